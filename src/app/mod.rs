@@ -1,0 +1,236 @@
+//! Goes to the disk: loads `Inputs`, watches, runs jobs, and applies a `Change`.
+
+pub mod catalog;
+pub mod demo;
+mod drift;
+pub mod editor;
+pub mod ledger;
+pub mod pack;
+mod survey;
+pub mod updates;
+pub mod watch;
+pub mod worker;
+
+use crate::change::{Writer, archive};
+use crate::claude::candidate::{Candidate, Kind, Root, Scope};
+use crate::claude::discovery::Reader;
+use crate::claude::facts::FACTS;
+use crate::claude::profile::Profile;
+use crate::claude::repo::Repo;
+use crate::claude::setup::{self, Setup};
+use crate::claude::{nested, sent};
+use crate::config::Config;
+use crate::disk::{self, Stamp};
+use crate::env::Env;
+use crate::shelf::Shelf;
+use crate::shelf::identity::Identity;
+use crate::shelf::inputs::Inputs;
+use crate::store::Db;
+use crate::store::decisions::{self, Topic};
+use crate::store::schema::DECISIONS;
+use crate::time::Time;
+use crate::usage::history::History;
+use anyhow::Result;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub struct App {
+    pub env: Arc<Env>,
+    pub inputs: Inputs,
+    /// What could not be read in the last load.
+    pub warnings: Vec<String>,
+    /// More source folders to compare the shelf with.
+    pub sources: Vec<PathBuf>,
+    /// Agents to survey although they were not found.
+    pub agents: Vec<String>,
+    reader: Arc<Reader>,
+    nested: Vec<PathBuf>,
+    profile_stamp: Option<Stamp>,
+}
+
+impl App {
+    /// Loads the skills and settings. Usage and the survey come when they are asked for.
+    pub fn open(env: Env) -> Result<App> {
+        App::with(Arc::new(env), Arc::default(), Vec::new())
+    }
+
+    /// The same, with the project roots below the current folder, which can take a moment to find.
+    pub fn open_with_nested(env: Env) -> Result<App> {
+        let nested = nested::search(&env.cwd);
+        App::with(Arc::new(env), Arc::default(), nested)
+    }
+
+    /// The same home, as if started in another project.
+    pub fn elsewhere(&self, project: PathBuf) -> Result<App> {
+        let mut app = App::with(
+            Arc::new(Env { cwd: project, add_dirs: Vec::new(), ..Env::clone(&self.env) }),
+            self.reader.clone(),
+            Vec::new(),
+        )?;
+        app.set_history(self.inputs.history.clone());
+        Ok(app)
+    }
+
+    fn with(env: Arc<Env>, reader: Arc<Reader>, nested: Vec<PathBuf>) -> Result<App> {
+        let inputs = Inputs {
+            config: Arc::new(Config::load(&env)?),
+            setup: Setup::empty(env.clone()),
+            now: env.now(),
+            history: Arc::default(),
+            elsewhere: Arc::default(),
+            archive: Arc::default(),
+            keeps: Arc::default(),
+            changed: None,
+            survey: Arc::default(),
+        };
+        let mut app = App {
+            env,
+            inputs,
+            warnings: Vec::new(),
+            sources: Vec::new(),
+            agents: Vec::new(),
+            reader,
+            nested,
+            profile_stamp: None,
+        };
+        app.load();
+        Ok(app)
+    }
+
+    pub fn shelf(&self) -> Shelf {
+        Shelf::build(Inputs { now: self.env.now(), ..self.inputs.clone() })
+    }
+
+    /// Reads again whatever has changed. A config that has become unreadable leaves the last one in force.
+    pub fn reload(&mut self) {
+        let failure = Config::load(&self.env).map(|config| self.inputs.config = Arc::new(config)).err();
+        self.load();
+        self.warnings.extend(failure.map(|error| format!("{error:#}")));
+    }
+
+    pub fn set_nested(&mut self, nested: Vec<PathBuf>) {
+        self.nested = nested;
+    }
+
+    fn load(&mut self) {
+        let env = self.env.clone();
+        self.warnings.clear();
+        let (stamp, mut profile) = (Stamp::of(&env.claude_json), self.inputs.setup.profile.clone());
+        if stamp != self.profile_stamp {
+            match Profile::load(&env.claude_json) {
+                Ok(loaded) => (profile, self.profile_stamp) = (Arc::new(loaded), stamp),
+                Err(error) => self.warnings.push(format!("cannot read {}: {error}", env.show(&env.claude_json))),
+            }
+        }
+        let setup = Setup::load(env.clone(), &self.nested, profile, &self.reader);
+        self.warnings.extend(setup.warnings.iter().cloned());
+        let own = setup.roots.iter().filter(|root| root.scope.is_own());
+        self.inputs.archive = own.flat_map(|root| archive::read(root, &self.reader)).collect();
+        let folders =
+            setup.roots.iter().flat_map(|root| [Kind::Skill, Kind::Command].map(|kind| root.dir.join(kind.folder())));
+        let files = setup
+            .settings
+            .layers
+            .iter()
+            .map(|layer| layer.path.clone())
+            .chain([env.claude_dir.join("plugins").join("installed_plugins.json")]);
+        self.inputs.changed = folders.chain(files).filter_map(|path| disk::modified(&path)).max();
+        self.inputs.setup = setup;
+        if let Err(error) = self.load_decisions() {
+            self.warnings.push(format!("{error:#}"));
+        }
+        self.set_history(self.inputs.history.clone());
+    }
+
+    fn load_decisions(&mut self) -> Result<()> {
+        let mut db = self.decisions()?;
+        self.inputs.keeps = Arc::new(decisions::all::<bool>(&mut db, Topic::Keep)?.into_keys().collect());
+        let unfinished = Writer::unfinished(&self.env, &mut db)?;
+        let warning = |entry: &crate::change::journal::Entry| {
+            format!("the change \"{}\" was cut short; the next change rolls it back first", entry.summary)
+        };
+        self.warnings.extend(unfinished.iter().map(warning).chain(db.notices));
+        Ok(())
+    }
+
+    /// The user's decisions, for reading. It creates nothing.
+    pub fn decisions(&self) -> Result<Db> {
+        let stored = self.env.data_dir.join(DECISIONS.file).exists().then(|| Db::open(&self.env, &DECISIONS));
+        match stored {
+            Some(Ok(db)) => Ok(db),
+            failure => Db::in_memory(&self.env, &DECISIONS)
+                .map(|db| db.noting(failure.and_then(Result::err).map(|error| format!("{error:#}")))),
+        }
+    }
+
+    /// Takes in the usage, and what follows from it: the other projects, and the bundled skills of a newer release.
+    pub fn set_history(&mut self, history: Arc<History>) {
+        let setup = &mut self.inputs.setup;
+        let mut seen: HashSet<PathBuf> = setup.roots.iter().map(|root| root.dir.clone()).collect();
+        let folders = history
+            .places
+            .iter()
+            .filter(|place| place.exists)
+            .flat_map(|place| [&place.folder, &place.cwd])
+            .collect::<indexmap::IndexSet<_>>();
+        let roots = folders
+            .into_iter()
+            .filter(|folder| folder.is_dir())
+            .flat_map(|folder| setup::project_roots(&self.env, folder, Repo::around(folder).as_ref()));
+        let roots: Vec<Arc<Root>> =
+            roots.filter(|root| seen.insert(root.dir.clone()) && root.dir.is_dir()).map(Arc::new).collect();
+        // A worktree's copy of a skill is the same skill.
+        let mut known: HashSet<Identity> = setup
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.family().is_some())
+            .map(|candidate| Identity::of(candidate))
+            .collect();
+        self.inputs.elsewhere = setup::own(&roots, &self.reader)
+            .into_iter()
+            .filter(|other| known.insert(Identity::of(other)))
+            .map(Arc::new)
+            .collect();
+
+        let on_disk = setup
+            .candidates
+            .iter()
+            .chain(self.inputs.elsewhere.iter())
+            .chain(self.inputs.archive.iter().map(|item| &item.candidate));
+        let own: HashSet<&str> = on_disk
+            .filter(|candidate| candidate.scope != Scope::Bundled && !candidate.hidden_from_model())
+            .map(|candidate| candidate.name.as_str())
+            .collect();
+        let bundled = sent::learn(history.listings_after(&FACTS.version), &|name| own.contains(name));
+        setup.bundle(bundled);
+        self.inputs.history = history;
+    }
+
+    /// The skills that the ledger has not seen yet, each with the earliest moment at which it is known to be there.
+    pub fn unsighted(&self) -> Vec<(String, Time)> {
+        let sighting = |candidate: &Arc<Candidate>| {
+            (Identity::of(candidate).to_string(), candidate.born.unwrap_or(self.env.now()).min(self.env.now()))
+        };
+        self.inputs
+            .setup
+            .candidates
+            .iter()
+            .map(sighting)
+            .filter(|(skill, _)| !self.inputs.history.sightings.contains_key(skill))
+            .collect()
+    }
+
+    /// The projects in the history that are still there, the latest first, each with its number of sessions.
+    pub fn projects(history: &History) -> Vec<(PathBuf, usize, Time)> {
+        let mut projects: BTreeMap<&PathBuf, (usize, Time)> = BTreeMap::new();
+        for session in history.sessions.iter().filter(|session| history.places[session.place].exists) {
+            let (sessions, last) = projects.entry(&history.places[session.place].project).or_default();
+            (*sessions, *last) = (*sessions + 1, session.last.max(*last));
+        }
+        let mut projects: Vec<_> =
+            projects.into_iter().map(|(folder, (sessions, last))| (folder.clone(), sessions, last)).collect();
+        projects.sort_by_key(|(_, _, last)| std::cmp::Reverse(*last));
+        projects
+    }
+}

@@ -1,0 +1,232 @@
+//! Reads what lies around the skills.
+
+use super::{App, drift};
+use crate::change::archive;
+use crate::claude::candidate::{Candidate, Kind, Scope};
+use crate::claude::discovery::{self, Stray};
+use crate::claude::mentions;
+use crate::claude::settings::Level;
+use crate::disk;
+use crate::env::{leaf, parent, real, tidy};
+use crate::shelf::references::{self, Reference, References};
+use crate::shelf::survey::{Placement, Study, Survey};
+use crate::shelf::{self};
+use crate::source::agents::{self, Agent, Synced, Target};
+use crate::source::bundle::Bundle;
+use crate::source::git;
+use crate::store::decisions::{self, Topic};
+use anyhow::Result;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const PLUGIN_FOLDER_VAR: &str = "CLAUDE_PLUGIN_";
+
+impl App {
+    pub fn survey(&mut self) -> Result<()> {
+        let (setup, earlier) = (&self.inputs.setup, &self.inputs.survey);
+        let mut db = self.decisions()?;
+        let all: Vec<&Arc<Candidate>> =
+            setup.candidates.iter().chain(self.inputs.archive.iter().map(|item| &item.candidate)).collect();
+        let one = |candidate: &&Arc<Candidate>| {
+            let key = shelf::key(candidate);
+            let plugin = candidate.plugin.as_ref().and_then(|id| setup.plugin(id)).map(|plugin| plugin.root.as_path());
+            let study = study(candidate, plugin.or(candidate.project()), earlier.studies.get(&key));
+            (key, study)
+        };
+        let (studies, git) = rayon::join(
+            || all.par_iter().map(one).collect::<HashMap<_, _>>(),
+            || git::standings(&self.env, &self.git_questions()),
+        );
+        let agents = agents::all(&self.env, &self.inputs.config, setup.project());
+        let own = || setup.candidates.iter().filter(|candidate| candidate.scope.is_own());
+        let folders =
+            setup.roots.iter().flat_map(|root| [Kind::Skill, Kind::Command].map(|kind| root.dir.join(kind.folder())));
+        let agent_folders: HashSet<&PathBuf> = agents
+            .iter()
+            .flat_map(|agent| agent.also_reads.iter().chain([&agent.folder]))
+            .filter(|folder| !folder.ends_with(".claude/skills"))
+            .collect();
+        let sharers = |folder: &PathBuf| {
+            agent_folders
+                .iter()
+                .filter(|other| real(other) == real(folder))
+                .map(|other| (*other).clone())
+                .collect::<Vec<_>>()
+        };
+        let folders: HashSet<PathBuf> = folders.filter(|folder| folder.is_dir()).collect();
+        let in_bundles = own()
+            .filter_map(|candidate| studies.get(&shelf::key(candidate)))
+            .flat_map(|study| study.bundle.links.clone());
+        let in_agents = agent_folders
+            .iter()
+            .filter(|folder| folders.iter().all(|own| real(own) != real(folder)))
+            .flat_map(|folder| disk::children(folder));
+        let links = own()
+            .chain(self.inputs.elsewhere.iter())
+            .filter_map(|candidate| candidate.link_at.clone())
+            .chain(in_bundles)
+            .chain(in_agents);
+        let mut survey = Survey {
+            mentioned: mentioned(&setup.candidates, &studies),
+            neighbours: mentions::load(setup, &self.reader)
+                .into_iter()
+                .map(|found| (references::mentions(&found.text), found))
+                .map(|(words, found)| (found, words))
+                .collect(),
+            strays: self.strays(),
+            links: links.filter_map(|link| Some((link.clone(), hops(&link)?))).collect(),
+            settled: own()
+                .filter_map(|candidate| candidate.entry.clone())
+                .map(|entry| (entry.clone(), settle(&entry)))
+                .collect(),
+            sharers: folders
+                .iter()
+                .map(|folder| (folder.clone(), sharers(folder)))
+                .filter(|(_, others)| !others.is_empty())
+                .collect(),
+            placements: self.placements(&agents, &studies, &decisions::all(&mut db, Topic::Sync)?),
+            holds: decisions::all::<bool>(&mut db, Topic::Hold)?.into_keys().collect(),
+            drifts: Vec::new(),
+            folders,
+            agents,
+            studies,
+            git,
+        };
+        survey.drifts = drift::find(self, &survey);
+        self.inputs.survey = Arc::new(survey);
+        Ok(())
+    }
+
+    /// The paths of which it matters whether git tracks or ignores them.
+    fn git_questions(&self) -> Vec<PathBuf> {
+        let setup = &self.inputs.setup;
+        let own = || setup.candidates.iter().filter(|candidate| candidate.scope.is_own());
+        let archives: HashSet<PathBuf> = own()
+            .filter_map(|candidate| {
+                Some(archive::folder(candidate.root.as_ref()?, candidate.kind).join(archive::PROBE))
+            })
+            .collect();
+        let local = setup.settings.file(Level::Local).map(|layer| layer.path.clone());
+        own().filter_map(|candidate| candidate.entry.clone()).chain(archives).chain(local).collect()
+    }
+
+    fn strays(&self) -> Vec<(Stray, Candidate)> {
+        let roots = self.inputs.setup.roots.iter().filter(|root| root.holds(Kind::Skill));
+        let found = roots.flat_map(|root| {
+            discovery::strays(
+                root,
+                if root.scope == Scope::User { Some(&self.env.home) } else { root.project.as_deref() },
+            )
+        });
+        let read = |stray: Stray| {
+            let (path, name) = match &stray {
+                Stray::Loose(path) => (path, leaf(path).trim_end_matches(".md").to_owned()),
+                Stray::TooDeep(path) | Stray::AgentsOnly(path) => (path, leaf(parent(path))),
+            };
+            let candidate = Candidate { name, ..self.reader.read(path, path, Kind::Skill) };
+            (stray, candidate)
+        };
+        found.map(read).collect()
+    }
+
+    fn placements(
+        &self,
+        agents: &[Agent],
+        studies: &HashMap<String, Study>,
+        synced: &BTreeMap<String, Synced>,
+    ) -> BTreeMap<PathBuf, Placement> {
+        let setup = &self.inputs.setup;
+        let mut found = BTreeMap::new();
+        for (path, record) in synced {
+            found.insert(
+                PathBuf::from(path),
+                Placement {
+                    target: Target::at(path.as_ref(), None, Some(record)),
+                    through: None,
+                    hash: None,
+                    link: PathBuf::new(),
+                },
+            );
+        }
+        for agent in agents.iter().filter(|agent| agent.found || self.agents.contains(&agent.name)) {
+            let shared = setup.candidates.iter().filter(|candidate| {
+                candidate.kind == Kind::Skill && candidate.root.as_ref() == setup.root_for(agent.scope)
+            });
+            for (candidate, entry) in shared.filter_map(|candidate| Some((candidate, candidate.entry.as_deref()?))) {
+                let path = agent.folder.join(&candidate.name);
+                let through = agent.sees_through(&candidate.name).cloned();
+                let copy = studies.get(&shelf::key(candidate)).filter(|_| agent.copies && through.is_none());
+                let placement = Placement {
+                    target: found
+                        .remove(&path)
+                        .map_or_else(|| Target::at(&path, Some(entry), None), |recorded: Placement| recorded.target),
+                    hash: copy.and_then(|study| study.bundle.contents().ok()).map(|contents| contents.copy_hash()),
+                    link: agents::link_to(entry, &path, agent.scope == Scope::Project),
+                    through,
+                };
+                found.insert(path, placement);
+            }
+        }
+        found
+    }
+}
+
+/// `around` is the project or plugin, from whose top a skill may also give its paths.
+pub fn study(candidate: &Candidate, around: Option<&Path>, earlier: Option<&Study>) -> Study {
+    let Some(doc) = &candidate.doc else { return Study::default() };
+    let earlier = earlier.filter(|earlier| earlier.doc.as_ref().is_some_and(|was| Arc::ptr_eq(was, doc)));
+    let references = earlier.map_or_else(|| Arc::new(References::of(doc)), |earlier| earlier.references.clone());
+    // An archived link may not resolve from the archive, so the file that was read is the guide.
+    let folder = candidate
+        .folder()
+        .map(|folder| if folder.is_dir() { folder } else { candidate.real.as_deref().map_or(folder, parent) });
+    let bundle = folder.map(Bundle::read).unwrap_or_default();
+    let is_missing = |file: &&Reference| {
+        let bases = folder.into_iter().chain(candidate.real.as_deref().map(parent)).chain(around);
+        folder.is_some() && !bases.map(|base| base.join(&file.target)).any(|path| path.exists() || tidy(&path).exists())
+    };
+    let bound = || match folder {
+        Some(_) => bundle.file_holding(PLUGIN_FOLDER_VAR).map(str::to_owned),
+        None => doc.text.contains(PLUGIN_FOLDER_VAR).then(|| "its text".to_owned()),
+    };
+    Study {
+        doc: Some(doc.clone()),
+        missing: references.files.iter().filter(is_missing).cloned().collect(),
+        plugin_bound: earlier
+            .map_or_else(|| candidate.plugin.as_ref().and_then(|_| bound()), |earlier| earlier.plugin_bound.clone()),
+        bundle: Arc::new(bundle),
+        references,
+    }
+}
+
+fn mentioned(candidates: &[Arc<Candidate>], studies: &HashMap<String, Study>) -> HashMap<String, Vec<String>> {
+    let names = |candidate: &Arc<Candidate>| {
+        [
+            Some(candidate.name.clone()),
+            candidate.wanted_alias(),
+            candidate.name.split_once(':').map(|(_, short)| short.to_owned()),
+        ]
+    };
+    let mut found: HashMap<String, Vec<String>> =
+        candidates.iter().flat_map(names).flatten().map(|name| (name, Vec::new())).collect();
+    for (key, study) in studies {
+        for word in &study.references.mentions {
+            found.get_mut(word).into_iter().for_each(|keys| keys.push(key.clone()));
+        }
+    }
+    found
+}
+
+/// `path` with the links above it resolved.
+fn settle(path: &Path) -> PathBuf {
+    real(parent(path)).join(leaf(path))
+}
+
+/// Every path that a link passes through on the way to its end. `None` if it is no link.
+fn hops(link: &Path) -> Option<Vec<PathBuf>> {
+    let step = |at: &PathBuf| Some(tidy(&real(parent(at)).join(std::fs::read_link(at).ok()?)));
+    let way: Vec<PathBuf> = std::iter::successors(Some(step(&link.to_owned())?), step).take(40).collect();
+    Some(way.into_iter().flat_map(|hop| [settle(&hop), hop]).collect())
+}

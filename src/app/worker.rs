@@ -1,0 +1,369 @@
+//! Does the screen's waiting: one thread owns the `App` and makes the changes, in the order asked.
+//! Scanning, checking and fetching each have another, so that none of them holds up a key.
+
+use super::App;
+use super::catalog::Catalog;
+use super::ledger::Ledger;
+use super::watch::{Stale, Watcher};
+use crate::change::journal::{self, Entry};
+use crate::change::{Writer, trash};
+use crate::check::{self, Finding};
+use crate::claude::candidate::Scope;
+use crate::claude::nested;
+use crate::plan::{self, Package, Plan, Request, Update};
+use crate::shelf::Shelf;
+use crate::source::fetch::Watch;
+use crate::time::Time;
+use crate::usage::history::History;
+use crate::usage::scan::{Folder, Meter};
+use anyhow::Result;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// Events come in bursts, and one read serves a burst.
+const SETTLE: Duration = Duration::from_millis(120);
+/// Some file systems give no events at all. The shorter poll is for when the system refused a watch.
+const POLL: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(30)];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Manner {
+    /// Ask only if the plan has a question.
+    Plain,
+    /// Show the effect first.
+    Confirm,
+    /// The user has seen it all already.
+    Agreed,
+    /// One more press of Space on the same skill.
+    Continues,
+}
+
+pub enum Job {
+    Make(Request, Manner),
+    Install(Vec<Package>, Scope),
+    Apply(Box<Plan>),
+    Undo {
+        id: Option<i64>,
+        agreed: bool,
+    },
+    Purge(Vec<trash::Item>),
+    /// The editor has closed.
+    Edited,
+    Switch(PathBuf),
+    Catalog {
+        fetch: bool,
+    },
+    FindUpdates,
+    Stale(Stale),
+    History(Arc<History>),
+    Nested(PathBuf, Vec<PathBuf>),
+    Scanned,
+    Quit,
+}
+
+pub enum Report {
+    Shelf(Arc<Shelf>),
+    Findings(Vec<Finding>),
+    Journal(Vec<Entry>, Vec<trash::Item>),
+    /// The first scan has finished, and its shelf has been sent.
+    Scanned,
+    Ask(Box<Plan>),
+    AskUndo(Box<Entry>),
+    Applied(Box<Plan>),
+    Said(String),
+    Warning(String),
+    Failed(anyhow::Error),
+    Catalog(Catalog),
+    Updates(Vec<Update>, Vec<String>),
+    Fetching(String),
+}
+
+type Tell = Arc<dyn Fn(Report) + Send + Sync>;
+type ScanOrder = (Vec<Folder>, Vec<(String, Time)>);
+
+pub struct Handle {
+    jobs: Sender<Job>,
+    pub meter: Arc<Meter>,
+    /// Set to stop the fetch that is running.
+    pub cancel: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Handle {
+    /// Returns the first shelf too: with the stored counts, if those are ready within `patience`.
+    pub fn start(
+        mut app: App,
+        patience: Duration,
+        tell: impl Fn(Report) + Send + Sync + 'static,
+    ) -> (Handle, Arc<Shelf>) {
+        let (tell, meter, cancel): (Tell, Arc<Meter>, Arc<AtomicBool>) =
+            (Arc::new(tell), Arc::default(), Arc::default());
+        let ((jobs, inbox), (scans, scan_inbox), (checks, check_inbox)) =
+            (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let (env, folders, scan_jobs, scan_meter, scan_tell) =
+            (app.env.clone(), app.transcript_folders(), jobs.clone(), meter.clone(), tell.clone());
+        thread::spawn(move || {
+            let scanned = Ledger::open(env, true)
+                .and_then(|ledger| keep_scanning(ledger, &folders, &scan_inbox, &scan_jobs, &scan_meter, &scan_tell));
+            scanned.err().into_iter().for_each(|error| scan_tell(Report::Failed(error.context("cannot count uses"))));
+            drop(scan_jobs.send(Job::Scanned));
+        });
+        let check_tell = tell.clone();
+        thread::spawn(move || {
+            while let Some(shelf) = newest::<Arc<Shelf>>(&check_inbox) {
+                check_tell(Report::Findings(check::shelf(&shelf, false)));
+            }
+        });
+        if let Ok(Job::History(history)) = inbox.recv_timeout(patience) {
+            app.set_history(history);
+        }
+        let shelf = Arc::new(app.shelf());
+        let stale = jobs.clone();
+        let watcher = move || Watcher::new(move |what| drop(stale.send(Job::Stale(what))));
+        let (own_jobs, own_cancel, first) = (jobs.clone(), cancel.clone(), shelf.clone());
+        let thread = thread::spawn(move || {
+            let (fresh, said) = (HashSet::new(), HashSet::new());
+            Worker {
+                app,
+                shelf: first,
+                watcher: watcher(),
+                jobs: own_jobs,
+                scans,
+                checks,
+                cancel: own_cancel,
+                tell,
+                fresh,
+                last: None,
+                said,
+            }
+            .run(&inbox);
+        });
+        (Handle { jobs, meter, cancel, thread: Some(thread) }, shelf)
+    }
+
+    pub fn send(&self, job: Job) {
+        drop(self.jobs.send(job));
+    }
+}
+
+/// Waits for the changes that were asked for, and for nothing else.
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.meter.cancelled.store(true, Relaxed);
+        self.cancel.store(true, Relaxed);
+        self.send(Job::Quit);
+        drop(self.thread.take().map(JoinHandle::join));
+    }
+}
+
+/// Waits for a message, and skips to the last one that has come.
+fn newest<T>(inbox: &Receiver<T>) -> Option<T> {
+    let first = inbox.recv().ok()?;
+    Some(inbox.try_iter().last().unwrap_or(first))
+}
+
+fn keep_scanning(
+    mut ledger: Ledger,
+    folders: &[Folder],
+    orders: &Receiver<ScanOrder>,
+    jobs: &Sender<Job>,
+    meter: &Meter,
+    tell: &Tell,
+) -> Result<()> {
+    drop(jobs.send(Job::History(ledger.history(folders)?)));
+    let mut order = Some((folders.to_vec(), Vec::new()));
+    while let Some((folders, unsighted)) = order {
+        ledger.sight(&unsighted);
+        if let Some(history) = ledger.refresh(&folders, meter, !unsighted.is_empty())? {
+            drop(jobs.send(Job::History(history)));
+        }
+        drop(jobs.send(Job::Scanned));
+        ledger.warnings().into_iter().for_each(|warning| tell(Report::Warning(warning)));
+        order = newest(orders);
+    }
+    Ok(())
+}
+
+struct Worker {
+    app: App,
+    shelf: Arc<Shelf>,
+    watcher: Watcher,
+    jobs: Sender<Job>,
+    scans: Sender<ScanOrder>,
+    checks: Sender<Arc<Shelf>>,
+    cancel: Arc<AtomicBool>,
+    tell: Tell,
+    /// The changes made in this run and since the last edit, which `u` undoes without asking.
+    fresh: HashSet<i64>,
+    /// The change that the last job made, if it made one.
+    last: Option<i64>,
+    /// Warnings that the user has had.
+    said: HashSet<String>,
+}
+
+impl Worker {
+    fn run(mut self, inbox: &Receiver<Job>) {
+        let started = self.recover().and_then(|()| self.arrive());
+        started.err().into_iter().for_each(|error| (self.tell)(Report::Failed(error)));
+        let (mut stale, mut due) = (Vec::new(), Instant::now() + self.poll());
+        loop {
+            let result = match inbox.recv_timeout(due.saturating_duration_since(Instant::now())) {
+                Ok(Job::Quit) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Job::Stale(what)) => {
+                    stale.extend((!stale.contains(&what)).then_some(what));
+                    due = due.min(Instant::now() + SETTLE);
+                    Ok(())
+                }
+                Ok(job) => self.work(job),
+                Err(RecvTimeoutError::Timeout) => {
+                    let result = if stale == [Stale::Usage] { Ok(()) } else { self.reload() };
+                    drop(self.scans.send((self.app.transcript_folders(), self.app.unsighted())));
+                    (stale, due) = (Vec::new(), Instant::now() + self.poll());
+                    result
+                }
+            };
+            result.err().into_iter().for_each(|error| (self.tell)(Report::Failed(error)));
+        }
+    }
+
+    fn poll(&self) -> Duration {
+        POLL[usize::from(self.watcher.complete)]
+    }
+
+    fn work(&mut self, job: Job) -> Result<()> {
+        match job {
+            Job::Make(request, manner) => return self.make(&request, manner),
+            Job::Install(packages, scope) => {
+                return self.make(&self.app.install_request(packages, scope)?, Manner::Plain);
+            }
+            Job::Apply(plan) => return self.apply(*plan, None),
+            Job::Undo { id, agreed } => return self.undo(id, agreed),
+            Job::Purge(items) => {
+                Writer::open(&self.app.env)?.purge(&items)?;
+                (self.tell)(Report::Said(format!("Deleted {} for good", crate::words::count(items.len(), "item"))));
+                return self.reload();
+            }
+            Job::Edited => {
+                self.fresh.clear();
+                return self.reload();
+            }
+            Job::Switch(project) => {
+                self.app = self.app.elsewhere(project)?;
+                return self.arrive();
+            }
+            Job::Catalog { fetch } => {
+                self.fetch(move |shop, watch| Report::Catalog(shop.catalog(fetch.then_some(watch))))
+            }
+            Job::FindUpdates => {
+                let installed = self.app.installed(&[])?;
+                self.fetch(move |shop, watch| {
+                    let (updates, failures) = shop.updates(installed, watch);
+                    Report::Updates(updates, failures)
+                });
+            }
+            Job::History(history) => {
+                self.app.set_history(history);
+                self.publish();
+                drop(self.checks.send(self.shelf.clone()));
+            }
+            Job::Nested(cwd, found) if cwd == self.app.env.cwd && !found.is_empty() => {
+                self.app.set_nested(found);
+                return self.reload();
+            }
+            Job::Scanned => (self.tell)(Report::Scanned),
+            Job::Nested(..) | Job::Stale(_) | Job::Quit => {}
+        }
+        Ok(())
+    }
+
+    /// Rolls back what an earlier process left unfinished.
+    fn recover(&mut self) -> Result<()> {
+        if !Writer::unfinished(&self.app.env, &mut self.app.decisions()?)?.is_empty() {
+            Writer::open(&self.app.env)?.notices.into_iter().for_each(|notice| (self.tell)(Report::Warning(notice)));
+        }
+        Ok(())
+    }
+
+    /// Starts on a project.
+    fn arrive(&mut self) -> Result<()> {
+        let (cwd, jobs) = (self.app.env.cwd.clone(), self.jobs.clone());
+        thread::spawn(move || drop(jobs.send(Job::Nested(cwd.clone(), nested::search(&cwd)))));
+        self.reload()
+    }
+
+    fn publish(&mut self) {
+        self.shelf = Arc::new(self.app.shelf());
+        (self.tell)(Report::Shelf(self.shelf.clone()));
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        self.app.reload();
+        self.publish();
+        self.app.survey()?;
+        self.publish();
+        drop(self.checks.send(self.shelf.clone()));
+        (self.tell)(Report::Journal(journal::entries(&mut self.app.decisions()?)?, trash::items(&self.app.env)));
+        for warning in self.app.warnings.iter().filter(|warning| self.said.insert((*warning).clone())) {
+            (self.tell)(Report::Warning(warning.clone()));
+        }
+        if self.watcher.follow(&self.app) {
+            drop(self.jobs.send(Job::Stale(Stale::Files)));
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, request: &Request, manner: Manner) -> Result<()> {
+        let continues = self.last.take().filter(|_| manner == Manner::Continues);
+        let plan = plan::make(&self.shelf, request)?;
+        if plan.change.steps.is_empty() {
+            self.last = continues;
+            (self.tell)(Report::Applied(Box::new(plan)));
+        } else if manner == Manner::Confirm || (manner == Manner::Plain && plan.question.is_some()) {
+            Writer::rehearse(&self.app.env, &mut self.app.decisions()?, &plan.change)?;
+            (self.tell)(Report::Ask(Box::new(plan)));
+        } else {
+            self.apply(plan, continues)?;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, mut plan: Plan, continues: Option<i64>) -> Result<()> {
+        let mut writer = Writer::open(&self.app.env)?;
+        let entry = writer.apply(&plan.change, continues)?;
+        plan.notes.append(&mut writer.notices);
+        drop(writer);
+        self.fresh.insert(entry.id);
+        self.last = Some(entry.id);
+        let reloaded = self.reload();
+        (self.tell)(Report::Applied(Box::new(plan)));
+        reloaded
+    }
+
+    fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {
+        let (env, project) = (self.app.env.clone(), self.shelf.setup().family());
+        let (target, _) = Writer::rehearse_undo(&env, &mut self.app.decisions()?, id, &project)?;
+        if !agreed && !self.fresh.contains(&target.id) {
+            (self.tell)(Report::AskUndo(Box::new(target)));
+            return Ok(());
+        }
+        Writer::open(&env)?.undo(Some(target.id), &project)?;
+        self.last = None;
+        let reloaded = self.reload();
+        (self.tell)(Report::Said(format!("Undone: {}", target.summary)));
+        reloaded
+    }
+
+    fn fetch(&self, work: impl FnOnce(&super::catalog::Shop, &Watch<'_>) -> Report + Send + 'static) {
+        let (shop, tell, cancelled) = (self.app.shop(), self.tell.clone(), self.cancel.clone());
+        thread::spawn(move || {
+            tell(work(
+                &shop,
+                &Watch { limit: shop.limit(), cancelled: &cancelled, progress: &|line| tell(Report::Fetching(line)) },
+            ))
+        });
+    }
+}

@@ -1,0 +1,73 @@
+//! Takes a change back. The undo is a change like any other: rehearsed, journalled, and whole or not at all.
+
+use super::apply::Writer;
+use super::journal::{self, Entry};
+use super::op::{self, Mark, Op};
+use crate::env::Env;
+use crate::error::refuse;
+use crate::store::Db;
+use anyhow::{Context, Result};
+use std::path::Path;
+
+const SEE_LOG: &str = "`skillshelf log` lists the changes.";
+
+impl Writer<'_> {
+    /// Undoes the change `id`, or the latest one to this profile or project. Returns it and its undo.
+    pub fn undo(&mut self, id: Option<i64>, project: &Path) -> Result<(Entry, Entry)> {
+        let (target, ops) = plan(self.env, &mut self.db, id, project)?;
+        let summary = match target.summary.strip_prefix(journal::UNDO) {
+            Some(redone) => redone.to_owned(),
+            None => format!("{}{}", journal::UNDO, target.summary),
+        };
+        let mut entry = self.entry(summary, ops, target.profile.clone(), target.project.clone());
+        entry.undoes = Some(target.id);
+        Ok((target, self.perform(entry, &[], None)?))
+    }
+
+    /// The change that `undo` would take back, and its steps in doing so.
+    pub fn rehearse_undo(env: &Env, db: &mut Db, id: Option<i64>, project: &Path) -> Result<(Entry, Vec<String>)> {
+        let (target, ops) = plan(env, db, id, project)?;
+        Ok((target, ops.iter().flat_map(|op| op.tell(env)).collect()))
+    }
+}
+
+fn plan(env: &Env, db: &mut Db, id: Option<i64>, project: &Path) -> Result<(Entry, Vec<Op>)> {
+    let entries = journal::entries(db)?;
+    let target = match id {
+        Some(id) => entries
+            .iter()
+            .find(|entry| entry.id == id)
+            .ok_or_else(|| refuse(format!("there is no change {id}"), SEE_LOG))?,
+        None => {
+            journal::latest(&entries, env, project).ok_or_else(|| refuse("there is nothing to undo here", SEE_LOG))?
+        }
+    };
+    if !target.stands() {
+        return Err(refuse(format!("change {} is {} already", target.id, target.state()), SEE_LOG));
+    }
+    let later: Vec<&Entry> = entries.iter().filter(|entry| entry.id > target.id).collect();
+    let ops = paths_are_unchanged(env, target, &later)
+        .and_then(|()| op::rehearse(env, db, target.ops.iter().rev().map(Op::inverse).collect()));
+    Ok((target.clone(), ops.with_context(|| format!("cannot undo \"{}\"", target.summary))?))
+}
+
+/// Refuses if what the change moved has since been moved again, or replaced by something else of that name.
+fn paths_are_unchanged(env: &Env, target: &Entry, later: &[&Entry]) -> Result<()> {
+    for (at, op) in target.ops.iter().enumerate() {
+        let Op::Move { to, arrived, .. } = op else { continue };
+        let moves = |op: &Op| matches!(op, Op::Move { .. }) && op.paths().contains(&to.as_path());
+        let touching: Vec<&&Entry> = later.iter().filter(|entry| entry.ops.iter().any(moves)).collect();
+        if let Some(entry) = touching.iter().find(|entry| entry.stands() && !entry.is_undo()) {
+            return Err(refuse(
+                format!("{} was moved again by change {}", env.show(to), entry.id),
+                format!("Undo that first: skillshelf undo {}", entry.id),
+            ));
+        }
+        // A move between file systems gives a new mark, so a path that skillshelf has touched since proves nothing.
+        let untouched = touching.is_empty() && !target.ops[at + 1..].iter().any(moves);
+        if untouched && arrived.is_some() && crate::disk::taken(to) && Mark::of(to) != *arrived {
+            return Err(refuse(format!("{} has been replaced since", env.show(to)), "Nothing was changed."));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! Finds why a skill does not fire, and what has rotted. Pure. It names a fix, and does not plan it.
+
+mod dangling;
+mod drift;
+mod loading;
+mod reading;
+pub mod rules;
+mod settings;
+mod standard;
+mod twice;
+
+pub use rules::{Level, Rule};
+
+use crate::claude::candidate::{Candidate, Scope};
+use crate::claude::precedence::Status;
+use crate::claude::tokens::Tokenizer;
+use crate::config;
+use crate::shelf::survey::Study;
+use crate::shelf::{self, Shelf};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: Rule,
+    pub level: Level,
+    pub skill: Option<String>,
+    /// The key of the skill's row.
+    pub key: Option<String>,
+    pub path: Option<PathBuf>,
+    pub line: Option<usize>,
+    pub snippet: Option<String>,
+    pub message: String,
+    pub hint: String,
+    pub diff: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// A remedy that is mechanical and sure.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fix {
+    DropOverride {
+        file: PathBuf,
+        name: String,
+    },
+    TrashLink(PathBuf),
+    /// To `SKILL.md`.
+    Rename(PathBuf),
+}
+
+/// What a name that is referred to turns out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    Absent,
+    Archived,
+    Off,
+    There,
+}
+
+/// What the rules for a single skill need to know of its surroundings.
+pub struct Context<'a> {
+    pub presence: &'a (dyn Fn(&str) -> Presence + Sync),
+    pub cap: usize,
+    pub tokenizer: Tokenizer,
+    /// The user's Claude Code.
+    pub version: Option<&'a str>,
+    pub standard: bool,
+}
+
+impl Finding {
+    fn new(rule: Rule, message: impl Into<String>, hint: impl Into<String>) -> Finding {
+        let (message, hint) = (message.into(), hint.into());
+        Finding {
+            rule,
+            level: rule.level(),
+            skill: None,
+            key: None,
+            path: None,
+            line: None,
+            snippet: None,
+            message,
+            hint,
+            diff: None,
+            fix: None,
+        }
+    }
+
+    /// `path:line`.
+    pub fn place(&self, env: &crate::env::Env) -> Option<String> {
+        Some(format!(
+            "{}{}",
+            env.show(self.path.as_ref()?),
+            self.line.map(|line| format!(":{line}")).unwrap_or_default()
+        ))
+    }
+
+    /// The snippet, if it shows anything.
+    pub fn excerpt(&self) -> Option<&str> {
+        self.snippet.as_deref().filter(|snippet| !matches!(snippet.trim(), "" | "---"))
+    }
+
+    fn at(self, line: Option<usize>) -> Finding {
+        Finding { line, ..self }
+    }
+
+    fn level(self, level: Level) -> Finding {
+        Finding { level, ..self }
+    }
+
+    fn in_file(self, path: &Path, text: &str) -> Finding {
+        let snippet = self
+            .line
+            .and_then(|line| text.lines().nth(line.checked_sub(1)?))
+            .map(|line| crate::words::clip(line.trim_end(), 400).into_owned());
+        Finding { path: Some(path.to_owned()), snippet: self.snippet.clone().or(snippet), ..self }
+    }
+
+    fn about(self, candidate: &Candidate) -> Finding {
+        let found = Finding { skill: Some(candidate.name.clone()), key: Some(shelf::key(candidate)), ..self };
+        match &candidate.path {
+            Some(path) => Finding { line: found.line.or(candidate.doc.as_ref().map(|_| 1)), ..found }
+                .in_file(path, candidate.doc.as_ref().map_or("", |doc| &doc.text)),
+            None => found,
+        }
+    }
+}
+
+/// The rules that look at one skill.
+pub fn skill(candidate: &Candidate, study: Option<&Study>, context: &Context<'_>) -> Vec<Finding> {
+    let mut found: Vec<Finding> = loading::fault(candidate).into_iter().collect();
+    if let Some(doc) = &candidate.doc {
+        found.extend(reading::check(candidate, doc, context));
+        found.extend(reading::trust(candidate, study));
+        found.extend(study.into_iter().flat_map(|study| dangling::from_skill(candidate, study, context)));
+        found.extend(context.standard.then(|| standard::check(candidate, doc)).into_iter().flatten());
+    }
+    found.into_iter().map(|finding| finding.about(candidate)).collect()
+}
+
+/// A pack outside any home.
+pub fn pack(skills: &[(Candidate, Study)], context: &Context<'_>, config: &config::Check) -> Vec<Finding> {
+    let mut found: Vec<Finding> =
+        skills.par_iter().flat_map_iter(|(candidate, study)| skill(candidate, Some(study), context)).collect();
+    found.extend(twice::alike(
+        skills.iter().map(|(candidate, _)| candidate).filter(|candidate| !candidate.hidden_from_model()),
+    ));
+    arrange(found, config)
+}
+
+/// The shelf that Claude Code really loads.
+pub fn shelf(shelf: &Shelf, standard: bool) -> Vec<Finding> {
+    let known = dangling::Names::of(shelf);
+    let budget = &shelf.listing.budget;
+    let context = Context {
+        presence: &|name| known.presence(name),
+        cap: budget.cap,
+        tokenizer: budget.tokenizer,
+        version: shelf.inputs.history.version(),
+        standard,
+    };
+    let is_plugin_down = |row: &shelf::Row| {
+        row.candidate
+            .plugin
+            .as_ref()
+            .and_then(|id| shelf.setup().plugin(id))
+            .is_some_and(|plugin| !shelf.setup().is_on(plugin) || plugin.fault.is_some())
+    };
+    let rows = shelf.rows.par_iter().filter(|row| row.candidate.scope != Scope::Synced && !is_plugin_down(row));
+    let of_row = |row: &shelf::Row| {
+        // Nobody follows the routes of a skill that cannot run.
+        let mut found = skill(&row.candidate, shelf.study(&row.key).filter(|_| row.outcome.status.is_live()), &context);
+        if row.outcome.status == Status::Dropped {
+            let message = "the listing is over budget, so the model sees this skill's name and not its description";
+            let line = row.candidate.doc.as_ref().and_then(|doc| doc.line_of("description"));
+            found.push(
+                Finding::new(Rule::DescriptionDropped, message, "`skillshelf fit` makes room.")
+                    .at(line)
+                    .about(&row.candidate),
+            );
+        }
+        found
+    };
+    let mut found: Vec<Finding> = rows.flat_map_iter(of_row).collect();
+    found.extend(loading::strays(shelf).chain(loading::plugins(shelf)));
+    found.extend(dangling::from_neighbours(shelf, &known));
+    found.extend(twice::names(shelf));
+    found.extend(twice::alike(
+        shelf
+            .rows
+            .iter()
+            .filter(|row| matches!(row.outcome.status, Status::Listed | Status::Dropped))
+            .map(|row| &*row.candidate),
+    ));
+    found.extend(drift::check(shelf).chain(settings::check(shelf)));
+    arrange(found, &shelf.inputs.config.check)
+}
+
+/// Without what the config silences, the gravest first.
+fn arrange(mut found: Vec<Finding>, config: &config::Check) -> Vec<Finding> {
+    found.retain(|finding| {
+        let for_skill = finding.skill.as_ref().and_then(|skill| config.skills.get(skill));
+        !config.ignore.iter().chain(for_skill.into_iter().flatten()).any(|rule| rule == finding.rule.name())
+    });
+    found.sort_by(|a, b| (a.level, &a.path, a.line).cmp(&(b.level, &b.path, b.line)));
+    found
+}
+
+/// Warnings for the rule names in the config that name no rule.
+pub fn unknown_rules(config: &config::Check) -> impl Iterator<Item = String> {
+    let unknown = config
+        .ignore
+        .iter()
+        .chain(config.skills.values().flatten())
+        .filter(|name| Rule::ALL.iter().all(|rule| rule.name() != *name));
+    unknown.map(|name| format!("the config silences {name}, which is no rule"))
+}

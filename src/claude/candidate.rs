@@ -1,0 +1,188 @@
+//! One skill or command as it was found, before precedence.
+
+use super::document::Document;
+use super::facts::Bundled;
+use super::frontmatter::Parse;
+use crate::env::parent;
+use crate::time::Time;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub const SKILL_FILE: &str = "SKILL.md";
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Managed,
+    #[default]
+    User,
+    Project,
+    Added,
+    Plugin,
+    Synced,
+    Bundled,
+}
+
+impl Scope {
+    pub fn as_str(self) -> &'static str {
+        ["managed", "user", "project", "added", "plugin", "synced", "bundled"][self as usize]
+    }
+
+    /// Whether the files are the user's to move and edit.
+    pub fn is_own(self) -> bool {
+        matches!(self, Scope::User | Scope::Project | Scope::Added)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Skill,
+    Command,
+}
+
+impl Kind {
+    pub fn as_str(self) -> &'static str {
+        ["skill", "command"][self as usize]
+    }
+
+    /// The folder in `.claude` that holds this kind.
+    pub fn folder(self) -> &'static str {
+        ["skills", "commands"][self as usize]
+    }
+}
+
+/// A `.claude` folder.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Root {
+    pub scope: Scope,
+    pub dir: PathBuf,
+    /// The folder that holds it, unless it is the user's or the managed one.
+    pub project: Option<PathBuf>,
+    /// `project`, as a place in the main checkout: the same for all worktrees.
+    pub family: Option<PathBuf>,
+    /// For a root below the current folder, the way there.
+    pub nested: Option<String>,
+    /// A worktree borrows the main checkout's root for a kind of which it has no folder.
+    pub only: Option<Kind>,
+}
+
+impl Root {
+    pub fn holds(&self, kind: Kind) -> bool {
+        self.only.is_none_or(|only| only == kind)
+    }
+}
+
+/// Why a file does not load.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Dangling,
+    WrongCase,
+    Name(String),
+    Limit(String),
+    Unreadable(String),
+}
+
+impl Fault {
+    pub fn reason(&self) -> String {
+        match self {
+            Fault::Dangling => "it is a link to something that is not there".to_owned(),
+            Fault::WrongCase => format!("its file must be named {SKILL_FILE}, in capitals"),
+            Fault::Name(why) | Fault::Limit(why) => why.clone(),
+            Fault::Unreadable(why) => format!("it cannot be read: {why}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Candidate {
+    pub name: String,
+    pub scope: Scope,
+    pub kind: Kind,
+    pub root: Option<Arc<Root>>,
+    /// The id of the plugin whose switch governs it.
+    pub plugin: Option<String>,
+    /// The Markdown file, links unresolved.
+    pub path: Option<PathBuf>,
+    /// What stands for it in the skills or commands folder: a folder, a file or a link.
+    pub entry: Option<PathBuf>,
+    /// The Markdown file, links resolved.
+    pub real: Option<PathBuf>,
+    /// The target, if `entry` or `path` is a link.
+    pub link: Option<PathBuf>,
+    /// Which of the two is that link.
+    pub link_at: Option<PathBuf>,
+    pub doc: Option<Arc<Document>>,
+    pub bundled: Option<Bundled>,
+    pub fault: Option<Fault>,
+    /// When `entry` was created, or the plugin installed.
+    pub born: Option<Time>,
+    pub modified: Option<Time>,
+}
+
+impl Candidate {
+    pub fn project(&self) -> Option<&Path> {
+        self.root.as_ref()?.project.as_deref()
+    }
+
+    pub fn family(&self) -> Option<&Path> {
+        self.root.as_ref()?.family.as_deref()
+    }
+
+    pub fn nested(&self) -> Option<&str> {
+        self.root.as_ref()?.nested.as_deref()
+    }
+
+    /// The folder of a skill's own files.
+    pub fn folder(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|_| self.kind == Kind::Skill).map(parent)
+    }
+
+    pub fn description(&self) -> &str {
+        self.doc.as_ref().map_or("", |doc| &doc.description)
+    }
+
+    /// What keeps its file from being read as it was written.
+    pub fn damage(&self) -> Option<String> {
+        match (&self.fault, self.doc.as_deref()) {
+            (Some(fault), _) => Some(format!("skipped: {}", fault.reason())),
+            (_, Some(Document { utf16: true, .. })) => {
+                Some("it is UTF-16, which Claude Code reads as garbage".to_owned())
+            }
+            (_, doc) => match &doc?.front.parse {
+                Parse::Broken(flaw) => {
+                    Some(format!("line {}: {}, so Claude Code ignores its frontmatter", flaw.line, flaw.message))
+                }
+                _ => None,
+            },
+        }
+    }
+
+    /// The second name that its frontmatter asks for.
+    pub fn wanted_alias(&self) -> Option<String> {
+        let stated = self.doc.as_ref()?.name.as_ref()?;
+        let alias = match (self.scope, self.kind) {
+            (Scope::Plugin, _) => {
+                let prefix = &self.name[..=self.name.rfind(':')?];
+                format!("{prefix}{}", stated.strip_prefix(prefix).unwrap_or(stated))
+            }
+            (_, Kind::Skill) => stated.clone(),
+            (_, Kind::Command) => return None,
+        };
+        (alias != self.name).then_some(alias)
+    }
+
+    /// Whether the frontmatter, or Claude Code's own definition, keeps it from the model.
+    pub fn hidden_from_model(&self) -> bool {
+        self.doc.as_ref().is_some_and(|doc| doc.hidden_from_model)
+            || self.bundled.as_ref().is_some_and(|bundled| bundled.width.is_none())
+    }
+
+    pub fn user_invocable(&self) -> bool {
+        self.doc.as_ref().is_none_or(|doc| doc.user_invocable)
+    }
+}

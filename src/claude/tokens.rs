@@ -1,0 +1,121 @@
+//! A token estimate from nine counts. docs/numbers.md gives the method and its error.
+
+use serde::Deserialize;
+use std::ops::Add;
+use std::sync::LazyLock;
+
+const FEATURES: usize = 9;
+
+/// Compaction keeps this many tokens of a body.
+pub const KEPT_BY_COMPACTION: usize = 5_000;
+
+#[derive(Deserialize)]
+struct Weights {
+    to_4_6: [f64; FEATURES],
+    from_4_7: [f64; FEATURES],
+}
+
+static WEIGHTS: LazyLock<Weights> =
+    LazyLock::new(|| toml::from_str(include_str!("../../assets/tokens.toml")).expect("assets/tokens.toml is valid"));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tokenizer {
+    To4_6,
+    From4_7,
+}
+
+/// The features of a text, in the order of `assets/tokens.toml`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts([u32; FEATURES]);
+
+impl Counts {
+    pub fn of(text: &str) -> Counts {
+        // ASCII is counted over bytes, in passes without branches, which the compiler vectorises.
+        let bytes = text.as_bytes();
+        let each = |is: fn(&u8) -> bool| bytes.iter().map(|byte| u32::from(is(byte))).sum::<u32>();
+        let (mut wide, mut wide_runs, mut other, mut in_wide) = (0, 0, 0, false);
+        if !text.is_ascii() {
+            for c in text.chars() {
+                let is_wide = matches!(c, '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{ffef}');
+                wide += u32::from(is_wide);
+                wide_runs += u32::from(is_wide && !in_wide);
+                other += u32::from(!is_wide && !c.is_ascii());
+                in_wide = is_wide;
+            }
+        }
+        Counts([
+            runs(bytes, u8::is_ascii_alphabetic),
+            each(u8::is_ascii_lowercase),
+            each(u8::is_ascii_uppercase),
+            runs(bytes, u8::is_ascii_digit),
+            runs(bytes, u8::is_ascii_punctuation),
+            each(|byte| *byte == b'\n'),
+            wide,
+            wide_runs,
+            other,
+        ])
+    }
+}
+
+fn runs(bytes: &[u8], is: impl Fn(&u8) -> bool) -> u32 {
+    let starts = bytes.iter().zip(bytes.iter().skip(1)).map(|(previous, byte)| u32::from(is(byte) & !is(previous)));
+    starts.sum::<u32>() + u32::from(bytes.first().is_some_and(&is))
+}
+
+impl Add for Counts {
+    type Output = Counts;
+
+    fn add(self, other: Counts) -> Counts {
+        Counts(std::array::from_fn(|at| self.0[at] + other.0[at]))
+    }
+}
+
+impl Tokenizer {
+    pub fn estimate(self, counts: Counts) -> usize {
+        let weights = match self {
+            Tokenizer::To4_6 => &WEIGHTS.to_4_6,
+            Tokenizer::From4_7 => &WEIGHTS.from_4_7,
+        };
+        weights.iter().zip(counts.0).map(|(weight, count)| weight * f64::from(count)).sum::<f64>().round() as usize
+    }
+
+    /// For English text of which only the width is known.
+    pub fn estimate_by_width(self, width: usize) -> usize {
+        let columns_per_token = match self {
+            Tokenizer::To4_6 => 4.6,
+            Tokenizer::From4_7 => 3.0,
+        };
+        (width as f64 / columns_per_token).round() as usize
+    }
+
+    /// The offset of the line in which `text` passes `limit` tokens.
+    pub fn passes(self, text: &str, limit: usize) -> Option<usize> {
+        let (mut counts, mut offset) = (Counts::default(), 0);
+        for line in text.split_inclusive('\n') {
+            counts = counts + Counts::of(line);
+            if self.estimate(counts) > limit {
+                return Some(offset);
+            }
+            offset += line.len();
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn features_are_counted_as_the_fit_counts_them() {
+        assert_eq!(Counts::of("Use PDF-2 (v10)...\n日本 語é"), Counts([3, 3, 4, 2, 3, 1, 3, 2, 1]));
+    }
+
+    #[test]
+    fn the_mark_falls_on_the_line_that_passes_the_limit() {
+        let line = "one two three four five\n";
+        let limit = Tokenizer::From4_7.estimate(Counts::of(&line.repeat(3)));
+        assert_eq!(Tokenizer::From4_7.passes(&line.repeat(9), limit), Some(line.len() * 3));
+        assert_eq!(Tokenizer::From4_7.passes(&line.repeat(3), limit), None);
+    }
+}

@@ -1,0 +1,111 @@
+//! The commands around files and the journal: new, edit, purge, log and undo.
+
+use super::args::Care;
+use super::json;
+use super::output::Output;
+use super::session::{Session, ask, warn};
+use crate::app::{App, editor};
+use crate::change::journal::{self, Entry};
+use crate::change::{Writer, trash};
+use crate::claude::candidate::Scope;
+use crate::plan::{self, Request};
+use crate::shelf::lookup::Copies;
+use crate::words::count;
+use anyhow::Result;
+use serde_json::json;
+
+pub fn new(session: &Session, name: String, scope: Scope, care: Care, has_terminal: bool) -> Result<Output> {
+    let app = session.for_change(care, &[])?;
+    let plan = plan::make(&app.shelf(), &Request::New { name, scope })?;
+    let mut out = session.carry_out(&app, &plan, care, Output::default())?;
+    if let Some(file) = plan.draft.as_ref().filter(|_| has_terminal && !care.dry_run) {
+        out.flush();
+        editor::open(&session.env, file, None)?;
+    }
+    Ok(out.with(json!({ "path": json::path(plan.draft.as_deref()) })))
+}
+
+pub fn edit(session: &Session, query: &str, care: Care) -> Result<Output> {
+    let mut app = App::open_with_nested(session.env.clone())?;
+    let before = app.shelf();
+    let row = before.find(query, Copies::Distinguish)?;
+    let (file, line) = plan::editable(row)?;
+    let mut out = Output::default();
+    if care.dry_run {
+        out.line(format!("Would open {}", session.env.show(file)));
+        return Ok(out.with(json::skill(&before, row)));
+    }
+    editor::open(&session.env, file, line)?;
+    app.reload();
+    warn(&app);
+    let after = app.shelf();
+    out.line(after.since_edit(row));
+    Ok(out.with(json::skill(&after, after.row(&row.key).unwrap_or(row))))
+}
+
+pub fn purge(session: &Session, care: Care) -> Result<Output> {
+    // Recovery comes first, because an unfinished change may need what is in the trash.
+    let items = (!care.dry_run).then(|| session.writer()).transpose().map(|_| trash::items(&session.env))?;
+    let origins: Vec<&std::path::Path> =
+        items.iter().map(|item| item.origin.as_deref().unwrap_or(&item.path)).collect();
+    let mut out = Output::json(
+        json!({ "dry_run": care.dry_run, "items": origins.iter().map(|path| json::path(Some(path))).collect::<Vec<_>>() }),
+    );
+    if items.is_empty() {
+        out.line("The trash is empty.");
+        return Ok(out);
+    }
+    origins.iter().for_each(|origin| out.line(format!("  {}", session.env.show(origin))));
+    if care.dry_run {
+        out.line(format!("Would delete {} for good.", count(items.len(), "item")));
+        return Ok(out);
+    }
+    if !care.yes {
+        ask(&trash::question(items.len()), &mut out)?;
+    }
+    session.writer()?.purge(&items)?;
+    out.line(format!("Deleted {} for good. This cannot be undone.", count(items.len(), "item")));
+    Ok(out)
+}
+
+pub fn log(session: &Session) -> Result<Output> {
+    let (app, env) = (App::open(session.env.clone())?, &session.env);
+    warn(&app);
+    let entries = journal::entries(&mut app.decisions()?)?;
+    let one = |entry: &Entry| {
+        json!({
+            "id": entry.id, "time": entry.at.rfc3339(), "summary": entry.summary, "state": entry.state(), "undoes": entry.undoes,
+            "project": json::path(entry.project.as_deref()), "steps": entry.steps(env),
+        })
+    };
+    let mut out = Output::json(json!({ "changes": entries.iter().map(one).collect::<Vec<_>>() }));
+    for entry in &entries {
+        let state = if entry.stands() { String::new() } else { format!(" ({})", entry.state()) };
+        out.line(format!("{:>4}  {}  {}{state}", entry.id, entry.at.minute(), entry.summary));
+        entry.steps(env).iter().for_each(|step| out.line(format!("        {step}")));
+    }
+    if entries.is_empty() {
+        out.line("No change has been made yet.");
+    }
+    Ok(out)
+}
+
+pub fn undo(session: &Session, id: Option<i64>, care: Care) -> Result<Output> {
+    let (mut app, env) = (App::open(session.env.clone())?, &session.env);
+    let (before, project) = (app.shelf(), app.inputs.setup.family());
+    let mut out = Output::default();
+    if care.dry_run {
+        let (target, steps) = Writer::rehearse_undo(env, &mut app.decisions()?, id, &project)?;
+        out.line(format!("Would undo \"{}\":", target.summary));
+        steps.iter().for_each(|step| out.line(format!("  {step}")));
+        return Ok(out.with(json!({ "id": null, "undid": target.id, "summary": target.summary, "dry_run": true, "changed": false, "steps": steps })));
+    }
+    let (target, undo) = session.writer()?.undo(id, &project)?;
+    app.reload();
+    let effect = plan::effect::Effect::between(&before.listing, &app.shelf().listing);
+    out.line(format!("Undone: {} ({}).", target.summary, effect.sentence()));
+    Ok(out.with(json!({
+        "id": undo.id, "undid": target.id, "summary": target.summary, "dry_run": false, "changed": true, "steps": undo.steps(env),
+        "before": effect.before, "after": effect.after,
+    })))
+}

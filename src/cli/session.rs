@@ -1,0 +1,160 @@
+//! What every command goes through: loading with a progress bar, and making a change with its question.
+
+use super::args::Care;
+use super::output::{Output, tell};
+use crate::app::App;
+use crate::app::ledger::Ledger;
+use crate::change::Writer;
+use crate::env::Env;
+use crate::error::refuse;
+use crate::plan::{self, Plan, Request};
+use crate::shelf::Shelf;
+use crate::usage::scan::Meter;
+use crate::words::{capital, inert};
+use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+use std::io::{IsTerminal, Write};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
+use std::time::Duration;
+
+/// A scan that takes longer gets a progress bar.
+const A_MOMENT: Duration = Duration::from_millis(300);
+
+pub struct Session {
+    pub env: Env,
+    pub json: bool,
+}
+
+impl Session {
+    /// The app after a scan. A dry run leaves even the ledger as it was.
+    pub fn scanned(&self, dry_run: bool) -> Result<App> {
+        let mut app = App::open_with_nested(self.env.clone())?;
+        let (mut ledger, folders, meter) =
+            (Ledger::open(app.env.clone(), !dry_run)?, app.transcript_folders(), Meter::default());
+        let history = std::thread::scope(|threads| {
+            let (_running, ended) = mpsc::channel::<()>();
+            let meter = &meter;
+            threads.spawn(move || show_progress(meter, &ended));
+            ledger.refresh(&folders, meter, true)
+        })?;
+        app.set_history(history.unwrap_or_default());
+        ledger.sight(&app.unsighted());
+        ledger.warnings().iter().for_each(|warning| tell("warning", warning));
+        warn(&app);
+        Ok(app)
+    }
+
+    pub fn surveyed(&self, dry_run: bool) -> Result<App> {
+        let mut app = self.scanned(dry_run)?;
+        app.survey()?;
+        Ok(app)
+    }
+
+    /// The app ready to plan a change, after any unfinished one has been rolled back.
+    pub fn for_change(&self, care: Care, agents: &[String]) -> Result<App> {
+        if !care.dry_run {
+            self.writer()?;
+        }
+        let mut app = self.scanned(care.dry_run)?;
+        app.agents = agents.to_vec();
+        app.survey()?;
+        Ok(app)
+    }
+
+    pub fn writer(&self) -> Result<Writer<'_>> {
+        let writer = Writer::open(&self.env)?;
+        writer.notices.iter().for_each(|notice| tell("warning", notice));
+        Ok(writer)
+    }
+
+    pub fn change(&self, care: Care, request: impl FnOnce(&Shelf) -> Result<Request>) -> Result<Output> {
+        let app = self.for_change(care, &[])?;
+        let shelf = app.shelf();
+        self.carry_out(&app, &plan::make(&shelf, &request(&shelf)?)?, care, Output::default())
+    }
+
+    /// `out` holds what the user should read before the question.
+    pub fn carry_out(&self, app: &App, plan: &Plan, care: Care, mut out: Output) -> Result<Output> {
+        let (change, effect) = (&plan.change, &plan.effect);
+        let steps: Vec<String> = change.steps.iter().map(|step| step.tell(&self.env)).collect();
+        Writer::rehearse(&self.env, &mut app.decisions()?, change)?;
+        let asks = plan.question.as_ref().filter(|_| !care.yes && !care.dry_run && !steps.is_empty());
+        let mut id = None;
+        if steps.is_empty() {
+            out.line("Nothing to change.");
+        } else if care.dry_run || asks.is_some() {
+            out.line(format!("Would {}:", change.summary));
+            steps.iter().for_each(|step| out.line(format!("  {step}")));
+            out.line(format!("Before: {}", effect.before.sentence()));
+            out.line(format!("After:  {} ({})", effect.after.sentence(), effect.sentence()));
+        }
+        if let Some(question) = asks {
+            plan.notes.iter().for_each(|note| out.line(note));
+            ask(question, &mut out)?;
+        }
+        if !steps.is_empty() && !care.dry_run {
+            id = Some(self.writer()?.apply(change, None)?.id);
+            out.line(format!("{}. `skillshelf undo` takes it back.", plan.outcome(&self.env)));
+        }
+        let advice = plan.advice.iter().copied().filter(|_| !steps.is_empty());
+        plan.notes
+            .iter()
+            .filter(|_| asks.is_none())
+            .map(String::as_str)
+            .chain(advice.clone())
+            .for_each(|note| out.line(note));
+        Ok(out.with(json!({
+            "id": id, "summary": capital(&change.summary), "dry_run": care.dry_run, "changed": id.is_some(), "steps": steps,
+            "before": effect.before, "after": effect.after, "won_back": effect.won_back, "pushed_out": effect.pushed_out,
+            "notes": plan.notes.iter().map(String::as_str).chain(advice).collect::<Vec<_>>(),
+        })))
+    }
+}
+
+/// Says what was skipped or ignored in loading.
+pub fn warn(app: &App) {
+    let (env, setup) = (&app.env, &app.inputs.setup);
+    let void = setup.settings.layers.iter().filter_map(|layer| {
+        Some(format!("{}: {}. {}.", env.show(&layer.path), layer.void.as_ref()?.cause, layer.consequence()))
+    });
+    let damaged = setup
+        .candidates
+        .iter()
+        .filter_map(|candidate| Some(format!("{}: {}", env.show(candidate.path.as_ref()?), candidate.damage()?)));
+    app.warnings.iter().cloned().chain(void).chain(damaged).for_each(|warning| tell("warning", &inert(&warning)));
+}
+
+/// Shows `out`, and goes on only if the user says yes.
+pub fn ask(question: &str, out: &mut Output) -> Result<()> {
+    out.flush();
+    if !std::io::stdin().is_terminal() {
+        return Err(refuse(
+            format!("there is no terminal to ask: {}", inert(question)),
+            "Add --yes to agree. Nothing was changed.",
+        ));
+    }
+    write!(std::io::stderr(), "{} [y/N] ", inert(question))?;
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    if !matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
+        bail!("nothing was changed");
+    }
+    Ok(())
+}
+
+/// The bar draws nothing unless stderr is a terminal.
+fn show_progress(meter: &Meter, ended: &mpsc::Receiver<()>) {
+    let is_running = |wait: Duration| ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
+    if is_running(A_MOMENT) {
+        let style = ProgressStyle::with_template("Reading transcripts {wide_bar} {bytes}/{total_bytes}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::no_length().with_style(style);
+        while is_running(A_MOMENT / 6) {
+            bar.set_length(meter.total.load(Relaxed));
+            bar.set_position(meter.done.load(Relaxed));
+        }
+        bar.finish_and_clear();
+    }
+}

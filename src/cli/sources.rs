@@ -1,0 +1,139 @@
+//! `catalog`, `install`, `update` and `sync`.
+
+use super::args::Care;
+use super::json;
+use super::output::{Output, tell};
+use super::session::{Session, warn};
+use crate::app::App;
+use crate::claude::candidate::Scope;
+use crate::plan::{self, Package, Request, Update};
+use crate::shelf::filter::Filter;
+use crate::shelf::lookup::Copies;
+use crate::shelf::survey::Drift;
+use crate::source::fetch::Watch;
+use crate::words::{clip, count, inert, some_of, tokens};
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde_json::json;
+
+/// Runs `work` with git's progress on the terminal.
+fn fetching<T>(app: &App, work: impl FnOnce(&Watch<'_>) -> T) -> T {
+    let spinner = ProgressBar::new_spinner();
+    let progress = |line: String| spinner.set_message(clip(&inert(&line), 76).into_owned());
+    let result = work(&Watch { limit: app.shop().limit(), cancelled: &Default::default(), progress: &progress });
+    spinner.finish_and_clear();
+    result
+}
+
+pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
+    let app = App::open(session.env.clone())?;
+    warn(&app);
+    let (shelf, filter) = (app.shelf(), Filter::new(query));
+    let catalog = fetching(&app, |watch| app.shop().catalog(fetch.then_some(watch)));
+    catalog.warnings.iter().for_each(|warning| tell("warning", warning));
+    let mut found: Vec<(u8, &Package)> = catalog
+        .packages
+        .iter()
+        .filter_map(|package| Some((filter.rank_candidate(&package.candidate)?, package)))
+        .collect();
+    found.sort_by_key(|(rank, _)| *rank);
+    let (mut lines, mut skills) = (Vec::new(), Vec::new());
+    for (_, package) in found {
+        let (candidate, source, cost) = (&package.candidate, package.checkout.source.label(), package.cost(&shelf));
+        let installed = package.is_installed(&shelf);
+        let about =
+            format!("{}{}", if installed { "(installed) " } else { "" }, clip(&inert(candidate.description()), 60));
+        lines.push([candidate.name.clone(), session.env.show(source.as_ref()), tokens(cost.tokens), about]);
+        skills.push(json!({
+            "name": candidate.name, "description": candidate.description(), "source": source, "plugin": candidate.plugin, "installed": installed,
+            "path": json::path(candidate.path.as_deref()), "listing_width": cost.width, "listing_tokens": cost.tokens, "body_tokens": shelf.body_tokens(candidate),
+            "findings": package.findings.iter().map(json::finding).collect::<Vec<_>>(),
+        }));
+    }
+    let mut out = Output::json(json!({ "skills": skills, "unfetched": catalog.unfetched }));
+    match lines.is_empty() {
+        true => out.line("No skill in the catalog fits."),
+        false => out.table(["Name", "Source", ">Tokens", ""], lines),
+    }
+    if !catalog.unfetched.is_empty() {
+        out.line(format!("Not fetched: {}. --fetch gets them with git.", some_of(&catalog.unfetched)));
+    }
+    out.failed = fetch && !catalog.warnings.is_empty();
+    Ok(out)
+}
+
+pub fn install(
+    session: &Session,
+    source: Option<&str>,
+    names: &[String],
+    to: Option<Scope>,
+    care: Care,
+) -> Result<Output> {
+    let app = session.for_change(care, &[])?;
+    let (packages, scope) = fetching(&app, |watch| match source {
+        Some(source) => (app.shop().pick(source, names, watch), to.unwrap_or(Scope::User)),
+        None => (app.locked_packages(names, watch), Scope::Project),
+    });
+    let request = app.install_request(packages?, scope)?;
+    session.carry_out(&app, &plan::make(&app.shelf(), &request)?, care, Output::default())
+}
+
+pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> Result<Output> {
+    let app = session.for_change(care, &[])?;
+    let (shelf, installed) = (app.shelf(), app.installed(names)?);
+    let (updates, failures) = fetching(&app, |watch| app.shop().updates(installed, watch));
+    failures.iter().for_each(|failure| tell("error", failure));
+    let mut out = Output::default();
+    for update in &updates {
+        out.line(format!("{}: {} ({})", update.name, update.state(), update.package.checkout.source.label()));
+        out.block(&update.diff, "    ");
+    }
+    for drift in &shelf.inputs.survey.drifts {
+        if let Drift::Behind { id, .. } = drift {
+            out.line(format!("The plugin {id} is behind. Claude Code updates it: claude plugin update {id}"));
+        }
+    }
+    if updates.is_empty() && failures.is_empty() {
+        out.line("No skill here was installed by skillshelf or by `skills`.");
+    }
+    let one = |update: &Update| json!({ "name": update.name, "state": update.state(), "behind": update.behind, "source": update.package.checkout.source.label(), "diff": update.diff });
+    let mut out = out.with(json!({ "skills": updates.iter().map(one).collect::<Vec<_>>(), "failures": failures }));
+    out.failed = !failures.is_empty()
+        || (!care.dry_run && updates.iter().any(|update| update.behind && update.obstacle(force).is_some()));
+    session.carry_out(&app, &plan::make(&shelf, &Request::Update { updates, force })?, care, out)
+}
+
+pub fn sync(
+    session: &Session,
+    agents: Vec<String>,
+    scope: Scope,
+    hold: &[String],
+    release: &[String],
+    care: Care,
+) -> Result<Output> {
+    let mut app = session.for_change(care, &agents)?;
+    let shelf = app.shelf();
+    let keys = |names: &[String]| {
+        names
+            .iter()
+            .map(|name| {
+                Ok(shelf
+                    .find(&format!("{}/{name}", scope.as_str()), Copies::Winner)
+                    .or_else(|_| shelf.find(name, Copies::Winner))?
+                    .key
+                    .clone())
+            })
+            .collect::<Result<Vec<_>>>()
+    };
+    let request =
+        Request::Sync { agents: agents.clone(), scope, hold: keys(hold)?, release: keys(release)?, only: None };
+    let mut out = session.carry_out(&app, &plan::make(&shelf, &request)?, care, Output::default())?;
+    app.survey()?;
+    let concerned = app.inputs.survey.agents.iter().filter(|agent| agent.scope == scope && agent.is_meant(&agents));
+    let mut listed = Vec::new();
+    for agent in concerned {
+        out.line(format!("{} sees {}.", agent.name, count(agent.sees.len(), "skill")));
+        listed.push(json!({ "name": agent.name, "folder": json::path(Some(&agent.folder)), "skills": agent.sees.len(), "budget": agent.budget }));
+    }
+    Ok(out.with(json!({ "agents": listed })))
+}

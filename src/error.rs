@@ -1,0 +1,26 @@
+//! Errors that say what to do next.
+
+use std::fmt;
+
+/// A request that was turned down for a reason that the user can act on.
+#[derive(Debug)]
+pub struct Refusal {
+    message: String,
+    hint: String,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+pub fn refuse(message: impl Into<String>, hint: impl Into<String>) -> anyhow::Error {
+    Refusal { message: message.into(), hint: hint.into() }.into()
+}
+
+pub fn hint(error: &anyhow::Error) -> Option<&str> {
+    error.downcast_ref::<Refusal>().map(|refusal| refusal.hint.as_str())
+}

@@ -1,0 +1,114 @@
+//! What else is touched when a skill's folder goes away.
+
+use super::draft::{Draft, RELOAD_PLUGINS};
+use crate::change::archive;
+use crate::claude::candidate::Root;
+use crate::claude::mentions::Role;
+use crate::env::parent;
+use crate::shelf::Row;
+use crate::source::git::Standing;
+use crate::words::some_of;
+use std::path::Path;
+
+impl Draft<'_> {
+    /// `together` are the rows that go in the same change.
+    pub fn tell_what_depends_on(&mut self, row: &Row, together: &[&Row]) {
+        let (shelf, name) = (self.shelf, row.name());
+        let (survey, Some(entry)) = (&shelf.inputs.survey, row.candidate.entry.as_deref()) else { return };
+        let places = [entry, survey.settled.get(entry).map_or(entry, |path| path.as_path())];
+        let question = || format!("Move {name} all the same?");
+        for (neighbour, _) in &survey.neighbours {
+            let consequence = match neighbour.role {
+                Role::Subagent if neighbour.preloads.iter().any(|preloaded| preloaded == name) => {
+                    self.note(format!("{name} is preloaded by {}.", neighbour.label));
+                    continue;
+                }
+                Role::Hook => " A hook whose script is gone can block every prompt.",
+                Role::StatusLine => "",
+                _ => continue,
+            };
+            if self.runs_from(&neighbour.text, row, &places) {
+                self.note(format!(
+                    "A file in {name} is run by {} in {}.{consequence}",
+                    neighbour.label,
+                    self.show(&neighbour.path)
+                ));
+                self.ask(question());
+            }
+        }
+        let goes_too = |link: &Path| {
+            together.iter().filter_map(|row| row.candidate.entry.as_ref()).any(|entry| link.starts_with(entry))
+        };
+        let leads_inside =
+            |hops: &[std::path::PathBuf]| hops.iter().any(|hop| places.iter().any(|place| hop.starts_with(place)));
+        for (link, _) in survey.links.iter().filter(|(link, hops)| leads_inside(hops) && !goes_too(link)) {
+            self.note(format!("The link {} leads into {name}, and will dangle.", self.show(link)));
+            if shelf.setup().roots.iter().any(|root| link.starts_with(&root.dir)) {
+                self.ask(question());
+            }
+        }
+        if let Some(sharers) = survey.sharers.get(parent(entry)) {
+            let sharers = some_of(sharers.iter().map(|folder| self.show(folder)));
+            self.note(format!(
+                "{} is the same folder as {sharers}, so other agents lose {name} too.",
+                self.show(parent(entry))
+            ));
+        }
+        if shelf.is_tracked(row) {
+            self.note(format!("Git tracks {name}, and will show it as deleted."));
+        }
+        if let Some(id) = &row.candidate.plugin {
+            self.note(format!("The folder is also the plugin {id}, which goes with it."));
+            self.advice.insert(RELOAD_PLUGINS);
+        }
+    }
+
+    pub fn warn_of_exposure(&mut self, row: &Row, root: &Root) {
+        let (git, holder) = (&self.shelf.inputs.survey.git, archive::folder(root, row.candidate.kind));
+        let was = row.candidate.entry.as_ref().and_then(|entry| git.get(entry));
+        if was != Some(&Standing::Visible)
+            && was != Some(&Standing::Tracked)
+            && git.get(&holder.join(archive::PROBE)) == Some(&Standing::Visible)
+        {
+            self.note(format!(
+                "Git does not see {} now, but will in {}. Add that folder to .gitignore.",
+                row.name(),
+                self.show(&holder)
+            ));
+        }
+    }
+
+    /// Whether a shell command names a path in one of `places`.
+    fn runs_from(&self, command: &str, row: &Row, places: &[&Path]) -> bool {
+        let (env, project) = (self.shelf.env(), self.shelf.setup().project());
+        let mut command = command.replace(['"', '\''], "").replace("\\ ", " ").replace("~/", "$HOME/");
+        for (variable, value) in
+            [("HOME", &*env.home), ("CLAUDE_CONFIG_DIR", &env.claude_dir), ("CLAUDE_PROJECT_DIR", project)]
+        {
+            command = [format!("${{{variable}}}"), format!("${variable}")]
+                .iter()
+                .fold(command, |text, form| text.replace(form, &value.to_string_lossy()));
+        }
+        // Whatever comes before each mention of `path`.
+        let before = |path: &Path| {
+            let path = path.to_string_lossy().into_owned();
+            let ends_there = |at: &usize| {
+                !command[at + path.len()..].starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c))
+            };
+            command
+                .match_indices(&path)
+                .map(|(at, _)| at)
+                .filter(ends_there)
+                .map(|at| command[..at].rsplit(char::is_whitespace).next().unwrap_or_default())
+                .collect::<Vec<_>>()
+        };
+        let tail = row.candidate.root.as_ref().and_then(|root| places[0].strip_prefix(&root.dir).ok());
+        // A relative path starts in the project. Behind an unknown variable it could be any copy.
+        let is_this_copy = |lead: &&str| {
+            lead.contains(['$', ')', '}'])
+                || (row.candidate.project().is_some() && matches!(*lead, ".claude/" | "./.claude/"))
+        };
+        places.iter().any(|place| !before(place).is_empty())
+            || tail.is_some_and(|tail| before(tail).iter().any(is_this_copy))
+    }
+}

@@ -1,0 +1,35 @@
+//! Everything that was read from the disk. A copy is cheap.
+
+use super::survey::Survey;
+use crate::change::archive::Archived;
+use crate::claude::candidate::Candidate;
+use crate::claude::setup::Setup;
+use crate::config::Config;
+use crate::time::Time;
+use crate::usage::history::History;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    pub setup: Setup,
+    pub config: Arc<Config>,
+    pub now: Time,
+    pub history: Arc<History>,
+    /// The skills and commands of the other projects in the history.
+    pub elsewhere: Arc<[Arc<Candidate>]>,
+    pub archive: Arc<[Archived]>,
+    /// The identities of the skills that the user said to keep.
+    pub keeps: Arc<BTreeSet<String>>,
+    /// The last time that a skills folder or a settings file was written.
+    pub changed: Option<Time>,
+    /// Empty until it is asked for: the list does not need it.
+    pub survey: Arc<Survey>,
+}
+
+impl Inputs {
+    /// The start of the days in which a skill must have been used.
+    pub fn window(&self) -> Time {
+        self.now.plus_days(-self.config.days())
+    }
+}

@@ -1,0 +1,142 @@
+//! What lies around the skills: their other files, who points at them, git, locks and other agents.
+
+use super::references::{Reference, References};
+use super::{Row, Shelf};
+use crate::claude::candidate::{Candidate, Scope};
+use crate::claude::discovery::Stray;
+use crate::claude::document::Document;
+use crate::claude::mentions::Neighbour;
+use crate::claude::plugins::Plugin;
+use crate::source::agents::{Agent, Target};
+use crate::source::bundle::Bundle;
+use crate::source::git::Standing;
+use crate::source::installs::{Lock, Locked};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// By row key, for archived skills too.
+    pub studies: HashMap<String, Study>,
+    /// For each name on the shelf, the keys of the rows that mention it.
+    pub mentioned: HashMap<String, Vec<String>>,
+    /// Each with the words in it that may be names.
+    pub neighbours: Vec<(Neighbour, HashSet<String>)>,
+    pub strays: Vec<(Stray, Candidate)>,
+    pub git: HashMap<PathBuf, Standing>,
+    /// Links in skills folders, other agents' too, each with the paths that it passes through.
+    pub links: Vec<(PathBuf, Vec<PathBuf>)>,
+    /// Each own skill's entry, with links above it resolved.
+    pub settled: HashMap<PathBuf, PathBuf>,
+    /// For a skills folder, the other agents' folders that are the same folder.
+    pub sharers: HashMap<PathBuf, Vec<PathBuf>>,
+    /// The skills and commands folders that exist.
+    pub folders: HashSet<PathBuf>,
+    pub agents: Vec<Agent>,
+    /// By the path in an agent's folder.
+    pub placements: BTreeMap<PathBuf, Placement>,
+    pub holds: BTreeSet<String>,
+    pub drifts: Vec<Drift>,
+}
+
+/// One skill, looked at closely.
+#[derive(Clone, Debug, Default)]
+pub struct Study {
+    /// What `references` were taken from.
+    pub doc: Option<Arc<Document>>,
+    pub references: Arc<References>,
+    pub bundle: Arc<Bundle>,
+    /// The files that it links to and that are not there.
+    pub missing: Vec<Reference>,
+    /// A file that uses the plugin's own folder.
+    pub plugin_bound: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub target: Target,
+    /// The other folder through which the agent meets the skill.
+    pub through: Option<PathBuf>,
+    /// The hash that a copy would have now.
+    pub hash: Option<String>,
+    /// What a link would hold.
+    pub link: PathBuf,
+}
+
+/// A way in which the shelf has parted from where it came from.
+#[derive(Clone, Debug)]
+pub enum Drift {
+    Behind {
+        id: String,
+        copy: Box<Plugin>,
+        lacks: Vec<String>,
+        updated: Option<crate::time::Time>,
+    },
+    /// The row with this key differs from its namesake in a source folder.
+    Differs {
+        key: String,
+        source: PathBuf,
+        diff: String,
+    },
+    NotInstalled {
+        source: PathBuf,
+        names: Vec<String>,
+    },
+    Edited {
+        key: String,
+        lock: PathBuf,
+    },
+    Orphan {
+        lock: Arc<Lock>,
+        entry: Locked,
+        scope: Scope,
+    },
+    Unreadable {
+        file: Option<PathBuf>,
+        error: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Pointer {
+    pub label: String,
+    /// Whether something in use would break without the skill.
+    pub binding: bool,
+}
+
+impl Shelf {
+    pub fn study(&self, key: &str) -> Option<&Study> {
+        self.inputs.survey.studies.get(key)
+    }
+
+    pub fn is_tracked(&self, row: &Row) -> bool {
+        row.candidate.entry.as_ref().and_then(|entry| self.inputs.survey.git.get(entry)) == Some(&Standing::Tracked)
+    }
+
+    /// The hooks, subagents, memory files and other skills that name this one.
+    pub fn pointers(&self, row: &Row) -> Vec<Pointer> {
+        let survey = &self.inputs.survey;
+        let short = row
+            .name()
+            .split_once(':')
+            .map(|(_, short)| short)
+            .filter(|short| row.candidate.scope == Scope::Plugin && short.contains('-'));
+        let names: Vec<&str> = [Some(row.name()), row.outcome.alias.as_deref(), short].into_iter().flatten().collect();
+        let neighbours = survey.neighbours.iter().filter(|(_, words)| names.iter().any(|name| words.contains(*name)));
+        let mut found: Vec<Pointer> =
+            neighbours.map(|(neighbour, _)| Pointer { label: neighbour.label.clone(), binding: true }).collect();
+        let keys: BTreeSet<&String> = names.iter().filter_map(|name| survey.mentioned.get(*name)).flatten().collect();
+        let others = keys
+            .into_iter()
+            .filter_map(|key| self.row(key))
+            .filter(|other| other.outcome.status.is_live() && other.name() != row.name());
+        found.extend(others.map(|other| Pointer {
+            label: format!("the skill {}", other.name()),
+            binding: other.kept || (other.last.is_some() && !other.is_unused()),
+        }));
+        found.sort_by_key(|pointer| !pointer.binding);
+        found.dedup_by(|a, b| a.label == b.label);
+        found
+    }
+}

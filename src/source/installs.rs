@@ -1,0 +1,161 @@
+//! What was installed from where: skillshelf's own records, and the two locks of the `skills` installer.
+
+use super::repository::folder_name;
+use super::spec::{Host, Source};
+use crate::change::{Dialect, Key, Step};
+use crate::claude::candidate::Scope;
+use crate::claude::schema::{self, Object};
+use crate::disk;
+use crate::env::{Env, parent};
+use crate::error::refuse;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub source: String,
+    pub reference: Option<String>,
+    /// The skill's `SKILL.md` within the source.
+    pub skill_path: String,
+    pub commit: Option<String>,
+    /// Of the copy that was installed.
+    pub hash: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lock {
+    pub file: PathBuf,
+    pub dialect: Dialect,
+    pub entries: Vec<Locked>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Locked {
+    pub key: String,
+    pub value: Value,
+    pub line: Option<usize>,
+}
+
+impl Lock {
+    /// The project's `skills-lock.json`, or the user's global lock.
+    pub fn file(env: &Env, scope: Scope, project: &Path) -> PathBuf {
+        match (scope, env.var("XDG_STATE_HOME")) {
+            (Scope::Project, _) => project.join("skills-lock.json"),
+            (_, Some(state)) => Path::new(state).join("skills").join(".skill-lock.json"),
+            (_, None) => env.home.join(".agents").join(".skill-lock.json"),
+        }
+    }
+
+    /// A lock that is absent has no entries.
+    pub fn load(env: &Env, scope: Scope, project: &Path) -> Result<Lock> {
+        let file = Lock::file(env, scope, project);
+        let (dialect, version) =
+            if scope == Scope::Project { (Dialect::ProjectLock, 1) } else { (Dialect::GlobalLock, 3) };
+        let read = || {
+            let Some(text) = disk::text(&file, disk::JSON_LIMIT)? else { return Ok(Vec::new()) };
+            let wrong = |cause: String| refuse(cause, "Mend the lock file, or delete it. Nothing was changed.");
+            let object: Object = schema::parse(&text).map_err(|void| wrong(void.cause))?;
+            if object.get("version").is_none_or(|found| *found != version) {
+                return Err(wrong(format!("it is not version {version} of the format")));
+            }
+            let skills =
+                object.get("skills").and_then(Value::as_object).filter(|skills| skills.values().all(Value::is_object));
+            let entry = |(key, value): (&String, &Value)| Locked {
+                line: schema::line_of(&text, &["skills", key]),
+                key: key.clone(),
+                value: value.clone(),
+            };
+            Ok(skills
+                .ok_or_else(|| wrong("its `skills` is not a map of entries".to_owned()))?
+                .iter()
+                .map(entry)
+                .collect())
+        };
+        let entries = read().with_context(|| format!("cannot read {}", env.show(&file)))?;
+        Ok(Lock { file, dialect, entries })
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&Locked> {
+        self.entries.iter().find(|entry| entry.name() == name)
+    }
+
+    /// The step that makes the entry for `key` true of a skill, and keeps the fields that skillshelf does not know.
+    pub fn write(
+        &self,
+        env: &Env,
+        key: &str,
+        source: Option<&Source>,
+        skill_path: &str,
+        hash: &str,
+        tree: Option<&String>,
+    ) -> Step {
+        let known = self.entry(&folder_name(key));
+        let mut value = known.map_or_else(|| json!({}), |entry| entry.value.clone());
+        if let (Some(source), Some(fields)) = (source, value.as_object_mut()) {
+            let relative = pathdiff::diff_paths(&source.url, parent(&self.file)).filter(|_| source.host == Host::Local);
+            let name = relative.map_or_else(
+                || source.name().to_owned(),
+                |path| {
+                    Path::new(if path.starts_with("..") { "" } else { "." })
+                        .join(path)
+                        .to_string_lossy()
+                        .replace('\\', "/")
+                },
+            );
+            let url = matches!(source.host, Host::Git | Host::Gitlab).then(|| source.url.clone());
+            for (field, stated) in [
+                ("source", json!(name)),
+                ("sourceUrl", json!(url)),
+                ("ref", json!(source.reference)),
+                ("sourceType", json!(source.host)),
+            ] {
+                schema::assign(fields, &[field], Some(stated).filter(|stated| !stated.is_null()));
+            }
+        }
+        value["skillPath"] = skill_path.into();
+        if self.dialect == Dialect::ProjectLock {
+            value["computedHash"] = hash.into();
+        } else {
+            let tree = tree.filter(|_| value["sourceType"] == "github");
+            value["skillFolderHash"] = tree.map_or(hash, String::as_str).into();
+            value["updatedAt"] = env.now().rfc3339().into();
+        }
+        Step::Key {
+            file: self.file.clone(),
+            dialect: self.dialect,
+            key: Key::within("skills", known.map_or(key, |entry| &entry.key)),
+            value: Some(value),
+        }
+    }
+}
+
+impl Locked {
+    pub fn name(&self) -> String {
+        folder_name(&self.key)
+    }
+
+    pub fn hash(&self) -> Option<&str> {
+        self.text("computedHash").or(self.text("skillFolderHash"))
+    }
+
+    pub fn skill_path(&self) -> Option<&str> {
+        self.text("skillPath")
+    }
+
+    pub fn source(&self, env: &Env, lock: &Lock) -> Result<Source> {
+        let spec = self.text("sourceUrl").or(self.text("source")).context("its lock entry names no source")?;
+        let spec = match self.text("sourceType") {
+            Some("local") => env.locate_from(parent(&lock.file), spec.as_ref()).to_string_lossy().into_owned(),
+            Some("gitlab") if !spec.contains(':') => format!("gitlab:{spec}"),
+            Some("github" | "gitlab" | "git") | None => spec.to_owned(),
+            Some(other) => anyhow::bail!("skillshelf cannot fetch a source of type {other}"),
+        };
+        Source::parse(&spec, env, parent(&lock.file))?.with_reference(self.text("ref").map(str::to_owned))
+    }
+
+    fn text(&self, field: &str) -> Option<&str> {
+        self.value[field].as_str().filter(|text| !text.is_empty())
+    }
+}

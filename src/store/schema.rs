@@ -1,0 +1,55 @@
+//! The tables. A store's `user_version` counts the migrations that it has had: add steps, never edit one.
+
+pub struct Schema {
+    pub file: &'static str,
+    pub synchronous: &'static str,
+    /// What follows when the file has to be set aside.
+    pub loss: &'static str,
+    pub migrations: &'static [&'static str],
+}
+
+pub static LEDGER: Schema = Schema {
+    file: "ledger.db",
+    // A commit lost to a power cut is read again from the transcripts.
+    synchronous: "normal",
+    loss: "usage is rebuilt from the transcripts that remain",
+    migrations: &["
+        -- How far each transcript was read. `progress` is JSON.
+        CREATE TABLE files (
+            path TEXT PRIMARY KEY, identity INTEGER NOT NULL, size INTEGER NOT NULL, revision INTEGER NOT NULL,
+            progress TEXT NOT NULL
+        ) WITHOUT ROWID;
+        -- Folders that sessions started in, with the repository around each when it was first seen.
+        CREATE TABLE places (id INTEGER PRIMARY KEY, cwd TEXT NOT NULL UNIQUE, root TEXT, main TEXT);
+        CREATE TABLE listings (id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, entries TEXT NOT NULL);
+        CREATE TABLE sessions (
+            id TEXT PRIMARY KEY, folder TEXT NOT NULL, place INTEGER NOT NULL, started INTEGER NOT NULL,
+            last INTEGER NOT NULL, version TEXT, model TEXT, listing INTEGER, listed INTEGER, listed_version TEXT
+        ) WITHOUT ROWID;
+        -- `who` is user, model or preloaded. `ok` is 0 for a call that was refused or failed.
+        CREATE TABLE calls (
+            key TEXT PRIMARY KEY, name TEXT NOT NULL, who TEXT NOT NULL, ok INTEGER NOT NULL, at INTEGER NOT NULL,
+            base TEXT, session TEXT NOT NULL, place INTEGER
+        ) WITHOUT ROWID;
+        CREATE TABLE forks (session TEXT NOT NULL, base TEXT NOT NULL, PRIMARY KEY (session, base)) WITHOUT ROWID;
+        -- The spans in which no session of a transcript folder can have been missed.
+        CREATE TABLE coverage (folder TEXT NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL);
+        -- The earliest moment at which each skill is known to have been there.
+        CREATE TABLE sightings (skill TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
+    "],
+};
+
+pub static DECISIONS: Schema = Schema {
+    file: "decisions.db",
+    synchronous: "full",
+    loss: "earlier changes can no longer be undone (archived and removed skills are where they were)",
+    migrations: &["
+        -- `ops` is JSON. `begun` counts the ops that may have run. `state` is pending, done or failed.
+        CREATE TABLE journal (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, profile TEXT, project TEXT, summary TEXT NOT NULL,
+            ops TEXT NOT NULL, begun INTEGER NOT NULL, state TEXT NOT NULL, undoes INTEGER, undone_by INTEGER
+        );
+        -- Keeps, installs, syncs and the like. `value` is JSON.
+        CREATE TABLE records (kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, key));
+    "],
+};

@@ -1,0 +1,3 @@
+pub fn run(_: crate::app::App, _: bool) -> anyhow::Result<()> {
+    Ok(())
+}

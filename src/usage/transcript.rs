@@ -1,0 +1,155 @@
+//! Reads what is new in one transcript: one pass finds the few lines that matter, and only those are parsed.
+
+use crate::claude::records::lossy;
+use crate::claude::uses::{Found, MARKERS, Recent, Tracker, is_slash_command};
+use crate::disk::{self, Stamp};
+use crate::time::Time;
+use aho_corasick::{AhoCorasick, Input, MatchKind};
+use memchr::{memchr, memmem, memrchr};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// Small enough to stay in the processor's cache between the read and the search.
+const CHUNK: usize = 128 << 10;
+const MAX_LINE: usize = 64 << 20;
+const ANCHOR: u64 = 1024;
+
+static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(MARKERS).expect("the markers are valid")
+});
+
+/// Where a read ended.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// The end of the last whole line.
+    offset: u64,
+    /// A digest of the file's first bytes and of those before `offset`, to tell an append from a rewrite.
+    anchor: String,
+    tracker: Tracker,
+    last: Option<Time>,
+}
+
+pub struct Reading {
+    pub stamp: Stamp,
+    pub progress: Progress,
+    pub found: Vec<Found>,
+    /// The tracker after a last line with no line end, too.
+    pub seen: Tracker,
+    pub last: Option<Time>,
+    pub skipped_lines: usize,
+}
+
+/// What a thread keeps from one file to the next.
+#[derive(Default)]
+pub struct Scratch {
+    buffer: Vec<u8>,
+    recent: Recent,
+}
+
+/// `advance` hears of each chunk, and stops the read by returning false.
+pub fn read(
+    path: &Path,
+    earlier: Option<(Stamp, Progress)>,
+    scratch: &mut Scratch,
+    advance: &dyn Fn(u64) -> bool,
+) -> io::Result<Reading> {
+    let mut file = File::open(path)?;
+    let stamp = Stamp::from(&file.metadata()?);
+    let mut progress = match earlier {
+        Some((was, progress))
+            if was.identity == stamp.identity
+                && was.size < stamp.size
+                && anchor(&mut file, progress.offset)? == progress.anchor =>
+        {
+            progress
+        }
+        _ => Progress::default(),
+    };
+    file.seek(SeekFrom::Start(progress.offset))?;
+    advance(progress.offset);
+    let Scratch { buffer, recent } = scratch;
+    buffer.resize(CHUNK, 0);
+    buffer.shrink_to_fit();
+    let (mut found, mut held, mut skipped_lines) = (Vec::new(), 0, 0);
+    // The bytes thrown away so far of a line that is over the limit.
+    let mut skipped = 0;
+    loop {
+        if held > MAX_LINE {
+            skipped_lines += usize::from(skipped == 0);
+            (skipped, held) = (skipped + held as u64, 0);
+        }
+        if buffer.len() - held < CHUNK / 2 {
+            buffer.resize(held + CHUNK, 0);
+        }
+        let end = buffer.len().min(held + CHUNK);
+        let count = file.read(&mut buffer[held..end])?;
+        if count == 0 {
+            break;
+        }
+        if !advance(count as u64) {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        let filled = held + count;
+        let Some(whole) = memrchr(b'\n', &buffer[held..filled]).map(|at| held + at + 1) else {
+            held = filled;
+            continue;
+        };
+        let start = if skipped > 0 { memchr(b'\n', &buffer[..whole]).map_or(0, |at| at + 1) } else { 0 };
+        search(&buffer[start..whole], &mut progress.tracker, recent, &mut found);
+        progress.last = progress.last.max(last_time(&buffer[start..whole]));
+        progress.offset += std::mem::take(&mut skipped) + whole as u64;
+        buffer.copy_within(whole..filled, 0);
+        held = filled - whole;
+    }
+    // A last line with no line end may be whole. It is read now, and again when its end comes.
+    let mut seen = progress.tracker.clone();
+    if skipped == 0 {
+        search(&buffer[..held], &mut seen, recent, &mut found);
+    }
+    progress.anchor = anchor(&mut file, progress.offset)?;
+    Ok(Reading { stamp, last: progress.last.max(last_time(&buffer[..held])), progress, found, seen, skipped_lines })
+}
+
+fn anchor(file: &mut File, offset: u64) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(2 * ANCHOR as usize);
+    for start in [0, offset.saturating_sub(ANCHOR)] {
+        file.seek(SeekFrom::Start(start))?;
+        file.by_ref().take(ANCHOR.min(offset)).read_to_end(&mut bytes)?;
+    }
+    Ok(disk::digest(&bytes)[..16].to_owned())
+}
+
+fn search(lines: &[u8], tracker: &mut Tracker, recent: &mut Recent, found: &mut Vec<Found>) {
+    let (mut from, mut marker) = (0, next_marker(lines, 0));
+    while from < lines.len() {
+        if marker < from {
+            marker = next_marker(lines, from);
+        }
+        let nearer =
+            |hit: usize, awaited: &str| memmem::find(&lines[from..hit], awaited.as_bytes()).map_or(hit, |at| from + at);
+        let hit = tracker.awaited().fold(marker, nearer);
+        if hit == lines.len() {
+            return;
+        }
+        let start = memrchr(b'\n', &lines[from..hit]).map_or(from, |at| from + at + 1);
+        let end = memchr(b'\n', &lines[hit..]).map_or(lines.len(), |at| hit + at);
+        tracker.feed(&lossy(&lines[start..end]), recent, found);
+        from = end + 1;
+    }
+}
+
+fn next_marker(lines: &[u8], from: usize) -> usize {
+    let counts = |hit: &aho_corasick::Match| lines[hit.end() - 1] != b'/' || is_slash_command(&lines[hit.end()..]);
+    FINDER.find_iter(Input::new(lines).span(from..lines.len())).find(counts).map_or(lines.len(), |hit| hit.start())
+}
+
+/// The last timestamp near the end of `lines`. The file's own time would do, but a copy changes it.
+fn last_time(lines: &[u8]) -> Option<Time> {
+    const KEY: &[u8] = b"\"timestamp\":";
+    let value = lines[memmem::rfind(lines, KEY)? + KEY.len()..].trim_ascii_start().strip_prefix(b"\"")?;
+    Time::parse(str::from_utf8(&value[..memchr(b'"', value)?]).ok()?)
+}

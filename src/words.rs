@@ -1,0 +1,100 @@
+//! Numbers, lists and foreign text as the user reads them.
+
+use std::borrow::Cow;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// Whether a terminal would act on this character, or reorder text by it, rather than show it.
+pub fn is_command(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line that is safe for a terminal.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_command) {
+        return text.into();
+    }
+    let shown = |c: char| match c {
+        '\n' | '\r' | '\t' => ' ',
+        c if is_command(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Lines that are safe for a terminal, with tabs expanded.
+pub fn inert_lines(text: &str) -> String {
+    text.lines().map(|line| inert(&line.replace('\t', "    ")).into_owned()).collect::<Vec<_>>().join("\n")
+}
+
+/// Cuts `text` to `columns`, ending in `…` if anything is left out.
+pub fn clip(text: &str, columns: usize) -> Cow<'_, str> {
+    if text.width() <= columns {
+        return text.into();
+    }
+    let mut used = 1;
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
+        used <= columns
+    };
+    text.graphemes(true).take_while(fits).chain((columns > 0).then_some("…")).collect::<String>().into()
+}
+
+/// `text` made safe, then cut or padded to exactly `columns`.
+pub fn cell(text: &str, columns: usize) -> String {
+    let text = inert(text);
+    let text = clip(&text, columns);
+    format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
+}
+
+/// `32,410`.
+pub fn thousands(number: usize) -> String {
+    indicatif::HumanCount(number as u64).to_string()
+}
+
+/// A token count, always marked as the estimate that it is: `~412`, `~10.2k`.
+pub fn tokens(count: usize) -> String {
+    match count {
+        0..1_000 => format!("~{count}"),
+        1_000..100_000 => format!("~{:.1}k", count as f64 / 1e3),
+        _ => format!("~{}k", count / 1_000),
+    }
+}
+
+/// `1 skill`, `3 skills`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`, or `a, b, c and 4 more`.
+pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > 4 {
+        let rest = items.split_off(3);
+        items.push(format!("{} more", rest.len()));
+    }
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// One bar for each count, scaled to the largest.
+pub fn sparkline(counts: &[usize]) -> String {
+    const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let top = counts.iter().copied().max().unwrap_or(0).max(8);
+    counts.iter().map(|count| BARS[(count * 8).div_ceil(top)]).collect()
+}
+
+/// A unified diff with the two sides named.
+pub fn diff(old: (&str, &str), new: (&str, &str)) -> String {
+    let patience = std::time::Duration::from_millis(200);
+    let lines = similar::TextDiff::configure().timeout(patience).diff_lines(old.1, new.1);
+    lines.unified_diff().context_radius(2).header(old.0, new.0).to_string()
+}
+
+/// `text` as the start of a sentence.
+pub fn capital(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

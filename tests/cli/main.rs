@@ -1,0 +1,17 @@
+//! The real binary, run in a scratch home with a cleared environment.
+
+#![cfg(unix)]
+
+#[path = "../support/home.rs"]
+mod home;
+mod run;
+
+mod changes;
+
+mod check;
+
+mod listing;
+
+mod sources;
+
+mod usage;
