@@ -1,7 +1,6 @@
 //! Builds the sample home of `--demo` from `assets/demo.toml`, with three months of sessions.
 
 use super::App;
-use crate::claude::candidate::Scope;
 use crate::env::{Env, Vars, parent};
 use crate::shelf::{Row, Shelf};
 use crate::time::{HOUR, MINUTE, Time};
@@ -10,7 +9,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fs;
-use std::hash::BuildHasher;
 use std::path::Path;
 
 const DAYS: i64 = 92;
@@ -24,6 +22,8 @@ struct Demo {
     /// Text files, by their path from the home.
     files: BTreeMap<String, String>,
     skills: BTreeMap<String, Skill>,
+    /// Only their use is given.
+    bundled: BTreeMap<String, Skill>,
 }
 
 #[derive(Default, Deserialize)]
@@ -109,13 +109,16 @@ fn write(path: &Path, text: &str) -> Result<()> {
 
 /// From 0 to 99, and the same in every run.
 fn chance(what: &str, number: i64) -> u64 {
-    (rustc_hash::FxBuildHasher.hash_one((what, number, number * number)) >> 20) % 100
+    u64::from_str_radix(&crate::disk::digest(format!("{what} {number}").as_bytes())[..8], 16).unwrap_or(0) % 100
 }
 
 impl Demo {
     fn skill(&self, row: &Row) -> Option<&Skill> {
         let name = row.name().rsplit(':').next()?;
-        self.skills.get(&format!("{name} {}", row.candidate.scope.as_str())).or(self.skills.get(name))
+        self.skills
+            .get(&format!("{name} {}", row.candidate.scope.as_str()))
+            .or(self.skills.get(name))
+            .or(self.bundled.get(name))
     }
 }
 
@@ -132,12 +135,7 @@ impl<'a> Session<'a> {
     fn new(demo: &Demo, shelves: &'a [Shelf], number: i64, now: Time) -> Session<'a> {
         let project = usize::from(chance("project", number) >= 70);
         let used = |row: &'a Row| {
-            let bundled = Skill {
-                typed: if matches!(row.name(), "code-review" | "simplify") { 6 } else { 0 },
-                called: if matches!(row.name(), "simplify" | "run") { 5 } else { 0 },
-                ..Skill::default()
-            };
-            let skill = Some(&bundled).filter(|_| row.candidate.scope == Scope::Bundled).or(demo.skill(row))?;
+            let skill = demo.skill(row)?;
             let roll = chance(row.name(), number);
             (row.outcome.status.is_live() && number / 2 >= skill.idle && roll < skill.typed + skill.called)
                 .then_some((row, roll < skill.typed))

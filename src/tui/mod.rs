@@ -1,3 +1,56 @@
-pub fn run(_: crate::app::App, _: bool) -> anyhow::Result<()> {
-    Ok(())
+//! The screen: state, `update` and `draw`, in one blocking loop. It holds no rules.
+
+mod actions;
+mod deck;
+mod draw;
+mod fitting;
+mod items;
+pub mod keys;
+mod list;
+mod overlay;
+mod reports;
+mod screen;
+mod terminal;
+mod update;
+
+#[cfg(test)]
+mod tests;
+
+use crate::app::{App, editor};
+use anyhow::Result;
+use screen::{Event, Outside, Screen};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use terminal::Terminal;
+
+/// How long the first frame waits for the stored counts.
+const PATIENCE: Duration = Duration::from_millis(15);
+
+pub fn run(app: App, review: bool) -> Result<()> {
+    let (sender, events) = mpsc::channel();
+    let mut screen = Screen::start(app, PATIENCE, sender.clone());
+    screen.deferred = review.then_some(keys::Action::Review);
+    let mut terminal = Terminal::open(sender)?;
+    loop {
+        terminal.draw(|frame| draw::screen(&mut screen, frame))?;
+        let first = match screen.next_tick() {
+            Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())),
+            None => events.recv().map_err(|_| RecvTimeoutError::Disconnected),
+        };
+        // Whatever has piled up is handled before the next frame.
+        for event in [first.unwrap_or(Event::Tick)].into_iter().chain(events.try_iter()) {
+            match screen.update(event) {
+                None => {}
+                Some(Outside::Quit) => {
+                    drop(terminal);
+                    return screen.finish(&events);
+                }
+                Some(Outside::Suspend) => terminal.away(crate::platform::stop_self)??,
+                Some(Outside::Edit(file, line)) => {
+                    let result = terminal.away(|| editor::open(screen.shelf.env(), &file, line))?;
+                    screen.edited(result);
+                }
+            }
+        }
+    }
 }

@@ -14,4 +14,6 @@ mod listing;
 
 mod sources;
 
+mod terminal;
+
 mod usage;

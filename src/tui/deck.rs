@@ -1,0 +1,156 @@
+//! The review deck: where the user is in it, and what they have decided so far.
+
+use super::keys::{self, Action, Context};
+use super::list::Cursor;
+use super::overlay::Overlay;
+use super::screen::{Outside, Screen, Tone};
+use crate::app::worker::{Job, Manner};
+use crate::claude::listing::Listing;
+use crate::claude::setup::Setup;
+use crate::plan::effect::Effect;
+use crate::plan::review::{self, Card, Choice};
+use crate::plan::{self, Request};
+use crate::shelf::Shelf;
+use anyhow::Result;
+use std::sync::Arc;
+
+pub struct Deck {
+    pub shelf: Arc<Shelf>,
+    pub cards: Vec<Card>,
+    /// For each card so far, the choice (none for a skip) and the setup after it.
+    trail: Vec<(Option<Choice>, Setup)>,
+    pub total: Effect,
+    pub stage: Stage,
+}
+
+pub enum Stage {
+    Card,
+    /// Asking whether to remove this card's skill.
+    Removing,
+    /// At the end, or on leaving early, with the plan's notes.
+    Summary(Vec<String>, Cursor),
+}
+
+impl Deck {
+    pub fn new(shelf: Arc<Shelf>) -> Deck {
+        let total = Effect::between(&shelf.listing, &shelf.listing);
+        let mut deck = Deck { cards: review::cards(&shelf), shelf, trail: Vec::new(), total, stage: Stage::Card };
+        deck.settle();
+        deck
+    }
+
+    pub fn contexts(&self) -> Vec<Context> {
+        match self.stage {
+            Stage::Card => vec![Context::Deck],
+            Stage::Removing => vec![Context::Question],
+            Stage::Summary(..) if self.cards.is_empty() => vec![Context::Reading],
+            Stage::Summary(..) => vec![Context::Summary, Context::Moving],
+        }
+    }
+
+    pub fn seen(&self) -> usize {
+        self.trail.len()
+    }
+
+    pub fn card(&self) -> Option<&Card> {
+        self.cards.get(self.seen())
+    }
+
+    pub fn decisions(&self) -> impl Iterator<Item = (&Card, Choice)> {
+        self.cards.iter().zip(&self.trail).filter_map(|(card, (choice, _))| Some((card, (*choice)?)))
+    }
+
+    fn request(&self) -> Request {
+        Request::All {
+            title: "review",
+            requests: self.decisions().map(|(card, choice)| card.request(&self.shelf, choice)).collect(),
+        }
+    }
+
+    fn setup(&self) -> &Setup {
+        self.trail.last().map_or(self.shelf.setup(), |(_, setup)| setup)
+    }
+
+    fn push(&mut self, choice: Option<Choice>) -> Result<()> {
+        let setup = match self.card().zip(choice) {
+            Some((card, choice)) => plan::preview(&self.shelf, self.setup(), &card.request(&self.shelf, choice))?,
+            None => self.setup().clone(),
+        };
+        self.trail.push((choice, setup));
+        Ok(())
+    }
+
+    /// Brings the total up to date, and shows the next card or the end.
+    fn settle(&mut self) {
+        self.total = Effect::between(&self.shelf.listing, &Listing::of(self.setup(), self.shelf.now()));
+        self.stage = if self.card().is_some() { Stage::Card } else { self.summary() };
+    }
+
+    fn summary(&self) -> Stage {
+        let plan = plan::make(&self.shelf, &self.request());
+        let notes = plan.map(|plan| plan.notes.into_iter().chain(plan.advice.into_iter().map(str::to_owned)).collect());
+        Stage::Summary(notes.unwrap_or_else(|error| vec![format!("{error:#}")]), Cursor::default())
+    }
+
+    /// Plays the decisions again on a newer shelf. One that no longer works becomes a skip.
+    pub fn follow(&mut self, shelf: Arc<Shelf>) {
+        self.shelf = shelf;
+        for (choice, _) in std::mem::take(&mut self.trail) {
+            drop(self.push(choice).or_else(|_| self.push(None)));
+        }
+        let stage = std::mem::replace(&mut self.stage, Stage::Card);
+        self.settle();
+        self.stage = stage;
+    }
+}
+
+impl Screen {
+    pub fn act_on_deck(&mut self, mut deck: Box<Deck>, action: Action) -> Option<Outside> {
+        let mut outside = None;
+        let decide = |screen: &mut Screen, deck: &mut Deck, choice: Option<Choice>| {
+            deck.push(choice).err().into_iter().for_each(|error| screen.complain(&error));
+            deck.settle();
+        };
+        let (is_undecided, has_card) = (deck.decisions().next().is_none(), deck.card().is_some());
+        match (&mut deck.stage, action) {
+            (Stage::Removing, Action::Accept) => decide(self, &mut deck, Some(Choice::Remove)),
+            (Stage::Removing, _) => deck.stage = Stage::Card,
+            (Stage::Summary(_, scroll), Action::Move(motion)) => scroll.scroll(motion),
+            (Stage::Summary(..), Action::Previous) if has_card => deck.stage = Stage::Card,
+            (_, Action::Previous) => {
+                deck.trail.pop();
+                deck.settle();
+            }
+            (Stage::Summary(..), Action::Accept) if !is_undecided => {
+                self.send(Job::Make(deck.request(), Manner::Agreed));
+                // It stays at hand until the change is made, so that a refusal loses no decision.
+                self.sent_deck = Some(deck);
+                return None;
+            }
+            (Stage::Summary(..), _) => return None,
+            (Stage::Card, Action::Back) if is_undecided => return None,
+            (Stage::Card, Action::Back) => deck.stage = deck.summary(),
+            (Stage::Card, Action::Accept) => {
+                let suggestion = deck.card()?.suggestion;
+                decide(self, &mut deck, suggestion);
+            }
+            (Stage::Card, Action::Choose(pressed)) => {
+                let card = deck.card()?;
+                match card.choices.iter().copied().find(|choice| keys::for_choice(*choice) == keys::for_choice(pressed))
+                {
+                    Some(Choice::Remove) => deck.stage = Stage::Removing,
+                    Some(choice) => decide(self, &mut deck, Some(choice)),
+                    None => {
+                        self.say(Tone::Plain, format!("This card does not offer {}. {}", pressed.label(), card.reason))
+                    }
+                }
+            }
+            (Stage::Card, Action::Edit) => {
+                outside = deck.card()?.rows(&deck.shelf).next().cloned().and_then(|row| self.edit_row(row))
+            }
+            (Stage::Card, _) => decide(self, &mut deck, None),
+        }
+        self.overlay = Some(Overlay::Deck(deck));
+        outside
+    }
+}

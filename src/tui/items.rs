@@ -1,0 +1,137 @@
+//! What each tab lists, and in which order.
+
+use super::screen::{Screen, Tab};
+use crate::claude::candidate::Scope;
+use crate::plan::{self, Sharing};
+use crate::shelf::filter::Filter;
+use crate::shelf::sort::Sort;
+use crate::shelf::{self, Row, Shelf};
+use crate::source::agents::Agent;
+use indexmap::{IndexMap, IndexSet};
+
+/// An index into the shelf's rows, plugins or archive, the findings, the catalog or the journal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Item {
+    Skill(usize),
+    Plugin(usize),
+    Finding(usize),
+    Archived(usize),
+    Package(usize),
+    Change(usize),
+}
+
+/// The rows keep their places until the user sorts again. One that goes keeps its place too, in case it comes back.
+#[derive(Default)]
+pub struct Order {
+    pub sort: Sort,
+    pub folded: bool,
+    keys: IndexSet<String>,
+}
+
+impl Order {
+    /// Puts each new row where the sort would have it.
+    fn admit(&mut self, shelf: &Shelf) {
+        let mut new: Vec<&Row> = shelf.rows.iter().filter(|row| !self.keys.contains(&row.key)).collect();
+        if new.is_empty() {
+            return;
+        }
+        new.sort_by(|a, b| self.sort.compare(a, b));
+        let mut new = new.into_iter().peekable();
+        for key in std::mem::take(&mut self.keys) {
+            while let Some(row) =
+                new.next_if(|row| shelf.row(&key).is_some_and(|old| self.sort.compare(row, old).is_lt()))
+            {
+                self.keys.insert(row.key.clone());
+            }
+            self.keys.insert(key);
+        }
+        self.keys.extend(new.map(|row| row.key.clone()));
+    }
+}
+
+type Ranked = Vec<(String, Item, Option<u8>)>;
+
+impl Screen {
+    pub fn resort(&mut self) {
+        self.order.keys.clear();
+        self.refill(Tab::Shelf);
+        self.lists[Tab::Shelf as usize].cursor.at = 0;
+    }
+
+    /// Must follow every change to what a tab's items index.
+    pub fn refill(&mut self, tab: Tab) {
+        let filter = Filter::new(self.lists[tab as usize].query.value());
+        let items: Ranked = match tab {
+            Tab::Shelf => self.shelf_items(&filter),
+            Tab::Problems => {
+                let found = self.findings.iter().flatten().enumerate();
+                let ranked = found.map(|(at, finding)| {
+                    let (skill, rule) = (finding.skill.as_deref().unwrap_or_default(), finding.rule.name());
+                    let rank = filter.rank(skill, &format!("{} {rule} {}", finding.level.as_str(), finding.message));
+                    (format!("{rule} {:?} {}", finding.path, finding.message), Item::Finding(at), rank)
+                });
+                ranked.collect()
+            }
+            Tab::Archive => {
+                let archive = self.shelf.inputs.archive.iter().enumerate();
+                let mut items: Vec<_> = archive
+                    .map(|(at, item)| {
+                        (
+                            &item.date,
+                            (shelf::key(&item.candidate), Item::Archived(at), filter.rank_candidate(&item.candidate)),
+                        )
+                    })
+                    .collect();
+                items.sort_by_key(|(date, _)| std::cmp::Reverse(*date));
+                items.into_iter().map(|(_, item)| item).collect()
+            }
+            Tab::Catalog => {
+                let packages = self.catalog.iter().flat_map(|catalog| &catalog.packages).enumerate();
+                packages
+                    .map(|(at, package)| {
+                        (shelf::key(&package.candidate), Item::Package(at), filter.rank_candidate(&package.candidate))
+                    })
+                    .collect()
+            }
+            Tab::History => self
+                .journal
+                .iter()
+                .enumerate()
+                .map(|(at, entry)| (entry.id.to_string(), Item::Change(at), filter.rank("", &entry.summary)))
+                .collect(),
+        };
+        self.lists[tab as usize].fill(items);
+    }
+
+    fn shelf_items(&mut self, filter: &Filter) -> Ranked {
+        let shelf = &self.shelf;
+        self.order.admit(shelf);
+        let mut items: IndexMap<&str, (Item, Option<u8>)> = IndexMap::with_capacity(shelf.rows.len());
+        for (at, row) in self.order.keys.iter().filter_map(|key| shelf.position(key)).map(|at| (at, &shelf.rows[at])) {
+            let id =
+                row.candidate.plugin.as_ref().filter(|_| self.order.folded && row.candidate.scope == Scope::Plugin);
+            let plugin = id.and_then(|id| shelf.setup().plugins.iter().position(|plugin| plugin.id == *id));
+            let rank = filter.rank_row(row);
+            let (_, best) =
+                items.entry(id.unwrap_or(&row.key)).or_insert((plugin.map_or(Item::Skill(at), Item::Plugin), rank));
+            *best = best.iter().copied().chain(rank).min();
+        }
+        items.into_iter().map(|(key, (item, rank))| (key.to_owned(), item, rank)).collect()
+    }
+
+    /// The rows that an action applies to. A folded plugin stands for its skills.
+    pub fn target_rows(&self) -> Vec<&Row> {
+        let rows = |item: Item| match item {
+            Item::Skill(at) => vec![&self.shelf.rows[at]],
+            Item::Plugin(at) => self.shelf.plugin_rows(&self.shelf.setup().plugins[at].id).collect(),
+            _ => Vec::new(),
+        };
+        self.list().targets().into_iter().flat_map(rows).collect()
+    }
+
+    /// How each agent on this machine stands with the skill under the cursor.
+    pub fn agents(&self) -> Vec<(&Agent, Sharing)> {
+        let found = self.shelf.inputs.survey.agents.iter().filter(|agent| agent.found);
+        found.filter_map(|agent| Some((agent, plan::sharing(&self.shelf, self.selected_row()?, agent)?))).collect()
+    }
+}

@@ -1,0 +1,157 @@
+//! What the screen does with the worker's answers.
+
+use super::overlay::Overlay;
+use super::screen::{Message, Outside, Screen, TABS, Tab, Tone};
+use crate::app::worker::{Job, Manner, Report};
+use crate::check::Level;
+use crate::plan::{Plan, Request, Update};
+use crate::shelf::Shelf;
+use crate::shelf::alert::Alert;
+use crate::shelf::compare::Comparison;
+use crate::words::{capital, count};
+use std::sync::Arc;
+
+impl Screen {
+    pub fn hear(&mut self, report: Report) -> Option<Outside> {
+        let is_answer = matches!(
+            report,
+            Report::Ask(_) | Report::AskUndo(_) | Report::Applied(_) | Report::Said(_) | Report::Failed(_)
+        );
+        let preface = if is_answer { self.answered() } else { Vec::new() };
+        match report {
+            Report::Shelf(shelf) => self.take_shelf(shelf),
+            Report::Findings(findings) => {
+                // The gravest come first, so they are entered last.
+                self.flagged = findings
+                    .iter()
+                    .rev()
+                    .filter(|finding| finding.level != Level::Note)
+                    .filter_map(|finding| Some((finding.key.clone()?, finding.level)))
+                    .collect();
+                self.findings = Some(findings);
+                self.refill(Tab::Problems);
+            }
+            Report::Journal(entries, trash) => {
+                (self.journal, self.trash, self.surveyed) = (entries, trash, true);
+                self.refill(Tab::History);
+                self.in_editor
+                    .as_ref()
+                    .map(|row| self.shelf.since_edit(row))
+                    .into_iter()
+                    .for_each(|text| self.say(Tone::Plain, text));
+            }
+            Report::Scanned => {
+                if std::mem::take(&mut self.scanning) && !self.key_pressed {
+                    self.resort();
+                }
+            }
+            Report::Ask(plan) => {
+                let text = plan
+                    .question
+                    .clone()
+                    .filter(|_| self.list().marks.is_empty())
+                    .unwrap_or_else(|| format!("{}?", capital(&plan.change.summary)));
+                self.ask(
+                    text,
+                    [preface, plan.notes.clone()].concat(),
+                    Some(plan.effect.clone()),
+                    Job::Apply(Box::new(Plan { notes: Vec::new(), ..*plan })),
+                );
+            }
+            Report::AskUndo(entry) => {
+                let when = format!(
+                    "It was made {}, before this run or before your last edit.",
+                    entry.at.ago(self.shelf.now())
+                );
+                let lines = [when]
+                    .into_iter()
+                    .chain(entry.steps(self.shelf.env()).into_iter().map(|step| format!("· {step}")))
+                    .collect();
+                self.ask(
+                    format!("Undo \"{}\"?", entry.summary),
+                    lines,
+                    None,
+                    Job::Undo { id: Some(entry.id), agreed: true },
+                );
+            }
+            Report::Applied(plan) => return self.applied(*plan),
+            Report::Said(text) => self.say(Tone::Good, text),
+            Report::Warning(text) => match &mut self.message {
+                Some(message) => message.notes.push(capital(&text)),
+                None => self.say(Tone::Bad, capital(&text)),
+            },
+            Report::Failed(error) => {
+                self.overlay = self.sent_deck.take().map(Overlay::Deck).or(self.overlay.take());
+                self.fetching = None;
+                self.complain(&error);
+            }
+            Report::Catalog(catalog) => {
+                self.fetching = None;
+                if let Some((first, rest)) = catalog.warnings.split_first() {
+                    self.message = Some(Message { tone: Tone::Bad, text: capital(first), notes: rest.to_vec() });
+                }
+                self.catalog = Some(catalog);
+                self.refill(Tab::Catalog);
+            }
+            Report::Updates(updates, failures) => self.offer_updates(updates, failures),
+            Report::Fetching(line) => self.fetching = self.fetching.take().map(|_| line),
+        }
+        self.deferred.take_if(|_| !self.scanning && self.surveyed).and_then(|action| self.act(action))
+    }
+
+    /// Counts a job as done, and returns the lines that were waiting for its question.
+    fn answered(&mut self) -> Vec<String> {
+        self.waiting = self.waiting.saturating_sub(1);
+        if self.waiting == 0 && self.cycling.as_ref().is_none_or(|run| run.due.is_none()) {
+            self.ahead.clear();
+        }
+        std::mem::take(&mut self.preface)
+    }
+
+    fn take_shelf(&mut self, shelf: Arc<Shelf>) {
+        let has_moved = shelf.env().cwd != self.shelf.env().cwd;
+        (self.alert, self.comparison) = (Alert::of(&shelf), Comparison::of(&shelf));
+        self.shelf = shelf.clone();
+        TABS.into_iter().filter(|tab| matches!(tab, Tab::Shelf | Tab::Archive)).for_each(|tab| self.refill(tab));
+        if has_moved {
+            self.surveyed = false;
+            self.resort();
+        }
+        self.in_detail &= !self.list().items.is_empty();
+        if let Some(Overlay::Deck(deck)) = &mut self.overlay {
+            deck.follow(shelf);
+        }
+    }
+
+    fn applied(&mut self, plan: Plan) -> Option<Outside> {
+        self.sent_deck = None;
+        let (tone, text, advice) = match plan.change.steps.is_empty() {
+            true => (Tone::Plain, "Nothing to change.".to_owned(), Vec::new()),
+            false => (Tone::Good, format!("{}. u undoes it.", plan.outcome(self.shelf.env())), plan.advice.clone()),
+        };
+        self.message = Some(Message {
+            tone,
+            text,
+            notes: plan.notes.into_iter().chain(advice.into_iter().map(str::to_owned)).collect(),
+        });
+        let row = self.shelf.rows.iter().find(|row| plan.draft.is_some() && row.candidate.path == plan.draft)?.clone();
+        self.lists[Tab::Shelf as usize].select(&row.key);
+        self.edit_row(row)
+    }
+
+    fn offer_updates(&mut self, updates: Vec<Update>, failures: Vec<String>) {
+        self.fetching = None;
+        let behind = || updates.iter().filter(|update| update.behind);
+        if behind().next().is_none() {
+            let text = format!("Nothing is behind, of {} with a known source.", count(updates.len(), "skill"));
+            self.message =
+                Some(Message { tone: if failures.is_empty() { Tone::Good } else { Tone::Bad }, text, notes: failures });
+            return;
+        }
+        let diffs = behind().flat_map(|update| {
+            [format!("{}: {}", update.name, update.state())].into_iter().chain(update.diff.lines().map(str::to_owned))
+        });
+        self.preface = failures.into_iter().chain(diffs).collect();
+        self.send(Job::Make(Request::Update { updates, force: false }, Manner::Confirm));
+    }
+}
