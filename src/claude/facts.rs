@@ -29,6 +29,7 @@ pub struct Facts {
 pub struct Bundled {
     pub name: String,
     pub width: Option<usize>,
+    pub line_ends: Vec<usize>,
     pub droppable: bool,
     pub off_with: Option<String>,
     pub plugin: Option<String>,

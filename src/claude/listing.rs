@@ -3,7 +3,7 @@
 use super::budget::Budget;
 use super::candidate::Candidate;
 use super::document::{self, Measured};
-use super::facts::FACTS;
+use super::facts::{Bundled, FACTS};
 use super::precedence::{self, Outcome, Status};
 use super::setup::Setup;
 use super::text::{first_units, width};
@@ -135,10 +135,11 @@ pub fn full_cost(setup: &Setup, budget: &Budget, candidate: &Candidate, outcome:
             tokens: budget.tokenizer.estimate(Counts::of(&head) + summary.counts) + 1,
         };
     }
-    let Some(usual) = candidate.bundled.as_ref().and_then(|bundled| bundled.width) else { return Cost::default() };
+    let Some(Bundled { width: Some(usual), line_ends, .. }) = &candidate.bundled else { return Cost::default() };
     let entrypoint = setup.settings.var(&setup.env, "CLAUDE_CODE_ENTRYPOINT");
     let stated = entrypoint.and_then(|entrypoint| FACTS.entrypoints.get(&entrypoint)?.get(&candidate.name).copied());
-    let width = stated.unwrap_or(usual).clamp(width(&head), width(&head) + budget.cap);
+    let capped = budget.cap - line_ends.iter().filter(|at| **at < budget.cap - 1).count();
+    let width = stated.unwrap_or(*usual).clamp(width(&head), width(&head).saturating_add(capped));
     Cost { width, tokens: budget.tokenizer.estimate_by_width(width) + 1 }
 }
 

@@ -1,7 +1,7 @@
 //! The skills and commands of one plugin, in listing order.
 
 use super::candidate::{Candidate, Kind, SKILL_FILE, Scope};
-use super::discovery::{CommandFile, Reader, command_files};
+use super::discovery::{CommandFile, Reader, command_files, is_skill_file};
 use super::document::Document;
 use super::plugins::{Plugin, paths, within};
 use super::text::collate;
@@ -19,10 +19,18 @@ pub fn all(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
         name: format!("{}:{}", plugin.name, found.name),
         scope: Scope::Plugin,
         plugin: Some(plugin.id.clone()),
+        doc: retitled(&found).or(found.doc),
         born: plugin.installed.or(found.born),
         ..found
     };
     found.filter(|found| seen.insert((found.path.clone(), found.name.clone()))).map(own).collect()
+}
+
+/// A plugin's file with no text has a stand-in description of its own.
+fn retitled(found: &Candidate) -> Option<Arc<Document>> {
+    let doc = found.doc.as_ref().filter(|doc| !doc.has_description)?;
+    let untitled = if found.path.as_deref().is_some_and(is_skill_file) { "Plugin skill" } else { "Plugin command" };
+    Document::parse(doc.text.as_bytes(), untitled).ok().map(Arc::new)
 }
 
 fn declared(plugin: &Plugin, value: &Value) -> Vec<PathBuf> {

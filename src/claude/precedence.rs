@@ -216,12 +216,13 @@ fn qualify_clashes(setup: &Setup, order: &mut Vec<usize>, outcomes: &mut [Outcom
             late.push(at);
         }
     }
-    // They are listed just before the first name that belongs to a built-in command.
+    // They are listed just before the first loaded entry that has the name of a built-in command.
     order.retain(|at| !late.contains(at));
     let is_built_in =
         |name: &String| FACTS.builtins.contains(name) || FACTS.bundled(name).is_some_and(|bundled| bundled.droppable);
     if !late.is_empty() {
-        let place = order.iter().position(|at| is_built_in(&candidates[*at].name)).unwrap_or(order.len());
+        let marks = |at: &usize| outcomes[*at].status == Status::Listed && is_built_in(&candidates[*at].name);
+        let place = order.iter().position(marks).unwrap_or(order.len());
         order.splice(place..place, late);
     }
 }
