@@ -1,0 +1,180 @@
+#!/usr/bin/env python3
+"""Compares `skillshelf listing` with the listing of a real Claude Code release, on generated shelves.
+
+Linux only. Needs npm, git, unshare, mount and ip. Only the download uses the network: both programs then run where
+loopback is the one interface, in a scratch home, with a cleared environment and a mock API. No account is needed.
+"""
+
+import argparse
+import contextlib
+import difflib
+import http.server
+import json
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+sys.dont_write_bytecode = True
+from shelves import Shelf  # noqa: E402
+
+PROJECT = Path(__file__).resolve().parents[2]
+Json = dict[str, Any]
+
+
+def modelled_version() -> str:
+    stated = re.search(r'^version = "(.+)"', (PROJECT / "assets/claude.toml").read_text(), re.MULTILINE)
+    assert stated, "assets/claude.toml states no version"
+    return stated[1]
+
+
+def fetch(version: str) -> Path:
+    """The release's executable, which is kept under target/ for the next run."""
+    kept = PROJECT / "target/claude-code" / version
+    if not kept.is_file():
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        processor = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
+        with tempfile.TemporaryDirectory(dir=kept.parent) as download:
+            package = f"@anthropic-ai/claude-code-linux-{processor}@{version}"
+            subprocess.run(["npm", "pack", "--loglevel=error", package], cwd=download, check=True, stdout=sys.stderr)
+            subprocess.run(["tar", "-xf", next(Path(download).glob("*.tgz")), "package/claude"], cwd=download, check=True)
+            Path(download, "package/claude").replace(kept)
+    return kept
+
+
+class Api(http.server.BaseHTTPRequestHandler):
+    """Ends every turn at once, with one word."""
+
+    def do_POST(self) -> None:
+        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        spent = {"input_tokens": 1, "output_tokens": 1}
+        opening = {"id": "msg_1", "type": "message", "role": "assistant", "model": asked.get("model"), "usage": spent}
+        steps: Json = {
+            "message_start": {"message": opening | {"content": []}},
+            "content_block_start": {"index": 0, "content_block": {"type": "text", "text": ""}},
+            "content_block_delta": {"index": 0, "delta": {"type": "text_delta", "text": "Done."}},
+            "content_block_stop": {"index": 0},
+            "message_delta": {"delta": {"stop_reason": "end_turn"}, "usage": spent},
+            "message_stop": {},
+        }
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for step, fields in steps.items():
+            self.wfile.write(f"event: {step}\ndata: {json.dumps(fields | {'type': step})}\n\n".encode())
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keeps the report free of requests."""
+
+
+def prepare_namespace(work: Path) -> str:
+    """Makes /etc/claude-code lead to `work`/policy, for this process and its children alone. Returns the API's URL."""
+    interfaces = [line.split(":")[0].strip() for line in Path("/proc/net/dev").read_text().splitlines()[2:]]
+    routes = Path("/proc/net/route").read_text().splitlines()[1:]
+    if routes or "lo" not in interfaces:
+        sys.exit("error: this is not a network namespace of its own")
+    subprocess.run(["ip", "link", "set", "dev", "lo", "up"], check=True)
+    (work / "etc").mkdir()
+    (work / "etc/claude-code").symlink_to(work / "policy")
+    subprocess.run(["mount", "--types=overlay", f"--options=lowerdir={work}/etc:/etc", "policy", "/etc"], check=True)
+    api = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Api)
+    threading.Thread(target=api.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{api.server_address[1]}"
+
+
+def start(program: list[Any], shelf: Shelf, variables: dict[str, str]) -> str:
+    environment = {"HOME": str(shelf.home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"} | shelf.variables | variables
+    ended = subprocess.run(
+        program + shelf.flags, cwd=shelf.cwd, env=environment, input="", capture_output=True, text=True, timeout=300
+    )
+    if ended.returncode != 0:
+        raise RuntimeError(f"{program[0]} exited with {ended.returncode}: {ended.stderr or ended.stdout}")
+    return ended.stdout
+
+
+def predicted(binary: Path, shelf: Shelf) -> list[Json]:
+    own = {"SKILLSHELF_HOME": str(shelf.root / "own"), "SKILLSHELF_MANAGED_DIR": str(shelf.managed)}
+    return list(json.loads(start([binary, "listing", "--json"], shelf, own))["entries"])
+
+
+def sent(claude: Path, shelf: Shelf, api: str) -> list[tuple[str, str]]:
+    """The name and the text of each entry in the first listing of a new session."""
+    offline = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
+    start([claude, "--print", "hi"], shelf, offline | {"ANTHROPIC_BASE_URL": api, "ANTHROPIC_API_KEY": "not-a-key"})
+    (transcript,) = shelf.profile.glob("projects/*/*.jsonl")
+    attachments = (json.loads(line).get("attachment", {}) for line in transcript.read_bytes().splitlines())
+    listing = next((found for found in attachments if found.get("type") == "skill_listing"), None)
+    if listing is None:
+        return []
+    # A description can span lines, so the text is cut where the next name starts.
+    rest, texts = re.sub("[\ud800-\udfff]", "\ufffd", listing["content"]), []
+    for name in listing["names"][1:]:
+        text, rest = re.split(rf"\n(?=- {re.escape(name)}(?:: | \(|\n|$))", rest, maxsplit=1)
+        texts.append(text)
+    return list(zip(listing["names"], texts + [rest]))
+
+
+def differences(ours: list[Json], theirs: list[tuple[str, str]]) -> list[str]:
+    """A bundled skill's text is not shipped, so it is compared by name and width. It has no wide characters."""
+    unknown = {entry["name"] for entry in ours if entry["text"] is None}
+    left = [entry["text"] or f"- {entry['name']} [{entry['width']} columns]" for entry in ours]
+    right = [
+        f"- {name} [{len(text) - text.count(chr(10))} columns]" if name in unknown else text for name, text in theirs
+    ]
+    return list(difflib.unified_diff(left, right, "skillshelf", "Claude Code", n=1, lineterm=""))
+
+
+def check(options: argparse.Namespace, claude: Path, work: Path) -> int:
+    api, failed, entries = prepare_namespace(work), 0, 0
+    numbers = options.only or range(options.count)
+    for number in numbers:
+        shelf = Shelf(work / str(number), f"{options.seed}/{number}")
+        (work / "policy").unlink(missing_ok=True)
+        (work / "policy").symlink_to(shelf.managed)
+        try:
+            # Claude Code writes to the home, so the prediction comes first.
+            ours = predicted(options.binary, shelf)
+            report = differences(ours, sent(claude, shelf, api))
+            entries += len(ours)
+        except (RuntimeError, ValueError, subprocess.TimeoutExpired) as error:
+            report = [str(error)]
+        if report:
+            failed += 1
+            print(f"shelf {number} differs: in {shelf.cwd}, with {shelf.flags} and {shelf.variables}")
+            print("\n".join(f"    {ascii(line)[1:-1][:200]}" for line in report), flush=True)
+        else:
+            shutil.rmtree(shelf.root)
+    print(f"{len(numbers) - failed} of {len(numbers)} shelves match {options.version} ({entries} entries)")
+    return 1 if failed else 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=lambda path: Path(path).resolve(), help="the skillshelf to check")
+    parser.add_argument("--version", default=modelled_version(), help="of Claude Code (default: %(default)s)")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--count", type=int, default=100, help="of shelves")
+    parser.add_argument("--only", type=int, nargs="+", metavar="N", help="run these shelves of the seed again")
+    parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    claude = fetch(options.version)
+    if options.work:
+        return check(options, claude, options.work)
+    work = Path(tempfile.mkdtemp(prefix="conformance-")).resolve()
+    isolate = ["unshare", "--net", "--mount"] + (["--map-root-user"] if os.geteuid() else [])
+    code = subprocess.run([*isolate, sys.executable, __file__, *sys.argv[1:], "--work", work]).returncode
+    # A shelf that differs is kept to be looked at.
+    if code == 0:
+        with contextlib.suppress(OSError):
+            shutil.rmtree(work)
+    return code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,209 @@
+"""Generates the shelves for conformance.py: a home, a project and a managed folder, all decided by a seed."""
+
+import json
+import random
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+# Few enough that copies clash. The last line holds names that Claude Code has, reserves or refuses.
+NAMES = [
+    *"deploy Deploy lint lint-all lint_all lint.v2 s10 s2 _draft .hidden notes ship pdf ns:tool café 翻訳 zeta".split(),
+    *["two words", "simplify", "init", "loop", "claude-api", "debug", "synced", "anthropic-skills", "a<b"],
+]
+ALIASES = ["ship", "go", "quick.fix", "日本", "two words", "help", "init", "lint", "it's", "a:b"]
+WORDS = "builds checks the a release notes for each branch when asked about tables charts and reports quickly".split()
+ODD_WORDS = ["日本語の説明", "한국어", "🚀", "👩🏽‍💻", "⚠️", "naïve", "e\u0301", "<tag>", "a&b", "x\u200by", "—", "50%"]
+DESCRIPTIONS = [
+    *["description: {}"] * 8,
+    'description: "{}"',
+    "description: '{}'",
+    "description: Use when: {}",
+    "description: [draft] {}",
+    "description: {} #12 and more",
+    "description: {} --- and more",
+    "description: >\n  {}\n  folded",
+    "description: |-\n  {}\n\n  kept",
+    "description: {}\n  goes on",
+    'description: "tab\\t \\e[1m{}"',
+    "description: first\ndescription: {}",
+    'description: "open {}',
+    "description:\n  - {}",
+    "description: 1.50",
+    "summary: {}",
+]
+FIELDS = [
+    *["disable-model-invocation: " + value for value in ["true", "'yes'", "false", "true # why"]],
+    *["paths: " + value for value in ["src/**", '"**"', "[a.md, b.md]", "*.rs"]],
+    *["when_to_use: " + value for value in ["on request", ">\n  now and then", "[a, b]", "if: asked"]],
+    *["user-invocable: false", "argument-hint: [file] [mode]", "allowed-tools: Read, Grep", "metadata:\n\tkey: 1"],
+]
+MODELS = "opus sonnet haiku opus[1m] claude-sonnet-4-5 claude-opus-4-6[1m] claude-haiku-4-5 claude-opus-4-7".split()
+STATES = ["on", "name-only", "user-invocable-only", "off"]
+DENIALS = ["Skill(deploy)", "Skill(lint *)", "Skill(kit:*)", "Bash(rm *)"] * 3 + ["Skill", "Skill(*)"]
+VARIABLES = [
+    *[("SLASH_COMMAND_TOOL_CHAR_BUDGET", columns) for columns in ["7000", "9e3", "12,000", "junk"]],
+    *[(f"CLAUDE_CODE_DISABLE_{part}", "1") for part in ["1M_CONTEXT", "BUNDLED_SKILLS", "CRON", "POLICY_SKILLS"]],
+    ("ANTHROPIC_MODEL", "claude-sonnet-4-6"),
+]
+
+
+class Shelf:
+    """Writes itself under `root`. Both programs are to start in `cwd`, with `flags` and `variables`."""
+
+    def __init__(self, root: Path, seed: str) -> None:
+        self.dice = random.Random(seed)
+        self.root, self.home, self.managed = root, root / "home", root / "managed"
+        self.flags: list[str] = []
+        self.variables = dict(self.some(VARIABLES, 2)) if self.chance(0.3) else {}
+        self.profile = self.home / ".claude"
+        if self.chance(0.1):
+            self.profile = root / "profile"
+            self.variables["CLAUDE_CONFIG_DIR"] = str(self.profile)
+        for folder in [self.home, self.profile, self.managed]:
+            folder.mkdir(parents=True, exist_ok=True)
+        self.names: list[str] = []
+        self.wordy = self.chance(0.4)
+        self.fill(self.profile, 12)
+        projects = self.project()
+        if self.chance(0.25):
+            self.fill(self.managed / ".claude", 4)
+        for name in self.some(["extra", "more"], 2) if self.chance(0.3) else []:
+            self.fill(root / name / ".claude", 5)
+            self.flags += ["--add-dir", str(root / name)]
+        if self.chance(0.4):
+            self.flags += ["--model", self.dice.choice(MODELS)]
+        self.links()
+        self.settings(projects, self.plugins() if self.chance(0.45) else [])
+        self.counters()
+
+    def chance(self, share: float) -> bool:
+        return self.dice.random() < share
+
+    def some(self, items: list[Any], most: int) -> list[Any]:
+        return self.dice.sample(items, self.dice.randint(0, min(most, len(items))))
+
+    def write(self, path: Path, content: str | Json) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes((content if isinstance(content, str) else json.dumps(content, indent=2)).encode())
+
+    def prose(self) -> str:
+        length = self.dice.choice([20, 60, 150, 320] if self.wordy else [2, 6, 25])
+        return " ".join(["Handles", *self.dice.choices(WORDS * 4 + ODD_WORDS * self.chance(0.3), k=length)])
+
+    def document(self) -> str:
+        body = self.dice.choice(["# A title\n\nSteps.\n", f"\n{self.prose()}\n", ""])
+        lines = [self.dice.choice(DESCRIPTIONS).format(self.prose())]
+        lines += self.some(FIELDS, 2) if self.chance(0.45) else []
+        lines += [f"name: {self.dice.choice(ALIASES)}"] if self.chance(0.25) else []
+        self.dice.shuffle(lines)
+        text = body if self.chance(0.06) else "\n".join(["---", *lines, "---", body])
+        text = self.dice.choice([""] * 18 + ["\ufeff", "\n"]) + text
+        return text.replace("\n", "\r\n") if self.chance(0.12) else text
+
+    def fill(self, folder: Path, most: int, prefix: str = "", names: list[str] = NAMES) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in self.some(names, most):
+            self.write(folder / "skills" / name / "SKILL.md", self.document())
+            self.names.append(prefix + name)
+        for name in self.some(names + ["git/commit", "git/push", "a/b/c"], most // 3):
+            self.write(folder / "commands" / f"{name}.md", self.document())
+            self.names.append(prefix + name.replace("/", ":"))
+
+    def git(self, folder: Path, *arguments: str) -> None:
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        variables = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": str(self.home), "GIT_CONFIG_NOSYSTEM": "1"}
+        subprocess.run(["git", *identity, *arguments], cwd=folder, env=variables, check=True, capture_output=True)
+
+    def project(self) -> list[Path]:
+        """Chooses `cwd`, and returns the folders whose settings could count."""
+        top = self.home / "code/app"
+        top.mkdir(parents=True)
+        layout = self.dice.choice(["root", "root", "subfolder", "subfolder", "worktree", "no git", "home"])
+        if layout != "no git":
+            self.git(top, "init")
+        self.cwd = {"home": self.home, "worktree": self.home / "code/tree", "root": top}.get(layout, top / "web/ui")
+        if layout == "worktree":
+            self.git(top, "commit", "--allow-empty", "--message", "first")
+            self.git(top, "worktree", "add", str(self.cwd))
+        self.cwd.mkdir(parents=True, exist_ok=True)
+        folders = list(dict.fromkeys([top, top.parent, top / "web", self.cwd]))
+        for folder in folders:
+            if folder != self.home and self.chance(0.7):
+                self.fill(folder / ".claude", 6)
+        return folders
+
+    def links(self) -> None:
+        skills = self.profile / "skills"
+        self.write(self.root / "store/kept/SKILL.md", self.document())
+        targets = [self.root / "store/kept", self.root / "store/gone", *sorted(skills.glob("*"))[:2]]
+        for name in self.some(["a-link", "m-link", "z-link"], 2):
+            folder = self.dice.choice([skills, self.cwd / ".claude/skills"])
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / name).symlink_to(self.dice.choice(targets))
+            self.names.append(name)
+
+    def plugins(self) -> list[str]:
+        store, in_place = self.profile / "plugins", self.chance(0.3)
+        market = self.root / "market" if in_place else store / "marketplaces/shop"
+        names = self.dice.sample(["kit", "docs", "zed"], self.dice.randint(1, 3))
+        installed = {}
+        for name in names:
+            cached = store / "cache/shop" / name / "1.0.0"
+            manifest: Json = {"name": name, "version": "1.0.0"}
+            manifest |= {"skills": ["./extra/skills"]} if self.chance(0.2) else {}
+            # The copies differ, which shows the one that is loaded.
+            for copy in [cached, market / name]:
+                self.write(copy / ".claude-plugin/plugin.json", manifest)
+                self.fill(copy, 6, f"{name}:", ["pdf", "deploy", "Zip", "s10", "s2", "café", "a_b"])
+                self.write(copy / "extra/skills/bonus/SKILL.md", self.document())
+            installed[f"{name}@shop"] = [{"scope": "user", "installPath": str(cached), "version": "1.0.0"}]
+        entries = [{"name": name, "source": f"./{name}"} for name in names]
+        catalog = {"name": "shop", "owner": {"name": "test"}, "plugins": entries}
+        source = {"source": "git", "url": "https://example.invalid/shop.git"}
+        source = {"source": "directory", "path": str(market)} if in_place else source
+        known = {"source": source, "installLocation": str(market), "lastUpdated": "2026-01-01T00:00:00.000Z"}
+        self.write(market / ".claude-plugin/marketplace.json", catalog)
+        self.write(store / "known_marketplaces.json", {"shop": known})
+        self.write(store / "installed_plugins.json", {"version": 2, "plugins": installed})
+        return list(installed)
+
+    def layer(self, plugins: list[str]) -> Json:
+        names = self.some(self.names + ["dataviz", "run", "init", "review"], 4)
+        choices: list[tuple[float, str, Any]] = [
+            (0.7, "skillOverrides", {name: self.dice.choice(STATES) for name in names}),
+            (0.4, "enabledPlugins", {plugin: self.chance(0.6) for plugin in self.some(plugins, 2)}),
+            (0.15, "permissions", {"deny": [self.dice.choice(DENIALS)]}),
+            (0.15, "model", self.dice.choice(MODELS)),
+            (0.15, "skillListingBudgetFraction", self.dice.choice([0.0025, 0.003, 0.004, 0.02])),
+            (0.08, "skillListingMaxDescChars", self.dice.choice([40, 300, 2000])),
+            (0.04, "disableBundledSkills", self.chance(0.7)),
+            (0.04, "env", dict([self.dice.choice(VARIABLES[:4])])),
+        ]
+        return {key: value for share, key, value in choices if self.chance(share)}
+
+    def settings(self, projects: list[Path], plugins: list[str]) -> None:
+        files = [folder / ".claude" / name for folder in projects for name in ["settings.json", "settings.local.json"]]
+        layers = {path: self.layer(plugins) for path in files if self.chance(0.35)}
+        layers[self.profile / "settings.json"] = self.layer([]) | {"enabledPlugins": dict.fromkeys(plugins, True)}
+        for path, layer in layers.items():
+            flaw = self.dice.choice([{"model": 5}, {"skillOverrides": {"x": "disabled"}}, {"cleanupPeriodDays": "x"}])
+            text = json.dumps(layer)
+            spoilt = [json.dumps(layer | flaw), "// note\n" + text, text[:-1] + ",}", "\ufeff" + text]
+            self.write(path, self.dice.choice(spoilt) if self.chance(0.12) else text)
+        for name in ["managed-settings.json", "managed-settings.d/10-team.json"]:
+            if self.chance(0.15):
+                policy = {"strictPluginOnlyCustomization": ["skills"]} if self.chance(0.15) else {}
+                self.write(self.managed / name, self.layer(plugins) | policy)
+
+    def counters(self) -> None:
+        """Claude Code's own use counts, which decide who keeps a description when the budget is short."""
+        usage = {}
+        for name in self.some(self.names, 10):
+            last = time.time() - self.dice.uniform(0, 40) * 86_400
+            usage[name] = {"usageCount": self.dice.randint(1, 30), "lastUsedAt": int(last * 1000)}
+        beside = self.profile if "CLAUDE_CONFIG_DIR" in self.variables else self.home
+        self.write(beside / ".claude.json", {"skillUsage": usage})
