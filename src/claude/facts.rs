@@ -31,6 +31,7 @@ pub struct Bundled {
     pub width: Option<usize>,
     pub line_ends: Vec<usize>,
     pub droppable: bool,
+    pub keeps_name: bool,
     pub off_with: Option<String>,
     pub plugin: Option<String>,
     pub reserved: Vec<Scope>,

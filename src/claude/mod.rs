@@ -3,6 +3,7 @@
 pub mod body;
 pub mod budget;
 pub mod candidate;
+mod clashes;
 pub mod discovery;
 pub mod document;
 pub mod facts;

@@ -1,11 +1,11 @@
 //! What comes of each candidate: which copy of a name wins, its state, its alias, and who may call it.
 
 use super::candidate::{Candidate, Kind, Scope};
+use super::clashes;
 use super::facts::FACTS;
 use super::settings::{Layer, Level, PLUGINS, State};
 use super::setup::Setup;
 use super::text::is_alias;
-use crate::env::leaf;
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ impl Outcome {
         }
     }
 
-    fn settle(&mut self, status: Status, reason: String) {
+    pub(super) fn settle(&mut self, status: Status, reason: String) {
         (self.status, self.reason) = (status, Some(reason));
     }
 }
@@ -78,7 +78,7 @@ pub fn resolve(setup: &Setup) -> (Vec<Outcome>, Vec<usize>) {
     let mut outcomes: Vec<Outcome> = setup.candidates.iter().map(|candidate| alone(setup, candidate)).collect();
     let mut order = order(setup);
     load_each_file_once(setup, &order, &mut outcomes);
-    qualify_clashes(setup, &mut order, &mut outcomes);
+    clashes::qualify(setup, &mut order, &mut outcomes);
     let loaded: Vec<usize> = order.iter().copied().filter(|at| outcomes[*at].status == Status::Listed).collect();
     grant_aliases(setup, &loaded, &mut outcomes);
     for (candidate, outcome) in setup.candidates.iter().zip(&mut outcomes) {
@@ -187,50 +187,11 @@ fn load_each_file_once(setup: &Setup, order: &[usize], outcomes: &mut [Outcome])
     }
 }
 
-/// An added or nested skill whose name is taken goes by `folder:name`.
-fn qualify_clashes(setup: &Setup, order: &mut Vec<usize>, outcomes: &mut [Outcome]) {
-    let candidates = &setup.candidates;
-    let mut taken: HashSet<&str> = HashSet::new();
-    let mut late = Vec::new();
-    for &at in order.iter() {
-        let candidate = &candidates[at];
-        let clashes = || {
-            candidates
-                .iter()
-                .enumerate()
-                .any(|(other, rival)| other != at && rival.name == candidate.name && outcomes[other].status.is_live())
-        };
-        let qualifier = match candidate.nested() {
-            Some(folder) => clashes().then(|| folder.to_owned()),
-            None if candidate.kind != Kind::Skill
-                || outcomes[at].status != Status::Listed
-                || taken.insert(&candidate.name) =>
-            {
-                None
-            }
-            None => candidate.project().filter(|_| candidate.scope == Scope::Added).map(leaf),
-        };
-        if let Some(qualifier) = qualifier {
-            outcomes[at].name = format!("{qualifier}:{}", candidate.name);
-            outcomes[at].qualifier = Some(qualifier);
-            late.push(at);
-        }
-    }
-    // They are listed just before the first loaded entry that has the name of a built-in command.
-    order.retain(|at| !late.contains(at));
-    let is_built_in =
-        |name: &String| FACTS.builtins.contains(name) || FACTS.bundled(name).is_some_and(|bundled| bundled.droppable);
-    if !late.is_empty() {
-        let marks = |at: &usize| outcomes[*at].status == Status::Listed && is_built_in(&candidates[*at].name);
-        let place = order.iter().position(marks).unwrap_or(order.len());
-        order.splice(place..place, late);
-    }
-}
-
 /// The first to ask for an alias gets it, even if it is hidden or shadowed afterwards.
 fn grant_aliases(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
+    let kept = FACTS.bundled.iter().filter(|bundled| bundled.keeps_name).map(|bundled| &bundled.name);
     let mut taken: HashSet<String> =
-        loaded.iter().map(|at| outcomes[*at].name.clone()).chain(FACTS.builtins.iter().cloned()).collect();
+        loaded.iter().map(|at| &outcomes[*at].name).chain(&FACTS.builtins).chain(kept).cloned().collect();
     for &at in loaded {
         let wanted =
             setup.candidates[at].wanted_alias().filter(|alias| outcomes[at].qualifier.is_none() && is_alias(alias));
@@ -291,7 +252,7 @@ fn pick_winners(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
     }
 }
 
-fn tell(setup: &Setup, at: usize) -> String {
+pub(super) fn tell(setup: &Setup, at: usize) -> String {
     let candidate = &setup.candidates[at];
     let place = candidate.entry.as_ref().map(|entry| format!(" ({})", setup.env.show(entry))).unwrap_or_default();
     format!("{}/{}{place}", candidate.scope.as_str(), candidate.name)

@@ -6,7 +6,6 @@ loopback is the one interface, in a scratch home, with a cleared environment and
 """
 
 import argparse
-import contextlib
 import difflib
 import http.server
 import json
@@ -43,7 +42,8 @@ def fetch(version: str) -> Path:
         with tempfile.TemporaryDirectory(dir=kept.parent) as download:
             package = f"@anthropic-ai/claude-code-linux-{processor}@{version}"
             subprocess.run(["npm", "pack", "--loglevel=error", package], cwd=download, check=True, stdout=sys.stderr)
-            subprocess.run(["tar", "-xf", next(Path(download).glob("*.tgz")), "package/claude"], cwd=download, check=True)
+            (tarball,) = Path(download).glob("*.tgz")
+            subprocess.run(["tar", "-xf", tarball, "package/claude"], cwd=download, check=True)
             Path(download, "package/claude").replace(kept)
     return kept
 
@@ -73,12 +73,10 @@ class Api(http.server.BaseHTTPRequestHandler):
         """Keeps the report free of requests."""
 
 
-def prepare_namespace(work: Path) -> str:
+def prepare_namespace(work: Path, outside: list[str]) -> str:
     """Makes /etc/claude-code lead to `work`/policy, for this process and its children alone. Returns the API's URL."""
-    interfaces = [line.split(":")[0].strip() for line in Path("/proc/net/dev").read_text().splitlines()[2:]]
-    routes = Path("/proc/net/route").read_text().splitlines()[1:]
-    if routes or "lo" not in interfaces:
-        sys.exit("error: this is not a network namespace of its own")
+    if any(os.readlink(f"/proc/self/ns/{kind}") in outside for kind in ["net", "mnt"]):
+        sys.exit("error: unshare made no new namespaces")
     subprocess.run(["ip", "link", "set", "dev", "lo", "up"], check=True)
     (work / "etc").mkdir()
     (work / "etc/claude-code").symlink_to(work / "policy")
@@ -131,7 +129,7 @@ def differences(ours: list[Json], theirs: list[tuple[str, str]]) -> list[str]:
 
 
 def check(options: argparse.Namespace, claude: Path, work: Path) -> int:
-    api, failed, entries = prepare_namespace(work), 0, 0
+    api, failed, entries = prepare_namespace(work, options.outside), 0, 0
     numbers = options.only or range(options.count)
     for number in numbers:
         shelf = Shelf(work / str(number), f"{options.seed}/{number}")
@@ -162,17 +160,18 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=100, help="of shelves")
     parser.add_argument("--only", type=int, nargs="+", metavar="N", help="run these shelves of the seed again")
     parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--outside", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     claude = fetch(options.version)
     if options.work:
         return check(options, claude, options.work)
     work = Path(tempfile.mkdtemp(prefix="conformance-")).resolve()
     isolate = ["unshare", "--net", "--mount"] + (["--map-root-user"] if os.geteuid() else [])
-    code = subprocess.run([*isolate, sys.executable, __file__, *sys.argv[1:], "--work", work]).returncode
+    inside = ["--work", str(work), "--outside", os.readlink("/proc/self/ns/net"), os.readlink("/proc/self/ns/mnt")]
+    code = subprocess.run([*isolate, sys.executable, __file__, *sys.argv[1:], *inside]).returncode
     # A shelf that differs is kept to be looked at.
     if code == 0:
-        with contextlib.suppress(OSError):
-            shutil.rmtree(work)
+        shutil.rmtree(work)
     return code
 
 

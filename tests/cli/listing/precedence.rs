@@ -48,6 +48,24 @@ fn an_added_skill_that_loses_stays_listed_under_its_folders_name() {
 }
 
 #[test]
+fn an_added_skill_gives_way_to_an_alias_too_and_with_a_colon_in_its_name_it_is_shadowed() {
+    let home = Home::new();
+    home.skill_at("~/skills/deploy", "name: ship").skill("ns:tool");
+    for (name, frontmatter) in [("ship", ""), ("ns:tool", ""), ("a", "name: b"), ("b", ""), ("twin", "name: ship")] {
+        home.skill_at(&format!("extra/.claude/skills/{name}"), frontmatter);
+    }
+    assert_eq!(names(&home, "--add-dir ../extra"), ["deploy", "ns:tool", "a", "b", "extra:ship", "extra:twin"]);
+    says(&home.ok("show added/ns:tool --add-dir ../extra"), &["shadowed: user/ns:tool"]);
+}
+
+#[test]
+fn disabling_the_bundled_skills_frees_only_some_of_their_names_as_aliases() {
+    let home = Home::new().var("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "1");
+    home.skill_at("~/skills/a", "name: init").skill_at("~/skills/b", "name: simplify");
+    assert_eq!(lines(&home, ""), ["- a: The body.", "- b (simplify): The body."]);
+}
+
+#[test]
 fn a_qualified_entry_goes_before_the_first_loaded_skill_with_a_built_in_name() {
     let home = Home::new();
     home.skill("deploy").skill("init").skill("zip").skill_at("extra/.claude/skills/deploy", "");
