@@ -115,7 +115,11 @@ impl Tracker {
         self.version = record.version.as_deref().map(str::to_owned).or(self.version.take());
         let at = stated.or(self.start.as_ref().map(|(_, at)| *at)).unwrap_or_default();
         match record.kind.as_deref() {
-            Some("assistant") => record.blocks().iter().for_each(|block| self.call(block, at)),
+            Some("assistant") => {
+                // What the model answers was a prompt, however much it looked like a command.
+                self.waiting.retain(|(_, call)| Some(call.key.as_str()) != record.parent_uuid.as_deref());
+                record.blocks().iter().for_each(|block| self.call(block, at));
+            }
             Some("user" | "system") if record.is_compact_summary != Some(true) => self.reply(&record, at, found),
             Some("attachment") => self.attachment(&record, at, recent, found),
             _ => {}

@@ -1,6 +1,7 @@
 //! Holds the predicted listing against the newest one that Claude Code sent in this project.
 
 use super::Shelf;
+use crate::claude::budget::DEFAULT_CAP;
 use crate::claude::sent::SentEntry;
 use crate::time::Time;
 use crate::words::{count, some_of};
@@ -36,6 +37,7 @@ impl Comparison {
             || other_model
             || shelf.rows.iter().any(edited)
             || setup.profile.counters.values().any(|counter| after(Some(counter.last)));
+        let own_cap = shelf.listing.budget.cap != DEFAULT_CAP;
         let mut found: Vec<(bool, String)> = Vec::new();
         for entry in &shelf.listing.entries {
             let (row, width) = (&shelf.rows[entry.candidate], entry.cost().width);
@@ -46,7 +48,7 @@ impl Comparison {
                     Some((reshuffled, format!("{name} had {} description", if was.described { "its" } else { "no" })))
                 }
                 Some(was) if was.width != width => Some((
-                    edited(row) || (was.capped && rearranged),
+                    edited(row) || ((was.capped || own_cap) && rearranged),
                     format!("{name} took {} columns, not {width}", was.width),
                 )),
                 Some(_) => None,

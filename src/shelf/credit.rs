@@ -220,7 +220,7 @@ impl<'a> Index<'a> {
         let carried =
             place.filter(|_| root.ends_with(".claude")).and_then(|place| Some((place, place.carry(parent(root))?)));
         if let Some((place, holder)) = carried.filter(|(_, holder)| *holder != env.real_home) {
-            let is_project = place.exists && holder.starts_with(&place.project);
+            let is_project = holder.starts_with(&env.real_home) || (place.exists && holder.starts_with(&place.project));
             return Some(skill(Owner::Project(holder)))
                 .filter(|own| is_project || self.has(own))
                 .or_else(|| self.personal(&name));

@@ -66,10 +66,12 @@ pub fn extend(db: &mut Connection, folder: &Folder, now: Time) -> Result<bool> {
     let oldest: Option<i64> =
         db.query_row("SELECT min(started) FROM sessions WHERE folder = ?", [&path], |row| row.get(0))?;
     let kept = now.plus_days(-folder.keeps_days);
-    let first = oldest.map(Time).into_iter().chain(folder.first_start).min();
+    let earlier = spans(db, folder)?;
+    let first =
+        [oldest.map(Time), folder.first_start, earlier.first().map(|span| span.start)].into_iter().flatten().min();
     let Some(first) = first.or((!folder.may_be_absent).then_some(now)) else { return Ok(false) };
     let start = first.max(kept).min(now);
-    if spans(db, folder)?.last().is_some_and(|last| last.start <= start && now.0 - last.end.0 < TOO_SOON) {
+    if earlier.last().is_some_and(|last| last.start <= start && now.0 - last.end.0 < TOO_SOON) {
         return Ok(false);
     }
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;

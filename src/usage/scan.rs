@@ -80,7 +80,12 @@ fn walk(folder: &Folder) -> Vec<Result<(PathBuf, Stamp), Failure>> {
     match std::fs::read_dir(&folder.path) {
         Err(error) if folder.may_be_absent && disk::is_absent(&error) => return Vec::new(),
         Err(error) => return vec![Err((folder.path.clone(), error))],
-        Ok(_) => {}
+        Ok(mut entries) => {
+            // A drive that is not mounted leaves an empty folder behind.
+            if !folder.may_be_absent && entries.next().is_none() {
+                return vec![Err((folder.path.clone(), std::io::Error::other("it is empty, and may not be mounted")))];
+            }
+        }
     }
     let stamp = |entry: walkdir::Result<walkdir::DirEntry>| {
         let stamped = entry.and_then(|entry| {

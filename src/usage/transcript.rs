@@ -58,7 +58,11 @@ pub fn read(
     advance: &dyn Fn(u64) -> bool,
 ) -> io::Result<Reading> {
     let mut file = File::open(path)?;
-    let stamp = Stamp::from(&file.metadata()?);
+    let meta = file.metadata()?;
+    let stamp = Stamp::from(&meta);
+    // A tool's result can hold any date, but no record is much later than the file's last write.
+    let latest = meta.modified().map_or(Time(i64::MAX), |written| Time::from(written).plus_days(1));
+    let last_time = |lines: &[u8]| last_time(lines).filter(|time| *time <= latest);
     let mut progress = match earlier {
         Some((was, progress))
             if was.identity == stamp.identity
