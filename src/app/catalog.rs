@@ -13,9 +13,9 @@ use crate::error::refuse;
 use crate::plan::{Package, Request};
 use crate::shelf::lookup::nearest;
 use crate::source::fetch::{Checkout, Watch};
-use crate::source::installs::Lock;
+use crate::source::installs::{Lock, Locked};
 use crate::source::repository::{self, folder_name};
-use crate::source::spec::Source;
+use crate::source::spec::{Host, Source};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -63,7 +63,7 @@ impl App {
         })
     }
 
-    /// The skills that the project's lock names and that are not there.
+    /// The skills that the project's lock names and that are not there. Those that only the installer can fetch are passed over.
     pub fn locked_packages(&self, names: &[String], watch: &Watch<'_>) -> Result<Vec<Package>> {
         let (setup, shop) = (&self.inputs.setup, self.shop());
         let lock = Lock::load(&self.env, Scope::Project, setup.project())?;
@@ -73,18 +73,28 @@ impl App {
                 "Name a source: skillshelf install owner/repo",
             ));
         }
+        let names: Vec<String> = names.iter().filter(|name| *name != "*").map(|name| folder_name(name)).collect();
+        if let Some(name) = names.iter().find(|name| lock.entry(name).is_none()) {
+            return Err(refuse(
+                format!("{} has no skill named {name}", self.env.show(&lock.file)),
+                "Name its source: skillshelf install owner/repo",
+            ));
+        }
         let present = setup.candidates.iter().chain(self.inputs.archive.iter().map(|item| &item.candidate));
         let present: HashSet<&String> = present
             .filter(|own| own.kind == Kind::Skill && own.root.as_ref() == setup.root_for(Scope::Project))
             .map(|own| &own.name)
             .collect();
         let mut fetched = HashMap::new();
-        let wanted = lock
-            .entries
-            .iter()
-            .filter(|entry| !present.contains(&entry.name()) && (names.is_empty() || names.contains(&entry.name())));
-        let package = |entry: &crate::source::installs::Locked| {
-            shop.again(&entry.source(&self.env, &lock)?, entry.skill_path(), &entry.name(), &mut fetched, watch)
+        let wanted = lock.entries.iter().filter(|entry| {
+            !present.contains(&entry.name())
+                && if names.is_empty() { entry.foreign_type().is_none() } else { names.contains(&entry.name()) }
+        });
+        let package = |entry: &Locked| {
+            entry
+                .source(&self.env, &lock)
+                .and_then(|source| shop.again(&source, entry.skill_path(), &entry.name(), &mut fetched, watch))
+                .with_context(|| format!("cannot restore {}", entry.name()))
         };
         wanted.map(package).collect()
     }
@@ -105,11 +115,17 @@ impl Shop {
             catalog.packages.extend(self.in_marketplace(market));
         }
         let defaults = include_str!("../../assets/sources.txt").lines().filter(|_| self.config.catalog.defaults);
+        let mut fetched = HashSet::new();
         for spec in self.config.catalog.sources.iter().map(String::as_str).chain(defaults) {
             let source = Source::parse(spec, &self.env, parent(&self.env.config_file))
                 .map_err(|error| catalog.warnings.push(format!("{error:#}")));
             let Ok(source) = source else { continue };
-            let fresh = watch.and_then(|watch| {
+            // A folder needs no fetching, but one that is not there is worth a warning.
+            if source.host == Host::Local && Checkout::cached(&self.env, &source).is_none() {
+                catalog.warnings.push(format!("the source {} is not a folder", self.env.show(source.url.as_ref())));
+                continue;
+            }
+            let fresh = watch.filter(|_| fetched.insert(source.label())).and_then(|watch| {
                 Checkout::fetch(&self.env, &source, watch)
                     .map_err(|error| catalog.warnings.push(format!("{error:#}")))
                     .ok()
@@ -118,11 +134,15 @@ impl Shop {
                 Some(checkout) => catalog.packages.extend(self.packages(
                     &checkout,
                     repository::skills(&checkout, &self.reader),
-                    |_| true,
+                    |skill| source.skill.as_ref().is_none_or(|name| answers(skill, &folder_name(name))),
                 )),
+                None if catalog.unfetched.contains(&source.label()) => {}
                 None => catalog.unfetched.push(source.label()),
             }
         }
+        // A repository can be both a marketplace and a source.
+        let mut seen = HashSet::new();
+        catalog.packages.retain(|package| seen.insert((package.checkout.source.label(), package.skill_path())));
         catalog
     }
 
@@ -173,9 +193,6 @@ impl Shop {
         let skills = repository::skills(&checkout, &self.reader);
         let names: Vec<String> =
             names.iter().chain(&source.skill).filter(|name| *name != "*").map(|name| folder_name(name)).collect();
-        let answers = |skill: &Candidate, name: &String| {
-            skill.name == *name || skill.folder().is_some_and(|folder| folder_name(&leaf(folder)) == *name)
-        };
         if skills.is_empty() {
             return Err(refuse(
                 format!("there is no skill in {}", source.label()),
@@ -219,7 +236,15 @@ impl Shop {
     }
 }
 
+/// Whether a skill goes by `name`, or lies in a folder that does.
+fn answers(skill: &Candidate, name: &str) -> bool {
+    skill.name == name || skill.folder().is_some_and(|folder| folder_name(&leaf(folder)) == name)
+}
+
 fn hashed(package: Package) -> Result<Package> {
     let contents = package.study.bundle.flaw.is_none().then(|| package.study.bundle.contents()).transpose()?;
     Ok(Package { hashes: contents.map(|contents| (contents.hash(), contents.copy_hash())), ..package })
 }
+
+#[cfg(all(test, unix))]
+mod tests;

@@ -152,12 +152,22 @@ impl App {
         }
         for agent in agents.iter().filter(|agent| agent.found || self.agents.contains(&agent.name)) {
             let shared = setup.candidates.iter().filter(|candidate| {
-                candidate.kind == Kind::Skill && candidate.root.as_ref() == setup.root_for(agent.scope)
+                candidate.kind == Kind::Skill
+                    && candidate.scope == agent.scope
+                    && candidate.root.as_ref() == setup.root_for(agent.scope)
             });
             for (candidate, entry) in shared.filter_map(|candidate| Some((candidate, candidate.entry.as_deref()?))) {
                 let path = agent.folder.join(&candidate.name);
                 let through = agent.sees_through(&candidate.name).cloned();
-                let copy = studies.get(&shelf::key(candidate)).filter(|_| agent.copies && through.is_none());
+                // What it meets through another agent's link may go in the same sync.
+                let may_need = || {
+                    through.as_ref().is_none_or(|folder| {
+                        synced.keys().any(|other| {
+                            Path::new(other).ends_with(&candidate.name) && real(parent(other.as_ref())) == real(folder)
+                        })
+                    })
+                };
+                let copy = studies.get(&shelf::key(candidate)).filter(|_| agent.copies && may_need());
                 let placement = Placement {
                     target: found
                         .remove(&path)

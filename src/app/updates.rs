@@ -6,9 +6,10 @@ use crate::claude::candidate::{Kind, SKILL_FILE, Scope};
 use crate::env::{leaf, parent, real};
 use crate::error::refuse;
 use crate::plan::{Copy, Update};
+use crate::source::agents::Target;
 use crate::source::bundle::Bundle;
 use crate::source::fetch::Watch;
-use crate::source::installs::{Lock, Record};
+use crate::source::installs::{Lock, Locked, Record};
 use crate::source::spec::Source;
 use crate::store::decisions::{self, Topic};
 use anyhow::{Context, Result, bail};
@@ -22,7 +23,7 @@ pub struct Installed {
     scope: Scope,
     lock: Option<Arc<Lock>>,
     record: Option<(String, Record)>,
-    /// The real folders behind its entries in `.claude`, `.agents` and the archive.
+    /// The real folder behind its entry in `.claude` or the archive, or else in `.agents`.
     folders: IndexSet<PathBuf>,
     /// Folders of that name in other agents' folders. They may be the installer's copies.
     strangers: IndexSet<PathBuf>,
@@ -49,42 +50,34 @@ impl App {
                     .rfind(|item| item.origin == entry && !item.put_back)
                     .and_then(|item| item.candidate.real.as_deref())
                     .map(|file| parent(file).to_owned());
-                let is_locked = lock.entry(&name).is_some();
-                let shared = is_locked.then(|| {
-                    if scope == Scope::User { &self.env.home } else { setup.project() }
-                        .join(".agents")
-                        .join("skills")
-                        .join(&name)
-                });
-                let agents = self
-                    .inputs
-                    .survey
-                    .agents
-                    .iter()
-                    .filter(|agent| is_locked && agent.scope == scope)
-                    .map(|agent| agent.folder.join(&name));
-                let settle = |paths: &mut dyn Iterator<Item = PathBuf>| {
-                    paths
-                        .filter(|path| path.join(SKILL_FILE).is_file())
-                        .map(|path| real(&path))
-                        .collect::<IndexSet<_>>()
-                };
+                let base = if scope == Scope::User { &self.env.home } else { setup.project() };
+                let shared = base.join(".agents").join("skills").join(&name);
                 let key = entry.to_string_lossy().into_owned();
+                let (mut folders, mut record) = (settle([entry].into_iter().chain(archived)), records.get(&key));
+                let mut locked = lock.entry(&name);
+                if let (Some(entry), Some(own)) = (locked, record) {
+                    let origin = |source: Result<Source>| source.ok().map(|source| source.label());
+                    if origin(entry.source(&self.env, &lock)) != origin(own.origin(&self.env)) {
+                        // A project's lock is shared, and so the truth. The global one may be left over.
+                        match scope == Scope::Project || describes(entry, own, &folders, &shared) {
+                            true => record = None,
+                            false => locked = None,
+                        }
+                    }
+                }
+                let survey = &self.inputs.survey;
                 let is_synced = |path: &PathBuf| {
-                    self.inputs
-                        .survey
-                        .placements
-                        .get(path)
-                        .is_some_and(|placed| matches!(placed.target, crate::source::agents::Target::Ours(_)))
+                    survey.placements.get(path).is_some_and(|placed| matches!(placed.target, Target::Ours(_)))
                 };
-                found.push(Installed {
-                    folders: settle(&mut [Some(entry), archived, shared].into_iter().flatten()),
-                    strangers: settle(&mut agents.filter(|path| !is_synced(path))),
-                    record: records.get(&key).map(|record| (key, record.clone())),
-                    lock: is_locked.then(|| lock.clone()),
-                    name,
-                    scope,
-                });
+                let others =
+                    survey.agents.iter().filter(|agent| agent.scope == scope).map(|agent| agent.folder.join(&name));
+                let strangers =
+                    settle(others.chain([shared.clone()]).filter(|path| locked.is_some() && !is_synced(path)));
+                if folders.is_empty() && locked.is_some() {
+                    folders = settle([shared]);
+                }
+                let (record, lock) = (record.map(|record| (key, record.clone())), locked.map(|_| lock.clone()));
+                found.push(Installed { name, scope, lock, record, folders, strangers });
             }
         }
         found.retain(|skill| !skill.folders.is_empty());
@@ -118,6 +111,21 @@ impl App {
     }
 }
 
+/// The real folders behind those of `paths` that hold a skill.
+fn settle(paths: impl IntoIterator<Item = PathBuf>) -> IndexSet<PathBuf> {
+    paths.into_iter().filter(|path| path.join(SKILL_FILE).is_file()).map(|path| real(&path)).collect()
+}
+
+/// Whether what is there now came from the installer: it is not what skillshelf recorded, and it is that tool's `shared`
+/// folder or has the entry's hash.
+fn describes(entry: &Locked, own: &Record, folders: &IndexSet<PathBuf>, shared: &Path) -> bool {
+    folders.iter().all(|folder| {
+        let contents = Bundle::read(folder).contents();
+        let has = |hash: &str| contents.as_ref().is_ok_and(|contents| contents.matches(hash, None));
+        !has(&own.hash) && (*folder == real(shared) || entry.hash().is_some_and(has))
+    })
+}
+
 impl Shop {
     /// Fetches each source once. Returns the skills that could be compared, and why the others could not.
     pub fn updates(&self, installed: Vec<Installed>, watch: &Watch<'_>) -> (Vec<Update>, Vec<String>) {
@@ -133,18 +141,15 @@ impl Shop {
 
     fn compare(&self, skill: &Installed, fetched: &mut Fetched, watch: &Watch<'_>) -> Result<Update> {
         let locked = skill.lock.as_ref().and_then(|lock| Some((lock, lock.entry(&skill.name)?)));
-        // A project's lock is shared, and so the truth. The global one may be left over from an earlier install.
-        let locked = locked.filter(|_| skill.scope == Scope::Project || skill.record.is_none());
         let (source, path) = match (locked, &skill.record) {
             (Some((lock, entry)), _) => (entry.source(&self.env, lock)?, entry.skill_path()),
-            (None, Some((_, record))) => (
-                Source::parse(&record.source, &self.env, &self.env.cwd)?.with_reference(record.reference.clone())?,
-                Some(record.skill_path.as_str()),
-            ),
+            (None, Some((_, record))) => (record.origin(&self.env)?, Some(record.skill_path.as_str())),
             (None, None) => bail!("it has no known source"),
         };
         let package = self.again(&source, path, &skill.name, fetched, watch)?;
-        if let Some(flaw) = &package.study.bundle.flaw {
+        if let Some(flaw) =
+            package.candidate.fault.as_ref().map(|fault| fault.reason()).or(package.study.bundle.flaw.clone())
+        {
             bail!("in its source, {flaw}");
         }
         let new = package.study.bundle.contents()?;

@@ -6,30 +6,46 @@ use super::output::{Output, tell};
 use super::session::{Session, warn};
 use crate::app::App;
 use crate::claude::candidate::Scope;
+use crate::error::refuse;
 use crate::plan::{self, Package, Request, Update};
+use crate::platform::{self, Signal};
 use crate::shelf::filter::Filter;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::Drift;
 use crate::source::fetch::Watch;
+use crate::source::installs::Lock;
 use crate::words::{clip, count, inert, some_of, tokens};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde_json::json;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Runs `work` with git's progress on the terminal.
-fn fetching<T>(app: &App, work: impl FnOnce(&Watch<'_>) -> T) -> T {
+/// The exit code of a process that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+/// Runs `work` with git's progress on the terminal. Git is in a group of its own, so Ctrl-C has to be passed on to it.
+fn fetching<T>(app: &App, work: impl FnOnce(&Watch<'_>) -> T) -> Result<T> {
+    let cancelled = Arc::new(AtomicBool::new(false));
+    let running = Arc::downgrade(&cancelled);
+    platform::on_signal(move |signal| match signal {
+        Signal::Stop => drop(platform::stop_self()),
+        _ if running.upgrade().is_some_and(|cancelled| !cancelled.swap(true, Relaxed)) => {}
+        _ => std::process::exit(INTERRUPTED),
+    })?;
     let spinner = ProgressBar::new_spinner();
     let progress = |line: String| spinner.set_message(clip(&inert(&line), 76).into_owned());
-    let result = work(&Watch { limit: app.shop().limit(), cancelled: &Default::default(), progress: &progress });
+    let result = work(&Watch { limit: app.shop().limit(), cancelled: &cancelled, progress: &progress });
     spinner.finish_and_clear();
-    result
+    ensure!(!cancelled.load(Relaxed), "it was cancelled, and nothing was changed");
+    Ok(result)
 }
 
 pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
     let app = App::open(session.env.clone())?;
     warn(&app);
     let (shelf, filter) = (app.shelf(), Filter::new(query));
-    let catalog = fetching(&app, |watch| app.shop().catalog(fetch.then_some(watch)));
+    let catalog = fetching(&app, |watch| app.shop().catalog(fetch.then_some(watch)))?;
     catalog.warnings.iter().for_each(|warning| tell("warning", warning));
     let mut found: Vec<(u8, &Package)> = catalog
         .packages
@@ -69,27 +85,46 @@ pub fn install(
     to: Option<Scope>,
     care: Care,
 ) -> Result<Output> {
+    let scope = to.unwrap_or(if source.is_some() { Scope::User } else { Scope::Project });
+    if source.is_none() && scope != Scope::Project {
+        return Err(refuse(
+            "with no source, install restores the project's skills-lock.json",
+            "Name a source, or leave out --to.",
+        ));
+    }
     let app = session.for_change(care, &[])?;
-    let (packages, scope) = fetching(&app, |watch| match source {
-        Some(source) => (app.shop().pick(source, names, watch), to.unwrap_or(Scope::User)),
-        None => (app.locked_packages(names, watch), Scope::Project),
-    });
-    let request = app.install_request(packages?, scope)?;
+    let packages = fetching(&app, |watch| match source {
+        Some(source) => app.shop().pick(source, names, watch),
+        None => app.locked_packages(names, watch),
+    })??;
+    if source.is_none() && names.is_empty() {
+        for entry in Lock::load(&app.env, scope, app.inputs.setup.project())?.entries {
+            if let Some(kind) = entry.foreign_type() {
+                tell(
+                    "warning",
+                    &format!("{} is passed over: only `skills` can fetch a source of type {kind}", entry.name()),
+                );
+            }
+        }
+    }
+    let request = app.install_request(packages, scope)?;
     session.carry_out(&app, &plan::make(&app.shelf(), &request)?, care, Output::default())
 }
 
 pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> Result<Output> {
     let app = session.for_change(care, &[])?;
     let (shelf, installed) = (app.shelf(), app.installed(names)?);
-    let (updates, failures) = fetching(&app, |watch| app.shop().updates(installed, watch));
+    let (updates, failures) = fetching(&app, |watch| app.shop().updates(installed, watch))?;
     failures.iter().for_each(|failure| tell("error", failure));
     let mut out = Output::default();
     for update in &updates {
         out.line(format!("{}: {} ({})", update.name, update.state(), update.package.checkout.source.label()));
         out.block(&update.diff, "    ");
     }
-    for drift in &shelf.inputs.survey.drifts {
+    let mut plugins = Vec::new();
+    for drift in shelf.inputs.survey.drifts.iter().filter(|_| names.is_empty()) {
         if let Drift::Behind { id, .. } = drift {
+            plugins.push(id);
             out.line(format!("The plugin {id} is behind. Claude Code updates it: claude plugin update {id}"));
         }
     }
@@ -97,7 +132,9 @@ pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> R
         out.line("No skill here was installed by skillshelf or by `skills`.");
     }
     let one = |update: &Update| json!({ "name": update.name, "state": update.state(), "behind": update.behind, "source": update.package.checkout.source.label(), "diff": update.diff });
-    let mut out = out.with(json!({ "skills": updates.iter().map(one).collect::<Vec<_>>(), "failures": failures }));
+    let mut out = out.with(
+        json!({ "skills": updates.iter().map(one).collect::<Vec<_>>(), "plugins": plugins, "failures": failures }),
+    );
     out.failed = !failures.is_empty()
         || (!care.dry_run && updates.iter().any(|update| update.behind && update.obstacle(force).is_some()));
     session.carry_out(&app, &plan::make(&shelf, &Request::Update { updates, force })?, care, out)

@@ -1,6 +1,7 @@
 //! Turns a request into a `Change`, with its effect on the listing and whatever else the user should know. Pure.
 
 mod affects;
+mod detach;
 mod draft;
 pub mod effect;
 mod files;
@@ -9,11 +10,13 @@ mod install;
 pub mod review;
 mod state;
 mod sync;
+mod update;
 
 pub use files::{editable, own_entry};
-pub use install::{Copy, Package, Update};
+pub use install::Package;
 pub use state::default_level;
 pub use sync::{Sharing, sharing};
+pub use update::{Copy, Update};
 
 use crate::change::{Change, Dialect, Step};
 use crate::check::Fix;

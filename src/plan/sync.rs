@@ -7,10 +7,11 @@ use crate::claude::settings::{Level, OVERRIDES};
 use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
-use crate::source::agents::{Agent, Synced, Target};
+use crate::source::agents::{Agent, Shared, Synced, Target};
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of};
 use anyhow::Result;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 /// How one agent stands with one skill.
@@ -44,13 +45,36 @@ impl Sharing {
 /// `None` for a row that is not for this agent's folder.
 pub fn sharing(shelf: &Shelf, row: &Row, agent: &Agent) -> Option<Sharing> {
     let held = shelf.inputs.survey.holds.contains(&*agent.folder.join(&row.candidate.name).to_string_lossy());
-    judge(shelf, row, agent, held)
+    judge(shelf, row, agent, held, agent.sees_through(&row.candidate.name))
 }
 
-fn judge(shelf: &Shelf, row: &Row, agent: &Agent, held: bool) -> Option<Sharing> {
+/// For a name in a real folder, whether the sync so far puts it there or takes it away.
+type Moves = HashMap<(PathBuf, String), bool>;
+
+/// The other folder through which an agent meets a name after `moves`.
+fn through<'a>(agent: &'a Agent, name: &str, moves: &Moves) -> Option<&'a PathBuf> {
+    let has = |other: &&Shared| {
+        moves.get(&(other.real_folder.clone(), name.to_owned())).copied().unwrap_or_else(|| other.names.contains(name))
+    };
+    agent.others.iter().find(has).map(|other| &other.folder)
+}
+
+/// How many skills an agent sees after `moves`.
+fn count_after(agent: &Agent, moves: &Moves) -> usize {
+    let names: BTreeSet<&String> = agent.sees.iter().chain(moves.keys().map(|(_, name)| name)).collect();
+    let stays = |name: &&String| {
+        let is_elsewhere = agent.sees_through(name).is_some();
+        let own = moves.get(&(agent.real_folder.clone(), (*name).clone())).copied();
+        own.unwrap_or(agent.sees.contains(*name) && !is_elsewhere) || through(agent, name, moves).is_some()
+    };
+    names.into_iter().filter(stays).count()
+}
+
+fn judge(shelf: &Shelf, row: &Row, agent: &Agent, held: bool, through: Option<&PathBuf>) -> Option<Sharing> {
     let candidate = &row.candidate;
     let is_shared = candidate.kind == Kind::Skill
         && candidate.fault.is_none()
+        && candidate.scope == agent.scope
         && candidate.root.as_ref() == shelf.setup().root_for(agent.scope);
     let placement = shelf.inputs.survey.placements.get(&agent.folder.join(&candidate.name)).filter(|_| is_shared)?;
     // A project's own settings are about Claude Code in that project, and say nothing of other agents.
@@ -59,7 +83,7 @@ fn judge(shelf: &Shelf, row: &Row, agent: &Agent, held: bool) -> Option<Sharing>
     let is_off =
         layers.filter_map(|layer| layer.get(&[OVERRIDES, &candidate.name])).next().is_some_and(|state| state == "off");
     let uncopyable = || shelf.study(&row.key)?.bundle.flaw.clone().filter(|_| agent.copies);
-    Some(match (&placement.target, &placement.through) {
+    Some(match (&placement.target, through) {
         (Target::Source, _) => Sharing::Through(agent.folder.clone()),
         (Target::Changed, _) => Sharing::Conflict("its copy was changed there, and is left alone"),
         (_, Some(folder)) => Sharing::Through(folder.clone()),
@@ -96,64 +120,29 @@ impl Draft<'_> {
         self.notes.extend(
             agents.is_empty().then(|| "No other agent was found. Name one to sync to it all the same.".to_owned()),
         );
-        for agent in &agents {
-            let mut sees = agent.sees.clone();
-            let mut wanted: Vec<PathBuf> = Vec::new();
-            for row in shelf.rows.iter().filter(|row| only.is_none_or(|only| only == row.key)) {
-                let path = agent.folder.join(&row.candidate.name);
-                let key = path.to_string_lossy().into_owned();
-                let held = hold.contains(&row.key) || (survey.holds.contains(&key) && !release.contains(&row.key));
-                let Some(standing) = judge(shelf, row, agent, held).filter(|_| !self.is_provided(agent, row)) else {
-                    continue;
-                };
-                if let (true, Sharing::Through(folder)) = (hold.contains(&row.key), &standing) {
-                    return Err(refuse(
-                        format!(
-                            "cannot hold {} back: {} reads {} by itself",
-                            row.name(),
-                            agent.name,
-                            self.show(folder)
-                        ),
-                        "Turn it off in that agent. Nothing was changed.",
-                    ));
-                }
-                if held != survey.holds.contains(&key) {
-                    self.steps.push(Step::Record { topic: Topic::Hold, key, value: held.then_some(true.into()) });
-                }
-                match standing {
-                    Sharing::Missing | Sharing::Synced => {
-                        self.place(agent, row, &path)?;
-                        sees.insert(row.candidate.name.clone());
-                        wanted.push(path);
-                    }
-                    Sharing::Refused(_) | Sharing::Conflict(_) => {
-                        self.note(format!("{}, {}: {}.", agent.name, row.name(), standing.tell(shelf)))
-                    }
-                    _ => {}
-                }
-            }
-            let concerned = |path: &Path| {
-                parent(path) == agent.folder
-                    && only.and_then(|key| shelf.row(key)).is_none_or(|row| leaf(path) == row.candidate.name)
-            };
-            for (path, placement) in
-                survey.placements.iter().filter(|(path, _)| concerned(path) && !wanted.contains(path))
-            {
-                if matches!(placement.target, Target::Ours(_)) {
-                    self.steps.extend([
-                        Step::Trash { path: path.clone() },
-                        Step::Record { topic: Topic::Sync, key: path.to_string_lossy().into_owned(), value: None },
-                    ]);
-                    sees.retain(|name| placement.through.is_some() || *name != leaf(path));
-                }
-            }
-            if sees.len() > agent.budget {
-                self.note(format!(
-                    "{} has {}, past its budget of {}. Hold some back with --hold.",
-                    agent.name,
-                    count(sees.len(), "skill"),
-                    agent.budget
-                ));
+        if let Some(row) = self
+            .rows(&[hold, release].concat())?
+            .into_iter()
+            .find(|row| row.candidate.kind != Kind::Skill || row.candidate.scope != scope)
+        {
+            return Err(refuse(
+                format!("{} is not one of the {} skills that are synced", row.id(), scope.as_str()),
+                "--to says whose skills are meant. Nothing was changed.",
+            ));
+        }
+        // A folder that other agents read goes first, because what it gets they do not need.
+        let mut in_turn = agents.clone();
+        in_turn.sort_by_key(|agent| {
+            !agents.iter().flat_map(|reader| &reader.others).any(|other| other.real_folder == agent.real_folder)
+        });
+        let (mut moves, mut done) = (Moves::new(), BTreeSet::new());
+        for agent in in_turn.into_iter().filter(|agent| done.insert(&agent.real_folder)) {
+            self.sync_folder(agent, hold, release, only, &mut moves)?;
+        }
+        for (agent, sees) in agents.iter().map(|agent| (agent, count_after(agent, &moves))) {
+            if sees > agent.budget {
+                let (name, sees, budget) = (&agent.name, count(sees, "skill"), agent.budget);
+                self.note(format!("{name} has {sees}, past its budget of {budget}. Hold some back with --hold."));
             }
         }
         let what = only.and_then(|key| shelf.row(key)).map_or("skills", Row::name);
@@ -165,12 +154,55 @@ impl Draft<'_> {
         })
     }
 
-    /// Whether this change already puts the skill where the agent looks, for an agent that shares a folder with it.
-    fn is_provided(&self, agent: &Agent, row: &Row) -> bool {
-        let creates = |folder: &PathBuf| {
-            self.steps.iter().any(|step| matches!(step, Step::Create { path, .. } if parent(path) == folder && leaf(path) == row.candidate.name))
-        };
-        agent.also_reads.iter().chain([&agent.folder]).any(creates)
+    fn sync_folder(
+        &mut self,
+        agent: &Agent,
+        hold: &[String],
+        release: &[String],
+        only: Option<&str>,
+        moves: &mut Moves,
+    ) -> Result<()> {
+        let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
+        let mut wanted: Vec<PathBuf> = Vec::new();
+        for row in shelf.rows.iter().filter(|row| only.is_none_or(|only| only == row.key)) {
+            let (name, path) = (&row.candidate.name, agent.folder.join(&row.candidate.name));
+            let key = path.to_string_lossy().into_owned();
+            let held = hold.contains(&row.key) || (survey.holds.contains(&key) && !release.contains(&row.key));
+            let Some(standing) = judge(shelf, row, agent, held, through(agent, name, moves)) else { continue };
+            if let (true, Sharing::Through(folder)) = (hold.contains(&row.key), &standing) {
+                return Err(refuse(
+                    format!("cannot hold {} back: {} reads {} by itself", row.name(), agent.name, self.show(folder)),
+                    "Turn it off in that agent. Nothing was changed.",
+                ));
+            }
+            if held != survey.holds.contains(&key) {
+                self.steps.push(Step::Record { topic: Topic::Hold, key, value: held.then_some(true.into()) });
+            }
+            match standing {
+                Sharing::Missing | Sharing::Synced => {
+                    self.place(agent, row, &path)?;
+                    moves.insert((agent.real_folder.clone(), name.clone()), true);
+                    wanted.push(path);
+                }
+                Sharing::Refused(_) | Sharing::Conflict(_) => {
+                    self.note(format!("{}, {}: {}.", agent.name, row.name(), standing.tell(shelf)))
+                }
+                _ => {}
+            }
+        }
+        let is_meant =
+            |path: &Path| only.is_none_or(|key| shelf.row(key).is_some_and(|row| leaf(path) == row.candidate.name));
+        for (path, placement) in &survey.placements {
+            let is_ours = parent(path) == agent.folder && matches!(placement.target, Target::Ours(_));
+            if is_ours && is_meant(path) && !wanted.contains(path) {
+                self.steps.extend([
+                    Step::Trash { path: path.clone() },
+                    Step::Record { topic: Topic::Sync, key: path.to_string_lossy().into_owned(), value: None },
+                ]);
+                moves.insert((agent.real_folder.clone(), leaf(path)), false);
+            }
+        }
+        Ok(())
     }
 
     /// Links or copies the skill to `path`, unless it is there as it should be.

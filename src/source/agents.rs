@@ -5,7 +5,7 @@ use crate::claude::candidate::{Candidate, SKILL_FILE, Scope};
 use crate::claude::text::units;
 use crate::config::{AgentConfig, Config};
 use crate::disk;
-use crate::env::{Env, real};
+use crate::env::{Env, leaf, parent, real};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -24,7 +24,19 @@ pub struct Agent {
     pub copies: bool,
     /// The names that it sees now, in any of its folders.
     pub sees: BTreeSet<String>,
+    /// `folder`, with links resolved.
+    pub real_folder: PathBuf,
+    /// Those of `also_reads` that are not `folder` under another name.
+    pub others: Vec<Shared>,
     limits: AgentConfig,
+}
+
+/// A folder that an agent reads beside its own.
+#[derive(Clone, Debug)]
+pub struct Shared {
+    pub folder: PathBuf,
+    pub real_folder: PathBuf,
+    pub names: BTreeSet<String>,
 }
 
 /// What skillshelf put into an agent's folder.
@@ -73,9 +85,13 @@ pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
         let also_reads: Vec<PathBuf> =
             facts.also_reads.iter().flatten().filter(in_scope).map(|path| env.locate_from(base, path)).collect();
         let found = facts.detect.as_ref().is_none_or(|path| env.locate_from(&env.home, path).exists());
-        let entries = also_reads.iter().chain([&folder]).flat_map(|folder| disk::children(folder));
-        let sees =
-            entries.filter(|entry| entry.join(SKILL_FILE).exists()).map(|entry| crate::env::leaf(&entry)).collect();
+        let real_folder = real(&folder);
+        let others: Vec<Shared> = also_reads
+            .iter()
+            .map(|folder| Shared { folder: folder.clone(), real_folder: real(folder), names: names_in(folder) })
+            .filter(|other| other.real_folder != real_folder)
+            .collect();
+        let sees = others.iter().flat_map(|other| other.names.clone()).chain(names_in(&folder)).collect();
         let (budget, copies) = (facts.budget.unwrap_or(DEFAULT_BUDGET), facts.copy == Some(true));
         Some(Agent {
             name: name.clone(),
@@ -86,6 +102,8 @@ pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
             budget,
             copies,
             sees,
+            real_folder,
+            others,
             limits: facts.clone(),
         })
     };
@@ -96,6 +114,10 @@ pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
         .collect()
 }
 
+fn names_in(folder: &Path) -> BTreeSet<String> {
+    disk::children(folder).iter().filter(|entry| entry.join(SKILL_FILE).exists()).map(|entry| leaf(entry)).collect()
+}
+
 impl Agent {
     /// Whether it is one of `names`, or was found if none is named.
     pub fn is_meant(&self, names: &[String]) -> bool {
@@ -104,7 +126,7 @@ impl Agent {
 
     /// The other folder through which it meets a skill of this name already.
     pub fn sees_through(&self, name: &str) -> Option<&PathBuf> {
-        self.also_reads.iter().find(|folder| self.sees.contains(name) && folder.join(name).join(SKILL_FILE).exists())
+        self.others.iter().find(|other| other.names.contains(name)).map(|other| &other.folder)
     }
 
     /// Why it would not load this skill.
@@ -133,12 +155,16 @@ impl Target {
                 Target::Foreign
             };
         };
+        // The agent's folder has since become a link to the shelf, or the shelf's entry a link to this.
+        if !path.is_symlink() && real(path) == real(&record.source) {
+            return Target::Source;
+        }
         let unchanged = match (&record.hash, std::fs::read_link(path)) {
             (None, Ok(target)) => target == record.source || target == link_to(&record.source, path, true),
             (Some(hash), Err(_)) => Some(Bundle::read(path))
                 .filter(|copy| copy.flaw.is_none() && !copy.has_git)
                 .and_then(|copy| copy.contents().ok())
-                .is_some_and(|copy| copy.hash() == *hash),
+                .is_some_and(|copy| copy.matches(hash, None)),
             _ => false,
         };
         if unchanged { Target::Ours(record.clone()) } else { Target::Changed }
@@ -147,6 +173,6 @@ impl Target {
 
 /// What a link at `path` holds. In a project it is `relative`, so that it works in every clone.
 pub fn link_to(source: &Path, path: &Path, relative: bool) -> PathBuf {
-    let way = pathdiff::diff_paths(source, real(crate::env::parent(path))).filter(|_| relative);
+    let way = pathdiff::diff_paths(source, real(parent(path))).filter(|_| relative);
     way.unwrap_or_else(|| source.to_owned())
 }

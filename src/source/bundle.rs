@@ -33,12 +33,19 @@ pub struct File {
     pub executable: bool,
     /// A link to another file of the bundle. It is copied as a file.
     pub linked: bool,
+    /// What that link holds, which is what git stores for it.
+    target: String,
 }
 
 impl File {
     /// The installer hashes these, but leaves them out of its copy.
     fn is_left_out(&self) -> bool {
-        self.path.split('/').any(|part| matches!(part, "metadata.json" | "__pycache__" | "__pypackages__"))
+        self.is_cache() || self.path.rsplit('/').next() == Some("metadata.json")
+    }
+
+    /// Running a skill's scripts makes these, so they are nobody's edit.
+    fn is_cache(&self) -> bool {
+        self.path.split('/').any(|part| matches!(part, "__pycache__" | "__pypackages__"))
     }
 
     fn is_hashed(&self) -> bool {
@@ -123,7 +130,9 @@ fn file(folder: &Path, entry: &walkdir::DirEntry) -> Result<Option<File>, String
         .ok()
         .filter(|meta| meta.is_file())
         .ok_or_else(|| format!("{path} is not a regular file"))?;
-    Ok(Some(File { path, size: meta.len(), executable: platform::is_executable(&meta), linked }))
+    let target = linked.then(|| std::fs::read_link(entry.path()).ok()).flatten().unwrap_or_default();
+    let target = target.to_string_lossy().into_owned();
+    Ok(Some(File { path, target, size: meta.len(), executable: platform::is_executable(&meta), linked }))
 }
 
 /// A bundle's files with their bytes, in collation order.
@@ -148,10 +157,16 @@ impl Contents {
     }
 
     /// Whether this is, line ends apart, what `recorded` was taken from: a hash, or a git tree id.
-    /// `source` supplies the files that the installer left out of the copy.
+    /// `source` supplies what a copy loses: the files that the installer leaves out, modes, and which files were links.
     pub fn matches(&self, recorded: &str, source: Option<&Contents>) -> bool {
-        let mut restored: Vec<_> = self.0.iter().filter(|(file, _)| !file.is_left_out()).cloned().collect();
-        restored.extend(source.iter().flat_map(|source| &source.0).filter(|(file, _)| file.is_left_out()).cloned());
+        let as_in_source = |(file, bytes): &(File, Vec<u8>)| {
+            let was = source.and_then(|source| source.file(&file.path)).unwrap_or(file);
+            let has_twin = || self.0.iter().any(|(other, same)| other.path != file.path && same == bytes);
+            (File { linked: was.linked && has_twin(), ..was.clone() }, bytes.clone())
+        };
+        let is_lost = |file: &File| file.is_cache() || (file.is_left_out() && self.file(&file.path).is_none());
+        let mut restored: Vec<_> = self.0.iter().filter(|(file, _)| !file.is_cache()).map(as_in_source).collect();
+        restored.extend(source.iter().flat_map(|source| &source.0).filter(|(file, _)| is_lost(file)).cloned());
         restored.sort_by(|a, b| collate(&a.0.path, &b.0.path));
         let is_it =
             |contents: &Contents| recorded == if recorded.len() == 40 { contents.tree_id() } else { contents.hash() };
@@ -160,13 +175,18 @@ impl Contents {
             .any(|contents| is_it(contents) || ["\n", "\r\n"].iter().any(|end| is_it(&contents.with_line_ends(end))))
     }
 
-    /// A unified diff from this to `new`. Empty if they differ only in line ends or in what the installer leaves out.
+    /// A unified diff from this to `new`. Line ends, caches and the absence of what the installer leaves out do not count.
     pub fn diff(&self, new: &Contents) -> String {
+        let modes = new
+            .0
+            .iter()
+            .filter(|(file, _)| file.executable && self.file(&file.path).is_some_and(|was| !was.executable));
+        let modes: Vec<String> = modes.map(|(file, _)| format!("{} becomes executable\n", file.path)).collect();
         let [old, new] = [self, new].map(|side| {
             side.with_line_ends("\n")
                 .0
                 .into_iter()
-                .filter(|(file, _)| !file.is_left_out())
+                .filter(|(file, _)| !file.is_cache() && (!file.is_left_out() || self.file(&file.path).is_some()))
                 .map(|(file, bytes)| (file.path, bytes))
                 .collect::<BTreeMap<_, _>>()
         });
@@ -180,7 +200,12 @@ impl Contents {
             }
             _ => format!("{path} differs\n"),
         };
-        paths.into_iter().map(one).collect()
+        paths.into_iter().map(one).chain(modes).collect()
+    }
+
+    fn file(&self, path: &str) -> Option<&File> {
+        let at = self.0.binary_search_by(|(file, _)| collate(&file.path, path)).ok()?;
+        Some(&self.0[at].0)
     }
 
     fn with_line_ends(&self, end: &str) -> Contents {
@@ -192,14 +217,17 @@ impl Contents {
     }
 
     fn tree_id(&self) -> String {
-        hex::encode(tree(
-            self.0.iter().map(|(file, bytes)| (file.path.as_str(), file.executable, bytes.as_slice())).collect(),
-        ))
+        let blobs = self.0.iter().map(|(file, bytes)| match (file.linked, file.executable) {
+            (true, _) => (file.path.as_str(), "120000", file.target.as_bytes()),
+            (false, true) => (file.path.as_str(), "100755", bytes.as_slice()),
+            (false, false) => (file.path.as_str(), "100644", bytes.as_slice()),
+        });
+        hex::encode(tree(blobs.collect()))
     }
 }
 
-/// A path, whether it is executable, and its bytes.
-type Blob<'a> = (&'a str, bool, &'a [u8]);
+/// A path, its mode in git, and its bytes.
+type Blob<'a> = (&'a str, &'a str, &'a [u8]);
 
 /// Git's id for a tree of files.
 fn tree(files: Vec<Blob<'_>>) -> Vec<u8> {
@@ -208,16 +236,13 @@ fn tree(files: Vec<Blob<'_>>) -> Vec<u8> {
     };
     // Git sorts a folder as if its name ended in a slash.
     let mut entries: BTreeMap<&str, Vec<Blob<'_>>> = BTreeMap::new();
-    for (path, executable, bytes) in files {
+    for (path, mode, bytes) in files {
         let (first, rest) = path.split_at(path.find('/').map_or(path.len(), |at| at + 1));
-        entries.entry(first).or_default().push((rest, executable, bytes));
+        entries.entry(first).or_default().push((rest, mode, bytes));
     }
     let line = |(name, inner): (&str, Vec<Blob<'_>>)| match name.strip_suffix('/') {
         Some(folder) => [format!("40000 {folder}\0").into_bytes(), tree(inner)].concat(),
-        None => {
-            [format!("100{} {name}\0", if inner[0].1 { 755 } else { 644 }).into_bytes(), object("blob", inner[0].2)]
-                .concat()
-        }
+        None => [format!("{} {name}\0", inner[0].1).into_bytes(), object("blob", inner[0].2)].concat(),
     };
     object("tree", &entries.into_iter().flat_map(line).collect::<Vec<u8>>())
 }

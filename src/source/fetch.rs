@@ -7,16 +7,22 @@ use crate::env::Env;
 use crate::error::refuse;
 use crate::platform;
 use crate::store::Lock;
+use crate::words::count;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+
+/// How often a running git is looked at.
+const TICK: Duration = Duration::from_millis(50);
+/// How long to wait for the reason of a git that has failed.
+const LAST_WORDS: Duration = Duration::from_millis(500);
 
 /// A source's files on disk.
 #[derive(Clone, Debug)]
@@ -123,33 +129,42 @@ fn run(
         platform::spawn_apart(git::command(env, folder).args(arguments).stdout(Stdio::null()).stderr(Stdio::piped()))
             .context("cannot run git")?;
     let (sender, receiver) = mpsc::channel();
-    let said = BufReader::new(child.stderr.take().context("cannot hear git")?);
-    std::thread::spawn(move || said.split(b'\r').map_while(Result::ok).try_for_each(|part| sender.send(part)));
+    let mut said =
+        BufReader::new(child.stderr.take().context("cannot hear git")?).bytes().map_while(Result::ok).peekable();
+    std::thread::spawn(move || {
+        while said.peek().is_some() {
+            let line: Vec<u8> = said.by_ref().take_while(|byte| !b"\r\n".contains(byte)).collect();
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
+    });
     let mut last = String::new();
     loop {
-        match receiver.recv_timeout(Duration::from_millis(50)) {
-            Ok(part) => {
-                let text = source.scrub(&String::from_utf8_lossy(&part));
-                last = text
-                    .lines()
-                    .find(|line| line.starts_with("fatal: "))
-                    .or(text.lines().last())
-                    .unwrap_or(&last)
-                    .trim()
-                    .to_owned();
-                (watch.progress)(last.clone());
+        // Git's end is not the end of what it says: an ssh that keeps its connection holds the pipe open.
+        let ended = child.try_wait()?;
+        match (receiver.recv_timeout(if ended.is_some() { LAST_WORDS } else { TICK }), ended) {
+            (_, Some(status)) if status.success() => return Ok(()),
+            (Ok(line), _) => {
+                let line = source.scrub(String::from_utf8_lossy(&line).trim());
+                if !line.is_empty() && !last.starts_with("fatal: ") {
+                    (watch.progress)(line.clone());
+                    last = line;
+                }
             }
-            Err(RecvTimeoutError::Disconnected) if child.wait()?.success() => return Ok(()),
-            Err(RecvTimeoutError::Disconnected) => bail!("{}", last.trim_start_matches("fatal: ")),
-            Err(RecvTimeoutError::Timeout) => {}
+            (Err(_), Some(status)) if last.is_empty() => bail!("git ended with {status}"),
+            (Err(_), Some(_)) => bail!("{}", last.trim_start_matches("fatal: ")),
+            (Err(RecvTimeoutError::Disconnected), None) => std::thread::sleep(TICK / 25),
+            (Err(RecvTimeoutError::Timeout), None) => {}
         }
         let cancelled = watch.cancelled.load(Ordering::Relaxed);
         if cancelled || started.elapsed() > watch.limit {
-            platform::end_group(&mut child)?;
+            // It may have ended by itself just now.
+            platform::end_group(&mut child).or_else(|_| child.kill())?;
             child.wait()?;
             let late = || {
                 refuse(
-                    format!("git took longer than the limit of {} seconds", watch.limit.as_secs()),
+                    format!("git took longer than the limit of {}", count(watch.limit.as_secs() as usize, "second")),
                     "catalog.timeout_seconds in the config sets it.",
                 )
             };

@@ -18,12 +18,17 @@ pub enum Standing {
 /// A git that runs nothing from the repository and never prompts.
 pub fn command(env: &Env, folder: &Path) -> Command {
     let mut git = env.command("git");
-    for setting in
-        ["core.fsmonitor=false", "core.hooksPath=/dev/null", "core.autocrlf=false", "protocol.ext.allow=never"]
-    {
+    for setting in [
+        "core.fsmonitor=false",
+        "core.hooksPath=/dev/null",
+        "core.autocrlf=false",
+        "protocol.ext.allow=never",
+        "gc.auto=0",
+        "maintenance.auto=false",
+    ] {
         git.args(["-c", setting]);
     }
-    for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+    for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"] {
         git.env_remove(inherited);
     }
     git.envs([

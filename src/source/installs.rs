@@ -24,6 +24,12 @@ pub struct Record {
     pub hash: String,
 }
 
+impl Record {
+    pub fn origin(&self, env: &Env) -> Result<Source> {
+        Source::parse(&self.source, env, &env.cwd)?.with_reference(self.reference.clone())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Lock {
     pub file: PathBuf,
@@ -95,15 +101,12 @@ impl Lock {
         let mut value = known.map_or_else(|| json!({}), |entry| entry.value.clone());
         if let (Some(source), Some(fields)) = (source, value.as_object_mut()) {
             let relative = pathdiff::diff_paths(&source.url, parent(&self.file)).filter(|_| source.host == Host::Local);
-            let name = relative.map_or_else(
-                || source.name().to_owned(),
-                |path| {
-                    Path::new(if path.starts_with("..") { "" } else { "." })
-                        .join(path)
-                        .to_string_lossy()
-                        .replace('\\', "/")
-                },
-            );
+            let name = match relative.map(|path| path.to_string_lossy().replace('\\', "/")) {
+                None => source.name().to_owned(),
+                Some(path) if path.is_empty() => ".".to_owned(),
+                Some(path) if path.split('/').next() == Some("..") || Path::new(&path).is_absolute() => path,
+                Some(path) => format!("./{path}"),
+            };
             let url = matches!(source.host, Host::Git | Host::Gitlab).then(|| source.url.clone());
             for (field, stated) in [
                 ("source", json!(name)),
@@ -114,7 +117,10 @@ impl Lock {
                 schema::assign(fields, &[field], Some(stated).filter(|stated| !stated.is_null()));
             }
         }
-        value["skillPath"] = skill_path.into();
+        // The installer finds a folder's skill by its name.
+        if value["sourceType"] != "local" || value.get("skillPath").is_some() {
+            value["skillPath"] = skill_path.into();
+        }
         if self.dialect == Dialect::ProjectLock {
             value["computedHash"] = hash.into();
         } else {
@@ -144,13 +150,24 @@ impl Locked {
         self.text("skillPath")
     }
 
+    /// Its `sourceType`, if that is one that only the installer can fetch.
+    pub fn foreign_type(&self) -> Option<&str> {
+        self.text("sourceType").filter(|kind| !["github", "gitlab", "git", "local"].contains(kind))
+    }
+
     pub fn source(&self, env: &Env, lock: &Lock) -> Result<Source> {
+        if let Some(kind) = self.foreign_type() {
+            anyhow::bail!("skillshelf cannot fetch a source of type {kind}");
+        }
         let spec = self.text("sourceUrl").or(self.text("source")).context("its lock entry names no source")?;
         let spec = match self.text("sourceType") {
             Some("local") => env.locate_from(parent(&lock.file), spec.as_ref()).to_string_lossy().into_owned(),
             Some("gitlab") if !spec.contains(':') => format!("gitlab:{spec}"),
-            Some("github" | "gitlab" | "git") | None => spec.to_owned(),
-            Some(other) => anyhow::bail!("skillshelf cannot fetch a source of type {other}"),
+            // This is not on GitHub, although it looks like the short form for it.
+            Some("git") if !spec.contains([':', '\\']) && !spec.starts_with(['/', '.']) => {
+                anyhow::bail!("its lock entry has no sourceUrl")
+            }
+            _ => spec.to_owned(),
         };
         Source::parse(&spec, env, parent(&lock.file))?.with_reference(self.text("ref").map(str::to_owned))
     }

@@ -27,7 +27,8 @@ pub fn skills(checkout: &Checkout, reader: &Reader) -> Vec<Candidate> {
         .as_ref()
         .map_or_else(|| checkout.folder.clone(), |subpath| checkout.folder.join(subpath));
     let mut found: IndexMap<String, Candidate> = IndexMap::new();
-    for skill in folders(&root).iter().filter_map(|folder| skill(checkout, folder, reader)) {
+    let folders = if real(&root).starts_with(&checkout.folder) { folders(&root) } else { Vec::new() };
+    for skill in folders.iter().filter_map(|folder| skill(checkout, folder, reader)) {
         found.entry(skill.name.clone()).or_insert(skill);
     }
     found.into_values().collect()
@@ -42,7 +43,8 @@ pub fn skill(checkout: &Checkout, folder: &Path, reader: &Reader) -> Option<Cand
     let found = reader.read(&folder, &folder.join(SKILL_FILE), Kind::Skill);
     // A fetched repository lies in a folder named for its commit.
     let own = if folder == checkout.folder {
-        leaf(checkout.source.name().trim_end_matches(".git").as_ref())
+        let name = checkout.source.name().trim_end_matches('/').trim_end_matches(".git");
+        name.rsplit(['/', '\\', ':']).next().unwrap_or(name).to_owned()
     } else {
         leaf(&folder)
     };
@@ -62,7 +64,8 @@ fn folders(root: &Path) -> Vec<PathBuf> {
         .into_iter()
         .filter(|folder| leaf(folder).starts_with('.'))
         .map(|folder| folder.join("skills"));
-    let holders = std::iter::once(root.join("skills")).chain(agents);
+    let holders =
+        std::iter::once(root.join("skills")).chain(agents).filter(|holder| real(holder).starts_with(real(root)));
     let mut found: Vec<PathBuf> =
         below(root, 1).into_iter().chain(holders.flat_map(|holder| below(&holder, 3))).collect();
     let entries = plugins::marketplace_entries(root).unwrap_or_default();

@@ -40,7 +40,13 @@ impl Source {
     /// A relative folder is taken from `base`.
     pub fn parse(spec: &str, env: &Env, base: &Path) -> Result<Source> {
         let wrong = |why: &str| {
-            refuse(format!("cannot use the source {}: {why}", redact(spec)), "Give owner/repo, a git URL or a folder.")
+            // In what does not parse, a password can be anywhere before the last `@`.
+            let hidden = spec.rsplit_once('@').filter(|(before, _)| before.contains(':'));
+            let shown = hidden.map_or_else(|| spec.to_owned(), |(_, after)| format!("…@{after}"));
+            refuse(
+                format!("cannot use the source {}: {why}", redact(&shown)),
+                "Give owner/repo, a git URL or a folder.",
+            )
         };
         let spec = spec.trim();
         let is_path = spec.starts_with(['.', '~', '/']) || Path::new(spec).is_absolute();
@@ -77,7 +83,8 @@ impl Source {
     }
 
     fn at(host: Host, url: String) -> Source {
-        Source { host, url: redact(&url).into_owned(), secret_url: url, reference: None, subpath: None, skill: None }
+        let shown = if host == Host::Local { url.clone() } else { redact(&url).into_owned() };
+        Source { host, url: shown, secret_url: url, reference: None, subpath: None, skill: None }
     }
 
     pub fn url_for_git(&self) -> &str {
@@ -119,6 +126,9 @@ fn remote(spec: &str) -> Option<Source> {
     if let Some(path) = spec.strip_prefix("gitlab:") {
         return remote(&format!("https://gitlab.com/{path}"));
     }
+    if spec.starts_with("github.com/") {
+        return remote(&format!("https://{spec}"));
+    }
     let Some((scheme, rest)) = spec.split_once("://") else {
         return match spec.strip_prefix("github:").unwrap_or(spec).split_once(':') {
             // `name::address` would run a helper program of that name.
@@ -134,6 +144,11 @@ fn remote(spec: &str) -> Option<Source> {
     let (origin, host) = (format!("{scheme}://{authority}"), authority.rsplit('@').next()?);
     if !["https", "http", "ssh", "git", "file"].contains(&scheme) || authority.starts_with('-') || host.starts_with('-')
     {
+        return None;
+    }
+    // What looks like a port and is none is the start of a password with a `/` in it.
+    let port = host.rsplit(']').next()?.split_once(':').map(|(_, port)| port);
+    if port.is_some_and(|port| port.parse::<u16>().is_err()) {
         return None;
     }
     let is_web = scheme.starts_with("http");
@@ -211,7 +226,10 @@ mod tests {
             ("https://code.example/g/pack/-/tree/dev/a", "Gitlab https://code.example/g/pack.git#dev a"),
             ("git@code.example:g/pack.git#v1", "Git git@code.example:g/pack.git#v1"),
             ("ssh://git@code.example/pack", "Git ssh://git@code.example/pack"),
+            ("ssh://git@[::1]:2222/pack", "Git ssh://git@[::1]:2222/pack"),
+            ("github.com/acme/pack", "Github acme/pack"),
             ("../pack", "Local /pack"),
+            ("./why?not", "Local /base/why?not"),
         ] {
             assert_eq!(parse(spec).unwrap(), meaning, "{spec}");
         }
@@ -238,6 +256,9 @@ mod tests {
     fn credentials_are_never_shown() {
         assert_eq!(parse("https://me:s3cret@code.example/p.git?token=abcd").unwrap(), "Git https://code.example/p.git");
         assert_eq!(parse("https://s3cret@github.com/acme/pack").unwrap(), "Github acme/pack");
-        assert!(!parse("ftp://me:s3cret@code.example/p").unwrap_err().to_string().contains("s3cret"));
+        for spec in ["ftp://me:s3cret@code.example/p", "https://me:s3cret/x@code.example/p", "me:s3cret@code.example:p"]
+        {
+            assert!(!parse(spec).unwrap_err().to_string().contains("s3cret"), "{spec}");
+        }
     }
 }

@@ -1,0 +1,54 @@
+//! The requests that only the screen makes.
+
+use crate::app::App;
+use crate::change::Writer;
+use crate::claude::candidate::Scope;
+use crate::plan::{self, Request, Sharing};
+use crate::testing::{self, Home};
+use anyhow::Result;
+
+fn open(home: &Home) -> App {
+    let mut app = App::open(testing::env(home)).unwrap();
+    app.survey().unwrap();
+    app
+}
+
+fn apply(app: &App, request: &Request) -> Result<()> {
+    let plan = plan::make(&app.shelf(), request)?;
+    Writer::open(&app.env)?.apply(&plan.change, None).map(drop)
+}
+
+#[test]
+fn a_marketplaces_skill_installs_from_disk_unless_it_needs_its_plugin() {
+    let home = Home::new();
+    home.plugin("kit", &["bound", "free"]);
+    home.write("~/plugins/marketplaces/market/kit/skills/bound/run.sh", "cd $CLAUDE_PLUGIN_ROOT");
+    let app = open(&home);
+    let [bound, free] = app.shop().catalog(None).packages.try_into().unwrap();
+    let install = |package| apply(&app, &app.install_request(vec![package], Scope::Project)?);
+    assert!(install(bound).unwrap_err().to_string().contains("needs its plugin's other files"));
+    install(free).unwrap();
+    assert!(home.has("app/.claude/skills/free/SKILL.md"));
+    let lock: serde_json::Value = serde_json::from_str(&home.read("app/skills-lock.json")).unwrap();
+    assert_eq!(lock["skills"]["free"]["source"], "example/market");
+    assert_eq!(lock["skills"]["free"]["skillPath"], "kit/skills/free/SKILL.md");
+}
+
+#[test]
+fn one_skill_is_toggled_for_one_agent_and_the_rest_is_left() {
+    let home = Home::new();
+    home.folder("home/.codeium/windsurf").skill("deploy").skill("pdf");
+    for (hold, outcome) in [(false, Sharing::Synced), (true, Sharing::Held), (false, Sharing::Synced)] {
+        let app = open(&home);
+        let key = app.shelf().named("pdf").next().unwrap().key.clone();
+        let (hold, release) = if hold { (vec![key.clone()], vec![]) } else { (vec![], vec![key.clone()]) };
+        let agents = vec!["windsurf".to_owned()];
+        apply(&app, &Request::Sync { agents, scope: Scope::User, hold, release, only: Some(key) }).unwrap();
+
+        let shelf = open(&home).shelf();
+        let agent = shelf.inputs.survey.agents.iter().find(|agent| agent.found && agent.scope == Scope::User).unwrap();
+        let standing = |name| plan::sharing(&shelf, shelf.named(name).next().unwrap(), agent);
+        assert_eq!(home.has("home/.codeium/windsurf/skills/pdf"), outcome == Sharing::Synced);
+        assert_eq!([standing("pdf"), standing("deploy")], [Some(outcome), Some(Sharing::Missing)]);
+    }
+}
