@@ -169,35 +169,35 @@ impl<'a> Writer<'a> {
     }
 
     /// Reads, plans, has the plan noted, and writes only if the file is still what was read.
+    /// False if it is `lenient`, and passed over a key that someone else has set.
     fn edit(
         &mut self,
         planned: &Edit,
         lenient: bool,
         mut note: impl FnMut(&mut Db, &Edit) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let key = planned.file.to_string_lossy();
         for _ in 0..ATTEMPTS {
             let (current, mut edit) = (files::read_for_edit(self.env, &planned.file)?, planned.clone());
-            if lenient {
-                edit.keep_untouched(current.as_deref())?;
-            }
+            let whole = !lenient || edit.keep_untouched(current.as_deref())?;
             let new = edit.run(current.as_deref(), op::is_ours(&mut self.db, &edit.file)?)?;
             note(&mut self.db, &edit)?;
             if new == current || files::swap(&edit.file, current.as_deref(), new.as_deref())? {
                 if edit.creates_file() || new.is_none() {
                     decisions::set(&mut self.db, Topic::Created, &key, new.map(|_| true.into()).as_ref())?;
                 }
-                return Ok(());
+                return Ok(whole);
             }
         }
         bail!("another program keeps writing it")
     }
 
-    fn execute(&mut self, op: &Op) -> Result<()> {
+    /// False if it left a part of an edit alone.
+    fn execute(&mut self, op: &Op) -> Result<bool> {
         let env = self.env;
         files::checkpoint()?;
         match op {
-            Op::Edit(edit) => self.edit(edit, true, |_, _| Ok(()))?,
+            Op::Edit(edit) => return self.edit(edit, true, |_, _| Ok(())),
             Op::Move { from, to, .. } => {
                 if to.starts_with(trash::folder(env)) {
                     trash::open(env, to, from)?;
@@ -212,7 +212,7 @@ impl<'a> Writer<'a> {
             Op::DropFolder(path) => drop(fs::remove_dir(path)),
             Op::Record { topic, key, after, .. } => decisions::set(&mut self.db, *topic, key, after.as_ref())?,
         }
-        Ok(())
+        Ok(true)
     }
 
     fn tidy(&self, path: &Path) {
@@ -257,8 +257,8 @@ impl<'a> Writer<'a> {
             Op::Edit(edit) => {
                 files::discard(&files::beside(&real(&edit.file)))?;
                 match self.execute(&op.inverse()) {
-                    Err(error) if crate::error::hint(&error).is_some() => return Ok(false),
-                    reversed => reversed?,
+                    Err(error) if crate::error::hint(&error).is_some() => Ok(false),
+                    reversed => reversed.with_context(|| format!("cannot change {}", self.env.show(&edit.file))),
                 }
             }
             Op::Move { from, to, .. } => {
@@ -268,15 +268,16 @@ impl<'a> Writer<'a> {
                     .filter(|_| ends != (false, false))
                     .try_for_each(|end| files::discard(&files::beside(end)))?;
                 match ends {
-                    (true, false) => {}
-                    (false, true) => self.execute(&op.inverse())?,
+                    (true, false) => Ok(true),
+                    (false, true) => self.execute(&op.inverse()),
                     // A move between file systems was cut short after its copy.
-                    (true, true) if files::same_tree(from, to) => files::drop_copy(to, &files::beside(to))?,
-                    _ => return Ok(false),
+                    (true, true) if files::same_tree(from, to) => {
+                        files::drop_copy(to, &files::beside(to)).map(|()| true)
+                    }
+                    _ => Ok(false),
                 }
             }
-            _ => self.execute(&op.inverse())?,
+            _ => self.execute(&op.inverse()),
         }
-        Ok(true)
     }
 }

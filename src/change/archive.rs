@@ -1,9 +1,9 @@
 //! The archive's layout: `skills/x` moves to `skills.disabled/2026-07-19-x`. The folder alone is enough to restore from.
 
-use crate::claude::candidate::{Candidate, Kind, Root};
+use crate::claude::candidate::{Candidate, Kind, Root, SKILL_FILE};
 use crate::claude::discovery::{self, Reader};
 use crate::disk;
-use crate::env::{leaf, parent, real};
+use crate::env::{leaf, parent, real, tidy};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -69,21 +69,38 @@ pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
         let relative = entry.strip_prefix(folder(root, kind)).ok()?.to_str()?;
         let (date, relative) = undated(relative);
         let origin = root.dir.join(kind.folder()).join(relative);
-        // A relative link means something only from where it stood.
-        let link = std::fs::read_link(&entry).ok();
-        let content =
-            link.as_ref().map_or(entry.clone(), |target| crate::env::tidy(&real(parent(&origin)).join(target)));
-        let found = match &file {
-            Some(file) => reader.read(&entry, if *file == entry { &content } else { file }, kind),
-            None => reader
-                .skill(&content)
-                .unwrap_or_else(|| reader.read(&entry, &content.join(crate::claude::candidate::SKILL_FILE), kind)),
-        };
-        let name = if kind == Kind::Skill { relative.to_owned() } else { discovery::command_name(relative.as_ref()) };
-        let path = file.or_else(|| Some(entry.join(found.path.as_ref()?.file_name()?)));
-        let candidate =
-            Arc::new(discovery::placed(Candidate { entry: Some(entry.clone()), path, link, ..found }, name, root));
+        let candidate = Arc::new(read_as(root, reader, kind, &entry, file, relative));
         Some(Archived { candidate, date: date.map(str::to_owned), put_back: disk::taken(&origin), origin, entry })
     };
     skills.chain(commands).filter(|(kind, ..)| root.holds(*kind)).filter_map(item).collect()
+}
+
+/// What lies at `from`, as it would load after a move to `to`, if that is a place for a skill or command in `root`.
+pub fn arriving(root: &Arc<Root>, from: &Path, to: &Path) -> Option<Candidate> {
+    let within = |kind: Kind| Some((kind, to.strip_prefix(root.dir.join(kind.folder())).ok()?.to_str()?));
+    let (kind, relative) = within(Kind::Command).or(within(Kind::Skill).filter(|(_, name)| *name == leaf(to)))?;
+    let file = if relative.ends_with(".md") { from.to_owned() } else { from.join(SKILL_FILE) };
+    let found = read_as(root, &Reader::default(), kind, from, (kind == Kind::Command).then_some(file), relative);
+    root.holds(kind).then(|| Candidate { entry: Some(to.to_owned()), ..found })
+}
+
+/// Reads `entry` as if it stood at `relative` in the root's skills or commands. `file` is a command's.
+fn read_as(
+    root: &Arc<Root>,
+    reader: &Reader,
+    kind: Kind,
+    entry: &Path,
+    file: Option<PathBuf>,
+    relative: &str,
+) -> Candidate {
+    // A relative link means something only from where it stood.
+    let (link, origin) = (std::fs::read_link(entry).ok(), root.dir.join(kind.folder()).join(relative));
+    let content = link.as_ref().map_or(entry.to_owned(), |target| tidy(&real(parent(&origin)).join(target)));
+    let found = match &file {
+        Some(file) => reader.read(entry, if file == entry { &content } else { file }, kind),
+        None => reader.skill(&content).unwrap_or_else(|| reader.read(entry, &content.join(SKILL_FILE), kind)),
+    };
+    let name = if kind == Kind::Skill { relative.to_owned() } else { discovery::command_name(relative.as_ref()) };
+    let path = file.or_else(|| Some(entry.join(found.path.as_ref()?.file_name()?)));
+    discovery::placed(Candidate { entry: Some(entry.to_owned()), path, link, ..found }, name, root)
 }

@@ -93,12 +93,13 @@ impl Edit {
     }
 
     /// Drops the keys that no longer have their `before` value, so that a rollback leaves them alone.
-    pub fn keep_untouched(&mut self, current: Option<&[u8]>) -> Result<()> {
+    /// False if one of them does not have its `after` value either, and so was set by someone else.
+    pub fn keep_untouched(&mut self, current: Option<&[u8]>) -> Result<bool> {
         let object = self.dialect.parse(decode(current)?.1.unwrap_or_default())?;
-        let planned = self.keys.len();
-        self.keys.retain(|edit| lookup(&object, &edit.key) == edit.before.as_ref());
-        self.exact = self.exact.take().filter(|_| self.keys.len() == planned);
-        Ok(())
+        let dropped: Vec<KeyEdit> =
+            self.keys.extract_if(.., |edit| lookup(&object, &edit.key) != edit.before.as_ref()).collect();
+        self.exact = self.exact.take().filter(|_| dropped.is_empty());
+        Ok(dropped.iter().all(|edit| lookup(&object, &edit.key) == edit.after.as_ref()))
     }
 
     /// Works out what the file holding `current` becomes, and notes how. `None` is no file.
@@ -110,7 +111,9 @@ impl Edit {
         let mut splicer =
             Splicer { text: start.to_owned(), patches: Vec::new(), sorted: self.dialect == Dialect::ProjectLock };
         let before = current.map(disk::digest);
-        if let Some(exact) = self.exact.as_ref().filter(|exact| self.strict && exact.before == before) {
+        // A file that has since become a link is the user's, and deleting its target would leave it dangling.
+        let fits = |exact: &&Exact| exact.before == before && (exact.after.is_some() || !self.file.is_symlink());
+        if let Some(exact) = self.exact.as_ref().filter(|exact| self.strict && fits(exact)) {
             ensure!(
                 exact.patches.iter().all(|patch| patch.apply(&mut splicer.text).is_some()),
                 "the journal does not fit the file"

@@ -4,7 +4,7 @@ use super::apply::Writer;
 use super::journal::{self, Entry};
 use super::op::{self, Mark, Op};
 use crate::env::Env;
-use crate::error::refuse;
+use crate::error::{hint, refuse};
 use crate::store::Db;
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -48,7 +48,16 @@ fn plan(env: &Env, db: &mut Db, id: Option<i64>, project: &Path) -> Result<(Entr
     let later: Vec<&Entry> = entries.iter().filter(|entry| entry.id > target.id).collect();
     let ops = paths_are_unchanged(env, target, &later)
         .and_then(|()| op::rehearse(env, db, target.ops.iter().rev().map(Op::inverse).collect()));
-    Ok((target.clone(), ops.with_context(|| format!("cannot undo \"{}\"", target.summary))?))
+    let ops = ops.with_context(|| format!("cannot undo \"{}\"", target.summary));
+    // A change that can no longer be undone must not stand in the way of those before it.
+    let earlier = journal::latest(&entries[later.len() + 1..], env, project).filter(|_| id.is_none());
+    let way_on = |error: anyhow::Error| match (earlier, hint(&error)) {
+        (Some(earlier), Some(hint)) => {
+            refuse(format!("{error:#}"), format!("{hint} To pass over it: skillshelf undo {}", earlier.id))
+        }
+        _ => error,
+    };
+    Ok((target.clone(), ops.map_err(way_on)?))
 }
 
 /// Refuses if what the change moved has since been moved again, or replaced by something else of that name.
@@ -60,7 +69,7 @@ fn paths_are_unchanged(env: &Env, target: &Entry, later: &[&Entry]) -> Result<()
         if let Some(entry) = touching.iter().find(|entry| entry.stands() && !entry.is_undo()) {
             return Err(refuse(
                 format!("{} was moved again by change {}", env.show(to), entry.id),
-                format!("Undo that first: skillshelf undo {}", entry.id),
+                format!("Undo that first: `skillshelf undo {}`.", entry.id),
             ));
         }
         // A move between file systems gives a new mark, so a path that skillshelf has touched since proves nothing.

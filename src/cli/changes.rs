@@ -3,11 +3,12 @@
 use super::args::Care;
 use super::json;
 use super::output::Output;
-use super::session::{Session, ask, warn};
+use super::session::{Session, ask, preview, warn};
 use crate::app::{App, editor};
 use crate::change::journal::{self, Entry};
-use crate::change::{Writer, trash};
+use crate::change::{Writer, archive, trash};
 use crate::claude::candidate::Scope;
+use crate::plan::effect::Effect;
 use crate::plan::{self, Request};
 use crate::shelf::lookup::Copies;
 use crate::words::count;
@@ -91,21 +92,27 @@ pub fn log(session: &Session) -> Result<Output> {
 }
 
 pub fn undo(session: &Session, id: Option<i64>, care: Care) -> Result<Output> {
+    // The lock comes first, so that the shelf is read after recovery and the change shown is the one undone.
+    let writer = (!care.dry_run).then(|| session.writer()).transpose()?;
     let (mut app, env) = (App::open(session.env.clone())?, &session.env);
+    warn(&app);
+    app.survey()?;
     let (before, project) = (app.shelf(), app.inputs.setup.family());
-    let mut out = Output::default();
-    if care.dry_run {
-        let (target, steps) = Writer::rehearse_undo(env, &mut app.decisions()?, id, &project)?;
-        out.line(format!("Would undo \"{}\":", target.summary));
-        steps.iter().for_each(|step| out.line(format!("  {step}")));
-        return Ok(out.with(json!({ "id": null, "undid": target.id, "summary": target.summary, "dry_run": true, "changed": false, "steps": steps })));
+    let (target, steps) = Writer::rehearse_undo(env, &mut app.decisions()?, id, &project)?;
+    let plan::Plan { mut effect, advice, .. } = plan::undoing(&before, &target, archive::arriving);
+    let (mut out, mut undo) = (Output::default(), None);
+    match writer {
+        Some(mut writer) => {
+            undo = Some(writer.undo(Some(target.id), &project)?.1.id);
+            app.reload();
+            effect = Effect::between(&before.listing, &app.shelf().listing);
+            out.line(format!("Undone: {} ({}).", target.summary, effect.sentence()));
+        }
+        None => preview(&mut out, &format!("undo \"{}\"", target.summary), &steps, &effect),
     }
-    let (target, undo) = session.writer()?.undo(id, &project)?;
-    app.reload();
-    let effect = plan::effect::Effect::between(&before.listing, &app.shelf().listing);
-    out.line(format!("Undone: {} ({}).", target.summary, effect.sentence()));
+    advice.iter().for_each(|advice| out.line(advice));
     Ok(out.with(json!({
-        "id": undo.id, "undid": target.id, "summary": target.summary, "dry_run": false, "changed": true, "steps": undo.steps(env),
-        "before": effect.before, "after": effect.after,
+        "id": undo, "undid": target.id, "summary": target.summary, "dry_run": care.dry_run, "changed": undo.is_some(),
+        "steps": steps, "before": effect.before, "after": effect.after, "notes": advice,
     })))
 }

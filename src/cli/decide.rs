@@ -64,11 +64,14 @@ pub fn fit(session: &Session, budget: Option<usize>, except: &[String], raise: b
                 .map(|line| [line.card.title.clone(), line.choice.label().to_owned(), thousands(line.frees)]),
         );
     } else if fit.over == 0 {
-        out.line(format!("Every description fits: {}.", plan.effect.before.sentence()));
+        let within = budget.map(|budget| format!(" into {} chars", thousands(budget))).unwrap_or_default();
+        out.line(format!("Every description fits{within}: {}.", plan.effect.before.sentence()));
     }
     let lines: Vec<Value> = fit.lines.iter().map(|line| json!({ "name": line.card.title, "id": id(&shelf, &line.card), "choice": line.choice, "frees": line.frees })).collect();
+    // With --raise, the budget itself is larger afterwards.
+    let over = plan.effect.after.wanted.saturating_sub(budget.unwrap_or(plan.effect.after.budget));
     let out = out.with(json!({
-        "budget": fit.budget, "fits": fit.over == 0, "over": fit.over, "lines": lines,
+        "budget": fit.budget, "fits": over == 0, "over": over, "lines": lines,
         "raise": fit.raise.map(|raise| json!({ "fraction": raise.fraction, "tokens": raise.tokens })),
         "shorten": fit.shorten.iter().map(|(name, width)| json!({ "name": name, "width": width })).collect::<Vec<_>>(),
     }));

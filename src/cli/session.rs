@@ -7,6 +7,7 @@ use crate::app::ledger::Ledger;
 use crate::change::Writer;
 use crate::env::Env;
 use crate::error::refuse;
+use crate::plan::effect::Effect;
 use crate::plan::{self, Plan, Request};
 use crate::shelf::Shelf;
 use crate::usage::scan::Meter;
@@ -85,10 +86,7 @@ impl Session {
         if steps.is_empty() {
             out.line("Nothing to change.");
         } else if care.dry_run || asks.is_some() {
-            out.line(format!("Would {}:", change.summary));
-            steps.iter().for_each(|step| out.line(format!("  {step}")));
-            out.line(format!("Before: {}", effect.before.sentence()));
-            out.line(format!("After:  {} ({})", effect.after.sentence(), effect.sentence()));
+            preview(&mut out, &change.summary, &steps, effect);
         }
         if let Some(question) = asks {
             plan.notes.iter().for_each(|note| out.line(note));
@@ -111,6 +109,14 @@ impl Session {
             "notes": plan.notes.iter().map(String::as_str).chain(advice).collect::<Vec<_>>(),
         })))
     }
+}
+
+/// What a change would do, and the cost before and after.
+pub fn preview(out: &mut Output, summary: &str, steps: &[String], effect: &Effect) {
+    out.line(format!("Would {summary}:"));
+    steps.iter().for_each(|step| out.line(format!("  {step}")));
+    out.line(format!("Before: {}", effect.before.sentence()));
+    out.line(format!("After:  {} ({})", effect.after.sentence(), effect.sentence()));
 }
 
 /// Says what was skipped or ignored in loading.

@@ -5,17 +5,41 @@ use crate::change::archive;
 use crate::claude::candidate::Root;
 use crate::claude::mentions::Role;
 use crate::env::parent;
-use crate::shelf::Row;
+use crate::shelf::survey::Survey;
+use crate::shelf::{Row, Shelf};
 use crate::source::git::Standing;
 use crate::words::some_of;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// An entry as it was found, and with the links above it resolved.
+fn places<'a>(survey: &'a Survey, entry: &'a Path) -> [&'a Path; 2] {
+    [entry, survey.settled.get(entry).map_or(entry, |path| path.as_path())]
+}
+
+/// The links outside `entry` that would dangle without it.
+fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+    let is_inside = move |path: &PathBuf| places(survey, entry).iter().any(|place| path.starts_with(place));
+    survey.links.iter().filter(move |(link, hops)| !is_inside(link) && hops.iter().any(is_inside)).map(|(link, _)| link)
+}
+
+/// Why a skill's files should stay where they are: something other than Claude Code has a hold on them.
+pub fn tie(shelf: &Shelf, row: &Row) -> Option<&'static str> {
+    let (survey, entry) = (&shelf.inputs.survey, row.candidate.entry.as_deref()?);
+    let ties = [
+        (row.candidate.link.is_some(), "it is a link"),
+        (shelf.is_tracked(row), "git tracks it"),
+        (survey.sharers.contains_key(parent(entry)), "other agents read its folder"),
+        (links_into(survey, entry).next().is_some(), "a link leads into it"),
+    ];
+    ties.into_iter().find_map(|(holds, why)| holds.then_some(why))
+}
 
 impl Draft<'_> {
     /// `together` are the rows that go in the same change.
     pub fn tell_what_depends_on(&mut self, row: &Row, together: &[&Row]) {
         let (shelf, name) = (self.shelf, row.name());
         let (survey, Some(entry)) = (&shelf.inputs.survey, row.candidate.entry.as_deref()) else { return };
-        let places = [entry, survey.settled.get(entry).map_or(entry, |path| path.as_path())];
+        let places = places(survey, entry);
         let question = || format!("Move {name} all the same?");
         for (neighbour, _) in &survey.neighbours {
             let consequence = match neighbour.role {
@@ -39,9 +63,7 @@ impl Draft<'_> {
         let goes_too = |link: &Path| {
             together.iter().filter_map(|row| row.candidate.entry.as_ref()).any(|entry| link.starts_with(entry))
         };
-        let leads_inside =
-            |hops: &[std::path::PathBuf]| hops.iter().any(|hop| places.iter().any(|place| hop.starts_with(place)));
-        for (link, _) in survey.links.iter().filter(|(link, hops)| leads_inside(hops) && !goes_too(link)) {
+        for link in links_into(survey, entry).filter(|link| !goes_too(link)) {
             self.note(format!("The link {} leads into {name}, and will dangle.", self.show(link)));
             if shelf.setup().roots.iter().any(|root| link.starts_with(&root.dir)) {
                 self.ask(question());
@@ -89,6 +111,7 @@ impl Draft<'_> {
                 .iter()
                 .fold(command, |text, form| text.replace(form, &value.to_string_lossy()));
         }
+        let ends_word = |c: char| c.is_whitespace() || ";&|(<>=".contains(c);
         // Whatever comes before each mention of `path`.
         let before = |path: &Path| {
             let path = path.to_string_lossy().into_owned();
@@ -99,13 +122,13 @@ impl Draft<'_> {
                 .match_indices(&path)
                 .map(|(at, _)| at)
                 .filter(ends_there)
-                .map(|at| command[..at].rsplit(char::is_whitespace).next().unwrap_or_default())
+                .map(|at| command[..at].rsplit(ends_word).next().unwrap_or_default())
                 .collect::<Vec<_>>()
         };
         let tail = row.candidate.root.as_ref().and_then(|root| places[0].strip_prefix(&root.dir).ok());
         // A relative path starts in the project. Behind an unknown variable it could be any copy.
         let is_this_copy = |lead: &&str| {
-            lead.contains(['$', ')', '}'])
+            lead.contains(['$', ')', '}', '`'])
                 || (row.candidate.project().is_some() && matches!(*lead, ".claude/" | "./.claude/"))
         };
         places.iter().any(|place| !before(place).is_empty())

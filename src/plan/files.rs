@@ -181,7 +181,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Plays the arrival of a skill in `root`, and says what follows from it.
-    fn bring(&mut self, root: &Root, new: Candidate) {
+    pub fn bring(&mut self, root: &Root, new: Candidate) {
         let rivals: Vec<String> =
             self.shelf.named(&new.name).filter(|row| row.outcome.status.is_live()).map(Row::id).collect();
         self.notes.extend(

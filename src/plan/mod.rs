@@ -18,20 +18,21 @@ pub use state::default_level;
 pub use sync::{Sharing, sharing};
 pub use update::{Copy, Update};
 
+use crate::change::journal::Entry;
 use crate::change::{Change, Dialect, Step};
 use crate::check::Fix;
-use crate::claude::candidate::Scope;
-use crate::claude::settings::{Level, State};
+use crate::claude::candidate::{Candidate, Root, Scope};
+use crate::claude::settings::{Level, PLUGINS, State};
 use crate::claude::setup::Setup;
 use crate::env::Env;
 use crate::shelf::Shelf;
 use crate::source::installs::Lock;
 use crate::words::{capital, count, some_of};
 use anyhow::Result;
-use draft::Draft;
+use draft::{Draft, RELOAD_PLUGINS};
 use effect::Effect;
 use indexmap::IndexSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Skills are named by their rows' keys.
@@ -128,6 +129,29 @@ pub fn preview(shelf: &Shelf, setup: &Setup, request: &Request) -> Result<Setup>
     let mut draft = Draft::new(shelf, setup.clone());
     draft.add(request)?;
     Ok(draft.setup)
+}
+
+/// What undoing `entry` does to the listing, and what to run afterwards. `Writer::undo` carries it out.
+/// `read` is `archive::arriving`: what comes back from the trash is on no shelf.
+pub fn undoing(shelf: &Shelf, entry: &Entry, read: impl Fn(&Arc<Root>, &Path, &Path) -> Option<Candidate>) -> Plan {
+    let mut draft = Draft::new(shelf, shelf.setup().clone());
+    for step in entry.undo_steps() {
+        match &step {
+            Step::Key { file, key, value, .. } => {
+                draft.setup.settings.edit(file, &key.path(), value.clone());
+                draft.advice.extend((key.map.as_deref() == Some(PLUGINS)).then_some(RELOAD_PLUGINS));
+            }
+            Step::Move { from, to } => {
+                draft.setup.candidates.retain(|other| ![&other.entry, &other.path].contains(&&Some(from.clone())));
+                let mut roots = shelf.setup().roots.iter();
+                if let Some((root, new)) = roots.find_map(|root| Some((root, read(root, from, to)?))) {
+                    draft.bring(root, new);
+                }
+            }
+            _ => {}
+        }
+    }
+    draft.finish(entry.summary.clone())
 }
 
 impl Draft<'_> {

@@ -6,6 +6,7 @@ use crate::claude::plugins::Plugin;
 use crate::claude::settings::{Level, OVERRIDES, PLUGINS, State};
 use crate::shelf::facts::Fact;
 use crate::shelf::identity::Identity;
+use crate::shelf::survey::Pointer;
 use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
 use crate::shelf::{Row, Shelf};
 use crate::words::{count, some_of, tokens};
@@ -85,12 +86,23 @@ impl Leeway {
                 .any(|other| other.name == row.name() && shelf.credits.tally(&Identity::of(other)).total() > 0)
         };
         Leeway {
-            needed_by: shelf.pointers(row).into_iter().find(|pointer| pointer.binding).map(|pointer| pointer.label),
+            needed_by: pointers(shelf, row).into_iter().find(|pointer| pointer.binding).map(|pointer| pointer.label),
             fixed: in_use.map(|other| format!("{} is in use and would share its state", other.id())).or(policy),
             // A state in the user's settings would reach that other project's copy too.
             to: (default_level(shelf, row) == Level::User && used_elsewhere()).then_some(Level::Local),
         }
     }
+}
+
+/// What names a skill. A subagent's `skills` list counts even where the name is a plain word.
+fn pointers(shelf: &Shelf, row: &Row) -> Vec<Pointer> {
+    let is_it =
+        |name: &String| name == row.name() || row.name().split_once(':').is_some_and(|(_, short)| short == name);
+    let preloaders = shelf.inputs.survey.neighbours.iter().filter(|(other, _)| other.preloads.iter().any(is_it));
+    preloaders
+        .map(|(other, _)| Pointer { label: other.label.clone(), binding: true })
+        .chain(shelf.pointers(row))
+        .collect()
 }
 
 /// The most wasteful first.
@@ -129,8 +141,7 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
     }
     let leeway = Leeway::of(shelf, row);
     let (free, can_hide) = (leeway.fixed.is_none(), leeway.fixed.is_none() && leeway.needed_by.is_none());
-    let tied =
-        if candidate.link.is_some() { Some("it is a link") } else { shelf.is_tracked(row).then_some("git tracks it") };
+    let tied = super::affects::tie(shelf, row);
     let can_move = candidate.scope.is_own() && tied.is_none() && leeway.needed_by.is_none() && !row.is_in_use();
     let offers = [
         (Choice::Keep, true),
@@ -194,7 +205,7 @@ fn plugin_card(shelf: &Shelf, plugin: &Plugin) -> Option<Card> {
     {
         return None;
     }
-    let needed_by = idle.iter().find_map(|row| shelf.pointers(row).into_iter().find(|pointer| pointer.binding));
+    let needed_by = idle.iter().find_map(|row| pointers(shelf, row).into_iter().find(|pointer| pointer.binding));
     let obstacle = used.iter().find_map(|row| super::install::detach_obstacle(shelf, row, &used));
     let all_unused = idle.iter().all(|row| row.is_unused());
     let (suggestion, reason) = match (&needed_by, plugin.extras()) {
@@ -284,9 +295,9 @@ impl Card {
                 ("Offered", shelf.offered(row)),
             ]);
         }
-        let pointers: indexmap::IndexSet<String> =
-            rows.iter().flat_map(|row| shelf.pointers(row)).map(|pointer| pointer.label).collect();
-        facts.push(("Named by", if pointers.is_empty() { "nothing".to_owned() } else { some_of(pointers) }));
+        let named_by: indexmap::IndexSet<String> =
+            rows.iter().flat_map(|row| pointers(shelf, row)).map(|pointer| pointer.label).collect();
+        facts.push(("Named by", if named_by.is_empty() { "nothing".to_owned() } else { some_of(named_by) }));
         facts
     }
 }

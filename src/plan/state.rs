@@ -136,7 +136,7 @@ impl Draft<'_> {
     }
 
     /// Puts `value` in force from `level`, or fails and names the file that wins.
-    /// If an absent key means `unset`, and that is the value, the key is removed where that is enough.
+    /// `unset` is the value, if an absent key means the same. To turn on, the key is removed where that is enough.
     fn write(&mut self, key: Key, value: Value, unset: Option<Value>, level: Level, named: bool) -> Result<()> {
         let (path, settings) = (key.path(), &self.setup.settings);
         let in_home =
@@ -147,10 +147,11 @@ impl Draft<'_> {
             return Ok(());
         }
         let holding = || settings.layers.iter().filter(|layer| layer.level == level && layer.get(&path).is_some());
-        let others =
-            settings.layers.iter().rev().filter(|layer| layer.level != level).find_map(|layer| layer.get(&path));
+        // Only the layers below count: a higher one may be private, and the named file must be right without it.
+        let below = settings.layers.iter().rev().filter(|layer| layer.level < level).find_map(|layer| layer.get(&path));
+        let turns_on = unset.is_some() || ((value == true || value == State::On.as_str()) && holding().count() > 0);
         let edits: Vec<(PathBuf, Option<Value>)> =
-            match unset.is_some() && others.or(unset.as_ref()) == Some(&value) && target.void.is_none() {
+            match turns_on && below.or(unset.as_ref()) == Some(&value) && target.void.is_none() {
                 true => holding().map(|layer| (layer.path.clone(), None)).collect(),
                 false if target.get(&path) == Some(&value) => Vec::new(),
                 false => vec![(target.path.clone(), Some(value.clone()))],
