@@ -11,6 +11,8 @@ use crate::shelf::survey::{Drift, Survey};
 use crate::source::bundle::{Bundle, Contents};
 use crate::source::installs::Lock;
 use crate::source::repository;
+use rayon::prelude::*;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -69,6 +71,10 @@ fn against_source(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
         .flatten()
         .filter_map(|entry| Some(entry["name"].as_str()?.to_owned()))
         .collect();
+    let mut by_name: HashMap<&str, Vec<&Arc<Candidate>>> = HashMap::new();
+    for own in setup.candidates.iter().filter(|own| own.kind == Kind::Skill && own.doc.is_some()) {
+        by_name.entry(&own.name).or_default().push(own);
+    }
     let (mut found, mut absent) = (Vec::new(), Vec::new());
     for theirs in repository::below(&source, SOURCE_DEPTH) {
         let name = leaf(&theirs);
@@ -80,12 +86,9 @@ fn against_source(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
             || listed.clone(),
             |root| vec![Plugin::open(leaf(root), root.to_owned(), Default::default()).name],
         );
-        let is_namesake = |own: &&Arc<Candidate>| {
-            own.kind == Kind::Skill
-                && own.doc.is_some()
-                && (own.name == name || prefixes.iter().any(|prefix| own.name == format!("{prefix}:{name}")))
-        };
-        let namesakes: Vec<&Arc<Candidate>> = setup.candidates.iter().filter(is_namesake).collect();
+        let names = prefixes.iter().map(|prefix| format!("{prefix}:{name}")).chain([name.clone()]);
+        let namesakes: Vec<&Arc<Candidate>> =
+            names.filter_map(|name| by_name.get(name.as_str())).flatten().copied().collect();
         if namesakes.is_empty() && app.inputs.archive.iter().all(|item| item.candidate.name != name) {
             absent.push(name);
         }
@@ -99,6 +102,8 @@ fn against_source(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
             }));
         }
     }
+    absent.sort();
+    absent.dedup();
     found.extend((!absent.is_empty()).then(|| Drift::NotInstalled { source: folder.to_owned(), names: absent }));
     found
 }
@@ -116,19 +121,20 @@ fn against_lock(app: &App, survey: &Survey, scope: Scope) -> Vec<Drift> {
         }
     };
     let shared = if scope == Scope::User { &app.env.home } else { parent(&root.dir) }.join(".agents").join("skills");
+    let is_here = |candidate: &&Arc<Candidate>| candidate.kind == Kind::Skill && candidate.root.as_ref() == Some(root);
+    let installed: HashMap<&str, &Arc<Candidate>> =
+        setup.candidates.iter().filter(is_here).map(|own| (own.name.as_str(), own)).collect();
+    let archive = &app.inputs.archive;
     let drift = |entry: &crate::source::installs::Locked| {
         let name = entry.name();
-        let is_it = |candidate: &&Arc<Candidate>| {
-            candidate.name == name && candidate.kind == Kind::Skill && candidate.root.as_ref() == Some(root)
-        };
-        let Some(own) = setup.candidates.iter().find(is_it).filter(|own| own.doc.is_some()) else {
+        let Some(own) = installed.get(name.as_str()).filter(|own| own.doc.is_some()) else {
             let is_around = shared.join(&name).join(SKILL_FILE).exists()
-                || app.inputs.archive.iter().map(|item| &item.candidate).any(|item| is_it(&item));
+                || archive.iter().any(|item| item.candidate.name == name && is_here(&&item.candidate));
             return (!is_around).then(|| Drift::Orphan { lock: lock.clone(), entry: entry.clone(), scope });
         };
         let hash = entry.hash().filter(|_| scope == Scope::Project)?;
         (!contents(survey, own)?.matches(hash, None))
             .then(|| Drift::Edited { key: shelf::key(own), lock: lock.file.clone() })
     };
-    lock.entries.iter().filter_map(drift).collect()
+    lock.entries.par_iter().filter_map(drift).collect()
 }

@@ -3,10 +3,10 @@
 use super::survey::study;
 use crate::check::{self, Context, Finding, Presence};
 use crate::claude::budget::DEFAULT_CAP;
-use crate::claude::candidate::{Candidate, Kind, Root, Scope};
+use crate::claude::candidate::{Candidate, Fault, Kind, Root, Scope};
 use crate::claude::discovery::{self, Reader, is_skill_file};
 use crate::claude::facts::FACTS;
-use crate::claude::plugins::manifest_path;
+use crate::claude::plugins::{Plugin, manifest_path};
 use crate::claude::tokens::Tokenizer;
 use crate::config;
 use crate::env::{leaf, parent};
@@ -98,7 +98,16 @@ fn find(path: &Path, reader: &Reader, names: &mut HashSet<String>) -> Result<Vec
         let in_claude_folder =
             parent(folder).ends_with(".claude") || manifest_path(parent(folder)).is_file() || parent(folder) == path;
         // Elsewhere, a dangling link need not be meant as a skill.
-        let skill = reader.skill(folder).filter(|_| folder.exists() || parent(folder).ends_with("skills"));
+        // Nor need a page named skill.md, such as a command or a part of the docs.
+        let is_meant = |skill: &Candidate| match skill.fault {
+            _ if parent(folder).ends_with("skills") => true,
+            Some(Fault::WrongCase) => {
+                !["commands", "agents", "docs"].contains(&name.as_str())
+                    && (entry.depth() == 0 || skill.doc.as_ref().is_some_and(|doc| doc.has_description))
+            }
+            _ => folder.exists(),
+        };
+        let skill = reader.skill(folder).filter(is_meant);
         let is_done = match (skill, name.as_str()) {
             (_, ".git" | "node_modules" | "skills.disabled" | "commands.disabled") if entry.depth() > 0 => true,
             (Some(skill), _) => {
@@ -117,7 +126,11 @@ fn find(path: &Path, reader: &Reader, names: &mut HashSet<String>) -> Result<Vec
             }
             _ => false,
         };
-        names.extend(manifest_path(folder).is_file().then_some(name));
+        if manifest_path(folder).is_file() {
+            let plugin = Plugin::open(name.clone(), folder.to_owned(), Default::default());
+            names.extend(folder.join("skills").is_dir().then(|| format!("{}:", plugin.name)));
+            names.extend([name, plugin.name]);
+        }
         if is_done && entry.file_type().is_dir() {
             walk.skip_current_dir();
         }
@@ -132,5 +145,7 @@ fn path_to_project(skill: &Candidate) -> Option<PathBuf> {
         .as_ref()?
         .ancestors()
         .find(|folder| folder.ends_with(Path::new(".claude").join(skill.kind.folder())))?;
-    Some(parent(parent(folder)).to_owned())
+    // Claude Code's own files tell a home from a project.
+    let (claude, project) = (parent(folder), parent(parent(folder)));
+    (!project.join(".claude.json").exists() && !claude.join("projects").exists()).then(|| project.to_owned())
 }

@@ -193,17 +193,38 @@ pub fn study(candidate: &Candidate, around: Option<&Path>, earlier: Option<&Stud
         .folder()
         .map(|folder| if folder.is_dir() { folder } else { candidate.real.as_deref().map_or(folder, parent) });
     let bundle = folder.map(Bundle::read).unwrap_or_default();
-    let is_missing = |file: &&Reference| {
-        let bases = folder.into_iter().chain(candidate.real.as_deref().map(parent)).chain(around);
-        folder.is_some() && !bases.map(|base| base.join(&file.target)).any(|path| path.exists() || tidy(&path).exists())
+    let is_plugins =
+        candidate.plugin.is_some() || around.is_some_and(|top| crate::claude::plugins::manifest_path(top).is_file());
+    // Where a path may lie. Nowhere, if that cannot be known.
+    let places = |file: &Reference| -> Vec<PathBuf> {
+        if let Some(path) = file.target.strip_prefix(references::PLUGIN_ROOT) {
+            return around.filter(|_| is_plugins).map(|top| top.join(path)).into_iter().collect();
+        }
+        let others = candidate.real.as_deref().map(parent).into_iter();
+        let others = others.chain(around.filter(|_| !file.target.starts_with("../")));
+        let bases = folder.map(|folder| [folder].into_iter().chain(others));
+        bases.into_iter().flatten().map(|base| base.join(&file.target)).collect()
     };
+    let is_missing = |file: &&Reference| {
+        let places = places(file);
+        !places.is_empty() && !places.iter().any(|path| path.exists() || tidy(path).exists())
+    };
+    let mut missing: Vec<&Reference> =
+        references.files.iter().chain(&references.skill_links).filter(is_missing).collect();
+    // A path that is only named is no example if its folder is there, and so are most of the files named beside it.
+    let unsure: Vec<&Reference> = references.possible_files.iter().filter(is_missing).collect();
+    let named = references.files.len() + references.skill_links.len() + references.possible_files.len();
+    if (missing.len() + unsure.len()) * 3 <= named {
+        missing
+            .extend(unsure.into_iter().filter(|file| places(file).first().is_some_and(|path| parent(path).is_dir())));
+    }
     let bound = || match folder {
         Some(_) => bundle.file_holding(PLUGIN_FOLDER_VAR).map(str::to_owned),
         None => doc.text.contains(PLUGIN_FOLDER_VAR).then(|| "its text".to_owned()),
     };
     Study {
         doc: Some(doc.clone()),
-        missing: references.files.iter().filter(is_missing).cloned().collect(),
+        missing: missing.into_iter().cloned().collect(),
         plugin_bound: earlier
             .map_or_else(|| candidate.plugin.as_ref().and_then(|_| bound()), |earlier| earlier.plugin_bound.clone()),
         bundle: Arc::new(bundle),

@@ -7,9 +7,10 @@ use crate::claude::mentions::Role;
 use crate::claude::precedence::Status;
 use crate::claude::settings::State;
 use crate::shelf::Shelf;
-use crate::shelf::references::slash_commands;
+use crate::shelf::references::{Reference, linked_skill, slash_commands};
 use crate::shelf::survey::Study;
-use std::collections::HashMap;
+use crate::words::clip;
+use std::collections::{HashMap, HashSet};
 
 /// Every name that something on the shelf answers to.
 pub struct Names(HashMap<String, Presence>);
@@ -27,6 +28,8 @@ impl Names {
                 let short = name
                     .split_once(':')
                     .filter(|_| matches!(row.candidate.scope, Scope::Plugin | Scope::Synced))
+                    // A plugin's `help` that is off does not take /help away.
+                    .filter(|(_, short)| !FACTS.is_command(short))
                     .map(|(_, short)| short.to_owned());
                 for name in short.into_iter().chain([name]) {
                     names.entry(name).and_modify(|known| *known = presence.max(*known)).or_insert(presence);
@@ -38,11 +41,17 @@ impl Names {
         for name in agents.chain(shelf.setup().plugins.iter().map(|plugin| plugin.name.clone())) {
             names.entry(name).or_insert(Presence::There);
         }
+        let prefixes = shelf.rows.iter().filter(|row| row.candidate.scope == Scope::Plugin);
+        for (prefix, _) in prefixes.filter_map(|row| row.name().split_once(':')) {
+            names.insert(format!("{prefix}:"), Presence::There);
+        }
         Names(names)
     }
 
     pub fn presence(&self, name: &str) -> Presence {
-        self.0.get(name).copied().unwrap_or(if FACTS.is_command(name) { Presence::There } else { Presence::Absent })
+        // `kit:x` may be a plugin's subagent, or a skill that was copied out of its plugin.
+        let found = self.0.get(name).or_else(|| self.0.get(name.split_once(':')?.1)).copied();
+        found.unwrap_or(if FACTS.is_command(name) { Presence::There } else { Presence::Absent })
     }
 }
 
@@ -52,39 +61,65 @@ fn trouble(name: &str, presence: Presence) -> Option<(&'static str, String)> {
         Presence::There => None,
         Presence::Off => Some(("is off", "Turn it on, or remove the mention.".to_owned())),
         Presence::Archived => {
-            Some(("is archived", format!("Bring it back (skillshelf restore {name}), or remove the mention.")))
+            Some(("is archived", format!("Bring it back (`skillshelf restore {name}`), or remove the mention.")))
         }
-        Presence::Absent => Some(("is not there", "Install it, or remove the mention.".to_owned())),
+        Presence::Absent => {
+            Some(("cannot be found", "Install it, correct the name, or remove the mention.".to_owned()))
+        }
     }
 }
 
 pub fn from_skill(candidate: &Candidate, study: &Study, context: &Context<'_>) -> Vec<Finding> {
-    let routes = study.references.routes.iter().filter(|route| route.target != candidate.name).filter_map(|route| {
-        let (state, hint) = trouble(&route.target, (context.presence)(&route.target))?;
-        Some(
-            Finding::new(Rule::DanglingRoute, format!("it sends the model to {}, which {state}", route.target), hint)
-                .at(Some(route.line)),
-        )
+    let references = &study.references;
+    let lines: Vec<&str> = candidate.doc.iter().flat_map(|doc| doc.text.lines()).collect();
+    let placed = |finding: Finding, reference: &Reference| {
+        let snippet = lines.get(reference.line - 1).map(|line| near(line, &reference.target));
+        Finding { snippet, ..finding }.at(Some(reference.line))
+    };
+    // `kit:x` is a skill's name when there is a plugin `kit`.
+    let is_in_plugin =
+        |name: &str| name.find(':').is_some_and(|at| (context.presence)(&name[..=at]) == Presence::There);
+    let broken: HashSet<&str> = study.missing.iter().map(|file| file.target.as_str()).collect();
+    let sure = references.routes.iter().map(|route| (route.target.as_str(), route, true));
+    let links = references
+        .skill_links
+        .iter()
+        .filter_map(|link| Some((linked_skill(&link.target)?, link, broken.contains(link.target.as_str()))));
+    let possible =
+        references.possible_routes.iter().map(|route| (route.target.as_str(), route, is_in_plugin(&route.target)));
+    let mut told = HashSet::from([candidate.name.as_str()]);
+    let routes = sure.chain(links).chain(possible).filter_map(|(name, route, is_sure)| {
+        let presence = (context.presence)(name);
+        let (state, hint) = trouble(name, presence).filter(|_| is_sure || presence != Presence::Absent)?;
+        let message = format!("it sends the model to the skill {name}, which {state}");
+        told.insert(name).then(|| placed(Finding::new(Rule::DanglingRoute, message, hint), route))
     });
-    let files = study.missing.iter().map(|file| {
-        Finding::new(
-            Rule::MissingFile,
-            format!("it sends the model to the file {}, which is not there", file.target),
-            "Add the file, or mend the path.",
-        )
-        .at(Some(file.line))
+    let files = study.missing.iter().filter(|file| linked_skill(&file.target).is_none()).map(|file| {
+        let message = format!("it sends the model to {}, which is not there", file.target);
+        placed(Finding::new(Rule::MissingFile, message, "Add the file, or correct the path."), file)
     });
     routes.chain(files).collect()
+}
+
+/// Of a long line, the part that holds `word`.
+fn near(line: &str, word: &str) -> String {
+    let at = line.find(word).filter(|at| at + word.len() > 100).map_or(0, |at| at.saturating_sub(50));
+    let start = line.floor_char_boundary(at);
+    format!("{}{}", if start > 0 { "…" } else { "" }, clip(line[start..].trim_end(), 400))
 }
 
 pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
     let mut found = Vec::new();
     for (neighbour, _) in &shelf.inputs.survey.neighbours {
         for name in &neighbour.preloads {
-            let is_hidden =
-                shelf.setup().settings.state(name).is_some_and(|(state, _)| state == State::UserInvocableOnly);
-            let hidden =
-                || is_hidden.then(|| ("is set to user-only", "Set it to name-only, which still preloads.".to_owned()));
+            let hidden = || {
+                let copies = || shelf.named(name).filter(|row| row.outcome.status.is_live());
+                if copies().any(|row| row.outcome.state == State::UserInvocableOnly) {
+                    return Some(("is set to user-only", "Set it to name-only, which still preloads.".to_owned()));
+                }
+                let is_closed = copies().next().is_some() && copies().all(|row| row.candidate.hidden_from_model());
+                is_closed.then(|| ("is closed to the model", "Remove its disable-model-invocation.".to_owned()))
+            };
             let Some((state, hint)) = trouble(name, names.presence(name)).or_else(hidden) else { continue };
             let finding = Finding::new(
                 Rule::MissingPreload,
@@ -97,10 +132,12 @@ pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
                     .in_file(&neighbour.path, &neighbour.text),
             );
         }
+        let mut told = HashSet::new();
         for command in (neighbour.role == Role::Memory).then(|| slash_commands(&neighbour.text)).into_iter().flatten() {
             let (name, presence) = (&command.target, names.presence(&command.target));
             let Some((state, hint)) = trouble(name, presence)
                 .filter(|_| presence != Presence::Absent || reads_as_command(&neighbour.text, command.line, name))
+                .filter(|_| told.insert(name.clone()))
             else {
                 continue;
             };
@@ -117,46 +154,18 @@ pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
 
 /// `/tmp` and `/users` look just like commands, so the line, or the heading above it, has to speak of one.
 fn reads_as_command(text: &str, line: usize, name: &str) -> bool {
-    const FOLDERS: [&str; 14] =
-        ["tmp", "etc", "usr", "var", "opt", "dev", "bin", "home", "root", "mnt", "proc", "src", "app", "api"];
-    const PATH_WORDS: [&str; 16] = [
-        "endpoint",
-        "endpoints",
-        "route",
-        "routes",
-        "url",
-        "path",
-        "page",
-        "directory",
-        "folder",
-        "get",
-        "post",
-        "put",
-        "delete",
-        "serves",
-        "returns",
-        "mounted",
-    ];
-    const COMMAND_WORDS: [&str; 12] = [
-        "command",
-        "commands",
-        "skill",
-        "skills",
-        "slash",
-        "run",
-        "use",
-        "type",
-        "invoke",
-        "call",
-        "workflow",
-        "workflows",
-    ];
-    let holds = |text: &str, words: &[&str]| {
-        text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
+    const FOLDERS: &str = "tmp etc usr var opt dev bin home root mnt proc src app api lib docs data dist public";
+    const PATH_WORDS: &str = "endpoint endpoints route routes url urls path paths page pages directory folder prefix \
+        api get post put delete serves returns mounted";
+    const NOUNS: &str = "command commands skill skills slash";
+    const VERBS: &str = "run use type invoke workflow workflows";
+    let is_among = |word: &str, words: &str| words.split(' ').any(|known| known == word);
+    let holds = |text: &str, words: &str| {
+        text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words))
     };
-    let own = text.lines().nth(line - 1).unwrap_or_default();
+    let own = text.lines().nth(line - 1).unwrap_or_default().replace(&format!("/{name}"), "");
     let heading = text.lines().take(line).filter(|line| line.starts_with('#')).last().unwrap_or_default();
-    let is_named = holds(own, &COMMAND_WORDS[..5]);
-    !FOLDERS.contains(&name)
-        && (is_named || (!holds(own, &PATH_WORDS) && (holds(own, &COMMAND_WORDS) || holds(heading, &COMMAND_WORDS))))
+    let is_invited =
+        holds(heading, NOUNS) || (!holds(heading, PATH_WORDS) && (holds(&own, VERBS) || holds(heading, VERBS)));
+    !is_among(name, FOLDERS) && (holds(&own, NOUNS) || (is_invited && !holds(&own, PATH_WORDS)))
 }

@@ -39,8 +39,12 @@ fn finding(shelf: &Shelf, drift: &Drift) -> Option<Finding> {
         Drift::NotInstalled { source, names } => {
             let message =
                 format!("this source has {} that you do not: {}", count(names.len(), "skill"), names.join(", "));
-            Finding::new(Rule::NotInstalled, message, format!("skillshelf install {} --skill NAME", env.show(source)))
-                .in_file(source, "")
+            Finding::new(
+                Rule::NotInstalled,
+                message,
+                format!("To add one: skillshelf install {} --skill NAME", env.show(source)),
+            )
+            .in_file(source, "")
         }
         Drift::Edited { key, lock } => {
             let message =

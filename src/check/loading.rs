@@ -5,6 +5,7 @@ use crate::claude::candidate::{Candidate, Fault};
 use crate::claude::discovery::Stray;
 use crate::env::{leaf, parent};
 use crate::shelf::Shelf;
+use std::collections::HashSet;
 
 pub fn fault(candidate: &Candidate) -> Option<Finding> {
     let fault = candidate.fault.as_ref()?;
@@ -27,9 +28,10 @@ pub fn fault(candidate: &Candidate) -> Option<Finding> {
 }
 
 pub fn strays(shelf: &Shelf) -> impl Iterator<Item = Finding> {
+    let loaded: HashSet<_> = shelf.rows.iter().filter_map(|row| row.candidate.real.as_ref()).collect();
     shelf.inputs.survey.strays.iter().filter_map(move |(stray, candidate)| {
         let name = &candidate.name;
-        let is_loaded = || shelf.rows.iter().any(|row| row.candidate.real == candidate.real);
+        let is_loaded = || candidate.real.as_ref().is_some_and(|real| loaded.contains(real));
         let finding = match stray {
             // A README is no skill.
             Stray::Loose(_)
@@ -44,7 +46,7 @@ pub fn strays(shelf: &Shelf) -> impl Iterator<Item = Finding> {
             Stray::Loose(_) => Finding::new(
                 Rule::LooseFile,
                 "it does not load: a skill is a folder, and this is a loose file",
-                format!("Move it to {name}/SKILL.md."),
+                format!("Move it to {}/SKILL.md.", if name == "SKILL" { "NAME" } else { name }),
             ),
             Stray::TooDeep(path) => {
                 let hint =

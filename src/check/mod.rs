@@ -7,6 +7,7 @@ mod reading;
 pub mod rules;
 mod settings;
 mod standard;
+mod trust;
 mod twice;
 
 pub use rules::{Level, Rule};
@@ -59,6 +60,7 @@ pub enum Presence {
 
 /// What the rules for a single skill need to know of its surroundings.
 pub struct Context<'a> {
+    /// Asked for `kit:`, it tells whether there is a plugin `kit` with skills.
     pub presence: &'a (dyn Fn(&str) -> Presence + Sync),
     pub cap: usize,
     pub tokenizer: Tokenizer,
@@ -130,7 +132,7 @@ pub fn skill(candidate: &Candidate, study: Option<&Study>, context: &Context<'_>
     let mut found: Vec<Finding> = loading::fault(candidate).into_iter().collect();
     if let Some(doc) = &candidate.doc {
         found.extend(reading::check(candidate, doc, context));
-        found.extend(reading::trust(candidate, study));
+        found.extend(trust::check(candidate, study));
         found.extend(study.into_iter().flat_map(|study| dangling::from_skill(candidate, study, context)));
         found.extend(context.standard.then(|| standard::check(candidate, doc)).into_iter().flatten());
     }

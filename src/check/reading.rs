@@ -1,15 +1,12 @@
-//! A skill that loads, but not as its author meant; and what it may do unasked.
+//! A skill that loads, but not as its author meant.
 
 use super::{Context, Finding, Level, Rule};
-use crate::claude::body;
 use crate::claude::candidate::{Candidate, Kind, Scope};
 use crate::claude::document::{Document, boolean};
 use crate::claude::facts::{FACTS, is_newer};
 use crate::claude::frontmatter::Parse;
 use crate::claude::tokens::KEPT_BY_COMPACTION;
 use crate::claude::yaml::Yaml;
-use crate::shelf::facts::{Reach, powers};
-use crate::shelf::survey::Study;
 use crate::words::{clip, thousands, tokens};
 
 const HIDE: &str = "disable-model-invocation";
@@ -22,7 +19,9 @@ pub fn check(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Ve
         return vec![finding];
     }
     let mut found: Vec<Finding> = cut_by_fence(doc).into_iter().chain(cut_by_comment(doc)).collect();
-    if let Parse::Rescued(flaw) = &doc.front.parse {
+    if let Parse::Rescued(flaw) = &doc.front.parse
+        && found.is_empty()
+    {
         let message =
             format!("the frontmatter is not YAML ({}): Claude Code mends it, but other tools will not", flaw.message);
         found.push(Finding::new(Rule::YamlRescued, message, "Put the value in quotes.").at(Some(flaw.line)));
@@ -67,7 +66,7 @@ pub fn check(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Ve
 }
 
 fn lost_frontmatter(doc: &Document) -> Option<Finding> {
-    let lost = if doc.text.contains(HIDE) {
+    let lost = if doc.text.lines().take(100).any(hides) {
         format!("every field is lost, {HIDE} too, so the model can run it")
     } else {
         "every field is lost".to_owned()
@@ -80,6 +79,11 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
                 "the file is UTF-16, so its description and body reach the model as garbage",
                 "Save it as UTF-8.",
             )
+        }),
+        // The parser's complaint about a value that was cut in two would not help.
+        Parse::Broken(_) if cut_by_fence(doc).is_some() => cut_by_fence(doc).map(|cut| Finding {
+            message: format!("Claude Code ends the frontmatter at this ---, and cannot parse that much: {lost}"),
+            ..cut.level(Level::Error)
         }),
         Parse::Broken(flaw) => Some(
             Finding::new(
@@ -98,14 +102,16 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
             .at(Some(2)),
         ),
         Parse::Absent => {
-            let lines: Vec<&str> = doc.text.lines().flat_map(|line| line.split('\r')).take(12).collect();
+            let lines: Vec<&str> = doc.text.lines().flat_map(|line| line.split('\r')).take(24).collect();
             let is_fence = |line: &str| line.trim_start_matches(crate::claude::text::is_space).starts_with("---");
             let opens = |at: &usize| {
+                let is_keyed = |line: &&&str| line.split_once(':').is_some_and(|(key, _)| !key.contains(' '));
+                let fields = lines[at + 1..].iter().skip_while(|line| line.trim().is_empty());
                 is_fence(lines[*at])
-                    && lines.get(at + 1).is_some_and(|next| starts_field(next))
-                    && !lines[..*at].iter().any(|line| line.starts_with("```"))
+                    && fields.take_while(is_keyed).any(|line| starts_field(line))
+                    && !lines[..*at].iter().any(|line| line.starts_with("```") || line.starts_with("~~~"))
             };
-            let at = (0..lines.len()).find(opens)?;
+            let at = (0..lines.len().min(12)).find(opens)?;
             let cause = if doc.text.starts_with("---\n") || doc.text.starts_with("---\r\n") {
                 "is never closed"
             } else {
@@ -122,6 +128,12 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
         }
         _ => None,
     }
+}
+
+/// Whether this line, had it been read, would keep the skill from the model.
+fn hides(line: &str) -> bool {
+    let value = line.strip_prefix(HIDE).and_then(|rest| rest.strip_prefix(':')?.split_whitespace().next());
+    value.is_some_and(|value| boolean(&Yaml::Text(value.replace(['"', '\''], ""))) == Some(true))
 }
 
 fn starts_field(line: &str) -> bool {
@@ -143,7 +155,7 @@ fn cut_by_fence(doc: &Document) -> Option<Finding> {
     if doc.front.parse == Parse::Absent || !is_inside {
         return None;
     }
-    let unhides = lost.iter().any(|line| line.starts_with(HIDE));
+    let unhides = lost.iter().any(|line| hides(line));
     let message = format!(
         "Claude Code ends the frontmatter at this ---, and loses what follows{}",
         if unhides { format!(", {HIDE} too") } else { String::new() }
@@ -157,13 +169,19 @@ fn cut_by_fence(doc: &Document) -> Option<Finding> {
 
 fn cut_by_comment(doc: &Document) -> Option<Finding> {
     ["description", "when_to_use"].into_iter().find_map(|key| {
-        let line = doc.line_of(key)?;
-        let value = doc.text.lines().nth(line - 1)?.split_once(':')?.1;
-        let (kept, lost) = value.split_once(" #")?;
+        let first = doc.line_of(key)?;
+        let mut lines = doc.text.lines().skip(first - 1);
+        let start = lines.next()?.split_once(':')?.1;
+        let parts = [start].into_iter().chain(lines.take_while(|line| line.starts_with(' ')));
+        let (line, (kept, lost)) =
+            (first..).zip(parts).find_map(|(line, part)| Some((line, part.split_once(" #")?)))?;
+        let value = doc.field(key)?.text();
         // After two spaces it is meant as a comment.
-        let is_cut = !kept.trim_start().starts_with(['"', '\'', '|', '>'])
+        let is_cut = !start.trim_start().starts_with(['"', '\'', '|', '>'])
             && !kept.ends_with(' ')
-            && doc.field(key)?.text() == kept.trim();
+            && (line == first || !kept.trim_start().starts_with(['"', '\'']))
+            && value.ends_with(kept.trim())
+            && !value.contains(&format!("#{}", lost.trim_end()));
         is_cut.then(|| {
             Finding::new(
                 Rule::CutByComment,
@@ -185,8 +203,12 @@ fn near_misses(doc: &Document) -> impl Iterator<Item = Finding> {
         };
         let field = FACTS.fields.iter().find(is_close).filter(|field| doc.field(field).is_none())?;
         Some(
-            Finding::new(Rule::NearMissKey, format!("Claude Code ignores the key {key}"), format!("Write {field}."))
-                .at(doc.line_of(key)),
+            Finding::new(
+                Rule::NearMissKey,
+                format!("Claude Code ignores the key {key}: it knows only {field}"),
+                format!("Write `{field}`."),
+            )
+            .at(doc.line_of(key)),
         )
     })
 }
@@ -194,10 +216,15 @@ fn near_misses(doc: &Document) -> impl Iterator<Item = Finding> {
 fn junk_booleans(doc: &Document) -> impl Iterator<Item = Finding> {
     BOOLEANS.into_iter().filter_map(|key| {
         let value = doc.field(key).filter(|value| boolean(value).is_none())?;
+        let consequence = match key {
+            HIDE => ", so the model can run it",
+            "user-invocable" => ", so you cannot run it",
+            _ => "",
+        };
         Some(
             Finding::new(
                 Rule::JunkBoolean,
-                format!("{key} is \"{}\", which counts as false", clip(&value.text(), 30)),
+                format!("{key} is \"{}\", which counts as false{consequence}", clip(&value.text(), 30)),
                 "Write true or false, with nothing after it.",
             )
             .at(doc.line_of(key)),
@@ -241,26 +268,4 @@ fn long_body(doc: &Document, context: &Context<'_>) -> Option<Finding> {
         Finding::new(Rule::LongBody, message, "Move detail into files beside it, which load only when needed.")
             .at(Some(doc.line_at(doc.front.body_start + offset))),
     )
-}
-
-pub fn trust(candidate: &Candidate, study: Option<&Study>) -> impl Iterator<Item = Finding> {
-    let is_blanket = |grant: &String| matches!(grant.as_str(), "Bash" | "Bash(*)" | "Bash(:*)" | "Bash(*:*)" | "*");
-    let blanket = candidate.project().is_some()
-        && candidate.doc.as_ref().is_some_and(|doc| body::grants(doc).iter().any(is_blanket));
-    powers(candidate, study).into_iter().map(move |power| {
-        let (rule, what, hint) = match power.reach {
-            Reach::Grants if blanket => (
-                Rule::BlanketBash,
-                "this project's skill approves every shell command, even if you never trusted the project",
-                "Name the commands that it needs, as in Bash(git status:*).",
-            ),
-            Reach::Grants => {
-                (Rule::ToolGrant, "while it runs, these tools need no permission", "Fine if you trust it.")
-            }
-            Reach::Shell => (Rule::ShellLine, "it runs this before the model reads it", "Fine if you trust it."),
-            Reach::Hooks => (Rule::SkillHooks, "it brings hooks", "Fine if you trust it."),
-            Reach::Scripts => (Rule::Scripts, "it brings scripts", "Fine if you trust it."),
-        };
-        Finding::new(rule, format!("{what}: {}", clip(&power.what, 200)), hint).at(power.line)
-    })
 }

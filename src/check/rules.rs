@@ -60,7 +60,7 @@ rules! {
         FrontmatterMisplaced "frontmatter-misplaced" Error "The frontmatter does not start on line 1, or is never closed."
         YamlBroken "yaml-broken" Error "The frontmatter cannot be parsed, so every field is lost."
         YamlRescued "yaml-rescued" Warning "The frontmatter is not YAML, and loads only because Claude Code mends it."
-        CutByFence "cut-by-fence" Warning "A `---` inside the frontmatter ends it early. An error if `disable-model-invocation` is lost."
+        CutByFence "cut-by-fence" Warning "A `---` inside the frontmatter ends it early. An error if `disable-model-invocation` or every field is lost."
         CutByComment "cut-by-comment" Warning "A ` #` turns the rest of the description into a comment."
         CutByCap "cut-by-cap" Warning "The description is longer than the listing allows."
         NoDescription "no-description" Warning "There is no description. A note for a command, or a skill that only the user calls."
@@ -76,7 +76,7 @@ rules! {
     }
     "Dangling" {
         DanglingRoute "dangling-route" Warning "It sends the reader to a skill that is absent, archived or off."
-        MissingFile "missing-file" Warning "It links to a file that is not there."
+        MissingFile "missing-file" Warning "It sends the reader to a file that is not there."
         MissingCommand "missing-command" Warning "CLAUDE.md or AGENTS.md advertises a slash command that nothing provides."
         MissingPreload "missing-preload" Warning "A subagent preloads a skill that it cannot get."
     }
@@ -107,6 +107,6 @@ rules! {
         StandardYaml "standard-yaml" Error "The frontmatter is missing, or is not the plain YAML that the reference validator reads."
         StandardName "standard-name" Error "`name` is missing, malformed, or not the folder's name."
         StandardLength "standard-length" Error "`description` is missing or over 1,024 characters, or `compatibility` is over 500."
-        StandardField "standard-field" Error "A field is not in the standard."
+        StandardField "standard-field" Error "A field is not in the standard, or `compatibility` is not a text."
     }
 }

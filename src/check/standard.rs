@@ -4,6 +4,7 @@ use super::{Finding, Rule};
 use crate::claude::candidate::Candidate;
 use crate::claude::document::Document;
 use crate::claude::frontmatter::Parse;
+use crate::claude::yaml::Yaml;
 use crate::env::leaf;
 
 const FIELDS: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
@@ -18,18 +19,10 @@ pub fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
         )];
     }
     let mut found = Vec::new();
-    let is_flow = |line: &str| {
-        line.split_once(": ")
-            .is_some_and(|(key, value)| !key.trim().contains(' ') && value.trim_start().starts_with(['[', '{']))
-    };
-    if let Some(at) = doc.front_text().lines().position(is_flow) {
-        let finding = Finding::new(
-            Rule::StandardYaml,
-            "the reference validator refuses [ ] and { } in frontmatter",
-            "Write one item on each line, or put the value in quotes.",
-        );
-        found.push(finding.at(Some(doc.line_at(doc.front.source.start) + at)));
-    }
+    found.extend(refused_syntax(doc.front_text()).map(|(at, what, hint)| {
+        Finding::new(Rule::StandardYaml, format!("the reference validator refuses {what} in frontmatter"), hint)
+            .at(Some(doc.line_at(doc.front.source.start) + at))
+    }));
     let name = doc.name.as_deref().unwrap_or_default().trim();
     let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase());
     let flaw = match () {
@@ -43,6 +36,11 @@ pub fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
         Finding::new(Rule::StandardName, flaw, "Other agents may refuse it. Mend the name field.")
             .at(doc.line_of("name"))
     }));
+    if doc.field("compatibility").is_some_and(|value| matches!(value, Yaml::List(_) | Yaml::Map(_))) {
+        let finding =
+            Finding::new(Rule::StandardField, "its compatibility must be a text", "Write it as one sentence.");
+        found.push(finding.at(doc.line_of("compatibility")));
+    }
     if !doc.has_description {
         found.push(Finding::new(Rule::StandardLength, "the standard asks for a description", "Add one."));
     }
@@ -67,4 +65,39 @@ pub fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
         .at(doc.line_of(first))
     }));
     found
+}
+
+/// The first line, from 0, with YAML that the validator's parser leaves out, and what to do about it.
+fn refused_syntax(front: &str) -> Option<(usize, &'static str, &'static str)> {
+    let mut keys: Vec<(usize, &str)> = Vec::new();
+    // Lines that are indented further than this go on with a text.
+    let mut text_indent = usize::MAX;
+    for (at, line) in front.lines().enumerate() {
+        let item = line.trim_start_matches(' ');
+        let indent = line.len() - item.len();
+        if item.trim().is_empty() || item.starts_with('#') || indent > text_indent {
+            continue;
+        }
+        let content = item.trim_start_matches("- ").trim();
+        let key_indent = line.trim_end().len() - content.len();
+        let pair = content.split_once(": ").or_else(|| Some((content.strip_suffix(':')?, "")));
+        let pair = pair.filter(|_| !content.starts_with(['"', '\'', '[', '{']));
+        let value = pair.map_or(content, |(_, value)| value.trim_start());
+        match value.chars().next() {
+            Some('[' | '{') => return Some((at, "[ ] and { }", "Write one item on each line, or use quotes.")),
+            Some('&' | '*' | '!') => return Some((at, "anchors and tags", "Write the value out, or use quotes.")),
+            None | Some('#') => text_indent = usize::MAX,
+            Some(_) if pair.is_some() => text_indent = key_indent,
+            // A text that starts on the line below its key goes on at the same indent.
+            Some(_) => text_indent = indent.saturating_sub(usize::from(indent == key_indent)),
+        }
+        keys.retain(|(known, _)| *known <= indent);
+        if let Some((key, _)) = pair {
+            if keys.contains(&(key_indent, key)) {
+                return Some((at, "a repeated key", "Remove one of the two."));
+            }
+            keys.push((key_indent, key));
+        }
+    }
+    None
 }

@@ -1,0 +1,61 @@
+//! What counts as a reference to a file.
+
+use super::text;
+use crate::home::Home;
+
+fn missing(home: &Home) -> Vec<String> {
+    let path = |message: &str| message.split(" to ").nth(1)?.split(", which").next().map(str::to_owned);
+    home.found("check", "missing-file").iter().filter_map(|finding| path(text(&finding["message"]))).collect()
+}
+
+#[test]
+fn links_rooted_paths_and_paths_to_read_must_be_there() {
+    let body = "[a](./a.md) ![b](assets/b.png)\n[c](${CLAUDE_SKILL_DIR}/c.md)\nRun `{baseDir}/scripts/d.py`.\n\
+                See `references/e.md`.\nRead `reference/f.md`.\n\n```bash\nsh \"${CLAUDE_SKILL_DIR}/g.sh\"\n```";
+    assert_eq!(
+        missing(Home::new().body(body)),
+        ["./a.md", "assets/b.png", "c.md", "scripts/d.py", "references/e.md", "reference/f.md", "g.sh"]
+    );
+}
+
+#[test]
+fn a_link_in_a_fenced_example_or_a_code_span_is_no_finding() {
+    let home = Home::new();
+    home.body("Write `T[x](y.md)`.\n\n````markdown\n```\n[a](a.md)\n```\n[b](b.md) ${CLAUDE_SKILL_DIR}/c.sh\n````");
+    assert!(home.findings("check").is_empty());
+}
+
+#[test]
+fn placeholders_sites_and_the_projects_own_files_are_not_looked_for() {
+    let body = "[a](url) [b](path/to/b.md) [c](https://example.com/c.md) [d](example.com/d.html) [e](#top) \
+                [f](wiki/page) [g]({{file}}.md)\n\nRun `scripts/build.sh`. For example, see `references/h.md`.\n\n\
+                In `other-skill`, see `references/i.md`. It keeps notes in `${CLAUDE_SKILL_DIR}/notes.json`.";
+    assert_eq!(missing(Home::new().body(body)), [""; 0]);
+}
+
+#[test]
+fn an_escaped_link_finds_its_file() {
+    let home = Home::new();
+    home.body("[a](th%C3%A9%20vert.md) [b](100%.md)").write("~/skills/tea/thé vert.md", "");
+    assert_eq!(missing(&home), ["100%.md"]);
+}
+
+#[test]
+fn a_path_that_is_only_named_is_missed_when_most_beside_it_are_there() {
+    let home = Home::new();
+    home.body("- `references/green.md`\n- `references/black.md`\n- `references/white.md`");
+    assert_eq!(missing(home.write("~/skills/tea/references/green.md", "")), [""; 0]);
+    assert_eq!(missing(home.write("~/skills/tea/references/black.md", "")), ["references/white.md"]);
+}
+
+#[test]
+fn a_path_may_start_at_the_top_of_the_project_or_the_plugin() {
+    let home = Home::new();
+    let plugin = "~/plugins/cache/market/kit/1.0.0";
+    home.project_skill("pot").append("app/.claude/skills/pot/SKILL.md", "[a](docs/a.md)\n").write("app/docs/a.md", "");
+    home.plugin("kit", &["cup"]).write(&format!("{plugin}/b.md"), "").append(
+        &format!("{plugin}/skills/cup/SKILL.md"),
+        "[b](${CLAUDE_PLUGIN_ROOT}/b.md) [c](${CLAUDE_PLUGIN_ROOT}/c.md)\n",
+    );
+    assert_eq!(missing(&home), ["${CLAUDE_PLUGIN_ROOT}/c.md"]);
+}
