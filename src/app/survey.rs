@@ -142,12 +142,7 @@ impl App {
         for (path, record) in synced {
             found.insert(
                 PathBuf::from(path),
-                Placement {
-                    target: Target::at(path.as_ref(), None, Some(record)),
-                    through: None,
-                    hash: None,
-                    link: PathBuf::new(),
-                },
+                Placement { target: Target::at(path.as_ref(), None, Some(record)), hash: None, link: PathBuf::new() },
             );
         }
         for agent in agents.iter().filter(|agent| agent.found || self.agents.contains(&agent.name)) {
@@ -158,10 +153,10 @@ impl App {
             });
             for (candidate, entry) in shared.filter_map(|candidate| Some((candidate, candidate.entry.as_deref()?))) {
                 let path = agent.folder.join(&candidate.name);
-                let through = agent.sees_through(&candidate.name).cloned();
+                let through = agent.sees_through(&candidate.name);
                 // What it meets through another agent's link may go in the same sync.
                 let may_need = || {
-                    through.as_ref().is_none_or(|folder| {
+                    through.is_none_or(|folder| {
                         synced.keys().any(|other| {
                             Path::new(other).ends_with(&candidate.name) && real(parent(other.as_ref())) == real(folder)
                         })
@@ -174,7 +169,6 @@ impl App {
                         .map_or_else(|| Target::at(&path, Some(entry), None), |recorded: Placement| recorded.target),
                     hash: copy.and_then(|study| study.bundle.contents().ok()).map(|contents| contents.copy_hash()),
                     link: agents::link_to(entry, &path, agent.scope == Scope::Project),
-                    through,
                 };
                 found.insert(path, placement);
             }

@@ -56,8 +56,6 @@ pub struct Study {
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub target: Target,
-    /// The other folder through which the agent meets the skill.
-    pub through: Option<PathBuf>,
     /// The hash that a copy would have now.
     pub hash: Option<String>,
     /// What a link would hold.

@@ -295,17 +295,14 @@ impl Screen {
 
     fn share(&mut self) -> Option<()> {
         let (row, (agent, sharing)) = (self.selected_row()?, self.agents().into_iter().nth(self.agent.at)?);
-        let (hold, release) =
-            match sharing {
-                Sharing::Synced => (keys([row]), Vec::new()),
-                Sharing::Missing | Sharing::Held => (Vec::new(), keys([row])),
-                other => {
-                    return Some(self.say(
-                        Tone::Plain,
-                        format!("Nothing to switch for {}: {}.", agent.name, other.tell(&self.shelf)),
-                    ));
-                }
-            };
+        let (hold, release) = match sharing {
+            Sharing::Synced => (keys([row]), Vec::new()),
+            Sharing::Missing | Sharing::Held => (Vec::new(), keys([row])),
+            other => {
+                self.say(Tone::Plain, format!("Nothing to switch for {}: {}.", agent.name, other.tell(&self.shelf)));
+                return None;
+            }
+        };
         let request = Request::Sync {
             agents: vec![agent.name.clone()],
             scope: agent.scope,

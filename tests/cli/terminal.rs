@@ -21,6 +21,10 @@ fn size(cols: u16, rows: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
 
+fn cells(count: u16) -> std::num::NonZero<u16> {
+    count.try_into().unwrap()
+}
+
 impl Pty {
     fn start(home: &Home, arguments: &[&str]) -> Pty {
         let pair = portable_pty::native_pty_system().openpty(size(120, 34)).unwrap();
@@ -42,7 +46,7 @@ impl Pty {
             master: pair.master,
             child,
             output,
-            parser: vt100::Parser::new(34, 120, 0),
+            parser: vt100::Parser::new(cells(34), cells(120), 0),
             modes_at_start,
         }
     }
@@ -129,7 +133,7 @@ fn the_detail_pane_gives_way_when_the_window_shrinks() {
     let home = Home::new();
     let mut pty = Pty::start(&home, &["--demo"]);
     pty.sees("Overview").sees("? help").master.resize(size(80, 24)).unwrap();
-    pty.parser.screen_mut().set_size(24, 80);
+    pty.parser.screen_mut().set_size(cells(24), cells(80));
     pty.until(|screen| {
         screen.rows(0, 80).last().unwrap().contains("? help") && !screen.contents().contains("Overview")
     })

@@ -71,6 +71,11 @@ impl Home {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
+    /// A JSON file, or null if there is none.
+    pub fn parsed(&self, path: &str) -> Value {
+        if self.has(path) { serde_json::from_str(&self.read(path)).unwrap() } else { Value::Null }
+    }
+
     /// Whether anything is there, a dangling link included.
     pub fn has(&self, path: &str) -> bool {
         self.path(path).symlink_metadata().is_ok()

@@ -23,9 +23,6 @@ const LOCAL: &str = "app/.claude/settings.local.json";
 
 impl Home {
     /// What a settings file holds, or null if there is none.
-    fn parsed(&self, file: &str) -> Value {
-        if self.has(file) { serde_json::from_str(&self.read(file)).unwrap() } else { Value::Null }
-    }
 
     fn entries_in(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten();

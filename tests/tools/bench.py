@@ -1,0 +1,171 @@
+#!/usr/bin/env python3
+"""Measures skillshelf beside ripgrep on generated histories. docs/performance.md has the method and the figures."""
+
+import argparse
+import fcntl
+import json
+import os
+import pty
+import re
+import select
+import shutil
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+from histories import Generator
+
+GB = 10**9
+# Moving, sorting, marking, the detail pages, a typed filter and the other tabs.
+KEYS = "jjjjkGgsssssssmMM]j]j]j]/skill 12\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\r2j1"
+
+
+class Bench:
+    def __init__(self, binary: Path, root: Path, skills: int) -> None:
+        self.binary, self.root, self.made = binary, root, Generator(root, skills)
+        self.env = {"HOME": f"{root}/home", "SKILLSHELF_HOME": f"{root}/own", "SKILLSHELF_MANAGED_DIR": f"{root}/managed", "PATH": os.environ["PATH"], "TERM": "xterm-256color"}
+        self.cwd = root / "code/app0"
+
+    def forget(self) -> None:
+        shutil.rmtree(self.root / "own", ignore_errors=True)
+
+    def timed(self, *command: str | Path) -> float:
+        started = time.perf_counter()
+        subprocess.run(command, env=self.env, cwd=self.cwd, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - started
+
+    def rg(self) -> float:
+        return self.timed("rg", "-c", "-F", "-e", '"name":"Skill"', "-e", "<command-name>", self.made.claude / "projects")
+
+    def rescan(self) -> float:
+        return self.timed(self.binary, "list", "--json")
+
+    def first_scan(self) -> float:
+        self.forget()
+        return self.rescan()
+
+    def peak_megabytes(self) -> float:
+        """Of a first scan, which must count every use that was generated."""
+        self.forget()
+        run = subprocess.run(["time", "-f", "%M", self.binary, "list", "--json"], env=self.env, cwd=self.cwd, capture_output=True, check=True)
+        counted = sum(skill["uses"]["total"] for skill in json.loads(run.stdout)["skills"])
+        if counted != self.made.uses:
+            sys.exit(f"counted {counted} uses of {self.made.uses}")
+        return int(run.stderr.split()[-1]) * 1024 / 1e6
+
+    @contextmanager
+    def screen(self) -> Iterator[tuple[int, int, float]]:
+        """The terminal, the process id, and the time to the first frame that shows a skill."""
+        terminal, inner = pty.openpty()
+        fcntl.ioctl(inner, termios.TIOCSWINSZ, struct.pack("4H", 34, 120, 0, 0))
+        started, shown = time.perf_counter(), b""
+        with subprocess.Popen([self.binary], env=self.env, cwd=self.cwd, stdin=inner, stdout=inner, stderr=inner, start_new_session=True) as process:
+            try:
+                while b"help" not in shown or not re.search(rb"skill-\d", shown):
+                    shown += os.read(terminal, 1 << 16)
+                yield terminal, process.pid, time.perf_counter() - started
+            finally:
+                process.kill()
+                os.close(inner)
+                os.close(terminal)
+
+    def first_frame(self) -> float:
+        with self.screen() as (_, _, took):
+            return took
+
+    def first_frame_unscanned(self) -> float:
+        self.forget()
+        return self.first_frame()
+
+
+def drain(terminal: int, quiet: float) -> None:
+    while select.select([terminal], [], [], quiet)[0]:
+        os.read(terminal, 1 << 16)
+
+
+def key_times(terminal: int, rounds: int) -> str:
+    """A frame is written in one piece when it is done, so its first byte marks its end."""
+    times = []
+    for key in KEYS * rounds:
+        drain(terminal, 0.01)
+        started = time.perf_counter()
+        os.write(terminal, key.encode())
+        select.select([terminal], [], [])
+        times.append(time.perf_counter() - started)
+    return f"median {ms(statistics.median(times))}, 99th percentile {ms(statistics.quantiles(times, n=100, method='inclusive')[98])}, worst {ms(max(times))}"
+
+
+def cpu_seconds(pid: int) -> float:
+    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+def medians(runs: int, *measures: Callable[[], float]) -> list[float]:
+    """They take turns, so that a busy moment hits all alike. The first round warms the page cache."""
+    os.sync()
+    rounds = [[measure() for measure in measures] for _ in range(runs + 1)]
+    return [statistics.median(column) for column in zip(*rounds[1:])]
+
+
+def ms(seconds: float) -> str:
+    return f"{seconds * 1000:.{1 if seconds < 0.1 else 0}f} ms"
+
+
+def report(what: str, figure: str) -> None:
+    print(f"| {what} | {figure} |", flush=True)
+
+
+def scans(binary: Path, root: Path) -> None:
+    small, large = Bench(binary, root / "small", 200), Bench(binary, root / "large", 200)
+    small.made.history(GB, 2_000)
+    rg, first, again = medians(15, small.rg, small.first_scan, small.rescan)
+    report("First scan: 1 GB, 2,000 files, 200 skills", f"{first / rg:.2f}× rg ({ms(first)} against {ms(rg)}), {small.peak_megabytes():.0f} MB")
+    report("The same with nothing new", f"{again / rg:.2f}× rg ({ms(again)})")
+    report("`status`", ms(*medians(15, lambda: small.timed(binary, "status"))))
+    large.made.history(10 * GB, 20_000)
+    first, tenfold = medians(5, small.first_scan, large.first_scan)
+    report("Ten times that history", f"{tenfold / first:.1f}× the time ({ms(tenfold)}), {large.peak_megabytes():.0f} MB")
+    report("First frame, 200 skills, 10 GB: with a ledger; without", "; ".join(map(ms, medians(15, large.first_frame) + medians(15, large.first_frame_unscanned))))
+    crowded = Bench(binary, root / "crowded", 2_000)
+    (crowded.made.claude / "projects").symlink_to(large.made.claude / "projects")
+    with crowded.screen() as (terminal, pid, _):
+        report("Key to frame, 2,000 skills, during that scan", key_times(terminal, 3))
+        drain(terminal, 3)
+        report("The same after it", key_times(terminal, 3))
+    small.rescan()
+    with small.screen() as (terminal, pid, _):
+        drain(terminal, 2)
+        before = cpu_seconds(pid)
+        time.sleep(30)
+        report("Idle screen, over 30 s", f"{(cpu_seconds(pid) - before) / 30:.2%} of one core")
+
+
+def extremes(binary: Path, root: Path) -> None:
+    huge = Bench(binary, root / "huge", 200)
+    huge.made.transcript(5 * GB, long_line=20_000_000)
+    report("One 5 GB file with a 20 MB line", f"every use counted, {huge.peak_megabytes():.0f} MB")
+    pack = Bench(binary, root / "pack", 1_000)
+    report("`check`, 1,000 skills", ms(*medians(5, lambda: pack.timed(binary, "check", "--json"))))
+
+
+def main() -> None:
+    parts = {"scans": scans, "extremes": extremes}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path, help="a release build")
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    for name, part in parts.items():
+        if arguments.only in (None, name):
+            with tempfile.TemporaryDirectory(prefix="skillshelf-bench-") as root:
+                part(arguments.binary.resolve(), Path(root).resolve())
+
+
+if __name__ == "__main__":
+    main()
