@@ -17,6 +17,7 @@ use crate::source::git;
 use crate::store::decisions::{self, Topic};
 use anyhow::Result;
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -88,6 +89,7 @@ impl App {
                 .collect(),
             placements: self.placements(&agents, &studies, &decisions::all(&mut db, Topic::Sync)?),
             holds: decisions::all::<bool>(&mut db, Topic::Hold)?.into_keys().collect(),
+            installs: decisions::all::<IgnoredAny>(&mut db, Topic::Install)?.into_keys().collect(),
             drifts: Vec::new(),
             folders,
             agents,

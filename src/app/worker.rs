@@ -77,7 +77,10 @@ pub enum Report {
     Said(String),
     Warning(String),
     Failed(anyhow::Error),
-    Catalog(Catalog),
+    Catalog {
+        catalog: Catalog,
+        fetched: bool,
+    },
     Updates(Vec<Update>, Vec<String>),
     Fetching(String),
 }
@@ -255,9 +258,10 @@ impl Worker {
                 self.app = self.app.elsewhere(project)?;
                 return self.arrive();
             }
-            Job::Catalog { fetch } => {
-                self.fetch(move |shop, watch| Report::Catalog(shop.catalog(fetch.then_some(watch))))
-            }
+            Job::Catalog { fetch } => self.fetch(move |shop, watch| Report::Catalog {
+                catalog: shop.catalog(fetch.then_some(watch)),
+                fetched: fetch,
+            }),
             Job::FindUpdates => {
                 let installed = self.app.installed(&[])?;
                 self.fetch(move |shop, watch| {

@@ -178,5 +178,5 @@ fn decode(bytes: Option<&[u8]>) -> Result<(&'static str, Option<&str>)> {
 }
 
 fn lookup<'a>(object: &'a Object, key: &Key) -> Option<&'a Value> {
-    key.map.as_ref().map_or(object.get(&key.name), |map| object.get(map)?.get(&key.name))
+    key.maps.iter().try_fold(object, |object, map| object.get(map)?.as_object())?.get(&key.name)
 }

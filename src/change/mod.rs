@@ -62,10 +62,10 @@ pub enum Step {
     },
 }
 
-/// A key at the top of a JSON file, or in a map that is.
+/// A key in a JSON file, with the maps that lead to it from the top.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Key {
-    pub map: Option<String>,
+    pub maps: Vec<String>,
     pub name: String,
 }
 
@@ -91,11 +91,16 @@ pub enum Content {
 
 impl Key {
     pub fn within(map: &str, name: &str) -> Key {
-        Key { map: Some(map.to_owned()), name: name.to_owned() }
+        Key { maps: vec![map.to_owned()], name: name.to_owned() }
+    }
+
+    /// The key `name` in the map that this key holds.
+    pub fn child(&self, name: &str) -> Key {
+        Key { maps: self.path().into_iter().map(str::to_owned).collect(), name: name.to_owned() }
     }
 
     pub fn path(&self) -> Vec<&str> {
-        self.map.as_deref().into_iter().chain([self.name.as_str()]).collect()
+        self.maps.iter().chain([&self.name]).map(String::as_str).collect()
     }
 
     fn tell(&self, value: Option<&Value>, file: &str) -> String {

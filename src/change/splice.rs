@@ -41,13 +41,10 @@ impl Splicer {
             self.replace(0..0, if self.text.is_empty() { "{}\n" } else { "{}" }.to_owned());
         }
         let root = root(&self.text)?;
-        let (object, depth, name, value) = match &key.map {
-            None => (&root, 1, &key.name, value.clone()),
-            Some(map) => match last(&root, map).and_then(|at| root.properties[at].value.as_object()) {
-                Some(inner) => (inner, 2, &key.name, value.clone()),
-                None => (&root, 1, map, serde_json::json!({ &key.name: value })),
-            },
-        };
+        let (path, (object, entered)) = (key.path(), descend(&root, &key.maps));
+        // The maps that are missing are written with it.
+        let (depth, name) = (entered + 1, path[entered]);
+        let value = path[depth..].iter().rfold(value.clone(), |value, name| serde_json::json!({ *name: value }));
         let style = Style::of(&self.text, &root, object, depth);
         // Of duplicate keys the last one counts.
         let (range, new) = match last(object, name) {
@@ -56,7 +53,7 @@ impl Splicer {
                 &self.text,
                 object,
                 name,
-                &format!("{}{}{}", Value::from(name.as_str()), style.colon, style.value(&value)?),
+                &format!("{}{}{}", Value::from(name), style.colon, style.value(&value)?),
                 &style,
                 self.sorted && depth == 2,
             ),
@@ -69,18 +66,13 @@ impl Splicer {
     pub fn remove(&mut self, key: &Key, prune: bool) -> Result<()> {
         while !self.text.trim().is_empty() {
             let root = root(&self.text)?;
-            let map = key.map.as_ref().map(|map| last(&root, map));
-            let object = match map {
-                None => Some(&root),
-                Some(at) => at.and_then(|at| root.properties[at].value.as_object()),
-            };
-            let Some((object, at)) = object.and_then(|object| Some((object, last(object, &key.name)?))) else { break };
-            // Removing a duplicate map would bring the one before it into force.
-            let only_map =
-                root.properties.iter().filter(|member| Some(member.name.as_str()) == key.map.as_deref()).count() == 1;
-            let range = match map.flatten().filter(|_| prune && only_map && object.properties.len() == 1) {
-                Some(map) => removal(&root, map),
-                None => removal(object, at),
+            let (object, entered) = descend(&root, &key.maps);
+            let Some(at) = last(object, &key.name).filter(|_| entered == key.maps.len()) else { break };
+            let mut maps = (0..root.properties.len()).filter(|at| key.maps == [root.properties[*at].name.as_str()]);
+            let range = match (maps.next(), maps.next()) {
+                // Removing a duplicate map would bring the one before it into force.
+                (Some(map), None) if prune && object.properties.len() == 1 => removal(&root, map),
+                _ => removal(object, at),
             };
             self.replace(range, String::new());
         }
@@ -104,6 +96,14 @@ fn root(text: &str) -> Result<Object<'_>> {
     let object =
         parsed.and_then(|parsed| if let ast::Value::Object(object) = parsed.value? { Some(object) } else { None });
     object.context("it holds no JSON object that can be edited")
+}
+
+/// The innermost of `maps` that is there, and how many lead to it.
+fn descend<'a, 'b>(root: &'b Object<'a>, maps: &[String]) -> (&'b Object<'a>, usize) {
+    let inner = |(object, entered): &(&'b Object<'a>, usize)| {
+        Some((object.properties[last(object, maps.get(*entered)?)?].value.as_object()?, entered + 1))
+    };
+    std::iter::successors(Some((root, 0)), inner).last().unwrap_or((root, 0))
 }
 
 fn span(node: &impl Ranged) -> Range<usize> {

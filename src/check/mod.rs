@@ -171,7 +171,7 @@ pub fn shelf(shelf: &Shelf, standard: bool) -> Vec<Finding> {
     let of_row = |row: &shelf::Row| {
         // Nobody follows the routes of a skill that cannot run.
         let mut found = skill(&row.candidate, shelf.study(&row.key).filter(|_| row.outcome.status.is_live()), &context);
-        if row.outcome.status == Status::Dropped {
+        if row.outcome.status == Status::Dropped && row.candidate.path.is_some() {
             let message = "the listing is over budget, so the model sees this skill's name and not its description";
             let line = row.candidate.doc.as_ref().and_then(|doc| doc.line_of("description"));
             found.push(

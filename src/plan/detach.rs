@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::install::is_plugin;
 use crate::change::Content;
-use crate::claude::candidate::{Candidate, Kind, SKILL_FILE, Scope};
+use crate::claude::candidate::{Candidate, Kind, Scope};
 use crate::env::tidy;
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
@@ -58,12 +58,10 @@ pub fn detach_obstacle(shelf: &Shelf, row: &Row, together: &[&Row]) -> Option<St
         return Some(format!("{name} has no file of its own"));
     }
     let is_copied = |path: &str| together.iter().any(|other| path.starts_with(&format!("../{}/", short_name(other))));
-    // A link to another skill's file counts as a route, but breaks like any other path.
-    let siblings = study.references.routes.iter().map(|route| format!("../{}/{SKILL_FILE}", route.target));
-    let siblings = siblings.filter(|path| study.doc.as_ref().is_some_and(|doc| doc.text.contains(path)));
-    let files =
-        study.references.files.iter().map(|file| tidy(file.target.as_ref()).to_string_lossy().replace('\\', "/"));
-    let outside = files.chain(siblings).find(|path| path.starts_with("../") && !is_copied(path));
+    let files = study.references.files.iter().chain(&study.references.skill_links);
+    let outside = files
+        .map(|file| tidy(file.target.as_ref()).to_string_lossy().replace('\\', "/"))
+        .find(|path| path.starts_with("../") && !is_copied(path));
     let is_taken = shelf
         .named(short_name(row))
         .any(|other| other.candidate.scope == Scope::User && other.candidate.kind == row.candidate.kind);

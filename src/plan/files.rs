@@ -10,6 +10,7 @@ use crate::claude::settings::OVERRIDES;
 use crate::env::parent;
 use crate::error::refuse;
 use crate::shelf::{self, Row};
+use crate::store::decisions::Topic;
 use crate::words::{count, some_of};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -68,6 +69,11 @@ impl<'a> Draft<'a> {
             self.take_away(row, &rows, Step::Trash { path: own_entry(row, "remove")?.to_owned() });
         }
         self.steps.extend(items.iter().map(|item| Step::Trash { path: item.entry.clone() }));
+        // A later skill of the same name is not from that source.
+        let origins = items.iter().filter(|item| !item.put_back).map(|item| &item.origin);
+        let folders = rows.iter().filter_map(|row| row.candidate.entry.as_ref()).chain(origins);
+        let installed = folders.filter_map(|folder| self.shelf.inputs.survey.installs.get(&*folder.to_string_lossy()));
+        self.steps.extend(installed.map(|key| Step::Record { topic: Topic::Install, key: key.clone(), value: None }));
         Ok(format!("remove {names} to the trash"))
     }
 

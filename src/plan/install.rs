@@ -1,6 +1,5 @@
 //! Installs skills from a source, with a record of where they came from.
 
-pub(super) use super::detach::detach_obstacle;
 use super::draft::Draft;
 use crate::change::{Content, Step};
 use crate::check::{Finding, Level};
@@ -86,7 +85,7 @@ impl Package {
         Ok(Step::Record { topic: Topic::Install, key, value: Some(serde_json::to_value(record)?) })
     }
 
-    pub(super) fn lock_entry(&self, draft: &Draft<'_>, lock: &Lock, name: &str, is_new: bool) -> Step {
+    pub(super) fn lock_entry(&self, draft: &Draft<'_>, lock: &Lock, name: &str, is_new: bool) -> Vec<Step> {
         let stated = self
             .candidate
             .doc
@@ -172,7 +171,7 @@ impl Draft<'_> {
                 false => format!("{name} has changed in its source since the lock was written."),
             });
         }
-        self.steps.push(package.lock_entry(self, lock, name, is_new));
+        self.steps.extend(package.lock_entry(self, lock, name, is_new));
         Ok(())
     }
 

@@ -139,7 +139,7 @@ pub fn undoing(shelf: &Shelf, entry: &Entry, read: impl Fn(&Arc<Root>, &Path, &P
         match &step {
             Step::Key { file, key, value, .. } => {
                 draft.setup.settings.edit(file, &key.path(), value.clone());
-                draft.advice.extend((key.map.as_deref() == Some(PLUGINS)).then_some(RELOAD_PLUGINS));
+                draft.advice.extend((key.maps == [PLUGINS]).then_some(RELOAD_PLUGINS));
             }
             Step::Move { from, to } => {
                 draft.setup.candidates.retain(|other| ![&other.entry, &other.path].contains(&&Some(from.clone())));

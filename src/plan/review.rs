@@ -206,7 +206,7 @@ fn plugin_card(shelf: &Shelf, plugin: &Plugin) -> Option<Card> {
         return None;
     }
     let needed_by = idle.iter().find_map(|row| pointers(shelf, row).into_iter().find(|pointer| pointer.binding));
-    let obstacle = used.iter().find_map(|row| super::install::detach_obstacle(shelf, row, &used));
+    let obstacle = used.iter().find_map(|row| super::detach::detach_obstacle(shelf, row, &used));
     let all_unused = idle.iter().all(|row| row.is_unused());
     let (suggestion, reason) = match (&needed_by, plugin.extras()) {
         (Some(pointer), _) => (None, format!("No suggestion: one of its skills is named by {}.", pointer.label)),

@@ -131,7 +131,7 @@ impl Draft<'_> {
 
     pub fn set_fraction(&mut self, fraction: f64) -> Result<String> {
         let level = level_after(self.setup.settings.decide(&[FRACTION]));
-        self.write(Key { map: None, name: FRACTION.to_owned() }, fraction.into(), None, level, false)?;
+        self.write(Key { maps: Vec::new(), name: FRACTION.to_owned() }, fraction.into(), None, level, false)?;
         Ok(format!("set {FRACTION} to {fraction} {}", reach(level)))
     }
 

@@ -81,8 +81,9 @@ impl Draft<'_> {
                 }
             }
             let entry = update.lock.as_ref().map(|lock| package.lock_entry(self, lock, name, false));
-            self.steps
-                .extend(entry.into_iter().chain(update.record.clone().map(|key| package.record(key)).transpose()?));
+            self.steps.extend(
+                entry.into_iter().flatten().chain(update.record.clone().map(|key| package.record(key)).transpose()?),
+            );
             self.introduce(package);
             names.push(name);
         }

@@ -37,6 +37,8 @@ pub struct Survey {
     /// By the path in an agent's folder.
     pub placements: BTreeMap<PathBuf, Placement>,
     pub holds: BTreeSet<String>,
+    /// The folders of which skillshelf knows where they were installed from.
+    pub installs: BTreeSet<String>,
     pub drifts: Vec<Drift>,
 }
 

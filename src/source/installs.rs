@@ -87,7 +87,8 @@ impl Lock {
         self.entries.iter().find(|entry| entry.name() == name)
     }
 
-    /// The step that makes the entry for `key` true of a skill, and keeps the fields that skillshelf does not know.
+    /// The steps that make the entry for `key` true of a skill. Of an entry that is there they name only the fields
+    /// that change, because another may hold credentials, which must stay out of the journal.
     pub fn write(
         &self,
         env: &Env,
@@ -96,7 +97,7 @@ impl Lock {
         skill_path: &str,
         hash: &str,
         tree: Option<&String>,
-    ) -> Step {
+    ) -> Vec<Step> {
         let known = self.entry(&folder_name(key));
         let mut value = known.map_or_else(|| json!({}), |entry| entry.value.clone());
         if let (Some(source), Some(fields)) = (source, value.as_object_mut()) {
@@ -128,12 +129,13 @@ impl Lock {
             value["skillFolderHash"] = tree.map_or(hash, String::as_str).into();
             value["updatedAt"] = env.now().rfc3339().into();
         }
-        Step::Key {
-            file: self.file.clone(),
-            dialect: self.dialect,
-            key: Key::within("skills", known.map_or(key, |entry| &entry.key)),
-            value: Some(value),
-        }
+        let step =
+            |key: Key, value: Option<Value>| Step::Key { file: self.file.clone(), dialect: self.dialect, key, value };
+        let Some(known) = known else { return vec![step(Key::within("skills", key), Some(value))] };
+        let fields: indexmap::IndexSet<&String> =
+            [&known.value, &value].into_iter().filter_map(Value::as_object).flat_map(|entry| entry.keys()).collect();
+        let changed = fields.into_iter().filter(|field| known.value.get(field) != value.get(field));
+        changed.map(|field| step(Key::within("skills", &known.key).child(field), value.get(field).cloned())).collect()
     }
 }
 

@@ -85,8 +85,10 @@ impl Screen {
                 self.fetching = None;
                 self.complain(&error);
             }
-            Report::Catalog(catalog) => {
-                self.fetching = None;
+            // A slow look at the disk must not replace what a fetch has brought since.
+            Report::Catalog { fetched: false, .. } if self.catalog.is_some() => {}
+            Report::Catalog { catalog, fetched } => {
+                self.fetching.take_if(|_| fetched);
                 if let Some((first, rest)) = catalog.warnings.split_first() {
                     self.message = Some(Message { tone: Tone::Bad, text: capital(first), notes: rest.to_vec() });
                 }

@@ -137,7 +137,8 @@ fn the_detail_pane_gives_way_when_the_window_shrinks() {
     pty.until(|screen| {
         screen.rows(0, 80).last().unwrap().contains("? help") && !screen.contents().contains("Overview")
     })
-    .send("q")
+    // crossterm can hold back a key that arrives together with a resize.
+    .signal(Signal::TERM)
     .ends(0);
     assert!(!home.has("own"), "the demo touches nothing real");
 }

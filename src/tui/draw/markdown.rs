@@ -55,7 +55,11 @@ impl Writer<'_> {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 let mut offset = offset;
                 for part in text.split_inclusive('\n') {
-                    self.write(part.trim_end_matches(['\n', '\r']), PLAIN, offset);
+                    // The mark of a shell line comes at the end of the text before it.
+                    let words = part.trim_end_matches(['\n', '\r']);
+                    let (words, mark) = words.split_at(words.strip_suffix('!').unwrap_or(words).len());
+                    self.write(words, PLAIN, offset);
+                    self.write(mark, PLAIN, offset + words.len());
                     if part.ends_with('\n') {
                         self.end_line();
                     }

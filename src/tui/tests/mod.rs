@@ -12,6 +12,7 @@ mod shelf;
 use super::screen::{Event, Outside, Screen};
 use super::{draw, keys};
 use crate::app::{App, demo, editor};
+use crate::check;
 use crate::env::Env;
 use crate::testing::{self, Home};
 use crate::time::Time;
@@ -102,6 +103,13 @@ impl Journey {
 
     fn rest(&mut self) -> &mut Journey {
         self.until("the worker", |journey| journey.screen.waiting == 0 && journey.screen.next_tick().is_none())
+    }
+
+    /// Waits until the findings are those of the shelf as it is now.
+    fn checked(&mut self) -> &mut Journey {
+        self.until("the check", |journey| {
+            journey.screen.findings.as_ref().map(Vec::len) == Some(check::shelf(&journey.screen.shelf, false).len())
+        })
     }
 
     /// Puts the cursor on a skill, and leaves the filter on.

@@ -4,9 +4,7 @@ use std::fmt::Write;
 
 fn demo(width: u16, height: u16) -> Journey {
     let mut journey = Journey::demo().sized(width, height);
-    journey.until("the last check", |journey| {
-        journey.screen.flagged.len() > 4 && journey.shows("dangling-route") | journey.shows("canary-overlay !")
-    });
+    journey.checked();
     journey
 }
 
@@ -25,7 +23,7 @@ fn the_demo_looks_as_it_should() {
             ("4", "log-digest"),
             ("1 a 5", ""),
         ] {
-            pictures += &format!("\n>>> {keys}\n{}", journey.press(keys).sees(awaited).text());
+            pictures += &format!("\n>>> {keys}\n{}", journey.press(keys).sees(awaited).checked().text());
         }
         insta::assert_snapshot!(format!("demo-{width}x{height}"), pictures);
     }

@@ -213,3 +213,26 @@ fn a_plugin_gets_the_command_and_a_skill_of_ones_own_a_reason() {
     });
     says(&home.idle("update"), &["claude plugin update kit@market"]);
 }
+
+#[test]
+fn credentials_that_the_installer_left_in_its_lock_stay_out_of_the_journal() {
+    let (home, url) = (with_pack(), "https://me:s3cret@code.example/p.git");
+    home.stand_in(url).named_skill("app/.claude/skills", "pdf", "One.").publish("pdf", "Two.");
+    let entry = json!({ "source": url, "sourceType": "git", "computedHash": hash_of("pdf", "One.") });
+    home.write(LOCK, json!({ "version": 1, "skills": { "pdf": entry } }).to_string());
+    home.and_back("update --yes", |out| {
+        assert_eq!(home.parsed(LOCK)["skills"]["pdf"]["computedHash"], hash_of("pdf", "Two."));
+        assert_eq!(home.parsed(LOCK)["skills"]["pdf"]["source"], url);
+        let store = std::fs::read(home.path("own/decisions.db")).unwrap();
+        assert!(!out.contains("s3cret") && !String::from_utf8_lossy(&store).contains("s3cret"));
+    });
+}
+
+#[test]
+fn a_skill_that_takes_the_name_of_a_removed_one_does_not_take_its_source() {
+    let home = installed();
+    home.and_back("remove pdf --yes", |_| {});
+    says(&home.idle("update pdf --yes"), &["pdf: current"]);
+    home.ok("remove pdf --yes");
+    says(&home.skill("pdf").refused("update pdf --force --yes"), &["no known source"]);
+}
