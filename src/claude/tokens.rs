@@ -30,9 +30,7 @@ pub struct Counts([u32; FEATURES]);
 
 impl Counts {
     pub fn of(text: &str) -> Counts {
-        // ASCII is counted over bytes, in passes without branches, which the compiler vectorises.
         let bytes = text.as_bytes();
-        let each = |is: fn(&u8) -> bool| bytes.iter().map(|byte| u32::from(is(byte))).sum::<u32>();
         let (mut wide, mut wide_runs, mut other, mut in_wide) = (0, 0, 0, false);
         if !text.is_ascii() {
             for c in text.chars() {
@@ -45,11 +43,11 @@ impl Counts {
         }
         Counts([
             runs(bytes, u8::is_ascii_alphabetic),
-            each(u8::is_ascii_lowercase),
-            each(u8::is_ascii_uppercase),
+            pairs(bytes, |_, byte| byte.is_ascii_lowercase()),
+            pairs(bytes, |_, byte| byte.is_ascii_uppercase()),
             runs(bytes, u8::is_ascii_digit),
             runs(bytes, u8::is_ascii_punctuation),
-            each(|byte| *byte == b'\n'),
+            pairs(bytes, |_, byte| *byte == b'\n'),
             wide,
             wide_runs,
             other,
@@ -58,8 +56,18 @@ impl Counts {
 }
 
 fn runs(bytes: &[u8], is: impl Fn(&u8) -> bool) -> u32 {
-    let starts = bytes.iter().zip(bytes.iter().skip(1)).map(|(previous, byte)| u32::from(is(byte) & !is(previous)));
-    starts.sum::<u32>() + u32::from(bytes.first().is_some_and(&is))
+    pairs(bytes, |previous, byte| is(byte) & !is(previous))
+}
+
+/// Counts the bytes that pass a test of each with the one before it.
+fn pairs(bytes: &[u8], passes: impl Fn(&u8, &u8) -> bool) -> u32 {
+    // Without branches, and in chunks whose count fits a byte, so that the compiler vectorises it well.
+    const CHUNK: usize = 192;
+    let Some((first, rest)) = bytes.split_first() else { return 0 };
+    let chunk = |(before, after): (&[u8], &[u8])| {
+        u32::from(before.iter().zip(after).map(|(previous, byte)| u8::from(passes(previous, byte))).sum::<u8>())
+    };
+    u32::from(passes(&0, first)) + bytes.chunks(CHUNK).zip(rest.chunks(CHUNK)).map(chunk).sum::<u32>()
 }
 
 impl Add for Counts {

@@ -15,14 +15,15 @@ const REPEATS: [&str; 2] = ["Skill /", "(Re-invocation"];
 /// Calls that never get an answer are forgotten, oldest first, past this many.
 const MAX_WAITING: usize = 256;
 
+/// A closing quote keeps a marker from matching inside a string, where it would be escaped.
 /// The last two end where a prompt starts with a slash, and count only if `is_slash_command` agrees.
 pub const MARKERS: [&str; 9] = [
     "\"Skill\"",
     "SlashCommand\"",
     "d-message",
     "Base directory for",
-    "sourceToolUseID",
-    "skill_listing",
+    "sourceToolUseID\"",
+    "skill_listing\"",
     "modelId\"",
     "t\":\"/",
     "t\": \"/",

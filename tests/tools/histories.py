@@ -22,7 +22,7 @@ def source_text() -> str:
     """Real code and prose, with its quotes, slashes and line ends, but no marker."""
     files = sorted(Path(__file__).resolve().parents[2].glob("src/**/*.rs"))
     lines = (line for file in files for line in file.read_text().splitlines(keepends=True))
-    return "".join(line for line in lines if not any(word in line for word in ("Skill", "command-", "Base dir", "skill_l")))
+    return "".join(line for line in lines if not any(word in line for word in ("Skill", "d-message", "command-", "Base dir", "skill_l")))
 
 
 class Generator:
