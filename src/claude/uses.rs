@@ -15,16 +15,17 @@ const REPEATS: [&str; 2] = ["Skill /", "(Re-invocation"];
 /// Calls that never get an answer are forgotten, oldest first, past this many.
 const MAX_WAITING: usize = 256;
 
-/// A closing quote keeps a marker from matching inside a string, where it would be escaped.
+/// The search is fast only while the first four bytes of each are rare, so `<command-message>`, `sourceToolUseID`,
+/// `skill_listing` and `modelId` are cut short. A closing quote cannot match inside a string, where it is escaped.
 /// The last two end where a prompt starts with a slash, and count only if `is_slash_command` agrees.
 pub const MARKERS: [&str; 9] = [
     "\"Skill\"",
     "SlashCommand\"",
     "d-message",
     "Base directory for",
-    "sourceToolUseID\"",
-    "skill_listing\"",
-    "modelId\"",
+    "ceToolUseID\"",
+    "l_listing\"",
+    "delId\"",
     "t\":\"/",
     "t\": \"/",
 ];

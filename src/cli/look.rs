@@ -18,6 +18,7 @@ use crate::shelf::lookup::Copies;
 use crate::shelf::{Row, Shelf};
 use crate::words::count;
 use anyhow::Result;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -50,7 +51,7 @@ pub fn list(session: &Session, options: &List) -> Result<Output> {
     rows.sort_by(|a, b| options.sort.compare(a.1, b.1));
     if session.json {
         return Ok(Output::json(
-            json!({ "skills": rows.iter().map(|(shelf, row)| json::skill(shelf, row)).collect::<Vec<_>>() }),
+            json!({ "skills": rows.par_iter().map(|(shelf, row)| json::skill(shelf, row)).collect::<Vec<_>>() }),
         ));
     }
     let line = |(own, row): &(&Shelf, &Row)| {

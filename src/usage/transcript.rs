@@ -76,8 +76,9 @@ pub fn read(
     file.seek(SeekFrom::Start(progress.offset))?;
     advance(progress.offset);
     let Scratch { buffer, recent } = scratch;
-    buffer.resize(CHUNK, 0);
-    buffer.shrink_to_fit();
+    // The room that one very long line took is given back.
+    buffer.truncate(8 * CHUNK);
+    buffer.shrink_to(8 * CHUNK);
     let (mut found, mut held, mut skipped_lines) = (Vec::new(), 0, 0);
     // The bytes thrown away so far of a line that is over the limit.
     let mut skipped = 0;
