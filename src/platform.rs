@@ -17,6 +17,12 @@ pub enum Signal {
     Stop,
 }
 
+/// Makes this thread, and those that it starts, give way to the others. Only Linux has a priority for each thread.
+pub fn give_way() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(None, 5);
+}
+
 /// Renames, and fails if `to` exists. There is a moment between the look and the move.
 fn rename_if_free(from: &std::path::Path, to: &std::path::Path) -> std::io::Result<()> {
     match to.symlink_metadata() {

@@ -17,6 +17,7 @@ use crate::claude::discovery::Reader;
 use crate::claude::facts::FACTS;
 use crate::claude::profile::Profile;
 use crate::claude::repo::Repo;
+use crate::claude::settings::Settings;
 use crate::claude::setup::{self, Setup};
 use crate::claude::{nested, sent};
 use crate::config::Config;
@@ -30,6 +31,7 @@ use crate::store::decisions::{self, Topic};
 use crate::store::schema::DECISIONS;
 use crate::time::Time;
 use crate::usage::history::History;
+use crate::usage::scan::Folder;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -52,27 +54,39 @@ pub struct App {
 impl App {
     /// Loads the skills and settings. Usage and the survey come when they are asked for.
     pub fn open(env: Env) -> Result<App> {
-        App::with(Arc::new(env), Arc::default(), Vec::new())
-    }
-
-    /// The same, with the project roots below the current folder, which can take a moment to find.
-    pub fn open_with_nested(env: Env) -> Result<App> {
-        let nested = nested::search(&env.cwd);
-        App::with(Arc::new(env), Arc::default(), nested)
+        let mut app = App::begin(env, Arc::default())?;
+        app.load();
+        Ok(app)
     }
 
     /// The same home, as if started in another project.
     pub fn elsewhere(&self, project: PathBuf) -> Result<App> {
-        let mut app = App::with(
-            Arc::new(Env { cwd: project, add_dirs: Vec::new(), ..Env::clone(&self.env) }),
-            self.reader.clone(),
-            Vec::new(),
-        )?;
-        app.set_history(self.inputs.history.clone());
+        let mut app =
+            App::begin(Env { cwd: project, add_dirs: Vec::new(), ..Env::clone(&self.env) }, self.reader.clone())?;
+        app.inputs.history = self.inputs.history.clone();
+        app.load();
         Ok(app)
     }
 
-    fn with(env: Arc<Env>, reader: Arc<Reader>, nested: Vec<PathBuf>) -> Result<App> {
+    /// Like `open`, with the project roots below the current folder, which can take a moment to find.
+    /// `meanwhile` runs beside the load, and is given the transcript folders.
+    pub fn open_fully<T>(env: Env, meanwhile: impl FnOnce(&[Folder]) -> T) -> Result<(App, T)> {
+        let mut app = App::begin(env, Arc::default())?;
+        app.inputs.setup.settings = Settings::load(&app.env, Repo::around(&app.env.cwd).as_ref());
+        app.load_profile();
+        let folders = app.transcript_folders();
+        let result = std::thread::scope(|threads| {
+            threads.spawn(|| {
+                app.nested = nested::search(&app.env.cwd);
+                app.load();
+            });
+            meanwhile(&folders)
+        });
+        Ok((app, result))
+    }
+
+    fn begin(env: Env, reader: Arc<Reader>) -> Result<App> {
+        let env = Arc::new(env);
         let inputs = Inputs {
             config: Arc::new(Config::load(&env)?),
             setup: Setup::empty(env.clone()),
@@ -84,18 +98,16 @@ impl App {
             changed: None,
             survey: Arc::default(),
         };
-        let mut app = App {
+        Ok(App {
             env,
             inputs,
             warnings: Vec::new(),
             sources: Vec::new(),
             agents: Vec::new(),
             reader,
-            nested,
+            nested: Vec::new(),
             profile_stamp: None,
-        };
-        app.load();
-        Ok(app)
+        })
     }
 
     pub fn shelf(&self) -> Shelf {
@@ -113,17 +125,22 @@ impl App {
         self.nested = nested;
     }
 
+    fn load_profile(&mut self) {
+        let (file, setup) = (&self.env.claude_json, &mut self.inputs.setup);
+        let stamp = Stamp::of(file);
+        if stamp != self.profile_stamp {
+            match Profile::load(file) {
+                Ok(loaded) => (setup.profile, self.profile_stamp) = (Arc::new(loaded), stamp),
+                Err(error) => self.warnings.push(format!("cannot read {}: {error}", self.env.show(file))),
+            }
+        }
+    }
+
     fn load(&mut self) {
         let env = self.env.clone();
         self.warnings.clear();
-        let (stamp, mut profile) = (Stamp::of(&env.claude_json), self.inputs.setup.profile.clone());
-        if stamp != self.profile_stamp {
-            match Profile::load(&env.claude_json) {
-                Ok(loaded) => (profile, self.profile_stamp) = (Arc::new(loaded), stamp),
-                Err(error) => self.warnings.push(format!("cannot read {}: {error}", env.show(&env.claude_json))),
-            }
-        }
-        let setup = Setup::load(env.clone(), &self.nested, profile, &self.reader);
+        self.load_profile();
+        let setup = Setup::load(env.clone(), &self.nested, self.inputs.setup.profile.clone(), &self.reader);
         self.warnings.extend(setup.warnings.iter().cloned());
         let own = setup.roots.iter().filter(|root| root.scope.is_own());
         self.inputs.archive = own.flat_map(|root| archive::read(root, &self.reader)).collect();

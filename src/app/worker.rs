@@ -11,6 +11,7 @@ use crate::check::{self, Finding};
 use crate::claude::candidate::Scope;
 use crate::claude::nested;
 use crate::plan::{self, Package, Plan, Request, Update};
+use crate::platform;
 use crate::shelf::Shelf;
 use crate::source::fetch::Watch;
 use crate::time::Time;
@@ -117,6 +118,9 @@ impl Handle {
         });
         let check_tell = tell.clone();
         thread::spawn(move || {
+            // On a machine with few cores, a key would otherwise queue behind the background's work.
+            rayon::spawn_broadcast(|_| platform::give_way());
+            platform::give_way();
             while let Some(shelf) = newest::<Arc<Shelf>>(&check_inbox) {
                 check_tell(Report::Findings(check::shelf(&shelf, false)));
             }
@@ -178,6 +182,7 @@ fn keep_scanning(
     tell: &Tell,
 ) -> Result<()> {
     drop(jobs.send(Job::History(ledger.history(folders)?)));
+    platform::give_way();
     let mut order = Some((folders.to_vec(), Vec::new()));
     while let Some((folders, unsighted)) = order {
         ledger.sight(&unsighted);

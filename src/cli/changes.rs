@@ -27,7 +27,7 @@ pub fn new(session: &Session, name: String, scope: Scope, care: Care, has_termin
 }
 
 pub fn edit(session: &Session, query: &str, care: Care) -> Result<Output> {
-    let mut app = App::open_with_nested(session.env.clone())?;
+    let (mut app, ()) = App::open_fully(session.env.clone(), |_| ())?;
     let before = app.shelf();
     let row = before.find(query, Copies::Distinguish)?;
     let (file, line) = plan::editable(row)?;

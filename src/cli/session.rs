@@ -31,15 +31,15 @@ pub struct Session {
 impl Session {
     /// The app after a scan. A dry run leaves even the ledger as it was.
     pub fn scanned(&self, dry_run: bool) -> Result<App> {
-        let mut app = App::open_with_nested(self.env.clone())?;
-        let (mut ledger, folders, meter) =
-            (Ledger::open(app.env.clone(), !dry_run)?, app.transcript_folders(), Meter::default());
-        let history = std::thread::scope(|threads| {
-            let (_running, ended) = mpsc::channel::<()>();
-            let meter = &meter;
-            threads.spawn(move || show_progress(meter, &ended));
-            ledger.refresh(&folders, meter, true)
+        let (mut app, scanned) = App::open_fully(self.env.clone(), |folders| {
+            let (mut ledger, meter) = (Ledger::open(self.env.clone().into(), !dry_run)?, &Meter::default());
+            std::thread::scope(|threads| {
+                let (_running, ended) = mpsc::channel::<()>();
+                threads.spawn(move || show_progress(meter, &ended));
+                ledger.refresh(folders, meter, true).map(|history| (history, ledger))
+            })
         })?;
+        let (history, mut ledger) = scanned?;
         app.set_history(history.unwrap_or_default());
         ledger.sight(&app.unsighted());
         ledger.warnings().iter().for_each(|warning| tell("warning", warning));
