@@ -122,7 +122,7 @@ impl Handle {
             rayon::spawn_broadcast(|_| platform::give_way());
             platform::give_way();
             while let Some(shelf) = newest::<Arc<Shelf>>(&check_inbox) {
-                check_tell(Report::Findings(check::shelf(&shelf, false)));
+                check_tell(Report::Findings(check::folded(check::shelf(&shelf, false))));
             }
         });
         if let Ok(Job::History(history)) = inbox.recv_timeout(patience) {

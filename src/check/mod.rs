@@ -197,6 +197,22 @@ pub fn shelf(shelf: &Shelf, standard: bool) -> Vec<Finding> {
     arrange(found, &shelf.inputs.config.check)
 }
 
+/// From this many findings that say the same, it is said once.
+pub const MANY: usize = 5;
+
+/// Many dropped descriptions as the one problem that they are, so that they do not bury the others.
+pub fn folded(mut found: Vec<Finding>) -> Vec<Finding> {
+    let is_dropped = |finding: &Finding| finding.rule == Rule::DescriptionDropped;
+    let dropped = found.iter().filter(|finding| is_dropped(finding)).count();
+    if let Some(first) = found.iter().position(is_dropped).filter(|_| dropped >= MANY) {
+        let message = format!("the listing is over budget, so the model sees only the names of {dropped} skills");
+        let all = Finding::new(Rule::DescriptionDropped, message, found[first].hint.clone());
+        found.retain(|finding| !is_dropped(finding));
+        found.insert(first, all);
+    }
+    found
+}
+
 /// Without what the config silences, the gravest first.
 fn arrange(mut found: Vec<Finding>, config: &config::Check) -> Vec<Finding> {
     found.retain(|finding| {

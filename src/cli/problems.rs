@@ -5,7 +5,7 @@ use super::output::{Output, tell};
 use super::session::Session;
 use super::{json, manual};
 use crate::app::{App, pack};
-use crate::check::{self, Finding, Level, Rule};
+use crate::check::{self, Finding, Level, MANY, Rule};
 use crate::config::Config;
 use crate::env::Env;
 use crate::plan::{self, Request};
@@ -15,8 +15,6 @@ use indexmap::IndexMap;
 use serde_json::json;
 use std::path::PathBuf;
 
-/// From this many findings that say the same, it is said once.
-const MANY: usize = 5;
 const DIFF_LINES: usize = 20;
 
 pub fn check(session: &Session, options: &Check) -> Result<Output> {

@@ -5,6 +5,7 @@ use super::review::{self, Card, Choice};
 use crate::claude::listing::Listing;
 use crate::claude::settings::FRACTION;
 use crate::shelf::Shelf;
+use crate::shelf::alert::Alert;
 use anyhow::Result;
 use std::cmp::Reverse;
 
@@ -25,6 +26,8 @@ pub struct Fit {
     pub raise: Option<Raise>,
     /// The longest descriptions that stay whole, with their widths.
     pub shorten: Vec<(String, usize)>,
+    /// Whether the history is too short for any skill to count as unused.
+    too_early: bool,
 }
 
 /// The `skillListingBudgetFraction` that would do after the lines, and the tokens that it adds to every session.
@@ -81,7 +84,8 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Resul
         .map(|offer| Line { card: offer.card.clone(), choice: offer.choice, frees: offer.frees })
         .collect();
     lines.sort_by_key(|line| (Reverse(line.frees), line.card.title.clone()));
-    let mut fit = Fit { lines, budget, over: 0, raise: None, shorten: Vec::new() };
+    let too_early = Alert::of(shelf).quiet_until.is_some();
+    let mut fit = Fit { lines, budget, over: 0, raise: None, shorten: Vec::new(), too_early };
     let setup = super::preview(shelf, shelf.setup(), &fit.request(shelf, |_| true, false))?;
     let after = Listing::of(&setup, shelf.now());
     fit.over = after.wanted().saturating_sub(budget);
@@ -159,6 +163,9 @@ impl Fit {
         let remarks = [
             (self.over > 0).then(|| {
                 format!("Unused skills cannot make enough room: {} chars are still over.", thousands(self.over))
+            }),
+            (self.over > 0 && self.too_early).then(|| {
+                "The history is too short to call any skill unused. The review lets you decide for yourself.".to_owned()
             }),
             self.raise.map(|raise| {
                 format!(

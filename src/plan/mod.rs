@@ -114,7 +114,18 @@ impl Plan {
         } else {
             format!(": {}", self.effect.sentence())
         };
-        format!("{}{place}{effect}", capital(&self.change.summary))
+        format!("{}{place}{effect}", capital(&as_done(&self.change.summary)))
+    }
+}
+
+/// A summary, which is an order such as "archive deploy", in the past tense.
+fn as_done(summary: &str) -> String {
+    let (verb, rest) = summary.split_once(' ').unwrap_or((summary, ""));
+    match verb {
+        "keep" => format!("kept {rest}"),
+        "stop" => format!("stopped {rest}"),
+        _ if verb == "set" || verb.ends_with(':') => summary.to_owned(),
+        _ => format!("{}ed {rest}", verb.trim_end_matches('e')),
     }
 }
 

@@ -61,6 +61,19 @@ impl Alert {
         alarm.map_or(rest.clone(), |alarm| format!("{alarm} · {rest}"))
     }
 
+    /// The header's line where there is little room, beside a gauge that tells what is dropped.
+    pub fn brief(&self, shelf: &Shelf) -> String {
+        match self.quiet_until.filter(|_| shelf.covered.is_some()) {
+            _ if self.unused > 0 => {
+                format!("{} unused, for {} tokens", count(self.unused, "skill"), tokens(self.unused_tokens))
+            }
+            Some(day) if self.dropped > 0 => {
+                format!("Over budget · Unused skills are named from {}", day.day(shelf.now()))
+            }
+            _ => self.sentence(shelf),
+        }
+    }
+
     /// One short line, for a prompt.
     pub fn status(&self, shelf: &Shelf) -> String {
         let parts = [

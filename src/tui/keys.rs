@@ -213,7 +213,7 @@ pub static BINDINGS: &[Binding] = table! {
     }
     Fit {
         "enter" Accept, "apply", "apply the lines as one change";
-        "space x" Strike, "strike out", "strike a line out, or put it back";
+        "space x" Strike, "tick or untick", "strike a line out, or put it back";
         "esc q" Back, "cancel", "cancel";
     }
     Question {

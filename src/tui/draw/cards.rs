@@ -50,11 +50,7 @@ pub fn deck(deck: &mut Deck, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     let width = usize::from(inner.width);
     let offer = match deck.stage {
         Stage::Removing => [
-            prose(
-                &format!("Move {} to the trash? It can be undone until you purge.", card.title),
-                theme.warn.patch(BOLD),
-                width,
-            ),
+            prose(&format!("Move {} to the trash? It can be undone until you purge.", card.title), BOLD, width),
             vec![yes_or_no(theme)],
         ]
         .concat(),
@@ -145,7 +141,7 @@ pub fn fit(fitting: &mut Fitting, theme: &Theme, frame: &mut Frame<'_>, area: Re
         open(frame, area, vec![span("Fit", BOLD), span(" · unused skills give way, and no file moves", PLAIN)], theme);
     let (width, fit) = (usize::from(inner.width), &fitting.fit);
     let mut words =
-        sections([before_and_after(&fitting.effect, width), prose(&fit.remarks().join("\n"), theme.warn, width)]);
+        sections([before_and_after(&fitting.effect, width), prose(&fit.remarks().join("\n"), PLAIN, width)]);
     words.push(Line::default());
     let [top, rows] = Layout::vertical([Constraint::Max(words.len() as u16), Constraint::Min(3)]).areas(inner);
     frame.render_widget(Paragraph::new(words), top);

@@ -88,9 +88,7 @@ fn title(screen: &Screen, item: Item) -> String {
 
 fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
     let (shelf, env) = (&screen.shelf, screen.shelf.env());
-    let frontmatter = |candidate: &Candidate| {
-        candidate.doc.as_ref().map(|doc| prose(doc.front_text(), DIM, width)).unwrap_or_default()
-    };
+    let frontmatter = |candidate: &Candidate| frontmatter(screen, candidate, width);
     Some(match item {
         Item::Skill(at) => {
             let row = &shelf.rows[at];
@@ -172,11 +170,24 @@ fn description(screen: &Screen, candidate: &Candidate, width: usize) -> Lines {
     lines
 }
 
+/// Beside the list, without the fields that the pane has shown already.
+fn frontmatter(screen: &Screen, candidate: &Candidate, width: usize) -> Lines {
+    let mut is_repeat = false;
+    let is_wanted = |line: &&str| {
+        if line.starts_with(|c: char| !c.is_whitespace()) {
+            is_repeat = ["name:", "description:", "when_to_use:"].iter().any(|key| line.starts_with(key));
+        }
+        screen.in_detail || !is_repeat
+    };
+    let lines = candidate.doc.iter().flat_map(|doc| doc.front_text().lines());
+    lines.filter(is_wanted).flat_map(|line| prose(line, DIM, width)).collect()
+}
+
 fn flags<'a>(screen: &Screen, findings: impl Iterator<Item = &'a Finding>, width: usize) -> Lines {
     let flag = |finding: &Finding| {
         wrap(
             span("! ", screen.theme.level(finding.level).patch(BOLD)),
-            &[span(capital(&finding.message), screen.theme.level(finding.level))],
+            &[span(capital(&finding.message), PLAIN)],
             width,
         )
     };

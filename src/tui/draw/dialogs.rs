@@ -14,7 +14,7 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph};
 
-const WIDTH: u16 = 78;
+const WIDTH: u16 = 80;
 
 pub fn overlay(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
     let Some(mut overlay) = screen.overlay.take() else { return };
@@ -38,7 +38,7 @@ pub fn overlay(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
         Overlay::Projects(projects, cursor) => {
             let inner = open(frame, area, "Projects in the history", projects.len() + 1, &theme);
             let table = Table::new(
-                &[column("Project", 16, 9).up_to(80), column("Sessions", 9, 2).right(), column("Last", 9, 3)],
+                &[column("Project", 16, 9).up_to(80), column("Sessions", 9, 2).right(), column("Last", 9, 3).apart()],
                 width,
             );
             let (shelf, shown) =
@@ -101,7 +101,7 @@ fn help(screen: &Screen, width: usize) -> Lines {
         [vec![span("States", BOLD).into()], facts(states.map(|(state, meaning)| (state, meaning.to_owned())), width)]
             .concat();
     let mut parts: Vec<Lines> = all.into_iter().map(section).collect();
-    parts.insert(1, states);
+    parts.insert(2, states);
     sections(parts)
 }
 

@@ -94,9 +94,10 @@ fn alert(screen: &Screen, width: usize) -> Line<'static> {
         .flat_map(|(key, word, _)| [span(format!(" {key}"), theme.key()), span(word, PLAIN)]);
     let offers: Vec<Span<'static>> = offers.collect();
     let room = width.saturating_sub(offers.iter().map(Span::width).sum::<usize>() + 1);
-    let sentence = format!(" {}", alert.sentence(&screen.shelf));
-    let sentence = if sentence.chars().count() > room { sentence.replace(" in every session", "") } else { sentence };
-    ends(line([span(sentence, if alert.is_raised() { theme.warn } else { DIM })], room).spans, offers, width)
+    let (mark, style) = if alert.is_raised() { (" ! ", PLAIN) } else { (" ", DIM) };
+    let fits = |sentence: &String| mark.len() + sentence.chars().count() <= room;
+    let sentence = Some(alert.sentence(&screen.shelf)).filter(fits).unwrap_or_else(|| alert.brief(&screen.shelf));
+    ends(line([span(mark, theme.warn.patch(BOLD)), span(sentence, style)], room).spans, offers, width)
 }
 
 pub fn message(screen: &Screen, area: Rect) -> Lines {
@@ -113,8 +114,14 @@ pub fn message(screen: &Screen, area: Rect) -> Lines {
         Tone::Bad => (" ✗ ", theme.bad),
     };
     let notes = message.notes.iter().flat_map(|note| wrap(Span::raw("   "), &[span(note, DIM)], width));
-    let mut lines: Lines =
-        wrap(span(mark, style.patch(BOLD)), &[span(&message.text, style)], width).into_iter().chain(notes).collect();
+    let mut lines: Lines = wrap(
+        span(mark, style.patch(BOLD)),
+        &[span(&message.text, if message.tone == Tone::Bad { style } else { PLAIN })],
+        width,
+    )
+    .into_iter()
+    .chain(notes)
+    .collect();
     let room = usize::from(area.height / 4).max(1);
     if lines.len() > room && room > 1 {
         let more = lines.split_off(room - 1).len();
@@ -157,5 +164,6 @@ pub fn footer(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
     while hints.len() > 2 && needed(&hints, if hints.len() > 5 { &saves } else { &[] }) > width {
         hints.remove(hints.len() - 2);
     }
-    frame.render_widget(ends(hints.concat(), saves, width), area);
+    let margin = usize::from(needed(&hints, &saves) < width);
+    frame.render_widget(ends(hints.concat(), saves, width - margin), area);
 }

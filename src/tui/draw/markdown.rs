@@ -125,7 +125,7 @@ impl Writer<'_> {
         self.mark_cut(offset);
         let style = self.styles.iter().fold(PLAIN, |all, one| all.patch(*one)).patch(style);
         let runs = self.shell.iter().any(|line| line.contains(&offset));
-        let style = if runs { self.theme.warn.patch(BOLD).add_modifier(Modifier::UNDERLINED) } else { style };
+        let style = if runs { self.theme.bad.patch(BOLD).add_modifier(Modifier::UNDERLINED) } else { style };
         let (text, mut from) = (text.replace('\t', "    "), 0);
         for found in body::placeholders(&text, &self.arguments) {
             self.spans.extend([

@@ -88,7 +88,7 @@ pub fn agents(screen: &Screen, width: usize) -> Lines {
         let has_it = matches!(sharing, Sharing::Synced | Sharing::Through(_));
         let style = if screen.in_detail && at == screen.agent.at { CURSOR } else { PLAIN };
         let crowded = (agent.sees.len() > agent.budget).then(|| {
-            span(format!("; {} are past its budget of {}", count(agent.sees.len(), "skill"), agent.budget), theme.warn)
+            span(format!("; {} are past its budget of {}", count(agent.sees.len(), "skill"), agent.budget), theme.bad)
         });
         let told: Vec<_> =
             [span(format!(" {}", sharing.tell(&screen.shelf)), DIM)].into_iter().chain(crowded).collect();

@@ -2,6 +2,7 @@
 
 use super::table::{Cell, Column, Table, column};
 use super::text::{BOLD, DIM, Lines, PLAIN, line, panel, prose, sections, span};
+use crate::check::Level;
 use crate::claude::candidate::{Kind, Scope};
 use crate::claude::precedence::Status;
 use crate::env::leaf;
@@ -17,32 +18,40 @@ use ratatui::text::Span;
 use ratatui::widgets::{Padding, Paragraph};
 
 const SHELF: &[Column] = &[
-    column("Name", 21, 9).up_to(44),
+    column("Name", 20, 9).up_to(44),
     column("", 1, 5),
     column("From", 7, 2),
     column("State", 9, 8),
     column("Tokens", 6, 7).right(),
     column("Uses", 4, 3).right(),
-    column("Last used", 9, 6).right(),
-    column("12 weeks", 12, 1).up_to(16),
+    column("Last use", 8, 6).apart(),
+    column("12 weeks", 12, 1).apart().up_to(16),
 ];
-const PROBLEMS: &[Column] =
-    &[column("Level", 7, 7), column("Where", 18, 9), column("Rule", 19, 8), column("Problem", 20, 6).up_to(200)];
+const PROBLEMS: &[Column] = &[
+    column("Level", 7, 7),
+    column("Where", 20, 9).apart(),
+    column("Rule", 21, 6).apart(),
+    column("Problem", 36, 8).apart().up_to(200),
+];
 const ARCHIVE: &[Column] = &[
     column("Name", 20, 9).up_to(44),
     column("From", 7, 2),
-    column("Archived", 10, 7),
+    column("Archived", 10, 7).apart(),
     column("Uses", 5, 3).right(),
-    column("", 9, 6).up_to(20),
+    column("", 9, 6).apart().up_to(20),
 ];
 const CATALOG: &[Column] = &[
     column("Name", 20, 9).up_to(32),
     column("Tokens", 7, 7).right(),
-    column("", 9, 6),
-    column("Source", 16, 5).up_to(60),
+    column("", 9, 6).apart(),
+    column("Source", 16, 5).apart().up_to(60),
 ];
-const HISTORY: &[Column] =
-    &[column("Id", 4, 2).right(), column("When", 8, 5), column("Change", 20, 9).up_to(200), column("", 11, 7)];
+const HISTORY: &[Column] = &[
+    column("Id", 4, 2).right(),
+    column("When", 8, 5).apart(),
+    column("Change", 20, 9).apart().up_to(200),
+    column("", 11, 7),
+];
 
 pub fn list(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
     let basis =
@@ -91,6 +100,7 @@ fn title(screen: &Screen) -> Vec<Span<'static>> {
     };
     let query = list.query.value();
     let is_shelf = screen.tab == Tab::Shelf;
+    let notes = screen.findings.iter().flatten().filter(|finding| finding.level == Level::Note).count();
     let parts = [
         (!query.is_empty()).then(|| span(format!("/{query}"), screen.theme.key())),
         (!list.marks.is_empty()).then(|| span(format!("{} marked", list.marks.len()), screen.theme.key())),
@@ -99,6 +109,7 @@ fn title(screen: &Screen) -> Vec<Span<'static>> {
             .covered
             .filter(|_| is_shelf)
             .map(|since| span(format!("never means since {}", since.day(shelf.now())), DIM)),
+        (screen.tab == Tab::Problems && notes > 0).then(|| span(format!("{notes} of them only notes"), DIM)),
         (screen.tab == Tab::History && !screen.trash.is_empty())
             .then(|| span(format!("{} in the trash", screen.trash.len()), PLAIN)),
     ];
@@ -115,7 +126,7 @@ fn basis(screen: &Screen, room: usize) -> Vec<Span<'static>> {
     let assumed = forms.iter().find(|form| form.chars().count() + verdict.len() + 3 <= room).unwrap_or(&forms[1]);
     vec![
         span(format!(" {assumed} · "), DIM),
-        span(format!("{verdict} "), if comparison.differences.is_empty() { DIM } else { screen.theme.warn }),
+        span(format!("{verdict} "), if comparison.differences.is_empty() { DIM } else { BOLD }),
     ]
 }
 
@@ -191,7 +202,11 @@ fn cells(screen: &Screen, item: Item) -> Vec<Cell> {
             .iter()
             .flat_map(|findings| findings.get(at))
             .flat_map(|finding| {
-                let subject = finding.skill.clone().or(finding.path.as_deref().map(leaf)).unwrap_or_default();
+                let subject = finding
+                    .skill
+                    .clone()
+                    .or(finding.path.as_deref().map(leaf))
+                    .unwrap_or_else(|| "the shelf".to_owned());
                 [
                     (finding.level.as_str().to_owned(), theme.level(finding.level)),
                     plain(&subject),
@@ -203,7 +218,7 @@ fn cells(screen: &Screen, item: Item) -> Vec<Cell> {
         Item::Archived(at) => {
             let item = &shelf.inputs.archive[at];
             let uses = shelf.credits.tally(&Identity::of(&item.candidate)).total().to_string();
-            let remark = (if item.put_back { "put back" } else { "" }.to_owned(), theme.warn);
+            let remark = (if item.put_back { "put back" } else { "" }.to_owned(), BOLD);
             vec![
                 plain(&item.candidate.name),
                 dim(item.candidate.scope.as_str()),
@@ -250,7 +265,7 @@ fn skill(screen: &Screen, row: &Row) -> Vec<Cell> {
     // That a skill which costs nothing is unused is no news.
     let trend = match row.remark() {
         "" => (sparkline(&row.uses.weeks), theme.accent),
-        remark if row.is_waste() => (remark.to_owned(), theme.warn),
+        remark if row.is_waste() => (remark.to_owned(), PLAIN),
         remark => (remark.replace("too few", "few").replace("short history", "too early"), DIM),
     };
     let figures = [row.tokens(), row.uses.total().to_string(), row.ago(screen.shelf.now())].map(|text| (text, base));

@@ -12,17 +12,23 @@ pub struct Column {
     /// It takes the spare room up to this width.
     most: usize,
     right: bool,
+    /// The spaces before it.
+    gap: usize,
     /// The lowest goes first.
     worth: u8,
 }
 
 pub const fn column(title: &'static str, width: usize, worth: u8) -> Column {
-    Column { title, width, most: width, right: false, worth }
+    Column { title, width, most: width, right: false, gap: 1, worth }
 }
 
 impl Column {
     pub const fn right(self) -> Column {
         Column { right: true, ..self }
+    }
+
+    pub const fn apart(self) -> Column {
+        Column { gap: 2, ..self }
     }
 
     pub const fn up_to(self, most: usize) -> Column {
@@ -41,9 +47,10 @@ pub struct Table {
 impl Table {
     pub fn new(columns: &[Column], width: usize) -> Table {
         let mut columns: Vec<Option<Column>> = columns.iter().copied().map(Some).collect();
-        // Each column has a space before it, and the mark takes one more.
-        let needed =
-            |columns: &[Option<Column>]| columns.iter().flatten().map(|column| column.width + 1).sum::<usize>() + 1;
+        // The mark takes one cell.
+        let needed = |columns: &[Option<Column>]| {
+            columns.iter().flatten().map(|column| column.width + column.gap).sum::<usize>() + 1
+        };
         while needed(&columns) > width && columns.iter().flatten().count() > 1 {
             columns
                 .iter_mut()
@@ -71,7 +78,7 @@ impl Table {
         let one = |(column, (text, style)): (&Option<Column>, Cell)| {
             let column = column.as_ref()?;
             let text = if column.right { format!("{text:>0$}", column.width) } else { text };
-            Some(span(format!(" {}", cell(&text, column.width)), style))
+            Some(span(" ".repeat(column.gap) + &cell(&text, column.width), style))
         };
         let mut line: Line<'static> =
             [span(mark, super::text::BOLD)].into_iter().chain(self.columns.iter().zip(cells).filter_map(one)).collect();

@@ -25,6 +25,7 @@ pub const CURSOR: Style = Style::new().add_modifier(Modifier::REVERSED);
 pub struct Theme {
     pub accent: Style,
     pub good: Style,
+    /// Yellow is faint on a light terminal, so it is for marks and single words.
     pub warn: Style,
     pub bad: Style,
     pub special: Style,
@@ -114,7 +115,11 @@ pub fn prose(text: &str, style: Style, width: usize) -> Lines {
 }
 
 pub fn facts(facts: impl IntoIterator<Item = Fact>, width: usize) -> Lines {
-    facts.into_iter().flat_map(|(label, text)| wrap(span(cell(label, 10), DIM), &[Span::raw(text)], width)).collect()
+    let labels = if width < 50 { 10 } else { 11 };
+    facts
+        .into_iter()
+        .flat_map(|(label, text)| wrap(span(cell(label, labels), DIM), &[Span::raw(text)], width))
+        .collect()
 }
 
 /// Joins the parts that have something in them, with a blank line between.

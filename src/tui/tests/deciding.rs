@@ -108,7 +108,7 @@ fn a_keep_is_remembered_shown_and_lifted() {
     let mut journey = Journey::start(&home);
     journey.press("r").sees("card 1 of 2").press("esc");
     assert_eq!(journey.on("is:kept").sees("never kept").names(), ["first"]);
-    journey.press("K").sees("Stop keeping first").sees("3 skills unused");
+    journey.press("K").sees("Stopped keeping first").sees("3 skills unused");
 }
 
 #[test]

@@ -108,7 +108,8 @@ impl Journey {
     /// Waits until the findings are those of the shelf as it is now.
     fn checked(&mut self) -> &mut Journey {
         self.until("the check", |journey| {
-            journey.screen.findings.as_ref().map(Vec::len) == Some(check::shelf(&journey.screen.shelf, false).len())
+            journey.screen.findings.as_ref().map(Vec::len)
+                == Some(check::folded(check::shelf(&journey.screen.shelf, false)).len())
         })
     }
 

@@ -107,3 +107,11 @@ fn the_agents_page_gives_a_skill_to_an_agent_and_holds_it_back() {
     journey.press("space").sees("[ ] gemini held back").press("S y").sees("[x] codex");
     assert!(!home.has("home/.gemini/skills/deploy"));
 }
+
+#[test]
+fn many_dropped_descriptions_are_one_problem() {
+    let home = Home::new();
+    home.settings(serde_json::json!({ "skillListingBudgetFraction": 0.0001 }));
+    ["a", "b", "c", "d", "e", "f"].into_iter().for_each(|name| _ = home.skill(name));
+    Journey::start(&home).press("2").sees("Problems (1)").sees("only the names of 6 skills");
+}

@@ -56,7 +56,7 @@ fn an_archived_skill_is_restored_from_its_tab_and_u_walks_back() {
     home.skill("deploy").skill_at("~/skills.disabled/old", "description: Put away by hand.");
     let before = home.tree();
     let mut journey = Journey::start(&home);
-    journey.on("deploy").press("a").sees("Archive deploy to ~/.claude/skills.disabled/");
+    journey.on("deploy").press("a").sees("Archived deploy to ~/.claude/skills.disabled/");
     assert!(
         home.has(&format!("~/skills.disabled/{}-deploy/SKILL.md", &home.days_ago(0.0)[..10]))
             && !home.has("~/skills/deploy")
@@ -74,7 +74,7 @@ fn remove_asks_first() {
     let mut journey = Journey::start(&home);
     journey.on("deploy").press("d").sees("Move deploy to the trash?").press("n");
     assert!(home.has("~/skills/deploy"));
-    journey.press("d y").sees("Remove deploy to the trash");
+    journey.press("d y").sees("Removed deploy to the trash");
     assert!(!home.has("~/skills/deploy"));
 }
 
@@ -228,7 +228,7 @@ fn the_detail_pane_shows_the_body_the_files_and_the_use() {
     let styled = |style: ratatui::style::Style| {
         buffer.content.iter().filter(|cell| Some(cell.fg) == style.fg).map(|cell| cell.symbol()).collect::<String>()
     };
-    assert!(styled(theme.special) == "$ARGUMENTS" && styled(theme.warn).ends_with("!date"));
+    assert!(styled(theme.special) == "$ARGUMENTS" && styled(theme.bad).ends_with("!date"));
     while !journey.shows("5,000 tokens end here") {
         assert!(!journey.tap("pgdn").shows("Step 900"));
     }

@@ -22,8 +22,6 @@ const PROJECT: &str = "app/.claude/settings.json";
 const LOCAL: &str = "app/.claude/settings.local.json";
 
 impl Home {
-    /// What a settings file holds, or null if there is none.
-
     fn entries_in(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten();
         let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();

@@ -83,7 +83,7 @@ fn a_change_of_only_metadata_or_a_mode_arrives_too() {
     home.write("pack/skills/pdf/metadata.json", "1").write("pack/skills/pdf/run", "").ok("install ../pack --yes");
     home.write("pack/skills/pdf/metadata.json", "2").ok("update --yes");
     assert_eq!(home.read("~/skills/pdf/metadata.json"), "2");
-    says(&home.chmod("pack/skills/pdf/run", 0o755).ok("update --yes"), &["run becomes executable", "Update pdf"]);
+    says(&home.chmod("pack/skills/pdf/run", 0o755).ok("update --yes"), &["run becomes executable", "Updated pdf"]);
 }
 
 #[test]
