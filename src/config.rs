@@ -3,6 +3,7 @@
 use crate::disk;
 use crate::env::Env;
 use crate::error::refuse;
+use crate::words::lookalike;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -94,10 +95,16 @@ impl Config {
         let mut config: Config = toml::from_str(&text).map_err(|error| {
             let line =
                 text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default().matches('\n').count() + 1;
-            let cause =
-                if error.message().starts_with("invalid type") { error.message().rsplit(", ").next() } else { None };
+            let message = error.message();
+            let cause = message.rsplit(", ").next().filter(|_| message.starts_with("invalid type")).unwrap_or(message);
+            let cause = ["usize", "u64", "a nonzero u32"].iter().fold(cause.to_owned(), |cause, kind| {
+                cause.replace(kind, if kind.contains("nonzero") { "a whole number above 0" } else { "a whole number" })
+            });
             refuse(
-                format!("cannot read {place}: line {line}: {}", cause.unwrap_or(error.message())),
+                format!(
+                    "cannot read {place}: line {line}: {cause}{}",
+                    lookalike(text.lines().nth(line - 1).unwrap_or_default())
+                ),
                 "docs/config.md lists the keys.",
             )
         })?;

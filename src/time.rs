@@ -28,7 +28,7 @@ impl From<SystemTime> for Time {
 
 impl Time {
     pub fn parse(rfc3339: &str) -> Option<Time> {
-        DateTime::parse_from_rfc3339(rfc3339).ok().map(|time| Time(time.timestamp_millis()))
+        rfc3339.parse::<DateTime<Utc>>().ok().map(|time| Time(time.timestamp_millis()))
     }
 
     pub fn plus_days(self, days: i64) -> Time {

@@ -98,3 +98,12 @@ pub fn capital(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
+
+/// A clause for a parser's message, if `text` has a character that looks like a space or a line end and is none.
+pub fn lookalike(text: &str) -> &'static str {
+    match (text.contains('\u{a0}'), text.contains('\r') && !text.contains('\n')) {
+        (true, _) => "; there is a no-break space in it",
+        (_, true) => "; its lines end in a bare CR",
+        _ => "",
+    }
+}

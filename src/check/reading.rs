@@ -7,7 +7,7 @@ use crate::claude::facts::{FACTS, is_newer};
 use crate::claude::frontmatter::Parse;
 use crate::claude::tokens::KEPT_BY_COMPACTION;
 use crate::claude::yaml::Yaml;
-use crate::words::{clip, thousands, tokens};
+use crate::words::{clip, lookalike, thousands, tokens};
 
 const HIDE: &str = "disable-model-invocation";
 const BOOLEANS: [&str; 3] = [HIDE, "user-invocable", "background"];
@@ -88,7 +88,7 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
         Parse::Broken(flaw) => Some(
             Finding::new(
                 Rule::YamlBroken,
-                format!("the frontmatter cannot be parsed ({}): {lost}", flaw.message),
+                format!("the frontmatter cannot be parsed ({}{}): {lost}", flaw.message, lookalike(doc.front_text())),
                 "Put the value in quotes, or mend its indent.",
             )
             .at(Some(flaw.line)),
@@ -120,7 +120,7 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
             Some(
                 Finding::new(
                     Rule::FrontmatterMisplaced,
-                    format!("the frontmatter {cause}: {lost}"),
+                    format!("the frontmatter {cause}{}: {lost}", lookalike(doc.text.lines().next().unwrap_or_default())),
                     "Put it first in the file, between two lines of ---.",
                 )
                 .at(Some(at + 1)),

@@ -110,10 +110,6 @@ pub struct Block<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub fn parse(line: &'a str) -> Option<Record<'a>> {
-        serde_json::from_str(line).ok()
-    }
-
     /// The message's blocks. A plain string is one block of text.
     pub fn blocks(&self) -> Vec<Block<'a>> {
         let raw = self.message.as_ref().map_or(self.content, |message| message.content);

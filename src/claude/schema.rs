@@ -105,7 +105,7 @@ impl Shape {
             Shape::Switch => (value.is_boolean() || value.is_array(), "true or false".to_owned()),
             Shape::List => (value.is_array(), "a list".to_owned()),
             Shape::Positive => (number >= 1.0 && number.fract() == 0.0, "a whole number above 0".to_owned()),
-            Shape::Fraction => (number > 0.0 && number <= 1.0, "above 0 and at most 1".to_owned()),
+            Shape::Fraction => (number > 0.0 && number <= 1.0, "a number above 0 and at most 1".to_owned()),
             Shape::OneOf(choices) => {
                 (choices.iter().any(|choice| value == choice), format!("one of {}", choices.join(", ")))
             }

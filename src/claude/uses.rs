@@ -65,6 +65,8 @@ pub enum Found {
     },
     /// The folder of a skill that ran in this file's subagent.
     Fork(String),
+    /// A line that is no JSON, and may have held a use.
+    Damage,
     Listing {
         sent: std::sync::Arc<Sent>,
         at: Time,
@@ -108,7 +110,11 @@ impl Tracker {
     }
 
     pub fn feed(&mut self, line: &str, recent: &mut Recent, found: &mut Vec<Found>) {
-        let Some(record) = Record::parse(line) else { return };
+        let record = match serde_json::from_str::<Record<'_>>(line) {
+            Ok(record) => record,
+            // JSON of another shape is some other kind of record.
+            Err(error) => return found.extend((!error.is_data()).then_some(Found::Damage)),
+        };
         let stated = record.timestamp.as_deref().and_then(Time::parse);
         if let (None, Some(cwd), Some(at)) = (&self.start, record.cwd.as_deref(), stated) {
             self.start = Some((cwd.to_owned(), at));

@@ -122,6 +122,7 @@ impl Plan {
 fn as_done(summary: &str) -> String {
     let (verb, rest) = summary.split_once(' ').unwrap_or((summary, ""));
     match verb {
+        "hold" => format!("held {rest}"),
         "keep" => format!("kept {rest}"),
         "stop" => format!("stopped {rest}"),
         _ if verb == "set" || verb.ends_with(':') => summary.to_owned(),

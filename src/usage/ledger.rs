@@ -96,6 +96,7 @@ pub fn record(db: &mut Connection, files: &[Transcript<'_>]) -> Result<()> {
                 Found::Fork(base) => {
                     db.prepare_cached("INSERT OR IGNORE INTO forks VALUES (?, ?)")?.execute([&session, base])?
                 }
+                Found::Damage => continue,
                 Found::Listing { sent, at, version } => {
                     let id = listings.get(&**sent).map_or_else(|| listing(&db, sent), |id| Ok(*id))?;
                     listings.insert(sent, id);

@@ -17,6 +17,9 @@ use walkdir::WalkDir;
 /// Files are committed in batches, each file whole, so a scan that is killed loses only work.
 const BATCH: usize = 128;
 
+/// How many damaged transcripts are named.
+const TOLD: usize = 3;
+
 /// A folder of transcripts.
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -61,7 +64,12 @@ pub fn scan(db: &mut Db, env: &Env, folders: &[Folder], meter: &Meter) -> Result
             }
         }
         scanned.changed |= !stale.is_empty();
-        read_all(db, env, &folder.path, stale, meter, &mut failures, &mut scanned.warnings)?;
+        let mut flaws = Vec::new();
+        read_all(db, env, &folder.path, stale, meter, &mut failures, &mut flaws)?;
+        let more = flaws.split_off(flaws.len().min(TOLD)).len();
+        scanned
+            .warnings
+            .extend(flaws.into_iter().chain((more > 0).then(|| format!("{more} more transcripts have such lines"))));
         // A folder that could not be read in full proves no absence.
         if failures.is_empty() && !meter.cancelled.load(Relaxed) {
             db.run(|db| ledger::forget(db, known.keys()))?;
@@ -158,11 +166,8 @@ fn read_all(
                     Err(error) => failures.push((path.to_owned(), error)),
                 }
             }
-            let too_long = read.iter().filter(|file| file.reading.skipped_lines > 0);
-            warnings.extend(
-                too_long
-                    .map(|file| format!("skipped a line of {}: it is over the limit of 64 MB", env.show(file.path))),
-            );
+            let told = |file: &Transcript<'_>| Some(format!("{}: {}", env.show(file.path), file.reading.flaw?));
+            warnings.extend(read.iter().filter_map(told));
             db.run(|db| ledger::record(db, &read))?;
         }
         Ok(())

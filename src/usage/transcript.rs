@@ -1,7 +1,7 @@
 //! Reads what is new in one transcript: one pass finds the few lines that matter, and only those are parsed.
 
 use crate::claude::records::lossy;
-use crate::claude::uses::{Found, MARKERS, Recent, Tracker, is_slash_command};
+use crate::claude::uses::{Call, Found, MARKERS, Recent, Tracker, is_slash_command};
 use crate::disk::{self, Stamp};
 use crate::time::Time;
 use aho_corasick::{AhoCorasick, Input, MatchKind};
@@ -40,7 +40,8 @@ pub struct Reading {
     /// The tracker after a last line with no line end, too.
     pub seen: Tracker,
     pub last: Option<Time>,
-    pub skipped_lines: usize,
+    /// What the user should hear of it.
+    pub flaw: Option<&'static str>,
 }
 
 /// What a thread keeps from one file to the next.
@@ -60,8 +61,9 @@ pub fn read(
     let mut file = File::open(path)?;
     let meta = file.metadata()?;
     let stamp = Stamp::from(&meta);
+    let written = meta.modified().ok().map(Time::from);
     // A tool's result can hold any date, but no record is much later than the file's last write.
-    let latest = meta.modified().map_or(Time(i64::MAX), |written| Time::from(written).plus_days(1));
+    let latest = written.map_or(Time(i64::MAX), |written| written.plus_days(1));
     let last_time = |lines: &[u8]| last_time(lines).filter(|time| *time <= latest);
     let mut progress = match earlier {
         Some((was, progress))
@@ -79,12 +81,12 @@ pub fn read(
     // The room that one very long line took is given back.
     buffer.truncate(8 * CHUNK);
     buffer.shrink_to(8 * CHUNK);
-    let (mut found, mut held, mut skipped_lines) = (Vec::new(), 0, 0);
+    let (mut found, mut held, mut flaw) = (Vec::new(), 0, None);
     // The bytes thrown away so far of a line that is over the limit.
     let mut skipped = 0;
     loop {
         if held > MAX_LINE {
-            skipped_lines += usize::from(skipped == 0);
+            flaw = Some("a line is over the limit of 64 MB, and was skipped");
             (skipped, held) = (skipped + held as u64, 0);
         }
         if buffer.len() - held < CHUNK / 2 {
@@ -99,6 +101,9 @@ pub fn read(
             return Err(io::ErrorKind::Interrupted.into());
         }
         let filled = held + count;
+        if progress.offset + skipped == 0 && held == 0 {
+            flaw = is_foreign(&buffer[..filled]).then_some("it does not start with a line of JSON");
+        }
         let Some(whole) = memrchr(b'\n', &buffer[held..filled]).map(|at| held + at + 1) else {
             held = filled;
             continue;
@@ -110,13 +115,26 @@ pub fn read(
         buffer.copy_within(whole..filled, 0);
         held = filled - whole;
     }
+    let flaw = flaw.or(found.contains(&Found::Damage).then_some("a line is not JSON, and was skipped"));
     // A last line with no line end may be whole. It is read now, and again when its end comes.
     let mut seen = progress.tracker.clone();
     if skipped == 0 {
         search(&buffer[..held], &mut seen, recent, &mut found);
     }
+    // A use with no date must not look old.
+    for found in &mut found {
+        if let Found::Use(Call { at: at @ Time(0), .. }) = found {
+            *at = written.unwrap_or_default();
+        }
+    }
     progress.anchor = anchor(&mut file, progress.offset)?;
-    Ok(Reading { stamp, last: progress.last.max(last_time(&buffer[..held])), progress, found, seen, skipped_lines })
+    Ok(Reading { stamp, last: progress.last.max(last_time(&buffer[..held])), progress, found, seen, flaw })
+}
+
+/// Whether a file that starts so is something other than lines of JSON objects.
+fn is_foreign(start: &[u8]) -> bool {
+    let start = lossy(&start[..start.len().min(ANCHOR as usize)]);
+    !(start.trim().is_empty() || start.trim_start().starts_with('{')) || start.contains("}\r{")
 }
 
 fn anchor(file: &mut File, offset: u64) -> io::Result<String> {

@@ -7,13 +7,9 @@ mod home;
 mod run;
 
 mod changes;
-
 mod check;
-
+mod config;
 mod listing;
-
 mod sources;
-
 mod terminal;
-
 mod usage;

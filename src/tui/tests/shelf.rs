@@ -61,7 +61,7 @@ fn an_archived_skill_is_restored_from_its_tab_and_u_walks_back() {
         home.has(&format!("~/skills.disabled/{}-deploy/SKILL.md", &home.days_ago(0.0)[..10]))
             && !home.has("~/skills/deploy")
     );
-    journey.press("3").sees("old user by hand").press("j a").sees("Restore old");
+    journey.press("3").sees("old user by hand").press("j a").sees("Restored old");
     assert!(home.has("~/skills/old/SKILL.md"));
     journey.press("u u").sees("Undone: archive deploy");
     assert_eq!(home.tree(), before);

@@ -66,3 +66,12 @@ fn an_override_for_a_skill_of_another_known_project_has_its_use() {
     home.folder("cafe/.git").skill_at("cafe/.claude/skills/tea", "description: Brews.").session("cafe", 1.0).save();
     assert!(home.findings("check").is_empty());
 }
+
+#[test]
+fn a_character_that_cannot_be_seen_is_named() {
+    let spaced =
+        Home::new().write(FILE, "---\nname: tea\ndescription:\u{a0}Brews.\nmodel: haiku\n---\n").only("yaml-broken");
+    says(text(&spaced["message"]), &["no-break space"]);
+    let old = Home::new().write(FILE, "---\rdescription: Brews.\r---\r").only("frontmatter-misplaced");
+    says(text(&old["message"]), &["bare CR"]);
+}

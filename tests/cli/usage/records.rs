@@ -178,3 +178,32 @@ fn files_that_other_tools_have_rewritten_count_the_same() {
         assert_eq!(uses(&home, "user/deploy"), [2, 1, 0], "{rewrite}");
     }
 }
+
+#[test]
+fn a_damaged_transcript_is_named_once_and_a_line_still_being_written_is_not() {
+    let text = |home: &Home| home.session("app", 1.0).called("deploy", DEPLOY).text;
+    let damages: [(fn(String) -> String, bool); 5] = [
+        (|text| text.replace('\n', "\r"), true),
+        (|text| format!("[{}]", text.trim().replace('\n', ",")), true),
+        (|text| text + "{\"name\":\"Skill\", cut\n", true),
+        (|text| text + "{\"name\":\"Skill\", ", false),
+        (|text| text + "{\"message\":\"Skill\"}\n", false),
+    ];
+    for (damage, is_told) in damages {
+        let home = with_deploy();
+        let run = home.write("~/projects/app/odd.jsonl", damage(text(&home))).run("usage");
+        assert_eq!((run.code, run.err.contains("odd.jsonl")), (0, is_told), "{run:#?}");
+        assert_eq!(home.run("usage").err, "");
+    }
+}
+
+#[test]
+fn a_use_with_an_odd_date_or_none_does_not_look_old() {
+    for (time, ago) in [(Home::new().days_ago(3.0).replace('Z', "+0000"), "3d ago"), ("soon".to_owned(), "just now")] {
+        let home = with_deploy();
+        let mut session = home.session("app", 3.0);
+        (session.time, session.text) = (time, String::new());
+        session.called("deploy", DEPLOY).save();
+        crate::run::says(&home.ok("usage"), &[ago]);
+    }
+}
