@@ -11,6 +11,7 @@ use crate::shelf::survey::{Drift, Survey};
 use crate::source::bundle::{Bundle, Contents};
 use crate::source::installs::Lock;
 use crate::source::repository;
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::path::Path;
@@ -83,8 +84,8 @@ fn against_source(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
             .take_while(|above| above.starts_with(&source))
             .find(|above| plugins::manifest_path(above).is_file());
         let prefixes = holder.map_or_else(
-            || listed.clone(),
-            |root| vec![Plugin::open(leaf(root), root.to_owned(), Default::default()).name],
+            || listed.iter().chain(setup.plugins.iter().map(|plugin| &plugin.name)).cloned().collect::<IndexSet<_>>(),
+            |root| [Plugin::open(leaf(root), root.to_owned(), Default::default()).name].into(),
         );
         let names = prefixes.iter().map(|prefix| format!("{prefix}:{name}")).chain([name.clone()]);
         let namesakes: Vec<&Arc<Candidate>> =

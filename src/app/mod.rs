@@ -26,6 +26,7 @@ use crate::env::Env;
 use crate::shelf::Shelf;
 use crate::shelf::identity::Identity;
 use crate::shelf::inputs::Inputs;
+use crate::source::installs::Lock;
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
 use crate::store::schema::DECISIONS;
@@ -48,6 +49,8 @@ pub struct App {
     pub agents: Vec<String>,
     reader: Arc<Reader>,
     nested: Vec<PathBuf>,
+    /// The roots of the other projects in the history. Their `.claude` folders need not exist.
+    pub other_roots: Vec<Arc<Root>>,
     profile_stamp: Option<Stamp>,
 }
 
@@ -96,6 +99,7 @@ impl App {
             archive: Arc::default(),
             keeps: Arc::default(),
             changed: None,
+            install_dates: Arc::default(),
             survey: Arc::default(),
         };
         Ok(App {
@@ -106,6 +110,7 @@ impl App {
             agents: Vec::new(),
             reader,
             nested: Vec::new(),
+            other_roots: Vec::new(),
             profile_stamp: None,
         })
     }
@@ -153,6 +158,10 @@ impl App {
             .map(|layer| layer.path.clone())
             .chain([env.claude_dir.join("plugins").join("installed_plugins.json")]);
         self.inputs.changed = folders.chain(files).filter_map(|path| disk::modified(&path)).max();
+        // `check` tells of a lock that cannot be read.
+        let locked = Lock::load(&env, Scope::User, setup.project()).into_iter().flat_map(|lock| lock.entries);
+        self.inputs.install_dates =
+            Arc::new(locked.filter_map(|entry| Some((entry.name(), entry.installed()?))).collect());
         self.inputs.setup = setup;
         if let Err(error) = self.load_decisions() {
             self.warnings.push(format!("{error:#}"));
@@ -195,8 +204,8 @@ impl App {
             .into_iter()
             .filter(|folder| folder.is_dir())
             .flat_map(|folder| setup::project_roots(&self.env, folder, Repo::around(folder).as_ref()));
-        let roots: Vec<Arc<Root>> =
-            roots.filter(|root| seen.insert(root.dir.clone()) && root.dir.is_dir()).map(Arc::new).collect();
+        self.other_roots = roots.filter(|root| seen.insert(root.dir.clone())).map(Arc::new).collect();
+        let roots: Vec<Arc<Root>> = self.other_roots.iter().filter(|root| root.dir.is_dir()).cloned().collect();
         // A worktree's copy of a skill is the same skill.
         let mut known: HashSet<Identity> = setup
             .candidates

@@ -4,7 +4,7 @@ use super::{App, drift};
 use crate::change::archive;
 use crate::claude::candidate::{Candidate, Kind, Scope};
 use crate::claude::discovery::{self, Stray};
-use crate::claude::mentions;
+use crate::claude::mentions::{self, Neighbour, Role};
 use crate::claude::settings::Level;
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
@@ -69,13 +69,15 @@ impl App {
             .filter_map(|candidate| candidate.link_at.clone())
             .chain(in_bundles)
             .chain(in_agents);
+        let far = self.other_roots.iter().flat_map(|root| mentions::elsewhere(&self.env, root, &self.reader));
+        let with_words = |found: Neighbour| {
+            let words = references::mentions(&found.text, found.role == Role::Memory);
+            (found, words)
+        };
         let mut survey = Survey {
             mentioned: mentioned(&setup.candidates, &studies),
-            neighbours: mentions::load(setup, &self.reader)
-                .into_iter()
-                .map(|found| (references::mentions(&found.text), found))
-                .map(|(words, found)| (found, words))
-                .collect(),
+            neighbours: mentions::here(setup, &self.reader).into_iter().map(with_words).collect(),
+            far_neighbours: far.map(with_words).collect(),
             strays: self.strays(),
             links: links.filter_map(|link| Some((link.clone(), hops(&link)?))).collect(),
             settled: own()

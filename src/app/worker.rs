@@ -275,7 +275,12 @@ impl Worker {
                 });
             }
             Job::History(history) => {
+                let known = self.app.other_roots.len();
                 self.app.set_history(history);
+                // A project that is new to the history may have hooks that need a skill.
+                if self.app.other_roots.len() != known {
+                    return self.reload();
+                }
                 self.publish();
                 drop(self.checks.send(self.shelf.clone()));
             }

@@ -42,6 +42,11 @@ fn plan(env: &Env, db: &mut Db, id: Option<i64>, project: &Path) -> Result<(Entr
             journal::latest(&entries, env, project).ok_or_else(|| refuse("there is nothing to undo here", SEE_LOG))?
         }
     };
+    reverse(env, db, &entries, target, id.is_none().then_some(project))
+}
+
+/// With a project to `walk` in, a change that cannot be undone is passed over once the user has gone past it.
+fn reverse(env: &Env, db: &mut Db, entries: &[Entry], target: &Entry, walk: Option<&Path>) -> Result<(Entry, Vec<Op>)> {
     if !target.stands() {
         return Err(refuse(format!("change {} is {} already", target.id, target.state()), SEE_LOG));
     }
@@ -50,7 +55,11 @@ fn plan(env: &Env, db: &mut Db, id: Option<i64>, project: &Path) -> Result<(Entr
         .and_then(|()| op::rehearse(env, db, target.ops.iter().rev().map(Op::inverse).collect()));
     let ops = ops.with_context(|| format!("cannot undo \"{}\"", target.summary));
     // A change that can no longer be undone must not stand in the way of those before it.
-    let earlier = journal::latest(&entries[later.len() + 1..], env, project).filter(|_| id.is_none());
+    let earlier = walk.and_then(|project| journal::latest(&entries[later.len() + 1..], env, project));
+    let is_passed = later.iter().any(|entry| entry.is_undo() && entry.undoes < Some(target.id));
+    if let Some(earlier) = earlier.filter(|_| ops.is_err() && is_passed) {
+        return reverse(env, db, entries, earlier, walk);
+    }
     let way_on = |error: anyhow::Error| match (earlier, hint(&error)) {
         (Some(earlier), Some(hint)) => {
             refuse(format!("{error:#}"), format!("{hint} To pass over it: skillshelf undo {}", earlier.id))

@@ -154,18 +154,26 @@ pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
 
 /// `/tmp` and `/users` look just like commands, so the line, or the heading above it, has to speak of one.
 fn reads_as_command(text: &str, line: usize, name: &str) -> bool {
-    const FOLDERS: &str = "tmp etc usr var opt dev bin home root mnt proc src app api lib docs data dist public";
-    const PATH_WORDS: &str = "endpoint endpoints route routes url urls path paths page pages directory folder prefix \
-        api get post put delete serves returns mounted";
+    const PATHS: &str = "tmp etc usr var opt dev bin home root mnt proc src app api lib docs data dist public workspace \
+        health healthz metrics admin login dashboard";
+    const PATH_WORDS: &str = "endpoint endpoints route routes url urls path paths page pages directory directories folder \
+        folders structure layout prefix api serves returns redirects mounted visit open bot";
     const NOUNS: &str = "command commands skill skills slash";
-    const VERBS: &str = "run use type invoke workflow workflows";
+    const VERBS: &str = "run use type invoke call workflow workflows";
     let is_among = |word: &str, words: &str| words.split(' ').any(|known| known == word);
     let holds = |text: &str, words: &str| {
         text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words))
     };
-    let own = text.lines().nth(line - 1).unwrap_or_default().replace(&format!("/{name}"), "");
+    let own = text.lines().nth(line - 1).unwrap_or_default();
+    let (before, after) = own.split_once(&format!("/{name}")).unwrap_or((own, ""));
     let heading = text.lines().take(line).filter(|line| line.starts_with('#')).last().unwrap_or_default();
+    let (verb, is_compound) =
+        (before.split_whitespace().rfind(|word| word.contains(char::is_alphabetic)), name.contains(['-', ':']));
+    let is_told = verb.is_some_and(|verb| holds(verb, VERBS));
+    let is_request =
+        verb.is_some_and(|verb| ["GET", "POST", "PUT", "PATCH", "DELETE"].iter().any(|method| verb.contains(method)));
+    let beside = |words: &str| holds(before, words) || holds(after, words);
     let is_invited =
-        holds(heading, NOUNS) || (!holds(heading, PATH_WORDS) && (holds(&own, VERBS) || holds(heading, VERBS)));
-    !is_among(name, FOLDERS) && (holds(&own, NOUNS) || (is_invited && !holds(&own, PATH_WORDS)))
+        holds(heading, NOUNS) || (!holds(heading, PATH_WORDS) && (is_told || is_compound || holds(heading, VERBS)));
+    !is_among(name, PATHS) && !is_request && (beside(NOUNS) || (is_invited && (!beside(PATH_WORDS))))
 }

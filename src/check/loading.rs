@@ -3,7 +3,7 @@
 use super::{Finding, Fix, Level, Rule};
 use crate::claude::candidate::{Candidate, Fault};
 use crate::claude::discovery::Stray;
-use crate::env::{leaf, parent};
+use crate::env::parent;
 use crate::shelf::Shelf;
 use std::collections::HashSet;
 
@@ -49,8 +49,10 @@ pub fn strays(shelf: &Shelf) -> impl Iterator<Item = Finding> {
                 format!("Move it to {}/SKILL.md.", if name == "SKILL" { "NAME" } else { name }),
             ),
             Stray::TooDeep(path) => {
-                let hint =
-                    format!("Move it out of {}, or link to it from the skills folder.", leaf(parent(parent(path))));
+                let hint = format!(
+                    "Move it out of {}, or link to it from the skills folder.",
+                    shelf.env().show(parent(parent(path)))
+                );
                 Finding::new(Rule::TooDeep, "it does not load: Claude Code looks only one folder deep", hint)
             }
             Stray::AgentsOnly(_)

@@ -111,7 +111,9 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
                     && fields.take_while(is_keyed).any(|line| starts_field(line))
                     && !lines[..*at].iter().any(|line| line.starts_with("```") || line.starts_with("~~~"))
             };
-            let at = (0..lines.len().min(12)).find(opens)?;
+            let is_unopened = starts_field(lines.first()?)
+                && lines.iter().take_while(|line| !line.trim().is_empty()).any(|line| is_fence(line));
+            let at = is_unopened.then_some(0).or_else(|| (0..lines.len().min(12)).find(opens))?;
             let cause = if doc.text.starts_with("---\n") || doc.text.starts_with("---\r\n") {
                 "is never closed"
             } else {
@@ -120,7 +122,10 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
             Some(
                 Finding::new(
                     Rule::FrontmatterMisplaced,
-                    format!("the frontmatter {cause}{}: {lost}", lookalike(doc.text.lines().next().unwrap_or_default())),
+                    format!(
+                        "the frontmatter {cause}{}: {lost}",
+                        lookalike(doc.text.lines().next().unwrap_or_default())
+                    ),
                     "Put it first in the file, between two lines of ---.",
                 )
                 .at(Some(at + 1)),
@@ -196,10 +201,13 @@ fn cut_by_comment(doc: &Document) -> Option<Finding> {
 fn near_misses(doc: &Document) -> impl Iterator<Item = Finding> {
     let bare = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
     doc.front.fields.keys().filter(|key| !FACTS.fields.contains(key)).filter_map(move |key| {
-        // Short keys are too easily one letter from another word: `agents`, `mode`, `path`.
         let is_close = |field: &&String| {
-            strsim::damerau_levenshtein(&bare(key), &bare(field))
-                <= usize::from(field.len() > 9) + usize::from(field.len() > 20)
+            let (key, field) = (bare(key), bare(field));
+            let slips = strsim::damerau_levenshtein(&key, &field);
+            // A short key is too easily one letter from another word: `agents`, `mode`, `content`.
+            let is_swapped = slips == 1 && strsim::levenshtein(&key, &field) == 2;
+            let is_short_of_one = slips == 1 && field.len() > 6 && key.len() < field.len();
+            is_swapped || is_short_of_one || slips <= usize::from(field.len() > 8) + usize::from(field.len() > 11)
         };
         let field = FACTS.fields.iter().find(is_close).filter(|field| doc.field(field).is_none())?;
         Some(

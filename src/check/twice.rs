@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 /// The share of their words that two descriptions must have in common.
 const ALIKE: f64 = 0.7;
-const MIN_WORDS: usize = 5;
+const MIN_WORDS: usize = 4;
 
 fn short_name(candidate: &Candidate) -> &str {
     candidate

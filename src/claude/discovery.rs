@@ -200,7 +200,10 @@ pub fn strays(root: &Root, beside: Option<&Path>) -> Vec<Stray> {
         if name.ends_with(".md") && entry.is_file() {
             found.push(Stray::Loose(entry));
         } else if !name.starts_with('.') && name != SYNCED_FOLDER && !entry.join(SKILL_FILE).exists() {
-            found.extend(inside(&entry).map(Stray::TooDeep));
+            // A cloned pack has them in its own `skills`. With a manifest it loads as a plugin.
+            let pack =
+                Some(entry.join(Kind::Skill.folder())).filter(|_| !super::plugins::manifest_path(&entry).is_file());
+            found.extend(inside(&entry).chain(pack.iter().flat_map(|folder| inside(folder))).map(Stray::TooDeep));
         }
     }
     found.extend(

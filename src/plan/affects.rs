@@ -22,6 +22,11 @@ fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &
     survey.links.iter().filter(move |(link, hops)| !is_inside(link) && hops.iter().any(is_inside)).map(|(link, _)| link)
 }
 
+/// The links that would dangle without this skill's files.
+pub fn dangling<'a>(shelf: &'a Shelf, row: &'a Row) -> Vec<&'a PathBuf> {
+    row.candidate.entry.iter().flat_map(|entry| links_into(&shelf.inputs.survey, entry)).collect()
+}
+
 /// Why a skill's files should stay where they are: something other than Claude Code has a hold on them.
 pub fn tie(shelf: &Shelf, row: &Row) -> Option<&'static str> {
     let (survey, entry) = (&shelf.inputs.survey, row.candidate.entry.as_deref()?);
@@ -41,7 +46,7 @@ impl Draft<'_> {
         let (survey, Some(entry)) = (&shelf.inputs.survey, row.candidate.entry.as_deref()) else { return };
         let places = places(survey, entry);
         let question = || format!("Move {name} all the same?");
-        for (neighbour, _) in &survey.neighbours {
+        for (neighbour, _) in shelf.neighbours(row) {
             let consequence = match neighbour.role {
                 Role::Subagent if neighbour.preloads.iter().any(|preloaded| preloaded == name) => {
                     self.note(format!("{name} is preloaded by {}.", neighbour.label));
@@ -63,7 +68,7 @@ impl Draft<'_> {
         let goes_too = |link: &Path| {
             together.iter().filter_map(|row| row.candidate.entry.as_ref()).any(|entry| link.starts_with(entry))
         };
-        for link in links_into(survey, entry).filter(|link| !goes_too(link)) {
+        for link in dangling(shelf, row).into_iter().filter(|link| !goes_too(link)) {
             self.note(format!("The link {} leads into {name}, and will dangle.", self.show(link)));
             if shelf.setup().roots.iter().any(|root| link.starts_with(&root.dir)) {
                 self.ask(question());
@@ -102,15 +107,6 @@ impl Draft<'_> {
 
     /// Whether a shell command names a path in one of `places`.
     fn runs_from(&self, command: &str, row: &Row, places: &[&Path]) -> bool {
-        let (env, project) = (self.shelf.env(), self.shelf.setup().project());
-        let mut command = command.replace(['"', '\''], "").replace("\\ ", " ").replace("~/", "$HOME/");
-        for (variable, value) in
-            [("HOME", &*env.home), ("CLAUDE_CONFIG_DIR", &env.claude_dir), ("CLAUDE_PROJECT_DIR", project)]
-        {
-            command = [format!("${{{variable}}}"), format!("${variable}")]
-                .iter()
-                .fold(command, |text, form| text.replace(form, &value.to_string_lossy()));
-        }
         let ends_word = |c: char| c.is_whitespace() || ";&|(<>=".contains(c);
         // Whatever comes before each mention of `path`.
         let before = |path: &Path| {

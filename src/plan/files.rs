@@ -89,6 +89,8 @@ impl<'a> Draft<'a> {
         };
         let is_plain = row.candidate.kind == Kind::Skill && row.candidate.plugin.is_none();
         self.setup.candidates.retain(|other| !Arc::ptr_eq(other, &row.candidate) && (is_plain || !inside(other)));
+        let dangling = super::affects::dangling(self.shelf, row);
+        self.setup.candidates.retain(|other| other.link_at.as_ref().is_none_or(|link| !dangling.contains(&link)));
         self.steps.push(step);
     }
 

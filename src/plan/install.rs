@@ -10,8 +10,8 @@ use crate::claude::precedence::Outcome;
 use crate::claude::text::is_alias;
 use crate::env::{leaf, parent};
 use crate::error::refuse;
-use crate::shelf::Shelf;
 use crate::shelf::survey::Study;
+use crate::shelf::{Row, Shelf};
 use crate::source::fetch::Checkout;
 use crate::source::installs::{Lock, Record};
 use crate::store::decisions::Topic;
@@ -50,12 +50,9 @@ impl Package {
 
     /// Whether the shelf has a skill of its name, or has it through its plugin.
     pub fn is_installed(&self, shelf: &Shelf) -> bool {
-        let through_plugin = self
-            .candidate
-            .plugin
-            .as_ref()
-            .and_then(|id| shelf.setup().plugin(id))
-            .is_some_and(|plugin| shelf.setup().is_on(plugin));
+        let is_it = |row: &Row| row.name().split_once(':').is_some_and(|(_, short)| short == self.candidate.name);
+        let through_plugin = (self.candidate.plugin.iter())
+            .any(|id| shelf.plugin_rows(id).any(|row| row.outcome.status.is_live() && is_it(row)));
         through_plugin || shelf.named(&self.candidate.name).any(|row| row.candidate.scope.is_own())
     }
 

@@ -98,7 +98,7 @@ impl Leeway {
 fn pointers(shelf: &Shelf, row: &Row) -> Vec<Pointer> {
     let is_it =
         |name: &String| name == row.name() || row.name().split_once(':').is_some_and(|(_, short)| short == name);
-    let preloaders = shelf.inputs.survey.neighbours.iter().filter(|(other, _)| other.preloads.iter().any(is_it));
+    let preloaders = shelf.neighbours(row).filter(|(other, _)| other.preloads.iter().any(is_it));
     preloaders
         .map(|(other, _)| Pointer { label: other.label.clone(), binding: true })
         .chain(shelf.pointers(row))
@@ -135,7 +135,7 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
     let only_elsewhere = well_known
         && candidate.scope == Scope::User
         && sessions_here >= MIN_SESSIONS
-        && !uses.projects.contains_key(&*shelf.setup().family());
+        && !uses.projects.keys().any(|project| project.starts_with(shelf.setup().family()));
     if row.is_in_use() && !only_typed && !only_elsewhere {
         return None;
     }

@@ -174,7 +174,10 @@ impl Shelf {
             Verdict::Used => format!("in use, last {}", self.last_used(row)),
             Verdict::NotLoaded => format!("not judged while it is {}", row.outcome.status.as_str()),
             Verdict::Moved => "not judged: a copy of this name that is gone ran lately".to_owned(),
-            Verdict::FewSessions => format!("too few sessions to judge ({MIN_SESSIONS} are needed): {quiet}"),
+            Verdict::FewSessions => format!(
+                "too few sessions to judge ({} could have used it, and {MIN_SESSIONS} are needed): {quiet}",
+                row.evidence.sessions
+            ),
             Verdict::Unused => format!("unused: {quiet}"),
             lack => format!("{}: {quiet}", lack.label()),
         }

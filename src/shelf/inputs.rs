@@ -7,7 +7,7 @@ use crate::claude::setup::Setup;
 use crate::config::Config;
 use crate::time::Time;
 use crate::usage::history::History;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Inputs {
     /// The last time that a skills folder or a settings file was written.
     pub changed: Option<Time>,
     /// Empty until it is asked for: the list does not need it.
+    /// When the `skills` installer installed each of the user's skills, by name.
+    pub install_dates: Arc<HashMap<String, Time>>,
     pub survey: Arc<Survey>,
 }
 

@@ -75,7 +75,7 @@ impl Shelf {
         let row = |((candidate, outcome), cost): ((&Arc<Candidate>, &Outcome), Cost)| {
             let identity = Identity::of(candidate);
             let (uses, label) = (credits.tally(&identity), identity.to_string());
-            let (offer, sessions) = offers.of(candidate, &outcome.name);
+            let (offer, sessions) = offers.of(candidate, outcome);
             let last = uses.last.max(credits.unrecorded(&inputs, outcome));
             let since = verdict::there_since(&inputs, candidate, &label, &uses, &offer);
             let evidence = Evidence { since, sessions, last, namesake: credits.orphaned(&candidate.name) };

@@ -2,6 +2,7 @@
 
 use super::inputs::Inputs;
 use crate::claude::candidate::{Candidate, Scope};
+use crate::claude::precedence::Outcome;
 use crate::claude::settings::{Level, PLUGINS};
 use crate::claude::setup::Setup;
 use crate::time::Time;
@@ -14,6 +15,8 @@ pub struct Offer {
     /// Those of them in which it had its description.
     pub described: usize,
     pub first: Option<Time>,
+    /// Those of them in the window.
+    recent: usize,
 }
 
 impl Offer {
@@ -24,6 +27,7 @@ impl Offer {
     fn add(&mut self, other: Offer) {
         self.sessions += other.sessions;
         self.described += other.described;
+        self.recent += other.recent;
         self.first = self.first.into_iter().chain(other.first).min();
     }
 }
@@ -32,8 +36,9 @@ impl Offer {
 #[derive(Default)]
 struct Reach<'a> {
     offers: FxHashMap<&'a str, Offer>,
-    /// The sessions in the window.
+    /// The sessions in the window, and those of them whose listing is known.
     recent: usize,
+    recent_listed: usize,
 }
 
 pub struct Offers<'a> {
@@ -47,12 +52,20 @@ impl<'a> Offers<'a> {
     }
 
     /// How often the candidate was offered, and how many sessions in the window could have used it.
-    pub fn of(&mut self, candidate: &Candidate, name: &str) -> (Offer, usize) {
+    pub fn of(&mut self, candidate: &Candidate, outcome: &Outcome) -> (Offer, usize) {
         let (inputs, project) = (self.inputs, project_of(&self.inputs.setup, candidate));
         let reach = self.reaches.entry(project).or_insert_with_key(|project| reach(inputs, project.as_ref()));
-        let offer = reach.offers.get(name).copied().unwrap_or_default();
-        // Nothing but its listing shows that a session had an added folder.
-        (offer, if candidate.scope == Scope::Added { reach.recent.min(offer.sessions) } else { reach.recent })
+        let offer = reach.offers.get(outcome.name.as_str()).copied().unwrap_or_default();
+        let sessions = match candidate.scope {
+            // Nothing but its listing shows that a session had an added folder.
+            Scope::Added => offer.recent,
+            // Which of its own skills Claude Code lists differs with the release and the account.
+            Scope::Bundled => reach.recent,
+            // A session whose listing lacks it ran while it was archived, off or not yet there.
+            _ if outcome.status.in_listing() => reach.recent - reach.recent_listed + offer.recent,
+            _ => reach.recent,
+        };
+        (offer, sessions)
     }
 }
 
@@ -74,9 +87,11 @@ fn reach<'a>(inputs: &'a Inputs, project: Option<&PathBuf>) -> Reach<'a> {
     let mut reach = Reach::default();
     let mut listings = vec![Offer::default(); history.listings.len()];
     for session in history.sessions.iter().filter(|session| within[session.place]) {
-        reach.recent += usize::from(session.last >= inputs.window());
+        let recent = usize::from(session.last >= inputs.window());
+        reach.recent += recent;
         if let Some(listed) = &session.listed {
-            listings[listed.listing].add(Offer { sessions: 1, described: 1, first: Some(listed.at) });
+            reach.recent_listed += recent;
+            listings[listed.listing].add(Offer { sessions: 1, described: 1, first: Some(listed.at), recent });
         }
     }
     for (sent, offer) in history.listings.iter().zip(listings).filter(|(_, offer)| offer.sessions > 0) {

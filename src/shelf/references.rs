@@ -19,10 +19,8 @@ use prose::Prose;
 use std::collections::HashSet;
 
 pattern!(SLASH, r"^/([a-z][a-z0-9]*(?:[-:_][a-z0-9]+)*)(?: |$)");
-pattern!(
-    BARE_SLASH,
-    r"(?mR)(?:^[ \t]*[-*|] |(?-u:\b)(?:[Rr]un|[Uu]se|[Tt]ype|[Ii]nvoke) )\**/([a-z][a-z0-9]*(?:[-:_][a-z0-9]+)*)\**[.,:;]?(?: |$)"
-);
+pattern!(BARE_SLASH, r"(?m)(?:^|[ \t*])/([a-z][a-z0-9]*(?:[-:_][a-z0-9]+)*)");
+pattern!(HEAD, r"^[ \t]*(?:[-*] |[0-9]+\. )?([a-z][a-z0-9]*)(?::| [-–—(]|[ \t]*$)");
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
@@ -48,7 +46,7 @@ pub struct References {
 
 impl References {
     pub fn of(doc: &Document) -> References {
-        let mut found = References { mentions: mentions(&doc.text), ..References::default() };
+        let mut found = References { mentions: mentions(&doc.text, false), ..References::default() };
         let body = Prose::of(doc.body(), doc.line_at(doc.front.body_start));
         routes::collect(doc, &body, &mut found);
         files::collect(&body, &mut found);
@@ -65,11 +63,16 @@ impl References {
     }
 }
 
-/// The slash commands that a memory file shows: in code spans, at the head of a list item, or after "run".
+/// The slash commands that a memory file shows: in code spans, or as words of their own.
 pub fn slash_commands(text: &str) -> Vec<Reference> {
     let prose = Prose::of(text, 1);
     let spans = prose.spans.iter().filter_map(|(at, code)| Some(prose.reference(&SLASH.captures(code)?[1], *at)));
-    let bare = BARE_SLASH.captures_iter(&prose.text).filter_map(|hit| hit.get(1));
+    let stands_alone = |name: &regex::Match<'_>| {
+        let rest = prose.text[name.end()..].trim_start_matches(['*', '.', ',', ':', ';']);
+        let in_code = prose::sentence(&prose.text, name.start()).0.matches('`').count() % 2 == 1;
+        !in_code && (rest.is_empty() || rest.starts_with(char::is_whitespace))
+    };
+    let bare = BARE_SLASH.captures_iter(&prose.text).filter_map(|hit| hit.get(1)).filter(stands_alone);
     let mut found: Vec<Reference> =
         spans.chain(bare.map(|name| prose.reference(name.as_str(), name.start()))).collect();
     found.sort_by_key(|command| command.line);
@@ -84,11 +87,15 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// A compound word anywhere; a plain one only where it is marked as a name, or "run" would be mentioned everywhere.
-pub fn mentions(text: &str) -> HashSet<String> {
+/// A memory file is where people list their skills, so there a plain word also counts on a line that speaks of skills,
+/// and at the head of an item or a cell.
+pub fn mentions(text: &str, is_memory: bool) -> HashSet<String> {
     let is_marked = |(at, word): &(usize, &str)| {
         let (before, after) = (&text[..*at], &text[at + word.len()..]);
         let slash = before.strip_suffix('/').is_some_and(|before| {
-            before.ends_with("skills") || !before.ends_with(|c: char| c.is_alphanumeric() || "/.<}".contains(c))
+            before.ends_with("skills")
+                || before.ends_with("..")
+                || !before.ends_with(|c: char| c.is_alphanumeric() || "/.<}".contains(c))
         });
         let quoted = ["`", "**", "\"", "'"].iter().any(|mark| before.ends_with(mark) && after.starts_with(mark));
         let introduced = ["$", "Skill(", "skill ", "skill: ", "use ", "Use ", "invoke ", "Invoke "]
@@ -96,5 +103,10 @@ pub fn mentions(text: &str) -> HashSet<String> {
             .any(|lead| before.ends_with(lead));
         word.contains(['-', ':', '_']) || slash || quoted || introduced || after.starts_with(" skill")
     };
-    words(text).filter(is_marked).map(|(_, word)| word).collect::<HashSet<_>>().into_iter().map(str::to_owned).collect()
+    let lines = text.lines().filter(|_| is_memory);
+    let on_topic =
+        lines.clone().filter(|line| line.to_lowercase().contains("skill")).flat_map(words).map(|(_, word)| word);
+    let heads = lines.flat_map(|line| line.split('|')).filter_map(|part| Some(HEAD.captures(part)?.get(1)?.as_str()));
+    let marked = words(text).filter(is_marked).map(|(_, word)| word);
+    marked.chain(on_topic).chain(heads).collect::<HashSet<_>>().into_iter().map(str::to_owned).collect()
 }

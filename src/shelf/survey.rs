@@ -23,6 +23,8 @@ pub struct Survey {
     pub mentioned: HashMap<String, Vec<String>>,
     /// Each with the words in it that may be names.
     pub neighbours: Vec<(Neighbour, HashSet<String>)>,
+    /// The same, of the other projects in the history.
+    pub far_neighbours: Vec<(Neighbour, HashSet<String>)>,
     pub strays: Vec<(Stray, Candidate)>,
     pub git: HashMap<PathBuf, Standing>,
     /// Links in skills folders, other agents' too, each with the paths that it passes through.
@@ -114,6 +116,12 @@ impl Shelf {
         row.candidate.entry.as_ref().and_then(|entry| self.inputs.survey.git.get(entry)) == Some(&Standing::Tracked)
     }
 
+    /// The hooks, subagents and memory files that load wherever this skill does.
+    pub fn neighbours(&self, row: &Row) -> impl Iterator<Item = &(Neighbour, HashSet<String>)> {
+        let (survey, is_everywhere) = (&self.inputs.survey, row.candidate.project().is_none());
+        survey.neighbours.iter().chain(survey.far_neighbours.iter().filter(move |_| is_everywhere))
+    }
+
     /// The hooks, subagents, memory files and other skills that name this one.
     pub fn pointers(&self, row: &Row) -> Vec<Pointer> {
         let survey = &self.inputs.survey;
@@ -123,7 +131,7 @@ impl Shelf {
             .map(|(_, short)| short)
             .filter(|short| row.candidate.scope == Scope::Plugin && short.contains('-'));
         let names: Vec<&str> = [Some(row.name()), row.outcome.alias.as_deref(), short].into_iter().flatten().collect();
-        let neighbours = survey.neighbours.iter().filter(|(_, words)| names.iter().any(|name| words.contains(*name)));
+        let neighbours = self.neighbours(row).filter(|(_, words)| names.iter().any(|name| words.contains(*name)));
         let mut found: Vec<Pointer> =
             neighbours.map(|(neighbour, _)| Pointer { label: neighbour.label.clone(), binding: true }).collect();
         let keys: BTreeSet<&String> = names.iter().filter_map(|name| survey.mentioned.get(*name)).flatten().collect();

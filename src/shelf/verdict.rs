@@ -3,7 +3,7 @@
 use super::credit::Tally;
 use super::inputs::Inputs;
 use super::offers::Offer;
-use crate::claude::candidate::Candidate;
+use crate::claude::candidate::{Candidate, Scope};
 use crate::claude::precedence::Status;
 use crate::time::Time;
 
@@ -65,5 +65,11 @@ pub fn there_since(inputs: &Inputs, candidate: &Candidate, identity: &str, uses:
     let shipped =
         inputs.setup.profile.first_start.filter(|_| candidate.bundled.as_ref().is_some_and(|bundled| !bundled.learned));
     let sighted = inputs.history.sightings.get(identity).copied();
-    [offer.first, uses.first, candidate.born, shipped, sighted].into_iter().flatten().min().unwrap_or(inputs.now)
+    let counted = inputs.setup.profile.counters.get(&candidate.name).map(|counter| counter.last);
+    let installed = inputs.install_dates.get(&candidate.name).filter(|_| candidate.scope == Scope::User).copied();
+    [offer.first, uses.first, counted, installed, candidate.born, shipped, sighted]
+        .into_iter()
+        .flatten()
+        .min()
+        .unwrap_or(inputs.now)
 }

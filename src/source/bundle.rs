@@ -43,9 +43,9 @@ impl File {
         self.is_cache() || self.path.rsplit('/').next() == Some("metadata.json")
     }
 
-    /// Running a skill's scripts makes these, so they are nobody's edit.
+    /// Running a skill's scripts or browsing its folder makes these, so they are nobody's edit.
     fn is_cache(&self) -> bool {
-        self.path.split('/').any(|part| matches!(part, "__pycache__" | "__pypackages__"))
+        self.path.split('/').any(|part| matches!(part, "__pycache__" | "__pypackages__" | ".DS_Store" | "Thumbs.db"))
     }
 
     fn is_hashed(&self) -> bool {

@@ -8,6 +8,7 @@ use crate::claude::schema::{self, Object};
 use crate::disk;
 use crate::env::{Env, parent};
 use crate::error::refuse;
+use crate::time::Time;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -146,6 +147,10 @@ impl Locked {
 
     pub fn hash(&self) -> Option<&str> {
         self.text("computedHash").or(self.text("skillFolderHash"))
+    }
+
+    pub fn installed(&self) -> Option<Time> {
+        Time::parse(self.text("installedAt")?)
     }
 
     pub fn skill_path(&self) -> Option<&str> {

@@ -13,20 +13,33 @@ const ONLY_IN_SKILLS: usize = 3;
 
 pattern!(ROOTED, r"(?:\$\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT)\}|\{baseDir\})/[A-Za-z0-9_./*<{$-]+");
 pattern!(
-    ASIDE,
-    r"(?i-u)\b(?:examples?\**:|e\.g|for example|such as|if (?:it )?(?:exists|present)|creat(?:e|es|ing)|writes?|saves?|generates?)(?:[ *.,]|\s|$)"
+    EXAMPLE,
+    r"(?i-u)\b(?:(?:examples?|format|template)\**:|e\.g|for example|such as|like|if (?:it )?(?:exists|present))(?:[ *.,]|\s|$)"
 );
+pattern!(MAKES, r"(?i-u)\b(?:creat(?:e|es|ing)|writes?|saves?|generates?)(?:[ *.,]|\s|$)");
+pattern!(BARE, r"(?i-u)\b(?:see|read|load|consult|refer to) ((?:references?|assets)/[A-Za-z0-9_./-]+\.md)\b");
 pattern!(OTHER_OWNER, r"`[a-z0-9]+(?:[-:][a-z0-9]+)+`|(?-u:\b)(?:[a-z0-9]-[a-z0-9]+(?:'s| skill)|project's|repo's)");
 
 pub fn collect(prose: &Prose<'_>, found: &mut References) {
-    for (at, url) in &prose.links {
-        found.files.extend(linked(url).map(|path| prose.reference(&path, *at)));
-    }
     let mut add = |path: &str, at: usize, is_sure: bool| {
         if is_sure { &mut found.files } else { &mut found.possible_files }.push(prose.reference(path, at));
     };
-    let is_aside = |at: usize| ASIDE.is_match(sentence(&prose.text, at).0);
-    for (at, path) in rooted(&prose.text).filter(|(at, _)| !is_aside(*at)) {
+    let is_example = |at: usize| EXAMPLE.is_match(sentence(&prose.text, at).0);
+    let is_aside = |at: usize| is_example(at) || MAKES.is_match(sentence(&prose.text, at).0);
+    for (path, at) in prose.links.iter().filter_map(|(at, url)| Some((linked(url)?, *at))) {
+        // `handlers[name](event.data)` is code.
+        let is_sample = is_example(at)
+            || prose.text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
+            || prose.text[at..].starts_with("![alt");
+        add(&path, at, !is_sample || bundle_folder(path.trim_start_matches("./")).is_some());
+    }
+    for path in BARE.captures_iter(&prose.text).filter_map(|hit| hit.get(1)).filter(|path| !is_example(path.start())) {
+        let (before, after) = sentence(&prose.text, path.start());
+        add(path.as_str(), path.start(), !OTHER_OWNER.is_match(before) && !OTHER_OWNER.is_match(after));
+    }
+    for (at, path) in
+        rooted(&prose.text).filter(|(at, path)| !if is_script(path) { is_example(*at) } else { is_aside(*at) })
+    {
         // Data, such as a config, may be made as the skill runs.
         add(path, at, !path.starts_with(PLUGIN_ROOT) && (is_script(path) || ending(path) == Some("md")));
     }
@@ -53,7 +66,8 @@ fn linked(url: &str) -> Option<String> {
     let path = from_skill(url.split(['#', '?']).next()?);
     let relative = path.strip_prefix(PLUGIN_ROOT).unwrap_or(path);
     let host = relative.split('/').next().and_then(ending);
-    let is_site = host.is_some_and(|ending| ["com", "org", "net", "io", "dev", "ai"].contains(&ending));
+    let is_site = relative.starts_with("www.")
+        || host.is_some_and(|ending| ["com", "org", "net", "io", "dev", "ai"].contains(&ending));
     let is_file = ending(relative).is_some()
         || (relative == path && (path.ends_with('/') || bundle_folder(path.trim_start_matches("./")).is_some()));
     (is_file && is_plain(relative) && !is_site && linked_skill(path).is_none()).then(|| unescape(path))

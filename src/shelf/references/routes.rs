@@ -13,12 +13,13 @@ pattern!(DOLLAR, r"\$[a-z][a-z0-9]*-");
 pattern!(TOOL_CALL, r#"(?-u:\b)Skill\((?:skill[:=] ?)?["']?([a-z][a-z0-9]*(?:[-:][a-z0-9]+)*)["']?[),]"#);
 pattern!(RELATED, r"(?m)^#+ (?i-u:(?:related|companion|sibling) skills)[^\n]*\n((?:[^#\n][^\n]*(?:\n|$)|\n)*)");
 pattern!(ITEM, r"(?m)^[-*] ");
-pattern!(JOINT, r"^(?:,?[ \r\n]+(?:or|and)|(,))[ \r\n]+");
+pattern!(JOINT, r"^(?:,?[ \r\n]+(?:or|and|/)|(,))[ \r\n]+");
 pattern!(EXCLUDES, r"(?i-u)\b(?:not for|do not use|don't use|skip when)\b");
 pattern!(
     OPTIONAL,
-    r"(?i-u)\b(?:(?:if|when) (?:[a-z']+ ){0,3}(?:available|installed|present)|if you have|optional|e\.g|for example)"
+    r"(?i-u)\b(?:(?:if|when) (?:[a-z']+ ){0,3}(?:available|installed|present)|if you have|if the user has|like `|optional|e\.g|for example)"
 );
+pattern!(ADJECTIVE, r"^(?:most|best|per|non|sub|meta)-|-(?:in|level|specific|party|purpose|facing|matching|[a-z]+ed)$");
 pattern!(SASS, r"(?i-u)\bs[ac]ss\b");
 pattern!(
     COMPANION,
@@ -60,7 +61,7 @@ impl<'a> Named<'a> {
 
     fn ends_clause(&self) -> bool {
         let rest = self.rest.trim_start();
-        rest.is_empty() || rest.starts_with([')', '.', ',', ';', '—', '。', '）'])
+        rest.is_empty() || rest.starts_with([')', '.', ',', ';', '—', '/', '。', '）'])
     }
 
     /// The next name in `a, b or c`.
@@ -114,8 +115,8 @@ pub fn linked_skill(path: &str) -> Option<&str> {
 /// `use x-y` and `see x-y` in a description.
 fn described<'a>(text: &'a str, own_name: Option<&str>) -> Vec<Hit<'a>> {
     // "Projects that use x-y" describes, and does not send anywhere.
-    const SUBJECTS: [&str; 12] =
-        ["that", "which", "who", "to", "they", "you", "we", "not", "don't", "never", "and", "already"];
+    const SUBJECTS: &str =
+        "that which who to they you we not don't never always and already users teams people developers";
     let family = own_name.and_then(|name| name.split_inclusive('-').next()).filter(|word| word.ends_with('-'));
     let exclusion = EXCLUDES.find(text).map_or(usize::MAX, |found| found.start());
     let mut hits = Vec::new();
@@ -124,24 +125,29 @@ fn described<'a>(text: &'a str, own_name: Option<&str>) -> Vec<Hit<'a>> {
         let before = text[..whole.start()].trim_end();
         let (in_brackets, excluded) = (before.ends_with('('), exclusion < whole.start());
         let sends = verb.as_deref().map_or(excluded, |verb| ["use", "see"].contains(&verb))
-            && !(before.ends_with(char::is_alphabetic) && SUBJECTS.contains(&&*last_word(before)));
+            && !(before.ends_with(char::is_alphabetic)
+                && SUBJECTS.split_whitespace().any(|word| word == last_word(before)));
         for named in std::iter::successors(Named::at(&text[whole.end()..]), |named| named.next(in_brackets)) {
+            let replaces = named.is_followed_by(&["instead"]) && !named.rest.starts_with(" instead of");
             let is_sure = if named.is_compound() {
                 let is_expected = excluded
                     || in_brackets
                     || verb.as_deref() == Some("see")
                     || family.is_some_and(|family| named.name.starts_with(family));
                 let has_purpose = named.is_followed_by(&["for", "or", "and", "when", "if", "to", "first"]);
-                let replaces = named.is_followed_by(&["instead"]) && !named.rest.starts_with(" instead of");
+                let is_advice = before.ends_with('.') && named.is_followed_by(&["for"]);
                 sends
                     && (named.ends_clause()
                         || replaces
+                        || is_advice
                         || named.is_followed_by(&["skill"])
                         || (is_expected && has_purpose))
-            } else if excluded && in_brackets && sends && named.rest.starts_with(')') {
+            } else if excluded && sends && (replaces || (in_brackets && named.rest.starts_with(')'))) {
                 true
             } else if named.is_marked {
                 named.is_followed_by(&["skill"])
+            } else if sends && (replaces || named.ends_clause() || named.is_followed_by(&["skill"])) {
+                false
             } else {
                 continue;
             };
@@ -155,15 +161,21 @@ fn described<'a>(text: &'a str, own_name: Option<&str>) -> Vec<Hit<'a>> {
 fn advised(text: &str) -> impl Iterator<Item = Hit<'_>> {
     LEAD.find_iter(text).filter_map(|lead| {
         let named = Named::at(&text[lead.end()..])?;
-        let is_called_skill = named.is_marked && named.is_followed_by(&["skill"]);
+        let is_called_skill = named.is_followed_by(&["skill"]);
+        let is_name = named.is_marked || (named.is_compound() && !ADJECTIVE.is_match(named.name));
         let is_exclusion = || {
-            text[..lead.start()].ends_with('(')
+            // It may head a list or a section.
+            let above = &text[text.ceil_char_boundary(lead.start().saturating_sub(600))..lead.start()];
+            let section = above.rfind("\n#").map_or(above, |at| &above[at..]);
+            let (sentence, is_item) =
+                (sentence(text, lead.start()).0, above.lines().last().is_some_and(|line| ITEM.is_match(line)));
+            above.ends_with('(')
                 && named.rest.starts_with(')')
-                && sentence(text, lead.start()).0.to_lowercase().contains("not for")
+                && if is_item { section } else { sentence }.to_lowercase().contains("not for")
         };
         let is_program = ["run", "call", "load"].contains(&&*lead.as_str().trim_end().to_lowercase());
-        (is_called_skill || (named.is_compound() && !is_program))
-            .then(|| (named.name, lead.end(), is_called_skill || is_exclusion()))
+        (is_called_skill || text[lead.end()..].starts_with('/') || (named.is_compound() && !is_program))
+            .then(|| (named.name, lead.end(), (is_called_skill && is_name) || is_exclusion()))
     })
 }
 
@@ -177,7 +189,8 @@ fn called<'a>(text: &'a str, doc: &Document) -> impl Iterator<Item = Hit<'a>> {
         let is_argument = arguments.iter().any(|argument| named.name.split('-').next() == Some(argument));
         let stands_alone = before.is_empty() || before.ends_with([' ', '\t', '\n', '(', '[', '*', '`']);
         let in_command = sentence(text, hit.start()).0.matches('`').count() % 2 == 1 && !before.ends_with('`');
-        (stands_alone && !is_argument).then(|| (named.name, hit.start(), !in_command && !*is_sass))
+        let is_variable = named.is_followed_by(&["variable", "placeholder"]);
+        (stands_alone && !is_argument).then(|| (named.name, hit.start(), !in_command && !is_variable && !*is_sass))
     });
     let calls = TOOL_CALL.captures_iter(text).filter_map(|hit| hit.get(1));
     dollars.chain(calls.map(|name| (name.as_str(), name.start(), true)))

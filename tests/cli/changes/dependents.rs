@@ -86,3 +86,12 @@ fn archive_says_what_git_will_show() {
         assert_eq!((out.contains("Git tracks a"), out.contains("Git does not see a now")), (deleted, exposed), "{out}");
     }
 }
+
+#[test]
+fn a_link_that_will_dangle_does_not_take_over() {
+    let home = Home::new();
+    home.skill("lint").link("~/skills/zlint", "lint");
+    let plan = home.json("archive lint --dry-run");
+    assert!(!plan["notes"].to_string().contains("takes over"), "{plan:#}");
+    assert!(plan["after"]["width"].as_u64() < plan["before"]["width"].as_u64());
+}

@@ -187,3 +187,65 @@ fn a_keep_takes_a_skill_out_of_the_deck_and_the_alert_until_it_is_lifted_or_undo
     }
     assert_eq!(home.tree(), before);
 }
+
+#[test]
+fn a_skill_is_also_needed_through_imports_scripts_lists_and_other_projects() {
+    fn with_site(home: &Home) -> &Home {
+        home.skill("lint").folder("site/.git").session("site", 3.0).save();
+        home
+    }
+    fn hook(command: &str) -> String {
+        json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } }).to_string()
+    }
+    let cases: [(Arrange, &str); 8] = [
+        (
+            |home| {
+                home.skill("lint")
+                    .write("app/CLAUDE.md", "See @docs/a.md.")
+                    .write("app/docs/a.md", "Run /lint. @../CLAUDE.md")
+            },
+            "a.md",
+        ),
+        (|home| home.skill("lint").write("app/CLAUDE.md", "Skills to use: release, lint."), "CLAUDE.md"),
+        (|home| home.skill("lint").write("app/CLAUDE.md", "| lint | before a commit |"), "CLAUDE.md"),
+        (
+            |home| {
+                home.skill("lint")
+                    .write("~/settings.json", hook("sh ~/go.sh"))
+                    .write("home/go.sh", "cat ~/.claude/skills/lint/SKILL.md")
+            },
+            "Stop hook",
+        ),
+        (|home| with_site(home).write("site/CLAUDE.md", "Run /lint."), "site/CLAUDE.md"),
+        (|home| with_site(home).write("site/.claude/agents/w.md", "---\nskills: [lint]\n---\n"), "the subagent w of"),
+        (
+            |home| with_site(home).write("site/.claude/settings.json", hook("~/.claude/skills/lint/run")),
+            "the Stop hook of",
+        ),
+        (
+            |home| {
+                used(
+                    home.skill("lint").skill_at("~/skills/b", "description: Runs ../lint/x.py."),
+                    "b",
+                    "app",
+                    "~/skills/b",
+                )
+            },
+            "the skill b",
+        ),
+    ];
+    cases.into_iter().for_each(|(arrange, reason)| suggests(arrange, "name-only", "name-only", reason));
+    suggests(|home| home.skill("lint").write("app/CLAUDE.md", "We lint before a commit."), "archive", ALL, "");
+    let home = Home::new();
+    with_site(&home).write("site/.claude/settings.json", hook("~/.claude/skills/lint/run"));
+    says(&home.refused("archive lint"), &["the Stop hook of", "--yes"]);
+}
+
+#[test]
+fn a_subfolder_outside_git_is_no_other_project() {
+    let home = Home::new();
+    home.skill("lint").seasoned(&["lint"]).folder("plain/web");
+    (1..=10).for_each(|days_ago| drop(home.session("plain", days_ago.into()).save()));
+    let cards = used(&home, "lint", "plain/web", "~/skills/lint").json("review -C ../plain")["cards"].clone();
+    assert!(cards.as_array().unwrap().iter().all(|card| card["name"] != "lint"), "{cards:#}");
+}

@@ -59,3 +59,10 @@ fn a_path_may_start_at_the_top_of_the_project_or_the_plugin() {
     );
     assert_eq!(missing(&home), ["${CLAUDE_PLUGIN_ROOT}/c.md"]);
 }
+
+#[test]
+fn a_bare_reference_and_a_script_that_makes_something_count_and_a_sample_link_does_not() {
+    let body = "See references/a.md for more.\n\nTo create it, run `${CLAUDE_SKILL_DIR}/b.sh`.\n\nFormat: [name](c.md)\n\n\
+                Cite them like [d](src/d.rs).\n\n![alt text](e.png)\n\nCall handlers[name](event.data).";
+    assert_eq!(missing(Home::new().body(body)), ["references/a.md", "b.sh"]);
+}

@@ -75,3 +75,17 @@ fn a_character_that_cannot_be_seen_is_named() {
     let old = Home::new().write(FILE, "---\rdescription: Brews.\r---\r").only("frontmatter-misplaced");
     says(text(&old["message"]), &["bare CR"]);
 }
+
+#[test]
+fn a_missing_opening_fence_a_cloned_pack_and_a_slip_in_a_short_key_are_found() {
+    let unopened = "description: Brews.\ndisable-model-invocation: true\n---\nThe body.\n";
+    says(text(&Home::new().write(FILE, unopened).only("frontmatter-misplaced")["message"]), &["the model can run it"]);
+    assert_eq!(
+        Home::new().skill_at("~/skills/pack/skills/tea", "description: Brews.").only("too-deep")["skill"],
+        "tea"
+    );
+    for (key, slips) in [("contxt", 1), ("modle", 1), ("allow-tools", 1), ("content", 0), ("mode", 0), ("agents", 0)] {
+        let found = Home::new().front(&format!("description: Brews.\n{key}: x")).found("check", "near-miss-key");
+        assert_eq!(found.len(), slips, "{key}");
+    }
+}

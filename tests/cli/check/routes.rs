@@ -44,6 +44,9 @@ fn a_description_routes_with_use_and_see() {
         ("Brews tea. See hot-drip for coffee.", &["hot-drip"]),
         ("Brews tea. For coffee use the kit:drip skill.", &["kit:drip"]),
         ("Brews tea, after $warm-pot.", &["warm-pot"]),
+        ("Brews tea. Use hot-drip for coffee.", &["hot-drip"]),
+        ("NOT FOR: coffee (use espresso instead).", &["espresso"]),
+        ("NOT FOR: coffee (use hot-drip / cold-drip).", &["hot-drip", "cold-drip"]),
     ];
     dangling(&Home::new(), description, cases);
 }
@@ -53,6 +56,7 @@ fn ordinary_words_in_a_description_are_no_routes() {
     let cases: &[(&str, &[&str])] = &[
         ("Brews tea. Use when thirsty.", &[]),
         ("Brews tea. Use lead-free pots.", &[]),
+        ("Helps teams use loose-leaf. Always use soft-water.", &[]),
         ("Brews tea in kitchens that use soft-water.", &[]),
         ("Brews tea. Use loose-leaf instead of bags.", &[]),
         ("Brews tea (see steep-times.md).", &[]),
@@ -167,4 +171,33 @@ fn a_subagent_cannot_preload_a_skill_that_is_kept_from_the_model() {
     home.settings(json!({ "skillOverrides": { "pour": "user-invocable-only" } }));
     home.write("~/agents/host.md", "---\nname: host\ndescription: Hosts.\nskills: tea, pour\n---\n");
     says(&home.ok("check"), &["tea, which is closed to the model", "pour, which is set to user-only"]);
+}
+
+#[test]
+fn a_body_routes_from_a_list_of_exclusions_and_by_calling_a_name_a_skill() {
+    let cases: &[(&str, &[&str])] = &[
+        ("## Not for\n\n- Coffee (use hot-drip)\n\n## Tips\n\n- Be gentle (use soft-water)", &["hot-drip"]),
+        ("Use the hot-drip skill.", &["hot-drip"]),
+        ("Use the built-in skill, or use the tea-related skill.", &[]),
+        ("Set the `$pot-size` variable.", &[]),
+        ("Use the old skill.", &["old"]),
+    ];
+    dangling(Home::new().skill_at("~/skills.disabled/old", "description: Old."), body, cases);
+}
+
+#[test]
+fn a_slash_word_in_a_memory_file_is_a_command_only_if_it_reads_as_one() {
+    for (text, is_command) in [
+        ("Use the /pour command.", true),
+        ("Available skills: /pour, /pour", true),
+        ("- `/pour-tea` — fills the cups", true),
+        ("Run `/pour` to get a cup.", true),
+        ("Run the server and open `/cups`.", false),
+        ("It answers GET /pour-tea with a cup.", false),
+        ("Leaves are in /pour-tea/green.", false),
+        ("## Layout\n\n- `/pour-tea`: the sources", false),
+    ] {
+        let found = Home::new().write("app/CLAUDE.md", text).found("check", "missing-command");
+        assert_eq!(found.len(), usize::from(is_command), "{text}");
+    }
 }

@@ -81,3 +81,11 @@ fn the_cost_in_the_catalog_is_the_cost_on_the_shelf() {
     }
     says(&home.ok("catalog pdf"), &["(installed)"]);
 }
+
+#[test]
+fn a_skill_that_only_the_newer_copy_of_a_plugin_has_is_not_installed() {
+    let home = Home::new();
+    home.own_config("").plugin("kit", &["pdf"]).named_skill("~/plugins/marketplaces/market/kit/skills", "zed", "New.");
+    let installed = |name: &str| home.json(&format!("catalog {name}"))["skills"][0]["installed"].clone();
+    assert_eq!([installed("pdf"), installed("zed")], [true, false]);
+}

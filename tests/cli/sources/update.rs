@@ -236,3 +236,10 @@ fn a_skill_that_takes_the_name_of_a_removed_one_does_not_take_its_source() {
     home.ok("remove pdf --yes");
     says(&home.skill("pdf").refused("update pdf --force --yes"), &["no known source"]);
 }
+
+#[test]
+fn a_file_that_the_finder_leaves_is_no_edit() {
+    let home = installed();
+    home.write("~/skills/pdf/.DS_Store", "junk").publish("pdf", "Two.");
+    says(&home.ok("update --yes"), &["pdf: behind", "Updated pdf"]);
+}

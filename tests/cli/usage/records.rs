@@ -182,7 +182,8 @@ fn files_that_other_tools_have_rewritten_count_the_same() {
 #[test]
 fn a_damaged_transcript_is_named_once_and_a_line_still_being_written_is_not() {
     let text = |home: &Home| home.session("app", 1.0).called("deploy", DEPLOY).text;
-    let damages: [(fn(String) -> String, bool); 5] = [
+    type Damage = fn(String) -> String;
+    let damages: [(Damage, bool); 5] = [
         (|text| text.replace('\n', "\r"), true),
         (|text| format!("[{}]", text.trim().replace('\n', ",")), true),
         (|text| text + "{\"name\":\"Skill\", cut\n", true),

@@ -19,7 +19,10 @@ fn started(home: &Home, days_ago: f64) {
 
 fn sessions(home: &Home, folder: &str, days_ago: &[i32]) {
     for days_ago in days_ago {
-        home.folder(folder).session(folder, (*days_ago).into()).listing(&["- lint: Text.".into()]).save();
+        home.folder(folder)
+            .session(folder, (*days_ago).into())
+            .listing(&["- lint: Text.".into(), "- kit:pdf: Text.".into()])
+            .save();
     }
 }
 
@@ -120,4 +123,29 @@ fn the_counter_says_nothing_of_this_copy_when_a_transcript_shows_that_another_ra
     let counter = json!({ "usageCount": 1, "lastUsedAt": home.now.timestamp_millis() });
     home.edit_json("home/.claude.json", |profile| profile["skillUsage"] = json!({ "lint": counter }));
     judged(&home, "project/lint", "unused");
+}
+
+#[test]
+fn a_session_whose_listing_lacks_a_skill_could_not_have_used_it() {
+    let home = with_deploy();
+    started(&home, 365.0);
+    home.session("app", 60.0).listing(&["- deploy: Text.".into()]).save();
+    sessions(&home, "app", &TEN_SESSIONS);
+    judged(&home, "user/deploy", "too few sessions");
+    (1..=10).for_each(|days_ago| drop(home.session("app", days_ago.into()).save()));
+    judged(&home, "user/deploy", "unused");
+}
+
+#[test]
+fn an_old_count_or_the_installers_date_shows_that_a_skill_is_not_new() {
+    let home = Home::new();
+    started(home.skill("counted").skill("installed").skill("fresh"), 365.0);
+    (1..=10).for_each(|days_ago| drop(home.session("app", days_ago.into()).save()));
+    let counter = json!({ "usageCount": 1, "lastUsedAt": home.now.timestamp_millis() - 90 * 86_400_000 });
+    let lock = json!({ "version": 3, "skills": { "installed": { "installedAt": home.days_ago(200.0) } } });
+    home.edit_json("home/.claude.json", |profile| profile["skillUsage"]["counted"] = counter)
+        .write("home/.agents/.skill-lock.json", lock.to_string());
+    for (id, verdict) in [("user/counted", "unused"), ("user/installed", "unused"), ("user/fresh", "too new")] {
+        judged(&home, id, verdict);
+    }
 }
