@@ -4,13 +4,17 @@ use crate::env::{Env, leaf};
 use crate::error::refuse;
 use crate::platform;
 use anyhow::Result;
+use std::io::IsTerminal;
 use std::path::Path;
 
 const HINT: &str = "VISUAL or EDITOR names the editor, such as \"code --wait\".";
 
 /// Waits until the editor has closed. The line is passed only to editors whose way of taking it is known.
 pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<()> {
-    let setting = env.var("VISUAL").or(env.var("EDITOR")).unwrap_or(platform::DEFAULT_EDITOR);
+    // With no terminal the default editor would wait for ever.
+    let default = std::io::stdin().is_terminal().then_some(platform::DEFAULT_EDITOR);
+    let setting = env.var("VISUAL").or(env.var("EDITOR")).or(default);
+    let setting = setting.ok_or_else(|| refuse("no editor is set, and there is no terminal", HINT))?;
     let words = platform::split_command(setting).unwrap_or_default();
     let (program, arguments) = words
         .split_first()

@@ -147,6 +147,9 @@ impl App {
         self.load_profile();
         let setup = Setup::load(env.clone(), &self.nested, self.inputs.setup.profile.clone(), &self.reader);
         self.warnings.extend(setup.warnings.iter().cloned());
+        self.warnings.extend(setup.settings.layers.iter().filter_map(|layer| {
+            Some(format!("{}: {}. {}.", env.show(&layer.path), layer.void.as_ref()?.cause, layer.consequence()))
+        }));
         let own = setup.roots.iter().filter(|root| root.scope.is_own());
         self.inputs.archive = own.flat_map(|root| archive::read(root, &self.reader)).collect();
         let folders =

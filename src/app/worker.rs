@@ -321,6 +321,7 @@ impl Worker {
         self.publish();
         drop(self.checks.send(self.shelf.clone()));
         (self.tell)(Report::Journal(journal::entries(&mut self.app.decisions()?)?, trash::items(&self.app.env)));
+        self.said.retain(|warning| self.app.warnings.contains(warning));
         for warning in self.app.warnings.iter().filter(|warning| self.said.insert((*warning).clone())) {
             (self.tell)(Report::Warning(warning.clone()));
         }

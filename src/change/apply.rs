@@ -156,8 +156,7 @@ impl<'a> Writer<'a> {
                     self.edit(&edit, false, note).with_context(|| format!("cannot change {place}"))?;
                 }
                 op => {
-                    entry.begun = at + 1;
-                    journal::save(&mut self.db, entry, None)?;
+                    journal::advance(&mut self.db, entry, at + 1)?;
                     self.execute(&op)?;
                     if let Op::Move { to, arrived, .. } = &mut entry.ops[at] {
                         *arrived = Mark::of(to);
@@ -230,8 +229,7 @@ impl<'a> Writer<'a> {
                     left.extend(op.paths().last().map(|path| self.env.show(path)));
                 }
                 // Noted, so that a rollback that is itself cut short does not reverse anything twice.
-                entry.begun = at;
-                drop(journal::save(&mut self.db, entry, None));
+                drop(journal::advance(&mut self.db, entry, at));
             }
             if let Op::Move { from, to, staged, .. } = op {
                 // Content that reached its place may have been edited there, so it stays in the trash.

@@ -118,6 +118,13 @@ fn select(db: &mut Db, filter: &str) -> Result<Vec<Entry>> {
     db.run(|db| db.prepare(&sql)?.query_and_then([], entry)?.collect())
 }
 
+/// Notes how many of the entry's ops may have run.
+pub(super) fn advance(db: &mut Db, entry: &mut Entry, begun: usize) -> Result<()> {
+    entry.begun = begun;
+    super::files::checkpoint()?;
+    db.run(|db| Ok(db.execute("UPDATE journal SET begun = ? WHERE id = ?", params![begun as u32, entry.id])?)).map(drop)
+}
+
 /// Writes the entry, and gives a new one its id. Marking what it undoes, and dropping the entry that it
 /// `replaces`, happen in the same transaction.
 pub(super) fn save(db: &mut Db, entry: &mut Entry, replaces: Option<i64>) -> Result<()> {

@@ -121,7 +121,7 @@ impl Listing {
             entry.described = false;
             let outcome = &mut self.outcomes[entry.candidate];
             outcome.status = Status::Dropped;
-            outcome.reason = Some(format!("over budget: its description needs {needed} columns, and {left} were left"));
+            outcome.reason = Some(format!("over budget: its description needs {needed} chars, and {left} were left"));
         }
     }
 }

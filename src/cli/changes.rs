@@ -15,6 +15,8 @@ use crate::words::count;
 use anyhow::Result;
 use serde_json::json;
 
+const STEPS_SHOWN: usize = 8;
+
 pub fn new(session: &Session, name: String, scope: Scope, care: Care, has_terminal: bool) -> Result<Output> {
     let app = session.for_change(care, &[])?;
     let plan = plan::make(&app.shelf(), &Request::New { name, scope })?;
@@ -83,7 +85,10 @@ pub fn log(session: &Session) -> Result<Output> {
     for entry in &entries {
         let state = if entry.stands() { String::new() } else { format!(" ({})", entry.state()) };
         out.line(format!("{:>4}  {}  {}{state}", entry.id, entry.at.minute(), entry.summary));
-        entry.steps(env).iter().for_each(|step| out.line(format!("        {step}")));
+        let mut steps = entry.steps(env);
+        let more = steps.split_off(steps.len().min(STEPS_SHOWN)).len();
+        steps.extend((more > 0).then(|| format!("and {more} more, which --json has")));
+        steps.iter().for_each(|step| out.line(format!("        {step}")));
     }
     if entries.is_empty() {
         out.line("No change has been made yet.");

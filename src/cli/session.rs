@@ -94,7 +94,8 @@ impl Session {
         }
         if !steps.is_empty() && !care.dry_run {
             id = Some(self.writer()?.apply(change, None)?.id);
-            out.line(format!("{}. `skillshelf undo` takes it back.", plan.outcome(&self.env)));
+            let way_back = if self.env.demo { "The demo forgets it now" } else { "`skillshelf undo` takes it back" };
+            out.line(format!("{}. {way_back}.", plan.outcome(&self.env)));
         }
         let advice = plan.advice.iter().copied().filter(|_| !steps.is_empty());
         plan.notes
@@ -122,14 +123,11 @@ pub fn preview(out: &mut Output, summary: &str, steps: &[String], effect: &Effec
 /// Says what was skipped or ignored in loading.
 pub fn warn(app: &App) {
     let (env, setup) = (&app.env, &app.inputs.setup);
-    let void = setup.settings.layers.iter().filter_map(|layer| {
-        Some(format!("{}: {}. {}.", env.show(&layer.path), layer.void.as_ref()?.cause, layer.consequence()))
-    });
     let damaged = setup
         .candidates
         .iter()
         .filter_map(|candidate| Some(format!("{}: {}", env.show(candidate.path.as_ref()?), candidate.damage()?)));
-    app.warnings.iter().cloned().chain(void).chain(damaged).for_each(|warning| tell("warning", &inert(&warning)));
+    app.warnings.iter().cloned().chain(damaged).for_each(|warning| tell("warning", &inert(&warning)));
 }
 
 /// Shows `out`, and goes on only if the user says yes.

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub const RELOAD_SKILLS: &str = "In a running Claude Code, type /reload-skills.";
 pub const RELOAD_PLUGINS: &str = "In a running Claude Code, type /reload-plugins.";
-const TOKENS_LATER: &str =
+pub const TOKENS_LATER: &str =
     "A running Claude Code obeys at once, but gets the tokens back only after /compact or a restart.";
 
 pub struct Draft<'a> {

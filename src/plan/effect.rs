@@ -81,16 +81,23 @@ impl Effect {
         if before == after {
             return "no effect on the listing".to_owned();
         }
-        let refilled = self.is_gain() && after.dropped > 0;
+        // A listing that is full before and after costs the same, but for chance.
+        let refilled = after.dropped > 0 && (self.is_gain() || before.dropped > 0);
         let parts = [
             (!refilled && after.tokens < before.tokens)
                 .then(|| format!("saves {} tokens a session", tokens(before.tokens - after.tokens))),
             (!refilled && after.tokens > before.tokens)
                 .then(|| format!("adds {} tokens a session", tokens(after.tokens - before.tokens))),
-            (!self.won_back.is_empty()).then(|| format!("wins back {}", count(self.won_back.len(), "description"))),
-            (!self.pushed_out.is_empty()).then(|| format!("drops the description of {}", some_of(&self.pushed_out))),
+            (!self.won_back.is_empty() && self.is_gain())
+                .then(|| format!("wins back {}", count(self.won_back.len(), "description"))),
+            (!self.pushed_out.is_empty())
+                .then(|| format!("leaves no room for the description of {}", some_of(&self.pushed_out))),
             (after.wanted > after.budget).then(|| {
-                format!("{} chars {}over", thousands(after.wanted - after.budget), if refilled { "still " } else { "" })
+                format!(
+                    "{} chars {}over",
+                    thousands(after.wanted - after.budget),
+                    if refilled && self.is_gain() { "still " } else { "" }
+                )
             }),
             (before.wanted > before.budget && after.wanted <= after.budget).then(|| "everything fits".to_owned()),
         ];

@@ -241,6 +241,9 @@ impl<'a> Draft<'a> {
                 }
             }
         }
-        Ok(format!("fix {}", count(fixes.len(), "problem")))
+        Ok(match self.steps.last().filter(|_| fixes.len() == 1) {
+            Some(step) => format!("fix: {}", step.tell(self.shelf.env())),
+            None => format!("fix {}", count(fixes.len(), "problem")),
+        })
     }
 }

@@ -12,6 +12,7 @@ mod state;
 mod sync;
 mod update;
 
+pub use draft::TOKENS_LATER;
 pub use files::{editable, own_entry};
 pub use install::Package;
 pub use state::default_level;

@@ -285,7 +285,7 @@ impl Card {
                 rows.iter()
                     .filter(|row| !row.is_in_use())
                     .max_by_key(|row| row.last)
-                    .map(|row| ("Use", shelf.verdict_in_words(row))),
+                    .map(|row| ("", shelf.verdict_in_words(row))),
             );
             facts.extend(plugin.extras().into_iter().map(|extra| ("Also has", extra)));
         } else if let Some(row) = rows.first() {

@@ -142,7 +142,7 @@ impl Draft<'_> {
         for (agent, sees) in agents.iter().map(|agent| (agent, count_after(agent, &moves))) {
             if sees > agent.budget {
                 let (name, sees, budget) = (&agent.name, count(sees, "skill"), agent.budget);
-                self.note(format!("{name} has {sees}, past its budget of {budget}. Hold some back with --hold."));
+                self.note(format!("{name} has {sees}, past its budget of {budget}. Some can be held back."));
             }
         }
         let what = only.and_then(|key| shelf.row(key)).map_or("skills", Row::name);
@@ -163,7 +163,7 @@ impl Draft<'_> {
         moves: &mut Moves,
     ) -> Result<()> {
         let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
-        let mut wanted: Vec<PathBuf> = Vec::new();
+        let (mut wanted, mut added, mut seen, mut obstacles) = (Vec::new(), 0, 0, Vec::new());
         for row in shelf.rows.iter().filter(|row| only.is_none_or(|only| only == row.key)) {
             let (name, path) = (&row.candidate.name, agent.folder.join(&row.candidate.name));
             let key = path.to_string_lossy().into_owned();
@@ -180,16 +180,27 @@ impl Draft<'_> {
             }
             match standing {
                 Sharing::Missing | Sharing::Synced => {
+                    added += usize::from(standing == Sharing::Missing);
                     self.place(agent, row, &path)?;
                     moves.insert((agent.real_folder.clone(), name.clone()), true);
                     wanted.push(path);
                 }
                 Sharing::Refused(_) | Sharing::Conflict(_) => {
-                    self.note(format!("{}, {}: {}.", agent.name, row.name(), standing.tell(shelf)))
+                    obstacles.push(format!("{}, {}: {}.", agent.name, row.name(), standing.tell(shelf)))
                 }
-                _ => {}
+                Sharing::Through(_) => seen += 1,
+                Sharing::Held | Sharing::Off => {}
             }
         }
+        if only.is_none() {
+            let way = if agent.copies { "copies" } else { "links" };
+            self.notes
+                .extend((added > 0).then(|| format!("{} gets {}, as {way}.", agent.name, count(added, "more skill"))));
+            self.notes.extend((seen > 0).then(|| {
+                format!("{} finds {} by itself, in a folder that it reads.", agent.name, count(seen, "skill"))
+            }));
+        }
+        self.notes.extend(obstacles);
         let is_meant =
             |path: &Path| only.is_none_or(|key| shelf.row(key).is_some_and(|row| leaf(path) == row.candidate.name));
         for (path, placement) in &survey.placements {

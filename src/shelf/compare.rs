@@ -49,7 +49,7 @@ impl Comparison {
                 }
                 Some(was) if was.width != width => Some((
                     edited(row) || ((was.capped || own_cap) && rearranged),
-                    format!("{name} took {} columns, not {width}", was.width),
+                    format!("{name} took {} chars, not {width}", was.width),
                 )),
                 Some(_) => None,
             });
@@ -71,7 +71,7 @@ impl Comparison {
         let day = self.session.day(now);
         match (self.differences.is_empty(), self.explained) {
             (true, 0) => format!("matches the session of {day}"),
-            (true, changed) => format!("matches the session of {day}, but for {} since", count(changed, "change")),
+            (true, changed) => format!("matches the session of {day}, apart from {} since", count(changed, "change")),
             (false, _) => format!("differs from the session of {day}: {}", some_of(&self.differences)),
         }
     }

@@ -165,11 +165,12 @@ impl Shelf {
     /// What the history says for or against calling it unused.
     pub fn verdict_in_words(&self, row: &Row) -> String {
         let watched = self.covered.unwrap_or(self.now()).max(row.evidence.since).max(row.last.unwrap_or_default());
-        let quiet = format!(
-            "no use in {}, {}",
-            count(watched.days_until(self.now()) as usize, "day"),
-            count(self.sessions_since(row, watched), "session")
-        );
+        let quiet = match watched.days_until(self.now()) as usize {
+            0 => "no use yet".to_owned(),
+            days => {
+                format!("no use in {}, {}", count(days, "day"), count(self.sessions_since(row, watched), "session"))
+            }
+        };
         match row.verdict {
             Verdict::Used => format!("in use, last {}", self.last_used(row)),
             Verdict::NotLoaded => format!("not judged while it is {}", row.outcome.status.as_str()),

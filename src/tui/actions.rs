@@ -222,6 +222,10 @@ impl Screen {
         } else {
             self.able(|row| movable(row, if action == Action::Archive { "archive" } else { "remove" }))
         };
+        if action != Action::Remove && self.list().marks.is_empty() {
+            self.leaving.extend(keys.iter().flatten().cloned());
+            self.refill(self.tab);
+        }
         match (keys, action) {
             (None, _) => {}
             (Some(keys), Action::Archive) => self.request(Request::Archive(keys)),

@@ -127,7 +127,15 @@ impl Screen {
                 self.sent_deck = Some(deck);
                 return None;
             }
-            (Stage::Summary(..), _) => return None,
+            (Stage::Summary(..), _) if is_undecided => return None,
+            // A second Esc must not throw away a hundred decisions.
+            (Stage::Summary(..), Action::Back) => {
+                self.say(Tone::Plain, "Enter applies your decisions, and n discards them.")
+            }
+            (Stage::Summary(..), _) => {
+                self.say(Tone::Plain, "The review was discarded, and nothing changed.");
+                return None;
+            }
             (Stage::Card, Action::Back) if is_undecided => return None,
             (Stage::Card, Action::Back) => deck.stage = deck.summary(),
             (Stage::Card, Action::Accept) => {

@@ -61,7 +61,7 @@ impl Screen {
     /// Must follow every change to what a tab's items index.
     pub fn refill(&mut self, tab: Tab) {
         let filter = Filter::new(self.lists[tab as usize].query.value());
-        let items: Ranked = match tab {
+        let mut items: Ranked = match tab {
             Tab::Shelf => self.shelf_items(&filter),
             Tab::Problems => {
                 let found = self.findings.iter().flatten().enumerate();
@@ -100,6 +100,7 @@ impl Screen {
                 .map(|(at, entry)| (entry.id.to_string(), Item::Change(at), filter.rank("", &entry.summary)))
                 .collect(),
         };
+        items.retain(|(key, ..)| !self.leaving.contains(key));
         self.lists[tab as usize].fill(items);
     }
 

@@ -209,7 +209,8 @@ pub static BINDINGS: &[Binding] = table! {
     Summary {
         "enter y" Accept, "apply", "";
         "b left" Previous, "back", "";
-        "n esc q" Decline, "discard", "";
+        "n" Decline, "discard", "";
+        "esc q" Back, "", "";
     }
     Fit {
         "enter" Accept, "apply", "apply the lines as one change";

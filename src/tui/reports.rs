@@ -4,7 +4,7 @@ use super::overlay::Overlay;
 use super::screen::{Message, Outside, Screen, TABS, Tab, Tone};
 use crate::app::worker::{Job, Manner, Report};
 use crate::check::Level;
-use crate::plan::{Plan, Request, Update};
+use crate::plan::{Plan, Request, TOKENS_LATER, Update};
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
@@ -32,8 +32,12 @@ impl Screen {
                 self.refill(Tab::Problems);
             }
             Report::Journal(entries, trash) => {
+                let is_new = entries.first().map(|entry| entry.id) != self.journal.first().map(|entry| entry.id);
                 (self.journal, self.trash, self.surveyed) = (entries, trash, true);
                 self.refill(Tab::History);
+                if is_new && self.tab != Tab::History {
+                    self.lists[Tab::History as usize].cursor.at = 0;
+                }
                 self.in_editor
                     .as_ref()
                     .map(|row| self.shelf.since_edit(row))
@@ -60,7 +64,7 @@ impl Screen {
             }
             Report::AskUndo(entry) => {
                 let when = format!(
-                    "It was made {}, before this run or before your last edit.",
+                    "It is older than this run, or than your last edit: it was made {}.",
                     entry.at.ago(self.shelf.now())
                 );
                 let lines = [when]
@@ -107,6 +111,12 @@ impl Screen {
         if self.waiting == 0 && self.cycling.as_ref().is_none_or(|run| run.due.is_none()) {
             self.ahead.clear();
         }
+        if self.waiting == 0 && !self.leaving.is_empty() {
+            // What was refused, or is being asked about, comes back under the cursor.
+            let left = std::mem::take(&mut self.leaving);
+            [Tab::Shelf, Tab::Archive].into_iter().for_each(|tab| self.refill(tab));
+            left.iter().for_each(|key| self.list_mut().select(key));
+        }
         std::mem::take(&mut self.preface)
     }
 
@@ -131,11 +141,11 @@ impl Screen {
             true => (Tone::Plain, "Nothing to change.".to_owned(), Vec::new()),
             false => (Tone::Good, format!("{}. u undoes it.", plan.outcome(self.shelf.env())), plan.advice.clone()),
         };
-        self.message = Some(Message {
-            tone,
-            text,
-            notes: plan.notes.into_iter().chain(advice.into_iter().map(str::to_owned)).collect(),
-        });
+        // What to run is told each time, and what is only good to know once.
+        let advice =
+            advice.into_iter().filter(|advice| *advice != TOKENS_LATER || !std::mem::replace(&mut self.advised, true));
+        self.message =
+            Some(Message { tone, text, notes: plan.notes.into_iter().chain(advice.map(str::to_owned)).collect() });
         let row = self.shelf.rows.iter().find(|row| plan.draft.is_some() && row.candidate.path == plan.draft)?.clone();
         self.lists[Tab::Shelf as usize].select(&row.key);
         self.edit_row(row)

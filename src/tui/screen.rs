@@ -114,8 +114,13 @@ pub struct Screen {
     pub cycling: Option<Cycling>,
     /// States that are shown ahead of the shelf that will have them.
     pub ahead: HashMap<String, State>,
-    /// Jobs that have not been answered.
+    /// Items that are hidden ahead of the shelf that will lack them, so that a quick next key acts on the next row.
+    pub leaving: Vec<String>,
+    /// Jobs that have not been answered, and since when.
     pub waiting: usize,
+    asked: Instant,
+    /// Whether the user has been told when the tokens come back.
+    pub advised: bool,
     /// Lines for the question that the next answer may bring.
     pub preface: Vec<String>,
     pub scanning: bool,
@@ -161,7 +166,10 @@ impl Screen {
             message: None,
             cycling: None,
             ahead: HashMap::new(),
+            leaving: Vec::new(),
             waiting: 0,
+            asked: Instant::now(),
+            advised: false,
             preface: Vec::new(),
             scanning: true,
             surveyed: false,
@@ -189,8 +197,13 @@ impl Screen {
 
     /// When the screen needs an event even if nothing happens.
     pub fn next_tick(&self) -> Option<Instant> {
-        let progress = self.scanning.then(|| Instant::now() + PROGRESS_TICK);
+        let progress = (self.scanning || self.waiting > 0).then(|| Instant::now() + PROGRESS_TICK);
         self.cycling.as_ref().and_then(|cycling| cycling.due).into_iter().chain(progress).min()
+    }
+
+    /// Whether a change has taken long enough to say so.
+    pub fn is_busy(&self) -> bool {
+        self.waiting > 0 && self.asked.elapsed() > 3 * PROGRESS_TICK
     }
 
     pub fn list(&self) -> &List {
@@ -254,6 +267,9 @@ impl Screen {
 
     /// Sends a job that will be answered.
     pub fn send(&mut self, job: Job) {
+        if self.waiting == 0 {
+            self.asked = Instant::now();
+        }
         self.waiting += 1;
         self.worker.send(job);
     }

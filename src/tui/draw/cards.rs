@@ -16,6 +16,8 @@ use ratatui::widgets::Paragraph;
 
 const WIDTH: u16 = 96;
 const HEIGHT: u16 = 26;
+/// Below this height the choices can crowd out the heading, so the border names the skill.
+const ROOMY: u16 = 14;
 
 fn open(frame: &mut Frame<'_>, area: Rect, title: Vec<Span<'static>>, theme: &Theme) -> Rect {
     let area = area.centered_horizontally(Constraint::Max(WIDTH));
@@ -44,7 +46,10 @@ pub fn deck(deck: &mut Deck, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     let inner = open(
         frame,
         area,
-        vec![span("Review", BOLD), span(format!(" · card {} of {}", deck.seen() + 1, deck.cards.len()), PLAIN)],
+        vec![
+            span(if area.height < ROOMY { &card.title } else { "Review" }, BOLD),
+            span(format!(" · card {} of {}", deck.seen() + 1, deck.cards.len()), PLAIN),
+        ],
         theme,
     );
     let width = usize::from(inner.width);

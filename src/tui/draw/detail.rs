@@ -158,13 +158,13 @@ fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
 
 /// Beside the list a long one is cut, so that the figures stay in sight.
 fn description(screen: &Screen, candidate: &Candidate, width: usize) -> Lines {
-    const GLANCE: usize = 7;
+    let glance = usize::from(screen.areas.detail.height / 4).max(3);
     let Some(doc) = &candidate.doc else {
         return prose(if candidate.bundled.is_some() { "Ships inside Claude Code." } else { "" }, PLAIN, width);
     };
     let mut lines = [prose(&doc.description, PLAIN, width), prose(&doc.when_to_use, PLAIN, width)].concat();
-    if !screen.in_detail && lines.len() > GLANCE + 1 {
-        lines.truncate(GLANCE);
+    if !screen.in_detail && lines.len() > glance + 1 {
+        lines.truncate(glance);
         lines.push(span("… enter shows the rest", DIM).into());
     }
     lines

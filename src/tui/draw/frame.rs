@@ -83,6 +83,9 @@ pub fn bundled_width(screen: &Screen) -> usize {
 
 fn alert(screen: &Screen, width: usize) -> Line<'static> {
     let (alert, theme, meter) = (&screen.alert, &screen.theme, &screen.worker.meter);
+    if screen.is_busy() {
+        return line([span(" Working…", theme.key())], width);
+    }
     if screen.scanning {
         let share = (meter.done.load(Relaxed) * 100).checked_div(meter.total.load(Relaxed)).unwrap_or(0).min(100);
         return line([span(format!(" Reading the transcripts… {share}%"), DIM)], width);
@@ -150,7 +153,7 @@ pub fn footer(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
         return frame
             .render_widget(ends(vec![span(prompt, theme.key()), span(typed, PLAIN)], hints.concat(), width), area);
     }
-    let level = screen.level().or(screen.selected_row().map(|row| default_level(&screen.shelf, row)));
+    let level = screen.level().or(screen.target_rows().first().map(|row| default_level(&screen.shelf, row)));
     let reach = if level == Some(settings::Level::Local) { "here only" } else { "everywhere" };
     let saves = if screen.tab == Tab::Shelf && screen.overlay.is_none() {
         vec![span("w", theme.key()), span(format!(" saves: {reach}"), DIM)]

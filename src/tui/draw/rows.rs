@@ -105,10 +105,7 @@ fn title(screen: &Screen) -> Vec<Span<'static>> {
         (!query.is_empty()).then(|| span(format!("/{query}"), screen.theme.key())),
         (!list.marks.is_empty()).then(|| span(format!("{} marked", list.marks.len()), screen.theme.key())),
         is_shelf.then(|| span(format!("by {}", screen.order.sort.label()), PLAIN)),
-        shelf
-            .covered
-            .filter(|_| is_shelf)
-            .map(|since| span(format!("never means since {}", since.day(shelf.now())), DIM)),
+        shelf.covered.filter(|_| is_shelf).map(|since| span(format!("history since {}", since.day(shelf.now())), DIM)),
         (screen.tab == Tab::Problems && notes > 0).then(|| span(format!("{notes} of them only notes"), DIM)),
         (screen.tab == Tab::History && !screen.trash.is_empty())
             .then(|| span(format!("{} in the trash", screen.trash.len()), PLAIN)),

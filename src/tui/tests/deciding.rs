@@ -141,3 +141,10 @@ fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
         .loses("Review ·");
     assert!(!home.has("~/settings.json"));
 }
+
+#[test]
+fn only_n_discards_a_review() {
+    let mut journey = Journey::demo();
+    journey.press("r enter esc esc q").sees("1 decision").sees("n discards them");
+    assert!(journey.press("n").sees("discarded").screen.journal.is_empty());
+}

@@ -6,6 +6,7 @@ mod deciding;
 mod following;
 mod manual;
 mod other_tabs;
+mod panic;
 mod pictures;
 mod shelf;
 

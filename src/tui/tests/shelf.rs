@@ -91,7 +91,7 @@ fn u_asks_about_a_change_from_before_an_edit_or_from_an_earlier_run() {
     let home = with_editor("More.");
     home.skill("deploy");
     Journey::start(&home).on("deploy").press("o e u").sees("Undo \"set deploy to off everywhere\"?").press("n");
-    Journey::start(&home).press("u").sees("before this run").press("y").sees("Undone");
+    Journey::start(&home).press("u").sees("older than this run").press("y").sees("Undone");
     assert!(!home.has("~/settings.json"));
 }
 
@@ -268,4 +268,22 @@ fn the_mouse_moves_the_cursor_and_pasted_text_presses_no_key() {
     assert!(journey.rest().names() == ["deploy"]);
     journey.handle(mouse(MouseEventKind::Down(MouseButton::Left), 115, 0));
     journey.sees("No change has been made yet");
+}
+
+#[test]
+fn quick_keys_archive_one_row_after_another_and_the_history_opens_on_the_newest() {
+    let home = Home::new();
+    home.skill("zz-a").skill("zz-b").skill("zz-c");
+    let mut journey = Journey::start(&home);
+    journey.on("zz-").press("a").tap("a a").rest().sees("Archive (3)");
+    journey.press("5 u").sees("Archive (2)");
+    assert!(home.has("~/skills/zz-c") && !home.has("~/skills/zz-a"));
+}
+
+#[test]
+fn settings_that_break_while_the_screen_is_open_are_told_at_once() {
+    let home = Home::new();
+    let mut journey = Journey::start(&home);
+    home.write("~/settings.json", "{\"a\": 1,}");
+    journey.sees("trailing comma at line 1");
 }

@@ -68,3 +68,8 @@ fn an_editor_that_is_missing_or_fails_is_named() {
         says(&Home::new().var("EDITOR", editor).skill("a").refused("edit a"), &[message]);
     }
 }
+
+#[test]
+fn edit_with_no_editor_and_no_terminal_is_refused() {
+    says(&Home::new().skill("lint").refused("edit lint"), &["no editor is set", "EDITOR"]);
+}

@@ -94,7 +94,7 @@ fn a_description_that_does_not_fit_is_skipped_whole_and_the_next_is_tried() {
     for (room, kept) in cases {
         assert_eq!(described(&crowded(room)), kept, "{room}");
     }
-    stands(&crowded(60), "user/b", "dropped", "needs 50 columns, and 10 were left");
+    stands(&crowded(60), "user/b", "dropped", "needs 50 chars, and 10 were left");
 }
 
 #[test]

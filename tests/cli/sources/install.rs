@@ -63,7 +63,7 @@ fn the_preview_shows_cost_losers_powers_and_findings_and_writes_nothing() {
         "Before:",
         "After:",
         "when run",
-        "drops the description of",
+        "no room for the description of",
         "Bash(rm *)",
         "touch ran",
         "run.sh",

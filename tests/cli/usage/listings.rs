@@ -87,7 +87,7 @@ fn the_prediction_is_held_against_the_newest_session_of_this_project() {
     home.session("app", -2.0).listing(&lines).save();
     says(
         &home.run("listing").err,
-        &["differs from the session of", "deploy took 40 columns, not 22", "surprise was listed too"],
+        &["differs from the session of", "deploy took 40 chars, not 22", "surprise was listed too"],
     );
 }
 
@@ -96,7 +96,7 @@ fn what_changed_since_the_session_is_no_difference() {
     let home = Home::new();
     home.session("app", 1.0).listing(&predicted(&home)).save();
     home.skill("deploy").settings(json!({ "skillOverrides": { "simplify": "off" } }));
-    says(&home.run("listing").err, &["matches the session of", "but for 2 changes since"]);
+    says(&home.run("listing").err, &["matches the session of", "apart from 2 changes since"]);
 }
 
 #[test]
@@ -104,5 +104,5 @@ fn a_cap_set_since_the_session_is_no_difference() {
     let home = Home::new();
     home.session("app", 1.0).listing(&predicted(&home)).save();
     home.settings(json!({ "skillListingMaxDescChars": 1200 }));
-    says(&home.run("listing").err, &["matches the session of", "but for 1 change since"]);
+    says(&home.run("listing").err, &["matches the session of", "apart from 1 change since"]);
 }
