@@ -3,7 +3,7 @@
 use super::{Context, Finding, Presence, Rule};
 use crate::claude::candidate::{Candidate, Scope};
 use crate::claude::facts::FACTS;
-use crate::claude::mentions::Role;
+use crate::claude::mentions::{Neighbour, Role};
 use crate::claude::precedence::Status;
 use crate::claude::settings::State;
 use crate::shelf::Shelf;
@@ -132,28 +132,38 @@ pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
                     .in_file(&neighbour.path, &neighbour.text),
             );
         }
-        let mut told = HashSet::new();
-        for command in (neighbour.role == Role::Memory).then(|| slash_commands(&neighbour.text)).into_iter().flatten() {
-            let (name, presence) = (&command.target, names.presence(&command.target));
-            let Some((state, hint)) = trouble(name, presence)
-                .filter(|_| presence != Presence::Absent || reads_as_command(&neighbour.text, command.line, name))
-                .filter(|_| told.insert(name.clone()))
-            else {
-                continue;
-            };
-            let finding = Finding::new(Rule::MissingCommand, format!("it advertises /{name}, which {state}"), hint);
-            found.push(
-                Finding { skill: Some(name.clone()), ..finding }
-                    .at(Some(command.line))
-                    .in_file(&neighbour.path, &neighbour.text),
-            );
+        if neighbour.role == Role::Memory {
+            found.extend(commands(neighbour, names));
         }
     }
     found
 }
 
+/// The slash commands that a memory file advertises in vain, each once.
+fn commands(memory: &Neighbour, names: &Names) -> Vec<Finding> {
+    let with_heading = |heading: &mut usize, (at, line): (usize, &str)| {
+        *heading = if line.starts_with('#') { at } else { *heading };
+        Some(*heading)
+    };
+    let lines: Vec<&str> = memory.text.lines().collect();
+    let headings: Vec<usize> = lines.iter().copied().enumerate().scan(usize::MAX, with_heading).collect();
+    let mut told = HashSet::new();
+    let finding = |command: Reference| {
+        let (name, presence, line) = (&command.target, names.presence(&command.target), lines.get(command.line - 1)?);
+        let (snippet, heading) =
+            (near(line, &format!("/{name}")), lines.get(headings[command.line - 1]).unwrap_or(&""));
+        let (state, hint) = trouble(name, presence)
+            .filter(|_| presence != Presence::Absent || reads_as_command(&snippet, heading, name))
+            .filter(|_| told.insert(name.clone()))?;
+        let finding = Finding::new(Rule::MissingCommand, format!("it advertises /{name}, which {state}"), hint);
+        let (skill, path) = (Some(name.clone()), Some(memory.path.clone()));
+        Some(Finding { skill, path, snippet: Some(snippet), ..finding }.at(Some(command.line)))
+    };
+    slash_commands(&memory.text).into_iter().filter_map(finding).collect()
+}
+
 /// `/tmp` and `/users` look just like commands, so the line, or the heading above it, has to speak of one.
-fn reads_as_command(text: &str, line: usize, name: &str) -> bool {
+fn reads_as_command(line: &str, heading: &str, name: &str) -> bool {
     const PATHS: &str = "tmp etc usr var opt dev bin home root mnt proc src app api lib docs data dist public workspace \
         health healthz metrics admin login dashboard";
     const PATH_WORDS: &str = "endpoint endpoints route routes url urls path paths page pages directory directories folder \
@@ -164,9 +174,7 @@ fn reads_as_command(text: &str, line: usize, name: &str) -> bool {
     let holds = |text: &str, words: &str| {
         text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words))
     };
-    let own = text.lines().nth(line - 1).unwrap_or_default();
-    let (before, after) = own.split_once(&format!("/{name}")).unwrap_or((own, ""));
-    let heading = text.lines().take(line).filter(|line| line.starts_with('#')).last().unwrap_or_default();
+    let (before, after) = line.split_once(&format!("/{name}")).unwrap_or((line, ""));
     let (verb, is_compound) =
         (before.split_whitespace().rfind(|word| word.contains(char::is_alphabetic)), name.contains(['-', ':']));
     let is_told = verb.is_some_and(|verb| holds(verb, VERBS));

@@ -32,7 +32,8 @@ pub const MARKERS: [&str; 9] = [
 
 /// Whether the bytes after a slash are a command's name, and not the rest of a path.
 pub fn is_slash_command(rest: &[u8]) -> bool {
-    rest.iter().position(|byte| b"/ \"\\".contains(byte)).is_some_and(|end| end > 0 && rest[end] != b'/')
+    let end = rest.iter().position(|byte| b"/\n \"\\".contains(byte));
+    end.is_some_and(|end| end > 0 && !b"/\n".contains(&rest[end]))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use anyhow::Result;
 use sha2::Digest;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use walkdir::WalkDir;
 
 const MAX_FILES: usize = 10_000;
@@ -99,7 +100,7 @@ impl Bundle {
     }
 
     pub fn contents(&self) -> Result<Contents> {
-        let read = |file: &File| Ok((file.clone(), disk::read(&self.folder.join(&file.path), MAX_BYTES)?));
+        let read = |file: &File| Ok((file.clone(), disk::read(&self.folder.join(&file.path), MAX_BYTES)?.into()));
         self.files
             .iter()
             .filter(|file| !file.path.split('/').any(|part| part == "node_modules"))
@@ -137,7 +138,10 @@ fn file(folder: &Path, entry: &walkdir::DirEntry) -> Result<Option<File>, String
 
 /// A bundle's files with their bytes, in collation order.
 #[derive(Clone, Debug)]
-pub struct Contents(Vec<(File, Vec<u8>)>);
+pub struct Contents(Vec<(File, Bytes)>);
+
+/// Shared, since a bundle is compared in several forms and may be 200 MB.
+type Bytes = Arc<Vec<u8>>;
 
 impl Contents {
     /// The installer's `computedHash`.
@@ -145,7 +149,7 @@ impl Contents {
         let mut hasher = sha2::Sha256::new();
         for (file, bytes) in self.0.iter().filter(|(file, _)| file.is_hashed()) {
             hasher.update(&file.path);
-            hasher.update(bytes);
+            hasher.update(&**bytes);
         }
         hex::encode(hasher.finalize())
     }
@@ -159,7 +163,7 @@ impl Contents {
     /// Whether this is, line ends apart, what `recorded` was taken from: a hash, or a git tree id.
     /// `source` supplies what a copy loses: the files that the installer leaves out, modes, and which files were links.
     pub fn matches(&self, recorded: &str, source: Option<&Contents>) -> bool {
-        let as_in_source = |(file, bytes): &(File, Vec<u8>)| {
+        let as_in_source = |(file, bytes): &(File, Bytes)| {
             let was = source.and_then(|source| source.file(&file.path)).unwrap_or(file);
             let has_twin = || self.0.iter().any(|(other, same)| other.path != file.path && same == bytes);
             (File { linked: was.linked && has_twin(), ..was.clone() }, bytes.clone())
@@ -193,7 +197,7 @@ impl Contents {
         let paths: std::collections::BTreeSet<&String> =
             old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).collect();
         let one = |path: &String| match [&old, &new]
-            .map(|side| str::from_utf8(side.get(path).map_or(&[][..], Vec::as_slice)))
+            .map(|side| str::from_utf8(side.get(path).map_or(&[][..], |bytes| bytes)))
         {
             [Ok(old), Ok(new)] if old != new => {
                 crate::words::diff((&format!("a/{path}"), old), (&format!("b/{path}"), new))
@@ -209,9 +213,11 @@ impl Contents {
     }
 
     fn with_line_ends(&self, end: &str) -> Contents {
-        let convert = |bytes: &Vec<u8>| {
-            str::from_utf8(bytes)
-                .map_or_else(|_| bytes.clone(), |text| text.replace("\r\n", "\n").replace('\n', end).into_bytes())
+        let convert = |bytes: &Bytes| match str::from_utf8(bytes) {
+            Ok(text) if text.contains(if end == "\n" { "\r\n" } else { "\n" }) => {
+                text.replace("\r\n", "\n").replace('\n', end).into_bytes().into()
+            }
+            _ => bytes.clone(),
         };
         Contents(self.0.iter().map(|(file, bytes)| (file.clone(), convert(bytes))).collect())
     }

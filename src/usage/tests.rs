@@ -164,3 +164,9 @@ fn a_second_folder_proves_no_absence_while_it_is_missing_or_empty() {
     home.folder("other/app");
     assert_eq!(scanner.scan_on(3).coverage.since(scanner.day(3)), Some(scanner.day(-10)));
 }
+
+#[test]
+fn a_marker_does_not_look_past_the_end_of_its_line() {
+    assert!(crate::claude::uses::is_slash_command(b"deploy\"}"));
+    assert!(!crate::claude::uses::is_slash_command(b"\n{\"type\":"));
+}
