@@ -4,6 +4,7 @@ pub mod catalog;
 pub mod demo;
 mod drift;
 pub mod editor;
+pub mod jobs;
 pub mod ledger;
 pub mod pack;
 mod survey;

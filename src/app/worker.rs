@@ -2,24 +2,21 @@
 //! Scanning, checking and fetching each have another, so that none of them holds up a key.
 
 use super::App;
-use super::catalog::Catalog;
+use super::jobs::{Job, Manner, Report};
 use super::ledger::Ledger;
 use super::watch::{Stale, Watcher};
-use crate::change::journal::{self, Entry};
+use crate::change::journal::{self};
 use crate::change::{Writer, trash};
-use crate::check::{self, Finding};
-use crate::claude::candidate::Scope;
+use crate::check::{self};
 use crate::claude::nested;
-use crate::plan::{self, Package, Plan, Request, Update};
+use crate::plan::{self, Plan, Request};
 use crate::platform;
 use crate::shelf::Shelf;
 use crate::source::fetch::Watch;
 use crate::time::Time;
-use crate::usage::history::History;
 use crate::usage::scan::{Folder, Meter};
 use anyhow::Result;
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -30,61 +27,6 @@ use std::time::{Duration, Instant};
 const SETTLE: Duration = Duration::from_millis(120);
 /// Some file systems give no events at all. The shorter poll is for when the system refused a watch.
 const POLL: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(30)];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Manner {
-    /// Ask only if the plan has a question.
-    Plain,
-    /// Show the effect first.
-    Confirm,
-    /// The user has seen it all already.
-    Agreed,
-    /// One more press of Space on the same skill.
-    Continues,
-}
-
-pub enum Job {
-    Make(Request, Manner),
-    Install(Vec<Package>, Scope),
-    Apply(Box<Plan>),
-    Undo {
-        id: Option<i64>,
-        agreed: bool,
-    },
-    Purge(Vec<trash::Item>),
-    /// The editor has closed.
-    Edited,
-    Switch(PathBuf),
-    Catalog {
-        fetch: bool,
-    },
-    FindUpdates,
-    Stale(Stale),
-    History(Arc<History>),
-    Nested(PathBuf, Vec<PathBuf>),
-    Scanned,
-    Quit,
-}
-
-pub enum Report {
-    Shelf(Arc<Shelf>),
-    Findings(Vec<Finding>),
-    Journal(Vec<Entry>, Vec<trash::Item>),
-    /// The first scan has finished, and its shelf has been sent.
-    Scanned,
-    Ask(Box<Plan>),
-    AskUndo(Box<Entry>),
-    Applied(Box<Plan>),
-    Said(String),
-    Warning(String),
-    Failed(anyhow::Error),
-    Catalog {
-        catalog: Catalog,
-        fetched: bool,
-    },
-    Updates(Vec<Update>, Vec<String>),
-    Fetching(String),
-}
 
 type Tell = Arc<dyn Fn(Report) + Send + Sync>;
 type ScanOrder = (Vec<Folder>, Vec<(String, Time)>);
@@ -228,7 +170,13 @@ impl Worker {
                 }
                 Ok(job) => self.work(job),
                 Err(RecvTimeoutError::Timeout) => {
-                    let result = if stale == [Stale::Usage] { Ok(()) } else { self.reload() };
+                    let result = if stale == [Stale::Usage] {
+                        // The event may have been the creation of a transcript folder.
+                        self.follow();
+                        Ok(())
+                    } else {
+                        self.reload()
+                    };
                     drop(self.scans.send((self.app.transcript_folders(), self.app.unsighted())));
                     (stale, due) = (Vec::new(), Instant::now() + self.poll());
                     result
@@ -325,10 +273,14 @@ impl Worker {
         for warning in self.app.warnings.iter().filter(|warning| self.said.insert((*warning).clone())) {
             (self.tell)(Report::Warning(warning.clone()));
         }
+        self.follow();
+        Ok(())
+    }
+
+    fn follow(&mut self) {
         if self.watcher.follow(&self.app) {
             drop(self.jobs.send(Job::Stale(Stale::Files)));
         }
-        Ok(())
     }
 
     fn make(&mut self, request: &Request, manner: Manner) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::{Finding, Rule};
 use crate::claude::body;
 use crate::claude::candidate::Candidate;
-use crate::shelf::facts::{Reach, powers};
+use crate::shelf::powers::{Reach, powers};
 use crate::shelf::survey::Study;
 use crate::words::clip;
 

@@ -1,4 +1,4 @@
-//! The commands that only look: list, show, listing, usage, status and index.
+//! The commands that only look: list, show, listing, status and index.
 
 use super::args::List;
 use super::json;
@@ -7,20 +7,16 @@ use super::session::{Session, warn};
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::claude::candidate::Scope;
-use crate::claude::facts::FACTS;
 use crate::claude::precedence::Status;
 use crate::plan::effect::Totals;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
-use crate::shelf::credit::Tally;
-use crate::shelf::identity::{Identity, Owner};
 use crate::shelf::lookup::Copies;
 use crate::shelf::{Row, Shelf};
-use crate::words::count;
 use anyhow::Result;
 use rayon::prelude::*;
-use serde_json::{Value, json};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use serde_json::json;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 pub fn list(session: &Session, options: &List) -> Result<Output> {
@@ -144,72 +140,6 @@ pub fn listing(session: &Session) -> Result<Output> {
     Ok(out.with(json!({
         "model": listing.budget.model, "budget": listing.budget.columns, "width": listing.width(), "entries": entries,
         "wanted": listing.wanted(), "tokens": listing.tokens(), "dropped": listing.dropped().count(), "assumed": shelf.assumption(), "recorded": recorded,
-    })))
-}
-
-pub fn usage(session: &Session) -> Result<Output> {
-    let shelf = session.scanned(false)?.shelf();
-    let (inputs, now) = (&shelf.inputs, shelf.now());
-    let mut known: HashMap<Identity, (String, Option<&Row>)> =
-        inputs.elsewhere.iter().map(|other| (Identity::of(other), (format!("project/{}", other.name), None))).collect();
-    known.extend(shelf.rows.iter().rev().map(|row| (row.identity.clone(), (row.id(), Some(row)))));
-    let archived: HashSet<Identity> = inputs.archive.iter().map(|item| Identity::of(&item.candidate)).collect();
-    let own = shelf.rows.iter().filter(|row| row.last.is_some()).map(|row| &row.identity);
-    let is_built_in = |identity: &Identity| identity.owner == Owner::Unknown && FACTS.is_command(&identity.name);
-    let identities: BTreeSet<&Identity> =
-        shelf.credits.tallies.keys().filter(|identity| !is_built_in(identity)).chain(own).collect();
-    let mut all: Vec<(&Identity, std::sync::Arc<Tally>)> =
-        identities.into_iter().map(|identity| (identity, shelf.credits.tally(identity))).collect();
-    all.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.total()));
-    let (mut skills, mut lines) = (Vec::new(), Vec::new());
-    for (identity, tally) in &all {
-        let (id, row) = known.get(identity).cloned().unzip();
-        let Some(last) = row.flatten().map_or(tally.last, |row| row.last) else { continue };
-        let project = if let Owner::Project(folder) = &identity.owner { Some(folder.as_path()) } else { None };
-        let fate = if id.is_some() {
-            ""
-        } else if archived.contains(identity) {
-            "archived"
-        } else {
-            "gone"
-        };
-        let from = project
-            .map(|project| shelf.env().show(project))
-            .or(id.as_ref().and_then(|id| Some(id.split_once('/')?.0.to_owned())))
-            .unwrap_or_default();
-        let [user, model, preloaded] = [tally.user, tally.model, tally.preloaded].map(|uses| uses.to_string());
-        lines.push([identity.name.clone(), from, user, model, preloaded, last.ago(now), fate.to_owned()]);
-        skills.push(json!({ "name": identity.name, "id": id, "project": json::path(project), "uses": json::uses(tally, Some(last)), "archived": fate == "archived" }));
-    }
-    let failing: Vec<_> = all.iter().filter(|(_, tally)| tally.failures > 0).collect();
-    let since = inputs.history.since();
-    let mut out = Output::default();
-    out.table(["Name", "From", ">You", ">Model", ">Preloaded", "Last used", ""], lines);
-    out.line("");
-    out.line(since.map_or_else(
-        || "No session has been recorded yet.".to_owned(),
-        |since| format!("{} since {}.", count(inputs.history.sessions.len(), "session"), since.day(now)),
-    ));
-    shelf.gaps().into_iter().for_each(|gaps| out.line(format!("Deleted before skillshelf could read it: {gaps}.")));
-    for (identity, tally) in failing.iter().filter(|(_, tally)| tally.failures > 1) {
-        out.line(format!(
-            "Keeps failing: {}, {}, last {}.",
-            identity.name,
-            count(tally.failures, "call"),
-            tally.last_failure.unwrap_or_default().ago(now)
-        ));
-    }
-    let failure = |(identity, tally): &&(&Identity, std::sync::Arc<Tally>)| json!({ "name": identity.name, "calls": tally.failures, "last": json::time(tally.last_failure) });
-    let gaps: Vec<Value> = inputs
-        .history
-        .coverage
-        .gaps()
-        .iter()
-        .map(|gap| json!({ "from": gap.start.rfc3339(), "to": gap.end.rfc3339() }))
-        .collect();
-    Ok(out.with(json!({
-        "since": json::time(since), "skills": skills, "covered_since": json::time(shelf.covered), "gaps": gaps,
-        "sessions": inputs.history.sessions.len(), "failing": failing.iter().map(failure).collect::<Vec<_>>(),
     })))
 }
 

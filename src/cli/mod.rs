@@ -10,6 +10,7 @@ mod output;
 mod problems;
 mod session;
 mod sources;
+mod usage;
 
 use crate::app::{App, demo};
 use crate::env::{Env, Vars, real_folder};
@@ -58,7 +59,7 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
         Command::List(list) => look::list(&session, &list),
         Command::Show { skill } => look::show(&session, &skill),
         Command::Listing => look::listing(&session),
-        Command::Usage => look::usage(&session),
+        Command::Usage => usage::usage(&session),
         Command::Status => look::status(&session),
         Command::Index => look::index(&session),
         Command::Set { state, skills, to } => session.change(skills.care, |shelf| {

@@ -1,13 +1,13 @@
 //! A skill in plain words, as `show` and the detail pane both tell it.
 
+use super::powers::{Reach, powers};
 use super::survey::Study;
 use super::verdict::{MIN_SESSIONS, Verdict};
 use super::{Row, Shelf};
-use crate::claude::body;
 use crate::claude::candidate::{Candidate, Scope};
 use crate::claude::precedence::Status;
 use crate::claude::settings::State;
-use crate::words::{clip, count, some_of, thousands, tokens};
+use crate::words::{count, some_of, thousands, tokens};
 
 /// A label and its text.
 pub type Fact = (&'static str, String);
@@ -56,10 +56,13 @@ impl Shelf {
 
     pub fn overview(&self, row: &Row) -> Vec<Fact> {
         let (candidate, outcome) = (&row.candidate, &row.outcome);
-        let status = outcome
-            .reason
-            .as_ref()
-            .map_or_else(|| "listed".to_owned(), |reason| format!("{}: {reason}", outcome.status.as_str()));
+        let status = outcome.reason.as_ref().map_or_else(
+            || "listed".to_owned(),
+            |reason| match outcome.status.as_str() {
+                status if reason.starts_with(&format!("set to {status} ")) => reason.clone(),
+                status => format!("{status}: {reason}"),
+            },
+        );
         let state = outcome
             .state_file
             .as_ref()
@@ -243,62 +246,4 @@ impl Shelf {
         let budget = &self.listing.budget;
         format!("{} ({}) · budget {}", budget.model, budget.model_source, budget.source)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
-    Grants,
-    Shell,
-    Hooks,
-    Scripts,
-}
-
-impl Reach {
-    fn label(self) -> &'static str {
-        ["Approves", "Runs", "Hooks", "Scripts"][self as usize]
-    }
-}
-
-/// Something that a skill may do without the user being asked.
-#[derive(Clone, Debug)]
-pub struct Power {
-    pub reach: Reach,
-    pub what: String,
-    pub line: Option<usize>,
-}
-
-impl Power {
-    pub fn label(&self) -> &'static str {
-        self.reach.label()
-    }
-}
-
-pub fn powers(candidate: &Candidate, study: Option<&Study>) -> Vec<Power> {
-    let Some(doc) = &candidate.doc else { return Vec::new() };
-    let shell = body::shell_lines(doc.body());
-    let hooks = match doc.field("hooks") {
-        Some(crate::claude::yaml::Yaml::Map(events)) => events.keys().cloned().collect(),
-        _ => Vec::new(),
-    };
-    let scripts = study
-        .iter()
-        .flat_map(|study| &study.bundle.files)
-        .filter(|file| file.is_script())
-        .map(|file| file.path.clone());
-    let found = [
-        (Reach::Grants, body::grants(doc), doc.line_of("allowed-tools")),
-        (
-            Reach::Shell,
-            shell.iter().map(|line| format!("`{}`", clip(line.command, 60))).collect(),
-            shell.first().map(|line| doc.line_at(doc.front.body_start + line.span.start)),
-        ),
-        (Reach::Hooks, hooks, doc.line_of("hooks")),
-        (Reach::Scripts, scripts.collect(), None),
-    ];
-    let told = |(reach, items, line): (Reach, Vec<String>, _)| Power {
-        reach,
-        what: if reach == Reach::Scripts { some_of(items) } else { items.join(", ") },
-        line,
-    };
-    found.into_iter().filter(|(_, items, _)| !items.is_empty()).map(told).collect()
 }

@@ -9,6 +9,7 @@ pub mod identity;
 pub mod inputs;
 pub mod lookup;
 pub mod offers;
+pub mod powers;
 pub mod references;
 pub mod sort;
 pub mod survey;

@@ -8,7 +8,7 @@ use super::list::Cursor;
 use super::overlay::Overlay;
 use super::screen::{Cycling, Message, Outside, Screen, Tab, Tone};
 use crate::app::App;
-use crate::app::worker::{Job, Manner};
+use crate::app::jobs::{Job, Manner};
 use crate::change::trash;
 use crate::claude::candidate::Scope;
 use crate::claude::precedence::Status;

@@ -4,7 +4,7 @@ use super::keys::{self, Action, Context};
 use super::list::Cursor;
 use super::overlay::Overlay;
 use super::screen::{Outside, Screen, Tone};
-use crate::app::worker::{Job, Manner};
+use crate::app::jobs::{Job, Manner};
 use crate::claude::listing::Listing;
 use crate::claude::setup::Setup;
 use crate::plan::effect::Effect;

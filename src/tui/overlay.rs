@@ -5,7 +5,7 @@ use super::fitting::Fitting;
 use super::keys::{Action, Context};
 use super::list::Cursor;
 use super::screen::{Outside, Screen};
-use crate::app::worker::{Job, Manner};
+use crate::app::jobs::{Job, Manner};
 use crate::claude::candidate::Scope;
 use crate::plan::Request;
 use crate::time::Time;

@@ -2,7 +2,7 @@
 
 use super::overlay::Overlay;
 use super::screen::{Message, Outside, Screen, TABS, Tab, Tone};
-use crate::app::worker::{Job, Manner, Report};
+use crate::app::jobs::{Job, Manner, Report};
 use crate::check::Level;
 use crate::plan::{Plan, Request, TOKENS_LATER, Update};
 use crate::shelf::Shelf;

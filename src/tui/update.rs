@@ -4,7 +4,7 @@ use super::keys::{self, Action, Motion};
 use super::list::Cursor;
 use super::overlay::Overlay;
 use super::screen::{Event, Outside, Page, Screen, TABS, Tab};
-use crate::app::worker::Job;
+use crate::app::jobs::Job;
 use crate::platform::Signal;
 use crossterm::event::{Event as Input, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;

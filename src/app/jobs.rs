@@ -1,0 +1,68 @@
+//! What the screen asks of the worker, and what it hears back.
+
+use super::catalog::Catalog;
+use super::watch::Stale;
+use crate::change::journal::Entry;
+use crate::change::trash;
+use crate::check::Finding;
+use crate::claude::candidate::Scope;
+use crate::plan::{Package, Plan, Request, Update};
+use crate::shelf::Shelf;
+use crate::usage::history::History;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Manner {
+    /// Ask only if the plan has a question.
+    Plain,
+    /// Show the effect first.
+    Confirm,
+    /// The user has seen it all already.
+    Agreed,
+    /// One more press of Space on the same skill.
+    Continues,
+}
+
+pub enum Job {
+    Make(Request, Manner),
+    Install(Vec<Package>, Scope),
+    Apply(Box<Plan>),
+    Undo {
+        id: Option<i64>,
+        agreed: bool,
+    },
+    Purge(Vec<trash::Item>),
+    /// The editor has closed.
+    Edited,
+    Switch(PathBuf),
+    Catalog {
+        fetch: bool,
+    },
+    FindUpdates,
+    Stale(Stale),
+    History(Arc<History>),
+    Nested(PathBuf, Vec<PathBuf>),
+    Scanned,
+    Quit,
+}
+
+pub enum Report {
+    Shelf(Arc<Shelf>),
+    Findings(Vec<Finding>),
+    Journal(Vec<Entry>, Vec<trash::Item>),
+    /// The first scan has finished, and its shelf has been sent.
+    Scanned,
+    Ask(Box<Plan>),
+    AskUndo(Box<Entry>),
+    Applied(Box<Plan>),
+    Said(String),
+    Warning(String),
+    Failed(anyhow::Error),
+    Catalog {
+        catalog: Catalog,
+        fetched: bool,
+    },
+    Updates(Vec<Update>, Vec<String>),
+    Fetching(String),
+}
