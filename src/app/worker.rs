@@ -47,7 +47,7 @@ impl Handle {
         tell: impl Fn(Report) + Send + Sync + 'static,
     ) -> (Handle, Arc<Shelf>) {
         let (tell, meter, cancel): (Tell, Arc<Meter>, Arc<AtomicBool>) =
-            (Arc::new(tell), Arc::default(), Arc::default());
+            (Arc::new(tell), Arc::new(Meter { spare_cores: 1, ..Meter::default() }), Arc::default());
         let ((jobs, inbox), (scans, scan_inbox), (checks, check_inbox)) =
             (mpsc::channel(), mpsc::channel(), mpsc::channel());
         let (env, folders, scan_jobs, scan_meter, scan_tell) =

@@ -8,6 +8,7 @@ use crate::shelf::sort::Sort;
 use crate::shelf::{self, Row, Shelf};
 use crate::source::agents::Agent;
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
 /// An index into the shelf's rows, plugins or archive, the findings, the catalog or the journal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +26,7 @@ pub enum Item {
 pub struct Order {
     pub sort: Sort,
     pub folded: bool,
-    keys: IndexSet<String>,
+    keys: IndexSet<String, FxBuildHasher>,
 }
 
 impl Order {
@@ -107,7 +108,8 @@ impl Screen {
     fn shelf_items(&mut self, filter: &Filter) -> Ranked {
         let shelf = &self.shelf;
         self.order.admit(shelf);
-        let mut items: IndexMap<&str, (Item, Option<u8>)> = IndexMap::with_capacity(shelf.rows.len());
+        let mut items: IndexMap<&str, (Item, Option<u8>), _> =
+            IndexMap::with_capacity_and_hasher(shelf.rows.len(), FxBuildHasher);
         for (at, row) in self.order.keys.iter().filter_map(|key| shelf.position(key)).map(|at| (at, &shelf.rows[at])) {
             let id =
                 row.candidate.plugin.as_ref().filter(|_| self.order.folded && row.candidate.scope == Scope::Plugin);

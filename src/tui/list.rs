@@ -2,7 +2,7 @@
 
 use super::items::Item;
 use super::keys::Motion;
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// A position among `len` things, and the window onto them.
@@ -56,7 +56,7 @@ pub struct List {
     pub items: Vec<(String, Item)>,
     pub cursor: Cursor,
     pub query: tui_input::Input,
-    pub marks: HashSet<String>,
+    pub marks: FxHashSet<String>,
     /// The marked items, those that the filter hides too.
     marked: Vec<Item>,
     /// How many there are without the filter.

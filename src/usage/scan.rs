@@ -38,6 +38,8 @@ pub struct Meter {
     pub done: AtomicU64,
     pub total: AtomicU64,
     pub cancelled: AtomicBool,
+    /// How many cores the scan leaves to others.
+    pub spare_cores: usize,
 }
 
 #[derive(Default)]
@@ -142,7 +144,8 @@ fn read_all(
     // Threads of its own: on rayon's, a reload of the shelf would wait for the scan.
     std::thread::scope(|threads| {
         let (sender, receiver) = mpsc::channel();
-        for _ in 0..stale.len().min(std::thread::available_parallelism().map_or(1, usize::from)) {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).saturating_sub(meter.spare_cores);
+        for _ in 0..stale.len().min(cores.max(1)) {
             let (sender, stale, earlier, next, advance) = (sender.clone(), &stale, &earlier, &next, &advance);
             threads.spawn(move || {
                 let (mut scratch, mut batch) = (Scratch::default(), Vec::new());
