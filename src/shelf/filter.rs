@@ -49,6 +49,9 @@ impl Filter {
     }
 
     pub fn rank_row(&self, row: &Row) -> Option<u8> {
+        if self.words.is_empty() && self.tags.is_empty() {
+            return Some(0);
+        }
         let candidate = &row.candidate;
         let holds = |(tag, value): &(String, String)| {
             let flags = [

@@ -7,8 +7,13 @@ use crate::shelf::filter::Filter;
 use crate::shelf::sort::Sort;
 use crate::shelf::{self, Row, Shelf};
 use crate::source::agents::Agent;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+/// What tells an item from the others, across reloads too.
+pub type Key = Arc<str>;
 
 /// An index into the shelf's rows, plugins or archive, the findings, the catalog or the journal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +31,24 @@ pub enum Item {
 pub struct Order {
     pub sort: Sort,
     pub folded: bool,
-    keys: IndexSet<String, FxBuildHasher>,
+    keys: IndexSet<Key, FxBuildHasher>,
+    /// The rows of the shelf `of`, in order, so that a key press need not look each one up.
+    rows: Vec<(Key, usize)>,
+    of: Weak<Shelf>,
 }
 
 impl Order {
+    fn follow(&mut self, shelf: &Arc<Shelf>) {
+        if !self.of.ptr_eq(&Arc::downgrade(shelf)) {
+            self.admit(shelf);
+            self.rows = self.keys.iter().filter_map(|key| Some((key.clone(), shelf.position(key)?))).collect();
+            self.of = Arc::downgrade(shelf);
+        }
+    }
+
     /// Puts each new row where the sort would have it.
     fn admit(&mut self, shelf: &Shelf) {
-        let mut new: Vec<&Row> = shelf.rows.iter().filter(|row| !self.keys.contains(&row.key)).collect();
+        let mut new: Vec<&Row> = shelf.rows.iter().filter(|row| !self.keys.contains(&*row.key)).collect();
         if new.is_empty() {
             return;
         }
@@ -42,19 +58,19 @@ impl Order {
             while let Some(row) =
                 new.next_if(|row| shelf.row(&key).is_some_and(|old| self.sort.compare(row, old).is_lt()))
             {
-                self.keys.insert(row.key.clone());
+                self.keys.insert(row.key.as_str().into());
             }
             self.keys.insert(key);
         }
-        self.keys.extend(new.map(|row| row.key.clone()));
+        self.keys.extend(new.map(|row| row.key.as_str().into()));
     }
 }
 
-type Ranked = Vec<(String, Item, Option<u8>)>;
+type Ranked = Vec<(Key, Item, Option<u8>)>;
 
 impl Screen {
     pub fn resort(&mut self) {
-        self.order.keys.clear();
+        self.order = Order { sort: self.order.sort, folded: self.order.folded, ..Order::default() };
         self.refill(Tab::Shelf);
         self.lists[Tab::Shelf as usize].cursor.at = 0;
     }
@@ -69,7 +85,7 @@ impl Screen {
                 let ranked = found.map(|(at, finding)| {
                     let (skill, rule) = (finding.skill.as_deref().unwrap_or_default(), finding.rule.name());
                     let rank = filter.rank(skill, &format!("{} {rule} {}", finding.level.as_str(), finding.message));
-                    (format!("{rule} {:?} {}", finding.path, finding.message), Item::Finding(at), rank)
+                    (format!("{rule} {:?} {}", finding.path, finding.message).into(), Item::Finding(at), rank)
                 });
                 ranked.collect()
             }
@@ -79,7 +95,11 @@ impl Screen {
                     .map(|(at, item)| {
                         (
                             &item.date,
-                            (shelf::key(&item.candidate), Item::Archived(at), filter.rank_candidate(&item.candidate)),
+                            (
+                                shelf::key(&item.candidate).into(),
+                                Item::Archived(at),
+                                filter.rank_candidate(&item.candidate),
+                            ),
                         )
                     })
                     .collect();
@@ -90,7 +110,11 @@ impl Screen {
                 let packages = self.catalog.iter().flat_map(|catalog| &catalog.packages).enumerate();
                 packages
                     .map(|(at, package)| {
-                        (shelf::key(&package.candidate), Item::Package(at), filter.rank_candidate(&package.candidate))
+                        (
+                            shelf::key(&package.candidate).into(),
+                            Item::Package(at),
+                            filter.rank_candidate(&package.candidate),
+                        )
                     })
                     .collect()
             }
@@ -98,28 +122,32 @@ impl Screen {
                 .journal
                 .iter()
                 .enumerate()
-                .map(|(at, entry)| (entry.id.to_string(), Item::Change(at), filter.rank("", &entry.summary)))
+                .map(|(at, entry)| (entry.id.to_string().into(), Item::Change(at), filter.rank("", &entry.summary)))
                 .collect(),
         };
-        items.retain(|(key, ..)| !self.leaving.contains(key));
+        items.retain(|(key, ..)| self.leaving.iter().all(|gone| **gone != **key));
         self.lists[tab as usize].fill(items);
     }
 
     fn shelf_items(&mut self, filter: &Filter) -> Ranked {
         let shelf = &self.shelf;
-        self.order.admit(shelf);
-        let mut items: IndexMap<&str, (Item, Option<u8>), _> =
-            IndexMap::with_capacity_and_hasher(shelf.rows.len(), FxBuildHasher);
-        for (at, row) in self.order.keys.iter().filter_map(|key| shelf.position(key)).map(|at| (at, &shelf.rows[at])) {
-            let id =
-                row.candidate.plugin.as_ref().filter(|_| self.order.folded && row.candidate.scope == Scope::Plugin);
-            let plugin = id.and_then(|id| shelf.setup().plugins.iter().position(|plugin| plugin.id == *id));
-            let rank = filter.rank_row(row);
-            let (_, best) =
-                items.entry(id.unwrap_or(&row.key)).or_insert((plugin.map_or(Item::Skill(at), Item::Plugin), rank));
-            *best = best.iter().copied().chain(rank).min();
+        self.order.follow(shelf);
+        let (mut items, mut folds) = (Ranked::with_capacity(shelf.rows.len()), HashMap::new());
+        for (key, at) in &self.order.rows {
+            let (row, rank) = (&shelf.rows[*at], filter.rank_row(&shelf.rows[*at]));
+            let id = (self.order.folded && row.candidate.scope == Scope::Plugin).then_some(&row.candidate.plugin);
+            match id.and_then(|id| shelf.setup().plugins.iter().position(|plugin| Some(&plugin.id) == id.as_ref())) {
+                Some(plugin) => {
+                    let place = *folds.entry(plugin).or_insert_with(|| {
+                        items.push((shelf.setup().plugins[plugin].id.as_str().into(), Item::Plugin(plugin), None));
+                        items.len() - 1
+                    });
+                    items[place].2 = items[place].2.into_iter().chain(rank).min();
+                }
+                None => items.push((key.clone(), Item::Skill(*at), rank)),
+            }
         }
-        items.into_iter().map(|(key, (item, rank))| (key.to_owned(), item, rank)).collect()
+        items
     }
 
     /// The rows that an action applies to. A folded plugin stands for its skills.

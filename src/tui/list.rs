@@ -1,6 +1,6 @@
 //! A cursor, a filter and marks, over items that come and go.
 
-use super::items::Item;
+use super::items::{Item, Key};
 use super::keys::Motion;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -52,11 +52,11 @@ impl Cursor {
 
 #[derive(Default)]
 pub struct List {
-    /// What passes the filter, each with a key that outlasts a reload.
-    pub items: Vec<(String, Item)>,
+    /// What passes the filter.
+    pub items: Vec<(Key, Item)>,
     pub cursor: Cursor,
     pub query: tui_input::Input,
-    pub marks: FxHashSet<String>,
+    pub marks: FxHashSet<Key>,
     /// The marked items, those that the filter hides too.
     marked: Vec<Item>,
     /// How many there are without the filter.
@@ -65,7 +65,7 @@ pub struct List {
 
 impl List {
     /// Takes every item with its rank under the filter, `None` if it is hidden. The cursor stays on its item.
-    pub fn fill(&mut self, all: Vec<(String, Item, Option<u8>)>) {
+    pub fn fill(&mut self, all: Vec<(Key, Item, Option<u8>)>) {
         let selected = self.items.get(self.cursor.at).map(|(key, _)| key.clone());
         let marked: Vec<_> = all.iter().filter(|(key, ..)| self.marks.contains(key)).collect();
         (self.marks, self.marked) = marked.iter().map(|(key, item, _)| (key.clone(), *item)).unzip();
@@ -78,7 +78,7 @@ impl List {
     }
 
     pub fn select(&mut self, key: &str) {
-        self.cursor.at = self.items.iter().position(|(other, _)| other == key).unwrap_or(self.cursor.at);
+        self.cursor.at = self.items.iter().position(|(other, _)| **other == *key).unwrap_or(self.cursor.at);
     }
 
     pub fn selected(&self) -> Option<Item> {

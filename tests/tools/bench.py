@@ -91,20 +91,23 @@ def drain(terminal: int, quiet: float) -> None:
         os.read(terminal, 1 << 16)
 
 
-def key_times(terminal: int, rounds: int) -> str:
+def key_times(terminal: int, pid: int, rounds: int) -> str:
     """A frame is written in one piece when it is done, so its first byte marks its end."""
-    times = []
+    times, work = [], []
     for key in KEYS * rounds:
         drain(terminal, 0.01)
-        started = time.perf_counter()
+        before, started = cpu_seconds(pid, str(pid)), time.perf_counter()
         os.write(terminal, key.encode())
         select.select([terminal], [], [])
         times.append(time.perf_counter() - started)
-    return f"median {ms(statistics.median(times))}, 99th percentile {ms(statistics.quantiles(times, n=100, method='inclusive')[98])}, worst {ms(max(times))}"
+        drain(terminal, 0.002)
+        work.append(cpu_seconds(pid, str(pid)) - before)
+    slowest = statistics.quantiles(times, n=100, method="inclusive")[98]
+    return f"median {ms(statistics.median(times))}, 99th percentile {ms(slowest)}, worst {ms(max(times))} (at most {ms(max(work))} of it on the CPU)"
 
 
-def cpu_seconds(pid: int) -> float:
-    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+def cpu_seconds(pid: int, thread: str = "*") -> float:
+    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{pid}/task").glob(f"{thread}/schedstat")) / 1e9
 
 
 def medians(runs: int, *measures: Callable[[], float]) -> list[float]:
@@ -136,9 +139,9 @@ def scans(binary: Path, root: Path) -> None:
     crowded = Bench(binary, root / "crowded", 2_000)
     (crowded.made.claude / "projects").symlink_to(large.made.claude / "projects")
     with crowded.screen() as (terminal, pid, _):
-        report("Key to frame, 2,000 skills, during that scan", key_times(terminal, 3))
+        report("Key to frame, 2,000 skills, during that scan", key_times(terminal, pid, 3))
         drain(terminal, 3)
-        report("The same after it", key_times(terminal, 3))
+        report("The same after it", key_times(terminal, pid, 3))
     small.rescan()
     with small.screen() as (terminal, pid, _):
         drain(terminal, 2)
@@ -155,16 +158,23 @@ def extremes(binary: Path, root: Path) -> None:
     report("`check`, 1,000 skills", ms(*medians(5, lambda: pack.timed(binary, "check", "--json"))))
 
 
+def stolen_seconds() -> float:
+    """How long a virtual machine's cores have waited for their host."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def main() -> None:
     parts = {"scans": scans, "extremes": extremes}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build")
     parser.add_argument("--only", choices=parts)
     arguments = parser.parse_args()
+    started, stolen = time.perf_counter(), stolen_seconds()
     for name, part in parts.items():
         if arguments.only in (None, name):
             with tempfile.TemporaryDirectory(prefix="skillshelf-bench-") as root:
                 part(arguments.binary.resolve(), Path(root).resolve())
+    report("CPU time that the host took away", f"{(stolen_seconds() - stolen) / (time.perf_counter() - started) / (os.cpu_count() or 1):.1%}")
 
 
 if __name__ == "__main__":
