@@ -26,11 +26,19 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
 }
 
+static ROOT: LazyLock<CollatorBorrowed<'static>> =
+    LazyLock::new(|| Collator::try_new(Default::default(), Default::default()).expect("the data is compiled in"));
+
 /// ICU's root order, which is JavaScript's `localeCompare`.
 pub fn collate(a: &str, b: &str) -> Ordering {
-    static ROOT: LazyLock<CollatorBorrowed<'static>> =
-        LazyLock::new(|| Collator::try_new(Default::default(), Default::default()).expect("the data is compiled in"));
     ROOT.compare(a, b)
+}
+
+/// Bytes that sort as `collate` sorts the text, and compare much faster.
+pub fn collation_key(text: &str) -> Vec<u8> {
+    let mut key = Vec::new();
+    let Ok(()) = ROOT.write_sort_key_to(text, &mut key);
+    key
 }
 
 /// Display columns: the unit of the budget.
@@ -137,6 +145,14 @@ fn binds(before: &[char], c: char, next: Option<char>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn collation_keys_sort_as_the_texts_do() {
+        let names = ["", "a", "A", "á", "a-b", "a_b", "a:b", "ab", "B", "a10", "a2", "日本", "🙂"];
+        for (a, b) in names.iter().flat_map(|a| names.iter().map(move |b| (a, b))) {
+            assert_eq!(collation_key(a).cmp(&collation_key(b)), collate(a, b), "{a} and {b}");
+        }
+    }
 
     #[test]
     fn each_run_of_hidden_characters_becomes_one_space() {

@@ -44,7 +44,7 @@ pub fn list(session: &Session, options: &List) -> Result<Output> {
             && (row.is_unused() || !options.unused)
             && (row.kept || !options.kept)
     });
-    rows.sort_by(|a, b| options.sort.compare(a.1, b.1));
+    rows.sort_by_cached_key(|(_, row)| options.sort.key(row));
     if session.json {
         return Ok(Output::json(
             json!({ "skills": rows.par_iter().map(|(shelf, row)| json::skill(shelf, row)).collect::<Vec<_>>() }),

@@ -19,6 +19,7 @@ use crate::claude::candidate::{Candidate, Scope};
 use crate::claude::listing::{self, Cost, Listing};
 use crate::claude::precedence::Outcome;
 use crate::claude::setup::Setup;
+use crate::claude::text::collation_key;
 use crate::env::Env;
 use crate::time::Time;
 use credit::{Credits, Tally};
@@ -60,6 +61,8 @@ pub struct Row {
     pub evidence: Evidence,
     pub verdict: Verdict,
     pub kept: bool,
+    /// Orders the names.
+    collation: Vec<u8>,
 }
 
 impl Shelf {
@@ -85,6 +88,7 @@ impl Shelf {
                 full: listing::full_cost(setup, &listing.budget, candidate, outcome),
                 verdict: evidence.judge(outcome.status, covered, inputs.window()),
                 kept: inputs.keeps.contains(&label),
+                collation: collation_key(&outcome.name),
                 candidate: candidate.clone(),
                 outcome: outcome.clone(),
                 identity,

@@ -1,8 +1,6 @@
 //! The orders of the list.
 
 use super::Row;
-use crate::claude::text::collate;
-use std::cmp::{Ordering, Reverse};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Sort {
@@ -39,17 +37,19 @@ impl Sort {
         ["waste", "cost", "least used", "most used", "never used", "recently used", "name"][self as usize]
     }
 
-    pub fn compare(self, a: &Row, b: &Row) -> Ordering {
-        let size = |row: &Row| Reverse(if row.is_undecided() { row.full.tokens } else { row.cost.tokens });
-        let first = match self {
-            Sort::Waste => b.is_waste().cmp(&a.is_waste()).then(size(a).cmp(&size(b))),
-            Sort::Cost => b.cost.tokens.cmp(&a.cost.tokens),
-            Sort::Least => a.uses.total().cmp(&b.uses.total()),
-            Sort::Most => b.uses.total().cmp(&a.uses.total()),
-            Sort::Never => a.last.cmp(&b.last),
-            Sort::Recent => b.last.cmp(&a.last),
-            Sort::Name => Ordering::Equal,
+    /// The row with the least key comes first.
+    pub fn key(self, row: &Row) -> impl Ord {
+        // No time is before this one, and it can be negated.
+        let last = row.last.map_or(-i64::MAX, |last| last.0);
+        let tokens = if self == Sort::Waste && row.is_undecided() { row.full.tokens } else { row.cost.tokens };
+        let figure = match self {
+            Sort::Waste | Sort::Cost => -(tokens as i64),
+            Sort::Least => row.uses.total() as i64,
+            Sort::Most => -(row.uses.total() as i64),
+            Sort::Never => last,
+            Sort::Recent => -last,
+            Sort::Name => 0,
         };
-        first.then_with(|| collate(a.name(), b.name())).then(a.candidate.scope.cmp(&b.candidate.scope))
+        (self == Sort::Waste && !row.is_waste(), figure, row.collation.as_slice(), row.candidate.scope)
     }
 }

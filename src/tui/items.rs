@@ -46,17 +46,23 @@ impl Order {
         }
     }
 
+    fn sort_again(&mut self, shelf: &Arc<Shelf>) {
+        self.follow(shelf);
+        self.rows.sort_by_cached_key(|(_, at)| (self.sort.key(&shelf.rows[*at]), *at));
+        self.keys = self.rows.iter().map(|(key, _)| key.clone()).collect();
+    }
+
     /// Puts each new row where the sort would have it.
     fn admit(&mut self, shelf: &Shelf) {
         let mut new: Vec<&Row> = shelf.rows.iter().filter(|row| !self.keys.contains(&*row.key)).collect();
         if new.is_empty() {
             return;
         }
-        new.sort_by(|a, b| self.sort.compare(a, b));
+        new.sort_by_cached_key(|row| self.sort.key(row));
         let mut new = new.into_iter().peekable();
         for key in std::mem::take(&mut self.keys) {
             while let Some(row) =
-                new.next_if(|row| shelf.row(&key).is_some_and(|old| self.sort.compare(row, old).is_lt()))
+                new.next_if(|row| shelf.row(&key).is_some_and(|old| self.sort.key(row) < self.sort.key(old)))
             {
                 self.keys.insert(row.key.as_str().into());
             }
@@ -70,7 +76,7 @@ type Ranked = Vec<(Key, Item, Option<u8>)>;
 
 impl Screen {
     pub fn resort(&mut self) {
-        self.order = Order { sort: self.order.sort, folded: self.order.folded, ..Order::default() };
+        self.order.sort_again(&self.shelf);
         self.refill(Tab::Shelf);
         self.lists[Tab::Shelf as usize].cursor.at = 0;
     }
