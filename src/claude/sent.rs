@@ -58,6 +58,10 @@ impl Sent {
         Some(Sent(stored))
     }
 
+    pub fn count(&self) -> usize {
+        memchr::memchr_iter(b'\n', self.0.as_bytes()).count()
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = SentEntry<'_>> {
         self.0.lines().filter_map(|line| {
             let (mark, rest) = line.split_at_checked(1)?;

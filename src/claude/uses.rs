@@ -5,6 +5,7 @@
 use super::records::{Block, Record, Text, open};
 use super::sent::Sent;
 use crate::time::Time;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ const FORK_REFUSED: &str = "can only be invoked by Claude";
 const REPEATS: [&str; 2] = ["Skill /", "(Re-invocation"];
 /// Calls that never get an answer are forgotten, oldest first, past this many.
 const MAX_WAITING: usize = 256;
+const MAX_RECENT: usize = 64;
 
 /// The search is fast only while the first four bytes of each are rare, so `<command-message>`, `sourceToolUseID`,
 /// `skill_listing` and `modelId` are cut short. A closing quote cannot match inside a string, where it is escaped.
@@ -102,7 +104,7 @@ pub struct Tracker {
 
 /// Listings that were read lately, by their raw text. Most sessions repeat one.
 #[derive(Default)]
-pub struct Recent(Vec<(String, Option<std::sync::Arc<Sent>>)>);
+pub struct Recent(FxHashMap<String, Option<std::sync::Arc<Sent>>>);
 
 impl Tracker {
     /// Texts that the lines answering the open calls must hold.
@@ -260,14 +262,16 @@ impl Tracker {
             .or(self.model.take());
         let is_listing = attachment.kind.as_deref() == Some("skill_listing") && attachment.is_initial != Some(false);
         let Some(raw) = attachment.content.filter(|_| is_listing).map(|raw| raw.get()) else { return };
-        let sent = recent.0.iter().find(|(known, _)| known == raw).map(|(_, sent)| sent.clone()).unwrap_or_else(|| {
+        let sent = recent.0.get(raw).cloned().unwrap_or_else(|| {
             let sent = Sent::read(attachment).map(std::sync::Arc::new);
-            recent.0.truncate(63);
-            recent.0.insert(0, (raw.to_owned(), sent.clone()));
+            if recent.0.len() == MAX_RECENT {
+                recent.0.clear();
+            }
+            recent.0.insert(raw.to_owned(), sent.clone());
             sent
         });
         // What is cached was judged by another record's count.
-        let sent = sent.filter(|sent| attachment.skill_count.is_none_or(|count| count == sent.0.lines().count()));
+        let sent = sent.filter(|sent| attachment.skill_count.is_none_or(|count| count == sent.count()));
         self.listed = sent.is_some();
         found.extend(sent.map(|sent| Found::Listing { sent, at, version: self.version.clone() }));
     }

@@ -2,12 +2,14 @@
 
 use crate::claude::records::lossy;
 use crate::claude::uses::{Call, Found, MARKERS, Recent, Tracker, is_slash_command};
-use crate::disk::{self, Stamp};
+use crate::disk::Stamp;
 use crate::time::Time;
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use memchr::{memchr, memmem, memrchr};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
+use std::hash::BuildHasher;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::LazyLock;
@@ -27,7 +29,8 @@ static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
 pub struct Progress {
     /// The end of the last whole line.
     offset: u64,
-    /// A digest of the file's first bytes and of those before `offset`, to tell an append from a rewrite.
+    /// A hash of the file's first bytes and of those before `offset`, to tell an append from a rewrite.
+    /// A build that hashes differently only reads the file again.
     anchor: String,
     tracker: Tracker,
     last: Option<Time>,
@@ -143,7 +146,7 @@ fn anchor(file: &mut File, offset: u64) -> io::Result<String> {
         file.seek(SeekFrom::Start(start))?;
         file.by_ref().take(ANCHOR.min(offset)).read_to_end(&mut bytes)?;
     }
-    Ok(disk::digest(&bytes)[..16].to_owned())
+    Ok(format!("{:x}", FxBuildHasher.hash_one(bytes)))
 }
 
 fn search(lines: &[u8], tracker: &mut Tracker, recent: &mut Recent, found: &mut Vec<Found>) {
