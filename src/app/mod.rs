@@ -75,9 +75,7 @@ impl App {
     /// Like `open`, with the project roots below the current folder, which can take a moment to find.
     /// `meanwhile` runs beside the load, and is given the transcript folders.
     pub fn open_fully<T>(env: Env, meanwhile: impl FnOnce(&[Folder]) -> T) -> Result<(App, T)> {
-        let mut app = App::begin(env, Arc::default())?;
-        app.inputs.setup.settings = Settings::load(&app.env, Repo::around(&app.env.cwd).as_ref());
-        app.load_profile();
+        let mut app = App::unloaded(env)?;
         let folders = app.transcript_folders();
         let result = std::thread::scope(|threads| {
             threads.spawn(|| {
@@ -87,6 +85,14 @@ impl App {
             meanwhile(&folders)
         });
         Ok((app, result))
+    }
+
+    /// No skills yet, but enough to know the transcript folders, so that usage can be read beside the load.
+    pub fn unloaded(env: Env) -> Result<App> {
+        let mut app = App::begin(env, Arc::default())?;
+        app.inputs.setup.settings = Settings::load(&app.env, Repo::around(&app.env.cwd).as_ref());
+        app.load_profile();
+        Ok(app)
     }
 
     fn begin(env: Env, reader: Arc<Reader>) -> Result<App> {

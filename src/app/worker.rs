@@ -40,12 +40,13 @@ pub struct Handle {
 }
 
 impl Handle {
-    /// Returns the first shelf too: with the stored counts, if those are ready within `patience`.
+    /// Loads `app`, and returns the first shelf too: with the stored counts, if those are ready `patience` from now.
     pub fn start(
         mut app: App,
         patience: Duration,
         tell: impl Fn(Report) + Send + Sync + 'static,
     ) -> (Handle, Arc<Shelf>) {
+        let began = Instant::now();
         let (tell, meter, cancel): (Tell, Arc<Meter>, Arc<AtomicBool>) =
             (Arc::new(tell), Arc::new(Meter { spare_cores: 1, ..Meter::default() }), Arc::default());
         let ((jobs, inbox), (scans, scan_inbox), (checks, check_inbox)) =
@@ -58,6 +59,13 @@ impl Handle {
             scanned.err().into_iter().for_each(|error| scan_tell(Report::Failed(error.context("cannot count uses"))));
             drop(scan_jobs.send(Job::Scanned));
         });
+        app.load();
+        if let Ok(Job::History(history)) = inbox.recv_timeout(patience.saturating_sub(began.elapsed())) {
+            app.set_history(history);
+        }
+        let shelf = Arc::new(app.shelf());
+        // Not sooner, or the load would queue behind the scan's walk.
+        drop(scans.send((app.transcript_folders(), Vec::new())));
         let check_tell = tell.clone();
         thread::spawn(move || {
             // On a machine with few cores, a key would otherwise queue behind the background's work.
@@ -67,10 +75,6 @@ impl Handle {
                 check_tell(Report::Findings(check::folded(check::shelf(&shelf, false))));
             }
         });
-        if let Ok(Job::History(history)) = inbox.recv_timeout(patience) {
-            app.set_history(history);
-        }
-        let shelf = Arc::new(app.shelf());
         let stale = jobs.clone();
         let watcher = move || Watcher::new(move |what| drop(stale.send(Job::Stale(what))));
         let (own_jobs, own_cancel, first) = (jobs.clone(), cancel.clone(), shelf.clone());
@@ -125,15 +129,13 @@ fn keep_scanning(
 ) -> Result<()> {
     drop(jobs.send(Job::History(ledger.history(folders)?)));
     platform::give_way();
-    let mut order = Some((folders.to_vec(), Vec::new()));
-    while let Some((folders, unsighted)) = order {
+    while let Some((folders, unsighted)) = newest(orders) {
         ledger.sight(&unsighted);
         if let Some(history) = ledger.refresh(&folders, meter, !unsighted.is_empty())? {
             drop(jobs.send(Job::History(history)));
         }
         drop(jobs.send(Job::Scanned));
         ledger.warnings().into_iter().for_each(|warning| tell(Report::Warning(warning)));
-        order = newest(orders);
     }
     Ok(())
 }

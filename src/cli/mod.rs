@@ -51,7 +51,7 @@ fn with_env(vars: Vars, global: &Global, work: impl FnOnce(Env) -> Result<Output
 
 fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
     let has_screen = !session.json && std::io::stdout().is_terminal() && session.env.var("TERM") != Some("dumb");
-    let screen = |env: Env, review: bool| tui::run(App::open(env)?, review).map(|()| Output::default());
+    let screen = |env: Env, review: bool| tui::run(App::unloaded(env)?, review).map(|()| Output::default());
     let Some(command) = command else {
         return if has_screen { screen(session.env, false) } else { look::list(&session, &List::default()) };
     };

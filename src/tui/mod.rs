@@ -23,8 +23,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use terminal::Terminal;
 
-/// How long the first frame waits for the stored counts.
-const PATIENCE: Duration = Duration::from_millis(15);
+/// How long after the start the first frame still waits for the stored counts.
+const PATIENCE: Duration = Duration::from_millis(20);
 
 pub fn run(app: App, review: bool) -> Result<()> {
     let (sender, events) = mpsc::channel();

@@ -49,7 +49,7 @@ impl Journey {
 
     fn with(env: Env, demo: Option<tempfile::TempDir>) -> Journey {
         let (sender, events) = mpsc::channel();
-        let screen = Screen::start(App::open(env).unwrap(), Duration::ZERO, sender);
+        let screen = Screen::start(App::unloaded(env).unwrap(), Duration::ZERO, sender);
         let mut journey = Journey {
             screen,
             events,
