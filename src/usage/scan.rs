@@ -15,7 +15,7 @@ use std::sync::mpsc;
 use walkdir::WalkDir;
 
 /// Files are committed in batches, each file whole, so a scan that is killed loses only work.
-const BATCH: usize = 128;
+const BATCH: usize = 256;
 
 /// How many damaged transcripts are named.
 const TOLD: usize = 3;
