@@ -181,7 +181,7 @@ impl Screen {
             areas: Areas::default(),
             body: BodyCache::default(),
         };
-        screen.resort();
+        screen.refill(Tab::Shelf);
         screen
     }
 
