@@ -60,8 +60,10 @@ impl Handle {
             drop(scan_jobs.send(Job::Scanned));
         });
         app.load();
-        if let Ok(Job::History(history)) = inbox.recv_timeout(patience.saturating_sub(began.elapsed())) {
-            app.set_history(history);
+        match inbox.recv_timeout(patience.saturating_sub(began.elapsed())) {
+            Ok(Job::History(history)) => app.set_history(history),
+            Ok(other) => drop(jobs.send(other)),
+            Err(_) => {}
         }
         let shelf = Arc::new(app.shelf());
         // Not sooner, or the load would queue behind the scan's walk.

@@ -49,7 +49,10 @@ impl Journey {
 
     fn with(env: Env, demo: Option<tempfile::TempDir>) -> Journey {
         let (sender, events) = mpsc::channel();
-        let screen = Screen::start(App::unloaded(env).unwrap(), Duration::ZERO, sender);
+        Journey::of(Screen::start(App::unloaded(env).unwrap(), Duration::ZERO, sender), events, demo)
+    }
+
+    fn of(screen: Screen, events: Receiver<Event>, demo: Option<tempfile::TempDir>) -> Journey {
         let mut journey = Journey {
             screen,
             events,

@@ -287,3 +287,15 @@ fn settings_that_break_while_the_screen_is_open_are_told_at_once() {
     home.write("~/settings.json", "{\"a\": 1,}");
     journey.sees("trailing comma at line 1");
 }
+
+#[test]
+fn a_ledger_that_fails_before_the_first_frame_is_told_and_ends_the_scan() {
+    let home = Home::new();
+    let env = testing::env(&home);
+    let mut ledger = crate::store::Db::open(&env, &crate::store::schema::LEDGER).unwrap();
+    ledger.run(|db| Ok(db.execute_batch("DROP TABLE sightings")?)).unwrap();
+    let (sender, events) = mpsc::channel();
+    // With this much patience, the failure comes first.
+    let screen = Screen::start(App::unloaded(env).unwrap(), GIVE_UP, sender);
+    Journey::of(screen, events, None).sees("Cannot count uses");
+}
