@@ -75,13 +75,20 @@ impl Default for Config {
 
 impl Default for Alert {
     fn default() -> Alert {
-        Alert { tokens: 8_000, unused: 5 }
+        Alert {
+            tokens: 8_000,
+            unused: 5,
+        }
     }
 }
 
 impl Default for Catalog {
     fn default() -> Catalog {
-        Catalog { sources: Vec::new(), defaults: true, timeout_seconds: 120 }
+        Catalog {
+            sources: Vec::new(),
+            defaults: true,
+            timeout_seconds: 120,
+        }
     }
 }
 
@@ -93,13 +100,31 @@ impl Config {
             .unwrap_or_default();
         // The parser's own report quotes the line, and a source's URL may hold a password.
         let mut config: Config = toml::from_str(&text).map_err(|error| {
-            let line =
-                text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default().matches('\n').count() + 1;
+            let line = text
+                .get(..error.span().map_or(0, |span| span.start))
+                .unwrap_or_default()
+                .matches('\n')
+                .count()
+                + 1;
             let message = error.message();
-            let cause = message.rsplit(", ").next().filter(|_| message.starts_with("invalid type")).unwrap_or(message);
-            let cause = ["usize", "u64", "a nonzero u32"].iter().fold(cause.to_owned(), |cause, kind| {
-                cause.replace(kind, if kind.contains("nonzero") { "a whole number above 0" } else { "a whole number" })
-            });
+            let cause = message
+                .rsplit(", ")
+                .next()
+                .filter(|_| message.starts_with("invalid type"))
+                .unwrap_or(message);
+            let cause =
+                ["usize", "u64", "a nonzero u32"]
+                    .iter()
+                    .fold(cause.to_owned(), |cause, kind| {
+                        cause.replace(
+                            kind,
+                            if kind.contains("nonzero") {
+                                "a whole number above 0"
+                            } else {
+                                "a whole number"
+                            },
+                        )
+                    });
             refuse(
                 format!(
                     "cannot read {place}: line {line}: {cause}{}",
@@ -108,7 +133,11 @@ impl Config {
                 "docs/config.md lists the keys.",
             )
         })?;
-        for path in config.transcripts.iter_mut().chain(&mut config.check.sources) {
+        for path in config
+            .transcripts
+            .iter_mut()
+            .chain(&mut config.check.sources)
+        {
             *path = env.locate_from(crate::env::parent(&env.config_file), path);
         }
         Ok(config)

@@ -16,7 +16,10 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a regular file"));
     }
     if meta.len() > limit {
-        let message = format!("it is over the limit of {} bytes", thousands(limit as usize));
+        let message = format!(
+            "it is over the limit of {} bytes",
+            thousands(limit as usize)
+        );
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
     fs::read(path)
@@ -33,11 +36,16 @@ pub fn text(path: &Path, limit: u64) -> io::Result<Option<String>> {
 
 /// A JSON file, or `None` if there is none.
 pub fn json<T: serde::de::DeserializeOwned>(path: &Path) -> anyhow::Result<Option<T>> {
-    Ok(text(path, JSON_LIMIT)?.map(|text| serde_json::from_str(&text)).transpose()?)
+    Ok(text(path, JSON_LIMIT)?
+        .map(|text| serde_json::from_str(&text))
+        .transpose()?)
 }
 
 pub fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 /// Whether anything is there, a dangling link included.
@@ -47,8 +55,12 @@ pub fn taken(path: &Path) -> bool {
 
 /// What a folder holds, in byte order. A folder that cannot be read holds nothing.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     paths
 }
@@ -67,7 +79,11 @@ pub struct Stamp {
 
 impl From<&Metadata> for Stamp {
     fn from(meta: &Metadata) -> Stamp {
-        Stamp { identity: platform::identity(meta), size: meta.len() as i64, revision: platform::revision(meta) }
+        Stamp {
+            identity: platform::identity(meta),
+            size: meta.len() as i64,
+            revision: platform::revision(meta),
+        }
     }
 }
 

@@ -35,14 +35,20 @@ pub struct Env {
 impl Env {
     pub fn new(vars: Vars, cwd: &Path) -> Result<Env> {
         let cwd = real_folder(cwd)?;
-        let path = |name: &str| vars.get(name).filter(|value| !value.is_empty()).map(|value| cwd.join(value));
+        let path = |name: &str| {
+            vars.get(name)
+                .filter(|value| !value.is_empty())
+                .map(|value| cwd.join(value))
+        };
         let homeless = || refuse("cannot find your home folder", "Set HOME.");
-        let home =
-            path("HOME").or_else(|| Some(directories::BaseDirs::new()?.home_dir().into())).ok_or_else(homeless)?;
+        let home = path("HOME")
+            .or_else(|| Some(directories::BaseDirs::new()?.home_dir().into()))
+            .ok_or_else(homeless)?;
         let (config_dir, data_dir) = match path("SKILLSHELF_HOME") {
             Some(own) => (own.clone(), own),
             None => {
-                let dirs = directories::ProjectDirs::from("", "", "skillshelf").ok_or_else(homeless)?;
+                let dirs =
+                    directories::ProjectDirs::from("", "", "skillshelf").ok_or_else(homeless)?;
                 (dirs.config_dir().into(), dirs.data_local_dir().into())
             }
         };
@@ -50,7 +56,8 @@ impl Env {
         Ok(Env {
             claude_json: profile.as_ref().unwrap_or(&home).join(".claude.json"),
             claude_dir: profile.unwrap_or_else(|| home.join(".claude")),
-            managed_dir: path("SKILLSHELF_MANAGED_DIR").unwrap_or_else(|| platform::MANAGED_DIR.into()),
+            managed_dir: path("SKILLSHELF_MANAGED_DIR")
+                .unwrap_or_else(|| platform::MANAGED_DIR.into()),
             config_file: config_dir.join("config.toml"),
             data_dir,
             real_home: real(&home),
@@ -70,12 +77,18 @@ impl Env {
 
     /// A variable that is set and not empty.
     pub fn var(&self, name: &str) -> Option<&str> {
-        self.vars.get(name).map(String::as_str).filter(|value| !value.is_empty())
+        self.vars
+            .get(name)
+            .map(String::as_str)
+            .filter(|value| !value.is_empty())
     }
 
     /// A path as it is shown: `~/.claude/skills`.
     pub fn show(&self, path: &Path) -> String {
-        match path.strip_prefix(&self.home).or_else(|_| path.strip_prefix(&self.real_home)) {
+        match path
+            .strip_prefix(&self.home)
+            .or_else(|_| path.strip_prefix(&self.real_home))
+        {
             Ok(rest) if rest.as_os_str().is_empty() => "~".to_owned(),
             Ok(rest) => Path::new("~").join(rest).display().to_string(),
             Err(_) => path.display().to_string(),
@@ -88,7 +101,11 @@ impl Env {
     }
 
     pub fn locate_from(&self, folder: &Path, path: &Path) -> PathBuf {
-        tidy(&path.strip_prefix("~").map_or_else(|_| folder.join(path), |rest| self.home.join(rest)))
+        tidy(
+            &path
+                .strip_prefix("~")
+                .map_or_else(|_| folder.join(path), |rest| self.home.join(rest)),
+        )
     }
 
     /// A child process that sees this environment and no other.
@@ -100,7 +117,8 @@ impl Env {
 }
 
 pub fn real_folder(path: &Path) -> Result<PathBuf> {
-    let real = dunce::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
+    let real =
+        dunce::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
     anyhow::ensure!(real.is_dir(), "{} is not a folder", path.display());
     Ok(real)
 }
@@ -120,7 +138,10 @@ pub fn tidy(path: &Path) -> PathBuf {
 
 /// The last part of a path, as text.
 pub fn leaf(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub fn parent(path: &Path) -> &Path {

@@ -18,9 +18,15 @@ impl fmt::Display for Refusal {
 impl std::error::Error for Refusal {}
 
 pub fn refuse(message: impl Into<String>, hint: impl Into<String>) -> anyhow::Error {
-    Refusal { message: message.into(), hint: hint.into() }.into()
+    Refusal {
+        message: message.into(),
+        hint: hint.into(),
+    }
+    .into()
 }
 
 pub fn hint(error: &anyhow::Error) -> Option<&str> {
-    error.downcast_ref::<Refusal>().map(|refusal| refusal.hint.as_str())
+    error
+        .downcast_ref::<Refusal>()
+        .map(|refusal| refusal.hint.as_str())
 }

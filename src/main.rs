@@ -25,7 +25,7 @@ mod words;
 mod testing;
 
 fn main() -> std::process::ExitCode {
-    let vars =
-        std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    let vars = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     cli::run(vars.collect())
 }

@@ -71,7 +71,9 @@ mod native {
     pub fn private_folder(path: &Path) -> io::Result<()> {
         DirBuilder::new().recursive(true).mode(0o700).create(path)?;
         match path.metadata()?.mode() {
-            mode if mode & 0o077 != 0 => std::fs::set_permissions(path, Permissions::from_mode(mode & 0o700)),
+            mode if mode & 0o077 != 0 => {
+                std::fs::set_permissions(path, Permissions::from_mode(mode & 0o700))
+            }
             _ => Ok(()),
         }
     }
@@ -83,7 +85,9 @@ mod native {
 
     /// What changes with every write, even one that puts the modification time back.
     pub fn revision(meta: &Metadata) -> i64 {
-        meta.ctime().wrapping_mul(1_000_000_000).wrapping_add(meta.ctime_nsec())
+        meta.ctime()
+            .wrapping_mul(1_000_000_000)
+            .wrapping_add(meta.ctime_nsec())
     }
 
     pub fn has_hard_links(meta: &Metadata) -> bool {
@@ -118,11 +122,15 @@ mod native {
     /// Ends a child of `spawn_apart`, and whatever it started.
     pub fn end_group(child: &mut Child) -> io::Result<()> {
         let group = rustix::process::Pid::from_child(child);
-        Ok(rustix::process::kill_process_group(group, rustix::process::Signal::KILL)?)
+        Ok(rustix::process::kill_process_group(
+            group,
+            rustix::process::Signal::KILL,
+        )?)
     }
 
     pub fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP])?;
+        let mut signals =
+            signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP])?;
         std::thread::spawn(move || {
             for number in &mut signals {
                 handle(match number {
@@ -161,8 +169,13 @@ mod native {
         if !is_folder {
             return symlink_file(target, path);
         }
-        symlink_dir(target, path)
-            .or_else(|error| if target.is_absolute() { junction::create(target, path) } else { Err(error) })
+        symlink_dir(target, path).or_else(|error| {
+            if target.is_absolute() {
+                junction::create(target, path)
+            } else {
+                Err(error)
+            }
+        })
     }
 
     pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {

@@ -10,5 +10,8 @@ use crate::time::Time;
 
 /// A start in the home's project, with the clock stopped.
 pub fn env(home: &Home) -> Env {
-    Env { frozen: Some(Time(home.now.timestamp_millis())), ..Env::new(home.vars.clone(), &home.path("app")).unwrap() }
+    Env {
+        frozen: Some(Time(home.now.timestamp_millis())),
+        ..Env::new(home.vars.clone(), &home.path("app")).unwrap()
+    }
 }

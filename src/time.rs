@@ -15,20 +15,27 @@ pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
 
 /// Milliseconds since the epoch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(transparent)]
 pub struct Time(pub i64);
 
 impl From<SystemTime> for Time {
     fn from(time: SystemTime) -> Time {
-        let since = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let since = time
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default();
         Time(i64::try_from(since.as_millis()).unwrap_or(i64::MAX))
     }
 }
 
 impl Time {
     pub fn parse(rfc3339: &str) -> Option<Time> {
-        rfc3339.parse::<DateTime<Utc>>().ok().map(|time| Time(time.timestamp_millis()))
+        rfc3339
+            .parse::<DateTime<Utc>>()
+            .ok()
+            .map(|time| Time(time.timestamp_millis()))
     }
 
     pub fn plus_days(self, days: i64) -> Time {
@@ -57,13 +64,21 @@ impl Time {
     /// `3 Sep`, with the year if it is not this one.
     pub fn day(self, now: Time) -> String {
         let this_year = self.local().year() == now.local().year();
-        self.local().format(if this_year { "%-d %b" } else { "%-d %b %Y" }).to_string()
+        self.local()
+            .format(if this_year { "%-d %b" } else { "%-d %b %Y" })
+            .to_string()
     }
 
     /// `2d ago`.
     pub fn ago(self, now: Time) -> String {
-        const UNITS: [(i64, &str); 6] =
-            [(365 * DAY, "y"), (30 * DAY, "mo"), (7 * DAY, "w"), (DAY, "d"), (HOUR, "h"), (MINUTE, "m")];
+        const UNITS: [(i64, &str); 6] = [
+            (365 * DAY, "y"),
+            (30 * DAY, "mo"),
+            (7 * DAY, "w"),
+            (DAY, "d"),
+            (HOUR, "h"),
+            (MINUTE, "m"),
+        ];
         let past = now.0.saturating_sub(self.0);
         match UNITS.iter().find(|(length, _)| past >= *length) {
             Some((length, unit)) => format!("{}{unit} ago", past / length),

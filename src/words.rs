@@ -24,7 +24,10 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 
 /// Lines that are safe for a terminal, with tabs expanded.
 pub fn inert_lines(text: &str) -> String {
-    text.lines().map(|line| inert(&line.replace('\t', "    ")).into_owned()).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .map(|line| inert(&line.replace('\t', "    ")).into_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Cuts `text` to `columns`, ending in `…` if anything is left out.
@@ -37,7 +40,11 @@ pub fn clip(text: &str, columns: usize) -> Cow<'_, str> {
         used += grapheme.width();
         used <= columns
     };
-    text.graphemes(true).take_while(fits).chain((columns > 0).then_some("…")).collect::<String>().into()
+    text.graphemes(true)
+        .take_while(fits)
+        .chain((columns > 0).then_some("…"))
+        .collect::<String>()
+        .into()
 }
 
 /// `text` made safe, then cut or padded to exactly `columns`.
@@ -63,12 +70,19 @@ pub fn tokens(count: usize) -> String {
 
 /// `1 skill`, `3 skills`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        thousands(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// `a, b and c`, or `a, b, c and 4 more`.
 pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     if items.len() > 4 {
         let rest = items.split_off(3);
         items.push(format!("{} more", rest.len()));
@@ -83,25 +97,42 @@ pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
 pub fn sparkline(counts: &[usize]) -> String {
     const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let top = counts.iter().copied().max().unwrap_or(0).max(8);
-    counts.iter().map(|count| BARS[(count * 8).div_ceil(top)]).collect()
+    counts
+        .iter()
+        .map(|count| BARS[(count * 8).div_ceil(top)])
+        .collect()
 }
 
 /// A unified diff with the two sides named.
 pub fn diff(old: (&str, &str), new: (&str, &str)) -> String {
     let patience = std::time::Duration::from_millis(200);
-    let lines = similar::TextDiff::configure().timeout(patience).diff_lines(old.1, new.1);
-    lines.unified_diff().context_radius(2).header(old.0, new.0).to_string()
+    let lines = similar::TextDiff::configure()
+        .timeout(patience)
+        .diff_lines(old.1, new.1);
+    lines
+        .unified_diff()
+        .context_radius(2)
+        .header(old.0, new.0)
+        .to_string()
 }
 
 /// `text` as the start of a sentence.
 pub fn capital(text: &str) -> String {
     let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(chars)
+        .collect()
 }
 
 /// A clause for a parser's message, if `text` has a character that looks like a space or a line end and is none.
 pub fn lookalike(text: &str) -> &'static str {
-    match (text.contains('\u{a0}'), text.contains('\r') && !text.contains('\n')) {
+    match (
+        text.contains('\u{a0}'),
+        text.contains('\r') && !text.contains('\n'),
+    ) {
         (true, _) => "; there is a no-break space in it",
         (_, true) => "; its lines end in a bare CR",
         _ => "",

@@ -43,7 +43,11 @@ pub struct Shop {
 impl App {
     pub fn shop(&self) -> Shop {
         let setup = &self.inputs.setup;
-        let names = setup.candidates.iter().map(|candidate| candidate.name.clone()).collect();
+        let names = setup
+            .candidates
+            .iter()
+            .map(|candidate| candidate.name.clone())
+            .collect();
         Shop {
             env: self.env.clone(),
             config: self.inputs.config.clone(),
@@ -54,8 +58,9 @@ impl App {
     }
 
     pub fn install_request(&self, packages: Vec<Package>, scope: Scope) -> Result<Request> {
-        let lock =
-            (scope == Scope::Project).then(|| Lock::load(&self.env, scope, self.inputs.setup.project())).transpose()?;
+        let lock = (scope == Scope::Project)
+            .then(|| Lock::load(&self.env, scope, self.inputs.setup.project()))
+            .transpose()?;
         Ok(Request::Install {
             packages: packages.into_iter().map(hashed).collect::<Result<_>>()?,
             scope,
@@ -73,27 +78,48 @@ impl App {
                 "Name a source: skillshelf install owner/repo",
             ));
         }
-        let names: Vec<String> = names.iter().filter(|name| *name != "*").map(|name| folder_name(name)).collect();
+        let names: Vec<String> = names
+            .iter()
+            .filter(|name| *name != "*")
+            .map(|name| folder_name(name))
+            .collect();
         if let Some(name) = names.iter().find(|name| lock.entry(name).is_none()) {
             return Err(refuse(
                 format!("{} has no skill named {name}", self.env.show(&lock.file)),
                 "Name its source: skillshelf install owner/repo",
             ));
         }
-        let present = setup.candidates.iter().chain(self.inputs.archive.iter().map(|item| &item.candidate));
+        let present = setup
+            .candidates
+            .iter()
+            .chain(self.inputs.archive.iter().map(|item| &item.candidate));
         let present: HashSet<&String> = present
-            .filter(|own| own.kind == Kind::Skill && own.root.as_ref() == setup.root_for(Scope::Project))
+            .filter(|own| {
+                own.kind == Kind::Skill && own.root.as_ref() == setup.root_for(Scope::Project)
+            })
             .map(|own| &own.name)
             .collect();
         let mut fetched = HashMap::new();
         let wanted = lock.entries.iter().filter(|entry| {
             !present.contains(&entry.name())
-                && if names.is_empty() { entry.foreign_type().is_none() } else { names.contains(&entry.name()) }
+                && if names.is_empty() {
+                    entry.foreign_type().is_none()
+                } else {
+                    names.contains(&entry.name())
+                }
         });
         let package = |entry: &Locked| {
             entry
                 .source(&self.env, &lock)
-                .and_then(|source| shop.again(&source, entry.skill_path(), &entry.name(), &mut fetched, watch))
+                .and_then(|source| {
+                    shop.again(
+                        &source,
+                        entry.skill_path(),
+                        &entry.name(),
+                        &mut fetched,
+                        watch,
+                    )
+                })
                 .with_context(|| format!("cannot restore {}", entry.name()))
         };
         wanted.map(package).collect()
@@ -114,27 +140,49 @@ impl Shop {
         for market in self.marketplaces.iter() {
             catalog.packages.extend(self.in_marketplace(market));
         }
-        let defaults = include_str!("../../assets/sources.txt").lines().filter(|_| self.config.catalog.defaults);
+        let defaults = include_str!("../../assets/sources.txt")
+            .lines()
+            .filter(|_| self.config.catalog.defaults);
         let mut fetched = HashSet::new();
-        for spec in self.config.catalog.sources.iter().map(String::as_str).chain(defaults) {
+        for spec in self
+            .config
+            .catalog
+            .sources
+            .iter()
+            .map(String::as_str)
+            .chain(defaults)
+        {
             let source = Source::parse(spec, &self.env, parent(&self.env.config_file))
                 .map_err(|error| catalog.warnings.push(format!("{error:#}")));
             let Ok(source) = source else { continue };
             // A folder needs no fetching, but one that is not there is worth a warning.
             if source.host == Host::Local && Checkout::cached(&self.env, &source).is_none() {
-                catalog.warnings.push(format!("the source {} is not a folder", self.env.show(source.url.as_ref())));
+                catalog.warnings.push(format!(
+                    "the source {} is not a folder",
+                    self.env.show(source.url.as_ref())
+                ));
                 continue;
             }
-            let fresh = watch.filter(|_| fetched.insert(source.label())).and_then(|watch| {
-                Checkout::fetch(&self.env, &source, watch)
-                    .map_err(|error| catalog.warnings.push(format!("{error:#}")))
-                    .ok()
-            });
-            match fresh.or_else(|| Checkout::cached(&self.env, &source)).map(Arc::new) {
+            let fresh = watch
+                .filter(|_| fetched.insert(source.label()))
+                .and_then(|watch| {
+                    Checkout::fetch(&self.env, &source, watch)
+                        .map_err(|error| catalog.warnings.push(format!("{error:#}")))
+                        .ok()
+                });
+            match fresh
+                .or_else(|| Checkout::cached(&self.env, &source))
+                .map(Arc::new)
+            {
                 Some(checkout) => catalog.packages.extend(self.packages(
                     &checkout,
                     repository::skills(&checkout, &self.reader),
-                    |skill| source.skill.as_ref().is_none_or(|name| answers(skill, &folder_name(name))),
+                    |skill| {
+                        source
+                            .skill
+                            .as_ref()
+                            .is_none_or(|name| answers(skill, &folder_name(name)))
+                    },
                 )),
                 None if catalog.unfetched.contains(&source.label()) => {}
                 None => catalog.unfetched.push(source.label()),
@@ -142,24 +190,37 @@ impl Shop {
         }
         // A repository can be both a marketplace and a source.
         let mut seen = HashSet::new();
-        catalog.packages.retain(|package| seen.insert((package.checkout.source.label(), package.skill_path())));
+        catalog
+            .packages
+            .retain(|package| seen.insert((package.checkout.source.label(), package.skill_path())));
         catalog
     }
 
     fn in_marketplace(&self, market: &Marketplace) -> Vec<Package> {
         let location = real(&market.location);
-        let Ok(source) =
-            Source::parse(market.origin.as_deref().unwrap_or(&location.to_string_lossy()), &self.env, &location)
-        else {
+        let Ok(source) = Source::parse(
+            market
+                .origin
+                .as_deref()
+                .unwrap_or(&location.to_string_lossy()),
+            &self.env,
+            &location,
+        ) else {
             return Vec::new();
         };
         let checkout = Arc::new(Checkout::of_folder(&self.env, &source, location));
         let mut seen = HashSet::new();
-        let skills = market.copies().flat_map(|plugin| plugin_skills::all(&plugin, &self.reader)).filter_map(|skill| {
-            let found = repository::skill(&checkout, skill.folder()?, &self.reader)
-                .filter(|found| seen.insert(found.path.clone()))?;
-            Some(Candidate { plugin: skill.plugin, ..found })
-        });
+        let skills = market
+            .copies()
+            .flat_map(|plugin| plugin_skills::all(&plugin, &self.reader))
+            .filter_map(|skill| {
+                let found = repository::skill(&checkout, skill.folder()?, &self.reader)
+                    .filter(|found| seen.insert(found.path.clone()))?;
+                Some(Candidate {
+                    plugin: skill.plugin,
+                    ..found
+                })
+            });
         self.packages(&checkout, skills.collect(), |_| true)
     }
 
@@ -169,8 +230,11 @@ impl Shop {
         skills: Vec<Candidate>,
         wanted: impl Fn(&Candidate) -> bool + Sync,
     ) -> Vec<Package> {
-        let names: HashSet<String> =
-            skills.iter().map(|skill| skill.name.clone()).chain(self.names.iter().cloned()).collect();
+        let names: HashSet<String> = skills
+            .iter()
+            .map(|skill| skill.name.clone())
+            .chain(self.names.iter().cloned())
+            .collect();
         pack::with_context(&names, false, |context| {
             let package = |candidate: Candidate| {
                 let study = study(&candidate, None, None);
@@ -182,7 +246,11 @@ impl Shop {
                     hashes: None,
                 }
             };
-            skills.into_par_iter().filter(|skill| wanted(skill)).map(package).collect()
+            skills
+                .into_par_iter()
+                .filter(|skill| wanted(skill))
+                .map(package)
+                .collect()
         })
     }
 
@@ -191,23 +259,34 @@ impl Shop {
         let source = Source::parse(spec, &self.env, &self.env.cwd)?;
         let checkout = Arc::new(Checkout::fetch(&self.env, &source, watch)?);
         let skills = repository::skills(&checkout, &self.reader);
-        let names: Vec<String> =
-            names.iter().chain(&source.skill).filter(|name| *name != "*").map(|name| folder_name(name)).collect();
+        let names: Vec<String> = names
+            .iter()
+            .chain(&source.skill)
+            .filter(|name| *name != "*")
+            .map(|name| folder_name(name))
+            .collect();
         if skills.is_empty() {
             return Err(refuse(
                 format!("there is no skill in {}", source.label()),
                 "A skill is a folder with a SKILL.md, and no link may lead out of it. Nothing was changed.",
             ));
         }
-        if let Some(name) = names.iter().find(|name| !skills.iter().any(|skill| answers(skill, name))) {
+        if let Some(name) = names
+            .iter()
+            .find(|name| !skills.iter().any(|skill| answers(skill, name)))
+        {
             let all = || skills.iter().map(|skill| skill.name.as_str());
-            let near = Some(nearest(name, all())).filter(|near| !near.is_empty()).unwrap_or_else(|| all().collect());
+            let near = Some(nearest(name, all()))
+                .filter(|near| !near.is_empty())
+                .unwrap_or_else(|| all().collect());
             return Err(refuse(
                 format!("{} has no skill named {name}", source.label()),
                 format!("It has {}.", crate::words::some_of(near)),
             ));
         }
-        Ok(self.packages(&checkout, skills, |skill| names.is_empty() || names.iter().any(|name| answers(skill, name))))
+        Ok(self.packages(&checkout, skills, |skill| {
+            names.is_empty() || names.iter().any(|name| answers(skill, name))
+        }))
     }
 
     /// A skill that was installed before, as its source has it now: at the recorded path, or else by name.
@@ -219,14 +298,26 @@ impl Shop {
         fetched: &mut Fetched,
         watch: &Watch<'_>,
     ) -> Result<Package> {
-        let fetch = || Checkout::fetch(&self.env, source, watch).map(Arc::new).map_err(|error| format!("{error:#}"));
-        let checkout = fetched.entry(source.label()).or_insert_with(fetch).clone().map_err(anyhow::Error::msg)?;
+        let fetch = || {
+            Checkout::fetch(&self.env, source, watch)
+                .map(Arc::new)
+                .map_err(|error| format!("{error:#}"))
+        };
+        let checkout = fetched
+            .entry(source.label())
+            .or_insert_with(fetch)
+            .clone()
+            .map_err(anyhow::Error::msg)?;
         let mut skills = repository::skills(&checkout, &self.reader);
-        let at_path =
-            path.and_then(|path| repository::skill(&checkout, parent(&checkout.folder.join(path)), &self.reader));
+        let at_path = path.and_then(|path| {
+            repository::skill(&checkout, parent(&checkout.folder.join(path)), &self.reader)
+        });
         if let Some(found) = at_path {
             skills.retain(|skill| skill.name != name);
-            skills.push(Candidate { name: name.to_owned(), ..found });
+            skills.push(Candidate {
+                name: name.to_owned(),
+                ..found
+            });
         }
         hashed(
             self.packages(&checkout, skills, |skill| skill.name == name)
@@ -238,12 +329,24 @@ impl Shop {
 
 /// Whether a skill goes by `name`, or lies in a folder that does.
 fn answers(skill: &Candidate, name: &str) -> bool {
-    skill.name == name || skill.folder().is_some_and(|folder| folder_name(&leaf(folder)) == name)
+    skill.name == name
+        || skill
+            .folder()
+            .is_some_and(|folder| folder_name(&leaf(folder)) == name)
 }
 
 fn hashed(package: Package) -> Result<Package> {
-    let contents = package.study.bundle.flaw.is_none().then(|| package.study.bundle.contents()).transpose()?;
-    Ok(Package { hashes: contents.map(|contents| (contents.hash(), contents.copy_hash())), ..package })
+    let contents = package
+        .study
+        .bundle
+        .flaw
+        .is_none()
+        .then(|| package.study.bundle.contents())
+        .transpose()?;
+    Ok(Package {
+        hashes: contents.map(|contents| (contents.hash(), contents.copy_hash())),
+        ..package
+    })
 }
 
 #[cfg(all(test, unix))]

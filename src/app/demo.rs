@@ -14,8 +14,17 @@ use std::path::Path;
 const DAYS: i64 = 92;
 const PROJECTS: [&str; 2] = ["code/storefront", "code/handbook"];
 /// What the editor and the screen need. Nothing here leads to the real home.
-const PASSED_ON: [&str; 9] =
-    ["PATH", "TERM", "COLORTERM", "LANG", "NO_COLOR", "VISUAL", "EDITOR", "DISPLAY", "SYSTEMROOT"];
+const PASSED_ON: [&str; 9] = [
+    "PATH",
+    "TERM",
+    "COLORTERM",
+    "LANG",
+    "NO_COLOR",
+    "VISUAL",
+    "EDITOR",
+    "DISPLAY",
+    "SYSTEMROOT",
+];
 
 #[derive(Deserialize)]
 struct Demo {
@@ -58,44 +67,79 @@ pub fn build(folder: &Path, real: &Vars, frozen: Option<Time>) -> Result<Env> {
     ];
     vars.extend(folders.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned())));
     for (path, text) in &demo.files {
-        write(&home.join(path), &text.replace("{home}", &home.to_string_lossy().replace('\\', "/")))?;
+        write(
+            &home.join(path),
+            &text.replace("{home}", &home.to_string_lossy().replace('\\', "/")),
+        )?;
     }
     for (name, skill) in &demo.skills {
         let name = name.split(' ').next().unwrap_or_default();
-        let steps: String = skill.steps.iter().enumerate().map(|(at, step)| format!("{}. {step}\n", at + 1)).collect();
+        let steps: String = skill
+            .steps
+            .iter()
+            .enumerate()
+            .map(|(at, step)| format!("{}. {step}\n", at + 1))
+            .collect();
         let text = format!(
             "---\nname: {name}\ndescription: {}\n{}---\n\n# {name}\n\n{}\n\n## Steps\n\n{steps}",
             json!(skill.about),
             skill.front,
             skill.about.split_inclusive(". ").next().unwrap_or_default()
         );
-        write(&home.join(skill.within.as_deref().unwrap_or(".claude/skills")).join(name).join("SKILL.md"), &text)?;
+        write(
+            &home
+                .join(skill.within.as_deref().unwrap_or(".claude/skills"))
+                .join(name)
+                .join("SKILL.md"),
+            &text,
+        )?;
     }
     let env = |project: &str| {
-        Ok::<_, anyhow::Error>(Env { frozen, demo: true, ..Env::new(vars.clone(), &home.join(project))? })
+        Ok::<_, anyhow::Error>(Env {
+            frozen,
+            demo: true,
+            ..Env::new(vars.clone(), &home.join(project))?
+        })
     };
     let now = env(PROJECTS[0])?.now();
     let mut counters = BTreeMap::new();
-    let shelves = PROJECTS.iter().map(|project| Ok(App::open(env(project)?)?.shelf())).collect::<Result<Vec<_>>>()?;
+    let shelves = PROJECTS
+        .iter()
+        .map(|project| Ok(App::open(env(project)?)?.shelf()))
+        .collect::<Result<Vec<_>>>()?;
     let sessions: Vec<Session<'_>> = (0..DAYS * 2)
         .rev()
         .filter(|number| chance("skip", *number) >= 25)
         .map(|number| Session::new(&demo, &shelves, number, now))
         .collect();
-    for (session, (row, _)) in sessions.iter().flat_map(|session| session.uses.iter().map(move |used| (session, used)))
+    for (session, (row, _)) in sessions
+        .iter()
+        .flat_map(|session| session.uses.iter().map(move |used| (session, used)))
     {
-        let count = counters.get(row.name()).map_or(0, |counter: &Value| counter["usageCount"].as_u64().unwrap_or(0));
-        counters.insert(row.name(), json!({ "usageCount": count + 1, "lastUsedAt": session.at.0 }));
+        let count = counters.get(row.name()).map_or(0, |counter: &Value| {
+            counter["usageCount"].as_u64().unwrap_or(0)
+        });
+        counters.insert(
+            row.name(),
+            json!({ "usageCount": count + 1, "lastUsedAt": session.at.0 }),
+        );
     }
     write(
         &home.join(".claude.json"),
-        &json!({ "firstStartTime": now.plus_days(-DAYS).rfc3339(), "skillUsage": counters }).to_string(),
+        &json!({ "firstStartTime": now.plus_days(-DAYS).rfc3339(), "skillUsage": counters })
+            .to_string(),
     )?;
     // The counter decides which descriptions fit, so the listings are worked out once it is there.
-    let listed = PROJECTS.iter().map(|project| Ok(App::open(env(project)?)?.shelf())).collect::<Result<Vec<_>>>()?;
+    let listed = PROJECTS
+        .iter()
+        .map(|project| Ok(App::open(env(project)?)?.shelf()))
+        .collect::<Result<Vec<_>>>()?;
     for session in &sessions {
         write(
-            &home.join(format!(".claude/projects/{}/session-{}.jsonl", session.project, session.number)),
+            &home.join(format!(
+                ".claude/projects/{}/session-{}.jsonl",
+                session.project, session.number
+            )),
             &session.transcript(&demo, &listed[session.project]),
         )?;
     }
@@ -109,7 +153,12 @@ fn write(path: &Path, text: &str) -> Result<()> {
 
 /// From 0 to 99, and the same in every run.
 fn chance(what: &str, number: i64) -> u64 {
-    u64::from_str_radix(&crate::disk::digest(format!("{what} {number}").as_bytes())[..8], 16).unwrap_or(0) % 100
+    u64::from_str_radix(
+        &crate::disk::digest(format!("{what} {number}").as_bytes())[..8],
+        16,
+    )
+    .unwrap_or(0)
+        % 100
 }
 
 impl Demo {
@@ -137,16 +186,27 @@ impl<'a> Session<'a> {
         let used = |row: &'a Row| {
             let skill = demo.skill(row)?;
             let roll = chance(row.name(), number);
-            (row.outcome.status.is_live() && number / 2 >= skill.idle && roll < skill.typed + skill.called)
+            (row.outcome.status.is_live()
+                && number / 2 >= skill.idle
+                && roll < skill.typed + skill.called)
                 .then_some((row, roll < skill.typed))
         };
-        let at = Time(now.0 - number * 12 * HOUR - 3 * HOUR - chance("minute", number) as i64 * MINUTE);
-        Session { number, project, at, uses: shelves[project].rows.iter().filter_map(used).collect() }
+        let at =
+            Time(now.0 - number * 12 * HOUR - 3 * HOUR - chance("minute", number) as i64 * MINUTE);
+        Session {
+            number,
+            project,
+            at,
+            uses: shelves[project].rows.iter().filter_map(used).collect(),
+        }
     }
 
     fn transcript(&self, demo: &Demo, shelf: &Shelf) -> String {
-        let was_there =
-            |row: &Row| demo.skill(row).and_then(|skill| skill.age).is_none_or(|age| self.number / 2 <= age);
+        let was_there = |row: &Row| {
+            demo.skill(row)
+                .and_then(|skill| skill.age)
+                .is_none_or(|age| self.number / 2 <= age)
+        };
         let entries = shelf
             .listing
             .entries
@@ -154,13 +214,13 @@ impl<'a> Session<'a> {
             .map(|entry| (entry, &shelf.rows[entry.candidate]))
             .filter(|(_, row)| was_there(row));
         let line = |entry, row: &Row| {
-            shelf
-                .listing
-                .text(shelf.setup(), entry)
-                .unwrap_or_else(|| format!("{:.<1$}", format!("- {}: ", row.name()), row.cost.width))
+            shelf.listing.text(shelf.setup(), entry).unwrap_or_else(|| {
+                format!("{:.<1$}", format!("- {}: ", row.name()), row.cost.width)
+            })
         };
-        let (names, lines): (Vec<&str>, Vec<String>) =
-            entries.map(|(entry, row)| (row.name(), line(entry, row))).unzip();
+        let (names, lines): (Vec<&str>, Vec<String>) = entries
+            .map(|(entry, row)| (row.name(), line(entry, row)))
+            .unzip();
         let mut records = vec![
             json!({ "type": "attachment", "attachment": { "type": "skill_listing", "content": lines.join("\n"), "names": names } }),
         ];
@@ -181,8 +241,11 @@ impl<'a> Session<'a> {
             records.push(json!({ "type": "user", "parentUuid": id, "isMeta": true, "message": message(json!(body)) }));
         }
         let stamped = |mut record: Value| {
-            (record["cwd"], record["timestamp"], record["version"]) =
-                (json!(shelf.env().cwd), json!(self.at.rfc3339()), json!(crate::claude::facts::FACTS.version));
+            (record["cwd"], record["timestamp"], record["version"]) = (
+                json!(shelf.env().cwd),
+                json!(self.at.rfc3339()),
+                json!(crate::claude::facts::FACTS.version),
+            );
             format!("{record}\n")
         };
         records.into_iter().map(stamped).collect()

@@ -22,7 +22,10 @@ impl App {
     /// The profile's own transcript folder, then those in the config.
     pub fn transcript_folders(&self) -> Vec<Folder> {
         let setup = &self.inputs.setup;
-        let keeps_days = setup.settings.number("cleanupPeriodDays").map_or(DEFAULT_CLEANUP_DAYS, |days| days as i64);
+        let keeps_days = setup
+            .settings
+            .number("cleanupPeriodDays")
+            .map_or(DEFAULT_CLEANUP_DAYS, |days| days as i64);
         let own = Folder {
             path: self.env.claude_dir.join("projects"),
             keeps_days,
@@ -31,11 +34,24 @@ impl App {
         };
         let other = |path: &std::path::PathBuf| {
             // A whole profile may be named in place of its `projects`.
-            let path = Some(path.join("projects")).filter(|inner| inner.is_dir()).unwrap_or_else(|| path.clone());
-            Folder { path, keeps_days: DEFAULT_CLEANUP_DAYS, first_start: None, may_be_absent: false }
+            let path = Some(path.join("projects"))
+                .filter(|inner| inner.is_dir())
+                .unwrap_or_else(|| path.clone());
+            Folder {
+                path,
+                keeps_days: DEFAULT_CLEANUP_DAYS,
+                first_start: None,
+                may_be_absent: false,
+            }
         };
-        let others: Vec<Folder> =
-            self.inputs.config.transcripts.iter().map(other).filter(|folder| folder.path != own.path).collect();
+        let others: Vec<Folder> = self
+            .inputs
+            .config
+            .transcripts
+            .iter()
+            .map(other)
+            .filter(|folder| folder.path != own.path)
+            .collect();
         [own].into_iter().chain(others).collect()
     }
 }
@@ -45,7 +61,9 @@ impl Ledger {
     pub fn open(env: Arc<Env>, written: bool) -> Result<Ledger> {
         let db = match written.then(|| Db::open(&env, &LEDGER)) {
             Some(Ok(db)) => db,
-            failure => Db::in_memory(&env, &LEDGER)?.noting(failure.and_then(Result::err).map(unkept)),
+            failure => {
+                Db::in_memory(&env, &LEDGER)?.noting(failure.and_then(Result::err).map(unkept))
+            }
         };
         Ok(Ledger { db, env })
     }
@@ -61,7 +79,9 @@ impl Ledger {
     }
 
     pub fn history(&mut self, folders: &[Folder]) -> Result<Arc<History>> {
-        self.db.run(|db| History::load(db, &self.env, folders)).map(Arc::new)
+        self.db
+            .run(|db| History::load(db, &self.env, folders))
+            .map(Arc::new)
     }
 
     pub fn sight(&mut self, skills: &[(String, Time)]) {
@@ -74,13 +94,22 @@ impl Ledger {
     }
 
     /// Scans, and returns the history if it has changed or is `wanted` anyway.
-    pub fn refresh(&mut self, folders: &[Folder], meter: &Meter, wanted: bool) -> Result<Option<Arc<History>>> {
+    pub fn refresh(
+        &mut self,
+        folders: &[Folder],
+        meter: &Meter,
+        wanted: bool,
+    ) -> Result<Option<Arc<History>>> {
         if !self.scan(folders, meter)? && !wanted {
             return Ok(None);
         }
         let history = self.history(folders)?;
         // Damage that shows only now leaves an empty ledger.
-        if std::mem::take(&mut self.db.rebuilt) { self.refresh(folders, meter, true) } else { Ok(Some(history)) }
+        if std::mem::take(&mut self.db.rebuilt) {
+            self.refresh(folders, meter, true)
+        } else {
+            Ok(Some(history))
+        }
     }
 }
 

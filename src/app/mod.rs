@@ -65,8 +65,14 @@ impl App {
 
     /// The same home, as if started in another project.
     pub fn elsewhere(&self, project: PathBuf) -> Result<App> {
-        let mut app =
-            App::begin(Env { cwd: project, add_dirs: Vec::new(), ..Env::clone(&self.env) }, self.reader.clone())?;
+        let mut app = App::begin(
+            Env {
+                cwd: project,
+                add_dirs: Vec::new(),
+                ..Env::clone(&self.env)
+            },
+            self.reader.clone(),
+        )?;
         app.inputs.history = self.inputs.history.clone();
         app.load();
         Ok(app)
@@ -123,14 +129,20 @@ impl App {
     }
 
     pub fn shelf(&self) -> Shelf {
-        Shelf::build(Inputs { now: self.env.now(), ..self.inputs.clone() })
+        Shelf::build(Inputs {
+            now: self.env.now(),
+            ..self.inputs.clone()
+        })
     }
 
     /// Reads again whatever has changed. A config that has become unreadable leaves the last one in force.
     pub fn reload(&mut self) {
-        let failure = Config::load(&self.env).map(|config| self.inputs.config = Arc::new(config)).err();
+        let failure = Config::load(&self.env)
+            .map(|config| self.inputs.config = Arc::new(config))
+            .err();
         self.load();
-        self.warnings.extend(failure.map(|error| format!("{error:#}")));
+        self.warnings
+            .extend(failure.map(|error| format!("{error:#}")));
     }
 
     pub fn set_nested(&mut self, nested: Vec<PathBuf>) {
@@ -143,7 +155,9 @@ impl App {
         if stamp != self.profile_stamp {
             match Profile::load(file) {
                 Ok(loaded) => (setup.profile, self.profile_stamp) = (Arc::new(loaded), stamp),
-                Err(error) => self.warnings.push(format!("cannot read {}: {error}", self.env.show(file))),
+                Err(error) => self
+                    .warnings
+                    .push(format!("cannot read {}: {error}", self.env.show(file))),
             }
         }
     }
@@ -152,26 +166,52 @@ impl App {
         let env = self.env.clone();
         self.warnings.clear();
         self.load_profile();
-        let setup = Setup::load(env.clone(), &self.nested, self.inputs.setup.profile.clone(), &self.reader);
+        let setup = Setup::load(
+            env.clone(),
+            &self.nested,
+            self.inputs.setup.profile.clone(),
+            &self.reader,
+        );
         self.warnings.extend(setup.warnings.iter().cloned());
-        self.warnings.extend(setup.settings.layers.iter().filter_map(|layer| {
-            Some(format!("{}: {}. {}.", env.show(&layer.path), layer.void.as_ref()?.cause, layer.consequence()))
-        }));
+        self.warnings
+            .extend(setup.settings.layers.iter().filter_map(|layer| {
+                Some(format!(
+                    "{}: {}. {}.",
+                    env.show(&layer.path),
+                    layer.void.as_ref()?.cause,
+                    layer.consequence()
+                ))
+            }));
         let own = setup.roots.iter().filter(|root| root.scope.is_own());
-        self.inputs.archive = own.flat_map(|root| archive::read(root, &self.reader)).collect();
-        let folders =
-            setup.roots.iter().flat_map(|root| [Kind::Skill, Kind::Command].map(|kind| root.dir.join(kind.folder())));
+        self.inputs.archive = own
+            .flat_map(|root| archive::read(root, &self.reader))
+            .collect();
+        let folders = setup
+            .roots
+            .iter()
+            .flat_map(|root| [Kind::Skill, Kind::Command].map(|kind| root.dir.join(kind.folder())));
         let files = setup
             .settings
             .layers
             .iter()
             .map(|layer| layer.path.clone())
-            .chain([env.claude_dir.join("plugins").join("installed_plugins.json")]);
-        self.inputs.changed = folders.chain(files).filter_map(|path| disk::modified(&path)).max();
+            .chain([env
+                .claude_dir
+                .join("plugins")
+                .join("installed_plugins.json")]);
+        self.inputs.changed = folders
+            .chain(files)
+            .filter_map(|path| disk::modified(&path))
+            .max();
         // `check` tells of a lock that cannot be read.
-        let locked = Lock::load(&env, Scope::User, setup.project()).into_iter().flat_map(|lock| lock.entries);
-        self.inputs.install_dates =
-            Arc::new(locked.filter_map(|entry| Some((entry.name(), entry.installed()?))).collect());
+        let locked = Lock::load(&env, Scope::User, setup.project())
+            .into_iter()
+            .flat_map(|lock| lock.entries);
+        self.inputs.install_dates = Arc::new(
+            locked
+                .filter_map(|entry| Some((entry.name(), entry.installed()?)))
+                .collect(),
+        );
         self.inputs.setup = setup;
         if let Err(error) = self.load_decisions() {
             self.warnings.push(format!("{error:#}"));
@@ -181,22 +221,40 @@ impl App {
 
     fn load_decisions(&mut self) -> Result<()> {
         let mut db = self.decisions()?;
-        self.inputs.keeps = Arc::new(decisions::all::<bool>(&mut db, Topic::Keep)?.into_keys().collect());
+        self.inputs.keeps = Arc::new(
+            decisions::all::<bool>(&mut db, Topic::Keep)?
+                .into_keys()
+                .collect(),
+        );
         let unfinished = Writer::unfinished(&self.env, &mut db)?;
         let warning = |entry: &crate::change::journal::Entry| {
-            format!("the change \"{}\" was cut short; the next change rolls it back first", entry.summary)
+            format!(
+                "the change \"{}\" was cut short; the next change rolls it back first",
+                entry.summary
+            )
         };
-        self.warnings.extend(unfinished.iter().map(warning).chain(db.notices));
+        self.warnings
+            .extend(unfinished.iter().map(warning).chain(db.notices));
         Ok(())
     }
 
     /// The user's decisions, for reading. It creates nothing.
     pub fn decisions(&self) -> Result<Db> {
-        let stored = self.env.data_dir.join(DECISIONS.file).exists().then(|| Db::open(&self.env, &DECISIONS));
+        let stored = self
+            .env
+            .data_dir
+            .join(DECISIONS.file)
+            .exists()
+            .then(|| Db::open(&self.env, &DECISIONS));
         match stored {
             Some(Ok(db)) => Ok(db),
-            failure => Db::in_memory(&self.env, &DECISIONS)
-                .map(|db| db.noting(failure.and_then(Result::err).map(|error| format!("{error:#}")))),
+            failure => Db::in_memory(&self.env, &DECISIONS).map(|db| {
+                db.noting(
+                    failure
+                        .and_then(Result::err)
+                        .map(|error| format!("{error:#}")),
+                )
+            }),
         }
     }
 
@@ -213,9 +271,19 @@ impl App {
         let roots = folders
             .into_iter()
             .filter(|folder| folder.is_dir())
-            .flat_map(|folder| setup::project_roots(&self.env, folder, Repo::around(folder).as_ref()));
-        self.other_roots = roots.filter(|root| seen.insert(root.dir.clone())).map(Arc::new).collect();
-        let roots: Vec<Arc<Root>> = self.other_roots.iter().filter(|root| root.dir.is_dir()).cloned().collect();
+            .flat_map(|folder| {
+                setup::project_roots(&self.env, folder, Repo::around(folder).as_ref())
+            });
+        self.other_roots = roots
+            .filter(|root| seen.insert(root.dir.clone()))
+            .map(Arc::new)
+            .collect();
+        let roots: Vec<Arc<Root>> = self
+            .other_roots
+            .iter()
+            .filter(|root| root.dir.is_dir())
+            .cloned()
+            .collect();
         // A worktree's copy of a skill is the same skill.
         let mut known: HashSet<Identity> = setup
             .candidates
@@ -238,7 +306,9 @@ impl App {
             .filter(|candidate| candidate.scope != Scope::Bundled && !candidate.hidden_from_model())
             .map(|candidate| candidate.name.as_str())
             .collect();
-        let bundled = sent::learn(history.listings_after(&FACTS.version), &|name| own.contains(name));
+        let bundled = sent::learn(history.listings_after(&FACTS.version), &|name| {
+            own.contains(name)
+        });
         setup.bundle(bundled);
         self.inputs.history = history;
     }
@@ -246,7 +316,10 @@ impl App {
     /// The skills that the ledger has not seen yet, each with the earliest moment at which it is known to be there.
     pub fn unsighted(&self) -> Vec<(String, Time)> {
         let sighting = |candidate: &Arc<Candidate>| {
-            (Identity::of(candidate).to_string(), candidate.born.unwrap_or(self.env.now()).min(self.env.now()))
+            (
+                Identity::of(candidate).to_string(),
+                candidate.born.unwrap_or(self.env.now()).min(self.env.now()),
+            )
         };
         self.inputs
             .setup
@@ -260,12 +333,20 @@ impl App {
     /// The projects in the history that are still there, the latest first, each with its number of sessions.
     pub fn projects(history: &History) -> Vec<(PathBuf, usize, Time)> {
         let mut projects: BTreeMap<&PathBuf, (usize, Time)> = BTreeMap::new();
-        for session in history.sessions.iter().filter(|session| history.places[session.place].exists) {
-            let (sessions, last) = projects.entry(&history.places[session.place].project).or_default();
+        for session in history
+            .sessions
+            .iter()
+            .filter(|session| history.places[session.place].exists)
+        {
+            let (sessions, last) = projects
+                .entry(&history.places[session.place].project)
+                .or_default();
             (*sessions, *last) = (*sessions + 1, session.last.max(*last));
         }
-        let mut projects: Vec<_> =
-            projects.into_iter().map(|(folder, (sessions, last))| (folder.clone(), sessions, last)).collect();
+        let mut projects: Vec<_> = projects
+            .into_iter()
+            .map(|(folder, (sessions, last))| (folder.clone(), sessions, last))
+            .collect();
         projects.sort_by_key(|(_, _, last)| std::cmp::Reverse(*last));
         projects
     }

@@ -39,9 +39,18 @@ pub fn check(
         // One skill's routes lead to the folders beside it.
         if let [one] = found.as_slice() {
             let beside = crate::disk::children(parent(one.entry.as_deref().unwrap_or(path)));
-            names.extend(beside.iter().filter(|folder| reader.skill(folder).is_some()).map(|folder| leaf(folder)));
+            names.extend(
+                beside
+                    .iter()
+                    .filter(|folder| reader.skill(folder).is_some())
+                    .map(|folder| leaf(folder)),
+            );
         }
-        skills.extend(found.into_iter().filter(|skill| seen.insert(skill.real.clone().or(skill.path.clone()))));
+        skills.extend(
+            found
+                .into_iter()
+                .filter(|skill| seen.insert(skill.real.clone().or(skill.path.clone()))),
+        );
     }
     for root in external {
         find(root, &reader, &mut names)?;
@@ -51,30 +60,60 @@ pub fn check(
         .map(|skill| (study(&skill, around(&skill), None), skill))
         .map(|(study, skill)| (skill, study))
         .collect();
-    Ok((with_context(&names, standard, |context| check::pack(&studied, context, config)), studied.len()))
+    Ok((
+        with_context(&names, standard, |context| {
+            check::pack(&studied, context, config)
+        }),
+        studied.len(),
+    ))
 }
 
 /// Runs `work` in a pack that has skills of these names.
-pub fn with_context<T>(names: &HashSet<String>, standard: bool, work: impl FnOnce(&Context<'_>) -> T) -> T {
+pub fn with_context<T>(
+    names: &HashSet<String>,
+    standard: bool,
+    work: impl FnOnce(&Context<'_>) -> T,
+) -> T {
     let presence = |name: &str| {
         let is_there = names.contains(name.rsplit(':').next().unwrap_or(name))
             || names.contains(name)
             || FACTS.is_command(name)
             || FACTS.bundled(name).is_some();
-        if is_there { Presence::There } else { Presence::Absent }
+        if is_there {
+            Presence::There
+        } else {
+            Presence::Absent
+        }
     };
-    work(&Context { presence: &presence, cap: DEFAULT_CAP, tokenizer: Tokenizer::From4_7, version: None, standard })
+    work(&Context {
+        presence: &presence,
+        cap: DEFAULT_CAP,
+        tokenizer: Tokenizer::From4_7,
+        version: None,
+        standard,
+    })
 }
 
 /// The project or plugin that a skill lies in.
 fn around(skill: &Candidate) -> Option<&Path> {
-    skill.project().or_else(|| skill.path.as_ref()?.ancestors().find(|folder| manifest_path(folder).is_file()))
+    skill.project().or_else(|| {
+        skill
+            .path
+            .as_ref()?
+            .ancestors()
+            .find(|folder| manifest_path(folder).is_file())
+    })
 }
 
 /// The skills and commands at or below `path`. Adds to `names` whatever a route could lead to.
 fn find(path: &Path, reader: &Reader, names: &mut HashSet<String>) -> Result<Vec<Candidate>> {
-    path.symlink_metadata().with_context(|| format!("cannot open {}", path.display()))?;
-    let path = if is_skill_file(path) { parent(path) } else { path };
+    path.symlink_metadata()
+        .with_context(|| format!("cannot open {}", path.display()))?;
+    let path = if is_skill_file(path) {
+        parent(path)
+    } else {
+        path
+    };
     let mut found = Vec::new();
     let mut add = |skill: Candidate, name: String| {
         let project = path_to_project(&skill);
@@ -82,34 +121,49 @@ fn find(path: &Path, reader: &Reader, names: &mut HashSet<String>) -> Result<Vec
             skill,
             name,
             &Arc::new(Root {
-                scope: if project.is_some() { Scope::Project } else { Scope::User },
+                scope: if project.is_some() {
+                    Scope::Project
+                } else {
+                    Scope::User
+                },
                 project,
                 ..Root::default()
             }),
         ));
     };
     if path.is_file() && leaf(path).ends_with(".md") {
-        add(reader.read(path, path, Kind::Command), discovery::command_name(leaf(path).as_ref()));
+        add(
+            reader.read(path, path, Kind::Command),
+            discovery::command_name(leaf(path).as_ref()),
+        );
     }
     let mut walk = WalkDir::new(path).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
-        let Some(entry) = entry.ok().filter(|entry| !entry.file_type().is_file()) else { continue };
+        let Some(entry) = entry.ok().filter(|entry| !entry.file_type().is_file()) else {
+            continue;
+        };
         let (folder, name) = (entry.path(), leaf(entry.path()));
-        let in_claude_folder =
-            parent(folder).ends_with(".claude") || manifest_path(parent(folder)).is_file() || parent(folder) == path;
+        let in_claude_folder = parent(folder).ends_with(".claude")
+            || manifest_path(parent(folder)).is_file()
+            || parent(folder) == path;
         // Elsewhere, a dangling link need not be meant as a skill.
         // Nor need a page named skill.md, such as a command or a part of the docs.
         let is_meant = |skill: &Candidate| match skill.fault {
             _ if parent(folder).ends_with("skills") => true,
             Some(Fault::WrongCase) => {
                 !["commands", "agents", "docs"].contains(&name.as_str())
-                    && (entry.depth() == 0 || skill.doc.as_ref().is_some_and(|doc| doc.has_description))
+                    && (entry.depth() == 0
+                        || skill.doc.as_ref().is_some_and(|doc| doc.has_description))
             }
             _ => folder.exists(),
         };
         let skill = reader.skill(folder).filter(is_meant);
         let is_done = match (skill, name.as_str()) {
-            (_, ".git" | "node_modules" | "skills.disabled" | "commands.disabled") if entry.depth() > 0 => true,
+            (_, ".git" | "node_modules" | "skills.disabled" | "commands.disabled")
+                if entry.depth() > 0 =>
+            {
+                true
+            }
             (Some(skill), _) => {
                 add(skill, name.clone());
                 !folder.join("skills").is_dir()
@@ -117,25 +171,44 @@ fn find(path: &Path, reader: &Reader, names: &mut HashSet<String>) -> Result<Vec
             (None, "commands") if in_claude_folder => {
                 discovery::command_files(folder)
                     .into_iter()
-                    .for_each(|file| add(reader.read(&file.entry, &file.path, Kind::Command), file.name));
+                    .for_each(|file| {
+                        add(
+                            reader.read(&file.entry, &file.path, Kind::Command),
+                            file.name,
+                        )
+                    });
                 true
             }
             (None, "agents") => {
-                names.extend(discovery::command_files(folder).into_iter().map(|file| file.name));
+                names.extend(
+                    discovery::command_files(folder)
+                        .into_iter()
+                        .map(|file| file.name),
+                );
                 false
             }
             _ => false,
         };
         if manifest_path(folder).is_file() {
             let plugin = Plugin::open(name.clone(), folder.to_owned(), Default::default());
-            names.extend(folder.join("skills").is_dir().then(|| format!("{}:", plugin.name)));
+            names.extend(
+                folder
+                    .join("skills")
+                    .is_dir()
+                    .then(|| format!("{}:", plugin.name)),
+            );
             names.extend([name, plugin.name]);
         }
         if is_done && entry.file_type().is_dir() {
             walk.skip_current_dir();
         }
     }
-    names.extend(found.iter().flat_map(|skill| [Some(skill.name.clone()), skill.wanted_alias()]).flatten());
+    names.extend(
+        found
+            .iter()
+            .flat_map(|skill| [Some(skill.name.clone()), skill.wanted_alias()])
+            .flatten(),
+    );
     Ok(found)
 }
 
@@ -147,5 +220,6 @@ fn path_to_project(skill: &Candidate) -> Option<PathBuf> {
         .find(|folder| folder.ends_with(Path::new(".claude").join(skill.kind.folder())))?;
     // Claude Code's own files tell a home from a project.
     let (claude, project) = (parent(folder), parent(parent(folder)));
-    (!project.join(".claude.json").exists() && !claude.join("projects").exists()).then(|| project.to_owned())
+    (!project.join(".claude.json").exists() && !claude.join("projects").exists())
+        .then(|| project.to_owned())
 }

@@ -32,10 +32,15 @@ impl Watcher {
         let interests: Arc<Mutex<Interests>> = Arc::default();
         let known = interests.clone();
         let handler = move |event: notify::Result<notify::Event>| {
-            let paths = event.ok().filter(|event| !event.need_rescan()).map(|event| event.paths);
+            let paths = event
+                .ok()
+                .filter(|event| !event.need_rescan())
+                .map(|event| event.paths);
             let touches = |interest: &Path| {
                 paths.as_ref().is_none_or(|paths| {
-                    paths.iter().any(|path| path.starts_with(interest) || interest.starts_with(path))
+                    paths
+                        .iter()
+                        .any(|path| path.starts_with(interest) || interest.starts_with(path))
                 })
             };
             let known = known.lock().unwrap_or_else(PoisonError::into_inner);
@@ -48,7 +53,9 @@ impl Watcher {
                 .for_each(&tell);
         };
         // Without the mask, reading a file is an event too, and reading on each event never ends.
-        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let config = notify::Config::default()
+            .with_event_kinds(EventKindMask::CORE)
+            .with_follow_symlinks(false);
         Watcher {
             inner: RecommendedWatcher::new(handler, config).ok(),
             interests,
@@ -59,10 +66,18 @@ impl Watcher {
 
     /// Returns whether a watch was added, in which case something may have been missed just before.
     pub fn follow(&mut self, app: &App) -> bool {
-        let Some(inner) = &mut self.inner else { return false };
+        let Some(inner) = &mut self.inner else {
+            return false;
+        };
         // A link matters both where it lies and where it leads.
         let spellings = |(path, stale): (PathBuf, Stale)| {
-            [(real(parent(&path)).join(path.file_name().unwrap_or_default()), stale), (real(&path), stale)]
+            [
+                (
+                    real(parent(&path)).join(path.file_name().unwrap_or_default()),
+                    stale,
+                ),
+                (real(&path), stale),
+            ]
         };
         let interests: Interests = interests(app).into_iter().flat_map(spellings).collect();
         let trees: BTreeSet<&Path> = interests
@@ -71,16 +86,33 @@ impl Watcher {
             .filter(|path| path.is_dir() && !path.is_symlink())
             .collect();
         // A watch on a file dies at the first save by rename, and a missing folder cannot have one. So the folder above is watched.
-        let above = interests.iter().filter_map(|(path, _)| path.ancestors().skip(1).find(|folder| folder.is_dir()));
-        let wanted = above
-            .chain(trees.iter().copied())
-            .filter(|folder| !folder.ancestors().skip(1).any(|outer| trees.contains(outer)));
+        let above = interests
+            .iter()
+            .filter_map(|(path, _)| path.ancestors().skip(1).find(|folder| folder.is_dir()));
+        let wanted = above.chain(trees.iter().copied()).filter(|folder| {
+            !folder
+                .ancestors()
+                .skip(1)
+                .any(|outer| trees.contains(outer))
+        });
         let wanted: BTreeMap<PathBuf, (bool, i64)> = wanted
-            .filter_map(|folder| Some((folder.to_owned(), (trees.contains(folder), Stamp::of(folder)?.identity))))
+            .filter_map(|folder| {
+                Some((
+                    folder.to_owned(),
+                    (trees.contains(folder), Stamp::of(folder)?.identity),
+                ))
+            })
             .collect();
-        *self.interests.lock().unwrap_or_else(PoisonError::into_inner) = interests.clone();
-        let alive: BTreeSet<PathBuf> =
-            inner.watched_paths().into_iter().flatten().map(|watched| watched.path).collect();
+        *self
+            .interests
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = interests.clone();
+        let alive: BTreeSet<PathBuf> = inner
+            .watched_paths()
+            .into_iter()
+            .flatten()
+            .map(|watched| watched.path)
+            .collect();
         self.watched.retain(|folder, how| {
             let stays = wanted.get(folder) == Some(how) && alive.contains(folder);
             if !stays {
@@ -90,7 +122,11 @@ impl Watcher {
         });
         let before = self.watched.len();
         for (folder, how) in &wanted {
-            let mode = if how.0 { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            let mode = if how.0 {
+                RecursiveMode::Recursive
+            } else {
+                RecursiveMode::NonRecursive
+            };
             if !self.watched.contains_key(folder) && inner.watch(folder, mode).is_ok() {
                 self.watched.insert(folder.clone(), *how);
             }
@@ -109,28 +145,55 @@ fn interests(app: &App) -> Vec<(PathBuf, Stale)> {
         env.managed_dir.join("managed-settings.d"),
         setup.project().join("skills-lock.json"),
     ];
-    paths.extend(["installed_plugins.json", "known_marketplaces.json"].map(|file| plugins.join(file)));
+    paths.extend(
+        ["installed_plugins.json", "known_marketplaces.json"].map(|file| plugins.join(file)),
+    );
     paths.extend(setup.settings.layers.iter().map(|layer| layer.path.clone()));
     paths.extend(setup.roots.iter().flat_map(|root| {
-        ["skills", "commands", "skills.disabled", "commands.disabled", "agents"].map(|name| root.dir.join(name))
+        [
+            "skills",
+            "commands",
+            "skills.disabled",
+            "commands.disabled",
+            "agents",
+        ]
+        .map(|name| root.dir.join(name))
     }));
     paths.extend(
         setup
             .plugins
             .iter()
             .filter(|plugin| setup.is_on(plugin))
-            .flat_map(|plugin| [Kind::Skill, Kind::Command].map(|kind| plugin.root.join(kind.folder()))),
+            .flat_map(|plugin| {
+                [Kind::Skill, Kind::Command].map(|kind| plugin.root.join(kind.folder()))
+            }),
     );
-    paths.extend(app.inputs.survey.neighbours.iter().map(|(neighbour, _)| neighbour.path.clone()));
+    paths.extend(
+        app.inputs
+            .survey
+            .neighbours
+            .iter()
+            .map(|(neighbour, _)| neighbour.path.clone()),
+    );
     for candidate in &setup.candidates {
-        let Some((link, target)) = candidate.link_at.as_ref().zip(candidate.link.as_ref()) else { continue };
+        let Some((link, target)) = candidate.link_at.as_ref().zip(candidate.link.as_ref()) else {
+            continue;
+        };
         let target = crate::env::tidy(&real(parent(link)).join(target));
         // Links mostly lead into one shared folder, and some systems allow only a few watches.
-        paths.push(if parent(&target).ends_with("skills") { parent(&target).to_owned() } else { target });
+        paths.push(if parent(&target).ends_with("skills") {
+            parent(&target).to_owned()
+        } else {
+            target
+        });
     }
     paths
         .into_iter()
         .map(|path| (path, Stale::Files))
-        .chain(app.transcript_folders().into_iter().map(|folder| (folder.path, Stale::Usage)))
+        .chain(
+            app.transcript_folders()
+                .into_iter()
+                .map(|folder| (folder.path, Stale::Usage)),
+        )
         .collect()
 }

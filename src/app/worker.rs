@@ -47,16 +47,38 @@ impl Handle {
         tell: impl Fn(Report) + Send + Sync + 'static,
     ) -> (Handle, Arc<Shelf>) {
         let began = Instant::now();
-        let (tell, meter, cancel): (Tell, Arc<Meter>, Arc<AtomicBool>) =
-            (Arc::new(tell), Arc::new(Meter { spare_cores: 1, ..Meter::default() }), Arc::default());
+        let (tell, meter, cancel): (Tell, Arc<Meter>, Arc<AtomicBool>) = (
+            Arc::new(tell),
+            Arc::new(Meter {
+                spare_cores: 1,
+                ..Meter::default()
+            }),
+            Arc::default(),
+        );
         let ((jobs, inbox), (scans, scan_inbox), (checks, check_inbox)) =
             (mpsc::channel(), mpsc::channel(), mpsc::channel());
-        let (env, folders, scan_jobs, scan_meter, scan_tell) =
-            (app.env.clone(), app.transcript_folders(), jobs.clone(), meter.clone(), tell.clone());
+        let (env, folders, scan_jobs, scan_meter, scan_tell) = (
+            app.env.clone(),
+            app.transcript_folders(),
+            jobs.clone(),
+            meter.clone(),
+            tell.clone(),
+        );
         thread::spawn(move || {
-            let scanned = Ledger::open(env, true)
-                .and_then(|ledger| keep_scanning(ledger, &folders, &scan_inbox, &scan_jobs, &scan_meter, &scan_tell));
-            scanned.err().into_iter().for_each(|error| scan_tell(Report::Failed(error.context("cannot count uses"))));
+            let scanned = Ledger::open(env, true).and_then(|ledger| {
+                keep_scanning(
+                    ledger,
+                    &folders,
+                    &scan_inbox,
+                    &scan_jobs,
+                    &scan_meter,
+                    &scan_tell,
+                )
+            });
+            scanned
+                .err()
+                .into_iter()
+                .for_each(|error| scan_tell(Report::Failed(error.context("cannot count uses"))));
             drop(scan_jobs.send(Job::Scanned));
         });
         app.load();
@@ -97,7 +119,15 @@ impl Handle {
             }
             .run(&inbox);
         });
-        (Handle { jobs, meter, cancel, thread: Some(thread) }, shelf)
+        (
+            Handle {
+                jobs,
+                meter,
+                cancel,
+                thread: Some(thread),
+            },
+            shelf,
+        )
     }
 
     pub fn send(&self, job: Job) {
@@ -137,7 +167,10 @@ fn keep_scanning(
             drop(jobs.send(Job::History(history)));
         }
         drop(jobs.send(Job::Scanned));
-        ledger.warnings().into_iter().for_each(|warning| tell(Report::Warning(warning)));
+        ledger
+            .warnings()
+            .into_iter()
+            .for_each(|warning| tell(Report::Warning(warning)));
     }
     Ok(())
 }
@@ -162,7 +195,10 @@ struct Worker {
 impl Worker {
     fn run(mut self, inbox: &Receiver<Job>) {
         let started = self.recover().and_then(|()| self.arrive());
-        started.err().into_iter().for_each(|error| (self.tell)(Report::Failed(error)));
+        started
+            .err()
+            .into_iter()
+            .for_each(|error| (self.tell)(Report::Failed(error)));
         let (mut stale, mut due) = (Vec::new(), Instant::now() + self.poll());
         loop {
             let result = match inbox.recv_timeout(due.saturating_duration_since(Instant::now())) {
@@ -181,12 +217,18 @@ impl Worker {
                     } else {
                         self.reload()
                     };
-                    drop(self.scans.send((self.app.transcript_folders(), self.app.unsighted())));
+                    drop(
+                        self.scans
+                            .send((self.app.transcript_folders(), self.app.unsighted())),
+                    );
                     (stale, due) = (Vec::new(), Instant::now() + self.poll());
                     result
                 }
             };
-            result.err().into_iter().for_each(|error| (self.tell)(Report::Failed(error)));
+            result
+                .err()
+                .into_iter()
+                .for_each(|error| (self.tell)(Report::Failed(error)));
         }
     }
 
@@ -204,7 +246,10 @@ impl Worker {
             Job::Undo { id, agreed } => return self.undo(id, agreed),
             Job::Purge(items) => {
                 Writer::open(&self.app.env)?.purge(&items)?;
-                (self.tell)(Report::Said(format!("Deleted {} for good", crate::words::count(items.len(), "item"))));
+                (self.tell)(Report::Said(format!(
+                    "Deleted {} for good",
+                    crate::words::count(items.len(), "item")
+                )));
                 return self.reload();
             }
             Job::Edited => {
@@ -249,7 +294,10 @@ impl Worker {
     /// Rolls back what an earlier process left unfinished.
     fn recover(&mut self) -> Result<()> {
         if !Writer::unfinished(&self.app.env, &mut self.app.decisions()?)?.is_empty() {
-            Writer::open(&self.app.env)?.notices.into_iter().for_each(|notice| (self.tell)(Report::Warning(notice)));
+            Writer::open(&self.app.env)?
+                .notices
+                .into_iter()
+                .for_each(|notice| (self.tell)(Report::Warning(notice)));
         }
         Ok(())
     }
@@ -272,9 +320,18 @@ impl Worker {
         self.app.survey()?;
         self.publish();
         drop(self.checks.send(self.shelf.clone()));
-        (self.tell)(Report::Journal(journal::entries(&mut self.app.decisions()?)?, trash::items(&self.app.env)));
-        self.said.retain(|warning| self.app.warnings.contains(warning));
-        for warning in self.app.warnings.iter().filter(|warning| self.said.insert((*warning).clone())) {
+        (self.tell)(Report::Journal(
+            journal::entries(&mut self.app.decisions()?)?,
+            trash::items(&self.app.env),
+        ));
+        self.said
+            .retain(|warning| self.app.warnings.contains(warning));
+        for warning in self
+            .app
+            .warnings
+            .iter()
+            .filter(|warning| self.said.insert((*warning).clone()))
+        {
             (self.tell)(Report::Warning(warning.clone()));
         }
         self.follow();
@@ -293,7 +350,8 @@ impl Worker {
         if plan.change.steps.is_empty() {
             self.last = continues;
             (self.tell)(Report::Applied(Box::new(plan)));
-        } else if manner == Manner::Confirm || (manner == Manner::Plain && plan.question.is_some()) {
+        } else if manner == Manner::Confirm || (manner == Manner::Plain && plan.question.is_some())
+        {
             Writer::rehearse(&self.app.env, &mut self.app.decisions()?, &plan.change)?;
             (self.tell)(Report::Ask(Box::new(plan)));
         } else {
@@ -328,12 +386,19 @@ impl Worker {
         reloaded
     }
 
-    fn fetch(&self, work: impl FnOnce(&super::catalog::Shop, &Watch<'_>) -> Report + Send + 'static) {
+    fn fetch(
+        &self,
+        work: impl FnOnce(&super::catalog::Shop, &Watch<'_>) -> Report + Send + 'static,
+    ) {
         let (shop, tell, cancelled) = (self.app.shop(), self.tell.clone(), self.cancel.clone());
         thread::spawn(move || {
             tell(work(
                 &shop,
-                &Watch { limit: shop.limit(), cancelled: &cancelled, progress: &|line| tell(Report::Fetching(line)) },
+                &Watch {
+                    limit: shop.limit(),
+                    cancelled: &cancelled,
+                    progress: &|line| tell(Report::Fetching(line)),
+                },
             ))
         });
     }

@@ -30,22 +30,35 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Waits for the lock, and rolls back whatever an earlier process left unfinished.
     pub fn open(env: &'a Env) -> Result<Writer<'a>> {
-        let opened = Lock::wait(&env.data_dir, LOCK).and_then(|lock| Ok((lock, Db::open(env, &DECISIONS)?)));
+        let opened =
+            Lock::wait(&env.data_dir, LOCK).and_then(|lock| Ok((lock, Db::open(env, &DECISIONS)?)));
         let (lock, mut db) = opened.map_err(|error| {
             refuse(
-                format!("cannot keep a journal in {}: {error:#}", env.show(&env.data_dir)),
+                format!(
+                    "cannot keep a journal in {}: {error:#}",
+                    env.show(&env.data_dir)
+                ),
                 "Nothing is changed unless it can be undone. SKILLSHELF_HOME names another folder.",
             )
         })?;
         let pending = journal::pending(&mut db)?;
-        let mut writer = Writer { env, notices: std::mem::take(&mut db.notices), db, _lock: lock };
+        let mut writer = Writer {
+            env,
+            notices: std::mem::take(&mut db.notices),
+            db,
+            _lock: lock,
+        };
         for mut entry in pending {
-            let left = writer
-                .roll_back(&mut entry)
-                .with_context(|| format!("cannot roll back the unfinished change \"{}\"", entry.summary))?;
-            writer
-                .notices
-                .push(format!("the change \"{}\" was cut short, and has been rolled back{left}", entry.summary));
+            let left = writer.roll_back(&mut entry).with_context(|| {
+                format!(
+                    "cannot roll back the unfinished change \"{}\"",
+                    entry.summary
+                )
+            })?;
+            writer.notices.push(format!(
+                "the change \"{}\" was cut short, and has been rolled back{left}",
+                entry.summary
+            ));
         }
         Ok(writer)
     }
@@ -53,7 +66,13 @@ impl<'a> Writer<'a> {
     /// The changes that were cut short, unless one is being made right now.
     pub fn unfinished(env: &Env, db: &mut Db) -> Result<Vec<Entry>> {
         let pending = journal::pending(db)?;
-        Ok(if pending.is_empty() || Lock::is_held(&env.data_dir, LOCK) { Vec::new() } else { journal::pending(db)? })
+        Ok(
+            if pending.is_empty() || Lock::is_held(&env.data_dir, LOCK) {
+                Vec::new()
+            } else {
+                journal::pending(db)?
+            },
+        )
     }
 
     /// Refuses what `apply` would refuse, and writes nothing.
@@ -69,25 +88,33 @@ impl<'a> Writer<'a> {
         let in_project = |path: &Path| {
             change.project != env.real_home
                 && (path.starts_with(&change.project)
-                    || path
-                        .ancestors()
-                        .any(|folder| folder.ends_with(".claude") && env.cwd.starts_with(crate::env::parent(folder))))
+                    || path.ancestors().any(|folder| {
+                        folder.ends_with(".claude")
+                            && env.cwd.starts_with(crate::env::parent(folder))
+                    }))
         };
-        let is_profile =
-            |path: &Path| path.starts_with(&env.claude_dir) || (path.starts_with(&env.home) && !in_project(path));
+        let is_profile = |path: &Path| {
+            path.starts_with(&env.claude_dir) || (path.starts_with(&env.home) && !in_project(path))
+        };
         let touched: Vec<bool> = ops
             .iter()
             .flat_map(Op::paths)
             .filter(|path| !path.starts_with(trash::folder(env)))
             .map(is_profile)
             .collect();
-        let profile = (touched.is_empty() || touched.contains(&true)).then(|| env.claude_dir.clone());
-        let entry =
-            self.entry(change.summary.clone(), ops, profile, touched.contains(&false).then(|| change.project.clone()));
+        let profile =
+            (touched.is_empty() || touched.contains(&true)).then(|| env.claude_dir.clone());
+        let entry = self.entry(
+            change.summary.clone(),
+            ops,
+            profile,
+            touched.contains(&false).then(|| change.project.clone()),
+        );
         let earlier = match continues {
-            Some(id) => {
-                journal::entries(&mut self.db)?.into_iter().next().filter(|newest| newest.id == id && newest.stands())
-            }
+            Some(id) => journal::entries(&mut self.db)?
+                .into_iter()
+                .next()
+                .filter(|newest| newest.id == id && newest.stands()),
             None => None,
         };
         self.perform(entry, &staged, earlier)
@@ -124,19 +151,32 @@ impl<'a> Writer<'a> {
         staged: &[(PathBuf, &Content)],
         earlier: Option<Entry>,
     ) -> Result<Entry> {
-        journal::save(&mut self.db, &mut entry, None).context("cannot write the journal, so nothing was changed")?;
+        journal::save(&mut self.db, &mut entry, None)
+            .context("cannot write the journal, so nothing was changed")?;
         let done = self.run(&mut entry, staged).and_then(|()| {
-            let mut done = Entry { progress: Progress::Done, ..entry.clone() };
+            let mut done = Entry {
+                progress: Progress::Done,
+                ..entry.clone()
+            };
             if let Some(earlier) = earlier.clone() {
                 done.ops.splice(..0, earlier.ops);
-                (done.profile, done.project) = (done.profile.or(earlier.profile), done.project.or(earlier.project));
+                (done.profile, done.project) = (
+                    done.profile.or(earlier.profile),
+                    done.project.or(earlier.project),
+                );
             }
             journal::save(&mut self.db, &mut done, earlier.map(|earlier| earlier.id))?;
             Ok(done)
         });
         done.map_err(|error| match self.roll_back(&mut entry) {
-            Ok(left) => refuse(format!("{error:#}"), format!("The change was rolled back{left}.")),
-            Err(_) => refuse(format!("{error:#}"), "The change is unfinished. The next one rolls it back first."),
+            Ok(left) => refuse(
+                format!("{error:#}"),
+                format!("The change was rolled back{left}."),
+            ),
+            Err(_) => refuse(
+                format!("{error:#}"),
+                "The change is unfinished. The next one rolls it back first.",
+            ),
         })
     }
 
@@ -153,7 +193,8 @@ impl<'a> Writer<'a> {
                         (entry.ops[at], entry.begun) = (Op::Edit(edit.clone()), at + 1);
                         journal::save(db, entry, None)
                     };
-                    self.edit(&edit, false, note).with_context(|| format!("cannot change {place}"))?;
+                    self.edit(&edit, false, note)
+                        .with_context(|| format!("cannot change {place}"))?;
                 }
                 op => {
                     journal::advance(&mut self.db, entry, at + 1)?;
@@ -177,13 +218,21 @@ impl<'a> Writer<'a> {
     ) -> Result<bool> {
         let key = planned.file.to_string_lossy();
         for _ in 0..ATTEMPTS {
-            let (current, mut edit) = (files::read_for_edit(self.env, &planned.file)?, planned.clone());
+            let (current, mut edit) = (
+                files::read_for_edit(self.env, &planned.file)?,
+                planned.clone(),
+            );
             let whole = !lenient || edit.keep_untouched(current.as_deref())?;
             let new = edit.run(current.as_deref(), op::is_ours(&mut self.db, &edit.file)?)?;
             note(&mut self.db, &edit)?;
             if new == current || files::swap(&edit.file, current.as_deref(), new.as_deref())? {
                 if edit.creates_file() || new.is_none() {
-                    decisions::set(&mut self.db, Topic::Created, &key, new.map(|_| true.into()).as_ref())?;
+                    decisions::set(
+                        &mut self.db,
+                        Topic::Created,
+                        &key,
+                        new.map(|_| true.into()).as_ref(),
+                    )?;
                 }
                 return Ok(whole);
             }
@@ -201,15 +250,17 @@ impl<'a> Writer<'a> {
                 if to.starts_with(trash::folder(env)) {
                     trash::open(env, to, from)?;
                 }
-                files::relocate(from, to)
-                    .with_context(|| format!("cannot move {} to {}", env.show(from), env.show(to)))?;
+                files::relocate(from, to).with_context(|| {
+                    format!("cannot move {} to {}", env.show(from), env.show(to))
+                })?;
                 self.tidy(from);
             }
-            Op::MakeFolder(path) => {
-                fs::create_dir_all(path).with_context(|| format!("cannot create {}", env.show(path)))?
-            }
+            Op::MakeFolder(path) => fs::create_dir_all(path)
+                .with_context(|| format!("cannot create {}", env.show(path)))?,
             Op::DropFolder(path) => drop(fs::remove_dir(path)),
-            Op::Record { topic, key, after, .. } => decisions::set(&mut self.db, *topic, key, after.as_ref())?,
+            Op::Record {
+                topic, key, after, ..
+            } => decisions::set(&mut self.db, *topic, key, after.as_ref())?,
         }
         Ok(true)
     }
@@ -231,7 +282,10 @@ impl<'a> Writer<'a> {
                 // Noted, so that a rollback that is itself cut short does not reverse anything twice.
                 drop(journal::advance(&mut self.db, entry, at));
             }
-            if let Op::Move { from, to, staged, .. } = op {
+            if let Op::Move {
+                from, to, staged, ..
+            } = op
+            {
                 // Content that reached its place may have been edited there, so it stays in the trash.
                 if *staged && !trash::is_open(from) {
                     files::discard(from)?;
@@ -245,7 +299,10 @@ impl<'a> Writer<'a> {
         Ok(if left.is_empty() {
             String::new()
         } else {
-            format!(", except for {}, changed since", crate::words::some_of(left))
+            format!(
+                ", except for {}, changed since",
+                crate::words::some_of(left)
+            )
         })
     }
 
@@ -256,7 +313,8 @@ impl<'a> Writer<'a> {
                 files::discard(&files::beside(&real(&edit.file)))?;
                 match self.execute(&op.inverse()) {
                     Err(error) if crate::error::hint(&error).is_some() => Ok(false),
-                    reversed => reversed.with_context(|| format!("cannot change {}", self.env.show(&edit.file))),
+                    reversed => reversed
+                        .with_context(|| format!("cannot change {}", self.env.show(&edit.file))),
                 }
             }
             Op::Move { from, to, .. } => {

@@ -23,8 +23,19 @@ pub struct Archived {
 
 impl Archived {
     pub fn reason(&self) -> String {
-        let when = self.date.as_ref().map(|date| format!(" on {date}")).unwrap_or_default();
-        format!("archived{when}{}", if self.put_back { ", but something has put it back" } else { "" })
+        let when = self
+            .date
+            .as_ref()
+            .map(|date| format!(" on {date}"))
+            .unwrap_or_default();
+        format!(
+            "archived{when}{}",
+            if self.put_back {
+                ", but something has put it back"
+            } else {
+                ""
+            }
+        )
     }
 }
 
@@ -40,9 +51,15 @@ pub fn destination(
     date: &str,
     is_taken: impl Fn(&Path) -> bool,
 ) -> Option<PathBuf> {
-    let relative = entry.strip_prefix(root.dir.join(kind.folder())).ok()?.to_str()?;
-    let stamps = std::iter::once(date.to_owned()).chain((2..).map(|number| format!("{date}.{number}")));
-    stamps.map(|stamp| folder(root, kind).join(format!("{stamp}-{relative}"))).find(|path| !is_taken(path))
+    let relative = entry
+        .strip_prefix(root.dir.join(kind.folder()))
+        .ok()?
+        .to_str()?;
+    let stamps =
+        std::iter::once(date.to_owned()).chain((2..).map(|number| format!("{date}.{number}")));
+    stamps
+        .map(|stamp| folder(root, kind).join(format!("{stamp}-{relative}")))
+        .find(|path| !is_taken(path))
 }
 
 /// Splits `2026-07-19.2-x` into its date and `x`.
@@ -52,16 +69,21 @@ fn undated(name: &str) -> (Option<&str>, &str) {
         crate::time::Time::parse(&format!("{date}T00:00:00Z"))?;
         let (number, name) = rest.split_once('-')?;
         let is_number = |digits: &str| digits.parse::<u32>().is_ok();
-        ((number.is_empty() || number.strip_prefix('.').is_some_and(is_number)) && !matches!(name, "" | "." | ".."))
-            .then_some((Some(date), name))
+        ((number.is_empty() || number.strip_prefix('.').is_some_and(is_number))
+            && !matches!(name, "" | "." | ".."))
+        .then_some((Some(date), name))
     };
     split().unwrap_or((None, name))
 }
 
 pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
-    let is_item = |entry: &PathBuf| (entry.is_dir() || entry.is_symlink()) && !leaf(entry).starts_with(".skillshelf-");
-    let skills =
-        disk::children(&folder(root, Kind::Skill)).into_iter().filter(is_item).map(|entry| (Kind::Skill, entry, None));
+    let is_item = |entry: &PathBuf| {
+        (entry.is_dir() || entry.is_symlink()) && !leaf(entry).starts_with(".skillshelf-")
+    };
+    let skills = disk::children(&folder(root, Kind::Skill))
+        .into_iter()
+        .filter(is_item)
+        .map(|entry| (Kind::Skill, entry, None));
     let commands = discovery::command_files(&folder(root, Kind::Command))
         .into_iter()
         .map(|file| (Kind::Command, file.entry, Some(file.path)));
@@ -70,18 +92,50 @@ pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
         let (date, relative) = undated(relative);
         let origin = root.dir.join(kind.folder()).join(relative);
         let candidate = Arc::new(read_as(root, reader, kind, &entry, file, relative));
-        Some(Archived { candidate, date: date.map(str::to_owned), put_back: disk::taken(&origin), origin, entry })
+        Some(Archived {
+            candidate,
+            date: date.map(str::to_owned),
+            put_back: disk::taken(&origin),
+            origin,
+            entry,
+        })
     };
-    skills.chain(commands).filter(|(kind, ..)| root.holds(*kind)).filter_map(item).collect()
+    skills
+        .chain(commands)
+        .filter(|(kind, ..)| root.holds(*kind))
+        .filter_map(item)
+        .collect()
 }
 
 /// What lies at `from`, as it would load after a move to `to`, if that is a place for a skill or command in `root`.
 pub fn arriving(root: &Arc<Root>, from: &Path, to: &Path) -> Option<Candidate> {
-    let within = |kind: Kind| Some((kind, to.strip_prefix(root.dir.join(kind.folder())).ok()?.to_str()?));
-    let (kind, relative) = within(Kind::Command).or(within(Kind::Skill).filter(|(_, name)| *name == leaf(to)))?;
-    let file = if relative.ends_with(".md") { from.to_owned() } else { from.join(SKILL_FILE) };
-    let found = read_as(root, &Reader::default(), kind, from, (kind == Kind::Command).then_some(file), relative);
-    root.holds(kind).then(|| Candidate { entry: Some(to.to_owned()), ..found })
+    let within = |kind: Kind| {
+        Some((
+            kind,
+            to.strip_prefix(root.dir.join(kind.folder()))
+                .ok()?
+                .to_str()?,
+        ))
+    };
+    let (kind, relative) =
+        within(Kind::Command).or(within(Kind::Skill).filter(|(_, name)| *name == leaf(to)))?;
+    let file = if relative.ends_with(".md") {
+        from.to_owned()
+    } else {
+        from.join(SKILL_FILE)
+    };
+    let found = read_as(
+        root,
+        &Reader::default(),
+        kind,
+        from,
+        (kind == Kind::Command).then_some(file),
+        relative,
+    );
+    root.holds(kind).then(|| Candidate {
+        entry: Some(to.to_owned()),
+        ..found
+    })
 }
 
 /// Reads `entry` as if it stood at `relative` in the root's skills or commands. `file` is a command's.
@@ -94,13 +148,33 @@ fn read_as(
     relative: &str,
 ) -> Candidate {
     // A relative link means something only from where it stood.
-    let (link, origin) = (std::fs::read_link(entry).ok(), root.dir.join(kind.folder()).join(relative));
-    let content = link.as_ref().map_or(entry.to_owned(), |target| tidy(&real(parent(&origin)).join(target)));
+    let (link, origin) = (
+        std::fs::read_link(entry).ok(),
+        root.dir.join(kind.folder()).join(relative),
+    );
+    let content = link.as_ref().map_or(entry.to_owned(), |target| {
+        tidy(&real(parent(&origin)).join(target))
+    });
     let found = match &file {
         Some(file) => reader.read(entry, if file == entry { &content } else { file }, kind),
-        None => reader.skill(&content).unwrap_or_else(|| reader.read(entry, &content.join(SKILL_FILE), kind)),
+        None => reader
+            .skill(&content)
+            .unwrap_or_else(|| reader.read(entry, &content.join(SKILL_FILE), kind)),
     };
-    let name = if kind == Kind::Skill { relative.to_owned() } else { discovery::command_name(relative.as_ref()) };
+    let name = if kind == Kind::Skill {
+        relative.to_owned()
+    } else {
+        discovery::command_name(relative.as_ref())
+    };
     let path = file.or_else(|| Some(entry.join(found.path.as_ref()?.file_name()?)));
-    discovery::placed(Candidate { entry: Some(entry.to_owned()), path, link, ..found }, name, root)
+    discovery::placed(
+        Candidate {
+            entry: Some(entry.to_owned()),
+            path,
+            link,
+            ..found
+        },
+        name,
+        root,
+    )
 }

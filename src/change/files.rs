@@ -21,13 +21,20 @@ pub fn checkpoint() -> io::Result<()> {
 /// What a JSON file holds, if it may be written.
 pub fn read_for_edit(env: &Env, file: &Path) -> Result<Option<Vec<u8>>> {
     let target = real(file);
-    let refusal = |cause: String, hint: &str| Err(refuse(cause, format!("{hint} Nothing was written.")));
+    let refusal =
+        |cause: String, hint: &str| Err(refuse(cause, format!("{hint} Nothing was written.")));
     if target.starts_with(real(&env.managed_dir)) {
-        return refusal("it is a managed file".into(), "Only an administrator changes those.");
+        return refusal(
+            "it is a managed file".into(),
+            "Only an administrator changes those.",
+        );
     }
     let meta = match fs::metadata(&target) {
         Err(_) if target.is_symlink() => {
-            return refusal("it is a link to a file that is not there".into(), "Mend or remove the link.");
+            return refusal(
+                "it is a link to a file that is not there".into(),
+                "Mend or remove the link.",
+            );
         }
         Err(error) if disk::is_absent(&error) => return Ok(None),
         meta => meta?,
@@ -87,19 +94,28 @@ pub fn swap(file: &Path, expected: Option<&[u8]>, new: Option<&[u8]>) -> Result<
 
 /// Where work on `path` is done out of sight. The name is fixed, so that recovery can clear it.
 pub fn beside(path: &Path) -> PathBuf {
-    path.with_file_name(format!(".skillshelf-{}.tmp", &disk::digest(leaf(path).as_bytes())[..12]))
+    path.with_file_name(format!(
+        ".skillshelf-{}.tmp",
+        &disk::digest(leaf(path).as_bytes())[..12]
+    ))
 }
 
 /// Deletes something of skillshelf's own: a temporary copy, or the trash.
 pub fn discard(path: &Path) -> io::Result<()> {
-    let Ok(meta) = path.symlink_metadata() else { return Ok(()) };
+    let Ok(meta) = path.symlink_metadata() else {
+        return Ok(());
+    };
     if !meta.is_dir() {
         return fs::remove_file(path);
     }
     fs::remove_dir_all(path).or_else(|_| {
         // A read-only folder, as a package manager leaves them, will not give up its files.
         let writable = fs::metadata(parent(path))?.permissions();
-        for folder in tree(path).into_iter().flatten().filter(|entry| entry.file_type().is_dir()) {
+        for folder in tree(path)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_dir())
+        {
             fs::set_permissions(folder.path(), writable.clone())?;
         }
         fs::remove_dir_all(path)
@@ -129,7 +145,10 @@ fn relocate_by_copy(from: &Path, to: &Path) -> Result<()> {
     discard(&arriving)?;
     fs::create_dir(&arriving)?;
     copy_tree(from, &arriving.join("item"))?;
-    ensure!(same_tree(from, &arriving.join("item")), "it changed while it was being copied");
+    ensure!(
+        same_tree(from, &arriving.join("item")),
+        "it changed while it was being copied"
+    );
     checkpoint()?;
     platform::rename_new(&arriving.join("item"), to)?;
     platform::sync_folder(parent(to))?;
@@ -148,7 +167,9 @@ pub fn drop_copy(path: &Path, aside: &Path) -> Result<()> {
 }
 
 fn tree(root: &Path) -> WalkDir {
-    WalkDir::new(root).follow_root_links(false).sort_by_file_name()
+    WalkDir::new(root)
+        .follow_root_links(false)
+        .sort_by_file_name()
 }
 
 fn copy_tree(from: &Path, to: &Path) -> Result<()> {
@@ -156,7 +177,10 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     for entry in tree(from) {
         let entry = entry?;
         let (path, kind) = (entry.path(), entry.file_type());
-        let copy: PathBuf = to.components().chain(path.strip_prefix(from)?.components()).collect();
+        let copy: PathBuf = to
+            .components()
+            .chain(path.strip_prefix(from)?.components())
+            .collect();
         checkpoint()?;
         if kind.is_symlink() {
             platform::link(&fs::read_link(path)?, &copy, path.is_dir())?;
@@ -184,9 +208,16 @@ pub fn same_tree(a: &Path, b: &Path) -> bool {
     let contents = |root: &Path| -> Option<Vec<_>> {
         let describe = |entry: walkdir::Result<walkdir::DirEntry>| {
             let entry = entry.ok()?;
-            let digest =
-                if entry.file_type().is_file() { Some(disk::digest(&fs::read(entry.path()).ok()?)) } else { None };
-            Some((entry.path().strip_prefix(root).ok()?.to_owned(), fs::read_link(entry.path()).ok(), digest))
+            let digest = if entry.file_type().is_file() {
+                Some(disk::digest(&fs::read(entry.path()).ok()?))
+            } else {
+                None
+            };
+            Some((
+                entry.path().strip_prefix(root).ok()?.to_owned(),
+                fs::read_link(entry.path()).ok(),
+                digest,
+            ))
         };
         tree(root).into_iter().map(describe).collect()
     };

@@ -18,8 +18,11 @@ pub enum Progress {
 }
 
 pub(super) const UNDO: &str = "undo: ";
-const STATES: [(Progress, &str); 3] =
-    [(Progress::Pending, "pending"), (Progress::Done, "done"), (Progress::Failed, "failed")];
+const STATES: [(Progress, &str); 3] = [
+    (Progress::Pending, "pending"),
+    (Progress::Done, "done"),
+    (Progress::Failed, "failed"),
+];
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -61,12 +64,22 @@ impl Entry {
             Op::Edit(edit) => edit
                 .keys
                 .into_iter()
-                .map(|key| Step::Key { file: edit.file.clone(), dialect: edit.dialect, key: key.key, value: key.after })
+                .map(|key| Step::Key {
+                    file: edit.file.clone(),
+                    dialect: edit.dialect,
+                    key: key.key,
+                    value: key.after,
+                })
                 .collect(),
             Op::Move { from, to, .. } => vec![Step::Move { from, to }],
             _ => Vec::new(),
         };
-        self.ops.iter().rev().map(Op::inverse).flat_map(steps).collect()
+        self.ops
+            .iter()
+            .rev()
+            .map(Op::inverse)
+            .flat_map(steps)
+            .collect()
     }
 
     pub fn state(&self) -> &'static str {
@@ -81,7 +94,9 @@ impl Entry {
 
 /// What `undo` takes back when it is given no id. An undo is passed over, so that repeating it walks further back.
 pub fn latest<'a>(entries: &'a [Entry], env: &Env, project: &Path) -> Option<&'a Entry> {
-    entries.iter().find(|entry| entry.stands() && !entry.is_undo() && entry.concerns(env, project))
+    entries
+        .iter()
+        .find(|entry| entry.stands() && !entry.is_undo() && entry.concerns(env, project))
 }
 
 /// Newest first.
@@ -122,16 +137,27 @@ fn select(db: &mut Db, filter: &str) -> Result<Vec<Entry>> {
 pub(super) fn advance(db: &mut Db, entry: &mut Entry, begun: usize) -> Result<()> {
     entry.begun = begun;
     super::files::checkpoint()?;
-    db.run(|db| Ok(db.execute("UPDATE journal SET begun = ? WHERE id = ?", params![begun as u32, entry.id])?)).map(drop)
+    db.run(|db| {
+        Ok(db.execute(
+            "UPDATE journal SET begun = ? WHERE id = ?",
+            params![begun as u32, entry.id],
+        )?)
+    })
+    .map(drop)
 }
 
 /// Writes the entry, and gives a new one its id. Marking what it undoes, and dropping the entry that it
 /// `replaces`, happen in the same transaction.
 pub(super) fn save(db: &mut Db, entry: &mut Entry, replaces: Option<i64>) -> Result<()> {
     super::files::checkpoint()?;
-    let [profile, project] =
-        [&entry.profile, &entry.project].map(|path| path.as_ref().map(|path| path.to_string_lossy().into_owned()));
-    let (ops, state) = (serde_json::to_string(&entry.ops)?, STATES[entry.progress as usize].1);
+    let [profile, project] = [&entry.profile, &entry.project].map(|path| {
+        path.as_ref()
+            .map(|path| path.to_string_lossy().into_owned())
+    });
+    let (ops, state) = (
+        serde_json::to_string(&entry.ops)?,
+        STATES[entry.progress as usize].1,
+    );
     entry.id = db.run(|db| {
         let db = db.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
         let id = Some(entry.id).filter(|id| *id > 0);
@@ -147,10 +173,16 @@ pub(super) fn save(db: &mut Db, entry: &mut Entry, replaces: Option<i64>) -> Res
             entry.undoes,
             entry.undone_by
         ];
-        db.execute("REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+        db.execute(
+            "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            row,
+        )?;
         let id = db.last_insert_rowid();
         if entry.progress == Progress::Done {
-            db.execute("UPDATE journal SET undone_by = ? WHERE id = ?", params![id, entry.undoes])?;
+            db.execute(
+                "UPDATE journal SET undone_by = ? WHERE id = ?",
+                params![id, entry.undoes],
+            )?;
             db.execute("DELETE FROM journal WHERE id = ?", [replaces])?;
         }
         db.commit()?;

@@ -91,16 +91,26 @@ pub enum Content {
 
 impl Key {
     pub fn within(map: &str, name: &str) -> Key {
-        Key { maps: vec![map.to_owned()], name: name.to_owned() }
+        Key {
+            maps: vec![map.to_owned()],
+            name: name.to_owned(),
+        }
     }
 
     /// The key `name` in the map that this key holds.
     pub fn child(&self, name: &str) -> Key {
-        Key { maps: self.path().into_iter().map(str::to_owned).collect(), name: name.to_owned() }
+        Key {
+            maps: self.path().into_iter().map(str::to_owned).collect(),
+            name: name.to_owned(),
+        }
     }
 
     pub fn path(&self) -> Vec<&str> {
-        self.maps.iter().chain([&self.name]).map(String::as_str).collect()
+        self.maps
+            .iter()
+            .chain([&self.name])
+            .map(String::as_str)
+            .collect()
     }
 
     fn tell(&self, value: Option<&Value>, file: &str) -> String {
@@ -116,10 +126,15 @@ impl Key {
 impl Step {
     pub fn tell(&self, env: &Env) -> String {
         match self {
-            Step::Key { file, key, value, .. } => key.tell(value.as_ref(), &env.show(file)),
+            Step::Key {
+                file, key, value, ..
+            } => key.tell(value.as_ref(), &env.show(file)),
             Step::Move { from, to } => format!("move {} to {}", env.show(from), env.show(to)),
             Step::Trash { path } => format!("move {} to the trash", env.show(path)),
-            Step::Create { path, content: Content::Link { target } } => {
+            Step::Create {
+                path,
+                content: Content::Link { target },
+            } => {
                 format!("link {} to {}", env.show(path), env.show(target))
             }
             Step::Create { path, .. } => format!("create {}", env.show(path)),

@@ -18,7 +18,11 @@ pub struct Patch {
 
 impl Patch {
     pub fn inverse(&self) -> Patch {
-        Patch { at: self.at, old: self.new.clone(), new: self.old.clone() }
+        Patch {
+            at: self.at,
+            old: self.new.clone(),
+            new: self.old.clone(),
+        }
     }
 
     pub fn apply(&self, text: &mut String) -> Option<()> {
@@ -38,13 +42,19 @@ pub struct Splicer {
 impl Splicer {
     pub fn set(&mut self, key: &Key, value: &Value) -> Result<()> {
         if self.text.trim().is_empty() {
-            self.replace(0..0, if self.text.is_empty() { "{}\n" } else { "{}" }.to_owned());
+            self.replace(
+                0..0,
+                if self.text.is_empty() { "{}\n" } else { "{}" }.to_owned(),
+            );
         }
         let root = root(&self.text)?;
         let (path, (object, entered)) = (key.path(), descend(&root, &key.maps));
         // The maps that are missing are written with it.
         let (depth, name) = (entered + 1, path[entered]);
-        let value = path[depth..].iter().rfold(value.clone(), |value, name| serde_json::json!({ *name: value }));
+        let value = path[depth..].iter().rfold(
+            value.clone(),
+            |value, name| serde_json::json!({ *name: value }),
+        );
         let style = Style::of(&self.text, &root, object, depth);
         // Of duplicate keys the last one counts.
         let (range, new) = match last(object, name) {
@@ -53,7 +63,12 @@ impl Splicer {
                 &self.text,
                 object,
                 name,
-                &format!("{}{}{}", Value::from(name), style.colon, style.value(&value)?),
+                &format!(
+                    "{}{}{}",
+                    Value::from(name),
+                    style.colon,
+                    style.value(&value)?
+                ),
                 &style,
                 self.sorted && depth == 2,
             ),
@@ -67,8 +82,11 @@ impl Splicer {
         while !self.text.trim().is_empty() {
             let root = root(&self.text)?;
             let (object, entered) = descend(&root, &key.maps);
-            let Some(at) = last(object, &key.name).filter(|_| entered == key.maps.len()) else { break };
-            let mut maps = (0..root.properties.len()).filter(|at| key.maps == [root.properties[*at].name.as_str()]);
+            let Some(at) = last(object, &key.name).filter(|_| entered == key.maps.len()) else {
+                break;
+            };
+            let mut maps = (0..root.properties.len())
+                .filter(|at| key.maps == [root.properties[*at].name.as_str()]);
             let range = match (maps.next(), maps.next()) {
                 // Removing a duplicate map would bring the one before it into force.
                 (Some(map), None) if prune && object.properties.len() == 1 => removal(&root, map),
@@ -85,7 +103,11 @@ impl Splicer {
     }
 
     fn replace(&mut self, range: Range<usize>, new: String) {
-        self.patches.push(Patch { at: range.start, old: self.text[range.clone()].to_owned(), new: new.clone() });
+        self.patches.push(Patch {
+            at: range.start,
+            old: self.text[range.clone()].to_owned(),
+            new: new.clone(),
+        });
         self.text.replace_range(range, &new);
     }
 }
@@ -93,17 +115,29 @@ impl Splicer {
 fn root(text: &str) -> Result<Object<'_>> {
     // The parser's error could quote the file, so it is dropped.
     let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok();
-    let object =
-        parsed.and_then(|parsed| if let ast::Value::Object(object) = parsed.value? { Some(object) } else { None });
+    let object = parsed.and_then(|parsed| {
+        if let ast::Value::Object(object) = parsed.value? {
+            Some(object)
+        } else {
+            None
+        }
+    });
     object.context("it holds no JSON object that can be edited")
 }
 
 /// The innermost of `maps` that is there, and how many lead to it.
 fn descend<'a, 'b>(root: &'b Object<'a>, maps: &[String]) -> (&'b Object<'a>, usize) {
     let inner = |(object, entered): &(&'b Object<'a>, usize)| {
-        Some((object.properties[last(object, maps.get(*entered)?)?].value.as_object()?, entered + 1))
+        Some((
+            object.properties[last(object, maps.get(*entered)?)?]
+                .value
+                .as_object()?,
+            entered + 1,
+        ))
     };
-    std::iter::successors(Some((root, 0)), inner).last().unwrap_or((root, 0))
+    std::iter::successors(Some((root, 0)), inner)
+        .last()
+        .unwrap_or((root, 0))
 }
 
 fn span(node: &impl Ranged) -> Range<usize> {
@@ -111,7 +145,10 @@ fn span(node: &impl Ranged) -> Range<usize> {
 }
 
 fn last(object: &Object<'_>, name: &str) -> Option<usize> {
-    object.properties.iter().rposition(|member| member.name.as_str() == name)
+    object
+        .properties
+        .iter()
+        .rposition(|member| member.name.as_str() == name)
 }
 
 /// The exact reverse of `insertion`.
@@ -134,13 +171,19 @@ fn insertion(
 ) -> (Range<usize>, String) {
     let members = &object.properties;
     let Some(last) = members.last() else {
-        return (object.start() + 1..object.end() - 1, format!("{}{member}{}", style.open, style.close));
+        return (
+            object.start() + 1..object.end() - 1,
+            format!("{}{member}{}", style.open, style.close),
+        );
     };
     let gap = match members.len() {
         1 if !style.open.contains('\n') => style.space,
         _ => blank_before(text, last.start()),
     };
-    match members.iter().find(|other| sorted && other.name.as_str() > name) {
+    match members
+        .iter()
+        .find(|other| sorted && other.name.as_str() > name)
+    {
         Some(next) => (next.start()..next.start(), format!("{member},{gap}")),
         None => (last.end()..last.end(), format!(",{gap}{member}")),
     }
@@ -166,7 +209,9 @@ impl<'a> Style<'a> {
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let first = root.properties.first();
         let indent = |member: &ast::ObjectProp<'_>| {
-            blank_before(text, member.start()).rsplit_once('\n').map(|(_, indent)| indent)
+            blank_before(text, member.start())
+                .rsplit_once('\n')
+                .map(|(_, indent)| indent)
         };
         let colon = first
             .map(|member| &text[member.name.end()..member.value.start()])
@@ -176,12 +221,25 @@ impl<'a> Style<'a> {
         let own = object
             .properties
             .last()
-            .map_or(unit.map(|unit| unit.repeat(depth)), |member| indent(member).map(str::to_owned));
+            .map_or(unit.map(|unit| unit.repeat(depth)), |member| {
+                indent(member).map(str::to_owned)
+            });
         let unit = unit.unwrap_or("  ");
         let (open, close) = own
-            .map(|own| (format!("{newline}{own}"), format!("{newline}{}", unit.repeat(depth - 1))))
+            .map(|own| {
+                (
+                    format!("{newline}{own}"),
+                    format!("{newline}{}", unit.repeat(depth - 1)),
+                )
+            })
             .unwrap_or_default();
-        Style { colon, space: if colon.ends_with(' ') { " " } else { "" }, unit, open, close }
+        Style {
+            colon,
+            space: if colon.ends_with(' ') { " " } else { "" },
+            unit,
+            open,
+            close,
+        }
     }
 
     fn value(&self, value: &Value) -> Result<String> {

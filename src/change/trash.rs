@@ -32,14 +32,23 @@ pub fn folder(env: &Env) -> PathBuf {
 /// A fresh place for what is, or will be, at `origin`. Nothing is created yet.
 pub(super) fn slot(env: &Env, origin: &Path) -> PathBuf {
     let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), origin);
-    folder(env).join(format!("{}-{:012x}", env.now().date(), random >> 16)).join(origin.file_name().unwrap_or_default())
+    folder(env)
+        .join(format!("{}-{:012x}", env.now().date(), random >> 16))
+        .join(origin.file_name().unwrap_or_default())
 }
 
 /// Makes a slot ready to take something.
 pub(super) fn open(env: &Env, slot: &Path, origin: &Path) -> Result<()> {
     fs::create_dir_all(parent(slot))?;
     let mut file = fs::File::create(note(parent(slot)))?;
-    writeln!(file, "{}", serde_json::to_string_pretty(&Note { origin: origin.to_owned(), at: env.now().rfc3339() })?)?;
+    writeln!(
+        file,
+        "{}",
+        serde_json::to_string_pretty(&Note {
+            origin: origin.to_owned(),
+            at: env.now().rfc3339()
+        })?
+    )?;
     Ok(file.sync_all()?)
 }
 
@@ -61,7 +70,11 @@ fn note(holder: &Path) -> PathBuf {
 pub fn items(env: &Env) -> Vec<Item> {
     let item = |path: PathBuf| {
         let note: Option<Note> = disk::json(&note(parent(&path))).ok().flatten();
-        Item { at: note.as_ref().and_then(|note| Time::parse(&note.at)), origin: note.map(|note| note.origin), path }
+        Item {
+            at: note.as_ref().and_then(|note| Time::parse(&note.at)),
+            origin: note.map(|note| note.origin),
+            path,
+        }
     };
     disk::children(&folder(env))
         .iter()
@@ -72,7 +85,10 @@ pub fn items(env: &Env) -> Vec<Item> {
 }
 
 pub fn question(items: usize) -> String {
-    format!("Delete {} from the trash for good? This cannot be undone.", crate::words::count(items, "item"))
+    format!(
+        "Delete {} from the trash for good? This cannot be undone.",
+        crate::words::count(items, "item")
+    )
 }
 
 /// Deletes these items for good.

@@ -98,7 +98,9 @@ impl Finding {
 
     /// The snippet, if it shows anything.
     pub fn excerpt(&self) -> Option<&str> {
-        self.snippet.as_deref().filter(|snippet| !matches!(snippet.trim(), "" | "---"))
+        self.snippet
+            .as_deref()
+            .filter(|snippet| !matches!(snippet.trim(), "" | "---"))
     }
 
     fn at(self, line: Option<usize>) -> Finding {
@@ -114,14 +116,25 @@ impl Finding {
             .line
             .and_then(|line| text.lines().nth(line.checked_sub(1)?))
             .map(|line| crate::words::clip(line.trim_end(), 400).into_owned());
-        Finding { path: Some(path.to_owned()), snippet: self.snippet.clone().or(snippet), ..self }
+        Finding {
+            path: Some(path.to_owned()),
+            snippet: self.snippet.clone().or(snippet),
+            ..self
+        }
     }
 
     fn about(self, candidate: &Candidate) -> Finding {
-        let found = Finding { skill: Some(candidate.name.clone()), key: Some(shelf::key(candidate)), ..self };
+        let found = Finding {
+            skill: Some(candidate.name.clone()),
+            key: Some(shelf::key(candidate)),
+            ..self
+        };
         match &candidate.path {
-            Some(path) => Finding { line: found.line.or(candidate.doc.as_ref().map(|_| 1)), ..found }
-                .in_file(path, candidate.doc.as_ref().map_or("", |doc| &doc.text)),
+            Some(path) => Finding {
+                line: found.line.or(candidate.doc.as_ref().map(|_| 1)),
+                ..found
+            }
+            .in_file(path, candidate.doc.as_ref().map_or("", |doc| &doc.text)),
             None => found,
         }
     }
@@ -133,18 +146,40 @@ pub fn skill(candidate: &Candidate, study: Option<&Study>, context: &Context<'_>
     if let Some(doc) = &candidate.doc {
         found.extend(reading::check(candidate, doc, context));
         found.extend(trust::check(candidate, study));
-        found.extend(study.into_iter().flat_map(|study| dangling::from_skill(candidate, study, context)));
-        found.extend(context.standard.then(|| standard::check(candidate, doc)).into_iter().flatten());
+        found.extend(
+            study
+                .into_iter()
+                .flat_map(|study| dangling::from_skill(candidate, study, context)),
+        );
+        found.extend(
+            context
+                .standard
+                .then(|| standard::check(candidate, doc))
+                .into_iter()
+                .flatten(),
+        );
     }
-    found.into_iter().map(|finding| finding.about(candidate)).collect()
+    found
+        .into_iter()
+        .map(|finding| finding.about(candidate))
+        .collect()
 }
 
 /// A pack outside any home.
-pub fn pack(skills: &[(Candidate, Study)], context: &Context<'_>, config: &config::Check) -> Vec<Finding> {
-    let mut found: Vec<Finding> =
-        skills.par_iter().flat_map_iter(|(candidate, study)| skill(candidate, Some(study), context)).collect();
+pub fn pack(
+    skills: &[(Candidate, Study)],
+    context: &Context<'_>,
+    config: &config::Check,
+) -> Vec<Finding> {
+    let mut found: Vec<Finding> = skills
+        .par_iter()
+        .flat_map_iter(|(candidate, study)| skill(candidate, Some(study), context))
+        .collect();
     found.extend(twice::alike(
-        skills.iter().map(|(candidate, _)| candidate).filter(|candidate| !candidate.hidden_from_model()),
+        skills
+            .iter()
+            .map(|(candidate, _)| candidate)
+            .filter(|candidate| !candidate.hidden_from_model()),
     ));
     arrange(found, config)
 }
@@ -167,17 +202,34 @@ pub fn shelf(shelf: &Shelf, standard: bool) -> Vec<Finding> {
             .and_then(|id| shelf.setup().plugin(id))
             .is_some_and(|plugin| !shelf.setup().is_on(plugin) || plugin.fault.is_some())
     };
-    let rows = shelf.rows.par_iter().filter(|row| row.candidate.scope != Scope::Synced && !is_plugin_down(row));
+    let rows = shelf
+        .rows
+        .par_iter()
+        .filter(|row| row.candidate.scope != Scope::Synced && !is_plugin_down(row));
     let of_row = |row: &shelf::Row| {
         // Nobody follows the routes of a skill that cannot run.
-        let mut found = skill(&row.candidate, shelf.study(&row.key).filter(|_| row.outcome.status.is_live()), &context);
+        let mut found = skill(
+            &row.candidate,
+            shelf
+                .study(&row.key)
+                .filter(|_| row.outcome.status.is_live()),
+            &context,
+        );
         if row.outcome.status == Status::Dropped && row.candidate.path.is_some() {
             let message = "the listing is over budget, so the model sees this skill's name and not its description";
-            let line = row.candidate.doc.as_ref().and_then(|doc| doc.line_of("description"));
+            let line = row
+                .candidate
+                .doc
+                .as_ref()
+                .and_then(|doc| doc.line_of("description"));
             found.push(
-                Finding::new(Rule::DescriptionDropped, message, "`skillshelf fit` makes room.")
-                    .at(line)
-                    .about(&row.candidate),
+                Finding::new(
+                    Rule::DescriptionDropped,
+                    message,
+                    "`skillshelf fit` makes room.",
+                )
+                .at(line)
+                .about(&row.candidate),
             );
         }
         found
@@ -204,8 +256,14 @@ pub const MANY: usize = 5;
 pub fn folded(mut found: Vec<Finding>) -> Vec<Finding> {
     let is_dropped = |finding: &Finding| finding.rule == Rule::DescriptionDropped;
     let dropped = found.iter().filter(|finding| is_dropped(finding)).count();
-    if let Some(first) = found.iter().position(is_dropped).filter(|_| dropped >= MANY) {
-        let message = format!("the listing is over budget, so the model sees only the names of {dropped} skills");
+    if let Some(first) = found
+        .iter()
+        .position(is_dropped)
+        .filter(|_| dropped >= MANY)
+    {
+        let message = format!(
+            "the listing is over budget, so the model sees only the names of {dropped} skills"
+        );
         let all = Finding::new(Rule::DescriptionDropped, message, found[first].hint.clone());
         found.retain(|finding| !is_dropped(finding));
         found.insert(first, all);
@@ -216,8 +274,15 @@ pub fn folded(mut found: Vec<Finding>) -> Vec<Finding> {
 /// Without what the config silences, the gravest first.
 fn arrange(mut found: Vec<Finding>, config: &config::Check) -> Vec<Finding> {
     found.retain(|finding| {
-        let for_skill = finding.skill.as_ref().and_then(|skill| config.skills.get(skill));
-        !config.ignore.iter().chain(for_skill.into_iter().flatten()).any(|rule| rule == finding.rule.name())
+        let for_skill = finding
+            .skill
+            .as_ref()
+            .and_then(|skill| config.skills.get(skill));
+        !config
+            .ignore
+            .iter()
+            .chain(for_skill.into_iter().flatten())
+            .any(|rule| rule == finding.rule.name())
     });
     found.sort_by(|a, b| (a.level, &a.path, a.line).cmp(&(b.level, &b.path, b.line)));
     found

@@ -20,12 +20,21 @@ pub fn check(shelf: &Shelf) -> Vec<Finding> {
             .at(void.line)
             .in_file(&layer.path, "")
         }));
-        for (name, value) in layer.get(&[OVERRIDES]).and_then(Value::as_object).into_iter().flatten() {
+        for (name, value) in layer
+            .get(&[OVERRIDES])
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             found.extend(useless(shelf, layer, name).map(|finding| {
                 let snippet = Some(format!("{}: {value}", Value::from(name.as_str())));
-                Finding { skill: Some(name.clone()), snippet, ..finding }
-                    .at(schema::line_of(&layer.text, &[OVERRIDES, name]))
-                    .in_file(&layer.path, "")
+                Finding {
+                    skill: Some(name.clone()),
+                    snippet,
+                    ..finding
+                }
+                .at(schema::line_of(&layer.text, &[OVERRIDES, name]))
+                .in_file(&layer.path, "")
             }));
         }
     }
@@ -34,9 +43,16 @@ pub fn check(shelf: &Shelf) -> Vec<Finding> {
 
 fn useless(shelf: &Shelf, layer: &Layer, name: &str) -> Option<Finding> {
     let is_plugins = |row: &Row| row.candidate.scope == Scope::Plugin;
-    let others = shelf.inputs.elsewhere.iter().chain(shelf.inputs.archive.iter().map(|item| &item.candidate));
+    let others = shelf
+        .inputs
+        .elsewhere
+        .iter()
+        .chain(shelf.inputs.archive.iter().map(|item| &item.candidate));
     let is_managed = layer.level == settings::Level::Managed;
-    let bundled = FACTS.bundled.iter().find(|bundled| bundled.alias.as_deref() == Some(name));
+    let bundled = FACTS
+        .bundled
+        .iter()
+        .find(|bundled| bundled.alias.as_deref() == Some(name));
     if shelf.named(name).any(|row| !is_plugins(row))
         || others.into_iter().any(|other| other.name == name)
         || (is_managed && bundled.is_some())
@@ -44,13 +60,20 @@ fn useless(shelf: &Shelf, layer: &Layer, name: &str) -> Option<Finding> {
         return None;
     }
     let finding = |why: String, hint: String| {
-        Finding::new(Rule::UselessOverride, format!("the override for {name} has no effect: {why}"), hint)
+        Finding::new(
+            Rule::UselessOverride,
+            format!("the override for {name} has no effect: {why}"),
+            hint,
+        )
     };
     let plugin_row = shelf.rows.iter().find(|row| {
         is_plugins(row)
             && (row.name() == name
                 || row.outcome.alias.as_deref() == Some(name)
-                || row.name().split_once(':').is_some_and(|(_, short)| short == name))
+                || row
+                    .name()
+                    .split_once(':')
+                    .is_some_and(|(_, short)| short == name))
     });
     let aliased = shelf
         .rows
@@ -59,16 +82,27 @@ fn useless(shelf: &Shelf, layer: &Layer, name: &str) -> Option<Finding> {
         .map(Row::name)
         .or(bundled.map(|bundled| bundled.name.as_str()));
     match (aliased, plugin_row) {
-        _ if shelf.rows.iter().any(|row| !is_plugins(row) && row.name() == name) => None,
-        (Some(real), _) => Some(finding(format!("that is only an alias of {real}"), format!("Use the key {real}."))),
+        _ if shelf
+            .rows
+            .iter()
+            .any(|row| !is_plugins(row) && row.name() == name) =>
+        {
+            None
+        }
+        (Some(real), _) => Some(finding(
+            format!("that is only an alias of {real}"),
+            format!("Use the key {real}."),
+        )),
         (None, Some(row)) => {
             let hint = format!(
                 "Remove it. Only the whole plugin can go: skillshelf plugin off {}",
                 row.candidate.plugin.as_deref().unwrap_or_default()
             );
             // A bare name may be meant for a personal skill on another machine.
-            let fix = (name.contains(':') && !is_managed)
-                .then(|| Fix::DropOverride { file: layer.path.clone(), name: name.to_owned() });
+            let fix = (name.contains(':') && !is_managed).then(|| Fix::DropOverride {
+                file: layer.path.clone(),
+                name: name.to_owned(),
+            });
             Some(Finding {
                 fix,
                 key: Some(row.key.clone()),

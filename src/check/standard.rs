@@ -7,10 +7,19 @@ use crate::claude::frontmatter::Parse;
 use crate::claude::yaml::Yaml;
 use crate::env::leaf;
 
-const FIELDS: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const FIELDS: [&str; 6] = [
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+];
 
 pub fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
-    let Some(folder) = candidate.folder().map(leaf) else { return Vec::new() };
+    let Some(folder) = candidate.folder().map(leaf) else {
+        return Vec::new();
+    };
     if doc.front.parse != Parse::Strict {
         return vec![Finding::new(
             Rule::StandardYaml,
@@ -20,32 +29,58 @@ pub fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
     }
     let mut found = Vec::new();
     found.extend(refused_syntax(doc.front_text()).map(|(at, what, hint)| {
-        Finding::new(Rule::StandardYaml, format!("the reference validator refuses {what} in frontmatter"), hint)
-            .at(Some(doc.line_at(doc.front.source.start) + at))
+        Finding::new(
+            Rule::StandardYaml,
+            format!("the reference validator refuses {what} in frontmatter"),
+            hint,
+        )
+        .at(Some(doc.line_at(doc.front.source.start) + at))
     }));
     let name = doc.name.as_deref().unwrap_or_default().trim();
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase());
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() && !c.is_uppercase())
+    };
     let flaw = match () {
         _ if name.is_empty() => Some("it has no name".to_owned()),
-        _ if name.chars().count() > 64 || !name.split('-').all(is_word) => {
-            Some("its name must be 1 to 64 lower-case letters, digits and single inner hyphens".to_owned())
-        }
+        _ if name.chars().count() > 64 || !name.split('-').all(is_word) => Some(
+            "its name must be 1 to 64 lower-case letters, digits and single inner hyphens"
+                .to_owned(),
+        ),
         _ => (name != folder).then(|| format!("its name must be that of its folder, {folder}")),
     };
     found.extend(flaw.map(|flaw| {
-        Finding::new(Rule::StandardName, flaw, "Other agents may refuse it. Mend the name field.")
-            .at(doc.line_of("name"))
+        Finding::new(
+            Rule::StandardName,
+            flaw,
+            "Other agents may refuse it. Mend the name field.",
+        )
+        .at(doc.line_of("name"))
     }));
-    if doc.field("compatibility").is_some_and(|value| matches!(value, Yaml::List(_) | Yaml::Map(_))) {
-        let finding =
-            Finding::new(Rule::StandardField, "its compatibility must be a text", "Write it as one sentence.");
+    if doc
+        .field("compatibility")
+        .is_some_and(|value| matches!(value, Yaml::List(_) | Yaml::Map(_)))
+    {
+        let finding = Finding::new(
+            Rule::StandardField,
+            "its compatibility must be a text",
+            "Write it as one sentence.",
+        );
         found.push(finding.at(doc.line_of("compatibility")));
     }
     if !doc.has_description {
-        found.push(Finding::new(Rule::StandardLength, "the standard asks for a description", "Add one."));
+        found.push(Finding::new(
+            Rule::StandardLength,
+            "the standard asks for a description",
+            "Add one.",
+        ));
     }
     for (key, limit) in [("description", 1024), ("compatibility", 500)] {
-        let length = doc.field(key).map_or(0, |value| value.text().chars().count());
+        let length = doc
+            .field(key)
+            .map_or(0, |value| value.text().chars().count());
         found.extend((length > limit).then(|| {
             Finding::new(
                 Rule::StandardLength,
@@ -55,7 +90,13 @@ pub fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
             .at(doc.line_of(key))
         }));
     }
-    let extra: Vec<&str> = doc.front.fields.keys().map(String::as_str).filter(|key| !FIELDS.contains(key)).collect();
+    let extra: Vec<&str> = doc
+        .front
+        .fields
+        .keys()
+        .map(String::as_str)
+        .filter(|key| !FIELDS.contains(key))
+        .collect();
     found.extend(extra.first().map(|first| {
         Finding::new(
             Rule::StandardField,
@@ -80,12 +121,26 @@ fn refused_syntax(front: &str) -> Option<(usize, &'static str, &'static str)> {
         }
         let content = item.trim_start_matches("- ").trim();
         let key_indent = line.trim_end().len() - content.len();
-        let pair = content.split_once(": ").or_else(|| Some((content.strip_suffix(':')?, "")));
+        let pair = content
+            .split_once(": ")
+            .or_else(|| Some((content.strip_suffix(':')?, "")));
         let pair = pair.filter(|_| !content.starts_with(['"', '\'', '[', '{']));
         let value = pair.map_or(content, |(_, value)| value.trim_start());
         match value.chars().next() {
-            Some('[' | '{') => return Some((at, "[ ] and { }", "Write one item on each line, or use quotes.")),
-            Some('&' | '*' | '!') => return Some((at, "anchors and tags", "Write the value out, or use quotes.")),
+            Some('[' | '{') => {
+                return Some((
+                    at,
+                    "[ ] and { }",
+                    "Write one item on each line, or use quotes.",
+                ));
+            }
+            Some('&' | '*' | '!') => {
+                return Some((
+                    at,
+                    "anchors and tags",
+                    "Write the value out, or use quotes.",
+                ));
+            }
             None | Some('#') => text_indent = usize::MAX,
             Some(_) if pair.is_some() => text_indent = key_indent,
             // A text that starts on the line below its key goes on at the same indent.

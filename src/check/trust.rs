@@ -8,9 +8,17 @@ use crate::shelf::survey::Study;
 use crate::words::clip;
 
 pub fn check(candidate: &Candidate, study: Option<&Study>) -> impl Iterator<Item = Finding> {
-    let is_blanket = |grant: &String| matches!(grant.as_str(), "Bash" | "Bash(*)" | "Bash(:*)" | "Bash(*:*)" | "*");
+    let is_blanket = |grant: &String| {
+        matches!(
+            grant.as_str(),
+            "Bash" | "Bash(*)" | "Bash(:*)" | "Bash(*:*)" | "*"
+        )
+    };
     let blanket = candidate.project().is_some()
-        && candidate.doc.as_ref().is_some_and(|doc| body::grants(doc).iter().any(is_blanket));
+        && candidate
+            .doc
+            .as_ref()
+            .is_some_and(|doc| body::grants(doc).iter().any(is_blanket));
     powers(candidate, study).into_iter().map(move |power| {
         let (rule, what, hint) = match power.reach {
             Reach::Grants if blanket => (

@@ -14,8 +14,9 @@ pub struct ShellLine<'a> {
 
 /// The commands that run before the model reads the body.
 pub fn shell_lines(body: &str) -> Vec<ShellLine<'_>> {
-    static SHELL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?s)```!\s*(.*?)\n?```|(?:^|[ \t\n])!`([^`]+)`").expect("valid"));
+    static SHELL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)```!\s*(.*?)\n?```|(?:^|[ \t\n])!`([^`]+)`").expect("valid")
+    });
     if !body.contains("!`") && !body.contains("```!") {
         return Vec::new();
     }
@@ -32,9 +33,13 @@ pub fn shell_lines(body: &str) -> Vec<ShellLine<'_>> {
 /// Where `text` holds something that is replaced when the skill runs. `arguments` are the declared names.
 pub fn placeholders(text: &str, arguments: &[String]) -> Vec<Range<usize>> {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\$(?:ARGUMENTS(?:\[[0-9]+\])?|[0-9]+|\{CLAUDE_[A-Z_]+\}|([A-Za-z_][A-Za-z0-9_]*))").expect("valid")
+        Regex::new(
+            r"\$(?:ARGUMENTS(?:\[[0-9]+\])?|[0-9]+|\{CLAUDE_[A-Z_]+\}|([A-Za-z_][A-Za-z0-9_]*))",
+        )
+        .expect("valid")
     });
-    let declared = |name: regex::Match<'_>| arguments.iter().any(|argument| argument == name.as_str());
+    let declared =
+        |name: regex::Match<'_>| arguments.iter().any(|argument| argument == name.as_str());
     PLACEHOLDER
         .captures_iter(text)
         .filter(|found| found.get(1).is_none_or(declared))
@@ -60,7 +65,11 @@ pub fn words(value: &Yaml) -> Vec<String> {
             depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
             depth == 0 && (c == ',' || c.is_whitespace())
         };
-        words.extend(text.split(separator).filter(|word| !word.is_empty()).map(str::to_owned));
+        words.extend(
+            text.split(separator)
+                .filter(|word| !word.is_empty())
+                .map(str::to_owned),
+        );
     }
     words
 }

@@ -12,7 +12,18 @@ use std::sync::Arc;
 pub const SKILL_FILE: &str = "SKILL.md";
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
@@ -28,7 +39,9 @@ pub enum Scope {
 
 impl Scope {
     pub fn as_str(self) -> &'static str {
-        ["managed", "user", "project", "added", "plugin", "synced", "bundled"][self as usize]
+        [
+            "managed", "user", "project", "added", "plugin", "synced", "bundled",
+        ][self as usize]
     }
 
     /// Whether the files are the user's to move and edit.
@@ -139,7 +152,10 @@ impl Candidate {
 
     /// The folder of a skill's own files.
     pub fn folder(&self) -> Option<&Path> {
-        self.path.as_deref().filter(|_| self.kind == Kind::Skill).map(parent)
+        self.path
+            .as_deref()
+            .filter(|_| self.kind == Kind::Skill)
+            .map(parent)
     }
 
     pub fn description(&self) -> &str {
@@ -154,9 +170,10 @@ impl Candidate {
                 Some("it is UTF-16, which Claude Code reads as garbage".to_owned())
             }
             (_, doc) => match &doc?.front.parse {
-                Parse::Broken(flaw) => {
-                    Some(format!("line {}: {}, so Claude Code ignores its frontmatter", flaw.line, flaw.message))
-                }
+                Parse::Broken(flaw) => Some(format!(
+                    "line {}: {}, so Claude Code ignores its frontmatter",
+                    flaw.line, flaw.message
+                )),
                 _ => None,
             },
         }
@@ -179,7 +196,10 @@ impl Candidate {
     /// Whether the frontmatter, or Claude Code's own definition, keeps it from the model.
     pub fn hidden_from_model(&self) -> bool {
         self.doc.as_ref().is_some_and(|doc| doc.hidden_from_model)
-            || self.bundled.as_ref().is_some_and(|bundled| bundled.width.is_none())
+            || self
+                .bundled
+                .as_ref()
+                .is_some_and(|bundled| bundled.width.is_none())
     }
 
     pub fn user_invocable(&self) -> bool {

@@ -36,14 +36,22 @@ pub struct Measured {
 
 impl Measured {
     pub fn new(text: String) -> Measured {
-        Measured { units: text::units(&text), width: text::width(&text), counts: Counts::of(&text), text }
+        Measured {
+            units: text::units(&text),
+            width: text::width(&text),
+            counts: Counts::of(&text),
+            text,
+        }
     }
 }
 
 impl Document {
     /// `untitled` is the description of a file that has no text. The error names a limit that the file is past.
     pub fn parse(bytes: &[u8], untitled: &str) -> Result<Document, &'static str> {
-        let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0.into_owned();
+        let text = encoding_rs::UTF_8
+            .decode_with_bom_removal(bytes)
+            .0
+            .into_owned();
         let front = frontmatter::read(&text)?;
         let field = |key: &str| front.fields.get(key);
         let stated = field("description")
@@ -51,15 +59,22 @@ impl Document {
             .map(|text| trim(&text).to_owned())
             .filter(|text| !text.is_empty());
         let has_description = stated.is_some();
-        let description =
-            stated.or_else(|| first_line(&text[front.body_start..])).unwrap_or_else(|| untitled.to_owned());
-        let when_to_use = field("when_to_use").map(|value| value.text().into_owned()).unwrap_or_default();
+        let description = stated
+            .or_else(|| first_line(&text[front.body_start..]))
+            .unwrap_or_else(|| untitled.to_owned());
+        let when_to_use = field("when_to_use")
+            .map(|value| value.text().into_owned())
+            .unwrap_or_default();
         Ok(Document {
             utf16: bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff"),
-            name: field("name").map(|name| name.text().into_owned()).filter(|name| !name.is_empty()),
+            name: field("name")
+                .map(|name| name.text().into_owned())
+                .filter(|name| !name.is_empty()),
             summary: summary(&description, &when_to_use),
-            hidden_from_model: field("disable-model-invocation").is_some_and(|value| boolean(value) == Some(true)),
-            user_invocable: field("user-invocable").is_none_or(|value| boolean(value) == Some(true)),
+            hidden_from_model: field("disable-model-invocation")
+                .is_some_and(|value| boolean(value) == Some(true)),
+            user_invocable: field("user-invocable")
+                .is_none_or(|value| boolean(value) == Some(true)),
             paths: field("paths").map(patterns).unwrap_or_default(),
             body_counts: OnceLock::new(),
             description,
@@ -93,7 +108,10 @@ impl Document {
 
     /// The line that holds a top-level key.
     pub fn line_of(&self, key: &str) -> Option<usize> {
-        let holds = |line: &str| line.strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with(':'));
+        let holds = |line: &str| {
+            line.strip_prefix(key)
+                .is_some_and(|rest| rest.trim_start().starts_with(':'))
+        };
         Some(self.line_at(self.front.source.start) + self.front_text().lines().position(holds)?)
     }
 }
@@ -117,10 +135,16 @@ pub fn boolean(value: &Yaml) -> Option<bool> {
 fn first_line(body: &str) -> Option<String> {
     let line = body.split('\n').map(trim).find(|line| !line.is_empty())?;
     let title = line.trim_start_matches('#');
-    let line = if title.starts_with(text::is_space) && !title.contains('\r') { trim(title) } else { line };
+    let line = if title.starts_with(text::is_space) && !title.contains('\r') {
+        trim(title)
+    } else {
+        line
+    };
     Some(match text::first_units(line, 97) {
         // Half of a surrogate pair is cleaned to a space.
-        (start, half) if text::units(line) > 100 => format!("{start}{}...", if half { " " } else { "" }),
+        (start, half) if text::units(line) > 100 => {
+            format!("{start}{}...", if half { " " } else { "" })
+        }
         _ => line.to_owned(),
     })
 }
@@ -133,14 +157,28 @@ fn patterns(value: &Yaml) -> Vec<String> {
             depth = (depth + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
             c == ',' && depth == 0
         };
-        patterns.extend(list.split(separator).map(trim).filter(|pattern| !pattern.is_empty()).map(str::to_owned));
+        patterns.extend(
+            list.split(separator)
+                .map(trim)
+                .filter(|pattern| !pattern.is_empty())
+                .map(str::to_owned),
+        );
     }
     let matches_all = |pattern: &String| {
         let stem = pattern.strip_suffix("/**").unwrap_or(pattern);
-        let choices = stem.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(stem);
-        choices.split(',').all(|choice| matches!(trim(choice), "" | "**"))
+        let choices = stem
+            .strip_prefix('{')
+            .and_then(|rest| rest.strip_suffix('}'))
+            .unwrap_or(stem);
+        choices
+            .split(',')
+            .all(|choice| matches!(trim(choice), "" | "**"))
     };
-    if patterns.iter().all(matches_all) { Vec::new() } else { patterns }
+    if patterns.iter().all(matches_all) {
+        Vec::new()
+    } else {
+        patterns
+    }
 }
 
 #[cfg(test)]

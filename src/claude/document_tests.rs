@@ -44,8 +44,14 @@ fn frontmatter_opens_only_with_a_bare_fence_on_the_first_line() {
 #[test]
 fn frontmatter_closes_at_the_first_three_dashes_anywhere() {
     let cut = front("description: before --- after\ndisable-model-invocation: true");
-    assert_eq!((cut.description.as_str(), cut.hidden_from_model), ("before", false));
-    assert_eq!(front("description: \"before --- after\"").description, "after\"");
+    assert_eq!(
+        (cut.description.as_str(), cut.hidden_from_model),
+        ("before", false)
+    );
+    assert_eq!(
+        front("description: \"before --- after\"").description,
+        "after\""
+    );
 }
 
 #[test]
@@ -68,12 +74,29 @@ fn yaml_is_read_by_the_core_schema() {
 
 #[test]
 fn loose_values_are_rescued_by_quoting() {
-    for description in ["Use when: asked", "[draft] notes", "@team review", "`code` first", r#"a: "b" \ c"#] {
-        let doc = front(&format!("description: {description}\ndisable-model-invocation: true"));
-        assert!(matches!(doc.front.parse, Parse::Rescued(_)), "{description}");
-        assert_eq!((doc.description.as_str(), doc.hidden_from_model), (description, true));
+    for description in [
+        "Use when: asked",
+        "[draft] notes",
+        "@team review",
+        "`code` first",
+        r#"a: "b" \ c"#,
+    ] {
+        let doc = front(&format!(
+            "description: {description}\ndisable-model-invocation: true"
+        ));
+        assert!(
+            matches!(doc.front.parse, Parse::Rescued(_)),
+            "{description}"
+        );
+        assert_eq!(
+            (doc.description.as_str(), doc.hidden_from_model),
+            (description, true)
+        );
     }
-    assert_eq!(front("description: tabs\nmetadata:\n\tkey: 1").description, "tabs");
+    assert_eq!(
+        front("description: tabs\nmetadata:\n\tkey: 1").description,
+        "tabs"
+    );
 }
 
 #[test]
@@ -96,13 +119,19 @@ fn what_cannot_be_rescued_loads_with_no_fields() {
     ] {
         let doc = front(&format!("{flawed}\ndisable-model-invocation: true"));
         assert!(matches!(doc.front.parse, Parse::Broken(_)), "{flawed}");
-        assert_eq!((doc.description.as_str(), doc.hidden_from_model), ("The body.", false), "{flawed}");
+        assert_eq!(
+            (doc.description.as_str(), doc.hidden_from_model),
+            ("The body.", false),
+            "{flawed}"
+        );
     }
 }
 
 #[test]
 fn a_flaw_is_placed_by_its_line_in_the_file() {
-    assert!(matches!(front("name: a\ndescription: b: c").front.parse, Parse::Rescued(flaw) if flaw.line == 3));
+    assert!(
+        matches!(front("name: a\ndescription: b: c").front.parse, Parse::Rescued(flaw) if flaw.line == 3)
+    );
 }
 
 #[test]
@@ -111,18 +140,41 @@ fn a_crlf_file_is_rescued_unless_quoting_could_change_a_meaning() {
         ("description: plain", "plain"),
         ("description: >\n  one\n  two", "one two"),
         ("description: Use when: asked", "Use when: asked"),
-        ("description: Use when: asked\nmodel: opus # why", "The body."),
+        (
+            "description: Use when: asked\nmodel: opus # why",
+            "The body.",
+        ),
     ] {
-        assert_eq!(file(&fenced(frontmatter).replace('\n', "\r\n")).description, description, "{frontmatter}");
+        assert_eq!(
+            file(&fenced(frontmatter).replace('\n', "\r\n")).description,
+            description,
+            "{frontmatter}"
+        );
     }
 }
 
 #[test]
 fn four_words_are_true_and_all_else_is_false() {
-    let cases = [("true", true), ("YES", true), ("' on '", true), ("1", true), ("false", false), ("y", false)];
-    for (value, truth) in cases.into_iter().chain([("", false), ("2", false), ("{a: 1}", false)]) {
-        let doc = front(&format!("disable-model-invocation: {value}\nuser-invocable: {value}"));
-        assert_eq!((doc.hidden_from_model, doc.user_invocable), (truth, truth), "{value}");
+    let cases = [
+        ("true", true),
+        ("YES", true),
+        ("' on '", true),
+        ("1", true),
+        ("false", false),
+        ("y", false),
+    ];
+    for (value, truth) in cases
+        .into_iter()
+        .chain([("", false), ("2", false), ("{a: 1}", false)])
+    {
+        let doc = front(&format!(
+            "disable-model-invocation: {value}\nuser-invocable: {value}"
+        ));
+        assert_eq!(
+            (doc.hidden_from_model, doc.user_invocable),
+            (truth, truth),
+            "{value}"
+        );
     }
     assert!(front("description: a").user_invocable);
 }
@@ -146,7 +198,13 @@ fn a_skill_waits_for_paths_unless_they_match_everything() {
 #[test]
 fn without_a_description_the_first_line_of_the_body_stands_in() {
     summaries(
-        &["description:", "description: ' '", "description: [a]", "description: {a: b}"].map(|f| (f, "The body.")),
+        &[
+            "description:",
+            "description: ' '",
+            "description: [a]",
+            "description: {a: b}",
+        ]
+        .map(|f| (f, "The body.")),
     );
     let (hundred, cut) = ("x".repeat(100), "x".repeat(97) + "...");
     for (text, description) in [
@@ -156,7 +214,10 @@ fn without_a_description_the_first_line_of_the_body_stands_in() {
         (&hundred, &hundred),
         (&"x".repeat(101), &cut),
     ] {
-        assert_eq!((file(text).description.as_str(), file(text).has_description), (description, false));
+        assert_eq!(
+            (file(text).description.as_str(), file(text).has_description),
+            (description, false)
+        );
     }
 }
 
@@ -174,8 +235,16 @@ fn when_to_use_is_appended_untrimmed() {
 
 #[test]
 fn bytes_that_are_not_utf8_are_replaced_and_utf16_is_noticed() {
-    assert_eq!(Document::parse(b"---\ndescription: caf\xe9\n---\n", "").unwrap().description, "caf\u{fffd}");
-    let wide: Vec<u8> = "\u{feff}---\ndescription: a\n---\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        Document::parse(b"---\ndescription: caf\xe9\n---\n", "")
+            .unwrap()
+            .description,
+        "caf\u{fffd}"
+    );
+    let wide: Vec<u8> = "\u{feff}---\ndescription: a\n---\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let doc = Document::parse(&wide, "").unwrap();
     assert!(doc.utf16 && !doc.has_description);
 }
@@ -184,7 +253,11 @@ fn bytes_that_are_not_utf8_are_replaced_and_utf16_is_noticed() {
 fn each_limit_lets_its_size_through_and_is_named_one_past_it() {
     let sized = |bytes: usize| format!("a: {}", "x".repeat(bytes - "a: \n".len()));
     let flow = |depth: usize| format!("a: {}{}", "[".repeat(depth), "]".repeat(depth));
-    let block = |depth: usize| (0..depth).map(|level| format!("{}a:\n", " ".repeat(level))).collect::<String>();
+    let block = |depth: usize| {
+        (0..depth)
+            .map(|level| format!("{}a:\n", " ".repeat(level)))
+            .collect::<String>()
+    };
     let aliases = |count: usize| format!("a: &a x\nb: [{}]", "*a, ".repeat(count));
     for (within, past, name) in [
         (sized(65_536), sized(65_537), "64 KB"),
@@ -193,7 +266,10 @@ fn each_limit_lets_its_size_through_and_is_named_one_past_it() {
         (aliases(100), aliases(101), "100 aliases"),
     ] {
         assert_eq!(limit(&within), None, "{name}");
-        assert!(limit(&past).is_some_and(|limit| limit.contains(name)), "{name}");
+        assert!(
+            limit(&past).is_some_and(|limit| limit.contains(name)),
+            "{name}"
+        );
     }
 }
 
@@ -209,7 +285,10 @@ fn few_aliases_that_expand_without_end_are_refused() {
 
 #[test]
 fn asterisks_in_prose_are_no_aliases() {
-    assert_eq!(limit(&format!("description: Uses {}", "*stress* ".repeat(200))), None);
+    assert_eq!(
+        limit(&format!("description: Uses {}", "*stress* ".repeat(200))),
+        None
+    );
 }
 
 proptest! {

@@ -6,8 +6,9 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-pub static FACTS: LazyLock<Facts> =
-    LazyLock::new(|| toml::from_str(include_str!("../../assets/claude.toml")).expect("assets/claude.toml is valid"));
+pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../assets/claude.toml")).expect("assets/claude.toml is valid")
+});
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -71,7 +72,10 @@ impl Facts {
 
     /// Whether `/name` is one of Claude Code's own commands.
     pub fn is_command(&self, name: &str) -> bool {
-        self.builtins.iter().chain(&self.interactive).any(|known| known == name)
+        self.builtins
+            .iter()
+            .chain(&self.interactive)
+            .any(|known| known == name)
     }
 }
 

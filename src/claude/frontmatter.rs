@@ -33,14 +33,22 @@ pub struct Frontmatter {
 /// Fails only when the frontmatter is past a limit, which the error names.
 pub fn read(text: &str) -> Result<Frontmatter, &'static str> {
     let Some(source) = fences(text) else {
-        return Ok(Frontmatter { parse: Parse::Absent, fields: Fields::new(), source: 0..0, body_start: 0 });
+        return Ok(Frontmatter {
+            parse: Parse::Absent,
+            fields: Fields::new(),
+            source: 0..0,
+            body_start: 0,
+        });
     };
     let body_start = text.len() - text[source.end + 3..].trim_start_matches(is_space).len();
     let (parse, value) = match yaml::parse(&text[source.clone()]) {
         Ok(value) => (Parse::Strict, value),
         Err(Error::Limit(limit)) => return Err(limit),
         Err(Error::Syntax { message, line }) => {
-            let flaw = Flaw { message, line: line + text[..source.start].matches('\n').count() };
+            let flaw = Flaw {
+                message,
+                line: line + text[..source.start].matches('\n').count(),
+            };
             match yaml::parse(&rescue(&text[source.clone()])) {
                 Ok(value) => (Parse::Rescued(flaw), value),
                 Err(Error::Limit(limit)) => return Err(limit),
@@ -51,8 +59,17 @@ pub fn read(text: &str) -> Result<Frontmatter, &'static str> {
             }
         }
     };
-    let fields = if let Yaml::Map(fields) = value { fields } else { Fields::new() };
-    Ok(Frontmatter { parse, fields, source, body_start })
+    let fields = if let Yaml::Map(fields) = value {
+        fields
+    } else {
+        Fields::new()
+    };
+    Ok(Frontmatter {
+        parse,
+        fields,
+        source,
+        body_start,
+    })
 }
 
 /// The closing fence is the first `---` anywhere, even in the middle of a value.
@@ -66,7 +83,10 @@ fn fences(text: &str) -> Option<Range<usize>> {
 /// Quotes each top-level value that holds a character with a meaning in YAML. A line that ends in CR is passed over.
 fn rescue(source: &str) -> String {
     let mend = |line: &str| match loose_value(line) {
-        Some((key, value)) => format!("{key}: \"{}\"", value.replace('\\', r"\\").replace('"', "\\\"")),
+        Some((key, value)) => format!(
+            "{key}: \"{}\"",
+            value.replace('\\', r"\\").replace('"', "\\\"")
+        ),
         None => {
             let rest = line.trim_start_matches('\t');
             "  ".repeat(line.len() - rest.len()) + rest
@@ -79,11 +99,17 @@ fn rescue(source: &str) -> String {
 fn crlf_rescue(source: &str) -> Option<Yaml> {
     let risky = |value: &str| {
         let alias_like = value.strip_prefix('*').is_some_and(|rest| {
-            rest.split(' ').next().is_some_and(|word| !word.is_empty() && !word.contains(['*', '/', '.']))
+            rest.split(' ')
+                .next()
+                .is_some_and(|word| !word.is_empty() && !word.contains(['*', '/', '.']))
         });
-        let unclosed = [('"', '"'), ('\'', '\''), ('[', ']'), ('{', '}')].iter().any(|(open, close)| {
-            value.starts_with(*open) && !value.trim_end().ends_with(*close) && (*open != '{' || !value.contains('}'))
-        });
+        let unclosed = [('"', '"'), ('\'', '\''), ('[', ']'), ('{', '}')]
+            .iter()
+            .any(|(open, close)| {
+                value.starts_with(*open)
+                    && !value.trim_end().ends_with(*close)
+                    && (*open != '{' || !value.contains('}'))
+            });
         let is_map = value.starts_with('{') && matches!(yaml::parse(value), Ok(Yaml::Map(_)));
         value.contains(" #")
             || value.contains("\t#")
@@ -92,8 +118,14 @@ fn crlf_rescue(source: &str) -> Option<Yaml> {
             || unclosed
             || is_map
     };
-    let source = source.contains("\r\n").then(|| source.replace("\r\n", "\n"))?;
-    if source.split('\n').filter_map(loose_value).any(|(_, value)| risky(value)) {
+    let source = source
+        .contains("\r\n")
+        .then(|| source.replace("\r\n", "\n"))?;
+    if source
+        .split('\n')
+        .filter_map(loose_value)
+        .any(|(_, value)| risky(value))
+    {
         return None;
     }
     yaml::parse(&rescue(&source)).ok()
@@ -103,13 +135,20 @@ fn crlf_rescue(source: &str) -> Option<Yaml> {
 fn loose_value(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
     let value = rest.trim_start_matches(is_space);
-    let simple_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || c == '_' || c == '-');
+    let simple_key = !key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_ascii_alphabetic() || c == '_' || c == '-');
     if !simple_key || value.len() == rest.len() || value.contains(['\r', '\u{2028}', '\u{2029}']) {
         return None;
     }
-    let quoted = ['"', '\''].iter().any(|quote| value.starts_with(*quote) && value.ends_with(*quote));
-    let sound =
-        || value.starts_with(['"', '\'', '[']) && matches!(yaml::parse(value), Ok(Yaml::Text(_) | Yaml::List(_)));
+    let quoted = ['"', '\'']
+        .iter()
+        .any(|quote| value.starts_with(*quote) && value.ends_with(*quote));
+    let sound = || {
+        value.starts_with(['"', '\'', '['])
+            && matches!(yaml::parse(value), Ok(Yaml::Text(_) | Yaml::List(_)))
+    };
     let special = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
     (special && !quoted && !sound()).then_some((key, value))
 }

@@ -39,7 +39,11 @@ pub struct Entry {
 
 impl Entry {
     pub fn cost(&self) -> Cost {
-        if self.described { self.wanted } else { self.short }
+        if self.described {
+            self.wanted
+        } else {
+            self.short
+        }
     }
 }
 
@@ -50,14 +54,38 @@ impl Listing {
         let entry = |at: usize| {
             let (candidate, outcome) = (&setup.candidates[at], &outcomes[at]);
             let head = head(outcome);
-            let short = Cost { width: width(&head), tokens: budget.tokenizer.estimate(Counts::of(&head)) + 1 };
+            let short = Cost {
+                width: width(&head),
+                tokens: budget.tokenizer.estimate(Counts::of(&head)) + 1,
+            };
             let described = outcome.status == Status::Listed;
-            let wanted = if described { full_cost(setup, &budget, candidate, outcome) } else { short };
-            let protected = candidate.bundled.as_ref().is_some_and(|bundled| !bundled.droppable);
-            Entry { candidate: at, described, wanted, short, protected }
+            let wanted = if described {
+                full_cost(setup, &budget, candidate, outcome)
+            } else {
+                short
+            };
+            let protected = candidate
+                .bundled
+                .as_ref()
+                .is_some_and(|bundled| !bundled.droppable);
+            Entry {
+                candidate: at,
+                described,
+                wanted,
+                short,
+                protected,
+            }
         };
-        let entries = order.into_iter().filter(|at| outcomes[*at].status.in_listing()).map(entry).collect();
-        let mut listing = Listing { budget, outcomes, entries };
+        let entries = order
+            .into_iter()
+            .filter(|at| outcomes[*at].status.in_listing())
+            .map(entry)
+            .collect();
+        let mut listing = Listing {
+            budget,
+            outcomes,
+            entries,
+        };
         listing.drop_what_does_not_fit(setup, now);
         listing
     }
@@ -77,7 +105,9 @@ impl Listing {
     }
 
     pub fn dropped(&self) -> impl Iterator<Item = &Outcome> {
-        self.outcomes.iter().filter(|outcome| outcome.status == Status::Dropped)
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.status == Status::Dropped)
     }
 
     /// The entry's exact line. A bundled skill's description is not known.
@@ -94,7 +124,11 @@ impl Listing {
     }
 
     fn joined(&self, width: impl Fn(&Entry) -> usize) -> usize {
-        self.entries.iter().map(|entry| width(entry) + 1).sum::<usize>().saturating_sub(1)
+        self.entries
+            .iter()
+            .map(|entry| width(entry) + 1)
+            .sum::<usize>()
+            .saturating_sub(1)
     }
 
     /// Descriptions are served whole, most used first. One that does not fit is skipped, and the next is tried.
@@ -102,9 +136,19 @@ impl Listing {
         if self.wanted() <= self.budget.columns {
             return;
         }
-        let floor = self.joined(|entry| if entry.protected { entry.wanted.width } else { entry.short.width });
+        let floor = self.joined(|entry| {
+            if entry.protected {
+                entry.wanted.width
+            } else {
+                entry.short.width
+            }
+        });
         let mut left = self.budget.columns.saturating_sub(floor);
-        let score = |entry: &Entry| setup.profile.score(&self.outcomes[entry.candidate].name, now);
+        let score = |entry: &Entry| {
+            setup
+                .profile
+                .score(&self.outcomes[entry.candidate].name, now)
+        };
         let mut queue: Vec<(f64, &mut Entry)> = self
             .entries
             .iter_mut()
@@ -121,7 +165,9 @@ impl Listing {
             entry.described = false;
             let outcome = &mut self.outcomes[entry.candidate];
             outcome.status = Status::Dropped;
-            outcome.reason = Some(format!("over budget: its description needs {needed} chars, and {left} were left"));
+            outcome.reason = Some(format!(
+                "over budget: its description needs {needed} chars, and {left} were left"
+            ));
         }
     }
 }
@@ -132,31 +178,72 @@ pub fn full_cost(setup: &Setup, budget: &Budget, candidate: &Candidate, outcome:
     if let Some(summary) = summary(candidate, outcome, budget.cap) {
         return Cost {
             width: width(&head) + summary.width,
-            tokens: budget.tokenizer.estimate(Counts::of(&head) + summary.counts) + 1,
+            tokens: budget
+                .tokenizer
+                .estimate(Counts::of(&head) + summary.counts)
+                + 1,
         };
     }
-    let Some(Bundled { width: Some(usual), line_ends, .. }) = &candidate.bundled else { return Cost::default() };
+    let Some(Bundled {
+        width: Some(usual),
+        line_ends,
+        ..
+    }) = &candidate.bundled
+    else {
+        return Cost::default();
+    };
     let entrypoint = setup.settings.var(&setup.env, "CLAUDE_CODE_ENTRYPOINT");
-    let stated = entrypoint.and_then(|entrypoint| FACTS.entrypoints.get(&entrypoint)?.get(&candidate.name).copied());
+    let stated = entrypoint.and_then(|entrypoint| {
+        FACTS
+            .entrypoints
+            .get(&entrypoint)?
+            .get(&candidate.name)
+            .copied()
+    });
     let capped = budget.cap - line_ends.iter().filter(|at| **at < budget.cap - 1).count();
-    let width = stated.unwrap_or(*usual).clamp(width(&head), width(&head).saturating_add(capped));
-    Cost { width, tokens: budget.tokenizer.estimate_by_width(width) + 1 }
+    let width = stated
+        .unwrap_or(*usual)
+        .clamp(width(&head), width(&head).saturating_add(capped));
+    Cost {
+        width,
+        tokens: budget.tokenizer.estimate_by_width(width) + 1,
+    }
 }
 
 fn head(outcome: &Outcome) -> String {
-    format!("- {}{}", outcome.name, if outcome.status == Status::NameOnly { String::new() } else { alias(outcome) })
+    format!(
+        "- {}{}",
+        outcome.name,
+        if outcome.status == Status::NameOnly {
+            String::new()
+        } else {
+            alias(outcome)
+        }
+    )
 }
 
 fn alias(outcome: &Outcome) -> String {
-    outcome.alias.as_ref().map(|alias| format!(" ({alias})")).unwrap_or_default()
+    outcome
+        .alias
+        .as_ref()
+        .map(|alias| format!(" ({alias})"))
+        .unwrap_or_default()
 }
 
-fn summary<'a>(candidate: &'a Candidate, outcome: &Outcome, cap: usize) -> Option<Cow<'a, Measured>> {
+fn summary<'a>(
+    candidate: &'a Candidate,
+    outcome: &Outcome,
+    cap: usize,
+) -> Option<Cow<'a, Measured>> {
     let doc = candidate.doc.as_ref()?;
     let whole = match &outcome.qualifier {
         None => Cow::Borrowed(&doc.summary),
         Some(folder) => Cow::Owned(document::summary(
-            &format!("{}{}", doc.description, scope_suffix(folder, &candidate.name)),
+            &format!(
+                "{}{}",
+                doc.description,
+                scope_suffix(folder, &candidate.name)
+            ),
             &doc.when_to_use,
         )),
     };
@@ -166,7 +253,10 @@ fn summary<'a>(candidate: &'a Candidate, outcome: &Outcome, cap: usize) -> Optio
     // Half of a surrogate pair is sent as U+FFFD, but is measured as nothing.
     let (kept, half) = first_units(&whole.text, cap - 1);
     let cut = Measured::new(format!("{kept}{}…", if half { "\u{fffd}" } else { "" }));
-    Some(Cow::Owned(Measured { width: cut.width - usize::from(half), ..cut }))
+    Some(Cow::Owned(Measured {
+        width: cut.width - usize::from(half),
+        ..cut
+    }))
 }
 
 /// Part of the listing's format: a qualified entry cannot be reproduced without it.

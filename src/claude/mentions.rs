@@ -39,7 +39,15 @@ const IMPORT_DEPTH: usize = 5;
 
 impl Neighbour {
     fn new(role: Role, label: String, path: &Path, text: String) -> Neighbour {
-        Neighbour { role, label, name: None, path: path.to_owned(), text, preloads: Vec::new(), line: None }
+        Neighbour {
+            role,
+            label,
+            name: None,
+            path: path.to_owned(),
+            text,
+            preloads: Vec::new(),
+            line: None,
+        }
     }
 }
 
@@ -49,10 +57,15 @@ pub fn here(setup: &Setup, reader: &Reader) -> Vec<Neighbour> {
     let enabled = || setup.plugins.iter().filter(|plugin| setup.is_on(plugin));
     // A void file's hooks come back as soon as it is mended, so its text is read and not its values.
     let layers = setup.settings.layers.iter();
-    let layers = layers.filter_map(|layer| Some((layer.path.clone(), serde_json::from_str(&layer.text).ok()?)));
-    let files = layers.chain(enabled().filter_map(|plugin| json_at(plugin.root.join("hooks").join("hooks.json"))));
+    let layers = layers
+        .filter_map(|layer| Some((layer.path.clone(), serde_json::from_str(&layer.text).ok()?)));
+    let files = layers.chain(
+        enabled().filter_map(|plugin| json_at(plugin.root.join("hooks").join("hooks.json"))),
+    );
     let roots = || setup.roots.iter().filter(|root| root.nested.is_none());
-    let folders = roots().map(|root| &root.dir).chain(enabled().map(|plugin| &plugin.root));
+    let folders = roots()
+        .map(|root| &root.dir)
+        .chain(enabled().map(|plugin| &plugin.root));
     files
         .flat_map(|(path, values)| hooks(env, setup.project(), &path, &values))
         .chain(roots().flat_map(|root| memories(env, root)))
@@ -63,10 +76,19 @@ pub fn here(setup: &Setup, reader: &Reader) -> Vec<Neighbour> {
 /// Those of another project, which can depend on the user's skills.
 pub fn elsewhere(env: &Env, root: &Root, reader: &Reader) -> Vec<Neighbour> {
     let project = parent(&root.dir);
-    let files = ["settings.json", "settings.local.json"].into_iter().filter_map(|name| json_at(root.dir.join(name)));
-    let placed = |found: Neighbour| Neighbour { label: format!("{} of {}", found.label, env.show(project)), ..found };
+    let files = ["settings.json", "settings.local.json"]
+        .into_iter()
+        .filter_map(|name| json_at(root.dir.join(name)));
+    let placed = |found: Neighbour| Neighbour {
+        label: format!("{} of {}", found.label, env.show(project)),
+        ..found
+    };
     let hooks = files.flat_map(|(path, values)| hooks(env, project, &path, &values));
-    hooks.chain(subagents(&root.dir, reader)).map(placed).chain(memories(env, root)).collect()
+    hooks
+        .chain(subagents(&root.dir, reader))
+        .map(placed)
+        .chain(memories(env, root))
+        .collect()
 }
 
 fn json_at(path: PathBuf) -> Option<(PathBuf, Value)> {
@@ -77,13 +99,21 @@ fn json_at(path: PathBuf) -> Option<(PathBuf, Value)> {
 fn hooks(env: &Env, project: &Path, path: &Path, values: &Value) -> Vec<Neighbour> {
     let events = values["hooks"].as_object().into_iter().flatten();
     let events = events.map(|(event, hooks)| (Role::Hook, format!("the {event} hook"), hooks));
-    let status = values.get("statusLine").map(|line| (Role::StatusLine, "the status line".to_owned(), line));
+    let status = values
+        .get("statusLine")
+        .map(|line| (Role::StatusLine, "the status line".to_owned(), line));
     let one = |(role, label, definition): (Role, String, &Value)| {
         let text = expand(env, project, &commands(definition));
-        let scripts = text.split_whitespace().filter(|word| word.contains('/')).map(|word| project.join(word));
-        let scripts = scripts.filter(|script| script.starts_with(&env.home) || script.starts_with(project));
+        let scripts = text
+            .split_whitespace()
+            .filter(|word| word.contains('/'))
+            .map(|word| project.join(word));
+        let scripts =
+            scripts.filter(|script| script.starts_with(&env.home) || script.starts_with(project));
         let scripts = scripts.filter_map(|script| disk::text(&script, TEXT_LIMIT).ok()?);
-        let scripts: String = scripts.map(|script| expand(env, project, &script) + "\n").collect();
+        let scripts: String = scripts
+            .map(|script| expand(env, project, &script) + "\n")
+            .collect();
         Neighbour::new(role, label, path, text + &scripts)
     };
     events.chain(status).map(one).collect()
@@ -91,10 +121,15 @@ fn hooks(env: &Env, project: &Path, path: &Path, values: &Value) -> Vec<Neighbou
 
 /// Shell text without its quotes, and with the folders that are known in place of their variables.
 fn expand(env: &Env, project: &Path, command: &str) -> String {
-    let mut command = command.replace(['"', '\''], "").replace("\\ ", " ").replace("~/", "$HOME/");
-    for (name, folder) in
-        [("HOME", &*env.home), ("CLAUDE_CONFIG_DIR", &env.claude_dir), ("CLAUDE_PROJECT_DIR", project)]
-    {
+    let mut command = command
+        .replace(['"', '\''], "")
+        .replace("\\ ", " ")
+        .replace("~/", "$HOME/");
+    for (name, folder) in [
+        ("HOME", &*env.home),
+        ("CLAUDE_CONFIG_DIR", &env.claude_dir),
+        ("CLAUDE_PROJECT_DIR", project),
+    ] {
         for form in [format!("${{{name}}}"), format!("${name}")] {
             command = command.replace(&form, &folder.to_string_lossy());
         }
@@ -105,14 +140,28 @@ fn expand(env: &Env, project: &Path, command: &str) -> String {
 /// A root's memory files, and the files that they import with `@path`.
 fn memories(env: &Env, root: &Root) -> Vec<Neighbour> {
     let beside = root.project.iter().filter(|_| root.scope == Scope::Project);
-    let beside = beside.flat_map(|folder| ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map(|name| folder.join(name)));
-    let rules = command_files(&root.dir.join("rules")).into_iter().map(|file| file.path);
-    let mut paths: Vec<PathBuf> = beside.chain([root.dir.join("CLAUDE.md")]).chain(rules).collect();
+    let beside = beside.flat_map(|folder| {
+        ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map(|name| folder.join(name))
+    });
+    let rules = command_files(&root.dir.join("rules"))
+        .into_iter()
+        .map(|file| file.path);
+    let mut paths: Vec<PathBuf> = beside
+        .chain([root.dir.join("CLAUDE.md")])
+        .chain(rules)
+        .collect();
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     for _ in 0..=IMPORT_DEPTH {
-        for path in std::mem::take(&mut paths).into_iter().filter(|path| seen.insert(path.clone())) {
-            let Ok(Some(text)) = disk::text(&path, TEXT_LIMIT) else { continue };
-            let imports = text.split_whitespace().filter_map(|word| word.strip_prefix('@'));
+        for path in std::mem::take(&mut paths)
+            .into_iter()
+            .filter(|path| seen.insert(path.clone()))
+        {
+            let Ok(Some(text)) = disk::text(&path, TEXT_LIMIT) else {
+                continue;
+            };
+            let imports = text
+                .split_whitespace()
+                .filter_map(|word| word.strip_prefix('@'));
             let imports = imports.map(|word| word.trim_end_matches(['.', ',', ';', ':', ')']));
             paths.extend(imports.map(|import| env.locate_from(parent(&path), import.as_ref())));
             found.push(Neighbour::new(Role::Memory, env.show(&path), &path, text));
@@ -129,19 +178,29 @@ fn subagents(folder: &Path, reader: &Reader) -> Vec<Neighbour> {
             name: Some(name.clone()),
             preloads: doc.field("skills").map(body::words).unwrap_or_default(),
             line: doc.line_of("skills"),
-            ..Neighbour::new(Role::Subagent, format!("the subagent {name}"), &file.path, doc.text.clone())
+            ..Neighbour::new(
+                Role::Subagent,
+                format!("the subagent {name}"),
+                &file.path,
+                doc.text.clone(),
+            )
         })
     };
-    command_files(&folder.join("agents")).into_iter().filter_map(read).collect()
+    command_files(&folder.join("agents"))
+        .into_iter()
+        .filter_map(read)
+        .collect()
 }
 
 /// The commands and prompts anywhere in a hook's definition, one on each line.
 fn commands(value: &Value) -> String {
     match value {
         Value::Array(items) => items.iter().map(commands).collect(),
-        Value::Object(fields) => {
-            ["command", "prompt", "args", "hooks"].iter().filter_map(|key| fields.get(*key)).map(commands).collect()
-        }
+        Value::Object(fields) => ["command", "prompt", "args", "hooks"]
+            .iter()
+            .filter_map(|key| fields.get(*key))
+            .map(commands)
+            .collect(),
         Value::String(text) => format!("{text}\n"),
         _ => String::new(),
     }

@@ -14,10 +14,20 @@ pub fn search(cwd: &Path) -> Vec<PathBuf> {
     }
     let started = Instant::now();
     let mut walk = ignore::WalkBuilder::new(cwd);
-    walk.max_depth(Some(MAX_DEPTH)).ignore(false).git_global(false).sort_by_file_name(Ord::cmp);
+    walk.max_depth(Some(MAX_DEPTH))
+        .ignore(false)
+        .git_global(false)
+        .sort_by_file_name(Ord::cmp);
     walk.filter_entry(|entry| {
         entry.file_type().is_some_and(|kind| kind.is_dir()) && entry.file_name() != "node_modules"
     });
-    let folders = walk.build().take_while(|_| started.elapsed() < MAX_TIME).flatten().filter(|entry| entry.depth() > 0);
-    folders.map(ignore::DirEntry::into_path).filter(|folder| folder.join(".claude").join("skills").is_dir()).collect()
+    let folders = walk
+        .build()
+        .take_while(|_| started.elapsed() < MAX_TIME)
+        .flatten()
+        .filter(|entry| entry.depth() > 0);
+    folders
+        .map(ignore::DirEntry::into_path)
+        .filter(|folder| folder.join(".claude").join("skills").is_dir())
+        .collect()
 }

@@ -14,7 +14,9 @@ use std::sync::Arc;
 
 pub fn all(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
     let mut seen = IndexSet::new();
-    let found = commands(plugin, reader).into_iter().chain(skills(plugin, reader));
+    let found = commands(plugin, reader)
+        .into_iter()
+        .chain(skills(plugin, reader));
     let own = |found: Candidate| Candidate {
         name: format!("{}:{}", plugin.name, found.name),
         scope: Scope::Plugin,
@@ -23,32 +25,54 @@ pub fn all(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
         born: plugin.installed.or(found.born),
         ..found
     };
-    found.filter(|found| seen.insert((found.path.clone(), found.name.clone()))).map(own).collect()
+    found
+        .filter(|found| seen.insert((found.path.clone(), found.name.clone())))
+        .map(own)
+        .collect()
 }
 
 /// A plugin's file with no text has a stand-in description of its own.
 fn retitled(found: &Candidate) -> Option<Arc<Document>> {
     let doc = found.doc.as_ref().filter(|doc| !doc.has_description)?;
-    let untitled = if found.path.as_deref().is_some_and(is_skill_file) { "Plugin skill" } else { "Plugin command" };
-    Document::parse(doc.text.as_bytes(), untitled).ok().map(Arc::new)
+    let untitled = if found.path.as_deref().is_some_and(is_skill_file) {
+        "Plugin skill"
+    } else {
+        "Plugin command"
+    };
+    Document::parse(doc.text.as_bytes(), untitled)
+        .ok()
+        .map(Arc::new)
 }
 
 fn declared(plugin: &Plugin, value: &Value) -> Vec<PathBuf> {
-    paths(value).filter_map(|path| within(&plugin.root, path)).collect()
+    paths(value)
+        .filter_map(|path| within(&plugin.root, path))
+        .collect()
 }
 
 fn skills(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
     let default = plugin.root.join(Kind::Skill.folder());
     let from_entry = declared(plugin, &plugin.entry["skills"]);
     // One repository can be split into several plugins, each of which names its own skills.
-    let is_subset = !from_entry.is_empty() && matches!(plugin.entry["source"].as_str(), Some("./" | "."));
-    let mut folders: IndexSet<PathBuf> = (!is_subset && default.is_dir()).then_some(default).into_iter().collect();
-    folders.extend(declared(plugin, &plugin.manifest["skills"]).into_iter().chain(from_entry));
+    let is_subset =
+        !from_entry.is_empty() && matches!(plugin.entry["source"].as_str(), Some("./" | "."));
+    let mut folders: IndexSet<PathBuf> = (!is_subset && default.is_dir())
+        .then_some(default)
+        .into_iter()
+        .collect();
+    folders.extend(
+        declared(plugin, &plugin.manifest["skills"])
+            .into_iter()
+            .chain(from_entry),
+    );
     // A folder's own SKILL.md in the skills folder is loaded from there already.
     if folders.is_empty() && !plugin.on_by_default && plugin.root.join(SKILL_FILE).is_file() {
         folders.insert(plugin.root.clone());
     }
-    folders.iter().flat_map(|folder| skills_in(folder, reader)).collect()
+    folders
+        .iter()
+        .flat_map(|folder| skills_in(folder, reader))
+        .collect()
 }
 
 /// A folder of skills, or one that is a single skill and goes by its frontmatter's name.
@@ -63,11 +87,26 @@ fn skills_in(folder: &Path, reader: &Reader) -> Vec<Candidate> {
             })
             .collect::<String>()
     };
-    if let Some(single) = reader.skill(folder).filter(|_| folder.join(SKILL_FILE).is_file()) {
-        let name = single.doc.as_ref().and_then(|doc| doc.name.clone()).unwrap_or_else(|| leaf(folder));
-        return vec![Candidate { name: safe(&name), ..single }];
+    if let Some(single) = reader
+        .skill(folder)
+        .filter(|_| folder.join(SKILL_FILE).is_file())
+    {
+        let name = single
+            .doc
+            .as_ref()
+            .and_then(|doc| doc.name.clone())
+            .unwrap_or_else(|| leaf(folder));
+        return vec![Candidate {
+            name: safe(&name),
+            ..single
+        }];
     }
-    let read = |entry: &PathBuf| Some(Candidate { name: safe(&leaf(entry)), ..reader.skill(entry)? });
+    let read = |entry: &PathBuf| {
+        Some(Candidate {
+            name: safe(&leaf(entry)),
+            ..reader.skill(entry)?
+        })
+    };
     let mut found: Vec<Candidate> = disk::children(folder).iter().filter_map(read).collect();
     found.sort_by(|a, b| collate(&a.name, &b.name));
     found
@@ -80,7 +119,9 @@ fn commands(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
         .flatten()
         .filter_map(|(name, spec)| named_command(plugin, name, spec, reader))
         .collect();
-    let default = plugin.manifest["commands"].is_null().then(|| plugin.root.join(Kind::Command.folder()));
+    let default = plugin.manifest["commands"]
+        .is_null()
+        .then(|| plugin.root.join(Kind::Command.folder()));
     for path in default
         .into_iter()
         .chain(declared(plugin, &plugin.manifest["commands"]))
@@ -88,15 +129,18 @@ fn commands(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
     {
         let files = match path.is_file() {
             true => {
-                vec![CommandFile { name: leaf(&path).trim_end_matches(".md").to_owned(), entry: path.clone(), path }]
+                vec![CommandFile {
+                    name: leaf(&path).trim_end_matches(".md").to_owned(),
+                    entry: path.clone(),
+                    path,
+                }]
             }
             false => by_folder(command_files(&path)),
         };
-        found.extend(
-            files
-                .into_iter()
-                .map(|file| Candidate { name: file.name, ..reader.read(&file.entry, &file.path, Kind::Command) }),
-        );
+        found.extend(files.into_iter().map(|file| Candidate {
+            name: file.name,
+            ..reader.read(&file.entry, &file.path, Kind::Command)
+        }));
     }
     found
 }
@@ -106,7 +150,10 @@ fn by_folder(mut files: Vec<CommandFile>) -> Vec<CommandFile> {
     files.sort_by(|a, b| collate(&a.path.to_string_lossy(), &b.path.to_string_lossy()));
     let mut groups: IndexMap<PathBuf, Vec<CommandFile>> = IndexMap::new();
     for file in files {
-        groups.entry(parent(&file.path).to_owned()).or_default().push(file);
+        groups
+            .entry(parent(&file.path).to_owned())
+            .or_default()
+            .push(file);
     }
     groups.into_values().flatten().collect()
 }
@@ -114,7 +161,9 @@ fn by_folder(mut files: Vec<CommandFile>) -> Vec<CommandFile> {
 /// A command that the manifest names, with its text in a file or in the manifest itself.
 fn named_command(plugin: &Plugin, name: &str, spec: &Value, reader: &Reader) -> Option<Candidate> {
     let mut found = match spec["source"].as_str() {
-        Some(source) => within(&plugin.root, source).map(|path| reader.read(&path, &path, Kind::Command))?,
+        Some(source) => {
+            within(&plugin.root, source).map(|path| reader.read(&path, &path, Kind::Command))?
+        }
         None => Candidate {
             kind: Kind::Command,
             path: Some(super::plugins::manifest_path(&plugin.root)),
@@ -122,9 +171,14 @@ fn named_command(plugin: &Plugin, name: &str, spec: &Value, reader: &Reader) -> 
         },
     };
     if found.doc.is_none() || spec["description"].is_string() {
-        let body = spec["content"].as_str().or(found.doc.as_ref().map(|doc| doc.body()))?;
+        let body = spec["content"]
+            .as_str()
+            .or(found.doc.as_ref().map(|doc| doc.body()))?;
         let text = format!("---\ndescription: {}\n---\n{body}", spec["description"]);
         found.doc = Document::parse(text.as_bytes(), "").ok().map(Arc::new);
     }
-    Some(Candidate { name: name.to_owned(), ..found })
+    Some(Candidate {
+        name: name.to_owned(),
+        ..found
+    })
 }

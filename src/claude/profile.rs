@@ -39,13 +39,21 @@ impl Profile {
         }
         let wanted: Wanted = serde_json::from_reader(reader)?;
         let counter = |(name, entry): (&String, &Value)| {
-            let counter =
-                Counter { count: entry["usageCount"].as_f64()?, last: Time(entry["lastUsedAt"].as_f64()? as i64) };
+            let counter = Counter {
+                count: entry["usageCount"].as_f64()?,
+                last: Time(entry["lastUsedAt"].as_f64()? as i64),
+            };
             Some((name.clone(), counter))
         };
         Ok(Profile {
             first_start: wanted.first_start_time.as_str().and_then(Time::parse),
-            counters: wanted.skill_usage.as_object().into_iter().flatten().filter_map(counter).collect(),
+            counters: wanted
+                .skill_usage
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter_map(counter)
+                .collect(),
         })
     }
 

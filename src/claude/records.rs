@@ -112,9 +112,15 @@ pub struct Block<'a> {
 impl<'a> Record<'a> {
     /// The message's blocks. A plain string is one block of text.
     pub fn blocks(&self) -> Vec<Block<'a>> {
-        let raw = self.message.as_ref().map_or(self.content, |message| message.content);
+        let raw = self
+            .message
+            .as_ref()
+            .map_or(self.content, |message| message.content);
         match raw.is_some_and(|raw| raw.get().starts_with('"')) {
-            true => vec![Block { text: open(raw), ..Block::default() }],
+            true => vec![Block {
+                text: open(raw),
+                ..Block::default()
+            }],
             false => open(raw).unwrap_or_default(),
         }
     }

@@ -14,14 +14,21 @@ pub struct Repo {
 
 impl Repo {
     pub fn around(folder: &Path) -> Option<Repo> {
-        let root = folder.ancestors().find(|folder| disk::taken(&folder.join(".git")))?;
-        Some(Repo { main: main_checkout(root).unwrap_or_else(|| root.to_owned()), root: root.to_owned() })
+        let root = folder
+            .ancestors()
+            .find(|folder| disk::taken(&folder.join(".git")))?;
+        Some(Repo {
+            main: main_checkout(root).unwrap_or_else(|| root.to_owned()),
+            root: root.to_owned(),
+        })
     }
 
     /// The same place in the main checkout.
     pub fn in_main(&self, path: &Path) -> PathBuf {
-        path.strip_prefix(&self.root)
-            .map_or_else(|_| path.to_owned(), |rest| self.main.components().chain(rest.components()).collect())
+        path.strip_prefix(&self.root).map_or_else(
+            |_| path.to_owned(),
+            |rest| self.main.components().chain(rest.components()).collect(),
+        )
     }
 
     pub fn is_worktree(&self) -> bool {
@@ -38,8 +45,13 @@ fn main_checkout(root: &Path) -> Option<PathBuf> {
 }
 
 /// The folders whose `.claude` counts as the project's, nearest first.
-pub fn upward<'a>(env: &'a Env, cwd: &'a Path, repo: Option<&'a Repo>) -> impl Iterator<Item = &'a Path> {
-    let within =
-        move |folder: &&Path| *folder != env.real_home && repo.is_none_or(|repo| folder.starts_with(&repo.root));
+pub fn upward<'a>(
+    env: &'a Env,
+    cwd: &'a Path,
+    repo: Option<&'a Repo>,
+) -> impl Iterator<Item = &'a Path> {
+    let within = move |folder: &&Path| {
+        *folder != env.real_home && repo.is_none_or(|repo| folder.starts_with(&repo.root))
+    };
     cwd.ancestors().take_while(within)
 }

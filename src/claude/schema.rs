@@ -35,7 +35,11 @@ pub struct Void {
 
 impl Void {
     pub fn whole(cause: impl ToString) -> Void {
-        Void { cause: cause.to_string(), line: None, field: None }
+        Void {
+            cause: cause.to_string(),
+            line: None,
+            field: None,
+        }
     }
 }
 
@@ -49,12 +53,19 @@ pub fn parse(text: &str) -> Result<Object, Void> {
         Ok(_) => Err(Void::whole("it holds no JSON object")),
         Err(error) => {
             let (line, column, message) = (error.line(), error.column(), error.to_string());
-            let found = text.lines().nth(line.saturating_sub(1)).and_then(|line| line.get(column.saturating_sub(1)..));
+            let found = text
+                .lines()
+                .nth(line.saturating_sub(1))
+                .and_then(|line| line.get(column.saturating_sub(1)..));
             let cause = match found {
                 Some(rest) if rest.starts_with("//") || rest.starts_with("/*") => "a comment",
                 _ => message.split(" at line ").next().unwrap_or_default(),
             };
-            Err(Void { cause: format!("{cause} at line {line}, column {column}"), line: Some(line), field: None })
+            Err(Void {
+                cause: format!("{cause} at line {line}, column {column}"),
+                line: Some(line),
+                field: None,
+            })
         }
     }
 }
@@ -64,20 +75,28 @@ pub fn flaws(object: &Object, text: &str) -> Vec<Void> {
     let flaw = |(path, shape): (&String, &Shape)| {
         let mut keys = path.split('.');
         let field = keys.next()?;
-        let (inner, wanted) = shape.refuses(keys.try_fold(object.get(field)?, |value, key| value.get(key))?)?;
+        let (inner, wanted) =
+            shape.refuses(keys.try_fold(object.get(field)?, |value, key| value.get(key))?)?;
         let mut keys: Vec<&str> = path.split('.').collect();
         keys.extend(inner);
         let line = line_of(text, &keys);
-        let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
-        Some(Void { cause: format!("{}{place} must be {wanted}", keys.join(".")), line, field: Some(field.to_owned()) })
+        let place = line
+            .map(|line| format!(" at line {line}"))
+            .unwrap_or_default();
+        Some(Void {
+            cause: format!("{}{place} must be {wanted}", keys.join(".")),
+            line,
+            field: Some(field.to_owned()),
+        })
     };
     FACTS.settings.iter().filter_map(flaw).collect()
 }
 
 /// The line on which a nested key is written.
 pub fn line_of(text: &str, keys: &[&str]) -> Option<usize> {
-    let offset =
-        keys.iter().try_fold(0, |from, key| Some(from + text[from..].find(&Value::from(*key).to_string())?))?;
+    let offset = keys.iter().try_fold(0, |from, key| {
+        Some(from + text[from..].find(&Value::from(*key).to_string())?)
+    })?;
     Some(text[..offset].matches('\n').count() + 1)
 }
 
@@ -88,7 +107,8 @@ pub fn assign(object: &mut Object, keys: &[&str], value: Option<Value>) {
         ([key], Some(value)) => drop(object.insert((*key).to_owned(), value)),
         ([key], None) => drop(object.shift_remove(*key)),
         ([map, rest @ ..], value) => {
-            if let Value::Object(inner) = object.entry(*map).or_insert_with(|| Object::new().into()) {
+            if let Value::Object(inner) = object.entry(*map).or_insert_with(|| Object::new().into())
+            {
                 assign(inner, rest, value);
             }
         }
@@ -102,16 +122,27 @@ impl Shape {
         let (fits, wanted) = match self {
             Shape::Text => (value.is_string(), "a string".to_owned()),
             Shape::Boolean => (value.is_boolean(), "true or false".to_owned()),
-            Shape::Switch => (value.is_boolean() || value.is_array(), "true or false".to_owned()),
+            Shape::Switch => (
+                value.is_boolean() || value.is_array(),
+                "true or false".to_owned(),
+            ),
             Shape::List => (value.is_array(), "a list".to_owned()),
-            Shape::Positive => (number >= 1.0 && number.fract() == 0.0, "a whole number above 0".to_owned()),
-            Shape::Fraction => (number > 0.0 && number <= 1.0, "a number above 0 and at most 1".to_owned()),
-            Shape::OneOf(choices) => {
-                (choices.iter().any(|choice| value == choice), format!("one of {}", choices.join(", ")))
-            }
-            Shape::Having(keys) => {
-                (keys.iter().all(|key| value.get(key).is_some()), format!("an object with {}", keys.join(" and ")))
-            }
+            Shape::Positive => (
+                number >= 1.0 && number.fract() == 0.0,
+                "a whole number above 0".to_owned(),
+            ),
+            Shape::Fraction => (
+                number > 0.0 && number <= 1.0,
+                "a number above 0 and at most 1".to_owned(),
+            ),
+            Shape::OneOf(choices) => (
+                choices.iter().any(|choice| value == choice),
+                format!("one of {}", choices.join(", ")),
+            ),
+            Shape::Having(keys) => (
+                keys.iter().all(|key| value.get(key).is_some()),
+                format!("an object with {}", keys.join(" and ")),
+            ),
             Shape::Each(shape) if value.is_object() => {
                 return value
                     .as_object()?

@@ -25,15 +25,23 @@ impl Sent {
         let names: Vec<&str> = match &stated {
             Some(names) => names.iter().map(|name| &**name).collect(),
             // Older releases record no names.
-            None => content.lines().filter_map(|line| line.strip_prefix("- ")?.split(": ").next()).collect(),
+            None => content
+                .lines()
+                .filter_map(|line| line.strip_prefix("- ")?.split(": ").next())
+                .collect(),
         };
-        if names.is_empty() || attachment.skill_count.is_some_and(|count| count != names.len()) {
+        if names.is_empty()
+            || attachment
+                .skill_count
+                .is_some_and(|count| count != names.len())
+        {
             return None;
         }
         // A description can span lines, so an entry ends only where the next name starts.
         let after = |line: &'_ str, name: &str| -> Option<usize> {
             let rest = line.strip_prefix("- ")?.strip_prefix(name)?;
-            (rest.is_empty() || rest.starts_with(": ") || rest.starts_with(" (")).then_some(line.len() - rest.len())
+            (rest.is_empty() || rest.starts_with(": ") || rest.starts_with(" ("))
+                .then_some(line.len() - rest.len())
         };
         let mut lines = content.split('\n').peekable();
         let mut stored = String::new();
@@ -41,9 +49,11 @@ impl Sent {
             let mut line = lines.next()?;
             let described = line[after(line, name)?..].contains(": ");
             let mut columns = width(line);
-            while let Some(more) =
-                lines.next_if(|next| names.get(at + 1).is_none_or(|name| after(next, name).is_none()))
-            {
+            while let Some(more) = lines.next_if(|next| {
+                names
+                    .get(at + 1)
+                    .is_none_or(|name| after(next, name).is_none())
+            }) {
                 (line, columns) = (more, columns + width(more));
             }
             let mark = if !described {
@@ -66,7 +76,12 @@ impl Sent {
         self.0.lines().filter_map(|line| {
             let (mark, rest) = line.split_at_checked(1)?;
             let (width, name) = rest.split_once(' ')?;
-            Some(SentEntry { name, width: width.parse().ok()?, described: mark != "-", capped: mark == "~" })
+            Some(SentEntry {
+                name,
+                width: width.parse().ok()?,
+                described: mark != "-",
+                capped: mark == "~",
+            })
         })
     }
 
@@ -75,37 +90,58 @@ impl Sent {
         let entries: Vec<SentEntry<'_>> = self.entries().collect();
         let (mut start, mut last_rank) = (entries.len(), usize::MAX);
         for (at, entry) in entries.iter().enumerate().rev() {
-            match FACTS.bundled.iter().position(|bundled| bundled.name == entry.name) {
+            match FACTS
+                .bundled
+                .iter()
+                .position(|bundled| bundled.name == entry.name)
+            {
                 // Out of order, it is a user's skill that shadowed the bundled one.
                 Some(rank) if rank > last_rank && FACTS.bundled[rank].width.is_some() => break,
                 Some(rank) if !is_own(entry.name) => {
-                    (start, last_rank) = (at, if FACTS.bundled[rank].width.is_some() { rank } else { last_rank })
+                    (start, last_rank) = (
+                        at,
+                        if FACTS.bundled[rank].width.is_some() {
+                            rank
+                        } else {
+                            last_rank
+                        },
+                    )
                 }
                 _ => {}
             }
         }
-        entries[start..].iter().copied().filter(|entry| !entry.name.contains(':') && !is_own(entry.name)).collect()
+        entries[start..]
+            .iter()
+            .copied()
+            .filter(|entry| !entry.name.contains(':') && !is_own(entry.name))
+            .collect()
     }
 }
 
 /// The bundled skills, with the names and widths in `newer` listings, oldest first. None is removed: it may only be off.
-pub fn learn<'a>(newer: impl Iterator<Item = &'a Sent>, is_own: &dyn Fn(&str) -> bool) -> Vec<Bundled> {
+pub fn learn<'a>(
+    newer: impl Iterator<Item = &'a Sent>,
+    is_own: &dyn Fn(&str) -> bool,
+) -> Vec<Bundled> {
     let mut known = FACTS.bundled.clone();
     for sent in newer {
         let mut next = 0;
         for entry in sent.bundled_tail(is_own) {
-            let at = known.iter().position(|bundled| bundled.name == entry.name).unwrap_or_else(|| {
-                known.insert(
-                    next,
-                    Bundled {
-                        name: entry.name.to_owned(),
-                        width: Some(entry.width),
-                        learned: true,
-                        ..Bundled::default()
-                    },
-                );
-                next
-            });
+            let at = known
+                .iter()
+                .position(|bundled| bundled.name == entry.name)
+                .unwrap_or_else(|| {
+                    known.insert(
+                        next,
+                        Bundled {
+                            name: entry.name.to_owned(),
+                            width: Some(entry.width),
+                            learned: true,
+                            ..Bundled::default()
+                        },
+                    );
+                    next
+                });
             if entry.described && !entry.capped {
                 known[at].width = Some(entry.width);
             }

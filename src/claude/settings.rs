@@ -25,7 +25,12 @@ pub enum State {
 }
 
 impl State {
-    pub const ALL: [State; 4] = [State::On, State::NameOnly, State::UserInvocableOnly, State::Off];
+    pub const ALL: [State; 4] = [
+        State::On,
+        State::NameOnly,
+        State::UserInvocableOnly,
+        State::Off,
+    ];
 
     /// The value in `skillOverrides`.
     pub fn as_str(self) -> &'static str {
@@ -33,7 +38,11 @@ impl State {
     }
 
     pub fn label(self) -> &'static str {
-        if self == State::UserInvocableOnly { "user-only" } else { self.as_str() }
+        if self == State::UserInvocableOnly {
+            "user-only"
+        } else {
+            self.as_str()
+        }
     }
 
     pub fn next(self) -> State {
@@ -64,24 +73,44 @@ impl Layer {
     fn load(level: Level, path: PathBuf) -> Layer {
         let read = disk::text(&path, disk::JSON_LIMIT).map_err(Void::whole);
         let exists = !matches!(read, Ok(None));
-        let text: Arc<str> = read.as_ref().ok().and_then(Option::as_deref).unwrap_or_default().into();
+        let text: Arc<str> = read
+            .as_ref()
+            .ok()
+            .and_then(Option::as_deref)
+            .unwrap_or_default()
+            .into();
         let (mut values, flaws) = match read.and_then(|_| schema::parse(&text)) {
             Ok(values) => (values.clone(), schema::flaws(&values, &text)),
             Err(void) => (Object::new(), vec![void]),
         };
         // A managed file loses only the fields at fault.
-        values.retain(|key, _| flaws.iter().all(|flaw| level == Level::Managed && flaw.field.as_ref() != Some(key)));
-        Layer { level, path, exists, values: values.into(), text, void: flaws.into_iter().next() }
+        values.retain(|key, _| {
+            flaws
+                .iter()
+                .all(|flaw| level == Level::Managed && flaw.field.as_ref() != Some(key))
+        });
+        Layer {
+            level,
+            path,
+            exists,
+            values: values.into(),
+            text,
+            void: flaws.into_iter().next(),
+        }
     }
 
     pub fn get(&self, keys: &[&str]) -> Option<&Value> {
         let (first, rest) = keys.split_first()?;
-        rest.iter().try_fold(self.values.get(*first)?, |value, key| value.get(key))
+        rest.iter()
+            .try_fold(self.values.get(*first)?, |value, key| value.get(key))
     }
 
     /// What follows from the file being void.
     pub fn consequence(&self) -> &'static str {
-        match (self.level, self.void.as_ref().and_then(|void| void.field.as_ref())) {
+        match (
+            self.level,
+            self.void.as_ref().and_then(|void| void.field.as_ref()),
+        ) {
             (Level::Managed, Some(_)) => "Claude Code ignores that setting",
             (Level::Managed, None) => "Claude Code will not start until this is fixed",
             _ => "Claude Code ignores the whole file until this is fixed",
@@ -100,22 +129,41 @@ impl Settings {
         let local = |folder: &Path| folder.join(".claude").join("settings.local.json");
         let mut files = vec![(Level::User, env.claude_dir.join("settings.json"))];
         if real(&env.cwd.join(".claude")) != real(&env.claude_dir) {
-            files.push((Level::Project, env.cwd.join(".claude").join("settings.json")));
+            files.push((
+                Level::Project,
+                env.cwd.join(".claude").join("settings.json"),
+            ));
         }
         files.push((Level::Local, local(&env.cwd)));
         let shared = |root: &&Path| {
-            *root != env.cwd && *root != env.real_home && root.metadata().is_ok_and(|meta| platform::is_mine(&meta))
+            *root != env.cwd
+                && *root != env.real_home
+                && root.metadata().is_ok_and(|meta| platform::is_mine(&meta))
         };
-        files.extend(repo.map(|repo| repo.main.as_path()).filter(shared).map(|root| (Level::Local, local(root))));
-        files.push((Level::Managed, env.managed_dir.join("managed-settings.json")));
-        let counts = |path: &PathBuf| leaf(path).ends_with(".json") && !leaf(path).starts_with('.') && path.is_file();
+        files.extend(
+            repo.map(|repo| repo.main.as_path())
+                .filter(shared)
+                .map(|root| (Level::Local, local(root))),
+        );
+        files.push((
+            Level::Managed,
+            env.managed_dir.join("managed-settings.json"),
+        ));
+        let counts = |path: &PathBuf| {
+            leaf(path).ends_with(".json") && !leaf(path).starts_with('.') && path.is_file()
+        };
         files.extend(
             disk::children(&env.managed_dir.join("managed-settings.d"))
                 .into_iter()
                 .filter(counts)
                 .map(|path| (Level::Managed, path)),
         );
-        Settings { layers: files.into_iter().map(|(level, path)| Layer::load(level, path)).collect() }
+        Settings {
+            layers: files
+                .into_iter()
+                .map(|(level, path)| Layer::load(level, path))
+                .collect(),
+        }
     }
 
     /// The file that a change at this level goes to. In HOME there is no project file.
@@ -125,7 +173,10 @@ impl Settings {
 
     /// The value in force, and the layer that sets it.
     pub fn decide(&self, keys: &[&str]) -> Option<(&Value, &Layer)> {
-        self.layers.iter().rev().find_map(|layer| Some((layer.get(keys)?, layer)))
+        self.layers
+            .iter()
+            .rev()
+            .find_map(|layer| Some((layer.get(keys)?, layer)))
     }
 
     pub fn managed(&self, keys: &[&str]) -> Option<(&Value, &Layer)> {
@@ -138,7 +189,9 @@ impl Settings {
 
     /// The layer that switches a boolean setting on.
     pub fn flag(&self, key: &str) -> Option<&Layer> {
-        self.decide(&[key]).filter(|(value, _)| **value == true).map(|(_, layer)| layer)
+        self.decide(&[key])
+            .filter(|(value, _)| **value == true)
+            .map(|(_, layer)| layer)
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {
@@ -152,38 +205,65 @@ impl Settings {
 
     /// `enabledPlugins`, with each key where it first appears.
     pub fn plugins(&self) -> IndexMap<&str, bool> {
-        let entries = self.layers.iter().filter_map(|layer| layer.get(&[PLUGINS])?.as_object()).flatten();
-        entries.map(|(id, value)| (id.as_str(), *value == true)).collect()
+        let entries = self
+            .layers
+            .iter()
+            .filter_map(|layer| layer.get(&[PLUGINS])?.as_object())
+            .flatten();
+        entries
+            .map(|(id, value)| (id.as_str(), *value == true))
+            .collect()
     }
 
     /// A variable as Claude Code sees it: `env` in the settings beats the process's own.
     pub fn var(&self, env: &Env, name: &str) -> Option<String> {
-        let set = self
-            .decide(&["env", name])
-            .map(|(value, _)| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        set.or_else(|| env.var(name).map(str::to_owned)).filter(|value| !value.is_empty())
+        let set = self.decide(&["env", name]).map(|(value, _)| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        });
+        set.or_else(|| env.var(name).map(str::to_owned))
+            .filter(|value| !value.is_empty())
     }
 
     pub fn var_is_on(&self, env: &Env, name: &str) -> bool {
-        self.var(env, name)
-            .is_some_and(|value| matches!(value.trim().to_lowercase().as_str(), "1" | "true" | "yes" | "on"))
+        self.var(env, name).is_some_and(|value| {
+            matches!(
+                value.trim().to_lowercase().as_str(),
+                "1" | "true" | "yes" | "on"
+            )
+        })
     }
 
     /// The policy that allows only plugins' and managed skills.
     pub fn plugins_only(&self) -> Option<&Layer> {
         let (value, layer) = self.managed(&["strictPluginOnlyCustomization"])?;
-        (*value == true || value.as_array().is_some_and(|kinds| kinds.iter().any(|kind| kind == "skills")))
-            .then_some(layer)
+        (*value == true
+            || value
+                .as_array()
+                .is_some_and(|kinds| kinds.iter().any(|kind| kind == "skills")))
+        .then_some(layer)
     }
 
     /// The deny rules in force for the Skill tool.
     pub fn denials(&self) -> Vec<Denial<'_>> {
-        let managed_only = self.managed(&["allowManagedPermissionRulesOnly"]).is_some_and(|(value, _)| *value == true);
+        let managed_only = self
+            .managed(&["allowManagedPermissionRulesOnly"])
+            .is_some_and(|(value, _)| *value == true);
         let mut denials = Vec::new();
-        for layer in self.layers.iter().filter(|layer| !managed_only || layer.level == Level::Managed) {
-            let rules = layer.get(&["permissions", "deny"]).and_then(Value::as_array).into_iter().flatten();
-            let for_skills =
-                rules.filter_map(Value::as_str).filter(|rule| *rule == "Skill" || rule.starts_with("Skill("));
+        for layer in self
+            .layers
+            .iter()
+            .filter(|layer| !managed_only || layer.level == Level::Managed)
+        {
+            let rules = layer
+                .get(&["permissions", "deny"])
+                .and_then(Value::as_array)
+                .into_iter()
+                .flatten();
+            let for_skills = rules
+                .filter_map(Value::as_str)
+                .filter(|rule| *rule == "Skill" || rule.starts_with("Skill("));
             denials.extend(for_skills.map(|rule| Denial { rule, layer }));
         }
         denials
@@ -210,7 +290,11 @@ impl Denial<'_> {
 
     /// Whether it stops the model from calling a skill that answers to `name`.
     pub fn blocks(&self, name: &str) -> bool {
-        let pattern = self.rule.strip_prefix("Skill(").and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
+        let pattern = self
+            .rule
+            .strip_prefix("Skill(")
+            .and_then(|rest| rest.strip_suffix(')'))
+            .unwrap_or_default();
         let pattern = pattern.strip_prefix('/').unwrap_or(pattern);
         let prefix = pattern.strip_suffix(" *").or(pattern.strip_suffix(":*"));
         self.is_total() || prefix.map_or(pattern == name, |prefix| name.starts_with(prefix))

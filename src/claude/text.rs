@@ -2,8 +2,8 @@
 
 use icu_collator::{Collator, CollatorBorrowed};
 use icu_properties::props::{
-    CanonicalCombiningClass, DefaultIgnorableCodePoint, EmojiPresentation, ExtendedPictographic, GeneralCategory,
-    GeneralCategoryGroup, Script,
+    CanonicalCombiningClass, DefaultIgnorableCodePoint, EmojiPresentation, ExtendedPictographic,
+    GeneralCategory, GeneralCategoryGroup, Script,
 };
 use icu_properties::{CodePointMapData, CodePointSetData};
 use regex::Regex;
@@ -26,8 +26,9 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
 }
 
-static ROOT: LazyLock<CollatorBorrowed<'static>> =
-    LazyLock::new(|| Collator::try_new(Default::default(), Default::default()).expect("the data is compiled in"));
+static ROOT: LazyLock<CollatorBorrowed<'static>> = LazyLock::new(|| {
+    Collator::try_new(Default::default(), Default::default()).expect("the data is compiled in")
+});
 
 /// ICU's root order, which is JavaScript's `localeCompare`.
 pub fn collate(a: &str, b: &str) -> Ordering {
@@ -43,7 +44,11 @@ pub fn collation_key(text: &str) -> Vec<u8> {
 
 /// Display columns: the unit of the budget.
 pub fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.graphemes(true).map(UnicodeWidthStr::width).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.graphemes(true).map(UnicodeWidthStr::width).sum()
+    }
 }
 
 /// JavaScript's `length`.
@@ -86,7 +91,10 @@ pub fn clean(text: &str) -> String {
 pub fn name_flaw(name: &str) -> Option<&'static str> {
     if clean(name) != name {
         Some("its name holds <, > or an invisible character")
-    } else if name.is_empty() || trim(name) != name || name.contains("  ") || name.contains(|c| is_space(c) && c != ' ')
+    } else if name.is_empty()
+        || trim(name) != name
+        || name.contains("  ")
+        || name.contains(|c| is_space(c) && c != ' ')
     {
         Some("its name has a leading, trailing, doubled or unusual space")
     } else {
@@ -96,16 +104,23 @@ pub fn name_flaw(name: &str) -> Option<&'static str> {
 
 /// Whether the listing can show this as an alias.
 pub fn is_alias(name: &str) -> bool {
-    let groups = GeneralCategoryGroup::Letter.union(GeneralCategoryGroup::Number).union(GeneralCategoryGroup::Mark);
+    let groups = GeneralCategoryGroup::Letter
+        .union(GeneralCategoryGroup::Number)
+        .union(GeneralCategoryGroup::Mark);
     let allowed = |c: char| "_.:-".contains(c) || (groups.contains(category(c)) && !is_hidden(c));
     !name.is_empty() && units(name) <= 256 && name.chars().all(allowed)
 }
 
 fn without_escapes(text: &str) -> Cow<'_, str> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s)\x1b(?:\[[^@-~]*(?:[@-~]|$)|[\]PX^_].*?(?:\x07|\x1b\\|$)|[ -/]*[0-~]?)").expect("valid")
+        Regex::new(r"(?s)\x1b(?:\[[^@-~]*(?:[@-~]|$)|[\]PX^_].*?(?:\x07|\x1b\\|$)|[ -/]*[0-~]?)")
+            .expect("valid")
     });
-    if text.contains('\x1b') { ESCAPE.replace_all(text, "") } else { text.into() }
+    if text.contains('\x1b') {
+        ESCAPE.replace_all(text, "")
+    } else {
+        text.into()
+    }
 }
 
 fn category(c: char) -> GeneralCategory {
@@ -118,22 +133,36 @@ fn is_hidden(c: char) -> bool {
     }
     GeneralCategoryGroup::Other.contains(category(c))
         || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
-        || matches!(c, '\u{2028}' | '\u{2029}' | '\u{2800}' | '\u{1107f}' | '\u{16fe4}')
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{2800}' | '\u{1107f}' | '\u{16fe4}'
+        )
 }
 
 /// Whether a hidden character is kept because it is part of an emoji, or shapes the letters around it.
 fn binds(before: &[char], c: char, next: Option<char>) -> bool {
-    let Some(&previous) = before.last() else { return false };
+    let Some(&previous) = before.last() else {
+        return false;
+    };
     let is_emoji = |c: char| CodePointSetData::new::<ExtendedPictographic>().contains(c);
     let is_tag = |c: char| ('\u{e0020}'..='\u{e007f}').contains(&c);
-    let is_arabic = |c: char| c.is_alphabetic() && CodePointMapData::<Script>::new().get(c) == Script::Arabic;
-    let conjunct = CodePointMapData::<CanonicalCombiningClass>::new().get(previous) == CanonicalCombiningClass::Virama
+    let is_arabic =
+        |c: char| c.is_alphabetic() && CodePointMapData::<Script>::new().get(c) == Script::Arabic;
+    let conjunct = CodePointMapData::<CanonicalCombiningClass>::new().get(previous)
+        == CanonicalCombiningClass::Virama
         && next.is_some_and(char::is_alphabetic);
     match c {
-        AS_EMOJI if previous.is_ascii() => matches!(previous, '0'..='9' | '#' | '*') && next == Some('\u{20e3}'),
-        AS_EMOJI => is_emoji(previous) && !CodePointSetData::new::<EmojiPresentation>().contains(previous),
+        AS_EMOJI if previous.is_ascii() => {
+            matches!(previous, '0'..='9' | '#' | '*') && next == Some('\u{20e3}')
+        }
+        AS_EMOJI => {
+            is_emoji(previous) && !CodePointSetData::new::<EmojiPresentation>().contains(previous)
+        }
         JOINER => {
-            let base = before.iter().rev().find(|c| !matches!(**c, AS_EMOJI | '\u{1f3fb}'..='\u{1f3ff}'));
+            let base = before
+                .iter()
+                .rev()
+                .find(|c| !matches!(**c, AS_EMOJI | '\u{1f3fb}'..='\u{1f3ff}'));
             conjunct || (base.is_some_and(|c| is_emoji(*c)) && next.is_some_and(is_emoji))
         }
         NON_JOINER => conjunct || (is_arabic(previous) && next.is_some_and(is_arabic)),
@@ -148,9 +177,15 @@ mod tests {
 
     #[test]
     fn collation_keys_sort_as_the_texts_do() {
-        let names = ["", "a", "A", "á", "a-b", "a_b", "a:b", "ab", "B", "a10", "a2", "日本", "🙂"];
+        let names = [
+            "", "a", "A", "á", "a-b", "a_b", "a:b", "ab", "B", "a10", "a2", "日本", "🙂",
+        ];
         for (a, b) in names.iter().flat_map(|a| names.iter().map(move |b| (a, b))) {
-            assert_eq!(collation_key(a).cmp(&collation_key(b)), collate(a, b), "{a} and {b}");
+            assert_eq!(
+                collation_key(a).cmp(&collation_key(b)),
+                collate(a, b),
+                "{a} and {b}"
+            );
         }
     }
 
@@ -182,7 +217,16 @@ mod tests {
 
     #[test]
     fn width_counts_columns() {
-        assert_eq!([width("abc"), width("日本"), width("e\u{301}"), width("👩🏽‍💻"), width("⚠️")], [3, 4, 1, 2, 2]);
+        assert_eq!(
+            [
+                width("abc"),
+                width("日本"),
+                width("e\u{301}"),
+                width("👩🏽‍💻"),
+                width("⚠️")
+            ],
+            [3, 4, 1, 2, 2]
+        );
     }
 
     #[test]

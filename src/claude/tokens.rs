@@ -15,8 +15,9 @@ struct Weights {
     from_4_7: [f64; FEATURES],
 }
 
-static WEIGHTS: LazyLock<Weights> =
-    LazyLock::new(|| toml::from_str(include_str!("../../assets/tokens.toml")).expect("assets/tokens.toml is valid"));
+static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../assets/tokens.toml")).expect("assets/tokens.toml is valid")
+});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tokenizer {
@@ -63,11 +64,24 @@ fn runs(bytes: &[u8], is: impl Fn(&u8) -> bool) -> u32 {
 fn pairs(bytes: &[u8], passes: impl Fn(&u8, &u8) -> bool) -> u32 {
     // Without branches, and in chunks whose count fits a byte, so that the compiler vectorises it well.
     const CHUNK: usize = 192;
-    let Some((first, rest)) = bytes.split_first() else { return 0 };
-    let chunk = |(before, after): (&[u8], &[u8])| {
-        u32::from(before.iter().zip(after).map(|(previous, byte)| u8::from(passes(previous, byte))).sum::<u8>())
+    let Some((first, rest)) = bytes.split_first() else {
+        return 0;
     };
-    u32::from(passes(&0, first)) + bytes.chunks(CHUNK).zip(rest.chunks(CHUNK)).map(chunk).sum::<u32>()
+    let chunk = |(before, after): (&[u8], &[u8])| {
+        u32::from(
+            before
+                .iter()
+                .zip(after)
+                .map(|(previous, byte)| u8::from(passes(previous, byte)))
+                .sum::<u8>(),
+        )
+    };
+    u32::from(passes(&0, first))
+        + bytes
+            .chunks(CHUNK)
+            .zip(rest.chunks(CHUNK))
+            .map(chunk)
+            .sum::<u32>()
 }
 
 impl Add for Counts {
@@ -84,7 +98,12 @@ impl Tokenizer {
             Tokenizer::To4_6 => &WEIGHTS.to_4_6,
             Tokenizer::From4_7 => &WEIGHTS.from_4_7,
         };
-        weights.iter().zip(counts.0).map(|(weight, count)| weight * f64::from(count)).sum::<f64>().round() as usize
+        weights
+            .iter()
+            .zip(counts.0)
+            .map(|(weight, count)| weight * f64::from(count))
+            .sum::<f64>()
+            .round() as usize
     }
 
     /// For English text of which only the width is known.
@@ -116,14 +135,20 @@ mod tests {
 
     #[test]
     fn features_are_counted_as_the_fit_counts_them() {
-        assert_eq!(Counts::of("Use PDF-2 (v10)...\n日本 語é"), Counts([3, 3, 4, 2, 3, 1, 3, 2, 1]));
+        assert_eq!(
+            Counts::of("Use PDF-2 (v10)...\n日本 語é"),
+            Counts([3, 3, 4, 2, 3, 1, 3, 2, 1])
+        );
     }
 
     #[test]
     fn the_mark_falls_on_the_line_that_passes_the_limit() {
         let line = "one two three four five\n";
         let limit = Tokenizer::From4_7.estimate(Counts::of(&line.repeat(3)));
-        assert_eq!(Tokenizer::From4_7.passes(&line.repeat(9), limit), Some(line.len() * 3));
+        assert_eq!(
+            Tokenizer::From4_7.passes(&line.repeat(9), limit),
+            Some(line.len() * 3)
+        );
         assert_eq!(Tokenizer::From4_7.passes(&line.repeat(3), limit), None);
     }
 }

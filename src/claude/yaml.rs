@@ -14,7 +14,8 @@ const MAX_ALIASES: usize = 100;
 /// What aliases may expand to. Each value counts its bytes and 16 more.
 const MAX_EXPANDED: usize = 4 << 20;
 const TOO_DEEP: &str = "its frontmatter is nested deeper than the limit of 64";
-const TOO_MANY_ALIASES: &str = "its frontmatter has more than the limit of 100 aliases, or they expand past 4 MB";
+const TOO_MANY_ALIASES: &str =
+    "its frontmatter has more than the limit of 100 aliases, or they expand past 4 MB";
 
 /// libyaml refuses control characters and takes some others for line ends, where Claude Code sees
 /// plain text. They cross the parser in this private-use plane.
@@ -50,7 +51,12 @@ impl Yaml {
             Yaml::Bool(value) => value.to_string().into(),
             Yaml::Number(value) => ryu_js::Buffer::new().format(*value).to_owned().into(),
             Yaml::Text(text) => text.into(),
-            Yaml::List(items) => items.iter().map(Yaml::text).collect::<Vec<_>>().join(",").into(),
+            Yaml::List(items) => items
+                .iter()
+                .map(Yaml::text)
+                .collect::<Vec<_>>()
+                .join(",")
+                .into(),
             Yaml::Map(_) => "[object Object]".into(),
         }
     }
@@ -74,23 +80,39 @@ pub fn parse(source: &str) -> Result<Yaml, Error> {
     let source: String = source.chars().map(stand_in).collect();
     let value = read(&source).or_else(|error| read(&join_surrogates(&source).ok_or(error)?))?;
     match unindented_continuation(&source) {
-        Some(line) => {
-            Err(Error::Syntax { message: "a quoted or bracketed value goes on without an indent".into(), line })
-        }
+        Some(line) => Err(Error::Syntax {
+            message: "a quoted or bracketed value goes on without an indent".into(),
+            line,
+        }),
         None => Ok(value),
     }
 }
 
 fn read(source: &str) -> Result<Yaml, Error> {
     let (spent, limit) = (Cell::new(0), Cell::new(None));
-    let reader = Reader { depth: 0, spent: &spent, limit: &limit };
-    reader.deserialize(serde_yaml::Deserializer::from_str(source)).map_err(|error| {
-        let (message, line) = (error.to_string(), error.location().map_or(1, |at| at.line()));
-        match limit.get().or(message.contains("repetition limit").then_some(TOO_MANY_ALIASES)) {
-            Some(limit) => Error::Limit(limit),
-            None => Error::Syntax { message: message.split(" at line ").next().unwrap_or_default().into(), line },
-        }
-    })
+    let reader = Reader {
+        depth: 0,
+        spent: &spent,
+        limit: &limit,
+    };
+    reader
+        .deserialize(serde_yaml::Deserializer::from_str(source))
+        .map_err(|error| {
+            let (message, line) = (
+                error.to_string(),
+                error.location().map_or(1, |at| at.line()),
+            );
+            match limit.get().or(message
+                .contains("repetition limit")
+                .then_some(TOO_MANY_ALIASES))
+            {
+                Some(limit) => Error::Limit(limit),
+                None => Error::Syntax {
+                    message: message.split(" at line ").next().unwrap_or_default().into(),
+                    line,
+                },
+            }
+        })
 }
 
 /// Refuses, before the parser sees it, what would make the parser slow.
@@ -109,7 +131,9 @@ fn check_limits(source: &str) -> Result<(), Error> {
     }
     let marked = |mark: char| {
         let words = source.split(|c: char| c.is_whitespace() || "[]{},".contains(c));
-        words.filter_map(move |word| word.strip_prefix(mark)).filter(|name| !name.is_empty())
+        words
+            .filter_map(move |word| word.strip_prefix(mark))
+            .filter(|name| !name.is_empty())
     };
     let anchors: std::collections::HashSet<&str> = marked('&').collect();
     if marked('*').filter(|name| anchors.contains(name)).count() > MAX_ALIASES {
@@ -119,24 +143,36 @@ fn check_limits(source: &str) -> Result<(), Error> {
 }
 
 fn stand_in(c: char) -> char {
-    let awkward =
-        (c.is_control() && !"\n\r\t".contains(c)) || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
-    if awkward { char::from_u32(STAND_IN + c as u32).unwrap_or(c) } else { c }
+    let awkward = (c.is_control() && !"\n\r\t".contains(c))
+        || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
+    if awkward {
+        char::from_u32(STAND_IN + c as u32).unwrap_or(c)
+    } else {
+        c
+    }
 }
 
 fn original(c: char) -> char {
     let restored = (c as u32).checked_sub(STAND_IN).and_then(char::from_u32);
-    restored.filter(|restored| stand_in(*restored) == c).unwrap_or(c)
+    restored
+        .filter(|restored| stand_in(*restored) == c)
+        .unwrap_or(c)
 }
 
 /// Rewrites JSON's `\ud83d\ude00`, which libyaml refuses, as one escape.
 fn join_surrogates(source: &str) -> Option<String> {
-    static PAIR: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})").expect("valid"));
+    static PAIR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})")
+            .expect("valid")
+    });
     let join = |pair: &Captures<'_>| {
-        String::from_utf16_lossy(&[1, 2].map(|half| u16::from_str_radix(&pair[half], 16).unwrap_or(0)))
+        String::from_utf16_lossy(
+            &[1, 2].map(|half| u16::from_str_radix(&pair[half], 16).unwrap_or(0)),
+        )
     };
-    source.contains("\\u").then(|| PAIR.replace_all(source, join).into_owned())
+    source
+        .contains("\\u")
+        .then(|| PAIR.replace_all(source, join).into_owned())
 }
 
 /// libyaml lets a quoted or bracketed value go on at column 0. YAML 1.2 does not.
@@ -146,7 +182,11 @@ fn unindented_continuation(source: &str) -> Option<usize> {
     lines.iter().enumerate().find_map(|(at, line)| {
         let (key, value) = line.split_once(": ")?;
         let value = value.trim();
-        let closer = match value.chars().next().filter(|_| key.starts_with(char::is_alphanumeric))? {
+        let closer = match value
+            .chars()
+            .next()
+            .filter(|_| key.starts_with(char::is_alphanumeric))?
+        {
             quote @ ('"' | '\'') => quote,
             '[' => ']',
             '{' => '}',
@@ -157,7 +197,8 @@ fn unindented_continuation(source: &str) -> Option<usize> {
         }
         let end = at + 1 + lines[at + 1..].iter().take_while(continues).count();
         let alone = read(&lines[at..end].join("\n"));
-        matches!(alone, Err(Error::Syntax { message, .. }) if !message.contains("anchor")).then_some(end + 1)
+        matches!(alone, Err(Error::Syntax { message, .. }) if !message.contains("anchor"))
+            .then_some(end + 1)
     })
 }
 
@@ -171,7 +212,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn inner(self) -> Self {
-        Reader { depth: self.depth + 1, ..self }
+        Reader {
+            depth: self.depth + 1,
+            ..self
+        }
     }
 }
 
@@ -181,7 +225,11 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Yaml, D::Error> {
         self.spent.set(self.spent.get() + 16);
         if self.depth > MAX_DEPTH || self.spent.get() > MAX_EXPANDED {
-            self.limit.set(Some(if self.depth > MAX_DEPTH { TOO_DEEP } else { TOO_MANY_ALIASES }));
+            self.limit.set(Some(if self.depth > MAX_DEPTH {
+                TOO_DEEP
+            } else {
+                TOO_MANY_ALIASES
+            }));
             return Err(de::Error::custom("over a limit"));
         }
         deserializer.deserialize_any(self)
@@ -232,7 +280,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
         let mut fields = Fields::new();
         while let Some((key, value)) = entries.next_entry_seed(self.inner(), self.inner())? {
             match (key.text(), value) {
-                (key, value @ (Yaml::Map(_) | Yaml::List(_))) if key == "<<" => merge(&mut fields, value),
+                (key, value @ (Yaml::Map(_) | Yaml::List(_))) if key == "<<" => {
+                    merge(&mut fields, value)
+                }
                 (key, value) => drop(fields.insert(key.into_owned(), value)),
             }
         }

@@ -17,11 +17,21 @@ use serde_json::json;
 
 const STEPS_SHOWN: usize = 8;
 
-pub fn new(session: &Session, name: String, scope: Scope, care: Care, has_terminal: bool) -> Result<Output> {
+pub fn new(
+    session: &Session,
+    name: String,
+    scope: Scope,
+    care: Care,
+    has_terminal: bool,
+) -> Result<Output> {
     let app = session.for_change(care, &[])?;
     let plan = plan::make(&app.shelf(), &Request::New { name, scope })?;
     let mut out = session.carry_out(&app, &plan, care, Output::default())?;
-    if let Some(file) = plan.draft.as_ref().filter(|_| has_terminal && !care.dry_run) {
+    if let Some(file) = plan
+        .draft
+        .as_ref()
+        .filter(|_| has_terminal && !care.dry_run)
+    {
         out.flush();
         editor::open(&session.env, file, None)?;
     }
@@ -48,9 +58,14 @@ pub fn edit(session: &Session, query: &str, care: Care) -> Result<Output> {
 
 pub fn purge(session: &Session, care: Care) -> Result<Output> {
     // Recovery comes first, because an unfinished change may need what is in the trash.
-    let items = (!care.dry_run).then(|| session.writer()).transpose().map(|_| trash::items(&session.env))?;
-    let origins: Vec<&std::path::Path> =
-        items.iter().map(|item| item.origin.as_deref().unwrap_or(&item.path)).collect();
+    let items = (!care.dry_run)
+        .then(|| session.writer())
+        .transpose()
+        .map(|_| trash::items(&session.env))?;
+    let origins: Vec<&std::path::Path> = items
+        .iter()
+        .map(|item| item.origin.as_deref().unwrap_or(&item.path))
+        .collect();
     let mut out = Output::json(
         json!({ "dry_run": care.dry_run, "items": origins.iter().map(|path| json::path(Some(path))).collect::<Vec<_>>() }),
     );
@@ -58,16 +73,24 @@ pub fn purge(session: &Session, care: Care) -> Result<Output> {
         out.line("The trash is empty.");
         return Ok(out);
     }
-    origins.iter().for_each(|origin| out.line(format!("  {}", session.env.show(origin))));
+    origins
+        .iter()
+        .for_each(|origin| out.line(format!("  {}", session.env.show(origin))));
     if care.dry_run {
-        out.line(format!("Would delete {} for good.", count(items.len(), "item")));
+        out.line(format!(
+            "Would delete {} for good.",
+            count(items.len(), "item")
+        ));
         return Ok(out);
     }
     if !care.yes {
         ask(&trash::question(items.len()), &mut out)?;
     }
     session.writer()?.purge(&items)?;
-    out.line(format!("Deleted {} for good. This cannot be undone.", count(items.len(), "item")));
+    out.line(format!(
+        "Deleted {} for good. This cannot be undone.",
+        count(items.len(), "item")
+    ));
     Ok(out)
 }
 
@@ -83,12 +106,23 @@ pub fn log(session: &Session) -> Result<Output> {
     };
     let mut out = Output::json(json!({ "changes": entries.iter().map(one).collect::<Vec<_>>() }));
     for entry in &entries {
-        let state = if entry.stands() { String::new() } else { format!(" ({})", entry.state()) };
-        out.line(format!("{:>4}  {}  {}{state}", entry.id, entry.at.minute(), entry.summary));
+        let state = if entry.stands() {
+            String::new()
+        } else {
+            format!(" ({})", entry.state())
+        };
+        out.line(format!(
+            "{:>4}  {}  {}{state}",
+            entry.id,
+            entry.at.minute(),
+            entry.summary
+        ));
         let mut steps = entry.steps(env);
         let more = steps.split_off(steps.len().min(STEPS_SHOWN)).len();
         steps.extend((more > 0).then(|| format!("and {more} more, which --json has")));
-        steps.iter().for_each(|step| out.line(format!("        {step}")));
+        steps
+            .iter()
+            .for_each(|step| out.line(format!("        {step}")));
     }
     if entries.is_empty() {
         out.line("No change has been made yet.");
@@ -104,16 +138,27 @@ pub fn undo(session: &Session, id: Option<i64>, care: Care) -> Result<Output> {
     app.survey()?;
     let (before, project) = (app.shelf(), app.inputs.setup.family());
     let (target, steps) = Writer::rehearse_undo(env, &mut app.decisions()?, id, &project)?;
-    let plan::Plan { mut effect, advice, .. } = plan::undoing(&before, &target, archive::arriving);
+    let plan::Plan {
+        mut effect, advice, ..
+    } = plan::undoing(&before, &target, archive::arriving);
     let (mut out, mut undo) = (Output::default(), None);
     match writer {
         Some(mut writer) => {
             undo = Some(writer.undo(Some(target.id), &project)?.1.id);
             app.reload();
             effect = Effect::between(&before.listing, &app.shelf().listing);
-            out.line(format!("Undone: {} ({}).", target.summary, effect.sentence()));
+            out.line(format!(
+                "Undone: {} ({}).",
+                target.summary,
+                effect.sentence()
+            ));
         }
-        None => preview(&mut out, &format!("undo \"{}\"", target.summary), &steps, &effect),
+        None => preview(
+            &mut out,
+            &format!("undo \"{}\"", target.summary),
+            &steps,
+            &effect,
+        ),
     }
     advice.iter().for_each(|advice| out.line(advice));
     Ok(out.with(json!({

@@ -12,11 +12,20 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 fn id(shelf: &Shelf, card: &Card) -> Value {
-    json!(card.rows(shelf).next().filter(|_| card.plugin.is_none()).map(|row| row.id()))
+    json!(
+        card.rows(shelf)
+            .next()
+            .filter(|_| card.plugin.is_none())
+            .map(|row| row.id())
+    )
 }
 
 pub fn review(session: &Session, care: Care) -> Result<Output> {
-    let app = if care.yes { session.for_change(care, &[])? } else { session.surveyed(care.dry_run)? };
+    let app = if care.yes {
+        session.for_change(care, &[])?
+    } else {
+        session.surveyed(care.dry_run)?
+    };
     let shelf = app.shelf();
     let cards = review::cards(&shelf);
     let mut out = Output::default();
@@ -32,44 +41,89 @@ pub fn review(session: &Session, care: Care) -> Result<Output> {
             out.line(format!(
                 "{}{}",
                 card.title,
-                card.suggestion.map(|choice| format!(": {}", choice.label())).unwrap_or_default()
+                card.suggestion
+                    .map(|choice| format!(": {}", choice.label()))
+                    .unwrap_or_default()
             ));
             out.facts(evidence.into_iter().chain([("Why", card.reason.clone())]));
             out.line("");
         }
     }
-    let requests: Vec<Request> = cards.iter().filter_map(|card| Some(card.request(&shelf, card.suggestion?))).collect();
-    out.line(format!("{}, {} with a suggestion.", count(cards.len(), "card"), requests.len()));
+    let requests: Vec<Request> = cards
+        .iter()
+        .filter_map(|card| Some(card.request(&shelf, card.suggestion?)))
+        .collect();
+    out.line(format!(
+        "{}, {} with a suggestion.",
+        count(cards.len(), "card"),
+        requests.len()
+    ));
     let out = out.with(json!({ "cards": listed }));
     if !care.yes && !care.dry_run {
         return Ok(out);
     }
-    session.carry_out(&app, &plan::make(&shelf, &Request::All { title: "review", requests })?, care, out)
+    session.carry_out(
+        &app,
+        &plan::make(
+            &shelf,
+            &Request::All {
+                title: "review",
+                requests,
+            },
+        )?,
+        care,
+        out,
+    )
 }
 
-pub fn fit(session: &Session, budget: Option<usize>, except: &[String], raise: bool, care: Care) -> Result<Output> {
+pub fn fit(
+    session: &Session,
+    budget: Option<usize>,
+    except: &[String],
+    raise: bool,
+    care: Care,
+) -> Result<Output> {
     let app = session.for_change(care, &[])?;
     let shelf = app.shelf();
     let fit = fit::propose(&shelf, budget, &shelf.keys(except, Copies::Winner)?)?;
     let mut plan = plan::make(&shelf, &fit.request(&shelf, |_| true, raise))?;
     plan.question = Some("Apply this?".to_owned());
-    plan.notes.extend(fit.remarks().into_iter().filter(|_| !raise || fit.raise.is_none()));
-    plan.notes.extend((fit.raise.is_some() && !raise).then(|| "Add --raise to set that fraction too.".to_owned()));
+    plan.notes.extend(
+        fit.remarks()
+            .into_iter()
+            .filter(|_| !raise || fit.raise.is_none()),
+    );
+    plan.notes.extend(
+        (fit.raise.is_some() && !raise).then(|| "Add --raise to set that fraction too.".to_owned()),
+    );
     let mut out = Output::default();
     if !fit.lines.is_empty() {
         out.table(
             ["Skill", "Becomes", ">Chars freed"],
-            fit.lines
-                .iter()
-                .map(|line| [line.card.title.clone(), line.choice.label().to_owned(), thousands(line.frees)]),
+            fit.lines.iter().map(|line| {
+                [
+                    line.card.title.clone(),
+                    line.choice.label().to_owned(),
+                    thousands(line.frees),
+                ]
+            }),
         );
     } else if fit.over == 0 {
-        let within = budget.map(|budget| format!(" into {} chars", thousands(budget))).unwrap_or_default();
-        out.line(format!("Every description fits{within}: {}.", plan.effect.before.sentence()));
+        let within = budget
+            .map(|budget| format!(" into {} chars", thousands(budget)))
+            .unwrap_or_default();
+        out.line(format!(
+            "Every description fits{within}: {}.",
+            plan.effect.before.sentence()
+        ));
     }
     let lines: Vec<Value> = fit.lines.iter().map(|line| json!({ "name": line.card.title, "id": id(&shelf, &line.card), "choice": line.choice, "frees": line.frees })).collect();
     // With --raise, the budget itself is larger afterwards.
-    let over = plan.effect.after.wanted.saturating_sub(budget.unwrap_or(plan.effect.after.budget));
+    let over = plan
+        .effect
+        .after
+        .wanted
+        .saturating_sub(budget.unwrap_or(plan.effect.after.budget));
     let out = out.with(json!({
         "budget": fit.budget, "fits": over == 0, "over": over, "lines": lines,
         "raise": fit.raise.map(|raise| json!({ "fraction": raise.fraction, "tokens": raise.tokens })),

@@ -37,7 +37,10 @@ pub fn skill(shelf: &Shelf, row: &Row) -> Value {
 }
 
 pub fn archived(shelf: &Shelf, item: &Archived) -> Value {
-    let (candidate, tally) = (&item.candidate, shelf.credits.tally(&Identity::of(&item.candidate)));
+    let (candidate, tally) = (
+        &item.candidate,
+        shelf.credits.tally(&Identity::of(&item.candidate)),
+    );
     json!({
         "id": format!("{}/{}", candidate.scope.as_str(), candidate.name), "name": candidate.name, "scope": candidate.scope, "kind": candidate.kind,
         "project": path(candidate.project()), "path": path(candidate.path.as_deref()),

@@ -25,13 +25,23 @@ pub fn list(session: &Session, options: &List) -> Result<Output> {
     if options.archived {
         return Ok(archive(&shelf, options.scope));
     }
-    let projects: BTreeSet<&Path> =
-        shelf.inputs.elsewhere.iter().filter(|_| options.all).filter_map(|other| other.project()).collect();
+    let projects: BTreeSet<&Path> = shelf
+        .inputs
+        .elsewhere
+        .iter()
+        .filter(|_| options.all)
+        .filter_map(|other| other.project())
+        .collect();
     let others = projects
         .into_iter()
         .map(|project| Ok(app.elsewhere(project.to_owned())?.shelf()))
         .collect::<Result<Vec<Shelf>>>()?;
-    let mut unlisted: HashSet<_> = shelf.inputs.elsewhere.iter().map(|other| &other.path).collect();
+    let mut unlisted: HashSet<_> = shelf
+        .inputs
+        .elsewhere
+        .iter()
+        .map(|other| &other.path)
+        .collect();
     let mut rows: Vec<(&Shelf, &Row)> = shelf.rows.iter().map(|row| (&shelf, row)).collect();
     rows.extend(
         others
@@ -40,7 +50,9 @@ pub fn list(session: &Session, options: &List) -> Result<Output> {
             .filter(|(_, row)| unlisted.remove(&row.candidate.path)),
     );
     rows.retain(|(_, row)| {
-        options.scope.is_none_or(|scope| scope == row.candidate.scope)
+        options
+            .scope
+            .is_none_or(|scope| scope == row.candidate.scope)
             && (row.is_unused() || !options.unused)
             && (row.kept || !options.kept)
     });
@@ -55,7 +67,10 @@ pub fn list(session: &Session, options: &List) -> Result<Output> {
             .candidate
             .project()
             .filter(|_| !std::ptr::eq(*own, &shelf))
-            .map_or_else(|| row.candidate.scope.as_str().to_owned(), |project| shelf.env().show(project));
+            .map_or_else(
+                || row.candidate.scope.as_str().to_owned(),
+                |project| shelf.env().show(project),
+            );
         [
             row.name().to_owned(),
             from,
@@ -67,19 +82,33 @@ pub fn list(session: &Session, options: &List) -> Result<Output> {
         ]
     };
     let mut out = Output::default();
-    out.table(["Name", "From", "State", ">Tokens", ">Uses", "Last used", ""], rows.iter().map(line));
+    out.table(
+        ["Name", "From", "State", ">Tokens", ">Uses", "Last used", ""],
+        rows.iter().map(line),
+    );
     out.line("");
-    out.line(format!("Listing: {}", Totals::of(&shelf.listing).sentence()));
+    out.line(format!(
+        "Listing: {}",
+        Totals::of(&shelf.listing).sentence()
+    ));
     out.line(Alert::of(&shelf).sentence(&shelf));
-    shelf.covered.into_iter().for_each(|since| out.line(format!("\"never\" means since {}.", since.day(shelf.now()))));
+    shelf
+        .covered
+        .into_iter()
+        .for_each(|since| out.line(format!("\"never\" means since {}.", since.day(shelf.now()))));
     Ok(out)
 }
 
 fn archive(shelf: &Shelf, scope: Option<Scope>) -> Output {
-    let items: Vec<_> =
-        shelf.inputs.archive.iter().filter(|item| scope.is_none_or(|scope| scope == item.candidate.scope)).collect();
-    let mut out =
-        Output::json(json!({ "skills": items.iter().map(|item| json::archived(shelf, item)).collect::<Vec<_>>() }));
+    let items: Vec<_> = shelf
+        .inputs
+        .archive
+        .iter()
+        .filter(|item| scope.is_none_or(|scope| scope == item.candidate.scope))
+        .collect();
+    let mut out = Output::json(
+        json!({ "skills": items.iter().map(|item| json::archived(shelf, item)).collect::<Vec<_>>() }),
+    );
     let line = |item: &&crate::change::archive::Archived| {
         [
             item.candidate.name.clone(),
@@ -99,19 +128,32 @@ pub fn show(session: &Session, query: &str) -> Result<Output> {
     let shelf = session.surveyed(false)?.shelf();
     let row = shelf.find(query, Copies::Winner)?;
     let (doc, [user, model]) = (row.candidate.doc.as_ref(), shelf.can_call(row));
-    let files: Vec<&str> =
-        shelf.study(&row.key).iter().flat_map(|study| &study.bundle.files).map(|file| file.path.as_str()).collect();
-    let facts: Vec<_> =
-        shelf.overview(row).into_iter().filter(|(label, _)| *label != "Use").chain(shelf.usage(row)).collect();
+    let files: Vec<&str> = shelf
+        .study(&row.key)
+        .iter()
+        .flat_map(|study| &study.bundle.files)
+        .map(|file| file.path.as_str())
+        .collect();
+    let facts: Vec<_> = shelf
+        .overview(row)
+        .into_iter()
+        .filter(|(label, _)| *label != "Use")
+        .chain(shelf.usage(row))
+        .collect();
     let mut out = Output::json(json::skill(&shelf, row)).with(json!({
         "user_can_call": user.is_ok(), "model_can_call": model.is_ok(), "frontmatter": doc.map(|doc| doc.front_text()), "files": files,
         "weeks": row.uses.weeks, "projects": row.uses.projects.iter().map(|(project, uses)| json!({ "project": json::path(Some(project)), "uses": uses })).collect::<Vec<_>>(),
         "facts": facts.iter().map(|(label, text)| json!({ "label": label, "text": text })).collect::<Vec<_>>(),
     }));
     out.line(row.id());
-    doc.into_iter().for_each(|doc| out.block(&doc.description, "  "));
+    doc.into_iter()
+        .for_each(|doc| out.block(&doc.description, "  "));
     out.line("");
-    out.facts(facts.into_iter().chain((files.len() > 1).then(|| ("Files", crate::words::some_of(files)))));
+    out.facts(
+        facts
+            .into_iter()
+            .chain((files.len() > 1).then(|| ("Files", crate::words::some_of(files)))),
+    );
     Ok(out)
 }
 
@@ -121,20 +163,36 @@ pub fn listing(session: &Session) -> Result<Output> {
     let mut out = Output::default();
     let mut entries = Vec::new();
     for entry in &listing.entries {
-        let (row, text) = (&shelf.rows[entry.candidate], listing.text(shelf.setup(), entry));
+        let (row, text) = (
+            &shelf.rows[entry.candidate],
+            listing.text(shelf.setup(), entry),
+        );
         out.block(
             &text.clone().unwrap_or_else(|| {
-                format!("- {}: [Claude Code's own text, {} chars in all]", row.name(), row.cost.width)
+                format!(
+                    "- {}: [Claude Code's own text, {} chars in all]",
+                    row.name(),
+                    row.cost.width
+                )
             }),
             "",
         );
         entries.push(json!({ "name": row.name(), "scope": row.candidate.scope, "described": entry.described, "text": text, "width": row.cost.width, "tokens": row.cost.tokens }));
     }
-    let verdict = comparison.as_ref().map(|comparison| comparison.sentence(shelf.now()));
+    let verdict = comparison
+        .as_ref()
+        .map(|comparison| comparison.sentence(shelf.now()));
     // On stderr, so that stdout is the listing and nothing else.
     if !session.json {
-        let lines = [Some(Totals::of(listing).sentence()), Some(shelf.assumption()), verdict.clone()];
-        lines.iter().flatten().for_each(|line| tell("listing", line));
+        let lines = [
+            Some(Totals::of(listing).sentence()),
+            Some(shelf.assumption()),
+            verdict.clone(),
+        ];
+        lines
+            .iter()
+            .flatten()
+            .for_each(|line| tell("listing", line));
     }
     let recorded = comparison.map(|found| json!({ "session": found.session.rfc3339(), "matches": found.differences.is_empty(), "differences": found.differences, "summary": verdict }));
     Ok(out.with(json!({
@@ -147,7 +205,10 @@ pub fn status(session: &Session) -> Result<Output> {
     let mut app = App::open(session.env.clone())?;
     let mut ledger = Ledger::open(app.env.clone(), true)?;
     app.set_history(ledger.history(&app.transcript_folders())?);
-    ledger.warnings().iter().for_each(|warning| tell("warning", warning));
+    ledger
+        .warnings()
+        .iter()
+        .for_each(|warning| tell("warning", warning));
     warn(&app);
     let shelf = app.shelf();
     let (alert, totals) = (Alert::of(&shelf), Totals::of(&shelf.listing));
@@ -165,20 +226,32 @@ pub fn index(session: &Session) -> Result<Output> {
     let shelf = app.shelf();
     // What the user keeps from Claude Code's model is kept from other models too.
     let is_offered = |row: &&Row| {
-        row.outcome.status.in_listing() || (row.outcome.status == Status::Dormant && !row.candidate.hidden_from_model())
+        row.outcome.status.in_listing()
+            || (row.outcome.status == Status::Dormant && !row.candidate.hidden_from_model())
     };
     let mut out = Output::default();
-    ["# Skills", "", "When a task fits one of these, read its file first and follow it.", ""]
-        .into_iter()
-        .for_each(|line| out.line(line));
+    [
+        "# Skills",
+        "",
+        "When a task fits one of these, read its file first and follow it.",
+        "",
+    ]
+    .into_iter()
+    .for_each(|line| out.line(line));
     let mut skills = Vec::new();
-    for (row, path, doc) in shelf
-        .rows
-        .iter()
-        .filter(is_offered)
-        .filter_map(|row| Some((row, row.candidate.path.as_ref()?, row.candidate.doc.as_ref()?)))
-    {
-        out.line(format!("- **{}**: {} (`{}`)", row.name(), doc.summary.text.trim(), path.display()));
+    for (row, path, doc) in shelf.rows.iter().filter(is_offered).filter_map(|row| {
+        Some((
+            row,
+            row.candidate.path.as_ref()?,
+            row.candidate.doc.as_ref()?,
+        ))
+    }) {
+        out.line(format!(
+            "- **{}**: {} (`{}`)",
+            row.name(),
+            doc.summary.text.trim(),
+            path.display()
+        ));
         skills.push(json!({ "name": row.name(), "description": doc.description, "path": json::path(Some(path)) }));
     }
     Ok(out.with(json!({ "skills": skills })))

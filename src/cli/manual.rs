@@ -55,7 +55,10 @@ pub fn helps() -> Vec<(String, String)> {
             .render_help()
             .to_string()
     };
-    Cli::command().get_subcommands().map(|command| (command.get_name().to_owned(), help(command))).collect()
+    Cli::command()
+        .get_subcommands()
+        .map(|command| (command.get_name().to_owned(), help(command)))
+        .collect()
 }
 
 /// The rules, as Markdown tables.
@@ -63,9 +66,23 @@ pub fn rules() -> String {
     let table = |rules: &[Rule]| {
         let rows: String = rules
             .iter()
-            .map(|rule| format!("| `{}` | {} | {} |\n", rule.name(), rule.level().as_str(), rule.about()))
+            .map(|rule| {
+                format!(
+                    "| `{}` | {} | {} |\n",
+                    rule.name(),
+                    rule.level().as_str(),
+                    rule.about()
+                )
+            })
             .collect();
-        format!("## {}\n\n| Rule | Level | Fires when |\n|---|---|---|\n{rows}", rules[0].group())
+        format!(
+            "## {}\n\n| Rule | Level | Fires when |\n|---|---|---|\n{rows}",
+            rules[0].group()
+        )
     };
-    Rule::ALL.chunk_by(|a, b| a.group() == b.group()).map(table).collect::<Vec<_>>().join("\n")
+    Rule::ALL
+        .chunk_by(|a, b| a.group() == b.group())
+        .map(table)
+        .collect::<Vec<_>>()
+        .join("\n")
 }

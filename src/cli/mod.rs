@@ -27,14 +27,32 @@ use std::process::ExitCode;
 
 pub fn run(vars: Vars) -> ExitCode {
     let Cli { command, global } = Cli::parse();
-    let output = with_env(vars, &global, |env| dispatch(command, Session { env, json: global.json }));
-    output.unwrap_or_else(|error| Output::failure(&error)).print(global.json)
+    let output = with_env(vars, &global, |env| {
+        dispatch(
+            command,
+            Session {
+                env,
+                json: global.json,
+            },
+        )
+    });
+    output
+        .unwrap_or_else(|error| Output::failure(&error))
+        .print(global.json)
 }
 
-fn with_env(vars: Vars, global: &Global, work: impl FnOnce(Env) -> Result<Output>) -> Result<Output> {
+fn with_env(
+    vars: Vars,
+    global: &Global,
+    work: impl FnOnce(Env) -> Result<Output>,
+) -> Result<Output> {
     let scratch = global
         .demo
-        .then(|| tempfile::Builder::new().prefix("skillshelf-demo-").tempdir())
+        .then(|| {
+            tempfile::Builder::new()
+                .prefix("skillshelf-demo-")
+                .tempdir()
+        })
         .transpose()
         .context("cannot create the demo's folder")?;
     let mut env = match &scratch {
@@ -43,17 +61,24 @@ fn with_env(vars: Vars, global: &Global, work: impl FnOnce(Env) -> Result<Output
     };
     // The demo reads nothing real.
     let added = global.add_dir.iter().filter(|_| !global.demo);
-    env.add_dirs =
-        added.map(|folder| real_folder(&env.locate(folder)).map(|_| env.locate(folder))).collect::<Result<_>>()?;
+    env.add_dirs = added
+        .map(|folder| real_folder(&env.locate(folder)).map(|_| env.locate(folder)))
+        .collect::<Result<_>>()?;
     env.model.clone_from(&global.model);
     work(env)
 }
 
 fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
-    let has_screen = !session.json && std::io::stdout().is_terminal() && session.env.var("TERM") != Some("dumb");
-    let screen = |env: Env, review: bool| tui::run(App::unloaded(env)?, review).map(|()| Output::default());
+    let has_screen =
+        !session.json && std::io::stdout().is_terminal() && session.env.var("TERM") != Some("dumb");
+    let screen =
+        |env: Env, review: bool| tui::run(App::unloaded(env)?, review).map(|()| Output::default());
     let Some(command) = command else {
-        return if has_screen { screen(session.env, false) } else { look::list(&session, &List::default()) };
+        return if has_screen {
+            screen(session.env, false)
+        } else {
+            look::list(&session, &List::default())
+        };
     };
     match command {
         Command::List(list) => look::list(&session, &list),
@@ -63,12 +88,29 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
         Command::Status => look::status(&session),
         Command::Index => look::index(&session),
         Command::Set { state, skills, to } => session.change(skills.care, |shelf| {
-            Ok(Request::State { keys: shelf.keys(&skills.skills, Copies::Winner)?, state, to: to.map(Into::into) })
+            Ok(Request::State {
+                keys: shelf.keys(&skills.skills, Copies::Winner)?,
+                state,
+                to: to.map(Into::into),
+            })
         }),
-        Command::Plugin { switch: Switch::On, keep, .. } if !keep.is_empty() => {
-            Cli::command().error(clap::error::ErrorKind::ArgumentConflict, "--keep goes with `plugin off`").exit()
-        }
-        Command::Plugin { switch, plugin, to, keep, care } => session.change(care, |shelf| {
+        Command::Plugin {
+            switch: Switch::On,
+            keep,
+            ..
+        } if !keep.is_empty() => Cli::command()
+            .error(
+                clap::error::ErrorKind::ArgumentConflict,
+                "--keep goes with `plugin off`",
+            )
+            .exit(),
+        Command::Plugin {
+            switch,
+            plugin,
+            to,
+            keep,
+            care,
+        } => session.change(care, |shelf| {
             let id = shelf.find_plugin(&plugin)?;
             Ok(Request::Plugin {
                 keep: shelf.plugin_keys(&id, &keep)?,
@@ -77,34 +119,70 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
                 to: to.map(Into::into),
             })
         }),
-        Command::Archive(skills) => {
-            session.change(skills.care, |shelf| Ok(Request::Archive(shelf.keys(&skills.skills, Copies::Distinguish)?)))
-        }
-        Command::Restore(skills) => session.change(args::Care { yes: true, ..skills.care }, |shelf| {
-            Ok(Request::Restore(shelf.archived_keys(&skills.skills)?))
+        Command::Archive(skills) => session.change(skills.care, |shelf| {
+            Ok(Request::Archive(
+                shelf.keys(&skills.skills, Copies::Distinguish)?,
+            ))
         }),
-        Command::Remove(skills) => {
-            session.change(skills.care, |shelf| Ok(Request::Remove(shelf.removable_keys(&skills.skills)?)))
-        }
-        Command::Keep { lift, skills } => session
-            .change(skills.care, |shelf| Ok(Request::Keep { keys: shelf.keys(&skills.skills, Copies::Winner)?, lift })),
+        Command::Restore(skills) => session.change(
+            args::Care {
+                yes: true,
+                ..skills.care
+            },
+            |shelf| Ok(Request::Restore(shelf.archived_keys(&skills.skills)?)),
+        ),
+        Command::Remove(skills) => session.change(skills.care, |shelf| {
+            Ok(Request::Remove(shelf.removable_keys(&skills.skills)?))
+        }),
+        Command::Keep { lift, skills } => session.change(skills.care, |shelf| {
+            Ok(Request::Keep {
+                keys: shelf.keys(&skills.skills, Copies::Winner)?,
+                lift,
+            })
+        }),
         Command::Purge(care) => changes::purge(&session, care),
         Command::Edit { skill, care } => changes::edit(&session, &skill, care),
-        Command::New { name, to, care } => changes::new(&session, name, to.into(), care, has_screen),
+        Command::New { name, to, care } => {
+            changes::new(&session, name, to.into(), care, has_screen)
+        }
         Command::Log => changes::log(&session),
         Command::Undo { id, care } => changes::undo(&session, id, care),
-        Command::Review(care) if has_screen && !care.yes && !care.dry_run => screen(session.env, true),
+        Command::Review(care) if has_screen && !care.yes && !care.dry_run => {
+            screen(session.env, true)
+        }
         Command::Review(care) => decide::review(&session, care),
-        Command::Fit { budget, except, raise, care } => decide::fit(&session, budget, &except, raise, care),
+        Command::Fit {
+            budget,
+            except,
+            raise,
+            care,
+        } => decide::fit(&session, budget, &except, raise, care),
         Command::Check(check) => problems::check(&session, &check),
         Command::Catalog { query, fetch } => sources::catalog(&session, &query.join(" "), fetch),
-        Command::Install { source, skill, to, care } => {
-            sources::install(&session, source.as_deref(), &skill, to.map(Into::into), care)
-        }
-        Command::Update { skills, force, care } => sources::update(&session, &skills, force, care),
-        Command::Sync { agents, to, hold, release, care } => {
-            sources::sync(&session, agents, to.into(), &hold, &release, care)
-        }
+        Command::Install {
+            source,
+            skill,
+            to,
+            care,
+        } => sources::install(
+            &session,
+            source.as_deref(),
+            &skill,
+            to.map(Into::into),
+            care,
+        ),
+        Command::Update {
+            skills,
+            force,
+            care,
+        } => sources::update(&session, &skills, force, care),
+        Command::Sync {
+            agents,
+            to,
+            hold,
+            release,
+            care,
+        } => sources::sync(&session, agents, to.into(), &hold, &release, care),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
     }

@@ -31,7 +31,10 @@ impl Output {
         let (message, hint) = (format!("{error:#}"), crate::error::hint(error));
         tell("error", &message);
         hint.into_iter().for_each(|hint| tell("hint", hint));
-        Output { failed: true, ..Output::json(json!({ "error": { "message": message, "hint": hint } })) }
+        Output {
+            failed: true,
+            ..Output::json(json!({ "error": { "message": message, "hint": hint } }))
+        }
     }
 
     pub fn line(&mut self, line: impl AsRef<str>) {
@@ -41,19 +44,36 @@ impl Output {
 
     /// Text whose line ends and trailing spaces are meant.
     pub fn block(&mut self, text: &str, indent: &str) {
-        self.text.extend(crate::words::inert_lines(text).lines().map(|line| format!("{indent}{line}\n")));
+        self.text.extend(
+            crate::words::inert_lines(text)
+                .lines()
+                .map(|line| format!("{indent}{line}\n")),
+        );
     }
 
     pub fn facts(&mut self, facts: impl IntoIterator<Item = Fact>) {
-        facts.into_iter().for_each(|(label, text)| self.line(format!("  {label:<11}{text}")));
+        facts
+            .into_iter()
+            .for_each(|(label, text)| self.line(format!("  {label:<11}{text}")));
     }
 
     /// A header that starts with `>` is of a column that is aligned to the right.
-    pub fn table<const N: usize>(&mut self, headers: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+    pub fn table<const N: usize>(
+        &mut self,
+        headers: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
         let rows: Vec<[String; N]> =
-            [headers.map(|header| header.trim_start_matches('>').to_owned())].into_iter().chain(rows).collect();
-        let widths: [usize; N] =
-            std::array::from_fn(|at| rows.iter().map(|row| inert(&row[at]).width()).max().unwrap_or(0));
+            [headers.map(|header| header.trim_start_matches('>').to_owned())]
+                .into_iter()
+                .chain(rows)
+                .collect();
+        let widths: [usize; N] = std::array::from_fn(|at| {
+            rows.iter()
+                .map(|row| inert(&row[at]).width())
+                .max()
+                .unwrap_or(0)
+        });
         for row in &rows {
             let one = |at: usize| {
                 if headers[at].starts_with('>') {
@@ -72,8 +92,15 @@ impl Output {
     }
 
     pub fn print(self, as_json: bool) -> ExitCode {
-        let text = if as_json { json_text(self.json) } else { self.text };
-        match std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush()) {
+        let text = if as_json {
+            json_text(self.json)
+        } else {
+            self.text
+        };
+        match std::io::stdout()
+            .write_all(text.as_bytes())
+            .and_then(|()| std::io::stdout().flush())
+        {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
                 tell("error", &format!("cannot write the output: {error}"));
                 ExitCode::FAILURE
@@ -85,11 +112,23 @@ impl Output {
 
 /// JSON escapes only the first 32 control characters by itself.
 fn json_text(fields: Map<String, Value>) -> String {
-    let object: Map<String, Value> = [("format".to_owned(), json!(1))].into_iter().chain(fields).collect();
+    let object: Map<String, Value> = [("format".to_owned(), json!(1))]
+        .into_iter()
+        .chain(fields)
+        .collect();
     let mut text = String::new();
-    for part in serde_json::to_string(&object).unwrap_or_default().split_inclusive(is_command) {
+    for part in serde_json::to_string(&object)
+        .unwrap_or_default()
+        .split_inclusive(is_command)
+    {
         match part.chars().next_back().filter(|last| is_command(*last)) {
-            Some(last) => text += &format!("{}\\u{:04x}", &part[..part.len() - last.len_utf8()], last as u32),
+            Some(last) => {
+                text += &format!(
+                    "{}\\u{:04x}",
+                    &part[..part.len() - last.len_utf8()],
+                    last as u32
+                )
+            }
             None => text += part,
         }
     }
@@ -98,5 +137,9 @@ fn json_text(fields: Map<String, Value>) -> String {
 
 /// A line on stderr, such as `warning: …`.
 pub fn tell(kind: &str, message: &str) {
-    drop(writeln!(std::io::stderr(), "{kind}: {}", crate::words::inert_lines(message)));
+    drop(writeln!(
+        std::io::stderr(),
+        "{kind}: {}",
+        crate::words::inert_lines(message)
+    ));
 }

@@ -25,10 +25,20 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
     }
     let config = Config::load(env)?.check;
     check::unknown_rules(&config).for_each(|warning| tell("warning", &warning));
-    let locate = |paths: &[PathBuf]| paths.iter().map(|path| env.locate(path)).collect::<Vec<_>>();
+    let locate = |paths: &[PathBuf]| {
+        paths
+            .iter()
+            .map(|path| env.locate(path))
+            .collect::<Vec<_>>()
+    };
     let find = || -> Result<(Vec<Finding>, usize)> {
         if !options.paths.is_empty() {
-            return pack::check(&locate(&options.paths), &locate(&options.external_root), options.standard, &config);
+            return pack::check(
+                &locate(&options.paths),
+                &locate(&options.external_root),
+                options.standard,
+                &config,
+            );
         }
         let mut app: App = session.scanned(options.care.dry_run)?;
         app.sources = locate(&options.source);
@@ -36,24 +46,47 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
         let shelf = app.shelf();
         Ok((
             check::shelf(&shelf, options.standard),
-            shelf.rows.iter().filter(|row| row.candidate.path.is_some()).count(),
+            shelf
+                .rows
+                .iter()
+                .filter(|row| row.candidate.path.is_some())
+                .count(),
         ))
     };
     let (mut findings, mut skills) = find()?;
     if options.fix {
         let (app, fixes) = (
             session.for_change(options.care, &[])?,
-            findings.iter().filter_map(|finding| finding.fix.clone()).collect(),
+            findings
+                .iter()
+                .filter_map(|finding| finding.fix.clone())
+                .collect(),
         );
-        out = session.carry_out(&app, &plan::make(&app.shelf(), &Request::Fix(fixes))?, options.care, out)?;
+        out = session.carry_out(
+            &app,
+            &plan::make(&app.shelf(), &Request::Fix(fixes))?,
+            options.care,
+            out,
+        )?;
         out.line("");
         (findings, skills) = find()?;
     }
     report(env, &findings, &mut out);
-    let [errors, warnings, notes] = [Level::Error, Level::Warning, Level::Note]
-        .map(|level| findings.iter().filter(|finding| finding.level == level).count());
-    let fixable = findings.iter().filter(|finding| finding.fix.is_some()).count();
-    let fixable = if fixable > 0 { format!(" `--fix` mends {fixable}.") } else { String::new() };
+    let [errors, warnings, notes] = [Level::Error, Level::Warning, Level::Note].map(|level| {
+        findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
+    });
+    let fixable = findings
+        .iter()
+        .filter(|finding| finding.fix.is_some())
+        .count();
+    let fixable = if fixable > 0 {
+        format!(" `--fix` mends {fixable}.")
+    } else {
+        String::new()
+    };
     out.line(format!(
         "{}: {}, {}, {}.{fixable}",
         count(skills, "skill"),
@@ -70,11 +103,17 @@ fn report(env: &Env, findings: &[Finding], out: &mut Output) {
     for level in findings.chunk_by(|a, b| a.level == b.level).rev() {
         let mut alike: IndexMap<(&str, &str), Vec<&Finding>> = IndexMap::new();
         for finding in level {
-            alike.entry((finding.rule.name(), &finding.message)).or_default().push(finding);
+            alike
+                .entry((finding.rule.name(), &finding.message))
+                .or_default()
+                .push(finding);
         }
         for group in alike.values() {
             // These are about a skill as a whole, so its name is enough to find the place.
-            match matches!(group[0].rule, Rule::DescriptionDropped | Rule::NoDescription | Rule::AgentsOnly) {
+            match matches!(
+                group[0].rule,
+                Rule::DescriptionDropped | Rule::NoDescription | Rule::AgentsOnly
+            ) {
                 true if group.len() >= MANY => show_together(group, out),
                 _ => group.iter().for_each(|finding| show(env, finding, out)),
             }
@@ -83,9 +122,20 @@ fn report(env: &Env, findings: &[Finding], out: &mut Output) {
 }
 
 fn show_together(group: &[&Finding], out: &mut Output) {
-    let (first, names) = (group[0], group.iter().filter_map(|finding| finding.skill.as_deref()).collect::<Vec<_>>());
+    let (first, names) = (
+        group[0],
+        group
+            .iter()
+            .filter_map(|finding| finding.skill.as_deref())
+            .collect::<Vec<_>>(),
+    );
     let each = count(group.len(), "skill");
-    out.line(format!("{}[{}]: each of {each}: {}", first.level.as_str(), first.rule.name(), first.message));
+    out.line(format!(
+        "{}[{}]: each of {each}: {}",
+        first.level.as_str(),
+        first.rule.name(),
+        first.message
+    ));
     let options = textwrap::Options::new(100)
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
@@ -95,17 +145,38 @@ fn show_together(group: &[&Finding], out: &mut Output) {
 }
 
 fn show(env: &Env, finding: &Finding, out: &mut Output) {
-    let subject =
-        finding.skill.as_ref().filter(|_| finding.key.is_some()).map(|skill| format!("{skill}: ")).unwrap_or_default();
-    out.line(format!("{}[{}]: {subject}{}", finding.level.as_str(), finding.rule.name(), finding.message));
-    finding.place(env).into_iter().for_each(|place| out.line(format!("  --> {place}")));
-    finding.excerpt().into_iter().for_each(|snippet| out.line(format!("   |  {}", clip(snippet, 110))));
+    let subject = finding
+        .skill
+        .as_ref()
+        .filter(|_| finding.key.is_some())
+        .map(|skill| format!("{skill}: "))
+        .unwrap_or_default();
+    out.line(format!(
+        "{}[{}]: {subject}{}",
+        finding.level.as_str(),
+        finding.rule.name(),
+        finding.message
+    ));
+    finding
+        .place(env)
+        .into_iter()
+        .for_each(|place| out.line(format!("  --> {place}")));
+    finding
+        .excerpt()
+        .into_iter()
+        .for_each(|snippet| out.line(format!("   |  {}", clip(snippet, 110))));
     if let Some(diff) = &finding.diff {
         let mut lines = diff.lines();
-        lines.by_ref().take(DIFF_LINES).for_each(|line| out.line(format!("      {}", clip(line, 160))));
+        lines
+            .by_ref()
+            .take(DIFF_LINES)
+            .for_each(|line| out.line(format!("      {}", clip(line, 160))));
         match lines.count() {
             0 => {}
-            more => out.line(format!("      … and {}, which --json has", count(more, "more line"))),
+            more => out.line(format!(
+                "      … and {}, which --json has",
+                count(more, "more line")
+            )),
         }
     }
     out.line(format!("  hint: {}", finding.hint));

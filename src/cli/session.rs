@@ -32,17 +32,25 @@ impl Session {
     /// The app after a scan. A dry run leaves even the ledger as it was.
     pub fn scanned(&self, dry_run: bool) -> Result<App> {
         let (mut app, scanned) = App::open_fully(self.env.clone(), |folders| {
-            let (mut ledger, meter) = (Ledger::open(self.env.clone().into(), !dry_run)?, &Meter::default());
+            let (mut ledger, meter) = (
+                Ledger::open(self.env.clone().into(), !dry_run)?,
+                &Meter::default(),
+            );
             std::thread::scope(|threads| {
                 let (_running, ended) = mpsc::channel::<()>();
                 threads.spawn(move || show_progress(meter, &ended));
-                ledger.refresh(folders, meter, true).map(|history| (history, ledger))
+                ledger
+                    .refresh(folders, meter, true)
+                    .map(|history| (history, ledger))
             })
         })?;
         let (history, mut ledger) = scanned?;
         app.set_history(history.unwrap_or_default());
         ledger.sight(&app.unsighted());
-        ledger.warnings().iter().for_each(|warning| tell("warning", warning));
+        ledger
+            .warnings()
+            .iter()
+            .for_each(|warning| tell("warning", warning));
         warn(&app);
         Ok(app)
     }
@@ -66,22 +74,41 @@ impl Session {
 
     pub fn writer(&self) -> Result<Writer<'_>> {
         let writer = Writer::open(&self.env)?;
-        writer.notices.iter().for_each(|notice| tell("warning", notice));
+        writer
+            .notices
+            .iter()
+            .for_each(|notice| tell("warning", notice));
         Ok(writer)
     }
 
-    pub fn change(&self, care: Care, request: impl FnOnce(&Shelf) -> Result<Request>) -> Result<Output> {
+    pub fn change(
+        &self,
+        care: Care,
+        request: impl FnOnce(&Shelf) -> Result<Request>,
+    ) -> Result<Output> {
         let app = self.for_change(care, &[])?;
         let shelf = app.shelf();
-        self.carry_out(&app, &plan::make(&shelf, &request(&shelf)?)?, care, Output::default())
+        self.carry_out(
+            &app,
+            &plan::make(&shelf, &request(&shelf)?)?,
+            care,
+            Output::default(),
+        )
     }
 
     /// `out` holds what the user should read before the question.
     pub fn carry_out(&self, app: &App, plan: &Plan, care: Care, mut out: Output) -> Result<Output> {
         let (change, effect) = (&plan.change, &plan.effect);
-        let steps: Vec<String> = change.steps.iter().map(|step| step.tell(&self.env)).collect();
+        let steps: Vec<String> = change
+            .steps
+            .iter()
+            .map(|step| step.tell(&self.env))
+            .collect();
         Writer::rehearse(&self.env, &mut app.decisions()?, change)?;
-        let asks = plan.question.as_ref().filter(|_| !care.yes && !care.dry_run && !steps.is_empty());
+        let asks = plan
+            .question
+            .as_ref()
+            .filter(|_| !care.yes && !care.dry_run && !steps.is_empty());
         let mut id = None;
         if steps.is_empty() {
             out.line("Nothing to change.");
@@ -94,7 +121,11 @@ impl Session {
         }
         if !steps.is_empty() && !care.dry_run {
             id = Some(self.writer()?.apply(change, None)?.id);
-            let way_back = if self.env.demo { "The demo forgets it now" } else { "`skillshelf undo` takes it back" };
+            let way_back = if self.env.demo {
+                "The demo forgets it now"
+            } else {
+                "`skillshelf undo` takes it back"
+            };
             out.line(format!("{}. {way_back}.", plan.outcome(&self.env)));
         }
         let advice = plan.advice.iter().copied().filter(|_| !steps.is_empty());
@@ -117,17 +148,28 @@ pub fn preview(out: &mut Output, summary: &str, steps: &[String], effect: &Effec
     out.line(format!("Would {summary}:"));
     steps.iter().for_each(|step| out.line(format!("  {step}")));
     out.line(format!("Before: {}", effect.before.sentence()));
-    out.line(format!("After:  {} ({})", effect.after.sentence(), effect.sentence()));
+    out.line(format!(
+        "After:  {} ({})",
+        effect.after.sentence(),
+        effect.sentence()
+    ));
 }
 
 /// Says what was skipped or ignored in loading.
 pub fn warn(app: &App) {
     let (env, setup) = (&app.env, &app.inputs.setup);
-    let damaged = setup
-        .candidates
+    let damaged = setup.candidates.iter().filter_map(|candidate| {
+        Some(format!(
+            "{}: {}",
+            env.show(candidate.path.as_ref()?),
+            candidate.damage()?
+        ))
+    });
+    app.warnings
         .iter()
-        .filter_map(|candidate| Some(format!("{}: {}", env.show(candidate.path.as_ref()?), candidate.damage()?)));
-    app.warnings.iter().cloned().chain(damaged).for_each(|warning| tell("warning", &inert(&warning)));
+        .cloned()
+        .chain(damaged)
+        .for_each(|warning| tell("warning", &inert(&warning)));
 }
 
 /// Shows `out`, and goes on only if the user says yes.
@@ -150,10 +192,12 @@ pub fn ask(question: &str, out: &mut Output) -> Result<()> {
 
 /// The bar draws nothing unless stderr is a terminal.
 fn show_progress(meter: &Meter, ended: &mpsc::Receiver<()>) {
-    let is_running = |wait: Duration| ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
+    let is_running =
+        |wait: Duration| ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
     if is_running(A_MOMENT) {
-        let style = ProgressStyle::with_template("Reading transcripts {wide_bar} {bytes}/{total_bytes}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let style =
+            ProgressStyle::with_template("Reading transcripts {wide_bar} {bytes}/{total_bytes}")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::no_length().with_style(style);
         while is_running(A_MOMENT / 6) {
             bar.set_length(meter.total.load(Relaxed));

@@ -30,14 +30,23 @@ fn fetching<T>(app: &App, work: impl FnOnce(&Watch<'_>) -> T) -> Result<T> {
     let running = Arc::downgrade(&cancelled);
     platform::on_signal(move |signal| match signal {
         Signal::Stop => drop(platform::stop_self()),
-        _ if running.upgrade().is_some_and(|cancelled| !cancelled.swap(true, Relaxed)) => {}
+        _ if running
+            .upgrade()
+            .is_some_and(|cancelled| !cancelled.swap(true, Relaxed)) => {}
         _ => std::process::exit(INTERRUPTED),
     })?;
     let spinner = ProgressBar::new_spinner();
     let progress = |line: String| spinner.set_message(clip(&inert(&line), 76).into_owned());
-    let result = work(&Watch { limit: app.shop().limit(), cancelled: &cancelled, progress: &progress });
+    let result = work(&Watch {
+        limit: app.shop().limit(),
+        cancelled: &cancelled,
+        progress: &progress,
+    });
     spinner.finish_and_clear();
-    ensure!(!cancelled.load(Relaxed), "it was cancelled, and nothing was changed");
+    ensure!(
+        !cancelled.load(Relaxed),
+        "it was cancelled, and nothing was changed"
+    );
     Ok(result)
 }
 
@@ -46,7 +55,10 @@ pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
     warn(&app);
     let (shelf, filter) = (app.shelf(), Filter::new(query));
     let catalog = fetching(&app, |watch| app.shop().catalog(fetch.then_some(watch)))?;
-    catalog.warnings.iter().for_each(|warning| tell("warning", warning));
+    catalog
+        .warnings
+        .iter()
+        .for_each(|warning| tell("warning", warning));
     let mut found: Vec<(u8, &Package)> = catalog
         .packages
         .iter()
@@ -55,11 +67,23 @@ pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
     found.sort_by_key(|(rank, _)| *rank);
     let (mut lines, mut skills) = (Vec::new(), Vec::new());
     for (_, package) in found {
-        let (candidate, source, cost) = (&package.candidate, package.checkout.source.label(), package.cost(&shelf));
+        let (candidate, source, cost) = (
+            &package.candidate,
+            package.checkout.source.label(),
+            package.cost(&shelf),
+        );
         let installed = package.is_installed(&shelf);
-        let about =
-            format!("{}{}", if installed { "(installed) " } else { "" }, clip(&inert(candidate.description()), 60));
-        lines.push([candidate.name.clone(), session.env.show(source.as_ref()), tokens(cost.tokens), about]);
+        let about = format!(
+            "{}{}",
+            if installed { "(installed) " } else { "" },
+            clip(&inert(candidate.description()), 60)
+        );
+        lines.push([
+            candidate.name.clone(),
+            session.env.show(source.as_ref()),
+            tokens(cost.tokens),
+            about,
+        ]);
         skills.push(json!({
             "name": candidate.name, "description": candidate.description(), "source": source, "plugin": candidate.plugin, "installed": installed,
             "path": json::path(candidate.path.as_deref()), "listing_width": cost.width, "listing_tokens": cost.tokens, "body_tokens": shelf.body_tokens(candidate),
@@ -72,7 +96,10 @@ pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
         false => out.table(["Name", "Source", ">Tokens", ""], lines),
     }
     if !catalog.unfetched.is_empty() {
-        out.line(format!("Not fetched: {}. --fetch gets them with git.", some_of(&catalog.unfetched)));
+        out.line(format!(
+            "Not fetched: {}. --fetch gets them with git.",
+            some_of(&catalog.unfetched)
+        ));
     }
     out.failed = fetch && !catalog.warnings.is_empty();
     Ok(out)
@@ -85,7 +112,11 @@ pub fn install(
     to: Option<Scope>,
     care: Care,
 ) -> Result<Output> {
-    let scope = to.unwrap_or(if source.is_some() { Scope::User } else { Scope::Project });
+    let scope = to.unwrap_or(if source.is_some() {
+        Scope::User
+    } else {
+        Scope::Project
+    });
     if source.is_none() && scope != Scope::Project {
         return Err(refuse(
             "with no source, install restores the project's skills-lock.json",
@@ -102,13 +133,21 @@ pub fn install(
             if let Some(kind) = entry.foreign_type() {
                 tell(
                     "warning",
-                    &format!("{} is passed over: only `skills` can fetch a source of type {kind}", entry.name()),
+                    &format!(
+                        "{} is passed over: only `skills` can fetch a source of type {kind}",
+                        entry.name()
+                    ),
                 );
             }
         }
     }
     let request = app.install_request(packages, scope)?;
-    session.carry_out(&app, &plan::make(&app.shelf(), &request)?, care, Output::default())
+    session.carry_out(
+        &app,
+        &plan::make(&app.shelf(), &request)?,
+        care,
+        Output::default(),
+    )
 }
 
 pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> Result<Output> {
@@ -118,14 +157,27 @@ pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> R
     failures.iter().for_each(|failure| tell("error", failure));
     let mut out = Output::default();
     for update in &updates {
-        out.line(format!("{}: {} ({})", update.name, update.state(), update.package.checkout.source.label()));
+        out.line(format!(
+            "{}: {} ({})",
+            update.name,
+            update.state(),
+            update.package.checkout.source.label()
+        ));
         out.block(&update.diff, "    ");
     }
     let mut plugins = Vec::new();
-    for drift in shelf.inputs.survey.drifts.iter().filter(|_| names.is_empty()) {
+    for drift in shelf
+        .inputs
+        .survey
+        .drifts
+        .iter()
+        .filter(|_| names.is_empty())
+    {
         if let Drift::Behind { id, .. } = drift {
             plugins.push(id);
-            out.line(format!("The plugin {id} is behind. Claude Code updates it: claude plugin update {id}"));
+            out.line(format!(
+                "The plugin {id} is behind. Claude Code updates it: claude plugin update {id}"
+            ));
         }
     }
     if updates.is_empty() && failures.is_empty() {
@@ -136,8 +188,16 @@ pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> R
         json!({ "skills": updates.iter().map(one).collect::<Vec<_>>(), "plugins": plugins, "failures": failures }),
     );
     out.failed = !failures.is_empty()
-        || (!care.dry_run && updates.iter().any(|update| update.behind && update.obstacle(force).is_some()));
-    session.carry_out(&app, &plan::make(&shelf, &Request::Update { updates, force })?, care, out)
+        || (!care.dry_run
+            && updates
+                .iter()
+                .any(|update| update.behind && update.obstacle(force).is_some()));
+    session.carry_out(
+        &app,
+        &plan::make(&shelf, &Request::Update { updates, force })?,
+        care,
+        out,
+    )
 }
 
 pub fn sync(
@@ -162,14 +222,33 @@ pub fn sync(
             })
             .collect::<Result<Vec<_>>>()
     };
-    let request =
-        Request::Sync { agents: agents.clone(), scope, hold: keys(hold)?, release: keys(release)?, only: None };
-    let mut out = session.carry_out(&app, &plan::make(&shelf, &request)?, care, Output::default())?;
+    let request = Request::Sync {
+        agents: agents.clone(),
+        scope,
+        hold: keys(hold)?,
+        release: keys(release)?,
+        only: None,
+    };
+    let mut out = session.carry_out(
+        &app,
+        &plan::make(&shelf, &request)?,
+        care,
+        Output::default(),
+    )?;
     app.survey()?;
-    let concerned = app.inputs.survey.agents.iter().filter(|agent| agent.scope == scope && agent.is_meant(&agents));
+    let concerned = app
+        .inputs
+        .survey
+        .agents
+        .iter()
+        .filter(|agent| agent.scope == scope && agent.is_meant(&agents));
     let mut listed = Vec::new();
     for agent in concerned {
-        out.line(format!("{} sees {}.", agent.name, count(agent.sees.len(), "skill")));
+        out.line(format!(
+            "{} sees {}.",
+            agent.name,
+            count(agent.sees.len(), "skill")
+        ));
         listed.push(json!({ "name": agent.name, "folder": json::path(Some(&agent.folder)), "skills": agent.sees.len(), "budget": agent.budget }));
     }
     Ok(out.with(json!({ "agents": listed })))

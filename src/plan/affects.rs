@@ -13,18 +13,36 @@ use std::path::{Path, PathBuf};
 
 /// An entry as it was found, and with the links above it resolved.
 fn places<'a>(survey: &'a Survey, entry: &'a Path) -> [&'a Path; 2] {
-    [entry, survey.settled.get(entry).map_or(entry, |path| path.as_path())]
+    [
+        entry,
+        survey
+            .settled
+            .get(entry)
+            .map_or(entry, |path| path.as_path()),
+    ]
 }
 
 /// The links outside `entry` that would dangle without it.
 fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-    let is_inside = move |path: &PathBuf| places(survey, entry).iter().any(|place| path.starts_with(place));
-    survey.links.iter().filter(move |(link, hops)| !is_inside(link) && hops.iter().any(is_inside)).map(|(link, _)| link)
+    let is_inside = move |path: &PathBuf| {
+        places(survey, entry)
+            .iter()
+            .any(|place| path.starts_with(place))
+    };
+    survey
+        .links
+        .iter()
+        .filter(move |(link, hops)| !is_inside(link) && hops.iter().any(is_inside))
+        .map(|(link, _)| link)
 }
 
 /// The links that would dangle without this skill's files.
 pub fn dangling<'a>(shelf: &'a Shelf, row: &'a Row) -> Vec<&'a PathBuf> {
-    row.candidate.entry.iter().flat_map(|entry| links_into(&shelf.inputs.survey, entry)).collect()
+    row.candidate
+        .entry
+        .iter()
+        .flat_map(|entry| links_into(&shelf.inputs.survey, entry))
+        .collect()
 }
 
 /// Why a skill's files should stay where they are: something other than Claude Code has a hold on them.
@@ -33,17 +51,26 @@ pub fn tie(shelf: &Shelf, row: &Row) -> Option<&'static str> {
     let ties = [
         (row.candidate.link.is_some(), "it is a link"),
         (shelf.is_tracked(row), "git tracks it"),
-        (survey.sharers.contains_key(parent(entry)), "other agents read its folder"),
-        (links_into(survey, entry).next().is_some(), "a link leads into it"),
+        (
+            survey.sharers.contains_key(parent(entry)),
+            "other agents read its folder",
+        ),
+        (
+            links_into(survey, entry).next().is_some(),
+            "a link leads into it",
+        ),
     ];
-    ties.into_iter().find_map(|(holds, why)| holds.then_some(why))
+    ties.into_iter()
+        .find_map(|(holds, why)| holds.then_some(why))
 }
 
 impl Draft<'_> {
     /// `together` are the rows that go in the same change.
     pub fn tell_what_depends_on(&mut self, row: &Row, together: &[&Row]) {
         let (shelf, name) = (self.shelf, row.name());
-        let (survey, Some(entry)) = (&shelf.inputs.survey, row.candidate.entry.as_deref()) else { return };
+        let (survey, Some(entry)) = (&shelf.inputs.survey, row.candidate.entry.as_deref()) else {
+            return;
+        };
         let places = places(survey, entry);
         let question = || format!("Move {name} all the same?");
         for (neighbour, _) in shelf.neighbours(row) {
@@ -66,11 +93,25 @@ impl Draft<'_> {
             }
         }
         let goes_too = |link: &Path| {
-            together.iter().filter_map(|row| row.candidate.entry.as_ref()).any(|entry| link.starts_with(entry))
+            together
+                .iter()
+                .filter_map(|row| row.candidate.entry.as_ref())
+                .any(|entry| link.starts_with(entry))
         };
-        for link in dangling(shelf, row).into_iter().filter(|link| !goes_too(link)) {
-            self.note(format!("The link {} leads into {name}, and will dangle.", self.show(link)));
-            if shelf.setup().roots.iter().any(|root| link.starts_with(&root.dir)) {
+        for link in dangling(shelf, row)
+            .into_iter()
+            .filter(|link| !goes_too(link))
+        {
+            self.note(format!(
+                "The link {} leads into {name}, and will dangle.",
+                self.show(link)
+            ));
+            if shelf
+                .setup()
+                .roots
+                .iter()
+                .any(|root| link.starts_with(&root.dir))
+            {
                 self.ask(question());
             }
         }
@@ -85,14 +126,23 @@ impl Draft<'_> {
             self.note(format!("Git tracks {name}, and will show it as deleted."));
         }
         if let Some(id) = &row.candidate.plugin {
-            self.note(format!("The folder is also the plugin {id}, which goes with it."));
+            self.note(format!(
+                "The folder is also the plugin {id}, which goes with it."
+            ));
             self.advice.insert(RELOAD_PLUGINS);
         }
     }
 
     pub fn warn_of_exposure(&mut self, row: &Row, root: &Root) {
-        let (git, holder) = (&self.shelf.inputs.survey.git, archive::folder(root, row.candidate.kind));
-        let was = row.candidate.entry.as_ref().and_then(|entry| git.get(entry));
+        let (git, holder) = (
+            &self.shelf.inputs.survey.git,
+            archive::folder(root, row.candidate.kind),
+        );
+        let was = row
+            .candidate
+            .entry
+            .as_ref()
+            .and_then(|entry| git.get(entry));
         if was != Some(&Standing::Visible)
             && was != Some(&Standing::Tracked)
             && git.get(&holder.join(archive::PROBE)) == Some(&Standing::Visible)
@@ -112,7 +162,8 @@ impl Draft<'_> {
         let before = |path: &Path| {
             let path = path.to_string_lossy().into_owned();
             let ends_there = |at: &usize| {
-                !command[at + path.len()..].starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c))
+                !command[at + path.len()..]
+                    .starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c))
             };
             command
                 .match_indices(&path)
@@ -121,7 +172,11 @@ impl Draft<'_> {
                 .map(|at| command[..at].rsplit(ends_word).next().unwrap_or_default())
                 .collect::<Vec<_>>()
         };
-        let tail = row.candidate.root.as_ref().and_then(|root| places[0].strip_prefix(&root.dir).ok());
+        let tail = row
+            .candidate
+            .root
+            .as_ref()
+            .and_then(|root| places[0].strip_prefix(&root.dir).ok());
         // A relative path starts in the project. Behind an unknown variable it could be any copy.
         let is_this_copy = |lead: &&str| {
             lead.contains(['$', ')', '}', '`'])

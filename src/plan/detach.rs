@@ -18,56 +18,105 @@ impl Draft<'_> {
             let stranger = (row.candidate.plugin.as_deref() != Some(id))
                 .then(|| format!("{} is not one of its skills", row.name()));
             if let Some(why) = stranger.or_else(|| detach_obstacle(self.shelf, row, &rows)) {
-                return Err(refuse(format!("cannot copy from {id}: {why}"), "Nothing was changed."));
+                return Err(refuse(
+                    format!("cannot copy from {id}: {why}"),
+                    "Nothing was changed.",
+                ));
             }
             let content = match (self.shelf.study(&row.key), row.candidate.path.clone()) {
-                (Some(study), _) if row.candidate.kind == Kind::Skill => {
-                    Content::Copy { from: study.bundle.folder.clone(), files: study.bundle.paths() }
-                }
-                (_, from) => Content::File { from: from.unwrap_or_default() },
+                (Some(study), _) if row.candidate.kind == Kind::Skill => Content::Copy {
+                    from: study.bundle.folder.clone(),
+                    files: study.bundle.paths(),
+                },
+                (_, from) => Content::File {
+                    from: from.unwrap_or_default(),
+                },
             };
             self.create(
                 Scope::User,
-                Candidate { name: short_name(row).to_owned(), ..Candidate::clone(&row.candidate) },
+                Candidate {
+                    name: short_name(row).to_owned(),
+                    ..Candidate::clone(&row.candidate)
+                },
                 content,
             )?;
         }
         if rows.is_empty() {
             return Ok(String::new());
         }
-        self.note("The copies no longer update with the plugin, and are called without its prefix.".to_owned());
-        Ok(format!(", keeping {}", some_of(rows.iter().map(|row| short_name(row)))))
+        self.note(
+            "The copies no longer update with the plugin, and are called without its prefix."
+                .to_owned(),
+        );
+        Ok(format!(
+            ", keeping {}",
+            some_of(rows.iter().map(|row| short_name(row)))
+        ))
     }
 }
 
 fn short_name(row: &Row) -> &str {
-    row.name().split_once(':').map_or(row.name(), |(_, short)| short)
+    row.name()
+        .split_once(':')
+        .map_or(row.name(), |(_, short)| short)
 }
 
 /// Why a plugin's skill would not work as a copy. Those that go `together` may link to each other.
 pub fn detach_obstacle(shelf: &Shelf, row: &Row, together: &[&Row]) -> Option<String> {
     let name = row.name();
-    let Some(study) = shelf.study(&row.key).filter(|_| row.candidate.scope == Scope::Plugin) else {
+    let Some(study) = shelf
+        .study(&row.key)
+        .filter(|_| row.candidate.scope == Scope::Plugin)
+    else {
         return Some(format!("{name} cannot be copied"));
     };
     // A manifest can give a command any name, and hold its text too.
-    if short_name(row).split(':').any(|part| matches!(part, "" | "." | "..") || part.contains(['/', '\\'])) {
+    if short_name(row)
+        .split(':')
+        .any(|part| matches!(part, "" | "." | "..") || part.contains(['/', '\\']))
+    {
         return Some(format!("{} is no name for a file", short_name(row)));
     }
-    if row.candidate.path.as_ref().is_none_or(|path| path.ends_with("plugin.json")) {
+    if row
+        .candidate
+        .path
+        .as_ref()
+        .is_none_or(|path| path.ends_with("plugin.json"))
+    {
         return Some(format!("{name} has no file of its own"));
     }
-    let is_copied = |path: &str| together.iter().any(|other| path.starts_with(&format!("../{}/", short_name(other))));
-    let files = study.references.files.iter().chain(&study.references.skill_links);
+    let is_copied = |path: &str| {
+        together
+            .iter()
+            .any(|other| path.starts_with(&format!("../{}/", short_name(other))))
+    };
+    let files = study
+        .references
+        .files
+        .iter()
+        .chain(&study.references.skill_links);
     let outside = files
-        .map(|file| tidy(file.target.as_ref()).to_string_lossy().replace('\\', "/"))
+        .map(|file| {
+            tidy(file.target.as_ref())
+                .to_string_lossy()
+                .replace('\\', "/")
+        })
         .find(|path| path.starts_with("../") && !is_copied(path));
-    let is_taken = shelf
-        .named(short_name(row))
-        .any(|other| other.candidate.scope == Scope::User && other.candidate.kind == row.candidate.kind);
-    (study.plugin_bound.as_ref().map(|file| format!("{name} needs the plugin's other files ({file} uses its folder)")))
-        .or_else(|| outside.map(|path| format!("{name} needs the plugin's other files ({path})")))
-        .or_else(|| is_plugin(study).then(|| format!("{name} is the plugin's whole folder")))
-        .or_else(|| study.bundle.flaw.as_ref().map(|flaw| format!("in {name}, {flaw}")))
-        .or_else(|| is_taken.then(|| format!("you have a skill named {} already", short_name(row))))
+    let is_taken = shelf.named(short_name(row)).any(|other| {
+        other.candidate.scope == Scope::User && other.candidate.kind == row.candidate.kind
+    });
+    (study
+        .plugin_bound
+        .as_ref()
+        .map(|file| format!("{name} needs the plugin's other files ({file} uses its folder)")))
+    .or_else(|| outside.map(|path| format!("{name} needs the plugin's other files ({path})")))
+    .or_else(|| is_plugin(study).then(|| format!("{name} is the plugin's whole folder")))
+    .or_else(|| {
+        study
+            .bundle
+            .flaw
+            .as_ref()
+            .map(|flaw| format!("in {name}, {flaw}"))
+    })
+    .or_else(|| is_taken.then(|| format!("you have a skill named {} already", short_name(row))))
 }

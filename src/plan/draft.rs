@@ -14,8 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub const RELOAD_SKILLS: &str = "In a running Claude Code, type /reload-skills.";
 pub const RELOAD_PLUGINS: &str = "In a running Claude Code, type /reload-plugins.";
-pub const TOKENS_LATER: &str =
-    "A running Claude Code obeys at once, but gets the tokens back only after /compact or a restart.";
+pub const TOKENS_LATER: &str = "A running Claude Code obeys at once, but gets the tokens back only after /compact or a restart.";
 
 pub struct Draft<'a> {
     pub shelf: &'a Shelf,
@@ -42,9 +41,14 @@ impl<'a> Draft<'a> {
 
     pub fn rows(&self, keys: &[String]) -> Result<Vec<&'a Row>> {
         let gone = |key: &String| {
-            refuse(format!("{} is no longer on the shelf", self.show(key.as_ref())), "Nothing was changed.")
+            refuse(
+                format!("{} is no longer on the shelf", self.show(key.as_ref())),
+                "Nothing was changed.",
+            )
         };
-        keys.iter().map(|key| self.shelf.row(key).ok_or_else(|| gone(key))).collect()
+        keys.iter()
+            .map(|key| self.shelf.row(key).ok_or_else(|| gone(key)))
+            .collect()
     }
 
     pub fn show(&self, path: &Path) -> String {
@@ -61,10 +65,18 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self, summary: String) -> Plan {
         let after = Listing::of(&self.setup, self.shelf.now());
-        for (candidate, outcome) in
-            self.setup.candidates.iter().zip(&after.outcomes).filter(|(_, outcome)| outcome.status.is_live())
+        for (candidate, outcome) in self
+            .setup
+            .candidates
+            .iter()
+            .zip(&after.outcomes)
+            .filter(|(_, outcome)| outcome.status.is_live())
         {
-            if self.shelf.row(&shelf::key(candidate)).is_some_and(|row| row.outcome.status == Status::Shadowed) {
+            if self
+                .shelf
+                .row(&shelf::key(candidate))
+                .is_some_and(|row| row.outcome.status == Status::Shadowed)
+            {
                 self.notes.insert(format!(
                     "{}/{} was shadowed, and now takes over.",
                     candidate.scope.as_str(),
@@ -77,7 +89,11 @@ impl<'a> Draft<'a> {
             self.advice.insert(TOKENS_LATER);
         }
         Plan {
-            change: Change { summary, steps: self.steps, project: self.setup.family() },
+            change: Change {
+                summary,
+                steps: self.steps,
+                project: self.setup.family(),
+            },
             effect,
             notes: self.notes.into_iter().collect(),
             question: self.question,

@@ -55,14 +55,20 @@ impl Totals {
 
 impl Effect {
     pub fn between(before: &Listing, after: &Listing) -> Effect {
-        let [was, is] = [before, after]
-            .map(|listing| listing.dropped().map(|outcome| outcome.name.as_str()).collect::<FxHashSet<_>>());
+        let [was, is] = [before, after].map(|listing| {
+            listing
+                .dropped()
+                .map(|outcome| outcome.name.as_str())
+                .collect::<FxHashSet<_>>()
+        });
         let won = after.outcomes.iter().filter(|outcome| {
             outcome.status == Status::Listed
                 && was.contains(outcome.name.as_str())
                 && !is.contains(outcome.name.as_str())
         });
-        let lost = after.dropped().filter(|outcome| !was.contains(outcome.name.as_str()));
+        let lost = after
+            .dropped()
+            .filter(|outcome| !was.contains(outcome.name.as_str()));
         Effect {
             before: Totals::of(before),
             after: Totals::of(after),
@@ -84,22 +90,39 @@ impl Effect {
         // A listing that is full before and after costs the same, but for chance.
         let refilled = after.dropped > 0 && (self.is_gain() || before.dropped > 0);
         let parts = [
-            (!refilled && after.tokens < before.tokens)
-                .then(|| format!("saves {} tokens a session", tokens(before.tokens - after.tokens))),
-            (!refilled && after.tokens > before.tokens)
-                .then(|| format!("adds {} tokens a session", tokens(after.tokens - before.tokens))),
+            (!refilled && after.tokens < before.tokens).then(|| {
+                format!(
+                    "saves {} tokens a session",
+                    tokens(before.tokens - after.tokens)
+                )
+            }),
+            (!refilled && after.tokens > before.tokens).then(|| {
+                format!(
+                    "adds {} tokens a session",
+                    tokens(after.tokens - before.tokens)
+                )
+            }),
             (!self.won_back.is_empty() && self.is_gain())
                 .then(|| format!("wins back {}", count(self.won_back.len(), "description"))),
-            (!self.pushed_out.is_empty())
-                .then(|| format!("leaves no room for the description of {}", some_of(&self.pushed_out))),
+            (!self.pushed_out.is_empty()).then(|| {
+                format!(
+                    "leaves no room for the description of {}",
+                    some_of(&self.pushed_out)
+                )
+            }),
             (after.wanted > after.budget).then(|| {
                 format!(
                     "{} chars {}over",
                     thousands(after.wanted - after.budget),
-                    if refilled && self.is_gain() { "still " } else { "" }
+                    if refilled && self.is_gain() {
+                        "still "
+                    } else {
+                        ""
+                    }
                 )
             }),
-            (before.wanted > before.budget && after.wanted <= after.budget).then(|| "everything fits".to_owned()),
+            (before.wanted > before.budget && after.wanted <= after.budget)
+                .then(|| "everything fits".to_owned()),
         ];
         Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
             .filter(|told| !told.is_empty())

@@ -25,7 +25,10 @@ pub fn own_entry<'a>(row: &'a Row, verb: &str) -> Result<&'a Path> {
     let (why, hint) = match candidate.scope {
         Scope::Plugin => (
             "it belongs to a plugin",
-            format!("Turn the plugin off: skillshelf plugin off {}", candidate.plugin.as_deref().unwrap_or_default()),
+            format!(
+                "Turn the plugin off: skillshelf plugin off {}",
+                candidate.plugin.as_deref().unwrap_or_default()
+            ),
         ),
         Scope::Bundled => ("it ships inside Claude Code", turn_off),
         Scope::Managed => ("an administrator installed it", turn_off),
@@ -37,8 +40,18 @@ pub fn own_entry<'a>(row: &'a Row, verb: &str) -> Result<&'a Path> {
 
 /// The file to open in the editor, and the line on which its body starts.
 pub fn editable(row: &Row) -> Result<(&Path, Option<usize>)> {
-    let line = row.candidate.doc.as_ref().map(|doc| doc.line_at(doc.front.body_start));
-    Ok((row.candidate.path.as_deref().unwrap_or(own_entry(row, "edit")?), line))
+    let line = row
+        .candidate
+        .doc
+        .as_ref()
+        .map(|doc| doc.line_at(doc.front.body_start));
+    Ok((
+        row.candidate
+            .path
+            .as_deref()
+            .unwrap_or(own_entry(row, "edit")?),
+        line,
+    ))
 }
 
 impl<'a> Draft<'a> {
@@ -46,34 +59,96 @@ impl<'a> Draft<'a> {
         let (rows, date) = (self.rows(keys)?, self.shelf.now().date());
         let mut places = Vec::new();
         for row in &rows {
-            let (from, root) = (own_entry(row, "archive")?, row.candidate.root.as_ref().context("it has no root")?);
-            let is_taken = |path: &Path| self.shelf.inputs.archive.iter().any(|item| item.entry == path);
+            let (from, root) = (
+                own_entry(row, "archive")?,
+                row.candidate.root.as_ref().context("it has no root")?,
+            );
+            let is_taken = |path: &Path| {
+                self.shelf
+                    .inputs
+                    .archive
+                    .iter()
+                    .any(|item| item.entry == path)
+            };
             let to = archive::destination(root, row.candidate.kind, from, &date, is_taken)
                 .context("its name is not UTF-8, so rename it first")?;
             self.warn_of_exposure(row, root);
             places.push(self.show(&to));
-            self.take_away(row, &rows, Step::Move { from: from.to_owned(), to });
+            self.take_away(
+                row,
+                &rows,
+                Step::Move {
+                    from: from.to_owned(),
+                    to,
+                },
+            );
         }
-        let place = if let [one] = places.as_slice() { format!(" to {one}") } else { String::new() };
-        Ok(format!("archive {}{place}", some_of(rows.iter().map(|row| row.name()))))
+        let place = if let [one] = places.as_slice() {
+            format!(" to {one}")
+        } else {
+            String::new()
+        };
+        Ok(format!(
+            "archive {}{place}",
+            some_of(rows.iter().map(|row| row.name()))
+        ))
     }
 
     pub fn remove(&mut self, keys: &[String]) -> Result<String> {
-        let archived = |key: &String| self.shelf.inputs.archive.iter().find(|item| shelf::key(&item.candidate) == *key);
+        let archived = |key: &String| {
+            self.shelf
+                .inputs
+                .archive
+                .iter()
+                .find(|item| shelf::key(&item.candidate) == *key)
+        };
         let items: Vec<_> = keys.iter().filter_map(archived).collect();
-        let rows = self.rows(&keys.iter().filter(|key| archived(key).is_none()).cloned().collect::<Vec<_>>())?;
-        let names =
-            some_of(rows.iter().map(|row| row.name()).chain(items.iter().map(|item| item.candidate.name.as_str())));
+        let rows = self.rows(
+            &keys
+                .iter()
+                .filter(|key| archived(key).is_none())
+                .cloned()
+                .collect::<Vec<_>>(),
+        )?;
+        let names = some_of(
+            rows.iter()
+                .map(|row| row.name())
+                .chain(items.iter().map(|item| item.candidate.name.as_str())),
+        );
         self.ask(format!("Move {names} to the trash?"));
         for row in &rows {
-            self.take_away(row, &rows, Step::Trash { path: own_entry(row, "remove")?.to_owned() });
+            self.take_away(
+                row,
+                &rows,
+                Step::Trash {
+                    path: own_entry(row, "remove")?.to_owned(),
+                },
+            );
         }
-        self.steps.extend(items.iter().map(|item| Step::Trash { path: item.entry.clone() }));
+        self.steps.extend(items.iter().map(|item| Step::Trash {
+            path: item.entry.clone(),
+        }));
         // A later skill of the same name is not from that source.
-        let origins = items.iter().filter(|item| !item.put_back).map(|item| &item.origin);
-        let folders = rows.iter().filter_map(|row| row.candidate.entry.as_ref()).chain(origins);
-        let installed = folders.filter_map(|folder| self.shelf.inputs.survey.installs.get(&*folder.to_string_lossy()));
-        self.steps.extend(installed.map(|key| Step::Record { topic: Topic::Install, key: key.clone(), value: None }));
+        let origins = items
+            .iter()
+            .filter(|item| !item.put_back)
+            .map(|item| &item.origin);
+        let folders = rows
+            .iter()
+            .filter_map(|row| row.candidate.entry.as_ref())
+            .chain(origins);
+        let installed = folders.filter_map(|folder| {
+            self.shelf
+                .inputs
+                .survey
+                .installs
+                .get(&*folder.to_string_lossy())
+        });
+        self.steps.extend(installed.map(|key| Step::Record {
+            topic: Topic::Install,
+            key: key.clone(),
+            value: None,
+        }));
         Ok(format!("remove {names} to the trash"))
     }
 
@@ -88,9 +163,16 @@ impl<'a> Draft<'a> {
                 .is_some_and(|(other, entry)| other.starts_with(entry))
         };
         let is_plain = row.candidate.kind == Kind::Skill && row.candidate.plugin.is_none();
-        self.setup.candidates.retain(|other| !Arc::ptr_eq(other, &row.candidate) && (is_plain || !inside(other)));
+        self.setup
+            .candidates
+            .retain(|other| !Arc::ptr_eq(other, &row.candidate) && (is_plain || !inside(other)));
         let dangling = super::affects::dangling(self.shelf, row);
-        self.setup.candidates.retain(|other| other.link_at.as_ref().is_none_or(|link| !dangling.contains(&link)));
+        self.setup.candidates.retain(|other| {
+            other
+                .link_at
+                .as_ref()
+                .is_none_or(|link| !dangling.contains(&link))
+        });
         self.steps.push(step);
     }
 
@@ -104,21 +186,32 @@ impl<'a> Draft<'a> {
                 .iter()
                 .find(|item| shelf::key(&item.candidate) == *key)
                 .context("it is no longer in the archive")?;
-            let (name, root) = (&item.candidate.name, item.candidate.root.as_ref().context("it has no root")?);
+            let (name, root) = (
+                &item.candidate.name,
+                item.candidate.root.as_ref().context("it has no root")?,
+            );
             if item.put_back {
                 return Err(refuse(
-                    format!("cannot restore {name}: {} is there already", self.show(&item.origin)),
+                    format!(
+                        "cannot restore {name}: {} is there already",
+                        self.show(&item.origin)
+                    ),
                     "Archive or remove that one first. Nothing was changed.",
                 ));
             }
             self.bring(root, Candidate::clone(&item.candidate));
-            self.steps.push(Step::Move { from: item.entry.clone(), to: item.origin.clone() });
+            self.steps.push(Step::Move {
+                from: item.entry.clone(),
+                to: item.origin.clone(),
+            });
             let holder = archive::folder(root, item.candidate.kind);
             self.steps.extend(
                 parent(&item.entry)
                     .ancestors()
                     .take_while(|folder| folder.starts_with(&holder))
-                    .map(|folder| Step::Prune { path: folder.to_owned() }),
+                    .map(|folder| Step::Prune {
+                        path: folder.to_owned(),
+                    }),
             );
             names.push(name);
         }
@@ -126,11 +219,15 @@ impl<'a> Draft<'a> {
     }
 
     pub fn start(&mut self, name: &str, scope: Scope) -> Result<String> {
-        let is_path = name.starts_with(['.', '-']) || name.contains(['/', '\\']) || name.len() > 200;
-        if let Some(why) =
-            name_refusal(name, Kind::Skill, scope).or(is_path.then(|| "it is no plain folder name".to_owned()))
+        let is_path =
+            name.starts_with(['.', '-']) || name.contains(['/', '\\']) || name.len() > 200;
+        if let Some(why) = name_refusal(name, Kind::Skill, scope)
+            .or(is_path.then(|| "it is no plain folder name".to_owned()))
         {
-            return Err(refuse(format!("cannot create {name}: {why}"), "Use lower-case letters, digits and hyphens."));
+            return Err(refuse(
+                format!("cannot create {name}: {why}"),
+                "Use lower-case letters, digits and hyphens.",
+            ));
         }
         let is_plain = name.starts_with(char::is_alphabetic)
             && name.chars().all(|c| c.is_alphanumeric() || c == '-')
@@ -138,42 +235,67 @@ impl<'a> Draft<'a> {
         let stated = if is_plain {
             name.to_owned()
         } else {
-            serde_json::Value::from(name).to_string().replace("---", "-\\u002d-")
+            serde_json::Value::from(name)
+                .to_string()
+                .replace("---", "-\\u002d-")
         };
         let text = TEMPLATE.replace("{name}", &stated).replace("{title}", name);
         let doc = Document::parse(text.as_bytes(), "").ok().map(Arc::new);
         let path = self.create(
             scope,
-            Candidate { name: name.to_owned(), doc, ..Candidate::default() },
-            Content::Folder { file: SKILL_FILE.to_owned(), text },
+            Candidate {
+                name: name.to_owned(),
+                doc,
+                ..Candidate::default()
+            },
+            Content::Folder {
+                file: SKILL_FILE.to_owned(),
+                text,
+            },
         )?;
         self.to_edit = Some(path.join(SKILL_FILE));
         Ok(format!("create {name} in {}", self.show(parent(&path))))
     }
 
     pub fn root_for(&self, scope: Scope) -> Result<&'a Arc<Root>> {
-        self.shelf
-            .setup()
-            .root_for(scope)
-            .ok_or_else(|| refuse("there is no project here", "Start in a project's folder, or use --to user."))
+        self.shelf.setup().root_for(scope).ok_or_else(|| {
+            refuse(
+                "there is no project here",
+                "Start in a project's folder, or use --to user.",
+            )
+        })
     }
 
     /// Adds a new skill or command to the user's or the project's folder, and returns where.
     pub fn create(&mut self, scope: Scope, new: Candidate, content: Content) -> Result<PathBuf> {
         let (root, name) = (self.root_for(scope)?, new.name.clone());
-        let path = root.dir.join(new.kind.folder()).join(if new.kind == Kind::Skill {
-            name.clone()
-        } else {
-            format!("{}.md", name.replace(':', "/"))
-        });
-        if self.setup.candidates.iter().any(|other| other.entry.as_ref() == Some(&path)) {
+        let path = root
+            .dir
+            .join(new.kind.folder())
+            .join(if new.kind == Kind::Skill {
+                name.clone()
+            } else {
+                format!("{}.md", name.replace(':', "/"))
+            });
+        if self
+            .setup
+            .candidates
+            .iter()
+            .any(|other| other.entry.as_ref() == Some(&path))
+        {
             return Err(refuse(
                 format!("{} is there already", self.show(&path)),
                 "Nothing was changed. Archive or remove that one first, or update it if it was installed.",
             ));
         }
         let new = placed(
-            Candidate { entry: Some(path.clone()), path: None, real: None, plugin: None, ..new },
+            Candidate {
+                entry: Some(path.clone()),
+                path: None,
+                real: None,
+                plugin: None,
+                ..new
+            },
             name.clone(),
             root,
         );
@@ -184,30 +306,61 @@ impl<'a> Draft<'a> {
             ));
         }
         self.bring(root, new);
-        self.steps.push(Step::Create { path: path.clone(), content });
+        self.steps.push(Step::Create {
+            path: path.clone(),
+            content,
+        });
         Ok(path)
     }
 
     /// Plays the arrival of a skill in `root`, and says what follows from it.
     pub fn bring(&mut self, root: &Root, new: Candidate) {
-        let rivals: Vec<String> =
-            self.shelf.named(&new.name).filter(|row| row.outcome.status.is_live()).map(Row::id).collect();
-        self.notes.extend(
-            (!rivals.is_empty())
-                .then(|| format!("{} has the same name, and only one of them can run.", some_of(rivals))),
-        );
+        let rivals: Vec<String> = self
+            .shelf
+            .named(&new.name)
+            .filter(|row| row.outcome.status.is_live())
+            .map(Row::id)
+            .collect();
+        self.notes.extend((!rivals.is_empty()).then(|| {
+            format!(
+                "{} has the same name, and only one of them can run.",
+                some_of(rivals)
+            )
+        }));
         if let Some((state, layer)) = self.setup.settings.state(&new.name) {
-            self.notes.insert(format!("{} is set to {} in {}.", new.name, state.as_str(), self.show(&layer.path)));
+            self.notes.insert(format!(
+                "{} is set to {} in {}.",
+                new.name,
+                state.as_str(),
+                self.show(&layer.path)
+            ));
         }
-        if !self.shelf.inputs.survey.folders.contains(&root.dir.join(new.kind.folder())) {
+        if !self
+            .shelf
+            .inputs
+            .survey
+            .folders
+            .contains(&root.dir.join(new.kind.folder()))
+        {
             self.advice.insert(RELOAD_SKILLS);
-            let repo =
-                self.setup.repo.clone().filter(|repo| repo.is_worktree() && root.project.as_ref() == Some(&repo.root));
+            let repo = self
+                .setup
+                .repo
+                .clone()
+                .filter(|repo| repo.is_worktree() && root.project.as_ref() == Some(&repo.root));
             let is_borrowed = |other: &Candidate| {
-                other.kind == new.kind && repo.as_ref().is_some_and(|repo| other.project() == Some(&repo.main))
+                other.kind == new.kind
+                    && repo
+                        .as_ref()
+                        .is_some_and(|repo| other.project() == Some(&repo.main))
             };
-            let hidden: Vec<&str> =
-                self.shelf.rows.iter().filter(|row| is_borrowed(&row.candidate)).map(Row::name).collect();
+            let hidden: Vec<&str> = self
+                .shelf
+                .rows
+                .iter()
+                .filter(|row| is_borrowed(&row.candidate))
+                .map(Row::name)
+                .collect();
             if !hidden.is_empty() {
                 self.note(format!(
                     "A first {} folder in this worktree hides the main checkout's: {}.",
@@ -232,12 +385,18 @@ impl<'a> Draft<'a> {
                 }),
                 Fix::TrashLink(path) => self.steps.push(Step::Trash { path }),
                 Fix::Rename(from) => {
-                    if let Some(found) =
-                        self.setup.candidates.iter_mut().find(|candidate| candidate.path.as_ref() == Some(&from))
+                    if let Some(found) = self
+                        .setup
+                        .candidates
+                        .iter_mut()
+                        .find(|candidate| candidate.path.as_ref() == Some(&from))
                     {
                         Arc::make_mut(found).fault = None;
                     }
-                    self.steps.push(Step::Move { to: from.with_file_name(SKILL_FILE), from });
+                    self.steps.push(Step::Move {
+                        to: from.with_file_name(SKILL_FILE),
+                        from,
+                    });
                 }
             }
         }

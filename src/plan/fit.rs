@@ -51,16 +51,24 @@ struct Offer<'a> {
 pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Result<Fit> {
     let budget = budget.unwrap_or(shelf.listing.budget.columns);
     let needed = shelf.listing.wanted().saturating_sub(budget);
-    let cards = if needed > 0 { review::cards(shelf) } else { Vec::new() };
+    let cards = if needed > 0 {
+        review::cards(shelf)
+    } else {
+        Vec::new()
+    };
     let mut offers: Vec<Offer<'_>> = cards
         .iter()
-        .filter(|card| card.rows(shelf).all(|row| row.is_unused() && !spared.contains(&row.key)))
+        .filter(|card| {
+            card.rows(shelf)
+                .all(|row| row.is_unused() && !spared.contains(&row.key))
+        })
         .flat_map(|card| offers(shelf, card))
         .collect();
     offers.sort_by_key(|offer| (offer.tier, Reverse(offer.gain)));
     // Hiding a skill wins only the width of its name: not worth it, unless that makes everything fit.
     if offers.iter().map(|offer| offer.gain).sum::<usize>() < needed {
-        offers.retain(|offer| offer.choice == Choice::NameOnly || offer.choice == Choice::PluginOff);
+        offers
+            .retain(|offer| offer.choice == Choice::NameOnly || offer.choice == Choice::PluginOff);
     }
     let mut freed = 0;
     offers.retain(|offer| {
@@ -81,22 +89,38 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Resul
     }
     let mut lines: Vec<Line> = chosen
         .values()
-        .map(|offer| Line { card: offer.card.clone(), choice: offer.choice, frees: offer.frees })
+        .map(|offer| Line {
+            card: offer.card.clone(),
+            choice: offer.choice,
+            frees: offer.frees,
+        })
         .collect();
     lines.sort_by_key(|line| (Reverse(line.frees), line.card.title.clone()));
     let too_early = Alert::of(shelf).quiet_until.is_some();
-    let mut fit = Fit { lines, budget, over: 0, raise: None, shorten: Vec::new(), too_early };
+    let mut fit = Fit {
+        lines,
+        budget,
+        over: 0,
+        raise: None,
+        shorten: Vec::new(),
+        too_early,
+    };
     let setup = super::preview(shelf, shelf.setup(), &fit.request(shelf, |_| true, false))?;
     let after = Listing::of(&setup, shelf.now());
     fit.over = after.wanted().saturating_sub(budget);
     if fit.over > 0 {
         fit.raise = raise(shelf, &after).filter(|_| after.wanted() > after.budget.columns);
-        let editable = after
-            .entries
-            .iter()
-            .filter(|entry| setup.candidates[entry.candidate].scope.is_own() && entry.wanted != entry.short);
-        fit.shorten =
-            editable.map(|entry| (after.outcomes[entry.candidate].name.clone(), entry.wanted.width)).collect();
+        let editable = after.entries.iter().filter(|entry| {
+            setup.candidates[entry.candidate].scope.is_own() && entry.wanted != entry.short
+        });
+        fit.shorten = editable
+            .map(|entry| {
+                (
+                    after.outcomes[entry.candidate].name.clone(),
+                    entry.wanted.width,
+                )
+            })
+            .collect();
         fit.shorten.sort_by_key(|(_, width)| Reverse(*width));
         fit.shorten.truncate(5);
     }
@@ -104,8 +128,11 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Resul
 }
 
 fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Offer<'a>> {
-    let whole: usize =
-        card.rows(shelf).filter(|row| row.outcome.status.in_listing()).map(|row| row.full.width + 1).sum();
+    let whole: usize = card
+        .rows(shelf)
+        .filter(|row| row.outcome.status.in_listing())
+        .map(|row| row.full.width + 1)
+        .sum();
     let offer = |tier: usize, choice: Choice, frees: usize, gentler: usize| Offer {
         card,
         tier,
@@ -114,10 +141,16 @@ fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Offer<'a>> {
         gain: frees - gentler,
     };
     if card.plugin.is_some() {
-        return card.suggestion.map(|choice| offer(2, choice, whole, 0)).into_iter().collect();
+        return card
+            .suggestion
+            .map(|choice| offer(2, choice, whole, 0))
+            .into_iter()
+            .collect();
     }
     let unnamed = whole.saturating_sub(crate::claude::text::width(&card.title) + "- \n".len());
-    let hide = [Choice::UserOnly, Choice::Off].into_iter().find(|choice| card.choices.contains(choice));
+    let hide = [Choice::UserOnly, Choice::Off]
+        .into_iter()
+        .find(|choice| card.choices.contains(choice));
     card.choices
         .contains(&Choice::NameOnly)
         .then(|| offer(0, Choice::NameOnly, unnamed, 0))
@@ -128,10 +161,19 @@ fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Offer<'a>> {
 
 fn raise(shelf: &Shelf, after: &Listing) -> Option<Raise> {
     let thousandths = ((after.wanted() + 1) as f64 / after.budget.window * 1000.0).ceil();
-    let tokens = after.entries.iter().map(|entry| entry.wanted.tokens).sum::<usize>().saturating_sub(after.tokens());
-    let possible =
-        !after.budget.fixed && thousandths <= 1000.0 && shelf.setup().settings.managed(&[FRACTION]).is_none();
-    possible.then_some(Raise { fraction: thousandths / 1000.0, tokens })
+    let tokens = after
+        .entries
+        .iter()
+        .map(|entry| entry.wanted.tokens)
+        .sum::<usize>()
+        .saturating_sub(after.tokens());
+    let possible = !after.budget.fixed
+        && thousandths <= 1000.0
+        && shelf.setup().settings.managed(&[FRACTION]).is_none();
+    possible.then_some(Raise {
+        fraction: thousandths / 1000.0,
+        tokens,
+    })
 }
 
 impl Fit {
@@ -146,7 +188,11 @@ impl Fit {
         Request::All {
             title: "fit",
             requests: lines
-                .chain(self.raise.filter(|_| raise).map(|raise| Request::Fraction(raise.fraction)))
+                .chain(
+                    self.raise
+                        .filter(|_| raise)
+                        .map(|raise| Request::Fraction(raise.fraction)),
+                )
                 .collect(),
         }
     }

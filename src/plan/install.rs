@@ -34,26 +34,54 @@ pub struct Package {
 impl Package {
     /// Its `SKILL.md`, from the top of the source.
     pub fn skill_path(&self) -> String {
-        let path = self.candidate.path.as_deref().and_then(|path| path.strip_prefix(&self.checkout.folder).ok());
-        path.unwrap_or(Path::new("")).to_string_lossy().replace('\\', "/")
+        let path = self
+            .candidate
+            .path
+            .as_deref()
+            .and_then(|path| path.strip_prefix(&self.checkout.folder).ok());
+        path.unwrap_or(Path::new(""))
+            .to_string_lossy()
+            .replace('\\', "/")
     }
 
     /// What its entry would cost with its description.
     pub fn cost(&self, shelf: &Shelf) -> Cost {
         let outcome = Outcome {
-            alias: self.candidate.wanted_alias().filter(|alias| is_alias(alias)),
+            alias: self
+                .candidate
+                .wanted_alias()
+                .filter(|alias| is_alias(alias)),
             ..Outcome::listed(&self.candidate)
         };
-        let cost = full_cost(shelf.setup(), &shelf.listing.budget, &self.candidate, &outcome);
-        if self.candidate.hidden_from_model() { Cost::default() } else { cost }
+        let cost = full_cost(
+            shelf.setup(),
+            &shelf.listing.budget,
+            &self.candidate,
+            &outcome,
+        );
+        if self.candidate.hidden_from_model() {
+            Cost::default()
+        } else {
+            cost
+        }
     }
 
     /// Whether the shelf has a skill of its name, or has it through its plugin.
     pub fn is_installed(&self, shelf: &Shelf) -> bool {
-        let is_it = |row: &Row| row.name().split_once(':').is_some_and(|(_, short)| short == self.candidate.name);
-        let through_plugin = (self.candidate.plugin.iter())
-            .any(|id| shelf.plugin_rows(id).any(|row| row.outcome.status.is_live() && is_it(row)));
-        through_plugin || shelf.named(&self.candidate.name).any(|row| row.candidate.scope.is_own())
+        let is_it = |row: &Row| {
+            row.name()
+                .split_once(':')
+                .is_some_and(|(_, short)| short == self.candidate.name)
+        };
+        let through_plugin = (self.candidate.plugin.iter()).any(|id| {
+            shelf
+                .plugin_rows(id)
+                .any(|row| row.outcome.status.is_live() && is_it(row))
+        });
+        through_plugin
+            || shelf
+                .named(&self.candidate.name)
+                .any(|row| row.candidate.scope.is_own())
     }
 
     pub(super) fn content(&self) -> Result<Content> {
@@ -62,10 +90,27 @@ impl Package {
             .plugin_bound
             .as_ref()
             .filter(|_| self.candidate.plugin.is_some())
-            .map(|file| format!("{file} needs its plugin's other files, so install the plugin with Claude Code"));
-        match self.candidate.fault.as_ref().map(|fault| fault.reason()).or(self.study.bundle.flaw.clone()).or(bound) {
-            Some(why) => Err(refuse(format!("cannot install {}: {why}", self.candidate.name), "Nothing was changed.")),
-            None => Ok(Content::Copy { from: self.study.bundle.folder.clone(), files: self.study.bundle.paths() }),
+            .map(|file| {
+                format!(
+                    "{file} needs its plugin's other files, so install the plugin with Claude Code"
+                )
+            });
+        match self
+            .candidate
+            .fault
+            .as_ref()
+            .map(|fault| fault.reason())
+            .or(self.study.bundle.flaw.clone())
+            .or(bound)
+        {
+            Some(why) => Err(refuse(
+                format!("cannot install {}: {why}", self.candidate.name),
+                "Nothing was changed.",
+            )),
+            None => Ok(Content::Copy {
+                from: self.study.bundle.folder.clone(),
+                files: self.study.bundle.paths(),
+            }),
         }
     }
 
@@ -79,10 +124,20 @@ impl Package {
             commit,
             hash,
         };
-        Ok(Step::Record { topic: Topic::Install, key, value: Some(serde_json::to_value(record)?) })
+        Ok(Step::Record {
+            topic: Topic::Install,
+            key,
+            value: Some(serde_json::to_value(record)?),
+        })
     }
 
-    pub(super) fn lock_entry(&self, draft: &Draft<'_>, lock: &Lock, name: &str, is_new: bool) -> Vec<Step> {
+    pub(super) fn lock_entry(
+        &self,
+        draft: &Draft<'_>,
+        lock: &Lock,
+        name: &str,
+        is_new: bool,
+    ) -> Vec<Step> {
         let stated = self
             .candidate
             .doc
@@ -90,7 +145,11 @@ impl Package {
             .and_then(|doc| doc.name.as_deref())
             .filter(|stated| crate::source::repository::folder_name(stated) == name);
         let path = self.skill_path();
-        let tree = self.checkout.revision.trees.get(&*parent(path.as_ref()).to_string_lossy());
+        let tree = self
+            .checkout
+            .revision
+            .trees
+            .get(&*parent(path.as_ref()).to_string_lossy());
         let hash = self.hashes.as_ref().map_or("", |(hash, _)| hash);
         lock.write(
             draft.shelf.env(),
@@ -104,7 +163,12 @@ impl Package {
 }
 
 impl Draft<'_> {
-    pub fn install(&mut self, packages: &[Package], scope: Scope, lock: Option<&Lock>) -> Result<String> {
+    pub fn install(
+        &mut self,
+        packages: &[Package],
+        scope: Scope,
+        lock: Option<&Lock>,
+    ) -> Result<String> {
         let root = self.root_for(scope)?;
         let mut names = Vec::new();
         for package in packages {
@@ -120,15 +184,22 @@ impl Draft<'_> {
             let path = self.create(scope, Candidate::clone(candidate), package.content()?)?;
             if path.starts_with(&package.study.bundle.folder) {
                 return Err(refuse(
-                    format!("cannot install {name}: {} would lie inside its own source", self.show(&path)),
+                    format!(
+                        "cannot install {name}: {} would lie inside its own source",
+                        self.show(&path)
+                    ),
                     "Install it with --to user, or from another folder. Nothing was changed.",
                 ));
             }
-            self.steps.push(package.record(path.to_string_lossy().into_owned())?);
+            self.steps
+                .push(package.record(path.to_string_lossy().into_owned())?);
             if let Some(lock) = lock {
                 self.enter_in_lock(package, lock)?;
             }
-            let (always, run) = (package.cost(self.shelf).tokens, self.shelf.body_tokens(candidate).unwrap_or(0));
+            let (always, run) = (
+                package.cost(self.shelf).tokens,
+                self.shelf.body_tokens(candidate).unwrap_or(0),
+            );
             self.note(format!(
                 "{name} costs {} tokens in every session, and {} when run.",
                 tokens(always),
@@ -137,7 +208,11 @@ impl Draft<'_> {
             self.introduce(package);
             names.push(name);
         }
-        let summary = format!("install {} to {}", some_of(&names), self.show(&root.dir.join(Kind::Skill.folder())));
+        let summary = format!(
+            "install {} to {}",
+            some_of(&names),
+            self.show(&root.dir.join(Kind::Skill.folder()))
+        );
         self.ask(format!("Install {}?", some_of(names)));
         Ok(summary)
     }
@@ -146,14 +221,24 @@ impl Draft<'_> {
         let (name, source) = (&package.candidate.name, package.checkout.source.label());
         let mut is_new = true;
         if let Some(entry) = lock.entry(name) {
-            is_new = !entry.source(self.shelf.env(), lock).is_ok_and(|known| known.label() == source);
+            is_new = !entry
+                .source(self.shelf.env(), lock)
+                .is_ok_and(|known| known.label() == source);
             if !is_new && entry.hash() == package.hashes.as_ref().map(|(hash, _)| hash.as_str()) {
                 return Ok(());
             }
             // The entry also speaks for the installer's copy, of which it must stay true.
             let theirs = parent(&lock.file).join(".agents").join("skills").join(name);
-            let is_theirs = |stray: &Stray| matches!(stray, Stray::AgentsOnly(file) if parent(file) == theirs);
-            if self.shelf.inputs.survey.strays.iter().any(|(stray, _)| is_theirs(stray)) {
+            let is_theirs =
+                |stray: &Stray| matches!(stray, Stray::AgentsOnly(file) if parent(file) == theirs);
+            if self
+                .shelf
+                .inputs
+                .survey
+                .strays
+                .iter()
+                .any(|(stray, _)| is_theirs(stray))
+            {
                 return Err(refuse(
                     format!(
                         "cannot install {name}: {} describes another one, in {}",
@@ -164,11 +249,14 @@ impl Draft<'_> {
                 ));
             }
             self.note(match is_new {
-                true => format!("The lock had {name} from another source, and now has it from {source}."),
+                true => format!(
+                    "The lock had {name} from another source, and now has it from {source}."
+                ),
                 false => format!("{name} has changed in its source since the lock was written."),
             });
         }
-        self.steps.extend(package.lock_entry(self, lock, name, is_new));
+        self.steps
+            .extend(package.lock_entry(self, lock, name, is_new));
         Ok(())
     }
 
@@ -183,13 +271,25 @@ impl Draft<'_> {
                 "{name}, unasked: it has a plugin's manifest, so Claude Code also loads any hooks and servers in it."
             ));
         }
-        for finding in package.findings.iter().filter(|finding| finding.level != Level::Note) {
-            self.note(format!("{name}, {}: {}", finding.level.as_str(), finding.message));
+        for finding in package
+            .findings
+            .iter()
+            .filter(|finding| finding.level != Level::Note)
+        {
+            self.note(format!(
+                "{name}, {}: {}",
+                finding.level.as_str(),
+                finding.message
+            ));
         }
     }
 }
 
 /// In a skills folder, a folder with a manifest loads as a plugin.
 pub(super) fn is_plugin(study: &Study) -> bool {
-    study.bundle.files.iter().any(|file| file.path == ".claude-plugin/plugin.json")
+    study
+        .bundle
+        .files
+        .iter()
+        .any(|file| file.path == ".claude-plugin/plugin.json")
 }

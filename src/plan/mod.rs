@@ -106,10 +106,23 @@ impl Plan {
     /// What happened, where, and what it saves.
     pub fn outcome(&self, env: &Env) -> String {
         let file = |step: &Step| {
-            if let Step::Key { file, dialect: Dialect::Settings, .. } = step { Some(env.show(file)) } else { None }
+            if let Step::Key {
+                file,
+                dialect: Dialect::Settings,
+                ..
+            } = step
+            {
+                Some(env.show(file))
+            } else {
+                None
+            }
         };
         let files: IndexSet<String> = self.change.steps.iter().filter_map(file).collect();
-        let place = if files.is_empty() { String::new() } else { format!(" ({})", some_of(files)) };
+        let place = if files.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", some_of(files))
+        };
         let effect = if self.effect.before == self.effect.after {
             String::new()
         } else {
@@ -146,18 +159,31 @@ pub fn preview(shelf: &Shelf, setup: &Setup, request: &Request) -> Result<Setup>
 
 /// What undoing `entry` does to the listing, and what to run afterwards. `Writer::undo` carries it out.
 /// `read` is `archive::arriving`: what comes back from the trash is on no shelf.
-pub fn undoing(shelf: &Shelf, entry: &Entry, read: impl Fn(&Arc<Root>, &Path, &Path) -> Option<Candidate>) -> Plan {
+pub fn undoing(
+    shelf: &Shelf,
+    entry: &Entry,
+    read: impl Fn(&Arc<Root>, &Path, &Path) -> Option<Candidate>,
+) -> Plan {
     let mut draft = Draft::new(shelf, shelf.setup().clone());
     for step in entry.undo_steps() {
         match &step {
-            Step::Key { file, key, value, .. } => {
+            Step::Key {
+                file, key, value, ..
+            } => {
                 draft.setup.settings.edit(file, &key.path(), value.clone());
-                draft.advice.extend((key.maps == [PLUGINS]).then_some(RELOAD_PLUGINS));
+                draft
+                    .advice
+                    .extend((key.maps == [PLUGINS]).then_some(RELOAD_PLUGINS));
             }
             Step::Move { from, to } => {
-                draft.setup.candidates.retain(|other| ![&other.entry, &other.path].contains(&&Some(from.clone())));
+                draft
+                    .setup
+                    .candidates
+                    .retain(|other| ![&other.entry, &other.path].contains(&&Some(from.clone())));
                 let mut roots = shelf.setup().roots.iter();
-                if let Some((root, new)) = roots.find_map(|root| Some((root, read(root, from, to)?))) {
+                if let Some((root, new)) =
+                    roots.find_map(|root| Some((root, read(root, from, to)?)))
+                {
                     draft.bring(root, new);
                 }
             }
@@ -180,13 +206,24 @@ impl Draft<'_> {
             Request::Restore(keys) => self.restore(keys),
             Request::New { name, scope } => self.start(name, *scope),
             Request::Fix(fixes) => self.fix(fixes),
-            Request::Install { packages, scope, lock } => self.install(packages, *scope, lock.as_deref()),
+            Request::Install {
+                packages,
+                scope,
+                lock,
+            } => self.install(packages, *scope, lock.as_deref()),
             Request::Update { updates, force } => self.update(updates, *force),
-            Request::Sync { agents, scope, hold, release, only } => {
-                self.sync(agents, *scope, hold, release, only.as_deref())
-            }
+            Request::Sync {
+                agents,
+                scope,
+                hold,
+                release,
+                only,
+            } => self.sync(agents, *scope, hold, release, only.as_deref()),
             Request::All { title, requests } => {
-                let parts = requests.iter().map(|request| self.add(request)).collect::<Result<Vec<_>>>()?;
+                let parts = requests
+                    .iter()
+                    .map(|request| self.add(request))
+                    .collect::<Result<Vec<_>>>()?;
                 Ok(match parts.as_slice() {
                     [one] => format!("{title}: {one}"),
                     _ => format!("{title}: {}", count(parts.len(), "decision")),

@@ -70,37 +70,52 @@ pub struct Leeway {
 
 impl Leeway {
     pub fn of(shelf: &Shelf, row: &Row) -> Leeway {
-        let in_use = shelf
-            .namesakes(row)
-            .find(|other| other.kept || (other.outcome.status.is_live() && other.last.is_some() && !other.is_unused()));
+        let in_use = shelf.namesakes(row).find(|other| {
+            other.kept
+                || (other.outcome.status.is_live() && other.last.is_some() && !other.is_unused())
+        });
         let policy = shelf
             .setup()
             .settings
             .managed(&[OVERRIDES, row.name()])
             .map(|_| "managed settings decide its state".to_owned());
         let used_elsewhere = || {
-            shelf
-                .inputs
-                .elsewhere
-                .iter()
-                .any(|other| other.name == row.name() && shelf.credits.tally(&Identity::of(other)).total() > 0)
+            shelf.inputs.elsewhere.iter().any(|other| {
+                other.name == row.name() && shelf.credits.tally(&Identity::of(other)).total() > 0
+            })
         };
         Leeway {
-            needed_by: pointers(shelf, row).into_iter().find(|pointer| pointer.binding).map(|pointer| pointer.label),
-            fixed: in_use.map(|other| format!("{} is in use and would share its state", other.id())).or(policy),
+            needed_by: pointers(shelf, row)
+                .into_iter()
+                .find(|pointer| pointer.binding)
+                .map(|pointer| pointer.label),
+            fixed: in_use
+                .map(|other| format!("{} is in use and would share its state", other.id()))
+                .or(policy),
             // A state in the user's settings would reach that other project's copy too.
-            to: (default_level(shelf, row) == Level::User && used_elsewhere()).then_some(Level::Local),
+            to: (default_level(shelf, row) == Level::User && used_elsewhere())
+                .then_some(Level::Local),
         }
     }
 }
 
 /// What names a skill. A subagent's `skills` list counts even where the name is a plain word.
 fn pointers(shelf: &Shelf, row: &Row) -> Vec<Pointer> {
-    let is_it =
-        |name: &String| name == row.name() || row.name().split_once(':').is_some_and(|(_, short)| short == name);
-    let preloaders = shelf.neighbours(row).filter(|(other, _)| other.preloads.iter().any(is_it));
+    let is_it = |name: &String| {
+        name == row.name()
+            || row
+                .name()
+                .split_once(':')
+                .is_some_and(|(_, short)| short == name)
+    };
+    let preloaders = shelf
+        .neighbours(row)
+        .filter(|(other, _)| other.preloads.iter().any(is_it));
     preloaders
-        .map(|(other, _)| Pointer { label: other.label.clone(), binding: true })
+        .map(|(other, _)| Pointer {
+            label: other.label.clone(),
+            binding: true,
+        })
         .chain(shelf.pointers(row))
         .collect()
 }
@@ -112,15 +127,24 @@ pub fn cards(shelf: &Shelf) -> Vec<Card> {
     let sessions_here = history
         .sessions
         .iter()
-        .filter(|session| session.last >= shelf.inputs.window() && history.places[session.place].project == family)
+        .filter(|session| {
+            session.last >= shelf.inputs.window() && history.places[session.place].project == family
+        })
         .count();
     let skills = shelf
         .rows
         .iter()
         .filter(|row| row.is_undecided() && row.candidate.plugin.is_none())
         .filter_map(|row| skill_card(shelf, row, sessions_here));
-    let mut cards: Vec<Card> =
-        skills.chain(shelf.setup().plugins.iter().filter_map(|plugin| plugin_card(shelf, plugin))).collect();
+    let mut cards: Vec<Card> = skills
+        .chain(
+            shelf
+                .setup()
+                .plugins
+                .iter()
+                .filter_map(|plugin| plugin_card(shelf, plugin)),
+        )
+        .collect();
     cards.sort_by(|a, b| a.rank.cmp(&b.rank).then_with(|| a.title.cmp(&b.title)));
     cards
 }
@@ -128,26 +152,41 @@ pub fn cards(shelf: &Shelf) -> Vec<Card> {
 fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
     let (candidate, uses) = (&row.candidate, &row.uses);
     // A use that only Claude Code's counter knows says nothing of who ran it, or where.
-    let well_known = row.evidence.lack(shelf.covered, shelf.inputs.window()).is_none()
+    let well_known = row
+        .evidence
+        .lack(shelf.covered, shelf.inputs.window())
+        .is_none()
         && row.last == uses.last
         && !row.offer.mostly_undescribed();
     let only_typed = well_known && uses.user == uses.total() && candidate.user_invocable();
     let only_elsewhere = well_known
         && candidate.scope == Scope::User
         && sessions_here >= MIN_SESSIONS
-        && !uses.projects.keys().any(|project| project.starts_with(shelf.setup().family()));
+        && !uses
+            .projects
+            .keys()
+            .any(|project| project.starts_with(shelf.setup().family()));
     if row.is_in_use() && !only_typed && !only_elsewhere {
         return None;
     }
     let leeway = Leeway::of(shelf, row);
-    let (free, can_hide) = (leeway.fixed.is_none(), leeway.fixed.is_none() && leeway.needed_by.is_none());
+    let (free, can_hide) = (
+        leeway.fixed.is_none(),
+        leeway.fixed.is_none() && leeway.needed_by.is_none(),
+    );
     let tied = super::affects::tie(shelf, row);
-    let can_move = candidate.scope.is_own() && tied.is_none() && leeway.needed_by.is_none() && !row.is_in_use();
+    let can_move = candidate.scope.is_own()
+        && tied.is_none()
+        && leeway.needed_by.is_none()
+        && !row.is_in_use();
     let offers = [
         (Choice::Keep, true),
         (Choice::NameOnly, free),
         (Choice::UserOnly, can_hide && candidate.user_invocable()),
-        (Choice::OffHere, can_hide && row.is_in_use() && only_elsewhere),
+        (
+            Choice::OffHere,
+            can_hide && row.is_in_use() && only_elsewhere,
+        ),
         (Choice::Off, can_hide && !row.is_in_use()),
         (Choice::Archive, can_move),
         (Choice::Remove, can_move),
@@ -185,9 +224,16 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
         title: row.name().to_owned(),
         keys: vec![row.key.clone()],
         plugin: None,
-        choices: offers.into_iter().filter_map(|(choice, offered)| offered.then_some(choice)).collect(),
+        choices: offers
+            .into_iter()
+            .filter_map(|(choice, offered)| offered.then_some(choice))
+            .collect(),
         rank: (
-            if row.is_unused() { 0 } else { 1 + u8::from(suggestion.is_none()) },
+            if row.is_unused() {
+                0
+            } else {
+                1 + u8::from(suggestion.is_none())
+            },
             std::cmp::Reverse(row.full.tokens),
         ),
         suggestion,
@@ -197,42 +243,90 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
 }
 
 fn plugin_card(shelf: &Shelf, plugin: &Plugin) -> Option<Card> {
-    let rows: Vec<&Row> = shelf.plugin_rows(&plugin.id).filter(|row| row.outcome.status.is_live()).collect();
-    let (used, idle): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.is_in_use() || row.kept);
+    let rows: Vec<&Row> = shelf
+        .plugin_rows(&plugin.id)
+        .filter(|row| row.outcome.status.is_live())
+        .collect();
+    let (used, idle): (Vec<&Row>, Vec<&Row>) =
+        rows.iter().partition(|row| row.is_in_use() || row.kept);
     let is_partly_used = !used.is_empty();
-    if !idle.iter().any(|row| if is_partly_used { row.is_waste() } else { row.is_undecided() })
-        || shelf.setup().settings.managed(&[PLUGINS, &plugin.id]).is_some()
+    if !idle.iter().any(|row| {
+        if is_partly_used {
+            row.is_waste()
+        } else {
+            row.is_undecided()
+        }
+    }) || shelf
+        .setup()
+        .settings
+        .managed(&[PLUGINS, &plugin.id])
+        .is_some()
     {
         return None;
     }
-    let needed_by = idle.iter().find_map(|row| pointers(shelf, row).into_iter().find(|pointer| pointer.binding));
-    let obstacle = used.iter().find_map(|row| super::detach::detach_obstacle(shelf, row, &used));
+    let needed_by = idle.iter().find_map(|row| {
+        pointers(shelf, row)
+            .into_iter()
+            .find(|pointer| pointer.binding)
+    });
+    let obstacle = used
+        .iter()
+        .find_map(|row| super::detach::detach_obstacle(shelf, row, &used));
     let all_unused = idle.iter().all(|row| row.is_unused());
     let (suggestion, reason) = match (&needed_by, plugin.extras()) {
-        (Some(pointer), _) => (None, format!("No suggestion: one of its skills is named by {}.", pointer.label)),
-        (None, extras) if !extras.is_empty() => (None, format!("No suggestion: with it would go {}.", some_of(extras))),
+        (Some(pointer), _) => (
+            None,
+            format!(
+                "No suggestion: one of its skills is named by {}.",
+                pointer.label
+            ),
+        ),
+        (None, extras) if !extras.is_empty() => (
+            None,
+            format!("No suggestion: with it would go {}.", some_of(extras)),
+        ),
         _ if is_partly_used => (
             None,
             obstacle.as_ref().map_or_else(
-                || "Its used skills can be copied out, but copies no longer update with it.".to_owned(),
+                || {
+                    "Its used skills can be copied out, but copies no longer update with it."
+                        .to_owned()
+                },
                 |why| format!("No suggestion: {why}."),
             ),
         ),
         _ if !all_unused => (None, "No suggestion: the evidence is too thin.".to_owned()),
-        _ if idle.iter().any(|row| row.offer.mostly_undescribed()) => {
-            (None, "It never had its chance: its skills were mostly offered without their descriptions.".to_owned())
-        }
-        _ => (Some(Choice::PluginOff), "None of its skills is used, and it brings nothing else.".to_owned()),
+        _ if idle.iter().any(|row| row.offer.mostly_undescribed()) => (
+            None,
+            "It never had its chance: its skills were mostly offered without their descriptions."
+                .to_owned(),
+        ),
+        _ => (
+            Some(Choice::PluginOff),
+            "None of its skills is used, and it brings nothing else.".to_owned(),
+        ),
     };
-    let way_out = if is_partly_used { obstacle.is_none().then_some(Choice::CopyUsed) } else { Some(Choice::PluginOff) };
+    let way_out = if is_partly_used {
+        obstacle.is_none().then_some(Choice::CopyUsed)
+    } else {
+        Some(Choice::PluginOff)
+    };
     Some(Card {
         title: plugin.id.clone(),
         keys: rows.iter().map(|row| row.key.clone()).collect(),
         plugin: Some(plugin.id.clone()),
-        choices: [Choice::Keep].into_iter().chain(way_out.filter(|_| needed_by.is_none())).collect(),
+        choices: [Choice::Keep]
+            .into_iter()
+            .chain(way_out.filter(|_| needed_by.is_none()))
+            .collect(),
         rank: (
             if all_unused { 0 } else { 2 },
-            std::cmp::Reverse(idle.iter().filter(|row| row.is_undecided()).map(|row| row.full.tokens).sum()),
+            std::cmp::Reverse(
+                idle.iter()
+                    .filter(|row| row.is_undecided())
+                    .map(|row| row.full.tokens)
+                    .sum(),
+            ),
         ),
         suggestion,
         reason,
@@ -247,7 +341,11 @@ impl Card {
 
     pub fn request(&self, shelf: &Shelf, choice: Choice) -> Request {
         let keys = self.keys.clone();
-        let state = |state: State, to: Option<Level>| Request::State { keys: keys.clone(), state, to };
+        let state = |state: State, to: Option<Level>| Request::State {
+            keys: keys.clone(),
+            state,
+            to,
+        };
         match choice {
             Choice::Keep => Request::Keep { keys, lift: false },
             Choice::NameOnly => state(State::NameOnly, self.to),
@@ -257,9 +355,17 @@ impl Card {
             Choice::Archive => Request::Archive(keys),
             Choice::Remove => Request::Remove(keys),
             Choice::PluginOff | Choice::CopyUsed => {
-                let keep =
-                    self.rows(shelf).filter(|row| row.is_in_use() || row.kept).map(|row| row.key.clone()).collect();
-                Request::Plugin { id: self.plugin.clone().unwrap_or_default(), on: false, to: None, keep }
+                let keep = self
+                    .rows(shelf)
+                    .filter(|row| row.is_in_use() || row.kept)
+                    .map(|row| row.key.clone())
+                    .collect();
+                Request::Plugin {
+                    id: self.plugin.clone().unwrap_or_default(),
+                    on: false,
+                    to: None,
+                    keep,
+                }
             }
         }
     }
@@ -269,17 +375,33 @@ impl Card {
         let (now, full) = rows
             .iter()
             .filter(|row| row.outcome.status.in_listing())
-            .fold((0, 0), |(now, full), row| (now + row.cost.tokens, full + row.full.tokens));
-        let wants = if full > now { format!(" ({} with its description)", tokens(full)) } else { String::new() };
-        let mut facts = vec![("Costs", format!("{} tokens in every session{wants}", tokens(now)))];
+            .fold((0, 0), |(now, full), row| {
+                (now + row.cost.tokens, full + row.full.tokens)
+            });
+        let wants = if full > now {
+            format!(" ({} with its description)", tokens(full))
+        } else {
+            String::new()
+        };
+        let mut facts = vec![(
+            "Costs",
+            format!("{} tokens in every session{wants}", tokens(now)),
+        )];
         let names = |in_use: bool| {
-            Some(some_of(rows.iter().filter(|row| row.is_in_use() == in_use).map(|row| row.name())))
-                .filter(|names| !names.is_empty())
+            Some(some_of(
+                rows.iter()
+                    .filter(|row| row.is_in_use() == in_use)
+                    .map(|row| row.name()),
+            ))
+            .filter(|names| !names.is_empty())
         };
         if let Some(plugin) = self.plugin.as_ref().and_then(|id| shelf.setup().plugin(id)) {
             facts.push(("Skills", count(rows.len(), "skill")));
             facts.extend(
-                names(true).map(|names| ("In use", names)).into_iter().chain(names(false).map(|names| ("Idle", names))),
+                names(true)
+                    .map(|names| ("In use", names))
+                    .into_iter()
+                    .chain(names(false).map(|names| ("Idle", names))),
             );
             facts.extend(
                 rows.iter()
@@ -295,9 +417,19 @@ impl Card {
                 ("Offered", shelf.offered(row)),
             ]);
         }
-        let named_by: indexmap::IndexSet<String> =
-            rows.iter().flat_map(|row| pointers(shelf, row)).map(|pointer| pointer.label).collect();
-        facts.push(("Named by", if named_by.is_empty() { "nothing".to_owned() } else { some_of(named_by) }));
+        let named_by: indexmap::IndexSet<String> = rows
+            .iter()
+            .flat_map(|row| pointers(shelf, row))
+            .map(|pointer| pointer.label)
+            .collect();
+        facts.push((
+            "Named by",
+            if named_by.is_empty() {
+                "nothing".to_owned()
+            } else {
+                some_of(named_by)
+            },
+        ));
         facts
     }
 }

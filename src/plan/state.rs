@@ -18,11 +18,20 @@ use std::path::PathBuf;
 /// Where a state goes when no file is named: local for a project's skill or where the project decides now.
 pub fn default_level(shelf: &Shelf, row: &Row) -> Level {
     let settings = &shelf.setup().settings;
-    let deciding = match row.candidate.plugin.as_deref().filter(|_| row.candidate.scope == Scope::Plugin) {
+    let deciding = match row
+        .candidate
+        .plugin
+        .as_deref()
+        .filter(|_| row.candidate.scope == Scope::Plugin)
+    {
         Some(id) => settings.decide(&[PLUGINS, id]),
         None => settings.decide(&[OVERRIDES, row.name()]),
     };
-    if row.candidate.project().is_some() { Level::Local } else { level_after(deciding) }
+    if row.candidate.project().is_some() {
+        Level::Local
+    } else {
+        level_after(deciding)
+    }
 }
 
 fn level_after(deciding: Option<(&Value, &Layer)>) -> Level {
@@ -34,11 +43,20 @@ fn level_after(deciding: Option<(&Value, &Layer)>) -> Level {
 }
 
 fn reach(level: Level) -> &'static str {
-    if level == Level::User { "everywhere" } else { "in this project" }
+    if level == Level::User {
+        "everywhere"
+    } else {
+        "in this project"
+    }
 }
 
 impl Draft<'_> {
-    pub fn set_state(&mut self, keys: &[String], state: State, to: Option<Level>) -> Result<String> {
+    pub fn set_state(
+        &mut self,
+        keys: &[String],
+        state: State,
+        to: Option<Level>,
+    ) -> Result<String> {
         let (mut names, mut reaches) = (IndexSet::new(), IndexSet::new());
         for row in self.rows(keys)? {
             let name = row.name();
@@ -48,12 +66,17 @@ impl Draft<'_> {
                         "Only the whole plugin can go: skillshelf plugin off {id} (add --keep SKILL to keep a copy of some)."
                     );
                     return Err(refuse(
-                        format!("{name} belongs to a plugin, and a plugin's skills ignore overrides"),
+                        format!(
+                            "{name} belongs to a plugin, and a plugin's skills ignore overrides"
+                        ),
                         hint,
                     ));
                 }
                 (Scope::Synced, _) => {
-                    return Err(refuse(format!("{name} is synced from claude.ai"), "Turn it off there."));
+                    return Err(refuse(
+                        format!("{name} is synced from claude.ai"),
+                        "Turn it off there.",
+                    ));
                 }
                 _ if !names.insert(name) => continue,
                 _ => {}
@@ -67,20 +90,45 @@ impl Draft<'_> {
                 .state(&row.candidate.name)
                 .filter(|_| name != row.candidate.name)
                 .map_or(State::On, |(state, _)| state);
-            let unset = (state == State::On && fallback == State::On).then(|| State::On.as_str().into());
-            self.write(Key::within(OVERRIDES, name), state.as_str().into(), unset, level, to.is_some())?;
+            let unset =
+                (state == State::On && fallback == State::On).then(|| State::On.as_str().into());
+            self.write(
+                Key::within(OVERRIDES, name),
+                state.as_str().into(),
+                unset,
+                level,
+                to.is_some(),
+            )?;
             self.tell_copies(row, level);
             let held = row.outcome.state_file.is_none()
-                && matches!(row.outcome.status, Status::Manual | Status::Off | Status::Broken);
-            if let Some(reason) = row.outcome.reason.as_ref().filter(|_| held && state <= State::NameOnly) {
+                && matches!(
+                    row.outcome.status,
+                    Status::Manual | Status::Off | Status::Broken
+                );
+            if let Some(reason) = row
+                .outcome
+                .reason
+                .as_ref()
+                .filter(|_| held && state <= State::NameOnly)
+            {
                 self.note(format!("{name} stays out of the listing: {reason}."));
             }
             if state == State::UserInvocableOnly && !row.candidate.user_invocable() {
-                self.note(format!("Nobody can call {name} now: its frontmatter closes it to you."));
+                self.note(format!(
+                    "Nobody can call {name} now: its frontmatter closes it to you."
+                ));
             }
         }
-        let reach = if reaches.len() == 1 { format!(" {}", reaches[0]) } else { String::new() };
-        Ok(format!("set {} to {}{reach}", some_of(names), state.label()))
+        let reach = if reaches.len() == 1 {
+            format!(" {}", reaches[0])
+        } else {
+            String::new()
+        };
+        Ok(format!(
+            "set {} to {}{reach}",
+            some_of(names),
+            state.label()
+        ))
     }
 
     /// A state belongs to a name, not to a copy.
@@ -90,23 +138,48 @@ impl Draft<'_> {
             .namesakes(row)
             .filter(|other| other.candidate.scope != Scope::Plugin && other.name() == row.name())
             .map(Row::id);
-        let elsewhere =
-            self.shelf.inputs.elsewhere.iter().filter(|other| level == Level::User && other.name == row.name());
+        let elsewhere = self
+            .shelf
+            .inputs
+            .elsewhere
+            .iter()
+            .filter(|other| level == Level::User && other.name == row.name());
         let copies: Vec<String> = here
-            .chain(elsewhere.filter_map(|other| Some(format!("the copy in {}", self.show(other.project()?)))))
+            .chain(
+                elsewhere.filter_map(|other| {
+                    Some(format!("the copy in {}", self.show(other.project()?)))
+                }),
+            )
             .collect();
         if !copies.is_empty() {
-            self.note(format!("A state belongs to the name {}, so this also changes {}.", row.name(), some_of(copies)));
+            self.note(format!(
+                "A state belongs to the name {}, so this also changes {}.",
+                row.name(),
+                some_of(copies)
+            ));
         }
     }
 
-    pub fn switch_plugin(&mut self, id: &str, on: bool, to: Option<Level>, keep: &[String]) -> Result<String> {
+    pub fn switch_plugin(
+        &mut self,
+        id: &str,
+        on: bool,
+        to: Option<Level>,
+        keep: &[String],
+    ) -> Result<String> {
         let plugin = self.shelf.setup().plugin(id);
         let level = to.unwrap_or_else(|| level_after(self.setup.settings.decide(&[PLUGINS, id])));
         // Absent means off for a marketplace's plugin, and on for a built-in one or one in the skills folder.
-        let unset = (on && plugin.is_none_or(|plugin| plugin.on_by_default)).then_some(Value::Bool(true));
+        let unset =
+            (on && plugin.is_none_or(|plugin| plugin.on_by_default)).then_some(Value::Bool(true));
         let copied = self.detach(id, keep)?;
-        self.write(Key::within(PLUGINS, id), on.into(), unset, level, to.is_some())?;
+        self.write(
+            Key::within(PLUGINS, id),
+            on.into(),
+            unset,
+            level,
+            to.is_some(),
+        )?;
         self.advice.insert(RELOAD_PLUGINS);
         let rows: Vec<&Row> = self.shelf.plugin_rows(id).collect();
         if let Some(plugin) = plugin.filter(|plugin| !on && self.shelf.setup().is_on(plugin)) {
@@ -121,35 +194,82 @@ impl Draft<'_> {
                 .filter(|row| row.is_in_use() && !keep.contains(&row.key))
                 .map(|row| format!("{} (last {})", row.name(), self.shelf.last_used(row)))
                 .collect();
-            self.notes.extend((!used.is_empty()).then(|| format!("In use, and going too: {}.", some_of(used))));
+            self.notes.extend(
+                (!used.is_empty()).then(|| format!("In use, and going too: {}.", some_of(used))),
+            );
         }
-        if let Some(extras) = plugin.map(|plugin| plugin.extras()).filter(|extras| !extras.is_empty()) {
-            self.note(format!("With it {} {}.", if on { "come" } else { "go" }, some_of(extras)));
+        if let Some(extras) = plugin
+            .map(|plugin| plugin.extras())
+            .filter(|extras| !extras.is_empty())
+        {
+            self.note(format!(
+                "With it {} {}.",
+                if on { "come" } else { "go" },
+                some_of(extras)
+            ));
         }
-        Ok(format!("turn the plugin {id} {} {}{copied}", if on { "on" } else { "off" }, reach(level)))
+        Ok(format!(
+            "turn the plugin {id} {} {}{copied}",
+            if on { "on" } else { "off" },
+            reach(level)
+        ))
     }
 
     pub fn set_fraction(&mut self, fraction: f64) -> Result<String> {
         let level = level_after(self.setup.settings.decide(&[FRACTION]));
-        self.write(Key { maps: Vec::new(), name: FRACTION.to_owned() }, fraction.into(), None, level, false)?;
+        self.write(
+            Key {
+                maps: Vec::new(),
+                name: FRACTION.to_owned(),
+            },
+            fraction.into(),
+            None,
+            level,
+            false,
+        )?;
         Ok(format!("set {FRACTION} to {fraction} {}", reach(level)))
     }
 
     /// Puts `value` in force from `level`, or fails and names the file that wins.
     /// `unset` is the value, if an absent key means the same. To turn on, the key is removed where that is enough.
-    fn write(&mut self, key: Key, value: Value, unset: Option<Value>, level: Level, named: bool) -> Result<()> {
+    fn write(
+        &mut self,
+        key: Key,
+        value: Value,
+        unset: Option<Value>,
+        level: Level,
+        named: bool,
+    ) -> Result<()> {
         let (path, settings) = (key.path(), &self.setup.settings);
-        let in_home =
-            || refuse("there is no project here: this folder's settings are your own", "Use --to user or --to local.");
+        let in_home = || {
+            refuse(
+                "there is no project here: this folder's settings are your own",
+                "Use --to user or --to local.",
+            )
+        };
         let target = settings.file(level).ok_or_else(in_home)?;
         let deciding = settings.decide(&path);
-        if !named && target.void.is_none() && deciding.map(|(found, _)| found).or(unset.as_ref()) == Some(&value) {
+        if !named
+            && target.void.is_none()
+            && deciding.map(|(found, _)| found).or(unset.as_ref()) == Some(&value)
+        {
             return Ok(());
         }
-        let holding = || settings.layers.iter().filter(|layer| layer.level == level && layer.get(&path).is_some());
+        let holding = || {
+            settings
+                .layers
+                .iter()
+                .filter(|layer| layer.level == level && layer.get(&path).is_some())
+        };
         // Only the layers below count: a higher one may be private, and the named file must be right without it.
-        let below = settings.layers.iter().rev().filter(|layer| layer.level < level).find_map(|layer| layer.get(&path));
-        let turns_on = unset.is_some() || ((value == true || value == State::On.as_str()) && holding().count() > 0);
+        let below = settings
+            .layers
+            .iter()
+            .rev()
+            .filter(|layer| layer.level < level)
+            .find_map(|layer| layer.get(&path));
+        let turns_on = unset.is_some()
+            || ((value == true || value == State::On.as_str()) && holding().count() > 0);
         let edits: Vec<(PathBuf, Option<Value>)> =
             match turns_on && below.or(unset.as_ref()) == Some(&value) && target.void.is_none() {
                 true => holding().map(|layer| (layer.path.clone(), None)).collect(),
@@ -168,14 +288,32 @@ impl Draft<'_> {
         }
         for (file, value) in edits {
             self.setup.settings.edit(&file, &path, value.clone());
-            self.steps.push(Step::Key { file, dialect: Dialect::Settings, key: key.clone(), value });
+            self.steps.push(Step::Key {
+                file,
+                dialect: Dialect::Settings,
+                key: key.clone(),
+                value,
+            });
         }
-        match self.setup.settings.decide(&path).filter(|(found, _)| **found != value) {
+        match self
+            .setup
+            .settings
+            .decide(&path)
+            .filter(|(found, _)| **found != value)
+        {
             Some((found, layer)) => Err(refuse(
-                format!("{} sets {} to {found}, and that file wins", self.show(&layer.path), key.name),
+                format!(
+                    "{} sets {} to {found}, and that file wins",
+                    self.show(&layer.path),
+                    key.name
+                ),
                 match layer.level {
-                    Level::Managed => "Only an administrator can change managed settings. Nothing was written.",
-                    _ => "Save it for this project (--to local), or change that file. Nothing was written.",
+                    Level::Managed => {
+                        "Only an administrator can change managed settings. Nothing was written."
+                    }
+                    _ => {
+                        "Save it for this project (--to local), or change that file. Nothing was written."
+                    }
                 },
             )),
             None => Ok(()),
@@ -189,7 +327,12 @@ impl Draft<'_> {
             key: row.identity.to_string(),
             value: (!lift).then_some(Value::Bool(true)),
         };
-        self.steps.extend(rows.iter().filter(|row| row.kept == lift).map(step));
-        Ok(format!("{} {}", if lift { "stop keeping" } else { "keep" }, some_of(rows.iter().map(|row| row.name()))))
+        self.steps
+            .extend(rows.iter().filter(|row| row.kept == lift).map(step));
+        Ok(format!(
+            "{} {}",
+            if lift { "stop keeping" } else { "keep" },
+            some_of(rows.iter().map(|row| row.name()))
+        ))
     }
 }

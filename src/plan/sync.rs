@@ -44,8 +44,18 @@ impl Sharing {
 
 /// `None` for a row that is not for this agent's folder.
 pub fn sharing(shelf: &Shelf, row: &Row, agent: &Agent) -> Option<Sharing> {
-    let held = shelf.inputs.survey.holds.contains(&*agent.folder.join(&row.candidate.name).to_string_lossy());
-    judge(shelf, row, agent, held, agent.sees_through(&row.candidate.name))
+    let held = shelf
+        .inputs
+        .survey
+        .holds
+        .contains(&*agent.folder.join(&row.candidate.name).to_string_lossy());
+    judge(
+        shelf,
+        row,
+        agent,
+        held,
+        agent.sees_through(&row.candidate.name),
+    )
 }
 
 /// For a name in a real folder, whether the sync so far puts it there or takes it away.
@@ -54,46 +64,87 @@ type Moves = HashMap<(PathBuf, String), bool>;
 /// The other folder through which an agent meets a name after `moves`.
 fn through<'a>(agent: &'a Agent, name: &str, moves: &Moves) -> Option<&'a PathBuf> {
     let has = |other: &&Shared| {
-        moves.get(&(other.real_folder.clone(), name.to_owned())).copied().unwrap_or_else(|| other.names.contains(name))
+        moves
+            .get(&(other.real_folder.clone(), name.to_owned()))
+            .copied()
+            .unwrap_or_else(|| other.names.contains(name))
     };
     agent.others.iter().find(has).map(|other| &other.folder)
 }
 
 /// How many skills an agent sees after `moves`.
 fn count_after(agent: &Agent, moves: &Moves) -> usize {
-    let names: BTreeSet<&String> = agent.sees.iter().chain(moves.keys().map(|(_, name)| name)).collect();
+    let names: BTreeSet<&String> = agent
+        .sees
+        .iter()
+        .chain(moves.keys().map(|(_, name)| name))
+        .collect();
     let stays = |name: &&String| {
         let is_elsewhere = agent.sees_through(name).is_some();
-        let own = moves.get(&(agent.real_folder.clone(), (*name).clone())).copied();
-        own.unwrap_or(agent.sees.contains(*name) && !is_elsewhere) || through(agent, name, moves).is_some()
+        let own = moves
+            .get(&(agent.real_folder.clone(), (*name).clone()))
+            .copied();
+        own.unwrap_or(agent.sees.contains(*name) && !is_elsewhere)
+            || through(agent, name, moves).is_some()
     };
     names.into_iter().filter(stays).count()
 }
 
-fn judge(shelf: &Shelf, row: &Row, agent: &Agent, held: bool, through: Option<&PathBuf>) -> Option<Sharing> {
+fn judge(
+    shelf: &Shelf,
+    row: &Row,
+    agent: &Agent,
+    held: bool,
+    through: Option<&PathBuf>,
+) -> Option<Sharing> {
     let candidate = &row.candidate;
     let is_shared = candidate.kind == Kind::Skill
         && candidate.fault.is_none()
         && candidate.scope == agent.scope
         && candidate.root.as_ref() == shelf.setup().root_for(agent.scope);
-    let placement = shelf.inputs.survey.placements.get(&agent.folder.join(&candidate.name)).filter(|_| is_shared)?;
+    let placement = shelf
+        .inputs
+        .survey
+        .placements
+        .get(&agent.folder.join(&candidate.name))
+        .filter(|_| is_shared)?;
     // A project's own settings are about Claude Code in that project, and say nothing of other agents.
-    let layers =
-        shelf.setup().settings.layers.iter().rev().filter(|layer| matches!(layer.level, Level::User | Level::Managed));
-    let is_off =
-        layers.filter_map(|layer| layer.get(&[OVERRIDES, &candidate.name])).next().is_some_and(|state| state == "off");
-    let uncopyable = || shelf.study(&row.key)?.bundle.flaw.clone().filter(|_| agent.copies);
+    let layers = shelf
+        .setup()
+        .settings
+        .layers
+        .iter()
+        .rev()
+        .filter(|layer| matches!(layer.level, Level::User | Level::Managed));
+    let is_off = layers
+        .filter_map(|layer| layer.get(&[OVERRIDES, &candidate.name]))
+        .next()
+        .is_some_and(|state| state == "off");
+    let uncopyable = || {
+        shelf
+            .study(&row.key)?
+            .bundle
+            .flaw
+            .clone()
+            .filter(|_| agent.copies)
+    };
     Some(match (&placement.target, through) {
         (Target::Source, _) => Sharing::Through(agent.folder.clone()),
         (Target::Changed, _) => Sharing::Conflict("its copy was changed there, and is left alone"),
         (_, Some(folder)) => Sharing::Through(folder.clone()),
         _ if held => Sharing::Held,
         _ if is_off => Sharing::Off,
-        (Target::Foreign, _) => Sharing::Conflict("a conflict: it has another of that name, which is left alone"),
-        (target, _) => agent
-            .refusal(candidate)
-            .or_else(uncopyable)
-            .map_or(if *target == Target::Free { Sharing::Missing } else { Sharing::Synced }, Sharing::Refused),
+        (Target::Foreign, _) => {
+            Sharing::Conflict("a conflict: it has another of that name, which is left alone")
+        }
+        (target, _) => agent.refusal(candidate).or_else(uncopyable).map_or(
+            if *target == Target::Free {
+                Sharing::Missing
+            } else {
+                Sharing::Synced
+            },
+            Sharing::Refused,
+        ),
     })
 }
 
@@ -109,8 +160,14 @@ impl Draft<'_> {
         let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
         self.root_for(scope)?;
         let known = || survey.agents.iter().filter(|agent| agent.scope == scope);
-        if let Some(name) = names.iter().find(|name| known().all(|agent| agent.name != **name)) {
-            let all = known().map(|agent| agent.name.as_str()).collect::<Vec<_>>().join(", ");
+        if let Some(name) = names
+            .iter()
+            .find(|name| known().all(|agent| agent.name != **name))
+        {
+            let all = known()
+                .map(|agent| agent.name.as_str())
+                .collect::<Vec<_>>()
+                .join(", ");
             return Err(refuse(
                 format!("no agent is named {name}"),
                 format!("Known are {all}. The config can add one."),
@@ -118,7 +175,9 @@ impl Draft<'_> {
         }
         let agents: Vec<&Agent> = known().filter(|agent| agent.is_meant(names)).collect();
         self.notes.extend(
-            agents.is_empty().then(|| "No other agent was found. Name one to sync to it all the same.".to_owned()),
+            agents.is_empty().then(|| {
+                "No other agent was found. Name one to sync to it all the same.".to_owned()
+            }),
         );
         if let Some(row) = self
             .rows(&[hold, release].concat())?
@@ -126,26 +185,43 @@ impl Draft<'_> {
             .find(|row| row.candidate.kind != Kind::Skill || row.candidate.scope != scope)
         {
             return Err(refuse(
-                format!("{} is not one of the {} skills that are synced", row.id(), scope.as_str()),
+                format!(
+                    "{} is not one of the {} skills that are synced",
+                    row.id(),
+                    scope.as_str()
+                ),
                 "--to says whose skills are meant. Nothing was changed.",
             ));
         }
         // A folder that other agents read goes first, because what it gets they do not need.
         let mut in_turn = agents.clone();
         in_turn.sort_by_key(|agent| {
-            !agents.iter().flat_map(|reader| &reader.others).any(|other| other.real_folder == agent.real_folder)
+            !agents
+                .iter()
+                .flat_map(|reader| &reader.others)
+                .any(|other| other.real_folder == agent.real_folder)
         });
         let (mut moves, mut done) = (Moves::new(), BTreeSet::new());
-        for agent in in_turn.into_iter().filter(|agent| done.insert(&agent.real_folder)) {
+        for agent in in_turn
+            .into_iter()
+            .filter(|agent| done.insert(&agent.real_folder))
+        {
             self.sync_folder(agent, hold, release, only, &mut moves)?;
         }
-        for (agent, sees) in agents.iter().map(|agent| (agent, count_after(agent, &moves))) {
+        for (agent, sees) in agents
+            .iter()
+            .map(|agent| (agent, count_after(agent, &moves)))
+        {
             if sees > agent.budget {
                 let (name, sees, budget) = (&agent.name, count(sees, "skill"), agent.budget);
-                self.note(format!("{name} has {sees}, past its budget of {budget}. Some can be held back."));
+                self.note(format!(
+                    "{name} has {sees}, past its budget of {budget}. Some can be held back."
+                ));
             }
         }
-        let what = only.and_then(|key| shelf.row(key)).map_or("skills", Row::name);
+        let what = only
+            .and_then(|key| shelf.row(key))
+            .map_or("skills", Row::name);
         let agents = some_of(agents.iter().map(|agent| &agent.name));
         Ok(if only.is_some() && !hold.is_empty() {
             format!("hold {what} back from {agents}")
@@ -164,19 +240,35 @@ impl Draft<'_> {
     ) -> Result<()> {
         let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
         let (mut wanted, mut added, mut seen, mut obstacles) = (Vec::new(), 0, 0, Vec::new());
-        for row in shelf.rows.iter().filter(|row| only.is_none_or(|only| only == row.key)) {
+        for row in shelf
+            .rows
+            .iter()
+            .filter(|row| only.is_none_or(|only| only == row.key))
+        {
             let (name, path) = (&row.candidate.name, agent.folder.join(&row.candidate.name));
             let key = path.to_string_lossy().into_owned();
-            let held = hold.contains(&row.key) || (survey.holds.contains(&key) && !release.contains(&row.key));
-            let Some(standing) = judge(shelf, row, agent, held, through(agent, name, moves)) else { continue };
+            let held = hold.contains(&row.key)
+                || (survey.holds.contains(&key) && !release.contains(&row.key));
+            let Some(standing) = judge(shelf, row, agent, held, through(agent, name, moves)) else {
+                continue;
+            };
             if let (true, Sharing::Through(folder)) = (hold.contains(&row.key), &standing) {
                 return Err(refuse(
-                    format!("cannot hold {} back: {} reads {} by itself", row.name(), agent.name, self.show(folder)),
+                    format!(
+                        "cannot hold {} back: {} reads {} by itself",
+                        row.name(),
+                        agent.name,
+                        self.show(folder)
+                    ),
                     "Turn it off in that agent. Nothing was changed.",
                 ));
             }
             if held != survey.holds.contains(&key) {
-                self.steps.push(Step::Record { topic: Topic::Hold, key, value: held.then_some(true.into()) });
+                self.steps.push(Step::Record {
+                    topic: Topic::Hold,
+                    key,
+                    value: held.then_some(true.into()),
+                });
             }
             match standing {
                 Sharing::Missing | Sharing::Synced => {
@@ -185,30 +277,52 @@ impl Draft<'_> {
                     moves.insert((agent.real_folder.clone(), name.clone()), true);
                     wanted.push(path);
                 }
-                Sharing::Refused(_) | Sharing::Conflict(_) => {
-                    obstacles.push(format!("{}, {}: {}.", agent.name, row.name(), standing.tell(shelf)))
-                }
+                Sharing::Refused(_) | Sharing::Conflict(_) => obstacles.push(format!(
+                    "{}, {}: {}.",
+                    agent.name,
+                    row.name(),
+                    standing.tell(shelf)
+                )),
                 Sharing::Through(_) => seen += 1,
                 Sharing::Held | Sharing::Off => {}
             }
         }
         if only.is_none() {
             let way = if agent.copies { "copies" } else { "links" };
-            self.notes
-                .extend((added > 0).then(|| format!("{} gets {}, as {way}.", agent.name, count(added, "more skill"))));
+            self.notes.extend((added > 0).then(|| {
+                format!(
+                    "{} gets {}, as {way}.",
+                    agent.name,
+                    count(added, "more skill")
+                )
+            }));
             self.notes.extend((seen > 0).then(|| {
-                format!("{} finds {} by itself, in a folder that it reads.", agent.name, count(seen, "skill"))
+                format!(
+                    "{} finds {} by itself, in a folder that it reads.",
+                    agent.name,
+                    count(seen, "skill")
+                )
             }));
         }
         self.notes.extend(obstacles);
-        let is_meant =
-            |path: &Path| only.is_none_or(|key| shelf.row(key).is_some_and(|row| leaf(path) == row.candidate.name));
+        let is_meant = |path: &Path| {
+            only.is_none_or(|key| {
+                shelf
+                    .row(key)
+                    .is_some_and(|row| leaf(path) == row.candidate.name)
+            })
+        };
         for (path, placement) in &survey.placements {
-            let is_ours = parent(path) == agent.folder && matches!(placement.target, Target::Ours(_));
+            let is_ours =
+                parent(path) == agent.folder && matches!(placement.target, Target::Ours(_));
             if is_ours && is_meant(path) && !wanted.contains(path) {
                 self.steps.extend([
                     Step::Trash { path: path.clone() },
-                    Step::Record { topic: Topic::Sync, key: path.to_string_lossy().into_owned(), value: None },
+                    Step::Record {
+                        topic: Topic::Sync,
+                        key: path.to_string_lossy().into_owned(),
+                        value: None,
+                    },
                 ]);
                 moves.insert((agent.real_folder.clone(), leaf(path)), false);
             }
@@ -218,18 +332,34 @@ impl Draft<'_> {
 
     /// Links or copies the skill to `path`, unless it is there as it should be.
     fn place(&mut self, agent: &Agent, row: &Row, path: &Path) -> Result<()> {
-        let (placement, source) = (&self.shelf.inputs.survey.placements[path], super::own_entry(row, "sync")?);
-        let record = Synced { source: source.to_owned(), hash: placement.hash.clone() };
+        let (placement, source) = (
+            &self.shelf.inputs.survey.placements[path],
+            super::own_entry(row, "sync")?,
+        );
+        let record = Synced {
+            source: source.to_owned(),
+            hash: placement.hash.clone(),
+        };
         match &placement.target {
             Target::Ours(was) if *was == record => return Ok(()),
-            Target::Ours(_) => self.steps.push(Step::Trash { path: path.to_owned() }),
+            Target::Ours(_) => self.steps.push(Step::Trash {
+                path: path.to_owned(),
+            }),
             _ => {}
         }
         let content = match self.shelf.study(&row.key).filter(|_| agent.copies) {
-            Some(study) => Content::Copy { from: source.to_owned(), files: study.bundle.paths() },
-            None => Content::Link { target: placement.link.clone() },
+            Some(study) => Content::Copy {
+                from: source.to_owned(),
+                files: study.bundle.paths(),
+            },
+            None => Content::Link {
+                target: placement.link.clone(),
+            },
         };
-        self.steps.push(Step::Create { path: path.to_owned(), content });
+        self.steps.push(Step::Create {
+            path: path.to_owned(),
+            content,
+        });
         self.steps.push(Step::Record {
             topic: Topic::Sync,
             key: path.to_string_lossy().into_owned(),

@@ -44,9 +44,14 @@ impl Update {
     /// Why it is left as it is, although it is behind.
     pub fn obstacle(&self, force: bool) -> Option<&'static str> {
         let stale = || self.copies.iter().filter(|copy| !copy.current);
-        match (stale().any(|copy| copy.has_git), stale().any(|copy| copy.edited) && !force) {
+        match (
+            stale().any(|copy| copy.has_git),
+            stale().any(|copy| copy.edited) && !force,
+        ) {
             (true, _) => Some("its folder has its own .git, so update it with git"),
-            (false, true) => Some("it was modified here; --force replaces it, and undo brings it back"),
+            (false, true) => {
+                Some("it was modified here; --force replaces it, and undo brings it back")
+            }
             (false, false) => None,
         }
     }
@@ -55,9 +60,9 @@ impl Update {
 impl Draft<'_> {
     pub fn update(&mut self, updates: &[Update], force: bool) -> Result<String> {
         let mut names = Vec::new();
-        for update in
-            updates.iter().filter(|update| update.behind || (force && update.copies.iter().any(|copy| !copy.current)))
-        {
+        for update in updates.iter().filter(|update| {
+            update.behind || (force && update.copies.iter().any(|copy| !copy.current))
+        }) {
             let (package, name) = (&update.package, &update.name);
             if let Some(why) = update.obstacle(force) {
                 self.note(format!("{name} is left as it is: {why}."));
@@ -65,24 +70,41 @@ impl Draft<'_> {
             }
             for copy in update.copies.iter().filter(|copy| !copy.current) {
                 self.steps.extend([
-                    Step::Trash { path: copy.folder.clone() },
-                    Step::Create { path: copy.folder.clone(), content: package.content()? },
+                    Step::Trash {
+                        path: copy.folder.clone(),
+                    },
+                    Step::Create {
+                        path: copy.folder.clone(),
+                        content: package.content()?,
+                    },
                 ]);
-                for candidate in self
-                    .setup
-                    .candidates
-                    .iter_mut()
-                    .filter(|candidate| candidate.real.as_ref().is_some_and(|real| parent(real) == copy.folder))
-                {
-                    let [was, is] =
-                        [&*candidate, &package.candidate].map(|side| tokens(self.shelf.body_tokens(side).unwrap_or(0)));
-                    self.notes.extend((was != is).then(|| format!("{name} goes from {was} to {is} tokens when run.")));
+                for candidate in self.setup.candidates.iter_mut().filter(|candidate| {
+                    candidate
+                        .real
+                        .as_ref()
+                        .is_some_and(|real| parent(real) == copy.folder)
+                }) {
+                    let [was, is] = [&*candidate, &package.candidate]
+                        .map(|side| tokens(self.shelf.body_tokens(side).unwrap_or(0)));
+                    self.notes.extend(
+                        (was != is)
+                            .then(|| format!("{name} goes from {was} to {is} tokens when run.")),
+                    );
                     Arc::make_mut(candidate).doc = package.candidate.doc.clone();
                 }
             }
-            let entry = update.lock.as_ref().map(|lock| package.lock_entry(self, lock, name, false));
+            let entry = update
+                .lock
+                .as_ref()
+                .map(|lock| package.lock_entry(self, lock, name, false));
             self.steps.extend(
-                entry.into_iter().flatten().chain(update.record.clone().map(|key| package.record(key)).transpose()?),
+                entry.into_iter().flatten().chain(
+                    update
+                        .record
+                        .clone()
+                        .map(|key| package.record(key))
+                        .transpose()?,
+                ),
             );
             self.introduce(package);
             names.push(name);

@@ -38,7 +38,10 @@ impl Alert {
 
     /// The header's line.
     pub fn sentence(&self, shelf: &Shelf) -> String {
-        let (config, days) = (&shelf.inputs.config, count(shelf.inputs.config.days() as usize, "day"));
+        let (config, days) = (
+            &shelf.inputs.config,
+            count(shelf.inputs.config.days() as usize, "day"),
+        );
         let unused = format!(
             "{} unused for {days} cost{} {} tokens in every session",
             count(self.unused, "skill"),
@@ -47,14 +50,25 @@ impl Alert {
         );
         let alarm = match () {
             _ if self.crowded => return unused,
-            _ if self.dropped > 0 => Some(format!("The model never sees {}", count(self.dropped, "description"))),
-            _ => self
-                .heavy
-                .then(|| format!("The listing is past your limit of {} tokens", thousands(config.alert.tokens))),
+            _ if self.dropped > 0 => Some(format!(
+                "The model never sees {}",
+                count(self.dropped, "description")
+            )),
+            _ => self.heavy.then(|| {
+                format!(
+                    "The listing is past your limit of {} tokens",
+                    thousands(config.alert.tokens)
+                )
+            }),
         };
         let rest = match self.quiet_until {
-            Some(_) if shelf.covered.is_none() => "No recent history yet, so nothing is called unused".to_owned(),
-            Some(day) => format!("Unused skills are named from {}, after {days} of history", day.day(shelf.now())),
+            Some(_) if shelf.covered.is_none() => {
+                "No recent history yet, so nothing is called unused".to_owned()
+            }
+            Some(day) => format!(
+                "Unused skills are named from {}, after {days} of history",
+                day.day(shelf.now())
+            ),
             None if self.unused > 0 => unused,
             None => "No unused skill is waiting for review".to_owned(),
         };
@@ -65,10 +79,17 @@ impl Alert {
     pub fn brief(&self, shelf: &Shelf) -> String {
         match self.quiet_until.filter(|_| shelf.covered.is_some()) {
             _ if self.unused > 0 => {
-                format!("{} unused, for {} tokens", count(self.unused, "skill"), tokens(self.unused_tokens))
+                format!(
+                    "{} unused, for {} tokens",
+                    count(self.unused, "skill"),
+                    tokens(self.unused_tokens)
+                )
             }
             Some(day) if self.dropped > 0 => {
-                format!("Over budget · Unused skills are named from {}", day.day(shelf.now()))
+                format!(
+                    "Over budget · Unused skills are named from {}",
+                    day.day(shelf.now())
+                )
             }
             _ => self.sentence(shelf),
         }
@@ -78,7 +99,11 @@ impl Alert {
     pub fn status(&self, shelf: &Shelf) -> String {
         let parts = [
             Some(count(shelf.listing.entries.len(), "skill")),
-            Some(format!("{} tokens{}", tokens(shelf.listing.tokens()), if self.heavy { " (over limit)" } else { "" })),
+            Some(format!(
+                "{} tokens{}",
+                tokens(shelf.listing.tokens()),
+                if self.heavy { " (over limit)" } else { "" }
+            )),
             (self.dropped > 0).then(|| format!("{} dropped", self.dropped)),
             self.crowded.then(|| format!("{} unused", self.unused)),
             self.quiet_until

@@ -50,20 +50,32 @@ pub struct Credits {
 impl Credits {
     pub fn of(inputs: &Inputs) -> Credits {
         let (index, history) = (Index::new(inputs), &inputs.history);
-        let projects: Vec<Arc<Path>> = history.places.iter().map(|place| place.project.as_path().into()).collect();
-        let mut tallies: indexmap::IndexMap<Identity, Tally, rustc_hash::FxBuildHasher> = Default::default();
+        let projects: Vec<Arc<Path>> = history
+            .places
+            .iter()
+            .map(|place| place.project.as_path().into())
+            .collect();
+        let mut tallies: indexmap::IndexMap<Identity, Tally, rustc_hash::FxBuildHasher> =
+            Default::default();
         let mut credits = Credits::default();
         let mut known = FxHashMap::default();
-        for (used, ok) in
-            history.uses.iter().map(|used| (used, true)).chain(history.failures.iter().map(|failed| (failed, false)))
+        for (used, ok) in history
+            .uses
+            .iter()
+            .map(|used| (used, true))
+            .chain(history.failures.iter().map(|failed| (failed, false)))
         {
-            let at = *known.entry((&used.name, &used.base, used.place, used.who == Who::Model)).or_insert_with(|| {
-                let entry = tallies.entry(index.owner(used));
-                let at = entry.index();
-                entry.or_default();
-                at
-            });
-            let Some((identity, tally)) = tallies.get_index_mut(at) else { continue };
+            let at = *known
+                .entry((&used.name, &used.base, used.place, used.who == Who::Model))
+                .or_insert_with(|| {
+                    let entry = tallies.entry(index.owner(used));
+                    let at = entry.index();
+                    entry.or_default();
+                    at
+                });
+            let Some((identity, tally)) = tallies.get_index_mut(at) else {
+                continue;
+            };
             if !ok {
                 tally.failures += usize::from(Some(used.at) > tally.last);
                 tally.last_failure = tally.last_failure.max(Some(used.at));
@@ -76,14 +88,17 @@ impl Credits {
             } += 1;
             tally.first = Some(tally.first.map_or(used.at, |first| first.min(used.at)));
             tally.last = tally.last.max(Some(used.at));
-            if let Some(week) = (WEEKS - 1).checked_sub((used.at.days_until(inputs.now) / 7) as usize) {
+            if let Some(week) =
+                (WEEKS - 1).checked_sub((used.at.days_until(inputs.now) / 7) as usize)
+            {
                 tally.weeks[week] += 1;
             }
             if let Some(place) = used.place {
                 *tally.projects.entry(projects[place].clone()).or_default() += 1;
             }
             let counted = inputs.setup.profile.counters.get(&identity.name);
-            if counted.is_some_and(|counter| counter.last.0.abs_diff(used.at.0) < 2 * MINUTE as u64) {
+            if counted.is_some_and(|counter| counter.last.0.abs_diff(used.at.0) < 2 * MINUTE as u64)
+            {
                 credits.recorded.insert(identity.name.clone());
             }
         }
@@ -92,9 +107,16 @@ impl Credits {
             .filter(|(identity, _)| !index.has(identity))
             .filter_map(|(identity, tally)| Some((identity, tally.last?)))
         {
-            credits.orphans.entry(identity.name.clone()).and_modify(|at| *at = last.max(*at)).or_insert(last);
+            credits
+                .orphans
+                .entry(identity.name.clone())
+                .and_modify(|at| *at = last.max(*at))
+                .or_insert(last);
         }
-        credits.tallies = tallies.into_iter().map(|(identity, tally)| (identity, Arc::new(tally))).collect();
+        credits.tallies = tallies
+            .into_iter()
+            .map(|(identity, tally)| (identity, Arc::new(tally)))
+            .collect();
         credits
     }
 
@@ -108,9 +130,15 @@ impl Credits {
 
     /// A use that Claude Code's counter knows and no transcript holds. The counter merges copies, so any that could have run gets it.
     pub fn unrecorded(&self, inputs: &Inputs, outcome: &Outcome) -> Option<Time> {
-        let names = [Some(&outcome.name), outcome.alias.as_ref()].into_iter().flatten();
-        let unseen = names.filter(|name| outcome.status != Status::Shadowed && !self.recorded.contains(*name));
-        unseen.filter_map(|name| inputs.setup.profile.counters.get(name)).map(|counter| counter.last).max()
+        let names = [Some(&outcome.name), outcome.alias.as_ref()]
+            .into_iter()
+            .flatten();
+        let unseen = names
+            .filter(|name| outcome.status != Status::Shadowed && !self.recorded.contains(*name));
+        unseen
+            .filter_map(|name| inputs.setup.profile.counters.get(name))
+            .map(|counter| counter.last)
+            .max()
     }
 }
 
@@ -132,7 +160,11 @@ struct Index<'a> {
 
 impl<'a> Index<'a> {
     fn new(inputs: &'a Inputs) -> Index<'a> {
-        let mut index = Index { inputs, by_folder: Default::default(), by_name: Default::default() };
+        let mut index = Index {
+            inputs,
+            by_folder: Default::default(),
+            by_name: Default::default(),
+        };
         if inputs.history.uses.is_empty() && inputs.history.failures.is_empty() {
             return index;
         }
@@ -142,7 +174,10 @@ impl<'a> Index<'a> {
             .iter()
             .chain(inputs.elsewhere.iter())
             .map(|candidate| (&**candidate, candidate.folder()));
-        let archived = inputs.archive.iter().map(|item| (&*item.candidate, Some(item.origin.as_path())));
+        let archived = inputs
+            .archive
+            .iter()
+            .map(|item| (&*item.candidate, Some(item.origin.as_path())));
         let first_archived = inputs.setup.candidates.len() + inputs.elsewhere.len();
         for (at, (candidate, folder)) in live.chain(archived).enumerate() {
             if let Some(folder) = folder {
@@ -176,22 +211,36 @@ impl<'a> Index<'a> {
     }
 
     fn has(&self, identity: &Identity) -> bool {
-        self.named(&identity.name).any(|(_, _, candidate)| Identity::of(candidate) == *identity)
+        self.named(&identity.name)
+            .any(|(_, _, candidate)| Identity::of(candidate) == *identity)
     }
 
     fn owner(&self, used: &Use) -> Identity {
         let place = used.place.map(|place| &self.inputs.history.places[place]);
         let base =
-            used.base.as_deref().filter(|base| !base.is_empty()).map(|base| match Path::new(base).is_absolute() {
-                true => PathBuf::from(base),
-                false => base.replace('\\', "/").into(),
-            });
-        let by_folder = base.as_deref().and_then(|base| self.by_base(base, used, place));
-        let unknown = || Identity { name: used.name.to_string(), owner: Owner::Unknown, kind: Kind::Skill };
+            used.base
+                .as_deref()
+                .filter(|base| !base.is_empty())
+                .map(|base| match Path::new(base).is_absolute() {
+                    true => PathBuf::from(base),
+                    false => base.replace('\\', "/").into(),
+                });
+        let by_folder = base
+            .as_deref()
+            .and_then(|base| self.by_base(base, used, place));
+        let unknown = || Identity {
+            name: used.name.to_string(),
+            owner: Owner::Unknown,
+            kind: Kind::Skill,
+        };
         // The recorded name is not the identity, so the folder's name is tried too.
         let by_leaf = || self.best(&leaf(base.as_deref()?), used, place);
         by_folder
-            .or_else(|| self.best(&used.name, used, place).or_else(by_leaf).map(Identity::of))
+            .or_else(|| {
+                self.best(&used.name, used, place)
+                    .or_else(by_leaf)
+                    .map(Identity::of)
+            })
             .unwrap_or_else(unknown)
     }
 
@@ -200,37 +249,68 @@ impl<'a> Index<'a> {
         if let Some(candidate) = self.by_folder.get(base) {
             return Some(Identity::of(candidate));
         }
-        let skill = |owner: Owner| Identity { name: name.clone(), owner, kind: Kind::Skill };
+        let skill = |owner: Owner| Identity {
+            name: name.clone(),
+            owner,
+            kind: Kind::Skill,
+        };
         // `plugins/cache/<marketplace>/<plugin>/<version>/…`: the version changes with each update.
-        if let Some(plugin) = base.ancestors().find(|folder| parent(parent(folder)).ends_with("plugins/cache")) {
+        if let Some(plugin) = base
+            .ancestors()
+            .find(|folder| parent(parent(folder)).ends_with("plugins/cache"))
+        {
             let of_plugin = |candidate: &&Candidate| {
-                candidate.plugin.as_ref().is_some_and(|id| id.split('@').next() == Some(&leaf(plugin)))
+                candidate
+                    .plugin
+                    .as_ref()
+                    .is_some_and(|id| id.split('@').next() == Some(&leaf(plugin)))
             };
-            let found =
-                self.named(&name).chain(self.named(&used.name)).map(|(_, _, candidate)| *candidate).find(of_plugin);
-            let full =
-                if used.name.contains(':') { used.name.to_string() } else { format!("{}:{}", leaf(plugin), used.name) };
-            return Some(found.map_or(Identity { name: full, ..skill(Owner::Scope(Scope::Plugin)) }, Identity::of));
+            let found = self
+                .named(&name)
+                .chain(self.named(&used.name))
+                .map(|(_, _, candidate)| *candidate)
+                .find(of_plugin);
+            let full = if used.name.contains(':') {
+                used.name.to_string()
+            } else {
+                format!("{}:{}", leaf(plugin), used.name)
+            };
+            return Some(found.map_or(
+                Identity {
+                    name: full,
+                    ..skill(Owner::Scope(Scope::Plugin))
+                },
+                Identity::of,
+            ));
         }
-        let root = Some(parent(base)).filter(|folder| folder.ends_with("skills")).map(parent)?;
+        let root = Some(parent(base))
+            .filter(|folder| folder.ends_with("skills"))
+            .map(parent)?;
         if root == env.claude_dir || root == env.real_home.join(".claude") {
             return Some(skill(Owner::Scope(Scope::User)));
         }
         // A worktree, or a project that has moved since.
-        let carried =
-            place.filter(|_| root.ends_with(".claude")).and_then(|place| Some((place, place.carry(parent(root))?)));
+        let carried = place
+            .filter(|_| root.ends_with(".claude"))
+            .and_then(|place| Some((place, place.carry(parent(root))?)));
         if let Some((place, holder)) = carried.filter(|(_, holder)| *holder != env.real_home) {
-            let is_project = holder.starts_with(&env.real_home) || (place.exists && holder.starts_with(&place.project));
+            let is_project = holder.starts_with(&env.real_home)
+                || (place.exists && holder.starts_with(&place.project));
             return Some(skill(Owner::Project(holder)))
                 .filter(|own| is_project || self.has(own))
                 .or_else(|| self.personal(&name));
         }
-        self.personal(&name).filter(|_| leaf(root).starts_with(".claude"))
+        self.personal(&name)
+            .filter(|_| leaf(root).starts_with(".claude"))
     }
 
     fn personal(&self, name: &str) -> Option<Identity> {
-        Some(Identity { name: name.to_owned(), owner: Owner::Scope(Scope::User), kind: Kind::Skill })
-            .filter(|own| self.has(own))
+        Some(Identity {
+            name: name.to_owned(),
+            owner: Owner::Scope(Scope::User),
+            kind: Kind::Skill,
+        })
+        .filter(|own| self.has(own))
     }
 
     /// The copy that Claude Code would run for `name` in that place.
@@ -248,7 +328,9 @@ impl<'a> Index<'a> {
             // A skill's body always names its folder. One that names none was a command's, or a bundled skill's.
             let wrong_kind = used.base.as_deref() == Some("") && candidate.folder().is_some();
             let refused = used.who == Who::Model && candidate.hidden_from_model();
-            let depth = candidate.family().map_or(0, |family| family.components().count());
+            let depth = candidate
+                .family()
+                .map_or(0, |family| family.components().count());
             (
                 *fit,
                 wrong_kind,

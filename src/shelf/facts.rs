@@ -25,11 +25,16 @@ impl Row {
     }
 
     pub fn tokens(&self) -> String {
-        if self.outcome.status.in_listing() { tokens(self.cost.tokens) } else { "–".to_owned() }
+        if self.outcome.status.in_listing() {
+            tokens(self.cost.tokens)
+        } else {
+            "–".to_owned()
+        }
     }
 
     pub fn ago(&self, now: crate::time::Time) -> String {
-        self.last.map_or_else(|| "never".to_owned(), |last| last.ago(now))
+        self.last
+            .map_or_else(|| "never".to_owned(), |last| last.ago(now))
     }
 
     /// The verdict, where the other cells do not show it.
@@ -45,13 +50,28 @@ impl Row {
 impl Shelf {
     /// What an edit has made of the row that was `before`.
     pub fn since_edit(&self, before: &Row) -> String {
-        let Some(row) = self.row(&before.key) else { return format!("{} is gone", before.name()) };
-        let was =
-            if row.cost == before.cost { String::new() } else { format!(" (was {})", tokens(before.cost.tokens)) };
-        let body =
-            self.body_tokens(&row.candidate).map(|body| format!(", {} when run", tokens(body))).unwrap_or_default();
-        let damage = row.candidate.damage().map(|damage| format!("; {damage}")).unwrap_or_default();
-        format!("{} costs {} tokens a session{was}{body}{damage}", row.name(), tokens(row.cost.tokens))
+        let Some(row) = self.row(&before.key) else {
+            return format!("{} is gone", before.name());
+        };
+        let was = if row.cost == before.cost {
+            String::new()
+        } else {
+            format!(" (was {})", tokens(before.cost.tokens))
+        };
+        let body = self
+            .body_tokens(&row.candidate)
+            .map(|body| format!(", {} when run", tokens(body)))
+            .unwrap_or_default();
+        let damage = row
+            .candidate
+            .damage()
+            .map(|damage| format!("; {damage}"))
+            .unwrap_or_default();
+        format!(
+            "{} costs {} tokens a session{was}{body}{damage}",
+            row.name(),
+            tokens(row.cost.tokens)
+        )
     }
 
     pub fn overview(&self, row: &Row) -> Vec<Fact> {
@@ -69,34 +89,59 @@ impl Shelf {
             .filter(|_| !status.contains("set to"))
             .map(|file| format!("{} in {}", outcome.state.as_str(), self.env().show(file)));
         let always = match outcome.status {
-            Status::Listed => format!("{} tokens, {} chars", tokens(row.cost.tokens), thousands(row.cost.width)),
+            Status::Listed => format!(
+                "{} tokens, {} chars",
+                tokens(row.cost.tokens),
+                thousands(row.cost.width)
+            ),
             Status::NameOnly | Status::Dropped => {
-                format!("{} tokens; {} with its description", tokens(row.cost.tokens), tokens(row.full.tokens))
+                format!(
+                    "{} tokens; {} with its description",
+                    tokens(row.cost.tokens),
+                    tokens(row.full.tokens)
+                )
             }
             _ => "nothing".to_owned(),
         };
-        let copies: Vec<String> =
-            self.namesakes(row).map(|other| format!("{} ({})", other.id(), other.outcome.status.as_str())).collect();
+        let copies: Vec<String> = self
+            .namesakes(row)
+            .map(|other| format!("{} ({})", other.id(), other.outcome.status.as_str()))
+            .collect();
         let pointers = self.pointers(row);
         let facts = [
             ("Status", Some(status)),
             ("State", state),
             ("Always", Some(always)),
-            ("When run", self.body_tokens(candidate).map(|body| format!("{} tokens", tokens(body)))),
+            (
+                "When run",
+                self.body_tokens(candidate)
+                    .map(|body| format!("{} tokens", tokens(body))),
+            ),
             ("Use", Some(self.use_in_brief(row))),
             ("Called by", Some(self.callers(row))),
             ("Alias", outcome.alias.clone()),
-            ("Named by", (!pointers.is_empty()).then(|| some_of(pointers.iter().map(|pointer| &pointer.label)))),
+            (
+                "Named by",
+                (!pointers.is_empty())
+                    .then(|| some_of(pointers.iter().map(|pointer| &pointer.label))),
+            ),
             ("Copies", (!copies.is_empty()).then(|| copies.join(", "))),
             ("Plugin", candidate.plugin.clone()),
         ];
-        let stated = facts.into_iter().filter_map(|(label, text)| Some((label, text?)));
-        stated.chain(self.powers(candidate, self.study(&row.key))).chain(self.whereabouts(candidate)).collect()
+        let stated = facts
+            .into_iter()
+            .filter_map(|(label, text)| Some((label, text?)));
+        stated
+            .chain(self.powers(candidate, self.study(&row.key)))
+            .chain(self.whereabouts(candidate))
+            .collect()
     }
 
     pub fn whereabouts(&self, candidate: &Candidate) -> impl Iterator<Item = Fact> {
         let paths = [("Path", &candidate.path), ("Link to", &candidate.link)];
-        paths.into_iter().filter_map(|(label, path)| Some((label, self.env().show(path.as_ref()?))))
+        paths
+            .into_iter()
+            .filter_map(|(label, path)| Some((label, self.env().show(path.as_ref()?))))
     }
 
     /// What it may do unasked, and whether policy stops its shell lines.
@@ -106,11 +151,19 @@ impl Shelf {
             .settings
             .flag("disableSkillShellExecution")
             .filter(|_| !matches!(candidate.scope, Scope::Managed | Scope::Bundled));
-        let mut facts: Vec<Fact> =
-            powers(candidate, study).into_iter().map(|power| (power.label(), power.what)).collect();
-        for (_, text) in facts.iter_mut().filter(|(label, _)| *label == Reach::Shell.label()) {
+        let mut facts: Vec<Fact> = powers(candidate, study)
+            .into_iter()
+            .map(|power| (power.label(), power.what))
+            .collect();
+        for (_, text) in facts
+            .iter_mut()
+            .filter(|(label, _)| *label == Reach::Shell.label())
+        {
             text.extend(policy.map(|layer| {
-                format!(" (switched off by disableSkillShellExecution in {})", self.env().show(&layer.path))
+                format!(
+                    " (switched off by disableSkillShellExecution in {})",
+                    self.env().show(&layer.path)
+                )
             }));
         }
         facts
@@ -127,7 +180,11 @@ impl Shelf {
             None if !candidate.user_invocable() => Err("user-invocable is not true".to_owned()),
             None => Ok(()),
         };
-        let last_part = row.name().rsplit(':').next().filter(|_| candidate.scope != Scope::Plugin);
+        let last_part = row
+            .name()
+            .rsplit(':')
+            .next()
+            .filter(|_| candidate.scope != Scope::Plugin);
         let names = [Some(row.name()), outcome.alias.as_deref(), last_part];
         let model = match self
             .setup()
@@ -137,8 +194,14 @@ impl Shelf {
             .find(|denial| names.iter().flatten().any(|name| denial.blocks(name)))
         {
             _ if candidate.hidden_from_model() => Err("it is hidden from the model".to_owned()),
-            _ if outcome.state == State::UserInvocableOnly => Err("it is set to user-only".to_owned()),
-            Some(denial) => Err(format!("the deny rule {} in {}", denial.rule, self.env().show(&denial.layer.path))),
+            _ if outcome.state == State::UserInvocableOnly => {
+                Err("it is set to user-only".to_owned())
+            }
+            Some(denial) => Err(format!(
+                "the deny rule {} in {}",
+                denial.rule,
+                self.env().show(&denial.layer.path)
+            )),
             None => Ok(()),
         };
         [user, model]
@@ -153,7 +216,11 @@ impl Shelf {
             [Err(yours), Err(its)] if yours == its => format!("nobody: {yours}"),
             [Err(yours), Err(its)] => format!("nobody: {yours}, and {its}"),
         };
-        if row.outcome.status == Status::Dormant { format!("{who}, once it loads") } else { who }
+        if row.outcome.status == Status::Dormant {
+            format!("{who}, once it loads")
+        } else {
+            who
+        }
     }
 
     /// `2d ago`, or `never since 3 Sep` where that is all that is known.
@@ -167,11 +234,19 @@ impl Shelf {
 
     /// What the history says for or against calling it unused.
     pub fn verdict_in_words(&self, row: &Row) -> String {
-        let watched = self.covered.unwrap_or(self.now()).max(row.evidence.since).max(row.last.unwrap_or_default());
+        let watched = self
+            .covered
+            .unwrap_or(self.now())
+            .max(row.evidence.since)
+            .max(row.last.unwrap_or_default());
         let quiet = match watched.days_until(self.now()) as usize {
             0 => "no use yet".to_owned(),
             days => {
-                format!("no use in {}, {}", count(days, "day"), count(self.sessions_since(row, watched), "session"))
+                format!(
+                    "no use in {}, {}",
+                    count(days, "day"),
+                    count(self.sessions_since(row, watched), "session")
+                )
             }
         };
         match row.verdict {
@@ -188,10 +263,20 @@ impl Shelf {
     }
 
     fn sessions_since(&self, row: &Row, since: crate::time::Time) -> usize {
-        let (history, project) = (&self.inputs.history, super::offers::project_of(self.setup(), &row.candidate));
-        let within =
-            |place: usize| project.as_ref().is_none_or(|project| history.places[place].folder.starts_with(project));
-        history.sessions.iter().filter(|session| session.last >= since && within(session.place)).count()
+        let (history, project) = (
+            &self.inputs.history,
+            super::offers::project_of(self.setup(), &row.candidate),
+        );
+        let within = |place: usize| {
+            project
+                .as_ref()
+                .is_none_or(|project| history.places[place].folder.starts_with(project))
+        };
+        history
+            .sessions
+            .iter()
+            .filter(|session| session.last >= since && within(session.place))
+            .count()
     }
 
     fn use_in_brief(&self, row: &Row) -> String {
@@ -199,36 +284,65 @@ impl Shelf {
         match (row.verdict, row.uses.total()) {
             (Verdict::Used | Verdict::NotLoaded, 0) => format!("{}{kept}", self.last_used(row)),
             (Verdict::Used | Verdict::NotLoaded, uses) => {
-                format!("{}, last {}{kept}", count(uses, "time"), self.last_used(row))
+                format!(
+                    "{}, last {}{kept}",
+                    count(uses, "time"),
+                    self.last_used(row)
+                )
             }
             _ => format!("{}{kept}", self.verdict_in_words(row)),
         }
     }
 
     pub fn offered(&self, row: &Row) -> String {
-        let Some(first) = row.offer.first else { return "in no recorded listing".to_owned() };
+        let Some(first) = row.offer.first else {
+            return "in no recorded listing".to_owned();
+        };
         let bare = row.offer.sessions - row.offer.described;
-        let bare =
-            if bare > 0 { format!(", {} of them without its description", thousands(bare)) } else { String::new() };
-        format!("in {} since {}{bare}", count(row.offer.sessions, "session"), first.day(self.now()))
+        let bare = if bare > 0 {
+            format!(", {} of them without its description", thousands(bare))
+        } else {
+            String::new()
+        };
+        format!(
+            "in {} since {}{bare}",
+            count(row.offer.sessions, "session"),
+            first.day(self.now())
+        )
     }
 
     pub fn usage(&self, row: &Row) -> Vec<Fact> {
         let uses = &row.uses;
-        let counter = if row.last > uses.last { " (by Claude Code's counter; no transcript holds it)" } else { "" };
+        let counter = if row.last > uses.last {
+            " (by Claude Code's counter; no transcript holds it)"
+        } else {
+            ""
+        };
         let mut facts = vec![
             ("Verdict", self.verdict_in_words(row)),
             ("Last used", format!("{}{counter}", self.last_used(row))),
-            ("Uses", format!("{} by you, {} by the model, {} preloaded", uses.user, uses.model, uses.preloaded)),
+            (
+                "Uses",
+                format!(
+                    "{} by you, {} by the model, {} preloaded",
+                    uses.user, uses.model, uses.preloaded
+                ),
+            ),
             ("Offered", self.offered(row)),
         ];
-        facts.extend(
-            (uses.failures > 0).then(|| ("Failed", format!("{} since its last use", count(uses.failures, "call")))),
-        );
+        facts.extend((uses.failures > 0).then(|| {
+            (
+                "Failed",
+                format!("{} since its last use", count(uses.failures, "call")),
+            )
+        }));
         let mut projects: Vec<_> = uses.projects.iter().collect();
         projects.sort_by_key(|(_, uses)| std::cmp::Reverse(**uses));
         facts.extend(projects.iter().enumerate().map(|(at, (project, uses))| {
-            (if at == 0 { "Projects" } else { "" }, format!("{uses} in {}", self.env().show(project)))
+            (
+                if at == 0 { "Projects" } else { "" },
+                format!("{uses} in {}", self.env().show(project)),
+            )
         }));
         facts.extend(self.gaps().map(|gaps| ("Not seen", gaps)));
         facts
@@ -237,13 +351,22 @@ impl Shelf {
     /// The spans whose transcripts were deleted unread.
     pub fn gaps(&self) -> Option<String> {
         let gaps = self.inputs.history.coverage.gaps();
-        let told = gaps.iter().rev().map(|gap| format!("{} to {}", gap.start.day(self.now()), gap.end.day(self.now())));
+        let told = gaps.iter().rev().map(|gap| {
+            format!(
+                "{} to {}",
+                gap.start.day(self.now()),
+                gap.end.day(self.now())
+            )
+        });
         (!gaps.is_empty()).then(|| some_of(told))
     }
 
     /// Which model and budget are assumed, and why.
     pub fn assumption(&self) -> String {
         let budget = &self.listing.budget;
-        format!("{} ({}) · budget {}", budget.model, budget.model_source, budget.source)
+        format!(
+            "{} ({}) · budget {}",
+            budget.model, budget.model_source, budget.source
+        )
     }
 }

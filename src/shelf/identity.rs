@@ -22,9 +22,16 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(candidate: &Candidate) -> Identity {
-        let owner =
-            candidate.family().map_or(Owner::Scope(candidate.scope), |family| Owner::Project(family.to_owned()));
-        Identity { name: candidate.name.clone(), owner, kind: candidate.kind }
+        let owner = candidate
+            .family()
+            .map_or(Owner::Scope(candidate.scope), |family| {
+                Owner::Project(family.to_owned())
+            });
+        Identity {
+            name: candidate.name.clone(),
+            owner,
+            kind: candidate.kind,
+        }
     }
 }
 

@@ -82,7 +82,12 @@ impl Shelf {
             let (offer, sessions) = offers.of(candidate, outcome);
             let last = uses.last.max(credits.unrecorded(&inputs, outcome));
             let since = verdict::there_since(&inputs, candidate, &label, &uses, &offer);
-            let evidence = Evidence { since, sessions, last, namesake: credits.orphaned(&candidate.name) };
+            let evidence = Evidence {
+                since,
+                sessions,
+                last,
+                namesake: credits.orphaned(&candidate.name),
+            };
             Row {
                 key: key(candidate),
                 full: listing::full_cost(setup, &listing.budget, candidate, outcome),
@@ -99,13 +104,34 @@ impl Shelf {
                 evidence,
             }
         };
-        let rows: Vec<Row> = setup.candidates.iter().zip(&listing.outcomes).zip(costs).map(row).collect();
-        let by_key = rows.iter().enumerate().map(|(at, row)| (row.key.clone(), at)).collect();
+        let rows: Vec<Row> = setup
+            .candidates
+            .iter()
+            .zip(&listing.outcomes)
+            .zip(costs)
+            .map(row)
+            .collect();
+        let by_key = rows
+            .iter()
+            .enumerate()
+            .map(|(at, row)| (row.key.clone(), at))
+            .collect();
         let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (at, row) in rows.iter().enumerate() {
-            by_name.entry(row.candidate.name.clone()).or_default().push(at);
+            by_name
+                .entry(row.candidate.name.clone())
+                .or_default()
+                .push(at);
         }
-        Shelf { inputs, listing, rows, credits, covered, by_key, by_name }
+        Shelf {
+            inputs,
+            listing,
+            rows,
+            credits,
+            covered,
+            by_key,
+            by_name,
+        }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -129,20 +155,32 @@ impl Shelf {
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Row> {
-        self.by_name.get(name).into_iter().flatten().map(|at| &self.rows[*at])
+        self.by_name
+            .get(name)
+            .into_iter()
+            .flatten()
+            .map(|at| &self.rows[*at])
     }
 
     /// The other rows that go by this row's name.
     pub fn namesakes<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a Row> {
-        self.named(&row.candidate.name).filter(move |other| other.key != row.key)
+        self.named(&row.candidate.name)
+            .filter(move |other| other.key != row.key)
     }
 
     pub fn plugin_rows<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Row> {
-        self.rows.iter().filter(move |row| row.candidate.plugin.as_deref() == Some(id))
+        self.rows
+            .iter()
+            .filter(move |row| row.candidate.plugin.as_deref() == Some(id))
     }
 
     pub fn body_tokens(&self, candidate: &Candidate) -> Option<usize> {
-        Some(self.listing.budget.tokenizer.estimate(candidate.doc.as_ref()?.body_counts()))
+        Some(
+            self.listing
+                .budget
+                .tokenizer
+                .estimate(candidate.doc.as_ref()?.body_counts()),
+        )
     }
 }
 

@@ -48,14 +48,24 @@ pub struct Offers<'a> {
 
 impl<'a> Offers<'a> {
     pub fn new(inputs: &'a Inputs) -> Offers<'a> {
-        Offers { inputs, reaches: FxHashMap::default() }
+        Offers {
+            inputs,
+            reaches: FxHashMap::default(),
+        }
     }
 
     /// How often the candidate was offered, and how many sessions in the window could have used it.
     pub fn of(&mut self, candidate: &Candidate, outcome: &Outcome) -> (Offer, usize) {
         let (inputs, project) = (self.inputs, project_of(&self.inputs.setup, candidate));
-        let reach = self.reaches.entry(project).or_insert_with_key(|project| reach(inputs, project.as_ref()));
-        let offer = reach.offers.get(outcome.name.as_str()).copied().unwrap_or_default();
+        let reach = self
+            .reaches
+            .entry(project)
+            .or_insert_with_key(|project| reach(inputs, project.as_ref()));
+        let offer = reach
+            .offers
+            .get(outcome.name.as_str())
+            .copied()
+            .unwrap_or_default();
         let sessions = match candidate.scope {
             // Nothing but its listing shows that a session had an added folder.
             Scope::Added => offer.recent,
@@ -71,36 +81,58 @@ impl<'a> Offers<'a> {
 
 /// The project whose sessions alone could use the candidate, if it is not there for all.
 pub fn project_of(setup: &Setup, candidate: &Candidate) -> Option<PathBuf> {
-    let switch = candidate.plugin.as_ref().and_then(|id| setup.settings.decide(&[PLUGINS, id]));
+    let switch = candidate
+        .plugin
+        .as_ref()
+        .and_then(|id| setup.settings.decide(&[PLUGINS, id]));
     if candidate.nested().is_some()
         || switch.is_some_and(|(_, layer)| matches!(layer.level, Level::Project | Level::Local))
     {
         return Some(setup.family());
     }
-    candidate.family().filter(|_| candidate.scope == Scope::Project).map(Into::into)
+    candidate
+        .family()
+        .filter(|_| candidate.scope == Scope::Project)
+        .map(Into::into)
 }
 
 fn reach<'a>(inputs: &'a Inputs, project: Option<&PathBuf>) -> Reach<'a> {
     let history = &inputs.history;
-    let within: Vec<bool> =
-        history.places.iter().map(|place| project.is_none_or(|project| place.folder.starts_with(project))).collect();
+    let within: Vec<bool> = history
+        .places
+        .iter()
+        .map(|place| project.is_none_or(|project| place.folder.starts_with(project)))
+        .collect();
     let mut reach = Reach::default();
     let mut listings = vec![Offer::default(); history.listings.len()];
-    for session in history.sessions.iter().filter(|session| within[session.place]) {
+    for session in history
+        .sessions
+        .iter()
+        .filter(|session| within[session.place])
+    {
         let recent = usize::from(session.last >= inputs.window());
         reach.recent += recent;
         if let Some(listed) = &session.listed {
             reach.recent_listed += recent;
-            listings[listed.listing].add(Offer { sessions: 1, described: 1, first: Some(listed.at), recent });
+            listings[listed.listing].add(Offer {
+                sessions: 1,
+                described: 1,
+                first: Some(listed.at),
+                recent,
+            });
         }
     }
-    for (sent, offer) in history.listings.iter().zip(listings).filter(|(_, offer)| offer.sessions > 0) {
+    for (sent, offer) in history
+        .listings
+        .iter()
+        .zip(listings)
+        .filter(|(_, offer)| offer.sessions > 0)
+    {
         for entry in sent.entries() {
-            reach
-                .offers
-                .entry(entry.name)
-                .or_default()
-                .add(Offer { described: if entry.described { offer.sessions } else { 0 }, ..offer });
+            reach.offers.entry(entry.name).or_default().add(Offer {
+                described: if entry.described { offer.sessions } else { 0 },
+                ..offer
+            });
         }
     }
     reach

@@ -33,7 +33,9 @@ impl Power {
 }
 
 pub fn powers(candidate: &Candidate, study: Option<&Study>) -> Vec<Power> {
-    let Some(doc) = &candidate.doc else { return Vec::new() };
+    let Some(doc) = &candidate.doc else {
+        return Vec::new();
+    };
     let shell = body::shell_lines(doc.body());
     let hooks = match doc.field("hooks") {
         Some(crate::claude::yaml::Yaml::Map(events)) => events.keys().cloned().collect(),
@@ -45,19 +47,36 @@ pub fn powers(candidate: &Candidate, study: Option<&Study>) -> Vec<Power> {
         .filter(|file| file.is_script())
         .map(|file| file.path.clone());
     let found = [
-        (Reach::Grants, body::grants(doc), doc.line_of("allowed-tools")),
+        (
+            Reach::Grants,
+            body::grants(doc),
+            doc.line_of("allowed-tools"),
+        ),
         (
             Reach::Shell,
-            shell.iter().map(|line| format!("`{}`", clip(line.command, 60))).collect(),
-            shell.first().map(|line| doc.line_at(doc.front.body_start + line.span.start)),
+            shell
+                .iter()
+                .map(|line| format!("`{}`", clip(line.command, 60)))
+                .collect(),
+            shell
+                .first()
+                .map(|line| doc.line_at(doc.front.body_start + line.span.start)),
         ),
         (Reach::Hooks, hooks, doc.line_of("hooks")),
         (Reach::Scripts, scripts.collect(), None),
     ];
     let told = |(reach, items, line): (Reach, Vec<String>, _)| Power {
         reach,
-        what: if reach == Reach::Scripts { some_of(items) } else { items.join(", ") },
+        what: if reach == Reach::Scripts {
+            some_of(items)
+        } else {
+            items.join(", ")
+        },
         line,
     };
-    found.into_iter().filter(|(_, items, _)| !items.is_empty()).map(told).collect()
+    found
+        .into_iter()
+        .filter(|(_, items, _)| !items.is_empty())
+        .map(told)
+        .collect()
 }

@@ -26,22 +26,41 @@ pub enum Sort {
 }
 
 impl Sort {
-    pub const ALL: [Sort; 7] =
-        [Sort::Waste, Sort::Cost, Sort::Least, Sort::Most, Sort::Never, Sort::Recent, Sort::Name];
+    pub const ALL: [Sort; 7] = [
+        Sort::Waste,
+        Sort::Cost,
+        Sort::Least,
+        Sort::Most,
+        Sort::Never,
+        Sort::Recent,
+        Sort::Name,
+    ];
 
     pub fn next(self) -> Sort {
         Sort::ALL[(self as usize + 1) % Sort::ALL.len()]
     }
 
     pub fn label(self) -> &'static str {
-        ["waste", "cost", "least used", "most used", "never used", "recently used", "name"][self as usize]
+        [
+            "waste",
+            "cost",
+            "least used",
+            "most used",
+            "never used",
+            "recently used",
+            "name",
+        ][self as usize]
     }
 
     /// The row with the least key comes first.
     pub fn key(self, row: &Row) -> impl Ord {
         // No time is before this one, and it can be negated.
         let last = row.last.map_or(-i64::MAX, |last| last.0);
-        let tokens = if self == Sort::Waste && row.is_undecided() { row.full.tokens } else { row.cost.tokens };
+        let tokens = if self == Sort::Waste && row.is_undecided() {
+            row.full.tokens
+        } else {
+            row.cost.tokens
+        };
         let figure = match self {
             Sort::Waste | Sort::Cost => -(tokens as i64),
             Sort::Least => row.uses.total() as i64,
@@ -50,6 +69,11 @@ impl Sort {
             Sort::Recent => -last,
             Sort::Name => 0,
         };
-        (self == Sort::Waste && !row.is_waste(), figure, row.collation.as_slice(), row.candidate.scope)
+        (
+            self == Sort::Waste && !row.is_waste(),
+            figure,
+            row.collation.as_slice(),
+            row.candidate.scope,
+        )
     }
 }

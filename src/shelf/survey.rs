@@ -113,13 +113,20 @@ impl Shelf {
     }
 
     pub fn is_tracked(&self, row: &Row) -> bool {
-        row.candidate.entry.as_ref().and_then(|entry| self.inputs.survey.git.get(entry)) == Some(&Standing::Tracked)
+        row.candidate
+            .entry
+            .as_ref()
+            .and_then(|entry| self.inputs.survey.git.get(entry))
+            == Some(&Standing::Tracked)
     }
 
     /// The hooks, subagents and memory files that load wherever this skill does.
     pub fn neighbours(&self, row: &Row) -> impl Iterator<Item = &(Neighbour, HashSet<String>)> {
         let (survey, is_everywhere) = (&self.inputs.survey, row.candidate.project().is_none());
-        survey.neighbours.iter().chain(survey.far_neighbours.iter().filter(move |_| is_everywhere))
+        survey
+            .neighbours
+            .iter()
+            .chain(survey.far_neighbours.iter().filter(move |_| is_everywhere))
     }
 
     /// The hooks, subagents, memory files and other skills that name this one.
@@ -130,11 +137,24 @@ impl Shelf {
             .split_once(':')
             .map(|(_, short)| short)
             .filter(|short| row.candidate.scope == Scope::Plugin && short.contains('-'));
-        let names: Vec<&str> = [Some(row.name()), row.outcome.alias.as_deref(), short].into_iter().flatten().collect();
-        let neighbours = self.neighbours(row).filter(|(_, words)| names.iter().any(|name| words.contains(*name)));
-        let mut found: Vec<Pointer> =
-            neighbours.map(|(neighbour, _)| Pointer { label: neighbour.label.clone(), binding: true }).collect();
-        let keys: BTreeSet<&String> = names.iter().filter_map(|name| survey.mentioned.get(*name)).flatten().collect();
+        let names: Vec<&str> = [Some(row.name()), row.outcome.alias.as_deref(), short]
+            .into_iter()
+            .flatten()
+            .collect();
+        let neighbours = self
+            .neighbours(row)
+            .filter(|(_, words)| names.iter().any(|name| words.contains(*name)));
+        let mut found: Vec<Pointer> = neighbours
+            .map(|(neighbour, _)| Pointer {
+                label: neighbour.label.clone(),
+                binding: true,
+            })
+            .collect();
+        let keys: BTreeSet<&String> = names
+            .iter()
+            .filter_map(|name| survey.mentioned.get(*name))
+            .flatten()
+            .collect();
         let others = keys
             .into_iter()
             .filter_map(|key| self.row(key))

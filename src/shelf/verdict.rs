@@ -24,8 +24,15 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn label(self) -> &'static str {
-        ["used", "unused", "not loaded", "short history", "too new", "too few sessions", "a namesake ran"]
-            [self as usize]
+        [
+            "used",
+            "unused",
+            "not loaded",
+            "short history",
+            "too new",
+            "too few sessions",
+            "a namesake ran",
+        ][self as usize]
     }
 }
 
@@ -52,24 +59,56 @@ impl Evidence {
     /// What is missing before the absence of a use proves anything.
     pub fn lack(&self, covered: Option<Time>, window: Time) -> Option<Verdict> {
         let tests = [
-            (covered.is_none_or(|covered| covered > window), Verdict::ShortHistory),
+            (
+                covered.is_none_or(|covered| covered > window),
+                Verdict::ShortHistory,
+            ),
             (self.since > window, Verdict::TooNew),
             (self.sessions < MIN_SESSIONS, Verdict::FewSessions),
         ];
-        tests.into_iter().find_map(|(lacking, verdict)| lacking.then_some(verdict))
+        tests
+            .into_iter()
+            .find_map(|(lacking, verdict)| lacking.then_some(verdict))
     }
 }
 
-pub fn there_since(inputs: &Inputs, candidate: &Candidate, identity: &str, uses: &Tally, offer: &Offer) -> Time {
+pub fn there_since(
+    inputs: &Inputs,
+    candidate: &Candidate,
+    identity: &str,
+    uses: &Tally,
+    offer: &Offer,
+) -> Time {
     // A bundled skill came with Claude Code, unless it is known only from a later release.
-    let shipped =
-        inputs.setup.profile.first_start.filter(|_| candidate.bundled.as_ref().is_some_and(|bundled| !bundled.learned));
+    let shipped = inputs.setup.profile.first_start.filter(|_| {
+        candidate
+            .bundled
+            .as_ref()
+            .is_some_and(|bundled| !bundled.learned)
+    });
     let sighted = inputs.history.sightings.get(identity).copied();
-    let counted = inputs.setup.profile.counters.get(&candidate.name).map(|counter| counter.last);
-    let installed = inputs.install_dates.get(&candidate.name).filter(|_| candidate.scope == Scope::User).copied();
-    [offer.first, uses.first, counted, installed, candidate.born, shipped, sighted]
-        .into_iter()
-        .flatten()
-        .min()
-        .unwrap_or(inputs.now)
+    let counted = inputs
+        .setup
+        .profile
+        .counters
+        .get(&candidate.name)
+        .map(|counter| counter.last);
+    let installed = inputs
+        .install_dates
+        .get(&candidate.name)
+        .filter(|_| candidate.scope == Scope::User)
+        .copied();
+    [
+        offer.first,
+        uses.first,
+        counted,
+        installed,
+        candidate.born,
+        shipped,
+        sighted,
+    ]
+    .into_iter()
+    .flatten()
+    .min()
+    .unwrap_or(inputs.now)
 }

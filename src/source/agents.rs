@@ -61,7 +61,8 @@ pub enum Target {
 
 pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
     let mut known: BTreeMap<String, AgentConfig> =
-        toml::from_str(include_str!("../../assets/agents.toml")).expect("assets/agents.toml is valid");
+        toml::from_str(include_str!("../../assets/agents.toml"))
+            .expect("assets/agents.toml is valid");
     for (name, own) in config.agents.clone() {
         let base = known.remove(&name).unwrap_or_default();
         let merged = AgentConfig {
@@ -78,21 +79,45 @@ pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
         known.insert(name, merged);
     }
     let agent = |name: &String, facts: &AgentConfig, scope: Scope| {
-        let (base, folder) =
-            if scope == Scope::User { (env.home.as_path(), &facts.user) } else { (project, &facts.project) };
+        let (base, folder) = if scope == Scope::User {
+            (env.home.as_path(), &facts.user)
+        } else {
+            (project, &facts.project)
+        };
         let folder = env.locate_from(base, folder.as_ref()?);
-        let in_scope = |path: &&PathBuf| (path.starts_with("~") || path.is_absolute()) == (scope == Scope::User);
-        let also_reads: Vec<PathBuf> =
-            facts.also_reads.iter().flatten().filter(in_scope).map(|path| env.locate_from(base, path)).collect();
-        let found = facts.detect.as_ref().is_none_or(|path| env.locate_from(&env.home, path).exists());
+        let in_scope = |path: &&PathBuf| {
+            (path.starts_with("~") || path.is_absolute()) == (scope == Scope::User)
+        };
+        let also_reads: Vec<PathBuf> = facts
+            .also_reads
+            .iter()
+            .flatten()
+            .filter(in_scope)
+            .map(|path| env.locate_from(base, path))
+            .collect();
+        let found = facts
+            .detect
+            .as_ref()
+            .is_none_or(|path| env.locate_from(&env.home, path).exists());
         let real_folder = real(&folder);
         let others: Vec<Shared> = also_reads
             .iter()
-            .map(|folder| Shared { folder: folder.clone(), real_folder: real(folder), names: names_in(folder) })
+            .map(|folder| Shared {
+                folder: folder.clone(),
+                real_folder: real(folder),
+                names: names_in(folder),
+            })
             .filter(|other| other.real_folder != real_folder)
             .collect();
-        let sees = others.iter().flat_map(|other| other.names.clone()).chain(names_in(&folder)).collect();
-        let (budget, copies) = (facts.budget.unwrap_or(DEFAULT_BUDGET), facts.copy == Some(true));
+        let sees = others
+            .iter()
+            .flat_map(|other| other.names.clone())
+            .chain(names_in(&folder))
+            .collect();
+        let (budget, copies) = (
+            facts.budget.unwrap_or(DEFAULT_BUDGET),
+            facts.copy == Some(true),
+        );
         Some(Agent {
             name: name.clone(),
             scope,
@@ -109,35 +134,56 @@ pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
     };
     known
         .iter()
-        .flat_map(|(name, facts)| [Scope::User, Scope::Project].map(|scope| agent(name, facts, scope)))
+        .flat_map(|(name, facts)| {
+            [Scope::User, Scope::Project].map(|scope| agent(name, facts, scope))
+        })
         .flatten()
         .collect()
 }
 
 fn names_in(folder: &Path) -> BTreeSet<String> {
-    disk::children(folder).iter().filter(|entry| entry.join(SKILL_FILE).exists()).map(|entry| leaf(entry)).collect()
+    disk::children(folder)
+        .iter()
+        .filter(|entry| entry.join(SKILL_FILE).exists())
+        .map(|entry| leaf(entry))
+        .collect()
 }
 
 impl Agent {
     /// Whether it is one of `names`, or was found if none is named.
     pub fn is_meant(&self, names: &[String]) -> bool {
-        if names.is_empty() { self.found } else { names.contains(&self.name) }
+        if names.is_empty() {
+            self.found
+        } else {
+            names.contains(&self.name)
+        }
     }
 
     /// The other folder through which it meets a skill of this name already.
     pub fn sees_through(&self, name: &str) -> Option<&PathBuf> {
-        self.others.iter().find(|other| other.names.contains(name)).map(|other| &other.folder)
+        self.others
+            .iter()
+            .find(|other| other.names.contains(name))
+            .map(|other| &other.folder)
     }
 
     /// Why it would not load this skill.
     pub fn refusal(&self, skill: &Candidate) -> Option<String> {
         let doc = skill.doc.as_ref()?;
         let over = |limit: Option<usize>, text: &str, what: &str| {
-            limit.filter(|limit| units(text) > *limit).map(|limit| format!("its {what} is over {limit} characters"))
+            limit
+                .filter(|limit| units(text) > *limit)
+                .map(|limit| format!("its {what} is over {limit} characters"))
         };
         (self.limits.needs_name == Some(true) && doc.name.is_none())
             .then(|| "it has no name field".to_owned())
-            .or_else(|| over(self.limits.max_name, doc.name.as_ref().unwrap_or(&skill.name), "name"))
+            .or_else(|| {
+                over(
+                    self.limits.max_name,
+                    doc.name.as_ref().unwrap_or(&skill.name),
+                    "name",
+                )
+            })
             .or_else(|| over(self.limits.max_description, &doc.description, "description"))
     }
 }
@@ -160,14 +206,20 @@ impl Target {
             return Target::Source;
         }
         let unchanged = match (&record.hash, std::fs::read_link(path)) {
-            (None, Ok(target)) => target == record.source || target == link_to(&record.source, path, true),
+            (None, Ok(target)) => {
+                target == record.source || target == link_to(&record.source, path, true)
+            }
             (Some(hash), Err(_)) => Some(Bundle::read(path))
                 .filter(|copy| copy.flaw.is_none() && !copy.has_git)
                 .and_then(|copy| copy.contents().ok())
                 .is_some_and(|copy| copy.matches(hash, None)),
             _ => false,
         };
-        if unchanged { Target::Ours(record.clone()) } else { Target::Changed }
+        if unchanged {
+            Target::Ours(record.clone())
+        } else {
+            Target::Changed
+        }
     }
 }
 

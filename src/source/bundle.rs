@@ -46,7 +46,12 @@ impl File {
 
     /// Running a skill's scripts or browsing its folder makes these, so they are nobody's edit.
     fn is_cache(&self) -> bool {
-        self.path.split('/').any(|part| matches!(part, "__pycache__" | "__pypackages__" | ".DS_Store" | "Thumbs.db"))
+        self.path.split('/').any(|part| {
+            matches!(
+                part,
+                "__pycache__" | "__pypackages__" | ".DS_Store" | "Thumbs.db"
+            )
+        })
     }
 
     fn is_hashed(&self) -> bool {
@@ -63,14 +68,27 @@ impl File {
 impl Bundle {
     /// Lists a folder without following a link out of it.
     pub fn read(folder: &Path) -> Bundle {
-        let mut bundle =
-            Bundle { folder: folder.to_owned(), has_git: disk::taken(&folder.join(".git")), ..Bundle::default() };
+        let mut bundle = Bundle {
+            folder: folder.to_owned(),
+            has_git: disk::taken(&folder.join(".git")),
+            ..Bundle::default()
+        };
         let mut bytes = 0;
-        for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| entry.file_name() != ".git") {
-            bundle
-                .links
-                .extend(entry.iter().filter(|entry| entry.path_is_symlink()).map(|entry| entry.path().to_owned()));
-            match entry.map_err(|error| error.to_string()).and_then(|entry| file(folder, &entry)) {
+        for entry in WalkDir::new(folder)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git")
+        {
+            bundle.links.extend(
+                entry
+                    .iter()
+                    .filter(|entry| entry.path_is_symlink())
+                    .map(|entry| entry.path().to_owned()),
+            );
+            match entry
+                .map_err(|error| error.to_string())
+                .and_then(|entry| file(folder, &entry))
+            {
                 Ok(file) => {
                     bytes += file.as_ref().map_or(0, |file| file.size);
                     bundle.files.extend(file);
@@ -87,7 +105,10 @@ impl Bundle {
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.files.iter().map(|file| PathBuf::from(&file.path)).collect()
+        self.files
+            .iter()
+            .map(|file| PathBuf::from(&file.path))
+            .collect()
     }
 
     /// The first text file that holds `needle`.
@@ -100,7 +121,12 @@ impl Bundle {
     }
 
     pub fn contents(&self) -> Result<Contents> {
-        let read = |file: &File| Ok((file.clone(), disk::read(&self.folder.join(&file.path), MAX_BYTES)?.into()));
+        let read = |file: &File| {
+            Ok((
+                file.clone(),
+                disk::read(&self.folder.join(&file.path), MAX_BYTES)?.into(),
+            ))
+        };
         self.files
             .iter()
             .filter(|file| !file.path.split('/').any(|part| part == "node_modules"))
@@ -122,18 +148,32 @@ fn file(folder: &Path, entry: &walkdir::DirEntry) -> Result<Option<File>, String
         .ok_or("a file's name is not UTF-8")?
         .join("/");
     let linked = entry.path_is_symlink();
-    let stays_inside =
-        || real(entry.path()).strip_prefix(real(folder)).is_ok_and(|inner| inner.iter().all(|part| part != ".git"));
+    let stays_inside = || {
+        real(entry.path())
+            .strip_prefix(real(folder))
+            .is_ok_and(|inner| inner.iter().all(|part| part != ".git"))
+    };
     if linked && !stays_inside() {
-        return Err(format!("{path} is a link that leads out of the skill's folder"));
+        return Err(format!(
+            "{path} is a link that leads out of the skill's folder"
+        ));
     }
     let meta = std::fs::metadata(entry.path())
         .ok()
         .filter(|meta| meta.is_file())
         .ok_or_else(|| format!("{path} is not a regular file"))?;
-    let target = linked.then(|| std::fs::read_link(entry.path()).ok()).flatten().unwrap_or_default();
+    let target = linked
+        .then(|| std::fs::read_link(entry.path()).ok())
+        .flatten()
+        .unwrap_or_default();
     let target = target.to_string_lossy().into_owned();
-    Ok(Some(File { path, target, size: meta.len(), executable: platform::is_executable(&meta), linked }))
+    Ok(Some(File {
+        path,
+        target,
+        size: meta.len(),
+        executable: platform::is_executable(&meta),
+        linked,
+    }))
 }
 
 /// A bundle's files with their bytes, in collation order.
@@ -156,46 +196,99 @@ impl Contents {
 
     /// The hash that a copy has, in which links have become files.
     pub fn copy_hash(&self) -> String {
-        Contents(self.0.iter().map(|(file, bytes)| (File { linked: false, ..file.clone() }, bytes.clone())).collect())
-            .hash()
+        Contents(
+            self.0
+                .iter()
+                .map(|(file, bytes)| {
+                    (
+                        File {
+                            linked: false,
+                            ..file.clone()
+                        },
+                        bytes.clone(),
+                    )
+                })
+                .collect(),
+        )
+        .hash()
     }
 
     /// Whether this is, line ends apart, what `recorded` was taken from: a hash, or a git tree id.
     /// `source` supplies what a copy loses: the files that the installer leaves out, modes, and which files were links.
     pub fn matches(&self, recorded: &str, source: Option<&Contents>) -> bool {
         let as_in_source = |(file, bytes): &(File, Bytes)| {
-            let was = source.and_then(|source| source.file(&file.path)).unwrap_or(file);
-            let has_twin = || self.0.iter().any(|(other, same)| other.path != file.path && same == bytes);
-            (File { linked: was.linked && has_twin(), ..was.clone() }, bytes.clone())
+            let was = source
+                .and_then(|source| source.file(&file.path))
+                .unwrap_or(file);
+            let has_twin = || {
+                self.0
+                    .iter()
+                    .any(|(other, same)| other.path != file.path && same == bytes)
+            };
+            (
+                File {
+                    linked: was.linked && has_twin(),
+                    ..was.clone()
+                },
+                bytes.clone(),
+            )
         };
-        let is_lost = |file: &File| file.is_cache() || (file.is_left_out() && self.file(&file.path).is_none());
-        let mut restored: Vec<_> = self.0.iter().filter(|(file, _)| !file.is_cache()).map(as_in_source).collect();
-        restored.extend(source.iter().flat_map(|source| &source.0).filter(|(file, _)| is_lost(file)).cloned());
+        let is_lost = |file: &File| {
+            file.is_cache() || (file.is_left_out() && self.file(&file.path).is_none())
+        };
+        let mut restored: Vec<_> = self
+            .0
+            .iter()
+            .filter(|(file, _)| !file.is_cache())
+            .map(as_in_source)
+            .collect();
+        restored.extend(
+            source
+                .iter()
+                .flat_map(|source| &source.0)
+                .filter(|(file, _)| is_lost(file))
+                .cloned(),
+        );
         restored.sort_by(|a, b| collate(&a.0.path, &b.0.path));
-        let is_it =
-            |contents: &Contents| recorded == if recorded.len() == 40 { contents.tree_id() } else { contents.hash() };
-        [self, &Contents(restored)]
-            .into_iter()
-            .any(|contents| is_it(contents) || ["\n", "\r\n"].iter().any(|end| is_it(&contents.with_line_ends(end))))
+        let is_it = |contents: &Contents| {
+            recorded
+                == if recorded.len() == 40 {
+                    contents.tree_id()
+                } else {
+                    contents.hash()
+                }
+        };
+        [self, &Contents(restored)].into_iter().any(|contents| {
+            is_it(contents)
+                || ["\n", "\r\n"]
+                    .iter()
+                    .any(|end| is_it(&contents.with_line_ends(end)))
+        })
     }
 
     /// A unified diff from this to `new`. Line ends, caches and the absence of what the installer leaves out do not count.
     pub fn diff(&self, new: &Contents) -> String {
-        let modes = new
-            .0
-            .iter()
-            .filter(|(file, _)| file.executable && self.file(&file.path).is_some_and(|was| !was.executable));
-        let modes: Vec<String> = modes.map(|(file, _)| format!("{} becomes executable\n", file.path)).collect();
+        let modes = new.0.iter().filter(|(file, _)| {
+            file.executable && self.file(&file.path).is_some_and(|was| !was.executable)
+        });
+        let modes: Vec<String> = modes
+            .map(|(file, _)| format!("{} becomes executable\n", file.path))
+            .collect();
         let [old, new] = [self, new].map(|side| {
             side.with_line_ends("\n")
                 .0
                 .into_iter()
-                .filter(|(file, _)| !file.is_cache() && (!file.is_left_out() || self.file(&file.path).is_some()))
+                .filter(|(file, _)| {
+                    !file.is_cache() && (!file.is_left_out() || self.file(&file.path).is_some())
+                })
                 .map(|(file, bytes)| (file.path, bytes))
                 .collect::<BTreeMap<_, _>>()
         });
-        let paths: std::collections::BTreeSet<&String> =
-            old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).collect();
+        let paths: std::collections::BTreeSet<&String> = old
+            .keys()
+            .chain(new.keys())
+            .filter(|path| old.get(*path) != new.get(*path))
+            .collect();
         let one = |path: &String| match [&old, &new]
             .map(|side| str::from_utf8(side.get(path).map_or(&[][..], |bytes| bytes)))
         {
@@ -208,26 +301,39 @@ impl Contents {
     }
 
     fn file(&self, path: &str) -> Option<&File> {
-        let at = self.0.binary_search_by(|(file, _)| collate(&file.path, path)).ok()?;
+        let at = self
+            .0
+            .binary_search_by(|(file, _)| collate(&file.path, path))
+            .ok()?;
         Some(&self.0[at].0)
     }
 
     fn with_line_ends(&self, end: &str) -> Contents {
         let convert = |bytes: &Bytes| match str::from_utf8(bytes) {
-            Ok(text) if text.contains(if end == "\n" { "\r\n" } else { "\n" }) => {
-                text.replace("\r\n", "\n").replace('\n', end).into_bytes().into()
-            }
+            Ok(text) if text.contains(if end == "\n" { "\r\n" } else { "\n" }) => text
+                .replace("\r\n", "\n")
+                .replace('\n', end)
+                .into_bytes()
+                .into(),
             _ => bytes.clone(),
         };
-        Contents(self.0.iter().map(|(file, bytes)| (file.clone(), convert(bytes))).collect())
+        Contents(
+            self.0
+                .iter()
+                .map(|(file, bytes)| (file.clone(), convert(bytes)))
+                .collect(),
+        )
     }
 
     fn tree_id(&self) -> String {
-        let blobs = self.0.iter().map(|(file, bytes)| match (file.linked, file.executable) {
-            (true, _) => (file.path.as_str(), "120000", file.target.as_bytes()),
-            (false, true) => (file.path.as_str(), "100755", bytes.as_slice()),
-            (false, false) => (file.path.as_str(), "100644", bytes.as_slice()),
-        });
+        let blobs = self
+            .0
+            .iter()
+            .map(|(file, bytes)| match (file.linked, file.executable) {
+                (true, _) => (file.path.as_str(), "120000", file.target.as_bytes()),
+                (false, true) => (file.path.as_str(), "100755", bytes.as_slice()),
+                (false, false) => (file.path.as_str(), "100644", bytes.as_slice()),
+            });
         hex::encode(tree(blobs.collect()))
     }
 }
@@ -238,7 +344,11 @@ type Blob<'a> = (&'a str, &'a str, &'a [u8]);
 /// Git's id for a tree of files.
 fn tree(files: Vec<Blob<'_>>) -> Vec<u8> {
     let object = |kind: &str, bytes: &[u8]| {
-        sha1::Sha1::new().chain_update(format!("{kind} {}\0", bytes.len())).chain_update(bytes).finalize().to_vec()
+        sha1::Sha1::new()
+            .chain_update(format!("{kind} {}\0", bytes.len()))
+            .chain_update(bytes)
+            .finalize()
+            .to_vec()
     };
     // Git sorts a folder as if its name ended in a slash.
     let mut entries: BTreeMap<&str, Vec<Blob<'_>>> = BTreeMap::new();
@@ -248,7 +358,14 @@ fn tree(files: Vec<Blob<'_>>) -> Vec<u8> {
     }
     let line = |(name, inner): (&str, Vec<Blob<'_>>)| match name.strip_suffix('/') {
         Some(folder) => [format!("40000 {folder}\0").into_bytes(), tree(inner)].concat(),
-        None => [format!("{} {name}\0", inner[0].1).into_bytes(), object("blob", inner[0].2)].concat(),
+        None => [
+            format!("{} {name}\0", inner[0].1).into_bytes(),
+            object("blob", inner[0].2),
+        ]
+        .concat(),
     };
-    object("tree", &entries.into_iter().flat_map(line).collect::<Vec<u8>>())
+    object(
+        "tree",
+        &entries.into_iter().flat_map(line).collect::<Vec<u8>>(),
+    )
 }

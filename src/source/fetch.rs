@@ -46,24 +46,44 @@ pub struct Watch<'a> {
 }
 
 fn cache(env: &Env, source: &Source) -> PathBuf {
-    env.data_dir.join("sources").join(&disk::digest(source.label().as_bytes())[..16])
+    env.data_dir
+        .join("sources")
+        .join(&disk::digest(source.label().as_bytes())[..16])
 }
 
 impl Checkout {
     /// A folder as it is, or a repository as it was last fetched.
     pub fn cached(env: &Env, source: &Source) -> Option<Checkout> {
         if source.host == Host::Local {
-            let folder = dunce::canonicalize(&source.url).ok().filter(|folder| folder.is_dir())?;
+            let folder = dunce::canonicalize(&source.url)
+                .ok()
+                .filter(|folder| folder.is_dir())?;
             return Some(Checkout::of_folder(env, source, folder));
         }
         let revision: Revision = disk::json(&cache(env, source).join("revision.json")).ok()??;
-        let folder = dunce::canonicalize(cache(env, source).join(revision.commit.as_ref()?)).ok()?;
-        Some(Checkout { source: source.clone(), folder, revision })
+        let folder =
+            dunce::canonicalize(cache(env, source).join(revision.commit.as_ref()?)).ok()?;
+        Some(Checkout {
+            source: source.clone(),
+            folder,
+            revision,
+        })
     }
 
     pub fn of_folder(env: &Env, source: &Source, folder: PathBuf) -> Checkout {
-        let commit = folder.join(".git").exists().then(|| git::ask(env, &folder, &["rev-parse", "HEAD"])).flatten();
-        Checkout { source: source.clone(), folder, revision: Revision { commit, trees: BTreeMap::new() } }
+        let commit = folder
+            .join(".git")
+            .exists()
+            .then(|| git::ask(env, &folder, &["rev-parse", "HEAD"]))
+            .flatten();
+        Checkout {
+            source: source.clone(),
+            folder,
+            revision: Revision {
+                commit,
+                trees: BTreeMap::new(),
+            },
+        }
     }
 
     pub fn fetch(env: &Env, source: &Source, watch: &Watch<'_>) -> Result<Checkout> {
@@ -74,10 +94,15 @@ impl Checkout {
                     "Start skillshelf without --demo to fetch a source.",
                 ));
             }
-            download(env, source, watch).with_context(|| format!("cannot fetch {}", source.label()))?;
+            download(env, source, watch)
+                .with_context(|| format!("cannot fetch {}", source.label()))?;
         }
-        Checkout::cached(env, source)
-            .ok_or_else(|| refuse(format!("{} is not a folder", env.show(source.url.as_ref())), "Nothing was changed."))
+        Checkout::cached(env, source).ok_or_else(|| {
+            refuse(
+                format!("{} is not a folder", env.show(source.url.as_ref())),
+                "Nothing was changed.",
+            )
+        })
     }
 }
 
@@ -99,22 +124,40 @@ fn download(env: &Env, source: &Source, watch: &Watch<'_>) -> Result<()> {
         source.reference.as_deref().unwrap_or("HEAD"),
     ])?;
     run(&["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
-    let ask = |arguments: &[&str]| git::ask(env, folder, arguments).context("git cannot read what it fetched");
-    let (commit, listed) = (ask(&["rev-parse", "HEAD"])?, ask(&["ls-tree", "-r", "-d", "-z", "HEAD"])?);
-    let tree = |line: &str| {
-        line.split_once('\t').and_then(|(about, path)| Some((path.to_owned(), about.rsplit(' ').next()?.to_owned())))
+    let ask = |arguments: &[&str]| {
+        git::ask(env, folder, arguments).context("git cannot read what it fetched")
     };
-    let trees =
-        listed.split('\0').filter_map(tree).chain([(String::new(), ask(&["rev-parse", "HEAD^{tree}"])?)]).collect();
+    let (commit, listed) = (
+        ask(&["rev-parse", "HEAD"])?,
+        ask(&["ls-tree", "-r", "-d", "-z", "HEAD"])?,
+    );
+    let tree = |line: &str| {
+        line.split_once('\t')
+            .and_then(|(about, path)| Some((path.to_owned(), about.rsplit(' ').next()?.to_owned())))
+    };
+    let trees = listed
+        .split('\0')
+        .filter_map(tree)
+        .chain([(String::new(), ask(&["rev-parse", "HEAD^{tree}"])?)])
+        .collect();
     // Git's own files record the URL.
     fs::remove_dir_all(folder.join(".git"))?;
-    for old in disk::children(&cache).iter().filter(|old| old.is_dir() && *old != folder && !old.ends_with(&commit)) {
+    for old in disk::children(&cache)
+        .iter()
+        .filter(|old| old.is_dir() && *old != folder && !old.ends_with(&commit))
+    {
         fs::remove_dir_all(old)?;
     }
     if !cache.join(&commit).exists() {
         fs::rename(folder, cache.join(&commit))?;
     }
-    Ok(fs::write(cache.join("revision.json"), serde_json::to_vec(&Revision { commit: Some(commit), trees })?)?)
+    Ok(fs::write(
+        cache.join("revision.json"),
+        serde_json::to_vec(&Revision {
+            commit: Some(commit),
+            trees,
+        })?,
+    )?)
 }
 
 fn run(
@@ -125,15 +168,24 @@ fn run(
     watch: &Watch<'_>,
     started: Instant,
 ) -> Result<()> {
-    let mut child =
-        platform::spawn_apart(git::command(env, folder).args(arguments).stdout(Stdio::null()).stderr(Stdio::piped()))
-            .context("cannot run git")?;
+    let mut child = platform::spawn_apart(
+        git::command(env, folder)
+            .args(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped()),
+    )
+    .context("cannot run git")?;
     let (sender, receiver) = mpsc::channel();
-    let mut said =
-        BufReader::new(child.stderr.take().context("cannot hear git")?).bytes().map_while(Result::ok).peekable();
+    let mut said = BufReader::new(child.stderr.take().context("cannot hear git")?)
+        .bytes()
+        .map_while(Result::ok)
+        .peekable();
     std::thread::spawn(move || {
         while said.peek().is_some() {
-            let line: Vec<u8> = said.by_ref().take_while(|byte| !b"\r\n".contains(byte)).collect();
+            let line: Vec<u8> = said
+                .by_ref()
+                .take_while(|byte| !b"\r\n".contains(byte))
+                .collect();
             if sender.send(line).is_err() {
                 break;
             }
@@ -143,7 +195,10 @@ fn run(
     loop {
         // Git's end is not the end of what it says: an ssh that keeps its connection holds the pipe open.
         let ended = child.try_wait()?;
-        match (receiver.recv_timeout(if ended.is_some() { LAST_WORDS } else { TICK }), ended) {
+        match (
+            receiver.recv_timeout(if ended.is_some() { LAST_WORDS } else { TICK }),
+            ended,
+        ) {
             (_, Some(status)) if status.success() => return Ok(()),
             (Ok(line), _) => {
                 let line = source.scrub(String::from_utf8_lossy(&line).trim());
@@ -164,11 +219,18 @@ fn run(
             child.wait()?;
             let late = || {
                 refuse(
-                    format!("git took longer than the limit of {}", count(watch.limit.as_secs() as usize, "second")),
+                    format!(
+                        "git took longer than the limit of {}",
+                        count(watch.limit.as_secs() as usize, "second")
+                    ),
                     "catalog.timeout_seconds in the config sets it.",
                 )
             };
-            return Err(if cancelled { anyhow::anyhow!("it was cancelled") } else { late() });
+            return Err(if cancelled {
+                anyhow::anyhow!("it was cancelled")
+            } else {
+                late()
+            });
         }
     }
 }

@@ -28,7 +28,13 @@ pub fn command(env: &Env, folder: &Path) -> Command {
     ] {
         git.args(["-c", setting]);
     }
-    for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"] {
+    for inherited in [
+        "GIT_DIR",
+        "GIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_COMMON_DIR",
+        "GIT_OBJECT_DIRECTORY",
+    ] {
         git.env_remove(inherited);
     }
     git.envs([
@@ -38,7 +44,10 @@ pub fn command(env: &Env, folder: &Path) -> Command {
         ("GIT_OPTIONAL_LOCKS", "0"),
     ]);
     // ssh opens the terminal by itself, unless it is made to ask a program.
-    git.envs([("SSH_ASKPASS_REQUIRE", "force"), ("SSH_ASKPASS", env.var("SSH_ASKPASS").unwrap_or("false"))]);
+    git.envs([
+        ("SSH_ASKPASS_REQUIRE", "force"),
+        ("SSH_ASKPASS", env.var("SSH_ASKPASS").unwrap_or("false")),
+    ]);
     git.env("GIT_CEILING_DIRECTORIES", parent(folder))
         .current_dir(folder)
         .stdin(Stdio::null())
@@ -49,8 +58,16 @@ pub fn command(env: &Env, folder: &Path) -> Command {
 
 /// What git printed, if it succeeded.
 pub fn ask(env: &Env, folder: &Path, arguments: &[&str]) -> Option<String> {
-    let output = command(env, folder).args(arguments).output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+    let output = command(env, folder)
+        .args(arguments)
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
+    Some(
+        String::from_utf8_lossy(&output.stdout)
+            .trim_end()
+            .to_owned(),
+    )
 }
 
 /// How git sees each of `paths` that lies in a repository. They need not exist.
@@ -64,13 +81,24 @@ pub fn standings(env: &Env, paths: &[PathBuf]) -> HashMap<PathBuf, Standing> {
             Some((folder.strip_prefix(&root).ok()?.to_owned(), root))
         });
         if let (Some((within, root)), Some(name)) = (place, path.file_name()) {
-            by_repo.entry(root.clone()).or_default().push((path, within.join(name)));
+            by_repo
+                .entry(root.clone())
+                .or_default()
+                .push((path, within.join(name)));
         }
     }
-    by_repo.iter().filter_map(|(root, paths)| in_repo(env, root, paths)).flatten().collect()
+    by_repo
+        .iter()
+        .filter_map(|(root, paths)| in_repo(env, root, paths))
+        .flatten()
+        .collect()
 }
 
-fn in_repo(env: &Env, root: &Path, paths: &[(&PathBuf, PathBuf)]) -> Option<Vec<(PathBuf, Standing)>> {
+fn in_repo(
+    env: &Env,
+    root: &Path,
+    paths: &[(&PathBuf, PathBuf)],
+) -> Option<Vec<(PathBuf, Standing)>> {
     let folders: HashSet<&str> = paths
         .iter()
         .filter_map(|(_, relative)| parent(relative).to_str())
@@ -79,22 +107,43 @@ fn in_repo(env: &Env, root: &Path, paths: &[(&PathBuf, PathBuf)]) -> Option<Vec<
     let listed = ask(
         env,
         root,
-        &["--literal-pathspecs", "ls-files", "-z", "--"].into_iter().chain(folders).collect::<Vec<_>>(),
+        &["--literal-pathspecs", "ls-files", "-z", "--"]
+            .into_iter()
+            .chain(folders)
+            .collect::<Vec<_>>(),
     )?;
-    let tracked: HashSet<&Path> = listed.split('\0').flat_map(|file| Path::new(file).ancestors()).collect();
-    let mut child =
-        command(env, root).args(["check-ignore", "--no-index", "-z", "--stdin"]).stdin(Stdio::piped()).spawn().ok()?;
+    let tracked: HashSet<&Path> = listed
+        .split('\0')
+        .flat_map(|file| Path::new(file).ancestors())
+        .collect();
+    let mut child = command(env, root)
+        .args(["check-ignore", "--no-index", "-z", "--stdin"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .ok()?;
     let (mut input, asked) = (
         child.stdin.take()?,
-        paths.iter().map(|(_, relative)| format!("./{}\0", relative.display())).collect::<String>(),
+        paths
+            .iter()
+            .map(|(_, relative)| format!("./{}\0", relative.display()))
+            .collect::<String>(),
     );
     std::thread::spawn(move || input.write_all(asked.as_bytes()));
     let answer = String::from_utf8_lossy(&child.wait_with_output().ok()?.stdout).into_owned();
-    let ignored: HashSet<&Path> = answer.split('\0').map(|path| Path::new(path.trim_start_matches("./"))).collect();
-    let standing = |relative: &Path| match (tracked.contains(relative), ignored.contains(relative)) {
+    let ignored: HashSet<&Path> = answer
+        .split('\0')
+        .map(|path| Path::new(path.trim_start_matches("./")))
+        .collect();
+    let standing = |relative: &Path| match (tracked.contains(relative), ignored.contains(relative))
+    {
         (true, _) => Standing::Tracked,
         (false, true) => Standing::Ignored,
         (false, false) => Standing::Visible,
     };
-    Some(paths.iter().map(|(path, relative)| ((*path).clone(), standing(relative))).collect())
+    Some(
+        paths
+            .iter()
+            .map(|(path, relative)| ((*path).clone(), standing(relative)))
+            .collect(),
+    )
 }

@@ -58,17 +58,29 @@ impl Lock {
     /// A lock that is absent has no entries.
     pub fn load(env: &Env, scope: Scope, project: &Path) -> Result<Lock> {
         let file = Lock::file(env, scope, project);
-        let (dialect, version) =
-            if scope == Scope::Project { (Dialect::ProjectLock, 1) } else { (Dialect::GlobalLock, 3) };
+        let (dialect, version) = if scope == Scope::Project {
+            (Dialect::ProjectLock, 1)
+        } else {
+            (Dialect::GlobalLock, 3)
+        };
         let read = || {
-            let Some(text) = disk::text(&file, disk::JSON_LIMIT)? else { return Ok(Vec::new()) };
-            let wrong = |cause: String| refuse(cause, "Mend the lock file, or delete it. Nothing was changed.");
+            let Some(text) = disk::text(&file, disk::JSON_LIMIT)? else {
+                return Ok(Vec::new());
+            };
+            let wrong = |cause: String| {
+                refuse(
+                    cause,
+                    "Mend the lock file, or delete it. Nothing was changed.",
+                )
+            };
             let object: Object = schema::parse(&text).map_err(|void| wrong(void.cause))?;
             if object.get("version").is_none_or(|found| *found != version) {
                 return Err(wrong(format!("it is not version {version} of the format")));
             }
-            let skills =
-                object.get("skills").and_then(Value::as_object).filter(|skills| skills.values().all(Value::is_object));
+            let skills = object
+                .get("skills")
+                .and_then(Value::as_object)
+                .filter(|skills| skills.values().all(Value::is_object));
             let entry = |(key, value): (&String, &Value)| Locked {
                 line: schema::line_of(&text, &["skills", key]),
                 key: key.clone(),
@@ -81,7 +93,11 @@ impl Lock {
                 .collect())
         };
         let entries = read().with_context(|| format!("cannot read {}", env.show(&file)))?;
-        Ok(Lock { file, dialect, entries })
+        Ok(Lock {
+            file,
+            dialect,
+            entries,
+        })
     }
 
     pub fn entry(&self, name: &str) -> Option<&Locked> {
@@ -102,11 +118,16 @@ impl Lock {
         let known = self.entry(&folder_name(key));
         let mut value = known.map_or_else(|| json!({}), |entry| entry.value.clone());
         if let (Some(source), Some(fields)) = (source, value.as_object_mut()) {
-            let relative = pathdiff::diff_paths(&source.url, parent(&self.file)).filter(|_| source.host == Host::Local);
+            let relative = pathdiff::diff_paths(&source.url, parent(&self.file))
+                .filter(|_| source.host == Host::Local);
             let name = match relative.map(|path| path.to_string_lossy().replace('\\', "/")) {
                 None => source.name().to_owned(),
                 Some(path) if path.is_empty() => ".".to_owned(),
-                Some(path) if path.split('/').next() == Some("..") || Path::new(&path).is_absolute() => path,
+                Some(path)
+                    if path.split('/').next() == Some("..") || Path::new(&path).is_absolute() =>
+                {
+                    path
+                }
                 Some(path) => format!("./{path}"),
             };
             let url = matches!(source.host, Host::Git | Host::Gitlab).then(|| source.url.clone());
@@ -116,7 +137,11 @@ impl Lock {
                 ("ref", json!(source.reference)),
                 ("sourceType", json!(source.host)),
             ] {
-                schema::assign(fields, &[field], Some(stated).filter(|stated| !stated.is_null()));
+                schema::assign(
+                    fields,
+                    &[field],
+                    Some(stated).filter(|stated| !stated.is_null()),
+                );
             }
         }
         // The installer finds a folder's skill by its name.
@@ -130,13 +155,31 @@ impl Lock {
             value["skillFolderHash"] = tree.map_or(hash, String::as_str).into();
             value["updatedAt"] = env.now().rfc3339().into();
         }
-        let step =
-            |key: Key, value: Option<Value>| Step::Key { file: self.file.clone(), dialect: self.dialect, key, value };
-        let Some(known) = known else { return vec![step(Key::within("skills", key), Some(value))] };
-        let fields: indexmap::IndexSet<&String> =
-            [&known.value, &value].into_iter().filter_map(Value::as_object).flat_map(|entry| entry.keys()).collect();
-        let changed = fields.into_iter().filter(|field| known.value.get(field) != value.get(field));
-        changed.map(|field| step(Key::within("skills", &known.key).child(field), value.get(field).cloned())).collect()
+        let step = |key: Key, value: Option<Value>| Step::Key {
+            file: self.file.clone(),
+            dialect: self.dialect,
+            key,
+            value,
+        };
+        let Some(known) = known else {
+            return vec![step(Key::within("skills", key), Some(value))];
+        };
+        let fields: indexmap::IndexSet<&String> = [&known.value, &value]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flat_map(|entry| entry.keys())
+            .collect();
+        let changed = fields
+            .into_iter()
+            .filter(|field| known.value.get(field) != value.get(field));
+        changed
+            .map(|field| {
+                step(
+                    Key::within("skills", &known.key).child(field),
+                    value.get(field).cloned(),
+                )
+            })
+            .collect()
     }
 }
 
@@ -159,16 +202,23 @@ impl Locked {
 
     /// Its `sourceType`, if that is one that only the installer can fetch.
     pub fn foreign_type(&self) -> Option<&str> {
-        self.text("sourceType").filter(|kind| !["github", "gitlab", "git", "local"].contains(kind))
+        self.text("sourceType")
+            .filter(|kind| !["github", "gitlab", "git", "local"].contains(kind))
     }
 
     pub fn source(&self, env: &Env, lock: &Lock) -> Result<Source> {
         if let Some(kind) = self.foreign_type() {
             anyhow::bail!("skillshelf cannot fetch a source of type {kind}");
         }
-        let spec = self.text("sourceUrl").or(self.text("source")).context("its lock entry names no source")?;
+        let spec = self
+            .text("sourceUrl")
+            .or(self.text("source"))
+            .context("its lock entry names no source")?;
         let spec = match self.text("sourceType") {
-            Some("local") => env.locate_from(parent(&lock.file), spec.as_ref()).to_string_lossy().into_owned(),
+            Some("local") => env
+                .locate_from(parent(&lock.file), spec.as_ref())
+                .to_string_lossy()
+                .into_owned(),
             Some("gitlab") if !spec.contains(':') => format!("gitlab:{spec}"),
             // This is not on GitHub, although it looks like the short form for it.
             Some("git") if !spec.contains([':', '\\']) && !spec.starts_with(['/', '.']) => {
@@ -176,7 +226,8 @@ impl Locked {
             }
             _ => spec.to_owned(),
         };
-        Source::parse(&spec, env, parent(&lock.file))?.with_reference(self.text("ref").map(str::to_owned))
+        Source::parse(&spec, env, parent(&lock.file))?
+            .with_reference(self.text("ref").map(str::to_owned))
     }
 
     fn text(&self, field: &str) -> Option<&str> {

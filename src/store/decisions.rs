@@ -34,7 +34,10 @@ pub fn all<T: DeserializeOwned>(db: &mut Db, topic: Topic) -> Result<BTreeMap<St
         let mut query = db.prepare_cached("SELECT key, value FROM records WHERE kind = ?")?;
         query
             .query_and_then([topic.as_str()], |row| {
-                Ok((row.get(0)?, serde_json::from_str(row.get_ref(1)?.as_str()?)?))
+                Ok((
+                    row.get(0)?,
+                    serde_json::from_str(row.get_ref(1)?.as_str()?)?,
+                ))
             })?
             .collect()
     })
@@ -42,18 +45,25 @@ pub fn all<T: DeserializeOwned>(db: &mut Db, topic: Topic) -> Result<BTreeMap<St
 
 pub fn get(db: &mut Db, topic: Topic, key: &str) -> Result<Option<Value>> {
     let sql = "SELECT value FROM records WHERE kind = ? AND key = ?";
-    let text: Option<String> =
-        db.run(|db| Ok(db.query_row(sql, [topic.as_str(), key], |row| row.get(0)).optional()?))?;
+    let text: Option<String> = db.run(|db| {
+        Ok(db
+            .query_row(sql, [topic.as_str(), key], |row| row.get(0))
+            .optional()?)
+    })?;
     Ok(text.map(|text| serde_json::from_str(&text)).transpose()?)
 }
 
 pub fn set(db: &mut Db, topic: Topic, key: &str, value: Option<&Value>) -> Result<()> {
     db.run(|db| {
         match value {
-            Some(value) => {
-                db.execute("REPLACE INTO records VALUES (?, ?, ?)", params![topic.as_str(), key, value.to_string()])
-            }
-            None => db.execute("DELETE FROM records WHERE kind = ? AND key = ?", [topic.as_str(), key]),
+            Some(value) => db.execute(
+                "REPLACE INTO records VALUES (?, ?, ?)",
+                params![topic.as_str(), key, value.to_string()],
+            ),
+            None => db.execute(
+                "DELETE FROM records WHERE kind = ? AND key = ?",
+                [topic.as_str(), key],
+            ),
         }?;
         Ok(())
     })

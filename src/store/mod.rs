@@ -28,7 +28,11 @@ impl Lock {
 
     fn file(folder: &Path, name: &str) -> Result<File> {
         platform::private_folder(folder)?;
-        Ok(File::options().create(true).append(true).read(true).open(folder.join(name))?)
+        Ok(File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(folder.join(name))?)
     }
 }
 
@@ -45,7 +49,13 @@ pub struct Db {
 impl Db {
     pub fn open(env: &Env, schema: &'static Schema) -> Result<Db> {
         let mut db = Db::blank(env, schema)?;
-        let opened = db.connect().or_else(|error| if is_damage(&error) { db.set_aside() } else { Err(error) });
+        let opened = db.connect().or_else(|error| {
+            if is_damage(&error) {
+                db.set_aside()
+            } else {
+                Err(error)
+            }
+        });
         opened.with_context(|| format!("cannot use {}", env.show(&db.path())))?;
         Ok(db)
     }
@@ -55,10 +65,17 @@ impl Db {
         let mut db = Db::blank(env, schema)?;
         let uri = format!(
             "file:{}?immutable=1",
-            db.path().to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23")
+            db.path()
+                .to_string_lossy()
+                .replace('%', "%25")
+                .replace('?', "%3f")
+                .replace('#', "%23")
         );
-        let copied = Connection::open_with_flags(uri, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
-            .and_then(|real| rusqlite::backup::Backup::new(&real, &mut db.connection)?.step(-1));
+        let copied = Connection::open_with_flags(
+            uri,
+            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
+        )
+        .and_then(|real| rusqlite::backup::Backup::new(&real, &mut db.connection)?.step(-1));
         if copied.is_err() || migrate(&mut db.connection, schema).is_err() {
             db.connection = Connection::open_in_memory()?;
             migrate(&mut db.connection, schema)?;
@@ -117,15 +134,19 @@ impl Db {
         let lock = Lock::wait(&self.folder, "open.lock")?;
         self.connection = Connection::open_in_memory()?;
         // Another process may have replaced it while this one waited.
-        let sound = Connection::open(&path)
-            .and_then(|db| db.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0)));
+        let sound = Connection::open(&path).and_then(|db| {
+            db.query_row("PRAGMA integrity_check(1)", [], |row| {
+                row.get::<_, String>(0)
+            })
+        });
         if !sound.is_ok_and(|verdict| verdict == "ok") {
             let aside = (1..)
                 .map(|n| path.with_extension(format!("damaged-{n}")))
                 .find(|aside| !aside.exists())
                 .unwrap_or_default();
             for suffix in ["-wal", "-shm", ""] {
-                let [from, to] = [&path, &aside].map(|file| file.with_file_name(leaf(file) + suffix));
+                let [from, to] =
+                    [&path, &aside].map(|file| file.with_file_name(leaf(file) + suffix));
                 if from.exists() {
                     fs::rename(from, to)?;
                 }
@@ -151,7 +172,9 @@ fn migrate(connection: &mut Connection, schema: &Schema) -> Result<bool> {
     };
     if !pending.is_empty() {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        pending.iter().try_for_each(|step| transaction.execute_batch(step))?;
+        pending
+            .iter()
+            .try_for_each(|step| transaction.execute_batch(step))?;
         transaction.pragma_update(None, "user_version", schema.migrations.len() as u32)?;
         transaction.commit()?;
     }
@@ -159,8 +182,13 @@ fn migrate(connection: &mut Connection, schema: &Schema) -> Result<bool> {
 }
 
 fn is_damage(error: &anyhow::Error) -> bool {
-    let code = error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code);
-    matches!(code, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+    let code = error
+        .downcast_ref::<rusqlite::Error>()
+        .and_then(rusqlite::Error::sqlite_error_code);
+    matches!(
+        code,
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+    )
 }
 
 #[cfg(test)]
@@ -169,31 +197,55 @@ mod tests {
     use crate::testing::{self, Home};
 
     const FIRST: &str = "CREATE TABLE t (a)";
-    static OLD: Schema = Schema { file: "t.db", synchronous: "normal", loss: "", migrations: &[FIRST] };
-    static NEW: Schema = Schema { migrations: &[FIRST, "ALTER TABLE t ADD b DEFAULT 2"], ..OLD };
-    static FAULTY: Schema = Schema { migrations: &[FIRST, "DELETE FROM t; NOT SQL"], ..OLD };
+    static OLD: Schema = Schema {
+        file: "t.db",
+        synchronous: "normal",
+        loss: "",
+        migrations: &[FIRST],
+    };
+    static NEW: Schema = Schema {
+        migrations: &[FIRST, "ALTER TABLE t ADD b DEFAULT 2"],
+        ..OLD
+    };
+    static FAULTY: Schema = Schema {
+        migrations: &[FIRST, "DELETE FROM t; NOT SQL"],
+        ..OLD
+    };
 
     fn query(db: &mut Db, sql: &str) -> i64 {
-        db.run(|db| Ok(db.query_row(sql, [], |row| row.get(0))?)).unwrap()
+        db.run(|db| Ok(db.query_row(sql, [], |row| row.get(0))?))
+            .unwrap()
     }
 
     #[test]
     fn a_migration_keeps_the_rows_and_a_failed_one_changes_nothing() {
         let home = Home::new();
         let env = testing::env(&home);
-        query(&mut Db::open(&env, &OLD).unwrap(), "INSERT INTO t VALUES (40) RETURNING a");
+        query(
+            &mut Db::open(&env, &OLD).unwrap(),
+            "INSERT INTO t VALUES (40) RETURNING a",
+        );
         assert!(Db::open(&env, &FAULTY).is_err());
-        assert_eq!(query(&mut Db::open(&env, &NEW).unwrap(), "SELECT a + b FROM t"), 42);
+        assert_eq!(
+            query(&mut Db::open(&env, &NEW).unwrap(), "SELECT a + b FROM t"),
+            42
+        );
     }
 
     #[test]
     fn a_store_in_memory_starts_from_the_real_one_and_leaves_it_alone() {
         let home = Home::new();
         let env = testing::env(&home);
-        query(&mut Db::open(&env, &OLD).unwrap(), "INSERT INTO t VALUES (1) RETURNING a");
+        query(
+            &mut Db::open(&env, &OLD).unwrap(),
+            "INSERT INTO t VALUES (1) RETURNING a",
+        );
         let mut copy = Db::in_memory(&env, &OLD).unwrap();
         query(&mut copy, "INSERT INTO t VALUES (2) RETURNING a");
         assert_eq!(query(&mut copy, "SELECT sum(a) FROM t"), 3);
-        assert_eq!(query(&mut Db::open(&env, &OLD).unwrap(), "SELECT sum(a) FROM t"), 1);
+        assert_eq!(
+            query(&mut Db::open(&env, &OLD).unwrap(), "SELECT sum(a) FROM t"),
+            1
+        );
     }
 }

@@ -30,7 +30,11 @@ fn keys<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<String> {
 
 impl Screen {
     pub fn work(&mut self, action: Action) -> Option<Outside> {
-        let scope = if self.project_only { Scope::Project } else { Scope::User };
+        let scope = if self.project_only {
+            Scope::Project
+        } else {
+            Scope::User
+        };
         match action {
             Action::Cycle | Action::Toggle => self.change_state(action),
             Action::Where => {
@@ -48,23 +52,38 @@ impl Screen {
             Action::Edit => return self.edit(),
             Action::Keep => {
                 let rows = self.target_rows();
-                let request = Request::Keep { lift: rows.iter().all(|row| row.kept), keys: keys(rows) };
+                let request = Request::Keep {
+                    lift: rows.iter().all(|row| row.kept),
+                    keys: keys(rows),
+                };
                 self.request(request);
             }
             Action::New => self.overlay = Some(Overlay::NewSkill(Default::default(), scope)),
             Action::CopyOut => self.copy_out(),
             Action::Sync => self.send(Job::Make(
-                Request::Sync { agents: Vec::new(), scope, hold: Vec::new(), release: Vec::new(), only: None },
+                Request::Sync {
+                    agents: Vec::new(),
+                    scope,
+                    hold: Vec::new(),
+                    release: Vec::new(),
+                    only: None,
+                },
                 Manner::Confirm,
             )),
             Action::Share => self.share()?,
             Action::Fix => self.fix(),
-            Action::Undo => self.send(Job::Undo { id: None, agreed: false }),
+            Action::Undo => self.send(Job::Undo {
+                id: None,
+                agreed: false,
+            }),
             Action::UndoThis => {
-                let id = self
-                    .list()
-                    .selected()
-                    .and_then(|item| if let Item::Change(at) = item { Some(self.journal[at].id) } else { None });
+                let id = self.list().selected().and_then(|item| {
+                    if let Item::Change(at) = item {
+                        Some(self.journal[at].id)
+                    } else {
+                        None
+                    }
+                });
                 self.send(Job::Undo { id, agreed: false });
             }
             Action::Purge if self.trash.is_empty() => self.say(Tone::Plain, "The trash is empty."),
@@ -90,32 +109,57 @@ impl Screen {
                     .list()
                     .targets()
                     .into_iter()
-                    .filter_map(
-                        |item| if let Item::Package(at) = item { Some(catalog.packages[at].clone()) } else { None },
-                    )
+                    .filter_map(|item| {
+                        if let Item::Package(at) = item {
+                            Some(catalog.packages[at].clone())
+                        } else {
+                            None
+                        }
+                    })
                     .collect();
-                self.send(Job::Install(packages, if action == Action::Install { Scope::User } else { Scope::Project }));
+                self.send(Job::Install(
+                    packages,
+                    if action == Action::Install {
+                        Scope::User
+                    } else {
+                        Scope::Project
+                    },
+                ));
             }
             Action::Fetch | Action::Update if self.fetching.is_none() => {
                 self.fetching = Some(String::new());
                 self.worker.cancel.store(false, Relaxed);
-                self.worker.send(if action == Action::Fetch { Job::Catalog { fetch: true } } else { Job::FindUpdates });
+                self.worker.send(if action == Action::Fetch {
+                    Job::Catalog { fetch: true }
+                } else {
+                    Job::FindUpdates
+                });
             }
             Action::Project => match App::projects(&self.shelf.inputs.history) {
-                projects if projects.is_empty() => {
-                    self.say(Tone::Plain, "The history has no project yet. -C DIR starts in any folder.")
-                }
+                projects if projects.is_empty() => self.say(
+                    Tone::Plain,
+                    "The history has no project yet. -C DIR starts in any folder.",
+                ),
                 projects => self.overlay = Some(Overlay::Projects(projects, Cursor::default())),
             },
             // Advice from half a history, or without knowing who points at a skill, could do harm.
             Action::Review | Action::Fit if self.scanning || !self.surveyed => {
                 self.deferred = Some(action);
-                self.say(Tone::Plain, "This opens as soon as the history has been read.");
+                self.say(
+                    Tone::Plain,
+                    "This opens as soon as the history has been read.",
+                );
             }
-            Action::Review => self.overlay = Some(Overlay::Deck(Box::new(Deck::new(self.shelf.clone())))),
-            Action::Fit if self.alert.dropped == 0 => {
-                self.say(Tone::Good, format!("Every description fits: {}.", Totals::of(&self.shelf.listing).sentence()))
+            Action::Review => {
+                self.overlay = Some(Overlay::Deck(Box::new(Deck::new(self.shelf.clone()))))
             }
+            Action::Fit if self.alert.dropped == 0 => self.say(
+                Tone::Good,
+                format!(
+                    "Every description fits: {}.",
+                    Totals::of(&self.shelf.listing).sentence()
+                ),
+            ),
             Action::Fit => match Fitting::new(self.shelf.clone()) {
                 Ok(fitting) => self.overlay = Some(Overlay::Fit(Box::new(fitting))),
                 Err(error) => self.complain(&error),
@@ -131,10 +175,15 @@ impl Screen {
 
     /// The targets that `can` accepts. The others are named in the question, or the first is explained if none is left.
     fn able(&mut self, can: impl Fn(&Row) -> Result<(), String>) -> Option<Vec<String>> {
-        let (able, unable): (Vec<&Row>, Vec<&Row>) = self.target_rows().into_iter().partition(|row| can(row).is_ok());
+        let (able, unable): (Vec<&Row>, Vec<&Row>) = self
+            .target_rows()
+            .into_iter()
+            .partition(|row| can(row).is_ok());
         let (able, why) = (keys(able), unable.first().and_then(|row| can(row).err()));
-        let left_out =
-            format!("Left out, because this cannot be done to them: {}.", some_of(unable.iter().map(|row| row.name())));
+        let left_out = format!(
+            "Left out, because this cannot be done to them: {}.",
+            some_of(unable.iter().map(|row| row.name()))
+        );
         match (able.is_empty(), why) {
             (true, Some(why)) => self.say(Tone::Plain, why),
             (false, Some(_)) => self.preface = vec![left_out],
@@ -145,21 +194,33 @@ impl Screen {
 
     fn change_state(&mut self, action: Action) {
         let rows = self.target_rows();
-        let of_plugin =
-            |row: &&Row| row.candidate.scope == Scope::Plugin && row.candidate.plugin == rows[0].candidate.plugin;
+        let of_plugin = |row: &&Row| {
+            row.candidate.scope == Scope::Plugin && row.candidate.plugin == rows[0].candidate.plugin
+        };
         if let Some(plugin) = rows
             .first()
             .filter(|_| rows.iter().all(of_plugin))
             .and_then(|row| self.shelf.setup().plugin(row.candidate.plugin.as_ref()?))
         {
             let on = !self.shelf.setup().is_on(plugin);
-            let request = Request::Plugin { id: plugin.id.clone(), on, to: self.level(), keep: Vec::new() };
-            let way_out = if on { "" } else { " To keep some, mark them and press c." };
-            self.preface =
-                vec![format!("A plugin's skills ignore overrides, so only the whole plugin can be switched.{way_out}")];
+            let request = Request::Plugin {
+                id: plugin.id.clone(),
+                on,
+                to: self.level(),
+                keep: Vec::new(),
+            };
+            let way_out = if on {
+                ""
+            } else {
+                " To keep some, mark them and press c."
+            };
+            self.preface = vec![format!(
+                "A plugin's skills ignore overrides, so only the whole plugin can be switched.{way_out}"
+            )];
             return self.send(Job::Make(request, Manner::Confirm));
         }
-        let can = |row: &Row| match (row.candidate.scope, row.outcome.status) {
+        let can = |row: &Row| {
+            match (row.candidate.scope, row.outcome.status) {
             (Scope::Plugin, _) => {
                 Err("A plugin's skills ignore overrides. Space on one of them offers to turn the plugin off."
                     .to_owned())
@@ -175,6 +236,7 @@ impl Screen {
                 row.outcome.reason.as_deref().unwrap_or_default()
             )),
             _ => Ok(()),
+        }
         };
         let Some(keys) = self.able(can) else { return };
         let now = self
@@ -188,9 +250,18 @@ impl Screen {
             _ if now == State::Off => State::On,
             _ => State::Off,
         };
-        self.ahead.extend(keys.iter().map(|key| (key.clone(), state)));
-        let continues = self.cycling.take().is_some_and(|run| run.keys == keys && (run.continues || run.due.is_none()));
-        self.cycling = Some(Cycling { keys, state, due: Some(Instant::now() + REST), continues });
+        self.ahead
+            .extend(keys.iter().map(|key| (key.clone(), state)));
+        let continues = self
+            .cycling
+            .take()
+            .is_some_and(|run| run.keys == keys && (run.continues || run.due.is_none()));
+        self.cycling = Some(Cycling {
+            keys,
+            state,
+            due: Some(Instant::now() + REST),
+            continues,
+        });
         if action == Action::Toggle {
             self.save_cycling();
             self.cycling = None;
@@ -199,9 +270,18 @@ impl Screen {
 
     pub fn save_cycling(&mut self) {
         let to = self.level();
-        let Some(run) = self.cycling.as_mut().filter(|run| run.due.is_some()) else { return };
+        let Some(run) = self.cycling.as_mut().filter(|run| run.due.is_some()) else {
+            return;
+        };
         run.due = None;
-        let (request, continues) = (Request::State { keys: run.keys.clone(), state: run.state, to }, run.continues);
+        let (request, continues) = (
+            Request::State {
+                keys: run.keys.clone(),
+                state: run.state,
+                to,
+            },
+            run.continues,
+        );
         if continues && self.list().marks.is_empty() {
             self.send(Job::Make(request, Manner::Continues))
         } else {
@@ -218,9 +298,25 @@ impl Screen {
                     None
                 }
             };
-            Some(self.list().targets().into_iter().filter_map(key).collect::<Vec<_>>()).filter(|keys| !keys.is_empty())
+            Some(
+                self.list()
+                    .targets()
+                    .into_iter()
+                    .filter_map(key)
+                    .collect::<Vec<_>>(),
+            )
+            .filter(|keys| !keys.is_empty())
         } else {
-            self.able(|row| movable(row, if action == Action::Archive { "archive" } else { "remove" }))
+            self.able(|row| {
+                movable(
+                    row,
+                    if action == Action::Archive {
+                        "archive"
+                    } else {
+                        "remove"
+                    },
+                )
+            })
         };
         if action != Action::Remove && self.list().marks.is_empty() {
             self.leaving.extend(keys.iter().flatten().cloned());
@@ -236,7 +332,9 @@ impl Screen {
 
     fn edit(&mut self) -> Option<Outside> {
         let Item::Finding(at) = self.list().selected()? else {
-            return self.target_under_cursor().and_then(|row| self.edit_row(row));
+            return self
+                .target_under_cursor()
+                .and_then(|row| self.edit_row(row));
         };
         let finding = self.findings.as_ref()?.get(at)?.clone();
         let row = finding
@@ -245,7 +343,10 @@ impl Screen {
             .and_then(|key| self.shelf.row(key))
             .filter(|row| row.candidate.path == finding.path)
             .cloned();
-        match (finding.path.filter(|path| path.is_file()), row.as_ref().map(|row| movable(row, "edit"))) {
+        match (
+            finding.path.filter(|path| path.is_file()),
+            row.as_ref().map(|row| movable(row, "edit")),
+        ) {
             (_, Some(Err(why))) => self.say(Tone::Plain, why),
             (None, _) => {
                 self.message = Some(Message {
@@ -263,7 +364,9 @@ impl Screen {
     }
 
     fn target_under_cursor(&self) -> Option<Row> {
-        self.selected_row().or_else(|| self.target_rows().first().copied()).cloned()
+        self.selected_row()
+            .or_else(|| self.target_rows().first().copied())
+            .cloned()
     }
 
     pub fn edit_row(&mut self, row: Row) -> Option<Outside> {
@@ -271,7 +374,9 @@ impl Screen {
             self.say(Tone::Plain, why);
             return None;
         }
-        let outside = plan::editable(&row).ok().map(|(file, line)| Outside::Edit(file.to_owned(), line));
+        let outside = plan::editable(&row)
+            .ok()
+            .map(|(file, line)| Outside::Edit(file.to_owned(), line));
         self.in_editor = Some(row);
         outside
     }
@@ -292,18 +397,42 @@ impl Screen {
                 Err("Only a plugin's skill can be copied out.".to_owned())
             }
         };
-        let Some(keep) = self.able(is_plugins) else { return };
-        let id = self.shelf.row(&keep[0]).and_then(|row| row.candidate.plugin.clone()).unwrap_or_default();
-        self.send(Job::Make(Request::Plugin { id, on: false, to: self.level(), keep }, Manner::Confirm));
+        let Some(keep) = self.able(is_plugins) else {
+            return;
+        };
+        let id = self
+            .shelf
+            .row(&keep[0])
+            .and_then(|row| row.candidate.plugin.clone())
+            .unwrap_or_default();
+        self.send(Job::Make(
+            Request::Plugin {
+                id,
+                on: false,
+                to: self.level(),
+                keep,
+            },
+            Manner::Confirm,
+        ));
     }
 
     fn share(&mut self) -> Option<()> {
-        let (row, (agent, sharing)) = (self.selected_row()?, self.agents().into_iter().nth(self.agent.at)?);
+        let (row, (agent, sharing)) = (
+            self.selected_row()?,
+            self.agents().into_iter().nth(self.agent.at)?,
+        );
         let (hold, release) = match sharing {
             Sharing::Synced => (keys([row]), Vec::new()),
             Sharing::Missing | Sharing::Held => (Vec::new(), keys([row])),
             other => {
-                self.say(Tone::Plain, format!("Nothing to switch for {}: {}.", agent.name, other.tell(&self.shelf)));
+                self.say(
+                    Tone::Plain,
+                    format!(
+                        "Nothing to switch for {}: {}.",
+                        agent.name,
+                        other.tell(&self.shelf)
+                    ),
+                );
                 return None;
             }
         };
@@ -319,15 +448,34 @@ impl Screen {
     }
 
     fn fix(&mut self) {
-        let finding = |item: Item| if let Item::Finding(at) = item { self.findings.as_ref()?.get(at) } else { None };
-        let findings: Vec<_> = self.list().targets().into_iter().filter_map(finding).collect();
-        match findings.iter().filter_map(|finding| finding.fix.clone()).collect::<Vec<_>>() {
+        let finding = |item: Item| {
+            if let Item::Finding(at) = item {
+                self.findings.as_ref()?.get(at)
+            } else {
+                None
+            }
+        };
+        let findings: Vec<_> = self
+            .list()
+            .targets()
+            .into_iter()
+            .filter_map(finding)
+            .collect();
+        match findings
+            .iter()
+            .filter_map(|finding| finding.fix.clone())
+            .collect::<Vec<_>>()
+        {
             fixes if !fixes.is_empty() => self.request(Request::Fix(fixes)),
             _ => self.say(
                 Tone::Plain,
                 format!(
                     "There is no sure fix for {}. Enter opens the file.",
-                    if findings.len() > 1 { count(findings.len(), "finding") } else { "this".to_owned() }
+                    if findings.len() > 1 {
+                        count(findings.len(), "finding")
+                    } else {
+                        "this".to_owned()
+                    }
                 ),
             ),
         }
@@ -341,5 +489,7 @@ fn movable(row: &Row, verb: &str) -> Result<(), String> {
         Scope::Synced => "Change it there.",
         _ => "Press o to turn it off.",
     };
-    plan::own_entry(row, verb).map(drop).map_err(|error| format!("{}. {instead}", capital(&error.to_string())))
+    plan::own_entry(row, verb)
+        .map(drop)
+        .map_err(|error| format!("{}. {instead}", capital(&error.to_string())))
 }

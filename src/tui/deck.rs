@@ -34,7 +34,13 @@ pub enum Stage {
 impl Deck {
     pub fn new(shelf: Arc<Shelf>) -> Deck {
         let total = Effect::between(&shelf.listing, &shelf.listing);
-        let mut deck = Deck { cards: review::cards(&shelf), shelf, trail: Vec::new(), total, stage: Stage::Card };
+        let mut deck = Deck {
+            cards: review::cards(&shelf),
+            shelf,
+            trail: Vec::new(),
+            total,
+            stage: Stage::Card,
+        };
         deck.settle();
         deck
     }
@@ -57,23 +63,35 @@ impl Deck {
     }
 
     pub fn decisions(&self) -> impl Iterator<Item = (&Card, Choice)> {
-        self.cards.iter().zip(&self.trail).filter_map(|(card, (choice, _))| Some((card, (*choice)?)))
+        self.cards
+            .iter()
+            .zip(&self.trail)
+            .filter_map(|(card, (choice, _))| Some((card, (*choice)?)))
     }
 
     fn request(&self) -> Request {
         Request::All {
             title: "review",
-            requests: self.decisions().map(|(card, choice)| card.request(&self.shelf, choice)).collect(),
+            requests: self
+                .decisions()
+                .map(|(card, choice)| card.request(&self.shelf, choice))
+                .collect(),
         }
     }
 
     fn setup(&self) -> &Setup {
-        self.trail.last().map_or(self.shelf.setup(), |(_, setup)| setup)
+        self.trail
+            .last()
+            .map_or(self.shelf.setup(), |(_, setup)| setup)
     }
 
     fn push(&mut self, choice: Option<Choice>) -> Result<()> {
         let setup = match self.card().zip(choice) {
-            Some((card, choice)) => plan::preview(&self.shelf, self.setup(), &card.request(&self.shelf, choice))?,
+            Some((card, choice)) => plan::preview(
+                &self.shelf,
+                self.setup(),
+                &card.request(&self.shelf, choice),
+            )?,
             None => self.setup().clone(),
         };
         self.trail.push((choice, setup));
@@ -82,14 +100,29 @@ impl Deck {
 
     /// Brings the total up to date, and shows the next card or the end.
     fn settle(&mut self) {
-        self.total = Effect::between(&self.shelf.listing, &Listing::of(self.setup(), self.shelf.now()));
-        self.stage = if self.card().is_some() { Stage::Card } else { self.summary() };
+        self.total = Effect::between(
+            &self.shelf.listing,
+            &Listing::of(self.setup(), self.shelf.now()),
+        );
+        self.stage = if self.card().is_some() {
+            Stage::Card
+        } else {
+            self.summary()
+        };
     }
 
     fn summary(&self) -> Stage {
         let plan = plan::make(&self.shelf, &self.request());
-        let notes = plan.map(|plan| plan.notes.into_iter().chain(plan.advice.into_iter().map(str::to_owned)).collect());
-        Stage::Summary(notes.unwrap_or_else(|error| vec![format!("{error:#}")]), Cursor::default())
+        let notes = plan.map(|plan| {
+            plan.notes
+                .into_iter()
+                .chain(plan.advice.into_iter().map(str::to_owned))
+                .collect()
+        });
+        Stage::Summary(
+            notes.unwrap_or_else(|error| vec![format!("{error:#}")]),
+            Cursor::default(),
+        )
     }
 
     /// Plays the decisions again on a newer shelf. One that no longer works becomes a skip.
@@ -108,7 +141,10 @@ impl Screen {
     pub fn act_on_deck(&mut self, mut deck: Box<Deck>, action: Action) -> Option<Outside> {
         let mut outside = None;
         let decide = |screen: &mut Screen, deck: &mut Deck, choice: Option<Choice>| {
-            deck.push(choice).err().into_iter().for_each(|error| screen.complain(&error));
+            deck.push(choice)
+                .err()
+                .into_iter()
+                .for_each(|error| screen.complain(&error));
             deck.settle();
         };
         let (is_undecided, has_card) = (deck.decisions().next().is_none(), deck.card().is_some());
@@ -129,11 +165,15 @@ impl Screen {
             }
             (Stage::Summary(..), _) if is_undecided => return None,
             // A second Esc must not throw away a hundred decisions.
-            (Stage::Summary(..), Action::Back) => {
-                self.say(Tone::Plain, "Enter applies your decisions, and n discards them.")
-            }
+            (Stage::Summary(..), Action::Back) => self.say(
+                Tone::Plain,
+                "Enter applies your decisions, and n discards them.",
+            ),
             (Stage::Summary(..), _) => {
-                self.say(Tone::Plain, "The review was discarded, and nothing changed.");
+                self.say(
+                    Tone::Plain,
+                    "The review was discarded, and nothing changed.",
+                );
                 return None;
             }
             (Stage::Card, Action::Back) if is_undecided => return None,
@@ -144,17 +184,31 @@ impl Screen {
             }
             (Stage::Card, Action::Choose(pressed)) => {
                 let card = deck.card()?;
-                match card.choices.iter().copied().find(|choice| keys::for_choice(*choice) == keys::for_choice(pressed))
+                match card
+                    .choices
+                    .iter()
+                    .copied()
+                    .find(|choice| keys::for_choice(*choice) == keys::for_choice(pressed))
                 {
                     Some(Choice::Remove) => deck.stage = Stage::Removing,
                     Some(choice) => decide(self, &mut deck, Some(choice)),
-                    None => {
-                        self.say(Tone::Plain, format!("This card does not offer {}. {}", pressed.label(), card.reason))
-                    }
+                    None => self.say(
+                        Tone::Plain,
+                        format!(
+                            "This card does not offer {}. {}",
+                            pressed.label(),
+                            card.reason
+                        ),
+                    ),
                 }
             }
             (Stage::Card, Action::Edit) => {
-                outside = deck.card()?.rows(&deck.shelf).next().cloned().and_then(|row| self.edit_row(row))
+                outside = deck
+                    .card()?
+                    .rows(&deck.shelf)
+                    .next()
+                    .cloned()
+                    .and_then(|row| self.edit_row(row))
             }
             (Stage::Card, _) => decide(self, &mut deck, None),
         }

@@ -22,7 +22,12 @@ impl Fitting {
     pub fn new(shelf: Arc<Shelf>) -> Result<Fitting> {
         let fit = fit::propose(&shelf, None, &[])?;
         // A larger budget costs tokens in every session, so it is the user's to switch on.
-        let stands = fit.lines.iter().map(|_| true).chain(fit.raise.map(|_| false)).collect();
+        let stands = fit
+            .lines
+            .iter()
+            .map(|_| true)
+            .chain(fit.raise.map(|_| false))
+            .collect();
         let mut fitting = Fitting {
             effect: Effect::between(&shelf.listing, &shelf.listing),
             shelf,
@@ -35,7 +40,11 @@ impl Fitting {
     }
 
     pub fn request(&self) -> Request {
-        self.fit.request(&self.shelf, |line| self.stands[line], self.stands.get(self.fit.lines.len()) == Some(&true))
+        self.fit.request(
+            &self.shelf,
+            |line| self.stands[line],
+            self.stands.get(self.fit.lines.len()) == Some(&true),
+        )
     }
 
     pub fn strike(&mut self) {
@@ -47,7 +56,8 @@ impl Fitting {
 
     fn measure(&mut self) {
         if let Ok(setup) = plan::preview(&self.shelf, self.shelf.setup(), &self.request()) {
-            self.effect = Effect::between(&self.shelf.listing, &Listing::of(&setup, self.shelf.now()));
+            self.effect =
+                Effect::between(&self.shelf.listing, &Listing::of(&setup, self.shelf.now()));
         }
     }
 }

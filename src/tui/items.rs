@@ -41,29 +41,40 @@ impl Order {
     fn follow(&mut self, shelf: &Arc<Shelf>) {
         if !self.of.ptr_eq(&Arc::downgrade(shelf)) {
             self.admit(shelf);
-            self.rows = self.keys.iter().filter_map(|key| Some((key.clone(), shelf.position(key)?))).collect();
+            self.rows = self
+                .keys
+                .iter()
+                .filter_map(|key| Some((key.clone(), shelf.position(key)?)))
+                .collect();
             self.of = Arc::downgrade(shelf);
         }
     }
 
     fn sort_again(&mut self, shelf: &Arc<Shelf>) {
         self.follow(shelf);
-        self.rows.sort_by_cached_key(|(_, at)| (self.sort.key(&shelf.rows[*at]), *at));
+        self.rows
+            .sort_by_cached_key(|(_, at)| (self.sort.key(&shelf.rows[*at]), *at));
         self.keys = self.rows.iter().map(|(key, _)| key.clone()).collect();
     }
 
     /// Puts each new row where the sort would have it.
     fn admit(&mut self, shelf: &Shelf) {
-        let mut new: Vec<&Row> = shelf.rows.iter().filter(|row| !self.keys.contains(&*row.key)).collect();
+        let mut new: Vec<&Row> = shelf
+            .rows
+            .iter()
+            .filter(|row| !self.keys.contains(&*row.key))
+            .collect();
         if new.is_empty() {
             return;
         }
         new.sort_by_cached_key(|row| self.sort.key(row));
         let mut new = new.into_iter().peekable();
         for key in std::mem::take(&mut self.keys) {
-            while let Some(row) =
-                new.next_if(|row| shelf.row(&key).is_some_and(|old| self.sort.key(row) < self.sort.key(old)))
-            {
+            while let Some(row) = new.next_if(|row| {
+                shelf
+                    .row(&key)
+                    .is_some_and(|old| self.sort.key(row) < self.sort.key(old))
+            }) {
                 self.keys.insert(row.key.as_str().into());
             }
             self.keys.insert(key);
@@ -89,9 +100,19 @@ impl Screen {
             Tab::Problems => {
                 let found = self.findings.iter().flatten().enumerate();
                 let ranked = found.map(|(at, finding)| {
-                    let (skill, rule) = (finding.skill.as_deref().unwrap_or_default(), finding.rule.name());
-                    let rank = filter.rank(skill, &format!("{} {rule} {}", finding.level.as_str(), finding.message));
-                    (format!("{rule} {:?} {}", finding.path, finding.message).into(), Item::Finding(at), rank)
+                    let (skill, rule) = (
+                        finding.skill.as_deref().unwrap_or_default(),
+                        finding.rule.name(),
+                    );
+                    let rank = filter.rank(
+                        skill,
+                        &format!("{} {rule} {}", finding.level.as_str(), finding.message),
+                    );
+                    (
+                        format!("{rule} {:?} {}", finding.path, finding.message).into(),
+                        Item::Finding(at),
+                        rank,
+                    )
                 });
                 ranked.collect()
             }
@@ -113,7 +134,11 @@ impl Screen {
                 items.into_iter().map(|(_, item)| item).collect()
             }
             Tab::Catalog => {
-                let packages = self.catalog.iter().flat_map(|catalog| &catalog.packages).enumerate();
+                let packages = self
+                    .catalog
+                    .iter()
+                    .flat_map(|catalog| &catalog.packages)
+                    .enumerate();
                 packages
                     .map(|(at, package)| {
                         (
@@ -128,7 +153,13 @@ impl Screen {
                 .journal
                 .iter()
                 .enumerate()
-                .map(|(at, entry)| (entry.id.to_string().into(), Item::Change(at), filter.rank("", &entry.summary)))
+                .map(|(at, entry)| {
+                    (
+                        entry.id.to_string().into(),
+                        Item::Change(at),
+                        filter.rank("", &entry.summary),
+                    )
+                })
                 .collect(),
         };
         items.retain(|(key, ..)| self.leaving.iter().all(|gone| **gone != **key));
@@ -141,11 +172,22 @@ impl Screen {
         let (mut items, mut folds) = (Ranked::with_capacity(shelf.rows.len()), HashMap::new());
         for (key, at) in &self.order.rows {
             let (row, rank) = (&shelf.rows[*at], filter.rank_row(&shelf.rows[*at]));
-            let id = (self.order.folded && row.candidate.scope == Scope::Plugin).then_some(&row.candidate.plugin);
-            match id.and_then(|id| shelf.setup().plugins.iter().position(|plugin| Some(&plugin.id) == id.as_ref())) {
+            let id = (self.order.folded && row.candidate.scope == Scope::Plugin)
+                .then_some(&row.candidate.plugin);
+            match id.and_then(|id| {
+                shelf
+                    .setup()
+                    .plugins
+                    .iter()
+                    .position(|plugin| Some(&plugin.id) == id.as_ref())
+            }) {
                 Some(plugin) => {
                     let place = *folds.entry(plugin).or_insert_with(|| {
-                        items.push((shelf.setup().plugins[plugin].id.as_str().into(), Item::Plugin(plugin), None));
+                        items.push((
+                            shelf.setup().plugins[plugin].id.as_str().into(),
+                            Item::Plugin(plugin),
+                            None,
+                        ));
                         items.len() - 1
                     });
                     items[place].2 = items[place].2.into_iter().chain(rank).min();
@@ -160,7 +202,10 @@ impl Screen {
     pub fn target_rows(&self) -> Vec<&Row> {
         let rows = |item: Item| match item {
             Item::Skill(at) => vec![&self.shelf.rows[at]],
-            Item::Plugin(at) => self.shelf.plugin_rows(&self.shelf.setup().plugins[at].id).collect(),
+            Item::Plugin(at) => self
+                .shelf
+                .plugin_rows(&self.shelf.setup().plugins[at].id)
+                .collect(),
             _ => Vec::new(),
         };
         self.list().targets().into_iter().flat_map(rows).collect()
@@ -168,7 +213,20 @@ impl Screen {
 
     /// How each agent on this machine stands with the skill under the cursor.
     pub fn agents(&self) -> Vec<(&Agent, Sharing)> {
-        let found = self.shelf.inputs.survey.agents.iter().filter(|agent| agent.found);
-        found.filter_map(|agent| Some((agent, plan::sharing(&self.shelf, self.selected_row()?, agent)?))).collect()
+        let found = self
+            .shelf
+            .inputs
+            .survey
+            .agents
+            .iter()
+            .filter(|agent| agent.found);
+        found
+            .filter_map(|agent| {
+                Some((
+                    agent,
+                    plan::sharing(&self.shelf, self.selected_row()?, agent)?,
+                ))
+            })
+            .collect()
     }
 }

@@ -251,7 +251,10 @@ pub fn name(key: KeyEvent) -> String {
         KeyCode::PageUp => "pgup".to_owned(),
         other => format!("{other:?}").to_lowercase(),
     };
-    match (key.modifiers.contains(KeyModifiers::CONTROL), key.modifiers.contains(KeyModifiers::ALT)) {
+    match (
+        key.modifiers.contains(KeyModifiers::CONTROL),
+        key.modifiers.contains(KeyModifiers::ALT),
+    ) {
         (true, false) => format!("ctrl-{plain}"),
         (false, true) => format!("alt-{plain}"),
         // Both together is how some keyboards type a symbol.
@@ -262,7 +265,9 @@ pub fn name(key: KeyEvent) -> String {
 /// The first of `contexts` that binds the key decides.
 pub fn lookup(contexts: &[Context], key: &str) -> Option<&'static Binding> {
     contexts.iter().find_map(|context| {
-        BINDINGS.iter().find(|binding| binding.context == *context && binding.keys.split(' ').any(|name| name == key))
+        BINDINGS.iter().find(|binding| {
+            binding.context == *context && binding.keys.split(' ').any(|name| name == key)
+        })
     })
 }
 
@@ -274,22 +279,36 @@ pub fn footer(contexts: &[Context]) -> impl Iterator<Item = &'static Binding> {
             move |binding| binding.context == context && !binding.footer.is_empty()
         })
     };
-    contexts
-        .iter()
-        .flat_map(of)
-        .filter(|binding| lookup(contexts, binding.key()).is_some_and(|found| std::ptr::eq(found, *binding)))
+    contexts.iter().flat_map(of).filter(|binding| {
+        lookup(contexts, binding.key()).is_some_and(|found| std::ptr::eq(found, *binding))
+    })
 }
 
 /// The help's sections, each a title and its keys.
 pub fn sections() -> impl Iterator<Item = (&'static str, Vec<&'static Binding>)> {
     let section = |bindings: &'static [Binding]| {
-        Some((bindings[0].context.title()?, bindings.iter().filter(|binding| !binding.help.is_empty()).collect()))
+        Some((
+            bindings[0].context.title()?,
+            bindings
+                .iter()
+                .filter(|binding| !binding.help.is_empty())
+                .collect(),
+        ))
     };
-    BINDINGS.chunk_by(|a, b| a.context == b.context).filter_map(section)
+    BINDINGS
+        .chunk_by(|a, b| a.context == b.context)
+        .filter_map(section)
 }
 
 /// The key for a choice on a card. The three ways of turning something off share one.
 pub fn for_choice(choice: Choice) -> &'static str {
-    let bound = if matches!(choice, Choice::OffHere | Choice::PluginOff) { Choice::Off } else { choice };
-    BINDINGS.iter().find(|binding| binding.action == Choose(bound)).map_or("", Binding::key)
+    let bound = if matches!(choice, Choice::OffHere | Choice::PluginOff) {
+        Choice::Off
+    } else {
+        choice
+    };
+    BINDINGS
+        .iter()
+        .find(|binding| binding.action == Choose(bound))
+        .map_or("", Binding::key)
 }

@@ -30,7 +30,11 @@ impl Cursor {
     /// The things to draw, moved no more than it takes to keep the cursor in sight.
     pub fn window(&mut self, height: usize, len: usize) -> Range<usize> {
         self.height = height;
-        self.top = self.top.min(self.at).max((self.at + 1).saturating_sub(height)).min(len.saturating_sub(height));
+        self.top = self
+            .top
+            .min(self.at)
+            .max((self.at + 1).saturating_sub(height))
+            .min(len.saturating_sub(height));
         self.top..len.min(self.top + height)
     }
 
@@ -46,7 +50,9 @@ impl Cursor {
     }
 
     pub fn click(&mut self, line: usize, len: usize) {
-        self.at = Some(self.top + line).filter(|at| *at < len).unwrap_or(self.at);
+        self.at = Some(self.top + line)
+            .filter(|at| *at < len)
+            .unwrap_or(self.at);
     }
 }
 
@@ -67,18 +73,34 @@ impl List {
     /// Takes every item with its rank under the filter, `None` if it is hidden. The cursor stays on its item.
     pub fn fill(&mut self, all: Vec<(Key, Item, Option<u8>)>) {
         let selected = self.items.get(self.cursor.at).map(|(key, _)| key.clone());
-        let marked: Vec<_> = all.iter().filter(|(key, ..)| self.marks.contains(key)).collect();
-        (self.marks, self.marked) = marked.iter().map(|(key, item, _)| (key.clone(), *item)).unzip();
+        let marked: Vec<_> = all
+            .iter()
+            .filter(|(key, ..)| self.marks.contains(key))
+            .collect();
+        (self.marks, self.marked) = marked
+            .iter()
+            .map(|(key, item, _)| (key.clone(), *item))
+            .unzip();
         self.total = all.len();
-        let mut shown: Vec<_> = all.into_iter().filter(|(.., rank)| rank.is_some()).collect();
+        let mut shown: Vec<_> = all
+            .into_iter()
+            .filter(|(.., rank)| rank.is_some())
+            .collect();
         shown.sort_by_key(|(.., rank)| *rank);
-        self.items = shown.into_iter().map(|(key, item, _)| (key, item)).collect();
+        self.items = shown
+            .into_iter()
+            .map(|(key, item, _)| (key, item))
+            .collect();
         self.cursor.at = self.cursor.at.min(self.items.len().saturating_sub(1));
         selected.into_iter().for_each(|key| self.select(&key));
     }
 
     pub fn select(&mut self, key: &str) {
-        self.cursor.at = self.items.iter().position(|(other, _)| **other == *key).unwrap_or(self.cursor.at);
+        self.cursor.at = self
+            .items
+            .iter()
+            .position(|(other, _)| **other == *key)
+            .unwrap_or(self.cursor.at);
     }
 
     pub fn selected(&self) -> Option<Item> {
@@ -87,7 +109,11 @@ impl List {
 
     /// What an action applies to: the marks, or else the item under the cursor.
     pub fn targets(&self) -> Vec<Item> {
-        if self.marks.is_empty() { self.selected().into_iter().collect() } else { self.marked.clone() }
+        if self.marks.is_empty() {
+            self.selected().into_iter().collect()
+        } else {
+            self.marked.clone()
+        }
     }
 
     /// Marks the items in `range`, or unmarks them if all are marked.

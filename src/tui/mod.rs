@@ -38,7 +38,10 @@ pub fn run(app: App, review: bool) -> Result<()> {
             None => events.recv().map_err(|_| RecvTimeoutError::Disconnected),
         };
         // Whatever has piled up is handled before the next frame.
-        for event in [first.unwrap_or(Event::Tick)].into_iter().chain(events.try_iter()) {
+        for event in [first.unwrap_or(Event::Tick)]
+            .into_iter()
+            .chain(events.try_iter())
+        {
             match screen.update(event) {
                 None => {}
                 Some(Outside::Quit) => {

@@ -45,18 +45,35 @@ impl Overlay {
 }
 
 impl Screen {
-    pub fn ask(&mut self, text: String, lines: Vec<String>, effect: Option<crate::plan::effect::Effect>, job: Job) {
-        self.overlay =
-            Some(Overlay::Question(Box::new(Question { text, lines, effect, scroll: Cursor::default(), job })));
+    pub fn ask(
+        &mut self,
+        text: String,
+        lines: Vec<String>,
+        effect: Option<crate::plan::effect::Effect>,
+        job: Job,
+    ) {
+        self.overlay = Some(Overlay::Question(Box::new(Question {
+            text,
+            lines,
+            effect,
+            scroll: Cursor::default(),
+            job,
+        })));
     }
 
     /// The overlay has been taken off the screen, and is put back unless the action closes it.
     pub fn act_on_overlay(&mut self, mut overlay: Overlay, action: Action) -> Option<Outside> {
         match (&mut overlay, action) {
             (Overlay::Question(question), Action::Move(motion)) => question.scroll.scroll(motion),
-            (Overlay::Help(scroll) | Overlay::Info(scroll), Action::Move(motion)) => scroll.scroll(motion),
-            (Overlay::Projects(projects, cursor), Action::Move(motion)) => cursor.step(motion, projects.len()),
-            (Overlay::Fit(fitting), Action::Move(motion)) => fitting.cursor.step(motion, fitting.stands.len()),
+            (Overlay::Help(scroll) | Overlay::Info(scroll), Action::Move(motion)) => {
+                scroll.scroll(motion)
+            }
+            (Overlay::Projects(projects, cursor), Action::Move(motion)) => {
+                cursor.step(motion, projects.len())
+            }
+            (Overlay::Fit(fitting), Action::Move(motion)) => {
+                fitting.cursor.step(motion, fitting.stands.len())
+            }
             (Overlay::Fit(fitting), Action::Strike) => fitting.strike(),
             (Overlay::NewSkill(..), Action::Move(_)) => {}
             _ => return self.close(overlay, action),
@@ -72,13 +89,21 @@ impl Screen {
                 self.list_mut().marks.clear();
                 self.send(question.job);
             }
-            (Overlay::Projects(mut projects, cursor), Action::Accept) => {
-                self.worker.send(Job::Switch(projects.swap_remove(cursor.at).0))
-            }
+            (Overlay::Projects(mut projects, cursor), Action::Accept) => self
+                .worker
+                .send(Job::Switch(projects.swap_remove(cursor.at).0)),
             (Overlay::NewSkill(name, scope), Action::Accept) if !name.value().trim().is_empty() => {
-                self.send(Job::Make(Request::New { name: name.value().trim().to_owned(), scope }, Manner::Plain));
+                self.send(Job::Make(
+                    Request::New {
+                        name: name.value().trim().to_owned(),
+                        scope,
+                    },
+                    Manner::Plain,
+                ));
             }
-            (Overlay::Fit(fitting), Action::Accept) => self.send(Job::Make(fitting.request(), Manner::Agreed)),
+            (Overlay::Fit(fitting), Action::Accept) => {
+                self.send(Job::Make(fitting.request(), Manner::Agreed))
+            }
             _ => {}
         }
         None

@@ -15,9 +15,17 @@ impl Screen {
     pub fn hear(&mut self, report: Report) -> Option<Outside> {
         let is_answer = matches!(
             report,
-            Report::Ask(_) | Report::AskUndo(_) | Report::Applied(_) | Report::Said(_) | Report::Failed(_)
+            Report::Ask(_)
+                | Report::AskUndo(_)
+                | Report::Applied(_)
+                | Report::Said(_)
+                | Report::Failed(_)
         );
-        let preface = if is_answer { self.answered() } else { Vec::new() };
+        let preface = if is_answer {
+            self.answered()
+        } else {
+            Vec::new()
+        };
         match report {
             Report::Shelf(shelf) => self.take_shelf(shelf),
             Report::Findings(findings) => {
@@ -32,7 +40,8 @@ impl Screen {
                 self.refill(Tab::Problems);
             }
             Report::Journal(entries, trash) => {
-                let is_new = entries.first().map(|entry| entry.id) != self.journal.first().map(|entry| entry.id);
+                let is_new = entries.first().map(|entry| entry.id)
+                    != self.journal.first().map(|entry| entry.id);
                 (self.journal, self.trash, self.surveyed) = (entries, trash, true);
                 self.refill(Tab::History);
                 if is_new && self.tab != Tab::History {
@@ -59,7 +68,10 @@ impl Screen {
                     text,
                     [preface, plan.notes.clone()].concat(),
                     Some(plan.effect.clone()),
-                    Job::Apply(Box::new(Plan { notes: Vec::new(), ..*plan })),
+                    Job::Apply(Box::new(Plan {
+                        notes: Vec::new(),
+                        ..*plan
+                    })),
                 );
             }
             Report::AskUndo(entry) => {
@@ -69,13 +81,21 @@ impl Screen {
                 );
                 let lines = [when]
                     .into_iter()
-                    .chain(entry.steps(self.shelf.env()).into_iter().map(|step| format!("· {step}")))
+                    .chain(
+                        entry
+                            .steps(self.shelf.env())
+                            .into_iter()
+                            .map(|step| format!("· {step}")),
+                    )
                     .collect();
                 self.ask(
                     format!("Undo \"{}\"?", entry.summary),
                     lines,
                     None,
-                    Job::Undo { id: Some(entry.id), agreed: true },
+                    Job::Undo {
+                        id: Some(entry.id),
+                        agreed: true,
+                    },
                 );
             }
             Report::Applied(plan) => return self.applied(*plan),
@@ -85,7 +105,11 @@ impl Screen {
                 None => self.say(Tone::Bad, capital(&text)),
             },
             Report::Failed(error) => {
-                self.overlay = self.sent_deck.take().map(Overlay::Deck).or(self.overlay.take());
+                self.overlay = self
+                    .sent_deck
+                    .take()
+                    .map(Overlay::Deck)
+                    .or(self.overlay.take());
                 self.fetching = None;
                 self.complain(&error);
             }
@@ -94,7 +118,11 @@ impl Screen {
             Report::Catalog { catalog, fetched } => {
                 self.fetching.take_if(|_| fetched);
                 if let Some((first, rest)) = catalog.warnings.split_first() {
-                    self.message = Some(Message { tone: Tone::Bad, text: capital(first), notes: rest.to_vec() });
+                    self.message = Some(Message {
+                        tone: Tone::Bad,
+                        text: capital(first),
+                        notes: rest.to_vec(),
+                    });
                 }
                 self.catalog = Some(catalog);
                 self.refill(Tab::Catalog);
@@ -102,7 +130,9 @@ impl Screen {
             Report::Updates(updates, failures) => self.offer_updates(updates, failures),
             Report::Fetching(line) => self.fetching = self.fetching.take().map(|_| line),
         }
-        self.deferred.take_if(|_| !self.scanning && self.surveyed).and_then(|action| self.act(action))
+        self.deferred
+            .take_if(|_| !self.scanning && self.surveyed)
+            .and_then(|action| self.act(action))
     }
 
     /// Counts a job as done, and returns the lines that were waiting for its question.
@@ -114,7 +144,9 @@ impl Screen {
         if self.waiting == 0 && !self.leaving.is_empty() {
             // What was refused, or is being asked about, comes back under the cursor.
             let left = std::mem::take(&mut self.leaving);
-            [Tab::Shelf, Tab::Archive].into_iter().for_each(|tab| self.refill(tab));
+            [Tab::Shelf, Tab::Archive]
+                .into_iter()
+                .for_each(|tab| self.refill(tab));
             left.iter().for_each(|key| self.list_mut().select(key));
         }
         std::mem::take(&mut self.preface)
@@ -124,7 +156,9 @@ impl Screen {
         let has_moved = shelf.env().cwd != self.shelf.env().cwd;
         (self.alert, self.comparison) = (Alert::of(&shelf), Comparison::of(&shelf));
         self.shelf = shelf.clone();
-        TABS.into_iter().filter(|tab| matches!(tab, Tab::Shelf | Tab::Archive)).for_each(|tab| self.refill(tab));
+        TABS.into_iter()
+            .filter(|tab| matches!(tab, Tab::Shelf | Tab::Archive))
+            .for_each(|tab| self.refill(tab));
         if has_moved {
             self.surveyed = false;
             self.resort();
@@ -139,14 +173,31 @@ impl Screen {
         self.sent_deck = None;
         let (tone, text, advice) = match plan.change.steps.is_empty() {
             true => (Tone::Plain, "Nothing to change.".to_owned(), Vec::new()),
-            false => (Tone::Good, format!("{}. u undoes it.", plan.outcome(self.shelf.env())), plan.advice.clone()),
+            false => (
+                Tone::Good,
+                format!("{}. u undoes it.", plan.outcome(self.shelf.env())),
+                plan.advice.clone(),
+            ),
         };
         // What to run is told each time, and what is only good to know once.
-        let advice =
-            advice.into_iter().filter(|advice| *advice != TOKENS_LATER || !std::mem::replace(&mut self.advised, true));
-        self.message =
-            Some(Message { tone, text, notes: plan.notes.into_iter().chain(advice.map(str::to_owned)).collect() });
-        let row = self.shelf.rows.iter().find(|row| plan.draft.is_some() && row.candidate.path == plan.draft)?.clone();
+        let advice = advice.into_iter().filter(|advice| {
+            *advice != TOKENS_LATER || !std::mem::replace(&mut self.advised, true)
+        });
+        self.message = Some(Message {
+            tone,
+            text,
+            notes: plan
+                .notes
+                .into_iter()
+                .chain(advice.map(str::to_owned))
+                .collect(),
+        });
+        let row = self
+            .shelf
+            .rows
+            .iter()
+            .find(|row| plan.draft.is_some() && row.candidate.path == plan.draft)?
+            .clone();
         self.lists[Tab::Shelf as usize].select(&row.key);
         self.edit_row(row)
     }
@@ -155,15 +206,33 @@ impl Screen {
         self.fetching = None;
         let behind = || updates.iter().filter(|update| update.behind);
         if behind().next().is_none() {
-            let text = format!("Nothing is behind, of {} with a known source.", count(updates.len(), "skill"));
-            self.message =
-                Some(Message { tone: if failures.is_empty() { Tone::Good } else { Tone::Bad }, text, notes: failures });
+            let text = format!(
+                "Nothing is behind, of {} with a known source.",
+                count(updates.len(), "skill")
+            );
+            self.message = Some(Message {
+                tone: if failures.is_empty() {
+                    Tone::Good
+                } else {
+                    Tone::Bad
+                },
+                text,
+                notes: failures,
+            });
             return;
         }
         let diffs = behind().flat_map(|update| {
-            [format!("{}: {}", update.name, update.state())].into_iter().chain(update.diff.lines().map(str::to_owned))
+            [format!("{}: {}", update.name, update.state())]
+                .into_iter()
+                .chain(update.diff.lines().map(str::to_owned))
         });
         self.preface = failures.into_iter().chain(diffs).collect();
-        self.send(Job::Make(Request::Update { updates, force: false }, Manner::Confirm));
+        self.send(Job::Make(
+            Request::Update {
+                updates,
+                force: false,
+            },
+            Manner::Confirm,
+        ));
     }
 }

@@ -49,7 +49,13 @@ pub enum Tab {
     History,
 }
 
-pub const TABS: [Tab; 5] = [Tab::Shelf, Tab::Problems, Tab::Archive, Tab::Catalog, Tab::History];
+pub const TABS: [Tab; 5] = [
+    Tab::Shelf,
+    Tab::Problems,
+    Tab::Archive,
+    Tab::Catalog,
+    Tab::History,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
@@ -141,7 +147,9 @@ pub struct Screen {
 impl Screen {
     pub fn start(app: App, patience: Duration, events: Sender<Event>) -> Screen {
         let theme = Theme::new(app.env.var("NO_COLOR").is_none());
-        let (worker, shelf) = Handle::start(app, patience, move |report| drop(events.send(Event::Report(report))));
+        let (worker, shelf) = Handle::start(app, patience, move |report| {
+            drop(events.send(Event::Report(report)))
+        });
         let mut screen = Screen {
             worker,
             theme,
@@ -190,16 +198,25 @@ impl Screen {
         self.save_cycling();
         let waiting = self.waiting;
         drop(self);
-        let failure = events
-            .try_iter()
-            .find_map(|event| if let Event::Report(Report::Failed(error)) = event { Some(error) } else { None });
+        let failure = events.try_iter().find_map(|event| {
+            if let Event::Report(Report::Failed(error)) = event {
+                Some(error)
+            } else {
+                None
+            }
+        });
         failure.filter(|_| waiting > 0).map_or(Ok(()), Err)
     }
 
     /// When the screen needs an event even if nothing happens.
     pub fn next_tick(&self) -> Option<Instant> {
         let progress = (self.scanning || self.waiting > 0).then(|| Instant::now() + PROGRESS_TICK);
-        self.cycling.as_ref().and_then(|cycling| cycling.due).into_iter().chain(progress).min()
+        self.cycling
+            .as_ref()
+            .and_then(|cycling| cycling.due)
+            .into_iter()
+            .chain(progress)
+            .min()
     }
 
     /// Whether a change has taken long enough to say so.
@@ -216,12 +233,22 @@ impl Screen {
     }
 
     pub fn selected_row(&self) -> Option<&Row> {
-        if let Item::Skill(at) = self.list().selected()? { self.shelf.rows.get(at) } else { None }
+        if let Item::Skill(at) = self.list().selected()? {
+            self.shelf.rows.get(at)
+        } else {
+            None
+        }
     }
 
     /// The detail pane's pages for the item under the cursor.
     pub fn pages(&self) -> &'static [Page] {
-        const ALL: [Page; 5] = [Page::Overview, Page::Body, Page::Files, Page::Usage, Page::Agents];
+        const ALL: [Page; 5] = [
+            Page::Overview,
+            Page::Body,
+            Page::Files,
+            Page::Usage,
+            Page::Agents,
+        ];
         match self.list().selected() {
             Some(Item::Skill(_)) if !self.agents().is_empty() => &ALL,
             Some(Item::Skill(_)) => &ALL[..4],
@@ -231,18 +258,28 @@ impl Screen {
     }
 
     pub fn shown_page(&self) -> Page {
-        if self.pages().contains(&self.page) { self.page } else { Page::Overview }
+        if self.pages().contains(&self.page) {
+            self.page
+        } else {
+            Page::Overview
+        }
     }
 
     /// The contexts whose keys act now, the most particular first.
     pub fn contexts(&self) -> Vec<Context> {
-        let tab = [Context::Shelf, Context::Problems, Context::Archive, Context::Catalog, Context::History]
-            [self.tab as usize];
+        let tab = [
+            Context::Shelf,
+            Context::Problems,
+            Context::Archive,
+            Context::Catalog,
+            Context::History,
+        ][self.tab as usize];
         match &self.overlay {
             Some(overlay) => overlay.contexts(),
             None if self.filtering => vec![Context::Typing],
             None => {
-                let agents = (self.in_detail && self.shown_page() == Page::Agents).then_some(Context::Agents);
+                let agents = (self.in_detail && self.shown_page() == Page::Agents)
+                    .then_some(Context::Agents);
                 [
                     agents,
                     self.in_detail.then_some(Context::Detail),
@@ -258,12 +295,23 @@ impl Screen {
     }
 
     pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
-        self.message = Some(Message { tone, text: text.into(), notes: Vec::new() });
+        self.message = Some(Message {
+            tone,
+            text: text.into(),
+            notes: Vec::new(),
+        });
     }
 
     pub fn complain(&mut self, error: &anyhow::Error) {
-        let notes = crate::error::hint(error).map(str::to_owned).into_iter().collect();
-        self.message = Some(Message { tone: Tone::Bad, text: crate::words::capital(&format!("{error:#}")), notes });
+        let notes = crate::error::hint(error)
+            .map(str::to_owned)
+            .into_iter()
+            .collect();
+        self.message = Some(Message {
+            tone: Tone::Bad,
+            text: crate::words::capital(&format!("{error:#}")),
+            notes,
+        });
     }
 
     /// Sends a job that will be answered.
@@ -277,7 +325,11 @@ impl Screen {
 
     /// An action on marked rows shows its effect first.
     pub fn request(&mut self, request: Request) {
-        let manner = if self.list().marks.is_empty() { Manner::Plain } else { Manner::Confirm };
+        let manner = if self.list().marks.is_empty() {
+            Manner::Plain
+        } else {
+            Manner::Confirm
+        };
         self.send(Job::Make(request, manner));
     }
 }

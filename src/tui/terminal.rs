@@ -5,7 +5,8 @@ use crate::error::refuse;
 use crate::platform::{self, Signal};
 use anyhow::Result;
 use crossterm::event::{
-    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, MouseEventKind,
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    MouseEventKind,
 };
 use crossterm::terminal::{Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::backend::CrosstermBackend;
@@ -53,11 +54,21 @@ impl Terminal {
             std::process::exit(101);
         }));
         let canvas = enter().inspect_err(|_| leave());
-        let canvas = canvas
-            .map_err(|error| refuse(format!("cannot use the terminal: {error}"), "`skillshelf list` needs none."))?;
+        let canvas = canvas.map_err(|error| {
+            refuse(
+                format!("cannot use the terminal: {error}"),
+                "`skillshelf list` needs none.",
+            )
+        })?;
         let listening = gate.clone();
-        let input = thread::spawn(move || listen(&listening, &events)).thread().clone();
-        Ok(Terminal { canvas, gate, input })
+        let input = thread::spawn(move || listen(&listening, &events))
+            .thread()
+            .clone();
+        Ok(Terminal {
+            canvas,
+            gate,
+            input,
+        })
     }
 
     pub fn draw(&mut self, paint: impl FnOnce(&mut ratatui::Frame<'_>)) -> io::Result<()> {
@@ -67,7 +78,12 @@ impl Terminal {
     /// Hands the terminal over for as long as `work` runs.
     pub fn away<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
         self.gate.away.store(true, SeqCst);
-        drop(self.gate.reading.lock().unwrap_or_else(PoisonError::into_inner));
+        drop(
+            self.gate
+                .reading
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        );
         leave();
         let result = work();
         self.canvas = enter()?;
@@ -93,7 +109,10 @@ fn enter() -> io::Result<Canvas> {
         EnableMouseCapture,
         EnableBracketedPaste
     )?;
-    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(64 << 10, io::stdout())))
+    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+        64 << 10,
+        io::stdout(),
+    )))
 }
 
 /// Each step is tried even if the terminal has gone.
@@ -116,7 +135,8 @@ fn listen(gate: &Gate, events: &Sender<Event>) {
             thread::park();
             continue;
         }
-        let event = match event::poll(LISTEN).and_then(|ready| ready.then(event::read).transpose()) {
+        let event = match event::poll(LISTEN).and_then(|ready| ready.then(event::read).transpose())
+        {
             Ok(None) => continue,
             Ok(Some(event::Event::Mouse(mouse)))
                 if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) =>

@@ -15,7 +15,12 @@ use tui_input::backend::crossterm::to_input_request;
 
 impl Screen {
     pub fn update(&mut self, event: Event) -> Option<Outside> {
-        if self.cycling.as_ref().and_then(|cycling| cycling.due).is_some_and(|due| due <= Instant::now()) {
+        if self
+            .cycling
+            .as_ref()
+            .and_then(|cycling| cycling.due)
+            .is_some_and(|due| due <= Instant::now())
+        {
             self.save_cycling();
         }
         match event {
@@ -29,7 +34,9 @@ impl Screen {
             Event::Input(Input::Mouse(mouse)) => self.point(mouse),
             // Pasted text is typed where there is a field, and is never taken for commands.
             Event::Input(Input::Paste(text)) => {
-                crate::words::inert(text.trim()).chars().for_each(|c| self.type_in(InputRequest::InsertChar(c)));
+                crate::words::inert(text.trim())
+                    .chars()
+                    .for_each(|c| self.type_in(InputRequest::InsertChar(c)));
                 None
             }
             Event::Input(_) => None,
@@ -51,7 +58,13 @@ impl Screen {
     fn type_in(&mut self, request: InputRequest) {
         if let Some(Overlay::NewSkill(name, _)) = &mut self.overlay {
             name.handle(request);
-        } else if self.filtering && self.list_mut().query.handle(request).is_some_and(|changed| changed.value) {
+        } else if self.filtering
+            && self
+                .list_mut()
+                .query
+                .handle(request)
+                .is_some_and(|changed| changed.value)
+        {
             self.refill(self.tab);
             self.list_mut().cursor.at = 0;
             self.scroll = Cursor::default();
@@ -63,7 +76,11 @@ impl Screen {
         let in_detail = self.overlay.is_none() && self.areas.detail.contains(spot);
         match mouse.kind {
             MouseEventKind::ScrollDown | MouseEventKind::ScrollUp => {
-                let motion = if mouse.kind == MouseEventKind::ScrollDown { Motion::Down } else { Motion::Up };
+                let motion = if mouse.kind == MouseEventKind::ScrollDown {
+                    Motion::Down
+                } else {
+                    Motion::Up
+                };
                 if in_detail {
                     self.scroll.scroll(motion);
                 } else if self.contexts().contains(&keys::Context::Moving) {
@@ -71,12 +88,20 @@ impl Screen {
                 }
             }
             MouseEventKind::Down(MouseButton::Left) if self.overlay.is_none() => {
-                if let Some((_, action)) = self.areas.buttons.iter().find(|(area, _)| area.contains(spot)) {
+                if let Some((_, action)) = self
+                    .areas
+                    .buttons
+                    .iter()
+                    .find(|(area, _)| area.contains(spot))
+                {
                     return self.act(*action);
                 }
                 if self.areas.rows.contains(spot) {
                     self.touch(Action::Back);
-                    let (line, len) = (usize::from(spot.y - self.areas.rows.y), self.list().items.len());
+                    let (line, len) = (
+                        usize::from(spot.y - self.areas.rows.y),
+                        self.list().items.len(),
+                    );
                     self.list_mut().cursor.click(line, len);
                     (self.in_detail, self.scroll) = (false, Cursor::default());
                 }
@@ -88,7 +113,12 @@ impl Screen {
 
     /// What any action does first. Every key but Space ends a run of Space presses.
     fn touch(&mut self, action: Action) {
-        (self.key_pressed, self.message, self.in_editor, self.deferred) = (true, None, None, None);
+        (
+            self.key_pressed,
+            self.message,
+            self.in_editor,
+            self.deferred,
+        ) = (true, None, None, None);
         if action != Action::Cycle {
             self.save_cycling();
             self.cycling = None;
@@ -101,7 +131,10 @@ impl Screen {
             return self.act_on_overlay(overlay, action);
         }
         let (tab, len, pages) = (self.tab as usize, self.list().items.len(), self.pages());
-        let page = pages.iter().position(|page| *page == self.shown_page()).unwrap_or(0);
+        let page = pages
+            .iter()
+            .position(|page| *page == self.shown_page())
+            .unwrap_or(0);
         match action {
             Action::Move(motion) if self.in_detail && self.shown_page() == Page::Agents => {
                 self.agent.step(motion, self.agents().len())
@@ -115,7 +148,9 @@ impl Screen {
             Action::NextTab => self.show_tab(tab + 1),
             Action::PreviousTab => self.show_tab(tab + TABS.len() - 1),
             Action::NextPage => return self.act(Action::Page(pages[(page + 1) % pages.len()])),
-            Action::PreviousPage => return self.act(Action::Page(pages[(page + pages.len() - 1) % pages.len()])),
+            Action::PreviousPage => {
+                return self.act(Action::Page(pages[(page + pages.len() - 1) % pages.len()]));
+            }
             Action::Page(page) => {
                 (self.page, self.scroll) = (page, Cursor::default());
                 self.in_detail |= self.areas.detail.is_empty() && len > 0;
@@ -126,7 +161,11 @@ impl Screen {
             Action::Back => self.go_back(),
             Action::Mark | Action::MarkAll => {
                 let at = self.list().cursor.at;
-                self.list_mut().toggle(if action == Action::Mark { at..at + 1 } else { 0..len });
+                self.list_mut().toggle(if action == Action::Mark {
+                    at..at + 1
+                } else {
+                    0..len
+                });
                 self.refill(self.tab);
                 if action == Action::Mark {
                     self.list_mut().cursor.step(Motion::Down, len);

@@ -28,8 +28,14 @@ impl Transcript<'_> {
             .iter()
             .map(|part| part.to_string_lossy())
             .collect();
-        let end = parts.iter().position(|part| part == "subagents").unwrap_or(parts.len());
-        parts[end.saturating_sub(2)..end].join("/").trim_end_matches(".jsonl").to_owned()
+        let end = parts
+            .iter()
+            .position(|part| part == "subagents")
+            .unwrap_or(parts.len());
+        parts[end.saturating_sub(2)..end]
+            .join("/")
+            .trim_end_matches(".jsonl")
+            .to_owned()
     }
 
     fn is_session(&self) -> bool {
@@ -37,33 +43,60 @@ impl Transcript<'_> {
     }
 }
 
-pub const WHO: [(Who, &str); 3] = [(Who::User, "user"), (Who::Model, "model"), (Who::Preloaded, "preloaded")];
+pub const WHO: [(Who, &str); 3] = [
+    (Who::User, "user"),
+    (Who::Model, "model"),
+    (Who::Preloaded, "preloaded"),
+];
 
 /// Each known file in `folder`, as it was when it was last read.
 pub fn stamps(db: &Connection, folder: &Path) -> Result<FxHashMap<String, Stamp>> {
     let mut query =
         db.prepare("SELECT path, identity, size, revision FROM files WHERE path > ?1 AND path < ?1 || char(1114111)")?;
     let stamp = |row: &rusqlite::Row<'_>| {
-        Ok((row.get(0)?, Stamp { identity: row.get(1)?, size: row.get(2)?, revision: row.get(3)? }))
+        Ok((
+            row.get(0)?,
+            Stamp {
+                identity: row.get(1)?,
+                size: row.get(2)?,
+                revision: row.get(3)?,
+            },
+        ))
     };
-    query.query_and_then([folder.join("").to_string_lossy()], stamp)?.collect()
+    query
+        .query_and_then([folder.join("").to_string_lossy()], stamp)?
+        .collect()
 }
 
 pub fn progress(db: &Connection, path: &Path) -> Result<Option<(Stamp, Progress)>> {
-    let mut query = db.prepare_cached("SELECT identity, size, revision, progress FROM files WHERE path = ?")?;
+    let mut query =
+        db.prepare_cached("SELECT identity, size, revision, progress FROM files WHERE path = ?")?;
     let stored = |row: &rusqlite::Row<'_>| {
-        Ok((Stamp { identity: row.get(0)?, size: row.get(1)?, revision: row.get(2)? }, row.get::<_, String>(3)?))
+        Ok((
+            Stamp {
+                identity: row.get(0)?,
+                size: row.get(1)?,
+                revision: row.get(2)?,
+            },
+            row.get::<_, String>(3)?,
+        ))
     };
-    let stored = query.query_row([path.to_string_lossy()], stored).optional()?;
+    let stored = query
+        .query_row([path.to_string_lossy()], stored)
+        .optional()?;
     Ok(stored.and_then(|(stamp, json)| Some((stamp, serde_json::from_str(&json).ok()?))))
 }
 
 /// Forgets how far deleted files were read. What was found in them stays.
-pub fn forget<'a>(db: &mut Connection, paths: impl ExactSizeIterator<Item = &'a String>) -> Result<()> {
+pub fn forget<'a>(
+    db: &mut Connection,
+    paths: impl ExactSizeIterator<Item = &'a String>,
+) -> Result<()> {
     if paths.len() > 0 {
         let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         for path in paths {
-            db.prepare_cached("DELETE FROM files WHERE path = ?")?.execute([path])?;
+            db.prepare_cached("DELETE FROM files WHERE path = ?")?
+                .execute([path])?;
         }
         db.commit()?;
     }
@@ -75,9 +108,20 @@ pub fn record(db: &mut Connection, files: &[Transcript<'_>]) -> Result<()> {
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let mut listings: FxHashMap<&Sent, i64> = FxHashMap::default();
     for file in files {
-        let Reading { stamp, progress, found, seen, last, .. } = &file.reading;
+        let Reading {
+            stamp,
+            progress,
+            found,
+            seen,
+            last,
+            ..
+        } = &file.reading;
         let session = file.session();
-        let place = seen.start.as_ref().map(|(cwd, _)| place(&db, cwd)).transpose()?;
+        let place = seen
+            .start
+            .as_ref()
+            .map(|(cwd, _)| place(&db, cwd))
+            .transpose()?;
         if let Some((_, started)) = seen.start.as_ref().filter(|_| file.is_session()) {
             db.prepare_cached(
                 "INSERT INTO sessions (id, folder, place, started, last, version, model) VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -91,17 +135,22 @@ pub fn record(db: &mut Connection, files: &[Transcript<'_>]) -> Result<()> {
                 Found::Use(call) => add_call(&db, call, true, &session, place)?,
                 Found::Failure(call) => add_call(&db, call, false, &session, place)?,
                 Found::Base { key, base } => db
-                    .prepare_cached("UPDATE calls SET base = ?2 WHERE key = ?1 AND (?2 != '' OR base IS NULL)")?
+                    .prepare_cached(
+                        "UPDATE calls SET base = ?2 WHERE key = ?1 AND (?2 != '' OR base IS NULL)",
+                    )?
                     .execute([key, base])?,
-                Found::Fork(base) => {
-                    db.prepare_cached("INSERT OR IGNORE INTO forks VALUES (?, ?)")?.execute([&session, base])?
-                }
+                Found::Fork(base) => db
+                    .prepare_cached("INSERT OR IGNORE INTO forks VALUES (?, ?)")?
+                    .execute([&session, base])?,
                 Found::Damage => continue,
                 Found::Listing { sent, at, version } => {
-                    let id = listings.get(&**sent).map_or_else(|| listing(&db, sent), |id| Ok(*id))?;
+                    let id = listings
+                        .get(&**sent)
+                        .map_or_else(|| listing(&db, sent), |id| Ok(*id))?;
                     listings.insert(sent, id);
                     let sql = "UPDATE sessions SET listing = ?, listed = ?, listed_version = ? WHERE id = ?";
-                    db.prepare_cached(sql)?.execute(params![id, at.0, version, session])?
+                    db.prepare_cached(sql)?
+                        .execute(params![id, at.0, version, session])?
                 }
             };
         }
@@ -112,12 +161,19 @@ pub fn record(db: &mut Connection, files: &[Transcript<'_>]) -> Result<()> {
             stamp.revision,
             serde_json::to_string(progress)?
         ];
-        db.prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+        db.prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?)")?
+            .execute(row)?;
     }
     Ok(db.commit()?)
 }
 
-fn add_call(db: &Connection, call: &Call, ok: bool, session: &str, place: Option<i64>) -> Result<usize> {
+fn add_call(
+    db: &Connection,
+    call: &Call,
+    ok: bool,
+    session: &str,
+    place: Option<i64>,
+) -> Result<usize> {
     let sql = "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?)
                ON CONFLICT DO UPDATE SET base = coalesce(base, excluded.base), ok = max(ok, excluded.ok)";
     Ok(db.prepare_cached(sql)?.execute(params![
@@ -134,21 +190,34 @@ fn add_call(db: &Connection, call: &Call, ok: bool, session: &str, place: Option
 
 /// The repository is looked up now, because a worktree is often gone by the time that it matters.
 fn place(db: &Connection, cwd: &str) -> Result<i64> {
-    if let Some(id) =
-        db.prepare_cached("SELECT id FROM places WHERE cwd = ?")?.query_row([cwd], |row| row.get(0)).optional()?
+    if let Some(id) = db
+        .prepare_cached("SELECT id FROM places WHERE cwd = ?")?
+        .query_row([cwd], |row| row.get(0))
+        .optional()?
     {
         return Ok(id);
     }
-    let repo = Some(Path::new(cwd)).filter(|cwd| cwd.is_absolute() && cwd.is_dir()).and_then(Repo::around);
-    let (root, main) = repo.as_ref().map(|repo| (repo.root.to_string_lossy(), repo.main.to_string_lossy())).unzip();
-    db.execute("INSERT INTO places (cwd, root, main) VALUES (?, ?, ?)", params![cwd, root, main])?;
+    let repo = Some(Path::new(cwd))
+        .filter(|cwd| cwd.is_absolute() && cwd.is_dir())
+        .and_then(Repo::around);
+    let (root, main) = repo
+        .as_ref()
+        .map(|repo| (repo.root.to_string_lossy(), repo.main.to_string_lossy()))
+        .unzip();
+    db.execute(
+        "INSERT INTO places (cwd, root, main) VALUES (?, ?, ?)",
+        params![cwd, root, main],
+    )?;
     Ok(db.last_insert_rowid())
 }
 
 fn listing(db: &Connection, sent: &Sent) -> Result<i64> {
     let digest = disk::digest(sent.0.as_bytes());
-    db.prepare_cached("INSERT OR IGNORE INTO listings (digest, entries) VALUES (?, ?)")?.execute([&digest, &sent.0])?;
-    Ok(db.prepare_cached("SELECT id FROM listings WHERE digest = ?")?.query_row([digest], |row| row.get(0))?)
+    db.prepare_cached("INSERT OR IGNORE INTO listings (digest, entries) VALUES (?, ?)")?
+        .execute([&digest, &sent.0])?;
+    Ok(db
+        .prepare_cached("SELECT id FROM listings WHERE digest = ?")?
+        .query_row([digest], |row| row.get(0))?)
 }
 
 /// Notes that skills were there at these moments, unless they are known from earlier.

@@ -20,16 +20,30 @@ impl Place {
     pub fn find(env: &Env, cwd: PathBuf, then: Option<Repo>) -> Place {
         let in_main = then.map(|repo| repo.in_main(&cwd));
         let guesses = [Some(cwd.clone()), in_main.clone(), outside_worktree(&cwd)];
-        let today = guesses.into_iter().flatten().find(|folder| folder.is_absolute() && folder.is_dir());
+        let today = guesses
+            .into_iter()
+            .flatten()
+            .find(|folder| folder.is_absolute() && folder.is_dir());
         let Some(today) = today.or_else(|| moved(env, in_main.as_ref().unwrap_or(&cwd))) else {
             let folder = in_main.unwrap_or_else(|| cwd.clone());
-            return Place { cwd, project: folder.clone(), folder, exists: false };
+            return Place {
+                cwd,
+                project: folder.clone(),
+                folder,
+                exists: false,
+            };
         };
-        let (folder, project) = match Repo::around(&today).filter(|repo| repo.root != env.real_home) {
+        let (folder, project) = match Repo::around(&today).filter(|repo| repo.root != env.real_home)
+        {
             Some(repo) => (repo.in_main(&today), repo.main),
             None => (today.clone(), today),
         };
-        Place { cwd, folder, project, exists: true }
+        Place {
+            cwd,
+            folder,
+            project,
+            exists: true,
+        }
     }
 
     /// Today's counterpart of a folder above or below the one that the session started in.
@@ -42,9 +56,19 @@ impl Place {
 
 /// Claude Code makes its own worktrees in `<checkout>/.claude/worktrees/<name>`, and removes them again.
 fn outside_worktree(cwd: &Path) -> Option<PathBuf> {
-    let worktree =
-        cwd.ancestors().find(|folder| folder.parent().is_some_and(|parent| parent.ends_with(".claude/worktrees")))?;
-    Some(worktree.ancestors().nth(3)?.components().chain(cwd.strip_prefix(worktree).ok()?.components()).collect())
+    let worktree = cwd.ancestors().find(|folder| {
+        folder
+            .parent()
+            .is_some_and(|parent| parent.ends_with(".claude/worktrees"))
+    })?;
+    Some(
+        worktree
+            .ancestors()
+            .nth(3)?
+            .components()
+            .chain(cwd.strip_prefix(worktree).ok()?.components())
+            .collect(),
+    )
 }
 
 /// A folder from an old home or another machine: the longest end of its path that names a folder in this home,
@@ -55,9 +79,13 @@ fn moved(env: &Env, gone: &Path) -> Option<PathBuf> {
         return None;
     }
     let text = gone.to_string_lossy();
-    let parts: Vec<&str> = text.split(['/', '\\']).filter(|part| !part.is_empty() && *part != "..").collect();
+    let parts: Vec<&str> = text
+        .split(['/', '\\'])
+        .filter(|part| !part.is_empty() && *part != "..")
+        .collect();
     let project = Repo::around(&env.cwd).map_or_else(|| env.cwd.clone(), |repo| repo.main);
     let bases = [env.real_home.as_path(), crate::env::parent(&project)];
     let ends = (1..parts.len()).map(|skip| parts[skip..].iter().collect::<PathBuf>());
-    ends.flat_map(|end| bases.map(|base| base.join(&end))).find(|folder| folder.is_dir())
+    ends.flat_map(|end| bases.map(|base| base.join(&end)))
+        .find(|folder| folder.is_dir())
 }

@@ -23,9 +23,20 @@ struct Scanner {
 impl Scanner {
     fn new(home: &Home) -> Scanner {
         let env = testing::env(home);
-        let folder = Folder { path: home.path("~/projects"), keeps_days: 30, first_start: None, may_be_absent: true };
+        let folder = Folder {
+            path: home.path("~/projects"),
+            keeps_days: 30,
+            first_start: None,
+            may_be_absent: true,
+        };
         let db = Db::in_memory(&env, &LEDGER).unwrap();
-        Scanner { db, today: env.now(), env, folders: vec![folder], warnings: Vec::new() }
+        Scanner {
+            db,
+            today: env.now(),
+            env,
+            folders: vec![folder],
+            warnings: Vec::new(),
+        }
     }
 
     fn day(&self, day: i64) -> Time {
@@ -33,8 +44,12 @@ impl Scanner {
     }
 
     fn scan_with(&mut self, meter: &Meter) -> History {
-        self.warnings = scan::scan(&mut self.db, &self.env, &self.folders, meter).unwrap().warnings;
-        self.db.run(|db| History::load(db, &self.env, &self.folders)).unwrap()
+        self.warnings = scan::scan(&mut self.db, &self.env, &self.folders, meter)
+            .unwrap()
+            .warnings;
+        self.db
+            .run(|db| History::load(db, &self.env, &self.folders))
+            .unwrap()
     }
 
     fn scan(&mut self) -> History {
@@ -63,8 +78,16 @@ fn a_use_is_found_wherever_a_chunk_ends_within_it() {
 fn a_line_past_the_limit_is_skipped_with_a_warning() {
     let home = Home::new();
     let file = home.session("app", 1.0).called("before", "").save();
-    fs::File::options().write(true).open(home.path(&file)).unwrap().set_len(65 << 20).unwrap();
-    home.append(&file, format!("\n{}", home.session("app", 1.0).called("after", "").text));
+    fs::File::options()
+        .write(true)
+        .open(home.path(&file))
+        .unwrap()
+        .set_len(65 << 20)
+        .unwrap();
+    home.append(
+        &file,
+        format!("\n{}", home.session("app", 1.0).called("after", "").text),
+    );
     let mut scanner = Scanner::new(&home);
     assert_eq!(scanner.scan().uses.len(), 2);
     assert!(scanner.warnings[0].contains("limit of 64 MB"));
@@ -74,23 +97,39 @@ fn a_line_past_the_limit_is_skipped_with_a_warning() {
 fn what_was_read_once_is_not_read_again() {
     let home = Home::new();
     let pad = json!({ "type": "user", "message": { "content": "x".repeat(2000) } });
-    let file =
-        home.session("app", 1.0).record(pad.clone()).tool_use("id", "a").tool_result("no", false).record(pad).save();
+    let file = home
+        .session("app", 1.0)
+        .record(pad.clone())
+        .tool_use("id", "a")
+        .tool_result("no", false)
+        .record(pad)
+        .save();
     let (mut scanner, meter) = (Scanner::new(&home), Meter::default());
     scanner.scan();
     scanner.scan_with(&meter);
     assert_eq!(meter.total.into_inner(), 0);
     // Only a second look at the middle of the file would find this result.
-    home.write(&file, home.read(&file).replace("\"no\"", "\"id\"") + &home.session("app", 1.0).called("b", "").text);
-    assert_eq!(scanner.scan().uses.iter().map(|used| &*used.name).collect::<Vec<_>>(), ["b"]);
+    home.write(
+        &file,
+        home.read(&file).replace("\"no\"", "\"id\"")
+            + &home.session("app", 1.0).called("b", "").text,
+    );
+    assert_eq!(
+        scanner
+            .scan()
+            .uses
+            .iter()
+            .map(|used| &*used.name)
+            .collect::<Vec<_>>(),
+        ["b"]
+    );
 }
 
 #[test]
 fn a_date_in_a_tools_result_does_not_keep_its_session_recent() {
     let home = Home::new();
     let mut session = home.session("app", 50.0);
-    let result =
-        json!({ "type": "user", "timestamp": session.time, "toolUseResult": { "timestamp": home.days_ago(-300.0) } });
+    let result = json!({ "type": "user", "timestamp": session.time, "toolUseResult": { "timestamp": home.days_ago(-300.0) } });
     session.text += &format!("{result}\n");
     session.save();
     let mut scanner = Scanner::new(&home);
@@ -109,9 +148,15 @@ fn a_scan_covers_the_cleanup_period_but_nothing_before_the_first_session() {
         let home = Home::new();
         home.session("app", oldest).save();
         let mut scanner = Scanner::new(&home);
-        (scanner.folders[0].first_start, scanner.folders[0].keeps_days) =
-            (first_start.map(|day| scanner.day(day)), keeps_days);
-        assert_eq!(scanner.scan().coverage.since(scanner.today), Some(scanner.day(since)), "{first_start:?} {oldest}");
+        (
+            scanner.folders[0].first_start,
+            scanner.folders[0].keeps_days,
+        ) = (first_start.map(|day| scanner.day(day)), keeps_days);
+        assert_eq!(
+            scanner.scan().coverage.since(scanner.today),
+            Some(scanner.day(since)),
+            "{first_start:?} {oldest}"
+        );
     }
 }
 
@@ -122,11 +167,20 @@ fn scans_within_the_cleanup_period_join_up_and_a_longer_pause_leaves_a_gap() {
     let mut scanner = Scanner::new(&home);
     for day in [0, 29, 59] {
         let coverage = scanner.scan_on(day).coverage;
-        assert_eq!((coverage.since(scanner.day(day)), coverage.gaps()), (Some(scanner.day(-10)), vec![]));
+        assert_eq!(
+            (coverage.since(scanner.day(day)), coverage.gaps()),
+            (Some(scanner.day(-10)), vec![])
+        );
     }
     let coverage = scanner.scan_on(100).coverage;
     assert_eq!(coverage.since(scanner.day(100)), Some(scanner.day(70)));
-    assert_eq!(coverage.gaps(), [Span { start: scanner.day(59), end: scanner.day(70) }]);
+    assert_eq!(
+        coverage.gaps(),
+        [Span {
+            start: scanner.day(59),
+            end: scanner.day(70)
+        }]
+    );
 }
 
 #[test]
@@ -135,7 +189,10 @@ fn stored_counts_stop_judging_a_week_after_their_scan() {
     home.session("app", 10.0).save();
     let mut scanner = Scanner::new(&home);
     let coverage = scanner.scan().coverage;
-    assert_eq!([7, 8].map(|day| coverage.since(scanner.day(day)).is_some()), [true, false]);
+    assert_eq!(
+        [7, 8].map(|day| coverage.since(scanner.day(day)).is_some()),
+        [true, false]
+    );
 }
 
 #[test]
@@ -144,7 +201,13 @@ fn a_cancelled_scan_covers_nothing_and_the_next_makes_up_for_it() {
     home.session("app", 10.0).called("a", "").save();
     let mut scanner = Scanner::new(&home);
     assert_eq!(
-        scanner.scan_with(&Meter { cancelled: true.into(), ..Meter::default() }).coverage.since(scanner.today),
+        scanner
+            .scan_with(&Meter {
+                cancelled: true.into(),
+                ..Meter::default()
+            })
+            .coverage
+            .since(scanner.today),
         None
     );
     assert_eq!(scanner.scan().uses.len(), 1);
@@ -155,14 +218,24 @@ fn a_second_folder_proves_no_absence_while_it_is_missing_or_empty() {
     let home = Home::new();
     home.folder("other/app").session("app", 10.0).save();
     let mut scanner = Scanner::new(&home);
-    scanner.folders.push(Folder { path: home.path("other"), may_be_absent: false, ..scanner.folders[0].clone() });
-    assert_eq!(scanner.scan().coverage.since(scanner.today), Some(scanner.day(-10)));
+    scanner.folders.push(Folder {
+        path: home.path("other"),
+        may_be_absent: false,
+        ..scanner.folders[0].clone()
+    });
+    assert_eq!(
+        scanner.scan().coverage.since(scanner.today),
+        Some(scanner.day(-10))
+    );
     fs::remove_dir_all(home.path("other")).unwrap();
     assert_eq!(scanner.scan_on(1).coverage.since(scanner.day(1)), None);
     home.folder("other");
     assert_eq!(scanner.scan_on(2).coverage.since(scanner.day(2)), None);
     home.folder("other/app");
-    assert_eq!(scanner.scan_on(3).coverage.since(scanner.day(3)), Some(scanner.day(-10)));
+    assert_eq!(
+        scanner.scan_on(3).coverage.since(scanner.day(3)),
+        Some(scanner.day(-10))
+    );
 }
 
 #[test]

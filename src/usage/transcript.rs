@@ -20,7 +20,10 @@ const MAX_LINE: usize = 64 << 20;
 const ANCHOR: u64 = 1024;
 
 static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(MARKERS).expect("the markers are valid")
+    AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(MARKERS)
+        .expect("the markers are valid")
 });
 
 /// Where a read ended.
@@ -111,14 +114,25 @@ pub fn read(
             held = filled;
             continue;
         };
-        let start = if skipped > 0 { memchr(b'\n', &buffer[..whole]).map_or(0, |at| at + 1) } else { 0 };
-        search(&buffer[start..whole], &mut progress.tracker, recent, &mut found);
+        let start = if skipped > 0 {
+            memchr(b'\n', &buffer[..whole]).map_or(0, |at| at + 1)
+        } else {
+            0
+        };
+        search(
+            &buffer[start..whole],
+            &mut progress.tracker,
+            recent,
+            &mut found,
+        );
         progress.last = progress.last.max(last_time(&buffer[start..whole]));
         progress.offset += std::mem::take(&mut skipped) + whole as u64;
         buffer.copy_within(whole..filled, 0);
         held = filled - whole;
     }
-    let flaw = flaw.or(found.contains(&Found::Damage).then_some("a line is not JSON, and was skipped"));
+    let flaw = flaw.or(found
+        .contains(&Found::Damage)
+        .then_some("a line is not JSON, and was skipped"));
     // A last line with no line end may be whole. It is read now, and again when its end comes.
     let mut seen = progress.tracker.clone();
     if skipped == 0 {
@@ -126,12 +140,22 @@ pub fn read(
     }
     // A use with no date must not look old.
     for found in &mut found {
-        if let Found::Use(Call { at: at @ Time(0), .. }) = found {
+        if let Found::Use(Call {
+            at: at @ Time(0), ..
+        }) = found
+        {
             *at = written.unwrap_or_default();
         }
     }
     progress.anchor = anchor(&mut file, progress.offset)?;
-    Ok(Reading { stamp, last: progress.last.max(last_time(&buffer[..held])), progress, found, seen, flaw })
+    Ok(Reading {
+        stamp,
+        last: progress.last.max(last_time(&buffer[..held])),
+        progress,
+        found,
+        seen,
+        flaw,
+    })
 }
 
 /// Whether a file that starts so is something other than lines of JSON objects.
@@ -144,7 +168,9 @@ fn anchor(file: &mut File, offset: u64) -> io::Result<String> {
     let mut bytes = Vec::with_capacity(2 * ANCHOR as usize);
     for start in [0, offset.saturating_sub(ANCHOR)] {
         file.seek(SeekFrom::Start(start))?;
-        file.by_ref().take(ANCHOR.min(offset)).read_to_end(&mut bytes)?;
+        file.by_ref()
+            .take(ANCHOR.min(offset))
+            .read_to_end(&mut bytes)?;
     }
     Ok(format!("{:x}", FxBuildHasher.hash_one(bytes)))
 }
@@ -155,8 +181,9 @@ fn search(lines: &[u8], tracker: &mut Tracker, recent: &mut Recent, found: &mut 
         if marker < from {
             marker = next_marker(lines, from);
         }
-        let nearer =
-            |hit: usize, awaited: &str| memmem::find(&lines[from..hit], awaited.as_bytes()).map_or(hit, |at| from + at);
+        let nearer = |hit: usize, awaited: &str| {
+            memmem::find(&lines[from..hit], awaited.as_bytes()).map_or(hit, |at| from + at)
+        };
         let hit = tracker.awaited().fold(marker, nearer);
         if hit == lines.len() {
             return;
@@ -169,13 +196,20 @@ fn search(lines: &[u8], tracker: &mut Tracker, recent: &mut Recent, found: &mut 
 }
 
 fn next_marker(lines: &[u8], from: usize) -> usize {
-    let counts = |hit: &aho_corasick::Match| lines[hit.end() - 1] != b'/' || is_slash_command(&lines[hit.end()..]);
-    FINDER.find_iter(Input::new(lines).span(from..lines.len())).find(counts).map_or(lines.len(), |hit| hit.start())
+    let counts = |hit: &aho_corasick::Match| {
+        lines[hit.end() - 1] != b'/' || is_slash_command(&lines[hit.end()..])
+    };
+    FINDER
+        .find_iter(Input::new(lines).span(from..lines.len()))
+        .find(counts)
+        .map_or(lines.len(), |hit| hit.start())
 }
 
 /// The last timestamp near the end of `lines`. The file's own time would do, but a copy changes it.
 fn last_time(lines: &[u8]) -> Option<Time> {
     const KEY: &[u8] = b"\"timestamp\":";
-    let value = lines[memmem::rfind(lines, KEY)? + KEY.len()..].trim_ascii_start().strip_prefix(b"\"")?;
+    let value = lines[memmem::rfind(lines, KEY)? + KEY.len()..]
+        .trim_ascii_start()
+        .strip_prefix(b"\"")?;
     Time::parse(str::from_utf8(&value[..memchr(b'"', value)?]).ok()?)
 }

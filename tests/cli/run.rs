@@ -53,8 +53,12 @@ impl Home {
     #[track_caller]
     pub fn json(&self, line: &str) -> Value {
         let run = self.run(&format!("{line} --json"));
-        let value: Value = serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{line}: {run:#?}"));
-        assert!(value["format"] == 1 && value["error"].is_null(), "{line}: {run:#?}");
+        let value: Value =
+            serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{line}: {run:#?}"));
+        assert!(
+            value["format"] == 1 && value["error"].is_null(),
+            "{line}: {run:#?}"
+        );
         value
     }
 
@@ -75,5 +79,7 @@ impl Home {
 /// Asserts that `text` holds each of `parts`.
 #[track_caller]
 pub fn says(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "expected {part:?} in:\n{text}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(text.contains(part), "expected {part:?} in:\n{text}"));
 }

@@ -18,7 +18,11 @@ struct Pty {
 }
 
 fn size(cols: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols, ..PtySize::default() }
+    PtySize {
+        rows,
+        cols,
+        ..PtySize::default()
+    }
 }
 
 fn cells(count: u16) -> std::num::NonZero<u16> {
@@ -27,18 +31,26 @@ fn cells(count: u16) -> std::num::NonZero<u16> {
 
 impl Pty {
     fn start(home: &Home, arguments: &[&str]) -> Pty {
-        let pair = portable_pty::native_pty_system().openpty(size(120, 34)).unwrap();
+        let pair = portable_pty::native_pty_system()
+            .openpty(size(120, 34))
+            .unwrap();
         let modes_at_start = format!("{:?}", pair.master.get_termios().unwrap().local_flags);
         let mut command = CommandBuilder::new(BINARY);
         command.env_clear();
         command.args(arguments);
         command.cwd(home.path("app"));
-        home.vars.iter().for_each(|(name, value)| command.env(name, value));
+        home.vars
+            .iter()
+            .for_each(|(name, value)| command.env(name, value));
         let child = pair.slave.spawn_command(command).unwrap();
-        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        let (mut reader, (sender, output)) =
+            (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
-            while reader.read(&mut bytes).is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok()) {
+            while reader
+                .read(&mut bytes)
+                .is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok())
+            {
             }
         });
         Pty {
@@ -57,7 +69,11 @@ impl Pty {
     }
 
     fn signal(&mut self, signal: Signal) -> &mut Pty {
-        kill_process(Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(), signal).unwrap();
+        kill_process(
+            Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(),
+            signal,
+        )
+        .unwrap();
         self
     }
 
@@ -65,8 +81,9 @@ impl Pty {
     fn until(&mut self, is_done: impl Fn(&vt100::Screen) -> bool) -> &mut Pty {
         while !is_done(self.parser.screen()) {
             let bytes = self.output.recv_timeout(Duration::from_secs(20));
-            self.parser
-                .process(&bytes.unwrap_or_else(|_| panic!("waited in vain at:\n{}", self.parser.screen().contents())));
+            self.parser.process(&bytes.unwrap_or_else(|_| {
+                panic!("waited in vain at:\n{}", self.parser.screen().contents())
+            }));
         }
         self
     }
@@ -89,7 +106,10 @@ impl Pty {
     fn ends(&mut self, code: u32) {
         self.is_given_back();
         assert_eq!(self.child.wait().unwrap().exit_code(), code);
-        assert_eq!(format!("{:?}", self.master.get_termios().unwrap().local_flags), self.modes_at_start);
+        assert_eq!(
+            format!("{:?}", self.master.get_termios().unwrap().local_flags),
+            self.modes_at_start
+        );
     }
 }
 
@@ -103,8 +123,14 @@ impl Drop for Pty {
 fn the_terminal_is_given_back_however_the_screen_ends() {
     let home = Home::new();
     Pty::start(&home, &[]).sees("1 Shelf").send("q").ends(0);
-    Pty::start(&home, &[]).sees("1 Shelf").send("/a\x03").ends(0);
-    Pty::start(&home, &[]).sees("1 Shelf").signal(Signal::TERM).ends(0);
+    Pty::start(&home, &[])
+        .sees("1 Shelf")
+        .send("/a\x03")
+        .ends(0);
+    Pty::start(&home, &[])
+        .sees("1 Shelf")
+        .signal(Signal::TERM)
+        .ends(0);
 }
 
 #[test]
@@ -124,7 +150,13 @@ fn ctrl_z_gives_the_terminal_back_until_the_program_is_continued() {
     let mut pty = Pty::start(&home, &[]);
     pty.sees("1 Shelf").send("\x1a").is_given_back();
     let pid = Pid::from_raw(pty.child.process_id().unwrap() as i32);
-    assert!(rustix::process::waitpid(pid, rustix::process::WaitOptions::UNTRACED).unwrap().unwrap().1.stopped());
+    assert!(
+        rustix::process::waitpid(pid, rustix::process::WaitOptions::UNTRACED)
+            .unwrap()
+            .unwrap()
+            .1
+            .stopped()
+    );
     pty.signal(Signal::CONT).sees("1 Shelf").send("q").ends(0);
 }
 
@@ -132,10 +164,15 @@ fn ctrl_z_gives_the_terminal_back_until_the_program_is_continued() {
 fn the_detail_pane_gives_way_when_the_window_shrinks() {
     let home = Home::new();
     let mut pty = Pty::start(&home, &["--demo"]);
-    pty.sees("Overview").sees("? help").master.resize(size(80, 24)).unwrap();
+    pty.sees("Overview")
+        .sees("? help")
+        .master
+        .resize(size(80, 24))
+        .unwrap();
     pty.parser.screen_mut().set_size(cells(24), cells(80));
     pty.until(|screen| {
-        screen.rows(0, 80).last().unwrap().contains("? help") && !screen.contents().contains("Overview")
+        screen.rows(0, 80).last().unwrap().contains("? help")
+            && !screen.contents().contains("Overview")
     })
     // crossterm can hold back a key that arrives together with a resize.
     .signal(Signal::TERM)
@@ -153,8 +190,16 @@ fn the_editor_has_the_keyboard_and_the_screen_comes_back() {
     let editor = format!("sh {}", home.at("editor"));
     let home = home.var("EDITOR", &editor);
     let mut pty = Pty::start(&home, &[]);
-    pty.sees("deploy").send("/deploy\re").sees("new text?").is_given_back().send("Quite another thing.\r");
-    pty.sees("1 Shelf").sees("Quite another thing.").sees("tokens a session").send("q").ends(0);
+    pty.sees("deploy")
+        .send("/deploy\re")
+        .sees("new text?")
+        .is_given_back()
+        .send("Quite another thing.\r");
+    pty.sees("1 Shelf")
+        .sees("Quite another thing.")
+        .sees("tokens a session")
+        .send("q")
+        .ends(0);
 }
 
 #[test]
@@ -162,22 +207,39 @@ fn without_colour_the_cursor_row_still_stands_out() {
     let home = Home::new().var("NO_COLOR", "1");
     let mut pty = Pty::start(&home, &["--demo"]);
     let screen = pty.sees("r review").sees("? help").parser.screen();
-    let cells = || (0..34).flat_map(|row| (0..120).map(move |column| screen.cell(row, column).unwrap()));
-    assert!(cells().all(|cell| cell.fgcolor() == vt100::Color::Default && cell.bgcolor() == vt100::Color::Default));
-    assert!((1..79).all(|column| screen.cell(5, column).unwrap().inverse()) && cells().any(|cell| cell.bold()));
+    let cells =
+        || (0..34).flat_map(|row| (0..120).map(move |column| screen.cell(row, column).unwrap()));
+    assert!(
+        cells().all(|cell| cell.fgcolor() == vt100::Color::Default
+            && cell.bgcolor() == vt100::Color::Default)
+    );
+    assert!(
+        (1..79).all(|column| screen.cell(5, column).unwrap().inverse())
+            && cells().any(|cell| cell.bold())
+    );
 }
 
 #[test]
 fn a_command_asks_on_a_terminal() {
     let home = Home::new();
     home.skill("deploy");
-    Pty::start(&home, &["remove", "deploy"]).sees("[y/N]").send("\r").ends(1);
+    Pty::start(&home, &["remove", "deploy"])
+        .sees("[y/N]")
+        .send("\r")
+        .ends(1);
     assert!(home.has("~/skills/deploy"));
-    Pty::start(&home, &["remove", "deploy"]).sees("[y/N]").send("y\r").sees("takes it back").ends(0);
+    Pty::start(&home, &["remove", "deploy"])
+        .sees("[y/N]")
+        .send("y\r")
+        .sees("takes it back")
+        .ends(0);
     assert!(!home.has("~/skills/deploy"));
 }
 
 #[test]
 fn review_opens_the_deck() {
-    Pty::start(&Home::new(), &["review", "--demo"]).sees("card 1 of").send("qq").ends(0);
+    Pty::start(&Home::new(), &["review", "--demo"])
+        .sees("card 1 of")
+        .send("qq")
+        .ends(0);
 }

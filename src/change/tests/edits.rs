@@ -8,8 +8,21 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 const MAP: &str = "skillOverrides";
-const NAMES: &[&str] =
-    &["a", "b", "deploy", "a.b", "kit:pdf", "q\"uote", "back\\slash", "naïve 技", "", "__proto__", "}, {", "\n", MAP];
+const NAMES: &[&str] = &[
+    "a",
+    "b",
+    "deploy",
+    "a.b",
+    "kit:pdf",
+    "q\"uote",
+    "back\\slash",
+    "naïve 技",
+    "",
+    "__proto__",
+    "}, {",
+    "\n",
+    MAP,
+];
 const STATES: &[&str] = &["on", "name-only", "user-invocable-only", "off"];
 /// Members that no edit may touch, in spellings that a parser would not give back.
 const OTHERS: &[&str] = &[
@@ -24,28 +37,52 @@ const OTHERS: &[&str] = &[
 ];
 
 /// The line end, the indent, and what follows a colon.
-const LAYOUTS: &[(&str, &str, &str)] =
-    &[("\n", "  ", " "), ("\n", "    ", " "), ("\r\n", "\t", " "), ("\r\n", "  ", ""), ("", "", ""), (" ", "", " ")];
+const LAYOUTS: &[(&str, &str, &str)] = &[
+    ("\n", "  ", " "),
+    ("\n", "    ", " "),
+    ("\r\n", "\t", " "),
+    ("\r\n", "  ", ""),
+    ("", "", ""),
+    (" ", "", " "),
+];
 
 fn object(members: &[String], (end, indent, _): (&str, &str, &str), depth: usize) -> String {
-    let lines: Vec<String> = members.iter().map(|member| format!("{end}{}{member}", indent.repeat(depth))).collect();
+    let lines: Vec<String> = members
+        .iter()
+        .map(|member| format!("{end}{}{member}", indent.repeat(depth)))
+        .collect();
     format!("{{{}{end}{}}}", lines.join(","), indent.repeat(depth - 1))
 }
 
 fn settings() -> impl Strategy<Value = String> {
-    let maps = prop::collection::vec(prop::collection::vec((select(NAMES), select(STATES)), 0..4), 0..3);
+    let maps = prop::collection::vec(
+        prop::collection::vec((select(NAMES), select(STATES)), 0..4),
+        0..3,
+    );
     let others = prop::sample::subsequence(OTHERS, 0..5);
     let file = (select(LAYOUTS), maps, others).prop_flat_map(|(layout, maps, others)| {
         let map = |entries: &Vec<(&str, &str)>| {
-            let entries: Vec<String> =
-                entries.iter().map(|(name, state)| format!("{}:{}\"{state}\"", json!(name), layout.2)).collect();
+            let entries: Vec<String> = entries
+                .iter()
+                .map(|(name, state)| format!("{}:{}\"{state}\"", json!(name), layout.2))
+                .collect();
             format!("\"{MAP}\":{}{}", layout.2, object(&entries, layout, 2))
         };
-        let members: Vec<String> = maps.iter().map(map).chain(others.into_iter().map(Into::into)).collect();
-        Just(members).prop_shuffle().prop_map(move |members| object(&members, layout, 1))
+        let members: Vec<String> = maps
+            .iter()
+            .map(map)
+            .chain(others.into_iter().map(Into::into))
+            .collect();
+        Just(members)
+            .prop_shuffle()
+            .prop_map(move |members| object(&members, layout, 1))
     });
     let body = prop_oneof![19 => file, 1 => Just(String::new())];
-    (select(&["", "", "\u{feff}"][..]), body, select(&["", "\n", " \n\n"][..]))
+    (
+        select(&["", "", "\u{feff}"][..]),
+        body,
+        select(&["", "\n", " \n\n"][..]),
+    )
         .prop_map(|(bom, body, tail)| format!("{bom}{body}{}", tail.replace('\n', line_end(&body))))
 }
 
@@ -66,7 +103,13 @@ fn edit(wishes: &Wishes) -> Edit {
         after: state.map(Into::into),
     };
     let keys = wishes.iter().map(key).collect();
-    Edit { file: Default::default(), dialect: Dialect::Settings, keys, strict: false, exact: None }
+    Edit {
+        file: Default::default(),
+        dialect: Dialect::Settings,
+        keys,
+        strict: false,
+        exact: None,
+    }
 }
 
 fn run(edit: &mut Edit, text: &str) -> String {
@@ -77,7 +120,13 @@ fn run(edit: &mut Edit, text: &str) -> String {
 fn meaning(text: &str) -> (Value, Value) {
     let text = text.trim_start_matches('\u{feff}').trim();
     let mut all: Value = serde_json::from_str(if text.is_empty() { "{}" } else { text }).unwrap();
-    (all.as_object_mut().unwrap().remove(MAP).unwrap_or(json!({})), all)
+    (
+        all.as_object_mut()
+            .unwrap()
+            .remove(MAP)
+            .unwrap_or(json!({})),
+        all,
+    )
 }
 
 proptest! {
@@ -146,11 +195,23 @@ proptest! {
 #[test]
 fn a_new_key_is_laid_out_like_its_neighbours() {
     for (before, after) in [
-        ("", "{\n  \"skillOverrides\": {\n    \"x\": \"off\"\n  }\n}\n"),
+        (
+            "",
+            "{\n  \"skillOverrides\": {\n    \"x\": \"off\"\n  }\n}\n",
+        ),
         (r#"{"a":1}"#, r#"{"a":1,"skillOverrides":{"x":"off"}}"#),
-        (r#"{"skillOverrides": {"y": "on"}}"#, r#"{"skillOverrides": {"y": "on", "x": "off"}}"#),
-        ("{\r\n\t\"a\": 1\r\n}", "{\r\n\t\"a\": 1,\r\n\t\"skillOverrides\": {\r\n\t\t\"x\": \"off\"\r\n\t}\r\n}"),
-        ("{\n    \"skillOverrides\": {}\n}", "{\n    \"skillOverrides\": {\n        \"x\": \"off\"\n    }\n}"),
+        (
+            r#"{"skillOverrides": {"y": "on"}}"#,
+            r#"{"skillOverrides": {"y": "on", "x": "off"}}"#,
+        ),
+        (
+            "{\r\n\t\"a\": 1\r\n}",
+            "{\r\n\t\"a\": 1,\r\n\t\"skillOverrides\": {\r\n\t\t\"x\": \"off\"\r\n\t}\r\n}",
+        ),
+        (
+            "{\n    \"skillOverrides\": {}\n}",
+            "{\n    \"skillOverrides\": {\n        \"x\": \"off\"\n    }\n}",
+        ),
     ] {
         assert_eq!(run(&mut edit(&[("x", Some("off"))].into()), before), after);
     }

@@ -38,7 +38,11 @@ pub fn strike() -> io::Result<()> {
 }
 
 pub fn other_device() -> io::Result<()> {
-    if OTHER_DEVICE.get() { Err(io::ErrorKind::CrossesDevices.into()) } else { Ok(()) }
+    if OTHER_DEVICE.get() {
+        Err(io::ErrorKind::CrossesDevices.into())
+    } else {
+        Ok(())
+    }
 }
 
 /// Runs `work` with a fault at its checkpoint `at`. `None` if it died.
@@ -46,5 +50,7 @@ pub fn with<T>(fault: Fault, at: usize, work: impl FnOnce() -> T) -> Option<T> {
     PLANNED.set(Some((fault, at)));
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
     PLANNED.set(None);
-    outcome.inspect_err(|panic| assert_eq!(panic.downcast_ref(), Some(&"killed"))).ok()
+    outcome
+        .inspect_err(|panic| assert_eq!(panic.downcast_ref(), Some(&"killed")))
+        .ok()
 }

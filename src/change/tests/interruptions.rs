@@ -13,28 +13,48 @@ const SETTINGS: &str = "~/settings.json";
 
 fn furnished() -> Home {
     let home = Home::new();
-    home.skill("a").write("~/skills/a/bin/run", "exit").chmod("~/skills/a/bin/run", 0o750);
-    home.link("~/skills/a/out", "../../nowhere").link("~/skills/link", "a");
-    home.write(SETTINGS, r#"{"z":1.0,"skillOverrides":{"b":"off"}}"#).chmod(SETTINGS, 0o640);
+    home.skill("a")
+        .write("~/skills/a/bin/run", "exit")
+        .chmod("~/skills/a/bin/run", 0o750);
+    home.link("~/skills/a/out", "../../nowhere")
+        .link("~/skills/link", "a");
+    home.write(SETTINGS, r#"{"z":1.0,"skillOverrides":{"b":"off"}}"#)
+        .chmod(SETTINGS, 0o640);
     home
 }
 
 fn archive(home: &Home, name: &str) -> Step {
-    Step::Move { from: home.path(&format!("~/skills/{name}")), to: home.path(&format!("~/skills.disabled/{name}")) }
+    Step::Move {
+        from: home.path(&format!("~/skills/{name}")),
+        to: home.path(&format!("~/skills.disabled/{name}")),
+    }
 }
 
 fn create(home: &Home, path: &str) -> Step {
-    Step::Create { path: home.path(path), content: Content::Folder { file: "SKILL.md".into(), text: "New.".into() } }
+    Step::Create {
+        path: home.path(path),
+        content: Content::Folder {
+            file: "SKILL.md".into(),
+            text: "New.".into(),
+        },
+    }
 }
 
 fn keep() -> Step {
-    Step::Record { topic: Topic::Keep, key: "a".into(), value: Some(true.into()) }
+    Step::Record {
+        topic: Topic::Keep,
+        key: "a".into(),
+        value: Some(true.into()),
+    }
 }
 
 /// The user's files, and the records.
 fn state(home: &Home) -> impl PartialEq + std::fmt::Debug + use<> {
     let mut db = Db::open(&testing::env(home), &DECISIONS).unwrap();
-    (home.tree(), [Topic::Keep, Topic::Created].map(|topic| decisions::all::<bool>(&mut db, topic).unwrap()))
+    (
+        home.tree(),
+        [Topic::Keep, Topic::Created].map(|topic| decisions::all::<bool>(&mut db, topic).unwrap()),
+    )
 }
 
 /// Stops `work` at each checkpoint in turn, until it gets through. Each time, recovery must take all of it back.
@@ -43,13 +63,21 @@ fn interrupt(home: &Home, fault: Fault, work: impl Fn() -> Result<()>) {
     for at in 0.. {
         match faults::with(fault, at, &work) {
             Some(Ok(())) => return assert!(at > 2, "{fault:?}: only {at} checkpoints"),
-            Some(Err(error)) => assert!(format!("{error:#}").contains("no storage space"), "at {at}: {error:#}"),
+            Some(Err(error)) => assert!(
+                format!("{error:#}").contains("no storage space"),
+                "at {at}: {error:#}"
+            ),
             None => {}
         }
         // A single failure is rolled back on the spot. A recovery can be cut short too, and gets further each time.
         if !matches!(fault, Fault::Once) {
-            let recovers = |at: usize| matches!(faults::with(fault, at, || home.recover()), Some(Ok(_)));
-            assert!((0..60).step_by(2).any(recovers), "{fault:?} at {at}: {:?}", home.recover());
+            let recovers =
+                |at: usize| matches!(faults::with(fault, at, || home.recover()), Some(Ok(_)));
+            assert!(
+                (0..60).step_by(2).any(recovers),
+                "{fault:?} at {at}: {:?}",
+                home.recover()
+            );
         }
         assert_eq!(state(home), before, "{fault:?} at {at}");
     }
@@ -72,12 +100,24 @@ fn is_whole_or_not_at_all(other_device: bool, steps: impl Fn(&Home) -> Vec<Step>
 
 #[test]
 fn setting_and_removing_keys_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(false, |home| vec![key(home, SETTINGS, "a", Some("off")), key(home, SETTINGS, "b", None)]);
+    is_whole_or_not_at_all(false, |home| {
+        vec![
+            key(home, SETTINGS, "a", Some("off")),
+            key(home, SETTINGS, "b", None),
+        ]
+    });
 }
 
 #[test]
 fn a_new_settings_file_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(false, |home| vec![key(home, "app/.claude/settings.local.json", "a", Some("off"))]);
+    is_whole_or_not_at_all(false, |home| {
+        vec![key(
+            home,
+            "app/.claude/settings.local.json",
+            "a",
+            Some("off"),
+        )]
+    });
 }
 
 #[test]
@@ -92,7 +132,11 @@ fn a_move_between_file_systems_is_whole_or_not_at_all() {
 
 #[test]
 fn trashing_a_link_on_another_file_system_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(true, |home| vec![Step::Trash { path: home.path("~/skills/link") }]);
+    is_whole_or_not_at_all(true, |home| {
+        vec![Step::Trash {
+            path: home.path("~/skills/link"),
+        }]
+    });
 }
 
 #[test]
@@ -103,15 +147,28 @@ fn a_creation_is_whole_or_not_at_all() {
 #[test]
 fn a_replacement_is_whole_or_not_at_all() {
     is_whole_or_not_at_all(false, |home| {
-        vec![Step::Trash { path: home.path("~/skills/a") }, create(home, "~/skills/a")]
+        vec![
+            Step::Trash {
+                path: home.path("~/skills/a"),
+            },
+            create(home, "~/skills/a"),
+        ]
     });
 }
 
 #[test]
 fn a_record_a_link_a_key_and_a_move_together_are_whole_or_not_at_all() {
     is_whole_or_not_at_all(false, |home| {
-        let link = Step::Create { path: home.path("~/skills/c"), content: Content::Link { target: "a".into() } };
-        vec![keep(), link, key(home, SETTINGS, "c", Some("name-only")), archive(home, "a")]
+        let link = Step::Create {
+            path: home.path("~/skills/c"),
+            content: Content::Link { target: "a".into() },
+        };
+        vec![
+            keep(),
+            link,
+            key(home, SETTINGS, "c", Some("name-only")),
+            archive(home, "a"),
+        ]
     });
 }
 
@@ -129,14 +186,23 @@ fn die_when(home: &Home, steps: &[Step], reached: impl Fn() -> bool) {
 #[test]
 fn recovery_leaves_alone_the_keys_that_changed_since_and_says_so() {
     let home = furnished();
-    let steps = [key(&home, SETTINGS, "a", Some("off")), key(&home, SETTINGS, "c", Some("off"))];
+    let steps = [
+        key(&home, SETTINGS, "a", Some("off")),
+        key(&home, SETTINGS, "c", Some("off")),
+    ];
     die_when(&home, &steps, || home.read(SETTINGS).contains("\"a\""));
     home.settings(json!({ "model": "opus", "skillOverrides": { "a": "name-only", "c": "off" } }));
     let notices = home.recover().unwrap().concat();
-    assert!(notices.contains("rolled back, except for ~/.claude/settings.json"), "{notices}");
+    assert!(
+        notices.contains("rolled back, except for ~/.claude/settings.json"),
+        "{notices}"
+    );
     assert_eq!(
         home.read(SETTINGS),
-        format!("{:#}\n", json!({ "model": "opus", "skillOverrides": { "a": "name-only" } }))
+        format!(
+            "{:#}\n",
+            json!({ "model": "opus", "skillOverrides": { "a": "name-only" } })
+        )
     );
 }
 
@@ -146,17 +212,27 @@ fn recovery_does_not_move_a_folder_onto_one_that_took_its_place() {
     die_when(&home, &[archive(&home, "a")], || !home.has("~/skills/a"));
     let tree = home.write("~/skills/a/SKILL.md", "Another.").tree();
     let notices = home.recover().unwrap().concat();
-    assert!(notices.contains("except for ~/.claude/skills.disabled/a"), "{notices}");
+    assert!(
+        notices.contains("except for ~/.claude/skills.disabled/a"),
+        "{notices}"
+    );
     assert_eq!(home.tree(), tree);
 }
 
 #[test]
 fn recovery_puts_a_new_skill_that_was_edited_since_in_the_trash() {
     let home = furnished();
-    die_when(&home, &[create(&home, "~/skills/new")], || home.has("~/skills/new"));
-    home.write("~/skills/new/SKILL.md", "An hour's work.").recover().unwrap();
+    die_when(&home, &[create(&home, "~/skills/new")], || {
+        home.has("~/skills/new")
+    });
+    home.write("~/skills/new/SKILL.md", "An hour's work.")
+        .recover()
+        .unwrap();
     let items = trash::items(&testing::env(&home));
-    let texts: Vec<_> = items.iter().map(|item| std::fs::read_to_string(item.path.join("SKILL.md")).unwrap()).collect();
+    let texts: Vec<_> = items
+        .iter()
+        .map(|item| std::fs::read_to_string(item.path.join("SKILL.md")).unwrap())
+        .collect();
     assert_eq!(texts, ["An hour's work."]);
 }
 
@@ -164,7 +240,9 @@ fn recovery_puts_a_new_skill_that_was_edited_since_in_the_trash() {
 fn recovery_keeps_the_only_copy_when_a_move_between_file_systems_lost_its_other_end() {
     OTHER_DEVICE.set(true);
     let home = furnished();
-    die_when(&home, &[archive(&home, "a")], || home.has("~/skills.disabled/a"));
+    die_when(&home, &[archive(&home, "a")], || {
+        home.has("~/skills.disabled/a")
+    });
     std::fs::remove_dir_all(home.path("~/skills/a")).unwrap();
     home.recover().unwrap();
     assert_eq!(home.read("~/skills/a/bin/run"), "exit");

@@ -13,7 +13,8 @@ fn meddle(home: &Home, acts: impl Fn(usize) -> bool + 'static) {
     let (file, mut passed) = (home.path(SETTINGS), 0);
     MEANWHILE.set(Some(Box::new(move || {
         if acts(passed) {
-            let mut value: Value = serde_json::from_slice(&fs::read(&file).unwrap_or(b"{}".into())).unwrap();
+            let mut value: Value =
+                serde_json::from_slice(&fs::read(&file).unwrap_or(b"{}".into())).unwrap();
             value["theirs"] = passed.into();
             fs::write(&file, value.to_string()).unwrap();
         }
@@ -24,16 +25,23 @@ fn meddle(home: &Home, acts: impl Fn(usize) -> bool + 'static) {
 #[test]
 fn a_write_by_another_program_at_any_moment_is_kept_and_the_edit_is_planned_again() {
     let home = Home::new();
-    for (exists, at) in [true, false].into_iter().flat_map(|exists| (0..6).map(move |at| (exists, at))) {
+    for (exists, at) in [true, false]
+        .into_iter()
+        .flat_map(|exists| (0..6).map(move |at| (exists, at)))
+    {
         home.write(SETTINGS, "{}");
         if !exists {
             fs::remove_file(home.path(SETTINGS)).unwrap();
         }
         meddle(&home, move |passed| passed == at);
-        home.apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None).unwrap();
+        home.apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None)
+            .unwrap();
         MEANWHILE.set(None);
         let read = || serde_json::from_str::<Value>(&home.read(SETTINGS)).unwrap();
-        assert_eq!(read(), json!({ "theirs": at, "skillOverrides": { "a": "off" } }));
+        assert_eq!(
+            read(),
+            json!({ "theirs": at, "skillOverrides": { "a": "off" } })
+        );
         home.undo_latest().unwrap();
         assert_eq!(read(), json!({ "theirs": at }));
     }
@@ -43,8 +51,15 @@ fn a_write_by_another_program_at_any_moment_is_kept_and_the_edit_is_planned_agai
 fn a_program_that_never_stops_writing_wins_and_the_change_says_so() {
     let home = Home::new();
     meddle(home.write(SETTINGS, "{}"), |_| true);
-    let error = home.apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None).unwrap_err();
-    assert!(error.to_string().contains("another program keeps writing it"), "{error}");
+    let error = home
+        .apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None)
+        .unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("another program keeps writing it"),
+        "{error}"
+    );
     assert!(!home.read(SETTINGS).contains("skillOverrides"));
 }
 
@@ -54,7 +69,11 @@ fn a_run_of_presses_is_one_change() {
         let home = Home::new();
         let (before, mut run) = (home.write(SETTINGS, "{ \"z\": 1.0 }").tree(), None);
         for state in [Some("name-only"), Some("off"), None, Some("name-only")] {
-            run = Some(home.apply_steps(&[key(&home, file, "a", state)], run).unwrap().id);
+            run = Some(
+                home.apply_steps(&[key(&home, file, "a", state)], run)
+                    .unwrap()
+                    .id,
+            );
         }
         assert_eq!(home.journal().len(), 1);
         home.undo_latest().unwrap();
@@ -65,15 +84,21 @@ fn a_run_of_presses_is_one_change() {
 #[test]
 fn a_run_ends_at_another_change_and_at_an_undo() {
     let home = Home::new();
-    let press =
-        |name: &str, run: Option<i64>| home.apply_steps(&[key(&home, SETTINGS, name, Some("off"))], run).unwrap().id;
+    let press = |name: &str, run: Option<i64>| {
+        home.apply_steps(&[key(&home, SETTINGS, name, Some("off"))], run)
+            .unwrap()
+            .id
+    };
     let first = press("a", None);
     press("b", None);
     let third = press("c", Some(first));
     home.undo_latest().unwrap();
     press("d", Some(third));
     assert_eq!(
-        home.journal().iter().map(|entry| entry.state()).collect::<Vec<_>>(),
+        home.journal()
+            .iter()
+            .map(|entry| entry.state())
+            .collect::<Vec<_>>(),
         ["done", "done", "undone", "done", "done"]
     );
 }

@@ -20,7 +20,8 @@ pub struct Prose<'a> {
 impl<'a> Prose<'a> {
     pub fn of(markdown: &'a str, first_line: usize) -> Prose<'a> {
         let line_ends = memchr::memchr_iter(b'\n', markdown.as_bytes()).collect();
-        let (mut text, mut spans, mut links, mut shell_blocks) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut text, mut spans, mut links, mut shell_blocks) =
+            (String::new(), Vec::new(), Vec::new(), Vec::new());
         for (event, range) in Parser::new(markdown).into_offset_iter() {
             let source = &markdown[range.clone()];
             let is_blanked = match event {
@@ -47,12 +48,22 @@ impl<'a> Prose<'a> {
             }
         }
         text += &markdown[text.len()..];
-        Prose { text, spans, links, shell_blocks, line_ends, first_line }
+        Prose {
+            text,
+            spans,
+            links,
+            shell_blocks,
+            line_ends,
+            first_line,
+        }
     }
 
     pub fn reference(&self, target: &str, offset: usize) -> Reference {
         let line = self.first_line + self.line_ends.partition_point(|end| *end < offset);
-        Reference { target: target.to_owned(), line }
+        Reference {
+            target: target.to_owned(),
+            line,
+        }
     }
 }
 
@@ -61,13 +72,22 @@ pub fn sentence(text: &str, offset: usize) -> (&str, &str) {
     const BREAKS: [&str; 7] = [". ", ".\n", ".\r", "\n\n", "\n\r", "\n- ", "\n* "];
     let before = &text[text.ceil_char_boundary(offset.saturating_sub(REACH))..offset];
     let after = &text[offset..text.floor_char_boundary(offset + REACH)];
-    let start = BREAKS.iter().filter_map(|mark| Some(before.rfind(mark)? + mark.len())).max().unwrap_or(0);
-    let end = BREAKS.iter().filter_map(|mark| after.find(mark)).min().unwrap_or(after.len());
+    let start = BREAKS
+        .iter()
+        .filter_map(|mark| Some(before.rfind(mark)? + mark.len()))
+        .max()
+        .unwrap_or(0);
+    let end = BREAKS
+        .iter()
+        .filter_map(|mark| after.find(mark))
+        .min()
+        .unwrap_or(after.len());
     (&before[start..], &after[..end])
 }
 
 /// The last word of `text` in lower case, without the marks around it.
 pub fn last_word(text: &str) -> String {
     let word = text.split_whitespace().next_back().unwrap_or_default();
-    word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
+    word.trim_matches(|c: char| !c.is_alphanumeric())
+        .to_lowercase()
 }

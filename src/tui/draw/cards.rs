@@ -2,7 +2,10 @@
 
 use super::dialogs::{before_and_after, yes_or_no};
 use super::table::{Table, column};
-use super::text::{BOLD, CURSOR, DIM, Lines, PLAIN, Theme, facts, line, panel, prose, scrolled, sections, span, wrap};
+use super::text::{
+    BOLD, CURSOR, DIM, Lines, PLAIN, Theme, facts, line, panel, prose, scrolled, sections, span,
+    wrap,
+};
 use crate::claude::settings::FRACTION;
 use crate::plan::review::{Card, Choice};
 use crate::tui::deck::{Deck, Stage};
@@ -33,7 +36,10 @@ pub fn deck(deck: &mut Deck, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
         let inner = open(
             frame,
             area,
-            vec![span("Review", BOLD), span(format!(" · {}", count(decided, "decision")), PLAIN)],
+            vec![
+                span("Review", BOLD),
+                span(format!(" · {}", count(decided, "decision")), PLAIN),
+            ],
             theme,
         );
         let lines = summary(deck, theme, inner.width.into());
@@ -47,15 +53,32 @@ pub fn deck(deck: &mut Deck, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
         frame,
         area,
         vec![
-            span(if area.height < ROOMY { &card.title } else { "Review" }, BOLD),
-            span(format!(" · card {} of {}", deck.seen() + 1, deck.cards.len()), PLAIN),
+            span(
+                if area.height < ROOMY {
+                    &card.title
+                } else {
+                    "Review"
+                },
+                BOLD,
+            ),
+            span(
+                format!(" · card {} of {}", deck.seen() + 1, deck.cards.len()),
+                PLAIN,
+            ),
         ],
         theme,
     );
     let width = usize::from(inner.width);
     let offer = match deck.stage {
         Stage::Removing => [
-            prose(&format!("Move {} to the trash? It can be undone until you purge.", card.title), BOLD, width),
+            prose(
+                &format!(
+                    "Move {} to the trash? It can be undone until you purge.",
+                    card.title
+                ),
+                BOLD,
+                width,
+            ),
             vec![yes_or_no(theme)],
         ]
         .concat(),
@@ -63,58 +86,112 @@ pub fn deck(deck: &mut Deck, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     };
     let total = match decided {
         0 => span("Nothing changes until the end.", DIM),
-        _ => span(format!("{} so far: {}", count(decided, "decision"), deck.total.sentence()), theme.good),
+        _ => span(
+            format!(
+                "{} so far: {}",
+                count(decided, "decision"),
+                deck.total.sentence()
+            ),
+            theme.good,
+        ),
     };
     // The choices keep their place from card to card, and the description takes what room is left.
     let bottom = sections([offer, wrap(Span::raw(""), &[total], width)]);
-    let [top, foot] = Layout::vertical([Constraint::Fill(1), Constraint::Length(bottom.len() as u16)]).areas(inner);
+    let [top, foot] =
+        Layout::vertical([Constraint::Fill(1), Constraint::Length(bottom.len() as u16)])
+            .areas(inner);
     let evidence = facts(card.evidence(&deck.shelf), width);
-    let row = card.rows(&deck.shelf).next().filter(|_| card.plugin.is_none());
-    let plugin = card.plugin.as_ref().and_then(|id| deck.shelf.setup().plugin(id));
+    let row = card
+        .rows(&deck.shelf)
+        .next()
+        .filter(|_| card.plugin.is_none());
+    let plugin = card
+        .plugin
+        .as_ref()
+        .and_then(|id| deck.shelf.setup().plugin(id));
     let about = row
-        .map(|row| row.candidate.doc.as_ref().map_or("Ships inside Claude Code.", |doc| &doc.description))
+        .map(|row| {
+            row.candidate
+                .doc
+                .as_ref()
+                .map_or("Ships inside Claude Code.", |doc| &doc.description)
+        })
         .or(plugin.and_then(|plugin| plugin.manifest["description"].as_str()));
     let mut about = prose(about.unwrap_or_default(), PLAIN, width);
     let room = usize::from(top.height).saturating_sub(evidence.len() + 3);
     if about.len() > room {
         about.truncate(room);
-        about
-            .last_mut()
-            .into_iter()
-            .for_each(|last| *last = line([span(format!("{} …", last.to_string().trim_end()), PLAIN)], width));
+        about.last_mut().into_iter().for_each(|last| {
+            *last = line(
+                [span(format!("{} …", last.to_string().trim_end()), PLAIN)],
+                width,
+            )
+        });
     }
     let heading = line(
         [
             span(&card.title, theme.key()),
-            span(format!("  {}", row.map_or("plugin", |row| row.candidate.scope.as_str())), DIM),
+            span(
+                format!(
+                    "  {}",
+                    row.map_or("plugin", |row| row.candidate.scope.as_str())
+                ),
+                DIM,
+            ),
         ],
         width,
     );
-    frame.render_widget(Paragraph::new(sections([[vec![heading], about].concat(), evidence])), top);
+    frame.render_widget(
+        Paragraph::new(sections([[vec![heading], about].concat(), evidence])),
+        top,
+    );
     frame.render_widget(Paragraph::new(bottom), foot);
 }
 
 fn offer(card: &Card, theme: &Theme, width: usize) -> Lines {
-    let verdict = card.suggestion.map(|choice| span(format!("Suggested: {}. ", choice.label()), BOLD));
+    let verdict = card
+        .suggestion
+        .map(|choice| span(format!("Suggested: {}. ", choice.label()), BOLD));
     let button = |choice: &Choice| {
         let (key, label) = (keys::for_choice(*choice), choice.label());
-        let styles = if card.suggestion == Some(*choice) { [CURSOR.patch(BOLD); 2] } else { [theme.key(), PLAIN] };
-        [span(format!(" {key}"), styles[0]), span(format!(" {label} "), styles[1]), Span::raw(" ")]
+        let styles = if card.suggestion == Some(*choice) {
+            [CURSOR.patch(BOLD); 2]
+        } else {
+            [theme.key(), PLAIN]
+        };
+        [
+            span(format!(" {key}"), styles[0]),
+            span(format!(" {label} "), styles[1]),
+            Span::raw(" "),
+        ]
     };
-    let reason =
-        wrap(Span::raw(""), &verdict.into_iter().chain([span(&card.reason, PLAIN)]).collect::<Vec<_>>(), width);
+    let reason = wrap(
+        Span::raw(""),
+        &verdict
+            .into_iter()
+            .chain([span(&card.reason, PLAIN)])
+            .collect::<Vec<_>>(),
+        width,
+    );
     let mut buttons = vec![Line::default()];
     for spans in card.choices.iter().map(button) {
-        if buttons.last().is_some_and(|last| last.width() + spans.iter().map(Span::width).sum::<usize>() > width + 1) {
+        if buttons.last().is_some_and(|last| {
+            last.width() + spans.iter().map(Span::width).sum::<usize>() > width + 1
+        }) {
             buttons.push(Line::default());
         }
-        buttons.last_mut().into_iter().for_each(|last| last.spans.extend(spans.clone()));
+        buttons
+            .last_mut()
+            .into_iter()
+            .for_each(|last| last.spans.extend(spans.clone()));
     }
     sections([reason, buttons])
 }
 
 fn summary(deck: &Deck, theme: &Theme, width: usize) -> Lines {
-    let Stage::Summary(notes, _) = &deck.stage else { return Vec::new() };
+    let Stage::Summary(notes, _) = &deck.stage else {
+        return Vec::new();
+    };
     if deck.cards.is_empty() {
         return prose(
             "Nothing to review: every skill that costs something is in use, turned down or kept.",
@@ -123,15 +200,25 @@ fn summary(deck: &Deck, theme: &Theme, width: usize) -> Lines {
         );
     }
     let mut groups: indexmap::IndexMap<&str, Vec<&str>> = Default::default();
-    deck.decisions().for_each(|(card, choice)| groups.entry(choice.label()).or_default().push(&card.title));
+    deck.decisions()
+        .for_each(|(card, choice)| groups.entry(choice.label()).or_default().push(&card.title));
     let question = match (groups.is_empty(), deck.card()) {
         (true, _) => return prose("You decided nothing, so nothing changes.", PLAIN, width),
         (false, Some(_)) => "Apply what you have decided so far? One u takes it all back.",
         (false, None) => "Apply these as one change? One u takes it all back.",
     };
-    let column = groups.keys().map(|label| label.len() + 1).max().unwrap_or(0).max(10);
+    let column = groups
+        .keys()
+        .map(|label| label.len() + 1)
+        .max()
+        .unwrap_or(0)
+        .max(10);
     let decisions = groups.iter().flat_map(|(label, names)| {
-        wrap(span(cell(&capital(label), column), theme.accent), &[span(names.join(", "), PLAIN)], width)
+        wrap(
+            span(cell(&capital(label), column), theme.accent),
+            &[span(names.join(", "), PLAIN)],
+            width,
+        )
     });
     sections([
         prose(question, BOLD, width),
@@ -142,13 +229,23 @@ fn summary(deck: &Deck, theme: &Theme, width: usize) -> Lines {
 }
 
 pub fn fit(fitting: &mut Fitting, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
-    let inner =
-        open(frame, area, vec![span("Fit", BOLD), span(" · unused skills give way, and no file moves", PLAIN)], theme);
+    let inner = open(
+        frame,
+        area,
+        vec![
+            span("Fit", BOLD),
+            span(" · unused skills give way, and no file moves", PLAIN),
+        ],
+        theme,
+    );
     let (width, fit) = (usize::from(inner.width), &fitting.fit);
-    let mut words =
-        sections([before_and_after(&fitting.effect, width), prose(&fit.remarks().join("\n"), PLAIN, width)]);
+    let mut words = sections([
+        before_and_after(&fitting.effect, width),
+        prose(&fit.remarks().join("\n"), PLAIN, width),
+    ]);
     words.push(Line::default());
-    let [top, rows] = Layout::vertical([Constraint::Max(words.len() as u16), Constraint::Min(3)]).areas(inner);
+    let [top, rows] =
+        Layout::vertical([Constraint::Max(words.len() as u16), Constraint::Min(3)]).areas(inner);
     frame.render_widget(Paragraph::new(words), top);
     let table = Table::new(
         &[
@@ -159,23 +256,41 @@ pub fn fit(fitting: &mut Fitting, theme: &Theme, frame: &mut Frame<'_>, area: Re
         ],
         width,
     );
-    let shown = fitting.cursor.window(usize::from(rows.height).saturating_sub(1), fitting.stands.len());
+    let shown = fitting.cursor.window(
+        usize::from(rows.height).saturating_sub(1),
+        fitting.stands.len(),
+    );
     let row = |at: usize| {
         let (name, becomes, frees) = match fit.lines.get(at) {
-            Some(line) => (line.card.title.clone(), line.choice.label().to_owned(), thousands(line.frees)),
+            Some(line) => (
+                line.card.title.clone(),
+                line.choice.label().to_owned(),
+                thousands(line.frees),
+            ),
             None => (
                 FRACTION.to_owned(),
-                fit.raise.map(|raise| raise.fraction.to_string()).unwrap_or_default(),
+                fit.raise
+                    .map(|raise| raise.fraction.to_string())
+                    .unwrap_or_default(),
                 String::new(),
             ),
         };
-        let (tick, style) = if fitting.stands[at] { ("[x]", PLAIN) } else { ("[ ]", DIM) };
+        let (tick, style) = if fitting.stands[at] {
+            ("[x]", PLAIN)
+        } else {
+            ("[ ]", DIM)
+        };
         table.row(
             " ",
-            [tick.to_owned(), name, becomes, frees].map(|text| (text, style)).into(),
+            [tick.to_owned(), name, becomes, frees]
+                .map(|text| (text, style))
+                .into(),
             at == fitting.cursor.at,
         )
     };
     let header = (!fitting.stands.is_empty()).then(|| table.header());
-    frame.render_widget(Paragraph::new(header.into_iter().chain(shown.map(row)).collect::<Lines>()), rows);
+    frame.render_widget(
+        Paragraph::new(header.into_iter().chain(shown.map(row)).collect::<Lines>()),
+        rows,
+    );
 }

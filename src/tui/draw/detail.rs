@@ -1,7 +1,9 @@
 //! The detail pane: its frame, and the Overview page of each kind of item.
 
 use super::pages;
-use super::text::{BOLD, DIM, Lines, PLAIN, facts, line, panel, prose, scrolled, sections, span, wrap};
+use super::text::{
+    BOLD, DIM, Lines, PLAIN, facts, line, panel, prose, scrolled, sections, span, wrap,
+};
 use crate::check::{Finding, Level};
 use crate::claude::candidate::{Candidate, Scope};
 use crate::claude::listing::Listing;
@@ -19,24 +21,40 @@ use ratatui::style::Modifier;
 use std::sync::Arc;
 
 pub fn pane(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
-    let Some(item) = screen.list().selected() else { return };
-    let block =
-        panel(vec![span(title(screen, item), BOLD)], if screen.in_detail { screen.theme.accent } else { DIM }, area);
+    let Some(item) = screen.list().selected() else {
+        return;
+    };
+    let block = panel(
+        vec![span(title(screen, item), BOLD)],
+        if screen.in_detail {
+            screen.theme.accent
+        } else {
+            DIM
+        },
+        area,
+    );
     let (inner, all, page) = (block.inner(area), screen.pages(), screen.shown_page());
     frame.render_widget(block, area);
     screen.areas.detail = area;
-    let [head, content] =
-        Layout::vertical([Constraint::Length(if all.len() > 1 { 2 } else { 0 }), Constraint::Fill(1)]).areas(inner);
+    let [head, content] = Layout::vertical([
+        Constraint::Length(if all.len() > 1 { 2 } else { 0 }),
+        Constraint::Fill(1),
+    ])
+    .areas(inner);
     let (width, mut x, mut labels) = (usize::from(inner.width), head.x, Vec::new());
     for other in all {
         let label = span(
             format!("{other:?}"),
-            if *other == page { screen.theme.key().add_modifier(Modifier::UNDERLINED) } else { DIM },
+            if *other == page {
+                screen.theme.key().add_modifier(Modifier::UNDERLINED)
+            } else {
+                DIM
+            },
         );
-        screen
-            .areas
-            .buttons
-            .push((Rect::new(x, head.y, label.width() as u16, head.height.min(1)), Action::Page(*other)));
+        screen.areas.buttons.push((
+            Rect::new(x, head.y, label.width() as u16, head.height.min(1)),
+            Action::Page(*other),
+        ));
         x += label.width() as u16 + 2;
         labels.extend([label, span("  ", PLAIN)]);
     }
@@ -45,10 +63,17 @@ pub fn pane(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
     let subject = subject(screen, item);
     let lines = match (page, subject, screen.selected_row()) {
         (Page::Body, Some((candidate, _)), _) => {
-            let lines = screen.body.lines(&candidate, screen.shelf.listing.budget.tokenizer, &screen.theme, width);
+            let lines = screen.body.lines(
+                &candidate,
+                screen.shelf.listing.budget.tokenizer,
+                &screen.theme,
+                width,
+            );
             return scrolled(frame, content, lines, &mut screen.scroll);
         }
-        (Page::Files, Some((candidate, study)), _) => pages::files(screen, &candidate, study.as_ref(), width),
+        (Page::Files, Some((candidate, study)), _) => {
+            pages::files(screen, &candidate, study.as_ref(), width)
+        }
         (Page::Usage, _, Some(row)) => pages::usage(screen, row, width),
         (Page::Agents, ..) => pages::agents(screen, width),
         _ => overview(screen, item, width).unwrap_or_default(),
@@ -71,18 +96,26 @@ fn subject(screen: &Screen, item: Item) -> Option<(Arc<Candidate>, Option<Study>
         }
         _ => return None,
     };
-    Some((candidate.clone(), shelf.study(&shelf::key(candidate)).cloned()))
+    Some((
+        candidate.clone(),
+        shelf.study(&shelf::key(candidate)).cloned(),
+    ))
 }
 
 fn title(screen: &Screen, item: Item) -> String {
     match item {
         Item::Skill(at) => screen.shelf.rows[at].name().to_owned(),
         Item::Plugin(at) => screen.shelf.setup().plugins[at].id.clone(),
-        Item::Finding(at) => {
-            screen.findings.iter().flat_map(|findings| findings.get(at)).map(|finding| finding.rule.name()).collect()
-        }
+        Item::Finding(at) => screen
+            .findings
+            .iter()
+            .flat_map(|findings| findings.get(at))
+            .map(|finding| finding.rule.name())
+            .collect(),
         Item::Change(at) => format!("change {}", screen.journal[at].id),
-        _ => subject(screen, item).map(|(candidate, _)| candidate.name.clone()).unwrap_or_default(),
+        _ => subject(screen, item)
+            .map(|(candidate, _)| candidate.name.clone())
+            .unwrap_or_default(),
     }
 }
 
@@ -92,7 +125,11 @@ fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
     Some(match item {
         Item::Skill(at) => {
             let row = &shelf.rows[at];
-            let findings = screen.findings.iter().flatten().filter(|finding| finding.key.as_ref() == Some(&row.key));
+            let findings = screen
+                .findings
+                .iter()
+                .flatten()
+                .filter(|finding| finding.key.as_ref() == Some(&row.key));
             sections([
                 description(screen, &row.candidate, width),
                 flags(screen, findings, width),
@@ -104,18 +141,38 @@ fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
             let plugin = &shelf.setup().plugins[at];
             let rows: Vec<&Row> = shelf.plugin_rows(&plugin.id).collect();
             let told = [
-                ("Version", plugin.version.clone().unwrap_or_else(|| "unknown".to_owned())),
-                ("Always", format!("{} tokens", tokens(rows.iter().map(|row| row.cost.tokens).sum()))),
+                (
+                    "Version",
+                    plugin
+                        .version
+                        .clone()
+                        .unwrap_or_else(|| "unknown".to_owned()),
+                ),
+                (
+                    "Always",
+                    format!(
+                        "{} tokens",
+                        tokens(rows.iter().map(|row| row.cost.tokens).sum())
+                    ),
+                ),
             ];
             let told = told
                 .into_iter()
                 .chain(plugin.extras().into_iter().map(|extra| ("Also has", extra)))
                 .chain([("Path", env.show(&plugin.root))]);
             let skills = rows.iter().flat_map(|row| {
-                prose(&format!("{}: {}, {}", row.name(), row.tokens(), row.ago(shelf.now())), PLAIN, width)
+                prose(
+                    &format!("{}: {}, {}", row.name(), row.tokens(), row.ago(shelf.now())),
+                    PLAIN,
+                    width,
+                )
             });
             sections([
-                prose(plugin.manifest["description"].as_str().unwrap_or_default(), PLAIN, width),
+                prose(
+                    plugin.manifest["description"].as_str().unwrap_or_default(),
+                    PLAIN,
+                    width,
+                ),
                 facts(told, width),
                 skills.collect(),
             ])
@@ -123,10 +180,17 @@ fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
         Item::Finding(at) => finding(screen, screen.findings.as_ref()?.get(at)?, width),
         Item::Archived(at) => {
             let item = &shelf.inputs.archive[at];
-            let told = [("Status", item.reason()), ("Goes to", env.show(&item.origin))]
-                .into_iter()
-                .chain(shelf.whereabouts(&item.candidate));
-            sections([description(screen, &item.candidate, width), facts(told, width), frontmatter(&item.candidate)])
+            let told = [
+                ("Status", item.reason()),
+                ("Goes to", env.show(&item.origin)),
+            ]
+            .into_iter()
+            .chain(shelf.whereabouts(&item.candidate));
+            sections([
+                description(screen, &item.candidate, width),
+                facts(told, width),
+                frontmatter(&item.candidate),
+            ])
         }
         Item::Package(at) => {
             let package = screen.catalog.as_ref()?.packages.get(at)?;
@@ -143,10 +207,15 @@ fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
             let told = [
                 Some(("When", entry.at.minute())),
                 Some(("State", entry.state().to_owned())),
-                entry.project.as_ref().map(|project| ("Project", env.show(project))),
+                entry
+                    .project
+                    .as_ref()
+                    .map(|project| ("Project", env.show(project))),
             ];
-            let steps =
-                entry.steps(env).into_iter().flat_map(|step| wrap(span("· ", DIM), &[span(step, PLAIN)], width));
+            let steps = entry
+                .steps(env)
+                .into_iter()
+                .flat_map(|step| wrap(span("· ", DIM), &[span(step, PLAIN)], width));
             sections([
                 prose(&capital(&entry.summary), PLAIN, width),
                 facts(told.into_iter().flatten(), width),
@@ -160,9 +229,21 @@ fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
 fn description(screen: &Screen, candidate: &Candidate, width: usize) -> Lines {
     let glance = usize::from(screen.areas.detail.height / 4).max(3);
     let Some(doc) = &candidate.doc else {
-        return prose(if candidate.bundled.is_some() { "Ships inside Claude Code." } else { "" }, PLAIN, width);
+        return prose(
+            if candidate.bundled.is_some() {
+                "Ships inside Claude Code."
+            } else {
+                ""
+            },
+            PLAIN,
+            width,
+        );
     };
-    let mut lines = [prose(&doc.description, PLAIN, width), prose(&doc.when_to_use, PLAIN, width)].concat();
+    let mut lines = [
+        prose(&doc.description, PLAIN, width),
+        prose(&doc.when_to_use, PLAIN, width),
+    ]
+    .concat();
     if !screen.in_detail && lines.len() > glance + 1 {
         lines.truncate(glance);
         lines.push(span("… enter shows the rest", DIM).into());
@@ -175,12 +256,20 @@ fn frontmatter(screen: &Screen, candidate: &Candidate, width: usize) -> Lines {
     let mut is_repeat = false;
     let is_wanted = |line: &&str| {
         if line.starts_with(|c: char| !c.is_whitespace()) {
-            is_repeat = ["name:", "description:", "when_to_use:"].iter().any(|key| line.starts_with(key));
+            is_repeat = ["name:", "description:", "when_to_use:"]
+                .iter()
+                .any(|key| line.starts_with(key));
         }
         screen.in_detail || !is_repeat
     };
-    let lines = candidate.doc.iter().flat_map(|doc| doc.front_text().lines());
-    lines.filter(is_wanted).flat_map(|line| prose(line, DIM, width)).collect()
+    let lines = candidate
+        .doc
+        .iter()
+        .flat_map(|doc| doc.front_text().lines());
+    lines
+        .filter(is_wanted)
+        .flat_map(|line| prose(line, DIM, width))
+        .collect()
 }
 
 fn flags<'a>(screen: &Screen, findings: impl Iterator<Item = &'a Finding>, width: usize) -> Lines {
@@ -191,19 +280,34 @@ fn flags<'a>(screen: &Screen, findings: impl Iterator<Item = &'a Finding>, width
             width,
         )
     };
-    findings.filter(|finding| finding.level != Level::Note).flat_map(flag).collect()
+    findings
+        .filter(|finding| finding.level != Level::Note)
+        .flat_map(flag)
+        .collect()
 }
 
 fn finding(screen: &Screen, finding: &Finding, width: usize) -> Lines {
     let theme = &screen.theme;
-    let place = finding.place(screen.shelf.env()).map(|place| prose(&place, DIM, width)).unwrap_or_default();
+    let place = finding
+        .place(screen.shelf.env())
+        .map(|place| prose(&place, DIM, width))
+        .unwrap_or_default();
     let snippet = finding
         .excerpt()
-        .map(|snippet| wrap(span("│ ", theme.level(finding.level)), &[span(snippet, PLAIN)], width))
+        .map(|snippet| {
+            wrap(
+                span("│ ", theme.level(finding.level)),
+                &[span(snippet, PLAIN)],
+                width,
+            )
+        })
         .unwrap_or_default();
     let remedy = [
         Some(("Fix", finding.hint.clone())),
-        finding.fix.as_ref().map(|_| ("", "x does it, and u undoes it.".to_owned())),
+        finding
+            .fix
+            .as_ref()
+            .map(|_| ("", "x does it, and u undoes it.".to_owned())),
     ];
     let diff = finding
         .diff
@@ -221,18 +325,33 @@ fn finding(screen: &Screen, finding: &Finding, width: usize) -> Lines {
 
 fn package_facts(screen: &Screen, package: &Package) -> Vec<shelf::facts::Fact> {
     let (shelf, candidate) = (&screen.shelf, &package.candidate);
-    let request = Request::Install { packages: vec![package.clone()], scope: Scope::User, lock: None };
+    let request = Request::Install {
+        packages: vec![package.clone()],
+        scope: Scope::User,
+        lock: None,
+    };
     let effect = (!package.is_installed(shelf))
         .then(|| plan::preview(shelf, shelf.setup(), &request).ok())
         .flatten()
         .map(|setup| Effect::between(&shelf.listing, &Listing::of(&setup, shelf.now())));
     let told = [
-        Some(("Source", shelf.env().show(package.checkout.source.label().as_ref()))),
+        Some((
+            "Source",
+            shelf.env().show(package.checkout.source.label().as_ref()),
+        )),
         candidate.plugin.clone().map(|id| ("Plugin", id)),
-        Some(("Always", format!("{} tokens", tokens(package.cost(shelf).tokens)))),
-        shelf.body_tokens(candidate).map(|body| ("When run", format!("{} tokens", tokens(body)))),
+        Some((
+            "Always",
+            format!("{} tokens", tokens(package.cost(shelf).tokens)),
+        )),
+        shelf
+            .body_tokens(candidate)
+            .map(|body| ("When run", format!("{} tokens", tokens(body)))),
         effect.map(|effect| ("Listing", effect.sentence())),
         Some(("Files", count(package.study.bundle.files.len(), "file"))),
     ];
-    told.into_iter().flatten().chain(shelf.powers(candidate, Some(&package.study))).collect()
+    told.into_iter()
+        .flatten()
+        .chain(shelf.powers(candidate, Some(&package.study)))
+        .collect()
 }

@@ -31,7 +31,10 @@ pub fn render(doc: &Document, tokenizer: Tokenizer, theme: &Theme, width: usize)
         theme,
         width,
         arguments: body::arguments(doc),
-        shell: body::shell_lines(text).into_iter().map(|line| line.span).collect(),
+        shell: body::shell_lines(text)
+            .into_iter()
+            .map(|line| line.span)
+            .collect(),
         cut: tokenizer.passes(text, KEPT_BY_COMPACTION),
         lines: Vec::new(),
         spans: Vec::new(),
@@ -39,7 +42,9 @@ pub fn render(doc: &Document, tokenizer: Tokenizer, theme: &Theme, width: usize)
         lists: Vec::new(),
         leads: Vec::new(),
     };
-    for (event, range) in TextMergeWithOffset::new(Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter()) {
+    for (event, range) in
+        TextMergeWithOffset::new(Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter())
+    {
         writer.event(event, range.start);
     }
     writer.end_line();
@@ -57,7 +62,8 @@ impl Writer<'_> {
                 for part in text.split_inclusive('\n') {
                     // The mark of a shell line comes at the end of the text before it.
                     let words = part.trim_end_matches(['\n', '\r']);
-                    let (words, mark) = words.split_at(words.strip_suffix('!').unwrap_or(words).len());
+                    let (words, mark) =
+                        words.split_at(words.strip_suffix('!').unwrap_or(words).len());
                     self.write(words, PLAIN, offset);
                     self.write(mark, PLAIN, offset + words.len());
                     if part.ends_with('\n') {
@@ -69,7 +75,9 @@ impl Writer<'_> {
             Event::Code(code) => self.write(&code, self.theme.accent, offset),
             Event::SoftBreak => self.spans.push(Span::raw(" ")),
             Event::HardBreak => self.end_line(),
-            Event::Rule => self.lines.extend([Line::styled("─".repeat(self.width), DIM), Line::default()]),
+            Event::Rule => self
+                .lines
+                .extend([Line::styled("─".repeat(self.width), DIM), Line::default()]),
             _ => {}
         }
     }
@@ -80,7 +88,9 @@ impl Writer<'_> {
                 self.lists
                     .last_mut()
                     .and_then(Option::as_mut)
-                    .map_or("• ".to_owned(), |next| format!("{}. ", std::mem::replace(next, *next + 1))),
+                    .map_or("• ".to_owned(), |next| {
+                        format!("{}. ", std::mem::replace(next, *next + 1))
+                    }),
             ),
             Tag::BlockQuote(_) => Some("│ ".to_owned()),
             Tag::CodeBlock(_) => Some("  ".to_owned()),
@@ -90,7 +100,11 @@ impl Writer<'_> {
             self.end_line();
         }
         self.leads.extend(lead);
-        self.lists.extend(if let Tag::List(first) = tag { Some(*first) } else { None });
+        self.lists.extend(if let Tag::List(first) = tag {
+            Some(*first)
+        } else {
+            None
+        });
         if matches!(tag, Tag::TableCell) && !self.spans.is_empty() {
             self.spans.push(span(" │ ", DIM));
         }
@@ -106,7 +120,10 @@ impl Writer<'_> {
 
     fn close(&mut self, tag: TagEnd) {
         self.styles.pop();
-        if matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image | TagEnd::TableCell) {
+        if matches!(
+            tag,
+            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image | TagEnd::TableCell
+        ) {
             return;
         }
         self.end_line();
@@ -115,7 +132,8 @@ impl Writer<'_> {
             TagEnd::List(_) => drop(self.lists.pop()),
             _ => {}
         }
-        let is_block = !matches!(tag, TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow) && self.lists.is_empty();
+        let is_block = !matches!(tag, TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow)
+            && self.lists.is_empty();
         if is_block && self.lines.last().is_some_and(|line| line.width() > 0) {
             self.lines.push(Line::default());
         }
@@ -123,14 +141,28 @@ impl Writer<'_> {
 
     fn write(&mut self, text: &str, style: Style, offset: usize) {
         self.mark_cut(offset);
-        let style = self.styles.iter().fold(PLAIN, |all, one| all.patch(*one)).patch(style);
+        let style = self
+            .styles
+            .iter()
+            .fold(PLAIN, |all, one| all.patch(*one))
+            .patch(style);
         let runs = self.shell.iter().any(|line| line.contains(&offset));
-        let style = if runs { self.theme.bad.patch(BOLD).add_modifier(Modifier::UNDERLINED) } else { style };
+        let style = if runs {
+            self.theme
+                .bad
+                .patch(BOLD)
+                .add_modifier(Modifier::UNDERLINED)
+        } else {
+            style
+        };
         let (text, mut from) = (text.replace('\t', "    "), 0);
         for found in body::placeholders(&text, &self.arguments) {
             self.spans.extend([
                 span(&text[from..found.start], style),
-                span(&text[found.clone()], style.patch(self.theme.special).patch(BOLD)),
+                span(
+                    &text[found.clone()],
+                    style.patch(self.theme.special).patch(BOLD),
+                ),
             ]);
             from = found.end;
         }
@@ -142,7 +174,10 @@ impl Writer<'_> {
             self.end_line();
             self.lines.extend(wrap(
                 span("✂ ", self.theme.bad),
-                &[span("~5,000 tokens end here: compaction keeps only what is above", self.theme.bad.patch(BOLD))],
+                &[span(
+                    "~5,000 tokens end here: compaction keeps only what is above",
+                    self.theme.bad.patch(BOLD),
+                )],
                 self.width,
             ));
         }
@@ -153,7 +188,11 @@ impl Writer<'_> {
             return;
         }
         let lead = crate::words::clip(&self.leads.concat(), self.width / 2).into_owned();
-        self.lines.extend(wrap(span(lead, DIM), &std::mem::take(&mut self.spans), self.width));
+        self.lines.extend(wrap(
+            span(lead, DIM),
+            &std::mem::take(&mut self.spans),
+            self.width,
+        ));
         // A bullet or a number stands only before an item's first line.
         for lead in self.leads.iter_mut().filter(|lead| !lead.starts_with('│')) {
             *lead = " ".repeat(lead.chars().count());

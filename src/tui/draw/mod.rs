@@ -57,7 +57,8 @@ pub fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
         (false, true) => area.width,
         (false, false) => 0,
     };
-    let [list, pane] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(pane)]).areas(body);
+    let [list, pane] =
+        Layout::horizontal([Constraint::Fill(1), Constraint::Length(pane)]).areas(body);
     rows::list(screen, frame, list);
     if !pane.is_empty() {
         detail::pane(screen, frame, pane);

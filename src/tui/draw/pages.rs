@@ -1,7 +1,9 @@
 //! The detail pane's other pages: Body, Files, Usage and Agents.
 
 use super::markdown;
-use super::text::{CURSOR, DIM, Lines, PLAIN, Theme, ends, facts, line, prose, sections, span, wrap};
+use super::text::{
+    CURSOR, DIM, Lines, PLAIN, Theme, ends, facts, line, prose, sections, span, wrap,
+};
 use crate::claude::candidate::Candidate;
 use crate::claude::document::Document;
 use crate::claude::tokens::Tokenizer;
@@ -21,17 +23,32 @@ pub struct BodyCache {
 }
 
 impl BodyCache {
-    pub fn lines(&mut self, candidate: &Candidate, tokenizer: Tokenizer, theme: &Theme, width: usize) -> &Lines {
+    pub fn lines(
+        &mut self,
+        candidate: &Candidate,
+        tokenizer: Tokenizer,
+        theme: &Theme,
+        width: usize,
+    ) -> &Lines {
         match &candidate.doc {
-            Some(doc) if self.of.as_ref().is_some_and(|(was, at)| Arc::ptr_eq(was, doc) && *at == width) => {}
+            Some(doc)
+                if self
+                    .of
+                    .as_ref()
+                    .is_some_and(|(was, at)| Arc::ptr_eq(was, doc) && *at == width) => {}
             Some(doc) => {
-                (self.of, self.lines) = (Some((doc.clone(), width)), markdown::render(doc, tokenizer, theme, width))
+                (self.of, self.lines) = (
+                    Some((doc.clone(), width)),
+                    markdown::render(doc, tokenizer, theme, width),
+                )
             }
             None => {
                 (self.of, self.lines) = (
                     None,
                     prose(
-                        &candidate.damage().unwrap_or_else(|| "Its text is inside Claude Code.".to_owned()),
+                        &candidate
+                            .damage()
+                            .unwrap_or_else(|| "Its text is inside Claude Code.".to_owned()),
                         DIM,
                         width,
                     ),
@@ -45,55 +62,116 @@ impl BodyCache {
 pub fn files(screen: &Screen, candidate: &Candidate, study: Option<&Study>, width: usize) -> Lines {
     let file = |file: &crate::source::bundle::File| {
         let about = span(
-            format!("{}{}", if file.is_script() { "script  " } else { "" }, indicatif::DecimalBytes(file.size)),
+            format!(
+                "{}{}",
+                if file.is_script() { "script  " } else { "" },
+                indicatif::DecimalBytes(file.size)
+            ),
             DIM,
         );
-        ends(line([span(&file.path, PLAIN)], width.saturating_sub(about.width() + 1)).spans, vec![about], width)
+        ends(
+            line(
+                [span(&file.path, PLAIN)],
+                width.saturating_sub(about.width() + 1),
+            )
+            .spans,
+            vec![about],
+            width,
+        )
     };
-    let listed: Lines = study.iter().flat_map(|study| &study.bundle.files).take(1_000).map(file).collect();
+    let listed: Lines = study
+        .iter()
+        .flat_map(|study| &study.bundle.files)
+        .take(1_000)
+        .map(file)
+        .collect();
     let note = match (study, candidate.path.is_some()) {
         (_, false) => Some("It has no files on this machine.".to_owned()),
-        (Some(study), _) if study.bundle.files.len() > listed.len() => {
-            Some(format!("{} in all.", count(study.bundle.files.len(), "file")))
-        }
+        (Some(study), _) if study.bundle.files.len() > listed.len() => Some(format!(
+            "{} in all.",
+            count(study.bundle.files.len(), "file")
+        )),
         (study, _) => study.and_then(|study| study.bundle.flaw.clone()),
     };
-    sections([listed, prose(&note.unwrap_or_default(), DIM, width), facts(screen.shelf.whereabouts(candidate), width)])
+    sections([
+        listed,
+        prose(&note.unwrap_or_default(), DIM, width),
+        facts(screen.shelf.whereabouts(candidate), width),
+    ])
 }
 
 pub fn usage(screen: &Screen, row: &Row, width: usize) -> Lines {
     let (weeks, now) = (&row.uses.weeks, screen.shelf.now());
-    let (most, room) = (weeks.iter().copied().max().unwrap_or(0), width.saturating_sub(16).min(30));
+    let (most, room) = (
+        weeks.iter().copied().max().unwrap_or(0),
+        width.saturating_sub(16).min(30),
+    );
     let bar = |(week, uses): (usize, &usize)| {
         let start = now.plus_days(-7 * (WEEKS - week) as i64).day(now);
         let start = start.splitn(3, ' ').take(2).collect::<Vec<_>>().join(" ");
         line(
             [
                 span(cell(&start, 10), DIM),
-                span("▇".repeat((uses * room).div_ceil(most)), screen.theme.accent),
-                span(if *uses > 0 { format!(" {uses}") } else { String::new() }, PLAIN),
+                span(
+                    "▇".repeat((uses * room).div_ceil(most)),
+                    screen.theme.accent,
+                ),
+                span(
+                    if *uses > 0 {
+                        format!(" {uses}")
+                    } else {
+                        String::new()
+                    },
+                    PLAIN,
+                ),
             ],
             width,
         )
     };
     let chart = (most > 0).then(|| {
-        [span("By week, from", DIM).into()].into_iter().chain(weeks.iter().enumerate().rev().map(bar)).collect()
+        [span("By week, from", DIM).into()]
+            .into_iter()
+            .chain(weeks.iter().enumerate().rev().map(bar))
+            .collect()
     });
-    sections([facts(screen.shelf.usage(row), width), chart.unwrap_or_default()])
+    sections([
+        facts(screen.shelf.usage(row), width),
+        chart.unwrap_or_default(),
+    ])
 }
 
 pub fn agents(screen: &Screen, width: usize) -> Lines {
     let (theme, mut lines) = (&screen.theme, Lines::new());
     for (at, (agent, sharing)) in screen.agents().into_iter().enumerate() {
         let has_it = matches!(sharing, Sharing::Synced | Sharing::Through(_));
-        let style = if screen.in_detail && at == screen.agent.at { CURSOR } else { PLAIN };
+        let style = if screen.in_detail && at == screen.agent.at {
+            CURSOR
+        } else {
+            PLAIN
+        };
         let crowded = (agent.sees.len() > agent.budget).then(|| {
-            span(format!("; {} are past its budget of {}", count(agent.sees.len(), "skill"), agent.budget), theme.bad)
+            span(
+                format!(
+                    "; {} are past its budget of {}",
+                    count(agent.sees.len(), "skill"),
+                    agent.budget
+                ),
+                theme.bad,
+            )
         });
-        let told: Vec<_> =
-            [span(format!(" {}", sharing.tell(&screen.shelf)), DIM)].into_iter().chain(crowded).collect();
+        let told: Vec<_> = [span(format!(" {}", sharing.tell(&screen.shelf)), DIM)]
+            .into_iter()
+            .chain(crowded)
+            .collect();
         lines.extend(wrap(
-            span(format!("[{}] {}", if has_it { "x" } else { " " }, cell(&agent.name, 9)), style),
+            span(
+                format!(
+                    "[{}] {}",
+                    if has_it { "x" } else { " " },
+                    cell(&agent.name, 9)
+                ),
+                style,
+            ),
             &told,
             width,
         ));
@@ -101,7 +179,11 @@ pub fn agents(screen: &Screen, width: usize) -> Lines {
     sections([
         lines,
         prose(
-            if screen.in_detail { "" } else { "Enter, then Space, gives it to an agent or holds it back." },
+            if screen.in_detail {
+                ""
+            } else {
+                "Enter, then Space, gives it to an agent or holds it back."
+            },
             DIM,
             width,
         ),

@@ -19,12 +19,22 @@ pub struct Column {
 }
 
 pub const fn column(title: &'static str, width: usize, worth: u8) -> Column {
-    Column { title, width, most: width, right: false, gap: 1, worth }
+    Column {
+        title,
+        width,
+        most: width,
+        right: false,
+        gap: 1,
+        worth,
+    }
 }
 
 impl Column {
     pub const fn right(self) -> Column {
-        Column { right: true, ..self }
+        Column {
+            right: true,
+            ..self
+        }
     }
 
     pub const fn apart(self) -> Column {
@@ -49,7 +59,12 @@ impl Table {
         let mut columns: Vec<Option<Column>> = columns.iter().copied().map(Some).collect();
         // The mark takes one cell.
         let needed = |columns: &[Option<Column>]| {
-            columns.iter().flatten().map(|column| column.width + column.gap).sum::<usize>() + 1
+            columns
+                .iter()
+                .flatten()
+                .map(|column| column.width + column.gap)
+                .sum::<usize>()
+                + 1
         };
         while needed(&columns) > width && columns.iter().flatten().count() > 1 {
             columns
@@ -69,7 +84,10 @@ impl Table {
     pub fn header(&self) -> Line<'static> {
         self.row(
             " ",
-            self.columns.iter().map(|column| (column.map_or("", |column| column.title).to_owned(), DIM)).collect(),
+            self.columns
+                .iter()
+                .map(|column| (column.map_or("", |column| column.title).to_owned(), DIM))
+                .collect(),
             false,
         )
     }
@@ -77,13 +95,24 @@ impl Table {
     pub fn row(&self, mark: &str, cells: Vec<Cell>, selected: bool) -> Line<'static> {
         let one = |(column, (text, style)): (&Option<Column>, Cell)| {
             let column = column.as_ref()?;
-            let text = if column.right { format!("{text:>0$}", column.width) } else { text };
-            Some(span(" ".repeat(column.gap) + &cell(&text, column.width), style))
+            let text = if column.right {
+                format!("{text:>0$}", column.width)
+            } else {
+                text
+            };
+            Some(span(
+                " ".repeat(column.gap) + &cell(&text, column.width),
+                style,
+            ))
         };
-        let mut line: Line<'static> =
-            [span(mark, super::text::BOLD)].into_iter().chain(self.columns.iter().zip(cells).filter_map(one)).collect();
+        let mut line: Line<'static> = [span(mark, super::text::BOLD)]
+            .into_iter()
+            .chain(self.columns.iter().zip(cells).filter_map(one))
+            .collect();
         if selected {
-            line.push_span(Span::raw(" ".repeat(self.width.saturating_sub(line.width()))));
+            line.push_span(Span::raw(
+                " ".repeat(self.width.saturating_sub(line.width())),
+            ));
             line.spans.iter_mut().for_each(|span| span.style = CURSOR);
         }
         line

@@ -33,9 +33,21 @@ pub struct Theme {
 
 impl Theme {
     pub fn new(coloured: bool) -> Theme {
-        let [accent, good, warn, bad, special] = [Color::Cyan, Color::Green, Color::Yellow, Color::Red, Color::Magenta]
-            .map(|colour| if coloured { PLAIN.fg(colour) } else { PLAIN });
-        Theme { accent, good, warn, bad, special }
+        let [accent, good, warn, bad, special] = [
+            Color::Cyan,
+            Color::Green,
+            Color::Yellow,
+            Color::Red,
+            Color::Magenta,
+        ]
+        .map(|colour| if coloured { PLAIN.fg(colour) } else { PLAIN });
+        Theme {
+            accent,
+            good,
+            warn,
+            bad,
+            special,
+        }
     }
 
     pub fn key(&self) -> Style {
@@ -66,7 +78,11 @@ pub fn line(spans: impl IntoIterator<Item = Span<'static>>, width: usize) -> Lin
     let mut left = width;
     let fit = |span: Span<'static>| {
         let (text, style) = (clip(&span.content, left).into_owned(), span.style);
-        left = if text.width() < span.width() { 0 } else { left - text.width() };
+        left = if text.width() < span.width() {
+            0
+        } else {
+            left - text.width()
+        };
         Span::styled(text, style)
     };
     spans.into_iter().map(fit).collect()
@@ -74,22 +90,36 @@ pub fn line(spans: impl IntoIterator<Item = Span<'static>>, width: usize) -> Lin
 
 /// `left`, and `right` at the far end if there is room for both.
 pub fn ends(left: Vec<Span<'static>>, right: Vec<Span<'static>>, width: usize) -> Line<'static> {
-    match width.checked_sub(left.iter().chain(&right).map(Span::width).sum()).filter(|gap| *gap > 0) {
-        Some(gap) => left.into_iter().chain([Span::raw(" ".repeat(gap))]).chain(right).collect(),
+    match width
+        .checked_sub(left.iter().chain(&right).map(Span::width).sum())
+        .filter(|gap| *gap > 0)
+    {
+        Some(gap) => left
+            .into_iter()
+            .chain([Span::raw(" ".repeat(gap))])
+            .chain(right)
+            .collect(),
         None => line(left, width),
     }
 }
 
 /// Wraps styled text. The first line starts with `lead`, and the others with as much space.
 pub fn wrap(lead: Span<'static>, spans: &[Span<'_>], width: usize) -> Lines {
-    let (indent, room) = (" ".repeat(lead.width()), width.saturating_sub(lead.width()).max(2));
+    let (indent, room) = (
+        " ".repeat(lead.width()),
+        width.saturating_sub(lead.width()).max(2),
+    );
     let (mut lines, mut used) = (vec![Line::from(lead)], 0);
     for span in spans {
         let text = inert(&span.content);
         // Only what is too long for a line, such as a path or CJK text, is broken anywhere but at a space.
         let split = |word: Word<'_>| {
             let start = word.word.as_ptr().addr() - text.as_ptr().addr();
-            let separator = if word.word.width() > room { UnicodeBreakProperties } else { AsciiSpace };
+            let separator = if word.word.width() > room {
+                UnicodeBreakProperties
+            } else {
+                AsciiSpace
+            };
             separator.find_words(&text[start..start + word.word.len() + word.whitespace.len()])
         };
         let words = AsciiSpace.find_words(&text).flat_map(split);
@@ -99,10 +129,12 @@ pub fn wrap(lead: Span<'static>, spans: &[Span<'_>], width: usize) -> Lines {
                 used = 0;
             }
             used += word.word.width() + word.whitespace.len();
-            lines
-                .last_mut()
-                .into_iter()
-                .for_each(|line| line.push_span(Span::styled(format!("{}{}", word.word, word.whitespace), span.style)));
+            lines.last_mut().into_iter().for_each(|line| {
+                line.push_span(Span::styled(
+                    format!("{}{}", word.word, word.whitespace),
+                    span.style,
+                ))
+            });
         }
     }
     lines
@@ -110,7 +142,13 @@ pub fn wrap(lead: Span<'static>, spans: &[Span<'_>], width: usize) -> Lines {
 
 pub fn prose(text: &str, style: Style, width: usize) -> Lines {
     text.lines()
-        .flat_map(|line| wrap(Span::raw(""), &[Span::styled(line.replace('\t', "    "), style)], width))
+        .flat_map(|line| {
+            wrap(
+                Span::raw(""),
+                &[Span::styled(line.replace('\t', "    "), style)],
+                width,
+            )
+        })
         .collect()
 }
 
@@ -124,12 +162,19 @@ pub fn facts(facts: impl IntoIterator<Item = Fact>, width: usize) -> Lines {
 
 /// Joins the parts that have something in them, with a blank line between.
 pub fn sections(parts: impl IntoIterator<Item = Lines>) -> Lines {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&Line::default())
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(&Line::default())
 }
 
 pub fn panel(title: Vec<Span<'static>>, border: Style, area: Rect) -> Block<'static> {
     let title = line(
-        [Span::raw(" ")].into_iter().chain(title).chain([Span::raw(" ")]),
+        [Span::raw(" ")]
+            .into_iter()
+            .chain(title)
+            .chain([Span::raw(" ")]),
         usize::from(area.width).saturating_sub(2),
     );
     Block::bordered()
@@ -143,10 +188,23 @@ pub fn panel(title: Vec<Span<'static>>, border: Style, area: Rect) -> Block<'sta
 pub fn scrolled(frame: &mut Frame<'_>, area: Rect, lines: &[Line<'static>], scroll: &mut Cursor) {
     let shown = scroll.page(area.height.into(), lines.len());
     if shown.len() < lines.len() {
-        let mark = format!(" {}% {} ", shown.end * 100 / lines.len(), if shown.end < lines.len() { "↓" } else { "↑" });
+        let mark = format!(
+            " {}% {} ",
+            shown.end * 100 / lines.len(),
+            if shown.end < lines.len() {
+                "↓"
+            } else {
+                "↑"
+            }
+        );
         frame.render_widget(
             Line::styled(mark, DIM).right_aligned(),
-            Rect { y: area.bottom(), height: 1, ..area }.intersection(frame.area()),
+            Rect {
+                y: area.bottom(),
+                height: 1,
+                ..area
+            }
+            .intersection(frame.area()),
         );
     }
     frame.render_widget(Paragraph::new(lines[shown].to_vec()), area);

@@ -4,17 +4,30 @@ use crate::claude::precedence::Status;
 /// A hundred skills, over budget, of which `idle-0` to `idle-59` are unused.
 fn crowded() -> Home {
     let home = Home::new();
-    let names: Vec<String> = (0..60).map(|n| format!("idle-{n}")).chain((0..40).map(|n| format!("busy-{n}"))).collect();
+    let names: Vec<String> = (0..60)
+        .map(|n| format!("idle-{n}"))
+        .chain((0..40).map(|n| format!("busy-{n}")))
+        .collect();
     for (at, name) in names.iter().enumerate() {
-        home.skill_at(&format!("~/skills/{name}"), &format!("description: {}", format!("topic{at} ").repeat(45)));
+        home.skill_at(
+            &format!("~/skills/{name}"),
+            &format!("description: {}", format!("topic{at} ").repeat(45)),
+        );
     }
     home.seasoned(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    names[60..].iter().fold(home.session("app", 1.0), |session, name| session.called(name, "")).save();
+    names[60..]
+        .iter()
+        .fold(home.session("app", 1.0), |session, name| {
+            session.called(name, "")
+        })
+        .save();
     home
 }
 
 fn deck(journey: &Journey) -> &crate::tui::deck::Deck {
-    let Some(crate::tui::overlay::Overlay::Deck(deck)) = &journey.screen.overlay else { panic!("no deck is open") };
+    let Some(crate::tui::overlay::Overlay::Deck(deck)) = &journey.screen.overlay else {
+        panic!("no deck is open")
+    };
     deck
 }
 
@@ -27,7 +40,11 @@ fn assert_lean_and_reversible(
     let shelf = journey.loses("dropped").screen.shelf.clone();
     assert_eq!(shelf.listing.width(), promised);
     assert_eq!(
-        shelf.rows.iter().filter(|row| row.name().starts_with("busy") && row.outcome.status == Status::Listed).count(),
+        shelf
+            .rows
+            .iter()
+            .filter(|row| row.name().starts_with("busy") && row.outcome.status == Status::Listed)
+            .count(),
         40
     );
     journey.press("u").sees("descriptions dropped");
@@ -38,11 +55,17 @@ fn assert_lean_and_reversible(
 fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
     let home = crowded();
     let (before, mut journey) = (home.tree(), Journey::start(&home));
-    journey.sees("unused for 30 days").sees("descriptions dropped").press("r");
+    journey
+        .sees("unused for 30 days")
+        .sees("descriptions dropped")
+        .press("r");
     for _ in 0..deck(&journey).cards.len() {
         journey.tap("enter");
     }
-    let promised = deck(journey.sees("Apply these as one change?")).total.after.width;
+    let promised = deck(journey.sees("Apply these as one change?"))
+        .total
+        .after
+        .width;
     assert_eq!(home.tree(), before);
     journey.press("enter").sees("only after /compact");
     assert!(!home.has("~/skills/idle-0"));
@@ -53,8 +76,15 @@ fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
 fn fit_does_it_in_two_keys_and_moves_no_file() {
     let home = crowded();
     let (before, mut journey) = (home.tree(), Journey::start(&home));
-    journey.press("f").sees("everything fits").press("space").sees("still over").press("space");
-    let Some(crate::tui::overlay::Overlay::Fit(fitting)) = &journey.screen.overlay else { panic!("fit is not open") };
+    journey
+        .press("f")
+        .sees("everything fits")
+        .press("space")
+        .sees("still over")
+        .press("space");
+    let Some(crate::tui::overlay::Overlay::Fit(fitting)) = &journey.screen.overlay else {
+        panic!("fit is not open")
+    };
     let promised = fitting.effect.after.width;
     journey.press("enter");
     assert!(!home.has("~/skills.disabled"));
@@ -65,7 +95,10 @@ fn fit_does_it_in_two_keys_and_moves_no_file() {
 fn small() -> Home {
     let home = Home::new();
     for (name, words) in [("first", 30), ("second", 20), ("third", 10)] {
-        home.skill_at(&format!("~/skills/{name}"), &format!("description: {}", "word ".repeat(words)));
+        home.skill_at(
+            &format!("~/skills/{name}"),
+            &format!("description: {}", "word ".repeat(words)),
+        );
     }
     home.settings(serde_json::json!({ "disableBundledSkills": true, "skillOverrides": { "plugin-authoring": "off" } }))
         .seasoned(&["first", "second", "third"]);
@@ -90,7 +123,11 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
         .sees("Apply what you have decided so far?")
         .sees("Name-only first")
         .sees("Remove second");
-    journey.press("b").sees("card 3 of 3").press("q y").sees("Review: 2 decisions");
+    journey
+        .press("b")
+        .sees("card 3 of 3")
+        .press("q y")
+        .sees("Review: 2 decisions");
     assert!(
         home.has("~/skills/first")
             && !home.has("~/skills/second")
@@ -104,17 +141,26 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
 #[test]
 fn a_keep_is_remembered_shown_and_lifted() {
     let home = small();
-    Journey::start(&home).sees("3 skills unused").press("r k q y").sees("2 skills unused");
+    Journey::start(&home)
+        .sees("3 skills unused")
+        .press("r k q y")
+        .sees("2 skills unused");
     let mut journey = Journey::start(&home);
     journey.press("r").sees("card 1 of 2").press("esc");
     assert_eq!(journey.on("is:kept").sees("never kept").names(), ["first"]);
-    journey.press("K").sees("Stopped keeping first").sees("3 skills unused");
+    journey
+        .press("K")
+        .sees("Stopped keeping first")
+        .sees("3 skills unused");
 }
 
 #[test]
 fn a_card_offers_only_what_works() {
     let home = small();
-    home.write("~/agents/writer.md", "---\nname: writer\nskills: [first]\n---\n");
+    home.write(
+        "~/agents/writer.md",
+        "---\nname: writer\nskills: [first]\n---\n",
+    );
     Journey::start(&home)
         .press("r")
         .sees("Named by the subagent writer")
@@ -127,9 +173,14 @@ fn a_card_offers_only_what_works() {
 #[test]
 fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
     let home = Home::new();
-    home.skill_at("~/skills/deploy", &format!("description: {}", "word ".repeat(300)));
+    home.skill_at(
+        "~/skills/deploy",
+        &format!("description: {}", "word ".repeat(300)),
+    );
     for days_ago in [9.0, 6.0, 4.0, 1.0] {
-        home.session("app", days_ago).listing(&["- deploy: Ships.".into(), "- dataviz: Plots.".into()]).save();
+        home.session("app", days_ago)
+            .listing(&["- deploy: Ships.".into(), "- dataviz: Plots.".into()])
+            .save();
     }
     let mut journey = Journey::start(&home);
     journey
@@ -145,6 +196,16 @@ fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
 #[test]
 fn only_n_discards_a_review() {
     let mut journey = Journey::demo();
-    journey.press("r enter esc esc q").sees("1 decision").sees("n discards them");
-    assert!(journey.press("n").sees("discarded").screen.journal.is_empty());
+    journey
+        .press("r enter esc esc q")
+        .sees("1 decision")
+        .sees("n discards them");
+    assert!(
+        journey
+            .press("n")
+            .sees("discarded")
+            .screen
+            .journal
+            .is_empty()
+    );
 }

@@ -11,8 +11,15 @@ fn the_list_follows_skills_that_come_change_and_go() {
     journey.sees("Does zz-one.");
     home.project_skill("zz-two");
     journey.sees("zz-two project");
-    home.write("~/skills/zz-one/next", "---\ndescription: Saved by rename.\n---\n");
-    fs::rename(home.path("~/skills/zz-one/next"), home.path("~/skills/zz-one/SKILL.md")).unwrap();
+    home.write(
+        "~/skills/zz-one/next",
+        "---\ndescription: Saved by rename.\n---\n",
+    );
+    fs::rename(
+        home.path("~/skills/zz-one/next"),
+        home.path("~/skills/zz-one/SKILL.md"),
+    )
+    .unwrap();
     journey.sees("Saved by rename.");
     fs::remove_dir_all(home.path("app/.claude")).unwrap();
     journey.loses("zz-two");
@@ -23,7 +30,8 @@ fn the_list_follows_skills_that_come_change_and_go() {
 #[test]
 fn a_link_added_later_is_followed_to_its_target() {
     let home = Home::new();
-    home.skill("first").skill_at("elsewhere/shared", "description: Before.");
+    home.skill("first")
+        .skill_at("elsewhere/shared", "description: Before.");
     let mut journey = Journey::start(&home);
     home.link("~/skills/shared", home.path("elsewhere/shared"));
     journey.on("shared").sees("Before.");
@@ -49,7 +57,9 @@ fn settings_saved_by_another_program_and_a_growing_transcript_show() {
 fn nested_roots_turn_up_as_dormant() {
     let home = Home::new();
     home.skill_at("app/web/.claude/skills/storybook", "description: Stories.");
-    Journey::start(&home).on("storybook").sees("dormant: loads once Claude reads a file under web/");
+    Journey::start(&home)
+        .on("storybook")
+        .sees("dormant: loads once Claude reads a file under web/");
 }
 
 #[test]
@@ -58,8 +68,14 @@ fn p_switches_to_another_project() {
     home.project_skill("lint")
         .write("site/.git/HEAD", "")
         .skill_at("site/.claude/skills/publish", "description: Publishes.");
-    home.session("site", 1.0).typed("publish", "site/.claude/skills/publish").save();
+    home.session("site", 1.0)
+        .typed("publish", "site/.claude/skills/publish")
+        .save();
     let mut journey = Journey::start(&home);
-    journey.press("p").sees("site 1 1d ago").press("enter").sees("publish project");
+    journey
+        .press("p")
+        .sees("site 1 1d ago")
+        .press("enter")
+        .sees("publish project");
     assert_eq!(journey.names(), ["publish"]);
 }

@@ -42,14 +42,23 @@ impl Journey {
     fn demo() -> Journey {
         let folder = tempfile::tempdir().unwrap();
         Journey::with(
-            demo::build(folder.path(), &Default::default(), Time::parse("2025-11-14T16:00:00Z")).unwrap(),
+            demo::build(
+                folder.path(),
+                &Default::default(),
+                Time::parse("2025-11-14T16:00:00Z"),
+            )
+            .unwrap(),
             Some(folder),
         )
     }
 
     fn with(env: Env, demo: Option<tempfile::TempDir>) -> Journey {
         let (sender, events) = mpsc::channel();
-        Journey::of(Screen::start(App::unloaded(env).unwrap(), Duration::ZERO, sender), events, demo)
+        Journey::of(
+            Screen::start(App::unloaded(env).unwrap(), Duration::ZERO, sender),
+            events,
+            demo,
+        )
     }
 
     fn of(screen: Screen, events: Receiver<Event>, demo: Option<tempfile::TempDir>) -> Journey {
@@ -59,7 +68,9 @@ impl Journey {
             terminal: ratatui::Terminal::new(TestBackend::new(120, 34)).unwrap(),
             _demo: demo,
         };
-        journey.until("the start", |journey| !journey.screen.scanning && journey.screen.surveyed);
+        journey.until("the start", |journey| {
+            !journey.screen.scanning && journey.screen.surveyed
+        });
         journey
     }
 
@@ -89,8 +100,13 @@ impl Journey {
             KeyCode::Backspace,
         ];
         for name in names.split(' ') {
-            let named = NAMED.into_iter().find(|code| keys::name((*code).into()) == name);
-            for code in named.map_or_else(|| name.chars().map(KeyCode::Char).collect(), |code| vec![code]) {
+            let named = NAMED
+                .into_iter()
+                .find(|code| keys::name((*code).into()) == name);
+            for code in named.map_or_else(
+                || name.chars().map(KeyCode::Char).collect(),
+                |code| vec![code],
+            ) {
                 self.handle(Event::Input(Input::Key(KeyEvent::from(code))));
             }
         }
@@ -106,7 +122,9 @@ impl Journey {
     }
 
     fn rest(&mut self) -> &mut Journey {
-        self.until("the worker", |journey| journey.screen.waiting == 0 && journey.screen.next_tick().is_none())
+        self.until("the worker", |journey| {
+            journey.screen.waiting == 0 && journey.screen.next_tick().is_none()
+        })
     }
 
     /// Waits until the findings are those of the shelf as it is now.
@@ -126,8 +144,15 @@ impl Journey {
     fn until(&mut self, what: &str, is_done: impl Fn(&mut Journey) -> bool) -> &mut Journey {
         let started = Instant::now();
         while !is_done(self) {
-            assert!(started.elapsed() < GIVE_UP, "waited in vain for {what}:\n{}", self.text());
-            let event = self.events.recv_timeout(Duration::from_millis(20)).unwrap_or(Event::Tick);
+            assert!(
+                started.elapsed() < GIVE_UP,
+                "waited in vain for {what}:\n{}",
+                self.text()
+            );
+            let event = self
+                .events
+                .recv_timeout(Duration::from_millis(20))
+                .unwrap_or(Event::Tick);
             self.handle(event);
         }
         self
@@ -146,14 +171,26 @@ impl Journey {
 
     fn shows(&mut self, text: &str) -> bool {
         let screen = self.text();
-        let detail: String = screen.lines().filter_map(|line| line.split_once("││")).map(|(_, pane)| pane).collect();
-        [screen, detail]
-            .iter()
-            .any(|part| part.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ").contains(text))
+        let detail: String = screen
+            .lines()
+            .filter_map(|line| line.split_once("││"))
+            .map(|(_, pane)| pane)
+            .collect();
+        [screen, detail].iter().any(|part| {
+            part.replace('│', " ")
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .contains(text)
+        })
     }
 
     fn buffer(&mut self) -> Buffer {
-        self.terminal.draw(|frame| draw::screen(&mut self.screen, frame)).unwrap().buffer.clone()
+        self.terminal
+            .draw(|frame| draw::screen(&mut self.screen, frame))
+            .unwrap()
+            .buffer
+            .clone()
     }
 
     fn text(&mut self) -> String {
@@ -162,11 +199,19 @@ impl Journey {
             let mut text = String::new();
             for (column, cell) in cells.iter().enumerate() {
                 // A wide character covers the next cell too.
-                text += if column > 0 && cells[column - 1].symbol().width() > 1 { "" } else { cell.symbol() };
+                text += if column > 0 && cells[column - 1].symbol().width() > 1 {
+                    ""
+                } else {
+                    cell.symbol()
+                };
             }
             format!("{}\n", text.trim_end())
         };
-        buffer.content.chunks(buffer.area.width.into()).map(line).collect()
+        buffer
+            .content
+            .chunks(buffer.area.width.into())
+            .map(line)
+            .collect()
     }
 
     fn selected(&self) -> &str {
@@ -175,8 +220,15 @@ impl Journey {
 
     /// The user's and the project's skills, as listed.
     fn names(&self) -> Vec<&str> {
-        let rows = self.screen.list().items.iter().filter_map(|(key, _)| self.screen.shelf.row(key));
-        rows.filter(|row| row.candidate.scope.is_own()).map(|row| row.name()).collect()
+        let rows = self
+            .screen
+            .list()
+            .items
+            .iter()
+            .filter_map(|(key, _)| self.screen.shelf.row(key));
+        rows.filter(|row| row.candidate.scope.is_own())
+            .map(|row| row.name())
+            .collect()
     }
 }
 

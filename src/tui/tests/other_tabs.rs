@@ -4,22 +4,43 @@ use super::*;
 fn enter_on_a_finding_opens_the_editor_at_its_line() {
     let home = Home::new();
     let editor = home
-        .write("bin/vim", format!("#!/bin/sh\necho \"$@\" > {}\n", home.at("opened")))
+        .write(
+            "bin/vim",
+            format!("#!/bin/sh\necho \"$@\" > {}\n", home.at("opened")),
+        )
         .chmod("bin/vim", 0o755)
         .at("bin/vim");
     let home = home.var("EDITOR", &editor);
-    home.skill_at("~/skills/deploy", "description: Ships.\nuser_invocable: false");
-    Journey::start(&home).on("deploy").sees("deploy ! user").press("2").sees("user_invocable: false").press("enter");
-    assert_eq!(home.read("opened"), format!("+3 {}\n", home.at("~/skills/deploy/SKILL.md")));
+    home.skill_at(
+        "~/skills/deploy",
+        "description: Ships.\nuser_invocable: false",
+    );
+    Journey::start(&home)
+        .on("deploy")
+        .sees("deploy ! user")
+        .press("2")
+        .sees("user_invocable: false")
+        .press("enter");
+    assert_eq!(
+        home.read("opened"),
+        format!("+3 {}\n", home.at("~/skills/deploy/SKILL.md"))
+    );
 }
 
 #[test]
 fn x_applies_a_sure_fix_as_a_change() {
     let home = Home::new();
-    home.write("~/skills/deploy/skill.md", "---\ndescription: Ships.\n---\n");
+    home.write(
+        "~/skills/deploy/skill.md",
+        "---\ndescription: Ships.\n---\n",
+    );
     let before = home.tree();
     let mut journey = Journey::start(&home);
-    journey.press("2").sees("wrong-case").press("x").sees("No problems found.");
+    journey
+        .press("2")
+        .sees("wrong-case")
+        .press("x")
+        .sees("No problems found.");
     assert!(home.has("~/skills/deploy/SKILL.md"));
     journey.press("u").sees("wrong-case");
     assert_eq!(home.tree(), before);
@@ -53,8 +74,18 @@ fn the_history_undoes_a_chosen_change_and_empties_the_trash() {
 #[test]
 fn the_catalog_fetches_when_asked_then_installs_and_updates() {
     let home = Home::new();
-    home.skill_at("pack/skills/triage", "description: Sorts reports.\nallowed-tools: Bash(gh:*)").commit("pack");
-    home.write("own/config.toml", format!("[catalog]\ndefaults = false\nsources = [\"file://{}\"]\n", home.at("pack")));
+    home.skill_at(
+        "pack/skills/triage",
+        "description: Sorts reports.\nallowed-tools: Bash(gh:*)",
+    )
+    .commit("pack");
+    home.write(
+        "own/config.toml",
+        format!(
+            "[catalog]\ndefaults = false\nsources = [\"file://{}\"]\n",
+            home.at("pack")
+        ),
+    );
     let mut journey = Journey::start(&home);
     journey
         .press("4")
@@ -63,9 +94,22 @@ fn the_catalog_fetches_when_asked_then_installs_and_updates() {
         .sees("Sorts reports.")
         .sees("Approves Bash(gh:*)")
         .sees("Listing adds ~");
-    journey.press("i").sees("Install triage?").press("y").sees("installed").press("U").sees("Nothing is behind");
-    home.skill_at("pack/skills/triage", "description: Sorts and labels reports.").commit("pack");
-    journey.press("U").sees("+description: Sorts and labels reports.").press("y");
+    journey
+        .press("i")
+        .sees("Install triage?")
+        .press("y")
+        .sees("installed")
+        .press("U")
+        .sees("Nothing is behind");
+    home.skill_at(
+        "pack/skills/triage",
+        "description: Sorts and labels reports.",
+    )
+    .commit("pack");
+    journey
+        .press("U")
+        .sees("+description: Sorts and labels reports.")
+        .press("y");
     assert!(home.read("~/skills/triage/SKILL.md").contains("labels"));
 }
 
@@ -77,7 +121,10 @@ fn a_fetch_shows_progress_leaves_the_keys_free_and_can_be_cancelled() {
         "#!/bin/sh\ncase \"$*\" in *fetch*) printf 'Receiving objects: 12%%\\r' >&2; sleep 60;; esac\n",
     )
     .chmod("bin/git", 0o755);
-    home.write("own/config.toml", "[catalog]\ndefaults = false\nsources = [\"file:///nowhere\"]\n");
+    home.write(
+        "own/config.toml",
+        "[catalog]\ndefaults = false\nsources = [\"file:///nowhere\"]\n",
+    );
     let path = format!("{}:/usr/bin:/bin", home.at("bin"));
     let home = home.var("PATH", &path);
     Journey::start(&home)
@@ -104,7 +151,11 @@ fn the_agents_page_gives_a_skill_to_an_agent_and_holds_it_back() {
         .press("j space")
         .sees("[x] gemini has it");
     assert!(home.has("home/.gemini/skills/deploy") && !home.has("home/.codex/skills"));
-    journey.press("space").sees("[ ] gemini held back").press("S y").sees("[x] codex");
+    journey
+        .press("space")
+        .sees("[ ] gemini held back")
+        .press("S y")
+        .sees("[x] codex");
     assert!(!home.has("home/.gemini/skills/deploy"));
 }
 
@@ -112,6 +163,11 @@ fn the_agents_page_gives_a_skill_to_an_agent_and_holds_it_back() {
 fn many_dropped_descriptions_are_one_problem() {
     let home = Home::new();
     home.settings(serde_json::json!({ "skillListingBudgetFraction": 0.0001 }));
-    ["a", "b", "c", "d", "e", "f"].into_iter().for_each(|name| _ = home.skill(name));
-    Journey::start(&home).press("2").sees("Problems (1)").sees("only the names of 6 skills");
+    ["a", "b", "c", "d", "e", "f"]
+        .into_iter()
+        .for_each(|name| _ = home.skill(name));
+    Journey::start(&home)
+        .press("2")
+        .sees("Problems (1)")
+        .sees("only the names of 6 skills");
 }

@@ -11,18 +11,33 @@ fn the_terminal_is_given_back_when_any_thread_panics() {
         let _terminal = Terminal::open(std::sync::mpsc::channel().0).unwrap();
         return drop(std::thread::spawn(|| panic!("on purpose")).join());
     }
-    let pair = portable_pty::native_pty_system().openpty(PtySize::default()).unwrap();
+    let pair = portable_pty::native_pty_system()
+        .openpty(PtySize::default())
+        .unwrap();
     let modes = || format!("{:?}", pair.master.get_termios().unwrap().local_flags);
-    let (before, mut command) = (modes(), CommandBuilder::new(std::env::current_exe().unwrap()));
+    let (before, mut command) = (
+        modes(),
+        CommandBuilder::new(std::env::current_exe().unwrap()),
+    );
     command.env_clear();
     command.env(INSIDE, "1");
-    command.args(["--nocapture", "--exact", std::thread::current().name().unwrap()]);
+    command.args([
+        "--nocapture",
+        "--exact",
+        std::thread::current().name().unwrap(),
+    ]);
     let mut child = pair.slave.spawn_command(command).unwrap();
     drop(pair.slave);
     let shown = std::io::read_to_string(pair.master.try_clone_reader().unwrap()).unwrap();
     let mut screen = vt100::Parser::default();
     screen.process(shown.as_bytes());
     assert_eq!((child.wait().unwrap().exit_code(), modes()), (101, before));
-    assert!(shown.contains("\x1b[?1049h") && !screen.screen().alternate_screen(), "{shown:?}");
-    assert!(screen.screen().contents().contains("on purpose"), "{shown:?}");
+    assert!(
+        shown.contains("\x1b[?1049h") && !screen.screen().alternate_screen(),
+        "{shown:?}"
+    );
+    assert!(
+        screen.screen().contents().contains("on purpose"),
+        "{shown:?}"
+    );
 }

@@ -23,7 +23,10 @@ fn the_demo_looks_as_it_should() {
             ("4", "log-digest"),
             ("1 a 5", ""),
         ] {
-            pictures += &format!("\n>>> {keys}\n{}", journey.press(keys).sees(awaited).checked().text());
+            pictures += &format!(
+                "\n>>> {keys}\n{}",
+                journey.press(keys).sees(awaited).checked().text()
+            );
         }
         insta::assert_snapshot!(format!("demo-{width}x{height}"), pictures);
     }
@@ -38,7 +41,10 @@ fn svg(buffer: &Buffer) -> String {
     const CELL: (usize, usize) = (9, 19);
     const INK: &str = "#d4d7dd";
     const PAPER: &str = "#1b1d23";
-    let (columns, rows) = (usize::from(buffer.area.width), usize::from(buffer.area.height));
+    let (columns, rows) = (
+        usize::from(buffer.area.width),
+        usize::from(buffer.area.height),
+    );
     let (width, height) = (columns * CELL.0 + 20, rows * CELL.1 + 20);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-10 -10 {width} {height}\" font-size=\"15\" \
@@ -48,8 +54,15 @@ fn svg(buffer: &Buffer) -> String {
     for (row, cells) in buffer.content.chunks(columns).enumerate() {
         let mut column = 0;
         // Each word is placed by itself, so that no font can shift a column.
-        for run in cells.chunk_by(|a, b| a.style() == b.style() && (a.symbol() == " ") == (b.symbol() == " ")) {
-            let (x, y, length, style) = (column * CELL.0, row * CELL.1, run.len() * CELL.0, run[0].modifier);
+        for run in cells
+            .chunk_by(|a, b| a.style() == b.style() && (a.symbol() == " ") == (b.symbol() == " "))
+        {
+            let (x, y, length, style) = (
+                column * CELL.0,
+                row * CELL.1,
+                run.len() * CELL.0,
+                run[0].modifier,
+            );
             column += run.len();
             let mut ink = match run[0].fg {
                 Color::Cyan => "#5fc4d4",
@@ -69,10 +82,18 @@ fn svg(buffer: &Buffer) -> String {
                 .unwrap();
                 ink = PAPER;
             }
-            let text =
-                run.iter().map(|cell| cell.symbol()).collect::<String>().replace('&', "&amp;").replace('<', "&lt;");
+            let text = run
+                .iter()
+                .map(|cell| cell.symbol())
+                .collect::<String>()
+                .replace('&', "&amp;")
+                .replace('<', "&lt;");
             if !text.trim().is_empty() {
-                let weight = if style.contains(Modifier::BOLD) { " font-weight=\"bold\"" } else { "" };
+                let weight = if style.contains(Modifier::BOLD) {
+                    " font-weight=\"bold\""
+                } else {
+                    ""
+                };
                 writeln!(
                     svg,
                     "<text x=\"{x}\" y=\"{}\" textLength=\"{length}\" fill=\"{ink}\"{weight}>{text}</text>",

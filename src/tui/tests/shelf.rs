@@ -5,16 +5,28 @@ use serde_json::json;
 #[test]
 fn space_cycles_the_states_and_a_run_of_presses_is_one_change() {
     let home = Home::new();
-    home.skill("deploy").write("~/settings.json", "{\n\t\"model\": \"opus\"\n}");
+    home.skill("deploy")
+        .write("~/settings.json", "{\n\t\"model\": \"opus\"\n}");
     let before = home.tree();
     let mut journey = Journey::start(&home);
-    journey.on("deploy").press("space").sees("Set deploy to name-only everywhere (~/.claude/settings.json): saves ~");
-    journey.press("space").sees("user user-only").tap("space").sees("user off").rest();
+    journey
+        .on("deploy")
+        .press("space")
+        .sees("Set deploy to name-only everywhere (~/.claude/settings.json): saves ~");
+    journey
+        .press("space")
+        .sees("user user-only")
+        .tap("space")
+        .sees("user off")
+        .rest();
     assert_eq!(
         home.read("~/settings.json"),
         "{\n\t\"model\": \"opus\",\n\t\"skillOverrides\": {\n\t\t\"deploy\": \"off\"\n\t}\n}"
     );
-    journey.press("u").sees("Undone: set deploy to off").sees("user on");
+    journey
+        .press("u")
+        .sees("Undone: set deploy to off")
+        .sees("user on");
     assert_eq!(home.tree(), before);
 }
 
@@ -33,9 +45,16 @@ fn o_switches_a_skill_and_w_picks_the_file() {
     let home = Home::new();
     home.skill("deploy");
     let mut journey = Journey::start(&home);
-    journey.on("deploy").sees("saves: everywhere").press("w o").sees("saves: here only").sees("off in this project");
+    journey
+        .on("deploy")
+        .sees("saves: everywhere")
+        .press("w o")
+        .sees("saves: here only")
+        .sees("off in this project");
     assert!(
-        home.read("app/.claude/settings.local.json").contains("\"deploy\": \"off\"") && !home.has("~/settings.json")
+        home.read("app/.claude/settings.local.json")
+            .contains("\"deploy\": \"off\"")
+            && !home.has("~/settings.json")
     );
     journey.press("o").sees("user on");
     assert!(!home.has("app/.claude/settings.local.json"));
@@ -44,24 +63,39 @@ fn o_switches_a_skill_and_w_picks_the_file() {
 #[test]
 fn settings_that_do_not_parse_are_never_overwritten() {
     let home = Home::new();
-    home.skill("deploy").write("~/settings.json", "{\n  \"model\": \"opus\",\n}");
+    home.skill("deploy")
+        .write("~/settings.json", "{\n  \"model\": \"opus\",\n}");
     let before = home.tree();
-    Journey::start(&home).on("deploy").press("o").sees("trailing comma at line 3, column 1").sees("user on");
+    Journey::start(&home)
+        .on("deploy")
+        .press("o")
+        .sees("trailing comma at line 3, column 1")
+        .sees("user on");
     assert_eq!(home.tree(), before);
 }
 
 #[test]
 fn an_archived_skill_is_restored_from_its_tab_and_u_walks_back() {
     let home = Home::new();
-    home.skill("deploy").skill_at("~/skills.disabled/old", "description: Put away by hand.");
+    home.skill("deploy")
+        .skill_at("~/skills.disabled/old", "description: Put away by hand.");
     let before = home.tree();
     let mut journey = Journey::start(&home);
-    journey.on("deploy").press("a").sees("Archived deploy to ~/.claude/skills.disabled/");
+    journey
+        .on("deploy")
+        .press("a")
+        .sees("Archived deploy to ~/.claude/skills.disabled/");
     assert!(
-        home.has(&format!("~/skills.disabled/{}-deploy/SKILL.md", &home.days_ago(0.0)[..10]))
-            && !home.has("~/skills/deploy")
+        home.has(&format!(
+            "~/skills.disabled/{}-deploy/SKILL.md",
+            &home.days_ago(0.0)[..10]
+        )) && !home.has("~/skills/deploy")
     );
-    journey.press("3").sees("old user by hand").press("j a").sees("Restored old");
+    journey
+        .press("3")
+        .sees("old user by hand")
+        .press("j a")
+        .sees("Restored old");
     assert!(home.has("~/skills/old/SKILL.md"));
     journey.press("u u").sees("Undone: archive deploy");
     assert_eq!(home.tree(), before);
@@ -72,7 +106,11 @@ fn remove_asks_first() {
     let home = Home::new();
     home.skill("deploy");
     let mut journey = Journey::start(&home);
-    journey.on("deploy").press("d").sees("Move deploy to the trash?").press("n");
+    journey
+        .on("deploy")
+        .press("d")
+        .sees("Move deploy to the trash?")
+        .press("n");
     assert!(home.has("~/skills/deploy"));
     journey.press("d y").sees("Removed deploy to the trash");
     assert!(!home.has("~/skills/deploy"));
@@ -83,15 +121,27 @@ fn the_editor_gets_its_arguments_and_the_new_cost_shows() {
     let home = with_editor("And a good many more words than it had before.");
     home.skill("deploy");
     let mut journey = Journey::start(&home);
-    journey.on("deploy").press("e").sees("more words than it had").sees("tokens a session (was ~");
+    journey
+        .on("deploy")
+        .press("e")
+        .sees("more words than it had")
+        .sees("tokens a session (was ~");
 }
 
 #[test]
 fn u_asks_about_a_change_from_before_an_edit_or_from_an_earlier_run() {
     let home = with_editor("More.");
     home.skill("deploy");
-    Journey::start(&home).on("deploy").press("o e u").sees("Undo \"set deploy to off everywhere\"?").press("n");
-    Journey::start(&home).press("u").sees("older than this run").press("y").sees("Undone");
+    Journey::start(&home)
+        .on("deploy")
+        .press("o e u")
+        .sees("Undo \"set deploy to off everywhere\"?")
+        .press("n");
+    Journey::start(&home)
+        .press("u")
+        .sees("older than this run")
+        .press("y")
+        .sees("Undone");
     assert!(!home.has("~/settings.json"));
 }
 
@@ -99,17 +149,25 @@ fn u_asks_about_a_change_from_before_an_edit_or_from_an_earlier_run() {
 fn n_starts_a_skill_and_opens_it() {
     let home = with_editor("Edited at once.");
     let mut journey = Journey::start(&home);
-    journey.sees("You have no skills of your own yet.").sees("Looked in ~/.claude/skills and");
-    journey.press("n triage enter").sees("Edited at once.").loses("no skills of your own");
+    journey
+        .sees("You have no skills of your own yet.")
+        .sees("Looked in ~/.claude/skills and");
+    journey
+        .press("n triage enter")
+        .sees("Edited at once.")
+        .loses("no skills of your own");
     assert_eq!(journey.selected(), "triage");
 }
 
 #[test]
 fn the_filter_is_fuzzy_on_names_and_takes_words_in_any_order() {
     let home = Home::new();
-    home.skill_at("~/skills/canary-overlay", "description: Mends a stuck rollout.")
-        .skill_at("~/skills/Éclair", "description: Bakes.")
-        .project_skill("lint");
+    home.skill_at(
+        "~/skills/canary-overlay",
+        "description: Mends a stuck rollout.",
+    )
+    .skill_at("~/skills/Éclair", "description: Bakes.")
+    .project_skill("lint");
     let mut journey = Journey::start(&home);
     for (query, found) in [
         ("cnrov", "canary-overlay"),
@@ -119,7 +177,13 @@ fn the_filter_is_fuzzy_on_names_and_takes_words_in_any_order() {
     ] {
         assert_eq!(journey.on(query).names(), [found], "{query}");
     }
-    assert!(journey.on("mndsstck").sees("Nothing matches").names().is_empty());
+    assert!(
+        journey
+            .on("mndsstck")
+            .sees("Nothing matches")
+            .names()
+            .is_empty()
+    );
     assert_eq!(journey.press("esc").names().len(), 3);
 }
 
@@ -127,11 +191,24 @@ fn the_filter_is_fuzzy_on_names_and_takes_words_in_any_order() {
 fn each_sort_has_its_order_and_a_change_moves_no_row() {
     let home = Home::new();
     for (name, words) in [("busy", 30), ("idle", 10), ("lapsed", 1), ("recent", 20)] {
-        home.skill_at(&format!("~/skills/{name}"), &format!("description: {}", "word ".repeat(words)));
+        home.skill_at(
+            &format!("~/skills/{name}"),
+            &format!("description: {}", "word ".repeat(words)),
+        );
     }
-    home.seasoned(&["busy", "idle", "lapsed", "recent"]).session("app", 50.0).typed("lapsed", "").save();
-    home.session("app", 9.0).typed("busy", "").typed("busy", "").typed("busy", "").save();
-    home.session("app", 1.0).typed("recent", "").typed("recent", "").save();
+    home.seasoned(&["busy", "idle", "lapsed", "recent"])
+        .session("app", 50.0)
+        .typed("lapsed", "")
+        .save();
+    home.session("app", 9.0)
+        .typed("busy", "")
+        .typed("busy", "")
+        .typed("busy", "")
+        .save();
+    home.session("app", 1.0)
+        .typed("recent", "")
+        .typed("recent", "")
+        .save();
     let mut journey = Journey::start(&home);
     for (label, order) in [
         ("waste", "idle lapsed busy recent"),
@@ -142,12 +219,18 @@ fn each_sort_has_its_order_and_a_change_moves_no_row() {
         ("recently used", "recent busy lapsed idle"),
         ("name", "busy idle lapsed recent"),
     ] {
-        assert_eq!(journey.sees(&format!("by {label}")).names().join(" "), order);
+        assert_eq!(
+            journey.sees(&format!("by {label}")).names().join(" "),
+            order
+        );
         journey.press("s");
     }
     assert_eq!(journey.on("is:unused").names(), ["idle", "lapsed"]);
     journey.on("idle").press("esc o");
-    assert_eq!((journey.selected(), journey.names().join(" ").as_str()), ("idle", "idle lapsed busy recent"));
+    assert_eq!(
+        (journey.selected(), journey.names().join(" ").as_str()),
+        ("idle", "idle lapsed busy recent")
+    );
 }
 
 #[test]
@@ -173,20 +256,34 @@ fn an_action_on_marks_shows_its_effect_and_is_one_change() {
 #[test]
 fn a_key_that_cannot_act_says_what_can() {
     let home = Home::new();
-    home.skill("twin").project_skill("twin").link("~/skills/lost", "nowhere");
+    home.skill("twin")
+        .project_skill("twin")
+        .link("~/skills/lost", "nowhere");
     let before = home.tree();
     let mut journey = Journey::start(&home);
-    journey.on("simplify").press("a").sees("it ships inside Claude Code. Press o to turn it off.");
-    journey.on("twin space scope:project").press("space").sees("Press a to archive this copy.");
-    journey.on("lost").sees("broken: it is a link to something that is not there").press("o").sees("d to remove it");
+    journey
+        .on("simplify")
+        .press("a")
+        .sees("it ships inside Claude Code. Press o to turn it off.");
+    journey
+        .on("twin space scope:project")
+        .press("space")
+        .sees("Press a to archive this copy.");
+    journey
+        .on("lost")
+        .sees("broken: it is a link to something that is not there")
+        .press("o")
+        .sees("d to remove it");
     assert_eq!(home.tree(), before);
 }
 
 #[test]
 fn space_on_a_plugins_skill_offers_the_whole_plugin() {
     let home = Home::new();
-    home.plugin("kit", &["pdf", "art"])
-        .write("~/plugins/cache/market/kit/1.0.0/hooks/hooks.json", json!({ "hooks": { "Stop": [] } }).to_string());
+    home.plugin("kit", &["pdf", "art"]).write(
+        "~/plugins/cache/market/kit/1.0.0/hooks/hooks.json",
+        json!({ "hooks": { "Stop": [] } }).to_string(),
+    );
     home.session("app", 2.0).called("kit:pdf", "").save();
     let mut journey = Journey::start(&home);
     journey
@@ -196,16 +293,30 @@ fn space_on_a_plugins_skill_offers_the_whole_plugin() {
         .sees("kit has 2 skills, which cost ~")
         .sees("kit:pdf (last 2d ago)")
         .sees("1 hook (Stop)");
-    journey.press("y").sees("/reload-plugins").on("kit").press("z").sees("kit (2 skills) plugin off");
-    assert!(home.read("~/settings.json").contains("\"kit@market\": false"));
-    journey.press("u z").on("kit:pdf").press("c y").sees("keeping pdf");
+    journey
+        .press("y")
+        .sees("/reload-plugins")
+        .on("kit")
+        .press("z")
+        .sees("kit (2 skills) plugin off");
+    assert!(
+        home.read("~/settings.json")
+            .contains("\"kit@market\": false")
+    );
+    journey
+        .press("u z")
+        .on("kit:pdf")
+        .press("c y")
+        .sees("keeping pdf");
     assert!(home.has("~/skills/pdf/SKILL.md"));
 }
 
 #[test]
 fn the_detail_pane_shows_the_body_the_files_and_the_use() {
     let home = Home::new();
-    let steps: String = (1..=900).map(|step| format!("- Step {step}\tof **many**.\n")).collect();
+    let steps: String = (1..=900)
+        .map(|step| format!("- Step {step}\tof **many**.\n"))
+        .collect();
     home.write(
         "real/SKILL.md",
         format!("---\ndescription: Ships.\nmodel: haiku\n---\n# Title\nRun !`date` on $ARGUMENTS.\n\n{steps}"),
@@ -226,14 +337,27 @@ fn the_detail_pane_shows_the_body_the_files_and_the_use() {
     journey.press("]").sees("• Step 1 of many.");
     let (buffer, theme) = (journey.buffer(), journey.screen.theme);
     let styled = |style: ratatui::style::Style| {
-        buffer.content.iter().filter(|cell| Some(cell.fg) == style.fg).map(|cell| cell.symbol()).collect::<String>()
+        buffer
+            .content
+            .iter()
+            .filter(|cell| Some(cell.fg) == style.fg)
+            .map(|cell| cell.symbol())
+            .collect::<String>()
     };
     assert!(styled(theme.special) == "$ARGUMENTS" && styled(theme.bad).ends_with("!date"));
     while !journey.shows("5,000 tokens end here") {
         assert!(!journey.tap("pgdn").shows("Step 900"));
     }
-    journey.press("G").sees("Step 900").press("]").sees("scripts/go.sh script 4 B");
-    journey.press("]").sees("1 by you, 0 by the model").sees("Offered in 12 sessions").sees("By week");
+    journey
+        .press("G")
+        .sees("Step 900")
+        .press("]")
+        .sees("scripts/go.sh script 4 B");
+    journey
+        .press("]")
+        .sees("1 by you, 0 by the model")
+        .sees("Offered in 12 sessions")
+        .sees("By week");
 }
 
 #[test]
@@ -259,12 +383,22 @@ fn the_mouse_moves_the_cursor_and_pasted_text_presses_no_key() {
     let home = Home::new();
     home.skill("deploy");
     let mut journey = Journey::start(&home);
-    let mouse =
-        |kind, column, row| Event::Input(Input::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
-    journey.sees("Name").handle(mouse(MouseEventKind::Down(MouseButton::Left), 5, 8));
+    let mouse = |kind, column, row| {
+        Event::Input(Input::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }))
+    };
+    journey
+        .sees("Name")
+        .handle(mouse(MouseEventKind::Down(MouseButton::Left), 5, 8));
     journey.handle(mouse(MouseEventKind::ScrollDown, 5, 8));
     assert_eq!(journey.screen.list().cursor.at, 4);
-    journey.on("deploy").handle(Event::Input(Input::Paste("a".into())));
+    journey
+        .on("deploy")
+        .handle(Event::Input(Input::Paste("a".into())));
     assert!(journey.rest().names() == ["deploy"]);
     journey.handle(mouse(MouseEventKind::Down(MouseButton::Left), 115, 0));
     journey.sees("No change has been made yet");
@@ -275,7 +409,12 @@ fn quick_keys_archive_one_row_after_another_and_the_history_opens_on_the_newest(
     let home = Home::new();
     home.skill("zz-a").skill("zz-b").skill("zz-c");
     let mut journey = Journey::start(&home);
-    journey.on("zz-").press("a").tap("a a").rest().sees("Archive (3)");
+    journey
+        .on("zz-")
+        .press("a")
+        .tap("a a")
+        .rest()
+        .sees("Archive (3)");
     journey.press("5 u").sees("Archive (2)");
     assert!(home.has("~/skills/zz-c") && !home.has("~/skills/zz-a"));
 }
@@ -293,7 +432,9 @@ fn a_ledger_that_fails_before_the_first_frame_is_told_and_ends_the_scan() {
     let home = Home::new();
     let env = testing::env(&home);
     let mut ledger = crate::store::Db::open(&env, &crate::store::schema::LEDGER).unwrap();
-    ledger.run(|db| Ok(db.execute_batch("DROP TABLE sightings")?)).unwrap();
+    ledger
+        .run(|db| Ok(db.execute_batch("DROP TABLE sightings")?))
+        .unwrap();
     let (sender, events) = mpsc::channel();
     // With this much patience, the failure comes first.
     let screen = Screen::start(App::unloaded(env).unwrap(), GIVE_UP, sender);

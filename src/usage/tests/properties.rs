@@ -9,7 +9,11 @@ use serde_json::json;
 use std::fs;
 
 fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(cases) }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(cases)
+    }
 }
 
 /// A whole transcript, and for each use in it the length from which it is complete. No two uses share a name.
@@ -40,15 +44,26 @@ fn script(home: &Home, number: usize, scenes: &[u8]) -> Script {
                 completed = (*scene != 5).then(|| (name.clone(), Who::Model));
                 session.tool_result(&name, *scene == 5)
             }
-            6 => session.record(json!({ "type": "user", "message": { "content": "é".repeat(700) } })),
+            6 => {
+                session.record(json!({ "type": "user", "message": { "content": "é".repeat(700) } }))
+            }
             _ => {
-                let quoted = home.session("app", 1.0).called(&name, "").typed(&name, "").text;
-                session.record(json!({ "type": "user", "uuid": name, "message": { "content": quoted } }))
+                let quoted = home
+                    .session("app", 1.0)
+                    .called(&name, "")
+                    .typed(&name, "")
+                    .text;
+                session.record(
+                    json!({ "type": "user", "uuid": name, "message": { "content": quoted } }),
+                )
             }
         };
         uses.extend(completed.map(|(name, who)| (session.text.len() - "\n".len(), name, who)));
     }
-    Script { text: session.text, uses }
+    Script {
+        text: session.text,
+        uses,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +91,11 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 fn after_lines(text: &[u8], from: usize, lines: usize) -> usize {
-    from + text[from..].split_inclusive(|byte| *byte == b'\n').take(lines).map(<[u8]>::len).sum::<usize>()
+    from + text[from..]
+        .split_inclusive(|byte| *byte == b'\n')
+        .take(lines)
+        .map(<[u8]>::len)
+        .sum::<usize>()
 }
 
 proptest! {

@@ -18,57 +18,106 @@ fn a_hook_that_runs_a_file_in_the_folder_makes_archive_ask_and_a_look_alike_does
         ("sh \"$HOME\"/.claude/skills/lint/run.sh", "user", true),
         ("cd ${HOME}/.claude/skills/lint && make", "user", true),
         (&home.at("~/skills/lint/run.sh"), "user", true),
-        ("\"$CLAUDE_PROJECT_DIR\"/.claude/skills/lint/run.sh", "project", true),
+        (
+            "\"$CLAUDE_PROJECT_DIR\"/.claude/skills/lint/run.sh",
+            "project",
+            true,
+        ),
         ("sh .claude/skills/lint/run.sh", "project", true),
         ("sh ./.claude/skills/lint/run.sh", "project", true),
         ("true;.claude/skills/lint/run.sh", "project", true),
         ("node --require=.claude/skills/lint/run.js", "project", true),
-        ("$(git rev-parse --show-toplevel)/.claude/skills/lint/run.sh", "project", true),
+        (
+            "$(git rev-parse --show-toplevel)/.claude/skills/lint/run.sh",
+            "project",
+            true,
+        ),
         ("~/.claude/skills/lint-all/run.sh", "user", false),
         ("~/.claude/skills/lint/run.sh", "project", false),
-        ("$CLAUDE_PROJECT_DIR/.claude/skills/lint/run.sh", "user", false),
+        (
+            "$CLAUDE_PROJECT_DIR/.claude/skills/lint/run.sh",
+            "user",
+            false,
+        ),
         ("npm run lint", "user", false),
     ] {
-        let plan = home.settings(hook(command)).json(&format!("archive {scope}/lint --dry-run"));
-        assert_eq!(plan["notes"].to_string().contains("the Stop hook"), asks, "{command}: {plan}");
+        let plan = home
+            .settings(hook(command))
+            .json(&format!("archive {scope}/lint --dry-run"));
+        assert_eq!(
+            plan["notes"].to_string().contains("the Stop hook"),
+            asks,
+            "{command}: {plan}"
+        );
     }
     home.undoably("archive user/lint", |_| assert!(!home.has("~/skills/lint")));
     home.settings(hook("~/.claude/skills/lint/run.sh"));
-    says(&home.refused("archive user/lint"), &["the Stop hook", "block every prompt", "--yes"]);
-    home.undoably("archive user/lint --yes", |out| says(out, &["the Stop hook"]));
+    says(
+        &home.refused("archive user/lint"),
+        &["the Stop hook", "block every prompt", "--yes"],
+    );
+    home.undoably("archive user/lint --yes", |out| {
+        says(out, &["the Stop hook"])
+    });
 }
 
 #[test]
 fn the_status_line_makes_archive_ask() {
     let home = Home::new();
-    home.skill("a").settings(json!({ "statusLine": { "type": "command", "command": "~/.claude/skills/a/line" } }));
+    home.skill("a").settings(
+        json!({ "statusLine": { "type": "command", "command": "~/.claude/skills/a/line" } }),
+    );
     says(&home.refused("archive a"), &["the status line", "--yes"]);
 }
 
 #[test]
 fn another_skills_link_makes_archive_ask_unless_it_goes_too() {
     let home = Home::new();
-    home.skill("a").write("~/skills/a/refs/x.md", "x").skill("b").link("~/skills/b/refs", "../a/refs");
+    home.skill("a")
+        .write("~/skills/a/refs/x.md", "x")
+        .skill("b")
+        .link("~/skills/b/refs", "../a/refs");
     home.skill("a-2").link("~/skills/c", "a-2");
-    says(&home.refused("archive a"), &["~/.claude/skills/b/refs", "will dangle", "--yes"]);
-    says(&home.refused("archive a-2"), &["~/.claude/skills/c", "will dangle"]);
-    home.undoably("archive a b", |out| assert!(!out.contains("dangle"), "{out}"));
+    says(
+        &home.refused("archive a"),
+        &["~/.claude/skills/b/refs", "will dangle", "--yes"],
+    );
+    says(
+        &home.refused("archive a-2"),
+        &["~/.claude/skills/c", "will dangle"],
+    );
+    home.undoably("archive a b", |out| {
+        assert!(!out.contains("dangle"), "{out}")
+    });
 }
 
 #[test]
 fn archive_says_what_takes_over_and_who_else_loses_the_skill() {
     let cases: [(Arrange, &str); 4] = [
-        (|home| home.skill("a").project_skill("a"), "project/a was shadowed, and now takes over"),
         (
-            |home| home.folder("home/.agents/skills").link("~/skills", "../.agents/skills").skill("a"),
+            |home| home.skill("a").project_skill("a"),
+            "project/a was shadowed, and now takes over",
+        ),
+        (
+            |home| {
+                home.folder("home/.agents/skills")
+                    .link("~/skills", "../.agents/skills")
+                    .skill("a")
+            },
             "other agents lose a",
         ),
         (
-            |home| home.skill("a").link("home/.codex/skills/a", home.path("~/skills/a")),
+            |home| {
+                home.skill("a")
+                    .link("home/.codex/skills/a", home.path("~/skills/a"))
+            },
             "~/.codex/skills/a leads into a",
         ),
         (
-            |home| home.skill("a").write("~/agents/w.md", "---\nname: w\nskills: a\n---\n"),
+            |home| {
+                home.skill("a")
+                    .write("~/agents/w.md", "---\nname: w\nskills: a\n---\n")
+            },
             "preloaded by the subagent w",
         ),
     ];
@@ -79,11 +128,25 @@ fn archive_says_what_takes_over_and_who_else_loses_the_skill() {
 
 #[test]
 fn archive_says_what_git_will_show() {
-    for (ignored, deleted, exposed) in [("", true, false), (".claude/skills/", false, true), (".claude/", false, false)]
-    {
+    for (ignored, deleted, exposed) in [
+        ("", true, false),
+        (".claude/skills/", false, true),
+        (".claude/", false, false),
+    ] {
         let home = Home::new();
-        let out = home.project_skill("a").write("app/.gitignore", ignored).commit("app").ok("archive a");
-        assert_eq!((out.contains("Git tracks a"), out.contains("Git does not see a now")), (deleted, exposed), "{out}");
+        let out = home
+            .project_skill("a")
+            .write("app/.gitignore", ignored)
+            .commit("app")
+            .ok("archive a");
+        assert_eq!(
+            (
+                out.contains("Git tracks a"),
+                out.contains("Git does not see a now")
+            ),
+            (deleted, exposed),
+            "{out}"
+        );
     }
 }
 
@@ -92,6 +155,9 @@ fn a_link_that_will_dangle_does_not_take_over() {
     let home = Home::new();
     home.skill("lint").link("~/skills/zlint", "lint");
     let plan = home.json("archive lint --dry-run");
-    assert!(!plan["notes"].to_string().contains("takes over"), "{plan:#}");
+    assert!(
+        !plan["notes"].to_string().contains("takes over"),
+        "{plan:#}"
+    );
     assert!(plan["after"]["width"].as_u64() < plan["before"]["width"].as_u64());
 }

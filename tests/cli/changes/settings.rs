@@ -10,39 +10,74 @@ const SECRET: &str = "hunter2";
 
 #[test]
 fn a_file_that_cannot_be_written_safely_is_refused_with_the_cause_and_the_place() {
-    let utf16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}{}"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for (bytes, cause) in [
-        (&b"{\n  \"a\": 1,\n}"[..], "trailing comma at line 3, column 1"),
+        (
+            &b"{\n  \"a\": 1,\n}"[..],
+            "trailing comma at line 3, column 1",
+        ),
         (b"{\n  // note\n}", "a comment at line 2, column 3"),
         (b"[]", "no JSON object"),
-        (br#"{"skillOverrides": {"b": "maybe"}}"#, "skillOverrides.b at line 1 must be one of"),
+        (
+            br#"{"skillOverrides": {"b": "maybe"}}"#,
+            "skillOverrides.b at line 1 must be one of",
+        ),
         (br#"{"skillOverrides": []}"#, "must be an object"),
         (b"{\"a\":\n\"\xe9\"}", "line 2 is not UTF-8"),
         (&utf16, "UTF-16LE"),
     ] {
         let home = Home::new();
         let error = home.skill("a").write(USER, bytes).refused("set off a");
-        says(&error[error.find("error:").unwrap()..], &["cannot change ~/.claude/settings.json", cause, "hint:"]);
+        says(
+            &error[error.find("error:").unwrap()..],
+            &["cannot change ~/.claude/settings.json", cause, "hint:"],
+        );
     }
 }
 
 #[test]
 fn a_read_only_file_a_managed_one_and_a_link_that_cannot_be_kept_are_refused() {
     let cases: [(Arrange, &str); 5] = [
-        (|home| home.write(USER, "{}").chmod(USER, 0o444), "it is read-only"),
         (
-            |home| home.write("store/s", "{}").chmod("store/s", 0o444).link(USER, home.path("store/s")),
+            |home| home.write(USER, "{}").chmod(USER, 0o444),
+            "it is read-only",
+        ),
+        (
+            |home| {
+                home.write("store/s", "{}")
+                    .chmod("store/s", 0o444)
+                    .link(USER, home.path("store/s"))
+            },
             "store/s is read-only",
         ),
-        (|home| home.write("managed/s", "{}").link(USER, home.path("managed/s")), "a managed file"),
-        (|home| home.link(USER, "gone.json"), "a link to a file that is not there"),
         (
-            |home| fs::hard_link(home.write(USER, "{}").path(USER), home.path("twin")).map(|()| home).unwrap(),
+            |home| {
+                home.write("managed/s", "{}")
+                    .link(USER, home.path("managed/s"))
+            },
+            "a managed file",
+        ),
+        (
+            |home| home.link(USER, "gone.json"),
+            "a link to a file that is not there",
+        ),
+        (
+            |home| {
+                fs::hard_link(home.write(USER, "{}").path(USER), home.path("twin"))
+                    .map(|()| home)
+                    .unwrap()
+            },
             "hard link",
         ),
     ];
     for (arrange, cause) in cases {
-        says(&arrange(Home::new().skill("a")).refused("set off a"), &["~/.claude/settings.json", cause]);
+        says(
+            &arrange(Home::new().skill("a")).refused("set off a"),
+            &["~/.claude/settings.json", cause],
+        );
     }
 }
 
@@ -65,16 +100,26 @@ fn off_and_on_gives_back_the_bytes_and_the_mode() {
 fn an_empty_file_is_an_empty_object() {
     let home = Home::new();
     home.skill("a").write(USER, "");
-    home.undoably("set off a", |_| assert_eq!(home.parsed(USER), json!({ "skillOverrides": { "a": "off" } })));
+    home.undoably("set off a", |_| {
+        assert_eq!(
+            home.parsed(USER),
+            json!({ "skillOverrides": { "a": "off" } })
+        )
+    });
 }
 
 #[test]
 fn a_link_into_a_dotfiles_repository_stays_and_its_target_changes() {
     let home = Home::new();
-    home.skill("a").write("home/dotfiles/claude.json", "{}\n").link(USER, "../dotfiles/claude.json");
+    home.skill("a")
+        .write("home/dotfiles/claude.json", "{}\n")
+        .link(USER, "../dotfiles/claude.json");
     home.undoably("set off a", |_| {
         assert!(home.path(USER).is_symlink());
-        assert_eq!(home.parsed("home/dotfiles/claude.json")["skillOverrides"]["a"], "off");
+        assert_eq!(
+            home.parsed("home/dotfiles/claude.json")["skillOverrides"]["a"],
+            "off"
+        );
     });
 }
 
@@ -86,7 +131,8 @@ fn a_file_that_skillshelf_created_goes_again_unless_something_else_is_in_it() {
         home.ok(way_back);
         assert!(!home.has(LOCAL));
         home.ok("set off a");
-        home.edit_json(LOCAL, |settings| settings["model"] = "opus".into()).ok(way_back);
+        home.edit_json(LOCAL, |settings| settings["model"] = "opus".into())
+            .ok(way_back);
         assert_eq!(home.parsed(LOCAL), json!({ "model": "opus" }));
     }
 }
@@ -103,9 +149,9 @@ fn a_created_file_that_has_become_a_link_is_not_deleted() {
 #[test]
 fn no_secret_in_the_settings_reaches_the_output_or_the_journal() {
     let home = Home::new();
-    let hook =
-        json!([{ "hooks": [{ "type": "command", "command": format!("~/.claude/skills/a/run --token {SECRET}") }] }]);
-    home.skill("a").settings(json!({ "env": { "TOKEN": SECRET }, "hooks": { "Stop": hook }, "last": SECRET }));
+    let hook = json!([{ "hooks": [{ "type": "command", "command": format!("~/.claude/skills/a/run --token {SECRET}") }] }]);
+    home.skill("a")
+        .settings(json!({ "env": { "TOKEN": SECRET }, "hooks": { "Stop": hook }, "last": SECRET }));
     home.write(LOCAL, format!(r#"{{"token": "{SECRET}",}}"#));
     for (line, code) in [
         ("set off a --dry-run", 0),
@@ -119,10 +165,17 @@ fn no_secret_in_the_settings_reaches_the_output_or_the_journal() {
         ("log", 0),
     ] {
         let run = home.run(line);
-        assert!(run.code == code && !format!("{run:?}").contains(SECRET), "{line}: {run:#?}");
+        assert!(
+            run.code == code && !format!("{run:?}").contains(SECRET),
+            "{line}: {run:#?}"
+        );
     }
     assert!(home.has("own/decisions.db"));
     for file in home.entries_in("own") {
-        assert!(!String::from_utf8_lossy(&fs::read(home.path("own").join(&file)).unwrap()).contains(SECRET), "{file}");
+        assert!(
+            !String::from_utf8_lossy(&fs::read(home.path("own").join(&file)).unwrap())
+                .contains(SECRET),
+            "{file}"
+        );
     }
 }

@@ -4,8 +4,18 @@ use super::text;
 use crate::home::Home;
 
 fn missing(home: &Home) -> Vec<String> {
-    let path = |message: &str| message.split(" to ").nth(1)?.split(", which").next().map(str::to_owned);
-    home.found("check", "missing-file").iter().filter_map(|finding| path(text(&finding["message"]))).collect()
+    let path = |message: &str| {
+        message
+            .split(" to ")
+            .nth(1)?
+            .split(", which")
+            .next()
+            .map(str::to_owned)
+    };
+    home.found("check", "missing-file")
+        .iter()
+        .filter_map(|finding| path(text(&finding["message"])))
+        .collect()
 }
 
 #[test]
@@ -14,7 +24,15 @@ fn links_rooted_paths_and_paths_to_read_must_be_there() {
                 See `references/e.md`.\nRead `reference/f.md`.\n\n```bash\nsh \"${CLAUDE_SKILL_DIR}/g.sh\"\n```";
     assert_eq!(
         missing(Home::new().body(body)),
-        ["./a.md", "assets/b.png", "c.md", "scripts/d.py", "references/e.md", "reference/f.md", "g.sh"]
+        [
+            "./a.md",
+            "assets/b.png",
+            "c.md",
+            "scripts/d.py",
+            "references/e.md",
+            "reference/f.md",
+            "g.sh"
+        ]
     );
 }
 
@@ -36,7 +54,8 @@ fn placeholders_sites_and_the_projects_own_files_are_not_looked_for() {
 #[test]
 fn an_escaped_link_finds_its_file() {
     let home = Home::new();
-    home.body("[a](th%C3%A9%20vert.md) [b](100%.md)").write("~/skills/tea/thé vert.md", "");
+    home.body("[a](th%C3%A9%20vert.md) [b](100%.md)")
+        .write("~/skills/tea/thé vert.md", "");
     assert_eq!(missing(&home), ["100%.md"]);
 }
 
@@ -44,19 +63,29 @@ fn an_escaped_link_finds_its_file() {
 fn a_path_that_is_only_named_is_missed_when_most_beside_it_are_there() {
     let home = Home::new();
     home.body("- `references/green.md`\n- `references/black.md`\n- `references/white.md`");
-    assert_eq!(missing(home.write("~/skills/tea/references/green.md", "")), [""; 0]);
-    assert_eq!(missing(home.write("~/skills/tea/references/black.md", "")), ["references/white.md"]);
+    assert_eq!(
+        missing(home.write("~/skills/tea/references/green.md", "")),
+        [""; 0]
+    );
+    assert_eq!(
+        missing(home.write("~/skills/tea/references/black.md", "")),
+        ["references/white.md"]
+    );
 }
 
 #[test]
 fn a_path_may_start_at_the_top_of_the_project_or_the_plugin() {
     let home = Home::new();
     let plugin = "~/plugins/cache/market/kit/1.0.0";
-    home.project_skill("pot").append("app/.claude/skills/pot/SKILL.md", "[a](docs/a.md)\n").write("app/docs/a.md", "");
-    home.plugin("kit", &["cup"]).write(&format!("{plugin}/b.md"), "").append(
-        &format!("{plugin}/skills/cup/SKILL.md"),
-        "[b](${CLAUDE_PLUGIN_ROOT}/b.md) [c](${CLAUDE_PLUGIN_ROOT}/c.md)\n",
-    );
+    home.project_skill("pot")
+        .append("app/.claude/skills/pot/SKILL.md", "[a](docs/a.md)\n")
+        .write("app/docs/a.md", "");
+    home.plugin("kit", &["cup"])
+        .write(&format!("{plugin}/b.md"), "")
+        .append(
+            &format!("{plugin}/skills/cup/SKILL.md"),
+            "[b](${CLAUDE_PLUGIN_ROOT}/b.md) [c](${CLAUDE_PLUGIN_ROOT}/c.md)\n",
+        );
     assert_eq!(missing(&home), ["${CLAUDE_PLUGIN_ROOT}/c.md"]);
 }
 

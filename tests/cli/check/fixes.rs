@@ -6,8 +6,12 @@ use serde_json::{Value, json};
 
 fn fixable() -> Home {
     let home = Home::new();
-    home.plugin("kit", &["pour"]).link("~/skills/gone", "nowhere");
-    home.write("~/skills/tea/skill.md", "---\ndescription: Brews tea.\n---\n");
+    home.plugin("kit", &["pour"])
+        .link("~/skills/gone", "nowhere");
+    home.write(
+        "~/skills/tea/skill.md",
+        "---\ndescription: Brews tea.\n---\n",
+    );
     home.edit_json("~/settings.json", |settings| {
         settings["skillOverrides"] = json!({ "kit:pour": "off", "pour": "off", "stranger": "off" })
     });
@@ -30,38 +34,61 @@ fn an_override_that_may_belong_to_another_machine_is_never_fixed() {
     let home = fixable();
     home.ok("check --fix --yes");
     let settings: Value = serde_json::from_str(&home.read("~/settings.json")).unwrap();
-    assert_eq!(settings["skillOverrides"], json!({ "pour": "off", "stranger": "off" }));
-    says(&home.ok("check --fix --yes"), &["Nothing to change.", "stranger has no effect"]);
+    assert_eq!(
+        settings["skillOverrides"],
+        json!({ "pour": "off", "stranger": "off" })
+    );
+    says(
+        &home.ok("check --fix --yes"),
+        &["Nothing to change.", "stranger has no effect"],
+    );
 }
 
 #[test]
 fn a_dry_run_shows_the_fixes_and_makes_none() {
     let home = fixable();
     let before = home.tree();
-    says(&home.run("check --fix --dry-run").out, &["Would fix 3 problems"]);
+    says(
+        &home.run("check --fix --dry-run").out,
+        &["Would fix 3 problems"],
+    );
     assert_eq!(home.tree(), before);
 }
 
 #[test]
 fn a_silenced_rule_is_not_fixed() {
     let home = fixable();
-    home.check_config("[check]\nignore = [\"dangling-link\"]\n").ok("check --fix --yes");
+    home.check_config("[check]\nignore = [\"dangling-link\"]\n")
+        .ok("check --fix --yes");
     assert!(home.has("~/skills/gone") && home.has("~/skills/tea/SKILL.md"));
 }
 
 #[test]
 fn the_files_of_a_plugin_or_an_administrator_are_not_fixed() {
     let home = Home::new();
-    home.plugin("kit", &["pour"]).write("~/plugins/cache/market/kit/1.0.0/skills/tea/skill.md", "Tea.");
-    home.write("managed/managed-settings.json", r#"{"skillOverrides": {"kit:pour": "off"}}"#);
+    home.plugin("kit", &["pour"]).write(
+        "~/plugins/cache/market/kit/1.0.0/skills/tea/skill.md",
+        "Tea.",
+    );
+    home.write(
+        "managed/managed-settings.json",
+        r#"{"skillOverrides": {"kit:pour": "off"}}"#,
+    );
     let before = home.tree();
-    says(&home.run("check --fix --yes").out, &["Nothing to change.", "wrong-case", "useless-override"]);
+    says(
+        &home.run("check --fix --yes").out,
+        &["Nothing to change.", "wrong-case", "useless-override"],
+    );
     assert_eq!(home.tree(), before);
 }
 
 #[test]
 fn a_packs_misnamed_file_is_fixed_in_place() {
     let home = Home::new();
-    home.write("app/pack/tea/skill.md", "---\ndescription: Brews tea.\n---\n").ok("check pack --fix --yes");
+    home.write(
+        "app/pack/tea/skill.md",
+        "---\ndescription: Brews tea.\n---\n",
+    )
+    .ok("check pack --fix --yes");
     assert!(home.has("app/pack/tea/SKILL.md"));
 }

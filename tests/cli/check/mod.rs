@@ -23,14 +23,29 @@ mod routes;
 mod shelf_rules;
 mod skill_rules;
 
-fn prove(rule: &str, level: &str, line: &str, fires: fn(&Home) -> &Home, look_alike: fn(&Home) -> &Home) {
+fn prove(
+    rule: &str,
+    level: &str,
+    line: &str,
+    fires: fn(&Home) -> &Home,
+    look_alike: fn(&Home) -> &Home,
+) {
     let found = fires(&Home::new()).found(line, rule);
     assert!(!found.is_empty(), "{rule} does not fire");
     for finding in found {
         assert_eq!(finding["level"], level, "{finding:#}");
-        assert!(["path", "message", "hint"].iter().all(|key| !text(&finding[key]).is_empty()), "{finding:#}");
+        assert!(
+            ["path", "message", "hint"]
+                .iter()
+                .all(|key| !text(&finding[key]).is_empty()),
+            "{finding:#}"
+        );
     }
-    assert_eq!(look_alike(&Home::new()).found(line, rule), [] as [Value; 0], "{rule} fires on its look-alike");
+    assert_eq!(
+        look_alike(&Home::new()).found(line, rule),
+        [] as [Value; 0],
+        "{rule} fires on its look-alike"
+    );
 }
 
 fn text(value: &Value) -> &str {
@@ -45,7 +60,10 @@ impl Home {
 
     #[track_caller]
     fn found(&self, line: &str, rule: &str) -> Vec<Value> {
-        self.findings(line).into_iter().filter(|finding| finding["rule"] == rule).collect()
+        self.findings(line)
+            .into_iter()
+            .filter(|finding| finding["rule"] == rule)
+            .collect()
     }
 
     /// The one finding of `rule` on the shelf.
@@ -63,7 +81,10 @@ impl Home {
 
     /// `tea`, with this body from line 4.
     fn body(&self, body: &str) -> &Home {
-        self.write("~/skills/tea/SKILL.md", format!("---\ndescription: Brews tea.\n---\n{body}\n"))
+        self.write(
+            "~/skills/tea/SKILL.md",
+            format!("---\ndescription: Brews tea.\n---\n{body}\n"),
+        )
     }
 
     fn check_config(&self, toml: &str) -> &Home {
@@ -73,27 +94,42 @@ impl Home {
     /// A project lock with one entry.
     fn locks(&self, name: &str, hash: &str) -> &Home {
         let entry = serde_json::json!({ "source": "example/pack", "sourceType": "github", "computedHash": hash });
-        self.write("app/skills-lock.json", serde_json::json!({ "version": 1, "skills": { name: entry } }).to_string())
+        self.write(
+            "app/skills-lock.json",
+            serde_json::json!({ "version": 1, "skills": { name: entry } }).to_string(),
+        )
     }
 
     /// The project's skill `demo` with these line ends, and a lock that was made from it with LF.
     fn locked_demo(&self, end: &str) -> &Home {
         let files = [
-            ("SKILL.md", "---\nname: demo\ndescription: Demo skill.\n---\nHello\n"),
+            (
+                "SKILL.md",
+                "---\nname: demo\ndescription: Demo skill.\n---\nHello\n",
+            ),
             ("references/a.md", "ref\n"),
             ("scripts/run.sh", "echo hi\n"),
         ];
         for (path, text) in files {
-            self.write(&format!("app/.claude/skills/demo/{path}"), text.replace('\n', end));
+            self.write(
+                &format!("app/.claude/skills/demo/{path}"),
+                text.replace('\n', end),
+            );
         }
-        self.locks("demo", "c27320837fb38dcd2f82f6fdfd42f46a3c0b86f33a92020c4a146115a34a8887")
+        self.locks(
+            "demo",
+            "c27320837fb38dcd2f82f6fdfd42f46a3c0b86f33a92020c4a146115a34a8887",
+        )
     }
 }
 
 #[test]
 fn every_rule_has_a_test_that_fires_and_a_look_alike() {
     let table = Home::new().ok("check --rules");
-    let mut listed: Vec<&str> = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    let mut listed: Vec<&str> = table
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
+        .collect();
     let mut tested = [skill_rules::RULES, shelf_rules::RULES].concat();
     listed.sort_unstable();
     tested.sort_unstable();
@@ -103,5 +139,8 @@ fn every_rule_has_a_test_that_fires_and_a_look_alike() {
 #[test]
 fn the_docs_hold_the_table_of_rules() {
     let table = Home::new().ok("check --rules");
-    assert!(include_str!("../../../docs/rules.md").ends_with(&table), "end docs/rules.md with `check --rules`");
+    assert!(
+        include_str!("../../../docs/rules.md").ends_with(&table),
+        "end docs/rules.md with `check --rules`"
+    );
 }

@@ -12,13 +12,20 @@ use crate::run::says;
 use serde_json::Value;
 
 fn entries(home: &Home, flags: &str) -> Vec<Value> {
-    home.json(&format!("listing {flags}"))["entries"].as_array().unwrap().clone()
+    home.json(&format!("listing {flags}"))["entries"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 /// One field of each entry that is not bundled.
 fn own(home: &Home, flags: &str, field: &str) -> Vec<String> {
-    let entries = entries(home, flags).into_iter().filter(|entry| entry["scope"] != "bundled");
-    entries.map(|entry| entry[field].as_str().unwrap().to_owned()).collect()
+    let entries = entries(home, flags)
+        .into_iter()
+        .filter(|entry| entry["scope"] != "bundled");
+    entries
+        .map(|entry| entry[field].as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn names(home: &Home, flags: &str) -> Vec<String> {

@@ -19,8 +19,18 @@ fn each_state_has_its_status_cost_and_callers() {
         ("user-invocable-only", "manual", 0, true, false),
         ("off", "off", 0, false, false),
     ] {
-        let shown = Home::new().skill("deploy").write("~/settings.json", set(state)).json("show deploy");
-        let fields = ["state", "status", "listing_width", "user_can_call", "model_can_call"].map(|field| &shown[field]);
+        let shown = Home::new()
+            .skill("deploy")
+            .write("~/settings.json", set(state))
+            .json("show deploy");
+        let fields = [
+            "state",
+            "status",
+            "listing_width",
+            "user_can_call",
+            "model_can_call",
+        ]
+        .map(|field| &shown[field]);
         assert_eq!(json!(fields), json!([state, status, width, user, model]));
     }
 }
@@ -40,7 +50,10 @@ fn each_layer_beats_those_below_it() {
     ];
     for (file, state) in files.into_iter().zip(["off", "on"].into_iter().cycle()) {
         let shown = home.write(file, set(state)).json("show deploy -C web");
-        assert_eq!((&shown["state"], &shown["state_file"]), (&json!(state), &json!(home.at(file))));
+        assert_eq!(
+            (&shown["state"], &shown["state_file"]),
+            (&json!(state), &json!(home.at(file)))
+        );
     }
 }
 
@@ -58,13 +71,18 @@ fn files_that_claude_code_does_not_read_set_nothing() {
     ] {
         home.write(file, set("off"));
     }
-    assert_eq!(names(&home, &format!("-C web/ui --add-dir {}", home.at("extra"))), ["deploy"]);
+    assert_eq!(
+        names(&home, &format!("-C web/ui --add-dir {}", home.at("extra"))),
+        ["deploy"]
+    );
 }
 
 #[test]
 fn a_worktree_reads_the_main_checkouts_local_settings() {
     let home = Home::new();
-    home.skill("deploy").commit("main").git("main", &["worktree", "add", "--quiet", "../tree"]);
+    home.skill("deploy")
+        .commit("main")
+        .git("main", &["worktree", "add", "--quiet", "../tree"]);
     home.write("main/.claude/settings.local.json", set("off"));
     assert!(names(&home, "-C ../tree").is_empty());
 }
@@ -73,19 +91,30 @@ fn a_worktree_reads_the_main_checkouts_local_settings() {
 fn one_flaw_voids_the_whole_file_with_a_warning() {
     for (rest, cause) in [
         (r#""model": 5}"#, "model at line 2 must be a string"),
-        (r#""permissions": {"defaultMode": "x"}}"#, "permissions.defaultMode"),
+        (
+            r#""permissions": {"defaultMode": "x"}}"#,
+            "permissions.defaultMode",
+        ),
         (r#""skillListingBudgetFraction": 5}"#, "at most 1"),
-        (r#""skillOverrides": {"deploy": "off", "x": "OFF"}}"#, "skillOverrides.x"),
+        (
+            r#""skillOverrides": {"deploy": "off", "x": "OFF"}}"#,
+            "skillOverrides.x",
+        ),
         ("}", "trailing comma at line 2"),
         ("// note\n\"a\": 1}", "a comment at line 2"),
     ] {
         let home = Home::new();
-        home.skill("deploy")
-            .write("~/settings.json", format!("{{\"skillOverrides\": {{\"deploy\": \"off\"}},\n{rest}"));
+        home.skill("deploy").write(
+            "~/settings.json",
+            format!("{{\"skillOverrides\": {{\"deploy\": \"off\"}},\n{rest}"),
+        );
         let run = home.run("listing");
         assert_eq!(run.code, 0);
         says(&run.out, &["- deploy: "]);
-        says(&run.err, &["~/.claude/settings.json", cause, "ignores the whole file"]);
+        says(
+            &run.err,
+            &["~/.claude/settings.json", cause, "ignores the whole file"],
+        );
     }
 }
 
@@ -97,44 +126,83 @@ fn a_byte_order_mark_unknown_keys_and_duplicates_void_nothing() {
         marked.into_bytes(),
         br#"{"novel": 1, "skillOverrides": {"deploy": "on", "deploy": "off"}}"#.to_vec(),
     ] {
-        stands(Home::new().skill("deploy").write("~/settings.json", bytes), "user/deploy", "off", "settings.json");
+        stands(
+            Home::new().skill("deploy").write("~/settings.json", bytes),
+            "user/deploy",
+            "off",
+            "settings.json",
+        );
     }
 }
 
 #[test]
 fn a_managed_file_loses_only_the_field_at_fault() {
     let home = Home::new();
-    home.skill("deploy").write(POLICY, r#"{"model": 5, "skillOverrides": {"deploy": "off"}}"#);
+    home.skill("deploy").write(
+        POLICY,
+        r#"{"model": 5, "skillOverrides": {"deploy": "off"}}"#,
+    );
     stands(&home, "user/deploy", "off", "managed-settings.json");
-    says(&home.write(POLICY, "{").run("list").err, &["will not start"]);
+    says(
+        &home.write(POLICY, "{").run("list").err,
+        &["will not start"],
+    );
 }
 
 #[test]
 fn only_policy_can_restrict_skills_to_plugins_and_managed_ones() {
-    let (home, strict) = (Home::new(), json!({ "strictPluginOnlyCustomization": ["skills"] }));
-    home.settings(strict.clone()).skill("mine").plugin("kit", &["pdf"]).skill_at("managed/.claude/skills/policy", "");
+    let (home, strict) = (
+        Home::new(),
+        json!({ "strictPluginOnlyCustomization": ["skills"] }),
+    );
+    home.settings(strict.clone())
+        .skill("mine")
+        .plugin("kit", &["pdf"])
+        .skill_at("managed/.claude/skills/policy", "");
     home.write("managed/.claude/commands/order.md", "Orders.");
     assert_eq!(names(&home, ""), ["policy", "mine", "order", "kit:pdf"]);
     home.write(POLICY, strict.to_string());
     assert_eq!(names(&home, ""), ["policy", "kit:pdf"]);
     stands(&home, "user/mine", "off", "strictPluginOnlyCustomization");
-    assert_eq!(names(&home.var("CLAUDE_CODE_DISABLE_POLICY_SKILLS", "1"), ""), ["kit:pdf"]);
+    assert_eq!(
+        names(&home.var("CLAUDE_CODE_DISABLE_POLICY_SKILLS", "1"), ""),
+        ["kit:pdf"]
+    );
 }
 
 #[test]
 fn a_bundled_skills_alias_is_a_key_only_in_managed_settings() {
-    let (home, off) = (Home::new(), json!({ "skillOverrides": { "review": "off" } }));
-    stands(home.settings(off.clone()), "bundled/code-review", "listed", "");
-    stands(home.write(POLICY, off.to_string()), "bundled/code-review", "off", "managed-settings.json");
+    let (home, off) = (
+        Home::new(),
+        json!({ "skillOverrides": { "review": "off" } }),
+    );
+    stands(
+        home.settings(off.clone()),
+        "bundled/code-review",
+        "listed",
+        "",
+    );
+    stands(
+        home.write(POLICY, off.to_string()),
+        "bundled/code-review",
+        "off",
+        "managed-settings.json",
+    );
 }
 
 #[test]
 fn denying_the_tool_removes_the_listing_unless_policy_cancels_the_rule() {
     for rule in ["Skill", "Skill(*)"] {
         let home = Home::new();
-        home.skill("deploy").settings(json!({ "permissions": { "deny": [rule] } }));
+        home.skill("deploy")
+            .settings(json!({ "permissions": { "deny": [rule] } }));
         assert!(entries(&home, "").is_empty());
-        stands(&home, "user/deploy", "manual", "denied in ~/.claude/settings.json");
+        stands(
+            &home,
+            "user/deploy",
+            "manual",
+            "denied in ~/.claude/settings.json",
+        );
         home.write(POLICY, r#"{"allowManagedPermissionRulesOnly": true}"#);
         assert_eq!(names(&home, ""), ["deploy"]);
     }
@@ -143,7 +211,9 @@ fn denying_the_tool_removes_the_listing_unless_policy_cancels_the_rule() {
 #[test]
 fn a_named_deny_rule_stops_only_the_model_and_leaves_the_entry() {
     let home = Home::new();
-    home.skill_at("~/skills/deploy", "name: ship").write("~/commands/git/push.md", "Pushes.").plugin("kit", &["pdf"]);
+    home.skill_at("~/skills/deploy", "name: ship")
+        .write("~/commands/git/push.md", "Pushes.")
+        .plugin("kit", &["pdf"]);
     for (pattern, skill, blocked) in [
         ("deploy", "deploy", true),
         ("/deploy", "deploy", true),
@@ -156,11 +226,17 @@ fn a_named_deny_rule_stops_only_the_model_and_leaves_the_entry() {
         ("pdf", "kit:pdf", false),
     ] {
         let rule = format!("Skill({pattern})");
-        home.edit_json("~/settings.json", |settings| settings["permissions"] = json!({ "deny": [rule] }));
+        home.edit_json("~/settings.json", |settings| {
+            settings["permissions"] = json!({ "deny": [rule] })
+        });
         let shown = home.json(&format!("show {skill}"));
         let fields = ["status", "user_can_call", "model_can_call"].map(|field| &shown[field]);
         assert_eq!(json!(fields), json!(["listed", true, !blocked]), "{rule}");
-        assert_eq!(shown["facts"].to_string().contains(&rule), blocked, "{rule}");
+        assert_eq!(
+            shown["facts"].to_string().contains(&rule),
+            blocked,
+            "{rule}"
+        );
     }
 }
 
@@ -175,8 +251,12 @@ fn a_skill_that_the_user_cannot_call_is_still_listed() {
 #[test]
 fn show_says_when_policy_has_switched_shell_lines_off() {
     let home = Home::new();
-    home.write("~/skills/mine/SKILL.md", "Now: !`date`").write("managed/.claude/skills/ours/SKILL.md", "Now: !`date`");
+    home.write("~/skills/mine/SKILL.md", "Now: !`date`")
+        .write("managed/.claude/skills/ours/SKILL.md", "Now: !`date`");
     home.write(POLICY, r#"{"disableSkillShellExecution": true}"#);
-    says(&home.ok("show mine"), &["`date` (switched off by disableSkillShellExecution"]);
+    says(
+        &home.ok("show mine"),
+        &["`date` (switched off by disableSkillShellExecution"],
+    );
     assert!(!home.ok("show ours").contains("switched off"));
 }

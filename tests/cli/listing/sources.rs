@@ -8,51 +8,79 @@ use serde_json::json;
 #[test]
 fn skills_are_listed_root_by_root_and_then_all_commands_in_one_order() {
     let home = Home::new();
-    home.skill("s2").skill("s10").skill("Zed").project_skill("near").plugin("kit", &["pdf"]);
-    home.skill_at("managed/.claude/skills/policy", "").skill_at("extra/.claude/skills/added", "");
-    home.write("~/commands/git/push.md", "Pushes.").write("app/.claude/commands/build.md", "Builds.");
+    home.skill("s2")
+        .skill("s10")
+        .skill("Zed")
+        .project_skill("near")
+        .plugin("kit", &["pdf"]);
+    home.skill_at("managed/.claude/skills/policy", "")
+        .skill_at("extra/.claude/skills/added", "");
+    home.write("~/commands/git/push.md", "Pushes.")
+        .write("app/.claude/commands/build.md", "Builds.");
     assert_eq!(
         names(&home, "--add-dir ../extra"),
-        ["policy", "s10", "s2", "Zed", "near", "added", "build", "git:push", "kit:pdf"]
+        [
+            "policy", "s10", "s2", "Zed", "near", "added", "build", "git:push", "kit:pdf"
+        ]
     );
 }
 
 #[test]
 fn a_skill_is_a_folder_one_level_down_whatever_its_name_suggests() {
     let home = Home::new();
-    for folder in
-        ["skills/.trash", "skills/x.disabled", "skills/node_modules", "skills/group/deep", "skills.disabled/a"]
-    {
+    for folder in [
+        "skills/.trash",
+        "skills/x.disabled",
+        "skills/node_modules",
+        "skills/group/deep",
+        "skills.disabled/a",
+    ] {
         home.skill_at(&format!("~/{folder}"), "");
     }
-    home.write("~/skills/loose.md", "Loose.").skill_at("app/.agents/skills/other", "");
+    home.write("~/skills/loose.md", "Loose.")
+        .skill_at("app/.agents/skills/other", "");
     assert_eq!(names(&home, ""), [".trash", "node_modules", "x.disabled"]);
 }
 
 #[test]
 fn a_command_folder_with_a_skill_file_is_one_command() {
     let home = Home::new();
-    for file in ["pack/SKILL.md", "pack/notes.md", "pack/sub/more.md", "node_modules/x.md", "upper.MD"] {
+    for file in [
+        "pack/SKILL.md",
+        "pack/notes.md",
+        "pack/sub/more.md",
+        "node_modules/x.md",
+        "upper.MD",
+    ] {
         home.write(&format!("~/commands/{file}"), "");
     }
-    assert_eq!(lines(&home, ""), ["- pack: Custom command", "- pack:sub:more: Custom command"]);
+    assert_eq!(
+        lines(&home, ""),
+        ["- pack: Custom command", "- pack:sub:more: Custom command"]
+    );
 }
 
 #[test]
 fn commands_ignore_name_and_paths() {
     let home = Home::new();
-    home.write("~/commands/lint.md", "---\nname: other\npaths: src/**\n---\nLints.");
+    home.write(
+        "~/commands/lint.md",
+        "---\nname: other\npaths: src/**\n---\nLints.",
+    );
     assert_eq!(lines(&home, ""), ["- lint: Lints."]);
 }
 
 #[test]
 fn the_walk_upward_stops_at_the_repository_or_before_home() {
     let home = Home::new();
-    home.project_skill("root").skill_at("app/web/.claude/skills/web", "").skill_at(".claude/skills/above", "");
+    home.project_skill("root")
+        .skill_at("app/web/.claude/skills/web", "")
+        .skill_at(".claude/skills/above", "");
     assert_eq!(names(&home, "-C web"), ["web", "root"]);
     home.write("app/web/.git", "junk");
     assert_eq!(names(&home, "-C web"), ["web"]);
-    home.skill_at("home/code/.claude/skills/parent", "").folder("home/code/plain");
+    home.skill_at("home/code/.claude/skills/parent", "")
+        .folder("home/code/plain");
     assert_eq!(names(&home, "-C ../home/code/plain"), ["parent"]);
     assert!(names(&home, "-C ../home").is_empty());
 }
@@ -60,8 +88,10 @@ fn the_walk_upward_stops_at_the_repository_or_before_home() {
 #[test]
 fn a_worktree_borrows_each_kind_of_folder_that_it_lacks() {
     let home = Home::new();
-    home.commit("main").git("main", &["worktree", "add", "--quiet", "../tree"]);
-    home.skill_at("main/.claude/skills/deploy", "").write("main/.claude/commands/lint.md", "Lints.");
+    home.commit("main")
+        .git("main", &["worktree", "add", "--quiet", "../tree"]);
+    home.skill_at("main/.claude/skills/deploy", "")
+        .write("main/.claude/commands/lint.md", "Lints.");
     assert_eq!(names(&home, "-C ../tree"), ["deploy", "lint"]);
     home.folder("tree/.claude/skills");
     assert_eq!(names(&home, "-C ../tree"), ["lint"]);
@@ -72,13 +102,18 @@ fn claude_config_dir_replaces_the_personal_folder() {
     let home = Home::new();
     home.skill("usual").skill_at("profile/skills/other", "");
     let profile = home.at("profile");
-    assert_eq!(names(&home.var("CLAUDE_CONFIG_DIR", &profile), ""), ["other"]);
+    assert_eq!(
+        names(&home.var("CLAUDE_CONFIG_DIR", &profile), ""),
+        ["other"]
+    );
 }
 
 #[test]
 fn a_link_gives_its_own_name_and_one_file_loads_once_even_if_the_first_is_off() {
     let home = Home::new();
-    home.skill("m").link("~/skills/a", home.path("~/skills/m")).link("~/skills/loop", "loop");
+    home.skill("m")
+        .link("~/skills/a", home.path("~/skills/m"))
+        .link("~/skills/loop", "loop");
     assert_eq!(lines(&home, ""), ["- a: Does m."]);
     assert_eq!(home.row("user/a")["path"], home.at("~/skills/a/SKILL.md"));
     stands(&home, "user/m", "shadowed", "same file as user/a");
@@ -89,9 +124,15 @@ fn a_link_gives_its_own_name_and_one_file_loads_once_even_if_the_first_is_off() 
 #[test]
 fn a_skill_that_does_not_load_says_why_and_stops_nothing() {
     let home = Home::new();
-    home.skill("sound").skill("synced").skill("a<b").skill("two  spaces").project_skill("claude-api");
-    home.skill_at("~/skills/posing", "name: anthropic-skills:pdf").link("~/skills/dangling", "nowhere");
-    home.write("~/skills/huge/SKILL.md", "x".repeat(1_000_001)).write("~/skills/lower/skill.md", "Text.");
+    home.skill("sound")
+        .skill("synced")
+        .skill("a<b")
+        .skill("two  spaces")
+        .project_skill("claude-api");
+    home.skill_at("~/skills/posing", "name: anthropic-skills:pdf")
+        .link("~/skills/dangling", "nowhere");
+    home.write("~/skills/huge/SKILL.md", "x".repeat(1_000_001))
+        .write("~/skills/lower/skill.md", "Text.");
     for (id, reason) in [
         ("user/synced", "reserved"),
         ("user/posing", "reserved"),
@@ -103,7 +144,10 @@ fn a_skill_that_does_not_load_says_why_and_stops_nothing() {
     ] {
         stands(&home, id, "broken", reason);
     }
-    assert_eq!(names(&home, "").contains(&"lower".to_owned()), home.has("~/skills/lower/SKILL.md"));
+    assert_eq!(
+        names(&home, "").contains(&"lower".to_owned()),
+        home.has("~/skills/lower/SKILL.md")
+    );
     let run = home.run("listing");
     assert_eq!(run.code, 0);
     says(&run.out, &["- sound: Does sound."]);
@@ -113,8 +157,13 @@ fn a_skill_that_does_not_load_says_why_and_stops_nothing() {
 #[test]
 fn nested_roots_are_dormant_and_qualified_on_a_clash() {
     let home = Home::new();
-    home.project_skill("deploy").write("app/.gitignore", "build/\n");
-    for skill in ["web/.claude/skills/deploy", "web/.claude/skills/style", "build/.claude/skills/ignored"] {
+    home.project_skill("deploy")
+        .write("app/.gitignore", "build/\n");
+    for skill in [
+        "web/.claude/skills/deploy",
+        "web/.claude/skills/style",
+        "build/.claude/skills/ignored",
+    ] {
         home.skill_at(&format!("app/{skill}"), "");
     }
     stands(&home, "project/style", "dormant", "under web/");
@@ -133,8 +182,16 @@ fn nested_roots_are_not_searched_for_outside_a_repository() {
 #[test]
 fn synced_skills_are_shown_as_unverified_and_cost_nothing() {
     let home = Home::new();
-    home.skill_at("~/skills/synced/org_account/slides", "description: Makes slides.");
-    stands(&home, "synced/anthropic-skills:slides", "dormant", "unverified");
+    home.skill_at(
+        "~/skills/synced/org_account/slides",
+        "description: Makes slides.",
+    );
+    stands(
+        &home,
+        "synced/anthropic-skills:slides",
+        "dormant",
+        "unverified",
+    );
     assert!(names(&home, "").is_empty());
 }
 
@@ -142,8 +199,15 @@ fn synced_skills_are_shown_as_unverified_and_cost_nothing() {
 fn bundled_skills_are_rows_with_a_width_and_no_text() {
     let home = Home::new();
     assert_eq!(home.json("listing")["width"], 6448);
-    assert!(entries(&home, "").iter().all(|entry| entry["scope"] == "bundled" && entry["text"].is_null()));
-    says(&home.ok("listing"), &["- simplify: [Claude Code's own text, 188 chars in all]"]);
+    assert!(
+        entries(&home, "")
+            .iter()
+            .all(|entry| entry["scope"] == "bundled" && entry["text"].is_null())
+    );
+    says(
+        &home.ok("listing"),
+        &["- simplify: [Claude Code's own text, 188 chars in all]"],
+    );
     assert!(home.row("bundled/simplify")["path"].is_null());
     stands(&home, "bundled/debug", "manual", "does not offer it");
 }
@@ -151,12 +215,31 @@ fn bundled_skills_are_rows_with_a_width_and_no_text() {
 #[test]
 fn bundled_skills_answer_to_overrides_settings_and_variables() {
     for (settings, width) in [
-        (json!({ "skillOverrides": { "simplify": "off" } }), 6448 - 189),
-        (json!({ "skillOverrides": { "simplify": "name-only" } }), 6448 - 188 + "- simplify".len()),
-        (json!({ "env": { "CLAUDE_CODE_DISABLE_CRON": "1" } }), 6448 - 345),
-        (json!({ "disableBundledSkills": true, "skillOverrides": { "simplify": "on" } }), 275),
-        (json!({ "disableBundledSkills": true, "enabledPlugins": { "cc-plugin-plugin-authoring@builtin": false } }), 0),
+        (
+            json!({ "skillOverrides": { "simplify": "off" } }),
+            6448 - 189,
+        ),
+        (
+            json!({ "skillOverrides": { "simplify": "name-only" } }),
+            6448 - 188 + "- simplify".len(),
+        ),
+        (
+            json!({ "env": { "CLAUDE_CODE_DISABLE_CRON": "1" } }),
+            6448 - 345,
+        ),
+        (
+            json!({ "disableBundledSkills": true, "skillOverrides": { "simplify": "on" } }),
+            275,
+        ),
+        (
+            json!({ "disableBundledSkills": true, "enabledPlugins": { "cc-plugin-plugin-authoring@builtin": false } }),
+            0,
+        ),
     ] {
-        assert_eq!(Home::new().settings(settings.clone()).json("listing")["width"], width, "{settings}");
+        assert_eq!(
+            Home::new().settings(settings.clone()).json("listing")["width"],
+            width,
+            "{settings}"
+        );
     }
 }

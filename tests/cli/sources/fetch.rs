@@ -24,21 +24,41 @@ fn pid_in(home: &Home, file: &str) -> Pid {
 
 #[test]
 fn a_git_that_hangs_is_ended_at_the_time_limit() {
-    for script in ["exec sleep 600", "exec sleep 600 2>&-", "while :; do echo busy >&2; sleep 0.01; done"] {
+    for script in [
+        "exec sleep 600",
+        "exec sleep 600 2>&-",
+        "while :; do echo busy >&2; sleep 0.01; done",
+    ] {
         let home = with_git(script);
         home.own_config("timeout_seconds = 1");
-        says(&home.refused("install acme/pack --yes"), &["limit of 1 second", "timeout_seconds"]);
+        says(
+            &home.refused("install acme/pack --yes"),
+            &["limit of 1 second", "timeout_seconds"],
+        );
     }
 }
 
 #[test]
 fn ctrl_c_ends_git_too() {
     let home = with_git("echo $$ >\"$ROOT/pid\"; echo >\"$ROOT/started\"; exec sleep 600");
-    assert!(std::process::Command::new("mkfifo").arg(home.path("started")).status().unwrap().success());
-    let child = home.command("install acme/pack --yes").stderr(Stdio::piped()).spawn().unwrap();
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(home.path("started"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let child = home
+        .command("install acme/pack --yes")
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     home.read("started");
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    says(&String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap(), &["cancelled"]);
+    says(
+        &String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap(),
+        &["cancelled"],
+    );
     assert!(test_kill_process(pid_in(&home, "pid")).is_err());
     assert!(!home.has("~/skills"));
 }
@@ -56,15 +76,24 @@ fn git_may_not_prompt_and_its_reason_is_passed_on_without_credentials() {
     let home = with_git(
         "printf 'fatal: prompt=%s ssh=%s for s3cret\\nmore\\n' $GIT_TERMINAL_PROMPT $SSH_ASKPASS_REQUIRE >&2; exit 1",
     );
-    says(&home.refused("install https://me:s3cret@code.example/p.git --yes"), &["prompt=0 ssh=force for …"]);
+    says(
+        &home.refused("install https://me:s3cret@code.example/p.git --yes"),
+        &["prompt=0 ssh=force for …"],
+    );
 }
 
 #[test]
 fn no_hook_runs_in_a_fetch() {
     let home = with_pack();
-    home.write("hooks/post-checkout", format!("#!/bin/sh\ntouch {}\n", home.at("ran")))
-        .chmod("hooks/post-checkout", 0o755);
-    home.git("home", &["config", "--global", "core.hooksPath", &home.at("hooks")]);
+    home.write(
+        "hooks/post-checkout",
+        format!("#!/bin/sh\ntouch {}\n", home.at("ran")),
+    )
+    .chmod("hooks/post-checkout", 0o755);
+    home.git(
+        "home",
+        &["config", "--global", "core.hooksPath", &home.at("hooks")],
+    );
     home.ok("install acme/pack --yes");
     assert!(!home.has("ran"));
 }
@@ -72,7 +101,10 @@ fn no_hook_runs_in_a_fetch() {
 #[test]
 fn without_git_a_folder_still_installs() {
     let home = with_pack().var("PATH", "/nowhere");
-    says(&home.refused("install acme/pack --yes"), &["cannot run git"]);
+    says(
+        &home.refused("install acme/pack --yes"),
+        &["cannot run git"],
+    );
     home.ok("install ../pack --yes");
     assert_eq!(home.names_in("~/skills"), ["docx", "pdf"]);
 }

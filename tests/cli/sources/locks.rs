@@ -5,9 +5,15 @@ use serde_json::json;
 #[test]
 fn the_worked_hash_of_the_installer_matches() {
     let home = with_pack();
-    home.write("demo/SKILL.md", "---\nname: demo\ndescription: Demo skill.\n---\nHello\n");
-    home.write("demo/references/a.md", "ref\n").write("demo/scripts/run.sh", "echo hi\n");
-    home.write("demo/node_modules/x/index.js", "").commit("demo").ok("install ../demo --to project --yes");
+    home.write(
+        "demo/SKILL.md",
+        "---\nname: demo\ndescription: Demo skill.\n---\nHello\n",
+    );
+    home.write("demo/references/a.md", "ref\n")
+        .write("demo/scripts/run.sh", "echo hi\n");
+    home.write("demo/node_modules/x/index.js", "")
+        .commit("demo")
+        .ok("install ../demo --to project --yes");
     let hash = "c27320837fb38dcd2f82f6fdfd42f46a3c0b86f33a92020c4a146115a34a8887";
     assert_eq!(home.parsed(LOCK)["skills"]["demo"]["computedHash"], hash);
 }
@@ -15,40 +21,76 @@ fn the_worked_hash_of_the_installer_matches() {
 #[test]
 fn a_new_lock_is_byte_for_byte_what_the_installer_writes() {
     let home = with_pack();
-    let (git, gitlab, path) =
-        ("git@code.example:acme/pack.git", "https://gitlab.com/acme/pack.git", "skills/pdf/SKILL.md");
-    home.stand_in(git).stand_in(gitlab).named_skill("app/vendor", "pdf", "One.");
+    let (git, gitlab, path) = (
+        "git@code.example:acme/pack.git",
+        "https://gitlab.com/acme/pack.git",
+        "skills/pdf/SKILL.md",
+    );
+    home.stand_in(git)
+        .stand_in(gitlab)
+        .named_skill("app/vendor", "pdf", "One.");
     for (source, mut entry) in [
-        ("acme/pack", json!({ "source": "acme/pack", "sourceType": "github", "skillPath": path })),
-        ("acme/pack#main", json!({ "source": "acme/pack", "ref": "main", "sourceType": "github", "skillPath": path })),
-        (git, json!({ "source": git, "sourceUrl": git, "sourceType": "git", "skillPath": path })),
+        (
+            "acme/pack",
+            json!({ "source": "acme/pack", "sourceType": "github", "skillPath": path }),
+        ),
+        (
+            "acme/pack#main",
+            json!({ "source": "acme/pack", "ref": "main", "sourceType": "github", "skillPath": path }),
+        ),
+        (
+            git,
+            json!({ "source": git, "sourceUrl": git, "sourceType": "git", "skillPath": path }),
+        ),
         (
             "gitlab:acme/pack",
             json!({ "source": gitlab, "sourceUrl": gitlab, "sourceType": "gitlab", "skillPath": path }),
         ),
-        ("../pack", json!({ "source": "../pack", "sourceType": "local" })),
-        ("./vendor", json!({ "source": "./vendor", "sourceType": "local" })),
+        (
+            "../pack",
+            json!({ "source": "../pack", "sourceType": "local" }),
+        ),
+        (
+            "./vendor",
+            json!({ "source": "./vendor", "sourceType": "local" }),
+        ),
         (".", json!({ "source": ".", "sourceType": "local" })),
     ] {
         entry["computedHash"] = hash_of("pdf", "One.").into();
-        home.and_back(&format!("install {source} --skill pdf --to project --yes"), |_| {
-            assert_eq!(home.read(LOCK), format!("{:#}\n", json!({ "version": 1, "skills": { "pdf": entry } })));
-        });
+        home.and_back(
+            &format!("install {source} --skill pdf --to project --yes"),
+            |_| {
+                assert_eq!(
+                    home.read(LOCK),
+                    format!(
+                        "{:#}\n",
+                        json!({ "version": 1, "skills": { "pdf": entry } })
+                    )
+                );
+            },
+        );
     }
 }
 
 #[test]
 fn other_entries_and_unknown_fields_stay_and_the_keys_are_sorted() {
     let home = with_pack();
-    let other = json!({ "source": "a/b", "sourceType": "github", "computedHash": "0", "subagents": ["x"] });
+    let other =
+        json!({ "source": "a/b", "sourceType": "github", "computedHash": "0", "subagents": ["x"] });
     let lock = json!({ "version": 1, "skills": { "alpha": other, "zeta": other }, "future": true });
-    home.write(LOCK, format!("{lock:#}\n")).and_back("install acme/pack --to project --yes", |_| {
-        let mut now = home.parsed(LOCK);
-        let skills = now["skills"].as_object_mut().unwrap();
-        assert_eq!(skills.keys().collect::<Vec<_>>(), ["alpha", "docx", "pdf", "zeta"]);
-        skills.retain(|_, entry| *entry == other);
-        assert_eq!(now, lock);
-    });
+    home.write(LOCK, format!("{lock:#}\n")).and_back(
+        "install acme/pack --to project --yes",
+        |_| {
+            let mut now = home.parsed(LOCK);
+            let skills = now["skills"].as_object_mut().unwrap();
+            assert_eq!(
+                skills.keys().collect::<Vec<_>>(),
+                ["alpha", "docx", "pdf", "zeta"]
+            );
+            skills.retain(|_, entry| *entry == other);
+            assert_eq!(now, lock);
+        },
+    );
 }
 
 #[test]
@@ -57,7 +99,9 @@ fn install_with_no_source_restores_what_is_missing_and_leaves_the_lock() {
         let home = with_pack();
         home.ok(&format!("install {source} --to project --yes"));
         let lock = home.delete("app/.claude").read(LOCK);
-        home.and_back("install --skill pdf --yes", |_| assert_eq!(home.names_in("app/.claude/skills"), ["pdf"]));
+        home.and_back("install --skill pdf --yes", |_| {
+            assert_eq!(home.names_in("app/.claude/skills"), ["pdf"])
+        });
         home.folder("app/sub").ok("-C sub install --yes");
         assert_eq!(home.names_in("app/.claude/skills"), ["docx", "pdf"]);
         assert_eq!(home.read(LOCK), lock);
@@ -71,32 +115,58 @@ fn a_restore_from_a_source_that_has_moved_on_says_so_and_keeps_the_lock_true() {
     let home = with_pack();
     home.ok("install acme/pack@pdf --to project --yes");
     home.edit_json(LOCK, |lock| lock["skills"]["pdf"]["note"] = "kept".into());
-    says(&home.delete("app/.claude").publish("pdf", "Two.").ok("install --yes"), &["changed in its source"]);
-    assert_eq!(home.read("app/.claude/skills/pdf/SKILL.md"), text_of("pdf", "Two."));
+    says(
+        &home
+            .delete("app/.claude")
+            .publish("pdf", "Two.")
+            .ok("install --yes"),
+        &["changed in its source"],
+    );
+    assert_eq!(
+        home.read("app/.claude/skills/pdf/SKILL.md"),
+        text_of("pdf", "Two.")
+    );
     let entry = &home.parsed(LOCK)["skills"]["pdf"];
-    assert_eq!([&entry["computedHash"], &entry["note"]], [&hash_of("pdf", "Two."), "kept"]);
+    assert_eq!(
+        [&entry["computedHash"], &entry["note"]],
+        [&hash_of("pdf", "Two."), "kept"]
+    );
 }
 
 #[test]
 fn a_restore_passes_over_what_only_the_installer_can_fetch() {
     let home = with_pack();
     home.ok("install acme/pack@pdf --to project --yes");
-    home.edit_json(LOCK, |lock| lock["skills"]["npm"] = json!({ "source": "x", "sourceType": "node_modules" }));
-    says(&home.delete("app/.claude").run("install --yes").err, &["npm is passed over", "node_modules"]);
+    home.edit_json(LOCK, |lock| {
+        lock["skills"]["npm"] = json!({ "source": "x", "sourceType": "node_modules" })
+    });
+    says(
+        &home.delete("app/.claude").run("install --yes").err,
+        &["npm is passed over", "node_modules"],
+    );
     assert_eq!(home.names_in("app/.claude/skills"), ["pdf"]);
 }
 
 #[test]
 fn a_restore_that_cannot_mean_anything_is_refused() {
     let home = with_pack();
-    says(&home.refused("install --yes"), &["there is no", "skills-lock.json"]);
+    says(
+        &home.refused("install --yes"),
+        &["there is no", "skills-lock.json"],
+    );
     home.write(
         LOCK,
         json!({ "version": 1, "skills": { "pdf": { "source": "acme/pack", "sourceType": "git" } } }).to_string(),
     );
-    says(&home.refused("install --skill nope --yes"), &["no skill named nope"]);
+    says(
+        &home.refused("install --skill nope --yes"),
+        &["no skill named nope"],
+    );
     says(&home.refused("install --to user --yes"), &["Name a source"]);
-    says(&home.refused("install --yes"), &["cannot restore pdf", "sourceUrl"]);
+    says(
+        &home.refused("install --yes"),
+        &["cannot restore pdf", "sourceUrl"],
+    );
 }
 
 #[test]
@@ -110,8 +180,15 @@ fn an_unreadable_lock_is_a_refusal() {
         "{\"version\": 2, \"skills\": {}}",
         "{\"version\": 1, \"skills\": []}",
     ] {
-        for line in ["install ../pack --to project --yes", "install --yes", "update --yes"] {
-            says(&home.write(LOCK, lock).refused(line), &["cannot read", "skills-lock.json"]);
+        for line in [
+            "install ../pack --to project --yes",
+            "install --yes",
+            "update --yes",
+        ] {
+            says(
+                &home.write(LOCK, lock).refused(line),
+                &["cannot read", "skills-lock.json"],
+            );
         }
     }
 }
@@ -121,9 +198,15 @@ fn an_entry_changes_its_source_only_if_no_copy_of_the_installer_depends_on_it() 
     let home = with_pack();
     home.write(
         LOCK,
-        json!({ "version": 1, "skills": { "pdf": { "source": "a/b", "sourceType": "github" } } }).to_string(),
+        json!({ "version": 1, "skills": { "pdf": { "source": "a/b", "sourceType": "github" } } })
+            .to_string(),
     );
-    home.and_back("install acme/pack@pdf --to project --yes", |out| says(out, &["from another source"]));
+    home.and_back("install acme/pack@pdf --to project --yes", |out| {
+        says(out, &["from another source"])
+    });
     home.named_skill("app/.agents/skills", "pdf", "Theirs.");
-    says(&home.refused("install acme/pack@pdf --to project --yes"), &["describes another one"]);
+    says(
+        &home.refused("install acme/pack@pdf --to project --yes"),
+        &["describes another one"],
+    );
 }

@@ -19,7 +19,10 @@ const GLOBAL_LOCK: &str = "home/.agents/.skill-lock.json";
 /// A machine whose folder `pack` is a repository with the skills `docx` and `pdf`, and stands in for `acme/pack`.
 fn with_pack() -> Home {
     let home = Home::new().var("GIT_ALLOW_PROTOCOL", "file");
-    home.own_config("").packed("docx", "One.").publish("pdf", "One.").stand_in("https://github.com/acme/pack.git");
+    home.own_config("")
+        .packed("docx", "One.")
+        .publish("pdf", "One.")
+        .stand_in("https://github.com/acme/pack.git");
     home
 }
 
@@ -29,13 +32,19 @@ fn text_of(name: &str, body: &str) -> String {
 
 /// The installer's hash of a skill that has only `text_of(name, body)`.
 fn hash_of(name: &str, body: &str) -> String {
-    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(format!("SKILL.md{}", text_of(name, body))))
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(format!(
+        "SKILL.md{}",
+        text_of(name, body)
+    )))
 }
 
 impl Home {
     /// The config, without the default sources. `rest` goes on from within `[catalog]`.
     fn own_config(&self, rest: &str) -> &Home {
-        self.write("own/config.toml", format!("[catalog]\ndefaults = false\n{rest}\n"))
+        self.write(
+            "own/config.toml",
+            format!("[catalog]\ndefaults = false\n{rest}\n"),
+        )
     }
 
     fn named_skill(&self, folder: &str, name: &str, body: &str) -> &Home {
@@ -52,13 +61,24 @@ impl Home {
 
     /// Makes git read `pack` when it is given `url`.
     fn stand_in(&self, url: &str) -> &Home {
-        self.git("home", &["config", "--global", "--add", &format!("url.{}.insteadOf", self.at("pack")), url]);
+        self.git(
+            "home",
+            &[
+                "config",
+                "--global",
+                "--add",
+                &format!("url.{}.insteadOf", self.at("pack")),
+                url,
+            ],
+        );
         self
     }
 
     fn names_in(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -89,5 +109,9 @@ impl Home {
 
 /// One field of each object in a list.
 fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
-    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[field].as_str().unwrap())
+        .collect()
 }

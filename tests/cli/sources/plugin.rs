@@ -13,18 +13,37 @@ fn with_kit() -> Home {
 }
 
 fn card(home: &Home) -> Value {
-    home.json("review")["cards"].as_array().unwrap().iter().find(|card| card["plugin"] == "kit@market").unwrap().clone()
+    home.json("review")["cards"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|card| card["plugin"] == "kit@market")
+        .unwrap()
+        .clone()
 }
 
 #[test]
 fn the_chosen_skills_are_copied_and_the_plugin_goes_off_as_one_change() {
     let home = with_kit();
-    home.write(&format!("{KIT}/skills/pdf/forms.md"), "Forms.").write(&format!("{KIT}/commands/merge.md"), "Merges.");
+    home.write(&format!("{KIT}/skills/pdf/forms.md"), "Forms.")
+        .write(&format!("{KIT}/commands/merge.md"), "Merges.");
     home.and_back("plugin off kit --keep pdf --keep kit:merge", |out| {
         says(out, &["no longer update"]);
         assert_eq!(home.names_in("~/skills"), ["pdf"]);
-        assert_eq!([home.read("~/skills/pdf/forms.md"), home.read("~/commands/merge.md")], ["Forms.", "Merges."]);
-        assert_eq!([&home.row("user/pdf")["status"], &home.row("plugin/kit:docx")["status"]], ["listed", "off"]);
+        assert_eq!(
+            [
+                home.read("~/skills/pdf/forms.md"),
+                home.read("~/commands/merge.md")
+            ],
+            ["Forms.", "Merges."]
+        );
+        assert_eq!(
+            [
+                &home.row("user/pdf")["status"],
+                &home.row("plugin/kit:docx")["status"]
+            ],
+            ["listed", "off"]
+        );
     });
 }
 
@@ -39,37 +58,60 @@ fn a_skill_that_needs_the_plugins_other_files_is_refused() {
     ] {
         let home = with_kit();
         home.write(&format!("{KIT}/skills/pdf/{file}"), text);
-        says(&home.refused("plugin off kit --keep pdf"), &["needs the plugin's other files"]);
+        says(
+            &home.refused("plugin off kit --keep pdf"),
+            &["needs the plugin's other files"],
+        );
     }
 }
 
 #[test]
 fn skills_that_link_to_each_other_can_go_together() {
     let home = with_kit();
-    home.write(&format!("{KIT}/skills/pdf/SKILL.md"), "See [docx](../docx/SKILL.md).")
-        .ok("plugin off kit --keep pdf --keep docx");
+    home.write(
+        &format!("{KIT}/skills/pdf/SKILL.md"),
+        "See [docx](../docx/SKILL.md).",
+    )
+    .ok("plugin off kit --keep pdf --keep docx");
     assert_eq!(home.names_in("~/skills"), ["docx", "pdf"]);
 }
 
 #[test]
 fn a_name_that_is_taken_or_is_no_file_name_is_refused() {
     let home = with_kit();
-    says(&home.skill("pdf").refused("plugin off kit --keep pdf"), &["a skill named pdf already"]);
-    let commands = json!({ "../out": { "source": "./x.md" }, "inline": { "content": "Says hello." } });
+    says(
+        &home.skill("pdf").refused("plugin off kit --keep pdf"),
+        &["a skill named pdf already"],
+    );
+    let commands =
+        json!({ "../out": { "source": "./x.md" }, "inline": { "content": "Says hello." } });
     home.write(&format!("{KIT}/x.md"), "X.")
-        .edit_json(&format!("{KIT}/.claude-plugin/plugin.json"), |plugin| plugin["commands"] = commands);
-    says(&home.refused("plugin off kit --keep kit:../out"), &["no name for a file"]);
-    says(&home.refused("plugin off kit --keep inline"), &["no file of its own"]);
+        .edit_json(&format!("{KIT}/.claude-plugin/plugin.json"), |plugin| {
+            plugin["commands"] = commands
+        });
+    says(
+        &home.refused("plugin off kit --keep kit:../out"),
+        &["no name for a file"],
+    );
+    says(
+        &home.refused("plugin off kit --keep inline"),
+        &["no file of its own"],
+    );
 }
 
 #[test]
 fn the_review_offers_the_copy_for_a_plugin_that_is_partly_used() {
     let home = with_kit();
     home.seasoned(&["kit:docx", "kit:pdf", "kit:xlsx"]);
-    home.session("app", 1.0).called("kit:pdf", &format!("{KIT}/skills/pdf")).save();
+    home.session("app", 1.0)
+        .called("kit:pdf", &format!("{KIT}/skills/pdf"))
+        .save();
     let offered = card(&home);
     says(&offered.to_string(), &["copy-used", "no longer update"]);
     assert!(offered["suggestion"].is_null());
-    home.write(&format!("{KIT}/skills/pdf/run.sh"), "cd $CLAUDE_PLUGIN_ROOT");
+    home.write(
+        &format!("{KIT}/skills/pdf/run.sh"),
+        "cd $CLAUDE_PLUGIN_ROOT",
+    );
     assert_eq!(card(&home)["choices"], json!(["keep"]));
 }

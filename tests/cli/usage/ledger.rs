@@ -16,7 +16,11 @@ fn used(sessions: usize) -> Home {
 }
 
 fn start(home: &Home) -> Child {
-    home.command("usage --json").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    home.command("usage --json")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 #[test]
@@ -43,18 +47,35 @@ fn no_prompt_argument_or_description_is_stored() {
     let prompt = |uuid: &str, text: &str| json!({ "type": "user", "uuid": uuid, "message": { "content": text } });
     let input = json!({ "skill": "deploy", "args": "SECRET" });
     let call = json!({ "type": "assistant", "message": { "content": [{ "type": "tool_use", "id": "t", "name": "Skill", "input": input }] } });
-    let session = home.session("app", 1.0).listing(&["- deploy: SECRET".into()]).record(call).tool_result("t", false);
-    let session = session.record(prompt("a", "SECRET \"Skill\"")).record(prompt("b", "/deploy SECRET"));
-    let session =
-        session.record(prompt("c", "/SECRET is slow")).record(json!({ "type": "assistant", "parentUuid": "c" }));
+    let session = home
+        .session("app", 1.0)
+        .listing(&["- deploy: SECRET".into()])
+        .record(call)
+        .tool_result("t", false);
+    let session = session
+        .record(prompt("a", "SECRET \"Skill\""))
+        .record(prompt("b", "/deploy SECRET"));
+    let session = session
+        .record(prompt("c", "/SECRET is slow"))
+        .record(json!({ "type": "assistant", "parentUuid": "c" }));
     let file = session.typed("deploy", DEPLOY).save();
     let arguments = "</command-name>\\n<command-args>SECRET</command-args>";
-    home.write(&file, home.read(&file).replace("The body.", "SECRET").replace("</command-name>", arguments));
+    home.write(
+        &file,
+        home.read(&file)
+            .replace("The body.", "SECRET")
+            .replace("</command-name>", arguments),
+    );
     assert_eq!(totals(&home), ["user/deploy 2"]);
     for file in fs::read_dir(home.path("own")).unwrap() {
-        assert!(!String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains("SECRET"));
+        assert!(
+            !String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains("SECRET")
+        );
     }
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&home.path("own").metadata().unwrap()) & 0o077, 0);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&home.path("own").metadata().unwrap()) & 0o077,
+        0
+    );
 }
 
 #[test]
@@ -65,14 +86,18 @@ fn folders_in_the_config_add_their_uses_and_copies_count_once() {
     for file in ["laptop/projects/app/own.jsonl", "backup/app/own.jsonl"] {
         home.write(file, home.session("app", 2.0).typed("deploy", DEPLOY).text);
     }
-    home.write("own/config.toml", "transcripts = ['../laptop', '../backup']");
+    home.write(
+        "own/config.toml",
+        "transcripts = ['../laptop', '../backup']",
+    );
     assert_eq!(totals(&home), ["user/deploy 3"]);
 }
 
 #[test]
 fn a_missing_folder_in_the_config_is_a_warning_and_stops_all_verdicts() {
     let home = with_deploy();
-    home.seasoned(&["deploy"]).write("own/config.toml", "transcripts = ['../unmounted']");
+    home.seasoned(&["deploy"])
+        .write("own/config.toml", "transcripts = ['../unmounted']");
     says(&home.run("list").err, &["cannot read", "unmounted"]);
     assert_eq!(home.row("user/deploy")["verdict"], "short history");
 }
@@ -83,7 +108,10 @@ fn processes_that_race_lose_and_double_nothing() {
     for child in [(); 4].map(|()| start(&home)) {
         let output = child.wait_with_output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-        says(&String::from_utf8_lossy(&output.stdout), &["\"total\":300,"]);
+        says(
+            &String::from_utf8_lossy(&output.stdout),
+            &["\"total\":300,"],
+        );
     }
 }
 
@@ -92,7 +120,11 @@ fn a_kill_during_a_scan_loses_and_doubles_nothing() {
     let home = used(1500);
     let mut child = start(&home);
     // The log outgrows the empty tables with the first batch of files.
-    let has_begun = || home.path("own/ledger.db-wal").metadata().is_ok_and(|log| log.len() > 100_000);
+    let has_begun = || {
+        home.path("own/ledger.db-wal")
+            .metadata()
+            .is_ok_and(|log| log.len() > 100_000)
+    };
     while !has_begun() && child.try_wait().unwrap().is_none() {
         std::thread::yield_now();
     }
@@ -115,7 +147,10 @@ fn a_damaged_ledger_is_set_aside_and_rebuilt_whichever_page_is_hit() {
         // A page that this run does not read does no harm.
         if page == 0 || !run.err.is_empty() {
             says(&run.err, &["was damaged", "ledger.damaged-1"]);
-            assert!(fs::read(home.path("own/ledger.damaged-1")).unwrap() == damaged, "page {page}");
+            assert!(
+                fs::read(home.path("own/ledger.damaged-1")).unwrap() == damaged,
+                "page {page}"
+            );
             fs::remove_file(home.path("own/ledger.damaged-1")).unwrap();
         }
     }
@@ -125,9 +160,15 @@ fn a_damaged_ledger_is_set_aside_and_rebuilt_whichever_page_is_hit() {
 fn a_ledger_from_a_newer_release_is_left_untouched() {
     let home = used(2);
     home.ok("usage");
-    rusqlite::Connection::open(home.path(LEDGER)).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    rusqlite::Connection::open(home.path(LEDGER))
+        .unwrap()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
     let before = fs::read(home.path(LEDGER)).unwrap();
-    says(&home.run("usage").err, &["newer skillshelf", "counted, but not kept"]);
+    says(
+        &home.run("usage").err,
+        &["newer skillshelf", "counted, but not kept"],
+    );
     assert_eq!(totals(&home), ["user/deploy 2"]);
     assert!(fs::read(home.path(LEDGER)).unwrap() == before);
 }

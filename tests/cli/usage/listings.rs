@@ -13,7 +13,14 @@ fn entry(name: &str, width: usize) -> String {
 fn predicted(home: &Home) -> Vec<String> {
     let listing = home.json("listing");
     let entries = listing["entries"].as_array().unwrap().iter();
-    entries.map(|e| entry(e["name"].as_str().unwrap(), e["width"].as_u64().unwrap() as usize)).collect()
+    entries
+        .map(|e| {
+            entry(
+                e["name"].as_str().unwrap(),
+                e["width"].as_u64().unwrap() as usize,
+            )
+        })
+        .collect()
 }
 
 fn sent_by(home: &Home, version: &str, lines: &[String]) -> String {
@@ -23,30 +30,46 @@ fn sent_by(home: &Home, version: &str, lines: &[String]) -> String {
 }
 
 fn newer() -> [String; 4] {
-    [entry("removed-since", 30), entry("simplify", 200), entry("novel", 120), entry("init", 67)]
+    [
+        entry("removed-since", 30),
+        entry("simplify", 200),
+        entry("novel", 120),
+        entry("init", 67),
+    ]
 }
 
 #[test]
 fn offers_are_counted_with_and_without_the_description_and_each_listing_is_stored_once() {
     let home = with_deploy();
-    for (days_ago, line) in [(9.0, "- deploy: Text."), (8.0, "- deploy: Text."), (7.0, "- deploy"), (6.0, "- other")] {
+    for (days_ago, line) in [
+        (9.0, "- deploy: Text."),
+        (8.0, "- deploy: Text."),
+        (7.0, "- deploy"),
+        (6.0, "- other"),
+    ] {
         home.session("app", days_ago).listing(&[line.into()]).save();
     }
     assert_eq!(
         home.row("user/deploy")["offered"],
         json!({ "sessions": 3, "described": 2, "first": home.days_ago(9.0) })
     );
-    says(&home.ok("show deploy"), &["in 3 sessions since", "1 of them without its description"]);
+    says(
+        &home.ok("show deploy"),
+        &["in 3 sessions since", "1 of them without its description"],
+    );
     let ledger = rusqlite::Connection::open(home.path("own/ledger.db")).unwrap();
-    assert_eq!(ledger.query_row("SELECT count(*) FROM listings", [], |row| row.get(0)), Ok(3));
+    assert_eq!(
+        ledger.query_row("SELECT count(*) FROM listings", [], |row| row.get(0)),
+        Ok(3)
+    );
 }
 
 #[test]
 fn a_newer_release_teaches_bundled_names_and_widths_and_removes_none() {
     let home = Home::new();
     sent_by(&home, "9.0.0", &newer());
-    let widths =
-        ["simplify", "novel", "dataviz"].map(|name| home.row(&format!("bundled/{name}"))["listing_width"].clone());
+    let widths = ["simplify", "novel", "dataviz"]
+        .map(|name| home.row(&format!("bundled/{name}"))["listing_width"].clone());
     assert_eq!(widths, [200, 120, 1447]);
     assert!(!home.ok("list").contains("removed-since"));
 }
@@ -54,9 +77,12 @@ fn a_newer_release_teaches_bundled_names_and_widths_and_removes_none() {
 #[test]
 fn an_older_release_or_a_cut_record_teaches_nothing() {
     let last = format!("\\n{}", entry("init", 67));
-    for (version, whole, cut) in
-        [("2.1.100", "", ""), ("9.0.0", last.as_str(), ""), ("9.0.0", ",\"init\"]", "]"), ("9.0.0", "\"names\":", "\n")]
-    {
+    for (version, whole, cut) in [
+        ("2.1.100", "", ""),
+        ("9.0.0", last.as_str(), ""),
+        ("9.0.0", ",\"init\"]", "]"),
+        ("9.0.0", "\"names\":", "\n"),
+    ] {
         let home = Home::new();
         let file = sent_by(&home, version, &newer());
         home.write(&file, home.read(&file).replace(whole, cut));
@@ -68,7 +94,15 @@ fn an_older_release_or_a_cut_record_teaches_nothing() {
 fn a_users_skill_with_a_bundled_name_teaches_nothing() {
     let home = Home::new();
     home.skill("simplify");
-    sent_by(&home, "9.0.0", &[entry("simplify", 26), entry("removed-since", 30), entry("dataviz", 1447)]);
+    sent_by(
+        &home,
+        "9.0.0",
+        &[
+            entry("simplify", 26),
+            entry("removed-since", 30),
+            entry("dataviz", 1447),
+        ],
+    );
     std::fs::remove_dir_all(home.path("~/skills")).unwrap();
     assert_eq!(home.json("listing")["width"], 6448);
 }
@@ -82,12 +116,19 @@ fn the_prediction_is_held_against_the_newest_session_of_this_project() {
     home.session("app", -1.0).listing(&lines).save();
     lines[0] = entry("deploy", 40);
     lines.insert(1, entry("surprise", 30));
-    home.folder("site").session("site", -3.0).listing(&lines).save();
+    home.folder("site")
+        .session("site", -3.0)
+        .listing(&lines)
+        .save();
     says(&home.run("listing").err, &["matches the session of"]);
     home.session("app", -2.0).listing(&lines).save();
     says(
         &home.run("listing").err,
-        &["differs from the session of", "deploy took 40 chars, not 22", "surprise was listed too"],
+        &[
+            "differs from the session of",
+            "deploy took 40 chars, not 22",
+            "surprise was listed too",
+        ],
     );
 }
 
@@ -95,8 +136,12 @@ fn the_prediction_is_held_against_the_newest_session_of_this_project() {
 fn what_changed_since_the_session_is_no_difference() {
     let home = Home::new();
     home.session("app", 1.0).listing(&predicted(&home)).save();
-    home.skill("deploy").settings(json!({ "skillOverrides": { "simplify": "off" } }));
-    says(&home.run("listing").err, &["matches the session of", "apart from 2 changes since"]);
+    home.skill("deploy")
+        .settings(json!({ "skillOverrides": { "simplify": "off" } }));
+    says(
+        &home.run("listing").err,
+        &["matches the session of", "apart from 2 changes since"],
+    );
 }
 
 #[test]
@@ -104,5 +149,8 @@ fn a_cap_set_since_the_session_is_no_difference() {
     let home = Home::new();
     home.session("app", 1.0).listing(&predicted(&home)).save();
     home.settings(json!({ "skillListingMaxDescChars": 1200 }));
-    says(&home.run("listing").err, &["matches the session of", "apart from 1 change since"]);
+    says(
+        &home.run("listing").err,
+        &["matches the session of", "apart from 1 change since"],
+    );
 }

@@ -29,9 +29,18 @@ fn uses(home: &Home, id: &str) -> [u64; 3] {
 #[track_caller]
 fn totals(home: &Home) -> Vec<String> {
     let line = |skill: &Value| {
-        format!("{} {}", skill["id"].as_str().or(skill["name"].as_str()).unwrap(), skill["uses"]["total"])
+        format!(
+            "{} {}",
+            skill["id"].as_str().or(skill["name"].as_str()).unwrap(),
+            skill["uses"]["total"]
+        )
     };
-    let mut lines: Vec<String> = home.json("usage")["skills"].as_array().unwrap().iter().map(line).collect();
+    let mut lines: Vec<String> = home.json("usage")["skills"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect();
     lines.sort();
     lines
 }

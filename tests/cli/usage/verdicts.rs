@@ -10,11 +10,17 @@ const TEN_SESSIONS: [i32; 10] = [27, 25, 22, 20, 17, 15, 12, 10, 7, 5];
 #[track_caller]
 fn judged(home: &Home, id: &str, verdict: &str) {
     let row = home.row(id);
-    assert_eq!((&row["verdict"], &row["unused"]), (&json!(verdict), &json!(verdict == "unused")), "{id}");
+    assert_eq!(
+        (&row["verdict"], &row["unused"]),
+        (&json!(verdict), &json!(verdict == "unused")),
+        "{id}"
+    );
 }
 
 fn started(home: &Home, days_ago: f64) {
-    home.edit_json("home/.claude.json", |profile| profile["firstStartTime"] = home.days_ago(days_ago).into());
+    home.edit_json("home/.claude.json", |profile| {
+        profile["firstStartTime"] = home.days_ago(days_ago).into()
+    });
 }
 
 fn sessions(home: &Home, folder: &str, days_ago: &[i32]) {
@@ -61,16 +67,29 @@ fn a_skill_must_have_been_there_all_month_and_an_edit_does_not_reset_that() {
     let home = with_deploy();
     home.seasoned(&["deploy"]).skill("fresh");
     judged(&home, "user/fresh", "too new");
-    judged(home.skill_at(DEPLOY, "description: Edited."), "user/deploy", "unused");
+    judged(
+        home.skill_at(DEPLOY, "description: Edited."),
+        "user/deploy",
+        "unused",
+    );
     says(&home.ok("show deploy"), &["never since "]);
-    assert_eq!(home.json("list --unused --scope user")["skills"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        home.json("list --unused --scope user")["skills"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[test]
 fn only_a_use_in_the_last_30_days_keeps_a_skill_in_use() {
     for (days_ago, verdict) in [(29.9, "used"), (30.1, "unused")] {
         let home = with_deploy();
-        home.seasoned(&[]).session("app", days_ago).typed("deploy", DEPLOY).save();
+        home.seasoned(&[])
+            .session("app", days_ago)
+            .typed("deploy", DEPLOY)
+            .save();
         judged(&home, "user/deploy", verdict);
     }
 }
@@ -91,24 +110,34 @@ fn a_skill_that_could_not_run_is_never_unused() {
 #[test]
 fn a_skill_that_may_have_moved_here_is_not_judged() {
     let home = with_deploy();
-    home.seasoned(&["deploy"]).session("app", 3.0).typed("deploy", "app/.claude/skills/deploy").save();
+    home.seasoned(&["deploy"])
+        .session("app", 3.0)
+        .typed("deploy", "app/.claude/skills/deploy")
+        .save();
     judged(&home, "user/deploy", "a namesake ran");
 }
 
 #[test]
 fn a_short_cleanup_period_leaves_too_little_history_whatever_older_files_survive() {
     let home = with_deploy();
-    home.seasoned(&["deploy"]).settings(json!({ "cleanupPeriodDays": 7 }));
+    home.seasoned(&["deploy"])
+        .settings(json!({ "cleanupPeriodDays": 7 }));
     judged(&home, "user/deploy", "short history");
-    says(&home.ok("usage"), &["Deleted before skillshelf could read it"]);
+    says(
+        &home.ok("usage"),
+        &["Deleted before skillshelf could read it"],
+    );
 }
 
 #[test]
 fn claude_codes_counter_fills_in_a_last_use_and_no_count() {
     let home = with_deploy();
-    let counter = json!({ "usageCount": 27, "lastUsedAt": home.now.timestamp_millis() - 86_400_000 });
+    let counter =
+        json!({ "usageCount": 27, "lastUsedAt": home.now.timestamp_millis() - 86_400_000 });
     home.seasoned(&["deploy"])
-        .edit_json("home/.claude.json", |profile| profile["skillUsage"] = json!({ "deploy": counter }));
+        .edit_json("home/.claude.json", |profile| {
+            profile["skillUsage"] = json!({ "deploy": counter })
+        });
     judged(&home, "user/deploy", "used");
     assert_eq!(uses(&home, "user/deploy"), [0, 0, 0]);
     assert_eq!(home.row("user/deploy")["uses"]["last"], home.days_ago(1.0));
@@ -118,10 +147,16 @@ fn claude_codes_counter_fills_in_a_last_use_and_no_count() {
 #[test]
 fn the_counter_says_nothing_of_this_copy_when_a_transcript_shows_that_another_ran() {
     let home = Home::new();
-    home.project_skill("lint").seasoned(&["lint"]).skill_at("site/.claude/skills/lint", "");
-    home.session("site", 0.0).typed("lint", "site/.claude/skills/lint").save();
+    home.project_skill("lint")
+        .seasoned(&["lint"])
+        .skill_at("site/.claude/skills/lint", "");
+    home.session("site", 0.0)
+        .typed("lint", "site/.claude/skills/lint")
+        .save();
     let counter = json!({ "usageCount": 1, "lastUsedAt": home.now.timestamp_millis() });
-    home.edit_json("home/.claude.json", |profile| profile["skillUsage"] = json!({ "lint": counter }));
+    home.edit_json("home/.claude.json", |profile| {
+        profile["skillUsage"] = json!({ "lint": counter })
+    });
     judged(&home, "project/lint", "unused");
 }
 
@@ -129,7 +164,9 @@ fn the_counter_says_nothing_of_this_copy_when_a_transcript_shows_that_another_ra
 fn a_session_whose_listing_lacks_a_skill_could_not_have_used_it() {
     let home = with_deploy();
     started(&home, 365.0);
-    home.session("app", 60.0).listing(&["- deploy: Text.".into()]).save();
+    home.session("app", 60.0)
+        .listing(&["- deploy: Text.".into()])
+        .save();
     sessions(&home, "app", &TEN_SESSIONS);
     judged(&home, "user/deploy", "too few sessions");
     (1..=10).for_each(|days_ago| drop(home.session("app", days_ago.into()).save()));
@@ -139,13 +176,24 @@ fn a_session_whose_listing_lacks_a_skill_could_not_have_used_it() {
 #[test]
 fn an_old_count_or_the_installers_date_shows_that_a_skill_is_not_new() {
     let home = Home::new();
-    started(home.skill("counted").skill("installed").skill("fresh"), 365.0);
+    started(
+        home.skill("counted").skill("installed").skill("fresh"),
+        365.0,
+    );
     (1..=10).for_each(|days_ago| drop(home.session("app", days_ago.into()).save()));
-    let counter = json!({ "usageCount": 1, "lastUsedAt": home.now.timestamp_millis() - 90 * 86_400_000 });
-    let lock = json!({ "version": 3, "skills": { "installed": { "installedAt": home.days_ago(200.0) } } });
-    home.edit_json("home/.claude.json", |profile| profile["skillUsage"]["counted"] = counter)
-        .write("home/.agents/.skill-lock.json", lock.to_string());
-    for (id, verdict) in [("user/counted", "unused"), ("user/installed", "unused"), ("user/fresh", "too new")] {
+    let counter =
+        json!({ "usageCount": 1, "lastUsedAt": home.now.timestamp_millis() - 90 * 86_400_000 });
+    let lock =
+        json!({ "version": 3, "skills": { "installed": { "installedAt": home.days_ago(200.0) } } });
+    home.edit_json("home/.claude.json", |profile| {
+        profile["skillUsage"]["counted"] = counter
+    })
+    .write("home/.agents/.skill-lock.json", lock.to_string());
+    for (id, verdict) in [
+        ("user/counted", "unused"),
+        ("user/installed", "unused"),
+        ("user/fresh", "too new"),
+    ] {
         judged(&home, id, verdict);
     }
 }
