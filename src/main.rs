@@ -2,10 +2,10 @@
 //!
 //! docs/ARCHITECTURE.md is the map.
 
+mod agent;
 mod app;
 mod change;
 mod check;
-mod claude;
 mod cli;
 mod config;
 mod disk;
@@ -13,7 +13,9 @@ mod env;
 mod error;
 mod plan;
 mod platform;
+mod repo;
 mod shelf;
+mod skill;
 mod source;
 mod store;
 mod time;

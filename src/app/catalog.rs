@@ -2,16 +2,16 @@
 
 use super::survey::study;
 use super::{App, pack};
+use crate::agent::claude::discovery::Reader;
+use crate::agent::claude::plugin_skills;
+use crate::agent::claude::plugins::Marketplace;
 use crate::check;
-use crate::claude::candidate::{Candidate, Kind, Scope};
-use crate::claude::discovery::Reader;
-use crate::claude::plugin_skills;
-use crate::claude::plugins::Marketplace;
 use crate::config::Config;
 use crate::env::{Env, leaf, parent, real};
 use crate::error::refuse;
 use crate::plan::{Package, Request};
 use crate::shelf::lookup::nearest;
+use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::source::fetch::{Checkout, Watch};
 use crate::source::installs::{Lock, Locked};
 use crate::source::repository::{self, folder_name};

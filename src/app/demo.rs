@@ -244,7 +244,7 @@ impl<'a> Session<'a> {
             (record["cwd"], record["timestamp"], record["version"]) = (
                 json!(shelf.env().cwd),
                 json!(self.at.rfc3339()),
-                json!(crate::claude::facts::FACTS.version),
+                json!(crate::agent::claude::facts::FACTS.version),
             );
             format!("{record}\n")
         };

@@ -1,13 +1,13 @@
 //! Compares the shelf with its marketplaces, source folders and locks.
 
 use super::App;
-use crate::claude::candidate::{Candidate, Kind, SKILL_FILE, Scope};
-use crate::claude::facts::is_newer;
-use crate::claude::plugin_skills;
-use crate::claude::plugins::{self, Plugin};
+use crate::agent::claude::facts::is_newer;
+use crate::agent::claude::plugin_skills;
+use crate::agent::claude::plugins::{self, Plugin};
 use crate::env::{leaf, parent, real};
 use crate::shelf;
 use crate::shelf::survey::{Drift, Survey};
+use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::source::bundle::{Bundle, Contents};
 use crate::source::installs::Lock;
 use crate::source::repository;

@@ -1,17 +1,17 @@
 //! Checks skills outside any home: an author's pack, or a source before it is installed.
 
 use super::survey::study;
+use crate::agent::claude::budget::DEFAULT_CAP;
+use crate::agent::claude::discovery::{self, Reader, is_skill_file};
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::plugins::{Plugin, manifest_path};
 use crate::check::{self, Context, Finding, Presence};
-use crate::claude::budget::DEFAULT_CAP;
-use crate::claude::candidate::{Candidate, Fault, Kind, Root, Scope};
-use crate::claude::discovery::{self, Reader, is_skill_file};
-use crate::claude::facts::FACTS;
-use crate::claude::plugins::{Plugin, manifest_path};
-use crate::claude::tokens::Tokenizer;
 use crate::config;
 use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::shelf::survey::Study;
+use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
+use crate::skill::tokens::Tokenizer;
 use anyhow::{Context as _, Result};
 use rayon::prelude::*;
 use std::collections::HashSet;

@@ -1,16 +1,16 @@
 //! Reads what lies around the skills.
 
 use super::{App, drift};
+use crate::agent::claude::discovery::{self, Stray};
+use crate::agent::claude::mentions::{self, Neighbour, Role};
+use crate::agent::claude::settings::Level;
 use crate::change::archive;
-use crate::claude::candidate::{Candidate, Kind, Scope};
-use crate::claude::discovery::{self, Stray};
-use crate::claude::mentions::{self, Neighbour, Role};
-use crate::claude::settings::Level;
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
-use crate::shelf::references::{self, Reference, References};
 use crate::shelf::survey::{Placement, Study, Survey};
 use crate::shelf::{self};
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::references::{self, Reference, References};
 use crate::source::agents::{self, Agent, Synced, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git;
@@ -275,7 +275,7 @@ pub fn study(candidate: &Candidate, around: Option<&Path>, earlier: Option<&Stud
     });
     let bundle = folder.map(Bundle::read).unwrap_or_default();
     let is_plugins = candidate.plugin.is_some()
-        || around.is_some_and(|top| crate::claude::plugins::manifest_path(top).is_file());
+        || around.is_some_and(|top| crate::agent::claude::plugins::manifest_path(top).is_file());
     // Where a path may lie. Nowhere, if that cannot be known.
     let places = |file: &Reference| -> Vec<PathBuf> {
         if let Some(path) = file.target.strip_prefix(references::PLUGIN_ROOT) {

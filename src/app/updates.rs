@@ -2,10 +2,10 @@
 
 use super::App;
 use super::catalog::{Fetched, Shop};
-use crate::claude::candidate::{Kind, SKILL_FILE, Scope};
 use crate::env::{leaf, parent, real};
 use crate::error::refuse;
 use crate::plan::{Copy, Update};
+use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use crate::source::agents::Target;
 use crate::source::bundle::Bundle;
 use crate::source::fetch::Watch;

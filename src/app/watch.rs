@@ -1,9 +1,9 @@
 //! Follows the disk. An event is only a hint to read again, and the watches are renewed after each read.
 
 use super::App;
-use crate::claude::candidate::Kind;
 use crate::disk::Stamp;
 use crate::env::{parent, real};
+use crate::skill::candidate::Kind;
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

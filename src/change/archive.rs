@@ -1,9 +1,9 @@
 //! The archive's layout: `skills/x` moves to `skills.disabled/2026-07-19-x`. The folder alone is enough to restore from.
 
-use crate::claude::candidate::{Candidate, Kind, Root, SKILL_FILE};
-use crate::claude::discovery::{self, Reader};
+use crate::agent::claude::discovery::{self, Reader};
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
+use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use super::Key;
 use super::splice::{Patch, Splicer};
-use crate::claude::schema::{self, Object};
+use crate::agent::claude::schema::{self, Object};
 use crate::disk;
 use crate::error::refuse;
 use anyhow::{Result, ensure};

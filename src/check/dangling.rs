@@ -1,14 +1,14 @@
 //! References that lead nowhere.
 
 use super::{Context, Finding, Presence, Rule};
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::facts::FACTS;
-use crate::claude::mentions::{Neighbour, Role};
-use crate::claude::precedence::Status;
-use crate::claude::settings::State;
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::mentions::{Neighbour, Role};
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::settings::State;
 use crate::shelf::Shelf;
-use crate::shelf::references::{Reference, linked_skill, slash_commands};
 use crate::shelf::survey::Study;
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::references::{Reference, linked_skill, slash_commands};
 use crate::words::clip;
 use std::collections::{HashMap, HashSet};
 

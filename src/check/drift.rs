@@ -1,9 +1,9 @@
 //! Where the shelf has parted from its marketplaces, source folders and locks.
 
 use super::{Finding, Level, Rule};
-use crate::claude::candidate::Scope;
 use crate::shelf::Shelf;
 use crate::shelf::survey::Drift;
+use crate::skill::candidate::Scope;
 use crate::words::{count, some_of};
 
 pub fn check(shelf: &Shelf) -> impl Iterator<Item = Finding> {

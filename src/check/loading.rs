@@ -1,10 +1,10 @@
 //! What does not load at all.
 
 use super::{Finding, Fix, Level, Rule};
-use crate::claude::candidate::{Candidate, Fault};
-use crate::claude::discovery::Stray;
+use crate::agent::claude::discovery::Stray;
 use crate::env::parent;
 use crate::shelf::Shelf;
+use crate::skill::candidate::{Candidate, Fault};
 use std::collections::HashSet;
 
 pub fn fault(candidate: &Candidate) -> Option<Finding> {

@@ -12,12 +12,12 @@ mod twice;
 
 pub use rules::{Level, Rule};
 
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::precedence::Status;
-use crate::claude::tokens::Tokenizer;
+use crate::agent::claude::precedence::Status;
 use crate::config;
 use crate::shelf::survey::Study;
 use crate::shelf::{self, Shelf};
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::tokens::Tokenizer;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,12 @@
 //! A skill that loads, but not as its author meant.
 
 use super::{Context, Finding, Level, Rule};
-use crate::claude::candidate::{Candidate, Kind, Scope};
-use crate::claude::document::{Document, boolean};
-use crate::claude::facts::{FACTS, is_newer};
-use crate::claude::frontmatter::Parse;
-use crate::claude::tokens::KEPT_BY_COMPACTION;
-use crate::claude::yaml::Yaml;
+use crate::agent::claude::facts::{FACTS, is_newer};
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::document::{Document, boolean};
+use crate::skill::frontmatter::Parse;
+use crate::skill::tokens::KEPT_BY_COMPACTION;
+use crate::skill::yaml::Yaml;
 use crate::words::{clip, lookalike, thousands, tokens};
 
 const HIDE: &str = "disable-model-invocation";
@@ -145,7 +145,7 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
                 .take(24)
                 .collect();
             let is_fence = |line: &str| {
-                line.trim_start_matches(crate::claude::text::is_space)
+                line.trim_start_matches(crate::skill::text::is_space)
                     .starts_with("---")
             };
             let opens = |at: &usize| {

@@ -1,11 +1,11 @@
 //! Settings that Claude Code ignores. A snippet is never cut from the file, which holds secrets.
 
 use super::{Finding, Fix, Level, Rule};
-use crate::claude::candidate::Scope;
-use crate::claude::facts::FACTS;
-use crate::claude::schema;
-use crate::claude::settings::{self, Layer, OVERRIDES};
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::schema;
+use crate::agent::claude::settings::{self, Layer, OVERRIDES};
 use crate::shelf::{Row, Shelf, lookup};
+use crate::skill::candidate::Scope;
 use serde_json::Value;
 
 pub fn check(shelf: &Shelf) -> Vec<Finding> {

@@ -1,11 +1,11 @@
 //! The Agent Skills standard, as its reference validator applies it.
 
 use super::{Finding, Rule};
-use crate::claude::candidate::Candidate;
-use crate::claude::document::Document;
-use crate::claude::frontmatter::Parse;
-use crate::claude::yaml::Yaml;
 use crate::env::leaf;
+use crate::skill::candidate::Candidate;
+use crate::skill::document::Document;
+use crate::skill::frontmatter::Parse;
+use crate::skill::yaml::Yaml;
 
 const FIELDS: [&str; 6] = [
     "name",

@@ -1,10 +1,10 @@
 //! What a skill may do unasked.
 
 use super::{Finding, Rule};
-use crate::claude::body;
-use crate::claude::candidate::Candidate;
 use crate::shelf::powers::{Reach, powers};
 use crate::shelf::survey::Study;
+use crate::skill::body;
+use crate::skill::candidate::Candidate;
 use crate::words::clip;
 
 pub fn check(candidate: &Candidate, study: Option<&Study>) -> impl Iterator<Item = Finding> {

@@ -1,9 +1,9 @@
 //! One name in two places, and descriptions that are nearly the same.
 
 use super::{Finding, Level, Rule};
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::precedence::Status;
+use crate::agent::claude::precedence::Status;
 use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::{Candidate, Scope};
 use crate::words::{diff, some_of};
 use indexmap::IndexMap;
 use rayon::prelude::*;

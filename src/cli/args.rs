@@ -1,8 +1,8 @@
 //! The command line. Help, completions, the man page and docs/commands.md all come from here.
 
-use crate::claude::candidate::Scope;
-use crate::claude::settings::{Level, State};
+use crate::agent::claude::settings::{Level, State};
 use crate::shelf::sort::Sort;
+use crate::skill::candidate::Scope;
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;

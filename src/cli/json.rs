@@ -3,8 +3,8 @@
 use crate::change::archive::Archived;
 use crate::check::Finding;
 use crate::shelf::credit::Tally;
-use crate::shelf::identity::Identity;
 use crate::shelf::{Row, Shelf};
+use crate::skill::identity::Identity;
 use crate::time::Time;
 use serde_json::{Value, json};
 use std::path::Path;

@@ -3,10 +3,10 @@
 use super::json;
 use super::output::Output;
 use super::session::Session;
-use crate::claude::facts::FACTS;
+use crate::agent::claude::facts::FACTS;
 use crate::shelf::Row;
 use crate::shelf::credit::Tally;
-use crate::shelf::identity::{Identity, Owner};
+use crate::skill::identity::{Identity, Owner};
 use crate::words::count;
 use anyhow::Result;
 use serde_json::{Value, json};

@@ -1,12 +1,12 @@
 //! What else is touched when a skill's folder goes away.
 
 use super::draft::{Draft, RELOAD_PLUGINS};
+use crate::agent::claude::mentions::Role;
 use crate::change::archive;
-use crate::claude::candidate::Root;
-use crate::claude::mentions::Role;
 use crate::env::parent;
 use crate::shelf::survey::Survey;
 use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Root;
 use crate::source::git::Standing;
 use crate::words::some_of;
 use std::path::{Path, PathBuf};

@@ -3,10 +3,10 @@
 use super::draft::Draft;
 use super::install::is_plugin;
 use crate::change::Content;
-use crate::claude::candidate::{Candidate, Kind, Scope};
 use crate::env::tidy;
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::words::some_of;
 use anyhow::Result;
 

@@ -2,10 +2,10 @@
 
 use super::Plan;
 use super::effect::Effect;
+use crate::agent::claude::listing::Listing;
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::setup::Setup;
 use crate::change::{Change, Step};
-use crate::claude::listing::Listing;
-use crate::claude::precedence::Status;
-use crate::claude::setup::Setup;
 use crate::error::refuse;
 use crate::shelf::{self, Row, Shelf};
 use anyhow::Result;

@@ -1,7 +1,7 @@
 //! What a change does to the listing. A saving is always the listing before minus the listing after.
 
-use crate::claude::listing::Listing;
-use crate::claude::precedence::Status;
+use crate::agent::claude::listing::Listing;
+use crate::agent::claude::precedence::Status;
 use crate::words::{count, some_of, thousands, tokens};
 use rustc_hash::FxHashSet;
 use serde::Serialize;

@@ -1,15 +1,15 @@
 //! Changes to a skill's files: archive, restore, remove, start a new one, and the mechanical fixes.
 
 use super::draft::{Draft, RELOAD_SKILLS};
+use crate::agent::claude::discovery::{name_refusal, placed};
+use crate::agent::claude::settings::OVERRIDES;
 use crate::change::{Content, Dialect, Key, Step, archive};
 use crate::check::Fix;
-use crate::claude::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
-use crate::claude::discovery::{name_refusal, placed};
-use crate::claude::document::Document;
-use crate::claude::settings::OVERRIDES;
 use crate::env::parent;
 use crate::error::refuse;
 use crate::shelf::{self, Row};
+use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
+use crate::skill::document::Document;
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of};
 use anyhow::{Context, Result};

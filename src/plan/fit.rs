@@ -2,8 +2,8 @@
 
 use super::Request;
 use super::review::{self, Card, Choice};
-use crate::claude::listing::Listing;
-use crate::claude::settings::FRACTION;
+use crate::agent::claude::listing::Listing;
+use crate::agent::claude::settings::FRACTION;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use anyhow::Result;
@@ -147,7 +147,7 @@ fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Offer<'a>> {
             .into_iter()
             .collect();
     }
-    let unnamed = whole.saturating_sub(crate::claude::text::width(&card.title) + "- \n".len());
+    let unnamed = whole.saturating_sub(crate::skill::text::width(&card.title) + "- \n".len());
     let hide = [Choice::UserOnly, Choice::Off]
         .into_iter()
         .find(|choice| card.choices.contains(choice));

@@ -1,17 +1,17 @@
 //! Installs skills from a source, with a record of where they came from.
 
 use super::draft::Draft;
+use crate::agent::claude::discovery::Stray;
+use crate::agent::claude::listing::{Cost, full_cost};
+use crate::agent::claude::precedence::Outcome;
 use crate::change::{Content, Step};
 use crate::check::{Finding, Level};
-use crate::claude::candidate::{Candidate, Kind, Scope};
-use crate::claude::discovery::Stray;
-use crate::claude::listing::{Cost, full_cost};
-use crate::claude::precedence::Outcome;
-use crate::claude::text::is_alias;
 use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::shelf::survey::Study;
 use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::text::is_alias;
 use crate::source::fetch::Checkout;
 use crate::source::installs::{Lock, Record};
 use crate::store::decisions::Topic;

@@ -19,14 +19,14 @@ pub use state::default_level;
 pub use sync::{Sharing, sharing};
 pub use update::{Copy, Update};
 
+use crate::agent::claude::settings::{Level, PLUGINS, State};
+use crate::agent::claude::setup::Setup;
 use crate::change::journal::Entry;
 use crate::change::{Change, Dialect, Step};
 use crate::check::Fix;
-use crate::claude::candidate::{Candidate, Root, Scope};
-use crate::claude::settings::{Level, PLUGINS, State};
-use crate::claude::setup::Setup;
 use crate::env::Env;
 use crate::shelf::Shelf;
+use crate::skill::candidate::{Candidate, Root, Scope};
 use crate::source::installs::Lock;
 use crate::words::{capital, count, some_of};
 use anyhow::Result;

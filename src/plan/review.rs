@@ -1,14 +1,14 @@
 //! The review deck: which skills get a card, what each card offers, and the one choice that it suggests.
 
 use super::{Request, default_level};
-use crate::claude::candidate::Scope;
-use crate::claude::plugins::Plugin;
-use crate::claude::settings::{Level, OVERRIDES, PLUGINS, State};
+use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::settings::{Level, OVERRIDES, PLUGINS, State};
 use crate::shelf::facts::Fact;
-use crate::shelf::identity::Identity;
 use crate::shelf::survey::Pointer;
 use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
 use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Scope;
+use crate::skill::identity::Identity;
 use crate::words::{count, some_of, tokens};
 use serde::Serialize;
 

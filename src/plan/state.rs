@@ -1,12 +1,12 @@
 //! Changes to settings: a skill's state, a plugin's switch, the budget. And keeps, which are skillshelf's own.
 
 use super::draft::{Draft, RELOAD_PLUGINS};
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::settings::{FRACTION, Layer, Level, OVERRIDES, PLUGINS, State};
 use crate::change::{Dialect, Key, Step};
-use crate::claude::candidate::Scope;
-use crate::claude::precedence::Status;
-use crate::claude::settings::{FRACTION, Layer, Level, OVERRIDES, PLUGINS, State};
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Scope;
 use crate::source::git::Standing;
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of, tokens};

@@ -1,12 +1,12 @@
 //! Shares the shelf with other agents. It adds what is missing, and removes only what it put there and nobody changed.
 
 use super::draft::Draft;
+use crate::agent::claude::settings::{Level, OVERRIDES};
 use crate::change::{Content, Step};
-use crate::claude::candidate::{Kind, Scope};
-use crate::claude::settings::{Level, OVERRIDES};
 use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::{Kind, Scope};
 use crate::source::agents::{Agent, Shared, Synced, Target};
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of};

@@ -1,8 +1,8 @@
 //! Holds the predicted listing against the newest one that Claude Code sent in this project.
 
 use super::Shelf;
-use crate::claude::budget::DEFAULT_CAP;
-use crate::claude::sent::SentEntry;
+use crate::agent::claude::budget::DEFAULT_CAP;
+use crate::agent::claude::sent::SentEntry;
 use crate::time::Time;
 use crate::words::{count, some_of};
 use std::collections::HashMap;

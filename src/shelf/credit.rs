@@ -1,11 +1,11 @@
 //! Credits each use to the copy that ran: by its folder first, then by name, alias and project.
 
-use super::identity::{Identity, Owner};
 use super::inputs::Inputs;
-use crate::claude::candidate::{Candidate, Kind, Scope};
-use crate::claude::precedence::{Outcome, Status};
-use crate::claude::uses::Who;
+use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::uses::Who;
 use crate::env::{leaf, parent};
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::identity::{Identity, Owner};
 use crate::time::{MINUTE, Time};
 use crate::usage::history::Use;
 use crate::usage::places::Place;

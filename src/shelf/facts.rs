@@ -4,9 +4,9 @@ use super::powers::{Reach, powers};
 use super::survey::Study;
 use super::verdict::{MIN_SESSIONS, Verdict};
 use super::{Row, Shelf};
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::precedence::Status;
-use crate::claude::settings::State;
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::settings::State;
+use crate::skill::candidate::{Candidate, Scope};
 use crate::words::{count, some_of, thousands, tokens};
 
 /// A label and its text.

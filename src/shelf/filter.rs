@@ -1,7 +1,7 @@
 //! The filter: fuzzy on names, substring on descriptions, words in any order. The only module that knows fuzzy-matcher.
 
 use super::Row;
-use crate::claude::candidate::Candidate;
+use crate::skill::candidate::Candidate;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 use regex::{Regex, RegexBuilder};

@@ -1,10 +1,10 @@
 //! Everything that was read from the disk. A copy is cheap.
 
 use super::survey::Survey;
+use crate::agent::claude::setup::Setup;
 use crate::change::archive::Archived;
-use crate::claude::candidate::Candidate;
-use crate::claude::setup::Setup;
 use crate::config::Config;
+use crate::skill::candidate::Candidate;
 use crate::time::Time;
 use crate::usage::history::History;
 use std::collections::{BTreeSet, HashMap};

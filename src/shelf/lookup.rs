@@ -1,12 +1,12 @@
 //! Finds what the user named: `deploy`, `project/deploy`, or a path.
 
 use super::{Row, Shelf};
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::plugins::Plugin;
 use crate::change::archive::Archived;
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::facts::FACTS;
-use crate::claude::plugins::Plugin;
 use crate::env::{leaf, parent, real};
 use crate::error::refuse;
+use crate::skill::candidate::{Candidate, Scope};
 use crate::words::some_of;
 use anyhow::Result;
 use std::path::Path;

@@ -5,25 +5,23 @@ pub mod compare;
 pub mod credit;
 pub mod facts;
 pub mod filter;
-pub mod identity;
 pub mod inputs;
 pub mod lookup;
 pub mod offers;
 pub mod powers;
-pub mod references;
 pub mod sort;
 pub mod survey;
 pub mod verdict;
 
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::listing::{self, Cost, Listing};
-use crate::claude::precedence::Outcome;
-use crate::claude::setup::Setup;
-use crate::claude::text::collation_key;
+use crate::agent::claude::listing::{self, Cost, Listing};
+use crate::agent::claude::precedence::Outcome;
+use crate::agent::claude::setup::Setup;
 use crate::env::Env;
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::identity::Identity;
+use crate::skill::text::collation_key;
 use crate::time::Time;
 use credit::{Credits, Tally};
-use identity::Identity;
 use inputs::Inputs;
 use offers::{Offer, Offers};
 use rustc_hash::FxHashMap;
@@ -212,7 +210,7 @@ impl Row {
 
     /// Whether its description is in the listing or wants to be, and the user has not said to keep it.
     pub fn is_undecided(&self) -> bool {
-        use crate::claude::precedence::Status::{Dropped, Listed};
+        use crate::agent::claude::precedence::Status::{Dropped, Listed};
         matches!(self.outcome.status, Listed | Dropped) && !self.kept
     }
 

@@ -1,10 +1,10 @@
 //! In how many sessions a skill was offered, by the listings that Claude Code recorded.
 
 use super::inputs::Inputs;
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::precedence::Outcome;
-use crate::claude::settings::{Level, PLUGINS};
-use crate::claude::setup::Setup;
+use crate::agent::claude::precedence::Outcome;
+use crate::agent::claude::settings::{Level, PLUGINS};
+use crate::agent::claude::setup::Setup;
+use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;

@@ -1,8 +1,8 @@
 //! What a skill may do without the user being asked.
 
 use super::survey::Study;
-use crate::claude::body;
-use crate::claude::candidate::Candidate;
+use crate::skill::body;
+use crate::skill::candidate::Candidate;
 use crate::words::{clip, some_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +38,7 @@ pub fn powers(candidate: &Candidate, study: Option<&Study>) -> Vec<Power> {
     };
     let shell = body::shell_lines(doc.body());
     let hooks = match doc.field("hooks") {
-        Some(crate::claude::yaml::Yaml::Map(events)) => events.keys().cloned().collect(),
+        Some(crate::skill::yaml::Yaml::Map(events)) => events.keys().cloned().collect(),
         _ => Vec::new(),
     };
     let scripts = study

@@ -1,12 +1,12 @@
 //! What lies around the skills: their other files, who points at them, git, locks and other agents.
 
-use super::references::{Reference, References};
 use super::{Row, Shelf};
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::discovery::Stray;
-use crate::claude::document::Document;
-use crate::claude::mentions::Neighbour;
-use crate::claude::plugins::Plugin;
+use crate::agent::claude::discovery::Stray;
+use crate::agent::claude::mentions::Neighbour;
+use crate::agent::claude::plugins::Plugin;
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::document::Document;
+use crate::skill::references::{Reference, References};
 use crate::source::agents::{Agent, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::Standing;

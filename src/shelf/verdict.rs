@@ -3,8 +3,8 @@
 use super::credit::Tally;
 use super::inputs::Inputs;
 use super::offers::Offer;
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::precedence::Status;
+use crate::agent::claude::precedence::Status;
+use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
 
 pub const MIN_SESSIONS: usize = 10;

@@ -1,11 +1,11 @@
 //! Other agents, and how each one stands with a skill of this shelf.
 
 use super::bundle::Bundle;
-use crate::claude::candidate::{Candidate, SKILL_FILE, Scope};
-use crate::claude::text::units;
 use crate::config::{AgentConfig, Config};
 use crate::disk;
 use crate::env::{Env, leaf, parent, real};
+use crate::skill::candidate::{Candidate, SKILL_FILE, Scope};
+use crate::skill::text::units;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

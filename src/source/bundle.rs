@@ -1,9 +1,9 @@
 //! The files in a skill's folder, and their hashes.
 
-use crate::claude::text::collate;
 use crate::disk;
 use crate::env::real;
 use crate::platform;
+use crate::skill::text::collate;
 use anyhow::Result;
 use sha2::Digest;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! The user's own `git`, asked what it tracks and ignores.
 
-use crate::claude::repo::Repo;
 use crate::env::{Env, parent, real};
+use crate::repo::Repo;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -2,12 +2,12 @@
 
 use super::repository::folder_name;
 use super::spec::{Host, Source};
+use crate::agent::claude::schema::{self, Object};
 use crate::change::{Dialect, Key, Step};
-use crate::claude::candidate::Scope;
-use crate::claude::schema::{self, Object};
 use crate::disk;
 use crate::env::{Env, parent};
 use crate::error::refuse;
+use crate::skill::candidate::Scope;
 use crate::time::Time;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};

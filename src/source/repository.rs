@@ -1,11 +1,11 @@
 //! Finds the skills in a source, where the `skills` installer would.
 
 use super::fetch::Checkout;
-use crate::claude::candidate::{Candidate, Kind, SKILL_FILE};
-use crate::claude::discovery::Reader;
-use crate::claude::plugins::{self, Plugin, paths, within};
+use crate::agent::claude::discovery::Reader;
+use crate::agent::claude::plugins::{self, Plugin, paths, within};
 use crate::disk;
 use crate::env::{leaf, real};
+use crate::skill::candidate::{Candidate, Kind, SKILL_FILE};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;

@@ -1,7 +1,7 @@
 //! The proposal of `fit`, with the lines that the user has struck out.
 
 use super::list::Cursor;
-use crate::claude::listing::Listing;
+use crate::agent::claude::listing::Listing;
 use crate::plan::effect::Effect;
 use crate::plan::fit::{self, Fit};
 use crate::plan::{self, Request};

@@ -1,11 +1,11 @@
 //! What each tab lists, and in which order.
 
 use super::screen::{Screen, Tab};
-use crate::claude::candidate::Scope;
 use crate::plan::{self, Sharing};
 use crate::shelf::filter::Filter;
 use crate::shelf::sort::Sort;
 use crate::shelf::{self, Row, Shelf};
+use crate::skill::candidate::Scope;
 use crate::source::agents::Agent;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -6,8 +6,8 @@ use super::keys::{Action, Context};
 use super::list::Cursor;
 use super::screen::{Outside, Screen};
 use crate::app::jobs::{Job, Manner};
-use crate::claude::candidate::Scope;
 use crate::plan::Request;
+use crate::skill::candidate::Scope;
 use crate::time::Time;
 use std::path::PathBuf;
 

@@ -1,11 +1,11 @@
 //! Writes to the ledger. Every write can be repeated without effect, so racing or interrupted scans double nothing.
 
 use super::transcript::{Progress, Reading};
-use crate::claude::repo::Repo;
-use crate::claude::sent::Sent;
-use crate::claude::uses::{Call, Found, Who};
+use crate::agent::claude::sent::Sent;
+use crate::agent::claude::uses::{Call, Found, Who};
 use crate::disk::{self, Stamp};
 use crate::env::leaf;
+use crate::repo::Repo;
 use crate::time::Time;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};

@@ -1,7 +1,7 @@
 //! Where the folders of past sessions are today: in which checkout, and under which home.
 
-use crate::claude::repo::Repo;
 use crate::env::Env;
+use crate::repo::Repo;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]

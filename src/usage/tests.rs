@@ -240,6 +240,8 @@ fn a_second_folder_proves_no_absence_while_it_is_missing_or_empty() {
 
 #[test]
 fn a_marker_does_not_look_past_the_end_of_its_line() {
-    assert!(crate::claude::uses::is_slash_command(b"deploy\"}"));
-    assert!(!crate::claude::uses::is_slash_command(b"\n{\"type\":"));
+    assert!(crate::agent::claude::uses::is_slash_command(b"deploy\"}"));
+    assert!(!crate::agent::claude::uses::is_slash_command(
+        b"\n{\"type\":"
+    ));
 }

@@ -1,7 +1,7 @@
 //! Reads what is new in one transcript: one pass finds the few lines that matter, and only those are parsed.
 
-use crate::claude::records::lossy;
-use crate::claude::uses::{Call, Found, MARKERS, Recent, Tracker, is_slash_command};
+use crate::agent::claude::records::lossy;
+use crate::agent::claude::uses::{Call, Found, MARKERS, Recent, Tracker, is_slash_command};
 use crate::disk::Stamp;
 use crate::time::Time;
 use aho_corasick::{AhoCorasick, Input, MatchKind};

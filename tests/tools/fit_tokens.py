@@ -5,7 +5,7 @@
 
 Each line of COUNTS has `kind` (entry or body), `from` (the skill's file, starting with its
 pack), `text`, `tokens_to_4_6` and `tokens_from_4_7`. Errors on skills left out of the fit go
-to stderr. `features` mirrors `Counts::of` in src/claude/tokens.rs. Needs numpy and scipy.
+to stderr. `features` mirrors `Counts::of` in src/skill/tokens.rs. Needs numpy and scipy.
 """
 
 import gzip

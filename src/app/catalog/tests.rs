@@ -2,8 +2,8 @@
 
 use crate::app::App;
 use crate::change::Writer;
-use crate::claude::candidate::Scope;
 use crate::plan::{self, Request, Sharing};
+use crate::skill::candidate::Scope;
 use crate::testing::{self, Home};
 use anyhow::Result;
 

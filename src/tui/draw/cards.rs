@@ -6,7 +6,7 @@ use super::text::{
     BOLD, CURSOR, DIM, Lines, PLAIN, Theme, facts, line, panel, prose, scrolled, sections, span,
     wrap,
 };
-use crate::claude::settings::FRACTION;
+use crate::agent::claude::settings::FRACTION;
 use crate::plan::review::{Card, Choice};
 use crate::tui::deck::{Deck, Stage};
 use crate::tui::fitting::Fitting;

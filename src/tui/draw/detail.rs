@@ -4,13 +4,13 @@ use super::pages;
 use super::text::{
     BOLD, DIM, Lines, PLAIN, facts, line, panel, prose, scrolled, sections, span, wrap,
 };
+use crate::agent::claude::listing::Listing;
 use crate::check::{Finding, Level};
-use crate::claude::candidate::{Candidate, Scope};
-use crate::claude::listing::Listing;
 use crate::plan::effect::Effect;
 use crate::plan::{self, Package, Request};
 use crate::shelf::survey::Study;
 use crate::shelf::{self, Row};
+use crate::skill::candidate::{Candidate, Scope};
 use crate::tui::items::Item;
 use crate::tui::keys::Action;
 use crate::tui::screen::{Page, Screen};

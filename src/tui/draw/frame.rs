@@ -1,11 +1,11 @@
 //! What is always there: the tabs, the gauge, the alert, the message and the footer.
 
 use super::text::{BOLD, CURSOR, DIM, Lines, PLAIN, ends, line, span, wrap};
+use crate::agent::claude::settings;
 use crate::check::Level;
-use crate::claude::candidate::Scope;
-use crate::claude::settings;
 use crate::plan::default_level;
 use crate::plan::effect::Totals;
+use crate::skill::candidate::Scope;
 use crate::tui::keys::{self, Action};
 use crate::tui::overlay::Overlay;
 use crate::tui::screen::{Screen, TABS, Tab, Tone};

@@ -1,9 +1,9 @@
 //! A skill's body as styled lines, with its placeholders and shell lines marked, and the place where compaction cuts.
 
 use super::text::{BOLD, DIM, Lines, PLAIN, Theme, span, wrap};
-use crate::claude::body;
-use crate::claude::document::Document;
-use crate::claude::tokens::{KEPT_BY_COMPACTION, Tokenizer};
+use crate::skill::body;
+use crate::skill::document::Document;
+use crate::skill::tokens::{KEPT_BY_COMPACTION, Tokenizer};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};

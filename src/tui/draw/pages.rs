@@ -4,13 +4,13 @@ use super::markdown;
 use super::text::{
     CURSOR, DIM, Lines, PLAIN, Theme, ends, facts, line, prose, sections, span, wrap,
 };
-use crate::claude::candidate::Candidate;
-use crate::claude::document::Document;
-use crate::claude::tokens::Tokenizer;
 use crate::plan::Sharing;
 use crate::shelf::Row;
 use crate::shelf::credit::WEEKS;
 use crate::shelf::survey::Study;
+use crate::skill::candidate::Candidate;
+use crate::skill::document::Document;
+use crate::skill::tokens::Tokenizer;
 use crate::tui::screen::Screen;
 use crate::words::{cell, count};
 use std::sync::Arc;

@@ -2,13 +2,13 @@
 
 use super::table::{Cell, Column, Table, column};
 use super::text::{BOLD, DIM, Lines, PLAIN, line, panel, prose, sections, span};
+use crate::agent::claude::precedence::Status;
 use crate::check::Level;
-use crate::claude::candidate::{Kind, Scope};
-use crate::claude::precedence::Status;
 use crate::env::leaf;
 use crate::shelf::Row;
 use crate::shelf::credit::WEEKS;
-use crate::shelf::identity::Identity;
+use crate::skill::candidate::{Kind, Scope};
+use crate::skill::identity::Identity;
 use crate::tui::items::Item;
 use crate::tui::screen::{Screen, Tab};
 use crate::words::{count, some_of, sparkline, tokens};

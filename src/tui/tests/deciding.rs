@@ -1,5 +1,5 @@
 use super::*;
-use crate::claude::precedence::Status;
+use crate::agent::claude::precedence::Status;
 
 /// A hundred skills, over budget, of which `idle-0` to `idle-59` are unused.
 fn crowded() -> Home {

@@ -1,7 +1,7 @@
 //! Whatever happens to the files between scans, and whatever they hold, the counts are right.
 
 use super::Scanner;
-use crate::claude::uses::{MARKERS, Who};
+use crate::agent::claude::uses::{MARKERS, Who};
 use crate::testing::Home;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

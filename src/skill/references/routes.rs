@@ -4,8 +4,8 @@
 
 use super::prose::{Prose, last_word, sentence};
 use super::{Reference, References, SLASH};
-use crate::claude::body;
-use crate::claude::document::Document;
+use crate::skill::body;
+use crate::skill::document::Document;
 use std::collections::HashSet;
 
 pattern!(

@@ -1,10 +1,10 @@
 //! The settings files in force, and what they say once merged.
 
-use super::repo::Repo;
 use super::schema::{self, Object, Void};
 use crate::disk;
 use crate::env::{Env, leaf, real};
 use crate::platform;
+use crate::repo::Repo;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

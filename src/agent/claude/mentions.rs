@@ -1,11 +1,11 @@
 //! The other things that Claude Code loads and that can depend on a skill: hooks, subagents and memory files.
 
-use super::body;
-use super::candidate::{Kind, Root, Scope};
 use super::discovery::{CommandFile, Reader, command_files};
 use super::setup::Setup;
 use crate::disk;
 use crate::env::{Env, parent};
+use crate::skill::body;
+use crate::skill::candidate::{Kind, Root, Scope};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

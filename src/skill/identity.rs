@@ -1,6 +1,6 @@
 //! What stays the same about a skill through an archive, an update, a worktree or a moved home.
 
-use crate::claude::candidate::{Candidate, Kind, Scope};
+use crate::skill::candidate::{Candidate, Kind, Scope};
 use std::fmt;
 use std::path::PathBuf;
 

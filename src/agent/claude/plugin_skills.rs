@@ -1,12 +1,12 @@
 //! The skills and commands of one plugin, in listing order.
 
-use super::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use super::discovery::{CommandFile, Reader, command_files, is_skill_file};
-use super::document::Document;
 use super::plugins::{Plugin, paths, within};
-use super::text::collate;
 use crate::disk;
 use crate::env::{leaf, parent};
+use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
+use crate::skill::document::Document;
+use crate::skill::text::collate;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use std::path::{Path, PathBuf};

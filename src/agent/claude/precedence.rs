@@ -1,11 +1,11 @@
 //! What comes of each candidate: which copy of a name wins, its state, its alias, and who may call it.
 
-use super::candidate::{Candidate, Kind, Scope};
 use super::clashes;
 use super::facts::FACTS;
 use super::settings::{Layer, Level, PLUGINS, State};
 use super::setup::Setup;
-use super::text::is_alias;
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::text::is_alias;
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

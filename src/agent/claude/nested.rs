@@ -1,6 +1,6 @@
 //! Project roots below the current folder, which load only once Claude Code reads a file beneath them.
 
-use super::repo::Repo;
+use crate::repo::Repo;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

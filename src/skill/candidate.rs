@@ -1,7 +1,7 @@
 //! One skill or command as it was found, before precedence.
 
+use super::bundled::Bundled;
 use super::document::Document;
-use super::facts::Bundled;
 use super::frontmatter::Parse;
 use crate::env::parent;
 use crate::time::Time;

@@ -1,10 +1,10 @@
 //! An added or nested skill whose name is taken goes by `folder:name`.
 
-use super::candidate::{Kind, Scope};
 use super::facts::FACTS;
 use super::precedence::{Outcome, Status, tell};
 use super::setup::Setup;
 use crate::env::leaf;
+use crate::skill::candidate::{Kind, Scope};
 use std::collections::{HashMap, HashSet};
 
 pub fn qualify(setup: &Setup, order: &mut Vec<usize>, outcomes: &mut [Outcome]) {

@@ -1,13 +1,14 @@
 //! The facts of one Claude Code release, from `assets/claude.toml`.
 
-use super::candidate::Scope;
 use super::schema::Shape;
+use crate::skill::bundled::Bundled;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../assets/claude.toml")).expect("assets/claude.toml is valid")
+    toml::from_str(include_str!("../../../assets/claude.toml"))
+        .expect("assets/claude.toml is valid")
 });
 
 #[derive(Deserialize)]
@@ -23,23 +24,6 @@ pub struct Facts {
     pub loose_booleans_since: String,
     pub models: Models,
     pub settings: BTreeMap<String, Shape>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Bundled {
-    pub name: String,
-    pub width: Option<usize>,
-    pub line_ends: Vec<usize>,
-    pub droppable: bool,
-    pub keeps_name: bool,
-    pub off_with: Option<String>,
-    pub plugin: Option<String>,
-    pub reserved: Vec<Scope>,
-    pub alias: Option<String>,
-    /// Known only from a recorded listing.
-    #[serde(skip)]
-    pub learned: bool,
 }
 
 #[derive(Deserialize)]

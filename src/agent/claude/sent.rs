@@ -1,8 +1,9 @@
 //! A listing that Claude Code really sent, reduced to names and widths, and what it teaches about a newer release.
 
-use super::facts::{Bundled, FACTS};
+use super::facts::FACTS;
 use super::records::{Attachment, Text, open};
-use super::text::width;
+use crate::skill::bundled::Bundled;
+use crate::skill::text::width;
 use std::fmt::Write;
 
 /// One line for each entry: a mark, the width, a space and the name. This is the form in the ledger.

@@ -1,9 +1,9 @@
 //! Installed plugins and marketplaces: where each plugin loads from, and what else it brings.
 
-use super::candidate::{Candidate, Scope};
 use super::settings::Settings;
 use crate::disk;
 use crate::env::{Env, leaf, tidy};
+use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
 use serde_json::Value;
 use std::path::{Path, PathBuf};

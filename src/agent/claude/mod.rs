@@ -1,13 +1,9 @@
 //! What Claude Code does: where it finds skills, how it reads them, what it lists and what it records.
 
-pub mod body;
 pub mod budget;
-pub mod candidate;
 mod clashes;
 pub mod discovery;
-pub mod document;
 pub mod facts;
-pub mod frontmatter;
 pub mod listing;
 pub mod mentions;
 pub mod nested;
@@ -16,12 +12,8 @@ pub mod plugins;
 pub mod precedence;
 pub mod profile;
 pub mod records;
-pub mod repo;
 pub mod schema;
 pub mod sent;
 pub mod settings;
 pub mod setup;
-pub mod text;
-pub mod tokens;
 pub mod uses;
-pub mod yaml;

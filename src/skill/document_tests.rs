@@ -1,5 +1,5 @@
 use super::Document;
-use crate::claude::frontmatter::Parse;
+use crate::skill::frontmatter::Parse;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -2,8 +2,8 @@
 
 use super::facts::FACTS;
 use super::settings::{FRACTION, Settings};
-use super::tokens::Tokenizer;
 use crate::env::Env;
+use crate::skill::tokens::Tokenizer;
 
 pub const DEFAULT_CAP: usize = 1536;
 const BUDGET_VAR: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";

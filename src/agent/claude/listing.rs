@@ -1,13 +1,14 @@
 //! The listing: one entry for each skill that the model is offered, cut to fit the budget.
 
 use super::budget::Budget;
-use super::candidate::Candidate;
-use super::document::{self, Measured};
-use super::facts::{Bundled, FACTS};
+use super::facts::FACTS;
 use super::precedence::{self, Outcome, Status};
 use super::setup::Setup;
-use super::text::{first_units, width};
-use super::tokens::Counts;
+use crate::skill::bundled::Bundled;
+use crate::skill::candidate::Candidate;
+use crate::skill::document::{self, Measured};
+use crate::skill::text::{first_units, width};
+use crate::skill::tokens::Counts;
 use crate::time::Time;
 use std::borrow::Cow;
 

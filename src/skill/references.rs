@@ -14,7 +14,7 @@ mod routes;
 pub use files::PLUGIN_ROOT;
 pub use routes::linked_skill;
 
-use crate::claude::document::Document;
+use crate::skill::document::Document;
 use prose::Prose;
 use std::collections::HashSet;
 

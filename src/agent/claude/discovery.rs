@@ -1,11 +1,11 @@
 //! Finds the skills and commands in a `.claude` folder.
 
-use super::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
-use super::document::Document;
 use super::facts::FACTS;
-use super::text::{collate, name_flaw};
 use crate::disk::{self, Stamp};
 use crate::env::{leaf, parent};
+use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
+use crate::skill::document::Document;
+use crate::skill::text::{collate, name_flaw};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::fs;

@@ -1,15 +1,15 @@
 //! Everything that Claude Code reads when it starts in a folder.
 
-use super::candidate::{Candidate, Kind, Root, Scope};
 use super::discovery::{self, Reader};
-use super::facts::Bundled;
 use super::plugin_skills;
 use super::plugins::{self, Marketplace, Plugin};
 use super::profile::Profile;
-use super::repo::{self, Repo};
 use super::settings::{PLUGINS, Settings};
-use super::text::collate;
 use crate::env::{Env, real};
+use crate::repo::{self, Repo};
+use crate::skill::bundled::Bundled;
+use crate::skill::candidate::{Candidate, Kind, Root, Scope};
+use crate::skill::text::collate;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

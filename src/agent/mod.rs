@@ -1,0 +1,3 @@
+//! What each agent does with skills.
+
+pub mod claude;

@@ -1,0 +1,12 @@
+//! A skill as a file, whoever reads it: its names, its frontmatter, its text and what it refers to.
+
+pub mod body;
+pub mod bundled;
+pub mod candidate;
+pub mod document;
+pub mod frontmatter;
+pub mod identity;
+pub mod references;
+pub mod text;
+pub mod tokens;
+pub mod yaml;
