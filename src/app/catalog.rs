@@ -1,6 +1,6 @@
 //! Skills that could be installed, and the requests that install them.
 
-use super::survey::study;
+use super::survey::analyse;
 use super::{App, pack};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::plugin_skills;
@@ -12,8 +12,8 @@ use crate::error::refuse;
 use crate::plan::{Package, Request};
 use crate::shelf::lookup::nearest;
 use crate::skill::candidate::{Candidate, Kind, Scope};
-use crate::source::fetch::{Checkout, Watch};
-use crate::source::installs::{Lock, Locked};
+use crate::source::fetch::{Checkout, FetchControl};
+use crate::source::installs::{InstallLock, LockEntry};
 use crate::source::repository::{self, folder_name};
 use crate::source::spec::{Host, Source};
 use anyhow::{Context, Result};
@@ -31,7 +31,7 @@ pub struct Catalog {
 
 /// What fetching needs of the app, so that it can run on a thread of its own.
 #[derive(Clone)]
-pub struct Shop {
+pub struct Fetcher {
     pub env: Arc<Env>,
     config: Arc<Config>,
     marketplaces: Arc<[Marketplace]>,
@@ -41,14 +41,14 @@ pub struct Shop {
 }
 
 impl App {
-    pub fn shop(&self) -> Shop {
+    pub fn fetcher(&self) -> Fetcher {
         let setup = &self.inputs.setup;
         let names = setup
             .candidates
             .iter()
             .map(|candidate| candidate.name.clone())
             .collect();
-        Shop {
+        Fetcher {
             env: self.env.clone(),
             config: self.inputs.config.clone(),
             marketplaces: setup.marketplaces.clone(),
@@ -59,7 +59,7 @@ impl App {
 
     pub fn install_request(&self, packages: Vec<Package>, scope: Scope) -> Result<Request> {
         let lock = (scope == Scope::Project)
-            .then(|| Lock::load(&self.env, scope, self.inputs.setup.project()))
+            .then(|| InstallLock::load(&self.env, scope, self.inputs.setup.project()))
             .transpose()?;
         Ok(Request::Install {
             packages: packages.into_iter().map(hashed).collect::<Result<_>>()?,
@@ -69,9 +69,13 @@ impl App {
     }
 
     /// The skills that the project's lock names and that are not there. Those that only the installer can fetch are passed over.
-    pub fn locked_packages(&self, names: &[String], watch: &Watch<'_>) -> Result<Vec<Package>> {
-        let (setup, shop) = (&self.inputs.setup, self.shop());
-        let lock = Lock::load(&self.env, Scope::Project, setup.project())?;
+    pub fn locked_packages(
+        &self,
+        names: &[String],
+        watch: &FetchControl<'_>,
+    ) -> Result<Vec<Package>> {
+        let (setup, fetcher) = (&self.inputs.setup, self.fetcher());
+        let lock = InstallLock::load(&self.env, Scope::Project, setup.project())?;
         if !lock.file.exists() {
             return Err(refuse(
                 format!("there is no {}", self.env.show(&lock.file)),
@@ -108,11 +112,11 @@ impl App {
                     names.contains(&entry.name())
                 }
         });
-        let package = |entry: &Locked| {
+        let package = |entry: &LockEntry| {
             entry
                 .source(&self.env, &lock)
                 .and_then(|source| {
-                    shop.again(
+                    fetcher.again(
                         &source,
                         entry.skill_path(),
                         &entry.name(),
@@ -129,13 +133,13 @@ impl App {
 /// The checkouts of one run, so that each source is fetched once.
 pub type Fetched = HashMap<String, Result<Arc<Checkout>, String>>;
 
-impl Shop {
+impl Fetcher {
     pub fn limit(&self) -> std::time::Duration {
         std::time::Duration::from_secs(self.config.catalog.timeout_seconds)
     }
 
     /// With no `watch`, only what is on disk.
-    pub fn catalog(&self, watch: Option<&Watch<'_>>) -> Catalog {
+    pub fn catalog(&self, watch: Option<&FetchControl<'_>>) -> Catalog {
         let mut catalog = Catalog::default();
         for market in self.marketplaces.iter() {
             catalog.packages.extend(self.in_marketplace(market));
@@ -237,12 +241,12 @@ impl Shop {
             .collect();
         pack::with_context(&names, false, |context| {
             let package = |candidate: Candidate| {
-                let study = study(&candidate, None, None);
+                let analysis = analyse(&candidate, None, None);
                 Package {
-                    findings: check::skill(&candidate, Some(&study), context),
+                    findings: check::skill(&candidate, Some(&analysis), context),
                     candidate: Arc::new(candidate),
                     checkout: checkout.clone(),
-                    study,
+                    analysis,
                     hashes: None,
                 }
             };
@@ -255,7 +259,12 @@ impl Shop {
     }
 
     /// Fetches a source, and returns the skills with these names, or all.
-    pub fn pick(&self, spec: &str, names: &[String], watch: &Watch<'_>) -> Result<Vec<Package>> {
+    pub fn pick(
+        &self,
+        spec: &str,
+        names: &[String],
+        watch: &FetchControl<'_>,
+    ) -> Result<Vec<Package>> {
         let source = Source::parse(spec, &self.env, &self.env.cwd)?;
         let checkout = Arc::new(Checkout::fetch(&self.env, &source, watch)?);
         let skills = repository::skills(&checkout, &self.reader);
@@ -296,7 +305,7 @@ impl Shop {
         path: Option<&str>,
         name: &str,
         fetched: &mut Fetched,
-        watch: &Watch<'_>,
+        watch: &FetchControl<'_>,
     ) -> Result<Package> {
         let fetch = || {
             Checkout::fetch(&self.env, source, watch)
@@ -337,11 +346,11 @@ fn answers(skill: &Candidate, name: &str) -> bool {
 
 fn hashed(package: Package) -> Result<Package> {
     let contents = package
-        .study
+        .analysis
         .bundle
         .flaw
         .is_none()
-        .then(|| package.study.bundle.contents())
+        .then(|| package.analysis.bundle.contents())
         .transpose()?;
     Ok(Package {
         hashes: contents.map(|contents| (contents.hash(), contents.copy_hash())),

@@ -9,7 +9,7 @@ use crate::shelf;
 use crate::shelf::survey::{Drift, Survey};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::source::bundle::{Bundle, Contents};
-use crate::source::installs::Lock;
+use crate::source::installs::InstallLock;
 use crate::source::repository;
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -46,7 +46,7 @@ pub fn find(app: &App, survey: &Survey) -> Vec<Drift> {
 
 fn contents(survey: &Survey, candidate: &Candidate) -> Option<Contents> {
     survey
-        .studies
+        .analyses
         .get(&shelf::key(candidate))?
         .bundle
         .contents()
@@ -168,11 +168,11 @@ fn against_lock(app: &App, survey: &Survey, scope: Scope) -> Vec<Drift> {
     let Some(root) = setup.root_for(scope) else {
         return Vec::new();
     };
-    let lock = match Lock::load(&app.env, scope, setup.project()) {
+    let lock = match InstallLock::load(&app.env, scope, setup.project()) {
         Ok(lock) => Arc::new(lock),
         Err(error) => {
             return vec![Drift::Unreadable {
-                file: Some(Lock::file(&app.env, scope, setup.project())),
+                file: Some(InstallLock::file(&app.env, scope, setup.project())),
                 error: format!("{error:#}"),
             }];
         }
@@ -194,7 +194,7 @@ fn against_lock(app: &App, survey: &Survey, scope: Scope) -> Vec<Drift> {
         .map(|own| (own.name.as_str(), own))
         .collect();
     let archive = &app.inputs.archive;
-    let drift = |entry: &crate::source::installs::Locked| {
+    let drift = |entry: &crate::source::installs::LockEntry| {
         let name = entry.name();
         let Some(own) = installed.get(name.as_str()).filter(|own| own.doc.is_some()) else {
             let is_around = shared.join(&name).join(SKILL_FILE).exists()

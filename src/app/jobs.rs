@@ -2,7 +2,7 @@
 
 use super::catalog::Catalog;
 use super::watch::Stale;
-use crate::change::journal::Entry;
+use crate::change::journal::JournalEntry;
 use crate::change::trash;
 use crate::check::Finding;
 use crate::plan::{Package, Plan, Request, Update};
@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Manner {
+pub enum Confirmation {
     /// Ask only if the plan has a question.
     Plain,
     /// Show the effect first.
@@ -25,7 +25,7 @@ pub enum Manner {
 }
 
 pub enum Job {
-    Make(Request, Manner),
+    Make(Request, Confirmation),
     Install(Vec<Package>, Scope),
     Apply(Box<Plan>),
     Undo {
@@ -50,11 +50,11 @@ pub enum Job {
 pub enum Report {
     Shelf(Arc<Shelf>),
     Findings(Vec<Finding>),
-    Journal(Vec<Entry>, Vec<trash::Item>),
+    Journal(Vec<JournalEntry>, Vec<trash::Item>),
     /// The first scan has finished, and its shelf has been sent.
     Scanned,
     Ask(Box<Plan>),
-    AskUndo(Box<Entry>),
+    AskUndo(Box<JournalEntry>),
     Applied(Box<Plan>),
     Said(String),
     Warning(String),

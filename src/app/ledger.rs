@@ -7,7 +7,7 @@ use crate::store::schema::LEDGER;
 use crate::time::Time;
 use crate::usage::history::History;
 use crate::usage::ledger;
-use crate::usage::scan::{self, Folder, Meter};
+use crate::usage::scan::{self, Folder, ScanProgress};
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -69,7 +69,7 @@ impl Ledger {
     }
 
     /// Returns whether anything changed.
-    fn scan(&mut self, folders: &[Folder], meter: &Meter) -> Result<bool> {
+    fn scan(&mut self, folders: &[Folder], meter: &ScanProgress) -> Result<bool> {
         let scanned = scan::scan(&mut self.db, &self.env, folders, meter).or_else(|error| {
             self.db = Db::in_memory(&self.env, &LEDGER)?.noting(Some(unkept(error)));
             scan::scan(&mut self.db, &self.env, folders, meter)
@@ -97,7 +97,7 @@ impl Ledger {
     pub fn refresh(
         &mut self,
         folders: &[Folder],
-        meter: &Meter,
+        meter: &ScanProgress,
         wanted: bool,
     ) -> Result<Option<Arc<History>>> {
         if !self.scan(folders, meter)? && !wanted {

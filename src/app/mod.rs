@@ -17,7 +17,7 @@ use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::profile::Profile;
 use crate::agent::claude::settings::Settings;
 use crate::agent::claude::setup::{self, Setup};
-use crate::agent::claude::{nested, sent};
+use crate::agent::claude::{nested, recorded_listing};
 use crate::change::{Writer, archive};
 use crate::config::Config;
 use crate::disk::{self, Stamp};
@@ -27,7 +27,7 @@ use crate::shelf::Shelf;
 use crate::shelf::inputs::Inputs;
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use crate::skill::identity::Identity;
-use crate::source::installs::Lock;
+use crate::source::installs::InstallLock;
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
 use crate::store::schema::DECISIONS;
@@ -178,7 +178,7 @@ impl App {
                 Some(format!(
                     "{}: {}. {}.",
                     env.show(&layer.path),
-                    layer.void.as_ref()?.cause,
+                    layer.invalid.as_ref()?.cause,
                     layer.consequence()
                 ))
             }));
@@ -204,7 +204,7 @@ impl App {
             .filter_map(|path| disk::modified(&path))
             .max();
         // `check` tells of a lock that cannot be read.
-        let locked = Lock::load(&env, Scope::User, setup.project())
+        let locked = InstallLock::load(&env, Scope::User, setup.project())
             .into_iter()
             .flat_map(|lock| lock.entries);
         self.inputs.install_dates = Arc::new(
@@ -227,7 +227,7 @@ impl App {
                 .collect(),
         );
         let unfinished = Writer::unfinished(&self.env, &mut db)?;
-        let warning = |entry: &crate::change::journal::Entry| {
+        let warning = |entry: &crate::change::journal::JournalEntry| {
             format!(
                 "the change \"{}\" was cut short; the next change rolls it back first",
                 entry.summary
@@ -288,7 +288,7 @@ impl App {
         let mut known: HashSet<Identity> = setup
             .candidates
             .iter()
-            .filter(|candidate| candidate.family().is_some())
+            .filter(|candidate| candidate.main_checkout().is_some())
             .map(|candidate| Identity::of(candidate))
             .collect();
         self.inputs.elsewhere = setup::own(&roots, &self.reader)
@@ -306,7 +306,7 @@ impl App {
             .filter(|candidate| candidate.scope != Scope::Bundled && !candidate.hidden_from_model())
             .map(|candidate| candidate.name.as_str())
             .collect();
-        let bundled = sent::learn(history.listings_after(&FACTS.version), &|name| {
+        let bundled = recorded_listing::learn(history.listings_after(&FACTS.version), &|name| {
             own.contains(name)
         });
         setup.bundle(bundled);

@@ -1,6 +1,6 @@
 //! Checks skills outside any home: an author's pack, or a source before it is installed.
 
-use super::survey::study;
+use super::survey::analyse;
 use crate::agent::claude::budget::DEFAULT_CAP;
 use crate::agent::claude::discovery::{self, Reader, is_skill_file};
 use crate::agent::claude::facts::FACTS;
@@ -9,7 +9,7 @@ use crate::check::{self, Context, Finding, Presence};
 use crate::config;
 use crate::env::{leaf, parent};
 use crate::error::refuse;
-use crate::shelf::survey::Study;
+use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
 use crate::skill::tokens::Tokenizer;
 use anyhow::{Context as _, Result};
@@ -55,10 +55,10 @@ pub fn check(
     for root in external {
         find(root, &reader, &mut names)?;
     }
-    let studied: Vec<(Candidate, Study)> = skills
+    let studied: Vec<(Candidate, SkillAnalysis)> = skills
         .into_par_iter()
-        .map(|skill| (study(&skill, around(&skill), None), skill))
-        .map(|(study, skill)| (skill, study))
+        .map(|skill| (analyse(&skill, around(&skill), None), skill))
+        .map(|(analysis, skill)| (skill, analysis))
         .collect();
     Ok((
         with_context(&names, standard, |context| {

@@ -2,12 +2,12 @@
 
 use super::{App, drift};
 use crate::agent::claude::discovery::{self, Stray};
-use crate::agent::claude::mentions::{self, Neighbour, Role};
-use crate::agent::claude::settings::Level;
+use crate::agent::claude::referrers::{self, Referrer, Role};
+use crate::agent::claude::settings::SettingsLevel;
 use crate::change::archive;
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
-use crate::shelf::survey::{Placement, Study, Survey};
+use crate::shelf::survey::{Placement, SkillAnalysis, Survey};
 use crate::shelf::{self};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::references::{self, Reference, References};
@@ -40,16 +40,16 @@ impl App {
                 .as_ref()
                 .and_then(|id| setup.plugin(id))
                 .map(|plugin| plugin.root.as_path());
-            let study = study(
+            let analysis = analyse(
                 candidate,
                 plugin.or(candidate.project()),
-                earlier.studies.get(&key),
+                earlier.analyses.get(&key),
             );
-            (key, study)
+            (key, analysis)
         };
-        let (studies, git) = rayon::join(
+        let (analyses, git) = rayon::join(
             || all.par_iter().map(one).collect::<HashMap<_, _>>(),
-            || git::standings(&self.env, &self.git_questions()),
+            || git::statuses(&self.env, &self.git_questions()),
         );
         let agents = agents::all(&self.env, &self.inputs.config, setup.project());
         let own = || {
@@ -76,8 +76,8 @@ impl App {
         };
         let folders: HashSet<PathBuf> = folders.filter(|folder| folder.is_dir()).collect();
         let in_bundles = own()
-            .filter_map(|candidate| studies.get(&shelf::key(candidate)))
-            .flat_map(|study| study.bundle.links.clone());
+            .filter_map(|candidate| analyses.get(&shelf::key(candidate)))
+            .flat_map(|analysis| analysis.bundle.links.clone());
         let in_agents = agent_folders
             .iter()
             .filter(|folder| folders.iter().all(|own| real(own) != real(folder)))
@@ -90,18 +90,18 @@ impl App {
         let far = self
             .other_roots
             .iter()
-            .flat_map(|root| mentions::elsewhere(&self.env, root, &self.reader));
-        let with_words = |found: Neighbour| {
+            .flat_map(|root| referrers::elsewhere(&self.env, root, &self.reader));
+        let with_words = |found: Referrer| {
             let words = references::mentions(&found.text, found.role == Role::Memory);
             (found, words)
         };
         let mut survey = Survey {
-            mentioned: mentioned(&setup.candidates, &studies),
-            neighbours: mentions::here(setup, &self.reader)
+            mentioned: mentioned(&setup.candidates, &analyses),
+            referrers: referrers::here(setup, &self.reader)
                 .into_iter()
                 .map(with_words)
                 .collect(),
-            far_neighbours: far.map(with_words).collect(),
+            referrers_elsewhere: far.map(with_words).collect(),
             strays: self.strays(),
             links: links
                 .filter_map(|link| Some((link.clone(), hops(&link)?)))
@@ -115,7 +115,7 @@ impl App {
                 .map(|folder| (folder.clone(), sharers(folder)))
                 .filter(|(_, others)| !others.is_empty())
                 .collect(),
-            placements: self.placements(&agents, &studies, &decisions::all(&mut db, Topic::Sync)?),
+            placements: self.placements(&agents, &analyses, &decisions::all(&mut db, Topic::Sync)?),
             holds: decisions::all::<bool>(&mut db, Topic::Hold)?
                 .into_keys()
                 .collect(),
@@ -125,7 +125,7 @@ impl App {
             drifts: Vec::new(),
             folders,
             agents,
-            studies,
+            analyses,
             git,
         };
         survey.drifts = drift::find(self, &survey);
@@ -149,7 +149,7 @@ impl App {
             .collect();
         let local = setup
             .settings
-            .file(Level::Local)
+            .file(SettingsLevel::Local)
             .map(|layer| layer.path.clone());
         own()
             .filter_map(|candidate| candidate.entry.clone())
@@ -192,7 +192,7 @@ impl App {
     fn placements(
         &self,
         agents: &[Agent],
-        studies: &HashMap<String, Study>,
+        analyses: &HashMap<String, SkillAnalysis>,
         synced: &BTreeMap<String, Synced>,
     ) -> BTreeMap<PathBuf, Placement> {
         let setup = &self.inputs.setup;
@@ -230,7 +230,7 @@ impl App {
                         })
                     })
                 };
-                let copy = studies
+                let copy = analyses
                     .get(&shelf::key(candidate))
                     .filter(|_| agent.copies && may_need());
                 let placement = Placement {
@@ -239,7 +239,7 @@ impl App {
                         |recorded: Placement| recorded.target,
                     ),
                     hash: copy
-                        .and_then(|study| study.bundle.contents().ok())
+                        .and_then(|analysis| analysis.bundle.contents().ok())
                         .map(|contents| contents.copy_hash()),
                     link: agents::link_to(entry, &path, agent.scope == Scope::Project),
                 };
@@ -251,9 +251,13 @@ impl App {
 }
 
 /// `around` is the project or plugin, from whose top a skill may also give its paths.
-pub fn study(candidate: &Candidate, around: Option<&Path>, earlier: Option<&Study>) -> Study {
+pub fn analyse(
+    candidate: &Candidate,
+    around: Option<&Path>,
+    earlier: Option<&SkillAnalysis>,
+) -> SkillAnalysis {
     let Some(doc) = &candidate.doc else {
-        return Study::default();
+        return SkillAnalysis::default();
     };
     let earlier = earlier.filter(|earlier| {
         earlier
@@ -329,7 +333,7 @@ pub fn study(candidate: &Candidate, around: Option<&Path>, earlier: Option<&Stud
             .contains(PLUGIN_FOLDER_VAR)
             .then(|| "its text".to_owned()),
     };
-    Study {
+    SkillAnalysis {
         doc: Some(doc.clone()),
         missing: missing.into_iter().cloned().collect(),
         plugin_bound: earlier.map_or_else(
@@ -343,7 +347,7 @@ pub fn study(candidate: &Candidate, around: Option<&Path>, earlier: Option<&Stud
 
 fn mentioned(
     candidates: &[Arc<Candidate>],
-    studies: &HashMap<String, Study>,
+    analyses: &HashMap<String, SkillAnalysis>,
 ) -> HashMap<String, Vec<String>> {
     let names = |candidate: &Arc<Candidate>| {
         [
@@ -361,8 +365,8 @@ fn mentioned(
         .flatten()
         .map(|name| (name, Vec::new()))
         .collect();
-    for (key, study) in studies {
-        for word in &study.references.mentions {
+    for (key, analysis) in analyses {
+        for word in &analysis.references.mentions {
             found
                 .get_mut(word)
                 .into_iter()

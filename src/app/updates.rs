@@ -1,15 +1,15 @@
 //! Holds what was installed, by skillshelf or by the `skills` installer, against its source.
 
 use super::App;
-use super::catalog::{Fetched, Shop};
+use super::catalog::{Fetched, Fetcher};
 use crate::env::{leaf, parent, real};
 use crate::error::refuse;
 use crate::plan::{Copy, Update};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use crate::source::agents::Target;
 use crate::source::bundle::Bundle;
-use crate::source::fetch::Watch;
-use crate::source::installs::{Lock, Locked, Record};
+use crate::source::fetch::FetchControl;
+use crate::source::installs::{InstallLock, InstallRecord, LockEntry};
 use crate::source::spec::Source;
 use crate::store::decisions::{self, Topic};
 use anyhow::{Context, Result, bail};
@@ -21,8 +21,8 @@ use std::sync::Arc;
 pub struct Installed {
     name: String,
     scope: Scope,
-    lock: Option<Arc<Lock>>,
-    record: Option<(String, Record)>,
+    lock: Option<Arc<InstallLock>>,
+    record: Option<(String, InstallRecord)>,
     /// The real folder behind its entry in `.claude` or the archive, or else in `.agents`.
     folders: IndexSet<PathBuf>,
     /// Folders of that name in other agents' folders. They may be the installer's copies.
@@ -33,7 +33,7 @@ impl App {
     /// The installed skills with these names, or all. It needs the survey.
     pub fn installed(&self, names: &[String]) -> Result<Vec<Installed>> {
         let setup = &self.inputs.setup;
-        let records: BTreeMap<String, Record> =
+        let records: BTreeMap<String, InstallRecord> =
             decisions::all(&mut self.decisions()?, Topic::Install)?;
         let mut found = Vec::new();
         for (scope, root) in [Scope::User, Scope::Project]
@@ -41,7 +41,7 @@ impl App {
             .filter_map(|scope| Some((scope, setup.root_for(scope)?)))
         {
             let (lock, folder) = (
-                Arc::new(Lock::load(&self.env, scope, setup.project())?),
+                Arc::new(InstallLock::load(&self.env, scope, setup.project())?),
                 root.dir.join(Kind::Skill.folder()),
             );
             let recorded = records
@@ -164,7 +164,12 @@ fn settle(paths: impl IntoIterator<Item = PathBuf>) -> IndexSet<PathBuf> {
 
 /// Whether what is there now came from the installer: it is not what skillshelf recorded, and it is that tool's `shared`
 /// folder or has the entry's hash.
-fn describes(entry: &Locked, own: &Record, folders: &IndexSet<PathBuf>, shared: &Path) -> bool {
+fn describes(
+    entry: &LockEntry,
+    own: &InstallRecord,
+    folders: &IndexSet<PathBuf>,
+    shared: &Path,
+) -> bool {
     folders.iter().all(|folder| {
         let contents = Bundle::read(folder).contents();
         let has = |hash: &str| {
@@ -176,12 +181,12 @@ fn describes(entry: &Locked, own: &Record, folders: &IndexSet<PathBuf>, shared: 
     })
 }
 
-impl Shop {
+impl Fetcher {
     /// Fetches each source once. Returns the skills that could be compared, and why the others could not.
     pub fn updates(
         &self,
         installed: Vec<Installed>,
-        watch: &Watch<'_>,
+        watch: &FetchControl<'_>,
     ) -> (Vec<Update>, Vec<String>) {
         let (mut fetched, mut updates, mut failures) = (Fetched::new(), Vec::new(), Vec::new());
         for skill in installed {
@@ -200,7 +205,7 @@ impl Shop {
         &self,
         skill: &Installed,
         fetched: &mut Fetched,
-        watch: &Watch<'_>,
+        watch: &FetchControl<'_>,
     ) -> Result<Update> {
         let locked = skill
             .lock
@@ -219,11 +224,11 @@ impl Shop {
             .fault
             .as_ref()
             .map(|fault| fault.reason())
-            .or(package.study.bundle.flaw.clone())
+            .or(package.analysis.bundle.flaw.clone())
         {
             bail!("in its source, {flaw}");
         }
-        let new = package.study.bundle.contents()?;
+        let new = package.analysis.bundle.contents()?;
         let hashes: Vec<&str> = locked
             .and_then(|(_, entry)| entry.hash())
             .into_iter()

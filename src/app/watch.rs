@@ -171,9 +171,9 @@ fn interests(app: &App) -> Vec<(PathBuf, Stale)> {
     paths.extend(
         app.inputs
             .survey
-            .neighbours
+            .referrers
             .iter()
-            .map(|(neighbour, _)| neighbour.path.clone()),
+            .map(|(referrer, _)| referrer.path.clone()),
     );
     for candidate in &setup.candidates {
         let Some((link, target)) = candidate.link_at.as_ref().zip(candidate.link.as_ref()) else {

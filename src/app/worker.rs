@@ -2,7 +2,7 @@
 //! Scanning, checking and fetching each have another, so that none of them holds up a key.
 
 use super::App;
-use super::jobs::{Job, Manner, Report};
+use super::jobs::{Confirmation, Job, Report};
 use super::ledger::Ledger;
 use super::watch::{Stale, Watcher};
 use crate::agent::claude::nested;
@@ -12,9 +12,9 @@ use crate::check::{self};
 use crate::plan::{self, Plan, Request};
 use crate::platform;
 use crate::shelf::Shelf;
-use crate::source::fetch::Watch;
+use crate::source::fetch::FetchControl;
 use crate::time::Time;
-use crate::usage::scan::{Folder, Meter};
+use crate::usage::scan::{Folder, ScanProgress};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -33,7 +33,7 @@ type ScanOrder = (Vec<Folder>, Vec<(String, Time)>);
 
 pub struct Handle {
     jobs: Sender<Job>,
-    pub meter: Arc<Meter>,
+    pub meter: Arc<ScanProgress>,
     /// Set to stop the fetch that is running.
     pub cancel: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
@@ -47,11 +47,11 @@ impl Handle {
         tell: impl Fn(Report) + Send + Sync + 'static,
     ) -> (Handle, Arc<Shelf>) {
         let began = Instant::now();
-        let (tell, meter, cancel): (Tell, Arc<Meter>, Arc<AtomicBool>) = (
+        let (tell, meter, cancel): (Tell, Arc<ScanProgress>, Arc<AtomicBool>) = (
             Arc::new(tell),
-            Arc::new(Meter {
+            Arc::new(ScanProgress {
                 spare_cores: 1,
-                ..Meter::default()
+                ..ScanProgress::default()
             }),
             Arc::default(),
         );
@@ -156,7 +156,7 @@ fn keep_scanning(
     folders: &[Folder],
     orders: &Receiver<ScanOrder>,
     jobs: &Sender<Job>,
-    meter: &Meter,
+    meter: &ScanProgress,
     tell: &Tell,
 ) -> Result<()> {
     drop(jobs.send(Job::History(ledger.history(folders)?)));
@@ -238,9 +238,12 @@ impl Worker {
 
     fn work(&mut self, job: Job) -> Result<()> {
         match job {
-            Job::Make(request, manner) => return self.make(&request, manner),
+            Job::Make(request, confirmation) => return self.make(&request, confirmation),
             Job::Install(packages, scope) => {
-                return self.make(&self.app.install_request(packages, scope)?, Manner::Plain);
+                return self.make(
+                    &self.app.install_request(packages, scope)?,
+                    Confirmation::Plain,
+                );
             }
             Job::Apply(plan) => return self.apply(*plan, None),
             Job::Undo { id, agreed } => return self.undo(id, agreed),
@@ -260,14 +263,14 @@ impl Worker {
                 self.app = self.app.elsewhere(project)?;
                 return self.arrive();
             }
-            Job::Catalog { fetch } => self.fetch(move |shop, watch| Report::Catalog {
-                catalog: shop.catalog(fetch.then_some(watch)),
+            Job::Catalog { fetch } => self.fetch(move |fetcher, watch| Report::Catalog {
+                catalog: fetcher.catalog(fetch.then_some(watch)),
                 fetched: fetch,
             }),
             Job::FindUpdates => {
                 let installed = self.app.installed(&[])?;
-                self.fetch(move |shop, watch| {
-                    let (updates, failures) = shop.updates(installed, watch);
+                self.fetch(move |fetcher, watch| {
+                    let (updates, failures) = fetcher.updates(installed, watch);
                     Report::Updates(updates, failures)
                 });
             }
@@ -344,13 +347,17 @@ impl Worker {
         }
     }
 
-    fn make(&mut self, request: &Request, manner: Manner) -> Result<()> {
-        let continues = self.last.take().filter(|_| manner == Manner::Continues);
+    fn make(&mut self, request: &Request, confirmation: Confirmation) -> Result<()> {
+        let continues = self
+            .last
+            .take()
+            .filter(|_| confirmation == Confirmation::Continues);
         let plan = plan::make(&self.shelf, request)?;
         if plan.change.steps.is_empty() {
             self.last = continues;
             (self.tell)(Report::Applied(Box::new(plan)));
-        } else if manner == Manner::Confirm || (manner == Manner::Plain && plan.question.is_some())
+        } else if confirmation == Confirmation::Confirm
+            || (confirmation == Confirmation::Plain && plan.question.is_some())
         {
             Writer::rehearse(&self.app.env, &mut self.app.decisions()?, &plan.change)?;
             (self.tell)(Report::Ask(Box::new(plan)));
@@ -373,7 +380,7 @@ impl Worker {
     }
 
     fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {
-        let (env, project) = (self.app.env.clone(), self.shelf.setup().family());
+        let (env, project) = (self.app.env.clone(), self.shelf.setup().main_checkout());
         let (target, _) = Writer::rehearse_undo(&env, &mut self.app.decisions()?, id, &project)?;
         if !agreed && !self.fresh.contains(&target.id) {
             (self.tell)(Report::AskUndo(Box::new(target)));
@@ -388,14 +395,15 @@ impl Worker {
 
     fn fetch(
         &self,
-        work: impl FnOnce(&super::catalog::Shop, &Watch<'_>) -> Report + Send + 'static,
+        work: impl FnOnce(&super::catalog::Fetcher, &FetchControl<'_>) -> Report + Send + 'static,
     ) {
-        let (shop, tell, cancelled) = (self.app.shop(), self.tell.clone(), self.cancel.clone());
+        let (fetcher, tell, cancelled) =
+            (self.app.fetcher(), self.tell.clone(), self.cancel.clone());
         thread::spawn(move || {
             tell(work(
-                &shop,
-                &Watch {
-                    limit: shop.limit(),
+                &fetcher,
+                &FetchControl {
+                    limit: fetcher.limit(),
                     cancelled: &cancelled,
                     progress: &|line| tell(Report::Fetching(line)),
                 },

@@ -1,7 +1,7 @@
 //! Applies a change whole or not at all, and rolls back one that was cut short.
 
 use super::edit::Edit;
-use super::journal::{self, Entry, Progress};
+use super::journal::{self, JournalEntry, Progress};
 use super::op::{self, Mark, Op};
 use super::{Change, Content, files, trash};
 use crate::disk;
@@ -9,7 +9,7 @@ use crate::env::{Env, real};
 use crate::error::refuse;
 use crate::store::decisions::{self, Topic};
 use crate::store::schema::DECISIONS;
-use crate::store::{Db, Lock};
+use crate::store::{Db, FileLock};
 use anyhow::{Context, Result, bail};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,14 +24,14 @@ pub struct Writer<'a> {
     pub(super) db: Db,
     /// What recovery did.
     pub notices: Vec<String>,
-    _lock: Lock,
+    _lock: FileLock,
 }
 
 impl<'a> Writer<'a> {
     /// Waits for the lock, and rolls back whatever an earlier process left unfinished.
     pub fn open(env: &'a Env) -> Result<Writer<'a>> {
-        let opened =
-            Lock::wait(&env.data_dir, LOCK).and_then(|lock| Ok((lock, Db::open(env, &DECISIONS)?)));
+        let opened = FileLock::wait(&env.data_dir, LOCK)
+            .and_then(|lock| Ok((lock, Db::open(env, &DECISIONS)?)));
         let (lock, mut db) = opened.map_err(|error| {
             refuse(
                 format!(
@@ -64,10 +64,10 @@ impl<'a> Writer<'a> {
     }
 
     /// The changes that were cut short, unless one is being made right now.
-    pub fn unfinished(env: &Env, db: &mut Db) -> Result<Vec<Entry>> {
+    pub fn unfinished(env: &Env, db: &mut Db) -> Result<Vec<JournalEntry>> {
         let pending = journal::pending(db)?;
         Ok(
-            if pending.is_empty() || Lock::is_held(&env.data_dir, LOCK) {
+            if pending.is_empty() || FileLock::is_held(&env.data_dir, LOCK) {
                 Vec::new()
             } else {
                 journal::pending(db)?
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Applies a change. If it `continues` the newest entry, the two become one.
-    pub fn apply(&mut self, change: &Change, continues: Option<i64>) -> Result<Entry> {
+    pub fn apply(&mut self, change: &Change, continues: Option<i64>) -> Result<JournalEntry> {
         let (ops, staged) = op::compile(self.env, &change.steps);
         let ops = op::rehearse(self.env, &mut self.db, ops)?;
         let env = self.env;
@@ -130,8 +130,8 @@ impl<'a> Writer<'a> {
         ops: Vec<Op>,
         profile: Option<PathBuf>,
         project: Option<PathBuf>,
-    ) -> Entry {
-        Entry {
+    ) -> JournalEntry {
+        JournalEntry {
             id: 0,
             at: self.env.now(),
             profile,
@@ -147,14 +147,14 @@ impl<'a> Writer<'a> {
 
     pub(super) fn perform(
         &mut self,
-        mut entry: Entry,
+        mut entry: JournalEntry,
         staged: &[(PathBuf, &Content)],
-        earlier: Option<Entry>,
-    ) -> Result<Entry> {
+        earlier: Option<JournalEntry>,
+    ) -> Result<JournalEntry> {
         journal::save(&mut self.db, &mut entry, None)
             .context("cannot write the journal, so nothing was changed")?;
         let done = self.run(&mut entry, staged).and_then(|()| {
-            let mut done = Entry {
+            let mut done = JournalEntry {
                 progress: Progress::Done,
                 ..entry.clone()
             };
@@ -180,7 +180,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn run(&mut self, entry: &mut Entry, staged: &[(PathBuf, &Content)]) -> Result<()> {
+    fn run(&mut self, entry: &mut JournalEntry, staged: &[(PathBuf, &Content)]) -> Result<()> {
         for (slot, content) in staged {
             fs::create_dir_all(crate::env::parent(slot))?;
             files::stage(content, slot).context("cannot prepare the new files")?;
@@ -272,7 +272,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Reverses the ops that may have run, as far as the disk shows that they did. Returns a clause on what it left alone.
-    fn roll_back(&mut self, entry: &mut Entry) -> Result<String> {
+    fn roll_back(&mut self, entry: &mut JournalEntry) -> Result<String> {
         let mut left = Vec::new();
         for (at, op) in entry.ops.clone().iter().enumerate().rev() {
             if at < entry.begun {

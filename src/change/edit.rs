@@ -37,13 +37,13 @@ impl Dialect {
             }
             _ => "Mend the lock file, or delete it. Nothing was written.",
         };
-        let object = schema::parse(text).map_err(|void| refuse(void.cause, hint))?;
+        let object = schema::parse(text).map_err(|invalid| refuse(invalid.cause, hint))?;
         match schema::flaws(&object, text)
             .into_iter()
             .next()
             .filter(|_| self == Dialect::Settings)
         {
-            Some(void) => Err(refuse(void.cause, hint)),
+            Some(invalid) => Err(refuse(invalid.cause, hint)),
             None => Ok(object),
         }
     }

@@ -25,7 +25,7 @@ const STATES: [(Progress, &str); 3] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct JournalEntry {
     pub id: i64,
     pub at: Time,
     /// The `.claude` folder of the profile, if the change touched it.
@@ -40,7 +40,7 @@ pub struct Entry {
     pub(super) begun: usize,
 }
 
-impl Entry {
+impl JournalEntry {
     pub fn concerns(&self, env: &Env, project: &Path) -> bool {
         self.profile.as_ref() == Some(&env.claude_dir) || self.project.as_deref() == Some(project)
     }
@@ -93,28 +93,32 @@ impl Entry {
 }
 
 /// What `undo` takes back when it is given no id. An undo is passed over, so that repeating it walks further back.
-pub fn latest<'a>(entries: &'a [Entry], env: &Env, project: &Path) -> Option<&'a Entry> {
+pub fn latest<'a>(
+    entries: &'a [JournalEntry],
+    env: &Env,
+    project: &Path,
+) -> Option<&'a JournalEntry> {
     entries
         .iter()
         .find(|entry| entry.stands() && !entry.is_undo() && entry.concerns(env, project))
 }
 
 /// Newest first.
-pub fn entries(db: &mut Db) -> Result<Vec<Entry>> {
+pub fn entries(db: &mut Db) -> Result<Vec<JournalEntry>> {
     select(db, "")
 }
 
-pub fn pending(db: &mut Db) -> Result<Vec<Entry>> {
+pub fn pending(db: &mut Db) -> Result<Vec<JournalEntry>> {
     select(db, "WHERE state = 'pending'")
 }
 
-fn select(db: &mut Db, filter: &str) -> Result<Vec<Entry>> {
+fn select(db: &mut Db, filter: &str) -> Result<Vec<JournalEntry>> {
     let sql = format!(
         "SELECT id, at, profile, project, summary, ops, begun, state, undoes, undone_by FROM journal {filter} ORDER BY id DESC"
     );
     let entry = |row: &rusqlite::Row<'_>| {
         let state = row.get_ref(7)?.as_str()?;
-        Ok(Entry {
+        Ok(JournalEntry {
             id: row.get(0)?,
             at: Time(row.get(1)?),
             profile: row.get::<_, Option<String>>(2)?.map(Into::into),
@@ -134,7 +138,7 @@ fn select(db: &mut Db, filter: &str) -> Result<Vec<Entry>> {
 }
 
 /// Notes how many of the entry's ops may have run.
-pub(super) fn advance(db: &mut Db, entry: &mut Entry, begun: usize) -> Result<()> {
+pub(super) fn advance(db: &mut Db, entry: &mut JournalEntry, begun: usize) -> Result<()> {
     entry.begun = begun;
     super::files::checkpoint()?;
     db.run(|db| {
@@ -148,7 +152,7 @@ pub(super) fn advance(db: &mut Db, entry: &mut Entry, begun: usize) -> Result<()
 
 /// Writes the entry, and gives a new one its id. Marking what it undoes, and dropping the entry that it
 /// `replaces`, happen in the same transaction.
-pub(super) fn save(db: &mut Db, entry: &mut Entry, replaces: Option<i64>) -> Result<()> {
+pub(super) fn save(db: &mut Db, entry: &mut JournalEntry, replaces: Option<i64>) -> Result<()> {
     super::files::checkpoint()?;
     let [profile, project] = [&entry.profile, &entry.project].map(|path| {
         path.as_ref()

@@ -1,7 +1,7 @@
 //! Takes a change back. The undo is a change like any other: rehearsed, journalled, and whole or not at all.
 
 use super::apply::Writer;
-use super::journal::{self, Entry};
+use super::journal::{self, JournalEntry};
 use super::op::{self, Mark, Op};
 use crate::env::Env;
 use crate::error::{hint, refuse};
@@ -13,7 +13,11 @@ const SEE_LOG: &str = "`skillshelf log` lists the changes.";
 
 impl Writer<'_> {
     /// Undoes the change `id`, or the latest one to this profile or project. Returns it and its undo.
-    pub fn undo(&mut self, id: Option<i64>, project: &Path) -> Result<(Entry, Entry)> {
+    pub fn undo(
+        &mut self,
+        id: Option<i64>,
+        project: &Path,
+    ) -> Result<(JournalEntry, JournalEntry)> {
         let (target, ops) = plan(self.env, &mut self.db, id, project)?;
         let summary = match target.summary.strip_prefix(journal::UNDO) {
             Some(redone) => redone.to_owned(),
@@ -30,13 +34,18 @@ impl Writer<'_> {
         db: &mut Db,
         id: Option<i64>,
         project: &Path,
-    ) -> Result<(Entry, Vec<String>)> {
+    ) -> Result<(JournalEntry, Vec<String>)> {
         let (target, ops) = plan(env, db, id, project)?;
         Ok((target, ops.iter().flat_map(|op| op.tell(env)).collect()))
     }
 }
 
-fn plan(env: &Env, db: &mut Db, id: Option<i64>, project: &Path) -> Result<(Entry, Vec<Op>)> {
+fn plan(
+    env: &Env,
+    db: &mut Db,
+    id: Option<i64>,
+    project: &Path,
+) -> Result<(JournalEntry, Vec<Op>)> {
     let entries = journal::entries(db)?;
     let target = match id {
         Some(id) => entries
@@ -53,17 +62,17 @@ fn plan(env: &Env, db: &mut Db, id: Option<i64>, project: &Path) -> Result<(Entr
 fn reverse(
     env: &Env,
     db: &mut Db,
-    entries: &[Entry],
-    target: &Entry,
+    entries: &[JournalEntry],
+    target: &JournalEntry,
     walk: Option<&Path>,
-) -> Result<(Entry, Vec<Op>)> {
+) -> Result<(JournalEntry, Vec<Op>)> {
     if !target.stands() {
         return Err(refuse(
             format!("change {} is {} already", target.id, target.state()),
             SEE_LOG,
         ));
     }
-    let later: Vec<&Entry> = entries
+    let later: Vec<&JournalEntry> = entries
         .iter()
         .filter(|entry| entry.id > target.id)
         .collect();
@@ -90,13 +99,13 @@ fn reverse(
 }
 
 /// Refuses if what the change moved has since been moved again, or replaced by something else of that name.
-fn paths_are_unchanged(env: &Env, target: &Entry, later: &[&Entry]) -> Result<()> {
+fn paths_are_unchanged(env: &Env, target: &JournalEntry, later: &[&JournalEntry]) -> Result<()> {
     for (at, op) in target.ops.iter().enumerate() {
         let Op::Move { to, arrived, .. } = op else {
             continue;
         };
         let moves = |op: &Op| matches!(op, Op::Move { .. }) && op.paths().contains(&to.as_path());
-        let touching: Vec<&&Entry> = later
+        let touching: Vec<&&JournalEntry> = later
             .iter()
             .filter(|entry| entry.ops.iter().any(moves))
             .collect();

@@ -2,11 +2,11 @@
 
 use super::{Context, Finding, Presence, Rule};
 use crate::agent::claude::facts::FACTS;
-use crate::agent::claude::mentions::{Neighbour, Role};
 use crate::agent::claude::precedence::Status;
+use crate::agent::claude::referrers::{Referrer, Role};
 use crate::agent::claude::settings::State;
 use crate::shelf::Shelf;
-use crate::shelf::survey::Study;
+use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::references::{Reference, linked_skill, slash_commands};
 use crate::words::clip;
@@ -59,9 +59,9 @@ impl Names {
         let agents = shelf
             .inputs
             .survey
-            .neighbours
+            .referrers
             .iter()
-            .filter_map(|(neighbour, _)| neighbour.name.clone());
+            .filter_map(|(referrer, _)| referrer.name.clone());
         for name in agents.chain(
             shelf
                 .setup()
@@ -112,8 +112,12 @@ fn trouble(name: &str, presence: Presence) -> Option<(&'static str, String)> {
     }
 }
 
-pub fn from_skill(candidate: &Candidate, study: &Study, context: &Context<'_>) -> Vec<Finding> {
-    let references = &study.references;
+pub fn from_skill(
+    candidate: &Candidate,
+    analysis: &SkillAnalysis,
+    context: &Context<'_>,
+) -> Vec<Finding> {
+    let references = &analysis.references;
     let lines: Vec<&str> = candidate
         .doc
         .iter()
@@ -130,7 +134,7 @@ pub fn from_skill(candidate: &Candidate, study: &Study, context: &Context<'_>) -
         name.find(':')
             .is_some_and(|at| (context.presence)(&name[..=at]) == Presence::There)
     };
-    let broken: HashSet<&str> = study
+    let broken: HashSet<&str> = analysis
         .missing
         .iter()
         .map(|file| file.target.as_str())
@@ -162,7 +166,7 @@ pub fn from_skill(candidate: &Candidate, study: &Study, context: &Context<'_>) -
             told.insert(name)
                 .then(|| placed(Finding::new(Rule::DanglingRoute, message, hint), route))
         });
-    let files = study
+    let files = analysis
         .missing
         .iter()
         .filter(|file| linked_skill(&file.target).is_none())
@@ -194,10 +198,10 @@ fn near(line: &str, word: &str) -> String {
     )
 }
 
-pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
+pub fn from_referrers(shelf: &Shelf, names: &Names) -> Vec<Finding> {
     let mut found = Vec::new();
-    for (neighbour, _) in &shelf.inputs.survey.neighbours {
-        for name in &neighbour.preloads {
+    for (referrer, _) in &shelf.inputs.survey.referrers {
+        for name in &referrer.preloads {
             let hidden = || {
                 let copies = || shelf.named(name).filter(|row| row.outcome.status.is_live());
                 if copies().any(|row| row.outcome.state == State::UserInvocableOnly) {
@@ -222,7 +226,7 @@ pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
                 Rule::MissingPreload,
                 format!(
                     "{} preloads {name}, which {state}, and so runs without it",
-                    neighbour.label
+                    referrer.label
                 ),
                 hint,
             );
@@ -231,19 +235,19 @@ pub fn from_neighbours(shelf: &Shelf, names: &Names) -> Vec<Finding> {
                     skill: Some(name.clone()),
                     ..finding
                 }
-                .at(neighbour.line)
-                .in_file(&neighbour.path, &neighbour.text),
+                .at(referrer.line)
+                .in_file(&referrer.path, &referrer.text),
             );
         }
-        if neighbour.role == Role::Memory {
-            found.extend(commands(neighbour, names));
+        if referrer.role == Role::Memory {
+            found.extend(commands(referrer, names));
         }
     }
     found
 }
 
 /// The slash commands that a memory file advertises in vain, each once.
-fn commands(memory: &Neighbour, names: &Names) -> Vec<Finding> {
+fn commands(memory: &Referrer, names: &Names) -> Vec<Finding> {
     let with_heading = |heading: &mut usize, (at, line): (usize, &str)| {
         *heading = if line.starts_with('#') { at } else { *heading };
         Some(*heading)

@@ -1,6 +1,6 @@
 //! Where the shelf has parted from its marketplaces, source folders and locks.
 
-use super::{Finding, Level, Rule};
+use super::{Finding, Rule, Severity};
 use crate::shelf::Shelf;
 use crate::shelf::survey::Drift;
 use crate::skill::candidate::Scope;
@@ -92,10 +92,10 @@ fn finding(shelf: &Shelf, drift: &Drift) -> Option<Finding> {
         Drift::Orphan { lock, entry, scope } => {
             let (level, hint) = match scope {
                 Scope::Project => (
-                    Level::Warning,
+                    Severity::Warning,
                     "`skillshelf install` restores it. Or remove the entry.",
                 ),
-                _ => (Level::Note, "Install it again, or remove the entry."),
+                _ => (Severity::Note, "Install it again, or remove the entry."),
             };
             let finding = Finding::new(
                 Rule::LockOrphan,

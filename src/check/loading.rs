@@ -1,6 +1,6 @@
 //! What does not load at all.
 
-use super::{Finding, Fix, Level, Rule};
+use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::discovery::Stray;
 use crate::env::parent;
 use crate::shelf::Shelf;
@@ -118,9 +118,9 @@ pub fn plugins(shelf: &Shelf) -> impl Iterator<Item = Finding> {
         Some(
             finding
                 .level(if shelf.setup().is_on(plugin) {
-                    Level::Error
+                    Severity::Error
                 } else {
-                    Level::Note
+                    Severity::Note
                 })
                 .in_file(&plugin.root, ""),
         )

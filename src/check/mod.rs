@@ -10,11 +10,11 @@ mod standard;
 mod trust;
 mod twice;
 
-pub use rules::{Level, Rule};
+pub use rules::{Rule, Severity};
 
 use crate::agent::claude::precedence::Status;
 use crate::config;
-use crate::shelf::survey::Study;
+use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{self, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::tokens::Tokenizer;
@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: Rule,
-    pub level: Level,
+    pub level: Severity,
     pub skill: Option<String>,
     /// The key of the skill's row.
     pub key: Option<String>,
@@ -107,7 +107,7 @@ impl Finding {
         Finding { line, ..self }
     }
 
-    fn level(self, level: Level) -> Finding {
+    fn level(self, level: Severity) -> Finding {
         Finding { level, ..self }
     }
 
@@ -141,15 +141,19 @@ impl Finding {
 }
 
 /// The rules that look at one skill.
-pub fn skill(candidate: &Candidate, study: Option<&Study>, context: &Context<'_>) -> Vec<Finding> {
+pub fn skill(
+    candidate: &Candidate,
+    analysis: Option<&SkillAnalysis>,
+    context: &Context<'_>,
+) -> Vec<Finding> {
     let mut found: Vec<Finding> = loading::fault(candidate).into_iter().collect();
     if let Some(doc) = &candidate.doc {
         found.extend(reading::check(candidate, doc, context));
-        found.extend(trust::check(candidate, study));
+        found.extend(trust::check(candidate, analysis));
         found.extend(
-            study
+            analysis
                 .into_iter()
-                .flat_map(|study| dangling::from_skill(candidate, study, context)),
+                .flat_map(|analysis| dangling::from_skill(candidate, analysis, context)),
         );
         found.extend(
             context
@@ -167,13 +171,13 @@ pub fn skill(candidate: &Candidate, study: Option<&Study>, context: &Context<'_>
 
 /// A pack outside any home.
 pub fn pack(
-    skills: &[(Candidate, Study)],
+    skills: &[(Candidate, SkillAnalysis)],
     context: &Context<'_>,
     config: &config::Check,
 ) -> Vec<Finding> {
     let mut found: Vec<Finding> = skills
         .par_iter()
-        .flat_map_iter(|(candidate, study)| skill(candidate, Some(study), context))
+        .flat_map_iter(|(candidate, analysis)| skill(candidate, Some(analysis), context))
         .collect();
     found.extend(twice::alike(
         skills
@@ -211,7 +215,7 @@ pub fn shelf(shelf: &Shelf, standard: bool) -> Vec<Finding> {
         let mut found = skill(
             &row.candidate,
             shelf
-                .study(&row.key)
+                .analysis(&row.key)
                 .filter(|_| row.outcome.status.is_live()),
             &context,
         );
@@ -236,7 +240,7 @@ pub fn shelf(shelf: &Shelf, standard: bool) -> Vec<Finding> {
     };
     let mut found: Vec<Finding> = rows.flat_map_iter(of_row).collect();
     found.extend(loading::strays(shelf).chain(loading::plugins(shelf)));
-    found.extend(dangling::from_neighbours(shelf, &known));
+    found.extend(dangling::from_referrers(shelf, &known));
     found.extend(twice::names(shelf));
     found.extend(twice::alike(
         shelf

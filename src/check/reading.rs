@@ -1,6 +1,6 @@
 //! A skill that loads, but not as its author meant.
 
-use super::{Context, Finding, Level, Rule};
+use super::{Context, Finding, Rule, Severity};
 use crate::agent::claude::facts::{FACTS, is_newer};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::{Document, boolean};
@@ -58,9 +58,9 @@ pub fn check(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Ve
             ),
         };
         let level = if candidate.kind == Kind::Command || doc.hidden_from_model {
-            Level::Note
+            Severity::Note
         } else {
-            Level::Warning
+            Severity::Warning
         };
         found.push(
             Finding::new(
@@ -111,7 +111,7 @@ fn lost_frontmatter(doc: &Document) -> Option<Finding> {
             message: format!(
                 "Claude Code ends the frontmatter at this ---, and cannot parse that much: {lost}"
             ),
-            ..cut.level(Level::Error)
+            ..cut.level(Severity::Error)
         }),
         Parse::Broken(flaw) => Some(
             Finding::new(
@@ -233,9 +233,9 @@ fn cut_by_fence(doc: &Document) -> Option<Finding> {
     Some(
         Finding::new(Rule::CutByFence, message, "Use a dash (—) or other words.")
             .level(if unhides {
-                Level::Error
+                Severity::Error
             } else {
-                Level::Warning
+                Severity::Warning
             })
             .at(Some(doc.line_at(end))),
     )

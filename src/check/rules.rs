@@ -4,13 +4,13 @@ use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Level {
+pub enum Severity {
     Error,
     Warning,
     Note,
 }
 
-impl Level {
+impl Severity {
     pub fn as_str(self) -> &'static str {
         ["error", "warning", "note"][self as usize]
     }
@@ -29,8 +29,8 @@ macro_rules! rules {
             }
 
             /// Its usual level.
-            pub fn level(self) -> Level {
-                match self { $($(Rule::$rule => Level::$level,)*)* }
+            pub fn level(self) -> Severity {
+                match self { $($(Rule::$rule => Severity::$level,)*)* }
             }
 
             pub fn group(self) -> &'static str {

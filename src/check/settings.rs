@@ -1,6 +1,6 @@
 //! Settings that Claude Code ignores. A snippet is never cut from the file, which holds secrets.
 
-use super::{Finding, Fix, Level, Rule};
+use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::schema;
 use crate::agent::claude::settings::{self, Layer, OVERRIDES};
@@ -11,13 +11,13 @@ use serde_json::Value;
 pub fn check(shelf: &Shelf) -> Vec<Finding> {
     let mut found = Vec::new();
     for layer in &shelf.setup().settings.layers {
-        found.extend(layer.void.as_ref().map(|void| {
+        found.extend(layer.invalid.as_ref().map(|invalid| {
             Finding::new(
                 Rule::VoidSettings,
-                format!("{}: {}", void.cause, layer.consequence()),
+                format!("{}: {}", invalid.cause, layer.consequence()),
                 "Mend that place in the file.",
             )
-            .at(void.line)
+            .at(invalid.line)
             .in_file(&layer.path, "")
         }));
         for (name, value) in layer
@@ -48,7 +48,7 @@ fn useless(shelf: &Shelf, layer: &Layer, name: &str) -> Option<Finding> {
         .elsewhere
         .iter()
         .chain(shelf.inputs.archive.iter().map(|item| &item.candidate));
-    let is_managed = layer.level == settings::Level::Managed;
+    let is_managed = layer.level == settings::SettingsLevel::Managed;
     let bundled = FACTS
         .bundled
         .iter()
@@ -119,7 +119,7 @@ fn useless(shelf: &Shelf, layer: &Layer, name: &str) -> Option<Finding> {
                     "no known project has a skill of that name".to_owned(),
                     format!("{near}It may belong to another machine."),
                 )
-                .level(Level::Note),
+                .level(Severity::Note),
             )
         }
     }

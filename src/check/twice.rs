@@ -1,6 +1,6 @@
 //! One name in two places, and descriptions that are nearly the same.
 
-use super::{Finding, Level, Rule};
+use super::{Finding, Rule, Severity};
 use crate::agent::claude::precedence::Status;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
@@ -116,9 +116,9 @@ fn pair(shelf: &Shelf, first: &Row, other: &Row) -> Option<Finding> {
         )
     };
     let level = if is_shadowed && diff.is_some() {
-        Level::Warning
+        Severity::Warning
     } else {
-        Level::Note
+        Severity::Note
     };
     let subject = if other.candidate.path.is_some() {
         other

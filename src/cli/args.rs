@@ -1,6 +1,6 @@
 //! The command line. Help, completions, the man page and docs/commands.md all come from here.
 
-use crate::agent::claude::settings::{Level, State};
+use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::shelf::sort::Sort;
 use crate::skill::candidate::Scope;
 use clap::builder::PossibleValue;
@@ -47,7 +47,7 @@ pub struct Global {
 }
 
 #[derive(Args, Clone, Copy, Default)]
-pub struct Care {
+pub struct WriteOptions {
     /// Show the steps and the cost before and after, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -62,7 +62,7 @@ pub struct Skills {
     #[arg(required = true, value_name = "SKILL")]
     pub skills: Vec<String>,
     #[command(flatten)]
-    pub care: Care,
+    pub write_options: WriteOptions,
 }
 
 #[derive(Args, Default)]
@@ -111,7 +111,7 @@ pub struct Check {
     #[arg(long, exclusive = true)]
     pub rules: bool,
     #[command(flatten)]
-    pub care: Care,
+    pub write_options: WriteOptions,
 }
 
 #[derive(Subcommand)]
@@ -159,7 +159,7 @@ pub enum Command {
         #[arg(long, value_name = "SKILL")]
         keep: Vec<String>,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// Move skills to the dated skills.disabled folder
     #[command(after_help = example!("archive canary-overlay"))]
@@ -172,14 +172,14 @@ pub enum Command {
     Remove(Skills),
     /// Empty the trash. This cannot be undone
     #[command(after_help = example!("purge --dry-run"))]
-    Purge(Care),
+    Purge(WriteOptions),
     /// Open a skill in $VISUAL or $EDITOR
     #[command(after_help = example!("edit deploy"))]
     Edit {
         /// A name, scope/name or path
         skill: String,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// Start a skill from a small template, and open it if there is a terminal
     #[command(after_help = example!("new triage --to project"))]
@@ -190,11 +190,11 @@ pub enum Command {
         #[arg(long, default_value = "user")]
         to: Owner,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// Go through the wasteful skills card by card. With no terminal, print the cards; with --yes, take every suggestion
     #[command(after_help = example!("review", "review --json"))]
-    Review(Care),
+    Review(WriteOptions),
     /// Keep skills out of the review and the alert
     #[command(after_help = example!("keep incident-notes", "keep --lift incident-notes"))]
     Keep {
@@ -217,7 +217,7 @@ pub enum Command {
         #[arg(long)]
         raise: bool,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// List the changes, the newest first
     #[command(after_help = example!("log"))]
@@ -228,7 +228,7 @@ pub enum Command {
         /// An id from log. By default the latest change to this profile or project
         id: Option<i64>,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// Find why a skill does not fire, and what has rotted
     #[command(after_help = example!("check", "check ./my-pack --standard --strict"))]
@@ -254,7 +254,7 @@ pub enum Command {
         #[arg(long)]
         to: Option<Owner>,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// Update skills that skillshelf or the skills installer installed
     #[command(after_help = example!("update --dry-run", "update pdf --force"))]
@@ -266,7 +266,7 @@ pub enum Command {
         #[arg(long)]
         force: bool,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// Share your skills with other agents
     #[command(after_help = example!("sync", "sync codex --hold deploy"))]
@@ -284,7 +284,7 @@ pub enum Command {
         #[arg(long, value_name = "SKILL")]
         release: Vec<String>,
         #[command(flatten)]
-        care: Care,
+        write_options: WriteOptions,
     },
     /// Print names, descriptions and paths as Markdown, for an agent with no skill support
     #[command(after_help = example!("index > SKILLS.md"))]
@@ -319,9 +319,13 @@ pub enum Owner {
     Project,
 }
 
-impl From<Layer> for Level {
-    fn from(layer: Layer) -> Level {
-        [Level::User, Level::Project, Level::Local][layer as usize]
+impl From<Layer> for SettingsLevel {
+    fn from(layer: Layer) -> SettingsLevel {
+        [
+            SettingsLevel::User,
+            SettingsLevel::Project,
+            SettingsLevel::Local,
+        ][layer as usize]
     }
 }
 

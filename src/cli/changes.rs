@@ -1,11 +1,11 @@
 //! The commands around files and the journal: new, edit, purge, log and undo.
 
-use super::args::Care;
+use super::args::WriteOptions;
 use super::json;
 use super::output::Output;
 use super::session::{Session, ask, preview, warn};
 use crate::app::{App, editor};
-use crate::change::journal::{self, Entry};
+use crate::change::journal::{self, JournalEntry};
 use crate::change::{Writer, archive, trash};
 use crate::plan::effect::Effect;
 use crate::plan::{self, Request};
@@ -21,16 +21,16 @@ pub fn new(
     session: &Session,
     name: String,
     scope: Scope,
-    care: Care,
+    write_options: WriteOptions,
     has_terminal: bool,
 ) -> Result<Output> {
-    let app = session.for_change(care, &[])?;
+    let app = session.for_change(write_options, &[])?;
     let plan = plan::make(&app.shelf(), &Request::New { name, scope })?;
-    let mut out = session.carry_out(&app, &plan, care, Output::default())?;
+    let mut out = session.carry_out(&app, &plan, write_options, Output::default())?;
     if let Some(file) = plan
         .draft
         .as_ref()
-        .filter(|_| has_terminal && !care.dry_run)
+        .filter(|_| has_terminal && !write_options.dry_run)
     {
         out.flush();
         editor::open(&session.env, file, None)?;
@@ -38,13 +38,13 @@ pub fn new(
     Ok(out.with(json!({ "path": json::path(plan.draft.as_deref()) })))
 }
 
-pub fn edit(session: &Session, query: &str, care: Care) -> Result<Output> {
+pub fn edit(session: &Session, query: &str, write_options: WriteOptions) -> Result<Output> {
     let (mut app, ()) = App::open_fully(session.env.clone(), |_| ())?;
     let before = app.shelf();
     let row = before.find(query, Copies::Distinguish)?;
     let (file, line) = plan::editable(row)?;
     let mut out = Output::default();
-    if care.dry_run {
+    if write_options.dry_run {
         out.line(format!("Would open {}", session.env.show(file)));
         return Ok(out.with(json::skill(&before, row)));
     }
@@ -56,9 +56,9 @@ pub fn edit(session: &Session, query: &str, care: Care) -> Result<Output> {
     Ok(out.with(json::skill(&after, after.row(&row.key).unwrap_or(row))))
 }
 
-pub fn purge(session: &Session, care: Care) -> Result<Output> {
+pub fn purge(session: &Session, write_options: WriteOptions) -> Result<Output> {
     // Recovery comes first, because an unfinished change may need what is in the trash.
-    let items = (!care.dry_run)
+    let items = (!write_options.dry_run)
         .then(|| session.writer())
         .transpose()
         .map(|_| trash::items(&session.env))?;
@@ -67,7 +67,7 @@ pub fn purge(session: &Session, care: Care) -> Result<Output> {
         .map(|item| item.origin.as_deref().unwrap_or(&item.path))
         .collect();
     let mut out = Output::json(
-        json!({ "dry_run": care.dry_run, "items": origins.iter().map(|path| json::path(Some(path))).collect::<Vec<_>>() }),
+        json!({ "dry_run": write_options.dry_run, "items": origins.iter().map(|path| json::path(Some(path))).collect::<Vec<_>>() }),
     );
     if items.is_empty() {
         out.line("The trash is empty.");
@@ -76,14 +76,14 @@ pub fn purge(session: &Session, care: Care) -> Result<Output> {
     origins
         .iter()
         .for_each(|origin| out.line(format!("  {}", session.env.show(origin))));
-    if care.dry_run {
+    if write_options.dry_run {
         out.line(format!(
             "Would delete {} for good.",
             count(items.len(), "item")
         ));
         return Ok(out);
     }
-    if !care.yes {
+    if !write_options.yes {
         ask(&trash::question(items.len()), &mut out)?;
     }
     session.writer()?.purge(&items)?;
@@ -98,7 +98,7 @@ pub fn log(session: &Session) -> Result<Output> {
     let (app, env) = (App::open(session.env.clone())?, &session.env);
     warn(&app);
     let entries = journal::entries(&mut app.decisions()?)?;
-    let one = |entry: &Entry| {
+    let one = |entry: &JournalEntry| {
         json!({
             "id": entry.id, "time": entry.at.rfc3339(), "summary": entry.summary, "state": entry.state(), "undoes": entry.undoes,
             "project": json::path(entry.project.as_deref()), "steps": entry.steps(env),
@@ -130,13 +130,15 @@ pub fn log(session: &Session) -> Result<Output> {
     Ok(out)
 }
 
-pub fn undo(session: &Session, id: Option<i64>, care: Care) -> Result<Output> {
+pub fn undo(session: &Session, id: Option<i64>, write_options: WriteOptions) -> Result<Output> {
     // The lock comes first, so that the shelf is read after recovery and the change shown is the one undone.
-    let writer = (!care.dry_run).then(|| session.writer()).transpose()?;
+    let writer = (!write_options.dry_run)
+        .then(|| session.writer())
+        .transpose()?;
     let (mut app, env) = (App::open(session.env.clone())?, &session.env);
     warn(&app);
     app.survey()?;
-    let (before, project) = (app.shelf(), app.inputs.setup.family());
+    let (before, project) = (app.shelf(), app.inputs.setup.main_checkout());
     let (target, steps) = Writer::rehearse_undo(env, &mut app.decisions()?, id, &project)?;
     let plan::Plan {
         mut effect, advice, ..
@@ -162,7 +164,7 @@ pub fn undo(session: &Session, id: Option<i64>, care: Care) -> Result<Output> {
     }
     advice.iter().for_each(|advice| out.line(advice));
     Ok(out.with(json!({
-        "id": undo, "undid": target.id, "summary": target.summary, "dry_run": care.dry_run, "changed": undo.is_some(),
+        "id": undo, "undid": target.id, "summary": target.summary, "dry_run": write_options.dry_run, "changed": undo.is_some(),
         "steps": steps, "before": effect.before, "after": effect.after, "notes": advice,
     })))
 }

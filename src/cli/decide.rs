@@ -1,6 +1,6 @@
 //! `review` and `fit` without the screen.
 
-use super::args::Care;
+use super::args::WriteOptions;
 use super::output::Output;
 use super::session::Session;
 use crate::plan::review::{self, Card};
@@ -20,11 +20,11 @@ fn id(shelf: &Shelf, card: &Card) -> Value {
     )
 }
 
-pub fn review(session: &Session, care: Care) -> Result<Output> {
-    let app = if care.yes {
-        session.for_change(care, &[])?
+pub fn review(session: &Session, write_options: WriteOptions) -> Result<Output> {
+    let app = if write_options.yes {
+        session.for_change(write_options, &[])?
     } else {
-        session.surveyed(care.dry_run)?
+        session.surveyed(write_options.dry_run)?
     };
     let shelf = app.shelf();
     let cards = review::cards(&shelf);
@@ -37,7 +37,7 @@ pub fn review(session: &Session, care: Care) -> Result<Output> {
             "unused": card.rows(&shelf).all(|row| row.is_unused()), "suggestion": card.suggestion, "reason": card.reason, "choices": card.choices,
             "evidence": evidence.iter().map(|(label, text)| json!({ "label": label, "text": text })).collect::<Vec<_>>(),
         }));
-        if !care.yes && !care.dry_run {
+        if !write_options.yes && !write_options.dry_run {
             out.line(format!(
                 "{}{}",
                 card.title,
@@ -59,7 +59,7 @@ pub fn review(session: &Session, care: Care) -> Result<Output> {
         requests.len()
     ));
     let out = out.with(json!({ "cards": listed }));
-    if !care.yes && !care.dry_run {
+    if !write_options.yes && !write_options.dry_run {
         return Ok(out);
     }
     session.carry_out(
@@ -71,7 +71,7 @@ pub fn review(session: &Session, care: Care) -> Result<Output> {
                 requests,
             },
         )?,
-        care,
+        write_options,
         out,
     )
 }
@@ -81,9 +81,9 @@ pub fn fit(
     budget: Option<usize>,
     except: &[String],
     raise: bool,
-    care: Care,
+    write_options: WriteOptions,
 ) -> Result<Output> {
-    let app = session.for_change(care, &[])?;
+    let app = session.for_change(write_options, &[])?;
     let shelf = app.shelf();
     let fit = fit::propose(&shelf, budget, &shelf.keys(except, Copies::Winner)?)?;
     let mut plan = plan::make(&shelf, &fit.request(&shelf, |_| true, raise))?;
@@ -129,5 +129,5 @@ pub fn fit(
         "raise": fit.raise.map(|raise| json!({ "fraction": raise.fraction, "tokens": raise.tokens })),
         "shorten": fit.shorten.iter().map(|(name, width)| json!({ "name": name, "width": width })).collect::<Vec<_>>(),
     }));
-    session.carry_out(&app, &plan, care, out)
+    session.carry_out(&app, &plan, write_options, out)
 }

@@ -129,9 +129,9 @@ pub fn show(session: &Session, query: &str) -> Result<Output> {
     let row = shelf.find(query, Copies::Winner)?;
     let (doc, [user, model]) = (row.candidate.doc.as_ref(), shelf.can_call(row));
     let files: Vec<&str> = shelf
-        .study(&row.key)
+        .analysis(&row.key)
         .iter()
-        .flat_map(|study| &study.bundle.files)
+        .flat_map(|analysis| &analysis.bundle.files)
         .map(|file| file.path.as_str())
         .collect();
     let facts: Vec<_> = shelf

@@ -87,7 +87,7 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
         Command::Usage => usage::usage(&session),
         Command::Status => look::status(&session),
         Command::Index => look::index(&session),
-        Command::Set { state, skills, to } => session.change(skills.care, |shelf| {
+        Command::Set { state, skills, to } => session.change(skills.write_options, |shelf| {
             Ok(Request::State {
                 keys: shelf.keys(&skills.skills, Copies::Winner)?,
                 state,
@@ -109,8 +109,8 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
             plugin,
             to,
             keep,
-            care,
-        } => session.change(care, |shelf| {
+            write_options,
+        } => session.change(write_options, |shelf| {
             let id = shelf.find_plugin(&plugin)?;
             Ok(Request::Plugin {
                 keep: shelf.plugin_keys(&id, &keep)?,
@@ -119,70 +119,77 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
                 to: to.map(Into::into),
             })
         }),
-        Command::Archive(skills) => session.change(skills.care, |shelf| {
+        Command::Archive(skills) => session.change(skills.write_options, |shelf| {
             Ok(Request::Archive(
                 shelf.keys(&skills.skills, Copies::Distinguish)?,
             ))
         }),
         Command::Restore(skills) => session.change(
-            args::Care {
+            args::WriteOptions {
                 yes: true,
-                ..skills.care
+                ..skills.write_options
             },
             |shelf| Ok(Request::Restore(shelf.archived_keys(&skills.skills)?)),
         ),
-        Command::Remove(skills) => session.change(skills.care, |shelf| {
+        Command::Remove(skills) => session.change(skills.write_options, |shelf| {
             Ok(Request::Remove(shelf.removable_keys(&skills.skills)?))
         }),
-        Command::Keep { lift, skills } => session.change(skills.care, |shelf| {
+        Command::Keep { lift, skills } => session.change(skills.write_options, |shelf| {
             Ok(Request::Keep {
                 keys: shelf.keys(&skills.skills, Copies::Winner)?,
                 lift,
             })
         }),
-        Command::Purge(care) => changes::purge(&session, care),
-        Command::Edit { skill, care } => changes::edit(&session, &skill, care),
-        Command::New { name, to, care } => {
-            changes::new(&session, name, to.into(), care, has_screen)
-        }
+        Command::Purge(write_options) => changes::purge(&session, write_options),
+        Command::Edit {
+            skill,
+            write_options,
+        } => changes::edit(&session, &skill, write_options),
+        Command::New {
+            name,
+            to,
+            write_options,
+        } => changes::new(&session, name, to.into(), write_options, has_screen),
         Command::Log => changes::log(&session),
-        Command::Undo { id, care } => changes::undo(&session, id, care),
-        Command::Review(care) if has_screen && !care.yes && !care.dry_run => {
+        Command::Undo { id, write_options } => changes::undo(&session, id, write_options),
+        Command::Review(write_options)
+            if has_screen && !write_options.yes && !write_options.dry_run =>
+        {
             screen(session.env, true)
         }
-        Command::Review(care) => decide::review(&session, care),
+        Command::Review(write_options) => decide::review(&session, write_options),
         Command::Fit {
             budget,
             except,
             raise,
-            care,
-        } => decide::fit(&session, budget, &except, raise, care),
+            write_options,
+        } => decide::fit(&session, budget, &except, raise, write_options),
         Command::Check(check) => problems::check(&session, &check),
         Command::Catalog { query, fetch } => sources::catalog(&session, &query.join(" "), fetch),
         Command::Install {
             source,
             skill,
             to,
-            care,
+            write_options,
         } => sources::install(
             &session,
             source.as_deref(),
             &skill,
             to.map(Into::into),
-            care,
+            write_options,
         ),
         Command::Update {
             skills,
             force,
-            care,
-        } => sources::update(&session, &skills, force, care),
+            write_options,
+        } => sources::update(&session, &skills, force, write_options),
         Command::Sync {
             agents,
             to,
             hold,
             release,
-            care,
-        } => sources::sync(&session, agents, to.into(), &hold, &release, care),
+            write_options,
+        } => sources::sync(&session, agents, to.into(), &hold, &release, write_options),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
     }

@@ -5,7 +5,7 @@ use super::output::{Output, tell};
 use super::session::Session;
 use super::{json, manual};
 use crate::app::{App, pack};
-use crate::check::{self, Finding, Level, MANY, Rule};
+use crate::check::{self, Finding, MANY, Rule, Severity};
 use crate::config::Config;
 use crate::env::Env;
 use crate::plan::{self, Request};
@@ -40,7 +40,7 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
                 &config,
             );
         }
-        let mut app: App = session.scanned(options.care.dry_run)?;
+        let mut app: App = session.scanned(options.write_options.dry_run)?;
         app.sources = locate(&options.source);
         app.survey()?;
         let shelf = app.shelf();
@@ -56,7 +56,7 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
     let (mut findings, mut skills) = find()?;
     if options.fix {
         let (app, fixes) = (
-            session.for_change(options.care, &[])?,
+            session.for_change(options.write_options, &[])?,
             findings
                 .iter()
                 .filter_map(|finding| finding.fix.clone())
@@ -65,19 +65,20 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
         out = session.carry_out(
             &app,
             &plan::make(&app.shelf(), &Request::Fix(fixes))?,
-            options.care,
+            options.write_options,
             out,
         )?;
         out.line("");
         (findings, skills) = find()?;
     }
     report(env, &findings, &mut out);
-    let [errors, warnings, notes] = [Level::Error, Level::Warning, Level::Note].map(|level| {
-        findings
-            .iter()
-            .filter(|finding| finding.level == level)
-            .count()
-    });
+    let [errors, warnings, notes] =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|level| {
+            findings
+                .iter()
+                .filter(|finding| finding.level == level)
+                .count()
+        });
     let fixable = findings
         .iter()
         .filter(|finding| finding.fix.is_some())

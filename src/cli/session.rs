@@ -1,6 +1,6 @@
 //! What every command goes through: loading with a progress bar, and making a change with its question.
 
-use super::args::Care;
+use super::args::WriteOptions;
 use super::output::{Output, tell};
 use crate::app::App;
 use crate::app::ledger::Ledger;
@@ -10,7 +10,7 @@ use crate::error::refuse;
 use crate::plan::effect::Effect;
 use crate::plan::{self, Plan, Request};
 use crate::shelf::Shelf;
-use crate::usage::scan::Meter;
+use crate::usage::scan::ScanProgress;
 use crate::words::{capital, inert};
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -34,7 +34,7 @@ impl Session {
         let (mut app, scanned) = App::open_fully(self.env.clone(), |folders| {
             let (mut ledger, meter) = (
                 Ledger::open(self.env.clone().into(), !dry_run)?,
-                &Meter::default(),
+                &ScanProgress::default(),
             );
             std::thread::scope(|threads| {
                 let (_running, ended) = mpsc::channel::<()>();
@@ -62,11 +62,11 @@ impl Session {
     }
 
     /// The app ready to plan a change, after any unfinished one has been rolled back.
-    pub fn for_change(&self, care: Care, agents: &[String]) -> Result<App> {
-        if !care.dry_run {
+    pub fn for_change(&self, write_options: WriteOptions, agents: &[String]) -> Result<App> {
+        if !write_options.dry_run {
             self.writer()?;
         }
-        let mut app = self.scanned(care.dry_run)?;
+        let mut app = self.scanned(write_options.dry_run)?;
         app.agents = agents.to_vec();
         app.survey()?;
         Ok(app)
@@ -83,21 +83,27 @@ impl Session {
 
     pub fn change(
         &self,
-        care: Care,
+        write_options: WriteOptions,
         request: impl FnOnce(&Shelf) -> Result<Request>,
     ) -> Result<Output> {
-        let app = self.for_change(care, &[])?;
+        let app = self.for_change(write_options, &[])?;
         let shelf = app.shelf();
         self.carry_out(
             &app,
             &plan::make(&shelf, &request(&shelf)?)?,
-            care,
+            write_options,
             Output::default(),
         )
     }
 
     /// `out` holds what the user should read before the question.
-    pub fn carry_out(&self, app: &App, plan: &Plan, care: Care, mut out: Output) -> Result<Output> {
+    pub fn carry_out(
+        &self,
+        app: &App,
+        plan: &Plan,
+        write_options: WriteOptions,
+        mut out: Output,
+    ) -> Result<Output> {
         let (change, effect) = (&plan.change, &plan.effect);
         let steps: Vec<String> = change
             .steps
@@ -108,18 +114,18 @@ impl Session {
         let asks = plan
             .question
             .as_ref()
-            .filter(|_| !care.yes && !care.dry_run && !steps.is_empty());
+            .filter(|_| !write_options.yes && !write_options.dry_run && !steps.is_empty());
         let mut id = None;
         if steps.is_empty() {
             out.line("Nothing to change.");
-        } else if care.dry_run || asks.is_some() {
+        } else if write_options.dry_run || asks.is_some() {
             preview(&mut out, &change.summary, &steps, effect);
         }
         if let Some(question) = asks {
             plan.notes.iter().for_each(|note| out.line(note));
             ask(question, &mut out)?;
         }
-        if !steps.is_empty() && !care.dry_run {
+        if !steps.is_empty() && !write_options.dry_run {
             id = Some(self.writer()?.apply(change, None)?.id);
             let way_back = if self.env.demo {
                 "The demo forgets it now"
@@ -136,7 +142,7 @@ impl Session {
             .chain(advice.clone())
             .for_each(|note| out.line(note));
         Ok(out.with(json!({
-            "id": id, "summary": capital(&change.summary), "dry_run": care.dry_run, "changed": id.is_some(), "steps": steps,
+            "id": id, "summary": capital(&change.summary), "dry_run": write_options.dry_run, "changed": id.is_some(), "steps": steps,
             "before": effect.before, "after": effect.after, "won_back": effect.won_back, "pushed_out": effect.pushed_out,
             "notes": plan.notes.iter().map(String::as_str).chain(advice).collect::<Vec<_>>(),
         })))
@@ -191,7 +197,7 @@ pub fn ask(question: &str, out: &mut Output) -> Result<()> {
 }
 
 /// The bar draws nothing unless stderr is a terminal.
-fn show_progress(meter: &Meter, ended: &mpsc::Receiver<()>) {
+fn show_progress(meter: &ScanProgress, ended: &mpsc::Receiver<()>) {
     let is_running =
         |wait: Duration| ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
     if is_running(A_MOMENT) {

@@ -1,6 +1,6 @@
 //! `catalog`, `install`, `update` and `sync`.
 
-use super::args::Care;
+use super::args::WriteOptions;
 use super::json;
 use super::output::{Output, tell};
 use super::session::{Session, warn};
@@ -12,8 +12,8 @@ use crate::shelf::filter::Filter;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::Drift;
 use crate::skill::candidate::Scope;
-use crate::source::fetch::Watch;
-use crate::source::installs::Lock;
+use crate::source::fetch::FetchControl;
+use crate::source::installs::InstallLock;
 use crate::words::{clip, count, inert, some_of, tokens};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
@@ -25,7 +25,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 const INTERRUPTED: i32 = 130;
 
 /// Runs `work` with git's progress on the terminal. Git is in a group of its own, so Ctrl-C has to be passed on to it.
-fn fetching<T>(app: &App, work: impl FnOnce(&Watch<'_>) -> T) -> Result<T> {
+fn fetching<T>(app: &App, work: impl FnOnce(&FetchControl<'_>) -> T) -> Result<T> {
     let cancelled = Arc::new(AtomicBool::new(false));
     let running = Arc::downgrade(&cancelled);
     platform::on_signal(move |signal| match signal {
@@ -37,8 +37,8 @@ fn fetching<T>(app: &App, work: impl FnOnce(&Watch<'_>) -> T) -> Result<T> {
     })?;
     let spinner = ProgressBar::new_spinner();
     let progress = |line: String| spinner.set_message(clip(&inert(&line), 76).into_owned());
-    let result = work(&Watch {
-        limit: app.shop().limit(),
+    let result = work(&FetchControl {
+        limit: app.fetcher().limit(),
         cancelled: &cancelled,
         progress: &progress,
     });
@@ -54,7 +54,7 @@ pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
     let app = App::open(session.env.clone())?;
     warn(&app);
     let (shelf, filter) = (app.shelf(), Filter::new(query));
-    let catalog = fetching(&app, |watch| app.shop().catalog(fetch.then_some(watch)))?;
+    let catalog = fetching(&app, |watch| app.fetcher().catalog(fetch.then_some(watch)))?;
     catalog
         .warnings
         .iter()
@@ -110,7 +110,7 @@ pub fn install(
     source: Option<&str>,
     names: &[String],
     to: Option<Scope>,
-    care: Care,
+    write_options: WriteOptions,
 ) -> Result<Output> {
     let scope = to.unwrap_or(if source.is_some() {
         Scope::User
@@ -123,13 +123,13 @@ pub fn install(
             "Name a source, or leave out --to.",
         ));
     }
-    let app = session.for_change(care, &[])?;
+    let app = session.for_change(write_options, &[])?;
     let packages = fetching(&app, |watch| match source {
-        Some(source) => app.shop().pick(source, names, watch),
+        Some(source) => app.fetcher().pick(source, names, watch),
         None => app.locked_packages(names, watch),
     })??;
     if source.is_none() && names.is_empty() {
-        for entry in Lock::load(&app.env, scope, app.inputs.setup.project())?.entries {
+        for entry in InstallLock::load(&app.env, scope, app.inputs.setup.project())?.entries {
             if let Some(kind) = entry.foreign_type() {
                 tell(
                     "warning",
@@ -145,15 +145,20 @@ pub fn install(
     session.carry_out(
         &app,
         &plan::make(&app.shelf(), &request)?,
-        care,
+        write_options,
         Output::default(),
     )
 }
 
-pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> Result<Output> {
-    let app = session.for_change(care, &[])?;
+pub fn update(
+    session: &Session,
+    names: &[String],
+    force: bool,
+    write_options: WriteOptions,
+) -> Result<Output> {
+    let app = session.for_change(write_options, &[])?;
     let (shelf, installed) = (app.shelf(), app.installed(names)?);
-    let (updates, failures) = fetching(&app, |watch| app.shop().updates(installed, watch))?;
+    let (updates, failures) = fetching(&app, |watch| app.fetcher().updates(installed, watch))?;
     failures.iter().for_each(|failure| tell("error", failure));
     let mut out = Output::default();
     for update in &updates {
@@ -188,14 +193,14 @@ pub fn update(session: &Session, names: &[String], force: bool, care: Care) -> R
         json!({ "skills": updates.iter().map(one).collect::<Vec<_>>(), "plugins": plugins, "failures": failures }),
     );
     out.failed = !failures.is_empty()
-        || (!care.dry_run
+        || (!write_options.dry_run
             && updates
                 .iter()
                 .any(|update| update.behind && update.obstacle(force).is_some()));
     session.carry_out(
         &app,
         &plan::make(&shelf, &Request::Update { updates, force })?,
-        care,
+        write_options,
         out,
     )
 }
@@ -206,9 +211,9 @@ pub fn sync(
     scope: Scope,
     hold: &[String],
     release: &[String],
-    care: Care,
+    write_options: WriteOptions,
 ) -> Result<Output> {
-    let mut app = session.for_change(care, &agents)?;
+    let mut app = session.for_change(write_options, &agents)?;
     let shelf = app.shelf();
     let keys = |names: &[String]| {
         names
@@ -232,7 +237,7 @@ pub fn sync(
     let mut out = session.carry_out(
         &app,
         &plan::make(&shelf, &request)?,
-        care,
+        write_options,
         Output::default(),
     )?;
     app.survey()?;

@@ -1,13 +1,13 @@
 //! What else is touched when a skill's folder goes away.
 
 use super::draft::{Draft, RELOAD_PLUGINS};
-use crate::agent::claude::mentions::Role;
+use crate::agent::claude::referrers::Role;
 use crate::change::archive;
 use crate::env::parent;
 use crate::shelf::survey::Survey;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Root;
-use crate::source::git::Standing;
+use crate::source::git::GitStatus;
 use crate::words::some_of;
 use std::path::{Path, PathBuf};
 
@@ -73,21 +73,21 @@ impl Draft<'_> {
         };
         let places = places(survey, entry);
         let question = || format!("Move {name} all the same?");
-        for (neighbour, _) in shelf.neighbours(row) {
-            let consequence = match neighbour.role {
-                Role::Subagent if neighbour.preloads.iter().any(|preloaded| preloaded == name) => {
-                    self.note(format!("{name} is preloaded by {}.", neighbour.label));
+        for (referrer, _) in shelf.referrers(row) {
+            let consequence = match referrer.role {
+                Role::Subagent if referrer.preloads.iter().any(|preloaded| preloaded == name) => {
+                    self.note(format!("{name} is preloaded by {}.", referrer.label));
                     continue;
                 }
                 Role::Hook => " A hook whose script is gone can block every prompt.",
                 Role::StatusLine => "",
                 _ => continue,
             };
-            if self.runs_from(&neighbour.text, row, &places) {
+            if self.runs_from(&referrer.text, row, &places) {
                 self.note(format!(
                     "A file in {name} is run by {} in {}.{consequence}",
-                    neighbour.label,
-                    self.show(&neighbour.path)
+                    referrer.label,
+                    self.show(&referrer.path)
                 ));
                 self.ask(question());
             }
@@ -143,9 +143,9 @@ impl Draft<'_> {
             .entry
             .as_ref()
             .and_then(|entry| git.get(entry));
-        if was != Some(&Standing::Visible)
-            && was != Some(&Standing::Tracked)
-            && git.get(&holder.join(archive::PROBE)) == Some(&Standing::Visible)
+        if was != Some(&GitStatus::Visible)
+            && was != Some(&GitStatus::Tracked)
+            && git.get(&holder.join(archive::PROBE)) == Some(&GitStatus::Visible)
         {
             self.note(format!(
                 "Git does not see {} now, but will in {}. Add that folder to .gitignore.",

@@ -23,10 +23,10 @@ impl Draft<'_> {
                     "Nothing was changed.",
                 ));
             }
-            let content = match (self.shelf.study(&row.key), row.candidate.path.clone()) {
-                (Some(study), _) if row.candidate.kind == Kind::Skill => Content::Copy {
-                    from: study.bundle.folder.clone(),
-                    files: study.bundle.paths(),
+            let content = match (self.shelf.analysis(&row.key), row.candidate.path.clone()) {
+                (Some(analysis), _) if row.candidate.kind == Kind::Skill => Content::Copy {
+                    from: analysis.bundle.folder.clone(),
+                    files: analysis.bundle.paths(),
                 },
                 (_, from) => Content::File {
                     from: from.unwrap_or_default(),
@@ -64,8 +64,8 @@ fn short_name(row: &Row) -> &str {
 /// Why a plugin's skill would not work as a copy. Those that go `together` may link to each other.
 pub fn detach_obstacle(shelf: &Shelf, row: &Row, together: &[&Row]) -> Option<String> {
     let name = row.name();
-    let Some(study) = shelf
-        .study(&row.key)
+    let Some(analysis) = shelf
+        .analysis(&row.key)
         .filter(|_| row.candidate.scope == Scope::Plugin)
     else {
         return Some(format!("{name} cannot be copied"));
@@ -90,11 +90,11 @@ pub fn detach_obstacle(shelf: &Shelf, row: &Row, together: &[&Row]) -> Option<St
             .iter()
             .any(|other| path.starts_with(&format!("../{}/", short_name(other))))
     };
-    let files = study
+    let files = analysis
         .references
         .files
         .iter()
-        .chain(&study.references.skill_links);
+        .chain(&analysis.references.skill_links);
     let outside = files
         .map(|file| {
             tidy(file.target.as_ref())
@@ -105,14 +105,14 @@ pub fn detach_obstacle(shelf: &Shelf, row: &Row, together: &[&Row]) -> Option<St
     let is_taken = shelf.named(short_name(row)).any(|other| {
         other.candidate.scope == Scope::User && other.candidate.kind == row.candidate.kind
     });
-    (study
+    (analysis
         .plugin_bound
         .as_ref()
         .map(|file| format!("{name} needs the plugin's other files ({file} uses its folder)")))
     .or_else(|| outside.map(|path| format!("{name} needs the plugin's other files ({path})")))
-    .or_else(|| is_plugin(study).then(|| format!("{name} is the plugin's whole folder")))
+    .or_else(|| is_plugin(analysis).then(|| format!("{name} is the plugin's whole folder")))
     .or_else(|| {
-        study
+        analysis
             .bundle
             .flaw
             .as_ref()

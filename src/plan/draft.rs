@@ -92,7 +92,7 @@ impl<'a> Draft<'a> {
             change: Change {
                 summary,
                 steps: self.steps,
-                project: self.setup.family(),
+                project: self.setup.main_checkout(),
             },
             effect,
             notes: self.notes.into_iter().collect(),

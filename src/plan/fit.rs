@@ -38,7 +38,7 @@ pub struct Raise {
 }
 
 /// One way in which a card can give way. Lower tiers are gentler.
-struct Offer<'a> {
+struct FitStep<'a> {
     card: &'a Card,
     tier: usize,
     choice: Choice,
@@ -56,7 +56,7 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Resul
     } else {
         Vec::new()
     };
-    let mut offers: Vec<Offer<'_>> = cards
+    let mut offers: Vec<FitStep<'_>> = cards
         .iter()
         .filter(|card| {
             card.rows(shelf)
@@ -77,7 +77,7 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Resul
         wanted
     });
     // A large step can make smaller ones needless. The harshest go first.
-    let mut chosen: indexmap::IndexMap<&str, &Offer<'_>> = Default::default();
+    let mut chosen: indexmap::IndexMap<&str, &FitStep<'_>> = Default::default();
     for offer in offers.iter().rev().filter(|offer| offer.gain > 0) {
         if !chosen.contains_key(offer.card.keys[0].as_str()) {
             if freed - offer.gain >= needed {
@@ -127,13 +127,13 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Resul
     Ok(fit)
 }
 
-fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Offer<'a>> {
+fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<FitStep<'a>> {
     let whole: usize = card
         .rows(shelf)
         .filter(|row| row.outcome.status.in_listing())
         .map(|row| row.full.width + 1)
         .sum();
-    let offer = |tier: usize, choice: Choice, frees: usize, gentler: usize| Offer {
+    let offer = |tier: usize, choice: Choice, frees: usize, gentler: usize| FitStep {
         card,
         tier,
         choice,

@@ -5,15 +5,15 @@ use crate::agent::claude::discovery::Stray;
 use crate::agent::claude::listing::{Cost, full_cost};
 use crate::agent::claude::precedence::Outcome;
 use crate::change::{Content, Step};
-use crate::check::{Finding, Level};
+use crate::check::{Finding, Severity};
 use crate::env::{leaf, parent};
 use crate::error::refuse;
-use crate::shelf::survey::Study;
+use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::text::is_alias;
 use crate::source::fetch::Checkout;
-use crate::source::installs::{Lock, Record};
+use crate::source::installs::{InstallLock, InstallRecord};
 use crate::store::decisions::Topic;
 use crate::words::{some_of, tokens};
 use anyhow::Result;
@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub struct Package {
     pub candidate: Arc<Candidate>,
     pub checkout: Arc<Checkout>,
-    pub study: Study,
+    pub analysis: SkillAnalysis,
     pub findings: Vec<Finding>,
     /// The installer's hash of the source, and the hash of a copy. They differ if the source has links.
     pub hashes: Option<(String, String)>,
@@ -86,7 +86,7 @@ impl Package {
 
     pub(super) fn content(&self) -> Result<Content> {
         let bound = self
-            .study
+            .analysis
             .plugin_bound
             .as_ref()
             .filter(|_| self.candidate.plugin.is_some())
@@ -100,7 +100,7 @@ impl Package {
             .fault
             .as_ref()
             .map(|fault| fault.reason())
-            .or(self.study.bundle.flaw.clone())
+            .or(self.analysis.bundle.flaw.clone())
             .or(bound)
         {
             Some(why) => Err(refuse(
@@ -108,8 +108,8 @@ impl Package {
                 "Nothing was changed.",
             )),
             None => Ok(Content::Copy {
-                from: self.study.bundle.folder.clone(),
-                files: self.study.bundle.paths(),
+                from: self.analysis.bundle.folder.clone(),
+                files: self.analysis.bundle.paths(),
             }),
         }
     }
@@ -117,7 +117,7 @@ impl Package {
     pub(super) fn record(&self, key: String) -> Result<Step> {
         let (source, commit) = (&self.checkout.source, self.checkout.revision.commit.clone());
         let hash = self.hashes.clone().unwrap_or_default().1;
-        let record = Record {
+        let record = InstallRecord {
             source: source.url.clone(),
             reference: source.reference.clone(),
             skill_path: self.skill_path(),
@@ -134,7 +134,7 @@ impl Package {
     pub(super) fn lock_entry(
         &self,
         draft: &Draft<'_>,
-        lock: &Lock,
+        lock: &InstallLock,
         name: &str,
         is_new: bool,
     ) -> Vec<Step> {
@@ -167,7 +167,7 @@ impl Draft<'_> {
         &mut self,
         packages: &[Package],
         scope: Scope,
-        lock: Option<&Lock>,
+        lock: Option<&InstallLock>,
     ) -> Result<String> {
         let root = self.root_for(scope)?;
         let mut names = Vec::new();
@@ -182,7 +182,7 @@ impl Draft<'_> {
                 continue;
             }
             let path = self.create(scope, Candidate::clone(candidate), package.content()?)?;
-            if path.starts_with(&package.study.bundle.folder) {
+            if path.starts_with(&package.analysis.bundle.folder) {
                 return Err(refuse(
                     format!(
                         "cannot install {name}: {} would lie inside its own source",
@@ -217,7 +217,7 @@ impl Draft<'_> {
         Ok(summary)
     }
 
-    fn enter_in_lock(&mut self, package: &Package, lock: &Lock) -> Result<()> {
+    fn enter_in_lock(&mut self, package: &Package, lock: &InstallLock) -> Result<()> {
         let (name, source) = (&package.candidate.name, package.checkout.source.label());
         let mut is_new = true;
         if let Some(entry) = lock.entry(name) {
@@ -263,10 +263,13 @@ impl Draft<'_> {
     /// What a stranger's skill may do unasked, and what is wrong with it.
     pub(super) fn introduce(&mut self, package: &Package) {
         let name = &package.candidate.name;
-        for (label, what) in self.shelf.powers(&package.candidate, Some(&package.study)) {
+        for (label, what) in self
+            .shelf
+            .powers(&package.candidate, Some(&package.analysis))
+        {
             self.note(format!("{name}, unasked: {} {what}", label.to_lowercase()));
         }
-        if is_plugin(&package.study) {
+        if is_plugin(&package.analysis) {
             self.note(format!(
                 "{name}, unasked: it has a plugin's manifest, so Claude Code also loads any hooks and servers in it."
             ));
@@ -274,7 +277,7 @@ impl Draft<'_> {
         for finding in package
             .findings
             .iter()
-            .filter(|finding| finding.level != Level::Note)
+            .filter(|finding| finding.level != Severity::Note)
         {
             self.note(format!(
                 "{name}, {}: {}",
@@ -286,8 +289,8 @@ impl Draft<'_> {
 }
 
 /// In a skills folder, a folder with a manifest loads as a plugin.
-pub(super) fn is_plugin(study: &Study) -> bool {
-    study
+pub(super) fn is_plugin(analysis: &SkillAnalysis) -> bool {
+    analysis
         .bundle
         .files
         .iter()

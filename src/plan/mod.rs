@@ -19,15 +19,15 @@ pub use state::default_level;
 pub use sync::{Sharing, sharing};
 pub use update::{Copy, Update};
 
-use crate::agent::claude::settings::{Level, PLUGINS, State};
+use crate::agent::claude::settings::{PLUGINS, SettingsLevel, State};
 use crate::agent::claude::setup::Setup;
-use crate::change::journal::Entry;
+use crate::change::journal::JournalEntry;
 use crate::change::{Change, Dialect, Step};
 use crate::check::Fix;
 use crate::env::Env;
 use crate::shelf::Shelf;
 use crate::skill::candidate::{Candidate, Root, Scope};
-use crate::source::installs::Lock;
+use crate::source::installs::InstallLock;
 use crate::words::{capital, count, some_of};
 use anyhow::Result;
 use draft::{Draft, RELOAD_PLUGINS};
@@ -42,13 +42,13 @@ pub enum Request {
     State {
         keys: Vec<String>,
         state: State,
-        to: Option<Level>,
+        to: Option<SettingsLevel>,
     },
     /// `keep` are skills to copy to the user's shelf as the plugin goes off.
     Plugin {
         id: String,
         on: bool,
-        to: Option<Level>,
+        to: Option<SettingsLevel>,
         keep: Vec<String>,
     },
     Fraction(f64),
@@ -67,7 +67,7 @@ pub enum Request {
     Install {
         packages: Vec<Package>,
         scope: Scope,
-        lock: Option<Arc<Lock>>,
+        lock: Option<Arc<InstallLock>>,
     },
     Update {
         updates: Vec<Update>,
@@ -161,7 +161,7 @@ pub fn preview(shelf: &Shelf, setup: &Setup, request: &Request) -> Result<Setup>
 /// `read` is `archive::arriving`: what comes back from the trash is on no shelf.
 pub fn undoing(
     shelf: &Shelf,
-    entry: &Entry,
+    entry: &JournalEntry,
     read: impl Fn(&Arc<Root>, &Path, &Path) -> Option<Candidate>,
 ) -> Plan {
     let mut draft = Draft::new(shelf, shelf.setup().clone());

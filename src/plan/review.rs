@@ -2,7 +2,7 @@
 
 use super::{Request, default_level};
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::settings::{Level, OVERRIDES, PLUGINS, State};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
 use crate::shelf::facts::Fact;
 use crate::shelf::survey::Pointer;
 use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
@@ -55,21 +55,21 @@ pub struct Card {
     /// Why that is suggested, or why nothing is.
     pub reason: String,
     /// Where a state goes, if not by the usual rule.
-    to: Option<Level>,
+    to: Option<SettingsLevel>,
     rank: (u8, std::cmp::Reverse<usize>),
 }
 
 /// What can be done to a skill without breaking something that works.
-pub struct Leeway {
+pub struct AllowedChanges {
     /// A label for the first thing in use that names it.
     pub needed_by: Option<String>,
     /// Why its state must stay as it is.
     pub fixed: Option<String>,
-    pub to: Option<Level>,
+    pub to: Option<SettingsLevel>,
 }
 
-impl Leeway {
-    pub fn of(shelf: &Shelf, row: &Row) -> Leeway {
+impl AllowedChanges {
+    pub fn of(shelf: &Shelf, row: &Row) -> AllowedChanges {
         let in_use = shelf.namesakes(row).find(|other| {
             other.kept
                 || (other.outcome.status.is_live() && other.last.is_some() && !other.is_unused())
@@ -84,7 +84,7 @@ impl Leeway {
                 other.name == row.name() && shelf.credits.tally(&Identity::of(other)).total() > 0
             })
         };
-        Leeway {
+        AllowedChanges {
             needed_by: pointers(shelf, row)
                 .into_iter()
                 .find(|pointer| pointer.binding)
@@ -93,8 +93,8 @@ impl Leeway {
                 .map(|other| format!("{} is in use and would share its state", other.id()))
                 .or(policy),
             // A state in the user's settings would reach that other project's copy too.
-            to: (default_level(shelf, row) == Level::User && used_elsewhere())
-                .then_some(Level::Local),
+            to: (default_level(shelf, row) == SettingsLevel::User && used_elsewhere())
+                .then_some(SettingsLevel::Local),
         }
     }
 }
@@ -109,7 +109,7 @@ fn pointers(shelf: &Shelf, row: &Row) -> Vec<Pointer> {
                 .is_some_and(|(_, short)| short == name)
     };
     let preloaders = shelf
-        .neighbours(row)
+        .referrers(row)
         .filter(|(other, _)| other.preloads.iter().any(is_it));
     preloaders
         .map(|(other, _)| Pointer {
@@ -123,12 +123,13 @@ fn pointers(shelf: &Shelf, row: &Row) -> Vec<Pointer> {
 /// The most wasteful first.
 pub fn cards(shelf: &Shelf) -> Vec<Card> {
     let history = &shelf.inputs.history;
-    let family = shelf.setup().family();
+    let main_checkout = shelf.setup().main_checkout();
     let sessions_here = history
         .sessions
         .iter()
         .filter(|session| {
-            session.last >= shelf.inputs.window() && history.places[session.place].project == family
+            session.last >= shelf.inputs.window()
+                && history.places[session.place].project == main_checkout
         })
         .count();
     let skills = shelf
@@ -165,19 +166,19 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
         && !uses
             .projects
             .keys()
-            .any(|project| project.starts_with(shelf.setup().family()));
+            .any(|project| project.starts_with(shelf.setup().main_checkout()));
     if row.is_in_use() && !only_typed && !only_elsewhere {
         return None;
     }
-    let leeway = Leeway::of(shelf, row);
+    let allowed = AllowedChanges::of(shelf, row);
     let (free, can_hide) = (
-        leeway.fixed.is_none(),
-        leeway.fixed.is_none() && leeway.needed_by.is_none(),
+        allowed.fixed.is_none(),
+        allowed.fixed.is_none() && allowed.needed_by.is_none(),
     );
     let tied = super::affects::tie(shelf, row);
     let can_move = candidate.scope.is_own()
         && tied.is_none()
-        && leeway.needed_by.is_none()
+        && allowed.needed_by.is_none()
         && !row.is_in_use();
     let offers = [
         (Choice::Keep, true),
@@ -191,7 +192,7 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
         (Choice::Archive, can_move),
         (Choice::Remove, can_move),
     ];
-    let (suggestion, reason) = match (row.verdict, &leeway.fixed, &leeway.needed_by) {
+    let (suggestion, reason) = match (row.verdict, &allowed.fixed, &allowed.needed_by) {
         (Verdict::Used, ..) if !can_hide => return None,
         (Verdict::Used, ..) if only_elsewhere => {
             (Some(Choice::OffHere), "It is used only in other projects.".to_owned())
@@ -238,7 +239,7 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
         ),
         suggestion,
         reason,
-        to: leeway.to,
+        to: allowed.to,
     })
 }
 
@@ -341,7 +342,7 @@ impl Card {
 
     pub fn request(&self, shelf: &Shelf, choice: Choice) -> Request {
         let keys = self.keys.clone();
-        let state = |state: State, to: Option<Level>| Request::State {
+        let state = |state: State, to: Option<SettingsLevel>| Request::State {
             keys: keys.clone(),
             state,
             to,
@@ -351,7 +352,7 @@ impl Card {
             Choice::NameOnly => state(State::NameOnly, self.to),
             Choice::UserOnly => state(State::UserInvocableOnly, self.to),
             Choice::Off => state(State::Off, self.to),
-            Choice::OffHere => state(State::Off, Some(Level::Local)),
+            Choice::OffHere => state(State::Off, Some(SettingsLevel::Local)),
             Choice::Archive => Request::Archive(keys),
             Choice::Remove => Request::Remove(keys),
             Choice::PluginOff | Choice::CopyUsed => {

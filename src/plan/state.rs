@@ -2,12 +2,12 @@
 
 use super::draft::{Draft, RELOAD_PLUGINS};
 use crate::agent::claude::precedence::Status;
-use crate::agent::claude::settings::{FRACTION, Layer, Level, OVERRIDES, PLUGINS, State};
+use crate::agent::claude::settings::{FRACTION, Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
 use crate::change::{Dialect, Key, Step};
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::source::git::Standing;
+use crate::source::git::GitStatus;
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of, tokens};
 use anyhow::Result;
@@ -16,7 +16,7 @@ use serde_json::Value;
 use std::path::PathBuf;
 
 /// Where a state goes when no file is named: local for a project's skill or where the project decides now.
-pub fn default_level(shelf: &Shelf, row: &Row) -> Level {
+pub fn default_level(shelf: &Shelf, row: &Row) -> SettingsLevel {
     let settings = &shelf.setup().settings;
     let deciding = match row
         .candidate
@@ -28,22 +28,24 @@ pub fn default_level(shelf: &Shelf, row: &Row) -> Level {
         None => settings.decide(&[OVERRIDES, row.name()]),
     };
     if row.candidate.project().is_some() {
-        Level::Local
+        SettingsLevel::Local
     } else {
         level_after(deciding)
     }
 }
 
-fn level_after(deciding: Option<(&Value, &Layer)>) -> Level {
-    if deciding.is_some_and(|(_, layer)| matches!(layer.level, Level::Project | Level::Local)) {
-        Level::Local
+fn level_after(deciding: Option<(&Value, &Layer)>) -> SettingsLevel {
+    if deciding.is_some_and(|(_, layer)| {
+        matches!(layer.level, SettingsLevel::Project | SettingsLevel::Local)
+    }) {
+        SettingsLevel::Local
     } else {
-        Level::User
+        SettingsLevel::User
     }
 }
 
-fn reach(level: Level) -> &'static str {
-    if level == Level::User {
+fn reach(level: SettingsLevel) -> &'static str {
+    if level == SettingsLevel::User {
         "everywhere"
     } else {
         "in this project"
@@ -55,7 +57,7 @@ impl Draft<'_> {
         &mut self,
         keys: &[String],
         state: State,
-        to: Option<Level>,
+        to: Option<SettingsLevel>,
     ) -> Result<String> {
         let (mut names, mut reaches) = (IndexSet::new(), IndexSet::new());
         for row in self.rows(keys)? {
@@ -132,7 +134,7 @@ impl Draft<'_> {
     }
 
     /// A state belongs to a name, not to a copy.
-    fn tell_copies(&mut self, row: &Row, level: Level) {
+    fn tell_copies(&mut self, row: &Row, level: SettingsLevel) {
         let here = self
             .shelf
             .namesakes(row)
@@ -143,7 +145,7 @@ impl Draft<'_> {
             .inputs
             .elsewhere
             .iter()
-            .filter(|other| level == Level::User && other.name == row.name());
+            .filter(|other| level == SettingsLevel::User && other.name == row.name());
         let copies: Vec<String> = here
             .chain(
                 elsewhere.filter_map(|other| {
@@ -164,7 +166,7 @@ impl Draft<'_> {
         &mut self,
         id: &str,
         on: bool,
-        to: Option<Level>,
+        to: Option<SettingsLevel>,
         keep: &[String],
     ) -> Result<String> {
         let plugin = self.shelf.setup().plugin(id);
@@ -237,7 +239,7 @@ impl Draft<'_> {
         key: Key,
         value: Value,
         unset: Option<Value>,
-        level: Level,
+        level: SettingsLevel,
         named: bool,
     ) -> Result<()> {
         let (path, settings) = (key.path(), &self.setup.settings);
@@ -250,7 +252,7 @@ impl Draft<'_> {
         let target = settings.file(level).ok_or_else(in_home)?;
         let deciding = settings.decide(&path);
         if !named
-            && target.void.is_none()
+            && target.invalid.is_none()
             && deciding.map(|(found, _)| found).or(unset.as_ref()) == Some(&value)
         {
             return Ok(());
@@ -270,16 +272,18 @@ impl Draft<'_> {
             .find_map(|layer| layer.get(&path));
         let turns_on = unset.is_some()
             || ((value == true || value == State::On.as_str()) && holding().count() > 0);
-        let edits: Vec<(PathBuf, Option<Value>)> =
-            match turns_on && below.or(unset.as_ref()) == Some(&value) && target.void.is_none() {
-                true => holding().map(|layer| (layer.path.clone(), None)).collect(),
-                false if target.get(&path) == Some(&value) => Vec::new(),
-                false => vec![(target.path.clone(), Some(value.clone()))],
-            };
+        let edits: Vec<(PathBuf, Option<Value>)> = match turns_on
+            && below.or(unset.as_ref()) == Some(&value)
+            && target.invalid.is_none()
+        {
+            true => holding().map(|layer| (layer.path.clone(), None)).collect(),
+            false if target.get(&path) == Some(&value) => Vec::new(),
+            false => vec![(target.path.clone(), Some(value.clone()))],
+        };
         if !target.exists
-            && level == Level::Local
+            && level == SettingsLevel::Local
             && !edits.is_empty()
-            && self.shelf.inputs.survey.git.get(&target.path) == Some(&Standing::Visible)
+            && self.shelf.inputs.survey.git.get(&target.path) == Some(&GitStatus::Visible)
         {
             self.notes.insert(format!(
                 "Git does not ignore the new {}, which is meant to stay private. Add it to .gitignore.",
@@ -308,7 +312,7 @@ impl Draft<'_> {
                     key.name
                 ),
                 match layer.level {
-                    Level::Managed => {
+                    SettingsLevel::Managed => {
                         "Only an administrator can change managed settings. Nothing was written."
                     }
                     _ => {

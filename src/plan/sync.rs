@@ -1,7 +1,7 @@
 //! Shares the shelf with other agents. It adds what is missing, and removes only what it put there and nobody changed.
 
 use super::draft::Draft;
-use crate::agent::claude::settings::{Level, OVERRIDES};
+use crate::agent::claude::settings::{OVERRIDES, SettingsLevel};
 use crate::change::{Content, Step};
 use crate::env::{leaf, parent};
 use crate::error::refuse;
@@ -115,14 +115,14 @@ fn judge(
         .layers
         .iter()
         .rev()
-        .filter(|layer| matches!(layer.level, Level::User | Level::Managed));
+        .filter(|layer| matches!(layer.level, SettingsLevel::User | SettingsLevel::Managed));
     let is_off = layers
         .filter_map(|layer| layer.get(&[OVERRIDES, &candidate.name]))
         .next()
         .is_some_and(|state| state == "off");
     let uncopyable = || {
         shelf
-            .study(&row.key)?
+            .analysis(&row.key)?
             .bundle
             .flaw
             .clone()
@@ -347,10 +347,10 @@ impl Draft<'_> {
             }),
             _ => {}
         }
-        let content = match self.shelf.study(&row.key).filter(|_| agent.copies) {
-            Some(study) => Content::Copy {
+        let content = match self.shelf.analysis(&row.key).filter(|_| agent.copies) {
+            Some(analysis) => Content::Copy {
                 from: source.to_owned(),
-                files: study.bundle.paths(),
+                files: analysis.bundle.paths(),
             },
             None => Content::Link {
                 target: placement.link.clone(),

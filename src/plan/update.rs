@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::install::Package;
 use crate::change::Step;
 use crate::env::parent;
-use crate::source::installs::Lock;
+use crate::source::installs::InstallLock;
 use crate::words::{some_of, tokens};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ pub struct Update {
     pub copies: Vec<Copy>,
     pub behind: bool,
     pub diff: String,
-    pub lock: Option<Arc<Lock>>,
+    pub lock: Option<Arc<InstallLock>>,
     /// The key of skillshelf's own record of it.
     pub record: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use super::Shelf;
 use crate::agent::claude::budget::DEFAULT_CAP;
-use crate::agent::claude::sent::SentEntry;
+use crate::agent::claude::recorded_listing::RecordedEntry;
 use crate::time::Time;
 use crate::words::{count, some_of};
 use std::collections::HashMap;
@@ -19,11 +19,10 @@ pub struct Comparison {
 impl Comparison {
     pub fn of(shelf: &Shelf) -> Option<Comparison> {
         let (inputs, history, setup) = (&shelf.inputs, &shelf.inputs.history, shelf.setup());
-        let family = setup.family();
-        let here = history
-            .sessions
-            .iter()
-            .filter(|session| session.own && history.places[session.place].project == family);
+        let main_checkout = setup.main_checkout();
+        let here = history.sessions.iter().filter(|session| {
+            session.own && history.places[session.place].project == main_checkout
+        });
         // A session in another folder of the project has other roots and settings, so one from this folder is preferred.
         let (session, listed) = here
             .filter_map(|session| Some((session, session.listed.as_ref()?)))
@@ -33,7 +32,7 @@ impl Comparison {
                     listed.at,
                 )
             })?;
-        let mut sent: HashMap<&str, SentEntry<'_>> = history.listings[listed.listing]
+        let mut sent: HashMap<&str, RecordedEntry<'_>> = history.listings[listed.listing]
             .entries()
             .map(|entry| (entry.name, entry))
             .collect();

@@ -144,7 +144,7 @@ impl Credits {
 
 /// How well a recorded name fits a candidate.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum NameMatch {
     Name,
     Alias,
     /// A plugin's skill, or a qualified one, without its prefix.
@@ -155,7 +155,7 @@ enum Fit {
 struct Index<'a> {
     inputs: &'a Inputs,
     by_folder: FxHashMap<&'a Path, &'a Candidate>,
-    by_name: FxHashMap<String, Vec<(Fit, bool, &'a Candidate)>>,
+    by_name: FxHashMap<String, Vec<(NameMatch, bool, &'a Candidate)>>,
 }
 
 impl<'a> Index<'a> {
@@ -187,13 +187,13 @@ impl<'a> Index<'a> {
             let short = |name: &str| {
                 name.split_once(':')
                     .filter(|_| candidate.scope == Scope::Plugin)
-                    .map(|(_, rest)| (Fit::Short, rest.to_owned()))
+                    .map(|(_, rest)| (NameMatch::Short, rest.to_owned()))
             };
             let names = [
-                Some((Fit::Name, candidate.name.clone())),
+                Some((NameMatch::Name, candidate.name.clone())),
                 short(&candidate.name),
                 alias.as_deref().and_then(short),
-                alias.map(|alias| (Fit::Alias, alias)),
+                alias.map(|alias| (NameMatch::Alias, alias)),
             ];
             for (fit, name) in names.into_iter().flatten() {
                 index.by_name.entry(name).or_default().push((
@@ -206,7 +206,7 @@ impl<'a> Index<'a> {
         index
     }
 
-    fn named(&self, name: &str) -> impl Iterator<Item = &(Fit, bool, &'a Candidate)> {
+    fn named(&self, name: &str) -> impl Iterator<Item = &(NameMatch, bool, &'a Candidate)> {
         self.by_name.get(name).into_iter().flatten()
     }
 
@@ -316,21 +316,22 @@ impl<'a> Index<'a> {
     /// The copy that Claude Code would run for `name` in that place.
     fn best(&self, name: &str, used: &Use, place: Option<&Place>) -> Option<&'a Candidate> {
         let in_reach = |candidate: &Candidate| {
-            let near = |family: &Path| {
+            let near = |main_checkout: &Path| {
                 place.is_some_and(|place| {
-                    place.folder.starts_with(family)
-                        || (candidate.nested().is_some() && family.starts_with(&place.folder))
+                    place.folder.starts_with(main_checkout)
+                        || (candidate.nested().is_some()
+                            && main_checkout.starts_with(&place.folder))
                 })
             };
-            candidate.scope == Scope::Added || candidate.family().is_none_or(near)
+            candidate.scope == Scope::Added || candidate.main_checkout().is_none_or(near)
         };
-        let rank = |(fit, absent, candidate): &&(Fit, bool, &Candidate)| {
+        let rank = |(fit, absent, candidate): &&(NameMatch, bool, &Candidate)| {
             // A skill's body always names its folder. One that names none was a command's, or a bundled skill's.
             let wrong_kind = used.base.as_deref() == Some("") && candidate.folder().is_some();
             let refused = used.who == Who::Model && candidate.hidden_from_model();
             let depth = candidate
-                .family()
-                .map_or(0, |family| family.components().count());
+                .main_checkout()
+                .map_or(0, |main_checkout| main_checkout.components().count());
             (
                 *fit,
                 wrong_kind,

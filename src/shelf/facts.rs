@@ -1,7 +1,7 @@
 //! A skill in plain words, as `show` and the detail pane both tell it.
 
-use super::powers::{Reach, powers};
-use super::survey::Study;
+use super::powers::{PowerKind, powers};
+use super::survey::SkillAnalysis;
 use super::verdict::{MIN_SESSIONS, Verdict};
 use super::{Row, Shelf};
 use crate::agent::claude::precedence::Status;
@@ -132,7 +132,7 @@ impl Shelf {
             .into_iter()
             .filter_map(|(label, text)| Some((label, text?)));
         stated
-            .chain(self.powers(candidate, self.study(&row.key)))
+            .chain(self.powers(candidate, self.analysis(&row.key)))
             .chain(self.whereabouts(candidate))
             .collect()
     }
@@ -145,19 +145,19 @@ impl Shelf {
     }
 
     /// What it may do unasked, and whether policy stops its shell lines.
-    pub fn powers(&self, candidate: &Candidate, study: Option<&Study>) -> Vec<Fact> {
+    pub fn powers(&self, candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Fact> {
         let policy = self
             .setup()
             .settings
             .flag("disableSkillShellExecution")
             .filter(|_| !matches!(candidate.scope, Scope::Managed | Scope::Bundled));
-        let mut facts: Vec<Fact> = powers(candidate, study)
+        let mut facts: Vec<Fact> = powers(candidate, analysis)
             .into_iter()
             .map(|power| (power.label(), power.what))
             .collect();
         for (_, text) in facts
             .iter_mut()
-            .filter(|(label, _)| *label == Reach::Shell.label())
+            .filter(|(label, _)| *label == PowerKind::Shell.label())
         {
             text.extend(policy.map(|layer| {
                 format!(

@@ -23,7 +23,7 @@ use crate::skill::text::collation_key;
 use crate::time::Time;
 use credit::{Credits, Tally};
 use inputs::Inputs;
-use offers::{Offer, Offers};
+use offers::{Offered, Offers};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use verdict::{Evidence, Verdict};
@@ -55,7 +55,7 @@ pub struct Row {
     pub uses: Arc<Tally>,
     /// The last use, by the ledger or else by Claude Code's counter.
     pub last: Option<Time>,
-    pub offer: Offer,
+    pub offer: Offered,
     pub evidence: Evidence,
     pub verdict: Verdict,
     pub kept: bool,

@@ -2,7 +2,7 @@
 
 use super::inputs::Inputs;
 use crate::agent::claude::precedence::Outcome;
-use crate::agent::claude::settings::{Level, PLUGINS};
+use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
 use crate::agent::claude::setup::Setup;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Offer {
+pub struct Offered {
     pub sessions: usize,
     /// Those of them in which it had its description.
     pub described: usize,
@@ -19,12 +19,12 @@ pub struct Offer {
     recent: usize,
 }
 
-impl Offer {
+impl Offered {
     pub fn mostly_undescribed(&self) -> bool {
         self.described * 2 < self.sessions
     }
 
-    fn add(&mut self, other: Offer) {
+    fn add(&mut self, other: Offered) {
         self.sessions += other.sessions;
         self.described += other.described;
         self.recent += other.recent;
@@ -34,8 +34,8 @@ impl Offer {
 
 /// The sessions of one project, or of all.
 #[derive(Default)]
-struct Reach<'a> {
-    offers: FxHashMap<&'a str, Offer>,
+struct SessionCounts<'a> {
+    offers: FxHashMap<&'a str, Offered>,
     /// The sessions in the window, and those of them whose listing is known.
     recent: usize,
     recent_listed: usize,
@@ -43,7 +43,7 @@ struct Reach<'a> {
 
 pub struct Offers<'a> {
     inputs: &'a Inputs,
-    reaches: FxHashMap<Option<PathBuf>, Reach<'a>>,
+    reaches: FxHashMap<Option<PathBuf>, SessionCounts<'a>>,
 }
 
 impl<'a> Offers<'a> {
@@ -55,7 +55,7 @@ impl<'a> Offers<'a> {
     }
 
     /// How often the candidate was offered, and how many sessions in the window could have used it.
-    pub fn of(&mut self, candidate: &Candidate, outcome: &Outcome) -> (Offer, usize) {
+    pub fn of(&mut self, candidate: &Candidate, outcome: &Outcome) -> (Offered, usize) {
         let (inputs, project) = (self.inputs, project_of(&self.inputs.setup, candidate));
         let reach = self
             .reaches
@@ -86,25 +86,27 @@ pub fn project_of(setup: &Setup, candidate: &Candidate) -> Option<PathBuf> {
         .as_ref()
         .and_then(|id| setup.settings.decide(&[PLUGINS, id]));
     if candidate.nested().is_some()
-        || switch.is_some_and(|(_, layer)| matches!(layer.level, Level::Project | Level::Local))
+        || switch.is_some_and(|(_, layer)| {
+            matches!(layer.level, SettingsLevel::Project | SettingsLevel::Local)
+        })
     {
-        return Some(setup.family());
+        return Some(setup.main_checkout());
     }
     candidate
-        .family()
+        .main_checkout()
         .filter(|_| candidate.scope == Scope::Project)
         .map(Into::into)
 }
 
-fn reach<'a>(inputs: &'a Inputs, project: Option<&PathBuf>) -> Reach<'a> {
+fn reach<'a>(inputs: &'a Inputs, project: Option<&PathBuf>) -> SessionCounts<'a> {
     let history = &inputs.history;
     let within: Vec<bool> = history
         .places
         .iter()
         .map(|place| project.is_none_or(|project| place.folder.starts_with(project)))
         .collect();
-    let mut reach = Reach::default();
-    let mut listings = vec![Offer::default(); history.listings.len()];
+    let mut reach = SessionCounts::default();
+    let mut listings = vec![Offered::default(); history.listings.len()];
     for session in history
         .sessions
         .iter()
@@ -114,7 +116,7 @@ fn reach<'a>(inputs: &'a Inputs, project: Option<&PathBuf>) -> Reach<'a> {
         reach.recent += recent;
         if let Some(listed) = &session.listed {
             reach.recent_listed += recent;
-            listings[listed.listing].add(Offer {
+            listings[listed.listing].add(Offered {
                 sessions: 1,
                 described: 1,
                 first: Some(listed.at),
@@ -129,7 +131,7 @@ fn reach<'a>(inputs: &'a Inputs, project: Option<&PathBuf>) -> Reach<'a> {
         .filter(|(_, offer)| offer.sessions > 0)
     {
         for entry in sent.entries() {
-            reach.offers.entry(entry.name).or_default().add(Offer {
+            reach.offers.entry(entry.name).or_default().add(Offered {
                 described: if entry.described { offer.sessions } else { 0 },
                 ..offer
             });

@@ -1,19 +1,19 @@
 //! What a skill may do without the user being asked.
 
-use super::survey::Study;
+use super::survey::SkillAnalysis;
 use crate::skill::body;
 use crate::skill::candidate::Candidate;
 use crate::words::{clip, some_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
+pub enum PowerKind {
     Grants,
     Shell,
     Hooks,
     Scripts,
 }
 
-impl Reach {
+impl PowerKind {
     pub fn label(self) -> &'static str {
         ["Approves", "Runs", "Hooks", "Scripts"][self as usize]
     }
@@ -21,7 +21,7 @@ impl Reach {
 
 #[derive(Clone, Debug)]
 pub struct Power {
-    pub reach: Reach,
+    pub reach: PowerKind,
     pub what: String,
     pub line: Option<usize>,
 }
@@ -32,7 +32,7 @@ impl Power {
     }
 }
 
-pub fn powers(candidate: &Candidate, study: Option<&Study>) -> Vec<Power> {
+pub fn powers(candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Power> {
     let Some(doc) = &candidate.doc else {
         return Vec::new();
     };
@@ -41,19 +41,19 @@ pub fn powers(candidate: &Candidate, study: Option<&Study>) -> Vec<Power> {
         Some(crate::skill::yaml::Yaml::Map(events)) => events.keys().cloned().collect(),
         _ => Vec::new(),
     };
-    let scripts = study
+    let scripts = analysis
         .iter()
-        .flat_map(|study| &study.bundle.files)
+        .flat_map(|analysis| &analysis.bundle.files)
         .filter(|file| file.is_script())
         .map(|file| file.path.clone());
     let found = [
         (
-            Reach::Grants,
+            PowerKind::Grants,
             body::grants(doc),
             doc.line_of("allowed-tools"),
         ),
         (
-            Reach::Shell,
+            PowerKind::Shell,
             shell
                 .iter()
                 .map(|line| format!("`{}`", clip(line.command, 60)))
@@ -62,12 +62,12 @@ pub fn powers(candidate: &Candidate, study: Option<&Study>) -> Vec<Power> {
                 .first()
                 .map(|line| doc.line_at(doc.front.body_start + line.span.start)),
         ),
-        (Reach::Hooks, hooks, doc.line_of("hooks")),
-        (Reach::Scripts, scripts.collect(), None),
+        (PowerKind::Hooks, hooks, doc.line_of("hooks")),
+        (PowerKind::Scripts, scripts.collect(), None),
     ];
-    let told = |(reach, items, line): (Reach, Vec<String>, _)| Power {
+    let told = |(reach, items, line): (PowerKind, Vec<String>, _)| Power {
         reach,
-        what: if reach == Reach::Scripts {
+        what: if reach == PowerKind::Scripts {
             some_of(items)
         } else {
             items.join(", ")

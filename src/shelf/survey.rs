@@ -2,15 +2,15 @@
 
 use super::{Row, Shelf};
 use crate::agent::claude::discovery::Stray;
-use crate::agent::claude::mentions::Neighbour;
 use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::referrers::Referrer;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::document::Document;
 use crate::skill::references::{Reference, References};
 use crate::source::agents::{Agent, Target};
 use crate::source::bundle::Bundle;
-use crate::source::git::Standing;
-use crate::source::installs::{Lock, Locked};
+use crate::source::git::GitStatus;
+use crate::source::installs::{InstallLock, LockEntry};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,15 +18,15 @@ use std::sync::Arc;
 #[derive(Debug, Default)]
 pub struct Survey {
     /// By row key, for archived skills too.
-    pub studies: HashMap<String, Study>,
+    pub analyses: HashMap<String, SkillAnalysis>,
     /// For each name on the shelf, the keys of the rows that mention it.
     pub mentioned: HashMap<String, Vec<String>>,
     /// Each with the words in it that may be names.
-    pub neighbours: Vec<(Neighbour, HashSet<String>)>,
+    pub referrers: Vec<(Referrer, HashSet<String>)>,
     /// The same, of the other projects in the history.
-    pub far_neighbours: Vec<(Neighbour, HashSet<String>)>,
+    pub referrers_elsewhere: Vec<(Referrer, HashSet<String>)>,
     pub strays: Vec<(Stray, Candidate)>,
-    pub git: HashMap<PathBuf, Standing>,
+    pub git: HashMap<PathBuf, GitStatus>,
     /// Links in skills folders, other agents' too, each with the paths that it passes through.
     pub links: Vec<(PathBuf, Vec<PathBuf>)>,
     /// Each own skill's entry, with links above it resolved.
@@ -46,7 +46,7 @@ pub struct Survey {
 
 /// One skill, looked at closely.
 #[derive(Clone, Debug, Default)]
-pub struct Study {
+pub struct SkillAnalysis {
     /// What `references` were taken from.
     pub doc: Option<Arc<Document>>,
     pub references: Arc<References>,
@@ -90,8 +90,8 @@ pub enum Drift {
         lock: PathBuf,
     },
     Orphan {
-        lock: Arc<Lock>,
-        entry: Locked,
+        lock: Arc<InstallLock>,
+        entry: LockEntry,
         scope: Scope,
     },
     Unreadable {
@@ -108,8 +108,8 @@ pub struct Pointer {
 }
 
 impl Shelf {
-    pub fn study(&self, key: &str) -> Option<&Study> {
-        self.inputs.survey.studies.get(key)
+    pub fn analysis(&self, key: &str) -> Option<&SkillAnalysis> {
+        self.inputs.survey.analyses.get(key)
     }
 
     pub fn is_tracked(&self, row: &Row) -> bool {
@@ -117,16 +117,18 @@ impl Shelf {
             .entry
             .as_ref()
             .and_then(|entry| self.inputs.survey.git.get(entry))
-            == Some(&Standing::Tracked)
+            == Some(&GitStatus::Tracked)
     }
 
     /// The hooks, subagents and memory files that load wherever this skill does.
-    pub fn neighbours(&self, row: &Row) -> impl Iterator<Item = &(Neighbour, HashSet<String>)> {
+    pub fn referrers(&self, row: &Row) -> impl Iterator<Item = &(Referrer, HashSet<String>)> {
         let (survey, is_everywhere) = (&self.inputs.survey, row.candidate.project().is_none());
-        survey
-            .neighbours
-            .iter()
-            .chain(survey.far_neighbours.iter().filter(move |_| is_everywhere))
+        survey.referrers.iter().chain(
+            survey
+                .referrers_elsewhere
+                .iter()
+                .filter(move |_| is_everywhere),
+        )
     }
 
     /// The hooks, subagents, memory files and other skills that name this one.
@@ -141,12 +143,12 @@ impl Shelf {
             .into_iter()
             .flatten()
             .collect();
-        let neighbours = self
-            .neighbours(row)
+        let referrers = self
+            .referrers(row)
             .filter(|(_, words)| names.iter().any(|name| words.contains(*name)));
-        let mut found: Vec<Pointer> = neighbours
-            .map(|(neighbour, _)| Pointer {
-                label: neighbour.label.clone(),
+        let mut found: Vec<Pointer> = referrers
+            .map(|(referrer, _)| Pointer {
+                label: referrer.label.clone(),
                 binding: true,
             })
             .collect();

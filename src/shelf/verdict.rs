@@ -2,7 +2,7 @@
 
 use super::credit::Tally;
 use super::inputs::Inputs;
-use super::offers::Offer;
+use super::offers::Offered;
 use crate::agent::claude::precedence::Status;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
@@ -77,7 +77,7 @@ pub fn there_since(
     candidate: &Candidate,
     identity: &str,
     uses: &Tally,
-    offer: &Offer,
+    offer: &Offered,
 ) -> Time {
     // A bundled skill came with Claude Code, unless it is known only from a later release.
     let shipped = inputs.setup.profile.first_start.filter(|_| {

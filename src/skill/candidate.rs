@@ -77,7 +77,7 @@ pub struct Root {
     /// The folder that holds it, unless it is the user's or the managed one.
     pub project: Option<PathBuf>,
     /// `project`, as a place in the main checkout: the same for all worktrees.
-    pub family: Option<PathBuf>,
+    pub main_checkout: Option<PathBuf>,
     /// For a root below the current folder, the way there.
     pub nested: Option<String>,
     /// A worktree borrows the main checkout's root for a kind of which it has no folder.
@@ -142,8 +142,8 @@ impl Candidate {
         self.root.as_ref()?.project.as_deref()
     }
 
-    pub fn family(&self) -> Option<&Path> {
-        self.root.as_ref()?.family.as_deref()
+    pub fn main_checkout(&self) -> Option<&Path> {
+        self.root.as_ref()?.main_checkout.as_deref()
     }
 
     pub fn nested(&self) -> Option<&str> {

@@ -23,9 +23,9 @@ pub struct Identity {
 impl Identity {
     pub fn of(candidate: &Candidate) -> Identity {
         let owner = candidate
-            .family()
-            .map_or(Owner::Scope(candidate.scope), |family| {
-                Owner::Project(family.to_owned())
+            .main_checkout()
+            .map_or(Owner::Scope(candidate.scope), |main_checkout| {
+                Owner::Project(main_checkout.to_owned())
             });
         Identity {
             name: candidate.name.clone(),

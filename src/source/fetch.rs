@@ -6,7 +6,7 @@ use crate::disk;
 use crate::env::Env;
 use crate::error::refuse;
 use crate::platform;
-use crate::store::Lock;
+use crate::store::FileLock;
 use crate::words::count;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ pub struct Revision {
     pub trees: BTreeMap<String, String>,
 }
 
-pub struct Watch<'a> {
+pub struct FetchControl<'a> {
     pub limit: Duration,
     pub cancelled: &'a AtomicBool,
     pub progress: &'a dyn Fn(String),
@@ -86,7 +86,7 @@ impl Checkout {
         }
     }
 
-    pub fn fetch(env: &Env, source: &Source, watch: &Watch<'_>) -> Result<Checkout> {
+    pub fn fetch(env: &Env, source: &Source, watch: &FetchControl<'_>) -> Result<Checkout> {
         if source.host != Host::Local {
             if env.demo {
                 return Err(refuse(
@@ -106,10 +106,10 @@ impl Checkout {
     }
 }
 
-fn download(env: &Env, source: &Source, watch: &Watch<'_>) -> Result<()> {
+fn download(env: &Env, source: &Source, watch: &FetchControl<'_>) -> Result<()> {
     let cache = cache(env, source);
     platform::private_folder(&env.data_dir)?;
-    let _lock = Lock::wait(&cache, "fetch.lock")?;
+    let _lock = FileLock::wait(&cache, "fetch.lock")?;
     let work = tempfile::tempdir_in(&cache)?;
     let (folder, started) = (work.path(), Instant::now());
     let run = |arguments: &[&str]| run(env, folder, arguments, source, watch, started);
@@ -165,7 +165,7 @@ fn run(
     folder: &Path,
     arguments: &[&str],
     source: &Source,
-    watch: &Watch<'_>,
+    watch: &FetchControl<'_>,
     started: Instant,
 ) -> Result<()> {
     let mut child = platform::spawn_apart(

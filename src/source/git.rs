@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum GitStatus {
     Tracked,
     Ignored,
     /// `git add` would take it.
@@ -71,7 +71,7 @@ pub fn ask(env: &Env, folder: &Path, arguments: &[&str]) -> Option<String> {
 }
 
 /// How git sees each of `paths` that lies in a repository. They need not exist.
-pub fn standings(env: &Env, paths: &[PathBuf]) -> HashMap<PathBuf, Standing> {
+pub fn statuses(env: &Env, paths: &[PathBuf]) -> HashMap<PathBuf, GitStatus> {
     let mut places: HashMap<&Path, Option<(PathBuf, PathBuf)>> = HashMap::new();
     let mut by_repo: BTreeMap<PathBuf, Vec<(&PathBuf, PathBuf)>> = BTreeMap::new();
     for path in paths {
@@ -98,7 +98,7 @@ fn in_repo(
     env: &Env,
     root: &Path,
     paths: &[(&PathBuf, PathBuf)],
-) -> Option<Vec<(PathBuf, Standing)>> {
+) -> Option<Vec<(PathBuf, GitStatus)>> {
     let folders: HashSet<&str> = paths
         .iter()
         .filter_map(|(_, relative)| parent(relative).to_str())
@@ -136,9 +136,9 @@ fn in_repo(
         .collect();
     let standing = |relative: &Path| match (tracked.contains(relative), ignored.contains(relative))
     {
-        (true, _) => Standing::Tracked,
-        (false, true) => Standing::Ignored,
-        (false, false) => Standing::Visible,
+        (true, _) => GitStatus::Tracked,
+        (false, true) => GitStatus::Ignored,
+        (false, false) => GitStatus::Visible,
     };
     Some(
         paths

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct InstallRecord {
     pub source: String,
     pub reference: Option<String>,
     /// The skill's `SKILL.md` within the source.
@@ -25,27 +25,27 @@ pub struct Record {
     pub hash: String,
 }
 
-impl Record {
+impl InstallRecord {
     pub fn origin(&self, env: &Env) -> Result<Source> {
         Source::parse(&self.source, env, &env.cwd)?.with_reference(self.reference.clone())
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Lock {
+pub struct InstallLock {
     pub file: PathBuf,
     pub dialect: Dialect,
-    pub entries: Vec<Locked>,
+    pub entries: Vec<LockEntry>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Locked {
+pub struct LockEntry {
     pub key: String,
     pub value: Value,
     pub line: Option<usize>,
 }
 
-impl Lock {
+impl InstallLock {
     /// The project's `skills-lock.json`, or the user's global lock.
     pub fn file(env: &Env, scope: Scope, project: &Path) -> PathBuf {
         match (scope, env.var("XDG_STATE_HOME")) {
@@ -56,8 +56,8 @@ impl Lock {
     }
 
     /// A lock that is absent has no entries.
-    pub fn load(env: &Env, scope: Scope, project: &Path) -> Result<Lock> {
-        let file = Lock::file(env, scope, project);
+    pub fn load(env: &Env, scope: Scope, project: &Path) -> Result<InstallLock> {
+        let file = InstallLock::file(env, scope, project);
         let (dialect, version) = if scope == Scope::Project {
             (Dialect::ProjectLock, 1)
         } else {
@@ -73,7 +73,7 @@ impl Lock {
                     "Mend the lock file, or delete it. Nothing was changed.",
                 )
             };
-            let object: Object = schema::parse(&text).map_err(|void| wrong(void.cause))?;
+            let object: Object = schema::parse(&text).map_err(|invalid| wrong(invalid.cause))?;
             if object.get("version").is_none_or(|found| *found != version) {
                 return Err(wrong(format!("it is not version {version} of the format")));
             }
@@ -81,7 +81,7 @@ impl Lock {
                 .get("skills")
                 .and_then(Value::as_object)
                 .filter(|skills| skills.values().all(Value::is_object));
-            let entry = |(key, value): (&String, &Value)| Locked {
+            let entry = |(key, value): (&String, &Value)| LockEntry {
                 line: schema::line_of(&text, &["skills", key]),
                 key: key.clone(),
                 value: value.clone(),
@@ -93,14 +93,14 @@ impl Lock {
                 .collect())
         };
         let entries = read().with_context(|| format!("cannot read {}", env.show(&file)))?;
-        Ok(Lock {
+        Ok(InstallLock {
             file,
             dialect,
             entries,
         })
     }
 
-    pub fn entry(&self, name: &str) -> Option<&Locked> {
+    pub fn entry(&self, name: &str) -> Option<&LockEntry> {
         self.entries.iter().find(|entry| entry.name() == name)
     }
 
@@ -183,7 +183,7 @@ impl Lock {
     }
 }
 
-impl Locked {
+impl LockEntry {
     pub fn name(&self) -> String {
         folder_name(&self.key)
     }
@@ -206,7 +206,7 @@ impl Locked {
             .filter(|kind| !["github", "gitlab", "git", "local"].contains(kind))
     }
 
-    pub fn source(&self, env: &Env, lock: &Lock) -> Result<Source> {
+    pub fn source(&self, env: &Env, lock: &InstallLock) -> Result<Source> {
         if let Some(kind) = self.foreign_type() {
             anyhow::bail!("skillshelf cannot fetch a source of type {kind}");
         }

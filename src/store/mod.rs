@@ -13,17 +13,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Held until it is dropped, or the process dies. It is a file of its own, because a lock does not survive a rename.
-pub struct Lock(#[expect(dead_code, reason = "held for its lock")] File);
+pub struct FileLock(#[expect(dead_code, reason = "held for its lock")] File);
 
-impl Lock {
-    pub fn wait(folder: &Path, name: &str) -> Result<Lock> {
-        let file = Lock::file(folder, name)?;
+impl FileLock {
+    pub fn wait(folder: &Path, name: &str) -> Result<FileLock> {
+        let file = FileLock::file(folder, name)?;
         file.lock()?;
-        Ok(Lock(file))
+        Ok(FileLock(file))
     }
 
     pub fn is_held(folder: &Path, name: &str) -> bool {
-        Lock::file(folder, name).is_ok_and(|file| file.try_lock().is_err())
+        FileLock::file(folder, name).is_ok_and(|file| file.try_lock().is_err())
     }
 
     fn file(folder: &Path, name: &str) -> Result<File> {
@@ -115,7 +115,7 @@ impl Db {
 
     fn connect(&mut self) -> Result<()> {
         // Racing first opens fail to switch to WAL whatever the busy timeout, so they take turns.
-        let _lock = Lock::wait(&self.folder, "open.lock")?;
+        let _lock = FileLock::wait(&self.folder, "open.lock")?;
         let mut connection = Connection::open(self.path())?;
         if connection.is_readonly(rusqlite::MAIN_DB)? {
             bail!("it is read-only");
@@ -131,7 +131,7 @@ impl Db {
 
     fn set_aside(&mut self) -> Result<()> {
         let path = self.path();
-        let lock = Lock::wait(&self.folder, "open.lock")?;
+        let lock = FileLock::wait(&self.folder, "open.lock")?;
         self.connection = Connection::open_in_memory()?;
         // Another process may have replaced it while this one waited.
         let sound = Connection::open(&path).and_then(|db| {

@@ -6,11 +6,11 @@ use super::items::Item;
 use super::keys::Action;
 use super::list::Cursor;
 use super::overlay::Overlay;
-use super::screen::{Cycling, Message, Outside, Screen, Tab, Tone};
+use super::screen::{Cycling, Message, Screen, Tab, TerminalRequest, Tone};
 use crate::agent::claude::precedence::Status;
-use crate::agent::claude::settings::{Level, State};
+use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::app::App;
-use crate::app::jobs::{Job, Manner};
+use crate::app::jobs::{Confirmation, Job};
 use crate::change::trash;
 use crate::plan::effect::Totals;
 use crate::plan::{self, Request, Sharing};
@@ -29,7 +29,7 @@ fn keys<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<String> {
 }
 
 impl Screen {
-    pub fn work(&mut self, action: Action) -> Option<Outside> {
+    pub fn work(&mut self, action: Action) -> Option<TerminalRequest> {
         let scope = if self.project_only {
             Scope::Project
         } else {
@@ -68,7 +68,7 @@ impl Screen {
                     release: Vec::new(),
                     only: None,
                 },
-                Manner::Confirm,
+                Confirmation::Confirm,
             )),
             Action::Share => self.share()?,
             Action::Fix => self.fix(),
@@ -169,27 +169,33 @@ impl Screen {
         None
     }
 
-    pub fn level(&self) -> Option<Level> {
-        self.project_only.then_some(Level::Local)
+    pub fn level(&self) -> Option<SettingsLevel> {
+        self.project_only.then_some(SettingsLevel::Local)
     }
 
     /// The targets that `can` accepts. The others are named in the question, or the first is explained if none is left.
-    fn able(&mut self, can: impl Fn(&Row) -> Result<(), String>) -> Option<Vec<String>> {
-        let (able, unable): (Vec<&Row>, Vec<&Row>) = self
+    fn partition_targets(
+        &mut self,
+        can: impl Fn(&Row) -> Result<(), String>,
+    ) -> Option<Vec<String>> {
+        let (partition_targets, unable): (Vec<&Row>, Vec<&Row>) = self
             .target_rows()
             .into_iter()
             .partition(|row| can(row).is_ok());
-        let (able, why) = (keys(able), unable.first().and_then(|row| can(row).err()));
+        let (partition_targets, why) = (
+            keys(partition_targets),
+            unable.first().and_then(|row| can(row).err()),
+        );
         let left_out = format!(
             "Left out, because this cannot be done to them: {}.",
             some_of(unable.iter().map(|row| row.name()))
         );
-        match (able.is_empty(), why) {
+        match (partition_targets.is_empty(), why) {
             (true, Some(why)) => self.say(Tone::Plain, why),
             (false, Some(_)) => self.preface = vec![left_out],
             (_, None) => {}
         }
-        Some(able).filter(|able| !able.is_empty())
+        Some(partition_targets).filter(|partition_targets| !partition_targets.is_empty())
     }
 
     fn change_state(&mut self, action: Action) {
@@ -217,7 +223,7 @@ impl Screen {
             self.preface = vec![format!(
                 "A plugin's skills ignore overrides, so only the whole plugin can be switched.{way_out}"
             )];
-            return self.send(Job::Make(request, Manner::Confirm));
+            return self.send(Job::Make(request, Confirmation::Confirm));
         }
         let can = |row: &Row| {
             match (row.candidate.scope, row.outcome.status) {
@@ -238,7 +244,9 @@ impl Screen {
             _ => Ok(()),
         }
         };
-        let Some(keys) = self.able(can) else { return };
+        let Some(keys) = self.partition_targets(can) else {
+            return;
+        };
         let now = self
             .ahead
             .get(&keys[0])
@@ -283,7 +291,7 @@ impl Screen {
             run.continues,
         );
         if continues && self.list().marks.is_empty() {
-            self.send(Job::Make(request, Manner::Continues))
+            self.send(Job::Make(request, Confirmation::Continues))
         } else {
             self.request(request)
         }
@@ -307,7 +315,7 @@ impl Screen {
             )
             .filter(|keys| !keys.is_empty())
         } else {
-            self.able(|row| {
+            self.partition_targets(|row| {
                 movable(
                     row,
                     if action == Action::Archive {
@@ -330,7 +338,7 @@ impl Screen {
         }
     }
 
-    fn edit(&mut self) -> Option<Outside> {
+    fn edit(&mut self) -> Option<TerminalRequest> {
         let Item::Finding(at) = self.list().selected()? else {
             return self
                 .target_under_cursor()
@@ -357,7 +365,7 @@ impl Screen {
             }
             (Some(path), _) => {
                 self.in_editor = row;
-                return Some(Outside::Edit(path, finding.line));
+                return Some(TerminalRequest::Edit(path, finding.line));
             }
         }
         None
@@ -369,14 +377,14 @@ impl Screen {
             .cloned()
     }
 
-    pub fn edit_row(&mut self, row: Row) -> Option<Outside> {
+    pub fn edit_row(&mut self, row: Row) -> Option<TerminalRequest> {
         if let Err(why) = movable(&row, "edit") {
             self.say(Tone::Plain, why);
             return None;
         }
         let outside = plan::editable(&row)
             .ok()
-            .map(|(file, line)| Outside::Edit(file.to_owned(), line));
+            .map(|(file, line)| TerminalRequest::Edit(file.to_owned(), line));
         self.in_editor = Some(row);
         outside
     }
@@ -397,7 +405,7 @@ impl Screen {
                 Err("Only a plugin's skill can be copied out.".to_owned())
             }
         };
-        let Some(keep) = self.able(is_plugins) else {
+        let Some(keep) = self.partition_targets(is_plugins) else {
             return;
         };
         let id = self
@@ -412,7 +420,7 @@ impl Screen {
                 to: self.level(),
                 keep,
             },
-            Manner::Confirm,
+            Confirmation::Confirm,
         ));
     }
 
@@ -443,7 +451,7 @@ impl Screen {
             release,
             only: Some(row.key.clone()),
         };
-        self.send(Job::Make(request, Manner::Plain));
+        self.send(Job::Make(request, Confirmation::Plain));
         Some(())
     }
 

@@ -3,10 +3,10 @@
 use super::keys::{self, Action, Context};
 use super::list::Cursor;
 use super::overlay::Overlay;
-use super::screen::{Outside, Screen, Tone};
+use super::screen::{Screen, TerminalRequest, Tone};
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::setup::Setup;
-use crate::app::jobs::{Job, Manner};
+use crate::app::jobs::{Confirmation, Job};
 use crate::plan::effect::Effect;
 use crate::plan::review::{self, Card, Choice};
 use crate::plan::{self, Request};
@@ -138,7 +138,7 @@ impl Deck {
 }
 
 impl Screen {
-    pub fn act_on_deck(&mut self, mut deck: Box<Deck>, action: Action) -> Option<Outside> {
+    pub fn act_on_deck(&mut self, mut deck: Box<Deck>, action: Action) -> Option<TerminalRequest> {
         let mut outside = None;
         let decide = |screen: &mut Screen, deck: &mut Deck, choice: Option<Choice>| {
             deck.push(choice)
@@ -158,7 +158,7 @@ impl Screen {
                 deck.settle();
             }
             (Stage::Summary(..), Action::Accept) if !is_undecided => {
-                self.send(Job::Make(deck.request(), Manner::Agreed));
+                self.send(Job::Make(deck.request(), Confirmation::Agreed));
                 // It stays at hand until the change is made, so that a refusal loses no decision.
                 self.sent_deck = Some(deck);
                 return None;

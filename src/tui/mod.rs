@@ -18,7 +18,7 @@ mod tests;
 
 use crate::app::{App, editor};
 use anyhow::Result;
-use screen::{Event, Outside, Screen};
+use screen::{Event, Screen, TerminalRequest};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use terminal::Terminal;
@@ -44,12 +44,12 @@ pub fn run(app: App, review: bool) -> Result<()> {
         {
             match screen.update(event) {
                 None => {}
-                Some(Outside::Quit) => {
+                Some(TerminalRequest::Quit) => {
                     drop(terminal);
                     return screen.finish(&events);
                 }
-                Some(Outside::Suspend) => terminal.away(crate::platform::stop_self)??,
-                Some(Outside::Edit(file, line)) => {
+                Some(TerminalRequest::Suspend) => terminal.away(crate::platform::stop_self)??,
+                Some(TerminalRequest::Edit(file, line)) => {
                     let result = terminal.away(|| editor::open(screen.shelf.env(), &file, line))?;
                     screen.edited(result);
                 }

@@ -4,8 +4,8 @@ use super::deck::Deck;
 use super::fitting::Fitting;
 use super::keys::{Action, Context};
 use super::list::Cursor;
-use super::screen::{Outside, Screen};
-use crate::app::jobs::{Job, Manner};
+use super::screen::{Screen, TerminalRequest};
+use crate::app::jobs::{Confirmation, Job};
 use crate::plan::Request;
 use crate::skill::candidate::Scope;
 use crate::time::Time;
@@ -62,7 +62,11 @@ impl Screen {
     }
 
     /// The overlay has been taken off the screen, and is put back unless the action closes it.
-    pub fn act_on_overlay(&mut self, mut overlay: Overlay, action: Action) -> Option<Outside> {
+    pub fn act_on_overlay(
+        &mut self,
+        mut overlay: Overlay,
+        action: Action,
+    ) -> Option<TerminalRequest> {
         match (&mut overlay, action) {
             (Overlay::Question(question), Action::Move(motion)) => question.scroll.scroll(motion),
             (Overlay::Help(scroll) | Overlay::Info(scroll), Action::Move(motion)) => {
@@ -82,7 +86,7 @@ impl Screen {
         None
     }
 
-    fn close(&mut self, overlay: Overlay, action: Action) -> Option<Outside> {
+    fn close(&mut self, overlay: Overlay, action: Action) -> Option<TerminalRequest> {
         match (overlay, action) {
             (Overlay::Deck(deck), _) => return self.act_on_deck(deck, action),
             (Overlay::Question(question), Action::Accept) => {
@@ -98,11 +102,11 @@ impl Screen {
                         name: name.value().trim().to_owned(),
                         scope,
                     },
-                    Manner::Plain,
+                    Confirmation::Plain,
                 ));
             }
             (Overlay::Fit(fitting), Action::Accept) => {
-                self.send(Job::Make(fitting.request(), Manner::Agreed))
+                self.send(Job::Make(fitting.request(), Confirmation::Agreed))
             }
             _ => {}
         }

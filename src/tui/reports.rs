@@ -1,9 +1,9 @@
 //! What the screen does with the worker's answers.
 
 use super::overlay::Overlay;
-use super::screen::{Message, Outside, Screen, TABS, Tab, Tone};
-use crate::app::jobs::{Job, Manner, Report};
-use crate::check::Level;
+use super::screen::{Message, Screen, TABS, Tab, TerminalRequest, Tone};
+use crate::app::jobs::{Confirmation, Job, Report};
+use crate::check::Severity;
 use crate::plan::{Plan, Request, TOKENS_LATER, Update};
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
@@ -12,7 +12,7 @@ use crate::words::{capital, count};
 use std::sync::Arc;
 
 impl Screen {
-    pub fn hear(&mut self, report: Report) -> Option<Outside> {
+    pub fn hear(&mut self, report: Report) -> Option<TerminalRequest> {
         let is_answer = matches!(
             report,
             Report::Ask(_)
@@ -33,7 +33,7 @@ impl Screen {
                 self.flagged = findings
                     .iter()
                     .rev()
-                    .filter(|finding| finding.level != Level::Note)
+                    .filter(|finding| finding.level != Severity::Note)
                     .filter_map(|finding| Some((finding.key.clone()?, finding.level)))
                     .collect();
                 self.findings = Some(findings);
@@ -169,7 +169,7 @@ impl Screen {
         }
     }
 
-    fn applied(&mut self, plan: Plan) -> Option<Outside> {
+    fn applied(&mut self, plan: Plan) -> Option<TerminalRequest> {
         self.sent_deck = None;
         let (tone, text, advice) = match plan.change.steps.is_empty() {
             true => (Tone::Plain, "Nothing to change.".to_owned(), Vec::new()),
@@ -232,7 +232,7 @@ impl Screen {
                 updates,
                 force: false,
             },
-            Manner::Confirm,
+            Confirmation::Confirm,
         ));
     }
 }

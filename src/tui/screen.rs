@@ -8,10 +8,10 @@ use super::overlay::Overlay;
 use crate::agent::claude::settings::State;
 use crate::app::App;
 use crate::app::catalog::Catalog;
-use crate::app::jobs::{Job, Manner, Report};
+use crate::app::jobs::{Confirmation, Job, Report};
 use crate::app::worker::Handle;
 use crate::change::{journal, trash};
-use crate::check::{Finding, Level};
+use crate::check::{Finding, Severity};
 use crate::plan::Request;
 use crate::platform::Signal;
 use crate::shelf::alert::Alert;
@@ -34,7 +34,7 @@ pub enum Event {
 }
 
 /// What only the loop can do, because it has the terminal.
-pub enum Outside {
+pub enum TerminalRequest {
     Edit(PathBuf, Option<usize>),
     Suspend,
     Quit,
@@ -99,8 +99,8 @@ pub struct Screen {
     pub comparison: Option<Comparison>,
     pub findings: Option<Vec<Finding>>,
     /// The gravest finding of each row that has an error or a warning.
-    pub flagged: HashMap<String, Level>,
-    pub journal: Vec<journal::Entry>,
+    pub flagged: HashMap<String, Severity>,
+    pub journal: Vec<journal::JournalEntry>,
     pub trash: Vec<trash::Item>,
     pub catalog: Option<Catalog>,
 
@@ -325,11 +325,11 @@ impl Screen {
 
     /// An action on marked rows shows its effect first.
     pub fn request(&mut self, request: Request) {
-        let manner = if self.list().marks.is_empty() {
-            Manner::Plain
+        let confirmation = if self.list().marks.is_empty() {
+            Confirmation::Plain
         } else {
-            Manner::Confirm
+            Confirmation::Confirm
         };
-        self.send(Job::Make(request, manner));
+        self.send(Job::Make(request, confirmation));
     }
 }

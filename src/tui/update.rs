@@ -3,7 +3,7 @@
 use super::keys::{self, Action, Motion};
 use super::list::Cursor;
 use super::overlay::Overlay;
-use super::screen::{Event, Outside, Page, Screen, TABS, Tab};
+use super::screen::{Event, Page, Screen, TABS, Tab, TerminalRequest};
 use crate::app::jobs::Job;
 use crate::platform::Signal;
 use crossterm::event::{Event as Input, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
@@ -14,7 +14,7 @@ use tui_input::InputRequest;
 use tui_input::backend::crossterm::to_input_request;
 
 impl Screen {
-    pub fn update(&mut self, event: Event) -> Option<Outside> {
+    pub fn update(&mut self, event: Event) -> Option<TerminalRequest> {
         if self
             .cycling
             .as_ref()
@@ -25,8 +25,8 @@ impl Screen {
         }
         match event {
             Event::Tick => None,
-            Event::Signal(Signal::Stop) => Some(Outside::Suspend),
-            Event::Signal(_) => Some(Outside::Quit),
+            Event::Signal(Signal::Stop) => Some(TerminalRequest::Suspend),
+            Event::Signal(_) => Some(TerminalRequest::Quit),
             Event::Report(report) => self.hear(report),
             Event::Input(Input::Key(key)) if key.kind != KeyEventKind::Release => {
                 self.press(&keys::name(key), to_input_request(&Input::Key(key)))
@@ -43,10 +43,10 @@ impl Screen {
         }
     }
 
-    fn press(&mut self, key: &str, typed: Option<InputRequest>) -> Option<Outside> {
+    fn press(&mut self, key: &str, typed: Option<InputRequest>) -> Option<TerminalRequest> {
         match (key, keys::lookup(&self.contexts(), key)) {
-            ("ctrl-c", _) => Some(Outside::Quit),
-            ("ctrl-z", _) => Some(Outside::Suspend),
+            ("ctrl-c", _) => Some(TerminalRequest::Quit),
+            ("ctrl-z", _) => Some(TerminalRequest::Suspend),
             (_, Some(binding)) => self.act(binding.action),
             (_, None) => {
                 typed.into_iter().for_each(|request| self.type_in(request));
@@ -71,7 +71,7 @@ impl Screen {
         }
     }
 
-    fn point(&mut self, mouse: MouseEvent) -> Option<Outside> {
+    fn point(&mut self, mouse: MouseEvent) -> Option<TerminalRequest> {
         let spot = Position::new(mouse.column, mouse.row);
         let in_detail = self.overlay.is_none() && self.areas.detail.contains(spot);
         match mouse.kind {
@@ -125,7 +125,7 @@ impl Screen {
         }
     }
 
-    pub fn act(&mut self, action: Action) -> Option<Outside> {
+    pub fn act(&mut self, action: Action) -> Option<TerminalRequest> {
         self.touch(action);
         if let Some(overlay) = self.overlay.take() {
             return self.act_on_overlay(overlay, action);
@@ -181,7 +181,7 @@ impl Screen {
             }
             Action::Help => self.overlay = Some(Overlay::Help(Cursor::default())),
             Action::Info => self.overlay = Some(Overlay::Info(Cursor::default())),
-            Action::Quit => return Some(Outside::Quit),
+            Action::Quit => return Some(TerminalRequest::Quit),
             _ => return self.work(action),
         }
         None

@@ -5,7 +5,7 @@ use super::ledger::WHO;
 use super::places::Place;
 use super::scan::Folder;
 use crate::agent::claude::facts::is_newer;
-use crate::agent::claude::sent::Sent;
+use crate::agent::claude::recorded_listing::RecordedListing;
 use crate::agent::claude::uses::Who;
 use crate::env::Env;
 use crate::repo::Repo;
@@ -20,7 +20,7 @@ pub struct History {
     pub uses: Vec<Use>,
     pub failures: Vec<Use>,
     pub sessions: Vec<Session>,
-    pub listings: Vec<Sent>,
+    pub listings: Vec<RecordedListing>,
     pub places: Vec<Place>,
     pub coverage: Coverage,
     pub sightings: FxHashMap<String, Time>,
@@ -105,7 +105,7 @@ impl History {
         })?;
         each(&db, "SELECT id, entries FROM listings", |row| {
             listings.insert(row.get(0)?, history.listings.len());
-            history.listings.push(Sent(row.get(1)?));
+            history.listings.push(RecordedListing(row.get(1)?));
             Ok(())
         })?;
         let own = folders
@@ -224,7 +224,7 @@ impl History {
     }
 
     /// The listings from releases after `version`, each once, in the order in which they were last sent.
-    pub fn listings_after(&self, version: &str) -> impl Iterator<Item = &Sent> {
+    pub fn listings_after(&self, version: &str) -> impl Iterator<Item = &RecordedListing> {
         let (mut last, mut newer): (FxHashMap<usize, Time>, FxHashMap<&str, bool>) =
             Default::default();
         for listed in self

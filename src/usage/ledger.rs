@@ -1,7 +1,7 @@
 //! Writes to the ledger. Every write can be repeated without effect, so racing or interrupted scans double nothing.
 
 use super::transcript::{Progress, Reading};
-use crate::agent::claude::sent::Sent;
+use crate::agent::claude::recorded_listing::RecordedListing;
 use crate::agent::claude::uses::{Call, Found, Who};
 use crate::disk::{self, Stamp};
 use crate::env::leaf;
@@ -106,7 +106,7 @@ pub fn forget<'a>(
 /// Stores what was found in some files together with how far they were read.
 pub fn record(db: &mut Connection, files: &[Transcript<'_>]) -> Result<()> {
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let mut listings: FxHashMap<&Sent, i64> = FxHashMap::default();
+    let mut listings: FxHashMap<&RecordedListing, i64> = FxHashMap::default();
     for file in files {
         let Reading {
             stamp,
@@ -211,7 +211,7 @@ fn place(db: &Connection, cwd: &str) -> Result<i64> {
     Ok(db.last_insert_rowid())
 }
 
-fn listing(db: &Connection, sent: &Sent) -> Result<i64> {
+fn listing(db: &Connection, sent: &RecordedListing) -> Result<i64> {
     let digest = disk::digest(sent.0.as_bytes());
     db.prepare_cached("INSERT OR IGNORE INTO listings (digest, entries) VALUES (?, ?)")?
         .execute([&digest, &sent.0])?;

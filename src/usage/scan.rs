@@ -34,7 +34,7 @@ pub struct Folder {
 
 /// How far a scan is, in bytes.
 #[derive(Debug, Default)]
-pub struct Meter {
+pub struct ScanProgress {
     pub done: AtomicU64,
     pub total: AtomicU64,
     pub cancelled: AtomicBool,
@@ -48,7 +48,7 @@ pub struct Scanned {
     pub warnings: Vec<String>,
 }
 
-pub fn scan(db: &mut Db, env: &Env, folders: &[Folder], meter: &Meter) -> Result<Scanned> {
+pub fn scan(db: &mut Db, env: &Env, folders: &[Folder], meter: &ScanProgress) -> Result<Scanned> {
     let mut scanned = Scanned::default();
     for folder in folders {
         let began = env.now();
@@ -155,7 +155,7 @@ fn read_all(
     env: &Env,
     folder: &Path,
     mut stale: Vec<(PathBuf, Stamp, Option<Stamp>)>,
-    meter: &Meter,
+    meter: &ScanProgress,
     failures: &mut Vec<Failure>,
     warnings: &mut Vec<String>,
 ) -> Result<()> {

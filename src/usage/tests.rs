@@ -2,7 +2,7 @@ mod properties;
 
 use super::coverage::Span;
 use super::history::History;
-use super::scan::{self, Folder, Meter};
+use super::scan::{self, Folder, ScanProgress};
 use crate::env::Env;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
@@ -43,7 +43,7 @@ impl Scanner {
         self.today.plus_days(day)
     }
 
-    fn scan_with(&mut self, meter: &Meter) -> History {
+    fn scan_with(&mut self, meter: &ScanProgress) -> History {
         self.warnings = scan::scan(&mut self.db, &self.env, &self.folders, meter)
             .unwrap()
             .warnings;
@@ -53,7 +53,7 @@ impl Scanner {
     }
 
     fn scan(&mut self) -> History {
-        self.scan_with(&Meter::default())
+        self.scan_with(&ScanProgress::default())
     }
 
     fn scan_on(&mut self, day: i64) -> History {
@@ -104,7 +104,7 @@ fn what_was_read_once_is_not_read_again() {
         .tool_result("no", false)
         .record(pad)
         .save();
-    let (mut scanner, meter) = (Scanner::new(&home), Meter::default());
+    let (mut scanner, meter) = (Scanner::new(&home), ScanProgress::default());
     scanner.scan();
     scanner.scan_with(&meter);
     assert_eq!(meter.total.into_inner(), 0);
@@ -202,9 +202,9 @@ fn a_cancelled_scan_covers_nothing_and_the_next_makes_up_for_it() {
     let mut scanner = Scanner::new(&home);
     assert_eq!(
         scanner
-            .scan_with(&Meter {
+            .scan_with(&ScanProgress {
                 cancelled: true.into(),
-                ..Meter::default()
+                ..ScanProgress::default()
             })
             .coverage
             .since(scanner.today),

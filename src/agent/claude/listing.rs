@@ -17,7 +17,7 @@ pub struct Listing {
     pub budget: Budget,
     /// One for each candidate of the setup.
     pub outcomes: Vec<Outcome>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListingEntry>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct Cost {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ListingEntry {
     pub candidate: usize,
     pub described: bool,
     /// With its description, unless it is name-only.
@@ -38,7 +38,7 @@ pub struct Entry {
     pub protected: bool,
 }
 
-impl Entry {
+impl ListingEntry {
     pub fn cost(&self) -> Cost {
         if self.described {
             self.wanted
@@ -69,7 +69,7 @@ impl Listing {
                 .bundled
                 .as_ref()
                 .is_some_and(|bundled| !bundled.droppable);
-            Entry {
+            ListingEntry {
                 candidate: at,
                 described,
                 wanted,
@@ -112,7 +112,7 @@ impl Listing {
     }
 
     /// The entry's exact line. A bundled skill's description is not known.
-    pub fn text(&self, setup: &Setup, entry: &Entry) -> Option<String> {
+    pub fn text(&self, setup: &Setup, entry: &ListingEntry) -> Option<String> {
         let outcome = &self.outcomes[entry.candidate];
         if !entry.described {
             return Some(head(outcome));
@@ -124,7 +124,7 @@ impl Listing {
         ))
     }
 
-    fn joined(&self, width: impl Fn(&Entry) -> usize) -> usize {
+    fn joined(&self, width: impl Fn(&ListingEntry) -> usize) -> usize {
         self.entries
             .iter()
             .map(|entry| width(entry) + 1)
@@ -145,12 +145,12 @@ impl Listing {
             }
         });
         let mut left = self.budget.columns.saturating_sub(floor);
-        let score = |entry: &Entry| {
+        let score = |entry: &ListingEntry| {
             setup
                 .profile
                 .score(&self.outcomes[entry.candidate].name, now)
         };
-        let mut queue: Vec<(f64, &mut Entry)> = self
+        let mut queue: Vec<(f64, &mut ListingEntry)> = self
             .entries
             .iter_mut()
             .filter(|entry| entry.described && !entry.protected)

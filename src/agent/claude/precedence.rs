@@ -2,7 +2,7 @@
 
 use super::clashes;
 use super::facts::FACTS;
-use super::settings::{Layer, Level, PLUGINS, State};
+use super::settings::{Layer, PLUGINS, SettingsLevel, State};
 use super::setup::Setup;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::text::is_alias;
@@ -275,7 +275,7 @@ fn apply_state(setup: &Setup, candidate: &Candidate, outcome: &mut Outcome) {
     let by_alias = || {
         settings
             .state(candidate.bundled.as_ref()?.alias.as_ref()?)
-            .filter(|(_, layer)| layer.level == Level::Managed)
+            .filter(|(_, layer)| layer.level == SettingsLevel::Managed)
     };
     let decided = settings
         .state(&outcome.name)

@@ -26,16 +26,16 @@ pub enum Shape {
 
 /// Why a file cannot be used. It never quotes a value, because settings hold secrets.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Void {
+pub struct InvalidSettings {
     pub cause: String,
     pub line: Option<usize>,
     /// The top-level key at fault, if the file is JSON at all.
     pub field: Option<String>,
 }
 
-impl Void {
-    pub fn whole(cause: impl ToString) -> Void {
-        Void {
+impl InvalidSettings {
+    pub fn whole(cause: impl ToString) -> InvalidSettings {
+        InvalidSettings {
             cause: cause.to_string(),
             line: None,
             field: None,
@@ -44,13 +44,13 @@ impl Void {
 }
 
 /// Strict JSON with an object at the top. A file with nothing in it is an empty object.
-pub fn parse(text: &str) -> Result<Object, Void> {
+pub fn parse(text: &str) -> Result<Object, InvalidSettings> {
     if text.trim().is_empty() {
         return Ok(Object::new());
     }
     match serde_json::from_str(text) {
         Ok(Value::Object(object)) => Ok(object),
-        Ok(_) => Err(Void::whole("it holds no JSON object")),
+        Ok(_) => Err(InvalidSettings::whole("it holds no JSON object")),
         Err(error) => {
             let (line, column, message) = (error.line(), error.column(), error.to_string());
             let found = text
@@ -61,7 +61,7 @@ pub fn parse(text: &str) -> Result<Object, Void> {
                 Some(rest) if rest.starts_with("//") || rest.starts_with("/*") => "a comment",
                 _ => message.split(" at line ").next().unwrap_or_default(),
             };
-            Err(Void {
+            Err(InvalidSettings {
                 cause: format!("{cause} at line {line}, column {column}"),
                 line: Some(line),
                 field: None,
@@ -71,7 +71,7 @@ pub fn parse(text: &str) -> Result<Object, Void> {
 }
 
 /// Every known setting whose value Claude Code refuses.
-pub fn flaws(object: &Object, text: &str) -> Vec<Void> {
+pub fn flaws(object: &Object, text: &str) -> Vec<InvalidSettings> {
     let flaw = |(path, shape): (&String, &Shape)| {
         let mut keys = path.split('.');
         let field = keys.next()?;
@@ -83,7 +83,7 @@ pub fn flaws(object: &Object, text: &str) -> Vec<Void> {
         let place = line
             .map(|line| format!(" at line {line}"))
             .unwrap_or_default();
-        Some(Void {
+        Some(InvalidSettings {
             cause: format!("{}{place} must be {wanted}", keys.join(".")),
             line,
             field: Some(field.to_owned()),

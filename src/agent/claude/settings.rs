@@ -1,6 +1,6 @@
 //! The settings files in force, and what they say once merged.
 
-use super::schema::{self, Object, Void};
+use super::schema::{self, InvalidSettings, Object};
 use crate::disk;
 use crate::env::{Env, leaf, real};
 use crate::platform;
@@ -51,7 +51,7 @@ impl State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
+pub enum SettingsLevel {
     User,
     Project,
     Local,
@@ -60,18 +60,18 @@ pub enum Level {
 
 #[derive(Clone, Debug)]
 pub struct Layer {
-    pub level: Level,
+    pub level: SettingsLevel,
     pub path: PathBuf,
     pub exists: bool,
     /// What is in force: nothing, if the file is void.
     pub values: Arc<Object>,
     pub text: Arc<str>,
-    pub void: Option<Void>,
+    pub invalid: Option<InvalidSettings>,
 }
 
 impl Layer {
-    fn load(level: Level, path: PathBuf) -> Layer {
-        let read = disk::text(&path, disk::JSON_LIMIT).map_err(Void::whole);
+    fn load(level: SettingsLevel, path: PathBuf) -> Layer {
+        let read = disk::text(&path, disk::JSON_LIMIT).map_err(InvalidSettings::whole);
         let exists = !matches!(read, Ok(None));
         let text: Arc<str> = read
             .as_ref()
@@ -81,13 +81,13 @@ impl Layer {
             .into();
         let (mut values, flaws) = match read.and_then(|_| schema::parse(&text)) {
             Ok(values) => (values.clone(), schema::flaws(&values, &text)),
-            Err(void) => (Object::new(), vec![void]),
+            Err(invalid) => (Object::new(), vec![invalid]),
         };
         // A managed file loses only the fields at fault.
         values.retain(|key, _| {
             flaws
                 .iter()
-                .all(|flaw| level == Level::Managed && flaw.field.as_ref() != Some(key))
+                .all(|flaw| level == SettingsLevel::Managed && flaw.field.as_ref() != Some(key))
         });
         Layer {
             level,
@@ -95,7 +95,7 @@ impl Layer {
             exists,
             values: values.into(),
             text,
-            void: flaws.into_iter().next(),
+            invalid: flaws.into_iter().next(),
         }
     }
 
@@ -109,10 +109,12 @@ impl Layer {
     pub fn consequence(&self) -> &'static str {
         match (
             self.level,
-            self.void.as_ref().and_then(|void| void.field.as_ref()),
+            self.invalid
+                .as_ref()
+                .and_then(|invalid| invalid.field.as_ref()),
         ) {
-            (Level::Managed, Some(_)) => "Claude Code ignores that setting",
-            (Level::Managed, None) => "Claude Code will not start until this is fixed",
+            (SettingsLevel::Managed, Some(_)) => "Claude Code ignores that setting",
+            (SettingsLevel::Managed, None) => "Claude Code will not start until this is fixed",
             _ => "Claude Code ignores the whole file until this is fixed",
         }
     }
@@ -127,14 +129,14 @@ pub struct Settings {
 impl Settings {
     pub fn load(env: &Env, repo: Option<&Repo>) -> Settings {
         let local = |folder: &Path| folder.join(".claude").join("settings.local.json");
-        let mut files = vec![(Level::User, env.claude_dir.join("settings.json"))];
+        let mut files = vec![(SettingsLevel::User, env.claude_dir.join("settings.json"))];
         if real(&env.cwd.join(".claude")) != real(&env.claude_dir) {
             files.push((
-                Level::Project,
+                SettingsLevel::Project,
                 env.cwd.join(".claude").join("settings.json"),
             ));
         }
-        files.push((Level::Local, local(&env.cwd)));
+        files.push((SettingsLevel::Local, local(&env.cwd)));
         let shared = |root: &&Path| {
             *root != env.cwd
                 && *root != env.real_home
@@ -143,10 +145,10 @@ impl Settings {
         files.extend(
             repo.map(|repo| repo.main.as_path())
                 .filter(shared)
-                .map(|root| (Level::Local, local(root))),
+                .map(|root| (SettingsLevel::Local, local(root))),
         );
         files.push((
-            Level::Managed,
+            SettingsLevel::Managed,
             env.managed_dir.join("managed-settings.json"),
         ));
         let counts = |path: &PathBuf| {
@@ -156,7 +158,7 @@ impl Settings {
             disk::children(&env.managed_dir.join("managed-settings.d"))
                 .into_iter()
                 .filter(counts)
-                .map(|path| (Level::Managed, path)),
+                .map(|path| (SettingsLevel::Managed, path)),
         );
         Settings {
             layers: files
@@ -167,7 +169,7 @@ impl Settings {
     }
 
     /// The file that a change at this level goes to. In HOME there is no project file.
-    pub fn file(&self, level: Level) -> Option<&Layer> {
+    pub fn file(&self, level: SettingsLevel) -> Option<&Layer> {
         self.layers.iter().rfind(|layer| layer.level == level)
     }
 
@@ -183,7 +185,7 @@ impl Settings {
         self.layers
             .iter()
             .rev()
-            .filter(|layer| layer.level == Level::Managed)
+            .filter(|layer| layer.level == SettingsLevel::Managed)
             .find_map(|layer| Some((layer.get(keys)?, layer)))
     }
 
@@ -254,7 +256,7 @@ impl Settings {
         for layer in self
             .layers
             .iter()
-            .filter(|layer| !managed_only || layer.level == Level::Managed)
+            .filter(|layer| !managed_only || layer.level == SettingsLevel::Managed)
         {
             let rules = layer
                 .get(&["permissions", "deny"])

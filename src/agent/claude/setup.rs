@@ -145,7 +145,7 @@ impl Setup {
     }
 
     /// `project`, as a place in the main checkout.
-    pub fn family(&self) -> PathBuf {
+    pub fn main_checkout(&self) -> PathBuf {
         self.repo
             .as_ref()
             .map_or_else(|| self.env.cwd.clone(), |repo| repo.in_main(self.project()))
@@ -174,13 +174,13 @@ pub fn own(roots: &[Arc<Root>], reader: &Reader) -> Vec<Candidate> {
 }
 
 fn root_in(folder: &Path, scope: Scope) -> Root {
-    let family =
+    let main_checkout =
         Repo::around(folder).map_or_else(|| folder.to_owned(), |repo| repo.in_main(folder));
     Root {
         scope,
         dir: folder.join(".claude"),
         project: Some(folder.to_owned()),
-        family: Some(family),
+        main_checkout: Some(main_checkout),
         ..Root::default()
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! Only lines that hold one of `MARKERS`, or a text in `Tracker::awaited`, need to be fed to it.
 
+use super::recorded_listing::RecordedListing;
 use super::records::{Block, Record, Text, open};
-use super::sent::Sent;
 use crate::time::Time;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -71,7 +71,7 @@ pub enum Found {
     /// A line that is no JSON, and may have held a use.
     Damage,
     Listing {
-        sent: std::sync::Arc<Sent>,
+        sent: std::sync::Arc<RecordedListing>,
         at: Time,
         version: Option<String>,
     },
@@ -104,7 +104,7 @@ pub struct Tracker {
 
 /// Listings that were read lately, by their raw text. Most sessions repeat one.
 #[derive(Default)]
-pub struct Recent(FxHashMap<String, Option<std::sync::Arc<Sent>>>);
+pub struct Recent(FxHashMap<String, Option<std::sync::Arc<RecordedListing>>>);
 
 impl Tracker {
     /// Texts that the lines answering the open calls must hold.
@@ -372,7 +372,7 @@ impl Tracker {
             return;
         };
         let sent = recent.0.get(raw).cloned().unwrap_or_else(|| {
-            let sent = Sent::read(attachment).map(std::sync::Arc::new);
+            let sent = RecordedListing::read(attachment).map(std::sync::Arc::new);
             if recent.0.len() == MAX_RECENT {
                 recent.0.clear();
             }

@@ -27,7 +27,7 @@ fn a_marketplaces_skill_installs_from_disk_unless_it_needs_its_plugin() {
         "cd $CLAUDE_PLUGIN_ROOT",
     );
     let app = open(&home);
-    let [bound, free] = app.shop().catalog(None).packages.try_into().unwrap();
+    let [bound, free] = app.fetcher().catalog(None).packages.try_into().unwrap();
     let install = |package| apply(&app, &app.install_request(vec![package], Scope::Project)?);
     assert!(
         install(bound)

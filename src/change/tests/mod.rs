@@ -21,7 +21,7 @@ fn key(home: &Home, file: &str, name: &str, state: Option<&str>) -> Step {
 
 /// Each of these is one process: it takes the lock, and recovers first.
 impl Home {
-    fn apply_steps(&self, steps: &[Step], continues: Option<i64>) -> Result<journal::Entry> {
+    fn apply_steps(&self, steps: &[Step], continues: Option<i64>) -> Result<journal::JournalEntry> {
         let change = Change {
             summary: "work".into(),
             steps: steps.to_vec(),
@@ -40,7 +40,7 @@ impl Home {
         Ok(Writer::open(&testing::env(self))?.notices)
     }
 
-    fn journal(&self) -> Vec<journal::Entry> {
+    fn journal(&self) -> Vec<journal::JournalEntry> {
         journal::entries(&mut Writer::open(&testing::env(self)).unwrap().db).unwrap()
     }
 }

@@ -183,7 +183,7 @@ pub fn linked_skill(path: &str) -> Option<&str> {
 fn described<'a>(text: &'a str, own_name: Option<&str>) -> Vec<Hit<'a>> {
     // "Projects that use x-y" describes, and does not send anywhere.
     const SUBJECTS: &str = "that which who to they you we not don't never always and already users teams people developers";
-    let family = own_name
+    let main_checkout = own_name
         .and_then(|name| name.split_inclusive('-').next())
         .filter(|word| word.ends_with('-'));
     let exclusion = EXCLUDES
@@ -213,7 +213,8 @@ fn described<'a>(text: &'a str, own_name: Option<&str>) -> Vec<Hit<'a>> {
                 let is_expected = excluded
                     || in_brackets
                     || verb.as_deref() == Some("see")
-                    || family.is_some_and(|family| named.name.starts_with(family));
+                    || main_checkout
+                        .is_some_and(|main_checkout| named.name.starts_with(main_checkout));
                 let has_purpose =
                     named.is_followed_by(&["for", "or", "and", "when", "if", "to", "first"]);
                 let is_advice = before.ends_with('.') && named.is_followed_by(&["for"]);

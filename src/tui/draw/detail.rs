@@ -5,10 +5,10 @@ use super::text::{
     BOLD, DIM, Lines, PLAIN, facts, line, panel, prose, scrolled, sections, span, wrap,
 };
 use crate::agent::claude::listing::Listing;
-use crate::check::{Finding, Level};
+use crate::check::{Finding, Severity};
 use crate::plan::effect::Effect;
 use crate::plan::{self, Package, Request};
-use crate::shelf::survey::Study;
+use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{self, Row};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::tui::items::Item;
@@ -71,8 +71,8 @@ pub fn pane(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
             );
             return scrolled(frame, content, lines, &mut screen.scroll);
         }
-        (Page::Files, Some((candidate, study)), _) => {
-            pages::files(screen, &candidate, study.as_ref(), width)
+        (Page::Files, Some((candidate, analysis)), _) => {
+            pages::files(screen, &candidate, analysis.as_ref(), width)
         }
         (Page::Usage, _, Some(row)) => pages::usage(screen, row, width),
         (Page::Agents, ..) => pages::agents(screen, width),
@@ -81,7 +81,7 @@ pub fn pane(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
     scrolled(frame, content, &lines, &mut screen.scroll);
 }
 
-fn subject(screen: &Screen, item: Item) -> Option<(Arc<Candidate>, Option<Study>)> {
+fn subject(screen: &Screen, item: Item) -> Option<(Arc<Candidate>, Option<SkillAnalysis>)> {
     let shelf = &screen.shelf;
     let candidate = match item {
         Item::Skill(at) => &shelf.rows[at].candidate,
@@ -92,13 +92,13 @@ fn subject(screen: &Screen, item: Item) -> Option<(Arc<Candidate>, Option<Study>
                 .as_ref()?
                 .packages
                 .get(at)
-                .map(|package| (package.candidate.clone(), Some(package.study.clone())));
+                .map(|package| (package.candidate.clone(), Some(package.analysis.clone())));
         }
         _ => return None,
     };
     Some((
         candidate.clone(),
-        shelf.study(&shelf::key(candidate)).cloned(),
+        shelf.analysis(&shelf::key(candidate)).cloned(),
     ))
 }
 
@@ -281,7 +281,7 @@ fn flags<'a>(screen: &Screen, findings: impl Iterator<Item = &'a Finding>, width
         )
     };
     findings
-        .filter(|finding| finding.level != Level::Note)
+        .filter(|finding| finding.level != Severity::Note)
         .flat_map(flag)
         .collect()
 }
@@ -348,10 +348,10 @@ fn package_facts(screen: &Screen, package: &Package) -> Vec<shelf::facts::Fact> 
             .body_tokens(candidate)
             .map(|body| ("When run", format!("{} tokens", tokens(body)))),
         effect.map(|effect| ("Listing", effect.sentence())),
-        Some(("Files", count(package.study.bundle.files.len(), "file"))),
+        Some(("Files", count(package.analysis.bundle.files.len(), "file"))),
     ];
     told.into_iter()
         .flatten()
-        .chain(shelf.powers(candidate, Some(&package.study)))
+        .chain(shelf.powers(candidate, Some(&package.analysis)))
         .collect()
 }

@@ -84,7 +84,7 @@ pub fn overlay(screen: &mut Screen, frame: &mut Frame<'_>, area: Rect) {
                 ]
                 .map(|text| (text, PLAIN));
                 table.row(
-                    if *project == shelf.setup().family() {
+                    if *project == shelf.setup().main_checkout() {
                         "●"
                     } else {
                         " "

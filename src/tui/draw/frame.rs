@@ -2,7 +2,7 @@
 
 use super::text::{BOLD, CURSOR, DIM, Lines, PLAIN, ends, line, span, wrap};
 use crate::agent::claude::settings;
-use crate::check::Level;
+use crate::check::Severity;
 use crate::plan::default_level;
 use crate::plan::effect::Totals;
 use crate::skill::candidate::Scope;
@@ -31,7 +31,7 @@ fn tabs(screen: &mut Screen, area: Rect) -> Line<'static> {
         .findings
         .iter()
         .flatten()
-        .filter(|finding| finding.level != Level::Note)
+        .filter(|finding| finding.level != Severity::Note)
         .count();
     let label = |(at, tab): (usize, &Tab)| {
         let number = [0, problems, screen.shelf.inputs.archive.len(), 0, 0][at];
@@ -274,7 +274,7 @@ pub fn footer(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
         .target_rows()
         .first()
         .map(|row| default_level(&screen.shelf, row)));
-    let reach = if level == Some(settings::Level::Local) {
+    let reach = if level == Some(settings::SettingsLevel::Local) {
         "here only"
     } else {
         "everywhere"

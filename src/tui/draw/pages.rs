@@ -7,7 +7,7 @@ use super::text::{
 use crate::plan::Sharing;
 use crate::shelf::Row;
 use crate::shelf::credit::WEEKS;
-use crate::shelf::survey::Study;
+use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
@@ -59,7 +59,12 @@ impl BodyCache {
     }
 }
 
-pub fn files(screen: &Screen, candidate: &Candidate, study: Option<&Study>, width: usize) -> Lines {
+pub fn files(
+    screen: &Screen,
+    candidate: &Candidate,
+    analysis: Option<&SkillAnalysis>,
+    width: usize,
+) -> Lines {
     let file = |file: &crate::source::bundle::File| {
         let about = span(
             format!(
@@ -79,19 +84,19 @@ pub fn files(screen: &Screen, candidate: &Candidate, study: Option<&Study>, widt
             width,
         )
     };
-    let listed: Lines = study
+    let listed: Lines = analysis
         .iter()
-        .flat_map(|study| &study.bundle.files)
+        .flat_map(|analysis| &analysis.bundle.files)
         .take(1_000)
         .map(file)
         .collect();
-    let note = match (study, candidate.path.is_some()) {
+    let note = match (analysis, candidate.path.is_some()) {
         (_, false) => Some("It has no files on this machine.".to_owned()),
-        (Some(study), _) if study.bundle.files.len() > listed.len() => Some(format!(
+        (Some(analysis), _) if analysis.bundle.files.len() > listed.len() => Some(format!(
             "{} in all.",
-            count(study.bundle.files.len(), "file")
+            count(analysis.bundle.files.len(), "file")
         )),
-        (study, _) => study.and_then(|study| study.bundle.flaw.clone()),
+        (analysis, _) => analysis.and_then(|analysis| analysis.bundle.flaw.clone()),
     };
     sections([
         listed,

@@ -3,7 +3,7 @@
 use super::table::{Cell, Column, Table, column};
 use super::text::{BOLD, DIM, Lines, PLAIN, line, panel, prose, sections, span};
 use crate::agent::claude::precedence::Status;
-use crate::check::Level;
+use crate::check::Severity;
 use crate::env::leaf;
 use crate::shelf::Row;
 use crate::shelf::credit::WEEKS;
@@ -126,7 +126,7 @@ fn title(screen: &Screen) -> Vec<Span<'static>> {
         .findings
         .iter()
         .flatten()
-        .filter(|finding| finding.level == Level::Note)
+        .filter(|finding| finding.level == Severity::Note)
         .count();
     let parts = [
         (!query.is_empty()).then(|| span(format!("/{query}"), screen.theme.key())),

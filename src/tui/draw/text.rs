@@ -1,6 +1,6 @@
 //! Styles, and the few ways in which text gets onto the screen. All of them make it inert first.
 
-use crate::check::Level;
+use crate::check::Severity;
 use crate::shelf::facts::Fact;
 use crate::tui::list::Cursor;
 use crate::words::{cell, clip, inert};
@@ -54,7 +54,7 @@ impl Theme {
         self.accent.patch(BOLD)
     }
 
-    pub fn level(&self, level: Level) -> Style {
+    pub fn level(&self, level: Severity) -> Style {
         [self.bad, self.warn, DIM][level as usize]
     }
 

@@ -10,7 +10,7 @@ mod panic;
 mod pictures;
 mod shelf;
 
-use super::screen::{Event, Outside, Screen};
+use super::screen::{Event, Screen, TerminalRequest};
 use super::{draw, keys};
 use crate::app::{App, demo, editor};
 use crate::check;
@@ -80,7 +80,7 @@ impl Journey {
     }
 
     fn handle(&mut self, event: Event) {
-        if let Some(Outside::Edit(file, line)) = self.screen.update(event) {
+        if let Some(TerminalRequest::Edit(file, line)) = self.screen.update(event) {
             let result = editor::open(self.screen.shelf.env(), &file, line);
             self.screen.edited(result);
         }

@@ -19,7 +19,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub struct Neighbour {
+pub struct Referrer {
     pub role: Role,
     /// `the Stop hook`, `the subagent writer`.
     pub label: String,
@@ -37,9 +37,9 @@ const TEXT_LIMIT: u64 = 1 << 20;
 /// How many imports deep Claude Code follows a memory file.
 const IMPORT_DEPTH: usize = 5;
 
-impl Neighbour {
-    fn new(role: Role, label: String, path: &Path, text: String) -> Neighbour {
-        Neighbour {
+impl Referrer {
+    fn new(role: Role, label: String, path: &Path, text: String) -> Referrer {
+        Referrer {
             role,
             label,
             name: None,
@@ -52,7 +52,7 @@ impl Neighbour {
 }
 
 /// Those that load in this folder.
-pub fn here(setup: &Setup, reader: &Reader) -> Vec<Neighbour> {
+pub fn here(setup: &Setup, reader: &Reader) -> Vec<Referrer> {
     let env = &setup.env;
     let enabled = || setup.plugins.iter().filter(|plugin| setup.is_on(plugin));
     // A void file's hooks come back as soon as it is mended, so its text is read and not its values.
@@ -74,12 +74,12 @@ pub fn here(setup: &Setup, reader: &Reader) -> Vec<Neighbour> {
 }
 
 /// Those of another project, which can depend on the user's skills.
-pub fn elsewhere(env: &Env, root: &Root, reader: &Reader) -> Vec<Neighbour> {
+pub fn elsewhere(env: &Env, root: &Root, reader: &Reader) -> Vec<Referrer> {
     let project = parent(&root.dir);
     let files = ["settings.json", "settings.local.json"]
         .into_iter()
         .filter_map(|name| json_at(root.dir.join(name)));
-    let placed = |found: Neighbour| Neighbour {
+    let placed = |found: Referrer| Referrer {
         label: format!("{} of {}", found.label, env.show(project)),
         ..found
     };
@@ -96,7 +96,7 @@ fn json_at(path: PathBuf) -> Option<(PathBuf, Value)> {
 }
 
 /// The hooks and the status line in one file, each with the text of the scripts that it runs.
-fn hooks(env: &Env, project: &Path, path: &Path, values: &Value) -> Vec<Neighbour> {
+fn hooks(env: &Env, project: &Path, path: &Path, values: &Value) -> Vec<Referrer> {
     let events = values["hooks"].as_object().into_iter().flatten();
     let events = events.map(|(event, hooks)| (Role::Hook, format!("the {event} hook"), hooks));
     let status = values
@@ -114,7 +114,7 @@ fn hooks(env: &Env, project: &Path, path: &Path, values: &Value) -> Vec<Neighbou
         let scripts: String = scripts
             .map(|script| expand(env, project, &script) + "\n")
             .collect();
-        Neighbour::new(role, label, path, text + &scripts)
+        Referrer::new(role, label, path, text + &scripts)
     };
     events.chain(status).map(one).collect()
 }
@@ -138,7 +138,7 @@ fn expand(env: &Env, project: &Path, command: &str) -> String {
 }
 
 /// A root's memory files, and the files that they import with `@path`.
-fn memories(env: &Env, root: &Root) -> Vec<Neighbour> {
+fn memories(env: &Env, root: &Root) -> Vec<Referrer> {
     let beside = root.project.iter().filter(|_| root.scope == Scope::Project);
     let beside = beside.flat_map(|folder| {
         ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"].map(|name| folder.join(name))
@@ -164,21 +164,21 @@ fn memories(env: &Env, root: &Root) -> Vec<Neighbour> {
                 .filter_map(|word| word.strip_prefix('@'));
             let imports = imports.map(|word| word.trim_end_matches(['.', ',', ';', ':', ')']));
             paths.extend(imports.map(|import| env.locate_from(parent(&path), import.as_ref())));
-            found.push(Neighbour::new(Role::Memory, env.show(&path), &path, text));
+            found.push(Referrer::new(Role::Memory, env.show(&path), &path, text));
         }
     }
     found
 }
 
-fn subagents(folder: &Path, reader: &Reader) -> Vec<Neighbour> {
+fn subagents(folder: &Path, reader: &Reader) -> Vec<Referrer> {
     let read = |file: CommandFile| {
         let doc = reader.read(&file.entry, &file.path, Kind::Command).doc?;
         let name = doc.name.clone().unwrap_or(file.name);
-        Some(Neighbour {
+        Some(Referrer {
             name: Some(name.clone()),
             preloads: doc.field("skills").map(body::words).unwrap_or_default(),
             line: doc.line_of("skills"),
-            ..Neighbour::new(
+            ..Referrer::new(
                 Role::Subagent,
                 format!("the subagent {name}"),
                 &file.path,

@@ -8,19 +8,19 @@ use std::fmt::Write;
 
 /// One line for each entry: a mark, the width, a space and the name. This is the form in the ledger.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Sent(pub String);
+pub struct RecordedListing(pub String);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SentEntry<'a> {
+pub struct RecordedEntry<'a> {
     pub name: &'a str,
     pub width: usize,
     pub described: bool,
     pub capped: bool,
 }
 
-impl Sent {
+impl RecordedListing {
     /// `None` if the record is cut or does not add up.
-    pub fn read(attachment: &Attachment<'_>) -> Option<Sent> {
+    pub fn read(attachment: &Attachment<'_>) -> Option<RecordedListing> {
         let content: Text<'_> = open(attachment.content)?;
         let stated: Option<Vec<Text<'_>>> = open(attachment.names);
         let names: Vec<&str> = match &stated {
@@ -66,18 +66,18 @@ impl Sent {
             };
             writeln!(stored, "{mark}{columns} {name}").ok()?;
         }
-        Some(Sent(stored))
+        Some(RecordedListing(stored))
     }
 
     pub fn count(&self) -> usize {
         memchr::memchr_iter(b'\n', self.0.as_bytes()).count()
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = SentEntry<'_>> {
+    pub fn entries(&self) -> impl Iterator<Item = RecordedEntry<'_>> {
         self.0.lines().filter_map(|line| {
             let (mark, rest) = line.split_at_checked(1)?;
             let (width, name) = rest.split_once(' ')?;
-            Some(SentEntry {
+            Some(RecordedEntry {
                 name,
                 width: width.parse().ok()?,
                 described: mark != "-",
@@ -87,8 +87,8 @@ impl Sent {
     }
 
     /// The entries at the end that can only be bundled skills. `is_own` knows the names found on disk.
-    fn bundled_tail(&self, is_own: &dyn Fn(&str) -> bool) -> Vec<SentEntry<'_>> {
-        let entries: Vec<SentEntry<'_>> = self.entries().collect();
+    fn bundled_tail(&self, is_own: &dyn Fn(&str) -> bool) -> Vec<RecordedEntry<'_>> {
+        let entries: Vec<RecordedEntry<'_>> = self.entries().collect();
         let (mut start, mut last_rank) = (entries.len(), usize::MAX);
         for (at, entry) in entries.iter().enumerate().rev() {
             match FACTS
@@ -121,7 +121,7 @@ impl Sent {
 
 /// The bundled skills, with the names and widths in `newer` listings, oldest first. None is removed: it may only be off.
 pub fn learn<'a>(
-    newer: impl Iterator<Item = &'a Sent>,
+    newer: impl Iterator<Item = &'a RecordedListing>,
     is_own: &dyn Fn(&str) -> bool,
 ) -> Vec<Bundled> {
     let mut known = FACTS.bundled.clone();
