@@ -1,11 +1,11 @@
 //! Compares the shelf with its marketplaces, source folders and locks.
 
+use crate::skill::key::SkillKey;
 use super::App;
 use crate::agent::claude::facts::is_newer;
 use crate::agent::claude::plugin_skills;
 use crate::agent::claude::plugins::{self, Plugin};
 use crate::env::{leaf, parent, real};
-use crate::shelf;
 use crate::shelf::survey::{Drift, Survey};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::source::bundle::{Bundle, Contents};
@@ -47,7 +47,7 @@ pub fn find(app: &App, survey: &Survey) -> Vec<Drift> {
 fn contents(survey: &Survey, candidate: &Candidate) -> Option<Contents> {
     survey
         .analyses
-        .get(&shelf::key(candidate))?
+        .get(&SkillKey::of(candidate))?
         .bundle
         .contents()
         .ok()
@@ -147,7 +147,7 @@ fn against_source(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
             found.extend(
                 diff.filter(|diff| !diff.is_empty())
                     .map(|diff| Drift::Differs {
-                        key: shelf::key(own),
+                        key: SkillKey::of(own),
                         source: theirs.clone(),
                         diff,
                     }),
@@ -209,7 +209,7 @@ fn against_lock(app: &App, survey: &Survey, scope: Scope) -> Vec<Drift> {
         };
         let hash = entry.hash().filter(|_| scope == Scope::Project)?;
         (!contents(survey, own)?.matches(hash, None)).then(|| Drift::Edited {
-            key: shelf::key(own),
+            key: SkillKey::of(own),
             lock: lock.file.clone(),
         })
     };

@@ -1,5 +1,6 @@
 //! Reads what lies around the skills.
 
+use crate::skill::key::SkillKey;
 use super::{App, drift};
 use crate::agent::claude::discovery::{self, Stray};
 use crate::agent::claude::referrers::{self, Referrer, Role};
@@ -8,7 +9,6 @@ use crate::change::archive;
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
 use crate::shelf::survey::{Placement, SkillAnalysis, Survey};
-use crate::shelf::{self};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::references::{self, Reference, References};
 use crate::source::agents::{self, Agent, Synced, Target};
@@ -34,7 +34,7 @@ impl App {
             .chain(self.inputs.archive.iter().map(|item| &item.candidate))
             .collect();
         let one = |candidate: &&Arc<Candidate>| {
-            let key = shelf::key(candidate);
+            let key = SkillKey::of(candidate);
             let plugin = candidate
                 .plugin
                 .as_ref()
@@ -76,7 +76,7 @@ impl App {
         };
         let folders: HashSet<PathBuf> = folders.filter(|folder| folder.is_dir()).collect();
         let in_bundles = own()
-            .filter_map(|candidate| analyses.get(&shelf::key(candidate)))
+            .filter_map(|candidate| analyses.get(&SkillKey::of(candidate)))
             .flat_map(|analysis| analysis.bundle.links.clone());
         let in_agents = agent_folders
             .iter()
@@ -192,7 +192,7 @@ impl App {
     fn placements(
         &self,
         agents: &[Agent],
-        analyses: &HashMap<String, SkillAnalysis>,
+        analyses: &HashMap<SkillKey, SkillAnalysis>,
         synced: &BTreeMap<String, Synced>,
     ) -> BTreeMap<PathBuf, Placement> {
         let setup = &self.inputs.setup;
@@ -231,7 +231,7 @@ impl App {
                     })
                 };
                 let copy = analyses
-                    .get(&shelf::key(candidate))
+                    .get(&SkillKey::of(candidate))
                     .filter(|_| agent.copies && may_need());
                 let placement = Placement {
                     target: found.remove(&path).map_or_else(
@@ -347,8 +347,8 @@ pub fn analyse(
 
 fn mentioned(
     candidates: &[Arc<Candidate>],
-    analyses: &HashMap<String, SkillAnalysis>,
-) -> HashMap<String, Vec<String>> {
+    analyses: &HashMap<SkillKey, SkillAnalysis>,
+) -> HashMap<String, Vec<SkillKey>> {
     let names = |candidate: &Arc<Candidate>| {
         [
             Some(candidate.name.clone()),
@@ -359,7 +359,7 @@ fn mentioned(
                 .map(|(_, short)| short.to_owned()),
         ]
     };
-    let mut found: HashMap<String, Vec<String>> = candidates
+    let mut found: HashMap<String, Vec<SkillKey>> = candidates
         .iter()
         .flat_map(names)
         .flatten()

@@ -12,6 +12,7 @@ mod twice;
 
 pub use rules::{Rule, Severity};
 
+use crate::skill::key::SkillKey;
 use crate::agent::claude::precedence::Status;
 use crate::config;
 use crate::shelf::survey::SkillAnalysis;
@@ -27,7 +28,7 @@ pub struct Finding {
     pub level: Severity,
     pub skill: Option<String>,
     /// The key of the skill's row.
-    pub key: Option<String>,
+    pub key: Option<SkillKey>,
     pub path: Option<PathBuf>,
     pub line: Option<usize>,
     pub snippet: Option<String>,
@@ -126,7 +127,7 @@ impl Finding {
     fn about(self, candidate: &Candidate) -> Finding {
         let found = Finding {
             skill: Some(candidate.name.clone()),
-            key: Some(shelf::key(candidate)),
+            key: Some(SkillKey::of(candidate)),
             ..self
         };
         match &candidate.path {

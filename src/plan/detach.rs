@@ -1,5 +1,6 @@
 //! Copies part of a plugin to the user's shelf, since its skills cannot be turned off one by one.
 
+use crate::skill::key::SkillKey;
 use super::draft::Draft;
 use super::install::is_plugin;
 use crate::change::Content;
@@ -12,7 +13,7 @@ use anyhow::Result;
 
 impl Draft<'_> {
     /// Copies some of a plugin's skills to the user's shelf. Returns a clause for the summary.
-    pub fn detach(&mut self, id: &str, keys: &[String]) -> Result<String> {
+    pub fn detach(&mut self, id: &str, keys: &[SkillKey]) -> Result<String> {
         let rows = self.rows(keys)?;
         for row in &rows {
             let stranger = (row.candidate.plugin.as_deref() != Some(id))

@@ -1,5 +1,6 @@
 //! A change in the making: its steps, and a copy of the setup on which each has been played.
 
+use crate::skill::key::SkillKey;
 use super::Plan;
 use super::effect::Effect;
 use crate::agent::claude::listing::Listing;
@@ -7,7 +8,7 @@ use crate::agent::claude::precedence::Status;
 use crate::agent::claude::setup::Setup;
 use crate::change::{Change, Step};
 use crate::error::refuse;
-use crate::shelf::{self, Row, Shelf};
+use crate::shelf::{Row, Shelf};
 use anyhow::Result;
 use indexmap::IndexSet;
 use std::path::{Path, PathBuf};
@@ -39,10 +40,10 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn rows(&self, keys: &[String]) -> Result<Vec<&'a Row>> {
-        let gone = |key: &String| {
+    pub fn rows(&self, keys: &[SkillKey]) -> Result<Vec<&'a Row>> {
+        let gone = |key: &SkillKey| {
             refuse(
-                format!("{} is no longer on the shelf", self.show(key.as_ref())),
+                format!("{} is no longer on the shelf", self.show(key.as_str().as_ref())),
                 "Nothing was changed.",
             )
         };
@@ -74,7 +75,7 @@ impl<'a> Draft<'a> {
         {
             if self
                 .shelf
-                .row(&shelf::key(candidate))
+                .row(&SkillKey::of(candidate))
                 .is_some_and(|row| row.outcome.status == Status::Shadowed)
             {
                 self.notes.insert(format!(

@@ -1,5 +1,6 @@
 //! Changes to a skill's files: archive, restore, remove, start a new one, and the mechanical fixes.
 
+use crate::skill::key::SkillKey;
 use super::draft::{Draft, RELOAD_SKILLS};
 use crate::agent::claude::discovery::{name_refusal, placed};
 use crate::agent::claude::settings::OVERRIDES;
@@ -7,7 +8,7 @@ use crate::change::{Content, Dialect, Key, Step, archive};
 use crate::check::Fix;
 use crate::env::parent;
 use crate::error::refuse;
-use crate::shelf::{self, Row};
+use crate::shelf::{Row};
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::document::Document;
 use crate::store::decisions::Topic;
@@ -55,7 +56,7 @@ pub fn editable(row: &Row) -> Result<(&Path, Option<usize>)> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn archive(&mut self, keys: &[String]) -> Result<String> {
+    pub fn archive(&mut self, keys: &[SkillKey]) -> Result<String> {
         let (rows, date) = (self.rows(keys)?, self.shelf.now().date());
         let mut places = Vec::new();
         for row in &rows {
@@ -94,13 +95,13 @@ impl<'a> Draft<'a> {
         ))
     }
 
-    pub fn remove(&mut self, keys: &[String]) -> Result<String> {
-        let archived = |key: &String| {
+    pub fn remove(&mut self, keys: &[SkillKey]) -> Result<String> {
+        let archived = |key: &SkillKey| {
             self.shelf
                 .inputs
                 .archive
                 .iter()
-                .find(|item| shelf::key(&item.candidate) == *key)
+                .find(|item| SkillKey::of(&item.candidate) == *key)
         };
         let items: Vec<_> = keys.iter().filter_map(archived).collect();
         let rows = self.rows(
@@ -176,7 +177,7 @@ impl<'a> Draft<'a> {
         self.steps.push(step);
     }
 
-    pub fn restore(&mut self, keys: &[String]) -> Result<String> {
+    pub fn restore(&mut self, keys: &[SkillKey]) -> Result<String> {
         let mut names = Vec::new();
         for key in keys {
             let item = self
@@ -184,7 +185,7 @@ impl<'a> Draft<'a> {
                 .inputs
                 .archive
                 .iter()
-                .find(|item| shelf::key(&item.candidate) == *key)
+                .find(|item| SkillKey::of(&item.candidate) == *key)
                 .context("it is no longer in the archive")?;
             let (name, root) = (
                 &item.candidate.name,

@@ -1,5 +1,6 @@
 //! The gentlest change after which no description is dropped.
 
+use crate::skill::key::SkillKey;
 use super::Request;
 use super::review::{self, Card, Choice};
 use crate::agent::claude::listing::Listing;
@@ -48,7 +49,7 @@ struct FitStep<'a> {
 }
 
 /// The rows with the `spared` keys stay as they are.
-pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Result<Fit> {
+pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[SkillKey]) -> Result<Fit> {
     let budget = budget.unwrap_or(shelf.listing.budget.columns);
     let needed = shelf.listing.wanted().saturating_sub(budget);
     let cards = if needed > 0 {
@@ -83,7 +84,7 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[String]) -> Resul
             if freed - offer.gain >= needed {
                 freed -= offer.gain;
             } else {
-                chosen.insert(&offer.card.keys[0], offer);
+                chosen.insert(offer.card.keys[0].as_str(), offer);
             }
         }
     }

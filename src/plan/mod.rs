@@ -19,6 +19,7 @@ pub use state::default_level;
 pub use sync::{Sharing, sharing};
 pub use update::{Copy, Update};
 
+use crate::skill::key::SkillKey;
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel, State};
 use crate::agent::claude::setup::Setup;
 use crate::change::journal::JournalEntry;
@@ -40,7 +41,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub enum Request {
     State {
-        keys: Vec<String>,
+        keys: Vec<SkillKey>,
         state: State,
         to: Option<SettingsLevel>,
     },
@@ -49,16 +50,16 @@ pub enum Request {
         id: String,
         on: bool,
         to: Option<SettingsLevel>,
-        keep: Vec<String>,
+        keep: Vec<SkillKey>,
     },
     Fraction(f64),
     Keep {
-        keys: Vec<String>,
+        keys: Vec<SkillKey>,
         lift: bool,
     },
-    Archive(Vec<String>),
-    Remove(Vec<String>),
-    Restore(Vec<String>),
+    Archive(Vec<SkillKey>),
+    Remove(Vec<SkillKey>),
+    Restore(Vec<SkillKey>),
     New {
         name: String,
         scope: Scope,
@@ -77,9 +78,9 @@ pub enum Request {
     Sync {
         agents: Vec<String>,
         scope: Scope,
-        hold: Vec<String>,
-        release: Vec<String>,
-        only: Option<String>,
+        hold: Vec<SkillKey>,
+        release: Vec<SkillKey>,
+        only: Option<SkillKey>,
     },
     /// Several requests as one change.
     All {
@@ -218,7 +219,7 @@ impl Draft<'_> {
                 hold,
                 release,
                 only,
-            } => self.sync(agents, *scope, hold, release, only.as_deref()),
+            } => self.sync(agents, *scope, hold, release, only.as_ref()),
             Request::All { title, requests } => {
                 let parts = requests
                     .iter()

@@ -1,5 +1,6 @@
 //! The review deck: which skills get a card, what each card offers, and the one choice that it suggests.
 
+use crate::skill::key::SkillKey;
 use super::{Request, default_level};
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
@@ -48,7 +49,7 @@ impl Choice {
 pub struct Card {
     pub title: String,
     /// One row, or all of a plugin's.
-    pub keys: Vec<String>,
+    pub keys: Vec<SkillKey>,
     pub plugin: Option<String>,
     pub choices: Vec<Choice>,
     pub suggestion: Option<Choice>,

@@ -1,5 +1,6 @@
 //! Changes to settings: a skill's state, a plugin's switch, the budget. And keeps, which are skillshelf's own.
 
+use crate::skill::key::SkillKey;
 use super::draft::{Draft, RELOAD_PLUGINS};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{FRACTION, Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
@@ -55,7 +56,7 @@ fn reach(level: SettingsLevel) -> &'static str {
 impl Draft<'_> {
     pub fn set_state(
         &mut self,
-        keys: &[String],
+        keys: &[SkillKey],
         state: State,
         to: Option<SettingsLevel>,
     ) -> Result<String> {
@@ -167,7 +168,7 @@ impl Draft<'_> {
         id: &str,
         on: bool,
         to: Option<SettingsLevel>,
-        keep: &[String],
+        keep: &[SkillKey],
     ) -> Result<String> {
         let plugin = self.shelf.setup().plugin(id);
         let level = to.unwrap_or_else(|| level_after(self.setup.settings.decide(&[PLUGINS, id])));
@@ -324,7 +325,7 @@ impl Draft<'_> {
         }
     }
 
-    pub fn keep(&mut self, keys: &[String], lift: bool) -> Result<String> {
+    pub fn keep(&mut self, keys: &[SkillKey], lift: bool) -> Result<String> {
         let rows = self.rows(keys)?;
         let step = |row: &&Row| Step::Record {
             topic: Topic::Keep,

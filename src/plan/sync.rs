@@ -1,5 +1,6 @@
 //! Shares the shelf with other agents. It adds what is missing, and removes only what it put there and nobody changed.
 
+use crate::skill::key::SkillKey;
 use super::draft::Draft;
 use crate::agent::claude::settings::{OVERRIDES, SettingsLevel};
 use crate::change::{Content, Step};
@@ -153,9 +154,9 @@ impl Draft<'_> {
         &mut self,
         names: &[String],
         scope: Scope,
-        hold: &[String],
-        release: &[String],
-        only: Option<&str>,
+        hold: &[SkillKey],
+        release: &[SkillKey],
+        only: Option<&SkillKey>,
     ) -> Result<String> {
         let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
         self.root_for(scope)?;
@@ -233,9 +234,9 @@ impl Draft<'_> {
     fn sync_folder(
         &mut self,
         agent: &Agent,
-        hold: &[String],
-        release: &[String],
-        only: Option<&str>,
+        hold: &[SkillKey],
+        release: &[SkillKey],
+        only: Option<&SkillKey>,
         moves: &mut Moves,
     ) -> Result<()> {
         let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
@@ -243,7 +244,7 @@ impl Draft<'_> {
         for row in shelf
             .rows
             .iter()
-            .filter(|row| only.is_none_or(|only| only == row.key))
+            .filter(|row| only.is_none_or(|only| *only == row.key))
         {
             let (name, path) = (&row.candidate.name, agent.folder.join(&row.candidate.name));
             let key = path.to_string_lossy().into_owned();

@@ -1,5 +1,6 @@
 //! Finds what the user named: `deploy`, `project/deploy`, or a path.
 
+use crate::skill::key::SkillKey;
 use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::plugins::Plugin;
@@ -56,7 +57,7 @@ impl Shelf {
     }
 
     /// The keys of the rows that `queries` name, each once.
-    pub fn keys(&self, queries: &[String], copies: Copies) -> Result<Vec<String>> {
+    pub fn keys(&self, queries: &[String], copies: Copies) -> Result<Vec<SkillKey>> {
         distinct(
             queries
                 .iter()
@@ -64,21 +65,21 @@ impl Shelf {
         )
     }
 
-    pub fn archived_keys(&self, queries: &[String]) -> Result<Vec<String>> {
+    pub fn archived_keys(&self, queries: &[String]) -> Result<Vec<SkillKey>> {
         distinct(
             queries
                 .iter()
-                .map(|query| Ok(super::key(&self.find_archived(query)?.candidate))),
+                .map(|query| Ok(SkillKey::of(&self.find_archived(query)?.candidate))),
         )
     }
 
     /// On the shelf, or else in the archive.
-    pub fn removable_keys(&self, queries: &[String]) -> Result<Vec<String>> {
+    pub fn removable_keys(&self, queries: &[String]) -> Result<Vec<SkillKey>> {
         let archived = |query: &str| {
             self.find_archived(query)
                 .ok()
                 .filter(|_| self.find(query, Copies::Winner).is_err())
-                .map(|item| super::key(&item.candidate))
+                .map(|item| SkillKey::of(&item.candidate))
         };
         distinct(queries.iter().map(|query| {
             archived(query).map_or_else(
@@ -89,7 +90,7 @@ impl Shelf {
     }
 
     /// The skills of one plugin, named with or without its prefix.
-    pub fn plugin_keys(&self, id: &str, queries: &[String]) -> Result<Vec<String>> {
+    pub fn plugin_keys(&self, id: &str, queries: &[String]) -> Result<Vec<SkillKey>> {
         let prefix = self.setup().plugin(id).map_or(id, |plugin| &plugin.name);
         let full = |query: &String| {
             if query.starts_with(&format!("{prefix}:")) {
@@ -239,9 +240,9 @@ impl Shelf {
     }
 }
 
-fn distinct(keys: impl Iterator<Item = Result<String>>) -> Result<Vec<String>> {
+fn distinct(keys: impl Iterator<Item = Result<SkillKey>>) -> Result<Vec<SkillKey>> {
     Ok(keys
-        .collect::<Result<indexmap::IndexSet<String>>>()?
+        .collect::<Result<indexmap::IndexSet<SkillKey>>>()?
         .into_iter()
         .collect())
 }

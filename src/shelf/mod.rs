@@ -13,11 +13,12 @@ pub mod sort;
 pub mod survey;
 pub mod verdict;
 
+use crate::skill::key::SkillKey;
 use crate::agent::claude::listing::{self, Cost, Listing};
 use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::setup::Setup;
 use crate::env::Env;
-use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::candidate::Candidate;
 use crate::skill::identity::Identity;
 use crate::skill::text::collation_key;
 use crate::time::Time;
@@ -37,14 +38,14 @@ pub struct Shelf {
     pub credits: Credits,
     /// The moment since which no session was missed.
     pub covered: Option<Time>,
-    by_key: FxHashMap<String, usize>,
+    by_key: FxHashMap<SkillKey, usize>,
     by_name: FxHashMap<String, Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Row {
     /// Tells it from every other row, across reloads too.
-    pub key: String,
+    pub key: SkillKey,
     pub identity: Identity,
     pub candidate: Arc<Candidate>,
     pub outcome: Outcome,
@@ -87,7 +88,7 @@ impl Shelf {
                 namesake: credits.orphaned(&candidate.name),
             };
             Row {
-                key: key(candidate),
+                key: SkillKey::of(candidate),
                 full: listing::full_cost(setup, &listing.budget, candidate, outcome),
                 verdict: evidence.judge(outcome.status, covered, inputs.window()),
                 kept: inputs.keeps.contains(&label),
@@ -144,11 +145,11 @@ impl Shelf {
         self.inputs.now
     }
 
-    pub fn row(&self, key: &str) -> Option<&Row> {
+    pub fn row(&self, key: &SkillKey) -> Option<&Row> {
         self.position(key).map(|at| &self.rows[at])
     }
 
-    pub fn position(&self, key: &str) -> Option<usize> {
+    pub fn position(&self, key: &SkillKey) -> Option<usize> {
         self.by_key.get(key).copied()
     }
 
@@ -179,15 +180,6 @@ impl Shelf {
                 .tokenizer
                 .estimate(candidate.doc.as_ref()?.body_counts()),
         )
-    }
-}
-
-pub fn key(candidate: &Candidate) -> String {
-    match (&candidate.path, candidate.scope) {
-        // Two plugins can share a file.
-        (Some(path), Scope::Plugin) => format!("{} {}", candidate.name, path.display()),
-        (Some(path), _) => path.display().to_string(),
-        (None, _) => candidate.name.clone(),
     }
 }
 

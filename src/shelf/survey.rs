@@ -1,5 +1,6 @@
 //! What lies around the skills: their other files, who points at them, git, locks and other agents.
 
+use crate::skill::key::SkillKey;
 use super::{Row, Shelf};
 use crate::agent::claude::discovery::Stray;
 use crate::agent::claude::plugins::Plugin;
@@ -18,9 +19,9 @@ use std::sync::Arc;
 #[derive(Debug, Default)]
 pub struct Survey {
     /// By row key, for archived skills too.
-    pub analyses: HashMap<String, SkillAnalysis>,
+    pub analyses: HashMap<SkillKey, SkillAnalysis>,
     /// For each name on the shelf, the keys of the rows that mention it.
-    pub mentioned: HashMap<String, Vec<String>>,
+    pub mentioned: HashMap<String, Vec<SkillKey>>,
     /// Each with the words in it that may be names.
     pub referrers: Vec<(Referrer, HashSet<String>)>,
     /// The same, of the other projects in the history.
@@ -77,7 +78,7 @@ pub enum Drift {
     },
     /// The row with this key differs from its namesake in a source folder.
     Differs {
-        key: String,
+        key: SkillKey,
         source: PathBuf,
         diff: String,
     },
@@ -86,7 +87,7 @@ pub enum Drift {
         names: Vec<String>,
     },
     Edited {
-        key: String,
+        key: SkillKey,
         lock: PathBuf,
     },
     Orphan {
@@ -108,7 +109,7 @@ pub struct Pointer {
 }
 
 impl Shelf {
-    pub fn analysis(&self, key: &str) -> Option<&SkillAnalysis> {
+    pub fn analysis(&self, key: &SkillKey) -> Option<&SkillAnalysis> {
         self.inputs.survey.analyses.get(key)
     }
 
@@ -152,7 +153,7 @@ impl Shelf {
                 binding: true,
             })
             .collect();
-        let keys: BTreeSet<&String> = names
+        let keys: BTreeSet<&SkillKey> = names
             .iter()
             .filter_map(|name| survey.mentioned.get(*name))
             .flatten()

@@ -6,6 +6,7 @@ pub mod candidate;
 pub mod document;
 pub mod frontmatter;
 pub mod identity;
+pub mod key;
 pub mod references;
 pub mod text;
 pub mod tokens;

@@ -1,5 +1,6 @@
 //! The actions that ask for something to be done. One that cannot act on this row says why, and what can be done instead.
 
+use crate::skill::key::SkillKey;
 use super::deck::Deck;
 use super::fitting::Fitting;
 use super::items::Item;
@@ -14,7 +15,7 @@ use crate::app::jobs::{Confirmation, Job};
 use crate::change::trash;
 use crate::plan::effect::Totals;
 use crate::plan::{self, Request, Sharing};
-use crate::shelf::{self, Row};
+use crate::shelf::{Row};
 use crate::skill::candidate::Scope;
 use crate::words::{capital, count, some_of};
 use anyhow::Result;
@@ -24,7 +25,7 @@ use std::time::{Duration, Instant};
 /// How long Space must rest before the state is saved.
 const REST: Duration = Duration::from_millis(450);
 
-fn keys<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<String> {
+fn keys<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<SkillKey> {
     rows.into_iter().map(|row| row.key.clone()).collect()
 }
 
@@ -177,7 +178,7 @@ impl Screen {
     fn partition_targets(
         &mut self,
         can: impl Fn(&Row) -> Result<(), String>,
-    ) -> Option<Vec<String>> {
+    ) -> Option<Vec<SkillKey>> {
         let (partition_targets, unable): (Vec<&Row>, Vec<&Row>) = self
             .target_rows()
             .into_iter()
@@ -301,7 +302,7 @@ impl Screen {
         let keys = if self.tab == Tab::Archive {
             let key = |item: Item| {
                 if let Item::Archived(at) = item {
-                    Some(shelf::key(&self.shelf.inputs.archive[at].candidate))
+                    Some(SkillKey::of(&self.shelf.inputs.archive[at].candidate))
                 } else {
                     None
                 }

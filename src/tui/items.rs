@@ -1,10 +1,11 @@
 //! What each tab lists, and in which order.
 
+use crate::skill::key::SkillKey;
 use super::screen::{Screen, Tab};
 use crate::plan::{self, Sharing};
 use crate::shelf::filter::Filter;
 use crate::shelf::sort::Sort;
-use crate::shelf::{self, Row, Shelf};
+use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::source::agents::Agent;
 use indexmap::IndexSet;
@@ -31,9 +32,9 @@ pub enum Item {
 pub struct Order {
     pub sort: Sort,
     pub folded: bool,
-    keys: IndexSet<Key, FxBuildHasher>,
+    keys: IndexSet<SkillKey, FxBuildHasher>,
     /// The rows of the shelf `of`, in order, so that a key press need not look each one up.
-    rows: Vec<(Key, usize)>,
+    rows: Vec<(SkillKey, usize)>,
     of: Weak<Shelf>,
 }
 
@@ -62,7 +63,7 @@ impl Order {
         let mut new: Vec<&Row> = shelf
             .rows
             .iter()
-            .filter(|row| !self.keys.contains(&*row.key))
+            .filter(|row| !self.keys.contains(&row.key))
             .collect();
         if new.is_empty() {
             return;
@@ -75,11 +76,11 @@ impl Order {
                     .row(&key)
                     .is_some_and(|old| self.sort.key(row) < self.sort.key(old))
             }) {
-                self.keys.insert(row.key.as_str().into());
+                self.keys.insert(row.key.clone());
             }
             self.keys.insert(key);
         }
-        self.keys.extend(new.map(|row| row.key.as_str().into()));
+        self.keys.extend(new.map(|row| row.key.clone()));
     }
 }
 
@@ -123,7 +124,7 @@ impl Screen {
                         (
                             &item.date,
                             (
-                                shelf::key(&item.candidate).into(),
+                                SkillKey::of(&item.candidate).as_str().into(),
                                 Item::Archived(at),
                                 filter.rank_candidate(&item.candidate),
                             ),
@@ -142,7 +143,7 @@ impl Screen {
                 packages
                     .map(|(at, package)| {
                         (
-                            shelf::key(&package.candidate).into(),
+                            SkillKey::of(&package.candidate).as_str().into(),
                             Item::Package(at),
                             filter.rank_candidate(&package.candidate),
                         )
@@ -162,7 +163,7 @@ impl Screen {
                 })
                 .collect(),
         };
-        items.retain(|(key, ..)| self.leaving.iter().all(|gone| **gone != **key));
+        items.retain(|(key, ..)| self.leaving.iter().all(|gone| gone.as_str() != &**key));
         self.lists[tab as usize].fill(items);
     }
 
@@ -192,7 +193,7 @@ impl Screen {
                     });
                     items[place].2 = items[place].2.into_iter().chain(rank).min();
                 }
-                None => items.push((key.clone(), Item::Skill(*at), rank)),
+                None => items.push((key.as_str().into(), Item::Skill(*at), rank)),
             }
         }
         items

@@ -147,7 +147,7 @@ impl Screen {
             [Tab::Shelf, Tab::Archive]
                 .into_iter()
                 .for_each(|tab| self.refill(tab));
-            left.iter().for_each(|key| self.list_mut().select(key));
+            left.iter().for_each(|key| self.list_mut().select(key.as_str()));
         }
         std::mem::take(&mut self.preface)
     }
@@ -198,7 +198,7 @@ impl Screen {
             .iter()
             .find(|row| plan.draft.is_some() && row.candidate.path == plan.draft)?
             .clone();
-        self.lists[Tab::Shelf as usize].select(&row.key);
+        self.lists[Tab::Shelf as usize].select(row.key.as_str());
         self.edit_row(row)
     }
 

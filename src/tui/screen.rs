@@ -1,5 +1,6 @@
 //! The screen's state.
 
+use crate::skill::key::SkillKey;
 use super::draw::{Areas, BodyCache, Theme};
 use super::items::{Item, Order};
 use super::keys::{Action, Context};
@@ -82,7 +83,7 @@ pub struct Message {
 
 /// States chosen with Space, to be saved once the key rests.
 pub struct Cycling {
-    pub keys: Vec<String>,
+    pub keys: Vec<SkillKey>,
     pub state: State,
     /// `None` once it has been sent.
     pub due: Option<Instant>,
@@ -99,7 +100,7 @@ pub struct Screen {
     pub comparison: Option<Comparison>,
     pub findings: Option<Vec<Finding>>,
     /// The gravest finding of each row that has an error or a warning.
-    pub flagged: HashMap<String, Severity>,
+    pub flagged: HashMap<SkillKey, Severity>,
     pub journal: Vec<journal::JournalEntry>,
     pub trash: Vec<trash::Item>,
     pub catalog: Option<Catalog>,
@@ -120,9 +121,9 @@ pub struct Screen {
 
     pub cycling: Option<Cycling>,
     /// States that are shown ahead of the shelf that will have them.
-    pub ahead: HashMap<String, State>,
+    pub ahead: HashMap<SkillKey, State>,
     /// Items that are hidden ahead of the shelf that will lack them, so that a quick next key acts on the next row.
-    pub leaving: Vec<String>,
+    pub leaving: Vec<SkillKey>,
     /// Jobs that have not been answered, and since when.
     pub waiting: usize,
     asked: Instant,

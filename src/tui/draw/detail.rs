@@ -1,5 +1,6 @@
 //! The detail pane: its frame, and the Overview page of each kind of item.
 
+use crate::skill::key::SkillKey;
 use super::pages;
 use super::text::{
     BOLD, DIM, Lines, PLAIN, facts, line, panel, prose, scrolled, sections, span, wrap,
@@ -98,7 +99,7 @@ fn subject(screen: &Screen, item: Item) -> Option<(Arc<Candidate>, Option<SkillA
     };
     Some((
         candidate.clone(),
-        shelf.analysis(&shelf::key(candidate)).cloned(),
+        shelf.analysis(&SkillKey::of(candidate)).cloned(),
     ))
 }
 

@@ -225,7 +225,7 @@ impl Journey {
             .list()
             .items
             .iter()
-            .filter_map(|(key, _)| self.screen.shelf.row(key));
+            .filter_map(|(key, _)| self.screen.shelf.rows.iter().find(|row| row.key.as_str() == &**key));
         rows.filter(|row| row.candidate.scope.is_own())
             .map(|row| row.name())
             .collect()
