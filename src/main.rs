@@ -13,6 +13,7 @@ mod env;
 mod error;
 mod plan;
 mod platform;
+mod present;
 mod repo;
 mod shelf;
 mod skill;

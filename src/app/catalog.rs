@@ -46,7 +46,7 @@ impl App {
         let names = setup
             .candidates
             .iter()
-            .map(|candidate| candidate.name.clone())
+            .map(|candidate| candidate.name.to_string())
             .collect();
         Fetcher {
             env: self.env.clone(),
@@ -97,15 +97,15 @@ impl App {
             .candidates
             .iter()
             .chain(self.inputs.archive.iter().map(|item| &item.candidate));
-        let present: HashSet<&String> = present
+        let present: HashSet<&str> = present
             .filter(|own| {
                 own.kind == Kind::Skill && own.root.as_ref() == setup.root_for(Scope::Project)
             })
-            .map(|own| &own.name)
+            .map(|own| own.name.as_str())
             .collect();
         let mut fetched = HashMap::new();
         let wanted = lock.entries.iter().filter(|entry| {
-            !present.contains(&entry.name())
+            !present.contains(entry.name().as_str())
                 && if names.is_empty() {
                     entry.foreign_type().is_none()
                 } else {
@@ -236,7 +236,7 @@ impl Fetcher {
     ) -> Vec<Package> {
         let names: HashSet<String> = skills
             .iter()
-            .map(|skill| skill.name.clone())
+            .map(|skill| skill.name.to_string())
             .chain(self.names.iter().cloned())
             .collect();
         pack::with_context(&names, false, |context| {
@@ -324,7 +324,7 @@ impl Fetcher {
         if let Some(found) = at_path {
             skills.retain(|skill| skill.name != name);
             skills.push(Candidate {
-                name: name.to_owned(),
+                name: name.into(),
                 ..found
             });
         }

@@ -1,6 +1,5 @@
 //! Compares the shelf with its marketplaces, source folders and locks.
 
-use crate::skill::key::SkillKey;
 use super::App;
 use crate::agent::claude::facts::is_newer;
 use crate::agent::claude::plugin_skills;
@@ -8,6 +7,8 @@ use crate::agent::claude::plugins::{self, Plugin};
 use crate::env::{leaf, parent, real};
 use crate::shelf::survey::{Drift, Survey};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
+use crate::skill::key::SkillKey;
+use crate::skill::name::SkillName;
 use crate::source::bundle::{Bundle, Contents};
 use crate::source::installs::InstallLock;
 use crate::source::repository;
@@ -62,7 +63,7 @@ fn behind(app: &App, plugin: &Plugin) -> Option<Drift> {
     if copy.fault.is_some() || real(&copy.root) == real(&plugin.root) {
         return None;
     }
-    let has = |name: &String| {
+    let has = |name: &SkillName| {
         setup
             .candidates
             .iter()
@@ -72,6 +73,7 @@ fn behind(app: &App, plugin: &Plugin) -> Option<Drift> {
         .into_iter()
         .map(|skill| skill.name)
         .filter(|name| !has(name))
+        .map(|name| name.to_string())
         .collect();
     let [installed, offered] = [plugin, &copy].map(|side| side.version.clone().unwrap_or_default());
     let is_behind =

@@ -206,7 +206,7 @@ fn find(path: &Path, reader: &Reader, names: &mut HashSet<String>) -> Result<Vec
     names.extend(
         found
             .iter()
-            .flat_map(|skill| [Some(skill.name.clone()), skill.wanted_alias()])
+            .flat_map(|skill| [Some(skill.name.to_string()), skill.wanted_alias()])
             .flatten(),
     );
     Ok(found)

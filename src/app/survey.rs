@@ -1,6 +1,5 @@
 //! Reads what lies around the skills.
 
-use crate::skill::key::SkillKey;
 use super::{App, drift};
 use crate::agent::claude::discovery::{self, Stray};
 use crate::agent::claude::referrers::{self, Referrer, Role};
@@ -10,6 +9,7 @@ use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
 use crate::shelf::survey::{Placement, SkillAnalysis, Survey};
 use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::key::SkillKey;
 use crate::skill::references::{self, Reference, References};
 use crate::source::agents::{self, Agent, Synced, Target};
 use crate::source::bundle::Bundle;
@@ -181,7 +181,7 @@ impl App {
                 Stray::TooDeep(path) | Stray::AgentsOnly(path) => (path, leaf(parent(path))),
             };
             let candidate = Candidate {
-                name,
+                name: name.into(),
                 ..self.reader.read(path, path, Kind::Skill)
             };
             (stray, candidate)
@@ -219,13 +219,13 @@ impl App {
             for (candidate, entry) in
                 shared.filter_map(|candidate| Some((candidate, candidate.entry.as_deref()?)))
             {
-                let path = agent.folder.join(&candidate.name);
+                let path = agent.folder.join(&candidate.name.as_str());
                 let through = agent.sees_through(&candidate.name);
                 // What it meets through another agent's link may go in the same sync.
                 let may_need = || {
                     through.is_none_or(|folder| {
                         synced.keys().any(|other| {
-                            Path::new(other).ends_with(&candidate.name)
+                            Path::new(other).ends_with(&candidate.name.as_str())
                                 && real(parent(other.as_ref())) == real(folder)
                         })
                     })
@@ -351,7 +351,7 @@ fn mentioned(
 ) -> HashMap<String, Vec<SkillKey>> {
     let names = |candidate: &Arc<Candidate>| {
         [
-            Some(candidate.name.clone()),
+            Some(candidate.name.to_string()),
             candidate.wanted_alias(),
             candidate
                 .name

@@ -21,7 +21,7 @@ impl Names {
             .inputs
             .archive
             .iter()
-            .map(|item| (item.candidate.name.clone(), Presence::Archived))
+            .map(|item| (item.candidate.name.to_string(), Presence::Archived))
             .collect();
         for row in shelf
             .rows
@@ -35,7 +35,7 @@ impl Names {
             };
             for name in [
                 Some(row.name().to_owned()),
-                Some(row.candidate.name.clone()),
+                Some(row.candidate.name.to_string()),
                 row.candidate.wanted_alias(),
             ]
             .into_iter()
@@ -75,7 +75,7 @@ impl Names {
             .rows
             .iter()
             .filter(|row| row.candidate.scope == Scope::Plugin);
-        for (prefix, _) in prefixes.filter_map(|row| row.name().split_once(':')) {
+        for prefix in prefixes.filter_map(|row| row.candidate.name.prefix()) {
             names.insert(format!("{prefix}:"), Presence::There);
         }
         Names(names)

@@ -12,12 +12,12 @@ mod twice;
 
 pub use rules::{Rule, Severity};
 
-use crate::skill::key::SkillKey;
 use crate::agent::claude::precedence::Status;
 use crate::config;
 use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{self, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::key::SkillKey;
 use crate::skill::tokens::Tokenizer;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -126,7 +126,7 @@ impl Finding {
 
     fn about(self, candidate: &Candidate) -> Finding {
         let found = Finding {
-            skill: Some(candidate.name.clone()),
+            skill: Some(candidate.name.to_string()),
             key: Some(SkillKey::of(candidate)),
             ..self
         };

@@ -70,10 +70,7 @@ fn useless(shelf: &Shelf, layer: &Layer, name: &str) -> Option<Finding> {
         is_plugins(row)
             && (row.name() == name
                 || row.outcome.alias.as_deref() == Some(name)
-                || row
-                    .name()
-                    .split_once(':')
-                    .is_some_and(|(_, short)| short == name))
+                || row.candidate.name.short() == name)
     });
     let aliased = shelf
         .rows

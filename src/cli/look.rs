@@ -111,7 +111,7 @@ fn archive(shelf: &Shelf, scope: Option<Scope>) -> Output {
     );
     let line = |item: &&crate::change::archive::Archived| {
         [
-            item.candidate.name.clone(),
+            item.candidate.name.to_string(),
             item.candidate.scope.as_str().to_owned(),
             shelf.env().show(&item.entry),
             item.reason(),

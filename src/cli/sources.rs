@@ -79,7 +79,7 @@ pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
             clip(&inert(candidate.description()), 60)
         );
         lines.push([
-            candidate.name.clone(),
+            candidate.name.to_string(),
             session.env.show(source.as_ref()),
             tokens(cost.tokens),
             about,

@@ -1,6 +1,5 @@
 //! Copies part of a plugin to the user's shelf, since its skills cannot be turned off one by one.
 
-use crate::skill::key::SkillKey;
 use super::draft::Draft;
 use super::install::is_plugin;
 use crate::change::Content;
@@ -8,6 +7,7 @@ use crate::env::tidy;
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::key::SkillKey;
 use crate::words::some_of;
 use anyhow::Result;
 
@@ -36,7 +36,7 @@ impl Draft<'_> {
             self.create(
                 Scope::User,
                 Candidate {
-                    name: short_name(row).to_owned(),
+                    name: short_name(row).into(),
                     ..Candidate::clone(&row.candidate)
                 },
                 content,
@@ -57,9 +57,7 @@ impl Draft<'_> {
 }
 
 fn short_name(row: &Row) -> &str {
-    row.name()
-        .split_once(':')
-        .map_or(row.name(), |(_, short)| short)
+    row.candidate.name.short()
 }
 
 /// Why a plugin's skill would not work as a copy. Those that go `together` may link to each other.

@@ -1,6 +1,5 @@
 //! A change in the making: its steps, and a copy of the setup on which each has been played.
 
-use crate::skill::key::SkillKey;
 use super::Plan;
 use super::effect::Effect;
 use crate::agent::claude::listing::Listing;
@@ -9,6 +8,7 @@ use crate::agent::claude::setup::Setup;
 use crate::change::{Change, Step};
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
+use crate::skill::key::SkillKey;
 use anyhow::Result;
 use indexmap::IndexSet;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,10 @@ impl<'a> Draft<'a> {
     pub fn rows(&self, keys: &[SkillKey]) -> Result<Vec<&'a Row>> {
         let gone = |key: &SkillKey| {
             refuse(
-                format!("{} is no longer on the shelf", self.show(key.as_str().as_ref())),
+                format!(
+                    "{} is no longer on the shelf",
+                    self.show(key.as_str().as_ref())
+                ),
                 "Nothing was changed.",
             )
         };

@@ -1,6 +1,5 @@
 //! Changes to a skill's files: archive, restore, remove, start a new one, and the mechanical fixes.
 
-use crate::skill::key::SkillKey;
 use super::draft::{Draft, RELOAD_SKILLS};
 use crate::agent::claude::discovery::{name_refusal, placed};
 use crate::agent::claude::settings::OVERRIDES;
@@ -8,9 +7,10 @@ use crate::change::{Content, Dialect, Key, Step, archive};
 use crate::check::Fix;
 use crate::env::parent;
 use crate::error::refuse;
-use crate::shelf::{Row};
+use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::document::Document;
+use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of};
 use anyhow::{Context, Result};
@@ -245,7 +245,7 @@ impl<'a> Draft<'a> {
         let path = self.create(
             scope,
             Candidate {
-                name: name.to_owned(),
+                name: name.into(),
                 doc,
                 ..Candidate::default()
             },
@@ -269,7 +269,7 @@ impl<'a> Draft<'a> {
 
     /// Adds a new skill or command to the user's or the project's folder, and returns where.
     pub fn create(&mut self, scope: Scope, new: Candidate, content: Content) -> Result<PathBuf> {
-        let (root, name) = (self.root_for(scope)?, new.name.clone());
+        let (root, name) = (self.root_for(scope)?, new.name.to_string());
         let path = root
             .dir
             .join(new.kind.folder())

@@ -1,12 +1,12 @@
 //! The gentlest change after which no description is dropped.
 
-use crate::skill::key::SkillKey;
 use super::Request;
 use super::review::{self, Card, Choice};
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::settings::FRACTION;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
+use crate::skill::key::SkillKey;
 use anyhow::Result;
 use std::cmp::Reverse;
 

@@ -68,11 +68,7 @@ impl Package {
 
     /// Whether the shelf has a skill of its name, or has it through its plugin.
     pub fn is_installed(&self, shelf: &Shelf) -> bool {
-        let is_it = |row: &Row| {
-            row.name()
-                .split_once(':')
-                .is_some_and(|(_, short)| short == self.candidate.name)
-        };
+        let is_it = |row: &Row| self.candidate.name == row.candidate.name.short();
         let through_plugin = (self.candidate.plugin.iter()).any(|id| {
             shelf
                 .plugin_rows(id)
@@ -228,7 +224,10 @@ impl Draft<'_> {
                 return Ok(());
             }
             // The entry also speaks for the installer's copy, of which it must stay true.
-            let theirs = parent(&lock.file).join(".agents").join("skills").join(name);
+            let theirs = parent(&lock.file)
+                .join(".agents")
+                .join("skills")
+                .join(name.as_str());
             let is_theirs =
                 |stray: &Stray| matches!(stray, Stray::AgentsOnly(file) if parent(file) == theirs);
             if self

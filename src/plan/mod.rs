@@ -19,7 +19,6 @@ pub use state::default_level;
 pub use sync::{Sharing, sharing};
 pub use update::{Copy, Update};
 
-use crate::skill::key::SkillKey;
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel, State};
 use crate::agent::claude::setup::Setup;
 use crate::change::journal::JournalEntry;
@@ -28,6 +27,7 @@ use crate::check::Fix;
 use crate::env::Env;
 use crate::shelf::Shelf;
 use crate::skill::candidate::{Candidate, Root, Scope};
+use crate::skill::key::SkillKey;
 use crate::source::installs::InstallLock;
 use crate::words::{capital, count, some_of};
 use anyhow::Result;

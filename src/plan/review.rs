@@ -1,6 +1,5 @@
 //! The review deck: which skills get a card, what each card offers, and the one choice that it suggests.
 
-use crate::skill::key::SkillKey;
 use super::{Request, default_level};
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
@@ -10,6 +9,7 @@ use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::Identity;
+use crate::skill::key::SkillKey;
 use crate::words::{count, some_of, tokens};
 use serde::Serialize;
 

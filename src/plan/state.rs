@@ -1,6 +1,5 @@
 //! Changes to settings: a skill's state, a plugin's switch, the budget. And keeps, which are skillshelf's own.
 
-use crate::skill::key::SkillKey;
 use super::draft::{Draft, RELOAD_PLUGINS};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{FRACTION, Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
@@ -8,6 +7,7 @@ use crate::change::{Dialect, Key, Step};
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
 use crate::source::git::GitStatus;
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of, tokens};
@@ -91,7 +91,7 @@ impl Draft<'_> {
                 .setup
                 .settings
                 .state(&row.candidate.name)
-                .filter(|_| name != row.candidate.name)
+                .filter(|_| row.candidate.name != name)
                 .map_or(State::On, |(state, _)| state);
             let unset =
                 (state == State::On && fallback == State::On).then(|| State::On.as_str().into());

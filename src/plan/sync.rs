@@ -1,6 +1,5 @@
 //! Shares the shelf with other agents. It adds what is missing, and removes only what it put there and nobody changed.
 
-use crate::skill::key::SkillKey;
 use super::draft::Draft;
 use crate::agent::claude::settings::{OVERRIDES, SettingsLevel};
 use crate::change::{Content, Step};
@@ -8,6 +7,7 @@ use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Kind, Scope};
+use crate::skill::key::SkillKey;
 use crate::source::agents::{Agent, Shared, Synced, Target};
 use crate::store::decisions::Topic;
 use crate::words::{count, some_of};
@@ -45,11 +45,12 @@ impl Sharing {
 
 /// `None` for a row that is not for this agent's folder.
 pub fn sharing(shelf: &Shelf, row: &Row, agent: &Agent) -> Option<Sharing> {
-    let held = shelf
-        .inputs
-        .survey
-        .holds
-        .contains(&*agent.folder.join(&row.candidate.name).to_string_lossy());
+    let held = shelf.inputs.survey.holds.contains(
+        &*agent
+            .folder
+            .join(&row.candidate.name.as_str())
+            .to_string_lossy(),
+    );
     judge(
         shelf,
         row,
@@ -107,7 +108,7 @@ fn judge(
         .inputs
         .survey
         .placements
-        .get(&agent.folder.join(&candidate.name))
+        .get(&agent.folder.join(&candidate.name.as_str()))
         .filter(|_| is_shared)?;
     // A project's own settings are about Claude Code in that project, and say nothing of other agents.
     let layers = shelf
@@ -246,7 +247,10 @@ impl Draft<'_> {
             .iter()
             .filter(|row| only.is_none_or(|only| *only == row.key))
         {
-            let (name, path) = (&row.candidate.name, agent.folder.join(&row.candidate.name));
+            let (name, path) = (
+                &row.candidate.name,
+                agent.folder.join(&row.candidate.name.as_str()),
+            );
             let key = path.to_string_lossy().into_owned();
             let held = hold.contains(&row.key)
                 || (survey.holds.contains(&key) && !release.contains(&row.key));
@@ -275,7 +279,7 @@ impl Draft<'_> {
                 Sharing::Missing | Sharing::Synced => {
                     added += usize::from(standing == Sharing::Missing);
                     self.place(agent, row, &path)?;
-                    moves.insert((agent.real_folder.clone(), name.clone()), true);
+                    moves.insert((agent.real_folder.clone(), name.to_string()), true);
                     wanted.push(path);
                 }
                 Sharing::Refused(_) | Sharing::Conflict(_) => obstacles.push(format!(
@@ -310,7 +314,7 @@ impl Draft<'_> {
             only.is_none_or(|key| {
                 shelf
                     .row(key)
-                    .is_some_and(|row| leaf(path) == row.candidate.name)
+                    .is_some_and(|row| row.candidate.name == leaf(path))
             })
         };
         for (path, placement) in &survey.placements {

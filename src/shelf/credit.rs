@@ -190,7 +190,7 @@ impl<'a> Index<'a> {
                     .map(|(_, rest)| (NameMatch::Short, rest.to_owned()))
             };
             let names = [
-                Some((NameMatch::Name, candidate.name.clone())),
+                Some((NameMatch::Name, candidate.name.to_string())),
                 short(&candidate.name),
                 alias.as_deref().and_then(short),
                 alias.map(|alias| (NameMatch::Alias, alias)),

@@ -1,6 +1,5 @@
 //! Finds what the user named: `deploy`, `project/deploy`, or a path.
 
-use crate::skill::key::SkillKey;
 use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::plugins::Plugin;
@@ -8,6 +7,7 @@ use crate::change::archive::Archived;
 use crate::env::{leaf, parent, real};
 use crate::error::refuse;
 use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::key::SkillKey;
 use crate::words::some_of;
 use anyhow::Result;
 use std::path::Path;

@@ -13,13 +13,13 @@ pub mod sort;
 pub mod survey;
 pub mod verdict;
 
-use crate::skill::key::SkillKey;
 use crate::agent::claude::listing::{self, Cost, Listing};
 use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::setup::Setup;
 use crate::env::Env;
 use crate::skill::candidate::Candidate;
 use crate::skill::identity::Identity;
+use crate::skill::key::SkillKey;
 use crate::skill::text::collation_key;
 use crate::time::Time;
 use credit::{Credits, Tally};
@@ -118,7 +118,7 @@ impl Shelf {
         let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (at, row) in rows.iter().enumerate() {
             by_name
-                .entry(row.candidate.name.clone())
+                .entry(row.candidate.name.to_string())
                 .or_default()
                 .push(at);
         }

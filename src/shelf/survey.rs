@@ -1,12 +1,12 @@
 //! What lies around the skills: their other files, who points at them, git, locks and other agents.
 
-use crate::skill::key::SkillKey;
 use super::{Row, Shelf};
 use crate::agent::claude::discovery::Stray;
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::referrers::Referrer;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::document::Document;
+use crate::skill::key::SkillKey;
 use crate::skill::references::{Reference, References};
 use crate::source::agents::{Agent, Target};
 use crate::source::bundle::Bundle;

@@ -91,11 +91,11 @@ pub fn there_since(
         .setup
         .profile
         .counters
-        .get(&candidate.name)
+        .get(candidate.name.as_str())
         .map(|counter| counter.last);
     let installed = inputs
         .install_dates
-        .get(&candidate.name)
+        .get(candidate.name.as_str())
         .filter(|_| candidate.scope == Scope::User)
         .copied();
     [

@@ -3,6 +3,7 @@
 use super::bundled::Bundled;
 use super::document::Document;
 use super::frontmatter::Parse;
+use super::name::SkillName;
 use crate::env::parent;
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
@@ -113,7 +114,7 @@ impl Fault {
 
 #[derive(Clone, Debug, Default)]
 pub struct Candidate {
-    pub name: String,
+    pub name: SkillName,
     pub scope: Scope,
     pub kind: Kind,
     pub root: Option<Arc<Root>>,
@@ -190,7 +191,7 @@ impl Candidate {
             (_, Kind::Skill) => stated.clone(),
             (_, Kind::Command) => return None,
         };
-        (alias != self.name).then_some(alias)
+        (self.name != alias).then_some(alias)
     }
 
     /// Whether the frontmatter, or Claude Code's own definition, keeps it from the model.

@@ -28,7 +28,7 @@ impl Identity {
                 Owner::Project(main_checkout.to_owned())
             });
         Identity {
-            name: candidate.name.clone(),
+            name: candidate.name.to_string(),
             owner,
             kind: candidate.kind,
         }

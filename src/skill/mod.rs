@@ -7,6 +7,7 @@ pub mod document;
 pub mod frontmatter;
 pub mod identity;
 pub mod key;
+pub mod name;
 pub mod references;
 pub mod text;
 pub mod tokens;

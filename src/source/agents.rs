@@ -180,7 +180,7 @@ impl Agent {
             .or_else(|| {
                 over(
                     self.limits.max_name,
-                    doc.name.as_ref().unwrap_or(&skill.name),
+                    doc.name.as_deref().unwrap_or(&skill.name),
                     "name",
                 )
             })

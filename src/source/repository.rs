@@ -46,7 +46,7 @@ pub fn skills(checkout: &Checkout, reader: &Reader) -> Vec<Candidate> {
         .iter()
         .filter_map(|folder| skill(checkout, folder, reader))
     {
-        found.entry(skill.name.clone()).or_insert(skill);
+        found.entry(skill.name.to_string()).or_insert(skill);
     }
     found.into_values().collect()
 }
@@ -78,7 +78,7 @@ pub fn skill(checkout: &Checkout, folder: &Path, reader: &Reader) -> Option<Cand
         .and_then(|doc| doc.name.as_deref())
         .filter(|name| name.contains(|c: char| c.is_ascii_alphanumeric()));
     Some(Candidate {
-        name: folder_name(stated.unwrap_or(&own)),
+        name: folder_name(stated.unwrap_or(&own)).into(),
         ..found
     })
 }

@@ -1,6 +1,5 @@
 //! The actions that ask for something to be done. One that cannot act on this row says why, and what can be done instead.
 
-use crate::skill::key::SkillKey;
 use super::deck::Deck;
 use super::fitting::Fitting;
 use super::items::Item;
@@ -15,8 +14,9 @@ use crate::app::jobs::{Confirmation, Job};
 use crate::change::trash;
 use crate::plan::effect::Totals;
 use crate::plan::{self, Request, Sharing};
-use crate::shelf::{Row};
+use crate::shelf::Row;
 use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
 use crate::words::{capital, count, some_of};
 use anyhow::Result;
 use std::sync::atomic::Ordering::Relaxed;

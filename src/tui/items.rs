@@ -1,12 +1,12 @@
 //! What each tab lists, and in which order.
 
-use crate::skill::key::SkillKey;
 use super::screen::{Screen, Tab};
 use crate::plan::{self, Sharing};
 use crate::shelf::filter::Filter;
 use crate::shelf::sort::Sort;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
 use crate::source::agents::Agent;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -147,7 +147,8 @@ impl Screen {
             [Tab::Shelf, Tab::Archive]
                 .into_iter()
                 .for_each(|tab| self.refill(tab));
-            left.iter().for_each(|key| self.list_mut().select(key.as_str()));
+            left.iter()
+                .for_each(|key| self.list_mut().select(key.as_str()));
         }
         std::mem::take(&mut self.preface)
     }

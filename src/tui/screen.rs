@@ -1,6 +1,5 @@
 //! The screen's state.
 
-use crate::skill::key::SkillKey;
 use super::draw::{Areas, BodyCache, Theme};
 use super::items::{Item, Order};
 use super::keys::{Action, Context};
@@ -18,6 +17,7 @@ use crate::platform::Signal;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
 use crate::shelf::{Row, Shelf};
+use crate::skill::key::SkillKey;
 use anyhow::Result;
 use std::collections::HashMap;
 use std::path::PathBuf;

@@ -39,7 +39,7 @@ fn added(setup: &Setup, order: &[usize], outcomes: &mut [Outcome]) -> Vec<(usize
             continue;
         }
         let (first, alias) = (
-            *taken.entry(candidate.name.clone()).or_insert(at),
+            *taken.entry(candidate.name.to_string()).or_insert(at),
             candidate.wanted_alias(),
         );
         match candidate

@@ -5,6 +5,7 @@ use crate::disk::{self, Stamp};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::document::Document;
+use crate::skill::name::SkillName;
 use crate::skill::text::{collate, name_flaw};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -136,7 +137,7 @@ pub fn synced(claude_dir: &Path, reader: &Reader) -> Vec<Candidate> {
     let accounts = disk::children(&claude_dir.join(Kind::Skill.folder()).join(SYNCED_FOLDER));
     let read = |entry: PathBuf| {
         Some(Candidate {
-            name: format!("{SYNCED_PREFIX}:{}", leaf(&entry)),
+            name: SkillName::prefixed(SYNCED_PREFIX, &leaf(&entry)),
             scope: Scope::Synced,
             ..reader.skill(&entry)?
         })
@@ -161,7 +162,7 @@ pub fn placed(found: Candidate, name: String, root: &Arc<Root>) -> Candidate {
             .map(|stated| format!("the name {stated} is reserved by Claude Code"))
     });
     Candidate {
-        name,
+        name: name.into(),
         scope: root.scope,
         root: Some(root.clone()),
         fault: refused.map(Fault::Name).or(found.fault.clone()),

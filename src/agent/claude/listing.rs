@@ -198,7 +198,7 @@ pub fn full_cost(setup: &Setup, budget: &Budget, candidate: &Candidate, outcome:
         FACTS
             .entrypoints
             .get(&entrypoint)?
-            .get(&candidate.name)
+            .get(candidate.name.as_str())
             .copied()
     });
     let capped = budget.cap - line_ends.iter().filter(|at| **at < budget.cap - 1).count();

@@ -6,6 +6,7 @@ use crate::disk;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::skill::document::Document;
+use crate::skill::name::SkillName;
 use crate::skill::text::collate;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
@@ -18,7 +19,7 @@ pub fn all(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
         .into_iter()
         .chain(skills(plugin, reader));
     let own = |found: Candidate| Candidate {
-        name: format!("{}:{}", plugin.name, found.name),
+        name: SkillName::prefixed(&plugin.name, &found.name),
         scope: Scope::Plugin,
         plugin: Some(plugin.id.clone()),
         doc: retitled(&found).or(found.doc),
@@ -97,13 +98,13 @@ fn skills_in(folder: &Path, reader: &Reader) -> Vec<Candidate> {
             .and_then(|doc| doc.name.clone())
             .unwrap_or_else(|| leaf(folder));
         return vec![Candidate {
-            name: safe(&name),
+            name: safe(&name).into(),
             ..single
         }];
     }
     let read = |entry: &PathBuf| {
         Some(Candidate {
-            name: safe(&leaf(entry)),
+            name: safe(&leaf(entry)).into(),
             ..reader.skill(entry)?
         })
     };
@@ -138,7 +139,7 @@ fn commands(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
             false => by_folder(command_files(&path)),
         };
         found.extend(files.into_iter().map(|file| Candidate {
-            name: file.name,
+            name: file.name.into(),
             ..reader.read(&file.entry, &file.path, Kind::Command)
         }));
     }
@@ -178,7 +179,7 @@ fn named_command(plugin: &Plugin, name: &str, spec: &Value, reader: &Reader) -> 
         found.doc = Document::parse(text.as_bytes(), "").ok().map(Arc::new);
     }
     Some(Candidate {
-        name: name.to_owned(),
+        name: name.into(),
         ..found
     })
 }

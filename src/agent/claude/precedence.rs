@@ -64,7 +64,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn listed(candidate: &Candidate) -> Outcome {
-        let name = candidate.name.clone();
+        let name = candidate.name.to_string();
         Outcome {
             name,
             qualifier: None,

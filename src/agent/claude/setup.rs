@@ -90,7 +90,7 @@ impl Setup {
             .retain(|candidate| candidate.bundled.is_none());
         self.candidates.extend(bundled.into_iter().map(|bundled| {
             Arc::new(Candidate {
-                name: bundled.name.clone(),
+                name: bundled.name.clone().into(),
                 scope: Scope::Bundled,
                 bundled: Some(bundled),
                 ..Candidate::default()

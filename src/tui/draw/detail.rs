@@ -1,6 +1,5 @@
 //! The detail pane: its frame, and the Overview page of each kind of item.
 
-use crate::skill::key::SkillKey;
 use super::pages;
 use super::text::{
     BOLD, DIM, Lines, PLAIN, facts, line, panel, prose, scrolled, sections, span, wrap,
@@ -12,6 +11,7 @@ use crate::plan::{self, Package, Request};
 use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{self, Row};
 use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::key::SkillKey;
 use crate::tui::items::Item;
 use crate::tui::keys::Action;
 use crate::tui::screen::{Page, Screen};
@@ -116,7 +116,8 @@ fn title(screen: &Screen, item: Item) -> String {
         Item::Change(at) => format!("change {}", screen.journal[at].id),
         _ => subject(screen, item)
             .map(|(candidate, _)| candidate.name.clone())
-            .unwrap_or_default(),
+            .unwrap_or_default()
+            .to_string(),
     }
 }
 

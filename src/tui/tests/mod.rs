@@ -220,12 +220,13 @@ impl Journey {
 
     /// The user's and the project's skills, as listed.
     fn names(&self) -> Vec<&str> {
-        let rows = self
-            .screen
-            .list()
-            .items
-            .iter()
-            .filter_map(|(key, _)| self.screen.shelf.rows.iter().find(|row| row.key.as_str() == &**key));
+        let rows = self.screen.list().items.iter().filter_map(|(key, _)| {
+            self.screen
+                .shelf
+                .rows
+                .iter()
+                .find(|row| row.key.as_str() == &**key)
+        });
         rows.filter(|row| row.candidate.scope.is_own())
             .map(|row| row.name())
             .collect()
