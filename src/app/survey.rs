@@ -219,13 +219,13 @@ impl App {
             for (candidate, entry) in
                 shared.filter_map(|candidate| Some((candidate, candidate.entry.as_deref()?)))
             {
-                let path = agent.folder.join(&candidate.name.as_str());
+                let path = agent.folder.join(candidate.name.as_str());
                 let through = agent.sees_through(&candidate.name);
                 // What it meets through another agent's link may go in the same sync.
                 let may_need = || {
                     through.is_none_or(|folder| {
                         synced.keys().any(|other| {
-                            Path::new(other).ends_with(&candidate.name.as_str())
+                            Path::new(other).ends_with(candidate.name.as_str())
                                 && real(parent(other.as_ref())) == real(folder)
                         })
                     })

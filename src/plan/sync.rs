@@ -48,7 +48,7 @@ pub fn sharing(shelf: &Shelf, row: &Row, agent: &Agent) -> Option<Sharing> {
     let held = shelf.inputs.survey.holds.contains(
         &*agent
             .folder
-            .join(&row.candidate.name.as_str())
+            .join(row.candidate.name.as_str())
             .to_string_lossy(),
     );
     judge(
@@ -108,7 +108,7 @@ fn judge(
         .inputs
         .survey
         .placements
-        .get(&agent.folder.join(&candidate.name.as_str()))
+        .get(&agent.folder.join(candidate.name.as_str()))
         .filter(|_| is_shared)?;
     // A project's own settings are about Claude Code in that project, and say nothing of other agents.
     let layers = shelf
@@ -249,7 +249,7 @@ impl Draft<'_> {
         {
             let (name, path) = (
                 &row.candidate.name,
-                agent.folder.join(&row.candidate.name.as_str()),
+                agent.folder.join(row.candidate.name.as_str()),
             );
             let key = path.to_string_lossy().into_owned();
             let held = hold.contains(&row.key)
