@@ -7,6 +7,7 @@ use crate::change::trash;
 use crate::check::Finding;
 use crate::plan::{Package, Plan, Request, Update};
 use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::usage::history::History;
 use std::path::PathBuf;
@@ -48,7 +49,9 @@ pub enum Job {
 }
 
 pub enum Report {
+    /// The first shelf of a project, whose survey is still to come.
     Shelf(Arc<Shelf>),
+    Surveyed(SurveyedShelf),
     Findings(Vec<Finding>),
     Journal(Vec<JournalEntry>, Vec<trash::Item>),
     /// The first scan has finished, and its shelf has been sent.

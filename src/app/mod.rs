@@ -25,6 +25,7 @@ use crate::env::Env;
 use crate::repo::Repo;
 use crate::shelf::Shelf;
 use crate::shelf::inputs::Inputs;
+use crate::shelf::survey::Survey;
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use crate::skill::identity::Identity;
 use crate::source::installs::InstallLock;
@@ -53,6 +54,8 @@ pub struct App {
     /// The roots of the other projects in the history. Their `.claude` folders need not exist.
     pub other_roots: Vec<Arc<Root>>,
     profile_stamp: Option<Stamp>,
+    /// The last survey, from which the next one takes what has not changed.
+    last_survey: Option<Arc<Survey>>,
 }
 
 impl App {
@@ -113,7 +116,6 @@ impl App {
             keeps: Arc::default(),
             changed: None,
             install_dates: Arc::default(),
-            survey: Arc::default(),
         };
         Ok(App {
             env,
@@ -125,6 +127,7 @@ impl App {
             nested: Vec::new(),
             other_roots: Vec::new(),
             profile_stamp: None,
+            last_survey: None,
         })
     }
 

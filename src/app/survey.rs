@@ -7,6 +7,7 @@ use crate::agent::claude::settings::SettingsLevel;
 use crate::change::archive;
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
+use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::survey::{Placement, SkillAnalysis, Survey};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
@@ -25,8 +26,16 @@ use std::sync::Arc;
 const PLUGIN_FOLDER_VAR: &str = "CLAUDE_PLUGIN_";
 
 impl App {
-    pub fn survey(&mut self) -> Result<()> {
-        let (setup, earlier) = (&self.inputs.setup, &self.inputs.survey);
+    /// Builds the shelf, and reads what lies around it.
+    pub fn surveyed_shelf(&mut self) -> Result<SurveyedShelf> {
+        Ok(SurveyedShelf {
+            survey: self.survey()?,
+            shelf: Arc::new(self.shelf()),
+        })
+    }
+
+    pub fn survey(&mut self) -> Result<Arc<Survey>> {
+        let (setup, earlier) = (&self.inputs.setup, self.last_survey.as_ref());
         let mut db = self.decisions()?;
         let all: Vec<&Arc<Candidate>> = setup
             .candidates
@@ -43,7 +52,7 @@ impl App {
             let analysis = analyse(
                 candidate,
                 plugin.or(candidate.project()),
-                earlier.analyses.get(&key),
+                earlier.and_then(|earlier| earlier.analyses.get(&key)),
             );
             (key, analysis)
         };
@@ -129,8 +138,9 @@ impl App {
             git,
         };
         survey.drifts = drift::find(self, &survey);
-        self.inputs.survey = Arc::new(survey);
-        Ok(())
+        let survey = Arc::new(survey);
+        self.last_survey = Some(survey.clone());
+        Ok(survey)
     }
 
     /// The paths of which it matters whether git tracks or ignores them.

@@ -5,6 +5,7 @@ use super::catalog::{Fetched, Fetcher};
 use crate::env::{leaf, parent, real};
 use crate::error::refuse;
 use crate::plan::{Copy, Update};
+use crate::shelf::survey::Survey;
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use crate::source::agents::Target;
 use crate::source::bundle::Bundle;
@@ -30,8 +31,8 @@ pub struct Installed {
 }
 
 impl App {
-    /// The installed skills with these names, or all. It needs the survey.
-    pub fn installed(&self, names: &[String]) -> Result<Vec<Installed>> {
+    /// The installed skills with these names, or all.
+    pub fn installed(&self, survey: &Survey, names: &[String]) -> Result<Vec<Installed>> {
         let setup = &self.inputs.setup;
         let records: BTreeMap<String, InstallRecord> =
             decisions::all(&mut self.decisions()?, Topic::Install)?;
@@ -83,7 +84,7 @@ impl App {
                         }
                     }
                 }
-                let survey = &self.inputs.survey;
+
                 let is_synced = |path: &PathBuf| {
                     survey
                         .placements

@@ -169,10 +169,9 @@ fn interests(app: &App) -> Vec<(PathBuf, Stale)> {
             }),
     );
     paths.extend(
-        app.inputs
-            .survey
-            .referrers
+        app.last_survey
             .iter()
+            .flat_map(|survey| &survey.referrers)
             .map(|(referrer, _)| referrer.path.clone()),
     );
     for candidate in &setup.candidates {

@@ -12,10 +12,12 @@ use crate::check::{self};
 use crate::plan::{self, Plan, Request};
 use crate::platform;
 use crate::shelf::Shelf;
+use crate::shelf::survey::Survey;
+use crate::shelf::survey::SurveyedShelf;
 use crate::source::fetch::FetchControl;
 use crate::time::Time;
 use crate::usage::scan::{Folder, ScanProgress};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -95,18 +97,18 @@ impl Handle {
             // On a machine with few cores, a key would otherwise queue behind the background's work.
             rayon::spawn_broadcast(|_| platform::give_way());
             platform::give_way();
-            while let Some(shelf) = newest::<Arc<Shelf>>(&check_inbox) {
+            while let Some(shelf) = newest::<SurveyedShelf>(&check_inbox) {
                 check_tell(Report::Findings(check::folded(check::shelf(&shelf, false))));
             }
         });
         let stale = jobs.clone();
         let watcher = move || Watcher::new(move |what| drop(stale.send(Job::Stale(what))));
-        let (own_jobs, own_cancel, first) = (jobs.clone(), cancel.clone(), shelf.clone());
+        let (own_jobs, own_cancel) = (jobs.clone(), cancel.clone());
         let thread = thread::spawn(move || {
             let (fresh, said) = (HashSet::new(), HashSet::new());
             Worker {
                 app,
-                shelf: first,
+                shelf: None,
                 watcher: watcher(),
                 jobs: own_jobs,
                 scans,
@@ -177,11 +179,11 @@ fn keep_scanning(
 
 struct Worker {
     app: App,
-    shelf: Arc<Shelf>,
+    shelf: Option<SurveyedShelf>,
     watcher: Watcher,
     jobs: Sender<Job>,
     scans: Sender<ScanOrder>,
-    checks: Sender<Arc<Shelf>>,
+    checks: Sender<SurveyedShelf>,
     cancel: Arc<AtomicBool>,
     tell: Tell,
     /// The changes made in this run and since the last edit, which `u` undoes without asking.
@@ -261,6 +263,7 @@ impl Worker {
             }
             Job::Switch(project) => {
                 self.app = self.app.elsewhere(project)?;
+                self.shelf = None;
                 return self.arrive();
             }
             Job::Catalog { fetch } => self.fetch(move |fetcher, watch| Report::Catalog {
@@ -268,7 +271,7 @@ impl Worker {
                 fetched: fetch,
             }),
             Job::FindUpdates => {
-                let installed = self.app.installed(&[])?;
+                let installed = self.app.installed(&self.shelf()?.survey, &[])?;
                 self.fetch(move |fetcher, watch| {
                     let (updates, failures) = fetcher.updates(installed, watch);
                     Report::Updates(updates, failures)
@@ -281,8 +284,7 @@ impl Worker {
                 if self.app.other_roots.len() != known {
                     return self.reload();
                 }
-                self.publish();
-                drop(self.checks.send(self.shelf.clone()));
+                self.publish(self.shelf()?.survey.clone());
             }
             Job::Nested(cwd, found) if cwd == self.app.env.cwd && !found.is_empty() => {
                 self.app.set_nested(found);
@@ -312,17 +314,32 @@ impl Worker {
         self.reload()
     }
 
-    fn publish(&mut self) {
-        self.shelf = Arc::new(self.app.shelf());
-        (self.tell)(Report::Shelf(self.shelf.clone()));
+    fn shelf(&self) -> Result<&SurveyedShelf> {
+        self.shelf.as_ref().context("the shelf could not be read")
+    }
+
+    fn publish(&mut self, survey: Arc<Survey>) {
+        let shelf = SurveyedShelf {
+            shelf: Arc::new(self.app.shelf()),
+            survey,
+        };
+        (self.tell)(Report::Surveyed(shelf.clone()));
+        drop(self.checks.send(shelf.clone()));
+        self.shelf = Some(shelf);
     }
 
     fn reload(&mut self) -> Result<()> {
         self.app.reload();
-        self.publish();
-        self.app.survey()?;
-        self.publish();
-        drop(self.checks.send(self.shelf.clone()));
+        // The list need not wait for the survey.
+        match self.shelf.take() {
+            Some(earlier) => (self.tell)(Report::Surveyed(SurveyedShelf {
+                shelf: Arc::new(self.app.shelf()),
+                survey: earlier.survey,
+            })),
+            None => (self.tell)(Report::Shelf(Arc::new(self.app.shelf()))),
+        }
+        let survey = self.app.survey()?;
+        self.publish(survey);
         (self.tell)(Report::Journal(
             journal::entries(&mut self.app.decisions()?)?,
             trash::items(&self.app.env),
@@ -352,7 +369,7 @@ impl Worker {
             .last
             .take()
             .filter(|_| confirmation == Confirmation::Continues);
-        let plan = plan::make(&self.shelf, request)?;
+        let plan = plan::make(self.shelf()?, request)?;
         if plan.change.steps.is_empty() {
             self.last = continues;
             (self.tell)(Report::Applied(Box::new(plan)));
@@ -380,7 +397,7 @@ impl Worker {
     }
 
     fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {
-        let (env, project) = (self.app.env.clone(), self.shelf.setup().main_checkout());
+        let (env, project) = (self.app.env.clone(), self.app.inputs.setup.main_checkout());
         let (target, _) = Writer::rehearse_undo(&env, &mut self.app.decisions()?, id, &project)?;
         if !agreed && !self.fresh.contains(&target.id) {
             (self.tell)(Report::AskUndo(Box::new(target)));

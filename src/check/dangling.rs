@@ -5,8 +5,8 @@ use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::referrers::{Referrer, Role};
 use crate::agent::claude::settings::State;
-use crate::shelf::Shelf;
 use crate::shelf::survey::SkillAnalysis;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::references::{Reference, linked_skill, slash_commands};
 use crate::words::clip;
@@ -16,7 +16,7 @@ use std::collections::{HashMap, HashSet};
 pub struct Names(HashMap<String, Presence>);
 
 impl Names {
-    pub fn of(shelf: &Shelf) -> Names {
+    pub fn of(shelf: &SurveyedShelf) -> Names {
         let mut names: HashMap<String, Presence> = shelf
             .inputs
             .archive
@@ -57,7 +57,6 @@ impl Names {
         }
         // A route can lead to a subagent or a whole plugin too.
         let agents = shelf
-            .inputs
             .survey
             .referrers
             .iter()
@@ -198,9 +197,9 @@ fn near(line: &str, word: &str) -> String {
     )
 }
 
-pub fn from_referrers(shelf: &Shelf, names: &Names) -> Vec<Finding> {
+pub fn from_referrers(shelf: &SurveyedShelf, names: &Names) -> Vec<Finding> {
     let mut found = Vec::new();
-    for (referrer, _) in &shelf.inputs.survey.referrers {
+    for (referrer, _) in &shelf.survey.referrers {
         for name in &referrer.preloads {
             let hidden = || {
                 let copies = || shelf.named(name).filter(|row| row.outcome.status.is_live());

@@ -1,21 +1,20 @@
 //! Where the shelf has parted from its marketplaces, source folders and locks.
 
 use super::{Finding, Rule, Severity};
-use crate::shelf::Shelf;
 use crate::shelf::survey::Drift;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::words::{count, some_of};
 
-pub fn check(shelf: &Shelf) -> impl Iterator<Item = Finding> {
+pub fn check(shelf: &SurveyedShelf) -> impl Iterator<Item = Finding> {
     shelf
-        .inputs
         .survey
         .drifts
         .iter()
         .filter_map(move |drift| finding(shelf, drift))
 }
 
-fn finding(shelf: &Shelf, drift: &Drift) -> Option<Finding> {
+fn finding(shelf: &SurveyedShelf, drift: &Drift) -> Option<Finding> {
     let env = shelf.env();
     Some(match drift {
         Drift::Behind {

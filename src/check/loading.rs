@@ -3,7 +3,7 @@
 use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::discovery::Stray;
 use crate::env::parent;
-use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Fault};
 use std::collections::HashSet;
 
@@ -35,14 +35,13 @@ pub fn fault(candidate: &Candidate) -> Option<Finding> {
     })
 }
 
-pub fn strays(shelf: &Shelf) -> impl Iterator<Item = Finding> {
+pub fn strays(shelf: &SurveyedShelf) -> impl Iterator<Item = Finding> {
     let loaded: HashSet<_> = shelf
         .rows
         .iter()
         .filter_map(|row| row.candidate.real.as_ref())
         .collect();
     shelf
-        .inputs
         .survey
         .strays
         .iter()
@@ -103,7 +102,7 @@ pub fn strays(shelf: &Shelf) -> impl Iterator<Item = Finding> {
         })
 }
 
-pub fn plugins(shelf: &Shelf) -> impl Iterator<Item = Finding> {
+pub fn plugins(shelf: &SurveyedShelf) -> impl Iterator<Item = Finding> {
     shelf.setup().plugins.iter().filter_map(move |plugin| {
         let message = format!(
             "the plugin {} does not load: {}",

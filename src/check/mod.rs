@@ -15,7 +15,8 @@ pub use rules::{Rule, Severity};
 use crate::agent::claude::precedence::Status;
 use crate::config;
 use crate::shelf::survey::SkillAnalysis;
-use crate::shelf::{self, Shelf};
+use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::{self};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::key::SkillKey;
 use crate::skill::tokens::Tokenizer;
@@ -190,7 +191,7 @@ pub fn pack(
 }
 
 /// The shelf that Claude Code really loads.
-pub fn shelf(shelf: &Shelf, standard: bool) -> Vec<Finding> {
+pub fn shelf(shelf: &SurveyedShelf, standard: bool) -> Vec<Finding> {
     let known = dangling::Names::of(shelf);
     let budget = &shelf.listing.budget;
     let context = Context {

@@ -4,11 +4,12 @@ use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::schema;
 use crate::agent::claude::settings::{self, Layer, OVERRIDES};
-use crate::shelf::{Row, Shelf, lookup};
+use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::{Row, lookup};
 use crate::skill::candidate::Scope;
 use serde_json::Value;
 
-pub fn check(shelf: &Shelf) -> Vec<Finding> {
+pub fn check(shelf: &SurveyedShelf) -> Vec<Finding> {
     let mut found = Vec::new();
     for layer in &shelf.setup().settings.layers {
         found.extend(layer.invalid.as_ref().map(|invalid| {
@@ -41,7 +42,7 @@ pub fn check(shelf: &Shelf) -> Vec<Finding> {
     found
 }
 
-fn useless(shelf: &Shelf, layer: &Layer, name: &str) -> Option<Finding> {
+fn useless(shelf: &SurveyedShelf, layer: &Layer, name: &str) -> Option<Finding> {
     let is_plugins = |row: &Row| row.candidate.scope == Scope::Plugin;
     let others = shelf
         .inputs

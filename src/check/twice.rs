@@ -2,7 +2,8 @@
 
 use super::{Finding, Rule, Severity};
 use crate::agent::claude::precedence::Status;
-use crate::shelf::{Row, Shelf};
+use crate::shelf::Row;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::words::{diff, some_of};
 use indexmap::IndexMap;
@@ -21,7 +22,7 @@ fn short_name(candidate: &Candidate) -> &str {
         .map_or(&candidate.name, |(_, short)| short)
 }
 
-pub fn names(shelf: &Shelf) -> Vec<Finding> {
+pub fn names(shelf: &SurveyedShelf) -> Vec<Finding> {
     let mut groups: IndexMap<&str, Vec<&Row>> = IndexMap::new();
     for row in shelf
         .rows
@@ -61,7 +62,7 @@ pub fn names(shelf: &Shelf) -> Vec<Finding> {
         .collect()
 }
 
-fn pair(shelf: &Shelf, first: &Row, other: &Row) -> Option<Finding> {
+fn pair(shelf: &SurveyedShelf, first: &Row, other: &Row) -> Option<Finding> {
     let is_shadowed = other.outcome.status == Status::Shadowed;
     let [a, b] = [first, other].map(|row| {
         row.candidate

@@ -24,8 +24,8 @@ pub fn new(
     write_options: WriteOptions,
     has_terminal: bool,
 ) -> Result<Output> {
-    let app = session.for_change(write_options, &[])?;
-    let plan = plan::make(&app.shelf(), &Request::New { name, scope })?;
+    let (app, shelf) = session.for_change(write_options, &[])?;
+    let plan = plan::make(&shelf, &Request::New { name, scope })?;
     let mut out = session.carry_out(&app, &plan, write_options, Output::default())?;
     if let Some(file) = plan
         .draft
@@ -137,8 +137,8 @@ pub fn undo(session: &Session, id: Option<i64>, write_options: WriteOptions) -> 
         .transpose()?;
     let (mut app, env) = (App::open(session.env.clone())?, &session.env);
     warn(&app);
-    app.survey()?;
-    let (before, project) = (app.shelf(), app.inputs.setup.main_checkout());
+
+    let (before, project) = (app.surveyed_shelf()?, app.inputs.setup.main_checkout());
     let (target, steps) = Writer::rehearse_undo(env, &mut app.decisions()?, id, &project)?;
     let plan::Plan {
         mut effect, advice, ..

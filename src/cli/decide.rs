@@ -5,13 +5,14 @@ use super::output::Output;
 use super::session::Session;
 use crate::plan::review::{self, Card};
 use crate::plan::{self, Request, fit};
-use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
+
 use crate::shelf::lookup::Copies;
 use crate::words::{count, thousands};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-fn id(shelf: &Shelf, card: &Card) -> Value {
+fn id(shelf: &SurveyedShelf, card: &Card) -> Value {
     json!(
         card.rows(shelf)
             .next()
@@ -21,12 +22,12 @@ fn id(shelf: &Shelf, card: &Card) -> Value {
 }
 
 pub fn review(session: &Session, write_options: WriteOptions) -> Result<Output> {
-    let app = if write_options.yes {
+    let (app, shelf) = if write_options.yes {
         session.for_change(write_options, &[])?
     } else {
         session.surveyed(write_options.dry_run)?
     };
-    let shelf = app.shelf();
+
     let cards = review::cards(&shelf);
     let mut out = Output::default();
     let mut listed = Vec::new();
@@ -83,8 +84,8 @@ pub fn fit(
     raise: bool,
     write_options: WriteOptions,
 ) -> Result<Output> {
-    let app = session.for_change(write_options, &[])?;
-    let shelf = app.shelf();
+    let (app, shelf) = session.for_change(write_options, &[])?;
+
     let fit = fit::propose(&shelf, budget, &shelf.keys(except, Copies::Winner)?)?;
     let mut plan = plan::make(&shelf, &fit.request(&shelf, |_| true, raise))?;
     plan.question = Some("Apply this?".to_owned());

@@ -125,7 +125,7 @@ fn archive(shelf: &Shelf, scope: Option<Scope>) -> Output {
 }
 
 pub fn show(session: &Session, query: &str) -> Result<Output> {
-    let shelf = session.surveyed(false)?.shelf();
+    let (_, shelf) = session.surveyed(false)?;
     let row = shelf.find(query, Copies::Winner)?;
     let (doc, [user, model]) = (row.candidate.doc.as_ref(), shelf.can_call(row));
     let files: Vec<&str> = shelf
@@ -135,7 +135,7 @@ pub fn show(session: &Session, query: &str) -> Result<Output> {
         .map(|file| file.path.as_str())
         .collect();
     let facts: Vec<_> = shelf
-        .overview(row)
+        .overview(row, Some(&shelf))
         .into_iter()
         .filter(|(label, _)| *label != "Use")
         .chain(shelf.usage(row))

@@ -42,8 +42,7 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
         }
         let mut app: App = session.scanned(options.write_options.dry_run)?;
         app.sources = locate(&options.source);
-        app.survey()?;
-        let shelf = app.shelf();
+        let shelf = app.surveyed_shelf()?;
         Ok((
             check::shelf(&shelf, options.standard),
             shelf
@@ -55,7 +54,7 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
     };
     let (mut findings, mut skills) = find()?;
     if options.fix {
-        let (app, fixes) = (
+        let ((app, shelf), fixes) = (
             session.for_change(options.write_options, &[])?,
             findings
                 .iter()
@@ -64,7 +63,7 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
         );
         out = session.carry_out(
             &app,
-            &plan::make(&app.shelf(), &Request::Fix(fixes))?,
+            &plan::make(&shelf, &Request::Fix(fixes))?,
             options.write_options,
             out,
         )?;

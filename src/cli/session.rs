@@ -10,6 +10,7 @@ use crate::error::refuse;
 use crate::plan::effect::Effect;
 use crate::plan::{self, Plan, Request};
 use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
 use crate::usage::scan::ScanProgress;
 use crate::words::{capital, inert};
 use anyhow::{Result, bail};
@@ -55,21 +56,25 @@ impl Session {
         Ok(app)
     }
 
-    pub fn surveyed(&self, dry_run: bool) -> Result<App> {
+    pub fn surveyed(&self, dry_run: bool) -> Result<(App, SurveyedShelf)> {
         let mut app = self.scanned(dry_run)?;
-        app.survey()?;
-        Ok(app)
+        let shelf = app.surveyed_shelf()?;
+        Ok((app, shelf))
     }
 
     /// The app ready to plan a change, after any unfinished one has been rolled back.
-    pub fn for_change(&self, write_options: WriteOptions, agents: &[String]) -> Result<App> {
+    pub fn for_change(
+        &self,
+        write_options: WriteOptions,
+        agents: &[String],
+    ) -> Result<(App, SurveyedShelf)> {
         if !write_options.dry_run {
             self.writer()?;
         }
         let mut app = self.scanned(write_options.dry_run)?;
         app.agents = agents.to_vec();
-        app.survey()?;
-        Ok(app)
+        let shelf = app.surveyed_shelf()?;
+        Ok((app, shelf))
     }
 
     pub fn writer(&self) -> Result<Writer<'_>> {
@@ -86,8 +91,7 @@ impl Session {
         write_options: WriteOptions,
         request: impl FnOnce(&Shelf) -> Result<Request>,
     ) -> Result<Output> {
-        let app = self.for_change(write_options, &[])?;
-        let shelf = app.shelf();
+        let (app, shelf) = self.for_change(write_options, &[])?;
         self.carry_out(
             &app,
             &plan::make(&shelf, &request(&shelf)?)?,

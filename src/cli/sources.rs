@@ -123,7 +123,7 @@ pub fn install(
             "Name a source, or leave out --to.",
         ));
     }
-    let app = session.for_change(write_options, &[])?;
+    let (app, shelf) = session.for_change(write_options, &[])?;
     let packages = fetching(&app, |watch| match source {
         Some(source) => app.fetcher().pick(source, names, watch),
         None => app.locked_packages(names, watch),
@@ -144,7 +144,7 @@ pub fn install(
     let request = app.install_request(packages, scope)?;
     session.carry_out(
         &app,
-        &plan::make(&app.shelf(), &request)?,
+        &plan::make(&shelf, &request)?,
         write_options,
         Output::default(),
     )
@@ -156,8 +156,8 @@ pub fn update(
     force: bool,
     write_options: WriteOptions,
 ) -> Result<Output> {
-    let app = session.for_change(write_options, &[])?;
-    let (shelf, installed) = (app.shelf(), app.installed(names)?);
+    let (app, shelf) = session.for_change(write_options, &[])?;
+    let installed = app.installed(&shelf.survey, names)?;
     let (updates, failures) = fetching(&app, |watch| app.fetcher().updates(installed, watch))?;
     failures.iter().for_each(|failure| tell("error", failure));
     let mut out = Output::default();
@@ -171,13 +171,7 @@ pub fn update(
         out.block(&update.diff, "    ");
     }
     let mut plugins = Vec::new();
-    for drift in shelf
-        .inputs
-        .survey
-        .drifts
-        .iter()
-        .filter(|_| names.is_empty())
-    {
+    for drift in shelf.survey.drifts.iter().filter(|_| names.is_empty()) {
         if let Drift::Behind { id, .. } = drift {
             plugins.push(id);
             out.line(format!(
@@ -213,8 +207,7 @@ pub fn sync(
     release: &[String],
     write_options: WriteOptions,
 ) -> Result<Output> {
-    let mut app = session.for_change(write_options, &agents)?;
-    let shelf = app.shelf();
+    let (mut app, shelf) = session.for_change(write_options, &agents)?;
     let keys = |names: &[String]| {
         names
             .iter()
@@ -240,10 +233,8 @@ pub fn sync(
         write_options,
         Output::default(),
     )?;
-    app.survey()?;
-    let concerned = app
-        .inputs
-        .survey
+    let survey = app.survey()?;
+    let concerned = survey
         .agents
         .iter()
         .filter(|agent| agent.scope == scope && agent.is_meant(&agents));

@@ -4,8 +4,9 @@ use super::draft::{Draft, RELOAD_PLUGINS};
 use crate::agent::claude::referrers::Role;
 use crate::change::archive;
 use crate::env::parent;
+use crate::shelf::Row;
 use crate::shelf::survey::Survey;
-use crate::shelf::{Row, Shelf};
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Root;
 use crate::source::git::GitStatus;
 use crate::words::some_of;
@@ -37,17 +38,17 @@ fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &
 }
 
 /// The links that would dangle without this skill's files.
-pub fn dangling<'a>(shelf: &'a Shelf, row: &'a Row) -> Vec<&'a PathBuf> {
+pub fn dangling<'a>(shelf: &'a SurveyedShelf, row: &'a Row) -> Vec<&'a PathBuf> {
     row.candidate
         .entry
         .iter()
-        .flat_map(|entry| links_into(&shelf.inputs.survey, entry))
+        .flat_map(|entry| links_into(&shelf.survey, entry))
         .collect()
 }
 
 /// Why a skill's files should stay where they are: something other than Claude Code has a hold on them.
-pub fn tie(shelf: &Shelf, row: &Row) -> Option<&'static str> {
-    let (survey, entry) = (&shelf.inputs.survey, row.candidate.entry.as_deref()?);
+pub fn tie(shelf: &SurveyedShelf, row: &Row) -> Option<&'static str> {
+    let (survey, entry) = (&shelf.survey, row.candidate.entry.as_deref()?);
     let ties = [
         (row.candidate.link.is_some(), "it is a link"),
         (shelf.is_tracked(row), "git tracks it"),
@@ -68,7 +69,7 @@ impl Draft<'_> {
     /// `together` are the rows that go in the same change.
     pub fn tell_what_depends_on(&mut self, row: &Row, together: &[&Row]) {
         let (shelf, name) = (self.shelf, row.name());
-        let (survey, Some(entry)) = (&shelf.inputs.survey, row.candidate.entry.as_deref()) else {
+        let (survey, Some(entry)) = (&shelf.survey, row.candidate.entry.as_deref()) else {
             return;
         };
         let places = places(survey, entry);
@@ -135,7 +136,7 @@ impl Draft<'_> {
 
     pub fn warn_of_exposure(&mut self, row: &Row, root: &Root) {
         let (git, holder) = (
-            &self.shelf.inputs.survey.git,
+            &self.shelf.survey.git,
             archive::folder(root, row.candidate.kind),
         );
         let was = row

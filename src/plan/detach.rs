@@ -5,7 +5,8 @@ use super::install::is_plugin;
 use crate::change::Content;
 use crate::env::tidy;
 use crate::error::refuse;
-use crate::shelf::{Row, Shelf};
+use crate::shelf::Row;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
 use crate::words::some_of;
@@ -61,7 +62,7 @@ fn short_name(row: &Row) -> &str {
 }
 
 /// Why a plugin's skill would not work as a copy. Those that go `together` may link to each other.
-pub fn detach_obstacle(shelf: &Shelf, row: &Row, together: &[&Row]) -> Option<String> {
+pub fn detach_obstacle(shelf: &SurveyedShelf, row: &Row, together: &[&Row]) -> Option<String> {
     let name = row.name();
     let Some(analysis) = shelf
         .analysis(&row.key)

@@ -7,7 +7,8 @@ use crate::agent::claude::precedence::Status;
 use crate::agent::claude::setup::Setup;
 use crate::change::{Change, Step};
 use crate::error::refuse;
-use crate::shelf::{Row, Shelf};
+use crate::shelf::Row;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
 use anyhow::Result;
 use indexmap::IndexSet;
@@ -18,7 +19,7 @@ pub const RELOAD_PLUGINS: &str = "In a running Claude Code, type /reload-plugins
 pub const TOKENS_LATER: &str = "A running Claude Code obeys at once, but gets the tokens back only after /compact or a restart.";
 
 pub struct Draft<'a> {
-    pub shelf: &'a Shelf,
+    pub shelf: &'a SurveyedShelf,
     pub setup: Setup,
     pub steps: Vec<Step>,
     pub notes: IndexSet<String>,
@@ -28,7 +29,7 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(shelf: &'a Shelf, setup: Setup) -> Draft<'a> {
+    pub fn new(shelf: &'a SurveyedShelf, setup: Setup) -> Draft<'a> {
         Draft {
             shelf,
             setup,

@@ -138,13 +138,8 @@ impl<'a> Draft<'a> {
             .iter()
             .filter_map(|row| row.candidate.entry.as_ref())
             .chain(origins);
-        let installed = folders.filter_map(|folder| {
-            self.shelf
-                .inputs
-                .survey
-                .installs
-                .get(&*folder.to_string_lossy())
-        });
+        let installed =
+            folders.filter_map(|folder| self.shelf.survey.installs.get(&*folder.to_string_lossy()));
         self.steps.extend(installed.map(|key| Step::Record {
             topic: Topic::Install,
             key: key.clone(),
@@ -338,7 +333,6 @@ impl<'a> Draft<'a> {
         }
         if !self
             .shelf
-            .inputs
             .survey
             .folders
             .contains(&root.dir.join(new.kind.folder()))

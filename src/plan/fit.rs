@@ -4,8 +4,8 @@ use super::Request;
 use super::review::{self, Card, Choice};
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::settings::FRACTION;
-use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
 use anyhow::Result;
 use std::cmp::Reverse;
@@ -49,7 +49,7 @@ struct FitStep<'a> {
 }
 
 /// The rows with the `spared` keys stay as they are.
-pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[SkillKey]) -> Result<Fit> {
+pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]) -> Result<Fit> {
     let budget = budget.unwrap_or(shelf.listing.budget.columns);
     let needed = shelf.listing.wanted().saturating_sub(budget);
     let cards = if needed > 0 {
@@ -128,7 +128,7 @@ pub fn propose(shelf: &Shelf, budget: Option<usize>, spared: &[SkillKey]) -> Res
     Ok(fit)
 }
 
-fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<FitStep<'a>> {
+fn offers<'a>(shelf: &SurveyedShelf, card: &'a Card) -> Vec<FitStep<'a>> {
     let whole: usize = card
         .rows(shelf)
         .filter(|row| row.outcome.status.in_listing())
@@ -160,7 +160,7 @@ fn offers<'a>(shelf: &Shelf, card: &'a Card) -> Vec<FitStep<'a>> {
         .collect()
 }
 
-fn raise(shelf: &Shelf, after: &Listing) -> Option<Raise> {
+fn raise(shelf: &SurveyedShelf, after: &Listing) -> Option<Raise> {
     let thousandths = ((after.wanted() + 1) as f64 / after.budget.window * 1000.0).ceil();
     let tokens = after
         .entries
@@ -179,7 +179,12 @@ fn raise(shelf: &Shelf, after: &Listing) -> Option<Raise> {
 
 impl Fit {
     /// The lines that `stand`, by their number, and the larger budget if it is wanted.
-    pub fn request(&self, shelf: &Shelf, stands: impl Fn(usize) -> bool, raise: bool) -> Request {
+    pub fn request(
+        &self,
+        shelf: &SurveyedShelf,
+        stands: impl Fn(usize) -> bool,
+        raise: bool,
+    ) -> Request {
         let lines = self
             .lines
             .iter()

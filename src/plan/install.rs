@@ -232,7 +232,6 @@ impl Draft<'_> {
                 |stray: &Stray| matches!(stray, Stray::AgentsOnly(file) if parent(file) == theirs);
             if self
                 .shelf
-                .inputs
                 .survey
                 .strays
                 .iter()

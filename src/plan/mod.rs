@@ -25,7 +25,7 @@ use crate::change::journal::JournalEntry;
 use crate::change::{Change, Dialect, Step};
 use crate::check::Fix;
 use crate::env::Env;
-use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Root, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::installs::InstallLock;
@@ -145,14 +145,14 @@ fn as_done(summary: &str) -> String {
     }
 }
 
-pub fn make(shelf: &Shelf, request: &Request) -> Result<Plan> {
+pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan> {
     let mut draft = Draft::new(shelf, shelf.setup().clone());
     let summary = draft.add(request)?;
     Ok(draft.finish(summary))
 }
 
 /// `setup` as it would be after `request`, for a running total.
-pub fn preview(shelf: &Shelf, setup: &Setup, request: &Request) -> Result<Setup> {
+pub fn preview(shelf: &SurveyedShelf, setup: &Setup, request: &Request) -> Result<Setup> {
     let mut draft = Draft::new(shelf, setup.clone());
     draft.add(request)?;
     Ok(draft.setup)
@@ -161,7 +161,7 @@ pub fn preview(shelf: &Shelf, setup: &Setup, request: &Request) -> Result<Setup>
 /// What undoing `entry` does to the listing, and what to run afterwards. `Writer::undo` carries it out.
 /// `read` is `archive::arriving`: what comes back from the trash is on no shelf.
 pub fn undoing(
-    shelf: &Shelf,
+    shelf: &SurveyedShelf,
     entry: &JournalEntry,
     read: impl Fn(&Arc<Root>, &Path, &Path) -> Option<Candidate>,
 ) -> Plan {

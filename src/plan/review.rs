@@ -3,10 +3,11 @@
 use super::{Request, default_level};
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::shelf::Row;
 use crate::shelf::facts::Fact;
 use crate::shelf::survey::Pointer;
+use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
-use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
@@ -70,7 +71,7 @@ pub struct AllowedChanges {
 }
 
 impl AllowedChanges {
-    pub fn of(shelf: &Shelf, row: &Row) -> AllowedChanges {
+    pub fn of(shelf: &SurveyedShelf, row: &Row) -> AllowedChanges {
         let in_use = shelf.namesakes(row).find(|other| {
             other.kept
                 || (other.outcome.status.is_live() && other.last.is_some() && !other.is_unused())
@@ -101,7 +102,7 @@ impl AllowedChanges {
 }
 
 /// What names a skill. A subagent's `skills` list counts even where the name is a plain word.
-fn pointers(shelf: &Shelf, row: &Row) -> Vec<Pointer> {
+fn pointers(shelf: &SurveyedShelf, row: &Row) -> Vec<Pointer> {
     let is_it = |name: &String| {
         name == row.name()
             || row
@@ -122,7 +123,7 @@ fn pointers(shelf: &Shelf, row: &Row) -> Vec<Pointer> {
 }
 
 /// The most wasteful first.
-pub fn cards(shelf: &Shelf) -> Vec<Card> {
+pub fn cards(shelf: &SurveyedShelf) -> Vec<Card> {
     let history = &shelf.inputs.history;
     let main_checkout = shelf.setup().main_checkout();
     let sessions_here = history
@@ -151,7 +152,7 @@ pub fn cards(shelf: &Shelf) -> Vec<Card> {
     cards
 }
 
-fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
+fn skill_card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<Card> {
     let (candidate, uses) = (&row.candidate, &row.uses);
     // A use that only Claude Code's counter knows says nothing of who ran it, or where.
     let well_known = row
@@ -244,7 +245,7 @@ fn skill_card(shelf: &Shelf, row: &Row, sessions_here: usize) -> Option<Card> {
     })
 }
 
-fn plugin_card(shelf: &Shelf, plugin: &Plugin) -> Option<Card> {
+fn plugin_card(shelf: &SurveyedShelf, plugin: &Plugin) -> Option<Card> {
     let rows: Vec<&Row> = shelf
         .plugin_rows(&plugin.id)
         .filter(|row| row.outcome.status.is_live())
@@ -337,11 +338,11 @@ fn plugin_card(shelf: &Shelf, plugin: &Plugin) -> Option<Card> {
 }
 
 impl Card {
-    pub fn rows<'a>(&'a self, shelf: &'a Shelf) -> impl Iterator<Item = &'a Row> {
+    pub fn rows<'a>(&'a self, shelf: &'a SurveyedShelf) -> impl Iterator<Item = &'a Row> {
         self.keys.iter().filter_map(|key| shelf.row(key))
     }
 
-    pub fn request(&self, shelf: &Shelf, choice: Choice) -> Request {
+    pub fn request(&self, shelf: &SurveyedShelf, choice: Choice) -> Request {
         let keys = self.keys.clone();
         let state = |state: State, to: Option<SettingsLevel>| Request::State {
             keys: keys.clone(),
@@ -372,7 +373,7 @@ impl Card {
         }
     }
 
-    pub fn evidence(&self, shelf: &Shelf) -> Vec<Fact> {
+    pub fn evidence(&self, shelf: &SurveyedShelf) -> Vec<Fact> {
         let rows: Vec<&Row> = self.rows(shelf).collect();
         let (now, full) = rows
             .iter()

@@ -284,7 +284,7 @@ impl Draft<'_> {
         if !target.exists
             && level == SettingsLevel::Local
             && !edits.is_empty()
-            && self.shelf.inputs.survey.git.get(&target.path) == Some(&GitStatus::Visible)
+            && self.shelf.survey.git.get(&target.path) == Some(&GitStatus::Visible)
         {
             self.notes.insert(format!(
                 "Git does not ignore the new {}, which is meant to stay private. Add it to .gitignore.",

@@ -5,6 +5,7 @@ use crate::agent::claude::settings::{OVERRIDES, SettingsLevel};
 use crate::change::{Content, Step};
 use crate::env::{leaf, parent};
 use crate::error::refuse;
+use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::key::SkillKey;
@@ -44,8 +45,8 @@ impl Sharing {
 }
 
 /// `None` for a row that is not for this agent's folder.
-pub fn sharing(shelf: &Shelf, row: &Row, agent: &Agent) -> Option<Sharing> {
-    let held = shelf.inputs.survey.holds.contains(
+pub fn sharing(shelf: &SurveyedShelf, row: &Row, agent: &Agent) -> Option<Sharing> {
+    let held = shelf.survey.holds.contains(
         &*agent
             .folder
             .join(row.candidate.name.as_str())
@@ -93,7 +94,7 @@ fn count_after(agent: &Agent, moves: &Moves) -> usize {
 }
 
 fn judge(
-    shelf: &Shelf,
+    shelf: &SurveyedShelf,
     row: &Row,
     agent: &Agent,
     held: bool,
@@ -105,7 +106,6 @@ fn judge(
         && candidate.scope == agent.scope
         && candidate.root.as_ref() == shelf.setup().root_for(agent.scope);
     let placement = shelf
-        .inputs
         .survey
         .placements
         .get(&agent.folder.join(candidate.name.as_str()))
@@ -159,7 +159,7 @@ impl Draft<'_> {
         release: &[SkillKey],
         only: Option<&SkillKey>,
     ) -> Result<String> {
-        let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
+        let (shelf, survey) = (self.shelf, &self.shelf.survey);
         self.root_for(scope)?;
         let known = || survey.agents.iter().filter(|agent| agent.scope == scope);
         if let Some(name) = names
@@ -240,7 +240,7 @@ impl Draft<'_> {
         only: Option<&SkillKey>,
         moves: &mut Moves,
     ) -> Result<()> {
-        let (shelf, survey) = (self.shelf, &self.shelf.inputs.survey);
+        let (shelf, survey) = (self.shelf, &self.shelf.survey);
         let (mut wanted, mut added, mut seen, mut obstacles) = (Vec::new(), 0, 0, Vec::new());
         for row in shelf
             .rows
@@ -338,7 +338,7 @@ impl Draft<'_> {
     /// Links or copies the skill to `path`, unless it is there as it should be.
     fn place(&mut self, agent: &Agent, row: &Row, path: &Path) -> Result<()> {
         let (placement, source) = (
-            &self.shelf.inputs.survey.placements[path],
+            &self.shelf.survey.placements[path],
             super::own_entry(row, "sync")?,
         );
         let record = Synced {

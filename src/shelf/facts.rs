@@ -6,6 +6,7 @@ use super::verdict::{MIN_SESSIONS, Verdict};
 use super::{Row, Shelf};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::State;
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::words::{count, some_of, thousands, tokens};
 
@@ -74,7 +75,8 @@ impl Shelf {
         )
     }
 
-    pub fn overview(&self, row: &Row) -> Vec<Fact> {
+    /// Without `surveyed`, what only the survey knows is left out.
+    pub fn overview(&self, row: &Row, surveyed: Option<&SurveyedShelf>) -> Vec<Fact> {
         let (candidate, outcome) = (&row.candidate, &row.outcome);
         let status = outcome.reason.as_ref().map_or_else(
             || "listed".to_owned(),
@@ -107,7 +109,8 @@ impl Shelf {
             .namesakes(row)
             .map(|other| format!("{} ({})", other.id(), other.outcome.status.as_str()))
             .collect();
-        let pointers = self.pointers(row);
+        let pointers = surveyed.map_or_else(Vec::new, |shelf| shelf.pointers(row));
+        let analysis = surveyed.and_then(|shelf| shelf.analysis(&row.key));
         let facts = [
             ("Status", Some(status)),
             ("State", state),
@@ -132,7 +135,7 @@ impl Shelf {
             .into_iter()
             .filter_map(|(label, text)| Some((label, text?)));
         stated
-            .chain(self.powers(candidate, self.analysis(&row.key)))
+            .chain(self.powers(candidate, analysis))
             .chain(self.whereabouts(candidate))
             .collect()
     }

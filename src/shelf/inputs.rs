@@ -1,6 +1,5 @@
 //! Everything that was read from the disk. A copy is cheap.
 
-use super::survey::Survey;
 use crate::agent::claude::setup::Setup;
 use crate::change::archive::Archived;
 use crate::config::Config;
@@ -23,10 +22,9 @@ pub struct Inputs {
     pub keeps: Arc<BTreeSet<String>>,
     /// The last time that a skills folder or a settings file was written.
     pub changed: Option<Time>,
-    /// Empty until it is asked for: the list does not need it.
+
     /// When the `skills` installer installed each of the user's skills, by name.
     pub install_dates: Arc<HashMap<String, Time>>,
-    pub survey: Arc<Survey>,
 }
 
 impl Inputs {

@@ -13,10 +13,11 @@ use crate::source::bundle::Bundle;
 use crate::source::git::GitStatus;
 use crate::source::installs::{InstallLock, LockEntry};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Survey {
     /// By row key, for archived skills too.
     pub analyses: HashMap<SkillKey, SkillAnalysis>,
@@ -108,22 +109,40 @@ pub struct Pointer {
     pub binding: bool,
 }
 
-impl Shelf {
+/// A shelf together with its survey.
+///
+/// The list is shown before the survey is read. Whatever needs to know what lies around a skill
+/// takes this type, so that a survey that is still loading cannot pass for one that found nothing.
+#[derive(Clone, Debug)]
+pub struct SurveyedShelf {
+    pub shelf: Arc<Shelf>,
+    pub survey: Arc<Survey>,
+}
+
+impl Deref for SurveyedShelf {
+    type Target = Shelf;
+
+    fn deref(&self) -> &Shelf {
+        &self.shelf
+    }
+}
+
+impl SurveyedShelf {
     pub fn analysis(&self, key: &SkillKey) -> Option<&SkillAnalysis> {
-        self.inputs.survey.analyses.get(key)
+        self.survey.analyses.get(key)
     }
 
     pub fn is_tracked(&self, row: &Row) -> bool {
         row.candidate
             .entry
             .as_ref()
-            .and_then(|entry| self.inputs.survey.git.get(entry))
+            .and_then(|entry| self.survey.git.get(entry))
             == Some(&GitStatus::Tracked)
     }
 
     /// The hooks, subagents and memory files that load wherever this skill does.
     pub fn referrers(&self, row: &Row) -> impl Iterator<Item = &(Referrer, HashSet<String>)> {
-        let (survey, is_everywhere) = (&self.inputs.survey, row.candidate.project().is_none());
+        let (survey, is_everywhere) = (&self.survey, row.candidate.project().is_none());
         survey.referrers.iter().chain(
             survey
                 .referrers_elsewhere
@@ -134,7 +153,7 @@ impl Shelf {
 
     /// The hooks, subagents, memory files and other skills that name this one.
     pub fn pointers(&self, row: &Row) -> Vec<Pointer> {
-        let survey = &self.inputs.survey;
+        let survey = &self.survey;
         let short = row
             .name()
             .split_once(':')

@@ -144,7 +144,7 @@ impl Screen {
                 projects => self.overlay = Some(Overlay::Projects(projects, Cursor::default())),
             },
             // Advice from half a history, or without knowing who points at a skill, could do harm.
-            Action::Review | Action::Fit if self.scanning || !self.surveyed => {
+            Action::Review | Action::Fit if self.scanning || self.surveyed.is_none() => {
                 self.deferred = Some(action);
                 self.say(
                     Tone::Plain,
@@ -152,7 +152,7 @@ impl Screen {
                 );
             }
             Action::Review => {
-                self.overlay = Some(Overlay::Deck(Box::new(Deck::new(self.shelf.clone()))))
+                self.overlay = Some(Overlay::Deck(Box::new(Deck::new(self.surveyed.clone()?))))
             }
             Action::Fit if self.alert.dropped == 0 => self.say(
                 Tone::Good,
@@ -161,7 +161,7 @@ impl Screen {
                     Totals::of(&self.shelf.listing).sentence()
                 ),
             ),
-            Action::Fit => match Fitting::new(self.shelf.clone()) {
+            Action::Fit => match Fitting::new(self.surveyed.clone()?) {
                 Ok(fitting) => self.overlay = Some(Overlay::Fit(Box::new(fitting))),
                 Err(error) => self.complain(&error),
             },
@@ -439,7 +439,7 @@ impl Screen {
                     format!(
                         "Nothing to switch for {}: {}.",
                         agent.name,
-                        other.tell(&self.shelf)
+                        other.tell(self.surveyed.as_ref()?)
                     ),
                 );
                 return None;

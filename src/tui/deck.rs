@@ -10,12 +10,12 @@ use crate::app::jobs::{Confirmation, Job};
 use crate::plan::effect::Effect;
 use crate::plan::review::{self, Card, Choice};
 use crate::plan::{self, Request};
-use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
+
 use anyhow::Result;
-use std::sync::Arc;
 
 pub struct Deck {
-    pub shelf: Arc<Shelf>,
+    pub shelf: SurveyedShelf,
     pub cards: Vec<Card>,
     /// For each card so far, the choice (none for a skip) and the setup after it.
     trail: Vec<(Option<Choice>, Setup)>,
@@ -32,7 +32,7 @@ pub enum Stage {
 }
 
 impl Deck {
-    pub fn new(shelf: Arc<Shelf>) -> Deck {
+    pub fn new(shelf: SurveyedShelf) -> Deck {
         let total = Effect::between(&shelf.listing, &shelf.listing);
         let mut deck = Deck {
             cards: review::cards(&shelf),
@@ -126,7 +126,7 @@ impl Deck {
     }
 
     /// Plays the decisions again on a newer shelf. One that no longer works becomes a skip.
-    pub fn follow(&mut self, shelf: Arc<Shelf>) {
+    pub fn follow(&mut self, shelf: SurveyedShelf) {
         self.shelf = shelf;
         for (choice, _) in std::mem::take(&mut self.trail) {
             drop(self.push(choice).or_else(|_| self.push(None)));

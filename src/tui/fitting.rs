@@ -5,12 +5,12 @@ use crate::agent::claude::listing::Listing;
 use crate::plan::effect::Effect;
 use crate::plan::fit::{self, Fit};
 use crate::plan::{self, Request};
-use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
+
 use anyhow::Result;
-use std::sync::Arc;
 
 pub struct Fitting {
-    shelf: Arc<Shelf>,
+    shelf: SurveyedShelf,
     pub fit: Fit,
     /// One for each line, and a last one for the larger budget if that is offered.
     pub stands: Vec<bool>,
@@ -19,7 +19,7 @@ pub struct Fitting {
 }
 
 impl Fitting {
-    pub fn new(shelf: Arc<Shelf>) -> Result<Fitting> {
+    pub fn new(shelf: SurveyedShelf) -> Result<Fitting> {
         let fit = fit::propose(&shelf, None, &[])?;
         // A larger budget costs tokens in every session, so it is the user's to switch on.
         let stands = fit

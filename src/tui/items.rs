@@ -214,20 +214,12 @@ impl Screen {
 
     /// How each agent on this machine stands with the skill under the cursor.
     pub fn agents(&self) -> Vec<(&Agent, Sharing)> {
-        let found = self
-            .shelf
-            .inputs
-            .survey
-            .agents
-            .iter()
-            .filter(|agent| agent.found);
+        let Some(shelf) = &self.surveyed else {
+            return Vec::new();
+        };
+        let found = shelf.survey.agents.iter().filter(|agent| agent.found);
         found
-            .filter_map(|agent| {
-                Some((
-                    agent,
-                    plan::sharing(&self.shelf, self.selected_row()?, agent)?,
-                ))
-            })
+            .filter_map(|agent| Some((agent, plan::sharing(shelf, self.selected_row()?, agent)?)))
             .collect()
     }
 }

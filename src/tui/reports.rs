@@ -27,7 +27,17 @@ impl Screen {
             Vec::new()
         };
         match report {
-            Report::Shelf(shelf) => self.take_shelf(shelf),
+            Report::Shelf(shelf) => {
+                self.surveyed = None;
+                self.take_shelf(shelf);
+            }
+            Report::Surveyed(surveyed) => {
+                self.surveyed = Some(surveyed.clone());
+                self.take_shelf(surveyed.shelf.clone());
+                if let Some(Overlay::Deck(deck)) = &mut self.overlay {
+                    deck.follow(surveyed);
+                }
+            }
             Report::Findings(findings) => {
                 // The gravest come first, so they are entered last.
                 self.flagged = findings
@@ -42,7 +52,7 @@ impl Screen {
             Report::Journal(entries, trash) => {
                 let is_new = entries.first().map(|entry| entry.id)
                     != self.journal.first().map(|entry| entry.id);
-                (self.journal, self.trash, self.surveyed) = (entries, trash, true);
+                (self.journal, self.trash) = (entries, trash);
                 self.refill(Tab::History);
                 if is_new && self.tab != Tab::History {
                     self.lists[Tab::History as usize].cursor.at = 0;
@@ -131,7 +141,7 @@ impl Screen {
             Report::Fetching(line) => self.fetching = self.fetching.take().map(|_| line),
         }
         self.deferred
-            .take_if(|_| !self.scanning && self.surveyed)
+            .take_if(|_| !self.scanning && self.surveyed.is_some())
             .and_then(|action| self.act(action))
     }
 
@@ -161,13 +171,9 @@ impl Screen {
             .filter(|tab| matches!(tab, Tab::Shelf | Tab::Archive))
             .for_each(|tab| self.refill(tab));
         if has_moved {
-            self.surveyed = false;
             self.resort();
         }
         self.in_detail &= !self.list().items.is_empty();
-        if let Some(Overlay::Deck(deck)) = &mut self.overlay {
-            deck.follow(shelf);
-        }
     }
 
     fn applied(&mut self, plan: Plan) -> Option<TerminalRequest> {

@@ -16,6 +16,7 @@ use crate::plan::Request;
 use crate::platform::Signal;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
+use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::key::SkillKey;
 use anyhow::Result;
@@ -132,7 +133,7 @@ pub struct Screen {
     /// Lines for the question that the next answer may bring.
     pub preface: Vec<String>,
     pub scanning: bool,
-    pub surveyed: bool,
+    pub surveyed: Option<SurveyedShelf>,
     /// Git's last line, while a fetch runs.
     pub fetching: Option<String>,
     /// An action that waits for the scan and the survey.
@@ -182,7 +183,7 @@ impl Screen {
             advised: false,
             preface: Vec::new(),
             scanning: true,
-            surveyed: false,
+            surveyed: None,
             fetching: None,
             deferred: None,
             in_editor: None,

@@ -2,19 +2,19 @@
 
 use crate::app::App;
 use crate::change::Writer;
+use crate::env::Env;
 use crate::plan::{self, Request, Sharing};
 use crate::skill::candidate::Scope;
 use crate::testing::{self, Home};
 use anyhow::Result;
 
 fn open(home: &Home) -> App {
-    let mut app = App::open(testing::env(home)).unwrap();
-    app.survey().unwrap();
-    app
+    App::open(testing::env(home)).unwrap()
 }
 
 fn apply(app: &App, request: &Request) -> Result<()> {
-    let plan = plan::make(&app.shelf(), request)?;
+    let mut app = App::open(Env::clone(&app.env))?;
+    let plan = plan::make(&app.surveyed_shelf()?, request)?;
     Writer::open(&app.env)?.apply(&plan.change, None).map(drop)
 }
 
@@ -76,9 +76,8 @@ fn one_skill_is_toggled_for_one_agent_and_the_rest_is_left() {
         )
         .unwrap();
 
-        let shelf = open(&home).shelf();
+        let shelf = open(&home).surveyed_shelf().unwrap();
         let agent = shelf
-            .inputs
             .survey
             .agents
             .iter()

@@ -99,7 +99,11 @@ fn subject(screen: &Screen, item: Item) -> Option<(Arc<Candidate>, Option<SkillA
     };
     Some((
         candidate.clone(),
-        shelf.analysis(&SkillKey::of(candidate)).cloned(),
+        screen
+            .surveyed
+            .as_ref()
+            .and_then(|shelf| shelf.analysis(&SkillKey::of(candidate)))
+            .cloned(),
     ))
 }
 
@@ -135,7 +139,7 @@ fn overview(screen: &Screen, item: Item, width: usize) -> Option<Lines> {
             sections([
                 description(screen, &row.candidate, width),
                 flags(screen, findings, width),
-                facts(shelf.overview(row), width),
+                facts(shelf.overview(row, screen.surveyed.as_ref()), width),
                 frontmatter(&row.candidate),
             ])
         }
@@ -333,7 +337,7 @@ fn package_facts(screen: &Screen, package: &Package) -> Vec<shelf::facts::Fact> 
         lock: None,
     };
     let effect = (!package.is_installed(shelf))
-        .then(|| plan::preview(shelf, shelf.setup(), &request).ok())
+        .then(|| plan::preview(screen.surveyed.as_ref()?, shelf.setup(), &request).ok())
         .flatten()
         .map(|setup| Effect::between(&shelf.listing, &Listing::of(&setup, shelf.now())));
     let told = [

@@ -69,7 +69,7 @@ impl Journey {
             _demo: demo,
         };
         journey.until("the start", |journey| {
-            !journey.screen.scanning && journey.screen.surveyed
+            !journey.screen.scanning && journey.screen.findings.is_some()
         });
         journey
     }
@@ -131,7 +131,13 @@ impl Journey {
     fn checked(&mut self) -> &mut Journey {
         self.until("the check", |journey| {
             journey.screen.findings.as_ref().map(Vec::len)
-                == Some(check::folded(check::shelf(&journey.screen.shelf, false)).len())
+                == Some(
+                    check::folded(check::shelf(
+                        journey.screen.surveyed.as_ref().unwrap(),
+                        false,
+                    ))
+                    .len(),
+                )
         })
     }
 
