@@ -108,7 +108,7 @@ fn against_source(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
         by_name.entry(&own.name).or_default().push(own);
     }
     let (mut found, mut absent) = (Vec::new(), Vec::new());
-    for theirs in repository::below(&source, SOURCE_DEPTH) {
+    for theirs in repository::skill_folders(&source, SOURCE_DEPTH) {
         let name = leaf(&theirs);
         let holder = theirs
             .ancestors()

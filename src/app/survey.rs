@@ -211,7 +211,7 @@ impl App {
             found.insert(
                 PathBuf::from(path),
                 Placement {
-                    target: Target::at(path.as_ref(), None, Some(record)),
+                    target: Target::inspect(path.as_ref(), None, Some(record)),
                     hash: None,
                     link: PathBuf::new(),
                 },
@@ -245,13 +245,13 @@ impl App {
                     .filter(|_| agent.copies && may_need());
                 let placement = Placement {
                     target: found.remove(&path).map_or_else(
-                        || Target::at(&path, Some(entry), None),
+                        || Target::inspect(&path, Some(entry), None),
                         |recorded: Placement| recorded.target,
                     ),
                     hash: copy
                         .and_then(|analysis| analysis.bundle.contents().ok())
                         .map(|contents| contents.copy_hash()),
-                    link: agents::link_to(entry, &path, agent.scope == Scope::Project),
+                    link: agents::link_target(entry, &path, agent.scope),
                 };
                 found.insert(path, placement);
             }

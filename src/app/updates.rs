@@ -225,7 +225,12 @@ impl Fetcher {
             .fault
             .as_ref()
             .map(|fault| fault.reason())
-            .or(package.analysis.bundle.flaw.clone())
+            .or(package
+                .analysis
+                .bundle
+                .flaw
+                .as_ref()
+                .map(ToString::to_string))
         {
             bail!("in its source, {flaw}");
         }

@@ -21,24 +21,6 @@ pub struct Archived {
     pub put_back: bool,
 }
 
-impl Archived {
-    pub fn reason(&self) -> String {
-        let when = self
-            .date
-            .as_ref()
-            .map(|date| format!(" on {date}"))
-            .unwrap_or_default();
-        format!(
-            "archived{when}{}",
-            if self.put_back {
-                ", but something has put it back"
-            } else {
-                ""
-            }
-        )
-    }
-}
-
 pub fn folder(root: &Root, kind: Kind) -> PathBuf {
     root.dir.join(format!("{}.disabled", kind.folder()))
 }

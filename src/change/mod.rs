@@ -124,6 +124,10 @@ impl Key {
 }
 
 impl Step {
+    pub fn describe(&self, env: &Env) -> String {
+        self.tell(env)
+    }
+
     pub fn tell(&self, env: &Env) -> String {
         match self {
             Step::Key {

@@ -84,13 +84,6 @@ pub fn items(env: &Env) -> Vec<Item> {
         .collect()
 }
 
-pub fn question(items: usize) -> String {
-    format!(
-        "Delete {} from the trash for good? This cannot be undone.",
-        crate::words::count(items, "item")
-    )
-}
-
 /// Deletes these items for good.
 pub(super) fn purge(items: &[Item]) -> Result<()> {
     for item in items {

@@ -9,6 +9,7 @@ use crate::change::journal::{self, JournalEntry};
 use crate::change::{Writer, archive, trash};
 use crate::plan::effect::Effect;
 use crate::plan::{self, Request};
+use crate::present::history::purge_question;
 use crate::shelf::lookup::Copies;
 use crate::skill::candidate::Scope;
 use crate::words::count;
@@ -84,7 +85,7 @@ pub fn purge(session: &Session, write_options: WriteOptions) -> Result<Output> {
         return Ok(out);
     }
     if !write_options.yes {
-        ask(&trash::question(items.len()), &mut out)?;
+        ask(&purge_question(items.len()), &mut out)?;
     }
     session.writer()?.purge(&items)?;
     out.line(format!(

@@ -237,7 +237,7 @@ pub fn sync(
     let concerned = survey
         .agents
         .iter()
-        .filter(|agent| agent.scope == scope && agent.is_meant(&agents));
+        .filter(|agent| agent.scope == scope && agent.is_selected(&agents));
     let mut listed = Vec::new();
     for agent in concerned {
         out.line(format!(

@@ -396,7 +396,7 @@ impl<'a> Draft<'a> {
             }
         }
         Ok(match self.steps.last().filter(|_| fixes.len() == 1) {
-            Some(step) => format!("fix: {}", step.tell(self.shelf.env())),
+            Some(step) => format!("fix: {}", step.describe(self.shelf.env())),
             None => format!("fix {}", count(fixes.len(), "problem")),
         })
     }

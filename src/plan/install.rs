@@ -13,7 +13,7 @@ use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::text::is_alias;
 use crate::source::fetch::Checkout;
-use crate::source::installs::{InstallLock, InstallRecord};
+use crate::source::installs::{InstallLock, InstallRecord, LockUpdate};
 use crate::store::decisions::Topic;
 use crate::words::{some_of, tokens};
 use anyhow::Result;
@@ -96,7 +96,7 @@ impl Package {
             .fault
             .as_ref()
             .map(|fault| fault.reason())
-            .or(self.analysis.bundle.flaw.clone())
+            .or(self.analysis.bundle.flaw.as_ref().map(ToString::to_string))
             .or(bound)
         {
             Some(why) => Err(refuse(
@@ -147,14 +147,14 @@ impl Package {
             .trees
             .get(&*parent(path.as_ref()).to_string_lossy());
         let hash = self.hashes.as_ref().map_or("", |(hash, _)| hash);
-        lock.write(
-            draft.shelf.env(),
-            stated.unwrap_or(name),
-            is_new.then_some(&self.checkout.source),
-            &path,
+        let update = LockUpdate {
+            key: stated.unwrap_or(name),
+            source: is_new.then_some(&self.checkout.source),
+            skill_path: &path,
             hash,
-            tree,
-        )
+            tree: tree.map(String::as_str),
+        };
+        lock.steps_for(draft.shelf.env(), &update)
     }
 }
 

@@ -127,7 +127,8 @@ fn judge(
             .analysis(&row.key)?
             .bundle
             .flaw
-            .clone()
+            .as_ref()
+            .map(ToString::to_string)
             .filter(|_| agent.copies)
     };
     Some(match (&placement.target, through) {
@@ -139,14 +140,18 @@ fn judge(
         (Target::Foreign, _) => {
             Sharing::Conflict("a conflict: it has another of that name, which is left alone")
         }
-        (target, _) => agent.refusal(candidate).or_else(uncopyable).map_or(
-            if *target == Target::Free {
-                Sharing::Missing
-            } else {
-                Sharing::Synced
-            },
-            Sharing::Refused,
-        ),
+        (target, _) => agent
+            .refusal(candidate)
+            .map(|refusal| refusal.to_string())
+            .or_else(uncopyable)
+            .map_or(
+                if *target == Target::Free {
+                    Sharing::Missing
+                } else {
+                    Sharing::Synced
+                },
+                Sharing::Refused,
+            ),
     })
 }
 
@@ -175,7 +180,7 @@ impl Draft<'_> {
                 format!("Known are {all}. The config can add one."),
             ));
         }
-        let agents: Vec<&Agent> = known().filter(|agent| agent.is_meant(names)).collect();
+        let agents: Vec<&Agent> = known().filter(|agent| agent.is_selected(names)).collect();
         self.notes.extend(
             agents.is_empty().then(|| {
                 "No other agent was found. Name one to sync to it all the same.".to_owned()

@@ -2,3 +2,6 @@
 //!
 //! The rules below this layer return values. Here they are worded once, for the commands and the
 //! screen alike.
+
+pub mod history;
+mod sources;

@@ -151,7 +151,7 @@ fn names_in(folder: &Path) -> BTreeSet<String> {
 
 impl Agent {
     /// Whether it is one of `names`, or was found if none is named.
-    pub fn is_meant(&self, names: &[String]) -> bool {
+    pub fn is_selected(&self, names: &[String]) -> bool {
         if names.is_empty() {
             self.found
         } else {
@@ -168,29 +168,37 @@ impl Agent {
     }
 
     /// Why it would not load this skill.
-    pub fn refusal(&self, skill: &Candidate) -> Option<String> {
+    pub fn refusal(&self, skill: &Candidate) -> Option<AgentRefusal> {
         let doc = skill.doc.as_ref()?;
-        let over = |limit: Option<usize>, text: &str, what: &str| {
-            limit
-                .filter(|limit| units(text) > *limit)
-                .map(|limit| format!("its {what} is over {limit} characters"))
-        };
-        (self.limits.needs_name == Some(true) && doc.name.is_none())
-            .then(|| "it has no name field".to_owned())
-            .or_else(|| {
-                over(
-                    self.limits.max_name,
-                    doc.name.as_deref().unwrap_or(&skill.name),
-                    "name",
-                )
-            })
-            .or_else(|| over(self.limits.max_description, &doc.description, "description"))
+        if self.limits.needs_name == Some(true) && doc.name.is_none() {
+            return Some(AgentRefusal::NoName);
+        }
+        let name = doc.name.as_deref().unwrap_or(&skill.name);
+        if let Some(limit) = self.limits.max_name
+            && units(name) > limit
+        {
+            return Some(AgentRefusal::LongName { limit });
+        }
+        if let Some(limit) = self.limits.max_description
+            && units(&doc.description) > limit
+        {
+            return Some(AgentRefusal::LongDescription { limit });
+        }
+        None
     }
+}
+
+/// Why an agent would not load a skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AgentRefusal {
+    NoName,
+    LongName { limit: usize },
+    LongDescription { limit: usize },
 }
 
 impl Target {
     /// What is at `path`, where `source` would go, given skillshelf's record of that path.
-    pub fn at(path: &Path, source: Option<&Path>, record: Option<&Synced>) -> Target {
+    pub fn inspect(path: &Path, source: Option<&Path>, record: Option<&Synced>) -> Target {
         if !disk::taken(path) {
             return Target::Free;
         }
@@ -207,7 +215,8 @@ impl Target {
         }
         let unchanged = match (&record.hash, std::fs::read_link(path)) {
             (None, Ok(target)) => {
-                target == record.source || target == link_to(&record.source, path, true)
+                target == record.source
+                    || target == link_target(&record.source, path, Scope::Project)
             }
             (Some(hash), Err(_)) => Some(Bundle::read(path))
                 .filter(|copy| copy.flaw.is_none() && !copy.has_git)
@@ -224,7 +233,7 @@ impl Target {
 }
 
 /// What a link at `path` holds. In a project it is `relative`, so that it works in every clone.
-pub fn link_to(source: &Path, path: &Path, relative: bool) -> PathBuf {
-    let way = pathdiff::diff_paths(source, real(parent(path))).filter(|_| relative);
+pub fn link_target(source: &Path, path: &Path, scope: Scope) -> PathBuf {
+    let way = pathdiff::diff_paths(source, real(parent(path))).filter(|_| scope == Scope::Project);
     way.unwrap_or_else(|| source.to_owned())
 }

@@ -20,7 +20,7 @@ pub struct Bundle {
     pub folder: PathBuf,
     pub files: Vec<File>,
     /// Why it cannot be copied.
-    pub flaw: Option<String>,
+    pub flaw: Option<BundleFlaw>,
     pub has_git: bool,
     /// Every link in it, wherever it leads.
     pub links: Vec<PathBuf>,
@@ -36,6 +36,15 @@ pub struct File {
     pub linked: bool,
     /// What that link holds, which is what git stores for it.
     target: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BundleFlaw {
+    TooLarge,
+    NameNotUtf8,
+    LinkLeadsOut(String),
+    NotAFile(String),
+    Unreadable(String),
 }
 
 impl File {
@@ -86,7 +95,7 @@ impl Bundle {
                     .map(|entry| entry.path().to_owned()),
             );
             match entry
-                .map_err(|error| error.to_string())
+                .map_err(|error| BundleFlaw::Unreadable(error.to_string()))
                 .and_then(|entry| file(folder, &entry))
             {
                 Ok(file) => {
@@ -96,7 +105,7 @@ impl Bundle {
                 Err(flaw) => bundle.flaw = Some(flaw),
             }
             if bundle.files.len() > MAX_FILES || bytes > MAX_BYTES {
-                bundle.flaw = Some("it is over the limit of 200 MB or 10,000 files".to_owned());
+                bundle.flaw = Some(BundleFlaw::TooLarge);
                 break;
             }
         }
@@ -136,7 +145,7 @@ impl Bundle {
     }
 }
 
-fn file(folder: &Path, entry: &walkdir::DirEntry) -> Result<Option<File>, String> {
+fn file(folder: &Path, entry: &walkdir::DirEntry) -> Result<Option<File>, BundleFlaw> {
     if entry.file_type().is_dir() {
         return Ok(None);
     }
@@ -145,7 +154,7 @@ fn file(folder: &Path, entry: &walkdir::DirEntry) -> Result<Option<File>, String
         .iter()
         .map(|part| part.to_str())
         .collect::<Option<Vec<_>>>()
-        .ok_or("a file's name is not UTF-8")?
+        .ok_or(BundleFlaw::NameNotUtf8)?
         .join("/");
     let linked = entry.path_is_symlink();
     let stays_inside = || {
@@ -154,14 +163,12 @@ fn file(folder: &Path, entry: &walkdir::DirEntry) -> Result<Option<File>, String
             .is_ok_and(|inner| inner.iter().all(|part| part != ".git"))
     };
     if linked && !stays_inside() {
-        return Err(format!(
-            "{path} is a link that leads out of the skill's folder"
-        ));
+        return Err(BundleFlaw::LinkLeadsOut(path));
     }
     let meta = std::fs::metadata(entry.path())
         .ok()
         .filter(|meta| meta.is_file())
-        .ok_or_else(|| format!("{path} is not a regular file"))?;
+        .ok_or_else(|| BundleFlaw::NotAFile(path.clone()))?;
     let target = linked
         .then(|| std::fs::read_link(entry.path()).ok())
         .flatten()

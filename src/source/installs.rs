@@ -45,6 +45,14 @@ pub struct LockEntry {
     pub line: Option<usize>,
 }
 
+pub struct LockUpdate<'a> {
+    pub key: &'a str,
+    pub source: Option<&'a Source>,
+    pub skill_path: &'a str,
+    pub hash: &'a str,
+    pub tree: Option<&'a str>,
+}
+
 impl InstallLock {
     /// The project's `skills-lock.json`, or the user's global lock.
     pub fn file(env: &Env, scope: Scope, project: &Path) -> PathBuf {
@@ -106,15 +114,14 @@ impl InstallLock {
 
     /// The steps that make the entry for `key` true of a skill. Of an entry that is there they name only the fields
     /// that change, because another may hold credentials, which must stay out of the journal.
-    pub fn write(
-        &self,
-        env: &Env,
-        key: &str,
-        source: Option<&Source>,
-        skill_path: &str,
-        hash: &str,
-        tree: Option<&String>,
-    ) -> Vec<Step> {
+    pub fn steps_for(&self, env: &Env, update: &LockUpdate<'_>) -> Vec<Step> {
+        let LockUpdate {
+            key,
+            source,
+            skill_path,
+            hash,
+            tree,
+        } = *update;
         let known = self.entry(&folder_name(key));
         let mut value = known.map_or_else(|| json!({}), |entry| entry.value.clone());
         if let (Some(source), Some(fields)) = (source, value.as_object_mut()) {
@@ -152,7 +159,7 @@ impl InstallLock {
             value["computedHash"] = hash.into();
         } else {
             let tree = tree.filter(|_| value["sourceType"] == "github");
-            value["skillFolderHash"] = tree.map_or(hash, String::as_str).into();
+            value["skillFolderHash"] = tree.unwrap_or(hash).into();
             value["updatedAt"] = env.now().rfc3339().into();
         }
         let step = |key: Key, value: Option<Value>| Step::Key {

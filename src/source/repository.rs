@@ -94,9 +94,9 @@ fn folders(root: &Path) -> Vec<PathBuf> {
     let holders = std::iter::once(root.join("skills"))
         .chain(agents)
         .filter(|holder| real(holder).starts_with(real(root)));
-    let mut found: Vec<PathBuf> = below(root, 1)
+    let mut found: Vec<PathBuf> = skill_folders(root, 1)
         .into_iter()
-        .chain(holders.flat_map(|holder| below(&holder, 3)))
+        .chain(holders.flat_map(|holder| skill_folders(&holder, 3)))
         .collect();
     let entries = plugins::marketplace_entries(root).unwrap_or_default();
     let listed = entries
@@ -113,18 +113,18 @@ fn folders(root: &Path) -> Vec<PathBuf> {
         found.extend(
             declared
                 .filter_map(|path| within(&plugin.root, path))
-                .flat_map(|folder| below(&folder, 1)),
+                .flat_map(|folder| skill_folders(&folder, 1)),
         );
     }
     if found.is_empty() {
-        below(root, 5)
+        skill_folders(root, 5)
     } else {
         found
     }
 }
 
 /// The folders with a `SKILL.md`, to `depth` levels. Links are not followed, and a skill's own subfolders are not searched.
-pub fn below(folder: &Path, depth: usize) -> Vec<PathBuf> {
+pub fn skill_folders(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let mut found = Vec::new();
     let mut walk = WalkDir::new(folder)
         .follow_root_links(false)

@@ -14,6 +14,7 @@ use crate::app::jobs::{Confirmation, Job};
 use crate::change::trash;
 use crate::plan::effect::Totals;
 use crate::plan::{self, Request, Sharing};
+use crate::present::history::purge_question;
 use crate::shelf::Row;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
@@ -98,7 +99,7 @@ impl Screen {
                     )
                 };
                 self.ask(
-                    trash::question(self.trash.len()),
+                    purge_question(self.trash.len()),
                     self.trash.iter().map(line).collect(),
                     None,
                     Job::Purge(self.trash.clone()),

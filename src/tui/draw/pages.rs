@@ -96,7 +96,9 @@ pub fn files(
             "{} in all.",
             count(analysis.bundle.files.len(), "file")
         )),
-        (analysis, _) => analysis.and_then(|analysis| analysis.bundle.flaw.clone()),
+        (analysis, _) => {
+            analysis.and_then(|analysis| analysis.bundle.flaw.as_ref().map(ToString::to_string))
+        }
     };
     sections([
         listed,
