@@ -1,5 +1,10 @@
 //! Reading what other programs wrote: bounded, and never from a pipe or a device.
 
+mod overlay;
+mod view;
+
+pub use view::View;
+
 use crate::platform;
 use crate::time::Time;
 use crate::words::thousands;
@@ -10,35 +15,39 @@ use std::path::{Path, PathBuf};
 /// The limit on settings, lock and manifest files.
 pub const JSON_LIMIT: u64 = 16 << 20;
 
+/// A regular file of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let meta = fs::metadata(path)?;
     if !meta.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
+        return Err(not_a_file());
     }
-    if meta.len() > limit {
-        let message = format!(
-            "it is over the limit of {} bytes",
-            thousands(limit as usize)
-        );
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-    }
+    require_size(meta.len(), limit)?;
     fs::read(path)
+}
+
+fn not_a_file() -> io::Error {
+    io::Error::other("it is not a regular file")
+}
+
+fn require_size(size: u64, limit: u64) -> io::Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    let message = format!(
+        "it is over the limit of {} bytes",
+        thousands(limit as usize)
+    );
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
 }
 
 /// A file's text, decoded by its byte order mark. `None` if there is no such file.
 pub fn text(path: &Path, limit: u64) -> io::Result<Option<String>> {
-    match read(path, limit) {
-        Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
-        Err(error) if is_absent(&error) => Ok(None),
-        Err(error) => Err(error),
-    }
+    View::default().text(path, limit)
 }
 
 /// A JSON file, or `None` if there is none.
 pub fn json<T: serde::de::DeserializeOwned>(path: &Path) -> anyhow::Result<Option<T>> {
-    Ok(text(path, JSON_LIMIT)?
-        .map(|text| serde_json::from_str(&text))
-        .transpose()?)
+    View::default().json(path)
 }
 
 pub fn is_absent(error: &io::Error) -> bool {
@@ -55,14 +64,7 @@ pub fn taken(path: &Path) -> bool {
 
 /// What a folder holds, in byte order. A folder that cannot be read holds nothing.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    paths
+    View::default().children(folder).unwrap_or_default()
 }
 
 pub fn modified(path: &Path) -> Option<Time> {
