@@ -1,11 +1,14 @@
 //! What the screen asks of the worker, and what it hears back.
 
 use super::catalog::Catalog;
+use super::changes::UndoPreview;
 use super::watch::Stale;
 use crate::change::journal::JournalEntry;
 use crate::change::trash;
 use crate::check::Finding;
-use crate::plan::{Package, Plan, Request, Update};
+use crate::plan::fit::Fit;
+use crate::plan::preview::Preview;
+use crate::plan::{Package, Request, Update};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
@@ -28,7 +31,10 @@ pub enum Confirmation {
 pub enum Job {
     Make(Request, Confirmation),
     Install(Vec<Package>, Scope),
-    Apply(Box<Plan>),
+    Apply(Box<Preview>),
+    /// Only the one with the newest number is answered.
+    Preview(u64, Request),
+    ProposeFit,
     Undo {
         id: Option<i64>,
         agreed: bool,
@@ -56,9 +62,12 @@ pub enum Report {
     Journal(Vec<JournalEntry>, Vec<trash::Item>),
     /// The first scan has finished, and its shelf has been sent.
     Scanned,
-    Ask(Box<Plan>),
-    AskUndo(Box<JournalEntry>),
-    Applied(Box<Plan>),
+    Ask(Box<Preview>),
+    AskUndo(Box<UndoPreview>),
+    Applied(Box<Preview>),
+    Undone(Box<UndoPreview>),
+    Previewed(u64, anyhow::Result<Box<Preview>>),
+    Fit(SurveyedShelf, Fit),
     Said(String),
     Warning(String),
     Failed(anyhow::Error),

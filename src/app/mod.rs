@@ -1,6 +1,7 @@
 //! Goes to the disk: loads `Inputs`, watches, runs jobs, and applies a `Change`.
 
 pub mod catalog;
+pub mod changes;
 pub mod demo;
 mod drift;
 pub mod editor;
@@ -20,7 +21,7 @@ use crate::agent::claude::setup::{self, Setup};
 use crate::agent::claude::{nested, recorded_listing};
 use crate::change::{Writer, archive};
 use crate::config::Config;
-use crate::disk::{self, Stamp};
+use crate::disk::{self, Stamp, View};
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::shelf::Shelf;
@@ -220,6 +221,26 @@ impl App {
             self.warnings.push(format!("{error:#}"));
         }
         self.set_history(self.inputs.history.clone());
+    }
+
+    /// What Claude Code would load from `view`, found by the code that loads the shelf.
+    fn discover_over(&self, view: View) -> Setup {
+        let before = &self.inputs.setup;
+        drop(view);
+        let reader = self.reader.clone();
+        let mut setup = Setup::load(
+            self.env.clone(),
+            &self.nested,
+            before.profile.clone(),
+            &reader,
+        );
+        // No change to the disk alters what ships inside Claude Code.
+        let bundled = before
+            .candidates
+            .iter()
+            .filter_map(|candidate| candidate.bundled.clone());
+        setup.bundle(bundled.collect());
+        setup
     }
 
     fn load_decisions(&mut self) -> Result<()> {

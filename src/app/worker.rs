@@ -9,7 +9,8 @@ use crate::agent::claude::nested;
 use crate::change::journal::{self};
 use crate::change::{Writer, trash};
 use crate::check::{self};
-use crate::plan::{self, Plan, Request};
+use crate::plan::Request;
+use crate::plan::preview::Preview;
 use crate::platform;
 use crate::shelf::Shelf;
 use crate::shelf::survey::Survey;
@@ -20,7 +21,7 @@ use crate::usage::scan::{Folder, ScanProgress};
 use anyhow::{Context, Result};
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -38,6 +39,7 @@ pub struct Handle {
     pub meter: Arc<ScanProgress>,
     /// Set to stop the fetch that is running.
     pub cancel: Arc<AtomicBool>,
+    newest_preview: Arc<AtomicU64>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -104,6 +106,8 @@ impl Handle {
         let stale = jobs.clone();
         let watcher = move || Watcher::new(move |what| drop(stale.send(Job::Stale(what))));
         let (own_jobs, own_cancel) = (jobs.clone(), cancel.clone());
+        let newest_preview = Arc::new(AtomicU64::new(0));
+        let own_preview = newest_preview.clone();
         let thread = thread::spawn(move || {
             let (fresh, said) = (HashSet::new(), HashSet::new());
             Worker {
@@ -114,6 +118,7 @@ impl Handle {
                 scans,
                 checks,
                 cancel: own_cancel,
+                newest_preview: own_preview,
                 tell,
                 fresh,
                 last: None,
@@ -126,10 +131,18 @@ impl Handle {
                 jobs,
                 meter,
                 cancel,
+                newest_preview,
                 thread: Some(thread),
             },
             shelf,
         )
+    }
+
+    /// Asks for a preview in place of any that is still waiting. The answer has the number returned.
+    pub fn preview(&self, request: Request) -> u64 {
+        let number = self.newest_preview.fetch_add(1, Relaxed) + 1;
+        self.send(Job::Preview(number, request));
+        number
     }
 
     pub fn send(&self, job: Job) {
@@ -185,6 +198,7 @@ struct Worker {
     scans: Sender<ScanOrder>,
     checks: Sender<SurveyedShelf>,
     cancel: Arc<AtomicBool>,
+    newest_preview: Arc<AtomicU64>,
     tell: Tell,
     /// The changes made in this run and since the last edit, which `u` undoes without asking.
     fresh: HashSet<i64>,
@@ -247,7 +261,20 @@ impl Worker {
                     Confirmation::Plain,
                 );
             }
-            Job::Apply(plan) => return self.apply(*plan, None),
+            Job::Apply(preview) => return self.apply(preview, None),
+            Job::Preview(number, request) => {
+                if number == self.newest_preview.load(Relaxed) {
+                    let preview = self
+                        .shelf()
+                        .and_then(|shelf| self.app.preview(shelf, &request));
+                    (self.tell)(Report::Previewed(number, preview.map(Box::new)));
+                }
+            }
+            Job::ProposeFit => {
+                let shelf = self.shelf()?;
+                let fit = self.app.propose_fit(shelf, None, &[])?;
+                (self.tell)(Report::Fit(shelf.clone(), fit));
+            }
             Job::Undo { id, agreed } => return self.undo(id, agreed),
             Job::Purge(items) => {
                 Writer::open(&self.app.env)?.purge(&items)?;
@@ -365,48 +392,52 @@ impl Worker {
     }
 
     fn make(&mut self, request: &Request, confirmation: Confirmation) -> Result<()> {
-        let continues = self
-            .last
-            .take()
-            .filter(|_| confirmation == Confirmation::Continues);
-        let plan = plan::make(self.shelf()?, request)?;
-        if plan.change.steps.is_empty() {
-            self.last = continues;
-            (self.tell)(Report::Applied(Box::new(plan)));
-        } else if confirmation == Confirmation::Confirm
-            || (confirmation == Confirmation::Plain && plan.question.is_some())
-        {
-            Writer::rehearse(&self.app.env, &mut self.app.decisions()?, &plan.change)?;
-            (self.tell)(Report::Ask(Box::new(plan)));
+        let last = self.last.take();
+        let continues = if confirmation == Confirmation::Continues {
+            last
         } else {
-            self.apply(plan, continues)?;
+            None
+        };
+        let preview = Box::new(self.app.preview(self.shelf()?, request)?);
+        if preview.plan.change.steps.is_empty() {
+            self.last = continues;
+            (self.tell)(Report::Applied(preview));
+            return Ok(());
         }
-        Ok(())
+        let must_ask = match confirmation {
+            Confirmation::Confirm => true,
+            Confirmation::Plain => preview.plan.question.is_some(),
+            Confirmation::Agreed | Confirmation::Continues => false,
+        };
+        if must_ask {
+            (self.tell)(Report::Ask(preview));
+            return Ok(());
+        }
+        self.apply(preview, continues)
     }
 
-    fn apply(&mut self, mut plan: Plan, continues: Option<i64>) -> Result<()> {
+    fn apply(&mut self, mut preview: Box<Preview>, continues: Option<i64>) -> Result<()> {
         let mut writer = Writer::open(&self.app.env)?;
-        let entry = writer.apply(&plan.change, continues)?;
-        plan.notes.append(&mut writer.notices);
+        let id = self.app.apply(&mut writer, &preview, continues)?;
+        preview.plan.notes.append(&mut writer.notices);
         drop(writer);
-        self.fresh.insert(entry.id);
-        self.last = Some(entry.id);
+        self.fresh.insert(id);
+        self.last = Some(id);
         let reloaded = self.reload();
-        (self.tell)(Report::Applied(Box::new(plan)));
+        (self.tell)(Report::Applied(preview));
         reloaded
     }
 
     fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {
-        let (env, project) = (self.app.env.clone(), self.app.inputs.setup.main_checkout());
-        let (target, _) = Writer::rehearse_undo(&env, &mut self.app.decisions()?, id, &project)?;
-        if !agreed && !self.fresh.contains(&target.id) {
-            (self.tell)(Report::AskUndo(Box::new(target)));
+        let undo = Box::new(self.app.preview_undo(self.shelf()?, id)?);
+        if !agreed && !self.fresh.contains(&undo.target.id) {
+            (self.tell)(Report::AskUndo(undo));
             return Ok(());
         }
-        Writer::open(&env)?.undo(Some(target.id), &project)?;
+        self.app.undo(&mut Writer::open(&self.app.env)?, &undo)?;
         self.last = None;
         let reloaded = self.reload();
-        (self.tell)(Report::Said(format!("Undone: {}", target.summary)));
+        (self.tell)(Report::Undone(undo));
         reloaded
     }
 

@@ -3,8 +3,9 @@
 use super::edit::Edit;
 use super::journal::{self, JournalEntry, Progress};
 use super::op::{self, Mark, Op};
+use super::rehearsal::rehearse;
 use super::{Change, Content, files, trash};
-use crate::disk;
+use crate::disk::{self, View};
 use crate::env::{Env, real};
 use crate::error::refuse;
 use crate::store::decisions::{self, Topic};
@@ -75,15 +76,16 @@ impl<'a> Writer<'a> {
         )
     }
 
-    /// Refuses what `apply` would refuse, and writes nothing.
-    pub fn rehearse(env: &Env, db: &mut Db, change: &Change) -> Result<()> {
-        op::rehearse(env, db, op::compile(env, &change.steps).0).map(drop)
+    /// Refuses what `apply` would refuse, and writes nothing. Returns the disk as it would be.
+    pub fn rehearse(env: &Env, db: &mut Db, change: &Change) -> Result<View> {
+        let (ops, staged) = op::compile(env, &change.steps);
+        Ok(rehearse(env, db, ops, &staged)?.view)
     }
 
     /// Applies a change. If it `continues` the newest entry, the two become one.
     pub fn apply(&mut self, change: &Change, continues: Option<i64>) -> Result<JournalEntry> {
         let (ops, staged) = op::compile(self.env, &change.steps);
-        let ops = op::rehearse(self.env, &mut self.db, ops)?;
+        let ops = rehearse(self.env, &mut self.db, ops, &staged)?.ops;
         let env = self.env;
         let in_project = |path: &Path| {
             change.project != env.real_home

@@ -89,37 +89,6 @@ pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
         .collect()
 }
 
-/// What lies at `from`, as it would load after a move to `to`, if that is a place for a skill or command in `root`.
-pub fn arriving(root: &Arc<Root>, from: &Path, to: &Path) -> Option<Candidate> {
-    let within = |kind: Kind| {
-        Some((
-            kind,
-            to.strip_prefix(root.dir.join(kind.folder()))
-                .ok()?
-                .to_str()?,
-        ))
-    };
-    let (kind, relative) =
-        within(Kind::Command).or(within(Kind::Skill).filter(|(_, name)| *name == leaf(to)))?;
-    let file = if relative.ends_with(".md") {
-        from.to_owned()
-    } else {
-        from.join(SKILL_FILE)
-    };
-    let found = read_as(
-        root,
-        &Reader::default(),
-        kind,
-        from,
-        (kind == Kind::Command).then_some(file),
-        relative,
-    );
-    root.holds(kind).then(|| Candidate {
-        entry: Some(to.to_owned()),
-        ..found
-    })
-}
-
 /// Reads `entry` as if it stood at `relative` in the root's skills or commands. `file` is a command's.
 fn read_as(
     root: &Arc<Root>,

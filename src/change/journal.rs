@@ -1,6 +1,5 @@
 //! The journal: every change, written down before it starts.
 
-use super::Step;
 use super::op::Op;
 use crate::env::Env;
 use crate::store::Db;
@@ -56,30 +55,6 @@ impl JournalEntry {
 
     pub fn steps(&self, env: &Env) -> Vec<String> {
         self.ops.iter().flat_map(|op| op.tell(env)).collect()
-    }
-
-    /// The keys that an undo would set and the moves that it would make, for a preview.
-    pub fn undo_steps(&self) -> Vec<Step> {
-        let steps = |op: Op| match op {
-            Op::Edit(edit) => edit
-                .keys
-                .into_iter()
-                .map(|key| Step::Key {
-                    file: edit.file.clone(),
-                    dialect: edit.dialect,
-                    key: key.key,
-                    value: key.after,
-                })
-                .collect(),
-            Op::Move { from, to, .. } => vec![Step::Move { from, to }],
-            _ => Vec::new(),
-        };
-        self.ops
-            .iter()
-            .rev()
-            .map(Op::inverse)
-            .flat_map(steps)
-            .collect()
     }
 
     pub fn state(&self) -> &'static str {

@@ -6,6 +6,7 @@ mod edit;
 mod files;
 pub mod journal;
 mod op;
+mod rehearsal;
 mod splice;
 pub mod trash;
 mod undo;

@@ -1,18 +1,15 @@
 //! The reversible operations that a change's steps come down to. This is what the journal stores.
 
 use super::edit::{Edit, KeyEdit};
-use super::{Content, Step, files, tell_record, trash};
-use crate::disk;
-use crate::env::{Env, parent};
-use crate::error::refuse;
+use super::{Content, Step, tell_record, trash};
+use crate::env::Env;
 use crate::platform;
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
 use crate::time::Time;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -188,116 +185,9 @@ pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> (Vec<Op>, Vec<(PathBuf, &'a 
     (ops, staged)
 }
 
-/// Goes through `ops` without writing, and refuses what would fail. Returns them with the folders that they need.
-pub fn rehearse(env: &Env, db: &mut Db, ops: Vec<Op>) -> Result<Vec<Op>> {
-    let mut stage = Rehearsal {
-        env,
-        there: HashMap::new(),
-        texts: HashMap::new(),
-        ops: Vec::new(),
-    };
-    for mut op in ops {
-        match &mut op {
-            Op::Edit(edit) => {
-                let ours = is_ours(db, &edit.file)?;
-                stage
-                    .edit(edit, ours)
-                    .with_context(|| format!("cannot change {}", env.show(&edit.file)))?;
-            }
-            Op::Move {
-                from, to, staged, ..
-            } => stage.relocate(from, to, *staged)?,
-            Op::MakeFolder(path) if stage.exists(path) => continue,
-            Op::MakeFolder(path) => {
-                stage.make_way(path)?;
-                stage.there.insert(path.clone(), true);
-            }
-            Op::DropFolder(_) => {}
-            Op::Record {
-                topic, key, before, ..
-            } => *before = decisions::get(db, *topic, key)?,
-        }
-        stage.ops.push(op);
-    }
-    Ok(stage.ops)
-}
-
 pub fn is_ours(db: &mut Db, file: &Path) -> Result<bool> {
     Ok(
         !file.is_symlink()
             && decisions::get(db, Topic::Created, &file.to_string_lossy())?.is_some(),
     )
-}
-
-/// The disk as it would be after the ops so far.
-struct Rehearsal<'a> {
-    env: &'a Env,
-    there: HashMap<PathBuf, bool>,
-    texts: HashMap<PathBuf, Option<Vec<u8>>>,
-    ops: Vec<Op>,
-}
-
-impl Rehearsal<'_> {
-    fn exists(&self, path: &Path) -> bool {
-        let gone_with_its_folder = path
-            .ancestors()
-            .any(|folder| self.there.get(folder) == Some(&false));
-        self.there
-            .get(path)
-            .copied()
-            .unwrap_or_else(|| !gone_with_its_folder && disk::taken(path))
-    }
-
-    fn edit(&mut self, edit: &mut Edit, ours: bool) -> Result<()> {
-        let current = self
-            .texts
-            .remove(&edit.file)
-            .map_or_else(|| files::read_for_edit(self.env, &edit.file), Ok)?;
-        // On a copy: the real run decides for itself whether the file is still as the journal knew it.
-        let new = edit.clone().run(current.as_deref(), ours)?;
-        if new.is_some() {
-            self.make_way(&edit.file)?;
-        }
-        self.texts.insert(edit.file.clone(), new);
-        Ok(())
-    }
-
-    fn relocate(&mut self, from: &Path, to: &Path, staged: bool) -> Result<()> {
-        let env = self.env;
-        if !staged && !self.exists(from) {
-            let cause = match from.starts_with(trash::folder(env)) {
-                true => format!("{} was purged from the trash", env.show(to)),
-                false => format!("{} is no longer there", env.show(from)),
-            };
-            return Err(refuse(cause, "Nothing was changed."));
-        }
-        if self.exists(to) {
-            return Err(refuse(
-                format!("{} is there already", env.show(to)),
-                "Nothing was changed. Rename, archive or remove that one first.",
-            ));
-        }
-        if !to.starts_with(trash::folder(env)) {
-            self.make_way(to)?;
-        }
-        self.there
-            .extend([(from.to_owned(), false), (to.to_owned(), true)]);
-        Ok(())
-    }
-
-    /// Adds the folders that `path` needs.
-    fn make_way(&mut self, path: &Path) -> Result<()> {
-        let folder = parent(path);
-        if !self.exists(folder) {
-            self.make_way(folder)?;
-            self.there.insert(folder.to_owned(), true);
-            self.ops.push(Op::MakeFolder(folder.to_owned()));
-        } else if !self.there.contains_key(folder) && !folder.is_dir() {
-            return Err(refuse(
-                format!("{} is not a folder", self.env.show(folder)),
-                "Nothing was changed.",
-            ));
-        }
-        Ok(())
-    }
 }

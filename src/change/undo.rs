@@ -2,7 +2,9 @@
 
 use super::apply::Writer;
 use super::journal::{self, JournalEntry};
-use super::op::{self, Mark, Op};
+use super::op::{Mark, Op};
+use super::rehearsal::{Rehearsed, rehearse};
+use crate::disk::View;
 use crate::env::Env;
 use crate::error::{hint, refuse};
 use crate::store::Db;
@@ -18,25 +20,31 @@ impl Writer<'_> {
         id: Option<i64>,
         project: &Path,
     ) -> Result<(JournalEntry, JournalEntry)> {
-        let (target, ops) = plan(self.env, &mut self.db, id, project)?;
+        let (target, rehearsed) = plan(self.env, &mut self.db, id, project)?;
         let summary = match target.summary.strip_prefix(journal::UNDO) {
             Some(redone) => redone.to_owned(),
             None => format!("{}{}", journal::UNDO, target.summary),
         };
-        let mut entry = self.entry(summary, ops, target.profile.clone(), target.project.clone());
+        let mut entry = self.entry(
+            summary,
+            rehearsed.ops,
+            target.profile.clone(),
+            target.project.clone(),
+        );
         entry.undoes = Some(target.id);
         Ok((target, self.perform(entry, &[], None)?))
     }
 
-    /// The change that `undo` would take back, and its steps in doing so.
+    /// The change that `undo` would take back, its steps in doing so, and the disk afterwards.
     pub fn rehearse_undo(
         env: &Env,
         db: &mut Db,
         id: Option<i64>,
         project: &Path,
-    ) -> Result<(JournalEntry, Vec<String>)> {
-        let (target, ops) = plan(env, db, id, project)?;
-        Ok((target, ops.iter().flat_map(|op| op.tell(env)).collect()))
+    ) -> Result<(JournalEntry, Vec<String>, View)> {
+        let (target, rehearsed) = plan(env, db, id, project)?;
+        let steps = rehearsed.ops.iter().flat_map(|op| op.tell(env)).collect();
+        Ok((target, steps, rehearsed.view))
     }
 }
 
@@ -45,7 +53,7 @@ fn plan(
     db: &mut Db,
     id: Option<i64>,
     project: &Path,
-) -> Result<(JournalEntry, Vec<Op>)> {
+) -> Result<(JournalEntry, Rehearsed)> {
     let entries = journal::entries(db)?;
     let target = match id {
         Some(id) => entries
@@ -65,7 +73,7 @@ fn reverse(
     entries: &[JournalEntry],
     target: &JournalEntry,
     walk: Option<&Path>,
-) -> Result<(JournalEntry, Vec<Op>)> {
+) -> Result<(JournalEntry, Rehearsed)> {
     if !target.stands() {
         return Err(refuse(
             format!("change {} is {} already", target.id, target.state()),
@@ -76,8 +84,14 @@ fn reverse(
         .iter()
         .filter(|entry| entry.id > target.id)
         .collect();
-    let ops = paths_are_unchanged(env, target, &later)
-        .and_then(|()| op::rehearse(env, db, target.ops.iter().rev().map(Op::inverse).collect()));
+    let ops = paths_are_unchanged(env, target, &later).and_then(|()| {
+        rehearse(
+            env,
+            db,
+            target.ops.iter().rev().map(Op::inverse).collect(),
+            &[],
+        )
+    });
     let ops = ops.with_context(|| format!("cannot undo \"{}\"", target.summary));
     // A change that can no longer be undone must not stand in the way of those before it.
     let earlier =

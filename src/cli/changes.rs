@@ -4,10 +4,10 @@ use super::args::WriteOptions;
 use super::json;
 use super::output::Output;
 use super::session::{Session, ask, preview, warn};
+use crate::app::changes::UndoPreview;
 use crate::app::{App, editor};
 use crate::change::journal::{self, JournalEntry};
-use crate::change::{Writer, archive, trash};
-use crate::plan::effect::Effect;
+use crate::change::trash;
 use crate::plan::{self, Request};
 use crate::present::history::purge_question;
 use crate::shelf::lookup::Copies;
@@ -26,9 +26,10 @@ pub fn new(
     has_terminal: bool,
 ) -> Result<Output> {
     let (app, shelf) = session.for_change(write_options, &[])?;
-    let plan = plan::make(&shelf, &Request::New { name, scope })?;
+    let plan = app.preview(&shelf, &Request::New { name, scope })?;
     let mut out = session.carry_out(&app, &plan, write_options, Output::default())?;
     if let Some(file) = plan
+        .plan
         .draft
         .as_ref()
         .filter(|_| has_terminal && !write_options.dry_run)
@@ -36,7 +37,7 @@ pub fn new(
         out.flush();
         editor::open(&session.env, file, None)?;
     }
-    Ok(out.with(json!({ "path": json::path(plan.draft.as_deref()) })))
+    Ok(out.with(json!({ "path": json::path(plan.plan.draft.as_deref()) })))
 }
 
 pub fn edit(session: &Session, query: &str, write_options: WriteOptions) -> Result<Output> {
@@ -136,20 +137,18 @@ pub fn undo(session: &Session, id: Option<i64>, write_options: WriteOptions) -> 
     let writer = (!write_options.dry_run)
         .then(|| session.writer())
         .transpose()?;
-    let (mut app, env) = (App::open(session.env.clone())?, &session.env);
+    let (mut app, _env) = (App::open(session.env.clone())?, &session.env);
     warn(&app);
 
-    let (before, project) = (app.surveyed_shelf()?, app.inputs.setup.main_checkout());
-    let (target, steps) = Writer::rehearse_undo(env, &mut app.decisions()?, id, &project)?;
-    let plan::Plan {
-        mut effect, advice, ..
-    } = plan::undoing(&before, &target, archive::arriving);
+    let shelf = app.surveyed_shelf()?;
+    let previewed = app.preview_undo(&shelf, id)?;
+    let UndoPreview { target, steps, .. } = &previewed;
+    let effect = &previewed.preview.effect;
+    let advice = &previewed.preview.plan.advice;
     let (mut out, mut undo) = (Output::default(), None);
     match writer {
         Some(mut writer) => {
-            undo = Some(writer.undo(Some(target.id), &project)?.1.id);
-            app.reload();
-            effect = Effect::between(&before.listing, &app.shelf().listing);
+            undo = Some(app.undo(&mut writer, &previewed)?);
             out.line(format!(
                 "Undone: {} ({}).",
                 target.summary,
@@ -159,8 +158,8 @@ pub fn undo(session: &Session, id: Option<i64>, write_options: WriteOptions) -> 
         None => preview(
             &mut out,
             &format!("undo \"{}\"", target.summary),
-            &steps,
-            &effect,
+            steps,
+            effect,
         ),
     }
     advice.iter().for_each(|advice| out.line(advice));

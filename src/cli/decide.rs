@@ -3,8 +3,8 @@
 use super::args::WriteOptions;
 use super::output::Output;
 use super::session::Session;
+use crate::plan::Request;
 use crate::plan::review::{self, Card};
-use crate::plan::{self, Request, fit};
 use crate::shelf::survey::SurveyedShelf;
 
 use crate::shelf::lookup::Copies;
@@ -65,7 +65,7 @@ pub fn review(session: &Session, write_options: WriteOptions) -> Result<Output> 
     }
     session.carry_out(
         &app,
-        &plan::make(
+        &app.preview(
             &shelf,
             &Request::All {
                 title: "review",
@@ -86,15 +86,15 @@ pub fn fit(
 ) -> Result<Output> {
     let (app, shelf) = session.for_change(write_options, &[])?;
 
-    let fit = fit::propose(&shelf, budget, &shelf.keys(except, Copies::Winner)?)?;
-    let mut plan = plan::make(&shelf, &fit.request(&shelf, |_| true, raise))?;
-    plan.question = Some("Apply this?".to_owned());
-    plan.notes.extend(
+    let fit = app.propose_fit(&shelf, budget, &shelf.keys(except, Copies::Winner)?)?;
+    let mut plan = app.preview(&shelf, &fit.request(&shelf, |_| true, raise))?;
+    plan.plan.question = Some("Apply this?".to_owned());
+    plan.plan.notes.extend(
         fit.remarks()
             .into_iter()
             .filter(|_| !raise || fit.raise.is_none()),
     );
-    plan.notes.extend(
+    plan.plan.notes.extend(
         (fit.raise.is_some() && !raise).then(|| "Add --raise to set that fraction too.".to_owned()),
     );
     let mut out = Output::default();

@@ -8,7 +8,7 @@ use crate::app::{App, pack};
 use crate::check::{self, Finding, MANY, Rule, Severity};
 use crate::config::Config;
 use crate::env::Env;
-use crate::plan::{self, Request};
+use crate::plan::Request;
 use crate::words::{clip, count};
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -63,7 +63,7 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
         );
         out = session.carry_out(
             &app,
-            &plan::make(&shelf, &Request::Fix(fixes))?,
+            &app.preview(&shelf, &Request::Fix(fixes))?,
             options.write_options,
             out,
         )?;

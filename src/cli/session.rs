@@ -7,8 +7,9 @@ use crate::app::ledger::Ledger;
 use crate::change::Writer;
 use crate::env::Env;
 use crate::error::refuse;
+use crate::plan::Request;
 use crate::plan::effect::Effect;
-use crate::plan::{self, Plan, Request};
+use crate::plan::preview::Preview;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::usage::scan::ScanProgress;
@@ -94,7 +95,7 @@ impl Session {
         let (app, shelf) = self.for_change(write_options, &[])?;
         self.carry_out(
             &app,
-            &plan::make(&shelf, &request(&shelf)?)?,
+            &app.preview(&shelf, &request(&shelf)?)?,
             write_options,
             Output::default(),
         )
@@ -104,17 +105,18 @@ impl Session {
     pub fn carry_out(
         &self,
         app: &App,
-        plan: &Plan,
+        previewed: &Preview,
         write_options: WriteOptions,
         mut out: Output,
     ) -> Result<Output> {
-        let (change, effect) = (&plan.change, &plan.effect);
+        let Preview { plan, effect, .. } = previewed;
+        let change = &plan.change;
         let steps: Vec<String> = change
             .steps
             .iter()
             .map(|step| step.tell(&self.env))
             .collect();
-        Writer::rehearse(&self.env, &mut app.decisions()?, change)?;
+
         let asks = plan
             .question
             .as_ref()
@@ -130,13 +132,13 @@ impl Session {
             ask(question, &mut out)?;
         }
         if !steps.is_empty() && !write_options.dry_run {
-            id = Some(self.writer()?.apply(change, None)?.id);
+            id = Some(app.apply(&mut self.writer()?, previewed, None)?);
             let way_back = if self.env.demo {
                 "The demo forgets it now"
             } else {
                 "`skillshelf undo` takes it back"
             };
-            out.line(format!("{}. {way_back}.", plan.outcome(&self.env)));
+            out.line(format!("{}. {way_back}.", previewed.outcome(&self.env)));
         }
         let advice = plan.advice.iter().copied().filter(|_| !steps.is_empty());
         plan.notes

@@ -6,7 +6,7 @@ use super::output::{Output, tell};
 use super::session::{Session, warn};
 use crate::app::App;
 use crate::error::refuse;
-use crate::plan::{self, Package, Request, Update};
+use crate::plan::{Package, Request, Update};
 use crate::platform::{self, Signal};
 use crate::shelf::filter::Filter;
 use crate::shelf::lookup::Copies;
@@ -144,7 +144,7 @@ pub fn install(
     let request = app.install_request(packages, scope)?;
     session.carry_out(
         &app,
-        &plan::make(&shelf, &request)?,
+        &app.preview(&shelf, &request)?,
         write_options,
         Output::default(),
     )
@@ -193,7 +193,7 @@ pub fn update(
                 .any(|update| update.behind && update.obstacle(force).is_some()));
     session.carry_out(
         &app,
-        &plan::make(&shelf, &Request::Update { updates, force })?,
+        &app.preview(&shelf, &Request::Update { updates, force })?,
         write_options,
         out,
     )
@@ -229,7 +229,7 @@ pub fn sync(
     };
     let mut out = session.carry_out(
         &app,
-        &plan::make(&shelf, &request)?,
+        &app.preview(&shelf, &request)?,
         write_options,
         Output::default(),
     )?;

@@ -1,9 +1,6 @@
 //! A change in the making: its steps, and a copy of the setup on which each has been played.
 
 use super::Plan;
-use super::effect::Effect;
-use crate::agent::claude::listing::Listing;
-use crate::agent::claude::precedence::Status;
 use crate::agent::claude::setup::Setup;
 use crate::change::{Change, Step};
 use crate::error::refuse;
@@ -12,6 +9,7 @@ use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
 use anyhow::Result;
 use indexmap::IndexSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub const RELOAD_SKILLS: &str = "In a running Claude Code, type /reload-skills.";
@@ -21,6 +19,8 @@ pub const TOKENS_LATER: &str = "A running Claude Code obeys at once, but gets th
 pub struct Draft<'a> {
     pub shelf: &'a SurveyedShelf,
     pub setup: Setup,
+    /// Where a skill or command lies after the steps so far.
+    pub taken: HashSet<PathBuf>,
     pub steps: Vec<Step>,
     pub notes: IndexSet<String>,
     pub question: Option<String>,
@@ -29,10 +29,15 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(shelf: &'a SurveyedShelf, setup: Setup) -> Draft<'a> {
+    pub fn new(shelf: &'a SurveyedShelf) -> Draft<'a> {
         Draft {
             shelf,
-            setup,
+            setup: shelf.setup().clone(),
+            taken: shelf
+                .rows
+                .iter()
+                .filter_map(|row| row.candidate.entry.clone())
+                .collect(),
             steps: Vec::new(),
             notes: IndexSet::new(),
             question: None,
@@ -68,38 +73,14 @@ impl<'a> Draft<'a> {
         self.question.get_or_insert(question);
     }
 
-    pub fn finish(mut self, summary: String) -> Plan {
-        let after = Listing::of(&self.setup, self.shelf.now());
-        for (candidate, outcome) in self
-            .setup
-            .candidates
-            .iter()
-            .zip(&after.outcomes)
-            .filter(|(_, outcome)| outcome.status.is_live())
-        {
-            if self
-                .shelf
-                .row(&SkillKey::of(candidate))
-                .is_some_and(|row| row.outcome.status == Status::Shadowed)
-            {
-                self.notes.insert(format!(
-                    "{}/{} was shadowed, and now takes over.",
-                    candidate.scope.as_str(),
-                    outcome.name
-                ));
-            }
-        }
-        let effect = Effect::between(&self.shelf.listing, &after);
-        if effect.is_gain() && !self.advice.contains(RELOAD_PLUGINS) {
-            self.advice.insert(TOKENS_LATER);
-        }
+    pub fn finish(self, summary: String) -> Plan {
         Plan {
             change: Change {
                 summary,
                 steps: self.steps,
                 project: self.setup.main_checkout(),
             },
-            effect,
+
             notes: self.notes.into_iter().collect(),
             question: self.question,
             advice: self.advice.into_iter().collect(),

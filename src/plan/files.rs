@@ -1,6 +1,6 @@
 //! Changes to a skill's files: archive, restore, remove, start a new one, and the mechanical fixes.
 
-use super::draft::{Draft, RELOAD_SKILLS};
+use super::draft::Draft;
 use crate::agent::claude::discovery::{name_refusal, placed};
 use crate::agent::claude::settings::OVERRIDES;
 use crate::change::{Content, Dialect, Key, Step, archive};
@@ -150,25 +150,9 @@ impl<'a> Draft<'a> {
 
     fn take_away(&mut self, row: &Row, together: &[&Row], step: Step) {
         self.tell_what_depends_on(row, together);
-        // A folder takes with it the commands or the plugin inside it.
-        let inside = |other: &Candidate| {
-            other
-                .entry
-                .as_ref()
-                .zip(row.candidate.entry.as_ref())
-                .is_some_and(|(other, entry)| other.starts_with(entry))
-        };
-        let is_plain = row.candidate.kind == Kind::Skill && row.candidate.plugin.is_none();
-        self.setup
-            .candidates
-            .retain(|other| !Arc::ptr_eq(other, &row.candidate) && (is_plain || !inside(other)));
-        let dangling = super::affects::dangling(self.shelf, row);
-        self.setup.candidates.retain(|other| {
-            other
-                .link_at
-                .as_ref()
-                .is_none_or(|link| !dangling.contains(&link))
-        });
+        if let Some(entry) = &row.candidate.entry {
+            self.taken.remove(entry);
+        }
         self.steps.push(step);
     }
 
@@ -195,7 +179,8 @@ impl<'a> Draft<'a> {
                     "Archive or remove that one first. Nothing was changed.",
                 ));
             }
-            self.bring(root, Candidate::clone(&item.candidate));
+            self.note_arrival(root, &item.candidate);
+            self.taken.insert(item.origin.clone());
             self.steps.push(Step::Move {
                 from: item.entry.clone(),
                 to: item.origin.clone(),
@@ -273,12 +258,7 @@ impl<'a> Draft<'a> {
             } else {
                 format!("{}.md", name.replace(':', "/"))
             });
-        if self
-            .setup
-            .candidates
-            .iter()
-            .any(|other| other.entry.as_ref() == Some(&path))
-        {
+        if !self.taken.insert(path.clone()) {
             return Err(refuse(
                 format!("{} is there already", self.show(&path)),
                 "Nothing was changed. Archive or remove that one first, or update it if it was installed.",
@@ -301,7 +281,7 @@ impl<'a> Draft<'a> {
                 "Nothing was changed.",
             ));
         }
-        self.bring(root, new);
+        self.note_arrival(root, &new);
         self.steps.push(Step::Create {
             path: path.clone(),
             content,
@@ -309,8 +289,8 @@ impl<'a> Draft<'a> {
         Ok(path)
     }
 
-    /// Plays the arrival of a skill in `root`, and says what follows from it.
-    pub fn bring(&mut self, root: &Root, new: Candidate) {
+    /// Says what follows from the arrival of a skill in `root`.
+    fn note_arrival(&mut self, root: &Root, new: &Candidate) {
         let rivals: Vec<String> = self
             .shelf
             .named(&new.name)
@@ -337,7 +317,6 @@ impl<'a> Draft<'a> {
             .folders
             .contains(&root.dir.join(new.kind.folder()))
         {
-            self.advice.insert(RELOAD_SKILLS);
             let repo = self
                 .setup
                 .repo
@@ -363,10 +342,8 @@ impl<'a> Draft<'a> {
                     some_of(hidden)
                 ));
                 self.ask("Create it all the same?".to_owned());
-                self.setup.candidates.retain(|other| !is_borrowed(other));
             }
         }
-        self.setup.insert(Arc::new(new));
     }
 
     pub fn fix(&mut self, fixes: &[Fix]) -> Result<String> {
@@ -380,14 +357,6 @@ impl<'a> Draft<'a> {
                 }),
                 Fix::TrashLink(path) => self.steps.push(Step::Trash { path }),
                 Fix::Rename(from) => {
-                    if let Some(found) = self
-                        .setup
-                        .candidates
-                        .iter_mut()
-                        .find(|candidate| candidate.path.as_ref() == Some(&from))
-                    {
-                        Arc::make_mut(found).fault = None;
-                    }
                     self.steps.push(Step::Move {
                         to: from.with_file_name(SKILL_FILE),
                         from,

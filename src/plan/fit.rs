@@ -1,13 +1,13 @@
 //! The gentlest change after which no description is dropped.
 
 use super::Request;
+use super::preview::Preview;
 use super::review::{self, Card, Choice};
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::settings::FRACTION;
 use crate::shelf::alert::Alert;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
-use anyhow::Result;
 use std::cmp::Reverse;
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ struct FitStep<'a> {
 }
 
 /// The rows with the `spared` keys stay as they are.
-pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]) -> Result<Fit> {
+pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]) -> Fit {
     let budget = budget.unwrap_or(shelf.listing.budget.columns);
     let needed = shelf.listing.wanted().saturating_sub(budget);
     let cards = if needed > 0 {
@@ -98,7 +98,7 @@ pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]
         .collect();
     lines.sort_by_key(|line| (Reverse(line.frees), line.card.title.clone()));
     let too_early = Alert::of(shelf).quiet_until.is_some();
-    let mut fit = Fit {
+    let fit = Fit {
         lines,
         budget,
         over: 0,
@@ -106,26 +106,7 @@ pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]
         shorten: Vec::new(),
         too_early,
     };
-    let setup = super::preview(shelf, shelf.setup(), &fit.request(shelf, |_| true, false))?;
-    let after = Listing::of(&setup, shelf.now());
-    fit.over = after.wanted().saturating_sub(budget);
-    if fit.over > 0 {
-        fit.raise = raise(shelf, &after).filter(|_| after.wanted() > after.budget.columns);
-        let editable = after.entries.iter().filter(|entry| {
-            setup.candidates[entry.candidate].scope.is_own() && entry.wanted != entry.short
-        });
-        fit.shorten = editable
-            .map(|entry| {
-                (
-                    after.outcomes[entry.candidate].name.clone(),
-                    entry.wanted.width,
-                )
-            })
-            .collect();
-        fit.shorten.sort_by_key(|(_, width)| Reverse(*width));
-        fit.shorten.truncate(5);
-    }
-    Ok(fit)
+    fit
 }
 
 fn offers<'a>(shelf: &SurveyedShelf, card: &'a Card) -> Vec<FitStep<'a>> {
@@ -178,6 +159,29 @@ fn raise(shelf: &SurveyedShelf, after: &Listing) -> Option<Raise> {
 }
 
 impl Fit {
+    /// Takes from the preview of all its lines what is still over, and what else would help.
+    pub fn measure(&mut self, shelf: &SurveyedShelf, preview: &Preview) {
+        let setup = &preview.setup;
+        let after = &preview.listing;
+        self.over = after.wanted().saturating_sub(self.budget);
+        if self.over > 0 {
+            self.raise = raise(shelf, after).filter(|_| after.wanted() > after.budget.columns);
+            let editable = after.entries.iter().filter(|entry| {
+                setup.candidates[entry.candidate].scope.is_own() && entry.wanted != entry.short
+            });
+            self.shorten = editable
+                .map(|entry| {
+                    (
+                        after.outcomes[entry.candidate].name.clone(),
+                        entry.wanted.width,
+                    )
+                })
+                .collect();
+            self.shorten.sort_by_key(|(_, width)| Reverse(*width));
+            self.shorten.truncate(5);
+        }
+    }
+
     /// The lines that `stand`, by their number, and the larger budget if it is wanted.
     pub fn request(
         &self,

@@ -7,6 +7,7 @@ pub mod effect;
 mod files;
 pub mod fit;
 mod install;
+pub mod preview;
 pub mod review;
 mod state;
 mod sync;
@@ -19,22 +20,20 @@ pub use state::default_level;
 pub use sync::{Sharing, sharing};
 pub use update::{Copy, Update};
 
-use crate::agent::claude::settings::{PLUGINS, SettingsLevel, State};
-use crate::agent::claude::setup::Setup;
-use crate::change::journal::JournalEntry;
+use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::{Change, Dialect, Step};
 use crate::check::Fix;
 use crate::env::Env;
 use crate::shelf::survey::SurveyedShelf;
-use crate::skill::candidate::{Candidate, Root, Scope};
+use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use crate::source::installs::InstallLock;
 use crate::words::{capital, count, some_of};
 use anyhow::Result;
-use draft::{Draft, RELOAD_PLUGINS};
-use effect::Effect;
+use draft::Draft;
 use indexmap::IndexSet;
-use std::path::{Path, PathBuf};
+use preview::Preview;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Skills are named by their rows' keys.
@@ -89,10 +88,10 @@ pub enum Request {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub change: Change,
-    pub effect: Effect,
+
     /// What else it affects.
     pub notes: Vec<String>,
     /// What the user must agree to first.
@@ -103,7 +102,7 @@ pub struct Plan {
     pub draft: Option<PathBuf>,
 }
 
-impl Plan {
+impl Preview {
     /// What happened, where, and what it saves.
     pub fn outcome(&self, env: &Env) -> String {
         let file = |step: &Step| {
@@ -118,7 +117,7 @@ impl Plan {
                 None
             }
         };
-        let files: IndexSet<String> = self.change.steps.iter().filter_map(file).collect();
+        let files: IndexSet<String> = self.plan.change.steps.iter().filter_map(file).collect();
         let place = if files.is_empty() {
             String::new()
         } else {
@@ -129,7 +128,10 @@ impl Plan {
         } else {
             format!(": {}", self.effect.sentence())
         };
-        format!("{}{place}{effect}", capital(&as_done(&self.change.summary)))
+        format!(
+            "{}{place}{effect}",
+            capital(&as_done(&self.plan.change.summary))
+        )
     }
 }
 
@@ -146,52 +148,9 @@ fn as_done(summary: &str) -> String {
 }
 
 pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan> {
-    let mut draft = Draft::new(shelf, shelf.setup().clone());
+    let mut draft = Draft::new(shelf);
     let summary = draft.add(request)?;
     Ok(draft.finish(summary))
-}
-
-/// `setup` as it would be after `request`, for a running total.
-pub fn preview(shelf: &SurveyedShelf, setup: &Setup, request: &Request) -> Result<Setup> {
-    let mut draft = Draft::new(shelf, setup.clone());
-    draft.add(request)?;
-    Ok(draft.setup)
-}
-
-/// What undoing `entry` does to the listing, and what to run afterwards. `Writer::undo` carries it out.
-/// `read` is `archive::arriving`: what comes back from the trash is on no shelf.
-pub fn undoing(
-    shelf: &SurveyedShelf,
-    entry: &JournalEntry,
-    read: impl Fn(&Arc<Root>, &Path, &Path) -> Option<Candidate>,
-) -> Plan {
-    let mut draft = Draft::new(shelf, shelf.setup().clone());
-    for step in entry.undo_steps() {
-        match &step {
-            Step::Key {
-                file, key, value, ..
-            } => {
-                draft.setup.settings.edit(file, &key.path(), value.clone());
-                draft
-                    .advice
-                    .extend((key.maps == [PLUGINS]).then_some(RELOAD_PLUGINS));
-            }
-            Step::Move { from, to } => {
-                draft
-                    .setup
-                    .candidates
-                    .retain(|other| ![&other.entry, &other.path].contains(&&Some(from.clone())));
-                let mut roots = shelf.setup().roots.iter();
-                if let Some((root, new)) =
-                    roots.find_map(|root| Some((root, read(root, from, to)?)))
-                {
-                    draft.bring(root, new);
-                }
-            }
-            _ => {}
-        }
-    }
-    draft.finish(entry.summary.clone())
 }
 
 impl Draft<'_> {

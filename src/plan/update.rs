@@ -78,19 +78,18 @@ impl Draft<'_> {
                         content: package.content()?,
                     },
                 ]);
-                for candidate in self.setup.candidates.iter_mut().filter(|candidate| {
+                for candidate in self.shelf.setup().candidates.iter().filter(|candidate| {
                     candidate
                         .real
                         .as_ref()
                         .is_some_and(|real| parent(real) == copy.folder)
                 }) {
-                    let [was, is] = [&*candidate, &package.candidate]
+                    let [was, is] = [candidate, &package.candidate]
                         .map(|side| tokens(self.shelf.body_tokens(side).unwrap_or(0)));
                     self.notes.extend(
                         (was != is)
                             .then(|| format!("{name} goes from {was} to {is} tokens when run.")),
                     );
-                    Arc::make_mut(candidate).doc = package.candidate.doc.clone();
                 }
             }
             let entry = update

@@ -1,7 +1,6 @@
 //! The actions that ask for something to be done. One that cannot act on this row says why, and what can be done instead.
 
 use super::deck::Deck;
-use super::fitting::Fitting;
 use super::items::Item;
 use super::keys::Action;
 use super::list::Cursor;
@@ -162,10 +161,7 @@ impl Screen {
                     Totals::of(&self.shelf.listing).sentence()
                 ),
             ),
-            Action::Fit => match Fitting::new(self.surveyed.clone()?) {
-                Ok(fitting) => self.overlay = Some(Overlay::Fit(Box::new(fitting))),
-                Err(error) => self.complain(&error),
-            },
+            Action::Fit => self.send(Job::ProposeFit),
             _ => {}
         }
         None

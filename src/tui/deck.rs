@@ -4,10 +4,9 @@ use super::keys::{self, Action, Context};
 use super::list::Cursor;
 use super::overlay::Overlay;
 use super::screen::{Screen, TerminalRequest, Tone};
-use crate::agent::claude::listing::Listing;
-use crate::agent::claude::setup::Setup;
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::effect::Effect;
+use crate::plan::preview::Preview;
 use crate::plan::review::{self, Card, Choice};
 use crate::plan::{self, Request};
 use crate::shelf::survey::SurveyedShelf;
@@ -17,8 +16,11 @@ use anyhow::Result;
 pub struct Deck {
     pub shelf: SurveyedShelf,
     pub cards: Vec<Card>,
-    /// For each card so far, the choice (none for a skip) and the setup after it.
-    trail: Vec<(Option<Choice>, Setup)>,
+    /// For each card so far, the choice (none for a skip) .
+    trail: Vec<Option<Choice>>,
+    /// The request whose preview has yet to be asked for.
+    pub wanted_preview: Option<Request>,
+    pub notes: Vec<String>,
     pub total: Effect,
     pub stage: Stage,
 }
@@ -27,8 +29,8 @@ pub enum Stage {
     Card,
     /// Asking whether to remove this card's skill.
     Removing,
-    /// At the end, or on leaving early, with the plan's notes.
-    Summary(Vec<String>, Cursor),
+    /// At the end, or on leaving early.
+    Summary(Cursor),
 }
 
 impl Deck {
@@ -38,6 +40,8 @@ impl Deck {
             cards: review::cards(&shelf),
             shelf,
             trail: Vec::new(),
+            wanted_preview: None,
+            notes: Vec::new(),
             total,
             stage: Stage::Card,
         };
@@ -66,7 +70,7 @@ impl Deck {
         self.cards
             .iter()
             .zip(&self.trail)
-            .filter_map(|(card, (choice, _))| Some((card, (*choice)?)))
+            .filter_map(|(card, choice)| Some((card, (*choice)?)))
     }
 
     fn request(&self) -> Request {
@@ -79,31 +83,17 @@ impl Deck {
         }
     }
 
-    fn setup(&self) -> &Setup {
-        self.trail
-            .last()
-            .map_or(self.shelf.setup(), |(_, setup)| setup)
-    }
-
     fn push(&mut self, choice: Option<Choice>) -> Result<()> {
-        let setup = match self.card().zip(choice) {
-            Some((card, choice)) => plan::preview(
-                &self.shelf,
-                self.setup(),
-                &card.request(&self.shelf, choice),
-            )?,
-            None => self.setup().clone(),
-        };
-        self.trail.push((choice, setup));
+        if let Some((card, choice)) = self.card().zip(choice) {
+            plan::make(&self.shelf, &card.request(&self.shelf, choice))?;
+        }
+        self.trail.push(choice);
         Ok(())
     }
 
-    /// Brings the total up to date, and shows the next card or the end.
+    /// Asks for a new total, and shows the next card or the end.
     fn settle(&mut self) {
-        self.total = Effect::between(
-            &self.shelf.listing,
-            &Listing::of(self.setup(), self.shelf.now()),
-        );
+        self.wanted_preview = Some(self.request());
         self.stage = if self.card().is_some() {
             Stage::Card
         } else {
@@ -112,23 +102,25 @@ impl Deck {
     }
 
     fn summary(&self) -> Stage {
-        let plan = plan::make(&self.shelf, &self.request());
-        let notes = plan.map(|plan| {
-            plan.notes
-                .into_iter()
-                .chain(plan.advice.into_iter().map(str::to_owned))
-                .collect()
-        });
-        Stage::Summary(
-            notes.unwrap_or_else(|error| vec![format!("{error:#}")]),
-            Cursor::default(),
-        )
+        Stage::Summary(Cursor::default())
+    }
+
+    pub fn take_preview(&mut self, preview: Result<Box<Preview>>) {
+        match preview {
+            Ok(preview) => {
+                self.total = preview.effect;
+                self.notes = preview.plan.notes;
+                self.notes
+                    .extend(preview.plan.advice.into_iter().map(str::to_owned));
+            }
+            Err(error) => self.notes = vec![format!("{error:#}")],
+        }
     }
 
     /// Plays the decisions again on a newer shelf. One that no longer works becomes a skip.
     pub fn follow(&mut self, shelf: SurveyedShelf) {
         self.shelf = shelf;
-        for (choice, _) in std::mem::take(&mut self.trail) {
+        for choice in std::mem::take(&mut self.trail) {
             drop(self.push(choice).or_else(|_| self.push(None)));
         }
         let stage = std::mem::replace(&mut self.stage, Stage::Card);
@@ -151,7 +143,7 @@ impl Screen {
         match (&mut deck.stage, action) {
             (Stage::Removing, Action::Accept) => decide(self, &mut deck, Some(Choice::Remove)),
             (Stage::Removing, _) => deck.stage = Stage::Card,
-            (Stage::Summary(_, scroll), Action::Move(motion)) => scroll.scroll(motion),
+            (Stage::Summary(scroll), Action::Move(motion)) => scroll.scroll(motion),
             (Stage::Summary(..), Action::Previous) if has_card => deck.stage = Stage::Card,
             (_, Action::Previous) => {
                 deck.trail.pop();

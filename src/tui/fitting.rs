@@ -1,13 +1,10 @@
 //! The proposal of `fit`, with the lines that the user has struck out.
 
 use super::list::Cursor;
-use crate::agent::claude::listing::Listing;
+use crate::plan::Request;
 use crate::plan::effect::Effect;
-use crate::plan::fit::{self, Fit};
-use crate::plan::{self, Request};
+use crate::plan::fit::Fit;
 use crate::shelf::survey::SurveyedShelf;
-
-use anyhow::Result;
 
 pub struct Fitting {
     shelf: SurveyedShelf,
@@ -16,11 +13,12 @@ pub struct Fitting {
     pub stands: Vec<bool>,
     pub cursor: Cursor,
     pub effect: Effect,
+    /// The request whose preview has yet to be asked for.
+    pub wanted_preview: Option<Request>,
 }
 
 impl Fitting {
-    pub fn new(shelf: SurveyedShelf) -> Result<Fitting> {
-        let fit = fit::propose(&shelf, None, &[])?;
+    pub fn new(shelf: SurveyedShelf, fit: Fit) -> Fitting {
         // A larger budget costs tokens in every session, so it is the user's to switch on.
         let stands = fit
             .lines
@@ -34,9 +32,10 @@ impl Fitting {
             fit,
             stands,
             cursor: Cursor::default(),
+            wanted_preview: None,
         };
         fitting.measure();
-        Ok(fitting)
+        fitting
     }
 
     pub fn request(&self) -> Request {
@@ -55,9 +54,6 @@ impl Fitting {
     }
 
     fn measure(&mut self) {
-        if let Ok(setup) = plan::preview(&self.shelf, self.shelf.setup(), &self.request()) {
-            self.effect =
-                Effect::between(&self.shelf.listing, &Listing::of(&setup, self.shelf.now()));
-        }
+        self.wanted_preview = Some(self.request());
     }
 }

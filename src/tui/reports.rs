@@ -1,13 +1,19 @@
 //! What the screen does with the worker's answers.
 
+use super::fitting::Fitting;
+use super::items::Item;
 use super::overlay::Overlay;
 use super::screen::{Message, Screen, TABS, Tab, TerminalRequest, Tone};
+use crate::app::changes::UndoPreview;
 use crate::app::jobs::{Confirmation, Job, Report};
 use crate::check::Severity;
+use crate::plan::preview::Preview;
 use crate::plan::{Plan, Request, TOKENS_LATER, Update};
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
 use crate::words::{capital, count};
 use std::sync::Arc;
 
@@ -18,6 +24,8 @@ impl Screen {
             Report::Ask(_)
                 | Report::AskUndo(_)
                 | Report::Applied(_)
+                | Report::Undone(_)
+                | Report::Fit(..)
                 | Report::Said(_)
                 | Report::Failed(_)
         );
@@ -68,7 +76,9 @@ impl Screen {
                     self.resort();
                 }
             }
-            Report::Ask(plan) => {
+            Report::Ask(mut preview) => {
+                let notes = std::mem::take(&mut preview.plan.notes);
+                let plan = &preview.plan;
                 let text = plan
                     .question
                     .clone()
@@ -76,15 +86,13 @@ impl Screen {
                     .unwrap_or_else(|| format!("{}?", capital(&plan.change.summary)));
                 self.ask(
                     text,
-                    [preface, plan.notes.clone()].concat(),
-                    Some(plan.effect.clone()),
-                    Job::Apply(Box::new(Plan {
-                        notes: Vec::new(),
-                        ..*plan
-                    })),
+                    [preface, notes].concat(),
+                    Some(preview.effect.clone()),
+                    Job::Apply(preview),
                 );
             }
-            Report::AskUndo(entry) => {
+            Report::AskUndo(undo) => {
+                let entry = &undo.target;
                 let when = format!(
                     "It is older than this run, or than your last edit: it was made {}.",
                     entry.at.ago(self.shelf.now())
@@ -101,14 +109,29 @@ impl Screen {
                 self.ask(
                     format!("Undo \"{}\"?", entry.summary),
                     lines,
-                    None,
+                    Some(undo.preview.effect.clone()),
                     Job::Undo {
                         id: Some(entry.id),
                         agreed: true,
                     },
                 );
             }
-            Report::Applied(plan) => return self.applied(*plan),
+            Report::Applied(preview) => return self.applied(*preview),
+            Report::Undone(undo) => {
+                let UndoPreview {
+                    target, preview, ..
+                } = *undo;
+                let text = format!(
+                    "Undone: {} ({}).",
+                    target.summary,
+                    preview.effect.sentence()
+                );
+                self.announce(Tone::Good, text, preview.plan);
+            }
+            Report::Fit(shelf, fit) => {
+                self.overlay = Some(Overlay::Fit(Box::new(Fitting::new(shelf, fit))))
+            }
+            Report::Previewed(number, preview) => self.take_preview(number, preview),
             Report::Said(text) => self.say(Tone::Good, text),
             Report::Warning(text) => match &mut self.message {
                 Some(message) => message.notes.push(capital(&text)),
@@ -176,34 +199,86 @@ impl Screen {
         self.in_detail &= !self.list().items.is_empty();
     }
 
-    fn applied(&mut self, plan: Plan) -> Option<TerminalRequest> {
-        self.sent_deck = None;
-        let (tone, text, advice) = match plan.change.steps.is_empty() {
-            true => (Tone::Plain, "Nothing to change.".to_owned(), Vec::new()),
-            false => (
-                Tone::Good,
-                format!("{}. u undoes it.", plan.outcome(self.shelf.env())),
-                plan.advice.clone(),
-            ),
+    /// Sends off the request whose effect is on screen, if that has changed.
+    pub fn ask_for_preview(&mut self) {
+        let request = match &mut self.overlay {
+            Some(Overlay::Deck(deck)) => deck.wanted_preview.take(),
+            Some(Overlay::Fit(fitting)) => fitting.wanted_preview.take(),
+            _ => self.package_to_preview(),
         };
-        // What to run is told each time, and what is only good to know once.
-        let advice = advice.into_iter().filter(|advice| {
-            *advice != TOKENS_LATER || !std::mem::replace(&mut self.advised, true)
-        });
-        self.message = Some(Message {
-            tone,
-            text,
-            notes: plan
-                .notes
-                .into_iter()
-                .chain(advice.map(str::to_owned))
-                .collect(),
-        });
+        if let Some(request) = request {
+            self.awaited_preview = Some(self.worker.preview(request));
+        }
+    }
+
+    fn package_to_preview(&mut self) -> Option<Request> {
+        let Item::Package(at) = self.list().selected()? else {
+            return None;
+        };
+        let package = self.catalog.as_ref()?.packages.get(at)?;
+        let key = SkillKey::of(&package.candidate);
+        if let Some((known, shelf)) = &self.previewed_package
+            && *known == key
+            && Arc::ptr_eq(shelf, &self.shelf)
+        {
+            return None;
+        }
+        self.previewed_package = Some((key, self.shelf.clone()));
+        self.package_effect = None;
+        self.awaited_preview = None;
+        if package.is_installed(&self.shelf) {
+            return None;
+        }
+        Some(Request::Install {
+            packages: vec![package.clone()],
+            scope: Scope::User,
+            lock: None,
+        })
+    }
+
+    fn take_preview(&mut self, number: u64, preview: anyhow::Result<Box<Preview>>) {
+        if self.awaited_preview != Some(number) {
+            return;
+        }
+        self.awaited_preview = None;
+        match (&mut self.overlay, preview) {
+            (Some(Overlay::Deck(deck)), preview) => deck.take_preview(preview),
+            (Some(Overlay::Fit(fitting)), Ok(preview)) => fitting.effect = preview.effect,
+            (_, Ok(preview)) if self.tab == Tab::Catalog => {
+                self.package_effect = Some(preview.effect)
+            }
+            _ => {}
+        }
+    }
+
+    /// Says what a change or an undo did, with its notes and advice.
+    fn announce(&mut self, tone: Tone, text: String, plan: Plan) {
+        let mut notes = plan.notes;
+        for advice in plan.advice {
+            // What to run is told each time, and what is only good to know once.
+            if advice == TOKENS_LATER && std::mem::replace(&mut self.advised, true) {
+                continue;
+            }
+            notes.push(advice.to_owned());
+        }
+        self.message = Some(Message { tone, text, notes });
+    }
+
+    fn applied(&mut self, mut preview: Preview) -> Option<TerminalRequest> {
+        self.sent_deck = None;
+        let draft = preview.plan.draft.take();
+        if preview.plan.change.steps.is_empty() {
+            preview.plan.advice.clear();
+            self.announce(Tone::Plain, "Nothing to change.".to_owned(), preview.plan);
+        } else {
+            let text = format!("{}. u undoes it.", preview.outcome(self.shelf.env()));
+            self.announce(Tone::Good, text, preview.plan);
+        }
         let row = self
             .shelf
             .rows
             .iter()
-            .find(|row| plan.draft.is_some() && row.candidate.path == plan.draft)?
+            .find(|row| draft.is_some() && row.candidate.path == draft)?
             .clone();
         self.lists[Tab::Shelf as usize].select(row.key.as_str());
         self.edit_row(row)

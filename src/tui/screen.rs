@@ -13,6 +13,7 @@ use crate::app::worker::Handle;
 use crate::change::{journal, trash};
 use crate::check::{Finding, Severity};
 use crate::plan::Request;
+use crate::plan::effect::Effect;
 use crate::platform::Signal;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
@@ -141,6 +142,11 @@ pub struct Screen {
     /// The row that was last opened in the editor, as it was before.
     pub in_editor: Option<Row>,
     pub key_pressed: bool,
+    /// The number of the preview that is on its way.
+    pub awaited_preview: Option<u64>,
+    /// The catalog's package that was last previewed, with which shelf, and what installing it would do.
+    pub previewed_package: Option<(SkillKey, Arc<Shelf>)>,
+    pub package_effect: Option<Effect>,
 
     pub areas: Areas,
     pub body: BodyCache,
@@ -188,6 +194,9 @@ impl Screen {
             deferred: None,
             in_editor: None,
             key_pressed: false,
+            awaited_preview: None,
+            previewed_package: None,
+            package_effect: None,
             areas: Areas::default(),
             body: BodyCache::default(),
         };

@@ -15,6 +15,12 @@ use tui_input::backend::crossterm::to_input_request;
 
 impl Screen {
     pub fn update(&mut self, event: Event) -> Option<TerminalRequest> {
+        let request = self.handle(event);
+        self.ask_for_preview();
+        request
+    }
+
+    fn handle(&mut self, event: Event) -> Option<TerminalRequest> {
         if self
             .cycling
             .as_ref()

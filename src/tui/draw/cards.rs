@@ -43,7 +43,7 @@ pub fn deck(deck: &mut Deck, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
             theme,
         );
         let lines = summary(deck, theme, inner.width.into());
-        if let Stage::Summary(_, scroll) = &mut deck.stage {
+        if let Stage::Summary(scroll) = &mut deck.stage {
             scrolled(frame, inner, &lines, scroll);
         }
         return;
@@ -189,9 +189,7 @@ fn offer(card: &Card, theme: &Theme, width: usize) -> Lines {
 }
 
 fn summary(deck: &Deck, theme: &Theme, width: usize) -> Lines {
-    let Stage::Summary(notes, _) = &deck.stage else {
-        return Vec::new();
-    };
+    let notes = &deck.notes;
     if deck.cards.is_empty() {
         return prose(
             "Nothing to review: every skill that costs something is in use, turned down or kept.",

@@ -4,13 +4,11 @@ use super::pages;
 use super::text::{
     BOLD, DIM, Lines, PLAIN, facts, line, panel, prose, scrolled, sections, span, wrap,
 };
-use crate::agent::claude::listing::Listing;
 use crate::check::{Finding, Severity};
-use crate::plan::effect::Effect;
-use crate::plan::{self, Package, Request};
+use crate::plan::Package;
 use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{self, Row};
-use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::candidate::Candidate;
 use crate::skill::key::SkillKey;
 use crate::tui::items::Item;
 use crate::tui::keys::Action;
@@ -331,15 +329,7 @@ fn finding(screen: &Screen, finding: &Finding, width: usize) -> Lines {
 
 fn package_facts(screen: &Screen, package: &Package) -> Vec<shelf::facts::Fact> {
     let (shelf, candidate) = (&screen.shelf, &package.candidate);
-    let request = Request::Install {
-        packages: vec![package.clone()],
-        scope: Scope::User,
-        lock: None,
-    };
-    let effect = (!package.is_installed(shelf))
-        .then(|| plan::preview(screen.surveyed.as_ref()?, shelf.setup(), &request).ok())
-        .flatten()
-        .map(|setup| Effect::between(&shelf.listing, &Listing::of(&setup, shelf.now())));
+    let effect = screen.package_effect.as_ref();
     let told = [
         Some((
             "Source",

@@ -62,7 +62,7 @@ fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
     for _ in 0..deck(&journey).cards.len() {
         journey.tap("enter");
     }
-    let promised = deck(journey.sees("Apply these as one change?"))
+    let promised = deck(journey.rest().sees("Apply these as one change?"))
         .total
         .after
         .width;

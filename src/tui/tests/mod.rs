@@ -123,7 +123,9 @@ impl Journey {
 
     fn rest(&mut self) -> &mut Journey {
         self.until("the worker", |journey| {
-            journey.screen.waiting == 0 && journey.screen.next_tick().is_none()
+            journey.screen.waiting == 0
+                && journey.screen.awaited_preview.is_none()
+                && journey.screen.next_tick().is_none()
         })
     }
 

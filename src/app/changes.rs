@@ -1,0 +1,78 @@
+//! The one path from a request to an applied change, for the commands and the screen alike.
+//!
+//! A request is planned, rehearsed on a view of the disk, and previewed by running the real
+//! discovery over that view. The preview is what the user is asked about, and what is applied.
+
+use super::App;
+use crate::change::Writer;
+use crate::change::journal::JournalEntry;
+use crate::plan::fit::{self, Fit};
+use crate::plan::preview::Preview;
+use crate::plan::{self, Plan, Request};
+use crate::shelf::survey::SurveyedShelf;
+use crate::skill::key::SkillKey;
+use anyhow::Result;
+
+/// What taking back one change would do.
+#[derive(Clone, Debug)]
+pub struct UndoPreview {
+    pub target: JournalEntry,
+    pub steps: Vec<String>,
+    /// Its plan has only notes and advice: the journal holds the steps.
+    pub preview: Preview,
+}
+
+impl App {
+    /// Refuses what applying the request would refuse, and writes nothing.
+    pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
+        let plan = plan::make(shelf, request)?;
+        if plan.change.steps.is_empty() {
+            return Ok(Preview::new(shelf, plan, shelf.setup().clone()));
+        }
+        let view = Writer::rehearse(&self.env, &mut self.decisions()?, &plan.change)?;
+        Ok(Preview::new(shelf, plan, self.discover_over(view)))
+    }
+
+    /// Returns the change's id. If it `continues` the newest change, the two become one.
+    pub fn apply(
+        &self,
+        writer: &mut Writer<'_>,
+        preview: &Preview,
+        continues: Option<i64>,
+    ) -> Result<i64> {
+        Ok(writer.apply(&preview.plan.change, continues)?.id)
+    }
+
+    /// Of the change `id`, or else of the latest one to this profile or project.
+    pub fn preview_undo(&self, shelf: &SurveyedShelf, id: Option<i64>) -> Result<UndoPreview> {
+        let project = shelf.setup().main_checkout();
+        let (target, steps, view) =
+            Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
+        let preview = Preview::new(shelf, Plan::default(), self.discover_over(view));
+        Ok(UndoPreview {
+            target,
+            steps,
+            preview,
+        })
+    }
+
+    /// Returns the id of the undo, which is a change of its own.
+    pub fn undo(&self, writer: &mut Writer<'_>, undo: &UndoPreview) -> Result<i64> {
+        let project = self.inputs.setup.main_checkout();
+        let (_, entry) = writer.undo(Some(undo.target.id), &project)?;
+        Ok(entry.id)
+    }
+
+    /// The gentlest change that makes the listing fit, and what would still be over after it.
+    pub fn propose_fit(
+        &self,
+        shelf: &SurveyedShelf,
+        budget: Option<usize>,
+        spared: &[SkillKey],
+    ) -> Result<Fit> {
+        let mut fit = fit::propose(shelf, budget, spared);
+        let preview = self.preview(shelf, &fit.request(shelf, |_| true, false))?;
+        fit.measure(shelf, &preview);
+        Ok(fit)
+    }
+}

@@ -1,0 +1,173 @@
+//! Plays a change on a view of the disk: what would fail is refused before anything is written.
+
+use super::edit::Edit;
+use super::op::{self, Op};
+use super::{Content, files, trash};
+use crate::disk::View;
+use crate::env::{Env, parent};
+use crate::error::refuse;
+use crate::store::{Db, decisions};
+use anyhow::{Context, Result};
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub struct Rehearsed {
+    /// The ops that were asked for, with those that make the folders they need.
+    pub ops: Vec<Op>,
+    /// The disk as they would leave it.
+    pub view: View,
+}
+
+/// `staged` is the new content, by the place from which an op moves it.
+pub fn rehearse(
+    env: &Env,
+    db: &mut Db,
+    ops: Vec<Op>,
+    staged: &[(PathBuf, &Content)],
+) -> Result<Rehearsed> {
+    let mut rehearsal = Rehearsal {
+        env,
+        view: View::default(),
+        edited: HashMap::new(),
+        pruned: BTreeSet::new(),
+        ops: Vec::new(),
+    };
+    for (slot, content) in staged {
+        rehearsal
+            .stage(slot, content)
+            .context("cannot prepare the new files")?;
+    }
+    for op in ops {
+        rehearsal.play(db, op)?;
+    }
+    rehearsal.prune()?;
+    Ok(Rehearsed {
+        ops: rehearsal.ops,
+        view: rehearsal.view,
+    })
+}
+
+struct Rehearsal<'a> {
+    env: &'a Env,
+    view: View,
+    /// What each edited file holds so far. `None` once it is deleted.
+    edited: HashMap<PathBuf, Option<Vec<u8>>>,
+    /// The folders to remove if they end up empty.
+    pruned: BTreeSet<PathBuf>,
+    ops: Vec<Op>,
+}
+
+impl Rehearsal<'_> {
+    fn stage(&mut self, slot: &Path, content: &Content) -> io::Result<()> {
+        match content {
+            Content::Link { target } => self.view.link(slot, target),
+            Content::Folder { file, text } => self.view.write(&slot.join(file), text.as_bytes()),
+            Content::File { from } => self.view.copy_file(from, slot),
+            Content::Copy { from, files } => {
+                self.view.make_folder(slot)?;
+                for file in files {
+                    self.view.copy_file(&from.join(file), &slot.join(file))?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn play(&mut self, db: &mut Db, mut op: Op) -> Result<()> {
+        match &mut op {
+            Op::Edit(edit) => {
+                let is_ours = op::is_ours(db, &edit.file)?;
+                self.edit(edit, is_ours)
+                    .with_context(|| format!("cannot change {}", self.env.show(&edit.file)))?;
+            }
+            Op::Move { from, to, .. } => self.relocate(from, to)?,
+            Op::MakeFolder(path) => {
+                if self.view.taken(path) {
+                    return Ok(());
+                }
+                self.make_folders_above(path)?;
+                self.view.make_folder(path)?;
+            }
+            Op::DropFolder(path) => {
+                self.pruned.insert(path.clone());
+            }
+            Op::Record {
+                topic, key, before, ..
+            } => *before = decisions::get(db, *topic, key)?,
+        }
+        self.ops.push(op);
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: &Edit, is_ours: bool) -> Result<()> {
+        let current = match self.edited.remove(&edit.file) {
+            Some(edited) => edited,
+            None => files::read_for_edit(self.env, &edit.file)?,
+        };
+        // On a copy: the real run sees for itself whether the file is as the journal knew it.
+        let new = edit.clone().run(current.as_deref(), is_ours)?;
+        match &new {
+            Some(bytes) => {
+                self.make_folders_above(&edit.file)?;
+                self.view.write(&edit.file, bytes)?;
+            }
+            None => self.view.remove(&edit.file)?,
+        }
+        self.edited.insert(edit.file.clone(), new);
+        Ok(())
+    }
+
+    fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let env = self.env;
+        let trash = trash::folder(env);
+        if !self.view.taken(from) {
+            let cause = if from.starts_with(&trash) {
+                format!("{} was purged from the trash", env.show(to))
+            } else {
+                format!("{} is no longer there", env.show(from))
+            };
+            return Err(refuse(cause, "Nothing was changed."));
+        }
+        if self.view.taken(to) {
+            return Err(refuse(
+                format!("{} is there already", env.show(to)),
+                "Nothing was changed. Rename, archive or remove that one first.",
+            ));
+        }
+        // The trash makes its own folders, which are no part of the change.
+        if !to.starts_with(&trash) {
+            self.make_folders_above(to)?;
+        }
+        Ok(self.view.rename(from, to)?)
+    }
+
+    fn make_folders_above(&mut self, path: &Path) -> Result<()> {
+        let folder = parent(path);
+        if self.view.is_dir(folder) {
+            return Ok(());
+        }
+        if self.view.taken(folder) {
+            return Err(refuse(
+                format!("{} is not a folder", self.env.show(folder)),
+                "Nothing was changed.",
+            ));
+        }
+        self.make_folders_above(folder)?;
+        self.view.make_folder(folder)?;
+        self.ops.push(Op::MakeFolder(folder.to_owned()));
+        Ok(())
+    }
+
+    /// Done last and once for each folder, since restoring a thousand skills prunes one folder a
+    /// thousand times. The innermost go first.
+    fn prune(&mut self) -> io::Result<()> {
+        for folder in self.pruned.iter().rev() {
+            let is_empty = self.view.children(folder).is_ok_and(|all| all.is_empty());
+            if is_empty && self.view.is_dir(folder) && !self.view.is_link(folder) {
+                self.view.remove(folder)?;
+            }
+        }
+        Ok(())
+    }
+}
