@@ -1,4 +1,5 @@
-//! Where skills come from and where else they go: git, the `skills` installer's locks, and other agents.
+//! Where skills come from and where else they go: git, the `skills` installer's locks, and other
+//! agents.
 
 pub mod agents;
 pub mod bundle;

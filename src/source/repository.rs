@@ -1,129 +1,140 @@
 //! Finds the skills in a source, where the `skills` installer would.
 
 use super::fetch::Checkout;
+use super::spec::Source;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::plugins::{self, Plugin, paths, within};
 use crate::disk;
 use crate::env::{leaf, real};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE};
 use indexmap::IndexMap;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// A folder's name for a skill, made as the installer makes it. It cannot lead anywhere.
+const MAX_NAME_LENGTH: usize = 200;
+/// How far down a `skills` folder is searched.
+const SKILLS_FOLDER_DEPTH: usize = 3;
+/// How far down a source is searched when no usual place has a skill.
+const FALLBACK_DEPTH: usize = 5;
+
+/// A folder's name for a skill, made as the installer makes it. It cannot lead anywhere:
+/// `../My Skill!` becomes `my-skill`.
 pub fn folder_name(name: &str) -> String {
-    let lower = name.to_lowercase();
-    let parts = lower
+    let lowercase = name.to_lowercase();
+    let words: Vec<&str> = lowercase
         .split(|c: char| !(c.is_ascii_alphanumeric() || c == '.' || c == '_'))
-        .filter(|part| !part.is_empty());
-    let joined: String = parts
-        .collect::<Vec<_>>()
-        .join("-")
-        .trim_matches(['.', '-'])
-        .chars()
-        .take(200)
+        .filter(|word| !word.is_empty())
         .collect();
-    if joined.is_empty() {
-        "unnamed-skill".to_owned()
-    } else {
-        joined
+    let joined = words.join("-");
+    let trimmed = joined.trim_matches(['.', '-']);
+    if trimmed.is_empty() {
+        return "unnamed-skill".to_owned();
     }
+    trimmed.chars().take(MAX_NAME_LENGTH).collect()
 }
 
 /// The skills of a checkout, each named as it would be installed. The first of a name wins.
 pub fn skills(checkout: &Checkout, reader: &Reader) -> Vec<Candidate> {
-    let root = checkout.source.subpath.as_ref().map_or_else(
-        || checkout.folder.clone(),
-        |subpath| checkout.folder.join(subpath),
-    );
-    let mut found: IndexMap<String, Candidate> = IndexMap::new();
-    let folders = if real(&root).starts_with(&checkout.folder) {
-        folders(&root)
-    } else {
-        Vec::new()
+    let root = match &checkout.source.subpath {
+        Some(subpath) => checkout.folder.join(subpath),
+        None => checkout.folder.clone(),
     };
-    for skill in folders
-        .iter()
-        .filter_map(|folder| skill(checkout, folder, reader))
-    {
-        found.entry(skill.name.to_string()).or_insert(skill);
+    if !real(&root).starts_with(&checkout.folder) {
+        return Vec::new();
     }
-    found.into_values().collect()
+    let mut by_name: IndexMap<String, Candidate> = IndexMap::new();
+    for folder in search(&root) {
+        if let Some(skill) = skill(checkout, &folder, reader) {
+            by_name.entry(skill.name.to_string()).or_insert(skill);
+        }
+    }
+    by_name.into_values().collect()
 }
 
-/// The skill in `folder`, unless a link would take the read out of the source or out of that folder.
+/// The skill in `folder`, unless a link would take the read out of the source or out of that
+/// folder.
 pub fn skill(checkout: &Checkout, folder: &Path, reader: &Reader) -> Option<Candidate> {
-    let (folder, file) = (real(folder), real(&folder.join(SKILL_FILE)));
-    if !folder.starts_with(&checkout.folder) || !file.starts_with(&folder) || !file.is_file() {
+    let real_file = real(&folder.join(SKILL_FILE));
+    let folder = real(folder);
+    let stays_inside = folder.starts_with(&checkout.folder) && real_file.starts_with(&folder);
+    if !stays_inside || !real_file.is_file() {
         return None;
     }
-    let found = reader.read(&folder, &folder.join(SKILL_FILE), Kind::Skill);
-    // A fetched repository lies in a folder named for its commit.
-    let own = if folder == checkout.folder {
-        let name = checkout
-            .source
-            .name()
-            .trim_end_matches('/')
-            .trim_end_matches(".git");
-        name.rsplit(['/', '\\', ':'])
-            .next()
-            .unwrap_or(name)
-            .to_owned()
-    } else {
-        leaf(&folder)
+    let mut skill = reader.read(&folder, &folder.join(SKILL_FILE), Kind::Skill);
+    let stated = skill.doc.as_ref().and_then(|doc| doc.name.as_deref());
+    let name = match stated {
+        Some(name) if name.contains(|c: char| c.is_ascii_alphanumeric()) => folder_name(name),
+        // A fetched repository lies in a folder named for its commit.
+        _ if folder == checkout.folder => folder_name(repository_name(&checkout.source)),
+        _ => folder_name(&leaf(&folder)),
     };
-    let stated = found
-        .doc
-        .as_ref()
-        .and_then(|doc| doc.name.as_deref())
-        .filter(|name| name.contains(|c: char| c.is_ascii_alphanumeric()));
-    Some(Candidate {
-        name: folder_name(stated.unwrap_or(&own)).into(),
-        ..found
-    })
+    skill.name = name.into();
+    Some(skill)
 }
 
-fn folders(root: &Path) -> Vec<PathBuf> {
+/// `pack`, for `git@code.example:acme/pack.git`.
+fn repository_name(source: &Source) -> &str {
+    let name = source.name().trim_end_matches('/').trim_end_matches(".git");
+    name.rsplit(['/', '\\', ':']).next().unwrap_or(name)
+}
+
+/// The folders of the skills under `root`, in the installer's order. One may come up twice.
+fn search(root: &Path) -> Vec<PathBuf> {
     if root.join(SKILL_FILE).is_file() {
         return vec![root.to_owned()];
     }
-    let agents = disk::children(root)
-        .into_iter()
-        .filter(|folder| leaf(folder).starts_with('.'))
-        .map(|folder| folder.join("skills"));
-    let holders = std::iter::once(root.join("skills"))
-        .chain(agents)
-        .filter(|holder| real(holder).starts_with(real(root)));
-    let mut found: Vec<PathBuf> = skill_folders(root, 1)
-        .into_iter()
-        .chain(holders.flat_map(|holder| skill_folders(&holder, 3)))
-        .collect();
-    let entries = plugins::marketplace_entries(root).unwrap_or_default();
-    let listed = entries
-        .iter()
-        .filter_map(|entry| Some((within(root, entry["source"].as_str()?)?, entry.clone())));
-    for (folder, entry) in listed
-        .chain([(root.to_owned(), serde_json::Value::Null)])
-        .filter(|(folder, _)| real(folder).starts_with(real(root)))
-    {
-        let plugin = Plugin::open(String::new(), folder, entry);
-        let declared = paths(&plugin.manifest["skills"])
-            .chain(paths(&plugin.entry["skills"]))
-            .chain(["skills"]);
-        found.extend(
-            declared
-                .filter_map(|path| within(&plugin.root, path))
-                .flat_map(|folder| skill_folders(&folder, 1)),
-        );
+    let mut found = skill_folders(root, 1);
+    for folder in usual_places(root) {
+        found.extend(skill_folders(&folder, SKILLS_FOLDER_DEPTH));
+    }
+    for plugin in plugins_in(root) {
+        let declared = paths(&plugin.manifest["skills"]).chain(paths(&plugin.entry["skills"]));
+        for path in declared.chain(["skills"]) {
+            if let Some(folder) = within(&plugin.root, path) {
+                found.extend(skill_folders(&folder, 1));
+            }
+        }
     }
     if found.is_empty() {
-        skill_folders(root, 5)
-    } else {
-        found
+        return skill_folders(root, FALLBACK_DEPTH);
     }
+    found
 }
 
-/// The folders with a `SKILL.md`, to `depth` levels. Links are not followed, and a skill's own subfolders are not searched.
+/// `skills`, and each agent's, such as `.claude/skills`.
+fn usual_places(root: &Path) -> Vec<PathBuf> {
+    let mut places = vec![root.join("skills")];
+    for child in disk::children(root) {
+        if leaf(&child).starts_with('.') {
+            places.push(child.join("skills"));
+        }
+    }
+    places.retain(|place| resolves_inside(place, root));
+    places
+}
+
+/// The plugins that a marketplace at `root` lists, and then `root` itself read as a plugin.
+fn plugins_in(root: &Path) -> Vec<Plugin> {
+    let mut found = Vec::new();
+    for entry in plugins::marketplace_entries(root).unwrap_or_default() {
+        if let Some(source) = entry["source"].as_str()
+            && let Some(folder) = within(root, source)
+            && resolves_inside(&folder, root)
+        {
+            found.push(Plugin::open(String::new(), folder, entry));
+        }
+    }
+    found.push(Plugin::open(String::new(), root.to_owned(), Value::Null));
+    found
+}
+
+fn resolves_inside(path: &Path, root: &Path) -> bool {
+    real(path).starts_with(real(root))
+}
+
+/// The folders with a `SKILL.md`, to `depth` levels. Links are not followed, and a skill's own
+/// subfolders are not searched.
 pub fn skill_folders(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let mut found = Vec::new();
     let mut walk = WalkDir::new(folder)
@@ -132,13 +143,15 @@ pub fn skill_folders(folder: &Path, depth: usize) -> Vec<PathBuf> {
         .sort_by_file_name()
         .into_iter();
     while let Some(entry) = walk.next() {
-        let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
-            continue;
+        let entry = match entry {
+            Ok(entry) if entry.file_type().is_dir() => entry,
+            _ => continue,
         };
-        let is_skill = entry.path().join(SKILL_FILE).is_file();
-        if is_skill || matches!(entry.file_name().to_str(), Some(".git" | "node_modules")) {
+        if entry.path().join(SKILL_FILE).is_file() {
             walk.skip_current_dir();
-            found.extend(is_skill.then(|| entry.into_path()));
+            found.push(entry.into_path());
+        } else if entry.file_name() == ".git" || entry.file_name() == "node_modules" {
+            walk.skip_current_dir();
         }
     }
     found

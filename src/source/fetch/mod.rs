@@ -1,0 +1,179 @@
+//! Fetches a source with the user's `git`, into `sources/` in skillshelf's own folder. Nothing
+//! fetched is run.
+//!
+//! Each source has a cache folder there. It holds the files of the last fetch, in a folder named
+//! for the commit, and a `revision.json` that names that commit.
+
+mod runner;
+
+use super::git;
+use super::spec::{Host, Source};
+use crate::disk;
+use crate::env::Env;
+use crate::error::refuse;
+use crate::platform;
+use crate::store::FileLock;
+use anyhow::{Context, Result};
+use runner::GitRunner;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+const REVISION_FILE: &str = "revision.json";
+
+/// A source's files on disk.
+#[derive(Clone, Debug)]
+pub struct Checkout {
+    pub source: Source,
+    pub folder: PathBuf,
+    pub revision: Revision,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Revision {
+    pub commit: Option<String>,
+    /// Git's id for each folder, which the installer's global lock records for GitHub sources.
+    pub trees: BTreeMap<String, String>,
+}
+
+/// How the caller follows a fetch, and stops it.
+pub struct FetchControl<'a> {
+    /// For the whole fetch.
+    pub limit: Duration,
+    pub cancelled: &'a AtomicBool,
+    /// Is given each line that git prints, without credentials.
+    pub progress: &'a dyn Fn(String),
+}
+
+impl Checkout {
+    /// A folder as it is, or a repository as it was last fetched.
+    pub fn cached(env: &Env, source: &Source) -> Option<Checkout> {
+        if source.host == Host::Local {
+            let folder = dunce::canonicalize(&source.url).ok()?;
+            if !folder.is_dir() {
+                return None;
+            }
+            return Some(Checkout::of_folder(env, source, folder));
+        }
+        let cache = cache_folder(env, source);
+        let Ok(Some(revision)) = disk::json::<Revision>(&cache.join(REVISION_FILE)) else {
+            return None;
+        };
+        let commit = revision.commit.as_ref()?;
+        let folder = dunce::canonicalize(cache.join(commit)).ok()?;
+        Some(Checkout {
+            source: source.clone(),
+            folder,
+            revision,
+        })
+    }
+
+    pub fn of_folder(env: &Env, source: &Source, folder: PathBuf) -> Checkout {
+        let mut revision = Revision::default();
+        if folder.join(".git").exists() {
+            revision.commit = git::output(env, &folder, &["rev-parse", "HEAD"]);
+        }
+        Checkout {
+            source: source.clone(),
+            folder,
+            revision,
+        }
+    }
+
+    /// A folder as it is, or a repository fetched anew.
+    pub fn fetch(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<Checkout> {
+        if source.host != Host::Local {
+            if env.demo {
+                return Err(refuse(
+                    "the demo does not use the network",
+                    "Start skillshelf without --demo to fetch a source.",
+                ));
+            }
+            download(env, source, control)
+                .with_context(|| format!("cannot fetch {}", source.label()))?;
+        }
+        Checkout::cached(env, source).ok_or_else(|| {
+            let folder = env.show(source.url.as_ref());
+            refuse(format!("{folder} is not a folder"), "Nothing was changed.")
+        })
+    }
+}
+
+fn cache_folder(env: &Env, source: &Source) -> PathBuf {
+    let digest = disk::digest(source.label().as_bytes());
+    env.data_dir.join("sources").join(&digest[..16])
+}
+
+/// Fetches into a temporary folder, so that a failure leaves the last fetch as it was.
+fn download(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<()> {
+    let cache = cache_folder(env, source);
+    platform::private_folder(&env.data_dir)?;
+    let _lock = FileLock::wait(&cache, "fetch.lock")?;
+    let temporary = tempfile::tempdir_in(&cache)?;
+    let folder = temporary.path();
+
+    let url = source.url_for_git();
+    let reference = source.reference.as_deref().unwrap_or("HEAD");
+    let runner = GitRunner::new(env, folder, source, control);
+    runner.run(&["init", "--quiet", "--template="])?;
+    runner.run(&[
+        "fetch",
+        "--depth=1",
+        "--no-tags",
+        "--progress",
+        "--",
+        url,
+        reference,
+    ])?;
+    runner.run(&["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
+
+    let commit = query(env, folder, &["rev-parse", "HEAD"])?;
+    let trees = tree_ids(env, folder)?;
+    // Git's own files record the URL, which may hold credentials.
+    fs::remove_dir_all(folder.join(".git"))?;
+    replace_cached_files(&cache, folder, &commit)?;
+
+    let revision = Revision {
+        commit: Some(commit),
+        trees,
+    };
+    fs::write(cache.join(REVISION_FILE), serde_json::to_vec(&revision)?)?;
+    Ok(())
+}
+
+fn query(env: &Env, folder: &Path, arguments: &[&str]) -> Result<String> {
+    git::output(env, folder, arguments).context("git cannot read what it fetched")
+}
+
+/// Git's id for every folder of the commit, by path. The top has the empty path.
+fn tree_ids(env: &Env, folder: &Path) -> Result<BTreeMap<String, String>> {
+    let mut trees = BTreeMap::new();
+    // Each line is `<mode> tree <id>\t<path>`.
+    for line in query(env, folder, &["ls-tree", "-r", "-d", "-z", "HEAD"])?.split('\0') {
+        if let Some((object, path)) = line.split_once('\t')
+            && let Some(id) = object.rsplit(' ').next()
+        {
+            trees.insert(path.to_owned(), id.to_owned());
+        }
+    }
+    let top = query(env, folder, &["rev-parse", "HEAD^{tree}"])?;
+    trees.insert(String::new(), top);
+    Ok(trees)
+}
+
+/// Leaves `commit` as the only folder in `cache`. If it is there already, it is kept.
+fn replace_cached_files(cache: &Path, fetched: &Path, commit: &str) -> Result<()> {
+    let destination = cache.join(commit);
+    for child in disk::children(cache) {
+        if child.is_dir() && child != fetched && child != destination {
+            fs::remove_dir_all(child)?;
+        }
+    }
+    if !destination.exists() {
+        fs::rename(fetched, destination)?;
+    }
+    Ok(())
+}
