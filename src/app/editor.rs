@@ -3,46 +3,57 @@
 use crate::env::{Env, leaf};
 use crate::error::refuse;
 use crate::platform;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::Path;
 
 const HINT: &str = "VISUAL or EDITOR names the editor, such as \"code --wait\".";
 
-/// Waits until the editor has closed. The line is passed only to editors whose way of taking it is known.
+/// Waits until the editor has closed.
 pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<()> {
-    // With no terminal the default editor would wait for ever.
-    let default = std::io::stdin()
-        .is_terminal()
-        .then_some(platform::DEFAULT_EDITOR);
-    let setting = env.var("VISUAL").or(env.var("EDITOR")).or(default);
-    let setting =
-        setting.ok_or_else(|| refuse("no editor is set, and there is no terminal", HINT))?;
+    let setting = editor_setting(env)?;
     let words = platform::split_command(setting).unwrap_or_default();
-    let (program, arguments) = words.split_first().ok_or_else(|| {
-        refuse(
-            format!("cannot make a command of the editor setting {setting}"),
-            HINT,
-        )
-    })?;
-    let mut command = env.command(program);
-    command.args(arguments);
-    let at = |line: usize| format!("{}:{line}", file.display());
-    match (leaf(program.as_ref()).trim_end_matches(".exe"), line) {
-        (
-            "vi" | "vim" | "nvim" | "gvim" | "nano" | "pico" | "emacs" | "emacsclient" | "micro"
-            | "kak" | "joe" | "mg" | "gedit" | "editor",
-            Some(line),
-        ) => command.arg(format!("+{line}")).arg(file),
-        ("code" | "code-insiders" | "codium" | "cursor" | "windsurf", Some(line)) => {
-            command.args(["--goto", &at(line)])
-        }
-        ("hx" | "helix" | "subl" | "zed", Some(line)) => command.arg(at(line)),
-        _ => command.arg(file),
+    let Some((program, arguments)) = words.split_first() else {
+        let message = format!("cannot make a command of the editor setting {setting}");
+        return Err(refuse(message, HINT));
     };
-    let status = command
+    let status = env
+        .command(program)
+        .args(arguments)
+        .args(file_arguments(program, file, line))
         .status()
         .map_err(|error| refuse(format!("cannot start the editor {program}: {error}"), HINT))?;
-    anyhow::ensure!(status.success(), "the editor {program} ended with {status}");
+    ensure!(status.success(), "the editor {program} ended with {status}");
     Ok(())
+}
+
+fn editor_setting(env: &Env) -> Result<&str> {
+    if let Some(setting) = env.var("VISUAL").or(env.var("EDITOR")) {
+        return Ok(setting);
+    }
+    // With no terminal the default editor would wait for ever.
+    if !std::io::stdin().is_terminal() {
+        return Err(refuse("no editor is set, and there is no terminal", HINT));
+    }
+    Ok(platform::DEFAULT_EDITOR)
+}
+
+/// The line is passed only to editors whose way of taking it is known.
+fn file_arguments(program: &str, file: &Path, line: Option<usize>) -> Vec<OsString> {
+    let Some(line) = line else {
+        return vec![file.into()];
+    };
+    let file_and_line = format!("{}:{line}", file.display());
+    match leaf(program.as_ref()).trim_end_matches(".exe") {
+        "vi" | "vim" | "nvim" | "gvim" | "nano" | "pico" | "emacs" | "emacsclient" | "micro"
+        | "kak" | "joe" | "mg" | "gedit" | "editor" => {
+            vec![format!("+{line}").into(), file.into()]
+        }
+        "code" | "code-insiders" | "codium" | "cursor" | "windsurf" => {
+            vec!["--goto".into(), file_and_line.into()]
+        }
+        "hx" | "helix" | "subl" | "zed" => vec![file_and_line.into()],
+        _ => vec![file.into()],
+    }
 }

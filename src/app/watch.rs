@@ -1,198 +1,153 @@
-//! Follows the disk. An event is only a hint to read again, and the watches are renewed after each read.
+//! Follows the disk. An event is only a hint to read again, and each read renews the watches.
+
+mod interests;
 
 use super::App;
 use crate::disk::Stamp;
-use crate::env::{parent, real};
-use crate::skill::candidate::Kind;
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use interests::Interests;
+use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+/// What has to be read again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stale {
     Files,
     Usage,
 }
 
-/// Files and trees that matter. They need not exist.
-type Interests = BTreeSet<(PathBuf, Stale)>;
+#[derive(Clone, Copy, PartialEq)]
+struct Watch {
+    mode: RecursiveMode,
+    /// A watch dies with its folder, so a new folder at the same path needs a new watch.
+    folder_identity: i64,
+}
 
 pub struct Watcher {
-    inner: Option<RecommendedWatcher>,
+    /// `None` if the system gave no watcher at all.
+    system: Option<RecommendedWatcher>,
+    /// Shared with the thread that handles the events.
     interests: Arc<Mutex<Interests>>,
-    /// Whether each watch is recursive, and which folder it was set on: a watch dies with its folder.
-    watched: BTreeMap<PathBuf, (bool, i64)>,
+    watches: BTreeMap<PathBuf, Watch>,
     /// False if the system refused a watch, so that only polling sees those changes.
     pub complete: bool,
 }
 
 impl Watcher {
-    pub fn new(tell: impl Fn(Stale) + Send + 'static) -> Watcher {
+    pub fn new(on_stale: impl Fn(Stale) + Send + 'static) -> Watcher {
         let interests: Arc<Mutex<Interests>> = Arc::default();
-        let known = interests.clone();
-        let handler = move |event: notify::Result<notify::Event>| {
-            let paths = event
-                .ok()
-                .filter(|event| !event.need_rescan())
-                .map(|event| event.paths);
-            let touches = |interest: &Path| {
-                paths.as_ref().is_none_or(|paths| {
-                    paths
-                        .iter()
-                        .any(|path| path.starts_with(interest) || interest.starts_with(path))
-                })
-            };
-            let known = known.lock().unwrap_or_else(PoisonError::into_inner);
-            known
-                .iter()
-                .filter(|(interest, _)| touches(interest))
-                .map(|(_, stale)| *stale)
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .for_each(&tell);
+        let handlers_interests = interests.clone();
+        let handler = move |event: notify::Result<Event>| {
+            let made_stale = made_stale(&event, &lock(&handlers_interests));
+            for stale in made_stale {
+                on_stale(stale);
+            }
         };
         // Without the mask, reading a file is an event too, and reading on each event never ends.
         let config = notify::Config::default()
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(false);
         Watcher {
-            inner: RecommendedWatcher::new(handler, config).ok(),
+            system: RecommendedWatcher::new(handler, config).ok(),
             interests,
-            watched: BTreeMap::new(),
+            watches: BTreeMap::new(),
             complete: false,
         }
     }
 
-    /// Returns whether a watch was added, in which case something may have been missed just before.
+    /// Brings the watches in line with what `app` has read. Returns whether one was added, in which
+    /// case something may have been missed just before.
     pub fn follow(&mut self, app: &App) -> bool {
-        let Some(inner) = &mut self.inner else {
+        let Some(system) = &mut self.system else {
             return false;
         };
-        // A link matters both where it lies and where it leads.
-        let spellings = |(path, stale): (PathBuf, Stale)| {
-            [
-                (
-                    real(parent(&path)).join(path.file_name().unwrap_or_default()),
-                    stale,
-                ),
-                (real(&path), stale),
-            ]
-        };
-        let interests: Interests = interests(app).into_iter().flat_map(spellings).collect();
-        let trees: BTreeSet<&Path> = interests
-            .iter()
-            .map(|(path, _)| path.as_path())
-            .filter(|path| path.is_dir() && !path.is_symlink())
-            .collect();
-        // A watch on a file dies at the first save by rename, and a missing folder cannot have one. So the folder above is watched.
-        let above = interests
-            .iter()
-            .filter_map(|(path, _)| path.ancestors().skip(1).find(|folder| folder.is_dir()));
-        let wanted = above.chain(trees.iter().copied()).filter(|folder| {
-            !folder
-                .ancestors()
-                .skip(1)
-                .any(|outer| trees.contains(outer))
-        });
-        let wanted: BTreeMap<PathBuf, (bool, i64)> = wanted
-            .filter_map(|folder| {
-                Some((
-                    folder.to_owned(),
-                    (trees.contains(folder), Stamp::of(folder)?.identity),
-                ))
-            })
-            .collect();
-        *self
-            .interests
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = interests.clone();
-        let alive: BTreeSet<PathBuf> = inner
-            .watched_paths()
-            .into_iter()
-            .flatten()
-            .map(|watched| watched.path)
-            .collect();
-        self.watched.retain(|folder, how| {
-            let stays = wanted.get(folder) == Some(how) && alive.contains(folder);
+        let interests = interests::of(app);
+        let wanted = wanted_watches(&interests);
+        *lock(&self.interests) = interests;
+
+        let alive = system.watched_paths().unwrap_or_default();
+        let alive: BTreeSet<PathBuf> = alive.into_iter().map(|watch| watch.path).collect();
+        self.watches.retain(|folder, watch| {
+            let stays = wanted.get(folder) == Some(watch) && alive.contains(folder);
             if !stays {
-                drop(inner.unwatch(folder));
+                // This fails if the watch has died already.
+                let _ = system.unwatch(folder);
             }
             stays
         });
-        let before = self.watched.len();
-        for (folder, how) in &wanted {
-            let mode = if how.0 {
-                RecursiveMode::Recursive
-            } else {
-                RecursiveMode::NonRecursive
-            };
-            if !self.watched.contains_key(folder) && inner.watch(folder, mode).is_ok() {
-                self.watched.insert(folder.clone(), *how);
+
+        let mut added = false;
+        for (folder, watch) in &wanted {
+            if !self.watches.contains_key(folder) && system.watch(folder, watch.mode).is_ok() {
+                self.watches.insert(folder.clone(), *watch);
+                added = true;
             }
         }
-        self.complete = self.watched.len() == wanted.len();
-        self.watched.len() > before
+        self.complete = self.watches.len() == wanted.len();
+        added
     }
 }
 
-fn interests(app: &App) -> Vec<(PathBuf, Stale)> {
-    let (env, setup) = (&app.env, &app.inputs.setup);
-    let plugins = env.claude_dir.join("plugins");
-    let mut paths = vec![
-        env.claude_json.clone(),
-        env.config_file.clone(),
-        env.managed_dir.join("managed-settings.d"),
-        setup.project().join("skills-lock.json"),
-    ];
-    paths.extend(
-        ["installed_plugins.json", "known_marketplaces.json"].map(|file| plugins.join(file)),
-    );
-    paths.extend(setup.settings.layers.iter().map(|layer| layer.path.clone()));
-    paths.extend(setup.roots.iter().flat_map(|root| {
-        [
-            "skills",
-            "commands",
-            "skills.disabled",
-            "commands.disabled",
-            "agents",
-        ]
-        .map(|name| root.dir.join(name))
-    }));
-    paths.extend(
-        setup
-            .plugins
+fn lock(interests: &Mutex<Interests>) -> MutexGuard<'_, Interests> {
+    interests.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn made_stale(event: &notify::Result<Event>, interests: &Interests) -> BTreeSet<Stale> {
+    interests
+        .iter()
+        .filter(|(path, _)| may_affect(event, path))
+        .map(|(_, stale)| *stale)
+        .collect()
+}
+
+fn may_affect(event: &notify::Result<Event>, interest: &Path) -> bool {
+    match event {
+        Ok(event) if !event.need_rescan() => event
+            .paths
             .iter()
-            .filter(|plugin| setup.is_on(plugin))
-            .flat_map(|plugin| {
-                [Kind::Skill, Kind::Command].map(|kind| plugin.root.join(kind.folder()))
-            }),
-    );
-    paths.extend(
-        app.last_survey
-            .iter()
-            .flat_map(|survey| &survey.referrers)
-            .map(|(referrer, _)| referrer.path.clone()),
-    );
-    for candidate in &setup.candidates {
-        let Some((link, target)) = candidate.link_at.as_ref().zip(candidate.link.as_ref()) else {
+            .any(|path| path.starts_with(interest) || interest.starts_with(path)),
+        // Events were lost, so anything may have changed.
+        _ => true,
+    }
+}
+
+/// The fewest watches that cover the interests.
+///
+/// A watch on a file dies at the first save by rename, and a missing folder cannot have one. So the
+/// nearest folder above each interest is watched, and an interest that is a folder is also watched
+/// as a whole tree. A folder inside such a tree needs no watch of its own.
+fn wanted_watches(interests: &Interests) -> BTreeMap<PathBuf, Watch> {
+    let mut trees = BTreeSet::new();
+    let mut folders_above = BTreeSet::new();
+    for (path, _) in interests {
+        if path.is_dir() && !path.is_symlink() {
+            trees.insert(path.as_path());
+        }
+        if let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir()) {
+            folders_above.insert(folder);
+        }
+    }
+
+    let mut watches = BTreeMap::new();
+    for &folder in folders_above.union(&trees) {
+        let mut outer_folders = folder.ancestors().skip(1);
+        if outer_folders.any(|outer| trees.contains(outer)) {
+            continue;
+        }
+        let Some(stamp) = Stamp::of(folder) else {
             continue;
         };
-        let target = crate::env::tidy(&real(parent(link)).join(target));
-        // Links mostly lead into one shared folder, and some systems allow only a few watches.
-        paths.push(if parent(&target).ends_with("skills") {
-            parent(&target).to_owned()
+        let mode = if trees.contains(folder) {
+            RecursiveMode::Recursive
         } else {
-            target
-        });
+            RecursiveMode::NonRecursive
+        };
+        let watch = Watch {
+            mode,
+            folder_identity: stamp.identity,
+        };
+        watches.insert(folder.to_owned(), watch);
     }
-    paths
-        .into_iter()
-        .map(|path| (path, Stale::Files))
-        .chain(
-            app.transcript_folders()
-                .into_iter()
-                .map(|folder| (folder.path, Stale::Usage)),
-        )
-        .collect()
+    watches
 }

@@ -38,7 +38,8 @@ pub fn check(session: &Session, options: &Check) -> Result<Output> {
                 &locate(&options.external_root),
                 options.standard,
                 &config,
-            );
+            )
+            .map(|report| (report.findings, report.checked));
         }
         let mut app: App = session.scanned(options.write_options.dry_run)?;
         app.sources = locate(&options.source);

@@ -5,7 +5,7 @@ use super::json;
 use super::output::{Output, tell};
 use super::session::{Session, warn};
 use crate::app::App;
-use crate::error::refuse;
+use crate::app::catalog::InstallOrder;
 use crate::plan::{Package, Request, Update};
 use crate::platform::{self, Signal};
 use crate::shelf::filter::Filter;
@@ -13,7 +13,6 @@ use crate::shelf::lookup::Copies;
 use crate::shelf::survey::Drift;
 use crate::skill::candidate::Scope;
 use crate::source::fetch::FetchControl;
-use crate::source::installs::InstallLock;
 use crate::words::{clip, count, inert, some_of, tokens};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
@@ -112,36 +111,18 @@ pub fn install(
     to: Option<Scope>,
     write_options: WriteOptions,
 ) -> Result<Output> {
-    let scope = to.unwrap_or(if source.is_some() {
-        Scope::User
-    } else {
-        Scope::Project
-    });
-    if source.is_none() && scope != Scope::Project {
-        return Err(refuse(
-            "with no source, install restores the project's skills-lock.json",
-            "Name a source, or leave out --to.",
-        ));
-    }
+    let order = InstallOrder::new(source, names, to)?;
     let (app, shelf) = session.for_change(write_options, &[])?;
-    let packages = fetching(&app, |watch| match source {
-        Some(source) => app.fetcher().pick(source, names, watch),
-        None => app.locked_packages(names, watch),
-    })??;
-    if source.is_none() && names.is_empty() {
-        for entry in InstallLock::load(&app.env, scope, app.inputs.setup.project())?.entries {
-            if let Some(kind) = entry.foreign_type() {
-                tell(
-                    "warning",
-                    &format!(
-                        "{} is passed over: only `skills` can fetch a source of type {kind}",
-                        entry.name()
-                    ),
-                );
-            }
-        }
+    let packages = fetching(&app, |control| app.fetch_order(&order, control))??;
+    for entry in app.passed_over(&order)? {
+        let name = entry.name();
+        let kind = entry.foreign_type().unwrap_or_default();
+        tell(
+            "warning",
+            &format!("{name} is passed over: only `skills` can fetch a source of type {kind}"),
+        );
     }
-    let request = app.install_request(packages, scope)?;
+    let request = app.install_request(packages, order.scope)?;
     session.carry_out(
         &app,
         &app.preview(&shelf, &request)?,

@@ -1,0 +1,157 @@
+//! Looks closely at one skill: what it refers to, which files it has, and which it lacks.
+
+use crate::agent::claude::plugins::manifest_path;
+use crate::env::{parent, tidy};
+use crate::shelf::survey::SkillAnalysis;
+use crate::skill::candidate::Candidate;
+use crate::skill::document::Document;
+use crate::skill::references::{PLUGIN_ROOT, Reference, References};
+use crate::source::bundle::Bundle;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// How the variables start that name a plugin's own folders.
+const PLUGIN_FOLDER_VAR: &str = "CLAUDE_PLUGIN_";
+
+/// `top` is the project or plugin that the skill lies in. What `earlier` took from the document is
+/// reused if the document has not been read again since.
+pub fn analyse(
+    candidate: &Candidate,
+    top: Option<&Path>,
+    earlier: Option<&SkillAnalysis>,
+) -> SkillAnalysis {
+    let Some(doc) = &candidate.doc else {
+        return SkillAnalysis::default();
+    };
+    let bases = PathBases::of(candidate, top);
+    let bundle = bases.folder.map(Bundle::read).unwrap_or_default();
+    let (references, plugin_bound) = match earlier {
+        Some(earlier) if is_analysis_of(earlier, doc) => {
+            (earlier.references.clone(), earlier.plugin_bound.clone())
+        }
+        _ => (
+            Arc::new(References::of(doc)),
+            use_of_plugin_folder(candidate, doc, &bundle),
+        ),
+    };
+    SkillAnalysis {
+        doc: Some(doc.clone()),
+        missing: missing_files(&references, &bases),
+        plugin_bound,
+        bundle: Arc::new(bundle),
+        references,
+    }
+}
+
+fn is_analysis_of(analysis: &SkillAnalysis, doc: &Arc<Document>) -> bool {
+    let analysed = analysis.doc.as_ref();
+    analysed.is_some_and(|analysed| Arc::ptr_eq(analysed, doc))
+}
+
+/// Where a plugin's skill uses the plugin's own folder, so that a copy of it alone would break.
+fn use_of_plugin_folder(candidate: &Candidate, doc: &Document, bundle: &Bundle) -> Option<String> {
+    candidate.plugin.as_ref()?;
+    if candidate.folder().is_some() {
+        return bundle.file_holding(PLUGIN_FOLDER_VAR).map(str::to_owned);
+    }
+    if doc.text.contains(PLUGIN_FOLDER_VAR) {
+        return Some("its text".to_owned());
+    }
+    None
+}
+
+/// The files that a skill refers to and that are not there.
+///
+/// A link counts whenever its file is missing. A path that is only named in the text may be an
+/// example, so it counts only if its folder exists and two thirds of all the named files do too:
+/// `scripts/c.py` is missing if `scripts/a.py` and `scripts/b.py` are named and there.
+fn missing_files(references: &References, bases: &PathBases<'_>) -> Vec<Reference> {
+    let linked = references.files.iter().chain(&references.skill_links);
+    let mut missing: Vec<Reference> = linked
+        .filter(|file| bases.is_missing(file))
+        .cloned()
+        .collect();
+    let perhaps_missing: Vec<&Reference> = references
+        .possible_files
+        .iter()
+        .filter(|file| bases.is_missing(file))
+        .collect();
+
+    let total =
+        references.files.len() + references.skill_links.len() + references.possible_files.len();
+    let most_are_there = (missing.len() + perhaps_missing.len()) * 3 <= total;
+    if !most_are_there {
+        return missing;
+    }
+    for file in perhaps_missing {
+        if bases.has_folder_of(file) {
+            missing.push(file.clone());
+        }
+    }
+    missing
+}
+
+/// The folders that the relative paths in a skill may start from.
+struct PathBases<'a> {
+    /// The skill's folder. A command has none.
+    folder: Option<&'a Path>,
+    /// The folder that its file really lies in, if that is reached through a link.
+    real_folder: Option<&'a Path>,
+    /// The project or plugin around it.
+    top: Option<&'a Path>,
+    /// `top`, if that is a plugin.
+    plugin_root: Option<&'a Path>,
+}
+
+impl<'a> PathBases<'a> {
+    fn of(candidate: &'a Candidate, top: Option<&'a Path>) -> PathBases<'a> {
+        let real_folder = candidate.real.as_deref().map(parent);
+        let folder = match candidate.folder() {
+            // An archived link may not resolve from the archive, so follow the file that was read.
+            Some(folder) if !folder.is_dir() => real_folder.or(Some(folder)),
+            folder => folder,
+        };
+        let is_plugin = |top: &&Path| candidate.plugin.is_some() || manifest_path(top).is_file();
+        PathBases {
+            folder,
+            real_folder,
+            top,
+            plugin_root: top.filter(is_plugin),
+        }
+    }
+
+    /// Where the file may lie, the likeliest place first. Empty if that cannot be known.
+    fn locations(&self, file: &Reference) -> Vec<PathBuf> {
+        if let Some(path) = file.target.strip_prefix(PLUGIN_ROOT) {
+            return match self.plugin_root {
+                Some(root) => vec![root.join(path)],
+                None => Vec::new(),
+            };
+        }
+        let Some(folder) = self.folder else {
+            return Vec::new();
+        };
+        let mut locations = vec![folder.join(&file.target)];
+        if let Some(real_folder) = self.real_folder {
+            locations.push(real_folder.join(&file.target));
+        }
+        if let Some(top) = self.top
+            && !file.target.starts_with("../")
+        {
+            locations.push(top.join(&file.target));
+        }
+        locations
+    }
+
+    fn is_missing(&self, file: &Reference) -> bool {
+        let locations = self.locations(file);
+        // After a link, `..` leads elsewhere on disk than it does on paper. Either will do.
+        let exists = |path: &PathBuf| path.exists() || tidy(path).exists();
+        !locations.is_empty() && !locations.iter().any(exists)
+    }
+
+    fn has_folder_of(&self, file: &Reference) -> bool {
+        let locations = self.locations(file);
+        locations.first().is_some_and(|path| parent(path).is_dir())
+    }
+}

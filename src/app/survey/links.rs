@@ -1,0 +1,105 @@
+//! Finds the links and shared folders that moving a skill could break.
+
+use super::Analyses;
+use crate::app::App;
+use crate::disk;
+use crate::env::{leaf, parent, real, tidy};
+use crate::skill::key::SkillKey;
+use crate::source::agents::Agent;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// Links can form a circle. Linux too gives up after this many.
+const MAX_HOPS: usize = 40;
+
+impl App {
+    /// Every link that may lead into a skill, with the paths that it passes through.
+    pub(super) fn links(
+        &self,
+        analyses: &Analyses,
+        own_folders: &HashSet<PathBuf>,
+        agent_folders: &HashSet<PathBuf>,
+    ) -> Vec<(PathBuf, Vec<PathBuf>)> {
+        let skills = self.own_candidates().chain(self.inputs.elsewhere.iter());
+        let mut paths: Vec<PathBuf> = skills.filter_map(|skill| skill.link_at.clone()).collect();
+        for candidate in self.own_candidates() {
+            if let Some(analysis) = analyses.get(&SkillKey::of(candidate)) {
+                paths.extend_from_slice(&analysis.bundle.links);
+            }
+        }
+        for folder in agent_folders {
+            if !own_folders.iter().any(|own| is_same_folder(own, folder)) {
+                paths.extend(disk::children(folder));
+            }
+        }
+
+        let mut links = Vec::new();
+        for path in paths {
+            let hops = hops(&path);
+            if !hops.is_empty() {
+                links.push((path, hops));
+            }
+        }
+        links
+    }
+
+    /// The entry of each of the user's own skills, spelled as a link's hops would spell it.
+    pub(super) fn resolved_entries(&self) -> HashMap<PathBuf, PathBuf> {
+        self.own_candidates()
+            .filter_map(|candidate| candidate.entry.as_ref())
+            .map(|entry| (entry.clone(), with_real_parent(entry)))
+            .collect()
+    }
+}
+
+/// The skills folders that other agents read, but for Claude Code's own.
+pub fn other_agents_folders(agents: &[Agent]) -> HashSet<PathBuf> {
+    agents
+        .iter()
+        .flat_map(|agent| agent.also_reads.iter().chain([&agent.folder]))
+        .filter(|folder| !folder.ends_with(".claude/skills"))
+        .cloned()
+        .collect()
+}
+
+/// For each of `own_folders` that is shared through a link, the other agents' names for it.
+pub fn sharers(
+    own_folders: &HashSet<PathBuf>,
+    agent_folders: &HashSet<PathBuf>,
+) -> HashMap<PathBuf, Vec<PathBuf>> {
+    let mut sharers: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
+    for own in own_folders {
+        for other in agent_folders {
+            if is_same_folder(own, other) {
+                sharers.entry(own.clone()).or_default().push(other.clone());
+            }
+        }
+    }
+    sharers
+}
+
+fn is_same_folder(first: &Path, second: &Path) -> bool {
+    real(first) == real(second)
+}
+
+/// `path` with the links above it resolved. If it is a link itself, it stays one.
+fn with_real_parent(path: &Path) -> PathBuf {
+    real(parent(path)).join(leaf(path))
+}
+
+/// Every path that a link passes through on the way to its end. Empty if it is no link.
+///
+/// For `a -> b -> c` these are `b` and `c`, each both as written and with its parent resolved.
+fn hops(link: &Path) -> Vec<PathBuf> {
+    let mut hops = Vec::new();
+    let mut current = link.to_owned();
+    for _ in 0..MAX_HOPS {
+        let Ok(target) = std::fs::read_link(&current) else {
+            break;
+        };
+        current = tidy(&real(parent(&current)).join(target));
+        hops.push(with_real_parent(&current));
+        hops.push(current.clone());
+    }
+    hops
+}

@@ -1,0 +1,243 @@
+//! Finds the skills that skillshelf or the `skills` installer installed, and where they lie now.
+
+use crate::app::App;
+use crate::env::{Env, leaf, parent, real};
+use crate::error::refuse;
+use crate::shelf::lookup::Copies;
+use crate::shelf::survey::Survey;
+use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
+use crate::source::agents::Target;
+use crate::source::bundle::Bundle;
+use crate::source::installs::{InstallLock, InstallRecord, LockEntry};
+use crate::source::spec::Source;
+use crate::store::decisions::{self, Topic};
+use anyhow::{Result, bail};
+use indexmap::IndexSet;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What skillshelf noted when it installed, by the path of each skill's entry.
+type InstallRecords = BTreeMap<String, InstallRecord>;
+
+/// A skill whose source is known, from the installer's lock, from skillshelf's record, or both.
+pub struct Installed {
+    pub(super) name: String,
+    scope: Scope,
+    /// Its place in `.claude/skills`, which is empty while it is archived.
+    entry: PathBuf,
+    /// The lock, if that has an entry for it.
+    pub(super) lock: Option<Arc<InstallLock>>,
+    record: Option<InstallRecord>,
+    /// The real folders behind its entry and its archived entry, or else the one in `.agents`.
+    pub(super) folders: IndexSet<PathBuf>,
+    /// Folders of that name in other agents' folders. They may be the installer's copies.
+    pub(super) possible_copies: IndexSet<PathBuf>,
+}
+
+impl App {
+    /// The installed skills with these names, or all.
+    pub fn installed(&self, survey: &Survey, queries: &[String]) -> Result<Vec<Installed>> {
+        let records = decisions::all(&mut self.decisions()?, Topic::Install)?;
+        let mut skills = self.installed_in(Scope::User, survey, &records)?;
+        skills.extend(self.installed_in(Scope::Project, survey, &records)?);
+        if queries.is_empty() {
+            return Ok(skills);
+        }
+        for query in queries {
+            if !skills.iter().any(|skill| skill.is_named(query, &self.env)) {
+                return Err(self.refuse_not_installed(query));
+            }
+        }
+        skills.retain(|skill| queries.iter().any(|query| skill.is_named(query, &self.env)));
+        Ok(skills)
+    }
+
+    fn installed_in(
+        &self,
+        scope: Scope,
+        survey: &Survey,
+        records: &InstallRecords,
+    ) -> Result<Vec<Installed>> {
+        let setup = &self.inputs.setup;
+        let Some(root) = setup.root_for(scope) else {
+            return Ok(Vec::new());
+        };
+        let lock = Arc::new(InstallLock::load(&self.env, scope, setup.project())?);
+        let skills_folder = root.dir.join(Kind::Skill.folder());
+
+        let recorded = records.keys().map(Path::new);
+        let recorded = recorded.filter(|entry| parent(entry) == skills_folder);
+        let mut names: IndexSet<String> = recorded.map(leaf).collect();
+        names.extend(lock.entries.iter().map(LockEntry::name));
+
+        let mut skills = Vec::new();
+        for name in names {
+            let entry = skills_folder.join(&name);
+            let mut skill = Installed {
+                lock: lock.entry(&name).map(|_| lock.clone()),
+                record: records.get(&*entry.to_string_lossy()).cloned(),
+                folders: self.folders_behind(&entry),
+                possible_copies: IndexSet::new(),
+                name,
+                scope,
+                entry,
+            };
+            let installers_folder = self.installers_folder(scope).join(&skill.name);
+            skill.forget_stale_origin(&self.env, &installers_folder);
+            if skill.lock.is_some() {
+                skill.possible_copies = skill.find_possible_copies(survey, &installers_folder);
+                if skill.folders.is_empty() {
+                    skill.folders = real_skill_folders([installers_folder]);
+                }
+            }
+            if !skill.folders.is_empty() {
+                skills.push(skill);
+            }
+        }
+        Ok(skills)
+    }
+
+    /// Where the `skills` installer keeps the skills that it links into each agent's folder.
+    fn installers_folder(&self, scope: Scope) -> PathBuf {
+        let base = match scope {
+            Scope::User => &self.env.home,
+            _ => self.inputs.setup.project(),
+        };
+        base.join(".agents").join("skills")
+    }
+
+    /// The real folders behind an entry, and behind what was last archived from there.
+    fn folders_behind(&self, entry: &Path) -> IndexSet<PathBuf> {
+        let mut paths = vec![entry.to_owned()];
+        let mut archive = self.inputs.archive.iter();
+        let archived = archive.rfind(|item| item.origin == entry && !item.put_back);
+        if let Some(file) = archived.and_then(|item| item.candidate.real.as_deref()) {
+            paths.push(parent(file).to_owned());
+        }
+        real_skill_folders(paths)
+    }
+
+    fn refuse_not_installed(&self, query: &str) -> anyhow::Error {
+        let shelf = self.shelf();
+        let row = shelf.find(query, Copies::Winner).ok();
+        let plugin_of_skill = row.and_then(|row| row.candidate.plugin.clone());
+        match plugin_of_skill.or_else(|| shelf.find_plugin(query).ok()) {
+            Some(id) => refuse(
+                format!("{query} comes with a plugin, which Claude Code updates"),
+                format!("claude plugin update {id}"),
+            ),
+            None => refuse(
+                format!(
+                    "{query} was not installed by skillshelf or by `skills`, \
+                     so it has no known source"
+                ),
+                "`skillshelf update --dry-run` lists those that were.",
+            ),
+        }
+    }
+}
+
+impl Installed {
+    /// Its source, and the path of its `SKILL.md` there if that is known.
+    pub(super) fn origin(&self, env: &Env) -> Result<(Source, Option<&str>)> {
+        if let Some((lock, entry)) = self.locked() {
+            return Ok((entry.source(env, lock)?, entry.skill_path()));
+        }
+        let Some(record) = &self.record else {
+            bail!("it has no known source");
+        };
+        Ok((record.origin(env)?, Some(&record.skill_path)))
+    }
+
+    /// The hashes that it had when it was installed, the lock's first.
+    pub(super) fn recorded_hashes(&self) -> Vec<&str> {
+        let locked = self.locked().and_then(|(_, entry)| entry.hash());
+        let recorded = self.record.as_ref().map(|record| record.hash.as_str());
+        locked.into_iter().chain(recorded).collect()
+    }
+
+    /// The key under which skillshelf's record is stored, if there is one.
+    pub(super) fn record_key(&self) -> Option<String> {
+        self.record.as_ref()?;
+        Some(self.entry.to_string_lossy().into_owned())
+    }
+
+    fn locked(&self) -> Option<(&InstallLock, &LockEntry)> {
+        let lock = self.lock.as_deref()?;
+        Some((lock, lock.entry(&self.name)?))
+    }
+
+    /// Whether `query` is its name, its scope and name, or its path.
+    fn is_named(&self, query: &str, env: &Env) -> bool {
+        query == self.name
+            || query == format!("{}/{}", self.scope.as_str(), self.name)
+            || self.folders.contains(&real(&env.locate(query)))
+    }
+
+    /// Its namesakes in other agents' folders, but for those that `sync` looks after.
+    fn find_possible_copies(&self, survey: &Survey, installers_folder: &Path) -> IndexSet<PathBuf> {
+        let mut paths = Vec::new();
+        for agent in &survey.agents {
+            if agent.scope == self.scope {
+                paths.push(agent.folder.join(&self.name));
+            }
+        }
+        paths.push(installers_folder.to_owned());
+        paths.retain(|path| match survey.placements.get(path) {
+            Some(placement) => !matches!(placement.target, Target::Ours(_)),
+            None => true,
+        });
+        real_skill_folders(paths)
+    }
+
+    /// Where the lock and the record name different sources, drops the one that is out of date.
+    ///
+    /// Say `skills` installed `pdf` from one repository, and skillshelf from another. A project's
+    /// lock is shared with others, so it is always right. The user's lock may be left over from a
+    /// skill that was deleted, so it is right only if the files are the installer's.
+    fn forget_stale_origin(&mut self, env: &Env, installers_folder: &Path) {
+        let (Some((lock, entry)), Some(record)) = (self.locked(), &self.record) else {
+            return;
+        };
+        let locked_source = entry.source(env, lock).ok().map(|source| source.label());
+        let recorded_source = record.origin(env).ok().map(|source| source.label());
+        if locked_source == recorded_source {
+            return;
+        }
+        let is_installers =
+            |folder: &PathBuf| came_from_installer(folder, entry, record, installers_folder);
+        if self.scope == Scope::Project || self.folders.iter().all(is_installers) {
+            self.record = None;
+        } else {
+            self.lock = None;
+        }
+    }
+}
+
+/// Whether `folder` holds what the `skills` installer put there, and not what skillshelf did.
+fn came_from_installer(
+    folder: &Path,
+    entry: &LockEntry,
+    record: &InstallRecord,
+    installers_folder: &Path,
+) -> bool {
+    let contents = Bundle::read(folder).contents();
+    let has_hash = |hash: &str| match &contents {
+        Ok(contents) => contents.matches(hash, None),
+        Err(_) => false,
+    };
+    if has_hash(&record.hash) {
+        return false;
+    }
+    folder == real(installers_folder) || entry.hash().is_some_and(has_hash)
+}
+
+/// The real folders behind those of `paths` that hold a skill.
+fn real_skill_folders(paths: impl IntoIterator<Item = PathBuf>) -> IndexSet<PathBuf> {
+    paths
+        .into_iter()
+        .filter(|path| path.join(SKILL_FILE).is_file())
+        .map(|path| real(&path))
+        .collect()
+}

@@ -1,0 +1,88 @@
+//! Lists the files and trees whose changes matter to the shelf.
+
+use super::Stale;
+use crate::app::App;
+use crate::env::{parent, real, tidy};
+use crate::skill::candidate::{Candidate, Kind};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// Files and trees, each with what a change to it makes stale. They need not exist.
+pub type Interests = BTreeSet<(PathBuf, Stale)>;
+
+const FOLDERS_OF_A_ROOT: [&str; 5] = [
+    "skills",
+    "commands",
+    "skills.disabled",
+    "commands.disabled",
+    "agents",
+];
+
+pub fn of(app: &App) -> Interests {
+    let mut interests = Interests::new();
+    for path in config_paths(app).iter().chain(&skill_paths(app)) {
+        add(&mut interests, path, Stale::Files);
+    }
+    for folder in app.transcript_folders() {
+        add(&mut interests, &folder.path, Stale::Usage);
+    }
+    interests
+}
+
+/// A link matters both where it lies and where it leads.
+fn add(interests: &mut Interests, path: &Path, stale: Stale) {
+    let name = path.file_name().unwrap_or_default();
+    interests.insert((real(parent(path)).join(name), stale));
+    interests.insert((real(path), stale));
+}
+
+/// Settings, registries, and the files that name skills.
+fn config_paths(app: &App) -> Vec<PathBuf> {
+    let env = &app.env;
+    let setup = &app.inputs.setup;
+    let plugins = env.claude_dir.join("plugins");
+    let mut paths = vec![
+        env.claude_json.clone(),
+        env.config_file.clone(),
+        env.managed_dir.join("managed-settings.d"),
+        setup.project().join("skills-lock.json"),
+        plugins.join("installed_plugins.json"),
+        plugins.join("known_marketplaces.json"),
+    ];
+    for layer in &setup.settings.layers {
+        paths.push(layer.path.clone());
+    }
+    if let Some(survey) = &app.last_survey {
+        for (referrer, _) in &survey.referrers {
+            paths.push(referrer.path.clone());
+        }
+    }
+    paths
+}
+
+fn skill_paths(app: &App) -> Vec<PathBuf> {
+    let setup = &app.inputs.setup;
+    let mut paths = Vec::new();
+    for root in setup.roots.iter() {
+        paths.extend(FOLDERS_OF_A_ROOT.map(|name| root.dir.join(name)));
+    }
+    for plugin in setup.plugins.iter() {
+        if setup.is_on(plugin) {
+            paths.push(plugin.root.join(Kind::Skill.folder()));
+            paths.push(plugin.root.join(Kind::Command.folder()));
+        }
+    }
+    let candidates = setup.candidates.iter();
+    paths.extend(candidates.filter_map(|skill| path_behind_link(skill)));
+    paths
+}
+
+fn path_behind_link(skill: &Candidate) -> Option<PathBuf> {
+    let link = skill.link_at.as_ref()?;
+    let target = tidy(&real(parent(link)).join(skill.link.as_ref()?));
+    // Links mostly lead into one shared folder, and some systems allow only a few watches.
+    if parent(&target).ends_with("skills") {
+        return Some(parent(&target).to_owned());
+    }
+    Some(target)
+}
