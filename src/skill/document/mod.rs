@@ -182,5 +182,4 @@ fn patterns(value: &Yaml) -> Vec<String> {
 }
 
 #[cfg(test)]
-#[path = "document_tests.rs"]
 mod tests;
