@@ -178,7 +178,11 @@ impl App {
 }
 
 fn with_mentions(referrer: Referrer) -> (Referrer, HashSet<String>) {
-    let mentions = references::mentions(&referrer.text, referrer.role == Role::Memory);
+    let mentions = if referrer.role == Role::Memory {
+        references::memory_mentions(&referrer.text)
+    } else {
+        references::mentions(&referrer.text)
+    };
     (referrer, mentions)
 }
 

@@ -1,7 +1,7 @@
 //! What Claude Code does with a body and its fields when the skill runs: substitutions, shell lines and grants.
 
 use super::document::Document;
-use super::yaml::Yaml;
+pub use super::fields::words;
 use regex::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -48,28 +48,10 @@ pub fn placeholders(text: &str, arguments: &[String]) -> Vec<Range<usize>> {
 }
 
 pub fn arguments(doc: &Document) -> Vec<String> {
-    doc.field("arguments").map(words).unwrap_or_default()
+    doc.words("arguments")
 }
 
 /// The tools that the skill approves in advance.
 pub fn grants(doc: &Document) -> Vec<String> {
-    doc.field("allowed-tools").map(words).unwrap_or_default()
-}
-
-/// A list, or a text split at commas and spaces outside parentheses.
-pub fn words(value: &Yaml) -> Vec<String> {
-    let mut words = Vec::new();
-    for text in value.strings() {
-        let mut depth = 0_usize;
-        let separator = |c: char| {
-            depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-            depth == 0 && (c == ',' || c.is_whitespace())
-        };
-        words.extend(
-            text.split(separator)
-                .filter(|word| !word.is_empty())
-                .map(str::to_owned),
-        );
-    }
-    words
+    doc.words("allowed-tools")
 }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
+// Where a skill comes from. The variants have no doc comments, which clap would print as help.
 #[derive(
     Clone,
     Copy,
@@ -40,9 +41,15 @@ pub enum Scope {
 
 impl Scope {
     pub fn as_str(self) -> &'static str {
-        [
-            "managed", "user", "project", "added", "plugin", "synced", "bundled",
-        ][self as usize]
+        match self {
+            Scope::Managed => "managed",
+            Scope::User => "user",
+            Scope::Project => "project",
+            Scope::Added => "added",
+            Scope::Plugin => "plugin",
+            Scope::Synced => "synced",
+            Scope::Bundled => "bundled",
+        }
     }
 
     /// Whether the files are the user's to move and edit.
@@ -51,6 +58,7 @@ impl Scope {
     }
 }
 
+/// A skill is a folder with a `SKILL.md`. A command is a single Markdown file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -61,16 +69,22 @@ pub enum Kind {
 
 impl Kind {
     pub fn as_str(self) -> &'static str {
-        ["skill", "command"][self as usize]
+        match self {
+            Kind::Skill => "skill",
+            Kind::Command => "command",
+        }
     }
 
-    /// The folder in `.claude` that holds this kind.
+    /// The folder in a root that holds this kind.
     pub fn folder(self) -> &'static str {
-        ["skills", "commands"][self as usize]
+        match self {
+            Kind::Skill => "skills",
+            Kind::Command => "commands",
+        }
     }
 }
 
-/// A `.claude` folder.
+/// A folder in which an agent looks for skills and commands, such as a `.claude`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Root {
     pub scope: Scope,
@@ -94,9 +108,13 @@ impl Root {
 /// Why a file does not load.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
+    /// A link to something that is not there.
     Dangling,
+    /// `skill.md` in place of `SKILL.md`.
     WrongCase,
+    /// The agent refuses its name.
     Name(String),
+    /// The file or its frontmatter is too large.
     Limit(String),
     Unreadable(String),
 }
@@ -112,6 +130,8 @@ impl Fault {
     }
 }
 
+/// A skill or command that was found. Whether it loads depends on the others and on the settings,
+/// and is for the agent's module to say.
 #[derive(Clone, Debug, Default)]
 pub struct Candidate {
     pub name: SkillName,
@@ -153,10 +173,10 @@ impl Candidate {
 
     /// The folder of a skill's own files.
     pub fn folder(&self) -> Option<&Path> {
-        self.path
-            .as_deref()
-            .filter(|_| self.kind == Kind::Skill)
-            .map(parent)
+        match self.kind {
+            Kind::Skill => self.path.as_deref().map(parent),
+            Kind::Command => None,
+        }
     }
 
     pub fn description(&self) -> &str {
@@ -194,13 +214,14 @@ impl Candidate {
         (self.name != alias).then_some(alias)
     }
 
-    /// Whether the frontmatter, or Claude Code's own definition, keeps it from the model.
+    /// Whether the frontmatter, or the agent's own definition, keeps it from the model.
     pub fn hidden_from_model(&self) -> bool {
+        if let Some(bundled) = &self.bundled
+            && bundled.width.is_none()
+        {
+            return true;
+        }
         self.doc.as_ref().is_some_and(|doc| doc.hidden_from_model)
-            || self
-                .bundled
-                .as_ref()
-                .is_some_and(|bundled| bundled.width.is_none())
     }
 
     pub fn user_invocable(&self) -> bool {

@@ -1,9 +1,10 @@
 //! What stays the same about a skill through an archive, an update, a worktree or a moved home.
 
-use crate::skill::candidate::{Candidate, Kind, Scope};
+use super::candidate::{Candidate, Kind, Scope};
 use std::fmt;
 use std::path::PathBuf;
 
+/// Whose skill it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Owner {
     Scope(Scope),
@@ -13,6 +14,8 @@ pub enum Owner {
     Unknown,
 }
 
+/// What uses and decisions are stored under. It holds no path to the file, so the copies of a
+/// project's skill in two worktrees are one skill.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Identity {
     pub name: String,
@@ -22,11 +25,10 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(candidate: &Candidate) -> Identity {
-        let owner = candidate
-            .main_checkout()
-            .map_or(Owner::Scope(candidate.scope), |main_checkout| {
-                Owner::Project(main_checkout.to_owned())
-            });
+        let owner = match candidate.main_checkout() {
+            Some(folder) => Owner::Project(folder.to_owned()),
+            None => Owner::Scope(candidate.scope),
+        };
         Identity {
             name: candidate.name.to_string(),
             owner,

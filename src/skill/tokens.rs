@@ -19,6 +19,7 @@ static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
     toml::from_str(include_str!("../../assets/tokens.toml")).expect("assets/tokens.toml is valid")
 });
 
+/// The two tokenizers of the Claude models, named for the model versions that use them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tokenizer {
     To4_6,
@@ -32,63 +33,78 @@ pub struct Counts([u32; FEATURES]);
 impl Counts {
     pub fn of(text: &str) -> Counts {
         let bytes = text.as_bytes();
-        let (mut wide, mut wide_runs, mut other, mut in_wide) = (0, 0, 0, false);
-        if !text.is_ascii() {
-            for c in text.chars() {
-                let is_wide = matches!(c, '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{ffef}');
-                wide += u32::from(is_wide);
-                wide_runs += u32::from(is_wide && !in_wide);
-                other += u32::from(!is_wide && !c.is_ascii());
-                in_wide = is_wide;
-            }
-        }
+        let non_ascii = NonAscii::of(text);
         Counts([
-            runs(bytes, u8::is_ascii_alphabetic),
-            pairs(bytes, |_, byte| byte.is_ascii_lowercase()),
-            pairs(bytes, |_, byte| byte.is_ascii_uppercase()),
-            runs(bytes, u8::is_ascii_digit),
-            runs(bytes, u8::is_ascii_punctuation),
-            pairs(bytes, |_, byte| *byte == b'\n'),
-            wide,
-            wide_runs,
-            other,
+            count_runs(bytes, u8::is_ascii_alphabetic),
+            count_bytes(bytes, u8::is_ascii_lowercase),
+            count_bytes(bytes, u8::is_ascii_uppercase),
+            count_runs(bytes, u8::is_ascii_digit),
+            count_runs(bytes, u8::is_ascii_punctuation),
+            count_bytes(bytes, |byte| *byte == b'\n'),
+            non_ascii.wide,
+            non_ascii.wide_runs,
+            non_ascii.other,
         ])
     }
 }
 
-fn runs(bytes: &[u8], is: impl Fn(&u8) -> bool) -> u32 {
-    pairs(bytes, |previous, byte| is(byte) & !is(previous))
+/// Counts of the characters outside ASCII. The wide ones are Chinese, Japanese and Korean.
+#[derive(Default)]
+struct NonAscii {
+    wide: u32,
+    wide_runs: u32,
+    other: u32,
+}
+
+impl NonAscii {
+    fn of(text: &str) -> NonAscii {
+        let mut counts = NonAscii::default();
+        if text.is_ascii() {
+            return counts;
+        }
+        let mut follows_wide = false;
+        for c in text.chars() {
+            let is_wide = matches!(c, '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{ffef}');
+            counts.wide += u32::from(is_wide);
+            counts.wide_runs += u32::from(is_wide && !follows_wide);
+            counts.other += u32::from(!is_wide && !c.is_ascii());
+            follows_wide = is_wide;
+        }
+        counts
+    }
+}
+
+fn count_bytes(bytes: &[u8], matches: impl Fn(&u8) -> bool) -> u32 {
+    count_pairs(bytes, |_, byte| matches(byte))
+}
+
+fn count_runs(bytes: &[u8], matches: impl Fn(&u8) -> bool) -> u32 {
+    count_pairs(bytes, |previous, byte| matches(byte) & !matches(previous))
 }
 
 /// Counts the bytes that pass a test of each with the one before it.
-fn pairs(bytes: &[u8], passes: impl Fn(&u8, &u8) -> bool) -> u32 {
-    // Without branches, and in chunks whose count fits a byte, so that the compiler vectorises it well.
+fn count_pairs(bytes: &[u8], passes: impl Fn(&u8, &u8) -> bool) -> u32 {
+    // Without branches, and in chunks whose count fits a byte, so that the compiler vectorises it
+    // well.
     const CHUNK: usize = 192;
     let Some((first, rest)) = bytes.split_first() else {
         return 0;
     };
-    let chunk = |(before, after): (&[u8], &[u8])| {
-        u32::from(
-            before
-                .iter()
-                .zip(after)
-                .map(|(previous, byte)| u8::from(passes(previous, byte)))
-                .sum::<u8>(),
-        )
-    };
-    u32::from(passes(&0, first))
-        + bytes
-            .chunks(CHUNK)
-            .zip(rest.chunks(CHUNK))
-            .map(chunk)
-            .sum::<u32>()
+    let mut total = u32::from(passes(&0, first));
+    for (earlier, later) in bytes.chunks(CHUNK).zip(rest.chunks(CHUNK)) {
+        let in_chunk: u8 = std::iter::zip(earlier, later)
+            .map(|(previous, byte)| u8::from(passes(previous, byte)))
+            .sum();
+        total += u32::from(in_chunk);
+    }
+    total
 }
 
 impl Add for Counts {
     type Output = Counts;
 
     fn add(self, other: Counts) -> Counts {
-        Counts(std::array::from_fn(|at| self.0[at] + other.0[at]))
+        Counts(std::array::from_fn(|index| self.0[index] + other.0[index]))
     }
 }
 
@@ -98,12 +114,10 @@ impl Tokenizer {
             Tokenizer::To4_6 => &WEIGHTS.to_4_6,
             Tokenizer::From4_7 => &WEIGHTS.from_4_7,
         };
-        weights
-            .iter()
-            .zip(counts.0)
+        let estimate: f64 = std::iter::zip(weights, counts.0)
             .map(|(weight, count)| weight * f64::from(count))
-            .sum::<f64>()
-            .round() as usize
+            .sum();
+        estimate.round() as usize
     }
 
     /// For English text of which only the width is known.
@@ -117,7 +131,8 @@ impl Tokenizer {
 
     /// The offset of the line in which `text` passes `limit` tokens.
     pub fn passes(self, text: &str, limit: usize) -> Option<usize> {
-        let (mut counts, mut offset) = (Counts::default(), 0);
+        let mut counts = Counts::default();
+        let mut offset = 0;
         for line in text.split_inclusive('\n') {
             counts = counts + Counts::of(line);
             if self.estimate(counts) > limit {

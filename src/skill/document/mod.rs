@@ -1,15 +1,26 @@
 //! One `SKILL.md` or command file, parsed and measured once.
 
+use super::fields;
+pub use super::fields::boolean;
 use super::frontmatter::{self, Frontmatter};
 use super::text::{self, clean, trim};
 use super::tokens::Counts;
-use super::yaml::Yaml;
+use super::yaml::{Limit, Yaml};
 use std::sync::OnceLock;
 
+/// A longer first line of the body is cut when it stands in for the description.
+const MAX_FIRST_LINE_UNITS: usize = 100;
+const ELLIPSIS: &str = "...";
+
+/// A file's text, and the fields that are asked for on every load.
+///
+/// Where agents differ, these fields hold Claude Code's reading. `front` has them as written.
 #[derive(Debug)]
 pub struct Document {
+    /// The file as UTF-8, with invalid bytes replaced and no byte order mark.
     pub text: String,
     pub front: Frontmatter,
+    /// The file is UTF-16, so `text` is garbage.
     pub utf16: bool,
     /// The `name` field.
     pub name: Option<String>,
@@ -26,10 +37,13 @@ pub struct Document {
     body_counts: OnceLock<Counts>,
 }
 
+/// A text with its size in each of the units that limits are set in.
 #[derive(Clone, Debug, Default)]
 pub struct Measured {
     pub text: String,
+    /// UTF-16 units.
     pub units: usize,
+    /// Display columns.
     pub width: usize,
     pub counts: Counts,
 }
@@ -46,42 +60,31 @@ impl Measured {
 }
 
 impl Document {
-    /// `untitled` is the description of a file that has no text. The error names a limit that the file is past.
+    /// `untitled` is the description of a file that has no text.
     pub fn parse(bytes: &[u8], untitled: &str) -> Result<Document, &'static str> {
-        let text = encoding_rs::UTF_8
-            .decode_with_bom_removal(bytes)
-            .0
-            .into_owned();
-        let front = frontmatter::read(&text)?;
+        let (text, _had_errors) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);
+        let front = frontmatter::read(&text).map_err(Limit::message)?;
         let field = |key: &str| front.fields.get(key);
-        let stated = field("description")
-            .and_then(Yaml::scalar)
-            .map(|text| trim(&text).to_owned())
-            .filter(|text| !text.is_empty());
+
+        let stated = field("description").and_then(stated_description);
         let has_description = stated.is_some();
         let description = stated
             .or_else(|| first_line(&text[front.body_start..]))
             .unwrap_or_else(|| untitled.to_owned());
-        let when_to_use = field("when_to_use")
-            .map(|value| value.text().into_owned())
-            .unwrap_or_default();
+        let when_to_use = field("when_to_use").and_then(non_empty).unwrap_or_default();
         Ok(Document {
             utf16: bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff"),
-            name: field("name")
-                .map(|name| name.text().into_owned())
-                .filter(|name| !name.is_empty()),
+            name: field("name").and_then(non_empty),
             summary: summary(&description, &when_to_use),
-            hidden_from_model: field("disable-model-invocation")
-                .is_some_and(|value| boolean(value) == Some(true)),
-            user_invocable: field("user-invocable")
-                .is_none_or(|value| boolean(value) == Some(true)),
-            paths: field("paths").map(patterns).unwrap_or_default(),
+            hidden_from_model: field("disable-model-invocation").is_some_and(is_true),
+            user_invocable: field("user-invocable").is_none_or(is_true),
+            paths: field("paths").map_or_else(Vec::new, fields::path_patterns),
             body_counts: OnceLock::new(),
             description,
             has_description,
             when_to_use,
             front,
-            text,
+            text: text.into_owned(),
         })
     }
 
@@ -101,6 +104,11 @@ impl Document {
         self.front.fields.get(key)
     }
 
+    /// A field as a list of words. Empty if it is absent.
+    pub fn words(&self, key: &str) -> Vec<String> {
+        self.field(key).map(fields::words).unwrap_or_default()
+    }
+
     /// The line, from 1, of an offset into `text`.
     pub fn line_at(&self, offset: usize) -> usize {
         memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count() + 1
@@ -108,11 +116,9 @@ impl Document {
 
     /// The line that holds a top-level key.
     pub fn line_of(&self, key: &str) -> Option<usize> {
-        let holds = |line: &str| {
-            line.strip_prefix(key)
-                .is_some_and(|rest| rest.trim_start().starts_with(':'))
-        };
-        Some(self.line_at(self.front.source.start) + self.front_text().lines().position(holds)?)
+        let mut lines = self.front_text().lines();
+        let index = lines.position(|line| starts_with_key(line, key))?;
+        Some(self.line_at(self.front.source.start) + index)
     }
 }
 
@@ -123,61 +129,51 @@ pub fn summary(description: &str, when_to_use: &str) -> Measured {
     })
 }
 
-/// `None` for a value that is neither true nor false, which Claude Code takes as false.
-pub fn boolean(value: &Yaml) -> Option<bool> {
-    match trim(&value.scalar()?).to_lowercase().as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
+fn starts_with_key(line: &str, key: &str) -> bool {
+    line.strip_prefix(key)
+        .is_some_and(|rest| rest.trim_start().starts_with(':'))
+}
+
+fn is_true(value: &Yaml) -> bool {
+    fields::boolean(value) == Some(true)
+}
+
+fn non_empty(value: &Yaml) -> Option<String> {
+    let text = value.text();
+    if text.is_empty() {
+        return None;
+    }
+    Some(text.into_owned())
+}
+
+/// A list, a map and blank text are no description.
+fn stated_description(value: &Yaml) -> Option<String> {
+    let text = value.scalar()?;
+    match trim(&text) {
+        "" => None,
+        trimmed => Some(trimmed.to_owned()),
     }
 }
 
 fn first_line(body: &str) -> Option<String> {
     let line = body.split('\n').map(trim).find(|line| !line.is_empty())?;
+    let line = without_heading_marks(line);
+    if text::units(line) <= MAX_FIRST_LINE_UNITS {
+        return Some(line.to_owned());
+    }
+    let (kept, splits_pair) = text::first_units(line, MAX_FIRST_LINE_UNITS - ELLIPSIS.len());
+    // Half of a surrogate pair is cleaned to a space.
+    let half = if splits_pair { " " } else { "" };
+    Some(format!("{kept}{half}{ELLIPSIS}"))
+}
+
+/// `## Title` loses its marks, and `#hashtag` does not.
+fn without_heading_marks(line: &str) -> &str {
     let title = line.trim_start_matches('#');
-    let line = if title.starts_with(text::is_space) && !title.contains('\r') {
+    if title.starts_with(text::is_space) && !title.contains('\r') {
         trim(title)
     } else {
         line
-    };
-    Some(match text::first_units(line, 97) {
-        // Half of a surrogate pair is cleaned to a space.
-        (start, half) if text::units(line) > 100 => {
-            format!("{start}{}...", if half { " " } else { "" })
-        }
-        _ => line.to_owned(),
-    })
-}
-
-fn patterns(value: &Yaml) -> Vec<String> {
-    let mut patterns = Vec::new();
-    for list in value.strings() {
-        let mut depth = 0_usize;
-        let separator = |c: char| {
-            depth = (depth + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
-            c == ',' && depth == 0
-        };
-        patterns.extend(
-            list.split(separator)
-                .map(trim)
-                .filter(|pattern| !pattern.is_empty())
-                .map(str::to_owned),
-        );
-    }
-    let matches_all = |pattern: &String| {
-        let stem = pattern.strip_suffix("/**").unwrap_or(pattern);
-        let choices = stem
-            .strip_prefix('{')
-            .and_then(|rest| rest.strip_suffix('}'))
-            .unwrap_or(stem);
-        choices
-            .split(',')
-            .all(|choice| matches!(trim(choice), "" | "**"))
-    };
-    if patterns.iter().all(matches_all) {
-        Vec::new()
-    } else {
-        patterns
     }
 }
 

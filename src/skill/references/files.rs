@@ -1,192 +1,147 @@
 //! The files that a skill's body points at.
 
-use super::References;
-use super::prose::{Prose, last_word, sentence};
-use super::routes::linked_skill;
-
-/// How a path from the top of the skill's plugin starts.
-pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
-const SKILL_ROOTS: [&str; 2] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/"];
-/// A project may well have folders of the later names, so a path in one of those may not be the skill's.
-const FOLDERS: [&str; 7] = [
-    "references",
-    "reference",
-    "assets",
-    "scripts",
-    "examples",
-    "templates",
-    "resources",
-];
-const ONLY_IN_SKILLS: usize = 3;
+use super::paths::{self, PLUGIN_ROOT};
+use super::prose::{Piece, Prose, Sentence, last_word};
+use super::{Certainty, Found};
 
 pattern!(
-    ROOTED,
+    ROOTED_PATH,
     r"(?:\$\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT)\}|\{baseDir\})/[A-Za-z0-9_./*<{$-]+"
+);
+pattern!(
+    BARE_PATH,
+    r"(?i-u)\b(?:see|read|load|consult|refer to) ((?:references?|assets)/[A-Za-z0-9_./-]+\.md)\b"
 );
 pattern!(
     EXAMPLE,
     r"(?i-u)\b(?:(?:examples?|format|template)\**:|e\.g|for example|such as|like|if (?:it )?(?:exists|present))(?:[ *.,]|\s|$)"
 );
 pattern!(
-    MAKES,
+    CREATES,
     r"(?i-u)\b(?:creat(?:e|es|ing)|writes?|saves?|generates?)(?:[ *.,]|\s|$)"
 );
-pattern!(
-    BARE,
-    r"(?i-u)\b(?:see|read|load|consult|refer to) ((?:references?|assets)/[A-Za-z0-9_./-]+\.md)\b"
-);
+// Another skill or the project, whose file it may be: "see pdf-tools's references/forms.md".
 pattern!(
     OTHER_OWNER,
     r"`[a-z0-9]+(?:[-:][a-z0-9]+)+`|(?-u:\b)(?:[a-z0-9]-[a-z0-9]+(?:'s| skill)|project's|repo's)"
 );
 
-pub fn collect(prose: &Prose<'_>, found: &mut References) {
-    let mut add = |path: &str, at: usize, is_sure: bool| {
-        if is_sure {
-            &mut found.files
-        } else {
-            &mut found.possible_files
-        }
-        .push(prose.reference(path, at));
-    };
-    let is_example = |at: usize| EXAMPLE.is_match(sentence(&prose.text, at).0);
-    let is_aside = |at: usize| is_example(at) || MAKES.is_match(sentence(&prose.text, at).0);
-    for (path, at) in prose
-        .links
-        .iter()
-        .filter_map(|(at, url)| Some((linked(url)?, *at)))
-    {
-        // `handlers[name](event.data)` is code.
-        let is_sample = is_example(at)
-            || prose.text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
-            || prose.text[at..].starts_with("![alt");
-        add(
-            &path,
-            at,
-            !is_sample || bundle_folder(path.trim_start_matches("./")).is_some(),
-        );
-    }
-    for path in BARE
-        .captures_iter(&prose.text)
-        .filter_map(|hit| hit.get(1))
-        .filter(|path| !is_example(path.start()))
-    {
-        let (before, after) = sentence(&prose.text, path.start());
-        add(
-            path.as_str(),
-            path.start(),
-            !OTHER_OWNER.is_match(before) && !OTHER_OWNER.is_match(after),
-        );
-    }
-    for (at, path) in rooted(&prose.text).filter(|(at, path)| {
-        !if is_script(path) {
-            is_example(*at)
-        } else {
-            is_aside(*at)
-        }
-    }) {
-        // Data, such as a config, may be made as the skill runs.
-        add(
-            path,
-            at,
-            !path.starts_with(PLUGIN_ROOT) && (is_script(path) || ending(path) == Some("md")),
-        );
-    }
-    for (start, block) in &prose.shell_blocks {
-        for (at, path) in rooted(block).filter(|(_, path)| is_script(path)) {
-            add(path, start + at, !path.starts_with(PLUGIN_ROOT));
-        }
-    }
-    for (at, code) in &prose.spans {
-        let path = code.trim_start_matches("./");
-        let Some(folder) = bundle_folder(path).filter(|_| is_plain(path) && ending(path).is_some())
-        else {
+pub fn find(body: &Prose<'_>) -> Found {
+    let mut found = Found::default();
+    in_links(body, &mut found);
+    in_sentences(body, &mut found);
+    after_variables(body, &mut found);
+    in_shell_blocks(body, &mut found);
+    in_code_spans(body, &mut found);
+    found
+}
+
+/// `[the forms](references/forms.md)`.
+fn in_links(body: &Prose<'_>, found: &mut Found) {
+    for link in &body.links {
+        let Some(path) = paths::linked_file(&link.text) else {
             continue;
         };
-        let (before, after) = sentence(&prose.text, *at);
-        let is_anothers = OTHER_OWNER.is_match(before) || OTHER_OWNER.is_match(after);
-        if !path.contains(' ') && !is_anothers && !is_aside(*at) {
-            let is_sent = ["see", "read", "load", "consult", "follow"]
-                .contains(&&*last_word(before))
-                || before.to_lowercase().ends_with("refer to ");
-            add(path, *at, is_sent && folder < ONLY_IN_SKILLS);
+        let is_sure = paths::is_in_known_folder(&path) || !is_sample_link(&body.text, link.offset);
+        let file = body.reference(&path, link.offset);
+        found.add(file, Certainty::sure_if(is_sure));
+    }
+}
+
+fn is_sample_link(text: &str, offset: usize) -> bool {
+    let (before, link) = text.split_at(offset);
+    // `handlers[name](event.data)`.
+    let is_code = before.ends_with(|c: char| c.is_ascii_alphanumeric());
+    is_code || link.starts_with("![alt") || is_example(&Sentence::around(text, offset))
+}
+
+/// "See references/forms.md".
+fn in_sentences(body: &Prose<'_>, found: &mut Found) {
+    let hits = BARE_PATH.captures_iter(&body.text);
+    for path in hits.filter_map(|hit| hit.get(1)) {
+        let sentence = Sentence::around(&body.text, path.start());
+        if !is_example(&sentence) {
+            let file = body.reference(path.as_str(), path.start());
+            found.add(file, Certainty::sure_if(!sentence.has(&OTHER_OWNER)));
         }
     }
 }
 
-/// The file that a link leads to. `[text](url)` and `[text](path/to/it.md)` are examples.
-fn linked(url: &str) -> Option<String> {
-    let path = from_skill(url.split(['#', '?']).next()?);
-    let relative = path.strip_prefix(PLUGIN_ROOT).unwrap_or(path);
-    let host = relative.split('/').next().and_then(ending);
-    let is_site = relative.starts_with("www.")
-        || host.is_some_and(|ending| ["com", "org", "net", "io", "dev", "ai"].contains(&ending));
-    let is_file = ending(relative).is_some()
-        || (relative == path
-            && (path.ends_with('/') || bundle_folder(path.trim_start_matches("./")).is_some()));
-    (is_file && is_plain(relative) && !is_site && linked_skill(path).is_none())
-        .then(|| unescape(path))
+/// `${CLAUDE_SKILL_DIR}/scripts/fill.py`, outside code blocks.
+fn after_variables(body: &Prose<'_>, found: &mut Found) {
+    for Piece { offset, text: path } in rooted_paths(&body.text) {
+        let sentence = Sentence::around(&body.text, offset);
+        // In "generate it with fill.py", the script is not what is made.
+        let is_script = paths::is_script(path);
+        if is_example(&sentence) || (!is_script && is_output(&sentence)) {
+            continue;
+        }
+        // Data, such as a config, may be made as the skill runs.
+        let is_shipped = is_script || paths::extension(path) == Some("md");
+        let is_sure = is_shipped && !path.starts_with(PLUGIN_ROOT);
+        found.add(body.reference(path, offset), Certainty::sure_if(is_sure));
+    }
 }
 
-/// The paths to files that start with a variable, each with its offset.
-fn rooted(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let paths = ROOTED.find_iter(text).map(|hit| {
-        (
-            hit.start(),
-            from_skill(hit.as_str().trim_end_matches(['.', '*'])),
-        )
-    });
-    paths.filter(|(_, path)| {
-        is_plain(path.trim_start_matches(PLUGIN_ROOT)) && ending(path).is_some()
-    })
-}
-
-fn from_skill(path: &str) -> &str {
-    SKILL_ROOTS
-        .iter()
-        .find_map(|root| path.strip_prefix(root))
-        .unwrap_or(path)
-}
-
-fn bundle_folder(path: &str) -> Option<usize> {
-    let (first, _) = path.split_once('/')?;
-    FOLDERS.iter().position(|folder| *folder == first)
-}
-
-/// Relative, and no pattern or placeholder.
-fn is_plain(path: &str) -> bool {
-    path.contains(char::is_alphanumeric)
-        && !path.starts_with(['/', '~'])
-        && !path.contains([':', '{', '<', '[', '$', '*', '@', '…', '|'])
-        && !["path/to/", "filename", "...", "-name/"]
-            .iter()
-            .any(|mark| path.contains(mark))
-}
-
-fn ending(path: &str) -> Option<&str> {
-    let (_, ending) = path.rsplit_once('.')?;
-    Some(ending).filter(|ending| {
-        (1..=8).contains(&ending.len()) && ending.bytes().all(|b| b.is_ascii_alphanumeric())
-    })
-}
-
-fn is_script(path: &str) -> bool {
-    ending(path)
-        .is_some_and(|ending| ["sh", "py", "js", "mjs", "cjs", "ts", "rb", "ps1"].contains(&ending))
-}
-
-/// Decodes `%20` and its like.
-fn unescape(path: &str) -> String {
-    let mut parts = path.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        match part
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
-        {
-            Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
-            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
+/// The scripts that a block of shell commands runs from a variable's folder.
+fn in_shell_blocks(body: &Prose<'_>, found: &mut Found) {
+    for block in &body.shell_blocks {
+        for Piece { offset, text: path } in rooted_paths(block.text) {
+            if paths::is_script(path) {
+                let file = body.reference(path, block.offset + offset);
+                found.add(file, Certainty::sure_if(!path.starts_with(PLUGIN_ROOT)));
+            }
         }
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// "Read `references/forms.md`".
+fn in_code_spans(body: &Prose<'_>, found: &mut Found) {
+    for span in &body.code_spans {
+        let path = span.text.trim_start_matches("./");
+        let is_file = paths::is_in_known_folder(path)
+            && paths::is_literal(path)
+            && paths::extension(path).is_some()
+            && !path.contains(' ');
+        if !is_file {
+            continue;
+        }
+        let sentence = Sentence::around(&body.text, span.offset);
+        if sentence.has(&OTHER_OWNER) || is_example(&sentence) || is_output(&sentence) {
+            continue;
+        }
+        let is_sure = tells_to_read(sentence.before) && paths::is_in_skill_folder(path);
+        let file = body.reference(path, span.offset);
+        found.add(file, Certainty::sure_if(is_sure));
+    }
+}
+
+fn is_example(sentence: &Sentence<'_>) -> bool {
+    EXAMPLE.is_match(sentence.before)
+}
+
+/// Whether the sentence tells the reader to make the file.
+fn is_output(sentence: &Sentence<'_>) -> bool {
+    CREATES.is_match(sentence.before)
+}
+
+fn tells_to_read(before: &str) -> bool {
+    ["see", "read", "load", "consult", "follow"].contains(&last_word(before).as_str())
+        || before.to_lowercase().ends_with("refer to ")
+}
+
+/// The paths to files that start with a variable. The skill's own folder is left off.
+fn rooted_paths(text: &str) -> Vec<Piece<&str>> {
+    let mut found = Vec::new();
+    for hit in ROOTED_PATH.find_iter(text) {
+        let path = paths::without_skill_root(hit.as_str().trim_end_matches(['.', '*']));
+        let relative = path.trim_start_matches(PLUGIN_ROOT);
+        if paths::is_literal(relative) && paths::extension(path).is_some() {
+            found.push(Piece {
+                offset: hit.start(),
+                text: path,
+            });
+        }
+    }
+    found
 }

@@ -1,5 +1,6 @@
 //! What a text points at: other skills, slash commands, and files beside it.
 
+/// Declares a regular expression that is compiled when it is first used.
 macro_rules! pattern {
     ($name:ident, $source:expr) => {
         static $name: std::sync::LazyLock<regex::Regex> =
@@ -7,38 +8,39 @@ macro_rules! pattern {
     };
 }
 
+mod body_routes;
+mod description_routes;
 mod files;
+mod mentions;
+mod named;
+mod paths;
 mod prose;
 mod routes;
+mod slash;
 
-pub use files::PLUGIN_ROOT;
-pub use routes::linked_skill;
+pub use mentions::{memory_mentions, mentions};
+pub use paths::{PLUGIN_ROOT, linked_skill};
+pub use slash::slash_commands;
 
-use crate::skill::document::Document;
+use super::document::Document;
 use prose::Prose;
 use std::collections::HashSet;
-
-pattern!(SLASH, r"^/([a-z][a-z0-9]*(?:[-:_][a-z0-9]+)*)(?: |$)");
-pattern!(
-    BARE_SLASH,
-    r"(?m)(?:^|[ \t*])/([a-z][a-z0-9]*(?:[-:_][a-z0-9]+)*)"
-);
-pattern!(
-    HEAD,
-    r"^[ \t]*(?:[-*] |[0-9]+\. )?([a-z][a-z0-9]*)(?::| [-–—(]|[ \t]*$)"
-);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
     pub target: String,
+    /// In the whole file, from 1.
     pub line: usize,
 }
 
+/// Everything that one skill points at. A route is a place where it sends its reader to another
+/// skill, as in "for spreadsheets, use `xlsx-tools`".
 #[derive(Clone, Debug, Default)]
 pub struct References {
     /// Skills that the reader is sent to, without those that are said to be private.
     pub routes: Vec<Reference>,
-    /// Names in forms that often mean something else. One is a route only if it is known to be a skill's.
+    /// Names in forms that often mean something else. One is a route only if it is known to be a
+    /// skill's.
     pub possible_routes: Vec<Reference>,
     /// Links to other skills' `SKILL.md`, as paths.
     pub skill_links: Vec<Reference>,
@@ -52,114 +54,71 @@ pub struct References {
 
 impl References {
     pub fn of(doc: &Document) -> References {
-        let mut found = References {
-            mentions: mentions(&doc.text, false),
-            ..References::default()
-        };
         let body = Prose::of(doc.body(), doc.line_at(doc.front.body_start));
-        routes::collect(doc, &body, &mut found);
-        files::collect(&body, &mut found);
-        for kind in [
-            [&mut found.routes, &mut found.possible_routes],
-            [&mut found.files, &mut found.possible_files],
-        ] {
-            let mut seen = HashSet::new();
-            for references in kind {
-                references.sort_by_key(|reference| reference.line);
-                references.retain(|reference| seen.insert(reference.target.clone()));
+        let private = routes::private_names(&doc.text);
+        let routes = routes::find(doc, &body, &private).without_repeats();
+        let skill_links = routes::skill_links(&body, &private);
+        let files = files::find(&body).without_repeats();
+
+        let mut mentions = mentions(&doc.text);
+        for route in &routes.sure {
+            mentions.insert(route.target.clone());
+        }
+        for link in &skill_links {
+            if let Some(name) = linked_skill(&link.target) {
+                mentions.insert(name.to_owned());
             }
         }
-        found
-            .mentions
-            .extend(found.routes.iter().map(|route| route.target.clone()));
-        found.mentions.extend(
-            found
-                .skill_links
-                .iter()
-                .filter_map(|link| linked_skill(&link.target))
-                .map(Into::into),
-        );
-        found
+        References {
+            routes: routes.sure,
+            possible_routes: routes.possible,
+            skill_links,
+            files: files.sure,
+            possible_files: files.possible,
+            mentions,
+        }
     }
 }
 
-/// The slash commands that a memory file shows: in code spans, or as words of their own.
-pub fn slash_commands(text: &str) -> Vec<Reference> {
-    let prose = Prose::of(text, 1);
-    let spans = prose
-        .spans
-        .iter()
-        .filter_map(|(at, code)| Some(prose.reference(&SLASH.captures(code)?[1], *at)));
-    let stands_alone = |name: &regex::Match<'_>| {
-        let rest = prose.text[name.end()..].trim_start_matches(['*', '.', ',', ':', ';']);
-        let in_code = prose::sentence(&prose.text, name.start())
-            .0
-            .matches('`')
-            .count()
-            % 2
-            == 1;
-        !in_code && (rest.is_empty() || rest.starts_with(char::is_whitespace))
-    };
-    let bare = BARE_SLASH
-        .captures_iter(&prose.text)
-        .filter_map(|hit| hit.get(1))
-        .filter(stands_alone);
-    let mut found: Vec<Reference> = spans
-        .chain(bare.map(|name| prose.reference(name.as_str(), name.start())))
-        .collect();
-    found.sort_by_key(|command| command.line);
-    found
+/// Whether a missing target is a fault of the text, or may be our misreading of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Certainty {
+    Sure,
+    Possible,
 }
 
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let parts = text
-        .split(|c: char| !(c.is_alphanumeric() || "-_:.".contains(c)))
-        .map(|word| word.trim_matches(['.', ':', '-', '_']));
-    parts
-        .filter(|word| !word.is_empty())
-        .map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+impl Certainty {
+    fn sure_if(condition: bool) -> Certainty {
+        if condition {
+            Certainty::Sure
+        } else {
+            Certainty::Possible
+        }
+    }
 }
 
-/// A compound word anywhere; a plain one only where it is marked as a name, or "run" would be mentioned everywhere.
-/// A memory file is where people list their skills, so there a plain word also counts on a line that speaks of skills,
-/// and at the head of an item or a cell.
-pub fn mentions(text: &str, is_memory: bool) -> HashSet<String> {
-    let is_marked = |(at, word): &(usize, &str)| {
-        let (before, after) = (&text[..*at], &text[at + word.len()..]);
-        let slash = before.strip_suffix('/').is_some_and(|before| {
-            before.ends_with("skills")
-                || before.ends_with("..")
-                || !before.ends_with(|c: char| c.is_alphanumeric() || "/.<}".contains(c))
-        });
-        let quoted = ["`", "**", "\"", "'"]
-            .iter()
-            .any(|mark| before.ends_with(mark) && after.starts_with(mark));
-        let introduced = [
-            "$", "Skill(", "skill ", "skill: ", "use ", "Use ", "invoke ", "Invoke ",
-        ]
-        .iter()
-        .any(|lead| before.ends_with(lead));
-        word.contains(['-', ':', '_'])
-            || slash
-            || quoted
-            || introduced
-            || after.starts_with(" skill")
-    };
-    let lines = text.lines().filter(|_| is_memory);
-    let on_topic = lines
-        .clone()
-        .filter(|line| line.to_lowercase().contains("skill"))
-        .flat_map(words)
-        .map(|(_, word)| word);
-    let heads = lines
-        .flat_map(|line| line.split('|'))
-        .filter_map(|part| Some(HEAD.captures(part)?.get(1)?.as_str()));
-    let marked = words(text).filter(is_marked).map(|(_, word)| word);
-    marked
-        .chain(on_topic)
-        .chain(heads)
-        .collect::<HashSet<_>>()
-        .into_iter()
-        .map(str::to_owned)
-        .collect()
+/// The references of one kind, as they are found.
+#[derive(Default)]
+struct Found {
+    sure: Vec<Reference>,
+    possible: Vec<Reference>,
+}
+
+impl Found {
+    fn add(&mut self, reference: Reference, certainty: Certainty) {
+        match certainty {
+            Certainty::Sure => self.sure.push(reference),
+            Certainty::Possible => self.possible.push(reference),
+        }
+    }
+
+    /// Keeps one reference to each target: the first sure one, or else the first of all.
+    fn without_repeats(mut self) -> Found {
+        let mut seen = HashSet::new();
+        for references in [&mut self.sure, &mut self.possible] {
+            references.sort_by_key(|reference| reference.line);
+            references.retain(|reference| seen.insert(reference.target.clone()));
+        }
+        self
+    }
 }
