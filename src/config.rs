@@ -1,7 +1,7 @@
 //! skillshelf's own `config.toml`. docs/config.md describes each key.
 
 use crate::disk;
-use crate::env::Env;
+use crate::env::{Env, parent};
 use crate::error::refuse;
 use crate::words::lookalike;
 use anyhow::{Context, Result};
@@ -13,7 +13,9 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    /// How long a skill must go without a use to be called unused.
     pub unused_days: NonZeroU32,
+    /// More folders to read transcripts from.
     pub transcripts: Vec<PathBuf>,
     pub alert: Alert,
     pub check: Check,
@@ -21,6 +23,7 @@ pub struct Config {
     pub agents: BTreeMap<String, AgentConfig>,
 }
 
+/// The thresholds of the alert.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Alert {
@@ -45,7 +48,8 @@ pub struct Catalog {
     pub timeout_seconds: u64,
 }
 
-/// What is known of another agent. The config's values replace those in `assets/agents.toml`, key by key.
+/// What is known of another agent. The config's values replace those in `assets/agents.toml`, key
+/// by key.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AgentConfig {
@@ -93,57 +97,58 @@ impl Default for Catalog {
 }
 
 impl Config {
+    /// The defaults, if there is no file.
     pub fn load(env: &Env) -> Result<Config> {
         let place = env.show(&env.config_file);
         let text = disk::text(&env.config_file, disk::JSON_LIMIT)
             .with_context(|| format!("cannot read {place}"))?
             .unwrap_or_default();
-        // The parser's own report quotes the line, and a source's URL may hold a password.
         let mut config: Config = toml::from_str(&text).map_err(|error| {
-            let line = text
-                .get(..error.span().map_or(0, |span| span.start))
-                .unwrap_or_default()
-                .matches('\n')
-                .count()
-                + 1;
-            let message = error.message();
-            let cause = message
-                .rsplit(", ")
-                .next()
-                .filter(|_| message.starts_with("invalid type"))
-                .unwrap_or(message);
-            let cause =
-                ["usize", "u64", "a nonzero u32"]
-                    .iter()
-                    .fold(cause.to_owned(), |cause, kind| {
-                        cause.replace(
-                            kind,
-                            if kind.contains("nonzero") {
-                                "a whole number above 0"
-                            } else {
-                                "a whole number"
-                            },
-                        )
-                    });
-            refuse(
-                format!(
-                    "cannot read {place}: line {line}: {cause}{}",
-                    lookalike(text.lines().nth(line - 1).unwrap_or_default())
-                ),
-                "docs/config.md lists the keys.",
-            )
+            let message = format!("cannot read {place}: {}", explain(&error, &text));
+            refuse(message, "docs/config.md lists the keys.")
         })?;
-        for path in config
-            .transcripts
-            .iter_mut()
-            .chain(&mut config.check.sources)
-        {
-            *path = env.locate_from(crate::env::parent(&env.config_file), path);
+
+        let folder = parent(&env.config_file);
+        for path in &mut config.transcripts {
+            *path = env.locate_from(folder, path);
+        }
+        for path in &mut config.check.sources {
+            *path = env.locate_from(folder, path);
         }
         Ok(config)
     }
 
     pub fn days(&self) -> i64 {
         self.unused_days.get().into()
+    }
+}
+
+/// `line 3: expected a whole number`.
+///
+/// The parser's own report will not do: it quotes the line and the value, and a source's URL may
+/// hold a password. It also speaks of Rust's types. It offers its cause only as text, so this is
+/// the one place that edits a message.
+fn explain(error: &toml::de::Error, text: &str) -> String {
+    const TYPES_IN_WORDS: [(&str, &str); 3] = [
+        ("usize", "a whole number"),
+        ("u64", "a whole number"),
+        ("a nonzero u32", "a whole number above 0"),
+    ];
+    let mut cause = without_value(error.message()).to_owned();
+    for (rust_type, words) in TYPES_IN_WORDS {
+        cause = cause.replace(rust_type, words);
+    }
+
+    let offset = error.span().map_or(0, |span| span.start);
+    let lines_above = text.get(..offset).unwrap_or_default().matches('\n').count();
+    let line = text.lines().nth(lines_above).unwrap_or_default();
+    format!("line {}: {cause}{}", lines_above + 1, lookalike(line))
+}
+
+/// Of `invalid type: string "100", expected usize`, only `expected usize`.
+fn without_value(message: &str) -> &str {
+    match message.rsplit_once(", ") {
+        Some((_, expected)) if message.starts_with("invalid type") => expected,
+        _ => message,
     }
 }

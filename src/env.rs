@@ -4,6 +4,7 @@ use crate::error::refuse;
 use crate::platform;
 use crate::time::Time;
 use anyhow::{Context, Result};
+use directories::{BaseDirs, ProjectDirs};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,6 +12,8 @@ use std::time::SystemTime;
 
 pub type Vars = BTreeMap<String, String>;
 
+/// All that the program knows of the process that it runs in. Nothing else reads a variable or
+/// the clock, so a test or the demo can supply its own.
 #[derive(Clone, Debug)]
 pub struct Env {
     pub vars: Vars,
@@ -22,10 +25,14 @@ pub struct Env {
     /// `~/.claude`, or `CLAUDE_CONFIG_DIR`.
     pub claude_dir: PathBuf,
     pub claude_json: PathBuf,
+    /// Where an administrator puts settings and skills for every user.
     pub managed_dir: PathBuf,
     pub config_file: PathBuf,
+    /// Where skillshelf keeps its store and the archive.
     pub data_dir: PathBuf,
+    /// `--add-dir`.
     pub add_dirs: Vec<PathBuf>,
+    /// `--model`.
     pub model: Option<String>,
     /// Stops the clock, for tests.
     pub frozen: Option<Time>,
@@ -35,28 +42,23 @@ pub struct Env {
 impl Env {
     pub fn new(vars: Vars, cwd: &Path) -> Result<Env> {
         let cwd = real_folder(cwd)?;
-        let path = |name: &str| {
-            vars.get(name)
-                .filter(|value| !value.is_empty())
-                .map(|value| cwd.join(value))
+        let path_in = |name: &str| Some(cwd.join(non_empty(&vars, name)?));
+        let home = match path_in("HOME") {
+            Some(home) => home,
+            None => system_home()?,
         };
-        let homeless = || refuse("cannot find your home folder", "Set HOME.");
-        let home = path("HOME")
-            .or_else(|| Some(directories::BaseDirs::new()?.home_dir().into()))
-            .ok_or_else(homeless)?;
-        let (config_dir, data_dir) = match path("SKILLSHELF_HOME") {
-            Some(own) => (own.clone(), own),
+        let (config_dir, data_dir) = match path_in("SKILLSHELF_HOME") {
+            Some(folder) => (folder.clone(), folder),
             None => {
-                let dirs =
-                    directories::ProjectDirs::from("", "", "skillshelf").ok_or_else(homeless)?;
+                let dirs = ProjectDirs::from("", "", "skillshelf").ok_or_else(no_home)?;
                 (dirs.config_dir().into(), dirs.data_local_dir().into())
             }
         };
-        let profile = path("CLAUDE_CONFIG_DIR");
+        let profile = path_in("CLAUDE_CONFIG_DIR");
         Ok(Env {
             claude_json: profile.as_ref().unwrap_or(&home).join(".claude.json"),
             claude_dir: profile.unwrap_or_else(|| home.join(".claude")),
-            managed_dir: path("SKILLSHELF_MANAGED_DIR")
+            managed_dir: path_in("SKILLSHELF_MANAGED_DIR")
                 .unwrap_or_else(|| platform::MANAGED_DIR.into()),
             config_file: config_dir.join("config.toml"),
             data_dir,
@@ -77,18 +79,15 @@ impl Env {
 
     /// A variable that is set and not empty.
     pub fn var(&self, name: &str) -> Option<&str> {
-        self.vars
-            .get(name)
-            .map(String::as_str)
-            .filter(|value| !value.is_empty())
+        non_empty(&self.vars, name)
     }
 
     /// A path as it is shown: `~/.claude/skills`.
     pub fn show(&self, path: &Path) -> String {
-        match path
+        let in_home = path
             .strip_prefix(&self.home)
-            .or_else(|_| path.strip_prefix(&self.real_home))
-        {
+            .or_else(|_| path.strip_prefix(&self.real_home));
+        match in_home {
             Ok(rest) if rest.as_os_str().is_empty() => "~".to_owned(),
             Ok(rest) => Path::new("~").join(rest).display().to_string(),
             Err(_) => path.display().to_string(),
@@ -100,12 +99,12 @@ impl Env {
         self.locate_from(&self.cwd, path.as_ref())
     }
 
+    /// A path as the user wrote it: from `~`, or from `folder`.
     pub fn locate_from(&self, folder: &Path, path: &Path) -> PathBuf {
-        tidy(
-            &path
-                .strip_prefix("~")
-                .map_or_else(|_| folder.join(path), |rest| self.home.join(rest)),
-        )
+        match path.strip_prefix("~") {
+            Ok(rest) => tidy(&self.home.join(rest)),
+            Err(_) => tidy(&folder.join(path)),
+        }
     }
 
     /// A child process that sees this environment and no other.
@@ -116,6 +115,21 @@ impl Env {
     }
 }
 
+fn non_empty<'a>(vars: &'a Vars, name: &str) -> Option<&'a str> {
+    let value = vars.get(name).map(String::as_str);
+    value.filter(|value| !value.is_empty())
+}
+
+fn system_home() -> Result<PathBuf> {
+    let dirs = BaseDirs::new().ok_or_else(no_home)?;
+    Ok(dirs.home_dir().to_owned())
+}
+
+fn no_home() -> anyhow::Error {
+    refuse("cannot find your home folder", "Set HOME.")
+}
+
+/// `path` with links resolved. Fails unless it is a folder.
 pub fn real_folder(path: &Path) -> Result<PathBuf> {
     let real =
         dunce::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
@@ -125,10 +139,13 @@ pub fn real_folder(path: &Path) -> Result<PathBuf> {
 
 /// `path` with links resolved, as far as it exists.
 pub fn real(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+    if let Ok(resolved) = dunce::canonicalize(path) {
+        return resolved;
+    }
+    match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => real(parent).join(name),
         _ => path.to_owned(),
-    })
+    }
 }
 
 /// `path` without `.` and `..`, and without a look at the disk.
@@ -144,6 +161,7 @@ pub fn leaf(path: &Path) -> String {
         .into_owned()
 }
 
+/// The folder that holds `path`. The root is its own parent.
 pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }

@@ -25,10 +25,11 @@ impl Repo {
 
     /// The same place in the main checkout.
     pub fn in_main(&self, path: &Path) -> PathBuf {
-        path.strip_prefix(&self.root).map_or_else(
-            |_| path.to_owned(),
-            |rest| self.main.components().chain(rest.components()).collect(),
-        )
+        match path.strip_prefix(&self.root) {
+            // `join` would end the path in a slash where `rest` is empty.
+            Ok(rest) => self.main.components().chain(rest.components()).collect(),
+            Err(_) => path.to_owned(),
+        }
     }
 
     pub fn is_worktree(&self) -> bool {
@@ -36,15 +37,28 @@ impl Repo {
     }
 }
 
+/// A linked worktree's `.git` is a file that names its folder in the repository. The `commondir`
+/// there leads on to the main checkout's `.git`.
 fn main_checkout(root: &Path) -> Option<PathBuf> {
-    let line = |path: PathBuf| disk::text(&path, 4096).ok().flatten();
-    let git_dir = root.join(line(root.join(".git"))?.strip_prefix("gitdir:")?.trim());
-    let common = real(&git_dir.join(line(git_dir.join("commondir"))?.trim()));
+    let pointer = read_pointer(&root.join(".git"))?;
+    let git_dir = root.join(pointer.strip_prefix("gitdir:")?.trim());
+    let common_dir = read_pointer(&git_dir.join("commondir"))?;
+    let common_dir = real(&git_dir.join(common_dir.trim()));
     // A bare repository has no checkout.
-    common.ends_with(".git").then(|| parent(&common).to_owned())
+    if !common_dir.ends_with(".git") {
+        return None;
+    }
+    Some(parent(&common_dir).to_owned())
 }
 
-/// The folders whose `.claude` counts as the project's, nearest first.
+/// `None` for a folder or a file that cannot be read, which git would not follow either.
+fn read_pointer(path: &Path) -> Option<String> {
+    const MAX_BYTES: u64 = 4096;
+    disk::text(path, MAX_BYTES).ok().flatten()
+}
+
+/// The folders whose `.claude` counts as the project's, nearest first: from `cwd` up to the top of
+/// the repository, and never the home folder.
 pub fn upward<'a>(
     env: &'a Env,
     cwd: &'a Path,

@@ -1,10 +1,10 @@
-//! Moments and how they are told. The only module that knows chrono.
+//! Moments, and how they are written. The only module that knows chrono.
 
 use chrono::{DateTime, Datelike, SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 use std::time::SystemTime;
 
-// Tests tell dates in UTC, so that snapshots are the same on every machine.
+// Tests write dates in UTC, so that snapshots are the same on every machine.
 #[cfg(not(test))]
 use chrono::Local as Zone;
 #[cfg(test)]
@@ -32,10 +32,8 @@ impl From<SystemTime> for Time {
 
 impl Time {
     pub fn parse(rfc3339: &str) -> Option<Time> {
-        rfc3339
-            .parse::<DateTime<Utc>>()
-            .ok()
-            .map(|time| Time(time.timestamp_millis()))
+        let time: DateTime<Utc> = rfc3339.parse().ok()?;
+        Some(Time(time.timestamp_millis()))
     }
 
     pub fn plus_days(self, days: i64) -> Time {
@@ -64,9 +62,8 @@ impl Time {
     /// `3 Sep`, with the year if it is not this one.
     pub fn day(self, now: Time) -> String {
         let this_year = self.local().year() == now.local().year();
-        self.local()
-            .format(if this_year { "%-d %b" } else { "%-d %b %Y" })
-            .to_string()
+        let format = if this_year { "%-d %b" } else { "%-d %b %Y" };
+        self.local().format(format).to_string()
     }
 
     /// `2d ago`.
@@ -79,11 +76,13 @@ impl Time {
             (HOUR, "h"),
             (MINUTE, "m"),
         ];
-        let past = now.0.saturating_sub(self.0);
-        match UNITS.iter().find(|(length, _)| past >= *length) {
-            Some((length, unit)) => format!("{}{unit} ago", past / length),
-            None => "just now".to_owned(),
+        let elapsed = now.0.saturating_sub(self.0);
+        for (length, unit) in UNITS {
+            if elapsed >= length {
+                return format!("{}{unit} ago", elapsed / length);
+            }
         }
+        "just now".to_owned()
     }
 
     fn utc(self) -> DateTime<Utc> {

@@ -24,10 +24,11 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 
 /// Lines that are safe for a terminal, with tabs expanded.
 pub fn inert_lines(text: &str) -> String {
-    text.lines()
-        .map(|line| inert(&line.replace('\t', "    ")).into_owned())
-        .collect::<Vec<_>>()
-        .join("\n")
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        lines.push(inert(&line.replace('\t', "    ")).into_owned());
+    }
+    lines.join("\n")
 }
 
 /// Cuts `text` to `columns`, ending in `…` if anything is left out.
@@ -35,16 +36,20 @@ pub fn clip(text: &str, columns: usize) -> Cow<'_, str> {
     if text.width() <= columns {
         return text.into();
     }
-    let mut used = 1;
-    let fits = |grapheme: &&str| {
-        used += grapheme.width();
-        used <= columns
+    let Some(mut room) = columns.checked_sub(1) else {
+        return "".into();
     };
-    text.graphemes(true)
-        .take_while(fits)
-        .chain((columns > 0).then_some("…"))
-        .collect::<String>()
-        .into()
+    let mut clipped = String::new();
+    for grapheme in text.graphemes(true) {
+        let width = grapheme.width();
+        if width > room {
+            break;
+        }
+        room -= width;
+        clipped += grapheme;
+    }
+    clipped.push('…');
+    clipped.into()
 }
 
 /// `text` made safe, then cut or padded to exactly `columns`.
@@ -70,11 +75,8 @@ pub fn tokens(count: usize) -> String {
 
 /// `1 skill`, `3 skills`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        thousands(number),
-        if number == 1 { "" } else { "s" }
-    )
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", thousands(number))
 }
 
 /// `a, b and c`, or `a, b, c and 4 more`.
@@ -119,22 +121,20 @@ pub fn diff(old: (&str, &str), new: (&str, &str)) -> String {
 /// `text` as the start of a sentence.
 pub fn capital(text: &str) -> String {
     let mut chars = text.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(chars)
-        .collect()
+    match chars.next() {
+        Some(first) => first.to_uppercase().chain(chars).collect(),
+        None => String::new(),
+    }
 }
 
-/// A clause for a parser's message, if `text` has a character that looks like a space or a line end and is none.
+/// A clause for a parser's message, if `text` has a character that looks like a space or a line
+/// end and is none.
 pub fn lookalike(text: &str) -> &'static str {
-    match (
-        text.contains('\u{a0}'),
-        text.contains('\r') && !text.contains('\n'),
-    ) {
-        (true, _) => "; there is a no-break space in it",
-        (_, true) => "; its lines end in a bare CR",
-        _ => "",
+    if text.contains('\u{a0}') {
+        "; there is a no-break space in it"
+    } else if text.contains('\r') && !text.contains('\n') {
+        "; its lines end in a bare CR"
+    } else {
+        ""
     }
 }

@@ -1,0 +1,116 @@
+//! Linux and macOS. `windows.rs` has the same items.
+
+use super::Signal;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::io::Errno;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
+use std::fs::{DirBuilder, File, Metadata, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command};
+
+pub const DEFAULT_EDITOR: &str = "vi";
+
+/// The words of a command line, such as `$EDITOR`. `None` if a quote is left open.
+pub fn split_command(line: &str) -> Option<Vec<String>> {
+    shell_words::split(line).ok()
+}
+
+pub fn link(target: &Path, path: &Path, _is_folder: bool) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, path)
+}
+
+/// Renames, and fails if `to` exists.
+pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
+        // NFS and some FUSE file systems do not know the flag.
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => super::rename_if_free(from, to),
+        result => Ok(result?),
+    }
+}
+
+/// Makes the renames in a folder outlast a power cut.
+pub fn sync_folder(path: &Path) -> io::Result<()> {
+    File::open(path)?.sync_all()
+}
+
+/// Creates a folder that only the user can read, or makes an existing one so.
+pub fn private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)?;
+    let mode = path.metadata()?.mode();
+    if mode & 0o077 != 0 {
+        std::fs::set_permissions(path, Permissions::from_mode(mode & 0o700))?;
+    }
+    Ok(())
+}
+
+/// What stays the same while a file is appended to or renamed.
+pub fn identity(meta: &Metadata) -> i64 {
+    meta.ino() as i64
+}
+
+/// What changes with every write, even one that puts the modification time back.
+pub fn revision(meta: &Metadata) -> i64 {
+    meta.ctime()
+        .wrapping_mul(1_000_000_000)
+        .wrapping_add(meta.ctime_nsec())
+}
+
+pub fn has_hard_links(meta: &Metadata) -> bool {
+    meta.nlink() > 1
+}
+
+pub fn is_mine(meta: &Metadata) -> bool {
+    meta.uid() == rustix::process::geteuid().as_raw()
+}
+
+pub fn is_executable(meta: &Metadata) -> bool {
+    meta.mode() & 0o100 != 0
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+pub fn copy_owner(from: &Metadata, to: &File) -> io::Result<()> {
+    let current = to.metadata()?;
+    if current.uid() == from.uid() && current.gid() == from.gid() {
+        return Ok(());
+    }
+    std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()))
+}
+
+/// Starts a child in a group of its own, so that it cannot read the terminal.
+pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    command.process_group(0).spawn()
+}
+
+/// Ends a child of `spawn_apart`, and whatever it started.
+pub fn end_group(child: &mut Child) -> io::Result<()> {
+    let group = rustix::process::Pid::from_child(child);
+    rustix::process::kill_process_group(group, rustix::process::Signal::KILL)?;
+    Ok(())
+}
+
+/// Calls `handle`, on a thread of its own, for each signal that would end or stop the process.
+pub fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP])?;
+    std::thread::spawn(move || {
+        for number in &mut signals {
+            handle(match number {
+                SIGINT => Signal::Interrupt,
+                SIGTSTP => Signal::Stop,
+                _ => Signal::Terminate,
+            });
+        }
+    });
+    Ok(())
+}
+
+/// Stops this process until the shell continues it.
+pub fn stop_self() -> io::Result<()> {
+    signal_hook::low_level::raise(SIGSTOP)
+}

@@ -1,0 +1,83 @@
+//! Windows. `unix.rs` has the same items, and says what each is for.
+
+use super::Signal;
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::windows::fs::{MetadataExt, symlink_dir, symlink_file};
+use std::path::Path;
+use std::process::{Child, Command};
+
+pub const DEFAULT_EDITOR: &str = "notepad";
+
+pub fn split_command(line: &str) -> Option<Vec<String>> {
+    shell_words::split(&line.replace('\\', "/")).ok()
+}
+
+/// Symbolic links need Developer Mode. A junction does not, but needs an absolute target.
+pub fn link(target: &Path, path: &Path, is_folder: bool) -> io::Result<()> {
+    if !is_folder {
+        return symlink_file(target, path);
+    }
+    match symlink_dir(target, path) {
+        Err(_) if target.is_absolute() => junction::create(target, path),
+        result => result,
+    }
+}
+
+pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    super::rename_if_free(from, to)
+}
+
+pub fn sync_folder(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// The user's local data folder is private already, and passes that on.
+pub fn private_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}
+
+pub fn identity(meta: &Metadata) -> i64 {
+    meta.creation_time() as i64
+}
+
+pub fn revision(meta: &Metadata) -> i64 {
+    meta.last_write_time() as i64
+}
+
+pub fn has_hard_links(_: &Metadata) -> bool {
+    false
+}
+
+pub fn is_mine(_: &Metadata) -> bool {
+    true
+}
+
+pub fn is_executable(_: &Metadata) -> bool {
+    false
+}
+
+pub fn make_executable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn copy_owner(_: &Metadata, _: &File) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn spawn_apart(command: &mut Command) -> io::Result<Child> {
+    command.spawn()
+}
+
+pub fn end_group(child: &mut Child) -> io::Result<()> {
+    child.kill()
+}
+
+/// In raw mode Ctrl-C arrives as a key, and there is no job control.
+pub fn on_signal(_: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn stop_self() -> io::Result<()> {
+    Ok(())
+}
