@@ -7,6 +7,7 @@ mod drift;
 pub mod editor;
 pub mod jobs;
 pub mod ledger;
+pub mod lookup;
 pub mod pack;
 mod survey;
 pub mod updates;

@@ -23,7 +23,7 @@ pub fn check(
             .as_ref()
             .is_some_and(|doc| body::grants(doc).iter().any(is_blanket));
     powers(candidate, analysis).into_iter().map(move |power| {
-        let (rule, what, hint) = match power.reach {
+        let (rule, what, hint) = match power.kind {
             PowerKind::Grants if blanket => (
                 Rule::BlanketBash,
                 "this project's skill approves every shell command, even if you never trusted the project",
@@ -38,6 +38,6 @@ pub fn check(
             PowerKind::Hooks => (Rule::SkillHooks, "it brings hooks", "They run without asking, so read them."),
             PowerKind::Scripts => (Rule::Scripts, "it brings scripts", "Read them before you let them run."),
         };
-        Finding::new(rule, format!("{what}: {}", clip(&power.what, 200)), hint).at(power.line)
+        Finding::new(rule, format!("{what}: {}", clip(&power.items_text(), 200)), hint).at(power.line)
     })
 }

@@ -5,6 +5,7 @@ use super::json;
 use super::output::Output;
 use super::session::{Session, ask, preview, warn};
 use crate::app::changes::UndoPreview;
+use crate::app::lookup::lookup;
 use crate::app::{App, editor};
 use crate::change::journal::{self, JournalEntry};
 use crate::change::trash;
@@ -43,7 +44,7 @@ pub fn new(
 pub fn edit(session: &Session, query: &str, write_options: WriteOptions) -> Result<Output> {
     let (mut app, ()) = App::open_fully(session.env.clone(), |_| ())?;
     let before = app.shelf();
-    let row = before.find(query, Copies::Distinguish)?;
+    let row = lookup(&before).find(query, Copies::Distinguish)?;
     let (file, line) = plan::editable(row)?;
     let mut out = Output::default();
     if write_options.dry_run {

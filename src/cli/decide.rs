@@ -3,6 +3,7 @@
 use super::args::WriteOptions;
 use super::output::Output;
 use super::session::Session;
+use crate::app::lookup::lookup;
 use crate::plan::Request;
 use crate::plan::review::{self, Card};
 use crate::shelf::survey::SurveyedShelf;
@@ -86,7 +87,11 @@ pub fn fit(
 ) -> Result<Output> {
     let (app, shelf) = session.for_change(write_options, &[])?;
 
-    let fit = app.propose_fit(&shelf, budget, &shelf.keys(except, Copies::Winner)?)?;
+    let fit = app.propose_fit(
+        &shelf,
+        budget,
+        &lookup(&shelf).keys(except, Copies::Winner)?,
+    )?;
     let mut plan = app.preview(&shelf, &fit.request(&shelf, |_| true, raise))?;
     plan.plan.question = Some("Apply this?".to_owned());
     plan.plan.notes.extend(

@@ -7,6 +7,7 @@ use super::session::{Session, warn};
 use crate::agent::claude::precedence::Status;
 use crate::app::App;
 use crate::app::ledger::Ledger;
+use crate::app::lookup::lookup;
 use crate::plan::effect::Totals;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
@@ -126,22 +127,18 @@ fn archive(shelf: &Shelf, scope: Option<Scope>) -> Output {
 
 pub fn show(session: &Session, query: &str) -> Result<Output> {
     let (_, shelf) = session.surveyed(false)?;
-    let row = shelf.find(query, Copies::Winner)?;
-    let (doc, [user, model]) = (row.candidate.doc.as_ref(), shelf.can_call(row));
+    let row = lookup(&shelf).find(query, Copies::Winner)?;
+    let doc = row.candidate.doc.as_ref();
+    let callers = shelf.callers(row);
     let files: Vec<&str> = shelf
         .analysis(&row.key)
         .iter()
         .flat_map(|analysis| &analysis.bundle.files)
         .map(|file| file.path.as_str())
         .collect();
-    let facts: Vec<_> = shelf
-        .overview(row, Some(&shelf))
-        .into_iter()
-        .filter(|(label, _)| *label != "Use")
-        .chain(shelf.usage(row))
-        .collect();
+    let facts = shelf.all_facts(row);
     let mut out = Output::json(json::skill(&shelf, row)).with(json!({
-        "user_can_call": user.is_ok(), "model_can_call": model.is_ok(), "frontmatter": doc.map(|doc| doc.front_text()), "files": files,
+        "user_can_call": callers.user.is_ok(), "model_can_call": callers.model.is_ok(), "frontmatter": doc.map(|doc| doc.front_text()), "files": files,
         "weeks": row.uses.weeks, "projects": row.uses.projects.iter().map(|(project, uses)| json!({ "project": json::path(Some(project)), "uses": uses })).collect::<Vec<_>>(),
         "facts": facts.iter().map(|(label, text)| json!({ "label": label, "text": text })).collect::<Vec<_>>(),
     }));
@@ -194,7 +191,7 @@ pub fn listing(session: &Session) -> Result<Output> {
             .flatten()
             .for_each(|line| tell("listing", line));
     }
-    let recorded = comparison.map(|found| json!({ "session": found.session.rfc3339(), "matches": found.differences.is_empty(), "differences": found.differences, "summary": verdict }));
+    let recorded = comparison.map(|found| json!({ "session": found.session.rfc3339(), "matches": found.differences.is_empty(), "differences": found.differences.iter().map(ToString::to_string).collect::<Vec<_>>(), "summary": verdict }));
     Ok(out.with(json!({
         "model": listing.budget.model, "budget": listing.budget.columns, "width": listing.width(), "entries": entries,
         "wanted": listing.wanted(), "tokens": listing.tokens(), "dropped": listing.dropped().count(), "assumed": shelf.assumption(), "recorded": recorded,

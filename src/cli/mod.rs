@@ -12,6 +12,7 @@ mod session;
 mod sources;
 mod usage;
 
+use crate::app::lookup::lookup;
 use crate::app::{App, demo};
 use crate::env::{Env, Vars, real_folder};
 use crate::plan::Request;
@@ -89,7 +90,7 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
         Command::Index => look::index(&session),
         Command::Set { state, skills, to } => session.change(skills.write_options, |shelf| {
             Ok(Request::State {
-                keys: shelf.keys(&skills.skills, Copies::Winner)?,
+                keys: lookup(shelf).keys(&skills.skills, Copies::Winner)?,
                 state,
                 to: to.map(Into::into),
             })
@@ -113,7 +114,7 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
         } => session.change(write_options, |shelf| {
             let id = shelf.find_plugin(&plugin)?;
             Ok(Request::Plugin {
-                keep: shelf.plugin_keys(&id, &keep)?,
+                keep: lookup(shelf).plugin_keys(&id, &keep)?,
                 id,
                 on: switch == Switch::On,
                 to: to.map(Into::into),
@@ -121,7 +122,7 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
         }),
         Command::Archive(skills) => session.change(skills.write_options, |shelf| {
             Ok(Request::Archive(
-                shelf.keys(&skills.skills, Copies::Distinguish)?,
+                lookup(shelf).keys(&skills.skills, Copies::Distinguish)?,
             ))
         }),
         Command::Restore(skills) => session.change(
@@ -129,14 +130,20 @@ fn dispatch(command: Option<Command>, session: Session) -> Result<Output> {
                 yes: true,
                 ..skills.write_options
             },
-            |shelf| Ok(Request::Restore(shelf.archived_keys(&skills.skills)?)),
+            |shelf| {
+                Ok(Request::Restore(
+                    lookup(shelf).archived_keys(&skills.skills)?,
+                ))
+            },
         ),
         Command::Remove(skills) => session.change(skills.write_options, |shelf| {
-            Ok(Request::Remove(shelf.removable_keys(&skills.skills)?))
+            Ok(Request::Remove(
+                lookup(shelf).removable_keys(&skills.skills)?,
+            ))
         }),
         Command::Keep { lift, skills } => session.change(skills.write_options, |shelf| {
             Ok(Request::Keep {
-                keys: shelf.keys(&skills.skills, Copies::Winner)?,
+                keys: lookup(shelf).keys(&skills.skills, Copies::Winner)?,
                 lift,
             })
         }),

@@ -1,6 +1,6 @@
 //! The one way out to stdout and stderr, so that no control character in a user's text reaches the terminal.
 
-use crate::shelf::facts::Fact;
+use crate::present::facts::Fact;
 use crate::words::{cell, inert, is_command};
 use serde_json::{Map, Value, json};
 use std::io::Write;

@@ -6,9 +6,10 @@ use super::output::{Output, tell};
 use super::session::{Session, warn};
 use crate::app::App;
 use crate::app::catalog::InstallOrder;
+use crate::app::lookup::lookup;
 use crate::plan::{Package, Request, Update};
 use crate::platform::{self, Signal};
-use crate::shelf::filter::Filter;
+use crate::shelf::filter::{Filter, Rank};
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::Drift;
 use crate::skill::candidate::Scope;
@@ -58,7 +59,7 @@ pub fn catalog(session: &Session, query: &str, fetch: bool) -> Result<Output> {
         .warnings
         .iter()
         .for_each(|warning| tell("warning", warning));
-    let mut found: Vec<(u8, &Package)> = catalog
+    let mut found: Vec<(Rank, &Package)> = catalog
         .packages
         .iter()
         .filter_map(|package| Some((filter.rank_candidate(&package.candidate)?, package)))
@@ -193,9 +194,9 @@ pub fn sync(
         names
             .iter()
             .map(|name| {
-                Ok(shelf
+                Ok(lookup(&shelf)
                     .find(&format!("{}/{name}", scope.as_str()), Copies::Winner)
-                    .or_else(|_| shelf.find(name, Copies::Winner))?
+                    .or_else(|_| lookup(&shelf).find(name, Copies::Winner))?
                     .key
                     .clone())
             })

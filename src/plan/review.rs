@@ -3,9 +3,8 @@
 use super::{Request, default_level};
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::present::facts::Fact;
 use crate::shelf::Row;
-use crate::shelf::facts::Fact;
-use crate::shelf::survey::Pointer;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
 use crate::skill::candidate::Scope;
@@ -87,10 +86,11 @@ impl AllowedChanges {
             })
         };
         AllowedChanges {
-            needed_by: pointers(shelf, row)
+            needed_by: shelf
+                .pointers(row)
                 .into_iter()
                 .find(|pointer| pointer.binding)
-                .map(|pointer| pointer.label),
+                .map(|pointer| pointer.label(shelf.env())),
             fixed: in_use
                 .map(|other| format!("{} is in use and would share its state", other.id()))
                 .or(policy),
@@ -99,27 +99,6 @@ impl AllowedChanges {
                 .then_some(SettingsLevel::Local),
         }
     }
-}
-
-/// What names a skill. A subagent's `skills` list counts even where the name is a plain word.
-fn pointers(shelf: &SurveyedShelf, row: &Row) -> Vec<Pointer> {
-    let is_it = |name: &String| {
-        name == row.name()
-            || row
-                .name()
-                .split_once(':')
-                .is_some_and(|(_, short)| short == name)
-    };
-    let preloaders = shelf
-        .referrers(row)
-        .filter(|(other, _)| other.preloads.iter().any(is_it));
-    preloaders
-        .map(|(other, _)| Pointer {
-            label: other.label.clone(),
-            binding: true,
-        })
-        .chain(shelf.pointers(row))
-        .collect()
 }
 
 /// The most wasteful first.
@@ -268,7 +247,8 @@ fn plugin_card(shelf: &SurveyedShelf, plugin: &Plugin) -> Option<Card> {
         return None;
     }
     let needed_by = idle.iter().find_map(|row| {
-        pointers(shelf, row)
+        shelf
+            .pointers(row)
             .into_iter()
             .find(|pointer| pointer.binding)
     });
@@ -281,7 +261,7 @@ fn plugin_card(shelf: &SurveyedShelf, plugin: &Plugin) -> Option<Card> {
             None,
             format!(
                 "No suggestion: one of its skills is named by {}.",
-                pointer.label
+                pointer.label(shelf.env())
             ),
         ),
         (None, extras) if !extras.is_empty() => (
@@ -422,8 +402,8 @@ impl Card {
         }
         let named_by: indexmap::IndexSet<String> = rows
             .iter()
-            .flat_map(|row| pointers(shelf, row))
-            .map(|pointer| pointer.label)
+            .flat_map(|row| shelf.pointers(row))
+            .map(|pointer| pointer.label(shelf.env()))
             .collect();
         facts.push((
             "Named by",

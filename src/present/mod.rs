@@ -3,5 +3,12 @@
 //! The rules below this layer return values. Here they are worded once, for the commands and the
 //! screen alike.
 
+mod alert;
+mod callers;
+mod comparison;
+pub mod facts;
 pub mod history;
+mod powers;
+mod row;
 mod sources;
+mod verdict;

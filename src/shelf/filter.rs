@@ -1,4 +1,6 @@
-//! The filter: fuzzy on names, substring on descriptions, words in any order. The only module that knows fuzzy-matcher.
+//! The filter: fuzzy on names, substring on descriptions, words in any order.
+//!
+//! This is the only module that knows fuzzy-matcher.
 
 use super::Row;
 use crate::skill::candidate::Candidate;
@@ -6,97 +8,140 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 use regex::{Regex, RegexBuilder};
 
+/// A parsed query. Every word and every tag of it must match.
 pub struct Filter {
-    /// Each word in lower case, and a search for it in any case.
-    words: Vec<(String, Option<Regex>)>,
-    /// `scope:user`, `is:unused`. The value may be cut short, as it is while it is typed.
-    tags: Vec<(String, String)>,
+    words: Vec<Word>,
+    tags: Vec<Tag>,
     matcher: SkimMatcherV2,
+}
+
+/// How well something matches, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    WholeName,
+    PartOfName,
+    Description,
+    FuzzyName,
+}
+
+struct Word {
+    lower_case: String,
+    /// Finds it in any case, so that no description has to be copied to lower case.
+    search: Option<Regex>,
+}
+
+/// `scope:user`, `is:unused`. The value may be cut short, as it is while it is typed.
+enum Tag {
+    Scope(String),
+    Is(String),
 }
 
 impl Filter {
     pub fn new(query: &str) -> Filter {
-        let mut filter = Filter {
-            words: Vec::new(),
-            tags: Vec::new(),
-            matcher: SkimMatcherV2::default().respect_case(),
-        };
+        let mut words = Vec::new();
+        let mut tags = Vec::new();
         for word in query.to_lowercase().split_whitespace() {
-            match word
-                .split_once(':')
-                .filter(|(tag, _)| matches!(*tag, "scope" | "is"))
-            {
-                Some((tag, value)) => filter.tags.push((tag.to_owned(), value.to_owned())),
-                None => filter.words.push((
-                    word.to_owned(),
-                    RegexBuilder::new(&regex::escape(word))
-                        .case_insensitive(true)
-                        .build()
-                        .ok(),
-                )),
+            match word.split_once(':') {
+                Some(("scope", value)) => tags.push(Tag::Scope(value.to_owned())),
+                Some(("is", value)) => tags.push(Tag::Is(value.to_owned())),
+                _ => words.push(Word::new(word)),
             }
         }
-        filter
+        let matcher = SkimMatcherV2::default().respect_case();
+        Filter {
+            words,
+            tags,
+            matcher,
+        }
     }
 
-    /// `None` if it does not match. Otherwise 0 for the name itself, 1 for part of it, 2 for the description, 3 for a fuzzy match.
-    pub fn rank(&self, name: &str, text: &str) -> Option<u8> {
-        let name = if self.words.is_empty() {
-            String::new()
-        } else {
-            name.to_lowercase()
-        };
-        let one = |(word, search): &(String, Option<Regex>)| match () {
-            _ if name.contains(word) => Some(u8::from(name != *word)),
-            _ if search.as_ref().is_some_and(|search| search.is_match(text)) => Some(2),
-            _ => self.matcher.fuzzy_match(&name, word).map(|_| 3),
-        };
-        self.words
-            .iter()
-            .try_fold(0, |worst, word| Some(one(word)?.max(worst)))
+    /// The rank of the word that matches worst, or `None` if one does not match. Tags are ignored.
+    pub fn rank(&self, name: &str, description: &str) -> Option<Rank> {
+        let mut worst = Rank::WholeName;
+        if self.words.is_empty() {
+            return Some(worst);
+        }
+        let name = name.to_lowercase();
+        for word in &self.words {
+            worst = worst.max(self.rank_word(word, &name, description)?);
+        }
+        Some(worst)
     }
 
-    pub fn rank_candidate(&self, candidate: &Candidate) -> Option<u8> {
-        let tagged = self.tags.iter().all(|(_, value)| {
-            [candidate.scope.as_str(), candidate.kind.as_str()]
-                .iter()
-                .any(|trait_| trait_.starts_with(value))
-        });
+    /// For a skill that is not on the shelf.
+    pub fn rank_candidate(&self, candidate: &Candidate) -> Option<Rank> {
+        if !self.tags.iter().all(|tag| tag.fits_candidate(candidate)) {
+            return None;
+        }
         self.rank(&candidate.name, candidate.description())
-            .filter(|_| tagged)
     }
 
-    pub fn rank_row(&self, row: &Row) -> Option<u8> {
+    pub fn rank_row(&self, row: &Row) -> Option<Rank> {
+        // The unfiltered list is the common case, and need not look at any row.
         if self.words.is_empty() && self.tags.is_empty() {
-            return Some(0);
+            return Some(Rank::WholeName);
         }
-        let candidate = &row.candidate;
-        let holds = |(tag, value): &(String, String)| {
-            let flags = [
-                (row.is_unused(), "unused"),
-                (row.is_in_use(), "used"),
-                (row.last.is_none(), "never"),
-                (row.kept, "kept"),
-                (candidate.link.is_some(), "linked"),
-            ];
-            let words = [
-                row.outcome.status.as_str(),
-                row.outcome.state.label(),
-                candidate.kind.as_str(),
-            ];
-            let mut traits = flags
-                .into_iter()
-                .filter_map(|(is, word)| is.then_some(word))
-                .chain(words);
-            if tag == "scope" {
-                candidate.scope.as_str().starts_with(value)
-            } else {
-                traits.any(|word| word.starts_with(value))
+        if !self.tags.iter().all(|tag| tag.fits_row(row)) {
+            return None;
+        }
+        self.rank(row.name(), row.candidate.description())
+    }
+
+    fn rank_word(&self, word: &Word, name: &str, description: &str) -> Option<Rank> {
+        if name == word.lower_case {
+            Some(Rank::WholeName)
+        } else if name.contains(&word.lower_case) {
+            Some(Rank::PartOfName)
+        } else if word.is_in(description) {
+            Some(Rank::Description)
+        } else if self.matcher.fuzzy_match(name, &word.lower_case).is_some() {
+            Some(Rank::FuzzyName)
+        } else {
+            None
+        }
+    }
+}
+
+impl Word {
+    fn new(lower_case: &str) -> Word {
+        // An escaped pattern fails only when it is too large, and then the name can still match.
+        let search = RegexBuilder::new(&regex::escape(lower_case))
+            .case_insensitive(true)
+            .build();
+        Word {
+            lower_case: lower_case.to_owned(),
+            search: search.ok(),
+        }
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        self.search
+            .as_ref()
+            .is_some_and(|search| search.is_match(text))
+    }
+}
+
+impl Tag {
+    /// Off the shelf a skill has only a scope and a kind, and either tag takes both.
+    fn fits_candidate(&self, candidate: &Candidate) -> bool {
+        let (Tag::Scope(value) | Tag::Is(value)) = self;
+        candidate.scope.as_str().starts_with(value) || candidate.kind.as_str().starts_with(value)
+    }
+
+    fn fits_row(&self, row: &Row) -> bool {
+        match self {
+            Tag::Scope(value) => row.candidate.scope.as_str().starts_with(value),
+            Tag::Is(value) => {
+                let asks_for = |word: &str| word.starts_with(value);
+                (asks_for("unused") && row.is_unused())
+                    || (asks_for("used") && row.is_in_use())
+                    || (asks_for("never") && row.last.is_none())
+                    || (asks_for("kept") && row.kept)
+                    || (asks_for("linked") && row.candidate.link.is_some())
+                    || asks_for(row.outcome.status.as_str())
+                    || asks_for(row.outcome.state.label())
+                    || asks_for(row.candidate.kind.as_str())
             }
-        };
-        self.tags
-            .iter()
-            .all(holds)
-            .then(|| self.rank(row.name(), candidate.description()))?
+        }
     }
 }

@@ -22,7 +22,6 @@ pub struct Inputs {
     pub keeps: Arc<BTreeSet<String>>,
     /// The last time that a skills folder or a settings file was written.
     pub changed: Option<Time>,
-
     /// When the `skills` installer installed each of the user's skills, by name.
     pub install_dates: Arc<HashMap<String, Time>>,
 }

@@ -1,34 +1,38 @@
 //! The shelf: each skill with its status, cost, uses and verdict. A pure function of `Inputs`.
 
 pub mod alert;
+pub mod callers;
 pub mod compare;
 pub mod credit;
-pub mod facts;
 pub mod filter;
 pub mod inputs;
 pub mod lookup;
 pub mod offers;
+pub mod pointers;
 pub mod powers;
+mod row;
 pub mod sort;
 pub mod survey;
 pub mod verdict;
 
+pub use row::Row;
+
 use crate::agent::claude::listing::{self, Cost, Listing};
-use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::setup::Setup;
 use crate::env::Env;
 use crate::skill::candidate::Candidate;
 use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
+use crate::skill::name::SkillName;
 use crate::skill::text::collation_key;
 use crate::time::Time;
-use credit::{Credits, Tally};
+use credit::Credits;
 use inputs::Inputs;
-use offers::{Offered, Offers};
+use offers::Offers;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
-use verdict::{Evidence, Verdict};
+use verdict::Evidence;
 
+/// Every skill that Claude Code finds from one folder, whether it loads or not.
 #[derive(Debug)]
 pub struct Shelf {
     pub inputs: Inputs,
@@ -39,88 +43,22 @@ pub struct Shelf {
     /// The moment since which no session was missed.
     pub covered: Option<Time>,
     by_key: FxHashMap<SkillKey, usize>,
-    by_name: FxHashMap<String, Vec<usize>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Row {
-    /// Tells it from every other row, across reloads too.
-    pub key: SkillKey,
-    pub identity: Identity,
-    pub candidate: Arc<Candidate>,
-    pub outcome: Outcome,
-    /// What its entry costs now.
-    pub cost: Cost,
-    /// What its entry would cost with its description.
-    pub full: Cost,
-    pub uses: Arc<Tally>,
-    /// The last use, by the ledger or else by Claude Code's counter.
-    pub last: Option<Time>,
-    pub offer: Offered,
-    pub evidence: Evidence,
-    pub verdict: Verdict,
-    pub kept: bool,
-    /// Orders the names.
-    collation: Vec<u8>,
+    by_name: FxHashMap<SkillName, Vec<usize>>,
 }
 
 impl Shelf {
     pub fn build(inputs: Inputs) -> Shelf {
-        let setup = &inputs.setup;
-        let listing = Listing::of(setup, inputs.now);
+        let listing = Listing::of(&inputs.setup, inputs.now);
         let credits = Credits::of(&inputs);
         let covered = inputs.history.coverage.since(inputs.now);
-        let mut offers = Offers::new(&inputs);
-        let mut costs = vec![Cost::default(); setup.candidates.len()];
-        for entry in &listing.entries {
-            costs[entry.candidate] = entry.cost();
-        }
-        let row = |((candidate, outcome), cost): ((&Arc<Candidate>, &Outcome), Cost)| {
-            let identity = Identity::of(candidate);
-            let (uses, label) = (credits.tally(&identity), identity.to_string());
-            let (offer, sessions) = offers.of(candidate, outcome);
-            let last = uses.last.max(credits.unrecorded(&inputs, outcome));
-            let since = verdict::there_since(&inputs, candidate, &label, &uses, &offer);
-            let evidence = Evidence {
-                since,
-                sessions,
-                last,
-                namesake: credits.orphaned(&candidate.name),
-            };
-            Row {
-                key: SkillKey::of(candidate),
-                full: listing::full_cost(setup, &listing.budget, candidate, outcome),
-                verdict: evidence.judge(outcome.status, covered, inputs.window()),
-                kept: inputs.keeps.contains(&label),
-                collation: collation_key(&outcome.name),
-                candidate: candidate.clone(),
-                outcome: outcome.clone(),
-                identity,
-                cost,
-                uses,
-                last,
-                offer,
-                evidence,
-            }
-        };
-        let rows: Vec<Row> = setup
-            .candidates
-            .iter()
-            .zip(&listing.outcomes)
-            .zip(costs)
-            .map(row)
-            .collect();
-        let by_key = rows
-            .iter()
-            .enumerate()
-            .map(|(at, row)| (row.key.clone(), at))
-            .collect();
-        let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-        for (at, row) in rows.iter().enumerate() {
-            by_name
-                .entry(row.candidate.name.to_string())
-                .or_default()
-                .push(at);
+        let rows = build_rows(&inputs, &listing, &credits, covered);
+
+        let mut by_key = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
+        let mut by_name: FxHashMap<SkillName, Vec<usize>> = FxHashMap::default();
+        for (position, row) in rows.iter().enumerate() {
+            by_key.insert(row.key.clone(), position);
+            let name = row.candidate.name.clone();
+            by_name.entry(name).or_default().push(position);
         }
         Shelf {
             inputs,
@@ -146,19 +84,17 @@ impl Shelf {
     }
 
     pub fn row(&self, key: &SkillKey) -> Option<&Row> {
-        self.position(key).map(|at| &self.rows[at])
+        self.position(key).map(|position| &self.rows[position])
     }
 
     pub fn position(&self, key: &SkillKey) -> Option<usize> {
         self.by_key.get(key).copied()
     }
 
+    /// The copies that have this name before any clash qualifies it.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Row> {
-        self.by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .map(|at| &self.rows[*at])
+        let positions = self.by_name.get(name).into_iter().flatten();
+        positions.map(|&position| &self.rows[position])
     }
 
     /// The other rows that go by this row's name.
@@ -173,41 +109,67 @@ impl Shelf {
             .filter(move |row| row.candidate.plugin.as_deref() == Some(id))
     }
 
+    /// Whether the archive holds a skill of this name.
+    pub fn has_archived(&self, name: &str) -> bool {
+        self.inputs
+            .archive
+            .iter()
+            .any(|item| item.candidate.name == name)
+    }
+
+    /// What the skill costs when it runs. `None` if it has no file that can be read.
     pub fn body_tokens(&self, candidate: &Candidate) -> Option<usize> {
-        Some(
-            self.listing
-                .budget
-                .tokenizer
-                .estimate(candidate.doc.as_ref()?.body_counts()),
-        )
+        let doc = candidate.doc.as_ref()?;
+        Some(self.listing.budget.tokenizer.estimate(doc.body_counts()))
     }
 }
 
-impl Row {
-    pub fn name(&self) -> &str {
-        &self.outcome.name
+fn build_rows(
+    inputs: &Inputs,
+    listing: &Listing,
+    credits: &Credits,
+    covered: Option<Time>,
+) -> Vec<Row> {
+    let setup = &inputs.setup;
+    let mut offers = Offers::new(inputs);
+    let mut rows = Vec::with_capacity(setup.candidates.len());
+    for (candidate, outcome) in setup.candidates.iter().zip(&listing.outcomes) {
+        let identity = Identity::of(candidate);
+        let stored_identity = identity.to_string();
+        let uses = credits.tally(&identity);
+        let last = uses.last.max(credits.unrecorded_use(inputs, outcome));
+        let exposure = offers.exposure(candidate, outcome);
+        let evidence = Evidence {
+            since: verdict::there_since(
+                inputs,
+                candidate,
+                &stored_identity,
+                &uses,
+                &exposure.offered,
+            ),
+            sessions: exposure.chances,
+            last,
+            gone_copy_used: credits.last_use_of_gone_copy(&candidate.name),
+        };
+        rows.push(Row {
+            key: SkillKey::of(candidate),
+            identity,
+            candidate: candidate.clone(),
+            outcome: outcome.clone(),
+            cost: Cost::default(),
+            full: listing::full_cost(setup, &listing.budget, candidate, outcome),
+            uses,
+            last,
+            offer: exposure.offered,
+            evidence,
+            verdict: evidence.judge(outcome.status, covered, inputs.window()),
+            kept: inputs.keeps.contains(&stored_identity),
+            collation: collation_key(&outcome.name),
+        });
     }
-
-    pub fn id(&self) -> String {
-        format!("{}/{}", self.candidate.scope.as_str(), self.name())
+    // Only what is in the listing costs anything.
+    for entry in &listing.entries {
+        rows[entry.candidate].cost = entry.cost();
     }
-
-    pub fn is_unused(&self) -> bool {
-        self.verdict == Verdict::Unused
-    }
-
-    pub fn is_in_use(&self) -> bool {
-        self.verdict == Verdict::Used
-    }
-
-    /// Whether its description is in the listing or wants to be, and the user has not said to keep it.
-    pub fn is_undecided(&self) -> bool {
-        use crate::agent::claude::precedence::Status::{Dropped, Listed};
-        matches!(self.outcome.status, Listed | Dropped) && !self.kept
-    }
-
-    /// Unused, and nothing has been done about it.
-    pub fn is_waste(&self) -> bool {
-        self.is_unused() && self.is_undecided()
-    }
+    rows
 }

@@ -1,14 +1,17 @@
 //! In how many sessions a skill was offered, by the listings that Claude Code recorded.
 
 use super::inputs::Inputs;
+use super::{Row, Shelf};
 use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
 use crate::agent::claude::setup::Setup;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
+use crate::usage::history::{History, Session};
 use rustc_hash::FxHashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+/// The sessions whose recorded listing named a skill.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Offered {
     pub sessions: usize,
@@ -20,6 +23,7 @@ pub struct Offered {
 }
 
 impl Offered {
+    /// Whether the model mostly saw only its name, and so had little reason to pick it.
     pub fn mostly_undescribed(&self) -> bool {
         self.described * 2 < self.sessions
     }
@@ -32,110 +36,146 @@ impl Offered {
     }
 }
 
-/// The sessions of one project, or of all.
-#[derive(Default)]
-struct SessionCounts<'a> {
-    offers: FxHashMap<&'a str, Offered>,
-    /// The sessions in the window, and those of them whose listing is known.
-    recent: usize,
-    recent_listed: usize,
+/// How much a skill was put before the model.
+pub(super) struct Exposure {
+    pub offered: Offered,
+    /// The sessions in the window that could have used it.
+    pub chances: usize,
 }
 
-pub struct Offers<'a> {
+/// Counts each project's sessions once, however many skills ask.
+pub(super) struct Offers<'a> {
     inputs: &'a Inputs,
-    reaches: FxHashMap<Option<PathBuf>, SessionCounts<'a>>,
+    /// `None` stands for all projects.
+    by_project: FxHashMap<Option<PathBuf>, SessionCounts<'a>>,
 }
 
 impl<'a> Offers<'a> {
     pub fn new(inputs: &'a Inputs) -> Offers<'a> {
         Offers {
             inputs,
-            reaches: FxHashMap::default(),
+            by_project: FxHashMap::default(),
         }
     }
 
-    /// How often the candidate was offered, and how many sessions in the window could have used it.
-    pub fn of(&mut self, candidate: &Candidate, outcome: &Outcome) -> (Offered, usize) {
-        let (inputs, project) = (self.inputs, project_of(&self.inputs.setup, candidate));
-        let reach = self
-            .reaches
-            .entry(project)
-            .or_insert_with_key(|project| reach(inputs, project.as_ref()));
-        let offer = reach
-            .offers
+    pub fn exposure(&mut self, candidate: &Candidate, outcome: &Outcome) -> Exposure {
+        let inputs = self.inputs;
+        let counts = self
+            .by_project
+            .entry(sole_project(&inputs.setup, candidate))
+            .or_insert_with_key(|project| SessionCounts::of(inputs, project.as_deref()));
+        let offered = counts
+            .by_name
             .get(outcome.name.as_str())
             .copied()
             .unwrap_or_default();
-        let sessions = match candidate.scope {
+        let chances = match candidate.scope {
             // Nothing but its listing shows that a session had an added folder.
-            Scope::Added => offer.recent,
+            Scope::Added => offered.recent,
             // Which of its own skills Claude Code lists differs with the release and the account.
-            Scope::Bundled => reach.recent,
+            Scope::Bundled => counts.recent,
             // A session whose listing lacks it ran while it was archived, off or not yet there.
-            _ if outcome.status.in_listing() => reach.recent - reach.recent_listed + offer.recent,
-            _ => reach.recent,
+            _ if outcome.status.in_listing() => counts.recent_without_listing + offered.recent,
+            _ => counts.recent,
         };
-        (offer, sessions)
+        Exposure { offered, chances }
     }
 }
 
-/// The project whose sessions alone could use the candidate, if it is not there for all.
-pub fn project_of(setup: &Setup, candidate: &Candidate) -> Option<PathBuf> {
-    let switch = candidate
-        .plugin
-        .as_ref()
-        .and_then(|id| setup.settings.decide(&[PLUGINS, id]));
-    if candidate.nested().is_some()
-        || switch.is_some_and(|(_, layer)| {
-            matches!(layer.level, SettingsLevel::Project | SettingsLevel::Local)
-        })
-    {
-        return Some(setup.main_checkout());
-    }
-    candidate
-        .main_checkout()
-        .filter(|_| candidate.scope == Scope::Project)
-        .map(Into::into)
+/// The sessions of one project, or of all.
+#[derive(Default)]
+struct SessionCounts<'a> {
+    by_name: FxHashMap<&'a str, Offered>,
+    /// The sessions in the window.
+    recent: usize,
+    /// Those of them whose listing is not known.
+    recent_without_listing: usize,
 }
 
-fn reach<'a>(inputs: &'a Inputs, project: Option<&PathBuf>) -> SessionCounts<'a> {
-    let history = &inputs.history;
-    let within: Vec<bool> = history
-        .places
-        .iter()
-        .map(|place| project.is_none_or(|project| place.folder.starts_with(project)))
-        .collect();
-    let mut reach = SessionCounts::default();
-    let mut listings = vec![Offered::default(); history.listings.len()];
-    for session in history
-        .sessions
-        .iter()
-        .filter(|session| within[session.place])
-    {
-        let recent = usize::from(session.last >= inputs.window());
-        reach.recent += recent;
-        if let Some(listed) = &session.listed {
-            reach.recent_listed += recent;
-            listings[listed.listing].add(Offered {
+impl<'a> SessionCounts<'a> {
+    fn of(inputs: &'a Inputs, project: Option<&Path>) -> SessionCounts<'a> {
+        let history = &inputs.history;
+        let window_start = inputs.window();
+        let mut counts = SessionCounts::default();
+
+        // Many sessions share one listing, so they are summed before any listing is parsed.
+        let mut by_listing = vec![Offered::default(); history.listings.len()];
+        for session in sessions_in(history, project) {
+            let recent = usize::from(session.last >= window_start);
+            counts.recent += recent;
+            let Some(listed) = &session.listed else {
+                counts.recent_without_listing += recent;
+                continue;
+            };
+            by_listing[listed.listing].add(Offered {
                 sessions: 1,
                 described: 1,
                 first: Some(listed.at),
                 recent,
             });
         }
-    }
-    for (sent, offer) in history
-        .listings
-        .iter()
-        .zip(listings)
-        .filter(|(_, offer)| offer.sessions > 0)
-    {
-        for entry in sent.entries() {
-            reach.offers.entry(entry.name).or_default().add(Offered {
-                described: if entry.described { offer.sessions } else { 0 },
-                ..offer
-            });
+
+        for (listing, offered) in history.listings.iter().zip(by_listing) {
+            if offered.sessions == 0 {
+                continue;
+            }
+            for entry in listing.entries() {
+                let described = if entry.described { offered.sessions } else { 0 };
+                let total = counts.by_name.entry(entry.name).or_default();
+                total.add(Offered {
+                    described,
+                    ..offered
+                });
+            }
         }
+        counts
     }
-    reach
+}
+
+impl Shelf {
+    /// How many sessions since then ran where this skill loads.
+    pub fn sessions_since(&self, row: &Row, since: Time) -> usize {
+        let project = sole_project(self.setup(), &row.candidate);
+        sessions_in(&self.inputs.history, project.as_deref())
+            .filter(|session| session.last >= since)
+            .count()
+    }
+}
+
+/// The sessions that ran in `project` or below it. With no project, all of them.
+fn sessions_in<'a>(
+    history: &'a History,
+    project: Option<&Path>,
+) -> impl Iterator<Item = &'a Session> + use<'a> {
+    let is_inside: Vec<bool> = history
+        .places
+        .iter()
+        .map(|place| project.is_none_or(|project| place.folder.starts_with(project)))
+        .collect();
+    history
+        .sessions
+        .iter()
+        .filter(move |session| is_inside[session.place])
+}
+
+/// The project whose sessions alone could use the candidate, if it is not there for all.
+fn sole_project(setup: &Setup, candidate: &Candidate) -> Option<PathBuf> {
+    if candidate.nested().is_some() || is_switched_by_project(setup, candidate) {
+        return Some(setup.main_checkout());
+    }
+    if candidate.scope != Scope::Project {
+        return None;
+    }
+    candidate.main_checkout().map(Path::to_owned)
+}
+
+/// Whether it is a plugin's skill, and the project's settings decide whether the plugin is on.
+fn is_switched_by_project(setup: &Setup, candidate: &Candidate) -> bool {
+    let Some(id) = &candidate.plugin else {
+        return false;
+    };
+    let Some((_, layer)) = setup.settings.decide(&[PLUGINS, id]) else {
+        return false;
+    };
+    matches!(layer.level, SettingsLevel::Project | SettingsLevel::Local)
 }

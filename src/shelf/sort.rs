@@ -26,54 +26,44 @@ pub enum Sort {
 }
 
 impl Sort {
-    pub const ALL: [Sort; 7] = [
-        Sort::Waste,
-        Sort::Cost,
-        Sort::Least,
-        Sort::Most,
-        Sort::Never,
-        Sort::Recent,
-        Sort::Name,
-    ];
-
+    /// The order that the sort key on the screen goes to from this one.
     pub fn next(self) -> Sort {
-        Sort::ALL[(self as usize + 1) % Sort::ALL.len()]
+        match self {
+            Sort::Waste => Sort::Cost,
+            Sort::Cost => Sort::Least,
+            Sort::Least => Sort::Most,
+            Sort::Most => Sort::Never,
+            Sort::Never => Sort::Recent,
+            Sort::Recent => Sort::Name,
+            Sort::Name => Sort::Waste,
+        }
     }
 
-    pub fn label(self) -> &'static str {
-        [
-            "waste",
-            "cost",
-            "least used",
-            "most used",
-            "never used",
-            "recently used",
-            "name",
-        ][self as usize]
-    }
-
-    /// The row with the least key comes first.
+    /// The row with the least key comes first. Ties go by name, then by scope.
     pub fn key(self, row: &Row) -> impl Ord {
-        // No time is before this one, and it can be negated.
-        let last = row.last.map_or(-i64::MAX, |last| last.0);
-        let tokens = if self == Sort::Waste && row.is_undecided() {
-            row.full.tokens
-        } else {
-            row.cost.tokens
-        };
-        let figure = match self {
-            Sort::Waste | Sort::Cost => -(tokens as i64),
-            Sort::Least => row.uses.total() as i64,
-            Sort::Most => -(row.uses.total() as i64),
-            Sort::Never => last,
-            Sort::Recent => -last,
-            Sort::Name => 0,
-        };
+        let comes_after_waste = self == Sort::Waste && !row.is_waste();
         (
-            self == Sort::Waste && !row.is_waste(),
-            figure,
+            comes_after_waste,
+            self.figure(row),
             row.collation.as_slice(),
             row.candidate.scope,
         )
+    }
+
+    /// What this order sorts by, negated where the greatest comes first.
+    fn figure(self, row: &Row) -> i64 {
+        // No time is before this one, and it can be negated.
+        const NEVER: i64 = -i64::MAX;
+        let last_use = row.last.map_or(NEVER, |last| last.0);
+        match self {
+            // A dropped description costs nothing now, but takes its room back as soon as it can.
+            Sort::Waste if row.is_undecided() => -(row.full.tokens as i64),
+            Sort::Waste | Sort::Cost => -(row.cost.tokens as i64),
+            Sort::Least => row.uses.total() as i64,
+            Sort::Most => -(row.uses.total() as i64),
+            Sort::Never => last_use,
+            Sort::Recent => -last_use,
+            Sort::Name => 0,
+        }
     }
 }

@@ -12,11 +12,13 @@ use crate::source::agents::{Agent, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::GitStatus;
 use crate::source::installs::{InstallLock, LockEntry};
+use crate::time::Time;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// What takes too long to read before the list is shown.
 #[derive(Debug)]
 pub struct Survey {
     /// By row key, for archived skills too.
@@ -27,7 +29,9 @@ pub struct Survey {
     pub referrers: Vec<(Referrer, HashSet<String>)>,
     /// The same, of the other projects in the history.
     pub referrers_elsewhere: Vec<(Referrer, HashSet<String>)>,
+    /// Files that look like skills, in places where Claude Code does not look.
     pub strays: Vec<(Stray, Candidate)>,
+    /// By a skill's entry.
     pub git: HashMap<PathBuf, GitStatus>,
     /// Links in skills folders, other agents' too, each with the paths that it passes through.
     pub links: Vec<(PathBuf, Vec<PathBuf>)>,
@@ -59,6 +63,7 @@ pub struct SkillAnalysis {
     pub plugin_bound: Option<String>,
 }
 
+/// A place in another agent's folder where a skill is, or could be, synced.
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub target: Target,
@@ -71,11 +76,12 @@ pub struct Placement {
 /// A way in which the shelf has parted from where it came from.
 #[derive(Clone, Debug)]
 pub enum Drift {
+    /// The marketplace has a newer `copy` of this plugin, with skills that the installed one `lacks`.
     Behind {
         id: String,
         copy: Box<Plugin>,
         lacks: Vec<String>,
-        updated: Option<crate::time::Time>,
+        updated: Option<Time>,
     },
     /// The row with this key differs from its namesake in a source folder.
     Differs {
@@ -83,30 +89,21 @@ pub enum Drift {
         source: PathBuf,
         diff: String,
     },
-    NotInstalled {
-        source: PathBuf,
-        names: Vec<String>,
-    },
-    Edited {
-        key: SkillKey,
-        lock: PathBuf,
-    },
+    /// A source folder has skills that are not on the shelf.
+    NotInstalled { source: PathBuf, names: Vec<String> },
+    /// The row with this key no longer has the hash in the lock.
+    Edited { key: SkillKey, lock: PathBuf },
+    /// A lock names a skill that is not there.
     Orphan {
         lock: Arc<InstallLock>,
         entry: LockEntry,
         scope: Scope,
     },
+    /// A lock or a source folder cannot be read.
     Unreadable {
         file: Option<PathBuf>,
         error: String,
     },
-}
-
-#[derive(Clone, Debug)]
-pub struct Pointer {
-    pub label: String,
-    /// Whether something in use would break without the skill.
-    pub binding: bool,
 }
 
 /// A shelf together with its survey.
@@ -132,61 +129,11 @@ impl SurveyedShelf {
         self.survey.analyses.get(key)
     }
 
+    /// Whether git tracks the skill, so that moving it changes a repository.
     pub fn is_tracked(&self, row: &Row) -> bool {
-        row.candidate
-            .entry
-            .as_ref()
-            .and_then(|entry| self.survey.git.get(entry))
-            == Some(&GitStatus::Tracked)
-    }
-
-    /// The hooks, subagents and memory files that load wherever this skill does.
-    pub fn referrers(&self, row: &Row) -> impl Iterator<Item = &(Referrer, HashSet<String>)> {
-        let (survey, is_everywhere) = (&self.survey, row.candidate.project().is_none());
-        survey.referrers.iter().chain(
-            survey
-                .referrers_elsewhere
-                .iter()
-                .filter(move |_| is_everywhere),
-        )
-    }
-
-    /// The hooks, subagents, memory files and other skills that name this one.
-    pub fn pointers(&self, row: &Row) -> Vec<Pointer> {
-        let survey = &self.survey;
-        let short = row
-            .name()
-            .split_once(':')
-            .map(|(_, short)| short)
-            .filter(|short| row.candidate.scope == Scope::Plugin && short.contains('-'));
-        let names: Vec<&str> = [Some(row.name()), row.outcome.alias.as_deref(), short]
-            .into_iter()
-            .flatten()
-            .collect();
-        let referrers = self
-            .referrers(row)
-            .filter(|(_, words)| names.iter().any(|name| words.contains(*name)));
-        let mut found: Vec<Pointer> = referrers
-            .map(|(referrer, _)| Pointer {
-                label: referrer.label.clone(),
-                binding: true,
-            })
-            .collect();
-        let keys: BTreeSet<&SkillKey> = names
-            .iter()
-            .filter_map(|name| survey.mentioned.get(*name))
-            .flatten()
-            .collect();
-        let others = keys
-            .into_iter()
-            .filter_map(|key| self.row(key))
-            .filter(|other| other.outcome.status.is_live() && other.name() != row.name());
-        found.extend(others.map(|other| Pointer {
-            label: format!("the skill {}", other.name()),
-            binding: other.kept || (other.last.is_some() && !other.is_unused()),
-        }));
-        found.sort_by_key(|pointer| !pointer.binding);
-        found.dedup_by(|a, b| a.label == b.label);
-        found
+        let Some(entry) = &row.candidate.entry else {
+            return false;
+        };
+        self.survey.git.get(entry) == Some(&GitStatus::Tracked)
     }
 }

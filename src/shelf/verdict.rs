@@ -1,4 +1,5 @@
-//! When a skill may be called unused. People archive on the strength of it, so every doubt counts against.
+//! When a skill may be called unused. People archive on the strength of it, so any doubt
+//! withholds that verdict.
 
 use super::credit::Tally;
 use super::inputs::Inputs;
@@ -7,108 +8,104 @@ use crate::agent::claude::precedence::Status;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
 
+/// How many sessions must have passed a skill over before it is unused.
 pub const MIN_SESSIONS: usize = 10;
 
+/// Whether a skill ran within the window, or why that cannot be judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Used,
     Unused,
     /// Shadowed, off or broken: it could not have been used.
     NotLoaded,
+    /// The history does not reach back to the start of the window.
     ShortHistory,
+    /// The skill came after the start of the window.
     TooNew,
+    /// Fewer than `MIN_SESSIONS` could have used it.
     FewSessions,
     /// A copy of this name that is gone was used. It may be this skill, moved.
     Moved,
 }
 
-impl Verdict {
-    pub fn label(self) -> &'static str {
-        [
-            "used",
-            "unused",
-            "not loaded",
-            "short history",
-            "too new",
-            "too few sessions",
-            "a namesake ran",
-        ][self as usize]
-    }
-}
-
+/// What the history knows about one skill.
 #[derive(Clone, Copy, Debug)]
 pub struct Evidence {
     /// The earliest moment at which it is known to have been there.
     pub since: Time,
     /// The sessions in the window that could have used it.
     pub sessions: usize,
+    /// Its last use.
     pub last: Option<Time>,
-    pub namesake: Option<Time>,
+    /// The last use of a copy of this name that is gone.
+    pub gone_copy_used: Option<Time>,
 }
 
 impl Evidence {
-    pub fn judge(&self, status: Status, covered: Option<Time>, window: Time) -> Verdict {
-        match () {
-            _ if self.last >= Some(window) => Verdict::Used,
-            _ if !status.is_live() => Verdict::NotLoaded,
-            _ if self.namesake >= Some(window) => Verdict::Moved,
-            _ => self.lack(covered, window).unwrap_or(Verdict::Unused),
+    /// The window runs from `window_start` to now. No session since `covered` was missed.
+    pub fn judge(&self, status: Status, covered: Option<Time>, window_start: Time) -> Verdict {
+        let is_in_window = |time: Time| time >= window_start;
+        if self.last.is_some_and(is_in_window) {
+            return Verdict::Used;
         }
+        if !status.is_live() {
+            return Verdict::NotLoaded;
+        }
+        if self.gone_copy_used.is_some_and(is_in_window) {
+            return Verdict::Moved;
+        }
+        self.lack(covered, window_start).unwrap_or(Verdict::Unused)
+    }
+
+    /// The moment since which it was there, was watched, and did not run.
+    pub fn idle_since(&self, covered: Time) -> Time {
+        covered.max(self.since).max(self.last.unwrap_or_default())
     }
 
     /// What is missing before the absence of a use proves anything.
-    pub fn lack(&self, covered: Option<Time>, window: Time) -> Option<Verdict> {
-        let tests = [
-            (
-                covered.is_none_or(|covered| covered > window),
-                Verdict::ShortHistory,
-            ),
-            (self.since > window, Verdict::TooNew),
-            (self.sessions < MIN_SESSIONS, Verdict::FewSessions),
-        ];
-        tests
-            .into_iter()
-            .find_map(|(lacking, verdict)| lacking.then_some(verdict))
+    pub fn lack(&self, covered: Option<Time>, window_start: Time) -> Option<Verdict> {
+        if covered.is_none_or(|covered| covered > window_start) {
+            Some(Verdict::ShortHistory)
+        } else if self.since > window_start {
+            Some(Verdict::TooNew)
+        } else if self.sessions < MIN_SESSIONS {
+            Some(Verdict::FewSessions)
+        } else {
+            None
+        }
     }
 }
 
-pub fn there_since(
+/// The earliest sign that the skill was there. With no sign at all, it is new.
+pub(super) fn there_since(
     inputs: &Inputs,
     candidate: &Candidate,
-    identity: &str,
+    stored_identity: &str,
     uses: &Tally,
-    offer: &Offered,
+    offered: &Offered,
 ) -> Time {
+    let name = candidate.name.as_str();
+    let profile = &inputs.setup.profile;
     // A bundled skill came with Claude Code, unless it is known only from a later release.
-    let shipped = inputs.setup.profile.first_start.filter(|_| {
-        candidate
-            .bundled
-            .as_ref()
-            .is_some_and(|bundled| !bundled.learned)
-    });
-    let sighted = inputs.history.sightings.get(identity).copied();
-    let counted = inputs
-        .setup
-        .profile
-        .counters
-        .get(candidate.name.as_str())
-        .map(|counter| counter.last);
-    let installed = inputs
-        .install_dates
-        .get(candidate.name.as_str())
-        .filter(|_| candidate.scope == Scope::User)
-        .copied();
-    [
-        offer.first,
+    let shipped = match &candidate.bundled {
+        Some(bundled) if !bundled.learned => profile.first_start,
+        _ => None,
+    };
+    let installed = match candidate.scope {
+        Scope::User => inputs.install_dates.get(name).copied(),
+        _ => None,
+    };
+    let sighted = inputs.history.sightings.get(stored_identity).copied();
+    let counted = profile.counters.get(name).map(|counter| counter.last);
+
+    let signs = [
+        offered.first,
         uses.first,
         counted,
         installed,
         candidate.born,
         shipped,
         sighted,
-    ]
-    .into_iter()
-    .flatten()
-    .min()
-    .unwrap_or(inputs.now)
+    ];
+    signs.into_iter().flatten().min().unwrap_or(inputs.now)
 }

@@ -3,6 +3,7 @@
 use super::screen::{Screen, Tab};
 use crate::plan::{self, Sharing};
 use crate::shelf::filter::Filter;
+use crate::shelf::filter::Rank;
 use crate::shelf::sort::Sort;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
@@ -84,7 +85,7 @@ impl Order {
     }
 }
 
-type Ranked = Vec<(Key, Item, Option<u8>)>;
+type Ranked = Vec<(Key, Item, Option<Rank>)>;
 
 impl Screen {
     pub fn resort(&mut self) {

@@ -2,6 +2,7 @@
 
 use super::items::{Item, Key};
 use super::keys::Motion;
+use crate::shelf::filter::Rank;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -71,7 +72,7 @@ pub struct List {
 
 impl List {
     /// Takes every item with its rank under the filter, `None` if it is hidden. The cursor stays on its item.
-    pub fn fill(&mut self, all: Vec<(Key, Item, Option<u8>)>) {
+    pub fn fill(&mut self, all: Vec<(Key, Item, Option<Rank>)>) {
         let selected = self.items.get(self.cursor.at).map(|(key, _)| key.clone());
         let marked: Vec<_> = all
             .iter()

@@ -1,6 +1,7 @@
 //! Finds the skills that skillshelf or the `skills` installer installed, and where they lie now.
 
 use crate::app::App;
+use crate::app::lookup::lookup;
 use crate::env::{Env, leaf, parent, real};
 use crate::error::refuse;
 use crate::shelf::lookup::Copies;
@@ -120,7 +121,7 @@ impl App {
 
     fn refuse_not_installed(&self, query: &str) -> anyhow::Error {
         let shelf = self.shelf();
-        let row = shelf.find(query, Copies::Winner).ok();
+        let row = lookup(&shelf).find(query, Copies::Winner).ok();
         let plugin_of_skill = row.and_then(|row| row.candidate.plugin.clone());
         match plugin_of_skill.or_else(|| shelf.find_plugin(query).ok()) {
             Some(id) => refuse(

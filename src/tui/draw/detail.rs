@@ -6,8 +6,9 @@ use super::text::{
 };
 use crate::check::{Finding, Severity};
 use crate::plan::Package;
+use crate::present::facts::Fact;
+use crate::shelf::Row;
 use crate::shelf::survey::SkillAnalysis;
-use crate::shelf::{self, Row};
 use crate::skill::candidate::Candidate;
 use crate::skill::key::SkillKey;
 use crate::tui::items::Item;
@@ -327,7 +328,7 @@ fn finding(screen: &Screen, finding: &Finding, width: usize) -> Lines {
     ])
 }
 
-fn package_facts(screen: &Screen, package: &Package) -> Vec<shelf::facts::Fact> {
+fn package_facts(screen: &Screen, package: &Package) -> Vec<Fact> {
     let (shelf, candidate) = (&screen.shelf, &package.candidate);
     let effect = screen.package_effect.as_ref();
     let told = [

@@ -1,7 +1,7 @@
 //! Styles, and the few ways in which text gets onto the screen. All of them make it inert first.
 
 use crate::check::Severity;
-use crate::shelf::facts::Fact;
+use crate::present::facts::Fact;
 use crate::tui::list::Cursor;
 use crate::words::{cell, clip, inert};
 use ratatui::Frame;

@@ -460,3 +460,14 @@ fn a_subfolder_outside_git_is_no_other_project() {
         "{cards:#}"
     );
 }
+
+#[test]
+fn show_names_the_subagent_that_preloads_a_plugins_skill_by_its_short_name() {
+    let home = Home::new();
+    home.plugin("kit", &["pdf"])
+        .write("~/agents/w.md", "---\nname: w\nskills: [pdf]\n---\n");
+    let shown = home.json("show kit:pdf");
+    let named_by = json!({ "label": "Named by", "text": "the subagent w" });
+    let facts = shown["facts"].as_array().unwrap();
+    assert!(facts.contains(&named_by), "{shown:#}");
+}

@@ -1,0 +1,156 @@
+//! A skill in plain words, for `show` and the detail pane alike.
+
+use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::settings::State;
+use crate::env::Env;
+use crate::shelf::pointers::{Pointer, PointerSource};
+use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Candidate;
+use crate::words::{some_of, thousands, tokens};
+
+/// A label and its text.
+pub type Fact = (&'static str, String);
+
+impl SurveyedShelf {
+    /// All that is known of the skill, with its usage in full.
+    pub fn all_facts(&self, row: &Row) -> Vec<Fact> {
+        let mut facts = self.status_and_cost(row);
+        facts.extend(self.connections(row, Some(self)));
+        facts.extend(self.usage(row));
+        facts
+    }
+}
+
+impl Shelf {
+    /// The skill at a glance, with its usage in one line. Without `surveyed`, what only the survey
+    /// knows is left out.
+    pub fn overview(&self, row: &Row, surveyed: Option<&SurveyedShelf>) -> Vec<Fact> {
+        let mut facts = self.status_and_cost(row);
+        facts.push(("Use", self.usage_in_brief(row)));
+        facts.extend(self.connections(row, surveyed));
+        facts
+    }
+
+    fn status_and_cost(&self, row: &Row) -> Vec<Fact> {
+        let outcome = &row.outcome;
+        let mut facts = vec![("Status", status_and_reason(outcome, self.env()))];
+        // Where the state is the reason for the status, it has just been said.
+        if let Some(file) = &outcome.state_file
+            && overriding_state(outcome).is_none()
+        {
+            let file = self.env().show(file);
+            facts.push(("State", format!("{} in {file}", outcome.state.as_str())));
+        }
+        facts.push(("Always", listing_cost(row)));
+        if let Some(body) = self.body_tokens(&row.candidate) {
+            facts.push(("When run", format!("{} tokens", tokens(body))));
+        }
+        facts
+    }
+
+    /// Who calls and names the skill, what it may do, and where it is.
+    fn connections(&self, row: &Row, surveyed: Option<&SurveyedShelf>) -> Vec<Fact> {
+        let mut facts = vec![("Called by", self.callers_in_words(row))];
+        if let Some(alias) = &row.outcome.alias {
+            facts.push(("Alias", alias.clone()));
+        }
+        if let Some(surveyed) = surveyed {
+            let pointers = surveyed.pointers(row);
+            if !pointers.is_empty() {
+                let labels = pointers.iter().map(|pointer| pointer.label(self.env()));
+                facts.push(("Named by", some_of(labels)));
+            }
+        }
+        let copies: Vec<String> = self
+            .namesakes(row)
+            .map(|other| format!("{} ({})", other.id(), other.outcome.status.as_str()))
+            .collect();
+        if !copies.is_empty() {
+            facts.push(("Copies", copies.join(", ")));
+        }
+        if let Some(plugin) = &row.candidate.plugin {
+            facts.push(("Plugin", plugin.clone()));
+        }
+        let analysis = surveyed.and_then(|surveyed| surveyed.analysis(&row.key));
+        facts.extend(self.powers(&row.candidate, analysis));
+        facts.extend(self.whereabouts(&row.candidate));
+        facts
+    }
+
+    pub fn whereabouts(&self, candidate: &Candidate) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        if let Some(path) = &candidate.path {
+            facts.push(("Path", self.env().show(path)));
+        }
+        if let Some(target) = &candidate.link {
+            facts.push(("Link to", self.env().show(target)));
+        }
+        facts
+    }
+
+    /// What an edit has made of the row that was `before`.
+    pub fn since_edit(&self, before: &Row) -> String {
+        let Some(row) = self.row(&before.key) else {
+            return format!("{} is gone", before.name());
+        };
+        let mut text = format!(
+            "{} costs {} tokens a session",
+            row.name(),
+            tokens(row.cost.tokens)
+        );
+        if row.cost != before.cost {
+            text += &format!(" (was {})", tokens(before.cost.tokens));
+        }
+        if let Some(body) = self.body_tokens(&row.candidate) {
+            text += &format!(", {} when run", tokens(body));
+        }
+        if let Some(damage) = row.candidate.damage() {
+            text += &format!("; {damage}");
+        }
+        text
+    }
+}
+
+impl Pointer {
+    /// `the Stop hook`, `the skill deploy`.
+    pub fn label(&self, _env: &Env) -> String {
+        match &self.source {
+            PointerSource::Referrer(label) => label.clone(),
+            PointerSource::Skill(name) => format!("the skill {name}"),
+        }
+    }
+}
+
+fn status_and_reason(outcome: &Outcome, _env: &Env) -> String {
+    let status = outcome.status.as_str();
+    let Some(reason) = &outcome.reason else {
+        return Status::Listed.as_str().to_owned();
+    };
+    let reason = reason.clone();
+    match overriding_state(outcome) {
+        // These states have the names of their statuses, and "off: set to off" would stutter.
+        Some(State::Off | State::NameOnly) => reason,
+        _ => format!("{status}: {reason}"),
+    }
+}
+
+/// The state in the settings, if that is what gave the skill its status.
+fn overriding_state(outcome: &Outcome) -> Option<State> {
+    match &outcome.reason {
+        Some(reason) if reason.starts_with("set to ") => Some(outcome.state),
+        _ => None,
+    }
+}
+
+fn listing_cost(row: &Row) -> String {
+    let now = tokens(row.cost.tokens);
+    match row.outcome.status {
+        Status::Listed => format!("{now} tokens, {} chars", thousands(row.cost.width)),
+        Status::NameOnly | Status::Dropped => format!(
+            "{now} tokens; {} with its description",
+            tokens(row.full.tokens)
+        ),
+        _ => "nothing".to_owned(),
+    }
+}

@@ -1,0 +1,138 @@
+//! A skill's uses and the verdict on them, in words.
+
+use super::facts::Fact;
+use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
+use crate::shelf::{Row, Shelf};
+use crate::words::{count, some_of, thousands};
+use std::cmp::Reverse;
+
+impl Verdict {
+    pub fn label(self) -> &'static str {
+        match self {
+            Verdict::Used => "used",
+            Verdict::Unused => "unused",
+            Verdict::NotLoaded => "not loaded",
+            Verdict::ShortHistory => "short history",
+            Verdict::TooNew => "too new",
+            Verdict::FewSessions => "too few sessions",
+            Verdict::Moved => "a namesake ran",
+        }
+    }
+}
+
+impl Shelf {
+    /// All that the history says of the skill.
+    pub fn usage(&self, row: &Row) -> Vec<Fact> {
+        let uses = &row.uses;
+        let mut last_used = self.last_used(row);
+        if row.last > uses.last {
+            last_used += " (by Claude Code's counter; no transcript holds it)";
+        }
+        let by_caller = format!(
+            "{} by you, {} by the model, {} preloaded",
+            uses.user, uses.model, uses.preloaded
+        );
+        let mut facts = vec![
+            ("Verdict", self.verdict_in_words(row)),
+            ("Last used", last_used),
+            ("Uses", by_caller),
+            ("Offered", self.offered(row)),
+        ];
+        if uses.failures > 0 {
+            let calls = count(uses.failures, "call");
+            facts.push(("Failed", format!("{calls} since its last use")));
+        }
+
+        let mut projects: Vec<_> = uses.projects.iter().collect();
+        projects.sort_by_key(|(_, uses)| Reverse(**uses));
+        for (position, (project, uses)) in projects.into_iter().enumerate() {
+            let label = if position == 0 { "Projects" } else { "" };
+            facts.push((label, format!("{uses} in {}", self.env().show(project))));
+        }
+        if let Some(gaps) = self.gaps() {
+            facts.push(("Not seen", gaps));
+        }
+        facts
+    }
+
+    /// `usage` in one line.
+    pub(super) fn usage_in_brief(&self, row: &Row) -> String {
+        let mut text = match (row.verdict, row.uses.total()) {
+            (Verdict::Used | Verdict::NotLoaded, 0) => self.last_used(row),
+            (Verdict::Used | Verdict::NotLoaded, uses) => {
+                format!("{}, last {}", count(uses, "time"), self.last_used(row))
+            }
+            _ => self.verdict_in_words(row),
+        };
+        if row.kept {
+            text += "; kept";
+        }
+        text
+    }
+
+    /// `2d ago`, or `never since 3 Sep` where that is all that is known.
+    pub fn last_used(&self, row: &Row) -> String {
+        match (row.last, self.covered) {
+            (Some(last), _) => last.ago(self.now()),
+            (None, Some(since)) => format!("never since {}", since.day(self.now())),
+            (None, None) => "not in the history so far".to_owned(),
+        }
+    }
+
+    /// What the history says for or against calling it unused.
+    pub fn verdict_in_words(&self, row: &Row) -> String {
+        match row.verdict {
+            Verdict::Used => format!("in use, last {}", self.last_used(row)),
+            Verdict::NotLoaded => format!("not judged while it is {}", row.outcome.status.as_str()),
+            Verdict::Moved => "not judged: a copy of this name that is gone ran lately".to_owned(),
+            Verdict::FewSessions => format!(
+                "too few sessions to judge ({} could have used it, and {MIN_SESSIONS} are needed): {}",
+                row.evidence.sessions,
+                self.idle_time(row)
+            ),
+            Verdict::Unused | Verdict::ShortHistory | Verdict::TooNew => {
+                format!("{}: {}", row.verdict.label(), self.idle_time(row))
+            }
+        }
+    }
+
+    fn idle_time(&self, row: &Row) -> String {
+        let since = row.evidence.idle_since(self.covered.unwrap_or(self.now()));
+        let days = since.days_until(self.now()) as usize;
+        if days == 0 {
+            return "no use yet".to_owned();
+        }
+        let sessions = count(self.sessions_since(row, since), "session");
+        format!("no use in {}, {sessions}", count(days, "day"))
+    }
+
+    pub fn offered(&self, row: &Row) -> String {
+        let Some(first) = row.offer.first else {
+            return "in no recorded listing".to_owned();
+        };
+        let sessions = count(row.offer.sessions, "session");
+        let mut text = format!("in {sessions} since {}", first.day(self.now()));
+        let undescribed = row.offer.sessions - row.offer.described;
+        if undescribed > 0 {
+            text += &format!(
+                ", {} of them without its description",
+                thousands(undescribed)
+            );
+        }
+        text
+    }
+
+    /// The spans whose transcripts were deleted unread, the latest first.
+    pub fn gaps(&self) -> Option<String> {
+        let gaps = self.inputs.history.coverage.gaps();
+        if gaps.is_empty() {
+            return None;
+        }
+        let now = self.now();
+        let spans = gaps
+            .iter()
+            .rev()
+            .map(|gap| format!("{} to {}", gap.start.day(now), gap.end.day(now)));
+        Some(some_of(spans))
+    }
+}

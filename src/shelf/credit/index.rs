@@ -1,0 +1,224 @@
+//! Finds the skill that a use belongs to: by its folder first, then by name, alias and project.
+
+use crate::agent::claude::uses::Who;
+use crate::env::leaf;
+use crate::shelf::inputs::Inputs;
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::identity::{Identity, Owner};
+use crate::skill::name::SkillName;
+use crate::usage::history::Use;
+use crate::usage::places::Place;
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+/// Every skill that a use could belong to: here, in other projects, and in the archive.
+pub(super) struct Index<'a> {
+    pub inputs: &'a Inputs,
+    pub by_folder: FxHashMap<&'a Path, &'a Candidate>,
+    by_name: FxHashMap<String, Vec<Named<'a>>>,
+}
+
+/// A skill under one of its names.
+struct Named<'a> {
+    candidate: &'a Candidate,
+    name_match: NameMatch,
+    availability: Availability,
+}
+
+/// How well a recorded name fits a candidate, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum NameMatch {
+    Name,
+    Alias,
+    /// A plugin's skill without its prefix.
+    Short,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Availability {
+    Loads,
+    ArchivedOrBroken,
+}
+
+/// Of several copies of a name, the one with the least rank ran. Earlier fields weigh more, and
+/// `false` is less than `true`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CopyRank {
+    name_match: NameMatch,
+    /// A skill's body always names its folder. A use that names none was a command's, or a bundled
+    /// skill's.
+    is_wrong_kind: bool,
+    availability: Availability,
+    /// The model called, and this copy is hidden from it.
+    would_refuse: bool,
+    /// It is in no `.claude` folder, as a plugin's or a bundled skill is.
+    is_rootless: bool,
+    kind: Kind,
+    scope: Scope,
+    /// The innermost project wins.
+    depth: Reverse<usize>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(inputs: &'a Inputs) -> Index<'a> {
+        let mut index = Index {
+            inputs,
+            by_folder: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+        };
+        if inputs.history.uses.is_empty() && inputs.history.failures.is_empty() {
+            return index;
+        }
+        for candidate in inputs
+            .setup
+            .candidates
+            .iter()
+            .chain(inputs.elsewhere.iter())
+        {
+            let availability = match candidate.fault {
+                None => Availability::Loads,
+                Some(_) => Availability::ArchivedOrBroken,
+            };
+            index.add(candidate, candidate.folder(), availability);
+        }
+        for item in inputs.archive.iter() {
+            index.add(
+                &item.candidate,
+                Some(&item.origin),
+                Availability::ArchivedOrBroken,
+            );
+        }
+        index
+    }
+
+    fn add(
+        &mut self,
+        candidate: &'a Candidate,
+        folder: Option<&'a Path>,
+        availability: Availability,
+    ) {
+        if let Some(folder) = folder {
+            self.by_folder.entry(folder).or_insert(candidate);
+        }
+        let mut add_name = |name: &str, name_match| {
+            let copies = self.by_name.entry(name.to_owned()).or_default();
+            copies.push(Named {
+                candidate,
+                name_match,
+                availability,
+            });
+        };
+        let alias = candidate.wanted_alias();
+        add_name(&candidate.name, NameMatch::Name);
+        if candidate.scope == Scope::Plugin {
+            add_name(candidate.name.short(), NameMatch::Short);
+            if let Some(alias) = &alias {
+                add_name(short_alias(&candidate.name, alias), NameMatch::Short);
+            }
+        }
+        if let Some(alias) = &alias {
+            add_name(alias, NameMatch::Alias);
+        }
+    }
+
+    /// The skills that have this name, alias or short name.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &'a Candidate> {
+        let copies = self.by_name.get(name).into_iter().flatten();
+        copies.map(|named| named.candidate)
+    }
+
+    /// Whether this skill still exists, if only in the archive.
+    pub fn has(&self, identity: &Identity) -> bool {
+        self.named(&identity.name)
+            .any(|candidate| Identity::of(candidate) == *identity)
+    }
+
+    /// The skill that ran, which may be gone by now.
+    pub fn owner(&self, used: &Use) -> Identity {
+        let place = used.place.map(|place| &self.inputs.history.places[place]);
+        let folder = recorded_folder(used);
+        if let Some(folder) = &folder
+            && let Some(identity) = self.owner_by_folder(folder, used, place)
+        {
+            return identity;
+        }
+        if let Some(candidate) = self.copy_that_ran(&used.name, used, place) {
+            return Identity::of(candidate);
+        }
+        // The recorded name may be an alias that is gone, so the folder's name is tried too.
+        if let Some(folder) = &folder
+            && let Some(candidate) = self.copy_that_ran(&leaf(folder), used, place)
+        {
+            return Identity::of(candidate);
+        }
+        Identity {
+            name: used.name.to_string(),
+            owner: Owner::Unknown,
+            kind: Kind::Skill,
+        }
+    }
+
+    /// The copy that Claude Code would run for `name` in that place.
+    fn copy_that_ran(
+        &self,
+        name: &str,
+        used: &Use,
+        place: Option<&Place>,
+    ) -> Option<&'a Candidate> {
+        let copies = self.by_name.get(name)?;
+        let best = copies
+            .iter()
+            .filter(|named| loads_in(named.candidate, place))
+            .min_by_key(|named| rank(named, used))?;
+        Some(best.candidate)
+    }
+}
+
+/// A plugin skill's alias starts with the same prefix as its name.
+fn short_alias<'a>(name: &SkillName, alias: &'a str) -> &'a str {
+    let prefix_length = name.len() - name.short().len();
+    &alias[prefix_length..]
+}
+
+/// The folder that the transcript names. One that is not absolute here was written on Windows.
+fn recorded_folder(used: &Use) -> Option<PathBuf> {
+    let folder = used.base.as_deref()?;
+    if folder.is_empty() {
+        None
+    } else if Path::new(folder).is_absolute() {
+        Some(folder.into())
+    } else {
+        Some(folder.replace('\\', "/").into())
+    }
+}
+
+/// Whether a session in that place could have loaded the candidate.
+fn loads_in(candidate: &Candidate, place: Option<&Place>) -> bool {
+    if candidate.scope == Scope::Added {
+        return true;
+    }
+    let Some(project) = candidate.main_checkout() else {
+        return true;
+    };
+    let Some(place) = place else {
+        return false;
+    };
+    let is_nested_below = candidate.nested().is_some() && project.starts_with(&place.folder);
+    place.folder.starts_with(project) || is_nested_below
+}
+
+fn rank(named: &Named<'_>, used: &Use) -> CopyRank {
+    let candidate = named.candidate;
+    let project = candidate.main_checkout();
+    CopyRank {
+        name_match: named.name_match,
+        is_wrong_kind: used.base.as_deref() == Some("") && candidate.folder().is_some(),
+        availability: named.availability,
+        would_refuse: used.who == Who::Model && candidate.hidden_from_model(),
+        is_rootless: candidate.root.is_none(),
+        kind: candidate.kind,
+        scope: candidate.scope,
+        depth: Reverse(project.map_or(0, |project| project.components().count())),
+    }
+}

@@ -1,0 +1,185 @@
+//! Credits each use to the copy that ran, and sums the uses of each copy.
+
+mod by_folder;
+mod index;
+
+use super::inputs::Inputs;
+use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::uses::Who;
+use crate::skill::identity::Identity;
+use crate::time::{MINUTE, Time};
+use crate::usage::history::Use;
+use index::Index;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+/// How many weeks a skill's trend shows.
+pub const WEEKS: usize = 12;
+
+/// Claude Code's counter and a transcript stamp the same use within this time of each other.
+const SAME_USE: u64 = 2 * MINUTE as u64;
+
+/// The uses of one skill.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub user: usize,
+    pub model: usize,
+    pub preloaded: usize,
+    pub first: Option<Time>,
+    pub last: Option<Time>,
+    /// The oldest week first.
+    pub weeks: [usize; WEEKS],
+    pub projects: BTreeMap<Arc<Path>, usize>,
+    /// Calls that were refused or failed since the last use.
+    pub failures: usize,
+    pub last_failure: Option<Time>,
+}
+
+impl Tally {
+    pub fn total(&self) -> usize {
+        self.user + self.model + self.preloaded
+    }
+
+    fn add_use(&mut self, used: &Use, project: Option<&Arc<Path>>, now: Time) {
+        match used.who {
+            Who::User => self.user += 1,
+            Who::Model => self.model += 1,
+            Who::Preloaded => self.preloaded += 1,
+        }
+        self.first = Some(self.first.map_or(used.at, |first| first.min(used.at)));
+        self.last = self.last.max(Some(used.at));
+        let weeks_ago = (used.at.days_until(now) / 7) as usize;
+        if weeks_ago < WEEKS {
+            self.weeks[WEEKS - 1 - weeks_ago] += 1;
+        }
+        if let Some(project) = project {
+            *self.projects.entry(project.clone()).or_default() += 1;
+        }
+    }
+
+    /// Only right once every use has been added.
+    fn add_failure(&mut self, time: Time) {
+        if Some(time) > self.last {
+            self.failures += 1;
+        }
+        self.last_failure = self.last_failure.max(Some(time));
+    }
+}
+
+/// The whole history, shared out among the skills.
+#[derive(Debug, Default)]
+pub struct Credits {
+    pub tallies: FxHashMap<Identity, Arc<Tally>>,
+    /// For each name, the last use by a copy that is gone.
+    gone_copies: FxHashMap<String, Time>,
+    /// The names in `skillUsage` whose last counted use is in a transcript.
+    recorded: FxHashSet<String>,
+    /// Shared by all skills that never ran.
+    empty: Arc<Tally>,
+}
+
+impl Credits {
+    pub(super) fn of(inputs: &Inputs) -> Credits {
+        let history = &inputs.history;
+        let index = Index::new(inputs);
+        let projects: Vec<Arc<Path>> = history
+            .places
+            .iter()
+            .map(|place| place.project.as_path().into())
+            .collect();
+        let mut tallies = Tallies::default();
+        let mut credits = Credits::default();
+
+        for used in &history.uses {
+            let (identity, tally) = tallies.of_owner(used, &index);
+            let project = used.place.map(|place| &projects[place]);
+            tally.add_use(used, project, inputs.now);
+            if let Some(counter) = inputs.setup.profile.counters.get(&identity.name)
+                && counter.last.0.abs_diff(used.at.0) < SAME_USE
+            {
+                credits.recorded.insert(identity.name.clone());
+            }
+        }
+        for failure in &history.failures {
+            let (_, tally) = tallies.of_owner(failure, &index);
+            tally.add_failure(failure.at);
+        }
+
+        for (identity, tally) in tallies.by_identity {
+            if let Some(last) = tally.last
+                && !index.has(&identity)
+            {
+                let latest = credits
+                    .gone_copies
+                    .entry(identity.name.clone())
+                    .or_insert(last);
+                *latest = last.max(*latest);
+            }
+            credits.tallies.insert(identity, Arc::new(tally));
+        }
+        credits
+    }
+
+    pub fn tally(&self, identity: &Identity) -> Arc<Tally> {
+        self.tallies.get(identity).unwrap_or(&self.empty).clone()
+    }
+
+    pub(super) fn last_use_of_gone_copy(&self, name: &str) -> Option<Time> {
+        self.gone_copies.get(name).copied()
+    }
+
+    /// A use that Claude Code's counter knows and no transcript holds. The counter merges copies,
+    /// so any that could have run gets it.
+    pub(super) fn unrecorded_use(&self, inputs: &Inputs, outcome: &Outcome) -> Option<Time> {
+        if outcome.status == Status::Shadowed {
+            return None;
+        }
+        std::iter::once(&outcome.name)
+            .chain(&outcome.alias)
+            .filter(|name| !self.recorded.contains(*name))
+            .filter_map(|name| inputs.setup.profile.counters.get(name))
+            .map(|counter| counter.last)
+            .max()
+    }
+}
+
+/// All that decides which skill a use belongs to.
+#[derive(PartialEq, Eq, Hash)]
+struct Call<'a> {
+    name: &'a str,
+    folder: Option<&'a str>,
+    place: Option<usize>,
+    by_model: bool,
+}
+
+/// The tallies while they are summed. A history repeats the same few calls, so the owner of each
+/// is looked for only once.
+#[derive(Default)]
+struct Tallies<'a> {
+    by_identity: IndexMap<Identity, Tally, FxBuildHasher>,
+    /// Positions in `by_identity`.
+    owners: FxHashMap<Call<'a>, usize>,
+}
+
+impl<'a> Tallies<'a> {
+    fn of_owner(&mut self, used: &'a Use, index: &Index<'_>) -> (&Identity, &mut Tally) {
+        let call = Call {
+            name: &used.name,
+            folder: used.base.as_deref(),
+            place: used.place,
+            by_model: used.who == Who::Model,
+        };
+        let position = *self.owners.entry(call).or_insert_with(|| {
+            let entry = self.by_identity.entry(index.owner(used));
+            let position = entry.index();
+            entry.or_default();
+            position
+        });
+        self.by_identity
+            .get_index_mut(position)
+            .expect("tallies are never removed")
+    }
+}

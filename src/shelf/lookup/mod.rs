@@ -1,0 +1,205 @@
+//! Finds what the user named: `deploy`, `project/deploy`, or a path.
+
+mod refusals;
+
+pub use refusals::nearest;
+
+use super::{Row, Shelf};
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::plugins::Plugin;
+use crate::change::archive::Archived;
+use crate::env::{leaf, parent};
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::key::SkillKey;
+use anyhow::Result;
+use indexmap::IndexSet;
+use std::path::Path;
+
+/// What to do when a bare name fits several copies.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Copies {
+    /// Take the one that runs.
+    Winner,
+    /// Refuse: the request is about one copy's files.
+    Distinguish,
+}
+
+/// Looks skills up on a shelf and in its archive.
+#[derive(Clone, Copy)]
+pub struct Lookup<'a> {
+    pub shelf: &'a Shelf,
+    /// Whether two paths lead to one folder. Only the disk knows, so the caller says.
+    pub is_same_folder: fn(&Path, &Path) -> bool,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn find(self, query: &str, copies: Copies) -> Result<&'a Row> {
+        let found = self.matching_rows(query);
+        let Some(&first) = found.first() else {
+            return Err(refusals::unknown_skill(self.shelf, query));
+        };
+        // A bundled skill has no files, so it never makes a name ambiguous.
+        let with_files: Vec<&Row> = found
+            .iter()
+            .copied()
+            .filter(|row| row.candidate.scope != Scope::Bundled)
+            .collect();
+        let names_differ = with_files
+            .iter()
+            .any(|row| row.name() != with_files[0].name());
+        if names_differ || (copies == Copies::Distinguish && with_files.len() > 1) {
+            let candidates = with_files.iter().map(|row| &*row.candidate);
+            return Err(refusals::ambiguous_skill(self.shelf, query, candidates));
+        }
+
+        let with_files = with_files.first().copied();
+        let running = found
+            .iter()
+            .copied()
+            .find(|row| row.outcome.status.is_live());
+        let preferred = match copies {
+            Copies::Winner => running.or(with_files),
+            Copies::Distinguish => with_files.or(running),
+        };
+        Ok(preferred.unwrap_or(first))
+    }
+
+    /// The rows that fit the most exact reading of `query` that any row fits.
+    fn matching_rows(self, query: &str) -> Vec<&'a Row> {
+        let typed = query.strip_prefix('/').unwrap_or(query);
+        let path = self.shelf.env().locate(query);
+        let readings: [&dyn Fn(&Row) -> bool; 4] = [
+            &|row| row.name() == query || row.id() == query,
+            &|row| self.is_at(&row.candidate, &path),
+            &|row| row.answers_to(typed),
+            &|row| row.is_from_plugin() && row.candidate.name.short() == typed,
+        ];
+        for fits in readings {
+            let found: Vec<&Row> = self.shelf.rows.iter().filter(|row| fits(row)).collect();
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+
+    /// The keys of the rows that `queries` name, each once.
+    pub fn keys(self, queries: &[String], copies: Copies) -> Result<Vec<SkillKey>> {
+        distinct_keys(queries, |query| Ok(self.find(query, copies)?.key.clone()))
+    }
+
+    pub fn archived_keys(self, queries: &[String]) -> Result<Vec<SkillKey>> {
+        distinct_keys(queries, |query| {
+            Ok(SkillKey::of(&self.find_archived(query)?.candidate))
+        })
+    }
+
+    /// On the shelf, or else in the archive.
+    pub fn removable_keys(self, queries: &[String]) -> Result<Vec<SkillKey>> {
+        distinct_keys(queries, |query| {
+            if let Ok(item) = self.find_archived(query)
+                && self.find(query, Copies::Winner).is_err()
+            {
+                return Ok(SkillKey::of(&item.candidate));
+            }
+            Ok(self.find(query, Copies::Distinguish)?.key.clone())
+        })
+    }
+
+    /// The skills of one plugin, named with or without its prefix.
+    pub fn plugin_keys(self, id: &str, queries: &[String]) -> Result<Vec<SkillKey>> {
+        let plugin = self.shelf.setup().plugin(id);
+        let prefix = format!("{}:", plugin.map_or(id, |plugin| &plugin.name));
+        distinct_keys(queries, |query| {
+            let short = query.strip_prefix(&prefix).unwrap_or(query);
+            let row = self.find(&format!("{prefix}{short}"), Copies::Winner)?;
+            Ok(row.key.clone())
+        })
+    }
+
+    fn find_archived(self, query: &str) -> Result<&'a Archived> {
+        let archive = &self.shelf.inputs.archive;
+        let mut found: Vec<&Archived> = archive
+            .iter()
+            .filter(|item| names_archived(query, item))
+            .collect();
+        if found.is_empty() {
+            let path = self.shelf.env().locate(query);
+            found.extend(
+                archive
+                    .iter()
+                    .filter(|item| self.is_at(&item.candidate, &path)),
+            );
+        }
+        match found[..] {
+            [] => Err(refusals::not_archived(self.shelf, query)),
+            [item] => Ok(item),
+            _ => {
+                let candidates = found.iter().map(|item| &*item.candidate);
+                Err(refusals::ambiguous_skill(self.shelf, query, candidates))
+            }
+        }
+    }
+
+    /// Whether `path` is the skill's entry, or the Markdown file in it.
+    fn is_at(self, candidate: &Candidate, path: &Path) -> bool {
+        let Some(entry) = &candidate.entry else {
+            return false;
+        };
+        // The last part may be a link, and means the link itself.
+        let is_entry = |path: &Path| {
+            entry.file_name() == path.file_name()
+                && (self.is_same_folder)(parent(entry), parent(path))
+        };
+        let file = candidate.path.as_deref();
+        let names_file = file.is_some_and(|file| file.file_name() == path.file_name());
+        is_entry(path) || (names_file && is_entry(parent(path)))
+    }
+}
+
+impl Shelf {
+    /// A plugin's id, from that id, its entry's name or its skills' prefix.
+    pub fn find_plugin(&self, query: &str) -> Result<String> {
+        let plugins = &self.setup().plugins;
+        let found: Vec<&Plugin> = plugins
+            .iter()
+            .filter(|plugin| names_plugin(query, plugin))
+            .collect();
+        match found[..] {
+            [] => built_in_plugin(query).ok_or_else(|| refusals::unknown_plugin(self, query)),
+            [plugin] => Ok(plugin.id.clone()),
+            _ => Err(refusals::ambiguous_plugin(query, &found)),
+        }
+    }
+}
+
+fn names_plugin(query: &str, plugin: &Plugin) -> bool {
+    plugin.id == query || plugin.name == query || plugin.id.split('@').next() == Some(query)
+}
+
+/// The id of the switch that governs one of Claude Code's own skills.
+fn built_in_plugin(query: &str) -> Option<String> {
+    let bundled = FACTS
+        .bundled
+        .iter()
+        .find(|bundled| bundled.name == query || bundled.plugin.as_deref() == Some(query))?;
+    bundled.plugin.clone()
+}
+
+/// An archived skill goes by its own name and by that of its entry, each with or without its scope.
+fn names_archived(query: &str, item: &Archived) -> bool {
+    let scope = item.candidate.scope.as_str();
+    let is_named = |name: &str| query == name || query == format!("{scope}/{name}");
+    is_named(&item.candidate.name) || is_named(&leaf(&item.entry))
+}
+
+fn distinct_keys(
+    queries: &[String],
+    key_of: impl Fn(&str) -> Result<SkillKey>,
+) -> Result<Vec<SkillKey>> {
+    let mut keys = IndexSet::new();
+    for query in queries {
+        keys.insert(key_of(query)?);
+    }
+    Ok(keys.into_iter().collect())
+}

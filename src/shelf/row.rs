@@ -1,0 +1,80 @@
+//! One skill on the shelf.
+
+use super::credit::Tally;
+use super::offers::Offered;
+use super::verdict::{Evidence, Verdict};
+use crate::agent::claude::listing::Cost;
+use crate::agent::claude::precedence::{Outcome, Status};
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::identity::Identity;
+use crate::skill::key::SkillKey;
+use crate::time::Time;
+use std::sync::Arc;
+
+/// One copy of a skill, with what Claude Code makes of it and what the history says of it.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// Tells it from every other row, across reloads too.
+    pub key: SkillKey,
+    pub identity: Identity,
+    pub candidate: Arc<Candidate>,
+    pub outcome: Outcome,
+    /// What its entry costs now.
+    pub cost: Cost,
+    /// What its entry would cost with its description.
+    pub full: Cost,
+    pub uses: Arc<Tally>,
+    /// The last use, by the ledger or else by Claude Code's counter.
+    pub last: Option<Time>,
+    pub offer: Offered,
+    pub evidence: Evidence,
+    pub verdict: Verdict,
+    /// The user has said to keep it, used or not.
+    pub kept: bool,
+    /// Orders the names.
+    pub(super) collation: Vec<u8>,
+}
+
+impl Row {
+    /// The name that it answers to.
+    pub fn name(&self) -> &str {
+        &self.outcome.name
+    }
+
+    /// `scope/name`, which tells most copies of a name apart.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.candidate.scope.as_str(), self.name())
+    }
+
+    /// Whether `name` is its name or its alias.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name() == name || self.outcome.alias.as_deref() == Some(name)
+    }
+
+    pub fn is_from_plugin(&self) -> bool {
+        self.candidate.scope == Scope::Plugin
+    }
+
+    pub fn is_unused(&self) -> bool {
+        self.verdict == Verdict::Unused
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.verdict == Verdict::Used
+    }
+
+    /// Whether its description is in the listing, or would be if the budget had room.
+    pub fn wants_description(&self) -> bool {
+        matches!(self.outcome.status, Status::Listed | Status::Dropped)
+    }
+
+    /// Whether the user has neither turned it down nor said to keep it.
+    pub fn is_undecided(&self) -> bool {
+        self.wants_description() && !self.kept
+    }
+
+    /// Unused, and nothing has been done about it.
+    pub fn is_waste(&self) -> bool {
+        self.is_unused() && self.is_undecided()
+    }
+}
