@@ -1,0 +1,84 @@
+//! The worker's jobs that change something, and when each asks the user first.
+
+use super::thread::Worker;
+use crate::app::jobs::{Confirmation, Report};
+use crate::change::{Writer, trash};
+use crate::plan::Request;
+use crate::plan::preview::Preview;
+use crate::words::count;
+use anyhow::Result;
+
+impl Worker {
+    pub(super) fn make(&mut self, request: &Request, confirmation: Confirmation) -> Result<()> {
+        let last = self.last_change.take();
+        let continues = if confirmation == Confirmation::Continues {
+            last
+        } else {
+            None
+        };
+        let preview = Box::new(self.app.preview(self.shelf()?, request)?);
+        if preview.plan.change.steps.is_empty() {
+            self.last_change = continues;
+            self.reports.send(Report::Applied(preview));
+            return Ok(());
+        }
+        let must_ask = match confirmation {
+            Confirmation::Confirm => true,
+            Confirmation::Plain => preview.plan.question.is_some(),
+            Confirmation::Agreed | Confirmation::Continues => false,
+        };
+        if must_ask {
+            self.reports.send(Report::Ask(preview));
+            return Ok(());
+        }
+        self.apply(preview, continues)
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        mut preview: Box<Preview>,
+        continues: Option<i64>,
+    ) -> Result<()> {
+        let mut writer = Writer::open(&self.app.env)?;
+        let id = self.app.apply(&mut writer, &preview, continues)?;
+        preview.plan.notes.append(&mut writer.notices);
+        drop(writer);
+        self.made_in_this_run.insert(id);
+        self.last_change = Some(id);
+        let reloaded = self.reload();
+        self.reports.send(Report::Applied(preview));
+        reloaded
+    }
+
+    pub(super) fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {
+        let undo = Box::new(self.app.preview_undo(self.shelf()?, id)?);
+        if !agreed && !self.made_in_this_run.contains(&undo.target.id) {
+            self.reports.send(Report::AskUndo(undo));
+            return Ok(());
+        }
+        self.app.undo(&mut Writer::open(&self.app.env)?, &undo)?;
+        self.last_change = None;
+        let reloaded = self.reload();
+        self.reports.send(Report::Undone(undo));
+        reloaded
+    }
+
+    pub(super) fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
+        Writer::open(&self.app.env)?.purge(items)?;
+        let done = format!("Deleted {} for good", count(items.len(), "item"));
+        self.reports.send(Report::Said(done));
+        self.reload()
+    }
+
+    /// Rolls back what an earlier process left unfinished.
+    pub(super) fn recover(&mut self) -> Result<()> {
+        let unfinished = Writer::unfinished(&self.app.env, &mut self.app.decisions()?)?;
+        if unfinished.is_empty() {
+            return Ok(());
+        }
+        for notice in Writer::open(&self.app.env)?.notices {
+            self.reports.send(Report::Warning(notice));
+        }
+        Ok(())
+    }
+}
