@@ -227,8 +227,7 @@ impl App {
     /// What Claude Code would load from `view`, found by the code that loads the shelf.
     fn discover_over(&self, view: View) -> Setup {
         let before = &self.inputs.setup;
-        drop(view);
-        let reader = self.reader.clone();
+        let reader = self.reader.over(view);
         let mut setup = Setup::load(
             self.env.clone(),
             &self.nested,

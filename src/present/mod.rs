@@ -9,6 +9,8 @@ mod comparison;
 pub mod facts;
 pub mod history;
 mod powers;
+mod reason;
 mod row;
+mod setup;
 mod sources;
 mod verdict;

@@ -1,7 +1,7 @@
-//! The facts of one Claude Code release, from `assets/claude.toml`.
+//! The facts of one Claude Code release, from `assets/claude.toml`, which explains each.
 
-use super::schema::Shape;
 use crate::skill::bundled::Bundled;
+use semver::Version;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -15,17 +15,24 @@ pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
 #[serde(deny_unknown_fields)]
 pub struct Facts {
     pub version: String,
+    /// Claude Code's own commands, whose names no skill can take as an alias.
     pub builtins: Vec<String>,
+    /// The commands that only an interactive session has.
     pub interactive: Vec<String>,
     pub bundled: Vec<Bundled>,
+    /// For each way of starting Claude Code, the bundled skills whose line has another width.
     pub entrypoints: BTreeMap<String, BTreeMap<String, usize>>,
+    /// The frontmatter fields that Claude Code knows.
     pub fields: Vec<String>,
     pub gates: Vec<Gate>,
+    /// The first release to read `yes` and `no` in frontmatter as booleans.
     pub loose_booleans_since: String,
     pub models: Models,
+    /// What each setting must look like, by its dotted path.
     pub settings: BTreeMap<String, Shape>,
 }
 
+/// A frontmatter `field` that is `holding` some text works only `since` a release.
 #[derive(Deserialize)]
 pub struct Gate {
     pub field: String,
@@ -36,7 +43,9 @@ pub struct Gate {
 #[derive(Deserialize)]
 pub struct Models {
     pub aliases: BTreeMap<String, ModelAlias>,
+    /// Retired ids, which stand for `opus`.
     pub remapped: Vec<String>,
+    /// A model is of a generation if its id contains one of that generation's texts.
     pub current: Vec<String>,
     pub older: Vec<String>,
 }
@@ -44,9 +53,30 @@ pub struct Models {
 #[derive(Deserialize)]
 pub struct ModelAlias {
     pub id: String,
+    /// The variable that pins the alias to another id.
     pub var: String,
+    /// What is added to a pinned id.
     #[serde(default)]
     pub suffix: String,
+}
+
+/// The values that Claude Code accepts for a setting.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    Text,
+    Boolean,
+    Object,
+    List,
+    Positive,
+    Fraction,
+    /// A boolean or a list.
+    Switch,
+    OneOf(Vec<String>),
+    /// An object in which each value has this shape.
+    Each(Box<Shape>),
+    /// An object with these keys.
+    Having(Vec<String>),
 }
 
 impl Facts {
@@ -56,14 +86,15 @@ impl Facts {
 
     /// Whether `/name` is one of Claude Code's own commands.
     pub fn is_command(&self, name: &str) -> bool {
-        self.builtins
-            .iter()
-            .chain(&self.interactive)
-            .any(|known| known == name)
+        let mut commands = self.builtins.iter().chain(&self.interactive);
+        commands.any(|command| command == name)
     }
 }
 
 /// Whether release `a` came after `b`. False if either is no version number.
 pub fn is_newer(a: &str, b: &str) -> bool {
-    matches!((semver::Version::parse(a), semver::Version::parse(b)), (Ok(a), Ok(b)) if a > b)
+    match (Version::parse(a), Version::parse(b)) {
+        (Ok(a), Ok(b)) => a > b,
+        _ => false,
+    }
 }

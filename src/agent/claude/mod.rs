@@ -13,6 +13,7 @@ pub mod profile;
 pub mod recorded_listing;
 pub mod records;
 pub mod referrers;
+pub mod roots;
 pub mod schema;
 pub mod settings;
 pub mod setup;

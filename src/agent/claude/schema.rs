@@ -1,32 +1,14 @@
 //! What makes Claude Code ignore a settings file.
 
-use super::facts::FACTS;
-use serde::Deserialize;
+use super::facts::{FACTS, Shape};
 use serde_json::{Map, Value};
 
 pub type Object = Map<String, Value>;
 
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Shape {
-    Text,
-    Boolean,
-    Object,
-    List,
-    Positive,
-    Fraction,
-    /// A boolean or a list.
-    Switch,
-    OneOf(Vec<String>),
-    /// An object in which each value has this shape.
-    Each(Box<Shape>),
-    /// An object with these keys.
-    Having(Vec<String>),
-}
-
 /// Why a file cannot be used. It never quotes a value, because settings hold secrets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InvalidSettings {
+    /// The parser's message, with the place in the file.
     pub cause: String,
     pub line: Option<usize>,
     /// The top-level key at fault, if the file is JSON at all.
@@ -34,6 +16,7 @@ pub struct InvalidSettings {
 }
 
 impl InvalidSettings {
+    /// A fault of the file as a whole, at no particular line.
     pub fn whole(cause: impl ToString) -> InvalidSettings {
         InvalidSettings {
             cause: cause.to_string(),
@@ -51,106 +34,146 @@ pub fn parse(text: &str) -> Result<Object, InvalidSettings> {
     match serde_json::from_str(text) {
         Ok(Value::Object(object)) => Ok(object),
         Ok(_) => Err(InvalidSettings::whole("it holds no JSON object")),
-        Err(error) => {
-            let (line, column, message) = (error.line(), error.column(), error.to_string());
-            let found = text
-                .lines()
-                .nth(line.saturating_sub(1))
-                .and_then(|line| line.get(column.saturating_sub(1)..));
-            let cause = match found {
-                Some(rest) if rest.starts_with("//") || rest.starts_with("/*") => "a comment",
-                _ => message.split(" at line ").next().unwrap_or_default(),
-            };
-            Err(InvalidSettings {
-                cause: format!("{cause} at line {line}, column {column}"),
-                line: Some(line),
-                field: None,
-            })
-        }
+        Err(error) => Err(syntax_error(text, &error)),
     }
 }
 
-/// Every known setting whose value Claude Code refuses.
-pub fn flaws(object: &Object, text: &str) -> Vec<InvalidSettings> {
-    let flaw = |(path, shape): (&String, &Shape)| {
-        let mut keys = path.split('.');
-        let field = keys.next()?;
-        let (inner, wanted) =
-            shape.refuses(keys.try_fold(object.get(field)?, |value, key| value.get(key))?)?;
-        let mut keys: Vec<&str> = path.split('.').collect();
-        keys.extend(inner);
-        let line = line_of(text, &keys);
-        let place = line
-            .map(|line| format!(" at line {line}"))
-            .unwrap_or_default();
-        Some(InvalidSettings {
-            cause: format!("{}{place} must be {wanted}", keys.join(".")),
-            line,
-            field: Some(field.to_owned()),
-        })
+fn syntax_error(text: &str, error: &serde_json::Error) -> InvalidSettings {
+    let line = error.line();
+    let column = error.column();
+    let message = error.to_string();
+    let cause = if starts_comment(text, line, column) {
+        "a comment"
+    } else {
+        // serde_json offers its message only with the place appended.
+        message.split(" at line ").next().unwrap_or_default()
     };
-    FACTS.settings.iter().filter_map(flaw).collect()
+    InvalidSettings {
+        cause: format!("{cause} at line {line}, column {column}"),
+        line: Some(line),
+        field: None,
+    }
+}
+
+/// `line` and `column` count from 1.
+fn starts_comment(text: &str, line: usize, column: usize) -> bool {
+    text.lines()
+        .nth(line.saturating_sub(1))
+        .and_then(|line| line.get(column.saturating_sub(1)..))
+        .is_some_and(|rest| rest.starts_with("//") || rest.starts_with("/*"))
+}
+
+/// Every known setting whose value Claude Code refuses. `text` is what `object` was parsed from.
+pub fn flaws(object: &Object, text: &str) -> Vec<InvalidSettings> {
+    let mut flaws = Vec::new();
+    for (dotted_keys, shape) in &FACTS.settings {
+        let mut keys: Vec<&str> = dotted_keys.split('.').collect();
+        let Some(mismatch) = lookup(object, &keys).and_then(|value| mismatch(shape, value)) else {
+            continue;
+        };
+        keys.extend(mismatch.inner_key);
+        let setting = keys.join(".");
+        let wanted = describe(mismatch.wanted);
+        let line = line_of(text, &keys);
+        let cause = match line {
+            Some(line) => format!("{setting} at line {line} must be {wanted}"),
+            None => format!("{setting} must be {wanted}"),
+        };
+        let field = Some(keys[0].to_owned());
+        flaws.push(InvalidSettings { cause, line, field });
+    }
+    flaws
+}
+
+struct Mismatch<'a> {
+    /// The key at fault, in an object whose values must all have one shape.
+    inner_key: Option<&'a str>,
+    wanted: &'a Shape,
+}
+
+fn mismatch<'a>(shape: &'a Shape, value: &'a Value) -> Option<Mismatch<'a>> {
+    if !fits(shape, value) {
+        return Some(Mismatch {
+            inner_key: None,
+            wanted: shape,
+        });
+    }
+    let Shape::Each(inner_shape) = shape else {
+        return None;
+    };
+    for (key, inner_value) in value.as_object()? {
+        if let Some(inner) = mismatch(inner_shape, inner_value) {
+            return Some(Mismatch {
+                inner_key: Some(key),
+                wanted: inner.wanted,
+            });
+        }
+    }
+    None
+}
+
+/// Whether the value itself has the shape. What it holds is not looked at.
+fn fits(shape: &Shape, value: &Value) -> bool {
+    match shape {
+        Shape::Text => value.is_string(),
+        Shape::Boolean => value.is_boolean(),
+        Shape::Switch => value.is_boolean() || value.is_array(),
+        Shape::List => value.is_array(),
+        Shape::Object | Shape::Each(_) => value.is_object(),
+        Shape::Positive => value.as_f64().is_some_and(|n| n >= 1.0 && n.fract() == 0.0),
+        Shape::Fraction => value.as_f64().is_some_and(|n| n > 0.0 && n <= 1.0),
+        Shape::OneOf(choices) => choices.iter().any(|choice| value == choice),
+        Shape::Having(keys) => keys.iter().all(|key| value.get(key).is_some()),
+    }
+}
+
+fn describe(shape: &Shape) -> String {
+    match shape {
+        Shape::Text => "a string".to_owned(),
+        Shape::Boolean | Shape::Switch => "true or false".to_owned(),
+        Shape::List => "a list".to_owned(),
+        Shape::Object | Shape::Each(_) => "an object".to_owned(),
+        Shape::Positive => "a whole number above 0".to_owned(),
+        Shape::Fraction => "a number above 0 and at most 1".to_owned(),
+        Shape::OneOf(choices) => format!("one of {}", choices.join(", ")),
+        Shape::Having(keys) => format!("an object with {}", keys.join(" and ")),
+    }
+}
+
+/// The value of a nested key.
+pub fn lookup<'a>(object: &'a Object, keys: &[&str]) -> Option<&'a Value> {
+    let (first, rest) = keys.split_first()?;
+    let mut value = object.get(*first)?;
+    for key in rest {
+        value = value.get(key)?;
+    }
+    Some(value)
 }
 
 /// The line on which a nested key is written.
 pub fn line_of(text: &str, keys: &[&str]) -> Option<usize> {
-    let offset = keys.iter().try_fold(0, |from, key| {
-        Some(from + text[from..].find(&Value::from(*key).to_string())?)
-    })?;
+    let mut offset = 0;
+    for key in keys {
+        let quoted = Value::from(*key).to_string();
+        offset += text[offset..].find(&quoted)?;
+    }
     Some(text[..offset].matches('\n').count() + 1)
 }
 
 /// Sets or removes a nested key, creating the maps on the way.
 pub fn assign(object: &mut Object, keys: &[&str], value: Option<Value>) {
-    match (keys, value) {
-        ([], _) => {}
-        ([key], Some(value)) => drop(object.insert((*key).to_owned(), value)),
-        ([key], None) => drop(object.shift_remove(*key)),
-        ([map, rest @ ..], value) => {
-            if let Value::Object(inner) = object.entry(*map).or_insert_with(|| Object::new().into())
-            {
-                assign(inner, rest, value);
-            }
-        }
-    }
-}
-
-impl Shape {
-    /// The inner key at fault, if any, and what was wanted.
-    fn refuses<'a>(&self, value: &'a Value) -> Option<(Option<&'a str>, String)> {
-        let number = value.as_f64().unwrap_or(f64::NAN);
-        let (fits, wanted) = match self {
-            Shape::Text => (value.is_string(), "a string".to_owned()),
-            Shape::Boolean => (value.is_boolean(), "true or false".to_owned()),
-            Shape::Switch => (
-                value.is_boolean() || value.is_array(),
-                "true or false".to_owned(),
-            ),
-            Shape::List => (value.is_array(), "a list".to_owned()),
-            Shape::Positive => (
-                number >= 1.0 && number.fract() == 0.0,
-                "a whole number above 0".to_owned(),
-            ),
-            Shape::Fraction => (
-                number > 0.0 && number <= 1.0,
-                "a number above 0 and at most 1".to_owned(),
-            ),
-            Shape::OneOf(choices) => (
-                choices.iter().any(|choice| value == choice),
-                format!("one of {}", choices.join(", ")),
-            ),
-            Shape::Having(keys) => (
-                keys.iter().all(|key| value.get(key).is_some()),
-                format!("an object with {}", keys.join(" and ")),
-            ),
-            Shape::Each(shape) if value.is_object() => {
-                return value
-                    .as_object()?
-                    .iter()
-                    .find_map(|(key, value)| Some((Some(key.as_str()), shape.refuses(value)?.1)));
-            }
-            Shape::Object | Shape::Each(_) => (value.is_object(), "an object".to_owned()),
+    let Some((&key, inner_keys)) = keys.split_first() else {
+        return;
+    };
+    if inner_keys.is_empty() {
+        match value {
+            Some(value) => object.insert(key.to_owned(), value),
+            None => object.shift_remove(key),
         };
-        (!fits).then_some((None, wanted))
+        return;
+    }
+    let inner = object.entry(key).or_insert_with(|| Object::new().into());
+    if let Value::Object(inner) = inner {
+        assign(inner, inner_keys, value);
     }
 }

@@ -1,0 +1,141 @@
+//! Reads one skill or command from its file.
+
+use crate::disk::{Stamp, View};
+use crate::env::leaf;
+use crate::skill::candidate::{Candidate, Fault, Kind, SKILL_FILE};
+use crate::skill::document::Document;
+use std::collections::HashMap;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// The largest files that Claude Code loads, in bytes.
+const SKILL_LIMIT: u64 = 1_000_000;
+const COMMAND_LIMIT: u64 = 1 << 20;
+
+type Parsed = Result<Arc<Document>, Fault>;
+type Cache = HashMap<(PathBuf, Kind), (Stamp, Parsed)>;
+
+/// Reads Markdown files through a view, and parses one again only when it has changed.
+///
+/// The default reads the disk as it is.
+#[derive(Default)]
+pub struct Reader {
+    view: View,
+    cache: Arc<Mutex<Cache>>,
+    /// A preview's reader takes from the cache and adds nothing, since its files may never exist.
+    is_preview: bool,
+}
+
+impl Reader {
+    /// A reader of `view` that need not parse again what this one has.
+    pub fn over(&self, view: View) -> Reader {
+        Reader {
+            view,
+            cache: self.cache.clone(),
+            is_preview: true,
+        }
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The skill in a folder. A dangling link and a `skill.md` are skills with a fault.
+    pub fn skill(&self, entry: &Path) -> Option<Candidate> {
+        let file = entry.join(SKILL_FILE);
+        if self.view.taken(&file) || is_dangling(&self.view, entry) {
+            return Some(self.read(entry, &file, Kind::Skill));
+        }
+        let files = self.view.children(entry).unwrap_or_default();
+        let file = files.iter().find(|file| is_skill_file(file))?;
+        let mut skill = self.read(entry, file, Kind::Skill);
+        skill.fault = Some(Fault::WrongCase);
+        Some(skill)
+    }
+
+    /// A candidate with what the disk says about it. The caller adds its name and place.
+    ///
+    /// `path` is the Markdown file, and `entry` is that file or the folder that stands for it.
+    pub fn read(&self, entry: &Path, path: &Path, kind: Kind) -> Candidate {
+        let mut candidate = Candidate {
+            kind,
+            path: Some(path.to_owned()),
+            entry: Some(entry.to_owned()),
+            real: self.view.canonical(path).ok(),
+            born: self.view.born(entry),
+            ..Candidate::default()
+        };
+        for place in [entry, path] {
+            if let Some(target) = self.view.read_link(place) {
+                candidate.link = Some(target);
+                candidate.link_at = Some(place.to_owned());
+                break;
+            }
+        }
+        let parsed = match self.view.metadata(path) {
+            Ok(meta) => {
+                candidate.modified = meta.modified;
+                self.parse_once(path, kind, meta.stamp)
+            }
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(read_fault(error)),
+            Err(_) if candidate.link.is_some() => Err(Fault::Dangling),
+            Err(error) => Err(read_fault(error)),
+        };
+        match parsed {
+            Ok(doc) => candidate.doc = Some(doc),
+            Err(fault) => candidate.fault = Some(fault),
+        }
+        candidate
+    }
+
+    /// A file that a preview has only written in memory has no stamp.
+    fn parse_once(&self, path: &Path, kind: Kind, stamp: Option<Stamp>) -> Parsed {
+        let Some(stamp) = stamp else {
+            return self.parse(path, kind);
+        };
+        let key = (path.to_owned(), kind);
+        if let Some((cached_stamp, parsed)) = self.cache().get(&key)
+            && *cached_stamp == stamp
+        {
+            return parsed.clone();
+        }
+        let parsed = self.parse(path, kind);
+        if !self.is_preview {
+            self.cache().insert(key, (stamp, parsed.clone()));
+        }
+        parsed
+    }
+
+    fn parse(&self, path: &Path, kind: Kind) -> Parsed {
+        let (limit, untitled) = match kind {
+            Kind::Skill => (SKILL_LIMIT, "Skill"),
+            Kind::Command => (COMMAND_LIMIT, "Custom command"),
+        };
+        let bytes = self.view.read(path, limit).map_err(read_fault)?;
+        match Document::parse(&bytes, untitled) {
+            Ok(doc) => Ok(Arc::new(doc)),
+            Err(limit) => Err(Fault::Limit(limit.to_owned())),
+        }
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn read_fault(error: io::Error) -> Fault {
+    match error.kind() {
+        ErrorKind::FileTooLarge => Fault::Limit(error.to_string()),
+        _ => Fault::Unreadable(error.to_string()),
+    }
+}
+
+pub(super) fn is_dangling(view: &View, path: &Path) -> bool {
+    view.is_link(path) && !view.exists(path)
+}
+
+/// Whether the file is named `SKILL.md`, in any case.
+pub fn is_skill_file(path: &Path) -> bool {
+    leaf(path).eq_ignore_ascii_case(SKILL_FILE)
+}

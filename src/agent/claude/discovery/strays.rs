@@ -1,0 +1,52 @@
+//! Files that look like skills, in places where Claude Code does not look.
+
+use super::names::SYNCED_FOLDER;
+use crate::agent::claude::plugins::manifest_path;
+use crate::disk;
+use crate::env::leaf;
+use crate::skill::candidate::{Kind, Root, SKILL_FILE};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stray {
+    /// `skills/deploy.md`, which needs a folder of its own.
+    Loose(PathBuf),
+    /// `skills/pack/deploy/SKILL.md`.
+    TooDeep(PathBuf),
+    /// `.agents/skills/deploy/SKILL.md`, which only other agents read.
+    AgentsOnly(PathBuf),
+}
+
+/// The strays in `root`, and in the `.agents/skills` of the folder `beside` it.
+pub fn strays(root: &Root, beside: Option<&Path>) -> Vec<Stray> {
+    let mut found = Vec::new();
+    for entry in disk::children(&root.dir.join(Kind::Skill.folder())) {
+        let name = leaf(&entry);
+        if name.ends_with(".md") && entry.is_file() {
+            found.push(Stray::Loose(entry));
+            continue;
+        }
+        if name.starts_with('.') || name == SYNCED_FOLDER || entry.join(SKILL_FILE).exists() {
+            continue;
+        }
+        found.extend(skill_files_below(&entry).map(Stray::TooDeep));
+        // A cloned pack has them in its own `skills`. With a manifest it loads as a plugin.
+        if !manifest_path(&entry).is_file() {
+            let pack_skills = entry.join(Kind::Skill.folder());
+            found.extend(skill_files_below(&pack_skills).map(Stray::TooDeep));
+        }
+    }
+    if let Some(folder) = beside {
+        let shared_skills = folder.join(".agents").join("skills");
+        found.extend(skill_files_below(&shared_skills).map(Stray::AgentsOnly));
+    }
+    found
+}
+
+/// Each `folder/*/SKILL.md`.
+fn skill_files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    disk::children(folder)
+        .into_iter()
+        .map(|entry| entry.join(SKILL_FILE))
+        .filter(|file| file.is_file())
+}

@@ -1,0 +1,148 @@
+//! The settings files in force, and what they say once merged.
+
+mod denial;
+mod layer;
+mod state;
+
+pub use denial::Denial;
+pub use layer::{Consequence, Layer, SettingsLevel};
+pub use state::State;
+
+use super::schema;
+use crate::disk::View;
+use crate::env::Env;
+use crate::repo::Repo;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+use std::path::Path;
+use std::sync::Arc;
+
+pub const OVERRIDES: &str = "skillOverrides";
+pub const PLUGINS: &str = "enabledPlugins";
+pub const FRACTION: &str = "skillListingBudgetFraction";
+pub const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";
+pub const NO_BUNDLED: &str = "disableBundledSkills";
+
+/// The layers from the lowest to the highest. For each key, the highest that sets it decides.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub layers: Vec<Layer>,
+}
+
+impl Settings {
+    /// The settings on the disk as it is.
+    pub fn load(env: &Env, repo: Option<&Repo>) -> Settings {
+        Settings::load_from(&View::default(), env, repo)
+    }
+
+    pub fn load_from(view: &View, env: &Env, repo: Option<&Repo>) -> Settings {
+        Settings {
+            layers: layer::load_all(env, repo, view),
+        }
+    }
+
+    /// The file that a change at this level goes to. In HOME there is no project file.
+    pub fn file(&self, level: SettingsLevel) -> Option<&Layer> {
+        self.layers.iter().rfind(|layer| layer.level == level)
+    }
+
+    /// The value in force, and the layer that sets it.
+    pub fn decide(&self, keys: &[&str]) -> Option<(&Value, &Layer)> {
+        self.layers
+            .iter()
+            .rev()
+            .find_map(|layer| Some((layer.get(keys)?, layer)))
+    }
+
+    /// The value in force, if a managed file sets it.
+    pub fn managed(&self, keys: &[&str]) -> Option<(&Value, &Layer)> {
+        self.decide(keys)
+            .filter(|(_, layer)| layer.level == SettingsLevel::Managed)
+    }
+
+    /// The layer that switches a boolean setting on.
+    pub fn flag(&self, key: &str) -> Option<&Layer> {
+        match self.decide(&[key])? {
+            (Value::Bool(true), layer) => Some(layer),
+            _ => None,
+        }
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        let (value, _) = self.decide(&[key])?;
+        value.as_f64()
+    }
+
+    /// The override for a skill of this name.
+    pub fn state(&self, name: &str) -> Option<(State, &Layer)> {
+        let (value, layer) = self.decide(&[OVERRIDES, name])?;
+        let state = State::deserialize(value).ok()?;
+        Some((state, layer))
+    }
+
+    /// `enabledPlugins`, with each key where it first appears and with its last value.
+    pub fn plugins(&self) -> IndexMap<&str, bool> {
+        let mut switches = IndexMap::new();
+        for layer in &self.layers {
+            let Some(Value::Object(entries)) = layer.get(&[PLUGINS]) else {
+                continue;
+            };
+            for (id, value) in entries {
+                switches.insert(id.as_str(), *value == true);
+            }
+        }
+        switches
+    }
+
+    /// A variable as Claude Code sees it: `env` in the settings beats the process's own. An empty
+    /// one is not set.
+    pub fn var(&self, env: &Env, name: &str) -> Option<String> {
+        match self.decide(&["env", name]) {
+            Some((Value::String(text), _)) if text.is_empty() => None,
+            Some((Value::String(text), _)) => Some(text.clone()),
+            Some((other, _)) => Some(other.to_string()),
+            None => env.var(name).map(str::to_owned),
+        }
+    }
+
+    pub fn var_is_on(&self, env: &Env, name: &str) -> bool {
+        let Some(value) = self.var(env, name) else {
+            return false;
+        };
+        let value = value.trim().to_lowercase();
+        matches!(value.as_str(), "1" | "true" | "yes" | "on")
+    }
+
+    /// The policy that allows only plugins' and managed skills.
+    pub fn plugins_only(&self) -> Option<&Layer> {
+        match self.managed(&[PLUGINS_ONLY])? {
+            (Value::Bool(true), layer) => Some(layer),
+            (Value::Array(kinds), layer) if kinds.iter().any(|kind| kind == "skills") => {
+                Some(layer)
+            }
+            _ => None,
+        }
+    }
+
+    /// The deny rules in force for the Skill tool. Unlike other settings, those of all files add up.
+    pub fn denials(&self) -> Vec<Denial<'_>> {
+        let managed_only = self
+            .managed(&["allowManagedPermissionRulesOnly"])
+            .is_some_and(|(value, _)| *value == true);
+        self.layers
+            .iter()
+            .filter(|layer| !managed_only || layer.level == SettingsLevel::Managed)
+            .flat_map(Denial::all_in)
+            .collect()
+    }
+
+    /// Sets or removes a key in memory, to try a change before it is planned.
+    pub fn edit(&mut self, file: &Path, keys: &[&str], value: Option<Value>) {
+        for layer in &mut self.layers {
+            if layer.path == file {
+                schema::assign(Arc::make_mut(&mut layer.values), keys, value.clone());
+            }
+        }
+    }
+}
