@@ -1,3 +1,4 @@
 //! What each agent does with skills.
 
 pub mod claude;
+pub mod transcript;

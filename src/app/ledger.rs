@@ -1,7 +1,9 @@
 //! The usage ledger of one home: which folders to scan, and what to do when it cannot be kept.
 
 use super::App;
+use crate::agent::claude::transcript::ClaudeTranscripts;
 use crate::env::Env;
+use crate::present;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
 use crate::time::Time;
@@ -9,110 +11,127 @@ use crate::usage::history::History;
 use crate::usage::ledger;
 use crate::usage::scan::{self, Folder, ScanProgress};
 use anyhow::Result;
+use std::mem;
+use std::path::Path;
 use std::sync::Arc;
 
+/// How long Claude Code keeps transcripts if `cleanupPeriodDays` is not set.
 const DEFAULT_CLEANUP_DAYS: i64 = 30;
 
+impl App {
+    /// The profile's transcript folder, then those in the config.
+    pub fn transcript_folders(&self) -> Vec<Folder> {
+        let setup = &self.inputs.setup;
+        let cleanup_days = setup.settings.number("cleanupPeriodDays");
+        let mut folders = vec![Folder {
+            format: &ClaudeTranscripts,
+            path: self.env.claude_dir.join("projects"),
+            keeps_days: cleanup_days.map_or(DEFAULT_CLEANUP_DAYS, |days| days as i64),
+            first_start: setup.profile.first_start,
+            may_be_absent: true,
+        }];
+        for path in &self.inputs.config.transcripts {
+            let folder = configured_folder(path);
+            if folder.path != folders[0].path {
+                folders.push(folder);
+            }
+        }
+        folders
+    }
+}
+
+/// The config may name a whole profile in place of its `projects`.
+fn configured_folder(path: &Path) -> Folder {
+    let projects = path.join("projects");
+    Folder {
+        format: &ClaudeTranscripts,
+        path: if projects.is_dir() {
+            projects
+        } else {
+            path.to_owned()
+        },
+        keeps_days: DEFAULT_CLEANUP_DAYS,
+        first_start: None,
+        may_be_absent: false,
+    }
+}
+
+/// The ledger on disk or, when that cannot be written, a copy in memory for this run.
 pub struct Ledger {
     db: Db,
     env: Arc<Env>,
 }
 
-impl App {
-    /// The profile's own transcript folder, then those in the config.
-    pub fn transcript_folders(&self) -> Vec<Folder> {
-        let setup = &self.inputs.setup;
-        let keeps_days = setup
-            .settings
-            .number("cleanupPeriodDays")
-            .map_or(DEFAULT_CLEANUP_DAYS, |days| days as i64);
-        let own = Folder {
-            path: self.env.claude_dir.join("projects"),
-            keeps_days,
-            first_start: setup.profile.first_start,
-            may_be_absent: true,
-        };
-        let other = |path: &std::path::PathBuf| {
-            // A whole profile may be named in place of its `projects`.
-            let path = Some(path.join("projects"))
-                .filter(|inner| inner.is_dir())
-                .unwrap_or_else(|| path.clone());
-            Folder {
-                path,
-                keeps_days: DEFAULT_CLEANUP_DAYS,
-                first_start: None,
-                may_be_absent: false,
-            }
-        };
-        let others: Vec<Folder> = self
-            .inputs
-            .config
-            .transcripts
-            .iter()
-            .map(other)
-            .filter(|folder| folder.path != own.path)
-            .collect();
-        [own].into_iter().chain(others).collect()
-    }
-}
-
 impl Ledger {
-    /// With nowhere to keep it, or if it must not be `written`, it lives in memory for this run.
     pub fn open(env: Arc<Env>, written: bool) -> Result<Ledger> {
-        let db = match written.then(|| Db::open(&env, &LEDGER)) {
-            Some(Ok(db)) => db,
-            failure => {
-                Db::in_memory(&env, &LEDGER)?.noting(failure.and_then(Result::err).map(unkept))
-            }
+        if !written {
+            let db = Db::in_memory(&env, &LEDGER)?;
+            return Ok(Ledger { db, env });
+        }
+        let db = match Db::open(&env, &LEDGER) {
+            Ok(db) => db,
+            Err(error) => fall_back_to_memory(&env, &error)?,
         };
         Ok(Ledger { db, env })
-    }
-
-    /// Returns whether anything changed.
-    fn scan(&mut self, folders: &[Folder], meter: &ScanProgress) -> Result<bool> {
-        let scanned = scan::scan(&mut self.db, &self.env, folders, meter).or_else(|error| {
-            self.db = Db::in_memory(&self.env, &LEDGER)?.noting(Some(unkept(error)));
-            scan::scan(&mut self.db, &self.env, folders, meter)
-        })?;
-        self.db.notices.extend(scanned.warnings);
-        Ok(scanned.changed)
-    }
-
-    pub fn history(&mut self, folders: &[Folder]) -> Result<Arc<History>> {
-        self.db
-            .run(|db| History::load(db, &self.env, folders))
-            .map(Arc::new)
-    }
-
-    pub fn sight(&mut self, skills: &[(String, Time)]) {
-        let failure = self.db.run(|db| ledger::sight(db, skills)).err();
-        self.db.notices.extend(failure.map(unkept));
-    }
-
-    pub fn warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.db.notices)
     }
 
     /// Scans, and returns the history if it has changed or is `wanted` anyway.
     pub fn refresh(
         &mut self,
         folders: &[Folder],
-        meter: &ScanProgress,
+        progress: &ScanProgress,
         wanted: bool,
     ) -> Result<Option<Arc<History>>> {
-        if !self.scan(folders, meter)? && !wanted {
+        let changed = self.scan(folders, progress)?;
+        if !changed && !wanted {
             return Ok(None);
         }
-        let history = self.history(folders)?;
-        // Damage that shows only now leaves an empty ledger.
-        if std::mem::take(&mut self.db.rebuilt) {
-            self.refresh(folders, meter, true)
-        } else {
-            Ok(Some(history))
+        let mut history = self.history(folders)?;
+        // Damage that shows only now leaves an empty ledger, which has to be filled again.
+        while mem::take(&mut self.db.rebuilt) {
+            self.scan(folders, progress)?;
+            history = self.history(folders)?;
         }
+        Ok(Some(history))
+    }
+
+    /// What is stored, without a scan.
+    pub fn history(&mut self, folders: &[Folder]) -> Result<Arc<History>> {
+        let history = self.db.run(|db| History::load(db, &self.env, folders))?;
+        Ok(Arc::new(history))
+    }
+
+    /// Notes that skills were there at these moments.
+    pub fn sight(&mut self, skills: &[(String, Time)]) {
+        if let Err(error) = self.db.run(|db| ledger::record_sightings(db, skills)) {
+            self.db.notices.push(present::scan::not_kept(&error));
+        }
+    }
+
+    /// The warnings since the last call.
+    pub fn warnings(&mut self) -> Vec<String> {
+        mem::take(&mut self.db.notices)
+    }
+
+    /// Returns whether anything changed.
+    fn scan(&mut self, folders: &[Folder], progress: &ScanProgress) -> Result<bool> {
+        let reports = match scan::scan(&mut self.db, &self.env, folders, progress) {
+            Ok(reports) => reports,
+            Err(error) => {
+                self.db = fall_back_to_memory(&self.env, &error)?;
+                scan::scan(&mut self.db, &self.env, folders, progress)?
+            }
+        };
+        for report in &reports {
+            let warnings = present::scan::warnings(&self.env, report);
+            self.db.notices.extend(warnings);
+        }
+        Ok(reports.iter().any(|report| report.changed))
     }
 }
 
-fn unkept(error: anyhow::Error) -> String {
-    format!("{error:#}; usage is counted, but not kept")
+fn fall_back_to_memory(env: &Env, cause: &anyhow::Error) -> Result<Db> {
+    let mut db = Db::in_memory(env, &LEDGER)?;
+    db.notices.push(present::scan::not_kept(cause));
+    Ok(db)
 }

@@ -264,21 +264,16 @@ impl App {
 
     /// The user's decisions, for reading. It creates nothing.
     pub fn decisions(&self) -> Result<Db> {
-        let stored = self
-            .env
-            .data_dir
-            .join(DECISIONS.file)
-            .exists()
-            .then(|| Db::open(&self.env, &DECISIONS));
-        match stored {
-            Some(Ok(db)) => Ok(db),
-            failure => Db::in_memory(&self.env, &DECISIONS).map(|db| {
-                db.noting(
-                    failure
-                        .and_then(Result::err)
-                        .map(|error| format!("{error:#}")),
-                )
-            }),
+        if !self.env.data_dir.join(DECISIONS.file).exists() {
+            return Db::in_memory(&self.env, &DECISIONS);
+        }
+        match Db::open(&self.env, &DECISIONS) {
+            Ok(db) => Ok(db),
+            Err(error) => {
+                let mut db = Db::in_memory(&self.env, &DECISIONS)?;
+                db.notices.push(format!("{error:#}"));
+                Ok(db)
+            }
         }
     }
 

@@ -11,6 +11,7 @@ pub mod history;
 mod powers;
 mod reason;
 mod row;
+pub mod scan;
 mod setup;
 mod sources;
 mod verdict;

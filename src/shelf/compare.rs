@@ -3,7 +3,7 @@
 use super::{Row, Shelf};
 use crate::agent::claude::budget::DEFAULT_CAP;
 use crate::agent::claude::listing::ListingEntry;
-use crate::agent::claude::recorded_listing::RecordedEntry;
+use crate::agent::transcript::listing::RecordedEntry;
 use crate::time::Time;
 use crate::usage::history::{Listed, Session};
 use std::collections::HashMap;
@@ -104,7 +104,7 @@ fn session_to_compare(shelf: &Shelf) -> Option<(&Session, &Listed)> {
     history
         .sessions
         .iter()
-        .filter(|session| session.own && history.places[session.place].project == project)
+        .filter(|session| session.in_profile && history.places[session.place].project == project)
         .filter_map(|session| Some((session, session.listed.as_ref()?)))
         .max_by_key(|(session, listed)| (ran_in_this_folder(shelf, session), listed.at))
 }

@@ -1,8 +1,7 @@
-//! What the user has decided, apart from the journal: small records, each under a kind and a key.
+//! What the user has decided, apart from the journal: small records, each under a topic and a key.
 
 use super::Db;
 use anyhow::Result;
-use rusqlite::{OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -24,47 +23,54 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// Its name in the `kind` column.
     fn as_str(self) -> &'static str {
-        ["keep", "install", "sync", "hold", "created"][self as usize]
+        match self {
+            Topic::Keep => "keep",
+            Topic::Install => "install",
+            Topic::Sync => "sync",
+            Topic::Hold => "hold",
+            Topic::Created => "created",
+        }
     }
 }
 
+/// Every record of a topic, by its key.
 pub fn all<T: DeserializeOwned>(db: &mut Db, topic: Topic) -> Result<BTreeMap<String, T>> {
     db.run(|db| {
         let mut query = db.prepare_cached("SELECT key, value FROM records WHERE kind = ?")?;
-        query
-            .query_and_then([topic.as_str()], |row| {
-                Ok((
-                    row.get(0)?,
-                    serde_json::from_str(row.get_ref(1)?.as_str()?)?,
-                ))
-            })?
-            .collect()
+        let mut rows = query.query([topic.as_str()])?;
+        let mut records = BTreeMap::new();
+        while let Some(row) = rows.next()? {
+            let value = serde_json::from_str(row.get_ref(1)?.as_str()?)?;
+            records.insert(row.get(0)?, value);
+        }
+        Ok(records)
     })
 }
 
 pub fn get(db: &mut Db, topic: Topic, key: &str) -> Result<Option<Value>> {
-    let sql = "SELECT value FROM records WHERE kind = ? AND key = ?";
-    let text: Option<String> = db.run(|db| {
-        Ok(db
-            .query_row(sql, [topic.as_str(), key], |row| row.get(0))
-            .optional()?)
-    })?;
-    Ok(text.map(|text| serde_json::from_str(&text)).transpose()?)
+    db.run(|db| {
+        let mut query =
+            db.prepare_cached("SELECT value FROM records WHERE kind = ? AND key = ?")?;
+        let mut rows = query.query([topic.as_str(), key])?;
+        let Some(row) = rows.next()? else {
+            return Ok(None);
+        };
+        Ok(Some(serde_json::from_str(row.get_ref(0)?.as_str()?)?))
+    })
 }
 
+/// Stores a record, or deletes it if `value` is `None`.
 pub fn set(db: &mut Db, topic: Topic, key: &str, value: Option<&Value>) -> Result<()> {
     db.run(|db| {
-        match value {
-            Some(value) => db.execute(
-                "REPLACE INTO records VALUES (?, ?, ?)",
-                params![topic.as_str(), key, value.to_string()],
-            ),
-            None => db.execute(
-                "DELETE FROM records WHERE kind = ? AND key = ?",
-                [topic.as_str(), key],
-            ),
-        }?;
+        if let Some(value) = value {
+            let sql = "REPLACE INTO records VALUES (?, ?, ?)";
+            db.execute(sql, [topic.as_str(), key, &value.to_string()])?;
+        } else {
+            let sql = "DELETE FROM records WHERE kind = ? AND key = ?";
+            db.execute(sql, [topic.as_str(), key])?;
+        }
         Ok(())
     })
 }

@@ -1,7 +1,9 @@
 //! The tables. A store's `user_version` counts the migrations that it has had: add steps, never edit one.
 
+/// One of the SQLite files.
 pub struct Schema {
     pub file: &'static str,
+    /// SQLite's `synchronous` setting: how hard a commit tries to survive a power cut.
     pub synchronous: &'static str,
     /// What follows when the file has to be set aside.
     pub loss: &'static str,
@@ -13,7 +15,10 @@ pub static LEDGER: Schema = Schema {
     // A commit lost to a power cut is read again from the transcripts.
     synchronous: "normal",
     loss: "usage is rebuilt from the transcripts that remain",
-    migrations: &["
+    migrations: &[LEDGER_1, LEDGER_2],
+};
+
+const LEDGER_1: &str = "
         -- How far each transcript was read. `progress` is JSON.
         CREATE TABLE files (
             path TEXT PRIMARY KEY, identity INTEGER NOT NULL, size INTEGER NOT NULL, revision INTEGER NOT NULL,
@@ -36,8 +41,49 @@ pub static LEDGER: Schema = Schema {
         CREATE TABLE coverage (folder TEXT NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL);
         -- The earliest moment at which each skill is known to have been there.
         CREATE TABLE sightings (skill TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
-    "],
-};
+    ";
+
+/// Gives each record its agent, and the version of the reader that found it.
+///
+/// Format 1 did not note which file a record came from. So its files are forgotten and read once more, and its
+/// records get reader version 0, which lets that reading replace them.
+const LEDGER_2: &str = "
+        -- Only the agent's reader understands `cursor`. `records` is JSON: the keys of what the file yielded.
+        DROP TABLE files;
+        CREATE TABLE files (
+            agent TEXT NOT NULL, path TEXT NOT NULL, identity INTEGER NOT NULL, size INTEGER NOT NULL,
+            revision INTEGER NOT NULL, reader_version INTEGER NOT NULL, cursor TEXT NOT NULL, records TEXT NOT NULL,
+            PRIMARY KEY (agent, path)
+        ) WITHOUT ROWID;
+
+        ALTER TABLE sessions RENAME TO old_sessions;
+        CREATE TABLE sessions (
+            agent TEXT NOT NULL, id TEXT NOT NULL, folder TEXT NOT NULL, place INTEGER NOT NULL,
+            started INTEGER NOT NULL, last INTEGER NOT NULL, version TEXT, model TEXT, listing INTEGER,
+            listed INTEGER, listed_version TEXT, reader_version INTEGER NOT NULL, PRIMARY KEY (agent, id)
+        ) WITHOUT ROWID;
+        INSERT INTO sessions SELECT 'claude', *, 0 FROM old_sessions;
+        DROP TABLE old_sessions;
+
+        ALTER TABLE calls RENAME TO old_calls;
+        CREATE TABLE calls (
+            agent TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, who TEXT NOT NULL, ok INTEGER NOT NULL,
+            at INTEGER NOT NULL, base TEXT, session TEXT NOT NULL, place INTEGER, reader_version INTEGER NOT NULL,
+            PRIMARY KEY (agent, key)
+        ) WITHOUT ROWID;
+        INSERT INTO calls SELECT 'claude', *, 0 FROM old_calls;
+        DROP TABLE old_calls;
+
+        ALTER TABLE forks RENAME TO old_forks;
+        CREATE TABLE forks (
+            agent TEXT NOT NULL, session TEXT NOT NULL, base TEXT NOT NULL, reader_version INTEGER NOT NULL,
+            PRIMARY KEY (agent, session, base)
+        ) WITHOUT ROWID;
+        INSERT INTO forks SELECT 'claude', *, 0 FROM old_forks;
+        DROP TABLE old_forks;
+
+        ALTER TABLE coverage ADD agent TEXT NOT NULL DEFAULT 'claude';
+    ";
 
 pub static DECISIONS: Schema = Schema {
     file: "decisions.db",

@@ -16,117 +16,140 @@ pub struct Span {
     pub end: Time,
 }
 
-/// For each transcript folder, the profile's own first, its spans in order.
+/// For each transcript folder, the profile's first, its spans in order.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage(pub Vec<Vec<Span>>);
 
 impl Coverage {
     pub fn load(db: &Connection, folders: &[Folder]) -> Result<Coverage> {
-        folders
-            .iter()
-            .map(|folder| spans(db, folder))
-            .collect::<Result<_>>()
-            .map(Coverage)
+        let mut spans = Vec::new();
+        for folder in folders {
+            spans.push(load_spans(db, folder)?);
+        }
+        Ok(Coverage(spans))
     }
 
     /// The moment since which nothing was missed, in any folder. `None` if there is no recent scan of each.
     pub fn since(&self, now: Time) -> Option<Time> {
-        let (own, others) = self.0.split_first()?;
-        let latest = own
-            .last()
-            .filter(|span| span.end.plus_days(FRESH_DAYS) >= now)?;
-        others
-            .iter()
-            .try_fold(latest.start, |since, spans| match spans.as_slice() {
-                [.., last] if last.end.0 + 2 * TOO_SOON < latest.end.0 => None,
-                // What a second machine did before its first session is no gap.
-                [_] => Some(since),
-                [.., last] => Some(since.max(last.start)),
-                [] => None,
-            })
+        let (profile, others) = self.0.split_first()?;
+        let latest = profile.last()?;
+        if latest.end.plus_days(FRESH_DAYS) < now {
+            return None;
+        }
+        let mut since = latest.start;
+        for spans in others {
+            let last = spans.last()?;
+            let missed_latest_scan = last.end.0 + 2 * TOO_SOON < latest.end.0;
+            if missed_latest_scan {
+                return None;
+            }
+            // The time before a second machine's first session is no gap.
+            if spans.len() > 1 {
+                since = since.max(last.start);
+            }
+        }
+        Some(since)
     }
 
-    /// The spans that were deleted unread.
+    /// The spans whose transcripts were deleted unread.
     pub fn gaps(&self) -> Vec<Span> {
-        self.0
-            .iter()
-            .flat_map(|spans| spans.windows(2))
-            .map(|pair| Span {
-                start: pair[0].end,
-                end: pair[1].start,
-            })
-            .collect()
+        let mut gaps = Vec::new();
+        for spans in &self.0 {
+            for pair in spans.windows(2) {
+                gaps.push(Span {
+                    start: pair[0].end,
+                    end: pair[1].start,
+                });
+            }
+        }
+        gaps
     }
-}
-
-fn spans(db: &Connection, folder: &Folder) -> Result<Vec<Span>> {
-    let mut query =
-        db.prepare_cached("SELECT start, end FROM coverage WHERE folder = ? ORDER BY start")?;
-    query
-        .query_and_then([folder.path.to_string_lossy()], |row| {
-            Ok(Span {
-                start: Time(row.get(0)?),
-                end: Time(row.get(1)?),
-            })
-        })?
-        .collect()
 }
 
 /// Notes a whole scan that began at `now`, and says whether that changed anything.
 ///
-/// It covers the days for which Claude Code keeps transcripts, but nothing before the first session. An older
+/// It covers the days for which the agent keeps transcripts, but nothing before the first session. An older
 /// transcript that happens to survive proves nothing about its neighbours.
 pub fn extend(db: &mut Connection, folder: &Folder, now: Time) -> Result<bool> {
-    let path = folder.path.to_string_lossy();
-    let oldest: Option<i64> = db.query_row(
-        "SELECT min(started) FROM sessions WHERE folder = ?",
-        [&path],
-        |row| row.get(0),
-    )?;
-    let kept = now.plus_days(-folder.keeps_days);
-    let earlier = spans(db, folder)?;
-    let first = [
-        oldest.map(Time),
-        folder.first_start,
-        earlier.first().map(|span| span.start),
-    ]
-    .into_iter()
-    .flatten()
-    .min();
-    let Some(first) = first.or((!folder.may_be_absent).then_some(now)) else {
-        return Ok(false);
+    let spans = load_spans(db, folder)?;
+    let first_activity = match first_activity(db, folder, &spans)? {
+        Some(time) => time,
+        // The agent has never run.
+        None if folder.may_be_absent => return Ok(false),
+        None => now,
     };
-    let start = first.max(kept).min(now);
-    if earlier
-        .last()
-        .is_some_and(|last| last.start <= start && now.0 - last.end.0 < TOO_SOON)
+    let oldest_kept = now.plus_days(-folder.keeps_days);
+    let start = first_activity.max(oldest_kept).min(now);
+    if let Some(last) = spans.last()
+        && last.start <= start
+        && now.0 - last.end.0 < TOO_SOON
     {
         return Ok(false);
     }
+
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let known = spans(&db, folder)?;
-    // An empty span at the first session makes what was deleted before the first scan a gap like any other.
-    if known.is_empty() && first < start {
-        db.execute(
-            "INSERT INTO coverage VALUES (?1, ?2, ?2)",
-            params![path, first.0],
-        )?;
+    // Another process may have added to them.
+    let spans = load_spans(&db, folder)?;
+    if spans.is_empty() && first_activity < start {
+        // An empty span makes what was deleted before the first scan a gap like any other.
+        let first_moment = Span {
+            start: first_activity,
+            end: first_activity,
+        };
+        insert_span(&db, folder, first_moment)?;
     }
-    let touching = known
-        .into_iter()
-        .filter(|span| span.end >= start && span.start <= now);
-    let joined = touching.fold(Span { start, end: now }, |a, b| Span {
-        start: a.start.min(b.start),
-        end: a.end.max(b.end),
-    });
-    db.execute(
-        "DELETE FROM coverage WHERE folder = ? AND end >= ? AND start <= ?",
-        params![path, start.0, now.0],
-    )?;
-    db.execute(
-        "INSERT INTO coverage VALUES (?, ?, ?)",
-        params![path, joined.start.0, joined.end.0],
-    )?;
+    merge_span(&db, folder, Span { start, end: now }, &spans)?;
     db.commit()?;
     Ok(true)
+}
+
+/// The earliest moment at which the agent is known to have written to `folder`.
+fn first_activity(db: &Connection, folder: &Folder, spans: &[Span]) -> Result<Option<Time>> {
+    let oldest_session: Option<Time> = db.query_row(
+        "SELECT min(started) FROM sessions WHERE agent = ? AND folder = ?",
+        params![folder.agent(), folder.key()],
+        |row| row.get(0),
+    )?;
+    let first_covered = spans.first().map(|span| span.start);
+    let candidates = [oldest_session, folder.first_start, first_covered];
+    Ok(candidates.into_iter().flatten().min())
+}
+
+/// Stores `new`, joined with those of the `stored` spans that it touches.
+fn merge_span(db: &Connection, folder: &Folder, new: Span, stored: &[Span]) -> Result<()> {
+    let mut joined = new;
+    for span in stored {
+        if span.end >= new.start && span.start <= new.end {
+            joined.start = joined.start.min(span.start);
+            joined.end = joined.end.max(span.end);
+        }
+    }
+    db.execute(
+        "DELETE FROM coverage WHERE agent = ? AND folder = ? AND end >= ? AND start <= ?",
+        params![folder.agent(), folder.key(), new.start, new.end],
+    )?;
+    insert_span(db, folder, joined)
+}
+
+fn insert_span(db: &Connection, folder: &Folder, span: Span) -> Result<()> {
+    db.execute(
+        "INSERT INTO coverage (agent, folder, start, end) VALUES (?, ?, ?, ?)",
+        params![folder.agent(), folder.key(), span.start, span.end],
+    )?;
+    Ok(())
+}
+
+fn load_spans(db: &Connection, folder: &Folder) -> Result<Vec<Span>> {
+    let mut query = db.prepare_cached(
+        "SELECT start, end FROM coverage WHERE agent = ? AND folder = ? ORDER BY start",
+    )?;
+    let mut rows = query.query(params![folder.agent(), folder.key()])?;
+    let mut spans = Vec::new();
+    while let Some(row) = rows.next()? {
+        spans.push(Span {
+            start: row.get(0)?,
+            end: row.get(1)?,
+        });
+    }
+    Ok(spans)
 }

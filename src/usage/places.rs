@@ -1,9 +1,11 @@
 //! Where the folders of past sessions are today: in which checkout, and under which home.
 
-use crate::env::Env;
+use crate::agent::claude::transcript::layout::outside_worktree;
+use crate::env::{Env, parent, tidy};
 use crate::repo::Repo;
 use std::path::{Path, PathBuf};
 
+/// A folder that a session started in.
 #[derive(Clone, Debug)]
 pub struct Place {
     /// As the session recorded it.
@@ -16,76 +18,91 @@ pub struct Place {
 }
 
 impl Place {
-    /// `then` is the repository that was around `cwd` when the ledger first saw it.
-    pub fn find(env: &Env, cwd: PathBuf, then: Option<Repo>) -> Place {
-        let in_main = then.map(|repo| repo.in_main(&cwd));
-        let guesses = [Some(cwd.clone()), in_main.clone(), outside_worktree(&cwd)];
-        let today = guesses
-            .into_iter()
-            .flatten()
-            .find(|folder| folder.is_absolute() && folder.is_dir());
-        let Some(today) = today.or_else(|| moved(env, in_main.as_ref().unwrap_or(&cwd))) else {
-            let folder = in_main.unwrap_or_else(|| cwd.clone());
+    /// `recorded_repo` is the repository that was around `cwd` when the ledger first saw it.
+    pub fn find(env: &Env, cwd: PathBuf, recorded_repo: Option<Repo>) -> Place {
+        let in_main_checkout = match recorded_repo {
+            Some(repo) => repo.in_main(&cwd),
+            None => cwd.clone(),
+        };
+        let Some(today) = locate(env, &cwd, &in_main_checkout) else {
             return Place {
                 cwd,
-                project: folder.clone(),
-                folder,
+                folder: in_main_checkout.clone(),
+                project: in_main_checkout,
                 exists: false,
             };
         };
-        let (folder, project) = match Repo::around(&today).filter(|repo| repo.root != env.real_home)
-        {
-            Some(repo) => (repo.in_main(&today), repo.main),
-            None => (today.clone(), today),
-        };
-        Place {
-            cwd,
-            folder,
-            project,
-            exists: true,
+        match Repo::around(&today) {
+            // A home that is kept in git does not make one project of all that is in it.
+            Some(repo) if repo.root != env.real_home => Place {
+                cwd,
+                folder: repo.in_main(&today),
+                project: repo.main,
+                exists: true,
+            },
+            _ => Place {
+                cwd,
+                folder: today.clone(),
+                project: today,
+                exists: true,
+            },
         }
     }
 
     /// Today's counterpart of a folder above or below the one that the session started in.
-    pub fn carry(&self, path: &Path) -> Option<PathBuf> {
-        let way = pathdiff::diff_paths(path, &self.cwd)
-            .filter(|_| path.starts_with(&self.cwd) || self.cwd.starts_with(path))?;
-        Some(crate::env::tidy(&self.folder.join(way)))
+    pub fn counterpart(&self, path: &Path) -> Option<PathBuf> {
+        if !path.starts_with(&self.cwd) && !self.cwd.starts_with(path) {
+            return None;
+        }
+        let relative = pathdiff::diff_paths(path, &self.cwd)?;
+        Some(tidy(&self.folder.join(relative)))
     }
 }
 
-/// Claude Code makes its own worktrees in `<checkout>/.claude/worktrees/<name>`, and removes them again.
-fn outside_worktree(cwd: &Path) -> Option<PathBuf> {
-    let worktree = cwd.ancestors().find(|folder| {
-        folder
-            .parent()
-            .is_some_and(|parent| parent.ends_with(".claude/worktrees"))
-    })?;
-    Some(
-        worktree
-            .ancestors()
-            .nth(3)?
-            .components()
-            .chain(cwd.strip_prefix(worktree).ok()?.components())
-            .collect(),
-    )
+/// The folder that stands for `cwd` today, if there is one.
+fn locate(env: &Env, cwd: &Path, in_main_checkout: &Path) -> Option<PathBuf> {
+    for folder in [cwd, in_main_checkout] {
+        if is_present(folder) {
+            return Some(folder.to_owned());
+        }
+    }
+    if let Some(folder) = outside_worktree(cwd)
+        && is_present(&folder)
+    {
+        return Some(folder);
+    }
+    find_moved(env, in_main_checkout)
 }
 
-/// A folder from an old home or another machine: the longest end of its path that names a folder in this home,
-/// or beside the current project.
-fn moved(env: &Env, gone: &Path) -> Option<PathBuf> {
+fn is_present(folder: &Path) -> bool {
+    folder.is_absolute() && folder.is_dir()
+}
+
+/// Finds a folder from an old home or another machine: the longest end of its path that names a folder in this
+/// home, or beside the current project. `/Users/ann/code/web` may be `/home/ann/code/web` here.
+fn find_moved(env: &Env, gone: &Path) -> Option<PathBuf> {
     // A folder that is gone from this home was deleted, not moved.
     if gone.starts_with(&env.real_home) {
         return None;
     }
+    // The path may be another system's, so it is split as text.
     let text = gone.to_string_lossy();
     let parts: Vec<&str> = text
         .split(['/', '\\'])
         .filter(|part| !part.is_empty() && *part != "..")
         .collect();
-    let project = Repo::around(&env.cwd).map_or_else(|| env.cwd.clone(), |repo| repo.main);
-    let bases = [env.real_home.as_path(), crate::env::parent(&project)];
-    let ends = (1..parts.len()).map(|skip| parts[skip..].iter().collect::<PathBuf>());
-    ends.flat_map(|end| bases.map(|base| base.join(&end)))
-        .find(|folder| folder.is_dir())
+    let project = match Repo::around(&env.cwd) {
+        Some(repo) => repo.main,
+        None => env.cwd.clone(),
+    };
+    for skipped in 1..parts.len() {
+        let end: PathBuf = parts[skipped..].iter().collect();
+        for base in [&env.real_home, parent(&project)] {
+            let folder = base.join(&end);
+            if folder.is_dir() {
+                return Some(folder);
+            }
+        }
+    }
+    None
 }

@@ -3,7 +3,9 @@ mod properties;
 use super::coverage::Span;
 use super::history::History;
 use super::scan::{self, Folder, ScanProgress};
+use crate::agent::claude::transcript::ClaudeTranscripts;
 use crate::env::Env;
+use crate::present;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
 use crate::testing::{self, Home};
@@ -24,6 +26,7 @@ impl Scanner {
     fn new(home: &Home) -> Scanner {
         let env = testing::env(home);
         let folder = Folder {
+            format: &ClaudeTranscripts,
             path: home.path("~/projects"),
             keeps_days: 30,
             first_start: None,
@@ -44,9 +47,8 @@ impl Scanner {
     }
 
     fn scan_with(&mut self, meter: &ScanProgress) -> History {
-        self.warnings = scan::scan(&mut self.db, &self.env, &self.folders, meter)
-            .unwrap()
-            .warnings;
+        let reports = scan::scan(&mut self.db, &self.env, &self.folders, meter).unwrap();
+        self.warnings = present::scan::warnings(&self.env, &reports[0]);
         self.db
             .run(|db| History::load(db, &self.env, &self.folders))
             .unwrap()
@@ -236,12 +238,4 @@ fn a_second_folder_proves_no_absence_while_it_is_missing_or_empty() {
         scanner.scan_on(3).coverage.since(scanner.day(3)),
         Some(scanner.day(-10))
     );
-}
-
-#[test]
-fn a_marker_does_not_look_past_the_end_of_its_line() {
-    assert!(crate::agent::claude::uses::is_slash_command(b"deploy\"}"));
-    assert!(!crate::agent::claude::uses::is_slash_command(
-        b"\n{\"type\":"
-    ));
 }

@@ -1,153 +1,126 @@
-//! A listing that Claude Code really sent, reduced to names and widths, and what it teaches about a newer release.
+//! Reads a listing that Claude Code really sent, and learns a newer release's bundled skills from it.
 
 use super::facts::FACTS;
-use super::records::{Attachment, Text, open};
+use super::transcript::records::{Attachment, Text, parse_raw};
+use crate::agent::transcript::listing::{RecordedEntry, RecordedListing};
 use crate::skill::bundled::Bundled;
 use crate::skill::text::width;
-use std::fmt::Write;
 
-/// One line for each entry: a mark, the width, a space and the name. This is the form in the ledger.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct RecordedListing(pub String);
+/// `None` if the record is cut or does not add up.
+pub(super) fn read(attachment: &Attachment<'_>) -> Option<RecordedListing> {
+    let content: Text<'_> = parse_raw(attachment.content)?;
+    let stated_names: Option<Vec<Text<'_>>> = parse_raw(attachment.names);
+    let names: Vec<&str> = match &stated_names {
+        Some(names) => names.iter().map(|name| &**name).collect(),
+        // Older releases record no names.
+        None => content.lines().filter_map(guess_name).collect(),
+    };
+    if names.is_empty() || !attachment.count_agrees_with(names.len()) {
+        return None;
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RecordedEntry<'a> {
-    pub name: &'a str,
-    pub width: usize,
-    pub described: bool,
-    pub capped: bool,
-}
-
-impl RecordedListing {
-    /// `None` if the record is cut or does not add up.
-    pub fn read(attachment: &Attachment<'_>) -> Option<RecordedListing> {
-        let content: Text<'_> = open(attachment.content)?;
-        let stated: Option<Vec<Text<'_>>> = open(attachment.names);
-        let names: Vec<&str> = match &stated {
-            Some(names) => names.iter().map(|name| &**name).collect(),
-            // Older releases record no names.
-            None => content
-                .lines()
-                .filter_map(|line| line.strip_prefix("- ")?.split(": ").next())
-                .collect(),
+    let mut lines = content.split('\n').peekable();
+    let mut listing = RecordedListing::default();
+    for (index, name) in names.iter().enumerate() {
+        let first_line = lines.next()?;
+        let mut entry = RecordedEntry {
+            name,
+            width: width(first_line),
+            described: after_name(first_line, name)?.contains(": "),
+            capped: first_line.ends_with('…'),
         };
-        if names.is_empty()
-            || attachment
-                .skill_count
-                .is_some_and(|count| count != names.len())
-        {
-            return None;
-        }
         // A description can span lines, so an entry ends only where the next name starts.
-        let after = |line: &'_ str, name: &str| -> Option<usize> {
-            let rest = line.strip_prefix("- ")?.strip_prefix(name)?;
-            (rest.is_empty() || rest.starts_with(": ") || rest.starts_with(" ("))
-                .then_some(line.len() - rest.len())
-        };
-        let mut lines = content.split('\n').peekable();
-        let mut stored = String::new();
-        for (at, name) in names.iter().enumerate() {
-            let mut line = lines.next()?;
-            let described = line[after(line, name)?..].contains(": ");
-            let mut columns = width(line);
-            while let Some(more) = lines.next_if(|next| {
-                names
-                    .get(at + 1)
-                    .is_none_or(|name| after(next, name).is_none())
-            }) {
-                (line, columns) = (more, columns + width(more));
-            }
-            let mark = if !described {
-                '-'
-            } else if line.ends_with('…') {
-                '~'
-            } else {
-                '+'
-            };
-            writeln!(stored, "{mark}{columns} {name}").ok()?;
+        let next_name = names.get(index + 1);
+        let continues = |line: &&str| next_name.is_none_or(|next| after_name(line, next).is_none());
+        while let Some(line) = lines.next_if(continues) {
+            entry.width += width(line);
+            entry.capped = line.ends_with('…');
         }
-        Some(RecordedListing(stored))
+        listing.push(entry);
     }
+    Some(listing)
+}
 
-    pub fn count(&self) -> usize {
-        memchr::memchr_iter(b'\n', self.0.as_bytes()).count()
-    }
+fn guess_name(line: &str) -> Option<&str> {
+    line.strip_prefix("- ")?.split(": ").next()
+}
 
-    pub fn entries(&self) -> impl Iterator<Item = RecordedEntry<'_>> {
-        self.0.lines().filter_map(|line| {
-            let (mark, rest) = line.split_at_checked(1)?;
-            let (width, name) = rest.split_once(' ')?;
-            Some(RecordedEntry {
-                name,
-                width: width.parse().ok()?,
-                described: mark != "-",
-                capped: mark == "~",
-            })
-        })
-    }
-
-    /// The entries at the end that can only be bundled skills. `is_own` knows the names found on disk.
-    fn bundled_tail(&self, is_own: &dyn Fn(&str) -> bool) -> Vec<RecordedEntry<'_>> {
-        let entries: Vec<RecordedEntry<'_>> = self.entries().collect();
-        let (mut start, mut last_rank) = (entries.len(), usize::MAX);
-        for (at, entry) in entries.iter().enumerate().rev() {
-            match FACTS
-                .bundled
-                .iter()
-                .position(|bundled| bundled.name == entry.name)
-            {
-                // Out of order, it is a user's skill that shadowed the bundled one.
-                Some(rank) if rank > last_rank && FACTS.bundled[rank].width.is_some() => break,
-                Some(rank) if !is_own(entry.name) => {
-                    (start, last_rank) = (
-                        at,
-                        if FACTS.bundled[rank].width.is_some() {
-                            rank
-                        } else {
-                            last_rank
-                        },
-                    )
-                }
-                _ => {}
-            }
-        }
-        entries[start..]
-            .iter()
-            .copied()
-            .filter(|entry| !entry.name.contains(':') && !is_own(entry.name))
-            .collect()
+/// The rest of `line`, if it starts the entry of `name`: `- name`, `- name: text` or `- name (alias): text`.
+fn after_name<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let rest = line.strip_prefix("- ")?.strip_prefix(name)?;
+    if rest.is_empty() || rest.starts_with(": ") || rest.starts_with(" (") {
+        Some(rest)
+    } else {
+        None
     }
 }
 
-/// The bundled skills, with the names and widths in `newer` listings, oldest first. None is removed: it may only be off.
+/// The bundled skills, with the names and widths in `newer` listings, oldest first.
+/// None is removed, since one that a listing lacks may only be off.
 pub fn learn<'a>(
     newer: impl Iterator<Item = &'a RecordedListing>,
-    is_own: &dyn Fn(&str) -> bool,
+    is_on_disk: &dyn Fn(&str) -> bool,
 ) -> Vec<Bundled> {
     let mut known = FACTS.bundled.clone();
-    for sent in newer {
-        let mut next = 0;
-        for entry in sent.bundled_tail(is_own) {
-            let at = known
-                .iter()
-                .position(|bundled| bundled.name == entry.name)
-                .unwrap_or_else(|| {
-                    known.insert(
-                        next,
-                        Bundled {
-                            name: entry.name.to_owned(),
-                            width: Some(entry.width),
-                            learned: true,
-                            ..Bundled::default()
-                        },
-                    );
-                    next
-                });
-            if entry.described && !entry.capped {
-                known[at].width = Some(entry.width);
+    for listing in newer {
+        // A new name goes after the entry that came before it in the listing.
+        let mut insert_at = 0;
+        for entry in bundled_tail(listing, is_on_disk) {
+            let position = known.iter().position(|skill| skill.name == entry.name);
+            if position.is_none() {
+                known.insert(insert_at, learned_skill(entry));
             }
-            next = at + 1;
+            let index = position.unwrap_or(insert_at);
+            if entry.described && !entry.capped {
+                known[index].width = Some(entry.width);
+            }
+            insert_at = index + 1;
         }
     }
     known
+}
+
+fn learned_skill(entry: RecordedEntry<'_>) -> Bundled {
+    Bundled {
+        name: entry.name.to_owned(),
+        width: Some(entry.width),
+        learned: true,
+        ..Bundled::default()
+    }
+}
+
+/// The entries that can only be bundled skills. Those come last and in a fixed order, so the search goes
+/// backwards for as long as the names that are known keep to that order.
+fn bundled_tail<'a>(
+    listing: &'a RecordedListing,
+    is_on_disk: &dyn Fn(&str) -> bool,
+) -> Vec<RecordedEntry<'a>> {
+    let mut entries: Vec<RecordedEntry<'_>> = listing.entries().collect();
+    let mut start = entries.len();
+    let mut next_rank = usize::MAX;
+    for (index, entry) in entries.iter().enumerate().rev() {
+        let Some(rank) = FACTS
+            .bundled
+            .iter()
+            .position(|skill| skill.name == entry.name)
+        else {
+            continue;
+        };
+        // Only a skill that has been seen in a listing has a known place in the order.
+        let has_known_place = FACTS.bundled[rank].width.is_some();
+        if has_known_place && rank > next_rank {
+            // Out of order, it is a user's skill that shadowed the bundled one.
+            break;
+        }
+        if is_on_disk(entry.name) {
+            continue;
+        }
+        start = index;
+        if has_known_place {
+            next_rank = rank;
+        }
+    }
+    let mut tail = entries.split_off(start);
+    tail.retain(|entry| !entry.name.contains(':') && !is_on_disk(entry.name));
+    tail
 }

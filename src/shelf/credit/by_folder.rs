@@ -59,7 +59,7 @@ impl Index<'_> {
         // A worktree, or a project that has moved since.
         if root.ends_with(".claude")
             && let Some(place) = place
-            && let Some(project) = place.carry(parent(root))
+            && let Some(project) = place.counterpart(parent(root))
             && project != env.real_home
         {
             let is_surely_project = project.starts_with(&env.real_home)

@@ -1,6 +1,6 @@
 //! Finds the skill that a use belongs to: by its folder first, then by name, alias and project.
 
-use crate::agent::claude::uses::Who;
+use crate::agent::transcript::Who;
 use crate::env::leaf;
 use crate::shelf::inputs::Inputs;
 use crate::skill::candidate::{Candidate, Kind, Scope};

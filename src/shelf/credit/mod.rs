@@ -5,7 +5,7 @@ mod index;
 
 use super::inputs::Inputs;
 use crate::agent::claude::precedence::{Outcome, Status};
-use crate::agent::claude::uses::Who;
+use crate::agent::transcript::Who;
 use crate::skill::identity::Identity;
 use crate::time::{MINUTE, Time};
 use crate::usage::history::Use;

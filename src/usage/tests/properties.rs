@@ -1,7 +1,8 @@
 //! Whatever happens to the files between scans, and whatever they hold, the counts are right.
 
 use super::Scanner;
-use crate::agent::claude::uses::{MARKERS, Who};
+use crate::agent::claude::transcript::search::MARKERS;
+use crate::agent::transcript::Who;
 use crate::testing::Home;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

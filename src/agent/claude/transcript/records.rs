@@ -1,5 +1,6 @@
 //! One line of a transcript, parsed no deeper than it has to be.
 
+use crate::agent::transcript::lines::lossy;
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
 use serde_json::value::RawValue;
@@ -41,12 +42,8 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
     }
 }
 
-pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode_with_bom_removal(bytes).0
-}
-
-/// Parses a part that was skipped.
-pub fn open<'a, T: Deserialize<'a>>(raw: Option<&'a RawValue>) -> Option<T> {
+/// Parses a part that was left raw. `None` if it is missing or has another shape.
+pub fn parse_raw<'a, T: Deserialize<'a>>(raw: Option<&'a RawValue>) -> Option<T> {
     serde_json::from_str(raw?.get()).ok()
 }
 
@@ -78,6 +75,7 @@ pub struct Message<'a> {
     content: Option<&'a RawValue>,
 }
 
+/// What Claude Code adds to a prompt, such as the skill listing.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound = "'de: 'a")]
 pub struct Attachment<'a> {
@@ -87,15 +85,16 @@ pub struct Attachment<'a> {
     pub names: Option<&'a RawValue>,
     pub skill_count: Option<usize>,
     pub is_initial: Option<bool>,
-    pub identity: Option<Identity<'a>>,
+    pub identity: Option<ModelIdentity<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound = "'de: 'a")]
-pub struct Identity<'a> {
+pub struct ModelIdentity<'a> {
     pub model_id: Option<Text<'a>>,
 }
 
+/// A part of a message: text, a tool call or a tool's result.
 #[derive(Default, Deserialize)]
 #[serde(default, bound = "'de: 'a")]
 pub struct Block<'a> {
@@ -109,19 +108,63 @@ pub struct Block<'a> {
     pub text: Option<Text<'a>>,
 }
 
+/// The input of the `Skill` tool, or of the `SlashCommand` tool before it.
+#[derive(Deserialize)]
+#[serde(bound = "'de: 'a")]
+struct SkillInput<'a> {
+    skill: Option<Text<'a>>,
+    /// In older releases: the name, then any arguments.
+    command: Option<Text<'a>>,
+}
+
 impl<'a> Record<'a> {
     /// The message's blocks. A plain string is one block of text.
     pub fn blocks(&self) -> Vec<Block<'a>> {
-        let raw = self
-            .message
-            .as_ref()
-            .map_or(self.content, |message| message.content);
-        match raw.is_some_and(|raw| raw.get().starts_with('"')) {
-            true => vec![Block {
-                text: open(raw),
+        let content = match &self.message {
+            Some(message) => message.content,
+            None => self.content,
+        };
+        if content.is_some_and(|raw| raw.get().starts_with('"')) {
+            return vec![Block {
+                text: parse_raw(content),
                 ..Block::default()
-            }],
-            false => open(raw).unwrap_or_default(),
+            }];
         }
+        parse_raw(content).unwrap_or_default()
+    }
+}
+
+impl Attachment<'_> {
+    pub fn model(&self) -> Option<&str> {
+        self.identity.as_ref()?.model_id.as_deref()
+    }
+
+    /// Whether it is a whole listing, and not the skills that were added during a session.
+    pub fn is_initial_listing(&self) -> bool {
+        self.kind.as_deref() == Some("skill_listing") && self.is_initial != Some(false)
+    }
+
+    pub fn count_agrees_with(&self, entries: usize) -> bool {
+        self.skill_count.is_none_or(|count| count == entries)
+    }
+}
+
+impl Block<'_> {
+    pub fn is_tool_result(&self) -> bool {
+        self.kind.as_deref() == Some("tool_result")
+    }
+
+    /// The skill's name, if this block is the model's call of one.
+    pub fn called_skill(&self) -> Option<String> {
+        let is_skill_tool = matches!(self.name.as_deref(), Some("Skill" | "SlashCommand"));
+        if self.kind.as_deref() != Some("tool_use") || !is_skill_tool {
+            return None;
+        }
+        let input: SkillInput<'_> = parse_raw(self.input)?;
+        let name = match &input.skill {
+            Some(skill) => skill.trim(),
+            None => input.command.as_deref()?.split_whitespace().next()?,
+        };
+        Some(name.trim_start_matches('/').to_owned())
     }
 }

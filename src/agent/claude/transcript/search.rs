@@ -1,0 +1,103 @@
+//! Finds the few lines of a transcript that are worth parsing.
+
+use super::tracker::{Output, Tracker};
+use crate::agent::transcript::lines::{Chunk, lossy};
+use crate::time::Time;
+use aho_corasick::{AhoCorasick, Input, MatchKind};
+use memchr::{memchr, memmem, memrchr};
+use std::sync::LazyLock;
+
+/// A line matters if it holds one of these, or a text that the tracker awaits.
+///
+/// The search is fast only while the first four bytes of each are rare, so `<command-message>`,
+/// `sourceToolUseID`, `skill_listing` and `modelId` are cut short. A closing quote cannot match inside a string,
+/// where it is escaped. The last two end where a prompt starts with a slash, and count only if
+/// `is_slash_command` agrees.
+pub const MARKERS: [&str; 9] = [
+    "\"Skill\"",
+    "SlashCommand\"",
+    "d-message",
+    "Base directory for",
+    "ceToolUseID\"",
+    "l_listing\"",
+    "delId\"",
+    "t\":\"/",
+    "t\": \"/",
+];
+
+static MARKER_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(MARKERS)
+        .expect("the markers are valid")
+});
+
+/// Gives the tracker each line of `chunk` that matters, in order.
+pub(super) fn feed_matching_lines(
+    chunk: Chunk<'_>,
+    tracker: &mut Tracker,
+    output: &mut Output<'_>,
+) {
+    let bytes = chunk.bytes;
+    let mut from = 0;
+    let mut marker = next_marker(bytes, 0);
+    while from < bytes.len() {
+        if marker < from {
+            marker = next_marker(bytes, from);
+        }
+        // What is awaited changes with every line that is fed, so it is searched for only up to the marker.
+        let mut hit = marker;
+        for awaited in tracker.awaited() {
+            if let Some(distance) = memmem::find(&bytes[from..hit], awaited.as_bytes()) {
+                hit = from + distance;
+            }
+        }
+        if hit == bytes.len() {
+            return;
+        }
+        let start = memrchr(b'\n', &bytes[from..hit]).map_or(from, |newline| from + newline + 1);
+        let end = memchr(b'\n', &bytes[hit..]).map_or(bytes.len(), |newline| hit + newline);
+        let line_offset = chunk.offset + start as u64;
+        tracker.feed(&lossy(&bytes[start..end]), line_offset, output);
+        from = end + 1;
+    }
+}
+
+/// Where the first marker after `from` starts, or the length of `bytes` if there is none.
+fn next_marker(bytes: &[u8], from: usize) -> usize {
+    for hit in MARKER_FINDER.find_iter(Input::new(bytes).span(from..bytes.len())) {
+        let ends_in_slash = bytes[hit.end() - 1] == b'/';
+        if !ends_in_slash || is_slash_command(&bytes[hit.end()..]) {
+            return hit.start();
+        }
+    }
+    bytes.len()
+}
+
+/// Whether the bytes after a slash are a command's name, and not the rest of a path.
+fn is_slash_command(rest: &[u8]) -> bool {
+    let Some(end) = rest.iter().position(|byte| b"/\n \"\\".contains(byte)) else {
+        return false;
+    };
+    end > 0 && !matches!(rest[end], b'/' | b'\n')
+}
+
+/// The value of the last `timestamp` key in `bytes`, found without parsing its line.
+pub(super) fn last_timestamp(bytes: &[u8]) -> Option<Time> {
+    const KEY: &[u8] = b"\"timestamp\":";
+    let after_key = &bytes[memmem::rfind(bytes, KEY)? + KEY.len()..];
+    let after_quote = after_key.trim_ascii_start().strip_prefix(b"\"")?;
+    let value = &after_quote[..memchr(b'"', after_quote)?];
+    Time::parse(str::from_utf8(value).ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_slash_command;
+
+    #[test]
+    fn a_marker_does_not_look_past_the_end_of_its_line() {
+        assert!(is_slash_command(b"deploy\"}"));
+        assert!(!is_slash_command(b"\n{\"type\":"));
+    }
+}

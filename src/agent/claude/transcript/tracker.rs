@@ -1,0 +1,155 @@
+//! Follows one transcript record by record: its session, the listing that it was sent, and its uses.
+
+use super::records::{Attachment, Record};
+use super::uses::{Origin, UseTracker};
+use crate::agent::claude::recorded_listing;
+use crate::agent::transcript::listing::RecordedListing;
+use crate::agent::transcript::{Finding, SessionStart};
+use crate::time::Time;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+const MAX_CACHED_LISTINGS: usize = 64;
+
+/// What has to be remembered between two lines, and so between two scans.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tracker {
+    pub start: Option<SessionStart>,
+    pub version: Option<String>,
+    pub model: Option<String>,
+    /// Whether this is a subagent's transcript.
+    pub is_sidechain: bool,
+    has_listing: bool,
+    pub uses: UseTracker,
+}
+
+/// Where the tracker puts what it finds in one file.
+pub struct Output<'a> {
+    pub findings: Vec<Finding>,
+    /// A line that is not JSON may have held a use.
+    pub saw_damaged_line: bool,
+    listings: &'a mut ListingCache,
+}
+
+impl Output<'_> {
+    pub fn new(listings: &mut ListingCache) -> Output<'_> {
+        Output {
+            findings: Vec::new(),
+            saw_damaged_line: false,
+            listings,
+        }
+    }
+}
+
+impl Tracker {
+    /// Texts that make a line matter for now: the ids of the open calls, and the key that gives the start.
+    pub fn awaited(&self) -> impl Iterator<Item = &str> {
+        let start_key = match self.start {
+            None => Some("\"cwd\""),
+            Some(_) => None,
+        };
+        self.uses.awaited_ids().chain(start_key)
+    }
+
+    pub fn feed(&mut self, line: &str, line_offset: u64, output: &mut Output<'_>) {
+        let record = match serde_json::from_str::<Record<'_>>(line) {
+            Ok(record) => record,
+            // JSON of another shape is some other kind of record.
+            Err(error) if error.is_data() => return,
+            Err(_) => {
+                output.saw_damaged_line = true;
+                return;
+            }
+        };
+        let timestamp = record.timestamp.as_deref().and_then(Time::parse);
+        self.note_session(&record, timestamp);
+        let started = self.start.as_ref().map(|start| start.at);
+        let at = timestamp.or(started).unwrap_or_default();
+
+        match record.kind.as_deref() {
+            Some("assistant") => self.uses.on_assistant(&record, at),
+            // A summary quotes earlier turns, tags and all.
+            Some("user" | "system") if record.is_compact_summary != Some(true) => {
+                let origin = Origin {
+                    at,
+                    line_offset,
+                    in_subagent: self.is_sidechain,
+                };
+                self.uses.on_reply(&record, origin, &mut output.findings);
+            }
+            Some("attachment") => {
+                self.uses.on_attachment(&record);
+                if let Some(attachment) = &record.attachment {
+                    self.note_model_and_listing(attachment, at, output);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn note_session(&mut self, record: &Record<'_>, timestamp: Option<Time>) {
+        if self.start.is_none()
+            && let Some(cwd) = record.cwd.as_deref()
+            && let Some(at) = timestamp
+        {
+            let cwd = cwd.to_owned();
+            self.start = Some(SessionStart { cwd, at });
+            self.is_sidechain = record.is_sidechain == Some(true);
+        }
+        if let Some(version) = record.version.as_deref() {
+            self.version = Some(version.to_owned());
+        }
+    }
+
+    /// Only a session's first listing is kept, with the model that it was made for.
+    fn note_model_and_listing(
+        &mut self,
+        attachment: &Attachment<'_>,
+        at: Time,
+        output: &mut Output<'_>,
+    ) {
+        if self.is_sidechain || self.has_listing {
+            return;
+        }
+        if let Some(model) = attachment.model() {
+            self.model = Some(model.to_owned());
+        }
+        if !attachment.is_initial_listing() {
+            return;
+        }
+        let Some(listing) = output.listings.read(attachment) else {
+            return;
+        };
+        self.has_listing = true;
+        output.findings.push(Finding::Listing {
+            listing,
+            at,
+            version: self.version.clone(),
+        });
+    }
+}
+
+/// Listings that were read lately, by their raw text. Most sessions repeat one.
+#[derive(Default)]
+pub struct ListingCache(FxHashMap<String, Option<Arc<RecordedListing>>>);
+
+impl ListingCache {
+    fn read(&mut self, attachment: &Attachment<'_>) -> Option<Arc<RecordedListing>> {
+        let raw = attachment.content?.get();
+        if let Some(cached) = self.0.get(raw) {
+            let listing = cached.as_ref()?;
+            // What is cached was checked against another record's count.
+            if !attachment.count_agrees_with(listing.count()) {
+                return None;
+            }
+            return Some(Arc::clone(listing));
+        }
+        if self.0.len() == MAX_CACHED_LISTINGS {
+            self.0.clear();
+        }
+        let listing = recorded_listing::read(attachment).map(Arc::new);
+        self.0.insert(raw.to_owned(), listing.clone());
+        listing
+    }
+}

@@ -1,0 +1,183 @@
+//! Reads a growing file of JSON lines in chunks, and knows where it stopped.
+
+use super::{Flaw, ReadProgress};
+use memchr::{memchr, memrchr};
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+
+/// Small enough to stay in the processor's cache between the read and the search.
+const CHUNK: usize = 128 << 10;
+const MAX_LINE: usize = 64 << 20;
+/// How many bytes are looked at to recognise a file.
+const SAMPLE: usize = 1024;
+
+/// The end of a whole line, with enough to tell later whether the file was appended to or rewritten.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Position {
+    pub offset: u64,
+    /// A hash of the file's first bytes and of those before `offset`.
+    /// A build that hashes differently only reads the file again.
+    anchor: u64,
+}
+
+impl Position {
+    pub fn new(file: &mut File, offset: u64) -> io::Result<Position> {
+        let length = offset.min(SAMPLE as u64);
+        let mut bytes = Vec::with_capacity(2 * SAMPLE);
+        for start in [0, offset - length] {
+            file.seek(SeekFrom::Start(start))?;
+            file.by_ref().take(length).read_to_end(&mut bytes)?;
+        }
+        let anchor = FxBuildHasher.hash_one(bytes);
+        Ok(Position { offset, anchor })
+    }
+
+    pub fn is_valid_in(&self, file: &mut File) -> io::Result<bool> {
+        Ok(Position::new(file, self.offset)?.anchor == self.anchor)
+    }
+}
+
+/// Some lines, and where in the file they start.
+#[derive(Clone, Copy)]
+pub struct Chunk<'a> {
+    pub offset: u64,
+    pub bytes: &'a [u8],
+}
+
+/// Hands out a file's whole lines, many at a time.
+pub struct ChunkReader<'a> {
+    file: &'a mut File,
+    buffer: &'a mut Vec<u8>,
+    progress: &'a dyn ReadProgress,
+    /// The end of the last whole line, in the file.
+    offset: u64,
+    /// `buffer[..handed_out]` is the last chunk, and `buffer[handed_out..filled]` the start of a line.
+    handed_out: usize,
+    filled: usize,
+    /// The bytes thrown away so far of a line that is over the limit.
+    skipped: u64,
+    flaw: Option<Flaw>,
+}
+
+impl<'a> ChunkReader<'a> {
+    /// `offset` is the start of a line. `buffer` is only room, which the caller keeps for the next file.
+    pub fn new(
+        file: &'a mut File,
+        offset: u64,
+        buffer: &'a mut Vec<u8>,
+        progress: &'a dyn ReadProgress,
+    ) -> io::Result<ChunkReader<'a>> {
+        file.seek(SeekFrom::Start(offset))?;
+        progress.advance(offset);
+        // The room that one very long line took is given back.
+        buffer.truncate(8 * CHUNK);
+        buffer.shrink_to(8 * CHUNK);
+        Ok(ChunkReader {
+            file,
+            buffer,
+            progress,
+            offset,
+            handed_out: 0,
+            filled: 0,
+            skipped: 0,
+            flaw: None,
+        })
+    }
+
+    /// `None` at the end of the file.
+    pub fn next_chunk(&mut self) -> io::Result<Option<Chunk<'_>>> {
+        self.buffer.copy_within(self.handed_out..self.filled, 0);
+        self.filled -= self.handed_out;
+        self.handed_out = 0;
+        let Some(end) = self.fill_to_line_end()? else {
+            return Ok(None);
+        };
+        let mut start = 0;
+        if self.skipped > 0 {
+            // The first line is the rest of the one that was too long.
+            start = memchr(b'\n', &self.buffer[..end]).map_or(0, |newline| newline + 1);
+        }
+        let buffer_offset = self.offset + self.skipped;
+        self.offset = buffer_offset + end as u64;
+        self.skipped = 0;
+        self.handed_out = end;
+        Ok(Some(Chunk {
+            offset: buffer_offset + start as u64,
+            bytes: &self.buffer[start..end],
+        }))
+    }
+
+    /// What follows the file's last line end, once every chunk has been taken.
+    pub fn unfinished_line(&self) -> Chunk<'_> {
+        let end = if self.skipped > 0 { 0 } else { self.filled };
+        Chunk {
+            offset: self.offset,
+            bytes: &self.buffer[..end],
+        }
+    }
+
+    pub fn flaw(&self) -> Option<Flaw> {
+        self.flaw
+    }
+
+    /// Reads until the buffer holds a line end, and returns the index after the last one.
+    fn fill_to_line_end(&mut self) -> io::Result<Option<usize>> {
+        loop {
+            if self.filled > MAX_LINE {
+                self.flaw = Some(Flaw::LineTooLong);
+                self.skipped += self.filled as u64;
+                self.filled = 0;
+            }
+            let searched = self.filled;
+            if self.read_more()? == 0 {
+                return Ok(None);
+            }
+            let new_bytes = &self.buffer[searched..self.filled];
+            let is_file_start = self.offset == 0 && self.skipped == 0 && searched == 0;
+            if is_file_start && !starts_like_json_lines(new_bytes) {
+                self.flaw = Some(Flaw::NotJsonLines);
+            }
+            if let Some(newline) = memrchr(b'\n', new_bytes) {
+                return Ok(Some(searched + newline + 1));
+            }
+        }
+    }
+
+    fn read_more(&mut self) -> io::Result<usize> {
+        if self.buffer.len() - self.filled < CHUNK / 2 {
+            self.buffer.resize(self.filled + CHUNK, 0);
+        }
+        let end = self.buffer.len().min(self.filled + CHUNK);
+        let count = self.file.read(&mut self.buffer[self.filled..end])?;
+        self.filled += count;
+        self.progress.advance(count as u64);
+        if count > 0 && self.progress.is_cancelled() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        Ok(count)
+    }
+}
+
+/// The line that starts at `offset`.
+pub fn line_at(file: &mut File, offset: u64) -> io::Result<Vec<u8>> {
+    file.seek(SeekFrom::Start(offset))?;
+    let mut line = Vec::new();
+    BufReader::new(file.take(MAX_LINE as u64)).read_until(b'\n', &mut line)?;
+    Ok(line)
+}
+
+/// The bytes as text, without a byte order mark, and with what is not UTF-8 replaced.
+pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_with_bom_removal(bytes).0
+}
+
+fn starts_like_json_lines(bytes: &[u8]) -> bool {
+    let sample = lossy(&bytes[..bytes.len().min(SAMPLE)]);
+    let text = sample.trim_start();
+    let has_old_mac_line_ends = text.contains("}\r{");
+    (text.is_empty() || text.starts_with('{')) && !has_old_mac_line_ends
+}

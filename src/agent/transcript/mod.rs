@@ -1,0 +1,142 @@
+//! What the usage scan asks of an agent: a reader for its transcripts, and what such a reader yields.
+
+pub mod lines;
+pub mod listing;
+
+use crate::disk::Stamp;
+use crate::time::Time;
+use listing::RecordedListing;
+use serde::{Deserialize, Serialize};
+use std::fmt::Debug;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+/// An agent's transcript format.
+pub trait Format: Debug + Sync {
+    /// The agent's name in the ledger. It never changes.
+    fn agent(&self) -> &'static str;
+
+    /// Starts at 1. Raise it whenever the reader would find something else in the same file, or its cursor
+    /// changes shape: every transcript is then read again, and the older records are corrected.
+    fn reader_version(&self) -> u32;
+
+    fn is_transcript(&self, path: &Path) -> bool;
+
+    /// A reader for one thread. It may keep buffers and caches from one file to the next.
+    fn reader(&self) -> Box<dyn Reader>;
+
+    /// Whether the file still holds all that was read up to `cursor`, which may be another version's.
+    /// When in doubt the answer is no, and no record is withdrawn.
+    fn still_holds(&self, path: &Path, cursor: &Cursor) -> bool;
+}
+
+pub trait Reader {
+    fn read(&mut self, request: &ReadRequest<'_>) -> io::Result<Reading>;
+}
+
+pub struct ReadRequest<'a> {
+    /// The transcript folder that `path` is in.
+    pub folder: &'a Path,
+    pub path: &'a Path,
+    /// Where this same version of the reader stopped. The reader starts again if the file was rewritten since.
+    pub resume_from: Option<&'a Bookmark>,
+    pub progress: &'a dyn ReadProgress,
+}
+
+/// Follows a read, and can stop it.
+pub trait ReadProgress {
+    fn advance(&self, bytes: u64);
+    fn is_cancelled(&self) -> bool;
+}
+
+/// How far a file was read, and what the file was like then.
+#[derive(Clone, Debug)]
+pub struct Bookmark {
+    pub stamp: Stamp,
+    pub cursor: Cursor,
+}
+
+/// What a reader needs to go on where it stopped. Only that reader understands it.
+/// It is stored, so it must hold no prompt text.
+#[derive(Clone, Debug)]
+pub struct Cursor(pub String);
+
+/// The result of reading one file.
+pub struct Reading {
+    pub bookmark: Bookmark,
+    /// Whether the read went on from the request's bookmark, so that `findings` has only what is new.
+    pub resumed: bool,
+    pub session: SessionInfo,
+    pub findings: Vec<Finding>,
+    pub flaw: Option<Flaw>,
+}
+
+/// What a file says about its session, as far as it has been read.
+pub struct SessionInfo {
+    /// The same for a session's own file and for those of its subagents.
+    pub id: String,
+    pub is_subagent: bool,
+    pub start: Option<SessionStart>,
+    pub last_active: Option<Time>,
+    /// The agent's release.
+    pub version: Option<String>,
+    pub model: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SessionStart {
+    pub cwd: String,
+    pub at: Time,
+}
+
+#[derive(Debug)]
+pub enum Finding {
+    Use(Call),
+    /// A call that was refused or failed.
+    Failure(Call),
+    /// The skill's folder, for a use that was found earlier.
+    Base {
+        key: String,
+        base: String,
+    },
+    /// The folder of the skill that this file's subagent was forked to run.
+    Fork {
+        base: String,
+    },
+    /// The listing that the session started with.
+    Listing {
+        listing: Arc<RecordedListing>,
+        at: Time,
+        version: Option<String>,
+    },
+}
+
+/// One attempt to run a skill.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    /// The same in every copy of the record, so that a copied or branched session counts it once.
+    pub key: String,
+    pub name: String,
+    pub who: Who,
+    pub at: Time,
+    /// The skill's folder: empty if it ran without one, as a command does, and `None` if that is not known.
+    pub base: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Who {
+    User,
+    Model,
+    /// A subagent's definition names the skill.
+    Preloaded,
+}
+
+/// Something wrong with a file, which may have hidden a use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    NotJsonLines,
+    LineTooLong,
+    DamagedLine,
+}

@@ -1,0 +1,58 @@
+//! Migrations, and the store that lasts for one run.
+
+use super::Db;
+use super::schema::Schema;
+use crate::testing::{self, Home};
+
+const FIRST: &str = "CREATE TABLE t (a)";
+static OLD: Schema = Schema {
+    file: "t.db",
+    synchronous: "normal",
+    loss: "",
+    migrations: &[FIRST],
+};
+static NEW: Schema = Schema {
+    migrations: &[FIRST, "ALTER TABLE t ADD b DEFAULT 2"],
+    ..OLD
+};
+static FAULTY: Schema = Schema {
+    migrations: &[FIRST, "DELETE FROM t; NOT SQL"],
+    ..OLD
+};
+
+fn query(db: &mut Db, sql: &str) -> i64 {
+    db.run(|db| Ok(db.query_row(sql, [], |row| row.get(0))?))
+        .unwrap()
+}
+
+#[test]
+fn a_migration_keeps_the_rows_and_a_failed_one_changes_nothing() {
+    let home = Home::new();
+    let env = testing::env(&home);
+    query(
+        &mut Db::open(&env, &OLD).unwrap(),
+        "INSERT INTO t VALUES (40) RETURNING a",
+    );
+    assert!(Db::open(&env, &FAULTY).is_err());
+    assert_eq!(
+        query(&mut Db::open(&env, &NEW).unwrap(), "SELECT a + b FROM t"),
+        42
+    );
+}
+
+#[test]
+fn a_store_in_memory_starts_from_the_real_one_and_leaves_it_alone() {
+    let home = Home::new();
+    let env = testing::env(&home);
+    query(
+        &mut Db::open(&env, &OLD).unwrap(),
+        "INSERT INTO t VALUES (1) RETURNING a",
+    );
+    let mut copy = Db::in_memory(&env, &OLD).unwrap();
+    query(&mut copy, "INSERT INTO t VALUES (2) RETURNING a");
+    assert_eq!(query(&mut copy, "SELECT sum(a) FROM t"), 3);
+    assert_eq!(
+        query(&mut Db::open(&env, &OLD).unwrap(), "SELECT sum(a) FROM t"),
+        1
+    );
+}

@@ -1,0 +1,195 @@
+//! Reads the ledger's tables into a `History`, turning row ids into indices.
+
+use super::{History, Listed, Session, Use};
+use crate::agent::transcript::listing::RecordedListing;
+use crate::env::Env;
+use crate::repo::Repo;
+use crate::time::Time;
+use crate::usage::coverage::Coverage;
+use crate::usage::places::Place;
+use crate::usage::scan::Folder;
+use anyhow::Result;
+use rusqlite::{Connection, Row};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+impl History {
+    /// The records of the agent whose transcript `folders` these are. The first is the profile's.
+    pub fn load(db: &mut Connection, env: &Env, folders: &[Folder]) -> Result<History> {
+        let Some(profile) = folders.first() else {
+            return Ok(History::default());
+        };
+        // One transaction, so that another process's batch is seen whole or not at all.
+        let db = db.transaction()?;
+        let mut loader = Loader::default();
+        loader.history.coverage = Coverage::load(&db, folders)?;
+        loader.load_places(&db, env)?;
+        loader.load_listings(&db)?;
+        loader.load_sessions(&db, profile)?;
+        loader.load_forks(&db, profile.agent())?;
+        loader.load_calls(&db, profile.agent())?;
+        loader.load_sightings(&db)?;
+        Ok(loader.history)
+    }
+}
+
+#[derive(Default)]
+struct Loader {
+    history: History,
+    texts: Interner,
+    place_by_id: FxHashMap<i64, usize>,
+    listing_by_id: FxHashMap<i64, usize>,
+    place_by_session: FxHashMap<String, usize>,
+    /// The folders of the skills that each session forked.
+    forks_by_session: FxHashMap<String, Vec<Arc<str>>>,
+}
+
+impl Loader {
+    fn load_places(&mut self, db: &Connection, env: &Env) -> Result<()> {
+        let mut query = db.prepare("SELECT id, cwd, root, main FROM places")?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let cwd: String = row.get(1)?;
+            let root: Option<String> = row.get(2)?;
+            let main: Option<String> = row.get(3)?;
+            let repo = root.zip(main).map(|(root, main)| Repo {
+                root: root.into(),
+                main: main.into(),
+            });
+            let places = &mut self.history.places;
+            self.place_by_id.insert(row.get(0)?, places.len());
+            places.push(Place::find(env, cwd.into(), repo));
+        }
+        Ok(())
+    }
+
+    fn load_listings(&mut self, db: &Connection) -> Result<()> {
+        let mut query = db.prepare("SELECT id, entries FROM listings")?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let listings = &mut self.history.listings;
+            self.listing_by_id.insert(row.get(0)?, listings.len());
+            listings.push(RecordedListing(row.get(1)?));
+        }
+        Ok(())
+    }
+
+    fn load_sessions(&mut self, db: &Connection, profile: &Folder) -> Result<()> {
+        let mut query = db.prepare(
+            "SELECT id, place, started, last, version, model, listing, listed, listed_version, folder = ?
+             FROM sessions WHERE agent = ?",
+        )?;
+        let mut rows = query.query([&profile.key(), profile.agent()])?;
+        while let Some(row) = rows.next()? {
+            let Some(place) = index_of(&self.place_by_id, row.get(1)?) else {
+                continue;
+            };
+            let listed = match index_of(&self.listing_by_id, row.get(6)?) {
+                Some(listing) => Some(Listed {
+                    listing,
+                    at: row.get(7)?,
+                    version: self.texts.column(row, 8)?,
+                }),
+                None => None,
+            };
+            self.place_by_session.insert(row.get(0)?, place);
+            self.history.sessions.push(Session {
+                place,
+                started: row.get(2)?,
+                last: row.get(3)?,
+                version: self.texts.column(row, 4)?,
+                model: self.texts.column(row, 5)?,
+                listed,
+                in_profile: row.get(9)?,
+            });
+        }
+        Ok(())
+    }
+
+    fn load_forks(&mut self, db: &Connection, agent: &str) -> Result<()> {
+        let mut query = db.prepare("SELECT session, base FROM forks WHERE agent = ?")?;
+        let mut rows = query.query([agent])?;
+        while let Some(row) = rows.next()? {
+            let base = self.texts.intern(row.get_ref(1)?.as_str()?);
+            self.forks_by_session
+                .entry(row.get(0)?)
+                .or_default()
+                .push(base);
+        }
+        Ok(())
+    }
+
+    fn load_calls(&mut self, db: &Connection, agent: &str) -> Result<()> {
+        let mut query = db
+            .prepare("SELECT name, who, ok, at, base, session, place FROM calls WHERE agent = ?")?;
+        let mut rows = query.query([agent])?;
+        while let Some(row) = rows.next()? {
+            let name = self.texts.intern(row.get_ref(0)?.as_str()?);
+            let session = row.get_ref(5)?.as_str()?;
+            let base = self.texts.column(row, 4)?;
+            // A subagent starts wherever the model has moved to. Its session's start is the project.
+            let place = match self.place_by_session.get(session) {
+                Some(&place) => Some(place),
+                None => index_of(&self.place_by_id, row.get(6)?),
+            };
+            let call = Use {
+                who: row.get(1)?,
+                at: row.get(3)?,
+                base: base.or_else(|| self.forked_base(session, &name)),
+                place,
+                name,
+            };
+            let succeeded: bool = row.get(2)?;
+            if succeeded {
+                self.history.uses.push(call);
+            } else {
+                self.history.failures.push(call);
+            }
+        }
+        Ok(())
+    }
+
+    /// A forked skill's folder is named only in its subagent's transcript, and is matched by its last part.
+    fn forked_base(&self, session: &str, name: &str) -> Option<Arc<str>> {
+        let bases = self.forks_by_session.get(session)?;
+        let folder_name = name.rsplit(':').next();
+        let base = bases
+            .iter()
+            .find(|base| base.rsplit(['/', '\\']).next() == folder_name)?;
+        Some(Arc::clone(base))
+    }
+
+    fn load_sightings(&mut self, db: &Connection) -> Result<()> {
+        let mut query = db.prepare("SELECT skill, at FROM sightings")?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let at: Time = row.get(1)?;
+            self.history.sightings.insert(row.get(0)?, at);
+        }
+        Ok(())
+    }
+}
+
+fn index_of(index_by_id: &FxHashMap<i64, usize>, id: Option<i64>) -> Option<usize> {
+    index_by_id.get(&id?).copied()
+}
+
+/// Shares equal texts. A history repeats a few hundred of them many thousands of times.
+#[derive(Default)]
+struct Interner(FxHashSet<Arc<str>>);
+
+impl Interner {
+    fn intern(&mut self, text: &str) -> Arc<str> {
+        if let Some(known) = self.0.get(text) {
+            return Arc::clone(known);
+        }
+        let new: Arc<str> = text.into();
+        self.0.insert(Arc::clone(&new));
+        new
+    }
+
+    fn column(&mut self, row: &Row<'_>, column: usize) -> Result<Option<Arc<str>>> {
+        let text = row.get_ref(column)?.as_str_or_null()?;
+        Ok(text.map(|text| self.intern(text)))
+    }
+}

@@ -1,0 +1,105 @@
+//! One agent's part of the ledger, in memory.
+
+mod load;
+
+use super::coverage::Coverage;
+use super::places::Place;
+use crate::agent::claude::facts::is_newer;
+use crate::agent::transcript::Who;
+use crate::agent::transcript::listing::RecordedListing;
+use crate::time::Time;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub uses: Vec<Use>,
+    /// Calls that were refused or failed.
+    pub failures: Vec<Use>,
+    pub sessions: Vec<Session>,
+    pub listings: Vec<RecordedListing>,
+    pub places: Vec<Place>,
+    pub coverage: Coverage,
+    /// For each skill's identity, the earliest moment at which it is known to have been there.
+    pub sightings: FxHashMap<String, Time>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub name: Arc<str>,
+    pub who: Who,
+    pub at: Time,
+    /// The skill's folder: empty if it ran without one, `None` if that is not known.
+    pub base: Option<Arc<str>>,
+    /// An index into `History::places`.
+    pub place: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Session {
+    /// An index into `History::places`.
+    pub place: usize,
+    pub started: Time,
+    pub last: Time,
+    pub version: Option<Arc<str>>,
+    pub model: Option<Arc<str>>,
+    pub listed: Option<Listed>,
+    /// From this profile's transcripts, and not from a folder in the config.
+    pub in_profile: bool,
+}
+
+/// Which listing a session was sent, when, and by which release.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    /// An index into `History::listings`.
+    pub listing: usize,
+    pub at: Time,
+    pub version: Option<Arc<str>>,
+}
+
+impl History {
+    /// The time of the oldest record.
+    pub fn since(&self) -> Option<Time> {
+        let starts = self.sessions.iter().map(|session| session.started);
+        let uses = self.uses.iter().map(|used| used.at);
+        starts.chain(uses).min()
+    }
+
+    /// The release of the agent that this profile ran last.
+    pub fn version(&self) -> Option<&str> {
+        let latest = self
+            .profile_sessions()
+            .filter(|session| session.version.is_some())
+            .max_by_key(|session| session.last)?;
+        latest.version.as_deref()
+    }
+
+    /// The listings from releases after `version`, each once, in the order in which they were last sent.
+    pub fn listings_after(&self, version: &str) -> impl Iterator<Item = &RecordedListing> {
+        // Thousands of sessions share a few releases, so each is compared once.
+        let mut newer_releases: FxHashMap<&str, bool> = FxHashMap::default();
+        let mut last_sent: FxHashMap<usize, Time> = FxHashMap::default();
+        for session in self.profile_sessions() {
+            let Some(listed) = &session.listed else {
+                continue;
+            };
+            let Some(release) = listed.version.as_deref() else {
+                continue;
+            };
+            let is_newer_release = *newer_releases
+                .entry(release)
+                .or_insert_with(|| is_newer(release, version));
+            if is_newer_release {
+                let last = last_sent.entry(listed.listing).or_insert(listed.at);
+                *last = listed.at.max(*last);
+            }
+        }
+        let mut order: Vec<usize> = last_sent.keys().copied().collect();
+        order.sort_by_key(|listing| (last_sent[listing], *listing));
+        order.into_iter().map(|listing| &self.listings[listing])
+    }
+
+    fn profile_sessions(&self) -> impl Iterator<Item = &Session> {
+        self.sessions.iter().filter(|session| session.in_profile)
+    }
+}

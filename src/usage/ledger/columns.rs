@@ -1,0 +1,38 @@
+//! How the ledger's values are stored in SQLite's columns.
+
+use crate::agent::transcript::Who;
+use crate::time::Time;
+use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
+
+impl ToSql for Time {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        self.0.to_sql(column)
+    }
+}
+
+impl FromSql for Time {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Time> {
+        value.as_i64().map(Time)
+    }
+}
+
+impl ToSql for Who {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        let text = match self {
+            Who::User => "user",
+            Who::Model => "model",
+            Who::Preloaded => "preloaded",
+        };
+        text.to_sql(column)
+    }
+}
+
+impl FromSql for Who {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Who> {
+        Ok(match value.as_str()? {
+            "user" => Who::User,
+            "preloaded" => Who::Preloaded,
+            _ => Who::Model,
+        })
+    }
+}

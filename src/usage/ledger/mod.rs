@@ -1,0 +1,65 @@
+//! Writes to the ledger. Every write can be repeated without effect, so racing or interrupted scans double nothing.
+
+mod columns;
+pub(super) mod files;
+mod records;
+
+use super::scan::Folder;
+use crate::agent::transcript::Reading;
+use crate::time::Time;
+use anyhow::Result;
+use files::RecordKeys;
+use records::RecordWriter;
+use rusqlite::{Connection, TransactionBehavior, params};
+use std::path::Path;
+
+/// A file that has just been read.
+pub(super) struct ReadFile<'a> {
+    pub path: &'a Path,
+    pub reading: Reading,
+    pub earlier: EarlierRecords<'a>,
+}
+
+/// What becomes of the records that a file yielded before this reading.
+pub(super) enum EarlierRecords<'a> {
+    /// The reading adds to them.
+    Continued(&'a RecordKeys),
+    /// Another version of the reader found them in the same text, so the reading takes their place.
+    Superseded(&'a RecordKeys),
+    /// There are none, or the file was rewritten. Then they stay, like those of a file that is gone.
+    Unrelated,
+}
+
+/// Stores what was found in some files together with how far they were read, in one transaction.
+pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>]) -> Result<()> {
+    let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let mut writer = RecordWriter::new(&db, folder);
+    for file in batch {
+        let mut keys = RecordKeys::default();
+        match file.earlier {
+            EarlierRecords::Continued(earlier) => keys = earlier.clone(),
+            EarlierRecords::Superseded(earlier) => writer.withdraw(earlier)?,
+            EarlierRecords::Unrelated => {}
+        }
+        writer.add(&file.reading, &mut keys)?;
+        files::save(&db, folder, file.path, &file.reading.bookmark, &keys)?;
+    }
+    db.commit()?;
+    Ok(())
+}
+
+/// Notes that skills were there at these moments, unless they are known from earlier.
+pub fn record_sightings(db: &mut Connection, skills: &[(String, Time)]) -> Result<()> {
+    if skills.is_empty() {
+        return Ok(());
+    }
+    let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for (skill, at) in skills {
+        db.prepare_cached(
+            "INSERT INTO sightings VALUES (?, ?) ON CONFLICT DO UPDATE SET at = min(at, excluded.at)",
+        )?
+        .execute(params![skill, at])?;
+    }
+    db.commit()?;
+    Ok(())
+}

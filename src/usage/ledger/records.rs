@@ -1,0 +1,258 @@
+//! Stores a reading's session, calls, forks and listing.
+//!
+//! A record can be found many times: in a copy of its file, or when the file is read again. It is then merged
+//! with the stored one, unless an older reader wrote that. In that case it replaces it.
+
+use super::files::{ForkKey, RecordKeys};
+use crate::agent::transcript::listing::RecordedListing;
+use crate::agent::transcript::{Call, Finding, Reading, SessionInfo};
+use crate::disk;
+use crate::repo::Repo;
+use crate::time::Time;
+use crate::usage::scan::Folder;
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, Params, ToSql, params};
+use rustc_hash::FxHashMap;
+use std::path::Path;
+
+/// Two statements that store the same values.
+struct Upsert {
+    /// Changes no row if the stored one is an older reader's.
+    insert_or_merge: &'static str,
+    replace: &'static str,
+}
+
+const SESSION: Upsert = Upsert {
+    insert_or_merge: "
+        INSERT INTO sessions (agent, id, reader_version, folder, place, started, last, version, model)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET
+            last = max(last, excluded.last),
+            version = coalesce(excluded.version, version),
+            model = coalesce(model, excluded.model)
+        WHERE reader_version >= excluded.reader_version",
+    replace: "
+        REPLACE INTO sessions (agent, id, reader_version, folder, place, started, last, version, model)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+};
+
+const CALL: Upsert = Upsert {
+    insert_or_merge: "
+        INSERT INTO calls (agent, key, reader_version, name, who, ok, at, base, session, place)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET base = coalesce(base, excluded.base), ok = max(ok, excluded.ok)
+        WHERE reader_version >= excluded.reader_version",
+    replace: "
+        REPLACE INTO calls (agent, key, reader_version, name, who, ok, at, base, session, place)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+};
+
+/// Writes the records of one batch of files, inside the caller's transaction.
+pub struct RecordWriter<'a> {
+    db: &'a Connection,
+    folder: &'a Folder,
+    agent: &'static str,
+    reader_version: u32,
+    listing_ids: FxHashMap<&'a RecordedListing, i64>,
+}
+
+impl<'a> RecordWriter<'a> {
+    pub fn new(db: &'a Connection, folder: &'a Folder) -> RecordWriter<'a> {
+        RecordWriter {
+            db,
+            folder,
+            agent: folder.agent(),
+            reader_version: folder.format.reader_version(),
+            listing_ids: FxHashMap::default(),
+        }
+    }
+
+    /// Deletes these records, but for those that the current reader has already found in another file.
+    pub fn withdraw(&self, keys: &RecordKeys) -> Result<()> {
+        if let Some(id) = &keys.session {
+            self.execute(
+                "DELETE FROM sessions WHERE agent = ? AND id = ? AND reader_version < ?",
+                params![self.agent, id, self.reader_version],
+            )?;
+        }
+        for key in &keys.calls {
+            self.execute(
+                "DELETE FROM calls WHERE agent = ? AND key = ? AND reader_version < ?",
+                params![self.agent, key, self.reader_version],
+            )?;
+        }
+        for fork in &keys.forks {
+            self.execute(
+                "DELETE FROM forks WHERE agent = ? AND session = ? AND base = ? AND reader_version < ?",
+                params![self.agent, fork.session, fork.base, self.reader_version],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Stores the reading's records, and adds their keys to `keys`.
+    pub fn add(&mut self, reading: &'a Reading, keys: &mut RecordKeys) -> Result<()> {
+        let session = &reading.session;
+        let mut place = None;
+        if let Some(start) = &session.start {
+            let id = self.place_id(&start.cwd)?;
+            place = Some(id);
+            if !session.is_subagent {
+                self.add_session(session, start.at, id)?;
+                keys.session = Some(session.id.clone());
+            }
+        }
+        for finding in &reading.findings {
+            match finding {
+                Finding::Use(call) | Finding::Failure(call) => {
+                    let succeeded = matches!(finding, Finding::Use(_));
+                    self.add_call(call, succeeded, &session.id, place)?;
+                    keys.calls.insert(call.key.clone());
+                }
+                Finding::Base { key, base } => self.set_base(key, base)?,
+                Finding::Fork { base } => {
+                    let fork = ForkKey {
+                        session: session.id.clone(),
+                        base: base.clone(),
+                    };
+                    self.add_fork(&fork)?;
+                    keys.forks.insert(fork);
+                }
+                Finding::Listing {
+                    listing,
+                    at,
+                    version,
+                } => {
+                    self.set_listing(&session.id, listing, *at, version.as_deref())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_session(&self, session: &SessionInfo, started: Time, place: i64) -> Result<()> {
+        let last_active = session.last_active.unwrap_or_default().max(started);
+        let values = params![
+            self.agent,
+            session.id,
+            self.reader_version,
+            self.folder.key(),
+            place,
+            started,
+            last_active,
+            session.version,
+            session.model,
+        ];
+        self.upsert(&SESSION, values)
+    }
+
+    fn add_call(
+        &self,
+        call: &Call,
+        succeeded: bool,
+        session: &str,
+        place: Option<i64>,
+    ) -> Result<()> {
+        let values = params![
+            self.agent,
+            call.key,
+            self.reader_version,
+            call.name,
+            call.who,
+            succeeded,
+            call.at,
+            call.base,
+            session,
+            place,
+        ];
+        self.upsert(&CALL, values)
+    }
+
+    /// A body that names no folder does not erase a folder that is known.
+    fn set_base(&self, key: &str, base: &str) -> Result<()> {
+        self.execute(
+            "UPDATE calls SET base = ?3 WHERE agent = ?1 AND key = ?2 AND (?3 != '' OR base IS NULL)",
+            [self.agent, key, base],
+        )?;
+        Ok(())
+    }
+
+    fn add_fork(&self, fork: &ForkKey) -> Result<()> {
+        self.execute(
+            "REPLACE INTO forks (agent, session, base, reader_version) VALUES (?, ?, ?, ?)",
+            params![self.agent, fork.session, fork.base, self.reader_version],
+        )?;
+        Ok(())
+    }
+
+    fn set_listing(
+        &mut self,
+        session: &str,
+        listing: &'a RecordedListing,
+        at: Time,
+        version: Option<&str>,
+    ) -> Result<()> {
+        let id = self.listing_id(listing)?;
+        self.execute(
+            "UPDATE sessions SET listing = ?, listed = ?, listed_version = ? WHERE agent = ? AND id = ?",
+            params![id, at, version, self.agent, session],
+        )?;
+        Ok(())
+    }
+
+    /// Equal listings are stored once.
+    fn listing_id(&mut self, listing: &'a RecordedListing) -> Result<i64> {
+        if let Some(&id) = self.listing_ids.get(listing) {
+            return Ok(id);
+        }
+        let digest = disk::digest(listing.0.as_bytes());
+        let id = match self.find_id("SELECT id FROM listings WHERE digest = ?", &digest)? {
+            Some(id) => id,
+            None => {
+                self.execute(
+                    "INSERT INTO listings (digest, entries) VALUES (?, ?)",
+                    [&digest, &listing.0],
+                )?;
+                self.db.last_insert_rowid()
+            }
+        };
+        self.listing_ids.insert(listing, id);
+        Ok(id)
+    }
+
+    /// A new place's repository is looked up now, because a worktree is often gone by the time that it matters.
+    fn place_id(&self, cwd: &str) -> Result<i64> {
+        if let Some(id) = self.find_id("SELECT id FROM places WHERE cwd = ?", cwd)? {
+            return Ok(id);
+        }
+        let folder = Path::new(cwd);
+        let mut repo = None;
+        if folder.is_absolute() && folder.is_dir() {
+            repo = Repo::around(folder);
+        }
+        let root = repo.as_ref().map(|repo| repo.root.to_string_lossy());
+        let main = repo.as_ref().map(|repo| repo.main.to_string_lossy());
+        self.execute(
+            "INSERT INTO places (cwd, root, main) VALUES (?, ?, ?)",
+            params![cwd, root, main],
+        )?;
+        Ok(self.db.last_insert_rowid())
+    }
+
+    fn upsert(&self, statements: &Upsert, values: &[&dyn ToSql]) -> Result<()> {
+        let changed_rows = self.execute(statements.insert_or_merge, values)?;
+        if changed_rows == 0 {
+            self.execute(statements.replace, values)?;
+        }
+        Ok(())
+    }
+
+    fn find_id(&self, sql: &str, key: &str) -> Result<Option<i64>> {
+        let mut query = self.db.prepare_cached(sql)?;
+        Ok(query.query_row([key], |row| row.get(0)).optional()?)
+    }
+
+    fn execute(&self, sql: &str, values: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(values)?)
+    }
+}

@@ -1,0 +1,137 @@
+//! Brings the ledger up to date: finds the transcripts that changed, and has them read.
+
+mod read;
+mod walk;
+
+use super::coverage;
+use super::ledger::files;
+use crate::agent::transcript::{Flaw, Format, ReadProgress};
+use crate::env::Env;
+use crate::store::Db;
+use crate::time::Time;
+use anyhow::Result;
+use read::StaleFile;
+use std::borrow::Cow;
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// A folder of one agent's transcripts.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    pub format: &'static dyn Format,
+    pub path: PathBuf,
+    /// How long the agent leaves transcripts there.
+    pub keeps_days: i64,
+    /// When the agent first started, if that is known.
+    pub first_start: Option<Time>,
+    /// False for a folder from the config, which may only be unmounted.
+    pub may_be_absent: bool,
+}
+
+impl Folder {
+    pub(super) fn agent(&self) -> &'static str {
+        self.format.agent()
+    }
+
+    /// Its name in the ledger.
+    pub(super) fn key(&self) -> Cow<'_, str> {
+        self.path.to_string_lossy()
+    }
+}
+
+/// How far a scan is, in bytes.
+#[derive(Debug, Default)]
+pub struct ScanProgress {
+    pub done: AtomicU64,
+    pub total: AtomicU64,
+    pub cancelled: AtomicBool,
+    /// How many cores the scan leaves to others.
+    pub spare_cores: usize,
+}
+
+impl ReadProgress for ScanProgress {
+    fn advance(&self, bytes: u64) {
+        self.done.fetch_add(bytes, Relaxed);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+}
+
+/// How the scan of one folder went.
+#[derive(Default)]
+pub struct FolderReport {
+    /// Whether the ledger may have changed.
+    pub changed: bool,
+    pub flawed: Vec<FlawedFile>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+pub struct FlawedFile {
+    pub path: PathBuf,
+    pub flaw: Flaw,
+}
+
+pub struct Unreadable {
+    pub path: PathBuf,
+    pub error: io::Error,
+}
+
+pub fn scan(
+    db: &mut Db,
+    env: &Env,
+    folders: &[Folder],
+    progress: &ScanProgress,
+) -> Result<Vec<FolderReport>> {
+    let mut reports = Vec::new();
+    for folder in folders {
+        reports.push(scan_folder(db, folder, env.now(), progress)?);
+    }
+    Ok(reports)
+}
+
+fn scan_folder(
+    db: &mut Db,
+    folder: &Folder,
+    began: Time,
+    progress: &ScanProgress,
+) -> Result<FolderReport> {
+    let (last_reads, on_disk) = rayon::join(
+        || db.run(|db| files::last_reads(db, folder)),
+        || walk::transcripts(folder),
+    );
+    let mut last_reads = last_reads?;
+    let reader_version = folder.format.reader_version();
+
+    let mut report = FolderReport::default();
+    let mut stale = Vec::new();
+    for file in on_disk {
+        let file = match file {
+            Ok(file) => file,
+            Err(unreadable) => {
+                report.unreadable.push(unreadable);
+                continue;
+            }
+        };
+        let stored = match last_reads.remove(&*file.path.to_string_lossy()) {
+            Some(last) if last.stamp == file.stamp && last.reader_version >= reader_version => {
+                continue;
+            }
+            Some(_) => db.run(|db| files::load(db, folder, &file.path))?,
+            None => None,
+        };
+        stale.push(StaleFile { file, stored });
+    }
+    report.changed = !stale.is_empty();
+    read::read_and_record(db, folder, stale, progress, &mut report)?;
+
+    // A folder that could not be read in full proves no absence.
+    if report.unreadable.is_empty() && !progress.is_cancelled() {
+        let deleted: Vec<String> = last_reads.into_keys().collect();
+        db.run(|db| files::forget(db, folder, &deleted))?;
+        report.changed |= db.run(|db| coverage::extend(db, folder, began))?;
+    }
+    Ok(report)
+}

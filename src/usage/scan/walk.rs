@@ -1,0 +1,66 @@
+//! Lists the transcripts in a folder, without opening any.
+
+use super::{Folder, Unreadable};
+use crate::disk::{self, Stamp};
+use rayon::prelude::*;
+use std::path::PathBuf;
+use std::{fs, io};
+use walkdir::{DirEntry, WalkDir};
+
+pub struct TranscriptFile {
+    pub path: PathBuf,
+    pub stamp: Stamp,
+}
+
+pub fn transcripts(folder: &Folder) -> Vec<Result<TranscriptFile, Unreadable>> {
+    if let Err(error) = check_available(folder) {
+        let path = folder.path.clone();
+        return vec![Err(Unreadable { path, error })];
+    }
+    let projects = disk::children(&folder.path);
+    projects
+        .par_iter()
+        .flat_map_iter(|project| WalkDir::new(project).follow_links(true))
+        .filter_map(|entry| match as_transcript(folder, entry) {
+            Ok(file) => file.map(Ok),
+            Err(error) => as_unreadable(error).map(Err),
+        })
+        .collect()
+}
+
+fn check_available(folder: &Folder) -> io::Result<()> {
+    let mut entries = match fs::read_dir(&folder.path) {
+        Ok(entries) => entries,
+        Err(error) if folder.may_be_absent && disk::is_absent(&error) => return Ok(()),
+        Err(error) => return Err(error),
+    };
+    // A drive that is not mounted leaves an empty folder behind.
+    if !folder.may_be_absent && entries.next().is_none() {
+        return Err(io::Error::other("it is empty, and may not be mounted"));
+    }
+    Ok(())
+}
+
+fn as_transcript(
+    folder: &Folder,
+    entry: walkdir::Result<DirEntry>,
+) -> walkdir::Result<Option<TranscriptFile>> {
+    let entry = entry?;
+    if !entry.file_type().is_file() || !folder.format.is_transcript(entry.path()) {
+        return Ok(None);
+    }
+    Ok(Some(TranscriptFile {
+        stamp: Stamp::from(&entry.metadata()?),
+        path: entry.into_path(),
+    }))
+}
+
+/// `None` for what hides no transcript: a loop of links, or a file that has just been deleted.
+fn as_unreadable(error: walkdir::Error) -> Option<Unreadable> {
+    let path = error.path()?.to_owned();
+    let error = error.into_io_error()?;
+    if disk::is_absent(&error) {
+        return None;
+    }
+    Some(Unreadable { path, error })
+}
