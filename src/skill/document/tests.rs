@@ -1,3 +1,5 @@
+//! How a file is read, from its fences to its limits.
+
 use super::Document;
 use crate::skill::frontmatter::Parse;
 use proptest::prelude::*;
@@ -162,11 +164,11 @@ fn four_words_are_true_and_all_else_is_false() {
         ("1", true),
         ("false", false),
         ("y", false),
+        ("", false),
+        ("2", false),
+        ("{a: 1}", false),
     ];
-    for (value, truth) in cases
-        .into_iter()
-        .chain([("", false), ("2", false), ("{a: 1}", false)])
-    {
+    for (value, truth) in cases {
         let doc = front(&format!(
             "disable-model-invocation: {value}\nuser-invocable: {value}"
         ));
@@ -197,16 +199,16 @@ fn a_skill_waits_for_paths_unless_they_match_everything() {
 
 #[test]
 fn without_a_description_the_first_line_of_the_body_stands_in() {
-    summaries(
-        &[
-            "description:",
-            "description: ' '",
-            "description: [a]",
-            "description: {a: b}",
-        ]
-        .map(|f| (f, "The body.")),
-    );
-    let (hundred, cut) = ("x".repeat(100), "x".repeat(97) + "...");
+    for frontmatter in [
+        "description:",
+        "description: ' '",
+        "description: [a]",
+        "description: {a: b}",
+    ] {
+        summaries(&[(frontmatter, "The body.")]);
+    }
+    let hundred = "x".repeat(100);
+    let cut = "x".repeat(97) + "...";
     for (text, description) in [
         ("\n\n## A title \nMore", "A title"),
         ("#hashtag", "#hashtag"),
@@ -292,7 +294,11 @@ fn asterisks_in_prose_are_no_aliases() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(1500) })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(1500)
+    })]
 
     #[test]
     fn any_file_parses_to_a_summary_that_is_safe_for_one_line(
