@@ -61,9 +61,15 @@ impl Time {
 
     /// `3 Sep`, with the year if it is not this one.
     pub fn day(self, now: Time) -> String {
-        let this_year = self.local().year() == now.local().year();
-        let format = if this_year { "%-d %b" } else { "%-d %b %Y" };
-        self.local().format(format).to_string()
+        if self.local().year() == now.local().year() {
+            return self.day_and_month();
+        }
+        self.local().format("%-d %b %Y").to_string()
+    }
+
+    /// `3 Sep`, never with a year.
+    pub fn day_and_month(self) -> String {
+        self.local().format("%-d %b").to_string()
     }
 
     /// `2d ago`.
