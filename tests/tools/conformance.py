@@ -8,6 +8,7 @@ loopback is the one interface, in a scratch home, with a cleared environment and
 import argparse
 import difflib
 import http.server
+import itertools
 import json
 import os
 import platform
@@ -17,10 +18,12 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 sys.dont_write_bytecode = True
+import recording  # noqa: E402
 from shelves import Shelf  # noqa: E402
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -96,9 +99,9 @@ def start(program: list[Any], shelf: Shelf, variables: dict[str, str]) -> str:
     return ended.stdout
 
 
-def predicted(binary: Path, shelf: Shelf) -> list[Json]:
+def predicted(binary: Path, shelf: Shelf) -> Json:
     own = {"SKILLSHELF_HOME": str(shelf.root / "own"), "SKILLSHELF_MANAGED_DIR": str(shelf.managed)}
-    return list(json.loads(start([binary, "listing", "--json"], shelf, own))["entries"])
+    return dict(json.loads(start([binary, "listing", "--json"], shelf, own)))
 
 
 def sent(claude: Path, shelf: Shelf, api: str) -> list[tuple[str, str]]:
@@ -111,45 +114,75 @@ def sent(claude: Path, shelf: Shelf, api: str) -> list[tuple[str, str]]:
     if listing is None:
         return []
     # A description can span lines, so the text is cut where the next name starts.
-    rest, texts = re.sub("[\ud800-\udfff]", "\ufffd", listing["content"]), []
+    rest = re.sub("[\ud800-\udfff]", "\ufffd", listing["content"])
+    texts = []
     for name in listing["names"][1:]:
         text, rest = re.split(rf"\n(?=- {re.escape(name)}(?:: | \(|\n|$))", rest, maxsplit=1)
         texts.append(text)
     return list(zip(listing["names"], texts + [rest]))
 
 
-def differences(ours: list[Json], theirs: list[tuple[str, str]]) -> list[str]:
-    """A bundled skill's text is not shipped, so it is compared by name and width. It has no wide characters."""
-    unknown = {entry["name"] for entry in ours if entry["text"] is None}
-    left = [entry["text"] or f"- {entry['name']} [{entry['width']} columns]" for entry in ours]
-    right = [
-        f"- {name} [{len(text) - text.count(chr(10))} columns]" if name in unknown else text for name, text in theirs
-    ]
-    return list(difflib.unified_diff(left, right, "skillshelf", "Claude Code", n=1, lineterm=""))
+def by_width(name: str, width: int) -> str:
+    """Stands for the entry of a bundled skill, whose text is Claude Code's and is not shipped."""
+    return f"- {name} [{width} columns]"
+
+
+def listings(binary: Path, claude: Path, shelf: Shelf, api: str) -> tuple[list[str], list[str]]:
+    """The entries that skillshelf predicts and those that Claude Code sends, in one form."""
+    # Claude Code writes to the home, so the prediction comes first.
+    prediction = predicted(binary, shelf)["entries"]
+    ours = [entry["text"] or by_width(entry["name"], entry["width"]) for entry in prediction]
+    bundled = {entry["name"] for entry in prediction if entry["text"] is None}
+    theirs = []
+    for name, text in sent(claude, shelf, api):
+        # A bundled text has no wide characters, and its line ends take no column.
+        theirs.append(by_width(name, len(text) - text.count("\n")) if name in bundled else text)
+    return ours, theirs
+
+
+def generate(options: argparse.Namespace, work: Path) -> Iterator[tuple[Shelf, Json]]:
+    """The seed's shelves, each with its snapshot. When recording, only those worth keeping."""
+    for number in options.only or itertools.count():
+        shelf = Shelf(work / str(number), f"{options.seed}/{number}")
+        tree = recording.snapshot(shelf)
+        if options.record and not recording.is_worth_keeping(tree, predicted(options.binary, shelf)):
+            shutil.rmtree(shelf.root)
+            continue
+        yield shelf, tree
+
+
+def report(shelf: Shelf, lines: Iterable[str]) -> None:
+    print(f"shelf {shelf.root.name} differs: in {shelf.cwd}, with {shelf.flags} and {shelf.variables}")
+    for line in lines:
+        print(f"    {ascii(line)[1:-1][:200]}", flush=True)
 
 
 def check(options: argparse.Namespace, claude: Path, work: Path) -> int:
-    api, failed, entries = prepare_namespace(work, options.outside), 0, 0
-    numbers = options.only or range(options.count)
-    for number in numbers:
-        shelf = Shelf(work / str(number), f"{options.seed}/{number}")
+    api = prepare_namespace(work, options.outside)
+    count = len(options.only) if options.only else options.count
+    matching = []
+    entries = 0
+    for shelf, tree in itertools.islice(generate(options, work), count):
         (work / "policy").unlink(missing_ok=True)
         (work / "policy").symlink_to(shelf.managed)
         try:
-            # Claude Code writes to the home, so the prediction comes first.
-            ours = predicted(options.binary, shelf)
-            report = differences(ours, sent(claude, shelf, api))
-            entries += len(ours)
+            ours, theirs = listings(options.binary, claude, shelf, api)
         except (RuntimeError, ValueError, subprocess.TimeoutExpired) as error:
-            report = [str(error)]
-        if report:
-            failed += 1
-            print(f"shelf {number} differs: in {shelf.cwd}, with {shelf.flags} and {shelf.variables}")
-            print("\n".join(f"    {ascii(line)[1:-1][:200]}" for line in report), flush=True)
-        else:
-            shutil.rmtree(shelf.root)
-    print(f"{len(numbers) - failed} of {len(numbers)} shelves match {options.version} ({entries} entries)")
-    return 1 if failed else 0
+            report(shelf, [str(error)])
+            continue
+        entries += len(ours)
+        if ours != theirs:
+            report(shelf, difflib.unified_diff(ours, theirs, "skillshelf", "Claude Code", n=1, lineterm=""))
+            continue
+        matching.append(recording.line(tree, shelf, options.version, theirs))
+        shutil.rmtree(shelf.root)
+    print(f"{len(matching)} of {count} shelves match {options.version} ({entries} entries)")
+    # Nothing is recorded unless all match: an entry that was not predicted may be Claude Code's own text.
+    if len(matching) < count:
+        return 1
+    if options.record:
+        recording.RECORDING.write_text("".join(matching), encoding="utf-8")
+    return 0
 
 
 def main() -> int:
@@ -157,11 +190,14 @@ def main() -> int:
     parser.add_argument("binary", type=lambda path: Path(path).resolve(), help="the skillshelf to check")
     parser.add_argument("--version", default=modelled_version(), help="of Claude Code (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=100, help="of shelves")
+    parser.add_argument("--count", type=int, help="of shelves (default: 100, or 36 to record)")
     parser.add_argument("--only", type=int, nargs="+", metavar="N", help="run these shelves of the seed again")
+    parser.add_argument("--record", action="store_true", help="write the shelves and listings that cargo test checks")
     parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--outside", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
+    if options.count is None:
+        options.count = 36 if options.record else 100
     claude = fetch(options.version)
     if options.work:
         return check(options, claude, options.work)

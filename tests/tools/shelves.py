@@ -55,8 +55,11 @@ class Shelf:
     """Writes itself under `root`. Both programs are to start in `cwd`, with `flags` and `variables`."""
 
     def __init__(self, root: Path, seed: str) -> None:
+        self.seed = seed
         self.dice = random.Random(seed)
-        self.root, self.home, self.managed = root, root / "home", root / "managed"
+        self.root = root
+        self.home = root / "home"
+        self.managed = root / "managed"
         self.flags: list[str] = []
         self.variables = dict(self.some(VARIABLES, 2)) if self.chance(0.3) else {}
         self.profile = self.home / ".claude"
@@ -71,13 +74,15 @@ class Shelf:
         projects = self.project()
         if self.chance(0.25):
             self.fill(self.managed / ".claude", 4)
-        for name in self.some(["extra", "more"], 2) if self.chance(0.3) else []:
-            self.fill(root / name / ".claude", 5)
-            self.flags += ["--add-dir", str(root / name)]
+        if self.chance(0.3):
+            for name in self.some(["extra", "more"], 2):
+                self.fill(root / name / ".claude", 5)
+                self.flags += ["--add-dir", str(root / name)]
         if self.chance(0.4):
             self.flags += ["--model", self.dice.choice(MODELS)]
         self.links()
-        self.settings(projects, self.plugins() if self.chance(0.45) else [])
+        plugins = self.plugins() if self.chance(0.45) else []
+        self.settings(projects, plugins)
         self.counters()
 
     def chance(self, share: float) -> bool:
@@ -92,19 +97,25 @@ class Shelf:
 
     def prose(self) -> str:
         length = self.dice.choice([20, 60, 150, 320] if self.wordy else [2, 6, 25])
-        return " ".join(["Handles", *self.dice.choices(WORDS * 4 + ODD_WORDS * self.chance(0.3), k=length)])
+        words = WORDS * 4
+        if self.chance(0.3):
+            words += ODD_WORDS
+        return " ".join(["Handles", *self.dice.choices(words, k=length)])
 
     def document(self) -> str:
         body = self.dice.choice(["# A title\n\nSteps.\n", f"\n{self.prose()}\n", ""])
         lines = [self.dice.choice(DESCRIPTIONS).format(self.prose())]
-        lines += self.some(FIELDS, 2) if self.chance(0.45) else []
-        lines += [f"name: {self.dice.choice(ALIASES)}"] if self.chance(0.25) else []
+        if self.chance(0.45):
+            lines += self.some(FIELDS, 2)
+        if self.chance(0.25):
+            lines.append(f"name: {self.dice.choice(ALIASES)}")
         self.dice.shuffle(lines)
         text = body if self.chance(0.06) else "\n".join(["---", *lines, "---", body])
         text = self.dice.choice([""] * 18 + ["\ufeff", "\n"]) + text
         return text.replace("\n", "\r\n") if self.chance(0.12) else text
 
     def fill(self, folder: Path, most: int, prefix: str = "", names: list[str] = NAMES) -> None:
+        """Writes up to `most` skills, and a third as many commands."""
         folder.mkdir(parents=True, exist_ok=True)
         for name in self.some(names, most):
             self.write(folder / "skills" / name / "SKILL.md", self.document())
@@ -147,14 +158,17 @@ class Shelf:
             self.names.append(name)
 
     def plugins(self) -> list[str]:
-        store, in_place = self.profile / "plugins", self.chance(0.3)
+        """Installs some plugins from one marketplace, and returns their ids."""
+        store = self.profile / "plugins"
+        in_place = self.chance(0.3)
         market = self.root / "market" if in_place else store / "marketplaces/shop"
         names = self.dice.sample(["kit", "docs", "zed"], self.dice.randint(1, 3))
         installed = {}
         for name in names:
             cached = store / "cache/shop" / name / "1.0.0"
             manifest: Json = {"name": name, "version": "1.0.0"}
-            manifest |= {"skills": ["./extra/skills"]} if self.chance(0.2) else {}
+            if self.chance(0.2):
+                manifest["skills"] = ["./extra/skills"]
             # The copies differ, which shows the one that is loaded.
             for copy in [cached, market / name]:
                 self.write(copy / ".claude-plugin/plugin.json", manifest)
@@ -163,8 +177,10 @@ class Shelf:
             installed[f"{name}@shop"] = [{"scope": "user", "installPath": str(cached), "version": "1.0.0"}]
         entries = [{"name": name, "source": f"./{name}"} for name in names]
         catalog = {"name": "shop", "owner": {"name": "test"}, "plugins": entries}
-        source = {"source": "git", "url": "https://example.invalid/shop.git"}
-        source = {"source": "directory", "path": str(market)} if in_place else source
+        if in_place:
+            source = {"source": "directory", "path": str(market)}
+        else:
+            source = {"source": "git", "url": "https://example.invalid/shop.git"}
         known = {"source": source, "installLocation": str(market), "lastUpdated": "2026-01-01T00:00:00.000Z"}
         self.write(market / ".claude-plugin/marketplace.json", catalog)
         self.write(store / "known_marketplaces.json", {"shop": known})
@@ -172,6 +188,7 @@ class Shelf:
         return list(installed)
 
     def layer(self, plugins: list[str]) -> Json:
+        """The contents of one settings file."""
         names = self.some(self.names + ["dataviz", "run", "init", "review"], 4)
         choices: list[tuple[float, str, Any]] = [
             (0.7, "skillOverrides", {name: self.dice.choice(STATES) for name in names}),

@@ -4,6 +4,7 @@ mod budget;
 mod output;
 mod plugins;
 mod precedence;
+mod recorded;
 mod settings;
 mod sources;
 
