@@ -11,6 +11,8 @@ pub mod preview;
 pub mod review;
 mod state;
 mod sync;
+pub mod targets;
+pub mod toggles;
 mod update;
 
 pub use draft::TOKENS_LATER;

@@ -14,4 +14,5 @@ mod row;
 pub mod scan;
 mod setup;
 mod sources;
+mod targets;
 mod verdict;

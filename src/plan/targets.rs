@@ -1,0 +1,133 @@
+//! Which rows an operation can act on, and why not the others.
+
+use crate::agent::claude::precedence::Status;
+use crate::shelf::Row;
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use std::path::Path;
+
+/// Something that the user can ask to have done to a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    SetState,
+    Archive,
+    Remove,
+    Edit,
+    /// Copy a plugin's skill to the user's shelf.
+    CopyOut,
+}
+
+/// A row that an operation cannot act on.
+#[derive(Clone, Debug)]
+pub struct Ineligible {
+    pub name: String,
+    pub operation: Operation,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cause {
+    /// It belongs to the plugin with this id, which can only be switched as a whole.
+    InPlugin(String),
+    NotInPlugin,
+    Bundled,
+    Managed,
+    /// It comes from claude.ai, and can only be changed there.
+    Synced,
+    NoFile,
+    /// A state belongs to a name, so it would reach the copy that runs too.
+    Shadowed,
+    /// It does not load, for this reason.
+    Broken(String),
+}
+
+/// The rows that the user chose, split by whether the operation can act on them.
+#[derive(Debug, Default)]
+pub struct Targets {
+    pub keys: Vec<SkillKey>,
+    pub left_out: Vec<Ineligible>,
+}
+
+impl Operation {
+    /// Whether this is worth offering for `row`.
+    ///
+    /// For a state it is stricter than planning: a command that names a shadowed or broken skill
+    /// does set the state of that name.
+    pub fn check(self, row: &Row) -> Result<(), Ineligible> {
+        match self {
+            Operation::SetState => {
+                require_obeys_states(row)?;
+                match row.outcome.status {
+                    Status::Shadowed => Err(self.ruled_out(row, Cause::Shadowed)),
+                    Status::Broken => {
+                        let reason = row.outcome.reason.clone().unwrap_or_default();
+                        Err(self.ruled_out(row, Cause::Broken(reason)))
+                    }
+                    _ => Ok(()),
+                }
+            }
+            Operation::Archive | Operation::Remove | Operation::Edit => {
+                require_own_entry(row, self)?;
+                Ok(())
+            }
+            Operation::CopyOut if row.candidate.scope == Scope::Plugin => Ok(()),
+            Operation::CopyOut => Err(self.ruled_out(row, Cause::NotInPlugin)),
+        }
+    }
+
+    pub fn partition(self, rows: &[&Row]) -> Targets {
+        let mut targets = Targets::default();
+        for row in rows {
+            match self.check(row) {
+                Ok(()) => targets.keys.push(row.key.clone()),
+                Err(ineligible) => targets.left_out.push(ineligible),
+            }
+        }
+        targets
+    }
+
+    fn ruled_out(self, row: &Row, cause: Cause) -> Ineligible {
+        Ineligible {
+            name: row.name().to_owned(),
+            operation: self,
+            cause,
+        }
+    }
+}
+
+/// The file to open in the editor, and the line on which its body starts.
+pub fn file_to_edit(row: &Row) -> Result<(&Path, Option<usize>), Ineligible> {
+    let entry = require_own_entry(row, Operation::Edit)?;
+    let file = row.candidate.path.as_deref().unwrap_or(entry);
+    let doc = row.candidate.doc.as_ref();
+    Ok((file, doc.map(|doc| doc.line_at(doc.front.body_start))))
+}
+
+/// The row's folder, file or link, if it is the user's to move and edit.
+pub(super) fn require_own_entry(row: &Row, operation: Operation) -> Result<&Path, Ineligible> {
+    let cause = match row.candidate.scope {
+        Scope::Plugin => in_plugin(row),
+        Scope::Bundled => Cause::Bundled,
+        Scope::Managed => Cause::Managed,
+        Scope::Synced => Cause::Synced,
+        Scope::User | Scope::Project | Scope::Added => match &row.candidate.entry {
+            Some(entry) => return Ok(entry),
+            None => Cause::NoFile,
+        },
+    };
+    Err(operation.ruled_out(row, cause))
+}
+
+/// Claude Code ignores `skillOverrides` for a plugin's skills and for synced ones.
+pub(super) fn require_obeys_states(row: &Row) -> Result<(), Ineligible> {
+    let cause = match row.candidate.scope {
+        Scope::Plugin => in_plugin(row),
+        Scope::Synced => Cause::Synced,
+        _ => return Ok(()),
+    };
+    Err(Operation::SetState.ruled_out(row, cause))
+}
+
+fn in_plugin(row: &Row) -> Cause {
+    Cause::InPlugin(row.candidate.plugin.clone().unwrap_or_default())
+}

@@ -1,0 +1,104 @@
+//! Why an operation cannot act on a row: as a command's refusal, and as a line on the screen.
+
+use crate::error::refuse;
+use crate::plan::targets::{Cause, Ineligible, Operation, Targets};
+use crate::words::{capital, some_of};
+
+impl Ineligible {
+    /// Why not, and the key to press in its place.
+    pub fn screen_line(&self) -> String {
+        let name = &self.name;
+        match (&self.cause, self.operation) {
+            (Cause::InPlugin(_), Operation::SetState) => "A plugin's skills ignore overrides. \
+                 Space on one of them offers to turn the plugin off."
+                .to_owned(),
+            (Cause::Synced, Operation::SetState) => {
+                format!("{}. {}", self.message(), self.hint())
+            }
+            (Cause::Shadowed, _) => format!(
+                "A state belongs to a name, so it would change the {name} that runs too. \
+                 Press a to archive this copy."
+            ),
+            (Cause::Broken(_), _) => {
+                format!("{}. Press e to edit it, or d to remove it.", self.message())
+            }
+            (Cause::NotInPlugin, _) => self.explained(""),
+            (Cause::InPlugin(_), _) => {
+                self.explained(" Space turns the plugin off, and c copies this skill out of it.")
+            }
+            (Cause::Synced, _) => self.explained(" Change it there."),
+            (Cause::Bundled | Cause::Managed | Cause::NoFile, _) => {
+                self.explained(" Press o to turn it off.")
+            }
+        }
+    }
+
+    fn explained(&self, instead: &str) -> String {
+        format!("{}.{instead}", capital(&self.message()))
+    }
+
+    fn message(&self) -> String {
+        let name = &self.name;
+        let cannot = |why: &str| format!("cannot {} {name}: {why}", verb(self.operation));
+        match (&self.cause, self.operation) {
+            (Cause::InPlugin(_), Operation::SetState) => {
+                format!("{name} belongs to a plugin, and a plugin's skills ignore overrides")
+            }
+            (Cause::Synced, Operation::SetState) => format!("{name} is synced from claude.ai"),
+            (Cause::InPlugin(_), _) => cannot("it belongs to a plugin"),
+            (Cause::Synced, _) => cannot("it is synced from claude.ai"),
+            (Cause::Bundled, _) => cannot("it ships inside Claude Code"),
+            (Cause::Managed, _) => cannot("an administrator installed it"),
+            (Cause::Shadowed, _) => cannot("another copy runs in its place"),
+            (Cause::Broken(reason), _) => format!("{name} does not load: {reason}"),
+            (Cause::NotInPlugin, _) => "only a plugin's skill can be copied out".to_owned(),
+            (Cause::NoFile, _) => "it has no file".to_owned(),
+        }
+    }
+
+    /// The command to run in its place.
+    fn hint(&self) -> String {
+        match (&self.cause, self.operation) {
+            (Cause::InPlugin(id), Operation::SetState) => format!(
+                "Only the whole plugin can go: skillshelf plugin off {id} \
+                 (add --keep SKILL to keep a copy of some)."
+            ),
+            (Cause::InPlugin(id), _) => format!("Turn the plugin off: skillshelf plugin off {id}"),
+            (Cause::Synced, Operation::SetState) => "Turn it off there.".to_owned(),
+            (Cause::Synced, _) => "Change it there.".to_owned(),
+            (Cause::Bundled | Cause::Managed, _) => {
+                format!("Turn it off: skillshelf set off {}", self.name)
+            }
+            _ => "Nothing was changed.".to_owned(),
+        }
+    }
+}
+
+impl From<Ineligible> for anyhow::Error {
+    fn from(ineligible: Ineligible) -> anyhow::Error {
+        refuse(ineligible.message(), ineligible.hint())
+    }
+}
+
+impl Targets {
+    /// Names the rows that a bulk action leaves out, if there are any.
+    pub fn left_out_line(&self) -> Option<String> {
+        if self.left_out.is_empty() {
+            return None;
+        }
+        let names = some_of(self.left_out.iter().map(|row| &row.name));
+        Some(format!(
+            "Left out, because this cannot be done to them: {names}."
+        ))
+    }
+}
+
+fn verb(operation: Operation) -> &'static str {
+    match operation {
+        Operation::SetState => "set",
+        Operation::Archive => "archive",
+        Operation::Remove => "remove",
+        Operation::Edit => "edit",
+        Operation::CopyOut => "copy",
+    }
+}
