@@ -76,3 +76,6 @@ impl App {
         Ok(fit)
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests;
