@@ -11,7 +11,9 @@ const LEDGER: &str = "own/ledger.db";
 
 fn used(sessions: usize) -> Home {
     let home = with_deploy();
-    (0..sessions).for_each(|_| drop(home.session("app", 1.0).called("deploy", DEPLOY).save()));
+    for _ in 0..sessions {
+        home.session("app", 1.0).called("deploy", DEPLOY).save();
+    }
     home
 }
 

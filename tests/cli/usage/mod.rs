@@ -3,6 +3,7 @@
 mod credit;
 mod ledger;
 mod listings;
+mod migration;
 mod records;
 mod verdicts;
 
