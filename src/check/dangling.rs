@@ -225,7 +225,7 @@ pub fn from_referrers(shelf: &SurveyedShelf, names: &Names) -> Vec<Finding> {
                 Rule::MissingPreload,
                 format!(
                     "{} preloads {name}, which {state}, and so runs without it",
-                    referrer.label
+                    referrer.label.text(shelf.env())
                 ),
                 hint,
             );

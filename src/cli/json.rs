@@ -27,7 +27,7 @@ pub fn skill(shelf: &Shelf, row: &Row) -> Value {
         "id": row.id(), "name": row.name(), "scope": candidate.scope, "kind": candidate.kind,
         "project": path(candidate.project()), "path": path(candidate.path.as_deref()),
         "description": candidate.doc.as_ref().map(|doc| &doc.description),
-        "state": outcome.state, "status": outcome.status, "reason": outcome.reason, "unused": row.is_unused(),
+        "state": outcome.state, "status": outcome.status, "reason": outcome.reason.as_ref().map(|reason| reason.text(shelf.env())), "unused": row.is_unused(),
         "listing_width": row.cost.width, "listing_tokens": row.cost.tokens, "body_tokens": shelf.body_tokens(candidate),
         "uses": uses(&row.uses, row.last),
         "verdict": row.verdict.label(), "kept": row.kept, "alias": outcome.alias, "plugin": candidate.plugin,

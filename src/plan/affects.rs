@@ -77,7 +77,10 @@ impl Draft<'_> {
         for (referrer, _) in shelf.referrers(row) {
             let consequence = match referrer.role {
                 Role::Subagent if referrer.preloads.iter().any(|preloaded| preloaded == name) => {
-                    self.note(format!("{name} is preloaded by {}.", referrer.label));
+                    self.note(format!(
+                        "{name} is preloaded by {}.",
+                        referrer.label.text(shelf.env())
+                    ));
                     continue;
                 }
                 Role::Hook => " A hook whose script is gone can block every prompt.",
@@ -87,7 +90,7 @@ impl Draft<'_> {
             if self.runs_from(&referrer.text, row, &places) {
                 self.note(format!(
                     "A file in {name} is run by {} in {}.{consequence}",
-                    referrer.label,
+                    referrer.label.text(shelf.env()),
                     self.show(&referrer.path)
                 ));
                 self.ask(question());

@@ -203,6 +203,7 @@ impl<'a> Draft<'a> {
         let is_path =
             name.starts_with(['.', '-']) || name.contains(['/', '\\']) || name.len() > 200;
         if let Some(why) = name_refusal(name, Kind::Skill, scope)
+            .map(|refusal| refusal.to_string())
             .or(is_path.then(|| "it is no plain folder name".to_owned()))
         {
             return Err(refuse(

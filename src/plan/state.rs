@@ -114,6 +114,7 @@ impl Draft<'_> {
                 .as_ref()
                 .filter(|_| held && state <= State::NameOnly)
             {
+                let reason = reason.text(self.shelf.env());
                 self.note(format!("{name} stays out of the listing: {reason}."));
             }
             if state == State::UserInvocableOnly && !row.candidate.user_invocable() {

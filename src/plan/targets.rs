@@ -2,7 +2,7 @@
 
 use crate::agent::claude::precedence::Status;
 use crate::shelf::Row;
-use crate::skill::candidate::Scope;
+use crate::skill::candidate::{Fault, Scope};
 use crate::skill::key::SkillKey;
 use std::path::Path;
 
@@ -38,7 +38,7 @@ pub enum Cause {
     /// A state belongs to a name, so it would reach the copy that runs too.
     Shadowed,
     /// It does not load, for this reason.
-    Broken(String),
+    Broken(Fault),
 }
 
 /// The rows that the user chose, split by whether the operation can act on them.
@@ -57,13 +57,12 @@ impl Operation {
         match self {
             Operation::SetState => {
                 require_obeys_states(row)?;
-                match row.outcome.status {
-                    Status::Shadowed => Err(self.ruled_out(row, Cause::Shadowed)),
-                    Status::Broken => {
-                        let reason = row.outcome.reason.clone().unwrap_or_default();
-                        Err(self.ruled_out(row, Cause::Broken(reason)))
-                    }
-                    _ => Ok(()),
+                if row.outcome.status == Status::Shadowed {
+                    return Err(self.ruled_out(row, Cause::Shadowed));
+                }
+                match &row.candidate.fault {
+                    Some(fault) => Err(self.ruled_out(row, Cause::Broken(fault.clone()))),
+                    None => Ok(()),
                 }
             }
             Operation::Archive | Operation::Remove | Operation::Edit => {

@@ -12,7 +12,9 @@ impl Shelf {
         let budget = &self.listing.budget;
         format!(
             "{} ({}) · budget {}",
-            budget.model, budget.model_source, budget.source
+            budget.model,
+            budget.model_source.text(self.env()),
+            budget.source
         )
     }
 }

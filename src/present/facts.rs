@@ -1,6 +1,7 @@
 //! A skill in plain words, for `show` and the detail pane alike.
 
 use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::State;
 use crate::env::Env;
 use crate::shelf::pointers::{Pointer, PointerSource};
@@ -37,7 +38,7 @@ impl Shelf {
         let mut facts = vec![("Status", status_and_reason(outcome, self.env()))];
         // Where the state is the reason for the status, it has just been said.
         if let Some(file) = &outcome.state_file
-            && overriding_state(outcome).is_none()
+            && !matches!(outcome.reason, Some(Reason::Overridden { .. }))
         {
             let file = self.env().show(file);
             facts.push(("State", format!("{} in {file}", outcome.state.as_str())));
@@ -114,32 +115,26 @@ impl Shelf {
 
 impl Pointer {
     /// `the Stop hook`, `the skill deploy`.
-    pub fn label(&self, _env: &Env) -> String {
+    pub fn label(&self, env: &Env) -> String {
         match &self.source {
-            PointerSource::Referrer(label) => label.clone(),
+            PointerSource::Referrer(label) => label.text(env),
             PointerSource::Skill(name) => format!("the skill {name}"),
         }
     }
 }
 
-fn status_and_reason(outcome: &Outcome, _env: &Env) -> String {
+fn status_and_reason(outcome: &Outcome, env: &Env) -> String {
     let status = outcome.status.as_str();
-    let Some(reason) = &outcome.reason else {
-        return Status::Listed.as_str().to_owned();
-    };
-    let reason = reason.clone();
-    match overriding_state(outcome) {
-        // These states have the names of their statuses, and "off: set to off" would stutter.
-        Some(State::Off | State::NameOnly) => reason,
-        _ => format!("{status}: {reason}"),
-    }
-}
-
-/// The state in the settings, if that is what gave the skill its status.
-fn overriding_state(outcome: &Outcome) -> Option<State> {
     match &outcome.reason {
-        Some(reason) if reason.starts_with("set to ") => Some(outcome.state),
-        _ => None,
+        None => Status::Listed.as_str().to_owned(),
+        // These states have the names of their statuses, and "off: set to off" would stutter.
+        Some(
+            reason @ Reason::Overridden {
+                state: State::Off | State::NameOnly,
+                ..
+            },
+        ) => reason.text(env),
+        Some(reason) => format!("{status}: {}", reason.text(env)),
     }
 }
 

@@ -1,8 +1,93 @@
 //! Why a skill, a plugin or a settings file does not do what it seems to.
 
 use crate::agent::claude::plugins::PluginFault;
+use crate::agent::claude::reason::{Reason, Rival};
 use crate::agent::claude::settings::Consequence;
+use crate::env::Env;
+use crate::skill::candidate::NameRefusal;
 use std::fmt;
+
+impl Reason {
+    /// A clause that can follow the skill's status and a colon.
+    pub fn text(&self, env: &Env) -> String {
+        match self {
+            Reason::Fault(fault) => fault.reason(),
+            Reason::PluginFault(fault) => format!("the plugin does not load: {fault}"),
+            Reason::PluginOff { id, file } => {
+                format!("the plugin {id} is off in {}", env.show(file))
+            }
+            Reason::PluginNotEnabled { id } => format!("no settings file turns the plugin {id} on"),
+            Reason::Setting { key, file } => format!("{key} is set in {}", env.show(file)),
+            Reason::Variable(name) => format!("{name} is set"),
+            Reason::Synced => SYNCED.to_owned(),
+            Reason::WaitsForFolder(folder) => format!("{WAITS} under {folder}/"),
+            Reason::WaitsForPaths(patterns) => format!("{WAITS} matching {}", patterns.join(", ")),
+            Reason::SameFile(rival) => {
+                let rival = rival.text(env);
+                format!("it is the same file as {rival}, which loads first")
+            }
+            Reason::SameName(rival) => {
+                format!("{} has the same name and comes first", rival.text(env))
+            }
+            Reason::NameTaken(Some(rival)) => format!("{} {NAME_TAKEN}", rival.text(env)),
+            Reason::NameTaken(None) => format!("another skill {NAME_TAKEN}"),
+            Reason::Overridden { state, file } => {
+                format!("set to {} in {}", state.as_str(), env.show(file))
+            }
+            Reason::NotOffered => "Claude Code does not offer it to the model".to_owned(),
+            Reason::ModelInvocationDisabled => {
+                "its frontmatter has disable-model-invocation".to_owned()
+            }
+            Reason::NoDescription => {
+                "a plugin's skill with no description is left out of the listing".to_owned()
+            }
+            Reason::SkillToolDenied { file } => {
+                format!("the Skill tool is denied in {}", env.show(file))
+            }
+            Reason::OverBudget { needed, left } => {
+                format!("over budget: its description needs {needed} chars, and {left} were left")
+            }
+        }
+    }
+}
+
+const SYNCED: &str = "synced from claude.ai; unverified, so it is left out of the cost";
+const WAITS: &str = "loads once Claude reads a file";
+const NAME_TAKEN: &str = "answers to the same name and comes first";
+
+impl Rival {
+    /// `user/deploy (~/.claude/skills/deploy)`.
+    fn text(&self, env: &Env) -> String {
+        let name = format!("{}/{}", self.scope.as_str(), self.name);
+        match &self.entry {
+            Some(entry) => format!("{name} ({})", env.show(entry)),
+            None => name,
+        }
+    }
+}
+
+impl fmt::Display for NameRefusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            NameRefusal::Reserved(name) => {
+                write!(out, "the name {name} is reserved by Claude Code")
+            }
+            NameRefusal::PersonalOnly(name) => {
+                write!(
+                    out,
+                    "only a personal or managed skill may take the name {name}"
+                )
+            }
+            NameRefusal::NotUtf8 => out.write_str("its name is not UTF-8"),
+            NameRefusal::HiddenCharacter => {
+                out.write_str("its name holds <, > or an invisible character")
+            }
+            NameRefusal::OddSpace => {
+                out.write_str("its name has a leading, trailing, doubled or unusual space")
+            }
+        }
+    }
+}
 
 impl fmt::Display for PluginFault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

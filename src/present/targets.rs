@@ -50,7 +50,7 @@ impl Ineligible {
             (Cause::Bundled, _) => cannot("it ships inside Claude Code"),
             (Cause::Managed, _) => cannot("an administrator installed it"),
             (Cause::Shadowed, _) => cannot("another copy runs in its place"),
-            (Cause::Broken(reason), _) => format!("{name} does not load: {reason}"),
+            (Cause::Broken(fault), _) => format!("{name} does not load: {}", fault.reason()),
             (Cause::NotInPlugin, _) => "only a plugin's skill can be copied out".to_owned(),
             (Cause::NoFile, _) => "it has no file".to_owned(),
         }

@@ -2,7 +2,7 @@
 
 use super::Row;
 use super::survey::SurveyedShelf;
-use crate::agent::claude::referrers::Referrer;
+use crate::agent::claude::referrers::{Label, Referrer};
 use crate::skill::key::SkillKey;
 use std::collections::{BTreeSet, HashSet};
 
@@ -17,7 +17,7 @@ pub struct Pointer {
 #[derive(Clone, Debug, PartialEq)]
 pub enum PointerSource {
     /// A hook, the status line, a subagent or a memory file.
-    Referrer(String),
+    Referrer(Label),
     /// The skill of this name.
     Skill(String),
 }

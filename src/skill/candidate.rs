@@ -113,10 +113,22 @@ pub enum Fault {
     /// `skill.md` in place of `SKILL.md`.
     WrongCase,
     /// The agent refuses its name.
-    Name(String),
+    Name(NameRefusal),
     /// The file or its frontmatter is too large.
     Limit(String),
     Unreadable(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NameRefusal {
+    /// The agent keeps this name for itself.
+    Reserved(String),
+    /// A project's skill may not take this name.
+    PersonalOnly(String),
+    NotUtf8,
+    /// It has a character that would be taken out of the listing.
+    HiddenCharacter,
+    OddSpace,
 }
 
 impl Fault {
@@ -124,7 +136,8 @@ impl Fault {
         match self {
             Fault::Dangling => "it is a link to something that is not there".to_owned(),
             Fault::WrongCase => format!("its file must be named {SKILL_FILE}, in capitals"),
-            Fault::Name(why) | Fault::Limit(why) => why.clone(),
+            Fault::Name(refusal) => refusal.to_string(),
+            Fault::Limit(why) => why.clone(),
             Fault::Unreadable(why) => format!("it cannot be read: {why}"),
         }
     }

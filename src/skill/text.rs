@@ -87,21 +87,6 @@ pub fn clean(text: &str) -> String {
     cleaned
 }
 
-/// Why a folder or command of this name is refused, if it is.
-pub fn name_flaw(name: &str) -> Option<&'static str> {
-    if clean(name) != name {
-        Some("its name holds <, > or an invisible character")
-    } else if name.is_empty()
-        || trim(name) != name
-        || name.contains("  ")
-        || name.contains(|c| is_space(c) && c != ' ')
-    {
-        Some("its name has a leading, trailing, doubled or unusual space")
-    } else {
-        None
-    }
-}
-
 /// Whether the listing can show this as an alias.
 pub fn is_alias(name: &str) -> bool {
     let groups = GeneralCategoryGroup::Letter

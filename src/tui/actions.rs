@@ -223,6 +223,7 @@ impl Screen {
             )];
             return self.send(Job::Make(request, Confirmation::Confirm));
         }
+        let shelf = self.shelf.clone();
         let can = |row: &Row| {
             match (row.candidate.scope, row.outcome.status) {
             (Scope::Plugin, _) => {
@@ -237,7 +238,7 @@ impl Screen {
             (_, Status::Broken) => Err(format!(
                 "{} does not load: {}. Press e to edit it, or d to remove it.",
                 row.name(),
-                row.outcome.reason.as_deref().unwrap_or_default()
+                row.outcome.reason.as_ref().map(|reason| reason.text(shelf.env())).unwrap_or_default()
             )),
             _ => Ok(()),
         }

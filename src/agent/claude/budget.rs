@@ -1,138 +1,97 @@
-//! The model in force, and the room that it gives the listing.
+//! The room that the model in force gives the listing.
 
-use super::facts::FACTS;
+use super::model::{self, Generation, LONG_SUFFIX, ModelSource};
 use super::settings::{FRACTION, Settings};
 use crate::env::Env;
 use crate::skill::tokens::Tokenizer;
 
 pub const DEFAULT_CAP: usize = 1536;
-const BUDGET_VAR: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+pub const BUDGET_VAR: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+const DEFAULT_FRACTION: f64 = 0.01;
+const SHORT_WINDOW_TOKENS: f64 = 200_000.0;
+const LONG_WINDOW_TOKENS: f64 = 1_000_000.0;
 
+/// The limits on the listing. By default it may take 1% of the context window: for a million
+/// tokens of three characters each, that is 30,000 columns.
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub model: String,
-    /// Why this model is assumed.
-    pub model_source: String,
+    pub model_source: ModelSource,
     pub tokenizer: Tokenizer,
     /// The context window in characters, of which the budget is a fraction.
     pub window: f64,
     pub columns: usize,
-    /// Why the budget has this size.
-    pub source: String,
+    pub source: BudgetSource,
     /// Set by the variable, so that the fraction has no effect.
     pub fixed: bool,
     /// The most UTF-16 units of one description.
     pub cap: usize,
 }
 
+/// Why the budget has its size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BudgetSource {
+    Variable,
+    Share { fraction: f64, window_tokens: f64 },
+}
+
 impl Budget {
     pub fn new(env: &Env, settings: &Settings) -> Budget {
-        let (asked, model_source) = chosen_model(env, settings);
-        let model = resolve(&asked, env, settings);
-        let holds = |parts: &[String]| parts.iter().any(|part| model.contains(part));
-        let current = holds(&FACTS.models.current);
-        let older = !current && holds(&FACTS.models.older);
-        let long = (!older || model.ends_with("[1m]"))
-            && !settings.var_is_on(env, "CLAUDE_CODE_DISABLE_1M_CONTEXT");
-        let stated = settings
-            .var(env, "CLAUDE_CODE_MAX_CONTEXT_TOKENS")
-            .and_then(|text| number(&text))
-            .filter(|tokens| {
-                *tokens > 0.0 && (!(current || older) || settings.var_is_on(env, "DISABLE_COMPACT"))
-            });
-        let tokens = stated.unwrap_or(if long { 1e6 } else { 2e5 });
-        let window = tokens * if older { 4.0 } else { 3.0 };
-        let fraction = settings.number(FRACTION).unwrap_or(0.01);
-        let fixed = settings
-            .var(env, BUDGET_VAR)
-            .and_then(|text| number(&text))
-            .filter(|columns| *columns != 0.0);
-        let share = format!(
-            "{}% of a {}K window",
-            (fraction * 1e6).round() / 1e4,
-            tokens / 1e3
-        )
-        .replace("1000K", "1M");
+        let (model, model_source) = model::in_force(env, settings);
+        let generation = Generation::of(&model);
+        let (tokenizer, chars_per_token) = match generation {
+            Generation::Older => (Tokenizer::To4_6, 4.0),
+            Generation::Current | Generation::Unknown => (Tokenizer::From4_7, 3.0),
+        };
+        let window_tokens = window_tokens(&model, generation, env, settings);
+        let window = window_tokens * chars_per_token;
+
+        let (columns, source) = match number_in_var(BUDGET_VAR, env, settings) {
+            Some(columns) if columns != 0.0 => (columns, BudgetSource::Variable),
+            _ => {
+                let fraction = settings.number(FRACTION).unwrap_or(DEFAULT_FRACTION);
+                let source = BudgetSource::Share {
+                    fraction,
+                    window_tokens,
+                };
+                ((window * fraction).max(1.0), source)
+            }
+        };
+        let cap = settings.number("skillListingMaxDescChars");
         Budget {
-            tokenizer: if older {
-                Tokenizer::To4_6
-            } else {
-                Tokenizer::From4_7
-            },
-            columns: fixed.unwrap_or((window * fraction).max(1.0)) as usize,
-            source: if fixed.is_some() {
-                format!("set by {BUDGET_VAR}")
-            } else {
-                share
-            },
-            fixed: fixed.is_some(),
-            cap: settings
-                .number("skillListingMaxDescChars")
-                .map_or(DEFAULT_CAP, |cap| cap as usize),
-            window,
             model,
             model_source,
+            tokenizer,
+            window,
+            columns: columns as usize,
+            source,
+            fixed: source == BudgetSource::Variable,
+            cap: cap.map_or(DEFAULT_CAP, |cap| cap as usize),
         }
     }
 }
 
-fn chosen_model(env: &Env, settings: &Settings) -> (String, String) {
-    let from_flag = env
-        .model
-        .clone()
-        .map(|model| (model, "from --model".to_owned()));
-    let from_var = || {
-        Some((
-            settings.var(env, "ANTHROPIC_MODEL")?,
-            "from ANTHROPIC_MODEL".to_owned(),
-        ))
-    };
-    let from_file = || {
-        let (model, layer) = settings.decide(&["model"])?;
-        Some((
-            model.as_str().filter(|model| !model.is_empty())?.to_owned(),
-            format!("from {}", env.show(&layer.path)),
-        ))
-    };
-    from_flag
-        .or_else(from_var)
-        .or_else(from_file)
-        .unwrap_or_else(|| ("default".to_owned(), "the default".to_owned()))
-}
-
-fn resolve(asked: &str, env: &Env, settings: &Settings) -> String {
-    let asked = asked.trim().to_lowercase();
-    let (name, suffix) = asked
-        .strip_suffix("[1m]")
-        .map_or((asked.as_str(), ""), |name| (name, "[1m]"));
-    let retired = FACTS.models.remapped.iter().any(|id| id == name)
-        && !settings.var_is_on(env, "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP");
-    let Some(alias) = FACTS
-        .models
-        .aliases
-        .get(if retired { "opus" } else { name })
-    else {
-        return asked;
-    };
-    match settings.var(env, &alias.var) {
-        Some(id) if id.ends_with("[1m]") => id,
-        Some(id) => {
-            id + if suffix.is_empty() {
-                &alias.suffix
-            } else {
-                suffix
-            }
-        }
-        None => alias.id.clone() + suffix,
+fn window_tokens(model: &str, generation: Generation, env: &Env, settings: &Settings) -> f64 {
+    // For a model that it knows, Claude Code takes the stated size only when it may not compact.
+    if let Some(stated) = number_in_var("CLAUDE_CODE_MAX_CONTEXT_TOKENS", env, settings)
+        && stated > 0.0
+        && (generation == Generation::Unknown || settings.var_is_on(env, "DISABLE_COMPACT"))
+    {
+        return stated;
+    }
+    let has_long_window = generation != Generation::Older || model.ends_with(LONG_SUFFIX);
+    if has_long_window && !settings.var_is_on(env, "CLAUDE_CODE_DISABLE_1M_CONTEXT") {
+        LONG_WINDOW_TOKENS
+    } else {
+        SHORT_WINDOW_TOKENS
     }
 }
 
 /// A number as Claude Code reads it from a variable: `5000`, `5e3`, `0x1000`, `5,000`, `5_000`.
-fn number(text: &str) -> Option<f64> {
-    let text = text.trim().replace([',', '_'], "");
-    let number = match text.strip_prefix("0x") {
-        Some(hex) => f64::from(u32::from_str_radix(hex, 16).ok()?),
-        None => text.parse().ok()?,
-    };
-    number.is_finite().then_some(number)
+fn number_in_var(name: &str, env: &Env, settings: &Settings) -> Option<f64> {
+    let text = settings.var(env, name)?.trim().replace([',', '_'], "");
+    if let Some(hex) = text.strip_prefix("0x") {
+        return u32::from_str_radix(hex, 16).ok().map(f64::from);
+    }
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

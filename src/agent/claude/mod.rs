@@ -1,15 +1,16 @@
 //! What Claude Code does: where it finds skills, how it reads them, what it lists and what it records.
 
 pub mod budget;
-mod clashes;
 pub mod discovery;
 pub mod facts;
 pub mod listing;
+pub mod model;
 pub mod nested;
 pub mod plugin_skills;
 pub mod plugins;
 pub mod precedence;
 pub mod profile;
+pub mod reason;
 pub mod recorded_listing;
 pub mod referrers;
 pub mod roots;

@@ -6,8 +6,12 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::HashMap;
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
+
+const HALF_LIFE_DAYS: f64 = 7.0;
+const LEAST_WEIGHT: f64 = 0.1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
@@ -22,46 +26,59 @@ pub struct Counter {
     pub last: Time,
 }
 
+/// The keys that are kept while the file streams by. They are loosely typed, so that one odd value
+/// does not lose the rest.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ProfileFile {
+    first_start_time: Value,
+    skill_usage: Value,
+}
+
 impl Profile {
     pub fn load(path: &Path) -> Result<Profile> {
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        struct Wanted {
-            first_start_time: Value,
-            skill_usage: Value,
-        }
-        let mut reader = match std::fs::File::open(path) {
+        let file = match File::open(path) {
+            Ok(file) => file,
             Err(error) if disk::is_absent(&error) => return Ok(Profile::default()),
-            file => BufReader::with_capacity(64 << 10, file?),
+            Err(error) => return Err(error.into()),
         };
-        if let Some((_, mark)) = encoding_rs::Encoding::for_bom(reader.fill_buf()?) {
-            reader.consume(mark);
+        let mut reader = BufReader::with_capacity(64 << 10, file);
+        if let Some((_, bom_length)) = encoding_rs::Encoding::for_bom(reader.fill_buf()?) {
+            reader.consume(bom_length);
         }
-        let wanted: Wanted = serde_json::from_reader(reader)?;
-        let counter = |(name, entry): (&String, &Value)| {
-            let counter = Counter {
-                count: entry["usageCount"].as_f64()?,
-                last: Time(entry["lastUsedAt"].as_f64()? as i64),
-            };
-            Some((name.clone(), counter))
-        };
+        let content: ProfileFile = serde_json::from_reader(reader)?;
+
+        let mut counters = HashMap::new();
+        if let Value::Object(usage) = content.skill_usage {
+            for (name, entry) in usage {
+                if let Some(counter) = Counter::parse(&entry) {
+                    counters.insert(name, counter);
+                }
+            }
+        }
         Ok(Profile {
-            first_start: wanted.first_start_time.as_str().and_then(Time::parse),
-            counters: wanted
-                .skill_usage
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter_map(counter)
-                .collect(),
+            first_start: content.first_start_time.as_str().and_then(Time::parse),
+            counters,
         })
     }
 
-    /// Over budget, descriptions are served in order of this score. It halves each week, down to a tenth.
+    /// Over budget, descriptions are served in order of this score: the count of uses, halved for
+    /// each week since the last one, down to a tenth.
     pub fn score(&self, name: &str, now: Time) -> f64 {
-        self.counters.get(name).map_or(0.0, |counter| {
-            let days = (now.0 as f64 - counter.last.0 as f64) / DAY as f64;
-            counter.count * 0.5_f64.powf(days / 7.0).max(0.1)
+        let Some(counter) = self.counters.get(name) else {
+            return 0.0;
+        };
+        let idle_days = (now.0 as f64 - counter.last.0 as f64) / DAY as f64;
+        let weight = 0.5_f64.powf(idle_days / HALF_LIFE_DAYS);
+        counter.count * weight.max(LEAST_WEIGHT)
+    }
+}
+
+impl Counter {
+    fn parse(entry: &Value) -> Option<Counter> {
+        Some(Counter {
+            count: entry["usageCount"].as_f64()?,
+            last: Time(entry["lastUsedAt"].as_f64()? as i64),
         })
     }
 }

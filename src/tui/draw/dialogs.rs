@@ -198,7 +198,11 @@ fn info(screen: &Screen, width: usize) -> Lines {
     let told = [
         Some((
             "Model",
-            format!("{} ({})", budget.model, budget.model_source),
+            format!(
+                "{} ({})",
+                budget.model,
+                budget.model_source.text(shelf.env())
+            ),
         )),
         Some((
             "Budget",

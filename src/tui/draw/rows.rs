@@ -170,7 +170,11 @@ fn basis(screen: &Screen, room: usize) -> Vec<Span<'static>> {
     let verdict = comparison.sentence(shelf.now());
     let forms = [
         shelf.assumption(),
-        format!("{} ({})", budget.model, budget.model_source),
+        format!(
+            "{} ({})",
+            budget.model,
+            budget.model_source.text(shelf.env())
+        ),
     ];
     let assumed = forms
         .iter()

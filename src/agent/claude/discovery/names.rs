@@ -1,8 +1,8 @@
 //! The names under which Claude Code refuses to load a skill or command.
 
 use crate::agent::claude::facts::FACTS;
-use crate::skill::candidate::{Candidate, Kind, Scope};
-use crate::skill::text::name_flaw;
+use crate::skill::candidate::{Candidate, Kind, NameRefusal, Scope};
+use crate::skill::text::{clean, is_space, trim};
 
 /// The folder in the personal `skills` that holds the skills from claude.ai.
 pub const SYNCED_FOLDER: &str = "synced";
@@ -10,34 +10,42 @@ pub const SYNCED_FOLDER: &str = "synced";
 pub const SYNCED_PREFIX: &str = "anthropic-skills";
 
 /// Why Claude Code would not load a skill or command of this name.
-pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<String> {
+pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<NameRefusal> {
     let is_synced_folder = kind == Kind::Skill && name.eq_ignore_ascii_case(SYNCED_FOLDER);
     if is_synced_folder || has_synced_prefix(name) {
-        return Some(format!("the name {name} is reserved by Claude Code"));
+        return Some(NameRefusal::Reserved(name.to_owned()));
     }
     if let Some(bundled) = FACTS.bundled(name)
         && bundled.reserved.contains(&scope)
     {
-        return Some(format!(
-            "only a personal or managed skill may take the name {name}"
-        ));
+        return Some(NameRefusal::PersonalOnly(name.to_owned()));
     }
     if name.contains(char::REPLACEMENT_CHARACTER) {
-        return Some("its name is not UTF-8".to_owned());
+        return Some(NameRefusal::NotUtf8);
     }
-    name_flaw(name).map(str::to_owned)
+    if clean(name) != name {
+        return Some(NameRefusal::HiddenCharacter);
+    }
+    if name.is_empty() || has_odd_space(name) {
+        return Some(NameRefusal::OddSpace);
+    }
+    None
 }
 
 /// Why Claude Code does not load a candidate, for its name or the one in its frontmatter.
-pub fn refusal(candidate: &Candidate) -> Option<String> {
+pub fn refusal(candidate: &Candidate) -> Option<NameRefusal> {
     if let Some(refusal) = name_refusal(&candidate.name, candidate.kind, candidate.scope) {
         return Some(refusal);
     }
     let stated = candidate.doc.as_ref()?.name.as_ref()?;
     if candidate.kind == Kind::Skill && has_synced_prefix(stated) {
-        return Some(format!("the name {stated} is reserved by Claude Code"));
+        return Some(NameRefusal::Reserved(stated.clone()));
     }
     None
+}
+
+fn has_odd_space(name: &str) -> bool {
+    trim(name) != name || name.contains("  ") || name.contains(|c| is_space(c) && c != ' ')
 }
 
 fn has_synced_prefix(name: &str) -> bool {

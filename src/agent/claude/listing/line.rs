@@ -1,0 +1,131 @@
+//! One line of the listing, `- name (alias): description`, and what it costs.
+
+use crate::agent::claude::budget::Budget;
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::setup::Setup;
+use crate::skill::bundled::Bundled;
+use crate::skill::candidate::Candidate;
+use crate::skill::document::{self, Measured};
+use crate::skill::text::{first_units, width};
+use crate::skill::tokens::Counts;
+use std::borrow::Cow;
+
+const LINE_END_TOKENS: usize = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    /// In terminal columns, which is what the budget counts. The line end is left out.
+    pub width: usize,
+    /// An estimate, with the line end.
+    pub tokens: usize,
+}
+
+/// The line without its description. A name-only skill loses its alias too.
+pub fn short_text(outcome: &Outcome) -> String {
+    if outcome.status == Status::NameOnly {
+        return format!("- {}", outcome.name);
+    }
+    name_and_alias(outcome)
+}
+
+/// The line with its description. `None` for a bundled skill, whose description is not known.
+pub fn full_text(budget: &Budget, candidate: &Candidate, outcome: &Outcome) -> Option<String> {
+    let summary = summary(candidate, outcome, budget.cap)?;
+    Some(format!("{}: {}", name_and_alias(outcome), summary.text))
+}
+
+pub fn short_cost(budget: &Budget, outcome: &Outcome) -> Cost {
+    let text = short_text(outcome);
+    Cost {
+        width: width(&text),
+        tokens: budget.tokenizer.estimate(Counts::of(&text)) + LINE_END_TOKENS,
+    }
+}
+
+/// What a candidate's line costs with its description, listed or not. Nothing, if it could never
+/// have one.
+pub fn full_cost(setup: &Setup, budget: &Budget, candidate: &Candidate, outcome: &Outcome) -> Cost {
+    let head = name_and_alias(outcome) + ": ";
+    if let Some(summary) = summary(candidate, outcome, budget.cap) {
+        let counts = Counts::of(&head) + summary.counts;
+        return Cost {
+            width: width(&head) + summary.width,
+            tokens: budget.tokenizer.estimate(counts) + LINE_END_TOKENS,
+        };
+    }
+    let Some(bundled) = &candidate.bundled else {
+        return Cost::default();
+    };
+    let Some(uncapped) = bundled_width(setup, bundled) else {
+        return Cost::default();
+    };
+    // The cap counts a line end inside the description, which has no width.
+    let line_ends = bundled.line_ends.iter();
+    let kept_line_ends = line_ends.filter(|&&unit| unit < budget.cap - 1).count();
+    let narrowest = width(&head);
+    let widest = narrowest.saturating_add(budget.cap - kept_line_ends);
+    let width = uncapped.clamp(narrowest, widest);
+    Cost {
+        width,
+        tokens: budget.tokenizer.estimate_by_width(width) + LINE_END_TOKENS,
+    }
+}
+
+/// The recorded width of a bundled skill's line. Some depend on how Claude Code is started.
+fn bundled_width(setup: &Setup, bundled: &Bundled) -> Option<usize> {
+    let usual = bundled.width?;
+    if let Some(entrypoint) = setup.settings.var(&setup.env, "CLAUDE_CODE_ENTRYPOINT")
+        && let Some(widths) = FACTS.entrypoints.get(&entrypoint)
+        && let Some(&width) = widths.get(&bundled.name)
+    {
+        return Some(width);
+    }
+    Some(usual)
+}
+
+fn name_and_alias(outcome: &Outcome) -> String {
+    match &outcome.alias {
+        Some(alias) => format!("- {} ({alias})", outcome.name),
+        None => format!("- {}", outcome.name),
+    }
+}
+
+/// The description as it is listed, cut to `cap` UTF-16 units.
+fn summary<'a>(
+    candidate: &'a Candidate,
+    outcome: &Outcome,
+    cap: usize,
+) -> Option<Cow<'a, Measured>> {
+    let doc = candidate.doc.as_ref()?;
+    let whole = match &outcome.qualifier {
+        None => Cow::Borrowed(&doc.summary),
+        Some(folder) => {
+            let scoped = doc.description.clone() + &scope_suffix(folder, &candidate.name);
+            Cow::Owned(document::summary(&scoped, &doc.when_to_use))
+        }
+    };
+    if whole.units <= cap {
+        return Some(whole);
+    }
+    Some(Cow::Owned(cut(&whole.text, cap)))
+}
+
+fn cut(text: &str, cap: usize) -> Measured {
+    let (kept, splits_pair) = first_units(text, cap - 1);
+    if !splits_pair {
+        return Measured::new(format!("{kept}…"));
+    }
+    // Half of a surrogate pair is sent as U+FFFD, but is measured as nothing.
+    let mut measured = Measured::new(format!("{kept}\u{fffd}…"));
+    measured.width -= 1;
+    measured
+}
+
+/// Part of the listing's format: a qualified entry cannot be reproduced without it.
+fn scope_suffix(folder: &str, name: &str) -> String {
+    format!(
+        " (scoped to {folder}/ — use this instead of the unscoped \"{name}\" skill when the files \
+         being changed are under {folder}/)"
+    )
+}

@@ -1,0 +1,162 @@
+//! The listing: one entry for each skill that the model is offered, cut to fit the budget.
+
+mod line;
+
+pub use line::{Cost, full_cost};
+
+use super::budget::Budget;
+use super::precedence::{self, Outcome, Resolution, Status};
+use super::reason::Reason;
+use super::setup::Setup;
+use crate::time::Time;
+
+/// What Claude Code tells the model about skills at the start of a session.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub budget: Budget,
+    /// One for each candidate of the setup.
+    pub outcomes: Vec<Outcome>,
+    /// In the order in which they are sent.
+    pub entries: Vec<ListingEntry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ListingEntry {
+    /// The index of its candidate and of its outcome.
+    pub candidate: usize,
+    /// Whether it is sent with its description.
+    pub described: bool,
+    /// With its description, unless it is name-only. Never narrower than `short`.
+    pub wanted: Cost,
+    /// Without its description.
+    pub short: Cost,
+    /// Keeps its description however far over the budget the listing is.
+    pub protected: bool,
+}
+
+impl ListingEntry {
+    fn new(setup: &Setup, budget: &Budget, index: usize, outcome: &Outcome) -> ListingEntry {
+        let candidate = &setup.candidates[index];
+        let described = outcome.status == Status::Listed;
+        let short = line::short_cost(budget, outcome);
+        let mut wanted = short;
+        if described {
+            // A description that is not known has no cost, but the name is still sent.
+            let full = full_cost(setup, budget, candidate, outcome);
+            if full.width >= short.width {
+                wanted = full;
+            }
+        }
+        let bundled = candidate.bundled.as_ref();
+        ListingEntry {
+            candidate: index,
+            described,
+            wanted,
+            short,
+            protected: bundled.is_some_and(|bundled| !bundled.droppable),
+        }
+    }
+
+    /// What is sent.
+    pub fn cost(&self) -> Cost {
+        if self.described {
+            self.wanted
+        } else {
+            self.short
+        }
+    }
+
+    /// The columns that it takes however little room there is.
+    fn least_width(&self) -> usize {
+        if self.protected {
+            self.wanted.width
+        } else {
+            self.short.width
+        }
+    }
+}
+
+impl Listing {
+    pub fn of(setup: &Setup, now: Time) -> Listing {
+        let budget = Budget::new(&setup.env, &setup.settings);
+        let Resolution { outcomes, order } = precedence::resolve(setup);
+        let entries = order
+            .into_iter()
+            .filter(|&index| outcomes[index].status.in_listing())
+            .map(|index| ListingEntry::new(setup, &budget, index, &outcomes[index]))
+            .collect();
+        let mut listing = Listing {
+            budget,
+            outcomes,
+            entries,
+        };
+        listing.drop_what_does_not_fit(setup, now);
+        listing
+    }
+
+    /// The columns that are sent.
+    pub fn width(&self) -> usize {
+        self.total_width(|entry| entry.cost().width)
+    }
+
+    /// The columns that would be sent if nothing were dropped.
+    pub fn wanted(&self) -> usize {
+        self.total_width(|entry| entry.wanted.width)
+    }
+
+    pub fn tokens(&self) -> usize {
+        self.entries.iter().map(|entry| entry.cost().tokens).sum()
+    }
+
+    pub fn dropped(&self) -> impl Iterator<Item = &Outcome> {
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.status == Status::Dropped)
+    }
+
+    /// The entry's exact line. A bundled skill's description is not known.
+    pub fn text(&self, setup: &Setup, entry: &ListingEntry) -> Option<String> {
+        let outcome = &self.outcomes[entry.candidate];
+        if !entry.described {
+            return Some(line::short_text(outcome));
+        }
+        line::full_text(&self.budget, &setup.candidates[entry.candidate], outcome)
+    }
+
+    /// The width of all lines, with one column for each line end between them.
+    fn total_width(&self, width_of: impl Fn(&ListingEntry) -> usize) -> usize {
+        let lines: usize = self.entries.iter().map(width_of).sum();
+        lines + self.entries.len().saturating_sub(1)
+    }
+
+    /// Every name is sent. The room that is left goes to whole descriptions, most used first. One
+    /// that does not fit is dropped, and the next is tried: with 100 columns left, descriptions
+    /// of 70, 50 and 20 columns leave only the second dropped.
+    fn drop_what_does_not_fit(&mut self, setup: &Setup, now: Time) {
+        if self.wanted() <= self.budget.columns {
+            return;
+        }
+        let least = self.total_width(ListingEntry::least_width);
+        let mut left = self.budget.columns.saturating_sub(least);
+
+        let mut queue = Vec::new();
+        for entry in &mut self.entries {
+            if entry.described && !entry.protected {
+                let name = &self.outcomes[entry.candidate].name;
+                queue.push((setup.profile.score(name, now), entry));
+            }
+        }
+        queue.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+
+        for (_, entry) in queue {
+            let needed = entry.wanted.width - entry.short.width;
+            if needed <= left {
+                left -= needed;
+            } else {
+                entry.described = false;
+                let reason = Reason::OverBudget { needed, left };
+                self.outcomes[entry.candidate].demote(Status::Dropped, reason);
+            }
+        }
+    }
+}

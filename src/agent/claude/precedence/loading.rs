@@ -1,0 +1,103 @@
+//! What keeps a candidate from loading at the start of a session, whatever other skills there are.
+
+use super::outcome::Status;
+use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::reason::Reason;
+use crate::agent::claude::settings::{NO_BUNDLED, PLUGINS, PLUGINS_ONLY};
+use crate::agent::claude::setup::Setup;
+use crate::skill::bundled::Bundled;
+use crate::skill::candidate::{Candidate, Kind, Scope};
+
+/// The first thing that keeps `candidate` from loading. `None` if it loads.
+pub fn obstacle(setup: &Setup, candidate: &Candidate) -> Option<(Status, Reason)> {
+    if let Some(fault) = &candidate.fault {
+        return Some((Status::Broken, Reason::Fault(fault.clone())));
+    }
+    let plugin = candidate.plugin.as_deref().and_then(|id| setup.plugin(id));
+    if let Some(reason) = turned_off(setup, candidate, plugin) {
+        return Some((Status::Off, reason));
+    }
+    if candidate.scope == Scope::Plugin {
+        let fault = plugin?.fault.clone()?;
+        return Some((Status::Broken, Reason::PluginFault(fault)));
+    }
+    let reason = waiting(candidate)?;
+    Some((Status::Dormant, reason))
+}
+
+fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> Option<Reason> {
+    if let Some(plugin) = plugin
+        && !setup.is_on(plugin)
+    {
+        return Some(plugin_off(setup, plugin));
+    }
+    if candidate.scope == Scope::Managed && candidate.kind == Kind::Skill {
+        return off_by_variable(setup, "CLAUDE_CODE_DISABLE_POLICY_SKILLS");
+    }
+    // A plugin in the personal skills folder is the user's own, and the policy takes it as such.
+    let is_personal = candidate.root.is_some() || plugin.is_some_and(|plugin| plugin.on_by_default);
+    if is_personal && let Some(layer) = setup.settings.plugins_only() {
+        return Some(Reason::Setting {
+            key: PLUGINS_ONLY,
+            file: layer.path.clone(),
+        });
+    }
+    bundled_off(setup, candidate.bundled.as_ref()?)
+}
+
+fn plugin_off(setup: &Setup, plugin: &Plugin) -> Reason {
+    let id = plugin.id.clone();
+    match setup.settings.decide(&[PLUGINS, &plugin.id]) {
+        Some((_, layer)) => Reason::PluginOff {
+            id,
+            file: layer.path.clone(),
+        },
+        None => Reason::PluginNotEnabled { id },
+    }
+}
+
+fn bundled_off(setup: &Setup, bundled: &Bundled) -> Option<Reason> {
+    // A built-in plugin is on by default, and answers only to its own switch.
+    if let Some(id) = &bundled.plugin {
+        let (enabled, layer) = setup.settings.decide(&[PLUGINS, id])?;
+        if enabled.as_bool() != Some(false) {
+            return None;
+        }
+        return Some(Reason::PluginOff {
+            id: id.clone(),
+            file: layer.path.clone(),
+        });
+    }
+    if let Some(layer) = setup.settings.flag(NO_BUNDLED) {
+        return Some(Reason::Setting {
+            key: NO_BUNDLED,
+            file: layer.path.clone(),
+        });
+    }
+    if let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") {
+        return Some(reason);
+    }
+    off_by_variable(setup, bundled.off_with.as_deref()?)
+}
+
+fn off_by_variable(setup: &Setup, name: &str) -> Option<Reason> {
+    if !setup.settings.var_is_on(&setup.env, name) {
+        return None;
+    }
+    Some(Reason::Variable(name.to_owned()))
+}
+
+/// What a skill waits for before it loads.
+fn waiting(candidate: &Candidate) -> Option<Reason> {
+    if candidate.scope == Scope::Synced {
+        return Some(Reason::Synced);
+    }
+    if let Some(folder) = candidate.nested() {
+        return Some(Reason::WaitsForFolder(folder.to_owned()));
+    }
+    let doc = candidate.doc.as_ref()?;
+    if candidate.kind == Kind::Skill && !doc.paths.is_empty() {
+        return Some(Reason::WaitsForPaths(doc.paths.clone()));
+    }
+    None
+}

@@ -1,0 +1,170 @@
+//! What comes of each candidate: whether it loads, which copy of a name wins, its alias, and who
+//! may call it.
+//!
+//! Candidates are named by their index in `Setup::candidates`, which is also their outcome's.
+
+mod clashes;
+mod loading;
+mod outcome;
+mod visibility;
+
+pub use outcome::{Outcome, Status};
+
+use super::facts::FACTS;
+use super::plugins::SKILLS_FOLDER_SUFFIX;
+use super::reason::{Reason, Rival};
+use super::settings::Denial;
+use super::setup::Setup;
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::text::is_alias;
+use indexmap::IndexMap;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+/// What precedence decides. The budget is not applied yet.
+pub struct Resolution {
+    /// One for each candidate.
+    pub outcomes: Vec<Outcome>,
+    /// Every candidate's index, in listing order.
+    pub order: Vec<usize>,
+}
+
+/// Applies the rules in the order in which Claude Code does. Each sees what the last one left.
+pub fn resolve(setup: &Setup) -> Resolution {
+    let mut outcomes = Vec::with_capacity(setup.candidates.len());
+    for candidate in &setup.candidates {
+        let mut outcome = Outcome::listed(candidate);
+        if let Some((status, reason)) = loading::obstacle(setup, candidate) {
+            outcome.demote(status, reason);
+        }
+        outcomes.push(outcome);
+    }
+    let mut order = listing_order(setup);
+    load_each_file_once(setup, &order, &mut outcomes);
+    clashes::qualify(setup, &mut order, &mut outcomes);
+
+    let mut loaded = order.clone();
+    loaded.retain(|&index| outcomes[index].status == Status::Listed);
+    grant_aliases(setup, &loaded, &mut outcomes);
+    for (candidate, outcome) in setup.candidates.iter().zip(&mut outcomes) {
+        visibility::apply(&setup.settings, candidate, outcome);
+    }
+    pick_winners(setup, &loaded, &mut outcomes);
+    Resolution { outcomes, order }
+}
+
+/// The parts of the listing, first to last. A plugin's number is its place in `enabledPlugins`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Roots,
+    PluginCommands(usize),
+    PluginSkills(usize),
+    SyncedAndBundled,
+}
+
+/// Within a section, candidates stay in the order in which they were found.
+fn listing_order(setup: &Setup) -> Vec<usize> {
+    let switches = setup.settings.plugins();
+    let mut order: Vec<usize> = (0..setup.candidates.len()).collect();
+    order.sort_by_cached_key(|&index| {
+        let candidate = &setup.candidates[index];
+        match (candidate.scope, candidate.kind) {
+            (Scope::Plugin, Kind::Command) => {
+                Section::PluginCommands(plugin_rank(candidate, &switches))
+            }
+            (Scope::Plugin, Kind::Skill) => {
+                Section::PluginSkills(plugin_rank(candidate, &switches))
+            }
+            (Scope::Synced | Scope::Bundled, _) => Section::SyncedAndBundled,
+            _ => Section::Roots,
+        }
+    });
+    order
+}
+
+/// A plugin in the personal skills folder comes last, even if `enabledPlugins` names it.
+fn plugin_rank(candidate: &Candidate, switches: &IndexMap<&str, bool>) -> usize {
+    const LAST: usize = usize::MAX;
+    match candidate.plugin.as_deref() {
+        Some(id) if !id.ends_with(SKILLS_FOLDER_SUFFIX) => {
+            switches.get_index_of(id).unwrap_or(LAST)
+        }
+        _ => LAST,
+    }
+}
+
+/// Two links to one file load once. This comes before any override, so turning the first off does
+/// not bring the second back.
+fn load_each_file_once(setup: &Setup, order: &[usize], outcomes: &mut [Outcome]) {
+    let mut first_of_file: HashMap<&Path, usize> = HashMap::new();
+    for &index in order {
+        let candidate = &setup.candidates[index];
+        let outcome = &mut outcomes[index];
+        if candidate.root.is_none() || !outcome.status.is_live() {
+            continue;
+        }
+        let Some(file) = &candidate.real else {
+            continue;
+        };
+        let first = *first_of_file.entry(file).or_insert(index);
+        if first != index {
+            let rival = Rival::from(&*setup.candidates[first]);
+            outcome.demote(Status::Shadowed, Reason::SameFile(rival));
+            outcome.typed_runs = Some(first);
+        }
+    }
+}
+
+/// The first to ask for a free alias gets it, even if it is hidden or shadowed afterwards.
+fn grant_aliases(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
+    let mut taken: HashSet<String> = loaded
+        .iter()
+        .map(|&index| outcomes[index].name.clone())
+        .collect();
+    taken.extend(FACTS.builtins.iter().cloned());
+    for bundled in &FACTS.bundled {
+        if bundled.keeps_name {
+            taken.insert(bundled.name.clone());
+        }
+    }
+    for &index in loaded {
+        let outcome = &mut outcomes[index];
+        let Some(alias) = setup.candidates[index].wanted_alias() else {
+            continue;
+        };
+        if outcome.qualifier.is_none() && is_alias(&alias) && taken.insert(alias.clone()) {
+            outcome.alias = Some(alias);
+        }
+    }
+}
+
+/// The user gets the first copy of a name. The model gets the first that is not hidden from it.
+///
+/// So if the personal `deploy` has `disable-model-invocation` and the project's has not, `/deploy`
+/// runs the personal one while the model calls the project's, and neither is shadowed.
+fn pick_winners(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
+    let tool_denial = setup.settings.denials().into_iter().find(Denial::is_total);
+    let mut first_for_user: HashMap<String, usize> = HashMap::new();
+    let mut first_for_model: HashMap<String, usize> = HashMap::new();
+    for &index in loaded {
+        let outcome = &mut outcomes[index];
+        let typed = *first_for_user.entry(outcome.name.clone()).or_insert(index);
+        if typed != index {
+            outcome.typed_runs = Some(typed);
+        }
+        let winner = if outcome.status.in_listing() {
+            *first_for_model.entry(outcome.name.clone()).or_insert(index)
+        } else {
+            typed
+        };
+        if winner != index && outcome.status != Status::Off {
+            let rival = Rival::from(&*setup.candidates[winner]);
+            outcome.demote(Status::Shadowed, Reason::SameName(rival));
+        } else if outcome.status.in_listing()
+            && let Some(denial) = &tool_denial
+        {
+            let file = denial.layer.path.clone();
+            outcome.demote(Status::Manual, Reason::SkillToolDenied { file });
+        }
+    }
+}

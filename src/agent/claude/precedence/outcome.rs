@@ -1,0 +1,92 @@
+//! What comes of one candidate.
+
+use crate::agent::claude::reason::Reason;
+use crate::agent::claude::settings::State;
+use crate::skill::candidate::Candidate;
+use serde::Serialize;
+use std::path::PathBuf;
+
+/// What Claude Code does with a skill. Its `State` is what the settings ask for, and is only one
+/// of the things that decide this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// The model sees its name and its description.
+    Listed,
+    /// The model sees only its name, because the settings say so.
+    NameOnly,
+    /// The model sees only its name, because the description does not fit the budget.
+    Dropped,
+    /// The user can type it, but the model is not told of it.
+    Manual,
+    /// It loads later in a session, if at all.
+    Dormant,
+    /// Another skill takes its place.
+    Shadowed,
+    Off,
+    /// It cannot be loaded.
+    Broken,
+}
+
+impl Status {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Listed => "listed",
+            Status::NameOnly => "name-only",
+            Status::Dropped => "dropped",
+            Status::Manual => "manual",
+            Status::Dormant => "dormant",
+            Status::Shadowed => "shadowed",
+            Status::Off => "off",
+            Status::Broken => "broken",
+        }
+    }
+
+    pub fn in_listing(self) -> bool {
+        matches!(self, Status::Listed | Status::NameOnly | Status::Dropped)
+    }
+
+    /// Whether anyone could run it, now or once it wakes.
+    pub fn is_live(self) -> bool {
+        !matches!(self, Status::Shadowed | Status::Off | Status::Broken)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// The name that it answers to: `web:deploy` where a clash qualifies it.
+    pub name: String,
+    /// The folder that qualifies the name.
+    pub qualifier: Option<String>,
+    /// A second name, from its frontmatter.
+    pub alias: Option<String>,
+    pub state: State,
+    /// The settings file that sets the state, if one does.
+    pub state_file: Option<PathBuf>,
+    pub status: Status,
+    /// Why the status is not `Listed`.
+    pub reason: Option<Reason>,
+    /// The index of the candidate that `/name` runs in its place.
+    pub typed_runs: Option<usize>,
+}
+
+impl Outcome {
+    /// Where every candidate starts, before any rule has been applied.
+    pub fn listed(candidate: &Candidate) -> Outcome {
+        Outcome {
+            name: candidate.name.to_string(),
+            qualifier: None,
+            alias: None,
+            state: State::On,
+            state_file: None,
+            status: Status::Listed,
+            reason: None,
+            typed_runs: None,
+        }
+    }
+
+    pub(in crate::agent::claude) fn demote(&mut self, status: Status, reason: Reason) {
+        self.status = status;
+        self.reason = Some(reason);
+    }
+}
