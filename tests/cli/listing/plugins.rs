@@ -161,3 +161,25 @@ fn a_plugins_file_with_no_text_has_a_stand_in_description() {
         ]
     );
 }
+
+#[test]
+fn a_description_in_the_manifest_is_listed_even_if_frontmatter_could_not_hold_it() {
+    let home = Home::new();
+    let manifest = json!({ "commands": {
+        "dashes": { "description": "Before --- after.", "content": "Run." },
+        "long": { "description": "x".repeat(70_000), "content": "Run." },
+    } });
+    home.plugin("kit", &[]).write(
+        &format!("{KIT}/.claude-plugin/plugin.json"),
+        manifest.to_string(),
+    );
+    let capped = format!("- kit:long: {}…", "x".repeat(1535));
+    let expected = ["- kit:dashes: Before --- after.", &capped];
+    assert_eq!(lines(&home, ""), expected);
+
+    home.settings(json!({
+        "enabledPlugins": { "kit@market": true },
+        "env": { "SLASH_COMMAND_TOOL_CHAR_BUDGET": "10" },
+    }));
+    stands(&home, "plugin/kit:long", "dropped", "needs 1538 chars");
+}

@@ -243,3 +243,17 @@ fn bundled_skills_answer_to_overrides_settings_and_variables() {
         );
     }
 }
+
+#[test]
+fn linked_command_folders_are_followed_but_not_round_in_a_circle() {
+    let home = Home::new();
+    home.write("~/shared/push.md", "Pushes.")
+        .write("~/commands/node_modules/readme.md", "No command.")
+        .link("~/commands/git", home.path("~/shared"))
+        .link("~/shared/back", home.path("~/commands"))
+        .link("~/commands/gone.md", "nowhere.md");
+    assert_eq!(names(&home, ""), ["git:push"]);
+    stands(&home, "user/gone", "broken", "not there");
+    let rows = home.json("list").to_string();
+    assert!(!rows.contains("git:back"), "{rows}");
+}
