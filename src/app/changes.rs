@@ -46,12 +46,11 @@ impl App {
     /// Of the change `id`, or else of the latest one to this profile or project.
     pub fn preview_undo(&self, shelf: &SurveyedShelf, id: Option<i64>) -> Result<UndoPreview> {
         let project = shelf.setup().main_checkout();
-        let (target, steps, view) =
-            Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
-        let preview = Preview::new(shelf, Plan::default(), self.discover_over(view));
+        let undo = Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
+        let preview = Preview::new(shelf, Plan::default(), self.discover_over(undo.view));
         Ok(UndoPreview {
-            target,
-            steps,
+            target: undo.target,
+            steps: undo.entry.steps(&self.env),
             preview,
         })
     }
@@ -59,7 +58,7 @@ impl App {
     /// Returns the id of the undo, which is a change of its own.
     pub fn undo(&self, writer: &mut Writer<'_>, undo: &UndoPreview) -> Result<i64> {
         let project = self.inputs.setup.main_checkout();
-        let (_, entry) = writer.undo(Some(undo.target.id), &project)?;
+        let entry = writer.undo(Some(undo.target.id), &project)?;
         Ok(entry.id)
     }
 

@@ -1,9 +1,13 @@
-//! The archive's layout: `skills/x` moves to `skills.disabled/2026-07-19-x`. The folder alone is enough to restore from.
+//! The archive's layout: `skills/x` moves to `skills.disabled/2026-07-19-x`. The folder alone is
+//! enough to restore from.
 
+use super::files::TEMPORARY_PREFIX;
 use crate::agent::claude::discovery::{self, Reader};
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE};
+use crate::time::Time;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,8 +18,11 @@ pub const PROBE: &str = "2000-01-01-skill";
 pub struct Archived {
     /// Named as it would be after a restore. Its paths lie in the archive.
     pub candidate: Arc<Candidate>,
+    /// The folder, file or link in the archive.
     pub entry: PathBuf,
+    /// Where a restore puts it.
     pub origin: PathBuf,
+    /// `None` for what was put there by hand.
     pub date: Option<String>,
     /// Whether something has taken its old place, as a dotfiles tool does.
     pub put_back: bool,
@@ -25,7 +32,8 @@ pub fn folder(root: &Root, kind: Kind) -> PathBuf {
     root.dir.join(format!("{}.disabled", kind.folder()))
 }
 
-/// Where `entry` goes on `date`. A command in a subfolder keeps its depth, so that a relative link still works.
+/// Where `entry` goes on `date`: `2026-07-19-x`, or if that is taken, `2026-07-19.2-x` and so on.
+/// A command in a subfolder keeps its depth, so that a relative link still works.
 pub fn destination(
     root: &Root,
     kind: Kind,
@@ -37,95 +45,121 @@ pub fn destination(
         .strip_prefix(root.dir.join(kind.folder()))
         .ok()?
         .to_str()?;
-    let stamps =
-        std::iter::once(date.to_owned()).chain((2..).map(|number| format!("{date}.{number}")));
-    stamps
-        .map(|stamp| folder(root, kind).join(format!("{stamp}-{relative}")))
-        .find(|path| !is_taken(path))
+    let archive = folder(root, kind);
+    let mut path = archive.join(format!("{date}-{relative}"));
+    let mut number = 1;
+    while is_taken(&path) {
+        number += 1;
+        path = archive.join(format!("{date}.{number}-{relative}"));
+    }
+    Some(path)
 }
 
 /// Splits `2026-07-19.2-x` into its date and `x`.
-fn undated(name: &str) -> (Option<&str>, &str) {
-    let split = || {
-        let (date, rest) = name.split_at_checked(10)?;
-        crate::time::Time::parse(&format!("{date}T00:00:00Z"))?;
-        let (number, name) = rest.split_once('-')?;
-        let is_number = |digits: &str| digits.parse::<u32>().is_ok();
-        ((number.is_empty() || number.strip_prefix('.').is_some_and(is_number))
-            && !matches!(name, "" | "." | ".."))
-        .then_some((Some(date), name))
-    };
-    split().unwrap_or((None, name))
+fn split_date(dated: &str) -> Option<(&str, &str)> {
+    let (date, rest) = dated.split_at_checked("2026-07-19".len())?;
+    Time::parse(&format!("{date}T00:00:00Z"))?;
+    let (counter, name) = rest.split_once('-')?;
+    if !counter.is_empty() {
+        counter.strip_prefix('.')?.parse::<u32>().ok()?;
+    }
+    // A restore to one of these would not land inside the skills folder.
+    if matches!(name, "" | "." | "..") {
+        return None;
+    }
+    Some((date, name))
 }
 
+/// The archived skills of a root, and then its archived commands.
 pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
-    let is_item = |entry: &PathBuf| {
-        (entry.is_dir() || entry.is_symlink()) && !leaf(entry).starts_with(".skillshelf-")
-    };
-    let skills = disk::children(&folder(root, Kind::Skill))
-        .into_iter()
-        .filter(is_item)
-        .map(|entry| (Kind::Skill, entry, None));
-    let commands = discovery::command_files(&folder(root, Kind::Command))
-        .into_iter()
-        .map(|file| (Kind::Command, file.entry, Some(file.path)));
-    let item = |(kind, entry, file): (Kind, PathBuf, Option<PathBuf>)| {
-        let relative = entry.strip_prefix(folder(root, kind)).ok()?.to_str()?;
-        let (date, relative) = undated(relative);
-        let origin = root.dir.join(kind.folder()).join(relative);
-        let candidate = Arc::new(read_as(root, reader, kind, &entry, file, relative));
-        Some(Archived {
-            candidate,
-            date: date.map(str::to_owned),
-            put_back: disk::taken(&origin),
-            origin,
-            entry,
-        })
-    };
-    skills
-        .chain(commands)
-        .filter(|(kind, ..)| root.holds(*kind))
-        .filter_map(item)
-        .collect()
+    let mut items = Vec::new();
+    if root.holds(Kind::Skill) {
+        for entry in disk::children(&folder(root, Kind::Skill)) {
+            let is_temporary = leaf(&entry).starts_with(TEMPORARY_PREFIX);
+            if (entry.is_dir() || entry.is_symlink()) && !is_temporary {
+                items.extend(read_skill(root, reader, &entry));
+            }
+        }
+    }
+    if root.holds(Kind::Command) {
+        for file in discovery::command_files(&folder(root, Kind::Command)) {
+            items.extend(read_command(root, reader, &file.entry, &file.path));
+        }
+    }
+    items
 }
 
-/// Reads `entry` as if it stood at `relative` in the root's skills or commands. `file` is a command's.
-fn read_as(
-    root: &Arc<Root>,
-    reader: &Reader,
-    kind: Kind,
-    entry: &Path,
-    file: Option<PathBuf>,
-    relative: &str,
-) -> Candidate {
-    // A relative link means something only from where it stood.
-    let (link, origin) = (
-        std::fs::read_link(entry).ok(),
-        root.dir.join(kind.folder()).join(relative),
-    );
-    let content = link.as_ref().map_or(entry.to_owned(), |target| {
-        tidy(&real(parent(&origin)).join(target))
-    });
-    let found = match &file {
-        Some(file) => reader.read(entry, if file == entry { &content } else { file }, kind),
-        None => reader
-            .skill(&content)
-            .unwrap_or_else(|| reader.read(entry, &content.join(SKILL_FILE), kind)),
+fn read_skill(root: &Arc<Root>, reader: &Reader, entry: &Path) -> Option<Archived> {
+    let item = Item::locate(root, Kind::Skill, entry)?;
+    let content = item.content();
+    let mut skill = match reader.skill(&content) {
+        Some(skill) => skill,
+        None => reader.read(entry, &content.join(SKILL_FILE), Kind::Skill),
     };
-    let name = if kind == Kind::Skill {
-        relative.to_owned()
+    let file_name = skill.path.as_deref().and_then(Path::file_name);
+    skill.path = file_name.map(|name| entry.join(name));
+    let name = item.relative.to_owned();
+    Some(item.into_archived(root, skill, name))
+}
+
+/// `entry` is the command's `file` itself, or the folder that holds it.
+fn read_command(root: &Arc<Root>, reader: &Reader, entry: &Path, file: &Path) -> Option<Archived> {
+    let item = Item::locate(root, Kind::Command, entry)?;
+    let content = if file == entry {
+        item.content()
     } else {
-        discovery::command_name(relative.as_ref())
+        file.to_owned()
     };
-    let path = file.or_else(|| Some(entry.join(found.path.as_ref()?.file_name()?)));
-    discovery::placed(
-        Candidate {
-            entry: Some(entry.to_owned()),
-            path,
-            link,
-            ..found
-        },
-        name,
-        root,
-    )
+    let mut command = reader.read(entry, &content, Kind::Command);
+    command.path = Some(file.to_owned());
+    let name = discovery::command_name(item.relative.as_ref());
+    Some(item.into_archived(root, command, name))
+}
+
+/// An entry of the archive, with what its path says of it.
+struct Item<'a> {
+    entry: &'a Path,
+    date: Option<&'a str>,
+    /// Its old path, from the root's skills or commands.
+    relative: &'a str,
+    origin: PathBuf,
+    /// What it holds, if it is a link.
+    link: Option<PathBuf>,
+}
+
+impl<'a> Item<'a> {
+    fn locate(root: &Root, kind: Kind, entry: &'a Path) -> Option<Item<'a>> {
+        let in_archive = entry.strip_prefix(folder(root, kind)).ok()?.to_str()?;
+        let (date, relative) = match split_date(in_archive) {
+            Some((date, relative)) => (Some(date), relative),
+            None => (None, in_archive),
+        };
+        Some(Item {
+            entry,
+            date,
+            relative,
+            origin: root.dir.join(kind.folder()).join(relative),
+            link: fs::read_link(entry).ok(),
+        })
+    }
+
+    /// Where to read it. A relative link means something only from where it stood.
+    fn content(&self) -> PathBuf {
+        match &self.link {
+            Some(target) => tidy(&real(parent(&self.origin)).join(target)),
+            None => self.entry.to_owned(),
+        }
+    }
+
+    fn into_archived(self, root: &Arc<Root>, mut found: Candidate, name: String) -> Archived {
+        found.entry = Some(self.entry.to_owned());
+        found.link = self.link;
+        Archived {
+            candidate: Arc::new(discovery::placed(found, name, root)),
+            entry: self.entry.to_owned(),
+            date: self.date.map(str::to_owned),
+            put_back: disk::taken(&self.origin),
+            origin: self.origin,
+        }
+    }
 }

@@ -1,27 +1,17 @@
 //! The journal: every change, written down before it starts.
 
+use super::files;
 use super::op::Op;
 use crate::env::Env;
 use crate::store::Db;
 use crate::time::Time;
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{Connection, Row, TransactionBehavior, params};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
-    Pending,
-    Done,
-    /// It failed or was cut short, and was rolled back.
-    Failed,
-}
-
-pub(super) const UNDO: &str = "undo: ";
-const STATES: [(Progress, &str); 3] = [
-    (Progress::Pending, "pending"),
-    (Progress::Done, "done"),
-    (Progress::Failed, "failed"),
-];
+/// The id of an entry that has not been saved yet. Real ids start at 1.
+const UNSAVED: i64 = 0;
 
 #[derive(Clone, Debug)]
 pub struct JournalEntry {
@@ -33,41 +23,97 @@ pub struct JournalEntry {
     pub project: Option<PathBuf>,
     pub summary: String,
     pub progress: Progress,
+    pub kind: EntryKind,
     pub undoes: Option<i64>,
     pub undone_by: Option<i64>,
-    pub(super) ops: Vec<Op>,
+    pub ops: Vec<Op>,
+    /// How many of the ops may have run.
     pub(super) begun: usize,
 }
 
-impl JournalEntry {
-    pub fn concerns(&self, env: &Env, project: &Path) -> bool {
-        self.profile.as_ref() == Some(&env.claude_dir) || self.project.as_deref() == Some(project)
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// It is running, or was cut short and has not been rolled back yet.
+    Pending,
+    Done,
+    /// It failed or was cut short, and was rolled back.
+    Failed,
+}
 
-    pub fn stands(&self) -> bool {
-        self.progress == Progress::Done && self.undone_by.is_none()
-    }
+/// What an entry is to the user. This is not stored: it follows from the chain of `undoes`.
+///
+/// If 2 undoes the change 1, 3 undoes 2 and 4 undoes 3, then 2 and 4 are undos, and 3 is a redo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    Change,
+    Undo,
+    /// The undo of an undo, which makes the change again.
+    Redo,
+}
 
-    /// The undo of an undo is not one: it makes the change again.
-    pub fn is_undo(&self) -> bool {
-        self.undoes.is_some() && self.summary.starts_with(UNDO)
-    }
-
-    pub fn steps(&self, env: &Env) -> Vec<String> {
-        self.ops.iter().flat_map(|op| op.tell(env)).collect()
-    }
-
-    pub fn state(&self) -> &'static str {
-        match self.progress {
-            Progress::Pending => "unfinished",
-            Progress::Failed => "rolled back",
-            Progress::Done if self.undone_by.is_some() => "undone",
+impl Progress {
+    fn stored(self) -> &'static str {
+        match self {
+            Progress::Pending => "pending",
             Progress::Done => "done",
+            Progress::Failed => "failed",
+        }
+    }
+
+    fn from_stored(text: &str) -> Progress {
+        match text {
+            "pending" => Progress::Pending,
+            "done" => Progress::Done,
+            _ => Progress::Failed,
         }
     }
 }
 
-/// What `undo` takes back when it is given no id. An undo is passed over, so that repeating it walks further back.
+impl EntryKind {
+    /// The kind of the entry that undoes one of the kind `target`.
+    pub(super) fn of_undoing(target: EntryKind) -> EntryKind {
+        match target {
+            EntryKind::Change | EntryKind::Redo => EntryKind::Undo,
+            EntryKind::Undo => EntryKind::Redo,
+        }
+    }
+}
+
+impl JournalEntry {
+    /// A change that has not begun.
+    pub(super) fn new(now: Time, summary: String, ops: Vec<Op>) -> JournalEntry {
+        JournalEntry {
+            id: UNSAVED,
+            at: now,
+            profile: None,
+            project: None,
+            summary,
+            progress: Progress::Pending,
+            kind: EntryKind::Change,
+            undoes: None,
+            undone_by: None,
+            ops,
+            begun: 0,
+        }
+    }
+
+    /// Whether it touched the profile in use, or this project.
+    pub fn concerns(&self, env: &Env, project: &Path) -> bool {
+        self.profile.as_ref() == Some(&env.claude_dir) || self.project.as_deref() == Some(project)
+    }
+
+    /// Whether it was carried out, and has not been undone.
+    pub fn stands(&self) -> bool {
+        self.progress == Progress::Done && self.undone_by.is_none()
+    }
+
+    pub fn is_undo(&self) -> bool {
+        self.kind == EntryKind::Undo
+    }
+}
+
+/// What `undo` takes back when it is given no id. An undo is passed over, so that repeating it
+/// walks further back.
 pub fn latest<'a>(
     entries: &'a [JournalEntry],
     env: &Env,
@@ -88,84 +134,121 @@ pub fn pending(db: &mut Db) -> Result<Vec<JournalEntry>> {
 }
 
 fn select(db: &mut Db, filter: &str) -> Result<Vec<JournalEntry>> {
-    let sql = format!(
-        "SELECT id, at, profile, project, summary, ops, begun, state, undoes, undone_by FROM journal {filter} ORDER BY id DESC"
-    );
-    let entry = |row: &rusqlite::Row<'_>| {
-        let state = row.get_ref(7)?.as_str()?;
-        Ok(JournalEntry {
-            id: row.get(0)?,
-            at: Time(row.get(1)?),
-            profile: row.get::<_, Option<String>>(2)?.map(Into::into),
-            project: row.get::<_, Option<String>>(3)?.map(Into::into),
-            summary: row.get(4)?,
-            ops: serde_json::from_str(row.get_ref(5)?.as_str()?)?,
-            begun: row.get::<_, u32>(6)? as usize,
-            progress: STATES
-                .iter()
-                .find(|(_, stored)| *stored == state)
-                .map_or(Progress::Failed, |(progress, _)| *progress),
-            undoes: row.get(8)?,
-            undone_by: row.get(9)?,
-        })
-    };
-    db.run(|db| db.prepare(&sql)?.query_and_then([], entry)?.collect())
+    let sql = format!("SELECT * FROM journal {filter} ORDER BY id DESC");
+    db.run(|db| {
+        let mut entries: Vec<JournalEntry> = db
+            .prepare(&sql)?
+            .query_and_then([], read_entry)?
+            .collect::<Result<_>>()?;
+        if entries.iter().any(|entry| entry.undoes.is_some()) {
+            let kinds = undos_and_redos(db)?;
+            for entry in &mut entries {
+                entry.kind = kinds.get(&entry.id).copied().unwrap_or(EntryKind::Change);
+            }
+        }
+        Ok(entries)
+    })
+}
+
+/// A row alone does not show its kind, so that is left for the caller.
+fn read_entry(row: &Row<'_>) -> Result<JournalEntry> {
+    let profile: Option<String> = row.get("profile")?;
+    let project: Option<String> = row.get("project")?;
+    let begun: u32 = row.get("begun")?;
+    Ok(JournalEntry {
+        id: row.get("id")?,
+        at: Time(row.get("at")?),
+        profile: profile.map(PathBuf::from),
+        project: project.map(PathBuf::from),
+        summary: row.get("summary")?,
+        progress: Progress::from_stored(row.get_ref("state")?.as_str()?),
+        kind: EntryKind::Change,
+        undoes: row.get("undoes")?,
+        undone_by: row.get("undone_by")?,
+        ops: serde_json::from_str(row.get_ref("ops")?.as_str()?)?,
+        begun: begun as usize,
+    })
+}
+
+/// The kind of each entry that undoes another, by its id.
+fn undos_and_redos(db: &Connection) -> Result<HashMap<i64, EntryKind>> {
+    // Oldest first, so that the kind of an entry's target is known by the time it is needed.
+    let mut query =
+        db.prepare("SELECT id, undoes FROM journal WHERE undoes IS NOT NULL ORDER BY id")?;
+    let mut rows = query.query([])?;
+    let mut kinds = HashMap::new();
+    while let Some(row) = rows.next()? {
+        let target: i64 = row.get("undoes")?;
+        let target_kind = kinds.get(&target).copied().unwrap_or(EntryKind::Change);
+        kinds.insert(row.get("id")?, EntryKind::of_undoing(target_kind));
+    }
+    Ok(kinds)
 }
 
 /// Notes how many of the entry's ops may have run.
-pub(super) fn advance(db: &mut Db, entry: &mut JournalEntry, begun: usize) -> Result<()> {
+pub(super) fn set_begun(db: &mut Db, entry: &mut JournalEntry, begun: usize) -> Result<()> {
     entry.begun = begun;
-    super::files::checkpoint()?;
+    files::checkpoint()?;
     db.run(|db| {
-        Ok(db.execute(
+        db.execute(
             "UPDATE journal SET begun = ? WHERE id = ?",
             params![begun as u32, entry.id],
-        )?)
+        )?;
+        Ok(())
     })
-    .map(drop)
 }
 
-/// Writes the entry, and gives a new one its id. Marking what it undoes, and dropping the entry that it
-/// `replaces`, happen in the same transaction.
-pub(super) fn save(db: &mut Db, entry: &mut JournalEntry, replaces: Option<i64>) -> Result<()> {
-    super::files::checkpoint()?;
-    let [profile, project] = [&entry.profile, &entry.project].map(|path| {
-        path.as_ref()
-            .map(|path| path.to_string_lossy().into_owned())
-    });
-    let (ops, state) = (
-        serde_json::to_string(&entry.ops)?,
-        STATES[entry.progress as usize].1,
-    );
+/// Writes the entry, and gives a new one its id.
+pub(super) fn save(db: &mut Db, entry: &mut JournalEntry) -> Result<()> {
+    save_replacing(db, entry, None)
+}
+
+/// As `save`. If the entry is done, the same transaction marks the entry that it undoes, and drops
+/// the one that it has `replaced`.
+pub(super) fn save_replacing(
+    db: &mut Db,
+    entry: &mut JournalEntry,
+    replaced: Option<i64>,
+) -> Result<()> {
+    files::checkpoint()?;
     entry.id = db.run(|db| {
-        let db = db.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
-        let id = Some(entry.id).filter(|id| *id > 0);
-        let row = params![
-            id,
-            entry.at.0,
-            profile,
-            project,
-            entry.summary,
-            ops,
-            entry.begun as u32,
-            state,
-            entry.undoes,
-            entry.undone_by
-        ];
-        db.execute(
-            "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            row,
-        )?;
-        let id = db.last_insert_rowid();
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let id = write_entry(&transaction, entry)?;
         if entry.progress == Progress::Done {
-            db.execute(
+            transaction.execute(
                 "UPDATE journal SET undone_by = ? WHERE id = ?",
                 params![id, entry.undoes],
             )?;
-            db.execute("DELETE FROM journal WHERE id = ?", [replaces])?;
+            transaction.execute("DELETE FROM journal WHERE id = ?", [replaced])?;
         }
-        db.commit()?;
+        transaction.commit()?;
         Ok(id)
     })?;
     Ok(())
+}
+
+/// Returns the entry's id.
+fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
+    // SQLite picks the next id in place of a null.
+    let id = if entry.id == UNSAVED {
+        None
+    } else {
+        Some(entry.id)
+    };
+    db.execute(
+        "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        params![
+            id,
+            entry.at.0,
+            entry.profile.as_deref().map(Path::to_string_lossy),
+            entry.project.as_deref().map(Path::to_string_lossy),
+            entry.summary,
+            serde_json::to_string(&entry.ops)?,
+            entry.begun as u32,
+            entry.progress.stored(),
+            entry.undoes,
+            entry.undone_by,
+        ],
+    )?;
+    Ok(db.last_insert_rowid())
 }

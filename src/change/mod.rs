@@ -1,37 +1,53 @@
-//! The only code that writes a user's files. A `Change` is applied whole or not at all, journalled, and can be undone.
+//! The only code that writes a user's files. A `Change` is applied whole or not at all, journalled,
+//! and can be undone.
+//!
+//! A change goes through these stages:
+//!
+//! 1. `op` compiles its steps into operations that each have an inverse.
+//! 2. `rehearsal` plays them on a view of the disk, and refuses what would fail.
+//! 3. `apply` writes them into the `journal`, and then runs them one by one with `execute`.
+//! 4. If that fails, or the process dies, `rollback` reverses those that ran.
+//!
+//! An `undo` is a new change, made of the inverses.
 
 mod apply;
 pub mod archive;
 mod edit;
+mod execute;
 mod files;
 pub mod journal;
 mod op;
 mod rehearsal;
+mod rollback;
 mod splice;
 pub mod trash;
 mod undo;
+mod writer;
 
 #[cfg(test)]
 mod tests;
 
-pub use apply::Writer;
 pub use edit::Dialect;
+pub use op::Op;
+pub use undo::RehearsedUndo;
+pub use writer::{Recovery, Writer};
 
-use crate::env::Env;
 use crate::store::decisions::Topic;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::PathBuf;
 
-/// One undoable step that the user asked for, however many files it touches.
+/// One undoable thing that the user asked for, however many files it touches.
 #[derive(Clone, Debug, Default)]
 pub struct Change {
+    /// What the journal calls it.
     pub summary: String,
     pub steps: Vec<Step>,
     /// The project that it was made in. In a worktree, this is the main checkout.
     pub project: PathBuf,
 }
 
+/// No step overwrites or deletes a user's file: what is in the way makes the change a refusal.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Sets a JSON key, or removes it.
@@ -45,6 +61,7 @@ pub enum Step {
         from: PathBuf,
         to: PathBuf,
     },
+    /// Moves something to skillshelf's trash.
     Trash {
         path: PathBuf,
     },
@@ -56,6 +73,7 @@ pub enum Step {
     Prune {
         path: PathBuf,
     },
+    /// Sets one of skillshelf's own records, or removes it.
     Record {
         topic: Topic,
         key: String,
@@ -63,13 +81,7 @@ pub enum Step {
     },
 }
 
-/// A key in a JSON file, with the maps that lead to it from the top.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Key {
-    pub maps: Vec<String>,
-    pub name: String,
-}
-
+/// What a `Step::Create` makes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     /// A folder with one file of this name and text.
@@ -82,6 +94,7 @@ pub enum Content {
         from: PathBuf,
         files: Vec<PathBuf>,
     },
+    /// A copy of one file.
     File {
         from: PathBuf,
     },
@@ -90,7 +103,15 @@ pub enum Content {
     },
 }
 
+/// A key in a JSON file, with the maps that lead to it from the top.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Key {
+    pub maps: Vec<String>,
+    pub name: String,
+}
+
 impl Key {
+    /// The key `name` in a map at the top of the file.
     pub fn within(map: &str, name: &str) -> Key {
         Key {
             maps: vec![map.to_owned()],
@@ -100,12 +121,15 @@ impl Key {
 
     /// The key `name` in the map that this key holds.
     pub fn child(&self, name: &str) -> Key {
+        let mut maps = self.maps.clone();
+        maps.push(self.name.clone());
         Key {
-            maps: self.path().into_iter().map(str::to_owned).collect(),
+            maps,
             name: name.to_owned(),
         }
     }
 
+    /// The maps, and then the name.
     pub fn path(&self) -> Vec<&str> {
         self.maps
             .iter()
@@ -113,49 +137,12 @@ impl Key {
             .map(String::as_str)
             .collect()
     }
-
-    fn tell(&self, value: Option<&Value>, file: &str) -> String {
-        let key = self.path().join(".");
-        match value {
-            Some(Value::Object(_)) => format!("write {key} in {file}"),
-            Some(value) => format!("set {key} to {value} in {file}"),
-            None => format!("remove {key} from {file}"),
-        }
-    }
 }
 
-impl Step {
-    pub fn describe(&self, env: &Env) -> String {
-        self.tell(env)
-    }
-
-    pub fn tell(&self, env: &Env) -> String {
-        match self {
-            Step::Key {
-                file, key, value, ..
-            } => key.tell(value.as_ref(), &env.show(file)),
-            Step::Move { from, to } => format!("move {} to {}", env.show(from), env.show(to)),
-            Step::Trash { path } => format!("move {} to the trash", env.show(path)),
-            Step::Create {
-                path,
-                content: Content::Link { target },
-            } => {
-                format!("link {} to {}", env.show(path), env.show(target))
-            }
-            Step::Create { path, .. } => format!("create {}", env.show(path)),
-            Step::Prune { path } => format!("remove the folder {} if it is empty", env.show(path)),
-            Step::Record { topic, key, value } => tell_record(env, *topic, key, value.is_some()),
-        }
-    }
-}
-
-fn tell_record(env: &Env, topic: Topic, key: &str, set: bool) -> String {
-    let key = env.show(key.as_ref());
-    let what = match topic {
-        Topic::Keep => format!("that {key} is kept"),
-        Topic::Install => format!("where {key} came from"),
-        Topic::Sync | Topic::Created => format!("that skillshelf made {key}"),
-        Topic::Hold => format!("that {key} is held back"),
-    };
-    format!("{} {what}", if set { "remember" } else { "forget" })
+/// Whether all of an operation was carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extent {
+    Whole,
+    /// Something was left alone, because someone else has changed it since.
+    Partial,
 }

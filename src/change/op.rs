@@ -1,7 +1,8 @@
-//! The reversible operations that a change's steps come down to. This is what the journal stores.
+//! The reversible operations that a change's steps come down to. The journal stores them as JSON,
+//! so the names of their variants and fields must stay.
 
-use super::edit::{Edit, KeyEdit};
-use super::{Content, Step, tell_record, trash};
+use super::edit::{Creator, Edit};
+use super::{Content, Step, trash};
 use crate::env::Env;
 use crate::platform;
 use crate::store::Db;
@@ -12,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
+/// Nothing is created or deleted in place. To delete is to move into the trash, and to create is to
+/// move out of it, so each has an inverse.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Op {
@@ -19,8 +22,8 @@ pub enum Op {
     Move {
         from: PathBuf,
         to: PathBuf,
-        /// For a folder or link, what tells it from another of the same name, once it has arrived.
-        arrived: Option<Mark>,
+        /// Of the folder or link at `to`, once it has arrived.
+        arrived: Option<Identity>,
         /// Whether `from` is new content that skillshelf staged.
         #[serde(default)]
         staged: bool,
@@ -36,158 +39,133 @@ pub enum Op {
     },
 }
 
+/// What tells a folder or link from another of the same name: its inode and its time of birth.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark(i64, Option<Time>);
+pub struct Identity(i64, Option<Time>);
 
-impl Mark {
+impl Identity {
     /// A file has none, because editors save by replacing it.
-    pub fn of(path: &Path) -> Option<Mark> {
-        let meta = path
-            .symlink_metadata()
-            .ok()
-            .filter(|meta| !meta.is_file())?;
-        Some(Mark(
-            platform::identity(&meta),
-            meta.created().ok().map(Into::into),
-        ))
+    pub fn of(path: &Path) -> Option<Identity> {
+        let meta = path.symlink_metadata().ok()?;
+        if meta.is_file() {
+            return None;
+        }
+        let born = meta.created().ok().map(Time::from);
+        Some(Identity(platform::identity(&meta), born))
     }
 }
 
 impl Op {
-    pub fn inverse(&self) -> Op {
-        match self.clone() {
+    fn plain_move(from: &Path, to: &Path) -> Op {
+        Op::Move {
+            from: from.to_owned(),
+            to: to.to_owned(),
+            arrived: None,
+            staged: false,
+        }
+    }
+
+    pub(super) fn inverse(&self) -> Op {
+        match self {
             Op::Edit(edit) => Op::Edit(edit.inverse()),
-            Op::Move { from, to, .. } => Op::Move {
-                from: to,
-                to: from,
-                arrived: None,
-                staged: false,
-            },
-            Op::MakeFolder(path) => Op::DropFolder(path),
-            Op::DropFolder(path) => Op::MakeFolder(path),
+            Op::Move { from, to, .. } => Op::plain_move(to, from),
+            Op::MakeFolder(path) => Op::DropFolder(path.clone()),
+            Op::DropFolder(path) => Op::MakeFolder(path.clone()),
             Op::Record {
                 topic,
                 key,
                 before,
                 after,
             } => Op::Record {
-                topic,
-                key,
-                before: after,
-                after: before,
+                topic: *topic,
+                key: key.clone(),
+                before: after.clone(),
+                after: before.clone(),
             },
         }
     }
 
-    pub fn paths(&self) -> Vec<&Path> {
+    /// The file that it edits, or the two ends of its move.
+    pub(super) fn paths(&self) -> Vec<&Path> {
         match self {
             Op::Edit(edit) => vec![&edit.file],
             Op::Move { from, to, .. } => vec![from, to],
-            _ => Vec::new(),
-        }
-    }
-
-    pub fn tell(&self, env: &Env) -> Vec<String> {
-        let in_trash = |path: &Path| path.starts_with(trash::folder(env));
-        match self {
-            Op::Edit(edit) => edit
-                .keys
-                .iter()
-                .map(|key| key.key.tell(key.after.as_ref(), &env.show(&edit.file)))
-                .collect(),
-            Op::Move {
-                to, staged: true, ..
-            } => vec![format!("create {}", env.show(to))],
-            Op::Move { from, to, .. } if in_trash(from) => {
-                vec![format!("bring {} back from the trash", env.show(to))]
-            }
-            Op::Move { from, to, .. } if in_trash(to) => {
-                vec![Step::Trash { path: from.clone() }.tell(env)]
-            }
-            Op::Move { from, to, .. } => vec![
-                Step::Move {
-                    from: from.clone(),
-                    to: to.clone(),
-                }
-                .tell(env),
-            ],
-            Op::Record {
-                topic, key, after, ..
-            } => vec![tell_record(env, *topic, key, after.is_some())],
-            Op::MakeFolder(_) | Op::DropFolder(_) => Vec::new(),
+            Op::MakeFolder(_) | Op::DropFolder(_) | Op::Record { .. } => Vec::new(),
         }
     }
 }
 
-/// The ops for `steps`, and the content to stage before they run. All keys of one file are written at once.
-pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> (Vec<Op>, Vec<(PathBuf, &'a Content)>) {
-    let (mut ops, mut staged) = (Vec::new(), Vec::new());
+pub struct Compiled<'a> {
+    pub ops: Vec<Op>,
+    /// To be written before the first op runs.
+    pub staged: Vec<Staged<'a>>,
+}
+
+/// New content, and the slot in the trash from which an op moves it into place.
+pub struct Staged<'a> {
+    pub slot: PathBuf,
+    pub content: &'a Content,
+}
+
+/// The ops for `steps`. What a key or record held before is filled in later, when it is read.
+pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
+    let mut ops = Vec::new();
+    let mut staged = Vec::new();
     for step in steps {
-        let op = match step.clone() {
+        match step {
             Step::Key {
                 file,
                 dialect,
                 key,
                 value,
             } => {
-                let edit = KeyEdit {
-                    key,
-                    before: None,
-                    after: value,
-                };
-                if let Some(Op::Edit(earlier)) = ops
-                    .iter_mut()
-                    .find(|op| matches!(op, Op::Edit(edit) if edit.file == file))
-                {
-                    earlier.keys.retain(|other| other.key != edit.key);
-                    earlier.keys.push(edit);
-                    continue;
+                if let Some(edit) = edit_of(&mut ops, file) {
+                    edit.set(key.clone(), value.clone());
+                } else {
+                    let mut edit = Edit::new(file.clone(), *dialect);
+                    edit.set(key.clone(), value.clone());
+                    ops.push(Op::Edit(edit));
                 }
-                Op::Edit(Edit {
-                    file,
-                    dialect,
-                    keys: vec![edit],
-                    strict: false,
-                    exact: None,
-                })
             }
-            Step::Move { from, to } => Op::Move {
-                from,
-                to,
-                arrived: None,
-                staged: false,
-            },
-            Step::Trash { path } => Op::Move {
-                to: trash::slot(env, &path),
-                from: path,
-                arrived: None,
-                staged: false,
-            },
-            Step::Create { path, .. } => Op::Move {
-                from: trash::slot(env, &path),
-                to: path,
-                arrived: None,
-                staged: true,
-            },
-            Step::Prune { path } => Op::DropFolder(path),
-            Step::Record { topic, key, value } => Op::Record {
-                topic,
-                key,
+            Step::Move { from, to } => ops.push(Op::plain_move(from, to)),
+            Step::Trash { path } => ops.push(Op::plain_move(path, &trash::new_slot(env, path))),
+            Step::Create { path, content } => {
+                let slot = trash::new_slot(env, path);
+                ops.push(Op::Move {
+                    from: slot.clone(),
+                    to: path.clone(),
+                    arrived: None,
+                    staged: true,
+                });
+                staged.push(Staged { slot, content });
+            }
+            Step::Prune { path } => ops.push(Op::DropFolder(path.clone())),
+            Step::Record { topic, key, value } => ops.push(Op::Record {
+                topic: *topic,
+                key: key.clone(),
                 before: None,
-                after: value,
-            },
-        };
-        if let (Step::Create { content, .. }, Op::Move { from, .. }) = (step, &op) {
-            staged.push((from.clone(), content));
+                after: value.clone(),
+            }),
         }
-        ops.push(op);
     }
-    (ops, staged)
+    Compiled { ops, staged }
 }
 
-pub fn is_ours(db: &mut Db, file: &Path) -> Result<bool> {
-    Ok(
-        !file.is_symlink()
-            && decisions::get(db, Topic::Created, &file.to_string_lossy())?.is_some(),
-    )
+/// A file has only one edit, so that all its keys are written at once.
+fn edit_of<'a>(ops: &'a mut [Op], file: &Path) -> Option<&'a mut Edit> {
+    ops.iter_mut().find_map(|op| match op {
+        Op::Edit(edit) if edit.file == file => Some(edit),
+        _ => None,
+    })
+}
+
+/// A file that has since become a link is the user's, whoever created it.
+pub fn creator_of(db: &mut Db, file: &Path) -> Result<Creator> {
+    if file.is_symlink() {
+        return Ok(Creator::User);
+    }
+    match decisions::get(db, Topic::Created, &file.to_string_lossy())? {
+        Some(_) => Ok(Creator::Skillshelf),
+        None => Ok(Creator::User),
+    }
 }

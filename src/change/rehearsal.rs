@@ -1,7 +1,7 @@
 //! Plays a change on a view of the disk: what would fail is refused before anything is written.
 
-use super::edit::Edit;
-use super::op::{self, Op};
+use super::edit::{Creator, Edit};
+use super::op::{self, Op, Staged};
 use super::{Content, files, trash};
 use crate::disk::View;
 use crate::env::{Env, parent};
@@ -19,13 +19,8 @@ pub struct Rehearsed {
     pub view: View,
 }
 
-/// `staged` is the new content, by the place from which an op moves it.
-pub fn rehearse(
-    env: &Env,
-    db: &mut Db,
-    ops: Vec<Op>,
-    staged: &[(PathBuf, &Content)],
-) -> Result<Rehearsed> {
+/// Also fills in what each record holds now, which its undo will need.
+pub fn rehearse(env: &Env, db: &mut Db, ops: Vec<Op>, staged: &[Staged<'_>]) -> Result<Rehearsed> {
     let mut rehearsal = Rehearsal {
         env,
         view: View::default(),
@@ -33,7 +28,7 @@ pub fn rehearse(
         pruned: BTreeSet::new(),
         ops: Vec::new(),
     };
-    for (slot, content) in staged {
+    for Staged { slot, content } in staged {
         rehearsal
             .stage(slot, content)
             .context("cannot prepare the new files")?;
@@ -77,8 +72,8 @@ impl Rehearsal<'_> {
     fn play(&mut self, db: &mut Db, mut op: Op) -> Result<()> {
         match &mut op {
             Op::Edit(edit) => {
-                let is_ours = op::is_ours(db, &edit.file)?;
-                self.edit(edit, is_ours)
+                let creator = op::creator_of(db, &edit.file)?;
+                self.edit(edit, creator)
                     .with_context(|| format!("cannot change {}", self.env.show(&edit.file)))?;
             }
             Op::Move { from, to, .. } => self.relocate(from, to)?,
@@ -100,13 +95,13 @@ impl Rehearsal<'_> {
         Ok(())
     }
 
-    fn edit(&mut self, edit: &Edit, is_ours: bool) -> Result<()> {
+    fn edit(&mut self, edit: &Edit, creator: Creator) -> Result<()> {
         let current = match self.edited.remove(&edit.file) {
             Some(edited) => edited,
             None => files::read_for_edit(self.env, &edit.file)?,
         };
         // On a copy: the real run sees for itself whether the file is as the journal knew it.
-        let new = edit.clone().run(current.as_deref(), is_ours)?;
+        let new = edit.clone().run(current.as_deref(), creator)?;
         match &new {
             Some(bytes) => {
                 self.make_folders_above(&edit.file)?;
@@ -120,9 +115,8 @@ impl Rehearsal<'_> {
 
     fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {
         let env = self.env;
-        let trash = trash::folder(env);
         if !self.view.taken(from) {
-            let cause = if from.starts_with(&trash) {
+            let cause = if trash::holds(env, from) {
                 format!("{} was purged from the trash", env.show(to))
             } else {
                 format!("{} is no longer there", env.show(from))
@@ -136,7 +130,7 @@ impl Rehearsal<'_> {
             ));
         }
         // The trash makes its own folders, which are no part of the change.
-        if !to.starts_with(&trash) {
+        if !trash::holds(env, to) {
             self.make_folders_above(to)?;
         }
         Ok(self.view.rename(from, to)?)

@@ -1,6 +1,8 @@
-//! skillshelf's own trash: `trash/<date>-<random>/<name>`, with a note of its origin in `trash/<date>-<random>.json`.
+//! skillshelf's own trash. Each item has a slot, `trash/<date>-<random>/<name>`, and a note of its
+//! origin in `trash/<date>-<random>.json`.
 //!
-//! New content is staged here too and then moved into place, so undoing a creation is a move back.
+//! New content is staged in a slot too and then moved into place, so undoing a creation is a move
+//! back.
 
 use super::files;
 use crate::disk;
@@ -9,6 +11,7 @@ use crate::time::Time;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -18,10 +21,12 @@ struct Note {
     at: String,
 }
 
+/// Something in the trash. Without its note, it has no origin and no time.
 #[derive(Clone, Debug)]
 pub struct Item {
     pub path: PathBuf,
     pub origin: Option<PathBuf>,
+    /// When it was put there.
     pub at: Option<Time>,
 }
 
@@ -29,66 +34,85 @@ pub fn folder(env: &Env) -> PathBuf {
     env.data_dir.join("trash")
 }
 
-/// A fresh place for what is, or will be, at `origin`. Nothing is created yet.
-pub(super) fn slot(env: &Env, origin: &Path) -> PathBuf {
-    let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), origin);
-    folder(env)
-        .join(format!("{}-{:012x}", env.now().date(), random >> 16))
-        .join(origin.file_name().unwrap_or_default())
-}
-
-/// Makes a slot ready to take something.
-pub(super) fn open(env: &Env, slot: &Path, origin: &Path) -> Result<()> {
-    fs::create_dir_all(parent(slot))?;
-    let mut file = fs::File::create(note(parent(slot)))?;
-    writeln!(
-        file,
-        "{}",
-        serde_json::to_string_pretty(&Note {
-            origin: origin.to_owned(),
-            at: env.now().rfc3339()
-        })?
-    )?;
-    Ok(file.sync_all()?)
-}
-
-pub(super) fn is_open(slot: &Path) -> bool {
-    note(parent(slot)).exists()
-}
-
-/// Clears away a slot if it is empty.
-pub(super) fn close(slot: &Path) {
-    if fs::remove_dir(parent(slot)).is_ok() {
-        drop(fs::remove_file(note(parent(slot))));
-    }
-}
-
-fn note(holder: &Path) -> PathBuf {
-    holder.with_extension("json")
+/// Whether `path` lies in the trash.
+pub fn holds(env: &Env, path: &Path) -> bool {
+    path.starts_with(folder(env))
 }
 
 pub fn items(env: &Env) -> Vec<Item> {
-    let item = |path: PathBuf| {
-        let note: Option<Note> = disk::json(&note(parent(&path))).ok().flatten();
-        Item {
-            at: note.as_ref().and_then(|note| Time::parse(&note.at)),
-            origin: note.map(|note| note.origin),
-            path,
+    let mut items = Vec::new();
+    for slot_folder in disk::children(&folder(env)) {
+        // A purge must not follow a link out of the trash.
+        if !slot_folder.is_symlink() {
+            items.extend(disk::children(&slot_folder).into_iter().map(read_item));
         }
-    };
-    disk::children(&folder(env))
-        .iter()
-        .filter(|holder| !holder.is_symlink())
-        .flat_map(|holder| disk::children(holder))
-        .map(item)
-        .collect()
+    }
+    items
+}
+
+fn read_item(slot: PathBuf) -> Item {
+    match disk::json::<Note>(&note_file(&slot)) {
+        Ok(Some(note)) => Item {
+            path: slot,
+            origin: Some(note.origin),
+            at: Time::parse(&note.at),
+        },
+        Ok(None) | Err(_) => Item {
+            path: slot,
+            origin: None,
+            at: None,
+        },
+    }
 }
 
 /// Deletes these items for good.
 pub(super) fn purge(items: &[Item]) -> Result<()> {
     for item in items {
         files::discard(&item.path)?;
-        close(&item.path);
+        close_slot(&item.path);
     }
     Ok(())
+}
+
+/// A fresh place for what is, or will be, at `origin`. Nothing is created yet.
+pub(super) fn new_slot(env: &Env, origin: &Path) -> PathBuf {
+    let random = RandomState::new().hash_one(origin) >> 16;
+    let date = env.now().date();
+    let name = origin.file_name().unwrap_or_default();
+    folder(env).join(format!("{date}-{random:012x}")).join(name)
+}
+
+/// Makes a slot ready to take what is at `origin`, and writes its note.
+pub(super) fn open_slot(env: &Env, slot: &Path, origin: &Path) -> Result<()> {
+    fs::create_dir_all(parent(slot))?;
+    let note = Note {
+        origin: origin.to_owned(),
+        at: env.now().rfc3339(),
+    };
+    let mut file = fs::File::create(note_file(slot))?;
+    writeln!(file, "{}", serde_json::to_string_pretty(&note)?)?;
+    file.sync_all()?;
+    Ok(())
+}
+
+pub(super) fn is_slot_open(slot: &Path) -> bool {
+    note_file(slot).exists()
+}
+
+/// Clears away the slot at `path`, if that is in the trash and holds nothing.
+pub(super) fn close_if_empty_slot(env: &Env, path: &Path) {
+    if holds(env, path) {
+        close_slot(path);
+    }
+}
+
+fn close_slot(slot: &Path) {
+    // Removing the folder fails unless it is empty. A slot for new content has no note.
+    if fs::remove_dir(parent(slot)).is_ok() {
+        let _ = fs::remove_file(note_file(slot));
+    }
+}
+
+fn note_file(slot: &Path) -> PathBuf {
+    parent(slot).with_extension("json")
 }

@@ -1,10 +1,11 @@
-//! Takes a change back. The undo is a change like any other: rehearsed, journalled, and whole or not at all.
+//! Takes a change back. The undo is a change like any other: rehearsed, journalled, and whole or
+//! not at all.
 
-use super::apply::Writer;
-use super::journal::{self, JournalEntry};
-use super::op::{Mark, Op};
-use super::rehearsal::{Rehearsed, rehearse};
-use crate::disk::View;
+use super::Writer;
+use super::journal::{self, EntryKind, JournalEntry, Progress};
+use super::op::{Identity, Op};
+use super::rehearsal::rehearse;
+use crate::disk::{self, View};
 use crate::env::Env;
 use crate::error::{hint, refuse};
 use crate::store::Db;
@@ -13,128 +14,167 @@ use std::path::Path;
 
 const SEE_LOG: &str = "`skillshelf log` lists the changes.";
 
+/// An undo that is known to be possible.
+pub struct RehearsedUndo {
+    /// The change that it takes back.
+    pub target: JournalEntry,
+    /// What the journal will say of the undo itself.
+    pub entry: JournalEntry,
+    /// The disk afterwards.
+    pub view: View,
+}
+
 impl Writer<'_> {
-    /// Undoes the change `id`, or the latest one to this profile or project. Returns it and its undo.
-    pub fn undo(
-        &mut self,
-        id: Option<i64>,
-        project: &Path,
-    ) -> Result<(JournalEntry, JournalEntry)> {
-        let (target, rehearsed) = plan(self.env, &mut self.db, id, project)?;
-        let summary = match target.summary.strip_prefix(journal::UNDO) {
-            Some(redone) => redone.to_owned(),
-            None => format!("{}{}", journal::UNDO, target.summary),
-        };
-        let mut entry = self.entry(
-            summary,
-            rehearsed.ops,
-            target.profile.clone(),
-            target.project.clone(),
-        );
-        entry.undoes = Some(target.id);
-        Ok((target, self.perform(entry, &[], None)?))
+    /// Undoes the change `id`, or the latest one to this profile or project. Returns the undo.
+    pub fn undo(&mut self, id: Option<i64>, project: &Path) -> Result<JournalEntry> {
+        let undo = Writer::rehearse_undo(self.env, &mut self.db, id, project)?;
+        self.perform(undo.entry, &[], None)
     }
 
-    /// The change that `undo` would take back, its steps in doing so, and the disk afterwards.
+    /// Refuses what `undo` would refuse, and writes nothing.
     pub fn rehearse_undo(
         env: &Env,
         db: &mut Db,
         id: Option<i64>,
         project: &Path,
-    ) -> Result<(JournalEntry, Vec<String>, View)> {
-        let (target, rehearsed) = plan(env, db, id, project)?;
-        let steps = rehearsed.ops.iter().flat_map(|op| op.tell(env)).collect();
-        Ok((target, steps, rehearsed.view))
+    ) -> Result<RehearsedUndo> {
+        let entries = journal::entries(db)?;
+        let Some(id) = id else {
+            return rehearse_latest(env, db, &entries, project);
+        };
+        let Some(target) = entries.iter().find(|entry| entry.id == id) else {
+            return Err(refuse(format!("there is no change {id}"), SEE_LOG));
+        };
+        require_standing(target)?;
+        rehearse_inverse(env, db, &entries, target)
     }
 }
 
-fn plan(
-    env: &Env,
-    db: &mut Db,
-    id: Option<i64>,
-    project: &Path,
-) -> Result<(JournalEntry, Rehearsed)> {
-    let entries = journal::entries(db)?;
-    let target = match id {
-        Some(id) => entries
-            .iter()
-            .find(|entry| entry.id == id)
-            .ok_or_else(|| refuse(format!("there is no change {id}"), SEE_LOG))?,
-        None => journal::latest(&entries, env, project)
-            .ok_or_else(|| refuse("there is nothing to undo here", SEE_LOG))?,
+fn require_standing(target: &JournalEntry) -> Result<()> {
+    let id = target.id;
+    let message = match target.progress {
+        Progress::Done if target.stands() => return Ok(()),
+        Progress::Done => format!("change {id} is undone already"),
+        Progress::Pending => format!("change {id} is unfinished already"),
+        Progress::Failed => format!("change {id} is rolled back already"),
     };
-    reverse(env, db, &entries, target, id.is_none().then_some(project))
+    Err(refuse(message, SEE_LOG))
 }
 
-/// With a project to `walk` in, a change that cannot be undone is passed over once the user has gone past it.
-fn reverse(
+/// A change that can no longer be undone must not stand in the way of those before it.
+///
+/// Say that change 3 trashed a skill, and the trash was purged. A plain `undo` refuses, and its
+/// hint names change 2. Once the user has undone 2, the next plain `undo` skips 3 and takes 1.
+fn rehearse_latest(
+    env: &Env,
+    db: &mut Db,
+    entries: &[JournalEntry],
+    project: &Path,
+) -> Result<RehearsedUndo> {
+    let Some(mut target) = journal::latest(entries, env, project) else {
+        return Err(refuse("there is nothing to undo here", SEE_LOG));
+    };
+    loop {
+        let error = match rehearse_inverse(env, db, entries, target) {
+            Ok(undo) => return Ok(undo),
+            Err(error) => error,
+        };
+        let Some(earlier) = journal::latest(older_than(entries, target), env, project) else {
+            return Err(error);
+        };
+        if !user_has_skipped(entries, target) {
+            return Err(with_hint_to_skip(error, earlier));
+        }
+        target = earlier;
+    }
+}
+
+/// Whether, since `target` was made, a change from before it has been undone.
+fn user_has_skipped(entries: &[JournalEntry], target: &JournalEntry) -> bool {
+    newer_than(entries, target)
+        .iter()
+        .any(|entry| entry.is_undo() && entry.undoes.is_some_and(|id| id < target.id))
+}
+
+fn with_hint_to_skip(error: anyhow::Error, earlier: &JournalEntry) -> anyhow::Error {
+    match hint(&error) {
+        Some(hint) => refuse(
+            format!("{error:#}"),
+            format!("{hint} To pass over it: skillshelf undo {}", earlier.id),
+        ),
+        None => error,
+    }
+}
+
+fn newer_than<'a>(entries: &'a [JournalEntry], target: &JournalEntry) -> &'a [JournalEntry] {
+    &entries[..entries.partition_point(|entry| entry.id > target.id)]
+}
+
+fn older_than<'a>(entries: &'a [JournalEntry], target: &JournalEntry) -> &'a [JournalEntry] {
+    &entries[entries.partition_point(|entry| entry.id >= target.id)..]
+}
+
+fn rehearse_inverse(
     env: &Env,
     db: &mut Db,
     entries: &[JournalEntry],
     target: &JournalEntry,
-    walk: Option<&Path>,
-) -> Result<(JournalEntry, Rehearsed)> {
-    if !target.stands() {
-        return Err(refuse(
-            format!("change {} is {} already", target.id, target.state()),
-            SEE_LOG,
-        ));
-    }
-    let later: Vec<&JournalEntry> = entries
-        .iter()
-        .filter(|entry| entry.id > target.id)
-        .collect();
-    let ops = paths_are_unchanged(env, target, &later).and_then(|()| {
-        rehearse(
-            env,
-            db,
-            target.ops.iter().rev().map(Op::inverse).collect(),
-            &[],
-        )
-    });
-    let ops = ops.with_context(|| format!("cannot undo \"{}\"", target.summary));
-    // A change that can no longer be undone must not stand in the way of those before it.
-    let earlier =
-        walk.and_then(|project| journal::latest(&entries[later.len() + 1..], env, project));
-    let is_passed = later
-        .iter()
-        .any(|entry| entry.is_undo() && entry.undoes < Some(target.id));
-    if let Some(earlier) = earlier.filter(|_| ops.is_err() && is_passed) {
-        return reverse(env, db, entries, earlier, walk);
-    }
-    let way_on = |error: anyhow::Error| match (earlier, hint(&error)) {
-        (Some(earlier), Some(hint)) => refuse(
-            format!("{error:#}"),
-            format!("{hint} To pass over it: skillshelf undo {}", earlier.id),
-        ),
-        _ => error,
-    };
-    Ok((target.clone(), ops.map_err(way_on)?))
+) -> Result<RehearsedUndo> {
+    let context = || format!("cannot undo \"{}\"", target.summary);
+    require_moves_intact(env, target, newer_than(entries, target)).with_context(context)?;
+    let inverses = target.ops.iter().rev().map(Op::inverse).collect();
+    let rehearsed = rehearse(env, db, inverses, &[]).with_context(context)?;
+    Ok(RehearsedUndo {
+        target: target.clone(),
+        entry: undo_entry(env, entries, target, rehearsed.ops),
+        view: rehearsed.view,
+    })
 }
 
-/// Refuses if what the change moved has since been moved again, or replaced by something else of that name.
-fn paths_are_unchanged(env: &Env, target: &JournalEntry, later: &[&JournalEntry]) -> Result<()> {
-    for (at, op) in target.ops.iter().enumerate() {
+/// A redo is journalled under the summary of the change that it makes again.
+fn undo_entry(
+    env: &Env,
+    entries: &[JournalEntry],
+    target: &JournalEntry,
+    ops: Vec<Op>,
+) -> JournalEntry {
+    let kind = EntryKind::of_undoing(target.kind);
+    let undone_by_target = entries.iter().find(|entry| Some(entry.id) == target.undoes);
+    let summary = match undone_by_target {
+        Some(original) if kind == EntryKind::Redo => original.summary.clone(),
+        _ => format!("undo: {}", target.summary),
+    };
+    JournalEntry {
+        kind,
+        undoes: Some(target.id),
+        profile: target.profile.clone(),
+        project: target.project.clone(),
+        ..JournalEntry::new(env.now(), summary, ops)
+    }
+}
+
+/// Refuses if what the change moved has since been moved again, or replaced by something else of
+/// that name.
+fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]) -> Result<()> {
+    for (index, op) in target.ops.iter().enumerate() {
         let Op::Move { to, arrived, .. } = op else {
             continue;
         };
-        let moves = |op: &Op| matches!(op, Op::Move { .. }) && op.paths().contains(&to.as_path());
-        let touching: Vec<&&JournalEntry> = later
-            .iter()
-            .filter(|entry| entry.ops.iter().any(moves))
-            .collect();
-        if let Some(entry) = touching
-            .iter()
-            .find(|entry| entry.stands() && !entry.is_undo())
-        {
-            return Err(refuse(
-                format!("{} was moved again by change {}", env.show(to), entry.id),
-                format!("Undo that first: `skillshelf undo {}`.", entry.id),
-            ));
+        let mut moved_since = any_moves(&target.ops[index + 1..], to);
+        for entry in newer.iter().filter(|entry| any_moves(&entry.ops, to)) {
+            if entry.stands() && !entry.is_undo() {
+                return Err(refuse(
+                    format!("{} was moved again by change {}", env.show(to), entry.id),
+                    format!("Undo that first: `skillshelf undo {}`.", entry.id),
+                ));
+            }
+            moved_since = true;
         }
-        // A move between file systems gives a new mark, so a path that skillshelf has touched since proves nothing.
-        let untouched = touching.is_empty() && !target.ops[at + 1..].iter().any(moves);
-        if untouched && arrived.is_some() && crate::disk::taken(to) && Mark::of(to) != *arrived {
+        // A move between file systems gives a new identity, so after one that proves nothing.
+        if moved_since || arrived.is_none() {
+            continue;
+        }
+        if disk::taken(to) && Identity::of(to) != *arrived {
             return Err(refuse(
                 format!("{} has been replaced since", env.show(to)),
                 "Nothing was changed.",
@@ -142,4 +182,10 @@ fn paths_are_unchanged(env: &Env, target: &JournalEntry, later: &[&JournalEntry]
         }
     }
     Ok(())
+}
+
+/// Whether one of `ops` moves something to or from `path`.
+fn any_moves(ops: &[Op], path: &Path) -> bool {
+    ops.iter()
+        .any(|op| matches!(op, Op::Move { from, to, .. } if from == path || to == path))
 }

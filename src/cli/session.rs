@@ -81,7 +81,7 @@ impl Session {
     pub fn writer(&self) -> Result<Writer<'_>> {
         let writer = Writer::open(&self.env)?;
         writer
-            .notices
+            .notices()
             .iter()
             .for_each(|notice| tell("warning", notice));
         Ok(writer)
@@ -114,7 +114,7 @@ impl Session {
         let steps: Vec<String> = change
             .steps
             .iter()
-            .map(|step| step.tell(&self.env))
+            .map(|step| step.describe(&self.env))
             .collect();
 
         let asks = plan

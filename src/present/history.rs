@@ -1,7 +1,43 @@
 //! What earlier changes left behind: the journal, the archive and the trash.
 
 use crate::change::archive::Archived;
-use crate::words::count;
+use crate::change::journal::{JournalEntry, Progress};
+use crate::change::{Recovery, Writer};
+use crate::env::Env;
+use crate::words::{count, some_of};
+
+impl JournalEntry {
+    /// How it stands, in the log and in its JSON.
+    pub fn state(&self) -> &'static str {
+        match self.progress {
+            Progress::Pending => "unfinished",
+            Progress::Failed => "rolled back",
+            Progress::Done if self.undone_by.is_some() => "undone",
+            Progress::Done => "done",
+        }
+    }
+}
+
+impl Writer<'_> {
+    /// What had to be put right before anything could be written.
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = self.store_notices.clone();
+        for recovery in &self.recoveries {
+            notices.push(recovery_notice(self.env(), recovery));
+        }
+        notices
+    }
+}
+
+fn recovery_notice(env: &Env, recovery: &Recovery) -> String {
+    let summary = &recovery.summary;
+    let notice = format!("the change \"{summary}\" was cut short, and has been rolled back");
+    if recovery.left_alone.is_empty() {
+        return notice;
+    }
+    let paths = some_of(recovery.left_alone.iter().map(|path| env.show(path)));
+    format!("{notice}, except for {paths}, changed since")
+}
 
 impl Archived {
     /// Why it is off.

@@ -14,5 +14,6 @@ mod row;
 pub mod scan;
 mod setup;
 mod sources;
+mod steps;
 mod targets;
 mod verdict;

@@ -41,7 +41,7 @@ impl Worker {
     ) -> Result<()> {
         let mut writer = Writer::open(&self.app.env)?;
         let id = self.app.apply(&mut writer, &preview, continues)?;
-        preview.plan.notes.append(&mut writer.notices);
+        preview.plan.notes.extend(writer.notices());
         drop(writer);
         self.made_in_this_run.insert(id);
         self.last_change = Some(id);
@@ -76,7 +76,7 @@ impl Worker {
         if unfinished.is_empty() {
             return Ok(());
         }
-        for notice in Writer::open(&self.app.env)?.notices {
+        for notice in Writer::open(&self.app.env)?.notices() {
             self.reports.send(Report::Warning(notice));
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Properties of one edit, over generated settings files.
 
-use crate::change::edit::{Edit, KeyEdit};
+use crate::change::edit::{Creator, Edit};
 use crate::change::{Dialect, Key};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -36,60 +36,90 @@ const OTHERS: &[&str] = &[
     r#""zeta": 2.0"#,
 ];
 
-/// The line end, the indent, and what follows a colon.
-const LAYOUTS: &[(&str, &str, &str)] = &[
-    ("\n", "  ", " "),
-    ("\n", "    ", " "),
-    ("\r\n", "\t", " "),
-    ("\r\n", "  ", ""),
-    ("", "", ""),
-    (" ", "", " "),
+/// The white space of a generated file.
+#[derive(Clone, Copy, Debug)]
+struct Spacing {
+    line_end: &'static str,
+    indent: &'static str,
+    after_colon: &'static str,
+}
+
+const SPACINGS: &[Spacing] = &[
+    Spacing::new("\n", "  ", " "),
+    Spacing::new("\n", "    ", " "),
+    Spacing::new("\r\n", "\t", " "),
+    Spacing::new("\r\n", "  ", ""),
+    Spacing::new("", "", ""),
+    Spacing::new(" ", "", " "),
 ];
 
-fn object(members: &[String], (end, indent, _): (&str, &str, &str), depth: usize) -> String {
-    let lines: Vec<String> = members
-        .iter()
-        .map(|member| format!("{end}{}{member}", indent.repeat(depth)))
-        .collect();
-    format!("{{{}{end}{}}}", lines.join(","), indent.repeat(depth - 1))
+impl Spacing {
+    const fn new(
+        line_end: &'static str,
+        indent: &'static str,
+        after_colon: &'static str,
+    ) -> Spacing {
+        Spacing {
+            line_end,
+            indent,
+            after_colon,
+        }
+    }
+
+    fn object(self, members: &[String], depth: usize) -> String {
+        let Spacing {
+            line_end, indent, ..
+        } = self;
+        let lines: Vec<String> = members
+            .iter()
+            .map(|member| format!("{line_end}{}{member}", indent.repeat(depth)))
+            .collect();
+        format!(
+            "{{{}{line_end}{}}}",
+            lines.join(","),
+            indent.repeat(depth - 1)
+        )
+    }
+
+    /// The member that holds these skills' states.
+    fn overrides(self, states: &[(&str, &str)]) -> String {
+        let space = self.after_colon;
+        let members: Vec<String> = states
+            .iter()
+            .map(|(name, state)| format!("{}:{space}\"{state}\"", json!(name)))
+            .collect();
+        format!("\"{MAP}\":{space}{}", self.object(&members, 2))
+    }
+}
+
+/// An object with up to two maps of states among other members, in any order.
+fn settings_object() -> impl Strategy<Value = String> {
+    let states = prop::collection::vec((select(NAMES), select(STATES)), 0..4);
+    let maps = prop::collection::vec(states, 0..3);
+    let others = prop::sample::subsequence(OTHERS, 0..5);
+    (select(SPACINGS), maps, others).prop_flat_map(|(spacing, maps, others)| {
+        let mut members: Vec<String> = maps
+            .iter()
+            .map(|states| spacing.overrides(states))
+            .collect();
+        members.extend(others.into_iter().map(String::from));
+        Just(members)
+            .prop_shuffle()
+            .prop_map(move |members| spacing.object(&members, 1))
+    })
 }
 
 fn settings() -> impl Strategy<Value = String> {
-    let maps = prop::collection::vec(
-        prop::collection::vec((select(NAMES), select(STATES)), 0..4),
-        0..3,
-    );
-    let others = prop::sample::subsequence(OTHERS, 0..5);
-    let file = (select(LAYOUTS), maps, others).prop_flat_map(|(layout, maps, others)| {
-        let map = |entries: &Vec<(&str, &str)>| {
-            let entries: Vec<String> = entries
-                .iter()
-                .map(|(name, state)| format!("{}:{}\"{state}\"", json!(name), layout.2))
-                .collect();
-            format!("\"{MAP}\":{}{}", layout.2, object(&entries, layout, 2))
-        };
-        let members: Vec<String> = maps
-            .iter()
-            .map(map)
-            .chain(others.into_iter().map(Into::into))
-            .collect();
-        Just(members)
-            .prop_shuffle()
-            .prop_map(move |members| object(&members, layout, 1))
-    });
-    let body = prop_oneof![19 => file, 1 => Just(String::new())];
-    (
-        select(&["", "", "\u{feff}"][..]),
-        body,
-        select(&["", "\n", " \n\n"][..]),
-    )
-        .prop_map(|(bom, body, tail)| format!("{bom}{body}{}", tail.replace('\n', line_end(&body))))
+    let bom = select(&["", "", "\u{feff}"][..]);
+    let body = prop_oneof![19 => settings_object(), 1 => Just(String::new())];
+    let tail = select(&["", "\n", " \n\n"][..]);
+    (bom, body, tail).prop_map(|(bom, body, tail)| {
+        let line_end = if body.contains('\r') { "\r\n" } else { "\n" };
+        format!("{bom}{body}{}", tail.replace('\n', line_end))
+    })
 }
 
-fn line_end(text: &str) -> &'static str {
-    if text.contains('\r') { "\r\n" } else { "\n" }
-}
-
+/// The state that each skill is to have, if any.
 type Wishes = std::collections::BTreeMap<&'static str, Option<&'static str>>;
 
 fn wishes() -> impl Strategy<Value = Wishes> {
@@ -97,60 +127,76 @@ fn wishes() -> impl Strategy<Value = Wishes> {
 }
 
 fn edit(wishes: &Wishes) -> Edit {
-    let key = |(name, state): (&&str, &Option<&str>)| KeyEdit {
-        key: Key::within(MAP, name),
-        before: None,
-        after: state.map(Into::into),
-    };
-    let keys = wishes.iter().map(key).collect();
-    Edit {
-        file: Default::default(),
-        dialect: Dialect::Settings,
-        keys,
-        strict: false,
-        exact: None,
+    let mut edit = Edit::new(Default::default(), Dialect::Settings);
+    for (name, state) in wishes {
+        edit.set(Key::within(MAP, name), state.map(Value::from));
     }
+    edit
 }
 
 fn run(edit: &mut Edit, text: &str) -> String {
-    String::from_utf8(edit.run(Some(text.as_bytes()), false).unwrap().unwrap()).unwrap()
+    String::from_utf8(
+        edit.run(Some(text.as_bytes()), Creator::User)
+            .unwrap()
+            .unwrap(),
+    )
+    .unwrap()
 }
 
 /// The states, and all the rest.
 fn meaning(text: &str) -> (Value, Value) {
     let text = text.trim_start_matches('\u{feff}').trim();
     let mut all: Value = serde_json::from_str(if text.is_empty() { "{}" } else { text }).unwrap();
-    (
-        all.as_object_mut()
-            .unwrap()
-            .remove(MAP)
-            .unwrap_or(json!({})),
-        all,
-    )
+    let states = all.as_object_mut().unwrap().remove(MAP);
+    (states.unwrap_or(json!({})), all)
+}
+
+/// Those of `OTHERS` that the text spells out, in its order.
+fn others_in(text: &str) -> Vec<&'static str> {
+    let mut found = OTHERS.to_vec();
+    found.retain(|other| text.contains(other));
+    found.sort_by_key(|other| text.find(other));
+    found
+}
+
+/// A few bytes, most of which mean something in JSON.
+fn junk() -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![select(&b"{}[]\",:\\/ \n0"[..]), any::<u8>()];
+    prop::collection::vec(byte, 0..3)
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
-    fn an_edit_means_what_was_asked_and_leaves_all_else_as_it_was_spelled(text in settings(), wishes in wishes()) {
-        let (new, (mut states, rest)) = (run(&mut edit(&wishes), &text), meaning(&text));
+    fn an_edit_means_what_was_asked_and_leaves_all_else_as_it_was_spelled(
+        text in settings(),
+        wishes in wishes(),
+    ) {
+        let new = run(&mut edit(&wishes), &text);
+        let (mut states, rest) = meaning(&text);
         for (name, state) in &wishes {
-            match state {
-                Some(state) => states[name] = json!(state),
-                None => drop(states.as_object_mut().unwrap().remove(*name)),
+            if let Some(state) = state {
+                states[name] = json!(state);
+            } else {
+                states.as_object_mut().unwrap().remove(*name);
             }
         }
         prop_assert_eq!(meaning(&new), (states, rest));
-        let order = |text: &str| {
-            let mut found: Vec<_> = OTHERS.iter().filter_map(|other| Some((text.find(other)?, *other))).collect();
-            found.sort();
-            found.into_iter().map(|(_, other)| other).collect::<Vec<_>>()
-        };
-        prop_assert_eq!(order(&new), order(&text));
+        prop_assert_eq!(others_in(&new), others_in(&text));
         prop_assert_eq!(new.starts_with('\u{feff}'), text.starts_with('\u{feff}'));
-        prop_assert!(!text.contains('\r') || !new.replace("\r\n", "").contains('\n'), "{:?}", new);
-        prop_assert!(order(&text).is_empty() || text.trim().contains('\n') || !new.trim().contains('\n'), "{:?}", new);
+        if text.contains('\r') {
+            prop_assert!(!new.replace("\r\n", "").contains('\n'), "{:?}", new);
+        }
+        let is_one_line = |text: &str| !text.trim().contains('\n');
+        if is_one_line(&text) && !others_in(&text).is_empty() {
+            prop_assert!(is_one_line(&new), "{:?}", new);
+        }
     }
 
     #[test]
@@ -169,24 +215,30 @@ proptest! {
 
     #[test]
     fn an_undo_keeps_what_was_written_since(text in settings(), wishes in wishes()) {
-        let (mut first, mut later) = (edit(&wishes), edit(&[("later", Some("off"))].into()));
+        let mut first = edit(&wishes);
+        let mut later = edit(&[("later", Some("off"))].into());
         let both = run(&mut later, &run(&mut first, &text));
-        prop_assert_eq!(meaning(&run(&mut first.inverse(), &both)), meaning(&run(&mut later, &text)));
+        let first_undone = run(&mut first.inverse(), &both);
+        prop_assert_eq!(meaning(&first_undone), meaning(&run(&mut later, &text)));
     }
 
     #[test]
     fn junk_is_refused_or_edited_and_never_panics(
         text in settings(),
         wishes in wishes(),
-        at: prop::sample::Index,
+        place: prop::sample::Index,
         cut in 0..3usize,
-        junk in prop::collection::vec(prop_oneof![select(&b"{}[]\",:\\/ \n0"[..]), any::<u8>()], 0..3),
+        junk in junk(),
     ) {
-        let (mut bytes, mut edit) = (text.into_bytes(), edit(&wishes));
-        let at = at.index(bytes.len() + 1);
-        bytes.splice(at..bytes.len().min(at + cut), junk);
-        match edit.run(Some(&bytes), false) {
-            Ok(new) => prop_assert_eq!(edit.inverse().run(new.as_deref(), false).unwrap(), Some(bytes)),
+        let mut bytes = text.into_bytes();
+        let start = place.index(bytes.len() + 1);
+        bytes.splice(start..bytes.len().min(start + cut), junk);
+        let mut edit = edit(&wishes);
+        match edit.run(Some(&bytes), Creator::User) {
+            Ok(new) => {
+                let undone = edit.inverse().run(new.as_deref(), Creator::User).unwrap();
+                prop_assert_eq!(undone, Some(bytes));
+            }
             Err(error) => prop_assert!(!error.to_string().contains("hunter2"), "{}", error),
         }
     }

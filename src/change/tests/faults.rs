@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::io;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     /// One write fails.
     Once,
@@ -22,19 +22,27 @@ thread_local! {
     pub static MEANWHILE: RefCell<Option<Box<dyn FnMut()>>> = const { RefCell::new(None) };
 }
 
+/// Called at each checkpoint.
 pub fn strike() -> io::Result<()> {
-    MEANWHILE.with_borrow_mut(|other| other.iter_mut().for_each(|act| act()));
-    match PLANNED.take() {
-        Some((Fault::Death, 0)) => std::panic::resume_unwind(Box::new("killed")),
-        Some((fault, 0)) => {
-            PLANNED.set(matches!(fault, Fault::Lasting).then_some((fault, 0)));
-            Err(io::ErrorKind::StorageFull.into())
+    MEANWHILE.with_borrow_mut(|other_program| {
+        if let Some(act) = other_program {
+            act();
         }
-        planned => {
-            PLANNED.set(planned.map(|(fault, left)| (fault, left - 1)));
-            Ok(())
-        }
+    });
+    let Some((fault, checkpoints_left)) = PLANNED.get() else {
+        return Ok(());
+    };
+    if checkpoints_left > 0 {
+        PLANNED.set(Some((fault, checkpoints_left - 1)));
+        return Ok(());
     }
+    if fault != Fault::Lasting {
+        PLANNED.set(None);
+    }
+    if fault == Fault::Death {
+        std::panic::resume_unwind(Box::new("killed"));
+    }
+    Err(io::ErrorKind::StorageFull.into())
 }
 
 pub fn other_device() -> io::Result<()> {
@@ -45,9 +53,9 @@ pub fn other_device() -> io::Result<()> {
     }
 }
 
-/// Runs `work` with a fault at its checkpoint `at`. `None` if it died.
-pub fn with<T>(fault: Fault, at: usize, work: impl FnOnce() -> T) -> Option<T> {
-    PLANNED.set(Some((fault, at)));
+/// Runs `work` with a fault at this checkpoint, counted from 0. `None` if it died.
+pub fn with<T>(fault: Fault, checkpoint: usize, work: impl FnOnce() -> T) -> Option<T> {
+    PLANNED.set(Some((fault, checkpoint)));
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
     PLANNED.set(None);
     outcome

@@ -57,36 +57,51 @@ fn state(home: &Home) -> impl PartialEq + std::fmt::Debug + use<> {
     )
 }
 
-/// Stops `work` at each checkpoint in turn, until it gets through. Each time, recovery must take all of it back.
+/// Stops `work` at each checkpoint in turn, until it gets through. Each time, recovery must take
+/// all of it back.
 fn interrupt(home: &Home, fault: Fault, work: impl Fn() -> Result<()>) {
     let before = state(home);
-    for at in 0.. {
-        match faults::with(fault, at, &work) {
-            Some(Ok(())) => return assert!(at > 2, "{fault:?}: only {at} checkpoints"),
-            Some(Err(error)) => assert!(
-                format!("{error:#}").contains("no storage space"),
-                "at {at}: {error:#}"
-            ),
+    for checkpoint in 0.. {
+        match faults::with(fault, checkpoint, &work) {
+            Some(Ok(())) => {
+                assert!(checkpoint > 2, "{fault:?}: only {checkpoint} checkpoints");
+                return;
+            }
+            Some(Err(error)) => {
+                let message = format!("{error:#}");
+                assert!(
+                    message.contains("no storage space"),
+                    "at {checkpoint}: {message}"
+                );
+            }
             None => {}
         }
-        // A single failure is rolled back on the spot. A recovery can be cut short too, and gets further each time.
-        if !matches!(fault, Fault::Once) {
-            let recovers =
-                |at: usize| matches!(faults::with(fault, at, || home.recover()), Some(Ok(_)));
+        // A single failure is rolled back on the spot.
+        if fault != Fault::Once {
             assert!(
-                (0..60).step_by(2).any(recovers),
-                "{fault:?} at {at}: {:?}",
+                recovers_despite(home, fault),
+                "{fault:?} at {checkpoint}: {:?}",
                 home.recover()
             );
         }
-        assert_eq!(state(home), before, "{fault:?} at {at}");
+        assert_eq!(state(home), before, "{fault:?} at {checkpoint}");
     }
 }
 
-fn is_whole_or_not_at_all(other_device: bool, steps: impl Fn(&Home) -> Vec<Step>) {
-    OTHER_DEVICE.set(other_device);
+/// A recovery can be cut short too, and gets further each time.
+fn recovers_despite(home: &Home, fault: Fault) -> bool {
+    for checkpoint in (0..60).step_by(2) {
+        if let Some(Ok(_)) = faults::with(fault, checkpoint, || home.recover()) {
+            return true;
+        }
+    }
+    false
+}
+
+fn assert_whole_or_not_at_all(steps: impl Fn(&Home) -> Vec<Step>) {
     let home = furnished();
-    let (steps, before) = (steps(&home), state(&home));
+    let steps = steps(&home);
+    let before = state(&home);
     home.apply_steps(&steps, None).unwrap();
     let after = state(&home);
     assert_ne!(after, before);
@@ -100,7 +115,7 @@ fn is_whole_or_not_at_all(other_device: bool, steps: impl Fn(&Home) -> Vec<Step>
 
 #[test]
 fn setting_and_removing_keys_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(false, |home| {
+    assert_whole_or_not_at_all(|home| {
         vec![
             key(home, SETTINGS, "a", Some("off")),
             key(home, SETTINGS, "b", None),
@@ -110,7 +125,7 @@ fn setting_and_removing_keys_is_whole_or_not_at_all() {
 
 #[test]
 fn a_new_settings_file_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(false, |home| {
+    assert_whole_or_not_at_all(|home| {
         vec![key(
             home,
             "app/.claude/settings.local.json",
@@ -122,17 +137,19 @@ fn a_new_settings_file_is_whole_or_not_at_all() {
 
 #[test]
 fn a_move_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(false, |home| vec![archive(home, "a")]);
+    assert_whole_or_not_at_all(|home| vec![archive(home, "a")]);
 }
 
 #[test]
 fn a_move_between_file_systems_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(true, |home| vec![archive(home, "a")]);
+    OTHER_DEVICE.set(true);
+    assert_whole_or_not_at_all(|home| vec![archive(home, "a")]);
 }
 
 #[test]
 fn trashing_a_link_on_another_file_system_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(true, |home| {
+    OTHER_DEVICE.set(true);
+    assert_whole_or_not_at_all(|home| {
         vec![Step::Trash {
             path: home.path("~/skills/link"),
         }]
@@ -141,12 +158,13 @@ fn trashing_a_link_on_another_file_system_is_whole_or_not_at_all() {
 
 #[test]
 fn a_creation_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(true, |home| vec![create(home, "app/.claude/skills/new")]);
+    OTHER_DEVICE.set(true);
+    assert_whole_or_not_at_all(|home| vec![create(home, "app/.claude/skills/new")]);
 }
 
 #[test]
 fn a_replacement_is_whole_or_not_at_all() {
-    is_whole_or_not_at_all(false, |home| {
+    assert_whole_or_not_at_all(|home| {
         vec![
             Step::Trash {
                 path: home.path("~/skills/a"),
@@ -158,7 +176,7 @@ fn a_replacement_is_whole_or_not_at_all() {
 
 #[test]
 fn a_record_a_link_a_key_and_a_move_together_are_whole_or_not_at_all() {
-    is_whole_or_not_at_all(false, |home| {
+    assert_whole_or_not_at_all(|home| {
         let link = Step::Create {
             path: home.path("~/skills/c"),
             content: Content::Link { target: "a".into() },
@@ -174,9 +192,9 @@ fn a_record_a_link_a_key_and_a_move_together_are_whole_or_not_at_all() {
 
 /// Dies at the first checkpoint at which `reached` holds.
 fn die_when(home: &Home, steps: &[Step], reached: impl Fn() -> bool) {
-    for at in 0.. {
+    for checkpoint in 0.. {
         home.recover().unwrap();
-        assert!(faults::with(Fault::Death, at, || home.apply_steps(steps, None)).is_none());
+        assert!(faults::with(Fault::Death, checkpoint, || home.apply_steps(steps, None)).is_none());
         if reached() {
             return;
         }

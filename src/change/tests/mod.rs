@@ -1,14 +1,18 @@
+//! The write path under failures, other writers and generated files.
+
 pub mod faults;
 
 mod edits;
 #[cfg(unix)]
 mod interruptions;
+mod undos;
 mod writers;
 
 use super::{Change, Dialect, Key, Step, Writer, journal};
 use crate::testing::{self, Home};
 use anyhow::Result;
 
+/// The step that gives a skill a state in a settings file, or takes its state away.
 fn key(home: &Home, file: &str, name: &str, state: Option<&str>) -> Step {
     let key = Key::within("skillOverrides", name);
     Step::Key {
@@ -37,10 +41,12 @@ impl Home {
     }
 
     fn recover(&self) -> Result<Vec<String>> {
-        Ok(Writer::open(&testing::env(self))?.notices)
+        Ok(Writer::open(&testing::env(self))?.notices())
     }
 
     fn journal(&self) -> Vec<journal::JournalEntry> {
-        journal::entries(&mut Writer::open(&testing::env(self)).unwrap().db).unwrap()
+        let env = testing::env(self);
+        let mut writer = Writer::open(&env).unwrap();
+        journal::entries(&mut writer.db).unwrap()
     }
 }

@@ -10,7 +10,8 @@ const SETTINGS: &str = "~/settings.json";
 
 /// Another program adds a key to the settings at each checkpoint that `acts` picks.
 fn meddle(home: &Home, acts: impl Fn(usize) -> bool + 'static) {
-    let (file, mut passed) = (home.path(SETTINGS), 0);
+    let file = home.path(SETTINGS);
+    let mut passed = 0;
     MEANWHILE.set(Some(Box::new(move || {
         if acts(passed) {
             let mut value: Value =
@@ -25,25 +26,24 @@ fn meddle(home: &Home, acts: impl Fn(usize) -> bool + 'static) {
 #[test]
 fn a_write_by_another_program_at_any_moment_is_kept_and_the_edit_is_planned_again() {
     let home = Home::new();
-    for (exists, at) in [true, false]
-        .into_iter()
-        .flat_map(|exists| (0..6).map(move |at| (exists, at)))
-    {
-        home.write(SETTINGS, "{}");
-        if !exists {
-            fs::remove_file(home.path(SETTINGS)).unwrap();
+    let read = || serde_json::from_str::<Value>(&home.read(SETTINGS)).unwrap();
+    for file_exists in [true, false] {
+        for checkpoint in 0..6 {
+            home.write(SETTINGS, "{}");
+            if !file_exists {
+                fs::remove_file(home.path(SETTINGS)).unwrap();
+            }
+            meddle(&home, move |passed| passed == checkpoint);
+            home.apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None)
+                .unwrap();
+            MEANWHILE.set(None);
+            assert_eq!(
+                read(),
+                json!({ "theirs": checkpoint, "skillOverrides": { "a": "off" } })
+            );
+            home.undo_latest().unwrap();
+            assert_eq!(read(), json!({ "theirs": checkpoint }));
         }
-        meddle(&home, move |passed| passed == at);
-        home.apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None)
-            .unwrap();
-        MEANWHILE.set(None);
-        let read = || serde_json::from_str::<Value>(&home.read(SETTINGS)).unwrap();
-        assert_eq!(
-            read(),
-            json!({ "theirs": at, "skillOverrides": { "a": "off" } })
-        );
-        home.undo_latest().unwrap();
-        assert_eq!(read(), json!({ "theirs": at }));
     }
 }
 
@@ -67,13 +67,11 @@ fn a_program_that_never_stops_writing_wins_and_the_change_says_so() {
 fn a_run_of_presses_is_one_change() {
     for file in [SETTINGS, "app/.claude/settings.local.json"] {
         let home = Home::new();
-        let (before, mut run) = (home.write(SETTINGS, "{ \"z\": 1.0 }").tree(), None);
+        let before = home.write(SETTINGS, "{ \"z\": 1.0 }").tree();
+        let mut run = None;
         for state in [Some("name-only"), Some("off"), None, Some("name-only")] {
-            run = Some(
-                home.apply_steps(&[key(&home, file, "a", state)], run)
-                    .unwrap()
-                    .id,
-            );
+            let entry = home.apply_steps(&[key(&home, file, "a", state)], run);
+            run = Some(entry.unwrap().id);
         }
         assert_eq!(home.journal().len(), 1);
         home.undo_latest().unwrap();

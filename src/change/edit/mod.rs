@@ -1,0 +1,239 @@
+//! An edit of one JSON file that can be reversed: to the byte if nobody has written since, and key
+//! by key otherwise.
+
+mod dialect;
+
+pub use dialect::Dialect;
+
+use super::splice::{Patch, Splicer};
+use super::{Extent, Key};
+use crate::agent::claude::schema::{self, Object};
+use crate::disk;
+use crate::error::refuse;
+use anyhow::{Result, ensure};
+use dialect::Decoded;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::path::PathBuf;
+
+/// The journal stores this. It holds the changed keys and never the file, which may have secrets.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    pub file: PathBuf,
+    dialect: Dialect,
+    pub keys: Vec<KeyEdit>,
+    /// Whether it is refused unless each key still has its `before` value, as an undo is.
+    #[serde(skip)]
+    strict: bool,
+    /// What was written, once that is known.
+    exact: Option<ByteEdit>,
+}
+
+/// `None` is a key that is not there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeyEdit {
+    pub key: Key,
+    before: Option<Value>,
+    pub after: Option<Value>,
+}
+
+/// The digests of the file before and after (`None` for no file), and the way from one to the
+/// other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct ByteEdit {
+    before: Option<String>,
+    after: Option<String>,
+    patches: Vec<Patch>,
+}
+
+/// Who created a file. One of skillshelf's goes again when nothing is left in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Creator {
+    User,
+    Skillshelf,
+}
+
+impl Edit {
+    pub(super) fn new(file: PathBuf, dialect: Dialect) -> Edit {
+        Edit {
+            file,
+            dialect,
+            keys: Vec::new(),
+            strict: false,
+            exact: None,
+        }
+    }
+
+    /// Has it set a key, or remove it. The last word on a key counts.
+    pub(super) fn set(&mut self, key: Key, value: Option<Value>) {
+        self.keys.retain(|earlier| earlier.key != key);
+        self.keys.push(KeyEdit {
+            key,
+            before: None,
+            after: value,
+        });
+    }
+
+    pub(super) fn inverse(&self) -> Edit {
+        Edit {
+            file: self.file.clone(),
+            dialect: self.dialect,
+            keys: self.keys.iter().rev().map(KeyEdit::inverse).collect(),
+            strict: true,
+            exact: self.exact.as_ref().map(ByteEdit::inverse),
+        }
+    }
+
+    pub(super) fn creates_file(&self) -> bool {
+        self.exact
+            .as_ref()
+            .is_some_and(|exact| exact.before.is_none() && exact.after.is_some())
+    }
+
+    /// Drops the keys that no longer have their `before` value, so that a rollback leaves them
+    /// alone. It is partial if one of them lacks its `after` value too: someone else has set it.
+    pub(super) fn drop_changed_keys(&mut self, current: Option<&[u8]>) -> Result<Extent> {
+        let file = Decoded::from_bytes(current.unwrap_or_default())?;
+        let object = self.dialect.parse(file.text)?;
+        let mut extent = Extent::Whole;
+        for edit in std::mem::take(&mut self.keys) {
+            let found = lookup(&object, &edit.key);
+            if found == edit.before.as_ref() {
+                self.keys.push(edit);
+                continue;
+            }
+            self.exact = None;
+            if found != edit.after.as_ref() {
+                extent = Extent::Partial;
+            }
+        }
+        Ok(extent)
+    }
+
+    /// Works out what the file holding `current` becomes, and notes how. `None` is no file.
+    pub(super) fn run(
+        &mut self,
+        current: Option<&[u8]>,
+        creator: Creator,
+    ) -> Result<Option<Vec<u8>>> {
+        let blank = self.dialect.blank();
+        let file = Decoded::from_bytes(current.unwrap_or(blank.as_bytes()))?;
+        let mut wanted = self.dialect.parse(file.text)?;
+        let before = current.map(disk::digest);
+        if let Some(exact) = self.exact_undo_of(before.as_deref()) {
+            return exact.replay(&file);
+        }
+
+        let mut splicer = Splicer::new(file.text, self.dialect);
+        self.splice_keys(&mut splicer, &mut wanted)?;
+        let result = self.dialect.parse(&splicer.text)?;
+        // The bytes must mean what was asked, and nothing else.
+        ensure!(
+            without_empty_maps(&result) == without_empty_maps(&wanted),
+            "the edit would have changed something else"
+        );
+        ensure!(
+            splicer.text.len() as u64 <= disk::JSON_LIMIT,
+            "it would pass the limit of 16 MB"
+        );
+
+        let may_delete =
+            (creator == Creator::Skillshelf || current.is_none()) && file.bom.is_empty();
+        let new = if may_delete && result == self.dialect.parse(blank)? {
+            // An undo starts from the blank, so the patches must end there.
+            splicer.replace_all(blank);
+            None
+        } else {
+            Some(file.encode(&splicer.text))
+        };
+        self.exact = Some(ByteEdit {
+            before,
+            after: new.as_deref().map(disk::digest),
+            patches: splicer.patches,
+        });
+        Ok(new)
+    }
+
+    /// The patches that give back the old bytes, if this is an undo and the file with this digest
+    /// is just as the change left it.
+    fn exact_undo_of(&self, digest: Option<&str>) -> Option<&ByteEdit> {
+        let exact = self.exact.as_ref()?;
+        if !self.strict || exact.before.as_deref() != digest {
+            return None;
+        }
+        // A file that has since become a link is the user's, and deleting its target would leave it
+        // dangling.
+        if exact.after.is_none() && self.file.is_symlink() {
+            return None;
+        }
+        Some(exact)
+    }
+
+    /// Changes each key both in the text and in `object`, its meaning, and notes what it held.
+    fn splice_keys(&mut self, splicer: &mut Splicer, object: &mut Object) -> Result<()> {
+        for edit in &mut self.keys {
+            let found = lookup(object, &edit.key).cloned();
+            if self.strict && found != edit.before {
+                return Err(refuse(
+                    format!("{} has been changed since", edit.key.path().join(".")),
+                    "Nothing was written. Undo the later change first, or set it as you want it.",
+                ));
+            }
+            edit.before = found;
+            if edit.after == edit.before {
+                continue;
+            }
+            match &edit.after {
+                Some(value) => splicer.set(&edit.key, value)?,
+                None => splicer.remove(&edit.key)?,
+            }
+            schema::assign(object, &edit.key.path(), edit.after.clone());
+        }
+        Ok(())
+    }
+}
+
+impl KeyEdit {
+    fn inverse(&self) -> KeyEdit {
+        KeyEdit {
+            key: self.key.clone(),
+            before: self.after.clone(),
+            after: self.before.clone(),
+        }
+    }
+}
+
+impl ByteEdit {
+    fn inverse(&self) -> ByteEdit {
+        ByteEdit {
+            before: self.after.clone(),
+            after: self.before.clone(),
+            patches: self.patches.iter().rev().map(Patch::inverse).collect(),
+        }
+    }
+
+    fn replay(&self, file: &Decoded<'_>) -> Result<Option<Vec<u8>>> {
+        let mut text = file.text.to_owned();
+        for patch in &self.patches {
+            patch.apply(&mut text)?;
+        }
+        if self.after.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(file.encode(&text)))
+    }
+}
+
+fn lookup<'a>(mut object: &'a Object, key: &Key) -> Option<&'a Value> {
+    for map in &key.maps {
+        object = object.get(map)?.as_object()?;
+    }
+    object.get(&key.name)
+}
+
+/// An empty map means the same as none, and the splicer may have removed it.
+fn without_empty_maps(object: &Object) -> Object {
+    let mut object = object.clone();
+    object.retain(|_, value| !value.as_object().is_some_and(|map| map.is_empty()));
+    object
+}

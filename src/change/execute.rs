@@ -1,0 +1,85 @@
+//! Carries out one op on the disk or in the store. The journal is the caller's business.
+
+use super::edit::Edit;
+use super::op::{self, Op};
+use super::{Extent, Writer, files, trash};
+use crate::store::decisions::{self, Topic};
+use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
+use std::fs;
+use std::path::Path;
+
+/// How often an edit is planned again because another program wrote the file meanwhile.
+pub const EDIT_ATTEMPTS: usize = 50;
+
+/// The error after the last of those attempts.
+pub fn contended() -> anyhow::Error {
+    anyhow!("another program keeps writing it")
+}
+
+impl Writer<'_> {
+    /// Only an edit can be partial. It comes here in a rollback, which must not overwrite what
+    /// someone else has set since.
+    pub(super) fn execute(&mut self, op: &Op) -> Result<Extent> {
+        files::checkpoint()?;
+        match op {
+            Op::Edit(edit) => return self.edit_unchanged_keys(edit),
+            Op::Move { from, to, .. } => self.relocate(from, to)?,
+            Op::MakeFolder(path) => fs::create_dir_all(path)
+                .with_context(|| format!("cannot create {}", self.env.show(path)))?,
+            Op::DropFolder(path) => {
+                // This fails if the folder is not empty, and then it is meant to stay.
+                let _ = fs::remove_dir(path);
+            }
+            Op::Record {
+                topic, key, after, ..
+            } => decisions::set(&mut self.db, *topic, key, after.as_ref())?,
+        }
+        Ok(Extent::Whole)
+    }
+
+    fn relocate(&self, from: &Path, to: &Path) -> Result<()> {
+        let env = self.env;
+        if trash::holds(env, to) {
+            trash::open_slot(env, to, from)?;
+        }
+        files::relocate(from, to)
+            .with_context(|| format!("cannot move {} to {}", env.show(from), env.show(to)))?;
+        trash::close_if_empty_slot(env, from);
+        Ok(())
+    }
+
+    fn edit_unchanged_keys(&mut self, planned: &Edit) -> Result<Extent> {
+        for _ in 0..EDIT_ATTEMPTS {
+            let current = files::read_for_edit(self.env, &planned.file)?;
+            let mut edit = planned.clone();
+            let extent = edit.drop_changed_keys(current.as_deref())?;
+            let creator = op::creator_of(&mut self.db, &edit.file)?;
+            let new = edit.run(current.as_deref(), creator)?;
+            if self.write_if_unchanged(&edit, current.as_deref(), new.as_deref())? {
+                return Ok(extent);
+            }
+        }
+        Err(contended())
+    }
+
+    /// Takes the edit's file from `current` to `new`, where `None` is no file, and remembers
+    /// whether skillshelf created it. False, with nothing done, if it no longer holds `current`.
+    pub(super) fn write_if_unchanged(
+        &mut self,
+        edit: &Edit,
+        current: Option<&[u8]>,
+        new: Option<&[u8]>,
+    ) -> Result<bool> {
+        if new != current && !files::compare_and_swap(&edit.file, current, new)? {
+            return Ok(false);
+        }
+        let key = edit.file.to_string_lossy();
+        if new.is_none() {
+            decisions::set(&mut self.db, Topic::Created, &key, None)?;
+        } else if edit.creates_file() {
+            decisions::set(&mut self.db, Topic::Created, &key, Some(&Value::Bool(true)))?;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,144 @@
+//! Moves a file, folder or link, between file systems too, and never onto something else.
+
+use super::{checkpoint, discard, temporary_for, walk};
+use crate::disk;
+use crate::env::parent;
+use crate::platform;
+use anyhow::{Result, bail, ensure};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// What a copy is called inside a temporary folder. There it lies one level too deep to load as a
+/// skill.
+const ITEM: &str = "item";
+
+pub fn relocate(from: &Path, to: &Path) -> Result<()> {
+    checkpoint()?;
+    match rename(from, to) {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => relocate_by_copy(from, to)?,
+        Err(error) => return Err(error.into()),
+    }
+    checkpoint()?;
+    platform::sync_folder(parent(to))?;
+    platform::sync_folder(parent(from))?;
+    Ok(())
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(test)]
+    crate::change::tests::faults::other_device()?;
+    platform::rename_new(from, to)
+}
+
+/// At every moment one whole copy has its proper name, and no half copy has.
+fn relocate_by_copy(from: &Path, to: &Path) -> Result<()> {
+    let temporary = empty_temporary_folder(to)?;
+    let copy = temporary.join(ITEM);
+    copy_tree(from, &copy)?;
+    ensure!(
+        same_tree(from, &copy),
+        "it changed while it was being copied"
+    );
+    checkpoint()?;
+    platform::rename_new(&copy, to)?;
+    platform::sync_folder(parent(to))?;
+    checkpoint()?;
+    remove_duplicate(from)?;
+    discard(&temporary)?;
+    Ok(())
+}
+
+/// Deletes one of two equal copies. It is moved aside first, so that no half of it is ever left
+/// under its name.
+pub fn remove_duplicate(path: &Path) -> Result<()> {
+    let temporary = empty_temporary_folder(path)?;
+    fs::rename(path, temporary.join(ITEM))?;
+    checkpoint()?;
+    discard(&temporary)?;
+    Ok(())
+}
+
+fn empty_temporary_folder(path: &Path) -> io::Result<PathBuf> {
+    let temporary = temporary_for(path);
+    discard(&temporary)?;
+    fs::create_dir(&temporary)?;
+    Ok(temporary)
+}
+
+/// Keeps links as links, and keeps modes and the times of files.
+fn copy_tree(from: &Path, to: &Path) -> Result<()> {
+    let mut folders = Vec::new();
+    for entry in walk(from) {
+        let entry = entry?;
+        let original = entry.path();
+        // For `from` itself, `join` would add a slash, and it may be a file.
+        let copy = match entry.depth() {
+            0 => to.to_owned(),
+            _ => to.join(original.strip_prefix(from)?),
+        };
+        checkpoint()?;
+        let kind = entry.file_type();
+        if kind.is_symlink() {
+            platform::link(&fs::read_link(original)?, &copy, original.is_dir())?;
+        } else if kind.is_dir() {
+            fs::create_dir(&copy)?;
+            folders.push((copy, entry.metadata()?.permissions()));
+        } else if kind.is_file() {
+            copy_file(original, &copy, &entry.metadata()?)?;
+        } else {
+            bail!(
+                "{} is neither a file, a folder nor a link",
+                original.display()
+            );
+        }
+    }
+    // Folders get their modes last, since a read-only one could not have been filled.
+    for (folder, permissions) in folders.into_iter().rev() {
+        platform::sync_folder(&folder)?;
+        fs::set_permissions(folder, permissions)?;
+    }
+    Ok(())
+}
+
+fn copy_file(from: &Path, to: &Path, meta: &fs::Metadata) -> io::Result<()> {
+    let mut copy = File::create_new(to)?;
+    copy.set_permissions(meta.permissions())?;
+    io::copy(&mut File::open(from)?, &mut copy)?;
+    copy.set_modified(meta.modified()?)?;
+    copy.sync_all()
+}
+
+/// Whether two trees have the same names, bytes and links. One that cannot be read equals nothing.
+pub fn same_tree(a: &Path, b: &Path) -> bool {
+    let Some(in_a) = inventory(a) else {
+        return false;
+    };
+    inventory(b) == Some(in_a)
+}
+
+#[derive(PartialEq)]
+struct TreeEntry {
+    relative_path: PathBuf,
+    link_target: Option<PathBuf>,
+    file_digest: Option<String>,
+}
+
+fn inventory(root: &Path) -> Option<Vec<TreeEntry>> {
+    let mut entries = Vec::new();
+    for entry in walk(root) {
+        let entry = entry.ok()?;
+        let path = entry.path();
+        let mut file_digest = None;
+        if entry.file_type().is_file() {
+            file_digest = Some(disk::digest(&fs::read(path).ok()?));
+        }
+        entries.push(TreeEntry {
+            relative_path: path.strip_prefix(root).ok()?.to_owned(),
+            link_target: fs::read_link(path).ok(),
+            file_digest,
+        });
+    }
+    Some(entries)
+}

@@ -1,0 +1,103 @@
+//! Takes back a change that failed or was cut short.
+//!
+//! The journal says which ops may have run, and the disk shows which of them did. Any time may have
+//! passed since, so whatever someone else has changed is left alone.
+
+use super::journal::{self, JournalEntry, Progress};
+use super::op::Op;
+use super::{Extent, Writer, files, trash};
+use crate::disk;
+use crate::env::real;
+use crate::error::hint;
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+impl Writer<'_> {
+    /// Reverses the ops that may have run, the last first. Returns the paths that it left alone.
+    pub(super) fn roll_back(&mut self, entry: &mut JournalEntry) -> Result<Vec<PathBuf>> {
+        let mut left_alone = Vec::new();
+        for index in (0..entry.ops.len()).rev() {
+            let op = entry.ops[index].clone();
+            if index < entry.begun {
+                let extent = self.reverse(&op)?;
+                if extent == Extent::Partial
+                    && let Some(path) = op.paths().last()
+                {
+                    left_alone.push(path.to_path_buf());
+                }
+                // Journalled, so that a rollback that is itself cut short reverses nothing twice.
+                // If the disk is full, the rollback still goes on.
+                let _ = journal::set_begun(&mut self.db, entry, index);
+            }
+            self.clear_trash_slots(&op)?;
+        }
+        entry.progress = Progress::Failed;
+        journal::save(&mut self.db, entry)?;
+        Ok(left_alone)
+    }
+
+    fn reverse(&mut self, op: &Op) -> Result<Extent> {
+        match op {
+            Op::Edit(edit) => self.reverse_edit(op, &edit.file),
+            Op::Move { from, to, .. } => self.reverse_move(op, from, to),
+            Op::MakeFolder(_) | Op::DropFolder(_) | Op::Record { .. } => {
+                self.execute(&op.inverse())
+            }
+        }
+    }
+
+    fn reverse_edit(&mut self, op: &Op, file: &Path) -> Result<Extent> {
+        files::discard(&files::temporary_for(&real(file)))?;
+        match self.execute(&op.inverse()) {
+            Ok(extent) => Ok(extent),
+            // A refusal means that the file has since been broken or made read-only.
+            Err(error) if hint(&error).is_some() => Ok(Extent::Partial),
+            Err(error) => {
+                Err(error).with_context(|| format!("cannot change {}", self.env.show(file)))
+            }
+        }
+    }
+
+    fn reverse_move(&mut self, op: &Op, from: &Path, to: &Path) -> Result<Extent> {
+        let is_at_start = disk::taken(from);
+        let is_at_end = disk::taken(to);
+        if !is_at_start && !is_at_end {
+            // A temporary copy may be the only one left, so that stays too.
+            return Ok(Extent::Partial);
+        }
+        files::discard(&files::temporary_for(from))?;
+        files::discard(&files::temporary_for(to))?;
+        if !is_at_end {
+            // It never moved.
+            return Ok(Extent::Whole);
+        }
+        if !is_at_start {
+            return self.execute(&op.inverse());
+        }
+        if files::same_tree(from, to) {
+            // A move between file systems was cut short after its copy.
+            files::remove_duplicate(to)?;
+            return Ok(Extent::Whole);
+        }
+        // Something else has taken its old place.
+        Ok(Extent::Partial)
+    }
+
+    /// Content is staged before any op runs, so this is for the ops that never began too.
+    fn clear_trash_slots(&self, op: &Op) -> Result<()> {
+        let Op::Move {
+            from, to, staged, ..
+        } = op
+        else {
+            return Ok(());
+        };
+        // Content that reached its place may have been edited there, so it stays in the trash.
+        // Moving it back is what opened its slot.
+        if *staged && !trash::is_slot_open(from) {
+            files::discard(from)?;
+        }
+        trash::close_if_empty_slot(self.env, from);
+        trash::close_if_empty_slot(self.env, to);
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! The right to write: one process at a time holds it, and first cleans up after the last one.
+
+use super::journal::{self, JournalEntry};
+use super::trash;
+use crate::env::Env;
+use crate::error::refuse;
+use crate::store::schema::DECISIONS;
+use crate::store::{Db, FileLock};
+use anyhow::{Context, Result};
+use std::path::PathBuf;
+
+const LOCK: &str = "change.lock";
+
+/// Holds the one lock that covers applying, undoing and recovering.
+pub struct Writer<'a> {
+    pub(super) env: &'a Env,
+    pub(super) db: Db,
+    /// What the store had to say when it was opened.
+    pub store_notices: Vec<String>,
+    pub recoveries: Vec<Recovery>,
+    _lock: FileLock,
+}
+
+/// A change that an earlier process left unfinished, and that has now been rolled back.
+#[derive(Clone, Debug)]
+pub struct Recovery {
+    pub summary: String,
+    /// What was not rolled back, because someone has changed it since.
+    pub left_alone: Vec<PathBuf>,
+}
+
+impl<'a> Writer<'a> {
+    /// Waits for the lock, and rolls back whatever an earlier process left unfinished.
+    pub fn open(env: &'a Env) -> Result<Writer<'a>> {
+        let mut writer = Writer::lock(env).map_err(|error| {
+            let folder = env.show(&env.data_dir);
+            refuse(
+                format!("cannot keep a journal in {folder}: {error:#}"),
+                "Nothing is changed unless it can be undone. SKILLSHELF_HOME names another folder.",
+            )
+        })?;
+        let pending = journal::pending(&mut writer.db)?;
+        writer.store_notices = std::mem::take(&mut writer.db.notices);
+        for mut entry in pending {
+            let summary = entry.summary.clone();
+            let left_alone = writer
+                .roll_back(&mut entry)
+                .with_context(|| format!("cannot roll back the unfinished change \"{summary}\""))?;
+            writer.recoveries.push(Recovery {
+                summary,
+                left_alone,
+            });
+        }
+        Ok(writer)
+    }
+
+    fn lock(env: &'a Env) -> Result<Writer<'a>> {
+        let lock = FileLock::wait(&env.data_dir, LOCK)?;
+        Ok(Writer {
+            env,
+            db: Db::open(env, &DECISIONS)?,
+            store_notices: Vec::new(),
+            recoveries: Vec::new(),
+            _lock: lock,
+        })
+    }
+
+    pub fn env(&self) -> &'a Env {
+        self.env
+    }
+
+    /// The changes that were cut short, unless one is being made right now.
+    pub fn unfinished(env: &Env, db: &mut Db) -> Result<Vec<JournalEntry>> {
+        if journal::pending(db)?.is_empty() || FileLock::is_held(&env.data_dir, LOCK) {
+            return Ok(Vec::new());
+        }
+        // Read again: a change may have finished just before the lock was looked at.
+        journal::pending(db)
+    }
+
+    /// Deletes these items from the trash for good.
+    pub fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
+        trash::purge(items)
+    }
+}

@@ -1,0 +1,109 @@
+//! The steps of a change, a line each: as a preview lists them, and as the log does afterwards.
+
+use crate::change::journal::JournalEntry;
+use crate::change::{Content, Key, Op, Step, trash};
+use crate::env::Env;
+use crate::store::decisions::Topic;
+use serde_json::Value;
+use std::path::Path;
+
+impl Step {
+    pub fn describe(&self, env: &Env) -> String {
+        match self {
+            Step::Key {
+                file, key, value, ..
+            } => describe_key(env, file, key, value.as_ref()),
+            Step::Move { from, to } => describe_move(env, from, to),
+            Step::Trash { path } => describe_trashing(env, path),
+            Step::Create {
+                path,
+                content: Content::Link { target },
+            } => {
+                format!("link {} to {}", env.show(path), env.show(target))
+            }
+            Step::Create { path, .. } => describe_creation(env, path),
+            Step::Prune { path } => format!("remove the folder {} if it is empty", env.show(path)),
+            Step::Record { topic, key, value } => describe_record(env, *topic, key, value.as_ref()),
+        }
+    }
+}
+
+impl JournalEntry {
+    /// What it did. The folders that were made and removed on the way are left out.
+    pub fn steps(&self, env: &Env) -> Vec<String> {
+        let mut lines = Vec::new();
+        for op in &self.ops {
+            match op {
+                Op::Edit(edit) => {
+                    for changed in &edit.keys {
+                        lines.push(describe_key(
+                            env,
+                            &edit.file,
+                            &changed.key,
+                            changed.after.as_ref(),
+                        ));
+                    }
+                }
+                Op::Move {
+                    to, staged: true, ..
+                } => lines.push(describe_creation(env, to)),
+                Op::Move { from, to, .. } => lines.push(describe_journalled_move(env, from, to)),
+                Op::Record {
+                    topic, key, after, ..
+                } => {
+                    lines.push(describe_record(env, *topic, key, after.as_ref()));
+                }
+                Op::MakeFolder(_) | Op::DropFolder(_) => {}
+            }
+        }
+        lines
+    }
+}
+
+fn describe_key(env: &Env, file: &Path, key: &Key, value: Option<&Value>) -> String {
+    let file = env.show(file);
+    let key = key.path().join(".");
+    match value {
+        Some(Value::Object(_)) => format!("write {key} in {file}"),
+        Some(value) => format!("set {key} to {value} in {file}"),
+        None => format!("remove {key} from {file}"),
+    }
+}
+
+/// In the journal, the trash is a folder like any other.
+fn describe_journalled_move(env: &Env, from: &Path, to: &Path) -> String {
+    if trash::holds(env, from) {
+        format!("bring {} back from the trash", env.show(to))
+    } else if trash::holds(env, to) {
+        describe_trashing(env, from)
+    } else {
+        describe_move(env, from, to)
+    }
+}
+
+fn describe_move(env: &Env, from: &Path, to: &Path) -> String {
+    format!("move {} to {}", env.show(from), env.show(to))
+}
+
+fn describe_trashing(env: &Env, path: &Path) -> String {
+    format!("move {} to the trash", env.show(path))
+}
+
+fn describe_creation(env: &Env, path: &Path) -> String {
+    format!("create {}", env.show(path))
+}
+
+fn describe_record(env: &Env, topic: Topic, key: &str, value: Option<&Value>) -> String {
+    let verb = if value.is_some() {
+        "remember"
+    } else {
+        "forget"
+    };
+    let subject = env.show(key.as_ref());
+    match topic {
+        Topic::Keep => format!("{verb} that {subject} is kept"),
+        Topic::Install => format!("{verb} where {subject} came from"),
+        Topic::Sync | Topic::Created => format!("{verb} that skillshelf made {subject}"),
+        Topic::Hold => format!("{verb} that {subject} is held back"),
+    }
+}
