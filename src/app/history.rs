@@ -1,0 +1,121 @@
+//! What follows from the usage history: the other projects, and a newer release's bundled skills.
+
+use super::App;
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::{recorded_listing, setup};
+use crate::repo::Repo;
+use crate::skill::bundled::Bundled;
+use crate::skill::candidate::{Candidate, Root, Scope};
+use crate::skill::identity::Identity;
+use crate::time::Time;
+use crate::usage::history::History;
+use indexmap::IndexSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+impl App {
+    pub fn set_history(&mut self, history: Arc<History>) {
+        self.inputs.history = history;
+        self.other_roots = self.find_other_roots();
+        self.inputs.elsewhere = self.skills_of_other_projects();
+        let bundled = self.bundled_skills();
+        self.inputs.setup.bundle(bundled);
+    }
+
+    /// The roots of every folder that a session started in, but for those that load here.
+    fn find_other_roots(&self) -> Vec<Arc<Root>> {
+        let mut folders = IndexSet::new();
+        for place in self
+            .inputs
+            .history
+            .places
+            .iter()
+            .filter(|place| place.exists)
+        {
+            folders.insert(&place.folder);
+            folders.insert(&place.cwd);
+        }
+        let loaded_here = self.inputs.setup.roots.iter();
+        let mut seen: HashSet<PathBuf> = loaded_here.map(|root| root.dir.clone()).collect();
+        let mut roots = Vec::new();
+        for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
+            let repo = Repo::around(folder);
+            for root in setup::project_roots(&self.env, folder, repo.as_ref()) {
+                if seen.insert(root.dir.clone()) {
+                    roots.push(Arc::new(root));
+                }
+            }
+        }
+        roots
+    }
+
+    fn skills_of_other_projects(&self) -> Arc<[Arc<Candidate>]> {
+        let mut roots = self.other_roots.clone();
+        roots.retain(|root| root.dir.is_dir());
+
+        // A worktree's copy of a skill is the same skill, so each identity counts once.
+        let here = self.inputs.setup.candidates.iter();
+        let mut known: HashSet<Identity> = here
+            .filter(|candidate| candidate.main_checkout().is_some())
+            .map(|candidate| Identity::of(candidate))
+            .collect();
+        let mut found = setup::own(&roots, &self.reader);
+        found.retain(|other| known.insert(Identity::of(other)));
+        found.into_iter().map(Arc::new).collect()
+    }
+
+    /// Those that the modelled release ships, corrected by the listings that later releases sent.
+    fn bundled_skills(&self) -> Vec<Bundled> {
+        let inputs = &self.inputs;
+        let archived = inputs.archive.iter().map(|item| &item.candidate);
+        let on_disk = inputs
+            .setup
+            .candidates
+            .iter()
+            .chain(inputs.elsewhere.iter())
+            .chain(archived);
+        let own_names: HashSet<&str> = on_disk
+            .filter(|candidate| candidate.scope != Scope::Bundled && !candidate.hidden_from_model())
+            .map(|candidate| candidate.name.as_str())
+            .collect();
+        let newer_listings = inputs.history.listings_after(&FACTS.version);
+        recorded_listing::learn(newer_listings, &|name| own_names.contains(name))
+    }
+
+    /// The skills that the ledger has not seen yet, each with the earliest moment at which it is
+    /// known to have been there.
+    pub fn unsighted(&self) -> Vec<(String, Time)> {
+        let now = self.env.now();
+        let mut unsighted = Vec::new();
+        for candidate in &self.inputs.setup.candidates {
+            let identity = Identity::of(candidate).to_string();
+            if !self.inputs.history.sightings.contains_key(&identity) {
+                let since = candidate.born.unwrap_or(now).min(now);
+                unsighted.push((identity, since));
+            }
+        }
+        unsighted
+    }
+
+    /// The projects in the history that are still there, the latest first, each with its number of
+    /// sessions and the time of the last.
+    pub fn projects(history: &History) -> Vec<(PathBuf, usize, Time)> {
+        let mut by_folder: BTreeMap<&PathBuf, (usize, Time)> = BTreeMap::new();
+        for session in &history.sessions {
+            let place = &history.places[session.place];
+            if place.exists {
+                let (sessions, last) = by_folder.entry(&place.project).or_default();
+                *sessions += 1;
+                *last = session.last.max(*last);
+            }
+        }
+        let mut projects: Vec<_> = by_folder
+            .into_iter()
+            .map(|(folder, (sessions, last))| (folder.clone(), sessions, last))
+            .collect();
+        projects.sort_by_key(|(_, _, last)| Reverse(*last));
+        projects
+    }
+}

@@ -1,0 +1,145 @@
+//! Reads the skills, the settings and the user's decisions into `Inputs`.
+
+use super::App;
+use crate::agent::claude::profile::Profile;
+use crate::agent::claude::setup::Setup;
+use crate::change::{Writer, archive};
+use crate::config::Config;
+use crate::disk::{self, Stamp, View};
+use crate::skill::candidate::{Kind, Scope};
+use crate::source::installs::InstallLock;
+use crate::store::decisions::{self, Topic};
+use crate::time::Time;
+use anyhow::Result;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+impl App {
+    /// Reads again whatever has changed. A config that has become unreadable leaves the last one in force.
+    pub fn reload(&mut self) {
+        match Config::load(&self.env) {
+            Ok(config) => {
+                self.inputs.config = Arc::new(config);
+                self.load();
+            }
+            Err(error) => {
+                self.load();
+                self.warnings.push(format!("{error:#}"));
+            }
+        }
+    }
+
+    pub(super) fn load(&mut self) {
+        self.warnings.clear();
+        self.load_profile();
+        let profile = self.inputs.setup.profile.clone();
+        let setup = Setup::load(self.env.clone(), &self.nested, profile, &self.reader);
+        self.warn_of_setup(&setup);
+
+        let own_roots = setup.roots.iter().filter(|root| root.scope.is_own());
+        self.inputs.archive = own_roots
+            .flat_map(|root| archive::read(root, &self.reader))
+            .collect();
+        self.inputs.changed = last_written(&setup);
+        self.inputs.install_dates = Arc::new(install_dates(&setup));
+        self.inputs.setup = setup;
+
+        if let Err(error) = self.load_decisions() {
+            self.warnings.push(format!("{error:#}"));
+        }
+        // What the history says of other projects and bundled skills depends on the new setup.
+        self.set_history(self.inputs.history.clone());
+    }
+
+    /// What Claude Code would load from `view`, found by the code that loads the shelf.
+    pub(super) fn discover_over(&self, view: View) -> Setup {
+        let before = &self.inputs.setup;
+        let reader = self.reader.over(view);
+        let mut setup = Setup::load(
+            self.env.clone(),
+            &self.nested,
+            before.profile.clone(),
+            &reader,
+        );
+        // No change to the disk alters what ships inside Claude Code.
+        let bundled = before
+            .candidates
+            .iter()
+            .filter_map(|candidate| candidate.bundled.clone());
+        setup.bundle(bundled.collect());
+        setup
+    }
+
+    /// `.claude.json` can be very large, so it is read only when it has changed.
+    pub(super) fn load_profile(&mut self) {
+        let file = &self.env.claude_json;
+        let stamp = Stamp::of(file);
+        if stamp == self.profile_stamp {
+            return;
+        }
+        match Profile::load(file) {
+            Ok(profile) => {
+                self.inputs.setup.profile = Arc::new(profile);
+                self.profile_stamp = stamp;
+            }
+            Err(error) => {
+                let place = self.env.show(file);
+                self.warnings.push(format!("cannot read {place}: {error}"));
+            }
+        }
+    }
+
+    fn warn_of_setup(&mut self, setup: &Setup) {
+        self.warnings.extend(setup.warnings.iter().cloned());
+        for layer in &setup.settings.layers {
+            if let Some(invalid) = &layer.invalid {
+                let place = self.env.show(&layer.path);
+                self.warnings.push(format!(
+                    "{place}: {}. {}.",
+                    invalid.cause,
+                    layer.consequence()
+                ));
+            }
+        }
+    }
+
+    fn load_decisions(&mut self) -> Result<()> {
+        let mut db = self.decisions()?;
+        let keeps = decisions::all::<bool>(&mut db, Topic::Keep)?;
+        self.inputs.keeps = Arc::new(keeps.into_keys().collect());
+        for entry in Writer::unfinished(&self.env, &mut db)? {
+            self.warnings.push(format!(
+                "the change \"{}\" was cut short; the next change rolls it back first",
+                entry.summary
+            ));
+        }
+        self.warnings.append(&mut db.notices);
+        Ok(())
+    }
+}
+
+/// The last time that a skills folder, a settings file or the list of plugins was written.
+fn last_written(setup: &Setup) -> Option<Time> {
+    let plugins = setup.env.claude_dir.join("plugins");
+    let mut paths = vec![plugins.join("installed_plugins.json")];
+    for root in &setup.roots {
+        paths.push(root.dir.join(Kind::Skill.folder()));
+        paths.push(root.dir.join(Kind::Command.folder()));
+    }
+    for layer in &setup.settings.layers {
+        paths.push(layer.path.clone());
+    }
+    paths.iter().filter_map(|path| disk::modified(path)).max()
+}
+
+/// When the `skills` installer installed each of the user's skills, by name.
+fn install_dates(setup: &Setup) -> HashMap<String, Time> {
+    // `check` reports a lock that cannot be read. Without its dates a skill only looks newer.
+    let Ok(lock) = InstallLock::load(&setup.env, Scope::User, setup.project()) else {
+        return HashMap::new();
+    };
+    lock.entries
+        .iter()
+        .filter_map(|entry| Some((entry.name(), entry.installed()?)))
+        .collect()
+}
