@@ -20,6 +20,17 @@ impl Verdict {
     }
 }
 
+impl Row {
+    /// `remark`, for a narrow column.
+    pub fn short_remark(&self) -> &'static str {
+        match self.verdict {
+            Verdict::ShortHistory if !self.kept => "too early",
+            Verdict::FewSessions if !self.kept => "few sessions",
+            _ => self.remark(),
+        }
+    }
+}
+
 impl Shelf {
     /// All that the history says of the skill.
     pub fn usage(&self, row: &Row) -> Vec<Fact> {

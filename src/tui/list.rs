@@ -1,131 +1,198 @@
-//! A cursor, a filter and marks, over items that come and go.
+//! What every tab has: a cursor, a filter and marks, over items that come and go.
+//!
+//! The items stay with their tab. The list knows each by a key and by its index there.
 
-use super::items::{Item, Key};
-use super::keys::Motion;
-use crate::shelf::filter::Rank;
+use super::action::Motion;
+use super::cursor::Cursor;
+use crate::app::jobs::{Confirmation, Job};
+use crate::plan::Request;
+use crate::shelf::filter::{Filter, Rank};
 use rustc_hash::FxHashSet;
-use std::ops::Range;
+use std::sync::Arc;
 
-/// A position among `len` things, and the window onto them.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Cursor {
-    pub at: usize,
-    top: usize,
-    height: usize,
-}
+/// What tells an item from the others, across reloads too.
+pub type ItemKey = Arc<str>;
 
-impl Cursor {
-    pub fn step(&mut self, motion: Motion, len: usize) {
-        let page = self.height.saturating_sub(1).max(1);
-        let wanted = match motion {
-            Motion::Down => self.at + 1,
-            Motion::Up => self.at.saturating_sub(1),
-            Motion::PageDown => self.at + page,
-            Motion::PageUp => self.at.saturating_sub(page),
-            Motion::Top => 0,
-            Motion::Bottom => usize::MAX,
-        };
-        self.at = wanted.min(len.saturating_sub(1));
-    }
-
-    /// The things to draw, moved no more than it takes to keep the cursor in sight.
-    pub fn window(&mut self, height: usize, len: usize) -> Range<usize> {
-        self.height = height;
-        self.top = self
-            .top
-            .min(self.at)
-            .max((self.at + 1).saturating_sub(height))
-            .min(len.saturating_sub(height));
-        self.top..len.min(self.top + height)
-    }
-
-    /// The lines to draw of a text that has no cursor, where `at` is the first.
-    pub fn page(&mut self, height: usize, len: usize) -> Range<usize> {
-        self.height = height;
-        self.at = self.at.min(len.saturating_sub(height));
-        self.at..len.min(self.at + height)
-    }
-
-    pub fn scroll(&mut self, motion: Motion) {
-        self.step(motion, usize::MAX / 2);
-    }
-
-    pub fn click(&mut self, line: usize, len: usize) {
-        self.at = Some(self.top + line)
-            .filter(|at| *at < len)
-            .unwrap_or(self.at);
-    }
+pub struct ListEntry {
+    pub key: ItemKey,
+    /// Where the tab keeps the item.
+    pub index: usize,
+    /// How well it matches the filter, the lowest best. `None` if it does not.
+    pub rank: Option<Rank>,
 }
 
 #[derive(Default)]
 pub struct List {
-    /// What passes the filter.
-    pub items: Vec<(Key, Item)>,
     pub cursor: Cursor,
+    /// The filter's text. The tab must fill the list again when it changes.
     pub query: tui_input::Input,
-    pub marks: FxHashSet<Key>,
-    /// The marked items, those that the filter hides too.
-    marked: Vec<Item>,
-    /// How many there are without the filter.
-    pub total: usize,
+    entries: Vec<ListEntry>,
+    /// The positions in `entries` of those on screen, the best match first.
+    shown: Vec<usize>,
+    marks: FxHashSet<ItemKey>,
+    /// Hidden ahead of the change that will take them away, so that a quick next key acts on the
+    /// next row.
+    leaving: Vec<ItemKey>,
 }
 
 impl List {
-    /// Takes every item with its rank under the filter, `None` if it is hidden. The cursor stays on its item.
-    pub fn fill(&mut self, all: Vec<(Key, Item, Option<Rank>)>) {
-        let selected = self.items.get(self.cursor.at).map(|(key, _)| key.clone());
-        let marked: Vec<_> = all
-            .iter()
-            .filter(|(key, ..)| self.marks.contains(key))
-            .collect();
-        (self.marks, self.marked) = marked
-            .iter()
-            .map(|(key, item, _)| (key.clone(), *item))
-            .unzip();
-        self.total = all.len();
-        let mut shown: Vec<_> = all
-            .into_iter()
-            .filter(|(.., rank)| rank.is_some())
-            .collect();
-        shown.sort_by_key(|(.., rank)| *rank);
-        self.items = shown
-            .into_iter()
-            .map(|(key, item, _)| (key, item))
-            .collect();
-        self.cursor.at = self.cursor.at.min(self.items.len().saturating_sub(1));
-        selected.into_iter().for_each(|key| self.select(&key));
+    pub fn filter(&self) -> Filter {
+        Filter::new(self.query.value())
     }
 
-    pub fn select(&mut self, key: &str) {
-        self.cursor.at = self
-            .items
-            .iter()
-            .position(|(other, _)| **other == *key)
-            .unwrap_or(self.cursor.at);
+    /// Replaces the entries. The cursor and the marks stay on the items that are still there.
+    pub fn fill(&mut self, entries: Vec<ListEntry>) {
+        let selected = self.selected_key();
+        self.entries = entries;
+        self.marks = self.marked().map(|entry| entry.key.clone()).collect();
+        self.arrange(selected);
     }
 
-    pub fn selected(&self) -> Option<Item> {
-        self.items.get(self.cursor.at).map(|(_, item)| *item)
-    }
-
-    /// What an action applies to: the marks, or else the item under the cursor.
-    pub fn targets(&self) -> Vec<Item> {
-        if self.marks.is_empty() {
-            self.selected().into_iter().collect()
-        } else {
-            self.marked.clone()
+    /// Works out what is shown, and puts the cursor on `selected` if that is.
+    fn arrange(&mut self, selected: Option<ItemKey>) {
+        self.shown.clear();
+        for (position, entry) in self.entries.iter().enumerate() {
+            if entry.rank.is_some() && !self.leaving.contains(&entry.key) {
+                self.shown.push(position);
+            }
+        }
+        self.shown
+            .sort_by_key(|position| self.entries[*position].rank);
+        self.cursor.keep_within(self.shown.len());
+        if let Some(key) = selected {
+            self.select(&key);
         }
     }
 
-    /// Marks the items in `range`, or unmarks them if all are marked.
-    pub fn toggle(&mut self, range: Range<usize>) {
-        let items = self.items.get(range).unwrap_or_default();
-        if items.iter().all(|(key, _)| self.marks.contains(key)) {
-            for (key, _) in items {
+    /// How many items pass the filter.
+    pub fn len(&self) -> usize {
+        self.shown.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty()
+    }
+
+    /// How many items there are without the filter.
+    pub fn total(&self) -> usize {
+        self.entries
+            .iter()
+            .filter(|entry| !self.leaving.contains(&entry.key))
+            .count()
+    }
+
+    /// The entry on this line, counted from the top of the list.
+    pub fn get(&self, line: usize) -> Option<&ListEntry> {
+        let position = self.shown.get(line)?;
+        Some(&self.entries[*position])
+    }
+
+    pub fn shown(&self) -> impl Iterator<Item = &ListEntry> {
+        self.shown.iter().map(|position| &self.entries[*position])
+    }
+
+    pub fn step(&mut self, motion: Motion) {
+        self.cursor.step(motion, self.len());
+    }
+
+    pub fn click(&mut self, line: usize) {
+        self.cursor.click(line, self.len());
+    }
+
+    /// Moves the cursor to this item, if it is shown.
+    pub fn select(&mut self, key: &str) {
+        let line = self.shown().position(|entry| &*entry.key == key);
+        if let Some(line) = line {
+            self.cursor.index = line;
+        }
+    }
+
+    /// The tab's index of the item under the cursor.
+    pub fn selected(&self) -> Option<usize> {
+        Some(self.get(self.cursor.index)?.index)
+    }
+
+    fn selected_key(&self) -> Option<ItemKey> {
+        Some(self.get(self.cursor.index)?.key.clone())
+    }
+
+    /// The tab's indexes of what an action applies to: the marked items, even those that the filter
+    /// hides, or else the one under the cursor.
+    pub fn targets(&self) -> Vec<usize> {
+        if self.has_marks() {
+            self.marked().map(|entry| entry.index).collect()
+        } else {
+            Vec::from_iter(self.selected())
+        }
+    }
+
+    /// The job for a request about the targets. An action on marked items shows its effect first.
+    pub fn job(&self, request: Request) -> Job {
+        if self.has_marks() {
+            Job::Make(request, Confirmation::Confirm)
+        } else {
+            Job::Make(request, Confirmation::Plain)
+        }
+    }
+
+    fn marked(&self) -> impl Iterator<Item = &ListEntry> {
+        self.entries.iter().filter(|entry| self.is_marked(entry))
+    }
+
+    pub fn is_marked(&self, entry: &ListEntry) -> bool {
+        self.marks.contains(&entry.key)
+    }
+
+    pub fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    pub fn mark_count(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// Marks or unmarks the item under the cursor, and moves on to the next.
+    pub fn toggle_mark(&mut self) {
+        let Some(key) = self.selected_key() else {
+            return;
+        };
+        if !self.marks.remove(&key) {
+            self.marks.insert(key);
+        }
+        self.step(Motion::Down);
+    }
+
+    /// Marks all that is shown, or unmarks it if all of it is marked.
+    pub fn toggle_all_marks(&mut self) {
+        let keys: Vec<ItemKey> = self.shown().map(|entry| entry.key.clone()).collect();
+        if keys.iter().all(|key| self.marks.contains(key)) {
+            for key in &keys {
                 self.marks.remove(key);
             }
         } else {
-            self.marks.extend(items.iter().map(|(key, _)| key.clone()));
+            self.marks.extend(keys);
+        }
+    }
+
+    pub fn clear_marks(&mut self) {
+        self.marks.clear();
+    }
+
+    /// Hides an item that a change is about to take away.
+    pub fn hide_leaving(&mut self, key: &str) {
+        self.leaving.push(key.into());
+        self.arrange(self.selected_key());
+    }
+
+    /// Stops hiding. What was refused, or is being asked about, comes back under the cursor.
+    pub fn show_leaving(&mut self) {
+        if self.leaving.is_empty() {
+            return;
+        }
+        let hidden = std::mem::take(&mut self.leaving);
+        self.arrange(self.selected_key());
+        for key in &hidden {
+            self.select(key);
         }
     }
 }

@@ -1,59 +1,84 @@
 //! The screen: state, `update` and `draw`, in one blocking loop. It holds no rules.
+//!
+//! An event goes to `Screen::update`, which finds its `Action` in the table of keys and hands that
+//! to the open overlay or the current tab. These answer with a `Command`, which the screen carries
+//! out, mostly by sending a job to the worker. Then `draw` paints the new state. Neither a key
+//! handler nor drawing touches the disk.
 
-mod actions;
-mod deck;
+mod action;
+mod agents;
+mod areas;
+mod command;
+mod cursor;
+mod detail;
 mod draw;
-mod fitting;
-mod items;
-pub mod keys;
+mod edit;
+mod event;
+mod keys;
 mod list;
+mod loaded;
+mod message;
 mod overlay;
-mod reports;
+mod pending;
 mod screen;
+mod tabs;
 mod terminal;
-mod update;
 
 #[cfg(test)]
 mod tests;
 
-use crate::app::{App, editor};
+use crate::app::App;
+use crate::platform;
+use action::Action;
 use anyhow::Result;
-use screen::{Event, Screen, TerminalRequest};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use draw::Painter;
+use event::Event;
+use screen::{Screen, TerminalRequest};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use terminal::Terminal;
 
 /// How long after the start the first frame still waits for the stored counts.
 const PATIENCE: Duration = Duration::from_millis(20);
 
+/// Shows the screen until the user quits. With `review` it opens on the review deck.
 pub fn run(app: App, review: bool) -> Result<()> {
     let (sender, events) = mpsc::channel();
+    let mut painter = Painter::new(&app.env);
     let mut screen = Screen::start(app, PATIENCE, sender.clone());
-    screen.deferred = review.then_some(keys::Action::Review);
+    if review {
+        screen.defer(Action::Review);
+    }
     let mut terminal = Terminal::open(sender)?;
     loop {
-        terminal.draw(|frame| draw::screen(&mut screen, frame))?;
-        let first = match screen.next_tick() {
-            Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())),
-            None => events.recv().map_err(|_| RecvTimeoutError::Disconnected),
-        };
+        terminal.draw(|frame| screen.areas = painter.draw(&screen, frame))?;
+        let first = next_event(&events, screen.next_tick());
         // Whatever has piled up is handled before the next frame.
-        for event in [first.unwrap_or(Event::Tick)]
-            .into_iter()
-            .chain(events.try_iter())
-        {
+        for event in std::iter::once(first).chain(events.try_iter()) {
             match screen.update(event) {
                 None => {}
                 Some(TerminalRequest::Quit) => {
                     drop(terminal);
                     return screen.finish(&events);
                 }
-                Some(TerminalRequest::Suspend) => terminal.away(crate::platform::stop_self)??,
-                Some(TerminalRequest::Edit(file, line)) => {
-                    let result = terminal.away(|| editor::open(screen.shelf.env(), &file, line))?;
-                    screen.edited(result);
+                Some(TerminalRequest::Suspend) => terminal.lend(platform::stop_self)??,
+                Some(TerminalRequest::Edit(edit)) => {
+                    if let Some(message) = edit.missing_file() {
+                        screen.messages.show(message);
+                        continue;
+                    }
+                    let result = terminal.lend(|| edit.open(screen.loaded.shelf.env()))?;
+                    screen.editor_closed(*edit, result);
                 }
             }
         }
     }
+}
+
+fn next_event(events: &Receiver<Event>, deadline: Option<Instant>) -> Event {
+    let Some(deadline) = deadline else {
+        return events.recv().unwrap_or(Event::Tick);
+    };
+    let timeout = deadline.saturating_duration_since(Instant::now());
+    events.recv_timeout(timeout).unwrap_or(Event::Tick)
 }

@@ -1,6 +1,6 @@
 //! Takes the terminal, and gives it back whatever happens: quit, error, panic, a signal or the editor.
 
-use super::screen::Event;
+use super::event::Event;
 use crate::error::refuse;
 use crate::platform::{self, Signal};
 use anyhow::Result;
@@ -13,89 +13,96 @@ use ratatui::backend::CrosstermBackend;
 use std::io::{self, BufWriter, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 /// The longest that the editor waits for the input thread to let go.
-const LISTEN: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(100);
+/// Enough for a whole frame to go out in one write.
+const OUTPUT_BUFFER: usize = 64 * 1024;
+/// What Rust exits with when the main thread panics.
+const PANIC_EXIT_CODE: i32 = 101;
 
 type Canvas = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
 
+/// Keeps the input thread from taking keys that are meant for another program.
 #[derive(Default)]
-struct Gate {
-    /// Whether another program has the terminal.
-    away: AtomicBool,
+struct InputGate {
+    closed: AtomicBool,
     /// Held while the keyboard is being read.
     reading: Mutex<()>,
 }
 
+impl InputGate {
+    fn is_closed(&self) -> bool {
+        self.closed.load(SeqCst)
+    }
+
+    fn close(&self) {
+        self.closed.store(true, SeqCst);
+    }
+
+    fn open(&self) {
+        self.closed.store(false, SeqCst);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, ()> {
+        self.reading.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub struct Terminal {
     canvas: Canvas,
-    gate: Arc<Gate>,
-    input: Thread,
+    gate: Arc<InputGate>,
+    input_thread: Thread,
 }
 
 impl Terminal {
+    /// Takes the terminal, and sends its input and the process's signals to `events`.
     pub fn open(events: Sender<Event>) -> Result<Terminal> {
-        let gate: Arc<Gate> = Arc::default();
-        let (signalled, watched) = (events.clone(), gate.clone());
-        platform::on_signal(move |signal| match signal {
-            // Ctrl-C and Ctrl-Z in the editor reach this process too.
-            Signal::Interrupt if watched.away.load(SeqCst) => {}
-            Signal::Stop if watched.away.load(SeqCst) => drop(platform::stop_self()),
-            signal => drop(signalled.send(Event::Signal(signal))),
-        })?;
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            leave();
-            report(panic);
-            // A screen whose worker has died would take changes and make none.
-            std::process::exit(101);
-        }));
-        let canvas = enter().inspect_err(|_| leave());
-        let canvas = canvas.map_err(|error| {
-            refuse(
-                format!("cannot use the terminal: {error}"),
-                "`skillshelf list` needs none.",
-            )
-        })?;
-        let listening = gate.clone();
-        let input = thread::spawn(move || listen(&listening, &events))
-            .thread()
-            .clone();
+        let gate = Arc::new(InputGate::default());
+        forward_signals(gate.clone(), events.clone())?;
+        leave_on_panic();
+        let canvas = match enter() {
+            Ok(canvas) => canvas,
+            Err(error) => {
+                leave();
+                let message = format!("cannot use the terminal: {error}");
+                return Err(refuse(message, "`skillshelf list` needs none."));
+            }
+        };
+        let input_gate = gate.clone();
+        let input = thread::spawn(move || forward_input(&input_gate, &events));
         Ok(Terminal {
             canvas,
             gate,
-            input,
+            input_thread: input.thread().clone(),
         })
     }
 
     pub fn draw(&mut self, paint: impl FnOnce(&mut ratatui::Frame<'_>)) -> io::Result<()> {
-        self.canvas.draw(paint).map(drop)
+        self.canvas.draw(paint)?;
+        Ok(())
     }
 
     /// Hands the terminal over for as long as `work` runs.
-    pub fn away<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
-        self.gate.away.store(true, SeqCst);
-        drop(
-            self.gate
-                .reading
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-        );
+    pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+        self.gate.close();
+        // Waits for a read that began before the gate closed.
+        drop(self.gate.lock());
         leave();
         let result = work();
         self.canvas = enter()?;
-        self.gate.away.store(false, SeqCst);
-        self.input.unpark();
+        self.gate.open();
+        self.input_thread.unpark();
         Ok(result)
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.gate.away.store(true, SeqCst);
+        self.gate.close();
         leave();
     }
 }
@@ -109,45 +116,79 @@ fn enter() -> io::Result<Canvas> {
         EnableMouseCapture,
         EnableBracketedPaste
     )?;
-    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
-        64 << 10,
-        io::stdout(),
-    )))
+    let output = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout());
+    ratatui::Terminal::new(CrosstermBackend::new(output))
 }
 
 /// Each step is tried even if the terminal has gone.
 fn leave() {
-    drop(crossterm::execute!(
+    let _ = crossterm::execute!(
         io::stdout(),
         DisableBracketedPaste,
         DisableMouseCapture,
         LeaveAlternateScreen,
         crossterm::cursor::Show
-    ));
-    drop(crossterm::terminal::disable_raw_mode());
+    );
+    let _ = crossterm::terminal::disable_raw_mode();
 }
 
-fn listen(gate: &Gate, events: &Sender<Event>) {
+fn leave_on_panic() {
+    let print_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        leave();
+        print_panic(panic);
+        // A screen whose worker has died would take changes and make none.
+        std::process::exit(PANIC_EXIT_CODE);
+    }));
+}
+
+fn forward_signals(gate: Arc<InputGate>, events: Sender<Event>) -> Result<()> {
+    platform::on_signal(move |signal| match signal {
+        // Ctrl-C and Ctrl-Z in the editor reach this process too.
+        Signal::Interrupt if gate.is_closed() => {}
+        Signal::Stop if gate.is_closed() => {
+            let _ = platform::stop_self();
+        }
+        signal => {
+            let _ = events.send(Event::Signal(signal));
+        }
+    })?;
+    Ok(())
+}
+
+fn forward_input(gate: &InputGate, events: &Sender<Event>) {
     loop {
-        let reading = gate.reading.lock().unwrap_or_else(PoisonError::into_inner);
-        if gate.away.load(SeqCst) {
+        let reading = gate.lock();
+        if gate.is_closed() {
             drop(reading);
             thread::park();
             continue;
         }
-        let event = match event::poll(LISTEN).and_then(|ready| ready.then(event::read).transpose())
-        {
-            Ok(None) => continue,
-            Ok(Some(event::Event::Mouse(mouse)))
-                if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) =>
-            {
-                continue;
-            }
-            Ok(Some(input)) => Event::Input(input),
-            Err(_) => return drop(events.send(Event::Signal(Signal::Terminate))),
+        let Ok(input) = read_input() else {
+            // The terminal has gone.
+            let _ = events.send(Event::Signal(Signal::Terminate));
+            return;
         };
-        if events.send(event).is_err() {
+        let Some(input) = input else {
+            continue;
+        };
+        if events.send(Event::Input(input)).is_err() {
             return;
         }
+    }
+}
+
+/// Waits a moment for input. The mouse's mere movement is none, or each would cost a frame.
+fn read_input() -> io::Result<Option<event::Event>> {
+    if !event::poll(POLL)? {
+        return Ok(None);
+    }
+    match event::read()? {
+        event::Event::Mouse(mouse)
+            if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) =>
+        {
+            Ok(None)
+        }
+        input => Ok(Some(input)),
     }
 }

@@ -1,201 +1,230 @@
-//! A skill's body as styled lines, with its placeholders and shell lines marked, and the place where compaction cuts.
+//! A skill's body as styled lines, with its placeholders and shell lines marked, and the place where
+//! compaction cuts.
 
-use super::text::{BOLD, DIM, Lines, PLAIN, Theme, span, wrap};
+use super::text::{Lines, Spans, expand_tabs, span, wrap};
+use super::theme::{BOLD, DIM, ITALIC, PLAIN, Theme, UNDERLINED};
 use crate::skill::body;
 use crate::skill::document::Document;
 use crate::skill::tokens::{KEPT_BY_COMPACTION, Tokenizer};
+use crate::words::clip;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
-use ratatui::style::{Modifier, Style};
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use std::ops::Range;
 
-struct Writer<'a> {
+const QUOTE_PREFIX: &str = "│ ";
+const CODE_PREFIX: &str = "  ";
+
+pub fn render(doc: &Document, tokenizer: Tokenizer, theme: &Theme, width: usize) -> Lines {
+    let text = doc.body();
+    let mut renderer = Renderer {
+        theme,
+        width,
+        arguments: body::arguments(doc),
+        shell_lines: body::shell_lines(text)
+            .into_iter()
+            .map(|line| line.span)
+            .collect(),
+        compaction_cut: tokenizer.passes(text, KEPT_BY_COMPACTION),
+        lines: Vec::new(),
+        current_line: Vec::new(),
+        styles: Vec::new(),
+        lists: Vec::new(),
+        prefixes: Vec::new(),
+    };
+    let events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+    for (event, range) in TextMergeWithOffset::new(events) {
+        renderer.handle(event, range.start);
+    }
+    renderer.end_line();
+    renderer.mark_cut_before(usize::MAX);
+    renderer.lines
+}
+
+/// Every offset here is in bytes from the start of the body.
+struct Renderer<'a> {
     theme: &'a Theme,
     width: usize,
+    /// The names that the frontmatter declares as placeholders.
     arguments: Vec<String>,
-    shell: Vec<Range<usize>>,
+    shell_lines: Vec<Range<usize>>,
     /// Where the first 5,000 tokens end, until that has been marked.
-    cut: Option<usize>,
+    compaction_cut: Option<usize>,
     lines: Lines,
-    spans: Vec<Span<'static>>,
+    current_line: Spans,
+    /// One for each open tag.
     styles: Vec<Style>,
     /// For each open list, its next number if it has numbers.
     lists: Vec<Option<u64>>,
     /// What each open item, quote or code block puts before its next line.
-    leads: Vec<String>,
+    prefixes: Vec<String>,
 }
 
-pub fn render(doc: &Document, tokenizer: Tokenizer, theme: &Theme, width: usize) -> Lines {
-    let text = doc.body();
-    let mut writer = Writer {
-        theme,
-        width,
-        arguments: body::arguments(doc),
-        shell: body::shell_lines(text)
-            .into_iter()
-            .map(|line| line.span)
-            .collect(),
-        cut: tokenizer.passes(text, KEPT_BY_COMPACTION),
-        lines: Vec::new(),
-        spans: Vec::new(),
-        styles: Vec::new(),
-        lists: Vec::new(),
-        leads: Vec::new(),
-    };
-    for (event, range) in
-        TextMergeWithOffset::new(Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter())
-    {
-        writer.event(event, range.start);
-    }
-    writer.end_line();
-    writer.mark_cut(usize::MAX);
-    writer.lines
-}
-
-impl Writer<'_> {
-    fn event(&mut self, event: Event<'_>, offset: usize) {
+impl Renderer<'_> {
+    fn handle(&mut self, event: Event<'_>, offset: usize) {
         match event {
             Event::Start(tag) => self.open(&tag),
             Event::End(tag) => self.close(tag),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-                let mut offset = offset;
-                for part in text.split_inclusive('\n') {
-                    // The mark of a shell line comes at the end of the text before it.
-                    let words = part.trim_end_matches(['\n', '\r']);
-                    let (words, mark) =
-                        words.split_at(words.strip_suffix('!').unwrap_or(words).len());
-                    self.write(words, PLAIN, offset);
-                    self.write(mark, PLAIN, offset + words.len());
-                    if part.ends_with('\n') {
-                        self.end_line();
-                    }
-                    offset += part.len();
-                }
+                self.write_lines(&text, offset)
             }
             Event::Code(code) => self.write(&code, self.theme.accent, offset),
-            Event::SoftBreak => self.spans.push(Span::raw(" ")),
+            Event::SoftBreak => self.current_line.push(Span::raw(" ")),
             Event::HardBreak => self.end_line(),
-            Event::Rule => self
-                .lines
-                .extend([Line::styled("─".repeat(self.width), DIM), Line::default()]),
+            Event::Rule => {
+                self.lines.push(Line::styled("─".repeat(self.width), DIM));
+                self.lines.push(Line::default());
+            }
             _ => {}
         }
     }
 
     fn open(&mut self, tag: &Tag<'_>) {
-        let lead = match tag {
-            Tag::Item => Some(
-                self.lists
-                    .last_mut()
-                    .and_then(Option::as_mut)
-                    .map_or("• ".to_owned(), |next| {
-                        format!("{}. ", std::mem::replace(next, *next + 1))
-                    }),
-            ),
-            Tag::BlockQuote(_) => Some("│ ".to_owned()),
-            Tag::CodeBlock(_) => Some("  ".to_owned()),
-            _ => None,
-        };
-        if lead.is_some() || matches!(tag, Tag::List(_)) {
-            self.end_line();
-        }
-        self.leads.extend(lead);
-        self.lists.extend(if let Tag::List(first) = tag {
-            Some(*first)
-        } else {
-            None
-        });
-        if matches!(tag, Tag::TableCell) && !self.spans.is_empty() {
-            self.spans.push(span(" │ ", DIM));
+        match tag {
+            Tag::List(first_number) => {
+                self.end_line();
+                self.lists.push(*first_number);
+            }
+            Tag::Item => {
+                let bullet = self.next_bullet();
+                self.indent(bullet);
+            }
+            Tag::BlockQuote(_) => self.indent(QUOTE_PREFIX.to_owned()),
+            Tag::CodeBlock(_) => self.indent(CODE_PREFIX.to_owned()),
+            Tag::TableCell if !self.current_line.is_empty() => {
+                self.current_line.push(span(" │ ", DIM))
+            }
+            _ => {}
         }
         self.styles.push(match tag {
             Tag::Heading { .. } => self.theme.key(),
             Tag::Strong | Tag::TableHead => BOLD,
-            Tag::Emphasis => PLAIN.add_modifier(Modifier::ITALIC),
-            Tag::Link { .. } => PLAIN.add_modifier(Modifier::UNDERLINED),
+            Tag::Emphasis => ITALIC,
+            Tag::Link { .. } => UNDERLINED,
             Tag::CodeBlock(_) => self.theme.accent,
             _ => PLAIN,
         });
     }
 
+    fn next_bullet(&mut self) -> String {
+        let Some(Some(number)) = self.lists.last_mut() else {
+            return "• ".to_owned();
+        };
+        let bullet = format!("{number}. ");
+        *number += 1;
+        bullet
+    }
+
+    fn indent(&mut self, prefix: String) {
+        self.end_line();
+        self.prefixes.push(prefix);
+    }
+
     fn close(&mut self, tag: TagEnd) {
         self.styles.pop();
-        if matches!(
-            tag,
-            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image | TagEnd::TableCell
-        ) {
-            return;
-        }
-        self.end_line();
         match tag {
-            TagEnd::Item | TagEnd::BlockQuote(_) | TagEnd::CodeBlock => drop(self.leads.pop()),
-            TagEnd::List(_) => drop(self.lists.pop()),
-            _ => {}
+            TagEnd::Emphasis
+            | TagEnd::Strong
+            | TagEnd::Link
+            | TagEnd::Image
+            | TagEnd::TableCell => {}
+            TagEnd::TableHead | TagEnd::TableRow => self.end_line(),
+            TagEnd::Item => {
+                self.end_line();
+                self.prefixes.pop();
+            }
+            TagEnd::BlockQuote(_) | TagEnd::CodeBlock => {
+                self.end_block();
+                self.prefixes.pop();
+            }
+            TagEnd::List(_) => {
+                self.lists.pop();
+                self.end_block();
+            }
+            _ => self.end_block(),
         }
-        let is_block = !matches!(tag, TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow)
-            && self.lists.is_empty();
-        if is_block && self.lines.last().is_some_and(|line| line.width() > 0) {
-            self.lines.push(Line::default());
+    }
+
+    fn write_lines(&mut self, text: &str, mut offset: usize) {
+        for line in text.split_inclusive('\n') {
+            let content = line.trim_end_matches(['\n', '\r']);
+            // In "Run !`date`" the parser gives the "!" to the text before the code, but it belongs
+            // to the shell line, and is styled with it.
+            let before_mark = content.strip_suffix('!').unwrap_or(content);
+            let mark = &content[before_mark.len()..];
+            self.write(before_mark, PLAIN, offset);
+            self.write(mark, PLAIN, offset + before_mark.len());
+            if line.ends_with('\n') {
+                self.end_line();
+            }
+            offset += line.len();
         }
     }
 
     fn write(&mut self, text: &str, style: Style, offset: usize) {
-        self.mark_cut(offset);
-        let style = self
-            .styles
-            .iter()
-            .fold(PLAIN, |all, one| all.patch(*one))
-            .patch(style);
-        let runs = self.shell.iter().any(|line| line.contains(&offset));
-        let style = if runs {
-            self.theme
-                .bad
-                .patch(BOLD)
-                .add_modifier(Modifier::UNDERLINED)
-        } else {
-            style
-        };
-        let (text, mut from) = (text.replace('\t', "    "), 0);
-        for found in body::placeholders(&text, &self.arguments) {
-            self.spans.extend([
-                span(&text[from..found.start], style),
-                span(
-                    &text[found.clone()],
-                    style.patch(self.theme.special).patch(BOLD),
-                ),
-            ]);
-            from = found.end;
+        self.mark_cut_before(offset);
+        let style = self.style_at(offset, style);
+        let placeholder_style = style.patch(self.theme.special).patch(BOLD);
+        let text = expand_tabs(text);
+        let mut written = 0;
+        for placeholder in body::placeholders(&text, &self.arguments) {
+            self.current_line
+                .push(span(&text[written..placeholder.start], style));
+            written = placeholder.end;
+            self.current_line
+                .push(span(&text[placeholder], placeholder_style));
         }
-        self.spans.push(span(&text[from..], style));
+        self.current_line.push(span(&text[written..], style));
     }
 
-    fn mark_cut(&mut self, offset: usize) {
-        if self.cut.take_if(|cut| *cut <= offset).is_some() {
-            self.end_line();
-            self.lines.extend(wrap(
-                span("✂ ", self.theme.bad),
-                &[span(
-                    "~5,000 tokens end here: compaction keeps only what is above",
-                    self.theme.bad.patch(BOLD),
-                )],
-                self.width,
-            ));
+    /// `innermost` on top of the open tags' styles. What would run in a shell overrides them all.
+    fn style_at(&self, offset: usize, innermost: Style) -> Style {
+        if self.shell_lines.iter().any(|line| line.contains(&offset)) {
+            return self.theme.bad.patch(BOLD).patch(UNDERLINED);
+        }
+        let mut style = PLAIN;
+        for outer in &self.styles {
+            style = style.patch(*outer);
+        }
+        style.patch(innermost)
+    }
+
+    fn mark_cut_before(&mut self, offset: usize) {
+        if self.compaction_cut.is_none_or(|cut| cut > offset) {
+            return;
+        }
+        self.compaction_cut = None;
+        self.end_line();
+        let scissors = span("✂ ", self.theme.bad);
+        let notice = span(
+            "~5,000 tokens end here: compaction keeps only what is above",
+            self.theme.bad.patch(BOLD),
+        );
+        self.lines.extend(wrap(scissors, &[notice], self.width));
+    }
+
+    /// Ends the line, and leaves a blank one unless this is inside a list.
+    fn end_block(&mut self) {
+        self.end_line();
+        let follows_text = self.lines.last().is_some_and(|line| line.width() > 0);
+        if follows_text && self.lists.is_empty() {
+            self.lines.push(Line::default());
         }
     }
 
     fn end_line(&mut self) {
-        if self.spans.is_empty() {
+        if self.current_line.is_empty() {
             return;
         }
-        let lead = crate::words::clip(&self.leads.concat(), self.width / 2).into_owned();
-        self.lines.extend(wrap(
-            span(lead, DIM),
-            &std::mem::take(&mut self.spans),
-            self.width,
-        ));
+        let lead = span(clip(&self.prefixes.concat(), self.width / 2), DIM);
+        self.lines
+            .extend(wrap(lead, &self.current_line, self.width));
+        self.current_line.clear();
         // A bullet or a number stands only before an item's first line.
-        for lead in self.leads.iter_mut().filter(|lead| !lead.starts_with('│')) {
-            *lead = " ".repeat(lead.chars().count());
+        for prefix in &mut self.prefixes {
+            if prefix != QUOTE_PREFIX {
+                *prefix = " ".repeat(prefix.chars().count());
+            }
         }
     }
 }

@@ -1,67 +1,97 @@
-//! Paints the state. Nothing here reads the disk.
+//! Paints the screen's state. Nothing here reads the disk, and no state imports from here.
 
-mod cards;
 mod detail;
-mod dialogs;
-mod frame;
+mod footer;
+mod gauge;
+mod header;
+mod list;
 mod markdown;
-mod pages;
-mod rows;
+mod message;
+mod overlay;
+mod panel;
 mod table;
+mod tabs;
 mod text;
+mod theme;
 
-pub use pages::BodyCache;
-pub use text::Theme;
-
-use super::keys::Action;
-use super::overlay::Overlay;
+use super::areas::Areas;
 use super::screen::Screen;
+use crate::env::Env;
+use detail::BodyCache;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::widgets::Paragraph;
+use theme::Theme;
 
-/// Below this width the detail pane gives way to the list.
+/// Below this width the list and the detail pane are shown one at a time.
 const WIDE: u16 = 110;
+/// The most that the detail pane takes while the list has the keys.
+const MAX_SIDE_PANE: u16 = 80;
+/// Below this height the header is only the line of tabs.
+const TALL: u16 = 12;
 
-/// Where things were last drawn, for the mouse.
-#[derive(Default)]
-pub struct Areas {
-    pub rows: Rect,
-    pub detail: Rect,
-    pub buttons: Vec<(Rect, Action)>,
+/// What drawing keeps from one frame to the next.
+pub struct Painter {
+    pub theme: Theme,
+    body: BodyCache,
 }
 
-pub fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
-    screen.areas = Areas::default();
-    let area = frame.area();
-    let message = frame::message(screen, area);
-    let header = if area.height >= 12 { 3 } else { 1 };
-    let heights = [
-        Constraint::Length(header),
-        Constraint::Fill(1),
-        Constraint::Length(message.len() as u16),
-        Constraint::Length(1),
-    ];
-    let [top, body, said, bottom] = Layout::vertical(heights).areas(area);
-    frame::header(screen, frame, top);
-    frame.render_widget(ratatui::widgets::Paragraph::new(message), said);
-    frame::footer(screen, frame, bottom);
-    match &mut screen.overlay {
-        Some(Overlay::Deck(deck)) => return cards::deck(deck, &screen.theme, frame, body),
-        Some(Overlay::Fit(fitting)) => return cards::fit(fitting, &screen.theme, frame, body),
-        _ => {}
+impl Painter {
+    pub fn new(env: &Env) -> Painter {
+        let theme = match env.var("NO_COLOR") {
+            Some(_) => Theme::COLOURLESS,
+            None => Theme::COLOURED,
+        };
+        Painter {
+            theme,
+            body: BodyCache::default(),
+        }
     }
-    let pane = match (area.width >= WIDE, screen.in_detail) {
-        _ if screen.list().items.is_empty() => 0,
-        (true, true) => area.width * 3 / 5,
-        (true, false) => (area.width / 3).max(area.width.saturating_sub(110)).min(80),
-        (false, true) => area.width,
-        (false, false) => 0,
-    };
-    let [list, pane] =
-        Layout::horizontal([Constraint::Fill(1), Constraint::Length(pane)]).areas(body);
-    rows::list(screen, frame, list);
-    if !pane.is_empty() {
-        detail::pane(screen, frame, pane);
+
+    /// Draws a frame, and returns where the things that can be clicked went.
+    pub fn draw(&mut self, screen: &Screen, frame: &mut Frame<'_>) -> Areas {
+        let theme = &self.theme;
+        let area = frame.area();
+        let message = message::lines(screen, theme, area);
+        let header_height = if area.height >= TALL { 3 } else { 1 };
+        let [header_area, body, message_area, footer_area] = Layout::vertical([
+            Constraint::Length(header_height),
+            Constraint::Fill(1),
+            Constraint::Length(message.len() as u16),
+            Constraint::Length(1),
+        ])
+        .areas(area);
+
+        let mut areas = Areas::default();
+        header::draw(screen, theme, frame, header_area, &mut areas);
+        frame.render_widget(Paragraph::new(message), message_area);
+        footer::draw(screen, theme, frame, footer_area);
+        if !screen.overlay.as_ref().is_some_and(overlay::hides_tabs) {
+            let pane = Constraint::Length(pane_width(screen, body));
+            let [list_area, pane_area] =
+                Layout::horizontal([Constraint::Fill(1), pane]).areas(body);
+            areas.rows = tabs::draw(screen, theme, frame, list_area);
+            if !pane_area.is_empty() {
+                areas.detail = pane_area;
+                detail::draw(screen, theme, &mut self.body, frame, &mut areas);
+            }
+        }
+        overlay::draw(screen, theme, frame, body);
+        areas
     }
-    dialogs::overlay(screen, frame, body);
+}
+
+fn pane_width(screen: &Screen, body: Rect) -> u16 {
+    if screen.tabs.list().is_empty() {
+        return 0;
+    }
+    let has_focus = screen.detail.has_focus;
+    if body.width < WIDE {
+        return if has_focus { body.width } else { 0 };
+    }
+    if has_focus {
+        return body.width * 3 / 5;
+    }
+    // A third, or whatever the list does not need.
+    (body.width / 3).max(body.width - WIDE).min(MAX_SIDE_PANE)
 }

@@ -1,38 +1,46 @@
 //! Columns that drop out as the room shrinks.
 
-use super::text::{CURSOR, DIM, span};
-use crate::words::cell;
+use super::text::span;
+use super::theme::{BOLD, CURSOR, DIM, PLAIN};
+use crate::words;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
+
+/// The room for the mark at the start of each row.
+const MARK_WIDTH: usize = 1;
 
 #[derive(Clone, Copy)]
 pub struct Column {
     title: &'static str,
     width: usize,
-    /// It takes the spare room up to this width.
-    most: usize,
-    right: bool,
+    /// It takes spare room up to this width.
+    max_width: usize,
+    is_right_aligned: bool,
     /// The spaces before it.
     gap: usize,
-    /// The lowest goes first.
-    worth: u8,
-}
-
-pub const fn column(title: &'static str, width: usize, worth: u8) -> Column {
-    Column {
-        title,
-        width,
-        most: width,
-        right: false,
-        gap: 1,
-        worth,
-    }
+    /// When there is too little room, the column with the lowest goes first.
+    priority: u8,
 }
 
 impl Column {
+    pub const fn new(title: &'static str, width: usize) -> Column {
+        Column {
+            title,
+            width,
+            max_width: width,
+            is_right_aligned: false,
+            gap: 1,
+            priority: 0,
+        }
+    }
+
+    pub const fn priority(self, priority: u8) -> Column {
+        Column { priority, ..self }
+    }
+
     pub const fn right(self) -> Column {
         Column {
-            right: true,
+            is_right_aligned: true,
             ..self
         }
     }
@@ -41,80 +49,115 @@ impl Column {
         Column { gap: 2, ..self }
     }
 
-    pub const fn up_to(self, most: usize) -> Column {
-        Column { most, ..self }
+    pub const fn up_to(self, max_width: usize) -> Column {
+        Column { max_width, ..self }
+    }
+
+    /// `text` cut or padded to the column, after its gap.
+    fn format(&self, mut text: String) -> String {
+        if self.is_right_aligned {
+            text = format!("{text:>width$}", width = self.width);
+        }
+        " ".repeat(self.gap) + &words::cell(&text, self.width)
     }
 }
 
-pub type Cell = (String, Style);
+pub struct Cell {
+    text: String,
+    style: Style,
+}
 
-/// A table laid out for one width. A column that has dropped out is `None`.
+impl Cell {
+    pub fn new(text: impl Into<String>, style: Style) -> Cell {
+        Cell {
+            text: text.into(),
+            style,
+        }
+    }
+
+    pub fn plain(text: impl Into<String>) -> Cell {
+        Cell::new(text, PLAIN)
+    }
+
+    pub fn dim(text: impl Into<String>) -> Cell {
+        Cell::new(text, DIM)
+    }
+
+    pub fn empty() -> Cell {
+        Cell::plain("")
+    }
+}
+
+/// A table laid out for one width.
 pub struct Table {
+    /// A column that has dropped out is `None`, so that the others still line up with their cells.
     columns: Vec<Option<Column>>,
     width: usize,
 }
 
 impl Table {
     pub fn new(columns: &[Column], width: usize) -> Table {
-        let mut columns: Vec<Option<Column>> = columns.iter().copied().map(Some).collect();
-        // The mark takes one cell.
-        let needed = |columns: &[Option<Column>]| {
-            columns
-                .iter()
-                .flatten()
-                .map(|column| column.width + column.gap)
-                .sum::<usize>()
-                + 1
+        let mut table = Table {
+            columns: columns.iter().copied().map(Some).collect(),
+            width,
         };
-        while needed(&columns) > width && columns.iter().flatten().count() > 1 {
-            columns
-                .iter_mut()
-                .filter(|column| column.is_some())
-                .min_by_key(|column| column.map(|column| column.worth))
-                .map(Option::take);
+        while table.needed_width() > width && table.shown_columns().count() > 1 {
+            table.drop_column();
         }
-        let mut spare = width as isize - needed(&columns) as isize;
-        for column in columns.iter_mut().flatten() {
-            let share = spare.min((column.most - column.width) as isize);
-            (column.width, spare) = (column.width.saturating_add_signed(share), spare - share);
+        // What is still too wide is the last column left, which is then cut.
+        let excess = table.needed_width().saturating_sub(width);
+        let mut spare = width.saturating_sub(table.needed_width());
+        for column in table.columns.iter_mut().flatten() {
+            let growth = spare.min(column.max_width - column.width);
+            column.width = (column.width + growth).saturating_sub(excess);
+            spare -= growth;
         }
-        Table { columns, width }
+        table
+    }
+
+    fn shown_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().flatten()
+    }
+
+    fn needed_width(&self) -> usize {
+        let columns: usize = self
+            .shown_columns()
+            .map(|column| column.gap + column.width)
+            .sum();
+        MARK_WIDTH + columns
+    }
+
+    fn drop_column(&mut self) {
+        let shown = self.columns.iter_mut().filter(|slot| slot.is_some());
+        if let Some(slot) = shown.min_by_key(|slot| slot.map(|column| column.priority)) {
+            *slot = None;
+        }
     }
 
     pub fn header(&self) -> Line<'static> {
-        self.row(
-            " ",
-            self.columns
-                .iter()
-                .map(|column| (column.map_or("", |column| column.title).to_owned(), DIM))
-                .collect(),
-            false,
-        )
+        let titles = self.columns.iter().map(|slot| match slot {
+            Some(column) => Cell::dim(column.title),
+            None => Cell::empty(),
+        });
+        self.row(" ", titles)
     }
 
-    pub fn row(&self, mark: &str, cells: Vec<Cell>, selected: bool) -> Line<'static> {
-        let one = |(column, (text, style)): (&Option<Column>, Cell)| {
-            let column = column.as_ref()?;
-            let text = if column.right {
-                format!("{text:>0$}", column.width)
-            } else {
-                text
-            };
-            Some(span(
-                " ".repeat(column.gap) + &cell(&text, column.width),
-                style,
-            ))
-        };
-        let mut line: Line<'static> = [span(mark, super::text::BOLD)]
-            .into_iter()
-            .chain(self.columns.iter().zip(cells).filter_map(one))
-            .collect();
-        if selected {
-            line.push_span(Span::raw(
-                " ".repeat(self.width.saturating_sub(line.width())),
-            ));
-            line.spans.iter_mut().for_each(|span| span.style = CURSOR);
+    /// Takes a cell for every column, those that have dropped out too.
+    pub fn row(&self, mark: &str, cells: impl IntoIterator<Item = Cell>) -> Line<'static> {
+        let mut line = Line::from(span(mark, BOLD));
+        for (slot, cell) in self.columns.iter().zip(cells) {
+            if let Some(column) = slot {
+                line.push_span(span(column.format(cell.text), cell.style));
+            }
         }
         line
+    }
+
+    /// Makes a row the cursor's: one bar across the whole table.
+    pub fn highlight(&self, row: &mut Line<'static>) {
+        row.push_span(" ".repeat(self.width.saturating_sub(row.width())));
+        for span in &mut row.spans {
+            span.style = CURSOR;
+        }
     }
 }

@@ -1,5 +1,11 @@
-use super::*;
+//! The review deck and the fit proposal.
+
+use super::journey::Journey;
 use crate::agent::claude::precedence::Status;
+use crate::testing::Home;
+use crate::tui::overlay::Overlay;
+use crate::tui::overlay::deck::Deck;
+use std::collections::BTreeMap;
 
 /// A hundred skills, over budget, of which `idle-0` to `idle-59` are unused.
 fn crowded() -> Home {
@@ -15,17 +21,16 @@ fn crowded() -> Home {
         );
     }
     home.seasoned(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    names[60..]
-        .iter()
-        .fold(home.session("app", 1.0), |session, name| {
-            session.called(name, "")
-        })
-        .save();
+    let mut session = home.session("app", 1.0);
+    for name in &names[60..] {
+        session = session.called(name, "");
+    }
+    session.save();
     home
 }
 
-fn deck(journey: &Journey) -> &crate::tui::deck::Deck {
-    let Some(crate::tui::overlay::Overlay::Deck(deck)) = &journey.screen.overlay else {
+fn deck(journey: &Journey) -> &Deck {
+    let Some(Overlay::Deck(deck)) = &journey.screen.overlay else {
         panic!("no deck is open")
     };
     deck
@@ -33,11 +38,11 @@ fn deck(journey: &Journey) -> &crate::tui::deck::Deck {
 
 fn assert_lean_and_reversible(
     home: &Home,
-    before: &std::collections::BTreeMap<String, String>,
+    before: &BTreeMap<String, String>,
     journey: &mut Journey,
     promised: usize,
 ) {
-    let shelf = journey.loses("dropped").screen.shelf.clone();
+    let shelf = journey.loses("dropped").screen.loaded.shelf.clone();
     assert_eq!(shelf.listing.width(), promised);
     assert_eq!(
         shelf
@@ -54,7 +59,8 @@ fn assert_lean_and_reversible(
 #[test]
 fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
     let home = crowded();
-    let (before, mut journey) = (home.tree(), Journey::start(&home));
+    let before = home.tree();
+    let mut journey = Journey::start(&home);
     journey
         .sees("unused for 30 days")
         .sees("descriptions dropped")
@@ -75,17 +81,18 @@ fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
 #[test]
 fn fit_does_it_in_two_keys_and_moves_no_file() {
     let home = crowded();
-    let (before, mut journey) = (home.tree(), Journey::start(&home));
+    let before = home.tree();
+    let mut journey = Journey::start(&home);
     journey
         .press("f")
         .sees("everything fits")
         .press("space")
         .sees("still over")
         .press("space");
-    let Some(crate::tui::overlay::Overlay::Fit(fitting)) = &journey.screen.overlay else {
+    let Some(Overlay::Fit(proposal)) = &journey.screen.overlay else {
         panic!("fit is not open")
     };
-    let promised = fitting.effect.after.width;
+    let promised = proposal.effect.after.width;
     journey.press("enter");
     assert!(!home.has("~/skills.disabled"));
     assert_lean_and_reversible(&home, &before, &mut journey, promised);
@@ -200,12 +207,6 @@ fn only_n_discards_a_review() {
         .press("r enter esc esc q")
         .sees("1 decision")
         .sees("n discards them");
-    assert!(
-        journey
-            .press("n")
-            .sees("discarded")
-            .screen
-            .journal
-            .is_empty()
-    );
+    journey.press("n").sees("discarded");
+    assert!(journey.screen.tabs.history.journal().is_empty());
 }

@@ -1,4 +1,7 @@
-use super::*;
+//! The screen follows what other programs do to the disk.
+
+use super::journey::Journey;
+use crate::testing::Home;
 use serde_json::json;
 use std::fs;
 

@@ -1,8 +1,8 @@
 //! The pages of the manual that are made from the code. `INSTA_UPDATE=always cargo test` writes them again.
 
-use super::keys::{self, BINDINGS};
 use crate::cli::args::Cli;
 use crate::cli::manual::helps;
+use crate::tui::keys::{self, BINDINGS};
 use clap::CommandFactory;
 use std::fs;
 use std::path::Path;
@@ -20,60 +20,46 @@ pub fn assert_current(file: &str, text: &str) {
 
 #[test]
 fn the_page_on_keys_is_current() {
-    let section = |(title, bindings): (&str, Vec<&keys::Binding>)| {
-        let rows: String = bindings
-            .iter()
-            .map(|binding| {
-                format!(
-                    "| `{}` | {} |\n",
-                    binding.keys.replace(' ', "` `"),
-                    binding.help
-                )
-            })
-            .collect();
-        format!("\n## {title}\n\n| Keys | |\n|---|---|\n{rows}")
-    };
     let top = "# Keys\n\nThe footer shows the keys that act where you are, and `?` shows these tables. Ctrl-C quits and Ctrl-Z suspends.\n\n\
         The filter is fuzzy on names and looks for whole strings in descriptions, with the words in any order. `scope:` takes a scope.\n\
         `is:` takes `unused`, `used`, `never`, `kept`, `linked`, `skill`, `command`, a state or a status.\n";
-    assert_current(
-        "docs/keys.md",
-        &(top.to_owned() + &keys::sections().map(section).collect::<String>()),
-    );
+    let mut page = top.to_owned();
+    for section in keys::sections() {
+        page += &format!("\n## {}\n\n| Keys | |\n|---|---|\n", section.title);
+        for binding in section.bindings {
+            let keys = binding.keys.replace(' ', "` `");
+            page += &format!("| `{keys}` | {} |\n", binding.help);
+        }
+    }
+    assert_current("docs/keys.md", &page);
 }
 
 #[test]
-fn the_page_on_commands_is_current_and_each_example_parses() {
-    let top = format!(
+fn the_page_on_commands_is_current() {
+    let mut page = format!(
         "# Commands\n\nThe exit code is 0 on success, 1 when the work failed or `check` found an error, and 2 for a wrong call.\n\
          A question with no terminal is a refusal that names `--yes`. [json.md](json.md) has the fields of `--json`.\n\n```text\n{}```\n",
         Cli::command().term_width(100).render_help()
     );
-    let page = helps().iter().fold(top, |page, (name, help)| {
-        format!("{page}\n## {name}\n\n```text\n{help}```\n")
-    });
-    assert_current(
-        "docs/commands.md",
-        &page
-            .lines()
-            .map(|line| format!("{}\n", line.trim_end()))
-            .collect::<String>(),
-    );
     for (name, help) in helps() {
-        for example in help
-            .split_once("Example:\n")
-            .unwrap_or_else(|| panic!("{name} has no example"))
-            .1
-            .lines()
-        {
-            let words = example.split(['>', '|']).next().unwrap().split_whitespace();
-            assert_eq!(
-                Cli::command()
-                    .try_get_matches_from(words)
-                    .unwrap()
-                    .subcommand_name(),
-                Some(name.as_str())
-            );
+        page += &format!("\n## {name}\n\n```text\n{help}```\n");
+    }
+    let lines: Vec<&str> = page.lines().map(str::trim_end).collect();
+    assert_current("docs/commands.md", &(lines.join("\n") + "\n"));
+}
+
+#[test]
+fn each_example_in_the_help_parses() {
+    for (name, help) in helps() {
+        let Some((_, examples)) = help.split_once("Example:\n") else {
+            panic!("{name} has no example")
+        };
+        for example in examples.lines() {
+            let command = example.split(['>', '|']).next().unwrap();
+            let matches = Cli::command()
+                .try_get_matches_from(command.split_whitespace())
+                .unwrap();
+            assert_eq!(matches.subcommand_name(), Some(name.as_str()));
         }
     }
 }

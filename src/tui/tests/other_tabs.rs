@@ -1,4 +1,7 @@
-use super::*;
+//! The Problems, Catalog and History tabs, and the Agents page.
+
+use super::journey::Journey;
+use crate::testing::Home;
 
 #[test]
 fn enter_on_a_finding_opens_the_editor_at_its_line() {
@@ -25,6 +28,15 @@ fn enter_on_a_finding_opens_the_editor_at_its_line() {
         home.read("opened"),
         format!("+3 {}\n", home.at("~/skills/deploy/SKILL.md"))
     );
+}
+
+#[test]
+fn enter_on_a_finding_without_a_file_opens_no_editor() {
+    let home = Home::new().var("EDITOR", "false");
+    home.link("~/skills/lost", "nowhere");
+    Journey::start(&home)
+        .press("2 enter")
+        .sees("There is no file to open.");
 }
 
 #[test]
@@ -163,9 +175,9 @@ fn the_agents_page_gives_a_skill_to_an_agent_and_holds_it_back() {
 fn many_dropped_descriptions_are_one_problem() {
     let home = Home::new();
     home.settings(serde_json::json!({ "skillListingBudgetFraction": 0.0001 }));
-    ["a", "b", "c", "d", "e", "f"]
-        .into_iter()
-        .for_each(|name| _ = home.skill(name));
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        home.skill(name);
+    }
     Journey::start(&home)
         .press("2")
         .sees("Problems (1)")

@@ -9,16 +9,15 @@ const INSIDE: &str = "PANIC_INSIDE";
 fn the_terminal_is_given_back_when_any_thread_panics() {
     if std::env::var_os(INSIDE).is_some() {
         let _terminal = Terminal::open(std::sync::mpsc::channel().0).unwrap();
-        return drop(std::thread::spawn(|| panic!("on purpose")).join());
+        let _ = std::thread::spawn(|| panic!("on purpose")).join();
+        return;
     }
     let pair = portable_pty::native_pty_system()
         .openpty(PtySize::default())
         .unwrap();
     let modes = || format!("{:?}", pair.master.get_termios().unwrap().local_flags);
-    let (before, mut command) = (
-        modes(),
-        CommandBuilder::new(std::env::current_exe().unwrap()),
-    );
+    let before = modes();
+    let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
     command.env_clear();
     command.env(INSIDE, "1");
     command.args([

@@ -1,0 +1,132 @@
+//! What a key or a click can mean, and the tabs and pages that it can lead to.
+
+use crate::plan::review::Choice;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    // On every tab.
+    Move(Motion),
+    ShowTab(Tab),
+    NextTab,
+    PreviousTab,
+    ShowPage(Page),
+    NextPage,
+    PreviousPage,
+    Open,
+    Back,
+    Filter,
+    Mark,
+    MarkAll,
+    Undo,
+    Review,
+    Fit,
+    Project,
+    Help,
+    Quit,
+
+    // On some tabs.
+    Cycle,
+    Toggle,
+    Where,
+    Archive,
+    Edit,
+    Remove,
+    Sort,
+    Keep,
+    New,
+    Fold,
+    CopyOut,
+    Sync,
+    Info,
+    Share,
+    Fix,
+    Restore,
+    Install,
+    InstallHere,
+    Fetch,
+    Update,
+    UndoThis,
+    Purge,
+
+    // In an overlay.
+    Choose(Choice),
+    Skip,
+    Previous,
+    Tick,
+    Accept,
+    Decline,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Down,
+    Up,
+    PageDown,
+    PageUp,
+    Top,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Shelf,
+    Problems,
+    Archive,
+    Catalog,
+    History,
+}
+
+impl Tab {
+    pub const ALL: [Tab; 5] = [
+        Tab::Shelf,
+        Tab::Problems,
+        Tab::Archive,
+        Tab::Catalog,
+        Tab::History,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Tab::Shelf => "Shelf",
+            Tab::Problems => "Problems",
+            Tab::Archive => "Archive",
+            Tab::Catalog => "Catalog",
+            Tab::History => "History",
+        }
+    }
+}
+
+/// A page of the detail pane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Page {
+    #[default]
+    Overview,
+    Body,
+    Files,
+    Usage,
+    Agents,
+}
+
+impl Page {
+    pub fn title(self) -> &'static str {
+        match self {
+            Page::Overview => "Overview",
+            Page::Body => "Body",
+            Page::Files => "Files",
+            Page::Usage => "Usage",
+            Page::Agents => "Agents",
+        }
+    }
+}
+
+/// The tab or page after `current`. After the last comes the first.
+pub fn next<T: Copy + PartialEq>(all: &[T], current: T) -> T {
+    let index = all.iter().position(|item| *item == current).unwrap_or(0);
+    all[(index + 1) % all.len()]
+}
+
+/// The tab or page before `current`. Before the first comes the last.
+pub fn previous<T: Copy + PartialEq>(all: &[T], current: T) -> T {
+    let index = all.iter().position(|item| *item == current).unwrap_or(0);
+    all[(index + all.len() - 1) % all.len()]
+}

@@ -1,0 +1,137 @@
+//! The detail pane: its frame, the names of its pages, and the page that is open.
+
+mod agents;
+mod body;
+mod files;
+mod overview;
+mod pane;
+mod records;
+mod usage;
+
+pub use body::BodyCache;
+
+use super::panel;
+use super::text::{Lines, Spans, clipped, span, width_of};
+use super::theme::{BOLD, DIM, PLAIN, Theme, UNDERLINED};
+use crate::skill::candidate::Candidate;
+use crate::tui::action::{Action, Page};
+use crate::tui::areas::Areas;
+use crate::tui::screen::Screen;
+use crate::tui::tabs::Selected;
+use pane::Pane;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+/// Draws the pane in `areas.detail`.
+pub fn draw(
+    screen: &Screen,
+    theme: &Theme,
+    body: &mut BodyCache,
+    frame: &mut Frame<'_>,
+    areas: &mut Areas,
+) {
+    let Some(selected) = screen.tabs.selected() else {
+        return;
+    };
+    let area = areas.detail;
+    let border = if screen.detail.has_focus {
+        theme.accent
+    } else {
+        DIM
+    };
+    let inner = panel::draw(frame, area, vec![span(title(selected), BOLD)], border);
+    let content = draw_page_names(screen, theme, frame, inner, areas);
+
+    let pane = Pane {
+        screen,
+        shelf: &screen.loaded.shelf,
+        theme,
+        width: inner.width.into(),
+        height: area.height.into(),
+    };
+    let page = screen.page();
+    let scroll = &screen.detail.scroll;
+    match (page, candidate(selected)) {
+        (Page::Body, Some(candidate)) => {
+            panel::draw_scrolled(frame, content, body.lines(&pane, candidate), scroll)
+        }
+        _ => panel::draw_scrolled(frame, content, &page_lines(&pane, page, selected), scroll),
+    }
+}
+
+fn title(selected: Selected<'_>) -> String {
+    match selected {
+        Selected::Skill(row) => row.name().to_owned(),
+        Selected::Plugin(plugin) => plugin.id.clone(),
+        Selected::Finding(finding) => finding.rule.name().to_owned(),
+        Selected::Archived(item) => item.candidate.name.to_string(),
+        Selected::Package(package) => package.candidate.name.to_string(),
+        Selected::Change(change) => format!("change {}", change.id),
+    }
+}
+
+fn candidate(selected: Selected<'_>) -> Option<&Candidate> {
+    match selected {
+        Selected::Skill(row) => Some(&row.candidate),
+        Selected::Archived(item) => Some(&item.candidate),
+        Selected::Package(package) => Some(&package.candidate),
+        Selected::Plugin(_) | Selected::Finding(_) | Selected::Change(_) => None,
+    }
+}
+
+/// Draws the names of the pages, if there is more than one, and returns the room that is left.
+fn draw_page_names(
+    screen: &Screen,
+    theme: &Theme,
+    frame: &mut Frame<'_>,
+    area: Rect,
+    areas: &mut Areas,
+) -> Rect {
+    let pages = screen.pages();
+    if pages.len() == 1 {
+        return area;
+    }
+    let [names_area, rest] =
+        Layout::vertical([Constraint::Length(2), Constraint::Fill(1)]).areas(area);
+    let open_page = screen.detail.page(pages);
+    let mut names = Spans::new();
+    for &page in pages {
+        if !names.is_empty() {
+            names.push(span("  ", PLAIN));
+        }
+        let style = if page == open_page {
+            theme.key().patch(UNDERLINED)
+        } else {
+            DIM
+        };
+        let name = span(page.title(), style);
+        let x = names_area.x + width_of(&names) as u16;
+        let button = Rect::new(
+            x,
+            names_area.y,
+            name.width() as u16,
+            names_area.height.min(1),
+        );
+        areas.add_button(button, Action::ShowPage(page));
+        names.push(name);
+    }
+    frame.render_widget(clipped(names, area.width.into()), names_area);
+    rest
+}
+
+/// Every page but the body, which is too long to make anew for each frame.
+fn page_lines(pane: &Pane<'_>, page: Page, selected: Selected<'_>) -> Lines {
+    match (selected, page) {
+        (Selected::Skill(row), Page::Files) => files::of_own(pane, &row.candidate),
+        (Selected::Skill(row), Page::Usage) => usage::lines(pane, row),
+        (Selected::Skill(_), Page::Agents) => agents::lines(pane),
+        (Selected::Skill(row), _) => overview::skill(pane, row),
+        (Selected::Archived(item), Page::Files) => files::of_own(pane, &item.candidate),
+        (Selected::Archived(item), _) => overview::archived(pane, item),
+        (Selected::Package(package), Page::Files) => files::of_package(pane, package),
+        (Selected::Package(package), _) => overview::package(pane, package),
+        (Selected::Plugin(plugin), _) => overview::plugin(pane, plugin),
+        (Selected::Finding(finding), _) => records::finding(pane, finding),
+        (Selected::Change(change), _) => records::change(pane, change),
+    }
+}

@@ -1,0 +1,158 @@
+//! The Overview page of a skill, wherever it is listed, and of a folded plugin.
+
+use super::pane::Pane;
+use crate::agent::claude::plugins::Plugin;
+use crate::change::archive::Archived;
+use crate::check::{Finding, Severity};
+use crate::plan::Package;
+use crate::shelf::Row;
+use crate::skill::candidate::Candidate;
+use crate::tui::draw::text::{Lines, facts, prose, sections, span, wrap};
+use crate::tui::draw::theme::{BOLD, DIM, PLAIN};
+use crate::words::{capital, count, tokens};
+
+/// The frontmatter's fields that the pane shows in other ways.
+const SHOWN_FIELDS: [&str; 3] = ["name:", "description:", "when_to_use:"];
+
+pub fn skill(pane: &Pane<'_>, row: &Row) -> Lines {
+    let surveyed = pane.screen.loaded.surveyed.as_ref();
+    let problems = &pane.screen.tabs.problems;
+    let findings = problems.findings().iter();
+    let findings = findings.filter(|finding| finding.key.as_ref() == Some(&row.key));
+    // Without this, a skill that nothing is known of yet would look as if it had nothing to show.
+    let still_to_come = if surveyed.is_none() {
+        "Still reading its files and what names it…"
+    } else if !problems.is_loaded() {
+        "Still checking it for problems…"
+    } else {
+        ""
+    };
+    sections([
+        description(pane, &row.candidate),
+        warnings(pane, findings),
+        facts(pane.shelf.overview(row, surveyed), pane.width),
+        prose(still_to_come, DIM, pane.width),
+        frontmatter(pane, &row.candidate),
+    ])
+}
+
+pub fn archived(pane: &Pane<'_>, item: &Archived) -> Lines {
+    let mut about = vec![
+        ("Status", item.reason()),
+        ("Goes to", pane.shelf.env().show(&item.origin)),
+    ];
+    about.extend(pane.shelf.whereabouts(&item.candidate));
+    sections([
+        description(pane, &item.candidate),
+        facts(about, pane.width),
+        frontmatter(pane, &item.candidate),
+    ])
+}
+
+pub fn package(pane: &Pane<'_>, package: &Package) -> Lines {
+    let shelf = pane.shelf;
+    let candidate = &package.candidate;
+    let source = package.checkout.source.label();
+    let mut about = vec![("Source", shelf.env().show(source.as_ref()))];
+    if let Some(plugin) = &candidate.plugin {
+        about.push(("Plugin", plugin.clone()));
+    }
+    about.push((
+        "Always",
+        format!("{} tokens", tokens(package.cost(shelf).tokens)),
+    ));
+    if let Some(body) = shelf.body_tokens(candidate) {
+        about.push(("When run", format!("{} tokens", tokens(body))));
+    }
+    if let Some(effect) = pane.screen.tabs.catalog.effect_of_selected() {
+        about.push(("Listing", effect.sentence()));
+    }
+    about.push(("Files", count(package.analysis.bundle.files.len(), "file")));
+    about.extend(shelf.powers(candidate, Some(&package.analysis)));
+    sections([
+        description(pane, candidate),
+        warnings(pane, package.findings.iter()),
+        facts(about, pane.width),
+        frontmatter(pane, candidate),
+    ])
+}
+
+pub fn plugin(pane: &Pane<'_>, plugin: &Plugin) -> Lines {
+    let shelf = pane.shelf;
+    let mut cost = 0;
+    let mut skills = Lines::new();
+    for row in shelf.plugin_rows(&plugin.id) {
+        cost += row.cost.tokens;
+        let line = format!("{}: {}, {}", row.name(), row.tokens(), row.ago(shelf.now()));
+        skills.extend(prose(&line, PLAIN, pane.width));
+    }
+    let version = plugin.version.as_deref().unwrap_or("unknown");
+    let mut about = vec![
+        ("Version", version.to_owned()),
+        ("Always", format!("{} tokens", tokens(cost))),
+    ];
+    for extra in plugin.extras() {
+        about.push(("Also has", extra));
+    }
+    about.push(("Path", shelf.env().show(&plugin.root)));
+    let description = plugin.manifest["description"].as_str().unwrap_or_default();
+    sections([
+        prose(description, PLAIN, pane.width),
+        facts(about, pane.width),
+        skills,
+    ])
+}
+
+/// Beside the list a long one is cut, so that the figures stay in sight.
+fn description(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
+    let Some(doc) = &candidate.doc else {
+        if candidate.bundled.is_some() {
+            return prose("Ships inside Claude Code.", PLAIN, pane.width);
+        }
+        return Lines::new();
+    };
+    let mut lines = prose(&doc.description, PLAIN, pane.width);
+    lines.extend(prose(&doc.when_to_use, PLAIN, pane.width));
+    let limit = (pane.height / 4).max(3);
+    if !pane.has_focus() && lines.len() > limit + 1 {
+        lines.truncate(limit);
+        lines.push(span("… enter shows the rest", DIM).into());
+    }
+    lines
+}
+
+/// Beside the list, without the fields that the pane has shown already.
+fn frontmatter(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
+    let Some(doc) = &candidate.doc else {
+        return Lines::new();
+    };
+    let mut lines = Lines::new();
+    let mut in_shown_field = false;
+    for line in doc.front_text().lines() {
+        // An indented line belongs to the field above it.
+        if line.starts_with(|c: char| !c.is_whitespace()) {
+            in_shown_field = SHOWN_FIELDS.iter().any(|field| line.starts_with(field));
+        }
+        if pane.has_focus() || !in_shown_field {
+            lines.extend(prose(line, DIM, pane.width));
+        }
+    }
+    lines
+}
+
+/// The errors and warnings among `findings`.
+fn warnings<'a>(pane: &Pane<'_>, findings: impl Iterator<Item = &'a Finding>) -> Lines {
+    let mut lines = Lines::new();
+    for finding in findings {
+        if finding.level == Severity::Note {
+            continue;
+        }
+        let mark = span("! ", pane.theme.severity(finding.level).patch(BOLD));
+        lines.extend(wrap(
+            mark,
+            &[span(capital(&finding.message), PLAIN)],
+            pane.width,
+        ));
+    }
+    lines
+}

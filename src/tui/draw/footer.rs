@@ -1,0 +1,106 @@
+//! The last line: the keys that act here, or the text that is being typed.
+
+use super::text::{Spans, left_and_right, span, width_of};
+use super::theme::{DIM, PLAIN, Theme};
+use crate::agent::claude::settings::SettingsLevel;
+use crate::tui::action::Tab;
+use crate::tui::keys::{self, Binding};
+use crate::tui::overlay::Overlay;
+use crate::tui::screen::Screen;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+
+/// Hints give way to the note on where states are saved, but only down to this many.
+const HINTS_BEFORE_NOTE: usize = 5;
+const MIN_HINTS: usize = 2;
+
+/// A key and its word.
+type Hint = [Span<'static>; 2];
+
+/// A line of input with its prompt.
+struct Field<'a> {
+    prompt: String,
+    input: &'a tui_input::Input,
+}
+
+pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let bindings = keys::footer(&screen.contexts());
+    let mut hints: Vec<Hint> = bindings
+        .iter()
+        .map(|binding| hint(binding, theme))
+        .collect();
+    if let Some(field) = field(screen) {
+        draw_field(&field, hints.concat(), theme, frame, area);
+        return;
+    }
+    let mut width = usize::from(area.width);
+    let note = saves_note(screen, theme);
+    drop_hints(
+        &mut hints,
+        width.saturating_sub(width_of(&note)),
+        HINTS_BEFORE_NOTE,
+    );
+    drop_hints(&mut hints, width, MIN_HINTS);
+    let hints = hints.concat();
+    // A margin on the right, if there is a column for it besides the gap.
+    if width_of(&hints) + width_of(&note) + 1 < width {
+        width -= 1;
+    }
+    frame.render_widget(left_and_right(hints, note, width), area);
+}
+
+fn hint(binding: &Binding, theme: &Theme) -> Hint {
+    [
+        span(format!(" {}", binding.first_key()), theme.key()),
+        span(format!(" {} ", binding.footer), PLAIN),
+    ]
+}
+
+/// Drops hints from the end until they fit or `keep` are left. The very last one stays: it is the
+/// help, which leads to all the others.
+fn drop_hints(hints: &mut Vec<Hint>, room: usize, keep: usize) {
+    while hints.len() > keep && width_of(hints.as_flattened()) >= room {
+        hints.remove(hints.len() - 2);
+    }
+}
+
+/// Where a state would be saved, while the keys that set one are at hand.
+fn saves_note(screen: &Screen, theme: &Theme) -> Spans {
+    if screen.tabs.current != Tab::Shelf || screen.overlay.is_some() {
+        return Spans::new();
+    }
+    let reach = match screen.tabs.shelf.level_for_targets() {
+        Some(SettingsLevel::Local) => "here only",
+        _ => "everywhere",
+    };
+    vec![
+        span("w", theme.key()),
+        span(format!(" saves: {reach}"), DIM),
+    ]
+}
+
+fn field(screen: &Screen) -> Option<Field<'_>> {
+    match &screen.overlay {
+        Some(Overlay::NewSkill(new)) => Some(Field {
+            prompt: format!(" New {} skill: ", new.scope.as_str()),
+            input: &new.name,
+        }),
+        None if screen.tabs.is_filtering => Some(Field {
+            prompt: " /".to_owned(),
+            input: &screen.tabs.list().query,
+        }),
+        _ => None,
+    }
+}
+
+fn draw_field(field: &Field<'_>, hints: Spans, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let Field { prompt, input } = field;
+    let width = usize::from(area.width);
+    let scrolled_off = input.visual_scroll(width.saturating_sub(prompt.len() + 1));
+    let cursor = prompt.len() + input.visual_cursor() - scrolled_off;
+    frame.set_cursor_position((area.x + cursor as u16, area.y));
+    let typed: String = input.value().chars().skip(scrolled_off).collect();
+    let left = vec![span(prompt, theme.key()), span(typed, PLAIN)];
+    frame.render_widget(left_and_right(left, hints, width), area);
+}

@@ -1,0 +1,71 @@
+//! The gauge: how much of the listing's budget the skills want.
+//!
+//! ```text
+//! ▒▒▒██████·····│      under budget: the bundled share, the user's share, and the free room
+//! ▒▒███████│▓▓▓▓▓      over budget: what does not fit lies past the mark
+//! ```
+
+use super::text::{Spans, clipped, span};
+use super::theme::{BOLD, DIM, PLAIN, Theme};
+use crate::plan::effect::Totals;
+use crate::shelf::Shelf;
+use crate::skill::candidate::Scope;
+use ratatui::text::Line;
+
+/// Below this width the figures are given in fewer words.
+const ROOM_FOR_SENTENCE: usize = 100;
+/// The columns for the label, the budget's mark and the spaces.
+const FIXED_WIDTH: usize = 13;
+const MIN_CELLS: usize = 6;
+const MAX_CELLS: usize = 48;
+
+pub fn line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
+    let totals = Totals::of(&shelf.listing);
+    let figures = if width < ROOM_FOR_SENTENCE {
+        totals
+            .sentence()
+            .replace(" descriptions", "")
+            .replace(" description", "")
+    } else {
+        totals.sentence()
+    };
+    let cells = width
+        .saturating_sub(figures.chars().count() + FIXED_WIDTH)
+        .min(MAX_CELLS);
+    let mut spans = vec![span(" Listing ", BOLD)];
+    if cells >= MIN_CELLS {
+        spans.extend(bar(&totals, bundled_width(shelf), theme, cells));
+    }
+    spans.push(span(format!(" {figures}"), PLAIN));
+    clipped(spans, width)
+}
+
+fn bar(totals: &Totals, bundled_width: usize, theme: &Theme, cells: usize) -> Spans {
+    let full_scale = totals.wanted.max(totals.budget).max(1);
+    let to_cells = |chars: usize| (chars * cells).div_ceil(full_scale);
+    let mut budget_end = to_cells(totals.budget);
+    if totals.wanted > totals.budget {
+        // However small the overflow, it gets a cell.
+        budget_end = budget_end.min(cells - 1);
+    }
+    let bundled_end = to_cells(bundled_width).min(budget_end);
+    let wanted_end = to_cells(totals.wanted).clamp(bundled_end, budget_end);
+    vec![
+        span("▒".repeat(bundled_end), theme.accent),
+        span("█".repeat(wanted_end - bundled_end), theme.accent),
+        span("·".repeat(budget_end - wanted_end), DIM),
+        span("│", BOLD),
+        span("▓".repeat(cells - budget_end), theme.bad),
+    ]
+}
+
+/// The characters that Claude Code's own skills want in the listing, with the line ends between them.
+pub fn bundled_width(shelf: &Shelf) -> usize {
+    let mut width = 0;
+    for entry in &shelf.listing.entries {
+        if shelf.rows[entry.candidate].candidate.scope == Scope::Bundled {
+            width += entry.wanted.width + 1;
+        }
+    }
+    width.saturating_sub(1)
+}

@@ -1,0 +1,127 @@
+//! The top three lines: the project and the tabs, the gauge, and the alert.
+
+use super::gauge;
+use super::text::{Spans, clipped, left_and_right, span, width_of};
+use super::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
+use crate::env::{Env, leaf};
+use crate::tui::action::{Action, Tab};
+use crate::tui::areas::Areas;
+use crate::tui::screen::Screen;
+use crate::tui::tabs::Tabs;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+
+/// Below this width only the current tab is named, and the others have just their keys.
+const ROOM_FOR_TAB_NAMES: u16 = 64;
+
+pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) {
+    let width = usize::from(area.width);
+    let lines = vec![
+        tab_line(screen, theme, area, areas),
+        gauge::line(&screen.loaded.shelf, theme, width),
+        status_line(screen, theme, width),
+    ];
+    frame.render_widget(Paragraph::new(lines), area);
+}
+
+fn tab_line(screen: &Screen, theme: &Theme, area: Rect, areas: &mut Areas) -> Line<'static> {
+    let mut labels = Spans::new();
+    for (index, tab) in Tab::ALL.into_iter().enumerate() {
+        labels.push(tab_label(&screen.tabs, tab, index + 1, area.width));
+    }
+    let room = usize::from(area.width).saturating_sub(width_of(&labels));
+    let title = title(screen.loaded.shelf.env(), theme, room);
+    let mut line = clipped(title, room.saturating_sub(1));
+    line.push_span(" ".repeat(room - line.width()));
+    for (tab, label) in Tab::ALL.into_iter().zip(labels) {
+        let x = area.x + line.width() as u16;
+        areas.add_button(
+            Rect::new(x, area.y, label.width() as u16, 1),
+            Action::ShowTab(tab),
+        );
+        line.push_span(label);
+    }
+    line
+}
+
+fn tab_label(tabs: &Tabs, tab: Tab, key: usize, width: u16) -> Span<'static> {
+    let is_current = tab == tabs.current;
+    if width < ROOM_FOR_TAB_NAMES && !is_current {
+        return span(format!(" {key} "), PLAIN);
+    }
+    let count = match tab {
+        Tab::Problems => tabs.problems.problem_count(),
+        Tab::Archive => tabs.archive.items().len(),
+        Tab::Shelf | Tab::Catalog | Tab::History => 0,
+    };
+    let text = match count {
+        0 => format!(" {key} {} ", tab.title()),
+        _ => format!(" {key} {} ({count}) ", tab.title()),
+    };
+    let style = if is_current {
+        CURSOR.patch(BOLD)
+    } else {
+        PLAIN
+    };
+    span(text, style)
+}
+
+/// The program and the project's path, or only the project's name if those do not fit.
+fn title(env: &Env, theme: &Theme, room: usize) -> Spans {
+    let program = if env.demo {
+        " skillshelf demo"
+    } else {
+        " skillshelf"
+    };
+    let full = vec![
+        span(program, theme.key()),
+        span(" · ", DIM),
+        span(env.show(&env.cwd), PLAIN),
+    ];
+    if width_of(&full) < room {
+        return full;
+    }
+    vec![span(" ", PLAIN), span(leaf(&env.cwd), theme.key())]
+}
+
+fn status_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
+    if screen.pending.is_slow() {
+        return clipped([span(" Working…", theme.key())], width);
+    }
+    if let Some(percent) = screen.scan_percent() {
+        let progress = format!(" Reading the transcripts… {percent}%");
+        return clipped([span(progress, DIM)], width);
+    }
+    alert_line(screen, theme, width)
+}
+
+fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
+    let alert = &screen.loaded.alert;
+    let shelf = &screen.loaded.shelf;
+    let mut remedies = Spans::new();
+    if screen.overlay.is_none() {
+        if alert.unused > 0 {
+            remedies.extend([span(" r", theme.key()), span(" review ", PLAIN)]);
+        }
+        if alert.dropped > 0 {
+            remedies.extend([span(" f", theme.key()), span(" fit ", PLAIN)]);
+        }
+    }
+    let room = width.saturating_sub(width_of(&remedies) + 1);
+    let (mark, style) = if alert.is_raised() {
+        (" ! ", PLAIN)
+    } else {
+        (" ", DIM)
+    };
+    let mut sentence = alert.sentence(shelf);
+    if mark.len() + sentence.chars().count() > room {
+        sentence = alert.brief(shelf);
+    }
+    let alert = clipped(
+        [span(mark, theme.warn.patch(BOLD)), span(sentence, style)],
+        room,
+    );
+    left_and_right(alert.spans, remedies, width)
+}

@@ -1,0 +1,164 @@
+//! One card of the review deck: the skill or plugin, the evidence, and the choices.
+
+use super::boxes;
+use super::question::yes_or_no;
+use crate::plan::review::{Card, Choice};
+use crate::shelf::survey::SurveyedShelf;
+use crate::tui::draw::text::{Lines, Spans, clipped, facts, prose, sections, span, width_of, wrap};
+use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
+use crate::tui::keys;
+use crate::tui::overlay::deck::{Deck, Stage};
+use crate::words::count;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+
+const MAX_HEIGHT: u16 = 26;
+/// Below this height the choices can crowd out the heading, so the border names the skill.
+const ROOMY: u16 = 14;
+
+pub fn draw(deck: &Deck, card: &Card, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let area = area.centered_vertically(Constraint::Max(MAX_HEIGHT));
+    let title = if area.height < ROOMY {
+        &card.title
+    } else {
+        "Review"
+    };
+    let position = format!("card {} of {}", deck.seen() + 1, deck.cards.len());
+    let inner = boxes::sheet(title, &position, theme, frame, area);
+    let width = usize::from(inner.width);
+
+    let prompt = match deck.stage {
+        Stage::ConfirmingRemoval => removal_question(card, theme, width),
+        _ => sections([suggestion(card, width), buttons(card, theme, width)]),
+    };
+    let foot = sections([prompt, running_total(deck, theme, width)]);
+    // The choices keep their place from card to card, and the description takes what room is left.
+    let foot_height = Constraint::Length(foot.len() as u16);
+    let [top_area, foot_area] = Layout::vertical([Constraint::Fill(1), foot_height]).areas(inner);
+    frame.render_widget(
+        Paragraph::new(subject(deck, card, theme, top_area)),
+        top_area,
+    );
+    frame.render_widget(Paragraph::new(foot), foot_area);
+}
+
+/// The card's heading, as much of its description as fits in `area`, and the evidence.
+fn subject(deck: &Deck, card: &Card, theme: &Theme, area: Rect) -> Lines {
+    let width = usize::from(area.width);
+    let About { kind, description } = About::of(card, &deck.shelf);
+    let heading = [
+        span(&card.title, theme.key()),
+        span(format!("  {kind}"), DIM),
+    ];
+    let evidence = facts(card.evidence(&deck.shelf), width);
+    // The heading takes a line, and there is a blank one on each side of the evidence.
+    let room = usize::from(area.height).saturating_sub(evidence.len() + 3);
+    let mut lines = vec![clipped(heading, width)];
+    lines.extend(shortened(description, width, room));
+    sections([lines, evidence])
+}
+
+struct About<'a> {
+    /// "plugin", or a skill's scope.
+    kind: &'a str,
+    description: &'a str,
+}
+
+impl<'a> About<'a> {
+    fn of(card: &'a Card, shelf: &'a SurveyedShelf) -> About<'a> {
+        if let Some(id) = &card.plugin {
+            let plugin = shelf.setup().plugin(id);
+            let description = plugin.and_then(|plugin| plugin.manifest["description"].as_str());
+            return About {
+                kind: "plugin",
+                description: description.unwrap_or_default(),
+            };
+        }
+        // The skill may have gone since the cards were dealt.
+        let Some(row) = card.rows(shelf).next() else {
+            return About {
+                kind: "",
+                description: "",
+            };
+        };
+        let description = match &row.candidate.doc {
+            Some(doc) => &doc.description,
+            None => "Ships inside Claude Code.",
+        };
+        About {
+            kind: row.candidate.scope.as_str(),
+            description,
+        }
+    }
+}
+
+/// `text` on at most `height` lines, ending in `…` if it was cut.
+fn shortened(text: &str, width: usize, height: usize) -> Lines {
+    let mut lines = prose(text, PLAIN, width);
+    if lines.len() <= height {
+        return lines;
+    }
+    lines.truncate(height);
+    if let Some(last) = lines.last_mut() {
+        let text = format!("{} …", last.to_string().trim_end());
+        *last = clipped([span(text, PLAIN)], width);
+    }
+    lines
+}
+
+fn removal_question(card: &Card, theme: &Theme, width: usize) -> Lines {
+    let question = format!(
+        "Move {} to the trash? It can be undone until you purge.",
+        card.title
+    );
+    let mut lines = prose(&question, BOLD, width);
+    lines.push(yes_or_no(theme));
+    lines
+}
+
+fn suggestion(card: &Card, width: usize) -> Lines {
+    let mut spans = Spans::new();
+    if let Some(choice) = card.suggestion {
+        spans.push(span(format!("Suggested: {}. ", choice.label()), BOLD));
+    }
+    spans.push(span(&card.reason, PLAIN));
+    wrap(Span::raw(""), &spans, width)
+}
+
+/// The choices, on as many lines as they need. None is split.
+fn buttons(card: &Card, theme: &Theme, width: usize) -> Lines {
+    let mut lines = Lines::new();
+    let mut line = Line::default();
+    for &choice in &card.choices {
+        let button = button(card, choice, theme);
+        if line.width() + width_of(&button) > width {
+            lines.push(std::mem::take(&mut line));
+        }
+        line.spans.extend(button);
+        line.push_span(" ");
+    }
+    lines.push(line);
+    lines
+}
+
+fn button(card: &Card, choice: Choice, theme: &Theme) -> [Span<'static>; 2] {
+    let key = format!(" {}", keys::for_choice(choice));
+    let label = format!(" {} ", choice.label());
+    if card.suggestion == Some(choice) {
+        let style = CURSOR.patch(BOLD);
+        [span(key, style), span(label, style)]
+    } else {
+        [span(key, theme.key()), span(label, PLAIN)]
+    }
+}
+
+fn running_total(deck: &Deck, theme: &Theme, width: usize) -> Lines {
+    if !deck.has_decisions() {
+        return prose("Nothing changes until the end.", DIM, width);
+    }
+    let decided = count(deck.decisions().count(), "decision");
+    let total = format!("{decided} so far: {}", deck.total.sentence());
+    prose(&total, theme.good, width)
+}

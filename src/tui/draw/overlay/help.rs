@@ -1,0 +1,61 @@
+//! The help: every key, and what the states mean.
+
+use super::boxes;
+use crate::tui::action::Tab;
+use crate::tui::draw::panel;
+use crate::tui::draw::text::{Lines, facts, sections, span, wrap};
+use crate::tui::draw::theme::{BOLD, PLAIN, Theme};
+use crate::tui::keys::{self, Context, Section};
+use crate::tui::overlay::reader::Reader;
+use crate::words::cell;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+const KEYS_WIDTH: usize = 15;
+/// The states are explained after this many sections of keys, so that they are not far to scroll to.
+const SECTIONS_BEFORE_STATES: usize = 2;
+const STATES: [(&str, &str); 5] = [
+    ("on", "the model sees its name and description"),
+    (
+        "name-only",
+        "the model sees only its name, and can still call it",
+    ),
+    ("user-only", "only you can call it, and it costs nothing"),
+    ("off", "nobody can call it"),
+    (
+        "dropped",
+        "it is on, but its description did not fit the budget",
+    ),
+];
+
+/// The keys of `tab` come first.
+pub fn draw(reader: &Reader, tab: Tab, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let width = boxes::dialog_width(area);
+    let mut key_sections = keys::sections();
+    key_sections.sort_by_key(|section| section.context != Context::of_tab(tab));
+    let mut parts: Vec<Lines> = key_sections
+        .iter()
+        .map(|section| key_lines(section, theme, width))
+        .collect();
+    parts.insert(SECTIONS_BEFORE_STATES, state_lines(width));
+    let lines = sections(parts);
+    let inner = boxes::dialog("Keys", lines.len(), theme, frame, area);
+    panel::draw_scrolled(frame, inner, &lines, &reader.scroll);
+}
+
+fn key_lines(section: &Section, theme: &Theme, width: usize) -> Lines {
+    let mut lines = vec![Line::from(span(section.title, BOLD))];
+    for binding in &section.bindings {
+        let keys = span(cell(binding.keys, KEYS_WIDTH), theme.key());
+        lines.extend(wrap(keys, &[span(binding.help, PLAIN)], width));
+    }
+    lines
+}
+
+fn state_lines(width: usize) -> Lines {
+    let meanings = STATES.map(|(state, meaning)| (state, meaning.to_owned()));
+    let mut lines = vec![Line::from(span("States", BOLD))];
+    lines.extend(facts(meanings, width));
+    lines
+}

@@ -1,0 +1,52 @@
+//! The list of each tab: its columns, its title, and what it says when it is empty.
+
+mod archive;
+mod catalog;
+mod history;
+mod problems;
+mod shelf;
+
+use super::list::{self, ListView};
+use super::theme::Theme;
+use crate::tui::action::Tab;
+use crate::tui::screen::Screen;
+use archive::ArchiveView;
+use catalog::CatalogView;
+use history::HistoryView;
+use problems::ProblemsView;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use shelf::ShelfView;
+
+/// Draws the current tab's list, and returns where its rows went.
+pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -> Rect {
+    let tabs = &screen.tabs;
+    let shelf = &screen.loaded.shelf;
+    let view: &dyn ListView = match tabs.current {
+        Tab::Shelf => &ShelfView {
+            tab: &tabs.shelf,
+            problems: &tabs.problems,
+            comparison: screen.loaded.comparison.as_ref(),
+            shelf,
+            theme,
+        },
+        Tab::Problems => &ProblemsView {
+            tab: &tabs.problems,
+            theme,
+        },
+        Tab::Archive => &ArchiveView {
+            tab: &tabs.archive,
+            shelf,
+        },
+        Tab::Catalog => &CatalogView {
+            tab: &tabs.catalog,
+            shelf,
+            theme,
+        },
+        Tab::History => &HistoryView {
+            tab: &tabs.history,
+            now: shelf.now(),
+        },
+    };
+    list::draw(view, screen, theme, frame, area)
+}

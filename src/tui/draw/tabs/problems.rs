@@ -1,0 +1,72 @@
+//! The list of the Problems tab.
+
+use crate::check::Finding;
+use crate::env::leaf;
+use crate::tui::draw::list::ListView;
+use crate::tui::draw::table::{Cell, Column};
+use crate::tui::draw::text::{Lines, Spans, prose, span};
+use crate::tui::draw::theme::{DIM, PLAIN, Theme};
+use crate::tui::tabs::problems::ProblemsTab;
+use crate::words::count;
+
+const COLUMNS: &[Column] = &[
+    Column::new("Level", 7).priority(7),
+    Column::new("Where", 20).priority(9).apart(),
+    Column::new("Rule", 21).priority(6).apart(),
+    Column::new("Problem", 36).priority(8).apart().up_to(200),
+];
+
+pub struct ProblemsView<'a> {
+    pub tab: &'a ProblemsTab,
+    pub theme: &'a Theme,
+}
+
+impl ListView for ProblemsView<'_> {
+    fn columns(&self) -> &'static [Column] {
+        COLUMNS
+    }
+
+    fn cells(&self, index: usize) -> Vec<Cell> {
+        let finding = &self.tab.findings()[index];
+        vec![
+            Cell::new(finding.level.as_str(), self.theme.severity(finding.level)),
+            Cell::plain(subject(finding)),
+            Cell::plain(finding.rule.name()),
+            Cell::dim(&finding.message),
+        ]
+    }
+
+    fn heading(&self) -> String {
+        if !self.tab.is_loaded() {
+            return "… findings".to_owned();
+        }
+        count(self.tab.list.total(), "finding")
+    }
+
+    fn remarks(&self) -> Spans {
+        match self.tab.note_count() {
+            0 => Spans::new(),
+            notes => vec![span(format!("{notes} of them only notes"), DIM)],
+        }
+    }
+
+    fn advice(&self, width: usize) -> Lines {
+        if !self.tab.is_loaded() {
+            prose("Checking…", PLAIN, width)
+        } else if self.tab.list.is_empty() {
+            prose("No problems found.", PLAIN, width)
+        } else {
+            Lines::new()
+        }
+    }
+}
+
+fn subject(finding: &Finding) -> String {
+    if let Some(skill) = &finding.skill {
+        return skill.clone();
+    }
+    match &finding.path {
+        Some(path) => leaf(path),
+        None => "the shelf".to_owned(),
+    }
+}

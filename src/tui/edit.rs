@@ -1,0 +1,75 @@
+//! A file to open in the user's editor.
+//!
+//! A key handler only makes an `Edit`. The loop, which has the terminal and may wait, opens it.
+
+use super::message::Message;
+use crate::app::editor;
+use crate::check::Finding;
+use crate::env::Env;
+use crate::plan::targets::{self, Ineligible, Operation};
+use crate::shelf::{Row, Shelf};
+use anyhow::Result;
+use std::path::PathBuf;
+
+pub struct Edit {
+    file: PathBuf,
+    line: Option<usize>,
+    /// The skill as it was before, to say afterwards what the edit did to its cost.
+    pub row: Option<Row>,
+    /// What to say if the file is not there. Without it, the editor may create the file.
+    if_missing: Option<Message>,
+}
+
+impl Edit {
+    pub fn of_row(row: &Row) -> Result<Edit, Message> {
+        let (file, line) = targets::file_to_edit(row).map_err(refusal)?;
+        Ok(Edit {
+            file: file.to_owned(),
+            line,
+            row: Some(row.clone()),
+            if_missing: None,
+        })
+    }
+
+    /// A finding's path may be a folder, or the very file that is missing.
+    pub fn of_finding(finding: &Finding, shelf: &Shelf) -> Result<Edit, Message> {
+        let row = row_with_file(finding, shelf);
+        if let Some(row) = row {
+            Operation::Edit.check(row).map_err(refusal)?;
+        }
+        let no_file =
+            Message::plain("There is no file to open.").with_notes(vec![finding.hint.clone()]);
+        let Some(file) = &finding.path else {
+            return Err(no_file);
+        };
+        Ok(Edit {
+            file: file.clone(),
+            line: finding.line,
+            row: row.cloned(),
+            if_missing: Some(no_file),
+        })
+    }
+
+    /// Looks at the disk, and returns what to say if there is nothing to open.
+    pub fn missing_file(&self) -> Option<Message> {
+        if self.file.is_file() {
+            return None;
+        }
+        self.if_missing.clone()
+    }
+
+    /// Waits until the editor has closed.
+    pub fn open(&self, env: &Env) -> Result<()> {
+        editor::open(env, &self.file, self.line)
+    }
+}
+
+/// The finding's skill, if the finding is in that skill's own file and not, say, in the settings.
+fn row_with_file<'a>(finding: &Finding, shelf: &'a Shelf) -> Option<&'a Row> {
+    let row = shelf.row(finding.key.as_ref()?)?;
+    (row.candidate.path == finding.path).then_some(row)
+}
+
+fn refusal(ineligible: Ineligible) -> Message {
+    Message::plain(ineligible.screen_line())
+}

@@ -1,0 +1,12 @@
+//! Everything that can wake the loop.
+
+use crate::app::jobs::Report;
+use crate::platform::Signal;
+
+pub enum Event {
+    Input(crossterm::event::Event),
+    Report(Report),
+    Signal(Signal),
+    /// The time that `Screen::next_tick` asked for has come.
+    Tick,
+}

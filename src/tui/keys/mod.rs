@@ -1,0 +1,95 @@
+//! Reads the table of keys, for dispatch, the footer, the help and docs/keys.md.
+
+mod table;
+
+pub use table::{BINDINGS, Binding, Context};
+
+use super::action::Action;
+use crate::plan::review::Choice;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+/// A key's name in the table: `j`, `space`, `ctrl-d`.
+pub fn name(key: KeyEvent) -> String {
+    let plain = match key.code {
+        KeyCode::Char(' ') => "space".to_owned(),
+        KeyCode::Char(c) => c.to_string(),
+        KeyCode::PageDown => "pgdn".to_owned(),
+        KeyCode::PageUp => "pgup".to_owned(),
+        other => format!("{other:?}").to_lowercase(),
+    };
+    let control = key.modifiers.contains(KeyModifiers::CONTROL);
+    let alt = key.modifiers.contains(KeyModifiers::ALT);
+    match (control, alt) {
+        (true, false) => format!("ctrl-{plain}"),
+        (false, true) => format!("alt-{plain}"),
+        // Both together is how some keyboards type a symbol.
+        _ => plain,
+    }
+}
+
+fn bindings_of(context: Context) -> impl Iterator<Item = &'static Binding> {
+    BINDINGS
+        .iter()
+        .filter(move |binding| binding.context == context)
+}
+
+/// The first of `contexts` that binds the key decides.
+pub fn lookup(contexts: &[Context], key: &str) -> Option<&'static Binding> {
+    contexts
+        .iter()
+        .flat_map(|context| bindings_of(*context))
+        .find(|binding| binding.keys.split(' ').any(|name| name == key))
+}
+
+/// What the footer shows: the keys that act here. One that an earlier context takes over is left out.
+pub fn footer(contexts: &[Context]) -> Vec<&'static Binding> {
+    let mut shown = Vec::new();
+    for (index, context) in contexts.iter().enumerate() {
+        let earlier = &contexts[..index];
+        for binding in bindings_of(*context) {
+            if !binding.footer.is_empty() && lookup(earlier, binding.first_key()).is_none() {
+                shown.push(binding);
+            }
+        }
+    }
+    shown
+}
+
+/// The keys of one context, as the help lists them.
+pub struct Section {
+    pub context: Context,
+    pub title: &'static str,
+    pub bindings: Vec<&'static Binding>,
+}
+
+pub fn sections() -> Vec<Section> {
+    let mut sections = Vec::new();
+    for group in BINDINGS.chunk_by(|a, b| a.context == b.context) {
+        let context = group[0].context;
+        let Some(title) = context.title() else {
+            continue;
+        };
+        let bindings = group
+            .iter()
+            .filter(|binding| !binding.help.is_empty())
+            .collect();
+        sections.push(Section {
+            context,
+            title,
+            bindings,
+        });
+    }
+    sections
+}
+
+/// The key for a choice on a card. The three ways of turning something off share one.
+pub fn for_choice(choice: Choice) -> &'static str {
+    let bound = match choice {
+        Choice::OffHere | Choice::PluginOff => Choice::Off,
+        other => other,
+    };
+    BINDINGS
+        .iter()
+        .find(|binding| binding.action == Action::Choose(bound))
+        .map_or("", Binding::first_key)
+}

@@ -1,0 +1,206 @@
+//! The one table of keys.
+
+use crate::plan::review::Choice;
+use crate::tui::action::Action::{self, *};
+use crate::tui::action::{Motion, Tab};
+
+/// A place that has keys of its own. Several apply at once, such as a tab, every tab, and moving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    Shelf,
+    Tabs,
+    Moving,
+    Detail,
+    Agents,
+    Problems,
+    Archive,
+    Catalog,
+    History,
+    Deck,
+    Summary,
+    Fit,
+    Question,
+    Picker,
+    Reading,
+    Typing,
+}
+
+impl Context {
+    pub fn of_tab(tab: Tab) -> Context {
+        match tab {
+            Tab::Shelf => Context::Shelf,
+            Tab::Problems => Context::Problems,
+            Tab::Archive => Context::Archive,
+            Tab::Catalog => Context::Catalog,
+            Tab::History => Context::History,
+        }
+    }
+
+    /// Its heading in the help. Those with none explain themselves in the footer.
+    pub fn title(self) -> Option<&'static str> {
+        match self {
+            Context::Shelf => Some("Shelf"),
+            Context::Tabs => Some("Every tab"),
+            Context::Moving => Some("Moving"),
+            Context::Agents => Some("Agents page"),
+            Context::Problems => Some("Problems"),
+            Context::Archive => Some("Archive"),
+            Context::Catalog => Some("Catalog"),
+            Context::History => Some("History"),
+            Context::Deck => Some("Review deck"),
+            Context::Fit => Some("Fit"),
+            Context::Detail
+            | Context::Summary
+            | Context::Question
+            | Context::Picker
+            | Context::Reading
+            | Context::Typing => None,
+        }
+    }
+}
+
+pub struct Binding {
+    pub context: Context,
+    /// Their names, with spaces between.
+    pub keys: &'static str,
+    pub action: Action,
+    /// Its word in the footer. Empty if it is not shown there.
+    pub footer: &'static str,
+    /// Its line in the help. Empty if it is not shown there.
+    pub help: &'static str,
+}
+
+impl Binding {
+    pub fn first_key(&self) -> &'static str {
+        self.keys.split(' ').next().unwrap_or_default()
+    }
+}
+
+/// Keeps each binding on one line: `"keys" Action, "footer", "help";`
+macro_rules! table {
+    ($($context:ident { $($keys:literal $action:expr, $footer:literal, $help:literal;)* })*) => {
+        &[$($(Binding {
+            context: Context::$context,
+            keys: $keys,
+            action: $action,
+            footer: $footer,
+            help: $help,
+        },)*)*]
+    };
+}
+
+pub static BINDINGS: &[Binding] = table! {
+    Shelf {
+        "space" Cycle, "state", "cycle on, name-only, user-only and off";
+        "o" Toggle, "", "turn on or off";
+        "a" Archive, "archive", "archive";
+        "e" Edit, "edit", "edit in $VISUAL or $EDITOR";
+        "w" Where, "", "save states everywhere, or for this project only";
+        "s" Sort, "", "sort another way";
+        "d" Remove, "", "remove to the trash";
+        "K" Keep, "", "keep out of review and alert, or stop keeping";
+        "n" New, "", "start a new skill";
+        "z" Fold, "", "fold the list by plugin";
+        "c" CopyOut, "", "copy a plugin's skill out, and turn the plugin off";
+        "S" Sync, "", "sync your skills to other agents";
+        "i" Info, "", "show the model, the budget and the history's reach";
+    }
+    Tabs {
+        "u" Undo, "undo", "undo the latest change";
+        "enter l right" Open, "look", "open the detail pane";
+        "/" Filter, "filter", "filter: words, scope:user, is:unused, is:kept";
+        "m" Mark, "mark", "mark, to act on several as one change";
+        "M" MarkAll, "", "mark all that match";
+        "esc h left" Back, "", "go back, or clear the filter or the marks";
+        "]" NextPage, "", "next page of the detail pane";
+        "[" PreviousPage, "", "previous page";
+        "r" Review, "", "review the wasteful skills, card by card";
+        "f" Fit, "", "fit the listing into the budget";
+        "p" Project, "", "switch to another project";
+        "tab" NextTab, "", "next tab; 1 to 5 go straight to one";
+        "backtab" PreviousTab, "", "";
+        "1" ShowTab(Tab::Shelf), "", "";
+        "2" ShowTab(Tab::Problems), "", "";
+        "3" ShowTab(Tab::Archive), "", "";
+        "4" ShowTab(Tab::Catalog), "", "";
+        "5" ShowTab(Tab::History), "", "";
+        "?" Help, "help", "this help";
+        "q" Quit, "", "quit";
+    }
+    Moving {
+        "j down" Move(Motion::Down), "", "down; the wheel and a click work too";
+        "k up" Move(Motion::Up), "", "up";
+        "pgdn ctrl-d" Move(Motion::PageDown), "", "a page down";
+        "pgup ctrl-u" Move(Motion::PageUp), "", "a page up";
+        "g home" Move(Motion::Top), "", "to the top";
+        "G end" Move(Motion::Bottom), "", "to the bottom";
+    }
+    Detail {
+        "esc enter" Back, "back", "";
+        "]" NextPage, "page", "";
+    }
+    Agents {
+        "space" Share, "give or hold back", "give the skill to this agent, or hold it back";
+    }
+    Problems {
+        "enter e" Edit, "edit", "open the editor at that line";
+        "x" Fix, "fix", "apply the fix, where there is a sure one";
+        "l" Open, "look", "";
+    }
+    Archive {
+        "a" Restore, "restore", "restore";
+        "d" Remove, "remove", "remove to the trash";
+    }
+    Catalog {
+        "i" Install, "install", "install for you";
+        "I" InstallHere, "to project", "install in this project";
+        "F" Fetch, "fetch", "fetch the git sources; esc cancels";
+        "U" Update, "update", "update the installed skills";
+    }
+    History {
+        "u" UndoThis, "undo this", "undo the change under the cursor";
+        "P" Purge, "empty trash", "empty the trash for good";
+    }
+    Deck {
+        "enter" Accept, "take suggestion", "take the suggestion, or skip if there is none";
+        "k" Choose(Choice::Keep), "", "keep";
+        "n" Choose(Choice::NameOnly), "", "name-only";
+        "u" Choose(Choice::UserOnly), "", "user-only";
+        "o" Choose(Choice::Off), "", "off; off here; or the plugin off";
+        "a" Choose(Choice::Archive), "", "archive";
+        "d" Choose(Choice::Remove), "", "remove; asks first";
+        "c" Choose(Choice::CopyUsed), "", "copy a plugin's used skills, and turn it off";
+        "s space right" Skip, "skip", "skip";
+        "b left" Previous, "back", "back one card";
+        "e" Edit, "edit", "edit";
+        "esc q" Back, "leave", "leave; asks whether to apply what was decided";
+    }
+    Summary {
+        "enter y" Accept, "apply", "";
+        "b left" Previous, "back", "";
+        "n" Decline, "discard", "";
+        "esc q" Back, "", "";
+    }
+    Fit {
+        "enter" Accept, "apply", "apply the lines as one change";
+        "space x" Tick, "tick or untick", "strike a line out, or put it back";
+        "esc q" Back, "cancel", "cancel";
+    }
+    Question {
+        "y enter" Accept, "yes", "";
+        "n esc q" Back, "no", "";
+    }
+    Picker {
+        "enter" Accept, "switch", "";
+        "esc q p" Back, "cancel", "";
+    }
+    Reading {
+        "esc enter q ? i" Back, "close", "";
+    }
+    Typing {
+        "enter" Accept, "done", "";
+        "esc" Back, "cancel", "";
+        "down" Move(Motion::Down), "", "";
+        "up" Move(Motion::Up), "", "";
+    }
+};

@@ -1,0 +1,46 @@
+//! The newest shelf from the worker, and how much of it has been read so far.
+
+use crate::shelf::Shelf;
+use crate::shelf::alert::Alert;
+use crate::shelf::compare::Comparison;
+use crate::shelf::survey::SurveyedShelf;
+use std::sync::Arc;
+
+pub struct Loaded {
+    pub shelf: Arc<Shelf>,
+    /// The same shelf with its survey. `None` until that has been read.
+    pub surveyed: Option<SurveyedShelf>,
+    /// Whether the first scan of the transcripts is still running.
+    pub scanning: bool,
+    pub alert: Alert,
+    pub comparison: Option<Comparison>,
+}
+
+impl Loaded {
+    pub fn new(shelf: Arc<Shelf>) -> Loaded {
+        Loaded {
+            alert: Alert::of(&shelf),
+            shelf,
+            surveyed: None,
+            scanning: true,
+            // The first frame does not wait for it.
+            comparison: None,
+        }
+    }
+
+    pub fn replace(&mut self, shelf: Arc<Shelf>, surveyed: Option<SurveyedShelf>) {
+        self.alert = Alert::of(&shelf);
+        self.comparison = Comparison::of(&shelf);
+        self.shelf = shelf;
+        self.surveyed = surveyed;
+    }
+
+    /// The shelf, once it is fit to advise from. Advice from half a history, or without knowing
+    /// what names a skill, could do harm.
+    pub fn complete(&self) -> Option<&SurveyedShelf> {
+        if self.scanning {
+            return None;
+        }
+        self.surveyed.as_ref()
+    }
+}

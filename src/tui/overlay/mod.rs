@@ -1,0 +1,78 @@
+//! What can lie over the tabs. While one is open, it gets every action.
+
+pub mod deck;
+pub mod fit;
+pub mod new_skill;
+pub mod projects;
+pub mod question;
+pub mod reader;
+pub mod response;
+
+use super::action::Action;
+use super::keys::Context;
+use crate::plan::Request;
+use crate::plan::preview::Preview;
+use anyhow::Result;
+use deck::Deck;
+use fit::FitProposal;
+use new_skill::NewSkill;
+use projects::ProjectPicker;
+use question::Question;
+use reader::Reader;
+use response::Response;
+
+pub enum Overlay {
+    Question(Box<Question>),
+    Help(Reader),
+    Info(Reader),
+    Projects(ProjectPicker),
+    NewSkill(NewSkill),
+    Deck(Box<Deck>),
+    Fit(Box<FitProposal>),
+}
+
+impl Overlay {
+    pub fn question(question: Question) -> Overlay {
+        Overlay::Question(Box::new(question))
+    }
+
+    /// The contexts whose keys act now, the most particular first.
+    pub fn contexts(&self) -> &'static [Context] {
+        match self {
+            Overlay::Question(_) => &[Context::Question, Context::Moving],
+            Overlay::Help(_) | Overlay::Info(_) => &[Context::Reading, Context::Moving],
+            Overlay::Projects(_) => &[Context::Picker, Context::Moving],
+            Overlay::NewSkill(_) => &[Context::Typing],
+            Overlay::Deck(deck) => deck.contexts(),
+            Overlay::Fit(_) => &[Context::Fit, Context::Moving],
+        }
+    }
+
+    pub fn act(&mut self, action: Action) -> Response {
+        match self {
+            Overlay::Question(question) => question.act(action),
+            Overlay::Help(reader) | Overlay::Info(reader) => reader.act(action),
+            Overlay::Projects(picker) => picker.act(action),
+            Overlay::NewSkill(new_skill) => new_skill.act(action),
+            Overlay::Deck(deck) => deck.act(action),
+            Overlay::Fit(proposal) => proposal.act(action),
+        }
+    }
+
+    /// The request whose effect the overlay shows, if that has changed since it was last taken.
+    pub fn take_preview_request(&mut self) -> Option<Request> {
+        match self {
+            Overlay::Deck(deck) => deck.take_preview_request(),
+            Overlay::Fit(proposal) => proposal.take_preview_request(),
+            _ => None,
+        }
+    }
+
+    pub fn set_preview(&mut self, preview: Result<Box<Preview>>) {
+        match (self, preview) {
+            (Overlay::Deck(deck), preview) => deck.set_preview(preview),
+            (Overlay::Fit(proposal), Ok(preview)) => proposal.effect = preview.effect,
+            _ => {}
+        }
+    }
+}

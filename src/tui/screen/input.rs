@@ -1,0 +1,256 @@
+//! From a key or a click to an action, and from the action to the part of the screen that it is for.
+
+use super::{Screen, TerminalRequest, UntilNextKey};
+use crate::app::jobs::Job;
+use crate::plan::effect::Totals;
+use crate::tui::action::{self, Action, Motion, Page, Tab};
+use crate::tui::command::Command;
+use crate::tui::keys::{self, Context};
+use crate::tui::message::Message;
+use crate::tui::overlay::Overlay;
+use crate::tui::overlay::deck::Deck;
+use crate::tui::overlay::new_skill::NewSkill;
+use crate::tui::overlay::projects::ProjectPicker;
+use crate::tui::overlay::reader::Reader;
+use crate::tui::overlay::response::Response;
+use crate::words::inert;
+use crossterm::event::{
+    Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::layout::Position;
+use tui_input::InputRequest;
+use tui_input::backend::crossterm::to_input_request;
+
+impl Screen {
+    pub(super) fn handle_input(&mut self, input: Input) -> Option<TerminalRequest> {
+        match input {
+            Input::Key(key) if key.kind != KeyEventKind::Release => self.handle_key(key),
+            Input::Mouse(mouse) => self.handle_mouse(mouse),
+            // Pasted text is typed where there is a field, and is never taken for commands.
+            Input::Paste(text) => {
+                for c in inert(text.trim()).chars() {
+                    self.type_in(InputRequest::InsertChar(c));
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn handle_key(&mut self, key: KeyEvent) -> Option<TerminalRequest> {
+        let name = keys::name(key);
+        match name.as_str() {
+            "ctrl-c" => return Some(TerminalRequest::Quit),
+            "ctrl-z" => return Some(TerminalRequest::Suspend),
+            _ => {}
+        }
+        if let Some(binding) = keys::lookup(&self.contexts(), &name) {
+            return self.act(binding.action);
+        }
+        if let Some(request) = to_input_request(&Input::Key(key)) {
+            self.type_in(request);
+        }
+        None
+    }
+
+    fn type_in(&mut self, request: InputRequest) {
+        if let Some(Overlay::NewSkill(new_skill)) = &mut self.overlay {
+            new_skill.name.handle(request);
+        } else if self.tabs.is_filtering && self.tabs.edit_filter(request) {
+            self.detail.rewind();
+        }
+    }
+
+    fn handle_mouse(&mut self, mouse: MouseEvent) -> Option<TerminalRequest> {
+        let position = Position::new(mouse.column, mouse.row);
+        match mouse.kind {
+            MouseEventKind::ScrollDown => self.handle_wheel(Motion::Down, position),
+            MouseEventKind::ScrollUp => self.handle_wheel(Motion::Up, position),
+            MouseEventKind::Down(MouseButton::Left) if self.overlay.is_none() => {
+                self.handle_click(position)
+            }
+            _ => None,
+        }
+    }
+
+    /// Over the detail pane the wheel scrolls that, whichever part has the keys.
+    fn handle_wheel(&mut self, motion: Motion, position: Position) -> Option<TerminalRequest> {
+        if self.overlay.is_none() && self.areas.detail.contains(position) {
+            self.detail.scroll.step(motion);
+        } else if self.contexts().contains(&Context::Moving) {
+            return self.act(Action::Move(motion));
+        }
+        None
+    }
+
+    fn handle_click(&mut self, position: Position) -> Option<TerminalRequest> {
+        if let Some(action) = self.areas.button_at(position) {
+            return self.act(action);
+        }
+        if self.areas.rows.contains(position) {
+            self.begin_action();
+            self.end_run();
+            let line = position.y - self.areas.rows.y;
+            self.tabs.list_mut().click(line.into());
+            self.detail.leave();
+        }
+        None
+    }
+
+    fn begin_action(&mut self) {
+        self.messages.clear();
+        self.until_next_key = UntilNextKey::default();
+    }
+
+    pub(super) fn act(&mut self, action: Action) -> Option<TerminalRequest> {
+        self.begin_action();
+        if action != Action::Cycle {
+            self.end_run();
+        }
+        let command = if self.overlay.is_some() {
+            self.act_on_overlay(action)
+        } else if action == Action::Quit {
+            return Some(TerminalRequest::Quit);
+        } else {
+            self.act_on_tabs(action)
+        };
+        self.run(command)
+    }
+
+    fn act_on_overlay(&mut self, action: Action) -> Option<Command> {
+        let overlay = self.overlay.as_mut()?;
+        // The marks are kept until a yes, so that a no loses nothing.
+        if matches!(overlay, Overlay::Question(_)) && action == Action::Accept {
+            self.tabs.list_mut().clear_marks();
+        }
+        match overlay.act(action) {
+            Response::Stay(command) => command,
+            Response::Close(command) => {
+                self.overlay = None;
+                command
+            }
+            Response::CloseUnlessRefused(command) => {
+                self.submitted_overlay = self.overlay.take();
+                Some(command)
+            }
+        }
+    }
+
+    /// Takes the actions that move about or open an overlay, and leaves the rest to the current tab.
+    fn act_on_tabs(&mut self, action: Action) -> Option<Command> {
+        let tab = self.tabs.current;
+        match action {
+            Action::Move(motion) => self.move_cursor(motion),
+            Action::ShowTab(tab) => return self.show_tab(tab),
+            Action::NextTab => return self.show_tab(action::next(&Tab::ALL, tab)),
+            Action::PreviousTab => return self.show_tab(action::previous(&Tab::ALL, tab)),
+            Action::ShowPage(page) => self.show_page(page),
+            Action::NextPage => self.show_page(action::next(self.pages(), self.page())),
+            Action::PreviousPage => self.show_page(action::previous(self.pages(), self.page())),
+            Action::Open => self.detail.has_focus = !self.tabs.list().is_empty(),
+            Action::Back => return self.go_back(),
+            Action::Filter => {
+                self.tabs.is_filtering = true;
+                self.detail.has_focus = false;
+            }
+            Action::Accept => self.tabs.is_filtering = false,
+            Action::Mark => self.tabs.list_mut().toggle_mark(),
+            Action::MarkAll => self.tabs.list_mut().toggle_all_marks(),
+
+            Action::Help => self.overlay = Some(Overlay::Help(Reader::default())),
+            Action::Info => self.overlay = Some(Overlay::Info(Reader::default())),
+            Action::New => {
+                let prompt = NewSkill::new(self.tabs.shelf.scope());
+                self.overlay = Some(Overlay::NewSkill(prompt));
+            }
+            Action::Project => {
+                let picker = ProjectPicker::open(&self.loaded.shelf);
+                self.open_or_explain(picker.map(Overlay::Projects));
+            }
+            Action::Purge => {
+                let question = self.tabs.history.purge_question(&self.loaded.shelf);
+                self.open_or_explain(question.map(Overlay::question));
+            }
+            Action::Review | Action::Fit => return self.open_advice(action),
+
+            Action::Undo => {
+                return Some(Command::submit(Job::Undo {
+                    id: None,
+                    agreed: false,
+                }));
+            }
+            Action::Share => {
+                return Some(self.agent_shares().get(self.detail.agent.index)?.toggle());
+            }
+            _ => return self.tabs.act(action, &self.loaded.shelf),
+        }
+        None
+    }
+
+    fn move_cursor(&mut self, motion: Motion) {
+        if !self.detail.has_focus {
+            self.tabs.list_mut().step(motion);
+            self.detail.rewind();
+        } else if self.page() == Page::Agents {
+            let agents = self.agent_shares().len();
+            self.detail.agent.step(motion, agents);
+        } else {
+            self.detail.scroll.step(motion);
+        }
+    }
+
+    fn show_tab(&mut self, tab: Tab) -> Option<Command> {
+        self.detail.leave();
+        self.tabs.show(tab)
+    }
+
+    fn show_page(&mut self, page: Page) {
+        self.detail.turn_to(page);
+        // In a narrow terminal the pane is seen only while it has the keys.
+        if self.areas.detail.is_empty() && !self.tabs.list().is_empty() {
+            self.detail.has_focus = true;
+        }
+    }
+
+    /// One step at a time, the innermost first.
+    fn go_back(&mut self) -> Option<Command> {
+        if self.detail.has_focus {
+            self.detail.has_focus = false;
+        } else if self.tabs.catalog.fetch_progress().is_some() && !self.tabs.is_filtering {
+            return Some(Command::CancelFetch);
+        } else if self.tabs.has_filter() {
+            self.tabs.clear_filter();
+        } else {
+            self.tabs.list_mut().clear_marks();
+        }
+        None
+    }
+
+    fn open_or_explain(&mut self, overlay: Result<Overlay, Message>) {
+        match overlay {
+            Ok(overlay) => self.overlay = Some(overlay),
+            Err(message) => self.messages.show(message),
+        }
+    }
+
+    /// Opens the review or the fit proposal, which both wait for the complete shelf.
+    fn open_advice(&mut self, action: Action) -> Option<Command> {
+        let Some(shelf) = self.loaded.complete() else {
+            self.defer(action);
+            return Some(Command::say(
+                "This opens as soon as the history has been read.",
+            ));
+        };
+        if action == Action::Review {
+            self.overlay = Some(Overlay::Deck(Box::new(Deck::new(shelf.clone()))));
+            return None;
+        }
+        if self.loaded.alert.dropped > 0 {
+            return Some(Command::submit(Job::ProposeFit));
+        }
+        let totals = Totals::of(&shelf.listing).sentence();
+        Some(Command::Say(Message::good(format!(
+            "Every description fits: {totals}."
+        ))))
+    }
+}

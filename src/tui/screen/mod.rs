@@ -1,0 +1,246 @@
+//! All of the screen's state, and the way in for events. The parts decide, and `Screen` routes:
+//! `input` takes keys and clicks to them, and `reports` takes the worker's answers.
+
+mod input;
+mod reports;
+
+use super::action::{Action, Page, Tab};
+use super::agents::AgentShare;
+use super::areas::Areas;
+use super::command::Command;
+use super::detail::DetailPane;
+use super::edit::Edit;
+use super::event::Event;
+use super::keys::Context;
+use super::loaded::Loaded;
+use super::message::{Message, MessageBar};
+use super::overlay::Overlay;
+use super::pending::{Pending, PreviewFor};
+use super::tabs::{Selected, Tabs};
+use crate::app::App;
+use crate::app::jobs::{Job, Report};
+use crate::app::worker::Handle;
+use crate::platform::Signal;
+use crate::shelf::Row;
+use anyhow::Result;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::{Duration, Instant};
+
+/// How often the screen is drawn while it shows progress.
+const PROGRESS_TICK: Duration = Duration::from_millis(100);
+
+/// What only the loop can do, because it has the terminal.
+pub enum TerminalRequest {
+    Edit(Box<Edit>),
+    Suspend,
+    Quit,
+}
+
+pub struct Screen {
+    pub loaded: Loaded,
+    pub tabs: Tabs,
+    pub detail: DetailPane,
+    pub overlay: Option<Overlay>,
+    pub messages: MessageBar,
+    pub pending: Pending,
+    pub areas: Areas,
+    worker: Handle,
+    /// An overlay whose change is on its way, and which comes back if that fails.
+    submitted_overlay: Option<Overlay>,
+    until_next_key: UntilNextKey,
+}
+
+/// What the screen means to do later by itself, unless the user acts first.
+#[derive(Default)]
+struct UntilNextKey {
+    /// Sort again when the first scan has brought the uses.
+    sort_after_scan: bool,
+    /// Take this action when the shelf is complete.
+    deferred: Option<Action>,
+    /// After the next reload, say what the editor made of this row.
+    edited_row: Option<Row>,
+}
+
+impl Screen {
+    /// Loads the shelf and starts the worker, which sends its reports to `events`.
+    pub fn start(app: App, patience: Duration, events: Sender<Event>) -> Screen {
+        let (worker, shelf) = Handle::start(app, patience, move |report| {
+            // Nobody listens once the screen has closed.
+            let _ = events.send(Event::Report(report));
+        });
+        Screen {
+            tabs: Tabs::new(&shelf),
+            loaded: Loaded::new(shelf),
+            detail: DetailPane::default(),
+            overlay: None,
+            messages: MessageBar::default(),
+            pending: Pending::default(),
+            areas: Areas::default(),
+            worker,
+            submitted_overlay: None,
+            until_next_key: UntilNextKey {
+                sort_after_scan: true,
+                ..UntilNextKey::default()
+            },
+        }
+    }
+
+    /// Takes `action` as soon as the shelf is complete, unless a key comes first.
+    pub fn defer(&mut self, action: Action) {
+        self.until_next_key.deferred = Some(action);
+    }
+
+    pub fn update(&mut self, event: Event) -> Option<TerminalRequest> {
+        let save_due = self.tabs.shelf.states.due();
+        if save_due.is_some_and(|due| due <= Instant::now()) {
+            let save = self.tabs.shelf.save_state();
+            self.run(save);
+        }
+        let request = match event {
+            Event::Tick => None,
+            Event::Signal(Signal::Stop) => Some(TerminalRequest::Suspend),
+            Event::Signal(_) => Some(TerminalRequest::Quit),
+            Event::Input(input) => self.handle_input(input),
+            Event::Report(report) => self.handle_report(report),
+        };
+        self.request_preview();
+        request
+    }
+
+    /// When the screen needs an event even if nothing happens.
+    pub fn next_tick(&self) -> Option<Instant> {
+        let save_due = self.tabs.shelf.states.due();
+        if !self.loaded.scanning && self.pending.is_empty() {
+            return save_due;
+        }
+        let progress_due = Instant::now() + PROGRESS_TICK;
+        Some(save_due.map_or(progress_due, |due| due.min(progress_due)))
+    }
+
+    pub fn editor_closed(&mut self, edit: Edit, result: Result<()>) {
+        match result {
+            Ok(()) => self.until_next_key.edited_row = edit.row,
+            Err(error) => self.messages.show(Message::error(&error)),
+        }
+        self.worker.send(Job::Edited);
+    }
+
+    /// Saves what is still unsaved, and fails if a change that the user never saw the end of has failed.
+    pub fn finish(mut self, events: &Receiver<Event>) -> Result<()> {
+        self.end_run();
+        let all_answered = self.pending.is_empty();
+        // This waits for the changes that were asked for.
+        drop(self.worker);
+        if all_answered {
+            return Ok(());
+        }
+        for event in events.try_iter() {
+            if let Event::Report(Report::Failed(error)) = event {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a run of Space presses.
+    fn end_run(&mut self) {
+        let save = self.tabs.shelf.end_run();
+        self.run(save);
+    }
+
+    /// Carries out a command, or passes it on if it needs the terminal.
+    fn run(&mut self, command: Option<Command>) -> Option<TerminalRequest> {
+        match command? {
+            Command::Say(message) => self.messages.show(message),
+            Command::Submit { job, preface } => {
+                self.pending.add(preface);
+                self.worker.send(job);
+            }
+            Command::Start(job) => self.worker.send(job),
+            Command::Fetch(job) => {
+                self.worker.cancel.store(false, Relaxed);
+                self.worker.send(job);
+            }
+            Command::CancelFetch => self.worker.cancel.store(true, Relaxed),
+            Command::Edit(edit) => return Some(TerminalRequest::Edit(edit)),
+        }
+        None
+    }
+
+    /// Asks the worker for the effect that is on screen, if that is out of date.
+    fn request_preview(&mut self) {
+        if let Some(overlay) = &mut self.overlay {
+            if let Some(request) = overlay.take_preview_request() {
+                // The worker answers only the newest.
+                self.tabs.catalog.forget_preview();
+                self.pending
+                    .await_preview(self.worker.preview(request), PreviewFor::Overlay);
+            }
+        } else if self.tabs.current == Tab::Catalog
+            && let Some(request) = self.tabs.catalog.take_preview_request(&self.loaded.shelf)
+        {
+            self.pending
+                .await_preview(self.worker.preview(request), PreviewFor::Package);
+        }
+    }
+
+    /// How far the first scan has got, while it runs.
+    pub fn scan_percent(&self) -> Option<u64> {
+        if !self.loaded.scanning {
+            return None;
+        }
+        let done = self.worker.meter.done.load(Relaxed);
+        let total = self.worker.meter.total.load(Relaxed);
+        Some((done * 100).checked_div(total).unwrap_or(0).min(100))
+    }
+
+    /// The contexts whose keys act now, the most particular first.
+    pub fn contexts(&self) -> Vec<Context> {
+        if let Some(overlay) = &self.overlay {
+            return overlay.contexts().to_vec();
+        }
+        if self.tabs.is_filtering {
+            return vec![Context::Typing];
+        }
+        let mut contexts = Vec::new();
+        if self.detail.has_focus {
+            if self.page() == Page::Agents {
+                contexts.push(Context::Agents);
+            }
+            contexts.push(Context::Detail);
+        }
+        contexts.extend([
+            Context::of_tab(self.tabs.current),
+            Context::Tabs,
+            Context::Moving,
+        ]);
+        contexts
+    }
+
+    /// The detail pane's pages for the item under the cursor.
+    pub fn pages(&self) -> &'static [Page] {
+        use Page::{Agents, Body, Files, Overview, Usage};
+        match self.tabs.selected() {
+            Some(Selected::Skill(_)) if self.agent_shares().is_empty() => {
+                &[Overview, Body, Files, Usage]
+            }
+            Some(Selected::Skill(_)) => &[Overview, Body, Files, Usage, Agents],
+            Some(Selected::Archived(_) | Selected::Package(_)) => &[Overview, Body, Files],
+            _ => &[Overview],
+        }
+    }
+
+    /// The page of the detail pane that is open.
+    pub fn page(&self) -> Page {
+        self.detail.page(self.pages())
+    }
+
+    /// The lines of the Agents page, for the skill under the cursor.
+    pub fn agent_shares(&self) -> Vec<AgentShare<'_>> {
+        match (&self.loaded.surveyed, self.tabs.selected()) {
+            (Some(shelf), Some(Selected::Skill(row))) => AgentShare::all(shelf, row),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The five tabs, and which of them is open. Each owns its items and the actions on them.
+
+pub mod archive;
+pub mod catalog;
+pub mod history;
+pub mod problems;
+pub mod shelf;
+
+use super::action::{Action, Tab};
+use super::command::Command;
+use super::list::List;
+use crate::agent::claude::plugins::Plugin;
+use crate::change::archive::Archived;
+use crate::change::journal::JournalEntry;
+use crate::change::trash;
+use crate::check::Finding;
+use crate::plan::Package;
+use crate::shelf::{Row, Shelf};
+use archive::ArchiveTab;
+use catalog::CatalogTab;
+use history::HistoryTab;
+use problems::ProblemsTab;
+use shelf::{ShelfItem, ShelfTab};
+use std::sync::Arc;
+use tui_input::InputRequest;
+
+pub struct Tabs {
+    pub current: Tab,
+    /// Whether keys go to the current tab's filter.
+    pub is_filtering: bool,
+    pub shelf: ShelfTab,
+    pub problems: ProblemsTab,
+    pub archive: ArchiveTab,
+    pub catalog: CatalogTab,
+    pub history: HistoryTab,
+}
+
+/// What is under the cursor, which the detail pane is about.
+#[derive(Clone, Copy)]
+pub enum Selected<'a> {
+    Skill(&'a Row),
+    Plugin(&'a Plugin),
+    Finding(&'a Finding),
+    Archived(&'a Archived),
+    Package(&'a Package),
+    Change(&'a JournalEntry),
+}
+
+impl Tabs {
+    pub fn new(shelf: &Arc<Shelf>) -> Tabs {
+        Tabs {
+            current: Tab::Shelf,
+            is_filtering: false,
+            shelf: ShelfTab::new(shelf.clone()),
+            problems: ProblemsTab::default(),
+            archive: ArchiveTab::new(shelf),
+            catalog: CatalogTab::default(),
+            history: HistoryTab::default(),
+        }
+    }
+
+    pub fn show(&mut self, tab: Tab) -> Option<Command> {
+        self.current = tab;
+        self.is_filtering = false;
+        match tab {
+            Tab::Catalog => self.catalog.open(),
+            _ => None,
+        }
+    }
+
+    /// Hands an action to the current tab.
+    pub fn act(&mut self, action: Action, shelf: &Shelf) -> Option<Command> {
+        match self.current {
+            Tab::Shelf => self.shelf.act(action),
+            Tab::Problems => self.problems.act(action, shelf),
+            Tab::Archive => self.archive.act(action),
+            Tab::Catalog => self.catalog.act(action),
+            Tab::History => self.history.act(action),
+        }
+    }
+
+    pub fn set_shelf(&mut self, shelf: &Arc<Shelf>) {
+        self.shelf.set_shelf(shelf.clone());
+        self.archive.set_shelf(shelf);
+        self.catalog.forget_preview();
+    }
+
+    /// After a change made on another tab, the History tab opens on that change.
+    pub fn set_records(&mut self, journal: Vec<JournalEntry>, trash: Vec<trash::Item>) {
+        let latest_before = self.history.latest_id();
+        self.history.set_records(journal, trash);
+        if self.history.latest_id() != latest_before && self.current != Tab::History {
+            self.history.list.cursor.index = 0;
+        }
+    }
+
+    /// The current tab's list.
+    pub fn list(&self) -> &List {
+        match self.current {
+            Tab::Shelf => &self.shelf.list,
+            Tab::Problems => &self.problems.list,
+            Tab::Archive => &self.archive.list,
+            Tab::Catalog => &self.catalog.list,
+            Tab::History => &self.history.list,
+        }
+    }
+
+    pub fn list_mut(&mut self) -> &mut List {
+        match self.current {
+            Tab::Shelf => &mut self.shelf.list,
+            Tab::Problems => &mut self.problems.list,
+            Tab::Archive => &mut self.archive.list,
+            Tab::Catalog => &mut self.catalog.list,
+            Tab::History => &mut self.history.list,
+        }
+    }
+
+    pub fn selected(&self) -> Option<Selected<'_>> {
+        match self.current {
+            Tab::Shelf => match self.shelf.selected()? {
+                ShelfItem::Skill(row) => Some(Selected::Skill(row)),
+                ShelfItem::Plugin(plugin) => Some(Selected::Plugin(plugin)),
+            },
+            Tab::Problems => self.problems.selected().map(Selected::Finding),
+            Tab::Archive => self.archive.selected().map(Selected::Archived),
+            Tab::Catalog => self.catalog.selected().map(Selected::Package),
+            Tab::History => self.history.selected().map(Selected::Change),
+        }
+    }
+
+    /// Types into the filter, and returns whether its text changed.
+    pub fn edit_filter(&mut self, request: InputRequest) -> bool {
+        let change = self.list_mut().query.handle(request);
+        let has_changed = change.is_some_and(|change| change.value);
+        if has_changed {
+            self.refill();
+            self.list_mut().cursor.index = 0;
+        }
+        has_changed
+    }
+
+    pub fn has_filter(&self) -> bool {
+        self.is_filtering || !self.list().query.value().is_empty()
+    }
+
+    pub fn clear_filter(&mut self) {
+        self.is_filtering = false;
+        self.list_mut().query.reset();
+        self.refill();
+    }
+
+    fn refill(&mut self) {
+        match self.current {
+            Tab::Shelf => self.shelf.refill(),
+            Tab::Problems => self.problems.refill(),
+            Tab::Archive => self.archive.refill(),
+            Tab::Catalog => self.catalog.refill(),
+            Tab::History => self.history.refill(),
+        }
+    }
+
+    /// Drops what was shown ahead of the worker, which has now answered every job.
+    pub fn catch_up(&mut self) {
+        self.shelf.states.catch_up();
+        self.shelf.list.show_leaving();
+        self.archive.list.show_leaving();
+    }
+}

@@ -1,0 +1,112 @@
+//! The Problems tab: the findings of the latest check.
+
+use crate::check::{Finding, Severity};
+use crate::plan::Request;
+use crate::shelf::Shelf;
+use crate::skill::key::SkillKey;
+use crate::tui::action::Action;
+use crate::tui::command::Command;
+use crate::tui::edit::Edit;
+use crate::tui::list::{List, ListEntry};
+use crate::words::count;
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct ProblemsTab {
+    pub list: List,
+    /// The gravest first. `None` until the first check has finished.
+    findings: Option<Vec<Finding>>,
+    /// For each row that has an error or a warning, the graver of them.
+    gravest: HashMap<SkillKey, Severity>,
+}
+
+impl ProblemsTab {
+    pub fn set_findings(&mut self, findings: Vec<Finding>) {
+        self.gravest.clear();
+        for finding in &findings {
+            if finding.level == Severity::Note {
+                continue;
+            }
+            if let Some(key) = &finding.key {
+                self.gravest.entry(key.clone()).or_insert(finding.level);
+            }
+        }
+        self.findings = Some(findings);
+        self.refill();
+    }
+
+    pub(super) fn refill(&mut self) {
+        let filter = self.list.filter();
+        let mut entries = Vec::new();
+        for (index, finding) in self.findings().iter().enumerate() {
+            let rule = finding.rule.name();
+            let skill = finding.skill.as_deref().unwrap_or_default();
+            let text = format!("{} {rule} {}", finding.level.as_str(), finding.message);
+            entries.push(ListEntry {
+                key: format!("{rule} {:?} {}", finding.path, finding.message).into(),
+                index,
+                rank: filter.rank(skill, &text),
+            });
+        }
+        self.list.fill(entries);
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.findings.is_some()
+    }
+
+    /// The findings so far. No findings means no problems only if `is_loaded`.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.as_deref().unwrap_or_default()
+    }
+
+    pub fn note_count(&self) -> usize {
+        self.findings()
+            .iter()
+            .filter(|finding| finding.level == Severity::Note)
+            .count()
+    }
+
+    /// The number of errors and warnings.
+    pub fn problem_count(&self) -> usize {
+        self.findings().len() - self.note_count()
+    }
+
+    pub fn gravest_of(&self, key: &SkillKey) -> Option<Severity> {
+        self.gravest.get(key).copied()
+    }
+
+    pub fn selected(&self) -> Option<&Finding> {
+        self.findings().get(self.list.selected()?)
+    }
+
+    pub fn act(&self, action: Action, shelf: &Shelf) -> Option<Command> {
+        match action {
+            Action::Edit => Some(Command::edit(Edit::of_finding(self.selected()?, shelf))),
+            Action::Fix => Some(self.fix()),
+            _ => None,
+        }
+    }
+
+    fn fix(&self) -> Command {
+        if !self.is_loaded() {
+            return Command::say("The check is still running.");
+        }
+        let targets = self.list.targets();
+        let fixes: Vec<_> = targets
+            .iter()
+            .filter_map(|index| self.findings()[*index].fix.clone())
+            .collect();
+        if !fixes.is_empty() {
+            return Command::submit(self.list.job(Request::Fix(fixes)));
+        }
+        let subject = if targets.len() > 1 {
+            count(targets.len(), "finding")
+        } else {
+            "this".to_owned()
+        };
+        Command::say(format!(
+            "There is no sure fix for {subject}. Enter opens the file."
+        ))
+    }
+}
