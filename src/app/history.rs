@@ -2,7 +2,7 @@
 
 use super::App;
 use crate::agent::claude::facts::FACTS;
-use crate::agent::claude::{recorded_listing, setup};
+use crate::agent::claude::{discovery, recorded_listing, roots};
 use crate::repo::Repo;
 use crate::skill::bundled::Bundled;
 use crate::skill::candidate::{Candidate, Root, Scope};
@@ -42,7 +42,7 @@ impl App {
         let mut roots = Vec::new();
         for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
             let repo = Repo::around(folder);
-            for root in setup::project_roots(&self.env, folder, repo.as_ref()) {
+            for root in roots::of_project(self.reader.view(), &self.env, folder, repo.as_ref()) {
                 if seen.insert(root.dir.clone()) {
                     roots.push(Arc::new(root));
                 }
@@ -61,7 +61,7 @@ impl App {
             .filter(|candidate| candidate.main_checkout().is_some())
             .map(|candidate| Identity::of(candidate))
             .collect();
-        let mut found = setup::own(&roots, &self.reader);
+        let mut found = discovery::in_roots(&roots, &self.reader);
         found.retain(|other| known.insert(Identity::of(other)));
         found.into_iter().map(Arc::new).collect()
     }

@@ -94,7 +94,8 @@ impl App {
     /// No skills yet, but enough to know the transcript folders, so that usage can be read beside the load.
     pub fn unloaded(env: Env) -> Result<App> {
         let mut app = App::begin(env, Arc::default())?;
-        app.inputs.setup.settings = Settings::load(&app.env, Repo::around(&app.env.cwd).as_ref());
+        let repo = Repo::around(&app.env.cwd);
+        app.inputs.setup.settings = Settings::load(app.reader.view(), &app.env, repo.as_ref());
         app.load_profile();
         Ok(app)
     }

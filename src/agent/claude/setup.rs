@@ -5,7 +5,6 @@ use super::plugins::{self, Marketplace, Plugin};
 use super::profile::Profile;
 use super::settings::{PLUGINS, Settings};
 use super::{plugin_skills, roots};
-use crate::disk::View;
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::bundled::Bundled;
@@ -13,13 +12,6 @@ use crate::skill::candidate::{Candidate, Root, Scope};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-pub use super::discovery::in_roots as own;
-
-/// The project roots for a start in `cwd`, nearest first.
-pub fn project_roots(env: &Env, cwd: &Path, repo: Option<&Repo>) -> Vec<Root> {
-    roots::of_project(&View::default(), env, cwd, repo)
-}
 
 /// What was found, before any rule decides what loads.
 #[derive(Clone, Debug)]
@@ -64,7 +56,7 @@ impl Setup {
     ) -> Setup {
         let view = reader.view();
         let repo = Repo::around(&env.cwd);
-        let settings = Settings::load_from(view, &env, repo.as_ref());
+        let settings = Settings::load(view, &env, repo.as_ref());
         let roots = roots::all(view, &env, repo.as_ref(), nested);
         let mut candidates = discovery::in_roots(&roots, reader);
 

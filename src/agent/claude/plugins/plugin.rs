@@ -73,7 +73,6 @@ impl Plugin {
     }
 
     /// Whether it brings anything besides skills and commands.
-    #[allow(dead_code)]
     pub fn has_extras(&self) -> bool {
         !self.hooks.is_empty() || !self.agents.is_empty() || !self.servers.is_empty()
     }

@@ -31,12 +31,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The settings on the disk as it is.
-    pub fn load(env: &Env, repo: Option<&Repo>) -> Settings {
-        Settings::load_from(&View::default(), env, repo)
-    }
-
-    pub fn load_from(view: &View, env: &Env, repo: Option<&Repo>) -> Settings {
+    pub fn load(view: &View, env: &Env, repo: Option<&Repo>) -> Settings {
         Settings {
             layers: layer::load_all(env, repo, view),
         }
