@@ -29,7 +29,6 @@ mod tests;
 
 pub use edit::Dialect;
 pub use op::Op;
-pub use undo::RehearsedUndo;
 pub use writer::{Recovery, Writer};
 
 use crate::store::decisions::Topic;

@@ -79,6 +79,7 @@ impl Rehearsal<'_> {
             Op::Move { from, to, .. } => self.relocate(from, to)?,
             Op::MakeFolder(path) => {
                 if self.view.taken(path) {
+                    self.revive(path);
                     return Ok(());
                 }
                 self.make_folders_above(path)?;
@@ -139,6 +140,7 @@ impl Rehearsal<'_> {
     fn make_folders_above(&mut self, path: &Path) -> Result<()> {
         let folder = parent(path);
         if self.view.is_dir(folder) {
+            self.revive(folder);
             return Ok(());
         }
         if self.view.taken(folder) {
@@ -151,6 +153,14 @@ impl Rehearsal<'_> {
         self.view.make_folder(folder)?;
         self.ops.push(Op::MakeFolder(folder.to_owned()));
         Ok(())
+    }
+
+    /// Makes a folder again that an earlier op may have pruned, although the view still has it. A
+    /// restore can empty the archive, for example, before the same change archives another skill.
+    fn revive(&mut self, folder: &Path) {
+        if self.pruned.remove(folder) {
+            self.ops.push(Op::MakeFolder(folder.to_owned()));
+        }
     }
 
     /// Done last and once for each folder, since restoring a thousand skills prunes one folder a

@@ -2,7 +2,7 @@
 
 use super::key;
 use crate::change::journal::EntryKind::{self, Redo, Undo};
-use crate::change::{Change, Op, Writer};
+use crate::change::{Change, Op, Step, Writer};
 use crate::testing::{self, Home};
 
 const SETTINGS: &str = "~/settings.json";
@@ -76,6 +76,32 @@ fn a_summary_that_reads_like_an_undo_does_not_make_one() {
             (Undo, "undo: turn off a"),
         ],
     );
+}
+
+#[test]
+fn a_folder_that_one_step_prunes_is_there_for_the_next() {
+    let home = Home::new();
+    home.write("~/old/a", "A").write("~/skills/b", "B");
+    let before = home.tree();
+    let relocate = |from: &str, to: &str| Step::Move {
+        from: home.path(from),
+        to: home.path(to),
+    };
+    let steps = [
+        relocate("~/old/a", "~/skills/a"),
+        Step::Prune {
+            path: home.path("~/old"),
+        },
+        relocate("~/skills/b", "~/old/b"),
+    ];
+    let change = home.apply_steps(&steps, None).unwrap().id;
+    assert_eq!(home.read("~/old/b"), "B");
+    let after = home.tree();
+
+    let first_undo = undo(&home, change);
+    assert_eq!(home.tree(), before);
+    undo(&home, first_undo);
+    assert_eq!(home.tree(), after);
 }
 
 #[test]
