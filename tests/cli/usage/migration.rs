@@ -90,10 +90,10 @@ fn an_old_journal_is_undone_change_by_change() {
     let home = old_home();
     fs::remove_dir_all(home.path("~/projects")).unwrap();
     assert_eq!(home.json("log")["changes"].as_array().unwrap().len(), 5);
-    assert_eq!(home.row("user/notes")["verdict"], "kept");
+    assert_eq!(home.row("user/notes")["kept"], true);
 
     says(&home.ok("undo"), &["keep notes"]);
-    assert_ne!(home.row("user/notes")["verdict"], "kept");
+    assert_eq!(home.row("user/notes")["kept"], false);
 
     // The change to `deploy` was undone already, and is passed over.
     says(&home.ok("undo"), &["archive old"]);
