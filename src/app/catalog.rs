@@ -10,6 +10,7 @@ use crate::agent::claude::plugin_skills;
 use crate::agent::claude::plugins::Marketplace;
 use crate::env::{parent, real};
 use crate::plan::Package;
+use crate::shelf::filter::Filter;
 use crate::skill::candidate::Candidate;
 use crate::source::fetch::{Checkout, FetchControl};
 use crate::source::repository::{self, folder_name};
@@ -26,6 +27,20 @@ pub struct Catalog {
     /// The sources that have never been fetched.
     pub unfetched: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+impl Catalog {
+    /// The packages that match, the best first.
+    pub fn search(&self, filter: &Filter) -> Vec<&Package> {
+        let mut matches = Vec::new();
+        for package in &self.packages {
+            if let Some(rank) = filter.rank_candidate(&package.candidate) {
+                matches.push((rank, package));
+            }
+        }
+        matches.sort_by_key(|(rank, _)| *rank);
+        matches.into_iter().map(|(_, package)| package).collect()
+    }
 }
 
 impl Fetcher {

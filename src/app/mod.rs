@@ -11,6 +11,7 @@ pub mod ledger;
 mod load;
 pub mod lookup;
 pub mod pack;
+pub mod requests;
 mod survey;
 pub mod updates;
 pub mod watch;

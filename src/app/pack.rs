@@ -7,10 +7,10 @@ use crate::agent::claude::budget::DEFAULT_CAP;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::plugins::manifest_path;
-use crate::check::{self, Context, Finding, Presence};
+use crate::check::{self, Context, Finding, Presence, Severity};
 use crate::env::{leaf, parent};
 use crate::error::refuse;
-use crate::shelf::survey::SkillAnalysis;
+use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::Candidate;
 use crate::skill::tokens::Tokenizer;
 use crate::{config, disk};
@@ -23,6 +23,22 @@ use std::path::{Path, PathBuf};
 pub struct CheckReport {
     pub findings: Vec<Finding>,
     pub checked: usize,
+}
+
+impl CheckReport {
+    pub fn of_shelf(shelf: &SurveyedShelf, standard: bool) -> CheckReport {
+        // Claude Code's own skills have no file to check.
+        let on_disk = shelf.rows.iter().filter(|row| row.candidate.path.is_some());
+        CheckReport {
+            findings: check::shelf(shelf, standard),
+            checked: on_disk.count(),
+        }
+    }
+
+    pub fn count(&self, level: Severity) -> usize {
+        let findings = self.findings.iter();
+        findings.filter(|finding| finding.level == level).count()
+    }
 }
 
 /// Checks the skills at or below `paths`. Their routes may also lead into `external_roots`.

@@ -5,6 +5,7 @@ mod installed;
 use super::catalog::{Checkouts, Fetcher};
 use crate::env::parent;
 use crate::plan::{Copy, Package, Update};
+use crate::shelf::survey::{Drift, Survey};
 use crate::source::bundle::{Bundle, Contents};
 use crate::source::fetch::FetchControl;
 use anyhow::{Context, Result, bail};
@@ -52,6 +53,24 @@ impl Fetcher {
             record: skill.record_key(),
         })
     }
+}
+
+/// Whether a skill is behind and has to be left as it is.
+pub fn is_any_held_back(updates: &[Update], force: bool) -> bool {
+    updates
+        .iter()
+        .any(|update| update.behind && update.obstacle(force).is_some())
+}
+
+/// The ids of the plugins that are behind. Only Claude Code can update them.
+pub fn plugins_behind(survey: &Survey) -> Vec<&str> {
+    let mut ids = Vec::new();
+    for drift in &survey.drifts {
+        if let Drift::Behind { id, .. } = drift {
+            ids.push(id.as_str());
+        }
+    }
+    ids
 }
 
 fn require_intact(package: &Package) -> Result<()> {

@@ -1,9 +1,12 @@
-//! The command line. Help, completions, the man page and docs/commands.md all come from here.
+//! The list of commands, and the arguments that they share. Help, completions, the man page and
+//! docs/commands.md all come from these declarations and from those in `commands/`.
 
-use crate::agent::claude::settings::{SettingsLevel, State};
-use crate::shelf::sort::Sort;
+use super::commands::{
+    catalog, check, completions, edit, fit, install, keep, list, new, plugin, set, show, sync,
+    undo, update,
+};
+use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
-use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -18,7 +21,8 @@ macro_rules! example {
 /// With no command it opens the screen, or prints the list if stdout is no terminal.
 /// A skill is named as `deploy`, as `project/deploy`, or by its path.
 #[derive(Parser)]
-#[command(name = "skillshelf", version, max_term_width = 100, after_help = example!("--demo", "list --unused"))]
+#[command(name = "skillshelf", version, max_term_width = 100)]
+#[command(after_help = example!("--demo", "list --unused"))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -59,72 +63,20 @@ pub struct WriteOptions {
 #[derive(Args)]
 pub struct Skills {
     /// Names, scope/name or paths
-    #[arg(required = true, value_name = "SKILL")]
-    pub skills: Vec<String>,
+    #[arg(id = "skills", required = true, value_name = "SKILL")]
+    pub names: Vec<String>,
     #[command(flatten)]
-    pub write_options: WriteOptions,
-}
-
-#[derive(Args, Default)]
-pub struct List {
-    /// Add the project skills of every other project in the history
-    #[arg(long)]
-    pub all: bool,
-    /// Only the unused
-    #[arg(long)]
-    pub unused: bool,
-    /// Only those that you said to keep
-    #[arg(long)]
-    pub kept: bool,
-    /// The archive, in place of the shelf
-    #[arg(long)]
-    pub archived: bool,
-    /// Only this scope
-    #[arg(long, value_name = "S")]
-    pub scope: Option<Scope>,
-    /// The order
-    #[arg(long, value_name = "KEY", default_value = "waste")]
-    pub sort: Sort,
-}
-
-#[derive(Args)]
-pub struct Check {
-    /// Packs or skills to check on their own, in place of the shelf
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// Add the rules of the Agent Skills standard
-    #[arg(long)]
-    pub standard: bool,
-    /// Fail on warnings too
-    #[arg(long)]
-    pub strict: bool,
-    /// Another place in which a pack's routes may resolve
-    #[arg(long, value_name = "DIR", requires = "paths")]
-    pub external_root: Vec<PathBuf>,
-    /// A source folder to compare the shelf with
-    #[arg(long, value_name = "DIR", conflicts_with = "paths")]
-    pub source: Vec<PathBuf>,
-    /// Apply the fixes that are mechanical and sure, as one change
-    #[arg(long)]
-    pub fix: bool,
-    /// List the rules
-    #[arg(long, exclusive = true)]
-    pub rules: bool,
-    #[command(flatten)]
-    pub write_options: WriteOptions,
+    pub write: WriteOptions,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// List every skill found for this folder, with its cost and use
     #[command(after_help = example!("list --scope user --sort cost"))]
-    List(List),
+    List(list::Args),
     /// Show one skill: its status and why, its costs and its use
     #[command(after_help = example!("show project/deploy"))]
-    Show {
-        /// A name, scope/name or path
-        skill: String,
-    },
+    Show(show::Args),
     /// Print the listing that the model gets at the start of a session
     #[command(after_help = example!("listing --model haiku"))]
     Listing,
@@ -136,31 +88,10 @@ pub enum Command {
     Status,
     /// Set the state of skills, in skillOverrides
     #[command(after_help = example!("set name-only brand-voice seo-audit", "set off deploy --to local"))]
-    Set {
-        /// What the model, and you, get of them
-        state: State,
-        #[command(flatten)]
-        skills: Skills,
-        /// The settings file. By default local for a project's skill or where the project decides now, else user
-        #[arg(long)]
-        to: Option<Layer>,
-    },
+    Set(set::Args),
     /// Turn a whole plugin on or off
     #[command(after_help = example!("plugin off papers --keep pdf"))]
-    Plugin {
-        /// Its new state
-        switch: Switch,
-        /// Its name, or name@marketplace
-        plugin: String,
-        /// The settings file. By default local where the project decides now, else user
-        #[arg(long)]
-        to: Option<Layer>,
-        /// With off, copy this skill of the plugin to your own shelf
-        #[arg(long, value_name = "SKILL")]
-        keep: Vec<String>,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
+    Plugin(plugin::Args),
     /// Move skills to the dated skills.disabled folder
     #[command(after_help = example!("archive canary-overlay"))]
     Archive(Skills),
@@ -175,172 +106,82 @@ pub enum Command {
     Purge(WriteOptions),
     /// Open a skill in $VISUAL or $EDITOR
     #[command(after_help = example!("edit deploy"))]
-    Edit {
-        /// A name, scope/name or path
-        skill: String,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
+    Edit(edit::Args),
     /// Start a skill from a small template, and open it if there is a terminal
     #[command(after_help = example!("new triage --to project"))]
-    New {
-        /// The folder's name
-        name: String,
-        /// Whose skill it is
-        #[arg(long, default_value = "user")]
-        to: Owner,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
-    /// Go through the wasteful skills card by card. With no terminal, print the cards; with --yes, take every suggestion
+    New(new::Args),
+    /// Go through the wasteful skills card by card. With no terminal, print the cards; with --yes,
+    /// take every suggestion
     #[command(after_help = example!("review", "review --json"))]
     Review(WriteOptions),
     /// Keep skills out of the review and the alert
     #[command(after_help = example!("keep incident-notes", "keep --lift incident-notes"))]
-    Keep {
-        /// Stop keeping them
-        #[arg(long)]
-        lift: bool,
-        #[command(flatten)]
-        skills: Skills,
-    },
+    Keep(keep::Args),
     /// Make the gentlest change after which no description is dropped
     #[command(after_help = example!("fit --dry-run", "fit --except loop --yes"))]
-    Fit {
-        /// Fit into N chars, in place of the model's budget
-        #[arg(long, value_name = "N")]
-        budget: Option<usize>,
-        /// Strike out the line for this skill
-        #[arg(long, value_name = "SKILL")]
-        except: Vec<String>,
-        /// If that is not enough, raise skillListingBudgetFraction too
-        #[arg(long)]
-        raise: bool,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
+    Fit(fit::Args),
     /// List the changes, the newest first
     #[command(after_help = example!("log"))]
     Log,
     /// Take back a change
     #[command(after_help = example!("undo", "undo 12"))]
-    Undo {
-        /// An id from log. By default the latest change to this profile or project
-        id: Option<i64>,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
+    Undo(undo::Args),
     /// Find why a skill does not fire, and what has rotted
     #[command(after_help = example!("check", "check ./my-pack --standard --strict"))]
-    Check(Check),
+    Check(check::Args),
     /// List skills that could be installed
     #[command(after_help = example!("catalog pdf --fetch"))]
-    Catalog {
-        /// Words to look for in names and descriptions
-        query: Vec<String>,
-        /// Fetch the git sources first
-        #[arg(long)]
-        fetch: bool,
-    },
+    Catalog(catalog::Args),
     /// Install skills from a repository or folder. With no source, restore those in skills-lock.json
     #[command(after_help = example!("install anthropics/skills --skill pdf --to project"))]
-    Install {
-        /// owner/repo, owner/repo/path, …@skill, …#ref, github:…, gitlab:…, a git URL or a folder
-        source: Option<String>,
-        /// Only this skill. By default all
-        #[arg(long, value_name = "NAME")]
-        skill: Vec<String>,
-        /// Whose skills they are. By default the user's
-        #[arg(long)]
-        to: Option<Owner>,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
+    Install(install::Args),
     /// Update skills that skillshelf or the skills installer installed
     #[command(after_help = example!("update --dry-run", "update pdf --force"))]
-    Update {
-        /// By default all
-        #[arg(value_name = "SKILL")]
-        skills: Vec<String>,
-        /// Replace skills that you have edited too
-        #[arg(long)]
-        force: bool,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
+    Update(update::Args),
     /// Share your skills with other agents
     #[command(after_help = example!("sync", "sync codex --hold deploy"))]
-    Sync {
-        /// By default all that are found on this machine
-        #[arg(value_name = "AGENT")]
-        agents: Vec<String>,
-        /// Whose skills to share
-        #[arg(long, default_value = "user")]
-        to: Owner,
-        /// Hold this skill back from these agents
-        #[arg(long, value_name = "SKILL")]
-        hold: Vec<String>,
-        /// Stop holding this skill back
-        #[arg(long, value_name = "SKILL")]
-        release: Vec<String>,
-        #[command(flatten)]
-        write_options: WriteOptions,
-    },
+    Sync(sync::Args),
     /// Print names, descriptions and paths as Markdown, for an agent with no skill support
     #[command(after_help = example!("index > SKILLS.md"))]
     Index,
     /// Print a shell's completion script
     #[command(after_help = example!("completions zsh > ~/.zfunc/_skillshelf"))]
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
+    Completions(completions::Args),
     /// Print the man page
     #[command(after_help = example!("man | man -l -"))]
     Man,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Switch {
-    On,
-    Off,
-}
-
+/// A settings file that skillshelf may write.
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Layer {
+pub enum SettingsFile {
     User,
     Project,
     Local,
 }
 
+impl From<SettingsFile> for SettingsLevel {
+    fn from(file: SettingsFile) -> SettingsLevel {
+        match file {
+            SettingsFile::User => SettingsLevel::User,
+            SettingsFile::Project => SettingsLevel::Project,
+            SettingsFile::Local => SettingsLevel::Local,
+        }
+    }
+}
+
+/// A scope that skillshelf may put skills in.
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Owner {
+pub enum OwnScope {
     User,
     Project,
 }
 
-impl From<Layer> for SettingsLevel {
-    fn from(layer: Layer) -> SettingsLevel {
-        [
-            SettingsLevel::User,
-            SettingsLevel::Project,
-            SettingsLevel::Local,
-        ][layer as usize]
-    }
-}
-
-impl From<Owner> for Scope {
-    fn from(owner: Owner) -> Scope {
-        [Scope::User, Scope::Project][owner as usize]
-    }
-}
-
-impl ValueEnum for State {
-    fn value_variants<'a>() -> &'a [State] {
-        &State::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.as_str()).alias(self.label()))
+impl From<OwnScope> for Scope {
+    fn from(scope: OwnScope) -> Scope {
+        match scope {
+            OwnScope::User => Scope::User,
+            OwnScope::Project => Scope::Project,
+        }
     }
 }

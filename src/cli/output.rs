@@ -1,39 +1,74 @@
-//! The one way out to stdout and stderr, so that no control character in a user's text reaches the terminal.
+//! The one way out to stdout and stderr, so that no control character in a user's text reaches the
+//! terminal.
 
 use crate::present::facts::Fact;
-use crate::words::{cell, inert, is_command};
-use serde_json::{Map, Value, json};
-use std::io::Write;
+use crate::present::json::{Envelope, ErrorJson, FailureJson, TextJson};
+use crate::words::{cell, inert, inert_lines, is_command};
+use anyhow::Result;
+use serde::Serialize;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 use unicode_width::UnicodeWidthStr;
 
-/// A command's result in both forms.
+/// A command's result, both as text and as JSON.
 #[derive(Default)]
 pub struct Output {
     text: String,
-    json: Map<String, Value>,
+    json: String,
+    /// Whether to exit with 1.
     pub failed: bool,
 }
 
-impl Output {
-    pub fn json(fields: Value) -> Output {
-        Output::default().with(fields)
-    }
+/// A table's column, with its header.
+#[derive(Clone, Copy)]
+pub enum Column {
+    Left(&'static str),
+    Right(&'static str),
+}
 
-    pub fn with(mut self, fields: Value) -> Output {
-        if let Value::Object(fields) = fields {
-            self.json.extend(fields);
+impl Column {
+    fn header(self) -> String {
+        match self {
+            Column::Left(header) | Column::Right(header) => header.to_owned(),
         }
-        self
     }
 
+    fn pad(self, text: &str, width: usize) -> String {
+        match self {
+            Column::Left(_) => cell(text, width),
+            Column::Right(_) => format!("{text:>width$}"),
+        }
+    }
+}
+
+impl Output {
+    /// Sets what `--json` prints in place of the text.
+    pub fn with_json(mut self, fields: impl Serialize) -> Result<Output> {
+        self.json = serde_json::to_string(&Envelope::new(fields))?;
+        Ok(self)
+    }
+
+    /// Text that is printed as it is, such as a script.
+    pub fn verbatim(text: &str) -> Result<Output> {
+        let mut out = Output::default();
+        out.block(text, "");
+        out.with_json(TextJson { text })
+    }
+
+    /// Writes the error to stderr. Only its JSON is left to print.
     pub fn failure(error: &anyhow::Error) -> Output {
-        let (message, hint) = (format!("{error:#}"), crate::error::hint(error));
-        tell("error", &message);
-        hint.into_iter().for_each(|hint| tell("hint", hint));
+        let message = &format!("{error:#}");
+        let hint = crate::error::hint(error);
+        to_stderr("error", message);
+        if let Some(hint) = hint {
+            to_stderr("hint", hint);
+        }
+        let error = ErrorJson { message, hint };
+        let out = Output::default().with_json(FailureJson { error });
         Output {
             failed: true,
-            ..Output::json(json!({ "error": { "message": message, "hint": hint } }))
+            ..out.unwrap_or_default()
         }
     }
 
@@ -42,104 +77,100 @@ impl Output {
         self.text.push('\n');
     }
 
-    /// Text whose line ends and trailing spaces are meant.
-    pub fn block(&mut self, text: &str, indent: &str) {
-        self.text.extend(
-            crate::words::inert_lines(text)
-                .lines()
-                .map(|line| format!("{indent}{line}\n")),
-        );
-    }
-
-    pub fn facts(&mut self, facts: impl IntoIterator<Item = Fact>) {
-        facts
-            .into_iter()
-            .for_each(|(label, text)| self.line(format!("  {label:<11}{text}")));
-    }
-
-    /// A header that starts with `>` is of a column that is aligned to the right.
-    pub fn table<const N: usize>(
-        &mut self,
-        headers: [&str; N],
-        rows: impl IntoIterator<Item = [String; N]>,
-    ) {
-        let rows: Vec<[String; N]> =
-            [headers.map(|header| header.trim_start_matches('>').to_owned())]
-                .into_iter()
-                .chain(rows)
-                .collect();
-        let widths: [usize; N] = std::array::from_fn(|at| {
-            rows.iter()
-                .map(|row| inert(&row[at]).width())
-                .max()
-                .unwrap_or(0)
-        });
-        for row in &rows {
-            let one = |at: usize| {
-                if headers[at].starts_with('>') {
-                    format!("{:>1$}", row[at], widths[at])
-                } else {
-                    cell(&row[at], widths[at])
-                }
-            };
-            self.line((0..N).map(one).collect::<Vec<_>>().join("  "));
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) {
+        for line in lines {
+            self.line(line);
         }
     }
 
-    /// Shows the text so far, ahead of a question.
+    /// Text whose line ends and trailing spaces are meant.
+    pub fn block(&mut self, text: &str, indent: &str) {
+        for line in inert_lines(text).lines() {
+            self.text += indent;
+            self.text += line;
+            self.text.push('\n');
+        }
+    }
+
+    pub fn facts(&mut self, facts: impl IntoIterator<Item = Fact>) {
+        for (label, text) in facts {
+            self.line(format!("  {label:<11}{text}"));
+        }
+    }
+
+    pub fn table<const N: usize>(
+        &mut self,
+        columns: [Column; N],
+        body: impl IntoIterator<Item = [String; N]>,
+    ) {
+        let mut rows = vec![columns.map(Column::header)];
+        rows.extend(body);
+        let mut widths = [0; N];
+        for row in &rows {
+            for (width, text) in widths.iter_mut().zip(row) {
+                *width = inert(text).width().max(*width);
+            }
+        }
+        for row in &rows {
+            let cells: [String; N] = std::array::from_fn(|i| columns[i].pad(&row[i], widths[i]));
+            self.line(cells.join("  "));
+        }
+    }
+
+    /// Shows the text so far on stderr, ahead of a question or an editor.
     pub fn flush(&mut self) {
-        drop(std::io::stderr().write_all(std::mem::take(&mut self.text).as_bytes()));
+        let _ = io::stderr().write_all(self.text.as_bytes());
+        self.text.clear();
     }
 
     pub fn print(self, as_json: bool) -> ExitCode {
         let text = if as_json {
-            json_text(self.json)
+            escape_controls(&self.json) + "\n"
         } else {
             self.text
         };
-        match std::io::stdout()
+        let mut stdout = io::stdout();
+        let written = stdout
             .write_all(text.as_bytes())
-            .and_then(|()| std::io::stdout().flush())
+            .and_then(|()| stdout.flush());
+        // A reader that has had enough, such as `head`, is no failure.
+        if let Err(error) = written
+            && error.kind() != ErrorKind::BrokenPipe
         {
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-                tell("error", &format!("cannot write the output: {error}"));
-                ExitCode::FAILURE
-            }
-            _ => ExitCode::from(u8::from(self.failed)),
+            to_stderr("error", &format!("cannot write the output: {error}"));
+            return ExitCode::FAILURE;
+        }
+        if self.failed {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
         }
     }
 }
 
-/// JSON escapes only the first 32 control characters by itself.
-fn json_text(fields: Map<String, Value>) -> String {
-    let object: Map<String, Value> = [("format".to_owned(), json!(1))]
-        .into_iter()
-        .chain(fields)
-        .collect();
-    let mut text = String::new();
-    for part in serde_json::to_string(&object)
-        .unwrap_or_default()
-        .split_inclusive(is_command)
-    {
-        match part.chars().next_back().filter(|last| is_command(*last)) {
-            Some(last) => {
-                text += &format!(
-                    "{}\\u{:04x}",
-                    &part[..part.len() - last.len_utf8()],
-                    last as u32
-                )
-            }
-            None => text += part,
-        }
+/// JSON itself escapes only the first 32 control characters.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len() + 1);
+    let mut rest = json;
+    while let Some((index, control)) = rest.char_indices().find(|(_, c)| is_command(*c)) {
+        escaped += &rest[..index];
+        escaped += &format!("\\u{:04x}", u32::from(control));
+        rest = &rest[index + control.len_utf8()..];
     }
-    text + "\n"
+    escaped + rest
 }
 
-/// A line on stderr, such as `warning: …`.
-pub fn tell(kind: &str, message: &str) {
-    drop(writeln!(
-        std::io::stderr(),
-        "{kind}: {}",
-        crate::words::inert_lines(message)
-    ));
+/// Writes a line such as `error: …`. If stderr is closed, there is nobody left to tell.
+pub fn to_stderr(label: &str, message: &str) {
+    let _ = writeln!(io::stderr(), "{label}: {}", inert_lines(message));
+}
+
+pub fn warn(message: impl Display) {
+    to_stderr("warning", &message.to_string());
+}
+
+pub fn warn_all(messages: impl IntoIterator<Item = impl Display>) {
+    for message in messages {
+        warn(message);
+    }
 }

@@ -8,6 +8,7 @@ mod callers;
 mod comparison;
 pub mod facts;
 pub mod history;
+pub mod json;
 mod powers;
 mod reason;
 mod row;

@@ -11,8 +11,10 @@ pub mod offers;
 pub mod pointers;
 pub mod powers;
 mod row;
+pub mod selection;
 pub mod sort;
 pub mod survey;
+pub mod usage_report;
 pub mod verdict;
 
 pub use row::Row;

@@ -1,0 +1,148 @@
+//! Shows a previewed change, asks its question, and applies it.
+
+use super::args::WriteOptions;
+use super::output::Output;
+use super::session::Session;
+use crate::app::App;
+use crate::error::refuse;
+use crate::plan::Request;
+use crate::plan::effect::Effect;
+use crate::plan::preview::Preview;
+use crate::present::json::change::ChangeJson;
+use crate::shelf::Shelf;
+use crate::words::{capital, inert};
+use anyhow::{Result, bail};
+use std::io::{self, IsTerminal, Write};
+
+/// What the user reads of a change, and is asked about it.
+pub struct ChangeText {
+    pub summary: String,
+    pub steps: Vec<String>,
+    pub notes: Vec<String>,
+    pub question: Option<String>,
+    pub advice: Vec<String>,
+}
+
+impl Session {
+    /// The whole of a command that makes one request and adds nothing to its result.
+    pub fn change(
+        &self,
+        write: WriteOptions,
+        make_request: impl FnOnce(&Shelf) -> Result<Request>,
+    ) -> Result<Output> {
+        let (app, shelf) = self.load_for_change(write)?;
+        let preview = app.preview(&shelf, &make_request(&shelf)?)?;
+        let mut out = Output::default();
+        let change = self.carry_out(&app, &preview, write, &mut out)?;
+        out.with_json(change)
+    }
+
+    /// `out` holds what the user should read before the question.
+    pub fn carry_out(
+        &self,
+        app: &App,
+        preview: &Preview,
+        write: WriteOptions,
+        out: &mut Output,
+    ) -> Result<ChangeJson> {
+        self.carry_out_with_text(app, preview, self.text_of(preview), write, out)
+    }
+
+    pub fn text_of(&self, preview: &Preview) -> ChangeText {
+        let plan = &preview.plan;
+        let steps = plan.change.steps.iter();
+        ChangeText {
+            summary: plan.change.summary.to_string(),
+            steps: steps.map(|step| step.describe(&self.env)).collect(),
+            notes: plan.notes.clone(),
+            question: plan.question.clone(),
+            advice: plan.advice.iter().map(ToString::to_string).collect(),
+        }
+    }
+
+    /// Like `carry_out`, for a command that adds notes or a question of its own.
+    pub fn carry_out_with_text(
+        &self,
+        app: &App,
+        preview: &Preview,
+        mut text: ChangeText,
+        write: WriteOptions,
+        out: &mut Output,
+    ) -> Result<ChangeJson> {
+        let effect = &preview.effect;
+        let mut id = None;
+        if text.steps.is_empty() {
+            text.advice.clear();
+            out.line("Nothing to change.");
+            out.lines(&text.notes);
+        } else if write.dry_run {
+            show_preview(&text.summary, &text.steps, effect, out);
+            out.lines(&text.notes);
+        } else if let Some(question) = &text.question
+            && !write.yes
+        {
+            show_preview(&text.summary, &text.steps, effect, out);
+            out.lines(&text.notes);
+            confirm(question, out)?;
+            id = Some(self.apply(app, preview, out)?);
+        } else {
+            id = Some(self.apply(app, preview, out)?);
+            out.lines(&text.notes);
+        }
+        out.lines(&text.advice);
+
+        Ok(ChangeJson {
+            id,
+            summary: capital(&text.summary),
+            dry_run: write.dry_run,
+            changed: id.is_some(),
+            steps: text.steps,
+            before: effect.before.into(),
+            after: effect.after.into(),
+            won_back: effect.won_back.clone(),
+            pushed_out: effect.pushed_out.clone(),
+            notes: [text.notes, text.advice].concat(),
+        })
+    }
+
+    fn apply(&self, app: &App, preview: &Preview, out: &mut Output) -> Result<i64> {
+        let id = app.apply(&mut self.writer()?, preview, None)?;
+        let way_back = if self.env.demo {
+            "The demo forgets it now"
+        } else {
+            "`skillshelf undo` takes it back"
+        };
+        out.line(format!("{}. {way_back}.", preview.outcome(&self.env)));
+        Ok(id)
+    }
+}
+
+/// What a change would do, and the cost before and after.
+pub fn show_preview(summary: &str, steps: &[String], effect: &Effect, out: &mut Output) {
+    out.line(format!("Would {summary}:"));
+    for step in steps {
+        out.line(format!("  {step}"));
+    }
+    let after = effect.after.sentence();
+    out.line(format!("Before: {}", effect.before.sentence()));
+    out.line(format!("After:  {after} ({})", effect.sentence()));
+}
+
+/// Shows `out`, and fails unless the user says yes.
+pub fn confirm(question: &str, out: &mut Output) -> Result<()> {
+    out.flush();
+    let question = inert(question);
+    if !io::stdin().is_terminal() {
+        return Err(refuse(
+            format!("there is no terminal to ask: {question}"),
+            "Add --yes to agree. Nothing was changed.",
+        ));
+    }
+    write!(io::stderr(), "{question} [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    if !matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
+        bail!("nothing was changed");
+    }
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! `edit`: opens a skill in the user's editor, and says what it costs afterwards.
+
+use crate::app::lookup::lookup;
+use crate::app::{App, editor};
+use crate::cli::args::WriteOptions;
+use crate::cli::output::Output;
+use crate::cli::session::{Session, warn_of_loading};
+use crate::plan::targets::file_to_edit;
+use crate::present::json::skill::SkillJson;
+use crate::shelf::lookup::Copies;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name, scope/name or path
+    skill: String,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let (mut app, ()) = App::open_fully(session.env.clone(), |_| ())?;
+    let before = app.shelf();
+    let row = lookup(&before).find(&args.skill, Copies::Distinguish)?;
+    let (file, line) = file_to_edit(row)?;
+    let mut out = Output::default();
+    if args.write.dry_run {
+        out.line(format!("Would open {}", session.env.show(file)));
+        return out.with_json(SkillJson::new(&before, row));
+    }
+
+    editor::open(&session.env, file, line)?;
+    app.reload();
+    warn_of_loading(&app);
+    let after = app.shelf();
+    out.line(after.since_edit(row));
+    let edited = after.row(&row.key).unwrap_or(row);
+    out.with_json(SkillJson::new(&after, edited))
+}

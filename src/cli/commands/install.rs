@@ -1,0 +1,42 @@
+//! `install`: copies skills from a source, or restores those in the project's lock.
+
+use crate::app::catalog::InstallOrder;
+use crate::cli::args::{OwnScope, WriteOptions};
+use crate::cli::output::{Output, warn};
+use crate::cli::progress::fetching;
+use crate::cli::session::Session;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// owner/repo, owner/repo/path, …@skill, …#ref, github:…, gitlab:…, a git URL or a folder
+    source: Option<String>,
+    /// Only this skill. By default all
+    #[arg(long, value_name = "NAME")]
+    skill: Vec<String>,
+    /// Whose skills they are. By default the user's
+    #[arg(long)]
+    to: Option<OwnScope>,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let scope = args.to.map(Into::into);
+    let order = InstallOrder::new(args.source.as_deref(), &args.skill, scope)?;
+    let (app, shelf) = session.load_for_change(args.write)?;
+    let packages = fetching(&app, |control| app.fetch_order(&order, control))??;
+    for entry in app.passed_over(&order)? {
+        let name = entry.name();
+        let kind = entry.foreign_type().unwrap_or_default();
+        warn(format!(
+            "{name} is passed over: only `skills` can fetch a source of type {kind}"
+        ));
+    }
+
+    let request = app.install_request(packages, order.scope)?;
+    let preview = app.preview(&shelf, &request)?;
+    let mut out = Output::default();
+    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    out.with_json(change)
+}

@@ -1,0 +1,135 @@
+//! `list`: every skill with its cost and use, or the archive.
+
+use crate::cli::output::Column::{Left, Right};
+use crate::cli::output::Output;
+use crate::cli::session::Session;
+use crate::plan::effect::Totals;
+use crate::present::json::skill::{ArchivedJson, SkillJson, SkillsJson};
+use crate::shelf::Shelf;
+use crate::shelf::alert::Alert;
+use crate::shelf::selection::{ListedRow, Selection};
+use crate::shelf::sort::Sort;
+use crate::skill::candidate::Scope;
+use anyhow::Result;
+use rayon::prelude::*;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// Add the project skills of every other project in the history
+    #[arg(long)]
+    all: bool,
+    /// Only the unused
+    #[arg(long)]
+    unused: bool,
+    /// Only those that you said to keep
+    #[arg(long)]
+    kept: bool,
+    /// The archive, in place of the shelf
+    #[arg(long)]
+    archived: bool,
+    /// Only this scope
+    #[arg(long, value_name = "S")]
+    scope: Option<Scope>,
+    /// The order
+    #[arg(long, value_name = "KEY", default_value = "waste")]
+    sort: Sort,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let app = session.scan()?;
+    let shelf = app.shelf();
+    let selection = Selection {
+        scope: args.scope,
+        only_unused: args.unused,
+        only_kept: args.kept,
+    };
+    if args.archived {
+        return list_archive(&shelf, &selection);
+    }
+
+    let mut other_shelves = Vec::new();
+    if args.all {
+        for project in shelf.other_projects() {
+            other_shelves.push(app.elsewhere(project.to_owned())?.shelf());
+        }
+    }
+    let mut rows = shelf.rows_with(&other_shelves);
+    rows.retain(|listed| selection.includes(listed.row));
+    rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
+
+    // Only the form that is printed is made: the JSON counts the tokens of every skill's body.
+    if !session.json {
+        return Ok(table(&shelf, &rows));
+    }
+    let skills = rows
+        .par_iter()
+        .map(|listed| SkillJson::new(listed.shelf, listed.row))
+        .collect();
+    Output::default().with_json(SkillsJson { skills })
+}
+
+fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
+    let columns = [
+        Left("Name"),
+        Left("From"),
+        Left("State"),
+        Right("Tokens"),
+        Right("Uses"),
+        Left("Last used"),
+        Left(""),
+    ];
+    let mut out = Output::default();
+    out.table(columns, rows.iter().map(|listed| cells(shelf, listed)));
+    out.line("");
+    let totals = Totals::of(&shelf.listing);
+    out.line(format!("Listing: {}", totals.sentence()));
+    out.line(Alert::of(shelf).sentence(shelf));
+    if let Some(since) = shelf.covered {
+        out.line(format!("\"never\" means since {}.", since.day(shelf.now())));
+    }
+    out
+}
+
+fn cells(shelf: &Shelf, listed: &ListedRow<'_>) -> [String; 7] {
+    let row = listed.row;
+    let from = match listed.other_project {
+        Some(project) => shelf.env().show(project),
+        None => row.candidate.scope.as_str().to_owned(),
+    };
+    [
+        row.name().to_owned(),
+        from,
+        row.standing(),
+        row.tokens(),
+        row.uses.total().to_string(),
+        row.ago(shelf.now()),
+        row.remark().to_owned(),
+    ]
+}
+
+fn list_archive(shelf: &Shelf, selection: &Selection) -> Result<Output> {
+    let mut lines = Vec::new();
+    let mut skills = Vec::new();
+    for item in shelf.inputs.archive.iter() {
+        if !selection.includes_archived(item) {
+            continue;
+        }
+        lines.push([
+            item.candidate.name.to_string(),
+            item.candidate.scope.as_str().to_owned(),
+            shelf.env().show(&item.entry),
+            item.reason(),
+        ]);
+        skills.push(ArchivedJson::new(shelf, item));
+    }
+    let mut out = Output::default();
+    if lines.is_empty() {
+        out.line("The archive is empty.");
+    } else {
+        out.table(
+            [Left("Name"), Left("From"), Left("Folder"), Left("")],
+            lines,
+        );
+    }
+    out.with_json(SkillsJson { skills })
+}

@@ -1,0 +1,36 @@
+//! `man`: one page, with each command's help in place of a page of its own.
+
+use crate::cli::args::Cli;
+use crate::cli::manual;
+use crate::cli::output::Output;
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+
+pub fn run() -> Result<Output> {
+    let man = Man::new(Cli::command());
+    let mut page = Vec::new();
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_description_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    commands_section().to_writer(&mut page)?;
+    Output::verbatim(&String::from_utf8(page)?)
+}
+
+fn commands_section() -> Roff {
+    let mut roff = Roff::new();
+    roff.control("SH", ["COMMANDS"]);
+    for (name, help) in manual::helps() {
+        roff.control("SS", [name.as_str()]);
+        // Between `nf` and `fi`, roff leaves the lines as they are.
+        roff.control("nf", []);
+        for line in help.lines() {
+            roff.text([roman(line)]);
+        }
+        roff.control("fi", []);
+    }
+    roff
+}

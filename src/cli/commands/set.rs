@@ -1,0 +1,45 @@
+//! `set`: changes the state of skills.
+
+use crate::agent::claude::settings::State;
+use crate::app::lookup::lookup;
+use crate::cli::args::{SettingsFile, Skills};
+use crate::cli::output::Output;
+use crate::cli::session::Session;
+use crate::plan::Request;
+use crate::shelf::lookup::Copies;
+use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What the model, and you, get of them
+    state: State,
+    #[command(flatten)]
+    skills: Skills,
+    /// The settings file. By default local for a project's skill or where the project decides now,
+    /// else user
+    #[arg(long)]
+    to: Option<SettingsFile>,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    session.change(args.skills.write, |shelf| {
+        Ok(Request::State {
+            keys: lookup(shelf).keys(&args.skills.names, Copies::Winner)?,
+            state: args.state,
+            to: args.to.map(Into::into),
+        })
+    })
+}
+
+/// A state is taken by its name in the settings, and by the shorter one that the screen shows.
+impl ValueEnum for State {
+    fn value_variants<'a>() -> &'a [State] {
+        &State::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.as_str()).alias(self.label()))
+    }
+}

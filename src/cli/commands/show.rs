@@ -1,0 +1,36 @@
+//! `show`: all that is known of one skill.
+
+use crate::app::lookup::lookup;
+use crate::cli::output::Output;
+use crate::cli::session::Session;
+use crate::present::json::skill::ShowJson;
+use crate::shelf::lookup::Copies;
+use crate::words::some_of;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name, scope/name or path
+    skill: String,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let shelf = session.scan()?.surveyed_shelf()?;
+    let row = lookup(&shelf).find(&args.skill, Copies::Winner)?;
+    let mut files = Vec::new();
+    if let Some(analysis) = shelf.analysis(&row.key) {
+        files.extend(analysis.bundle.files.iter().map(|file| file.path.as_str()));
+    }
+
+    let mut out = Output::default();
+    out.line(row.id());
+    if let Some(doc) = &row.candidate.doc {
+        out.block(&doc.description, "  ");
+    }
+    out.line("");
+    out.facts(shelf.all_facts(row));
+    if files.len() > 1 {
+        out.facts([("Files", some_of(&files))]);
+    }
+    out.with_json(ShowJson::new(&shelf, row, &files))
+}

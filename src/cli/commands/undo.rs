@@ -1,0 +1,54 @@
+//! `undo`: takes back a change.
+
+use crate::cli::apply::show_preview;
+use crate::cli::args::WriteOptions;
+use crate::cli::output::Output;
+use crate::cli::session::Session;
+use crate::present::json::change::UndoJson;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An id from log. By default the latest change to this profile or project
+    id: Option<i64>,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    // The lock comes first, so that the shelf is read after recovery and the change that is shown
+    // is the one undone.
+    let writer = if args.write.dry_run {
+        None
+    } else {
+        Some(session.writer()?)
+    };
+    let mut app = session.open()?;
+    let shelf = app.surveyed_shelf()?;
+    let undo = app.preview_undo(&shelf, args.id)?;
+    let text = session.text_of(&undo.preview);
+    let summary = undo.target.summary.to_string();
+    let effect = &undo.preview.effect;
+
+    let mut out = Output::default();
+    let mut id = None;
+    if let Some(mut writer) = writer {
+        id = Some(app.undo(&mut writer, &undo)?);
+        out.line(format!("Undone: {summary} ({}).", effect.sentence()));
+    } else {
+        let action = format!("undo \"{summary}\"");
+        show_preview(&action, &undo.steps, effect, &mut out);
+    }
+    out.lines(&text.advice);
+    out.with_json(UndoJson {
+        id,
+        undid: undo.target.id,
+        summary,
+        dry_run: args.write.dry_run,
+        changed: id.is_some(),
+        steps: undo.steps,
+        before: effect.before.into(),
+        after: effect.after.into(),
+        notes: text.advice,
+    })
+}

@@ -1,0 +1,129 @@
+//! The JSON of `listing` and `status`.
+
+use super::TimeJson;
+use crate::plan::effect::Totals;
+use crate::shelf::Shelf;
+use crate::shelf::alert::Alert;
+use crate::shelf::compare::Comparison;
+use crate::skill::candidate::Scope;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct TotalsJson {
+    entries: usize,
+    width: usize,
+    wanted: usize,
+    budget: usize,
+    tokens: usize,
+    dropped: usize,
+}
+
+impl From<Totals> for TotalsJson {
+    fn from(totals: Totals) -> TotalsJson {
+        TotalsJson {
+            entries: totals.entries,
+            width: totals.width,
+            wanted: totals.wanted,
+            budget: totals.budget,
+            tokens: totals.tokens,
+            dropped: totals.dropped,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ListingJson<'a> {
+    model: &'a str,
+    budget: usize,
+    width: usize,
+    entries: Vec<EntryJson<'a>>,
+    wanted: usize,
+    tokens: usize,
+    dropped: usize,
+    assumed: String,
+    recorded: Option<ComparisonJson>,
+}
+
+#[derive(Serialize)]
+struct EntryJson<'a> {
+    name: &'a str,
+    scope: Scope,
+    described: bool,
+    text: Option<String>,
+    width: usize,
+    tokens: usize,
+}
+
+#[derive(Serialize)]
+struct ComparisonJson {
+    session: TimeJson,
+    matches: bool,
+    differences: Vec<String>,
+    summary: String,
+}
+
+impl<'a> ListingJson<'a> {
+    pub fn new(shelf: &'a Shelf, comparison: Option<&Comparison>) -> ListingJson<'a> {
+        let listing = &shelf.listing;
+        let totals = Totals::of(listing);
+        let mut entries = Vec::new();
+        for entry in &listing.entries {
+            let row = &shelf.rows[entry.candidate];
+            entries.push(EntryJson {
+                name: row.name(),
+                scope: row.candidate.scope,
+                described: entry.described,
+                text: listing.text(shelf.setup(), entry),
+                width: row.cost.width,
+                tokens: row.cost.tokens,
+            });
+        }
+        let recorded = comparison.map(|comparison| ComparisonJson {
+            session: TimeJson(comparison.session),
+            matches: comparison.differences.is_empty(),
+            differences: comparison
+                .differences
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
+            summary: comparison.sentence(shelf.now()),
+        });
+        ListingJson {
+            model: &listing.budget.model,
+            budget: totals.budget,
+            width: totals.width,
+            entries,
+            wanted: totals.wanted,
+            tokens: totals.tokens,
+            dropped: totals.dropped,
+            assumed: shelf.assumption(),
+            recorded,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct StatusJson {
+    #[serde(flatten)]
+    totals: TotalsJson,
+    alert: bool,
+    unused: usize,
+    unused_tokens: usize,
+    quiet_until: Option<TimeJson>,
+    line: String,
+    message: String,
+}
+
+impl StatusJson {
+    pub fn new(shelf: &Shelf, alert: &Alert) -> StatusJson {
+        StatusJson {
+            totals: Totals::of(&shelf.listing).into(),
+            alert: alert.is_raised(),
+            unused: alert.unused,
+            unused_tokens: alert.unused_tokens,
+            quiet_until: alert.quiet_until.map(TimeJson),
+            line: alert.status(shelf),
+            message: alert.sentence(shelf),
+        }
+    }
+}

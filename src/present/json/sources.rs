@@ -1,0 +1,105 @@
+//! The JSON of `catalog`, `update` and `sync`.
+
+use super::PathJson;
+use super::change::ChangeJson;
+use super::check::FindingJson;
+use crate::plan::{Package, Update};
+use crate::shelf::Shelf;
+use crate::source::agents::Agent;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct CatalogJson<'a> {
+    pub skills: Vec<PackageJson<'a>>,
+    pub unfetched: &'a [String],
+}
+
+#[derive(Serialize)]
+pub struct PackageJson<'a> {
+    name: &'a str,
+    description: &'a str,
+    source: String,
+    plugin: Option<&'a str>,
+    installed: bool,
+    path: Option<PathJson<'a>>,
+    listing_width: usize,
+    listing_tokens: usize,
+    body_tokens: Option<usize>,
+    findings: Vec<FindingJson<'a>>,
+}
+
+impl<'a> PackageJson<'a> {
+    pub fn new(shelf: &Shelf, package: &'a Package) -> PackageJson<'a> {
+        let candidate = &package.candidate;
+        let cost = package.cost(shelf);
+        PackageJson {
+            name: &candidate.name,
+            description: candidate.description(),
+            source: package.checkout.source.label(),
+            plugin: candidate.plugin.as_deref(),
+            installed: package.is_installed(shelf),
+            path: candidate.path.as_deref().map(PathJson),
+            listing_width: cost.width,
+            listing_tokens: cost.tokens,
+            body_tokens: shelf.body_tokens(candidate),
+            findings: FindingJson::all(&package.findings),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct UpdateJson<'a> {
+    pub skills: Vec<InstalledJson>,
+    /// The ids of those that are behind.
+    pub plugins: Vec<&'a str>,
+    pub failures: Vec<String>,
+    #[serde(flatten)]
+    pub change: ChangeJson,
+}
+
+#[derive(Serialize)]
+pub struct InstalledJson {
+    name: String,
+    state: &'static str,
+    behind: bool,
+    source: String,
+    diff: String,
+}
+
+impl InstalledJson {
+    pub fn new(update: &Update) -> InstalledJson {
+        InstalledJson {
+            name: update.name.clone(),
+            state: update.state(),
+            behind: update.behind,
+            source: update.package.checkout.source.label(),
+            diff: update.diff.clone(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct SyncJson<'a> {
+    #[serde(flatten)]
+    pub change: ChangeJson,
+    pub agents: Vec<AgentJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct AgentJson<'a> {
+    name: &'a str,
+    folder: PathJson<'a>,
+    skills: usize,
+    budget: usize,
+}
+
+impl<'a> AgentJson<'a> {
+    pub fn new(agent: &'a Agent) -> AgentJson<'a> {
+        AgentJson {
+            name: &agent.name,
+            folder: PathJson(&agent.folder),
+            skills: agent.sees.len(),
+            budget: agent.budget,
+        }
+    }
+}

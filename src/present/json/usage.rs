@@ -1,0 +1,110 @@
+//! The JSON of `usage`.
+
+use super::{PathJson, TimeJson};
+use crate::shelf::Shelf;
+use crate::shelf::credit::Tally;
+use crate::shelf::usage_report::{Failing, UsageReport, UsedSkill, Whereabouts};
+use crate::time::Time;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(super) struct UsesJson {
+    user: usize,
+    model: usize,
+    preloaded: usize,
+    total: usize,
+    last: Option<TimeJson>,
+}
+
+impl UsesJson {
+    /// `last` can be later than the tally's, by Claude Code's own counter.
+    pub(super) fn new(tally: &Tally, last: Option<Time>) -> UsesJson {
+        UsesJson {
+            user: tally.user,
+            model: tally.model,
+            preloaded: tally.preloaded,
+            total: tally.total(),
+            last: last.map(TimeJson),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct UsageJson<'a> {
+    since: Option<TimeJson>,
+    skills: Vec<UsedSkillJson<'a>>,
+    covered_since: Option<TimeJson>,
+    gaps: Vec<GapJson>,
+    sessions: usize,
+    failing: Vec<FailingJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GapJson {
+    from: TimeJson,
+    to: TimeJson,
+}
+
+impl<'a> UsageJson<'a> {
+    pub fn new(shelf: &Shelf, report: &UsageReport<'a>) -> UsageJson<'a> {
+        let history = &shelf.inputs.history;
+        let mut gaps = Vec::new();
+        for gap in history.coverage.gaps() {
+            gaps.push(GapJson {
+                from: TimeJson(gap.start),
+                to: TimeJson(gap.end),
+            });
+        }
+        UsageJson {
+            since: history.since().map(TimeJson),
+            skills: report.used.iter().map(UsedSkillJson::new).collect(),
+            covered_since: shelf.covered.map(TimeJson),
+            gaps,
+            sessions: history.sessions.len(),
+            failing: report.failing.iter().map(FailingJson::new).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct UsedSkillJson<'a> {
+    name: &'a str,
+    id: Option<String>,
+    project: Option<PathJson<'a>>,
+    uses: UsesJson,
+    archived: bool,
+}
+
+impl<'a> UsedSkillJson<'a> {
+    fn new(skill: &UsedSkill<'a>) -> UsedSkillJson<'a> {
+        let id = match skill.whereabouts {
+            Whereabouts::OnShelf(row) => Some(row.id()),
+            Whereabouts::OtherProject(other) => Some(format!("project/{}", other.name)),
+            Whereabouts::Archived | Whereabouts::Gone => None,
+        };
+        UsedSkillJson {
+            name: skill.name,
+            id,
+            project: skill.project.map(PathJson),
+            uses: UsesJson::new(&skill.tally, Some(skill.last)),
+            archived: matches!(skill.whereabouts, Whereabouts::Archived),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct FailingJson<'a> {
+    name: &'a str,
+    calls: usize,
+    last: Option<TimeJson>,
+}
+
+impl<'a> FailingJson<'a> {
+    fn new(failing: &Failing<'a>) -> FailingJson<'a> {
+        FailingJson {
+            name: failing.name,
+            calls: failing.calls,
+            last: failing.last.map(TimeJson),
+        }
+    }
+}
