@@ -198,3 +198,27 @@ fn many_dropped_descriptions_are_told_once_in_text_and_singly_in_json() {
     says(&home.ok("check"), &["each of 5 skills", "a, b, c, d, e"]);
     assert_eq!(home.found("check", "description-dropped").len(), 5);
 }
+
+#[test]
+fn the_rules_come_as_json_wherever_the_flag_stands() {
+    let home = Home::new();
+    let printed = home.ok("check --rules --json");
+    assert_eq!(printed, home.ok("--json check --rules"));
+
+    let parsed: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    let rules = parsed["rules"].as_array().unwrap();
+    let table = home.ok("check --rules");
+    assert_eq!(rules.len(), table.matches("\n| `").count());
+    for rule in rules {
+        let field = |name: &str| rule[name].as_str().unwrap();
+        let heading = format!("## {}\n", field("group"));
+        let row = format!(
+            "| `{}` | {} | {} |",
+            field("name"),
+            field("level"),
+            field("description")
+        );
+        says(&table, &[&heading, &row]);
+    }
+    assert_eq!(home.run("check --rules --fix").code, 2);
+}
