@@ -7,8 +7,9 @@ use super::App;
 use crate::change::Writer;
 use crate::change::journal::JournalEntry;
 use crate::plan::fit::{self, Fit};
-use crate::plan::preview::Preview;
-use crate::plan::{self, Plan, Request};
+use crate::plan::forecast::Forecast;
+use crate::plan::{self, Remarks, Request};
+use crate::present::preview::{Preview, WordedPlan};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
 use anyhow::Result;
@@ -25,12 +26,20 @@ pub struct UndoPreview {
 impl App {
     /// Refuses what applying the request would refuse, and writes nothing.
     pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
-        let plan = plan::make(shelf, request)?;
-        if plan.change.steps.is_empty() {
-            return Ok(Preview::new(shelf, plan, shelf.setup().clone()));
-        }
-        let view = Writer::rehearse(&self.env, &mut self.decisions()?, &plan.change)?;
-        Ok(Preview::new(shelf, plan, self.discover_over(view)))
+        let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
+        let setup = if plan.steps.is_empty() {
+            shelf.setup().clone()
+        } else {
+            let change = plan.to_change(shelf);
+            self.discover_over(Writer::rehearse(
+                &self.env,
+                &mut self.decisions()?,
+                &change,
+            )?)
+        };
+        let forecast = Forecast::new(shelf, setup);
+        forecast.add_remarks(shelf, &mut plan.remarks);
+        Ok(Preview::new(WordedPlan::new(shelf, &plan), forecast))
     }
 
     /// Returns the change's id. If it `continues` the newest change, the two become one.
@@ -47,7 +56,10 @@ impl App {
     pub fn preview_undo(&self, shelf: &SurveyedShelf, id: Option<i64>) -> Result<UndoPreview> {
         let project = shelf.setup().main_checkout();
         let undo = Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
-        let preview = Preview::new(shelf, Plan::default(), self.discover_over(undo.view));
+        let forecast = Forecast::new(shelf, self.discover_over(undo.view));
+        let mut remarks = Remarks::default();
+        forecast.add_remarks(shelf, &mut remarks);
+        let preview = Preview::new(WordedPlan::without_steps(shelf, &remarks), forecast);
         Ok(UndoPreview {
             target: undo.target,
             steps: undo.entry.steps(&self.env),
@@ -71,7 +83,7 @@ impl App {
     ) -> Result<Fit> {
         let mut fit = fit::propose(shelf, budget, spared);
         let preview = self.preview(shelf, &fit.request(shelf, |_| true, false))?;
-        fit.measure(shelf, &preview);
+        fit.measure(&preview.setup, &preview.listing);
         Ok(fit)
     }
 }

@@ -4,7 +4,7 @@ mod installed;
 
 use super::catalog::{Checkouts, Fetcher};
 use crate::env::parent;
-use crate::plan::{Copy, Package, Update};
+use crate::plan::{InstalledCopy, Package, Update};
 use crate::shelf::survey::{Drift, Survey};
 use crate::source::bundle::{Bundle, Contents};
 use crate::source::fetch::FetchControl;
@@ -84,7 +84,7 @@ fn require_intact(package: &Package) -> Result<()> {
 }
 
 /// The folders that an update would replace, and the diff of the first one that differs.
-fn compare_copies(skill: &Installed, latest: &Contents) -> Result<(Vec<Copy>, String)> {
+fn compare_copies(skill: &Installed, latest: &Contents) -> Result<(Vec<InstalledCopy>, String)> {
     let hashes = skill.recorded_hashes();
     let mut copies = Vec::new();
     let mut first_diff = String::new();
@@ -100,7 +100,7 @@ fn compare_copies(skill: &Installed, latest: &Contents) -> Result<(Vec<Copy>, St
             continue;
         }
         let diff = contents.diff(latest);
-        copies.push(Copy {
+        copies.push(InstalledCopy {
             folder: folder.clone(),
             current: diff.is_empty(),
             edited: !is_as_installed && !diff.is_empty(),

@@ -1,35 +1,52 @@
 //! What else is touched when a skill's folder goes away.
 
-use super::draft::{Draft, RELOAD_PLUGINS};
+use super::draft::Draft;
+use super::shell::runs_file_in;
+use super::{Advice, DepartureNote, Note, Question};
 use crate::agent::claude::referrers::Role;
 use crate::change::archive;
 use crate::env::parent;
 use crate::shelf::Row;
-use crate::shelf::survey::Survey;
-use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::survey::{Survey, SurveyedShelf};
 use crate::skill::candidate::Root;
 use crate::source::git::GitStatus;
-use crate::words::some_of;
 use std::path::{Path, PathBuf};
 
-/// An entry as it was found, and with the links above it resolved.
-fn places<'a>(survey: &'a Survey, entry: &'a Path) -> [&'a Path; 2] {
-    [
-        entry,
-        survey
-            .settled
-            .get(entry)
-            .map_or(entry, |path| path.as_path()),
-    ]
+/// A hold that something other than Claude Code has on a skill's files, so that they should stay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tie {
+    IsLink,
+    TrackedByGit,
+    SharedFolder,
+    LinkedTo,
+}
+
+impl Tie {
+    pub fn of(shelf: &SurveyedShelf, row: &Row) -> Option<Tie> {
+        let entry = row.candidate.entry.as_deref()?;
+        if row.candidate.link.is_some() {
+            Some(Tie::IsLink)
+        } else if shelf.is_tracked(row) {
+            Some(Tie::TrackedByGit)
+        } else if shelf.survey.sharers.contains_key(parent(entry)) {
+            Some(Tie::SharedFolder)
+        } else if links_into(&shelf.survey, entry).next().is_some() {
+            Some(Tie::LinkedTo)
+        } else {
+            None
+        }
+    }
+}
+
+/// `entry` with the links above it resolved.
+fn resolved<'a>(survey: &'a Survey, entry: &'a Path) -> &'a Path {
+    survey.settled.get(entry).map_or(entry, PathBuf::as_path)
 }
 
 /// The links outside `entry` that would dangle without it.
 fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-    let is_inside = move |path: &PathBuf| {
-        places(survey, entry)
-            .iter()
-            .any(|place| path.starts_with(place))
-    };
+    let resolved = resolved(survey, entry);
+    let is_inside = move |path: &PathBuf| path.starts_with(entry) || path.starts_with(resolved);
     survey
         .links
         .iter()
@@ -37,156 +54,86 @@ fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &
         .map(|(link, _)| link)
 }
 
-/// The links that would dangle without this skill's files.
-pub fn dangling<'a>(shelf: &'a SurveyedShelf, row: &'a Row) -> Vec<&'a PathBuf> {
-    row.candidate
-        .entry
-        .iter()
-        .flat_map(|entry| links_into(&shelf.survey, entry))
-        .collect()
-}
-
-/// Why a skill's files should stay where they are: something other than Claude Code has a hold on them.
-pub fn tie(shelf: &SurveyedShelf, row: &Row) -> Option<&'static str> {
-    let (survey, entry) = (&shelf.survey, row.candidate.entry.as_deref()?);
-    let ties = [
-        (row.candidate.link.is_some(), "it is a link"),
-        (shelf.is_tracked(row), "git tracks it"),
-        (
-            survey.sharers.contains_key(parent(entry)),
-            "other agents read its folder",
-        ),
-        (
-            links_into(survey, entry).next().is_some(),
-            "a link leads into it",
-        ),
-    ];
-    ties.into_iter()
-        .find_map(|(holds, why)| holds.then_some(why))
-}
-
 impl Draft<'_> {
-    /// `together` are the rows that go in the same change.
-    pub fn tell_what_depends_on(&mut self, row: &Row, together: &[&Row]) {
-        let (shelf, name) = (self.shelf, row.name());
-        let (survey, Some(entry)) = (&shelf.survey, row.candidate.entry.as_deref()) else {
-            return;
-        };
-        let places = places(survey, entry);
-        let question = || format!("Move {name} all the same?");
-        for (referrer, _) in shelf.referrers(row) {
-            let consequence = match referrer.role {
-                Role::Subagent if referrer.preloads.iter().any(|preloaded| preloaded == name) => {
-                    self.note(format!(
-                        "{name} is preloaded by {}.",
-                        referrer.label.text(shelf.env())
-                    ));
-                    continue;
-                }
-                Role::Hook => " A hook whose script is gone can block every prompt.",
-                Role::StatusLine => "",
-                _ => continue,
+    /// Notes what relies on `entry`, the files of `row`. The rows `together` go in the same request.
+    pub fn note_dependents(&mut self, row: &Row, entry: &Path, together: &[&Row]) {
+        self.note_referrers(row, entry);
+        self.note_dangling_links(row, entry, together);
+        let folder = parent(entry);
+        if let Some(sharers) = self.shelf.survey.sharers.get(folder) {
+            let note = DepartureNote::SharedFolder {
+                folder: folder.to_owned(),
+                sharers: sharers.clone(),
             };
-            if self.runs_from(&referrer.text, row, &places) {
-                self.note(format!(
-                    "A file in {name} is run by {} in {}.{consequence}",
-                    referrer.label.text(shelf.env()),
-                    self.show(&referrer.path)
-                ));
-                self.ask(question());
-            }
+            self.note_departure(row, note);
         }
-        let goes_too = |link: &Path| {
-            together
-                .iter()
-                .filter_map(|row| row.candidate.entry.as_ref())
-                .any(|entry| link.starts_with(entry))
-        };
-        for link in dangling(shelf, row)
-            .into_iter()
-            .filter(|link| !goes_too(link))
-        {
-            self.note(format!(
-                "The link {} leads into {name}, and will dangle.",
-                self.show(link)
-            ));
-            if shelf
-                .setup()
-                .roots
-                .iter()
-                .any(|root| link.starts_with(&root.dir))
-            {
-                self.ask(question());
-            }
-        }
-        if let Some(sharers) = survey.sharers.get(parent(entry)) {
-            let sharers = some_of(sharers.iter().map(|folder| self.show(folder)));
-            self.note(format!(
-                "{} is the same folder as {sharers}, so other agents lose {name} too.",
-                self.show(parent(entry))
-            ));
-        }
-        if shelf.is_tracked(row) {
-            self.note(format!("Git tracks {name}, and will show it as deleted."));
+        if self.shelf.is_tracked(row) {
+            self.note_departure(row, DepartureNote::TrackedByGit);
         }
         if let Some(id) = &row.candidate.plugin {
-            self.note(format!(
-                "The folder is also the plugin {id}, which goes with it."
-            ));
-            self.advice.insert(RELOAD_PLUGINS);
+            self.note_departure(row, DepartureNote::AlsoPlugin(id.clone()));
+            self.advise(Advice::ReloadPlugins);
         }
     }
 
-    pub fn warn_of_exposure(&mut self, row: &Row, root: &Root) {
-        let (git, holder) = (
-            &self.shelf.survey.git,
-            archive::folder(root, row.candidate.kind),
+    /// Notes the subagents that preload the skill, and the commands that run one of its files.
+    fn note_referrers(&mut self, row: &Row, entry: &Path) {
+        let shelf = self.shelf;
+        let resolved = resolved(&shelf.survey, entry);
+        for (referrer, _) in shelf.referrers(row) {
+            match referrer.role {
+                Role::Subagent if referrer.preloads.iter().any(|name| name == row.name()) => {
+                    self.note_departure(row, DepartureNote::Preloaded(referrer.label.clone()));
+                }
+                Role::Hook | Role::StatusLine
+                    if runs_file_in(&referrer.text, &row.candidate, entry, resolved) =>
+                {
+                    let note = DepartureNote::FileIsRun {
+                        by: referrer.label.clone(),
+                        role: referrer.role,
+                        file: referrer.path.clone(),
+                    };
+                    self.note_departure(row, note);
+                    self.ask(Question::MoveAnyway(row.name().to_owned()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn note_dangling_links(&mut self, row: &Row, entry: &Path, together: &[&Row]) {
+        let shelf = self.shelf;
+        for link in links_into(&shelf.survey, entry) {
+            let mut leaving = together
+                .iter()
+                .filter_map(|row| row.candidate.entry.as_ref());
+            if leaving.any(|entry| link.starts_with(entry)) || self.is_vacated(link) {
+                continue;
+            }
+            self.note_departure(row, DepartureNote::LinkWillDangle(link.clone()));
+            // Such a link is one of Claude Code's own skills, which would stop loading.
+            let roots = &shelf.setup().roots;
+            if roots.iter().any(|root| link.starts_with(&root.dir)) {
+                self.ask(Question::MoveAnyway(row.name().to_owned()));
+            }
+        }
+    }
+
+    /// Warns if git ignores `entry` now, and would not ignore it in the archive of `root`.
+    pub fn note_exposure_to_git(&mut self, row: &Row, entry: &Path, root: &Root) {
+        let git = &self.shelf.survey.git;
+        let folder = archive::folder(root, row.candidate.kind);
+        let sees_it_now = matches!(
+            git.get(entry),
+            Some(GitStatus::Visible | GitStatus::Tracked)
         );
-        let was = row
-            .candidate
-            .entry
-            .as_ref()
-            .and_then(|entry| git.get(entry));
-        if was != Some(&GitStatus::Visible)
-            && was != Some(&GitStatus::Tracked)
-            && git.get(&holder.join(archive::PROBE)) == Some(&GitStatus::Visible)
-        {
-            self.note(format!(
-                "Git does not see {} now, but will in {}. Add that folder to .gitignore.",
-                row.name(),
-                self.show(&holder)
-            ));
+        let sees_archive = git.get(&folder.join(archive::PROBE)) == Some(&GitStatus::Visible);
+        if sees_archive && !sees_it_now {
+            self.note_departure(row, DepartureNote::ExposedToGit(folder));
         }
     }
 
-    /// Whether a shell command names a path in one of `places`.
-    fn runs_from(&self, command: &str, row: &Row, places: &[&Path]) -> bool {
-        let ends_word = |c: char| c.is_whitespace() || ";&|(<>=".contains(c);
-        // Whatever comes before each mention of `path`.
-        let before = |path: &Path| {
-            let path = path.to_string_lossy().into_owned();
-            let ends_there = |at: &usize| {
-                !command[at + path.len()..]
-                    .starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c))
-            };
-            command
-                .match_indices(&path)
-                .map(|(at, _)| at)
-                .filter(ends_there)
-                .map(|at| command[..at].rsplit(ends_word).next().unwrap_or_default())
-                .collect::<Vec<_>>()
-        };
-        let tail = row
-            .candidate
-            .root
-            .as_ref()
-            .and_then(|root| places[0].strip_prefix(&root.dir).ok());
-        // A relative path starts in the project. Behind an unknown variable it could be any copy.
-        let is_this_copy = |lead: &&str| {
-            lead.contains(['$', ')', '}', '`'])
-                || (row.candidate.project().is_some() && matches!(*lead, ".claude/" | "./.claude/"))
-        };
-        places.iter().any(|place| !before(place).is_empty())
-            || tail.is_some_and(|tail| before(tail).iter().any(is_this_copy))
+    fn note_departure(&mut self, row: &Row, note: DepartureNote) {
+        self.note(Note::Departure(row.name().to_owned(), note));
     }
 }

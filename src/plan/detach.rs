@@ -1,122 +1,153 @@
 //! Copies part of a plugin to the user's shelf, since its skills cannot be turned off one by one.
 
 use super::draft::Draft;
-use super::install::is_plugin;
+use super::package::has_plugin_manifest;
+use super::{Note, PluginNote, Rejection};
 use crate::change::Content;
 use crate::env::tidy;
-use crate::error::refuse;
 use crate::shelf::Row;
-use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
-use crate::words::some_of;
-use anyhow::Result;
+use crate::skill::name::SkillName;
+use crate::source::bundle::BundleFlaw;
+
+/// Why a plugin's skill would not work as a copy.
+#[derive(Clone, Debug)]
+pub struct DetachObstacle {
+    pub skill: SkillName,
+    pub cause: DetachCause,
+}
+
+#[derive(Clone, Debug)]
+pub enum DetachCause {
+    /// It is not a skill of the plugin that is being turned off.
+    OtherPlugin,
+    NotCopyable,
+    /// A manifest can give a command any name, such as `../x`.
+    UnsafeName,
+    /// A manifest can hold a command's text too.
+    NoFileOfItsOwn,
+    /// This file of the skill refers to the plugin's folder.
+    UsesPluginFolder(String),
+    /// It links to this path, which would not be copied.
+    LinksOutside(String),
+    WholePlugin,
+    Flawed(BundleFlaw),
+    NameTaken,
+}
 
 impl Draft<'_> {
-    /// Copies some of a plugin's skills to the user's shelf. Returns a clause for the summary.
-    pub fn detach(&mut self, id: &str, keys: &[SkillKey]) -> Result<String> {
+    /// Copies some of a plugin's skills to the user's shelf, and returns the copies' names.
+    pub fn detach(&mut self, id: &str, keys: &[SkillKey]) -> Result<Vec<String>, Rejection> {
         let rows = self.rows(keys)?;
+        let mut names = Vec::new();
         for row in &rows {
-            let stranger = (row.candidate.plugin.as_deref() != Some(id))
-                .then(|| format!("{} is not one of its skills", row.name()));
-            if let Some(why) = stranger.or_else(|| detach_obstacle(self.shelf, row, &rows)) {
-                return Err(refuse(
-                    format!("cannot copy from {id}: {why}"),
-                    "Nothing was changed.",
-                ));
+            if let Some(obstacle) = obstacle(self.shelf, id, row, &rows) {
+                return Err(Rejection::CannotDetach {
+                    plugin: id.to_owned(),
+                    obstacle,
+                });
             }
-            let content = match (self.shelf.analysis(&row.key), row.candidate.path.clone()) {
-                (Some(analysis), _) if row.candidate.kind == Kind::Skill => Content::Copy {
-                    from: analysis.bundle.folder.clone(),
-                    files: analysis.bundle.paths(),
-                },
-                (_, from) => Content::File {
-                    from: from.unwrap_or_default(),
-                },
+            let name = row.candidate.name.short();
+            let copy = Candidate {
+                name: name.into(),
+                ..Candidate::clone(&row.candidate)
             };
-            self.create(
-                Scope::User,
-                Candidate {
-                    name: short_name(row).into(),
-                    ..Candidate::clone(&row.candidate)
-                },
-                content,
-            )?;
+            self.create(Scope::User, copy, content(self.shelf, row))?;
+            names.push(name.to_owned());
         }
-        if rows.is_empty() {
-            return Ok(String::new());
+        if !names.is_empty() {
+            self.note(Note::Plugin(PluginNote::CopiesStandAlone));
         }
-        self.note(
-            "The copies no longer update with the plugin, and are called without its prefix."
-                .to_owned(),
-        );
-        Ok(format!(
-            ", keeping {}",
-            some_of(rows.iter().map(|row| short_name(row)))
-        ))
+        Ok(names)
     }
 }
 
-fn short_name(row: &Row) -> &str {
-    row.candidate.name.short()
+/// A skill is its whole folder, and a command is one file.
+fn content(shelf: &SurveyedShelf, row: &Row) -> Content {
+    match shelf.analysis(&row.key) {
+        Some(analysis) if row.candidate.kind == Kind::Skill => Content::Copy {
+            from: analysis.bundle.folder.clone(),
+            files: analysis.bundle.paths(),
+        },
+        _ => Content::File {
+            from: row.candidate.path.clone().unwrap_or_default(),
+        },
+    }
 }
 
-/// Why a plugin's skill would not work as a copy. Those that go `together` may link to each other.
-pub fn detach_obstacle(shelf: &SurveyedShelf, row: &Row, together: &[&Row]) -> Option<String> {
-    let name = row.name();
-    let Some(analysis) = shelf
-        .analysis(&row.key)
-        .filter(|_| row.candidate.scope == Scope::Plugin)
-    else {
-        return Some(format!("{name} cannot be copied"));
+/// The first thing that keeps `row` from being copied out of `plugin`. The rows that are copied
+/// `together` may link to each other.
+pub fn obstacle(
+    shelf: &SurveyedShelf,
+    plugin: &str,
+    row: &Row,
+    together: &[&Row],
+) -> Option<DetachObstacle> {
+    let cause = if row.candidate.plugin.as_deref() == Some(plugin) {
+        first_cause(shelf, row, together)?
+    } else {
+        DetachCause::OtherPlugin
     };
-    // A manifest can give a command any name, and hold its text too.
-    if short_name(row)
-        .split(':')
-        .any(|part| matches!(part, "" | "." | "..") || part.contains(['/', '\\']))
-    {
-        return Some(format!("{} is no name for a file", short_name(row)));
-    }
-    if row
-        .candidate
-        .path
-        .as_ref()
-        .is_none_or(|path| path.ends_with("plugin.json"))
-    {
-        return Some(format!("{name} has no file of its own"));
-    }
-    let is_copied = |path: &str| {
-        together
-            .iter()
-            .any(|other| path.starts_with(&format!("../{}/", short_name(other))))
-    };
-    let files = analysis
-        .references
-        .files
-        .iter()
-        .chain(&analysis.references.skill_links);
-    let outside = files
-        .map(|file| {
-            tidy(file.target.as_ref())
-                .to_string_lossy()
-                .replace('\\', "/")
-        })
-        .find(|path| path.starts_with("../") && !is_copied(path));
-    let is_taken = shelf.named(short_name(row)).any(|other| {
-        other.candidate.scope == Scope::User && other.candidate.kind == row.candidate.kind
-    });
-    (analysis
-        .plugin_bound
-        .as_ref()
-        .map(|file| format!("{name} needs the plugin's other files ({file} uses its folder)")))
-    .or_else(|| outside.map(|path| format!("{name} needs the plugin's other files ({path})")))
-    .or_else(|| is_plugin(analysis).then(|| format!("{name} is the plugin's whole folder")))
-    .or_else(|| {
-        analysis
-            .bundle
-            .flaw
-            .as_ref()
-            .map(|flaw| format!("in {name}, {flaw}"))
+    Some(DetachObstacle {
+        skill: row.candidate.name.clone(),
+        cause,
     })
-    .or_else(|| is_taken.then(|| format!("you have a skill named {} already", short_name(row))))
+}
+
+fn first_cause(shelf: &SurveyedShelf, row: &Row, together: &[&Row]) -> Option<DetachCause> {
+    let candidate = &row.candidate;
+    let name = candidate.name.short();
+    if candidate.scope != Scope::Plugin {
+        return Some(DetachCause::NotCopyable);
+    }
+    let Some(analysis) = shelf.analysis(&row.key) else {
+        return Some(DetachCause::NotCopyable);
+    };
+    // Each part of `git:commit` becomes a folder or a file.
+    if !name.split(':').all(is_file_name) {
+        return Some(DetachCause::UnsafeName);
+    }
+    let file = candidate.path.as_ref();
+    if file.is_none_or(|file| file.ends_with("plugin.json")) {
+        return Some(DetachCause::NoFileOfItsOwn);
+    }
+    if let Some(file) = &analysis.plugin_bound {
+        return Some(DetachCause::UsesPluginFolder(file.clone()));
+    }
+    if let Some(path) = link_outside(analysis, together) {
+        return Some(DetachCause::LinksOutside(path));
+    }
+    if has_plugin_manifest(analysis) {
+        return Some(DetachCause::WholePlugin);
+    }
+    if let Some(flaw) = &analysis.bundle.flaw {
+        return Some(DetachCause::Flawed(flaw.clone()));
+    }
+    for other in shelf.named(name) {
+        if other.candidate.scope == Scope::User && other.candidate.kind == candidate.kind {
+            return Some(DetachCause::NameTaken);
+        }
+    }
+    None
+}
+
+fn is_file_name(text: &str) -> bool {
+    !matches!(text, "" | "." | "..") && !text.contains(['/', '\\'])
+}
+
+/// The first link that leaves the skill's folder for a place that is not copied too.
+fn link_outside(analysis: &SkillAnalysis, together: &[&Row]) -> Option<String> {
+    let references = &analysis.references;
+    for link in references.files.iter().chain(&references.skill_links) {
+        let path = tidy(link.target.as_ref());
+        let path = path.to_string_lossy().replace('\\', "/");
+        let leads_into =
+            |other: &&Row| path.starts_with(&format!("../{}/", other.candidate.name.short()));
+        if path.starts_with("../") && !together.iter().any(leads_into) {
+            return Some(path);
+        }
+    }
+    None
 }

@@ -2,10 +2,10 @@
 
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::precedence::Status;
-use crate::words::{count, some_of, thousands, tokens};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+/// The size of a listing. Widths are in columns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Totals {
     pub entries: usize,
@@ -21,59 +21,55 @@ pub struct Totals {
 pub struct Effect {
     pub before: Totals,
     pub after: Totals,
+    /// The skills whose descriptions were dropped, and now fit.
     pub won_back: Vec<String>,
+    /// The skills whose descriptions are newly dropped.
     pub pushed_out: Vec<String>,
 }
 
 impl Totals {
     pub fn of(listing: &Listing) -> Totals {
-        let (width, wanted, budget) = (listing.width(), listing.wanted(), listing.budget.columns);
         Totals {
             entries: listing.entries.len(),
-            width,
-            wanted,
-            budget,
+            width: listing.width(),
+            wanted: listing.wanted(),
+            budget: listing.budget.columns,
             tokens: listing.tokens(),
             dropped: listing.dropped().count(),
         }
     }
 
-    pub fn sentence(&self) -> String {
-        let dropped = if self.dropped > 0 {
-            format!(" · {} dropped", count(self.dropped, "description"))
-        } else {
-            String::new()
-        };
-        format!(
-            "{} of {} chars · {} tokens{dropped}",
-            thousands(self.wanted),
-            thousands(self.budget),
-            tokens(self.tokens)
-        )
+    /// The columns by which the descriptions exceed the budget.
+    pub fn over(&self) -> usize {
+        self.wanted.saturating_sub(self.budget)
     }
 }
 
 impl Effect {
     pub fn between(before: &Listing, after: &Listing) -> Effect {
-        let [was, is] = [before, after].map(|listing| {
-            listing
-                .dropped()
-                .map(|outcome| outcome.name.as_str())
-                .collect::<FxHashSet<_>>()
-        });
-        let won = after.outcomes.iter().filter(|outcome| {
-            outcome.status == Status::Listed
-                && was.contains(outcome.name.as_str())
-                && !is.contains(outcome.name.as_str())
-        });
-        let lost = after
-            .dropped()
-            .filter(|outcome| !was.contains(outcome.name.as_str()));
+        let dropped_before = dropped_names(before);
+        let dropped_after = dropped_names(after);
+        let mut won_back = Vec::new();
+        for outcome in &after.outcomes {
+            let name = outcome.name.as_str();
+            if outcome.status == Status::Listed
+                && dropped_before.contains(name)
+                && !dropped_after.contains(name)
+            {
+                won_back.push(name.to_owned());
+            }
+        }
+        let mut pushed_out = Vec::new();
+        for outcome in after.dropped() {
+            if !dropped_before.contains(outcome.name.as_str()) {
+                pushed_out.push(outcome.name.clone());
+            }
+        }
         Effect {
             before: Totals::of(before),
             after: Totals::of(after),
-            won_back: won.map(|outcome| outcome.name.clone()).collect(),
-            pushed_out: lost.map(|outcome| outcome.name.clone()).collect(),
+            won_back,
+            pushed_out,
         }
     }
 
@@ -81,51 +77,16 @@ impl Effect {
         self.after.wanted < self.before.wanted
     }
 
-    /// Over budget, freed space fills up again, so the gain is told as descriptions won back and columns still over.
-    pub fn sentence(&self) -> String {
-        let (before, after) = (self.before, self.after);
-        if before == after {
-            return "no effect on the listing".to_owned();
-        }
-        // A listing that is full before and after costs the same, but for chance.
-        let refilled = after.dropped > 0 && (self.is_gain() || before.dropped > 0);
-        let parts = [
-            (!refilled && after.tokens < before.tokens).then(|| {
-                format!(
-                    "saves {} tokens a session",
-                    tokens(before.tokens - after.tokens)
-                )
-            }),
-            (!refilled && after.tokens > before.tokens).then(|| {
-                format!(
-                    "adds {} tokens a session",
-                    tokens(after.tokens - before.tokens)
-                )
-            }),
-            (!self.won_back.is_empty() && self.is_gain())
-                .then(|| format!("wins back {}", count(self.won_back.len(), "description"))),
-            (!self.pushed_out.is_empty()).then(|| {
-                format!(
-                    "leaves no room for the description of {}",
-                    some_of(&self.pushed_out)
-                )
-            }),
-            (after.wanted > after.budget).then(|| {
-                format!(
-                    "{} chars {}over",
-                    thousands(after.wanted - after.budget),
-                    if refilled && self.is_gain() {
-                        "still "
-                    } else {
-                        ""
-                    }
-                )
-            }),
-            (before.wanted > before.budget && after.wanted <= after.budget)
-                .then(|| "everything fits".to_owned()),
-        ];
-        Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
-            .filter(|told| !told.is_empty())
-            .unwrap_or_else(|| "about the same cost".to_owned())
+    /// Whether dropped descriptions take up any room that is freed. Such a listing costs the same
+    /// before and after but for chance, so its change in tokens means nothing.
+    pub fn stays_full(&self) -> bool {
+        self.after.dropped > 0 && (self.is_gain() || self.before.dropped > 0)
     }
+}
+
+fn dropped_names(listing: &Listing) -> FxHashSet<&str> {
+    listing
+        .dropped()
+        .map(|outcome| outcome.name.as_str())
+        .collect()
 }

@@ -1,13 +1,11 @@
 //! Brings installed skills up to what their sources hold now.
 
 use super::draft::Draft;
-use super::install::Package;
+use super::{Note, Package, PackageNote, Question, Rejection, Summary};
 use crate::change::Step;
 use crate::env::parent;
 use crate::source::installs::InstallLock;
-use crate::words::{some_of, tokens};
-use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// An installed skill beside what its source holds now.
@@ -15,8 +13,7 @@ use std::sync::Arc;
 pub struct Update {
     pub name: String,
     pub package: Package,
-    /// The real folders that hold it.
-    pub copies: Vec<Copy>,
+    pub copies: Vec<InstalledCopy>,
     pub behind: bool,
     pub diff: String,
     pub lock: Option<Arc<InstallLock>>,
@@ -24,91 +21,110 @@ pub struct Update {
     pub record: Option<String>,
 }
 
+/// One of the real folders that hold an installed skill.
 #[derive(Clone, Debug)]
-pub struct Copy {
+pub struct InstalledCopy {
     pub folder: PathBuf,
+    /// Whether it differs both from what was installed and from the source.
     pub edited: bool,
+    /// Whether it equals the source.
     pub current: bool,
     pub has_git: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateState {
+    Modified,
+    Behind,
+    Current,
+}
+
+/// Why a skill is left as it is, although it is behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateObstacle {
+    /// Replacing its folder would take its repository too.
+    OwnRepository,
+    Modified,
+}
+
 impl Update {
-    pub fn state(&self) -> &'static str {
-        match (self.copies.iter().any(|copy| copy.edited), self.behind) {
-            (true, _) => "modified",
-            (false, true) => "behind",
-            (false, false) => "current",
+    pub fn state(&self) -> UpdateState {
+        if self.copies.iter().any(|copy| copy.edited) {
+            UpdateState::Modified
+        } else if self.behind {
+            UpdateState::Behind
+        } else {
+            UpdateState::Current
         }
     }
 
-    /// Why it is left as it is, although it is behind.
-    pub fn obstacle(&self, force: bool) -> Option<&'static str> {
-        let stale = || self.copies.iter().filter(|copy| !copy.current);
-        match (
-            stale().any(|copy| copy.has_git),
-            stale().any(|copy| copy.edited) && !force,
-        ) {
-            (true, _) => Some("its folder has its own .git, so update it with git"),
-            (false, true) => {
-                Some("it was modified here; --force replaces it, and undo brings it back")
-            }
-            (false, false) => None,
+    pub fn obstacle(&self, force: bool) -> Option<UpdateObstacle> {
+        if self.stale_copies().any(|copy| copy.has_git) {
+            Some(UpdateObstacle::OwnRepository)
+        } else if !force && self.stale_copies().any(|copy| copy.edited) {
+            Some(UpdateObstacle::Modified)
+        } else {
+            None
         }
+    }
+
+    fn stale_copies(&self) -> impl Iterator<Item = &InstalledCopy> {
+        self.copies.iter().filter(|copy| !copy.current)
     }
 }
 
 impl Draft<'_> {
-    pub fn update(&mut self, updates: &[Update], force: bool) -> Result<String> {
+    pub fn update(&mut self, updates: &[Update], force: bool) -> Result<Summary, Rejection> {
         let mut names = Vec::new();
-        for update in updates.iter().filter(|update| {
-            update.behind || (force && update.copies.iter().any(|copy| !copy.current))
-        }) {
-            let (package, name) = (&update.package, &update.name);
-            if let Some(why) = update.obstacle(force) {
-                self.note(format!("{name} is left as it is: {why}."));
+        for update in updates {
+            // `force` also reverts the edits to a skill whose source has not moved.
+            let reverts_edits = force && update.stale_copies().next().is_some();
+            if !update.behind && !reverts_edits {
                 continue;
             }
-            for copy in update.copies.iter().filter(|copy| !copy.current) {
-                self.steps.extend([
-                    Step::Trash {
-                        path: copy.folder.clone(),
-                    },
-                    Step::Create {
-                        path: copy.folder.clone(),
-                        content: package.content()?,
-                    },
-                ]);
-                for candidate in self.shelf.setup().candidates.iter().filter(|candidate| {
-                    candidate
-                        .real
-                        .as_ref()
-                        .is_some_and(|real| parent(real) == copy.folder)
-                }) {
-                    let [was, is] = [candidate, &package.candidate]
-                        .map(|side| tokens(self.shelf.body_tokens(side).unwrap_or(0)));
-                    self.notes.extend(
-                        (was != is)
-                            .then(|| format!("{name} goes from {was} to {is} tokens when run.")),
-                    );
-                }
+            let name = update.name.clone();
+            if let Some(obstacle) = update.obstacle(force) {
+                self.note(Note::Package(name, PackageNote::NotUpdated(obstacle)));
+            } else {
+                self.update_skill(update)?;
+                names.push(name);
             }
-            let entry = update
-                .lock
-                .as_ref()
-                .map(|lock| package.lock_entry(self, lock, name, false));
-            self.steps.extend(
-                entry.into_iter().flatten().chain(
-                    update
-                        .record
-                        .clone()
-                        .map(|key| package.record(key))
-                        .transpose()?,
-                ),
-            );
-            self.introduce(package);
-            names.push(name);
         }
-        self.ask(format!("Update {}?", some_of(&names)));
-        Ok(format!("update {}", some_of(names)))
+        self.ask(Question::Update(names.clone()));
+        Ok(Summary::Update(names))
+    }
+
+    fn update_skill(&mut self, update: &Update) -> Result<(), Rejection> {
+        let package = &update.package;
+        for copy in update.stale_copies() {
+            self.trash(&copy.folder);
+            self.push(Step::Create {
+                path: copy.folder.clone(),
+                content: package.content()?,
+            });
+            self.note_body_tokens(update, &copy.folder);
+        }
+        if let Some(lock) = &update.lock {
+            for step in package.lock_steps(self.shelf.env(), lock, &update.name, None) {
+                self.push(step);
+            }
+        }
+        if let Some(key) = &update.record {
+            self.push(package.record_step(key.clone())?);
+        }
+        self.note_risks(package);
+        Ok(())
+    }
+
+    fn note_body_tokens(&mut self, update: &Update, folder: &Path) {
+        let shelf = self.shelf;
+        let after = shelf.body_tokens(&update.package.candidate).unwrap_or(0);
+        for row in &shelf.rows {
+            if row.candidate.real.as_deref().map(parent) == Some(folder) {
+                let before = shelf.body_tokens(&row.candidate).unwrap_or(0);
+                let note = PackageNote::BodyTokens { before, after };
+                self.note(Note::Package(update.name.clone(), note));
+            }
+        }
     }
 }

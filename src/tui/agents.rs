@@ -33,7 +33,7 @@ impl<'a> AgentShare<'a> {
 
     /// Such as "has it" or "held back".
     pub fn status(&self) -> String {
-        self.sharing.tell(self.shelf)
+        self.sharing.text(self.shelf.env())
     }
 
     /// Gives the skill to the agent, or holds it back.

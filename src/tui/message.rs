@@ -2,8 +2,8 @@
 
 use crate::app::changes::UndoPreview;
 use crate::env::Env;
-use crate::plan::preview::Preview;
-use crate::plan::{Plan, TOKENS_LATER};
+use crate::plan::Advice;
+use crate::present::preview::{Preview, WordedPlan};
 use crate::words::capital;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,10 +99,10 @@ impl MessageBar {
     }
 
     /// What to run next is said each time, and what is only good to know is said once.
-    fn show_with_advice(&mut self, text: String, plan: &Plan) {
+    fn show_with_advice(&mut self, text: String, plan: &WordedPlan) {
         let mut notes = plan.notes.clone();
         for advice in &plan.advice {
-            if *advice == TOKENS_LATER {
+            if *advice == Advice::TokensLater {
                 if self.has_explained_tokens {
                     continue;
                 }

@@ -8,7 +8,7 @@ use crate::check;
 use crate::config::Config;
 use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
-use crate::plan::Package;
+use crate::plan::{Package, PackageHashes};
 use crate::shelf::lookup::nearest;
 use crate::skill::candidate::Candidate;
 use crate::source::fetch::{Checkout, FetchControl};
@@ -178,7 +178,10 @@ pub fn with_hashes(mut package: Package) -> Result<Package> {
     let bundle = &package.analysis.bundle;
     if bundle.flaw.is_none() {
         let contents = bundle.contents()?;
-        package.hashes = Some((contents.hash(), contents.copy_hash()));
+        package.hashes = Some(PackageHashes {
+            source: contents.hash(),
+            copy: contents.copy_hash(),
+        });
     }
     Ok(package)
 }

@@ -14,8 +14,10 @@ fn open(home: &Home) -> App {
 
 fn apply(app: &App, request: &Request) -> Result<()> {
     let mut app = App::open(Env::clone(&app.env))?;
-    let plan = plan::make(&app.surveyed_shelf()?, request)?;
-    Writer::open(&app.env)?.apply(&plan.change, None).map(drop)
+    let shelf = app.surveyed_shelf()?;
+    let preview = app.preview(&shelf, request)?;
+    app.apply(&mut Writer::open(&app.env)?, &preview, None)?;
+    Ok(())
 }
 
 #[test]

@@ -5,8 +5,8 @@ use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::agent::claude::setup::Setup;
 use crate::app::App;
 use crate::change::Writer;
-use crate::plan::Request;
-use crate::plan::preview::Preview;
+use crate::plan::{Batch, Request};
+use crate::present::preview::Preview;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
@@ -162,7 +162,7 @@ fn carry_out(app: &App, shelf: &SurveyedShelf, action: &Action) -> Option<Previe
                 .preview(
                     shelf,
                     &Request::All {
-                        title: "review",
+                        batch: Batch::Review,
                         requests,
                     },
                 )

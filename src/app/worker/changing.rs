@@ -4,7 +4,7 @@ use super::thread::Worker;
 use crate::app::jobs::{Confirmation, Report};
 use crate::change::{Writer, trash};
 use crate::plan::Request;
-use crate::plan::preview::Preview;
+use crate::present::preview::Preview;
 use crate::words::count;
 use anyhow::Result;
 

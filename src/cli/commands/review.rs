@@ -4,8 +4,8 @@ use crate::app::requests::suggestions;
 use crate::cli::args::WriteOptions;
 use crate::cli::output::Output;
 use crate::cli::session::Session;
-use crate::plan::Request;
 use crate::plan::review::{self, Card};
+use crate::plan::{Batch, Request};
 use crate::present::json::review::{CardJson, ReviewJson};
 use crate::shelf::survey::SurveyedShelf;
 use crate::words::count;
@@ -36,7 +36,7 @@ pub fn run(session: &Session, write: WriteOptions) -> Result<Output> {
     let mut change = None;
     if takes_suggestions {
         let request = Request::All {
-            title: "review",
+            batch: Batch::Review,
             requests,
         };
         let preview = app.preview(&shelf, &request)?;
@@ -55,6 +55,6 @@ fn show_card(shelf: &SurveyedShelf, card: &Card, out: &mut Output) {
         None => out.line(&card.title),
     }
     out.facts(card.evidence(shelf));
-    out.facts([("Why", card.reason.to_string())]);
+    out.facts([("Why", card.why(shelf))]);
     out.line("");
 }

@@ -63,6 +63,10 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 
 fn show_update(update: &Update, out: &mut Output) {
     let source = update.package.checkout.source.label();
-    out.line(format!("{}: {} ({source})", update.name, update.state()));
+    out.line(format!(
+        "{}: {} ({source})",
+        update.name,
+        update.state().label()
+    ));
     out.block(&update.diff, "    ");
 }

@@ -38,7 +38,7 @@ impl<'a> CardJson<'a> {
             skills: card.rows(shelf).map(Row::id).collect(),
             unused: card.rows(shelf).all(Row::is_unused),
             suggestion: card.suggestion,
-            reason: card.reason.to_string(),
+            reason: card.why(shelf),
             choices: &card.choices,
             evidence: card.evidence(shelf).into_iter().map(Into::into).collect(),
         }
@@ -103,9 +103,9 @@ impl<'a> FitJson<'a> {
             fraction: raise.fraction,
             tokens: raise.tokens,
         });
-        let shorten = fit.shorten.iter().map(|(name, width)| ShortenJson {
-            name,
-            width: *width,
+        let shorten = fit.shorten.iter().map(|long| ShortenJson {
+            name: &long.name,
+            width: long.width,
         });
         FitJson {
             budget: fit.budget,

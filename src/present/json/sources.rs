@@ -70,7 +70,7 @@ impl InstalledJson {
     pub fn new(update: &Update) -> InstalledJson {
         InstalledJson {
             name: update.name.clone(),
-            state: update.state(),
+            state: update.state().label(),
             behind: update.behind,
             source: update.package.checkout.source.label(),
             diff: update.diff.clone(),

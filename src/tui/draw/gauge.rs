@@ -22,10 +22,7 @@ const MAX_CELLS: usize = 48;
 pub fn line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
     let totals = Totals::of(&shelf.listing);
     let figures = if width < ROOM_FOR_SENTENCE {
-        totals
-            .sentence()
-            .replace(" descriptions", "")
-            .replace(" description", "")
+        totals.brief()
     } else {
         totals.sentence()
     };

@@ -3,9 +3,9 @@
 use super::response::Response;
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::effect::Effect;
-use crate::plan::preview::Preview;
 use crate::plan::review::{self, Card, Choice};
 use crate::plan::{self, Request};
+use crate::present::preview::Preview;
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
@@ -107,7 +107,7 @@ impl Deck {
                     let text = format!(
                         "This card does not offer {}. {}",
                         pressed.label(),
-                        card.reason
+                        card.why(&self.shelf)
                     );
                     Response::stay_and(Command::say(text))
                 }
@@ -192,13 +192,7 @@ impl Deck {
     }
 
     fn request(&self) -> Request {
-        let requests = self
-            .decisions()
-            .map(|(card, choice)| card.request(&self.shelf, choice));
-        Request::All {
-            title: "review",
-            requests: requests.collect(),
-        }
+        review::request(&self.shelf, self.decisions())
     }
 
     pub fn take_preview_request(&mut self) -> Option<Request> {
@@ -233,6 +227,6 @@ fn offered_under_key_of(card: &Card, pressed: Choice) -> Option<Choice> {
 
 /// Fails if the choice cannot be planned.
 fn check(shelf: &SurveyedShelf, card: &Card, choice: Choice) -> Result<()> {
-    plan::make(shelf, &card.request(shelf, choice))?;
+    plan::make(shelf, &card.request(shelf, choice)).map_err(|why| why.into_error(shelf.env()))?;
     Ok(())
 }

@@ -11,7 +11,7 @@ pub mod response;
 use super::action::Action;
 use super::keys::Context;
 use crate::plan::Request;
-use crate::plan::preview::Preview;
+use crate::present::preview::Preview;
 use anyhow::Result;
 use deck::Deck;
 use fit::FitProposal;

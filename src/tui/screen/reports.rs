@@ -4,7 +4,7 @@ use super::{Screen, TerminalRequest};
 use crate::app::jobs::Report;
 use crate::change::journal::JournalEntry;
 use crate::change::trash;
-use crate::plan::preview::Preview;
+use crate::present::preview::Preview;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::command::Command;

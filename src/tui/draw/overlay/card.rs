@@ -31,7 +31,7 @@ pub fn draw(deck: &Deck, card: &Card, theme: &Theme, frame: &mut Frame<'_>, area
 
     let prompt = match deck.stage {
         Stage::ConfirmingRemoval => removal_question(card, theme, width),
-        _ => sections([suggestion(card, width), buttons(card, theme, width)]),
+        _ => sections([suggestion(deck, card, width), buttons(card, theme, width)]),
     };
     let foot = sections([prompt, running_total(deck, theme, width)]);
     // The choices keep their place from card to card, and the description takes what room is left.
@@ -118,12 +118,12 @@ fn removal_question(card: &Card, theme: &Theme, width: usize) -> Lines {
     lines
 }
 
-fn suggestion(card: &Card, width: usize) -> Lines {
+fn suggestion(deck: &Deck, card: &Card, width: usize) -> Lines {
     let mut spans = Spans::new();
     if let Some(choice) = card.suggestion {
         spans.push(span(format!("Suggested: {}. ", choice.label()), BOLD));
     }
-    spans.push(span(&card.reason, PLAIN));
+    spans.push(span(card.why(&deck.shelf), PLAIN));
     wrap(Span::raw(""), &spans, width)
 }
 

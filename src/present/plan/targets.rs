@@ -37,7 +37,7 @@ impl Ineligible {
         format!("{}.{instead}", capital(&self.message()))
     }
 
-    fn message(&self) -> String {
+    pub(super) fn message(&self) -> String {
         let name = &self.name;
         let cannot = |why: &str| format!("cannot {} {name}: {why}", verb(self.operation));
         match (&self.cause, self.operation) {
@@ -57,7 +57,7 @@ impl Ineligible {
     }
 
     /// The command to run in its place.
-    fn hint(&self) -> String {
+    pub(super) fn hint(&self) -> String {
         match (&self.cause, self.operation) {
             (Cause::InPlugin(id), Operation::SetState) => format!(
                 "Only the whole plugin can go: skillshelf plugin off {id} \

@@ -1,0 +1,170 @@
+//! A skill in a source, as `install` and `update` copy it and record where it came from.
+
+use super::Rejection;
+use crate::agent::claude::listing::{Cost, full_cost};
+use crate::agent::claude::precedence::Outcome;
+use crate::change::{Content, Step};
+use crate::check::Finding;
+use crate::env::{Env, parent};
+use crate::shelf::Shelf;
+use crate::shelf::survey::SkillAnalysis;
+use crate::skill::candidate::{Candidate, Fault};
+use crate::skill::text::is_alias;
+use crate::source::bundle::BundleFlaw;
+use crate::source::fetch::Checkout;
+use crate::source::installs::{InstallLock, InstallRecord, LockUpdate};
+use crate::source::repository::folder_name;
+use crate::source::spec::Source;
+use crate::store::decisions::Topic;
+use std::sync::Arc;
+
+/// A skill in a source, looked over and ready to be copied.
+#[derive(Clone, Debug)]
+pub struct Package {
+    pub candidate: Arc<Candidate>,
+    pub checkout: Arc<Checkout>,
+    pub analysis: SkillAnalysis,
+    pub findings: Vec<Finding>,
+    pub hashes: Option<PackageHashes>,
+}
+
+/// The two differ if the source has links, because a copy holds the files that they lead to.
+#[derive(Clone, Debug, Default)]
+pub struct PackageHashes {
+    /// What the `skills` installer computes for the source, and writes in its lock.
+    pub source: String,
+    pub copy: String,
+}
+
+/// Why a package would not work as a copy.
+#[derive(Clone, Debug)]
+pub enum PackageDefect {
+    DoesNotLoad(Fault),
+    Flawed(BundleFlaw),
+    /// This file refers to the folder of the plugin that the skill is part of.
+    NeedsPlugin(String),
+}
+
+impl Package {
+    /// Its `SKILL.md`, from the top of the source.
+    pub fn skill_path(&self) -> String {
+        let Some(path) = &self.candidate.path else {
+            return String::new();
+        };
+        match path.strip_prefix(&self.checkout.folder) {
+            Ok(path) => path.to_string_lossy().replace('\\', "/"),
+            Err(_) => String::new(),
+        }
+    }
+
+    /// What its entry would cost with its description.
+    pub fn cost(&self, shelf: &Shelf) -> Cost {
+        let candidate = &self.candidate;
+        if candidate.hidden_from_model() {
+            return Cost::default();
+        }
+        let outcome = Outcome {
+            alias: candidate.wanted_alias().filter(|alias| is_alias(alias)),
+            ..Outcome::listed(candidate)
+        };
+        full_cost(shelf.setup(), &shelf.listing.budget, candidate, &outcome)
+    }
+
+    /// Whether the shelf has a skill of its name, or has it through its plugin.
+    pub fn is_installed(&self, shelf: &Shelf) -> bool {
+        let name = &self.candidate.name;
+        if shelf.named(name).any(|row| row.candidate.scope.is_own()) {
+            return true;
+        }
+        let Some(plugin) = &self.candidate.plugin else {
+            return false;
+        };
+        shelf
+            .plugin_rows(plugin)
+            .any(|row| row.outcome.status.is_live() && *name == row.candidate.name.short())
+    }
+
+    /// The files to copy, unless the copy would not work.
+    pub(super) fn content(&self) -> Result<Content, Rejection> {
+        if let Some(defect) = self.defect() {
+            return Err(Rejection::CannotInstall {
+                name: self.candidate.name.to_string(),
+                defect,
+            });
+        }
+        Ok(Content::Copy {
+            from: self.analysis.bundle.folder.clone(),
+            files: self.analysis.bundle.paths(),
+        })
+    }
+
+    fn defect(&self) -> Option<PackageDefect> {
+        if let Some(fault) = &self.candidate.fault {
+            return Some(PackageDefect::DoesNotLoad(fault.clone()));
+        }
+        if let Some(flaw) = &self.analysis.bundle.flaw {
+            return Some(PackageDefect::Flawed(flaw.clone()));
+        }
+        match (&self.candidate.plugin, &self.analysis.plugin_bound) {
+            (Some(_), Some(file)) => Some(PackageDefect::NeedsPlugin(file.clone())),
+            _ => None,
+        }
+    }
+
+    pub(super) fn source_hash(&self) -> Option<&str> {
+        self.hashes.as_ref().map(|hashes| hashes.source.as_str())
+    }
+
+    /// The step that writes skillshelf's own record of the install, under `key`.
+    pub(super) fn record_step(&self, key: String) -> Result<Step, Rejection> {
+        let source = &self.checkout.source;
+        let record = InstallRecord {
+            source: source.url.clone(),
+            reference: source.reference.clone(),
+            skill_path: self.skill_path(),
+            commit: self.checkout.revision.commit.clone(),
+            hash: self.hashes.clone().unwrap_or_default().copy,
+        };
+        Ok(Step::Record {
+            topic: Topic::Install,
+            key,
+            value: Some(serde_json::to_value(record)?),
+        })
+    }
+
+    /// The steps that write its entry in the installer's lock, for a copy in the folder `name`.
+    /// Without `new_source`, the entry keeps the source that it has.
+    pub(super) fn lock_steps(
+        &self,
+        env: &Env,
+        lock: &InstallLock,
+        name: &str,
+        new_source: Option<&Source>,
+    ) -> Vec<Step> {
+        // The installer keys an entry by the stated name: `My Skill` for the folder `my-skill`.
+        let doc = self.candidate.doc.as_ref();
+        let key = match doc.and_then(|doc| doc.name.as_deref()) {
+            Some(stated) if folder_name(stated) == name => stated,
+            _ => name,
+        };
+        let skill_path = self.skill_path();
+        let folder = parent(skill_path.as_ref()).to_string_lossy();
+        let tree = self.checkout.revision.trees.get(&*folder);
+        let update = LockUpdate {
+            key,
+            source: new_source,
+            skill_path: &skill_path,
+            hash: self.source_hash().unwrap_or_default(),
+            tree: tree.map(String::as_str),
+        };
+        lock.steps_for(env, &update)
+    }
+}
+
+/// In a skills folder, a folder with a manifest loads as a plugin.
+pub(super) fn has_plugin_manifest(analysis: &SkillAnalysis) -> bool {
+    let files = &analysis.bundle.files;
+    files
+        .iter()
+        .any(|file| file.path == ".claude-plugin/plugin.json")
+}

@@ -1,0 +1,91 @@
+//! Why a request cannot be planned.
+
+use super::targets::Ineligible;
+use super::{DetachObstacle, PackageDefect};
+use crate::agent::claude::settings::SettingsLevel;
+use crate::skill::candidate::{Fault, NameRefusal, Scope};
+use crate::skill::key::SkillKey;
+use std::path::PathBuf;
+
+/// `name` is always the skill's.
+#[derive(Debug)]
+pub enum Rejection {
+    Ineligible(Ineligible),
+    NotOnShelf(SkillKey),
+    NotInArchive,
+    NoFile,
+    NoRoot,
+    NameNotUtf8,
+    NoProject,
+    /// In the home folder, the project's settings file would be the user's own.
+    NoProjectSettings,
+    /// A higher settings file gives the key another value.
+    Overruled {
+        key: String,
+        value: String,
+        file: PathBuf,
+        level: SettingsLevel,
+    },
+    CannotDetach {
+        plugin: String,
+        obstacle: DetachObstacle,
+    },
+    /// Something has taken an archived skill's old place.
+    OriginTaken {
+        name: String,
+        origin: PathBuf,
+    },
+    PathTaken(PathBuf),
+    NameRefused {
+        name: String,
+        refusal: NameRefusal,
+    },
+    NotAFolderName(String),
+    WouldNotLoad {
+        name: String,
+        fault: Fault,
+    },
+    CannotInstall {
+        name: String,
+        defect: PackageDefect,
+    },
+    InsideOwnSource {
+        name: String,
+        path: PathBuf,
+    },
+    /// The lock's entry is that of the installer's own `copy`, which is another version.
+    LockDescribesAnother {
+        name: String,
+        lock: PathBuf,
+        copy: PathBuf,
+    },
+    UnknownAgent {
+        name: String,
+        known: Vec<String>,
+    },
+    /// The row with this id is not a skill of the scope that is synced.
+    NotSynced {
+        id: String,
+        scope: Scope,
+    },
+    /// The agent finds the skill in `folder`, without skillshelf's help.
+    CannotHold {
+        name: String,
+        agent: String,
+        folder: PathBuf,
+    },
+    /// A record cannot be stored, as when a path in it is not UTF-8.
+    Unrecordable(serde_json::Error),
+}
+
+impl From<Ineligible> for Rejection {
+    fn from(ineligible: Ineligible) -> Rejection {
+        Rejection::Ineligible(ineligible)
+    }
+}
+
+impl From<serde_json::Error> for Rejection {
+    fn from(error: serde_json::Error) -> Rejection {
+        Rejection::Unrecordable(error)
+    }
+}

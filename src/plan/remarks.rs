@@ -1,0 +1,163 @@
+//! What the user should know about a change, beside its steps.
+
+use super::{Sharing, UpdateObstacle};
+use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::reason::Reason;
+use crate::agent::claude::referrers::{Label, Role};
+use crate::agent::claude::settings::State;
+use crate::check::Finding;
+use crate::shelf::Row;
+use crate::shelf::powers::Power;
+use crate::skill::candidate::{Kind, Scope};
+use indexmap::IndexSet;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct Remarks {
+    /// What else the change affects.
+    pub notes: Vec<Note>,
+    /// What the user must agree to first.
+    pub question: Option<Question>,
+    pub advice: IndexSet<Advice>,
+}
+
+/// Each holds the names of the skills that it asks about.
+#[derive(Clone, Debug)]
+pub enum Question {
+    /// Something that works would break.
+    MoveAnyway(String),
+    /// A new folder would hide other skills.
+    CreateAnyway,
+    Trash(Vec<String>),
+    Install(Vec<String>),
+    Update(Vec<String>),
+}
+
+/// What to run so that a running Claude Code notices a change, or when it will.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Advice {
+    ReloadSkills,
+    ReloadPlugins,
+    /// The listing that a session was sent stays in its context.
+    TokensLater,
+}
+
+#[derive(Clone, Debug)]
+pub enum Note {
+    Setting(SettingNote),
+    Plugin(PluginNote),
+    /// About the skill of this name, whose files go away.
+    Departure(String, DepartureNote),
+    /// About the skill of this name, which is new or restored.
+    Arrival(String, ArrivalNote),
+    /// About the skill of this name, which is installed or updated.
+    Package(String, PackageNote),
+    /// About the agent of this name.
+    Sync(String, SyncNote),
+    NoOtherAgent,
+    /// A copy that was shadowed runs from now on.
+    TakesOver {
+        scope: Scope,
+        name: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum SettingNote {
+    /// The state also reaches the rows with these `ids`, and the copies in these `projects`.
+    SharedState {
+        name: String,
+        ids: Vec<String>,
+        projects: Vec<PathBuf>,
+    },
+    StaysUnlisted {
+        name: String,
+        reason: Reason,
+    },
+    /// The state closes this skill to the model, and its frontmatter closes it to the user.
+    NobodyCanCall(String),
+    LocalFileNotIgnored(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub enum PluginNote {
+    Cost {
+        name: String,
+        skills: usize,
+        tokens: usize,
+    },
+    UsedSkillsGo(Vec<Row>),
+    /// Its hooks, subagents and servers are switched with it.
+    Extras {
+        plugin: Box<Plugin>,
+        on: bool,
+    },
+    CopiesStandAlone,
+}
+
+#[derive(Clone, Debug)]
+pub enum DepartureNote {
+    Preloaded(Label),
+    /// A command that is set in `file` runs one of the skill's files.
+    FileIsRun {
+        by: Label,
+        role: Role,
+        file: PathBuf,
+    },
+    LinkWillDangle(PathBuf),
+    /// Other agents' folders, the `sharers`, are the same folder as the one that holds it.
+    SharedFolder {
+        folder: PathBuf,
+        sharers: Vec<PathBuf>,
+    },
+    TrackedByGit,
+    /// Its folder is also the plugin with this id.
+    AlsoPlugin(String),
+    /// Git will see it in this archive folder.
+    ExposedToGit(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub enum ArrivalNote {
+    /// The rows with these ids have its name.
+    Rivals(Vec<String>),
+    HasState {
+        state: State,
+        file: PathBuf,
+    },
+    /// Its folder is a worktree's first of this kind, and hides the main checkout's skills.
+    HidesMainCheckout {
+        kind: Kind,
+        hidden: Vec<String>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum PackageNote {
+    /// The shelf loads it from the source itself.
+    SameFolder,
+    Cost {
+        listing_tokens: usize,
+        body_tokens: usize,
+    },
+    /// The lock now has it from the source with this label.
+    LockSourceReplaced(String),
+    ChangedSinceLock,
+    Power(Power),
+    LoadsAsPlugin,
+    Finding(Box<Finding>),
+    NotUpdated(UpdateObstacle),
+    BodyTokens {
+        before: usize,
+        after: usize,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum SyncNote {
+    GetsCopies(usize),
+    GetsLinks(usize),
+    FindsByItself(usize),
+    Obstacle { skill: String, sharing: Sharing },
+    OverBudget { skills: usize, budget: usize },
+}

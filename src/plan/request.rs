@@ -1,0 +1,112 @@
+//! What the user can ask for, and which rule plans each request.
+
+use super::draft::Draft;
+use super::sync::SyncSelection;
+use super::{Batch, Package, Rejection, Summary, Update};
+use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::check::Fix;
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use crate::source::installs::InstallLock;
+use std::sync::Arc;
+
+/// Skills are named by their rows' keys. `to` is the settings level, if the user named one.
+#[derive(Clone, Debug)]
+pub enum Request {
+    State {
+        keys: Vec<SkillKey>,
+        state: State,
+        to: Option<SettingsLevel>,
+    },
+    /// `keep` are skills to copy to the user's shelf as the plugin goes off.
+    Plugin {
+        id: String,
+        on: bool,
+        to: Option<SettingsLevel>,
+        keep: Vec<SkillKey>,
+    },
+    /// Set the listing's share of the context window.
+    Fraction(f64),
+    /// Exempt skills from the review, or with `lift`, stop exempting them.
+    Keep {
+        keys: Vec<SkillKey>,
+        lift: bool,
+    },
+    Archive(Vec<SkillKey>),
+    /// Move skills to the trash, from the shelf or from the archive.
+    Remove(Vec<SkillKey>),
+    Restore(Vec<SkillKey>),
+    New {
+        name: String,
+        scope: Scope,
+    },
+    Fix(Vec<Fix>),
+    Install {
+        packages: Vec<Package>,
+        scope: Scope,
+        lock: Option<Arc<InstallLock>>,
+    },
+    /// With `force`, copies that were edited here are replaced too.
+    Update {
+        updates: Vec<Update>,
+        force: bool,
+    },
+    /// With no agent named, all that were found. With `only`, that skill alone.
+    Sync {
+        agents: Vec<String>,
+        scope: Scope,
+        hold: Vec<SkillKey>,
+        release: Vec<SkillKey>,
+        only: Option<SkillKey>,
+    },
+    /// Several requests as one change. Each sees the results of those before it.
+    All {
+        batch: Batch,
+        requests: Vec<Request>,
+    },
+}
+
+impl Draft<'_> {
+    pub fn add(&mut self, request: &Request) -> Result<Summary, Rejection> {
+        match request {
+            Request::State { keys, state, to } => self.set_state(keys, *state, *to),
+            Request::Plugin { id, on, to, keep } => self.switch_plugin(id, *on, *to, keep),
+            Request::Fraction(fraction) => self.set_fraction(*fraction),
+            Request::Keep { keys, lift: false } => self.keep(keys),
+            Request::Keep { keys, lift: true } => self.stop_keeping(keys),
+            Request::Archive(keys) => self.archive(keys),
+            Request::Remove(keys) => self.remove(keys),
+            Request::Restore(keys) => self.restore(keys),
+            Request::New { name, scope } => self.new_skill(name, *scope),
+            Request::Fix(fixes) => Ok(self.fix(fixes)),
+            Request::Install {
+                packages,
+                scope,
+                lock,
+            } => self.install(packages, *scope, lock.as_deref()),
+            Request::Update { updates, force } => self.update(updates, *force),
+            Request::Sync {
+                agents,
+                scope,
+                hold,
+                release,
+                only,
+            } => {
+                let selection = SyncSelection {
+                    scope: *scope,
+                    hold,
+                    release,
+                    only: only.as_ref(),
+                };
+                self.sync(agents, selection)
+            }
+            Request::All { batch, requests } => {
+                let mut parts = Vec::new();
+                for request in requests {
+                    parts.push(self.add(request)?);
+                }
+                Ok(Summary::Batch(*batch, parts))
+            }
+        }
+    }
+}

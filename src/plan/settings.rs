@@ -1,0 +1,131 @@
+//! Puts a value in force in Claude Code's layered settings, with the fewest edits.
+
+use super::draft::Draft;
+use super::{Note, Rejection, SettingNote};
+use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
+use crate::change::{Dialect, Key, Step};
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Scope;
+use crate::source::git::GitStatus;
+use serde_json::Value;
+
+/// A value for a key, and where to save it.
+pub struct Assignment {
+    pub key: Key,
+    pub value: Value,
+    /// Whether the key means this value when no file sets it.
+    pub is_default: bool,
+    pub level: SettingsLevel,
+    /// Whether the user named the level. Then that level must hold the value, even if another
+    /// puts it in force already.
+    pub level_was_named: bool,
+}
+
+/// Where a row's state is saved unless the user names a level.
+pub fn default_level(shelf: &Shelf, row: &Row) -> SettingsLevel {
+    level_for_row(&shelf.setup().settings, row)
+}
+
+pub fn level_for_row(settings: &Settings, row: &Row) -> SettingsLevel {
+    if row.candidate.project().is_some() {
+        return SettingsLevel::Local;
+    }
+    match (row.candidate.scope, &row.candidate.plugin) {
+        (Scope::Plugin, Some(id)) => level_for_key(settings, &[PLUGINS, id]),
+        _ => level_for_key(settings, &[OVERRIDES, row.name()]),
+    }
+}
+
+/// The user's file, unless the project decides the key now: then only the local file can win.
+pub fn level_for_key(settings: &Settings, key: &[&str]) -> SettingsLevel {
+    match settings.decide(key).map(|(_, layer)| layer.level) {
+        Some(SettingsLevel::Project | SettingsLevel::Local) => SettingsLevel::Local,
+        _ => SettingsLevel::User,
+    }
+}
+
+impl Draft<'_> {
+    /// Puts the value in force, or fails and names the file that wins.
+    pub fn assign(&mut self, assignment: &Assignment) -> Result<(), Rejection> {
+        let Some(target) = self.settings.file(assignment.level) else {
+            return Err(Rejection::NoProjectSettings);
+        };
+        let may_skip = !assignment.level_was_named && target.invalid.is_none();
+        if may_skip && assignment.follows_from(self.settings.layers.iter()) {
+            return Ok(());
+        }
+
+        let steps = assignment.steps(&self.settings, target);
+        let creates_local_file =
+            assignment.level == SettingsLevel::Local && !target.exists && !steps.is_empty();
+        let git_sees_it = self.shelf.survey.git.get(&target.path) == Some(&GitStatus::Visible);
+        if creates_local_file && git_sees_it {
+            let file = target.path.clone();
+            self.note(Note::Setting(SettingNote::LocalFileNotIgnored(file)));
+        }
+        for step in steps {
+            self.push(step);
+        }
+
+        match self.settings.decide(&assignment.key.path()) {
+            Some((value, layer)) if *value != assignment.value => Err(Rejection::Overruled {
+                key: assignment.key.name.clone(),
+                value: value.to_string(),
+                file: layer.path.clone(),
+                level: layer.level,
+            }),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Assignment {
+    fn steps(&self, settings: &Settings, target: &Layer) -> Vec<Step> {
+        let key = self.key.path();
+        // In a subfolder or a worktree there are two local files.
+        let holders: Vec<&Layer> = settings
+            .layers
+            .iter()
+            .filter(|layer| layer.level == self.level && layer.get(&key).is_some())
+            .collect();
+
+        // To turn something on, remove the key where that is enough. Only the layers below count:
+        // a higher one may be private, and this level must be right without it.
+        //
+        //   user     project   "on", for the project
+        //   unset    off       removes the project's key
+        //   off      off       writes "on" in the project's file
+        let is_on = self.value == true || self.value == State::On.as_str();
+        let turns_on = self.is_default || (is_on && !holders.is_empty());
+        let below = settings
+            .layers
+            .iter()
+            .filter(|layer| layer.level < self.level);
+        if turns_on && target.invalid.is_none() && self.follows_from(below) {
+            return holders.iter().map(|layer| self.step(layer, None)).collect();
+        }
+
+        if target.get(&key) == Some(&self.value) {
+            return Vec::new();
+        }
+        vec![self.step(target, Some(self.value.clone()))]
+    }
+
+    /// Whether these layers alone, from the lowest to the highest, give the value.
+    fn follows_from<'a>(&self, layers: impl DoubleEndedIterator<Item = &'a Layer>) -> bool {
+        let key = self.key.path();
+        match layers.rev().find_map(|layer| layer.get(&key)) {
+            Some(value) => *value == self.value,
+            None => self.is_default,
+        }
+    }
+
+    fn step(&self, layer: &Layer, value: Option<Value>) -> Step {
+        Step::Key {
+            file: layer.path.clone(),
+            dialect: Dialect::Settings,
+            key: self.key.clone(),
+            value,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The requests of one change see each other's results.
+
+use super::{Batch, Plan, Rejection, Request, make};
+use crate::agent::claude::settings::State;
+use crate::app::App;
+use crate::change::Step;
+use crate::shelf::survey::SurveyedShelf;
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use crate::testing::{self, Home};
+
+const DEPLOY: &str = "---\ndescription: Deploys the app.\n---\n";
+
+fn shelf_of(home: &Home) -> SurveyedShelf {
+    let mut app = App::open(testing::env(home)).unwrap();
+    app.surveyed_shelf().unwrap()
+}
+
+fn home_with_deploy() -> Home {
+    let home = Home::new();
+    home.write("~/skills/deploy/SKILL.md", DEPLOY);
+    home
+}
+
+fn deploy(shelf: &SurveyedShelf) -> Vec<SkillKey> {
+    shelf.named("deploy").map(|row| row.key.clone()).collect()
+}
+
+fn new_skill(name: &str) -> Request {
+    Request::New {
+        name: name.to_owned(),
+        scope: Scope::User,
+    }
+}
+
+fn together(shelf: &SurveyedShelf, requests: Vec<Request>) -> Result<Plan, Rejection> {
+    make(
+        shelf,
+        &Request::All {
+            batch: Batch::Review,
+            requests,
+        },
+    )
+}
+
+#[test]
+fn a_skill_cannot_be_created_twice() {
+    let home = Home::new();
+    let plan = together(&shelf_of(&home), vec![new_skill("lint"), new_skill("lint")]);
+    assert!(matches!(plan, Err(Rejection::PathTaken(_))), "{plan:?}");
+}
+
+#[test]
+fn a_skill_cannot_be_archived_twice() {
+    let home = home_with_deploy();
+    let shelf = shelf_of(&home);
+    let archive = Request::Archive(deploy(&shelf));
+    let plan = together(&shelf, vec![archive.clone(), archive]);
+    assert!(matches!(plan, Err(Rejection::NotOnShelf(_))), "{plan:?}");
+}
+
+#[test]
+fn two_skills_from_one_place_get_two_places_in_the_archive() {
+    let home = home_with_deploy();
+    let shelf = shelf_of(&home);
+    let archive = Request::Archive(deploy(&shelf));
+    let plan = together(&shelf, vec![archive.clone(), new_skill("deploy"), archive]).unwrap();
+    let [
+        Step::Move { to: first, .. },
+        _,
+        Step::Move { to: second, .. },
+    ] = &plan.steps[..]
+    else {
+        panic!("{plan:?}");
+    };
+    assert_ne!(first, second);
+}
+
+#[test]
+fn only_one_archived_copy_can_be_restored_to_a_place() {
+    let home = Home::new();
+    home.write("~/skills.disabled/2026-01-01-deploy/SKILL.md", DEPLOY);
+    home.write("~/skills.disabled/2026-01-02-deploy/SKILL.md", DEPLOY);
+    let shelf = shelf_of(&home);
+    let items = shelf.inputs.archive.iter();
+    let restores = items.map(|item| Request::Restore(vec![SkillKey::of(&item.candidate)]));
+    let plan = together(&shelf, restores.collect());
+    assert!(
+        matches!(plan, Err(Rejection::OriginTaken { .. })),
+        "{plan:?}"
+    );
+}
+
+#[test]
+fn a_state_is_set_once_and_a_later_one_replaces_it() {
+    let home = home_with_deploy();
+    let shelf = shelf_of(&home);
+    let set = |state| Request::State {
+        keys: deploy(&shelf),
+        state,
+        to: None,
+    };
+    let plan = together(
+        &shelf,
+        vec![set(State::Off), set(State::Off), set(State::On)],
+    )
+    .unwrap();
+    assert!(
+        matches!(
+            plan.steps[..],
+            [
+                Step::Key { value: Some(_), .. },
+                Step::Key { value: None, .. }
+            ]
+        ),
+        "{plan:?}"
+    );
+}
+
+#[test]
+fn a_keep_is_recorded_once_and_can_be_lifted_again() {
+    let home = home_with_deploy();
+    let shelf = shelf_of(&home);
+    let keep = |lift| Request::Keep {
+        keys: deploy(&shelf),
+        lift,
+    };
+    let plan = together(&shelf, vec![keep(false), keep(false), keep(true)]).unwrap();
+    assert!(
+        matches!(
+            plan.steps[..],
+            [
+                Step::Record { value: Some(_), .. },
+                Step::Record { value: None, .. }
+            ]
+        ),
+        "{plan:?}"
+    );
+}

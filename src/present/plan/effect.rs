@@ -1,0 +1,71 @@
+//! The size of a listing, and what a change does to it.
+
+use crate::plan::effect::{Effect, Totals};
+use crate::words::{count, some_of, thousands, tokens};
+
+impl Totals {
+    pub fn sentence(&self) -> String {
+        self.with_dropped(&count(self.dropped, "description"))
+    }
+
+    /// For a narrow screen.
+    pub fn brief(&self) -> String {
+        self.with_dropped(&thousands(self.dropped))
+    }
+
+    fn with_dropped(&self, dropped: &str) -> String {
+        let mut text = format!(
+            "{} of {} chars · {} tokens",
+            thousands(self.wanted),
+            thousands(self.budget),
+            tokens(self.tokens)
+        );
+        if self.dropped > 0 {
+            text += &format!(" · {dropped} dropped");
+        }
+        text
+    }
+}
+
+impl Effect {
+    /// Over budget, freed room fills up again, so the gain is told as descriptions won back and
+    /// columns still over.
+    pub fn sentence(&self) -> String {
+        let Effect { before, after, .. } = self;
+        if before == after {
+            return "no effect on the listing".to_owned();
+        }
+        let mut parts = Vec::new();
+        if !self.stays_full() && after.tokens != before.tokens {
+            let verb = if after.tokens < before.tokens {
+                "saves"
+            } else {
+                "adds"
+            };
+            let difference = tokens(after.tokens.abs_diff(before.tokens));
+            parts.push(format!("{verb} {difference} tokens a session"));
+        }
+        if self.is_gain() && !self.won_back.is_empty() {
+            let descriptions = count(self.won_back.len(), "description");
+            parts.push(format!("wins back {descriptions}"));
+        }
+        if !self.pushed_out.is_empty() {
+            let names = some_of(&self.pushed_out);
+            parts.push(format!("leaves no room for the description of {names}"));
+        }
+        if after.over() > 0 {
+            let still = if self.stays_full() && self.is_gain() {
+                "still "
+            } else {
+                ""
+            };
+            parts.push(format!("{} chars {still}over", thousands(after.over())));
+        } else if before.over() > 0 {
+            parts.push("everything fits".to_owned());
+        }
+        if parts.is_empty() {
+            return "about the same cost".to_owned();
+        }
+        parts.join(", ")
+    }
+}

@@ -1,0 +1,85 @@
+//! What stands in the way of copying, installing, updating or syncing a skill, as clauses.
+
+use crate::env::Env;
+use crate::plan::{
+    DetachCause, DetachObstacle, PackageDefect, Sharing, UpdateObstacle, UpdateState,
+};
+use std::fmt::{self, Display, Formatter};
+
+impl Display for DetachObstacle {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let name = &self.skill;
+        let short = name.short();
+        match &self.cause {
+            DetachCause::OtherPlugin => write!(out, "{name} is not one of its skills"),
+            DetachCause::NotCopyable => write!(out, "{name} cannot be copied"),
+            DetachCause::UnsafeName => write!(out, "{short} is no name for a file"),
+            DetachCause::NoFileOfItsOwn => write!(out, "{name} has no file of its own"),
+            DetachCause::UsesPluginFolder(file) => {
+                write!(
+                    out,
+                    "{name} needs the plugin's other files ({file} uses its folder)"
+                )
+            }
+            DetachCause::LinksOutside(path) => {
+                write!(out, "{name} needs the plugin's other files ({path})")
+            }
+            DetachCause::WholePlugin => write!(out, "{name} is the plugin's whole folder"),
+            DetachCause::Flawed(flaw) => write!(out, "in {name}, {flaw}"),
+            DetachCause::NameTaken => write!(out, "you have a skill named {short} already"),
+        }
+    }
+}
+
+impl Display for PackageDefect {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            PackageDefect::DoesNotLoad(fault) => out.write_str(&fault.reason()),
+            PackageDefect::Flawed(flaw) => flaw.fmt(out),
+            PackageDefect::NeedsPlugin(file) => write!(
+                out,
+                "{file} needs its plugin's other files, so install the plugin with Claude Code"
+            ),
+        }
+    }
+}
+
+impl UpdateState {
+    pub fn label(self) -> &'static str {
+        match self {
+            UpdateState::Modified => "modified",
+            UpdateState::Behind => "behind",
+            UpdateState::Current => "current",
+        }
+    }
+}
+
+impl Display for UpdateObstacle {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            UpdateObstacle::OwnRepository => "its folder has its own .git, so update it with git",
+            UpdateObstacle::Modified => {
+                "it was modified here; --force replaces it, and undo brings it back"
+            }
+        })
+    }
+}
+
+impl Sharing {
+    /// To follow the agent's name.
+    pub fn text(&self, env: &Env) -> String {
+        match self {
+            Sharing::Through(folder) => format!("sees it in {}", env.show(folder)),
+            Sharing::Synced => "has it".to_owned(),
+            Sharing::Missing => "does not have it".to_owned(),
+            Sharing::Held => "held back".to_owned(),
+            Sharing::Off => "not synced while it is off".to_owned(),
+            Sharing::Refused(refusal) => format!("would refuse it: {refusal}"),
+            Sharing::Uncopyable(flaw) => format!("would refuse it: {flaw}"),
+            Sharing::CopyChanged => "its copy was changed there, and is left alone".to_owned(),
+            Sharing::NameTaken => {
+                "a conflict: it has another of that name, which is left alone".to_owned()
+            }
+        }
+    }
+}

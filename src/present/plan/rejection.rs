@@ -1,0 +1,107 @@
+//! Why a request was turned down, and what to do about it.
+
+use crate::agent::claude::settings::SettingsLevel;
+use crate::env::{Env, leaf};
+use crate::error::refuse;
+use crate::plan::Rejection;
+use anyhow::anyhow;
+
+impl Rejection {
+    pub fn into_error(self, env: &Env) -> anyhow::Error {
+        let message = self.message(env);
+        match self.hint() {
+            Some(hint) => refuse(message, hint),
+            None => anyhow!(message),
+        }
+    }
+
+    fn message(&self, env: &Env) -> String {
+        use Rejection::*;
+        let show = |path| env.show(path);
+        match self {
+            Ineligible(row) => row.message(),
+            NotOnShelf(key) => format!("{} is no longer on the shelf", show(key.as_str().as_ref())),
+            NotInArchive => "it is no longer in the archive".to_owned(),
+            NoFile => "it has no file".to_owned(),
+            NoRoot => "it has no root".to_owned(),
+            NameNotUtf8 => "its name is not UTF-8, so rename it first".to_owned(),
+            NoProject => "there is no project here".to_owned(),
+            NoProjectSettings => {
+                "there is no project here: this folder's settings are your own".to_owned()
+            }
+            Overruled {
+                key, value, file, ..
+            } => format!("{} sets {key} to {value}, and that file wins", show(file)),
+            CannotDetach { plugin, obstacle } => format!("cannot copy from {plugin}: {obstacle}"),
+            OriginTaken { name, origin } => {
+                format!("cannot restore {name}: {} is there already", show(origin))
+            }
+            PathTaken(path) => format!("{} is there already", show(path)),
+            NameRefused { name, refusal } => format!("cannot create {name}: {refusal}"),
+            NotAFolderName(name) => format!("cannot create {name}: it is no plain folder name"),
+            WouldNotLoad { name, fault } => {
+                format!("Claude Code would not load {name}: {}", fault.reason())
+            }
+            CannotInstall { name, defect } => format!("cannot install {name}: {defect}"),
+            InsideOwnSource { name, path } => format!(
+                "cannot install {name}: {} would lie inside its own source",
+                show(path)
+            ),
+            LockDescribesAnother { name, lock, copy } => format!(
+                "cannot install {name}: {} describes another one, in {}",
+                leaf(lock),
+                show(copy)
+            ),
+            UnknownAgent { name, .. } => format!("no agent is named {name}"),
+            NotSynced { id, scope } => format!(
+                "{id} is not one of the {} skills that are synced",
+                scope.as_str()
+            ),
+            CannotHold {
+                name,
+                agent,
+                folder,
+            } => format!(
+                "cannot hold {name} back: {agent} reads {} by itself",
+                show(folder)
+            ),
+            Unrecordable(error) => error.to_string(),
+        }
+    }
+
+    fn hint(&self) -> Option<String> {
+        use Rejection::*;
+        let hint = match self {
+            NotInArchive | NoFile | NoRoot | NameNotUtf8 | Unrecordable(_) => return None,
+            Ineligible(row) => return Some(row.hint()),
+            UnknownAgent { known, .. } => {
+                let known = known.join(", ");
+                return Some(format!("Known are {known}. The config can add one."));
+            }
+            NotOnShelf(_) | CannotDetach { .. } | WouldNotLoad { .. } | CannotInstall { .. } => {
+                "Nothing was changed."
+            }
+            NoProject => "Start in a project's folder, or use --to user.",
+            NoProjectSettings => "Use --to user or --to local.",
+            Overruled { level, .. } if *level == SettingsLevel::Managed => {
+                "Only an administrator can change managed settings. Nothing was written."
+            }
+            Overruled { .. } => {
+                "Save it for this project (--to local), or change that file. Nothing was written."
+            }
+            OriginTaken { .. } => "Archive or remove that one first. Nothing was changed.",
+            PathTaken(_) => {
+                "Nothing was changed. \
+                 Archive or remove that one first, or update it if it was installed."
+            }
+            NameRefused { .. } | NotAFolderName(_) => "Use lower-case letters, digits and hyphens.",
+            InsideOwnSource { .. } => {
+                "Install it with --to user, or from another folder. Nothing was changed."
+            }
+            LockDescribesAnother { .. } => "Update or remove that one first. Nothing was changed.",
+            NotSynced { .. } => "--to says whose skills are meant. Nothing was changed.",
+            CannotHold { .. } => "Turn it off in that agent. Nothing was changed.",
+        };
+        Some(hint.to_owned())
+    }
+}

@@ -1,0 +1,225 @@
+//! The notes, the question and the advice that come with a change.
+
+use crate::agent::claude::referrers::Role;
+use crate::env::Env;
+use crate::plan::{
+    Advice, ArrivalNote, DepartureNote, Note, PackageNote, PluginNote, Question, SettingNote,
+    SyncNote,
+};
+use crate::shelf::Shelf;
+use crate::words::{count, some_of, tokens};
+use std::fmt;
+
+impl Question {
+    pub fn text(&self) -> String {
+        match self {
+            Question::MoveAnyway(name) => format!("Move {name} all the same?"),
+            Question::CreateAnyway => "Create it all the same?".to_owned(),
+            Question::Trash(names) => format!("Move {} to the trash?", some_of(names)),
+            Question::Install(names) => format!("Install {}?", some_of(names)),
+            Question::Update(names) => format!("Update {}?", some_of(names)),
+        }
+    }
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Advice::ReloadSkills => "In a running Claude Code, type /reload-skills.",
+            Advice::ReloadPlugins => "In a running Claude Code, type /reload-plugins.",
+            Advice::TokensLater => {
+                "A running Claude Code obeys at once, \
+                 but gets the tokens back only after /compact or a restart."
+            }
+        })
+    }
+}
+
+impl Note {
+    /// `None` for a change that is too small to show in rounded figures.
+    pub fn text(&self, shelf: &Shelf) -> Option<String> {
+        let env = shelf.env();
+        let text = match self {
+            Note::Setting(note) => setting(env, note),
+            Note::Plugin(note) => plugin(shelf, note),
+            Note::Departure(name, note) => departure(env, name, note),
+            Note::Arrival(name, note) => arrival(env, name, note),
+            Note::Package(name, note) => package(env, name, note)?,
+            Note::Sync(agent, note) => sync(env, agent, note),
+            Note::NoOtherAgent => {
+                "No other agent was found. Name one to sync to it all the same.".to_owned()
+            }
+            Note::TakesOver { scope, name } => format!(
+                "{}/{name} was shadowed, and now takes over.",
+                scope.as_str()
+            ),
+        };
+        Some(text)
+    }
+}
+
+fn setting(env: &Env, note: &SettingNote) -> String {
+    match note {
+        SettingNote::SharedState {
+            name,
+            ids,
+            projects,
+        } => {
+            let mut copies = ids.clone();
+            for project in projects {
+                copies.push(format!("the copy in {}", env.show(project)));
+            }
+            let copies = some_of(copies);
+            format!("A state belongs to the name {name}, so this also changes {copies}.")
+        }
+        SettingNote::StaysUnlisted { name, reason } => {
+            format!("{name} stays out of the listing: {}.", reason.text(env))
+        }
+        SettingNote::NobodyCanCall(name) => {
+            format!("Nobody can call {name} now: its frontmatter closes it to you.")
+        }
+        SettingNote::LocalFileNotIgnored(file) => format!(
+            "Git does not ignore the new {}, which is meant to stay private. Add it to .gitignore.",
+            env.show(file)
+        ),
+    }
+}
+
+fn plugin(shelf: &Shelf, note: &PluginNote) -> String {
+    match note {
+        PluginNote::Cost {
+            name,
+            skills,
+            tokens: cost,
+        } => format!(
+            "{name} has {}, which cost {} tokens in every session.",
+            count(*skills, "skill"),
+            tokens(*cost)
+        ),
+        PluginNote::UsedSkillsGo(rows) => {
+            let skills = rows
+                .iter()
+                .map(|row| format!("{} (last {})", row.name(), shelf.last_used(row)));
+            format!("In use, and going too: {}.", some_of(skills))
+        }
+        PluginNote::Extras { plugin, on } => {
+            let verb = if *on { "come" } else { "go" };
+            format!("With it {verb} {}.", some_of(plugin.extras()))
+        }
+        PluginNote::CopiesStandAlone => {
+            "The copies no longer update with the plugin, and are called without its prefix."
+                .to_owned()
+        }
+    }
+}
+
+fn departure(env: &Env, name: &str, note: &DepartureNote) -> String {
+    match note {
+        DepartureNote::Preloaded(by) => format!("{name} is preloaded by {}.", by.text(env)),
+        DepartureNote::FileIsRun { by, role, file } => {
+            let by = by.text(env);
+            let mut text = format!("A file in {name} is run by {by} in {}.", env.show(file));
+            if *role == Role::Hook {
+                text += " A hook whose script is gone can block every prompt.";
+            }
+            text
+        }
+        DepartureNote::LinkWillDangle(link) => format!(
+            "The link {} leads into {name}, and will dangle.",
+            env.show(link)
+        ),
+        DepartureNote::SharedFolder { folder, sharers } => format!(
+            "{} is the same folder as {}, so other agents lose {name} too.",
+            env.show(folder),
+            some_of(sharers.iter().map(|sharer| env.show(sharer)))
+        ),
+        DepartureNote::TrackedByGit => format!("Git tracks {name}, and will show it as deleted."),
+        DepartureNote::AlsoPlugin(id) => {
+            format!("The folder is also the plugin {id}, which goes with it.")
+        }
+        DepartureNote::ExposedToGit(folder) => format!(
+            "Git does not see {name} now, but will in {}. Add that folder to .gitignore.",
+            env.show(folder)
+        ),
+    }
+}
+
+fn arrival(env: &Env, name: &str, note: &ArrivalNote) -> String {
+    match note {
+        ArrivalNote::Rivals(ids) => format!(
+            "{} has the same name, and only one of them can run.",
+            some_of(ids)
+        ),
+        ArrivalNote::HasState { state, file } => {
+            format!("{name} is set to {} in {}.", state.as_str(), env.show(file))
+        }
+        ArrivalNote::HidesMainCheckout { kind, hidden } => format!(
+            "A first {} folder in this worktree hides the main checkout's: {}.",
+            kind.folder(),
+            some_of(hidden)
+        ),
+    }
+}
+
+fn package(env: &Env, name: &str, note: &PackageNote) -> Option<String> {
+    let text = match note {
+        PackageNote::SameFolder => format!("{name} is that very folder already."),
+        PackageNote::Cost {
+            listing_tokens,
+            body_tokens,
+        } => format!(
+            "{name} costs {} tokens in every session, and {} when run.",
+            tokens(*listing_tokens),
+            tokens(*body_tokens)
+        ),
+        PackageNote::LockSourceReplaced(source) => {
+            format!("The lock had {name} from another source, and now has it from {source}.")
+        }
+        PackageNote::ChangedSinceLock => {
+            format!("{name} has changed in its source since the lock was written.")
+        }
+        PackageNote::Power(power) => {
+            let label = power.label().to_lowercase();
+            format!("{name}, unasked: {label} {}", power.text(env))
+        }
+        PackageNote::LoadsAsPlugin => format!(
+            "{name}, unasked: it has a plugin's manifest, \
+             so Claude Code also loads any hooks and servers in it."
+        ),
+        PackageNote::Finding(finding) => {
+            format!("{name}, {}: {}", finding.level.as_str(), finding.message)
+        }
+        PackageNote::NotUpdated(obstacle) => format!("{name} is left as it is: {obstacle}."),
+        PackageNote::BodyTokens { before, after } => {
+            let before = tokens(*before);
+            let after = tokens(*after);
+            if before == after {
+                return None;
+            }
+            format!("{name} goes from {before} to {after} tokens when run.")
+        }
+    };
+    Some(text)
+}
+
+fn sync(env: &Env, agent: &str, note: &SyncNote) -> String {
+    match note {
+        SyncNote::GetsCopies(skills) => {
+            format!("{agent} gets {}, as copies.", count(*skills, "more skill"))
+        }
+        SyncNote::GetsLinks(skills) => {
+            format!("{agent} gets {}, as links.", count(*skills, "more skill"))
+        }
+        SyncNote::FindsByItself(skills) => format!(
+            "{agent} finds {} by itself, in a folder that it reads.",
+            count(*skills, "skill")
+        ),
+        SyncNote::Obstacle { skill, sharing } => {
+            format!("{agent}, {skill}: {}.", sharing.text(env))
+        }
+        SyncNote::OverBudget { skills, budget } => format!(
+            "{agent} has {}, past its budget of {budget}. Some can be held back.",
+            count(*skills, "skill")
+        ),
+    }
+}

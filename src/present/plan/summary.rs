@@ -1,0 +1,119 @@
+//! A change in one line: as an order before it is made, and in the past tense after.
+
+use crate::agent::claude::settings::FRACTION;
+use crate::env::Env;
+use crate::plan::{Batch, Reach, Summary};
+use crate::words::{count, some_of};
+
+/// How a summary starts, in each tense.
+struct Opening {
+    order: &'static str,
+    done: &'static str,
+}
+
+impl Summary {
+    /// `archive deploy`. This is what the journal stores.
+    pub fn as_order(&self, env: &Env) -> String {
+        format!("{} {}", self.opening().order, self.object(env))
+    }
+
+    /// `archived deploy`.
+    pub fn as_done(&self, env: &Env) -> String {
+        format!("{} {}", self.opening().done, self.object(env))
+    }
+
+    fn opening(&self) -> Opening {
+        let (order, done) = match self {
+            Summary::SetState { .. } | Summary::SetFraction { .. } => ("set", "set"),
+            Summary::SwitchPlugin { .. } => ("turn", "turned"),
+            Summary::Keep(_) => ("keep", "kept"),
+            Summary::StopKeeping(_) => ("stop keeping", "stopped keeping"),
+            Summary::Archive { .. } => ("archive", "archived"),
+            Summary::Remove(_) => ("remove", "removed"),
+            Summary::Restore(_) => ("restore", "restored"),
+            Summary::Create { .. } => ("create", "created"),
+            Summary::Fix(steps) if steps.len() == 1 => ("fix:", "fix:"),
+            Summary::Fix(_) => ("fix", "fixed"),
+            Summary::Install { .. } => ("install", "installed"),
+            Summary::Update(_) => ("update", "updated"),
+            Summary::Sync { .. } => ("sync", "synced"),
+            Summary::HoldBack { .. } => ("hold", "held"),
+            Summary::Batch(Batch::Review, _) => ("review:", "review:"),
+            Summary::Batch(Batch::Fit, _) => ("fit:", "fit:"),
+        };
+        Opening { order, done }
+    }
+
+    /// All that follows the opening.
+    fn object(&self, env: &Env) -> String {
+        match self {
+            Summary::SetState {
+                names,
+                state,
+                reach,
+            } => {
+                let reach = reach.map_or("", reach_suffix);
+                format!("{} to {}{reach}", some_of(names), state.label())
+            }
+            Summary::SwitchPlugin {
+                id,
+                on,
+                reach,
+                copies,
+            } => switched_plugin(id, *on, *reach, copies),
+            Summary::SetFraction { fraction, reach } => {
+                format!("{FRACTION} to {fraction}{}", reach_suffix(*reach))
+            }
+            Summary::Keep(names)
+            | Summary::StopKeeping(names)
+            | Summary::Restore(names)
+            | Summary::Update(names) => some_of(names),
+            Summary::Archive {
+                names,
+                destinations,
+            } => match destinations.as_slice() {
+                [only] => format!("{} to {}", some_of(names), env.show(only)),
+                _ => some_of(names),
+            },
+            Summary::Remove(names) => format!("{} to the trash", some_of(names)),
+            Summary::Create { name, folder } => format!("{name} in {}", env.show(folder)),
+            Summary::Fix(steps) => match steps.as_slice() {
+                [only] => only.describe(env),
+                _ => count(steps.len(), "problem"),
+            },
+            Summary::Install { names, folder } => {
+                format!("{} to {}", some_of(names), env.show(folder))
+            }
+            Summary::Sync { skill, agents } => {
+                format!("{} to {}", one_or_all(skill), some_of(agents))
+            }
+            Summary::HoldBack { skill, agents } => {
+                format!("{} back from {}", one_or_all(skill), some_of(agents))
+            }
+            Summary::Batch(_, parts) => match parts.as_slice() {
+                [only] => only.as_order(env),
+                _ => count(parts.len(), "decision"),
+            },
+        }
+    }
+}
+
+fn switched_plugin(id: &str, on: bool, reach: Reach, copies: &[String]) -> String {
+    let position = if on { "on" } else { "off" };
+    let mut text = format!("the plugin {id} {position}{}", reach_suffix(reach));
+    if !copies.is_empty() {
+        text += &format!(", keeping {}", some_of(copies));
+    }
+    text
+}
+
+fn one_or_all(skill: &Option<String>) -> &str {
+    skill.as_deref().unwrap_or("skills")
+}
+
+fn reach_suffix(reach: Reach) -> &'static str {
+    match reach {
+        Reach::Everywhere => " everywhere",
+        Reach::ThisProject => " in this project",
+    }
+}
