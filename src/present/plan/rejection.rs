@@ -5,6 +5,7 @@ use crate::env::{Env, leaf};
 use crate::error::refuse;
 use crate::plan::Rejection;
 use anyhow::anyhow;
+use std::path::Path;
 
 impl Rejection {
     pub fn into_error(self, env: &Env) -> anyhow::Error {
@@ -47,11 +48,7 @@ impl Rejection {
                 "cannot install {name}: {} would lie inside its own source",
                 show(path)
             ),
-            LockDescribesAnother { name, lock, copy } => format!(
-                "cannot install {name}: {} describes another one, in {}",
-                leaf(lock),
-                show(copy)
-            ),
+            LockDescribesAnother { name, lock, copy } => lock_conflict(env, name, lock, copy),
             UnknownAgent { name, .. } => format!("no agent is named {name}"),
             NotSynced { id, scope } => format!(
                 "{id} is not one of the {} skills that are synced",
@@ -104,4 +101,10 @@ impl Rejection {
         };
         Some(hint.to_owned())
     }
+}
+
+fn lock_conflict(env: &Env, name: &str, lock: &Path, copy: &Path) -> String {
+    let lock = leaf(lock);
+    let copy = env.show(copy);
+    format!("cannot install {name}: {lock} describes another one, in {copy}")
 }
