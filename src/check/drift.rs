@@ -1,22 +1,69 @@
 //! Where the shelf has parted from its marketplaces, source folders and locks.
 
 use super::{Finding, Rule, Severity};
-use crate::shelf::survey::Drift;
-use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::Shelf;
+use crate::shelf::survey::{Drift, SurveyedShelf};
 use crate::skill::candidate::Scope;
-use crate::words::{count, some_of};
+use crate::source::installs::{InstallLock, LockEntry};
+use crate::time::Time;
+use std::path::PathBuf;
 
-pub fn check(shelf: &SurveyedShelf) -> impl Iterator<Item = Finding> {
-    shelf
-        .survey
-        .drifts
-        .iter()
-        .filter_map(move |drift| finding(shelf, drift))
+#[derive(Clone, Debug)]
+pub enum DriftProblem {
+    PluginBehind(PluginBehind),
+    SourceDiffers {
+        source: PathBuf,
+    },
+    NotInstalled {
+        source: PathBuf,
+        names: Vec<String>,
+    },
+    LockMismatch {
+        lock: PathBuf,
+    },
+    /// The entry with this key, in the lock of this scope, has no skill.
+    LockOrphan {
+        key: String,
+        scope: Scope,
+    },
+    Unreadable {
+        error: String,
+    },
 }
 
-fn finding(shelf: &SurveyedShelf, drift: &Drift) -> Option<Finding> {
-    let env = shelf.env();
-    Some(match drift {
+/// An installed plugin, against the copy in its marketplace.
+#[derive(Clone, Debug)]
+pub struct PluginBehind {
+    pub id: String,
+    pub installed_version: Option<String>,
+    pub offered_version: Option<String>,
+    /// When the marketplace was last fetched.
+    pub fetched: Option<Time>,
+    /// The skills that only the marketplace's copy has.
+    pub lacks: Vec<String>,
+}
+
+impl DriftProblem {
+    pub(super) fn rule(&self) -> Rule {
+        match self {
+            Self::PluginBehind(_) => Rule::PluginBehind,
+            Self::SourceDiffers { .. } => Rule::SourceDiffers,
+            Self::NotInstalled { .. } => Rule::NotInstalled,
+            Self::LockMismatch { .. } => Rule::LockMismatch,
+            Self::LockOrphan { .. } => Rule::LockOrphan,
+            Self::Unreadable { .. } => Rule::UnreadableSource,
+        }
+    }
+}
+
+pub(super) fn check(shelf: &SurveyedShelf) -> impl Iterator<Item = Finding> {
+    let drifts = shelf.survey.drifts.iter();
+    drifts.filter_map(move |drift| finding(shelf, drift))
+}
+
+/// `None` if the plugin or the row has gone since the survey.
+fn finding(shelf: &Shelf, drift: &Drift) -> Option<Finding> {
+    let finding = match drift {
         Drift::Behind {
             id,
             copy,
@@ -24,95 +71,53 @@ fn finding(shelf: &SurveyedShelf, drift: &Drift) -> Option<Finding> {
             updated,
         } => {
             let plugin = shelf.setup().plugin(id)?;
-            let [installed, offered] = [plugin, &**copy]
-                .map(|side| side.version.as_deref().unwrap_or("an unknown version"));
-            let age = updated
-                .map(|updated| format!(", fetched {},", updated.ago(shelf.now())))
-                .unwrap_or_default();
-            let lacks = if lacks.is_empty() {
-                String::new()
-            } else {
-                format!(
-                    ", with {} that you lack: {}",
-                    count(lacks.len(), "skill"),
-                    some_of(lacks)
-                )
+            let behind = PluginBehind {
+                id: id.clone(),
+                installed_version: plugin.version.clone(),
+                offered_version: copy.version.clone(),
+                fetched: *updated,
+                lacks: lacks.clone(),
             };
-            let message = format!(
-                "the plugin {id} is at {installed}, and its marketplace's copy{age} is at {offered}{lacks}"
-            );
-            Finding::new(
-                Rule::PluginBehind,
-                message,
-                format!("Claude Code updates it: claude plugin update {id}"),
-            )
-            .in_file(&plugin.root, "")
+            Finding::new(DriftProblem::PluginBehind(behind)).in_file(&plugin.root)
         }
         Drift::Differs { key, source, diff } => {
-            let finding = Finding::new(
-                Rule::SourceDiffers,
-                format!("it differs from its namesake in {}", env.show(source)),
-                "Copy the newer one over the other.",
-            );
-            Finding {
-                diff: Some(diff.clone()),
-                ..finding
-            }
-            .about(&shelf.row(key)?.candidate)
+            let source = source.clone();
+            let mut finding = Finding::new(DriftProblem::SourceDiffers { source });
+            finding.diff = Some(diff.clone());
+            finding.about(&shelf.row(key)?.candidate)
         }
         Drift::NotInstalled { source, names } => {
-            let message = format!(
-                "this source has {} that you do not: {}",
-                count(names.len(), "skill"),
-                names.join(", ")
-            );
-            Finding::new(
-                Rule::NotInstalled,
-                message,
-                format!(
-                    "To add one: skillshelf install {} --skill NAME",
-                    env.show(source)
-                ),
-            )
-            .in_file(source, "")
+            let problem = DriftProblem::NotInstalled {
+                source: source.clone(),
+                names: names.clone(),
+            };
+            Finding::new(problem).in_file(source)
         }
         Drift::Edited { key, lock } => {
-            let message = format!(
-                "it no longer matches {}: it was edited, or its installer left files out",
-                env.show(lock)
-            );
-            Finding::new(
-                Rule::LockMismatch,
-                message,
-                "`skillshelf update --dry-run` shows how it differs from its source.",
-            )
-            .about(&shelf.row(key)?.candidate)
+            let problem = DriftProblem::LockMismatch { lock: lock.clone() };
+            Finding::new(problem).about(&shelf.row(key)?.candidate)
         }
-        Drift::Orphan { lock, entry, scope } => {
-            let (level, hint) = match scope {
-                Scope::Project => (
-                    Severity::Warning,
-                    "`skillshelf install` restores it. Or remove the entry.",
-                ),
-                _ => (Severity::Note, "Install it again, or remove the entry."),
-            };
-            let finding = Finding::new(
-                Rule::LockOrphan,
-                format!("the lock names {}, which is not installed", entry.key),
-                hint,
-            );
-            Finding {
-                skill: Some(entry.name()),
-                snippet: Some(format!("{:?}: {{ … }}", entry.key)),
-                ..finding
-            }
-            .level(level)
-            .at(entry.line)
-            .in_file(&lock.file, "")
+        Drift::Orphan { lock, entry, scope } => lock_orphan(lock, entry, *scope),
+        Drift::Unreadable { file, error } => {
+            let error = error.clone();
+            let mut finding = Finding::new(DriftProblem::Unreadable { error });
+            finding.path = file.clone();
+            finding
         }
-        Drift::Unreadable { file, error } => Finding {
-            path: file.clone(),
-            ..Finding::new(Rule::UnreadableSource, error, "Mend it, or remove it.")
-        },
-    })
+    };
+    Some(finding)
+}
+
+fn lock_orphan(lock: &InstallLock, entry: &LockEntry, scope: Scope) -> Finding {
+    let level = match scope {
+        Scope::Project => Severity::Warning,
+        _ => Severity::Note,
+    };
+    let key = entry.key.clone();
+    Finding::new(DriftProblem::LockOrphan { key, scope })
+        .with_level(level)
+        .for_name(&entry.name())
+        .in_file(&lock.file)
+        .at_line(entry.line)
+        .with_snippet(format!("{:?}: {{ … }}", entry.key))
 }

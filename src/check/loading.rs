@@ -2,126 +2,128 @@
 
 use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::discovery::Stray;
+use crate::agent::claude::plugins::PluginFault;
 use crate::env::parent;
+use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Fault};
 use std::collections::HashSet;
+use std::path::PathBuf;
 
-pub fn fault(candidate: &Candidate) -> Option<Finding> {
-    let fault = candidate.fault.as_ref()?;
-    let (rule, hint, fix) = match fault {
-        Fault::WrongCase => (
-            Rule::WrongCase,
-            "Rename the file.",
-            candidate.path.clone().map(Fix::Rename),
-        ),
-        // A folder whose SKILL.md alone dangles may hold other files.
-        Fault::Dangling => (
-            Rule::DanglingLink,
-            "Remove the link, or bring back what it leads to.",
-            candidate.link_at.clone().map(Fix::TrashLink),
-        ),
-        Fault::Name(_) => (Rule::RefusedName, "Give it another name.", None),
-        Fault::Limit(_) => (Rule::TooLarge, "Move the bulk into a file beside it.", None),
-        Fault::Unreadable(_) => (
-            Rule::Unreadable,
-            "Look at the file's type and permissions.",
-            None,
-        ),
-    };
-    Some(Finding {
-        fix: fix.filter(|_| candidate.scope.is_own()),
-        ..Finding::new(rule, format!("it does not load: {}", fault.reason()), hint)
-    })
+#[derive(Clone, Debug)]
+pub enum LoadingProblem {
+    Fault(Fault),
+    /// It has no name if it is a `SKILL.md` in the skills folder itself.
+    LooseFile {
+        name: Option<String>,
+    },
+    /// The skill's folder is inside this one, and not in the skills folder.
+    TooDeep {
+        inside: PathBuf,
+    },
+    AgentsOnly,
+    Plugin {
+        id: String,
+        fault: PluginFault,
+    },
 }
 
-pub fn strays(shelf: &SurveyedShelf) -> impl Iterator<Item = Finding> {
-    let loaded: HashSet<_> = shelf
+impl LoadingProblem {
+    pub(super) fn rule(&self) -> Rule {
+        match self {
+            Self::Fault(Fault::WrongCase) => Rule::WrongCase,
+            Self::Fault(Fault::Dangling) => Rule::DanglingLink,
+            Self::Fault(Fault::Name(_)) => Rule::RefusedName,
+            Self::Fault(Fault::Limit(_)) => Rule::TooLarge,
+            Self::Fault(Fault::Unreadable(_)) => Rule::Unreadable,
+            Self::LooseFile { .. } => Rule::LooseFile,
+            Self::TooDeep { .. } => Rule::TooDeep,
+            Self::AgentsOnly => Rule::AgentsOnly,
+            Self::Plugin { .. } => Rule::PluginMissing,
+        }
+    }
+}
+
+pub(super) fn fault(candidate: &Candidate) -> Option<Finding> {
+    let fault = candidate.fault.as_ref()?;
+    let mut finding = Finding::new(LoadingProblem::Fault(fault.clone()));
+    if candidate.scope.is_own() {
+        finding.fix = match fault {
+            Fault::WrongCase => candidate.path.clone().map(Fix::Rename),
+            // Only the link goes: a folder whose SKILL.md alone dangles may hold other files.
+            Fault::Dangling => candidate.link_at.clone().map(Fix::TrashLink),
+            Fault::Name(_) | Fault::Limit(_) | Fault::Unreadable(_) => None,
+        };
+    }
+    Some(finding)
+}
+
+/// Skills in places where Claude Code does not look.
+pub(super) fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
+    let loaded: HashSet<&PathBuf> = shelf
         .rows
         .iter()
         .filter_map(|row| row.candidate.real.as_ref())
         .collect();
-    shelf
-        .survey
-        .strays
-        .iter()
-        .filter_map(move |(stray, candidate)| {
-            let name = &candidate.name;
-            let is_loaded = || {
-                candidate
-                    .real
-                    .as_ref()
-                    .is_some_and(|real| loaded.contains(real))
-            };
-            let finding = match stray {
-                // A README is no skill.
-                Stray::Loose(_)
-                    if candidate.doc.as_ref().is_none_or(|doc| {
-                        !doc.has_description && doc.name.is_none() && name != "SKILL"
-                    }) =>
-                {
-                    return None;
-                }
-                _ if is_loaded() => return None,
-                Stray::Loose(_) => Finding::new(
-                    Rule::LooseFile,
-                    "it does not load: a skill is a folder, and this is a loose file",
-                    format!(
-                        "Move it to {}/SKILL.md.",
-                        if name == "SKILL" { "NAME" } else { name }
-                    ),
-                ),
-                Stray::TooDeep(path) => {
-                    let hint = format!(
-                        "Move it out of {}, or link to it from the skills folder.",
-                        shelf.env().show(parent(parent(path)))
-                    );
-                    Finding::new(
-                        Rule::TooDeep,
-                        "it does not load: Claude Code looks only one folder deep",
-                        hint,
-                    )
-                }
-                Stray::AgentsOnly(_)
-                    if shelf.named(name).next().is_some()
-                        || shelf
-                            .inputs
-                            .archive
-                            .iter()
-                            .any(|item| item.candidate.name == *name) =>
-                {
-                    return None;
-                }
-                Stray::AgentsOnly(_) => Finding::new(
-                    Rule::AgentsOnly,
-                    "Claude Code does not read .agents/skills, so only other agents see it",
-                    "Link to it from .claude/skills.",
-                ),
-            };
-            Some(finding.about(candidate))
-        })
+    let mut found = Vec::new();
+    for (stray, candidate) in &shelf.survey.strays {
+        let loads_by_link = candidate
+            .real
+            .as_ref()
+            .is_some_and(|real| loaded.contains(real));
+        if !loads_by_link && let Some(problem) = stray_problem(shelf, stray, candidate) {
+            found.push(Finding::new(problem).about(candidate));
+        }
+    }
+    found
 }
 
-pub fn plugins(shelf: &SurveyedShelf) -> impl Iterator<Item = Finding> {
-    shelf.setup().plugins.iter().filter_map(move |plugin| {
-        let message = format!(
-            "the plugin {} does not load: {}",
-            plugin.id,
-            plugin.fault.as_ref()?
+fn stray_problem(shelf: &Shelf, stray: &Stray, candidate: &Candidate) -> Option<LoadingProblem> {
+    let name = &candidate.name;
+    match stray {
+        Stray::Loose(_) => {
+            let doc = candidate.doc.as_ref()?;
+            if name == "SKILL" {
+                Some(LoadingProblem::LooseFile { name: None })
+            } else if doc.has_description || doc.name.is_some() {
+                let name = Some(name.to_string());
+                Some(LoadingProblem::LooseFile { name })
+            } else {
+                // A README is no skill.
+                None
+            }
+        }
+        Stray::TooDeep(file) => Some(LoadingProblem::TooDeep {
+            inside: parent(parent(file)).to_owned(),
+        }),
+        // Claude Code has a copy of its own, or the user has put that away.
+        Stray::AgentsOnly(_) if shelf.named(name).next().is_some() || shelf.has_archived(name) => {
+            None
+        }
+        Stray::AgentsOnly(_) => Some(LoadingProblem::AgentsOnly),
+    }
+}
+
+pub(super) fn plugins(shelf: &Shelf) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for plugin in shelf.setup().plugins.iter() {
+        let Some(fault) = &plugin.fault else {
+            continue;
+        };
+        let level = if shelf.setup().is_on(plugin) {
+            Severity::Error
+        } else {
+            Severity::Note
+        };
+        let problem = LoadingProblem::Plugin {
+            id: plugin.id.clone(),
+            fault: fault.clone(),
+        };
+        found.push(
+            Finding::new(problem)
+                .with_level(level)
+                .in_file(&plugin.root),
         );
-        let finding = Finding::new(
-            Rule::PluginMissing,
-            message,
-            format!("Install it again: claude plugin install {}", plugin.id),
-        );
-        Some(
-            finding
-                .level(if shelf.setup().is_on(plugin) {
-                    Severity::Error
-                } else {
-                    Severity::Note
-                })
-                .in_file(&plugin.root, ""),
-        )
-    })
+    }
+    found
 }

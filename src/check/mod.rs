@@ -1,174 +1,102 @@
-//! Finds why a skill does not fire, and what has rotted. Pure. It names a fix, and does not plan it.
+//! Finds why a skill does not fire, and what is broken or out of date around it.
+//!
+//! Each module holds one group of rules and the enum of the problems that they find. All of it is
+//! pure: a finding names its fix, `plan/` plans it, and `present/findings/` words it.
 
-mod dangling;
-mod drift;
-mod loading;
-mod reading;
+mod advertised;
+pub mod dangling;
+pub mod drift;
+pub mod duplicates;
+pub mod fields;
+mod finding;
+pub mod frontmatter;
+pub mod loading;
+mod presence;
+mod problem;
 pub mod rules;
-mod settings;
-mod standard;
-mod trust;
-mod twice;
+pub mod settings;
+mod similar;
+pub mod standard;
+pub mod trust;
+pub mod weight;
 
+pub use finding::{Finding, Fix};
+pub use presence::Presence;
+pub use problem::Problem;
 pub use rules::{Rule, Severity};
 
-use crate::agent::claude::precedence::Status;
 use crate::config;
-use crate::shelf::survey::SkillAnalysis;
-use crate::shelf::survey::SurveyedShelf;
-use crate::shelf::{self};
+use crate::shelf::Row;
+use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
+use presence::KnownNames;
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use weight::WeightProblem;
 
-#[derive(Clone, Debug)]
-pub struct Finding {
-    pub rule: Rule,
-    pub level: Severity,
-    pub skill: Option<String>,
-    /// The key of the skill's row.
-    pub key: Option<SkillKey>,
-    pub path: Option<PathBuf>,
-    pub line: Option<usize>,
-    pub snippet: Option<String>,
-    pub message: String,
-    pub hint: String,
-    pub diff: Option<String>,
-    pub fix: Option<Fix>,
-}
-
-/// A remedy that is mechanical and sure.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fix {
-    DropOverride {
-        file: PathBuf,
-        name: String,
-    },
-    TrashLink(PathBuf),
-    /// To `SKILL.md`.
-    Rename(PathBuf),
-}
-
-/// What a name that is referred to turns out to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Presence {
-    Absent,
-    Archived,
-    Off,
-    There,
-}
+/// From this many findings that say the same, it is said once.
+pub const MANY: usize = 5;
 
 /// What the rules for a single skill need to know of its surroundings.
 pub struct Context<'a> {
     /// Asked for `kit:`, it tells whether there is a plugin `kit` with skills.
     pub presence: &'a (dyn Fn(&str) -> Presence + Sync),
+    /// How much of a description the listing takes.
     pub cap: usize,
     pub tokenizer: Tokenizer,
     /// The user's Claude Code.
     pub version: Option<&'a str>,
+    /// Whether to apply the Agent Skills standard too.
     pub standard: bool,
 }
 
-impl Finding {
-    fn new(rule: Rule, message: impl Into<String>, hint: impl Into<String>) -> Finding {
-        let (message, hint) = (message.into(), hint.into());
-        Finding {
-            rule,
-            level: rule.level(),
-            skill: None,
-            key: None,
-            path: None,
-            line: None,
-            snippet: None,
-            message,
-            hint,
-            diff: None,
-            fix: None,
-        }
-    }
-
-    /// `path:line`.
-    pub fn place(&self, env: &crate::env::Env) -> Option<String> {
-        Some(format!(
-            "{}{}",
-            env.show(self.path.as_ref()?),
-            self.line.map(|line| format!(":{line}")).unwrap_or_default()
-        ))
-    }
-
-    /// The snippet, if it shows anything.
-    pub fn excerpt(&self) -> Option<&str> {
-        self.snippet
-            .as_deref()
-            .filter(|snippet| !matches!(snippet.trim(), "" | "---"))
-    }
-
-    fn at(self, line: Option<usize>) -> Finding {
-        Finding { line, ..self }
-    }
-
-    fn level(self, level: Severity) -> Finding {
-        Finding { level, ..self }
-    }
-
-    fn in_file(self, path: &Path, text: &str) -> Finding {
-        let snippet = self
-            .line
-            .and_then(|line| text.lines().nth(line.checked_sub(1)?))
-            .map(|line| crate::words::clip(line.trim_end(), 400).into_owned());
-        Finding {
-            path: Some(path.to_owned()),
-            snippet: self.snippet.clone().or(snippet),
-            ..self
-        }
-    }
-
-    fn about(self, candidate: &Candidate) -> Finding {
-        let found = Finding {
-            skill: Some(candidate.name.to_string()),
-            key: Some(SkillKey::of(candidate)),
-            ..self
-        };
-        match &candidate.path {
-            Some(path) => Finding {
-                line: found.line.or(candidate.doc.as_ref().map(|_| 1)),
-                ..found
-            }
-            .in_file(path, candidate.doc.as_ref().map_or("", |doc| &doc.text)),
-            None => found,
-        }
-    }
-}
-
-/// The rules that look at one skill.
+/// The rules that look at one skill. Without an analysis, its references and scripts are not
+/// looked at.
 pub fn skill(
     candidate: &Candidate,
     analysis: Option<&SkillAnalysis>,
     context: &Context<'_>,
 ) -> Vec<Finding> {
-    let mut found: Vec<Finding> = loading::fault(candidate).into_iter().collect();
+    let mut found = Vec::new();
+    found.extend(loading::fault(candidate));
     if let Some(doc) = &candidate.doc {
-        found.extend(reading::check(candidate, doc, context));
+        found.extend(document(candidate, doc, context));
         found.extend(trust::check(candidate, analysis));
-        found.extend(
-            analysis
-                .into_iter()
-                .flat_map(|analysis| dangling::from_skill(candidate, analysis, context)),
-        );
-        found.extend(
-            context
-                .standard
-                .then(|| standard::check(candidate, doc))
-                .into_iter()
-                .flatten(),
-        );
+        if let Some(analysis) = analysis {
+            found.extend(dangling::routes(candidate, doc, analysis, context));
+            found.extend(dangling::files(doc, analysis));
+        }
+        if context.standard {
+            found.extend(standard::check(candidate, doc));
+        }
     }
     found
         .into_iter()
         .map(|finding| finding.about(candidate))
         .collect()
+}
+
+/// A file that loads, but not as its author meant.
+fn document(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Vec<Finding> {
+    // Once the frontmatter is lost, everything else that is wrong follows from that.
+    if let Some(finding) = frontmatter::lost(doc) {
+        return vec![finding];
+    }
+    let mut found = frontmatter::damaged(doc);
+    found.extend(fields::cut_by_cap(doc, context.cap));
+    // Any of those may be why there is no description.
+    if found.is_empty() {
+        found.extend(fields::no_description(candidate, doc));
+    }
+    found.extend(fields::uncallable(doc));
+    found.extend(fields::near_misses(doc));
+    found.extend(fields::junk_booleans(doc));
+    if let Some(version) = context.version {
+        found.extend(fields::too_new(doc, version));
+    }
+    found.extend(weight::long_body(doc, context.tokenizer));
+    found
 }
 
 /// A pack outside any home.
@@ -181,125 +109,102 @@ pub fn pack(
         .par_iter()
         .flat_map_iter(|(candidate, analysis)| skill(candidate, Some(analysis), context))
         .collect();
-    found.extend(twice::alike(
-        skills
-            .iter()
-            .map(|(candidate, _)| candidate)
-            .filter(|candidate| !candidate.hidden_from_model()),
-    ));
-    arrange(found, config)
+    let offered = skills
+        .iter()
+        .map(|(candidate, _)| candidate)
+        .filter(|candidate| !candidate.hidden_from_model());
+    found.extend(similar::check(offered));
+    silence_and_sort(found, config)
 }
 
 /// The shelf that Claude Code really loads.
 pub fn shelf(shelf: &SurveyedShelf, standard: bool) -> Vec<Finding> {
-    let known = dangling::Names::of(shelf);
-    let budget = &shelf.listing.budget;
+    let names = KnownNames::of(shelf);
     let context = Context {
-        presence: &|name| known.presence(name),
-        cap: budget.cap,
-        tokenizer: budget.tokenizer,
+        presence: &|name| names.presence(name),
+        cap: shelf.listing.budget.cap,
+        tokenizer: shelf.listing.budget.tokenizer,
         version: shelf.inputs.history.version(),
         standard,
     };
-    let is_plugin_down = |row: &shelf::Row| {
-        row.candidate
-            .plugin
-            .as_ref()
-            .and_then(|id| shelf.setup().plugin(id))
-            .is_some_and(|plugin| !shelf.setup().is_on(plugin) || plugin.fault.is_some())
-    };
-    let rows = shelf
+    let mut found: Vec<Finding> = shelf
         .rows
         .par_iter()
-        .filter(|row| row.candidate.scope != Scope::Synced && !is_plugin_down(row));
-    let of_row = |row: &shelf::Row| {
-        // Nobody follows the routes of a skill that cannot run.
-        let mut found = skill(
-            &row.candidate,
-            shelf
-                .analysis(&row.key)
-                .filter(|_| row.outcome.status.is_live()),
-            &context,
-        );
-        if row.outcome.status == Status::Dropped && row.candidate.path.is_some() {
-            let message = "the listing is over budget, so the model sees this skill's name and not its description";
-            let line = row
-                .candidate
-                .doc
-                .as_ref()
-                .and_then(|doc| doc.line_of("description"));
-            found.push(
-                Finding::new(
-                    Rule::DescriptionDropped,
-                    message,
-                    "`skillshelf fit` makes room.",
-                )
-                .at(line)
-                .about(&row.candidate),
-            );
-        }
-        found
-    };
-    let mut found: Vec<Finding> = rows.flat_map_iter(of_row).collect();
-    found.extend(loading::strays(shelf).chain(loading::plugins(shelf)));
-    found.extend(dangling::from_referrers(shelf, &known));
-    found.extend(twice::names(shelf));
-    found.extend(twice::alike(
-        shelf
-            .rows
-            .iter()
-            .filter(|row| matches!(row.outcome.status, Status::Listed | Status::Dropped))
-            .map(|row| &*row.candidate),
-    ));
-    found.extend(drift::check(shelf).chain(settings::check(shelf)));
-    arrange(found, &shelf.inputs.config.check)
+        .flat_map_iter(|row| shelf_row(shelf, row, &context))
+        .collect();
+    found.extend(loading::strays(shelf));
+    found.extend(loading::plugins(shelf));
+    for (referrer, _) in &shelf.survey.referrers {
+        found.extend(dangling::preloads(shelf, referrer, &names));
+        found.extend(advertised::commands(referrer, &names));
+    }
+    found.extend(duplicates::check(shelf));
+    let offered = shelf.rows.iter().filter(|row| row.wants_description());
+    found.extend(similar::check(offered.map(|row| &*row.candidate)));
+    found.extend(drift::check(shelf));
+    found.extend(settings::check(shelf));
+    silence_and_sort(found, &shelf.inputs.config.check)
 }
 
-/// From this many findings that say the same, it is said once.
-pub const MANY: usize = 5;
+fn shelf_row(shelf: &SurveyedShelf, row: &Row, context: &Context<'_>) -> Vec<Finding> {
+    if row.candidate.scope == Scope::Synced || is_plugin_off_or_broken(shelf, row) {
+        return Vec::new();
+    }
+    // Nobody follows the routes of a skill that cannot run.
+    let analysis = if row.outcome.status.is_live() {
+        shelf.analysis(&row.key)
+    } else {
+        None
+    };
+    let mut found = skill(&row.candidate, analysis, context);
+    found.extend(weight::dropped(row));
+    found
+}
+
+fn is_plugin_off_or_broken(shelf: &SurveyedShelf, row: &Row) -> bool {
+    let Some(id) = &row.candidate.plugin else {
+        return false;
+    };
+    let setup = shelf.setup();
+    setup
+        .plugin(id)
+        .is_some_and(|plugin| !setup.is_on(plugin) || plugin.fault.is_some())
+}
 
 /// Many dropped descriptions as the one problem that they are, so that they do not bury the others.
 pub fn folded(mut found: Vec<Finding>) -> Vec<Finding> {
-    let is_dropped = |finding: &Finding| finding.rule == Rule::DescriptionDropped;
-    let dropped = found.iter().filter(|finding| is_dropped(finding)).count();
-    if let Some(first) = found
-        .iter()
-        .position(is_dropped)
-        .filter(|_| dropped >= MANY)
+    let is_dropped = |finding: &Finding| finding.rule() == Rule::DescriptionDropped;
+    let skills = found.iter().filter(|finding| is_dropped(finding)).count();
+    if skills >= MANY
+        && let Some(first) = found.iter().position(is_dropped)
     {
-        let message = format!(
-            "the listing is over budget, so the model sees only the names of {dropped} skills"
-        );
-        let all = Finding::new(Rule::DescriptionDropped, message, found[first].hint.clone());
         found.retain(|finding| !is_dropped(finding));
-        found.insert(first, all);
+        found.insert(first, Finding::new(WeightProblem::ManyDropped { skills }));
     }
     found
 }
 
-/// Without what the config silences, the gravest first.
-fn arrange(mut found: Vec<Finding>, config: &config::Check) -> Vec<Finding> {
-    found.retain(|finding| {
-        let for_skill = finding
-            .skill
-            .as_ref()
-            .and_then(|skill| config.skills.get(skill));
-        !config
-            .ignore
-            .iter()
-            .chain(for_skill.into_iter().flatten())
-            .any(|rule| rule == finding.rule.name())
-    });
+/// Leaves out what the config silences, and puts the gravest first.
+fn silence_and_sort(mut found: Vec<Finding>, config: &config::Check) -> Vec<Finding> {
+    found.retain(|finding| !is_silenced(finding, config));
     found.sort_by(|a, b| (a.level, &a.path, a.line).cmp(&(b.level, &b.path, b.line)));
     found
 }
 
-/// Warnings for the rule names in the config that name no rule.
-pub fn unknown_rules(config: &config::Check) -> impl Iterator<Item = String> {
-    let unknown = config
-        .ignore
-        .iter()
-        .chain(config.skills.values().flatten())
-        .filter(|name| Rule::ALL.iter().all(|rule| rule.name() != *name));
-    unknown.map(|name| format!("the config silences {name}, which is no rule"))
+fn is_silenced(finding: &Finding, config: &config::Check) -> bool {
+    let rule = finding.rule().name();
+    let has_rule = |rules: &Vec<String>| rules.iter().any(|name| name == rule);
+    let for_skill = finding
+        .skill
+        .as_ref()
+        .and_then(|skill| config.skills.get(skill));
+    has_rule(&config.ignore) || for_skill.is_some_and(has_rule)
+}
+
+/// The names that the config silences and that are no rule's.
+pub fn unknown_rules(config: &config::Check) -> impl Iterator<Item = &str> {
+    let silenced = config.ignore.iter().chain(config.skills.values().flatten());
+    silenced
+        .map(String::as_str)
+        .filter(|name| Rule::ALL.iter().all(|rule| rule.name() != *name))
 }

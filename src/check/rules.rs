@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+/// The gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -12,10 +13,16 @@ pub enum Severity {
 
 impl Severity {
     pub fn as_str(self) -> &'static str {
-        ["error", "warning", "note"][self as usize]
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        }
     }
 }
 
+/// Declares `Rule` from a table, so that a rule is added in one line: its variant, its name, its
+/// usual level, and its line in the manual.
 macro_rules! rules {
     ($($group:literal { $($rule:ident $name:literal $level:ident $about:literal)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]

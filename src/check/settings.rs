@@ -3,122 +3,137 @@
 use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::schema;
-use crate::agent::claude::settings::{self, Layer, OVERRIDES};
-use crate::shelf::survey::SurveyedShelf;
-use crate::shelf::{Row, lookup};
-use crate::skill::candidate::Scope;
+use crate::agent::claude::settings::{Consequence, Layer, OVERRIDES, SettingsLevel};
+use crate::shelf::{Row, Shelf, lookup};
 use serde_json::Value;
 
-pub fn check(shelf: &SurveyedShelf) -> Vec<Finding> {
+#[derive(Clone, Debug)]
+pub enum SettingsProblem {
+    /// `cause` is in the parser's words.
+    Invalid {
+        cause: String,
+        consequence: Consequence,
+    },
+    /// The entry for `name` in `skillOverrides` does nothing.
+    UselessOverride {
+        name: String,
+        target: OverrideTarget,
+    },
+}
+
+/// What the name of a useless override turns out to be.
+#[derive(Clone, Debug)]
+pub enum OverrideTarget {
+    /// An alias of the skill with this name.
+    AliasOf(String),
+    /// A skill of the plugin with this id.
+    InPlugin(String),
+    Unknown {
+        nearest: Option<String>,
+    },
+}
+
+impl SettingsProblem {
+    pub(super) fn rule(&self) -> Rule {
+        match self {
+            Self::Invalid { .. } => Rule::VoidSettings,
+            Self::UselessOverride { .. } => Rule::UselessOverride,
+        }
+    }
+}
+
+pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
     let mut found = Vec::new();
     for layer in &shelf.setup().settings.layers {
-        found.extend(layer.invalid.as_ref().map(|invalid| {
-            Finding::new(
-                Rule::VoidSettings,
-                format!("{}: {}", invalid.cause, layer.consequence()),
-                "Mend that place in the file.",
-            )
-            .at(invalid.line)
-            .in_file(&layer.path, "")
-        }));
-        for (name, value) in layer
-            .get(&[OVERRIDES])
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten()
-        {
-            found.extend(useless(shelf, layer, name).map(|finding| {
-                let snippet = Some(format!("{}: {value}", Value::from(name.as_str())));
-                Finding {
-                    skill: Some(name.clone()),
-                    snippet,
-                    ..finding
-                }
-                .at(schema::line_of(&layer.text, &[OVERRIDES, name]))
-                .in_file(&layer.path, "")
-            }));
+        if let Some(invalid) = &layer.invalid {
+            let problem = SettingsProblem::Invalid {
+                cause: invalid.cause.clone(),
+                consequence: layer.consequence(),
+            };
+            found.push(
+                Finding::new(problem)
+                    .in_file(&layer.path)
+                    .at_line(invalid.line),
+            );
+        }
+        let Some(Value::Object(overrides)) = layer.get(&[OVERRIDES]) else {
+            continue;
+        };
+        for (name, value) in overrides {
+            if takes_effect(shelf, layer, name) {
+                continue;
+            }
+            let finding = useless_override(shelf, layer, name)
+                .for_name(name)
+                .in_file(&layer.path)
+                .at_line(schema::line_of(&layer.text, &[OVERRIDES, name]))
+                .with_snippet(format!("{}: {value}", Value::from(name.as_str())));
+            found.push(finding);
         }
     }
     found
 }
 
-fn useless(shelf: &SurveyedShelf, layer: &Layer, name: &str) -> Option<Finding> {
-    let is_plugins = |row: &Row| row.candidate.scope == Scope::Plugin;
-    let others = shelf
-        .inputs
-        .elsewhere
-        .iter()
-        .chain(shelf.inputs.archive.iter().map(|item| &item.candidate));
-    let is_managed = layer.level == settings::SettingsLevel::Managed;
-    let bundled = FACTS
-        .bundled
-        .iter()
-        .find(|bundled| bundled.alias.as_deref() == Some(name));
-    if shelf.named(name).any(|row| !is_plugins(row))
-        || others.into_iter().any(|other| other.name == name)
-        || (is_managed && bundled.is_some())
-    {
-        return None;
-    }
-    let finding = |why: String, hint: String| {
-        Finding::new(
-            Rule::UselessOverride,
-            format!("the override for {name} has no effect: {why}"),
-            hint,
-        )
+/// Whether an override for `name` reaches a skill: here, in another project, or once it is
+/// restored.
+fn takes_effect(shelf: &Shelf, layer: &Layer, name: &str) -> bool {
+    let obeys_overrides = |row: &Row| !row.is_from_plugin();
+    // Only managed settings reach a bundled skill by its alias.
+    let is_managed = layer.level == SettingsLevel::Managed;
+    shelf.named(name).any(obeys_overrides)
+        || shelf.inputs.elsewhere.iter().any(|other| other.name == name)
+        || shelf.has_archived(name)
+        || (is_managed && bundled_with_alias(name).is_some())
+        // A clash may have qualified the name, as in `web:deploy`.
+        || shelf.rows.iter().any(|row| obeys_overrides(row) && row.name() == name)
+}
+
+fn useless_override(shelf: &Shelf, layer: &Layer, name: &str) -> Finding {
+    let finding_for = |target| {
+        let name = name.to_owned();
+        Finding::new(SettingsProblem::UselessOverride { name, target })
     };
-    let plugin_row = shelf.rows.iter().find(|row| {
-        is_plugins(row)
-            && (row.name() == name
-                || row.outcome.alias.as_deref() == Some(name)
-                || row.candidate.name.short() == name)
-    });
-    let aliased = shelf
-        .rows
-        .iter()
-        .find(|row| !is_plugins(row) && row.candidate.wanted_alias().as_deref() == Some(name))
-        .map(Row::name)
-        .or(bundled.map(|bundled| bundled.name.as_str()));
-    match (aliased, plugin_row) {
-        _ if shelf
-            .rows
-            .iter()
-            .any(|row| !is_plugins(row) && row.name() == name) =>
-        {
-            None
-        }
-        (Some(real), _) => Some(finding(
-            format!("that is only an alias of {real}"),
-            format!("Use the key {real}."),
-        )),
-        (None, Some(row)) => {
-            let hint = format!(
-                "Remove it. Only the whole plugin can go: skillshelf plugin off {}",
-                row.candidate.plugin.as_deref().unwrap_or_default()
-            );
-            // A bare name may be meant for a personal skill on another machine.
-            let fix = (name.contains(':') && !is_managed).then(|| Fix::DropOverride {
+    if let Some(skill) = skill_with_alias(shelf, name) {
+        return finding_for(OverrideTarget::AliasOf(skill.to_owned()));
+    }
+    if let Some(row) = plugin_skill(shelf, name) {
+        let plugin = row.candidate.plugin.clone().unwrap_or_default();
+        let mut finding = finding_for(OverrideTarget::InPlugin(plugin));
+        finding.key = Some(row.key.clone());
+        // A bare name may be meant for a personal skill on another machine.
+        if name.contains(':') && layer.level != SettingsLevel::Managed {
+            finding.fix = Some(Fix::DropOverride {
                 file: layer.path.clone(),
                 name: name.to_owned(),
             });
-            Some(Finding {
-                fix,
-                key: Some(row.key.clone()),
-                ..finding("a plugin's skills ignore overrides".to_owned(), hint)
-            })
         }
-        (None, None) => {
-            let near = lookup::nearest(name, shelf.rows.iter().map(Row::name))
-                .first()
-                .map(|near| format!("Did you mean {near}? "))
-                .unwrap_or_default();
-            Some(
-                finding(
-                    "no known project has a skill of that name".to_owned(),
-                    format!("{near}It may belong to another machine."),
-                )
-                .level(Severity::Note),
-            )
-        }
+        return finding;
     }
+    let near = lookup::nearest(name, shelf.rows.iter().map(Row::name));
+    let nearest = near.first().map(ToString::to_string);
+    finding_for(OverrideTarget::Unknown { nearest }).with_level(Severity::Note)
+}
+
+/// The name of the skill, other than a plugin's, that asks for this alias.
+fn skill_with_alias<'a>(shelf: &'a Shelf, alias: &str) -> Option<&'a str> {
+    let row = shelf.rows.iter().find(|row| {
+        !row.is_from_plugin() && row.candidate.wanted_alias().as_deref() == Some(alias)
+    });
+    match row {
+        Some(row) => Some(row.name()),
+        None => bundled_with_alias(alias),
+    }
+}
+
+fn bundled_with_alias(alias: &str) -> Option<&'static str> {
+    let bundled = FACTS
+        .bundled
+        .iter()
+        .find(|bundled| bundled.alias.as_deref() == Some(alias))?;
+    Some(&bundled.name)
+}
+
+fn plugin_skill<'a>(shelf: &'a Shelf, name: &str) -> Option<&'a Row> {
+    let mut rows = shelf.rows.iter().filter(|row| row.is_from_plugin());
+    rows.find(|row| row.answers_to(name) || row.candidate.name.short() == name)
 }

@@ -7,6 +7,7 @@ mod alert;
 mod callers;
 mod comparison;
 pub mod facts;
+pub mod findings;
 pub mod history;
 pub mod json;
 mod plan;

@@ -38,6 +38,12 @@ impl SkillName {
         &self.full[self.short_start..]
     }
 
+    /// Another name of the same skill, such as its alias, without this name's prefix.
+    pub fn without_prefix<'a>(&self, other: &'a str) -> &'a str {
+        let prefix = &self.full[..self.short_start];
+        other.strip_prefix(prefix).unwrap_or(other)
+    }
+
     /// The plugin's part of the name, without the colon.
     pub fn prefix(&self) -> Option<&str> {
         self.full[..self.short_start].strip_suffix(':')

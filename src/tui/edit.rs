@@ -38,7 +38,7 @@ impl Edit {
             Operation::Edit.check(row).map_err(refusal)?;
         }
         let no_file =
-            Message::plain("There is no file to open.").with_notes(vec![finding.hint.clone()]);
+            Message::plain("There is no file to open.").with_notes(vec![finding.hint(shelf.env())]);
         let Some(file) = &finding.path else {
             return Err(no_file);
         };

@@ -11,6 +11,7 @@ use crate::cli::session::Session;
 use crate::config::{self, Config};
 use crate::env::Env;
 use crate::plan::Request;
+use crate::present::findings::unknown_rule;
 use crate::present::json::check::{CheckJson, FindingJson, RulesJson};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -62,7 +63,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         return out.with_json(RulesJson::all());
     }
     let config = Config::load(env)?.check;
-    warn_all(check::unknown_rules(&config));
+    warn_all(check::unknown_rules(&config).map(unknown_rule));
     let mut found = find(session, &args, &config)?;
 
     let mut change = None;
@@ -80,7 +81,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         found.count(Severity::Error) > 0 || (args.strict && found.count(Severity::Warning) > 0);
     out.with_json(CheckJson {
         change,
-        findings: FindingJson::all(&found.findings),
+        findings: FindingJson::all(&found.findings, env),
         checked: found.checked,
     })
 }

@@ -3,6 +3,7 @@
 use super::PathJson;
 use super::change::ChangeJson;
 use crate::check::{Finding, Rule, Severity};
+use crate::env::Env;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -29,15 +30,15 @@ pub struct FindingJson<'a> {
 }
 
 impl<'a> FindingJson<'a> {
-    pub fn all(findings: &'a [Finding]) -> Vec<FindingJson<'a>> {
+    pub fn all(findings: &'a [Finding], env: &Env) -> Vec<FindingJson<'a>> {
         let all = findings.iter().map(|finding| FindingJson {
-            rule: finding.rule.name(),
+            rule: finding.rule().name(),
             level: finding.level,
             skill: finding.skill.as_deref(),
             path: finding.path.as_deref().map(PathJson),
             line: finding.line,
-            message: finding.message.clone(),
-            hint: finding.hint.clone(),
+            message: finding.message(env),
+            hint: finding.hint(env),
             snippet: finding.snippet.as_deref(),
             diff: finding.diff.as_deref(),
             fixable: finding.fix.is_some(),

@@ -187,7 +187,11 @@ fn package(env: &Env, name: &str, note: &PackageNote) -> Option<String> {
              so Claude Code also loads any hooks and servers in it."
         ),
         PackageNote::Finding(finding) => {
-            format!("{name}, {}: {}", finding.level.as_str(), finding.message)
+            format!(
+                "{name}, {}: {}",
+                finding.level.as_str(),
+                finding.message(env)
+            )
         }
         PackageNote::NotUpdated(obstacle) => format!("{name} is left as it is: {obstacle}."),
         PackageNote::BodyTokens { before, after } => {

@@ -5,7 +5,6 @@ use crate::env::leaf;
 use crate::shelf::inputs::Inputs;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::{Identity, Owner};
-use crate::skill::name::SkillName;
 use crate::usage::history::Use;
 use crate::usage::places::Place;
 use rustc_hash::FxHashMap;
@@ -114,7 +113,7 @@ impl<'a> Index<'a> {
         if candidate.scope == Scope::Plugin {
             add_name(candidate.name.short(), NameMatch::Short);
             if let Some(alias) = &alias {
-                add_name(short_alias(&candidate.name, alias), NameMatch::Short);
+                add_name(candidate.name.without_prefix(alias), NameMatch::Short);
             }
         }
         if let Some(alias) = &alias {
@@ -173,12 +172,6 @@ impl<'a> Index<'a> {
             .min_by_key(|named| rank(named, used))?;
         Some(best.candidate)
     }
-}
-
-/// A plugin skill's alias starts with the same prefix as its name.
-fn short_alias<'a>(name: &SkillName, alias: &'a str) -> &'a str {
-    let prefix_length = name.len() - name.short().len();
-    &alias[prefix_length..]
 }
 
 /// The folder that the transcript names. One that is not absolute here was written on Windows.

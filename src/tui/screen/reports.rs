@@ -42,7 +42,10 @@ impl Screen {
         match report {
             Report::Shelf(shelf) => self.set_shelf(shelf, None),
             Report::Surveyed(surveyed) => self.set_shelf(surveyed.shelf.clone(), Some(surveyed)),
-            Report::Findings(findings) => self.tabs.problems.set_findings(findings),
+            Report::Findings(findings) => self
+                .tabs
+                .problems
+                .set_findings(findings, self.loaded.shelf.env()),
             Report::Journal(journal, trash) => self.finish_reload(journal, trash),
             Report::Scanned => self.finish_scan(),
             Report::Previewed(number, preview) => self.set_preview(number, preview),

@@ -1,6 +1,7 @@
 //! The Problems tab: the findings of the latest check.
 
 use crate::check::{Finding, Severity};
+use crate::env::Env;
 use crate::plan::Request;
 use crate::shelf::Shelf;
 use crate::skill::key::SkillKey;
@@ -16,12 +17,14 @@ pub struct ProblemsTab {
     pub list: List,
     /// The gravest first. `None` until the first check has finished.
     findings: Option<Vec<Finding>>,
+    /// The message of each finding, worded once because the filter reads them all at every key.
+    messages: Vec<String>,
     /// For each row that has an error or a warning, the graver of them.
     gravest: HashMap<SkillKey, Severity>,
 }
 
 impl ProblemsTab {
-    pub fn set_findings(&mut self, findings: Vec<Finding>) {
+    pub fn set_findings(&mut self, findings: Vec<Finding>, env: &Env) {
         self.gravest.clear();
         for finding in &findings {
             if finding.level == Severity::Note {
@@ -31,6 +34,10 @@ impl ProblemsTab {
                 self.gravest.entry(key.clone()).or_insert(finding.level);
             }
         }
+        self.messages = findings
+            .iter()
+            .map(|finding| finding.message(env))
+            .collect();
         self.findings = Some(findings);
         self.refill();
     }
@@ -39,11 +46,12 @@ impl ProblemsTab {
         let filter = self.list.filter();
         let mut entries = Vec::new();
         for (index, finding) in self.findings().iter().enumerate() {
-            let rule = finding.rule.name();
+            let rule = finding.rule().name();
+            let message = self.message(index);
             let skill = finding.skill.as_deref().unwrap_or_default();
-            let text = format!("{} {rule} {}", finding.level.as_str(), finding.message);
+            let text = format!("{} {rule} {message}", finding.level.as_str());
             entries.push(ListEntry {
-                key: format!("{rule} {:?} {}", finding.path, finding.message).into(),
+                key: format!("{rule} {:?} {message}", finding.path).into(),
                 index,
                 rank: filter.rank(skill, &text),
             });
@@ -58,6 +66,10 @@ impl ProblemsTab {
     /// The findings so far. No findings means no problems only if `is_loaded`.
     pub fn findings(&self) -> &[Finding] {
         self.findings.as_deref().unwrap_or_default()
+    }
+
+    pub fn message(&self, index: usize) -> &str {
+        &self.messages[index]
     }
 
     pub fn note_count(&self) -> usize {

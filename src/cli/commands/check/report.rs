@@ -17,9 +17,9 @@ const DIFF_LINES: usize = 20;
 /// The gravest come last, where a terminal leaves them in view.
 pub fn show(report: &CheckReport, env: &Env, out: &mut Output) {
     for same_level in report.findings.chunk_by(|a, b| a.level == b.level).rev() {
-        for group in group_alike(same_level) {
-            if group.len() >= MANY && is_about_whole_skill(group[0].rule) {
-                show_group(&group, out);
+        for group in group_alike(same_level, env) {
+            if group.len() >= MANY && is_about_whole_skill(group[0].rule()) {
+                show_group(&group, env, out);
                 continue;
             }
             for finding in group {
@@ -31,10 +31,10 @@ pub fn show(report: &CheckReport, env: &Env, out: &mut Output) {
 }
 
 /// Groups the findings that would read the same.
-fn group_alike(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+fn group_alike<'a>(findings: &'a [Finding], env: &Env) -> Vec<Vec<&'a Finding>> {
     let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for finding in findings {
-        let key = (finding.rule.name(), finding.message.clone());
+        let key = (finding.rule().name(), finding.message(env));
         groups.entry(key).or_default().push(finding);
     }
     groups.into_values().collect()
@@ -50,16 +50,16 @@ fn is_about_whole_skill(rule: Rule) -> bool {
 
 /// Such as `error[wrong-case]`.
 fn tag(finding: &Finding) -> String {
-    format!("{}[{}]", finding.level.as_str(), finding.rule.name())
+    format!("{}[{}]", finding.level.as_str(), finding.rule().name())
 }
 
-fn show_group(group: &[&Finding], out: &mut Output) {
+fn show_group(group: &[&Finding], env: &Env, out: &mut Output) {
     let first = group[0];
     let skills = count(group.len(), "skill");
     out.line(format!(
         "{}: each of {skills}: {}",
         tag(first),
-        first.message
+        first.message(env)
     ));
 
     let names: Vec<&str> = group
@@ -71,12 +71,12 @@ fn show_group(group: &[&Finding], out: &mut Output) {
         .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation);
     out.block(&textwrap::fill(&names.join(", "), wrapping), INDENT);
-    out.line(format!("  hint: {}", first.hint));
+    out.line(format!("  hint: {}", first.hint(env)));
     out.line("");
 }
 
 fn show_finding(finding: &Finding, env: &Env, out: &mut Output) {
-    let message = finding.message.clone();
+    let message = finding.message(env);
     if let Some(skill) = &finding.skill
         && finding.key.is_some()
     {
@@ -93,7 +93,7 @@ fn show_finding(finding: &Finding, env: &Env, out: &mut Output) {
     if let Some(diff) = &finding.diff {
         show_diff(diff, out);
     }
-    out.line(format!("  hint: {}", finding.hint));
+    out.line(format!("  hint: {}", finding.hint(env)));
     out.line("");
 }
 

@@ -63,7 +63,7 @@ fn title(selected: Selected<'_>) -> String {
     match selected {
         Selected::Skill(row) => row.name().to_owned(),
         Selected::Plugin(plugin) => plugin.id.clone(),
-        Selected::Finding(finding) => finding.rule.name().to_owned(),
+        Selected::Finding(finding) => finding.rule().name().to_owned(),
         Selected::Archived(item) => item.candidate.name.to_string(),
         Selected::Package(package) => package.candidate.name.to_string(),
         Selected::Change(change) => format!("change {}", change.id),

@@ -150,7 +150,7 @@ fn warnings<'a>(pane: &Pane<'_>, findings: impl Iterator<Item = &'a Finding>) ->
         let mark = span("! ", pane.theme.severity(finding.level).patch(BOLD));
         lines.extend(wrap(
             mark,
-            &[span(capital(&finding.message), PLAIN)],
+            &[span(capital(&finding.message(pane.shelf.env())), PLAIN)],
             pane.width,
         ));
     }

@@ -20,7 +20,7 @@ pub fn finding(pane: &Pane<'_>, finding: &Finding) -> Lines {
         source.extend(wrap(bar, &[span(excerpt, PLAIN)], width));
     }
 
-    let mut remedy = vec![("Fix", finding.hint.clone())];
+    let mut remedy = vec![("Fix", finding.hint(pane.shelf.env()))];
     if finding.fix.is_some() {
         remedy.push(("", "x does it, and u undoes it.".to_owned()));
     }
@@ -31,7 +31,7 @@ pub fn finding(pane: &Pane<'_>, finding: &Finding) -> Lines {
             diff.extend(prose(line, pane.theme.diff(line), width));
         }
     }
-    let message = prose(&capital(&finding.message), BOLD, width);
+    let message = prose(&capital(&finding.message(pane.shelf.env())), BOLD, width);
     sections([message, source, facts(remedy, width), diff])
 }
 

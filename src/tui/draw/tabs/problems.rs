@@ -31,8 +31,8 @@ impl ListView for ProblemsView<'_> {
         vec![
             Cell::new(finding.level.as_str(), self.theme.severity(finding.level)),
             Cell::plain(subject(finding)),
-            Cell::plain(finding.rule.name()),
-            Cell::dim(&finding.message),
+            Cell::plain(finding.rule().name()),
+            Cell::dim(self.tab.message(index)),
         ]
     }
 

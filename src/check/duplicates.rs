@@ -1,0 +1,179 @@
+//! One name in two places.
+
+use super::{Finding, Rule, Severity};
+use crate::agent::claude::precedence::Status;
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::name::SkillName;
+use crate::words::diff;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+#[derive(Clone, Debug)]
+pub enum DuplicateProblem {
+    /// `files` is `None` if one of the two has no file.
+    Name { clash: Clash, files: Option<Files> },
+    /// The descriptions of these skills are nearly the same.
+    SimilarDescriptions(Vec<SkillName>),
+}
+
+/// What comes of two copies. An id is `scope/name`.
+#[derive(Clone, Debug)]
+pub enum Clash {
+    Shadowed {
+        winner_id: String,
+        loser_id: String,
+    },
+    /// The winner is hidden from the model, which gets the other copy.
+    SplitByCaller {
+        name: String,
+        typed_id: String,
+        model_id: String,
+    },
+    SameName {
+        first_id: String,
+        other_id: String,
+    },
+    /// A prefix tells them apart, so both load.
+    Prefixed {
+        first_name: String,
+        other_name: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Files {
+    Same,
+    Different,
+}
+
+impl DuplicateProblem {
+    pub(super) fn rule(&self) -> Rule {
+        match self {
+            Self::Name { .. } => Rule::DuplicateName,
+            Self::SimilarDescriptions(_) => Rule::SimilarDescriptions,
+        }
+    }
+}
+
+/// The name that makes two skills copies of each other: a plugin's prefix does not count.
+pub(super) fn copy_name(candidate: &Candidate) -> &str {
+    match candidate.scope {
+        Scope::Plugin => candidate.name.short(),
+        _ => &candidate.name,
+    }
+}
+
+/// Holds each copy of a name against the one that comes first.
+pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
+    let mut by_name: IndexMap<&str, Vec<&Row>> = IndexMap::new();
+    for row in &shelf.rows {
+        if !matches!(row.outcome.status, Status::Off | Status::Broken) {
+            let copies = by_name.entry(copy_name(&row.candidate)).or_default();
+            copies.push(row);
+        }
+    }
+    let mut pairs = Vec::new();
+    for copies in by_name.values() {
+        for &other in copies {
+            if let Some(first) = first_copy(copies, other)
+                && first.key != other.key
+            {
+                pairs.push((first, other));
+            }
+        }
+    }
+    // The diffs are the slow part.
+    pairs
+        .into_par_iter()
+        .filter_map(|(first, other)| compare(shelf, first, other))
+        .collect()
+}
+
+/// The copy to hold `row` against. A shadowed copy loses to one of its own full name, and not to a
+/// plugin's namesake.
+fn first_copy<'a>(copies: &[&'a Row], row: &Row) -> Option<&'a Row> {
+    let live = || {
+        copies
+            .iter()
+            .copied()
+            .filter(|copy| copy.outcome.status.is_live())
+    };
+    if row.outcome.status == Status::Shadowed
+        && let Some(winner) = live().find(|copy| copy.candidate.name == row.candidate.name)
+    {
+        return Some(winner);
+    }
+    live().next()
+}
+
+fn compare(shelf: &Shelf, first: &Row, other: &Row) -> Option<Finding> {
+    let is_shadowed = other.outcome.status == Status::Shadowed;
+    let mut differences = None;
+    let files = match (text(first), text(other)) {
+        (Some(first_text), Some(other_text)) if first_text == other_text => Some(Files::Same),
+        (Some(first_text), Some(other_text)) => {
+            differences = Some(diff(
+                (&shown_path(shelf, first), &first_text),
+                (&shown_path(shelf, other), &other_text),
+            ));
+            Some(Files::Different)
+        }
+        _ if is_shadowed => None,
+        // A plugin's skill has its prefix, so it does not clash with a bundled one.
+        _ => return None,
+    };
+    // Nothing is lost unless a copy that differs never runs.
+    let level = if is_shadowed && files == Some(Files::Different) {
+        Severity::Warning
+    } else {
+        Severity::Note
+    };
+    let with_file = if other.candidate.path.is_some() {
+        other
+    } else {
+        first
+    };
+
+    let clash = clash(first, other);
+    let mut finding = Finding::new(DuplicateProblem::Name { clash, files });
+    finding.diff = differences;
+    Some(finding.with_level(level).about(&with_file.candidate))
+}
+
+fn clash(first: &Row, other: &Row) -> Clash {
+    if other.outcome.status == Status::Shadowed {
+        Clash::Shadowed {
+            winner_id: first.id(),
+            loser_id: other.id(),
+        }
+    } else if first.name() != other.name() {
+        Clash::Prefixed {
+            first_name: first.name().to_owned(),
+            other_name: other.name().to_owned(),
+        }
+    } else if first.candidate.hidden_from_model() {
+        Clash::SplitByCaller {
+            name: first.name().to_owned(),
+            typed_id: first.id(),
+            model_id: other.id(),
+        }
+    } else {
+        Clash::SameName {
+            first_id: first.id(),
+            other_id: other.id(),
+        }
+    }
+}
+
+/// Line endings make no difference to a skill.
+fn text(row: &Row) -> Option<String> {
+    Some(row.candidate.doc.as_ref()?.text.replace("\r\n", "\n"))
+}
+
+fn shown_path(shelf: &Shelf, row: &Row) -> String {
+    match &row.candidate.path {
+        Some(path) => shelf.env().show(path),
+        None => String::new(),
+    }
+}

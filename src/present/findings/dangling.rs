@@ -1,0 +1,59 @@
+//! The words for references that lead nowhere.
+
+use super::Wording;
+use crate::check::dangling::{DanglingProblem, Obstacle};
+use crate::env::Env;
+
+pub(super) fn wording(problem: &DanglingProblem, env: &Env) -> Wording {
+    match problem {
+        DanglingProblem::Route { name, obstacle } => Wording::new(
+            format!(
+                "it sends the model to the skill {name}, which {}",
+                state(*obstacle)
+            ),
+            remedy(name, *obstacle),
+        ),
+        DanglingProblem::File { path } => Wording::new(
+            format!("it sends the model to {path}, which is not there"),
+            "Add the file, or correct the path.",
+        ),
+        DanglingProblem::Command { name, obstacle } => Wording::new(
+            format!("it advertises /{name}, which {}", state(*obstacle)),
+            remedy(name, *obstacle),
+        ),
+        DanglingProblem::Preload {
+            subagent,
+            name,
+            obstacle,
+        } => Wording::new(
+            format!(
+                "{} preloads {name}, which {}, and so runs without it",
+                subagent.text(env),
+                state(*obstacle)
+            ),
+            remedy(name, *obstacle),
+        ),
+    }
+}
+
+fn state(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Absent => "cannot be found",
+        Obstacle::Archived => "is archived",
+        Obstacle::Off => "is off",
+        Obstacle::UserOnly => "is set to user-only",
+        Obstacle::HiddenFromModel => "is closed to the model",
+    }
+}
+
+fn remedy(name: &str, obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::Absent => "Install it, correct the name, or remove the mention.".to_owned(),
+        Obstacle::Archived => {
+            format!("Bring it back (`skillshelf restore {name}`), or remove the mention.")
+        }
+        Obstacle::Off => "Turn it on, or remove the mention.".to_owned(),
+        Obstacle::UserOnly => "Set it to name-only, which still preloads.".to_owned(),
+        Obstacle::HiddenFromModel => "Remove its disable-model-invocation.".to_owned(),
+    }
+}
