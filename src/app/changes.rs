@@ -70,7 +70,8 @@ impl App {
     /// Returns the id of the undo, which is a change of its own.
     pub fn undo(&self, writer: &mut Writer<'_>, undo: &UndoPreview) -> Result<i64> {
         let project = self.inputs.setup.main_checkout();
-        let entry = writer.undo(Some(undo.target.id), &project)?;
+        let saving = undo.preview.effect.saving();
+        let entry = writer.undo(Some(undo.target.id), &project, Some(saving))?;
         Ok(entry.id)
     }
 

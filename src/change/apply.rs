@@ -112,6 +112,11 @@ impl Writer<'_> {
             done.ops.splice(..0, earlier.ops);
             done.profile = done.profile.or(earlier.profile);
             done.project = done.project.or(earlier.project);
+            if let Some(saving) = &mut done.saving
+                && let Some(first) = earlier.saving
+            {
+                saving.before = first.before;
+            }
         }
         journal::save_replacing(&mut self.db, &mut done, replaced)?;
         Ok(done)
@@ -147,6 +152,7 @@ fn new_entry(env: &Env, change: &Change, ops: Vec<Op>) -> JournalEntry {
         }
     }
     let mut entry = JournalEntry::new(env.now(), change.summary.clone(), ops);
+    entry.saving = change.saving;
     // A change of records alone touches neither, and counts as the profile's.
     if touches_profile || !touches_project {
         entry.profile = Some(env.claude_dir.clone());

@@ -7,6 +7,7 @@ use crate::store::Db;
 use crate::time::Time;
 use anyhow::Result;
 use rusqlite::{Connection, Row, TransactionBehavior, params};
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -27,8 +28,24 @@ pub struct JournalEntry {
     pub undoes: Option<i64>,
     pub undone_by: Option<i64>,
     pub ops: Vec<Op>,
+    /// `None` for a change from before savings were stored.
+    pub saving: Option<Saving>,
     /// How many of the ops may have run.
     pub(super) begun: usize,
+}
+
+/// The listing before and after a change. The journal stores this as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Saving {
+    pub before: ListingSize,
+    pub after: ListingSize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListingSize {
+    pub tokens: usize,
+    /// How many descriptions did not fit.
+    pub dropped: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +110,7 @@ impl JournalEntry {
             undoes: None,
             undone_by: None,
             ops,
+            saving: None,
             begun: 0,
         }
     }
@@ -129,12 +147,20 @@ pub fn entries(db: &mut Db) -> Result<Vec<JournalEntry>> {
     select(db, "")
 }
 
+/// Newest first.
+pub fn since(db: &mut Db, time: Time) -> Result<Vec<JournalEntry>> {
+    select(db, &format!("WHERE at >= {}", time.0))
+}
+
 pub fn pending(db: &mut Db) -> Result<Vec<JournalEntry>> {
     select(db, "WHERE state = 'pending'")
 }
 
 fn select(db: &mut Db, filter: &str) -> Result<Vec<JournalEntry>> {
-    let sql = format!("SELECT * FROM journal {filter} ORDER BY id DESC");
+    let sql = format!(
+        "SELECT journal.*, coalesce(progress.begun, journal.begun) AS latest_begun
+         FROM journal LEFT JOIN progress ON progress.entry = journal.id {filter} ORDER BY id DESC"
+    );
     db.run(|db| {
         let mut entries: Vec<JournalEntry> = db
             .prepare(&sql)?
@@ -154,7 +180,8 @@ fn select(db: &mut Db, filter: &str) -> Result<Vec<JournalEntry>> {
 fn read_entry(row: &Row<'_>) -> Result<JournalEntry> {
     let profile: Option<String> = row.get("profile")?;
     let project: Option<String> = row.get("project")?;
-    let begun: u32 = row.get("begun")?;
+    let begun: u32 = row.get("latest_begun")?;
+    let saving: Option<String> = row.get("saving")?;
     Ok(JournalEntry {
         id: row.get("id")?,
         at: Time(row.get("at")?),
@@ -166,6 +193,7 @@ fn read_entry(row: &Row<'_>) -> Result<JournalEntry> {
         undoes: row.get("undoes")?,
         undone_by: row.get("undone_by")?,
         ops: serde_json::from_str(row.get_ref("ops")?.as_str()?)?,
+        saving: saving.as_deref().map(serde_json::from_str).transpose()?,
         begun: begun as usize,
     })
 }
@@ -191,7 +219,7 @@ pub(super) fn set_begun(db: &mut Db, entry: &mut JournalEntry, begun: usize) -> 
     files::checkpoint()?;
     db.run(|db| {
         db.execute(
-            "UPDATE journal SET begun = ? WHERE id = ?",
+            "REPLACE INTO progress (begun, entry) VALUES (?, ?)",
             params![begun as u32, entry.id],
         )?;
         Ok(())
@@ -214,6 +242,7 @@ pub(super) fn save_replacing(
     entry.id = db.run(|db| {
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let id = write_entry(&transaction, entry)?;
+        transaction.execute("DELETE FROM progress WHERE entry = ?", [id])?;
         if entry.progress == Progress::Done {
             transaction.execute(
                 "UPDATE journal SET undone_by = ? WHERE id = ?",
@@ -235,8 +264,9 @@ fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
     } else {
         Some(entry.id)
     };
+    let saving = entry.saving.as_ref().map(serde_json::to_string);
     db.execute(
-        "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             id,
             entry.at.0,
@@ -248,6 +278,7 @@ fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
             entry.progress.stored(),
             entry.undoes,
             entry.undone_by,
+            saving.transpose()?,
         ],
     )?;
     Ok(db.last_insert_rowid())

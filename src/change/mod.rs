@@ -28,6 +28,7 @@ mod writer;
 mod tests;
 
 pub use edit::Dialect;
+pub use journal::Saving;
 pub use op::Op;
 pub use writer::{Recovery, Writer};
 
@@ -44,6 +45,8 @@ pub struct Change {
     pub steps: Vec<Step>,
     /// The project that it was made in. In a worktree, this is the main checkout.
     pub project: PathBuf,
+    /// What it does to that project's listing, once a preview has shown it.
+    pub saving: Option<Saving>,
 }
 
 /// No step overwrites or deletes a user's file: what is in the way makes the change a refusal.
@@ -103,7 +106,7 @@ pub enum Content {
 }
 
 /// A key in a JSON file, with the maps that lead to it from the top.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key {
     pub maps: Vec<String>,
     pub name: String,

@@ -11,6 +11,7 @@ use crate::time::Time;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Nothing is created or deleted in place. To delete is to move into the trash, and to create is to
@@ -111,6 +112,7 @@ pub struct Staged<'a> {
 pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
     let mut ops = Vec::new();
     let mut staged = Vec::new();
+    let mut edit_positions = HashMap::new();
     for step in steps {
         match step {
             Step::Key {
@@ -119,12 +121,13 @@ pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
                 key,
                 value,
             } => {
-                if let Some(edit) = edit_of(&mut ops, file) {
+                // A file has only one edit, so that all its keys are written at once.
+                let position = *edit_positions.entry(file).or_insert_with(|| {
+                    ops.push(Op::Edit(Edit::new(file.clone(), *dialect)));
+                    ops.len() - 1
+                });
+                if let Op::Edit(edit) = &mut ops[position] {
                     edit.set(key.clone(), value.clone());
-                } else {
-                    let mut edit = Edit::new(file.clone(), *dialect);
-                    edit.set(key.clone(), value.clone());
-                    ops.push(Op::Edit(edit));
                 }
             }
             Step::Move { from, to } => ops.push(Op::plain_move(from, to)),
@@ -148,15 +151,12 @@ pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
             }),
         }
     }
+    for op in &mut ops {
+        if let Op::Edit(edit) = op {
+            edit.drop_overruled_keys();
+        }
+    }
     Compiled { ops, staged }
-}
-
-/// A file has only one edit, so that all its keys are written at once.
-fn edit_of<'a>(ops: &'a mut [Op], file: &Path) -> Option<&'a mut Edit> {
-    ops.iter_mut().find_map(|op| match op {
-        Op::Edit(edit) if edit.file == file => Some(edit),
-        _ => None,
-    })
 }
 
 /// A file that has since become a link is the user's, whoever created it.

@@ -2,7 +2,7 @@
 //! not at all.
 
 use super::Writer;
-use super::journal::{self, EntryKind, JournalEntry, Progress};
+use super::journal::{self, EntryKind, JournalEntry, Progress, Saving};
 use super::op::{Identity, Op};
 use super::rehearsal::rehearse;
 use crate::disk::{self, View};
@@ -26,8 +26,14 @@ pub struct RehearsedUndo {
 
 impl Writer<'_> {
     /// Undoes the change `id`, or the latest one to this profile or project. Returns the undo.
-    pub fn undo(&mut self, id: Option<i64>, project: &Path) -> Result<JournalEntry> {
-        let undo = Writer::rehearse_undo(self.env, &mut self.db, id, project)?;
+    pub fn undo(
+        &mut self,
+        id: Option<i64>,
+        project: &Path,
+        saving: Option<Saving>,
+    ) -> Result<JournalEntry> {
+        let mut undo = Writer::rehearse_undo(self.env, &mut self.db, id, project)?;
+        undo.entry.saving = saving;
         self.perform(undo.entry, &[], None)
     }
 

@@ -2,6 +2,7 @@
 
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::precedence::Status;
+use crate::change::journal::{ListingSize, Saving};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -70,6 +71,18 @@ impl Effect {
             after: Totals::of(after),
             won_back,
             pushed_out,
+        }
+    }
+
+    /// What the journal keeps of it.
+    pub fn saving(&self) -> Saving {
+        let size = |totals: &Totals| ListingSize {
+            tokens: totals.tokens,
+            dropped: totals.dropped,
+        };
+        Saving {
+            before: size(&self.before),
+            after: size(&self.after),
         }
     }
 

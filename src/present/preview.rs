@@ -41,6 +41,7 @@ impl Plan {
             summary: self.summary.as_order(shelf.env()),
             steps: self.steps.clone(),
             project: shelf.setup().main_checkout(),
+            saving: None,
         }
     }
 }
@@ -85,7 +86,8 @@ impl WordedPlan {
 }
 
 impl Preview {
-    pub fn new(plan: WordedPlan, forecast: Forecast) -> Preview {
+    pub fn new(mut plan: WordedPlan, forecast: Forecast) -> Preview {
+        plan.change.saving = Some(forecast.effect.saving());
         Preview {
             plan,
             effect: forecast.effect,

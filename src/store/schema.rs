@@ -89,7 +89,10 @@ pub static DECISIONS: Schema = Schema {
     file: "decisions.db",
     synchronous: "full",
     loss: "earlier changes can no longer be undone (archived and removed skills are where they were)",
-    migrations: &["
+    migrations: &[DECISIONS_1, DECISIONS_2],
+};
+
+const DECISIONS_1: &str = "
         -- `ops` is JSON. `begun` counts the ops that may have run. `state` is pending, done or failed.
         CREATE TABLE journal (
             id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, profile TEXT, project TEXT, summary TEXT NOT NULL,
@@ -97,5 +100,11 @@ pub static DECISIONS: Schema = Schema {
         );
         -- Keeps, installs, syncs and the like. `value` is JSON.
         CREATE TABLE records (kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, key));
-    "],
-};
+    ";
+
+const DECISIONS_2: &str = "
+        -- JSON: the listing's size before and after the change.
+        ALTER TABLE journal ADD saving TEXT;
+        -- Overrides `journal.begun` while a change runs. To update that would rewrite all the ops for each of them.
+        CREATE TABLE progress (entry INTEGER PRIMARY KEY, begun INTEGER NOT NULL);
+    ";

@@ -168,7 +168,8 @@ pub fn assign(object: &mut Object, keys: &[&str], value: Option<Value>) {
     if inner_keys.is_empty() {
         match value {
             Some(value) => object.insert(key.to_owned(), value),
-            None => object.shift_remove(key),
+            // Keeping the order would make thousands of removals quadratic.
+            None => object.swap_remove(key),
         };
         return;
     }

@@ -14,6 +14,7 @@ use anyhow::{Result, ensure};
 use dialect::Decoded;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// The journal stores this. It holds the changed keys and never the file, which may have secrets.
@@ -64,14 +65,21 @@ impl Edit {
         }
     }
 
-    /// Has it set a key, or remove it. The last word on a key counts.
+    /// Has it set a key, or remove it.
     pub(super) fn set(&mut self, key: Key, value: Option<Value>) {
-        self.keys.retain(|earlier| earlier.key != key);
         self.keys.push(KeyEdit {
             key,
             before: None,
             after: value,
         });
+    }
+
+    /// Keeps only the last word on each key.
+    pub(super) fn drop_overruled_keys(&mut self) {
+        let mut seen = HashSet::new();
+        self.keys.reverse();
+        self.keys.retain(|edit| seen.insert(edit.key.clone()));
+        self.keys.reverse();
     }
 
     pub(super) fn inverse(&self) -> Edit {
@@ -141,7 +149,7 @@ impl Edit {
             (creator == Creator::Skillshelf || current.is_none()) && file.bom.is_empty();
         let new = if may_delete && result == self.dialect.parse(blank)? {
             // An undo starts from the blank, so the patches must end there.
-            splicer.replace_all(blank);
+            splicer.replace_all(blank)?;
             None
         } else {
             Some(file.encode(&splicer.text))
@@ -171,6 +179,7 @@ impl Edit {
 
     /// Changes each key both in the text and in `object`, its meaning, and notes what it held.
     fn splice_keys(&mut self, splicer: &mut Splicer, object: &mut Object) -> Result<()> {
+        let mut changed = Vec::new();
         for edit in &mut self.keys {
             let found = lookup(object, &edit.key).cloned();
             if self.strict && found != edit.before {
@@ -183,13 +192,10 @@ impl Edit {
             if edit.after == edit.before {
                 continue;
             }
-            match &edit.after {
-                Some(value) => splicer.set(&edit.key, value)?,
-                None => splicer.remove(&edit.key)?,
-            }
             schema::assign(object, &edit.key.path(), edit.after.clone());
+            changed.push((&edit.key, edit.after.as_ref()));
         }
-        Ok(())
+        splicer.edit(&changed)
     }
 }
 
@@ -213,10 +219,7 @@ impl ByteEdit {
     }
 
     fn replay(&self, file: &Decoded<'_>) -> Result<Option<Vec<u8>>> {
-        let mut text = file.text.to_owned();
-        for patch in &self.patches {
-            patch.apply(&mut text)?;
-        }
+        let text = Patch::apply_all(&self.patches, file.text)?;
         if self.after.is_none() {
             return Ok(None);
         }

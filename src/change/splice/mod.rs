@@ -1,44 +1,28 @@
-//! Sets or removes one key in JSON text, and leaves every other byte as it is.
+//! Sets and removes keys in JSON text, and leaves every other byte as it is.
 
 mod layout;
+mod patch;
+
+pub use patch::Patch;
 
 use super::{Dialect, Key};
-use anyhow::{Result, bail, ensure};
-use jsonc_parser::ast::{self, Object};
+use anyhow::{Result, bail};
+use indexmap::IndexMap;
+use jsonc_parser::ast::{self, Object, ObjectProp};
 use jsonc_parser::common::Ranged;
 use layout::Layout;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-/// At a byte offset, `old` gave way to `new`. Neither holds more than the changed key and the
-/// punctuation around it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Patch {
-    #[serde(rename = "at")]
-    offset: usize,
-    old: String,
-    new: String,
-}
+/// A part of the text, and what takes its place.
+type Splice = (Range<usize>, String);
 
-impl Patch {
-    pub fn inverse(&self) -> Patch {
-        Patch {
-            offset: self.offset,
-            old: self.new.clone(),
-            new: self.old.clone(),
-        }
-    }
-
-    pub fn apply(&self, text: &mut String) -> Result<()> {
-        let range = self.offset..self.offset + self.old.len();
-        ensure!(
-            text.get(range.clone()) == Some(self.old.as_str()),
-            "the journal does not fit the file"
-        );
-        text.replace_range(range, &self.new);
-        Ok(())
-    }
+/// What is to change in one map.
+#[derive(Default)]
+struct MapEdit<'a> {
+    set: Vec<(&'a str, &'a Value)>,
+    remove: HashSet<&'a str>,
 }
 
 /// Valid JSON with an object at the top, or nothing at all, and the patches made to it so far.
@@ -57,36 +41,85 @@ impl Splicer {
         }
     }
 
+    /// Sets each key, or removes it if it has no value. No key may be given twice.
+    ///
+    /// The keys of one map are done together, so that thousands of them take only a few parses.
+    pub fn edit(&mut self, keys: &[(&Key, Option<&Value>)]) -> Result<()> {
+        // A key can lie within a shallower one, so only keys of one depth may change places.
+        for run in keys.chunk_by(|(a, _), (b, _)| a.maps.len() == b.maps.len()) {
+            let mut by_map: IndexMap<&[String], MapEdit<'_>> = IndexMap::new();
+            for &(key, value) in run {
+                let edit = by_map.entry(&key.maps).or_default();
+                if let Some(value) = value {
+                    edit.set.push((&key.name, value));
+                } else {
+                    edit.remove.insert(&key.name);
+                }
+            }
+            for (maps, mut edit) in by_map {
+                if self.keeps_sorted(maps.len()) {
+                    edit.set.sort_by_key(|(name, _)| *name);
+                }
+                self.set(maps, &edit.set)?;
+                self.remove(maps, &edit.remove)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The installer keeps the skills of a project's lock in order.
+    fn keeps_sorted(&self, depth: usize) -> bool {
+        self.dialect == Dialect::ProjectLock && depth == 1
+    }
+
+    fn set(&mut self, maps: &[String], mut members: &[(&str, &Value)]) -> Result<()> {
+        while !members.is_empty() {
+            if self.text.is_empty() {
+                self.splice(vec![(0..0, "{}\n".to_owned())])?;
+            } else if self.text.trim().is_empty() {
+                self.splice(vec![(0..0, "{}".to_owned())])?;
+            }
+            let splices = self.next_settings(maps, members)?;
+            members = &members[splices.len()..];
+            self.splice(splices)?;
+        }
+        Ok(())
+    }
+
+    /// One splice for each of the first `members`. Until the map has two members, each new one
+    /// changes how the next is laid out, so only one is taken.
+    ///
     /// The maps that are missing are written with the key. To set `a.b.c` in `{"a": {}}`, it adds
     /// the member `"b": {"c": …}` to `a`.
-    pub fn set(&mut self, key: &Key, value: &Value) -> Result<()> {
-        if self.text.is_empty() {
-            self.replace(0..0, "{}\n".to_owned());
-        } else if self.text.trim().is_empty() {
-            self.replace(0..0, "{}".to_owned());
-        }
+    fn next_settings(&self, maps: &[String], members: &[(&str, &Value)]) -> Result<Vec<Splice>> {
         let root = parse(&self.text)?;
-        let (object, depth) = innermost_map(&root, &key.maps);
-        let path = key.path();
-        let name = path[depth];
-        let mut value = value.clone();
-        for inner_name in path[depth + 1..].iter().rev() {
-            value = json!({ *inner_name: value });
-        }
-
+        let (object, depth) = innermost_map(&root, maps);
         let layout = Layout::of(&self.text, &root, object, depth);
-        let (range, new) = match find_member(object, name) {
-            Some(index) => {
-                let old = &object.properties[index].value;
-                (old.start()..old.end(), layout.value(&value)?)
+        let is_layout_settled = depth == maps.len() && object.properties.len() >= 2;
+        let taken = if is_layout_settled { members.len() } else { 1 };
+        // Of duplicate keys the last one counts.
+        let present: HashMap<&str, &ObjectProp<'_>> = object
+            .properties
+            .iter()
+            .map(|member| (member.name.as_str(), member))
+            .collect();
+
+        let mut splices = Vec::new();
+        for &(mut name, value) in &members[..taken] {
+            let mut value = value.clone();
+            for missing_map in maps[depth..].iter().rev() {
+                value = json!({ name: value });
+                name = missing_map;
             }
-            None => {
-                let member = layout.member(name, &value)?;
-                self.insertion(object, depth, name, &member, &layout)
-            }
-        };
-        self.replace(range, new);
-        Ok(())
+            splices.push(match present.get(name) {
+                Some(old) => (old.value.start()..old.value.end(), layout.value(&value)?),
+                None => {
+                    let member = layout.member(name, &value)?;
+                    self.insertion(object, depth, name, &member, &layout)
+                }
+            });
+        }
+        Ok(splices)
     }
 
     /// Where a new member goes, and its text with the punctuation that it needs.
@@ -97,61 +130,94 @@ impl Splicer {
         name: &str,
         member: &str,
         layout: &Layout<'_>,
-    ) -> (Range<usize>, String) {
+    ) -> Splice {
         let members = &object.properties;
         let Some(last) = members.last() else {
             return (inside_braces(object), layout.as_only_member(member));
         };
         let gap = layout.after_comma();
-        // The installer keeps the skills of a project's lock in order.
-        let is_sorted = self.dialect == Dialect::ProjectLock && depth == 1;
-        if is_sorted && let Some(next) = members.iter().find(|other| other.name.as_str() > name) {
+        if self.keeps_sorted(depth)
+            && let Some(next) = members.iter().find(|other| other.name.as_str() > name)
+        {
             return (next.start()..next.start(), format!("{member},{gap}"));
         }
         (last.end()..last.end(), format!(",{gap}{member}"))
     }
 
-    /// Removes every duplicate of the key. In settings, a map that this leaves empty goes too.
-    pub fn remove(&mut self, key: &Key) -> Result<()> {
-        while let Some(range) = self.next_removal(key)? {
-            self.replace(range, String::new());
+    /// Removes every duplicate of these keys. In settings, a map that this leaves empty goes too.
+    fn remove(&mut self, maps: &[String], names: &HashSet<&str>) -> Result<()> {
+        if names.is_empty() || self.text.trim().is_empty() {
+            return Ok(());
         }
-        Ok(())
+        loop {
+            let ranges = self.next_removals(maps, names)?;
+            if ranges.is_empty() {
+                return Ok(());
+            }
+            let splices = ranges.into_iter().map(|range| (range, String::new()));
+            self.splice(splices.collect())?;
+        }
     }
 
-    fn next_removal(&self, key: &Key) -> Result<Option<Range<usize>>> {
-        if self.text.trim().is_empty() {
-            return Ok(None);
-        }
+    fn next_removals(&self, maps: &[String], names: &HashSet<&str>) -> Result<Vec<Range<usize>>> {
         let root = parse(&self.text)?;
-        let (object, depth) = innermost_map(&root, &key.maps);
-        if depth < key.maps.len() {
-            return Ok(None);
+        let (object, depth) = innermost_map(&root, maps);
+        let members = &object.properties;
+        let goes = |member: &ObjectProp<'_>| names.contains(member.name.as_str());
+        if depth < maps.len() || !members.iter().any(goes) {
+            return Ok(Vec::new());
         }
-        let Some(index) = find_member(object, &key.name) else {
-            return Ok(None);
-        };
+        if members.len() == 1 {
+            return Ok(vec![self.last_removal(&root, object, maps)]);
+        }
+        // One member stays, if only until the next round, so that each of the others has a comma.
+        let stays = members.iter().position(|member| !goes(member)).unwrap_or(0);
+        let mut ranges = Vec::new();
+        for (index, member) in members.iter().enumerate() {
+            if index < stays {
+                ranges.push(member.start()..members[index + 1].start());
+            } else if index > stays && goes(member) {
+                ranges.push(members[index - 1].end()..member.end());
+            }
+        }
+        Ok(ranges)
+    }
+
+    /// What goes with the only member of `object`.
+    fn last_removal(
+        &self,
+        root: &Object<'_>,
+        object: &Object<'_>,
+        maps: &[String],
+    ) -> Range<usize> {
         // Removing a duplicate map would bring the one before it into force.
         if self.dialect == Dialect::Settings
-            && object.properties.len() == 1
-            && let [map] = key.maps.as_slice()
-            && let Some(map_index) = find_unique_member(&root, map)
+            && let [map] = maps
+            && let Some(map_index) = find_unique_member(root, map)
         {
-            return Ok(Some(removal(&root, map_index)));
+            return removal(root, map_index);
         }
-        Ok(Some(removal(object, index)))
+        inside_braces(object)
     }
 
     /// Only for a text that holds nothing of the user's any more: the patch keeps all of it.
-    pub fn replace_all(&mut self, text: &str) {
-        self.replace(0..self.text.len(), text.to_owned());
+    pub fn replace_all(&mut self, text: &str) -> Result<()> {
+        self.splice(vec![(0..self.text.len(), text.to_owned())])
     }
 
-    fn replace(&mut self, range: Range<usize>, new: String) {
-        let offset = range.start;
-        let old = self.text[range.clone()].to_owned();
-        self.text.replace_range(range, &new);
-        self.patches.push(Patch { offset, old, new });
+    /// The ranges are of the text as it is now, and must not overlap.
+    fn splice(&mut self, mut splices: Vec<Splice>) -> Result<()> {
+        splices.sort_by_key(|(range, _)| range.start);
+        let mut patches = Vec::new();
+        // The last goes first, so that no patch moves the text of the next.
+        for (range, new) in splices.into_iter().rev() {
+            let offset = range.start;
+            let old = self.text[range].to_owned();
+            patches.push(Patch { offset, old, new });
+        }
+        self.text = Patch::apply_all(&patches, &self.text)?;
+        self.patches.append(&mut patches);
+        Ok(())
     }
 }
 

@@ -27,6 +27,7 @@ fn key(home: &Home, file: &str, name: &str, state: Option<&str>) -> Step {
 impl Home {
     fn apply_steps(&self, steps: &[Step], continues: Option<i64>) -> Result<journal::JournalEntry> {
         let change = Change {
+            saving: None,
             summary: "work".into(),
             steps: steps.to_vec(),
             project: self.path("app"),
@@ -36,7 +37,7 @@ impl Home {
 
     fn undo_latest(&self) -> Result<()> {
         Writer::open(&testing::env(self))?
-            .undo(None, &self.path("app"))
+            .undo(None, &self.path("app"), None)
             .map(drop)
     }
 

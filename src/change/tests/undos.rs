@@ -10,6 +10,7 @@ const SETTINGS: &str = "~/settings.json";
 /// Returns the change's id.
 fn turn_off(home: &Home, skill: &str, summary: &str) -> i64 {
     let change = Change {
+        saving: None,
         summary: summary.to_owned(),
         steps: vec![key(home, SETTINGS, skill, Some("off"))],
         project: home.path("app"),
@@ -22,7 +23,7 @@ fn turn_off(home: &Home, skill: &str, summary: &str) -> i64 {
 fn undo(home: &Home, id: i64) -> i64 {
     let env = testing::env(home);
     let mut writer = Writer::open(&env).unwrap();
-    writer.undo(Some(id), &home.path("app")).unwrap().id
+    writer.undo(Some(id), &home.path("app"), None).unwrap().id
 }
 
 /// Oldest first.
