@@ -10,6 +10,7 @@ use crate::shelf::Row;
 use crate::shelf::survey::{Survey, SurveyedShelf};
 use crate::skill::candidate::Root;
 use crate::source::git::GitStatus;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 /// A hold that something other than Claude Code has on a skill's files, so that they should stay.
@@ -44,19 +45,17 @@ fn resolved<'a>(survey: &'a Survey, entry: &'a Path) -> &'a Path {
 }
 
 /// The links outside `entry` that would dangle without it.
-fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &'a Path> {
     let resolved = resolved(survey, entry);
-    let is_inside = move |path: &PathBuf| path.starts_with(entry) || path.starts_with(resolved);
-    survey
-        .links
-        .iter()
-        .filter(move |(link, hops)| !is_inside(link) && hops.iter().any(is_inside))
-        .map(|(link, _)| link)
+    let mut links: BTreeSet<&Path> = survey.links.leading_into(entry).collect();
+    links.extend(survey.links.leading_into(resolved));
+    links.retain(|link| !link.starts_with(entry) && !link.starts_with(resolved));
+    links.into_iter()
 }
 
 impl Draft<'_> {
-    /// Notes what relies on `entry`, the files of `row`. The rows `together` go in the same request.
-    pub fn note_dependents(&mut self, row: &Row, entry: &Path, together: &[&Row]) {
+    /// Notes what relies on `entry`, the files of `row`. The entries `together` go in the same request.
+    pub fn note_dependents(&mut self, row: &Row, entry: &Path, together: &HashSet<&Path>) {
         self.note_referrers(row, entry);
         self.note_dangling_links(row, entry, together);
         let folder = parent(entry);
@@ -101,16 +100,14 @@ impl Draft<'_> {
         }
     }
 
-    fn note_dangling_links(&mut self, row: &Row, entry: &Path, together: &[&Row]) {
+    fn note_dangling_links(&mut self, row: &Row, entry: &Path, together: &HashSet<&Path>) {
         let shelf = self.shelf;
         for link in links_into(&shelf.survey, entry) {
-            let mut leaving = together
-                .iter()
-                .filter_map(|row| row.candidate.entry.as_ref());
-            if leaving.any(|entry| link.starts_with(entry)) || self.is_vacated(link) {
+            let leaves_too = link.ancestors().any(|folder| together.contains(folder));
+            if leaves_too || self.is_vacated(link) {
                 continue;
             }
-            self.note_departure(row, DepartureNote::LinkWillDangle(link.clone()));
+            self.note_departure(row, DepartureNote::LinkWillDangle(link.to_owned()));
             // Such a link is one of Claude Code's own skills, which would stop loading.
             let roots = &shelf.setup().roots;
             if roots.iter().any(|root| link.starts_with(&root.dir)) {

@@ -6,14 +6,17 @@ use super::{Question, Rejection, Summary};
 use crate::change::Step;
 use crate::change::archive::{self, Archived};
 use crate::env::parent;
+use crate::shelf::Row;
 use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
+use std::collections::HashSet;
 use std::path::Path;
 
 impl<'a> Draft<'a> {
     pub fn archive(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
         let rows = self.rows(keys)?;
         let date = self.shelf.now().date();
+        let leaving = entries_of(&rows);
         let mut destinations = Vec::new();
         for row in &rows {
             let entry = require_own_entry(row, Operation::Archive)?;
@@ -23,7 +26,7 @@ impl<'a> Draft<'a> {
                 archive::destination(root, row.candidate.kind, entry, &date, is_taken)
                     .ok_or(Rejection::NameNotUtf8)?;
             self.note_exposure_to_git(row, entry, root);
-            self.note_dependents(row, entry, &rows);
+            self.note_dependents(row, entry, &leaving);
             self.push(Step::Move {
                 from: entry.to_owned(),
                 to: destination.clone(),
@@ -37,13 +40,15 @@ impl<'a> Draft<'a> {
     }
 
     fn is_taken_in_archive(&self, path: &Path) -> bool {
-        let items = &self.shelf.inputs.archive;
-        self.is_taken(path, items.iter().any(|item| item.entry == path))
+        self.is_taken(path, self.shelf.archived_at(path).is_some())
     }
 
     fn archived(&self, key: &SkillKey) -> Option<&'a Archived> {
-        let mut items = self.shelf.inputs.archive.iter();
-        items.find(|item| SkillKey::of(&item.candidate) == *key && !self.is_vacated(&item.entry))
+        let item = self.shelf.archived(key)?;
+        if self.is_vacated(&item.entry) {
+            return None;
+        }
+        Some(item)
     }
 
     pub fn remove(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
@@ -59,10 +64,11 @@ impl<'a> Draft<'a> {
         names.extend(items.iter().map(|item| item.candidate.name.to_string()));
         self.ask(Question::Trash(names.clone()));
 
+        let leaving = entries_of(&rows);
         let mut freed = Vec::new();
         for row in &rows {
             let entry = require_own_entry(row, Operation::Remove)?;
-            self.note_dependents(row, entry, &rows);
+            self.note_dependents(row, entry, &leaving);
             self.trash(entry);
             freed.push(entry);
         }
@@ -126,4 +132,10 @@ impl<'a> Draft<'a> {
         }
         Ok(())
     }
+}
+
+fn entries_of<'a>(rows: &[&'a Row]) -> HashSet<&'a Path> {
+    rows.iter()
+        .filter_map(|row| row.candidate.entry.as_deref())
+        .collect()
 }

@@ -53,8 +53,7 @@ impl Draft<'_> {
         let root = self.root_for(scope)?;
         let name = candidate.name.to_string();
         let path = entry_path(root, candidate.kind, &name);
-        let mut rows = self.shelf.rows.iter();
-        let was_taken = rows.any(|row| row.candidate.entry.as_ref() == Some(&path));
+        let was_taken = self.shelf.row_at(&path).is_some();
         if self.is_taken(&path, was_taken) {
             return Err(Rejection::PathTaken(path));
         }

@@ -73,10 +73,8 @@ impl Draft<'_> {
         }
         let mut projects = Vec::new();
         if level == SettingsLevel::User {
-            for other in self.shelf.inputs.elsewhere.iter() {
-                if other.name == row.name()
-                    && let Some(project) = other.project()
-                {
+            for other in self.shelf.elsewhere_named(row.name()) {
+                if let Some(project) = other.project() {
                     projects.push(project.to_owned());
                 }
             }

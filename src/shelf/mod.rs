@@ -5,6 +5,7 @@ pub mod callers;
 pub mod compare;
 pub mod credit;
 pub mod filter;
+mod index;
 pub mod inputs;
 pub mod lookup;
 pub mod offers;
@@ -32,6 +33,7 @@ use credit::Credits;
 use inputs::Inputs;
 use offers::Offers;
 use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
 use verdict::Evidence;
 
 /// Every skill that Claude Code finds from one folder, whether it loads or not.
@@ -46,6 +48,7 @@ pub struct Shelf {
     pub covered: Option<Time>,
     by_key: FxHashMap<SkillKey, usize>,
     by_name: FxHashMap<SkillName, Vec<usize>>,
+    tables: OnceLock<index::Index>,
 }
 
 impl Shelf {
@@ -70,6 +73,7 @@ impl Shelf {
             covered,
             by_key,
             by_name,
+            tables: OnceLock::new(),
         }
     }
 
@@ -103,20 +107,6 @@ impl Shelf {
     pub fn namesakes<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a Row> {
         self.named(&row.candidate.name)
             .filter(move |other| other.key != row.key)
-    }
-
-    pub fn plugin_rows<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Row> {
-        self.rows
-            .iter()
-            .filter(move |row| row.candidate.plugin.as_deref() == Some(id))
-    }
-
-    /// Whether the archive holds a skill of this name.
-    pub fn has_archived(&self, name: &str) -> bool {
-        self.inputs
-            .archive
-            .iter()
-            .any(|item| item.candidate.name == name)
     }
 
     /// What the skill costs when it runs. `None` if it has no file that can be read.

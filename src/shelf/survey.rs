@@ -15,7 +15,7 @@ use crate::source::installs::{InstallLock, LockEntry};
 use crate::time::Time;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// What takes too long to read before the list is shown.
@@ -33,8 +33,8 @@ pub struct Survey {
     pub strays: Vec<(Stray, Candidate)>,
     /// By a skill's entry.
     pub git: HashMap<PathBuf, GitStatus>,
-    /// Links in skills folders, other agents' too, each with the paths that it passes through.
-    pub links: Vec<(PathBuf, Vec<PathBuf>)>,
+    /// Links in skills folders, other agents' too.
+    pub links: Links,
     /// Each own skill's entry, with links above it resolved.
     pub settled: HashMap<PathBuf, PathBuf>,
     /// For a skills folder, the other agents' folders that are the same folder.
@@ -48,6 +48,28 @@ pub struct Survey {
     /// The folders of which skillshelf knows where they were installed from.
     pub installs: BTreeSet<String>,
     pub drifts: Vec<Drift>,
+}
+
+/// Links, by each path that they pass through.
+#[derive(Debug, Default)]
+pub struct Links(BTreeMap<PathBuf, Vec<PathBuf>>);
+
+impl Links {
+    pub fn add(&mut self, link: &Path, hops: Vec<PathBuf>) {
+        for hop in hops {
+            self.0.entry(hop).or_default().push(link.to_owned());
+        }
+    }
+
+    /// The links that pass through `folder` or anything in it. One may come more than once.
+    pub fn leading_into<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
+        // Paths sort part by part, so those below a folder follow it.
+        self.0
+            .range(folder.to_owned()..)
+            .take_while(move |(hop, _)| hop.starts_with(folder))
+            .flat_map(|(_, links)| links)
+            .map(PathBuf::as_path)
+    }
 }
 
 /// One skill, looked at closely.

@@ -4,6 +4,7 @@ use super::Analyses;
 use crate::app::App;
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
+use crate::shelf::survey::Links;
 use crate::skill::key::SkillKey;
 use crate::source::agents::Agent;
 use std::collections::{HashMap, HashSet};
@@ -19,7 +20,7 @@ impl App {
         analyses: &Analyses,
         own_folders: &HashSet<PathBuf>,
         agent_folders: &HashSet<PathBuf>,
-    ) -> Vec<(PathBuf, Vec<PathBuf>)> {
+    ) -> Links {
         let skills = self.own_candidates().chain(self.inputs.elsewhere.iter());
         let mut paths: Vec<PathBuf> = skills.filter_map(|skill| skill.link_at.clone()).collect();
         for candidate in self.own_candidates() {
@@ -33,12 +34,9 @@ impl App {
             }
         }
 
-        let mut links = Vec::new();
+        let mut links = Links::default();
         for path in paths {
-            let hops = hops(&path);
-            if !hops.is_empty() {
-                links.push((path, hops));
-            }
+            links.add(&path, hops(&path));
         }
         links
     }

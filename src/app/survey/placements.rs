@@ -2,12 +2,12 @@
 
 use super::Analyses;
 use crate::app::App;
-use crate::env::{parent, real};
+use crate::env::{leaf, parent, real};
 use crate::shelf::survey::Placement;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::agents::{self, Agent, Synced, Target};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// What `sync` has recorded, by the path in the agent's folder.
@@ -21,6 +21,7 @@ impl App {
         synced: &SyncRecords,
     ) -> BTreeMap<PathBuf, Placement> {
         let mut placements = recorded_placements(synced);
+        let synced_places = resolved_places(synced);
         for agent in agents {
             if !agent.found && !self.agents.contains(&agent.name) {
                 continue;
@@ -35,7 +36,7 @@ impl App {
                     None => Target::inspect(&path, Some(entry), None),
                 };
                 // Hashing reads every file of the skill, so it is done only where it may be used.
-                let hash = if may_need_copy(agent, skill, synced) {
+                let hash = if may_need_copy(agent, skill, &synced_places) {
                     copy_hash(skill, analyses)
                 } else {
                     None
@@ -71,20 +72,26 @@ fn recorded_placements(synced: &SyncRecords) -> BTreeMap<PathBuf, Placement> {
     placements
 }
 
+/// Where `sync` has put skills, with the links above each resolved.
+fn resolved_places(synced: &SyncRecords) -> HashSet<PathBuf> {
+    let paths = synced.keys().map(Path::new);
+    paths
+        .map(|path| real(parent(path)).join(leaf(path)))
+        .collect()
+}
+
 /// Whether `sync` may have to give this agent a copy of the skill.
 ///
 /// An agent that already meets the skill in another agent's folder needs none, unless `sync` put
 /// it there: then the same sync may take it away.
-fn may_need_copy(agent: &Agent, skill: &Candidate, synced: &SyncRecords) -> bool {
+fn may_need_copy(agent: &Agent, skill: &Candidate, synced_places: &HashSet<PathBuf>) -> bool {
     if !agent.copies {
         return false;
     }
     let Some(other_folder) = agent.sees_through(&skill.name) else {
         return true;
     };
-    let mut synced_paths = synced.keys().map(Path::new);
-    synced_paths
-        .any(|path| path.ends_with(skill.name.as_str()) && real(parent(path)) == real(other_folder))
+    synced_places.contains(&real(other_folder).join(skill.name.as_str()))
 }
 
 fn copy_hash(skill: &Candidate, analyses: &Analyses) -> Option<String> {

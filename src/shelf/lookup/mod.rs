@@ -74,8 +74,9 @@ impl<'a> Lookup<'a> {
             &|row| row.answers_to(typed),
             &|row| row.is_from_plugin() && row.candidate.name.short() == typed,
         ];
+        let possible = self.shelf.rows_going_by(&words_in(query, &path));
         for fits in readings {
-            let found: Vec<&Row> = self.shelf.rows.iter().filter(|row| fits(row)).collect();
+            let found: Vec<&Row> = possible.iter().copied().filter(|row| fits(row)).collect();
             if !found.is_empty() {
                 return found;
             }
@@ -97,10 +98,8 @@ impl<'a> Lookup<'a> {
     /// On the shelf, or else in the archive.
     pub fn removable_keys(self, queries: &[String]) -> Result<Vec<SkillKey>> {
         distinct_keys(queries, |query| {
-            if let Ok(item) = self.find_archived(query)
-                && self.find(query, Copies::Winner).is_err()
-            {
-                return Ok(SkillKey::of(&item.candidate));
+            if self.matching_rows(query).is_empty() && !self.matching_archived(query).is_empty() {
+                return Ok(SkillKey::of(&self.find_archived(query)?.candidate));
             }
             Ok(self.find(query, Copies::Distinguish)?.key.clone())
         })
@@ -117,20 +116,19 @@ impl<'a> Lookup<'a> {
         })
     }
 
-    fn find_archived(self, query: &str) -> Result<&'a Archived> {
-        let archive = &self.shelf.inputs.archive;
-        let mut found: Vec<&Archived> = archive
-            .iter()
-            .filter(|item| names_archived(query, item))
-            .collect();
-        if found.is_empty() {
-            let path = self.shelf.env().locate(query);
-            found.extend(
-                archive
-                    .iter()
-                    .filter(|item| self.is_at(&item.candidate, &path)),
-            );
+    fn matching_archived(self, query: &str) -> Vec<&'a Archived> {
+        let path = self.shelf.env().locate(query);
+        let mut found = self.shelf.archived_going_by(&words_in(query, &path));
+        if found.iter().any(|item| names_archived(query, item)) {
+            found.retain(|item| names_archived(query, item));
+        } else {
+            found.retain(|item| self.is_at(&item.candidate, &path));
         }
+        found
+    }
+
+    fn find_archived(self, query: &str) -> Result<&'a Archived> {
+        let found = self.matching_archived(query);
         match found[..] {
             [] => Err(refusals::not_archived(self.shelf, query)),
             [item] => Ok(item),
@@ -184,6 +182,18 @@ fn built_in_plugin(query: &str) -> Option<String> {
         .iter()
         .find(|bundled| bundled.name == query || bundled.plugin.as_deref() == Some(query))?;
     bundled.plugin.clone()
+}
+
+/// The parts of a query by which a skill may go. Each skill that fits it goes by one of them.
+fn words_in<'a>(query: &'a str, path: &'a Path) -> Vec<&'a str> {
+    let mut words = vec![query];
+    // `/deploy` and `project/deploy`.
+    words.extend(query.split_once('/').map(|(_, name)| name));
+    // A path names a skill's entry, or the file in it.
+    for entry in [path, parent(path)] {
+        words.extend(entry.file_name().and_then(|name| name.to_str()));
+    }
+    words
 }
 
 /// An archived skill goes by its own name and by that of its entry, each with or without its scope.

@@ -86,15 +86,20 @@ fn added_clashes(setup: &Setup, order: &[usize], outcomes: &mut [Outcome]) -> Ve
 
 /// A nested skill gives way to any other live skill of its name, earlier or later.
 fn nested_clashes(setup: &Setup, outcomes: &[Outcome]) -> Vec<Clash> {
+    let mut live_copies: HashMap<&str, usize> = HashMap::new();
+    for (skill, outcome) in setup.candidates.iter().zip(outcomes) {
+        if outcome.status.is_live() {
+            *live_copies.entry(&skill.name).or_default() += 1;
+        }
+    }
     let mut clashes = Vec::new();
     for (index, skill) in setup.candidates.iter().enumerate() {
         let Some(folder) = skill.nested() else {
             continue;
         };
-        let is_taken = setup.candidates.iter().enumerate().any(|(other, rival)| {
-            other != index && rival.name == skill.name && outcomes[other].status.is_live()
-        });
-        if is_taken {
+        let itself = usize::from(outcomes[index].status.is_live());
+        let copies = live_copies.get(skill.name.as_str()).copied().unwrap_or(0);
+        if copies > itself {
             let folder = folder.to_owned();
             clashes.push(Clash { index, folder });
         }
