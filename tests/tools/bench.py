@@ -7,6 +7,7 @@ import json
 import os
 import pty
 import re
+import resource
 import select
 import shutil
 import statistics
@@ -21,7 +22,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from histories import Generator
+from histories import PROJECTS, Generator
 
 GB = 10**9
 # Moving, sorting, marking, the detail pages, a typed filter and the other tabs.
@@ -41,6 +42,13 @@ class Bench:
         started = time.perf_counter()
         subprocess.run(command, env=self.env, cwd=self.cwd, stdout=subprocess.DEVNULL, check=True)
         return time.perf_counter() - started
+
+    def cpu(self, *arguments: str) -> float:
+        """The CPU time of one command, on all its threads and in the programs that it runs."""
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.timed(self.binary, *arguments)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
     def rg(self) -> float:
         return self.timed("rg", "-c", "-F", "-e", '"name":"Skill"', "-e", "<command-name>", self.made.claude / "projects")
@@ -92,18 +100,16 @@ def drain(terminal: int, quiet: float) -> None:
 
 
 def key_times(terminal: int, pid: int, rounds: int) -> str:
-    """A frame is written in one piece when it is done, so its first byte marks its end."""
-    times, work = [], []
+    """The CPU time of the thread that draws. A frame is written in one piece, so its first byte marks its end."""
+    times = []
     for key in KEYS * rounds:
         drain(terminal, 0.01)
-        before, started = cpu_seconds(pid, str(pid)), time.perf_counter()
+        before = cpu_seconds(pid, str(pid))
         os.write(terminal, key.encode())
         select.select([terminal], [], [])
-        times.append(time.perf_counter() - started)
         drain(terminal, 0.002)
-        work.append(cpu_seconds(pid, str(pid)) - before)
-    slowest = statistics.quantiles(times, n=100, method="inclusive")[98]
-    return f"median {ms(statistics.median(times))}, 99th percentile {ms(slowest)}, worst {ms(max(times))} (at most {ms(max(work))} of it on the CPU)"
+        times.append(cpu_seconds(pid, str(pid)) - before)
+    return f"median {ms(statistics.median(times))}, worst {ms(max(times))} of CPU time"
 
 
 def cpu_seconds(pid: int, thread: str = "*") -> float:
@@ -158,16 +164,86 @@ def extremes(binary: Path, root: Path) -> None:
     report("`check`, 1,000 skills", ms(*medians(5, lambda: pack.timed(binary, "check", "--json"))))
 
 
+def growth(what: str, small: float, large: float) -> None:
+    report(what, f"{large / small:.1f}× the CPU time ({ms(small)}, then {ms(large)})")
+
+
+def cost_of_changes(bench: Bench) -> dict[str, float]:
+    """Each command acts on every skill, and the last leaves the shelf as the first found it."""
+    bench.made.season()
+    bench.rescan()
+    names = list(bench.made.skills)
+    return {
+        "`set off`": bench.cpu("set", "off", *names),
+        "`set name-only` after it": bench.cpu("set", "name-only", *names),
+        "`set on`": bench.cpu("set", "on", *names),
+        "`archive`": bench.cpu("archive", "--yes", *names),
+        "`restore`": bench.cpu("restore", *names),
+        "`undo` of `restore`": bench.cpu("undo"),
+        "`undo` of `archive`": bench.cpu("undo"),
+        "`fit`": bench.cpu("fit", "--yes"),
+        "`undo` of `fit`": bench.cpu("undo"),
+    }
+
+
+def changes(binary: Path, root: Path, size: int) -> None:
+    small = cost_of_changes(Bench(binary, root / "small", size))
+    large = cost_of_changes(Bench(binary, root / "large", 10 * size))
+    for command in small:
+        growth(f"{command}: {size:,} skills, then {10 * size:,}", small[command], large[command])
+
+
+def projects(binary: Path, root: Path, size: int) -> None:
+    times = []
+    for count in (size, 10 * size):
+        bench = Bench(binary, root / str(count), 20)
+        bench.made.projects(count)
+        bench.rescan()
+        times.append(bench.cpu("list", "--all"))
+    growth(f"`list --all`: {size:,} projects, then {10 * size:,}", *times)
+
+
+def review(binary: Path, root: Path) -> None:
+    bench = Bench(binary, root, 2_000)
+    bench.made.season()
+    bench.rescan()
+    (took,) = medians(3, lambda: bench.cpu("review", "--yes", "--dry-run"))
+    report("The review's plan and its preview, 2,000 skills", f"{ms(took)} of CPU time")
+
+
+def append(binary: Path, root: Path) -> None:
+    bench = Bench(binary, root, 200)
+    files = [bench.made.quiet_session(f"app{number % PROJECTS}", number % 29, ["skill-0"]) for number in range(50_000)]
+    bench.rescan()
+    with bench.screen() as (terminal, pid, _):
+        drain(terminal, 4)
+        before, started = cpu_seconds(pid), time.perf_counter()
+        for _ in range(15):
+            with files[0].open("ab") as file:
+                file.write(bench.made.filler[0] + b"\n")
+            drain(terminal, 1)
+        share = (cpu_seconds(pid) - before) / (time.perf_counter() - started)
+    report("Open screen, one line a second, 50,000 transcripts", f"{share:.2%} of one core")
+
+
 def stolen_seconds() -> float:
     """How long a virtual machine's cores have waited for their host."""
     return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
 def main() -> None:
-    parts = {"scans": scans, "extremes": extremes}
+    parts = {
+        "scans": scans,
+        "extremes": extremes,
+        "changes": lambda binary, root: changes(binary, root, arguments.size),
+        "projects": lambda binary, root: projects(binary, root, arguments.size),
+        "review": review,
+        "append": append,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build")
     parser.add_argument("--only", choices=parts)
+    parser.add_argument("--size", type=int, default=200, help="the smaller number of skills or projects, of which the larger is ten times")
     arguments = parser.parse_args()
     started, stolen = time.perf_counter(), stolen_seconds()
     for name, part in parts.items():

@@ -107,6 +107,38 @@ class Generator:
                     size -= write(file, *self.use())
                 size -= file.write(self.random.choice(self.filler)[:-1] + tail)
 
+    def quiet_session(self, project: str, days_ago: float, names: list[str], typed: str = "") -> Path:
+        """A short session that was offered `names`, and in which the command `typed` may have run."""
+        at = (self.now - timedelta(days=days_ago)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        common = {"cwd": f"{self.root}/code/{project}", "version": "2.1.358", "timestamp": at}
+        listing = {"type": "skill_listing", "content": "\n".join(f"- {name}: Does it." for name in names), "skillCount": len(names), "isInitial": True, "names": names}
+        records = [{"type": "user", "uuid": self.id(), "message": {"content": "hello"}}, {"type": "attachment", "attachment": listing}]
+        if typed:
+            key, tags = self.id(), f"<command-message>{typed}</command-message>\n<command-name>/{typed}</command-name>"
+            records.append({"type": "user", "uuid": key, "message": {"content": tags}})
+            records.append({"type": "user", "isMeta": True, "uuid": self.id(), "parentUuid": key, "message": {"content": [{"type": "text", "text": "The body."}]}})
+        path = self.claude / f"projects/-code-{project}/{self.id()}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"".join(compact(record | common) + b"\n" for record in records))
+        return path
+
+    def season(self) -> None:
+        """Enough sessions, over enough days, for every skill to count as unused."""
+        (self.root / "home/.claude.json").write_text(json.dumps({"firstStartTime": (self.now - timedelta(days=365)).isoformat()}))
+        for days_ago in (40, *range(1, 29, 2)):
+            self.quiet_session("app0", days_ago, list(self.skills))
+
+    def projects(self, count: int) -> None:
+        """Each has five skills, a command and a session, and all use the same names."""
+        names = [f"local-{number}" for number in range(5)]
+        for number in range(count):
+            project = self.root / f"code/other{number}"
+            for file in (*(f"skills/{name}/SKILL.md" for name in names), "commands/ship.md"):
+                (project / ".claude" / file).parent.mkdir(parents=True)
+                (project / ".claude" / file).write_text("---\ndescription: Does it.\n---\nThe body.\n")
+            (project / ".git").mkdir()
+            self.quiet_session(project.name, 1, names, typed="ship")
+
     def history(self, total: int, files: int) -> None:
         weights = [self.random.lognormvariate(0, FILE_SIGMA) for _ in range(files)]
         # No file is smaller than its listing, and the others give way by as much.
