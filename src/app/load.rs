@@ -1,6 +1,6 @@
 //! Reads the skills, the settings and the user's decisions into `Inputs`.
 
-use super::App;
+use super::{App, origins};
 use crate::agent::claude::profile::Profile;
 use crate::agent::claude::setup::Setup;
 use crate::change::{Writer, archive};
@@ -107,6 +107,8 @@ impl App {
         let mut db = self.decisions()?;
         let keeps = decisions::all::<bool>(&mut db, Topic::Keep)?;
         self.inputs.keeps = Arc::new(keeps.into_keys().collect());
+        let installs = decisions::all(&mut db, Topic::Install)?;
+        self.inputs.origins = Arc::new(origins::find(&self.inputs.setup, &installs));
         for entry in Writer::unfinished(&self.env, &mut db)? {
             self.warnings.push(format!(
                 "the change \"{}\" was cut short; the next change rolls it back first",

@@ -10,6 +10,7 @@ pub mod jobs;
 pub mod ledger;
 mod load;
 pub mod lookup;
+mod origins;
 pub mod pack;
 pub mod requests;
 mod survey;
@@ -113,6 +114,7 @@ impl App {
             keeps: Arc::default(),
             changed: None,
             install_dates: Arc::default(),
+            origins: Arc::default(),
         };
         Ok(App {
             env,

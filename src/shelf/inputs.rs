@@ -1,5 +1,6 @@
 //! Everything that was read from the disk. A copy is cheap.
 
+use super::pack::Origins;
 use crate::agent::claude::setup::Setup;
 use crate::change::archive::Archived;
 use crate::config::Config;
@@ -24,6 +25,7 @@ pub struct Inputs {
     pub changed: Option<Time>,
     /// When the `skills` installer installed each of the user's skills, by name.
     pub install_dates: Arc<HashMap<String, Time>>,
+    pub origins: Arc<Origins>,
 }
 
 impl Inputs {

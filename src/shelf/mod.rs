@@ -9,6 +9,7 @@ mod index;
 pub mod inputs;
 pub mod lookup;
 pub mod offers;
+pub mod pack;
 pub mod pointers;
 pub mod powers;
 mod row;
@@ -125,7 +126,9 @@ fn build_rows(
     let setup = &inputs.setup;
     let mut offers = Offers::new(inputs);
     let mut rows = Vec::with_capacity(setup.candidates.len());
-    for (candidate, outcome) in setup.candidates.iter().zip(&listing.outcomes) {
+    let packs = pack::of_candidates(inputs);
+    let found = setup.candidates.iter().zip(&listing.outcomes);
+    for ((candidate, outcome), pack) in found.zip(packs) {
         let identity = Identity::of(candidate);
         let stored_identity = identity.to_string();
         let uses = credits.tally(&identity);
@@ -148,6 +151,7 @@ fn build_rows(
             identity,
             candidate: candidate.clone(),
             outcome: outcome.clone(),
+            pack,
             cost: Cost::default(),
             full: listing::full_cost(setup, &listing.budget, candidate, outcome),
             uses,

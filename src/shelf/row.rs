@@ -2,6 +2,7 @@
 
 use super::credit::Tally;
 use super::offers::Offered;
+use super::pack::Pack;
 use super::verdict::{Evidence, Verdict};
 use crate::agent::claude::listing::Cost;
 use crate::agent::claude::precedence::{Outcome, Status};
@@ -19,6 +20,8 @@ pub struct Row {
     pub identity: Identity,
     pub candidate: Arc<Candidate>,
     pub outcome: Outcome,
+    /// The skills that it came with.
+    pub pack: Option<Arc<Pack>>,
     /// What its entry costs now.
     pub cost: Cost,
     /// What its entry would cost with its description.

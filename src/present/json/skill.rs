@@ -45,6 +45,7 @@ pub struct SkillJson<'a> {
     kept: bool,
     alias: Option<&'a str>,
     plugin: Option<&'a str>,
+    pack: Option<&'a str>,
     link: Option<PathJson<'a>>,
     state_file: Option<PathJson<'a>>,
     offered: OfferedJson,
@@ -87,6 +88,7 @@ impl<'a> SkillJson<'a> {
             kept: row.kept,
             alias: outcome.alias.as_deref(),
             plugin: candidate.plugin.as_deref(),
+            pack: row.pack.as_ref().map(|pack| pack.name.as_str()),
             link: candidate.link.as_deref().map(PathJson),
             state_file: outcome.state_file.as_deref().map(PathJson),
             offered: OfferedJson {

@@ -13,6 +13,7 @@ pub(super) struct UsesJson {
     model: usize,
     preloaded: usize,
     total: usize,
+    here: usize,
     last: Option<TimeJson>,
 }
 
@@ -24,6 +25,7 @@ impl UsesJson {
             model: tally.model,
             preloaded: tally.preloaded,
             total: tally.total(),
+            here: tally.here,
             last: last.map(TimeJson),
         }
     }

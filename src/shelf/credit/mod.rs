@@ -28,6 +28,8 @@ pub struct Tally {
     pub user: usize,
     pub model: usize,
     pub preloaded: usize,
+    /// Of all three, those in the current project and its worktrees.
+    pub here: usize,
     pub first: Option<Time>,
     pub last: Option<Time>,
     /// The oldest week first.
@@ -108,7 +110,9 @@ impl Credits {
             tally.add_failure(failure.at);
         }
 
-        for (identity, tally) in tallies.by_identity {
+        let here = inputs.setup.main_checkout();
+        for (identity, mut tally) in tallies.by_identity {
+            tally.here = tally.projects.get(here.as_path()).copied().unwrap_or(0);
             if let Some(last) = tally.last
                 && !index.has(&identity)
             {

@@ -1,0 +1,99 @@
+//! Packs: skills that came together.
+
+use super::inputs::Inputs;
+use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::key::SkillKey;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Fewer names than this may start alike by chance.
+const MIN_NAMES_FOR_PREFIX: usize = 3;
+
+/// Two packs can have one name, so compare whole packs, not names.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pack {
+    pub name: String,
+    pub kind: PackKind,
+}
+
+/// What holds a pack together. A skill belongs to the first of these that fits it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum PackKind {
+    /// The plugin with this id.
+    Plugin(String),
+    /// Claude Code's own skills.
+    Bundled,
+    /// They were installed from this source: `owner/repo`, or a folder.
+    Source(String),
+    /// Their real folders are in this git repository, which is not the project.
+    Repository(PathBuf),
+    /// Their names start with the pack's name.
+    Prefix,
+}
+
+/// The packs that only the disk can tell of: install sources and git repositories.
+pub type Origins = FxHashMap<SkillKey, Arc<Pack>>;
+
+impl Pack {
+    pub fn plugin_id(&self) -> Option<&str> {
+        match &self.kind {
+            PackKind::Plugin(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+/// The pack of each candidate of the setup, in its order.
+pub(super) fn of_candidates(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
+    let candidates = &inputs.setup.candidates;
+    let mut packs = packs_by_origin(inputs);
+
+    let mut loose_by_prefix: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for (position, candidate) in candidates.iter().enumerate() {
+        if packs[position].is_none() {
+            let prefix = name_prefix(&candidate.name);
+            loose_by_prefix.entry(prefix).or_default().push(position);
+        }
+    }
+    for (prefix, positions) in loose_by_prefix {
+        let names = positions.iter().map(|&position| &candidates[position].name);
+        let distinct_names: FxHashSet<_> = names.collect();
+        if prefix.is_empty() || distinct_names.len() < MIN_NAMES_FOR_PREFIX {
+            continue;
+        }
+        let pack = new_pack(prefix, PackKind::Prefix);
+        for position in positions {
+            packs[position] = Some(pack.clone());
+        }
+    }
+    packs
+}
+
+fn packs_by_origin(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
+    let bundled = new_pack("Claude Code", PackKind::Bundled);
+    let mut by_plugin = FxHashMap::default();
+    for plugin in inputs.setup.plugins.iter() {
+        let pack = new_pack(&plugin.name, PackKind::Plugin(plugin.id.clone()));
+        by_plugin.insert(plugin.id.as_str(), pack);
+    }
+    let pack_of = |candidate: &Arc<Candidate>| match candidate.scope {
+        Scope::Plugin => by_plugin.get(candidate.plugin.as_deref()?).cloned(),
+        Scope::Bundled => Some(bundled.clone()),
+        _ => inputs.origins.get(&SkillKey::of(candidate)).cloned(),
+    };
+    inputs.setup.candidates.iter().map(pack_of).collect()
+}
+
+fn new_pack(name: &str, kind: PackKind) -> Arc<Pack> {
+    let name = name.to_owned();
+    Arc::new(Pack { name, kind })
+}
+
+/// `seo`, for `seo-audit`, `seo:audit`, `seo_audit` and `seo` itself.
+fn name_prefix(name: &str) -> &str {
+    match name.split_once(['-', ':', '_']) {
+        Some((prefix, _)) => prefix,
+        None => name,
+    }
+}
