@@ -52,6 +52,25 @@ pub fn clip(text: &str, columns: usize) -> Cow<'_, str> {
     clipped.into()
 }
 
+/// Cuts a skill's name to `columns`. Its prefix gives way first, since the end is what tells the
+/// skills of a pack apart: `superp…:writing-plans`.
+pub fn clip_name(name: &str, columns: usize) -> Cow<'_, str> {
+    if name.width() <= columns {
+        return name.into();
+    }
+    if let Some((prefix, own_name)) = name.split_once(':') {
+        let room = columns.saturating_sub(own_name.width() + 1);
+        if room == 0 {
+            return clip_name(own_name, columns);
+        }
+        return format!("{}:{own_name}", clip(prefix, room)).into();
+    }
+    let start = clip(name, columns.div_ceil(3));
+    let mut ends = name.grapheme_indices(true).map(|(at, _)| &name[at..]);
+    let end = ends.find(|end| start.width() + end.width() <= columns);
+    format!("{start}{}", end.unwrap_or_default()).into()
+}
+
 /// `text` made safe, then cut or padded to exactly `columns`.
 pub fn cell(text: &str, columns: usize) -> String {
     let text = inert(text);

@@ -73,6 +73,11 @@ impl Shelf {
         if let Some(plugin) = &row.candidate.plugin {
             facts.push(("Plugin", plugin.clone()));
         }
+        if let Some(pack) = &row.pack
+            && pack.origin(self.env()).is_some()
+        {
+            facts.push(("Pack", pack.name.clone()));
+        }
         let analysis = surveyed.and_then(|surveyed| surveyed.analysis(&row.key));
         facts.extend(self.powers(&row.candidate, analysis));
         facts.extend(self.whereabouts(&row.candidate));

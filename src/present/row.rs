@@ -19,19 +19,34 @@ impl Row {
         word.to_owned()
     }
 
-    pub fn tokens(&self) -> String {
+    /// Below its plugin's line, it need not repeat the plugin's name.
+    pub fn name_in_pack(&self) -> &str {
+        match self.name().split_once(':') {
+            Some((_, own_name)) if self.is_from_plugin() => own_name,
+            _ => self.name(),
+        }
+    }
+
+    /// The size that `sort` goes by, so that no row looks out of order.
+    pub fn tokens(&self, sort: Sort) -> String {
         if self.outcome.status.in_listing() {
-            tokens(self.cost.tokens)
+            tokens(sort.tokens(self))
         } else {
             "–".to_owned()
         }
     }
 
     pub fn ago(&self, now: Time) -> String {
-        match self.last {
-            Some(last) => last.ago(now),
-            None => "never".to_owned(),
+        last_use(self.last, now)
+    }
+
+    /// `ago` and `remark` in one narrow cell. "never" is left for where it proves something.
+    pub fn last_use_or_remark(&self, now: Time) -> String {
+        let remark = self.short_remark();
+        if self.kept || (self.last.is_none() && !remark.is_empty()) {
+            return remark.to_owned();
         }
+        self.ago(now)
     }
 
     /// The verdict, where the other cells do not show it.
@@ -41,8 +56,25 @@ impl Row {
         }
         match self.verdict {
             Verdict::Used | Verdict::NotLoaded => "",
+            // Its last use reads "never".
+            Verdict::Unused if self.last.is_none() => "",
             verdict => verdict.label(),
         }
+    }
+}
+
+/// A number of uses. None is a dot, so that the figures stand out.
+pub fn uses(number: usize) -> String {
+    match number {
+        0 => "·".to_owned(),
+        _ => number.to_string(),
+    }
+}
+
+pub fn last_use(last: Option<Time>, now: Time) -> String {
+    match last {
+        Some(last) => last.ago(now),
+        None => "never".to_owned(),
     }
 }
 

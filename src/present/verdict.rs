@@ -24,8 +24,8 @@ impl Row {
     /// `remark`, for a narrow column.
     pub fn short_remark(&self) -> &'static str {
         match self.verdict {
-            Verdict::ShortHistory if !self.kept => "too early",
-            Verdict::FewSessions if !self.kept => "few sessions",
+            Verdict::ShortHistory | Verdict::FewSessions if !self.kept => "too early",
+            Verdict::Moved if !self.kept => "moved?",
             _ => self.remark(),
         }
     }

@@ -10,6 +10,7 @@ pub mod inputs;
 pub mod lookup;
 pub mod offers;
 pub mod pack;
+pub mod pack_totals;
 pub mod pointers;
 pub mod powers;
 mod row;

@@ -71,6 +71,15 @@ impl Row {
         matches!(self.outcome.status, Status::Listed | Status::Dropped)
     }
 
+    /// What its entry would cost if no description were dropped.
+    pub fn wanted_tokens(&self) -> usize {
+        if self.wants_description() {
+            self.full.tokens
+        } else {
+            self.cost.tokens
+        }
+    }
+
     /// Whether the user has neither turned it down nor said to keep it.
     pub fn is_undecided(&self) -> bool {
         self.wants_description() && !self.kept

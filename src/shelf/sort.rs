@@ -1,6 +1,9 @@
 //! The orders of the list.
 
 use super::Row;
+use super::pack_totals::PackTotals;
+use crate::skill::candidate::Scope;
+use crate::time::Time;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Sort {
@@ -25,6 +28,15 @@ pub enum Sort {
     Name,
 }
 
+/// The least key comes first. The fields are compared in their order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct SortKey<'a> {
+    comes_after_waste: bool,
+    figure: i64,
+    name: &'a [u8],
+    scope: Option<Scope>,
+}
+
 impl Sort {
     /// The order that the sort key on the screen goes to from this one.
     pub fn next(self) -> Sort {
@@ -39,28 +51,50 @@ impl Sort {
         }
     }
 
-    /// The row with the least key comes first. Ties go by name, then by scope.
-    pub fn key(self, row: &Row) -> impl Ord {
-        let comes_after_waste = self == Sort::Waste && !row.is_waste();
-        (
-            comes_after_waste,
-            self.figure(row),
-            row.collation.as_slice(),
-            row.candidate.scope,
-        )
+    pub fn key(self, row: &Row) -> SortKey<'_> {
+        SortKey {
+            comes_after_waste: self == Sort::Waste && !row.is_waste(),
+            figure: self.figure(self.tokens(row), row.uses.total(), row.last),
+            name: &row.collation,
+            scope: Some(row.candidate.scope),
+        }
+    }
+
+    /// A pack stands among the skills as one skill with its totals would.
+    pub fn pack_key(self, totals: &PackTotals) -> SortKey<'_> {
+        SortKey {
+            comes_after_waste: self == Sort::Waste && totals.waste == 0,
+            figure: self.figure(self.pack_tokens(totals), totals.uses, totals.last),
+            name: &totals.collation,
+            scope: totals.scope,
+        }
+    }
+
+    /// The size of a row, as this order sees it and as its list shows it.
+    pub fn tokens(self, row: &Row) -> usize {
+        match self {
+            // A dropped description costs nothing now, but takes its room back as soon as it can.
+            Sort::Waste => row.wanted_tokens(),
+            _ => row.cost.tokens,
+        }
+    }
+
+    pub fn pack_tokens(self, totals: &PackTotals) -> usize {
+        match self {
+            Sort::Waste => totals.wanted_tokens,
+            _ => totals.tokens,
+        }
     }
 
     /// What this order sorts by, negated where the greatest comes first.
-    fn figure(self, row: &Row) -> i64 {
+    fn figure(self, tokens: usize, uses: usize, last: Option<Time>) -> i64 {
         // No time is before this one, and it can be negated.
         const NEVER: i64 = -i64::MAX;
-        let last_use = row.last.map_or(NEVER, |last| last.0);
+        let last_use = last.map_or(NEVER, |last| last.0);
         match self {
-            // A dropped description costs nothing now, but takes its room back as soon as it can.
-            Sort::Waste if row.is_undecided() => -(row.full.tokens as i64),
-            Sort::Waste | Sort::Cost => -(row.cost.tokens as i64),
-            Sort::Least => row.uses.total() as i64,
-            Sort::Most => -(row.uses.total() as i64),
+            Sort::Waste | Sort::Cost => -(tokens as i64),
+            Sort::Least => uses as i64,
+            Sort::Most => -(uses as i64),
             Sort::Never => last_use,
             Sort::Recent => -last_use,
             Sort::Name => 0,

@@ -12,7 +12,12 @@ pub enum Action {
     ShowPage(Page),
     NextPage,
     PreviousPage,
+    /// Enter: a pack opens or closes, and anything else opens in the detail pane.
     Open,
+    /// Right: into a closed pack, or else into the detail pane.
+    Expand,
+    /// Left: out of the detail pane, or else the pack closes.
+    Collapse,
     Back,
     Filter,
     Mark,

@@ -40,6 +40,10 @@ impl List {
         Filter::new(self.query.value())
     }
 
+    pub fn is_filtered(&self) -> bool {
+        !self.query.value().is_empty()
+    }
+
     /// Replaces the entries. The cursor and the marks stay on the items that are still there.
     pub fn fill(&mut self, entries: Vec<ListEntry>) {
         let selected = self.selected_key();
@@ -136,11 +140,13 @@ impl List {
     }
 
     fn marked(&self) -> impl Iterator<Item = &ListEntry> {
-        self.entries.iter().filter(|entry| self.is_marked(entry))
+        self.entries
+            .iter()
+            .filter(|entry| self.is_marked(&entry.key))
     }
 
-    pub fn is_marked(&self, entry: &ListEntry) -> bool {
-        self.marks.contains(&entry.key)
+    pub fn is_marked(&self, key: &ItemKey) -> bool {
+        self.marks.contains(key)
     }
 
     pub fn has_marks(&self) -> bool {
@@ -153,18 +159,17 @@ impl List {
 
     /// Marks or unmarks the item under the cursor, and moves on to the next.
     pub fn toggle_mark(&mut self) {
-        let Some(key) = self.selected_key() else {
-            return;
-        };
-        if !self.marks.remove(&key) {
-            self.marks.insert(key);
-        }
+        self.toggle_marks(Vec::from_iter(self.selected_key()));
         self.step(Motion::Down);
     }
 
     /// Marks all that is shown, or unmarks it if all of it is marked.
     pub fn toggle_all_marks(&mut self) {
-        let keys: Vec<ItemKey> = self.shown().map(|entry| entry.key.clone()).collect();
+        self.toggle_marks(self.shown().map(|entry| entry.key.clone()).collect());
+    }
+
+    /// Marks these items, or unmarks them if all of them are marked.
+    pub fn toggle_marks(&mut self, keys: Vec<ItemKey>) {
         if keys.iter().all(|key| self.marks.contains(key)) {
             for key in &keys {
                 self.marks.remove(key);

@@ -10,6 +10,7 @@ mod changes;
 mod check;
 mod config;
 mod listing;
+mod packs;
 mod sources;
 mod terminal;
 mod usage;

@@ -23,6 +23,10 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let filter = Filter::new(&args.query.join(" "));
+    if let Some(unknown) = &filter.unknown {
+        return Err(unknown.into());
+    }
     let app = session.open()?;
     let shelf = app.shelf();
     let catalog = if args.fetch {
@@ -31,7 +35,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         app.fetcher().catalog(None)
     };
     warn_all(&catalog.warnings);
-    let packages = catalog.search(&Filter::new(&args.query.join(" ")));
+    let packages = catalog.search(&filter);
 
     let mut out = Output::default();
     if packages.is_empty() {

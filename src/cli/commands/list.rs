@@ -5,6 +5,7 @@ use crate::cli::output::Output;
 use crate::cli::session::Session;
 use crate::plan::effect::Totals;
 use crate::present::json::skill::{ArchivedJson, SkillJson, SkillsJson};
+use crate::present::row::uses;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::selection::{ListedRow, Selection};
@@ -59,7 +60,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 
     // Only the form that is printed is made: the JSON counts the tokens of every skill's body.
     if !session.json {
-        return Ok(table(&shelf, &rows));
+        return Ok(table(&shelf, &rows, args.sort));
     }
     let skills = rows
         .par_iter()
@@ -68,21 +69,25 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     Output::default().with_json(SkillsJson { skills })
 }
 
-fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
+fn table(shelf: &Shelf, rows: &[ListedRow<'_>], sort: Sort) -> Output {
     let columns = [
         Left("Name"),
         Left("From"),
         Left("State"),
         Right("Tokens"),
+        Right("Here"),
         Right("Uses"),
         Left("Last used"),
         Left(""),
     ];
     let mut out = Output::default();
-    out.table(columns, rows.iter().map(|listed| cells(shelf, listed)));
+    out.table(
+        columns,
+        rows.iter().map(|listed| cells(shelf, listed, sort)),
+    );
     out.line("");
     let totals = Totals::of(&shelf.listing);
-    out.line(format!("Listing: {}", totals.sentence()));
+    out.line(format!("{}; {}.", totals.cost(), totals.fit()));
     out.line(Alert::of(shelf).sentence(shelf));
     if let Some(since) = shelf.covered {
         out.line(format!("\"never\" means since {}.", since.day(shelf.now())));
@@ -90,8 +95,10 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
     out
 }
 
-fn cells(shelf: &Shelf, listed: &ListedRow<'_>) -> [String; 7] {
+fn cells(shelf: &Shelf, listed: &ListedRow<'_>, sort: Sort) -> [String; 8] {
     let row = listed.row;
+    // A row of another project's shelf has that project for its "here".
+    let uses_here = shelf.credits.tally(&row.identity).here;
     let from = match listed.other_project {
         Some(project) => shelf.env().show(project),
         None => row.candidate.scope.as_str().to_owned(),
@@ -100,8 +107,9 @@ fn cells(shelf: &Shelf, listed: &ListedRow<'_>) -> [String; 7] {
         row.name().to_owned(),
         from,
         row.standing(),
-        row.tokens(),
-        row.uses.total().to_string(),
+        row.tokens(sort),
+        uses(uses_here),
+        uses(row.uses.total()),
         row.ago(shelf.now()),
         row.remark().to_owned(),
     ]

@@ -5,15 +5,6 @@ use crate::words::{count, some_of, thousands, tokens};
 
 impl Totals {
     pub fn sentence(&self) -> String {
-        self.with_dropped(&count(self.dropped, "description"))
-    }
-
-    /// For a narrow screen.
-    pub fn brief(&self) -> String {
-        self.with_dropped(&thousands(self.dropped))
-    }
-
-    fn with_dropped(&self, dropped: &str) -> String {
         let mut text = format!(
             "{} of {} chars · {} tokens",
             thousands(self.wanted),
@@ -21,9 +12,23 @@ impl Totals {
             tokens(self.tokens)
         );
         if self.dropped > 0 {
-            text += &format!(" · {dropped} dropped");
+            text += &format!(" · {} dropped", count(self.dropped, "description"));
         }
         text
+    }
+
+    /// What is sent.
+    pub fn cost(&self) -> String {
+        format!("{} tokens in every session", tokens(self.tokens))
+    }
+
+    /// What is not.
+    pub fn fit(&self) -> String {
+        match self.dropped {
+            0 => "every description fits".to_owned(),
+            1 => "1 description does not fit".to_owned(),
+            dropped => format!("{} descriptions do not fit", thousands(dropped)),
+        }
     }
 }
 

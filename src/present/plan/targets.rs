@@ -3,6 +3,7 @@
 use crate::error::refuse;
 use crate::plan::targets::{Cause, Ineligible, Operation, Targets};
 use crate::words::{capital, some_of};
+use indexmap::IndexMap;
 
 impl Ineligible {
     /// Why not, and the key to press in its place.
@@ -81,15 +82,39 @@ impl From<Ineligible> for anyhow::Error {
 }
 
 impl Targets {
-    /// Names the rows that a bulk action leaves out, if there are any.
-    pub fn left_out_line(&self) -> Option<String> {
-        if self.left_out.is_empty() {
-            return None;
+    /// Which rows a bulk action leaves out, why, and what works for them: one line for each cause.
+    pub fn reasons(&self) -> Vec<String> {
+        let mut names_by_reason: IndexMap<&str, Vec<&str>> = IndexMap::new();
+        for row in &self.left_out {
+            let names = names_by_reason.entry(bulk_reason(row)).or_default();
+            names.push(&row.name);
         }
-        let names = some_of(self.left_out.iter().map(|row| &row.name));
-        Some(format!(
-            "Left out, because this cannot be done to them: {names}."
-        ))
+        let lines = names_by_reason.into_iter();
+        lines
+            .map(|(reason, names)| format!("{}. {reason}", some_of(names)))
+            .collect()
+    }
+}
+
+/// Holds for one row or many.
+fn bulk_reason(row: &Ineligible) -> &'static str {
+    match row.cause {
+        Cause::InPlugin(_) => {
+            "A plugin only goes as a whole: space on it turns it off, and c keeps some of its skills."
+        }
+        Cause::NotInPlugin => "Only a plugin's skills need copying out. Space turns others down.",
+        Cause::Bundled => "What ships inside Claude Code has no file to move, but o turns it off.",
+        Cause::Managed => {
+            "What an administrator installed is not yours to move, but o turns it off."
+        }
+        Cause::Synced => "What is synced from claude.ai can only be changed there.",
+        Cause::NoFile => "There is no file to move, but o turns a skill off.",
+        Cause::Shadowed => {
+            "A state would also reach the copy of that name that runs. Press a to archive the spare copy."
+        }
+        Cause::Broken(_) => {
+            "A skill that does not load has no state. Press e to edit it, or d to remove it."
+        }
     }
 }
 

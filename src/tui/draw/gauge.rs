@@ -12,28 +12,25 @@ use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
 use ratatui::text::Line;
 
-/// Below this width the figures are given in fewer words.
-const ROOM_FOR_SENTENCE: usize = 100;
-/// The columns for the label, the budget's mark and the spaces.
-const FIXED_WIDTH: usize = 13;
+/// The columns for the budget's mark and the spaces.
+const FIXED_WIDTH: usize = 7;
 const MIN_CELLS: usize = 6;
-const MAX_CELLS: usize = 48;
+const MAX_CELLS: usize = 40;
 
 pub fn line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
     let totals = Totals::of(&shelf.listing);
-    let figures = if width < ROOM_FOR_SENTENCE {
-        totals.brief()
-    } else {
-        totals.sentence()
-    };
+    let cost = totals.cost();
+    let fit = totals.fit();
     let cells = width
-        .saturating_sub(figures.chars().count() + FIXED_WIDTH)
+        .saturating_sub(cost.len() + fit.len() + FIXED_WIDTH)
         .min(MAX_CELLS);
-    let mut spans = vec![span(" Listing ", BOLD)];
+    let mut spans = vec![span(format!(" {cost}  "), BOLD)];
     if cells >= MIN_CELLS {
         spans.extend(bar(&totals, bundled_width(shelf), theme, cells));
+        spans.push(span("  ", PLAIN));
     }
-    spans.push(span(format!(" {figures}"), PLAIN));
+    let fit_style = if totals.dropped > 0 { PLAIN } else { DIM };
+    spans.push(span(fit, fit_style));
     clipped(spans, width)
 }
 

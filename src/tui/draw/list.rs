@@ -4,7 +4,7 @@ use super::panel;
 use super::table::{Cell, Column, Table};
 use super::text::{Lines, Spans, clipped, prose, span};
 use super::theme::{BOLD, DIM, PLAIN, Theme};
-use crate::tui::list::List;
+use crate::tui::list::{List, ListEntry};
 use crate::tui::screen::Screen;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
@@ -16,6 +16,10 @@ pub trait ListView {
 
     /// One cell for each column, of the tab's item at `index`.
     fn cells(&self, index: usize) -> Vec<Cell>;
+
+    fn is_marked(&self, list: &List, entry: &ListEntry) -> bool {
+        list.is_marked(&entry.key)
+    }
 
     /// The start of the title, such as "12 findings".
     fn heading(&self) -> String;
@@ -64,10 +68,10 @@ pub fn draw(
             break;
         };
         let is_selected = line == list.cursor.index;
-        let mark = if list.is_marked(entry) {
+        let mark = if view.is_marked(list, entry) {
             "●"
         } else if is_selected {
-            "▸"
+            ">"
         } else {
             " "
         };
@@ -108,7 +112,7 @@ fn draw_advice(view: &dyn ListView, list: &List, frame: &mut Frame<'_>, area: Re
     let margin = Margin::new(2, 1);
     let width = usize::from(area.width.saturating_sub(2 * margin.horizontal));
     let advice = if list.is_empty() && list.total() > 0 {
-        prose("Nothing matches. Esc clears the filter.", PLAIN, width)
+        prose(&list.filter().why_nothing_matches(), PLAIN, width)
     } else {
         view.advice(width)
     };

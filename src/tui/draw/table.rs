@@ -5,6 +5,7 @@ use super::theme::{BOLD, CURSOR, DIM, PLAIN};
 use crate::words;
 use ratatui::style::Style;
 use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
 
 /// The room for the mark at the start of each row.
 const MARK_WIDTH: usize = 1;
@@ -53,8 +54,17 @@ impl Column {
         Column { max_width, ..self }
     }
 
-    /// `text` cut or padded to the column, after its gap.
-    fn format(&self, mut text: String) -> String {
+    /// `content` cut or padded to the column, after its gap.
+    fn format(&self, content: Content) -> String {
+        let mut text = match content {
+            Content::Text(text) => text,
+            Content::Name { lead, name, end } => {
+                let room = self.width.saturating_sub(lead.width() + end.width());
+                let name = words::inert(&name);
+                let name = words::cell(&words::clip_name(&name, room), room);
+                format!("{lead}{name}{end}")
+            }
+        };
         if self.is_right_aligned {
             text = format!("{text:>width$}", width = self.width);
         }
@@ -63,16 +73,44 @@ impl Column {
 }
 
 pub struct Cell {
-    text: String,
+    content: Content,
     style: Style,
+}
+
+enum Content {
+    /// Its end is cut if it is too long.
+    Text(String),
+    /// The name is cut as names are. What stands before it and at the column's end stays whole.
+    Name {
+        lead: &'static str,
+        name: String,
+        end: String,
+    },
 }
 
 impl Cell {
     pub fn new(text: impl Into<String>, style: Style) -> Cell {
         Cell {
-            text: text.into(),
+            content: Content::Text(text.into()),
             style,
         }
+    }
+
+    pub fn name(lead: &'static str, name: &str, style: Style) -> Cell {
+        let content = Content::Name {
+            lead,
+            name: name.to_owned(),
+            end: String::new(),
+        };
+        Cell { content, style }
+    }
+
+    /// Puts `text` at the far end of a name's column.
+    pub fn ending_in(mut self, text: String) -> Cell {
+        if let Content::Name { end, .. } = &mut self.content {
+            *end = format!(" {text}");
+        }
+        self
     }
 
     pub fn plain(text: impl Into<String>) -> Cell {
@@ -147,7 +185,7 @@ impl Table {
         let mut line = Line::from(span(mark, BOLD));
         for (slot, cell) in self.columns.iter().zip(cells) {
             if let Some(column) = slot {
-                line.push_span(span(column.format(cell.text), cell.style));
+                line.push_span(span(column.format(cell.content), cell.style));
             }
         }
         line

@@ -99,19 +99,21 @@ pub static BINDINGS: &[Binding] = table! {
         "s" Sort, "", "sort another way";
         "d" Remove, "", "remove to the trash";
         "K" Keep, "", "keep out of review and alert, or stop keeping";
-        "n" New, "", "start a new skill";
-        "z" Fold, "", "fold the list by plugin";
-        "c" CopyOut, "", "copy a plugin's skill out, and turn the plugin off";
+        "+" New, "", "start a new skill";
+        "z" Fold, "", "fold the list by pack, or show it flat";
+        "c" CopyOut, "", "copy a plugin's skill, or all in use, and turn the plugin off";
         "S" Sync, "", "sync your skills to other agents";
         "i" Info, "", "show the model, the budget and the history's reach";
     }
     Tabs {
         "u" Undo, "undo", "undo the latest change";
-        "enter l right" Open, "look", "open the detail pane";
-        "/" Filter, "filter", "filter: words, scope:user, is:unused, is:kept";
-        "m" Mark, "mark", "mark, to act on several as one change";
+        "enter" Open, "open", "open or close a pack, or open the detail pane";
+        "right l" Expand, "", "go into a pack, or into the detail pane";
+        "left h" Collapse, "", "come out of the detail pane, or close the pack";
+        "/" Filter, "filter", "filter: words, scope:user, is:unused, pack:acme";
+        "m" Mark, "", "mark, to act on several as one change";
         "M" MarkAll, "", "mark all that match";
-        "esc h left" Back, "", "go back, or clear the filter or the marks";
+        "esc" Back, "", "go back, or clear the filter or the marks";
         "]" NextPage, "", "next page of the detail pane";
         "[" PreviousPage, "", "previous page";
         "r" Review, "", "review the wasteful skills, card by card";
@@ -136,24 +138,23 @@ pub static BINDINGS: &[Binding] = table! {
         "G end" Move(Motion::Bottom), "", "to the bottom";
     }
     Detail {
-        "esc enter" Back, "back", "";
+        "esc" Back, "back", "";
         "]" NextPage, "page", "";
     }
     Agents {
         "space" Share, "give or hold back", "give the skill to this agent, or hold it back";
     }
     Problems {
-        "enter e" Edit, "edit", "open the editor at that line";
+        "e" Edit, "edit", "open the editor at that line";
         "x" Fix, "fix", "apply the fix, where there is a sure one";
-        "l" Open, "look", "";
     }
     Archive {
-        "a" Restore, "restore", "restore";
+        "R" Restore, "restore", "restore";
         "d" Remove, "remove", "remove to the trash";
     }
     Catalog {
-        "i" Install, "install", "install for you";
-        "I" InstallHere, "to project", "install in this project";
+        "I" Install, "install", "install for you";
+        "H" InstallHere, "install here", "install here, in this project";
         "F" Fetch, "fetch", "fetch the git sources; esc cancels";
         "U" Update, "update", "update the installed skills";
     }
@@ -192,10 +193,10 @@ pub static BINDINGS: &[Binding] = table! {
     }
     Picker {
         "enter" Accept, "switch", "";
-        "esc q p" Back, "cancel", "";
+        "esc q" Back, "cancel", "";
     }
     Reading {
-        "esc enter q ? i" Back, "close", "";
+        "esc q" Back, "close", "";
     }
     Typing {
         "enter" Accept, "done", "";

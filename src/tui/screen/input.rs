@@ -13,6 +13,7 @@ use crate::tui::overlay::new_skill::NewSkill;
 use crate::tui::overlay::projects::ProjectPicker;
 use crate::tui::overlay::reader::Reader;
 use crate::tui::overlay::response::Response;
+use crate::tui::tabs::shelf::ShelfTab;
 use crate::words::inert;
 use crossterm::event::{
     Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
@@ -147,15 +148,17 @@ impl Screen {
             Action::ShowPage(page) => self.show_page(page),
             Action::NextPage => self.show_page(action::next(self.pages(), self.page())),
             Action::PreviousPage => self.show_page(action::previous(self.pages(), self.page())),
-            Action::Open => self.detail.has_focus = !self.tabs.list().is_empty(),
+            Action::Open => self.open(ShelfTab::toggle_pack),
+            Action::Expand => self.open(ShelfTab::open_pack),
+            Action::Collapse => self.collapse(),
             Action::Back => return self.go_back(),
             Action::Filter => {
                 self.tabs.is_filtering = true;
                 self.detail.has_focus = false;
             }
             Action::Accept => self.tabs.is_filtering = false,
-            Action::Mark => self.tabs.list_mut().toggle_mark(),
-            Action::MarkAll => self.tabs.list_mut().toggle_all_marks(),
+            Action::Mark => self.tabs.toggle_mark(),
+            Action::MarkAll => self.tabs.toggle_all_marks(),
 
             Action::Help => self.overlay = Some(Overlay::Help(Reader::default())),
             Action::Info => self.overlay = Some(Overlay::Info(Reader::default())),
@@ -212,6 +215,25 @@ impl Screen {
         }
     }
 
+    /// Enters the detail pane, unless `act_on_pack` finds a pack to act on.
+    fn open(&mut self, act_on_pack: fn(&mut ShelfTab) -> bool) {
+        if self.detail.has_focus {
+            return;
+        }
+        if self.tabs.current == Tab::Shelf && act_on_pack(&mut self.tabs.shelf) {
+            return;
+        }
+        self.detail.has_focus = !self.tabs.list().is_empty();
+    }
+
+    fn collapse(&mut self) {
+        if self.detail.has_focus {
+            self.detail.has_focus = false;
+        } else if self.tabs.current == Tab::Shelf && self.tabs.shelf.close_pack() {
+            self.detail.rewind();
+        }
+    }
+
     /// One step at a time, the innermost first.
     fn go_back(&mut self) -> Option<Command> {
         if self.detail.has_focus {
@@ -220,8 +242,10 @@ impl Screen {
             return Some(Command::CancelFetch);
         } else if self.tabs.has_filter() {
             self.tabs.clear_filter();
-        } else {
+        } else if self.tabs.list().has_marks() {
             self.tabs.list_mut().clear_marks();
+        } else {
+            self.collapse();
         }
         None
     }

@@ -145,7 +145,7 @@ impl Screen {
             .rows
             .iter()
             .find(|row| row.candidate.path.as_ref() == Some(new_file))?;
-        self.tabs.shelf.list.select(row.key.as_str());
+        self.tabs.shelf.reveal(shelf.position(&row.key)?);
         Some(Command::edit(Edit::of_row(row)))
     }
 

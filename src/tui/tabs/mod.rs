@@ -9,12 +9,13 @@ pub mod shelf;
 use super::action::{Action, Tab};
 use super::command::Command;
 use super::list::List;
-use crate::agent::claude::plugins::Plugin;
+
 use crate::change::archive::Archived;
 use crate::change::journal::JournalEntry;
 use crate::change::trash;
 use crate::check::Finding;
 use crate::plan::Package;
+use crate::shelf::pack_totals::PackTotals;
 use crate::shelf::{Row, Shelf};
 use archive::ArchiveTab;
 use catalog::CatalogTab;
@@ -39,7 +40,7 @@ pub struct Tabs {
 #[derive(Clone, Copy)]
 pub enum Selected<'a> {
     Skill(&'a Row),
-    Plugin(&'a Plugin),
+    Pack(&'a PackTotals),
     Finding(&'a Finding),
     Archived(&'a Archived),
     Package(&'a Package),
@@ -119,12 +120,26 @@ impl Tabs {
         match self.current {
             Tab::Shelf => match self.shelf.selected()? {
                 ShelfItem::Skill(row) => Some(Selected::Skill(row)),
-                ShelfItem::Plugin(plugin) => Some(Selected::Plugin(plugin)),
+                ShelfItem::Pack(totals) => Some(Selected::Pack(totals)),
             },
             Tab::Problems => self.problems.selected().map(Selected::Finding),
             Tab::Archive => self.archive.selected().map(Selected::Archived),
             Tab::Catalog => self.catalog.selected().map(Selected::Package),
             Tab::History => self.history.selected().map(Selected::Change),
+        }
+    }
+
+    pub fn toggle_mark(&mut self) {
+        match self.current {
+            Tab::Shelf => self.shelf.toggle_mark(),
+            _ => self.list_mut().toggle_mark(),
+        }
+    }
+
+    pub fn toggle_all_marks(&mut self) {
+        match self.current {
+            Tab::Shelf => self.shelf.toggle_all_marks(),
+            _ => self.list_mut().toggle_all_marks(),
         }
     }
 
@@ -140,11 +155,14 @@ impl Tabs {
     }
 
     pub fn has_filter(&self) -> bool {
-        self.is_filtering || !self.list().query.value().is_empty()
+        self.is_filtering || self.list().is_filtered()
     }
 
     pub fn clear_filter(&mut self) {
         self.is_filtering = false;
+        if self.current == Tab::Shelf && self.shelf.list.is_filtered() {
+            self.shelf.keep_selected_in_sight();
+        }
         self.list_mut().query.reset();
         self.refill();
     }

@@ -118,7 +118,7 @@ impl ProblemsTab {
             "this".to_owned()
         };
         Command::say(format!(
-            "There is no sure fix for {subject}. Enter opens the file."
+            "There is no sure fix for {subject}. Press e to open the file."
         ))
     }
 }

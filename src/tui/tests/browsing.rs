@@ -126,7 +126,7 @@ fn the_detail_pane_shows_the_body_the_files_and_the_use() {
 
 #[test]
 fn control_characters_never_reach_the_screen_and_no_size_breaks_it() {
-    const TOUR: &str = "/ scope:user enter enter ] ] ] esc j ] d n n 名前 esc \
+    const TOUR: &str = "/ scope:user enter enter ] ] ] esc j ] d n + 名前 esc \
                         ? esc i esc p esc r enter q q 2 3 4 5";
     let home = Home::new();
     home.write(

@@ -96,7 +96,7 @@ fn an_archived_skill_is_restored_from_its_tab_and_u_walks_back() {
     journey
         .press("3")
         .sees("old user by hand")
-        .press("j a")
+        .press("j R")
         .sees("Restored old");
     assert!(home.has("~/skills/old/SKILL.md"));
     journey.press("u u").sees("Undone: archive deploy");
@@ -148,14 +148,14 @@ fn u_asks_about_a_change_from_before_an_edit_or_from_an_earlier_run() {
 }
 
 #[test]
-fn n_starts_a_skill_and_opens_it() {
+fn plus_starts_a_skill_and_opens_it() {
     let home = with_editor("Edited at once.");
     let mut journey = Journey::start(&home);
     journey
         .sees("You have no skills of your own yet.")
         .sees("Looked in ~/.claude/skills and");
     journey
-        .press("n triage enter")
+        .press("+ triage enter")
         .sees("Edited at once.")
         .loses("no skills of your own");
     assert_eq!(journey.selected(), "triage");
@@ -174,7 +174,7 @@ fn an_action_on_marks_shows_its_effect_and_is_one_change() {
         .press("a")
         .sees("Archive zz-a and zz-b?")
         .sees("Effect Saves ~")
-        .sees("cannot be done to them: zz:pdf");
+        .sees("Left out: zz:pdf. A plugin only goes as a whole: space on it");
     assert_eq!(home.tree(), before);
     assert!(journey.press("y").loses("marked").names().is_empty());
     journey.press("u");
@@ -217,16 +217,15 @@ fn space_on_a_plugins_skill_offers_the_whole_plugin() {
     journey
         .on("kit:art")
         .press("space")
-        .sees("ignore overrides")
+        .sees("only switch a plugin as a whole")
         .sees("kit has 2 skills, which cost ~")
         .sees("kit:pdf (last 2d ago)")
         .sees("1 hook (Stop)");
     journey
         .press("y")
         .sees("/reload-plugins")
-        .on("kit")
-        .press("z")
-        .sees("kit (2 skills) plugin off");
+        .press("esc z")
+        .sees("kit 2 plugin off");
     assert!(
         home.read("~/settings.json")
             .contains("\"kit@market\": false")

@@ -52,7 +52,7 @@ fn assert_lean_and_reversible(
             .count(),
         40
     );
-    journey.press("u").sees("descriptions dropped");
+    journey.press("u").sees("descriptions do not fit");
     assert_eq!(home.tree(), *before);
 }
 
@@ -63,7 +63,7 @@ fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
     let mut journey = Journey::start(&home);
     journey
         .sees("unused for 30 days")
-        .sees("descriptions dropped")
+        .sees("descriptions do not fit")
         .press("r");
     for _ in 0..deck(&journey).cards.len() {
         journey.tap("enter");

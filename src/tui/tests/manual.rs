@@ -21,8 +21,11 @@ pub fn assert_current(file: &str, text: &str) {
 #[test]
 fn the_page_on_keys_is_current() {
     let top = "# Keys\n\nThe footer shows the keys that act where you are, and `?` shows these tables. Ctrl-C quits and Ctrl-Z suspends.\n\n\
-        The filter is fuzzy on names and looks for whole strings in descriptions, with the words in any order. `scope:` takes a scope.\n\
-        `is:` takes `unused`, `used`, `never`, `kept`, `linked`, `skill`, `command`, a state or a status.\n";
+        The filter is fuzzy on names and looks for whole strings in descriptions, with the words in any order. It lists the skills that\n\
+        match, whichever pack they are in. `scope:` takes a scope, and `pack:` a pack's name. `is:` takes `unused`, `used`, `never`,\n\
+        `kept`, `linked`, `skill`, `command`, a state or a status. Any other value is an error.\n\n\
+        A shelf with more than 24 skills, not counting Claude Code's own, opens folded by [pack](numbers.md#packs). A key on a pack's\n\
+        line acts on all of its skills, as one change. Sorted by waste, Tokens counts a dropped description as if it were sent.\n";
     let mut page = top.to_owned();
     for section in keys::sections() {
         page += &format!("\n## {}\n\n| Keys | |\n|---|---|\n", section.title);

@@ -10,6 +10,7 @@ mod journey;
 mod loading;
 mod manual;
 mod other_tabs;
+mod packs;
 mod panic;
 mod pictures;
 mod svg;

@@ -4,7 +4,7 @@ use super::journey::Journey;
 use crate::testing::Home;
 
 #[test]
-fn enter_on_a_finding_opens_the_editor_at_its_line() {
+fn e_on_a_finding_opens_the_editor_at_its_line() {
     let home = Home::new();
     let editor = home
         .write(
@@ -23,7 +23,7 @@ fn enter_on_a_finding_opens_the_editor_at_its_line() {
         .sees("deploy ! user")
         .press("2")
         .sees("user_invocable: false")
-        .press("enter");
+        .press("e");
     assert_eq!(
         home.read("opened"),
         format!("+3 {}\n", home.at("~/skills/deploy/SKILL.md"))
@@ -31,11 +31,11 @@ fn enter_on_a_finding_opens_the_editor_at_its_line() {
 }
 
 #[test]
-fn enter_on_a_finding_without_a_file_opens_no_editor() {
+fn e_on_a_finding_without_a_file_opens_no_editor() {
     let home = Home::new().var("EDITOR", "false");
     home.link("~/skills/lost", "nowhere");
     Journey::start(&home)
-        .press("2 enter")
+        .press("2 e")
         .sees("There is no file to open.");
 }
 
@@ -107,7 +107,7 @@ fn the_catalog_fetches_when_asked_then_installs_and_updates() {
         .sees("Approves Bash(gh:*)")
         .sees("Listing adds ~");
     journey
-        .press("i")
+        .press("I")
         .sees("Install triage?")
         .press("y")
         .sees("installed")

@@ -4,6 +4,7 @@ mod agents;
 mod body;
 mod files;
 mod overview;
+mod pack;
 mod pane;
 mod records;
 mod usage;
@@ -62,8 +63,8 @@ pub fn draw(
 fn title(selected: Selected<'_>) -> String {
     match selected {
         Selected::Skill(row) => row.name().to_owned(),
-        Selected::Plugin(plugin) => plugin.id.clone(),
         Selected::Finding(finding) => finding.rule().name().to_owned(),
+        Selected::Pack(totals) => totals.pack.name.clone(),
         Selected::Archived(item) => item.candidate.name.to_string(),
         Selected::Package(package) => package.candidate.name.to_string(),
         Selected::Change(change) => format!("change {}", change.id),
@@ -75,7 +76,7 @@ fn candidate(selected: Selected<'_>) -> Option<&Candidate> {
         Selected::Skill(row) => Some(&row.candidate),
         Selected::Archived(item) => Some(&item.candidate),
         Selected::Package(package) => Some(&package.candidate),
-        Selected::Plugin(_) | Selected::Finding(_) | Selected::Change(_) => None,
+        Selected::Pack(_) | Selected::Finding(_) | Selected::Change(_) => None,
     }
 }
 
@@ -130,7 +131,7 @@ fn page_lines(pane: &Pane<'_>, page: Page, selected: Selected<'_>) -> Lines {
         (Selected::Archived(item), _) => overview::archived(pane, item),
         (Selected::Package(package), Page::Files) => files::of_package(pane, package),
         (Selected::Package(package), _) => overview::package(pane, package),
-        (Selected::Plugin(plugin), _) => overview::plugin(pane, plugin),
+        (Selected::Pack(totals), _) => pack::lines(pane, totals),
         (Selected::Finding(finding), _) => records::finding(pane, finding),
         (Selected::Change(change), _) => records::change(pane, change),
     }

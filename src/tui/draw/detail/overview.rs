@@ -1,7 +1,7 @@
-//! The Overview page of a skill, wherever it is listed, and of a folded plugin.
+//! The Overview page of a skill, wherever it is listed.
 
 use super::pane::Pane;
-use crate::agent::claude::plugins::Plugin;
+
 use crate::change::archive::Archived;
 use crate::check::{Finding, Severity};
 use crate::plan::Package;
@@ -74,32 +74,6 @@ pub fn package(pane: &Pane<'_>, package: &Package) -> Lines {
         warnings(pane, package.findings.iter()),
         facts(about, pane.width),
         frontmatter(pane, candidate),
-    ])
-}
-
-pub fn plugin(pane: &Pane<'_>, plugin: &Plugin) -> Lines {
-    let shelf = pane.shelf;
-    let mut cost = 0;
-    let mut skills = Lines::new();
-    for row in shelf.plugin_rows(&plugin.id) {
-        cost += row.cost.tokens;
-        let line = format!("{}: {}, {}", row.name(), row.tokens(), row.ago(shelf.now()));
-        skills.extend(prose(&line, PLAIN, pane.width));
-    }
-    let version = plugin.version.as_deref().unwrap_or("unknown");
-    let mut about = vec![
-        ("Version", version.to_owned()),
-        ("Always", format!("{} tokens", tokens(cost))),
-    ];
-    for extra in plugin.extras() {
-        about.push(("Also has", extra));
-    }
-    about.push(("Path", shelf.env().show(&plugin.root)));
-    let description = plugin.manifest["description"].as_str().unwrap_or_default();
-    sections([
-        prose(description, PLAIN, pane.width),
-        facts(about, pane.width),
-        skills,
     ])
 }
 

@@ -5,6 +5,7 @@ mod catalog;
 mod history;
 mod problems;
 mod shelf;
+mod shelf_cells;
 
 use super::list::{self, ListView};
 use super::theme::Theme;
@@ -25,6 +26,7 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -
     let view: &dyn ListView = match tabs.current {
         Tab::Shelf => &ShelfView {
             tab: &tabs.shelf,
+            stands_in_for_pane: area.width == frame.area().width && !screen.loaded.scanning,
             problems: &tabs.problems,
             comparison: screen.loaded.comparison.as_ref(),
             shelf,

@@ -1,12 +1,12 @@
 //! What the Shelf tab's own keys do. One that cannot act on a row says why, and what can be done instead.
 
-use super::{Grouping, ShelfItem, ShelfTab};
-use crate::agent::claude::settings::State;
+use super::{ShelfItem, ShelfTab};
+
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::Request;
 use crate::plan::targets::{Operation, Targets};
 use crate::plan::toggles::{self, StateStep};
-use crate::skill::key::SkillKey;
+
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::edit::Edit;
@@ -29,11 +29,7 @@ impl ShelfTab {
                 None
             }
             Action::Fold => {
-                self.grouping = match self.grouping {
-                    Grouping::Flat => Grouping::ByPlugin,
-                    Grouping::ByPlugin => Grouping::Flat,
-                };
-                self.refill();
+                self.toggle_grouping();
                 None
             }
             _ => None,
@@ -42,14 +38,16 @@ impl ShelfTab {
 
     fn change_state(&mut self, step: StateStep) -> Option<Command> {
         let rows = self.target_rows();
-        if let Some(request) = toggles::plugin(&self.shelf, &rows, self.level()) {
+        if let Some(request) = toggles::plugin(self.shelf(), &rows, self.level()) {
             return Some(switch_plugin(request));
         }
         let targets = Operation::SetState.partition(&rows);
-        let Some(first) = targets.keys.first() else {
+        // Skills in different states all go one step on from the highest of them.
+        let eligible = targets.keys.iter().filter_map(|key| self.shelf().row(key));
+        let Some(highest) = eligible.map(|row| self.shown_state(row)).min() else {
             return explain_refusal(&targets);
         };
-        let state = step.after(self.shown_state(first)?);
+        let state = step.after(highest);
         let preface = left_out(&targets);
         self.states.choose(targets.keys, state, preface);
         match step {
@@ -57,13 +55,6 @@ impl ShelfTab {
             StateStep::Cycle => None,
             StateStep::OnOff => self.end_run(),
         }
-    }
-
-    fn shown_state(&self, key: &SkillKey) -> Option<State> {
-        if let Some(chosen) = self.states.get(key) {
-            return Some(chosen);
-        }
-        Some(self.shelf.row(key)?.outcome.state)
     }
 
     /// Saves the state that Space has chosen, if one is unsaved.
@@ -74,7 +65,10 @@ impl ShelfTab {
             state: unsaved.state,
             to: self.level(),
         };
-        let job = if unsaved.continues_run && !self.list.has_marks() {
+        let job = if !unsaved.preface.is_empty() {
+            // Only a question can say what is left out.
+            Job::Make(request, Confirmation::Confirm)
+        } else if unsaved.continues_run && !self.list.has_marks() {
             Job::Make(request, Confirmation::Continues)
         } else {
             self.list.job(request)
@@ -97,11 +91,14 @@ impl ShelfTab {
         let Some(first) = targets.keys.first() else {
             return explain_refusal(&targets);
         };
-        if !self.list.has_marks() {
+        let confirmation = if self.list.has_marks() || self.is_on_pack() {
+            Confirmation::Confirm
+        } else {
             self.list.hide_leaving(first.as_str());
-        }
+            Confirmation::Plain
+        };
         let preface = left_out(&targets);
-        let job = self.list.job(Request::Archive(targets.keys));
+        let job = Job::Make(Request::Archive(targets.keys), confirmation);
         Some(Command::Submit { job, preface })
     }
 
@@ -115,24 +112,41 @@ impl ShelfTab {
         Some(Command::Submit { job, preface })
     }
 
+    /// On a plugin's own line, the skills to keep are those in use.
     fn copy_out(&self) -> Option<Command> {
-        let targets = Operation::CopyOut.partition(&self.target_rows());
+        let mut rows = self.target_rows();
+        if self.is_on_pack() && rows.iter().all(|row| row.is_from_plugin()) {
+            rows.retain(|row| row.is_in_use());
+            if rows.is_empty() {
+                return Some(Command::say(
+                    "None of its skills is in use. Space turns the plugin off. \
+                     To keep some, open it, mark them with m and press c.",
+                ));
+            }
+        }
+        let targets = Operation::CopyOut.partition(&rows);
         if targets.keys.is_empty() {
             return explain_refusal(&targets);
         }
         let preface = left_out(&targets);
-        let request = toggles::copy_out(&self.shelf, targets.keys, self.level())?;
+        let request = toggles::copy_out(self.shelf(), targets.keys, self.level())?;
         let job = Job::Make(request, Confirmation::Confirm);
         Some(Command::Submit { job, preface })
     }
 
     /// Only one file can be edited, so the cursor comes before the marks.
     fn edit(&self) -> Option<Command> {
-        let row = match self.selected()? {
-            ShelfItem::Skill(row) => row,
-            ShelfItem::Plugin(_) => *self.target_rows().first()?,
-        };
-        Some(Command::edit(Edit::of_row(row)))
+        Some(match self.selected()? {
+            ShelfItem::Skill(row) => Command::edit(Edit::of_row(row)),
+            ShelfItem::Pack(_) => {
+                Command::say("Skills are edited one at a time. Enter opens the pack, to pick one.")
+            }
+        })
+    }
+
+    /// Whether a key acts on the pack under the cursor, and not on marks.
+    fn is_on_pack(&self) -> bool {
+        !self.list.has_marks() && matches!(self.selected(), Some(ShelfItem::Pack(_)))
     }
 
     fn keep(&self) -> Command {
@@ -164,10 +178,9 @@ impl ShelfTab {
 }
 
 fn switch_plugin(request: Request) -> Command {
-    let mut reason =
-        "A plugin's skills ignore overrides, so only the whole plugin can be switched.".to_owned();
+    let mut reason = "Claude Code can only switch a plugin as a whole.".to_owned();
     if matches!(request, Request::Plugin { on: false, .. }) {
-        reason += " To keep some, mark them and press c.";
+        reason += " To keep some of its skills, answer no and press c.";
     }
     Command::Submit {
         job: Job::Make(request, Confirmation::Confirm),
@@ -175,13 +188,19 @@ fn switch_plugin(request: Request) -> Command {
     }
 }
 
-/// When no target is left to act on, the first one's reason stands for all.
+/// Why no target is left to act on.
 fn explain_refusal(targets: &Targets) -> Option<Command> {
-    let first = targets.left_out.first()?;
-    Some(Command::say(first.screen_line()))
+    match &targets.left_out[..] {
+        [] => None,
+        [only] => Some(Command::say(only.screen_line())),
+        _ => Some(Command::say(left_out(targets).join(" "))),
+    }
 }
 
-/// The line of the question that names the targets which the change leaves out, if there are any.
+/// The lines of the question about the targets that the change leaves out.
 fn left_out(targets: &Targets) -> Vec<String> {
-    Vec::from_iter(targets.left_out_line())
+    let reasons = targets.reasons().into_iter();
+    reasons
+        .map(|reason| format!("Left out: {reason}"))
+        .collect()
 }

@@ -1,105 +1,82 @@
-//! The lines of the Shelf tab: one for each skill, or when folded, one for all of a plugin's.
+//! What the Shelf tab can list: every skill, and a line for each pack.
 
-use crate::agent::claude::plugins::Plugin;
-use crate::shelf::filter::{Filter, Rank};
+use crate::shelf::pack_totals::PackTotals;
+use crate::shelf::sort::{Sort, SortKey};
 use crate::shelf::{Row, Shelf};
-use crate::skill::candidate::Scope;
-use crate::tui::list::ListEntry;
-use std::collections::HashMap;
+use crate::tui::list::ItemKey;
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub enum ShelfItem<'a> {
     Skill(&'a Row),
-    Plugin(&'a Plugin),
+    Pack(&'a PackTotals),
 }
 
-/// A `ShelfItem` that can be stored: an index into the shelf's rows or its plugins.
-#[derive(Clone, Copy)]
-pub enum Slot {
-    Skill(usize),
-    Plugin(usize),
+/// The items of one shelf, each known by an index: the shelf's rows first, and then the packs.
+pub struct Items {
+    pub shelf: Arc<Shelf>,
+    packs: Vec<PackTotals>,
+    keys: Vec<ItemKey>,
+    /// For each row, the index of its pack's item.
+    pack_of_row: Vec<Option<usize>>,
 }
 
-impl Slot {
-    pub fn item(self, shelf: &Shelf) -> ShelfItem<'_> {
-        match self {
-            Slot::Skill(index) => ShelfItem::Skill(&shelf.rows[index]),
-            Slot::Plugin(index) => ShelfItem::Plugin(&shelf.setup().plugins[index]),
-        }
-    }
-}
+impl Items {
+    pub fn of(shelf: Arc<Shelf>) -> Items {
+        let mut packs = shelf.pack_totals();
+        // A line that opens to one skill would only hide that skill.
+        packs.retain(|totals| totals.size() > 1);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Grouping {
-    Flat,
-    ByPlugin,
-}
-
-impl Grouping {
-    /// The index of the plugin whose line stands for this row, if one does.
-    fn group_of(self, shelf: &Shelf, row: &Row) -> Option<usize> {
-        if self == Grouping::Flat || row.candidate.scope != Scope::Plugin {
-            return None;
-        }
-        let id = row.candidate.plugin.as_ref()?;
-        shelf
-            .setup()
-            .plugins
-            .iter()
-            .position(|plugin| plugin.id == *id)
-    }
-}
-
-/// The tab's items, and the list's entries that point at them.
-pub struct Listed {
-    pub slots: Vec<Slot>,
-    pub entries: Vec<ListEntry>,
-}
-
-impl Listed {
-    /// Lists the rows at `positions`. A folded plugin stands where its first skill would, and matches
-    /// the filter as well as its best skill does.
-    pub fn of(shelf: &Shelf, positions: &[usize], grouping: Grouping, filter: &Filter) -> Listed {
-        let mut listed = Listed {
-            slots: Vec::with_capacity(positions.len()),
-            entries: Vec::with_capacity(positions.len()),
-        };
-        let mut entry_of_plugin: HashMap<usize, usize> = HashMap::new();
-        for &position in positions {
-            let row = &shelf.rows[position];
-            let rank = filter.rank_row(row);
-            let Some(plugin) = grouping.group_of(shelf, row) else {
-                listed.push(Slot::Skill(position), row.key.as_str(), rank);
-                continue;
-            };
-            if let Some(&index) = entry_of_plugin.get(&plugin) {
-                let entry = &mut listed.entries[index];
-                entry.rank = better(entry.rank, rank);
-            } else {
-                entry_of_plugin.insert(plugin, listed.entries.len());
-                listed.push(
-                    Slot::Plugin(plugin),
-                    &shelf.setup().plugins[plugin].id,
-                    rank,
-                );
+        let rows = shelf.rows.iter();
+        let mut keys: Vec<ItemKey> = rows.map(|row| row.key.as_str().into()).collect();
+        let mut pack_of_row = vec![None; shelf.rows.len()];
+        for totals in &packs {
+            for &position in &totals.positions {
+                pack_of_row[position] = Some(keys.len());
             }
+            // Its name alone could be another pack's too.
+            keys.push(format!("{:?}", totals.pack).into());
         }
-        listed
+        Items {
+            shelf,
+            packs,
+            keys,
+            pack_of_row,
+        }
     }
 
-    fn push(&mut self, slot: Slot, key: &str, rank: Option<Rank>) {
-        self.entries.push(ListEntry {
-            key: key.into(),
-            index: self.slots.len(),
-            rank,
-        });
-        self.slots.push(slot);
+    pub fn count(&self) -> usize {
+        self.keys.len()
     }
-}
 
-fn better(a: Option<Rank>, b: Option<Rank>) -> Option<Rank> {
-    match (a, b) {
-        (Some(a), Some(b)) => Some(a.min(b)),
-        _ => a.or(b),
+    pub fn get(&self, index: usize) -> ShelfItem<'_> {
+        match index.checked_sub(self.shelf.rows.len()) {
+            None => ShelfItem::Skill(&self.shelf.rows[index]),
+            Some(pack) => ShelfItem::Pack(&self.packs[pack]),
+        }
+    }
+
+    pub fn key(&self, index: usize) -> &ItemKey {
+        &self.keys[index]
+    }
+
+    pub fn sort_key(&self, sort: Sort, index: usize) -> SortKey<'_> {
+        match self.get(index) {
+            ShelfItem::Skill(row) => sort.key(row),
+            ShelfItem::Pack(totals) => sort.pack_key(totals),
+        }
+    }
+
+    /// The pack that this item folds into.
+    pub fn pack_of(&self, index: usize) -> Option<usize> {
+        *self.pack_of_row.get(index)?
+    }
+
+    /// The skills that this item stands for.
+    pub fn skills_of(&self, index: usize) -> Vec<usize> {
+        match self.get(index) {
+            ShelfItem::Skill(_) => vec![index],
+            ShelfItem::Pack(totals) => totals.positions.clone(),
+        }
     }
 }

@@ -1,31 +1,35 @@
 //! The Shelf tab: every skill and command that Claude Code knows in this project.
 
 mod actions;
+mod folding;
 mod items;
 mod order;
 mod states;
 
-pub use items::{Grouping, ShelfItem};
+pub use items::ShelfItem;
 
-use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::plan::default_level;
 use crate::shelf::sort::Sort;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::tui::list::List;
-use items::{Listed, Slot};
+use crate::tui::action::Motion;
+use crate::tui::list::{ItemKey, List};
+use folding::Grouping;
+use items::Items;
 use order::Order;
+use rustc_hash::FxHashSet;
 use states::ChosenStates;
 use std::sync::Arc;
 
 pub struct ShelfTab {
+    /// Only skills are marked in it. A pack counts as marked when all of its skills are.
     pub list: List,
     pub states: ChosenStates,
-    /// What `order` and `slots` point into.
-    shelf: Arc<Shelf>,
+    items: Items,
     order: Order,
-    slots: Vec<Slot>,
     grouping: Grouping,
+    open_packs: FxHashSet<ItemKey>,
     /// Whether states and new skills are for this project only.
     project_only: bool,
 }
@@ -35,68 +39,92 @@ impl ShelfTab {
         let mut tab = ShelfTab {
             list: List::default(),
             states: ChosenStates::default(),
-            shelf,
+            grouping: Grouping::to_open_with(&shelf),
+            items: Items::of(shelf),
             order: Order::default(),
-            slots: Vec::new(),
-            grouping: Grouping::Flat,
+            open_packs: FxHashSet::default(),
             project_only: false,
         };
-        tab.order.follow(&tab.shelf);
-        tab.refill();
+        tab.sort_again();
         tab
     }
 
     /// The rows keep their order, unless this is another project's shelf.
     pub fn set_shelf(&mut self, shelf: Arc<Shelf>) {
-        let is_other_project = shelf.env().cwd != self.shelf.env().cwd;
-        self.shelf = shelf;
-        self.order.follow(&self.shelf);
+        let is_other_project = shelf.env().cwd != self.shelf().env().cwd;
+        self.items = Items::of(shelf);
         if is_other_project {
             self.sort_again();
         } else {
+            self.order.follow(&self.items);
             self.refill();
         }
     }
 
     pub fn sort_again(&mut self) {
-        self.order.sort_again(&self.shelf);
+        self.order.sort_again(&self.items);
         self.refill();
         self.list.cursor.index = 0;
     }
 
     pub(super) fn refill(&mut self) {
-        let filter = self.list.filter();
-        let listed = Listed::of(&self.shelf, self.order.positions(), self.grouping, &filter);
-        self.slots = listed.slots;
-        self.list.fill(listed.entries);
+        let entries = if self.is_folded() {
+            self.folded_entries()
+        } else {
+            self.flat_entries()
+        };
+        self.list.fill(entries);
+    }
+
+    fn shelf(&self) -> &Shelf {
+        &self.items.shelf
     }
 
     pub fn sort(&self) -> Sort {
         self.order.sort
     }
 
-    pub fn grouping(&self) -> Grouping {
-        self.grouping
-    }
-
     pub fn item(&self, index: usize) -> ShelfItem<'_> {
-        self.slots[index].item(&self.shelf)
+        self.items.get(index)
     }
 
     pub fn selected(&self) -> Option<ShelfItem<'_>> {
         Some(self.item(self.list.selected()?))
     }
 
-    /// The rows that an action applies to. A folded plugin stands for its skills.
+    /// The state that the user has just chosen for it, or else the one that it has.
+    pub fn shown_state(&self, row: &Row) -> State {
+        self.states.get(&row.key).unwrap_or(row.outcome.state)
+    }
+
+    /// Marks or unmarks the skill or the pack under the cursor, and moves on to the next.
+    pub fn toggle_mark(&mut self) {
+        self.toggle_marks_of(Vec::from_iter(self.list.selected()));
+        self.list.step(Motion::Down);
+    }
+
+    pub fn toggle_all_marks(&mut self) {
+        self.toggle_marks_of(self.list.shown().map(|entry| entry.index).collect());
+    }
+
+    fn toggle_marks_of(&mut self, items: Vec<usize>) {
+        let skills = items
+            .into_iter()
+            .flat_map(|item| self.items.skills_of(item));
+        let keys = skills.map(|skill| self.items.key(skill).clone());
+        self.list.toggle_marks(keys.collect());
+    }
+
+    pub fn is_marked(&self, index: usize) -> bool {
+        let mut skills = self.items.skills_of(index).into_iter();
+        skills.all(|skill| self.list.is_marked(self.items.key(skill)))
+    }
+
+    /// The rows that an action applies to. A pack stands for all of its skills.
     fn target_rows(&self) -> Vec<&Row> {
-        let mut rows = Vec::new();
-        for index in self.list.targets() {
-            match self.item(index) {
-                ShelfItem::Skill(row) => rows.push(row),
-                ShelfItem::Plugin(plugin) => rows.extend(self.shelf.plugin_rows(&plugin.id)),
-            }
-        }
-        rows
+        let targets = self.list.targets().into_iter();
+        let skills = targets.flat_map(|index| self.items.skills_of(index));
+        skills.map(|skill| &self.shelf().rows[skill]).collect()
     }
 
     /// Where new skills go, and whose skills are synced.
@@ -119,6 +147,6 @@ impl ShelfTab {
             return Some(level);
         }
         let rows = self.target_rows();
-        Some(default_level(&self.shelf, rows.first()?))
+        Some(default_level(self.shelf(), rows.first()?))
     }
 }

@@ -1,72 +1,66 @@
-//! The order of the shelf's rows, which holds still while the shelf changes.
+//! The order of the shelf's skills and packs, which holds still while the shelf changes.
 
+use super::items::Items;
 use crate::shelf::sort::Sort;
-use crate::shelf::{Row, Shelf};
-use crate::skill::key::SkillKey;
+use crate::tui::list::ItemKey;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// The rows keep their places until the user sorts again: turning a costly skill off does not send
+/// The items keep their places until the user sorts again: turning a costly skill off does not send
 /// it to the bottom. One that goes keeps its place too, in case an undo brings it back.
 #[derive(Default)]
 pub struct Order {
     pub sort: Sort,
-    /// Every row seen since the last sort.
-    keys: IndexSet<SkillKey, FxBuildHasher>,
-    /// Where those that are on the shelf now stand in `Shelf::rows`, so that a key press need not
-    /// look each one up.
-    positions: Vec<usize>,
+    /// Every item seen since the last sort.
+    keys: IndexSet<ItemKey, FxBuildHasher>,
+    /// The indexes of those that are there now, so that a key press need not look each one up.
+    indexes: Vec<usize>,
 }
 
 impl Order {
-    /// Indexes into the rows of the shelf that was last followed.
-    pub fn positions(&self) -> &[usize] {
-        &self.positions
+    /// Indexes into the items that were last followed or sorted.
+    pub fn indexes(&self) -> &[usize] {
+        &self.indexes
     }
 
-    /// Moves on to a newer shelf.
-    pub fn follow(&mut self, shelf: &Shelf) {
-        self.insert_new_rows(shelf);
-        self.positions = self
-            .keys
-            .iter()
-            .filter_map(|key| shelf.position(key))
-            .collect();
+    pub fn sort_again(&mut self, items: &Items) {
+        self.indexes = (0..items.count()).collect();
+        self.indexes
+            .sort_by_cached_key(|&index| items.sort_key(self.sort, index));
+        let keys = self.indexes.iter().map(|&index| items.key(index).clone());
+        self.keys = keys.collect();
     }
 
-    /// Sorts the shelf that was last followed.
-    pub fn sort_again(&mut self, shelf: &Shelf) {
-        let rows = &shelf.rows;
-        self.positions
-            .sort_by_cached_key(|&position| (self.sort.key(&rows[position]), position));
-        self.keys = self
-            .positions
-            .iter()
-            .map(|&position| rows[position].key.clone())
+    /// Moves on to the items of a newer shelf.
+    pub fn follow(&mut self, items: &Items) {
+        let index_of: FxHashMap<&ItemKey, usize> = (0..items.count())
+            .map(|index| (items.key(index), index))
             .collect();
+        self.insert_new_items(items, &index_of);
+        let present = self.keys.iter().filter_map(|key| index_of.get(key));
+        self.indexes = present.copied().collect();
     }
 
-    /// Puts each new row before the first known row that the sort would put after it.
-    fn insert_new_rows(&mut self, shelf: &Shelf) {
-        let mut new_rows: Vec<&Row> = shelf
-            .rows
-            .iter()
-            .filter(|row| !self.keys.contains(&row.key))
+    /// Puts each new item before the first known item that the sort would put after it.
+    fn insert_new_items(&mut self, items: &Items, index_of: &FxHashMap<&ItemKey, usize>) {
+        let mut new_items: Vec<usize> = (0..items.count())
+            .filter(|&index| !self.keys.contains(items.key(index)))
             .collect();
-        if new_rows.is_empty() {
+        if new_items.is_empty() {
             return;
         }
-        new_rows.sort_by_cached_key(|row| self.sort.key(row));
-        let mut new_rows = new_rows.into_iter().peekable();
+        let sort_key = |index: usize| items.sort_key(self.sort, index);
+        new_items.sort_by_cached_key(|&index| sort_key(index));
+        let mut new_items = new_items.into_iter().peekable();
         for key in std::mem::take(&mut self.keys) {
-            if let Some(known) = shelf.row(&key) {
-                let comes_first = |row: &&Row| self.sort.key(row) < self.sort.key(known);
-                while let Some(row) = new_rows.next_if(comes_first) {
-                    self.keys.insert(row.key.clone());
+            if let Some(&known) = index_of.get(&key) {
+                while let Some(new) = new_items.next_if(|&new| sort_key(new) < sort_key(known)) {
+                    self.keys.insert(items.key(new).clone());
                 }
             }
             self.keys.insert(key);
         }
-        self.keys.extend(new_rows.map(|row| row.key.clone()));
+        self.keys
+            .extend(new_items.map(|index| items.key(index).clone()));
     }
 }

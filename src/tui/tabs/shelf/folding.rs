@@ -1,0 +1,169 @@
+//! The list folded by pack: which lines it has, and opening and closing a pack in place.
+
+use super::{ShelfItem, ShelfTab};
+use crate::shelf::Shelf;
+use crate::shelf::filter::Rank;
+use crate::skill::candidate::Scope;
+use crate::tui::list::ListEntry;
+use rustc_hash::FxHashMap;
+
+/// With more skills than this, not counting Claude Code's own, the shelf opens folded.
+const CROWDED: usize = 24;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grouping {
+    Flat,
+    ByPack,
+}
+
+impl Grouping {
+    pub fn to_open_with(shelf: &Shelf) -> Grouping {
+        let rows = shelf.rows.iter();
+        let added = rows.filter(|row| row.candidate.scope != Scope::Bundled);
+        if added.count() > CROWDED {
+            Grouping::ByPack
+        } else {
+            Grouping::Flat
+        }
+    }
+}
+
+impl ShelfTab {
+    /// Whether packs have lines of their own. A filter lists the skills that match, in any pack.
+    pub fn is_folded(&self) -> bool {
+        self.grouping == Grouping::ByPack && !self.list.is_filtered()
+    }
+
+    pub fn is_open(&self, pack: usize) -> bool {
+        self.open_packs.contains(self.items.key(pack))
+    }
+
+    /// Whether this item is listed below its pack's line.
+    pub fn is_inside_pack(&self, index: usize) -> bool {
+        self.is_folded() && self.items.pack_of(index).is_some()
+    }
+
+    pub(super) fn flat_entries(&self) -> Vec<ListEntry> {
+        let filter = self.list.filter();
+        let mut entries = Vec::with_capacity(self.items.count());
+        for &index in self.order.indexes() {
+            if let ShelfItem::Skill(row) = self.item(index) {
+                entries.push(self.entry(index, filter.rank_row(row)));
+            }
+        }
+        entries
+    }
+
+    /// The skills of a closed pack are hidden, not left out, so that they keep their marks.
+    pub(super) fn folded_entries(&self) -> Vec<ListEntry> {
+        const SHOWN: Option<Rank> = Some(Rank::WholeName);
+        let mut top_level = Vec::new();
+        let mut by_pack: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for &index in self.order.indexes() {
+            match self.items.pack_of(index) {
+                Some(pack) => by_pack.entry(pack).or_default().push(index),
+                None => top_level.push(index),
+            }
+        }
+        let mut entries = Vec::with_capacity(self.items.count());
+        for index in top_level {
+            entries.push(self.entry(index, SHOWN));
+            let Some(skills) = by_pack.remove(&index) else {
+                continue;
+            };
+            let rank = if self.is_open(index) { SHOWN } else { None };
+            entries.extend(skills.into_iter().map(|skill| self.entry(skill, rank)));
+        }
+        entries
+    }
+
+    fn entry(&self, index: usize, rank: Option<Rank>) -> ListEntry {
+        let key = self.items.key(index).clone();
+        ListEntry { key, index, rank }
+    }
+
+    /// Goes between the folded list and the flat one. The cursor stays with the same pack.
+    pub(super) fn toggle_grouping(&mut self) {
+        let selected = self.list.selected();
+        self.grouping = match self.grouping {
+            Grouping::Flat => Grouping::ByPack,
+            Grouping::ByPack => Grouping::Flat,
+        };
+        self.refill();
+        let Some(selected) = selected else {
+            return;
+        };
+        let counterpart = match self.items.pack_of(selected) {
+            Some(pack) if self.is_folded() && !self.is_open(pack) => Some(pack),
+            Some(_) => None,
+            None => self.first_skill_of(selected),
+        };
+        if let Some(index) = counterpart {
+            self.list.select(self.items.key(index));
+        }
+    }
+
+    fn first_skill_of(&self, pack: usize) -> Option<usize> {
+        let mut indexes = self.order.indexes().iter().copied();
+        indexes.find(|&index| self.items.pack_of(index) == Some(pack))
+    }
+
+    fn selected_pack(&self) -> Option<usize> {
+        let index = self.list.selected()?;
+        matches!(self.item(index), ShelfItem::Pack(_)).then_some(index)
+    }
+
+    /// Opens the pack under the cursor. Returns whether there was a closed one.
+    pub fn open_pack(&mut self) -> bool {
+        let Some(pack) = self.selected_pack() else {
+            return false;
+        };
+        let was_closed = self.open_packs.insert(self.items.key(pack).clone());
+        self.refill();
+        was_closed
+    }
+
+    /// Opens or closes the pack under the cursor. Returns whether there was one.
+    pub fn toggle_pack(&mut self) -> bool {
+        if self.selected_pack().is_none() {
+            return false;
+        }
+        self.open_pack() || self.close_pack()
+    }
+
+    /// Closes the pack that the cursor is on or in. Returns whether there was an open one.
+    pub fn close_pack(&mut self) -> bool {
+        let Some(index) = self.list.selected() else {
+            return false;
+        };
+        let key = self.items.key(self.items.pack_of(index).unwrap_or(index));
+        if !self.is_folded() || !self.open_packs.remove(key) {
+            return false;
+        }
+        self.list.select(key);
+        self.refill();
+        true
+    }
+
+    /// Opens the pack of the skill under the cursor, so that it stays in sight as the list folds.
+    pub fn keep_selected_in_sight(&mut self) {
+        if let Some(index) = self.list.selected() {
+            self.open_pack_of(index);
+        }
+    }
+
+    /// Puts the cursor on the row at this position of the shelf, wherever it is folded away.
+    pub fn reveal(&mut self, position: usize) {
+        self.open_pack_of(position);
+        self.refill();
+        self.list.select(self.items.key(position));
+    }
+
+    fn open_pack_of(&mut self, index: usize) {
+        if self.grouping == Grouping::ByPack
+            && let Some(pack) = self.items.pack_of(index)
+        {
+            self.open_packs.insert(self.items.key(pack).clone());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The shelf folded by pack.
+
+use super::journey::Journey;
+use crate::testing::Home;
+
+/// 20 skills named `seo-…`, one of them in use; a plugin with one of 3 in use; and 2 loose skills.
+fn crowded() -> Home {
+    let home = Home::new();
+    let mut names: Vec<String> = (10..30).map(|number| format!("seo-{number}")).collect();
+    names.extend(["deploy", "notes"].map(str::to_owned));
+    for name in &names {
+        home.skill(name);
+    }
+    home.plugin("office", &["pdf", "slides", "sheets"]);
+    names.extend(["office:pdf", "office:slides", "office:sheets"].map(str::to_owned));
+    home.seasoned(&Vec::from_iter(names.iter().map(String::as_str)));
+    home.folder("other");
+    home.session("app", 2.0)
+        .called("office:pdf", "")
+        .typed("seo-10", "")
+        .save();
+    home.session("other", 1.0).typed("seo-10", "").save();
+    home
+}
+
+/// Puts the cursor on the line of the pack that has this skill.
+fn on_pack_of<'a>(journey: &'a mut Journey, skill: &str) -> &'a mut Journey {
+    journey.on(skill).press("esc h")
+}
+
+#[test]
+fn a_crowded_shelf_opens_folded_with_totals_and_a_small_one_flat() {
+    let mut journey = Journey::start(&crowded());
+    journey
+        .sees("▸ seo 20 user on ~")
+        .sees("1 2 1d ago")
+        .sees("▸ Claude Code");
+    assert_eq!(journey.names().len(), 2);
+    assert_eq!(journey.press("z").loses("▸").names().len(), 22);
+
+    let home = Home::new();
+    home.skill("seo-a").skill("seo-b").skill("seo-c");
+    let mut journey = Journey::start(&home);
+    assert_eq!(journey.names().len(), 3);
+    journey.press("z").sees("▸ seo 3");
+}
+
+#[test]
+fn a_pack_opens_and_closes_in_place() {
+    let home = crowded();
+    let mut journey = Journey::start(&home);
+    on_pack_of(&mut journey, "office:pdf")
+        .sees("A plugin with 3 skills. 1 is in use, 2 are not.")
+        .loses("slides plugin")
+        .press("enter")
+        .sees("▾ office")
+        .sees("slides plugin on")
+        .press("j h")
+        .sees("> ▸ office")
+        .press("l")
+        .sees("▾ office")
+        .press("enter")
+        .sees("▸ office");
+}
+
+#[test]
+fn a_key_on_a_pack_acts_on_all_of_it_as_one_change() {
+    let home = crowded();
+    let before = home.tree();
+    let mut journey = Journey::start(&home);
+    on_pack_of(&mut journey, "seo-11")
+        .press("space space")
+        .sees("seo 20 user user-only");
+    assert_eq!(
+        home.read("~/settings.json")
+            .matches("user-invocable-only")
+            .count(),
+        20
+    );
+    journey.press("u");
+    assert_eq!(home.tree(), before);
+
+    journey
+        .press("a")
+        .sees("and 17 more?")
+        .press("y")
+        .sees("Archive (20)")
+        .press("u");
+    assert_eq!(home.tree(), before);
+
+    journey
+        .on("seo-11")
+        .press("o esc h")
+        .sees("seo 20 user mixed");
+    journey.press("m").sees("20 marked").sees("● ▸ seo");
+}
+
+#[test]
+fn c_on_a_plugin_keeps_the_skills_in_use_and_a_narrow_screen_says_so() {
+    let home = crowded();
+    let mut journey = Journey::start(&home).sized(80, 24);
+    on_pack_of(&mut journey, "office:slides")
+        .sees("c keeps the 1 and turns the plugin off.")
+        .press("a")
+        .sees("A plugin only goes as a whole")
+        .press("c y")
+        .sees("office 3 plugin off");
+    assert!(home.has("~/skills/pdf") && !home.has("~/skills/slides"));
+}
+
+#[test]
+fn the_filter_looks_inside_packs_and_refuses_a_word_that_it_does_not_know() {
+    let home = crowded();
+    let mut journey = Journey::start(&home);
+    assert_eq!(journey.on("seo-17").names(), ["seo-17"]);
+    assert_eq!(journey.press("esc").sees("▾ seo").selected(), "seo-17");
+    assert_eq!(journey.on("pack:seo").names().len(), 20);
+    journey
+        .on("is:unsued")
+        .sees("does not know is:unsued")
+        .sees("unused, used, never");
+    journey
+        .on("state:off")
+        .sees("state:off is no filter word")
+        .sees("scope: takes");
+}
+
+#[test]
+fn a_dropped_row_shows_the_size_that_it_is_sorted_by() {
+    let home = Home::new();
+    let description = format!("description: {}", "word ".repeat(200));
+    home.skill_at("~/skills/wordy", &description)
+        .settings(serde_json::json!({ "skillListingBudgetFraction": 0.0001 }));
+    let mut journey = Journey::start(&home);
+    let shelf = journey.screen.loaded.shelf.clone();
+    let row = shelf.named("wordy").next().unwrap();
+    assert!(row.full.tokens > row.cost.tokens + 100);
+    journey
+        .on("wordy")
+        .sees(&format!("dropped ~{} ", row.full.tokens));
+    journey
+        .press("s")
+        .sees(&format!("dropped ~{} ", row.cost.tokens));
+}
+
+#[test]
+fn a_long_name_loses_its_prefix_and_keeps_its_end() {
+    let home = Home::new();
+    home.plugin("superpowers-extended", &["writing-plans", "writing-skills"])
+        .skill("a-very-long-name-for-a-skill-that-reads")
+        .skill("a-very-long-name-for-a-skill-that-writes");
+    let mut journey = Journey::start(&home).sized(80, 24);
+    journey.sees("…:writing-plans").sees("…:writing-skills");
+    journey.sees("that-reads").sees("that-writes");
+}
