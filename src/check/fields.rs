@@ -3,7 +3,8 @@
 use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::{FACTS, is_newer};
 use crate::skill::candidate::{Candidate, Kind, Scope};
-use crate::skill::document::{Document, boolean};
+use crate::skill::document::Document;
+use crate::skill::fields::boolean;
 use crate::skill::yaml::Yaml;
 
 pub const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
@@ -50,7 +51,7 @@ impl FieldProblem {
 }
 
 pub(super) fn cut_by_cap(doc: &Document, cap: usize) -> Option<Finding> {
-    let length = doc.summary.units;
+    let length = doc.summary().units;
     if length <= cap || doc.hidden_from_model {
         return None;
     }

@@ -3,7 +3,8 @@
 use super::fields::DISABLE_MODEL_INVOCATION;
 use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
-use crate::skill::document::{Document, boolean};
+use crate::skill::document::Document;
+use crate::skill::fields::boolean;
 use crate::skill::frontmatter::Parse;
 use crate::skill::text::is_space;
 use crate::skill::yaml::{Flaw, Yaml};

@@ -1,10 +1,11 @@
 //! What is too heavy: a long body, and a description for which the budget has no room.
 
 use super::{Finding, Rule};
+use crate::agent::claude::body::KEPT_BY_COMPACTION;
 use crate::agent::claude::precedence::Status;
 use crate::shelf::Row;
 use crate::skill::document::Document;
-use crate::skill::tokens::{KEPT_BY_COMPACTION, Tokenizer};
+use crate::skill::tokens::Tokenizer;
 
 /// The advice for a body's length.
 const MAX_LINES: usize = 500;

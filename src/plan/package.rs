@@ -1,6 +1,7 @@
 //! A skill in a source, as `install` and `update` copy it and record where it came from.
 
 use super::Rejection;
+use crate::agent::claude::aliases::is_alias;
 use crate::agent::claude::listing::{Cost, full_cost};
 use crate::agent::claude::precedence::Outcome;
 use crate::change::{Content, Step};
@@ -9,7 +10,6 @@ use crate::env::{Env, parent};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::{Candidate, Fault};
-use crate::skill::text::is_alias;
 use crate::source::bundle::BundleFlaw;
 use crate::source::fetch::Checkout;
 use crate::source::installs::{InstallLock, InstallRecord, LockUpdate};

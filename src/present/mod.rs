@@ -7,6 +7,7 @@ mod alert;
 mod callers;
 mod comparison;
 pub mod facts;
+mod fault;
 mod filter;
 pub mod findings;
 pub mod history;

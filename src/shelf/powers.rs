@@ -2,7 +2,7 @@
 
 use super::Shelf;
 use super::survey::SkillAnalysis;
-use crate::skill::body;
+use crate::agent::claude::body;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::yaml::Yaml;
 use std::path::PathBuf;

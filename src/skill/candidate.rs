@@ -2,7 +2,6 @@
 
 use super::bundled::Bundled;
 use super::document::Document;
-use super::frontmatter::Parse;
 use super::name::SkillName;
 use crate::env::parent;
 use crate::time::Time;
@@ -131,18 +130,6 @@ pub enum NameRefusal {
     OddSpace,
 }
 
-impl Fault {
-    pub fn reason(&self) -> String {
-        match self {
-            Fault::Dangling => "it is a link to something that is not there".to_owned(),
-            Fault::WrongCase => format!("its file must be named {SKILL_FILE}, in capitals"),
-            Fault::Name(refusal) => refusal.to_string(),
-            Fault::Limit(why) => why.clone(),
-            Fault::Unreadable(why) => format!("it cannot be read: {why}"),
-        }
-    }
-}
-
 /// A skill or command that was found. Whether it loads depends on the others and on the settings,
 /// and is for the agent's module to say.
 #[derive(Clone, Debug, Default)]
@@ -194,37 +181,6 @@ impl Candidate {
 
     pub fn description(&self) -> &str {
         self.doc.as_ref().map_or("", |doc| &doc.description)
-    }
-
-    /// What keeps its file from being read as it was written.
-    pub fn damage(&self) -> Option<String> {
-        match (&self.fault, self.doc.as_deref()) {
-            (Some(fault), _) => Some(format!("skipped: {}", fault.reason())),
-            (_, Some(Document { utf16: true, .. })) => {
-                Some("it is UTF-16, which Claude Code reads as garbage".to_owned())
-            }
-            (_, doc) => match &doc?.front.parse {
-                Parse::Broken(flaw) => Some(format!(
-                    "line {}: {}, so Claude Code ignores its frontmatter",
-                    flaw.line, flaw.message
-                )),
-                _ => None,
-            },
-        }
-    }
-
-    /// The second name that its frontmatter asks for.
-    pub fn wanted_alias(&self) -> Option<String> {
-        let stated = self.doc.as_ref()?.name.as_ref()?;
-        let alias = match (self.scope, self.kind) {
-            (Scope::Plugin, _) => {
-                let prefix = &self.name[..=self.name.rfind(':')?];
-                format!("{prefix}{}", stated.strip_prefix(prefix).unwrap_or(stated))
-            }
-            (_, Kind::Skill) => stated.clone(),
-            (_, Kind::Command) => return None,
-        };
-        (self.name != alias).then_some(alias)
     }
 
     /// Whether the frontmatter, or the agent's own definition, keeps it from the model.

@@ -1,6 +1,5 @@
 //! A skill as a file, whoever reads it: its names, its frontmatter, its text and what it refers to.
 
-pub mod body;
 pub mod bundled;
 pub mod candidate;
 pub mod document;

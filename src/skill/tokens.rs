@@ -6,9 +6,6 @@ use std::sync::LazyLock;
 
 const FEATURES: usize = 9;
 
-/// Compaction keeps this many tokens of a body.
-pub const KEPT_BY_COMPACTION: usize = 5_000;
-
 #[derive(Deserialize)]
 struct Weights {
     to_4_6: [f64; FEATURES],

@@ -1,6 +1,9 @@
 //! What Claude Code does: where it finds skills, how it reads them, what it lists and what it records.
 
+pub mod aliases;
+pub mod body;
 pub mod budget;
+mod cleaning;
 pub mod discovery;
 pub mod facts;
 pub mod listing;
@@ -17,4 +20,5 @@ pub mod roots;
 pub mod schema;
 pub mod settings;
 pub mod setup;
+mod summary;
 pub mod transcript;

@@ -15,7 +15,7 @@ pub fn run(session: &Session) -> Result<Output> {
     out.line("When a task fits one of these, read its file first and follow it.");
     out.line("");
     for entry in &entries {
-        let summary = entry.doc.summary.text.trim();
+        let summary = entry.doc.summary().text.trim();
         let path = entry.path.display();
         out.line(format!("- **{}**: {summary} (`{path}`)", entry.name));
     }

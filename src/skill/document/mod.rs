@@ -1,9 +1,8 @@
 //! One `SKILL.md` or command file, parsed and measured once.
 
 use super::fields;
-pub use super::fields::boolean;
 use super::frontmatter::{self, Frontmatter};
-use super::text::{self, clean, trim};
+use super::text::{self, trim};
 use super::tokens::Counts;
 use super::yaml::{Limit, Yaml};
 use std::sync::OnceLock;
@@ -28,12 +27,13 @@ pub struct Document {
     pub description: String,
     pub has_description: bool,
     pub when_to_use: String,
-    /// The description and `when_to_use` as the listing has them, before the cap.
-    pub summary: Measured,
     pub hidden_from_model: bool,
     pub user_invocable: bool,
     /// The patterns that the skill waits for. Empty if it does not wait.
     pub paths: Vec<String>,
+    /// Claude Code's text for the listing. Its module fills this in; it is kept here so that an
+    /// unchanged file is cleaned and measured only once.
+    pub cached_summary: OnceLock<Measured>,
     body_counts: OnceLock<Counts>,
 }
 
@@ -61,9 +61,9 @@ impl Measured {
 
 impl Document {
     /// `untitled` is the description of a file that has no text.
-    pub fn parse(bytes: &[u8], untitled: &str) -> Result<Document, &'static str> {
+    pub fn parse(bytes: &[u8], untitled: &str) -> Result<Document, Limit> {
         let (text, _had_errors) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);
-        let front = frontmatter::read(&text).map_err(Limit::message)?;
+        let front = frontmatter::read(&text)?;
         let field = |key: &str| front.fields.get(key);
 
         let stated = field("description").and_then(stated_description);
@@ -75,10 +75,10 @@ impl Document {
         Ok(Document {
             utf16: bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff"),
             name: field("name").and_then(non_empty),
-            summary: summary(&description, &when_to_use),
             hidden_from_model: field("disable-model-invocation").is_some_and(is_true),
             user_invocable: field("user-invocable").is_none_or(is_true),
             paths: field("paths").map_or_else(Vec::new, fields::path_patterns),
+            cached_summary: OnceLock::new(),
             body_counts: OnceLock::new(),
             description,
             has_description,
@@ -122,13 +122,6 @@ impl Document {
     }
 }
 
-pub fn summary(description: &str, when_to_use: &str) -> Measured {
-    Measured::new(match when_to_use {
-        "" => clean(description),
-        _ => format!("{} - {}", clean(description), clean(when_to_use)),
-    })
-}
-
 fn starts_with_key(line: &str, key: &str) -> bool {
     line.strip_prefix(key)
         .is_some_and(|rest| rest.trim_start().starts_with(':'))
@@ -161,10 +154,10 @@ fn first_line(body: &str) -> Option<String> {
     if text::units(line) <= MAX_FIRST_LINE_UNITS {
         return Some(line.to_owned());
     }
-    let (kept, splits_pair) = text::first_units(line, MAX_FIRST_LINE_UNITS - ELLIPSIS.len());
+    let cut = text::first_units(line, MAX_FIRST_LINE_UNITS - ELLIPSIS.len());
     // Half of a surrogate pair is cleaned to a space.
-    let half = if splits_pair { " " } else { "" };
-    Some(format!("{kept}{half}{ELLIPSIS}"))
+    let half = if cut.splits_pair { " " } else { "" };
+    Some(format!("{}{half}{ELLIPSIS}", cut.kept))
 }
 
 /// `## Title` loses its marks, and `#hashtag` does not.

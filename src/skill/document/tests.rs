@@ -2,8 +2,6 @@
 
 use super::Document;
 use crate::skill::frontmatter::Parse;
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 fn file(text: &str) -> Document {
     Document::parse(text.as_bytes(), "Skill").unwrap()
@@ -17,14 +15,19 @@ fn front(frontmatter: &str) -> Document {
     file(&fenced(frontmatter))
 }
 
-fn limit(frontmatter: &str) -> Option<&'static str> {
-    Document::parse(fenced(frontmatter).as_bytes(), "Skill").err()
+fn limit(frontmatter: &str) -> Option<String> {
+    let error = Document::parse(fenced(frontmatter).as_bytes(), "Skill").err();
+    error.map(|limit| limit.to_string())
 }
 
 #[track_caller]
-fn summaries(cases: &[(&str, &str)]) {
-    for (frontmatter, summary) in cases {
-        assert_eq!(front(frontmatter).summary.text, *summary, "{frontmatter:?}");
+fn descriptions(cases: &[(&str, &str)]) {
+    for (frontmatter, description) in cases {
+        assert_eq!(
+            front(frontmatter).description,
+            *description,
+            "{frontmatter:?}"
+        );
     }
 }
 
@@ -58,7 +61,7 @@ fn frontmatter_closes_at_the_first_three_dashes_anywhere() {
 
 #[test]
 fn yaml_is_read_by_the_core_schema() {
-    summaries(&[
+    descriptions(&[
         ("description: first\ndescription: last", "last"),
         ("description: fix issue #12", "fix issue"),
         ("description: 1.50", "1.5"),
@@ -205,7 +208,7 @@ fn without_a_description_the_first_line_of_the_body_stands_in() {
         "description: [a]",
         "description: {a: b}",
     ] {
-        summaries(&[(frontmatter, "The body.")]);
+        descriptions(&[(frontmatter, "The body.")]);
     }
     let hundred = "x".repeat(100);
     let cut = "x".repeat(97) + "...";
@@ -221,18 +224,6 @@ fn without_a_description_the_first_line_of_the_body_stands_in() {
             (description, false)
         );
     }
-}
-
-#[test]
-fn when_to_use_is_appended_untrimmed() {
-    summaries(&[
-        ("description: ' a '\nwhen_to_use: <b>", "a - &lt;b&gt;"),
-        ("description: a\nwhen_to_use: >\n  b", "a - b "),
-        ("description: a\nwhen_to_use: [b, c]", "a - b,c"),
-        ("description: a\nwhen_to_use: {b: c}", "a - [object Object]"),
-        ("description: a\nwhen_to_use: ''", "a"),
-        ("description: a\nwhen-to-use: b", "a"),
-    ]);
 }
 
 #[test]
@@ -291,22 +282,4 @@ fn asterisks_in_prose_are_no_aliases() {
         limit(&format!("description: Uses {}", "*stress* ".repeat(200))),
         None
     );
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(1500)
-    })]
-
-    #[test]
-    fn any_file_parses_to_a_summary_that_is_safe_for_one_line(
-        text in r#"(---\r?\n)?(description: |paths: |when_to_use: |<<: |---|\r?\n|  |: |[&*]a|\\ud83d|[\[\]{}"'|>#!?,\t\x1b\\-]|.){0,30}(\n---\n.{0,4})?"#,
-        stray in prop::collection::vec(any::<u8>(), 0..3),
-    ) {
-        let doc = Document::parse(&[text.as_bytes(), &stray].concat(), "Skill").unwrap();
-        prop_assert!(!doc.summary.text.contains(|c: char| c.is_control() || c == '<'));
-        prop_assert!(doc.text.ends_with(doc.body()) && doc.text.contains(doc.front_text()));
-    }
 }

@@ -19,19 +19,13 @@ pub enum Limit {
 
 impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.message())
-    }
-}
-
-impl Limit {
-    pub fn message(self) -> &'static str {
-        match self {
+        out.write_str(match self {
             Limit::Size => "its frontmatter is over the limit of 64 KB",
             Limit::Depth => "its frontmatter is nested deeper than the limit of 64",
             Limit::Aliases => {
                 "its frontmatter has more than the limit of 100 aliases, or they expand past 4 MB"
             }
-        }
+        })
     }
 }
 

@@ -3,9 +3,10 @@
 
 use super::text::{Lines, Spans, expand_tabs, span, wrap};
 use super::theme::{BOLD, DIM, ITALIC, PLAIN, Theme, UNDERLINED};
-use crate::skill::body;
+use crate::agent::claude::body;
+use crate::agent::claude::body::KEPT_BY_COMPACTION;
 use crate::skill::document::Document;
-use crate::skill::tokens::{KEPT_BY_COMPACTION, Tokenizer};
+use crate::skill::tokens::Tokenizer;
 use crate::words::clip;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 use ratatui::style::Style;

@@ -1,8 +1,9 @@
 //! The names under which Claude Code refuses to load a skill or command.
 
+use crate::agent::claude::cleaning::clean;
 use crate::agent::claude::facts::FACTS;
 use crate::skill::candidate::{Candidate, Kind, NameRefusal, Scope};
-use crate::skill::text::{clean, is_space, trim};
+use crate::skill::text::{is_space, trim};
 
 /// The folder in the personal `skills` that holds the skills from claude.ai.
 pub const SYNCED_FOLDER: &str = "synced";

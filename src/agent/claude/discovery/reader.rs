@@ -113,10 +113,11 @@ impl Reader {
             Kind::Command => (COMMAND_LIMIT, "Custom command"),
         };
         let bytes = self.view.read(path, limit).map_err(read_fault)?;
-        match Document::parse(&bytes, untitled) {
-            Ok(doc) => Ok(Arc::new(doc)),
-            Err(limit) => Err(Fault::Limit(limit.to_owned())),
-        }
+        let doc =
+            Document::parse(&bytes, untitled).map_err(|limit| Fault::Limit(limit.to_string()))?;
+        // Files are read in parallel and the listing is not, so the cleaning is done here.
+        doc.summary();
+        Ok(Arc::new(doc))
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {

@@ -4,10 +4,11 @@ use crate::agent::claude::budget::Budget;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::setup::Setup;
+use crate::agent::claude::summary::summarise;
 use crate::skill::bundled::Bundled;
 use crate::skill::candidate::Candidate;
-use crate::skill::document::{self, Measured};
-use crate::skill::text::{first_units, width};
+use crate::skill::document::Measured;
+use crate::skill::text::{Cut, first_units, width};
 use crate::skill::tokens::Counts;
 use std::borrow::Cow;
 
@@ -99,10 +100,10 @@ fn summary<'a>(
 ) -> Option<Cow<'a, Measured>> {
     let doc = candidate.doc.as_ref()?;
     let whole = match &outcome.qualifier {
-        None => Cow::Borrowed(&doc.summary),
+        None => Cow::Borrowed(doc.summary()),
         Some(folder) => {
             let scoped = doc.description.clone() + &scope_suffix(folder, &candidate.name);
-            Cow::Owned(document::summary(&scoped, &doc.when_to_use))
+            Cow::Owned(summarise(&scoped, &doc.when_to_use))
         }
     };
     if whole.units <= cap {
@@ -112,7 +113,7 @@ fn summary<'a>(
 }
 
 fn cut(text: &str, cap: usize) -> Measured {
-    let (kept, splits_pair) = first_units(text, cap - 1);
+    let Cut { kept, splits_pair } = first_units(text, cap - 1);
     if !splits_pair {
         return Measured::new(format!("{kept}…"));
     }

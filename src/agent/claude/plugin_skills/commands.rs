@@ -5,7 +5,7 @@ use crate::agent::claude::plugins::{Plugin, manifest_path, within};
 use crate::disk::View;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Fault, Kind};
-use crate::skill::document::{self, Document};
+use crate::skill::document::Document;
 use crate::skill::frontmatter::Parse;
 use crate::skill::text::{collate, trim};
 use indexmap::IndexMap;
@@ -103,12 +103,11 @@ fn described_document(description: &Value, body: &str) -> Result<Document, Fault
     if let Some(text) = description.as_str() {
         doc.description = trim(text).to_owned();
         doc.has_description = true;
-        doc.summary = document::summary(&doc.description, "");
     }
     Ok(doc)
 }
 
 fn parse_command(description: &Value, body: &str) -> Result<Document, Fault> {
     let text = format!("---\ndescription: {description}\n---\n{body}");
-    Document::parse(text.as_bytes(), "").map_err(|limit| Fault::Limit(limit.to_owned()))
+    Document::parse(text.as_bytes(), "").map_err(|limit| Fault::Limit(limit.to_string()))
 }

@@ -11,7 +11,6 @@ use super::discovery::{Reader, command_files};
 use super::plugins::Plugin;
 use super::setup::Setup;
 use crate::env::{Env, parent};
-use crate::skill::body;
 use crate::skill::candidate::{Kind, Root};
 use std::path::Path;
 
@@ -77,7 +76,7 @@ fn subagents(folder: &Path, reader: &Reader) -> Vec<Referrer> {
         let label = Label::Subagent(name.clone());
         found.push(Referrer {
             name: Some(name),
-            preloads: doc.field("skills").map(body::words).unwrap_or_default(),
+            preloads: doc.words("skills"),
             line: doc.line_of("skills"),
             ..Referrer::new(label, &file.path, doc.text.clone())
         });

@@ -1,0 +1,69 @@
+//! What Claude Code does with a body and its fields when the skill runs: substitutions, shell
+//! lines and grants.
+
+use crate::skill::document::Document;
+use regex::Regex;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+/// Compaction keeps this many tokens of a body.
+pub const KEPT_BY_COMPACTION: usize = 5_000;
+
+/// A command whose output takes its place before the model reads the body.
+pub struct ShellLine<'a> {
+    /// Within the body, marks included.
+    pub span: Range<usize>,
+    pub command: &'a str,
+}
+
+/// Finds both forms: `` !`date` `` at the start of a word, and a code block whose language is `!`.
+pub fn shell_lines(body: &str) -> Vec<ShellLine<'_>> {
+    static SHELL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)```!\s*(.*?)\n?```|(?:^|[ \t\n])!`([^`]+)`").expect("valid")
+    });
+    let mut lines = Vec::new();
+    if !body.contains("!`") && !body.contains("```!") {
+        return lines;
+    }
+    for found in SHELL.captures_iter(body) {
+        let (_, [command]) = found.extract();
+        let whole = found.get_match();
+        let without_space = whole.as_str().trim_start();
+        lines.push(ShellLine {
+            span: whole.end() - without_space.len()..whole.end(),
+            command: command.trim(),
+        });
+    }
+    lines
+}
+
+/// Where `text` holds something that is replaced when the skill runs. `$file` is replaced only if
+/// `file` is among the declared `arguments`.
+pub fn placeholders(text: &str, arguments: &[String]) -> Vec<Range<usize>> {
+    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"\$(?:ARGUMENTS(?:\[[0-9]+\])?|[0-9]+|\{CLAUDE_[A-Z_]+\}|([A-Za-z_][A-Za-z0-9_]*))",
+        )
+        .expect("valid")
+    });
+    let mut places = Vec::new();
+    for found in PLACEHOLDER.captures_iter(text) {
+        let is_replaced = match found.get(1) {
+            Some(name) => arguments.iter().any(|argument| argument == name.as_str()),
+            None => true,
+        };
+        if is_replaced {
+            places.push(found.get_match().range());
+        }
+    }
+    places
+}
+
+pub fn arguments(doc: &Document) -> Vec<String> {
+    doc.words("arguments")
+}
+
+/// The tools that the skill approves in advance.
+pub fn grants(doc: &Document) -> Vec<String> {
+    doc.words("allowed-tools")
+}

@@ -1,0 +1,36 @@
+//! Why a skill's file is skipped or misread.
+
+use crate::skill::candidate::{Candidate, Fault, SKILL_FILE};
+use crate::skill::frontmatter::Parse;
+
+impl Fault {
+    pub fn reason(&self) -> String {
+        match self {
+            Fault::Dangling => "it is a link to something that is not there".to_owned(),
+            Fault::WrongCase => format!("its file must be named {SKILL_FILE}, in capitals"),
+            Fault::Name(refusal) => refusal.to_string(),
+            Fault::Limit(error) => error.clone(),
+            Fault::Unreadable(error) => format!("it cannot be read: {error}"),
+        }
+    }
+}
+
+impl Candidate {
+    /// What keeps its file from being read as it was written.
+    pub fn damage(&self) -> Option<String> {
+        if let Some(fault) = &self.fault {
+            return Some(format!("skipped: {}", fault.reason()));
+        }
+        let doc = self.doc.as_ref()?;
+        if doc.utf16 {
+            return Some("it is UTF-16, which Claude Code reads as garbage".to_owned());
+        }
+        let Parse::Broken(flaw) = &doc.front.parse else {
+            return None;
+        };
+        Some(format!(
+            "line {}: {}, so Claude Code ignores its frontmatter",
+            flaw.line, flaw.message
+        ))
+    }
+}
