@@ -43,7 +43,7 @@ impl Env {
     pub fn new(vars: Vars, cwd: &Path) -> Result<Env> {
         let cwd = real_folder(cwd)?;
         let path_in = |name: &str| Some(cwd.join(non_empty(&vars, name)?));
-        let home = match path_in("HOME") {
+        let home = match path_in(platform::HOME_VARIABLE) {
             Some(home) => home,
             None => system_home()?,
         };
@@ -126,7 +126,8 @@ fn system_home() -> Result<PathBuf> {
 }
 
 fn no_home() -> anyhow::Error {
-    refuse("cannot find your home folder", "Set HOME.")
+    let hint = format!("Set {}.", platform::HOME_VARIABLE);
+    refuse("cannot find your home folder", hint)
 }
 
 /// `path` with links resolved. Fails unless it is a folder.

@@ -28,7 +28,14 @@ mod words;
 mod testing;
 
 fn main() -> std::process::ExitCode {
-    let vars = std::env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-    cli::run(vars.collect())
+    platform::raise_open_file_limit();
+    let mut vars = env::Vars::new();
+    for (name, value) in std::env::vars_os() {
+        if let Ok(name) = name.into_string()
+            && let Ok(value) = value.into_string()
+        {
+            vars.insert(platform::variable_name(name), value);
+        }
+    }
+    cli::run(vars)
 }

@@ -19,13 +19,24 @@ pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<()> {
         return Err(refuse(message, HINT));
     };
     let status = env
-        .command(program)
+        .command(&executable(env, program))
         .args(arguments)
         .args(file_arguments(program, file, line))
         .status()
         .map_err(|error| refuse(format!("cannot start the editor {program}: {error}"), HINT))?;
     ensure!(status.success(), "the editor {program} ended with {status}");
     Ok(())
+}
+
+/// `PATHEXT` is set on Windows, where `code` stands for `code.cmd`.
+fn executable(env: &Env, program: &str) -> String {
+    if let Some(extensions) = env.var("PATHEXT")
+        && let Some(path) = env.var("PATH")
+        && let Some(file) = platform::find_with_extension(program, path, extensions)
+    {
+        return file.to_string_lossy().into_owned();
+    }
+    program.to_owned()
 }
 
 fn editor_setting(env: &Env) -> Result<&str> {
@@ -45,7 +56,8 @@ fn file_arguments(program: &str, file: &Path, line: Option<usize>) -> Vec<OsStri
         return vec![file.into()];
     };
     let file_and_line = format!("{}:{line}", file.display());
-    match leaf(program.as_ref()).trim_end_matches(".exe") {
+    let name = leaf(program.as_ref()).to_lowercase();
+    match name.trim_end_matches(".exe").trim_end_matches(".cmd") {
         "vi" | "vim" | "nvim" | "gvim" | "nano" | "pico" | "emacs" | "emacsclient" | "micro"
         | "kak" | "joe" | "mg" | "gedit" | "editor" => {
             vec![format!("+{line}").into(), file.into()]

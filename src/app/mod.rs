@@ -14,6 +14,7 @@ mod origins;
 pub mod pack;
 pub mod requests;
 mod survey;
+mod trash;
 pub mod updates;
 pub mod watch;
 pub mod worker;
@@ -22,6 +23,7 @@ use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::nested;
 use crate::agent::claude::settings::Settings;
 use crate::agent::claude::setup::Setup;
+use crate::change;
 use crate::config::Config;
 use crate::disk::Stamp;
 use crate::env::Env;
@@ -31,7 +33,6 @@ use crate::shelf::inputs::Inputs;
 use crate::shelf::survey::Survey;
 use crate::skill::candidate::Root;
 use crate::store::Db;
-use crate::store::schema::DECISIONS;
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -143,16 +144,6 @@ impl App {
 
     /// The user's decisions, for reading. It creates nothing.
     pub fn decisions(&self) -> Result<Db> {
-        if !self.env.data_dir.join(DECISIONS.file).exists() {
-            return Db::in_memory(&self.env, &DECISIONS);
-        }
-        match Db::open(&self.env, &DECISIONS) {
-            Ok(db) => Ok(db),
-            Err(error) => {
-                let mut db = Db::in_memory(&self.env, &DECISIONS)?;
-                db.notices.push(format!("{error:#}"));
-                Ok(db)
-            }
-        }
+        change::read_decisions(&self.env)
     }
 }

@@ -1,18 +1,21 @@
 //! Applies a change whole or not at all. The journal always knows of an op before the disk does.
 
+use super::arrival::Arrival;
 use super::edit::Edit;
 use super::execute::{EDIT_ATTEMPTS, contended};
 use super::journal::{self, JournalEntry, Progress};
-use super::op::{self, Identity, Op, Staged};
+use super::op::{self, Op, Staged};
 use super::rehearsal::rehearse;
 use super::{Change, Writer, files, trash};
 use crate::disk::View;
 use crate::env::{Env, parent};
-use crate::error::refuse;
+use crate::error::{hint, refuse};
+use crate::platform;
 use crate::store::Db;
 use crate::words::some_of;
 use anyhow::{Context, Result};
 use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 impl Writer<'_> {
@@ -49,6 +52,7 @@ impl Writer<'_> {
         staged: &[Staged<'_>],
         continued: Option<JournalEntry>,
     ) -> Result<JournalEntry> {
+        platform::outlast_terminal();
         journal::save(&mut self.db, &mut entry)
             .context("cannot write the journal, so nothing was changed")?;
         let outcome = self
@@ -71,8 +75,8 @@ impl Writer<'_> {
             }
             journal::set_begun(&mut self.db, entry, index + 1)?;
             self.execute(&op)?;
-            if let Op::Move { to, arrived, .. } = &mut entry.ops[index] {
-                *arrived = Identity::of(to);
+            if let Op::Move { to, arrival, .. } = &mut entry.ops[index] {
+                *arrival = Arrival::at(to);
             }
         }
         Ok(())
@@ -124,7 +128,7 @@ impl Writer<'_> {
 
     /// Rolls back a change that failed. Returns its error, with a hint on how that went.
     fn abandon(&mut self, entry: &mut JournalEntry, error: &anyhow::Error) -> anyhow::Error {
-        let hint = match self.roll_back(entry) {
+        let outcome = match self.roll_back(entry) {
             Ok(left_alone) if left_alone.is_empty() => "The change was rolled back.".to_owned(),
             Ok(left_alone) => {
                 let paths = some_of(left_alone.iter().map(|path| self.env.show(path)));
@@ -132,8 +136,28 @@ impl Writer<'_> {
             }
             Err(_) => "The change is unfinished. The next one rolls it back first.".to_owned(),
         };
+        let hint = match way_on(error) {
+            Some(way_on) => format!("{way_on} {outcome}"),
+            None => outcome,
+        };
         refuse(format!("{error:#}"), hint)
     }
+}
+
+/// What the user can do about a failed write, if that is known.
+pub(super) fn way_on(error: &anyhow::Error) -> Option<&str> {
+    let mut causes = error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>());
+    if causes.any(|cause| {
+        matches!(
+            cause.kind(),
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+        )
+    }) {
+        return Some("The disk is full. `skillshelf purge` frees the space that the trash takes.");
+    }
+    hint(error)
 }
 
 /// The entry for a change. It belongs to the profile, the project or both, by the paths that it

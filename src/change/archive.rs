@@ -2,6 +2,7 @@
 //! enough to restore from.
 
 use super::files::TEMPORARY_PREFIX;
+use super::trash;
 use crate::agent::claude::discovery::{self, Reader};
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
@@ -76,21 +77,45 @@ pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
     if root.holds(Kind::Skill) {
         for entry in disk::children(&folder(root, Kind::Skill)) {
             let is_temporary = leaf(&entry).starts_with(TEMPORARY_PREFIX);
-            if (entry.is_dir() || entry.is_symlink()) && !is_temporary {
-                items.extend(read_skill(root, reader, &entry));
+            if (entry.is_dir() || entry.is_symlink())
+                && !is_temporary
+                && let Some(item) = Item::locate(root, Kind::Skill, &entry)
+            {
+                items.push(read_skill(root, reader, item));
             }
         }
     }
     if root.holds(Kind::Command) {
         for file in discovery::command_files(&folder(root, Kind::Command)) {
-            items.extend(read_command(root, reader, &file.entry, &file.path));
+            if let Some(item) = Item::locate(root, Kind::Command, &file.entry) {
+                items.push(read_command(root, reader, item, &file.path));
+            }
         }
     }
     items
 }
 
-fn read_skill(root: &Arc<Root>, reader: &Reader, entry: &Path) -> Option<Archived> {
-    let item = Item::locate(root, Kind::Skill, entry)?;
+/// What is in the trash, read as if it were in the archive. `None` unless it was one of this
+/// root's skills or commands.
+pub fn read_trashed(root: &Arc<Root>, reader: &Reader, trashed: &trash::Item) -> Option<Archived> {
+    let origin = trashed.origin.as_deref()?;
+    let slot = &trashed.path;
+    if let Some(item) = Item::in_trash(root, Kind::Skill, origin, slot) {
+        // A file from inside a skill is no skill.
+        if Path::new(item.relative).iter().count() != 1 {
+            return None;
+        }
+        return Some(read_skill(root, reader, item));
+    }
+    let item = Item::in_trash(root, Kind::Command, origin, slot)?;
+    if slot.is_dir() {
+        return Some(read_command(root, reader, item, &slot.join(SKILL_FILE)));
+    }
+    Some(read_command(root, reader, item, slot))
+}
+
+fn read_skill(root: &Arc<Root>, reader: &Reader, item: Item<'_>) -> Archived {
+    let entry = item.entry;
     let content = item.content();
     let mut skill = match reader.skill(&content) {
         Some(skill) => skill,
@@ -99,12 +124,12 @@ fn read_skill(root: &Arc<Root>, reader: &Reader, entry: &Path) -> Option<Archive
     let file_name = skill.path.as_deref().and_then(Path::file_name);
     skill.path = file_name.map(|name| entry.join(name));
     let name = item.relative.to_owned();
-    Some(item.into_archived(root, skill, name))
+    item.into_archived(root, skill, name)
 }
 
-/// `entry` is the command's `file` itself, or the folder that holds it.
-fn read_command(root: &Arc<Root>, reader: &Reader, entry: &Path, file: &Path) -> Option<Archived> {
-    let item = Item::locate(root, Kind::Command, entry)?;
+/// The item is the command's `file` itself, or the folder that holds it.
+fn read_command(root: &Arc<Root>, reader: &Reader, item: Item<'_>, file: &Path) -> Archived {
+    let entry = item.entry;
     let content = if file == entry {
         item.content()
     } else {
@@ -113,7 +138,7 @@ fn read_command(root: &Arc<Root>, reader: &Reader, entry: &Path, file: &Path) ->
     let mut command = reader.read(entry, &content, Kind::Command);
     command.path = Some(file.to_owned());
     let name = discovery::command_name(item.relative.as_ref());
-    Some(item.into_archived(root, command, name))
+    item.into_archived(root, command, name)
 }
 
 /// An entry of the archive, with what its path says of it.
@@ -140,6 +165,22 @@ impl<'a> Item<'a> {
             relative,
             origin: root.dir.join(kind.folder()).join(relative),
             link: fs::read_link(entry).ok(),
+        })
+    }
+
+    /// What lies in `slot` and came from `origin`, on the shelf or in the archive.
+    fn in_trash(root: &Root, kind: Kind, origin: &'a Path, slot: &'a Path) -> Option<Item<'a>> {
+        let shelf = root.dir.join(kind.folder());
+        let relative = match Item::locate(root, kind, origin) {
+            Some(archived) => archived.relative,
+            None => origin.strip_prefix(&shelf).ok()?.to_str()?,
+        };
+        Some(Item {
+            entry: slot,
+            date: None,
+            relative,
+            origin: shelf.join(relative),
+            link: fs::read_link(slot).ok(),
         })
     }
 

@@ -12,11 +12,15 @@
 
 mod apply;
 pub mod archive;
+mod arrival;
 mod edit;
 mod execute;
 mod files;
 pub mod journal;
+mod moved_home;
 mod op;
+pub mod purge;
+mod reading;
 mod rehearsal;
 mod rollback;
 mod splice;
@@ -30,6 +34,7 @@ mod tests;
 pub use edit::Dialect;
 pub use journal::Saving;
 pub use op::Op;
+pub use reading::read_decisions;
 pub use writer::{Recovery, Writer};
 
 use crate::store::decisions::Topic;

@@ -1,13 +1,12 @@
 //! The reversible operations that a change's steps come down to. The journal stores them as JSON,
 //! so the names of their variants and fields must stay.
 
+use super::arrival::Arrival;
 use super::edit::{Creator, Edit};
 use super::{Content, Step, trash};
 use crate::env::Env;
-use crate::platform;
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
-use crate::time::Time;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -23,8 +22,10 @@ pub enum Op {
     Move {
         from: PathBuf,
         to: PathBuf,
-        /// Of the folder or link at `to`, once it has arrived.
-        arrived: Option<Identity>,
+        /// The folder or link at `to`, once it is there. The first release stored only an inode,
+        /// as `arrived`, which is ignored.
+        #[serde(default)]
+        arrival: Option<Arrival>,
         /// Whether `from` is new content that skillshelf staged.
         #[serde(default)]
         staged: bool,
@@ -40,28 +41,12 @@ pub enum Op {
     },
 }
 
-/// What tells a folder or link from another of the same name: its inode and its time of birth.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Identity(i64, Option<Time>);
-
-impl Identity {
-    /// A file has none, because editors save by replacing it.
-    pub fn of(path: &Path) -> Option<Identity> {
-        let meta = path.symlink_metadata().ok()?;
-        if meta.is_file() {
-            return None;
-        }
-        let born = meta.created().ok().map(Time::from);
-        Some(Identity(platform::identity(&meta), born))
-    }
-}
-
 impl Op {
-    fn plain_move(from: &Path, to: &Path) -> Op {
+    pub(super) fn plain_move(from: &Path, to: &Path) -> Op {
         Op::Move {
             from: from.to_owned(),
             to: to.to_owned(),
-            arrived: None,
+            arrival: None,
             staged: false,
         }
     }
@@ -137,7 +122,7 @@ pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
                 ops.push(Op::Move {
                     from: slot.clone(),
                     to: path.clone(),
-                    arrived: None,
+                    arrival: None,
                     staged: true,
                 });
                 staged.push(Staged { slot, content });

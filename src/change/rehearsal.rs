@@ -4,11 +4,11 @@ use super::edit::{Creator, Edit};
 use super::op::{self, Op, Staged};
 use super::{Content, files, trash};
 use crate::disk::View;
-use crate::env::{Env, parent};
+use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
 use crate::store::{Db, decisions};
 use anyhow::{Context, Result};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +26,7 @@ pub fn rehearse(env: &Env, db: &mut Db, ops: Vec<Op>, staged: &[Staged<'_>]) -> 
         view: View::default(),
         edited: HashMap::new(),
         pruned: BTreeSet::new(),
+        vacated: HashSet::new(),
         ops: Vec::new(),
     };
     for Staged { slot, content } in staged {
@@ -50,6 +51,8 @@ struct Rehearsal<'a> {
     edited: HashMap<PathBuf, Option<Vec<u8>>>,
     /// The folders to remove if they end up empty.
     pruned: BTreeSet<PathBuf>,
+    /// The paths that something has moved away from, in lower case.
+    vacated: HashSet<String>,
     ops: Vec<Op>,
 }
 
@@ -75,6 +78,11 @@ impl Rehearsal<'_> {
                 let creator = op::creator_of(db, &edit.file)?;
                 self.edit(edit, creator)
                     .with_context(|| format!("cannot change {}", self.env.show(&edit.file)))?;
+            }
+            Op::Move { from, to, .. } if self.is_same_file(from, to) => {
+                let halfway = to.with_file_name(format!("{}.renaming", leaf(to)));
+                self.play(db, Op::plain_move(from, &halfway))?;
+                return self.play(db, Op::plain_move(&halfway, to));
             }
             Op::Move { from, to, .. } => self.relocate(from, to)?,
             Op::MakeFolder(path) => {
@@ -124,7 +132,7 @@ impl Rehearsal<'_> {
             };
             return Err(refuse(cause, "Nothing was changed."));
         }
-        if self.view.taken(to) {
+        if self.is_taken(to) {
             return Err(refuse(
                 format!("{} is there already", env.show(to)),
                 "Nothing was changed. Rename, archive or remove that one first.",
@@ -134,7 +142,29 @@ impl Rehearsal<'_> {
         if !trash::holds(env, to) {
             self.make_folders_above(to)?;
         }
+        self.vacated.insert(lower_case(from));
         Ok(self.view.rename(from, to)?)
+    }
+
+    /// Whether these are two spellings of one name, on a disk that ignores case. Such a move goes
+    /// by way of a third name, since a rollback could not tell its two ends apart.
+    fn is_same_file(&self, from: &Path, to: &Path) -> bool {
+        lower_case(from) == lower_case(to) && self.view.taken(to) && !self.is_spelled_so(to)
+    }
+
+    /// A disk that ignores case still finds `SKILL.md` after the view has moved `skill.md` away.
+    fn is_taken(&self, path: &Path) -> bool {
+        if !self.view.taken(path) {
+            return false;
+        }
+        !self.vacated.contains(&lower_case(path)) || self.is_spelled_so(path)
+    }
+
+    fn is_spelled_so(&self, path: &Path) -> bool {
+        match self.view.children(parent(path)) {
+            Ok(children) => children.iter().any(|child| child == path),
+            Err(_) => true,
+        }
     }
 
     fn make_folders_above(&mut self, path: &Path) -> Result<()> {
@@ -174,4 +204,8 @@ impl Rehearsal<'_> {
         }
         Ok(())
     }
+}
+
+fn lower_case(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
 }

@@ -4,15 +4,17 @@
 //! New content is staged in a slot too and then moved into place, so undoing a creation is a move
 //! back.
 
-use super::files;
+use super::journal::JournalEntry;
+use super::{Op, files};
 use crate::disk;
-use crate::env::{Env, parent};
+use crate::env::{Env, leaf, parent};
 use crate::time::Time;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Serialize, Deserialize)]
@@ -30,6 +32,13 @@ pub struct Item {
     pub at: Option<Time>,
 }
 
+impl Item {
+    /// False for what a purge has left of it.
+    pub fn is_whole(&self) -> bool {
+        self.path != doomed_path(&self.path)
+    }
+}
+
 pub fn folder(env: &Env) -> PathBuf {
     env.data_dir.join("trash")
 }
@@ -39,12 +48,35 @@ pub fn holds(env: &Env, path: &Path) -> bool {
     path.starts_with(folder(env))
 }
 
-pub fn items(env: &Env) -> Vec<Item> {
+/// The data folder that `path` lies in, if it has the form of a slot.
+pub(super) fn data_dir_of_slot(path: &Path) -> Option<&Path> {
+    let name = leaf(parent(path));
+    let (date, _random) = name.rsplit_once('-')?;
+    Time::parse(&format!("{date}T00:00:00Z"))?;
+    let trash = parent(parent(path));
+    trash.ends_with("trash").then(|| parent(trash))
+}
+
+/// A note still names the old home after a move, so what the `journal` says comes first.
+pub fn items(env: &Env, journal: &[JournalEntry]) -> Vec<Item> {
+    let mut origins = HashMap::new();
+    for op in journal.iter().rev().flat_map(|entry| &entry.ops) {
+        if let Op::Move { from, to, .. } = op {
+            origins.insert(to, from);
+        }
+    }
     let mut items = Vec::new();
     for slot_folder in disk::children(&folder(env)) {
         // A purge must not follow a link out of the trash.
-        if !slot_folder.is_symlink() {
-            items.extend(disk::children(&slot_folder).into_iter().map(read_item));
+        if slot_folder.is_symlink() {
+            continue;
+        }
+        for slot in disk::children(&slot_folder) {
+            let mut item = read_item(slot);
+            if let Some(origin) = origins.get(&item.path) {
+                item.origin = Some(origin.to_path_buf());
+            }
+            items.push(item);
         }
     }
     items
@@ -65,13 +97,24 @@ fn read_item(slot: PathBuf) -> Item {
     }
 }
 
-/// Deletes these items for good.
-pub(super) fn purge(items: &[Item]) -> Result<()> {
-    for item in items {
-        files::discard(&item.path)?;
-        close_slot(&item.path);
+/// Deletes what is in a slot for good. The slot is renamed first, so that if only a part goes, no
+/// undo finds the rest.
+pub(super) fn delete(slot: &Path) -> io::Result<()> {
+    let doomed = doomed_path(slot);
+    if doomed != slot && disk::taken(slot) {
+        files::checkpoint()?;
+        fs::rename(parent(slot), parent(&doomed))?;
     }
+    files::checkpoint()?;
+    files::discard(&doomed)?;
+    close_slot(&doomed);
     Ok(())
+}
+
+/// Where a slot lies once a purge has begun on it.
+pub(super) fn doomed_path(slot: &Path) -> PathBuf {
+    let name = slot.file_name().unwrap_or_default();
+    parent(slot).with_extension("purged").join(name)
 }
 
 /// A fresh place for what is, or will be, at `origin`. Nothing is created yet.

@@ -3,9 +3,9 @@
 
 use super::Writer;
 use super::journal::{self, EntryKind, JournalEntry, Progress, Saving};
-use super::op::{Identity, Op};
+use super::op::Op;
 use super::rehearsal::rehearse;
-use crate::disk::{self, View};
+use crate::disk::View;
 use crate::env::Env;
 use crate::error::{hint, refuse};
 use crate::store::Db;
@@ -163,7 +163,7 @@ fn undo_entry(
 /// that name.
 fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]) -> Result<()> {
     for (index, op) in target.ops.iter().enumerate() {
-        let Op::Move { to, arrived, .. } = op else {
+        let Op::Move { to, arrival, .. } = op else {
             continue;
         };
         let mut moved_since = any_moves(&target.ops[index + 1..], to);
@@ -176,11 +176,14 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
             }
             moved_since = true;
         }
-        // A move between file systems gives a new identity, so after one that proves nothing.
-        if moved_since || arrived.is_none() {
+        // A move between file systems gives a new inode, so after one that proves nothing.
+        if moved_since {
             continue;
         }
-        if disk::taken(to) && Identity::of(to) != *arrived {
+        if arrival
+            .as_ref()
+            .is_some_and(|arrival| arrival.was_replaced(to))
+        {
             return Err(refuse(
                 format!("{} has been replaced since", env.show(to)),
                 "Nothing was changed.",

@@ -1,7 +1,8 @@
 //! The right to write: one process at a time holds it, and first cleans up after the last one.
 
+use super::apply::way_on;
 use super::journal::{self, JournalEntry};
-use super::trash;
+use super::moved_home;
 use crate::env::Env;
 use crate::error::refuse;
 use crate::store::schema::DECISIONS;
@@ -9,7 +10,9 @@ use crate::store::{Db, FileLock};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 
-const LOCK: &str = "change.lock";
+pub(super) const LOCK: &str = "change.lock";
+const NO_JOURNAL_HINT: &str =
+    "Nothing is changed unless it can be undone. SKILLSHELF_HOME names another folder.";
 
 /// Holds the one lock that covers applying, undoing and recovering.
 pub struct Writer<'a> {
@@ -36,7 +39,7 @@ impl<'a> Writer<'a> {
             let folder = env.show(&env.data_dir);
             refuse(
                 format!("cannot keep a journal in {folder}: {error:#}"),
-                "Nothing is changed unless it can be undone. SKILLSHELF_HOME names another folder.",
+                way_on(&error).unwrap_or(NO_JOURNAL_HINT),
             )
         })?;
         let pending = journal::pending(&mut writer.db)?;
@@ -56,9 +59,11 @@ impl<'a> Writer<'a> {
 
     fn lock(env: &'a Env) -> Result<Writer<'a>> {
         let lock = FileLock::wait(&env.data_dir, LOCK)?;
+        let mut db = Db::open(env, &DECISIONS)?;
+        moved_home::follow_for_writing(env, &mut db)?;
         Ok(Writer {
             env,
-            db: Db::open(env, &DECISIONS)?,
+            db,
             store_notices: Vec::new(),
             recoveries: Vec::new(),
             _lock: lock,
@@ -76,10 +81,5 @@ impl<'a> Writer<'a> {
         }
         // Read again: a change may have finished just before the lock was looked at.
         journal::pending(db)
-    }
-
-    /// Deletes these items from the trash for good.
-    pub fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
-        trash::purge(items)
     }
 }

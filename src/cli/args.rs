@@ -95,7 +95,7 @@ pub enum Command {
     /// Move skills to the dated skills.disabled folder
     #[command(after_help = example!("archive canary-overlay"))]
     Archive(Skills),
-    /// Bring skills back from the archive
+    /// Bring skills back from the archive or the trash
     #[command(after_help = example!("restore canary-overlay"))]
     Restore(Skills),
     /// Move skills to skillshelf's trash

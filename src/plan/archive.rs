@@ -1,8 +1,8 @@
-//! Moves skills off the shelf, to the archive or the trash, and back from the archive.
+//! Moves skills off the shelf, to the archive or the trash, and back.
 
 use super::draft::{Draft, names_of};
 use super::targets::{Operation, require_own_entry};
-use super::{Question, Rejection, Summary};
+use super::{Question, Rejection, Removed, Summary};
 use crate::change::Step;
 use crate::change::archive::{self, Archived};
 use crate::env::parent;
@@ -97,12 +97,27 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn restore(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+    pub fn restore(
+        &mut self,
+        keys: &[SkillKey],
+        removed: &[Removed],
+    ) -> Result<Summary, Rejection> {
         let mut names = Vec::new();
         for key in keys {
             let item = self.archived(key).ok_or(Rejection::NotInArchive)?;
             self.restore_item(item)?;
             names.push(item.candidate.name.to_string());
+        }
+        for Removed { skill, install } in removed {
+            self.restore_item(skill)?;
+            if install.is_some() {
+                self.push(Step::Record {
+                    topic: Topic::Install,
+                    key: skill.origin.to_string_lossy().into_owned(),
+                    value: install.clone(),
+                });
+            }
+            names.push(skill.candidate.name.to_string());
         }
         Ok(Summary::Restore(names))
     }

@@ -39,7 +39,7 @@ pub use remarks::{
     Advice, ArrivalNote, DepartureNote, Note, PackageNote, PluginNote, Question, Remarks,
     SettingNote, SyncNote,
 };
-pub use request::Request;
+pub use request::{Removed, Request};
 pub use settings::default_level;
 pub use summary::{Batch, Reach, Summary};
 pub use sync::{Sharing, sharing};

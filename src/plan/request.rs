@@ -4,11 +4,20 @@ use super::draft::Draft;
 use super::sync::SyncSelection;
 use super::{Batch, Package, Rejection, Summary, Update};
 use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::change::archive::Archived;
 use crate::check::Fix;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use crate::source::installs::InstallLock;
 use std::sync::Arc;
+
+/// A skill in the trash.
+#[derive(Clone, Debug)]
+pub struct Removed {
+    pub skill: Archived,
+    /// The record of where it was installed from, which went with it.
+    pub install: Option<serde_json::Value>,
+}
 
 /// Skills are named by their rows' keys. `to` is the settings level, if the user named one.
 #[derive(Clone, Debug)]
@@ -36,6 +45,11 @@ pub enum Request {
     /// Move skills to the trash, from the shelf or from the archive.
     Remove(Vec<SkillKey>),
     Restore(Vec<SkillKey>),
+    /// Restore from the archive and from the trash at once.
+    RestoreRemoved {
+        archived: Vec<SkillKey>,
+        removed: Vec<Removed>,
+    },
     New {
         name: String,
         scope: Scope,
@@ -76,7 +90,8 @@ impl Draft<'_> {
             Request::Keep { keys, lift: true } => self.stop_keeping(keys),
             Request::Archive(keys) => self.archive(keys),
             Request::Remove(keys) => self.remove(keys),
-            Request::Restore(keys) => self.restore(keys),
+            Request::Restore(keys) => self.restore(keys, &[]),
+            Request::RestoreRemoved { archived, removed } => self.restore(archived, removed),
             Request::New { name, scope } => self.new_skill(name, *scope),
             Request::Fix(fixes) => Ok(self.fix(fixes)),
             Request::Install {

@@ -11,7 +11,7 @@ pub use unix::*;
 pub use windows::*;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[cfg(target_os = "macos")]
 pub const MANAGED_DIR: &str = "/Library/Application Support/ClaudeCode";
@@ -33,6 +33,24 @@ pub enum Signal {
 pub fn give_way() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(None, 5);
+}
+
+/// The file that a Windows shell would run for `program`, given `PATH` and `PATHEXT`. Rust looks
+/// only for an `.exe`, and `code` is a `.cmd`.
+pub fn find_with_extension(program: &str, path: &str, extensions: &str) -> Option<PathBuf> {
+    for folder in std::env::split_paths(path) {
+        // An empty or relative entry would run a file of the current project.
+        if !folder.is_absolute() {
+            continue;
+        }
+        for extension in extensions.split(';').filter(|text| !text.is_empty()) {
+            let file = folder.join(format!("{program}{}", extension.to_lowercase()));
+            if file.is_file() {
+                return Some(file);
+            }
+        }
+    }
+    None
 }
 
 /// Renames, and fails if `to` exists. There is a moment between the look and the move.

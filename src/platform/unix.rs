@@ -3,6 +3,7 @@
 use super::Signal;
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
+use rustix::process::{Resource, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
 use std::fs::{DirBuilder, File, Metadata, Permissions};
 use std::io;
@@ -10,8 +11,20 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
+use std::sync::{Arc, Once};
 
 pub const DEFAULT_EDITOR: &str = "vi";
+/// Where Claude Code finds the home folder.
+pub const HOME_VARIABLE: &str = "HOME";
+/// Whether any user may make a link with a relative target.
+pub const HAS_RELATIVE_LINKS: bool = true;
+/// Whether the terminal tells pasted text from keys.
+pub const MARKS_PASTED_TEXT: bool = true;
+
+/// The spelling under which an environment variable is looked up.
+pub fn variable_name(name: String) -> String {
+    name
+}
 
 /// The words of a command line, such as `$EDITOR`. `None` if a quote is left open.
 pub fn split_command(line: &str) -> Option<Vec<String>> {
@@ -70,8 +83,45 @@ pub fn is_executable(meta: &Metadata) -> bool {
     meta.mode() & 0o100 != 0
 }
 
-pub fn make_executable(path: &Path) -> io::Result<()> {
-    std::fs::set_permissions(path, Permissions::from_mode(0o755))
+/// The original's mode, without set-id bits. A folder stays open to its owner, or it could be
+/// neither filled nor moved.
+pub fn permissions_of_copy(original: &Metadata) -> Permissions {
+    let owner = if original.is_dir() { 0o700 } else { 0 };
+    Permissions::from_mode(original.mode() & 0o777 | owner)
+}
+
+/// Whether a file is mounted on its own, as in a container. Only Linux tells.
+#[cfg(target_os = "linux")]
+pub fn is_mount_point(path: &Path) -> bool {
+    use rustix::fs::{AtFlags, StatxAttributes, StatxFlags, statx};
+    statx(CWD, path, AtFlags::empty(), StatxFlags::empty())
+        .is_ok_and(|found| found.stx_attributes.contains(StatxAttributes::MOUNT_ROOT))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn is_mount_point(_: &Path) -> bool {
+    false
+}
+
+/// A macOS terminal allows 256 open files, and at that limit only 21 folders can be watched.
+pub fn raise_open_file_limit() {
+    // The most that macOS grants.
+    const WANTED: u64 = 10_240;
+    let mut limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < WANTED) {
+        limit.current = Some(limit.maximum.unwrap_or(WANTED).min(WANTED));
+        // If this fails, polling covers the folders that cannot be watched.
+        let _ = setrlimit(Resource::Nofile, limit);
+    }
+}
+
+/// From now on, closing the terminal does not kill the process.
+pub fn outlast_terminal() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        // If this fails, a change that is cut short is still rolled back by the next.
+        let _ = signal_hook::flag::register(SIGHUP, Arc::default());
+    });
 }
 
 pub fn copy_owner(from: &Metadata, to: &File) -> io::Result<()> {

@@ -1,13 +1,22 @@
 //! Windows. `unix.rs` has the same items, and says what each is for.
 
 use super::Signal;
-use std::fs::{File, Metadata};
+use std::fs::{File, Metadata, Permissions};
 use std::io;
 use std::os::windows::fs::{MetadataExt, symlink_dir, symlink_file};
 use std::path::Path;
 use std::process::{Child, Command};
 
 pub const DEFAULT_EDITOR: &str = "notepad";
+/// Git Bash sets `HOME` too, and Claude Code ignores it.
+pub const HOME_VARIABLE: &str = "USERPROFILE";
+pub const HAS_RELATIVE_LINKS: bool = false;
+pub const MARKS_PASTED_TEXT: bool = false;
+
+/// `Path` and `PATH` are one variable.
+pub fn variable_name(name: String) -> String {
+    name.to_ascii_uppercase()
+}
 
 pub fn split_command(line: &str) -> Option<Vec<String>> {
     shell_words::split(&line.replace('\\', "/")).ok()
@@ -57,9 +66,17 @@ pub fn is_executable(_: &Metadata) -> bool {
     false
 }
 
-pub fn make_executable(_: &Path) -> io::Result<()> {
-    Ok(())
+pub fn permissions_of_copy(original: &Metadata) -> Permissions {
+    original.permissions()
 }
+
+pub fn is_mount_point(_: &Path) -> bool {
+    false
+}
+
+pub fn raise_open_file_limit() {}
+
+pub fn outlast_terminal() {}
 
 pub fn copy_owner(_: &Metadata, _: &File) -> io::Result<()> {
     Ok(())

@@ -2,8 +2,11 @@
 
 use crate::change::archive::Archived;
 use crate::change::journal::{JournalEntry, Progress};
+use crate::change::purge::{Obstacle, Purged};
+use crate::change::trash::Item;
 use crate::change::{Recovery, Writer};
 use crate::env::Env;
+use crate::error::refuse;
 use crate::words::{count, some_of};
 
 impl JournalEntry {
@@ -57,4 +60,35 @@ impl Archived {
 pub fn purge_question(items: usize) -> String {
     let items = count(items, "item");
     format!("Delete {items} from the trash for good? This cannot be undone.")
+}
+
+impl Purged {
+    pub fn outcome(&self) -> String {
+        format!("Deleted {} for good", count(self.deleted.len(), "item"))
+    }
+
+    /// The error that names what is left, if anything is.
+    pub fn failure(&self, env: &Env) -> Option<anyhow::Error> {
+        if self.left.is_empty() {
+            return None;
+        }
+        let left = self.left.iter();
+        let reasons: Vec<String> = left.map(|(item, why)| why_left(env, item, why)).collect();
+        let hint = format!(
+            "{}. Put that right, or delete the rest by hand, and purge again.",
+            self.outcome()
+        );
+        Some(refuse(reasons.join("\n"), hint))
+    }
+}
+
+fn why_left(env: &Env, item: &Item, obstacle: &Obstacle) -> String {
+    let name = env.show(item.origin.as_ref().unwrap_or(&item.path));
+    let cause = match obstacle {
+        Obstacle::Unfinished => "a change that was cut short still needs it".to_owned(),
+        Obstacle::Failed { remains, error } => {
+            format!("{error}. What is left of it is in {}", env.show(remains))
+        }
+    };
+    format!("cannot delete {name} from the trash: {cause}")
 }

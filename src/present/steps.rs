@@ -47,7 +47,7 @@ impl JournalEntry {
                 Op::Move {
                     to, staged: true, ..
                 } => lines.push(describe_creation(env, to)),
-                Op::Move { from, to, .. } => lines.push(describe_journalled_move(env, from, to)),
+                Op::Move { from, to, .. } => lines.push(describe_move(env, from, to)),
                 Op::Record {
                     topic, key, after, ..
                 } => {
@@ -70,19 +70,15 @@ fn describe_key(env: &Env, file: &Path, key: &Key, value: Option<&Value>) -> Str
     }
 }
 
-/// In the journal, the trash is a folder like any other.
-fn describe_journalled_move(env: &Env, from: &Path, to: &Path) -> String {
+/// To a move, the trash is a folder like any other.
+fn describe_move(env: &Env, from: &Path, to: &Path) -> String {
     if trash::holds(env, from) {
         format!("bring {} back from the trash", env.show(to))
     } else if trash::holds(env, to) {
         describe_trashing(env, from)
     } else {
-        describe_move(env, from, to)
+        format!("move {} to {}", env.show(from), env.show(to))
     }
-}
-
-fn describe_move(env: &Env, from: &Path, to: &Path) -> String {
-    format!("move {} to {}", env.show(from), env.show(to))
 }
 
 fn describe_trashing(env: &Env, path: &Path) -> String {

@@ -50,17 +50,30 @@ pub fn run(app: App, review: bool) -> Result<()> {
         screen.defer(Action::Review);
     }
     let mut terminal = Terminal::open(sender)?;
+    let shown = show(&mut screen, &mut painter, &mut terminal, &events);
+    drop(terminal);
+    // However the screen ended, the changes that were asked for are finished.
+    screen.finish(&events)?;
+    if terminal::is_closed() {
+        return Ok(());
+    }
+    shown
+}
+
+fn show(
+    screen: &mut Screen,
+    painter: &mut Painter,
+    terminal: &mut Terminal,
+    events: &Receiver<Event>,
+) -> Result<()> {
     loop {
-        terminal.draw(|frame| screen.areas = painter.draw(&screen, frame))?;
-        let first = next_event(&events, screen.next_tick());
+        terminal.draw(|frame| screen.areas = painter.draw(screen, frame))?;
+        let first = next_event(events, screen.next_tick());
         // Whatever has piled up is handled before the next frame.
         for event in std::iter::once(first).chain(events.try_iter()) {
             match screen.update(event) {
                 None => {}
-                Some(TerminalRequest::Quit) => {
-                    drop(terminal);
-                    return screen.finish(&events);
-                }
+                Some(TerminalRequest::Quit) => return Ok(()),
                 Some(TerminalRequest::Suspend) => terminal.lend(platform::stop_self)??,
                 Some(TerminalRequest::Edit(edit)) => {
                     if let Some(message) = edit.missing_file() {

@@ -1,5 +1,7 @@
 //! Takes the terminal, and gives it back whatever happens: quit, error, panic, a signal or the editor.
 
+mod paste;
+
 use super::event::Event;
 use crate::error::refuse;
 use crate::platform::{self, Signal};
@@ -10,7 +12,7 @@ use crossterm::event::{
 };
 use crossterm::terminal::{Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::backend::CrosstermBackend;
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -19,12 +21,39 @@ use std::time::Duration;
 
 /// The longest that the editor waits for the input thread to let go.
 const POLL: Duration = Duration::from_millis(100);
+/// How soon a terminal that closes without a signal is noticed.
+const CLOSED_POLL: Duration = Duration::from_secs(1);
 /// Enough for a whole frame to go out in one write.
 const OUTPUT_BUFFER: usize = 64 * 1024;
 /// What Rust exits with when the main thread panics.
 const PANIC_EXIT_CODE: i32 = 101;
 
-type Canvas = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+type Canvas = ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>;
+
+/// Standard output, which takes whatever it is given once the terminal has closed. Otherwise
+/// ratatui reports the failure on stderr, and that panics.
+struct Output(Stdout);
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.0.write(bytes) {
+            Err(_) if is_closed() => Ok(bytes.len()),
+            result => result,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self.0.flush() {
+            Err(_) if is_closed() => Ok(()),
+            result => result,
+        }
+    }
+}
+
+/// Whether the terminal's window or connection has gone.
+pub fn is_closed() -> bool {
+    !io::stdout().is_terminal()
+}
 
 /// Keeps the input thread from taking keys that are meant for another program.
 #[derive(Default)]
@@ -72,6 +101,7 @@ impl Terminal {
                 return Err(refuse(message, "`skillshelf list` needs none."));
             }
         };
+        quit_when_closed(events.clone());
         let input_gate = gate.clone();
         let input = thread::spawn(move || forward_input(&input_gate, &events));
         Ok(Terminal {
@@ -113,18 +143,20 @@ fn enter() -> io::Result<Canvas> {
         io::stdout(),
         EnterAlternateScreen,
         Clear(ClearType::All),
-        EnableMouseCapture,
-        EnableBracketedPaste
+        EnableMouseCapture
     )?;
-    let output = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout());
+    if platform::MARKS_PASTED_TEXT {
+        crossterm::execute!(io::stdout(), EnableBracketedPaste)?;
+    }
+    let output = BufWriter::with_capacity(OUTPUT_BUFFER, Output(io::stdout()));
     ratatui::Terminal::new(CrosstermBackend::new(output))
 }
 
 /// Each step is tried even if the terminal has gone.
 fn leave() {
+    let _ = crossterm::execute!(io::stdout(), DisableBracketedPaste);
     let _ = crossterm::execute!(
         io::stdout(),
-        DisableBracketedPaste,
         DisableMouseCapture,
         LeaveAlternateScreen,
         crossterm::cursor::Show
@@ -156,6 +188,17 @@ fn forward_signals(gate: Arc<InputGate>, events: Sender<Event>) -> Result<()> {
     Ok(())
 }
 
+/// No hangup signal reaches a process outside the terminal's session, and crossterm then reads the
+/// closed terminal for ever.
+fn quit_when_closed(events: Sender<Event>) {
+    thread::spawn(move || {
+        while !is_closed() {
+            thread::sleep(CLOSED_POLL);
+        }
+        let _ = events.send(Event::Signal(Signal::Terminate));
+    });
+}
+
 fn forward_input(gate: &InputGate, events: &Sender<Event>) {
     loop {
         let reading = gate.lock();
@@ -164,31 +207,38 @@ fn forward_input(gate: &InputGate, events: &Sender<Event>) {
             thread::park();
             continue;
         }
-        let Ok(input) = read_input() else {
+        let Ok(inputs) = read_input() else {
             // The terminal has gone.
             let _ = events.send(Event::Signal(Signal::Terminate));
             return;
         };
-        let Some(input) = input else {
-            continue;
-        };
-        if events.send(Event::Input(input)).is_err() {
-            return;
+        for input in inputs {
+            if events.send(Event::Input(input)).is_err() {
+                return;
+            }
         }
     }
 }
 
 /// Waits a moment for input. The mouse's mere movement is none, or each would cost a frame.
-fn read_input() -> io::Result<Option<event::Event>> {
+fn read_input() -> io::Result<Vec<event::Event>> {
     if !event::poll(POLL)? {
-        return Ok(None);
+        return Ok(Vec::new());
     }
-    match event::read()? {
-        event::Event::Mouse(mouse)
-            if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_)) =>
-        {
-            Ok(None)
+    let mut inputs = vec![event::read()?];
+    if !platform::MARKS_PASTED_TEXT && inputs[0].is_key() {
+        while event::poll(paste::LONGEST_GAP)? {
+            inputs.push(event::read()?);
         }
-        input => Ok(Some(input)),
+        inputs = paste::recognise(inputs);
     }
+    inputs.retain(|input| !is_mouse_movement(input));
+    Ok(inputs)
+}
+
+fn is_mouse_movement(input: &event::Event) -> bool {
+    let event::Event::Mouse(mouse) = input else {
+        return false;
+    };
+    matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_))
 }

@@ -38,6 +38,7 @@ impl Home {
         let inside = |name: &str| root.join(name).display().to_string();
         let vars = BTreeMap::from([
             ("HOME".into(), inside("home")),
+            ("USERPROFILE".into(), inside("home")),
             ("SKILLSHELF_HOME".into(), inside("own")),
             ("SKILLSHELF_MANAGED_DIR".into(), inside("managed")),
             ("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into()),

@@ -59,7 +59,7 @@ impl DemoHome {
         let mut vars = real_vars.clone();
         vars.retain(|name, _| PASSED_ON.contains(&name.as_str()));
         for (name, folder) in [
-            ("HOME", path.clone()),
+            (crate::platform::HOME_VARIABLE, path.clone()),
             ("SKILLSHELF_HOME", path.join(".skillshelf")),
             ("SKILLSHELF_MANAGED_DIR", path.with_file_name("managed")),
         ] {

@@ -2,10 +2,9 @@
 
 use super::thread::Worker;
 use crate::app::jobs::{Confirmation, Report};
-use crate::change::{Writer, trash};
+use crate::change::{Writer, purge, trash};
 use crate::plan::Request;
 use crate::present::preview::Preview;
-use crate::words::count;
 use anyhow::Result;
 
 impl Worker {
@@ -64,10 +63,13 @@ impl Worker {
     }
 
     pub(super) fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
-        Writer::open(&self.app.env)?.purge(items)?;
-        let done = format!("Deleted {} for good", count(items.len(), "item"));
-        self.reports.send(Report::Said(done));
-        self.reload()
+        let purged = purge::purge(&self.app.env, items)?;
+        let reloaded = self.reload();
+        if let Some(error) = purged.failure(&self.app.env) {
+            return Err(error);
+        }
+        self.reports.send(Report::Said(purged.outcome()));
+        reloaded
     }
 
     /// Rolls back what an earlier process left unfinished.

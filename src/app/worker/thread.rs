@@ -220,8 +220,8 @@ impl Worker {
         self.publish(survey);
 
         let entries = journal::entries(&mut self.app.decisions()?)?;
-        self.reports
-            .send(Report::Journal(entries, trash::items(&self.app.env)));
+        let trash = trash::items(&self.app.env, &entries);
+        self.reports.send(Report::Journal(entries, trash));
         self.report_new_warnings();
         self.renew_watches();
         Ok(())

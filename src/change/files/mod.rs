@@ -13,7 +13,7 @@ use crate::env::{leaf, parent};
 use crate::platform;
 use anyhow::Result;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -39,7 +39,8 @@ pub fn discard(path: &Path) -> io::Result<()> {
     let Ok(meta) = path.symlink_metadata() else {
         return Ok(());
     };
-    if !meta.is_dir() {
+    // On Windows a link to a folder is removed as a folder is. Its target stays everywhere.
+    if !meta.is_dir() && !meta.is_symlink() {
         return fs::remove_file(path);
     }
     if fs::remove_dir_all(path).is_ok() {
@@ -49,7 +50,8 @@ pub fn discard(path: &Path) -> io::Result<()> {
     let writable = fs::metadata(parent(path))?.permissions();
     for entry in walk(path).into_iter().flatten() {
         if entry.file_type().is_dir() {
-            fs::set_permissions(entry.path(), writable.clone())?;
+            // This fails for someone else's folder, and then so does the removal.
+            let _ = fs::set_permissions(entry.path(), writable.clone());
         }
     }
     fs::remove_dir_all(path)
@@ -66,26 +68,47 @@ fn walk(root: &Path) -> WalkDir {
 pub fn stage(content: &Content, path: &Path) -> Result<()> {
     match content {
         Content::Link { target } => platform::link(target, path, true)?,
-        Content::Folder { file, text } => write_new(&path.join(file), text.as_bytes())?,
-        Content::File { from } => write_new(path, File::open(from)?)?,
+        Content::Folder { file, text } => write_new(&path.join(file), text)?,
+        Content::File { from } => copy_new(from, path)?,
         Content::Copy { from, files } => {
+            make_folders(from, path, Path::new(""))?;
             for file in files {
-                let original = File::open(from.join(file))?;
-                let copy = path.join(file);
-                write_new(&copy, &original)?;
-                if platform::is_executable(&original.metadata()?) {
-                    platform::make_executable(&copy)?;
-                }
+                make_folders(from, path, parent(file))?;
+                copy_new(&from.join(file), &path.join(file))?;
             }
         }
     }
     Ok(())
 }
 
-fn write_new(path: &Path, mut content: impl Read) -> io::Result<()> {
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
     checkpoint()?;
     fs::create_dir_all(parent(path))?;
     let mut file = File::create_new(path)?;
-    io::copy(&mut content, &mut file)?;
+    file.write_all(text.as_bytes())?;
     file.sync_all()
+}
+
+/// The mode is set before the bytes are written, since they may be secret.
+fn copy_new(from: &Path, to: &Path) -> io::Result<()> {
+    checkpoint()?;
+    let mut original = File::open(from)?;
+    let mut copy = File::create_new(to)?;
+    copy.set_permissions(platform::permissions_of_copy(&original.metadata()?))?;
+    io::copy(&mut original, &mut copy)?;
+    copy.sync_all()
+}
+
+/// Makes `folder` in the `copy`, and those above it, each with its mode in the `original`.
+fn make_folders(original: &Path, copy: &Path, folder: &Path) -> io::Result<()> {
+    let path = copy.join(folder);
+    if path.is_dir() {
+        return Ok(());
+    }
+    if let Some(outer) = folder.parent() {
+        make_folders(original, copy, outer)?;
+    }
+    fs::create_dir(&path)?;
+    let meta = original.join(folder).metadata()?;
+    fs::set_permissions(path, platform::permissions_of_copy(&meta))
 }

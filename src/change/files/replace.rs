@@ -3,7 +3,7 @@
 
 use super::{checkpoint, discard, temporary_for};
 use crate::disk;
-use crate::env::{Env, parent, real};
+use crate::env::{Env, leaf, parent, real};
 use crate::error::refuse;
 use crate::platform;
 use anyhow::Result;
@@ -42,6 +42,9 @@ pub fn read_for_edit(env: &Env, file: &Path) -> Result<Option<Vec<u8>>> {
             "Make it writable, or pick another file with --to.",
         ));
     }
+    if platform::is_mount_point(&target) {
+        return Err(mounted(file));
+    }
     if meta.is_file() && platform::has_hard_links(&meta) {
         return Err(unwritable(
             "it has a second hard link, which a safe write would cut",
@@ -55,6 +58,22 @@ fn unwritable(cause: &str, hint: &str) -> anyhow::Error {
     refuse(cause, format!("{hint} Nothing was written."))
 }
 
+fn mounted(file: &Path) -> anyhow::Error {
+    unwritable(
+        "it is mounted on its own, so it cannot be replaced safely",
+        &other_way(file, "mount its whole folder"),
+    )
+}
+
+/// A hint that offers another settings file, if `file` is one, and the `remedy` for this one.
+fn other_way(file: &Path, remedy: &str) -> String {
+    match leaf(file).as_str() {
+        "settings.json" => format!("Add `--to local` to change this project only, or {remedy}."),
+        "settings.local.json" => format!("Add `--to user` to change every project, or {remedy}."),
+        _ => format!("To change it, {remedy}."),
+    }
+}
+
 /// Creates, replaces or deletes a file in one step, where `None` is no file. Returns false, with
 /// nothing done, if it no longer holds `expected`.
 pub fn compare_and_swap(file: &Path, expected: Option<&[u8]>, new: Option<&[u8]>) -> Result<bool> {
@@ -66,8 +85,21 @@ pub fn compare_and_swap(file: &Path, expected: Option<&[u8]>, new: Option<&[u8]>
         Ok(swapped) => Ok(swapped),
         // Another program created the file after the last look.
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        // Not every system tells a mount point beforehand.
+        Err(error) if error.kind() == io::ErrorKind::ResourceBusy => Err(mounted(file)),
+        Err(error) if is_denied(&error) => Err(unwritable(
+            &format!("it cannot be replaced: {error}"),
+            &other_way(file, "make it and its folder yours to write"),
+        )),
         Err(error) => Err(error.into()),
     }
+}
+
+fn is_denied(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem
+    )
 }
 
 fn swap_through(

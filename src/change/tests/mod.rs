@@ -5,6 +5,8 @@ pub mod faults;
 mod edits;
 #[cfg(unix)]
 mod interruptions;
+#[cfg(unix)]
+mod purges;
 mod undos;
 mod writers;
 

@@ -116,5 +116,7 @@ fn ops_are_stored_as_the_first_release_stored_them() {
         r#"{"record":{"topic":"keep","key":"x","before":null,"after":true}}]"#,
     );
     let ops: Vec<Op> = serde_json::from_str(stored).unwrap();
-    assert_eq!(serde_json::to_string(&ops).unwrap(), stored);
+    // An inode alone says nothing after a backup, so that is dropped.
+    let expected = stored.replace(r#""arrived":[7,null]"#, r#""arrival":null"#);
+    assert_eq!(serde_json::to_string(&ops).unwrap(), expected);
 }

@@ -1,20 +1,24 @@
 //! `purge`: empties the trash.
 
-use crate::change::trash;
+use crate::change::{journal, purge, read_decisions, trash};
 use crate::cli::apply::confirm;
 use crate::cli::args::WriteOptions;
-use crate::cli::output::Output;
+use crate::cli::output::{Output, warn};
 use crate::cli::session::Session;
 use crate::present::history::purge_question;
 use crate::present::json::PathJson;
 use crate::present::json::change::PurgeJson;
-use crate::words::count;
+use crate::words::{count, inert};
 use anyhow::Result;
 
 pub fn run(session: &Session, write: WriteOptions) -> Result<Output> {
     // Recovery comes first, because an unfinished change may need what is in the trash.
-    session.recover(write)?;
-    let items = trash::items(&session.env);
+    // It fails on a full disk, which is when a purge is wanted most.
+    if let Err(error) = session.recover(write) {
+        warn(inert(&format!("{error:#}")));
+    }
+    let journal = journal::entries(&mut read_decisions(&session.env)?)?;
+    let items = trash::items(&session.env, &journal);
 
     let mut out = Output::default();
     let mut origins = Vec::new();
@@ -32,8 +36,11 @@ pub fn run(session: &Session, write: WriteOptions) -> Result<Output> {
         if !write.yes {
             confirm(&purge_question(items.len()), &mut out)?;
         }
-        session.writer()?.purge(&items)?;
-        out.line(format!("Deleted {amount} for good. This cannot be undone."));
+        let purged = purge::purge(&session.env, &items)?;
+        if let Some(error) = purged.failure(&session.env) {
+            return Err(error);
+        }
+        out.line(format!("{}. This cannot be undone.", purged.outcome()));
     }
     out.with_json(PurgeJson {
         dry_run: write.dry_run,

@@ -1,10 +1,8 @@
-//! `restore`: brings skills back from the archive.
+//! `restore`: brings skills back from the archive or the trash.
 
-use crate::app::lookup::lookup;
 use crate::cli::args::{Skills, WriteOptions};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
-use crate::plan::Request;
 use anyhow::Result;
 
 pub fn run(session: &Session, skills: Skills) -> Result<Output> {
@@ -13,8 +11,9 @@ pub fn run(session: &Session, skills: Skills) -> Result<Output> {
         yes: true,
         ..skills.write
     };
-    session.change(write, |shelf| {
-        let keys = lookup(shelf).archived_keys(&skills.names)?;
-        Ok(Request::Restore(keys))
-    })
+    let (app, shelf) = session.load_for_change(write)?;
+    let preview = app.preview(&shelf, &app.restore_request(&shelf, &skills.names)?)?;
+    let mut out = Output::default();
+    let change = session.carry_out(&app, &preview, write, &mut out)?;
+    out.with_json(change)
 }

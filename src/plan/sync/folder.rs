@@ -119,6 +119,7 @@ impl Draft<'_> {
         let record = Synced {
             source: source.clone(),
             hash: placement.hash.clone(),
+            former_source: None,
         };
         if let Target::Ours(current) = &placement.target
             && !self.is_vacated(path)

@@ -116,6 +116,27 @@ impl<'a> Lookup<'a> {
         })
     }
 
+    /// The place in `trash` of what `query` names, unless the archive has that name. `trash` has the
+    /// last removed first, and of several from one place that one is meant.
+    pub fn find_removed(self, query: &str, trash: &[&Archived]) -> Result<Option<usize>> {
+        if !self.matching_archived(query).is_empty() {
+            return Ok(None);
+        }
+        let path = self.shelf.env().locate(query);
+        let fits = |item: &Archived| {
+            names_archived(query, item) || item.origin == path || self.is_at(&item.candidate, &path)
+        };
+        let Some(newest) = trash.iter().position(|item| fits(item)) else {
+            return Ok(None);
+        };
+        let found: Vec<&Archived> = trash.iter().copied().filter(|item| fits(item)).collect();
+        if found.iter().any(|item| item.origin != trash[newest].origin) {
+            let candidates = found.iter().map(|item| &*item.candidate);
+            return Err(refusals::ambiguous_skill(self.shelf, query, candidates));
+        }
+        Ok(Some(newest))
+    }
+
     fn matching_archived(self, query: &str) -> Vec<&'a Archived> {
         let path = self.shelf.env().locate(query);
         let mut found = self.shelf.archived_going_by(&words_in(query, &path));

@@ -42,7 +42,7 @@ pub(super) fn not_archived(shelf: &Shelf, query: &str) -> Error {
         .iter()
         .map(|item| item.candidate.name.as_str());
     refuse(
-        format!("nothing named {query} is in the archive"),
+        format!("nothing named {query} is in the archive or the trash"),
         suggestion(query, known, "list --archived"),
     )
 }

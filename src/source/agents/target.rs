@@ -2,6 +2,7 @@
 
 use crate::disk;
 use crate::env::{parent, real};
+use crate::platform;
 use crate::skill::candidate::Scope;
 use crate::source::bundle::Bundle;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,9 @@ pub struct Synced {
     pub source: PathBuf,
     /// Of a copy. A link has none.
     pub hash: Option<String>,
+    /// Where the source was when the link was made, if the home has moved since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_source: Option<PathBuf>,
 }
 
 /// What is at a path in an agent's folder. A sync writes only where it is `Free` or `Ours`.
@@ -49,10 +53,16 @@ impl Target {
             return Target::Source;
         }
         if record.still_describes(path) {
-            Target::Ours(record.clone())
-        } else {
-            Target::Changed
+            return Target::Ours(Synced {
+                former_source: None,
+                ..record.clone()
+            });
         }
+        // This record differs from the one that a sync would write, so the link is made anew.
+        if record.former_source.is_some() && fs::read_link(path).ok() == record.former_source {
+            return Target::Ours(record.clone());
+        }
+        Target::Changed
     }
 }
 
@@ -80,9 +90,9 @@ fn is_unchanged_copy(folder: &Path, hash: &str) -> bool {
 }
 
 /// What a link at `path` to `source` holds. In a project it is relative, so that it works in every
-/// clone.
+/// clone, unless such a link needs a privilege.
 pub fn link_target(source: &Path, path: &Path, scope: Scope) -> PathBuf {
-    if scope == Scope::Project {
+    if scope == Scope::Project && platform::HAS_RELATIVE_LINKS {
         relative_link_target(source, path)
     } else {
         source.to_owned()

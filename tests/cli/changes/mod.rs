@@ -6,9 +6,11 @@ mod dependents;
 mod fit;
 mod journal;
 mod making;
+mod moved_home;
 mod review;
 mod settings;
 mod states;
+mod trash;
 mod undo;
 
 use crate::home::Home;
