@@ -84,6 +84,24 @@ impl App {
         recorded_listing::learn(newer_listings, &|name| own_names.contains(name))
     }
 
+    /// Every name by which a skill here, in another project or in the archive can be typed.
+    pub fn skill_names(&self) -> HashSet<String> {
+        let inputs = &self.inputs;
+        let archived = inputs.archive.iter().map(|item| &item.candidate);
+        let loaded = inputs
+            .setup
+            .candidates
+            .iter()
+            .chain(inputs.elsewhere.iter());
+        let mut names = HashSet::new();
+        for candidate in loaded.chain(archived) {
+            names.insert(candidate.name.to_string());
+            names.insert(candidate.name.short().to_owned());
+            names.extend(candidate.wanted_alias());
+        }
+        names
+    }
+
     /// The skills that the ledger has not seen yet, each with the earliest moment at which it is
     /// known to have been there.
     pub fn unsighted(&self) -> Vec<(String, Time)> {

@@ -9,8 +9,10 @@ use crate::store::schema::LEDGER;
 use crate::time::Time;
 use crate::usage::history::History;
 use crate::usage::ledger;
+use crate::usage::ledger::held::{self, HeldCall};
 use crate::usage::scan::{self, Folder, ScanProgress};
 use anyhow::Result;
+use std::collections::HashSet;
 use std::mem;
 use std::path::Path;
 use std::sync::Arc;
@@ -60,19 +62,22 @@ fn configured_folder(path: &Path) -> Folder {
 pub struct Ledger {
     db: Db,
     env: Arc<Env>,
+    /// What the scans found since the last `admit`.
+    held: Vec<HeldCall>,
 }
 
 impl Ledger {
     pub fn open(env: Arc<Env>, written: bool) -> Result<Ledger> {
-        if !written {
-            let db = Db::in_memory(&env, &LEDGER)?;
-            return Ok(Ledger { db, env });
-        }
-        let db = match Db::open(&env, &LEDGER) {
-            Ok(db) => db,
-            Err(error) => fall_back_to_memory(&env, &error)?,
+        let db = if written {
+            Db::open(&env, &LEDGER).or_else(|error| fall_back_to_memory(&env, &error))?
+        } else {
+            Db::in_memory(&env, &LEDGER)?
         };
-        Ok(Ledger { db, env })
+        Ok(Ledger {
+            db,
+            env,
+            held: Vec::new(),
+        })
     }
 
     /// Scans, and returns the history if it has changed or is `wanted` anyway.
@@ -108,6 +113,18 @@ impl Ledger {
         }
     }
 
+    /// Stores the refused commands that name a skill, and forgets the rest. Says whether there were any.
+    pub fn admit(&mut self, skill_names: &HashSet<String>) -> bool {
+        let calls = mem::take(&mut self.held);
+        match self.db.run(|db| held::admit(db, &calls, skill_names)) {
+            Ok(admitted) => admitted,
+            Err(error) => {
+                self.db.notices.push(present::scan::not_kept(&error));
+                false
+            }
+        }
+    }
+
     /// The warnings since the last call.
     pub fn warnings(&mut self) -> Vec<String> {
         mem::take(&mut self.db.notices)
@@ -122,11 +139,14 @@ impl Ledger {
                 scan::scan(&mut self.db, &self.env, folders, progress)?
             }
         };
-        for report in &reports {
-            let warnings = present::scan::warnings(&self.env, report);
+        let mut changed = false;
+        for report in reports {
+            let warnings = present::scan::warnings(&self.env, &report);
             self.db.notices.extend(warnings);
+            self.held.extend(report.held);
+            changed |= report.changed;
         }
-        Ok(reports.iter().any(|report| report.changed))
+        Ok(changed)
     }
 }
 

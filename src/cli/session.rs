@@ -52,6 +52,9 @@ impl Session {
         })?;
         let (history, mut ledger) = scanned?;
         app.set_history(history.unwrap_or_default());
+        if ledger.admit(&app.skill_names()) {
+            app.set_history(ledger.history(&app.transcript_folders())?);
+        }
         ledger.sight(&app.unsighted());
         warn_all(ledger.warnings());
         warn_of_loading(&app);

@@ -4,6 +4,7 @@ pub mod alert;
 pub mod callers;
 pub mod compare;
 pub mod credit;
+pub mod extras;
 pub mod filter;
 mod index;
 pub mod inputs;

@@ -142,7 +142,7 @@ impl Shelf {
     }
 }
 
-/// The sessions that ran in `project` or below it. With no project, all of them.
+/// The sessions that had skills, and ran in `project` or below it. With no project, all of them.
 fn sessions_in<'a>(
     history: &'a History,
     project: Option<&Path>,
@@ -155,7 +155,7 @@ fn sessions_in<'a>(
     history
         .sessions
         .iter()
-        .filter(move |session| is_inside[session.place])
+        .filter(move |session| session.had_skills && is_inside[session.place])
 }
 
 /// The project whose sessions alone could use the candidate, if it is not there for all.

@@ -82,6 +82,19 @@ const LEDGER_2: &str = "
         INSERT INTO forks SELECT 'claude', *, 0 FROM old_forks;
         DROP TABLE old_forks;
 
+        -- `id` comes from the file's path, and `recorded_id` from its records. `mode` is interactive or headless.
+        ALTER TABLE sessions ADD recorded_id TEXT;
+        ALTER TABLE sessions ADD mode TEXT;
+
+        -- The last call of each subagent and server of a plugin.
+        CREATE TABLE plugin_calls (
+            agent TEXT NOT NULL, part TEXT NOT NULL, name TEXT NOT NULL, at INTEGER NOT NULL,
+            PRIMARY KEY (agent, part, name)
+        ) WITHOUT ROWID;
+
+        -- A digest of what tells the repository from others, wherever it is moved to.
+        ALTER TABLE places ADD mark TEXT;
+
         ALTER TABLE coverage ADD agent TEXT NOT NULL DEFAULT 'claude';
     ";
 

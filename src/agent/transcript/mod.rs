@@ -76,12 +76,22 @@ pub struct Reading {
 pub struct SessionInfo {
     /// The same for a session's own file and for those of its subagents.
     pub id: String,
+    /// The id that the records give, which a file keeps when it is moved, copied or renamed.
+    pub recorded_id: Option<String>,
     pub is_subagent: bool,
+    pub mode: Option<SessionMode>,
     pub start: Option<SessionStart>,
     pub last_active: Option<Time>,
     /// The agent's release.
     pub version: Option<String>,
     pub model: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SessionMode {
+    Interactive,
+    /// Started by a script or another program.
+    Headless,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,6 +105,10 @@ pub enum Finding {
     Use(Call),
     /// A call that was refused or failed.
     Failure(Call),
+    /// A refused call of a word that the user typed and the agent did not know. It may be a skill that was put
+    /// away, or any text at all, so it must not be stored unless it turns out to be a skill's name.
+    UnknownName(Call),
+    PluginCall(PluginCall),
     /// The skill's folder, for a use that was found earlier.
     Base {
         key: String,
@@ -131,6 +145,23 @@ pub enum Who {
     Model,
     /// A subagent's definition names the skill.
     Preloaded,
+}
+
+/// A call of something that a plugin brings besides skills.
+#[derive(Clone, Debug)]
+pub struct PluginCall {
+    pub part: PluginPart,
+    /// As the agent spells it, with the plugin's name in it.
+    pub name: String,
+    pub at: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PluginPart {
+    Subagent,
+    Server,
+    /// The ledger has none of these, because a workflow's calls are the uses of its own row.
+    Workflow,
 }
 
 /// Something wrong with a file, which may have hidden a use.

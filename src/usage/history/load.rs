@@ -1,6 +1,8 @@
 //! Reads the ledger's tables into a `History`, turning row ids into indices.
 
+use super::sessions::{Sessions, StoredSession};
 use super::{History, Listed, Session, Use};
+use crate::agent::transcript::PluginCall;
 use crate::agent::transcript::listing::RecordedListing;
 use crate::env::Env;
 use crate::repo::Repo;
@@ -28,6 +30,7 @@ impl History {
         loader.load_sessions(&db, profile)?;
         loader.load_forks(&db, profile.agent())?;
         loader.load_calls(&db, profile.agent())?;
+        loader.load_plugin_calls(&db, profile.agent())?;
         loader.load_sightings(&db)?;
         Ok(loader.history)
     }
@@ -76,10 +79,12 @@ impl Loader {
 
     fn load_sessions(&mut self, db: &Connection, profile: &Folder) -> Result<()> {
         let mut query = db.prepare(
-            "SELECT id, place, started, last, version, model, listing, listed, listed_version, folder = ?
+            "SELECT id, place, started, last, version, model, listing, listed, listed_version, folder = ?,
+                    mode, reader_version, recorded_id
              FROM sessions WHERE agent = ?",
         )?;
         let mut rows = query.query([&profile.key(), profile.agent()])?;
+        let mut sessions = Sessions::default();
         while let Some(row) = rows.next()? {
             let Some(place) = index_of(&self.place_by_id, row.get(1)?) else {
                 continue;
@@ -92,8 +97,7 @@ impl Loader {
                 }),
                 None => None,
             };
-            self.place_by_session.insert(row.get(0)?, place);
-            self.history.sessions.push(Session {
+            let session = Session {
                 place,
                 started: row.get(2)?,
                 last: row.get(3)?,
@@ -101,8 +105,21 @@ impl Loader {
                 model: self.texts.column(row, 5)?,
                 listed,
                 in_profile: row.get(9)?,
-            });
+                mode: row.get(10)?,
+                had_skills: true,
+            };
+            let stored = StoredSession {
+                session,
+                reader_version: row.get(11)?,
+            };
+            let id = row.get_ref(0)?.as_str()?;
+            let file_name = id.rsplit('/').next().unwrap_or(id);
+            let recorded_id = row.get_ref(12)?.as_str_or_null()?;
+            sessions.add(recorded_id.unwrap_or(file_name), stored);
+            self.place_by_session.insert(id.to_owned(), place);
         }
+        self.history.plugin_calls_unread = sessions.plugin_calls_unread();
+        self.history.sessions = sessions.finish();
         Ok(())
     }
 
@@ -145,6 +162,19 @@ impl Loader {
             } else {
                 self.history.failures.push(call);
             }
+        }
+        Ok(())
+    }
+
+    fn load_plugin_calls(&mut self, db: &Connection, agent: &str) -> Result<()> {
+        let mut query = db.prepare("SELECT part, name, at FROM plugin_calls WHERE agent = ?")?;
+        let mut rows = query.query([agent])?;
+        while let Some(row) = rows.next()? {
+            self.history.plugin_calls.push(PluginCall {
+                part: row.get(0)?,
+                name: row.get(1)?,
+                at: row.get(2)?,
+            });
         }
         Ok(())
     }

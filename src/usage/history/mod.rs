@@ -1,12 +1,13 @@
 //! One agent's part of the ledger, in memory.
 
 mod load;
+mod sessions;
 
 use super::coverage::Coverage;
 use super::places::Place;
 use crate::agent::claude::facts::is_newer;
-use crate::agent::transcript::Who;
 use crate::agent::transcript::listing::RecordedListing;
+use crate::agent::transcript::{PluginCall, SessionMode, Who};
 use crate::time::Time;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -16,6 +17,11 @@ pub struct History {
     pub uses: Vec<Use>,
     /// Calls that were refused or failed.
     pub failures: Vec<Use>,
+    /// The last call of each subagent and server of a plugin.
+    pub plugin_calls: Vec<PluginCall>,
+    /// The end of the last session whose transcript was gone before such calls were looked for.
+    pub plugin_calls_unread: Option<Time>,
+    /// Each once, however many copies of its file there are.
     pub sessions: Vec<Session>,
     pub listings: Vec<RecordedListing>,
     pub places: Vec<Place>,
@@ -44,6 +50,10 @@ pub struct Session {
     pub version: Option<Arc<str>>,
     pub model: Option<Arc<str>>,
     pub listed: Option<Listed>,
+    /// `None` if its release did not say.
+    pub mode: Option<SessionMode>,
+    /// False if it is known to have run without skills, so that it says nothing about any.
+    pub had_skills: bool,
     /// From this profile's transcripts, and not from a folder in the config.
     pub in_profile: bool,
 }

@@ -1,6 +1,6 @@
 //! How the ledger's values are stored in SQLite's columns.
 
-use crate::agent::transcript::Who;
+use crate::agent::transcript::{PluginPart, SessionMode, Who};
 use crate::time::Time;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 
@@ -33,6 +33,46 @@ impl FromSql for Who {
             "user" => Who::User,
             "preloaded" => Who::Preloaded,
             _ => Who::Model,
+        })
+    }
+}
+
+impl ToSql for SessionMode {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        let text = match self {
+            SessionMode::Interactive => "interactive",
+            SessionMode::Headless => "headless",
+        };
+        text.to_sql(column)
+    }
+}
+
+impl FromSql for SessionMode {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<SessionMode> {
+        Ok(match value.as_str()? {
+            "headless" => SessionMode::Headless,
+            _ => SessionMode::Interactive,
+        })
+    }
+}
+
+impl ToSql for PluginPart {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        let text = match self {
+            PluginPart::Subagent => "subagent",
+            PluginPart::Server => "server",
+            PluginPart::Workflow => "workflow",
+        };
+        text.to_sql(column)
+    }
+}
+
+impl FromSql for PluginPart {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<PluginPart> {
+        Ok(match value.as_str()? {
+            "server" => PluginPart::Server,
+            "workflow" => PluginPart::Workflow,
+            _ => PluginPart::Subagent,
         })
     }
 }

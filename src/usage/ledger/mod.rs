@@ -2,6 +2,7 @@
 
 mod columns;
 pub(super) mod files;
+pub mod held;
 mod records;
 
 use super::scan::Folder;

@@ -4,8 +4,9 @@
 //! with the stored one, unless an older reader wrote that. In that case it replaces it.
 
 use super::files::{ForkKey, RecordKeys};
+use super::held::HeldCall;
 use crate::agent::transcript::listing::RecordedListing;
-use crate::agent::transcript::{Call, Finding, Reading, SessionInfo};
+use crate::agent::transcript::{Call, Finding, PluginCall, Reading, SessionInfo};
 use crate::disk;
 use crate::repo::Repo;
 use crate::time::Time;
@@ -24,16 +25,16 @@ struct Upsert {
 
 const SESSION: Upsert = Upsert {
     insert_or_merge: "
-        INSERT INTO sessions (agent, id, reader_version, folder, place, started, last, version, model)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO sessions (agent, id, reader_version, folder, place, started, last, version, model, recorded_id, mode)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET
             last = max(last, excluded.last),
             version = coalesce(excluded.version, version),
             model = coalesce(model, excluded.model)
         WHERE reader_version >= excluded.reader_version",
     replace: "
-        REPLACE INTO sessions (agent, id, reader_version, folder, place, started, last, version, model)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        REPLACE INTO sessions (agent, id, reader_version, folder, place, started, last, version, model, recorded_id, mode)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 };
 
 const CALL: Upsert = Upsert {
@@ -109,6 +110,9 @@ impl<'a> RecordWriter<'a> {
                     self.add_call(call, succeeded, &session.id, place)?;
                     keys.calls.insert(call.key.clone());
                 }
+                // The scan holds these back, until it is known which are skills.
+                Finding::UnknownName(_) => {}
+                Finding::PluginCall(call) => self.add_plugin_call(call)?,
                 Finding::Base { key, base } => self.set_base(key, base)?,
                 Finding::Fork { base } => {
                     let fork = ForkKey {
@@ -142,6 +146,8 @@ impl<'a> RecordWriter<'a> {
             last_active,
             session.version,
             session.model,
+            session.recorded_id,
+            session.mode,
         ];
         self.upsert(&SESSION, values)
     }
@@ -166,6 +172,24 @@ impl<'a> RecordWriter<'a> {
             place,
         ];
         self.upsert(&CALL, values)
+    }
+
+    /// Stores a refused call that was held back.
+    pub fn add_refusal(&self, held: &HeldCall) -> Result<()> {
+        let mut place = None;
+        if let Some(cwd) = &held.cwd {
+            place = Some(self.place_id(cwd)?);
+        }
+        self.add_call(&held.call, false, &held.session, place)
+    }
+
+    fn add_plugin_call(&self, call: &PluginCall) -> Result<()> {
+        self.execute(
+            "INSERT INTO plugin_calls (agent, part, name, at) VALUES (?, ?, ?, ?)
+             ON CONFLICT DO UPDATE SET at = excluded.at WHERE excluded.at > at",
+            params![self.agent, call.part, call.name, call.at],
+        )?;
+        Ok(())
     }
 
     /// A body that names no folder does not erase a folder that is known.

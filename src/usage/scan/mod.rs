@@ -5,6 +5,7 @@ mod walk;
 
 use super::coverage;
 use super::ledger::files;
+use super::ledger::held::HeldCall;
 use crate::agent::transcript::{Flaw, Format, ReadProgress};
 use crate::env::Env;
 use crate::store::Db;
@@ -65,6 +66,7 @@ impl ReadProgress for ScanProgress {
 pub struct FolderReport {
     /// Whether the ledger may have changed.
     pub changed: bool,
+    pub held: Vec<HeldCall>,
     pub flawed: Vec<FlawedFile>,
     pub unreadable: Vec<Unreadable>,
 }

@@ -6,6 +6,7 @@ use crate::agent::transcript::{ReadProgress, ReadRequest, Reader};
 use crate::disk;
 use crate::store::Db;
 use crate::usage::ledger::files::StoredFile;
+use crate::usage::ledger::held::HeldCall;
 use crate::usage::ledger::{self, EarlierRecords, ReadFile};
 use anyhow::Result;
 use std::cmp::Reverse;
@@ -75,6 +76,7 @@ fn record_batch(
         }
     }
     for file in &files {
+        report.held.extend(HeldCall::all_in(&file.reading, folder));
         if let Some(flaw) = file.reading.flaw {
             let path = file.path.to_owned();
             report.flawed.push(FlawedFile { path, flaw });

@@ -6,6 +6,24 @@ use crate::time::Time;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
+/// The files and manifest keys of the parts that work without being called.
+const SILENT_PATHS: [&str; 6] = [
+    "bin",
+    ".lsp.json",
+    "monitors",
+    "output-styles",
+    "settings.json",
+    "themes",
+];
+const SILENT_KEYS: [&str; 6] = [
+    "channels",
+    "lspServers",
+    "monitors",
+    "outputStyles",
+    "settings",
+    "themes",
+];
+
 #[derive(Clone, Debug, Default)]
 pub struct Plugin {
     /// The key in `enabledPlugins`: `entry@marketplace`.
@@ -27,6 +45,8 @@ pub struct Plugin {
     pub agents: Vec<String>,
     /// Its MCP and language servers.
     pub servers: Vec<String>,
+    /// Whether it has something, other than hooks, whose use no transcript shows.
+    pub has_unrecorded_parts: bool,
 }
 
 /// Why a plugin does not load even when it is on.
@@ -67,6 +87,7 @@ impl Plugin {
         plugin.hooks = plugin.declared_names(view, "hooks", "hooks/hooks.json");
         let mcp_servers = plugin.declared_names(view, "mcpServers", ".mcp.json");
         let language_servers = plugin.declared_names(view, "lspServers", ".lsp.json");
+        plugin.has_unrecorded_parts = plugin.has_silent_part(view);
         plugin.servers = [mcp_servers, language_servers].concat();
         plugin.agents = plugin.agent_names(view);
         plugin
@@ -108,6 +129,15 @@ impl Plugin {
             .iter()
             .map(|file| file.as_str().unwrap_or(key).to_owned())
             .collect()
+    }
+
+    fn has_silent_part(&self, view: &View) -> bool {
+        let has_path = |path: &&str| view.taken(&self.root.join(path));
+        let declares = |key: &&str| {
+            let places = [&self.manifest, &self.manifest["experimental"], &self.entry];
+            places.iter().any(|place| place.get(key).is_some())
+        };
+        SILENT_PATHS.iter().any(has_path) || SILENT_KEYS.iter().any(declares)
     }
 
     fn agent_names(&self, view: &View) -> Vec<String> {

@@ -4,7 +4,9 @@
 //! `tracker`, which pairs them up into `uses`.
 
 pub mod layout;
+pub mod plugin_calls;
 pub(super) mod records;
+mod refusals;
 mod reply;
 pub mod search;
 mod tracker;
@@ -31,7 +33,7 @@ impl Format for ClaudeTranscripts {
     }
 
     fn reader_version(&self) -> u32 {
-        1
+        2
     }
 
     fn is_transcript(&self, path: &Path) -> bool {
@@ -126,6 +128,12 @@ impl Reader for ClaudeReader {
         state.position = Position::new(&mut file, end)?;
         let cursor = Cursor(serde_json::to_string(&state)?);
         let mut findings = output.findings;
+        // The record that names the session's own agent has no time, and holds for all of the session.
+        if let Some(name) = &tracker.main_agent
+            && let Some(at) = last_active
+        {
+            findings.push(plugin_calls::subagent(name, at));
+        }
         date_undated_uses(&mut findings, modified.unwrap_or_default());
         Ok(Reading {
             bookmark: Bookmark { stamp, cursor },
@@ -144,6 +152,8 @@ fn session_info(
 ) -> SessionInfo {
     SessionInfo {
         id: layout::session_id(request.folder, request.path),
+        recorded_id: tracker.session_id,
+        mode: tracker.mode,
         is_subagent: tracker.is_sidechain || layout::is_subagent_file(request.path),
         start: tracker.start,
         last_active,

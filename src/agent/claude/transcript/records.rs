@@ -57,6 +57,13 @@ pub struct Record<'a> {
     pub timestamp: Option<Text<'a>>,
     pub cwd: Option<Text<'a>>,
     pub version: Option<Text<'a>>,
+    pub session_id: Option<Text<'a>>,
+    /// How Claude Code was started: `cli`, `sdk-cli` and so on.
+    pub entrypoint: Option<Text<'a>>,
+    /// The agent that the whole session runs as.
+    pub agent_setting: Option<Text<'a>>,
+    /// The subagent that wrote this reply.
+    pub attribution_agent: Option<Text<'a>>,
     pub agent_id: Option<Text<'a>>,
     pub is_meta: Option<bool>,
     pub is_sidechain: Option<bool>,
@@ -85,6 +92,7 @@ pub struct Attachment<'a> {
     pub names: Option<&'a RawValue>,
     pub skill_count: Option<usize>,
     pub is_initial: Option<bool>,
+    pub command_name: Option<Text<'a>>,
     pub identity: Option<ModelIdentity<'a>>,
 }
 
@@ -108,10 +116,14 @@ pub struct Block<'a> {
     pub text: Option<Text<'a>>,
 }
 
-/// The input of the `Skill` tool, or of the `SlashCommand` tool before it.
+/// The fields of a tool's input that say what is called.
 #[derive(Deserialize)]
 #[serde(bound = "'de: 'a")]
-struct SkillInput<'a> {
+pub struct ToolInput<'a> {
+    pub subagent_type: Option<Text<'a>>,
+    pub server: Option<Text<'a>>,
+    /// Of a workflow.
+    name: Option<Text<'a>>,
     skill: Option<Text<'a>>,
     /// In older releases: the name, then any arguments.
     command: Option<Text<'a>>,
@@ -139,6 +151,14 @@ impl Attachment<'_> {
         self.identity.as_ref()?.model_id.as_deref()
     }
 
+    /// The name that a headless run was asked for and did not know.
+    pub fn unknown_command(&self) -> Option<&str> {
+        if self.kind.as_deref() != Some("unknown_command_fallback") {
+            return None;
+        }
+        self.command_name.as_deref()
+    }
+
     /// Whether it is a whole listing, and not the skills that were added during a session.
     pub fn is_initial_listing(&self) -> bool {
         self.kind.as_deref() == Some("skill_listing") && self.is_initial != Some(false)
@@ -149,18 +169,37 @@ impl Attachment<'_> {
     }
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
     pub fn is_tool_result(&self) -> bool {
         self.kind.as_deref() == Some("tool_result")
     }
 
-    /// The skill's name, if this block is the model's call of one.
-    pub fn called_skill(&self) -> Option<String> {
-        let is_skill_tool = matches!(self.name.as_deref(), Some("Skill" | "SlashCommand"));
-        if self.kind.as_deref() != Some("tool_use") || !is_skill_tool {
+    /// The tool's name, if this block is a call of one.
+    pub fn tool(&self) -> Option<&str> {
+        if self.kind.as_deref() != Some("tool_use") {
             return None;
         }
-        let input: SkillInput<'_> = parse_raw(self.input)?;
+        self.name.as_deref()
+    }
+
+    pub fn tool_input(&self) -> Option<ToolInput<'a>> {
+        parse_raw(self.input)
+    }
+
+    /// The workflow's name, if this block starts a saved one.
+    pub fn called_workflow(&self) -> Option<String> {
+        if self.tool() != Some("Workflow") {
+            return None;
+        }
+        Some(self.tool_input()?.name?.trim().to_owned())
+    }
+
+    /// The skill's name, if this block is the model's call of one.
+    pub fn called_skill(&self) -> Option<String> {
+        if !matches!(self.tool(), Some("Skill" | "SlashCommand")) {
+            return None;
+        }
+        let input = self.tool_input()?;
         let name = match &input.skill {
             Some(skill) => skill.trim(),
             None => input.command.as_deref()?.split_whitespace().next()?,

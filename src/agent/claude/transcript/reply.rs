@@ -1,6 +1,7 @@
 //! What the text of a user or system record says about skills.
 
 use super::records::{Block, Record};
+use super::refusals::Refusal;
 
 const BASE_PREFIX: &str = "Base directory for this skill: ";
 /// The starts of the notes that stand in for a body that is loaded already.
@@ -70,6 +71,17 @@ impl<'a> Reply<'a> {
 
     pub fn is_command_output(&self) -> bool {
         self.text.starts_with("<local-command-stdout>")
+    }
+
+    pub fn refusal(&self) -> Option<Refusal<'a>> {
+        let refusal = Refusal::in_note(self.text)?;
+        // A prompt that quotes the note does not vouch for the name in it.
+        if let Refusal::Off(name) = refusal
+            && self.is_user
+        {
+            return Some(Refusal::Unknown(name));
+        }
+        Some(refusal)
     }
 
     pub fn is_fork_refusal(&self) -> bool {

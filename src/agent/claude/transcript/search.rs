@@ -11,9 +11,8 @@ use std::sync::LazyLock;
 ///
 /// The search is fast only while the first four bytes of each are rare, so `<command-message>`,
 /// `sourceToolUseID`, `skill_listing` and `modelId` are cut short. A closing quote cannot match inside a string,
-/// where it is escaped. The last two end where a prompt starts with a slash, and count only if
-/// `is_slash_command` agrees.
-pub const MARKERS: [&str; 9] = [
+/// where it is escaped. Some count only if `is_wanted` agrees.
+pub const MARKERS: [&str; 19] = [
     "\"Skill\"",
     "SlashCommand\"",
     "d-message",
@@ -23,7 +22,22 @@ pub const MARKERS: [&str; 9] = [
     "delId\"",
     "t\":\"/",
     "t\": \"/",
+    // Refusals of what the user typed.
+    "t\":\"Unknown ",
+    "t\": \"Unknown ",
+    "Overrides. Re",
+    "d_fallback\"",
+    // Workflows, and a plugin's subagents and servers.
+    "\"Workflow\"",
+    "t_type\":\"",
+    "t_type\": \"",
+    "tSetting\"",
+    SERVER_TOOL,
+    SERVER,
 ];
+
+const SERVER_TOOL: &str = "p__plugin_";
+const SERVER: &str = "\"plugin:";
 
 static MARKER_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
     AhoCorasick::builder()
@@ -66,12 +80,25 @@ pub(super) fn feed_matching_lines(
 /// Where the first marker after `from` starts, or the length of `bytes` if there is none.
 fn next_marker(bytes: &[u8], from: usize) -> usize {
     for hit in MARKER_FINDER.find_iter(Input::new(bytes).span(from..bytes.len())) {
-        let ends_in_slash = bytes[hit.end() - 1] == b'/';
-        if !ends_in_slash || is_slash_command(&bytes[hit.end()..]) {
+        let marker = MARKERS[hit.pattern().as_usize()];
+        if is_wanted(&bytes[..hit.start()], marker, &bytes[hit.end()..]) {
             return hit.start();
         }
     }
     bytes.len()
+}
+
+/// Passes over the many lines that only mention a server or a path.
+fn is_wanted(before: &[u8], marker: &str, after: &[u8]) -> bool {
+    match marker {
+        SERVER_TOOL => {
+            let before_value = before.strip_suffix(b"\"mc");
+            before_value.is_some_and(|text| text.trim_ascii_end().ends_with(b"\"name\":"))
+        }
+        SERVER => before.trim_ascii_end().ends_with(b"\"server\":"),
+        _ if marker.ends_with('/') => is_slash_command(after),
+        _ => true,
+    }
 }
 
 /// Whether the bytes after a slash are a command's name, and not the rest of a path.

@@ -1,10 +1,11 @@
 //! Follows one transcript record by record: its session, the listing that it was sent, and its uses.
 
+use super::plugin_calls;
 use super::records::{Attachment, Record};
 use super::uses::{Origin, UseTracker};
 use crate::agent::claude::recorded_listing;
 use crate::agent::transcript::listing::RecordedListing;
-use crate::agent::transcript::{Finding, SessionStart};
+use crate::agent::transcript::{Finding, SessionMode, SessionStart};
 use crate::time::Time;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -18,9 +19,14 @@ pub struct Tracker {
     pub start: Option<SessionStart>,
     pub version: Option<String>,
     pub model: Option<String>,
+    pub session_id: Option<String>,
+    pub mode: Option<SessionMode>,
+    /// The agent that the whole session runs as, if it is not the usual one.
+    pub main_agent: Option<String>,
     /// Whether this is a subagent's transcript.
     pub is_sidechain: bool,
     has_listing: bool,
+    has_reply: bool,
     pub uses: UseTracker,
 }
 
@@ -43,10 +49,12 @@ impl Output<'_> {
 }
 
 impl Tracker {
-    /// Texts that make a line matter for now: the ids of the open calls, and the key that gives the start.
+    /// Texts that make a line matter for now: the ids of the open calls, the key that gives the start, and then a
+    /// subagent's first reply, which says what subagent it is.
     pub fn awaited(&self) -> impl Iterator<Item = &str> {
         let start_key = match self.start {
             None => Some("\"cwd\""),
+            Some(_) if self.is_sidechain && !self.has_reply => Some("\"assistant\""),
             Some(_) => None,
         };
         self.uses.awaited_ids().chain(start_key)
@@ -68,7 +76,10 @@ impl Tracker {
         let at = timestamp.or(started).unwrap_or_default();
 
         match record.kind.as_deref() {
-            Some("assistant") => self.uses.on_assistant(&record, at),
+            Some("assistant") => self.on_assistant(&record, at, &mut output.findings),
+            Some("agent-setting") => {
+                self.main_agent = record.agent_setting.as_deref().map(str::to_owned);
+            }
             // A summary quotes earlier turns, tags and all.
             Some("user" | "system") if record.is_compact_summary != Some(true) => {
                 let origin = Origin {
@@ -79,13 +90,29 @@ impl Tracker {
                 self.uses.on_reply(&record, origin, &mut output.findings);
             }
             Some("attachment") => {
-                self.uses.on_attachment(&record);
+                self.uses.on_attachment(&record, at, &mut output.findings);
                 if let Some(attachment) = &record.attachment {
                     self.note_model_and_listing(attachment, at, output);
                 }
             }
             _ => {}
         }
+    }
+
+    fn on_assistant(&mut self, record: &Record<'_>, at: Time, findings: &mut Vec<Finding>) {
+        // A workflow or a forked skill starts a subagent with no tool call that names it.
+        if !self.has_reply
+            && let Some(name) = record.attribution_agent.as_deref()
+        {
+            findings.extend(plugin_calls::plugin_subagent(name, at));
+        }
+        self.has_reply = true;
+
+        let blocks = record.blocks();
+        for block in &blocks {
+            findings.extend(plugin_calls::in_block(block, at));
+        }
+        self.uses.on_assistant(record, &blocks, at);
     }
 
     fn note_session(&mut self, record: &Record<'_>, timestamp: Option<Time>) {
@@ -96,6 +123,8 @@ impl Tracker {
             let cwd = cwd.to_owned();
             self.start = Some(SessionStart { cwd, at });
             self.is_sidechain = record.is_sidechain == Some(true);
+            self.session_id = record.session_id.as_deref().map(str::to_owned);
+            self.mode = record.entrypoint.as_deref().map(mode_of);
         }
         if let Some(version) = record.version.as_deref() {
             self.version = Some(version.to_owned());
@@ -127,6 +156,15 @@ impl Tracker {
             at,
             version: self.version.clone(),
         });
+    }
+}
+
+/// Editors and the desktop app have entry points of their own, with a person in front of each.
+fn mode_of(entrypoint: &str) -> SessionMode {
+    if entrypoint.starts_with("sdk") || entrypoint == "mcp" || entrypoint.ends_with("-action") {
+        SessionMode::Headless
+    } else {
+        SessionMode::Interactive
     }
 }
 

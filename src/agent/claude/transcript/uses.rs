@@ -6,11 +6,18 @@
 //! | user      | `<command-name>` tags      | a meta child, which is the body           | that body                |
 //! | user      | `/name`, of a forked skill | a child with the command's output         | the subagent's file      |
 //! | preloaded | tags in a meta record      | `<skill-format>` in the same record       | the same record          |
+//!
+//! A `Workflow` tool call is like a `Skill` call, unless it only starts the workflow that was just asked for.
 
+mod command;
+
+use super::plugin_calls;
 use super::records::{Block, Record};
+use super::refusals::Refusal;
 use super::reply::Reply;
 use crate::agent::transcript::{Call, Finding, Who};
 use crate::time::Time;
+use command::{CommandForm, UnconfirmedCommand};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -28,24 +35,11 @@ pub struct UseTracker {
     launch: Option<Launch>,
     /// The folder last seen for each name, because a repeated use names none.
     bases: BTreeMap<String, String>,
-}
-
-/// A prompt that looks like a command. It may be only text that the user typed or pasted.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct UnconfirmedCommand {
-    uuid: String,
-    form: CommandForm,
-    at: Time,
-    pub line_offset: u64,
-    /// So far this is prompt text, which is never stored. A later scan reads it from the line again.
+    /// The name of the latest use that the model has not followed up by starting a workflow.
+    announced: Option<String>,
+    /// The word that the user last typed in vain. It is prompt text, which is never stored.
     #[serde(skip)]
-    name: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum CommandForm {
-    Tags,
-    Slash,
+    unknown_name: Option<String>,
 }
 
 /// The model's latest use, while its body may still come.
@@ -76,13 +70,13 @@ impl UseTracker {
         &mut self.commands
     }
 
-    pub fn on_assistant(&mut self, record: &Record<'_>, at: Time) {
+    pub fn on_assistant(&mut self, record: &Record<'_>, blocks: &[Block<'_>], at: Time) {
         // What the model answers was a prompt, however much it looked like a command.
         self.take_command(record.parent_uuid.as_deref());
 
-        for block in record.blocks() {
+        for block in blocks {
             if let Some(id) = block.id.as_deref()
-                && let Some(name) = block.called_skill()
+                && let Some(name) = self.called_name(block)
                 && self.can_await(id, &name)
             {
                 let call = Call {
@@ -97,8 +91,24 @@ impl UseTracker {
         }
     }
 
-    /// A prompt that only starts with a slash is followed by attachments, and never by a command's output.
-    pub fn on_attachment(&mut self, record: &Record<'_>) {
+    fn called_name(&mut self, block: &Block<'_>) -> Option<String> {
+        let Some(workflow) = block.called_workflow() else {
+            return block.called_skill();
+        };
+        if self.announced.take().as_ref() == Some(&workflow) {
+            return None;
+        }
+        Some(workflow)
+    }
+
+    pub fn on_attachment(&mut self, record: &Record<'_>, at: Time, findings: &mut Vec<Finding>) {
+        if let Some(attachment) = &record.attachment
+            && let Some(name) = attachment.unknown_command()
+        {
+            let uuid = record.uuid.as_deref().unwrap_or_default();
+            self.on_refusal(Refusal::Unknown(name), uuid, at, findings);
+        }
+        // A prompt that only starts with a slash is followed by attachments, and never by a command's output.
         let Some(parent) = record.parent_uuid.as_deref() else {
             return;
         };
@@ -118,7 +128,12 @@ impl UseTracker {
             return;
         };
 
-        if let Some(command) = self.take_command(reply.parent)
+        let command = self.take_command(reply.parent);
+        if let Some(refusal) = reply.refusal() {
+            self.on_refusal(refusal, reply.uuid, origin.at, findings);
+            return;
+        }
+        if let Some(command) = command
             && command.is_answered_by(&reply)
         {
             self.on_command_answer(command, &reply, findings);
@@ -142,6 +157,33 @@ impl UseTracker {
         }
     }
 
+    fn on_refusal(
+        &mut self,
+        refusal: Refusal<'_>,
+        uuid: &str,
+        at: Time,
+        findings: &mut Vec<Finding>,
+    ) {
+        let (Refusal::Off(name) | Refusal::Unknown(name)) = refusal;
+        if !self.can_await(uuid, name) {
+            return;
+        }
+        let call = Call {
+            key: uuid.to_owned(),
+            name: name.to_owned(),
+            who: Who::User,
+            at,
+            base: None,
+        };
+        match refusal {
+            Refusal::Off(_) => findings.push(Finding::Failure(call)),
+            Refusal::Unknown(_) => {
+                self.unknown_name = Some(name.to_owned());
+                findings.push(Finding::UnknownName(call));
+            }
+        }
+    }
+
     fn on_tool_result(
         &mut self,
         record: &Record<'_>,
@@ -152,7 +194,10 @@ impl UseTracker {
             return;
         };
         if result.is_error == Some(true) {
-            findings.push(Finding::Failure(call));
+            // The model may try the word that the user typed. That is the same request, and the same text.
+            if self.unknown_name.as_ref() != Some(&call.name) {
+                findings.push(Finding::Failure(call));
+            }
             return;
         }
         call.base = self.bases.get(&call.name).cloned();
@@ -166,6 +211,10 @@ impl UseTracker {
         answer: &Reply<'_>,
         findings: &mut Vec<Finding>,
     ) {
+        if let Some(prompt) = plugin_calls::server_tool(&command.name, command.at) {
+            findings.push(prompt);
+            return;
+        }
         let mut call = Call {
             key: command.uuid,
             name: command.name,
@@ -187,6 +236,7 @@ impl UseTracker {
                 }
             }
         }
+        self.announced = Some(call.name.clone());
         findings.push(Finding::Use(call));
     }
 
@@ -236,6 +286,7 @@ impl UseTracker {
         }
         let is_for_launched = launched_key == Some(key);
         if is_for_launched && let Some(call) = launched {
+            self.announced = Some(call.name.clone());
             self.remember_base(&call.name, body);
             if body.base.is_none() {
                 self.await_body(call, body.uuid);
@@ -293,35 +344,6 @@ impl UseTracker {
         let parent = parent?;
         let launch = self.launch.take_if(|launch| launch.last_uuid == parent)?;
         Some(launch.call)
-    }
-}
-
-impl UnconfirmedCommand {
-    /// Takes the name from the command's own line, after a scan that stopped before its answer.
-    pub fn recall_name(&mut self, line: &str) {
-        let Ok(record) = serde_json::from_str::<Record<'_>>(line) else {
-            return;
-        };
-        let blocks = record.blocks();
-        let Some(prompt) = Reply::new(&record, &blocks) else {
-            return;
-        };
-        let name = match self.form {
-            CommandForm::Tags => prompt.tagged_name(),
-            CommandForm::Slash => prompt.slash_name(),
-        };
-        self.name = name.unwrap_or_default().to_owned();
-    }
-
-    fn is_answered_by(&self, child: &Reply<'_>) -> bool {
-        // The name could not be recalled, because the line has been changed.
-        if self.name.is_empty() {
-            return false;
-        }
-        match self.form {
-            CommandForm::Tags => child.is_command_body(),
-            CommandForm::Slash => child.is_command_output(),
-        }
     }
 }
 
