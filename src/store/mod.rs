@@ -4,6 +4,7 @@ mod damage;
 pub mod decisions;
 mod lock;
 pub mod schema;
+mod trouble;
 
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,8 @@ use std::time::Duration;
 
 /// Held while a file is opened or replaced.
 const OPEN_LOCK: &str = "open.lock";
+/// skillshelf's own writes take milliseconds, so whoever keeps a store locked for longer is stuck.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// An open store, in the current format.
 pub struct Db {
@@ -40,7 +43,9 @@ impl Db {
             Err(error) if is_damage(&error) => db.replace_damaged_file(),
             result => result,
         };
-        connected.with_context(|| format!("cannot use {}", env.show(&db.path())))?;
+        connected
+            .map_err(|error| db.explain(error))
+            .with_context(|| format!("cannot use {}", env.show(&db.path())))?;
         Ok(db)
     }
 
@@ -58,13 +63,18 @@ impl Db {
 
     /// Runs `work`. If that shows the file to be damaged, it is set aside and `work` runs on a new one.
     pub fn run<T>(&mut self, mut work: impl FnMut(&mut Connection) -> Result<T>) -> Result<T> {
-        match work(&mut self.connection) {
+        let result = match work(&mut self.connection) {
             Err(error) if is_damage(&error) => {
                 self.replace_damaged_file()?;
                 work(&mut self.connection)
             }
             result => result,
-        }
+        };
+        result.map_err(|error| self.explain(error))
+    }
+
+    fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        trouble::explain(error, &self.folder, self.schema.file)
     }
 
     fn unconnected(env: &Env, schema: &'static Schema) -> Result<Db> {
@@ -83,14 +93,21 @@ impl Db {
 
     fn connect(&mut self) -> Result<()> {
         // Racing first opens fail to switch to WAL whatever the busy timeout, so they take turns.
-        let _lock = FileLock::wait(&self.folder, OPEN_LOCK)?;
+        let _lock = FileLock::wait_briefly(&self.folder, OPEN_LOCK)?;
         let mut connection = Connection::open(self.path())?;
         if connection.is_readonly(rusqlite::MAIN_DB)? {
             bail!("it is read-only");
         }
-        connection.busy_timeout(Duration::from_secs(30))?;
+        connection.busy_timeout(PATIENCE)?;
+        let version = format_of(&connection)? as usize;
+        if (1..self.schema.migrations.len()).contains(&version) {
+            wipe_deleted_text(&connection)?;
+        }
         let migrated = migrate(&mut connection, self.schema)?;
         if migrated {
+            // The log still has the pages as they were.
+            connection
+                .execute_batch("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA secure_delete = off")?;
             connection.pragma_update(None, "journal_mode", "wal")?;
         }
         connection.pragma_update(None, "synchronous", self.schema.synchronous)?;
@@ -135,9 +152,20 @@ fn copy_into_memory(path: &Path, schema: &Schema) -> Result<Connection> {
     Ok(copy)
 }
 
+fn format_of(connection: &Connection) -> Result<u32> {
+    Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
+}
+
+/// Overwrites what has been deleted, and what will be. SQLite otherwise leaves it in the file, and the first
+/// ledger format could hold a word of a prompt.
+fn wipe_deleted_text(connection: &Connection) -> Result<()> {
+    connection.execute_batch("PRAGMA secure_delete = on; VACUUM")?;
+    Ok(())
+}
+
 /// Brings the store to the current format in one transaction, and says whether it had to.
 fn migrate(connection: &mut Connection, schema: &Schema) -> Result<bool> {
-    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let version = format_of(connection)?;
     let Some(pending) = schema.migrations.get(version as usize..) else {
         bail!("it was written by a newer skillshelf (format {version}), and is left as it is");
     };

@@ -56,3 +56,24 @@ fn a_store_in_memory_starts_from_the_real_one_and_leaves_it_alone() {
         1
     );
 }
+
+#[test]
+fn a_full_disk_and_a_locked_store_are_named() {
+    let home = Home::new();
+    let env = testing::env(&home);
+    let mut db = Db::open(&env, &OLD).unwrap();
+    let mut failure = |sql: &str| {
+        db.run(|db| Ok(db.execute_batch(sql)?))
+            .unwrap_err()
+            .to_string()
+    };
+    let too_much = "PRAGMA max_page_count = 3; INSERT INTO t VALUES (zeroblob(99999))";
+    assert_eq!(failure(too_much), "the disk is full");
+
+    let other = rusqlite::Connection::open(home.path("own/t.db")).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(
+        failure("INSERT INTO t VALUES (1)"),
+        "another program has locked t.db"
+    );
+}
