@@ -13,6 +13,8 @@ use std::path::PathBuf;
 #[derive(Clone, Debug)]
 pub enum LoadingProblem {
     Fault(Fault),
+    /// A `skill.md` that loads here, because the disk ignores case.
+    CaseIgnored,
     /// It has no name if it is a `SKILL.md` in the skills folder itself.
     LooseFile {
         name: Option<String>,
@@ -31,7 +33,7 @@ pub enum LoadingProblem {
 impl LoadingProblem {
     pub(super) fn rule(&self) -> Rule {
         match self {
-            Self::Fault(Fault::WrongCase) => Rule::WrongCase,
+            Self::Fault(Fault::WrongCase) | Self::CaseIgnored => Rule::WrongCase,
             Self::Fault(Fault::Dangling) => Rule::DanglingLink,
             Self::Fault(Fault::Name(_)) => Rule::RefusedName,
             Self::Fault(Fault::Limit(_)) => Rule::TooLarge,
@@ -45,7 +47,9 @@ impl LoadingProblem {
 }
 
 pub(super) fn fault(candidate: &Candidate) -> Option<Finding> {
-    let fault = candidate.fault.as_ref()?;
+    let Some(fault) = &candidate.fault else {
+        return case_ignored(candidate);
+    };
     let mut finding = Finding::new(LoadingProblem::Fault(fault.clone()));
     if candidate.scope.is_own() {
         finding.fix = match fault {
@@ -54,6 +58,18 @@ pub(super) fn fault(candidate: &Candidate) -> Option<Finding> {
             Fault::Dangling => candidate.link_at.clone().map(Fix::TrashLink),
             Fault::Name(_) | Fault::Limit(_) | Fault::Unreadable(_) => None,
         };
+    }
+    Some(finding)
+}
+
+fn case_ignored(candidate: &Candidate) -> Option<Finding> {
+    if !candidate.is_in_wrong_case() {
+        return None;
+    }
+    let mut finding = Finding::new(LoadingProblem::CaseIgnored);
+    finding.level = Severity::Warning;
+    if candidate.scope.is_own() {
+        finding.fix = candidate.path.clone().map(Fix::Rename);
     }
     Some(finding)
 }

@@ -53,7 +53,7 @@ macro_rules! rules {
 
 rules! {
     "Does not load" {
-        WrongCase "wrong-case" Error "The file is `skill.md`, not `SKILL.md`. Can be fixed."
+        WrongCase "wrong-case" Error "The file is `skill.md`, not `SKILL.md`. A warning on a disk that ignores case, where it loads. Can be fixed."
         LooseFile "loose-file" Warning "A skill's Markdown file lies in the skills folder itself."
         TooDeep "too-deep" Warning "A skill lies one folder too deep."
         AgentsOnly "agents-only" Note "A skill is only in `.agents/skills`. Silent if it is archived."

@@ -159,6 +159,15 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// Whether a skill's file is `skill.md` or the like, which loads only on a disk that ignores case.
+    pub fn is_in_wrong_case(&self) -> bool {
+        let Some(path) = &self.path else {
+            return false;
+        };
+        let name = path.file_name().unwrap_or_default();
+        self.kind == Kind::Skill && name != SKILL_FILE && name.eq_ignore_ascii_case(SKILL_FILE)
+    }
+
     pub fn project(&self) -> Option<&Path> {
         self.root.as_ref()?.project.as_deref()
     }

@@ -107,6 +107,11 @@ impl Home {
         }
     }
 
+    /// Whether the disk takes `a` and `A` for one name, as on macOS.
+    pub fn ignores_case(&self) -> bool {
+        self.has("APP")
+    }
+
     /// Whether anything is there, a dangling link included.
     pub fn has(&self, path: &str) -> bool {
         self.path(path).symlink_metadata().is_ok()

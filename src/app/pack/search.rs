@@ -3,7 +3,7 @@
 use crate::agent::claude::discovery::{self, Reader, is_skill_file};
 use crate::agent::claude::plugins::{Plugin, manifest_path};
 use crate::env::{leaf, parent};
-use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
+use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use anyhow::{Context, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -112,7 +112,7 @@ impl Search<'_> {
         if parent(folder).ends_with("skills") {
             return true;
         }
-        if !matches!(skill.fault, Some(Fault::WrongCase)) {
+        if !skill.is_in_wrong_case() {
             return folder.exists();
         }
         if FOLDERS_OF_PAGES.contains(&leaf(folder).as_str()) {

@@ -11,6 +11,10 @@ pub(super) fn wording(problem: &LoadingProblem, env: &Env) -> Wording {
             format!("it does not load: {}", fault.reason()),
             remedy(fault),
         ),
+        LoadingProblem::CaseIgnored => Wording::new(
+            "it loads here, but will not on Linux: its file is not named SKILL.md, in capitals",
+            remedy(&Fault::WrongCase),
+        ),
         LoadingProblem::LooseFile { name } => Wording::new(
             "it does not load: a skill is a folder, and this is a loose file",
             format!("Move it to {}/SKILL.md.", name.as_deref().unwrap_or("NAME")),

@@ -36,7 +36,8 @@ fn checking_changes_no_file() {
         .link("~/skills/gone", "nowhere")
         .write("~/skills/tea/skill.md", "Tea.")
         .tree();
-    says(&home.run("check").out, &["2 errors", "`--fix` mends 2."]);
+    let errors = if home.ignores_case() { "1 error" } else { "2 errors" };
+    says(&home.run("check").out, &[errors, "`--fix` mends 2."]);
     assert_eq!(home.tree(), before);
 }
 

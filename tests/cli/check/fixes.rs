@@ -25,6 +25,7 @@ fn all_fixes_are_one_change_that_one_undo_takes_back() {
     says(&home.ok("check --fix --yes"), &["3 problems", "0 errors"]);
     assert!(home.has("~/skills/tea/SKILL.md") && !home.has("~/skills/gone"));
     assert!(!home.read("~/settings.json").contains("kit:pour"));
+    assert!(home.tree().contains_key("home/.claude/skills/tea/SKILL.md"));
     home.ok("undo");
     assert_eq!(home.tree(), before);
 }
@@ -90,5 +91,5 @@ fn a_packs_misnamed_file_is_fixed_in_place() {
         "---\ndescription: Brews tea.\n---\n",
     )
     .ok("check pack --fix --yes");
-    assert!(home.has("app/pack/tea/SKILL.md"));
+    assert!(home.tree().contains_key("app/pack/tea/SKILL.md"));
 }

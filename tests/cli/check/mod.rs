@@ -30,7 +30,10 @@ fn prove(
     fires: fn(&Home) -> &Home,
     look_alike: fn(&Home) -> &Home,
 ) {
-    let found = fires(&Home::new()).found(line, rule);
+    let home = Home::new();
+    let found = fires(&home).found(line, rule);
+    // There the skill loads.
+    let level = if rule == "wrong-case" && home.ignores_case() { "warning" } else { level };
     assert!(!found.is_empty(), "{rule} does not fire");
     for finding in found {
         assert_eq!(finding["level"], level, "{finding:#}");

@@ -5,7 +5,7 @@
 use crate::home::Home;
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const RECORDING: &str = include_str!("recorded.jsonl");
 
@@ -58,6 +58,15 @@ impl Recorded {
         });
     }
 
+    /// Whether it has two names such as `deploy` and `Deploy`, side by side.
+    fn needs_case(&self) -> bool {
+        let paths = self.files.keys().chain(self.links.keys());
+        let paths = paths.flat_map(|path| std::path::Path::new(path).ancestors());
+        let exact: BTreeSet<&str> = paths.map(|path| path.to_str().unwrap()).collect();
+        let folded: BTreeSet<String> = exact.iter().map(|path| path.to_lowercase()).collect();
+        folded.len() < exact.len()
+    }
+
     fn predicted_listing(&self) -> Vec<String> {
         let home = self.build();
         let output = home
@@ -91,6 +100,9 @@ fn the_predicted_listing_is_the_one_that_claude_code_sent() {
     assert!(RECORDING.lines().count() >= 36);
     for line in RECORDING.lines() {
         let shelf: Recorded = serde_json::from_str(line).unwrap();
+        if shelf.needs_case() && Home::new().ignores_case() {
+            continue;
+        }
         let predicted = shelf.predicted_listing();
         assert!(
             predicted == shelf.listing,

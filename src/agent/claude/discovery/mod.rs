@@ -7,7 +7,7 @@ mod strays;
 
 pub use command_files::{CommandFile, command_files, command_files_in, command_name};
 pub use names::name_refusal;
-pub use reader::{Reader, is_skill_file};
+pub use reader::{Reader, has_skill_file, is_skill_file};
 pub use strays::{Stray, strays};
 
 use crate::env::leaf;

@@ -1,7 +1,7 @@
 //! Reads one skill or command from its file.
 
 use crate::disk::{Stamp, View};
-use crate::env::leaf;
+use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Fault, Kind, SKILL_FILE};
 use crate::skill::document::Document;
 use std::collections::HashMap;
@@ -58,6 +58,7 @@ impl Reader {
     ///
     /// `path` is the Markdown file, and `entry` is that file or the folder that stands for it.
     pub fn read(&self, entry: &Path, path: &Path, kind: Kind) -> Candidate {
+        let path = &as_spelled(&self.view, path);
         let mut candidate = Candidate {
             kind,
             path: Some(path.to_owned()),
@@ -134,6 +135,25 @@ fn read_fault(error: io::Error) -> Fault {
 
 pub(super) fn is_dangling(view: &View, path: &Path) -> bool {
     view.is_link(path) && !view.exists(path)
+}
+
+/// A disk that ignores case finds `skill.md` when it is asked for `SKILL.md`, and so does Claude
+/// Code. This is the file under the name that it really has.
+fn as_spelled(view: &View, file: &Path) -> PathBuf {
+    // One look spares the listing wherever case counts.
+    if !file.ends_with(SKILL_FILE) || !view.taken(&file.with_file_name("skill.md")) {
+        return file.to_owned();
+    }
+    // In byte order, capitals come first.
+    let files = view.children(parent(file)).unwrap_or_default();
+    let found = files.into_iter().find(|file| is_skill_file(file));
+    found.unwrap_or_else(|| file.to_owned())
+}
+
+/// Whether the folder holds a `SKILL.md` in just that spelling, whatever the disk makes of case.
+pub fn has_skill_file(folder: &Path) -> bool {
+    let file = folder.join(SKILL_FILE);
+    file.is_file() && as_spelled(&View::default(), &file) == file
 }
 
 /// Whether the file is named `SKILL.md`, in any case.

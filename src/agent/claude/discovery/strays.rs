@@ -47,6 +47,6 @@ pub fn strays(root: &Root, beside: Option<&Path>) -> Vec<Stray> {
 fn skill_files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
     disk::children(folder)
         .into_iter()
+        .filter(|entry| super::has_skill_file(entry))
         .map(|entry| entry.join(SKILL_FILE))
-        .filter(|file| file.is_file())
 }
