@@ -60,3 +60,19 @@ fn rename_if_free(from: &Path, to: &Path) -> io::Result<()> {
         Err(_) => std::fs::rename(from, to),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Home;
+
+    #[test]
+    fn a_program_is_found_by_the_extensions_that_windows_tries() {
+        let home = Home::new();
+        // VS Code ships a shell script with no extension beside its `.cmd`.
+        home.write("bin/code", "").write("bin/code.cmd", "");
+        let path = std::env::join_paths([home.path("app"), home.path("bin")]).unwrap();
+        let find = |name| super::find_with_extension(name, path.to_str().unwrap(), ".EXE;.CMD");
+        assert_eq!(find("code"), Some(home.path("bin/code.cmd")));
+        assert_eq!(find("vim"), None);
+    }
+}

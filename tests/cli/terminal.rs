@@ -145,6 +145,42 @@ fn a_change_that_fails_on_the_way_out_is_reported() {
 }
 
 #[test]
+fn a_closed_terminal_ends_the_screen_as_q_does() {
+    // Without a controlling terminal, no hangup signal arrives.
+    for gets_signal in [true, false] {
+        let home = Home::new();
+        home.skill("deploy");
+        let pair = portable_pty::native_pty_system()
+            .openpty(size(120, 34))
+            .unwrap();
+        let mut command = CommandBuilder::new(BINARY);
+        command.env_clear();
+        command.cwd(home.path("app"));
+        command.set_controlling_tty(gets_signal);
+        for (name, value) in &home.vars {
+            command.env(name, value);
+        }
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let mut keyboard = pair.master.take_writer().unwrap();
+        let mut parser = vt100::Parser::new(cells(34), cells(120), 0);
+        for (keys, text) in [("", "deploy"), ("/deploy\r ", "name-only")] {
+            keyboard.write_all(keys.as_bytes()).unwrap();
+            while !parser.screen().contents().contains(text) {
+                let mut bytes = [0; 4096];
+                let count = reader.read(&mut bytes).unwrap();
+                assert_ne!(count, 0);
+                parser.process(&bytes[..count]);
+            }
+        }
+        drop((reader, keyboard, pair.master));
+        assert!(child.wait().unwrap().success());
+        assert!(home.read("~/settings.json").contains("name-only"));
+    }
+}
+
+#[test]
 fn ctrl_z_gives_the_terminal_back_until_the_program_is_continued() {
     let home = Home::new();
     let mut pty = Pty::start(&home, &[]);

@@ -36,7 +36,11 @@ fn checking_changes_no_file() {
         .link("~/skills/gone", "nowhere")
         .write("~/skills/tea/skill.md", "Tea.")
         .tree();
-    let errors = if home.ignores_case() { "1 error" } else { "2 errors" };
+    let errors = if home.ignores_case() {
+        "1 error"
+    } else {
+        "2 errors"
+    };
     says(&home.run("check").out, &[errors, "`--fix` mends 2."]);
     assert_eq!(home.tree(), before);
 }

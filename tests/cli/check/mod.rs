@@ -33,7 +33,11 @@ fn prove(
     let home = Home::new();
     let found = fires(&home).found(line, rule);
     // There the skill loads.
-    let level = if rule == "wrong-case" && home.ignores_case() { "warning" } else { level };
+    let level = if rule == "wrong-case" && home.ignores_case() {
+        "warning"
+    } else {
+        level
+    };
     assert!(!found.is_empty(), "{rule} does not fire");
     for finding in found {
         assert_eq!(finding["level"], level, "{finding:#}");

@@ -41,19 +41,14 @@ fn a_git_that_hangs_is_ended_at_the_time_limit() {
 #[test]
 fn ctrl_c_ends_git_too() {
     let home = with_git("echo $$ >\"$ROOT/pid\"; echo >\"$ROOT/started\"; exec sleep 600");
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(home.path("started"))
-            .status()
-            .unwrap()
-            .success()
-    );
     let child = home
         .command("install acme/pack --yes")
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    home.read("started");
+    while !home.has("started") {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     says(
         &String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap(),
