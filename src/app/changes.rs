@@ -19,6 +19,8 @@ use anyhow::Result;
 pub struct UndoPreview {
     pub target: JournalEntry,
     pub steps: Vec<String>,
+    /// The steps without the bookkeeping.
+    pub visible_steps: Vec<String>,
     /// Its plan has only notes and advice: the journal holds the steps.
     pub preview: Preview,
 }
@@ -63,6 +65,7 @@ impl App {
         Ok(UndoPreview {
             target: undo.target,
             steps: undo.entry.steps(&self.env),
+            visible_steps: undo.entry.visible_steps(&self.env),
             preview,
         })
     }

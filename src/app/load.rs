@@ -3,6 +3,8 @@
 use super::{App, origins};
 use crate::agent::claude::profile::Profile;
 use crate::agent::claude::setup::Setup;
+use crate::change::journal;
+use crate::change::recent::RecentChanges;
 use crate::change::{Writer, archive};
 use crate::config::Config;
 use crate::disk::{self, Stamp, View};
@@ -109,6 +111,9 @@ impl App {
         self.inputs.keeps = Arc::new(keeps.into_keys().collect());
         let installs = decisions::all(&mut db, Topic::Install)?;
         self.inputs.origins = Arc::new(origins::find(&self.inputs.setup, &installs));
+        self.inputs.left_down = Arc::new(decisions::all(&mut db, Topic::LeftDown)?);
+        let recent = journal::since(&mut db, self.inputs.window())?;
+        self.inputs.recent_changes = Arc::new(RecentChanges::of(recent));
         for entry in Writer::unfinished(&self.env, &mut db)? {
             self.warnings.push(format!(
                 "the change \"{}\" was cut short; the next change rolls it back first",

@@ -113,6 +113,8 @@ impl App {
             elsewhere: Arc::default(),
             archive: Arc::default(),
             keeps: Arc::default(),
+            left_down: Arc::default(),
+            recent_changes: Arc::default(),
             changed: None,
             install_dates: Arc::default(),
             origins: Arc::default(),

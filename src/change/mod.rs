@@ -21,6 +21,7 @@ mod moved_home;
 mod op;
 pub mod purge;
 mod reading;
+pub mod recent;
 mod rehearsal;
 mod rollback;
 mod splice;

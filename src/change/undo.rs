@@ -10,6 +10,7 @@ use crate::env::Env;
 use crate::error::{hint, refuse};
 use crate::store::Db;
 use anyhow::{Context, Result};
+use std::collections::HashMap;
 use std::path::Path;
 
 const SEE_LOG: &str = "`skillshelf log` lists the changes.";
@@ -162,12 +163,23 @@ fn undo_entry(
 /// Refuses if what the change moved has since been moved again, or replaced by something else of
 /// that name.
 fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]) -> Result<()> {
+    let mut last_moves: HashMap<&Path, usize> = HashMap::new();
+    for (index, op) in target.ops.iter().enumerate() {
+        last_moves.extend(ends_of_move(op).map(|path| (path, index)));
+    }
+    let mut later_movers: HashMap<&Path, Vec<&JournalEntry>> = HashMap::new();
+    for entry in newer {
+        for path in entry.ops.iter().flat_map(ends_of_move) {
+            later_movers.entry(path).or_default().push(entry);
+        }
+    }
+
     for (index, op) in target.ops.iter().enumerate() {
         let Op::Move { to, arrival, .. } = op else {
             continue;
         };
-        let mut moved_since = any_moves(&target.ops[index + 1..], to);
-        for entry in newer.iter().filter(|entry| any_moves(&entry.ops, to)) {
+        let mut moved_since = last_moves[to.as_path()] > index;
+        for entry in later_movers.get(to.as_path()).into_iter().flatten() {
             if entry.stands() && !entry.is_undo() {
                 return Err(refuse(
                     format!("{} was moved again by change {}", env.show(to), entry.id),
@@ -193,8 +205,11 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
     Ok(())
 }
 
-/// Whether one of `ops` moves something to or from `path`.
-fn any_moves(ops: &[Op], path: &Path) -> bool {
-    ops.iter()
-        .any(|op| matches!(op, Op::Move { from, to, .. } if from == path || to == path))
+/// Nothing, if it is no move.
+fn ends_of_move(op: &Op) -> impl Iterator<Item = &Path> {
+    let ends = match op {
+        Op::Move { from, to, .. } => Some([from.as_path(), to.as_path()]),
+        _ => None,
+    };
+    ends.into_iter().flatten()
 }

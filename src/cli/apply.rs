@@ -9,6 +9,7 @@ use crate::plan::Request;
 use crate::plan::effect::Effect;
 use crate::present::json::change::ChangeJson;
 use crate::present::preview::Preview;
+use crate::present::steps::{STEPS_SHOWN, abridged};
 use crate::shelf::Shelf;
 use crate::words::{capital, inert};
 use anyhow::{Result, bail};
@@ -18,6 +19,8 @@ use std::io::{self, IsTerminal, Write};
 pub struct ChangeText {
     pub summary: String,
     pub steps: Vec<String>,
+    /// The steps without the bookkeeping.
+    pub visible_steps: Vec<String>,
     pub notes: Vec<String>,
     pub question: Option<String>,
     pub advice: Vec<String>,
@@ -51,9 +54,11 @@ impl Session {
     pub fn text_of(&self, preview: &Preview) -> ChangeText {
         let plan = &preview.plan;
         let steps = plan.change.steps.iter();
+        let visible_steps = steps.clone().filter(|step| !step.is_bookkeeping());
         ChangeText {
             summary: plan.change.summary.to_string(),
             steps: steps.map(|step| step.describe(&self.env)).collect(),
+            visible_steps: visible_steps.map(|step| step.describe(&self.env)).collect(),
             notes: plan.notes.clone(),
             question: plan.question.clone(),
             advice: plan.advice.iter().map(ToString::to_string).collect(),
@@ -76,14 +81,16 @@ impl Session {
             out.line("Nothing to change.");
             out.lines(&text.notes);
         } else if write.dry_run {
-            show_preview(&text.summary, &text.steps, effect, out);
-            out.lines(&text.notes);
+            show_preview(&text.summary, &text.visible_steps, &text.notes, effect, out);
         } else if let Some(question) = &text.question
             && !write.yes
         {
-            show_preview(&text.summary, &text.steps, effect, out);
-            out.lines(&text.notes);
+            show_preview(&text.summary, &text.visible_steps, &text.notes, effect, out);
             confirm(question, out)?;
+            id = Some(self.apply(app, preview, out)?);
+        } else if text.notes.len() > STEPS_SHOWN {
+            // So many notes would scroll the result away.
+            out.lines(&text.notes);
             id = Some(self.apply(app, preview, out)?);
         } else {
             id = Some(self.apply(app, preview, out)?);
@@ -118,11 +125,18 @@ impl Session {
 }
 
 /// What a change would do, and the cost before and after.
-pub fn show_preview(summary: &str, steps: &[String], effect: &Effect, out: &mut Output) {
+pub fn show_preview(
+    summary: &str,
+    steps: &[String],
+    notes: &[String],
+    effect: &Effect,
+    out: &mut Output,
+) {
     out.line(format!("Would {summary}:"));
-    for step in steps {
+    for step in abridged(steps) {
         out.line(format!("  {step}"));
     }
+    out.lines(notes);
     let after = effect.after.sentence();
     out.line(format!("Before: {}", effect.before.sentence()));
     out.line(format!("After:  {after} ({})", effect.sentence()));

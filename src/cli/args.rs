@@ -2,8 +2,8 @@
 //! docs/commands.md all come from these declarations and from those in `commands/`.
 
 use super::commands::{
-    catalog, check, completions, edit, fit, install, keep, list, new, plugin, set, show, sync,
-    undo, update,
+    back, catalog, check, completions, edit, fit, install, keep, list, new, plugin, set, show,
+    sync, undo, update,
 };
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
@@ -98,6 +98,9 @@ pub enum Command {
     /// Bring skills back from the archive or the trash
     #[command(after_help = example!("restore canary-overlay"))]
     Restore(Skills),
+    /// Bring back the skills that were asked for after you turned them down or archived them
+    #[command(after_help = example!("back", "back deploy --dismiss"))]
+    Back(back::Args),
     /// Move skills to skillshelf's trash
     #[command(after_help = example!("remove podcast-notes --yes"))]
     Remove(Skills),

@@ -8,6 +8,7 @@ use crate::app::ledger::Ledger;
 use crate::change::Writer;
 use crate::env::Env;
 use crate::shelf::survey::SurveyedShelf;
+use crate::skill::candidate::Candidate;
 use crate::words::inert;
 use anyhow::Result;
 use std::io::IsTerminal;
@@ -100,16 +101,18 @@ impl Session {
     }
 }
 
-/// Says what was skipped or ignored in loading.
+/// Says what could not be read, and so may make any answer wrong.
 pub fn warn_of_loading(app: &App) {
     for warning in &app.warnings {
         warn(inert(warning));
     }
-    for candidate in app.inputs.setup.candidates.iter() {
-        if let Some(path) = &candidate.path
-            && let Some(damage) = candidate.damage()
-        {
-            warn(inert(&format!("{}: {damage}", app.env.show(path))));
-        }
+}
+
+/// Says why a skill's file is not read as it was written. Only a command that shows it does so.
+pub fn warn_of_damage(env: &Env, candidate: &Candidate) {
+    if let Some(path) = &candidate.path
+        && let Some(damage) = candidate.damage()
+    {
+        warn(inert(&format!("{}: {damage}", env.show(path))));
     }
 }

@@ -15,6 +15,7 @@ pub mod forecast;
 mod install;
 mod package;
 mod plugin;
+mod regrets;
 mod rejection;
 mod remarks;
 mod request;

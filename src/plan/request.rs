@@ -6,6 +6,7 @@ use super::{Batch, Package, Rejection, Summary, Update};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::archive::Archived;
 use crate::check::Fix;
+use crate::shelf::regrets::Regret;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use crate::source::installs::InstallLock;
@@ -50,6 +51,10 @@ pub enum Request {
         archived: Vec<SkillKey>,
         removed: Vec<Removed>,
     },
+    /// Undo whatever keeps these skills from running.
+    BringBack(Vec<Regret>),
+    /// End the alert about these skills.
+    LeaveDown(Vec<Regret>),
     New {
         name: String,
         scope: Scope,
@@ -92,6 +97,8 @@ impl Draft<'_> {
             Request::Remove(keys) => self.remove(keys),
             Request::Restore(keys) => self.restore(keys, &[]),
             Request::RestoreRemoved { archived, removed } => self.restore(archived, removed),
+            Request::BringBack(regrets) => self.bring_back(regrets),
+            Request::LeaveDown(regrets) => Ok(self.leave_down(regrets)),
             Request::New { name, scope } => self.new_skill(name, *scope),
             Request::Fix(fixes) => Ok(self.fix(fixes)),
             Request::Install {

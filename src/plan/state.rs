@@ -39,6 +39,9 @@ impl Draft<'_> {
             })?;
             self.note_other_copies(row, level);
             self.note_surprises(row, state);
+            if matches!(state, State::Off | State::UserInvocableOnly) {
+                self.settle_regret_about(row);
+            }
             reaches.push(Reach::of(level));
         }
         reaches.dedup();
@@ -50,6 +53,14 @@ impl Draft<'_> {
                 _ => None,
             },
         })
+    }
+
+    /// To turn a skill down again is to say that it should stay so.
+    fn settle_regret_about(&mut self, row: &Row) {
+        let regrets = &self.shelf.regrets;
+        if let Some(regret) = regrets.iter().find(|regret| regret.key == row.key) {
+            self.settle_regret(regret);
+        }
     }
 
     /// A row's state when its own name has none: `apps/web:deploy` takes that of `deploy`.

@@ -32,6 +32,8 @@ pub enum Summary {
     },
     Remove(Vec<String>),
     Restore(Vec<String>),
+    BringBack(Vec<String>),
+    LeaveDown(Vec<String>),
     Create {
         name: String,
         folder: PathBuf,

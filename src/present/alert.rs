@@ -36,11 +36,23 @@ impl Alert {
         self.sentence(shelf)
     }
 
+    /// The whole alert, in which a skill that was asked for comes first.
+    pub fn message(&self, shelf: &Shelf) -> String {
+        match shelf.regret_sentence() {
+            Some(regret) => format!("{regret} · {}", self.sentence(shelf)),
+            None => self.sentence(shelf),
+        }
+    }
+
     /// One short line, for a prompt.
     pub fn status(&self, shelf: &Shelf) -> String {
         let mark = if self.is_raised() { "! " } else { "" };
         let skills = count(shelf.listing.entries.len(), "skill");
-        let mut line = format!("{mark}{skills} · {} tokens", tokens(shelf.listing.tokens()));
+        let mut line = mark.to_owned();
+        if let Some(regret) = shelf.regret_status() {
+            line += &format!("{regret} · ");
+        }
+        line += &format!("{skills} · {} tokens", tokens(shelf.listing.tokens()));
         if self.heavy {
             line += " (over limit)";
         }

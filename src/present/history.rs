@@ -1,5 +1,6 @@
 //! What earlier changes left behind: the journal, the archive and the trash.
 
+use crate::change::Saving;
 use crate::change::archive::Archived;
 use crate::change::journal::{JournalEntry, Progress};
 use crate::change::purge::{Obstacle, Purged};
@@ -7,7 +8,9 @@ use crate::change::trash::Item;
 use crate::change::{Recovery, Writer};
 use crate::env::Env;
 use crate::error::refuse;
-use crate::words::{count, some_of};
+use crate::shelf::trend::Week;
+use crate::words::{cell, count, some_of, sparkline, tokens};
+use std::cmp::Ordering;
 
 impl JournalEntry {
     /// How it stands, in the log and in its JSON.
@@ -91,4 +94,64 @@ fn why_left(env: &Env, item: &Item, obstacle: &Obstacle) -> String {
         }
     };
     format!("cannot delete {name} from the trash: {cause}")
+}
+
+impl Saving {
+    /// `saved ~6.8k`. `None` if the listing's tokens stayed as they were.
+    pub fn brief(&self) -> Option<String> {
+        let difference = tokens(self.before.tokens.abs_diff(self.after.tokens));
+        match self.after.tokens.cmp(&self.before.tokens) {
+            Ordering::Less => Some(format!("saved {difference}")),
+            Ordering::Greater => Some(format!("added {difference}")),
+            Ordering::Equal => None,
+        }
+    }
+
+    /// `None` if the change left the listing as it was.
+    pub fn sentence(&self) -> Option<String> {
+        let mut parts = Vec::new();
+        if let Some(brief) = self.brief() {
+            let before = tokens(self.before.tokens);
+            let after = tokens(self.after.tokens);
+            parts.push(format!("{brief} tokens a session ({before} → {after})"));
+        }
+        let descriptions = count(
+            self.before.dropped.abs_diff(self.after.dropped),
+            "description",
+        );
+        match self.after.dropped.cmp(&self.before.dropped) {
+            Ordering::Less => parts.push(format!("{descriptions} fewer dropped")),
+            Ordering::Greater => parts.push(format!("{descriptions} more dropped")),
+            Ordering::Equal => {}
+        }
+        if parts.is_empty() {
+            return None;
+        }
+        Some(parts.join(", "))
+    }
+}
+
+/// A heading, and as many of the latest weeks as fit `width`, each a bar over its tokens and date.
+pub fn weekly_chart(weeks: &[Week], width: usize) -> Vec<String> {
+    const COLUMN: usize = 8;
+    let shown = &weeks[weeks.len().saturating_sub(width / COLUMN)..];
+    if shown.is_empty() {
+        return Vec::new();
+    }
+    let sizes: Vec<usize> = shown.iter().map(|week| week.tokens).collect();
+    let mut bars = String::new();
+    let mut figures = String::new();
+    let mut dates = String::new();
+    for (week, bar) in shown.iter().zip(sparkline(&sizes).chars()) {
+        bars += &cell(&bar.to_string().repeat(COLUMN - 2), COLUMN);
+        figures += &cell(&tokens(week.tokens), COLUMN);
+        dates += &cell(&week.sent.day_and_month(), COLUMN);
+    }
+    let lines = [
+        "Tokens sent to a session in this project, week by week",
+        &bars,
+        &figures,
+        &dates,
+    ];
+    lines.map(|line| line.trim_end().to_owned()).into()
 }

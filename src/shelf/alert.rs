@@ -8,6 +8,8 @@ use crate::time::Time;
 pub struct Alert {
     /// How many descriptions do not fit the budget.
     pub dropped: usize,
+    /// How many skills were asked for after they were turned down or archived.
+    pub regrets: usize,
     /// Whether the listing's tokens are past the threshold.
     pub heavy: bool,
     /// How many unused skills wait for a decision.
@@ -36,6 +38,7 @@ impl Alert {
         };
         Alert {
             dropped: shelf.listing.dropped().count(),
+            regrets: shelf.regrets.len(),
             heavy: shelf.listing.tokens() > config.alert.tokens,
             unused,
             unused_tokens,
@@ -45,6 +48,6 @@ impl Alert {
     }
 
     pub fn is_raised(&self) -> bool {
-        self.dropped > 0 || self.heavy || self.crowded
+        self.regrets > 0 || self.dropped > 0 || self.heavy || self.crowded
     }
 }

@@ -3,11 +3,12 @@
 use super::pack::Origins;
 use crate::agent::claude::setup::Setup;
 use crate::change::archive::Archived;
+use crate::change::recent::RecentChanges;
 use crate::config::Config;
 use crate::skill::candidate::Candidate;
 use crate::time::Time;
 use crate::usage::history::History;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -21,6 +22,10 @@ pub struct Inputs {
     pub archive: Arc<[Archived]>,
     /// The identities of the skills that the user said to keep.
     pub keeps: Arc<BTreeSet<String>>,
+    /// By identity, the last refused call that the user has chosen to let pass.
+    pub left_down: Arc<BTreeMap<String, Time>>,
+    /// skillshelf's own changes in the window.
+    pub recent_changes: Arc<RecentChanges>,
     /// The last time that a skills folder or a settings file was written.
     pub changed: Option<Time>,
     /// When the `skills` installer installed each of the user's skills, by name.

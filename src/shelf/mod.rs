@@ -14,10 +14,12 @@ pub mod pack;
 pub mod pack_totals;
 pub mod pointers;
 pub mod powers;
+pub mod regrets;
 mod row;
 pub mod selection;
 pub mod sort;
 pub mod survey;
+pub mod trend;
 pub mod usage_report;
 pub mod verdict;
 
@@ -49,6 +51,7 @@ pub struct Shelf {
     pub credits: Credits,
     /// The moment since which no session was missed.
     pub covered: Option<Time>,
+    pub regrets: Vec<regrets::Regret>,
     by_key: FxHashMap<SkillKey, usize>,
     by_name: FxHashMap<SkillName, Vec<usize>>,
     tables: OnceLock<index::Index>,
@@ -68,7 +71,7 @@ impl Shelf {
             let name = row.candidate.name.clone();
             by_name.entry(name).or_default().push(position);
         }
-        Shelf {
+        let mut shelf = Shelf {
             inputs,
             listing,
             rows,
@@ -77,7 +80,10 @@ impl Shelf {
             by_key,
             by_name,
             tables: OnceLock::new(),
-        }
+            regrets: Vec::new(),
+        };
+        shelf.regrets = regrets::find(&shelf);
+        shelf
     }
 
     pub fn setup(&self) -> &Setup {

@@ -20,6 +20,9 @@ pub enum Topic {
     Hold,
     /// A settings or lock file that skillshelf created. The key is its path.
     Created,
+    /// A skill that stays down although it was asked for. The key is its identity, and the value is
+    /// the time of that call.
+    LeftDown,
 }
 
 impl Topic {
@@ -31,6 +34,7 @@ impl Topic {
             Topic::Sync => "sync",
             Topic::Hold => "hold",
             Topic::Created => "created",
+            Topic::LeftDown => "leftdown",
         }
     }
 }

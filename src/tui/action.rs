@@ -23,6 +23,8 @@ pub enum Action {
     Mark,
     MarkAll,
     Undo,
+    BringBack,
+    LeaveDown,
     Review,
     Fit,
     Project,

@@ -4,7 +4,7 @@ use crate::app::lookup::lookup;
 use crate::app::{App, editor};
 use crate::cli::args::WriteOptions;
 use crate::cli::output::Output;
-use crate::cli::session::{Session, warn_of_loading};
+use crate::cli::session::{Session, warn_of_damage, warn_of_loading};
 use crate::plan::targets::file_to_edit;
 use crate::present::json::skill::SkillJson;
 use crate::shelf::lookup::Copies;
@@ -35,5 +35,6 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let after = app.shelf();
     out.line(after.since_edit(row));
     let edited = after.row(&row.key).unwrap_or(row);
+    warn_of_damage(&session.env, &edited.candidate);
     out.with_json(SkillJson::new(&after, edited))
 }

@@ -2,7 +2,7 @@
 
 use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::Output;
-use crate::cli::session::Session;
+use crate::cli::session::{Session, warn_of_damage};
 use crate::plan::effect::Totals;
 use crate::present::json::skill::{ArchivedJson, SkillJson, SkillsJson};
 use crate::present::row::uses;
@@ -58,6 +58,10 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     rows.retain(|listed| selection.includes(listed.row));
     rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
 
+    for listed in &rows {
+        warn_of_damage(&session.env, &listed.row.candidate);
+    }
+
     // Only the form that is printed is made: the JSON counts the tokens of every skill's body.
     if !session.json {
         return Ok(table(&shelf, &rows, args.sort));
@@ -89,6 +93,9 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>], sort: Sort) -> Output {
     let totals = Totals::of(&shelf.listing);
     out.line(format!("{}; {}.", totals.cost(), totals.fit()));
     out.line(Alert::of(shelf).sentence(shelf));
+    for regret in &shelf.regrets {
+        out.line(regret.sentence(shelf.now()));
+    }
     if let Some(since) = shelf.covered {
         out.line(format!("\"never\" means since {}.", since.day(shelf.now())));
     }

@@ -1,6 +1,7 @@
 //! One file for each command, with its arguments and its output.
 
 pub mod archive;
+pub mod back;
 pub mod catalog;
 pub mod check;
 pub mod completions;
@@ -49,6 +50,7 @@ pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
         Command::Plugin(args) => plugin::run(session, args),
         Command::Archive(skills) => archive::run(session, skills),
         Command::Restore(skills) => restore::run(session, skills),
+        Command::Back(args) => back::run(session, args),
         Command::Remove(skills) => remove::run(session, skills),
         Command::Purge(write) => purge::run(session, write),
         Command::Edit(args) => edit::run(session, args),

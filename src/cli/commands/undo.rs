@@ -37,7 +37,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         out.line(format!("Undone: {summary} ({}).", effect.sentence()));
     } else {
         let action = format!("undo \"{summary}\"");
-        show_preview(&action, &undo.steps, effect, &mut out);
+        show_preview(&action, &undo.visible_steps, &[], effect, &mut out);
     }
     out.lines(&text.advice);
     out.with_json(UndoJson {

@@ -33,12 +33,19 @@ pub fn run(session: &Session) -> Result<Output> {
         out.line(format!("Deleted before skillshelf could read it: {gaps}."));
     }
     for failing in &report.failing {
-        if failing.is_repeated() {
+        let is_regret = shelf
+            .regrets
+            .iter()
+            .any(|regret| regret.name == failing.name);
+        if failing.is_repeated() && !is_regret {
             let name = failing.name;
             let calls = count(failing.calls, "call");
             let last = failing.last.unwrap_or_default().ago(shelf.now());
             out.line(format!("Keeps failing: {name}, {calls}, last {last}."));
         }
+    }
+    for regret in &shelf.regrets {
+        out.line(regret.sentence(shelf.now()));
     }
     out.with_json(UsageJson::new(&shelf, &report))
 }

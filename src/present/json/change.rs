@@ -2,8 +2,9 @@
 
 use super::listing::TotalsJson;
 use super::{PathJson, TimeJson};
-use crate::change::journal::JournalEntry;
+use crate::change::journal::{JournalEntry, ListingSize};
 use crate::env::Env;
+use crate::shelf::trend::Week;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -51,6 +52,15 @@ pub struct PurgeJson<'a> {
 #[derive(Serialize)]
 pub struct LogJson<'a> {
     changes: Vec<LogEntryJson<'a>>,
+    weeks: Vec<WeekJson>,
+}
+
+#[derive(Serialize)]
+struct WeekJson {
+    sent: TimeJson,
+    entries: usize,
+    width: usize,
+    tokens: usize,
 }
 
 #[derive(Serialize)]
@@ -62,10 +72,14 @@ struct LogEntryJson<'a> {
     undoes: Option<i64>,
     project: Option<PathJson<'a>>,
     steps: Vec<String>,
+    /// In tokens, and negative if the listing grew. `None` for a change from before this was stored.
+    saved: Option<i64>,
+    before: Option<ListingSize>,
+    after: Option<ListingSize>,
 }
 
 impl<'a> LogJson<'a> {
-    pub fn new(entries: &'a [JournalEntry], env: &Env) -> LogJson<'a> {
+    pub fn new(entries: &'a [JournalEntry], weeks: &[Week], env: &Env) -> LogJson<'a> {
         let changes = entries.iter().map(|entry| LogEntryJson {
             id: entry.id,
             time: TimeJson(entry.at),
@@ -74,9 +88,21 @@ impl<'a> LogJson<'a> {
             undoes: entry.undoes,
             project: entry.project.as_deref().map(PathJson),
             steps: entry.steps(env),
+            saved: entry
+                .saving
+                .map(|saving| saving.before.tokens as i64 - saving.after.tokens as i64),
+            before: entry.saving.map(|saving| saving.before),
+            after: entry.saving.map(|saving| saving.after),
+        });
+        let weeks = weeks.iter().map(|week| WeekJson {
+            sent: TimeJson(week.sent),
+            entries: week.entries,
+            width: week.width,
+            tokens: week.tokens,
         });
         LogJson {
             changes: changes.collect(),
+            weeks: weeks.collect(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The JSON of `listing` and `status`.
 
 use super::TimeJson;
+use super::usage::AskedForJson;
 use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
@@ -107,6 +108,7 @@ pub struct StatusJson {
     #[serde(flatten)]
     totals: TotalsJson,
     alert: bool,
+    asked_for: Vec<AskedForJson>,
     unused: usize,
     unused_tokens: usize,
     quiet_until: Option<TimeJson>,
@@ -119,11 +121,12 @@ impl StatusJson {
         StatusJson {
             totals: Totals::of(&shelf.listing).into(),
             alert: alert.is_raised(),
+            asked_for: AskedForJson::all(shelf),
             unused: alert.unused,
             unused_tokens: alert.unused_tokens,
             quiet_until: alert.quiet_until.map(TimeJson),
             line: alert.status(shelf),
-            message: alert.sentence(shelf),
+            message: alert.message(shelf),
         }
     }
 }

@@ -39,6 +39,7 @@ pub struct UsageJson<'a> {
     gaps: Vec<GapJson>,
     sessions: usize,
     failing: Vec<FailingJson<'a>>,
+    asked_for: Vec<AskedForJson>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +64,7 @@ impl<'a> UsageJson<'a> {
             covered_since: shelf.covered.map(TimeJson),
             gaps,
             sessions: history.sessions.len(),
+            asked_for: AskedForJson::all(shelf),
             failing: report.failing.iter().map(FailingJson::new).collect(),
         }
     }
@@ -108,5 +110,25 @@ impl<'a> FailingJson<'a> {
             calls: failing.calls,
             last: failing.last.map(TimeJson),
         }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct AskedForJson {
+    name: String,
+    calls: usize,
+    last: TimeJson,
+    fix: String,
+}
+
+impl AskedForJson {
+    pub(super) fn all(shelf: &Shelf) -> Vec<AskedForJson> {
+        let regrets = shelf.regrets.iter().map(|regret| AskedForJson {
+            name: regret.name.clone(),
+            calls: regret.calls,
+            last: TimeJson(regret.last),
+            fix: regret.command(),
+        });
+        regrets.collect()
     }
 }

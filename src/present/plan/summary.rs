@@ -31,6 +31,8 @@ impl Summary {
             Summary::Archive { .. } => ("archive", "archived"),
             Summary::Remove(_) => ("remove", "removed"),
             Summary::Restore(_) => ("restore", "restored"),
+            Summary::BringBack(_) => ("bring back", "brought back"),
+            Summary::LeaveDown(_) => ("leave", "left"),
             Summary::Create { .. } => ("create", "created"),
             Summary::Fix(steps) if steps.len() == 1 => ("fix:", "fix:"),
             Summary::Fix(_) => ("fix", "fixed"),
@@ -67,6 +69,7 @@ impl Summary {
             Summary::Keep(names)
             | Summary::StopKeeping(names)
             | Summary::Restore(names)
+            | Summary::BringBack(names)
             | Summary::Update(names) => some_of(names),
             Summary::Archive {
                 names,
@@ -75,6 +78,7 @@ impl Summary {
                 [only] => format!("{} to {}", some_of(names), env.show(only)),
                 _ => some_of(names),
             },
+            Summary::LeaveDown(names) => format!("{} turned down", some_of(names)),
             Summary::Remove(names) => format!("{} to the trash", some_of(names)),
             Summary::Create { name, folder } => format!("{name} in {}", env.show(folder)),
             Summary::Fix(steps) => match steps.as_slice() {

@@ -38,6 +38,8 @@ pub struct Tally {
     /// Calls that were refused or failed since the last use.
     pub failures: usize,
     pub last_failure: Option<Time>,
+    /// Every call that was refused or failed.
+    pub failed: Vec<Use>,
 }
 
 impl Tally {
@@ -108,6 +110,7 @@ impl Credits {
         for failure in &history.failures {
             let (_, tally) = tallies.of_owner(failure, &index);
             tally.add_failure(failure.at);
+            tally.failed.push(failure.clone());
         }
 
         let here = inputs.setup.main_checkout();

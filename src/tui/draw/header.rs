@@ -102,6 +102,9 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
     let shelf = &screen.loaded.shelf;
     let mut remedies = Spans::new();
     if screen.overlay.is_none() {
+        if alert.regrets > 0 {
+            remedies.extend([span(" b", theme.key()), span(" bring back ", PLAIN)]);
+        }
         if alert.unused > 0 {
             remedies.extend([span(" r", theme.key()), span(" review ", PLAIN)]);
         }
@@ -115,9 +118,11 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
     } else {
         (" ", DIM)
     };
-    let mut sentence = alert.sentence(shelf);
+    let mut sentence = alert.message(shelf);
     if mark.len() + sentence.chars().count() > room {
-        sentence = alert.brief(shelf);
+        sentence = shelf
+            .regret_sentence()
+            .unwrap_or_else(|| alert.brief(shelf));
     }
     let alert = clipped(
         [span(mark, theme.warn.patch(BOLD)), span(sentence, style)],

@@ -118,6 +118,8 @@ pub static BINDINGS: &[Binding] = table! {
         "[" PreviousPage, "", "previous page";
         "r" Review, "", "review the wasteful skills, card by card";
         "f" Fit, "", "fit the listing into the budget";
+        "b" BringBack, "", "bring back what was asked for since you turned it down";
+        "B" LeaveDown, "", "leave that down, and end its alert";
         "p" Project, "", "switch to another project";
         "tab" NextTab, "", "next tab; 1 to 5 go straight to one";
         "backtab" PreviousTab, "", "";
@@ -172,13 +174,13 @@ pub static BINDINGS: &[Binding] = table! {
         "d" Choose(Choice::Remove), "", "remove; asks first";
         "c" Choose(Choice::CopyUsed), "", "copy a plugin's used skills, and turn it off";
         "s space right" Skip, "skip", "skip";
-        "b left" Previous, "back", "back one card";
+        "left" Previous, "back", "back one card";
         "e" Edit, "edit", "edit";
         "esc q" Back, "leave", "leave; asks whether to apply what was decided";
     }
     Summary {
         "enter y" Accept, "apply", "";
-        "b left" Previous, "back", "";
+        "left" Previous, "back", "";
         "n" Decline, "discard", "";
         "esc q" Back, "", "";
     }

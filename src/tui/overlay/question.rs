@@ -7,6 +7,7 @@ use crate::change::trash;
 use crate::plan::effect::Effect;
 use crate::present::history::purge_question;
 use crate::present::preview::Preview;
+use crate::present::steps::abridged;
 use crate::shelf::Shelf;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
@@ -58,7 +59,7 @@ impl Question {
             "It is older than this run, or than your last edit: it was made {}.",
             change.at.ago(shelf.now())
         )];
-        for step in change.steps(shelf.env()) {
+        for step in abridged(&change.visible_steps(shelf.env())) {
             lines.push(format!("· {step}"));
         }
         let job = Job::Undo {

@@ -1,8 +1,11 @@
 //! From a key or a click to an action, and from the action to the part of the screen that it is for.
 
 use super::{Screen, TerminalRequest, UntilNextKey};
-use crate::app::jobs::Job;
+use crate::app::jobs::{Confirmation, Job};
+use crate::plan::Request;
 use crate::plan::effect::Totals;
+use crate::present;
+use crate::shelf::regrets::Regret;
 use crate::tui::action::{self, Action, Motion, Page, Tab};
 use crate::tui::command::Command;
 use crate::tui::keys::{self, Context};
@@ -182,12 +185,25 @@ impl Screen {
                     agreed: false,
                 }));
             }
+            Action::BringBack => return Some(self.answer_regrets(Request::BringBack)),
+            Action::LeaveDown => return Some(self.answer_regrets(Request::LeaveDown)),
             Action::Share => {
                 return Some(self.agent_shares().get(self.detail.agent.index)?.toggle());
             }
             _ => return self.tabs.act(action, &self.loaded.shelf),
         }
         None
+    }
+
+    fn answer_regrets(&self, answer: fn(Vec<Regret>) -> Request) -> Command {
+        let regrets = &self.loaded.shelf.regrets;
+        if !regrets.is_empty() {
+            return Command::submit(Job::Make(answer(regrets.clone()), Confirmation::Plain));
+        }
+        if self.loaded.scanning {
+            return Command::say("The history is still being read.");
+        }
+        Command::say(present::regrets::NONE)
     }
 
     fn move_cursor(&mut self, motion: Motion) {

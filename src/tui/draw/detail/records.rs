@@ -41,11 +41,14 @@ pub fn change(pane: &Pane<'_>, change: &JournalEntry) -> Lines {
         ("When", change.at.minute()),
         ("State", change.state().to_owned()),
     ];
+    if let Some(saving) = change.saving.and_then(|saving| saving.sentence()) {
+        about.push(("Effect", capital(&saving)));
+    }
     if let Some(project) = &change.project {
         about.push(("Project", env.show(project)));
     }
     let mut steps = Lines::new();
-    for step in change.steps(env) {
+    for step in change.visible_steps(env) {
         steps.extend(wrap(span("· ", DIM), &[span(step, PLAIN)], pane.width));
     }
     let summary = prose(&capital(&change.summary), PLAIN, pane.width);

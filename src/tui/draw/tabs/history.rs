@@ -1,9 +1,10 @@
 //! The list of the History tab.
 
-use crate::time::Time;
+use crate::present::history::weekly_chart;
+use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{Lines, Spans, prose, span};
+use crate::tui::draw::text::{Lines, Spans, clipped, prose, sections, span};
 use crate::tui::draw::theme::{DIM, PLAIN};
 use crate::tui::tabs::history::HistoryTab;
 use crate::words::count;
@@ -12,12 +13,13 @@ const COLUMNS: &[Column] = &[
     Column::new("Id", 4).priority(2).right(),
     Column::new("When", 8).priority(5).apart(),
     Column::new("Change", 20).priority(9).apart().up_to(200),
+    Column::new("Tokens", 12).priority(8),
     Column::new("", 11).priority(7),
 ];
 
 pub struct HistoryView<'a> {
     pub tab: &'a HistoryTab,
-    pub now: Time,
+    pub shelf: &'a Shelf,
 }
 
 impl ListView for HistoryView<'_> {
@@ -32,10 +34,12 @@ impl ListView for HistoryView<'_> {
         } else {
             (DIM, change.state())
         };
+        let saving = change.saving.and_then(|saving| saving.brief());
         vec![
             Cell::dim(change.id.to_string()),
-            Cell::dim(change.at.ago(self.now)),
+            Cell::dim(change.at.ago(self.shelf.now())),
             Cell::new(&change.summary, style),
+            Cell::new(saving.unwrap_or_default(), style),
             Cell::dim(state),
         ]
     }
@@ -56,12 +60,16 @@ impl ListView for HistoryView<'_> {
 
     fn advice(&self, width: usize) -> Lines {
         if !self.tab.is_loaded() {
-            prose("Reading the changes…", PLAIN, width)
-        } else if self.tab.list.is_empty() {
-            let text = "No change has been made yet. Each one is listed here, and can be undone.";
-            prose(text, PLAIN, width)
-        } else {
-            Lines::new()
+            return prose("Reading the changes…", PLAIN, width);
         }
+        let mut chart = Lines::new();
+        for line in weekly_chart(&self.shelf.weekly_listings(), width) {
+            chart.push(clipped([span(line, PLAIN)], width));
+        }
+        if !self.tab.list.is_empty() {
+            return chart;
+        }
+        let text = "No change has been made yet. Each one is listed here, and can be undone.";
+        sections([chart, prose(text, PLAIN, width)])
     }
 }

@@ -47,7 +47,7 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -
         },
         Tab::History => &HistoryView {
             tab: &tabs.history,
-            now: shelf.now(),
+            shelf,
         },
     };
     list::draw(view, screen, theme, frame, area)
