@@ -23,6 +23,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 const REVISION_FILE: &str = "revision.json";
+/// What git says, in its two protocols, when the other side uses another hash.
+const OTHER_HASH: [&str; 2] = ["sha256", "object format"];
 
 /// A source's files on disk.
 #[derive(Clone, Debug)]
@@ -74,7 +76,7 @@ impl Checkout {
     pub fn of_folder(env: &Env, source: &Source, folder: PathBuf) -> Checkout {
         let mut revision = Revision::default();
         if folder.join(".git").exists() {
-            revision.commit = git::output(env, &folder, &["rev-parse", "HEAD"]);
+            revision.commit = git::output(env, &folder, &["rev-parse", "HEAD"]).ok();
         }
         Checkout {
             source: source.clone(),
@@ -115,19 +117,20 @@ fn download(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<()
     let temporary = tempfile::tempdir_in(&cache)?;
     let folder = temporary.path();
 
-    let url = source.url_for_git();
-    let reference = source.reference.as_deref().unwrap_or("HEAD");
     let runner = GitRunner::new(env, folder, source, control);
-    runner.run(&["init", "--quiet", "--template="])?;
-    runner.run(&[
-        "fetch",
-        "--depth=1",
-        "--no-tags",
-        "--progress",
-        "--",
-        url,
-        reference,
-    ])?;
+    // A repository can fetch only from one with the same hash, and only the refusal tells which.
+    if let Err(error) = fetch_commit(&runner, source, "sha1") {
+        let reason = error.to_string();
+        if !OTHER_HASH.iter().any(|words| reason.contains(words)) {
+            return Err(error);
+        }
+        fs::remove_dir_all(folder.join(".git"))?;
+        fetch_commit(&runner, source, "sha256")?;
+    }
+    // The repository may name a filter of the user's, such as that of LFS, which is a program.
+    let info = folder.join(".git").join("info");
+    fs::create_dir_all(&info)?;
+    fs::write(info.join("attributes"), "* -filter\n")?;
     runner.run(&["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
 
     let commit = query(env, folder, &["rev-parse", "HEAD"])?;
@@ -144,8 +147,22 @@ fn download(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<()
     Ok(())
 }
 
+/// Makes `folder` a repository that names its objects by `hash`, and fetches one commit into it.
+fn fetch_commit(runner: &GitRunner<'_>, source: &Source, hash: &str) -> Result<()> {
+    runner.init(hash)?;
+    runner.run(&[
+        "fetch",
+        "--depth=1",
+        "--no-tags",
+        "--progress",
+        "--",
+        source.url_for_git(),
+        source.reference.as_deref().unwrap_or("HEAD"),
+    ])
+}
+
 fn query(env: &Env, folder: &Path, arguments: &[&str]) -> Result<String> {
-    git::output(env, folder, arguments).context("git cannot read what it fetched")
+    git::output(env, folder, arguments).context("cannot read what was fetched")
 }
 
 /// Git's id for every folder of the commit, by path. The top has the empty path.

@@ -11,7 +11,7 @@ use crate::words::count;
 use anyhow::{Context, Result, anyhow, bail};
 use std::io::{BufReader, Read};
 use std::path::Path;
-use std::process::{Child, ChildStderr, Stdio};
+use std::process::{ChildStderr, Command, Stdio};
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -51,14 +51,22 @@ impl<'a> GitRunner<'a> {
         }
     }
 
-    /// Runs git to its end. If it fails, the error is its first fatal line, or else its last line.
-    pub fn run(&self, arguments: &[&str]) -> Result<()> {
+    /// Makes the folder an empty repository with this hash, whichever the user's git prefers.
+    pub fn init(&self, hash: &str) -> Result<()> {
         let mut command = git::command(self.env, self.folder);
-        command
-            .args(arguments)
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped());
-        let mut child = platform::spawn_apart(&mut command).context("cannot run git")?;
+        // A git that is too old to know the variable passes over it, but would refuse an option.
+        command.env("GIT_DEFAULT_HASH", hash);
+        self.finish(command.args(["init", "--quiet", "--template="]))
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Result<()> {
+        self.finish(git::command(self.env, self.folder).args(arguments))
+    }
+
+    /// Runs git to its end. If it fails, the error is its first fatal line, or else its last line.
+    fn finish(&self, command: &mut Command) -> Result<()> {
+        command.stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = platform::spawn_apart(command).context("cannot run git")?;
         let stderr = child.stderr.take().context("cannot hear git")?;
         let lines = read_lines_in_background(stderr);
 
@@ -79,7 +87,7 @@ impl<'a> GitRunner<'a> {
                 },
             }
             if let Some(error) = self.interruption() {
-                kill(&mut child)?;
+                git::kill(&mut child)?;
                 return Err(error);
             }
         }
@@ -128,13 +136,4 @@ fn read_lines_in_background(stderr: ChildStderr) -> Receiver<Vec<u8>> {
         }
     });
     receiver
-}
-
-fn kill(child: &mut Child) -> Result<()> {
-    // Its group is gone if it ended by itself just now.
-    if platform::end_group(child).is_err() {
-        child.kill()?;
-    }
-    child.wait()?;
-    Ok(())
 }
