@@ -6,6 +6,7 @@ use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
 use crate::skill::frontmatter::Parse;
 use crate::skill::yaml::Yaml;
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 const FIELDS: [&str; 6] = [
     "name",
@@ -109,12 +110,14 @@ pub(super) fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
 }
 
 fn name_problem(doc: &Document, folder: String) -> Option<StandardProblem> {
-    let name = doc.name.as_deref().unwrap_or_default().trim();
+    // The Finder writes an accent as a character of its own, and editors do not.
+    let nfkc = ComposingNormalizerBorrowed::new_nfkc();
+    let name = nfkc.normalize(doc.name.as_deref().unwrap_or_default().trim());
     if name.is_empty() {
         Some(StandardProblem::NoName)
     } else if name.chars().count() > MAX_NAME_LENGTH || !name.split('-').all(is_lower_case_word) {
         Some(StandardProblem::MalformedName)
-    } else if name != folder {
+    } else if name != nfkc.normalize(&folder) {
         Some(StandardProblem::NameIsNotFolder { folder })
     } else {
         None

@@ -25,6 +25,14 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
+/// Opens a regular file, to be read as a stream. Opening a pipe would wait for a writer.
+pub fn open(path: &Path) -> io::Result<fs::File> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(not_a_file());
+    }
+    fs::File::open(path)
+}
+
 fn not_a_file() -> io::Error {
     io::Error::other("it is not a regular file")
 }

@@ -2,6 +2,7 @@
 
 use crate::source::agents::AgentRefusal;
 use crate::source::bundle::BundleFlaw;
+use crate::source::git::{self, GitError};
 use std::fmt;
 
 impl fmt::Display for BundleFlaw {
@@ -29,3 +30,16 @@ impl fmt::Display for AgentRefusal {
         }
     }
 }
+
+impl fmt::Display for GitError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = git::TIME_LIMIT.as_secs();
+        match self {
+            GitError::CannotRun => write!(out, "git cannot be run"),
+            GitError::TimedOut => write!(out, "git gave no answer within {limit} seconds"),
+            GitError::Failed => write!(out, "git cannot read the repository"),
+        }
+    }
+}
+
+impl std::error::Error for GitError {}

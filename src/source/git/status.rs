@@ -27,11 +27,7 @@ pub fn statuses(env: &Env, paths: &[PathBuf]) -> HashMap<PathBuf, GitStatus> {
     statuses
 }
 
-fn statuses_in(
-    env: &Env,
-    root: &Path,
-    paths: &[RepoPath<'_>],
-) -> Result<Vec<GitStatus>, GitError> {
+fn statuses_in(env: &Env, root: &Path, paths: &[RepoPath<'_>]) -> Result<Vec<GitStatus>, GitError> {
     let relative = paths.iter().map(|path| path.relative.as_path());
     let listed = list_beside(env, root, &[], relative.clone())?;
     // A folder is tracked if a file in it is.
