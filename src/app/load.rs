@@ -1,6 +1,7 @@
 //! Reads the skills, the settings and the user's decisions into `Inputs`.
 
 use super::{App, origins};
+use crate::agent::claude::plugins::INSTALLED_FILE;
 use crate::agent::claude::profile::Profile;
 use crate::agent::claude::setup::Setup;
 use crate::change::journal;
@@ -127,11 +128,11 @@ impl App {
 
 /// The last time that a skills folder, a settings file or the list of plugins was written.
 fn last_written(setup: &Setup) -> Option<Time> {
-    let plugins = setup.env.claude_dir.join("plugins");
-    let mut paths = vec![plugins.join("installed_plugins.json")];
+    let mut paths = vec![setup.plugin_store.folder.join(INSTALLED_FILE)];
     for root in &setup.roots {
         paths.push(root.dir.join(Kind::Skill.folder()));
         paths.push(root.dir.join(Kind::Command.folder()));
+        paths.push(root.dir.join(Kind::Workflow.folder()));
     }
     for layer in &setup.settings.layers {
         paths.push(layer.path.clone());

@@ -50,11 +50,12 @@ pub fn check(
 ) -> Result<CheckReport> {
     let reader = Reader::default();
     let mut skills = Vec::new();
+    let mut plugins = Vec::new();
     let mut names = HashSet::new();
     for path in paths {
         let pack = search::read(path, &reader)?;
         match pack.skills.as_slice() {
-            [] => {
+            [] if pack.plugins.is_empty() => {
                 return Err(refuse(
                     format!("there is no skill in {}", path.display()),
                     "A skill is a folder with a SKILL.md.",
@@ -69,6 +70,7 @@ pub fn check(
         }
         names.extend(pack.names);
         skills.extend(pack.skills);
+        plugins.extend(pack.plugins);
     }
     for root in external_roots {
         names.extend(search::read(root, &reader)?.names);
@@ -79,7 +81,7 @@ pub fn check(
 
     let analysed: Vec<_> = skills.into_par_iter().map(with_analysis).collect();
     let findings = with_context(&names, standard, |context| {
-        check::pack(&analysed, context, config)
+        check::pack(&analysed, &plugins, context, config)
     });
     Ok(CheckReport {
         findings,

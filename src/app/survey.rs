@@ -76,7 +76,7 @@ impl App {
     /// The skills that are the user's to move or edit.
     fn own_candidates(&self) -> impl Iterator<Item = &Arc<Candidate>> {
         let candidates = self.inputs.setup.candidates.iter();
-        candidates.filter(|candidate| candidate.scope.is_own())
+        candidates.filter(|candidate| candidate.is_own())
     }
 
     /// Analyses the shelf and the archive, and reuses what the last survey still has right.

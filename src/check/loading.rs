@@ -2,7 +2,7 @@
 
 use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::discovery::Stray;
-use crate::agent::claude::plugins::PluginFault;
+
 use crate::env::parent;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
@@ -24,10 +24,6 @@ pub enum LoadingProblem {
         inside: PathBuf,
     },
     AgentsOnly,
-    Plugin {
-        id: String,
-        fault: PluginFault,
-    },
 }
 
 impl LoadingProblem {
@@ -38,10 +34,10 @@ impl LoadingProblem {
             Self::Fault(Fault::Name(_)) => Rule::RefusedName,
             Self::Fault(Fault::Limit(_)) => Rule::TooLarge,
             Self::Fault(Fault::Unreadable(_)) => Rule::Unreadable,
+            Self::Fault(Fault::Meta(_)) => Rule::WorkflowMeta,
             Self::LooseFile { .. } => Rule::LooseFile,
             Self::TooDeep { .. } => Rule::TooDeep,
             Self::AgentsOnly => Rule::AgentsOnly,
-            Self::Plugin { .. } => Rule::PluginMissing,
         }
     }
 }
@@ -51,12 +47,12 @@ pub(super) fn fault(candidate: &Candidate) -> Option<Finding> {
         return case_ignored(candidate);
     };
     let mut finding = Finding::new(LoadingProblem::Fault(fault.clone()));
-    if candidate.scope.is_own() {
+    if candidate.is_own() {
         finding.fix = match fault {
             Fault::WrongCase => candidate.path.clone().map(Fix::Rename),
             // Only the link goes: a folder whose SKILL.md alone dangles may hold other files.
             Fault::Dangling => candidate.link_at.clone().map(Fix::TrashLink),
-            Fault::Name(_) | Fault::Limit(_) | Fault::Unreadable(_) => None,
+            Fault::Meta(_) | Fault::Name(_) | Fault::Limit(_) | Fault::Unreadable(_) => None,
         };
     }
     Some(finding)
@@ -118,28 +114,4 @@ fn stray_problem(shelf: &Shelf, stray: &Stray, candidate: &Candidate) -> Option<
         }
         Stray::AgentsOnly(_) => Some(LoadingProblem::AgentsOnly),
     }
-}
-
-pub(super) fn plugins(shelf: &Shelf) -> Vec<Finding> {
-    let mut found = Vec::new();
-    for plugin in shelf.setup().plugins.iter() {
-        let Some(fault) = &plugin.fault else {
-            continue;
-        };
-        let level = if shelf.setup().is_on(plugin) {
-            Severity::Error
-        } else {
-            Severity::Note
-        };
-        let problem = LoadingProblem::Plugin {
-            id: plugin.id.clone(),
-            fault: fault.clone(),
-        };
-        found.push(
-            Finding::new(problem)
-                .with_level(level)
-                .in_file(&plugin.root),
-        );
-    }
-    found
 }

@@ -11,6 +11,7 @@ pub mod fields;
 mod finding;
 pub mod frontmatter;
 pub mod loading;
+pub mod plugins;
 mod presence;
 mod problem;
 pub mod rules;
@@ -25,10 +26,11 @@ pub use presence::Presence;
 pub use problem::Problem;
 pub use rules::{Rule, Severity};
 
+use crate::agent::claude::plugins::Plugin;
 use crate::config;
 use crate::shelf::Row;
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
-use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
 use presence::KnownNames;
@@ -60,7 +62,10 @@ pub fn skill(
 ) -> Vec<Finding> {
     let mut found = Vec::new();
     found.extend(loading::fault(candidate));
-    if let Some(doc) = &candidate.doc {
+    // A workflow is a script, to which the rules for Markdown do not apply.
+    if let Some(doc) = &candidate.doc
+        && candidate.kind != Kind::Workflow
+    {
         found.extend(document(candidate, doc, context));
         found.extend(trust::check(candidate, analysis));
         if let Some(analysis) = analysis {
@@ -102,6 +107,7 @@ fn document(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Vec
 /// A pack outside any home.
 pub fn pack(
     skills: &[(Candidate, SkillAnalysis)],
+    plugins: &[Plugin],
     context: &Context<'_>,
     config: &config::Check,
 ) -> Vec<Finding> {
@@ -114,6 +120,7 @@ pub fn pack(
         .map(|(candidate, _)| candidate)
         .filter(|candidate| !candidate.hidden_from_model());
     found.extend(similar::check(offered));
+    found.extend(plugins.iter().flat_map(plugins::check));
     silence_and_sort(found, config)
 }
 
@@ -133,7 +140,7 @@ pub fn shelf(shelf: &SurveyedShelf, standard: bool) -> Vec<Finding> {
         .flat_map_iter(|row| shelf_row(shelf, row, &context))
         .collect();
     found.extend(loading::strays(shelf));
-    found.extend(loading::plugins(shelf));
+    found.extend(plugins::on_shelf(shelf));
     for (referrer, _) in &shelf.survey.referrers {
         found.extend(dangling::preloads(shelf, referrer, &names));
         found.extend(advertised::commands(referrer, &names));

@@ -7,6 +7,7 @@ use super::duplicates::DuplicateProblem;
 use super::fields::FieldProblem;
 use super::frontmatter::FrontmatterProblem;
 use super::loading::LoadingProblem;
+use super::plugins::PluginProblem;
 use super::settings::SettingsProblem;
 use super::standard::StandardProblem;
 use super::trust::TrustProblem;
@@ -15,6 +16,7 @@ use super::weight::WeightProblem;
 #[derive(Clone, Debug)]
 pub enum Problem {
     Loading(LoadingProblem),
+    Plugin(PluginProblem),
     Frontmatter(FrontmatterProblem),
     Field(FieldProblem),
     Weight(WeightProblem),
@@ -30,6 +32,7 @@ impl Problem {
     pub fn rule(&self) -> Rule {
         match self {
             Problem::Loading(problem) => problem.rule(),
+            Problem::Plugin(problem) => problem.rule(),
             Problem::Frontmatter(problem) => problem.rule(),
             Problem::Field(problem) => problem.rule(),
             Problem::Weight(problem) => problem.rule(),
@@ -46,6 +49,12 @@ impl Problem {
 impl From<LoadingProblem> for Problem {
     fn from(problem: LoadingProblem) -> Problem {
         Problem::Loading(problem)
+    }
+}
+
+impl From<PluginProblem> for Problem {
+    fn from(problem: PluginProblem) -> Problem {
+        Problem::Plugin(problem)
     }
 }
 

@@ -61,7 +61,11 @@ rules! {
         RefusedName "refused-name" Error "The name is reserved, or holds a character that Claude Code refuses."
         TooLarge "too-large" Error "The file or its frontmatter is past a limit."
         Unreadable "unreadable" Error "The file cannot be read."
+        WorkflowMeta "workflow-meta" Warning "A script in `workflows/` does not start with a plain `meta` that has a name and a description."
         PluginMissing "plugin-missing" Error "A plugin's folder, manifest or marketplace is gone or damaged. A note if the plugin is off."
+        PluginRejected "plugin-rejected" Error "Claude Code refuses a plugin for a field of its manifest, or a malformed hook. A note if the plugin is off."
+        PluginDependency "plugin-dependency" Error "A plugin needs another that is missing, off, broken or of the wrong version."
+        PluginKeptOut "plugin-kept-out" Note "A plugin gives way to one of its name, is forbidden by policy, or lies in a project that is not trusted."
     }
     "Loads wrong" {
         FrontmatterMisplaced "frontmatter-misplaced" Error "The frontmatter does not start on line 1, or is never closed."
@@ -84,6 +88,7 @@ rules! {
     "Dangling" {
         DanglingRoute "dangling-route" Warning "It sends the reader to a skill that is absent, archived or off."
         MissingFile "missing-file" Warning "It sends the reader to a file that is not there."
+        ManifestPath "manifest-path" Warning "A path in a plugin's manifest or marketplace entry leads nowhere, or out of the plugin."
         MissingCommand "missing-command" Warning "CLAUDE.md or AGENTS.md advertises a slash command that nothing provides."
         MissingPreload "missing-preload" Warning "A subagent preloads a skill that it cannot get."
     }

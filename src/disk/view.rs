@@ -3,7 +3,7 @@
 use super::overlay::{Located, Node, Overlay};
 use super::{JSON_LIMIT, Stamp, is_absent};
 use crate::time::Time;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -141,6 +141,22 @@ impl View {
             }
         }
         Ok(names.into_iter().map(|name| folder.join(name)).collect())
+    }
+
+    /// As `children`, but in the order in which the file system gives them.
+    pub fn children_as_stored(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut children = self.children(folder)?;
+        if children.len() > 1
+            && let Node::OnDisk(source) = self.follow(folder)?
+            && source.is_dir()
+        {
+            let mut places = HashMap::new();
+            for (place, entry) in fs::read_dir(source)?.enumerate() {
+                places.insert(folder.join(entry?.file_name()), place);
+            }
+            children.sort_by_cached_key(|child| places.get(child).copied());
+        }
+        Ok(children)
     }
 
     /// A regular file of at most `limit` bytes.

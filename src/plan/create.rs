@@ -125,6 +125,7 @@ fn entry_path(root: &Root, kind: Kind, name: &str) -> PathBuf {
     let folder = root.dir.join(kind.folder());
     match kind {
         Kind::Skill => folder.join(name),
+        Kind::Workflow => folder.join(format!("{name}.js")),
         Kind::Command => folder.join(format!("{}.md", name.replace(':', "/"))),
     }
 }

@@ -99,7 +99,7 @@ pub fn obstacle(
 fn first_cause(shelf: &SurveyedShelf, row: &Row, together: &[&Row]) -> Option<DetachCause> {
     let candidate = &row.candidate;
     let name = candidate.name.short();
-    if candidate.scope != Scope::Plugin {
+    if candidate.scope != Scope::Plugin || candidate.kind == Kind::Workflow {
         return Some(DetachCause::NotCopyable);
     }
     let Some(analysis) = shelf.analysis(&row.key) else {

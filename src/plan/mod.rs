@@ -64,5 +64,6 @@ pub struct Plan {
 pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan, Rejection> {
     let mut draft = Draft::new(shelf);
     let summary = draft.add(request)?;
+    draft.require_dependencies_stay()?;
     Ok(draft.finish(summary))
 }

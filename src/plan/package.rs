@@ -73,7 +73,7 @@ impl Package {
     /// Whether the shelf has a skill of its name, or has it through its plugin.
     pub fn is_installed(&self, shelf: &Shelf) -> bool {
         let name = &self.candidate.name;
-        if shelf.named(name).any(|row| row.candidate.scope.is_own()) {
+        if shelf.named(name).any(|row| row.candidate.is_own()) {
             return true;
         }
         let Some(plugin) = &self.candidate.plugin else {

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::settings::{Assignment, level_for_key};
 use super::{Advice, Note, PluginNote, Reach, Rejection, Summary};
-use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::plugins::{self, Plugin};
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
 use crate::change::Key;
 use crate::shelf::Row;
@@ -38,6 +38,7 @@ impl Draft<'_> {
         if let Some(plugin) = plugin {
             if !on && setup.is_on(plugin) {
                 self.note_skills_lost(plugin, keep);
+                self.note_dependent_plugins(plugin);
             }
             if plugin.has_extras() {
                 let plugin = Box::new(plugin.clone());
@@ -50,6 +51,51 @@ impl Draft<'_> {
             reach: Reach::of(level),
             copies,
         })
+    }
+
+    /// Refuses a change that takes a plugin away from another that stays on. It is asked once all
+    /// steps are known, so one change can turn both off, in either order.
+    pub fn require_dependencies_stay(&mut self) -> Result<(), Rejection> {
+        let setup = self.shelf.setup();
+        for plugin in setup.plugins.iter() {
+            let stays = self.keeps_on(plugin);
+            if !setup.is_on(plugin) && stays {
+                if let Some(fault) = plugin
+                    .fault
+                    .clone()
+                    .or_else(|| plugins::first_unmet(plugin, &setup.plugins, &self.settings))
+                {
+                    let id = plugin.id.clone();
+                    self.note(Note::Plugin(PluginNote::WillNotLoad { id, fault }));
+                }
+            } else if setup.is_on(plugin) && !stays {
+                let mut dependents = setup.dependents(&plugin.id);
+                dependents.retain(|dependent| self.keeps_on(dependent));
+                if !dependents.is_empty() {
+                    return Err(Rejection::PluginNeeded {
+                        id: plugin.id.clone(),
+                        by: ids(&dependents),
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it is on and in its place after the steps so far.
+    fn keeps_on(&self, plugin: &Plugin) -> bool {
+        plugin.is_on(&self.settings) && !self.is_vacated(&plugin.root)
+    }
+
+    /// Those that are off here may be on in another project, or be turned on later.
+    fn note_dependent_plugins(&mut self, plugin: &Plugin) {
+        let dependents = plugins::dependents(&plugin.id, &self.shelf.setup().plugins);
+        if !dependents.is_empty() {
+            self.note(Note::Plugin(PluginNote::Dependents {
+                name: plugin.name.clone(),
+                ids: ids(&dependents),
+            }));
+        }
     }
 
     fn note_skills_lost(&mut self, plugin: &Plugin, keep: &[SkillKey]) {
@@ -68,4 +114,8 @@ impl Draft<'_> {
             self.note(Note::Plugin(PluginNote::UsedSkillsGo(in_use)));
         }
     }
+}
+
+fn ids(plugins: &[&Plugin]) -> Vec<String> {
+    plugins.iter().map(|plugin| plugin.id.clone()).collect()
 }

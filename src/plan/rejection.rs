@@ -26,6 +26,11 @@ pub enum Rejection {
         file: PathBuf,
         level: SettingsLevel,
     },
+    /// The plugins `by` are on, and would stop loading.
+    PluginNeeded {
+        id: String,
+        by: Vec<String>,
+    },
     CannotDetach {
         plugin: String,
         obstacle: DetachObstacle,

@@ -1,7 +1,7 @@
 //! What the user should know about a change, beside its steps.
 
 use super::{Sharing, UpdateObstacle};
-use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::referrers::{Label, Role};
 use crate::agent::claude::settings::State;
@@ -93,6 +93,16 @@ pub enum PluginNote {
         on: bool,
     },
     CopiesStandAlone,
+    /// These plugins cannot load without it.
+    Dependents {
+        name: String,
+        ids: Vec<String>,
+    },
+    /// It is turned on, and that is not enough.
+    WillNotLoad {
+        id: String,
+        fault: PluginFault,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use crate::agent::claude::precedence::Status;
 use crate::shelf::Row;
-use crate::skill::candidate::{Fault, Scope};
+use crate::skill::candidate::{Fault, Kind, Scope};
 use crate::skill::key::SkillKey;
 use std::path::Path;
 
@@ -35,6 +35,8 @@ pub enum Cause {
     /// It comes from claude.ai, and can only be changed there.
     Synced,
     NoFile,
+    /// A workflow is a program, whose file is not moved, copied or edited as a skill's.
+    Workflow,
     /// A state belongs to a name, so it would reach the copy that runs too.
     Shadowed,
     /// It does not load, for this reason.
@@ -68,6 +70,9 @@ impl Operation {
             Operation::Archive | Operation::Remove | Operation::Edit => {
                 require_own_entry(row, self)?;
                 Ok(())
+            }
+            Operation::CopyOut if row.candidate.kind == Kind::Workflow => {
+                Err(self.ruled_out(row, Cause::Workflow))
             }
             Operation::CopyOut if row.candidate.scope == Scope::Plugin => Ok(()),
             Operation::CopyOut => Err(self.ruled_out(row, Cause::NotInPlugin)),
@@ -109,6 +114,7 @@ pub(super) fn require_own_entry(row: &Row, operation: Operation) -> Result<&Path
         Scope::Bundled => Cause::Bundled,
         Scope::Managed => Cause::Managed,
         Scope::Synced => Cause::Synced,
+        _ if row.candidate.kind == Kind::Workflow => Cause::Workflow,
         Scope::User | Scope::Project | Scope::Added => match &row.candidate.entry {
             Some(entry) => return Ok(entry),
             None => Cause::NoFile,

@@ -2,12 +2,20 @@
 
 use crate::skill::candidate::{Candidate, Fault, SKILL_FILE};
 use crate::skill::frontmatter::Parse;
+use crate::skill::workflow::MetaFlaw;
 
 impl Fault {
     pub fn reason(&self) -> String {
         match self {
             Fault::Dangling => "it is a link to something that is not there".to_owned(),
             Fault::WrongCase => format!("its file must be named {SKILL_FILE}, in capitals"),
+            Fault::Meta(MetaFlaw::NotFirst) => {
+                "a workflow must start with `export const meta = {…}`".to_owned()
+            }
+            Fault::Meta(MetaFlaw::NotLiteral { line }) => {
+                format!("line {line}: a workflow's meta may hold only plain values, and no code")
+            }
+            Fault::Meta(MetaFlaw::Lacks(field)) => format!("its meta has no text for `{field}`"),
             Fault::Name(refusal) => refusal.to_string(),
             Fault::Limit(error) => error.clone(),
             Fault::Unreadable(error) => format!("it cannot be read: {error}"),

@@ -14,6 +14,7 @@ pub mod history;
 pub mod json;
 mod pack;
 mod plan;
+mod plugin_fault;
 mod powers;
 pub mod preview;
 mod reason;

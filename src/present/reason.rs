@@ -1,6 +1,5 @@
 //! Why a skill, a plugin or a settings file does not do what it seems to.
 
-use crate::agent::claude::plugins::PluginFault;
 use crate::agent::claude::reason::{Reason, Rival};
 use crate::agent::claude::settings::Consequence;
 use crate::env::Env;
@@ -18,6 +17,7 @@ impl Reason {
             }
             Reason::PluginNotEnabled { id } => format!("no settings file turns the plugin {id} on"),
             Reason::Setting { key, file } => format!("{key} is set in {}", env.show(file)),
+            Reason::SettingOff { key, file } => format!("{key} is false in {}", env.show(file)),
             Reason::Variable(name) => format!("{name} is set"),
             Reason::Synced => SYNCED.to_owned(),
             Reason::WaitsForFolder(folder) => format!("{WAITS} under {folder}/"),
@@ -84,20 +84,6 @@ impl fmt::Display for NameRefusal {
             }
             NameRefusal::OddSpace => {
                 out.write_str("its name has a leading, trailing, doubled or unusual space")
-            }
-        }
-    }
-}
-
-impl fmt::Display for PluginFault {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            PluginFault::FolderGone => out.write_str("its folder is gone"),
-            PluginFault::UnreadableManifest(error) => {
-                write!(out, "its plugin.json cannot be read: {error}")
-            }
-            PluginFault::NotInMarketplace => {
-                out.write_str("its marketplace is gone, or no longer lists it")
             }
         }
     }

@@ -19,6 +19,8 @@ pub struct Bundled {
     pub keeps_name: bool,
     /// The environment variable that removes it.
     pub off_with: Option<String>,
+    /// It goes when workflows are switched off.
+    pub needs_workflows: bool,
     /// The built-in plugin that provides it.
     pub plugin: Option<String>,
     /// The scopes whose skills of this name are ignored.

@@ -3,6 +3,7 @@
 use super::bundled::Bundled;
 use super::document::Document;
 use super::name::SkillName;
+use super::workflow::MetaFlaw;
 use crate::env::parent;
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
@@ -57,13 +58,15 @@ impl Scope {
     }
 }
 
-/// A skill is a folder with a `SKILL.md`. A command is a single Markdown file.
+/// A skill is a folder with a `SKILL.md`. A command is a single Markdown file, and a workflow a
+/// single script.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     #[default]
     Skill,
     Command,
+    Workflow,
 }
 
 impl Kind {
@@ -71,6 +74,7 @@ impl Kind {
         match self {
             Kind::Skill => "skill",
             Kind::Command => "command",
+            Kind::Workflow => "workflow",
         }
     }
 
@@ -79,6 +83,7 @@ impl Kind {
         match self {
             Kind::Skill => "skills",
             Kind::Command => "commands",
+            Kind::Workflow => "workflows",
         }
     }
 }
@@ -96,10 +101,15 @@ pub struct Root {
     pub nested: Option<String>,
     /// A worktree borrows the main checkout's root for a kind of which it has no folder.
     pub only: Option<Kind>,
+    /// It is the main checkout's, and lends a worktree no workflows.
+    pub is_borrowed: bool,
 }
 
 impl Root {
     pub fn holds(&self, kind: Kind) -> bool {
+        if self.is_borrowed && kind == Kind::Workflow {
+            return false;
+        }
         self.only.is_none_or(|only| only == kind)
     }
 }
@@ -116,6 +126,8 @@ pub enum Fault {
     /// The file or its frontmatter is too large.
     Limit(String),
     Unreadable(String),
+    /// A workflow does not start with a `meta` that can be read.
+    Meta(MetaFlaw),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -159,6 +171,11 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// Whether its files are the user's to move and edit. A workflow is a program, and is left alone.
+    pub fn is_own(&self) -> bool {
+        self.scope.is_own() && self.kind != Kind::Workflow
+    }
+
     /// Whether a skill's file is `skill.md` or the like, which loads only on a disk that ignores case.
     pub fn is_in_wrong_case(&self) -> bool {
         let Some(path) = &self.path else {
@@ -184,7 +201,7 @@ impl Candidate {
     pub fn folder(&self) -> Option<&Path> {
         match self.kind {
             Kind::Skill => self.path.as_deref().map(parent),
-            Kind::Command => None,
+            Kind::Command | Kind::Workflow => None,
         }
     }
 

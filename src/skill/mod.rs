@@ -12,4 +12,5 @@ pub mod references;
 mod rescue;
 pub mod text;
 pub mod tokens;
+pub mod workflow;
 pub mod yaml;

@@ -1,14 +1,14 @@
-//! The two things read from `.claude.json`, which can be very large.
+//! The few things read from `.claude.json`, which can be very large.
 
 use crate::disk;
 use crate::time::{DAY, Time};
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const HALF_LIFE_DAYS: f64 = 7.0;
 const LEAST_WEIGHT: f64 = 0.1;
@@ -18,6 +18,8 @@ pub struct Profile {
     pub first_start: Option<Time>,
     /// `skillUsage`: Claude Code's own counter, by name. It misses uses, so it never feeds a count.
     pub counters: HashMap<String, Counter>,
+    /// The folders that the user has told Claude Code to trust.
+    trusted: HashSet<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,14 @@ pub struct Counter {
 struct ProfileFile {
     first_start_time: Value,
     skill_usage: Value,
+    projects: Option<HashMap<PathBuf, Option<ProjectRecord>>>,
+}
+
+/// The rest of a project's record can be large, and is not kept.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ProjectRecord {
+    has_trust_dialog_accepted: Value,
 }
 
 impl Profile {
@@ -56,10 +66,22 @@ impl Profile {
                 }
             }
         }
+        let mut trusted = HashSet::new();
+        for (folder, record) in content.projects.unwrap_or_default() {
+            if record.is_some_and(|record| record.has_trust_dialog_accepted == true) {
+                trusted.insert(folder);
+            }
+        }
         Ok(Profile {
+            trusted,
             first_start: content.first_start_time.as_str().and_then(Time::parse),
             counters,
         })
+    }
+
+    /// Whether the user trusts this very folder. Trust in one above it does not count for plugins.
+    pub fn trusts(&self, folder: &Path) -> bool {
+        self.trusted.contains(folder)
     }
 
     /// Over budget, descriptions are served in order of this score: the count of uses, halved for

@@ -25,6 +25,11 @@ pub enum Reason {
         key: &'static str,
         file: PathBuf,
     },
+    /// A setting that its kind needs is false.
+    SettingOff {
+        key: &'static str,
+        file: PathBuf,
+    },
     /// The environment variable of this name turns it off.
     Variable(String),
     /// It comes from claude.ai, and whether it is listed depends on the account.

@@ -61,6 +61,7 @@ fn borrowed_root(view: &View, worktree: &Repo) -> Option<Root> {
     };
     Some(Root {
         only,
+        is_borrowed: true,
         ..root_in(&worktree.main, Scope::Project)
     })
 }

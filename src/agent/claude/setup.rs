@@ -1,10 +1,10 @@
 //! Everything that Claude Code reads when it starts in a folder.
 
 use super::discovery::{self, Reader};
-use super::plugins::{self, Marketplace, Plugin};
+use super::plugins::{self, Finder, Marketplace, Plugin, PluginStore};
 use super::profile::Profile;
-use super::settings::{PLUGINS, Settings};
-use super::{plugin_skills, roots};
+use super::settings::Settings;
+use super::{plugin_skills, roots, workflows};
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::bundled::Bundled;
@@ -21,9 +21,11 @@ pub struct Setup {
     /// In order of precedence.
     pub roots: Vec<Arc<Root>>,
     pub settings: Settings,
-    /// Skills root by root, then commands, plugins, synced and bundled skills.
+    /// Skills root by root, then commands, workflows, plugins, synced and bundled skills.
     pub candidates: Vec<Arc<Candidate>>,
+    /// In the order in which they load.
     pub plugins: Arc<[Plugin]>,
+    pub plugin_store: PluginStore,
     pub marketplaces: Arc<[Marketplace]>,
     pub profile: Arc<Profile>,
     /// Files that could not be read.
@@ -39,6 +41,7 @@ impl Setup {
             settings: Settings::default(),
             candidates: Vec::new(),
             plugins: Arc::default(),
+            plugin_store: PluginStore::default(),
             marketplaces: Arc::default(),
             profile: Arc::default(),
             warnings: Vec::new(),
@@ -59,11 +62,22 @@ impl Setup {
         let settings = Settings::load(view, &env, repo.as_ref());
         let roots = roots::all(view, &env, repo.as_ref(), nested);
         let mut candidates = discovery::in_roots(&roots, reader);
+        candidates.extend(workflows::in_roots(&roots, reader));
 
         let mut warnings = Vec::new();
-        let marketplaces = plugins::marketplaces(view, &env, &mut warnings);
-        let mut plugins = plugins::installed(view, &env, &settings, &marketplaces, &mut warnings);
-        plugins.extend(plugins::in_skills_folder(view, &env, &mut candidates));
+        let plugin_store = PluginStore::locate(&env, &settings);
+        let trusted_folder = repo.as_ref().map_or(&env.cwd, |repo| &repo.main);
+        let mut finder = Finder {
+            view,
+            env: &env,
+            settings: &settings,
+            store: &plugin_store,
+            is_trusted: profile.trusts(trusted_folder),
+            warnings: &mut warnings,
+        };
+        let marketplaces = finder.marketplaces();
+        let plugins = finder.plugins(&marketplaces);
+        plugins::tie_top_skills(&plugins, &mut candidates);
         let plugin_skills = plugins
             .par_iter()
             .flat_map_iter(|plugin| plugin_skills::all(plugin, reader));
@@ -77,6 +91,7 @@ impl Setup {
             settings,
             candidates: candidates.into_iter().map(Arc::new).collect(),
             plugins: plugins.into(),
+            plugin_store,
             marketplaces: marketplaces.into(),
             profile,
             warnings,
@@ -101,11 +116,23 @@ impl Setup {
         self.plugins.iter().find(|plugin| plugin.id == id)
     }
 
+    /// The plugin whose switch governs a candidate. Two folders can hold plugins of one id.
+    pub fn plugin_of(&self, candidate: &Candidate) -> Option<&Plugin> {
+        let id = candidate.plugin.as_deref()?;
+        let path = candidate.path.as_deref()?;
+        let mut plugins = self.plugins.iter();
+        plugins.find(|plugin| plugin.id == id && path.starts_with(&plugin.root))
+    }
+
     pub fn is_on(&self, plugin: &Plugin) -> bool {
-        match self.settings.decide(&[PLUGINS, &plugin.id]) {
-            Some((value, _)) => *value == true,
-            None => plugin.on_by_default,
-        }
+        plugin.is_on(&self.settings)
+    }
+
+    /// The plugins that load now, and would not without the one with this id.
+    pub fn dependents(&self, id: &str) -> Vec<&Plugin> {
+        let mut dependents = plugins::dependents(id, &self.plugins);
+        dependents.retain(|plugin| self.is_on(plugin) && plugin.fault.is_none());
+        dependents
     }
 
     /// The repository's root, or else the current folder. A repository of all HOME does not count.

@@ -97,7 +97,7 @@ fn pick<T>(index: &Index, items: impl IntoIterator<Item = T>) -> Option<T> {
 
 fn request(shelf: &SurveyedShelf, wish: &Wish) -> Option<Request> {
     let own_skill = |index: &Index| {
-        let own = shelf.rows.iter().filter(|row| row.candidate.scope.is_own());
+        let own = shelf.rows.iter().filter(|row| row.candidate.is_own());
         Some(vec![pick(index, own)?.key.clone()])
     };
     Some(match wish {

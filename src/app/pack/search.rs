@@ -1,8 +1,8 @@
 //! Finds the skills and commands in a folder whose layout is not known.
 
 use crate::agent::claude::discovery::{self, Reader, is_skill_file};
-use crate::agent::claude::plugins::{Plugin, manifest_path};
-use crate::env::{leaf, parent};
+use crate::agent::claude::plugins::{Marketplace, Plugin, catalog_path, manifest_path};
+use crate::env::{leaf, parent, tidy};
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use anyhow::{Context, Result};
 use std::collections::HashSet;
@@ -23,6 +23,7 @@ const FOLDERS_OF_PAGES: [&str; 3] = ["commands", "agents", "docs"];
 #[derive(Default)]
 pub struct Pack {
     pub skills: Vec<Candidate>,
+    pub plugins: Vec<Plugin>,
     /// Whatever a route could lead to: skills, their aliases, subagents and plugins.
     pub names: HashSet<String>,
 }
@@ -54,7 +55,7 @@ pub fn read(path: &Path, reader: &Reader) -> Result<Pack> {
         if entry.file_type().is_file() {
             continue;
         }
-        search.add_plugin_names(entry.path());
+        search.add_plugins(entry.path());
         let next = search.visit(entry.path());
         if next == Next::Skip && entry.file_type().is_dir() {
             walk.skip_current_dir();
@@ -126,7 +127,13 @@ impl Search<'_> {
         folder == self.top || folder.ends_with(".claude") || manifest_path(folder).is_file()
     }
 
-    fn add_plugin_names(&mut self, folder: &Path) {
+    /// A marketplace is visited before its plugins, so each is read together with its entry.
+    fn add_plugins(&mut self, folder: &Path) {
+        if catalog_path(folder).is_file() {
+            self.pack
+                .plugins
+                .extend(Marketplace::in_folder(folder).all_copies());
+        }
         if !manifest_path(folder).is_file() {
             return;
         }
@@ -135,7 +142,15 @@ impl Search<'_> {
             self.pack.names.insert(format!("{}:", plugin.name));
         }
         self.pack.names.insert(leaf(folder));
-        self.pack.names.insert(plugin.name);
+        self.pack.names.insert(plugin.name.clone());
+        if self
+            .pack
+            .plugins
+            .iter()
+            .all(|known| known.root != tidy(folder))
+        {
+            self.pack.plugins.push(plugin);
+        }
     }
 
     fn add(&mut self, skill: Candidate, name: String) {

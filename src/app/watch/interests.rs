@@ -1,6 +1,7 @@
 //! Lists the files and trees whose changes matter to the shelf.
 
 use super::Stale;
+use crate::agent::claude::plugins::{INSTALLED_FILE, MARKETPLACES_FILE};
 use crate::app::App;
 use crate::env::{parent, real, tidy};
 use crate::skill::candidate::{Candidate, Kind};
@@ -10,9 +11,10 @@ use std::path::{Path, PathBuf};
 /// Files and trees, each with what a change to it makes stale. They need not exist.
 pub type Interests = BTreeSet<(PathBuf, Stale)>;
 
-const FOLDERS_OF_A_ROOT: [&str; 5] = [
+const FOLDERS_OF_A_ROOT: [&str; 6] = [
     "skills",
     "commands",
+    "workflows",
     "skills.disabled",
     "commands.disabled",
     "agents",
@@ -40,14 +42,14 @@ fn add(interests: &mut Interests, path: &Path, stale: Stale) {
 fn config_paths(app: &App) -> Vec<PathBuf> {
     let env = &app.env;
     let setup = &app.inputs.setup;
-    let plugins = env.claude_dir.join("plugins");
+    let plugins = &setup.plugin_store.folder;
     let mut paths = vec![
         env.claude_json.clone(),
         env.config_file.clone(),
         env.managed_dir.join("managed-settings.d"),
         setup.project().join("skills-lock.json"),
-        plugins.join("installed_plugins.json"),
-        plugins.join("known_marketplaces.json"),
+        plugins.join(INSTALLED_FILE),
+        plugins.join(MARKETPLACES_FILE),
     ];
     for layer in &setup.settings.layers {
         paths.push(layer.path.clone());
@@ -70,6 +72,7 @@ fn skill_paths(app: &App) -> Vec<PathBuf> {
         if setup.is_on(plugin) {
             paths.push(plugin.root.join(Kind::Skill.folder()));
             paths.push(plugin.root.join(Kind::Command.folder()));
+            paths.push(plugin.root.join(Kind::Workflow.folder()));
         }
     }
     let candidates = setup.candidates.iter();

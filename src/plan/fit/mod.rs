@@ -131,7 +131,7 @@ impl Raise {
 fn longest_descriptions(setup: &Setup, listing: &Listing) -> Vec<LongDescription> {
     let mut longest = Vec::new();
     for entry in &listing.entries {
-        let is_editable = setup.candidates[entry.candidate].scope.is_own();
+        let is_editable = setup.candidates[entry.candidate].is_own();
         let has_description = entry.wanted != entry.short;
         if is_editable && has_description {
             longest.push(LongDescription {

@@ -29,6 +29,8 @@ struct PluginSplit<'a> {
     needed_by: Option<Pointer>,
     /// Why one of the wanted skills cannot be copied.
     obstacle: Option<DetachObstacle>,
+    /// The ids of the plugins that would stop loading.
+    dependents: Vec<String>,
 }
 
 fn card(shelf: &SurveyedShelf, plugin: &Plugin) -> Option<Card> {
@@ -71,7 +73,9 @@ impl<'a> PluginSplit<'a> {
         if !has_gain {
             return None;
         }
+        let dependents = shelf.setup().dependents(&plugin.id);
         Some(PluginSplit {
+            dependents: dependents.iter().map(|other| other.id.clone()).collect(),
             needed_by: idle.iter().find_map(|row| needed_by(shelf, row)),
             obstacle: wanted
                 .iter()
@@ -86,7 +90,9 @@ impl<'a> PluginSplit<'a> {
     }
 
     fn reason(&self, plugin: &Plugin) -> CardReason {
-        if let Some(pointer) = &self.needed_by {
+        if !self.dependents.is_empty() {
+            CardReason::PluginDependedOn(self.dependents.clone())
+        } else if let Some(pointer) = &self.needed_by {
             CardReason::PluginNeeded(pointer.clone())
         } else if plugin.has_extras() {
             CardReason::PluginHasExtras(Box::new(plugin.clone()))
@@ -104,7 +110,7 @@ impl<'a> PluginSplit<'a> {
     }
 
     fn choices(&self) -> Vec<Choice> {
-        if self.needed_by.is_some() || self.obstacle.is_some() {
+        if self.needed_by.is_some() || self.obstacle.is_some() || !self.dependents.is_empty() {
             vec![Choice::Keep]
         } else if self.wanted.is_empty() {
             vec![Choice::Keep, Choice::PluginOff]

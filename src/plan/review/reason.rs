@@ -25,6 +25,8 @@ pub enum CardReason {
     PluginNeeded(Pointer),
     /// Hooks, subagents or servers would go with it.
     PluginHasExtras(Box<Plugin>),
+    /// The plugins with these ids are on, and depend on it.
+    PluginDependedOn(Vec<String>),
     PluginPartlyUsed,
     /// It is partly used, and the used part would not work as copies.
     PluginIndivisible(DetachObstacle),
@@ -51,7 +53,8 @@ impl CardReason {
             Tied(_) => Some(Choice::Off),
             PluginUnused => Some(Choice::PluginOff),
             StateLocked(_) | ThinEvidence | PluginNeeded(_) | PluginHasExtras(_)
-            | PluginPartlyUsed | PluginIndivisible(_) | PluginNeverDescribed => None,
+            | PluginDependedOn(_) | PluginPartlyUsed | PluginIndivisible(_)
+            | PluginNeverDescribed => None,
         }
     }
 }

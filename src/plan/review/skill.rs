@@ -25,7 +25,7 @@ impl AllowedChanges {
             needed_by: needed_by(shelf, row),
             state_lock: state_lock(shelf, row),
             tie: Tie::of(shelf, row),
-            is_own: row.candidate.scope.is_own(),
+            is_own: row.candidate.is_own(),
         }
     }
 

@@ -30,10 +30,6 @@ pub(super) fn wording(problem: &LoadingProblem, env: &Env) -> Wording {
             "Claude Code does not read .agents/skills, so only other agents see it",
             "Link to it from .claude/skills.",
         ),
-        LoadingProblem::Plugin { id, fault } => Wording::new(
-            format!("the plugin {id} does not load: {fault}"),
-            format!("Install it again: claude plugin install {id}"),
-        ),
     }
 }
 
@@ -41,6 +37,7 @@ fn remedy(fault: &Fault) -> &'static str {
     match fault {
         Fault::WrongCase => "Rename the file.",
         Fault::Dangling => "Remove the link, or bring back what it leads to.",
+        Fault::Meta(_) => "Start it with: export const meta = { name: '…', description: '…' }",
         Fault::Name(_) => "Give it another name.",
         Fault::Limit(_) => "Move the bulk into a file beside it.",
         Fault::Unreadable(_) => "Look at the file's type and permissions.",

@@ -9,6 +9,7 @@ mod duplicates;
 mod fields;
 mod frontmatter;
 mod loading;
+mod plugins;
 mod settings;
 mod standard;
 mod trust;
@@ -69,6 +70,7 @@ pub fn unknown_rule(name: &str) -> String {
 fn wording(problem: &Problem, env: &Env) -> Wording {
     match problem {
         Problem::Loading(problem) => loading::wording(problem, env),
+        Problem::Plugin(problem) => plugins::wording(problem),
         Problem::Frontmatter(problem) => frontmatter::wording(problem),
         Problem::Field(problem) => fields::wording(problem),
         Problem::Weight(problem) => weight::wording(problem),

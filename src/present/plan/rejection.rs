@@ -33,6 +33,7 @@ impl Rejection {
             Overruled {
                 key, value, file, ..
             } => format!("{} sets {key} to {value}, and that file wins", show(file)),
+            PluginNeeded { id, by } => format!("{} would stop loading without {id}", by.join(", ")),
             CannotDetach { plugin, obstacle } => format!("cannot copy from {plugin}: {obstacle}"),
             OriginTaken { name, origin } => {
                 format!("cannot restore {name}: {} is there already", show(origin))
@@ -71,6 +72,12 @@ impl Rejection {
         let hint = match self {
             NotInArchive | NoFile | NoRoot | NameNotUtf8 | Unrecordable(_) => return None,
             Ineligible(row) => return Some(row.hint()),
+            PluginNeeded { by, .. } => {
+                return Some(format!(
+                    "Turn off what needs it first: skillshelf plugin off {}",
+                    by[0]
+                ));
+            }
             UnknownAgent { known, .. } => {
                 let known = known.join(", ");
                 return Some(format!("Known are {known}. The config can add one."));

@@ -106,6 +106,11 @@ fn plugin(shelf: &Shelf, note: &PluginNote) -> String {
             let verb = if *on { "come" } else { "go" };
             format!("With it {verb} {}.", some_of(plugin.extras()))
         }
+        PluginNote::Dependents { name, ids } => format!(
+            "Without {name}, {} cannot load in any project.",
+            ids.join(", ")
+        ),
+        PluginNote::WillNotLoad { id, fault } => format!("{id} will not load: {fault}."),
         PluginNote::CopiesStandAlone => {
             "The copies no longer update with the plugin, and are called without its prefix."
                 .to_owned()

@@ -57,6 +57,10 @@ impl Card {
                 "No suggestion: one of its skills is named by {}.",
                 by.label(env)
             ),
+            PluginDependedOn(ids) => format!(
+                "No suggestion: {} would stop loading without it.",
+                some_of(ids)
+            ),
             PluginHasExtras(plugin) => format!(
                 "No suggestion: with it would go {}.",
                 some_of(plugin.extras())

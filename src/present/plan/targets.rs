@@ -28,7 +28,8 @@ impl Ineligible {
                 self.explained(" Space turns the plugin off, and c copies this skill out of it.")
             }
             (Cause::Synced, _) => self.explained(" Change it there."),
-            (Cause::Bundled | Cause::Managed | Cause::NoFile, _) => {
+            (Cause::Workflow, Operation::CopyOut) => self.explained(""),
+            (Cause::Bundled | Cause::Managed | Cause::NoFile | Cause::Workflow, _) => {
                 self.explained(" Press o to turn it off.")
             }
         }
@@ -48,6 +49,7 @@ impl Ineligible {
             (Cause::Synced, Operation::SetState) => format!("{name} is synced from claude.ai"),
             (Cause::InPlugin(_), _) => cannot("it belongs to a plugin"),
             (Cause::Synced, _) => cannot("it is synced from claude.ai"),
+            (Cause::Workflow, _) => cannot("it is a workflow script, not a skill"),
             (Cause::Bundled, _) => cannot("it ships inside Claude Code"),
             (Cause::Managed, _) => cannot("an administrator installed it"),
             (Cause::Shadowed, _) => cannot("another copy runs in its place"),
@@ -67,7 +69,7 @@ impl Ineligible {
             (Cause::InPlugin(id), _) => format!("Turn the plugin off: skillshelf plugin off {id}"),
             (Cause::Synced, Operation::SetState) => "Turn it off there.".to_owned(),
             (Cause::Synced, _) => "Change it there.".to_owned(),
-            (Cause::Bundled | Cause::Managed, _) => {
+            (Cause::Bundled | Cause::Managed | Cause::Workflow, _) => {
                 format!("Turn it off: skillshelf set off {}", self.name)
             }
             _ => "Nothing was changed.".to_owned(),
@@ -108,6 +110,9 @@ fn bulk_reason(row: &Ineligible) -> &'static str {
             "What an administrator installed is not yours to move, but o turns it off."
         }
         Cause::Synced => "What is synced from claude.ai can only be changed there.",
+        Cause::Workflow => {
+            "A workflow is a script that skillshelf leaves where it is, but o turns it off."
+        }
         Cause::NoFile => "There is no file to move, but o turns a skill off.",
         Cause::Shadowed => {
             "A state would also reach the copy of that name that runs. Press a to archive the spare copy."

@@ -4,6 +4,7 @@ use super::fields;
 use super::frontmatter::{self, Frontmatter};
 use super::text::{self, trim};
 use super::tokens::Counts;
+use super::workflow::{self, MetaFlaw};
 use super::yaml::{Limit, Yaml};
 use std::sync::OnceLock;
 
@@ -85,6 +86,29 @@ impl Document {
             when_to_use,
             front,
             text: text.into_owned(),
+        })
+    }
+
+    /// A workflow's script. It has no frontmatter, and no body that the model would be sent.
+    pub fn of_workflow(bytes: &[u8]) -> Result<Document, MetaFlaw> {
+        let (text, _had_errors) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);
+        let meta = workflow::meta(&text)?;
+        Ok(Document {
+            front: Frontmatter {
+                body_start: text.len(),
+                ..Frontmatter::default()
+            },
+            text: text.into_owned(),
+            utf16: false,
+            name: Some(meta.name),
+            description: meta.description,
+            has_description: true,
+            when_to_use: meta.when_to_use,
+            hidden_from_model: false,
+            user_invocable: true,
+            paths: Vec::new(),
+            cached_summary: OnceLock::new(),
+            body_counts: OnceLock::new(),
         })
     }
 

@@ -214,7 +214,7 @@ impl Journey {
         let mut names = Vec::new();
         for entry in tab.list.shown() {
             if let ShelfItem::Skill(row) = tab.item(entry.index)
-                && row.candidate.scope.is_own()
+                && row.candidate.is_own()
             {
                 names.push(row.name());
             }

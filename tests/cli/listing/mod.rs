@@ -2,11 +2,13 @@
 
 mod budget;
 mod output;
+mod plugin_loading;
 mod plugins;
 mod precedence;
 mod recorded;
 mod settings;
 mod sources;
+mod workflows;
 
 use crate::home::Home;
 use crate::run::says;

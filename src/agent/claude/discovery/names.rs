@@ -21,6 +21,10 @@ pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<NameRefusal>
     {
         return Some(NameRefusal::PersonalOnly(name.to_owned()));
     }
+    // A workflow's name is listed as it is written.
+    if kind == Kind::Workflow {
+        return None;
+    }
     if name.contains(char::REPLACEMENT_CHARACTER) {
         return Some(NameRefusal::NotUtf8);
     }

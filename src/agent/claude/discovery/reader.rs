@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// The largest files that Claude Code loads, in bytes.
 const SKILL_LIMIT: u64 = 1_000_000;
 const COMMAND_LIMIT: u64 = 1 << 20;
+const WORKFLOW_LIMIT: u64 = 1 << 19;
 
 type Parsed = Result<Arc<Document>, Fault>;
 type Cache = HashMap<(PathBuf, Kind), (Stamp, Parsed)>;
@@ -112,12 +113,19 @@ impl Reader {
         let (limit, untitled) = match kind {
             Kind::Skill => (SKILL_LIMIT, "Skill"),
             Kind::Command => (COMMAND_LIMIT, "Custom command"),
+            Kind::Workflow => return self.parse_workflow(path),
         };
         let bytes = self.view.read(path, limit).map_err(read_fault)?;
         let doc =
             Document::parse(&bytes, untitled).map_err(|limit| Fault::Limit(limit.to_string()))?;
         // Files are read in parallel and the listing is not, so the cleaning is done here.
         doc.summary();
+        Ok(Arc::new(doc))
+    }
+
+    fn parse_workflow(&self, path: &Path) -> Parsed {
+        let bytes = self.view.read(path, WORKFLOW_LIMIT).map_err(read_fault)?;
+        let doc = Document::of_workflow(&bytes).map_err(Fault::Meta)?;
         Ok(Arc::new(doc))
     }
 

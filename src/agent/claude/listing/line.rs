@@ -4,9 +4,9 @@ use crate::agent::claude::budget::Budget;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::setup::Setup;
-use crate::agent::claude::summary::summarise;
+use crate::agent::claude::summary::{summarise, verbatim};
 use crate::skill::bundled::Bundled;
-use crate::skill::candidate::Candidate;
+use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::Measured;
 use crate::skill::text::{Cut, first_units, width};
 use crate::skill::tokens::Counts;
@@ -100,6 +100,9 @@ fn summary<'a>(
 ) -> Option<Cow<'a, Measured>> {
     let doc = candidate.doc.as_ref()?;
     let whole = match &outcome.qualifier {
+        None if candidate.kind == Kind::Workflow && candidate.scope != Scope::Plugin => {
+            Cow::Owned(verbatim(doc))
+        }
         None => Cow::Borrowed(doc.summary()),
         Some(folder) => {
             let scoped = doc.description.clone() + &scope_suffix(folder, &candidate.name);

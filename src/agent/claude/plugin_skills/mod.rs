@@ -1,10 +1,11 @@
-//! The skills and commands of one plugin, in listing order.
+//! The skills, commands and workflows of one plugin, in listing order.
 
 mod commands;
 mod skills;
 
 use super::discovery::{Reader, is_skill_file};
 use super::plugins::Plugin;
+use super::workflows;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::document::Document;
 use crate::skill::name::SkillName;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub fn all(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
     let mut found = commands::all(plugin, reader);
     found.extend(skills::all(plugin, reader));
+    found.extend(workflows::in_plugin(plugin, reader));
     // The manifest and the marketplace's entry may both name one file.
     let mut seen = HashSet::new();
     found.retain(|candidate| seen.insert((candidate.path.clone(), candidate.name.clone())));

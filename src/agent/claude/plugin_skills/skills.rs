@@ -1,7 +1,7 @@
 //! A plugin's skills, without its prefix.
 
 use crate::agent::claude::discovery::{Reader, sort_by_name};
-use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::plugins::{Origin, Plugin};
 use crate::disk::View;
 use crate::env::leaf;
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE};
@@ -30,8 +30,11 @@ fn folders(plugin: &Plugin, view: &View) -> IndexSet<PathBuf> {
     folders.extend(plugin.resolve_paths(&plugin.manifest["skills"]));
     folders.extend(from_entry);
 
-    // The plugin may be one skill. In the personal skills folder, that skill has loaded already.
-    if folders.is_empty() && !plugin.on_by_default && view.is_file(&plugin.root.join(SKILL_FILE)) {
+    // The plugin may be one skill. In a skills folder, that skill has loaded already.
+    if folders.is_empty()
+        && plugin.origin != Origin::SkillsFolder
+        && view.is_file(&plugin.root.join(SKILL_FILE))
+    {
         folders.insert(plugin.root.clone());
     }
     folders

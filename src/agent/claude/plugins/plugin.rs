@@ -1,9 +1,12 @@
 //! One plugin: its manifest, and what it brings besides skills.
 
+use super::dependencies::{Dependency, Unmet};
+use super::manifest::{self, BadField};
+use crate::agent::claude::settings::{PLUGINS, Settings};
 use crate::disk::View;
 use crate::env::{leaf, tidy};
 use crate::time::Time;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 /// The files and manifest keys of the parts that work without being called.
@@ -31,9 +34,12 @@ pub struct Plugin {
     /// What its skills' names start with.
     pub name: String,
     pub version: Option<String>,
+    /// The version of the git tag that it was installed from.
+    pub tagged_version: Option<String>,
+    pub origin: Origin,
     pub root: PathBuf,
     pub installed: Option<Time>,
-    /// Only a plugin in the personal skills folder is on without being named in the settings.
+    /// Only a plugin from no marketplace is on without being named in the settings.
     pub on_by_default: bool,
     pub fault: Option<PluginFault>,
     /// Its `plugin.json`, or null.
@@ -47,7 +53,42 @@ pub struct Plugin {
     pub servers: Vec<String>,
     /// Whether it has something, other than hooks, whose use no transcript shows.
     pub has_unrecorded_parts: bool,
+
+    pub dependencies: Vec<Dependency>,
+    pub dead_paths: Vec<DeadPath>,
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Marketplace,
+    /// It is a folder among the user's or the project's skills.
+    SkillsFolder,
+    /// `CLAUDE_CODE_PLUGIN_DIRS` names it.
+    Variable,
+}
+
+/// A path that a plugin declares, and that leads to nothing inside it. The rest still loads.
+#[derive(Clone, Debug)]
+pub struct DeadPath {
+    pub field: &'static str,
+    pub path: String,
+    /// It is in the marketplace's entry, and not in the manifest.
+    pub in_entry: bool,
+}
+
+const PATH_FIELDS: [&str; 10] = [
+    "skills",
+    "commands",
+    "agents",
+    "workflows",
+    "hooks",
+    "mcpServers",
+    "lspServers",
+    "outputStyles",
+    "themes",
+    "monitors",
+];
 
 /// Why a plugin does not load even when it is on.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +97,34 @@ pub enum PluginFault {
     /// With the system's or the parser's message.
     UnreadableManifest(String),
     NotInMarketplace,
+    BadManifest(BadField),
+    /// Its entry has `"strict": false` and declares this field, yet it has a manifest.
+    TwoManifests(&'static str),
+    /// A hook that could refuse a tool call is malformed, at this place in this file.
+    BadHook {
+        file: PathBuf,
+        place: String,
+    },
+    Dependency {
+        id: String,
+        unmet: Unmet,
+    },
+    /// The plugin with this id has its name, and loads in its place.
+    Replaced(String),
+    /// This managed setting forbids its marketplace.
+    Forbidden(&'static str),
+    /// It lies in a project that the user has not told Claude Code to trust.
+    Untrusted,
+}
+
+impl PluginFault {
+    /// Whether something is wrong with the plugin, and it is not just kept out.
+    pub fn is_defect(&self) -> bool {
+        !matches!(
+            self,
+            PluginFault::Replaced(_) | PluginFault::Forbidden(_) | PluginFault::Untrusted
+        )
+    }
 }
 
 impl Plugin {
@@ -66,6 +135,11 @@ impl Plugin {
 
     /// Reads the plugin in `root`. `entry` is its entry in a marketplace, or null.
     pub fn open_in(view: &View, id: String, root: PathBuf, entry: Value) -> Plugin {
+        let entry = if manifest::is_valid_entry(&entry) {
+            entry
+        } else {
+            json!({ "source": entry["source"] })
+        };
         let mut plugin = Plugin {
             id,
             root,
@@ -77,8 +151,10 @@ impl Plugin {
             Err(fault) => plugin.fault = Some(fault),
         }
 
-        let entry_name = plugin.id.split('@').next().unwrap_or_default();
-        let name = plugin.manifest["name"].as_str().unwrap_or(entry_name);
+        let stated = plugin.manifest["name"].as_str();
+        let name = stated
+            .filter(|name| !name.is_empty())
+            .unwrap_or(plugin.entry_name());
         plugin.name = name.to_owned();
         let version = plugin.manifest["version"].as_str();
         let version = version.or(plugin.entry["version"].as_str());
@@ -90,7 +166,85 @@ impl Plugin {
         plugin.has_unrecorded_parts = plugin.has_silent_part(view);
         plugin.servers = [mcp_servers, language_servers].concat();
         plugin.agents = plugin.agent_names(view);
+        plugin.dependencies = plugin.declared_dependencies();
+        if plugin.fault.is_none() {
+            plugin.fault = plugin.refusal(view);
+            plugin.dead_paths = plugin.find_dead_paths(view);
+        }
         plugin
+    }
+
+    /// The first part of its id.
+    pub fn entry_name(&self) -> &str {
+        self.id.rsplit_once('@').map_or(&self.id, |(name, _)| name)
+    }
+
+    pub fn marketplace(&self) -> &str {
+        self.id
+            .rsplit_once('@')
+            .map_or("", |(_, marketplace)| marketplace)
+    }
+
+    pub fn is_on(&self, settings: &Settings) -> bool {
+        match settings.decide(&[PLUGINS, &self.id]) {
+            Some((value, _)) => *value == true,
+            None => self.on_by_default,
+        }
+    }
+
+    /// Why Claude Code refuses what the plugin declares.
+    fn refusal(&self, view: &View) -> Option<PluginFault> {
+        if view.exists(&manifest_path(&self.root)) {
+            if let Some(field) = manifest::bad_field(&self.manifest) {
+                return Some(PluginFault::BadManifest(field));
+            }
+            if let Some(field) = manifest::conflicting_field(&self.entry) {
+                return Some(PluginFault::TwoManifests(field));
+            }
+        }
+        super::hook_files::refusal(self, view)
+    }
+
+    /// The entry stands in for a manifest only where there is none.
+    fn declared_dependencies(&self) -> Vec<Dependency> {
+        let declaring = if self.manifest.is_null() {
+            &self.entry
+        } else {
+            &self.manifest
+        };
+        items(&declaring["dependencies"])
+            .iter()
+            .filter_map(Dependency::parse)
+            .collect()
+    }
+
+    fn find_dead_paths(&self, view: &View) -> Vec<DeadPath> {
+        let mut dead = Vec::new();
+        for (declaring, in_entry) in [(&self.manifest, false), (&self.entry, true)] {
+            for field in PATH_FIELDS {
+                let mut declared: Vec<&str> = paths(&declaring[field]).collect();
+                if field == "commands"
+                    && let Value::Object(commands) = &declaring[field]
+                {
+                    declared.extend(
+                        commands
+                            .values()
+                            .filter_map(|command| command["source"].as_str()),
+                    );
+                }
+                for path in declared {
+                    let is_there = within(&self.root, path).is_some_and(|path| view.exists(&path));
+                    if !is_there && !path.contains("://") {
+                        dead.push(DeadPath {
+                            field,
+                            path: path.to_owned(),
+                            in_entry,
+                        });
+                    }
+                }
+            }
+        }
+        dead
     }
 
     /// Whether it brings anything besides skills and commands.
@@ -173,11 +327,15 @@ pub fn manifest_path(root: &Path) -> PathBuf {
 
 /// A manifest's path or list of paths.
 pub fn paths(value: &Value) -> impl Iterator<Item = &str> {
-    let items = match value {
-        Value::Array(items) => items.as_slice(),
+    items(value).iter().filter_map(Value::as_str)
+}
+
+/// The items of a list. Anything else stands for a list of itself.
+pub(super) fn items(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
         single => std::slice::from_ref(single),
-    };
-    items.iter().filter_map(Value::as_str)
+    }
 }
 
 /// `relative` from `root`, unless it leads outside.

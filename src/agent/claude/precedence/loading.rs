@@ -1,10 +1,11 @@
 //! What keeps a candidate from loading at the start of a session, whatever other skills there are.
 
 use super::outcome::Status;
-use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::plugins::{Origin, Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{NO_BUNDLED, PLUGINS, PLUGINS_ONLY};
 use crate::agent::claude::setup::Setup;
+use crate::agent::claude::workflows;
 use crate::skill::bundled::Bundled;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 
@@ -13,29 +14,51 @@ pub fn obstacle(setup: &Setup, candidate: &Candidate) -> Option<(Status, Reason)
     if let Some(fault) = &candidate.fault {
         return Some((Status::Broken, Reason::Fault(fault.clone())));
     }
-    let plugin = candidate.plugin.as_deref().and_then(|id| setup.plugin(id));
+    let plugin = setup.plugin_of(candidate);
     if let Some(reason) = turned_off(setup, candidate, plugin) {
         return Some((Status::Off, reason));
     }
     if candidate.scope == Scope::Plugin {
         let fault = plugin?.fault.clone()?;
-        return Some((Status::Broken, Reason::PluginFault(fault)));
+        let status = match fault {
+            PluginFault::Replaced(_) => Status::Shadowed,
+            _ if fault.is_defect() => Status::Broken,
+            _ => Status::Off,
+        };
+        return Some((status, Reason::PluginFault(fault)));
     }
     let reason = waiting(candidate)?;
     Some((Status::Dormant, reason))
 }
 
 fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> Option<Reason> {
+    if let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_SIMPLE") {
+        return Some(reason);
+    }
+    if candidate.bundled.is_none()
+        && let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_SAFE_MODE")
+    {
+        return Some(reason);
+    }
     if let Some(plugin) = plugin
         && !setup.is_on(plugin)
     {
-        return Some(plugin_off(setup, plugin));
+        let reason = plugin_off(setup, plugin);
+        // The skill at the top of a plugin in a skills folder goes only if a setting says so.
+        if candidate.scope == Scope::Plugin || matches!(reason, Reason::PluginOff { .. }) {
+            return Some(reason);
+        }
+    }
+    // The policy that allows only plugins leaves workflows alone.
+    if candidate.kind == Kind::Workflow {
+        return workflows::switched_off(&setup.env, &setup.settings);
     }
     if candidate.scope == Scope::Managed && candidate.kind == Kind::Skill {
         return off_by_variable(setup, "CLAUDE_CODE_DISABLE_POLICY_SKILLS");
     }
-    // A plugin in the personal skills folder is the user's own, and the policy takes it as such.
-    let is_personal = candidate.root.is_some() || plugin.is_some_and(|plugin| plugin.on_by_default);
+    // A plugin in a skills folder is the user's own, and the policy takes it as such.
+    let is_personal = candidate.root.is_some()
+        || plugin.is_some_and(|plugin| plugin.origin == Origin::SkillsFolder);
     if is_personal && let Some(layer) = setup.settings.plugins_only() {
         return Some(Reason::Setting {
             key: PLUGINS_ONLY,
@@ -67,6 +90,11 @@ fn bundled_off(setup: &Setup, bundled: &Bundled) -> Option<Reason> {
             id: id.clone(),
             file: layer.path.clone(),
         });
+    }
+    if bundled.needs_workflows
+        && let Some(reason) = workflows::switched_off(&setup.env, &setup.settings)
+    {
+        return Some(reason);
     }
     if let Some(layer) = setup.settings.flag(NO_BUNDLED) {
         return Some(Reason::Setting {

@@ -11,13 +11,13 @@ mod visibility;
 pub use outcome::{Outcome, Status};
 
 use super::facts::FACTS;
-use super::plugins::SKILLS_FOLDER_SUFFIX;
+
 use super::reason::{Reason, Rival};
 use super::settings::Denial;
 use super::setup::Setup;
 use crate::agent::claude::aliases::is_alias;
-use crate::skill::candidate::{Candidate, Kind, Scope};
-use indexmap::IndexMap;
+use crate::skill::candidate::{Kind, Scope};
+
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -41,6 +41,7 @@ pub fn resolve(setup: &Setup) -> Resolution {
     }
     let mut order = listing_order(setup);
     load_each_file_once(setup, &order, &mut outcomes);
+    load_one_workflow_a_name(setup, &mut outcomes);
     clashes::qualify(setup, &mut order, &mut outcomes);
 
     let mut loaded = order.clone();
@@ -53,10 +54,12 @@ pub fn resolve(setup: &Setup) -> Resolution {
     Resolution { outcomes, order }
 }
 
-/// The parts of the listing, first to last. A plugin's number is its place in `enabledPlugins`.
+/// The parts of the listing, first to last. A plugin's number is its place in the order of loading.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
     Roots,
+    PluginWorkflows(usize),
+    Workflows,
     PluginCommands(usize),
     PluginSkills(usize),
     SyncedAndBundled,
@@ -64,33 +67,24 @@ enum Section {
 
 /// Within a section, candidates stay in the order in which they were found.
 fn listing_order(setup: &Setup) -> Vec<usize> {
-    let switches = setup.settings.plugins();
+    let mut ranks = HashMap::new();
+    for (rank, plugin) in setup.plugins.iter().enumerate() {
+        ranks.entry(plugin.id.as_str()).or_insert(rank);
+    }
     let mut order: Vec<usize> = (0..setup.candidates.len()).collect();
     order.sort_by_cached_key(|&index| {
         let candidate = &setup.candidates[index];
+        let rank = candidate.plugin.as_deref().map_or(0, |id| ranks[id]);
         match (candidate.scope, candidate.kind) {
-            (Scope::Plugin, Kind::Command) => {
-                Section::PluginCommands(plugin_rank(candidate, &switches))
-            }
-            (Scope::Plugin, Kind::Skill) => {
-                Section::PluginSkills(plugin_rank(candidate, &switches))
-            }
+            (Scope::Plugin, Kind::Workflow) => Section::PluginWorkflows(rank),
+            (_, Kind::Workflow) => Section::Workflows,
+            (Scope::Plugin, Kind::Command) => Section::PluginCommands(rank),
+            (Scope::Plugin, Kind::Skill) => Section::PluginSkills(rank),
             (Scope::Synced | Scope::Bundled, _) => Section::SyncedAndBundled,
             _ => Section::Roots,
         }
     });
     order
-}
-
-/// A plugin in the personal skills folder comes last, even if `enabledPlugins` names it.
-fn plugin_rank(candidate: &Candidate, switches: &IndexMap<&str, bool>) -> usize {
-    const LAST: usize = usize::MAX;
-    match candidate.plugin.as_deref() {
-        Some(id) if !id.ends_with(SKILLS_FOLDER_SUFFIX) => {
-            switches.get_index_of(id).unwrap_or(LAST)
-        }
-        _ => LAST,
-    }
 }
 
 /// Two links to one file load once. This comes before any override, so turning the first off does
@@ -100,7 +94,8 @@ fn load_each_file_once(setup: &Setup, order: &[usize], outcomes: &mut [Outcome])
     for &index in order {
         let candidate = &setup.candidates[index];
         let outcome = &mut outcomes[index];
-        if candidate.root.is_none() || !outcome.status.is_live() {
+        if candidate.root.is_none() || candidate.kind == Kind::Workflow || !outcome.status.is_live()
+        {
             continue;
         }
         let Some(file) = &candidate.real else {
@@ -110,6 +105,23 @@ fn load_each_file_once(setup: &Setup, order: &[usize], outcomes: &mut [Outcome])
         if first != index {
             let rival = Rival::from(&*setup.candidates[first]);
             outcome.demote(Status::Shadowed, Reason::SameFile(rival));
+            outcome.typed_runs = Some(first);
+        }
+    }
+}
+
+/// Among workflows the first that was found wins, so one of the user's replaces a plugin's.
+fn load_one_workflow_a_name(setup: &Setup, outcomes: &mut [Outcome]) {
+    let mut first_of_name: HashMap<&str, usize> = HashMap::new();
+    for (index, candidate) in setup.candidates.iter().enumerate() {
+        let outcome = &mut outcomes[index];
+        if candidate.kind != Kind::Workflow || !outcome.status.is_live() {
+            continue;
+        }
+        let first = *first_of_name.entry(&candidate.name).or_insert(index);
+        if first != index {
+            let rival = Rival::from(&*setup.candidates[first]);
+            outcome.demote(Status::Shadowed, Reason::SameName(rival));
             outcome.typed_runs = Some(first);
         }
     }

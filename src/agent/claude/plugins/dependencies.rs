@@ -1,0 +1,159 @@
+//! A plugin loads only while each plugin that it depends on does.
+
+use super::plugin::{Origin, Plugin, PluginFault};
+use super::versions;
+use crate::agent::claude::settings::{PLUGINS, Settings};
+use serde_json::Value;
+
+/// Ends the id of a plugin that ships inside Claude Code, and is on unless it is turned off.
+const BUILT_IN_SUFFIX: &str = "@builtin";
+
+/// One item of a manifest's `dependencies`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dependency {
+    name: String,
+    /// `None` for the marketplace of the plugin that has the dependency.
+    marketplace: Option<String>,
+    range: Option<String>,
+}
+
+/// Why a dependency is not met.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unmet {
+    NotInstalled,
+    Off,
+    Broken,
+    /// The installed version is outside this range.
+    Version(String),
+}
+
+impl Dependency {
+    /// `"name"`, `"name@marketplace"` or `{name, marketplace, version}`. `None` if it is malformed.
+    pub(super) fn parse(item: &Value) -> Option<Dependency> {
+        let dependency = match item {
+            Value::String(text) => {
+                // Claude Code allows a range at the end of a text, and ignores it.
+                let id = text.split("@^").next()?;
+                let mut parts = id.splitn(2, '@').map(str::to_owned);
+                Dependency {
+                    name: parts.next()?,
+                    marketplace: parts.next(),
+                    range: None,
+                }
+            }
+            _ => Dependency {
+                name: item["name"].as_str()?.to_owned(),
+                marketplace: item["marketplace"].as_str().map(str::to_owned),
+                range: item["version"].as_str().map(str::to_owned),
+            },
+        };
+        let is_valid = is_id_part(&dependency.name)
+            && dependency.marketplace.as_deref().is_none_or(is_id_part);
+        is_valid.then_some(dependency)
+    }
+
+    /// The id that it stands for. A plugin from no marketplace can leave the marketplace open.
+    fn id(&self, of: &Plugin) -> String {
+        match (&self.marketplace, of.origin) {
+            (Some(marketplace), _) => format!("{}@{marketplace}", self.name),
+            (None, Origin::Marketplace) => format!("{}@{}", self.name, of.marketplace()),
+            (None, _) => self.name.clone(),
+        }
+    }
+
+    fn is_met_by(&self, candidate: &Plugin, of: &Plugin) -> bool {
+        let id = self.id(of);
+        // A working copy stands in for the installed plugin of its name.
+        let name_is_enough = !id.contains('@') || candidate.origin == Origin::Variable;
+        candidate.id == id || (name_is_enough && candidate.entry_name() == self.name)
+    }
+
+    fn unmet(&self, of: &Plugin, plugins: &[Plugin], settings: &Settings) -> Option<Unmet> {
+        let id = self.id(of);
+        if id.ends_with(BUILT_IN_SUFFIX) {
+            let (switch, _) = settings.decide(&[PLUGINS, &id])?;
+            return (*switch == false).then_some(Unmet::Off);
+        }
+        let mut unmet = Unmet::NotInstalled;
+        for plugin in plugins.iter().filter(|plugin| self.is_met_by(plugin, of)) {
+            unmet = if !plugin.is_on(settings) {
+                Unmet::Off
+            } else if plugin.fault.is_some() {
+                Unmet::Broken
+            } else {
+                return self.unmet_by_version(plugin);
+            };
+        }
+        Some(unmet)
+    }
+
+    /// The version in the registry of installed plugins does not count, unless a tag gave it.
+    fn unmet_by_version(&self, plugin: &Plugin) -> Option<Unmet> {
+        let range = self.range.as_ref()?;
+        if range.is_empty() || plugin.origin == Origin::Variable {
+            return None;
+        }
+        let stated = plugin.manifest["version"].as_str();
+        let mut versions = plugin.tagged_version.as_deref().into_iter().chain(stated);
+        if versions.any(|version| versions::satisfies(version, range)) {
+            return None;
+        }
+        Some(Unmet::Version(range.clone()))
+    }
+}
+
+fn is_id_part(part: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
+    part.starts_with(|c: char| c.is_ascii_alphanumeric()) && part.chars().all(is_allowed)
+}
+
+/// Gives a fault to each plugin that is on and lacks a dependency, and then to those that need it.
+/// Plugins that only need each other load.
+pub fn fault_unmet(plugins: &mut [Plugin], settings: &Settings) {
+    let mut has_changed = true;
+    while has_changed {
+        has_changed = false;
+        for index in 0..plugins.len() {
+            if let Some(fault) = first_unmet(&plugins[index], plugins, settings) {
+                plugins[index].fault = Some(fault);
+                has_changed = true;
+            }
+        }
+    }
+}
+
+/// The first dependency that a plugin which is on lacks under `settings`.
+pub fn first_unmet(
+    plugin: &Plugin,
+    plugins: &[Plugin],
+    settings: &Settings,
+) -> Option<PluginFault> {
+    if plugin.fault.is_some() || !plugin.is_on(settings) {
+        return None;
+    }
+    plugin.dependencies.iter().find_map(|dependency| {
+        let unmet = dependency.unmet(plugin, plugins, settings)?;
+        let id = dependency.id(plugin);
+        Some(PluginFault::Dependency { id, unmet })
+    })
+}
+
+/// The plugins that need the one with this id, directly or through others, whether on or off.
+pub fn dependents<'a>(id: &str, plugins: &'a [Plugin]) -> Vec<&'a Plugin> {
+    let mut found: Vec<&Plugin> = Vec::new();
+    let mut needed_ids = vec![id];
+    while let Some(needed_id) = needed_ids.pop() {
+        let needed = plugins.iter().find(|plugin| plugin.id == needed_id);
+        for plugin in plugins {
+            let needs_it = plugin.dependencies.iter().any(|dependency| match needed {
+                Some(needed) => dependency.is_met_by(needed, plugin),
+                None => dependency.id(plugin) == needed_id,
+            });
+            if needs_it && plugin.id != id && found.iter().all(|known| known.id != plugin.id) {
+                found.push(plugin);
+                needed_ids.push(&plugin.id);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,143 @@
+//! Workflows: the scripts in `workflows/`, which are listed and called like commands.
+//!
+//! They come from the user, the project and plugins, and never from a managed or added folder.
+
+use super::cleaning::clean;
+use super::discovery::{self, Reader};
+use super::plugins::Plugin;
+use super::reason::Reason;
+use super::settings::Settings;
+use crate::env::{Env, leaf};
+use crate::skill::candidate::{Candidate, Fault, Kind, NameRefusal, Root, Scope};
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
+use std::path::Path;
+use std::sync::Arc;
+
+const DISABLE_SETTING: &str = "disableWorkflows";
+const ENABLE_SETTING: &str = "enableWorkflows";
+const DISABLE_VARIABLE: &str = "CLAUDE_CODE_DISABLE_WORKFLOWS";
+const ENABLE_VARIABLE: &str = "CLAUDE_CODE_WORKFLOWS";
+
+/// The user's and the project's workflows by name. Of one name the first wins: the nearest
+/// project's, which is the other way round from skills.
+pub fn in_roots(roots: &[Arc<Root>], reader: &Reader) -> Vec<Candidate> {
+    let mut found = Vec::new();
+    for scope in [Scope::Project, Scope::User] {
+        for root in roots {
+            if root.scope != scope || !root.holds(Kind::Workflow) {
+                continue;
+            }
+            let folder = root.dir.join(Kind::Workflow.folder());
+            for workflow in in_folder(&folder, reader) {
+                let name = workflow.name.to_string();
+                found.push(discovery::placed(workflow, name, root));
+            }
+        }
+    }
+    discovery::sort_by_name(&mut found);
+    found
+}
+
+/// A plugin's workflows, without its prefix. The manifest's `workflows` replaces the folder.
+pub fn in_plugin(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
+    let places = match &plugin.manifest["workflows"] {
+        Value::Null => vec![plugin.root.join(Kind::Workflow.folder())],
+        declared => plugin.resolve_paths(declared),
+    };
+    let mut found = Vec::new();
+    for place in IndexSet::<_>::from_iter(places) {
+        if !reader.view().is_file(&place) {
+            found.extend(scripts_in(&place, reader));
+        } else if is_script(&place) {
+            found.push(read(&place, reader));
+        }
+    }
+    for workflow in &mut found {
+        if clean(&workflow.name) != *workflow.name {
+            workflow.fault = Some(Fault::Name(NameRefusal::HiddenCharacter));
+        }
+    }
+    last_of_each_name_first(found)
+}
+
+fn in_folder(folder: &Path, reader: &Reader) -> Vec<Candidate> {
+    last_of_each_name_first(scripts_in(folder, reader))
+}
+
+/// Claude Code does not sort them, so their order is the file system's.
+fn scripts_in(folder: &Path, reader: &Reader) -> Vec<Candidate> {
+    let view = reader.view();
+    let files = match view.children_as_stored(folder) {
+        Ok(files) => files,
+        Err(error) => return vec![unreadable(folder, error.to_string())],
+    };
+    files
+        .iter()
+        .filter(|file| is_script(file) && !view.is_dir(file))
+        .map(|file| read(file, reader))
+        .collect()
+}
+
+/// Stands for whatever is in a folder that cannot be listed.
+fn unreadable(folder: &Path, error: String) -> Candidate {
+    Candidate {
+        name: leaf(folder).into(),
+        kind: Kind::Workflow,
+        path: Some(folder.to_owned()),
+        fault: Some(Fault::Unreadable(error)),
+        ..Candidate::default()
+    }
+}
+
+fn is_script(file: &Path) -> bool {
+    leaf(file).ends_with(".js")
+}
+
+/// A workflow goes by the name in its `meta`, and one that does not load by its file's.
+fn read(file: &Path, reader: &Reader) -> Candidate {
+    let mut workflow = reader.read(file, file, Kind::Workflow);
+    let stated = workflow.doc.as_ref().and_then(|doc| doc.name.clone());
+    let name = stated.unwrap_or_else(|| leaf(file).trim_end_matches(".js").to_owned());
+    workflow.name = name.into();
+    workflow
+}
+
+/// A script that is read later replaces an earlier one of its name, and takes over its place.
+fn last_of_each_name_first(found: Vec<Candidate>) -> Vec<Candidate> {
+    let mut by_name: IndexMap<(String, bool), Vec<Candidate>> = IndexMap::new();
+    for workflow in found {
+        let key = (workflow.name.to_string(), workflow.fault.is_none());
+        by_name.entry(key).or_default().insert(0, workflow);
+    }
+    by_name.into_values().flatten().collect()
+}
+
+/// What turns all workflows off, if anything does.
+pub fn switched_off(env: &Env, settings: &Settings) -> Option<Reason> {
+    if let Some(layer) = settings.flag(DISABLE_SETTING) {
+        let file = layer.path.clone();
+        return Some(Reason::Setting {
+            key: DISABLE_SETTING,
+            file,
+        });
+    }
+    if let Some((Value::Bool(false), layer)) = settings.decide(&[ENABLE_SETTING]) {
+        let file = layer.path.clone();
+        return Some(Reason::SettingOff {
+            key: ENABLE_SETTING,
+            file,
+        });
+    }
+    if settings.var_is_on(env, DISABLE_VARIABLE) {
+        return Some(Reason::Variable(DISABLE_VARIABLE.to_owned()));
+    }
+    let value = settings.var(env, ENABLE_VARIABLE)?;
+    if matches!(
+        value.trim().to_lowercase().as_str(),
+        "0" | "false" | "no" | "off"
+    ) {
+        return Some(Reason::Variable(format!("{ENABLE_VARIABLE}={value}")));
+    }
+    None
+}
