@@ -1,6 +1,7 @@
 //! Reads the skills, the settings and the user's decisions into `Inputs`.
 
 use super::{App, origins};
+use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::plugins::INSTALLED_FILE;
 use crate::agent::claude::profile::Profile;
 use crate::agent::claude::setup::Setup;
@@ -9,12 +10,14 @@ use crate::change::recent::RecentChanges;
 use crate::change::{Writer, archive};
 use crate::config::Config;
 use crate::disk::{self, Stamp, View};
+use crate::env::Env;
 use crate::skill::candidate::{Kind, Scope};
 use crate::source::installs::InstallLock;
 use crate::store::decisions::{self, Topic};
 use crate::time::Time;
 use anyhow::Result;
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 impl App {
@@ -56,14 +59,13 @@ impl App {
 
     /// What Claude Code would load from `view`, found by the code that loads the shelf.
     pub(super) fn discover_over(&self, view: View) -> Setup {
+        self.discover(self.env.clone(), &self.nested, &self.reader.over(view))
+    }
+
+    /// A new setup, with what the history has added to the one that is loaded.
+    pub(super) fn discover(&self, env: Arc<Env>, nested: &[PathBuf], reader: &Reader) -> Setup {
         let before = &self.inputs.setup;
-        let reader = self.reader.over(view);
-        let mut setup = Setup::load(
-            self.env.clone(),
-            &self.nested,
-            before.profile.clone(),
-            &reader,
-        );
+        let mut setup = Setup::load(env, nested, before.profile.clone(), reader);
         // No change to the disk alters what ships inside Claude Code.
         let bundled = before
             .candidates

@@ -11,6 +11,7 @@ pub mod ledger;
 mod load;
 pub mod lookup;
 mod origins;
+mod other_projects;
 pub mod pack;
 pub mod requests;
 mod survey;

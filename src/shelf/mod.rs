@@ -38,7 +38,7 @@ use credit::Credits;
 use inputs::Inputs;
 use offers::Offers;
 use rustc_hash::FxHashMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use verdict::Evidence;
 
 /// Every skill that Claude Code finds from one folder, whether it loads or not.
@@ -48,7 +48,7 @@ pub struct Shelf {
     pub listing: Listing,
     /// One for each candidate of the setup, in its order.
     pub rows: Vec<Row>,
-    pub credits: Credits,
+    pub credits: Arc<Credits>,
     /// The moment since which no session was missed.
     pub covered: Option<Time>,
     pub regrets: Vec<regrets::Regret>,
@@ -59,10 +59,28 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn build(inputs: Inputs) -> Shelf {
+        let credits = Arc::new(Credits::of(&inputs));
+        let history = inputs.history.clone();
+        let mut offers = Offers::new(&history, inputs.window());
+        let mut shelf = Shelf::assemble(inputs, credits, &mut offers);
+        shelf.regrets = regrets::find(&shelf);
+        shelf
+    }
+
+    /// The shelves of other projects with the same history. Its uses and sessions are counted once
+    /// for them all.
+    pub fn build_others(&self, others: Vec<Inputs>) -> Vec<Shelf> {
+        let mut offers = Offers::new(&self.inputs.history, self.inputs.window());
+        others
+            .into_iter()
+            .map(|inputs| Shelf::assemble(inputs, self.credits.clone(), &mut offers))
+            .collect()
+    }
+
+    fn assemble(inputs: Inputs, credits: Arc<Credits>, offers: &mut Offers<'_>) -> Shelf {
         let listing = Listing::of(&inputs.setup, inputs.now);
-        let credits = Credits::of(&inputs);
         let covered = inputs.history.coverage.since(inputs.now);
-        let rows = build_rows(&inputs, &listing, &credits, covered);
+        let rows = build_rows(&inputs, &listing, &credits, offers, covered);
 
         let mut by_key = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
         let mut by_name: FxHashMap<SkillName, Vec<usize>> = FxHashMap::default();
@@ -71,7 +89,7 @@ impl Shelf {
             let name = row.candidate.name.clone();
             by_name.entry(name).or_default().push(position);
         }
-        let mut shelf = Shelf {
+        Shelf {
             inputs,
             listing,
             rows,
@@ -81,9 +99,7 @@ impl Shelf {
             by_name,
             tables: OnceLock::new(),
             regrets: Vec::new(),
-        };
-        shelf.regrets = regrets::find(&shelf);
-        shelf
+        }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -129,10 +145,11 @@ fn build_rows(
     inputs: &Inputs,
     listing: &Listing,
     credits: &Credits,
+    offers: &mut Offers<'_>,
     covered: Option<Time>,
 ) -> Vec<Row> {
     let setup = &inputs.setup;
-    let mut offers = Offers::new(inputs);
+
     let mut rows = Vec::with_capacity(setup.candidates.len());
     let packs = pack::of_candidates(inputs);
     let found = setup.candidates.iter().zip(&listing.outcomes);
@@ -141,7 +158,7 @@ fn build_rows(
         let stored_identity = identity.to_string();
         let uses = credits.tally(&identity);
         let last = uses.last.max(credits.unrecorded_use(inputs, outcome));
-        let exposure = offers.exposure(candidate, outcome);
+        let exposure = offers.exposure(setup, candidate, outcome);
         let evidence = Evidence {
             since: verdict::there_since(
                 inputs,

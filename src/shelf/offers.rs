@@ -1,6 +1,5 @@
 //! In how many sessions a skill was offered, by the listings that Claude Code recorded.
 
-use super::inputs::Inputs;
 use super::{Row, Shelf};
 use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
@@ -9,6 +8,8 @@ use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
 use crate::usage::history::{History, Session};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 /// The sessions whose recorded listing named a skill.
@@ -45,25 +46,36 @@ pub(super) struct Exposure {
 
 /// Counts each project's sessions once, however many skills ask.
 pub(super) struct Offers<'a> {
-    inputs: &'a Inputs,
+    history: &'a History,
+    window_start: Time,
+    sessions: SessionsByFolder<'a>,
     /// `None` stands for all projects.
     by_project: FxHashMap<Option<PathBuf>, SessionCounts<'a>>,
 }
 
 impl<'a> Offers<'a> {
-    pub fn new(inputs: &'a Inputs) -> Offers<'a> {
+    pub fn new(history: &'a History, window_start: Time) -> Offers<'a> {
         Offers {
-            inputs,
+            history,
+            window_start,
+            sessions: SessionsByFolder::of(history),
             by_project: FxHashMap::default(),
         }
     }
 
-    pub fn exposure(&mut self, candidate: &Candidate, outcome: &Outcome) -> Exposure {
-        let inputs = self.inputs;
+    pub fn exposure(
+        &mut self,
+        setup: &Setup,
+        candidate: &Candidate,
+        outcome: &Outcome,
+    ) -> Exposure {
         let counts = self
             .by_project
-            .entry(sole_project(&inputs.setup, candidate))
-            .or_insert_with_key(|project| SessionCounts::of(inputs, project.as_deref()));
+            .entry(sole_project(setup, candidate))
+            .or_insert_with_key(|project| {
+                let sessions = self.sessions.within(project.as_deref());
+                SessionCounts::of(self.history, &sessions, self.window_start)
+            });
         let offered = counts
             .by_name
             .get(outcome.name.as_str())
@@ -93,21 +105,19 @@ struct SessionCounts<'a> {
 }
 
 impl<'a> SessionCounts<'a> {
-    fn of(inputs: &'a Inputs, project: Option<&Path>) -> SessionCounts<'a> {
-        let history = &inputs.history;
-        let window_start = inputs.window();
+    fn of(history: &'a History, sessions: &[&Session], window_start: Time) -> SessionCounts<'a> {
         let mut counts = SessionCounts::default();
 
         // Many sessions share one listing, so they are summed before any listing is parsed.
-        let mut by_listing = vec![Offered::default(); history.listings.len()];
-        for session in sessions_in(history, project) {
+        let mut by_listing: FxHashMap<usize, Offered> = FxHashMap::default();
+        for session in sessions {
             let recent = usize::from(session.last >= window_start);
             counts.recent += recent;
             let Some(listed) = &session.listed else {
                 counts.recent_without_listing += recent;
                 continue;
             };
-            by_listing[listed.listing].add(Offered {
+            by_listing.entry(listed.listing).or_default().add(Offered {
                 sessions: 1,
                 described: 1,
                 first: Some(listed.at),
@@ -115,11 +125,8 @@ impl<'a> SessionCounts<'a> {
             });
         }
 
-        for (listing, offered) in history.listings.iter().zip(by_listing) {
-            if offered.sessions == 0 {
-                continue;
-            }
-            for entry in listing.entries() {
+        for (listing, offered) in by_listing {
+            for entry in history.listings[listing].entries() {
                 let described = if entry.described { offered.sessions } else { 0 };
                 let total = counts.by_name.entry(entry.name).or_default();
                 total.add(Offered {
@@ -136,26 +143,41 @@ impl Shelf {
     /// How many sessions since then ran where this skill loads.
     pub fn sessions_since(&self, row: &Row, since: Time) -> usize {
         let project = sole_project(self.setup(), &row.candidate);
-        sessions_in(&self.inputs.history, project.as_deref())
+        let sessions = SessionsByFolder::of(&self.inputs.history).within(project.as_deref());
+        sessions
+            .iter()
             .filter(|session| session.last >= since)
             .count()
     }
 }
 
-/// The sessions that had skills, and ran in `project` or below it. With no project, all of them.
-fn sessions_in<'a>(
-    history: &'a History,
-    project: Option<&Path>,
-) -> impl Iterator<Item = &'a Session> + use<'a> {
-    let is_inside: Vec<bool> = history
-        .places
-        .iter()
-        .map(|place| project.is_none_or(|project| place.folder.starts_with(project)))
-        .collect();
-    history
-        .sessions
-        .iter()
-        .filter(move |session| session.had_skills && is_inside[session.place])
+/// The sessions that had skills, by the folder that each ran in.
+struct SessionsByFolder<'a>(BTreeMap<&'a Path, Vec<&'a Session>>);
+
+impl<'a> SessionsByFolder<'a> {
+    fn of(history: &'a History) -> SessionsByFolder<'a> {
+        let mut by_place = vec![Vec::new(); history.places.len()];
+        for session in history.sessions.iter().filter(|session| session.had_skills) {
+            by_place[session.place].push(session);
+        }
+        let mut by_folder: BTreeMap<&Path, Vec<&Session>> = BTreeMap::new();
+        for (place, sessions) in history.places.iter().zip(by_place) {
+            by_folder.entry(&place.folder).or_default().extend(sessions);
+        }
+        SessionsByFolder(by_folder)
+    }
+
+    /// Those in `project` or below it. With no project, all of them.
+    fn within(&self, project: Option<&Path>) -> Vec<&'a Session> {
+        // Paths sort part by part, so those below a folder follow it. All start with the empty one.
+        let top = project.unwrap_or(Path::new(""));
+        self.0
+            .range::<Path, _>((Bound::Included(top), Bound::Unbounded))
+            .take_while(|(folder, _)| folder.starts_with(top))
+            .flat_map(|(_, sessions)| sessions)
+            .copied()
+            .collect()
+    }
 }
 
 /// The project whose sessions alone could use the candidate, if it is not there for all.

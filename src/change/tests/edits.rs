@@ -245,6 +245,40 @@ proptest! {
 }
 
 #[test]
+fn many_keys_at_once_give_the_bytes_of_one_at_a_time() {
+    let old = [
+        ("a", "on"),
+        ("b", "on"),
+        ("a", "off"),
+        ("deploy", "on"),
+        ("", "on"),
+    ];
+    let mixed = NAMES
+        .iter()
+        .zip([Some("off"), None, Some("on")].into_iter().cycle());
+    let all_wishes: [Wishes; 3] = [
+        NAMES
+            .iter()
+            .map(|name| (*name, Some("name-only")))
+            .collect(),
+        NAMES.iter().map(|name| (*name, None)).collect(),
+        mixed.map(|(name, state)| (*name, state)).collect(),
+    ];
+    for spacing in SPACINGS {
+        let text = spacing.object(&[OTHERS[0].to_owned(), spacing.overrides(&old)], 1);
+        for wishes in &all_wishes {
+            let mut expected = text.clone();
+            for (name, state) in wishes {
+                expected = run(&mut edit(&[(*name, *state)].into()), &expected);
+            }
+            let mut edit = edit(wishes);
+            assert_eq!(run(&mut edit, &text), expected);
+            assert_eq!(run(&mut edit.inverse(), &expected), text);
+        }
+    }
+}
+
+#[test]
 fn a_new_key_is_laid_out_like_its_neighbours() {
     for (before, after) in [
         (

@@ -48,12 +48,11 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         return list_archive(&shelf, &selection);
     }
 
-    let mut other_shelves = Vec::new();
-    if args.all {
-        for project in shelf.other_projects() {
-            other_shelves.push(app.elsewhere(project.to_owned())?.shelf());
-        }
-    }
+    let other_shelves = if args.all {
+        app.other_shelves(&shelf)?
+    } else {
+        Vec::new()
+    };
     let mut rows = shelf.rows_with(&other_shelves);
     rows.retain(|listed| selection.includes(listed.row));
     rows.sort_by_cached_key(|listed| args.sort.key(listed.row));

@@ -7,7 +7,7 @@ use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::{Identity, Owner};
 use crate::usage::history::Use;
 use crate::usage::places::Place;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,39 @@ use std::path::{Path, PathBuf};
 pub(super) struct Index<'a> {
     pub inputs: &'a Inputs,
     pub by_folder: FxHashMap<&'a Path, &'a Candidate>,
-    by_name: FxHashMap<String, Vec<Named<'a>>>,
+    by_name: FxHashMap<String, Copies<'a>>,
+    identities: FxHashSet<Identity>,
+}
+
+/// The skills of one name. Hundreds of projects may each have one, so those are found by folder.
+#[derive(Default)]
+struct Copies<'a> {
+    /// Those that load only in their project's folder and below it.
+    by_project: FxHashMap<&'a Path, Vec<Named<'a>>>,
+    others: Vec<Named<'a>>,
+}
+
+impl<'a> Copies<'a> {
+    fn add(&mut self, named: Named<'a>) {
+        let candidate = named.candidate;
+        match candidate.main_checkout() {
+            Some(project) if candidate.scope != Scope::Added && candidate.nested().is_none() => {
+                self.by_project.entry(project).or_default().push(named);
+            }
+            _ => self.others.push(named),
+        }
+    }
+
+    /// Those that a session in that place could have loaded.
+    fn loaded_in(&self, place: Option<&Place>) -> Vec<&Named<'a>> {
+        let folders = place.into_iter().flat_map(|place| place.folder.ancestors());
+        let of_projects = folders.filter_map(|folder| self.by_project.get(folder));
+        let others = self
+            .others
+            .iter()
+            .filter(|named| loads_in(named.candidate, place));
+        of_projects.flatten().chain(others).collect()
+    }
 }
 
 /// A skill under one of its names.
@@ -65,6 +97,7 @@ impl<'a> Index<'a> {
             inputs,
             by_folder: FxHashMap::default(),
             by_name: FxHashMap::default(),
+            identities: FxHashSet::default(),
         };
         if inputs.history.uses.is_empty() && inputs.history.failures.is_empty() {
             return index;
@@ -100,9 +133,10 @@ impl<'a> Index<'a> {
         if let Some(folder) = folder {
             self.by_folder.entry(folder).or_insert(candidate);
         }
+        self.identities.insert(Identity::of(candidate));
         let mut add_name = |name: &str, name_match| {
             let copies = self.by_name.entry(name.to_owned()).or_default();
-            copies.push(Named {
+            copies.add(Named {
                 candidate,
                 name_match,
                 availability,
@@ -121,16 +155,19 @@ impl<'a> Index<'a> {
         }
     }
 
-    /// The skills that have this name, alias or short name.
+    /// The skills that have this name, alias or short name, but for the projects' own.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &'a Candidate> {
-        let copies = self.by_name.get(name).into_iter().flatten();
+        let copies = self
+            .by_name
+            .get(name)
+            .into_iter()
+            .flat_map(|copies| &copies.others);
         copies.map(|named| named.candidate)
     }
 
     /// Whether this skill still exists, if only in the archive.
     pub fn has(&self, identity: &Identity) -> bool {
-        self.named(&identity.name)
-            .any(|candidate| Identity::of(candidate) == *identity)
+        self.identities.contains(identity)
     }
 
     /// The skill that ran, which may be gone by now.
@@ -165,11 +202,8 @@ impl<'a> Index<'a> {
         used: &Use,
         place: Option<&Place>,
     ) -> Option<&'a Candidate> {
-        let copies = self.by_name.get(name)?;
-        let best = copies
-            .iter()
-            .filter(|named| loads_in(named.candidate, place))
-            .min_by_key(|named| rank(named, used))?;
+        let copies = self.by_name.get(name)?.loaded_in(place);
+        let best = copies.into_iter().min_by_key(|named| rank(named, used))?;
         Some(best.candidate)
     }
 }

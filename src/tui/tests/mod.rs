@@ -13,4 +13,5 @@ mod other_tabs;
 mod packs;
 mod panic;
 mod pictures;
+mod regrets;
 mod svg;

@@ -7,6 +7,8 @@ mod fit;
 mod journal;
 mod making;
 mod moved_home;
+mod regrets;
+mod reports;
 mod review;
 mod settings;
 mod states;

@@ -86,6 +86,18 @@ fn transcripts_that_remain_are_read_again_and_double_nothing() {
 }
 
 #[test]
+fn old_changes_show_no_saving_and_new_ones_beside_them_do() {
+    let home = old_home();
+    assert!(!home.ok("log").contains("tokens a session"));
+    home.ok("set off deploy");
+    let log = home.json("log");
+    let changes = log["changes"].as_array().unwrap();
+    assert_eq!(changes.len(), 6);
+    assert!(changes[0]["saved"].as_i64().unwrap() > 0);
+    assert!(changes[1..].iter().all(|change| change["saved"].is_null()));
+}
+
+#[test]
 fn an_old_journal_is_undone_change_by_change() {
     let home = old_home();
     fs::remove_dir_all(home.path("~/projects")).unwrap();

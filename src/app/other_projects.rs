@@ -1,0 +1,32 @@
+//! The shelves of the other projects in the history, for a list that spans them all.
+
+use super::{App, origins};
+use crate::env::Env;
+use crate::shelf::Shelf;
+use crate::shelf::inputs::Inputs;
+use crate::store::decisions::{self, Topic};
+use anyhow::Result;
+use std::sync::Arc;
+
+impl App {
+    /// Only what Claude Code would load is read for each project. All else is taken from `shelf`:
+    /// to go through the history and the other projects again for each would be quadratic.
+    pub fn other_shelves(&self, shelf: &Shelf) -> Result<Vec<Shelf>> {
+        let installs = decisions::all(&mut self.decisions()?, Topic::Install)?;
+        let mut others = Vec::new();
+        for project in shelf.other_projects() {
+            let env = Env {
+                cwd: project.to_owned(),
+                add_dirs: Vec::new(),
+                ..Env::clone(&self.env)
+            };
+            let setup = self.discover(Arc::new(env), &[], &self.reader);
+            others.push(Inputs {
+                origins: Arc::new(origins::find(&setup, &installs)),
+                setup,
+                ..shelf.inputs.clone()
+            });
+        }
+        Ok(shelf.build_others(others))
+    }
+}
