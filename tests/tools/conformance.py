@@ -145,7 +145,7 @@ def generate(options: argparse.Namespace, work: Path) -> Iterator[tuple[Shelf, J
     for number in options.only or itertools.count():
         shelf = Shelf(work / str(number), f"{options.seed}/{number}")
         tree = recording.snapshot(shelf)
-        if options.record and not recording.is_worth_keeping(tree, predicted(options.binary, shelf)):
+        if options.record and not recording.is_worth_keeping(shelf, tree, predicted(options.binary, shelf)):
             shutil.rmtree(shelf.root)
             continue
         yield shelf, tree
@@ -190,14 +190,14 @@ def main() -> int:
     parser.add_argument("binary", type=lambda path: Path(path).resolve(), help="the skillshelf to check")
     parser.add_argument("--version", default=modelled_version(), help="of Claude Code (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, help="of shelves (default: 100, or 36 to record)")
+    parser.add_argument("--count", type=int, help="of shelves (default: 200, or 36 to record)")
     parser.add_argument("--only", type=int, nargs="+", metavar="N", help="run these shelves of the seed again")
     parser.add_argument("--record", action="store_true", help="write the shelves and listings that cargo test checks")
     parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--outside", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.count is None:
-        options.count = 36 if options.record else 100
+        options.count = 36 if options.record else 200
     claude = fetch(options.version)
     if options.work:
         return check(options, claude, options.work)

@@ -14,7 +14,7 @@ RECORDING = Path(__file__).resolve().parents[1] / "cli/listing/recorded.jsonl"
 # Stands for the folder in which a shelf is built.
 ROOT = "$ROOT"
 # Large shelves are passed over, to keep the file small. It takes a larger one to overrun the budget.
-MAX_BYTES = 5_000
+MAX_BYTES = 8_000
 MAX_BYTES_OVER_BUDGET = 22_000
 # All that is needed of a .git folder to find a repository and a worktree's main checkout.
 GIT_FILES = ["HEAD", "commondir", "gitdir"]
@@ -46,7 +46,9 @@ def snapshot(shelf: Shelf) -> Json:
     return dict(json.loads(json.dumps(tree).replace(str(shelf.root), ROOT)))
 
 
-def is_worth_keeping(tree: Json, prediction: Json) -> bool:
+def is_worth_keeping(shelf: Shelf, tree: Json, prediction: Json) -> bool:
+    if shelf.follows_disk_order:
+        return False
     size = sum(len(text.encode()) for text in tree["files"].values())
     return size <= (MAX_BYTES_OVER_BUDGET if prediction["dropped"] else MAX_BYTES)
 

@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+import plugin_shelves
+
 Json = dict[str, Any]
 
 # Few enough that copies clash. The last line holds names that Claude Code has, reserves or refuses.
@@ -41,6 +43,16 @@ FIELDS = [
     *["when_to_use: " + value for value in ["on request", ">\n  now and then", "[a, b]", "if: asked"]],
     *["user-invocable: false", "argument-hint: [file] [mode]", "allowed-tools: Read, Grep", "metadata:\n\tkey: 1"],
 ]
+# Each has places for a name and a description. The last four do not load.
+SCRIPTS = [
+    *["export const meta = {{ name: {}, description: {} }}\nreturn 1\n"] * 6,
+    "// A note.\nexport const meta = {{\n  'name': {},\n  description: {},\n  whenToUse: `on\n<request>`,\n}};\n",
+    "export const meta = {{ name: {}, phases: [{{ title: 'a', n: -1 }},], /* why */ description: {} }}\nnot ( code",
+    "const a = 1\nexport const meta = {{ name: {}, description: {} }}\n",
+    "export const meta = {{ name: {}, description: {} + '!' }}\n",
+    "export const meta = {{ name: {}, summary: {} }}\n",
+    "export const meta = {{ name: {}, description: {}, steps }}\n",
+]
 MODELS = "opus sonnet haiku opus[1m] claude-sonnet-4-5 claude-opus-4-6[1m] claude-haiku-4-5 claude-opus-4-7".split()
 STATES = ["on", "name-only", "user-invocable-only", "off"]
 DENIALS = ["Skill(deploy)", "Skill(lint *)", "Skill(kit:*)", "Bash(rm *)"] * 3 + ["Skill", "Skill(*)"]
@@ -48,6 +60,8 @@ VARIABLES = [
     *[("SLASH_COMMAND_TOOL_CHAR_BUDGET", columns) for columns in ["7000", "9e3", "12,000", "junk"]],
     *[(f"CLAUDE_CODE_DISABLE_{part}", "1") for part in ["1M_CONTEXT", "BUNDLED_SKILLS", "CRON", "POLICY_SKILLS"]],
     ("ANTHROPIC_MODEL", "claude-sonnet-4-6"),
+    ("CLAUDE_CODE_DISABLE_WORKFLOWS", "1"),
+    ("CLAUDE_CODE_WORKFLOWS", "false"),
 ]
 
 
@@ -69,6 +83,8 @@ class Shelf:
         for folder in [self.home, self.profile, self.managed]:
             folder.mkdir(parents=True, exist_ok=True)
         self.names: list[str] = []
+        # Whether the listing depends on the order in which the file system gives a folder's files.
+        self.follows_disk_order = False
         self.wordy = self.chance(0.4)
         self.fill(self.profile, 12)
         projects = self.project()
@@ -81,9 +97,10 @@ class Shelf:
         if self.chance(0.4):
             self.flags += ["--model", self.dice.choice(MODELS)]
         self.links()
-        plugins = self.plugins() if self.chance(0.45) else []
-        self.settings(projects, plugins)
-        self.counters()
+        plugins = plugin_shelves.installed(self) if self.chance(0.55) else []
+        loose_plugins = plugin_shelves.loose(self) if self.chance(0.3) else []
+        self.settings(projects, plugins, loose_plugins)
+        self.profile_file(projects)
 
     def chance(self, share: float) -> bool:
         return self.dice.random() < share
@@ -115,7 +132,7 @@ class Shelf:
         return text.replace("\n", "\r\n") if self.chance(0.12) else text
 
     def fill(self, folder: Path, most: int, prefix: str = "", names: list[str] = NAMES) -> None:
-        """Writes up to `most` skills, and a third as many commands."""
+        """Writes up to `most` skills, a third as many commands, and perhaps workflows."""
         folder.mkdir(parents=True, exist_ok=True)
         for name in self.some(names, most):
             self.write(folder / "skills" / name / "SKILL.md", self.document())
@@ -123,6 +140,17 @@ class Shelf:
         for name in self.some(names + ["git/commit", "git/push", "a/b/c"], most // 3):
             self.write(folder / "commands" / f"{name}.md", self.document())
             self.names.append(prefix + name.replace("/", ":"))
+        if self.chance(0.3):
+            self.workflows(folder / "workflows", prefix, names)
+
+    def workflows(self, folder: Path, prefix: str, names: list[str]) -> None:
+        chosen = self.dice.choices([*names, "sweep", "kit:pdf"], k=self.dice.choice([1, 1, 3]))
+        if len(chosen) > 1 and (prefix or len(set(chosen)) < len(chosen)):
+            self.follows_disk_order = True
+        for number, name in enumerate(chosen):
+            script = self.dice.choice(SCRIPTS).format(json.dumps(name), json.dumps(self.prose()))
+            self.write(folder / f"flow{number}{self.dice.choice(['.js'] * 9 + ['.mjs'])}", script)
+            self.names.append(prefix + name)
 
     def git(self, folder: Path, *arguments: str) -> None:
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
@@ -157,36 +185,6 @@ class Shelf:
             (folder / name).symlink_to(self.dice.choice(targets))
             self.names.append(name)
 
-    def plugins(self) -> list[str]:
-        """Installs some plugins from one marketplace, and returns their ids."""
-        store = self.profile / "plugins"
-        in_place = self.chance(0.3)
-        market = self.root / "market" if in_place else store / "marketplaces/shop"
-        names = self.dice.sample(["kit", "docs", "zed"], self.dice.randint(1, 3))
-        installed = {}
-        for name in names:
-            cached = store / "cache/shop" / name / "1.0.0"
-            manifest: Json = {"name": name, "version": "1.0.0"}
-            if self.chance(0.2):
-                manifest["skills"] = ["./extra/skills"]
-            # The copies differ, which shows the one that is loaded.
-            for copy in [cached, market / name]:
-                self.write(copy / ".claude-plugin/plugin.json", manifest)
-                self.fill(copy, 6, f"{name}:", ["pdf", "deploy", "Zip", "s10", "s2", "café", "a_b"])
-                self.write(copy / "extra/skills/bonus/SKILL.md", self.document())
-            installed[f"{name}@shop"] = [{"scope": "user", "installPath": str(cached), "version": "1.0.0"}]
-        entries = [{"name": name, "source": f"./{name}"} for name in names]
-        catalog = {"name": "shop", "owner": {"name": "test"}, "plugins": entries}
-        if in_place:
-            source = {"source": "directory", "path": str(market)}
-        else:
-            source = {"source": "git", "url": "https://example.invalid/shop.git"}
-        known = {"source": source, "installLocation": str(market), "lastUpdated": "2026-01-01T00:00:00.000Z"}
-        self.write(market / ".claude-plugin/marketplace.json", catalog)
-        self.write(store / "known_marketplaces.json", {"shop": known})
-        self.write(store / "installed_plugins.json", {"version": 2, "plugins": installed})
-        return list(installed)
-
     def layer(self, plugins: list[str]) -> Json:
         """The contents of one settings file."""
         names = self.some(self.names + ["dataviz", "run", "init", "review"], 4)
@@ -198,13 +196,15 @@ class Shelf:
             (0.15, "skillListingBudgetFraction", self.dice.choice([0.0025, 0.003, 0.004, 0.02])),
             (0.08, "skillListingMaxDescChars", self.dice.choice([40, 300, 2000])),
             (0.04, "disableBundledSkills", self.chance(0.7)),
+            (0.03, "disableWorkflows", self.chance(0.7)),
+            (0.03, "enableWorkflows", self.chance(0.3)),
             (0.04, "env", dict([self.dice.choice(VARIABLES[:4])])),
         ]
         return {key: value for share, key, value in choices if self.chance(share)}
 
-    def settings(self, projects: list[Path], plugins: list[str]) -> None:
+    def settings(self, projects: list[Path], plugins: list[str], loose_plugins: list[str]) -> None:
         files = [folder / ".claude" / name for folder in projects for name in ["settings.json", "settings.local.json"]]
-        layers = {path: self.layer(plugins) for path in files if self.chance(0.35)}
+        layers = {path: self.layer(plugins + loose_plugins) for path in files if self.chance(0.35)}
         layers[self.profile / "settings.json"] = self.layer([]) | {"enabledPlugins": dict.fromkeys(plugins, True)}
         for path, layer in layers.items():
             flaw = self.dice.choice([{"model": 5}, {"skillOverrides": {"x": "disabled"}}, {"cleanupPeriodDays": "x"}])
@@ -213,14 +213,18 @@ class Shelf:
             self.write(path, self.dice.choice(spoilt) if self.chance(0.12) else text)
         for name in ["managed-settings.json", "managed-settings.d/10-team.json"]:
             if self.chance(0.15):
-                policy = {"strictPluginOnlyCustomization": ["skills"]} if self.chance(0.15) else {}
+                policy: Json = {"strictPluginOnlyCustomization": ["skills"]} if self.chance(0.15) else {}
+                if self.chance(0.2):
+                    sources = [{"source": "hostPattern", "hostPattern": "invalid$"}, {"source": "skills-dir"}]
+                    policy[self.dice.choice(["strictKnownMarketplaces", "blockedMarketplaces"])] = self.some(sources, 2)
                 self.write(self.managed / name, self.layer(plugins) | policy)
 
-    def counters(self) -> None:
-        """Claude Code's own use counts, which decide who keeps a description when the budget is short."""
+    def profile_file(self, projects: list[Path]) -> None:
+        """The trusted folders, and the use counts that decide who keeps a description when the budget is short."""
+        trusted = {str(folder): {"hasTrustDialogAccepted": True} for folder in projects if self.chance(0.6)}
         usage = {}
         for name in self.some(self.names, 10):
             last = time.time() - self.dice.uniform(0, 40) * 86_400
             usage[name] = {"usageCount": self.dice.randint(1, 30), "lastUsedAt": int(last * 1000)}
         beside = self.profile if "CLAUDE_CONFIG_DIR" in self.variables else self.home
-        self.write(beside / ".claude.json", {"skillUsage": usage})
+        self.write(beside / ".claude.json", {"skillUsage": usage, "projects": trusted})
