@@ -58,12 +58,15 @@ pub fn clip_name(name: &str, columns: usize) -> Cow<'_, str> {
     if name.width() <= columns {
         return name.into();
     }
-    if let Some((prefix, own_name)) = name.split_once(':') {
-        let room = columns.saturating_sub(own_name.width() + 1);
-        if room == 0 {
+    if let Some(at) = name.find(':').or(name.find('-')) {
+        let (prefix, rest) = name.split_at(at);
+        let room = columns.saturating_sub(rest.width());
+        if room > 0 {
+            return format!("{}{rest}", clip(prefix, room)).into();
+        }
+        if let Some(own_name) = rest.strip_prefix(':') {
             return clip_name(own_name, columns);
         }
-        return format!("{}:{own_name}", clip(prefix, room)).into();
     }
     let start = clip(name, columns.div_ceil(3));
     let mut ends = name.grapheme_indices(true).map(|(at, _)| &name[at..]);

@@ -37,7 +37,10 @@ impl Row {
     }
 
     pub fn ago(&self, now: Time) -> String {
-        last_use(self.last, now)
+        match self.last {
+            Some(last) => last.ago(now),
+            None => "never".to_owned(),
+        }
     }
 
     /// `ago` and `remark` in one narrow cell. "never" is left for where it proves something.
@@ -68,13 +71,6 @@ pub fn uses(number: usize) -> String {
     match number {
         0 => "·".to_owned(),
         _ => number.to_string(),
-    }
-}
-
-pub fn last_use(last: Option<Time>, now: Time) -> String {
-    match last {
-        Some(last) => last.ago(now),
-        None => "never".to_owned(),
     }
 }
 

@@ -71,7 +71,12 @@ impl Shelf {
         let mut text = match (row.verdict, row.uses.total()) {
             (Verdict::Used | Verdict::NotLoaded, 0) => self.last_used(row),
             (Verdict::Used | Verdict::NotLoaded, uses) => {
-                format!("{}, last {}", count(uses, "time"), self.last_used(row))
+                let here = thousands(row.uses.here);
+                format!(
+                    "{}, {here} here, last {}",
+                    count(uses, "time"),
+                    self.last_used(row)
+                )
             }
             _ => self.verdict_in_words(row),
         };

@@ -19,6 +19,7 @@ pub fn run(session: &Session) -> Result<Output> {
         Right("You"),
         Right("Model"),
         Right("Preloaded"),
+        Right("Here"),
         Left("Last used"),
         Left(""),
     ];
@@ -50,7 +51,7 @@ pub fn run(session: &Session) -> Result<Output> {
     out.with_json(UsageJson::new(&shelf, &report))
 }
 
-fn cells(shelf: &Shelf, skill: &UsedSkill<'_>) -> [String; 7] {
+fn cells(shelf: &Shelf, skill: &UsedSkill<'_>) -> [String; 8] {
     let (scope, fate) = match skill.whereabouts {
         Whereabouts::OnShelf(row) => (row.candidate.scope.as_str(), ""),
         Whereabouts::OtherProject(_) => ("project", ""),
@@ -67,6 +68,7 @@ fn cells(shelf: &Shelf, skill: &UsedSkill<'_>) -> [String; 7] {
         skill.tally.user.to_string(),
         skill.tally.model.to_string(),
         skill.tally.preloaded.to_string(),
+        skill.tally.here.to_string(),
         skill.last.ago(shelf.now()),
         fate.to_owned(),
     ]

@@ -11,7 +11,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-/// Hints give way to the note on where states are saved, but only down to this many.
+/// Hints give way to the note that states are saved here only, but only down to this many.
 const HINTS_BEFORE_NOTE: usize = 5;
 const MIN_HINTS: usize = 2;
 
@@ -36,11 +36,10 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     }
     let mut width = usize::from(area.width);
     let note = saves_note(screen, theme);
-    drop_hints(
-        &mut hints,
-        width.saturating_sub(width_of(&note)),
-        HINTS_BEFORE_NOTE,
-    );
+    if screen.tabs.shelf.level_for_targets() == Some(SettingsLevel::Local) {
+        let room = width.saturating_sub(width_of(&note));
+        drop_hints(&mut hints, room, HINTS_BEFORE_NOTE);
+    }
     drop_hints(&mut hints, width, MIN_HINTS);
     let hints = hints.concat();
     // A margin on the right, if there is a column for it besides the gap.

@@ -26,7 +26,8 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -
     let view: &dyn ListView = match tabs.current {
         Tab::Shelf => &ShelfView {
             tab: &tabs.shelf,
-            stands_in_for_pane: area.width == frame.area().width && !screen.loaded.scanning,
+            has_pane: area.width < frame.area().width,
+            is_scanning: screen.loaded.scanning,
             problems: &tabs.problems,
             comparison: screen.loaded.comparison.as_ref(),
             shelf,

@@ -20,8 +20,10 @@ pub struct ShelfView<'a> {
     pub comparison: Option<&'a Comparison>,
     pub shelf: &'a Shelf,
     pub theme: &'a Theme,
-    /// Whether the lower border has to say of a pack what the detail pane would.
-    pub stands_in_for_pane: bool,
+    /// Whether the detail pane is in sight. If not, the lower border says what it would of a pack.
+    pub has_pane: bool,
+    /// Until the transcripts are read, a skill with no uses may yet have some.
+    pub is_scanning: bool,
 }
 
 impl ListView for ShelfView<'_> {
@@ -55,7 +57,8 @@ impl ListView for ShelfView<'_> {
 
     /// What the prediction assumes, and how it compares with the last real session. `i` has it in full.
     fn caption(&self, width: usize) -> Spans {
-        if self.stands_in_for_pane
+        if !self.has_pane
+            && !self.is_scanning
             && let Some(ShelfItem::Pack(totals)) = self.tab.selected()
         {
             return self.pack_caption(totals);

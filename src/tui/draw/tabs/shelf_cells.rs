@@ -5,7 +5,7 @@ use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::State;
 use crate::check::Severity;
 use crate::plan::targets::Operation;
-use crate::present::row::{last_use, uses};
+use crate::present::row::uses;
 use crate::shelf::Row;
 use crate::shelf::pack_totals::PackTotals;
 use crate::tui::draw::table::{Cell, Column};
@@ -48,7 +48,7 @@ impl ShelfView<'_> {
             Cell::new(row.tokens(self.tab.sort()), style),
             Cell::new(uses(row.uses.here), style),
             Cell::new(uses(row.uses.total()), style),
-            Cell::new(row.last_use_or_remark(self.shelf.now()), style),
+            self.last_use_cell(row, style),
             Cell::new(sparkline(&row.uses.weeks), self.theme.accent),
         ]
     }
@@ -68,6 +68,15 @@ impl ShelfView<'_> {
         let has_error = totals
             .rows(self.shelf)
             .any(|row| self.problems.gravest_of(&row.key) == Some(Severity::Error));
+        // If none was ever used, a skill that is known to be unused speaks for the pack.
+        let latest = totals
+            .rows(self.shelf)
+            .max_by_key(|row| (row.last, row.is_waste(), row.outcome.status.is_live()));
+        let last_use = match latest {
+            Some(row) if row.last.is_some() => Cell::plain(row.ago(self.shelf.now())),
+            Some(row) => self.last_use_cell(row, PLAIN),
+            None => Cell::empty(),
+        };
         vec![
             name,
             self.flag_cell(has_error.then_some(Severity::Error)),
@@ -76,9 +85,16 @@ impl ShelfView<'_> {
             Cell::plain(size),
             Cell::plain(uses(totals.uses_here)),
             Cell::plain(uses(totals.uses)),
-            Cell::plain(last_use(totals.last, self.shelf.now())),
+            last_use,
             Cell::new(sparkline(&totals.weeks), self.theme.accent),
         ]
+    }
+
+    fn last_use_cell(&self, row: &Row, style: Style) -> Cell {
+        if self.is_scanning && row.last.is_none() {
+            return Cell::dim("…");
+        }
+        Cell::new(row.last_use_or_remark(self.shelf.now()), style)
     }
 
     fn flag_cell(&self, gravest: Option<Severity>) -> Cell {

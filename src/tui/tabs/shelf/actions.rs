@@ -119,7 +119,7 @@ impl ShelfTab {
             rows.retain(|row| row.is_in_use());
             if rows.is_empty() {
                 return Some(Command::say(
-                    "None of its skills is in use. Space turns the plugin off. \
+                    "None of its skills is known to be in use. Space turns the plugin off. \
                      To keep some, open it, mark them with m and press c.",
                 ));
             }
