@@ -30,6 +30,8 @@ pub struct SampleSkill {
     pub typed: u64,
     /// In how many of a hundred sessions the model runs it.
     pub called: u64,
+    /// In how many of a hundred sessions the model calls it in vain, while it is off.
+    pub refused: u64,
     /// For how many days it has not been used.
     pub idle: i64,
     /// For how many days it has been there. By default, always.

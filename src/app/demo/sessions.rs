@@ -20,6 +20,8 @@ pub struct DemoSession<'a> {
     pub project: usize,
     at: Time,
     uses: Vec<DemoUse<'a>>,
+    /// The skills that the model called although they are off.
+    refused: Vec<&'a Row>,
 }
 
 struct DemoUse<'a> {
@@ -64,15 +66,19 @@ impl<'a> DemoSession<'a> {
             project: if in_first_project { 0 } else { 1 },
             at: Time(now.0 - hours_ago * HOUR - minutes_ago * MINUTE),
             uses: Vec::new(),
+            refused: Vec::new(),
         };
         for row in &shelves[session.project].rows {
             let Some(skill) = sample.skill_of(row) else {
                 continue;
             };
+            let rolled = roll(row.name(), number);
+            if !row.outcome.status.is_live() && rolled < skill.refused {
+                session.refused.push(row);
+            }
             if !row.outcome.status.is_live() || session.days_ago() < skill.idle {
                 continue;
             }
-            let rolled = roll(row.name(), number);
             if rolled < skill.typed + skill.called {
                 let is_typed = rolled < skill.typed;
                 session.uses.push(DemoUse { row, is_typed });
@@ -93,6 +99,9 @@ impl<'a> DemoSession<'a> {
         let mut records = vec![self.listing_record(sample, shelf)];
         for used in &self.uses {
             records.extend(used.records(self.number));
+        }
+        for row in &self.refused {
+            records.extend(call_records(row.name(), self.number, true));
         }
         let mut text = String::new();
         for mut record in records {
@@ -131,7 +140,7 @@ impl<'a> DemoSession<'a> {
 impl DemoUse<'_> {
     fn records(&self, session_number: i64) -> Vec<Value> {
         let name = self.row.name();
-        let id = format!("{name}-{session_number}");
+        let id = record_id(name, session_number);
         let mut records = Vec::new();
         if self.is_typed {
             let tags = format!(
@@ -139,10 +148,7 @@ impl DemoUse<'_> {
             );
             records.push(json!({ "type": "user", "uuid": id, "message": { "content": tags } }));
         } else {
-            let call = json!({ "type": "tool_use", "id": id, "name": "Skill", "input": { "skill": name } });
-            let result = json!({ "type": "tool_result", "tool_use_id": id });
-            records.push(json!({ "type": "assistant", "message": { "content": [call] } }));
-            records.push(json!({ "type": "user", "uuid": id, "message": { "content": [result] } }));
+            records.extend(call_records(name, session_number, false));
         }
         let body = match self.row.candidate.folder() {
             Some(folder) => format!("Base directory for this skill: {}\n\n…", folder.display()),
@@ -153,6 +159,21 @@ impl DemoUse<'_> {
             .push(json!({ "type": "user", "parentUuid": id, "isMeta": true, "message": message }));
         records
     }
+}
+
+/// The model's call of a skill, and the answer to it.
+fn call_records(name: &str, session_number: i64, is_error: bool) -> [Value; 2] {
+    let id = record_id(name, session_number);
+    let call = json!({ "type": "tool_use", "id": id, "name": "Skill", "input": { "skill": name } });
+    let result = json!({ "type": "tool_result", "tool_use_id": id, "is_error": is_error });
+    [
+        json!({ "type": "assistant", "message": { "content": [call] } }),
+        json!({ "type": "user", "uuid": id, "message": { "content": [result] } }),
+    ]
+}
+
+fn record_id(name: &str, session_number: i64) -> String {
+    format!("{name}-{session_number}")
 }
 
 /// A bundled skill's text is not known, only its width.

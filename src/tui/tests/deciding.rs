@@ -154,7 +154,7 @@ fn a_keep_is_remembered_shown_and_lifted() {
         .sees("2 skills unused");
     let mut journey = Journey::start(&home);
     journey.press("r").sees("card 1 of 2").press("esc");
-    assert_eq!(journey.on("is:kept").sees("never kept").names(), ["first"]);
+    assert_eq!(journey.on("is:kept").sees("· kept").names(), ["first"]);
     journey
         .press("K")
         .sees("Stopped keeping first")

@@ -153,3 +153,11 @@ fn a_long_name_loses_its_prefix_and_keeps_its_end() {
     journey.sees("…:writing-plans").sees("…:writing-skills");
     journey.sees("that-reads").sees("that-writes");
 }
+
+#[test]
+fn the_demo_has_packs_a_plugin_worth_splitting_and_a_regret() {
+    let mut journey = Journey::demo();
+    journey.sees("▸ acme/growth").sees("▸ k8s");
+    assert_eq!(journey.screen.loaded.shelf.regrets[0].name, "sprint-retro");
+    on_pack_of(&mut journey, "papers:pdf").sees("c keeps the 1 and turns the plugin off.");
+}

@@ -23,7 +23,7 @@ fn the_demo_looks_as_it_should() {
             ("esc 2", ""),
             ("3", ""),
             ("4", "log-digest"),
-            ("1 a 5", ""),
+            ("1 / canary-overlay enter a 5", ""),
         ] {
             pictures += &format!(
                 "\n>>> {keys}\n{}",
