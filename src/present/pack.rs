@@ -65,7 +65,9 @@ impl PackTotals {
             Some(_) if is_partly_used => {
                 format!("c keeps the {} and turns the plugin off.", self.in_use)
             }
-            Some(_) if self.in_use > 0 => String::new(),
+            Some(_) if self.in_use > 0 || self.waste == 0 => {
+                "Space switches the whole plugin.".to_owned()
+            }
             Some(_) => "Space turns the plugin off.".to_owned(),
             None if is_partly_used => "r reviews the unused ones.".to_owned(),
             None if self.waste == 0 => "Space sets the state of them all.".to_owned(),

@@ -200,15 +200,14 @@ fn ctrl_z_gives_the_terminal_back_until_the_program_is_continued() {
 fn the_detail_pane_gives_way_when_the_window_shrinks() {
     let home = Home::new();
     let mut pty = Pty::start(&home, &["--demo"]);
-    pty.sees("Overview")
+    pty.sees("││")
         .sees("? help")
         .master
         .resize(size(80, 24))
         .unwrap();
     pty.parser.screen_mut().set_size(cells(24), cells(80));
     pty.until(|screen| {
-        screen.rows(0, 80).last().unwrap().contains("? help")
-            && !screen.contents().contains("Overview")
+        screen.rows(0, 80).last().unwrap().contains("? help") && !screen.contents().contains("││")
     })
     // crossterm can hold back a key that arrives together with a resize.
     .signal(Signal::TERM)

@@ -36,6 +36,7 @@ fn the_demo_looks_as_it_should() {
 
 #[test]
 fn the_picture_in_the_readme_is_of_the_real_screen() {
-    let picture = svg::render(&demo(120, 34).buffer());
+    let mut journey = demo(120, 34);
+    let picture = svg::render(&journey.on("papers:pdf").press("esc h").buffer());
     assert_current("docs/screen.svg", &picture);
 }

@@ -116,11 +116,9 @@ impl ListView for ShelfView<'_> {
 
 impl ShelfView<'_> {
     fn pack_caption(&self, totals: &PackTotals) -> Spans {
-        let mut caption = vec![span(format!(" {} ", totals.how_much_is_used()), PLAIN)];
-        let advice = totals.advice(self.shelf);
-        if !advice.is_empty() {
-            caption.push(span(format!("{advice} "), BOLD));
-        }
-        caption
+        vec![
+            span(format!(" {} ", totals.how_much_is_used()), PLAIN),
+            span(format!("{} ", totals.advice(self.shelf)), BOLD),
+        ]
     }
 }
