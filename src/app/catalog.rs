@@ -2,9 +2,12 @@
 
 mod fetcher;
 mod install;
+mod packages;
+mod plugin_originals;
 
 pub use fetcher::{Checkouts, Fetcher};
 pub use install::InstallOrder;
+pub use packages::contents_of;
 
 use crate::agent::claude::plugin_skills;
 use crate::agent::claude::plugins::Marketplace;
@@ -13,7 +16,7 @@ use crate::plan::Package;
 use crate::shelf::filter::Filter;
 use crate::skill::candidate::Candidate;
 use crate::source::fetch::{Checkout, FetchControl};
-use crate::source::repository::{self, folder_name};
+use crate::source::repository::{self, Offer, folder_name};
 use crate::source::spec::{Host, Source};
 use fetcher::is_named;
 use std::collections::HashSet;
@@ -108,8 +111,17 @@ impl Fetcher {
     }
 
     fn in_source(&self, source: &Source, checkout: Checkout) -> Vec<Package> {
-        let skills = repository::skills(&checkout, &self.reader);
+        let offer = Offer::of(&self.env, &checkout, &self.reader);
         let only = source.skill.as_deref().map(folder_name);
+        let skills = match only {
+            Some(_) => offer.into_all(),
+            None => offer
+                .skills
+                .iter()
+                .chain(offer.incomplete())
+                .cloned()
+                .collect(),
+        };
         self.packages(&Arc::new(checkout), skills, |skill| match &only {
             Some(name) => is_named(skill, name),
             None => true,

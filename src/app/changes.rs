@@ -29,6 +29,7 @@ impl App {
     /// Refuses what applying the request would refuse, and writes nothing.
     pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
         let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
+        self.complete_plugin_copies(&mut plan)?;
         let setup = if plan.steps.is_empty() {
             shelf.setup().clone()
         } else {

@@ -6,7 +6,7 @@ mod sources;
 
 use super::App;
 use crate::shelf::survey::{Drift, Survey};
-use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::candidate::Candidate;
 use crate::skill::key::SkillKey;
 use crate::source::bundle::Contents;
 
@@ -15,8 +15,8 @@ pub fn find(app: &App, survey: &Survey) -> Vec<Drift> {
     for folder in app.inputs.config.check.sources.iter().chain(&app.sources) {
         drifts.extend(sources::compare(app, survey, folder));
     }
-    for scope in [Scope::Project, Scope::User] {
-        drifts.extend(locks::compare(app, survey, scope));
+    for (root, folder) in app.roots_with_locks() {
+        drifts.extend(locks::compare(app, survey, root, folder));
     }
     drifts
 }
@@ -24,5 +24,5 @@ pub fn find(app: &App, survey: &Survey) -> Vec<Drift> {
 /// The files of a skill on the shelf, if they can all be read.
 fn contents_of(skill: &Candidate, survey: &Survey) -> Option<Contents> {
     let analysis = survey.analyses.get(&SkillKey::of(skill))?;
-    analysis.bundle.contents().ok()
+    analysis.bundle.contents_without_dependencies()
 }

@@ -13,6 +13,7 @@ pub mod lookup;
 mod origins;
 mod other_projects;
 pub mod pack;
+mod plugin_copies;
 pub mod requests;
 mod survey;
 mod trash;

@@ -1,6 +1,7 @@
 //! Reads what lies around the skills: their other files, who names them, git and other agents.
 
 pub mod analysis;
+mod exposure;
 mod links;
 mod placements;
 
@@ -61,6 +62,7 @@ impl App {
             placements: self.placements(&agents, &analyses, &synced),
             holds: holds.into_keys().collect(),
             installs: installs.into_keys().collect(),
+            exposed: self.exposed_by_archiving(&git),
             drifts: Vec::new(),
             folders,
             agents,

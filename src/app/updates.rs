@@ -2,11 +2,13 @@
 
 mod installed;
 
-use super::catalog::{Checkouts, Fetcher};
+use super::catalog::{Checkouts, Fetcher, contents_of};
+use crate::disk;
 use crate::env::parent;
 use crate::plan::{InstalledCopy, Package, Update};
 use crate::shelf::survey::{Drift, Survey};
-use crate::source::bundle::{Bundle, Contents};
+use crate::skill::candidate::Kind;
+use crate::source::bundle::{Contents, Installation, Swap};
 use crate::source::fetch::FetchControl;
 use anyhow::{Context, Result, bail};
 use installed::Installed;
@@ -32,12 +34,25 @@ impl Fetcher {
     }
 
     fn update_of(&self, skill: &Installed, checkouts: &mut Checkouts<'_>) -> Result<Update> {
-        let (source, path) = skill.origin(&self.env)?;
-        let package = self.refetch(&source, path, &skill.name, checkouts)?;
-        require_intact(&package)?;
-        let latest = package.analysis.bundle.contents()?;
+        let package = match skill.plugin() {
+            Some(id) => self.original_in_plugin(id, &skill.name, skill.kind)?,
+            None => {
+                let (source, path) = skill.origin(&self.env)?;
+                self.refetch(&source, path, &skill.name, checkouts)?
+            }
+        };
+        if let Some(defect) = package.defect() {
+            bail!("in its source, {defect}");
+        }
+        let latest = contents_of(&package)?;
+        let installation = Installation {
+            hashes: skill.recorded_hashes(),
+            files: skill.recorded_files(),
+            latest: &package.analysis.bundle,
+            latest_contents: &latest,
+        };
 
-        let (copies, diff) = compare_copies(skill, &latest)?;
+        let (copies, diff) = compare_copies(skill, &installation)?;
         let source_is_unchanged = match skill.recorded_hashes().first() {
             Some(hash) => is_hash_of(hash, &package, &latest),
             None => false,
@@ -73,38 +88,35 @@ pub fn plugins_behind(survey: &Survey) -> Vec<&str> {
     ids
 }
 
-fn require_intact(package: &Package) -> Result<()> {
-    if let Some(fault) = &package.candidate.fault {
-        bail!("in its source, {}", fault.reason());
-    }
-    if let Some(flaw) = &package.analysis.bundle.flaw {
-        bail!("in its source, {flaw}");
-    }
-    Ok(())
-}
-
 /// The folders that an update would replace, and the diff of the first one that differs.
-fn compare_copies(skill: &Installed, latest: &Contents) -> Result<(Vec<InstalledCopy>, String)> {
-    let hashes = skill.recorded_hashes();
+fn compare_copies(
+    skill: &Installed,
+    installation: &Installation<'_>,
+) -> Result<(Vec<InstalledCopy>, String)> {
     let mut copies = Vec::new();
     let mut first_diff = String::new();
     for folder in skill.folders.union(&skill.possible_copies) {
-        let bundle = Bundle::read(folder);
-        let contents = bundle.contents()?;
-        let is_as_installed = bundle.flaw.is_none()
-            && hashes
-                .iter()
-                .any(|hash| contents.matches(hash, Some(latest)));
+        let copy = match skill.kind {
+            Kind::Skill => installation.examine(folder)?,
+            Kind::Command | Kind::Workflow => installation.examine_command(folder)?,
+        };
         // In another agent's folder, only the hash shows that this is the same skill.
-        if !is_as_installed && !skill.folders.contains(folder) {
+        if !copy.is_unedited && !skill.folders.contains(folder) {
             continue;
         }
-        let diff = contents.diff(latest);
+        let diff = copy.contents.diff(installation.latest_contents);
+        let current = diff.is_empty();
+        let mut swap = None;
+        if !current && !copy.added.is_empty() {
+            swap = Some(Swap::plan(folder, &copy.added, installation.latest)?);
+        }
         copies.push(InstalledCopy {
             folder: folder.clone(),
-            current: diff.is_empty(),
-            edited: !is_as_installed && !diff.is_empty(),
-            has_git: bundle.has_git,
+            current,
+            edited: !copy.is_unedited && !current,
+            has_git: disk::taken(&folder.join(".git")),
+            added: copy.added,
+            swap,
         });
         if first_diff.is_empty() {
             first_diff = diff;

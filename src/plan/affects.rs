@@ -9,7 +9,7 @@ use crate::env::parent;
 use crate::shelf::Row;
 use crate::shelf::survey::{Survey, SurveyedShelf};
 use crate::skill::candidate::Root;
-use crate::source::git::GitStatus;
+use crate::source::git::{GitError, GitStatus};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -20,6 +20,9 @@ pub enum Tie {
     TrackedByGit,
     SharedFolder,
     LinkedTo,
+    /// Git would see in the archive what it ignores now.
+    HiddenFromGit,
+    GitUnknown(GitError),
 }
 
 impl Tie {
@@ -34,8 +37,36 @@ impl Tie {
         } else if links_into(&shelf.survey, entry).next().is_some() {
             Some(Tie::LinkedTo)
         } else {
-            None
+            match exposure(&shelf.survey, row)? {
+                Exposure::Unknown(error) => Some(Tie::GitUnknown(error)),
+                Exposure::Whole | Exposure::Parts(_) => Some(Tie::HiddenFromGit),
+            }
         }
+    }
+}
+
+/// What git does not see of a skill now, and would see in the archive.
+#[derive(Clone, Debug)]
+pub enum Exposure {
+    Whole,
+    Parts(Vec<String>),
+    Unknown(GitError),
+}
+
+fn exposure(survey: &Survey, row: &Row) -> Option<Exposure> {
+    let entry = row.candidate.entry.as_ref()?;
+    let archive = archive::folder(row.candidate.root.as_ref()?, row.candidate.kind);
+    let here = survey.git.get(entry);
+    let in_archive = survey.git.get(&archive.join(archive::PROBE));
+    match (here, in_archive) {
+        (Some(GitStatus::Unknown(error)), _) | (_, Some(GitStatus::Unknown(error))) => {
+            Some(Exposure::Unknown(*error))
+        }
+        (None | Some(GitStatus::Ignored), Some(GitStatus::Visible)) => Some(Exposure::Whole),
+        _ => match survey.exposed.get(entry)? {
+            Ok(parts) => Some(Exposure::Parts(parts.clone())),
+            Err(error) => Some(Exposure::Unknown(*error)),
+        },
     }
 }
 
@@ -116,17 +147,12 @@ impl Draft<'_> {
         }
     }
 
-    /// Warns if git ignores `entry` now, and would not ignore it in the archive of `root`.
-    pub fn note_exposure_to_git(&mut self, row: &Row, entry: &Path, root: &Root) {
-        let git = &self.shelf.survey.git;
-        let folder = archive::folder(root, row.candidate.kind);
-        let sees_it_now = matches!(
-            git.get(entry),
-            Some(GitStatus::Visible | GitStatus::Tracked)
-        );
-        let sees_archive = git.get(&folder.join(archive::PROBE)) == Some(&GitStatus::Visible);
-        if sees_archive && !sees_it_now {
-            self.note_departure(row, DepartureNote::ExposedToGit(folder));
+    /// Asks first if git may see in the archive of `root` what it ignores now.
+    pub fn note_exposure_to_git(&mut self, row: &Row, root: &Root) {
+        if let Some(exposure) = exposure(&self.shelf.survey, row) {
+            let folder = archive::folder(root, row.candidate.kind);
+            self.note_departure(row, DepartureNote::ExposedToGit { folder, exposure });
+            self.ask(Question::MoveAnyway(row.name().to_owned()));
         }
     }
 

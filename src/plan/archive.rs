@@ -25,7 +25,7 @@ impl<'a> Draft<'a> {
             let destination =
                 archive::destination(root, row.candidate.kind, entry, &date, is_taken)
                     .ok_or(Rejection::NameNotUtf8)?;
-            self.note_exposure_to_git(row, entry, root);
+            self.note_exposure_to_git(row, root);
             self.note_dependents(row, entry, &leaving);
             self.push(Step::Move {
                 from: entry.to_owned(),

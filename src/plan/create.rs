@@ -50,7 +50,15 @@ impl Draft<'_> {
         candidate: Candidate,
         content: Content,
     ) -> Result<PathBuf, Rejection> {
-        let root = self.root_for(scope)?;
+        self.create_in(self.root_for(scope)?, candidate, content)
+    }
+
+    pub fn create_in(
+        &mut self,
+        root: &Arc<Root>,
+        candidate: Candidate,
+        content: Content,
+    ) -> Result<PathBuf, Rejection> {
         let name = candidate.name.to_string();
         let path = entry_path(root, candidate.kind, &name);
         let was_taken = self.shelf.row_at(&path).is_some();

@@ -54,7 +54,8 @@ impl Draft<'_> {
                 name: name.into(),
                 ..Candidate::clone(&row.candidate)
             };
-            self.create(Scope::User, copy, content(self.shelf, row))?;
+            let path = self.create(Scope::User, copy, content(self.shelf, row))?;
+            self.name_plugin_copy(id, row, path);
             names.push(name.to_owned());
         }
         if !names.is_empty() {

@@ -1,6 +1,6 @@
 //! A plan in the making.
 
-use super::{Advice, Note, Plan, Question, Rejection, Remarks, Summary};
+use super::{Advice, Note, Plan, PluginCopy, Question, Rejection, Remarks, Summary};
 use crate::agent::claude::settings::Settings;
 use crate::change::{Dialect, Step};
 use crate::shelf::Row;
@@ -23,6 +23,7 @@ pub struct Draft<'a> {
     /// As the steps so far leave them.
     pub settings: Settings,
     pub to_edit: Option<PathBuf>,
+    plugin_copies: Vec<PluginCopy>,
     steps: Vec<Step>,
     remarks: Remarks,
     paths: FxHashMap<PathBuf, PathChange>,
@@ -43,6 +44,7 @@ impl<'a> Draft<'a> {
             shelf,
             settings: shelf.setup().settings.clone(),
             to_edit: None,
+            plugin_copies: Vec::new(),
             steps: Vec::new(),
             remarks: Remarks::default(),
             paths: FxHashMap::default(),
@@ -56,6 +58,7 @@ impl<'a> Draft<'a> {
             steps: self.steps,
             remarks: self.remarks,
             to_edit: self.to_edit,
+            plugin_copies: self.plugin_copies,
         }
     }
 
@@ -91,6 +94,16 @@ impl<'a> Draft<'a> {
     pub fn trash(&mut self, path: &Path) {
         self.push(Step::Trash {
             path: path.to_owned(),
+        });
+    }
+
+    /// Says that a step copies `row` to `path`, out of the plugin with this id.
+    pub fn name_plugin_copy(&mut self, plugin: &str, row: &Row, path: PathBuf) {
+        self.plugin_copies.push(PluginCopy {
+            plugin: plugin.to_owned(),
+            name: row.candidate.name.short().to_owned(),
+            original: row.candidate.folder().map(Path::to_owned),
+            path,
         });
     }
 

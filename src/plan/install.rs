@@ -9,22 +9,27 @@ use crate::env::parent;
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use crate::source::installs::InstallLock;
 use std::path::Path;
+use std::sync::Arc;
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
     pub fn install(
         &mut self,
         packages: &[Package],
         scope: Scope,
         lock: Option<&InstallLock>,
     ) -> Result<Summary, Rejection> {
-        let root = self.root_for(scope)?;
+        let root = self.install_root(scope, lock)?;
+        // One flawed skill does not stop the others. With no others, it is a refusal.
+        let has_sound_package = packages.iter().any(|package| package.defect().is_none());
         let mut names = Vec::new();
         for package in packages {
             let name = package.candidate.name.to_string();
             if self.loads_from_source(package, root) {
                 self.note(Note::Package(name, PackageNote::SameFolder));
+            } else if has_sound_package && let Some(defect) = package.defect() {
+                self.note(Note::Package(name, PackageNote::NotInstalled(defect)));
             } else {
-                self.install_package(package, scope, lock)?;
+                self.install_package(package, root, lock)?;
                 names.push(name);
             }
         }
@@ -33,6 +38,20 @@ impl Draft<'_> {
             names,
             folder: root.dir.join(Kind::Skill.folder()),
         })
+    }
+
+    /// A project's skills go beside its lock, which may be in a subfolder.
+    fn install_root(
+        &self,
+        scope: Scope,
+        lock: Option<&InstallLock>,
+    ) -> Result<&'a Arc<Root>, Rejection> {
+        let Some(lock) = lock else {
+            return self.root_for(scope);
+        };
+        let mut roots = self.shelf.setup().roots.iter();
+        let root = roots.find(|root| root.project.as_deref() == Some(parent(&lock.file)));
+        root.map_or_else(|| self.root_for(scope), Ok)
     }
 
     /// Whether `root` has the package's very file already, as through a link.
@@ -48,11 +67,11 @@ impl Draft<'_> {
     fn install_package(
         &mut self,
         package: &Package,
-        scope: Scope,
+        root: &Arc<Root>,
         lock: Option<&InstallLock>,
     ) -> Result<(), Rejection> {
         let candidate = &package.candidate;
-        let path = self.create(scope, Candidate::clone(candidate), package.content()?)?;
+        let path = self.create_in(root, Candidate::clone(candidate), package.content()?)?;
         if path.starts_with(&package.analysis.bundle.folder) {
             let name = candidate.name.to_string();
             return Err(Rejection::InsideOwnSource { name, path });
@@ -89,7 +108,9 @@ impl Draft<'_> {
                 self.note_package(package, PackageNote::LockSourceReplaced(source.label()));
             }
         }
-        for step in package.lock_steps(env, lock, name, new_source) {
+        let mut steps = lock.steps_to_renew();
+        steps.extend(package.lock_steps(env, lock, name, new_source));
+        for step in steps {
             self.push(step);
         }
         Ok(())
@@ -110,7 +131,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Notes what a stranger's skill may do unasked, and what is wrong with it.
+    /// Notes what a stranger's skill may do unasked, what is wrong with it and what it lacks.
     pub fn note_risks(&mut self, package: &Package) {
         let analysis = &package.analysis;
         for power in self.shelf.powers_of(&package.candidate, Some(analysis)) {
@@ -118,6 +139,12 @@ impl Draft<'_> {
         }
         if has_plugin_manifest(analysis) {
             self.note_package(package, PackageNote::LoadsAsPlugin);
+        }
+        for omission in &package.omissions {
+            self.note_package(package, PackageNote::Omitted(omission.clone()));
+        }
+        if !package.companions.is_empty() {
+            self.note_package(package, PackageNote::Companions(package.companions.clone()));
         }
         for finding in &package.findings {
             if finding.level != Severity::Note {

@@ -32,7 +32,7 @@ mod update;
 #[cfg(test)]
 mod tests;
 
-pub use affects::Tie;
+pub use affects::{Exposure, Tie};
 pub use detach::{DetachCause, DetachObstacle};
 pub use package::{Package, PackageDefect, PackageHashes};
 pub use rejection::Rejection;
@@ -59,6 +59,20 @@ pub struct Plan {
     pub remarks: Remarks,
     /// A new file that is meant to be edited next.
     pub to_edit: Option<PathBuf>,
+    /// Their records need the files' bytes, so whoever applies the plan adds those.
+    pub plugin_copies: Vec<PluginCopy>,
+}
+
+/// A skill or command that a plan copies out of a plugin.
+#[derive(Clone, Debug)]
+pub struct PluginCopy {
+    /// The plugin's id.
+    pub plugin: String,
+    /// Without the plugin's prefix.
+    pub name: String,
+    /// Its folder in the plugin. A command has none.
+    pub original: Option<PathBuf>,
+    pub path: PathBuf,
 }
 
 pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan, Rejection> {

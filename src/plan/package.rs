@@ -9,8 +9,8 @@ use crate::check::Finding;
 use crate::env::{Env, parent};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SkillAnalysis;
-use crate::skill::candidate::{Candidate, Fault};
-use crate::source::bundle::BundleFlaw;
+use crate::skill::candidate::{Candidate, Fault, Kind};
+use crate::source::bundle::{BundleFlaw, Omission};
 use crate::source::fetch::Checkout;
 use crate::source::installs::{InstallLock, InstallRecord, LockUpdate};
 use crate::source::repository::folder_name;
@@ -26,6 +26,12 @@ pub struct Package {
     pub analysis: SkillAnalysis,
     pub findings: Vec<Finding>,
     pub hashes: Option<PackageHashes>,
+    /// What a copy would lack. It is complete once there are `hashes`.
+    pub omissions: Vec<Omission>,
+    /// The skills of its source that it calls, and that are neither on the shelf nor picked.
+    pub companions: Vec<String>,
+    /// The id of the plugin, if this is the original of a copy that was made out of one.
+    pub original_in: Option<String>,
 }
 
 /// The two differ if the source has links, because a copy holds the files that they lead to.
@@ -54,6 +60,14 @@ impl Package {
         match path.strip_prefix(&self.checkout.folder) {
             Ok(path) => path.to_string_lossy().replace('\\', "/"),
             Err(_) => String::new(),
+        }
+    }
+
+    /// Where it is from, as the user knows it.
+    pub fn source_label(&self) -> String {
+        match &self.original_in {
+            Some(plugin) => plugin.clone(),
+            None => self.checkout.source.label(),
         }
     }
 
@@ -92,13 +106,17 @@ impl Package {
                 defect,
             });
         }
+        if self.candidate.kind == Kind::Command {
+            let from = self.candidate.path.clone().ok_or(Rejection::NoFile)?;
+            return Ok(Content::File { from });
+        }
         Ok(Content::Copy {
             from: self.analysis.bundle.folder.clone(),
             files: self.analysis.bundle.paths(),
         })
     }
 
-    fn defect(&self) -> Option<PackageDefect> {
+    pub fn defect(&self) -> Option<PackageDefect> {
         if let Some(fault) = &self.candidate.fault {
             return Some(PackageDefect::DoesNotLoad(fault.clone()));
         }
@@ -118,12 +136,21 @@ impl Package {
     /// The step that writes skillshelf's own record of the install, under `key`.
     pub(super) fn record_step(&self, key: String) -> Result<Step, Rejection> {
         let source = &self.checkout.source;
-        let record = InstallRecord {
-            source: source.url.clone(),
-            reference: source.reference.clone(),
-            skill_path: self.skill_path(),
-            commit: self.checkout.revision.commit.clone(),
-            hash: self.hashes.clone().unwrap_or_default().copy,
+        let hash = self.hashes.clone().unwrap_or_default().copy;
+        let bundle = &self.analysis.bundle;
+        let record = match &self.original_in {
+            Some(plugin) => {
+                InstallRecord::of_plugin_copy(plugin, &self.candidate.name, hash, bundle)
+            }
+            None => InstallRecord {
+                source: source.url.clone(),
+                reference: source.reference.clone(),
+                skill_path: self.skill_path(),
+                commit: self.checkout.revision.commit.clone(),
+                hash,
+                files: Some(bundle.names()),
+                plugin: None,
+            },
         };
         Ok(Step::Record {
             topic: Topic::Install,
@@ -152,6 +179,7 @@ impl Package {
         let tree = self.checkout.revision.trees.get(&*folder);
         let update = LockUpdate {
             key,
+            folder: name,
             source: new_source,
             skill_path: &skill_path,
             hash: self.source_hash().unwrap_or_default(),

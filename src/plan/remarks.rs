@@ -1,6 +1,6 @@
 //! What the user should know about a change, beside its steps.
 
-use super::{Sharing, UpdateObstacle};
+use super::{Exposure, PackageDefect, Sharing, UpdateObstacle};
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::referrers::{Label, Role};
@@ -9,6 +9,7 @@ use crate::check::Finding;
 use crate::shelf::Row;
 use crate::shelf::powers::Power;
 use crate::skill::candidate::{Kind, Scope};
+use crate::source::bundle::Omission;
 use indexmap::IndexSet;
 use std::path::PathBuf;
 
@@ -26,6 +27,8 @@ pub struct Remarks {
 pub enum Question {
     /// Something that works would break.
     MoveAnyway(String),
+    /// Git would see what it ignores now.
+    CopyAnyway(String),
     /// A new folder would hide other skills.
     CreateAnyway,
     Trash(Vec<String>),
@@ -123,8 +126,11 @@ pub enum DepartureNote {
     TrackedByGit,
     /// Its folder is also the plugin with this id.
     AlsoPlugin(String),
-    /// Git will see it in this archive folder.
-    ExposedToGit(PathBuf),
+    /// Git may see more of it in this archive folder.
+    ExposedToGit {
+        folder: PathBuf,
+        exposure: Exposure,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -155,6 +161,11 @@ pub enum PackageNote {
     ChangedSinceLock,
     Power(Power),
     LoadsAsPlugin,
+    /// Something of it is not in the copy.
+    Omitted(Omission),
+    /// It calls these skills of its source, which are not installed.
+    Companions(Vec<String>),
+    NotInstalled(PackageDefect),
     Finding(Box<Finding>),
     NotUpdated(UpdateObstacle),
     BodyTokens {
@@ -167,7 +178,19 @@ pub enum PackageNote {
 pub enum SyncNote {
     GetsCopies(usize),
     GetsLinks(usize),
+    Omitted {
+        skill: String,
+        omission: Omission,
+    },
+    /// Git ignores this skill, and may see its copy.
+    CopyInSight(String),
     FindsByItself(usize),
-    Obstacle { skill: String, sharing: Sharing },
-    OverBudget { skills: usize, budget: usize },
+    Obstacle {
+        skill: String,
+        sharing: Sharing,
+    },
+    OverBudget {
+        skills: usize,
+        budget: usize,
+    },
 }

@@ -2,9 +2,11 @@
 
 use super::draft::Draft;
 use super::{Note, Package, PackageNote, Question, Rejection, Summary};
-use crate::change::Step;
+use crate::change::{Content, Step};
 use crate::env::parent;
+use crate::source::bundle::Swap;
 use crate::source::installs::InstallLock;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,12 +26,17 @@ pub struct Update {
 /// One of the real folders that hold an installed skill.
 #[derive(Clone, Debug)]
 pub struct InstalledCopy {
+    /// For a command, its file.
     pub folder: PathBuf,
     /// Whether it differs both from what was installed and from the source.
     pub edited: bool,
     /// Whether it equals the source.
     pub current: bool,
     pub has_git: bool,
+    /// The files and folders that the user added. They are no edits, and they stay.
+    pub added: Vec<String>,
+    /// How to update it around those. Without any, the whole folder is replaced.
+    pub swap: Option<Swap>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +75,12 @@ impl Update {
         }
     }
 
+    /// What the user added to any of its copies.
+    pub fn added(&self) -> BTreeSet<&str> {
+        let added = self.copies.iter().flat_map(|copy| &copy.added);
+        added.map(String::as_str).collect()
+    }
+
     fn stale_copies(&self) -> impl Iterator<Item = &InstalledCopy> {
         self.copies.iter().filter(|copy| !copy.current)
     }
@@ -97,11 +110,7 @@ impl Draft<'_> {
     fn update_skill(&mut self, update: &Update) -> Result<(), Rejection> {
         let package = &update.package;
         for copy in update.stale_copies() {
-            self.trash(&copy.folder);
-            self.push(Step::Create {
-                path: copy.folder.clone(),
-                content: package.content()?,
-            });
+            self.replace(copy, package)?;
             self.note_body_tokens(update, &copy.folder);
         }
         if let Some(lock) = &update.lock {
@@ -113,6 +122,27 @@ impl Draft<'_> {
             self.push(package.record_step(key.clone())?);
         }
         self.note_risks(package);
+        Ok(())
+    }
+
+    fn replace(&mut self, copy: &InstalledCopy, package: &Package) -> Result<(), Rejection> {
+        let content = package.content()?;
+        let Some(swap) = &copy.swap else {
+            self.trash(&copy.folder);
+            let path = copy.folder.clone();
+            self.push(Step::Create { path, content });
+            return Ok(());
+        };
+        for path in &swap.outgoing {
+            self.trash(&copy.folder.join(path));
+        }
+        for path in &swap.incoming {
+            let from = package.analysis.bundle.folder.join(path);
+            self.push(Step::Create {
+                path: copy.folder.join(path),
+                content: Content::File { from },
+            });
+        }
         Ok(())
     }
 

@@ -79,6 +79,11 @@ pub fn is_mine(meta: &Metadata) -> bool {
     meta.uid() == rustix::process::geteuid().as_raw()
 }
 
+/// Whether only its owner may read it.
+pub fn is_private(meta: &Metadata) -> bool {
+    meta.mode() & 0o044 == 0
+}
+
 pub fn is_executable(meta: &Metadata) -> bool {
     meta.mode() & 0o100 != 0
 }

@@ -62,6 +62,10 @@ pub fn is_mine(_: &Metadata) -> bool {
     true
 }
 
+pub fn is_private(_: &Metadata) -> bool {
+    false
+}
+
 pub fn is_executable(_: &Metadata) -> bool {
     false
 }

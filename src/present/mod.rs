@@ -22,6 +22,6 @@ pub mod regrets;
 pub mod row;
 pub mod scan;
 mod setup;
-mod sources;
+pub mod sources;
 pub mod steps;
 mod verdict;

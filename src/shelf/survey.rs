@@ -10,7 +10,7 @@ use crate::skill::key::SkillKey;
 use crate::skill::references::{Reference, References};
 use crate::source::agents::{Agent, Target};
 use crate::source::bundle::Bundle;
-use crate::source::git::GitStatus;
+use crate::source::git::{GitError, GitStatus};
 use crate::source::installs::{InstallLock, LockEntry};
 use crate::time::Time;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -33,6 +33,8 @@ pub struct Survey {
     pub strays: Vec<(Stray, Candidate)>,
     /// By a skill's entry.
     pub git: HashMap<PathBuf, GitStatus>,
+    /// By a skill's entry, what git ignores in it now and would see in the archive.
+    pub exposed: HashMap<PathBuf, Result<Vec<String>, GitError>>,
     /// Links in skills folders, other agents' too.
     pub links: Links,
     /// Each own skill's entry, with links above it resolved.
@@ -89,10 +91,20 @@ pub struct SkillAnalysis {
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub target: Target,
-    /// The hash that a copy would have now.
-    pub hash: Option<String>,
+    /// `None` if no copy can be needed there.
+    pub copy: Option<PlannedCopy>,
     /// What a link would hold.
     pub link: PathBuf,
+}
+
+/// The copy of a skill that `sync` would make now.
+#[derive(Clone, Debug)]
+pub struct PlannedCopy {
+    /// Without what git ignores in the skill.
+    pub bundle: Arc<Bundle>,
+    pub hash: Option<String>,
+    /// Git ignores the whole skill, and would not ignore the copy.
+    pub exposes_skill: bool,
 }
 
 /// A way in which the shelf has parted from where it came from.

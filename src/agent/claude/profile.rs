@@ -6,7 +6,6 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
@@ -47,7 +46,7 @@ struct ProjectRecord {
 
 impl Profile {
     pub fn load(path: &Path) -> Result<Profile> {
-        let file = match File::open(path) {
+        let file = match disk::open(path) {
             Ok(file) => file,
             Err(error) if disk::is_absent(&error) => return Ok(Profile::default()),
             Err(error) => return Err(error.into()),

@@ -1,22 +1,21 @@
-//! Fetches a source, and makes checked packages of the skills in it.
+//! Fetches a source, and picks skills from it.
 
+use super::packages::with_hashes;
 use crate::agent::claude::discovery::Reader;
-use crate::agent::claude::plugins::Marketplace;
-use crate::app::survey::analysis::analyse;
-use crate::app::{App, pack};
-use crate::check;
+use crate::agent::claude::plugins::{Marketplace, Plugin};
+use crate::app::App;
 use crate::config::Config;
 use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
-use crate::plan::{Package, PackageHashes};
+use crate::plan::Package;
+use crate::present::sources::skipped_notes;
 use crate::shelf::lookup::nearest;
 use crate::skill::candidate::Candidate;
 use crate::source::fetch::{Checkout, FetchControl};
-use crate::source::repository::{self, folder_name};
+use crate::source::repository::{self, Offer, Skipped, folder_name, installers_folder_name};
 use crate::source::spec::Source;
 use crate::words::some_of;
 use anyhow::{Context, Result, anyhow};
-use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,7 +28,15 @@ pub struct Fetcher {
     pub(super) config: Arc<Config>,
     pub(super) marketplaces: Arc<[Marketplace]>,
     /// A fetched skill's routes may lead to these.
-    names_on_shelf: HashSet<String>,
+    pub(super) names_on_shelf: HashSet<String>,
+    /// Those that are installed, on or off.
+    pub(super) plugins: Vec<Plugin>,
+}
+
+/// The skills to install, and those of the source that are left out without the user's asking.
+pub struct Picked {
+    pub packages: Vec<Package>,
+    pub skipped: Vec<Skipped>,
 }
 
 impl App {
@@ -42,6 +49,7 @@ impl App {
             config: self.inputs.config.clone(),
             marketplaces: setup.marketplaces.clone(),
             names_on_shelf: names.collect(),
+            plugins: setup.plugins.to_vec(),
         }
     }
 }
@@ -53,31 +61,33 @@ impl Fetcher {
     }
 
     /// Fetches a source, and returns the skills with these names, or all.
-    pub fn pick(
-        &self,
-        spec: &str,
-        names: &[String],
-        control: &FetchControl<'_>,
-    ) -> Result<Vec<Package>> {
-        let source = Source::parse(spec, &self.env, &self.env.cwd)?;
+    pub fn pick(&self, spec: &str, names: &[String], control: &FetchControl<'_>) -> Result<Picked> {
+        let source = Source::parse_typed(spec, &self.env)?;
         let checkout = Arc::new(Checkout::fetch(&self.env, &source, control)?);
-        let skills = repository::skills(&checkout, &self.reader);
-        if skills.is_empty() {
-            return Err(refuse(
-                format!("there is no skill in {}", source.label()),
-                "A skill is a folder with a SKILL.md, and no link may lead out of it. \
-                 Nothing was changed.",
-            ));
-        }
+        let offer = Offer::of(&self.env, &checkout, &self.reader);
         let names = wanted_names(names.iter().chain(&source.skill));
+        let mut skipped = offer.skipped(&checkout);
+        skipped.extend(repository::overlooked(&checkout, &offer));
+        let skills = if names.is_empty() {
+            offer.skills
+        } else {
+            offer.into_all()
+        };
+        if skills.is_empty() {
+            return Err(refuse_empty(&source, &skipped));
+        }
         for name in &names {
             if !skills.iter().any(|skill| is_named(skill, name)) {
                 return Err(refuse_unknown_name(&source, name, &skills));
             }
         }
-        Ok(self.packages(&checkout, skills, |skill| {
+        if !names.is_empty() {
+            skipped.clear();
+        }
+        let packages = self.packages(&checkout, skills, |skill| {
             names.is_empty() || names.iter().any(|name| is_named(skill, name))
-        }))
+        });
+        Ok(Picked { packages, skipped })
     }
 
     /// A skill that was installed before, as its source has it now. It is looked for at the
@@ -90,46 +100,26 @@ impl Fetcher {
         checkouts: &mut Checkouts<'_>,
     ) -> Result<Package> {
         let checkout = checkouts.get(source)?;
-        let mut skills = repository::skills(&checkout, &self.reader);
-        if let Some(path) = recorded_path {
+        let mut skills = Offer::of(&self.env, &checkout, &self.reader).into_all();
+        let at_path = recorded_path.and_then(|path| {
             let file = checkout.folder.join(path);
-            if let Some(mut skill) = repository::skill(&checkout, parent(&file), &self.reader) {
-                // It keeps the name that it was installed under.
-                skill.name = name.into();
-                skills.retain(|other| other.name != name);
-                skills.push(skill);
-            }
+            repository::skill(&checkout, parent(&file), &self.reader)
+        });
+        let by_name = skills.iter().find(|skill| skill.name == name);
+        let by_installers_name = skills
+            .iter()
+            .find(|skill| installers_folder_name(&skill.name) == name);
+        if let Some(mut skill) = at_path.or(by_name.or(by_installers_name).cloned()) {
+            // It keeps the name that it was installed under.
+            skill.name = name.into();
+            skills.retain(|other| other.name != name);
+            skills.push(skill);
         }
         let package = self
             .packages(&checkout, skills, |skill| skill.name == name)
             .pop()
             .with_context(|| format!("{} no longer has {name}", source.label()))?;
         with_hashes(package)
-    }
-
-    /// Analyses and checks the wanted skills. Their routes may lead to the unwanted ones too.
-    pub(super) fn packages(
-        &self,
-        checkout: &Arc<Checkout>,
-        mut skills: Vec<Candidate>,
-        is_wanted: impl Fn(&Candidate) -> bool,
-    ) -> Vec<Package> {
-        let mut names = self.names_on_shelf.clone();
-        names.extend(skills.iter().map(|skill| skill.name.to_string()));
-        skills.retain(is_wanted);
-        pack::with_context(&names, false, |context| {
-            let packages = skills.into_par_iter().map(|candidate| {
-                let analysis = analyse(&candidate, None, None);
-                Package {
-                    findings: check::skill(&candidate, Some(&analysis), context),
-                    candidate: Arc::new(candidate),
-                    checkout: checkout.clone(),
-                    analysis,
-                    hashes: None,
-                }
-            });
-            packages.collect()
-        })
     }
 }
 
@@ -173,17 +163,17 @@ pub fn is_named(skill: &Candidate, name: &str) -> bool {
     skill.name == name || skill.folder().is_some_and(is_named_folder)
 }
 
-/// Adds the hashes that installing records. They need every file, so the catalog leaves them out.
-pub fn with_hashes(mut package: Package) -> Result<Package> {
-    let bundle = &package.analysis.bundle;
-    if bundle.flaw.is_none() {
-        let contents = bundle.contents()?;
-        package.hashes = Some(PackageHashes {
-            source: contents.hash(),
-            copy: contents.copy_hash(),
-        });
+fn refuse_empty(source: &Source, skipped: &[Skipped]) -> anyhow::Error {
+    let mut hint = skipped_notes(skipped);
+    if hint.is_empty() {
+        hint.push(
+            "A skill is a folder with a SKILL.md, and no link may lead out of it.".to_owned(),
+        );
     }
-    Ok(package)
+    refuse(
+        format!("there is no skill in {} to install", source.label()),
+        format!("{} Nothing was changed.", hint.join(" ")),
+    )
 }
 
 fn refuse_unknown_name(source: &Source, name: &str, skills: &[Candidate]) -> anyhow::Error {

@@ -1,14 +1,17 @@
 //! Gathers what an install needs: the packages, their hashes and the project's lock.
 
-use super::fetcher::{Checkouts, Fetcher, wanted_names, with_hashes};
+use super::fetcher::{Checkouts, Fetcher, Picked, wanted_names};
+use super::packages::with_hashes;
 use crate::app::App;
+use crate::env::parent;
 use crate::error::refuse;
 use crate::plan::{Package, Request};
-use crate::skill::candidate::{Kind, Scope};
+use crate::skill::candidate::{Kind, Root, Scope};
 use crate::source::fetch::FetchControl;
 use crate::source::installs::{InstallLock, LockEntry};
 use anyhow::{Context, Result};
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 /// What `install` was asked for.
@@ -49,10 +52,13 @@ impl App {
         &self,
         order: &InstallOrder<'_>,
         control: &FetchControl<'_>,
-    ) -> Result<Vec<Package>> {
+    ) -> Result<Picked> {
         match order.source {
             Some(source) => self.fetcher().pick(source, order.names, control),
-            None => self.fetch_locked(order.names, control),
+            None => Ok(Picked {
+                packages: self.fetch_locked(order.names, control)?,
+                skipped: Vec::new(),
+            }),
         }
     }
 
@@ -79,8 +85,32 @@ impl App {
         })
     }
 
+    /// The nearest one, or else a new one at the top of the project.
     fn project_lock(&self) -> Result<InstallLock> {
+        for (root, folder) in self.roots_with_locks() {
+            if root.scope == Scope::Project
+                && InstallLock::file(&self.env, root.scope, folder).exists()
+            {
+                return InstallLock::load(&self.env, Scope::Project, folder);
+            }
+        }
         InstallLock::load(&self.env, Scope::Project, self.inputs.setup.project())
+    }
+
+    /// The roots that a lock may describe, each with the folder that the installer would have run
+    /// in: the user's, and the project's from the current folder up to the top of the repository.
+    pub fn roots_with_locks(&self) -> impl Iterator<Item = (&Arc<Root>, &Path)> {
+        let setup = &self.inputs.setup;
+        let user = setup
+            .root_for(Scope::User)
+            .map(|root| (root, self.env.home.as_path()));
+        let project = setup.roots.iter().filter_map(|root| {
+            let folder = root.project.as_deref()?;
+            let is_on_the_way =
+                folder.starts_with(setup.project()) && self.env.cwd.starts_with(folder);
+            (root.scope == Scope::Project && is_on_the_way).then_some((root, folder))
+        });
+        user.into_iter().chain(project)
     }
 
     /// Fetches the skills that the project's lock names and that are not there.
@@ -101,7 +131,7 @@ impl App {
             ));
         }
 
-        let present = self.project_skill_names();
+        let present = self.project_skill_names(parent(&lock.file));
         let fetcher = self.fetcher();
         let mut checkouts = Checkouts::new(&self.env, control);
         let mut packages = Vec::new();
@@ -121,13 +151,12 @@ impl App {
     }
 
     /// The project's skills. An archived one counts, so that restoring the lock does not undo that.
-    fn project_skill_names(&self) -> HashSet<&str> {
+    fn project_skill_names(&self, project: &Path) -> HashSet<&str> {
         let setup = &self.inputs.setup;
-        let root = setup.root_for(Scope::Project);
         let archived = self.inputs.archive.iter().map(|item| &item.candidate);
         let candidates = setup.candidates.iter().chain(archived);
         candidates
-            .filter(|skill| skill.kind == Kind::Skill && skill.root.as_ref() == root)
+            .filter(|skill| skill.kind == Kind::Skill && skill.project() == Some(project))
             .map(|skill| skill.name.as_str())
             .collect()
     }

@@ -9,18 +9,18 @@ use crate::skill::key::SkillKey;
 use crate::source::installs::{InstallLock, LockEntry};
 use rayon::prelude::*;
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
-pub fn compare(app: &App, survey: &Survey, scope: Scope) -> Vec<Drift> {
+/// `folder` is where the installer would have run to fill `root`.
+pub fn compare(app: &App, survey: &Survey, root: &Arc<Root>, folder: &Path) -> Vec<Drift> {
     let setup = &app.inputs.setup;
-    let Some(root) = setup.root_for(scope) else {
-        return Vec::new();
-    };
-    let lock = match InstallLock::load(&app.env, scope, setup.project()) {
+    let scope = root.scope;
+    let lock = match InstallLock::load(&app.env, scope, folder) {
         Ok(lock) => Arc::new(lock),
         Err(error) => {
             return vec![Drift::Unreadable {
-                file: Some(InstallLock::file(&app.env, scope, setup.project())),
+                file: Some(InstallLock::file(&app.env, scope, folder)),
                 error: format!("{error:#}"),
             }];
         }

@@ -9,7 +9,7 @@ use crate::skill::candidate::{Candidate, Kind};
 use crate::skill::key::SkillKey;
 use crate::skill::name::SkillName;
 use crate::source::bundle::Bundle;
-use crate::source::repository;
+use crate::source::{git, repository};
 use indexmap::IndexSet;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -30,7 +30,9 @@ pub fn compare(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
 
     let mut drifts = Vec::new();
     let mut not_installed = BTreeSet::new();
-    for original in repository::skill_folders(&source, SOURCE_DEPTH) {
+    let originals = repository::skill_folders(&source, SOURCE_DEPTH);
+    let ignored = git::ignored_within(&app.env, &originals);
+    for original in originals {
         let mut copies: Vec<&Candidate> = Vec::new();
         for name in possible_names(&original, &source, &known_plugins) {
             if let Some(skills) = on_shelf.get(name.as_str()) {
@@ -42,7 +44,8 @@ pub fn compare(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
             not_installed.insert(name);
         }
         for copy in copies {
-            if let Some(drift) = difference(copy, &original, survey) {
+            let bundle = Bundle::for_copy(&original, ignored.get(&original));
+            if let Some(drift) = difference(copy, &bundle, survey) {
                 drifts.push(drift);
             }
         }
@@ -112,16 +115,17 @@ fn is_archived(app: &App, name: &str) -> bool {
     archive.iter().any(|item| item.candidate.name == name)
 }
 
-fn difference(copy: &Candidate, original: &Path, survey: &Survey) -> Option<Drift> {
-    let on_shelf = contents_of(copy, survey)?;
-    let in_source = Bundle::read(original).contents().ok()?;
+fn difference(copy: &Candidate, original: &Bundle, survey: &Survey) -> Option<Drift> {
+    // A copy may well have what git ignores in the source, and a link to the source does.
+    let on_shelf = contents_of(copy, survey)?.without(original.withheld_paths());
+    let in_source = original.contents_without_dependencies()?;
     let diff = on_shelf.diff(&in_source);
     if diff.is_empty() {
         return None;
     }
     Some(Drift::Differs {
         key: SkillKey::of(copy),
-        source: original.to_owned(),
+        source: original.folder.clone(),
         diff,
     })
 }

@@ -3,11 +3,13 @@
 use super::Analyses;
 use crate::app::App;
 use crate::env::{leaf, parent, real};
-use crate::shelf::survey::Placement;
-use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::shelf::survey::{Placement, PlannedCopy};
+use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::agents::{self, Agent, Synced, Target};
-use std::collections::{BTreeMap, HashSet};
+use crate::source::bundle::Bundle;
+use crate::source::git::{self, GitStatus, Ignored};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// What `sync` has recorded, by the path in the agent's folder.
@@ -22,6 +24,7 @@ impl App {
     ) -> BTreeMap<PathBuf, Placement> {
         let mut placements = recorded_placements(synced);
         let synced_places = resolved_places(synced);
+        let mut to_copy = Vec::new();
         for agent in agents {
             if !agent.found && !self.agents.contains(&agent.name) {
                 continue;
@@ -36,16 +39,63 @@ impl App {
                     None => Target::inspect(&path, Some(entry), None),
                 };
                 // Hashing reads every file of the skill, so it is done only where it may be used.
-                let hash = if may_need_copy(agent, skill, &synced_places) {
-                    copy_hash(skill, analyses)
-                } else {
-                    None
+                if may_need_copy(agent, skill, &synced_places) {
+                    to_copy.push((path.clone(), skill));
+                }
+                let placement = Placement {
+                    target,
+                    copy: None,
+                    link: agents::link_target(entry, &path, agent.scope),
                 };
-                let link = agents::link_target(entry, &path, agent.scope);
-                placements.insert(path, Placement { target, hash, link });
+                placements.insert(path, placement);
+            }
+        }
+        for (path, copy) in self.planned_copies(&to_copy, analyses) {
+            if let Some(placement) = placements.get_mut(&path) {
+                placement.copy = Some(copy);
             }
         }
         placements
+    }
+
+    /// What a copy of each skill would hold at the path that comes with it.
+    fn planned_copies(
+        &self,
+        to_copy: &[(PathBuf, &Candidate)],
+        analyses: &Analyses,
+    ) -> HashMap<PathBuf, PlannedCopy> {
+        let entries: Vec<PathBuf> = to_copy
+            .iter()
+            .filter_map(|(_, skill)| skill.entry.clone())
+            .collect();
+        let ignored = git::ignored_within(&self.env, &entries);
+
+        let mut copies = HashMap::new();
+        let mut of_ignored_skills = Vec::new();
+        for (path, skill) in to_copy {
+            let Some(analysis) = analyses.get(&SkillKey::of(skill)) else {
+                continue;
+            };
+            let mut bundle = analysis.bundle.clone();
+            if let Some(ignored) = ignored.get(&bundle.folder) {
+                bundle = Bundle::for_copy(&bundle.folder, Some(ignored)).into();
+                if matches!(ignored, Ok(Ignored::Whole)) {
+                    of_ignored_skills.push(path.join(SKILL_FILE));
+                }
+            }
+            let copy = PlannedCopy {
+                hash: bundle.contents().ok().map(|contents| contents.copy_hash()),
+                bundle,
+                exposes_skill: false,
+            };
+            copies.insert(path.clone(), copy);
+        }
+        for (file, status) in git::statuses(&self.env, &of_ignored_skills) {
+            if let Some(copy) = copies.get_mut(parent(&file)) {
+                copy.exposes_skill = !matches!(status, GitStatus::Ignored | GitStatus::Tracked);
+            }
+        }
+        copies
     }
 
     fn skills_to_share(&self, scope: Scope) -> impl Iterator<Item = &Candidate> {
@@ -64,7 +114,7 @@ fn recorded_placements(synced: &SyncRecords) -> BTreeMap<PathBuf, Placement> {
     for (path, record) in synced {
         let placement = Placement {
             target: Target::inspect(path.as_ref(), None, Some(record)),
-            hash: None,
+            copy: None,
             link: PathBuf::new(),
         };
         placements.insert(PathBuf::from(path), placement);
@@ -92,10 +142,4 @@ fn may_need_copy(agent: &Agent, skill: &Candidate, synced_places: &HashSet<PathB
         return true;
     };
     synced_places.contains(&real(other_folder).join(skill.name.as_str()))
-}
-
-fn copy_hash(skill: &Candidate, analyses: &Analyses) -> Option<String> {
-    let analysis = analyses.get(&SkillKey::of(skill))?;
-    let contents = analysis.bundle.contents().ok()?;
-    Some(contents.copy_hash())
 }

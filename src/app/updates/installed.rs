@@ -6,7 +6,7 @@ use crate::env::{Env, leaf, parent, real};
 use crate::error::refuse;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::Survey;
-use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
+use crate::skill::candidate::{Kind, Root, SKILL_FILE, Scope};
 use crate::source::agents::Target;
 use crate::source::bundle::Bundle;
 use crate::source::installs::{InstallLock, InstallRecord, LockEntry};
@@ -25,6 +25,8 @@ type InstallRecords = BTreeMap<String, InstallRecord>;
 pub struct Installed {
     pub(super) name: String,
     scope: Scope,
+    /// Only a copy that was made out of a plugin can be a command.
+    pub(super) kind: Kind,
     /// Its place in `.claude/skills`, which is empty while it is archived.
     entry: PathBuf,
     /// The lock, if that has an entry for it.
@@ -40,8 +42,11 @@ impl App {
     /// The installed skills with these names, or all.
     pub fn installed(&self, survey: &Survey, queries: &[String]) -> Result<Vec<Installed>> {
         let records = decisions::all(&mut self.decisions()?, Topic::Install)?;
-        let mut skills = self.installed_in(Scope::User, survey, &records)?;
-        skills.extend(self.installed_in(Scope::Project, survey, &records)?);
+        let mut skills = Vec::new();
+        for (root, folder) in self.roots_with_locks() {
+            skills.extend(self.installed_in(root, folder, survey, &records)?);
+            skills.extend(self.commands_from_plugins(root, &records));
+        }
         if queries.is_empty() {
             return Ok(skills);
         }
@@ -54,17 +59,16 @@ impl App {
         Ok(skills)
     }
 
+    /// `folder` is where the installer would have run to fill `root`.
     fn installed_in(
         &self,
-        scope: Scope,
+        root: &Root,
+        folder: &Path,
         survey: &Survey,
         records: &InstallRecords,
     ) -> Result<Vec<Installed>> {
-        let setup = &self.inputs.setup;
-        let Some(root) = setup.root_for(scope) else {
-            return Ok(Vec::new());
-        };
-        let lock = Arc::new(InstallLock::load(&self.env, scope, setup.project())?);
+        let scope = root.scope;
+        let lock = Arc::new(InstallLock::load(&self.env, scope, folder)?);
         let skills_folder = root.dir.join(Kind::Skill.folder());
 
         let recorded = records.keys().map(Path::new);
@@ -82,12 +86,15 @@ impl App {
                 possible_copies: IndexSet::new(),
                 name,
                 scope,
+                kind: Kind::Skill,
                 entry,
             };
-            let installers_folder = self.installers_folder(scope).join(&skill.name);
+            // The installer keeps a skill here, and links it into each agent's folder.
+            let installers_folder = folder.join(".agents").join("skills").join(&skill.name);
             skill.forget_stale_origin(&self.env, &installers_folder);
             if skill.lock.is_some() {
-                skill.possible_copies = skill.find_possible_copies(survey, &installers_folder);
+                skill.possible_copies =
+                    skill.find_possible_copies(survey, folder, &installers_folder);
                 if skill.folders.is_empty() {
                     skill.folders = real_skill_folders([installers_folder]);
                 }
@@ -99,13 +106,25 @@ impl App {
         Ok(skills)
     }
 
-    /// Where the `skills` installer keeps the skills that it links into each agent's folder.
-    fn installers_folder(&self, scope: Scope) -> PathBuf {
-        let base = match scope {
-            Scope::User => &self.env.home,
-            _ => self.inputs.setup.project(),
-        };
-        base.join(".agents").join("skills")
+    fn commands_from_plugins(&self, root: &Root, records: &InstallRecords) -> Vec<Installed> {
+        let commands_folder = root.dir.join(Kind::Command.folder());
+        let mut commands = Vec::new();
+        for (key, record) in records {
+            let entry = PathBuf::from(key);
+            if entry.starts_with(&commands_folder) && entry.is_file() {
+                commands.push(Installed {
+                    name: record.skill_path.clone(),
+                    scope: root.scope,
+                    kind: Kind::Command,
+                    lock: None,
+                    record: Some(record.clone()),
+                    folders: IndexSet::from([real(&entry)]),
+                    possible_copies: IndexSet::new(),
+                    entry,
+                });
+            }
+        }
+        commands
     }
 
     /// The real folders behind an entry, and behind what was last archived from there.
@@ -158,6 +177,15 @@ impl Installed {
         locked.into_iter().chain(recorded).collect()
     }
 
+    pub(super) fn recorded_files(&self) -> Option<&[String]> {
+        self.record.as_ref()?.files.as_deref()
+    }
+
+    /// The id of the plugin that it was copied out of.
+    pub(super) fn plugin(&self) -> Option<&str> {
+        self.record.as_ref()?.plugin.as_deref()
+    }
+
     /// The key under which skillshelf's record is stored, if there is one.
     pub(super) fn record_key(&self) -> Option<String> {
         self.record.as_ref()?;
@@ -177,10 +205,17 @@ impl Installed {
     }
 
     /// Its namesakes in other agents' folders, but for those that `sync` looks after.
-    fn find_possible_copies(&self, survey: &Survey, installers_folder: &Path) -> IndexSet<PathBuf> {
+    fn find_possible_copies(
+        &self,
+        survey: &Survey,
+        base: &Path,
+        installers_folder: &Path,
+    ) -> IndexSet<PathBuf> {
         let mut paths = Vec::new();
         for agent in &survey.agents {
-            if agent.scope == self.scope {
+            // The agents' folders at the top of a project have nothing to do with a lock below it.
+            let is_beside_lock = self.scope == Scope::User || agent.folder.starts_with(base);
+            if agent.scope == self.scope && is_beside_lock {
                 paths.push(agent.folder.join(&self.name));
             }
         }
@@ -203,7 +238,7 @@ impl Installed {
         };
         let locked_source = entry.source(env, lock).ok().map(|source| source.label());
         let recorded_source = record.origin(env).ok().map(|source| source.label());
-        if locked_source == recorded_source {
+        if record.plugin.is_none() && locked_source == recorded_source {
             return;
         }
         let is_installers =
@@ -223,10 +258,10 @@ fn came_from_installer(
     record: &InstallRecord,
     installers_folder: &Path,
 ) -> bool {
-    let contents = Bundle::read(folder).contents();
+    let contents = Bundle::read(folder).contents_without_dependencies();
     let has_hash = |hash: &str| match &contents {
-        Ok(contents) => contents.matches(hash, None),
-        Err(_) => false,
+        Some(contents) => contents.matches(hash, None),
+        None => false,
     };
     if has_hash(&record.hash) {
         return false;

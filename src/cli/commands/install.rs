@@ -5,6 +5,8 @@ use crate::cli::args::{OwnScope, WriteOptions};
 use crate::cli::output::{Output, warn};
 use crate::cli::progress::fetching;
 use crate::cli::session::Session;
+use crate::plan::Package;
+use crate::present::sources::skipped_notes;
 use anyhow::Result;
 
 #[derive(clap::Args)]
@@ -25,7 +27,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let scope = args.to.map(Into::into);
     let order = InstallOrder::new(args.source.as_deref(), &args.skill, scope)?;
     let (app, shelf) = session.load_for_change(args.write)?;
-    let packages = fetching(&app, |control| app.fetch_order(&order, control))??;
+    let picked = fetching(&app, |control| app.fetch_order(&order, control))??;
     for entry in app.passed_over(&order)? {
         let name = entry.name();
         let kind = entry.foreign_type().unwrap_or_default();
@@ -34,9 +36,13 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         ));
     }
 
-    let request = app.install_request(packages, order.scope)?;
-    let preview = app.preview(&shelf, &request)?;
     let mut out = Output::default();
+    let is_flawed = |package: &Package| package.defect().is_some();
+    out.failed = !args.write.dry_run && picked.packages.iter().any(is_flawed);
+
+    let request = app.install_request(picked.packages, order.scope)?;
+    let mut preview = app.preview(&shelf, &request)?;
+    preview.plan.notes.extend(skipped_notes(&picked.skipped));
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
     out.with_json(change)
 }

@@ -7,6 +7,7 @@ use crate::cli::progress::fetching;
 use crate::cli::session::Session;
 use crate::plan::{Request, Update};
 use crate::present::json::sources::{InstalledJson, UpdateJson};
+use crate::words::some_of;
 use anyhow::Result;
 
 #[derive(clap::Args)]
@@ -62,11 +63,15 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 }
 
 fn show_update(update: &Update, out: &mut Output) {
-    let source = update.package.checkout.source.label();
+    let source = update.package.source_label();
     out.line(format!(
         "{}: {} ({source})",
         update.name,
         update.state().label()
     ));
+    let added = update.added();
+    if !added.is_empty() {
+        out.line(format!("    added by you, and kept: {}", some_of(added)));
+    }
     out.block(&update.diff, "    ");
 }

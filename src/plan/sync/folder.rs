@@ -6,8 +6,9 @@ use super::sharing::{Circumstances, Sharing};
 use crate::change::{Content, Step};
 use crate::env::{leaf, parent};
 use crate::plan::draft::Draft;
-use crate::plan::{Rejection, SyncNote};
+use crate::plan::{Question, Rejection, SyncNote};
 use crate::shelf::Row;
+use crate::shelf::survey::PlannedCopy;
 use crate::source::agents::{Agent, Synced, Target};
 use crate::store::decisions::Topic;
 use std::collections::HashSet;
@@ -118,7 +119,7 @@ impl Draft<'_> {
         let source = row.candidate.entry.clone().ok_or(Rejection::NoFile)?;
         let record = Synced {
             source: source.clone(),
-            hash: placement.hash.clone(),
+            hash: placement.copy.as_ref().and_then(|copy| copy.hash.clone()),
             former_source: None,
         };
         if let Target::Ours(current) = &placement.target
@@ -129,12 +130,15 @@ impl Draft<'_> {
             }
             self.trash(path);
         }
-        let content = match self.shelf.analysis(&row.key) {
-            Some(analysis) if agent.copies => Content::Copy {
-                from: source,
-                files: analysis.bundle.paths(),
-            },
-            _ => Content::Link {
+        let content = match &placement.copy {
+            Some(copy) => {
+                self.note_copy(agent, row, copy);
+                Content::Copy {
+                    from: source,
+                    files: copy.bundle.paths(),
+                }
+            }
+            None => Content::Link {
                 target: placement.link.clone(),
             },
         };
@@ -148,6 +152,17 @@ impl Draft<'_> {
             value: Some(serde_json::to_value(record)?),
         });
         Ok(())
+    }
+
+    fn note_copy(&mut self, agent: &Agent, row: &Row, copy: &PlannedCopy) {
+        for omission in copy.bundle.omissions() {
+            let skill = row.name().to_owned();
+            self.note_sync(agent, SyncNote::Omitted { skill, omission });
+        }
+        if copy.exposes_skill {
+            self.note_sync(agent, SyncNote::CopyInSight(row.name().to_owned()));
+            self.ask(Question::CopyAnyway(row.name().to_owned()));
+        }
     }
 
     /// Takes away what skillshelf put into the agent's folder and is no longer wanted there.

@@ -50,7 +50,8 @@ impl Circumstances<'_> {
             return None;
         }
         let path = agent.folder.join(row.candidate.name.as_str());
-        let target = &shelf.survey.placements.get(&path)?.target;
+        let placement = shelf.survey.placements.get(&path)?;
+        let target = &placement.target;
         let sharing = if *target == Target::Source {
             Sharing::Through(agent.folder.clone())
         } else if *target == Target::Changed {
@@ -65,7 +66,9 @@ impl Circumstances<'_> {
             Sharing::NameTaken
         } else if let Some(refusal) = agent.refusal(&row.candidate) {
             Sharing::Refused(refusal)
-        } else if let Some(flaw) = copy_flaw(shelf, row, agent) {
+        } else if let Some(copy) = &placement.copy
+            && let Some(flaw) = &copy.bundle.flaw
+        {
             Sharing::Uncopyable(flaw.clone())
         } else if *target == Target::Free {
             Sharing::Missing
@@ -93,11 +96,4 @@ fn is_off_everywhere(shelf: &SurveyedShelf, row: &Row) -> bool {
         .filter(|layer| matches!(layer.level, SettingsLevel::User | SettingsLevel::Managed))
         .find_map(|layer| layer.get(&[OVERRIDES, &row.candidate.name]))
         .is_some_and(|state| state == State::Off.as_str())
-}
-
-fn copy_flaw<'a>(shelf: &'a SurveyedShelf, row: &Row, agent: &Agent) -> Option<&'a BundleFlaw> {
-    if !agent.copies {
-        return None;
-    }
-    shelf.analysis(&row.key)?.bundle.flaw.as_ref()
 }

@@ -64,6 +64,8 @@ pub struct InstalledJson {
     behind: bool,
     source: String,
     diff: String,
+    /// The files and folders that the user added, which stay.
+    added: Vec<String>,
 }
 
 impl InstalledJson {
@@ -72,7 +74,8 @@ impl InstalledJson {
             name: update.name.clone(),
             state: update.state().label(),
             behind: update.behind,
-            source: update.package.checkout.source.label(),
+            source: update.package.source_label(),
+            added: update.added().into_iter().map(str::to_owned).collect(),
             diff: update.diff.clone(),
         }
     }

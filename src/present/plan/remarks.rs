@@ -3,8 +3,8 @@
 use crate::agent::claude::referrers::Role;
 use crate::env::Env;
 use crate::plan::{
-    Advice, ArrivalNote, DepartureNote, Note, PackageNote, PluginNote, Question, SettingNote,
-    SyncNote,
+    Advice, ArrivalNote, DepartureNote, Exposure, Note, PackageNote, PluginNote, Question,
+    SettingNote, SyncNote,
 };
 use crate::shelf::Shelf;
 use crate::words::{count, some_of, tokens};
@@ -14,6 +14,7 @@ impl Question {
     pub fn text(&self) -> String {
         match self {
             Question::MoveAnyway(name) => format!("Move {name} all the same?"),
+            Question::CopyAnyway(name) => format!("Copy {name} all the same?"),
             Question::CreateAnyway => "Create it all the same?".to_owned(),
             Question::Trash(names) => format!("Move {} to the trash?", some_of(names)),
             Question::Install(names) => format!("Install {}?", some_of(names)),
@@ -111,10 +112,9 @@ fn plugin(shelf: &Shelf, note: &PluginNote) -> String {
             ids.join(", ")
         ),
         PluginNote::WillNotLoad { id, fault } => format!("{id} will not load: {fault}."),
-        PluginNote::CopiesStandAlone => {
-            "The copies no longer update with the plugin, and are called without its prefix."
-                .to_owned()
-        }
+        PluginNote::CopiesStandAlone => "The copies are called without the plugin's prefix. \
+             `skillshelf update` keeps them current with it."
+            .to_owned(),
     }
 }
 
@@ -142,11 +142,23 @@ fn departure(env: &Env, name: &str, note: &DepartureNote) -> String {
         DepartureNote::AlsoPlugin(id) => {
             format!("The folder is also the plugin {id}, which goes with it.")
         }
-        DepartureNote::ExposedToGit(folder) => format!(
-            "Git does not see {name} now, but will in {}. Add that folder to .gitignore.",
-            env.show(folder)
-        ),
+        DepartureNote::ExposedToGit { folder, exposure } => {
+            exposed(name, &env.show(folder), exposure)
+        }
     }
+}
+
+fn exposed(name: &str, folder: &str, exposure: &Exposure) -> String {
+    let hidden = match exposure {
+        Exposure::Whole => name.to_owned(),
+        Exposure::Parts(parts) => some_of(parts.iter().map(|part| format!("{name}/{part}"))),
+        Exposure::Unknown(error) => {
+            return format!(
+                "Git may track {name}, or see in {folder} a file that it ignores now: {error}."
+            );
+        }
+    };
+    format!("Git does not see {hidden} now, but will in {folder}. Add that folder to .gitignore.")
 }
 
 fn arrival(env: &Env, name: &str, note: &ArrivalNote) -> String {
@@ -198,6 +210,12 @@ fn package(env: &Env, name: &str, note: &PackageNote) -> Option<String> {
                 finding.message(env)
             )
         }
+        PackageNote::Omitted(omission) => format!("{name}: {omission}."),
+        PackageNote::Companions(names) => format!(
+            "{name} calls {}, which its source has and you do not.",
+            some_of(names)
+        ),
+        PackageNote::NotInstalled(defect) => format!("Skipped {name}: {defect}."),
         PackageNote::NotUpdated(obstacle) => format!("{name} is left as it is: {obstacle}."),
         PackageNote::BodyTokens { before, after } => {
             let before = tokens(*before);
@@ -219,6 +237,11 @@ fn sync(env: &Env, agent: &str, note: &SyncNote) -> String {
         SyncNote::GetsLinks(skills) => {
             format!("{agent} gets {}, as links.", count(*skills, "more skill"))
         }
+        SyncNote::Omitted { skill, omission } => format!("{agent}, {skill}: {omission}."),
+        SyncNote::CopyInSight(skill) => format!(
+            "{agent}, {skill}: git ignores the skill, but will see its copy. \
+             Add the copy to .gitignore."
+        ),
         SyncNote::FindsByItself(skills) => format!(
             "{agent} finds {} by itself, in a folder that it reads.",
             count(*skills, "skill")

@@ -66,7 +66,8 @@ impl Card {
                 some_of(plugin.extras())
             ),
             PluginPartlyUsed => {
-                "Its used skills can be copied out, but copies no longer update with it.".to_owned()
+                "Its used skills can be copied out, and `skillshelf update` keeps them current."
+                    .to_owned()
             }
             PluginIndivisible(obstacle) => format!("No suggestion: {obstacle}."),
             PluginNeverDescribed => "It never had its chance: its skills were mostly offered \
@@ -136,5 +137,7 @@ fn tie_clause(tie: Tie) -> &'static str {
         Tie::TrackedByGit => "git tracks it",
         Tie::SharedFolder => "other agents read its folder",
         Tie::LinkedTo => "a link leads into it",
+        Tie::HiddenFromGit => "git would see in the archive what it ignores now",
+        Tie::GitUnknown(_) => "git could not say whether it tracks it",
     }
 }

@@ -82,7 +82,7 @@ impl Synced {
 fn is_unchanged_copy(folder: &Path, hash: &str) -> bool {
     let copy = Bundle::read(folder);
     // The hash does not cover a `.git`, nor what could not be listed.
-    if copy.flaw.is_some() || copy.has_git {
+    if copy.flaw.is_some() || copy.has_git || !copy.dead_links.is_empty() {
         return false;
     }
     copy.contents()

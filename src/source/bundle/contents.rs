@@ -1,9 +1,12 @@
 //! A bundle's bytes, and the hashes by which a lock knows them.
 
-use super::File;
 use super::git_tree::{self, Blob};
+use super::{File, MAX_BYTES};
+use crate::disk;
 use crate::skill::text::collate;
+use anyhow::Result;
 use sha2::{Digest, Sha256};
+use std::path::Path;
 use std::sync::Arc;
 
 /// The length of a git tree id in hexadecimal. The installer's own hash is longer.
@@ -27,6 +30,32 @@ pub(super) enum LineEnd {
 impl Contents {
     pub(super) fn push(&mut self, file: File, bytes: Bytes) {
         self.files.push((file, bytes));
+    }
+
+    /// Those of a command, which is one file. Its name does not count, since a copy may have another.
+    pub fn of_command(path: &Path) -> Result<Contents> {
+        let file = File {
+            path: "command.md".to_owned(),
+            ..File::default()
+        };
+        let files = vec![(file, disk::read(path, MAX_BYTES)?.into())];
+        Ok(Contents { files })
+    }
+
+    /// Whether `path` is one of its files, or a folder that holds some.
+    pub(super) fn has_files_in(&self, path: &str) -> bool {
+        let mut files = self.files.iter();
+        files.any(|(file, _)| Path::new(&file.path).starts_with(path))
+    }
+
+    /// Without these files and folders.
+    pub fn without(&self, paths: &[String]) -> Contents {
+        let mut rest = self.clone();
+        for path in paths {
+            rest.files
+                .retain(|(file, _)| !Path::new(&file.path).starts_with(path));
+        }
+        rest
     }
 
     /// The installer's `computedHash`, which passes over links.

@@ -1,12 +1,19 @@
 //! The differences between two versions of a skill.
 
+use super::File;
 use super::contents::{Bytes, Contents, LineEnd};
 use crate::words;
 use std::collections::{BTreeMap, BTreeSet};
 
+const MAX_LINES_PER_FILE: usize = 60;
+const MAX_LINES: usize = 200;
+const MAX_COLUMNS: usize = 1000;
+
 impl Contents {
     /// A unified diff from this to `new`, empty if they are the same. Line ends, caches and the
     /// absence of what the installer leaves out do not count.
+    ///
+    /// A file that only this side has, or that looks like a secret, is named and not shown.
     pub fn diff(&self, new: &Contents) -> String {
         let old_files = self.files_to_compare(self);
         let new_files = self.files_to_compare(new);
@@ -16,8 +23,16 @@ impl Contents {
         for path in paths {
             let before = old_files.get(path);
             let after = new_files.get(path);
-            if before != after {
-                diff.push_str(&file_diff(path, before, after));
+            if before == after {
+                continue;
+            }
+            let mut sides = self.file(path).into_iter().chain(new.file(path));
+            if after.is_none() {
+                diff.push_str(&format!("{path} is not in the source\n"));
+            } else if sides.any(may_be_secret) {
+                diff.push_str(&format!("{path} differs\n"));
+            } else {
+                diff.push_str(&cut(&file_diff(path, before, after), MAX_LINES_PER_FILE));
             }
         }
         for (file, _) in &new.files {
@@ -25,7 +40,7 @@ impl Contents {
                 diff.push_str(&format!("{} becomes executable\n", file.path));
             }
         }
-        diff
+        cut(&diff, MAX_LINES)
     }
 
     /// The files of `version` that count in a comparison with this copy, by path.
@@ -40,12 +55,32 @@ impl Contents {
     }
 }
 
+fn may_be_secret(file: &File) -> bool {
+    let name = file.path.rsplit('/').next().unwrap_or_default();
+    file.private || name.ends_with(".env") || name.starts_with(".env.")
+}
+
+/// The first lines of `text`, and how many more there are.
+fn cut(text: &str, max_lines: usize) -> String {
+    let mut kept = String::new();
+    let mut lines = text.lines();
+    for line in lines.by_ref().take(max_lines) {
+        kept.push_str(&words::clip(line, MAX_COLUMNS));
+        kept.push('\n');
+    }
+    let rest = lines.count();
+    if rest > 0 {
+        kept.push_str(&format!("… and {}\n", words::count(rest, "more line")));
+    }
+    kept
+}
+
 fn file_diff(path: &str, old: Option<&Bytes>, new: Option<&Bytes>) -> String {
     match (text_of(old), text_of(new)) {
         (Some(old), Some(new)) if old != new => {
             words::diff((&format!("a/{path}"), old), (&format!("b/{path}"), new))
         }
-        // It is binary, or an empty file that came or went.
+        // It is binary, or a new file that is empty.
         _ => format!("{path} differs\n"),
     }
 }

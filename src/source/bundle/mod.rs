@@ -3,14 +3,22 @@
 mod contents;
 mod diff;
 mod git_tree;
+mod installed;
+mod omissions;
+mod swap;
 
 pub use contents::Contents;
+pub use installed::Installation;
+pub use omissions::Omission;
+pub use swap::Swap;
 
 use crate::disk;
-use crate::env::real;
+use crate::env::{leaf, real};
 use crate::platform;
+use crate::skill::candidate::SKILL_FILE;
 use crate::skill::text::collate;
 use anyhow::Result;
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -22,6 +30,8 @@ const TEXT_LIMIT: u64 = 256 << 10;
 
 const SCRIPT_EXTENSIONS: [&str; 9] = ["sh", "bash", "py", "js", "mjs", "cjs", "rb", "pl", "ps1"];
 const CACHE_NAMES: [&str; 4] = ["__pycache__", "__pypackages__", ".DS_Store", "Thumbs.db"];
+/// Where package managers put what a skill's scripts need.
+const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", ".venv", "venv"];
 
 /// A list of a folder's files, without their bytes and without `.git`.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +44,10 @@ pub struct Bundle {
     pub has_git: bool,
     /// Every link in it, wherever it leads.
     pub links: Vec<PathBuf>,
+    /// The links that lead nowhere, from the folder. They are not among `files`.
+    pub dead_links: Vec<String>,
+    /// What is kept out of `files` because it may be secret.
+    withheld: Option<Omission>,
 }
 
 /// Why a folder cannot be copied. The paths are from the folder.
@@ -47,12 +61,14 @@ pub enum BundleFlaw {
     Unreadable(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct File {
     /// From the folder, with `/` between the parts.
     pub path: String,
     pub size: u64,
     pub executable: bool,
+    /// Only its owner may read it, although others may read the `SKILL.md`.
+    private: bool,
     /// A link to another file of the bundle. It is copied as a file.
     pub linked: bool,
     /// What that link holds, which is what git stores for it.
@@ -62,6 +78,16 @@ pub struct File {
 impl Bundle {
     /// Lists a folder without following a link out of it.
     pub fn read(folder: &Path) -> Bundle {
+        Bundle::read_skipping(folder, |_| false)
+    }
+
+    /// Lists a folder without these files and subfolders, however much they hold.
+    fn read_without(folder: &Path, paths: &[String]) -> Bundle {
+        let paths: HashSet<PathBuf> = paths.iter().map(|path| folder.join(path)).collect();
+        Bundle::read_skipping(folder, |path| paths.contains(path))
+    }
+
+    fn read_skipping(folder: &Path, is_skipped: impl Fn(&Path) -> bool) -> Bundle {
         let mut bundle = Bundle {
             folder: folder.to_owned(),
             has_git: disk::taken(&folder.join(".git")),
@@ -69,24 +95,12 @@ impl Bundle {
         };
         let mut bytes = 0;
         let walk = WalkDir::new(folder).min_depth(1).into_iter();
-        for entry in walk.filter_entry(|entry| entry.file_name() != ".git") {
-            let entry = match entry {
-                Ok(entry) if entry.file_type().is_dir() => continue,
-                Ok(entry) => entry,
-                Err(error) => {
-                    bundle.flaw = Some(BundleFlaw::Unreadable(error.to_string()));
-                    continue;
-                }
-            };
-            if entry.path_is_symlink() {
-                bundle.links.push(entry.path().to_owned());
-            }
-            match File::read(folder, &entry) {
-                Ok(file) => {
-                    bytes += file.size;
-                    bundle.files.push(file);
-                }
-                Err(flaw) => bundle.flaw = Some(flaw),
+        let is_listed = |entry: &DirEntry| entry.file_name() != ".git" && !is_skipped(entry.path());
+        for entry in walk.filter_entry(is_listed) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => bytes += bundle.add(&entry),
+                Err(error) => bundle.flaw = Some(BundleFlaw::Unreadable(error.to_string())),
             }
             if bundle.files.len() > MAX_FILES || bytes > MAX_BYTES {
                 bundle.flaw = Some(BundleFlaw::TooLarge);
@@ -94,7 +108,51 @@ impl Bundle {
             }
         }
         bundle.files.sort_by(|a, b| collate(&a.path, &b.path));
+        bundle.dead_links.sort();
+        // With a strict umask every file is private, and that says nothing.
+        let mut files = bundle.files.iter();
+        if files.any(|file| file.private && file.path == SKILL_FILE) {
+            for file in &mut bundle.files {
+                file.private = false;
+            }
+        }
         bundle
+    }
+
+    /// Returns the number of bytes that it adds.
+    fn add(&mut self, entry: &DirEntry) -> u64 {
+        if entry.path_is_symlink() {
+            self.links.push(entry.path().to_owned());
+            if !entry.path().exists() {
+                self.dead_links.push(path_from(&self.folder, entry.path()));
+                return 0;
+            }
+        }
+        match File::read(&self.folder, entry) {
+            Ok(file) => {
+                let size = file.size;
+                self.files.push(file);
+                size
+            }
+            Err(flaw) => {
+                self.flaw = Some(flaw);
+                0
+            }
+        }
+    }
+
+    /// The contents without what a package manager has put there. `None` unless all the rest can
+    /// be read.
+    pub fn contents_without_dependencies(&self) -> Option<Contents> {
+        let has_dependencies = self.files.iter().any(|file| is_dependency(&file.path));
+        if self.flaw.is_none() && !has_dependencies {
+            return self.contents().ok();
+        }
+        let own = Bundle::read_skipping(&self.folder, |path| is_dependency(&leaf(path)));
+        if own.flaw.is_some() {
+            return None;
+        }
+        Some(own.contents().ok()?.without(self.withheld_paths()))
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -102,6 +160,10 @@ impl Bundle {
             .iter()
             .map(|file| PathBuf::from(&file.path))
             .collect()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.files.iter().map(|file| file.path.clone()).collect()
     }
 
     /// The first text file that holds `needle`.
@@ -152,6 +214,7 @@ impl File {
             path,
             size: meta.len(),
             executable: platform::is_executable(&meta),
+            private: platform::is_private(&meta),
             linked,
             link_target,
         })
@@ -171,12 +234,28 @@ impl File {
 
     /// Running a skill's scripts or browsing its folder makes these, so they are nobody's edit.
     fn is_cache(&self) -> bool {
-        self.path.split('/').any(|part| CACHE_NAMES.contains(&part))
+        is_cache(&self.path)
     }
 
     fn is_in_node_modules(&self) -> bool {
         self.path.split('/').any(|part| part == "node_modules")
     }
+}
+
+fn is_cache(path: &str) -> bool {
+    path.split('/').any(|part| CACHE_NAMES.contains(&part))
+}
+
+fn is_dependency(path: &str) -> bool {
+    path.split('/')
+        .any(|part| DEPENDENCY_FOLDERS.contains(&part))
+}
+
+/// `path` from `folder`, with `/` between the parts.
+pub fn path_from(folder: &Path, path: &Path) -> String {
+    let relative = path.strip_prefix(folder).unwrap_or(path);
+    let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
 }
 
 /// Whether a link resolves to something in `folder`. A `.git` there counts as outside.

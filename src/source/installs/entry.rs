@@ -1,12 +1,15 @@
 //! Reads one entry of the installer's lock.
 
 use super::InstallLock;
+use crate::disk;
 use crate::env::{Env, parent};
-use crate::source::repository::folder_name;
+use crate::skill::candidate::SKILL_FILE;
+use crate::source::repository::installers_folder_name;
 use crate::source::spec::Source;
 use crate::time::Time;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
+use std::path::PathBuf;
 
 /// The values of `sourceType` that skillshelf can fetch.
 const FETCHABLE_TYPES: [&str; 4] = ["github", "gitlab", "git", "local"];
@@ -14,6 +17,7 @@ const FETCHABLE_TYPES: [&str; 4] = ["github", "gitlab", "git", "local"];
 #[derive(Clone, Debug)]
 pub struct LockEntry {
     pub key: String,
+    pub(super) folder: String,
     /// A JSON object, kept whole because the installer has fields that skillshelf does not know.
     pub value: Value,
     pub line: Option<usize>,
@@ -22,7 +26,26 @@ pub struct LockEntry {
 impl LockEntry {
     /// The name of the folder that the skill is installed in.
     pub fn name(&self) -> String {
-        folder_name(&self.key)
+        self.folder.clone()
+    }
+
+    /// The installer puts `Café` in `caf`, and skillshelf in `café`. Takes the installer's name if
+    /// only that is there, in the `skills` of one of these folders.
+    pub(super) fn find_folder(&mut self, agent_folders: &[PathBuf]) {
+        let installers_name = installers_folder_name(&self.key);
+        if installers_name == self.folder {
+            return;
+        }
+        let holds_it = |name: &str| {
+            agent_folders.iter().any(|folder| {
+                let file = folder.join("skills").join(name).join(SKILL_FILE);
+                let text = disk::text(&file, disk::JSON_LIMIT);
+                matches!(text, Ok(Some(text)) if text.contains(&self.key))
+            })
+        };
+        if !holds_it(&self.folder) && holds_it(&installers_name) {
+            self.folder = installers_name;
+        }
     }
 
     /// A project's lock and the global one each have their own field for it.

@@ -7,6 +7,8 @@ mod update;
 pub use entry::LockEntry;
 pub use update::LockUpdate;
 
+use super::bundle::Bundle;
+use super::repository::folder_name;
 use super::spec::Source;
 use crate::agent::claude::schema;
 use crate::change::Dialect;
@@ -29,9 +31,32 @@ pub struct InstallRecord {
     pub commit: Option<String>,
     /// Of the copy that was installed.
     pub hash: String,
+    /// The files of that copy. The first release did not record them.
+    pub files: Option<Vec<String>>,
+    /// The id of the plugin that it was copied out of. Then `source` is that id too, and
+    /// `skill_path` is its name in the plugin.
+    pub plugin: Option<String>,
 }
 
 impl InstallRecord {
+    /// For a copy of the skill or command `name`, without its prefix, of the plugin with this id.
+    pub fn of_plugin_copy(
+        plugin: &str,
+        name: &str,
+        hash: String,
+        bundle: &Bundle,
+    ) -> InstallRecord {
+        InstallRecord {
+            source: plugin.to_owned(),
+            reference: None,
+            skill_path: name.to_owned(),
+            commit: None,
+            hash,
+            files: Some(bundle.names()),
+            plugin: Some(plugin.to_owned()),
+        }
+    }
+
     pub fn origin(&self, env: &Env) -> Result<Source> {
         let source = Source::parse(&self.source, env, &env.cwd)?;
         source.with_reference(self.reference.clone())
@@ -44,6 +69,8 @@ pub struct InstallLock {
     pub file: PathBuf,
     pub dialect: Dialect,
     pub entries: Vec<LockEntry>,
+    /// It is in an older format, which the installer reads as empty.
+    is_outdated: bool,
 }
 
 impl InstallLock {
@@ -62,31 +89,53 @@ impl InstallLock {
     /// A lock that is absent has no entries.
     pub fn load(env: &Env, scope: Scope, project: &Path) -> Result<InstallLock> {
         let file = InstallLock::file(env, scope, project);
-        let (dialect, version) = match scope {
-            Scope::Project => (Dialect::ProjectLock, 1),
-            _ => (Dialect::GlobalLock, 3),
+        let dialect = match scope {
+            Scope::Project => Dialect::ProjectLock,
+            _ => Dialect::GlobalLock,
         };
-        let entries = read_entries(&file, version)
+        let entries = read_entries(&file, current_version(dialect))
             .with_context(|| format!("cannot read {}", env.show(&file)))?;
-        Ok(InstallLock {
+        let mut lock = InstallLock {
             file,
             dialect,
-            entries,
-        })
+            is_outdated: entries.is_none(),
+            entries: entries.unwrap_or_default(),
+        };
+        let agent_folders = match scope {
+            Scope::Project => [project.join(".claude"), project.join(".agents")],
+            _ => [env.claude_dir.clone(), env.home.join(".agents")],
+        };
+        for entry in &mut lock.entries {
+            entry.find_folder(&agent_folders);
+        }
+        Ok(lock)
     }
 
     /// The entry for the skill that is installed in a folder of this name.
     pub fn entry(&self, name: &str) -> Option<&LockEntry> {
-        self.entries.iter().find(|entry| entry.name() == name)
+        self.entries.iter().find(|entry| entry.folder == name)
     }
 }
 
-fn read_entries(file: &Path, version: u64) -> Result<Vec<LockEntry>> {
+fn current_version(dialect: Dialect) -> u64 {
+    if dialect == Dialect::ProjectLock {
+        1
+    } else {
+        3
+    }
+}
+
+/// `None` if the lock is older than `version`.
+fn read_entries(file: &Path, version: u64) -> Result<Option<Vec<LockEntry>>> {
     let Some(text) = disk::text(file, disk::JSON_LIMIT)? else {
-        return Ok(Vec::new());
+        return Ok(Some(Vec::new()));
     };
     let lock = schema::parse(&text).map_err(|invalid| malformed(&invalid.cause))?;
-    if lock.get("version").and_then(Value::as_u64) != Some(version) {
+    let stated = lock.get("version").and_then(Value::as_u64);
+    if stated.is_none_or(|stated| stated < version) {
+        return Ok(None);
+    }
+    if stated != Some(version) {
         return Err(malformed(&format!(
             "it is not version {version} of the format"
         )));
@@ -97,10 +146,11 @@ fn read_entries(file: &Path, version: u64) -> Result<Vec<LockEntry>> {
     };
     let entries = skills.iter().map(|(key, value)| LockEntry {
         key: key.clone(),
+        folder: folder_name(key),
         value: value.clone(),
         line: schema::line_of(&text, &["skills", key]),
     });
-    Ok(entries.collect())
+    Ok(Some(entries.collect()))
 }
 
 fn malformed(cause: &str) -> anyhow::Error {

@@ -1,9 +1,8 @@
 //! Plans the write of one entry of the installer's lock, as the installer would write it.
 
-use super::{InstallLock, LockEntry};
+use super::{InstallLock, LockEntry, current_version};
 use crate::change::{Dialect, Key, Step};
 use crate::env::{Env, parent};
-use crate::source::repository::folder_name;
 use crate::source::spec::{Host, Source};
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -13,6 +12,8 @@ use std::path::Path;
 pub struct LockUpdate<'a> {
     /// The key for a new entry. One that is there keeps its own.
     pub key: &'a str,
+    /// The name of the skill's folder.
+    pub folder: &'a str,
     /// `None` leaves the entry's source as it is.
     pub source: Option<&'a Source>,
     /// The skill's `SKILL.md` within the source.
@@ -23,9 +24,21 @@ pub struct LockUpdate<'a> {
 }
 
 impl InstallLock {
+    /// The steps that raise an outdated lock's version, without which a new entry would not be read.
+    pub fn steps_to_renew(&self) -> Vec<Step> {
+        if !self.is_outdated {
+            return Vec::new();
+        }
+        let key = |name: &str| Key {
+            maps: Vec::new(),
+            name: name.to_owned(),
+        };
+        vec![self.step(key("version"), Some(current_version(self.dialect).into()))]
+    }
+
     /// The steps that make the lock say `update`.
     pub fn steps_for(&self, env: &Env, update: &LockUpdate<'_>) -> Vec<Step> {
-        match self.entry(&folder_name(update.key)) {
+        match self.entry(update.folder) {
             Some(entry) => {
                 let value = self.updated_value(env, entry.value.clone(), update);
                 self.steps_for_changed_fields(entry, &value)

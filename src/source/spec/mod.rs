@@ -63,13 +63,36 @@ impl Source {
             return Err(unusable(given, "it is neither a repository nor a folder"));
         };
         if !reference.is_empty() {
-            source.reference = Some(reference.to_owned());
+            source.reference = Some(remote::decode(reference));
         }
         if !skill.is_empty() {
-            source.skill = Some(skill.to_owned());
+            source.skill = Some(remote::decode(skill));
         }
         source.validate().map_err(|cause| unusable(given, cause))?;
         Ok(source)
+    }
+
+    /// A source as the user typed it. With `GH_HOST`, `owner/repo` is on that GitHub Enterprise
+    /// server. What was recorded or configured keeps its meaning, whatever the variable says.
+    pub fn parse_typed(given: &str, env: &Env) -> Result<Source> {
+        let host = env.var("GH_HOST").map(str::trim);
+        let Some(host) = host.filter(|host| remote::is_enterprise_host(host)) else {
+            return Source::parse(given, env, &env.cwd);
+        };
+        let origin = format!("https://{host}/");
+        let spec = given.trim();
+        let short_form = spec.strip_prefix(&origin).unwrap_or(spec);
+        let source = Source::parse(short_form, env, &env.cwd)?;
+        if source.host != Host::Github || short_form.contains("github.com/") {
+            return Ok(source);
+        }
+        let url = source.url.replacen("https://github.com/", &origin, 1);
+        Ok(Source {
+            host: Host::Git,
+            secret_url: url.clone(),
+            url,
+            ..source
+        })
     }
 
     fn new(host: Host, url: String) -> Source {

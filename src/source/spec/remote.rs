@@ -2,8 +2,11 @@
 //! to run is turned down.
 
 use super::{Host, Source};
+use percent_encoding::percent_decode_str;
 
 const SCHEMES: [&str; 5] = ["https", "http", "ssh", "git", "file"];
+/// These need no scheme before them.
+const KNOWN_HOSTS: [&str; 2] = ["github.com/", "gitlab.com/"];
 
 pub fn parse(spec: &str) -> Option<Source> {
     if spec.starts_with('-') || spec.contains(char::is_control) {
@@ -12,7 +15,8 @@ pub fn parse(spec: &str) -> Option<Source> {
     if let Some(path) = spec.strip_prefix("gitlab:") {
         return parse(&format!("https://gitlab.com/{path}"));
     }
-    if spec.starts_with("github.com/") {
+    let bare = spec.strip_prefix("www.").unwrap_or(spec);
+    if KNOWN_HOSTS.iter().any(|host| bare.starts_with(host)) {
         return parse(&format!("https://{spec}"));
     }
     if spec.contains("://") {
@@ -50,16 +54,28 @@ fn parse_url(url: &str) -> Option<Source> {
         return None;
     }
     if scheme.starts_with("http") {
-        let origin = format!("{scheme}://{authority}");
+        let mut origin = format!("{scheme}://{authority}");
+        let mut host = host;
+        if matches!(host, "www.github.com" | "www.gitlab.com") {
+            origin = origin.replace(host, &host["www.".len()..]);
+            host = &host["www.".len()..];
+        }
+        // A browser adds a query, such as `?tab=readme`, to the address of a page.
+        let (page, query) = path.split_once('?').unwrap_or((path, ""));
         if host == "github.com" {
-            return parse_github(&origin, path);
+            return parse_github(&origin, page);
+        }
+        if page.contains("/_git/") {
+            return Some(azure(format!("{origin}/{page}"), query));
         }
         // Only GitLab has such pages, so they give it away on any host.
-        if let Some((repository, tree)) = path.split_once("/-/tree/") {
+        if let Some((repository, tree)) =
+            page.split_once("/-/tree/").or(page.split_once("/-/blob/"))
+        {
             return Some(with_tree_page(gitlab(&origin, repository), tree));
         }
         if host == "gitlab.com" {
-            return Some(gitlab(&origin, path));
+            return Some(gitlab(&origin, page));
         }
     }
     Some(Source::new(Host::Git, url.to_owned()))
@@ -72,6 +88,35 @@ fn has_invalid_port(host: &str) -> bool {
         Some((_, port)) => port.parse::<u16>().is_err(),
         None => false,
     }
+}
+
+/// Azure Repos has the folder and the branch or tag in the query: `?path=/skills&version=GBmain`.
+fn azure(url: String, query: &str) -> Source {
+    let mut source = Source::new(Host::Git, url);
+    for pair in query.split('&') {
+        match pair.split_once('=') {
+            Some(("path", path)) => {
+                let path = decode(path);
+                source.subpath = Some(path.trim_matches('/').into());
+            }
+            Some(("version", version)) => {
+                let name = version.strip_prefix("GB").or(version.strip_prefix("GT"));
+                source.reference = name.map(decode);
+            }
+            _ => {}
+        }
+    }
+    source
+}
+
+/// `feat/x`, for `feat%2Fx`.
+pub fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// Whether this is a plain host name, and not GitHub's own.
+pub fn is_enterprise_host(host: &str) -> bool {
+    host != "github.com" && is_github_name(host)
 }
 
 fn gitlab(origin: &str, repository: &str) -> Source {
@@ -117,10 +162,10 @@ fn with_tree_page(mut source: Source, tree: &str) -> Source {
     let (reference, path) = tree.split_once('/').unwrap_or((tree, ""));
     let folder = path.trim_end_matches("SKILL.md").trim_end_matches('/');
     if !reference.is_empty() {
-        source.reference = Some(reference.to_owned());
+        source.reference = Some(decode(reference));
     }
     if !folder.is_empty() {
-        source.subpath = Some(folder.into());
+        source.subpath = Some(decode(folder).into());
     }
     source
 }

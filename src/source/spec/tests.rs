@@ -48,6 +48,20 @@ fn every_spelling_of_the_installer_is_understood() {
         ),
         ("ssh://git@[::1]:2222/pack", "Git ssh://git@[::1]:2222/pack"),
         ("github.com/acme/pack", "Github acme/pack"),
+        (
+            "https://www.github.com/acme/pack?tab=readme",
+            "Github acme/pack",
+        ),
+        (
+            "www.github.com/acme/pack/tree/v1/my%20skill",
+            "Github acme/pack#v1 my skill",
+        ),
+        ("acme/pack#feat%2Fx@a%20b", "Github acme/pack#feat/x a b"),
+        ("gitlab.com/g/pack", "Gitlab https://gitlab.com/g/pack.git"),
+        (
+            "https://code.example/o/p/_git/pack?path=/skills/a&version=GBdev",
+            "Git https://code.example/o/p/_git/pack#dev skills/a",
+        ),
         ("../pack", "Local /pack"),
         ("./why?not", "Local /base/why?not"),
     ] {
@@ -65,6 +79,8 @@ fn nothing_becomes_an_option_a_helper_or_a_way_out() {
         "ssh://-oProxyCommand=x/y",
         "a/b/../../c",
         "a/b#x:y",
+        "a/b#%2D-exec=x",
+        "a/b/tree/main/%2E%2E/c",
         "",
         "fd://1/x",
     ] {

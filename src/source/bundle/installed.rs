@@ -1,0 +1,136 @@
+//! Tells the files that were installed in a skill's folder from those that the user added.
+
+use super::{Bundle, Contents, is_cache, is_dependency, path_from};
+use anyhow::Result;
+use std::collections::HashSet;
+use std::path::Path;
+use walkdir::WalkDir;
+
+/// With more files and folders in doubt, or more bytes, not every mixture of them is tried.
+const MAX_IN_DOUBT: usize = 6;
+const MAX_BYTES_TO_TRY: u64 = 1 << 20;
+
+/// What is known of an installed skill, to judge its copies by.
+pub struct Installation<'a> {
+    /// The hashes that it had when it was installed.
+    pub hashes: Vec<&'a str>,
+    /// The files that it had then. A lock does not record them.
+    pub files: Option<&'a [String]>,
+    /// What its source has now.
+    pub latest: &'a Bundle,
+    pub latest_contents: &'a Contents,
+}
+
+/// An installed skill's folder as it is now.
+pub struct CopyOnDisk {
+    /// Without what was added.
+    pub contents: Contents,
+    /// The files and folders that the user added, from the skill's folder.
+    pub added: Vec<String>,
+    /// Whether the rest is as it was installed.
+    pub is_unedited: bool,
+}
+
+impl Installation<'_> {
+    pub fn examine(&self, folder: &Path) -> Result<CopyOnDisk> {
+        let latest = self.latest.files.iter().map(|file| file.path.as_str());
+        let recorded = self.files.unwrap_or_default().iter().map(String::as_str);
+        let unknown = entries_beside(folder, latest.chain(recorded))?;
+        let mut copy = self.read(folder, unknown)?;
+        if !copy.is_unedited
+            && let Some(added) = self.added_by_hash(folder, &copy.added)
+        {
+            copy = self.read(folder, added)?;
+        }
+        // An earlier release copied what git ignores. The skill may need it, so it stays.
+        let mut withheld = self.latest.withheld_paths().to_vec();
+        withheld.retain(|path| copy.contents.has_files_in(path));
+        copy.contents = copy.contents.without(&withheld);
+        copy.added.extend(withheld);
+        Ok(copy)
+    }
+
+    pub fn examine_command(&self, file: &Path) -> Result<CopyOnDisk> {
+        let contents = Contents::of_command(file)?;
+        Ok(CopyOnDisk {
+            is_unedited: self.has_recorded_hash(&contents),
+            contents,
+            added: Vec::new(),
+        })
+    }
+
+    fn read(&self, folder: &Path, added: Vec<String>) -> Result<CopyOnDisk> {
+        let bundle = Bundle::read_without(folder, &added);
+        let contents = bundle.contents()?;
+        Ok(CopyOnDisk {
+            is_unedited: bundle.flaw.is_none() && self.has_recorded_hash(&contents),
+            contents,
+            added,
+        })
+    }
+
+    fn has_recorded_hash(&self, contents: &Contents) -> bool {
+        let mut hashes = self.hashes.iter();
+        hashes.any(|hash| contents.matches(hash, Some(self.latest_contents)))
+    }
+
+    /// Which of the `unknown` entries the user added, if the hash can tell. The others were
+    /// installed, and the source has dropped them since.
+    fn added_by_hash(&self, folder: &Path, unknown: &[String]) -> Option<Vec<String>> {
+        let mut added = unknown.to_vec();
+        let in_doubt: Vec<String> = added.extract_if(.., |path| !is_dependency(path)).collect();
+        let bundle = Bundle::read_without(folder, &added);
+        if in_doubt.is_empty() || bundle.flaw.is_some() {
+            return None;
+        }
+        let contents = bundle.contents().ok()?;
+        let bytes: u64 = bundle.files.iter().map(|file| file.size).sum();
+        let mut guesses = vec![Vec::new()];
+        if in_doubt.len() <= MAX_IN_DOUBT && bytes <= MAX_BYTES_TO_TRY {
+            guesses = subsets(&in_doubt);
+        }
+        let mut guesses = guesses.into_iter();
+        added.extend(guesses.find(|guess| self.has_recorded_hash(&contents.without(guess)))?);
+        Some(added)
+    }
+}
+
+fn subsets(items: &[String]) -> Vec<Vec<String>> {
+    let mut subsets = vec![Vec::new()];
+    for item in items {
+        for mut subset in subsets.clone() {
+            subset.push(item.clone());
+            subsets.push(subset);
+        }
+    }
+    subsets
+}
+
+/// The entries of `folder` that are none of the `known` files and hold none. Such a subfolder is
+/// one entry, and is not entered.
+fn entries_beside<'a>(folder: &Path, known: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
+    let files: HashSet<&Path> = known.map(Path::new).collect();
+    let folders: HashSet<&Path> = files
+        .iter()
+        .flat_map(|file| file.ancestors().skip(1))
+        .collect();
+    let mut entries = Vec::new();
+    let mut walk = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
+    while let Some(entry) = walk.next() {
+        let entry = entry?;
+        let path = path_from(folder, entry.path());
+        if folders.contains(Path::new(&path)) {
+            continue;
+        }
+        if entry.file_type().is_dir() {
+            walk.skip_current_dir();
+        }
+        if !files.contains(Path::new(&path)) && path != ".git" && !is_cache(&path) {
+            entries.push(path);
+        }
+    }
+    Ok(entries)
+}
