@@ -11,11 +11,10 @@ use crate::disk::View;
 use crate::env::{Env, parent};
 use crate::error::{hint, refuse};
 use crate::platform;
-use crate::store::Db;
+use crate::store::{Db, is_disk_full};
 use crate::words::some_of;
 use anyhow::{Context, Result};
 use std::fs;
-use std::io::{self, ErrorKind};
 use std::path::Path;
 
 impl Writer<'_> {
@@ -54,7 +53,8 @@ impl Writer<'_> {
     ) -> Result<JournalEntry> {
         platform::outlast_terminal();
         journal::save(&mut self.db, &mut entry)
-            .context("cannot write the journal, so nothing was changed")?;
+            .context("cannot write the journal, so nothing was changed")
+            .map_err(with_way_on)?;
         let outcome = self
             .run_ops(&mut entry, staged)
             .and_then(|()| self.finish(&entry, continued));
@@ -144,17 +144,16 @@ impl Writer<'_> {
     }
 }
 
+fn with_way_on(error: anyhow::Error) -> anyhow::Error {
+    match way_on(&error) {
+        Some(way_on) => refuse(format!("{error:#}"), way_on),
+        None => error,
+    }
+}
+
 /// What the user can do about a failed write, if that is known.
 pub(super) fn way_on(error: &anyhow::Error) -> Option<&str> {
-    let mut causes = error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>());
-    if causes.any(|cause| {
-        matches!(
-            cause.kind(),
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded
-        )
-    }) {
+    if is_disk_full(error) {
         return Some("The disk is full. `skillshelf purge` frees the space that the trash takes.");
     }
     hint(error)

@@ -4,7 +4,6 @@ use super::trash::{self, Item};
 use super::{Op, journal, read_decisions, writer};
 use crate::disk;
 use crate::env::Env;
-use crate::store::FileLock;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::io;
@@ -26,7 +25,7 @@ pub enum Obstacle {
 
 /// Goes on past an item that it cannot delete.
 pub fn purge(env: &Env, items: &[Item]) -> Result<Purged> {
-    let _lock = FileLock::wait(&env.data_dir, writer::LOCK)?;
+    let _lock = writer::take_lock(env)?;
     let needed = needed_for_recovery(env)?;
     let mut purged = Purged::default();
     for item in items.iter().cloned() {

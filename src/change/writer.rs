@@ -3,6 +3,7 @@
 use super::apply::way_on;
 use super::journal::{self, JournalEntry};
 use super::moved_home;
+use crate::disk::Stamp;
 use crate::env::Env;
 use crate::error::refuse;
 use crate::store::schema::DECISIONS;
@@ -10,7 +11,7 @@ use crate::store::{Db, FileLock};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 
-pub(super) const LOCK: &str = "change.lock";
+const LOCK: &str = "change.lock";
 const NO_JOURNAL_HINT: &str =
     "Nothing is changed unless it can be undone. SKILLSHELF_HOME names another folder.";
 
@@ -58,7 +59,7 @@ impl<'a> Writer<'a> {
     }
 
     fn lock(env: &'a Env) -> Result<Writer<'a>> {
-        let lock = FileLock::wait(&env.data_dir, LOCK)?;
+        let lock = take_lock(env)?;
         let mut db = Db::open(env, &DECISIONS)?;
         moved_home::follow_for_writing(env, &mut db)?;
         Ok(Writer {
@@ -81,5 +82,24 @@ impl<'a> Writer<'a> {
         }
         // Read again: a change may have finished just before the lock was looked at.
         journal::pending(db)
+    }
+}
+
+/// Waits for as long as other processes keep writing the journal, and briefly if they do not.
+pub(super) fn take_lock(env: &Env) -> Result<FileLock> {
+    let log = env.data_dir.join(format!("{}-wal", DECISIONS.file));
+    let store = env.data_dir.join(DECISIONS.file);
+    let stamps = || [Stamp::of(&store), Stamp::of(&log)];
+    loop {
+        let before = stamps();
+        match FileLock::wait_briefly(&env.data_dir, LOCK) {
+            Ok(lock) => return Ok(lock),
+            Err(error) if error.is::<std::io::Error>() => return Err(error),
+            Err(error) if stamps() == before => {
+                let hint = "Nothing was changed. Let that one finish, or end it, and try again.";
+                return Err(refuse(error.to_string(), hint));
+            }
+            Err(_) => {}
+        }
     }
 }

@@ -130,9 +130,11 @@ impl Output {
             self.text
         };
         let mut stdout = io::stdout();
-        let written = stdout
-            .write_all(text.as_bytes())
-            .and_then(|()| stdout.flush());
+        let mut written = stdout.write_all(text.as_bytes());
+        // The screen prints nothing, and a flush would fail if its terminal has closed.
+        if !text.is_empty() {
+            written = written.and_then(|()| stdout.flush());
+        }
         // A reader that has had enough, such as `head`, is no failure.
         if let Err(error) = written
             && error.kind() != ErrorKind::BrokenPipe

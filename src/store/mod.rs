@@ -10,6 +10,7 @@ mod trouble;
 mod tests;
 
 pub use lock::FileLock;
+pub use trouble::is_disk_full;
 
 use crate::env::Env;
 use anyhow::{Context, Result, bail};

@@ -176,3 +176,15 @@ fn a_dry_run_refuses_what_the_real_run_would() {
         &["cannot change"],
     );
 }
+
+#[test]
+fn a_process_that_holds_the_lock_and_does_nothing_is_named() {
+    let home = Home::new();
+    home.skill("a").ok("keep a");
+    let lock = std::fs::File::open(home.path("own/change.lock")).unwrap();
+    lock.lock().unwrap();
+    says(
+        &home.refused("set off a"),
+        &["another skillshelf has locked"],
+    );
+}

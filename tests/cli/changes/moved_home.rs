@@ -109,7 +109,7 @@ fn another_profile_in_a_first_release_store_is_no_former_home() {
 #[test]
 fn installs_update_and_links_are_made_anew_in_the_copy() {
     let mut home = whole_home();
-    home.skill_at("home/pack/skills/a", "description: First.")
+    home.skill_at("home/pack/skills/a", "name: a\ndescription: First.")
         .folder("home/.codex");
     home.ok("install ../home/pack --yes");
     home.ok("sync --yes");
@@ -117,7 +117,7 @@ fn installs_update_and_links_are_made_anew_in_the_copy() {
     live_in(&mut home, "copy");
     let original = old_home(&home);
 
-    home.skill_at("copy/pack/skills/a", "description: Second.");
+    home.skill_at("copy/pack/skills/a", "name: a\ndescription: Second.");
     home.ok("update --yes");
     says(&home.read("copy/.claude/skills/a/SKILL.md"), &["Second."]);
     let links_to = |home: &Home, folder: &str| {
