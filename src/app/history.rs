@@ -8,6 +8,7 @@ use crate::skill::bundled::Bundled;
 use crate::skill::candidate::{Candidate, Root, Scope};
 use crate::skill::identity::Identity;
 use crate::time::Time;
+use crate::usage::clock::ClockCheck;
 use crate::usage::history::History;
 use indexmap::IndexSet;
 use std::cmp::Reverse;
@@ -106,10 +107,21 @@ impl App {
     /// known to have been there.
     pub fn unsighted(&self) -> Vec<(String, Time)> {
         let now = self.env.now();
+        let history = &self.inputs.history;
         let mut unsighted = Vec::new();
+        // A sighting is kept for good, so one that is dated too early would age the skill for good.
+        let session_ends = history.sessions.iter().map(|session| session.last);
+        if ClockCheck::new(now, session_ends).is_behind() {
+            return unsighted;
+        }
         for candidate in &self.inputs.setup.candidates {
             let identity = Identity::of(candidate).to_string();
-            if !self.inputs.history.sightings.contains_key(&identity) {
+            let is_sighted = history
+                .sightings
+                .get(&identity)
+                .is_some_and(|at| *at <= now);
+            let is_from_future = candidate.born.is_some_and(|born| born > now.plus_days(1));
+            if !is_sighted && !is_from_future {
                 let since = candidate.born.unwrap_or(now).min(now);
                 unsighted.push((identity, since));
             }

@@ -1,8 +1,9 @@
 //! The usage ledger of one home: which folders to scan, and what to do when it cannot be kept.
 
 use super::App;
+use crate::agent::claude::profiles;
 use crate::agent::claude::transcript::ClaudeTranscripts;
-use crate::env::Env;
+use crate::env::{Env, real};
 use crate::present;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
@@ -10,18 +11,18 @@ use crate::time::Time;
 use crate::usage::history::History;
 use crate::usage::ledger;
 use crate::usage::ledger::held::{self, HeldCall};
-use crate::usage::scan::{self, Folder, ScanProgress};
+use crate::usage::scan::{self, Folder, FolderReport, ScanProgress};
 use anyhow::Result;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How long Claude Code keeps transcripts if `cleanupPeriodDays` is not set.
 const DEFAULT_CLEANUP_DAYS: i64 = 30;
 
 impl App {
-    /// The profile's transcript folder, then those in the config.
+    /// The profile's transcript folder, then those of the profiles that share its skills, and those in the config.
     pub fn transcript_folders(&self) -> Vec<Folder> {
         let setup = &self.inputs.setup;
         let cleanup_days = setup.settings.number("cleanupPeriodDays");
@@ -32,13 +33,27 @@ impl App {
             first_start: setup.profile.first_start,
             may_be_absent: true,
         }];
-        for path in &self.inputs.config.transcripts {
-            let folder = configured_folder(path);
-            if folder.path != folders[0].path {
+        let sharing = profiles::sharing_skills(&self.env);
+        let of_profiles = sharing.iter().map(|profile| self.folder_of(profile));
+        let configured = self.inputs.config.transcripts.iter();
+        for folder in of_profiles.chain(configured.map(|path| configured_folder(path))) {
+            let is_known = |known: &Folder| real(&known.path) == real(&folder.path);
+            if !folders.iter().any(is_known) {
                 folders.push(folder);
             }
         }
         folders
+    }
+
+    fn folder_of(&self, profile: &Path) -> Folder {
+        Folder {
+            format: &ClaudeTranscripts,
+            path: profile.join("projects"),
+            keeps_days: profiles::cleanup_days(profile).unwrap_or(DEFAULT_CLEANUP_DAYS),
+            // It is known to be there now, so a profile with no session yet leaves no gap.
+            first_start: Some(self.env.now()),
+            may_be_absent: true,
+        }
     }
 }
 
@@ -80,24 +95,25 @@ impl Ledger {
         })
     }
 
-    /// Scans, and returns the history if it has changed or is `wanted` anyway.
-    pub fn refresh(
+    /// The history after a scan.
+    pub fn refresh(&mut self, folders: &[Folder], progress: &ScanProgress) -> Result<Arc<History>> {
+        self.scan(folders, progress)?;
+        self.scanned_history(folders, progress)
+    }
+
+    /// The history, once the folders have been scanned.
+    pub fn scanned_history(
         &mut self,
         folders: &[Folder],
         progress: &ScanProgress,
-        wanted: bool,
-    ) -> Result<Option<Arc<History>>> {
-        let changed = self.scan(folders, progress)?;
-        if !changed && !wanted {
-            return Ok(None);
-        }
+    ) -> Result<Arc<History>> {
         let mut history = self.history(folders)?;
         // Damage that shows only now leaves an empty ledger, which has to be filled again.
         while mem::take(&mut self.db.rebuilt) {
             self.scan(folders, progress)?;
             history = self.history(folders)?;
         }
-        Ok(Some(history))
+        Ok(history)
     }
 
     /// What is stored, without a scan.
@@ -130,8 +146,22 @@ impl Ledger {
         mem::take(&mut self.db.notices)
     }
 
-    /// Returns whether anything changed.
-    fn scan(&mut self, folders: &[Folder], progress: &ScanProgress) -> Result<bool> {
+    /// Reads only the transcripts at or below `paths`, and says whether there is news.
+    pub fn scan_paths(
+        &mut self,
+        folders: &[Folder],
+        paths: &BTreeSet<PathBuf>,
+        progress: &ScanProgress,
+    ) -> Result<bool> {
+        match scan::scan_paths(&mut self.db, folders, paths, progress) {
+            Ok(reports) => Ok(self.take_reports(reports)),
+            // A whole scan can fall back to a ledger in memory.
+            Err(_) => self.scan(folders, progress),
+        }
+    }
+
+    /// Says whether there is news.
+    pub fn scan(&mut self, folders: &[Folder], progress: &ScanProgress) -> Result<bool> {
         let reports = match scan::scan(&mut self.db, &self.env, folders, progress) {
             Ok(reports) => reports,
             Err(error) => {
@@ -139,6 +169,10 @@ impl Ledger {
                 scan::scan(&mut self.db, &self.env, folders, progress)?
             }
         };
+        Ok(self.take_reports(reports))
+    }
+
+    fn take_reports(&mut self, reports: Vec<FolderReport>) -> bool {
         let mut changed = false;
         for report in reports {
             let warnings = present::scan::warnings(&self.env, &report);
@@ -146,7 +180,7 @@ impl Ledger {
             self.held.extend(report.held);
             changed |= report.changed;
         }
-        Ok(changed)
+        changed
     }
 }
 

@@ -23,6 +23,7 @@ use std::sync::Arc;
 impl App {
     /// Reads again whatever has changed. A config that has become unreadable leaves the last one in force.
     pub fn reload(&mut self) {
+        self.reader.forget_changed_files();
         match Config::load(&self.env) {
             Ok(config) => {
                 self.inputs.config = Arc::new(config);
@@ -73,6 +74,14 @@ impl App {
             .filter_map(|candidate| candidate.bundled.clone());
         setup.bundle(bundled.collect());
         setup
+    }
+
+    /// Says whether anything that the shelf takes from `.claude.json` has changed, or cannot be read.
+    pub fn reload_profile(&mut self) -> bool {
+        let earlier = self.inputs.setup.profile.clone();
+        let earlier_warnings = self.warnings.len();
+        self.load_profile();
+        self.inputs.setup.profile != earlier || self.warnings.len() != earlier_warnings
     }
 
     /// `.claude.json` can be very large, so it is read only when it has changed.

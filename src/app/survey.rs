@@ -59,6 +59,7 @@ impl App {
             links: self.links(&analyses, &folders, &agent_folders),
             settled: self.resolved_entries(),
             sharers: links::sharers(&folders, &agent_folders),
+            open_to_profiles: links::open_to_profiles(&self.env, &folders),
             placements: self.placements(&agents, &analyses, &synced),
             holds: holds.into_keys().collect(),
             installs: installs.into_keys().collect(),

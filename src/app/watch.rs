@@ -7,14 +7,19 @@ use crate::disk::Stamp;
 use interests::Interests;
 use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// What has to be read again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stale {
     Files,
+    /// `.claude.json`.
+    Profile,
+    /// Every transcript.
     Usage,
+    /// One transcript, or a folder with some.
+    Transcript(PathBuf),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,22 +99,23 @@ fn lock(interests: &Mutex<Interests>) -> MutexGuard<'_, Interests> {
 }
 
 fn made_stale(event: &notify::Result<Event>, interests: &Interests) -> BTreeSet<Stale> {
-    interests
-        .iter()
-        .filter(|(path, _)| may_affect(event, path))
-        .map(|(_, stale)| *stale)
-        .collect()
-}
-
-fn may_affect(event: &notify::Result<Event>, interest: &Path) -> bool {
-    match event {
-        Ok(event) if !event.need_rescan() => event
-            .paths
-            .iter()
-            .any(|path| path.starts_with(interest) || interest.starts_with(path)),
+    let paths = match event {
+        Ok(event) if !event.need_rescan() => &event.paths,
         // Events were lost, so anything may have changed.
-        _ => true,
+        _ => return interests.iter().map(|(_, stale)| stale.clone()).collect(),
+    };
+    let mut made_stale = BTreeSet::new();
+    for path in paths {
+        for (interest, stale) in interests {
+            let is_inside = path.starts_with(interest) && path != interest;
+            if is_inside && *stale == Stale::Usage {
+                made_stale.insert(Stale::Transcript(path.clone()));
+            } else if is_inside || interest.starts_with(path) {
+                made_stale.insert(stale.clone());
+            }
+        }
     }
+    made_stale
 }
 
 /// The fewest watches that cover the interests.

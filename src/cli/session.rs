@@ -48,11 +48,11 @@ impl Session {
     pub fn scan_for(&self, write: WriteOptions) -> Result<App> {
         let (mut app, scanned) = App::open_fully(self.env.clone(), |folders| {
             let mut ledger = Ledger::open(self.env.clone().into(), !write.dry_run)?;
-            let history = progress::scanning(|meter| ledger.refresh(folders, meter, true))?;
+            let history = progress::scanning(|meter| ledger.refresh(folders, meter))?;
             anyhow::Ok((history, ledger))
         })?;
         let (history, mut ledger) = scanned?;
-        app.set_history(history.unwrap_or_default());
+        app.set_history(history);
         if ledger.admit(&app.skill_names()) {
             app.set_history(ledger.history(&app.transcript_folders())?);
         }

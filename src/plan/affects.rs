@@ -23,6 +23,8 @@ pub enum Tie {
     /// Git would see in the archive what it ignores now.
     HiddenFromGit,
     GitUnknown(GitError),
+    /// Its folder is a link, through which profiles that cannot be found may load it too.
+    LinkedFolder,
 }
 
 impl Tie {
@@ -36,6 +38,11 @@ impl Tie {
             Some(Tie::SharedFolder)
         } else if links_into(&shelf.survey, entry).next().is_some() {
             Some(Tie::LinkedTo)
+        } else if entry
+            .ancestors()
+            .any(|folder| shelf.survey.open_to_profiles.contains(folder))
+        {
+            Some(Tie::LinkedFolder)
         } else {
             match exposure(&shelf.survey, row)? {
                 Exposure::Unknown(error) => Some(Tie::GitUnknown(error)),

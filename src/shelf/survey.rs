@@ -41,6 +41,8 @@ pub struct Survey {
     pub settled: HashMap<PathBuf, PathBuf>,
     /// For a skills folder, the other agents' folders that are the same folder.
     pub sharers: HashMap<PathBuf, Vec<PathBuf>>,
+    /// The personal folders that are links to a place which unknown profiles may share.
+    pub open_to_profiles: HashSet<PathBuf>,
     /// The skills and commands folders that exist.
     pub folders: HashSet<PathBuf>,
     pub agents: Vec<Agent>,

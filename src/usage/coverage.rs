@@ -1,5 +1,6 @@
 //! The spans of time in which no session can have been missed.
 
+use super::clock::ClockCheck;
 use super::scan::Folder;
 use crate::time::{MINUTE, Time};
 use anyhow::Result;
@@ -21,10 +22,10 @@ pub struct Span {
 pub struct Coverage(pub Vec<Vec<Span>>);
 
 impl Coverage {
-    pub fn load(db: &Connection, folders: &[Folder]) -> Result<Coverage> {
+    pub fn load(db: &Connection, folders: &[Folder], now: Time) -> Result<Coverage> {
         let mut spans = Vec::new();
         for folder in folders {
-            spans.push(load_spans(db, folder)?);
+            spans.push(begun_by(now, load_spans(db, folder)?));
         }
         Ok(Coverage(spans))
     }
@@ -71,7 +72,16 @@ impl Coverage {
 /// It covers the days for which the agent keeps transcripts, but nothing before the first session. An older
 /// transcript that happens to survive proves nothing about its neighbours.
 pub fn extend(db: &mut Connection, folder: &Folder, now: Time) -> Result<bool> {
-    let spans = load_spans(db, folder)?;
+    let mut spans = load_spans(db, folder)?;
+    // An earlier scan ran with a clock that was ahead.
+    let reaches_future = spans
+        .last()
+        .is_some_and(|last| last.end.0 > now.0 + TOO_SOON);
+    if reaches_future && check_clock(db, folder, now)?.is_beyond_doubt() {
+        cut_off_at(db, folder, now)?;
+        spans = load_spans(db, folder)?;
+    }
+    let spans = begun_by(now, spans);
     let first_activity = match first_activity(db, folder, &spans)? {
         Some(time) => time,
         // The agent has never run.
@@ -86,10 +96,13 @@ pub fn extend(db: &mut Connection, folder: &Folder, now: Time) -> Result<bool> {
     {
         return Ok(false);
     }
+    if check_clock(db, folder, now)?.is_behind() {
+        return Ok(false);
+    }
 
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another process may have added to them.
-    let spans = load_spans(&db, folder)?;
+    let spans = begun_by(now, load_spans(&db, folder)?);
     if spans.is_empty() && first_activity < start {
         // An empty span makes what was deleted before the first scan a gap like any other.
         let first_moment = Span {
@@ -101,6 +114,34 @@ pub fn extend(db: &mut Connection, folder: &Folder, now: Time) -> Result<bool> {
     merge_span(&db, folder, Span { start, end: now }, &spans)?;
     db.commit()?;
     Ok(true)
+}
+
+/// Without the spans that a wrong clock has put in the future.
+fn begun_by(now: Time, mut spans: Vec<Span>) -> Vec<Span> {
+    spans.retain(|span| span.start.0 <= now.0 + TOO_SOON);
+    spans
+}
+
+fn check_clock(db: &Connection, folder: &Folder, now: Time) -> Result<ClockCheck> {
+    let mut query =
+        db.prepare_cached("SELECT last FROM sessions WHERE agent = ? AND folder = ?")?;
+    let rows = query.query_map(params![folder.agent(), folder.key()], |row| row.get(0))?;
+    let ends: Vec<Time> = rows.collect::<Result<_, _>>()?;
+    Ok(ClockCheck::new(now, ends.into_iter()))
+}
+
+/// Withdraws what was vouched for after `now`.
+fn cut_off_at(db: &Connection, folder: &Folder, now: Time) -> Result<()> {
+    let values = params![folder.agent(), folder.key(), now];
+    db.execute(
+        "DELETE FROM coverage WHERE agent = ?1 AND folder = ?2 AND start > ?3",
+        values,
+    )?;
+    db.execute(
+        "UPDATE coverage SET end = ?3 WHERE agent = ?1 AND folder = ?2 AND end > ?3",
+        values,
+    )?;
+    Ok(())
 }
 
 /// The earliest moment at which the agent is known to have written to `folder`.

@@ -3,6 +3,7 @@
 //! `scan` has each agent's reader read the files that changed, `ledger` stores what they yield, and `history`
 //! loads it all for the shelf.
 
+pub mod clock;
 pub mod coverage;
 pub mod history;
 pub mod ledger;

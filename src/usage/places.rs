@@ -1,8 +1,11 @@
 //! Where the folders of past sessions are today: in which checkout, and under which home.
 
 use crate::agent::claude::transcript::layout::outside_worktree;
+use crate::disk;
 use crate::env::{Env, parent, tidy};
 use crate::repo::Repo;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 /// A folder that a session started in.
@@ -57,6 +60,22 @@ impl Place {
         let relative = pathdiff::diff_paths(path, &self.cwd)?;
         Some(tidy(&self.folder.join(relative)))
     }
+}
+
+/// What tells the repository at `main` from all others, and stays when its folder is renamed: a digest of the
+/// first line of its reflog, which has the first commit and the second at which it was made or cloned.
+pub fn repo_mark(main: &Path) -> Option<String> {
+    const MAX_BYTES: u64 = 4096;
+    let reflog = main.join(".git/logs/HEAD");
+    if !reflog.is_file() {
+        return None;
+    }
+    let file = File::open(reflog).ok()?;
+    let first_line = BufReader::new(file.take(MAX_BYTES))
+        .split(b'\n')
+        .next()?
+        .ok()?;
+    Some(disk::digest(&first_line))
 }
 
 /// The folder that stands for `cwd` today, if there is one.

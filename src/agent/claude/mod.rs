@@ -14,6 +14,7 @@ pub mod plugin_skills;
 pub mod plugins;
 pub mod precedence;
 pub mod profile;
+pub mod profiles;
 pub mod reason;
 pub mod recorded_listing;
 pub mod referrers;

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 const HALF_LIFE_DAYS: f64 = 7.0;
 const LEAST_WEIGHT: f64 = 0.1;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Profile {
     pub first_start: Option<Time>,
     /// `skillUsage`: Claude Code's own counter, by name. It misses uses, so it never feeds a count.
@@ -21,7 +21,7 @@ pub struct Profile {
     trusted: HashSet<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Counter {
     count: f64,
     pub last: Time,

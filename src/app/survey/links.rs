@@ -1,9 +1,10 @@
 //! Finds the links and shared folders that moving a skill could break.
 
 use super::Analyses;
+use crate::agent::claude::profiles;
 use crate::app::App;
 use crate::disk;
-use crate::env::{leaf, parent, real, tidy};
+use crate::env::{Env, leaf, parent, real, tidy};
 use crate::shelf::survey::Links;
 use crate::skill::key::SkillKey;
 use crate::source::agents::Agent;
@@ -74,6 +75,17 @@ pub fn sharers(
         }
     }
     sharers
+}
+
+/// Those of `own_folders` whose skills may be in use in a profile that cannot be found.
+pub fn open_to_profiles(env: &Env, own_folders: &HashSet<PathBuf>) -> HashSet<PathBuf> {
+    own_folders
+        .iter()
+        .filter(|folder| {
+            parent(folder) == env.claude_dir && profiles::leads_outside_profiles(folder)
+        })
+        .cloned()
+        .collect()
 }
 
 fn is_same_folder(first: &Path, second: &Path) -> bool {

@@ -25,6 +25,7 @@ pub fn of(app: &App) -> Interests {
     for path in config_paths(app).iter().chain(&skill_paths(app)) {
         add(&mut interests, path, Stale::Files);
     }
+    add(&mut interests, &app.env.claude_json, Stale::Profile);
     for folder in app.transcript_folders() {
         add(&mut interests, &folder.path, Stale::Usage);
     }
@@ -34,7 +35,7 @@ pub fn of(app: &App) -> Interests {
 /// A link matters both where it lies and where it leads.
 fn add(interests: &mut Interests, path: &Path, stale: Stale) {
     let name = path.file_name().unwrap_or_default();
-    interests.insert((real(parent(path)).join(name), stale));
+    interests.insert((real(parent(path)).join(name), stale.clone()));
     interests.insert((real(path), stale));
 }
 
@@ -44,7 +45,6 @@ fn config_paths(app: &App) -> Vec<PathBuf> {
     let setup = &app.inputs.setup;
     let plugins = &setup.plugin_store.folder;
     let mut paths = vec![
-        env.claude_json.clone(),
         env.config_file.clone(),
         env.managed_dir.join("managed-settings.d"),
         setup.project().join("skills-lock.json"),

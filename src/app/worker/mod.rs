@@ -5,6 +5,7 @@
 
 mod background;
 mod changing;
+mod scanner;
 mod thread;
 
 use super::App;
@@ -12,7 +13,7 @@ use super::jobs::{Job, Report};
 use crate::plan::Request;
 use crate::shelf::Shelf;
 use crate::usage::scan::ScanProgress;
-use background::ScanOrder;
+use scanner::ScanOrder;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
@@ -55,7 +56,7 @@ impl Handle {
             ..ScanProgress::default()
         });
         let (jobs, inbox) = mpsc::channel();
-        let scans = background::start_scanner(&app, jobs.clone(), meter.clone(), reports.clone());
+        let scans = scanner::start(&app, jobs.clone(), meter.clone(), reports.clone());
 
         app.load();
         match inbox.recv_timeout(patience.saturating_sub(began.elapsed())) {
@@ -66,11 +67,8 @@ impl Handle {
         let shelf = Arc::new(app.shelf());
 
         // The scan starts no sooner, or the load would queue behind its walk.
-        let first_scan = ScanOrder {
-            folders: app.transcript_folders(),
-            unsighted: Vec::new(),
-        };
-        scans.send(first_scan).ok();
+        scans.send(ScanOrder::shelf(&app)).ok();
+        scans.send(ScanOrder::Everything).ok();
 
         let links = Links {
             jobs: jobs.clone(),

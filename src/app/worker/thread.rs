@@ -1,7 +1,7 @@
 //! The worker's loop: it takes jobs in order, and reads the disk again when that has changed.
 
 use super::Reports;
-use super::background::ScanOrder;
+use super::scanner::ScanOrder;
 use crate::agent::claude::nested;
 use crate::app::App;
 use crate::app::catalog::Fetcher;
@@ -72,7 +72,8 @@ impl Worker {
         self.report_failure(opened);
 
         let mut stale = BTreeSet::new();
-        let mut next_refresh = Instant::now() + self.poll_interval();
+        let mut next_poll = Instant::now() + self.poll_interval();
+        let mut next_refresh = next_poll;
         loop {
             match inbox.recv_timeout(next_refresh.saturating_duration_since(Instant::now())) {
                 Ok(Job::Quit) | Err(RecvTimeoutError::Disconnected) => return,
@@ -85,8 +86,14 @@ impl Worker {
                     self.report_failure(result);
                 }
                 Err(RecvTimeoutError::Timeout) => {
-                    self.refresh(&std::mem::take(&mut stale));
-                    next_refresh = Instant::now() + self.poll_interval();
+                    self.refresh(std::mem::take(&mut stale));
+                    if next_poll <= Instant::now() {
+                        self.poll();
+                        next_poll = Instant::now() + self.poll_interval();
+                    }
+                    // A watch may have been refused just now.
+                    next_poll = next_poll.min(Instant::now() + self.poll_interval());
+                    next_refresh = next_poll;
                 }
             }
         }
@@ -106,20 +113,37 @@ impl Worker {
         }
     }
 
-    /// With nothing `stale` this is the poll, which reads everything.
-    fn refresh(&mut self, stale: &BTreeSet<Stale>) {
-        if stale.is_empty() || stale.contains(&Stale::Files) {
+    /// Reads again what the events have made stale, and no more.
+    fn refresh(&mut self, stale: BTreeSet<Stale>) {
+        let mut must_reload = false;
+        let mut transcripts = BTreeSet::new();
+        for what in stale {
+            match what {
+                Stale::Files => must_reload = true,
+                // Claude Code writes this file all the time, and little of it matters here.
+                Stale::Profile => must_reload |= self.app.reload_profile(),
+                Stale::Usage => {
+                    // The event may have been the creation of a transcript folder.
+                    self.renew_watches();
+                    self.links.scans.send(ScanOrder::Everything).ok();
+                }
+                Stale::Transcript(path) => {
+                    transcripts.insert(path);
+                }
+            }
+        }
+        if must_reload {
             let reloaded = self.reload();
             self.report_failure(reloaded);
-        } else {
-            // The event may have been the creation of a transcript folder.
-            self.renew_watches();
         }
-        let order = ScanOrder {
-            folders: self.app.transcript_folders(),
-            unsighted: self.app.unsighted(),
-        };
-        self.links.scans.send(order).ok();
+        self.links.scans.send(ScanOrder::Paths(transcripts)).ok();
+    }
+
+    /// Reads everything, in case an event was missed.
+    fn poll(&mut self) {
+        let reloaded = self.reload();
+        self.report_failure(reloaded);
+        self.links.scans.send(ScanOrder::Poll).ok();
     }
 
     fn work(&mut self, job: Job) -> Result<()> {
@@ -224,6 +248,7 @@ impl Worker {
         self.reports.send(Report::Journal(entries, trash));
         self.report_new_warnings();
         self.renew_watches();
+        self.links.scans.send(ScanOrder::shelf(&self.app)).ok();
         Ok(())
     }
 
@@ -253,6 +278,7 @@ impl Worker {
         // Something may have changed just before the watch was set.
         if has_new_watch {
             self.links.jobs.send(Job::Stale(Stale::Files)).ok();
+            self.links.scans.send(ScanOrder::Poll).ok();
         }
     }
 

@@ -136,6 +136,7 @@ fn tie_clause(tie: Tie) -> &'static str {
         Tie::IsLink => "it is a link",
         Tie::TrackedByGit => "git tracks it",
         Tie::SharedFolder => "other agents read its folder",
+        Tie::LinkedFolder => "its folder is a link that other profiles may share",
         Tie::LinkedTo => "a link leads into it",
         Tie::HiddenFromGit => "git would see in the archive what it ignores now",
         Tie::GitUnknown(_) => "git could not say whether it tracks it",

@@ -1,6 +1,7 @@
 //! Reads the ledger's tables into a `History`, turning row ids into indices.
 
 use super::sessions::{Sessions, StoredSession};
+use super::successors::{self, Traces};
 use super::{History, Listed, Session, Use};
 use crate::agent::transcript::PluginCall;
 use crate::agent::transcript::listing::RecordedListing;
@@ -13,6 +14,7 @@ use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, Row};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 impl History {
@@ -24,7 +26,7 @@ impl History {
         // One transaction, so that another process's batch is seen whole or not at all.
         let db = db.transaction()?;
         let mut loader = Loader::default();
-        loader.history.coverage = Coverage::load(&db, folders)?;
+        loader.history.coverage = Coverage::load(&db, folders, env.now())?;
         loader.load_places(&db, env)?;
         loader.load_listings(&db)?;
         loader.load_sessions(&db, profile)?;
@@ -32,6 +34,7 @@ impl History {
         loader.load_calls(&db, profile.agent())?;
         loader.load_plugin_calls(&db, profile.agent())?;
         loader.load_sightings(&db)?;
+        successors::adopt(&mut loader.history, env, &loader.traces);
         Ok(loader.history)
     }
 }
@@ -41,6 +44,8 @@ struct Loader {
     history: History,
     texts: Interner,
     place_by_id: FxHashMap<i64, usize>,
+    /// One for each place.
+    traces: Vec<Traces>,
     listing_by_id: FxHashMap<i64, usize>,
     place_by_session: FxHashMap<String, usize>,
     /// The folders of the skills that each session forked.
@@ -49,12 +54,17 @@ struct Loader {
 
 impl Loader {
     fn load_places(&mut self, db: &Connection, env: &Env) -> Result<()> {
-        let mut query = db.prepare("SELECT id, cwd, root, main FROM places")?;
+        let mut query = db.prepare("SELECT id, cwd, root, main, mark FROM places")?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
             let cwd: String = row.get(1)?;
             let root: Option<String> = row.get(2)?;
             let main: Option<String> = row.get(3)?;
+            let mark: Option<String> = row.get(4)?;
+            self.traces.push(Traces {
+                repo: main.as_ref().map(PathBuf::from).zip(mark),
+                ..Traces::default()
+            });
             let repo = root.zip(main).map(|(root, main)| Repo {
                 root: root.into(),
                 main: main.into(),
@@ -113,7 +123,12 @@ impl Loader {
                 reader_version: row.get(11)?,
             };
             let id = row.get_ref(0)?.as_str()?;
-            let file_name = id.rsplit('/').next().unwrap_or(id);
+            let (folder_name, file_name) = id.rsplit_once('/').unwrap_or(("", id));
+            if !self.history.places[place].exists {
+                self.traces[place]
+                    .transcript_folders
+                    .insert(folder_name.to_owned());
+            }
             let recorded_id = row.get_ref(12)?.as_str_or_null()?;
             sessions.add(recorded_id.unwrap_or(file_name), stored);
             self.place_by_session.insert(id.to_owned(), place);

@@ -2,6 +2,7 @@
 
 mod load;
 mod sessions;
+mod successors;
 
 use super::coverage::Coverage;
 use super::places::Place;

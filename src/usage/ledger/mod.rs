@@ -32,10 +32,13 @@ pub(super) enum EarlierRecords<'a> {
 }
 
 /// Stores what was found in some files together with how far they were read, in one transaction.
-pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>]) -> Result<()> {
+/// Says whether there was news: most lines only show that a session goes on.
+pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>]) -> Result<bool> {
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let mut writer = RecordWriter::new(&db, folder);
+    let mut has_news = false;
     for file in batch {
+        has_news = has_news || writer.is_news(&file.reading)?;
         let mut keys = RecordKeys::default();
         match file.earlier {
             EarlierRecords::Continued(earlier) => keys = earlier.clone(),
@@ -46,7 +49,7 @@ pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>
         files::save(&db, folder, file.path, &file.reading.bookmark, &keys)?;
     }
     db.commit()?;
-    Ok(())
+    Ok(has_news)
 }
 
 /// Notes that skills were there at these moments, unless they are known from earlier.

@@ -9,7 +9,8 @@ use crate::agent::transcript::listing::RecordedListing;
 use crate::agent::transcript::{Call, Finding, PluginCall, Reading, SessionInfo};
 use crate::disk;
 use crate::repo::Repo;
-use crate::time::Time;
+use crate::time::{HOUR, Time};
+use crate::usage::places::repo_mark;
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Params, ToSql, params};
@@ -89,6 +90,39 @@ impl<'a> RecordWriter<'a> {
             )?;
         }
         Ok(())
+    }
+
+    /// Whether the reading, which is not stored yet, could change what the shelf shows.
+    pub fn is_news(&self, reading: &Reading) -> Result<bool> {
+        if !reading.resumed {
+            return Ok(true);
+        }
+        for finding in &reading.findings {
+            let Finding::PluginCall(call) = finding else {
+                return Ok(true);
+            };
+            let sql = "SELECT at FROM plugin_calls WHERE agent = ? AND name = ?";
+            if self.is_in_later_hour(call.at, sql, &call.name)? {
+                return Ok(true);
+            }
+        }
+        let session = &reading.session;
+        match session.last_active {
+            Some(at) if !session.is_subagent => {
+                let sql = "SELECT last FROM sessions WHERE agent = ? AND id = ?";
+                self.is_in_later_hour(at, sql, &session.id)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Compares `at` with the time that `sql` finds for `key`. No verdict turns on less than an hour.
+    fn is_in_later_hour(&self, at: Time, sql: &str, key: &str) -> Result<bool> {
+        let mut query = self.db.prepare_cached(sql)?;
+        let stored: Option<Time> = query
+            .query_row([self.agent, key], |row| row.get(0))
+            .optional()?;
+        Ok(stored.is_none_or(|stored| at.0 / HOUR > stored.0 / HOUR))
     }
 
     /// Stores the reading's records, and adds their keys to `keys`.
@@ -256,9 +290,10 @@ impl<'a> RecordWriter<'a> {
         }
         let root = repo.as_ref().map(|repo| repo.root.to_string_lossy());
         let main = repo.as_ref().map(|repo| repo.main.to_string_lossy());
+        let mark = repo.as_ref().and_then(|repo| repo_mark(&repo.main));
         self.execute(
-            "INSERT INTO places (cwd, root, main) VALUES (?, ?, ?)",
-            params![cwd, root, main],
+            "INSERT INTO places (cwd, root, main, mark) VALUES (?, ?, ?, ?)",
+            params![cwd, root, main, mark],
         )?;
         Ok(self.db.last_insert_rowid())
     }

@@ -13,6 +13,7 @@ use crate::time::Time;
 use anyhow::Result;
 use read::StaleFile;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -64,7 +65,7 @@ impl ReadProgress for ScanProgress {
 /// How the scan of one folder went.
 #[derive(Default)]
 pub struct FolderReport {
-    /// Whether the ledger may have changed.
+    /// Whether the ledger has news for the shelf.
     pub changed: bool,
     pub held: Vec<HeldCall>,
     pub flawed: Vec<FlawedFile>,
@@ -92,6 +93,46 @@ pub fn scan(
         reports.push(scan_folder(db, folder, env.now(), progress)?);
     }
     Ok(reports)
+}
+
+/// Reads only the transcripts at or below `paths`. It proves no absence, so it adds no coverage.
+pub fn scan_paths(
+    db: &mut Db,
+    folders: &[Folder],
+    paths: &BTreeSet<PathBuf>,
+    progress: &ScanProgress,
+) -> Result<Vec<FolderReport>> {
+    let mut reports = Vec::new();
+    for folder in folders {
+        let mut report = FolderReport::default();
+        let mut stale = Vec::new();
+        for path in outermost_in(folder, paths) {
+            for file in walk::transcripts_at(folder, path) {
+                match file {
+                    Ok(file) => {
+                        let stored = db.run(|db| files::load(db, folder, &file.path))?;
+                        stale.push(StaleFile { file, stored });
+                    }
+                    Err(unreadable) => report.unreadable.push(unreadable),
+                }
+            }
+        }
+        stale.retain(|file| !file.is_up_to_date(folder));
+        read::read_and_record(db, folder, stale, progress, &mut report)?;
+        reports.push(report);
+    }
+    Ok(reports)
+}
+
+/// Those of `paths` that are in `folder`, and not in another of them.
+fn outermost_in<'a>(
+    folder: &'a Folder,
+    paths: &'a BTreeSet<PathBuf>,
+) -> impl Iterator<Item = &'a PathBuf> {
+    paths.iter().filter(|path| {
+        let mut above = path.ancestors().skip(1);
+        path.starts_with(&folder.path) && !above.any(|outer| paths.contains(outer))
+    })
 }
 
 fn scan_folder(
@@ -126,7 +167,6 @@ fn scan_folder(
         };
         stale.push(StaleFile { file, stored });
     }
-    report.changed = !stale.is_empty();
     read::read_and_record(db, folder, stale, progress, &mut report)?;
 
     // A folder that could not be read in full proves no absence.

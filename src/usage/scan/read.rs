@@ -23,6 +23,15 @@ pub struct StaleFile {
     pub stored: Option<StoredFile>,
 }
 
+impl StaleFile {
+    pub fn is_up_to_date(&self, folder: &Folder) -> bool {
+        self.stored.as_ref().is_some_and(|stored| {
+            stored.bookmark.stamp == self.file.stamp
+                && stored.reader_version >= folder.format.reader_version()
+        })
+    }
+}
+
 type Batch<'a> = Vec<Result<ReadFile<'a>, Unreadable>>;
 
 pub fn read_and_record(
@@ -32,6 +41,9 @@ pub fn read_and_record(
     progress: &ScanProgress,
     report: &mut FolderReport,
 ) -> Result<()> {
+    if files.is_empty() {
+        return Ok(());
+    }
     // Largest first, so that no core is left with a large file at the end.
     files.sort_unstable_by_key(|stale| Reverse(stale.file.stamp.size));
     let bytes = files.iter().map(|stale| stale.file.stamp.size as u64).sum();
@@ -82,7 +94,8 @@ fn record_batch(
             report.flawed.push(FlawedFile { path, flaw });
         }
     }
-    db.run(|db| ledger::record(db, folder, &files))
+    report.changed |= db.run(|db| ledger::record(db, folder, &files))?;
+    Ok(())
 }
 
 /// The files to read, which the threads take one at a time.

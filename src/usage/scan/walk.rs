@@ -3,7 +3,7 @@
 use super::{Folder, Unreadable};
 use crate::disk::{self, Stamp};
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 use walkdir::{DirEntry, WalkDir};
 
@@ -20,12 +20,20 @@ pub fn transcripts(folder: &Folder) -> Vec<Result<TranscriptFile, Unreadable>> {
     let projects = disk::children(&folder.path);
     projects
         .par_iter()
-        .flat_map_iter(|project| WalkDir::new(project).follow_links(true))
-        .filter_map(|entry| match as_transcript(folder, entry) {
-            Ok(file) => file.map(Ok),
-            Err(error) => as_unreadable(error).map(Err),
-        })
+        .flat_map_iter(|project| transcripts_at(folder, project))
         .collect()
+}
+
+/// The transcript that `path` is, or those below it.
+pub fn transcripts_at(
+    folder: &Folder,
+    path: &Path,
+) -> impl Iterator<Item = Result<TranscriptFile, Unreadable>> {
+    let entries = WalkDir::new(path).follow_links(true).into_iter();
+    entries.filter_map(|entry| match as_transcript(folder, entry) {
+        Ok(file) => file.map(Ok),
+        Err(error) => as_unreadable(error).map(Err),
+    })
 }
 
 fn check_available(folder: &Folder) -> io::Result<()> {

@@ -101,3 +101,36 @@ fn a_second_folder_proves_no_absence_while_it_is_missing_or_empty() {
         Some(scanner.day(-10))
     );
 }
+
+#[test]
+fn one_scan_with_a_wrong_clock_leaves_no_trace_in_the_coverage() {
+    for wrong_day in [-9000, -20, 20, 400] {
+        for has_scanned in [false, true] {
+            let home = Home::new();
+            home.session("app", 10.0).save();
+            let mut scanner = Scanner::new(&home);
+            if has_scanned {
+                scanner.scan_on(0);
+            }
+            scanner.scan_on(wrong_day);
+            let coverage = scanner.scan_on(1).coverage;
+            let expected = Span {
+                start: scanner.day(-10),
+                end: scanner.day(1),
+            };
+            assert_eq!(coverage.0, [[expected]], "{wrong_day} {has_scanned}");
+        }
+    }
+}
+
+#[test]
+fn a_session_dated_in_the_future_does_not_stop_the_coverage() {
+    let home = Home::new();
+    for days_ago in [10.0, 5.0, -400.0] {
+        home.session("app", days_ago).save();
+    }
+    let mut scanner = Scanner::new(&home);
+    scanner.scan_on(400);
+    let coverage = scanner.scan_on(1).coverage;
+    assert_eq!(coverage.since(scanner.day(1)), Some(scanner.day(-10)));
+}

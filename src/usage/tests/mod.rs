@@ -1,8 +1,10 @@
 //! Scans of scratch homes into a ledger in memory.
 
 mod coverage;
+mod following;
 mod junk;
 mod mended_reader;
+mod plugin_calls;
 mod properties;
 mod reading;
 

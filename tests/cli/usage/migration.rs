@@ -1,5 +1,6 @@
 //! Stores in format 1 keep their counts and their journal. `tests/tools/old_stores.py` wrote the fixtures.
 
+use super::refusals::is_stored;
 use super::{totals, uses};
 use crate::home::Home;
 use crate::run::says;
@@ -118,4 +119,19 @@ fn an_old_journal_is_undone_change_by_change() {
         "{\n  \"theme\": \"dark\"\n}\n"
     );
     assert_old_counts(&home);
+}
+
+#[test]
+fn prompt_text_that_the_first_format_stored_is_wiped() {
+    let home = old_home();
+    let ledger = Connection::open(home.path("own/ledger.db")).unwrap();
+    let sql = "PRAGMA secure_delete = off; PRAGMA journal_mode = wal;
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 9000)
+        INSERT INTO files SELECT i, 0, 0, 0, 'SECRET' FROM n;
+        DELETE FROM files WHERE path > '2';";
+    ledger.execute_batch(sql).unwrap();
+    drop(ledger);
+    assert!(is_stored(&home, "SECRET"));
+    home.ok("status");
+    assert!(!is_stored(&home, "SECRET"));
 }

@@ -1,10 +1,12 @@
 //! What counts as a use, whose it is, and what may be concluded from it.
 
 mod credit;
+mod evidence;
 mod ledger;
 mod listings;
 mod migration;
 mod records;
+mod refusals;
 mod verdicts;
 
 use crate::home::Home;

@@ -38,6 +38,12 @@ impl Reader {
         }
     }
 
+    /// Frees what was parsed of files that have since been changed or deleted.
+    pub fn forget_changed_files(&self) {
+        self.cache()
+            .retain(|(path, _), (stamp, _)| Stamp::of(path) == Some(*stamp));
+    }
+
     pub fn view(&self) -> &View {
         &self.view
     }
