@@ -1,9 +1,10 @@
 //! Whether what a plugin brings besides skills and hooks is in use, and would be missed with it.
 
-use super::Shelf;
+use super::{Row, Shelf};
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::transcript::plugin_calls;
 use crate::agent::transcript::{PluginCall, PluginPart};
+use crate::skill::candidate::Kind;
 use crate::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +37,8 @@ impl Shelf {
         if plugin.has_unrecorded_parts {
             return ExtrasUse::Unknown;
         }
-        if plugin.agents.is_empty() && plugin.servers.is_empty() {
+        let has_workflows = self.workflows(plugin).next().is_some();
+        if plugin.agents.is_empty() && plugin.servers.is_empty() && !has_workflows {
             return ExtrasUse::Idle;
         }
         let missed_calls = self.inputs.history.plugin_calls_unread >= Some(window_start);
@@ -62,6 +64,20 @@ impl Shelf {
                 calls.push(call.clone());
             }
         }
+        for row in self.workflows(plugin) {
+            if let Some(at) = row.last {
+                calls.push(PluginCall {
+                    part: PluginPart::Workflow,
+                    name: row.candidate.name.short().to_owned(),
+                    at,
+                });
+            }
+        }
         calls
+    }
+
+    fn workflows<'a>(&'a self, plugin: &'a Plugin) -> impl Iterator<Item = &'a Row> {
+        self.plugin_rows(&plugin.id)
+            .filter(|row| row.candidate.kind == Kind::Workflow)
     }
 }

@@ -22,7 +22,7 @@ fn tool_call(name: &str, input: Value) -> Value {
 
 fn extras_use(home: &Home) -> ExtrasUse {
     let history = Scanner::new(home).scan();
-    assert!(history.uses.is_empty());
+    assert!(history.uses.iter().all(|used| &*used.name == "k.it:sweep"));
     let mut app = App::open(testing::env(home)).unwrap();
     app.set_history(history.into());
     let shelf = app.shelf();
@@ -105,4 +105,16 @@ fn a_short_history_and_parts_that_leave_no_record_cannot_be_judged() {
             .write(&format!("{ROOT}/{file}"), "{}");
         assert_eq!(extras_use(&home), ExtrasUse::Unknown, "{file}");
     }
+}
+
+#[test]
+fn a_workflow_is_in_use_when_its_row_is() {
+    let home = with_plugin();
+    let script = "export const meta = { name: 'sweep', description: 'Sweeps.' }\n";
+    home.write(&format!("{ROOT}/workflows/sweep.js"), script);
+    home.session("app", 1.0)
+        .record(tool_call("Workflow", json!({ "name": "k.it:sweep" })))
+        .tool_result("t", false)
+        .save();
+    assert_in_use(&home, "sweep");
 }
