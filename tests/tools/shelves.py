@@ -47,7 +47,7 @@ FIELDS = [
 SCRIPTS = [
     *["export const meta = {{ name: {}, description: {} }}\nreturn 1\n"] * 6,
     "// A note.\nexport const meta = {{\n  'name': {},\n  description: {},\n  whenToUse: `on\n<request>`,\n}};\n",
-    "export const meta = {{ name: {}, phases: [{{ title: 'a', n: -1 }},], /* why */ description: {} }}\nnot ( code",
+    "export const meta = {{ name: {}, phases: [{{ title: 'a', n: -1 }},], /* why */ description: {} }}\n",
     "const a = 1\nexport const meta = {{ name: {}, description: {} }}\n",
     "export const meta = {{ name: {}, description: {} + '!' }}\n",
     "export const meta = {{ name: {}, summary: {} }}\n",

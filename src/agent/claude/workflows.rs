@@ -61,7 +61,8 @@ pub fn in_plugin(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
     last_of_each_name_first(found)
 }
 
-fn in_folder(folder: &Path, reader: &Reader) -> Vec<Candidate> {
+/// The workflows in one `workflows` folder.
+pub fn in_folder(folder: &Path, reader: &Reader) -> Vec<Candidate> {
     last_of_each_name_first(scripts_in(folder, reader))
 }
 

@@ -2,6 +2,7 @@
 
 use crate::agent::claude::discovery::{self, Reader, is_skill_file};
 use crate::agent::claude::plugins::{Marketplace, Plugin, catalog_path, manifest_path};
+use crate::agent::claude::workflows;
 use crate::env::{leaf, parent, tidy};
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use anyhow::{Context, Result};
@@ -100,6 +101,12 @@ impl Search<'_> {
             }
             return Next::Skip;
         }
+        if name == Kind::Workflow.folder() && self.may_hold_commands(parent(folder)) {
+            for workflow in workflows::in_folder(folder, self.reader) {
+                let name = workflow.name.to_string();
+                self.add(workflow, name);
+            }
+        }
         if name == "agents" {
             for file in discovery::command_files(folder) {
                 self.pack.names.insert(file.name);
@@ -143,13 +150,10 @@ impl Search<'_> {
         }
         self.pack.names.insert(leaf(folder));
         self.pack.names.insert(plugin.name.clone());
-        if self
-            .pack
-            .plugins
-            .iter()
-            .all(|known| known.root != tidy(folder))
-        {
-            self.pack.plugins.push(plugin);
+        let root = tidy(folder);
+        let plugins = &mut self.pack.plugins;
+        if plugins.iter().all(|known| known.root != root) {
+            plugins.push(plugin);
         }
     }
 

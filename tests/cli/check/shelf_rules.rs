@@ -14,6 +14,12 @@ fn crowded<'a>(home: &'a Home, state: &str) -> &'a Home {
         .settings(settings)
 }
 
+fn manifest<'a>(home: &'a Home, field: &str, value: serde_json::Value) -> &'a Home {
+    let file = "~/plugins/cache/market/kit/1.0.0/.claude-plugin/plugin.json";
+    home.plugin("kit", &["tea"])
+        .edit_json(file, |manifest| manifest[field] = value)
+}
+
 rules! {
     "loose-file" warning a_loose_skill_file_is_told_and_a_readme_is_not: "check",
         |home| home.write("~/skills/tea.md", TEA),
@@ -31,6 +37,21 @@ rules! {
             installed["plugins"]["kit@market"][0]["installPath"] = home.at("~/plugins/cache/market/kit/2.0.0").into()
         }),
         |home| home.plugin("kit", &["tea"]).folder("~/plugins/cache/market/kit/0.9.0");
+    "plugin-rejected" error a_manifests_path_must_start_with_a_dot: "check",
+        |home| manifest(home, "skills", json!("skills/")),
+        |home| manifest(home, "skills", json!("./skills/"));
+    "manifest-path" warning a_manifests_path_must_lead_somewhere: "check",
+        |home| manifest(home, "commands", json!({ "go": { "source": "./go.md" } })),
+        |home| manifest(home, "mcpServers", json!("https://example.invalid/db.mcpb"));
+    "plugin-dependency" error a_plugins_dependency_must_be_installed: "check",
+        |home| manifest(home, "dependencies", json!(["base"])),
+        |home| manifest(home, "dependencies", json!(["base"])).plugin("base", &[]);
+    "plugin-kept-out" note a_plugin_in_a_project_waits_for_trust: "check",
+        |home| home.write("app/.claude/skills/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+        |home| home.write("~/skills/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    "workflow-meta" warning a_script_among_the_workflows_needs_a_meta: "check",
+        |home| home.write("~/workflows/a.js", "return 1"),
+        |home| home.write("~/workflows/README.md", "# My workflows");
     "description-dropped" warning a_description_lost_to_the_budget_is_told_and_a_chosen_one_is_not: "check",
         |home| crowded(home, "on"),
         |home| crowded(home, "name-only");

@@ -132,6 +132,8 @@ fn an_entry_for_a_whole_repository_loads_only_the_skills_that_it_names() {
         installed["plugins"]["kit@market"][0]["entryDeclarations"] =
             json!({ "strict": false, "relativeSource": "./", "skills": ["./skills/c", "./skills/a"] });
     });
+    stands(&home, "plugin/kit:a", "broken", "\"strict\": false");
+    std::fs::remove_dir_all(home.path(&format!("{KIT}/.claude-plugin"))).unwrap();
     assert_eq!(names(&home, ""), ["kit:c", "kit:a"]);
 }
 
@@ -165,7 +167,7 @@ fn a_plugins_file_with_no_text_has_a_stand_in_description() {
 #[test]
 fn a_description_in_the_manifest_is_listed_even_if_frontmatter_could_not_hold_it() {
     let home = Home::new();
-    let manifest = json!({ "commands": {
+    let manifest = json!({ "name": "kit", "commands": {
         "dashes": { "description": "Before --- after.", "content": "Run." },
         "long": { "description": "x".repeat(70_000), "content": "Run." },
     } });

@@ -153,3 +153,12 @@ fn a_state_applies_to_every_copy_and_on_does_not_undo_frontmatter() {
     assert!(lines(&home, "").is_empty());
     stands(&home, "project/deploy", "off", "~/.claude/settings.json");
 }
+
+#[test]
+fn an_added_command_is_qualified_for_an_alias_but_shadowed_by_a_name() {
+    let home = Home::new();
+    home.skill_at("~/skills/deploy", "name: ship\ndescription: Deploys.");
+    home.write("extra/.claude/commands/ship.md", "Ships.")
+        .write("extra/.claude/commands/deploy.md", "Loses.");
+    assert_eq!(names(&home, "--add-dir ../extra"), ["deploy", "extra:ship"]);
+}

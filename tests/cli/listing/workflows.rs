@@ -142,3 +142,16 @@ fn a_route_leads_to_a_workflow_and_only_a_bad_meta_is_a_finding() {
     stands(&home, "user/odd", "broken", "line 2");
     assert_eq!(home.json("check")["findings"][0]["rule"], "workflow-meta");
 }
+
+#[test]
+fn in_a_pack_a_route_leads_to_a_workflow_too() {
+    let home = Home::new();
+    home.write(
+        "pack/skills/a/SKILL.md",
+        "---\ndescription: Does a.\n---\nRun `/sweep` first, then use the `b` skill.\n",
+    );
+    home.skill_at("pack/skills/b", "description: Brews tea.");
+    assert!(home.run("check ../pack").out.contains("dangling-route"));
+    workflow(&home, "pack/workflows/x.js", "sweep", "Sweeps.");
+    assert_eq!(home.json("check ../pack")["findings"], json!([]));
+}

@@ -50,7 +50,10 @@ impl Finder<'_> {
             Plugin::open_in(self.view, id.to_owned(), folder, entry.clone())
         } else {
             let folder = self.cached_copy(marketplace_name, name, record)?;
-            let entry = entry_as_installed(listed_entry, record);
+            // The record speaks of the user's own copy, and not of a seed's.
+            let is_seeded = self.store.seeds.iter().any(|seed| folder.starts_with(seed));
+            let entry =
+                entry_as_installed(listed_entry, if is_seeded { &Value::Null } else { record });
             Plugin::open_in(self.view, id.to_owned(), folder, entry)
         };
         plugin.installed = record["installedAt"].as_str().and_then(Time::parse);

@@ -225,6 +225,9 @@ fn is_option(option: &Value) -> bool {
     };
     TYPES.iter().any(|name| option["type"] == *name)
         && option["title"].is_string()
+        && ["required", "multiple", "sensitive"]
+            .into_iter()
+            .all(|key| optional(option, key, Value::is_boolean))
         && option["description"].is_string()
         && fields.keys().all(|key| KEYS.contains(&key.as_str()))
 }

@@ -81,7 +81,42 @@ fn added_clashes(setup: &Setup, order: &[usize], outcomes: &mut [Outcome]) -> Ve
             outcomes[index].demote(Status::Shadowed, Reason::NameTaken(None));
         }
     }
+    add_command_clashes(setup, order, &aliases, &mut clashes, outcomes);
     clashes
+}
+
+/// An added command is qualified only for a skill's alias. Any other clash shadows it.
+fn add_command_clashes(
+    setup: &Setup,
+    order: &[usize],
+    aliases: &HashSet<String>,
+    clashes: &mut Vec<Clash>,
+    outcomes: &mut [Outcome],
+) {
+    for &index in order {
+        let command = &setup.candidates[index];
+        let (Scope::Added, Kind::Command, Some(folder)) =
+            (command.scope, command.kind, command.project())
+        else {
+            continue;
+        };
+        if outcomes[index].status != Status::Listed || !aliases.contains(command.name.as_str()) {
+            continue;
+        }
+        let folder = leaf(folder);
+        let is_twin = |clash: &Clash| {
+            clash.folder == folder && setup.candidates[clash.index].name == command.name
+        };
+        if let Some(place) = clashes.iter().position(is_twin) {
+            // A skill of its folder would get the same qualified name, and then neither does.
+            let twin = clashes.remove(place);
+            outcomes[twin.index].demote(Status::Shadowed, Reason::NameTaken(None));
+        } else if !command.name.contains(':') {
+            clashes.push(Clash { index, folder });
+            continue;
+        }
+        outcomes[index].demote(Status::Shadowed, Reason::NameTaken(None));
+    }
 }
 
 /// A nested skill gives way to any other live skill of its name, earlier or later.
