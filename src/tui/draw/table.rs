@@ -21,6 +21,8 @@ pub struct Column {
     gap: usize,
     /// When there is too little room, the column with the lowest goes first.
     priority: u8,
+    /// Whether a row whose name is too long gives this column's room to the name.
+    yields_to_name: bool,
 }
 
 impl Column {
@@ -32,6 +34,7 @@ impl Column {
             is_right_aligned: false,
             gap: 1,
             priority: 0,
+            yields_to_name: false,
         }
     }
 
@@ -48,6 +51,13 @@ impl Column {
 
     pub const fn apart(self) -> Column {
         Column { gap: 2, ..self }
+    }
+
+    pub const fn yields_to_name(self) -> Column {
+        Column {
+            yields_to_name: true,
+            ..self
+        }
     }
 
     pub const fn up_to(self, max_width: usize) -> Column {
@@ -111,6 +121,13 @@ impl Cell {
             *end = format!(" {text}");
         }
         self
+    }
+
+    fn name_width(&self) -> usize {
+        match &self.content {
+            Content::Text(_) => 0,
+            Content::Name { lead, name, end } => lead.width() + name.width() + end.width(),
+        }
     }
 
     pub fn plain(text: impl Into<String>) -> Cell {
@@ -182,13 +199,31 @@ impl Table {
 
     /// Takes a cell for every column, those that have dropped out too.
     pub fn row(&self, mark: &str, cells: impl IntoIterator<Item = Cell>) -> Line<'static> {
+        let cells = Vec::from_iter(cells);
         let mut line = Line::from(span(mark, BOLD));
-        for (slot, cell) in self.columns.iter().zip(cells) {
+        for (slot, cell) in self.columns_for(&cells).into_iter().zip(cells) {
             if let Some(column) = slot {
                 line.push_span(span(column.format(cell.content), cell.style));
             }
         }
         line
+    }
+
+    /// The columns of one row. A name, if there is one, is in the first.
+    fn columns_for(&self, cells: &[Cell]) -> Vec<Option<Column>> {
+        let mut columns = self.columns.clone();
+        let [Some(name_column), others @ ..] = &mut columns[..] else {
+            return columns;
+        };
+        let name_width = cells.first().map_or(0, Cell::name_width);
+        for slot in others {
+            if name_width > name_column.width
+                && let Some(column) = slot.take_if(|column| column.yields_to_name)
+            {
+                name_column.width += column.gap + column.width;
+            }
+        }
+        columns
     }
 
     /// Makes a row the cursor's: one bar across the whole table.

@@ -141,6 +141,7 @@ pub static BINDINGS: &[Binding] = table! {
     }
     Detail {
         "esc" Back, "back", "";
+        "enter" Open, "", "";
         "]" NextPage, "page", "";
     }
     Agents {

@@ -83,6 +83,7 @@ fn a_key_on_a_pack_acts_on_all_of_it_as_one_change() {
     journey
         .press("a")
         .sees("and 17 more?")
+        .sees("In use: seo-10.")
         .press("y")
         .sees("Archive (20)")
         .press("u");
@@ -146,9 +147,12 @@ fn a_dropped_row_shows_the_size_that_it_is_sorted_by() {
 #[test]
 fn a_long_name_loses_its_prefix_and_keeps_its_end() {
     let home = Home::new();
-    home.plugin("superpowers-extended", &["writing-plans", "writing-skills"])
-        .skill("a-very-long-name-for-a-skill-that-reads")
-        .skill("a-very-long-name-for-a-skill-that-writes");
+    home.plugin(
+        "superpowers-extended-edition",
+        &["writing-plans", "writing-skills"],
+    )
+    .skill("a-very-long-name-for-a-skill-that-reads")
+    .skill("a-very-long-name-for-a-skill-that-writes");
     let mut journey = Journey::start(&home).sized(80, 24);
     journey.sees("…:writing-plans").sees("…:writing-skills");
     journey.sees("that-reads").sees("that-writes");

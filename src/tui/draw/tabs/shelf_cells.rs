@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 pub const COLUMNS: &[Column] = &[
     Column::new("Name", 24).priority(9).up_to(44),
     Column::new("", 1).priority(5),
-    Column::new("From", 7).priority(2),
+    Column::new("From", 7).priority(2).yields_to_name(),
     Column::new("State", 9).priority(8),
     Column::new("Tokens", 6).priority(7).right(),
     Column::new("Here", 4).priority(3).right(),

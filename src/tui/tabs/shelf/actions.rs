@@ -7,9 +7,11 @@ use crate::plan::Request;
 use crate::plan::targets::{Operation, Targets};
 use crate::plan::toggles::{self, StateStep};
 
+use crate::shelf::Row;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::edit::Edit;
+use crate::words::some_of;
 
 impl ShelfTab {
     pub fn act(&mut self, action: Action) -> Option<Command> {
@@ -97,7 +99,7 @@ impl ShelfTab {
             self.list.hide_leaving(first.as_str());
             Confirmation::Plain
         };
-        let preface = left_out(&targets);
+        let preface = self.before_taking_away(&targets);
         let job = Job::Make(Request::Archive(targets.keys), confirmation);
         Some(Command::Submit { job, preface })
     }
@@ -107,9 +109,20 @@ impl ShelfTab {
         if targets.keys.is_empty() {
             return explain_refusal(&targets);
         }
-        let preface = left_out(&targets);
+        let preface = self.before_taking_away(&targets);
         let job = self.list.job(Request::Remove(targets.keys));
         Some(Command::Submit { job, preface })
+    }
+
+    /// The lines of the question. Among many skills, those in use are easy to overlook.
+    fn before_taking_away(&self, targets: &Targets) -> Vec<String> {
+        let mut lines = left_out(targets);
+        let rows = targets.keys.iter().filter_map(|key| self.shelf().row(key));
+        let in_use: Vec<&str> = rows.filter(|row| row.is_in_use()).map(Row::name).collect();
+        if targets.keys.len() > 1 && !in_use.is_empty() {
+            lines.insert(0, format!("In use: {}.", some_of(in_use)));
+        }
+        lines
     }
 
     /// On a plugin's own line, the skills to keep are those in use.
