@@ -10,6 +10,7 @@ use crate::plan::fit::{self, Fit};
 use crate::plan::forecast::Forecast;
 use crate::plan::{self, Remarks, Request};
 use crate::present::preview::{Preview, WordedPlan};
+use crate::present::steps::StepLine;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
 use anyhow::Result;
@@ -20,7 +21,7 @@ pub struct UndoPreview {
     pub target: JournalEntry,
     pub steps: Vec<String>,
     /// The steps without the bookkeeping.
-    pub visible_steps: Vec<String>,
+    pub visible_steps: Vec<StepLine>,
     /// Its plan has only notes and advice: the journal holds the steps.
     pub preview: Preview,
 }

@@ -9,7 +9,7 @@ use crate::plan::Request;
 use crate::plan::effect::Effect;
 use crate::present::json::change::ChangeJson;
 use crate::present::preview::Preview;
-use crate::present::steps::{STEPS_SHOWN, abridged};
+use crate::present::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
 use crate::words::{capital, inert};
 use anyhow::{Result, bail};
@@ -20,7 +20,7 @@ pub struct ChangeText {
     pub summary: String,
     pub steps: Vec<String>,
     /// The steps without the bookkeeping.
-    pub visible_steps: Vec<String>,
+    pub visible_steps: Vec<StepLine>,
     pub notes: Vec<String>,
     pub question: Option<String>,
     pub advice: Vec<String>,
@@ -54,11 +54,11 @@ impl Session {
     pub fn text_of(&self, preview: &Preview) -> ChangeText {
         let plan = &preview.plan;
         let steps = plan.change.steps.iter();
-        let visible_steps = steps.clone().filter(|step| !step.is_bookkeeping());
+
         ChangeText {
             summary: plan.change.summary.to_string(),
             steps: steps.map(|step| step.describe(&self.env)).collect(),
-            visible_steps: visible_steps.map(|step| step.describe(&self.env)).collect(),
+            visible_steps: steps::visible(&plan.change.steps, &self.env),
             notes: plan.notes.clone(),
             question: plan.question.clone(),
             advice: plan.advice.iter().map(ToString::to_string).collect(),
@@ -127,7 +127,7 @@ impl Session {
 /// What a change would do, and the cost before and after.
 pub fn show_preview(
     summary: &str,
-    steps: &[String],
+    steps: &[StepLine],
     notes: &[String],
     effect: &Effect,
     out: &mut Output,

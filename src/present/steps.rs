@@ -4,38 +4,87 @@ use crate::change::journal::JournalEntry;
 use crate::change::{Content, Key, Op, Step, trash};
 use crate::env::Env;
 use crate::store::decisions::Topic;
-use crate::words::count;
+use crate::words::thousands;
+use indexmap::IndexMap;
 use serde_json::Value;
 use std::path::Path;
 
 /// So many lines leave the result of a change in sight.
 pub const STEPS_SHOWN: usize = 10;
 
-/// The first steps, and a count of the rest.
-pub fn abridged(steps: &[String]) -> Vec<String> {
+/// In a longer list, each kind of step gets this many.
+const SHOWN_OF_A_KIND: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct StepLine {
+    pub text: String,
+    kind: StepKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum StepKind {
+    Key,
+    Move,
+    Trash,
+    Create,
+    Record,
+    /// It only tidies up, or keeps skillshelf's own books. Only the JSON lists these.
+    Bookkeeping,
+}
+
+/// The first steps of each kind, so that a hundred settings do not hide one move.
+pub fn abridged(steps: &[StepLine]) -> Vec<String> {
     if steps.len() <= STEPS_SHOWN {
-        return steps.to_vec();
+        return steps.iter().map(|step| step.text.clone()).collect();
     }
-    let mut lines = steps[..STEPS_SHOWN - 1].to_vec();
-    let rest = count(steps.len() - lines.len(), "more step");
-    lines.push(format!("and {rest}, which --json lists"));
+    let mut by_kind: IndexMap<StepKind, Vec<&StepLine>> = IndexMap::new();
+    for step in steps {
+        by_kind.entry(step.kind).or_default().push(step);
+    }
+    let mut lines = Vec::new();
+    for alike in by_kind.into_values() {
+        // A count in place of a single step would save no line.
+        let is_cut = alike.len() > SHOWN_OF_A_KIND + 1;
+        let shown = if is_cut { SHOWN_OF_A_KIND } else { alike.len() };
+        lines.extend(alike[..shown].iter().map(|step| step.text.clone()));
+        if is_cut {
+            let rest = thousands(alike.len() - shown);
+            lines.push(format!("and {rest} more like these"));
+        }
+    }
     lines
 }
 
-impl Topic {
-    /// Whether such a record only goes along with a change. The others are what the user asked for.
-    fn is_bookkeeping(self) -> bool {
-        !matches!(self, Topic::Keep | Topic::Hold | Topic::LeftDown)
+/// The steps of a planned change, without the bookkeeping.
+pub fn visible(steps: &[Step], env: &Env) -> Vec<StepLine> {
+    let lines = steps.iter().map(|step| StepLine {
+        text: step.describe(env),
+        kind: step.kind(),
+    });
+    lines
+        .filter(|line| line.kind != StepKind::Bookkeeping)
+        .collect()
+}
+
+impl StepKind {
+    /// A keep and the like are what the user asked for. Other records only go along with a change.
+    fn of_record(topic: Topic) -> StepKind {
+        match topic {
+            Topic::Keep | Topic::Hold | Topic::LeftDown => StepKind::Record,
+            _ => StepKind::Bookkeeping,
+        }
     }
 }
 
 impl Step {
-    /// Whether it only tidies up, or keeps skillshelf's own records. Only the JSON lists those.
-    pub fn is_bookkeeping(&self) -> bool {
+    fn kind(&self) -> StepKind {
         match self {
-            Step::Prune { .. } => true,
-            Step::Record { topic, .. } => topic.is_bookkeeping(),
-            _ => false,
+            Step::Key { .. } => StepKind::Key,
+            Step::Move { .. } => StepKind::Move,
+            Step::Trash { .. } => StepKind::Trash,
+            Step::Create { .. } => StepKind::Create,
+            Step::Record { topic, .. } => StepKind::of_record(*topic),
+            Step::Prune { .. } => StepKind::Bookkeeping,
         }
     }
 
@@ -62,44 +111,48 @@ impl Step {
 impl JournalEntry {
     /// What it did. The folders that were made and removed on the way are left out.
     pub fn steps(&self, env: &Env) -> Vec<String> {
-        describe_ops(env, self.ops.iter())
+        self.lines(env).into_iter().map(|line| line.text).collect()
     }
 
     /// Its steps without the bookkeeping.
-    pub fn visible_steps(&self, env: &Env) -> Vec<String> {
-        let is_bookkeeping =
-            |op: &Op| matches!(op, Op::Record { topic, .. } if topic.is_bookkeeping());
-        describe_ops(env, self.ops.iter().filter(|op| !is_bookkeeping(op)))
+    pub fn visible_steps(&self, env: &Env) -> Vec<StepLine> {
+        let mut lines = self.lines(env);
+        lines.retain(|line| line.kind != StepKind::Bookkeeping);
+        lines
     }
-}
 
-fn describe_ops<'a>(env: &Env, ops: impl Iterator<Item = &'a Op>) -> Vec<String> {
-    let mut lines = Vec::new();
-    for op in ops {
-        match op {
-            Op::Edit(edit) => {
-                for changed in &edit.keys {
-                    lines.push(describe_key(
-                        env,
-                        &edit.file,
-                        &changed.key,
-                        changed.after.as_ref(),
-                    ));
+    fn lines(&self, env: &Env) -> Vec<StepLine> {
+        let mut lines = Vec::new();
+        let mut add = |kind, text| lines.push(StepLine { text, kind });
+        for op in &self.ops {
+            match op {
+                Op::Edit(edit) => {
+                    for changed in &edit.keys {
+                        let value = changed.after.as_ref();
+                        add(
+                            StepKind::Key,
+                            describe_key(env, &edit.file, &changed.key, value),
+                        );
+                    }
                 }
+                Op::Move {
+                    to, staged: true, ..
+                } => add(StepKind::Create, describe_creation(env, to)),
+                Op::Move { from, to, .. } if trash::holds(env, to) => {
+                    add(StepKind::Trash, describe_move(env, from, to))
+                }
+                Op::Move { from, to, .. } => add(StepKind::Move, describe_move(env, from, to)),
+                Op::Record {
+                    topic, key, after, ..
+                } => {
+                    let text = describe_record(env, *topic, key, after.as_ref());
+                    add(StepKind::of_record(*topic), text);
+                }
+                Op::MakeFolder(_) | Op::DropFolder(_) => {}
             }
-            Op::Move {
-                to, staged: true, ..
-            } => lines.push(describe_creation(env, to)),
-            Op::Move { from, to, .. } => lines.push(describe_move(env, from, to)),
-            Op::Record {
-                topic, key, after, ..
-            } => {
-                lines.push(describe_record(env, *topic, key, after.as_ref()));
-            }
-            Op::MakeFolder(_) | Op::DropFolder(_) => {}
         }
+        lines
     }
-    lines
 }
 
 fn describe_key(env: &Env, file: &Path, key: &Key, value: Option<&Value>) -> String {

@@ -53,7 +53,7 @@ fn a_long_preview_is_cut_and_ends_with_its_result_and_the_json_has_every_step() 
     let line = format!("set off {} --dry-run", names.join(" "));
     let preview = home.ok(&line);
     assert!(preview.lines().count() < 20, "{preview}");
-    says(&preview, &["and 141 more steps", "After:"]);
+    says(&preview, &["and 147 more like these", "After:"]);
     assert_eq!(home.json(&line)["steps"].as_array().unwrap().len(), 150);
 }
 

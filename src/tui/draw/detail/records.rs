@@ -49,7 +49,7 @@ pub fn change(pane: &Pane<'_>, change: &JournalEntry) -> Lines {
     }
     let mut steps = Lines::new();
     for step in change.visible_steps(env) {
-        steps.extend(wrap(span("· ", DIM), &[span(step, PLAIN)], pane.width));
+        steps.extend(wrap(span("· ", DIM), &[span(step.text, PLAIN)], pane.width));
     }
     let summary = prose(&capital(&change.summary), PLAIN, pane.width);
     sections([summary, facts(about, pane.width), steps])
