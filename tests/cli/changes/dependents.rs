@@ -138,7 +138,7 @@ fn archive_says_what_git_will_show() {
             .project_skill("a")
             .write("app/.gitignore", ignored)
             .commit("app")
-            .ok("archive a");
+            .ok("archive a --yes");
         assert_eq!(
             (
                 out.contains("Git tracks a"),

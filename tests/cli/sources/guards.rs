@@ -36,7 +36,7 @@ fn a_link_cannot_read_outside_the_skill() {
         .commit("pack");
         for source in ["acme/pack", "../pack"] {
             says(
-                &home.refused(&format!("install {source} --yes")),
+                &home.refused(&format!("install {source} --skill pdf --yes")),
                 &["leads out of the skill's folder"],
             );
         }

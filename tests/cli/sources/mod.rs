@@ -1,5 +1,6 @@
 //! Catalog, install, update and sync, against repositories in the scratch folder. Git is allowed no other protocol.
 
+mod added;
 mod agents;
 mod catalog;
 mod fetch;
@@ -7,6 +8,8 @@ mod guards;
 mod install;
 mod locks;
 mod plugin;
+mod secrets;
+mod skips;
 mod sync;
 mod update;
 

@@ -28,7 +28,7 @@ fn the_chosen_skills_are_copied_and_the_plugin_goes_off_as_one_change() {
     home.write(&format!("{KIT}/skills/pdf/forms.md"), "Forms.")
         .write(&format!("{KIT}/commands/merge.md"), "Merges.");
     home.and_back("plugin off kit --keep pdf --keep kit:merge", |out| {
-        says(out, &["no longer update"]);
+        says(out, &["skillshelf update"]);
         assert_eq!(home.names_in("~/skills"), ["pdf"]);
         assert_eq!(
             [
@@ -107,11 +107,50 @@ fn the_review_offers_the_copy_for_a_plugin_that_is_partly_used() {
         .called("kit:pdf", &format!("{KIT}/skills/pdf"))
         .save();
     let offered = card(&home);
-    says(&offered.to_string(), &["copy-used", "no longer update"]);
+    says(&offered.to_string(), &["copy-used", "skillshelf update"]);
     assert!(offered["suggestion"].is_null());
     home.write(
         &format!("{KIT}/skills/pdf/run.sh"),
         "cd $CLAUDE_PLUGIN_ROOT",
     );
     assert_eq!(card(&home)["choices"], json!(["keep"]));
+}
+
+#[test]
+fn the_copies_follow_the_marketplace_or_else_the_installed_plugin() {
+    let offered = "~/plugins/marketplaces/market/kit";
+    let home = with_kit();
+    for folder in [KIT, offered] {
+        home.write(&format!("{folder}/commands/merge.md"), "Merges.");
+    }
+    home.ok("plugin off kit --keep pdf --keep kit:merge");
+    says(
+        &home.idle("update --yes"),
+        &["pdf: current (kit@market)", "merge: current"],
+    );
+
+    home.named_skill(&format!("{offered}/skills"), "pdf", "Offered.")
+        .write(&format!("{offered}/commands/merge.md"), "Merges more.")
+        .named_skill(&format!("{KIT}/skills"), "pdf", "Installed.");
+    home.and_back("update --yes", |_| {
+        says(&home.read("~/skills/pdf/SKILL.md"), &["Offered."]);
+        assert_eq!(home.read("~/commands/merge.md"), "Merges more.");
+        home.idle("update --yes");
+    });
+    home.delete(offered).ok("update pdf --yes");
+    says(&home.read("~/skills/pdf/SKILL.md"), &["Installed."]);
+}
+
+#[test]
+fn a_copy_stays_if_it_was_edited_or_its_original_now_needs_the_plugin() {
+    let offered = "~/plugins/marketplaces/market/kit/skills";
+    let home = with_kit();
+    home.ok("plugin off kit --keep pdf --keep docx");
+    home.named_skill("~/skills", "pdf", "Mine.")
+        .named_skill(offered, "pdf", "Two.")
+        .named_skill(offered, "docx", "Run ${CLAUDE_PLUGIN_ROOT}/x.");
+    says(
+        &home.refused("update --yes"),
+        &["pdf: modified", "cannot update docx"],
+    );
 }

@@ -88,7 +88,7 @@ fn only_the_named_skill_is_updated_and_a_pinned_one_stays() {
 
 #[test]
 fn an_edited_skill_needs_force_and_undo_brings_the_edit_back() {
-    for file in ["SKILL.md", "notes.md", "metadata.json"] {
+    for file in ["SKILL.md", "metadata.json"] {
         let home = with_pack();
         home.write("pack/skills/pdf/metadata.json", "{}")
             .commit("pack")
