@@ -70,9 +70,10 @@ impl RepoFolder {
     fn locate(folder: &Path) -> Option<RepoFolder> {
         let folder = real(folder);
         let root = Repo::around(&folder)?.root;
-        // To git, a `.git` folder with no `HEAD` is no repository.
+        // A `.git` folder with neither an index nor objects is no repository, and tracks nothing.
         let git_folder = root.join(".git");
-        if git_folder.is_dir() && matches!(git_folder.join("HEAD").try_exists(), Ok(false)) {
+        let lacks = |name: &str| matches!(git_folder.join(name).try_exists(), Ok(false));
+        if git_folder.is_dir() && lacks("index") && lacks("objects") {
             return None;
         }
         let relative = folder.strip_prefix(&root).ok()?.to_owned();

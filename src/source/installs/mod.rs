@@ -132,7 +132,7 @@ fn read_entries(file: &Path, version: u64) -> Result<Option<Vec<LockEntry>>> {
     };
     let lock = schema::parse(&text).map_err(|invalid| malformed(&invalid.cause))?;
     let stated = lock.get("version").and_then(Value::as_u64);
-    if stated.is_none_or(|stated| stated < version) {
+    if stated.is_some_and(|stated| stated < version) {
         return Ok(None);
     }
     if stated != Some(version) {

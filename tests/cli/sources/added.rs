@@ -71,7 +71,8 @@ fn an_added_file_whose_name_the_source_takes_is_not_overwritten() {
     home.write("~/skills/pdf/notes.md", "Mine.")
         .write("pack/skills/pdf/notes.md", "Theirs.");
     says(
-        &home.commit("pack").refused("update --yes"),
+        &home.commit("pack").ok("update --dry-run"),
         &["pdf: modified"],
     );
+    home.refused("update --yes");
 }

@@ -149,8 +149,6 @@ fn a_copy_stays_if_it_was_edited_or_its_original_now_needs_the_plugin() {
     home.named_skill("~/skills", "pdf", "Mine.")
         .named_skill(offered, "pdf", "Two.")
         .named_skill(offered, "docx", "Run ${CLAUDE_PLUGIN_ROOT}/x.");
-    says(
-        &home.refused("update --yes"),
-        &["pdf: modified", "cannot update docx"],
-    );
+    says(&home.refused("update --yes"), &["cannot update docx"]);
+    says(&home.ok("update pdf --dry-run"), &["pdf: modified"]);
 }

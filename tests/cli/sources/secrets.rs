@@ -135,12 +135,10 @@ fn the_review_offers_no_move_that_would_expose_a_file() {
             .write("~/skills/api/token.json", "s3cret")
             .seasoned(&["api"]);
         let review = home.json("review");
-        let choices = review["cards"][0]["choices"].as_array().unwrap();
-        assert_eq!(
-            choices.contains(&"archive".into()),
-            is_offered,
-            "{review:#}"
-        );
+        let mut cards = review["cards"].as_array().unwrap().iter();
+        let card = cards.find(|card| card["name"] == "api").unwrap();
+        let choices = card["choices"].as_array().unwrap();
+        assert_eq!(choices.contains(&"archive".into()), is_offered, "{card:#}");
     }
 }
 
