@@ -18,6 +18,10 @@ impl Reason {
             Reason::PluginNotEnabled { id } => format!("no settings file turns the plugin {id} on"),
             Reason::Setting { key, file } => format!("{key} is set in {}", env.show(file)),
             Reason::SettingOff { key, file } => format!("{key} is false in {}", env.show(file)),
+            Reason::Untrusted(folder) => format!(
+                "Claude Code has not been told to trust {}",
+                env.show(folder)
+            ),
             Reason::Variable(name) => format!("{name} is set"),
             Reason::Synced => SYNCED.to_owned(),
             Reason::WaitsForFolder(folder) => format!("{WAITS} under {folder}/"),

@@ -54,6 +54,8 @@ SCRIPTS = [
     "export const meta = {{ name: {}, description: {}, steps }}\n",
 ]
 MODELS = "opus sonnet haiku opus[1m] claude-sonnet-4-5 claude-opus-4-6[1m] claude-haiku-4-5 claude-opus-4-7".split()
+MODEL_VARIABLES = ["ANTHROPIC_DEFAULT_MODEL", *[f"ANTHROPIC_DEFAULT_{kind}_MODEL" for kind in ["OPUS", "SONNET", "HAIKU"]]]
+PINNED_MODELS = ["claude-sonnet-4-6", "claude-opus-4-6", "claude-haiku-4-5"]
 STATES = ["on", "name-only", "user-invocable-only", "off"]
 DENIALS = ["Skill(deploy)", "Skill(lint *)", "Skill(kit:*)", "Bash(rm *)"] * 3 + ["Skill", "Skill(*)"]
 VARIABLES = [
@@ -101,6 +103,7 @@ class Shelf:
         loose_plugins = plugin_shelves.loose(self) if self.chance(0.3) else []
         self.settings(projects, plugins, loose_plugins)
         self.profile_file(projects)
+        self.model_sources()
 
     def chance(self, share: float) -> bool:
         return self.dice.random() < share
@@ -218,6 +221,22 @@ class Shelf:
                     sources = [{"source": "hostPattern", "hostPattern": "invalid$"}, {"source": "skills-dir"}]
                     policy[self.dice.choice(["strictKnownMarketplaces", "blockedMarketplaces"])] = self.some(sources, 2)
                 self.write(self.managed / name, self.layer(plugins) | policy)
+
+    def model_sources(self) -> None:
+        """Variables, a main agent and a policy that choose the model, and with it the budget."""
+        if self.chance(0.3):
+            self.variables |= {name: self.dice.choice(PINNED_MODELS) for name in self.some(MODEL_VARIABLES, 2)}
+        policy: Json = {}
+        if self.chance(0.15):
+            model = self.dice.choice([*PINNED_MODELS, "sonnet", "inherit"])
+            agent = f"---\nname: main\ndescription: Leads.\nmodel: {model}\n---\nLead.\n"
+            self.write(self.dice.choice([self.profile, self.cwd / ".claude"]) / "agents/main.md", agent)
+            policy["agent"] = "main"
+        if self.chance(0.12):
+            policy["availableModels"] = self.dice.sample([*PINNED_MODELS, "sonnet", "opus"], 2)
+            policy["enforceAvailableModels"] = self.chance(0.6)
+        if policy:
+            self.write(self.managed / "managed-settings.d/20-model.json", policy)
 
     def profile_file(self, projects: list[Path]) -> None:
         """The trusted folders, and the use counts that decide who keeps a description when the budget is short."""

@@ -30,6 +30,8 @@ pub enum Reason {
         key: &'static str,
         file: PathBuf,
     },
+    /// It lies in this folder, above the one that the user trusts.
+    Untrusted(PathBuf),
     /// The environment variable of this name turns it off.
     Variable(String),
     /// It comes from claude.ai, and whether it is listed depends on the account.

@@ -155,3 +155,25 @@ fn in_a_pack_a_route_leads_to_a_workflow_too() {
     workflow(&home, "pack/workflows/x.js", "sweep", "Sweeps.");
     assert_eq!(home.json("check ../pack")["findings"], json!([]));
 }
+
+#[test]
+fn a_projects_workflow_cannot_take_the_name_of_a_built_in_command() {
+    let home = Home::new();
+    workflow(&home, "app/.claude/workflows/a.js", "help", "Refused.");
+    workflow(&home, "~/workflows/a.js", "help", "Mine.");
+    assert_eq!(lines(&home, ""), ["- help: Mine."]);
+}
+
+#[test]
+fn above_the_trusted_folder_only_skills_that_take_no_alias_load() {
+    let home = Home::new();
+    workflow(&home, "app/.claude/workflows/a.js", "sweep", "Sweeps.");
+    home.skill_at("~/skills/deploy", "name: ship\ndescription: Deploys.");
+    home.project_skill("lint")
+        .project_skill("ship")
+        .folder("app/web");
+    assert_eq!(names(&home, "-C web"), ["deploy", "lint", "ship", "sweep"]);
+    let profile = json!({ "projects": { home.at("app/web"): { "hasTrustDialogAccepted": true } } });
+    home.write("home/.claude.json", profile.to_string());
+    assert_eq!(names(&home, "-C web"), ["deploy", "lint"]);
+}

@@ -21,6 +21,9 @@ pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<NameRefusal>
     {
         return Some(NameRefusal::PersonalOnly(name.to_owned()));
     }
+    if kind == Kind::Workflow && scope == Scope::Project && is_built_in(name) {
+        return Some(NameRefusal::PersonalOnly(name.to_owned()));
+    }
     // A workflow's name is listed as it is written.
     if kind == Kind::Workflow {
         return None;
@@ -47,6 +50,16 @@ pub fn refusal(candidate: &Candidate) -> Option<NameRefusal> {
         return Some(NameRefusal::Reserved(stated.clone()));
     }
     None
+}
+
+/// `init` counts among Claude Code's own commands. `review` is only a bundled skill's alias.
+fn is_built_in(name: &str) -> bool {
+    let is_alias = FACTS
+        .bundled
+        .iter()
+        .any(|bundled| bundled.alias.as_deref() == Some(name));
+    (FACTS.is_command(name) && !is_alias)
+        || FACTS.bundled(name).is_some_and(|bundled| bundled.droppable)
 }
 
 fn has_odd_space(name: &str) -> bool {

@@ -105,7 +105,7 @@ fn summary<'a>(
         }
         None => Cow::Borrowed(doc.summary()),
         Some(folder) => {
-            let scoped = doc.description.clone() + &scope_suffix(folder, &candidate.name);
+            let scoped = doc.description.clone() + &scope_suffix(folder, &candidate.name, outcome);
             Cow::Owned(summarise(&scoped, &doc.when_to_use))
         }
     };
@@ -127,7 +127,12 @@ fn cut(text: &str, cap: usize) -> Measured {
 }
 
 /// Part of the listing's format: a qualified entry cannot be reproduced without it.
-fn scope_suffix(folder: &str, name: &str) -> String {
+fn scope_suffix(folder: &str, name: &str, outcome: &Outcome) -> String {
+    if outcome.only_alias_clashes {
+        return format!(
+            " (from {folder}/.claude/skills — applies when working on files under {folder}/)"
+        );
+    }
     format!(
         " (scoped to {folder}/ — use this instead of the unscoped \"{name}\" skill when the files \
          being changed are under {folder}/)"

@@ -80,8 +80,11 @@ impl Dependency {
                 Unmet::Off
             } else if plugin.fault.is_some() {
                 Unmet::Broken
-            } else {
+            } else if id.contains('@') {
                 return self.unmet_by_version(plugin);
+            } else {
+                // With the marketplace left open, any version will do.
+                return None;
             };
         }
         Some(unmet)

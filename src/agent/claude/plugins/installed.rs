@@ -3,7 +3,7 @@
 use super::marketplace::Marketplace;
 use super::plugin::{Plugin, PluginFault};
 use super::store::INSTALLED_FILE;
-use super::{Finder, policy};
+use super::{Finder, manifest, policy};
 use crate::time::Time;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -45,6 +45,7 @@ impl Finder<'_> {
         let mut plugin = if let Some(marketplace) = marketplace
             && marketplace.is_folder
             && let Some(entry) = listed_entry
+            && manifest::is_valid_entry(entry)
             && let Some(folder) = marketplace.folder_of(entry)
         {
             Plugin::open_in(self.view, id.to_owned(), folder, entry.clone())

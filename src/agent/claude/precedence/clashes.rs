@@ -72,6 +72,7 @@ fn added_clashes(setup: &Setup, order: &[usize], outcomes: &mut [Outcome]) -> Ve
             continue;
         }
         if !skill.name.contains(':') {
+            outcomes[index].only_alias_clashes = !name_is_taken;
             let folder = leaf(folder);
             clashes.push(Clash { index, folder });
         } else if name_is_taken {

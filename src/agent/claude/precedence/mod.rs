@@ -6,6 +6,7 @@
 mod clashes;
 mod loading;
 mod outcome;
+mod untrusted;
 mod visibility;
 
 pub use outcome::{Outcome, Status};
@@ -39,6 +40,7 @@ pub fn resolve(setup: &Setup) -> Resolution {
         }
         outcomes.push(outcome);
     }
+    untrusted::hold_back(setup, &mut outcomes);
     let mut order = listing_order(setup);
     load_each_file_once(setup, &order, &mut outcomes);
     load_one_workflow_a_name(setup, &mut outcomes);

@@ -58,6 +58,8 @@ pub struct Outcome {
     pub name: String,
     /// The folder that qualifies the name.
     pub qualifier: Option<String>,
+    /// It is qualified because its alias is taken, though its name is free.
+    pub only_alias_clashes: bool,
     /// A second name, from its frontmatter.
     pub alias: Option<String>,
     pub state: State,
@@ -76,6 +78,7 @@ impl Outcome {
         Outcome {
             name: candidate.name.to_string(),
             qualifier: None,
+            only_alias_clashes: false,
             alias: None,
             state: State::On,
             state_file: None,
