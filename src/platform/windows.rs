@@ -58,8 +58,9 @@ pub fn has_hard_links(_: &Metadata) -> bool {
     false
 }
 
+/// Never known here. Claude Code cannot tell either, and takes it for a no.
 pub fn is_mine(_: &Metadata) -> bool {
-    true
+    false
 }
 
 pub fn is_private(_: &Metadata) -> bool {

@@ -30,6 +30,8 @@ pub struct Facts {
     pub models: Models,
     /// What each setting must look like, by its dotted path.
     pub settings: BTreeMap<String, Shape>,
+    /// The same for the optional fields of each type of hook.
+    pub hook_fields: BTreeMap<String, BTreeMap<String, Shape>>,
 }
 
 /// A frontmatter `field` that is `holding` some text works only `since` a release.
@@ -68,10 +70,17 @@ pub enum Shape {
     Boolean,
     Object,
     List,
+    /// A list of strings.
+    Texts,
+    Url,
+    Number,
+    AboveZero,
+    /// A whole number above zero.
     Positive,
     Fraction,
     /// A boolean or a list.
     Switch,
+    SwitchOrObject,
     OneOf(Vec<String>),
     /// An object in which each value has this shape.
     Each(Box<Shape>),

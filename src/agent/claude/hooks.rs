@@ -3,9 +3,13 @@
 //! It skips a malformed hook, unless that could have refused a tool call. Then it drops the whole
 //! file or plugin, so that nothing there runs unguarded.
 
+use super::facts::FACTS;
+use super::schema::{Object, has_shape};
 use serde_json::Value;
 
 const GUARDING_EVENTS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
+/// How far below a key Claude Code is known to look for a guard.
+const STRAY_DEPTH: usize = 2;
 
 /// The place of the first malformed guard in a map from events to hooks: `hooks.PreToolUse.0`.
 pub fn guard_flaw(events: &Value) -> Option<String> {
@@ -35,6 +39,45 @@ pub fn misplaced_guard(map: &Value) -> Option<String> {
         .map(str::to_owned)
 }
 
+/// The place of a guard in a settings file that is not directly in `hooks`: `oldHooks.PreToolUse`.
+pub fn stray_guard(settings: &Object) -> Option<String> {
+    for (key, value) in settings {
+        let place = match value.as_object() {
+            Some(events) if key == "hooks" => events.iter().find_map(|(event, groups)| {
+                Some(format!(
+                    "hooks.{event}.{}",
+                    guard_within(groups, STRAY_DEPTH)?
+                ))
+            }),
+            _ => guard_at(key, value, STRAY_DEPTH),
+        };
+        if place.is_some() {
+            return place;
+        }
+    }
+    None
+}
+
+fn guard_at(key: &str, value: &Value, depth: usize) -> Option<String> {
+    let has_hooks = value
+        .as_array()
+        .is_some_and(|groups| groups.iter().any(Value::is_object));
+    if has_hooks && GUARDING_EVENTS.contains(&key) {
+        return Some(key.to_owned());
+    }
+    Some(format!("{key}.{}", guard_within(value, depth)?))
+}
+
+fn guard_within(value: &Value, depth: usize) -> Option<String> {
+    let depth = depth.checked_sub(1)?;
+    if let Value::Array(items) = value {
+        let mut items = items.iter().enumerate();
+        return items.find_map(|(index, item)| guard_at(&index.to_string(), item, depth));
+    }
+    let mut fields = value.as_object()?.iter();
+    fields.find_map(|(key, inner)| guard_at(key, inner, depth))
+}
+
 fn is_group(group: &Value) -> bool {
     let hooks = group["hooks"].as_array();
     group.get("matcher").is_none_or(Value::is_string)
@@ -49,5 +92,11 @@ fn is_hook(hook: &Value) -> bool {
         Some("mcp_tool") => &["server", "tool"],
         _ => return false,
     };
+    let mut optional = FACTS
+        .hook_fields
+        .iter()
+        .filter(|(kind, _)| *kind == "any" || hook["type"] == **kind)
+        .flat_map(|(_, fields)| fields);
     required.iter().all(|key| hook[key].is_string())
+        && optional.all(|(key, shape)| hook.get(key).is_none_or(|value| has_shape(shape, value)))
 }

@@ -1,6 +1,7 @@
 //! What makes Claude Code ignore a settings file.
 
 use super::facts::{FACTS, Shape};
+use super::hooks;
 use serde_json::{Map, Value};
 
 pub type Object = Map<String, Value>;
@@ -82,7 +83,40 @@ pub fn flaws(object: &Object, text: &str) -> Vec<InvalidSettings> {
         let field = Some(keys[0].to_owned());
         flaws.push(InvalidSettings { cause, line, field });
     }
+    flaws.extend(hook_flaw(object, text));
     flaws
+}
+
+fn hook_flaw(object: &Object, text: &str) -> Option<InvalidSettings> {
+    let events = object.get("hooks").unwrap_or(&Value::Null);
+    let is_list_of_hooks = events
+        .as_array()
+        .is_some_and(|items| items.iter().any(Value::is_object));
+    let (place, fault) = if is_list_of_hooks {
+        (
+            "hooks".to_owned(),
+            "must be an object, with a key for each event",
+        )
+    } else if let Some(place) = hooks::guard_flaw(events) {
+        (place, "is a malformed hook that could refuse a tool call")
+    } else {
+        (hooks::stray_guard(object)?, "belongs directly in hooks")
+    };
+    let keys: Vec<&str> = place
+        .split('.')
+        .filter(|key| key.parse::<usize>().is_err())
+        .collect();
+    let line = line_of(text, &keys);
+    let cause = match line {
+        Some(line) => format!("{place} at line {line} {fault}"),
+        None => format!("{place} {fault}"),
+    };
+    let field = place.split('.').next().map(str::to_owned);
+    Some(InvalidSettings { cause, line, field })
+}
+
+pub fn has_shape(shape: &Shape, value: &Value) -> bool {
+    mismatch(shape, value).is_none()
 }
 
 struct Mismatch<'a> {
@@ -118,7 +152,14 @@ fn fits(shape: &Shape, value: &Value) -> bool {
         Shape::Text => value.is_string(),
         Shape::Boolean => value.is_boolean(),
         Shape::Switch => value.is_boolean() || value.is_array(),
+        Shape::SwitchOrObject => value.is_boolean() || value.is_object(),
         Shape::List => value.is_array(),
+        Shape::Texts => value
+            .as_array()
+            .is_some_and(|items| items.iter().all(Value::is_string)),
+        Shape::Url => value.as_str().is_some_and(has_scheme),
+        Shape::Number => value.is_number(),
+        Shape::AboveZero => value.as_f64().is_some_and(|n| n > 0.0),
         Shape::Object | Shape::Each(_) => value.is_object(),
         Shape::Positive => value.as_f64().is_some_and(|n| n >= 1.0 && n.fract() == 0.0),
         Shape::Fraction => value.as_f64().is_some_and(|n| n > 0.0 && n <= 1.0),
@@ -127,11 +168,23 @@ fn fits(shape: &Shape, value: &Value) -> bool {
     }
 }
 
+fn has_scheme(url: &str) -> bool {
+    let is_scheme_letter = |letter: char| letter.is_ascii_alphanumeric() || "+-.".contains(letter);
+    url.trim()
+        .split_once(':')
+        .is_some_and(|(scheme, _)| !scheme.is_empty() && scheme.chars().all(is_scheme_letter))
+}
+
 fn describe(shape: &Shape) -> String {
     match shape {
         Shape::Text => "a string".to_owned(),
         Shape::Boolean | Shape::Switch => "true or false".to_owned(),
+        Shape::SwitchOrObject => "true, false or an object".to_owned(),
         Shape::List => "a list".to_owned(),
+        Shape::Texts => "a list of strings".to_owned(),
+        Shape::Url => "a URL".to_owned(),
+        Shape::Number => "a number".to_owned(),
+        Shape::AboveZero => "a number above 0".to_owned(),
         Shape::Object | Shape::Each(_) => "an object".to_owned(),
         Shape::Positive => "a whole number above 0".to_owned(),
         Shape::Fraction => "a number above 0 and at most 1".to_owned(),

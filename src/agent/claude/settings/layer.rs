@@ -128,13 +128,20 @@ fn local_file(folder: &Path) -> PathBuf {
 }
 
 /// The local file of the main checkout also counts in its subfolders and worktrees, unless the
-/// checkout is HOME or someone else's.
+/// checkout is HOME, or it, its `.git` or its `.claude` is not known to be the user's.
 fn has_shared_local_file(env: &Env, repo: &Repo) -> bool {
     let checkout = &repo.main;
     if *checkout == env.cwd || *checkout == env.real_home {
         return false;
     }
-    checkout
-        .metadata()
-        .is_ok_and(|meta| platform::is_mine(&meta))
+    let places = [
+        checkout.clone(),
+        checkout.join(".git"),
+        checkout.join(".claude"),
+    ];
+    places.iter().all(|place| match place.metadata() {
+        Ok(meta) => platform::is_mine(&meta),
+        // The user will own what they create.
+        Err(error) => disk::is_absent(&error),
+    })
 }
