@@ -82,7 +82,7 @@ fn undo_and_keeps_act_on_the_copy_and_never_on_the_original() {
 #[test]
 fn a_first_release_store_that_knows_only_a_project_follows_too() {
     let mut home = whole_home();
-    home.ok("-C ../home/web archive p");
+    home.ok("-C ../home/web archive p --yes");
     forget_location(&home);
     fs::rename(home.path("home"), home.path("moved")).unwrap();
     live_in(&mut home, "moved");
@@ -123,7 +123,7 @@ fn installs_update_and_links_are_made_anew_in_the_copy() {
     let links_to = |home: &Home, folder: &str| {
         let mut tree = home.tree();
         tree.retain(|path, what| {
-            path.starts_with("copy/") && what.starts_with(&format!("-> {}", home.at(folder)))
+            path.starts_with("copy/.codex") && what.starts_with(&format!("-> {}", home.at(folder)))
         });
         tree.len()
     };
