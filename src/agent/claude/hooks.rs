@@ -8,8 +8,13 @@ use super::schema::{Object, has_shape};
 use serde_json::Value;
 
 const GUARDING_EVENTS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
-/// How far below a key Claude Code is known to look for a guard.
-const STRAY_DEPTH: usize = 2;
+/// The settings in which Claude Code looks for no guard, since their keys can be anything.
+const FREELY_NAMED: [&str; 4] = [
+    "env",
+    "extraKnownMarketplaces",
+    "pluginConfigs",
+    "skillOverrides",
+];
 
 /// The place of the first malformed guard in a map from events to hooks: `hooks.PreToolUse.0`.
 pub fn guard_flaw(events: &Value) -> Option<String> {
@@ -29,53 +34,46 @@ pub fn guard_flaw(events: &Value) -> Option<String> {
 
 /// A guarding event with hooks, in a map where no events belong.
 pub fn misplaced_guard(map: &Value) -> Option<String> {
-    let has_hooks = |event: &&str| match &map[*event] {
-        Value::Array(groups) => !groups.is_empty(),
-        other => !other.is_null(),
-    };
     GUARDING_EVENTS
         .into_iter()
-        .find(has_hooks)
+        .find(|event| has_hooks(&map[*event]))
         .map(str::to_owned)
 }
 
 /// The place of a guard in a settings file that is not directly in `hooks`: `oldHooks.PreToolUse`.
 pub fn stray_guard(settings: &Object) -> Option<String> {
-    for (key, value) in settings {
-        let place = match value.as_object() {
+    settings
+        .iter()
+        .find_map(|(key, value)| match value.as_object() {
             Some(events) if key == "hooks" => events.iter().find_map(|(event, groups)| {
-                Some(format!(
-                    "hooks.{event}.{}",
-                    guard_within(groups, STRAY_DEPTH)?
-                ))
+                Some(format!("hooks.{event}.{}", guard_within(groups)?))
             }),
-            _ => guard_at(key, value, STRAY_DEPTH),
-        };
-        if place.is_some() {
-            return place;
-        }
-    }
-    None
+            _ if FREELY_NAMED.contains(&key.as_str()) => None,
+            _ => guard_at(key, value),
+        })
 }
 
-fn guard_at(key: &str, value: &Value, depth: usize) -> Option<String> {
-    let has_hooks = value
-        .as_array()
-        .is_some_and(|groups| groups.iter().any(Value::is_object));
-    if has_hooks && GUARDING_EVENTS.contains(&key) {
+fn guard_at(key: &str, value: &Value) -> Option<String> {
+    if GUARDING_EVENTS.contains(&key) && has_hooks(value) {
         return Some(key.to_owned());
     }
-    Some(format!("{key}.{}", guard_within(value, depth)?))
+    Some(format!("{key}.{}", guard_within(value)?))
 }
 
-fn guard_within(value: &Value, depth: usize) -> Option<String> {
-    let depth = depth.checked_sub(1)?;
+fn guard_within(value: &Value) -> Option<String> {
     if let Value::Array(items) = value {
         let mut items = items.iter().enumerate();
-        return items.find_map(|(index, item)| guard_at(&index.to_string(), item, depth));
+        return items.find_map(|(index, item)| guard_at(&index.to_string(), item));
     }
     let mut fields = value.as_object()?.iter();
-    fields.find_map(|(key, inner)| guard_at(key, inner, depth))
+    fields.find_map(|(key, inner)| guard_at(key, inner))
+}
+
+fn has_hooks(groups: &Value) -> bool {
+    match groups {
+        Value::Array(groups) => !groups.is_empty(),
+        other => !other.is_null(),
+    }
 }
 
 fn is_group(group: &Value) -> bool {
