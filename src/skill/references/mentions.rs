@@ -9,9 +9,7 @@ pattern!(
 );
 
 const QUOTES: [&str; 4] = ["`", "**", "\"", "'"];
-const INTRODUCTIONS: [&str; 8] = [
-    "$", "Skill(", "skill ", "skill: ", "use ", "Use ", "invoke ", "Invoke ",
-];
+const INTRODUCTIONS: [&str; 6] = ["skill", "skill:", "use", "Use", "invoke", "Invoke"];
 
 /// A compound word counts anywhere. A plain one counts only where it is marked as a name, or "run"
 /// would be mentioned everywhere.
@@ -41,7 +39,7 @@ fn to_owned(words: HashSet<&str>) -> HashSet<String> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !(c.is_alphanumeric() || "-_:.".contains(c)))
+    text.split(|c: char| !(c.is_alphanumeric() || matches!(c, '-' | '_' | ':' | '.')))
         .map(|word| word.trim_matches(['.', ':', '-', '_']))
         .filter(|word| !word.is_empty())
 }
@@ -51,7 +49,7 @@ fn marked_words(text: &str) -> HashSet<&str> {
     for word in words(text) {
         // `word` is a slice of `text`.
         let start = word.as_ptr().addr() - text.as_ptr().addr();
-        let is_compound = word.contains(['-', ':', '_']);
+        let is_compound = word.bytes().any(|byte| matches!(byte, b'-' | b':' | b'_'));
         if is_compound || is_marked(&text[..start], &text[start + word.len()..]) {
             found.insert(word);
         }
@@ -61,12 +59,18 @@ fn marked_words(text: &str) -> HashSet<&str> {
 
 /// Whether the text on both sides of a word marks it as a name.
 fn is_marked(before: &str, after: &str) -> bool {
+    // Nearly every word of every skill comes here, and most follow a space. That rules out much.
+    if let Some(earlier) = before.strip_suffix(' ') {
+        return INTRODUCTIONS.iter().any(|lead| earlier.ends_with(lead))
+            || after.starts_with(" skill");
+    }
     let is_quoted = QUOTES
         .iter()
         .any(|quote| before.ends_with(quote) && after.starts_with(quote));
     is_quoted
         || ends_in_skill_slash(before)
-        || INTRODUCTIONS.iter().any(|lead| before.ends_with(lead))
+        || before.ends_with('$')
+        || before.ends_with("Skill(")
         || after.starts_with(" skill")
 }
 
