@@ -104,7 +104,9 @@ impl App {
     }
 
     fn warn_of_setup(&mut self, setup: &Setup) {
-        self.warnings.extend(setup.warnings.iter().cloned());
+        for blind_spot in &setup.blind_spots {
+            self.warnings.push(blind_spot.text(&self.env));
+        }
         for layer in &setup.settings.layers {
             if let Some(invalid) = &layer.invalid {
                 let place = self.env.show(&layer.path);

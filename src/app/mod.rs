@@ -10,6 +10,7 @@ pub mod jobs;
 pub mod ledger;
 mod load;
 pub mod lookup;
+pub mod named_check;
 mod origins;
 mod other_projects;
 pub mod pack;

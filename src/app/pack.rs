@@ -20,6 +20,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// What a check found, and in how many skills.
+#[derive(Default)]
 pub struct CheckReport {
     pub findings: Vec<Finding>,
     pub checked: usize,
@@ -33,6 +34,11 @@ impl CheckReport {
             findings: check::shelf(shelf, standard),
             checked: on_disk.count(),
         }
+    }
+
+    pub fn add(&mut self, other: CheckReport) {
+        self.findings.extend(other.findings);
+        self.checked += other.checked;
     }
 
     pub fn count(&self, level: Severity) -> usize {
@@ -51,17 +57,21 @@ pub fn check(
     let reader = Reader::default();
     let mut skills = Vec::new();
     let mut plugins = Vec::new();
+    let mut blind_spots = Vec::new();
     let mut names = HashSet::new();
     for path in paths {
         let pack = search::read(path, &reader)?;
         match pack.skills.as_slice() {
-            [] if pack.plugins.is_empty() => {
+            [] if pack.is_empty() => {
                 return Err(refuse(
                     format!("there is no skill in {}", path.display()),
                     "A skill is a folder with a SKILL.md.",
                 ));
             }
             // One skill's routes lead to the folders beside it.
+            [first, _, ..] if first.entry.as_ref() == Some(path) => {
+                names.extend(sibling_names(path, &reader))
+            }
             [only] => names.extend(sibling_names(
                 only.entry.as_deref().unwrap_or(path),
                 &reader,
@@ -71,6 +81,7 @@ pub fn check(
         names.extend(pack.names);
         skills.extend(pack.skills);
         plugins.extend(pack.plugins);
+        blind_spots.extend(pack.blind_spots);
     }
     for root in external_roots {
         names.extend(search::read(root, &reader)?.names);
@@ -81,12 +92,17 @@ pub fn check(
 
     let analysed: Vec<_> = skills.into_par_iter().map(with_analysis).collect();
     let findings = with_context(&names, standard, |context| {
-        check::pack(&analysed, &plugins, context, config)
+        check::pack(&analysed, &plugins, &blind_spots, context, config)
     });
     Ok(CheckReport {
         findings,
         checked: analysed.len(),
     })
+}
+
+/// Whether there is anything to check at or below `path`.
+pub fn holds_skills(path: &Path) -> bool {
+    search::read(path, &Reader::default()).is_ok_and(|pack| !pack.is_empty())
 }
 
 /// Runs `work` as if in a pack that has skills of these names.

@@ -6,10 +6,12 @@ mod links;
 mod placements;
 
 use super::{App, drift};
+use crate::agent::claude::blind_spots;
 use crate::agent::claude::discovery::{self, Stray};
 use crate::agent::claude::referrers::{self, Referrer, Role};
 use crate::agent::claude::settings::SettingsLevel;
 use crate::change::archive;
+use crate::disk::BlindSpot;
 use crate::env::{leaf, parent};
 use crate::shelf::survey::{SkillAnalysis, Survey, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
@@ -21,7 +23,7 @@ use analysis::analyse;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -65,6 +67,9 @@ impl App {
             installs: installs.into_keys().collect(),
             exposed: self.exposed_by_archiving(&git),
             drifts: Vec::new(),
+            unread_referrers: blind_spots::in_referrers(self.reader.view(), &setup.roots),
+            unread_agent_folders: self.unread(agent_folders.iter().cloned()),
+            unread_archives: self.unread(self.archive_folders()),
             folders,
             agents,
             analyses,
@@ -74,6 +79,26 @@ impl App {
         let survey = Arc::new(survey);
         self.last_survey = Some(survey.clone());
         Ok(survey)
+    }
+
+    /// Those of `folders` that cannot be looked into, each once.
+    fn unread(&self, folders: impl IntoIterator<Item = PathBuf>) -> Vec<BlindSpot> {
+        let mut unread = Vec::new();
+        for folder in BTreeSet::from_iter(folders) {
+            blind_spots::merge(&mut unread, self.reader.view().look_into(&folder).err());
+        }
+        unread
+    }
+
+    fn archive_folders(&self) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        for root in &self.inputs.setup.roots {
+            if root.scope.is_own() {
+                folders.push(archive::folder(root, Kind::Skill));
+                folders.push(archive::folder(root, Kind::Command));
+            }
+        }
+        folders
     }
 
     /// The skills that are the user's to move or edit.

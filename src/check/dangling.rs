@@ -110,7 +110,9 @@ fn mentions<'a>(analysis: &'a SkillAnalysis, context: &Context<'_>) -> Vec<Menti
     };
 
     for route in &references.routes {
-        add(route.target.as_str(), route, true);
+        // `kit:x` says whose it is. Without a plugin `kit`, that is another author.
+        let is_foreign = route.target.contains(':') && !has_plugin_prefix(&route.target, context);
+        add(route.target.as_str(), route, !is_foreign);
     }
     // A link whose file is there can be followed, whether or not that is a skill on the shelf.
     for link in &references.skill_links {

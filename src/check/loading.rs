@@ -2,7 +2,7 @@
 
 use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::discovery::Stray;
-
+use crate::disk::{BlindSpot, Blindness};
 use crate::env::parent;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
@@ -15,6 +15,10 @@ pub enum LoadingProblem {
     Fault(Fault),
     /// A `skill.md` that loads here, because the disk ignores case.
     CaseIgnored,
+    /// Its file is a link to this, checked out as text. It loads, with that path as its body.
+    FileLinkAsText(String),
+    /// A place that may hold any number of skills.
+    BlindSpot(BlindSpot),
     /// It has no name if it is a `SKILL.md` in the skills folder itself.
     LooseFile {
         name: Option<String>,
@@ -35,6 +39,12 @@ impl LoadingProblem {
             Self::Fault(Fault::Limit(_)) => Rule::TooLarge,
             Self::Fault(Fault::Unreadable(_)) => Rule::Unreadable,
             Self::Fault(Fault::Meta(_)) => Rule::WorkflowMeta,
+            Self::Fault(Fault::LinkAsText(_)) | Self::FileLinkAsText(_) => Rule::LinkAsText,
+            Self::BlindSpot(blind_spot) => match blind_spot.cause {
+                Blindness::Error(_) => Rule::Unreadable,
+                Blindness::MissingTarget(_) => Rule::DanglingLink,
+                Blindness::LinkAsText(_) => Rule::LinkAsText,
+            },
             Self::LooseFile { .. } => Rule::LooseFile,
             Self::TooDeep { .. } => Rule::TooDeep,
             Self::AgentsOnly => Rule::AgentsOnly,
@@ -50,12 +60,31 @@ pub(super) fn fault(candidate: &Candidate) -> Option<Finding> {
     if candidate.is_own() {
         finding.fix = match fault {
             Fault::WrongCase => candidate.path.clone().map(Fix::Rename),
+            Fault::Dangling if leads_to_other_drive(candidate) => None,
             // Only the link goes: a folder whose SKILL.md alone dangles may hold other files.
             Fault::Dangling => candidate.link_at.clone().map(Fix::TrashLink),
-            Fault::Meta(_) | Fault::Name(_) | Fault::Limit(_) | Fault::Unreadable(_) => None,
+            Fault::LinkAsText(_)
+            | Fault::Meta(_)
+            | Fault::Name(_)
+            | Fault::Limit(_)
+            | Fault::Unreadable(_) => None,
         };
     }
     Some(finding)
+}
+
+/// Such a link may be sound, and its drive only not mounted.
+fn leads_to_other_drive(candidate: &Candidate) -> bool {
+    const MOUNTS: [&str; 6] = ["/mnt", "/media", "/run/media", "/Volumes", "/net", "/nfs"];
+    let (Some(target), Some(link)) = (&candidate.link, &candidate.link_at) else {
+        return false;
+    };
+    // On Windows, the first part of an absolute path is its drive.
+    if target.is_absolute() && target.components().next() != link.components().next() {
+        return true;
+    }
+    let mut mounts = MOUNTS.iter();
+    mounts.any(|mount| target.starts_with(mount) && !link.starts_with(mount))
 }
 
 fn case_ignored(candidate: &Candidate) -> Option<Finding> {
@@ -71,7 +100,7 @@ fn case_ignored(candidate: &Candidate) -> Option<Finding> {
 }
 
 /// Skills in places where Claude Code does not look.
-pub(super) fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
+pub fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
     let loaded: HashSet<&PathBuf> = shelf
         .rows
         .iter()

@@ -4,6 +4,7 @@
 //! pure: a finding names its fix, `plan/` plans it, and `present/findings/` words it.
 
 mod advertised;
+mod arrange;
 pub mod dangling;
 pub mod drift;
 pub mod duplicates;
@@ -19,8 +20,10 @@ pub mod settings;
 mod similar;
 pub mod standard;
 pub mod trust;
+mod unknown;
 pub mod weight;
 
+pub use arrange::{arranged, subject};
 pub use finding::{Finding, Fix};
 pub use presence::Presence;
 pub use problem::Problem;
@@ -28,17 +31,15 @@ pub use rules::{Rule, Severity};
 
 use crate::agent::claude::plugins::Plugin;
 use crate::config;
+use crate::disk::BlindSpot;
 use crate::shelf::Row;
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
+use loading::LoadingProblem;
 use presence::KnownNames;
 use rayon::prelude::*;
-use weight::WeightProblem;
-
-/// From this many findings that say the same, it is said once.
-pub const MANY: usize = 5;
 
 /// What the rules for a single skill need to know of its surroundings.
 pub struct Context<'a> {
@@ -84,6 +85,11 @@ pub fn skill(
 
 /// A file that loads, but not as its author meant.
 fn document(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Vec<Finding> {
+    if let Some(target) = doc.link_as_text() {
+        return vec![Finding::new(LoadingProblem::FileLinkAsText(
+            target.to_owned(),
+        ))];
+    }
     // Once the frontmatter is lost, everything else that is wrong follows from that.
     if let Some(finding) = frontmatter::lost(doc) {
         return vec![finding];
@@ -108,6 +114,7 @@ fn document(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Vec
 pub fn pack(
     skills: &[(Candidate, SkillAnalysis)],
     plugins: &[Plugin],
+    blind_spots: &[BlindSpot],
     context: &Context<'_>,
     config: &config::Check,
 ) -> Vec<Finding> {
@@ -121,11 +128,15 @@ pub fn pack(
         .filter(|candidate| !candidate.hidden_from_model());
     found.extend(similar::check(offered));
     found.extend(plugins.iter().flat_map(plugins::check));
+    found.extend(blind_spots.iter().map(unknown::finding));
     silence_and_sort(found, config)
 }
 
-/// The shelf that Claude Code really loads.
-pub fn shelf(shelf: &SurveyedShelf, standard: bool) -> Vec<Finding> {
+fn with_context<T>(
+    shelf: &SurveyedShelf,
+    standard: bool,
+    work: impl FnOnce(&KnownNames, &Context<'_>) -> T,
+) -> T {
     let names = KnownNames::of(shelf);
     let context = Context {
         presence: &|name| names.presence(name),
@@ -134,23 +145,69 @@ pub fn shelf(shelf: &SurveyedShelf, standard: bool) -> Vec<Finding> {
         version: shelf.inputs.history.version(),
         standard,
     };
+    work(&names, &context)
+}
+
+/// The shelf that Claude Code really loads.
+pub fn shelf(shelf: &SurveyedShelf, standard: bool) -> Vec<Finding> {
+    let found = with_context(shelf, standard, |names, context| {
+        whole_shelf(shelf, names, context)
+    });
+    finish(found, shelf)
+}
+
+/// What is wrong in one skill's own files. It is looked at even if it is off.
+pub fn row(shelf: &SurveyedShelf, row: &Row, standard: bool) -> Vec<Finding> {
+    let found = with_context(shelf, standard, |_, context| {
+        skill(&row.candidate, shelf.analysis(&row.key), context)
+    });
+    finish(found, shelf)
+}
+
+/// As `row`, with what its plugin, its namesakes, the settings and the budget do to it.
+pub fn around_row(shelf: &SurveyedShelf, row: &Row, standard: bool) -> Vec<Finding> {
+    let mut found = with_context(shelf, standard, |names, _| surroundings(shelf, names));
+    found.retain(|finding| finding.skill.as_deref() == Some(&row.candidate.name));
+    found.extend(weight::dropped(row));
+    if let Some(plugin) = shelf.setup().plugin_of(&row.candidate) {
+        found.extend(plugins::check(plugin));
+    }
+    found.extend(self::row(shelf, row, standard));
+    finish(found, shelf)
+}
+
+fn finish(mut found: Vec<Finding>, shelf: &SurveyedShelf) -> Vec<Finding> {
+    if !shelf.setup().blind_spots.is_empty() {
+        found.retain(|finding| !unknown::rests_on_absence(finding));
+    }
+    silence_and_sort(found, &shelf.inputs.config.check)
+}
+
+fn whole_shelf(shelf: &SurveyedShelf, names: &KnownNames, context: &Context<'_>) -> Vec<Finding> {
     let mut found: Vec<Finding> = shelf
         .rows
         .par_iter()
-        .flat_map_iter(|row| shelf_row(shelf, row, &context))
+        .flat_map_iter(|row| shelf_row(shelf, row, context))
         .collect();
+    found.extend(surroundings(shelf, names));
+    found
+}
+
+/// The rules that look at more than one skill's files.
+fn surroundings(shelf: &SurveyedShelf, names: &KnownNames) -> Vec<Finding> {
+    let mut found = unknown::check(shelf);
     found.extend(loading::strays(shelf));
     found.extend(plugins::on_shelf(shelf));
     for (referrer, _) in &shelf.survey.referrers {
-        found.extend(dangling::preloads(shelf, referrer, &names));
-        found.extend(advertised::commands(referrer, &names));
+        found.extend(dangling::preloads(shelf, referrer, names));
+        found.extend(advertised::commands(referrer, names));
     }
     found.extend(duplicates::check(shelf));
     let offered = shelf.rows.iter().filter(|row| row.wants_description());
     found.extend(similar::check(offered.map(|row| &*row.candidate)));
     found.extend(drift::check(shelf));
     found.extend(settings::check(shelf));
-    silence_and_sort(found, &shelf.inputs.config.check)
+    found
 }
 
 fn shelf_row(shelf: &SurveyedShelf, row: &Row, context: &Context<'_>) -> Vec<Finding> {
@@ -176,19 +233,6 @@ fn is_plugin_off_or_broken(shelf: &SurveyedShelf, row: &Row) -> bool {
     setup
         .plugin(id)
         .is_some_and(|plugin| !setup.is_on(plugin) || plugin.fault.is_some())
-}
-
-/// Many dropped descriptions as the one problem that they are, so that they do not bury the others.
-pub fn folded(mut found: Vec<Finding>) -> Vec<Finding> {
-    let is_dropped = |finding: &Finding| finding.rule() == Rule::DescriptionDropped;
-    let skills = found.iter().filter(|finding| is_dropped(finding)).count();
-    if skills >= MANY
-        && let Some(first) = found.iter().position(is_dropped)
-    {
-        found.retain(|finding| !is_dropped(finding));
-        found.insert(first, Finding::new(WeightProblem::ManyDropped { skills }));
-    }
-    found
 }
 
 /// Leaves out what the config silences, and puts the gravest first.

@@ -4,6 +4,7 @@ use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::precedence::Status;
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
+use crate::skill::candidate::Fault;
 use std::collections::HashMap;
 
 /// What a name turns out to be. Of several things with one name, the greatest counts.
@@ -50,6 +51,8 @@ impl KnownNames {
             self.add(&format!("{prefix}:"), Presence::There);
         }
         let presence = match row.outcome.status {
+            // One that cannot be seen has a finding of its own, and is not known to be gone.
+            Status::Broken if candidate.fault.as_ref().is_some_and(is_unread) => Presence::There,
             Status::Broken => return,
             Status::Off => Presence::Off,
             _ => Presence::There,
@@ -89,4 +92,8 @@ impl KnownNames {
             Presence::Absent
         }
     }
+}
+
+fn is_unread(fault: &Fault) -> bool {
+    matches!(fault, Fault::Unreadable(_) | Fault::LinkAsText(_))
 }

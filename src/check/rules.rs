@@ -57,10 +57,11 @@ rules! {
         LooseFile "loose-file" Warning "A skill's Markdown file lies in the skills folder itself."
         TooDeep "too-deep" Warning "A skill lies one folder too deep."
         AgentsOnly "agents-only" Note "A skill is only in `.agents/skills`. Silent if it is archived."
-        DanglingLink "dangling-link" Error "A link leads to nothing. Can be fixed."
+        DanglingLink "dangling-link" Error "A link leads to nothing. Can be fixed, unless it leads to another drive or stands for a whole folder of skills."
         RefusedName "refused-name" Error "The name is reserved, or holds a character that Claude Code refuses."
         TooLarge "too-large" Error "The file or its frontmatter is past a limit."
-        Unreadable "unreadable" Error "The file cannot be read."
+        Unreadable "unreadable" Error "A skill's file cannot be read, or a folder or file that may hold or name skills. A warning for an archive or another agent's folder."
+        LinkAsText "link-as-text" Error "git checked a link out as a text file that holds its target."
         WorkflowMeta "workflow-meta" Warning "A script in `workflows/` does not start with a plain `meta` that has a name and a description."
         PluginMissing "plugin-missing" Error "A plugin's folder, manifest or marketplace is gone or damaged. A note if the plugin is off."
         PluginRejected "plugin-rejected" Error "Claude Code refuses a plugin for a field of its manifest, or a malformed hook. A note if the plugin is off."
@@ -87,7 +88,7 @@ rules! {
     }
     "Dangling" {
         DanglingRoute "dangling-route" Warning "It sends the reader to a skill that is absent, archived or off."
-        MissingFile "missing-file" Warning "It sends the reader to a file that is not there."
+        MissingFile "missing-file" Warning "It sends the reader to a file that is not there, or runs a script that it lacks."
         ManifestPath "manifest-path" Warning "A path in a plugin's manifest or marketplace entry leads nowhere, or out of the plugin."
         MissingCommand "missing-command" Warning "CLAUDE.md or AGENTS.md advertises a slash command that nothing provides."
         MissingPreload "missing-preload" Warning "A subagent preloads a skill that it cannot get."

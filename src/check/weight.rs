@@ -18,9 +18,9 @@ pub enum WeightProblem {
         limit: BodyLimit,
     },
     Dropped,
-    /// Stands for that many `Dropped`.
+    /// Stands for a `Dropped` of each of these.
     ManyDropped {
-        skills: usize,
+        names: Vec<String>,
     },
 }
 

@@ -1,8 +1,10 @@
 //! Reading what other programs wrote: bounded, and never from a pipe or a device.
 
+mod blind_spot;
 mod overlay;
 mod view;
 
+pub use blind_spot::{BlindSpot, Blindness, starts_as_path};
 pub use view::View;
 
 use crate::platform;
@@ -70,7 +72,8 @@ pub fn taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// What a folder holds, in byte order. A folder that cannot be read holds nothing.
+/// What a folder is known to hold, in byte order. Before anything rests on its holding no more,
+/// ask `View::look_into`.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     View::default().children(folder).unwrap_or_default()
 }

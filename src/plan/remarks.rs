@@ -185,6 +185,8 @@ pub enum SyncNote {
     /// Git ignores this skill, and may see its copy.
     CopyInSight(String),
     FindsByItself(usize),
+    /// This many stay, because the skills that they were made from cannot be read.
+    KeepsUnseen(usize),
     Obstacle {
         skill: String,
         sharing: Sharing,

@@ -1,5 +1,7 @@
 //! Why a skill's file is skipped or misread.
 
+use crate::disk::{BlindSpot, Blindness};
+use crate::env::Env;
 use crate::skill::candidate::{Candidate, Fault, SKILL_FILE};
 use crate::skill::frontmatter::Parse;
 use crate::skill::workflow::MetaFlaw;
@@ -8,6 +10,7 @@ impl Fault {
     pub fn reason(&self) -> String {
         match self {
             Fault::Dangling => "it is a link to something that is not there".to_owned(),
+            Fault::LinkAsText(target) => link_as_text(target),
             Fault::WrongCase => format!("its file must be named {SKILL_FILE}, in capitals"),
             Fault::Meta(MetaFlaw::NotFirst) => {
                 "a workflow must start with `export const meta = {…}`".to_owned()
@@ -23,6 +26,23 @@ impl Fault {
     }
 }
 
+impl BlindSpot {
+    pub fn text(&self, env: &Env) -> String {
+        let why = match &self.cause {
+            Blindness::Error(error) => error.clone(),
+            Blindness::MissingTarget(target) => {
+                format!("it is a link to {}, which is not there", env.show(target))
+            }
+            Blindness::LinkAsText(target) => link_as_text(target),
+        };
+        format!("cannot read {}: {why}", env.show(&self.path))
+    }
+}
+
+pub(super) fn link_as_text(target: &str) -> String {
+    format!("git checked it out as a text file, in place of a link to {target}")
+}
+
 impl Candidate {
     /// What keeps its file from being read as it was written.
     pub fn damage(&self) -> Option<String> {
@@ -30,6 +50,9 @@ impl Candidate {
             return Some(format!("skipped: {}", fault.reason()));
         }
         let doc = self.doc.as_ref()?;
+        if let Some(target) = doc.link_as_text() {
+            return Some(link_as_text(target));
+        }
         if doc.utf16 {
             return Some("it is UTF-16, which Claude Code reads as garbage".to_owned());
         }

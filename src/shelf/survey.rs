@@ -4,6 +4,7 @@ use super::{Row, Shelf};
 use crate::agent::claude::discovery::Stray;
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::referrers::Referrer;
+use crate::disk::BlindSpot;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::document::Document;
 use crate::skill::key::SkillKey;
@@ -52,6 +53,11 @@ pub struct Survey {
     /// The folders of which skillshelf knows where they were installed from.
     pub installs: BTreeSet<String>,
     pub drifts: Vec<Drift>,
+    /// Subagents, rules and memory files that could not be read. They may name any skill.
+    pub unread_referrers: Vec<BlindSpot>,
+    /// Other agents' folders that could not be read. They may link to any skill.
+    pub unread_agent_folders: Vec<BlindSpot>,
+    pub unread_archives: Vec<BlindSpot>,
 }
 
 /// Links, by each path that they pass through.

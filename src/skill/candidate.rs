@@ -119,6 +119,8 @@ impl Root {
 pub enum Fault {
     /// A link to something that is not there.
     Dangling,
+    /// A text file that holds this path: git checks a link out so where it cannot make one.
+    LinkAsText(String),
     /// `skill.md` in place of `SKILL.md`.
     WrongCase,
     /// The agent refuses its name.
@@ -128,6 +130,16 @@ pub enum Fault {
     Unreadable(String),
     /// A workflow does not start with a `meta` that can be read.
     Meta(MetaFlaw),
+}
+
+impl Fault {
+    /// Whether the skill could not be seen at all. It may be sound, and back tomorrow.
+    pub fn hides_skill(&self) -> bool {
+        matches!(
+            self,
+            Fault::Dangling | Fault::LinkAsText(_) | Fault::Unreadable(_)
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -18,23 +18,47 @@ pub struct ShellLine<'a> {
 
 /// Finds both forms: `` !`date` `` at the start of a word, and a code block whose language is `!`.
 pub fn shell_lines(body: &str) -> Vec<ShellLine<'_>> {
-    static SHELL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s)```!\s*(.*?)\n?```|(?:^|[ \t\n])!`([^`]+)`").expect("valid")
-    });
+    static BLOCK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)```!\s*(.*?)\n?```").expect("valid"));
+    static INLINE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|\s)!`([^`]+)`").expect("valid"));
     let mut lines = Vec::new();
     if !body.contains("!`") && !body.contains("```!") {
         return lines;
     }
-    for found in SHELL.captures_iter(body) {
-        let (_, [command]) = found.extract();
+    let outside_spans = blank_code_spans(body);
+    for found in BLOCK
+        .captures_iter(body)
+        .chain(INLINE.captures_iter(&outside_spans))
+    {
+        let Some(command) = found.get(1) else {
+            continue;
+        };
         let whole = found.get_match();
         let without_space = whole.as_str().trim_start();
         lines.push(ShellLine {
             span: whole.end() - without_space.len()..whole.end(),
-            command: command.trim(),
+            command: body[command.range()].trim(),
         });
     }
+    lines.sort_by_key(|line| line.span.start);
+    // What lies in a block is a part of its command.
+    lines.dedup_by(|later, earlier| later.span.start < earlier.span.end);
     lines
+}
+
+/// `body` with spaces for what is inside code spans, so that the end of `` `a !` `` starts no shell
+/// line. To Claude Code a span lies on one line, and follows neither a `!` nor a backtick.
+fn blank_code_spans(body: &str) -> String {
+    static SPAN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"`[^`\n]+`").expect("valid"));
+    let mut blanked = body.to_owned();
+    for span in SPAN.find_iter(body) {
+        if !body[..span.start()].ends_with(['!', '`']) {
+            let inside = span.start() + 1..span.end() - 1;
+            blanked.replace_range(inside.clone(), &" ".repeat(inside.len()));
+        }
+    }
+    blanked
 }
 
 /// Where `text` holds something that is replaced when the skill runs. `$file` is replaced only if

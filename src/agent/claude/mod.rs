@@ -1,6 +1,7 @@
 //! What Claude Code does: where it finds skills, how it reads them, what it lists and what it records.
 
 pub mod aliases;
+pub mod blind_spots;
 pub mod body;
 pub mod budget;
 mod cleaning;

@@ -1,10 +1,12 @@
 //! Everything that Claude Code reads when it starts in a folder.
 
+use super::blind_spots;
 use super::discovery::{self, Reader};
 use super::plugins::{self, Finder, Marketplace, Plugin, PluginStore};
 use super::profile::Profile;
 use super::settings::Settings;
 use super::{plugin_skills, roots, workflows};
+use crate::disk::BlindSpot;
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::bundled::Bundled;
@@ -28,8 +30,8 @@ pub struct Setup {
     pub plugin_store: PluginStore,
     pub marketplaces: Arc<[Marketplace]>,
     pub profile: Arc<Profile>,
-    /// Files that could not be read.
-    pub warnings: Vec<String>,
+    /// What could not be read, and may hold more skills or settings.
+    pub blind_spots: Vec<BlindSpot>,
 }
 
 impl Setup {
@@ -44,7 +46,7 @@ impl Setup {
             plugin_store: PluginStore::default(),
             marketplaces: Arc::default(),
             profile: Arc::default(),
-            warnings: Vec::new(),
+            blind_spots: Vec::new(),
         }
     }
 
@@ -64,7 +66,7 @@ impl Setup {
         let mut candidates = discovery::in_roots(&roots, reader);
         candidates.extend(workflows::in_roots(&roots, reader));
 
-        let mut warnings = Vec::new();
+        let mut unread_registries = Vec::new();
         let plugin_store = PluginStore::locate(&env, &settings);
         let trusted_folder = repo.as_ref().map_or(&env.cwd, |repo| &repo.main);
         let mut finder = Finder {
@@ -73,7 +75,7 @@ impl Setup {
             settings: &settings,
             store: &plugin_store,
             is_trusted: profile.trusts(trusted_folder),
-            warnings: &mut warnings,
+            blind_spots: &mut unread_registries,
         };
         let marketplaces = finder.marketplaces();
         let plugins = finder.plugins(&marketplaces);
@@ -83,6 +85,11 @@ impl Setup {
             .flat_map_iter(|plugin| plugin_skills::all(plugin, reader));
         candidates.par_extend(plugin_skills);
         candidates.extend(discovery::synced(&env.claude_dir, reader));
+
+        let mut plugins_on: Vec<&Plugin> = plugins.iter().collect();
+        plugins_on.retain(|plugin| plugin.is_on(&settings) && plugin.fault.is_none());
+        let mut blind_spots = blind_spots::in_setup(view, &env, &roots, &plugins_on);
+        blind_spots::merge(&mut blind_spots, unread_registries);
 
         Setup {
             env,
@@ -94,7 +101,7 @@ impl Setup {
             plugin_store,
             marketplaces: marketplaces.into(),
             profile,
-            warnings,
+            blind_spots,
         }
     }
 

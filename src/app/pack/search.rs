@@ -1,8 +1,10 @@
 //! Finds the skills and commands in a folder whose layout is not known.
 
+use crate::agent::claude::blind_spots;
 use crate::agent::claude::discovery::{self, Reader, is_skill_file};
 use crate::agent::claude::plugins::{Marketplace, Plugin, catalog_path, manifest_path};
 use crate::agent::claude::workflows;
+use crate::disk::BlindSpot;
 use crate::env::{leaf, parent, tidy};
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use anyhow::{Context, Result};
@@ -21,12 +23,30 @@ const SKIPPED_FOLDERS: [&str; 4] = [
 /// In these, a `skill.md` is a page about skills and no misspelled `SKILL.md`.
 const FOLDERS_OF_PAGES: [&str; 3] = ["commands", "agents", "docs"];
 
+const FOLDERS_OF_SAMPLES: [&str; 8] = [
+    "assets",
+    "examples",
+    "fixtures",
+    "reference",
+    "references",
+    "templates",
+    "test",
+    "tests",
+];
+
 #[derive(Default)]
 pub struct Pack {
+    pub blind_spots: Vec<BlindSpot>,
     pub skills: Vec<Candidate>,
     pub plugins: Vec<Plugin>,
     /// Whatever a route could lead to: skills, their aliases, subagents and plugins.
     pub names: HashSet<String>,
+}
+
+impl Pack {
+    pub fn is_empty(&self) -> bool {
+        self.skills.is_empty() && self.plugins.is_empty() && self.blind_spots.is_empty()
+    }
 }
 
 /// Reads the skills and commands at or below `path`.
@@ -48,12 +68,25 @@ pub fn read(path: &Path, reader: &Reader) -> Result<Pack> {
         search.add(reader.read(top, top, Kind::Command), name);
     }
 
-    let mut walk = WalkDir::new(top).sort_by_file_name().into_iter();
+    // The path of a `SKILL.md` means that one skill.
+    let depth = if top == path { usize::MAX } else { 0 };
+    let mut walk = WalkDir::new(top)
+        .max_depth(depth)
+        .sort_by_file_name()
+        .into_iter();
     while let Some(entry) = walk.next() {
-        let Ok(entry) = entry else {
-            continue;
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                search.add_unread(error.path().unwrap_or(top));
+                continue;
+            }
         };
-        if entry.file_type().is_file() {
+        // Where a folder of skills or a skill belongs, a file may be a link that was checked out as text.
+        if entry.path().ends_with("skills") {
+            search.add_unread(entry.path());
+        }
+        if entry.file_type().is_file() && !parent(entry.path()).ends_with("skills") {
             continue;
         }
         search.add_plugins(entry.path());
@@ -84,12 +117,15 @@ impl Search<'_> {
         if folder != self.top && SKIPPED_FOLDERS.contains(&name.as_str()) {
             return Next::Skip;
         }
+        if self.is_part_of_top_skill(folder) {
+            return Next::Skip;
+        }
         if let Some(skill) = self.reader.skill(folder)
             && self.is_meant_as_skill(&skill, folder)
         {
             self.add(skill, name);
-            // A skill can be a plugin too, with skills of its own.
-            if folder.join("skills").is_dir() {
+            // A pack can have a skill at its top, and a skill can be a plugin with skills of its own.
+            if folder == self.top || folder.join("skills").is_dir() {
                 return Next::Descend;
             }
             return Next::Skip;
@@ -113,6 +149,23 @@ impl Search<'_> {
             }
         }
         Next::Descend
+    }
+
+    /// Notes `folder`, if it cannot be looked into and is no skill with a fault of its own.
+    fn add_unread(&mut self, folder: &Path) {
+        let mut skills = self.pack.skills.iter();
+        if !skills.any(|skill| skill.entry.as_deref() == Some(folder)) {
+            let blind_spot = self.reader.view().look_into(folder).err();
+            blind_spots::merge(&mut self.pack.blind_spots, blind_spot);
+        }
+    }
+
+    /// Whether `folder` holds samples of the skill at the top, and no skills of the pack.
+    fn is_part_of_top_skill(&self, folder: &Path) -> bool {
+        parent(folder) == self.top
+            && FOLDERS_OF_SAMPLES.contains(&leaf(folder).as_str())
+            && discovery::has_skill_file(self.top)
+            && !discovery::has_skill_file(folder)
     }
 
     /// In a `skills` folder everything is. Elsewhere a dangling link or a `skill.md` need not be.

@@ -2,10 +2,11 @@
 
 use crate::agent::claude::plugins::manifest_path;
 use crate::env::{parent, tidy};
+use crate::repo::Repo;
 use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
-use crate::skill::references::{PLUGIN_ROOT, Reference, References};
+use crate::skill::references::{PLUGIN_ROOT, Reference, References, other_skills_folder};
 use crate::source::bundle::Bundle;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -121,8 +122,8 @@ impl<'a> PathBases<'a> {
     }
 
     /// Where the file may lie, the likeliest place first. Empty if that cannot be known.
-    fn locations(&self, file: &Reference) -> Vec<PathBuf> {
-        if let Some(path) = file.target.strip_prefix(PLUGIN_ROOT) {
+    fn locations(&self, target: &str) -> Vec<PathBuf> {
+        if let Some(path) = target.strip_prefix(PLUGIN_ROOT) {
             return match self.plugin_root {
                 Some(root) => vec![root.join(path)],
                 None => Vec::new(),
@@ -131,27 +132,54 @@ impl<'a> PathBases<'a> {
         let Some(folder) = self.folder else {
             return Vec::new();
         };
-        let mut locations = vec![folder.join(&file.target)];
+        let mut locations = vec![folder.join(target)];
         if let Some(real_folder) = self.real_folder {
-            locations.push(real_folder.join(&file.target));
+            locations.push(real_folder.join(target));
         }
         if let Some(top) = self.top
-            && !file.target.starts_with("../")
+            && !target.starts_with("../")
         {
-            locations.push(top.join(&file.target));
+            locations.push(top.join(target));
         }
         locations
     }
 
     fn is_missing(&self, file: &Reference) -> bool {
-        let locations = self.locations(file);
+        // Whether a skill that is not installed has the file cannot be known.
+        if let Some(other_skill) = other_skills_folder(&file.target)
+            && self.lacks(other_skill)
+        {
+            return false;
+        }
+        self.lacks(&file.target)
+    }
+
+    fn lacks(&self, target: &str) -> bool {
+        let locations = self.locations(target);
         // After a link, `..` leads elsewhere on disk than it does on paper. Either will do.
-        let exists = |path: &PathBuf| path.exists() || tidy(path).exists();
-        !locations.is_empty() && !locations.iter().any(exists)
+        let exists = |path: &PathBuf| may_exist(path) || may_exist(&tidy(path));
+        !locations.is_empty() && !locations.iter().any(exists) && !self.is_in_clone(target)
+    }
+
+    /// A skill in a repository may run a script that lies at the top of that.
+    fn is_in_clone(&self, target: &str) -> bool {
+        if !target.starts_with("scripts/") {
+            return false;
+        }
+        let repo = self.real_folder.and_then(Repo::around);
+        repo.is_some_and(|repo| repo.root.join(target).exists())
     }
 
     fn has_folder_of(&self, file: &Reference) -> bool {
-        let locations = self.locations(file);
+        let locations = self.locations(&file.target);
         locations.first().is_some_and(|path| parent(path).is_dir())
+    }
+}
+
+/// A file in a folder that cannot be read is not known to be missing.
+fn may_exist(path: &Path) -> bool {
+    match path.metadata() {
+        Ok(_) => true,
+        Err(error) => error.kind() == std::io::ErrorKind::PermissionDenied,
     }
 }

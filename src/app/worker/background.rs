@@ -17,7 +17,7 @@ pub fn start_checker(reports: Reports) -> Sender<SurveyedShelf> {
         platform::give_way();
         while let Some(shelf) = newest(&shelves) {
             let findings = check::shelf(&shelf, false);
-            reports.send(Report::Findings(check::folded(findings)));
+            reports.send(Report::Findings(check::arranged(findings)));
         }
     });
     sender

@@ -2,6 +2,7 @@
 
 mod report;
 
+use crate::app::named_check;
 use crate::app::pack::{self, CheckReport};
 use crate::check::{self, Severity};
 use crate::cli::args::WriteOptions;
@@ -9,18 +10,23 @@ use crate::cli::manual;
 use crate::cli::output::{Output, warn_all};
 use crate::cli::session::Session;
 use crate::config::{self, Config};
+use crate::disk;
 use crate::env::Env;
 use crate::plan::Request;
 use crate::present::findings::unknown_rule;
 use crate::present::json::check::{CheckJson, FindingJson, RulesJson};
 use anyhow::Result;
-use std::path::PathBuf;
+use indexmap::IndexSet;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Packs or skills to check on their own, in place of the shelf
-    #[arg(value_name = "PATH")]
+    /// Skills of the shelf by name, or folders to check on their own
+    #[arg(value_name = "SKILL|PATH")]
     paths: Vec<PathBuf>,
+    /// Show the notes and the repeats too
+    #[arg(long)]
+    all: bool,
     /// Add the rules of the Agent Skills standard
     #[arg(long)]
     standard: bool,
@@ -44,8 +50,9 @@ pub struct Args {
 }
 
 /// clap's `exclusive` would refuse the global options too, such as `--json`.
-const NOT_WITH_RULES: [&str; 8] = [
+const NOT_WITH_RULES: [&str; 9] = [
     "paths",
+    "all",
     "standard",
     "strict",
     "external_root",
@@ -76,7 +83,13 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         found = find(session, &args, &config)?;
     }
 
-    report::show(&found, env, &mut out);
+    // Who asks about one skill wants to hear all about it.
+    let is_one_skill = !args.paths.is_empty() && found.checked == 1;
+    if args.all || is_one_skill {
+        report::show_all(&found, env, &mut out);
+    } else {
+        report::show_brief(&found, env, &mut out);
+    }
     out.failed =
         found.count(Severity::Error) > 0 || (args.strict && found.count(Severity::Warning) > 0);
     out.with_json(CheckJson {
@@ -88,14 +101,46 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 
 fn find(session: &Session, args: &Args, config: &config::Check) -> Result<CheckReport> {
     let env = &session.env;
-    if !args.paths.is_empty() {
-        let paths = locate(env, &args.paths);
-        let external_roots = locate(env, &args.external_root);
-        return pack::check(&paths, &external_roots, args.standard, config);
+    if args.paths.is_empty() {
+        let mut app = session.scan_for(args.write)?;
+        app.sources = locate(env, &args.source);
+        return Ok(CheckReport::of_shelf(&app.surveyed_shelf()?, args.standard));
     }
-    let mut app = session.scan_for(args.write)?;
-    app.sources = locate(env, &args.source);
-    Ok(CheckReport::of_shelf(&app.surveyed_shelf()?, args.standard))
+
+    let (names, mut paths) = names_and_paths(env, args);
+    let mut report = CheckReport::default();
+    if !names.is_empty() {
+        let shelf = session.scan_for(args.write)?.surveyed_shelf()?;
+        for name in names {
+            match named_check::check(&shelf, &name.to_string_lossy(), args.standard) {
+                Ok(found) => report.add(found),
+                // It was meant as a path, and the error is to be about that.
+                Err(_) if !is_one_word(&name) || env.locate(&name).exists() => paths.push(name),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    let external_roots = locate(env, &args.external_root);
+    report.add(pack::check(
+        &locate(env, &paths),
+        &external_roots,
+        args.standard,
+        config,
+    )?);
+    Ok(report)
+}
+
+/// A path comes first, but a folder `deploy` with no skill in it does not hide the skill `deploy`.
+fn names_and_paths(env: &Env, args: &Args) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let words: IndexSet<PathBuf> = args.paths.iter().cloned().collect();
+    words.into_iter().partition(|word| {
+        let path = env.locate(word);
+        !disk::taken(&path) || (is_one_word(word) && !pack::holds_skills(&path))
+    })
+}
+
+fn is_one_word(path: &Path) -> bool {
+    path.file_name() == Some(path.as_os_str())
 }
 
 fn locate(env: &Env, paths: &[PathBuf]) -> Vec<PathBuf> {

@@ -1,10 +1,10 @@
 //! `show`: all that is known of one skill.
 
-use crate::app::lookup::lookup;
+use crate::app::named_check;
+use crate::check::{self, Severity};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
 use crate::present::json::skill::ShowJson;
-use crate::shelf::lookup::Copies;
 use crate::words::some_of;
 use anyhow::Result;
 
@@ -16,7 +16,7 @@ pub struct Args {
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
     let shelf = session.scan()?.surveyed_shelf()?;
-    let row = lookup(&shelf).find(&args.skill, Copies::Winner)?;
+    let row = named_check::find_or_explain(&shelf, &args.skill)?;
     let mut files = Vec::new();
     if let Some(analysis) = shelf.analysis(&row.key) {
         files.extend(analysis.bundle.files.iter().map(|file| file.path.as_str()));
@@ -31,6 +31,15 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     out.facts(shelf.all_facts(row));
     if files.len() > 1 {
         out.facts([("Files", some_of(&files))]);
+    }
+    for finding in check::row(&shelf, row, false) {
+        if finding.level == Severity::Error {
+            let env = shelf.env();
+            out.facts([
+                ("Problem", finding.message(env)),
+                ("Fix", finding.hint(env)),
+            ]);
+        }
     }
     out.with_json(ShowJson::new(&shelf, row, &files))
 }

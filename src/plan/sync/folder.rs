@@ -9,6 +9,7 @@ use crate::plan::draft::Draft;
 use crate::plan::{Question, Rejection, SyncNote};
 use crate::shelf::Row;
 use crate::shelf::survey::PlannedCopy;
+use crate::skill::candidate::Fault;
 use crate::source::agents::{Agent, Synced, Target};
 use crate::store::decisions::Topic;
 use std::collections::HashSet;
@@ -174,6 +175,7 @@ impl Draft<'_> {
         contents: &mut FolderContents,
     ) {
         let shelf = self.shelf;
+        let mut spared = 0;
         for (path, placement) in &shelf.survey.placements {
             if parent(path) != agent.folder || wanted.contains(path) {
                 continue;
@@ -184,16 +186,44 @@ impl Draft<'_> {
                 Some(key) => shelf.row(key).is_some_and(|row| row.candidate.name == name),
                 None => true,
             };
-            if is_ours && is_selected {
-                self.trash(path);
-                self.push(Step::Record {
-                    topic: Topic::Sync,
-                    key: path.to_string_lossy().into_owned(),
-                    value: None,
-                });
-                contents.remove(agent, name);
+            if !is_ours || !is_selected {
+                continue;
             }
+            if self.is_source_unseen(&placement.target) {
+                spared += 1;
+                continue;
+            }
+            self.trash(path);
+            self.push(Step::Record {
+                topic: Topic::Sync,
+                key: path.to_string_lossy().into_owned(),
+                value: None,
+            });
+            contents.remove(agent, name);
         }
+        if spared > 0 {
+            self.note_sync(agent, SyncNote::KeepsUnseen(spared));
+        }
+    }
+
+    /// Whether what it was made from could not be read, and so may still be there.
+    fn is_source_unseen(&self, target: &Target) -> bool {
+        let Target::Ours(Synced { source, .. }) = target else {
+            return false;
+        };
+        let blind_spots = &self.shelf.setup().blind_spots;
+        if blind_spots
+            .iter()
+            .any(|blind_spot| source.starts_with(&blind_spot.path))
+        {
+            return true;
+        }
+        self.shelf.named(&leaf(source)).any(|row| {
+            let candidate = &row.candidate;
+            candidate.entry.as_ref() == Some(source)
+                && candidate.fault.as_ref().is_some_and(Fault::hides_skill)
+                && !self.has_left(row)
+        })
     }
 
     fn note_totals(&mut self, agent: &Agent, result: &FolderResult) {

@@ -8,17 +8,17 @@ pub(super) fn wording(problem: &DanglingProblem, env: &Env) -> Wording {
     match problem {
         DanglingProblem::Route { name, obstacle } => Wording::new(
             format!(
-                "it sends the model to the skill {name}, which {}",
+                "{name} {}, yet the model is sent to that skill",
                 state(*obstacle)
             ),
             remedy(name, *obstacle),
         ),
         DanglingProblem::File { path } => Wording::new(
-            format!("it sends the model to {path}, which is not there"),
+            format!("{path} is missing, yet the model is sent to it"),
             "Add the file, or correct the path.",
         ),
         DanglingProblem::Command { name, obstacle } => Wording::new(
-            format!("it advertises /{name}, which {}", state(*obstacle)),
+            format!("/{name} {}, yet this file advertises it", state(*obstacle)),
             remedy(name, *obstacle),
         ),
         DanglingProblem::Preload {
@@ -27,9 +27,9 @@ pub(super) fn wording(problem: &DanglingProblem, env: &Env) -> Wording {
             obstacle,
         } => Wording::new(
             format!(
-                "{} preloads {name}, which {}, and so runs without it",
-                subagent.text(env),
-                state(*obstacle)
+                "{name} {}, so {} runs without preloading it",
+                state(*obstacle),
+                subagent.text(env)
             ),
             remedy(name, *obstacle),
         ),

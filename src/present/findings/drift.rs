@@ -10,7 +10,7 @@ pub(super) fn wording(problem: &DriftProblem, env: &Env) -> Wording {
     match problem {
         DriftProblem::PluginBehind(behind) => plugin_behind(behind, env),
         DriftProblem::SourceDiffers { source } => Wording::new(
-            format!("it differs from its namesake in {}", env.show(source)),
+            format!("differs from its namesake in {}", env.show(source)),
             "Copy the newer one over the other.",
         ),
         DriftProblem::NotInstalled { source, names } => Wording::new(
@@ -26,7 +26,7 @@ pub(super) fn wording(problem: &DriftProblem, env: &Env) -> Wording {
         ),
         DriftProblem::LockMismatch { lock } => Wording::new(
             format!(
-                "it no longer matches {}: it was edited, or its installer left files out",
+                "no longer matches {}: it was edited, or its installer left files out",
                 env.show(lock)
             ),
             "`skillshelf update --dry-run` shows how it differs from its source.",
@@ -37,7 +37,7 @@ pub(super) fn wording(problem: &DriftProblem, env: &Env) -> Wording {
                 _ => "Install it again, or remove the entry.",
             };
             Wording::new(
-                format!("the lock names {key}, which is not installed"),
+                format!("{key} is not installed, yet the lock names it"),
                 hint,
             )
         }

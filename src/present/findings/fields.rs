@@ -8,7 +8,7 @@ pub(super) fn wording(problem: &FieldProblem) -> Wording {
     match problem {
         FieldProblem::CutByCap { length, cap } => Wording::new(
             format!(
-                "the description has {} characters, and the model sees only the first {}",
+                "description cut short: it has {} characters, and the model sees only the first {}",
                 thousands(*length),
                 thousands(*cap)
             ),
@@ -16,11 +16,11 @@ pub(super) fn wording(problem: &FieldProblem) -> Wording {
         ),
         FieldProblem::NoDescription { stand_in } => no_description(stand_in.as_deref()),
         FieldProblem::Uncallable => Wording::new(
-            "it is closed to both you and the model, so nobody can run it",
+            "nobody can run it: it is closed to both you and the model",
             "Remove one of the two fields.",
         ),
         FieldProblem::NearMissKey { key, field } => Wording::new(
-            format!("Claude Code ignores the key {key}: it knows only {field}"),
+            format!("{key} is ignored: Claude Code knows only {field}"),
             format!("Write `{field}`."),
         ),
         FieldProblem::JunkBoolean { field, value } => junk_boolean(field, value),
@@ -29,7 +29,9 @@ pub(super) fn wording(problem: &FieldProblem) -> Wording {
             since,
             installed,
         } => Wording::new(
-            format!("this use of {field} needs Claude Code {since}, and yours is {installed}"),
+            format!(
+                "{field}, used in this way, needs Claude Code {since}, and yours is {installed}"
+            ),
             "Update Claude Code.",
         ),
     }
@@ -41,7 +43,7 @@ fn no_description(stand_in: Option<&str>) -> Wording {
         None => "is never offered it".to_owned(),
     };
     Wording::new(
-        format!("it has no description, so the model {consequence}"),
+        format!("no description, so the model {consequence}"),
         "Add one that says what it does and when to use it.",
     )
 }

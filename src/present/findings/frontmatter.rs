@@ -15,16 +15,17 @@ pub(super) fn wording(problem: &FrontmatterProblem) -> Wording {
         ),
         FrontmatterProblem::AllLost { cause, unhides } => {
             let mut wording = cause_of_loss(cause);
-            wording.message += ": every field is lost";
+            wording.message.insert_str(0, "every field is lost: ");
             if *unhides {
-                wording.message += ", disable-model-invocation too, so the model can run it";
+                wording.message +=
+                    ". That loses disable-model-invocation too, so the model can run it";
             }
             wording
         }
         FrontmatterProblem::Rescued(flaw) => {
             let flaw = &flaw.message;
             let message = format!(
-                "the frontmatter is not YAML ({flaw}): Claude Code mends it, \
+                "not YAML ({flaw}): Claude Code mends it, \
                  but other tools will not"
             );
             Wording::new(message, QUOTE_VALUE)
@@ -40,7 +41,7 @@ pub(super) fn wording(problem: &FrontmatterProblem) -> Wording {
         FrontmatterProblem::CutByComment { lost } => {
             let lost = clip(lost, 40);
             Wording::new(
-                format!("YAML takes \"#{lost}\" for a comment, so the model never sees it"),
+                format!("\"#{lost}\" is a comment to YAML, so the model never sees it"),
                 QUOTE_VALUE,
             )
         }

@@ -2,25 +2,41 @@
 
 use super::Wording;
 use crate::check::loading::LoadingProblem;
+use crate::disk::Blindness;
 use crate::env::Env;
+use crate::present::fault::link_as_text;
 use crate::skill::candidate::Fault;
+
+const MAKE_LINK: &str = "Run `git config core.symlinks true`, and check it out again. On Windows, turn Developer Mode on first.";
 
 pub(super) fn wording(problem: &LoadingProblem, env: &Env) -> Wording {
     match problem {
-        LoadingProblem::Fault(fault) => Wording::new(
-            format!("it does not load: {}", fault.reason()),
-            remedy(fault),
-        ),
+        LoadingProblem::Fault(fault) => {
+            Wording::new(format!("does not load: {}", fault.reason()), remedy(fault))
+        }
         LoadingProblem::CaseIgnored => Wording::new(
-            "it loads here, but will not on Linux: its file is not named SKILL.md, in capitals",
+            "will not load on Linux, though it does here: its file is not named SKILL.md, in capitals",
             remedy(&Fault::WrongCase),
         ),
+        LoadingProblem::FileLinkAsText(target) => Wording::new(link_as_text(target), MAKE_LINK),
+        LoadingProblem::BlindSpot(blind_spot) => {
+            let hint = match blind_spot.cause {
+                Blindness::Error(_) => {
+                    "Look at its permissions and content. Until then, what it holds is unknown."
+                }
+                Blindness::MissingTarget(_) => {
+                    "Connect its drive, or correct the link. Until then, what it holds is unknown."
+                }
+                Blindness::LinkAsText(_) => MAKE_LINK,
+            };
+            Wording::new(blind_spot.text(env), hint)
+        }
         LoadingProblem::LooseFile { name } => Wording::new(
-            "it does not load: a skill is a folder, and this is a loose file",
+            "does not load: a skill is a folder, and this is a loose file",
             format!("Move it to {}/SKILL.md.", name.as_deref().unwrap_or("NAME")),
         ),
         LoadingProblem::TooDeep { inside } => Wording::new(
-            "it does not load: Claude Code looks only one folder deep",
+            "does not load: Claude Code looks only one folder deep",
             format!(
                 "Move it out of {}, or link to it from the skills folder.",
                 env.show(inside)
@@ -37,6 +53,7 @@ fn remedy(fault: &Fault) -> &'static str {
     match fault {
         Fault::WrongCase => "Rename the file.",
         Fault::Dangling => "Remove the link, or bring back what it leads to.",
+        Fault::LinkAsText(_) => MAKE_LINK,
         Fault::Meta(_) => "Start it with: export const meta = { name: '…', description: '…' }",
         Fault::Name(_) => "Give it another name.",
         Fault::Limit(_) => "Move the bulk into a file beside it.",

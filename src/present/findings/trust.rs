@@ -12,7 +12,7 @@ pub(super) fn wording(problem: &TrustProblem) -> Wording {
     if let TrustProblem::BlanketBash(_) = problem {
         return Wording::new(
             format!(
-                "this project's skill approves every shell command, \
+                "approves every shell command, \
                  even if you never trusted the project: {items}"
             ),
             "Name the commands that it needs, as in Bash(git status:*).",
@@ -20,19 +20,19 @@ pub(super) fn wording(problem: &TrustProblem) -> Wording {
     }
     match power.kind {
         PowerKind::Grants => Wording::new(
-            format!("while it runs, these tools need no permission: {items}"),
+            format!("needs no permission for {items}"),
             "Remove any that it should ask for.",
         ),
         PowerKind::Shell => Wording::new(
-            format!("it runs this before the model reads it: {items}"),
+            format!("runs {items} before the model reads it"),
             "Make sure that you trust these commands.",
         ),
         PowerKind::Hooks => Wording::new(
-            format!("it brings hooks: {items}"),
+            format!("brings hooks: {items}"),
             "They run without asking, so read them.",
         ),
         PowerKind::Scripts => Wording::new(
-            format!("it brings scripts: {items}"),
+            format!("brings scripts: {items}"),
             "Read them before you let them run.",
         ),
     }

@@ -2,7 +2,9 @@
 
 use super::Wording;
 use crate::check::weight::{BodyLimit, WeightProblem};
-use crate::words::{self, thousands};
+use crate::words::{self, some_of, thousands};
+
+const MAKE_ROOM: &str = "`skillshelf fit` makes room.";
 
 pub(super) fn wording(problem: &WeightProblem) -> Wording {
     match problem {
@@ -20,20 +22,21 @@ pub(super) fn wording(problem: &WeightProblem) -> Wording {
                 BodyLimit::Lines => "the advice is to stay under 500 lines",
             };
             Wording::new(
-                format!("the body has {lines} lines and {tokens} tokens; {consequence}"),
+                format!("long body: {lines} lines and {tokens} tokens; {consequence}"),
                 "Move detail into files beside it, which load only when needed.",
             )
         }
-        WeightProblem::Dropped => over_budget("this skill's name and not its description"),
-        WeightProblem::ManyDropped { skills } => {
-            over_budget(&format!("only the names of {skills} skills"))
-        }
+        WeightProblem::Dropped => Wording::new(
+            "description dropped: the listing is over budget, so the model sees only the name",
+            MAKE_ROOM,
+        ),
+        WeightProblem::ManyDropped { names } => Wording::new(
+            format!(
+                "{} descriptions dropped: the listing is over budget, so the model sees only the names of {}",
+                thousands(names.len()),
+                some_of(names)
+            ),
+            MAKE_ROOM,
+        ),
     }
-}
-
-fn over_budget(seen: &str) -> Wording {
-    Wording::new(
-        format!("the listing is over budget, so the model sees {seen}"),
-        "`skillshelf fit` makes room.",
-    )
 }

@@ -242,6 +242,10 @@ fn sync(env: &Env, agent: &str, note: &SyncNote) -> String {
             "{agent}, {skill}: git ignores the skill, but will see its copy. \
              Add the copy to .gitignore."
         ),
+        SyncNote::KeepsUnseen(skills) => format!(
+            "{agent} keeps {} that cannot be read just now. `skillshelf check` says why.",
+            count(*skills, "skill")
+        ),
         SyncNote::FindsByItself(skills) => format!(
             "{agent} finds {} by itself, in a folder that it reads.",
             count(*skills, "skill")

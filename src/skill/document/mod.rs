@@ -61,6 +61,16 @@ impl Measured {
 }
 
 impl Document {
+    /// The target, if the whole file is the path of another: a link that git checked out as text.
+    pub fn link_as_text(&self) -> Option<&str> {
+        let text = self.text.trim_end();
+        if !text.ends_with(".md") || text.starts_with('@') || text.contains(char::is_control) {
+            return None;
+        }
+        let is_path = crate::disk::starts_as_path(text) && !text.starts_with('/');
+        (is_path || !text.contains(' ')).then_some(text)
+    }
+
     /// `untitled` is the description of a file that has no text.
     pub fn parse(bytes: &[u8], untitled: &str) -> Result<Document, Limit> {
         let (text, _had_errors) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);

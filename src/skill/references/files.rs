@@ -2,7 +2,7 @@
 
 use super::paths::{self, PLUGIN_ROOT};
 use super::prose::{Piece, Prose, Sentence, last_word};
-use super::{Certainty, Found};
+use super::{Certainty, Found, scripts};
 
 pattern!(
     ROOTED_PATH,
@@ -25,6 +25,16 @@ pattern!(
     OTHER_OWNER,
     r"`[a-z0-9]+(?:[-:][a-z0-9]+)+`|(?-u:\b)(?:[a-z0-9]-[a-z0-9]+(?:'s| skill)|project's|repo's)"
 );
+// "in the pdf skill", "`pdf` skill's". Group 1 is the word before "skill".
+pattern!(
+    IN_SKILL,
+    r"(?i)\b(?:in|of|from|under|inside|with) (?:the )?[`*/\[]*([a-z0-9:-]+)[`*]*(?:\]\([^)]*\))? skill\b|([a-z0-9:-]+)[`*]* skill['’]s"
+);
+
+/// Before "skill", these words mean the one that is being read.
+const THIS_SKILL: [&str; 9] = [
+    "this", "the", "a", "current", "same", "own", "your", "each", "present",
+];
 
 pub fn find(body: &Prose<'_>) -> Found {
     let mut found = Found::default();
@@ -33,6 +43,7 @@ pub fn find(body: &Prose<'_>) -> Found {
     after_variables(body, &mut found);
     in_shell_blocks(body, &mut found);
     in_code_spans(body, &mut found);
+    scripts::find(body, &mut found);
     found
 }
 
@@ -42,6 +53,10 @@ fn in_links(body: &Prose<'_>, found: &mut Found) {
         let Some(path) = paths::linked_file(&link.text) else {
             continue;
         };
+        if !path.starts_with("../") && is_in_other_skill(&Sentence::around(&body.text, link.offset))
+        {
+            continue;
+        }
         let is_sure = paths::is_in_known_folder(&path) || !is_sample_link(&body.text, link.offset);
         let file = body.reference(&path, link.offset);
         found.add(file, Certainty::sure_if(is_sure));
@@ -60,7 +75,7 @@ fn in_sentences(body: &Prose<'_>, found: &mut Found) {
     let hits = BARE_PATH.captures_iter(&body.text);
     for path in hits.filter_map(|hit| hit.get(1)) {
         let sentence = Sentence::around(&body.text, path.start());
-        if !is_example(&sentence) {
+        if !is_example(&sentence) && !is_in_other_skill(&sentence) {
             let file = body.reference(path.as_str(), path.start());
             found.add(file, Certainty::sure_if(!sentence.has(&OTHER_OWNER)));
         }
@@ -107,7 +122,8 @@ fn in_code_spans(body: &Prose<'_>, found: &mut Found) {
             continue;
         }
         let sentence = Sentence::around(&body.text, span.offset);
-        if sentence.has(&OTHER_OWNER) || is_example(&sentence) || is_output(&sentence) {
+        let is_anothers = sentence.has(&OTHER_OWNER) || is_in_other_skill(&sentence);
+        if is_anothers || is_example(&sentence) || is_output(&sentence) {
             continue;
         }
         let is_sure = tells_to_read(sentence.before) && paths::is_in_skill_folder(path);
@@ -116,7 +132,16 @@ fn in_code_spans(body: &Prose<'_>, found: &mut Found) {
     }
 }
 
-fn is_example(sentence: &Sentence<'_>) -> bool {
+/// Whether the sentence says that its file is in another skill.
+pub(super) fn is_in_other_skill(sentence: &Sentence<'_>) -> bool {
+    let hits = IN_SKILL
+        .captures_iter(sentence.before)
+        .chain(IN_SKILL.captures_iter(sentence.after));
+    hits.filter_map(|hit| hit.get(1).or(hit.get(2)))
+        .any(|owner| !THIS_SKILL.contains(&owner.as_str().to_lowercase().as_str()))
+}
+
+pub(super) fn is_example(sentence: &Sentence<'_>) -> bool {
     EXAMPLE.is_match(sentence.before)
 }
 

@@ -8,6 +8,7 @@ macro_rules! pattern {
     };
 }
 
+mod authorship;
 mod body_routes;
 mod description_routes;
 mod files;
@@ -16,10 +17,11 @@ mod named;
 mod paths;
 mod prose;
 mod routes;
+mod scripts;
 mod slash;
 
 pub use mentions::{memory_mentions, mentions};
-pub use paths::{PLUGIN_ROOT, linked_skill};
+pub use paths::{PLUGIN_ROOT, linked_skill, other_skills_folder};
 pub use slash::slash_commands;
 
 use super::document::Document;

@@ -21,6 +21,17 @@ pub fn linked_skill(path: &str) -> Option<&str> {
     is_real.then_some(name)
 }
 
+/// The `../x` of `../x/references/forms.md`, a file in another skill.
+pub fn other_skills_folder(path: &str) -> Option<&str> {
+    let (name, inner) = path.strip_prefix("../")?.split_once('/')?;
+    let is_shared =
+        ["shared", "common"].contains(&name) || !name.starts_with(char::is_alphanumeric);
+    if is_shared || !is_in_known_folder(inner) {
+        return None;
+    }
+    Some(&path[..path.len() - inner.len() - 1])
+}
+
 /// The file that a link leads to. `[text](url)` and `[text](path/to/it.md)` are examples.
 pub fn linked_file(url: &str) -> Option<String> {
     let path = without_skill_root(url.split(['#', '?']).next()?);

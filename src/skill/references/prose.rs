@@ -5,7 +5,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use regex::Regex;
 use std::ops::Range;
 
-const SHELLS: [&str; 6] = ["!", "bash", "sh", "shell", "zsh", "console"];
+const SHELLS: [&str; 7] = ["!", "bash", "sh", "shell", "zsh", "console", "powershell"];
 
 /// How far around a place its context is read, so that one huge line stays cheap.
 const CONTEXT_BYTES: usize = 300;
@@ -25,6 +25,10 @@ pub struct Prose<'a> {
     /// The targets of links and images, each at the offset of its opening bracket.
     pub links: Vec<Piece<String>>,
     pub shell_blocks: Vec<Piece<&'a str>>,
+    /// Code blocks that name no language. They often hold commands too.
+    pub plain_blocks: Vec<Piece<&'a str>>,
+    /// The Markdown as it was written.
+    pub source: &'a str,
     line_ends: Vec<usize>,
     first_line: usize,
 }
@@ -35,6 +39,7 @@ impl<'a> Prose<'a> {
         let mut prose = Prose {
             line_ends: memchr::memchr_iter(b'\n', markdown.as_bytes()).collect(),
             first_line,
+            source: markdown,
             ..Prose::default()
         };
         for (event, range) in Parser::new(markdown).into_offset_iter() {
@@ -44,6 +49,8 @@ impl<'a> Prose<'a> {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     if is_shell(&kind) {
                         prose.shell_blocks.push(Piece { offset, text });
+                    } else if is_plain(&kind) {
+                        prose.plain_blocks.push(Piece { offset, text });
                     }
                     prose.blank(markdown, range);
                 }
@@ -84,6 +91,13 @@ impl<'a> Prose<'a> {
 
 fn is_shell(kind: &CodeBlockKind<'_>) -> bool {
     matches!(kind, CodeBlockKind::Fenced(language) if SHELLS.contains(&language.as_ref()))
+}
+
+fn is_plain(kind: &CodeBlockKind<'_>) -> bool {
+    match kind {
+        CodeBlockKind::Indented => true,
+        CodeBlockKind::Fenced(language) => language.is_empty(),
+    }
 }
 
 /// The sentence or list item that holds a place, cut in two at that place.

@@ -2,6 +2,7 @@
 //!
 //! A form makes a sure route only if, in real packs, it nearly always names a skill.
 
+use super::authorship::is_another_authors;
 use super::named::{Comma, Named};
 use super::paths::linked_skill;
 use super::prose::{Prose, Sentence, without_marks};
@@ -53,7 +54,9 @@ impl Routes<'_> {
                 target: hit.name.to_owned(),
                 line: key_line + lines_below.unwrap_or(0),
             };
-            self.add(route, hit.certainty);
+            let is_sure = hit.certainty == Certainty::Sure
+                && !is_another_authors(hit.name, value, hit.offset);
+            self.add(route, Certainty::sure_if(is_sure));
         }
     }
 
@@ -64,7 +67,8 @@ impl Routes<'_> {
         hits.extend(body_routes::related(text));
         for hit in hits {
             let is_sure = hit.certainty == Certainty::Sure
-                && !Sentence::around(text, hit.offset).has(&OPTIONAL);
+                && !Sentence::around(text, hit.offset).has(&OPTIONAL)
+                && !is_another_authors(hit.name, text, hit.offset);
             let route = body.reference(hit.name, hit.offset);
             self.add(route, Certainty::sure_if(is_sure));
         }

@@ -1,6 +1,6 @@
 //! The Problems tab: the findings of the latest check.
 
-use crate::check::{Finding, Severity};
+use crate::check::{self, Finding, Severity};
 use crate::env::Env;
 use crate::plan::Request;
 use crate::shelf::Shelf;
@@ -15,7 +15,7 @@ use std::collections::HashMap;
 #[derive(Default)]
 pub struct ProblemsTab {
     pub list: List,
-    /// The gravest first. `None` until the first check has finished.
+    /// By skill, the gravest first. `None` until the first check has finished.
     findings: Option<Vec<Finding>>,
     /// The message of each finding, worded once because the filter reads them all at every key.
     messages: Vec<String>,
@@ -70,6 +70,15 @@ impl ProblemsTab {
 
     pub fn message(&self, index: usize) -> &str {
         &self.messages[index]
+    }
+
+    /// Whether the row above is about the same skill. A filter puts the rows in another order.
+    pub fn continues_group(&self, index: usize) -> bool {
+        if index == 0 || self.list.is_filtered() {
+            return false;
+        }
+        let findings = self.findings();
+        check::subject(&findings[index]) == check::subject(&findings[index - 1])
     }
 
     pub fn note_count(&self) -> usize {

@@ -126,7 +126,7 @@ impl Journey {
     pub fn checked(&mut self) -> &mut Journey {
         self.until("the check", |journey| {
             let shelf = journey.screen.loaded.surveyed.as_ref().unwrap();
-            let expected = check::folded(check::shelf(shelf, false));
+            let expected = check::arranged(check::shelf(shelf, false));
             journey.screen.tabs.problems.findings().len() == expected.len()
         })
     }

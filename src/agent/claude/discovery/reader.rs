@@ -1,6 +1,6 @@
 //! Reads one skill or command from its file.
 
-use crate::disk::{Stamp, View};
+use crate::disk::{BlindSpot, Blindness, Stamp, View};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Fault, Kind, SKILL_FILE};
 use crate::skill::document::Document;
@@ -48,16 +48,44 @@ impl Reader {
         &self.view
     }
 
-    /// The skill in a folder. A dangling link and a `skill.md` are skills with a fault.
+    /// The skill in a folder. A broken link, a folder that cannot be read and a `skill.md` are
+    /// skills with a fault.
     pub fn skill(&self, entry: &Path) -> Option<Candidate> {
         let file = entry.join(SKILL_FILE);
         if self.view.taken(&file) || is_dangling(&self.view, entry) {
             return Some(self.read(entry, &file, Kind::Skill));
         }
-        let files = self.view.children(entry).unwrap_or_default();
+        let files = match self.view.look_into(entry) {
+            Ok(files) => files,
+            Err(blind_spot) => return self.unseen_skill(entry, blind_spot),
+        };
+        if self.is_unsearchable(&file) {
+            return Some(self.read(entry, &file, Kind::Skill));
+        }
         let file = files.iter().find(|file| is_skill_file(file))?;
         let mut skill = self.read(entry, file, Kind::Skill);
         skill.fault = Some(Fault::WrongCase);
+        Some(skill)
+    }
+
+    /// Whether the folder of `file` may be listed, but nothing in it opened.
+    fn is_unsearchable(&self, file: &Path) -> bool {
+        let found = self.view.metadata(file);
+        found.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+    }
+
+    /// What may be a skill, for all that can be seen of it.
+    fn unseen_skill(&self, entry: &Path, blind_spot: BlindSpot) -> Option<Candidate> {
+        let name = leaf(entry);
+        if blind_spot.path != entry || name.starts_with('.') || name == "lost+found" {
+            return None;
+        }
+        let mut skill = self.read(entry, &entry.join(SKILL_FILE), Kind::Skill);
+        skill.fault = Some(match blind_spot.cause {
+            Blindness::Error(error) => Fault::Unreadable(error),
+            Blindness::MissingTarget(_) => Fault::Dangling,
+            Blindness::LinkAsText(target) => Fault::LinkAsText(target),
+        });
         Some(skill)
     }
 

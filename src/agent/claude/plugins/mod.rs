@@ -19,7 +19,7 @@ pub use plugin::{DeadPath, Origin, Plugin, PluginFault, manifest_path, paths, wi
 pub use store::{INSTALLED_FILE, MARKETPLACES_FILE, PluginStore};
 
 use super::settings::Settings;
-use crate::disk::View;
+use crate::disk::{BlindSpot, View};
 use crate::env::Env;
 use serde_json::Value;
 use std::fmt::Display;
@@ -33,7 +33,7 @@ pub struct Finder<'a> {
     pub store: &'a PluginStore,
     /// Whether the user has told Claude Code to trust the project.
     pub is_trusted: bool,
-    pub warnings: &'a mut Vec<String>,
+    pub blind_spots: &'a mut Vec<BlindSpot>,
 }
 
 impl Finder<'_> {
@@ -77,7 +77,6 @@ impl Finder<'_> {
     }
 
     fn warn(&mut self, path: &Path, error: &dyn Display) {
-        let place = self.env.show(path);
-        self.warnings.push(format!("cannot read {place}: {error}"));
+        self.blind_spots.push(BlindSpot::failed(path, error));
     }
 }

@@ -36,7 +36,7 @@ pub fn of_root(env: &Env, root: &Root) -> Vec<Referrer> {
 }
 
 /// Where Claude Code looks, whether or not a file is there.
-fn memory_files(root: &Root) -> Vec<PathBuf> {
+pub fn memory_files(root: &Root) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     if root.scope == Scope::Project
         && let Some(project) = &root.project

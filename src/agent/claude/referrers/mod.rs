@@ -5,6 +5,7 @@ mod hooks;
 mod memory;
 mod referrer;
 
+pub use memory::memory_files;
 pub use referrer::{Label, Referrer, Role};
 
 use super::discovery::{Reader, command_files};

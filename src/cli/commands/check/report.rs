@@ -1,78 +1,82 @@
 //! Lays findings out as a compiler does: the message, the place, the line and a hint.
 
 use crate::app::pack::CheckReport;
-use crate::check::{Finding, MANY, Rule, Severity};
+use crate::check::{self, Finding, Severity};
 use crate::cli::output::Output;
 use crate::env::Env;
-use crate::words::{clip, count};
-use indexmap::IndexMap;
-use textwrap::{WordSeparator, WordSplitter};
+use crate::words::{clip, count, some_of};
+use indexmap::{IndexMap, IndexSet};
 
 const INDENT: &str = "      ";
-const NAMES_WIDTH: usize = 100;
 const SNIPPET_WIDTH: usize = 110;
 const DIFF_WIDTH: usize = 160;
 const DIFF_LINES: usize = 20;
+/// Up to this many findings fill no more than a screen or two, and are all shown.
+const FEW: usize = 12;
 
-/// The gravest come last, where a terminal leaves them in view.
-pub fn show(report: &CheckReport, env: &Env, out: &mut Output) {
-    for same_level in report.findings.chunk_by(|a, b| a.level == b.level).rev() {
-        for group in group_alike(same_level, env) {
-            if group.len() >= MANY && is_about_whole_skill(group[0].rule()) {
-                show_group(&group, env, out);
-                continue;
-            }
-            for finding in group {
-                show_finding(finding, env, out);
-            }
-        }
+pub fn show_all(report: &CheckReport, env: &Env, out: &mut Output) {
+    for finding in &check::arranged(report.findings.clone()) {
+        show_finding(finding, env, out);
     }
     out.line(totals(report));
 }
 
-/// Groups the findings that would read the same.
-fn group_alike<'a>(findings: &'a [Finding], env: &Env) -> Vec<Vec<&'a Finding>> {
-    let mut groups: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-    for finding in findings {
-        let key = (finding.rule().name(), finding.message(env));
-        groups.entry(key).or_default().push(finding);
+/// Leaves out the notes. Of many findings, it shows the first of each rule and counts the rest.
+pub fn show_brief(report: &CheckReport, env: &Env, out: &mut Output) {
+    let mut findings = check::arranged(report.findings.clone());
+    findings.retain(|finding| finding.level != Severity::Note);
+    let limit = limit_for_each_rule(&findings);
+
+    let mut by_tag: IndexMap<String, Vec<&Finding>> = IndexMap::new();
+    for finding in &findings {
+        let alike = by_tag.entry(tag(finding)).or_default();
+        alike.push(finding);
+        if alike.len() <= limit {
+            show_finding(finding, env, out);
+        }
     }
-    groups.into_values().collect()
+    by_tag.retain(|_, alike| alike.len() > limit);
+    for (tag, alike) in &by_tag {
+        out.line(format!("{tag}: {}", repeats(&alike[limit..], env)));
+    }
+    if !by_tag.is_empty() {
+        out.line("");
+    }
+
+    let mut last_line = totals(report);
+    if !by_tag.is_empty() || report.count(Severity::Note) > 0 {
+        last_line += " `--all` shows every one.";
+    }
+    out.line(last_line);
 }
 
-/// For these the skill's name is enough to find the place.
-fn is_about_whole_skill(rule: Rule) -> bool {
-    matches!(
-        rule,
-        Rule::DescriptionDropped | Rule::NoDescription | Rule::AgentsOnly
-    )
+/// The most findings of one rule that can be shown without showing more than a few in all.
+fn limit_for_each_rule(findings: &[Finding]) -> usize {
+    let mut counts: IndexMap<String, usize> = IndexMap::new();
+    for finding in findings {
+        *counts.entry(tag(finding)).or_default() += 1;
+    }
+    let shown = |limit: usize| {
+        counts
+            .values()
+            .map(|count| limit.min(*count))
+            .sum::<usize>()
+    };
+    (1..=FEW).rfind(|limit| shown(*limit) <= FEW).unwrap_or(1)
+}
+
+/// `79 more, in a, b and 40 more`.
+fn repeats(findings: &[&Finding], env: &Env) -> String {
+    let subjects: IndexSet<String> = findings
+        .iter()
+        .filter_map(|finding| finding.skill.clone().or_else(|| finding.place(env)))
+        .collect();
+    format!("{} more, in {}", findings.len(), some_of(subjects))
 }
 
 /// Such as `error[wrong-case]`.
 fn tag(finding: &Finding) -> String {
     format!("{}[{}]", finding.level.as_str(), finding.rule().name())
-}
-
-fn show_group(group: &[&Finding], env: &Env, out: &mut Output) {
-    let first = group[0];
-    let skills = count(group.len(), "skill");
-    out.line(format!(
-        "{}: each of {skills}: {}",
-        tag(first),
-        first.message(env)
-    ));
-
-    let names: Vec<&str> = group
-        .iter()
-        .filter_map(|finding| finding.skill.as_deref())
-        .collect();
-    // A name is never broken at its hyphens.
-    let wrapping = textwrap::Options::new(NAMES_WIDTH)
-        .word_separator(WordSeparator::AsciiSpace)
-        .word_splitter(WordSplitter::NoHyphenation);
-    out.block(&textwrap::fill(&names.join(", "), wrapping), INDENT);
-    out.line(format!("  hint: {}", first.hint(env)));
-    out.line("");
 }
 
 fn show_finding(finding: &Finding, env: &Env, out: &mut Output) {

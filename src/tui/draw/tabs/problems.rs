@@ -12,8 +12,8 @@ use crate::words::count;
 const COLUMNS: &[Column] = &[
     Column::new("Level", 7).priority(7),
     Column::new("Where", 20).priority(9).apart(),
+    Column::new("Problem", 44).priority(8).apart().up_to(200),
     Column::new("Rule", 21).priority(6).apart(),
-    Column::new("Problem", 36).priority(8).apart().up_to(200),
 ];
 
 pub struct ProblemsView<'a> {
@@ -28,11 +28,17 @@ impl ListView for ProblemsView<'_> {
 
     fn cells(&self, index: usize) -> Vec<Cell> {
         let finding = &self.tab.findings()[index];
+        // A skill is named once, above its other findings.
+        let subject = if self.tab.continues_group(index) {
+            Cell::dim("  ·")
+        } else {
+            Cell::plain(subject(finding))
+        };
         vec![
             Cell::new(finding.level.as_str(), self.theme.severity(finding.level)),
-            Cell::plain(subject(finding)),
-            Cell::plain(finding.rule().name()),
-            Cell::dim(self.tab.message(index)),
+            subject,
+            Cell::plain(self.tab.message(index)),
+            Cell::dim(finding.rule().name()),
         ]
     }
 

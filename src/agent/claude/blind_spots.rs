@@ -1,0 +1,141 @@
+//! The places that Claude Code reads and that could not be looked into.
+//!
+//! Discovery passes over them, as Claude Code does. They are gathered here, so that nothing takes
+//! them for empty. A single skill that cannot be read is a row with a fault instead.
+
+use super::discovery::SYNCED_FOLDER;
+use super::plugins::Plugin;
+use crate::disk::{BlindSpot, View};
+use crate::env::Env;
+use crate::skill::candidate::{Kind, Root};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Among the folders of skills, commands, workflows and policies.
+pub fn in_setup(
+    view: &View,
+    env: &Env,
+    roots: &[Arc<Root>],
+    plugins: &[&Plugin],
+) -> Vec<BlindSpot> {
+    let mut search = Search::new(view);
+    for root in roots {
+        for kind in [Kind::Skill, Kind::Command, Kind::Workflow] {
+            if root.holds(kind) {
+                search.folder_of(kind, &root.dir);
+            }
+        }
+    }
+    for plugin in plugins {
+        for kind in [Kind::Skill, Kind::Command, Kind::Workflow] {
+            search.folder_of(kind, &plugin.root);
+            for declared in plugin.resolve_paths(&plugin.manifest[kind.folder()]) {
+                search.folder(&declared);
+            }
+        }
+    }
+    let synced = env
+        .claude_dir
+        .join(Kind::Skill.folder())
+        .join(SYNCED_FOLDER);
+    if view.taken(&synced) {
+        for account in search.folder(&synced) {
+            search.folder(&account);
+        }
+    }
+    search.folder(&env.managed_dir.join("managed-settings.d"));
+    search.found
+}
+
+/// Among the subagents, rules and memory files of these roots, any of which may name a skill.
+pub fn in_referrers(view: &View, roots: &[Arc<Root>]) -> Vec<BlindSpot> {
+    let mut search = Search::new(view);
+    for root in roots {
+        if root.nested.is_some() {
+            continue;
+        }
+        let mut files = super::referrers::memory_files(root);
+        search.tree(&root.dir.join("rules"));
+        files.extend(search.tree(&root.dir.join("agents")));
+        for file in files {
+            if let Some(blind_spot) = view.blind_file(&file) {
+                search.add(blind_spot);
+            }
+        }
+    }
+    search.found
+}
+
+/// Adds those of `more` that do not lie in one that is `known`.
+pub fn merge(known: &mut Vec<BlindSpot>, more: impl IntoIterator<Item = BlindSpot>) {
+    for blind_spot in more {
+        if !known
+            .iter()
+            .any(|outer| blind_spot.path.starts_with(&outer.path))
+        {
+            known.push(blind_spot);
+        }
+    }
+}
+
+struct Search<'a> {
+    view: &'a View,
+    found: Vec<BlindSpot>,
+    /// The real paths of the folders that `tree` has been in. Links can form a circle.
+    walked: HashSet<PathBuf>,
+}
+
+impl<'a> Search<'a> {
+    fn new(view: &'a View) -> Search<'a> {
+        Search {
+            view,
+            found: Vec::new(),
+            walked: HashSet::new(),
+        }
+    }
+
+    fn folder_of(&mut self, kind: Kind, top: &Path) {
+        // If the top cannot be read, that is the one thing to say.
+        if let Err(blind_spot) = self.view.look_into(top) {
+            return self.add(blind_spot);
+        }
+        let folder = top.join(kind.folder());
+        match kind {
+            Kind::Command => self.tree(&folder),
+            Kind::Skill | Kind::Workflow => self.folder(&folder),
+        };
+    }
+
+    /// Returns what the folder is known to hold.
+    fn folder(&mut self, folder: &Path) -> Vec<PathBuf> {
+        match self.view.look_into(folder) {
+            Ok(children) => children,
+            Err(blind_spot) => {
+                self.add(blind_spot);
+                Vec::new()
+            }
+        }
+    }
+
+    /// Looks into a folder and those below it, and returns their Markdown files.
+    fn tree(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let children = self.folder(folder);
+        if children.is_empty() || !self.walked.insert(self.view.real(folder)) {
+            return files;
+        }
+        for child in children {
+            if child.extension().is_some_and(|end| end == "md") {
+                files.push(child);
+            } else if !child.ends_with("node_modules") && !child.ends_with(".git") {
+                files.extend(self.tree(&child));
+            }
+        }
+        files
+    }
+
+    fn add(&mut self, blind_spot: BlindSpot) {
+        merge(&mut self.found, [blind_spot]);
+    }
+}

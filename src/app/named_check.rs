@@ -1,0 +1,62 @@
+//! Checks skills that are named, and explains those that Claude Code does not find.
+
+use super::lookup::lookup;
+use super::pack::CheckReport;
+use crate::check::{self, Finding};
+use crate::error::refuse;
+use crate::shelf::Row;
+use crate::shelf::lookup::Copies;
+use crate::shelf::survey::SurveyedShelf;
+use anyhow::Result;
+
+/// The findings about one skill of the shelf, or about a file that was meant to be that skill.
+pub fn check(shelf: &SurveyedShelf, query: &str, standard: bool) -> Result<CheckReport> {
+    let findings = match lookup(shelf).find(query, Copies::Winner) {
+        Ok(row) => check::around_row(shelf, row, standard),
+        Err(error) => {
+            let strays = strays_named(shelf, query);
+            if strays.is_empty() {
+                return Err(error);
+            }
+            strays
+        }
+    };
+    Ok(CheckReport {
+        findings,
+        checked: 1,
+    })
+}
+
+/// The row that `query` names. If there is none, but a file in the wrong place is, the error says so.
+pub fn find_or_explain<'a>(shelf: &'a SurveyedShelf, query: &str) -> Result<&'a Row> {
+    let error = match lookup(shelf).find(query, Copies::Winner) {
+        Ok(row) => return Ok(row),
+        Err(error) => error,
+    };
+    let env = shelf.env();
+    let strays = strays_named(shelf, query);
+    let Some(stray) = strays.first() else {
+        return Err(error);
+    };
+    let place = stray.place(env).unwrap_or_else(|| query.to_owned());
+    Err(refuse(
+        format!("{place}: {}", stray.message(env)),
+        stray.hint(env),
+    ))
+}
+
+fn strays_named(shelf: &SurveyedShelf, query: &str) -> Vec<Finding> {
+    let name = query.trim_start_matches('/');
+    // The name is ambiguous, and not unknown.
+    if shelf.named(name).next().is_some() {
+        return Vec::new();
+    }
+    let path = shelf.env().locate(query);
+    let mut found = check::loading::strays(shelf);
+    found.retain(|finding| {
+        let file = finding.path.as_deref();
+        let is_at_path = file.is_some_and(|file| file == path || file.parent() == Some(&path));
+        is_at_path || finding.skill.as_deref() == Some(name)
+    });
+    found
+}
