@@ -125,6 +125,7 @@ impl App {
         self.inputs.keeps = Arc::new(keeps.into_keys().collect());
         let installs = decisions::all(&mut db, Topic::Install)?;
         self.inputs.origins = Arc::new(origins::find(&self.inputs.setup, &installs));
+        self.inputs.lineage = Arc::new(decisions::all(&mut db, Topic::Formerly)?);
         self.inputs.left_down = Arc::new(decisions::all(&mut db, Topic::LeftDown)?);
         let recent = journal::since(&mut db, self.inputs.window())?;
         self.inputs.recent_changes = Arc::new(RecentChanges::of(recent));

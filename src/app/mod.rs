@@ -116,6 +116,7 @@ impl App {
             elsewhere: Arc::default(),
             archive: Arc::default(),
             keeps: Arc::default(),
+            lineage: Arc::default(),
             left_down: Arc::default(),
             recent_changes: Arc::default(),
             changed: None,

@@ -13,14 +13,6 @@ use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use anyhow::Result;
 
-/// A request for each card that has a suggestion.
-pub fn suggestions(shelf: &SurveyedShelf, cards: &[Card]) -> Vec<Request> {
-    cards
-        .iter()
-        .filter_map(|card| Some(card.request(shelf, card.suggestion?)))
-        .collect()
-}
-
 /// The keys of these skills. A name means the copy in `scope` if there is one, even a shadowed one.
 pub fn keys_preferring(shelf: &Shelf, scope: Scope, names: &[String]) -> Result<Vec<SkillKey>> {
     let lookup = lookup(shelf);

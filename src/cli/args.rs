@@ -2,8 +2,8 @@
 //! docs/commands.md all come from these declarations and from those in `commands/`.
 
 use super::commands::{
-    back, catalog, check, completions, edit, fit, install, keep, list, new, plugin, set, show,
-    sync, undo, update,
+    back, catalog, check, completions, edit, fit, install, keep, list, new, plugin, review, set,
+    show, sync, undo, update,
 };
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
@@ -113,10 +113,9 @@ pub enum Command {
     /// Start a skill from a small template, and open it if there is a terminal
     #[command(after_help = example!("new triage --to project"))]
     New(new::Args),
-    /// Go through the wasteful skills card by card. With no terminal, print the cards; with --yes,
-    /// take every suggestion
-    #[command(after_help = example!("review", "review --json"))]
-    Review(WriteOptions),
+    /// Plan the whole clean-up. With no terminal, print the plan; with --yes, apply it
+    #[command(after_help = example!("review", "review --yes"))]
+    Review(review::Args),
     /// Keep skills out of the review and the alert
     #[command(after_help = example!("keep incident-notes", "keep --lift incident-notes"))]
     Keep(keep::Args),

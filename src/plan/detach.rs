@@ -2,12 +2,17 @@
 
 use super::draft::Draft;
 use super::package::has_plugin_manifest;
+use super::settings::Assignment;
+use super::siblings::Siblings;
 use super::{Note, PluginNote, Rejection};
+use crate::agent::claude::settings::{OVERRIDES, SettingsLevel, State};
 use crate::change::Content;
+use crate::change::Key;
 use crate::env::tidy;
 use crate::shelf::Row;
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::identity::{Identity, Owner};
 use crate::skill::key::SkillKey;
 use crate::skill::name::SkillName;
 use crate::source::bundle::BundleFlaw;
@@ -38,31 +43,79 @@ pub enum DetachCause {
 }
 
 impl Draft<'_> {
-    /// Copies some of a plugin's skills to the user's shelf, and returns the copies' names.
+    /// Copies some of a plugin's skills to the user's shelf, with the siblings that they name.
+    /// Returns the names of the copies that were asked for.
     pub fn detach(&mut self, id: &str, keys: &[SkillKey]) -> Result<Vec<String>, Rejection> {
-        let rows = self.rows(keys)?;
-        let mut names = Vec::new();
-        for row in &rows {
-            if let Some(obstacle) = obstacle(self.shelf, id, row, &rows) {
+        let wanted = self.rows(keys)?;
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+        let siblings = Siblings::named_by(self.shelf, id, &wanted);
+        let together: Vec<&Row> = wanted.iter().chain(&siblings.copied).copied().collect();
+        for row in &wanted {
+            if let Some(obstacle) = obstacle(self.shelf, id, row, &together) {
                 return Err(Rejection::CannotDetach {
                     plugin: id.to_owned(),
                     obstacle,
                 });
             }
-            let name = row.candidate.name.short();
-            let copy = Candidate {
-                name: name.into(),
-                ..Candidate::clone(&row.candidate)
-            };
-            let path = self.create(Scope::User, copy, content(self.shelf, row))?;
-            self.name_plugin_copy(id, row, path);
-            names.push(name.to_owned());
         }
-        if !names.is_empty() {
-            self.note(Note::Plugin(PluginNote::CopiesStandAlone));
+        for row in &together {
+            self.copy_out(id, row)?;
         }
-        Ok(names)
+        for row in &siblings.copied {
+            self.keep_callable_by_name(row)?;
+        }
+
+        self.note(Note::Plugin(PluginNote::CopiesStandAlone));
+        if !siblings.copied.is_empty() {
+            self.note(Note::Plugin(PluginNote::SiblingsCopied(short_names(
+                &siblings.copied,
+            ))));
+        }
+        for obstacle in siblings.left_behind {
+            self.note(Note::Plugin(PluginNote::SiblingLeft(obstacle)));
+        }
+        Ok(short_names(&wanted))
     }
+
+    /// The copy inherits the original's uses, and its keep.
+    fn copy_out(&mut self, id: &str, row: &Row) -> Result<(), Rejection> {
+        let name = row.candidate.name.short();
+        let copy = Candidate {
+            name: name.into(),
+            ..Candidate::clone(&row.candidate)
+        };
+        let path = self.create(Scope::User, copy, content(self.shelf, row))?;
+        self.name_plugin_copy(id, row, path);
+        let identity = Identity {
+            name: name.to_owned(),
+            owner: Owner::Scope(Scope::User),
+            kind: row.candidate.kind,
+        };
+        self.pass_on_history(row, &identity);
+        Ok(())
+    }
+
+    /// A sibling is there for the skills that name it, so it needs no description in the listing.
+    fn keep_callable_by_name(&mut self, row: &Row) -> Result<(), Rejection> {
+        if row.is_in_use() || !row.is_undecided() {
+            return Ok(());
+        }
+        self.assign(&Assignment {
+            key: Key::within(OVERRIDES, row.candidate.name.short()),
+            value: State::NameOnly.as_str().into(),
+            is_default: false,
+            level: SettingsLevel::User,
+            level_was_named: false,
+        })
+    }
+}
+
+fn short_names(rows: &[&Row]) -> Vec<String> {
+    rows.iter()
+        .map(|row| row.candidate.name.short().to_owned())
+        .collect()
 }
 
 /// A skill is its whole folder, and a command is one file.

@@ -1,5 +1,6 @@
 //! What the user should know about a change, beside its steps.
 
+use super::DetachObstacle;
 use super::{Exposure, PackageDefect, Sharing, UpdateObstacle};
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
@@ -96,6 +97,9 @@ pub enum PluginNote {
         on: bool,
     },
     CopiesStandAlone,
+    /// These were copied too, because a copy names them.
+    SiblingsCopied(Vec<String>),
+    SiblingLeft(DetachObstacle),
     /// These plugins cannot load without it.
     Dependents {
         name: String,

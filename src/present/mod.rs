@@ -13,7 +13,7 @@ pub mod findings;
 pub mod history;
 pub mod json;
 mod pack;
-mod plan;
+pub mod plan;
 mod plugin_fault;
 mod powers;
 pub mod preview;

@@ -192,6 +192,7 @@ fn describe_record(env: &Env, topic: Topic, key: &str, value: Option<&Value>) ->
     };
     let subject = env.show(key.as_ref());
     match topic {
+        Topic::Formerly => format!("{verb} whose uses count for {subject}"),
         Topic::Keep => format!("{verb} that {subject} is kept"),
         Topic::Install => format!("{verb} where {subject} came from"),
         Topic::Sync | Topic::Created => format!("{verb} that skillshelf made {subject}"),

@@ -6,6 +6,7 @@ use crate::change::archive::Archived;
 use crate::change::recent::RecentChanges;
 use crate::config::Config;
 use crate::skill::candidate::Candidate;
+use crate::skill::lineage::Lineage;
 use crate::time::Time;
 use crate::usage::history::History;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -22,6 +23,7 @@ pub struct Inputs {
     pub archive: Arc<[Archived]>,
     /// The identities of the skills that the user said to keep.
     pub keeps: Arc<BTreeSet<String>>,
+    pub lineage: Arc<Lineage>,
     /// By identity, the last refused call that the user has chosen to let pass.
     pub left_down: Arc<BTreeMap<String, Time>>,
     /// skillshelf's own changes in the window.

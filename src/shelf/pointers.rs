@@ -1,10 +1,12 @@
 //! What names a skill, and so may break without it. `show` and `review` both ask here.
 
 use super::Row;
+use super::pack::Pack;
 use super::survey::SurveyedShelf;
 use crate::agent::claude::referrers::{Label, Referrer};
 use crate::skill::key::SkillKey;
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 /// Something that names a skill.
 #[derive(Clone, Debug)]
@@ -12,6 +14,12 @@ pub struct Pointer {
     pub source: PointerSource,
     /// Whether something in use would break without the skill.
     pub binding: bool,
+    /// Whether it uses the name with its plugin's prefix, to which a copy would not answer.
+    pub by_full_name: bool,
+    /// The plugin that it is a part of.
+    pub plugin: Option<String>,
+    /// Its pack, if it is a skill.
+    pub pack: Option<Arc<Pack>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,16 +49,16 @@ impl SurveyedShelf {
         let mut mentions = Vec::new();
         for (referrer, words) in self.referrers(row) {
             if preloads(referrer, row) {
-                pointers.push(Pointer::from_referrer(referrer));
+                pointers.push(self.referrer_pointer(referrer, words, row));
             } else if names.iter().any(|name| words.contains(*name)) {
-                mentions.push(Pointer::from_referrer(referrer));
+                mentions.push(self.referrer_pointer(referrer, words, row));
             }
         }
         pointers.append(&mut mentions);
 
         for other in self.rows_mentioning(&names) {
             if other.outcome.status.is_live() && other.name() != row.name() {
-                pointers.push(Pointer::from_skill(other));
+                pointers.push(self.skill_pointer(other, row));
             }
         }
         pointers.sort_by_key(|pointer| !pointer.binding);
@@ -66,22 +74,35 @@ impl SurveyedShelf {
             .collect();
         keys.into_iter().filter_map(|key| self.row(key))
     }
-}
 
-impl Pointer {
     /// Nothing records whether a hook or a memory file matters, so each is taken to be in use.
-    fn from_referrer(referrer: &Referrer) -> Pointer {
+    fn referrer_pointer(
+        &self,
+        referrer: &Referrer,
+        words: &HashSet<String>,
+        named: &Row,
+    ) -> Pointer {
+        let mut plugins = self.setup().plugins.iter();
+        let holder = plugins.find(|plugin| referrer.path.starts_with(&plugin.root));
         Pointer {
             source: PointerSource::Referrer(referrer.label.clone()),
             binding: true,
+            by_full_name: words.contains(named.name()),
+            plugin: holder.map(|plugin| plugin.id.clone()),
+            pack: None,
         }
     }
 
-    fn from_skill(row: &Row) -> Pointer {
+    fn skill_pointer(&self, row: &Row, named: &Row) -> Pointer {
         let may_be_in_use = row.last.is_some() && !row.is_unused();
+        let analysis = self.analysis(&row.key);
         Pointer {
             source: PointerSource::Skill(row.name().to_owned()),
             binding: row.kept || may_be_in_use,
+            by_full_name: analysis
+                .is_some_and(|analysis| analysis.references.mentions.contains(named.name())),
+            plugin: row.candidate.plugin.clone(),
+            pack: row.pack.clone(),
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod fields;
 pub mod frontmatter;
 pub mod identity;
 pub mod key;
+pub mod lineage;
 pub mod name;
 pub mod references;
 mod rescue;

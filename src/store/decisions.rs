@@ -23,6 +23,8 @@ pub enum Topic {
     /// A skill that stays down although it was asked for. The key is its identity, and the value is
     /// the time of that call.
     LeftDown,
+    /// The skills whose history a skill has inherited. The key is its identity.
+    Formerly,
 }
 
 impl Topic {
@@ -35,6 +37,7 @@ impl Topic {
             Topic::Hold => "hold",
             Topic::Created => "created",
             Topic::LeftDown => "leftdown",
+            Topic::Formerly => "formerly",
         }
     }
 }

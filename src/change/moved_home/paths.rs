@@ -96,7 +96,7 @@ impl<'a> PathMap<'a> {
 
     pub fn record_key(&self, topic: Topic, key: &str) -> String {
         match topic {
-            Topic::Keep | Topic::LeftDown => self.identity(key),
+            Topic::Keep | Topic::LeftDown | Topic::Formerly => self.identity(key),
             Topic::Install | Topic::Sync | Topic::Hold | Topic::Created => self.text(key),
         }
     }
@@ -105,7 +105,7 @@ impl<'a> PathMap<'a> {
         match topic {
             Topic::Install => self.update_install(value),
             Topic::Sync => self.update_sync(value),
-            Topic::Keep | Topic::Hold | Topic::Created | Topic::LeftDown => {}
+            Topic::Keep | Topic::Hold | Topic::Created | Topic::LeftDown | Topic::Formerly => {}
         }
     }
 

@@ -1,52 +1,86 @@
-//! `review`: the cards of the wasteful skills, on the screen, printed, or taken all at once.
+//! `review`: the whole clean-up as one plan, on the screen, printed, or applied.
 
-use crate::app::requests::suggestions;
 use crate::cli::args::WriteOptions;
+use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
-use crate::plan::review::{self, Card};
-use crate::plan::{Batch, Request};
-use crate::present::json::review::{CardJson, ReviewJson};
+use crate::plan::review::{self, Card, Cleanup};
+use crate::present::json::review::{ReviewJson, ReviewOutcome};
+use crate::present::plan::cleanup::{NOTHING_TO_REVIEW, SIZES_IN_FULL};
 use crate::shelf::survey::SurveyedShelf;
-use crate::words::count;
+use crate::words::tokens;
 use anyhow::Result;
 
-pub fn run(session: &Session, write: WriteOptions) -> Result<Output> {
-    let takes_suggestions = write.yes || write.dry_run;
-    if !takes_suggestions && session.is_interactive() {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the evidence for each skill and plugin too
+    #[arg(long)]
+    cards: bool,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let write = args.write;
+    let applies = write.yes || write.dry_run;
+    if !applies && !args.cards && session.is_interactive() {
         return session.open_review_screen();
     }
-    if takes_suggestions {
+    if applies {
         session.recover(write)?;
     }
     let mut app = session.scan_for(write)?;
     let shelf = app.surveyed_shelf()?;
     let cards = review::cards(&shelf);
-    let requests = suggestions(&shelf, &cards);
+    let cleanup = Cleanup::review(&shelf, cards.clone());
+    let preview = app.preview(&shelf, &cleanup.request(&shelf));
 
     let mut out = Output::default();
-    if !takes_suggestions && !session.json {
+    if args.cards {
         for card in &cards {
             show_card(&shelf, card, &mut out);
         }
     }
-    let dealt = count(cards.len(), "card");
-    out.line(format!("{dealt}, {} with a suggestion.", requests.len()));
+    show_lines(&shelf, &cleanup, &mut out);
+    let outcome = match preview {
+        Ok(preview) if applies => {
+            ReviewOutcome::Change(session.carry_out(&app, &preview, write, &mut out)?)
+        }
+        Ok(preview) => {
+            if cleanup.has_ticks() {
+                out.lines(cleanup.legend());
+                out.line(preview.effect.headline());
+                out.line("`skillshelf review --yes` applies the ticked lines, as one change.");
+            }
+            ReviewOutcome::promised(&preview.effect)
+        }
+        Err(error) if applies => return Err(error),
+        // The lines are still worth reading where, say, a settings file is read-only.
+        Err(error) => {
+            out.line(format!("The plan cannot be applied: {error:#}"));
+            ReviewOutcome::refused(&shelf, &error)
+        }
+    };
+    out.with_json(ReviewJson::new(&shelf, &cards, &cleanup, outcome))
+}
 
-    let mut change = None;
-    if takes_suggestions {
-        let request = Request::All {
-            batch: Batch::Review,
-            requests,
-        };
-        let preview = app.preview(&shelf, &request)?;
-        change = Some(session.carry_out(&app, &preview, write, &mut out)?);
+fn show_lines(shelf: &SurveyedShelf, cleanup: &Cleanup, out: &mut Output) {
+    if cleanup.lines.is_empty() {
+        out.line(NOTHING_TO_REVIEW);
+        return;
     }
-    let cards = cards
-        .iter()
-        .map(|card| CardJson::new(&shelf, card))
-        .collect();
-    out.with_json(ReviewJson { cards, change })
+    let rows = cleanup.lines.iter().map(|line| {
+        [
+            format!("{} {}", line.tick(), line.title(shelf)),
+            line.text(shelf),
+            tokens(line.tokens()),
+        ]
+    });
+    out.table([Left("Plan"), Left(""), Right("Size")], rows);
+    out.line("");
+    if shelf.listing.dropped().next().is_some() {
+        out.line(SIZES_IN_FULL);
+    }
 }
 
 fn show_card(shelf: &SurveyedShelf, card: &Card, out: &mut Output) {

@@ -2,6 +2,7 @@
 
 use super::Line;
 use crate::plan::review::{self, Card, Choice};
+use crate::shelf::Row;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
@@ -26,6 +27,8 @@ enum Harshness {
     NameOnly,
     Hidden,
     PluginOff,
+    /// The only one that writes a file other than the settings.
+    PluginSplit,
 }
 
 /// The gentlest lines that free `needed` columns, or as many of them as can be freed.
@@ -35,11 +38,12 @@ pub fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]
     }
     let cards = review::cards(shelf);
     let mut cuts = Vec::new();
+    let spared: FxHashSet<&SkillKey> = spared.iter().collect();
     for card in &cards {
-        if card
-            .rows(shelf)
-            .all(|row| row.is_unused() && !spared.contains(&row.key))
-        {
+        // The skills of a plugin that are in use live on as copies.
+        let is_idle =
+            card.suggestion == Some(Choice::CopyUsed) || card.rows(shelf).all(Row::is_unused);
+        if is_idle && !card.keys.iter().any(|key| spared.contains(key)) {
             cuts.extend(cuts_of(shelf, card));
         }
     }
@@ -66,8 +70,13 @@ fn cuts_of<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Cut<'a>> {
 
     let mut cuts = Vec::new();
     if card.plugin.is_some() {
-        if let Some(choice) = card.suggestion {
-            cuts.push(cut(Harshness::PluginOff, choice, whole, whole));
+        match card.suggestion {
+            Some(Choice::CopyUsed) => {
+                let frees = whole.saturating_sub(width_of_copies(shelf, card));
+                cuts.push(cut(Harshness::PluginSplit, Choice::CopyUsed, frees, frees));
+            }
+            Some(choice) => cuts.push(cut(Harshness::PluginOff, choice, whole, whole)),
+            None => {}
         }
         return cuts;
     }
@@ -86,6 +95,16 @@ fn cuts_of<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Cut<'a>> {
         cuts.push(cut(Harshness::Hidden, choice, whole, whole - description));
     }
     cuts
+}
+
+/// At most: the skills in use whole, and the name of every other, in case it is taken along.
+fn width_of_copies(shelf: &Shelf, card: &Card) -> usize {
+    let wanted: usize = card.wanted_rows(shelf).map(|row| row.full.width).sum();
+    let names: usize = card
+        .rows(shelf)
+        .map(|row| width(row.candidate.name.short()) + "- \n".len())
+        .sum();
+    wanted + names
 }
 
 fn total_gain(cuts: &[Cut<'_>]) -> usize {

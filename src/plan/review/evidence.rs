@@ -45,7 +45,22 @@ impl<'a> CardEvidence<'a> {
             tokens: listed.clone().map(|row| row.cost.tokens).sum(),
             full_tokens: listed.map(|row| row.full.tokens).sum(),
             subject,
-            named_by: rows.iter().flat_map(|row| shelf.pointers(row)).collect(),
+            named_by: rows
+                .iter()
+                .flat_map(|row| pointers_from_outside(shelf, row))
+                .collect(),
         }
     }
+}
+
+/// A pack that only names itself is not named by anything: what counts from within is a skill in
+/// use, unless a whole plugin is in question.
+fn pointers_from_outside(shelf: &SurveyedShelf, row: &Row) -> Vec<Pointer> {
+    if row.candidate.plugin.is_some() {
+        return super::plugin::outside_pointers(shelf, row);
+    }
+    let mut pointers = shelf.pointers(row);
+    pointers
+        .retain(|pointer| pointer.binding || pointer.pack.is_none() || pointer.pack != row.pack);
+    pointers
 }

@@ -1,12 +1,14 @@
 //! The review: which skills get a card, what each card offers, and the choice that it suggests.
 
+mod cleanup;
 mod evidence;
 mod plugin;
 mod reason;
 mod skill;
 
+pub use cleanup::{Cleanup, Item, Line, LineSubject};
 pub use evidence::{CardEvidence, Subject};
-pub use reason::{CardReason, StateLock};
+pub use reason::{CardReason, Protection, StateLock};
 
 use super::{Batch, Request};
 use crate::agent::claude::settings::{SettingsLevel, State};
@@ -23,6 +25,8 @@ pub enum Choice {
     NameOnly,
     #[serde(rename = "user-invocable-only")]
     UserOnly,
+    #[serde(rename = "user-invocable-only-here")]
+    UserOnlyHere,
     Off,
     OffHere,
     Archive,
@@ -48,7 +52,7 @@ pub struct Card {
     level: Option<SettingsLevel>,
     priority: Priority,
     /// What the descriptions in question cost in full.
-    tokens: usize,
+    pub tokens: usize,
 }
 
 /// The order in which cards are dealt.
@@ -82,18 +86,26 @@ impl Card {
         self.keys.iter().filter_map(|key| shelf.row(key))
     }
 
+    /// Of a plugin's card, the skills that would be copied out.
+    pub fn wanted_rows<'a>(&'a self, shelf: &'a Shelf) -> impl Iterator<Item = &'a Row> {
+        self.rows(shelf).filter(|row| plugin::is_wanted(row))
+    }
+
     pub fn request(&self, shelf: &Shelf, choice: Choice) -> Request {
         let keys = self.keys.clone();
         match choice {
             Choice::Keep => Request::Keep { keys, lift: false },
             Choice::NameOnly => set_state(keys, State::NameOnly, self.level),
             Choice::UserOnly => set_state(keys, State::UserInvocableOnly, self.level),
+            Choice::UserOnlyHere => {
+                set_state(keys, State::UserInvocableOnly, Some(SettingsLevel::Local))
+            }
             Choice::Off => set_state(keys, State::Off, self.level),
             Choice::OffHere => set_state(keys, State::Off, Some(SettingsLevel::Local)),
             Choice::Archive => Request::Archive(keys),
             Choice::Remove => Request::Remove(keys),
             Choice::PluginOff | Choice::CopyUsed => {
-                let wanted = self.rows(shelf).filter(|row| plugin::is_wanted(row));
+                let wanted = self.wanted_rows(shelf);
                 Request::Plugin {
                     id: self.plugin.clone().unwrap_or_default(),
                     on: false,

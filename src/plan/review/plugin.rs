@@ -1,17 +1,46 @@
 //! The card of a plugin. Its skills have no states of their own, so one card decides them all.
 
-use super::skill::needed_by;
-use super::{Card, CardReason, Choice, Priority};
+use super::{Card, CardReason, Choice, Priority, Protection};
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::settings::PLUGINS;
-use crate::plan::{DetachObstacle, detach};
+use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
+use crate::plan::detach::{self, DetachCause, DetachObstacle};
+use crate::plan::settings::level_for_key;
+use crate::plan::siblings::{self, Siblings};
 use crate::shelf::Row;
+use crate::shelf::extras::ExtrasUse;
 use crate::shelf::pointers::Pointer;
 use crate::shelf::survey::SurveyedShelf;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn cards(shelf: &SurveyedShelf) -> impl Iterator<Item = Card> {
-    let plugins = shelf.setup().plugins.iter();
-    plugins.filter_map(|plugin| card(shelf, plugin))
+pub fn cards(shelf: &SurveyedShelf) -> Vec<Card> {
+    let mut rows_by_plugin: FxHashMap<&str, Vec<&Row>> = FxHashMap::default();
+    for row in shelf.rows.iter().filter(|row| row.outcome.status.is_live()) {
+        if let Some(id) = &row.candidate.plugin {
+            rows_by_plugin.entry(id).or_default().push(row);
+        }
+    }
+
+    // All suggestions are taken as one change, so two plugins' copies must not want one name.
+    let mut names_of_copies = FxHashSet::default();
+    let mut cards = Vec::new();
+    for plugin in shelf.setup().plugins.iter() {
+        let is_managed = shelf
+            .setup()
+            .settings
+            .managed(&[PLUGINS, &plugin.id])
+            .is_some();
+        if let Some(rows) = rows_by_plugin.get(plugin.id.as_str())
+            && !is_managed
+            && let Some(split) = PluginSplit::of(shelf, plugin, rows)
+        {
+            let card = split.card(rows, &names_of_copies);
+            if card.suggestion == Some(Choice::CopyUsed) {
+                names_of_copies.extend(split.copies().map(|row| row.candidate.name.short()));
+            }
+            cards.push(card);
+        }
+    }
+    cards
 }
 
 /// Whether a skill must outlive its plugin, as a copy.
@@ -19,50 +48,31 @@ pub fn is_wanted(row: &Row) -> bool {
     row.is_in_use() || row.kept
 }
 
-/// A plugin's skills, split by what turning it off would do to them.
-struct PluginSplit<'a> {
-    /// These would be copied out.
-    wanted: Vec<&'a Row>,
-    /// These would go.
-    idle: Vec<&'a Row>,
-    /// Something in use that names one of the idle skills.
-    needed_by: Option<Pointer>,
-    /// Why one of the wanted skills cannot be copied.
-    obstacle: Option<DetachObstacle>,
-    /// The ids of the plugins that would stop loading.
-    dependents: Vec<String>,
+/// What names a plugin's skill from outside. Whatever is inside would go with it, or be copied too.
+pub fn outside_pointers(shelf: &SurveyedShelf, row: &Row) -> Vec<Pointer> {
+    let mut pointers = shelf.pointers(row);
+    pointers.retain(|pointer| pointer.plugin != row.candidate.plugin);
+    pointers
 }
 
-fn card(shelf: &SurveyedShelf, plugin: &Plugin) -> Option<Card> {
-    let settings = &shelf.setup().settings;
-    if settings.managed(&[PLUGINS, &plugin.id]).is_some() {
-        return None;
-    }
-    let rows = shelf.plugin_rows(&plugin.id);
-    let rows: Vec<&Row> = rows.filter(|row| row.outcome.status.is_live()).collect();
-    let split = PluginSplit::of(shelf, plugin, &rows)?;
-    let reason = split.reason(plugin);
-    let undecided = split.idle.iter().filter(|row| row.is_undecided());
-    Some(Card {
-        title: plugin.id.clone(),
-        keys: rows.iter().map(|row| row.key.clone()).collect(),
-        plugin: Some(plugin.id.clone()),
-        choices: split.choices(),
-        suggestion: reason.suggestion(),
-        reason,
-        level: None,
-        priority: if split.idle_are_unused() {
-            Priority::Unused
-        } else {
-            Priority::Other
-        },
-        tokens: undecided.map(|row| row.full.tokens).sum(),
-    })
+/// A plugin's skills, split by what turning it off would do to them.
+struct PluginSplit<'a> {
+    shelf: &'a SurveyedShelf,
+    plugin: &'a Plugin,
+    /// These would be copied out.
+    wanted: Vec<&'a Row>,
+    /// These would go, but for the `siblings` that the wanted ones name.
+    idle: Vec<&'a Row>,
+    siblings: Siblings<'a>,
 }
 
 impl<'a> PluginSplit<'a> {
     /// `None` if there is nothing to gain.
-    fn of(shelf: &SurveyedShelf, plugin: &Plugin, rows: &[&'a Row]) -> Option<PluginSplit<'a>> {
+    fn of(
+        shelf: &'a SurveyedShelf,
+        plugin: &'a Plugin,
+        rows: &[&'a Row],
+    ) -> Option<PluginSplit<'a>> {
         let (wanted, idle): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| is_wanted(row));
         // A plugin that is in use is worth a question only once part of it is proven waste.
         let has_gain = if wanted.is_empty() {
@@ -73,49 +83,128 @@ impl<'a> PluginSplit<'a> {
         if !has_gain {
             return None;
         }
-        let dependents = shelf.setup().dependents(&plugin.id);
+        let siblings = Siblings::named_by(shelf, &plugin.id, &wanted);
         Some(PluginSplit {
-            dependents: dependents.iter().map(|other| other.id.clone()).collect(),
-            needed_by: idle.iter().find_map(|row| needed_by(shelf, row)),
-            obstacle: wanted
-                .iter()
-                .find_map(|row| detach::obstacle(shelf, &plugin.id, row, &wanted)),
+            shelf,
+            plugin,
             wanted,
             idle,
+            siblings,
         })
+    }
+
+    fn copies(&self) -> impl Iterator<Item = &'a Row> {
+        self.wanted.iter().chain(&self.siblings.copied).copied()
+    }
+
+    fn card(&self, rows: &[&Row], names_of_copies: &FxHashSet<&str>) -> Card {
+        let hindrance = match self.needed_by() {
+            Some(pointer) => Some(CardReason::PluginNeeded(pointer)),
+            None => self.obstacle().map(CardReason::PluginIndivisible),
+        };
+        let mut choices = vec![Choice::Keep];
+        if hindrance.is_none() {
+            choices.push(if self.wanted.is_empty() {
+                Choice::PluginOff
+            } else {
+                Choice::CopyUsed
+            });
+        }
+        let reason = match Protection::of(self.shelf, self.plugin) {
+            Some(protection) => CardReason::PluginProtected(protection),
+            None => hindrance.unwrap_or_else(|| self.reason_where_possible(names_of_copies)),
+        };
+        let undecided = self.idle.iter().filter(|row| row.is_undecided());
+        Card {
+            title: self.plugin.id.clone(),
+            keys: rows.iter().map(|row| row.key.clone()).collect(),
+            plugin: Some(self.plugin.id.clone()),
+            choices,
+            suggestion: reason.suggestion(),
+            reason,
+            level: None,
+            priority: if self.idle_are_unused() {
+                Priority::Unused
+            } else {
+                Priority::Other
+            },
+            tokens: undecided.map(|row| row.full.tokens).sum(),
+        }
+    }
+
+    /// The plugin can be turned off. Is that safe to suggest?
+    fn reason_where_possible(&self, names_of_copies: &FxHashSet<&str>) -> CardReason {
+        if !self.idle_are_unused() {
+            return CardReason::ThinEvidence;
+        }
+        if self.wanted.is_empty() {
+            return CardReason::PluginUnused;
+        }
+        if let Some(obstacle) = self.risk_in_copies(names_of_copies) {
+            return CardReason::PluginIndivisible(obstacle);
+        }
+        let settings = &self.shelf.setup().settings;
+        if level_for_key(settings, &[PLUGINS, &self.plugin.id]) != SettingsLevel::User {
+            return CardReason::PluginOfProject;
+        }
+        CardReason::PluginPartlyUsed
     }
 
     fn idle_are_unused(&self) -> bool {
         self.idle.iter().all(|row| row.is_unused())
     }
 
-    fn reason(&self, plugin: &Plugin) -> CardReason {
-        if !self.dependents.is_empty() {
-            CardReason::PluginDependedOn(self.dependents.clone())
-        } else if let Some(pointer) = &self.needed_by {
-            CardReason::PluginNeeded(pointer.clone())
-        } else if plugin.has_extras() {
-            CardReason::PluginHasExtras(Box::new(plugin.clone()))
-        } else if let Some(obstacle) = &self.obstacle {
-            CardReason::PluginIndivisible(obstacle.clone())
-        } else if !self.wanted.is_empty() {
-            CardReason::PluginPartlyUsed
-        } else if !self.idle_are_unused() {
-            CardReason::ThinEvidence
-        } else if self.idle.iter().any(|row| row.offer.mostly_undescribed()) {
-            CardReason::PluginNeverDescribed
-        } else {
-            CardReason::PluginUnused
-        }
+    /// Something in use that names a skill which would go, or which would lose the prefix that it
+    /// is named with.
+    fn needed_by(&self) -> Option<Pointer> {
+        let pointers_to = |rows: &[&Row]| -> Vec<Pointer> {
+            rows.iter()
+                .flat_map(|row| outside_pointers(self.shelf, row))
+                .collect()
+        };
+        let mut pointers = pointers_to(&self.wanted);
+        pointers.retain(|pointer| pointer.by_full_name);
+        pointers.extend(pointers_to(&self.idle));
+        pointers.into_iter().find(|pointer| pointer.binding)
     }
 
-    fn choices(&self) -> Vec<Choice> {
-        if self.needed_by.is_some() || self.obstacle.is_some() || !self.dependents.is_empty() {
-            vec![Choice::Keep]
-        } else if self.wanted.is_empty() {
-            vec![Choice::Keep, Choice::PluginOff]
-        } else {
-            vec![Choice::Keep, Choice::CopyUsed]
+    /// Why one of the wanted skills cannot be copied.
+    fn obstacle(&self) -> Option<DetachObstacle> {
+        let together: Vec<&Row> = self.copies().collect();
+        self.wanted
+            .iter()
+            .find_map(|row| detach::obstacle(self.shelf, &self.plugin.id, row, &together))
+    }
+
+    /// Why the copies, which can be made, might not work as the originals do.
+    fn risk_in_copies(&self, names_of_copies: &FxHashSet<&str>) -> Option<DetachObstacle> {
+        let clashes = |row: &&Row| {
+            let name = row.candidate.name.short();
+            names_of_copies.contains(name) || !siblings::is_name_free(self.shelf, name)
+        };
+        if let Some(row) = self.copies().find(clashes) {
+            return Some(DetachObstacle {
+                skill: row.candidate.name.clone(),
+                cause: DetachCause::NameTaken,
+            });
+        }
+        self.siblings.left_behind.first().cloned()
+    }
+}
+
+impl Protection {
+    fn of(shelf: &SurveyedShelf, plugin: &Plugin) -> Option<Protection> {
+        let dependents = shelf.setup().dependents(&plugin.id);
+        if !dependents.is_empty() {
+            let names = dependents.iter().map(|dependent| dependent.name.clone());
+            return Some(Protection::Dependents(names.collect()));
+        }
+        if !plugin.hooks.is_empty() {
+            return Some(Protection::Hooks(plugin.hooks.clone()));
+        }
+        match shelf.plugin_extras_use(plugin) {
+            ExtrasUse::Idle => None,
+            extras => Some(Protection::Extras(extras)),
         }
     }
 }

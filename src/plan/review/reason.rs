@@ -1,8 +1,8 @@
 //! Why a card suggests what it does. The suggestion follows from the reason alone.
 
 use super::Choice;
-use crate::agent::claude::plugins::Plugin;
 use crate::plan::{DetachObstacle, Tie};
+use crate::shelf::extras::ExtrasUse;
 use crate::shelf::pointers::Pointer;
 
 #[derive(Clone, Debug)]
@@ -23,15 +23,24 @@ pub enum CardReason {
     ThinEvidence,
 
     PluginNeeded(Pointer),
-    /// Hooks, subagents or servers would go with it.
-    PluginHasExtras(Box<Plugin>),
-    /// The plugins with these ids are on, and depend on it.
-    PluginDependedOn(Vec<String>),
+    PluginProtected(Protection),
     PluginPartlyUsed,
+    /// It is partly used and switched on by this project, and copies would load in every project.
+    PluginOfProject,
     /// It is partly used, and the used part would not work as copies.
     PluginIndivisible(DetachObstacle),
-    PluginNeverDescribed,
     PluginUnused,
+}
+
+/// What else would be lost with a plugin, however idle its skills are.
+#[derive(Clone, Debug)]
+pub enum Protection {
+    /// The plugins with these names are on, and depend on it.
+    Dependents(Vec<String>),
+    /// It has hooks for these events. Nothing records whether they matter.
+    Hooks(Vec<String>),
+    /// A subagent, server or workflow is in use, or may be.
+    Extras(ExtrasUse),
 }
 
 /// Why a skill's state must stay as it is.
@@ -46,15 +55,14 @@ impl CardReason {
     pub fn suggestion(&self) -> Option<Choice> {
         use CardReason::*;
         match self {
-            UsedOnlyElsewhere => Some(Choice::OffHere),
-            OnlyTyped => Some(Choice::UserOnly),
+            UsedOnlyElsewhere => Some(Choice::UserOnlyHere),
+            OnlyTyped | Tied(_) => Some(Choice::UserOnly),
             OtherCopyWorks | SafeToArchive => Some(Choice::Archive),
             Needed(_) | NeverDescribed | NotArchivable => Some(Choice::NameOnly),
-            Tied(_) => Some(Choice::Off),
             PluginUnused => Some(Choice::PluginOff),
-            StateLocked(_) | ThinEvidence | PluginNeeded(_) | PluginHasExtras(_)
-            | PluginDependedOn(_) | PluginPartlyUsed | PluginIndivisible(_)
-            | PluginNeverDescribed => None,
+            PluginPartlyUsed => Some(Choice::CopyUsed),
+            StateLocked(_) | ThinEvidence | PluginNeeded(_) | PluginProtected(_)
+            | PluginOfProject | PluginIndivisible(_) => None,
         }
     }
 }

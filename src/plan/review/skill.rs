@@ -90,7 +90,7 @@ fn card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<Card> 
         allowed = AllowedChanges::of(shelf, row);
         reason = reason_for_idle(row, &allowed);
     }
-    let suggestion = reason.suggestion();
+    let suggestion = reason.suggestion().map(|choice| possible_for(row, choice));
     let priority = if row.is_unused() {
         Priority::Unused
     } else if suggestion.is_some() {
@@ -109,6 +109,18 @@ fn card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<Card> 
         priority,
         tokens: row.full.tokens,
     })
+}
+
+/// User-only saves as much as off and can still be typed, unless the skill is closed to the user.
+fn possible_for(row: &Row, choice: Choice) -> Choice {
+    if row.candidate.user_invocable() {
+        return choice;
+    }
+    match choice {
+        Choice::UserOnly => Choice::Off,
+        Choice::UserOnlyHere => Choice::OffHere,
+        other => other,
+    }
 }
 
 /// A skill in use gets a card only if the model, in this project, is known not to need it.
@@ -170,6 +182,9 @@ fn choices(row: &Row, allowed: &AllowedChanges, reason: &CardReason) -> Vec<Choi
         choices.push(Choice::UserOnly);
     }
     if matches!(reason, CardReason::UsedOnlyElsewhere) {
+        if row.candidate.user_invocable() {
+            choices.push(Choice::UserOnlyHere);
+        }
         choices.push(Choice::OffHere);
     }
     if row.is_in_use() {

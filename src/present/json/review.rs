@@ -2,18 +2,97 @@
 
 use super::FactJson;
 use super::change::ChangeJson;
+use super::listing::TotalsJson;
+use crate::plan::effect::{Effect, Totals};
 use crate::plan::fit::Fit;
 use crate::plan::review::{Card, Choice};
+use crate::plan::review::{Cleanup, Line};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct ReviewJson<'a> {
-    pub cards: Vec<CardJson<'a>>,
-    /// With `--yes` or `--dry-run`.
+    cards: Vec<CardJson<'a>>,
+    lines: Vec<LineJson>,
     #[serde(flatten)]
-    pub change: Option<ChangeJson>,
+    outcome: ReviewOutcome,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum ReviewOutcome {
+    /// With `--yes` or `--dry-run`.
+    Change(ChangeJson),
+    Promised {
+        before: TotalsJson,
+        after: TotalsJson,
+        refusal: Option<String>,
+    },
+}
+
+#[derive(Serialize)]
+struct LineJson {
+    title: String,
+    ticked: bool,
+    skills: Vec<String>,
+    text: String,
+    tokens: usize,
+}
+
+impl<'a> ReviewJson<'a> {
+    pub fn new(
+        shelf: &SurveyedShelf,
+        cards: &'a [Card],
+        cleanup: &Cleanup,
+        outcome: ReviewOutcome,
+    ) -> ReviewJson<'a> {
+        ReviewJson {
+            cards: cards
+                .iter()
+                .map(|card| CardJson::new(shelf, card))
+                .collect(),
+            lines: cleanup
+                .lines
+                .iter()
+                .map(|line| LineJson::new(shelf, line))
+                .collect(),
+            outcome,
+        }
+    }
+}
+
+impl ReviewOutcome {
+    pub fn promised(effect: &Effect) -> ReviewOutcome {
+        ReviewOutcome::Promised {
+            before: effect.before.into(),
+            after: effect.after.into(),
+            refusal: None,
+        }
+    }
+
+    /// A plan that cannot be applied promises nothing.
+    pub fn refused(shelf: &SurveyedShelf, error: &anyhow::Error) -> ReviewOutcome {
+        let totals = Totals::of(&shelf.listing);
+        ReviewOutcome::Promised {
+            before: totals.into(),
+            after: totals.into(),
+            refusal: Some(format!("{error:#}")),
+        }
+    }
+}
+
+impl LineJson {
+    fn new(shelf: &SurveyedShelf, line: &Line) -> LineJson {
+        let rows = line.items.iter().flat_map(|item| item.card.rows(shelf));
+        LineJson {
+            title: line.title(shelf),
+            ticked: line.is_ticked(),
+            skills: rows.map(Row::id).collect(),
+            text: line.text(shelf),
+            tokens: line.tokens(),
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! The wording of what `plan/` returns, one file a subject.
 
+pub mod cleanup;
 mod effect;
 mod fit;
 mod obstacles;

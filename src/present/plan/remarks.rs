@@ -97,6 +97,13 @@ fn plugin(shelf: &Shelf, note: &PluginNote) -> String {
             count(*skills, "skill"),
             tokens(*cost)
         ),
+        PluginNote::SiblingsCopied(names) => format!(
+            "The copies name {}, so those are copied too, as name-only unless they are in use.",
+            some_of(names)
+        ),
+        PluginNote::SiblingLeft(obstacle) => {
+            format!("A copy names a skill that stays behind: {obstacle}.")
+        }
         PluginNote::UsedSkillsGo(rows) => {
             let skills = rows
                 .iter()

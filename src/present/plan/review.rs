@@ -1,10 +1,14 @@
 //! A review card: its choices, its reason and its evidence.
 
+use crate::agent::transcript::PluginPart;
 use crate::plan::Tie;
+use crate::plan::review::Protection;
 use crate::plan::review::{Card, CardEvidence, CardReason, Choice, StateLock, Subject};
 use crate::present::facts::Fact;
+use crate::shelf::extras::ExtrasUse;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
+use crate::words::capital;
 use crate::words::{count, some_of, tokens};
 use indexmap::IndexSet;
 
@@ -14,6 +18,7 @@ impl Choice {
             Choice::Keep => "keep",
             Choice::NameOnly => "name-only",
             Choice::UserOnly => "user-only",
+            Choice::UserOnlyHere => "user-only here",
             Choice::Off => "off",
             Choice::OffHere => "off here",
             Choice::Archive => "archive",
@@ -50,31 +55,45 @@ impl Card {
                                description. Keep it to give it one."
                 .to_owned(),
             NotArchivable => "It cannot be archived, and by name it stays callable.".to_owned(),
-            Tied(tie) => format!("Off leaves its files alone, and {}.", tie_clause(*tie)),
+            Tied(tie) => format!("A state leaves its files alone, and {}.", tie_clause(*tie)),
             SafeToArchive => "Nothing in use points at it, and restoring it is one key.".to_owned(),
             ThinEvidence => "No suggestion: the evidence is too thin.".to_owned(),
-            PluginNeeded(by) => format!(
-                "No suggestion: one of its skills is named by {}.",
-                by.label(env)
-            ),
-            PluginDependedOn(ids) => format!(
-                "No suggestion: {} would stop loading without it.",
-                some_of(ids)
-            ),
-            PluginHasExtras(plugin) => format!(
-                "No suggestion: with it would go {}.",
-                some_of(plugin.extras())
-            ),
-            PluginPartlyUsed => {
-                "Its used skills can be copied out, and `skillshelf update` keeps them current."
-                    .to_owned()
-            }
-            PluginIndivisible(obstacle) => format!("No suggestion: {obstacle}."),
-            PluginNeverDescribed => "It never had its chance: its skills were mostly offered \
-                                     without their descriptions."
+            PluginPartlyUsed => "The skills in use are copied to your shelf, with their history \
+                 and the skills that they name, and `update` keeps them current."
                 .to_owned(),
-            PluginUnused => "None of its skills is used, and it brings nothing else.".to_owned(),
+            PluginUnused => {
+                "None of its skills is used, and nothing else of it would be missed.".to_owned()
+            }
+            PluginNeeded(_) | PluginProtected(_) | PluginOfProject | PluginIndivisible(_) => {
+                format!(
+                    "No suggestion: {}.",
+                    self.objection(shelf).unwrap_or_default()
+                )
+            }
         }
+    }
+
+    /// What speaks against turning its plugin off, as a clause.
+    pub fn objection(&self, shelf: &Shelf) -> Option<String> {
+        Some(match &self.reason {
+            CardReason::PluginNeeded(by) => {
+                format!("one of its skills is named by {}", by.label(shelf.env()))
+            }
+            CardReason::PluginProtected(protection) => protection_clause(protection),
+            CardReason::PluginOfProject => "copies would load in every project".to_owned(),
+            CardReason::PluginIndivisible(obstacle) => obstacle.to_string(),
+            CardReason::ThinEvidence => "the evidence is too thin".to_owned(),
+            _ => return None,
+        })
+    }
+
+    pub fn not_offered(&self, shelf: &Shelf, choice: Choice) -> String {
+        format!(
+            "{} is not offered for {}. {}",
+            capital(choice.label()),
+            self.title,
+            self.why(shelf)
+        )
     }
 
     pub fn evidence(&self, shelf: &SurveyedShelf) -> Vec<Fact> {
@@ -140,5 +159,25 @@ fn tie_clause(tie: Tie) -> &'static str {
         Tie::LinkedTo => "a link leads into it",
         Tie::HiddenFromGit => "git would see in the archive what it ignores now",
         Tie::GitUnknown(_) => "git could not say whether it tracks it",
+    }
+}
+
+fn protection_clause(protection: &Protection) -> String {
+    match protection {
+        Protection::Dependents(names) => {
+            format!("{} would stop loading without it", some_of(names))
+        }
+        Protection::Hooks(events) => format!("its {} hook would go too", some_of(events)),
+        Protection::Extras(ExtrasUse::InUse { part, name, .. }) => {
+            let part = match part {
+                PluginPart::Subagent => "subagent",
+                PluginPart::Server => "server",
+                PluginPart::Workflow => "workflow",
+            };
+            format!("its {part} {name} is in use")
+        }
+        Protection::Extras(ExtrasUse::Idle | ExtrasUse::Unknown) => {
+            "it brings more, which may be in use".to_owned()
+        }
     }
 }

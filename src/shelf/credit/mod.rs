@@ -1,6 +1,7 @@
 //! Credits each use to the copy that ran, and sums the uses of each copy.
 
 mod by_folder;
+mod heirs;
 mod index;
 
 use super::inputs::Inputs;
@@ -9,6 +10,7 @@ use crate::agent::transcript::Who;
 use crate::skill::identity::Identity;
 use crate::time::{MINUTE, Time};
 use crate::usage::history::Use;
+use heirs::{Heir, Heirs};
 use index::Index;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -94,7 +96,10 @@ impl Credits {
             .iter()
             .map(|place| place.project.as_path().into())
             .collect();
-        let mut tallies = Tallies::default();
+        let mut tallies = Tallies {
+            heirs: Heirs::of(inputs),
+            ..Tallies::default()
+        };
         let mut credits = Credits::default();
 
         for used in &history.uses {
@@ -167,8 +172,9 @@ struct Call<'a> {
 #[derive(Default)]
 struct Tallies<'a> {
     by_identity: IndexMap<Identity, Tally, FxBuildHasher>,
-    /// Positions in `by_identity`.
-    owners: FxHashMap<Call<'a>, usize>,
+    /// For each kind of call: until when it goes to which position in `by_identity`, the earliest first.
+    owners: FxHashMap<Call<'a>, Vec<(Time, usize)>>,
+    heirs: Heirs,
 }
 
 impl<'a> Tallies<'a> {
@@ -179,12 +185,22 @@ impl<'a> Tallies<'a> {
             place: used.place,
             by_model: used.who == Who::Model,
         };
-        let position = *self.owners.entry(call).or_insert_with(|| {
-            let entry = self.by_identity.entry(index.owner(used));
-            let position = entry.index();
-            entry.or_default();
-            position
+        let owners = self.owners.entry(call).or_insert_with(|| {
+            let identity = index.owner(used);
+            let mut owners = self.heirs.of_skill(&identity).to_vec();
+            owners.push(Heir {
+                identity,
+                until: Time(i64::MAX),
+            });
+            let mut positions = Vec::new();
+            for owner in owners {
+                let entry = self.by_identity.entry(owner.identity);
+                positions.push((owner.until, entry.index()));
+                entry.or_default();
+            }
+            positions
         });
+        let (_, position) = owners[owners.partition_point(|(until, _)| *until < used.at)];
         self.by_identity
             .get_index_mut(position)
             .expect("tallies are never removed")

@@ -7,6 +7,7 @@ mod fit;
 mod journal;
 mod making;
 mod moved_home;
+mod plan;
 mod regrets;
 mod reports;
 mod review;
