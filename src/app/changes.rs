@@ -6,8 +6,10 @@
 use super::App;
 use crate::change::Writer;
 use crate::change::journal::JournalEntry;
+use crate::plan::effect::Effect;
 use crate::plan::fit::{self, Fit};
 use crate::plan::forecast::Forecast;
+use crate::plan::review::{self, Cleanup};
 use crate::plan::{self, Remarks, Request};
 use crate::present::preview::{Preview, WordedPlan};
 use crate::present::steps::StepLine;
@@ -78,6 +80,17 @@ impl App {
         let saving = undo.preview.effect.saving();
         let entry = writer.undo(Some(undo.target.id), &project, Some(saving))?;
         Ok(entry.id)
+    }
+
+    /// What the review would do if it were applied as it opens, which is all that may be promised.
+    pub fn outlook(&self, shelf: &SurveyedShelf) -> Option<Effect> {
+        let cleanup = Cleanup::review(shelf, review::cards(shelf));
+        if !cleanup.has_ticks() {
+            return None;
+        }
+        // The review itself says why it is refused.
+        let preview = self.preview(shelf, &cleanup.request(shelf)).ok()?;
+        Some(preview.effect)
     }
 
     /// The gentlest change that makes the listing fit, and what would still be over after it.

@@ -6,6 +6,7 @@ use super::watch::Stale;
 use crate::change::journal::JournalEntry;
 use crate::change::trash;
 use crate::check::Finding;
+use crate::plan::effect::Effect;
 use crate::plan::fit::Fit;
 use crate::plan::{Package, Request, Update};
 use crate::present::preview::Preview;
@@ -59,6 +60,8 @@ pub enum Report {
     Shelf(Arc<Shelf>),
     Surveyed(SurveyedShelf),
     Findings(Vec<Finding>),
+    /// What applying the review as it is ticked would do. `None` if that is nothing, or is refused.
+    Outlook(Option<Effect>),
     Journal(Vec<JournalEntry>, Vec<trash::Item>),
     /// The first scan has finished, and its shelf has been sent.
     Scanned,

@@ -42,6 +42,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// One home, seen from one project: what was read of it, and what it takes to read it again.
+#[derive(Clone)]
 pub struct App {
     pub env: Arc<Env>,
     pub inputs: Inputs,

@@ -2,9 +2,9 @@
 
 use super::App;
 use super::lookup::lookup;
-use crate::plan::Request;
+
 use crate::plan::fit::Fit;
-use crate::plan::review::Card;
+
 use crate::present::preview::Preview;
 use crate::shelf::Shelf;
 use crate::shelf::lookup::Copies;

@@ -1,5 +1,6 @@
 //! The alert, as the header and `status` word it.
 
+use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::words::{count, thousands, tokens};
@@ -8,7 +9,7 @@ impl Alert {
     /// The header's line.
     pub fn sentence(&self, shelf: &Shelf) -> String {
         if self.crowded {
-            return self.cost_of_unused(shelf);
+            return self.unused_sentence(shelf);
         }
         let usage = self.usage_sentence(shelf);
         if self.dropped > 0 {
@@ -26,7 +27,7 @@ impl Alert {
     pub fn brief(&self, shelf: &Shelf) -> String {
         if self.unused > 0 {
             let skills = count(self.unused, "skill");
-            return format!("{skills} unused, for {} tokens", tokens(self.unused_tokens));
+            return format!("{skills} unused");
         }
         if self.dropped > 0
             && let Some(day) = self.verdict_day(shelf)
@@ -34,6 +35,16 @@ impl Alert {
             return format!("Over budget · Unused skills are named from {day}");
         }
         self.sentence(shelf)
+    }
+
+    /// The header's line, once the listing `after` a review is known.
+    pub fn promise(&self, after: Totals) -> String {
+        let promise = format!("A review brings it to {} tokens", tokens(after.tokens));
+        match self.unused {
+            0 => promise,
+            1 => format!("1 skill is unused. {promise}"),
+            unused => format!("{} skills are unused. {promise}", thousands(unused)),
+        }
     }
 
     /// The whole alert, in which a skill that was asked for comes first.
@@ -77,19 +88,18 @@ impl Alert {
         } else if self.quiet_until.is_some() {
             "No recent history yet, so nothing is called unused".to_owned()
         } else if self.unused > 0 {
-            self.cost_of_unused(shelf)
+            self.unused_sentence(shelf)
         } else {
             "No unused skill is waiting for review".to_owned()
         }
     }
 
-    fn cost_of_unused(&self, shelf: &Shelf) -> String {
-        let skills = count(self.unused, "skill");
-        let cost = if self.unused == 1 { "costs" } else { "cost" };
+    /// What they cost is not said: over budget, the room that they leave fills up again.
+    fn unused_sentence(&self, shelf: &Shelf) -> String {
         format!(
-            "{skills} unused for {} {cost} {} tokens in every session",
-            window(shelf),
-            tokens(self.unused_tokens)
+            "{} unused for {}",
+            count(self.unused, "skill"),
+            window(shelf)
         )
     }
 

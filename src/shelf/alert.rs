@@ -1,7 +1,10 @@
 //! What deserves the user's attention, for the header and for `status`.
 
 use super::Shelf;
+use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::setup::Setup;
 use crate::time::Time;
+use std::collections::HashSet;
 
 /// The shelf, held against the thresholds in the config.
 #[derive(Clone, Debug)]
@@ -15,7 +18,7 @@ pub struct Alert {
     /// How many unused skills wait for a decision.
     pub unused: usize,
     pub unused_tokens: usize,
-    /// Whether `unused` is past the threshold.
+    /// Whether `unused` is past the threshold, without the skills of plugins that have to stay.
     pub crowded: bool,
     /// Until the history spans the window, the day on which it will.
     pub quiet_until: Option<Time>,
@@ -26,8 +29,14 @@ impl Alert {
         let config = &shelf.inputs.config;
         let mut unused = 0;
         let mut unused_tokens = 0;
+        let mut avoidable = 0;
+        let staying = plugins_that_stay(shelf.setup());
         for row in shelf.rows.iter().filter(|row| row.is_waste()) {
             unused += 1;
+            let plugin = row.candidate.plugin.as_deref();
+            if plugin.is_none_or(|id| !staying.contains(id)) {
+                avoidable += 1;
+            }
             unused_tokens += row.cost.tokens;
         }
         let covered = shelf.covered.unwrap_or(shelf.now());
@@ -42,7 +51,7 @@ impl Alert {
             heavy: shelf.listing.tokens() > config.alert.tokens,
             unused,
             unused_tokens,
-            crowded: unused > config.alert.unused,
+            crowded: avoidable > config.alert.unused,
             quiet_until,
         }
     }
@@ -50,4 +59,16 @@ impl Alert {
     pub fn is_raised(&self) -> bool {
         self.regrets > 0 || self.dropped > 0 || self.heavy || self.crowded
     }
+}
+
+/// A review never suggests turning these off, so an alert about their skills could not be cleared.
+fn plugins_that_stay(setup: &Setup) -> HashSet<&str> {
+    let stays =
+        |plugin: &&Plugin| !plugin.hooks.is_empty() || !setup.dependents(&plugin.id).is_empty();
+    setup
+        .plugins
+        .iter()
+        .filter(stays)
+        .map(|plugin| plugin.id.as_str())
+        .collect()
 }

@@ -57,8 +57,8 @@ pub enum Action {
 
     // In an overlay.
     Choose(Choice),
-    Skip,
-    Previous,
+    Cards,
+    TakeRest,
     Tick,
     Accept,
     Decline,

@@ -1,5 +1,6 @@
 //! The newest shelf from the worker, and how much of it has been read so far.
 
+use crate::plan::effect::{Effect, Totals};
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
@@ -14,6 +15,8 @@ pub struct Loaded {
     pub scanning: bool,
     pub alert: Alert,
     pub comparison: Option<Comparison>,
+    /// What the review would do to the shelf that was checked last.
+    pub outlook: Option<Effect>,
 }
 
 impl Loaded {
@@ -25,6 +28,7 @@ impl Loaded {
             scanning: true,
             // The first frame does not wait for it.
             comparison: None,
+            outlook: None,
         }
     }
 
@@ -33,6 +37,16 @@ impl Loaded {
         self.comparison = Comparison::of(&shelf);
         self.shelf = shelf;
         self.surveyed = surveyed;
+    }
+
+    /// The listing after a review, if that is known for the shelf on screen and is smaller.
+    pub fn after_review(&self) -> Option<Totals> {
+        let outlook = self.outlook.as_ref()?;
+        let is_current = outlook.before == Totals::of(&self.shelf.listing);
+        if !is_current || outlook.after.tokens >= outlook.before.tokens {
+            return None;
+        }
+        Some(outlook.after)
     }
 
     /// The shelf, once it is fit to advise from. Advice from half a history, or without knowing

@@ -1,6 +1,7 @@
 //! The worker's loop: it takes jobs in order, and reads the disk again when that has changed.
 
 use super::Reports;
+use super::background::CheckOrder;
 use super::scanner::ScanOrder;
 use crate::agent::claude::nested;
 use crate::app::App;
@@ -31,7 +32,7 @@ pub struct Links {
     /// Its own inbox, for the threads that it starts.
     pub jobs: Sender<Job>,
     pub scans: Sender<ScanOrder>,
-    pub checks: Sender<SurveyedShelf>,
+    pub checks: Sender<CheckOrder>,
     pub cancel: Arc<AtomicBool>,
     pub newest_preview: Arc<AtomicU64>,
 }
@@ -258,7 +259,13 @@ impl Worker {
             survey,
         };
         self.reports.send(Report::Surveyed(shelf.clone()));
-        self.links.checks.send(shelf.clone()).ok();
+        self.links
+            .checks
+            .send(CheckOrder {
+                app: self.app.clone(),
+                shelf: shelf.clone(),
+            })
+            .ok();
         self.shelf = Some(shelf);
     }
 

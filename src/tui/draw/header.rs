@@ -105,7 +105,7 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
         if alert.regrets > 0 {
             remedies.extend([span(" b", theme.key()), span(" bring back ", PLAIN)]);
         }
-        if alert.unused > 0 {
+        if alert.unused > 0 || screen.loaded.after_review().is_some() {
             remedies.extend([span(" r", theme.key()), span(" review ", PLAIN)]);
         }
         if alert.dropped > 0 {
@@ -118,10 +118,18 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
     } else {
         (" ", DIM)
     };
-    let mut sentence = alert.message(shelf);
+    let promise = screen
+        .loaded
+        .after_review()
+        .map(|after| alert.promise(after));
+    let mut sentence = match &promise {
+        Some(promise) if alert.regrets == 0 => promise.clone(),
+        _ => alert.message(shelf),
+    };
     if mark.len() + sentence.chars().count() > room {
         sentence = shelf
             .regret_sentence()
+            .or(promise)
             .unwrap_or_else(|| alert.brief(shelf));
     }
     let alert = clipped(

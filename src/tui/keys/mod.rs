@@ -86,10 +86,21 @@ pub fn sections() -> Vec<Section> {
 pub fn for_choice(choice: Choice) -> &'static str {
     let bound = match choice {
         Choice::OffHere | Choice::PluginOff => Choice::Off,
+        Choice::UserOnlyHere => Choice::UserOnly,
         other => other,
     };
     BINDINGS
         .iter()
         .find(|binding| binding.action == Action::Choose(bound))
         .map_or("", Binding::first_key)
+}
+
+/// Which of the `offered` choices a key means. Of two under one key, the one for this project wins.
+pub fn choice_under_key_of(
+    pressed: Choice,
+    offered: impl Iterator<Item = Choice>,
+) -> Option<Choice> {
+    offered
+        .filter(|choice| for_choice(*choice) == for_choice(pressed))
+        .last()
 }

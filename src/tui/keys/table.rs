@@ -16,9 +16,15 @@ pub enum Context {
     Archive,
     Catalog,
     History,
+    Plan,
+    /// A skill within an open line of the plan.
+    PlanSkill,
     Deck,
+    /// A card that has a suggestion.
+    Suggestion,
+    /// A card, or a skill in the plan.
+    Choosing,
     Summary,
-    Fit,
     Question,
     Picker,
     Reading,
@@ -47,9 +53,12 @@ impl Context {
             Context::Archive => Some("Archive"),
             Context::Catalog => Some("Catalog"),
             Context::History => Some("History"),
-            Context::Deck => Some("Review deck"),
-            Context::Fit => Some("Fit"),
-            Context::Detail
+            Context::Plan => Some("Review and fit"),
+            Context::Deck => Some("Card by card"),
+            Context::Choosing => Some("A skill in the review"),
+            Context::PlanSkill
+            | Context::Suggestion
+            | Context::Detail
             | Context::Summary
             | Context::Question
             | Context::Picker
@@ -116,8 +125,8 @@ pub static BINDINGS: &[Binding] = table! {
         "esc" Back, "", "go back, or clear the filter or the marks";
         "]" NextPage, "", "next page of the detail pane";
         "[" PreviousPage, "", "previous page";
-        "r" Review, "", "review the wasteful skills, card by card";
-        "f" Fit, "", "fit the listing into the budget";
+        "r" Review, "", "review: the whole clean-up as one plan";
+        "f" Fit, "", "the same, with only what makes the listing fit";
         "b" BringBack, "", "bring back what was asked for since you turned it down";
         "B" LeaveDown, "", "leave that down, and end its alert";
         "p" Project, "", "switch to another project";
@@ -165,30 +174,44 @@ pub static BINDINGS: &[Binding] = table! {
         "u" UndoThis, "undo this", "undo the change under the cursor";
         "P" Purge, "empty trash", "empty the trash for good";
     }
+    PlanSkill {
+        "space" Tick, "next choice", "";
+        "left h" Collapse, "close", "";
+        "right l" Expand, "", "";
+    }
+    Plan {
+        "enter" Accept, "apply", "apply what is ticked, as one change";
+        "space" Tick, "tick", "tick or untick a line; on a skill, its next choice";
+        "right l" Expand, "its skills", "open a line to its skills";
+        "left h" Collapse, "", "close it";
+        "C" Cards, "card by card", "go through the skills one by one";
+        "esc q" Back, "leave", "leave, and change nothing";
+    }
+    Suggestion {
+        "enter" Accept, "take suggestion", "";
+    }
     Deck {
-        "enter" Accept, "take suggestion", "take the suggestion, or skip if there is none";
-        "k" Choose(Choice::Keep), "", "keep";
-        "n" Choose(Choice::NameOnly), "", "name-only";
-        "u" Choose(Choice::UserOnly), "", "user-only";
+        "enter" Accept, "", "take the suggestion, or skip if there is none";
+        "A" TakeRest, "take the rest", "take every suggestion that is left";
+        "right l" Expand, "skip", "skip";
+        "left h" Collapse, "back", "back one card";
+        "esc q" Back, "leave", "leave; asks whether to apply what was decided";
+    }
+    Choosing {
+        "K" Choose(Choice::Keep), "", "keep";
+        "N" Choose(Choice::NameOnly), "", "name-only";
+        "T" Choose(Choice::UserOnly), "", "user-only, so that it can only be typed";
         "o" Choose(Choice::Off), "", "off; off here; or the plugin off";
         "a" Choose(Choice::Archive), "", "archive";
-        "d" Choose(Choice::Remove), "", "remove; asks first";
+        "d" Choose(Choice::Remove), "", "remove, on a card; asks first";
         "c" Choose(Choice::CopyUsed), "", "copy a plugin's used skills, and turn it off";
-        "s space right" Skip, "skip", "skip";
-        "left" Previous, "back", "back one card";
-        "e" Edit, "edit", "edit";
-        "esc q" Back, "leave", "leave; asks whether to apply what was decided";
+        "e" Edit, "", "edit";
     }
     Summary {
         "enter y" Accept, "apply", "";
-        "left" Previous, "back", "";
+        "left h" Collapse, "back", "";
         "n" Decline, "discard", "";
         "esc q" Back, "", "";
-    }
-    Fit {
-        "enter" Accept, "apply", "apply the lines as one change";
-        "space x" Tick, "tick or untick", "strike a line out, or put it back";
-        "esc q" Back, "cancel", "cancel";
     }
     Question {
         "y enter" Accept, "yes", "";

@@ -53,7 +53,10 @@ impl Deck {
 
     pub fn contexts(&self) -> &'static [Context] {
         match self.stage {
-            Stage::Card => &[Context::Deck],
+            Stage::Card if self.card().is_some_and(|card| card.suggestion.is_some()) => {
+                &[Context::Suggestion, Context::Deck, Context::Choosing]
+            }
+            Stage::Card => &[Context::Deck, Context::Choosing],
             Stage::ConfirmingRemoval => &[Context::Question],
             Stage::Summary(_) if self.cards.is_empty() => &[Context::Reading],
             Stage::Summary(_) => &[Context::Summary, Context::Moving],
@@ -99,24 +102,22 @@ impl Deck {
         };
         match action {
             Action::Accept => self.answer(card.suggestion),
-            Action::Skip => self.answer(None),
-            Action::Choose(pressed) => match offered_under_key_of(card, pressed) {
-                Some(Choice::Remove) => self.go_to(Stage::ConfirmingRemoval),
-                Some(choice) => self.answer(Some(choice)),
-                None => {
-                    let text = format!(
-                        "This card does not offer {}. {}",
-                        pressed.label(),
-                        card.why(&self.shelf)
-                    );
-                    Response::stay_and(Command::say(text))
+            Action::Expand => self.answer(None),
+            Action::TakeRest => self.take_the_rest(),
+            Action::Choose(pressed) => {
+                match keys::choice_under_key_of(pressed, card.choices.iter().copied()) {
+                    Some(Choice::Remove) => self.go_to(Stage::ConfirmingRemoval),
+                    Some(choice) => self.answer(Some(choice)),
+                    None => {
+                        Response::stay_and(Command::say(card.not_offered(&self.shelf, pressed)))
+                    }
                 }
-            },
+            }
             Action::Edit => match card.rows(&self.shelf).next() {
                 Some(row) => Response::stay_and(Command::edit(Edit::of_row(row))),
                 None => Response::STAY,
             },
-            Action::Previous => self.take_back(),
+            Action::Collapse => self.take_back(),
             Action::Back if self.has_decisions() => self.go_to(Stage::Summary(Scroll::default())),
             Action::Back => Response::CLOSE,
             _ => Response::STAY,
@@ -132,8 +133,8 @@ impl Deck {
                 Response::STAY
             }
             // After leaving early, the card to go back to has no answer to take back.
-            Action::Previous if self.card().is_some() => self.go_to(Stage::Card),
-            Action::Previous => self.take_back(),
+            Action::Collapse if self.card().is_some() => self.go_to(Stage::Card),
+            Action::Collapse => self.take_back(),
             _ if !self.has_decisions() => Response::CLOSE,
             Action::Accept => {
                 let job = Job::Make(self.request(), Confirmation::Agreed);
@@ -162,6 +163,14 @@ impl Deck {
             return Response::stay_and(Command::Say(Message::error(&error)));
         }
         self.answers.push(answer);
+        self.show_next();
+        Response::STAY
+    }
+
+    /// Takes the suggestion of every card that is left, and goes to the summary.
+    fn take_the_rest(&mut self) -> Response {
+        let rest = &self.cards[self.seen()..];
+        self.answers.extend(rest.iter().map(|card| card.suggestion));
         self.show_next();
         Response::STAY
     }
@@ -214,15 +223,6 @@ impl Deck {
             Err(error) => self.notes = vec![format!("{error:#}")],
         }
     }
-}
-
-/// One key stands for several choices, and a card offers at most one of them.
-fn offered_under_key_of(card: &Card, pressed: Choice) -> Option<Choice> {
-    let key = keys::for_choice(pressed);
-    card.choices
-        .iter()
-        .copied()
-        .find(|choice| keys::for_choice(*choice) == key)
 }
 
 /// Fails if the choice cannot be planned.

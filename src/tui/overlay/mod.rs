@@ -1,7 +1,7 @@
 //! What can lie over the tabs. While one is open, it gets every action.
 
+pub mod cleanup;
 pub mod deck;
-pub mod fit;
 pub mod new_skill;
 pub mod projects;
 pub mod question;
@@ -12,9 +12,10 @@ use super::action::Action;
 use super::keys::Context;
 use crate::plan::Request;
 use crate::present::preview::Preview;
+use crate::shelf::survey::SurveyedShelf;
 use anyhow::Result;
+use cleanup::CleanupSheet;
 use deck::Deck;
-use fit::FitProposal;
 use new_skill::NewSkill;
 use projects::ProjectPicker;
 use question::Question;
@@ -28,7 +29,7 @@ pub enum Overlay {
     Projects(ProjectPicker),
     NewSkill(NewSkill),
     Deck(Box<Deck>),
-    Fit(Box<FitProposal>),
+    Cleanup(Box<CleanupSheet>),
 }
 
 impl Overlay {
@@ -44,7 +45,7 @@ impl Overlay {
             Overlay::Projects(_) => &[Context::Picker, Context::Moving],
             Overlay::NewSkill(_) => &[Context::Typing],
             Overlay::Deck(deck) => deck.contexts(),
-            Overlay::Fit(_) => &[Context::Fit, Context::Moving],
+            Overlay::Cleanup(sheet) => sheet.contexts(),
         }
     }
 
@@ -55,7 +56,7 @@ impl Overlay {
             Overlay::Projects(picker) => picker.act(action),
             Overlay::NewSkill(new_skill) => new_skill.act(action),
             Overlay::Deck(deck) => deck.act(action),
-            Overlay::Fit(proposal) => proposal.act(action),
+            Overlay::Cleanup(sheet) => sheet.act(action),
         }
     }
 
@@ -63,15 +64,23 @@ impl Overlay {
     pub fn take_preview_request(&mut self) -> Option<Request> {
         match self {
             Overlay::Deck(deck) => deck.take_preview_request(),
-            Overlay::Fit(proposal) => proposal.take_preview_request(),
+            Overlay::Cleanup(sheet) => sheet.take_preview_request(),
             _ => None,
+        }
+    }
+
+    pub fn set_shelf(&mut self, shelf: &SurveyedShelf) {
+        match self {
+            Overlay::Deck(deck) => deck.set_shelf(shelf.clone()),
+            Overlay::Cleanup(sheet) => sheet.set_shelf(shelf.clone()),
+            _ => {}
         }
     }
 
     pub fn set_preview(&mut self, preview: Result<Box<Preview>>) {
         match (self, preview) {
             (Overlay::Deck(deck), preview) => deck.set_preview(preview),
-            (Overlay::Fit(proposal), Ok(preview)) => proposal.effect = preview.effect,
+            (Overlay::Cleanup(sheet), preview) => sheet.set_preview(preview),
             _ => {}
         }
     }

@@ -11,6 +11,7 @@ use crate::tui::command::Command;
 use crate::tui::keys::{self, Context};
 use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
+use crate::tui::overlay::cleanup::CleanupSheet;
 use crate::tui::overlay::deck::Deck;
 use crate::tui::overlay::new_skill::NewSkill;
 use crate::tui::overlay::projects::ProjectPicker;
@@ -123,6 +124,10 @@ impl Screen {
 
     fn act_on_overlay(&mut self, action: Action) -> Option<Command> {
         let overlay = self.overlay.as_mut()?;
+        if let (Overlay::Cleanup(sheet), Action::Cards) = (&*overlay, action) {
+            *overlay = Overlay::Deck(Box::new(Deck::new(sheet.shelf.clone())));
+            return None;
+        }
         // The marks are kept until a yes, so that a no loses nothing.
         if matches!(overlay, Overlay::Question(_)) && action == Action::Accept {
             self.tabs.list_mut().clear_marks();
@@ -282,7 +287,8 @@ impl Screen {
             ));
         };
         if action == Action::Review {
-            self.overlay = Some(Overlay::Deck(Box::new(Deck::new(shelf.clone()))));
+            let sheet = CleanupSheet::review(shelf.clone());
+            self.overlay = Some(Overlay::Cleanup(Box::new(sheet)));
             return None;
         }
         if self.loaded.alert.dropped > 0 {

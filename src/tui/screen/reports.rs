@@ -11,7 +11,7 @@ use crate::tui::command::Command;
 use crate::tui::edit::Edit;
 use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
-use crate::tui::overlay::fit::FitProposal;
+use crate::tui::overlay::cleanup::CleanupSheet;
 use crate::tui::overlay::question::Question;
 use crate::tui::pending::PreviewFor;
 use anyhow::Result;
@@ -47,6 +47,7 @@ impl Screen {
                 .problems
                 .set_findings(findings, self.loaded.shelf.env()),
             Report::Journal(journal, trash) => self.finish_reload(journal, trash),
+            Report::Outlook(effect) => self.loaded.outlook = effect,
             Report::Scanned => self.finish_scan(),
             Report::Previewed(number, preview) => self.set_preview(number, preview),
             Report::Warning(warning) => self.messages.warn(&warning),
@@ -59,7 +60,7 @@ impl Screen {
                 self.overlay = Some(Overlay::question(Question::undo(&undo, shelf)))
             }
             Report::Fit(shelf, fit) => {
-                self.overlay = Some(Overlay::Fit(Box::new(FitProposal::new(shelf, fit))))
+                self.overlay = Some(Overlay::Cleanup(Box::new(CleanupSheet::fit(shelf, &fit))))
             }
             Report::Applied(preview) => return self.applied(&preview),
             Report::Undone(undo) => self.messages.show_undone(&undo),
@@ -91,8 +92,8 @@ impl Screen {
     }
 
     fn set_shelf(&mut self, shelf: Arc<Shelf>, surveyed: Option<SurveyedShelf>) {
-        if let (Some(Overlay::Deck(deck)), Some(surveyed)) = (&mut self.overlay, &surveyed) {
-            deck.set_shelf(surveyed.clone());
+        if let (Some(overlay), Some(surveyed)) = (&mut self.overlay, &surveyed) {
+            overlay.set_shelf(surveyed);
         }
         self.tabs.set_shelf(&shelf);
         self.loaded.replace(shelf, surveyed);

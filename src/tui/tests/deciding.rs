@@ -1,4 +1,4 @@
-//! The review deck and the fit proposal.
+//! The clean-up plan, its cards, and fit.
 
 use super::journey::Journey;
 use crate::agent::claude::precedence::Status;
@@ -62,9 +62,9 @@ fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
     let before = home.tree();
     let mut journey = Journey::start(&home);
     journey
-        .sees("unused for 30 days")
+        .sees("skills are unused. A review brings it to ~")
         .sees("descriptions do not fit")
-        .press("r");
+        .press("r C");
     for _ in 0..deck(&journey).cards.len() {
         journey.tap("enter");
     }
@@ -85,14 +85,14 @@ fn fit_does_it_in_two_keys_and_moves_no_file() {
     let mut journey = Journey::start(&home);
     journey
         .press("f")
-        .sees("everything fits")
+        .sees("every description fits")
         .press("space")
-        .sees("still over")
+        .sees("descriptions dropped")
         .press("space");
-    let Some(Overlay::Fit(proposal)) = &journey.screen.overlay else {
+    let Some(Overlay::Cleanup(sheet)) = &journey.screen.overlay else {
         panic!("fit is not open")
     };
-    let promised = proposal.effect.after.width;
+    let promised = sheet.effect.clone().unwrap().unwrap().after.width;
     journey.press("enter");
     assert!(!home.has("~/skills.disabled"));
     assert_lean_and_reversible(&home, &before, &mut journey, promised);
@@ -117,12 +117,12 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
     let home = small();
     let mut journey = Journey::start(&home);
     journey
-        .press("r")
+        .press("r C")
         .sees("card 1 of 3")
         .sees("Offered in 12 sessions")
         .press("a")
         .sees("1 decision so far: saves ~")
-        .press("b n");
+        .press("left N");
     journey
         .press("d")
         .sees("Move second to the trash?")
@@ -131,7 +131,7 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
         .sees("Name-only first")
         .sees("Remove second");
     journey
-        .press("b")
+        .press("left")
         .sees("card 3 of 3")
         .press("q y")
         .sees("Review: 2 decisions");
@@ -141,7 +141,7 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
             && home.read("~/settings.json").contains("name-only")
     );
     let decided = home.tree();
-    journey.press("r a n").loses("Review ·");
+    journey.press("r C a esc n").loses("Review ·");
     assert_eq!(home.tree(), decided);
 }
 
@@ -149,16 +149,16 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
 fn a_keep_is_remembered_shown_and_lifted() {
     let home = small();
     Journey::start(&home)
-        .sees("3 skills unused")
-        .press("r k q y")
-        .sees("2 skills unused");
+        .sees("3 skills are unused")
+        .press("r C K q y")
+        .sees("2 skills are unused");
     let mut journey = Journey::start(&home);
-    journey.press("r").sees("card 1 of 2").press("esc");
+    journey.press("r C").sees("card 1 of 2").press("esc");
     assert_eq!(journey.on("is:kept").sees("· kept").names(), ["first"]);
     journey
         .press("K")
         .sees("Stopped keeping first")
-        .sees("3 skills unused");
+        .sees("3 skills are unused");
 }
 
 #[test]
@@ -169,11 +169,11 @@ fn a_card_offers_only_what_works() {
         "---\nname: writer\nskills: [first]\n---\n",
     );
     Journey::start(&home)
-        .press("r")
+        .press("r C")
         .sees("Named by the subagent writer")
         .sees("Suggested: name-only")
         .press("a")
-        .sees("does not offer archive")
+        .sees("Archive is not offered for first")
         .sees("card 1 of 3");
 }
 
@@ -192,7 +192,7 @@ fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
     let mut journey = Journey::start(&home);
     journey
         .sees("Unused skills are named from")
-        .press("r")
+        .press("r C")
         .sees("no use in 9 days, 4 sessions")
         .sees("No suggestion")
         .press("enter q")
@@ -204,9 +204,52 @@ fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
 fn only_n_discards_a_review() {
     let mut journey = Journey::demo();
     journey
-        .press("r enter esc esc q")
+        .press("r C enter esc esc q")
         .sees("1 decision")
         .sees("n discards them");
     journey.press("n").sees("discarded");
     assert!(journey.screen.tabs.history.journal().is_empty());
+}
+
+#[test]
+fn two_keys_deliver_what_the_banner_promised() {
+    let home = crowded();
+    let before = home.tree();
+    let mut journey = Journey::start(&home);
+    journey.sees("A review brings it to ~");
+    let promised = journey.screen.loaded.after_review().unwrap().width;
+    journey
+        .press("r")
+        .sees("every description fits")
+        .sees("60 unused: archive")
+        .press("enter");
+    assert_lean_and_reversible(&home, &before, &mut journey, promised);
+}
+
+#[test]
+fn a_line_opens_to_its_skills_where_any_choice_can_be_changed() {
+    let home = small();
+    Journey::start(&home)
+        .press("r right j T j space j")
+        .sees("1 user-only, 1 as is, 1 archive")
+        .press("left")
+        .loses("second")
+        .press("enter")
+        .sees("Review: 2 decisions");
+    assert_eq!(
+        home.parsed("~/settings.json")["skillOverrides"]["first"],
+        "user-invocable-only"
+    );
+    assert!(home.has("~/skills/second") && !home.has("~/skills/third"));
+}
+
+#[test]
+fn the_rest_of_the_cards_can_be_taken_at_once() {
+    let home = small();
+    Journey::start(&home)
+        .press("r C right A")
+        .sees("2 decisions")
+        .press("enter")
+        .sees("u undoes it");
+    assert!(home.has("~/skills/first") && !home.has("~/skills/third"));
 }

@@ -31,7 +31,10 @@ pub fn draw(deck: &Deck, card: &Card, theme: &Theme, frame: &mut Frame<'_>, area
 
     let prompt = match deck.stage {
         Stage::ConfirmingRemoval => removal_question(card, theme, width),
-        _ => sections([suggestion(deck, card, width), buttons(card, theme, width)]),
+        _ => sections([
+            suggestion(deck, card, width),
+            buttons(card.choices.iter().copied(), card.suggestion, theme, width),
+        ]),
     };
     let foot = sections([prompt, running_total(deck, theme, width)]);
     // The choices keep their place from card to card, and the description takes what room is left.
@@ -128,11 +131,16 @@ fn suggestion(deck: &Deck, card: &Card, width: usize) -> Lines {
 }
 
 /// The choices, on as many lines as they need. None is split.
-fn buttons(card: &Card, theme: &Theme, width: usize) -> Lines {
+pub fn buttons(
+    choices: impl Iterator<Item = Choice>,
+    highlighted: Option<Choice>,
+    theme: &Theme,
+    width: usize,
+) -> Lines {
     let mut lines = Lines::new();
     let mut line = Line::default();
-    for &choice in &card.choices {
-        let button = button(card, choice, theme);
+    for choice in choices {
+        let button = button(choice, highlighted, theme);
         if line.width() + width_of(&button) > width {
             lines.push(std::mem::take(&mut line));
         }
@@ -143,10 +151,10 @@ fn buttons(card: &Card, theme: &Theme, width: usize) -> Lines {
     lines
 }
 
-fn button(card: &Card, choice: Choice, theme: &Theme) -> [Span<'static>; 2] {
+fn button(choice: Choice, highlighted: Option<Choice>, theme: &Theme) -> [Span<'static>; 2] {
     let key = format!(" {}", keys::for_choice(choice));
     let label = format!(" {} ", choice.label());
-    if card.suggestion == Some(choice) {
+    if highlighted == Some(choice) {
         let style = CURSOR.patch(BOLD);
         [span(key, style), span(label, style)]
     } else {

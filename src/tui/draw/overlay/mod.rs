@@ -2,8 +2,8 @@
 
 mod boxes;
 mod card;
+mod cleanup;
 mod deck;
-mod fit;
 mod help;
 mod info;
 mod projects;
@@ -16,7 +16,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 pub fn hides_tabs(overlay: &Overlay) -> bool {
-    matches!(overlay, Overlay::Deck(_) | Overlay::Fit(_))
+    matches!(overlay, Overlay::Deck(_) | Overlay::Cleanup(_))
 }
 
 pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
@@ -30,7 +30,7 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
         Overlay::Info(reader) => info::draw(reader, loaded, theme, frame, area),
         Overlay::Projects(picker) => projects::draw(picker, &loaded.shelf, theme, frame, area),
         Overlay::Deck(deck) => deck::draw(deck, theme, frame, area),
-        Overlay::Fit(proposal) => fit::draw(proposal, theme, frame, area),
+        Overlay::Cleanup(sheet) => cleanup::draw(sheet, theme, frame, area),
         // Its field is in the footer.
         Overlay::NewSkill(_) => {}
     }

@@ -1,0 +1,166 @@
+//! The clean-up plan: its effect in the title, its lines, and below them more on the selected one.
+
+use super::{boxes, card};
+use crate::agent::claude::settings::FRACTION;
+use crate::plan::Batch;
+use crate::present::plan::cleanup::{NOTHING_TO_REVIEW, SIZES_IN_FULL};
+use crate::tui::draw::text::{Lines, prose, sections};
+use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
+use crate::tui::overlay::cleanup::{CleanupSheet, Entry};
+use crate::words::{capital, cell, tokens};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+use unicode_width::UnicodeWidthStr;
+
+/// The arrow that shows whether a line is open, the tick, and a space after each.
+const LEAD_WIDTH: usize = 6;
+const SIZE_WIDTH: usize = 7;
+const MAX_TITLE_WIDTH: usize = 20;
+/// The lines below the list keep their place as the cursor moves.
+const FOOT_HEIGHT: u16 = 5;
+
+/// The cells of one row.
+struct Cells {
+    lead: String,
+    title: String,
+    text: String,
+    size: String,
+    is_ticked: bool,
+}
+
+pub fn draw(sheet: &CleanupSheet, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let title = match sheet.cleanup.batch {
+        Batch::Review => "Review",
+        Batch::Fit => "Fit",
+    };
+    let inner = boxes::sheet(title, &headline(sheet), theme, frame, area);
+    let width = usize::from(inner.width);
+    let Some(selected) = sheet.selected() else {
+        let text = if sheet.remarks.is_empty() {
+            NOTHING_TO_REVIEW.to_owned()
+        } else {
+            sheet.remarks.join("\n")
+        };
+        frame.render_widget(Paragraph::new(prose(&text, PLAIN, width)), inner);
+        return;
+    };
+
+    let foot = foot(sheet, selected, theme, width);
+    let foot_height = FOOT_HEIGHT.max(foot.len() as u16).min(inner.height / 2);
+    let [list_area, foot_area] =
+        Layout::vertical([Constraint::Fill(1), Constraint::Length(foot_height)])
+            .spacing(1)
+            .areas(inner);
+    frame.render_widget(Paragraph::new(rows(sheet, list_area)), list_area);
+    frame.render_widget(Paragraph::new(foot), foot_area);
+}
+
+fn headline(sheet: &CleanupSheet) -> String {
+    match &sheet.effect {
+        Some(Ok(effect)) => effect.headline(),
+        Some(Err(_)) => "this cannot be applied".to_owned(),
+        None => format!("{} → …", tokens(sheet.shelf.listing.tokens())),
+    }
+}
+
+fn rows(sheet: &CleanupSheet, area: Rect) -> Lines {
+    let entries = sheet.entries();
+    let titles = sheet
+        .cleanup
+        .lines
+        .iter()
+        .map(|line| line.title(&sheet.shelf).width());
+    let title_width = titles.max().unwrap_or(0).min(MAX_TITLE_WIDTH);
+    let room = usize::from(area.width).saturating_sub(LEAD_WIDTH + SIZE_WIDTH);
+
+    let mut lines = Lines::new();
+    for index in sheet.cursor.window(area.height.into(), entries.len()) {
+        let cells = cells(sheet, entries[index]);
+        let (title_room, title_style) = match entries[index] {
+            Entry::Line(_) => (title_width + 2, BOLD),
+            Entry::Item { .. } | Entry::Raise => (room * 3 / 5, PLAIN),
+        };
+        let title_room = title_room.min(room);
+        let style = if cells.is_ticked { PLAIN } else { DIM };
+        let mut line = Line::from(vec![
+            Span::styled(cell(&cells.lead, LEAD_WIDTH), style),
+            Span::styled(
+                cell(&cells.title, title_room.saturating_sub(1)) + " ",
+                style.patch(title_style),
+            ),
+            Span::styled(cell(&cells.text, room - title_room), style),
+            Span::styled(format!("{:>SIZE_WIDTH$}", cells.size), style),
+        ]);
+        if index == sheet.cursor.index {
+            for span in &mut line.spans {
+                span.style = CURSOR;
+            }
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
+    match entry {
+        Entry::Line(index) => {
+            let line = &sheet.cleanup.lines[index];
+            let arrow = if sheet.is_open(index) { "▾" } else { "▸" };
+            Cells {
+                lead: format!("{arrow} {}", line.tick()),
+                title: line.title(&sheet.shelf),
+                text: line.text(&sheet.shelf),
+                size: tokens(line.tokens()),
+                is_ticked: line.is_ticked(),
+            }
+        }
+        Entry::Item { line, item } => {
+            let item = sheet.item(line, item);
+            Cells {
+                lead: String::new(),
+                title: format!("{} {}", item.tick(), item.card.title),
+                text: item.label().to_owned(),
+                size: tokens(item.card.tokens),
+                is_ticked: item.choice.is_some(),
+            }
+        }
+        Entry::Raise => {
+            let is_ticked = sheet.cleanup.raises_budget;
+            let fraction = sheet.cleanup.raise.map(|raise| raise.fraction.to_string());
+            Cells {
+                lead: if is_ticked { "  [x]" } else { "  [ ]" }.to_owned(),
+                title: format!("Raise {FRACTION}"),
+                text: format!("to {}", fraction.unwrap_or_default()),
+                size: String::new(),
+                is_ticked,
+            }
+        }
+    }
+}
+
+fn foot(sheet: &CleanupSheet, selected: Entry, theme: &Theme, width: usize) -> Lines {
+    if let Some(Err(refusal)) = &sheet.effect {
+        return prose(&capital(refusal), theme.bad, width);
+    }
+    let about = match selected {
+        Entry::Item { line, item } => {
+            let item = sheet.item(line, item);
+            let why = prose(&item.card.why(&sheet.shelf), PLAIN, width);
+            return sections([
+                why,
+                card::buttons(item.choices(), item.choice, theme, width),
+            ]);
+        }
+        Entry::Line(index) => sheet.cleanup.lines[index].explanation(&sheet.shelf),
+        Entry::Raise => Vec::new(),
+    };
+    let mut lines = prose(&about.join("\n"), PLAIN, width);
+    if !sheet.remarks.is_empty() {
+        lines.extend(prose(&sheet.remarks.join(" "), DIM, width));
+    } else if sheet.shelf.listing.dropped().next().is_some() {
+        lines.extend(prose(SIZES_IN_FULL, DIM, width));
+    }
+    lines
+}

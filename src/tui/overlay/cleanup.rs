@@ -1,0 +1,207 @@
+//! The clean-up plan of `r` and `f`: lines to tick, which open to their skills.
+
+use super::response::Response;
+use crate::app::jobs::{Confirmation, Job};
+use crate::plan::Request;
+use crate::plan::effect::Effect;
+use crate::plan::fit::Fit;
+use crate::plan::review::{self, Choice, Cleanup, Item, LineSubject};
+use crate::present::preview::Preview;
+use crate::shelf::survey::SurveyedShelf;
+use crate::tui::action::Action;
+use crate::tui::command::Command;
+use crate::tui::cursor::Cursor;
+use crate::tui::edit::Edit;
+use crate::tui::keys::{self, Context};
+use anyhow::Result;
+use std::collections::BTreeSet;
+
+pub struct CleanupSheet {
+    pub shelf: SurveyedShelf,
+    pub cleanup: Cleanup,
+    /// What is left to do where nothing can make the listing fit.
+    pub remarks: Vec<String>,
+    pub cursor: Cursor,
+    /// Of what is ticked, or why that cannot be done. `None` while it is being worked out, so that
+    /// the figure on screen is never that of other ticks.
+    pub effect: Option<Result<Effect, String>>,
+    open_lines: BTreeSet<usize>,
+    needs_preview: bool,
+}
+
+/// A row of the sheet, by its place in the plan.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry {
+    Line(usize),
+    Item { line: usize, item: usize },
+    Raise,
+}
+
+impl CleanupSheet {
+    pub fn review(shelf: SurveyedShelf) -> CleanupSheet {
+        CleanupSheet::new(
+            Cleanup::review(&shelf, review::cards(&shelf)),
+            Vec::new(),
+            shelf,
+        )
+    }
+
+    pub fn fit(shelf: SurveyedShelf, fit: &Fit) -> CleanupSheet {
+        CleanupSheet::new(Cleanup::fit(&shelf, fit), fit.remarks(), shelf)
+    }
+
+    fn new(cleanup: Cleanup, remarks: Vec<String>, shelf: SurveyedShelf) -> CleanupSheet {
+        CleanupSheet {
+            shelf,
+            cleanup,
+            remarks,
+            cursor: Cursor::default(),
+            effect: None,
+            open_lines: BTreeSet::new(),
+            needs_preview: true,
+        }
+    }
+
+    pub fn contexts(&self) -> &'static [Context] {
+        match self.selected() {
+            None => &[Context::Reading],
+            Some(Entry::Item { .. }) => &[
+                Context::PlanSkill,
+                Context::Plan,
+                Context::Choosing,
+                Context::Moving,
+            ],
+            Some(Entry::Line(_) | Entry::Raise) => &[Context::Plan, Context::Moving],
+        }
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for (index, line) in self.cleanup.lines.iter().enumerate() {
+            entries.push(Entry::Line(index));
+            if self.open_lines.contains(&index) {
+                entries.extend((0..line.items.len()).map(|item| Entry::Item { line: index, item }));
+            }
+        }
+        if self.cleanup.raise.is_some() {
+            entries.push(Entry::Raise);
+        }
+        entries
+    }
+
+    pub fn selected(&self) -> Option<Entry> {
+        self.entries().get(self.cursor.index).copied()
+    }
+
+    pub fn is_open(&self, line: usize) -> bool {
+        self.open_lines.contains(&line)
+    }
+
+    pub fn act(&mut self, action: Action) -> Response {
+        let Some(entry) = self.selected() else {
+            return Response::CLOSE;
+        };
+        match (action, entry) {
+            (Action::Back, _) => return Response::CLOSE,
+            (Action::Accept, _) => return self.apply(),
+            (Action::Move(motion), _) => self.cursor.step(motion, self.entries().len()),
+            (Action::Tick, _) => return self.tick(entry),
+            (Action::Expand, Entry::Line(line)) => {
+                self.open_lines.insert(line);
+            }
+            (Action::Collapse, Entry::Line(line) | Entry::Item { line, .. }) => {
+                self.close_line(line)
+            }
+            (Action::Choose(pressed), Entry::Item { line, item }) => {
+                return self.choose(line, item, pressed);
+            }
+            (Action::Edit, Entry::Item { line, item }) => {
+                if let Some(row) = self.item(line, item).card.rows(&self.shelf).next() {
+                    return Response::stay_and(Command::edit(Edit::of_row(row)));
+                }
+            }
+            _ => {}
+        }
+        Response::STAY
+    }
+
+    pub fn item(&self, line: usize, item: usize) -> &Item {
+        &self.cleanup.lines[line].items[item]
+    }
+
+    fn apply(&self) -> Response {
+        if !self.cleanup.has_ticks() {
+            return Response::stay_and(Command::say(
+                "Nothing is ticked. Space ticks a line, and esc leaves.",
+            ));
+        }
+        let job = Job::Make(self.cleanup.request(&self.shelf), Confirmation::Agreed);
+        Response::CloseUnlessRefused(Command::submit(job))
+    }
+
+    fn tick(&mut self, entry: Entry) -> Response {
+        match entry {
+            Entry::Line(index) => {
+                let line = &mut self.cleanup.lines[index];
+                if !line.can_be_ticked() {
+                    let why = line.items[0].card.why(&self.shelf);
+                    let what = if matches!(line.subject, LineSubject::Plugin(_)) {
+                        "This plugin has"
+                    } else {
+                        "These skills have"
+                    };
+                    return Response::stay_and(Command::say(format!("{what} to stay. {why}")));
+                }
+                line.toggle();
+            }
+            Entry::Item { line, item } => self.cleanup.lines[line].items[item].choose_next(),
+            Entry::Raise => self.cleanup.raises_budget = !self.cleanup.raises_budget,
+        }
+        self.forget_effect();
+        Response::STAY
+    }
+
+    fn choose(&mut self, line: usize, item: usize, pressed: Choice) -> Response {
+        let item = &mut self.cleanup.lines[line].items[item];
+        let Some(choice) = keys::choice_under_key_of(pressed, item.choices()) else {
+            return Response::stay_and(Command::say(item.card.not_offered(&self.shelf, pressed)));
+        };
+        item.choose(Some(choice));
+        self.forget_effect();
+        Response::STAY
+    }
+
+    fn close_line(&mut self, line: usize) {
+        self.open_lines.remove(&line);
+        let entries = self.entries();
+        self.cursor.index = entries
+            .iter()
+            .position(|entry| *entry == Entry::Line(line))
+            .unwrap_or(0);
+    }
+
+    fn forget_effect(&mut self) {
+        self.effect = None;
+        self.needs_preview = true;
+    }
+
+    pub fn set_shelf(&mut self, shelf: SurveyedShelf) {
+        self.shelf = shelf;
+        self.needs_preview = true;
+    }
+
+    pub fn take_preview_request(&mut self) -> Option<Request> {
+        if !self.needs_preview {
+            return None;
+        }
+        self.needs_preview = false;
+        Some(self.cleanup.request(&self.shelf))
+    }
+
+    pub fn set_preview(&mut self, preview: Result<Box<Preview>>) {
+        self.effect = Some(match preview {
+            Ok(preview) => Ok(preview.effect),
+            Err(error) => Err(format!("{error:#}")),
+        });
+    }
+}
