@@ -1,6 +1,8 @@
 //! Reads the table of keys, for dispatch, the footer, the help and docs/keys.md.
 
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use table::{BINDINGS, Binding, Context};
 

@@ -2,7 +2,7 @@
 
 use crate::cli::args::Cli;
 use crate::cli::manual::helps;
-use crate::tui::keys::{self, BINDINGS};
+use crate::tui::keys;
 use clap::CommandFactory;
 use std::fs;
 use std::path::Path;
@@ -63,19 +63,6 @@ fn each_example_in_the_help_parses() {
                 .try_get_matches_from(command.split_whitespace())
                 .unwrap();
             assert_eq!(matches.subcommand_name(), Some(name.as_str()));
-        }
-    }
-}
-
-#[test]
-fn no_key_has_two_meanings_in_one_place() {
-    for binding in BINDINGS {
-        for key in binding.keys.split(' ') {
-            assert_eq!(
-                keys::lookup(&[binding.context], key).unwrap().action,
-                binding.action,
-                "{key}"
-            );
         }
     }
 }
