@@ -1,11 +1,12 @@
-//! What follows from the usage history: the other projects, and a newer release's bundled skills.
+//! What follows from the usage history: the other projects, a newer release's bundled skills, and
+//! the corrections to the prediction.
 
 use super::App;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::{discovery, recorded_listing, roots};
 use crate::repo::Repo;
 use crate::skill::bundled::Bundled;
-use crate::skill::candidate::{Candidate, Root, Scope};
+use crate::skill::candidate::{Candidate, Root};
 use crate::skill::identity::Identity;
 use crate::time::Time;
 use crate::usage::clock::ClockCheck;
@@ -23,6 +24,8 @@ impl App {
         self.inputs.elsewhere = self.skills_of_other_projects();
         let bundled = self.bundled_skills();
         self.inputs.setup.bundle(bundled);
+        let record = self.record();
+        self.inputs.setup.correct(Arc::new(record));
     }
 
     /// The roots of every folder that a session started in, but for those that load here.
@@ -78,7 +81,7 @@ impl App {
             .chain(inputs.elsewhere.iter())
             .chain(archived);
         let own_names: HashSet<&str> = on_disk
-            .filter(|candidate| candidate.scope != Scope::Bundled && !candidate.hidden_from_model())
+            .filter(|candidate| candidate.bundled.is_none() && !candidate.hidden_from_model())
             .map(|candidate| candidate.name.as_str())
             .collect();
         let newer_listings = inputs.history.listings_after(&FACTS.version);

@@ -4,6 +4,7 @@ use super::{App, origins};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::plugins::INSTALLED_FILE;
 use crate::agent::claude::profile::Profile;
+use crate::agent::claude::record::Record;
 use crate::agent::claude::setup::Setup;
 use crate::change::journal;
 use crate::change::recent::RecentChanges;
@@ -71,8 +72,18 @@ impl App {
         let bundled = before
             .candidates
             .iter()
+            .filter(|candidate| candidate.scope == Scope::Bundled)
             .filter_map(|candidate| candidate.bundled.clone());
         setup.bundle(bundled.collect());
+        if setup.env.cwd == before.env.cwd {
+            setup.correct(before.record.clone());
+        } else {
+            // This project's listing says nothing of another's.
+            setup.correct(Arc::new(Record {
+                model: before.record.model.clone(),
+                ..Record::default()
+            }));
+        }
         setup
     }
 

@@ -15,6 +15,7 @@ mod origins;
 mod other_projects;
 pub mod pack;
 mod plugin_copies;
+mod record;
 pub mod requests;
 mod survey;
 mod trash;

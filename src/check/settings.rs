@@ -4,6 +4,7 @@ use super::{Finding, Fix, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::schema;
 use crate::agent::claude::settings::{Consequence, Layer, OVERRIDES, SettingsLevel};
+use crate::shelf::compare::{Comparison, Difference};
 use crate::shelf::{Row, Shelf, lookup};
 use serde_json::Value;
 
@@ -14,6 +15,8 @@ pub enum SettingsProblem {
         cause: String,
         consequence: Consequence,
     },
+    /// A session was sent another listing than the settings and the files lead one to expect.
+    ListingDiffers(Vec<Difference>),
     /// The entry for `name` in `skillOverrides` does nothing.
     UselessOverride {
         name: String,
@@ -37,6 +40,7 @@ impl SettingsProblem {
     pub(super) fn rule(&self) -> Rule {
         match self {
             Self::Invalid { .. } => Rule::VoidSettings,
+            Self::ListingDiffers(_) => Rule::ListingDiffers,
             Self::UselessOverride { .. } => Rule::UselessOverride,
         }
     }
@@ -70,6 +74,11 @@ pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
                 .with_snippet(format!("{}: {value}", Value::from(name.as_str())));
             found.push(finding);
         }
+    }
+    if let Some(Comparison { differences, .. }) = Comparison::of(shelf)
+        && !differences.is_empty()
+    {
+        found.push(Finding::new(SettingsProblem::ListingDiffers(differences)));
     }
     found
 }

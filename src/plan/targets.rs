@@ -34,6 +34,8 @@ pub enum Cause {
     Managed,
     /// It comes from claude.ai, and can only be changed there.
     Synced,
+    /// Only the transcripts show it, so what would change it is not known.
+    Recorded,
     NoFile,
     /// A workflow is a program, whose file is not moved, copied or edited as a skill's.
     Workflow,
@@ -113,6 +115,7 @@ pub(super) fn require_own_entry(row: &Row, operation: Operation) -> Result<&Path
         Scope::Plugin => in_plugin(row),
         Scope::Bundled => Cause::Bundled,
         Scope::Managed => Cause::Managed,
+        Scope::Recorded => Cause::Recorded,
         Scope::Synced => Cause::Synced,
         _ if row.candidate.kind == Kind::Workflow => Cause::Workflow,
         Scope::User | Scope::Project | Scope::Added => match &row.candidate.entry {
@@ -128,6 +131,7 @@ pub(super) fn require_obeys_states(row: &Row) -> Result<(), Ineligible> {
     let cause = match row.candidate.scope {
         Scope::Plugin => in_plugin(row),
         Scope::Synced => Cause::Synced,
+        Scope::Recorded => Cause::Recorded,
         _ => return Ok(()),
     };
     Err(Operation::SetState.ruled_out(row, cause))

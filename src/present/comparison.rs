@@ -3,7 +3,7 @@
 use crate::shelf::Shelf;
 use crate::shelf::compare::{Comparison, Difference, DifferenceKind};
 use crate::time::Time;
-use crate::words::{count, some_of};
+use crate::words::{count, some_of, thousands};
 use std::fmt;
 
 impl Shelf {
@@ -46,6 +46,15 @@ impl fmt::Display for Difference {
                 recorded,
                 predicted,
             } => write!(out, "{name} took {recorded} chars, not {predicted}"),
+            DifferenceKind::Model {
+                recorded,
+                predicted,
+            } => write!(
+                out,
+                "it ran {name}, whose budget is {} chars and not {}",
+                thousands(recorded),
+                thousands(predicted)
+            ),
         }
     }
 }

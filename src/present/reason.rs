@@ -39,6 +39,7 @@ impl Reason {
                 format!("set to {} in {}", state.as_str(), env.show(file))
             }
             Reason::NotOffered => "Claude Code does not offer it to the model".to_owned(),
+            Reason::RecordedByName => "your latest sessions were sent only its name".to_owned(),
             Reason::ModelInvocationDisabled => {
                 "its frontmatter has disable-model-invocation".to_owned()
             }

@@ -1,7 +1,7 @@
 //! The parts of Claude Code's setup: its model, its budget, and what it loads besides skills.
 
 use crate::agent::claude::budget::{BUDGET_VAR, BudgetSource};
-use crate::agent::claude::model::{MODEL_VAR, ModelSource};
+use crate::agent::claude::model::ModelSource;
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::referrers::Label;
 use crate::env::Env;
@@ -12,7 +12,9 @@ impl ModelSource {
     pub fn text(&self, env: &Env) -> String {
         match self {
             ModelSource::Flag => "from --model".to_owned(),
-            ModelSource::Variable => format!("from {MODEL_VAR}"),
+            ModelSource::Variable(name) => format!("from {name}"),
+            ModelSource::Policy(path) => format!("the default that {} allows", env.show(path)),
+            ModelSource::Sessions => "from your recent sessions".to_owned(),
             ModelSource::File(path) => format!("from {}", env.show(path)),
             ModelSource::Default => "the default".to_owned(),
         }

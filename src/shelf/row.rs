@@ -80,9 +80,10 @@ impl Row {
         }
     }
 
-    /// Whether the user has neither turned it down nor said to keep it.
+    /// Whether the user has neither turned it down nor said to keep it. There is nothing to decide
+    /// about an entry that is only recorded.
     pub fn is_undecided(&self) -> bool {
-        self.wants_description() && !self.kept
+        self.wants_description() && !self.kept && self.candidate.scope != Scope::Recorded
     }
 
     /// Unused, and nothing has been done about it.

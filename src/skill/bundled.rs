@@ -30,4 +30,10 @@ pub struct Bundled {
     /// Known only from a recorded listing.
     #[serde(skip)]
     pub learned: bool,
+    /// No recorded listing had its description.
+    #[serde(skip)]
+    pub is_name_only: bool,
+    /// The entry before it in the recorded listing.
+    #[serde(skip)]
+    pub follows: Option<String>,
 }

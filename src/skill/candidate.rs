@@ -37,6 +37,7 @@ pub enum Scope {
     Plugin,
     Synced,
     Bundled,
+    Recorded,
 }
 
 impl Scope {
@@ -49,6 +50,7 @@ impl Scope {
             Scope::Plugin => "plugin",
             Scope::Synced => "synced",
             Scope::Bundled => "bundled",
+            Scope::Recorded => "recorded",
         }
     }
 

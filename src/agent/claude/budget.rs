@@ -1,7 +1,8 @@
 //! The room that the model in force gives the listing.
 
-use super::model::{self, Generation, LONG_SUFFIX, ModelSource};
+use super::model::{self, Generation, LONG_SUFFIX, Model, ModelSource};
 use super::settings::{FRACTION, Settings};
+use super::setup::Setup;
 use crate::env::Env;
 use crate::skill::tokens::Tokenizer;
 
@@ -36,14 +37,17 @@ pub enum BudgetSource {
 }
 
 impl Budget {
-    pub fn new(env: &Env, settings: &Settings) -> Budget {
-        let (model, model_source) = model::in_force(env, settings);
-        let generation = Generation::of(&model);
+    pub fn new(setup: &Setup) -> Budget {
+        Budget::for_model(model::in_force(setup), &setup.env, &setup.settings)
+    }
+
+    pub fn for_model(model: Model, env: &Env, settings: &Settings) -> Budget {
+        let generation = Generation::of(&model.id, settings);
         let (tokenizer, chars_per_token) = match generation {
             Generation::Older => (Tokenizer::To4_6, 4.0),
             Generation::Current | Generation::Unknown => (Tokenizer::From4_7, 3.0),
         };
-        let window_tokens = window_tokens(&model, generation, env, settings);
+        let window_tokens = window_tokens(&model.id, generation, env, settings);
         let window = window_tokens * chars_per_token;
 
         let (columns, source) = match number_in_var(BUDGET_VAR, env, settings) {
@@ -59,8 +63,8 @@ impl Budget {
         };
         let cap = settings.number("skillListingMaxDescChars");
         Budget {
-            model,
-            model_source,
+            model: model.id,
+            model_source: model.source,
             tokenizer,
             window,
             columns: columns as usize,

@@ -45,6 +45,9 @@ pub struct Gate {
 #[derive(Deserialize)]
 pub struct Models {
     pub aliases: BTreeMap<String, ModelAlias>,
+    pub providers: Vec<Provider>,
+    pub lineup: Vec<String>,
+    pub former_default: String,
     /// Retired ids, which stand for `opus`.
     pub remapped: Vec<String>,
     /// A model is of a generation if its id contains one of that generation's texts.
@@ -57,9 +60,17 @@ pub struct ModelAlias {
     pub id: String,
     /// The variable that pins the alias to another id.
     pub var: String,
-    /// What is added to a pinned id.
+    /// What it stands for at a cloud provider, if that differs.
+    pub cloud_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Provider {
+    pub var: String,
+    pub default: String,
+    /// The default is `sonnet` if that alias is pinned and `opus` is not.
     #[serde(default)]
-    pub suffix: String,
+    pub follows_sonnet_pin: bool,
 }
 
 /// The values that Claude Code accepts for a setting.

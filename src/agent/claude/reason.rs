@@ -53,6 +53,8 @@ pub enum Reason {
     },
     /// A bundled skill that only the user can call.
     NotOffered,
+    /// It is known only from recorded listings, which had no description for it.
+    RecordedByName,
     ModelInvocationDisabled,
     /// A plugin's skill is listed only if it says what it is for.
     NoDescription,

@@ -89,38 +89,36 @@ fn learned_skill(entry: RecordedEntry<'_>) -> Bundled {
     }
 }
 
-/// The entries that can only be bundled skills. Those come last and in a fixed order, so the search goes
-/// backwards for as long as the names that are known keep to that order.
+/// The entries that can only be bundled skills.
 fn bundled_tail<'a>(
     listing: &'a RecordedListing,
     is_on_disk: &dyn Fn(&str) -> bool,
 ) -> Vec<RecordedEntry<'a>> {
-    let mut entries: Vec<RecordedEntry<'_>> = listing.entries().collect();
+    let tail = listing.entries().skip(tail_start(listing, is_on_disk));
+    tail.filter(|entry| !entry.name.contains(':') && !is_on_disk(entry.name))
+        .collect()
+}
+
+/// The position of the first bundled skill. Those come last and in a fixed order, so the search goes
+/// backwards for as long as the names that are known keep to that order.
+pub fn tail_start(listing: &RecordedListing, is_on_disk: &dyn Fn(&str) -> bool) -> usize {
+    let entries: Vec<RecordedEntry<'_>> = listing.entries().collect();
     let mut start = entries.len();
     let mut next_rank = usize::MAX;
     for (index, entry) in entries.iter().enumerate().rev() {
-        let Some(rank) = FACTS
-            .bundled
-            .iter()
-            .position(|skill| skill.name == entry.name)
-        else {
+        // Only a skill that has been seen in a listing has a known place in the order.
+        let has_place = |skill: &Bundled| skill.name == entry.name && skill.width.is_some();
+        let Some(rank) = FACTS.bundled.iter().position(has_place) else {
             continue;
         };
-        // Only a skill that has been seen in a listing has a known place in the order.
-        let has_known_place = FACTS.bundled[rank].width.is_some();
-        if has_known_place && rank > next_rank {
+        if rank > next_rank {
             // Out of order, it is a user's skill that shadowed the bundled one.
             break;
         }
-        if is_on_disk(entry.name) {
-            continue;
-        }
-        start = index;
-        if has_known_place {
+        if !is_on_disk(entry.name) {
+            start = index;
             next_rank = rank;
         }
     }
-    let mut tail = entries.split_off(start);
-    tail.retain(|entry| !entry.name.contains(':') && !is_on_disk(entry.name));
-    tail
+    start
 }

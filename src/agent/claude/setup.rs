@@ -2,8 +2,10 @@
 
 use super::blind_spots;
 use super::discovery::{self, Reader};
+use super::main_agent::MainAgent;
 use super::plugins::{self, Finder, Marketplace, Plugin, PluginStore};
 use super::profile::Profile;
+use super::record::Record;
 use super::settings::Settings;
 use super::{plugin_skills, roots, workflows};
 use crate::disk::BlindSpot;
@@ -11,6 +13,7 @@ use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::bundled::Bundled;
 use crate::skill::candidate::{Candidate, Root, Scope};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,13 +26,15 @@ pub struct Setup {
     /// In order of precedence.
     pub roots: Vec<Arc<Root>>,
     pub settings: Settings,
-    /// Skills root by root, then commands, workflows, plugins, synced and bundled skills.
+    /// Skills root by root, then commands, workflows, plugins, synced, bundled and recorded skills.
     pub candidates: Vec<Arc<Candidate>>,
     /// In the order in which they load.
     pub plugins: Arc<[Plugin]>,
     pub plugin_store: PluginStore,
     pub marketplaces: Arc<[Marketplace]>,
     pub profile: Arc<Profile>,
+    pub main_agent: Option<MainAgent>,
+    pub record: Arc<Record>,
     /// What could not be read, and may hold more skills or settings.
     pub blind_spots: Vec<BlindSpot>,
 }
@@ -46,6 +51,8 @@ impl Setup {
             plugin_store: PluginStore::default(),
             marketplaces: Arc::default(),
             profile: Arc::default(),
+            main_agent: None,
+            record: Arc::default(),
             blind_spots: Vec::new(),
         }
     }
@@ -92,6 +99,8 @@ impl Setup {
         blind_spots::merge(&mut blind_spots, unread_registries);
 
         Setup {
+            main_agent: MainAgent::find(&settings, &roots, &plugins, reader),
+            record: Arc::default(),
             env,
             repo,
             roots,
@@ -105,7 +114,7 @@ impl Setup {
         }
     }
 
-    /// Replaces the bundled skills.
+    /// Replaces the bundled skills, and takes away the rows that `correct` added.
     pub fn bundle(&mut self, skills: Vec<Bundled>) {
         self.candidates
             .retain(|candidate| candidate.bundled.is_none());
@@ -117,6 +126,57 @@ impl Setup {
                 ..Candidate::default()
             }));
         }
+    }
+
+    /// Adds what only the transcripts show. After `bundle`.
+    ///
+    /// The record is of the shelf as it was, and this setup may be the preview of a change. So an
+    /// entry is left out if a file now has its name, or if its plugin is now off.
+    pub fn correct(&mut self, record: Arc<Record>) {
+        self.record = record.clone();
+        if record.entries.is_empty() {
+            return;
+        }
+        let mut entries: IndexMap<&str, &Bundled> = IndexMap::new();
+        for entry in &record.entries {
+            if !self.is_of_plugin_that_is_off(&entry.name) {
+                entries.insert(&entry.name, entry);
+            }
+        }
+        self.candidates.retain(|candidate| {
+            let name = candidate.name.as_str();
+            // Some accounts are offered a bundled skill that others can only type.
+            if candidate.scope == Scope::Bundled && candidate.hidden_from_model() {
+                return !entries.contains_key(name);
+            }
+            entries.shift_remove(name);
+            true
+        });
+        for entry in entries.into_values() {
+            self.candidates.push(Arc::new(Candidate {
+                name: entry.name.as_str().into(),
+                scope: Scope::Recorded,
+                bundled: Some(entry.clone()),
+                ..Candidate::default()
+            }));
+        }
+    }
+
+    fn is_of_plugin_that_is_off(&self, name: &str) -> bool {
+        let Some((prefix, _)) = name.split_once(':') else {
+            return false;
+        };
+        let mut installed = self
+            .plugins
+            .iter()
+            .filter(|it| it.name == prefix)
+            .peekable();
+        if installed.peek().is_some() {
+            return !installed.any(|plugin| self.is_on(plugin) && plugin.fault.is_none());
+        }
+        let mut switches = self.settings.plugins();
+        switches.retain(|id, _| id.split('@').next() == Some(prefix));
+        !switches.is_empty() && switches.values().all(|is_on| !is_on)
     }
 
     pub fn plugin(&self, id: &str) -> Option<&Plugin> {

@@ -2,6 +2,8 @@
 
 use super::Wording;
 use crate::check::settings::{OverrideTarget, SettingsProblem};
+use crate::shelf::compare::{Difference, DifferenceKind};
+use crate::words::some_of;
 
 pub(super) fn wording(problem: &SettingsProblem) -> Wording {
     match problem {
@@ -9,8 +11,26 @@ pub(super) fn wording(problem: &SettingsProblem) -> Wording {
             format!("{cause}: {consequence}"),
             "Mend that place in the file.",
         ),
+        SettingsProblem::ListingDiffers(differences) => listing_differs(differences),
         SettingsProblem::UselessOverride { name, target } => useless_override(name, target),
     }
+}
+
+fn listing_differs(differences: &[Difference]) -> Wording {
+    let is_model =
+        |difference: &Difference| matches!(difference.kind, DifferenceKind::Model { .. });
+    let hint = if differences.iter().any(is_model) {
+        "If that is your usual model, set it as \"model\" in your settings, or pass --model. \
+         If you have changed models since, the next session clears this."
+    } else {
+        "The costs shown may be off by that much. Your account, a flag or another release of \
+         Claude Code can be the cause."
+    };
+    let differences = some_of(differences.iter().map(Difference::to_string));
+    Wording::new(
+        format!("the latest session here differs from the prediction: {differences}"),
+        hint,
+    )
 }
 
 fn useless_override(name: &str, target: &OverrideTarget) -> Wording {

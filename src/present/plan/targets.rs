@@ -5,6 +5,9 @@ use crate::plan::targets::{Cause, Ineligible, Operation, Targets};
 use crate::words::{capital, some_of};
 use indexmap::IndexMap;
 
+const RECORDED_HINT: &str =
+    "It may come from your account, a server or a flag. Look for it with /skills in Claude Code.";
+
 impl Ineligible {
     /// Why not, and the key to press in its place.
     pub fn screen_line(&self) -> String {
@@ -13,6 +16,7 @@ impl Ineligible {
             (Cause::InPlugin(_), Operation::SetState) => "A plugin's skills ignore overrides. \
                  Space on one of them offers to turn the plugin off."
                 .to_owned(),
+            (Cause::Recorded, _) => self.explained(&format!(" {RECORDED_HINT}")),
             (Cause::Synced, Operation::SetState) => {
                 format!("{}. {}", self.message(), self.hint())
             }
@@ -50,6 +54,7 @@ impl Ineligible {
             (Cause::InPlugin(_), _) => cannot("it belongs to a plugin"),
             (Cause::Synced, _) => cannot("it is synced from claude.ai"),
             (Cause::Workflow, _) => cannot("it is a workflow script, not a skill"),
+            (Cause::Recorded, _) => cannot("your sessions list it, but no file here provides it"),
             (Cause::Bundled, _) => cannot("it ships inside Claude Code"),
             (Cause::Managed, _) => cannot("an administrator installed it"),
             (Cause::Shadowed, _) => cannot("another copy runs in its place"),
@@ -69,6 +74,7 @@ impl Ineligible {
             (Cause::InPlugin(id), _) => format!("Turn the plugin off: skillshelf plugin off {id}"),
             (Cause::Synced, Operation::SetState) => "Turn it off there.".to_owned(),
             (Cause::Synced, _) => "Change it there.".to_owned(),
+            (Cause::Recorded, _) => RECORDED_HINT.to_owned(),
             (Cause::Bundled | Cause::Managed | Cause::Workflow, _) => {
                 format!("Turn it off: skillshelf set off {}", self.name)
             }
@@ -113,6 +119,7 @@ fn bulk_reason(row: &Ineligible) -> &'static str {
         Cause::Workflow => {
             "A workflow is a script that skillshelf leaves where it is, but o turns it off."
         }
+        Cause::Recorded => "What only your sessions show has no file here to change.",
         Cause::NoFile => "There is no file to move, but o turns a skill off.",
         Cause::Shadowed => {
             "A state would also reach the copy of that name that runs. Press a to archive the spare copy."

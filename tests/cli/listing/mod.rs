@@ -1,6 +1,8 @@
 //! What Claude Code loads and lists, rule by rule.
 
 mod budget;
+mod corrections;
+mod model;
 mod output;
 mod plugin_loading;
 mod plugins;
@@ -8,6 +10,7 @@ mod precedence;
 mod recorded;
 mod settings;
 mod sources;
+mod void_settings;
 mod workflows;
 
 use crate::home::Home;

@@ -6,7 +6,7 @@ mod reader;
 mod strays;
 
 pub use command_files::{CommandFile, command_files, command_files_in, command_name};
-pub use names::{SYNCED_FOLDER, name_refusal};
+pub use names::{SYNCED_FOLDER, SYNCED_PREFIX, name_refusal};
 pub use reader::{Reader, has_skill_file, is_skill_file};
 pub use strays::{Stray, strays};
 
@@ -14,7 +14,6 @@ use crate::env::leaf;
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
 use crate::skill::name::SkillName;
 use crate::skill::text::collate;
-use names::SYNCED_PREFIX;
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;

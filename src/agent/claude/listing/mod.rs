@@ -78,7 +78,7 @@ impl ListingEntry {
 
 impl Listing {
     pub fn of(setup: &Setup, now: Time) -> Listing {
-        let budget = Budget::new(&setup.env, &setup.settings);
+        let budget = Budget::new(setup);
         let Resolution { outcomes, order } = precedence::resolve(setup);
         let entries = order
             .into_iter()

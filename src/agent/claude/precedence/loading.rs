@@ -27,7 +27,7 @@ pub fn obstacle(setup: &Setup, candidate: &Candidate) -> Option<(Status, Reason)
         };
         return Some((status, Reason::PluginFault(fault)));
     }
-    let reason = waiting(candidate)?;
+    let reason = waiting(setup, candidate)?;
     Some((Status::Dormant, reason))
 }
 
@@ -35,7 +35,12 @@ fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> 
     if let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_SIMPLE") {
         return Some(reason);
     }
-    if candidate.bundled.is_none()
+    // Of the recorded entries, only those that stood among the bundled skills go as they do.
+    let bundled = candidate
+        .bundled
+        .as_ref()
+        .filter(|bundled| candidate.scope == Scope::Bundled || !bundled.droppable);
+    if bundled.is_none()
         && let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_SAFE_MODE")
     {
         return Some(reason);
@@ -65,7 +70,7 @@ fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> 
             file: layer.path.clone(),
         });
     }
-    bundled_off(setup, candidate.bundled.as_ref()?)
+    bundled_off(setup, bundled?)
 }
 
 fn plugin_off(setup: &Setup, plugin: &Plugin) -> Reason {
@@ -116,8 +121,8 @@ fn off_by_variable(setup: &Setup, name: &str) -> Option<Reason> {
 }
 
 /// What a skill waits for before it loads.
-fn waiting(candidate: &Candidate) -> Option<Reason> {
-    if candidate.scope == Scope::Synced {
+fn waiting(setup: &Setup, candidate: &Candidate) -> Option<Reason> {
+    if candidate.scope == Scope::Synced && !setup.record.synced.contains(candidate.name.as_str()) {
         return Some(Reason::Synced);
     }
     if let Some(folder) = candidate.nested() {

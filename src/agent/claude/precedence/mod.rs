@@ -82,11 +82,29 @@ fn listing_order(setup: &Setup) -> Vec<usize> {
             (_, Kind::Workflow) => Section::Workflows,
             (Scope::Plugin, Kind::Command) => Section::PluginCommands(rank),
             (Scope::Plugin, Kind::Skill) => Section::PluginSkills(rank),
-            (Scope::Synced | Scope::Bundled, _) => Section::SyncedAndBundled,
+            (Scope::Synced | Scope::Bundled | Scope::Recorded, _) => Section::SyncedAndBundled,
             _ => Section::Roots,
         }
     });
+    place_recorded(setup, &mut order);
     order
+}
+
+/// Moves the recorded entries, which are last, to where the session had them.
+fn place_recorded(setup: &Setup, order: &mut Vec<usize>) {
+    let candidates = &setup.candidates;
+    let first = order.partition_point(|&index| candidates[index].scope != Scope::Recorded);
+    for index in order.split_off(first) {
+        let bundled = candidates[index].bundled.as_ref();
+        let position = match bundled.and_then(|bundled| bundled.follows.as_deref()) {
+            Some(name) => order
+                .iter()
+                .position(|&other| candidates[other].name == name)
+                .map_or(order.len(), |before| before + 1),
+            None => 0,
+        };
+        order.insert(position, index);
+    }
 }
 
 /// Two links to one file load once. This comes before any override, so turning the first off does
@@ -157,7 +175,7 @@ fn grant_aliases(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
 /// So if the personal `deploy` has `disable-model-invocation` and the project's has not, `/deploy`
 /// runs the personal one while the model calls the project's, and neither is shadowed.
 fn pick_winners(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
-    let tool_denial = setup.settings.denials().into_iter().find(Denial::is_total);
+    let tool_denial = file_denying_the_tool(setup);
     let mut first_for_user: HashMap<String, usize> = HashMap::new();
     let mut first_for_model: HashMap<String, usize> = HashMap::new();
     for &index in loaded {
@@ -175,10 +193,20 @@ fn pick_winners(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
             let rival = Rival::from(&*setup.candidates[winner]);
             outcome.demote(Status::Shadowed, Reason::SameName(rival));
         } else if outcome.status.in_listing()
-            && let Some(denial) = &tool_denial
+            && let Some(file) = tool_denial
         {
-            let file = denial.layer.path.clone();
+            let file = file.to_owned();
             outcome.demote(Status::Manual, Reason::SkillToolDenied { file });
         }
+    }
+}
+
+fn file_denying_the_tool(setup: &Setup) -> Option<&Path> {
+    if let Some(denial) = setup.settings.denials().into_iter().find(Denial::is_total) {
+        return Some(&denial.layer.path);
+    }
+    match &setup.main_agent {
+        Some(agent) if !agent.has_skill_tool => Some(&agent.path),
+        _ => None,
     }
 }

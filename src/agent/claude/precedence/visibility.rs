@@ -20,6 +20,10 @@ pub fn apply(settings: &Settings, candidate: &Candidate, outcome: &mut Outcome) 
     {
         outcome.demote(Status::Manual, reason);
     }
+    let bundled = candidate.bundled.as_ref();
+    if outcome.status == Status::Listed && bundled.is_some_and(|bundled| bundled.is_name_only) {
+        outcome.demote(Status::NameOnly, Reason::RecordedByName);
+    }
 }
 
 /// `name` is the name that the skill answers to, which a clash may have qualified.

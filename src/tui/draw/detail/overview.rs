@@ -6,7 +6,7 @@ use crate::change::archive::Archived;
 use crate::check::{Finding, Severity};
 use crate::plan::Package;
 use crate::shelf::Row;
-use crate::skill::candidate::Candidate;
+use crate::skill::candidate::{Candidate, Scope};
 use crate::tui::draw::text::{Lines, facts, prose, sections, span, wrap};
 use crate::tui::draw::theme::{BOLD, DIM, PLAIN};
 use crate::words::{capital, count, tokens};
@@ -80,6 +80,11 @@ pub fn package(pane: &Pane<'_>, package: &Package) -> Lines {
 /// Beside the list a long one is cut, so that the figures stay in sight.
 fn description(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     let Some(doc) = &candidate.doc else {
+        if candidate.scope == Scope::Recorded {
+            let text = "Your latest session here was sent it, but no file provides it. \
+                        It may come from your account, a server or a flag.";
+            return prose(text, PLAIN, pane.width);
+        }
         if candidate.bundled.is_some() {
             return prose("Ships inside Claude Code.", PLAIN, pane.width);
         }
