@@ -204,8 +204,8 @@ fn level_sparing_other_projects(shelf: &SurveyedShelf, row: &Row) -> Option<Sett
     if default_level(shelf, row) != SettingsLevel::User {
         return None;
     }
-    for other in shelf.inputs.elsewhere.iter() {
-        if other.name == row.name() && shelf.credits.tally(&Identity::of(other)).total() > 0 {
+    for other in shelf.elsewhere_named(row.name()) {
+        if shelf.credits.tally(&Identity::of(other)).total() > 0 {
             return Some(SettingsLevel::Local);
         }
     }

@@ -10,6 +10,9 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::widgets::{Padding, Paragraph};
 
+/// A header and two rows. Advice gives way to them.
+const MIN_TABLE_HEIGHT: u16 = 3;
+
 /// How one tab looks.
 pub trait ListView {
     fn columns(&self) -> &'static [Column];
@@ -120,6 +123,9 @@ fn draw_advice(view: &dyn ListView, list: &List, frame: &mut Frame<'_>, area: Re
         return area;
     }
     let height = advice.len() as u16 + 2 * margin.vertical;
+    if !list.is_empty() && area.height < height + MIN_TABLE_HEIGHT {
+        return area;
+    }
     let [advice_area, rest] =
         Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(area);
     frame.render_widget(Paragraph::new(advice), advice_area.inner(margin));
