@@ -20,6 +20,8 @@ pub enum Tie {
     TrackedByGit,
     SharedFolder,
     LinkedTo,
+    /// Another agent's folder could not be read, and may hold a link to it.
+    LinksUnknown,
     /// Git would see in the archive what it ignores now.
     HiddenFromGit,
     GitUnknown(GitError),
@@ -38,6 +40,8 @@ impl Tie {
             Some(Tie::SharedFolder)
         } else if links_into(&shelf.survey, entry).next().is_some() {
             Some(Tie::LinkedTo)
+        } else if !shelf.survey.unread_agent_folders.is_empty() {
+            Some(Tie::LinksUnknown)
         } else if entry
             .ancestors()
             .any(|folder| shelf.survey.open_to_profiles.contains(folder))

@@ -123,6 +123,9 @@ impl Pointer {
     pub fn label(&self, env: &Env) -> String {
         match &self.source {
             PointerSource::Referrer(label) => label.text(env),
+            PointerSource::Unread(path) => {
+                format!("perhaps {}, which cannot be read", env.show(path))
+            }
             PointerSource::Skill(name) => format!("the skill {name}"),
         }
     }

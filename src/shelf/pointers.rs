@@ -6,6 +6,7 @@ use super::survey::SurveyedShelf;
 use crate::agent::claude::referrers::{Label, Referrer};
 use crate::skill::key::SkillKey;
 use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Something that names a skill.
@@ -28,6 +29,8 @@ pub enum PointerSource {
     Referrer(Label),
     /// The skill of this name.
     Skill(String),
+    /// A memory file, or a folder of subagents or rules, that could not be read and may name it.
+    Unread(PathBuf),
 }
 
 impl SurveyedShelf {
@@ -55,6 +58,15 @@ impl SurveyedShelf {
             }
         }
         pointers.append(&mut mentions);
+        for blind_spot in &self.survey.unread_referrers {
+            pointers.push(Pointer {
+                source: PointerSource::Unread(blind_spot.path.clone()),
+                binding: true,
+                by_full_name: true,
+                plugin: None,
+                pack: None,
+            });
+        }
 
         for other in self.rows_mentioning(&names) {
             if other.outcome.status.is_live() && other.name() != row.name() {

@@ -156,6 +156,7 @@ fn tie_clause(tie: Tie) -> &'static str {
         Tie::TrackedByGit => "git tracks it",
         Tie::SharedFolder => "other agents read its folder",
         Tie::LinkedFolder => "its folder is a link that other profiles may share",
+        Tie::LinksUnknown => "another agent's folder cannot be read, and may link to it",
         Tie::LinkedTo => "a link leads into it",
         Tie::HiddenFromGit => "git would see in the archive what it ignores now",
         Tie::GitUnknown(_) => "git could not say whether it tracks it",

@@ -26,7 +26,7 @@ fn a_wrong_call_exits_2_and_a_path_without_skills_exits_1() {
         [2, 2]
     );
     says(&home.refused("check ."), &["there is no skill in"]);
-    says(&home.refused("check nowhere"), &["cannot open"]);
+    says(&home.refused("check ./nowhere"), &["cannot open"]);
 }
 
 #[test]
@@ -174,19 +174,19 @@ fn no_secret_from_a_settings_file_is_in_any_finding() {
 }
 
 #[test]
-fn a_finding_shows_its_place_its_line_and_a_hint_with_the_gravest_last() {
+fn a_finding_shows_its_place_its_line_and_a_hint_with_the_gravest_first() {
     let home = Home::new();
     home.front("description: Brews tea.\nuser_invocable: false")
         .link("~/skills/gone", "nowhere");
     let expected = "\
-warning[near-miss-key]: tea: Claude Code ignores the key user_invocable: it knows only user-invocable
+error[dangling-link]: gone: does not load: it is a link to something that is not there
+  --> ~/.claude/skills/gone/SKILL.md
+  hint: Remove the link, or bring back what it leads to.
+
+warning[near-miss-key]: tea: user_invocable is ignored: Claude Code knows only user-invocable
   --> ~/.claude/skills/tea/SKILL.md:3
    |  user_invocable: false
   hint: Write `user-invocable`.
-
-error[dangling-link]: gone: it does not load: it is a link to something that is not there
-  --> ~/.claude/skills/gone/SKILL.md
-  hint: Remove the link, or bring back what it leads to.
 
 2 skills: 1 error, 1 warning, 0 notes. `--fix` mends 1.
 ";
@@ -200,7 +200,10 @@ fn many_dropped_descriptions_are_told_once_in_text_and_singly_in_json() {
         home.skill(name)
             .settings(json!({ "skillListingBudgetFraction": 0.0001 }));
     }
-    says(&home.ok("check"), &["each of 5 skills", "a, b, c, d, e"]);
+    says(
+        &home.ok("check"),
+        &["5 descriptions dropped", "names of a, b, c"],
+    );
     assert_eq!(home.found("check", "description-dropped").len(), 5);
 }
 

@@ -4,14 +4,7 @@ use super::text;
 use crate::home::Home;
 
 fn missing(home: &Home) -> Vec<String> {
-    let path = |message: &str| {
-        message
-            .split(" to ")
-            .nth(1)?
-            .split(", which")
-            .next()
-            .map(str::to_owned)
-    };
+    let path = |message: &str| Some(message.split_once(" is missing")?.0.to_owned());
     home.found("check", "missing-file")
         .iter()
         .filter_map(|finding| path(text(&finding["message"])))
@@ -94,4 +87,48 @@ fn a_bare_reference_and_a_script_that_makes_something_count_and_a_sample_link_do
     let body = "See references/a.md for more.\n\nTo create it, run `${CLAUDE_SKILL_DIR}/b.sh`.\n\nFormat: [name](c.md)\n\n\
                 Cite them like [d](src/d.rs).\n\n![alt text](e.png)\n\nCall handlers[name](event.data).";
     assert_eq!(missing(Home::new().body(body)), ["references/a.md", "b.sh"]);
+}
+
+#[test]
+fn a_script_that_the_body_runs_must_be_there() {
+    let body = "Run `python scripts/a.py`.\n\n```bash\nuv run scripts/b.py --all\n./scripts/c.sh\n```\n\n\
+                ```\nnode ./scripts/d.mjs\npython3 -u scripts/there.py\n```";
+    let home = Home::new();
+    home.body(body).write("~/skills/tea/scripts/there.py", "");
+    let expected = [
+        "scripts/a.py",
+        "scripts/b.py",
+        "scripts/c.sh",
+        "scripts/d.mjs",
+    ];
+    assert_eq!(missing(&home), expected);
+}
+
+#[test]
+fn a_script_of_the_project_or_one_that_the_reader_writes_is_not_looked_for() {
+    for body in [
+        "```sh\ncd app\npython scripts/a.py\n```",
+        "```yaml\nrun: python scripts/a.py\n```",
+        "In your project, run `bash scripts/a.sh`.",
+        "Create `scripts/a.py`. Then run `python scripts/a.py`.",
+        "Work in a clone of the tool.\n\n```\npython scripts/a.py\n```",
+        "Run `python scripts/<name>.py`, or `python manage.py`.",
+    ] {
+        assert_eq!(missing(Home::new().body(body)), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_file_said_to_be_in_another_skill_is_not_looked_for() {
+    let home = Home::new();
+    home.body(
+        "See `references/a.md` in the `pdf` skill.\n\nThe pdf skill's [b](references/b.md) helps.\n\n\
+         Read [c](../pdf/references/c.md).\n\nSee `references/d.md` in this skill.",
+    );
+    assert_eq!(missing(&home), ["references/d.md"]);
+    home.skill("pdf");
+    assert_eq!(
+        missing(&home),
+        ["../pdf/references/c.md", "references/d.md"]
+    );
 }

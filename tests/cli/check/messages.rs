@@ -58,7 +58,7 @@ fn a_skill_that_claude_code_does_not_see_is_not_counted_and_the_reason_is_given(
     home.skill_at("app/.agents/skills/tea", "description: Brews.")
         .skill_at("~/skills/kit/pot", "description: Warms.");
     says(
-        &home.ok("check"),
+        &home.ok("check --all"),
         &[
             "does not read .agents/skills",
             "only one folder deep",

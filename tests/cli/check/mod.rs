@@ -19,9 +19,12 @@ mod drift;
 mod files;
 mod fixes;
 mod messages;
+mod named;
 mod routes;
 mod shelf_rules;
 mod skill_rules;
+#[cfg(unix)]
+mod unknown;
 
 fn prove(
     rule: &str,

@@ -17,13 +17,7 @@ fn dangling(home: &Home, file: fn(&str) -> String, cases: &[(&str, &[&str])]) {
             .iter()
             .filter(|finding| finding["skill"] == format!("case-{at}"));
         let names: Vec<&str> = own
-            .filter_map(|finding| {
-                text(&finding["message"])
-                    .split(", which")
-                    .next()?
-                    .rsplit(' ')
-                    .next()
-            })
+            .filter_map(|finding| text(&finding["message"]).split(' ').next())
             .collect();
         assert_eq!(names, *expected, "{case}");
     }
@@ -325,4 +319,18 @@ fn a_slash_word_in_a_memory_file_is_a_command_only_if_it_reads_as_one() {
             .found("check", "missing-command");
         assert_eq!(found.len(), usize::from(is_command), "{text}");
     }
+}
+
+#[test]
+fn a_skill_that_is_plainly_another_authors_need_not_be_there() {
+    let cases: &[(&str, &[&str])] = &[
+        ("Use the `acme:hot-drip` skill.", &[]),
+        ("Use the `hot-drip` skill from the acme plugin.", &[]),
+        ("Use the `hot-drip` skill (by Acme).", &[]),
+        ("Use the `hot-drip` skill, installed separately.", &[]),
+        ("Use the `skill-creator` skill.", &[]),
+        ("Use the `hot-drip` skill from this plugin.", &["hot-drip"]),
+        ("Use the `hot-drip` skill from now on.", &["hot-drip"]),
+    ];
+    dangling(&Home::new(), body, cases);
 }

@@ -19,6 +19,9 @@ rules! {
     "dangling-link" error a_link_must_lead_somewhere: "check",
         |home| home.link("~/skills/tea", "../gone"),
         |home| home.write("~/kept/SKILL.md", TEA).link("~/skills/tea", "../kept");
+    "link-as-text" error a_file_that_is_only_a_path_was_a_link: "check",
+        |home| home.write(FILE, "../../shared/tea/SKILL.md").write("~/skills/pot", "../shared/pot"),
+        |home| home.write("~/commands/go.md", "/review").write("~/skills/NOTES", "Tea and/or coffee");
     "refused-name" error a_reserved_name_is_refused_but_a_longer_one_is_not: "check",
         |home| home.skill("anthropic-skills"),
         |home| home.skill("anthropic-skills-tea");
