@@ -105,7 +105,19 @@ impl<'a> PathMap<'a> {
         match topic {
             Topic::Install => self.update_install(value),
             Topic::Sync => self.update_sync(value),
-            Topic::Keep | Topic::Hold | Topic::Created | Topic::LeftDown | Topic::Formerly => {}
+            Topic::Formerly => self.update_predecessors(value),
+            Topic::Keep | Topic::Hold | Topic::Created | Topic::LeftDown => {}
+        }
+    }
+
+    fn update_predecessors(&self, record: &mut Value) {
+        let Value::Array(predecessors) = record else {
+            return;
+        };
+        for predecessor in predecessors {
+            if let Some(Value::String(identity)) = predecessor.get_mut("identity") {
+                *identity = self.identity(identity);
+            }
         }
     }
 
