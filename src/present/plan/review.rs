@@ -59,7 +59,7 @@ impl Card {
             SafeToArchive => "Nothing in use points at it, and restoring it is one key.".to_owned(),
             ThinEvidence => "No suggestion: the evidence is too thin.".to_owned(),
             PluginPartlyUsed => "The skills in use are copied to your shelf, with their history \
-                 and the skills that they name, and `update` keeps them current."
+                 and the skills that they name, and `skillshelf update` keeps them current."
                 .to_owned(),
             PluginUnused => {
                 "None of its skills is used, and nothing else of it would be missed.".to_owned()

@@ -76,7 +76,7 @@ fn an_unused_skill_that_nothing_in_use_needs_is_archived() {
 }
 
 #[test]
-fn a_linked_shared_or_tracked_skill_is_turned_off_and_not_archived() {
+fn a_linked_shared_or_tracked_skill_goes_user_only_and_is_not_archived() {
     let cases: [(Arrange, &str); 5] = [
         (
             |home| {
@@ -115,7 +115,7 @@ fn a_linked_shared_or_tracked_skill_is_turned_off_and_not_archived() {
     ];
     cases
         .into_iter()
-        .for_each(|(arrange, reason)| suggests(arrange, "off", STATES, reason));
+        .for_each(|(arrange, reason)| suggests(arrange, "user-invocable-only", STATES, reason));
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn a_skill_that_was_mostly_offered_without_its_description_is_not_archived() {
 }
 
 #[test]
-fn a_skill_that_is_used_only_elsewhere_goes_off_here_alone() {
+fn a_skill_that_is_used_only_elsewhere_goes_user_only_here_alone() {
     let home = Home::new();
     used(
         home.skill("lint").seasoned(&["lint"]).folder("other"),
@@ -207,11 +207,14 @@ fn a_skill_that_is_used_only_elsewhere_goes_off_here_alone() {
         "other",
         "~/skills/lint",
     );
-    assert_eq!(card(&home, "lint")["suggestion"], "off-here");
+    assert_eq!(
+        card(&home, "lint")["suggestion"],
+        "user-invocable-only-here"
+    );
     home.ok("review --yes");
     assert_eq!(
         home.parsed(LOCAL)["skillOverrides"],
-        json!({ "lint": "off" })
+        json!({ "lint": "user-invocable-only" })
     );
     assert_eq!(home.parsed(USER)["skillOverrides"]["lint"], Value::Null);
 }
@@ -250,14 +253,19 @@ fn a_skill_that_is_used_or_costs_nothing_gets_no_card() {
 }
 
 #[test]
-fn a_plugin_is_one_card_and_is_suggested_only_if_it_brings_nothing_else() {
+fn a_plugin_is_one_card_and_is_suggested_only_if_nothing_in_use_would_go() {
     const ROOT: &str = "~/plugins/cache/market/kit/1.0.0";
-    let cases: [(Arrange, &str, &str); 4] = [
+    let cases: [(Arrange, &str, &str); 5] = [
         (|home| home, "plugin-off", "None of its skills"),
         (
-            |home| home.write(&format!("{ROOT}/agents/w.md"), "---\nname: w\n---\n"),
+            |home| home.write(&format!("{ROOT}/bin/tool"), "true"),
             "none",
-            "1 subagent",
+            "may be in use",
+        ),
+        (
+            |home| home.write(&format!("{ROOT}/agents/w.md"), "---\nname: w\n---\n"),
+            "plugin-off",
+            "nothing else of it would be missed",
         ),
         (
             |home| home.write("app/CLAUDE.md", "Use kit:pdf."),
@@ -266,8 +274,8 @@ fn a_plugin_is_one_card_and_is_suggested_only_if_it_brings_nothing_else() {
         ),
         (
             |home| used(home, "kit:pdf", "app", &format!("{ROOT}/skills/pdf")),
-            "none",
-            "copied out",
+            "copy-used",
+            "copied to your shelf",
         ),
     ];
     for (arrange, suggestion, reason) in cases {
@@ -302,7 +310,7 @@ fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
         &card(&home, "lint")["evidence"].to_string(),
         &["no use in 9 days, 4 sessions"],
     );
-    says(&home.ok("review"), &["0 with a suggestion"]);
+    says(&home.ok("review"), &["[ ] undecided"]);
     assert_eq!(home.json("review --yes")["changed"], false);
 }
 

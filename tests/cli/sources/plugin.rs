@@ -54,7 +54,6 @@ fn a_skill_that_needs_the_plugins_other_files_is_refused() {
         ("run.sh", "cd $CLAUDE_PLUGIN_ROOT"),
         ("SKILL.md", "See [the rules](../../shared/rules.md)."),
         ("SKILL.md", "See [the rules](./../rules.md)."),
-        ("SKILL.md", "See [docx](../docx/SKILL.md)."),
     ] {
         let home = with_kit();
         home.write(&format!("{KIT}/skills/pdf/{file}"), text);
@@ -66,13 +65,13 @@ fn a_skill_that_needs_the_plugins_other_files_is_refused() {
 }
 
 #[test]
-fn skills_that_link_to_each_other_can_go_together() {
+fn a_copy_takes_along_the_sibling_that_it_links_to() {
     let home = with_kit();
     home.write(
         &format!("{KIT}/skills/pdf/SKILL.md"),
         "See [docx](../docx/SKILL.md).",
     )
-    .ok("plugin off kit --keep pdf --keep docx");
+    .ok("plugin off kit --keep pdf");
     assert_eq!(home.names_in("~/skills"), ["docx", "pdf"]);
 }
 
