@@ -12,6 +12,7 @@ mod tests;
 pub use lock::FileLock;
 pub use trouble::is_disk_full;
 
+use crate::disk::Stamp;
 use crate::env::Env;
 use anyhow::{Context, Result, bail};
 use damage::is_damage;
@@ -23,7 +24,7 @@ use std::time::Duration;
 
 /// Held while a file is opened or replaced.
 const OPEN_LOCK: &str = "open.lock";
-/// skillshelf's own writes take milliseconds, so whoever keeps a store locked for longer is stuck.
+/// Whoever keeps a store locked for this long without writing to it is stuck.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// An open store, in the current format.
@@ -64,7 +65,7 @@ impl Db {
 
     /// Runs `work`. If that shows the file to be damaged, it is set aside and `work` runs on a new one.
     pub fn run<T>(&mut self, mut work: impl FnMut(&mut Connection) -> Result<T>) -> Result<T> {
-        let result = match work(&mut self.connection) {
+        let result = match self.run_in_turn(&mut work) {
             Err(error) if is_damage(&error) => {
                 self.replace_damaged_file()?;
                 work(&mut self.connection)
@@ -72,6 +73,18 @@ impl Db {
             result => result,
         };
         result.map_err(|error| self.explain(error))
+    }
+
+    /// Waits for a locked store as long as whoever has it keeps writing, as another scan does.
+    fn run_in_turn<T>(&mut self, work: &mut impl FnMut(&mut Connection) -> Result<T>) -> Result<T> {
+        let log = self.folder.join(format!("{}-wal", self.schema.file));
+        loop {
+            let before = Stamp::of(&log);
+            match work(&mut self.connection) {
+                Err(error) if trouble::is_locked(&error) && Stamp::of(&log) != before => {}
+                result => return result,
+            }
+        }
     }
 
     fn explain(&self, error: anyhow::Error) -> anyhow::Error {

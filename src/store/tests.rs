@@ -77,3 +77,16 @@ fn a_full_disk_and_a_locked_store_are_named() {
         "another program has locked t.db"
     );
 }
+
+#[test]
+fn a_locked_store_is_waited_for_while_its_holder_writes() {
+    let home = Home::new();
+    let mut db = Db::open(&testing::env(&home), &OLD).unwrap();
+    let other = rusqlite::Connection::open(home.path("own/t.db")).unwrap();
+    let mut others_turns = ["INSERT INTO t VALUES (1); BEGIN IMMEDIATE", "COMMIT"].into_iter();
+    let inserted = db.run(|db| {
+        other.execute_batch(others_turns.next().unwrap())?;
+        Ok(db.execute("INSERT INTO t VALUES (2)", [])?)
+    });
+    assert_eq!(inserted.unwrap(), 1);
+}

@@ -24,6 +24,11 @@ pub fn explain(error: anyhow::Error, folder: &Path, file: &str) -> anyhow::Error
     error
 }
 
+pub fn is_locked(error: &anyhow::Error) -> bool {
+    let sqlite_error = error.downcast_ref::<rusqlite::Error>();
+    sqlite_error.and_then(rusqlite::Error::sqlite_error_code) == Some(ErrorCode::DatabaseBusy)
+}
+
 pub fn is_disk_full(error: &anyhow::Error) -> bool {
     error
         .downcast_ref::<io::Error>()
