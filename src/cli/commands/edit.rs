@@ -1,7 +1,7 @@
 //! `edit`: opens a skill in the user's editor, and says what it costs afterwards.
 
+use crate::app::editor;
 use crate::app::lookup::lookup;
-use crate::app::{App, editor};
 use crate::cli::args::WriteOptions;
 use crate::cli::output::Output;
 use crate::cli::session::{Session, warn_of_damage, warn_of_loading};
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    let (mut app, ()) = App::open_fully(session.env.clone(), |_| ())?;
+    let mut app = session.scan_for(args.write)?;
     let before = app.shelf();
     let row = lookup(&before).find(&args.skill, Copies::Distinguish)?;
     let (file, line) = file_to_edit(row)?;
@@ -30,7 +30,9 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     }
 
     editor::open(&session.env, file, line)?;
+    let warned = app.warnings.clone();
     app.reload();
+    app.warnings.retain(|warning| !warned.contains(warning));
     warn_of_loading(&app);
     let after = app.shelf();
     out.line(after.since_edit(row));

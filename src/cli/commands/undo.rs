@@ -23,7 +23,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     } else {
         Some(session.writer()?)
     };
-    let mut app = session.open()?;
+    let mut app = session.scan_for(args.write)?;
     let shelf = app.surveyed_shelf()?;
     let undo = app.preview_undo(&shelf, args.id)?;
     let text = session.text_of(&undo.preview);

@@ -20,6 +20,13 @@ fn manifest<'a>(home: &'a Home, field: &str, value: serde_json::Value) -> &'a Ho
         .edit_json(file, |manifest| manifest[field] = value)
 }
 
+fn sent_only_tea(home: &Home, days_ago: f64) -> &Home {
+    home.skill("tea");
+    let session = home.session("app", days_ago);
+    session.listing(&["- tea: Does tea.".into()]).save();
+    home
+}
+
 rules! {
     "loose-file" warning a_loose_skill_file_is_told_and_a_readme_is_not: "check",
         |home| home.write("~/skills/tea.md", TEA),
@@ -101,6 +108,9 @@ rules! {
     "void-settings" error a_trailing_comma_voids_settings_and_an_unknown_key_does_not: "check",
         |home| home.write("~/settings.json", "{\"model\": \"opus\",}"),
         |home| home.write("~/settings.json", "\u{feff}{\"teapot\": 418}");
+    "listing-differs" warning a_listing_that_differs_is_told_unless_a_change_since_explains_it: "check",
+        |home| sent_only_tea(home, -1.0),
+        |home| sent_only_tea(home, 1.0);
     "useless-override" warning an_override_does_nothing_to_a_plugins_skill: "check",
         |home| home
             .plugin("kit", &["tea"])

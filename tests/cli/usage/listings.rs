@@ -75,18 +75,25 @@ fn a_newer_release_teaches_bundled_names_and_widths_and_removes_none() {
 }
 
 #[test]
-fn an_older_release_or_a_cut_record_teaches_nothing() {
+fn an_older_release_changes_no_bundled_skill() {
+    let home = Home::new();
+    sent_by(&home, "2.1.100", &newer());
+    assert_eq!(home.row("bundled/simplify")["listing_width"], 188);
+    assert_eq!(home.row("recorded/novel")["listing_width"], 120);
+}
+
+#[test]
+fn a_cut_record_teaches_nothing() {
     let last = format!("\\n{}", entry("init", 67));
-    for (version, whole, cut) in [
-        ("2.1.100", "", ""),
-        ("9.0.0", last.as_str(), ""),
-        ("9.0.0", ",\"init\"]", "]"),
-        ("9.0.0", "\"names\":", "\n"),
+    for (whole, cut) in [
+        (last.as_str(), ""),
+        (",\"init\"]", "]"),
+        ("\"names\":", "\n"),
     ] {
         let home = Home::new();
-        let file = sent_by(&home, version, &newer());
+        let file = sent_by(&home, "9.0.0", &newer());
         home.write(&file, home.read(&file).replace(whole, cut));
-        assert_eq!(home.json("listing")["width"], 6448, "{version} {whole}");
+        assert_eq!(home.json("listing")["width"], 6448, "{whole}");
     }
 }
 
@@ -115,7 +122,7 @@ fn the_prediction_is_held_against_the_newest_session_of_this_project() {
     // These sessions are dated ahead, so that they come after the files that the test wrote.
     home.session("app", -1.0).listing(&lines).save();
     lines[0] = entry("deploy", 40);
-    lines.insert(1, entry("surprise", 30));
+    lines.retain(|line| !line.starts_with("- simplify"));
     home.folder("site")
         .session("site", -3.0)
         .listing(&lines)
@@ -127,7 +134,7 @@ fn the_prediction_is_held_against_the_newest_session_of_this_project() {
         &[
             "differs from the session of",
             "deploy took 40 chars, not 22",
-            "surprise was listed too",
+            "simplify was not listed",
         ],
     );
 }

@@ -104,6 +104,12 @@ impl<'a> Policy<'a> {
         if self.allows(&FACTS.models.former_default) {
             return Some(FACTS.models.former_default.clone());
         }
+        // An exact list makes the default step down within its family first.
+        if self.is_exact
+            && let Some(id) = self.permit("opus", aliases)
+        {
+            return Some(id);
+        }
         self.available.iter().flatten().find_map(|entry| {
             if family_of(entry).is_none() || FAMILIES.contains(&without_suffix(entry)) {
                 return self.permit(entry, aliases);
