@@ -69,26 +69,13 @@ pub fn in_folder(folder: &Path, reader: &Reader) -> Vec<Candidate> {
 /// Claude Code does not sort them, so their order is the file system's.
 fn scripts_in(folder: &Path, reader: &Reader) -> Vec<Candidate> {
     let view = reader.view();
-    let files = match view.children_as_stored(folder) {
-        Ok(files) => files,
-        Err(error) => return vec![unreadable(folder, error.to_string())],
-    };
+    // A folder that cannot be listed is among the setup's blind spots.
+    let files = view.children_as_stored(folder).unwrap_or_default();
     files
         .iter()
         .filter(|file| is_script(file) && !view.is_dir(file))
         .map(|file| read(file, reader))
         .collect()
-}
-
-/// Stands for whatever is in a folder that cannot be listed.
-fn unreadable(folder: &Path, error: String) -> Candidate {
-    Candidate {
-        name: leaf(folder).into(),
-        kind: Kind::Workflow,
-        path: Some(folder.to_owned()),
-        fault: Some(Fault::Unreadable(error)),
-        ..Candidate::default()
-    }
 }
 
 fn is_script(file: &Path) -> bool {

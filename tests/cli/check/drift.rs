@@ -106,9 +106,9 @@ fn a_plugin_is_compared_with_its_namesake_in_a_source() {
     home.skill_at("pack/skills/tea", "description: Newer.")
         .skill_at("pack/skills/pot", "description: New.");
     says(
-        &home.ok("check --source ../pack"),
+        &home.ok("check --all --source ../pack"),
         &[
-            "kit:tea: it differs",
+            "kit:tea: differs",
             "+description: Newer.",
             "you do not: pot",
         ],

@@ -40,7 +40,7 @@ fn an_override_that_may_belong_to_another_machine_is_never_fixed() {
         json!({ "pour": "off", "stranger": "off" })
     );
     says(
-        &home.ok("check --fix --yes"),
+        &home.ok("check --fix --yes --all"),
         &["Nothing to change.", "stranger has no effect"],
     );
 }

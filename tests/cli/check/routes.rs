@@ -55,8 +55,8 @@ fn a_description_routes_with_use_and_see() {
         ),
         ("Brews tea. See hot-drip for coffee.", &["hot-drip"]),
         (
-            "Brews tea. For coffee use the kit:drip skill.",
-            &["kit:drip"],
+            "Brews tea. For coffee use the kit-drip skill.",
+            &["kit-drip"],
         ),
         ("Brews tea, after $warm-pot.", &["warm-pot"]),
         ("Brews tea. Use hot-drip for coffee.", &["hot-drip"]),
@@ -191,7 +191,7 @@ fn a_doubtful_form_is_a_route_once_the_name_is_known_to_be_a_skills() {
             .collect::<Vec<_>>(),
         [4, 5]
     );
-    says(text(&found[0]["message"]), &["pour, which is off"]);
+    says(text(&found[0]["message"]), &["pour is off"]);
     says(text(&found[1]["hint"]), &["skillshelf restore wash-up"]);
 }
 
@@ -260,7 +260,7 @@ fn a_plugin_that_is_off_does_not_take_a_built_in_command_with_it() {
         .write("app/CLAUDE.md", "Run `/help` or `/kit:help`.\n");
     says(
         text(&home.only("missing-command")["message"]),
-        &["/kit:help, which is off"],
+        &["/kit:help is off"],
     );
 }
 
@@ -276,10 +276,7 @@ fn a_subagent_cannot_preload_a_skill_that_is_kept_from_the_model() {
     );
     says(
         &home.ok("check"),
-        &[
-            "tea, which is closed to the model",
-            "pour, which is set to user-only",
-        ],
+        &["tea is closed to the model", "pour is set to user-only"],
     );
 }
 

@@ -97,7 +97,8 @@ fn no_archive_is_suggested_while_something_that_may_need_the_skill_is_unknown() 
     }
 
     let home = Home::new().var("PATH", "/nowhere");
-    home.write("~/.git/HEAD", "ref: refs/heads/main\n");
+    home.write("~/.git/HEAD", "ref: refs/heads/main\n")
+        .write("~/.git/index", "");
     assert_ne!(suggestion(&home), "archive");
 }
 
