@@ -27,6 +27,8 @@ from histories import PROJECTS, Generator
 GB = 10**9
 # Moving, sorting, marking, the detail pages, a typed filter and the other tabs.
 KEYS = "jjjjkGgsssssssmMM]j]j]j]/skill 12\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\r2j1"
+# A skill's name, or the mark of a folded pack, which is how a crowded shelf opens.
+ROW = r"skill-\d|▸".encode()
 
 
 class Bench:
@@ -77,7 +79,7 @@ class Bench:
         started, shown = time.perf_counter(), b""
         with subprocess.Popen([self.binary], env=self.env, cwd=self.cwd, stdin=inner, stdout=inner, stderr=inner, start_new_session=True) as process:
             try:
-                while b"help" not in shown or not re.search(rb"skill-\d", shown):
+                while b"help" not in shown or not re.search(ROW, shown):
                     shown += os.read(terminal, 1 << 16)
                 yield terminal, process.pid, time.perf_counter() - started
             finally:
@@ -145,6 +147,8 @@ def scans(binary: Path, root: Path) -> None:
     crowded = Bench(binary, root / "crowded", 2_000)
     (crowded.made.claude / "projects").symlink_to(large.made.claude / "projects")
     with crowded.screen() as (terminal, pid, _):
+        # The flat list, so that the keys act on 2,000 rows and not on two packs.
+        os.write(terminal, b"z")
         report("Key to frame, 2,000 skills, during that scan", key_times(terminal, pid, 3))
         drain(terminal, 3)
         report("The same after it", key_times(terminal, pid, 3))
