@@ -78,7 +78,8 @@ pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
     if let Some(Comparison { differences, .. }) = Comparison::of(shelf)
         && !differences.is_empty()
     {
-        found.push(Finding::new(SettingsProblem::ListingDiffers(differences)));
+        let finding = Finding::new(SettingsProblem::ListingDiffers(differences));
+        found.push(finding.in_file(&shelf.env().cwd));
     }
     found
 }
