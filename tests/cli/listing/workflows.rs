@@ -148,11 +148,11 @@ fn in_a_pack_a_route_leads_to_a_workflow_too() {
     let home = Home::new();
     home.write(
         "pack/skills/a/SKILL.md",
-        "---\ndescription: Does a.\n---\nRun `/sweep` first, then use the `b` skill.\n",
+        "---\ndescription: Does a.\n---\nUse the `sweep-all` skill first, then use the `b` skill.\n",
     );
     home.skill_at("pack/skills/b", "description: Brews tea.");
     assert!(home.run("check ../pack").out.contains("dangling-route"));
-    workflow(&home, "pack/workflows/x.js", "sweep", "Sweeps.");
+    workflow(&home, "pack/workflows/x.js", "sweep-all", "Sweeps.");
     assert_eq!(home.json("check ../pack")["findings"], json!([]));
 }
 
