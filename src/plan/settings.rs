@@ -80,6 +80,7 @@ impl Draft<'_> {
 }
 
 impl Assignment {
+    /// The edits after which this level gives the value: removals, one write, or none.
     fn steps(&self, settings: &Settings, target: &Layer) -> Vec<Step> {
         let key = self.key.path();
         // In a subfolder or a worktree there are two local files.
@@ -95,13 +96,15 @@ impl Assignment {
         //   user     project   "on", for the project
         //   unset    off       removes the project's key
         //   off      off       writes "on" in the project's file
+        //
+        // An "on" that is not the default is written out if this level has no key to remove.
         let is_on = self.value == true || self.value == State::On.as_str();
-        let turns_on = self.is_default || (is_on && !holders.is_empty());
+        let prefers_removal = self.is_default || (is_on && !holders.is_empty());
         let below = settings
             .layers
             .iter()
             .filter(|layer| layer.level < self.level);
-        if turns_on && target.invalid.is_none() && self.follows_from(below) {
+        if prefers_removal && target.invalid.is_none() && self.follows_from(below) {
             return holders.iter().map(|layer| self.step(layer, None)).collect();
         }
 

@@ -59,7 +59,8 @@ impl App {
         Ok(skills)
     }
 
-    /// `folder` is where the installer would have run to fill `root`.
+    /// The skills of `root` that the lock or a record names and that are still on disk, if only in
+    /// the archive or in `.agents`. `folder` is where the installer would have run to fill `root`.
     fn installed_in(
         &self,
         root: &Root,

@@ -145,6 +145,7 @@ impl Edit {
             "it would pass the limit of 16 MB"
         );
 
+        // A deleted file could not get its byte order mark back from the patches.
         let may_delete =
             (creator == Creator::Skillshelf || current.is_none()) && file.bom.is_empty();
         let new = if may_delete && result == self.dialect.parse(blank)? {

@@ -62,6 +62,8 @@ impl Index<'_> {
             && let Some(project) = place.counterpart(parent(root))
             && project != env.real_home
         {
+            // Below this home, or within the session's project, the folder is a project. Anywhere
+            // else it may be another machine's home, so it counts only if the skill is known there.
             let is_surely_project = project.starts_with(&env.real_home)
                 || (place.exists && project.starts_with(&place.project));
             let in_project = skill(name, Owner::Project(project));

@@ -128,6 +128,7 @@ impl UseTracker {
             return;
         };
 
+        // A command waits only for its first child, whether or not that proves it a use.
         let command = self.take_command(reply.parent);
         if let Some(refusal) = reply.refusal() {
             self.on_refusal(refusal, reply.uuid, origin.at, findings);
@@ -146,6 +147,8 @@ impl UseTracker {
         } else if reply.is_meta && (launched.is_some() || reply.source_tool_id.is_some()) {
             self.on_launched_body(&reply, launched, findings);
         } else if reply.opens_subagent() {
+            // A forked skill's folder is named only in its subagent's first record.
+
             if let Some(base) = reply.base {
                 let base = base.to_owned();
                 findings.push(Finding::Fork { base });
