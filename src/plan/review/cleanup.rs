@@ -128,11 +128,16 @@ impl Line {
         self.items.iter().any(|item| item.on_tick.is_some())
     }
 
-    /// Unticks the line if any of it is ticked, and else ticks it. The choices are remembered.
+    /// Unticks the line if any of it is ticked, and else ticks it. Ticking it again brings back
+    /// exactly the choices that it had.
     pub fn toggle(&mut self) {
         let was_ticked = self.is_ticked();
         for item in &mut self.items {
-            item.choice = if was_ticked { None } else { item.on_tick };
+            if was_ticked {
+                item.on_tick = item.choice.take();
+            } else {
+                item.choice = item.on_tick;
+            }
         }
     }
 

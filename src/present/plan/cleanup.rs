@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 
 /// Said where the lines add up to more than the saving.
 pub const SIZES_IN_FULL: &str =
-    "Sizes include descriptions that do not fit today, so they add up to more than the saving.";
+    "Sizes include dropped descriptions, so their sum is more than the saving.";
 pub const NOTHING_TO_REVIEW: &str =
     "Nothing to review: every skill that costs something is in use, turned down or kept.";
 

@@ -294,7 +294,7 @@ impl Screen {
         if self.loaded.alert.dropped > 0 {
             return Some(Command::submit(Job::ProposeFit));
         }
-        let totals = Totals::of(&shelf.listing).sentence();
+        let totals = Totals::of(&shelf.listing).cost();
         Some(Command::Say(Message::good(format!(
             "Every description fits: {totals}."
         ))))

@@ -122,7 +122,7 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
         .sees("Offered in 12 sessions")
         .press("a")
         .sees("1 decision so far: saves ~")
-        .press("left N");
+        .press("h N");
     journey
         .press("d")
         .sees("Move second to the trash?")
@@ -131,7 +131,7 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
         .sees("Name-only first")
         .sees("Remove second");
     journey
-        .press("left")
+        .press("h")
         .sees("card 3 of 3")
         .press("q y")
         .sees("Review: 2 decisions");
@@ -230,9 +230,9 @@ fn two_keys_deliver_what_the_banner_promised() {
 fn a_line_opens_to_its_skills_where_any_choice_can_be_changed() {
     let home = small();
     Journey::start(&home)
-        .press("r right j T j space j")
+        .press("r l j T j space j")
         .sees("1 user-only, 1 as is, 1 archive")
-        .press("left")
+        .press("h")
         .loses("second")
         .press("enter")
         .sees("Review: 2 decisions");
@@ -247,7 +247,7 @@ fn a_line_opens_to_its_skills_where_any_choice_can_be_changed() {
 fn the_rest_of_the_cards_can_be_taken_at_once() {
     let home = small();
     Journey::start(&home)
-        .press("r C right A")
+        .press("r C l A")
         .sees("2 decisions")
         .press("enter")
         .sees("u undoes it");

@@ -181,5 +181,5 @@ fn many_dropped_descriptions_are_one_problem() {
     Journey::start(&home)
         .press("2")
         .sees("Problems (1)")
-        .sees("only the names of 6 skills");
+        .sees("6 descriptions dropped");
 }

@@ -17,7 +17,9 @@ fn the_demo_looks_as_it_should() {
         let mut pictures = journey.text();
         for (keys, awaited) in [
             ("enter", ""),
-            ("esc r enter", ""),
+            ("esc r", "tokens a session"),
+            ("l j", ""),
+            ("C enter", ""),
             ("esc n f", ""),
             ("esc ?", ""),
             ("esc 2", ""),

@@ -12,6 +12,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
+use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 /// The arrow that shows whether a line is open, the tick, and a space after each.
@@ -19,7 +20,7 @@ const LEAD_WIDTH: usize = 6;
 const SIZE_WIDTH: usize = 7;
 const MAX_TITLE_WIDTH: usize = 20;
 /// The lines below the list keep their place as the cursor moves.
-const FOOT_HEIGHT: u16 = 5;
+const FOOT_HEIGHT: usize = 5;
 
 /// The cells of one row.
 struct Cells {
@@ -48,12 +49,29 @@ pub fn draw(sheet: &CleanupSheet, theme: &Theme, frame: &mut Frame<'_>, area: Re
     };
 
     let foot = foot(sheet, selected, theme, width);
-    let foot_height = FOOT_HEIGHT.max(foot.len() as u16).min(inner.height / 2);
+    // On a short screen, seeing every line counts for more.
+    let spare = usize::from(inner.height).saturating_sub(sheet.entries().len() + 1);
+    let foot_height = foot.len().max(FOOT_HEIGHT.min(spare)) as u16;
+    let foot_height = foot_height.min(inner.height / 2);
     let [list_area, foot_area] =
         Layout::vertical([Constraint::Fill(1), Constraint::Length(foot_height)])
             .spacing(1)
             .areas(inner);
-    frame.render_widget(Paragraph::new(rows(sheet, list_area)), list_area);
+    let entries = sheet.entries();
+    let shown = sheet.cursor.window(list_area.height.into(), entries.len());
+    let mut lines = rows(sheet, &entries, shown.clone(), width);
+    if shown.end < entries.len() {
+        lines.push(Line::styled(
+            format!("↓ {} more", entries.len() - shown.end),
+            DIM,
+        ));
+    }
+    // That last line takes the gap above the foot.
+    let list_area = Rect {
+        height: list_area.height + 1,
+        ..list_area
+    };
+    frame.render_widget(Paragraph::new(lines), list_area.intersection(inner));
     frame.render_widget(Paragraph::new(foot), foot_area);
 }
 
@@ -65,18 +83,17 @@ fn headline(sheet: &CleanupSheet) -> String {
     }
 }
 
-fn rows(sheet: &CleanupSheet, area: Rect) -> Lines {
-    let entries = sheet.entries();
+fn rows(sheet: &CleanupSheet, entries: &[Entry], shown: Range<usize>, width: usize) -> Lines {
     let titles = sheet
         .cleanup
         .lines
         .iter()
         .map(|line| line.title(&sheet.shelf).width());
     let title_width = titles.max().unwrap_or(0).min(MAX_TITLE_WIDTH);
-    let room = usize::from(area.width).saturating_sub(LEAD_WIDTH + SIZE_WIDTH);
+    let room = width.saturating_sub(LEAD_WIDTH + SIZE_WIDTH);
 
     let mut lines = Lines::new();
-    for index in sheet.cursor.window(area.height.into(), entries.len()) {
+    for index in shown {
         let cells = cells(sheet, entries[index]);
         let (title_room, title_style) = match entries[index] {
             Entry::Line(_) => (title_width + 2, BOLD),

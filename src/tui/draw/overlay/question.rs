@@ -39,8 +39,14 @@ pub fn yes_or_no(theme: &Theme) -> Line<'static> {
 pub fn before_and_after(effect: &Effect, width: usize) -> Lines {
     let mut figures = Vec::new();
     if effect.before != effect.after {
-        figures.push(("Before", effect.before.sentence()));
-        figures.push(("After", effect.after.sentence()));
+        figures.push((
+            "Before",
+            format!("{} · {}", effect.before.cost(), effect.before.fit()),
+        ));
+        figures.push((
+            "After",
+            format!("{} · {}", effect.after.cost(), effect.after.fit()),
+        ));
     }
     figures.push(("Effect", capital(&effect.sentence())));
     facts(figures, width)
