@@ -79,7 +79,7 @@ impl Home {
 /// Asserts that `text` holds each of `parts`.
 #[track_caller]
 pub fn says(text: &str, parts: &[&str]) {
-    parts
-        .iter()
-        .for_each(|part| assert!(text.contains(part), "expected {part:?} in:\n{text}"));
+    for part in parts {
+        assert!(text.contains(part), "expected {part:?} in:\n{text}");
+    }
 }

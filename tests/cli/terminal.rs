@@ -272,9 +272,9 @@ fn a_command_asks_on_a_terminal() {
 }
 
 #[test]
-fn review_opens_the_deck() {
+fn review_opens_the_plan() {
     Pty::start(&Home::new(), &["review", "--demo"])
-        .sees("card 1 of")
+        .sees("card by card")
         .send("qq")
         .ends(0);
 }

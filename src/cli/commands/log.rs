@@ -19,7 +19,7 @@ pub fn run(session: &Session) -> Result<Output> {
 
     let mut out = Output::default();
     if !weeks.is_empty() {
-        out.lines(&weekly_chart(&weeks, CHART_WIDTH));
+        out.lines(weekly_chart(&weeks, CHART_WIDTH));
         out.line("");
     }
     if entries.is_empty() {

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 const KIT: &str = "~/plugins/cache/market/kit/1.0.0";
 
+type Risk = fn(&Home);
+
 fn line(plan: &Value, title: &str) -> Value {
     let mut lines = plan["lines"].as_array().unwrap().iter();
     let found = lines.find(|line| line["title"] == title);
@@ -132,7 +134,7 @@ fn a_use_of_the_plugin_after_the_copy_was_made_is_the_plugins() {
 
 #[test]
 fn a_plugin_is_left_unticked_where_splitting_it_could_break_something() {
-    let cases: [(fn(&Home), &str); 4] = [
+    let cases: [(Risk, &str); 4] = [
         (
             |home| {
                 let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "true" }] }] } });

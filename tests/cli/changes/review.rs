@@ -113,9 +113,9 @@ fn a_linked_shared_or_tracked_skill_goes_user_only_and_is_not_archived() {
             "other agents",
         ),
     ];
-    cases
-        .into_iter()
-        .for_each(|(arrange, reason)| suggests(arrange, "user-invocable-only", STATES, reason));
+    for (arrange, reason) in cases {
+        suggests(arrange, "user-invocable-only", STATES, reason);
+    }
 }
 
 #[test]
@@ -162,9 +162,9 @@ fn a_skill_that_something_in_use_points_at_goes_no_lower_than_name_only() {
             "the skill b",
         ),
     ];
-    cases
-        .into_iter()
-        .for_each(|(arrange, reason)| suggests(arrange, "name-only", "name-only", reason));
+    for (arrange, reason) in cases {
+        suggests(arrange, "name-only", "name-only", reason);
+    }
 }
 
 #[test]
@@ -428,9 +428,9 @@ fn a_skill_is_also_needed_through_imports_scripts_lists_and_other_projects() {
             "the skill b",
         ),
     ];
-    cases
-        .into_iter()
-        .for_each(|(arrange, reason)| suggests(arrange, "name-only", "name-only", reason));
+    for (arrange, reason) in cases {
+        suggests(arrange, "name-only", "name-only", reason);
+    }
     suggests(
         |home| {
             home.skill("lint")

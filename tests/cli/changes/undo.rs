@@ -160,9 +160,9 @@ fn the_log_tells_each_change_in_plain_words_the_newest_first() {
 fn undo_walks_on_once_a_purged_change_has_been_passed() {
     let home = Home::new();
     home.skill("a").skill("b").skill("c");
-    ["set off a", "set off b", "remove c --yes", "purge --yes"]
-        .into_iter()
-        .for_each(|line| drop(home.ok(line)));
+    for line in ["set off a", "set off b", "remove c --yes", "purge --yes"] {
+        home.ok(line);
+    }
     says(&home.refused("undo"), &["purged", "skillshelf undo 2"]);
     home.ok("undo 2");
     says(&home.ok("undo"), &["Undone: set a to off"]);

@@ -151,7 +151,10 @@ fn a_skill_that_does_not_load_says_why_and_stops_nothing() {
     let run = home.run("listing");
     assert_eq!(run.code, 0);
     says(&run.out, &["- sound: Does sound."]);
-    says(&run.err, &["warning: ~/.claude/skills/huge/SKILL.md"]);
+    says(
+        &home.run("list").err,
+        &["warning: ~/.claude/skills/huge/SKILL.md"],
+    );
 }
 
 #[test]

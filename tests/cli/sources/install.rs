@@ -68,9 +68,9 @@ fn skills_are_found_where_the_installer_looks() {
         (&["a/b/c/far", "node_modules/x/dependency"], &["far"]),
     ] {
         let home = with_pack();
-        folders
-            .iter()
-            .for_each(|folder| _ = home.skill_at(&format!("repo/{folder}"), "description: Works."));
+        for folder in folders {
+            home.skill_at(&format!("repo/{folder}"), "description: Works.");
+        }
         home.commit("repo")
             .ok(&format!("install file://{} --yes", home.at("repo")));
         assert_eq!(home.names_in("~/skills"), names);

@@ -99,7 +99,7 @@ fn a_name_that_is_taken_or_is_no_file_name_is_refused() {
 }
 
 #[test]
-fn the_review_offers_the_copy_for_a_plugin_that_is_partly_used() {
+fn the_review_suggests_the_copy_for_a_plugin_that_is_partly_used() {
     let home = with_kit();
     home.seasoned(&["kit:docx", "kit:pdf", "kit:xlsx"]);
     home.session("app", 1.0)
@@ -107,7 +107,7 @@ fn the_review_offers_the_copy_for_a_plugin_that_is_partly_used() {
         .save();
     let offered = card(&home);
     says(&offered.to_string(), &["copy-used", "skillshelf update"]);
-    assert!(offered["suggestion"].is_null());
+    assert_eq!(offered["suggestion"], "copy-used");
     home.write(
         &format!("{KIT}/skills/pdf/run.sh"),
         "cd $CLAUDE_PLUGIN_ROOT",

@@ -109,12 +109,12 @@ fn a_skill_that_is_off_for_the_user_or_by_policy_is_taken_back() {
 fn a_target_that_resolves_to_the_source_is_skipped() {
     let home = with_agents();
     home.link(CODEX, "../.claude/skills");
-    ["deploy", "pdf"].iter().for_each(|name| {
-        _ = home.link(
+    for name in ["deploy", "pdf"] {
+        home.link(
             &format!("{COPILOT}/{name}"),
             format!("../../.claude/skills/{name}"),
-        )
-    });
+        );
+    }
     home.idle("sync");
 }
 

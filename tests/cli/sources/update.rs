@@ -172,9 +172,9 @@ fn the_installers_copies_stay_copies_and_the_project_lock_stays_true() {
         "app/.agents/skills",
         "app/.windsurf/skills",
     ];
-    folders
-        .iter()
-        .for_each(|folder| _ = home.named_skill(folder, "pdf", "One."));
+    for folder in folders {
+        home.named_skill(folder, "pdf", "One.");
+    }
     home.write(LOCK, format!("{lock:#}\n"))
         .named_skill("app/.goose/skills", "pdf", "Another.");
     home.publish("pdf", "Two.").and_back("update --yes", |_| {
