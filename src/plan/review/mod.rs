@@ -43,6 +43,8 @@ pub struct Card {
     /// One row, or all of a plugin's.
     pub keys: Vec<SkillKey>,
     pub plugin: Option<String>,
+    /// The plugin's skills that are in use, kept, or named by something outside it that is.
+    copies: Vec<SkillKey>,
     /// Only choices that break nothing in use.
     pub choices: Vec<Choice>,
     pub suggestion: Option<Choice>,
@@ -88,7 +90,7 @@ impl Card {
 
     /// Of a plugin's card, the skills that would be copied out.
     pub fn wanted_rows<'a>(&'a self, shelf: &'a Shelf) -> impl Iterator<Item = &'a Row> {
-        self.rows(shelf).filter(|row| plugin::is_wanted(row))
+        self.copies.iter().filter_map(|key| shelf.row(key))
     }
 
     pub fn request(&self, shelf: &Shelf, choice: Choice) -> Request {

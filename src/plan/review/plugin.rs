@@ -44,8 +44,12 @@ pub fn cards(shelf: &SurveyedShelf) -> Vec<Card> {
 }
 
 /// Whether a skill must outlive its plugin, as a copy.
-pub fn is_wanted(row: &Row) -> bool {
-    row.is_in_use() || row.kept
+fn is_wanted(shelf: &SurveyedShelf, row: &Row) -> bool {
+    row.is_in_use()
+        || row.kept
+        || outside_pointers(shelf, row)
+            .iter()
+            .any(|pointer| pointer.binding)
 }
 
 /// What names a plugin's skill from outside. Whatever is inside would go with it, or be copied too.
@@ -73,7 +77,8 @@ impl<'a> PluginSplit<'a> {
         plugin: &'a Plugin,
         rows: &[&'a Row],
     ) -> Option<PluginSplit<'a>> {
-        let (wanted, idle): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| is_wanted(row));
+        let (wanted, idle): (Vec<&Row>, Vec<&Row>) =
+            rows.iter().partition(|row| is_wanted(shelf, row));
         // A plugin that is in use is worth a question only once part of it is proven waste.
         let has_gain = if wanted.is_empty() {
             idle.iter().any(|row| row.is_undecided())
@@ -119,6 +124,7 @@ impl<'a> PluginSplit<'a> {
             title: self.plugin.id.clone(),
             keys: rows.iter().map(|row| row.key.clone()).collect(),
             plugin: Some(self.plugin.id.clone()),
+            copies: self.wanted.iter().map(|row| row.key.clone()).collect(),
             choices,
             suggestion: reason.suggestion(),
             reason,
@@ -154,18 +160,13 @@ impl<'a> PluginSplit<'a> {
         self.idle.iter().all(|row| row.is_unused())
     }
 
-    /// Something in use that names a skill which would go, or which would lose the prefix that it
-    /// is named with.
+    /// Something in use that names a skill by its prefix, to which a copy would not answer.
     fn needed_by(&self) -> Option<Pointer> {
-        let pointers_to = |rows: &[&Row]| -> Vec<Pointer> {
-            rows.iter()
-                .flat_map(|row| outside_pointers(self.shelf, row))
-                .collect()
-        };
-        let mut pointers = pointers_to(&self.wanted);
-        pointers.retain(|pointer| pointer.by_full_name);
-        pointers.extend(pointers_to(&self.idle));
-        pointers.into_iter().find(|pointer| pointer.binding)
+        let mut pointers = self
+            .wanted
+            .iter()
+            .flat_map(|row| outside_pointers(self.shelf, row));
+        pointers.find(|pointer| pointer.binding && pointer.by_full_name)
     }
 
     /// Why one of the wanted skills cannot be copied.

@@ -102,6 +102,7 @@ fn card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<Card> 
         title: row.name().to_owned(),
         keys: vec![row.key.clone()],
         plugin: None,
+        copies: Vec::new(),
         choices: choices(row, &allowed, &reason),
         suggestion,
         reason,

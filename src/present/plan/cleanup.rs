@@ -2,7 +2,7 @@
 
 use crate::plan::effect::Effect;
 use crate::plan::review::{Card, Choice, Cleanup, Item, Line, LineSubject};
-use crate::shelf::Shelf;
+use crate::shelf::{Row, Shelf};
 use crate::words::{count, some_of, tokens};
 use indexmap::{IndexMap, IndexSet};
 
@@ -131,8 +131,13 @@ impl Item {
     fn plugin_text(&self, shelf: &Shelf) -> String {
         let card = &self.card;
         let wanted = card.wanted_rows(shelf).count();
+        let why = if card.wanted_rows(shelf).all(Row::is_in_use) {
+            "in use"
+        } else {
+            "that you need"
+        };
         match self.choice {
-            Some(Choice::CopyUsed) => format!("keep the {wanted} in use, and turn the plugin off"),
+            Some(Choice::CopyUsed) => format!("keep the {wanted} {why}, and turn the plugin off"),
             Some(Choice::PluginOff) => {
                 format!("{}: turn the plugin off", unused_share(shelf, card))
             }

@@ -208,3 +208,16 @@ fn a_plugin_that_only_names_itself_is_named_by_nothing() {
         .unwrap();
     says(card, &["plugin off", "Named by   nothing"]);
 }
+
+#[test]
+fn an_idle_skill_that_is_named_from_outside_is_copied_and_does_not_hold_its_plugin() {
+    let home = partly_used_plugin();
+    home.write("app/CLAUDE.md", "Sign with /sign-form.");
+    let plan = home.json("review --yes");
+
+    assert_eq!(
+        line(&plan, "kit")["text"],
+        "keep the 2 that you need, and turn the plugin off"
+    );
+    assert!(home.has("~/skills/sign-form") && !home.has("~/skills/fill-form"));
+}
