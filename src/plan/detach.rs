@@ -195,6 +195,10 @@ fn is_file_name(text: &str) -> bool {
 fn link_outside(analysis: &SkillAnalysis, together: &[&Row]) -> Option<String> {
     let references = &analysis.references;
     for link in references.files.iter().chain(&references.skill_links) {
+        // A link that leads nowhere already is no worse in a copy.
+        if analysis.missing.contains(link) {
+            continue;
+        }
         let path = tidy(link.target.as_ref());
         let path = path.to_string_lossy().replace('\\', "/");
         let leads_into =

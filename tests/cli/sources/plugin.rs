@@ -56,12 +56,25 @@ fn a_skill_that_needs_the_plugins_other_files_is_refused() {
         ("SKILL.md", "See [the rules](./../rules.md)."),
     ] {
         let home = with_kit();
-        home.write(&format!("{KIT}/skills/pdf/{file}"), text);
+        home.write(&format!("{KIT}/shared/rules.md"), "Rules.")
+            .write(&format!("{KIT}/skills/rules.md"), "Rules.")
+            .write(&format!("{KIT}/skills/pdf/{file}"), text);
         says(
             &home.refused("plugin off kit --keep pdf"),
             &["needs the plugin's other files"],
         );
     }
+}
+
+#[test]
+fn a_link_that_is_dead_in_the_plugin_does_not_stop_the_copy() {
+    let home = with_kit();
+    home.write(
+        &format!("{KIT}/skills/pdf/SKILL.md"),
+        "See [the rules](../../gone/rules.md).",
+    )
+    .ok("plugin off kit --keep pdf");
+    assert_eq!(home.names_in("~/skills"), ["pdf"]);
 }
 
 #[test]
