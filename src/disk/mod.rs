@@ -1,6 +1,7 @@
 //! Reading what other programs wrote: bounded, and never from a pipe or a device.
 
 mod blind_spot;
+pub mod configs;
 mod overlay;
 mod view;
 
