@@ -58,12 +58,28 @@ pub struct Change {
 /// No step overwrites or deletes a user's file: what is in the way makes the change a refusal.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// Sets a JSON key, or removes it.
+    /// Sets a key of a JSON or TOML file, or removes it.
     Key {
         file: PathBuf,
         dialect: Dialect,
         key: Key,
         value: Option<Value>,
+    },
+    /// Appends an item to a list that lacks it, or takes out all that equal it. The list is made
+    /// if it is missing, and goes with its last item.
+    Item {
+        file: PathBuf,
+        dialect: Dialect,
+        list: Key,
+        item: Value,
+        present: bool,
+    },
+    /// Replaces `old`, which starts at this byte of the file.
+    Text {
+        file: PathBuf,
+        offset: usize,
+        old: String,
+        new: String,
     },
     Move {
         from: PathBuf,
@@ -111,7 +127,7 @@ pub enum Content {
     },
 }
 
-/// A key in a JSON file, with the maps that lead to it from the top.
+/// A key in a JSON or TOML file, with the maps that lead to it from the top.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key {
     pub maps: Vec<String>,
@@ -119,6 +135,14 @@ pub struct Key {
 }
 
 impl Key {
+    /// The key `name` at the top of the file.
+    pub fn top(name: &str) -> Key {
+        Key {
+            maps: Vec::new(),
+            name: name.to_owned(),
+        }
+    }
+
     /// The key `name` in a map at the top of the file.
     pub fn within(map: &str, name: &str) -> Key {
         Key {

@@ -3,7 +3,7 @@
 
 use super::arrival::Arrival;
 use super::edit::{Creator, Edit};
-use super::{Content, Step, trash};
+use super::{Content, Dialect, Step, trash};
 use crate::env::Env;
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
@@ -106,14 +106,27 @@ pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
                 key,
                 value,
             } => {
-                // A file has only one edit, so that all its keys are written at once.
-                let position = *edit_positions.entry(file).or_insert_with(|| {
-                    ops.push(Op::Edit(Edit::new(file.clone(), *dialect)));
-                    ops.len() - 1
-                });
-                if let Op::Edit(edit) = &mut ops[position] {
-                    edit.set(key.clone(), value.clone());
-                }
+                edit_of(&mut ops, &mut edit_positions, file, *dialect)
+                    .set(key.clone(), value.clone());
+            }
+            Step::Item {
+                file,
+                dialect,
+                list,
+                item,
+                present,
+            } => {
+                let edit = edit_of(&mut ops, &mut edit_positions, file, *dialect);
+                edit.set_item(list.clone(), item.clone(), *present);
+            }
+            Step::Text {
+                file,
+                offset,
+                old,
+                new,
+            } => {
+                let edit = edit_of(&mut ops, &mut edit_positions, file, Dialect::Text);
+                edit.replace(*offset, old.clone(), new.clone());
             }
             Step::Move { from, to } => ops.push(Op::plain_move(from, to)),
             Step::Trash { path } => ops.push(Op::plain_move(path, &trash::new_slot(env, path))),
@@ -142,6 +155,23 @@ pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
         }
     }
     Compiled { ops, staged }
+}
+
+/// A file has only one edit, so that all its changes are written at once.
+fn edit_of<'a>(
+    ops: &'a mut Vec<Op>,
+    positions: &mut HashMap<PathBuf, usize>,
+    file: &Path,
+    dialect: Dialect,
+) -> &'a mut Edit {
+    let position = *positions.entry(file.to_owned()).or_insert_with(|| {
+        ops.push(Op::Edit(Edit::new(file.to_owned(), dialect)));
+        ops.len() - 1
+    });
+    match &mut ops[position] {
+        Op::Edit(edit) => edit,
+        _ => unreachable!("only the positions of edits are noted"),
+    }
 }
 
 /// A file that has since become a link is the user's, whoever created it.

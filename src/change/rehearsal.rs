@@ -3,8 +3,8 @@
 use super::edit::{Creator, Edit};
 use super::op::{self, Op, Staged};
 use super::{Content, files, trash};
-use crate::disk::View;
-use crate::env::{Env, leaf, parent};
+use crate::disk::{JSON_LIMIT, View};
+use crate::env::{Env, leaf, parent, real};
 use crate::error::refuse;
 use crate::store::{Db, decisions};
 use anyhow::{Context, Result};
@@ -107,7 +107,7 @@ impl Rehearsal<'_> {
     fn edit(&mut self, edit: &Edit, creator: Creator) -> Result<()> {
         let current = match self.edited.remove(&edit.file) {
             Some(edited) => edited,
-            None => files::read_for_edit(self.env, &edit.file)?,
+            None => self.read_for_edit(&edit.file)?,
         };
         // On a copy: the real run sees for itself whether the file is as the journal knew it.
         let new = edit.clone().run(current.as_deref(), creator)?;
@@ -120,6 +120,17 @@ impl Rehearsal<'_> {
         }
         self.edited.insert(edit.file.clone(), new);
         Ok(())
+    }
+
+    /// An earlier op may have moved the file to where it is edited, or made it.
+    fn read_for_edit(&self, file: &Path) -> Result<Option<Vec<u8>>> {
+        match self.view.origin(file) {
+            Some(origin) if real(&origin) != real(file) && origin.exists() => {
+                files::read_for_edit(self.env, &origin)
+            }
+            None if self.view.is_file(file) => Ok(Some(self.view.read(file, JSON_LIMIT)?)),
+            _ => files::read_for_edit(self.env, file),
+        }
     }
 
     fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {

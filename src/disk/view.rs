@@ -91,6 +91,14 @@ impl View {
         Some(created.into())
     }
 
+    /// Where on the disk the file at `path` is now. `None` if it is not there yet.
+    pub fn origin(&self, path: &Path) -> Option<PathBuf> {
+        match self.follow(path) {
+            Ok(Node::OnDisk(origin)) => Some(origin),
+            _ => None,
+        }
+    }
+
     /// `path` with every link resolved. Fails if it leads to nothing.
     pub fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
         if self.overlay.is_empty() {

@@ -86,7 +86,7 @@ impl<'a> Draft<'a> {
                 let written = self.records.entry(key.clone()).or_default();
                 written.push((*topic, value.is_some()));
             }
-            Step::Key { .. } | Step::Prune { .. } => {}
+            Step::Key { .. } | Step::Item { .. } | Step::Text { .. } | Step::Prune { .. } => {}
         }
         self.steps.push(step);
     }

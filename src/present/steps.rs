@@ -24,6 +24,7 @@ pub struct StepLine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum StepKind {
     Key,
+    Text,
     Move,
     Trash,
     Create,
@@ -79,7 +80,8 @@ impl StepKind {
 impl Step {
     fn kind(&self) -> StepKind {
         match self {
-            Step::Key { .. } => StepKind::Key,
+            Step::Key { .. } | Step::Item { .. } => StepKind::Key,
+            Step::Text { .. } => StepKind::Text,
             Step::Move { .. } => StepKind::Move,
             Step::Trash { .. } => StepKind::Trash,
             Step::Create { .. } => StepKind::Create,
@@ -93,6 +95,14 @@ impl Step {
             Step::Key {
                 file, key, value, ..
             } => describe_key(env, file, key, value.as_ref()),
+            Step::Item {
+                file,
+                list,
+                item,
+                present,
+                ..
+            } => describe_item(env, file, list, item, *present),
+            Step::Text { file, old, new, .. } => describe_text(env, file, old, new),
             Step::Move { from, to } => describe_move(env, from, to),
             Step::Trash { path } => describe_trashing(env, path),
             Step::Create {
@@ -134,6 +144,22 @@ impl JournalEntry {
                             describe_key(env, &edit.file, &changed.key, value),
                         );
                     }
+                    for changed in &edit.items {
+                        let text = describe_item(
+                            env,
+                            &edit.file,
+                            &changed.list,
+                            &changed.item,
+                            changed.is_present,
+                        );
+                        add(StepKind::Key, text);
+                    }
+                    for changed in &edit.lines {
+                        add(
+                            StepKind::Text,
+                            describe_text(env, &edit.file, &changed.old, &changed.new),
+                        );
+                    }
                 }
                 Op::Move {
                     to, staged: true, ..
@@ -163,6 +189,29 @@ fn describe_key(env: &Env, file: &Path, key: &Key, value: Option<&Value>) -> Str
         Some(value) => format!("set {key} to {value} in {file}"),
         None => format!("remove {key} from {file}"),
     }
+}
+
+fn describe_item(env: &Env, file: &Path, list: &Key, item: &Value, present: bool) -> String {
+    let file = env.show(file);
+    let list = list.path().join(".");
+    let item = match item {
+        Value::Object(_) => "an entry".to_owned(),
+        other => other.to_string(),
+    };
+    if present {
+        format!("add {item} to {list} in {file}")
+    } else {
+        format!("take {item} out of {list} in {file}")
+    }
+}
+
+fn describe_text(env: &Env, file: &Path, old: &str, new: &str) -> String {
+    format!(
+        "change `{}` to `{}` in {}",
+        old.trim(),
+        new.trim(),
+        env.show(file)
+    )
 }
 
 /// To a move, the trash is a folder like any other.

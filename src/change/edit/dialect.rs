@@ -1,6 +1,7 @@
-//! The kinds of JSON file that are edited, and what makes one unfit to edit.
+//! The kinds of file that are edited, and what makes one unfit to edit.
 
 use crate::agent::claude::schema::{self, Object};
+use crate::disk::configs::{self, TrailingCommas};
 use crate::error::refuse;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -16,27 +17,76 @@ pub enum Dialect {
     ProjectLock,
     /// The installer's `.skill-lock.json`.
     GlobalLock,
+    /// skillshelf's own `config.toml`.
+    Config,
+    CodexConfig,
+    CopilotSettings,
+    GeminiSettings,
+    OpencodeConfig,
+    /// Any file, of which only lines are replaced.
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    JsonWithComments(TrailingCommas),
+    Toml,
+    Text,
 }
 
 impl Dialect {
+    pub(in crate::change) fn syntax(self) -> Syntax {
+        match self {
+            Dialect::Settings | Dialect::ProjectLock | Dialect::GlobalLock => Syntax::Json,
+            Dialect::Config | Dialect::CodexConfig => Syntax::Toml,
+            Dialect::GeminiSettings => Syntax::JsonWithComments(TrailingCommas::Refused),
+            Dialect::CopilotSettings | Dialect::OpencodeConfig => {
+                Syntax::JsonWithComments(TrailingCommas::Allowed)
+            }
+            Dialect::Text => Syntax::Text,
+        }
+    }
+
+    /// opencode goes by the last of its skill patterns that matches, so one that is set goes last.
+    pub(in crate::change) fn last_key_wins(self, maps: &[String]) -> bool {
+        self == Dialect::OpencodeConfig && maps.last().is_some_and(|map| map == "skill")
+    }
+
     /// What a new file starts as.
     pub(super) fn blank(self) -> &'static str {
         match self {
-            Dialect::Settings => "{}\n",
             Dialect::ProjectLock => "{\n  \"version\": 1,\n  \"skills\": {}\n}\n",
             Dialect::GlobalLock => "{\n  \"version\": 3,\n  \"skills\": {}\n}\n",
+            Dialect::Config | Dialect::CodexConfig | Dialect::Text => "",
+            Dialect::Settings
+            | Dialect::CopilotSettings
+            | Dialect::GeminiSettings
+            | Dialect::OpencodeConfig => "{}\n",
         }
+    }
+
+    /// Whether a text that means no more than the blank may still hold a comment.
+    pub(super) fn may_have_comment(self, text: &str) -> bool {
+        self.syntax() != Syntax::Json && text.contains(['#', '/'])
     }
 
     /// Refuses a file that its own program would not read.
     pub(super) fn parse(self, text: &str) -> Result<Object> {
-        let hint = match self {
-            Dialect::Settings => {
-                "Claude Code ignores the whole file until this is fixed. Nothing was written."
-            }
-            Dialect::ProjectLock | Dialect::GlobalLock => {
-                "Mend the lock file, or delete it. Nothing was written."
-            }
+        let parsed = match self.syntax() {
+            Syntax::Json => return self.parse_json(text),
+            Syntax::JsonWithComments(commas) => configs::parse_jsonc(text, commas),
+            Syntax::Toml => configs::parse_toml(text),
+            Syntax::Text => Ok(Object::new()),
+        };
+        parsed.map_err(|flaw| refuse(flaw.to_string(), "Mend it first. Nothing was written."))
+    }
+
+    fn parse_json(self, text: &str) -> Result<Object> {
+        let hint = if self == Dialect::Settings {
+            "Claude Code ignores the whole file until this is fixed. Nothing was written."
+        } else {
+            "Mend the lock file, or delete it. Nothing was written."
         };
         let object = schema::parse(text).map_err(|invalid| refuse(invalid.cause, hint))?;
         if self == Dialect::Settings

@@ -1,9 +1,11 @@
-//! An edit of one JSON file that can be reversed: to the byte if nobody has written since, and key
+//! An edit of one file that can be reversed: to the byte if nobody has written since, and key
 //! by key otherwise.
 
 mod dialect;
+mod items;
+mod lines;
 
-pub use dialect::Dialect;
+pub use dialect::{Dialect, Syntax};
 
 use super::splice::{Patch, Splicer};
 use super::{Extent, Key};
@@ -12,6 +14,8 @@ use crate::disk;
 use crate::error::refuse;
 use anyhow::{Result, ensure};
 use dialect::Decoded;
+use items::ItemEdit;
+use lines::LineEdit;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashSet;
@@ -23,6 +27,10 @@ pub struct Edit {
     pub file: PathBuf,
     dialect: Dialect,
     pub keys: Vec<KeyEdit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<ItemEdit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<LineEdit>,
     /// Whether it is refused unless each key still has its `before` value, as an undo is.
     #[serde(skip)]
     strict: bool,
@@ -60,6 +68,8 @@ impl Edit {
             file,
             dialect,
             keys: Vec::new(),
+            items: Vec::new(),
+            lines: Vec::new(),
             strict: false,
             exact: None,
         }
@@ -72,6 +82,20 @@ impl Edit {
             before: None,
             after: value,
         });
+    }
+
+    /// Has it add an item to a list, or take it out.
+    pub(super) fn set_item(&mut self, list: Key, item: Value, is_present: bool) {
+        self.items.push(ItemEdit {
+            list,
+            item,
+            was_present: false,
+            is_present,
+        });
+    }
+
+    pub(super) fn replace(&mut self, offset: usize, old: String, new: String) {
+        self.lines.push(LineEdit { offset, old, new });
     }
 
     /// Keeps only the last word on each key.
@@ -87,6 +111,8 @@ impl Edit {
             file: self.file.clone(),
             dialect: self.dialect,
             keys: self.keys.iter().rev().map(KeyEdit::inverse).collect(),
+            items: self.items.iter().rev().map(ItemEdit::inverse).collect(),
+            lines: self.lines.iter().rev().map(LineEdit::inverse).collect(),
             strict: true,
             exact: self.exact.as_ref().map(ByteEdit::inverse),
         }
@@ -101,6 +127,9 @@ impl Edit {
     /// Drops the keys that no longer have their `before` value, so that a rollback leaves them
     /// alone. It is partial if one of them lacks its `after` value too: someone else has set it.
     pub(super) fn drop_changed_keys(&mut self, current: Option<&[u8]>) -> Result<Extent> {
+        if self.dialect == Dialect::Text {
+            return Ok(self.drop_changed_lines(current.unwrap_or_default()));
+        }
         let file = Decoded::from_bytes(current.unwrap_or_default())?;
         let object = self.dialect.parse(file.text)?;
         let mut extent = Extent::Whole;
@@ -115,7 +144,28 @@ impl Edit {
                 extent = Extent::Partial;
             }
         }
+        // If the file is as the edit left it, all its items are too.
+        let digest = current.map(disk::digest);
+        if self.exact_undo_of(digest.as_deref()).is_none() {
+            self.items
+                .retain(|edit| edit.is_in(&object) == edit.was_present);
+        }
         Ok(extent)
+    }
+
+    fn drop_changed_lines(&mut self, current: &[u8]) -> Extent {
+        let is_lost = |edit: &LineEdit| {
+            edit.find(current)
+                .or(edit.inverse().find(current))
+                .is_none()
+        };
+        let extent = if self.lines.iter().any(is_lost) {
+            Extent::Partial
+        } else {
+            Extent::Whole
+        };
+        self.lines.retain(|edit| edit.find(current).is_some());
+        extent
     }
 
     /// Works out what the file holding `current` becomes, and notes how. `None` is no file.
@@ -124,6 +174,9 @@ impl Edit {
         current: Option<&[u8]>,
         creator: Creator,
     ) -> Result<Option<Vec<u8>>> {
+        if self.dialect == Dialect::Text {
+            return self.replace_lines(current);
+        }
         let blank = self.dialect.blank();
         let file = Decoded::from_bytes(current.unwrap_or(blank.as_bytes()))?;
         let mut wanted = self.dialect.parse(file.text)?;
@@ -133,11 +186,18 @@ impl Edit {
         }
 
         let mut splicer = Splicer::new(file.text, self.dialect);
-        self.splice_keys(&mut splicer, &mut wanted)?;
+        // An undo takes the steps back in the reverse order.
+        if self.strict {
+            items::splice_items(&mut self.items, true, &mut splicer, &mut wanted)?;
+            self.splice_keys(&mut splicer, &mut wanted)?;
+        } else {
+            self.splice_keys(&mut splicer, &mut wanted)?;
+            items::splice_items(&mut self.items, false, &mut splicer, &mut wanted)?;
+        }
         let result = self.dialect.parse(&splicer.text)?;
         // The bytes must mean what was asked, and nothing else.
         ensure!(
-            without_empty_maps(&result) == without_empty_maps(&wanted),
+            without_empty(&result) == without_empty(&wanted),
             "the edit would have changed something else"
         );
         ensure!(
@@ -146,8 +206,9 @@ impl Edit {
         );
 
         // A deleted file could not get its byte order mark back from the patches.
-        let may_delete =
-            (creator == Creator::Skillshelf || current.is_none()) && file.bom.is_empty();
+        let may_delete = (creator == Creator::Skillshelf || current.is_none())
+            && file.bom.is_empty()
+            && !self.dialect.may_have_comment(&splicer.text);
         let new = if may_delete && result == self.dialect.parse(blank)? {
             // An undo starts from the blank, so the patches must end there.
             splicer.replace_all(blank)?;
@@ -161,6 +222,14 @@ impl Edit {
             patches: splicer.patches,
         });
         Ok(new)
+    }
+
+    fn replace_lines(&mut self, current: Option<&[u8]>) -> Result<Option<Vec<u8>>> {
+        let mut bytes = current.unwrap_or_default().to_vec();
+        for edit in &mut self.lines {
+            edit.apply(&mut bytes)?;
+        }
+        Ok(current.map(|_| bytes))
     }
 
     /// The patches that give back the old bytes, if this is an undo and the file with this digest
@@ -184,13 +253,11 @@ impl Edit {
         for edit in &mut self.keys {
             let found = lookup(object, &edit.key).cloned();
             if self.strict && found != edit.before {
-                return Err(refuse(
-                    format!("{} has been changed since", edit.key.path().join(".")),
-                    "Nothing was written. Undo the later change first, or set it as you want it.",
-                ));
+                return Err(changed_since(&edit.key));
             }
             edit.before = found;
-            if edit.after == edit.before {
+            let moves_last = edit.after.is_some() && self.dialect.last_key_wins(&edit.key.maps);
+            if edit.after == edit.before && !moves_last {
                 continue;
             }
             schema::assign(object, &edit.key.path(), edit.after.clone());
@@ -235,9 +302,26 @@ fn lookup<'a>(mut object: &'a Object, key: &Key) -> Option<&'a Value> {
     object.get(&key.name)
 }
 
-/// An empty map means the same as none, and the splicer may have removed it.
-fn without_empty_maps(object: &Object) -> Object {
-    let mut object = object.clone();
-    object.retain(|_, value| !value.as_object().is_some_and(|map| map.is_empty()));
-    object
+fn changed_since(key: &Key) -> anyhow::Error {
+    refuse(
+        format!("{} has been changed since", key.path().join(".")),
+        "Nothing was written. Undo the later change first, or set it as you want it.",
+    )
+}
+
+/// An empty map or list means the same as none, and the splicer may have removed it.
+fn without_empty(object: &Object) -> Object {
+    let mut kept = Object::new();
+    for (name, value) in object {
+        let value = match value {
+            Value::Object(inner) => Value::Object(without_empty(inner)),
+            other => other.clone(),
+        };
+        let is_empty_map = value.as_object().is_some_and(Object::is_empty);
+        let is_empty_list = value.as_array().is_some_and(Vec::is_empty);
+        if !is_empty_map && !is_empty_list {
+            kept.insert(name.clone(), value);
+        }
+    }
+    kept
 }

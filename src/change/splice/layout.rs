@@ -1,5 +1,6 @@
 //! Spells a new member of a JSON object the way its neighbours are spelled.
 
+use super::sequence::newline_of;
 use anyhow::Result;
 use jsonc_parser::ast::{Object, ObjectProp};
 use jsonc_parser::common::Ranged;
@@ -35,7 +36,7 @@ impl<'a> Layout<'a> {
         let mut colon = DEFAULT_COLON;
         if let Some(first) = root.properties.first() {
             let between = &text[first.name.end()..first.value.start()];
-            if !between.contains('\n') {
+            if !between.contains(['\n', '/']) {
                 colon = between;
             }
         }
@@ -54,6 +55,23 @@ impl<'a> Layout<'a> {
             None if self.is_spaced() => " ",
             None => "",
         }
+    }
+
+    /// What separates new members of an object that has none yet.
+    pub fn between_members(&self) -> String {
+        match &self.lines {
+            Some(lines) => format!(",{}", lines.before_member),
+            None => format!(",{}", self.after_comma()),
+        }
+    }
+
+    /// An item of a list whose items start their lines with `indent`, or share a line.
+    pub fn item(&self, value: &Value, indent: Option<&str>) -> Result<String> {
+        let (Some(lines), Some(indent)) = (&self.lines, indent) else {
+            return Ok(value.to_string());
+        };
+        let newline = lines.before_member.trim_end_matches([' ', '\t']);
+        Ok(pretty(value, lines.indent)?.replace('\n', &format!("{newline}{indent}")))
     }
 
     /// All that stands between the braces, in an object with just this member.
@@ -102,7 +120,7 @@ impl<'a> Lines<'a> {
             None => file_indent?.repeat(depth + 1),
         };
         let indent = file_indent.unwrap_or(DEFAULT_INDENT);
-        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = newline_of(text);
         Some(Lines {
             indent,
             before_member: format!("{newline}{member_indent}"),

@@ -1,10 +1,15 @@
-//! Sets and removes keys in JSON text, and leaves every other byte as it is.
+//! Sets and removes keys and items in a file's text, and leaves every other byte as it is. This
+//! file does the keys of plain JSON, and hands the rest on.
 
+mod commented;
 mod layout;
 mod patch;
+mod sequence;
+mod toml;
 
 pub use patch::Patch;
 
+use super::edit::Syntax;
 use super::{Dialect, Key};
 use anyhow::{Result, bail};
 use indexmap::IndexMap;
@@ -25,7 +30,7 @@ struct MapEdit<'a> {
     remove: HashSet<&'a str>,
 }
 
-/// Valid JSON with an object at the top, or nothing at all, and the patches made to it so far.
+/// A text that its dialect accepts, and the patches made to it so far.
 pub struct Splicer {
     pub text: String,
     pub patches: Vec<Patch>,
@@ -45,6 +50,9 @@ impl Splicer {
     ///
     /// The keys of one map are done together, so that thousands of them take only a few parses.
     pub fn edit(&mut self, keys: &[(&Key, Option<&Value>)]) -> Result<()> {
+        if self.dialect.syntax() == Syntax::Toml {
+            return self.edit_toml(keys);
+        }
         // A key can lie within a shallower one, so only keys of one depth may change places.
         for run in keys.chunk_by(|(a, _), (b, _)| a.maps.len() == b.maps.len()) {
             let mut by_map: IndexMap<&[String], MapEdit<'_>> = IndexMap::new();
@@ -60,11 +68,50 @@ impl Splicer {
                 if self.keeps_sorted(maps.len()) {
                     edit.set.sort_by_key(|(name, _)| *name);
                 }
-                self.set(maps, &edit.set)?;
-                self.remove(maps, &edit.remove)?;
+                self.edit_map(maps, &edit)?;
             }
         }
         Ok(())
+    }
+
+    pub fn add_items(&mut self, list: &Key, items: &[&Value]) -> Result<()> {
+        if self.dialect.syntax() == Syntax::Toml {
+            self.add_toml_items(list, items)
+        } else {
+            self.add_json_items(list, items)
+        }
+    }
+
+    /// `goes` has a flag for each item of the list.
+    pub fn remove_items(&mut self, list: &Key, goes: &[bool]) -> Result<()> {
+        if self.dialect.syntax() == Syntax::Toml {
+            self.remove_toml_items(list, goes)
+        } else {
+            self.remove_json_items(list, goes)
+        }
+    }
+
+    fn edit_toml(&mut self, keys: &[(&Key, Option<&Value>)]) -> Result<()> {
+        for &(key, value) in keys {
+            match value {
+                Some(value) => self.set_toml_key(key, value)?,
+                None => self.remove_toml_key(key)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn edit_map(&mut self, maps: &[String], edit: &MapEdit<'_>) -> Result<()> {
+        if self.dialect.syntax() == Syntax::Json {
+            self.set(maps, &edit.set)?;
+            return self.remove(maps, &edit.remove);
+        }
+        if self.dialect.last_key_wins(maps) {
+            let names = edit.set.iter().map(|(name, _)| *name).collect();
+            self.remove_members(maps, &names)?;
+        }
+        self.set_among_comments(maps, &edit.set)?;
+        self.remove_among_comments(maps, &edit.remove)
     }
 
     /// The installer keeps the skills of a project's lock in order.

@@ -2,6 +2,7 @@
 
 pub mod faults;
 
+mod configs;
 mod edits;
 #[cfg(unix)]
 mod interruptions;

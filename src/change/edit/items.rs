@@ -1,0 +1,99 @@
+//! The part of an edit that adds items to lists and takes them out.
+
+use super::{changed_since, lookup};
+use crate::agent::claude::schema::{self, Object};
+use crate::change::Key;
+use crate::change::splice::Splicer;
+use crate::error::refuse;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::HashSet;
+
+/// The journal keeps only the item, since the list's others may hold secrets.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ItemEdit {
+    pub list: Key,
+    pub item: Value,
+    pub(super) was_present: bool,
+    pub is_present: bool,
+}
+
+impl ItemEdit {
+    pub(super) fn inverse(&self) -> ItemEdit {
+        ItemEdit {
+            list: self.list.clone(),
+            item: self.item.clone(),
+            was_present: self.is_present,
+            is_present: self.was_present,
+        }
+    }
+
+    pub(super) fn is_in(&self, object: &Object) -> bool {
+        let items = lookup(object, &self.list).and_then(Value::as_array);
+        items.is_some_and(|items| items.contains(&self.item))
+    }
+}
+
+/// Makes each edit both in the text and in `object`, its meaning, and notes whether its item was
+/// there. If `strict`, that must be as it was noted before.
+pub(super) fn splice_items(
+    edits: &mut [ItemEdit],
+    strict: bool,
+    splicer: &mut Splicer,
+    object: &mut Object,
+) -> Result<()> {
+    // Those in a row that do the same to one list take one parse.
+    for run in edits.chunk_by_mut(|a, b| a.list == b.list && a.is_present == b.is_present) {
+        let list = run[0].list.clone();
+        let adds = run[0].is_present;
+        let mut items = items_of(object, &list)?;
+        let mut present: HashSet<&Value> = items.iter().collect();
+        let mut changed = Vec::new();
+        for ItemEdit {
+            item, was_present, ..
+        } in run
+        {
+            let found = present.contains(&*item);
+            if strict && found != *was_present {
+                return Err(changed_since(&list));
+            }
+            *was_present = found;
+            if found == adds {
+                continue;
+            }
+            if adds {
+                present.insert(item);
+            } else {
+                present.remove(&*item);
+            }
+            changed.push(&*item);
+        }
+        if changed.is_empty() {
+            continue;
+        }
+
+        if adds {
+            splicer.add_items(&list, &changed)?;
+            items.extend(changed.into_iter().cloned());
+        } else {
+            let goes: Vec<bool> = items.iter().map(|item| !present.contains(item)).collect();
+            splicer.remove_items(&list, &goes)?;
+            let kept = items.into_iter().zip(goes).filter(|(_, goes)| !goes);
+            items = kept.map(|(item, _)| item).collect();
+        }
+        schema::assign(object, &list.path(), Some(Value::Array(items)));
+    }
+    Ok(())
+}
+
+fn items_of(object: &Object, list: &Key) -> Result<Vec<Value>> {
+    match lookup(object, list) {
+        None => Ok(Vec::new()),
+        Some(Value::Array(items)) => Ok(items.clone()),
+        Some(_) => Err(refuse(
+            format!("{} is not a list", list.path().join(".")),
+            "Mend it first. Nothing was written.",
+        )),
+    }
+}

@@ -1,0 +1,341 @@
+//! Sets keys and edits lists in TOML text, and leaves every other byte as it is.
+
+use super::sequence::{Sequence, newline_of};
+use super::{Splice, Splicer};
+use crate::change::Key;
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::{Value, json};
+use std::ops::Range;
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+type Member<'a, 'text> = (&'a Spanned<DeString<'text>>, &'a Spanned<DeValue<'text>>);
+
+/// The innermost table on the way to a key that is there.
+struct Table<'a, 'text> {
+    members: &'a DeTable<'text>,
+    spelling: Spelling,
+    /// How many of the key's maps lead to it.
+    depth: usize,
+}
+
+/// The ways in which TOML writes a table.
+enum Spelling {
+    Root,
+    /// `[a]`, with the range of that header.
+    Header(Range<usize>),
+    /// `{ … }`, with its range.
+    Inline(Range<usize>),
+    /// Only by the names of its members, as in `a.b = 1` or `[a.b]`.
+    Implied,
+}
+
+impl Splicer {
+    pub(super) fn set_toml_key(&mut self, key: &Key, value: &Value) -> Result<()> {
+        let splices = setting(&self.text, key, value)?;
+        self.splice(splices)
+    }
+
+    pub(super) fn remove_toml_key(&mut self, key: &Key) -> Result<()> {
+        let splices = removal(&self.text, key)?;
+        self.splice(splices)
+    }
+
+    /// A new list of tables is written as `[[sections]]`, where TOML allows that.
+    pub(super) fn add_toml_items(&mut self, list: &Key, items: &[&Value]) -> Result<()> {
+        let text = &self.text;
+        let root = parse(text)?;
+        let table = innermost_table(text, &root, &list.maps);
+        let splices = match table.member(list) {
+            Some((_, array)) if is_value(text, array) => {
+                let spelled: Result<Vec<String>> = items.iter().map(|item| spell(item)).collect();
+                items_of(text, array)?.append(&spelled?)
+            }
+            Some(_) => vec![sections(text, list, items)?],
+            None if items.iter().all(|item| item.is_object()) && !table.is_inline() => {
+                vec![sections(text, list, items)?]
+            }
+            None => setting(
+                text,
+                list,
+                &Value::from_iter(items.iter().copied().cloned()),
+            )?,
+        };
+        drop(root);
+        self.splice(splices)
+    }
+
+    /// `goes` has a flag for each item. A list that is left with nothing in it goes too.
+    pub(super) fn remove_toml_items(&mut self, list: &Key, goes: &[bool]) -> Result<()> {
+        let text = &self.text;
+        let root = parse(text)?;
+        let table = innermost_table(text, &root, &list.maps);
+        let Some((_, array)) = table.member(list) else {
+            return Ok(());
+        };
+        let mut splices = Vec::new();
+        if is_value(text, array) {
+            let sequence = items_of(text, array)?;
+            if goes.iter().all(|goes| *goes) && !sequence.has_comments() {
+                splices = removal(text, list)?;
+            } else {
+                splices = sequence.remove(|index| goes[index]);
+            }
+        } else {
+            let sections = array.get_ref().as_array().into_iter().flatten();
+            for (section, _) in sections.zip(goes).filter(|(_, goes)| **goes) {
+                splices.extend(section_removal(text, section));
+            }
+        }
+        drop(root);
+        self.splice(splices)
+    }
+}
+
+impl<'a, 'text> Table<'a, 'text> {
+    fn member(&self, key: &Key) -> Option<Member<'a, 'text>> {
+        if self.depth < key.maps.len() {
+            return None;
+        }
+        let mut members = self.members.iter();
+        members.find(|(name, _)| name.get_ref() == &key.name)
+    }
+
+    fn is_inline(&self) -> bool {
+        matches!(self.spelling, Spelling::Inline(_))
+    }
+
+    /// The members that are written as `name = value`, in the order of the text.
+    fn pairs(&self, text: &str) -> Vec<Member<'a, 'text>> {
+        let mut pairs: Vec<Member<'_, '_>> = self.members.iter().collect();
+        pairs.retain(|(_, value)| is_value(text, value));
+        pairs.sort_by_key(|(name, _)| name.span().start);
+        pairs
+    }
+
+    fn as_sequence<'t>(&self, text: &'t str, braces: &Range<usize>) -> Sequence<'t> {
+        let pairs = self.pairs(text).into_iter();
+        Sequence {
+            text,
+            inside: braces.start + 1..braces.end - 1,
+            elements: pairs
+                .map(|(name, value)| name.span().start..value.span().end)
+                .collect(),
+        }
+    }
+}
+
+fn setting(text: &str, key: &Key, value: &Value) -> Result<Vec<Splice>> {
+    let root = parse(text)?;
+    let table = innermost_table(text, &root, &key.maps);
+    if let Some((_, old)) = table.member(key) {
+        return Ok(vec![(old.span(), spell(value)?)]);
+    }
+    if let Spelling::Inline(braces) = &table.spelling {
+        let mut name = &key.name;
+        let mut value = value.clone();
+        for missing_map in key.maps[table.depth..].iter().rev() {
+            value = json!({ name: value });
+            name = missing_map;
+        }
+        return Ok(table
+            .as_sequence(text, braces)
+            .append(&[pair(name, &value)?]));
+    }
+
+    let line = pair(&key.name, value)?;
+    if table.depth == key.maps.len() {
+        if let Some((name, last)) = table.pairs(text).last() {
+            // Its indentation, and the `a.` of `a.b = 1`.
+            let lead = &text[line_start(text, name.span().start)..name.span().start];
+            return Ok(vec![line_below(
+                text,
+                last.span().end,
+                &format!("{lead}{line}"),
+            )]);
+        }
+        match &table.spelling {
+            Spelling::Header(header) => return Ok(vec![line_below(text, header.end, &line)]),
+            Spelling::Root => return Ok(vec![(0..0, format!("{line}{}", newline_of(text)))]),
+            Spelling::Inline(_) | Spelling::Implied => {}
+        }
+    }
+    let header = format!("[{}]", dotted(key.maps.iter().map(String::as_str)));
+    Ok(vec![at_end(text, &[vec![header, line]])])
+}
+
+/// A header goes with its last member, unless a comment stands below it.
+fn removal(text: &str, key: &Key) -> Result<Vec<Splice>> {
+    let root = parse(text)?;
+    let table = innermost_table(text, &root, &key.maps);
+    let Some((name, value)) = table.member(key) else {
+        return Ok(Vec::new());
+    };
+    if let Spelling::Inline(braces) = &table.spelling {
+        let sequence = table.as_sequence(text, braces);
+        return Ok(sequence.remove(|index| sequence.elements[index].start == name.span().start));
+    }
+    let mut lines = whole_lines(text, name.span().start..value.span().end);
+    if let Spelling::Header(header) = &table.spelling
+        && table.members.len() == 1
+        && text[header.end..lines.start].trim().is_empty()
+        && !text[lines.end..].trim_start().starts_with('#')
+    {
+        lines.start = with_blank_line_above(text, line_start(text, header.start));
+    }
+    Ok(vec![(lines, String::new())])
+}
+
+/// The header and the pairs of one `[[section]]`. Comments on lines of their own stay.
+fn section_removal(text: &str, section: &Spanned<DeValue<'_>>) -> Vec<Splice> {
+    let mut header = whole_lines(text, section.span());
+    header.start = with_blank_line_above(text, header.start);
+    let mut splices = vec![(header, String::new())];
+    for (name, value) in section.get_ref().as_table().into_iter().flatten() {
+        let lines = whole_lines(text, name.span().start..value.span().end);
+        splices.push((lines, String::new()));
+    }
+    splices
+}
+
+fn sections(text: &str, list: &Key, items: &[&Value]) -> Result<Splice> {
+    let mut blocks = Vec::new();
+    for item in items {
+        let mut lines = vec![format!("[[{}]]", dotted(list.path()))];
+        for (name, value) in item.as_object().context("the list holds only tables")? {
+            lines.push(pair(name, value)?);
+        }
+        blocks.push(lines);
+    }
+    Ok(at_end(text, &blocks))
+}
+
+/// Adds blocks of lines, each after a blank line.
+fn at_end(text: &str, blocks: &[Vec<String>]) -> Splice {
+    let newline = newline_of(text);
+    let mut new = String::new();
+    if !text.is_empty() && !text.ends_with('\n') {
+        new.push_str(newline);
+    }
+    for (index, lines) in blocks.iter().enumerate() {
+        if index > 0 || !text.is_empty() {
+            new.push_str(newline);
+        }
+        new.push_str(&lines.join(newline));
+        new.push_str(newline);
+    }
+    (text.len()..text.len(), new)
+}
+
+fn line_below(text: &str, offset: usize, line: &str) -> Splice {
+    let rest = &text[offset..];
+    let end = offset + rest.find(['\r', '\n']).unwrap_or(rest.len());
+    (end..end, format!("{}{line}", newline_of(text)))
+}
+
+fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
+    let line_end = text[range.end..].find('\n');
+    let end = line_end.map_or(text.len(), |newline| range.end + newline + 1);
+    line_start(text, range.start)..end
+}
+
+/// The start of the line above the one at `start`, if that is blank.
+fn with_blank_line_above(text: &str, start: usize) -> usize {
+    if start == 0 {
+        return 0;
+    }
+    let above = line_start(text, start - 1);
+    if text[above..start].trim().is_empty() {
+        above
+    } else {
+        start
+    }
+}
+
+fn parse(text: &str) -> Result<DeTable<'_>> {
+    // The parser's error quotes the file, so it is dropped.
+    let root = DeTable::parse(text).map_err(|_| anyhow!("the edit would not be valid TOML"))?;
+    Ok(root.into_inner())
+}
+
+fn innermost_table<'a, 'text>(
+    text: &str,
+    root: &'a DeTable<'text>,
+    maps: &[String],
+) -> Table<'a, 'text> {
+    let mut table = Table {
+        members: root,
+        spelling: Spelling::Root,
+        depth: 0,
+    };
+    for name in maps {
+        let Some(inner) = table.members.get(name.as_str()) else {
+            break;
+        };
+        let Some(members) = inner.get_ref().as_table() else {
+            break;
+        };
+        table = Table {
+            members,
+            spelling: spelling_of(text, inner.span()),
+            depth: table.depth + 1,
+        };
+    }
+    table
+}
+
+/// The parser gives a table the range of its header, of its braces, or else of its name.
+fn spelling_of(text: &str, range: Range<usize>) -> Spelling {
+    match text[range.clone()].chars().next() {
+        Some('[') => Spelling::Header(range),
+        Some('{') => Spelling::Inline(range),
+        _ => Spelling::Implied,
+    }
+}
+
+/// Whether it is written after an `=`, and not as sections or dotted keys.
+fn is_value(text: &str, value: &Spanned<DeValue<'_>>) -> bool {
+    match value.get_ref() {
+        DeValue::Table(_) => matches!(spelling_of(text, value.span()), Spelling::Inline(_)),
+        DeValue::Array(items) => items.first().is_none_or(|first| is_value(text, first)),
+        _ => true,
+    }
+}
+
+fn items_of<'a>(text: &'a str, array: &Spanned<DeValue<'_>>) -> Result<Sequence<'a>> {
+    let Some(items) = array.get_ref().as_array() else {
+        bail!("it holds something else in place of the list");
+    };
+    Ok(Sequence {
+        text,
+        inside: array.span().start + 1..array.span().end - 1,
+        elements: items.iter().map(Spanned::span).collect(),
+    })
+}
+
+fn pair(name: &str, value: &Value) -> Result<String> {
+    Ok(format!("{} = {}", spell_name(name), spell(value)?))
+}
+
+fn spell(value: &Value) -> Result<String> {
+    Ok(toml::Value::try_from(value)?.to_string())
+}
+
+fn dotted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let spelled: Vec<String> = names.into_iter().map(spell_name).collect();
+    spelled.join(".")
+}
+
+/// A name that needs quotes gets those of JSON, whose escapes TOML shares.
+fn spell_name(name: &str) -> String {
+    let is_bare = |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
+    if !name.is_empty() && name.chars().all(is_bare) {
+        name.to_owned()
+    } else {
+        Value::from(name).to_string()
+    }
+}
