@@ -118,6 +118,10 @@ pub enum Content {
         from: PathBuf,
         files: Vec<PathBuf>,
     },
+    /// A file with this text.
+    Text {
+        text: String,
+    },
     /// A copy of one file.
     File {
         from: PathBuf,

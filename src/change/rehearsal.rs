@@ -61,6 +61,7 @@ impl Rehearsal<'_> {
         match content {
             Content::Link { target } => self.view.link(slot, target),
             Content::Folder { file, text } => self.view.write(&slot.join(file), text.as_bytes()),
+            Content::Text { text } => self.view.write(slot, text.as_bytes()),
             Content::File { from } => self.view.copy_file(from, slot),
             Content::Copy { from, files } => {
                 self.view.make_folder(slot)?;

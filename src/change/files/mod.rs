@@ -69,6 +69,7 @@ pub fn stage(content: &Content, path: &Path) -> Result<()> {
     match content {
         Content::Link { target } => platform::link(target, path, true)?,
         Content::Folder { file, text } => write_new(&path.join(file), text)?,
+        Content::Text { text } => write_new(path, text)?,
         Content::File { from } => copy_new(from, path)?,
         Content::Copy { from, files } => {
             make_folders(from, path, Path::new(""))?;
