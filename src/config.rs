@@ -21,6 +21,8 @@ pub struct Config {
     pub check: Check,
     pub catalog: Catalog,
     pub agents: BTreeMap<String, AgentConfig>,
+    /// Each group's selectors, by its name.
+    pub groups: BTreeMap<String, Vec<String>>,
 }
 
 /// The thresholds of the alert.
@@ -73,6 +75,7 @@ impl Default for Config {
             check: Check::default(),
             catalog: Catalog::default(),
             agents: BTreeMap::new(),
+            groups: BTreeMap::new(),
         }
     }
 }

@@ -28,6 +28,7 @@ pub enum Action {
     Review,
     Fit,
     Project,
+    Menu,
     Help,
     Quit,
 

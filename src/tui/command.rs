@@ -1,11 +1,17 @@
 //! What a tab or an overlay wants done. It returns one of these, and the screen carries it out.
 
+use super::action::Action;
 use super::edit::Edit;
 use super::message::Message;
+use super::overlay::Overlay;
+use super::overlay::prompt::Prompt;
 use crate::app::jobs::Job;
 
 pub enum Command {
     Say(Message),
+    /// As if its key had been pressed.
+    Act(Action),
+    Open(Overlay),
     /// A job whose answer the screen waits for.
     Submit {
         job: Job,
@@ -23,6 +29,10 @@ pub enum Command {
 impl Command {
     pub fn say(text: impl Into<String>) -> Command {
         Command::Say(Message::plain(text))
+    }
+
+    pub fn prompt(prompt: Prompt) -> Command {
+        Command::Open(Overlay::Prompt(prompt))
     }
 
     pub fn submit(job: Job) -> Command {

@@ -7,6 +7,7 @@ use crate::tui::action::Tab;
 use crate::tui::keys::{self, Binding};
 use crate::tui::overlay::Overlay;
 use crate::tui::screen::Screen;
+use crate::words::clip;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
@@ -81,9 +82,13 @@ fn saves_note(screen: &Screen, theme: &Theme) -> Spans {
 
 fn field(screen: &Screen) -> Option<Field<'_>> {
     match &screen.overlay {
-        Some(Overlay::NewSkill(new)) => Some(Field {
-            prompt: format!(" New {} skill: ", new.scope.as_str()),
-            input: &new.name,
+        Some(Overlay::Prompt(prompt)) => Some(Field {
+            prompt: format!(" {}: ", prompt.label),
+            input: &prompt.input,
+        }),
+        Some(Overlay::Menu(menu)) => Some(Field {
+            prompt: " :".to_owned(),
+            input: &menu.query,
         }),
         None if screen.tabs.is_filtering => Some(Field {
             prompt: " /".to_owned(),
@@ -96,10 +101,12 @@ fn field(screen: &Screen) -> Option<Field<'_>> {
 fn draw_field(field: &Field<'_>, hints: Spans, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     let Field { prompt, input } = field;
     let width = usize::from(area.width);
-    let scrolled_off = input.visual_scroll(width.saturating_sub(prompt.len() + 1));
-    let cursor = prompt.len() + input.visual_cursor() - scrolled_off;
+    // A label may hold a skill's name, and must leave room to type.
+    let prompt = span(clip(prompt, width * 2 / 3), theme.key());
+    let scrolled_off = input.visual_scroll(width.saturating_sub(prompt.width() + 1));
+    let cursor = prompt.width() + input.visual_cursor() - scrolled_off;
     frame.set_cursor_position((area.x + cursor as u16, area.y));
     let typed: String = input.value().chars().skip(scrolled_off).collect();
-    let left = vec![span(prompt, theme.key()), span(typed, PLAIN)];
+    let left = vec![prompt, span(typed, PLAIN)];
     frame.render_widget(left_and_right(left, hints, width), area);
 }

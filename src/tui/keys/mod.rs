@@ -1,4 +1,4 @@
-//! Reads the table of keys, for dispatch, the footer, the help and docs/keys.md.
+//! Reads the table of keys, for dispatch, the footer, the menu, the help and docs/keys.md.
 
 mod table;
 #[cfg(test)]
@@ -40,16 +40,30 @@ pub fn lookup(contexts: &[Context], key: &str) -> Option<&'static Binding> {
     contexts
         .iter()
         .flat_map(|context| bindings_of(*context))
-        .find(|binding| binding.keys.split(' ').any(|name| name == key))
+        .find(|binding| binding.keys.split_whitespace().any(|name| name == key))
 }
 
-/// What the footer shows: the keys that act here. One that an earlier context takes over is left out.
+/// What the footer shows.
 pub fn footer(contexts: &[Context]) -> Vec<&'static Binding> {
+    let mut bindings = active(contexts);
+    bindings.retain(|binding| !binding.footer.is_empty());
+    bindings
+}
+
+/// What the menu chooses from.
+pub fn described(contexts: &[Context]) -> Vec<&'static Binding> {
+    let mut bindings = active(contexts);
+    bindings.retain(|binding| !binding.help.is_empty());
+    bindings
+}
+
+/// The bindings that act here. One whose key an earlier context takes over is left out.
+fn active(contexts: &[Context]) -> Vec<&'static Binding> {
     let mut shown = Vec::new();
     for (index, context) in contexts.iter().enumerate() {
         let earlier = &contexts[..index];
         for binding in bindings_of(*context) {
-            if !binding.footer.is_empty() && lookup(earlier, binding.first_key()).is_none() {
+            if lookup(earlier, binding.first_key()).is_none() {
                 shown.push(binding);
             }
         }

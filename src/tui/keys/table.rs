@@ -27,6 +27,7 @@ pub enum Context {
     Summary,
     Question,
     Picker,
+    Menu,
     Reading,
     Typing,
 }
@@ -62,6 +63,7 @@ impl Context {
             | Context::Summary
             | Context::Question
             | Context::Picker
+            | Context::Menu
             | Context::Reading
             | Context::Typing => None,
         }
@@ -70,18 +72,27 @@ impl Context {
 
 pub struct Binding {
     pub context: Context,
-    /// Their names, with spaces between.
+    /// Their names, with spaces between. Empty if it is reached only through the menu.
     pub keys: &'static str,
     pub action: Action,
     /// Its word in the footer. Empty if it is not shown there.
     pub footer: &'static str,
-    /// Its line in the help. Empty if it is not shown there.
+    /// Its line in the help and the menu. Empty if it is not shown there.
     pub help: &'static str,
 }
 
 impl Binding {
+    pub fn has_key(&self) -> bool {
+        !self.keys.is_empty()
+    }
+
     pub fn first_key(&self) -> &'static str {
         self.keys.split(' ').next().unwrap_or_default()
+    }
+
+    /// Its own keys, or else the one that opens the menu.
+    pub fn keys_to_press(&self) -> &'static str {
+        if self.has_key() { self.keys } else { ":" }
     }
 }
 
@@ -120,6 +131,7 @@ pub static BINDINGS: &[Binding] = table! {
         "right l" Expand, "", "go into a pack, or into the detail pane";
         "left h" Collapse, "", "come out of the detail pane, or close the pack";
         "/" Filter, "filter", "filter: words, scope:user, is:unused, pack:acme";
+        ":" Menu, "", "search all that can be done here; some actions are only there";
         "m" Mark, "", "mark, to act on several as one change";
         "M" MarkAll, "", "mark all that match";
         "esc" Back, "", "go back, or clear the filter or the marks";
@@ -220,6 +232,14 @@ pub static BINDINGS: &[Binding] = table! {
     Picker {
         "enter" Accept, "switch", "";
         "esc q" Back, "cancel", "";
+    }
+    Menu {
+        "enter" Accept, "run", "";
+        "esc" Back, "close", "";
+        "down ctrl-n" Move(Motion::Down), "", "";
+        "up ctrl-p" Move(Motion::Up), "", "";
+        "pgdn" Move(Motion::PageDown), "", "";
+        "pgup" Move(Motion::PageUp), "", "";
     }
     Reading {
         "esc q" Back, "close", "";

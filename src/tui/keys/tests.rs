@@ -28,7 +28,7 @@ fn meaning(action: Action) -> Action {
 fn no_key_has_two_meanings() {
     let mut first_use = HashMap::new();
     for binding in BINDINGS {
-        for key in binding.keys.split(' ') {
+        for key in binding.keys.split_whitespace() {
             let first = *first_use.entry(key).or_insert(binding);
             assert_eq!(
                 meaning(binding.action),
@@ -44,7 +44,7 @@ fn no_key_has_two_meanings() {
 #[test]
 fn no_key_is_bound_twice_in_one_place() {
     for binding in BINDINGS {
-        for key in binding.keys.split(' ') {
+        for key in binding.keys.split_whitespace() {
             let found = lookup(&[binding.context], key).unwrap();
             assert_eq!(found.action, binding.action, "{key}");
         }

@@ -2,8 +2,9 @@
 
 pub mod cleanup;
 pub mod deck;
-pub mod new_skill;
+pub mod menu;
 pub mod projects;
+pub mod prompt;
 pub mod question;
 pub mod reader;
 pub mod response;
@@ -16,18 +17,21 @@ use crate::shelf::survey::SurveyedShelf;
 use anyhow::Result;
 use cleanup::CleanupSheet;
 use deck::Deck;
-use new_skill::NewSkill;
+use menu::Menu;
 use projects::ProjectPicker;
+use prompt::Prompt;
 use question::Question;
 use reader::Reader;
 use response::Response;
+use tui_input::InputRequest;
 
 pub enum Overlay {
     Question(Box<Question>),
     Help(Reader),
     Info(Reader),
     Projects(ProjectPicker),
-    NewSkill(NewSkill),
+    Menu(Menu),
+    Prompt(Prompt),
     Deck(Box<Deck>),
     Cleanup(Box<CleanupSheet>),
 }
@@ -43,7 +47,8 @@ impl Overlay {
             Overlay::Question(_) => &[Context::Question, Context::Moving],
             Overlay::Help(_) | Overlay::Info(_) => &[Context::Reading, Context::Moving],
             Overlay::Projects(_) => &[Context::Picker, Context::Moving],
-            Overlay::NewSkill(_) => &[Context::Typing],
+            Overlay::Menu(_) => &[Context::Menu],
+            Overlay::Prompt(_) => &[Context::Typing],
             Overlay::Deck(deck) => deck.contexts(),
             Overlay::Cleanup(sheet) => sheet.contexts(),
         }
@@ -54,9 +59,21 @@ impl Overlay {
             Overlay::Question(question) => question.act(action),
             Overlay::Help(reader) | Overlay::Info(reader) => reader.act(action),
             Overlay::Projects(picker) => picker.act(action),
-            Overlay::NewSkill(new_skill) => new_skill.act(action),
+            Overlay::Menu(menu) => menu.act(action),
+            Overlay::Prompt(prompt) => prompt.act(action),
             Overlay::Deck(deck) => deck.act(action),
             Overlay::Cleanup(sheet) => sheet.act(action),
+        }
+    }
+
+    /// Types into the overlay's field, if it has one.
+    pub fn type_in(&mut self, request: InputRequest) {
+        match self {
+            Overlay::Menu(menu) => menu.type_in(request),
+            Overlay::Prompt(prompt) => {
+                prompt.input.handle(request);
+            }
+            _ => {}
         }
     }
 

@@ -13,7 +13,7 @@ use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::cleanup::CleanupSheet;
 use crate::tui::overlay::deck::Deck;
-use crate::tui::overlay::new_skill::NewSkill;
+
 use crate::tui::overlay::projects::ProjectPicker;
 use crate::tui::overlay::reader::Reader;
 use crate::tui::overlay::response::Response;
@@ -59,8 +59,8 @@ impl Screen {
     }
 
     fn type_in(&mut self, request: InputRequest) {
-        if let Some(Overlay::NewSkill(new_skill)) = &mut self.overlay {
-            new_skill.name.handle(request);
+        if let Some(overlay) = &mut self.overlay {
+            overlay.type_in(request);
         } else if self.tabs.is_filtering && self.tabs.edit_filter(request) {
             self.detail.rewind();
         }
@@ -170,10 +170,7 @@ impl Screen {
 
             Action::Help => self.overlay = Some(Overlay::Help(Reader::default())),
             Action::Info => self.overlay = Some(Overlay::Info(Reader::default())),
-            Action::New => {
-                let prompt = NewSkill::new(self.tabs.shelf.scope());
-                self.overlay = Some(Overlay::NewSkill(prompt));
-            }
+            Action::Menu => self.overlay = Some(Overlay::Menu(self.menu())),
             Action::Project => {
                 let picker = ProjectPicker::open(&self.loaded.shelf);
                 self.open_or_explain(picker.map(Overlay::Projects));

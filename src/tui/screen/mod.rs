@@ -2,6 +2,7 @@
 //! `input` takes keys and clicks to them, and `reports` takes the worker's answers.
 
 mod input;
+mod menu;
 mod reports;
 
 use super::action::{Action, Page, Tab};
@@ -153,6 +154,8 @@ impl Screen {
     fn run(&mut self, command: Option<Command>) -> Option<TerminalRequest> {
         match command? {
             Command::Say(message) => self.messages.show(message),
+            Command::Act(action) => return self.act(action),
+            Command::Open(overlay) => self.overlay = Some(overlay),
             Command::Submit { job, preface } => {
                 self.pending.add(preface);
                 self.worker.send(job);

@@ -30,7 +30,7 @@ fn the_page_on_keys_is_current() {
     for section in keys::sections() {
         page += &format!("\n## {}\n\n| Keys | |\n|---|---|\n", section.title);
         for binding in section.bindings {
-            let keys = binding.keys.replace(' ', "` `");
+            let keys = binding.keys_to_press().replace(' ', "` `");
             page += &format!("| `{keys}` | {} |\n", binding.help);
         }
     }

@@ -9,6 +9,7 @@ mod following;
 mod journey;
 mod loading;
 mod manual;
+mod menu;
 mod other_tabs;
 mod packs;
 mod panic;

@@ -47,7 +47,7 @@ pub fn draw(reader: &Reader, tab: Tab, theme: &Theme, frame: &mut Frame<'_>, are
 fn key_lines(section: &Section, theme: &Theme, width: usize) -> Lines {
     let mut lines = vec![Line::from(span(section.title, BOLD))];
     for binding in &section.bindings {
-        let keys = span(cell(binding.keys, KEYS_WIDTH), theme.key());
+        let keys = span(cell(binding.keys_to_press(), KEYS_WIDTH), theme.key());
         lines.extend(wrap(keys, &[span(binding.help, PLAIN)], width));
     }
     lines

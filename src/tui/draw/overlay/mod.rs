@@ -6,6 +6,7 @@ mod cleanup;
 mod deck;
 mod help;
 mod info;
+mod menu;
 mod projects;
 mod question;
 
@@ -31,7 +32,8 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
         Overlay::Projects(picker) => projects::draw(picker, &loaded.shelf, theme, frame, area),
         Overlay::Deck(deck) => deck::draw(deck, theme, frame, area),
         Overlay::Cleanup(sheet) => cleanup::draw(sheet, theme, frame, area),
+        Overlay::Menu(menu) => menu::draw(menu, theme, frame, area),
         // Its field is in the footer.
-        Overlay::NewSkill(_) => {}
+        Overlay::Prompt(_) => {}
     }
 }

@@ -11,6 +11,7 @@ use crate::shelf::Row;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::edit::Edit;
+use crate::tui::overlay::prompt::Prompt;
 use crate::words::some_of;
 
 impl ShelfTab {
@@ -23,6 +24,7 @@ impl ShelfTab {
             Action::CopyOut => self.copy_out(),
             Action::Edit => self.edit(),
             Action::Keep => Some(self.keep()),
+            Action::New => Some(self.ask_for_new_skill()),
             Action::Sync => Some(self.sync()),
             Action::Where => Some(self.toggle_project_only()),
             Action::Sort => {
@@ -35,6 +37,26 @@ impl ShelfTab {
                 None
             }
             _ => None,
+        }
+    }
+
+    /// Whether the action has anything to act on. The menu leaves out one that has not.
+    pub fn can_act(&self, action: Action) -> bool {
+        let rows = self.target_rows();
+        let takes_any = |operation: Operation| rows.iter().any(|row| operation.check(row).is_ok());
+        match action {
+            Action::Cycle | Action::Toggle => {
+                takes_any(Operation::SetState)
+                    || toggles::plugin(self.shelf(), &rows, None).is_some()
+            }
+            Action::Archive => takes_any(Operation::Archive),
+            Action::Remove => takes_any(Operation::Remove),
+            Action::CopyOut => takes_any(Operation::CopyOut),
+            Action::Edit => {
+                matches!(self.selected(), Some(ShelfItem::Skill(row)) if Operation::Edit.check(row).is_ok())
+            }
+            Action::Keep => !rows.is_empty(),
+            _ => true,
         }
     }
 
@@ -165,6 +187,15 @@ impl ShelfTab {
     fn keep(&self) -> Command {
         let request = toggles::keep(&self.target_rows());
         Command::submit(self.list.job(request))
+    }
+
+    fn ask_for_new_skill(&self) -> Command {
+        let scope = self.scope();
+        let label = format!("New {} skill", scope.as_str());
+        Command::prompt(Prompt::new(label, move |name| {
+            let name = name.to_owned();
+            Command::submit(Job::Make(Request::New { name, scope }, Confirmation::Plain))
+        }))
     }
 
     fn sync(&self) -> Command {

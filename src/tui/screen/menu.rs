@@ -1,0 +1,47 @@
+//! Which actions the menu offers: those that can act on this tab and this row.
+
+use super::Screen;
+use crate::tui::action::{Action, Tab};
+use crate::tui::keys;
+use crate::tui::overlay::menu::Menu;
+
+impl Screen {
+    pub(super) fn menu(&self) -> Menu {
+        let mut bindings = keys::described(&self.contexts());
+        bindings.retain(|binding| self.offers(binding.action));
+        Menu::new(bindings)
+    }
+
+    fn offers(&self, action: Action) -> bool {
+        let tabs = &self.tabs;
+        let has_target = !tabs.list().targets().is_empty();
+        match action {
+            // Nobody opens a menu to move about.
+            Action::Move(_)
+            | Action::NextTab
+            | Action::NextPage
+            | Action::PreviousPage
+            | Action::Open
+            | Action::Expand
+            | Action::Collapse
+            | Action::Back
+            | Action::Menu => false,
+            Action::Mark | Action::MarkAll => !tabs.list().is_empty(),
+            Action::BringBack | Action::LeaveDown => !self.loaded.shelf.regrets.is_empty(),
+            Action::Fit => self.loaded.alert.dropped > 0,
+            Action::Purge => tabs.history.trash().is_some_and(|trash| !trash.is_empty()),
+            _ if tabs.current == Tab::Shelf => tabs.shelf.can_act(action),
+            Action::Fix => {
+                let mut targets = tabs.list().targets().into_iter();
+                targets.any(|index| tabs.problems.findings()[index].fix.is_some())
+            }
+            Action::Edit
+            | Action::Restore
+            | Action::Remove
+            | Action::Install
+            | Action::InstallHere
+            | Action::UndoThis => has_target,
+            _ => true,
+        }
+    }
+}
