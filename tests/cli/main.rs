@@ -11,6 +11,7 @@ mod check;
 mod config;
 mod listing;
 mod packs;
+mod releases;
 mod sources;
 mod terminal;
 mod usage;
