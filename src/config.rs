@@ -131,11 +131,12 @@ impl Config {
 /// The parser's own report will not do: it quotes the line and the value, and a source's URL may
 /// hold a password. It also speaks of Rust's types. It offers its cause only as text, so this is
 /// the one place that edits a message.
-fn explain(error: &toml::de::Error, text: &str) -> String {
-    const TYPES_IN_WORDS: [(&str, &str); 3] = [
+pub fn explain(error: &toml::de::Error, text: &str) -> String {
+    const TYPES_IN_WORDS: [(&str, &str); 4] = [
         ("usize", "a whole number"),
         ("u64", "a whole number"),
         ("a nonzero u32", "a whole number above 0"),
+        ("u32", "a whole number"),
     ];
     let mut cause = without_value(error.message()).to_owned();
     for (rust_type, words) in TYPES_IN_WORDS {

@@ -3,21 +3,24 @@
 mod fetcher;
 mod install;
 mod packages;
+mod pinned;
 mod plugin_originals;
 
 pub use fetcher::{Checkouts, Fetcher};
 pub use install::InstallOrder;
 pub use packages::contents_of;
+pub use pinned::Wanted;
 
 use crate::agent::claude::plugin_skills;
 use crate::agent::claude::plugins::Marketplace;
-use crate::env::{parent, real};
+use crate::env::{Env, parent, real};
 use crate::plan::Package;
 use crate::shelf::filter::Filter;
 use crate::skill::candidate::Candidate;
 use crate::source::fetch::{Checkout, FetchControl};
 use crate::source::repository::{self, Offer, folder_name};
 use crate::source::spec::{Host, Source};
+use anyhow::{Context, Result};
 use fetcher::is_named;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -44,6 +47,37 @@ impl Catalog {
         matches.sort_by_key(|(rank, _)| *rank);
         matches.into_iter().map(|(_, package)| package).collect()
     }
+
+    /// The source of some package, if `name` is one that the catalog shows for it.
+    pub fn source_named(&self, name: &str, env: &Env) -> Option<String> {
+        let mut sources = self.packages.iter().flat_map(Package::sources);
+        sources.find(|source| source == name || env.show(source.as_ref()) == name)
+    }
+
+    /// Takes the skills of a source that was opened, in place of those that it had of it.
+    pub fn add(&mut self, opened: &OpenedSource) {
+        // A marketplace's skills stay, since they know their plugins.
+        self.packages.retain(|package| {
+            package.candidate.plugin.is_some() || !package.is_from(&opened.label)
+        });
+        self.packages.extend_from_slice(&opened.packages);
+        self.unfetched.retain(|label| *label != opened.label);
+        self.drop_repeats();
+    }
+
+    /// A repository can be both a marketplace and a source.
+    fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.packages
+            .retain(|package| seen.insert((package.checkout.source.label(), package.skill_path())));
+    }
+}
+
+/// A source that the user has named, with its skills.
+#[derive(Debug)]
+pub struct OpenedSource {
+    pub label: String,
+    pub packages: Vec<Package>,
 }
 
 impl Fetcher {
@@ -75,12 +109,18 @@ impl Fetcher {
             }
         }
 
-        // A repository can be both a marketplace and a source.
-        let mut seen = HashSet::new();
+        catalog.drop_repeats();
         catalog
-            .packages
-            .retain(|package| seen.insert((package.checkout.source.label(), package.skill_path())));
-        catalog
+    }
+
+    /// Fetches any source, whether or not the config names it.
+    pub fn open_source(&self, spec: &str, control: &FetchControl<'_>) -> Result<OpenedSource> {
+        let picked = self.pick(spec, &[], control)?;
+        let first = picked.packages.first().context("the source has no skill")?;
+        Ok(OpenedSource {
+            label: first.checkout.source.label(),
+            packages: picked.packages,
+        })
     }
 
     fn source_specs(&self) -> Vec<&str> {

@@ -2,6 +2,8 @@
 
 mod installed;
 
+pub use installed::Installed;
+
 use super::catalog::{Checkouts, Fetcher, contents_of};
 use crate::disk;
 use crate::env::parent;
@@ -11,7 +13,6 @@ use crate::skill::candidate::Kind;
 use crate::source::bundle::{Contents, Installation, Swap};
 use crate::source::fetch::FetchControl;
 use anyhow::{Context, Result, bail};
-use installed::Installed;
 
 impl Fetcher {
     /// Returns the skills that could be compared, and why the others could not.

@@ -2,8 +2,8 @@
 //! docs/commands.md all come from these declarations and from those in `commands/`.
 
 use super::commands::{
-    back, catalog, check, completions, edit, fit, install, keep, list, new, plugin, review, set,
-    show, sync, undo, update,
+    back, catalog, check, completions, edit, fit, import, install, keep, list, new, plugin, review,
+    scan, set, setup, show, status, sync, undo, update,
 };
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
@@ -84,8 +84,8 @@ pub enum Command {
     #[command(after_help = example!("usage --json"))]
     Usage,
     /// Print the summary and the alert in one line, without a scan
-    #[command(after_help = example!("status"))]
-    Status,
+    #[command(after_help = example!("status", "status --check"))]
+    Status(status::Args),
     /// Set the state of skills, in skillOverrides
     #[command(after_help = example!("set name-only brand-voice seo-audit", "set off deploy --to local"))]
     Set(set::Args),
@@ -143,6 +143,18 @@ pub enum Command {
     /// Share your skills with other agents
     #[command(after_help = example!("sync", "sync codex --hold deploy"))]
     Sync(sync::Args),
+    /// Print your personal shelf as one TOML file, for another machine
+    #[command(after_help = example!("export > shelf.toml"))]
+    Export,
+    /// Install the skills of an export at their versions, and take over its states, keeps and groups
+    #[command(after_help = example!("import shelf.toml --dry-run"))]
+    Import(import::Args),
+    /// Add a hook to Claude Code that saves the usage history as each session ends, and the status line
+    #[command(after_help = example!("setup", "setup --remove"))]
+    Setup(setup::Args),
+    /// Save the usage history from the transcripts, as the hook of setup does
+    #[command(after_help = example!("scan"))]
+    Scan(scan::Args),
     /// Print names, descriptions and paths as Markdown, for an agent with no skill support
     #[command(after_help = example!("index > SKILLS.md"))]
     Index,

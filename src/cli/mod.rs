@@ -2,6 +2,7 @@
 
 mod apply;
 pub mod args;
+mod choose;
 mod commands;
 pub mod manual;
 mod output;

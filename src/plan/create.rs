@@ -129,7 +129,7 @@ impl Draft<'_> {
 }
 
 /// A skill is a folder. The command `git:commit` is the file `git/commit.md`.
-fn entry_path(root: &Root, kind: Kind, name: &str) -> PathBuf {
+pub fn entry_path(root: &Root, kind: Kind, name: &str) -> PathBuf {
     let folder = root.dir.join(kind.folder());
     match kind {
         Kind::Skill => folder.join(name),

@@ -131,8 +131,8 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Notes what a stranger's skill may do unasked, what is wrong with it and what it lacks.
-    pub fn note_risks(&mut self, package: &Package) {
+    /// Notes what a stranger's skill may do unasked.
+    pub fn note_powers(&mut self, package: &Package) {
         let analysis = &package.analysis;
         for power in self.shelf.powers_of(&package.candidate, Some(analysis)) {
             self.note_package(package, PackageNote::Power(power));
@@ -140,6 +140,11 @@ impl<'a> Draft<'a> {
         if has_plugin_manifest(analysis) {
             self.note_package(package, PackageNote::LoadsAsPlugin);
         }
+    }
+
+    /// Notes that, and also what is wrong with the skill and what it lacks.
+    pub fn note_risks(&mut self, package: &Package) {
+        self.note_powers(package);
         for omission in &package.omissions {
             self.note_package(package, PackageNote::Omitted(omission.clone()));
         }

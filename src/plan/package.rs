@@ -71,6 +71,16 @@ impl Package {
         }
     }
 
+    /// The names that the catalog knows its source by: its plugin's id, if it has one, and the label.
+    pub fn sources(&self) -> impl Iterator<Item = String> + use<> {
+        let plugin = self.candidate.plugin.clone();
+        plugin.into_iter().chain([self.checkout.source.label()])
+    }
+
+    pub fn is_from(&self, source: &str) -> bool {
+        self.sources().any(|name| name == source)
+    }
+
     /// What its entry would cost with its description.
     pub fn cost(&self, shelf: &Shelf) -> Cost {
         let candidate = &self.candidate;

@@ -19,6 +19,11 @@ pub enum Rejection {
     NoProject,
     /// In the home folder, the project's settings file would be the user's own.
     NoProjectSettings,
+    /// Claude Code ignores this settings file, so what it holds is not known.
+    InvalidSettings {
+        file: PathBuf,
+        cause: String,
+    },
     /// A higher settings file gives the key another value.
     Overruled {
         key: String,

@@ -1,7 +1,7 @@
 //! What the user should know about a change, beside its steps.
 
 use super::DetachObstacle;
-use super::{Exposure, PackageDefect, Sharing, UpdateObstacle};
+use super::{Exposure, MachineNote, PackageDefect, Sharing, UpdateObstacle};
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::referrers::{Label, Role};
@@ -35,6 +35,7 @@ pub enum Question {
     Trash(Vec<String>),
     Install(Vec<String>),
     Update(Vec<String>),
+    Import,
 }
 
 /// What to run so that a running Claude Code notices a change, or when it will.
@@ -59,6 +60,7 @@ pub enum Note {
     /// About the agent of this name.
     Sync(String, SyncNote),
     NoOtherAgent,
+    Machine(MachineNote),
     /// A copy that was shadowed runs from now on.
     TakesOver {
         scope: Scope,

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::sync::SyncSelection;
-use super::{Batch, Package, Rejection, Summary, Update};
+use super::{Batch, MachineRequest, Package, Rejection, Summary, Update};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::archive::Archived;
 use crate::check::Fix;
@@ -78,6 +78,7 @@ pub enum Request {
         release: Vec<SkillKey>,
         only: Option<SkillKey>,
     },
+    Machine(MachineRequest),
     /// Several requests as one change. Each sees the results of those before it.
     All {
         batch: Batch,
@@ -122,6 +123,7 @@ impl Draft<'_> {
                 };
                 self.sync(agents, selection)
             }
+            Request::Machine(request) => self.add_for_machine(request),
             Request::All { batch, requests } => {
                 let mut parts = Vec::new();
                 for request in requests {

@@ -1,5 +1,6 @@
 //! What a change does, in one line's worth of data.
 
+use super::MachineSummary;
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::Step;
 use std::path::PathBuf;
@@ -54,6 +55,7 @@ pub enum Summary {
         skill: Option<String>,
         agents: Vec<String>,
     },
+    Machine(MachineSummary),
     Batch(Batch, Vec<Summary>),
 }
 

@@ -3,6 +3,7 @@
 
 pub mod agents;
 pub mod bundle;
+pub mod export_file;
 pub mod fetch;
 pub mod git;
 pub mod installs;

@@ -90,6 +90,24 @@ impl Fetcher {
         Ok(Picked { packages, skipped })
     }
 
+    /// Of all that were picked from one source, those with these names.
+    pub fn narrow(&self, picked: &Picked, names: &[String]) -> Picked {
+        let names: HashSet<&str> = names.iter().map(String::as_str).collect();
+        let all = picked.packages.iter();
+        let skills = all.map(|package| Candidate::clone(&package.candidate));
+        // They are made anew, to name what each calls among the skills that now stay behind.
+        let packages = match picked.packages.first() {
+            Some(first) => self.packages(&first.checkout, skills.collect(), |skill| {
+                names.contains(skill.name.as_str())
+            }),
+            None => Vec::new(),
+        };
+        Picked {
+            packages,
+            skipped: Vec::new(),
+        }
+    }
+
     /// A skill that was installed before, as its source has it now. It is looked for at the
     /// recorded path first, and then by name.
     pub fn refetch(

@@ -23,19 +23,19 @@ type InstallRecords = BTreeMap<String, InstallRecord>;
 
 /// A skill whose source is known, from the installer's lock, from skillshelf's record, or both.
 pub struct Installed {
-    pub(super) name: String,
+    pub name: String,
     scope: Scope,
     /// Only a copy that was made out of a plugin can be a command.
-    pub(super) kind: Kind,
+    pub kind: Kind,
     /// Its place in `.claude/skills`, which is empty while it is archived.
-    entry: PathBuf,
+    pub entry: PathBuf,
     /// The lock, if that has an entry for it.
-    pub(super) lock: Option<Arc<InstallLock>>,
-    record: Option<InstallRecord>,
+    pub lock: Option<Arc<InstallLock>>,
+    pub record: Option<InstallRecord>,
     /// The real folders behind its entry and its archived entry, or else the one in `.agents`.
-    pub(super) folders: IndexSet<PathBuf>,
+    pub folders: IndexSet<PathBuf>,
     /// Folders of that name in other agents' folders. They may be the installer's copies.
-    pub(super) possible_copies: IndexSet<PathBuf>,
+    pub possible_copies: IndexSet<PathBuf>,
 }
 
 impl App {
@@ -44,7 +44,7 @@ impl App {
         let records = decisions::all(&mut self.decisions()?, Topic::Install)?;
         let mut skills = Vec::new();
         for (root, folder) in self.roots_with_locks() {
-            skills.extend(self.installed_in(root, folder, survey, &records)?);
+            skills.extend(self.installed_in(root, folder, Some(survey), &records)?);
             skills.extend(self.commands_from_plugins(root, &records));
         }
         if queries.is_empty() {
@@ -59,13 +59,24 @@ impl App {
         Ok(skills)
     }
 
+    /// The user's own, without their copies in other agents' folders.
+    pub fn installed_for_user(&self) -> Result<Vec<Installed>> {
+        let Some(root) = self.inputs.setup.root_for(Scope::User) else {
+            return Ok(Vec::new());
+        };
+        let records = decisions::all(&mut self.decisions()?, Topic::Install)?;
+        let mut skills = self.installed_in(root, &self.env.home, None, &records)?;
+        skills.extend(self.commands_from_plugins(root, &records));
+        Ok(skills)
+    }
+
     /// The skills of `root` that the lock or a record names and that are still on disk, if only in
     /// the archive or in `.agents`. `folder` is where the installer would have run to fill `root`.
     fn installed_in(
         &self,
         root: &Root,
         folder: &Path,
-        survey: &Survey,
+        survey: Option<&Survey>,
         records: &InstallRecords,
     ) -> Result<Vec<Installed>> {
         let scope = root.scope;
@@ -94,8 +105,10 @@ impl App {
             let installers_folder = folder.join(".agents").join("skills").join(&skill.name);
             skill.forget_stale_origin(&self.env, &installers_folder);
             if skill.lock.is_some() {
-                skill.possible_copies =
-                    skill.find_possible_copies(survey, folder, &installers_folder);
+                if let Some(survey) = survey {
+                    skill.possible_copies =
+                        skill.find_possible_copies(survey, folder, &installers_folder);
+                }
                 if skill.folders.is_empty() {
                     skill.folders = real_skill_folders([installers_folder]);
                 }
@@ -161,7 +174,7 @@ impl App {
 
 impl Installed {
     /// Its source, and the path of its `SKILL.md` there if that is known.
-    pub(super) fn origin(&self, env: &Env) -> Result<(Source, Option<&str>)> {
+    pub fn origin(&self, env: &Env) -> Result<(Source, Option<&str>)> {
         if let Some((lock, entry)) = self.locked() {
             return Ok((entry.source(env, lock)?, entry.skill_path()));
         }
@@ -172,23 +185,23 @@ impl Installed {
     }
 
     /// The hashes that it had when it was installed, the lock's first.
-    pub(super) fn recorded_hashes(&self) -> Vec<&str> {
+    pub fn recorded_hashes(&self) -> Vec<&str> {
         let locked = self.locked().and_then(|(_, entry)| entry.hash());
         let recorded = self.record.as_ref().map(|record| record.hash.as_str());
         locked.into_iter().chain(recorded).collect()
     }
 
-    pub(super) fn recorded_files(&self) -> Option<&[String]> {
+    pub fn recorded_files(&self) -> Option<&[String]> {
         self.record.as_ref()?.files.as_deref()
     }
 
     /// The id of the plugin that it was copied out of.
-    pub(super) fn plugin(&self) -> Option<&str> {
+    pub fn plugin(&self) -> Option<&str> {
         self.record.as_ref()?.plugin.as_deref()
     }
 
     /// The key under which skillshelf's record is stored, if there is one.
-    pub(super) fn record_key(&self) -> Option<String> {
+    pub fn record_key(&self) -> Option<String> {
         self.record.as_ref()?;
         Some(self.entry.to_string_lossy().into_owned())
     }

@@ -1,5 +1,7 @@
 //! `catalog`: the skills that could be installed.
 
+use crate::app::App;
+use crate::app::catalog::Catalog;
 use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::{Output, warn_all};
 use crate::cli::progress::fetching;
@@ -20,6 +22,9 @@ pub struct Args {
     /// Fetch the git sources first
     #[arg(long)]
     fetch: bool,
+    /// Only this source or plugin. One that the catalog lacks is fetched
+    #[arg(long)]
+    source: Option<String>,
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
@@ -29,12 +34,15 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     }
     let app = session.open()?;
     let shelf = app.shelf();
-    let catalog = if args.fetch {
+    let mut catalog = if args.fetch {
         fetching(&app, |control| app.fetcher().catalog(Some(control)))?
     } else {
         app.fetcher().catalog(None)
     };
     warn_all(&catalog.warnings);
+    if let Some(name) = &args.source {
+        narrow(&app, &mut catalog, name)?;
+    }
     let packages = catalog.search(&filter);
 
     let mut out = Output::default();
@@ -61,6 +69,18 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         skills: skills.collect(),
         unfetched: &catalog.unfetched,
     })
+}
+
+fn narrow(app: &App, catalog: &mut Catalog, name: &str) -> Result<()> {
+    match catalog.source_named(name, &app.env) {
+        Some(source) => catalog.packages.retain(|package| package.is_from(&source)),
+        None => {
+            let opened = fetching(app, |control| app.fetcher().open_source(name, control))??;
+            catalog.packages = opened.packages;
+        }
+    }
+    catalog.unfetched.clear();
+    Ok(())
 }
 
 fn cells(shelf: &Shelf, package: &Package) -> [String; 4] {

@@ -6,7 +6,9 @@ pub mod catalog;
 pub mod check;
 pub mod completions;
 pub mod edit;
+pub mod export;
 pub mod fit;
+pub mod import;
 pub mod index;
 pub mod install;
 pub mod keep;
@@ -20,7 +22,9 @@ pub mod purge;
 pub mod remove;
 pub mod restore;
 pub mod review;
+pub mod scan;
 pub mod set;
+pub mod setup;
 pub mod show;
 pub mod status;
 pub mod sync;
@@ -45,7 +49,7 @@ pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
         Command::Show(args) => show::run(session, args),
         Command::Listing => listing::run(session),
         Command::Usage => usage::run(session),
-        Command::Status => status::run(session),
+        Command::Status(args) => status::run(session, args),
         Command::Set(args) => set::run(session, args),
         Command::Plugin(args) => plugin::run(session, args),
         Command::Archive(skills) => archive::run(session, skills),
@@ -65,6 +69,10 @@ pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
         Command::Install(args) => install::run(session, args),
         Command::Update(args) => update::run(session, args),
         Command::Sync(args) => sync::run(session, args),
+        Command::Export => export::run(session),
+        Command::Import(args) => import::run(session, args),
+        Command::Setup(args) => setup::run(session, args),
+        Command::Scan(args) => scan::run(session, args),
         Command::Index => index::run(session),
         Command::Completions(args) => completions::run(args),
         Command::Man => man::run(),

@@ -1,16 +1,46 @@
 //! `status`: the summary and the alert in one line.
 
+use crate::agent::claude::status_input;
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::cli::output::{Output, warn_all};
 use crate::cli::session::{Session, warn_of_loading};
+use crate::env::Env;
 use crate::present::json::listing::StatusJson;
 use crate::shelf::alert::Alert;
 use anyhow::Result;
+use std::io::{self, IsTerminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Take the session's model and folder from the JSON that Claude Code gives a status line
+    #[arg(long)]
+    statusline: bool,
+    /// Exit with 1 while the alert is up
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let mut env = session.env.clone();
+    // The demo reads nothing real, so a session's folder does not apply.
+    if args.statusline && !env.demo && !io::stdin().is_terminal() {
+        status_input::apply(io::stdin().lock(), &mut env);
+    }
+    match status(env, args.check) {
+        // Claude Code shows nothing of a status line that fails.
+        Err(error) if args.statusline && !args.check && !session.json => {
+            let mut out = Output::default();
+            out.line(format!("skillshelf: {error:#}"));
+            Ok(out)
+        }
+        result => result,
+    }
+}
 
 /// It goes by what the ledger has and reads no transcript, so that a prompt or a hook can run it.
-pub fn run(session: &Session) -> Result<Output> {
-    let mut app = App::open(session.env.clone())?;
+fn status(env: Env, fails_on_alert: bool) -> Result<Output> {
+    let mut app = App::open(env)?;
     let mut ledger = Ledger::open(app.env.clone(), true)?;
     app.set_history(ledger.history(&app.transcript_folders())?);
     warn_all(ledger.warnings());
@@ -20,5 +50,6 @@ pub fn run(session: &Session) -> Result<Output> {
     let alert = Alert::of(&shelf);
     let mut out = Output::default();
     out.line(alert.status(&shelf));
+    out.failed = fails_on_alert && alert.is_raised();
     out.with_json(StatusJson::new(&shelf, &alert))
 }

@@ -4,6 +4,7 @@
 pub mod change;
 pub mod check;
 pub mod listing;
+pub mod machine;
 pub mod review;
 pub mod skill;
 pub mod sources;

@@ -3,6 +3,7 @@
 pub mod cleanup;
 mod effect;
 mod fit;
+mod machine;
 mod obstacles;
 mod rejection;
 mod remarks;

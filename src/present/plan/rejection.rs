@@ -24,6 +24,7 @@ impl Rejection {
             NotOnShelf(key) => format!("{} is no longer on the shelf", show(key.as_str().as_ref())),
             NotInArchive => "it is no longer in the archive".to_owned(),
             NoFile => "it has no file".to_owned(),
+            InvalidSettings { file, cause } => format!("cannot change {}: {cause}", show(file)),
             NoRoot => "it has no root".to_owned(),
             NameNotUtf8 => "its name is not UTF-8, so rename it first".to_owned(),
             NoProject => "there is no project here".to_owned(),
@@ -86,6 +87,9 @@ impl Rejection {
                 "Nothing was changed."
             }
             NoProject => "Start in a project's folder, or use --to user.",
+            InvalidSettings { .. } => {
+                "Claude Code ignores the whole file until this is fixed. Nothing was written."
+            }
             NoProjectSettings => "Use --to user or --to local.",
             Overruled { level, .. } if *level == SettingsLevel::Managed => {
                 "Only an administrator can change managed settings. Nothing was written."

@@ -18,6 +18,7 @@ impl Question {
             Question::CreateAnyway => "Create it all the same?".to_owned(),
             Question::Trash(names) => format!("Move {} to the trash?", some_of(names)),
             Question::Install(names) => format!("Install {}?", some_of(names)),
+            Question::Import => "Import it?".to_owned(),
             Question::Update(names) => format!("Update {}?", some_of(names)),
         }
     }
@@ -47,6 +48,7 @@ impl Note {
             Note::Arrival(name, note) => arrival(env, name, note),
             Note::Package(name, note) => package(env, name, note)?,
             Note::Sync(agent, note) => sync(env, agent, note),
+            Note::Machine(note) => note.text(env),
             Note::NoOtherAgent => {
                 "No other agent was found. Name one to sync to it all the same.".to_owned()
             }

@@ -40,6 +40,7 @@ impl Summary {
             Summary::Update(_) => ("update", "updated"),
             Summary::Sync { .. } => ("sync", "synced"),
             Summary::HoldBack { .. } => ("hold", "held"),
+            Summary::Machine(summary) => summary.verbs(),
             Summary::Batch(Batch::Review, _) => ("review:", "review:"),
             Summary::Batch(Batch::Fit, _) => ("fit:", "fit:"),
         };
@@ -94,6 +95,7 @@ impl Summary {
             Summary::HoldBack { skill, agents } => {
                 format!("{} back from {}", one_or_all(skill), some_of(agents))
             }
+            Summary::Machine(summary) => summary.object(env),
             Summary::Batch(_, parts) => match parts.as_slice() {
                 [only] => only.as_order(env),
                 _ => count(parts.len(), "decision"),

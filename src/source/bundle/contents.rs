@@ -68,6 +68,17 @@ impl Contents {
         hash_files(self.files.iter())
     }
 
+    /// The hash that a copy by the `skills` installer has, which lacks some files.
+    pub fn installers_copy_hash(&self) -> String {
+        let files = self.files.iter();
+        hash_files(files.filter(|(file, _)| !file.is_left_out_by_installer()))
+    }
+
+    /// Whether `hash` was taken from these files, or from a copy of them.
+    pub fn is_source_of(&self, hash: &str) -> bool {
+        self.matches(hash, None) || self.copy_hash() == hash || self.installers_copy_hash() == hash
+    }
+
     /// Whether this is, line ends apart, what `recorded` was taken from: a hash, or a git tree id.
     ///
     /// A lock records the source and not the copy, so `source` supplies what a copy loses. If the

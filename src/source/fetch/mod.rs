@@ -4,8 +4,12 @@
 //! Each source has a cache folder there. It holds the files of the last fetch, in a folder named
 //! for the commit, and a `revision.json` that names that commit.
 
+mod history;
 mod runner;
 
+pub use history::History;
+
+use super::bundle::{Bundle, path_from};
 use super::git;
 use super::spec::{Host, Source};
 use crate::disk;
@@ -85,6 +89,16 @@ impl Checkout {
         }
     }
 
+    /// Whether the skill in `folder` is the version that `hash` was taken from.
+    pub fn has_version(&self, folder: &Path, hash: &str) -> bool {
+        let tree = self.revision.trees.get(&path_from(&self.folder, folder));
+        if tree.is_some_and(|tree| tree == hash) {
+            return true;
+        }
+        let contents = Bundle::read(folder).contents_without_dependencies();
+        contents.is_some_and(|contents| contents.is_source_of(hash))
+    }
+
     /// A folder as it is, or a repository fetched anew.
     pub fn fetch(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<Checkout> {
         if source.host != Host::Local {
@@ -118,47 +132,46 @@ fn download(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<()
     let folder = temporary.path();
 
     let runner = GitRunner::new(env, folder, source, control);
+    let reference = source.reference.as_deref().unwrap_or("HEAD");
+    let arguments = ["--depth=1", "--", source.url_for_git(), reference];
+    fetch_into(&runner, folder, &arguments)?;
+    runner.run(&["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
+
+    let revision = revision_of(env, folder)?;
+    // Git's own files record the URL, which may hold credentials.
+    fs::remove_dir_all(folder.join(".git"))?;
+    store(&cache, folder, &revision)?;
+    Ok(())
+}
+
+/// Makes `folder` a repository, and runs `git fetch` in it with these arguments.
+fn fetch_into(runner: &GitRunner<'_>, folder: &Path, arguments: &[&str]) -> Result<()> {
+    let fetch = |hash| {
+        runner.init(hash)?;
+        runner.run(&[&["fetch", "--no-tags", "--progress"], arguments].concat())
+    };
     // A repository can fetch only from one with the same hash, and only the refusal tells which.
-    if let Err(error) = fetch_commit(&runner, source, "sha1") {
+    if let Err(error) = fetch("sha1") {
         let reason = error.to_string();
         if !OTHER_HASH.iter().any(|words| reason.contains(words)) {
             return Err(error);
         }
         fs::remove_dir_all(folder.join(".git"))?;
-        fetch_commit(&runner, source, "sha256")?;
+        fetch("sha256")?;
     }
     // The repository may name a filter of the user's, such as that of LFS, which is a program.
     let info = folder.join(".git").join("info");
     fs::create_dir_all(&info)?;
     fs::write(info.join("attributes"), "* -filter\n")?;
-    runner.run(&["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
-
-    let commit = query(env, folder, &["rev-parse", "HEAD"])?;
-    let trees = tree_ids(env, folder)?;
-    // Git's own files record the URL, which may hold credentials.
-    fs::remove_dir_all(folder.join(".git"))?;
-    replace_cached_files(&cache, folder, &commit)?;
-
-    let revision = Revision {
-        commit: Some(commit),
-        trees,
-    };
-    fs::write(cache.join(REVISION_FILE), serde_json::to_vec(&revision)?)?;
     Ok(())
 }
 
-/// Makes `folder` a repository that names its objects by `hash`, and fetches one commit into it.
-fn fetch_commit(runner: &GitRunner<'_>, source: &Source, hash: &str) -> Result<()> {
-    runner.init(hash)?;
-    runner.run(&[
-        "fetch",
-        "--depth=1",
-        "--no-tags",
-        "--progress",
-        "--",
-        source.url_for_git(),
-        source.reference.as_deref().unwrap_or("HEAD"),
-    ])
+/// Of the commit that is checked out in `folder`.
+fn revision_of(env: &Env, folder: &Path) -> Result<Revision> {
+    Ok(Revision {
+        commit: Some(query(env, folder, &["rev-parse", "HEAD"])?),
+        trees: tree_ids(env, folder)?,
+    })
 }
 
 fn query(env: &Env, folder: &Path, arguments: &[&str]) -> Result<String> {
@@ -181,8 +194,10 @@ fn tree_ids(env: &Env, folder: &Path) -> Result<BTreeMap<String, String>> {
     Ok(trees)
 }
 
-/// Leaves `commit` as the only folder in `cache`. If it is there already, it is kept.
-fn replace_cached_files(cache: &Path, fetched: &Path, commit: &str) -> Result<()> {
+/// Leaves the `fetched` files as the only folder in `cache`, and returns that. If their commit is
+/// there already, it is kept.
+fn store(cache: &Path, fetched: &Path, revision: &Revision) -> Result<PathBuf> {
+    let commit = revision.commit.as_ref().context("git named no commit")?;
     let destination = cache.join(commit);
     for child in disk::children(cache) {
         if child.is_dir() && child != fetched && child != destination {
@@ -190,7 +205,8 @@ fn replace_cached_files(cache: &Path, fetched: &Path, commit: &str) -> Result<()
         }
     }
     if !destination.exists() {
-        fs::rename(fetched, destination)?;
+        fs::rename(fetched, &destination)?;
     }
-    Ok(())
+    fs::write(cache.join(REVISION_FILE), serde_json::to_vec(revision)?)?;
+    Ok(destination)
 }

@@ -121,6 +121,14 @@ impl Source {
         Ok(self)
     }
 
+    /// The same repository at one commit, whose id is in hexadecimal.
+    pub fn at_commit(&self, commit: &str) -> Source {
+        Source {
+            reference: Some(commit.to_owned()),
+            ..self.clone()
+        }
+    }
+
     fn validate(&self) -> Result<(), &'static str> {
         if let Some(reference) = &self.reference
             && !is_plain_reference(reference)

@@ -1,0 +1,132 @@
+//! Adds skillshelf's hook and status line to the user's settings, and takes them out again.
+
+use super::draft::Draft;
+use super::machine::SetupParts;
+use super::{MachineNote, MachineSummary, Note, Rejection};
+use crate::agent::claude::own_hooks::{
+    HOOKS, OwnCommands, SESSION_END, STATUS_LINE, hooks_in, is_own_hook, is_own_status_line,
+    shows_status,
+};
+use crate::agent::claude::settings::{Layer, SettingsLevel};
+use crate::change::{Dialect, Key, Step};
+use serde_json::{Value, json};
+
+/// The settings with which the user's hooks do not run.
+const HOOK_SWITCHES: [&str; 2] = ["disableAllHooks", "allowManagedHooksOnly"];
+
+impl<'a> Draft<'a> {
+    pub fn set_up(&mut self, commands: &OwnCommands) -> Result<MachineSummary, Rejection> {
+        let settings = self.valid_user_settings()?;
+        let group = commands.hook_group();
+        let command = &hooks_in(&group)[0]["command"];
+        let mut hooks = session_end_groups(settings).iter().flat_map(hooks_in);
+        let lacks_hook = !hooks.any(|hook| hook["command"] == *command);
+        if lacks_hook {
+            // An earlier one names a program or folders that have moved since.
+            self.remove_hook(settings);
+            self.push(hook_step(settings, group, true));
+            self.note(Note::Machine(MachineNote::HookPurpose));
+        }
+        let status_line = self.add_status_line(settings, commands)?;
+        for key in HOOK_SWITCHES {
+            if let Some(layer) = self.settings.flag(key) {
+                let file = layer.path.clone();
+                self.note(Note::Machine(MachineNote::HooksDisabled { key, file }));
+            }
+        }
+        Ok(MachineSummary::Setup(SetupParts {
+            hook: lacks_hook,
+            status_line,
+        }))
+    }
+
+    pub fn remove_setup(&mut self) -> Result<MachineSummary, Rejection> {
+        let settings = self.valid_user_settings()?;
+        let hook = self.remove_hook(settings);
+        let status_line = settings.get(&[STATUS_LINE]).is_some_and(is_own_status_line);
+        if status_line {
+            self.push(Step::Key {
+                file: settings.path.clone(),
+                dialect: Dialect::Settings,
+                key: Key::top(STATUS_LINE),
+                value: None,
+            });
+        }
+        Ok(MachineSummary::RemoveSetup(SetupParts {
+            hook,
+            status_line,
+        }))
+    }
+
+    /// What an invalid file holds is unknown, so nothing can be said to be there or not.
+    fn valid_user_settings(&self) -> Result<&'a Layer, Rejection> {
+        let layer = self.shelf.setup().settings.file(SettingsLevel::User);
+        let layer = layer.ok_or(Rejection::NoRoot)?;
+        match &layer.invalid {
+            Some(invalid) => Err(Rejection::InvalidSettings {
+                file: layer.path.clone(),
+                cause: invalid.cause.clone(),
+            }),
+            None => Ok(layer),
+        }
+    }
+
+    /// Returns whether there was one.
+    fn remove_hook(&mut self, settings: &Layer) -> bool {
+        let mut was_there = false;
+        for group in session_end_groups(settings) {
+            let mut others = hooks_in(group).to_vec();
+            others.retain(|hook| !is_own_hook(hook));
+            if others.len() == hooks_in(group).len() {
+                continue;
+            }
+            was_there = true;
+            self.push(hook_step(settings, group.clone(), false));
+            // The user has put hooks of their own beside it.
+            if !others.is_empty() {
+                let mut rest = group.clone();
+                rest[HOOKS] = others.into();
+                self.push(hook_step(settings, rest, true));
+            }
+        }
+        was_there
+    }
+
+    /// Returns whether it changes anything.
+    fn add_status_line(
+        &mut self,
+        settings: &Layer,
+        commands: &OwnCommands,
+    ) -> Result<bool, Rejection> {
+        let command = commands.status_line();
+        if settings.get(&[STATUS_LINE]).is_some_and(is_own_status_line) {
+            return self.set_for_user(Key::within(STATUS_LINE, "command"), command.into());
+        }
+        let Some((status_line, layer)) = self.settings.decide(&[STATUS_LINE]) else {
+            let status_line = json!({ "type": "command", "command": command });
+            return self.set_for_user(Key::top(STATUS_LINE), status_line);
+        };
+        if !shows_status(status_line) {
+            self.note(Note::Machine(MachineNote::OwnStatusLine {
+                file: layer.path.clone(),
+                command: commands.status_command(),
+            }));
+        }
+        Ok(false)
+    }
+}
+
+fn session_end_groups(settings: &Layer) -> &[Value] {
+    let groups = settings.get(&[HOOKS, SESSION_END]);
+    groups.and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+fn hook_step(settings: &Layer, group: Value, present: bool) -> Step {
+    Step::Item {
+        file: settings.path.clone(),
+        dialect: Dialect::Settings,
+        list: Key::within(HOOKS, SESSION_END),
+        item: group,
+        present,
+    }
+}
