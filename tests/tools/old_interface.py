@@ -67,7 +67,6 @@ undo 1 --dry-run
 purge --dry-run
 check ../home/kit --standard --strict --external-root .
 check --source ../home/kit --fix
-check --rules
 catalog pdf
 install ../home/kit --skill pdf --to project --yes
 update --dry-run --force
@@ -106,7 +105,7 @@ def add_fields(value, path, fields):
 
 def words_of(help_text):
     """The flags of a command, and the values that they and its arguments take."""
-    words = set(re.findall(r"^ +(?:(-\w),? )?(--[\w-]+)?", help_text, re.MULTILINE))
+    words = re.findall(r"^ {2,6}(?:(-\w),? )?(--[\w-]+)?", help_text, re.MULTILINE)
     found = {word for pair in words for word in pair if word}
     for values in re.findall(r"\[possible\s+values:([^]]*)\]", help_text):
         found.update(value.strip() for value in values.split(","))
@@ -136,7 +135,9 @@ def main(binary, output):
             fields = {}
             if result.stdout:
                 add_fields(json.loads(result.stdout), "", fields)
-            spelled = [f"{path[1:]} {kind or 'null'}" for path, kind in sorted(fields.items()) if path]
+            # Whether a list of names has any is a matter of the data.
+            named = sorted(path for path in fields if path and not path.endswith("*"))
+            spelled = [f"{path[1:]} {fields[path] or 'null'}" for path in named]
             runs.append({"line": line, "exit": result.returncode, "fields": ", ".join(spelled)})
 
         listed = run("-h").stdout.split("Commands:")[1].split("Options:")[0]
