@@ -67,7 +67,11 @@ impl App {
             installs: installs.into_keys().collect(),
             exposed: self.exposed_by_archiving(&git),
             drifts: Vec::new(),
-            unread_referrers: blind_spots::in_referrers(self.reader.view(), &setup.roots),
+            unread_referrers: blind_spots::in_referrers(
+                self.reader.view(),
+                &setup.roots,
+                &self.other_roots,
+            ),
             unread_agent_folders: self.unread(agent_folders.iter().cloned()),
             unread_archives: self.unread(self.archive_folders()),
             folders,
@@ -75,6 +79,12 @@ impl App {
             analyses,
             git,
         };
+        for (referrer, _) in survey.referrers.iter().chain(&survey.referrers_elsewhere) {
+            blind_spots::merge(
+                &mut survey.unread_referrers,
+                referrer.unread_scripts.clone(),
+            );
+        }
         survey.drifts = drift::find(self, &survey);
         let survey = Arc::new(survey);
         self.last_survey = Some(survey.clone());

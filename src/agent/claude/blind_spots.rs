@@ -48,10 +48,16 @@ pub fn in_setup(
     search.found
 }
 
-/// Among the subagents, rules and memory files of these roots, any of which may name a skill.
-pub fn in_referrers(view: &View, roots: &[Arc<Root>]) -> Vec<BlindSpot> {
+/// Among the subagents, rules and memory files here and in other projects, any of which may name a
+/// skill. The settings here are reported as they are loaded.
+pub fn in_referrers(view: &View, here: &[Arc<Root>], elsewhere: &[Arc<Root>]) -> Vec<BlindSpot> {
     let mut search = Search::new(view);
-    for root in roots {
+    for root in elsewhere {
+        for name in super::referrers::PROJECT_SETTINGS {
+            merge(&mut search.found, view.blind_file(&root.dir.join(name)));
+        }
+    }
+    for root in here.iter().chain(elsewhere) {
         if root.nested.is_some() {
             continue;
         }

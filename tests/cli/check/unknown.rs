@@ -96,6 +96,13 @@ fn no_archive_is_suggested_while_something_that_may_need_the_skill_is_unknown() 
         assert_eq!(home.found("check", "dangling-link").len(), 1, "{place}");
     }
 
+    for place in ["other/.claude/agents", "other/.claude/settings.json"] {
+        let home = Home::new();
+        home.link(place, home.path("drive/not-mounted"));
+        home.session("other", 1.0).save();
+        assert_ne!(suggestion(&home), "archive", "{place}");
+    }
+
     let home = Home::new().var("PATH", "/nowhere");
     home.write("~/.git/HEAD", "ref: refs/heads/main\n")
         .write("~/.git/index", "");

@@ -1,9 +1,10 @@
 //! Hooks and the status line, each with the text of the scripts that it runs.
 
 use super::referrer::{Label, Referrer, TEXT_LIMIT};
-use crate::disk;
+use crate::disk::{self, BlindSpot};
 use crate::env::Env;
 use serde_json::Value;
+use std::io::ErrorKind;
 use std::path::Path;
 
 /// Those in a settings file or a plugin's `hooks.json`. They run in `project`.
@@ -19,33 +20,47 @@ pub fn in_json(env: &Env, project: &Path, path: &Path, values: &Value) -> Vec<Re
     let mut found = Vec::new();
     if let Value::Object(events) = &values["hooks"] {
         for (event, definition) in events {
-            let text = commands_and_scripts(env, project, definition);
-            found.push(Referrer::new(Label::Hook(event.clone()), path, text));
+            let hook = Referrer::new(Label::Hook(event.clone()), path, String::new());
+            found.push(with_commands(hook, env, project, definition));
         }
     }
     if let Some(definition) = values.get("statusLine") {
-        let text = commands_and_scripts(env, project, definition);
-        found.push(Referrer::new(Label::StatusLine, path, text));
+        let status_line = Referrer::new(Label::StatusLine, path, String::new());
+        found.push(with_commands(status_line, env, project, definition));
     }
     found
 }
 
-/// A definition's commands, followed by each file of the user's that they name.
-fn commands_and_scripts(env: &Env, project: &Path, definition: &Value) -> String {
+/// Its text is the definition's commands, followed by each file of the user's that they name.
+fn with_commands(
+    mut referrer: Referrer,
+    env: &Env,
+    project: &Path,
+    definition: &Value,
+) -> Referrer {
     let commands = expand(env, project, &commands(definition));
-    let mut scripts = String::new();
+    referrer.text.clone_from(&commands);
     for word in commands.split_whitespace() {
-        if !word.contains('/') {
-            continue;
-        }
         let path = project.join(word);
         let is_users = path.starts_with(&env.home) || path.starts_with(project);
-        if is_users && let Ok(Some(script)) = disk::text(&path, TEXT_LIMIT) {
-            scripts.push_str(&expand(env, project, &script));
-            scripts.push('\n');
+        if !word.contains('/') || !is_users {
+            continue;
+        }
+        match disk::text(&path, TEXT_LIMIT) {
+            Ok(Some(script)) => {
+                referrer.text.push_str(&expand(env, project, &script));
+                referrer.text.push('\n');
+            }
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                referrer
+                    .unread_scripts
+                    .push(BlindSpot::failed(&path, &error));
+            }
+            // A word may as well name a folder, a compiled program or a file yet to be written.
+            Ok(None) | Err(_) => {}
         }
     }
-    commands + &scripts
+    referrer
 }
 
 /// The commands and prompts anywhere in a hook's definition, one on each line.

@@ -15,6 +15,8 @@ use crate::env::{Env, parent};
 use crate::skill::candidate::{Kind, Root};
 use std::path::Path;
 
+pub const PROJECT_SETTINGS: [&str; 2] = ["settings.json", "settings.local.json"];
+
 /// Those that load in this folder.
 pub fn here(setup: &Setup, reader: &Reader) -> Vec<Referrer> {
     let env = &setup.env;
@@ -52,7 +54,7 @@ pub fn here(setup: &Setup, reader: &Reader) -> Vec<Referrer> {
 pub fn elsewhere(env: &Env, root: &Root, reader: &Reader) -> Vec<Referrer> {
     let project = parent(&root.dir);
     let mut in_project = Vec::new();
-    for name in ["settings.json", "settings.local.json"] {
+    for name in PROJECT_SETTINGS {
         in_project.extend(hooks::in_file(env, project, &root.dir.join(name)));
     }
     in_project.extend(subagents(&root.dir, reader));

@@ -1,5 +1,6 @@
 //! One thing that Claude Code loads and that can depend on a skill.
 
+use crate::disk::BlindSpot;
 use std::path::{Path, PathBuf};
 
 /// The most that is read of a script or a memory file, in bytes.
@@ -54,6 +55,8 @@ pub struct Referrer {
     pub preloads: Vec<String>,
     /// The line of that field.
     pub line: Option<usize>,
+    /// The scripts that a hook runs and that could not be read.
+    pub unread_scripts: Vec<BlindSpot>,
 }
 
 impl Referrer {
@@ -66,6 +69,7 @@ impl Referrer {
             text,
             preloads: Vec::new(),
             line: None,
+            unread_scripts: Vec::new(),
         }
     }
 
