@@ -105,9 +105,13 @@ pub fn for_choice(choice: Choice) -> &'static str {
         Choice::UserOnlyHere => Choice::UserOnly,
         other => other,
     };
+    for_action(Action::Choose(bound))
+}
+
+pub fn for_action(action: Action) -> &'static str {
     BINDINGS
         .iter()
-        .find(|binding| binding.action == Action::Choose(bound))
+        .find(|binding| binding.action == action)
         .map_or("", Binding::first_key)
 }
 

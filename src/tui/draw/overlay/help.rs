@@ -1,7 +1,7 @@
 //! The help: every key, and what the states mean.
 
 use super::boxes;
-use crate::tui::action::Tab;
+use crate::tui::action::{Action, Tab};
 use crate::tui::draw::panel;
 use crate::tui::draw::text::{Lines, facts, sections, span, wrap};
 use crate::tui::draw::theme::{BOLD, PLAIN, Theme};
@@ -13,8 +13,21 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 const KEYS_WIDTH: usize = 15;
-/// The states are explained after this many sections of keys, so that they are not far to scroll to.
-const SECTIONS_BEFORE_STATES: usize = 2;
+/// In line with the meanings of the states below.
+const MAIN_KEY_WIDTH: usize = 11;
+/// The help starts with these, in a few words each. The table of keys has the keys.
+const MAIN_ACTIONS: [(Action, &str); 10] = [
+    (Action::Open, "look at a skill, or into a pack"),
+    (Action::Cycle, "turn it down: on, name-only, user-only, off"),
+    (Action::Archive, "archive it"),
+    (Action::Edit, "edit it"),
+    (Action::Undo, "undo"),
+    (Action::Review, "review: the whole clean-up as one plan"),
+    (Action::Filter, "filter the list"),
+    (Action::Mark, "mark several"),
+    (Action::Menu, "search for any other action"),
+    (Action::Quit, "quit"),
+];
 const STATES: [(&str, &str); 5] = [
     ("on", "the model sees its name and description"),
     (
@@ -29,19 +42,27 @@ const STATES: [(&str, &str); 5] = [
     ),
 ];
 
-/// The keys of `tab` come first.
+/// After the main keys and the states, those of `tab` come first.
 pub fn draw(reader: &Reader, tab: Tab, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     let width = boxes::dialog_width(area);
     let mut key_sections = keys::sections();
     key_sections.sort_by_key(|section| section.context != Context::of_tab(tab));
-    let mut parts: Vec<Lines> = key_sections
-        .iter()
-        .map(|section| key_lines(section, theme, width))
-        .collect();
-    parts.insert(SECTIONS_BEFORE_STATES, state_lines(width));
+    let mut parts = vec![main_lines(theme, width), state_lines(width)];
+    for section in &key_sections {
+        parts.push(key_lines(section, theme, width));
+    }
     let lines = sections(parts);
     let inner = boxes::dialog("Keys", lines.len(), theme, frame, area);
     panel::draw_scrolled(frame, inner, &lines, &reader.scroll);
+}
+
+fn main_lines(theme: &Theme, width: usize) -> Lines {
+    let mut lines = Lines::new();
+    for (action, words) in MAIN_ACTIONS {
+        let key = span(cell(keys::for_action(action), MAIN_KEY_WIDTH), theme.key());
+        lines.extend(wrap(key, &[span(words, PLAIN)], width));
+    }
+    lines
 }
 
 fn key_lines(section: &Section, theme: &Theme, width: usize) -> Lines {
