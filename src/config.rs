@@ -21,9 +21,11 @@ pub struct Config {
     pub check: Check,
     pub catalog: Catalog,
     pub agents: BTreeMap<String, AgentConfig>,
-    /// Each group's selectors, by its name.
-    pub groups: BTreeMap<String, Vec<String>>,
+    pub groups: Groups,
 }
+
+/// Each group's selectors, by its name.
+pub type Groups = BTreeMap<String, Vec<String>>;
 
 /// The thresholds of the alert.
 #[derive(Clone, Debug, Deserialize)]

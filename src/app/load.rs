@@ -135,7 +135,8 @@ impl App {
         let keeps = decisions::all::<bool>(&mut db, Topic::Keep)?;
         self.inputs.keeps = Arc::new(keeps.into_keys().collect());
         let installs = decisions::all(&mut db, Topic::Install)?;
-        self.inputs.origins = Arc::new(origins::find(&self.inputs.setup, &installs));
+        let origins = origins::find(&self.inputs.setup, &self.inputs.archive, &installs);
+        self.inputs.origins = Arc::new(origins);
         self.inputs.lineage = Arc::new(decisions::all(&mut db, Topic::Formerly)?);
         self.inputs.left_down = Arc::new(decisions::all(&mut db, Topic::LeftDown)?);
         let recent = journal::since(&mut db, self.inputs.window())?;

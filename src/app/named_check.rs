@@ -8,9 +8,13 @@ use crate::shelf::Row;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
-/// The findings about one skill of the shelf, or about a file that was meant to be that skill.
+/// The findings about the skills that `query` stands for, or about a file that was meant to be one.
 pub fn check(shelf: &SurveyedShelf, query: &str, standard: bool) -> Result<CheckReport> {
+    if lookup(shelf).is_pattern(query) {
+        return check_matches(shelf, query, standard);
+    }
     let findings = match lookup(shelf).find(query, Copies::Winner) {
         Ok(row) => check::around_row(shelf, row, standard),
         Err(error) => {
@@ -24,6 +28,18 @@ pub fn check(shelf: &SurveyedShelf, query: &str, standard: bool) -> Result<Check
     Ok(CheckReport {
         findings,
         checked: 1,
+    })
+}
+
+/// One pass over the shelf, since a pattern may match all of it.
+fn check_matches(shelf: &SurveyedShelf, pattern: &str, standard: bool) -> Result<CheckReport> {
+    let rows = shelf.rows_of_pattern(pattern)?;
+    let keys: FxHashSet<_> = rows.iter().map(|row| &row.key).collect();
+    let mut findings = CheckReport::of_shelf(shelf, standard).findings;
+    findings.retain(|finding| finding.key.as_ref().is_some_and(|key| keys.contains(key)));
+    Ok(CheckReport {
+        findings,
+        checked: rows.len(),
     })
 }
 

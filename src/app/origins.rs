@@ -3,6 +3,7 @@
 //! The first frame needs this, so it runs no git and looks at each folder once.
 
 use crate::agent::claude::setup::Setup;
+use crate::change::archive::Archived;
 use crate::disk;
 use crate::env::{Env, leaf, parent};
 use crate::repo::Repo;
@@ -16,7 +17,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// `records` are skillshelf's own, by the folder that each skill was installed in.
-pub fn find(setup: &Setup, records: &BTreeMap<String, InstallRecord>) -> Origins {
+pub fn find(
+    setup: &Setup,
+    archive: &[Archived],
+    records: &BTreeMap<String, InstallRecord>,
+) -> Origins {
     let mut locked = locked_sources(setup, Scope::User);
     locked.extend(locked_sources(setup, Scope::Project));
     let mut repositories = Repositories {
@@ -25,11 +30,19 @@ pub fn find(setup: &Setup, records: &BTreeMap<String, InstallRecord>) -> Origins
     };
 
     let mut origins = Origins::default();
-    for candidate in &setup.candidates {
+    let on_shelf = setup
+        .candidates
+        .iter()
+        .map(|skill| (skill, skill.entry.as_ref()));
+    // An archived skill is locked and recorded under the place that it came from.
+    let archived = archive
+        .iter()
+        .map(|item| (&item.candidate, Some(&item.origin)));
+    for (candidate, entry) in on_shelf.chain(archived) {
         if !candidate.scope.is_own() {
             continue;
         }
-        let source = install_source(candidate, &locked, records);
+        let source = entry.and_then(|entry| install_source(candidate, entry, &locked, records));
         if let Some(pack) = source.or_else(|| repositories.holding(candidate)) {
             origins.insert(SkillKey::of(candidate), pack);
         }
@@ -68,10 +81,10 @@ fn locked_source(env: &Env, lock: &InstallLock, entry: &LockEntry) -> Option<Pac
 
 fn install_source(
     candidate: &Candidate,
+    entry: &Path,
     locked: &FxHashMap<PathBuf, Arc<Pack>>,
     records: &BTreeMap<String, InstallRecord>,
 ) -> Option<Arc<Pack>> {
-    let entry = candidate.entry.as_ref()?;
     let in_lock = locked.get(entry).cloned();
     let Some(record) = records.get(&*entry.to_string_lossy()) else {
         return in_lock;

@@ -22,7 +22,7 @@ impl App {
             };
             let setup = self.discover(Arc::new(env), &[], &self.reader);
             others.push(Inputs {
-                origins: Arc::new(origins::find(&setup, &installs)),
+                origins: Arc::new(origins::find(&setup, &[], &installs)),
                 setup,
                 ..shelf.inputs.clone()
             });

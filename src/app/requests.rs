@@ -3,28 +3,70 @@
 use super::App;
 use super::lookup::lookup;
 
+use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::plan::fit::Fit;
+use crate::plan::{Request, toggles};
 
 use crate::present::preview::Preview;
-use crate::shelf::Shelf;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
-use crate::skill::candidate::Scope;
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::{Kind, Scope};
 use crate::skill::key::SkillKey;
 use anyhow::Result;
 
-/// The keys of these skills. A name means the copy in `scope` if there is one, even a shadowed one.
-pub fn keys_preferring(shelf: &Shelf, scope: Scope, names: &[String]) -> Result<Vec<SkillKey>> {
+/// The skills that `queries` stand for among those that are synced from `scope`.
+///
+/// A name means the copy in `scope` if there is one, even a shadowed one. A pattern leaves out what
+/// is never synced from there.
+pub fn keys_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Result<Vec<SkillKey>> {
     let lookup = lookup(shelf);
     let mut keys = Vec::new();
-    for name in names {
-        let row = match lookup.find(&format!("{}/{name}", scope.as_str()), Copies::Winner) {
+    for query in queries {
+        if lookup.is_pattern(query) {
+            let matches = shelf.rows_of_pattern(query)?;
+            let mut rows = matches.clone();
+            rows.retain(|row| row.candidate.scope == scope && row.candidate.kind == Kind::Skill);
+            // If none is left, planning says why the first is not synced.
+            if rows.is_empty() {
+                rows = matches;
+            }
+            keys.extend(rows.iter().map(|row| row.key.clone()));
+            continue;
+        }
+        let row = match lookup.find(&format!("{}/{query}", scope.as_str()), Copies::Winner) {
             Ok(row) => row,
-            Err(_) => lookup.find(name, Copies::Winner)?,
+            Err(_) => lookup.find(query, Copies::Winner)?,
         };
         keys.push(row.key.clone());
     }
     Ok(keys)
+}
+
+/// The switch that a state comes to, if patterns stand for all of one plugin and for nothing else.
+pub fn plugin_switch(
+    shelf: &Shelf,
+    queries: &[String],
+    state: State,
+    to: Option<SettingsLevel>,
+) -> Result<Option<Request>> {
+    let on = match state {
+        State::On => true,
+        State::Off => false,
+        State::NameOnly | State::UserInvocableOnly => return Ok(None),
+    };
+    let picks = lookup(shelf).pick(queries, Copies::Winner)?;
+    if picks.iter().any(|pick| pick.is_named) {
+        return Ok(None);
+    }
+    let rows: Vec<&Row> = picks.iter().map(|pick| pick.row).collect();
+    let Some(Request::Plugin { id, keep, .. }) = toggles::plugin(shelf, &rows, to) else {
+        return Ok(None);
+    };
+    if shelf.plugin_rows(&id).count() > rows.len() {
+        return Ok(None);
+    }
+    Ok(Some(Request::Plugin { id, on, to, keep }))
 }
 
 pub struct FitOptions<'a> {

@@ -2,36 +2,97 @@
 
 use super::App;
 use super::lookup::lookup;
+use crate::change::archive::Archived;
 use crate::change::journal::{self, JournalEntry};
 use crate::change::{Op, archive, trash};
 use crate::plan::{Removed, Request};
 use crate::shelf::Shelf;
+use crate::shelf::lookup::{is_pattern, unmatched};
+use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
 use anyhow::Result;
 use indexmap::IndexSet;
 use serde_json::Value;
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::Path;
 
+/// What the queries have come to so far.
+#[derive(Default)]
+struct Restorable {
+    archived: IndexSet<SkillKey>,
+    /// Places in the list of the trash.
+    in_trash: IndexSet<usize>,
+    left_out: IndexSet<String>,
+}
+
+impl Restorable {
+    /// Of several skills from one place, the last archived comes back, or else the last removed.
+    fn add_matches(&mut self, shelf: &Shelf, pattern: &str, trash: &[&Archived]) -> Result<()> {
+        let selector = shelf.selector(pattern);
+        let mut places = HashSet::new();
+        let mut archived = shelf.select_archived(&selector);
+        archived.sort_by_key(|item| Reverse(&item.date));
+        for item in &archived {
+            if item.put_back {
+                self.left_out.insert(item.candidate.name.to_string());
+            } else if places.insert(&item.origin) {
+                self.archived.insert(SkillKey::of(&item.candidate));
+            }
+        }
+        for (index, item) in trash.iter().enumerate() {
+            // The trash also holds the versions that an update has replaced.
+            let is_free = shelf.row_at(&item.origin).is_none();
+            if is_free
+                && shelf.fits_off_shelf(&selector, &item.candidate)
+                && places.insert(&item.origin)
+            {
+                self.in_trash.insert(index);
+            }
+        }
+        if archived.is_empty() && places.is_empty() {
+            let items = shelf.inputs.archive.iter().chain(trash.iter().copied());
+            let names = items.map(|item| item.candidate.name.as_str());
+            return Err(unmatched(
+                pattern,
+                "skill in the archive or the trash",
+                names,
+            ));
+        }
+        Ok(())
+    }
+}
+
 impl App {
-    /// Each skill comes from the archive, or if it is not there, from the trash.
-    pub fn restore_request(&self, shelf: &Shelf, queries: &[String]) -> Result<Request> {
+    /// Each skill comes from the archive, or if it is not there, from the trash. Also returns the
+    /// names of the archived skills that a pattern leaves out, because their places are taken.
+    pub fn restore_request(
+        &self,
+        shelf: &Shelf,
+        queries: &[String],
+    ) -> Result<(Request, Vec<String>)> {
         let in_trash = self.removed_skills()?;
         let skills: Vec<_> = in_trash.iter().map(|removed| &removed.skill).collect();
         let lookup = lookup(shelf);
-        let mut from_archive = Vec::new();
-        let mut from_trash = IndexSet::new();
+        let mut found = Restorable::default();
         for query in queries {
             if let Some(index) = lookup.find_removed(query, &skills)? {
-                from_trash.insert(index);
+                found.in_trash.insert(index);
+            } else if is_pattern(query) && !shelf.has_archived(query) {
+                found.add_matches(shelf, query, &skills)?;
             } else {
-                from_archive.push(query.clone());
+                found.archived.insert(lookup.archived_key(query)?);
             }
         }
-        let removed = from_trash.into_iter().map(|index| in_trash[index].clone());
-        Ok(Request::RestoreRemoved {
-            archived: lookup.archived_keys(&from_archive)?,
+        let removed = found
+            .in_trash
+            .into_iter()
+            .map(|index| in_trash[index].clone());
+        let request = Request::RestoreRemoved {
+            archived: found.archived.into_iter().collect(),
             removed: removed.collect(),
-        })
+        };
+        Ok((request, found.left_out.into_iter().collect()))
     }
 
     /// The skills in the trash that belong to the user or this project, the last removed first.
@@ -55,7 +116,7 @@ impl App {
             let when = (change.map(|entry| entry.id), item.at);
             found.push((when, Removed { skill, install }));
         }
-        found.sort_by_key(|(when, _)| std::cmp::Reverse(*when));
+        found.sort_by_key(|(when, _)| Reverse(*when));
         Ok(found.into_iter().map(|(_, removed)| removed).collect())
     }
 }

@@ -78,6 +78,10 @@ impl Shelf {
         {
             facts.push(("Pack", pack.name.clone()));
         }
+        let groups = self.groups_of(row);
+        if !groups.is_empty() {
+            facts.push(("Groups", groups.join(", ")));
+        }
         let analysis = surveyed.and_then(|surveyed| surveyed.analysis(&row.key));
         facts.extend(self.powers(&row.candidate, analysis));
         facts.extend(self.whereabouts(&row.candidate));

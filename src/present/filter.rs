@@ -1,6 +1,7 @@
 //! Why a filter finds nothing.
 
-use crate::error::refuse;
+use crate::error::{self, refuse};
+use crate::shelf::Shelf;
 use crate::shelf::filter::{Filter, IS_WORDS, UnknownTag, scope_words};
 
 impl UnknownTag {
@@ -27,7 +28,14 @@ impl From<&UnknownTag> for anyhow::Error {
 
 impl Filter {
     /// For the screen, in place of the list.
-    pub fn why_nothing_matches(&self) -> String {
+    pub fn why_nothing_matches(&self, shelf: Option<&Shelf>) -> String {
+        if let (Some(pattern), Some(shelf)) = (self.empty_pattern(), shelf) {
+            let refusal = shelf.refuse_pattern(pattern);
+            return format!(
+                "Error: {refusal}.\n{}",
+                error::hint(&refusal).unwrap_or_default()
+            );
+        }
         if let Some(tag) = &self.unknown {
             return format!("Error: {}.\n{}", tag.message(), tag.hint());
         }

@@ -1,14 +1,18 @@
-//! The filter: fuzzy on names, substring on descriptions, words in any order.
+//! The filter: fuzzy on names, substring on descriptions, words in any order, and selectors.
 //!
 //! This is the only module that knows fuzzy-matcher.
 
-use super::Row;
+use super::lookup::{Selector, is_pattern};
 use super::pack::PackKind;
+use super::{Row, Shelf};
+use crate::config::Groups;
 use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::key::SkillKey;
 use clap::ValueEnum;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 use regex::{Regex, RegexBuilder};
+use rustc_hash::FxHashSet;
 
 /// What may follow `is:`.
 pub const IS_WORDS: [&str; 17] = [
@@ -36,10 +40,11 @@ pub fn scope_words() -> impl Iterator<Item = &'static str> {
     Scope::value_variants().iter().map(|scope| scope.as_str())
 }
 
-/// A parsed query. Every word and every tag of it must match.
+/// A parsed query. Every word, tag and pattern of it must match.
 pub struct Filter {
     words: Vec<Word>,
     tags: Vec<Tag>,
+    patterns: Vec<Pattern>,
     /// The first tag that nothing could ever match. With one, the filter lets nothing through.
     pub unknown: Option<UnknownTag>,
     matcher: SkimMatcherV2,
@@ -66,6 +71,14 @@ struct Word {
     search: Option<Regex>,
 }
 
+/// A glob or an `@name`.
+struct Pattern {
+    text: String,
+    selector: Selector,
+    /// What it stands for on the shelf and in the archive, once the filter knows a shelf.
+    keys: Option<FxHashSet<SkillKey>>,
+}
+
 /// `scope:user`, `is:unused`, `pack:acme`. The value may be cut short, as it is while it is typed.
 enum Tag {
     Scope(String),
@@ -77,10 +90,16 @@ impl Filter {
     pub fn new(query: &str) -> Filter {
         let mut words = Vec::new();
         let mut tags = Vec::new();
+        let mut patterns = Vec::new();
         let mut unknown = Vec::new();
         let is_scope = |value: &str| scope_words().any(|word| word.starts_with(value));
         let is_known = |value: &str| IS_WORDS.iter().any(|word| word.starts_with(value));
-        for word in query.to_lowercase().split_whitespace() {
+        for typed in query.split_whitespace() {
+            if is_pattern(typed) {
+                patterns.push(Pattern::new(typed));
+                continue;
+            }
+            let word = &typed.to_lowercase();
             match word.split_once(':') {
                 Some(("is", value)) if is_known(value) => tags.push(Tag::Is(value.to_owned())),
                 Some(("is" | "scope", value)) if is_scope(value) => {
@@ -96,9 +115,25 @@ impl Filter {
         Filter {
             words,
             tags,
+            patterns,
             unknown: unknown.into_iter().next(),
             matcher,
         }
+    }
+
+    /// Reads the patterns as a command would on this shelf. Without it they go by names alone.
+    pub fn over(mut self, shelf: &Shelf) -> Filter {
+        for pattern in &mut self.patterns {
+            pattern.selector = shelf.selector(&pattern.text);
+            pattern.keys = Some(shelf.select_keys(&pattern.selector));
+        }
+        self
+    }
+
+    /// The first pattern that fits nothing on the shelf or in its archive.
+    pub fn empty_pattern(&self) -> Option<&str> {
+        let is_empty = |pattern: &&Pattern| pattern.keys.as_ref().is_some_and(FxHashSet::is_empty);
+        Some(&self.patterns.iter().find(is_empty)?.text)
     }
 
     /// The first word that looks like a tag and is none. It may be meant as `plugin:skill`.
@@ -109,6 +144,19 @@ impl Filter {
 
     /// The rank of the word that matches worst, or `None` if one does not match. Tags are ignored.
     pub fn rank(&self, name: &str, description: &str) -> Option<Rank> {
+        self.rank_about(None, name, description)
+    }
+
+    /// Like `rank`, for something that may be about the skill with this key.
+    pub fn rank_about(
+        &self,
+        key: Option<&SkillKey>,
+        name: &str,
+        description: &str,
+    ) -> Option<Rank> {
+        if !self.patterns.iter().all(|pattern| pattern.fits(key, name)) {
+            return None;
+        }
         if self.unknown.is_some() {
             return None;
         }
@@ -128,22 +176,25 @@ impl Filter {
         if !self.tags.iter().all(|tag| tag.fits_candidate(candidate)) {
             return None;
         }
-        self.rank(&candidate.name, candidate.description())
+        let key = SkillKey::of(candidate);
+        self.rank_about(Some(&key), &candidate.name, candidate.description())
     }
 
     pub fn rank_row(&self, row: &Row) -> Option<Rank> {
         // The unfiltered list is the common case, and need not look at any row.
-        if self.words.is_empty() && self.tags.is_empty() && self.unknown.is_none() {
+        let is_empty = self.words.is_empty() && self.tags.is_empty() && self.patterns.is_empty();
+        if is_empty && self.unknown.is_none() {
             return Some(Rank::WholeName);
         }
         if !self.tags.iter().all(|tag| tag.fits_row(row)) {
             return None;
         }
-        let own_rank = self.rank(row.name(), row.candidate.description());
+        let key = Some(&row.key);
+        let own_rank = self.rank_about(key, row.name(), row.candidate.description());
         match &row.pack {
             // Any other pack's name is in the names of its skills already, or is too common a word.
             Some(pack) if matches!(pack.kind, PackKind::Source(_) | PackKind::Repository(_)) => {
-                let pack_rank = self.rank("", &pack.name);
+                let pack_rank = self.rank_about(key, "", &pack.name);
                 own_rank.into_iter().chain(pack_rank).min()
             }
             _ => own_rank,
@@ -161,6 +212,23 @@ impl Filter {
             Some(Rank::FuzzyName)
         } else {
             None
+        }
+    }
+}
+
+impl Pattern {
+    fn new(text: &str) -> Pattern {
+        Pattern {
+            text: text.to_owned(),
+            selector: Selector::new(text, &Groups::new()),
+            keys: None,
+        }
+    }
+
+    fn fits(&self, key: Option<&SkillKey>, name: &str) -> bool {
+        match (&self.keys, key) {
+            (Some(keys), Some(key)) => keys.contains(key),
+            _ => self.selector.fits_name(name),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Tables for what would otherwise be a scan of the whole shelf, once for each skill in a request.
 
+use super::lookup::Membership;
 use super::{Row, Shelf};
 use crate::change::archive::Archived;
 use crate::skill::candidate::Candidate;
 use crate::skill::key::SkillKey;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// Each value is a position in the rows, the archive or the other projects' skills.
 #[derive(Debug, Default)]
@@ -17,6 +19,8 @@ pub(super) struct Index {
     archived_by_key: FxHashMap<SkillKey, usize>,
     archived_by_entry: FxHashMap<PathBuf, usize>,
     elsewhere_by_name: Words,
+    /// Filled later, since it is found with the other tables.
+    membership: OnceLock<Membership>,
 }
 
 #[derive(Debug, Default)]
@@ -83,6 +87,10 @@ impl Shelf {
     /// The first frame needs none of this, so it is built when it is first asked for.
     fn tables(&self) -> &Index {
         self.tables.get_or_init(|| Index::of(self))
+    }
+
+    pub(super) fn membership(&self) -> &OnceLock<Membership> {
+        &self.tables().membership
     }
 
     /// The rows that have one of `words` as a name, alias or short name, or as their entry's name.

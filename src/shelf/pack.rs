@@ -91,7 +91,7 @@ fn new_pack(name: &str, kind: PackKind) -> Arc<Pack> {
 }
 
 /// `seo`, for `seo-audit`, `seo:audit`, `seo_audit` and `seo` itself.
-fn name_prefix(name: &str) -> &str {
+pub(super) fn name_prefix(name: &str) -> &str {
     match name.split_once(['-', ':', '_']) {
         Some((prefix, _)) => prefix,
         None => name,

@@ -6,6 +6,7 @@ use super::action::Motion;
 use super::cursor::Cursor;
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::Request;
+use crate::shelf::Shelf;
 use crate::shelf::filter::{Filter, Rank};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub struct List {
     pub cursor: Cursor,
     /// The filter's text. The tab must fill the list again when it changes.
     pub query: tui_input::Input,
+    /// The shelf whose groups and packs the filter knows, if the items are about its skills.
+    pub shelf: Option<Arc<Shelf>>,
     entries: Vec<ListEntry>,
     /// The positions in `entries` of those on screen, the best match first.
     shown: Vec<usize>,
@@ -37,7 +40,11 @@ pub struct List {
 
 impl List {
     pub fn filter(&self) -> Filter {
-        Filter::new(self.query.value())
+        let filter = Filter::new(self.query.value());
+        match &self.shelf {
+            Some(shelf) => filter.over(shelf),
+            None => filter,
+        }
     }
 
     pub fn is_filtered(&self) -> bool {

@@ -4,7 +4,8 @@ use crate::app::App;
 use crate::app::lookup::lookup;
 use crate::env::{Env, leaf, parent, real};
 use crate::error::refuse;
-use crate::shelf::lookup::Copies;
+use crate::shelf::Shelf;
+use crate::shelf::lookup::{Copies, is_pattern, unmatched};
 use crate::shelf::survey::Survey;
 use crate::skill::candidate::{Kind, Root, SKILL_FILE, Scope};
 use crate::source::agents::Target;
@@ -14,7 +15,7 @@ use crate::source::spec::Source;
 use crate::store::decisions::{self, Topic};
 use anyhow::{Result, bail};
 use indexmap::IndexSet;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,12 +51,20 @@ impl App {
         if queries.is_empty() {
             return Ok(skills);
         }
+        let shelf = self.shelf();
+        let mut wanted = HashSet::new();
         for query in queries {
-            if !skills.iter().any(|skill| skill.is_named(query, &self.env)) {
+            let found = Installed::select(&skills, query, &shelf);
+            if found.is_empty() && is_pattern(query) {
+                let names = skills.iter().map(|skill| skill.name.as_str());
+                return Err(unmatched(query, "skill with a known source", names));
+            }
+            if found.is_empty() {
                 return Err(self.refuse_not_installed(query));
             }
+            wanted.extend(found.iter().map(|skill| skill.entry.clone()));
         }
-        skills.retain(|skill| queries.iter().any(|query| skill.is_named(query, &self.env)));
+        skills.retain(|skill| wanted.contains(&skill.entry));
         Ok(skills)
     }
 
@@ -212,6 +221,22 @@ impl Installed {
     }
 
     /// Whether `query` is its name, its scope and name, or its path.
+    /// Those of `skills` that `query` stands for, whether they are on the shelf or archived.
+    fn select<'a>(skills: &'a [Installed], query: &str, shelf: &Shelf) -> Vec<&'a Installed> {
+        let mut entries = HashSet::new();
+        if is_pattern(query) {
+            let selector = shelf.selector(query);
+            let rows = shelf.select(&selector).into_iter();
+            entries.extend(rows.filter_map(|row| row.candidate.entry.as_ref()));
+            let archived = shelf.select_archived(&selector).into_iter();
+            entries.extend(archived.map(|item| &item.origin));
+        }
+        let is_meant = |skill: &&Installed| {
+            entries.contains(&skill.entry) || skill.is_named(query, shelf.env())
+        };
+        skills.iter().filter(is_meant).collect()
+    }
+
     fn is_named(&self, query: &str, env: &Env) -> bool {
         query == self.name
             || query == format!("{}/{}", self.scope.as_str(), self.name)

@@ -15,13 +15,14 @@ use crate::env::Env;
 use crate::plan::Request;
 use crate::present::findings::unknown_rule;
 use crate::present::json::check::{CheckJson, FindingJson, RulesJson};
+use crate::shelf::lookup::is_pattern;
 use anyhow::Result;
 use indexmap::IndexSet;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Skills of the shelf by name, or folders to check on their own
+    /// Skills of the shelf by name, glob, @pack or @group, or folders to check on their own
     #[arg(value_name = "SKILL|PATH")]
     paths: Vec<PathBuf>,
     /// Show the notes and the repeats too
@@ -112,8 +113,12 @@ fn find(session: &Session, args: &Args, config: &config::Check) -> Result<CheckR
     if !names.is_empty() {
         let shelf = session.scan_for(args.write)?.surveyed_shelf()?;
         for name in names {
-            match named_check::check(&shelf, &name.to_string_lossy(), args.standard) {
+            let query = name.to_string_lossy();
+            match named_check::check(&shelf, &query, args.standard) {
                 Ok(found) => report.add(found),
+                Err(error) if is_pattern(&query) && !env.locate(&name).exists() => {
+                    return Err(error);
+                }
                 // It was meant as a path, and the error is to be about that.
                 Err(_) if !is_one_word(&name) || env.locate(&name).exists() => paths.push(name),
                 Err(error) => return Err(error),

@@ -1,5 +1,6 @@
 //! `list`: every skill with its cost and use, or the archive.
 
+use crate::app::lookup::keys_on_any;
 use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::Output;
 use crate::cli::session::{Session, warn_of_damage};
@@ -16,6 +17,9 @@ use rayon::prelude::*;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
+    /// Only these: names, globs, @pack or @group
+    #[arg(value_name = "SKILL")]
+    selectors: Vec<String>,
     /// Add the project skills of every other project in the history
     #[arg(long)]
     all: bool,
@@ -45,7 +49,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         only_kept: args.kept,
     };
     if args.archived {
-        return list_archive(&shelf, &selection);
+        return list_archive(&shelf, &selection, &args.selectors);
     }
 
     let other_shelves = if args.all {
@@ -54,6 +58,10 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         Vec::new()
     };
     let mut rows = shelf.rows_with(&other_shelves);
+    if !args.selectors.is_empty() {
+        let keys = keys_on_any(&shelf, &other_shelves, &args.selectors)?;
+        rows.retain(|listed| keys.contains(&listed.row.key));
+    }
     rows.retain(|listed| selection.includes(listed.row));
     rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
 
@@ -121,10 +129,10 @@ fn cells(shelf: &Shelf, listed: &ListedRow<'_>, sort: Sort) -> [String; 8] {
     ]
 }
 
-fn list_archive(shelf: &Shelf, selection: &Selection) -> Result<Output> {
+fn list_archive(shelf: &Shelf, selection: &Selection, selectors: &[String]) -> Result<Output> {
     let mut lines = Vec::new();
     let mut skills = Vec::new();
-    for item in shelf.inputs.archive.iter() {
+    for item in shelf.lookup().archived(selectors)? {
         if !selection.includes_archived(item) {
             continue;
         }

@@ -3,6 +3,7 @@
 use crate::cli::args::{Skills, WriteOptions};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
+use crate::words::some_of;
 use anyhow::Result;
 
 pub fn run(session: &Session, skills: Skills) -> Result<Output> {
@@ -11,9 +12,15 @@ pub fn run(session: &Session, skills: Skills) -> Result<Output> {
         yes: true,
         ..skills.write
     };
-    let (app, shelf) = session.load_for_change(write)?;
-    let preview = app.preview(&shelf, &app.restore_request(&shelf, &skills.names)?)?;
-    let mut out = Output::default();
-    let change = session.carry_out(&app, &preview, write, &mut out)?;
-    out.with_json(change)
+    session.change_with_notes(write, |app, shelf| {
+        let (request, left_out) = app.restore_request(shelf, &skills.names)?;
+        let mut notes = Vec::new();
+        if !left_out.is_empty() {
+            notes.push(format!(
+                "Left out, since something else has its place: {}.",
+                some_of(left_out)
+            ));
+        }
+        Ok((request, notes))
+    })
 }

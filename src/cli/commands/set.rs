@@ -1,12 +1,13 @@
 //! `set`: changes the state of skills.
 
 use crate::agent::claude::settings::State;
-use crate::app::lookup::lookup;
+use crate::app::lookup::targets;
+use crate::app::requests::plugin_switch;
 use crate::cli::args::{SettingsFile, Skills};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
 use crate::plan::Request;
-use crate::shelf::lookup::Copies;
+use crate::plan::targets::Operation;
 use anyhow::Result;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
@@ -24,13 +25,25 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    session.change(args.skills.write, |shelf| {
-        Ok(Request::State {
-            keys: lookup(shelf).keys(&args.skills.names, Copies::Winner)?,
-            state: args.state,
-            to: args.to.map(Into::into),
-        })
-    })
+    let Skills { names, write } = args.skills;
+    let state = args.state;
+    let to = args.to.map(Into::into);
+    let (app, shelf) = session.load_for_change(write)?;
+    let mut preview;
+    if let Some(switch) = plugin_switch(&shelf, &names, state, to)? {
+        preview = app.preview(&shelf, &switch)?;
+        let question = "Claude Code can only switch a plugin as a whole. Switch it?";
+        preview.plan.question = Some(question.to_owned());
+    } else {
+        let targets = targets(&shelf, &names, Operation::SetState)?;
+        let notes = targets.left_out_notes()?;
+        let keys = targets.keys;
+        preview = app.preview(&shelf, &Request::State { keys, state, to })?;
+        preview.plan.notes.splice(0..0, notes);
+    }
+    let mut out = Output::default();
+    let change = session.carry_out(&app, &preview, write, &mut out)?;
+    out.with_json(change)
 }
 
 /// A state is taken by its name in the settings, and by the shorter one that the screen shows.

@@ -1,6 +1,6 @@
 //! `sync`: shares the user's or the project's skills with other agents.
 
-use crate::app::requests::keys_preferring;
+use crate::app::requests::keys_to_sync;
 use crate::cli::args::{OwnScope, WriteOptions};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
@@ -35,8 +35,8 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let request = Request::Sync {
         agents: args.agents.clone(),
         scope,
-        hold: keys_preferring(&shelf, scope, &args.hold)?,
-        release: keys_preferring(&shelf, scope, &args.release)?,
+        hold: keys_to_sync(&shelf, scope, &args.hold)?,
+        release: keys_to_sync(&shelf, scope, &args.release)?,
         only: None,
     };
     let preview = app.preview(&shelf, &request)?;

@@ -46,6 +46,7 @@ pub struct SkillJson<'a> {
     alias: Option<&'a str>,
     plugin: Option<&'a str>,
     pack: Option<&'a str>,
+    groups: Vec<String>,
     link: Option<PathJson<'a>>,
     state_file: Option<PathJson<'a>>,
     offered: OfferedJson,
@@ -89,6 +90,7 @@ impl<'a> SkillJson<'a> {
             alias: outcome.alias.as_deref(),
             plugin: candidate.plugin.as_deref(),
             pack: row.pack.as_ref().map(|pack| pack.name.as_str()),
+            groups: shelf.groups_of(row).to_vec(),
             link: candidate.link.as_deref().map(PathJson),
             state_file: outcome.state_file.as_deref().map(PathJson),
             offered: OfferedJson {

@@ -3,6 +3,7 @@
 pub mod cleanup;
 mod effect;
 mod fit;
+mod left_out;
 mod machine;
 mod obstacles;
 mod rejection;

@@ -1,8 +1,13 @@
-//! Finds what the user named: `deploy`, `project/deploy`, or a path.
+//! Finds what the user named: `deploy`, `project/deploy`, a path, a glob, or an `@name`.
 
+mod groups;
+mod patterns;
 mod refusals;
+mod selector;
 
-pub use refusals::nearest;
+pub use groups::{Group, Membership};
+pub use refusals::{nearest, unmatched};
+pub use selector::{Selector, is_pattern, pack_word};
 
 use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;
@@ -33,8 +38,17 @@ pub struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
+    /// The one skill that `query` stands for.
     pub fn find(self, query: &str, copies: Copies) -> Result<&'a Row> {
-        let found = self.matching_rows(query);
+        let found = if self.is_pattern(query) {
+            let rows = self.shelf.rows_of_pattern(query)?;
+            if rows.iter().any(|row| row.name() != rows[0].name()) {
+                return Err(refusals::several_skills(query, &rows));
+            }
+            rows
+        } else {
+            self.matching_rows(query)
+        };
         let Some(&first) = found.first() else {
             return Err(refusals::unknown_skill(self.shelf, query));
         };
@@ -84,36 +98,59 @@ impl<'a> Lookup<'a> {
         Vec::new()
     }
 
-    /// The keys of the rows that `queries` name, each once.
+    /// The keys of the rows that `queries` stand for, each once.
     pub fn keys(self, queries: &[String], copies: Copies) -> Result<Vec<SkillKey>> {
-        distinct_keys(queries, |query| Ok(self.find(query, copies)?.key.clone()))
+        let picks = self.pick(queries, copies)?;
+        Ok(picks.iter().map(|pick| pick.row.key.clone()).collect())
     }
 
-    pub fn archived_keys(self, queries: &[String]) -> Result<Vec<SkillKey>> {
-        distinct_keys(queries, |query| {
-            Ok(SkillKey::of(&self.find_archived(query)?.candidate))
-        })
+    pub fn archived_key(self, query: &str) -> Result<SkillKey> {
+        Ok(SkillKey::of(&self.find_archived(query)?.candidate))
     }
 
-    /// On the shelf, or else in the archive.
-    pub fn removable_keys(self, queries: &[String]) -> Result<Vec<SkillKey>> {
-        distinct_keys(queries, |query| {
-            if self.matching_rows(query).is_empty() && !self.matching_archived(query).is_empty() {
-                return Ok(SkillKey::of(&self.find_archived(query)?.candidate));
-            }
-            Ok(self.find(query, Copies::Distinguish)?.key.clone())
-        })
+    /// What `query` stands for in the archive, if it fits nothing on the shelf.
+    pub fn keys_only_archived(self, query: &str) -> Result<Vec<SkillKey>> {
+        if !self.matching_rows(query).is_empty() {
+            return Ok(Vec::new());
+        }
+        if !self.matching_archived(query).is_empty() {
+            return Ok(vec![self.archived_key(query)?]);
+        }
+        let selector = self.shelf.selector(query);
+        if !self.shelf.select(&selector).is_empty() {
+            return Ok(Vec::new());
+        }
+        let items = self.shelf.select_archived(&selector);
+        Ok(items
+            .iter()
+            .map(|item| SkillKey::of(&item.candidate))
+            .collect())
     }
 
-    /// The skills of one plugin, named with or without its prefix.
+    /// The skills of one plugin, named with or without its prefix. Of a group, those in the plugin.
     pub fn plugin_keys(self, id: &str, queries: &[String]) -> Result<Vec<SkillKey>> {
         let plugin = self.shelf.setup().plugin(id);
         let prefix = format!("{}:", plugin.map_or(id, |plugin| &plugin.name));
-        distinct_keys(queries, |query| {
+        let mut keys = IndexSet::new();
+        for query in queries {
             let short = query.strip_prefix(&prefix).unwrap_or(query);
-            let row = self.find(&format!("{prefix}{short}"), Copies::Winner)?;
-            Ok(row.key.clone())
-        })
+            let name = format!("{prefix}{short}");
+            let mut rows = if query.starts_with('@') {
+                self.shelf.rows_of_pattern(query)?
+            } else if self.is_pattern(&name) {
+                self.shelf.rows_of_pattern(&name)?
+            } else {
+                keys.insert(self.find(&name, Copies::Winner)?.key.clone());
+                continue;
+            };
+            rows.retain(|row| row.candidate.plugin.as_deref() == Some(id));
+            if rows.is_empty() {
+                let names = self.shelf.plugin_rows(id).map(Row::name);
+                return Err(unmatched(query, &format!("skill of {id}"), names));
+            }
+            keys.extend(rows.iter().map(|row| row.key.clone()));
+        }
+        Ok(keys.into_iter().collect())
     }
 
     /// The place in `trash` of what `query` names, unless the archive has that name. `trash` has the
@@ -179,6 +216,7 @@ impl<'a> Lookup<'a> {
 impl Shelf {
     /// A plugin's id, from that id, its entry's name or its skills' prefix.
     pub fn find_plugin(&self, query: &str) -> Result<String> {
+        let query = query.strip_prefix('@').unwrap_or(query);
         let plugins = &self.setup().plugins;
         let found: Vec<&Plugin> = plugins
             .iter()
@@ -222,15 +260,4 @@ fn names_archived(query: &str, item: &Archived) -> bool {
     let scope = item.candidate.scope.as_str();
     let is_named = |name: &str| query == name || query == format!("{scope}/{name}");
     is_named(&item.candidate.name) || is_named(&leaf(&item.entry))
-}
-
-fn distinct_keys(
-    queries: &[String],
-    key_of: impl Fn(&str) -> Result<SkillKey>,
-) -> Result<Vec<SkillKey>> {
-    let mut keys = IndexSet::new();
-    for query in queries {
-        keys.insert(key_of(query)?);
-    }
-    Ok(keys.into_iter().collect())
 }

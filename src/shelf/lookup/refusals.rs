@@ -1,11 +1,13 @@
 //! The errors for a name that fits nothing or too much, with what the user may have meant.
 
+use super::selector::is_glob;
 use crate::agent::claude::plugins::Plugin;
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
-use crate::words::some_of;
+use crate::words::{count, some_of};
 use anyhow::Error;
+use globset::Glob;
 
 /// From this likeness, on a scale of 0 to 1, a name is suggested.
 const MIN_LIKENESS: f64 = 0.6;
@@ -33,6 +35,86 @@ pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
     let name = query.rsplit('/').next().unwrap_or(query);
     let known = shelf.rows.iter().map(Row::name);
     refuse(message, suggestion(name, known, "list"))
+}
+
+pub(super) fn empty_pattern(shelf: &Shelf, query: &str) -> Error {
+    if !shelf.select_archived(&shelf.selector(query)).is_empty() {
+        let query = shell_words::quote(query);
+        return refuse(
+            format!("all that {query} matches is archived"),
+            format!("`skillshelf restore {query}` brings it back."),
+        );
+    }
+    let Some(name) = query.strip_prefix('@') else {
+        return unmatched(query, "skill here", shelf.rows.iter().map(Row::name));
+    };
+    if shelf.inputs.config.groups.contains_key(name) {
+        return refuse(
+            format!("the group {name} has no skill that is here"),
+            "`skillshelf group` shows what it holds.",
+        );
+    }
+    let words = shelf.group_and_pack_words();
+    let mut near = nearest(query, words.iter().map(String::as_str));
+    if near.is_empty() {
+        near = nearest(name, shelf.rows.iter().map(Row::name));
+    }
+    let hint = if near.is_empty() {
+        format!("Try {}.", some_of(&words))
+    } else {
+        did_you_mean(&near)
+    };
+    refuse(format!("no group or pack is named {name}"), hint)
+}
+
+/// The error for a pattern that fits none of `known`. `what` is one of them, such as `installed skill`.
+pub fn unmatched<'a>(query: &str, what: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    if is_glob(query)
+        && let Err(error) = Glob::new(query)
+    {
+        return refuse(
+            format!("{query} is not a valid glob: {}", error.kind()),
+            "A glob takes *, ?, [abc] and {one,other}.",
+        );
+    }
+    let known: Vec<&str> = known.collect();
+    let near = nearest_to_pattern(query, &known);
+    let hint = if !near.is_empty() {
+        did_you_mean(&near)
+    } else if known.is_empty() {
+        "There is none at all.".to_owned()
+    } else {
+        format!("There is {}.", some_of(known))
+    };
+    refuse(format!("no {what} matches {query}"), hint)
+}
+
+/// A glob spells only a part of a name, so `soe-*` is held against each four letters of `seo-audit`.
+fn nearest_to_pattern<'a>(query: &str, known: &[&'a str]) -> Vec<&'a str> {
+    let pieces = query.split(['*', '?', '[', ']', '{', '}', ',', '@', '/']);
+    let piece = pieces
+        .max_by_key(|piece| piece.len())
+        .unwrap_or_default()
+        .to_lowercase();
+    let length = piece.chars().count().max(1);
+    let best_part = |name: &str| {
+        let letters: Vec<char> = name.to_lowercase().chars().collect();
+        let parts = letters.windows(length).map(String::from_iter);
+        let likenesses = parts.map(|part| likeness(&piece, &part));
+        likenesses.fold(likeness(&piece, name), f64::max)
+    };
+    most_alike(known.iter().map(|name| (best_part(name), *name)))
+}
+
+pub(super) fn several_skills(query: &str, rows: &[&Row]) -> Error {
+    let names = some_of(rows.iter().map(|row| row.name()));
+    refuse(
+        format!(
+            "{query} matches {}, and this takes one",
+            count(rows.len(), "skill")
+        ),
+        format!("Name one of {names}."),
+    )
 }
 
 pub(super) fn not_archived(shelf: &Shelf, query: &str) -> Error {
@@ -89,15 +171,22 @@ fn suggestion<'a>(query: &str, known: impl Iterator<Item = &'a str>, command: &s
     if near.is_empty() {
         format!("`skillshelf {command}` shows what there is.")
     } else {
-        format!("Did you mean {}?", near.join(" or "))
+        did_you_mean(&near)
     }
+}
+
+fn did_you_mean(names: &[&str]) -> String {
+    format!("Did you mean {}?", names.join(" or "))
 }
 
 /// Up to three names that are close to `query`, the closest first.
 pub fn nearest<'a>(query: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let query = query.to_lowercase();
-    let mut near: Vec<(f64, &str)> = known
-        .map(|name| (likeness(&query, name), name))
+    most_alike(known.map(|name| (likeness(&query, name), name)))
+}
+
+fn most_alike<'a>(likenesses: impl Iterator<Item = (f64, &'a str)>) -> Vec<&'a str> {
+    let mut near: Vec<(f64, &str)> = likenesses
         .filter(|(likeness, _)| *likeness >= MIN_LIKENESS)
         .collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));

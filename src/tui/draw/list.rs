@@ -115,7 +115,8 @@ fn draw_advice(view: &dyn ListView, list: &List, frame: &mut Frame<'_>, area: Re
     let margin = Margin::new(2, 1);
     let width = usize::from(area.width.saturating_sub(2 * margin.horizontal));
     let advice = if list.is_empty() && list.total() > 0 {
-        prose(&list.filter().why_nothing_matches(), PLAIN, width)
+        let reason = list.filter().why_nothing_matches(list.shelf.as_deref());
+        prose(&reason, PLAIN, width)
     } else {
         view.advice(width)
     };

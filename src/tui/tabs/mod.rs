@@ -49,7 +49,7 @@ pub enum Selected<'a> {
 
 impl Tabs {
     pub fn new(shelf: &Arc<Shelf>) -> Tabs {
-        Tabs {
+        let mut tabs = Tabs {
             current: Tab::Shelf,
             is_filtering: false,
             shelf: ShelfTab::new(shelf.clone()),
@@ -57,6 +57,18 @@ impl Tabs {
             archive: ArchiveTab::new(shelf),
             catalog: CatalogTab::default(),
             history: HistoryTab::default(),
+        };
+        tabs.give_shelf_to_filters(shelf);
+        tabs
+    }
+
+    fn give_shelf_to_filters(&mut self, shelf: &Arc<Shelf>) {
+        for list in [
+            &mut self.shelf.list,
+            &mut self.problems.list,
+            &mut self.archive.list,
+        ] {
+            list.shelf = Some(shelf.clone());
         }
     }
 
@@ -81,6 +93,7 @@ impl Tabs {
     }
 
     pub fn set_shelf(&mut self, shelf: &Arc<Shelf>) {
+        self.give_shelf_to_filters(shelf);
         self.shelf.set_shelf(shelf.clone());
         self.archive.set_shelf(shelf);
         self.catalog.forget_preview();

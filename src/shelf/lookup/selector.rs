@@ -1,0 +1,121 @@
+//! Selectors that stand for several skills: a glob, or `@name` for a group or else a pack.
+
+use crate::config::Groups;
+use crate::shelf::pack::{Pack, name_prefix};
+use crate::skill::candidate::Candidate;
+use globset::{Glob, GlobMatcher};
+use rustc_hash::FxHashSet;
+
+/// What some selectors come to, once every group among them has been opened.
+#[derive(Default)]
+pub struct Selector {
+    /// Names, `scope/name` and paths.
+    pub(super) names: Vec<String>,
+    pub(super) globs: Vec<GlobMatcher>,
+    /// In the spelling of `pack_word`.
+    packs: FxHashSet<String>,
+    groups: FxHashSet<String>,
+}
+
+/// Whether `query` is a glob or an `@name`, and not the name of one skill.
+pub fn is_pattern(query: &str) -> bool {
+    query.starts_with('@') || is_glob(query)
+}
+
+pub(super) fn is_glob(query: &str) -> bool {
+    !query.starts_with('@') && query.contains(['*', '?', '[', '{'])
+}
+
+/// A pack's name as it is typed after `@`: `claude-code` for Claude Code.
+pub fn pack_word(name: &str) -> String {
+    name.to_lowercase().replace(' ', "-")
+}
+
+impl Selector {
+    pub fn new(query: &str, groups: &Groups) -> Selector {
+        Selector::any_of([query], groups)
+    }
+
+    pub fn any_of<'a>(queries: impl IntoIterator<Item = &'a str>, groups: &'a Groups) -> Selector {
+        let mut selector = Selector::default();
+        let mut waiting: Vec<&str> = queries.into_iter().collect();
+        while let Some(query) = waiting.pop() {
+            let Some(name) = query.strip_prefix('@') else {
+                selector.add_name_or_glob(query);
+                continue;
+            };
+            let Some(members) = groups.get(name) else {
+                selector.packs.insert(pack_word(name));
+                continue;
+            };
+            // Each group is opened once, so groups that hold each other do not loop.
+            if !selector.groups.insert(name.to_owned()) {
+                continue;
+            }
+            for member in members {
+                if member == query {
+                    // `seo = ["@seo", "notes"]` adds to the pack whose name the group has taken.
+                    selector.packs.insert(pack_word(name));
+                } else {
+                    waiting.push(member);
+                }
+            }
+        }
+        selector
+    }
+
+    /// What looks like a glob is a name too, since a skill may be called `notes[old]`.
+    fn add_name_or_glob(&mut self, query: &str) {
+        self.names.push(query.to_owned());
+        if is_glob(query)
+            && let Ok(glob) = Glob::new(query)
+        {
+            self.globs.push(glob.compile_matcher());
+        }
+    }
+
+    /// Whether it leads to this group, however indirectly.
+    pub fn opens(&self, group: &str) -> bool {
+        self.groups.contains(group)
+    }
+
+    pub(super) fn has_packs(&self) -> bool {
+        !self.packs.is_empty()
+    }
+
+    pub(super) fn has_pack(&self, pack: &Pack) -> bool {
+        let has = |name: &str| self.packs.contains(&pack_word(name));
+        has(&pack.name) || pack.plugin_id().is_some_and(has)
+    }
+
+    /// For a skill of which only the name is known. Its pack is taken to be its name's prefix.
+    pub fn fits_name(&self, name: &str) -> bool {
+        self.names_or_matches(name) || self.packs.contains(&pack_word(name_prefix(name)))
+    }
+
+    /// For a skill that is not on the shelf. `origin` is its source or repository, if it has one.
+    pub fn fits_candidate(&self, candidate: &Candidate, origin: Option<&Pack>) -> bool {
+        let name = candidate.name.as_str();
+        let scope = candidate.scope.as_str();
+        let fits_pack = match origin {
+            Some(pack) => self.has_pack(pack),
+            None => self.packs.contains(&pack_word(name_prefix(name))),
+        };
+        fits_pack
+            || self.names.contains(&format!("{scope}/{name}"))
+            || self.names.iter().any(|own| own == name)
+            || self.globs.iter().any(|glob| glob_fits(glob, scope, name))
+    }
+
+    /// Packs aside.
+    pub fn names_or_matches(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
+            || self.globs.iter().any(|glob| glob.is_match(name))
+    }
+}
+
+/// A glob with a slash in it may also be meant for `scope/name`.
+pub(super) fn glob_fits(glob: &GlobMatcher, scope: &str, name: &str) -> bool {
+    let has_slash = glob.glob().glob().contains('/');
+    glob.is_match(name) || (has_slash && glob.is_match(format!("{scope}/{name}")))
+}
