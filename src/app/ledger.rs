@@ -22,7 +22,8 @@ use std::sync::Arc;
 const DEFAULT_CLEANUP_DAYS: i64 = 30;
 
 impl App {
-    /// The profile's transcript folder, then those of the profiles that share its skills, and those in the config.
+    /// The profile's transcript folder, then those of the profiles that share its skills, those in the config,
+    /// and the other agents' logs.
     pub fn transcript_folders(&self) -> Vec<Folder> {
         let setup = &self.inputs.setup;
         let cleanup_days = setup.settings.number("cleanupPeriodDays");
@@ -32,6 +33,7 @@ impl App {
             keeps_days: cleanup_days.map_or(DEFAULT_CLEANUP_DAYS, |days| days as i64),
             first_start: setup.profile.first_start,
             may_be_absent: true,
+            originals: None,
         }];
         let sharing = profiles::sharing_skills(&self.env);
         let of_profiles = sharing.iter().map(|profile| self.folder_of(profile));
@@ -42,6 +44,7 @@ impl App {
                 folders.push(folder);
             }
         }
+        folders.extend(self.other_agents_logs());
         folders
     }
 
@@ -53,6 +56,7 @@ impl App {
             // It is known to be there now, so a profile with no session yet leaves no gap.
             first_start: Some(self.env.now()),
             may_be_absent: true,
+            originals: None,
         }
     }
 }
@@ -70,6 +74,7 @@ fn configured_folder(path: &Path) -> Folder {
         keeps_days: DEFAULT_CLEANUP_DAYS,
         first_start: None,
         may_be_absent: false,
+        originals: None,
     }
 }
 
@@ -153,7 +158,7 @@ impl Ledger {
         paths: &BTreeSet<PathBuf>,
         progress: &ScanProgress,
     ) -> Result<bool> {
-        match scan::scan_paths(&mut self.db, folders, paths, progress) {
+        match scan::scan_paths(&mut self.db, &self.env, folders, paths, progress) {
             Ok(reports) => Ok(self.take_reports(reports)),
             // A whole scan can fall back to a ledger in memory.
             Err(_) => self.scan(folders, progress),

@@ -15,6 +15,7 @@ mod load;
 pub mod lookup;
 pub mod named_check;
 mod origins;
+mod other_logs;
 mod other_projects;
 pub mod pack;
 mod plugin_copies;
@@ -108,6 +109,7 @@ impl App {
         let repo = Repo::around(&app.env.cwd);
         app.inputs.setup.settings = Settings::load(app.reader.view(), &app.env, repo.as_ref());
         app.load_profile();
+        app.load_originals();
         Ok(app)
     }
 
@@ -127,6 +129,7 @@ impl App {
             changed: None,
             install_dates: Arc::default(),
             origins: Arc::default(),
+            originals: Arc::default(),
         };
         Ok(App {
             env,

@@ -2,7 +2,9 @@
 
 use crate::agent::transcript::Flaw;
 use crate::env::Env;
+use crate::usage::history::others::AgentHistory;
 use crate::usage::scan::FolderReport;
+use crate::words::count;
 
 /// How many flawed transcripts of one folder are named.
 const MAX_NAMED: usize = 3;
@@ -26,6 +28,23 @@ pub fn warnings(env: &Env, report: &FolderReport) -> Vec<String> {
     warnings
 }
 
+/// `None` if all of the agent's logs were read.
+pub fn unread_logs(env: &Env, history: &AgentHistory) -> Option<String> {
+    let (first, others) = history.unread.split_first()?;
+    let path = env.show(&first.path);
+    let mut cause = match &first.error {
+        Some(error) => format!("cannot read {path}: {error}"),
+        None => format!("{path}: {}", flaw(Flaw::NotUnderstood)),
+    };
+    if !others.is_empty() {
+        cause += &format!(" (and {})", count(others.len(), "more log"));
+    }
+    let agent = history.agent.title();
+    Some(format!(
+        "{cause}. What {agent} uses is unknown, so no skill that it finds is called unused"
+    ))
+}
+
 /// For a ledger that cannot be written.
 pub fn not_kept(error: &anyhow::Error) -> String {
     format!("{error:#}; usage is counted, but not kept")
@@ -35,6 +54,7 @@ fn flaw(flaw: Flaw) -> &'static str {
     match flaw {
         Flaw::NotJsonLines => "it does not start with a line of JSON",
         Flaw::LineTooLong => "a line is over the limit of 64 MB, and was skipped",
+        Flaw::NotUnderstood => "its format is not understood",
         Flaw::DamagedLine => "a line is not JSON, and was skipped",
     }
 }

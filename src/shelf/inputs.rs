@@ -9,6 +9,7 @@ use crate::skill::candidate::Candidate;
 use crate::skill::lineage::Lineage;
 use crate::time::Time;
 use crate::usage::history::History;
+use crate::usage::originals::Originals;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -33,6 +34,8 @@ pub struct Inputs {
     /// When the `skills` installer installed each of the user's skills, by name.
     pub install_dates: Arc<HashMap<String, Time>>,
     pub origins: Arc<Origins>,
+    /// What the other agents' links and copies count for.
+    pub originals: Arc<Originals>,
 }
 
 impl Inputs {

@@ -10,6 +10,7 @@ mod index;
 pub mod inputs;
 pub mod lookup;
 pub mod offers;
+pub mod other_uses;
 pub mod pack;
 pub mod pack_totals;
 pub mod pointers;
@@ -180,6 +181,7 @@ fn build_rows(
             cost: Cost::default(),
             full: listing::full_cost(setup, &listing.budget, candidate, outcome),
             uses,
+            other_uses: other_uses::of(inputs, credits, candidate),
             last,
             offer: exposure.offered,
             evidence,

@@ -2,6 +2,7 @@
 
 use super::credit::Tally;
 use super::offers::Offered;
+use super::other_uses::OtherUses;
 use super::pack::Pack;
 use super::verdict::{Evidence, Verdict};
 use crate::agent::claude::listing::Cost;
@@ -26,7 +27,9 @@ pub struct Row {
     pub cost: Cost,
     /// What its entry would cost with its description.
     pub full: Cost,
+    /// Claude Code's.
     pub uses: Arc<Tally>,
+    pub other_uses: Vec<OtherUses>,
     /// The last use, by the ledger or else by Claude Code's counter.
     pub last: Option<Time>,
     pub offer: Offered,

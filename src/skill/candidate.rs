@@ -12,6 +12,15 @@ use std::sync::Arc;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
+/// The folder of a `SKILL.md`. Any other path, such as a command's file, stands for itself.
+pub fn folder_or_file(path: &Path) -> &Path {
+    if path.ends_with(SKILL_FILE) {
+        parent(path)
+    } else {
+        path
+    }
+}
+
 // Where a skill comes from. The variants have no doc comments, which clap would print as help.
 #[derive(
     Clone,

@@ -150,15 +150,20 @@ impl Db {
     }
 }
 
-/// Opens the file as immutable, so that SQLite creates nothing beside it.
-fn copy_into_memory(path: &Path, schema: &Schema) -> Result<Connection> {
+/// How SQLite is given a path together with a parameter.
+pub fn file_uri(path: &Path, parameter: &str) -> String {
     let escaped = path
         .to_string_lossy()
         .replace('%', "%25")
         .replace('?', "%3f")
         .replace('#', "%23");
+    format!("file:{escaped}?{parameter}")
+}
+
+/// Opens the file as immutable, so that SQLite creates nothing beside it.
+fn copy_into_memory(path: &Path, schema: &Schema) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-    let original = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?;
+    let original = Connection::open_with_flags(file_uri(path, "immutable=1"), flags)?;
     let mut copy = Connection::open_in_memory()?;
     let all_pages = -1;
     Backup::new(&original, &mut copy)?.step(all_pages)?;

@@ -96,6 +96,20 @@ const LEDGER_2: &str = "
         ALTER TABLE places ADD mark TEXT;
 
         ALTER TABLE coverage ADD agent TEXT NOT NULL DEFAULT 'claude';
+
+        -- What a turn did with a skill: mention, read, run or edit. `folder` is the skill's as the log has it, and
+        -- `original` is where that led when it was first read.
+        CREATE TABLE acts (
+            agent TEXT NOT NULL, turn TEXT NOT NULL, folder TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+            original TEXT NOT NULL, at INTEGER NOT NULL, place INTEGER, reader_version INTEGER NOT NULL,
+            PRIMARY KEY (agent, turn, folder, kind)
+        ) WITHOUT ROWID;
+
+        -- Other agents' logs that cannot be read. With no `error`, the format is not understood.
+        CREATE TABLE unread_logs (
+            agent TEXT NOT NULL, folder TEXT NOT NULL, path TEXT NOT NULL, error TEXT,
+            PRIMARY KEY (agent, folder, path)
+        ) WITHOUT ROWID;
     ";
 
 pub static DECISIONS: Schema = Schema {

@@ -7,6 +7,7 @@ pub mod clock;
 pub mod coverage;
 pub mod history;
 pub mod ledger;
+pub mod originals;
 pub mod places;
 pub mod scan;
 

@@ -50,7 +50,7 @@ pub struct Chunk<'a> {
 
 /// Hands out a file's whole lines, many at a time.
 pub struct ChunkReader<'a> {
-    file: &'a mut File,
+    file: &'a mut dyn Read,
     buffer: &'a mut Vec<u8>,
     progress: &'a dyn ReadProgress,
     /// The end of the last whole line, in the file.
@@ -73,10 +73,20 @@ impl<'a> ChunkReader<'a> {
     ) -> io::Result<ChunkReader<'a>> {
         file.seek(SeekFrom::Start(offset))?;
         progress.advance(offset);
+        Ok(ChunkReader::of_stream(file, offset, buffer, progress))
+    }
+
+    /// For text that has been read up to `offset` already.
+    pub fn of_stream(
+        file: &'a mut dyn Read,
+        offset: u64,
+        buffer: &'a mut Vec<u8>,
+        progress: &'a dyn ReadProgress,
+    ) -> ChunkReader<'a> {
         // The room that one very long line took is given back.
         buffer.truncate(8 * CHUNK);
         buffer.shrink_to(8 * CHUNK);
-        Ok(ChunkReader {
+        ChunkReader {
             file,
             buffer,
             progress,
@@ -85,7 +95,7 @@ impl<'a> ChunkReader<'a> {
             filled: 0,
             skipped: 0,
             flaw: None,
-        })
+        }
     }
 
     /// `None` at the end of the file.

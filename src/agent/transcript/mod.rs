@@ -1,15 +1,20 @@
 //! What the usage scan asks of an agent: a reader for its transcripts, and what such a reader yields.
 
+pub mod activity;
+pub mod jsonl;
 pub mod lines;
 pub mod listing;
+pub mod parser;
+mod zstd;
 
 use crate::disk::Stamp;
 use crate::time::Time;
 use listing::RecordedListing;
 use serde::{Deserialize, Serialize};
 use std::fmt::Debug;
+use std::fs::Metadata;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// An agent's transcript format.
@@ -23,12 +28,34 @@ pub trait Format: Debug + Sync {
 
     fn is_transcript(&self, path: &Path) -> bool;
 
+    /// Whether to look into this folder, which is given from the top of the transcript folder.
+    fn may_hold_transcripts(&self, _subfolder: &Path) -> bool {
+        true
+    }
+
+    /// A second file that is part of the transcript at `path`, as a database's write-ahead log is.
+    fn companion(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// Changes whenever the transcript does.
+    fn stamp(&self, path: &Path, metadata: &Metadata) -> Stamp {
+        let mut stamp = Stamp::from(metadata);
+        if let Some(companion) = self.companion(path).and_then(|file| Stamp::of(&file)) {
+            stamp.size += companion.size;
+            stamp.revision = stamp.revision.wrapping_add(companion.revision);
+        }
+        stamp
+    }
+
     /// A reader for one thread. It may keep buffers and caches from one file to the next.
     fn reader(&self) -> Box<dyn Reader>;
 
     /// Whether the file still holds all that was read up to `cursor`, which may be another version's.
     /// When in doubt the answer is no, and no record is withdrawn.
-    fn still_holds(&self, path: &Path, cursor: &Cursor) -> bool;
+    fn still_holds(&self, _path: &Path, _cursor: &Cursor) -> bool {
+        false
+    }
 }
 
 pub trait Reader {
@@ -39,6 +66,8 @@ pub struct ReadRequest<'a> {
     /// The transcript folder that `path` is in.
     pub folder: &'a Path,
     pub path: &'a Path,
+    /// What `~` stood for.
+    pub home: &'a Path,
     /// Where this same version of the reader stopped. The reader starts again if the file was rewritten since.
     pub resume_from: Option<&'a Bookmark>,
     pub progress: &'a dyn ReadProgress,
@@ -57,6 +86,13 @@ pub struct Bookmark {
     pub cursor: Cursor,
 }
 
+impl Bookmark {
+    /// Whether `stamp` can be that of the same file, with more appended.
+    pub fn may_have_grown_to(&self, stamp: Stamp) -> bool {
+        stamp.identity == self.stamp.identity && stamp.size > self.stamp.size
+    }
+}
+
 /// What a reader needs to go on where it stopped. Only that reader understands it.
 /// It is stored, so it must hold no prompt text.
 #[derive(Clone, Debug)]
@@ -73,6 +109,7 @@ pub struct Reading {
 }
 
 /// What a file says about its session, as far as it has been read.
+#[derive(Debug, Default)]
 pub struct SessionInfo {
     /// The same for a session's own file and for those of its subagents.
     pub id: String,
@@ -109,6 +146,9 @@ pub enum Finding {
     /// away, or any text at all, so it must not be stored unless it turns out to be a skill's name.
     UnknownName(Call),
     PluginCall(PluginCall),
+    Act(Act),
+    /// In a file that holds many sessions, the one that the next findings are from.
+    Session(SessionInfo),
     /// The skill's folder, for a use that was found earlier.
     Base {
         key: String,
@@ -147,6 +187,29 @@ pub enum Who {
     Preloaded,
 }
 
+/// Something that a turn did with a skill, for an agent that has no calls. Together, a turn's acts on one skill are
+/// one use or none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Act {
+    /// The same in every copy of the record.
+    pub turn: String,
+    pub kind: ActKind,
+    pub name: String,
+    /// The skill's folder, as the log has it.
+    pub folder: String,
+    pub at: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ActKind {
+    /// The user named it in the prompt.
+    Mention,
+    Read,
+    /// One of its scripts was run.
+    Run,
+    Edit,
+}
+
 /// A call of something that a plugin brings besides skills.
 #[derive(Clone, Debug)]
 pub struct PluginCall {
@@ -170,4 +233,6 @@ pub enum Flaw {
     NotJsonLines,
     LineTooLong,
     DamagedLine,
+    /// Its records are in a format that the reader does not know.
+    NotUnderstood,
 }

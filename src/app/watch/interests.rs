@@ -27,7 +27,15 @@ pub fn of(app: &App) -> Interests {
     }
     add(&mut interests, &app.env.claude_json, Stale::Profile);
     for folder in app.transcript_folders() {
-        add(&mut interests, &folder.path, Stale::Usage);
+        match folder.format.companion(&folder.path) {
+            // A database is written all the time, and must not have every folder walked.
+            Some(companion) => {
+                let stale = Stale::Transcript(real(&folder.path));
+                add(&mut interests, &companion, stale.clone());
+                add(&mut interests, &folder.path, stale);
+            }
+            None => add(&mut interests, &folder.path, Stale::Usage),
+        }
     }
     interests
 }

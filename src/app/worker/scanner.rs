@@ -7,6 +7,7 @@ use crate::app::ledger::Ledger;
 use crate::env::{Env, real};
 use crate::platform;
 use crate::time::Time;
+use crate::usage::originals::replace_start;
 use crate::usage::scan::{Folder, ScanProgress};
 use anyhow::Result;
 use std::collections::{BTreeSet, HashSet};
@@ -189,8 +190,8 @@ impl Scanner {
         for folder in &self.folders {
             let real_folder = real(&folder.path);
             for path in real_paths {
-                if let Ok(inside) = path.strip_prefix(&real_folder) {
-                    paths.insert(folder.path.join(inside));
+                if path.starts_with(&real_folder) {
+                    paths.insert(replace_start(path, &real_folder, &folder.path));
                 }
             }
         }

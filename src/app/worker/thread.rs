@@ -220,6 +220,7 @@ impl Worker {
     fn take_history(&mut self, history: Arc<History>) -> Result<()> {
         let known_roots = self.app.other_roots.len();
         self.app.set_history(history);
+        self.report_new_warnings();
         // A project that is new to the history may have hooks that need a skill.
         if self.app.other_roots.len() != known_roots {
             return self.reload();

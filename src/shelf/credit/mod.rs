@@ -3,9 +3,11 @@
 mod by_folder;
 mod heirs;
 mod index;
+pub mod others;
 
 use super::inputs::Inputs;
 use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::other::OtherAgent;
 use crate::agent::transcript::Who;
 use crate::skill::identity::Identity;
 use crate::time::{MINUTE, Time};
@@ -13,6 +15,7 @@ use crate::usage::history::Use;
 use heirs::{Heir, Heirs};
 use index::Index;
 use indexmap::IndexMap;
+use others::{AgentTallies, Original};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -67,6 +70,11 @@ impl Tally {
     }
 
     /// Only right once every use has been added.
+    fn count_here(&mut self, project: &Path) {
+        self.here = self.projects.get(project).copied().unwrap_or(0);
+    }
+
+    /// Only right once every use has been added.
     fn add_failure(&mut self, time: Time) {
         if Some(time) > self.last {
             self.failures += 1;
@@ -79,6 +87,7 @@ impl Tally {
 #[derive(Debug, Default)]
 pub struct Credits {
     pub tallies: FxHashMap<Identity, Arc<Tally>>,
+    pub others: BTreeMap<OtherAgent, AgentTallies>,
     /// For each name, the last use by a copy that is gone.
     gone_copies: FxHashMap<String, Time>,
     /// The names in `skillUsage` whose last counted use is in a transcript.
@@ -100,7 +109,10 @@ impl Credits {
             heirs: Heirs::of(inputs),
             ..Tallies::default()
         };
-        let mut credits = Credits::default();
+        let mut credits = Credits {
+            others: others::of(inputs, &projects),
+            ..Credits::default()
+        };
 
         for used in &history.uses {
             let (identity, tally) = tallies.of_owner(used, &index);
@@ -120,7 +132,7 @@ impl Credits {
 
         let here = inputs.setup.main_checkout();
         for (identity, mut tally) in tallies.by_identity {
-            tally.here = tally.projects.get(here.as_path()).copied().unwrap_or(0);
+            tally.count_here(&here);
             if let Some(last) = tally.last
                 && !index.has(&identity)
             {
@@ -137,6 +149,14 @@ impl Credits {
 
     pub fn tally(&self, identity: &Identity) -> Arc<Tally> {
         self.tallies.get(identity).unwrap_or(&self.empty).clone()
+    }
+
+    pub fn tally_in(&self, agent: OtherAgent, original: &Original) -> Arc<Tally> {
+        let found = self
+            .others
+            .get(&agent)
+            .and_then(|tallies| tallies.get(original));
+        found.map_or(&self.empty, |found| &found.tally).clone()
     }
 
     pub(super) fn last_use_of_gone_copy(&self, name: &str) -> Option<Time> {

@@ -3,6 +3,7 @@
 use super::sessions::{Sessions, StoredSession};
 use super::successors::{self, Traces};
 use super::{History, Listed, Session, Use};
+use crate::agent::other::OtherAgent;
 use crate::agent::transcript::PluginCall;
 use crate::agent::transcript::listing::RecordedListing;
 use crate::env::Env;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 impl History {
-    /// The records of the agent whose transcript `folders` these are. The first is the profile's.
+    /// The first of the transcript `folders` is that of Claude Code's profile.
     pub fn load(db: &mut Connection, env: &Env, folders: &[Folder]) -> Result<History> {
         let Some(profile) = folders.first() else {
             return Ok(History::default());
@@ -26,21 +27,27 @@ impl History {
         // One transaction, so that another process's batch is seen whole or not at all.
         let db = db.transaction()?;
         let mut loader = Loader::default();
-        loader.history.coverage = Coverage::load(&db, folders, env.now())?;
+        let mut own_folders = folders.to_vec();
+        own_folders.retain(|folder| folder.agent() == profile.agent());
+        loader.history.coverage = Coverage::load(&db, &own_folders, env.now())?;
         loader.load_places(&db, env)?;
         loader.load_listings(&db)?;
         loader.load_sessions(&db, profile)?;
         loader.load_forks(&db, profile.agent())?;
-        loader.load_calls(&db, profile.agent())?;
+        (loader.history.uses, loader.history.failures) = loader.load_calls(&db, profile.agent())?;
         loader.load_plugin_calls(&db, profile.agent())?;
         loader.load_sightings(&db)?;
+        for agent in OtherAgent::ALL {
+            let other = loader.load_other(&db, agent, folders, env.now())?;
+            loader.history.others.extend(other);
+        }
         successors::adopt(&mut loader.history, env, &loader.traces);
         Ok(loader.history)
     }
 }
 
 #[derive(Default)]
-struct Loader {
+pub(super) struct Loader {
     history: History,
     texts: Interner,
     place_by_id: FxHashMap<i64, usize>,
@@ -53,6 +60,14 @@ struct Loader {
 }
 
 impl Loader {
+    pub(super) fn intern(&mut self, text: &str) -> Arc<str> {
+        self.texts.intern(text)
+    }
+
+    /// The index of the place with this row id.
+    pub(super) fn place(&self, id: Option<i64>) -> Option<usize> {
+        index_of(&self.place_by_id, id)
+    }
     fn load_places(&mut self, db: &Connection, env: &Env) -> Result<()> {
         let mut query = db.prepare("SELECT id, cwd, root, main, mark FROM places")?;
         let mut rows = query.query([])?;
@@ -151,7 +166,14 @@ impl Loader {
         Ok(())
     }
 
-    fn load_calls(&mut self, db: &Connection, agent: &str) -> Result<()> {
+    /// The uses, and the failures.
+    pub(super) fn load_calls(
+        &mut self,
+        db: &Connection,
+        agent: &str,
+    ) -> Result<(Vec<Use>, Vec<Use>)> {
+        let mut uses = Vec::new();
+        let mut failures = Vec::new();
         let mut query = db
             .prepare("SELECT name, who, ok, at, base, session, place FROM calls WHERE agent = ?")?;
         let mut rows = query.query([agent])?;
@@ -162,7 +184,7 @@ impl Loader {
             // A subagent starts wherever the model has moved to. Its session's start is the project.
             let place = match self.place_by_session.get(session) {
                 Some(&place) => Some(place),
-                None => index_of(&self.place_by_id, row.get(6)?),
+                None => self.place(row.get(6)?),
             };
             let call = Use {
                 who: row.get(1)?,
@@ -173,12 +195,12 @@ impl Loader {
             };
             let succeeded: bool = row.get(2)?;
             if succeeded {
-                self.history.uses.push(call);
+                uses.push(call);
             } else {
-                self.history.failures.push(call);
+                failures.push(call);
             }
         }
-        Ok(())
+        Ok((uses, failures))
     }
 
     fn load_plugin_calls(&mut self, db: &Connection, agent: &str) -> Result<()> {

@@ -1,6 +1,7 @@
-//! One agent's part of the ledger, in memory.
+//! The ledger in memory: Claude Code's part, and beside it those of the other agents.
 
 mod load;
+pub mod others;
 mod sessions;
 mod successors;
 
@@ -10,6 +11,7 @@ use crate::agent::claude::facts::is_newer;
 use crate::agent::transcript::listing::RecordedListing;
 use crate::agent::transcript::{PluginCall, SessionMode, Who};
 use crate::time::Time;
+use others::AgentHistory;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -29,6 +31,8 @@ pub struct History {
     pub coverage: Coverage,
     /// For each skill's identity, the earliest moment at which it is known to have been there.
     pub sightings: FxHashMap<String, Time>,
+    /// They share `places`, and nothing else.
+    pub others: Vec<AgentHistory>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! How the ledger's values are stored in SQLite's columns.
 
-use crate::agent::transcript::{PluginPart, SessionMode, Who};
+use crate::agent::transcript::{ActKind, PluginPart, SessionMode, Who};
 use crate::time::Time;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 
@@ -73,6 +73,29 @@ impl FromSql for PluginPart {
             "server" => PluginPart::Server,
             "workflow" => PluginPart::Workflow,
             _ => PluginPart::Subagent,
+        })
+    }
+}
+
+impl ToSql for ActKind {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        let text = match self {
+            ActKind::Mention => "mention",
+            ActKind::Read => "read",
+            ActKind::Run => "run",
+            ActKind::Edit => "edit",
+        };
+        text.to_sql(column)
+    }
+}
+
+impl FromSql for ActKind {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<ActKind> {
+        Ok(match value.as_str()? {
+            "mention" => ActKind::Mention,
+            "run" => ActKind::Run,
+            "edit" => ActKind::Edit,
+            _ => ActKind::Read,
         })
     }
 }

@@ -30,6 +30,8 @@ pub struct RecordKeys {
     pub session: Option<String>,
     pub calls: BTreeSet<String>,
     pub forks: BTreeSet<ForkKey>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub turns: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,15 +40,17 @@ pub struct ForkKey {
     pub base: String,
 }
 
-/// Each known file in `folder`, by its path.
+/// Each known file in `folder`, or the one that it is, by its path.
 pub fn last_reads(db: &Connection, folder: &Folder) -> Result<FxHashMap<String, LastRead>> {
     // A range, unlike LIKE, can use the index. No character sorts after number 1114111.
     let mut query = db.prepare(
         "SELECT identity, size, revision, reader_version, path FROM files
-         WHERE agent = ?1 AND path > ?2 AND path < ?2 || char(1114111)",
+         WHERE agent = ?1 AND path > ?2 AND path < ?2 || char(1114111)
+         UNION ALL
+         SELECT identity, size, revision, reader_version, path FROM files WHERE agent = ?1 AND path = ?3",
     )?;
     let prefix = folder.path.join("");
-    let mut rows = query.query([folder.agent(), &prefix.to_string_lossy()])?;
+    let mut rows = query.query([folder.agent(), &prefix.to_string_lossy(), &folder.key()])?;
     let mut files = FxHashMap::default();
     while let Some(row) = rows.next()? {
         let last_read = LastRead {

@@ -3,10 +3,13 @@
 mod columns;
 pub(super) mod files;
 pub mod held;
+mod news;
+mod places;
 mod records;
+pub mod unread;
 
 use super::scan::Folder;
-use crate::agent::transcript::Reading;
+use crate::agent::transcript::{Flaw, Reading};
 use crate::time::Time;
 use anyhow::Result;
 use files::RecordKeys;
@@ -38,7 +41,7 @@ pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>
     let mut writer = RecordWriter::new(&db, folder);
     let mut has_news = false;
     for file in batch {
-        has_news = has_news || writer.is_news(&file.reading)?;
+        has_news = has_news || news::is_news(&db, folder.agent(), &file.reading)?;
         let mut keys = RecordKeys::default();
         match file.earlier {
             EarlierRecords::Continued(earlier) => keys = earlier.clone(),
@@ -47,6 +50,10 @@ pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>
         }
         writer.add(&file.reading, &mut keys)?;
         files::save(&db, folder, file.path, &file.reading.bookmark, &keys)?;
+        if folder.other_agent().is_some() {
+            let is_understood = file.reading.flaw != Some(Flaw::NotUnderstood);
+            has_news |= unread::set_understood(&db, folder, file.path, is_understood)?;
+        }
     }
     db.commit()?;
     Ok(has_news)

@@ -5,17 +5,17 @@
 
 use super::files::{ForkKey, RecordKeys};
 use super::held::HeldCall;
+use super::places;
 use crate::agent::transcript::listing::RecordedListing;
-use crate::agent::transcript::{Call, Finding, PluginCall, Reading, SessionInfo};
+use crate::agent::transcript::{Act, Call, Finding, PluginCall, Reading, SessionInfo};
 use crate::disk;
-use crate::repo::Repo;
-use crate::time::{HOUR, Time};
-use crate::usage::places::repo_mark;
+
+use crate::time::Time;
+
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Params, ToSql, params};
 use rustc_hash::FxHashMap;
-use std::path::Path;
 
 /// Two statements that store the same values.
 struct Upsert {
@@ -42,7 +42,10 @@ const CALL: Upsert = Upsert {
     insert_or_merge: "
         INSERT INTO calls (agent, key, reader_version, name, who, ok, at, base, session, place)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET base = coalesce(base, excluded.base), ok = max(ok, excluded.ok)
+        ON CONFLICT DO UPDATE SET
+            base = coalesce(base, excluded.base),
+            ok = max(ok, excluded.ok),
+            place = coalesce(place, excluded.place)
         WHERE reader_version >= excluded.reader_version",
     replace: "
         REPLACE INTO calls (agent, key, reader_version, name, who, ok, at, base, session, place)
@@ -83,6 +86,12 @@ impl<'a> RecordWriter<'a> {
                 params![self.agent, key, self.reader_version],
             )?;
         }
+        for turn in &keys.turns {
+            self.execute(
+                "DELETE FROM acts WHERE agent = ? AND turn = ? AND reader_version < ?",
+                params![self.agent, turn, self.reader_version],
+            )?;
+        }
         for fork in &keys.forks {
             self.execute(
                 "DELETE FROM forks WHERE agent = ? AND session = ? AND base = ? AND reader_version < ?",
@@ -92,53 +101,20 @@ impl<'a> RecordWriter<'a> {
         Ok(())
     }
 
-    /// Whether the reading, which is not stored yet, could change what the shelf shows.
-    pub fn is_news(&self, reading: &Reading) -> Result<bool> {
-        if !reading.resumed {
-            return Ok(true);
-        }
-        for finding in &reading.findings {
-            let Finding::PluginCall(call) = finding else {
-                return Ok(true);
-            };
-            let sql = "SELECT at FROM plugin_calls WHERE agent = ? AND name = ?";
-            if self.is_in_later_hour(call.at, sql, &call.name)? {
-                return Ok(true);
-            }
-        }
-        let session = &reading.session;
-        match session.last_active {
-            Some(at) if !session.is_subagent => {
-                let sql = "SELECT last FROM sessions WHERE agent = ? AND id = ?";
-                self.is_in_later_hour(at, sql, &session.id)
-            }
-            _ => Ok(false),
-        }
-    }
-
-    /// Compares `at` with the time that `sql` finds for `key`. No verdict turns on less than an hour.
-    fn is_in_later_hour(&self, at: Time, sql: &str, key: &str) -> Result<bool> {
-        let mut query = self.db.prepare_cached(sql)?;
-        let stored: Option<Time> = query
-            .query_row([self.agent, key], |row| row.get(0))
-            .optional()?;
-        Ok(stored.is_none_or(|stored| at.0 / HOUR > stored.0 / HOUR))
-    }
-
     /// Stores the reading's records, and adds their keys to `keys`.
     pub fn add(&mut self, reading: &'a Reading, keys: &mut RecordKeys) -> Result<()> {
-        let session = &reading.session;
-        let mut place = None;
-        if let Some(start) = &session.start {
-            let id = self.place_id(&start.cwd)?;
-            place = Some(id);
-            if !session.is_subagent {
-                self.add_session(session, start.at, id)?;
-                keys.session = Some(session.id.clone());
-            }
-        }
+        let mut session = &reading.session;
+        let mut place = self.enter(session, keys)?;
         for finding in &reading.findings {
             match finding {
+                Finding::Session(next) => {
+                    session = next;
+                    place = self.enter(session, keys)?;
+                }
+                Finding::Act(act) => {
+                    self.add_act(act, place)?;
+                    keys.turns.insert(act.turn.clone());
+                }
                 Finding::Use(call) | Finding::Failure(call) => {
                     let succeeded = matches!(finding, Finding::Use(_));
                     self.add_call(call, succeeded, &session.id, place)?;
@@ -168,6 +144,19 @@ impl<'a> RecordWriter<'a> {
         Ok(())
     }
 
+    /// Stores the session, unless it is a subagent's, and returns its place.
+    fn enter(&self, session: &SessionInfo, keys: &mut RecordKeys) -> Result<Option<i64>> {
+        let Some(start) = &session.start else {
+            return Ok(None);
+        };
+        let place = places::id_of(self.db, &start.cwd)?;
+        if !session.is_subagent {
+            self.add_session(session, start.at, place)?;
+            keys.session = Some(session.id.clone());
+        }
+        Ok(Some(place))
+    }
+
     fn add_session(&self, session: &SessionInfo, started: Time, place: i64) -> Result<()> {
         let last_active = session.last_active.unwrap_or_default().max(started);
         let values = params![
@@ -193,6 +182,10 @@ impl<'a> RecordWriter<'a> {
         session: &str,
         place: Option<i64>,
     ) -> Result<()> {
+        let base = match (&call.base, &self.folder.originals) {
+            (Some(base), Some(originals)) => Some(originals.of_logged(base)),
+            (base, _) => base.clone(),
+        };
         let values = params![
             self.agent,
             call.key,
@@ -201,18 +194,31 @@ impl<'a> RecordWriter<'a> {
             call.who,
             succeeded,
             call.at,
-            call.base,
+            base,
             session,
             place,
         ];
         self.upsert(&CALL, values)
     }
 
+    /// A subagent's copy of a record has a later time.
+    fn add_act(&self, act: &Act, place: Option<i64>) -> Result<()> {
+        let originals = self.folder.originals.as_ref();
+        let original = originals.map(|originals| originals.of_logged(&act.folder));
+        self.execute(
+            "INSERT INTO acts (agent, turn, folder, kind, name, original, at, place, reader_version)
+             VALUES (?1, ?2, ?3, ?4, ?5, coalesce(?6, ?3), ?7, ?8, ?9)
+             ON CONFLICT DO UPDATE SET at = min(at, excluded.at), reader_version = excluded.reader_version",
+params![self.agent, act.turn, act.folder, act.kind, act.name, original, act.at, place, self.reader_version],
+)?;
+        Ok(())
+    }
+
     /// Stores a refused call that was held back.
     pub fn add_refusal(&self, held: &HeldCall) -> Result<()> {
         let mut place = None;
         if let Some(cwd) = &held.cwd {
-            place = Some(self.place_id(cwd)?);
+            place = Some(places::id_of(self.db, cwd)?);
         }
         self.add_call(&held.call, false, &held.session, place)
     }
@@ -276,26 +282,6 @@ impl<'a> RecordWriter<'a> {
         };
         self.listing_ids.insert(listing, id);
         Ok(id)
-    }
-
-    /// A new place's repository is looked up now, because a worktree is often gone by the time that it matters.
-    fn place_id(&self, cwd: &str) -> Result<i64> {
-        if let Some(id) = self.find_id("SELECT id FROM places WHERE cwd = ?", cwd)? {
-            return Ok(id);
-        }
-        let folder = Path::new(cwd);
-        let mut repo = None;
-        if folder.is_absolute() && folder.is_dir() {
-            repo = Repo::around(folder);
-        }
-        let root = repo.as_ref().map(|repo| repo.root.to_string_lossy());
-        let main = repo.as_ref().map(|repo| repo.main.to_string_lossy());
-        let mark = repo.as_ref().and_then(|repo| repo_mark(&repo.main));
-        self.execute(
-            "INSERT INTO places (cwd, root, main, mark) VALUES (?, ?, ?, ?)",
-            params![cwd, root, main, mark],
-        )?;
-        Ok(self.db.last_insert_rowid())
     }
 
     fn upsert(&self, statements: &Upsert, values: &[&dyn ToSql]) -> Result<()> {

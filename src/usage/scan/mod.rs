@@ -4,8 +4,10 @@ mod read;
 mod walk;
 
 use super::coverage;
-use super::ledger::files;
 use super::ledger::held::HeldCall;
+use super::ledger::{files, unread};
+use super::originals::Originals;
+use crate::agent::other::OtherAgent;
 use crate::agent::transcript::{Flaw, Format, ReadProgress};
 use crate::env::Env;
 use crate::store::Db;
@@ -16,9 +18,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-/// A folder of one agent's transcripts.
+/// A folder of one agent's transcripts, or one file that holds them all.
 #[derive(Clone, Debug)]
 pub struct Folder {
     pub format: &'static dyn Format,
@@ -29,11 +32,18 @@ pub struct Folder {
     pub first_start: Option<Time>,
     /// False for a folder from the config, which may only be unmounted.
     pub may_be_absent: bool,
+    /// What the skills' folders in it count for. Claude Code's are stored as they are.
+    pub originals: Option<Arc<Originals>>,
 }
 
 impl Folder {
     pub(super) fn agent(&self) -> &'static str {
         self.format.agent()
+    }
+
+    /// `None` for Claude Code.
+    pub fn other_agent(&self) -> Option<OtherAgent> {
+        OtherAgent::named(self.agent())
     }
 
     /// Its name in the ledger.
@@ -90,7 +100,7 @@ pub fn scan(
 ) -> Result<Vec<FolderReport>> {
     let mut reports = Vec::new();
     for folder in folders {
-        reports.push(scan_folder(db, folder, env.now(), progress)?);
+        reports.push(scan_folder(db, env, folder, progress)?);
     }
     Ok(reports)
 }
@@ -98,6 +108,7 @@ pub fn scan(
 /// Reads only the transcripts at or below `paths`. It proves no absence, so it adds no coverage.
 pub fn scan_paths(
     db: &mut Db,
+    env: &Env,
     folders: &[Folder],
     paths: &BTreeSet<PathBuf>,
     progress: &ScanProgress,
@@ -118,7 +129,8 @@ pub fn scan_paths(
             }
         }
         stale.retain(|file| !file.is_up_to_date(folder));
-        read::read_and_record(db, folder, stale, progress, &mut report)?;
+        read::read_and_record(db, env, folder, stale, progress, &mut report)?;
+        keep_unread(db, folder, None, progress, &mut report)?;
         reports.push(report);
     }
     Ok(reports)
@@ -137,10 +149,11 @@ fn outermost_in<'a>(
 
 fn scan_folder(
     db: &mut Db,
+    env: &Env,
     folder: &Folder,
-    began: Time,
     progress: &ScanProgress,
 ) -> Result<FolderReport> {
+    let began = env.now();
     let (last_reads, on_disk) = rayon::join(
         || db.run(|db| files::last_reads(db, folder)),
         || walk::transcripts(folder),
@@ -167,13 +180,37 @@ fn scan_folder(
         };
         stale.push(StaleFile { file, stored });
     }
-    read::read_and_record(db, folder, stale, progress, &mut report)?;
+    read::read_and_record(db, env, folder, stale, progress, &mut report)?;
 
     // A folder that could not be read in full proves no absence.
+    let mut deleted = Vec::new();
     if report.unreadable.is_empty() && !progress.is_cancelled() {
-        let deleted: Vec<String> = last_reads.into_keys().collect();
+        deleted = last_reads.into_keys().collect();
         db.run(|db| files::forget(db, folder, &deleted))?;
         report.changed |= db.run(|db| coverage::extend(db, folder, began))?;
     }
+    keep_unread(db, folder, Some(&deleted), progress, &mut report)?;
     Ok(report)
+}
+
+/// What could not be read of another agent's logs goes from the report to the ledger. The history then warns of it
+/// once, for as long as it lasts. `deleted` is `None` unless the scan was whole.
+fn keep_unread(
+    db: &mut Db,
+    folder: &Folder,
+    deleted: Option<&[String]>,
+    progress: &ScanProgress,
+    report: &mut FolderReport,
+) -> Result<()> {
+    if folder.other_agent().is_none() {
+        return Ok(());
+    }
+    report
+        .flawed
+        .retain(|file| file.flaw != Flaw::NotUnderstood);
+    let unreadable = std::mem::take(&mut report.unreadable);
+    if !progress.is_cancelled() {
+        report.changed |= db.run(|db| unread::set_errors(db, folder, &unreadable, deleted))?;
+    }
+    Ok(())
 }

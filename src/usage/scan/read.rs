@@ -4,6 +4,7 @@ use super::walk::TranscriptFile;
 use super::{FlawedFile, Folder, FolderReport, ScanProgress, Unreadable};
 use crate::agent::transcript::{ReadProgress, ReadRequest, Reader};
 use crate::disk;
+use crate::env::Env;
 use crate::store::Db;
 use crate::usage::ledger::files::StoredFile;
 use crate::usage::ledger::held::HeldCall;
@@ -36,6 +37,7 @@ type Batch<'a> = Vec<Result<ReadFile<'a>, Unreadable>>;
 
 pub fn read_and_record(
     db: &mut Db,
+    env: &Env,
     folder: &Folder,
     mut files: Vec<StaleFile>,
     progress: &ScanProgress,
@@ -50,6 +52,7 @@ pub fn read_and_record(
     progress.total.fetch_add(bytes, Relaxed);
 
     let queue = Queue {
+        env,
         folder,
         files: &files,
         next: AtomicUsize::new(0),
@@ -100,6 +103,7 @@ fn record_batch(
 
 /// The files to read, which the threads take one at a time.
 struct Queue<'a> {
+    env: &'a Env,
     folder: &'a Folder,
     files: &'a [StaleFile],
     next: AtomicUsize,
@@ -140,6 +144,7 @@ impl<'a> Queue<'a> {
         let mut request = ReadRequest {
             folder: &self.folder.path,
             path,
+            home: &self.env.home,
             resume_from: None,
             progress: self.progress,
         };

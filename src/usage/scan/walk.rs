@@ -13,6 +13,9 @@ pub struct TranscriptFile {
 }
 
 pub fn transcripts(folder: &Folder) -> Vec<Result<TranscriptFile, Unreadable>> {
+    if folder.path.is_file() && folder.format.is_transcript(&folder.path) {
+        return transcripts_at(folder, &folder.path).collect();
+    }
     if let Err(error) = check_available(folder) {
         let path = folder.path.clone();
         return vec![Err(Unreadable { path, error })];
@@ -30,10 +33,19 @@ pub fn transcripts_at(
     path: &Path,
 ) -> impl Iterator<Item = Result<TranscriptFile, Unreadable>> {
     let entries = WalkDir::new(path).follow_links(true).into_iter();
+    let entries = entries.filter_entry(|entry| is_worth_a_look(folder, entry));
     entries.filter_map(|entry| match as_transcript(folder, entry) {
         Ok(file) => file.map(Ok),
         Err(error) => as_unreadable(error).map(Err),
     })
+}
+
+fn is_worth_a_look(folder: &Folder, entry: &DirEntry) -> bool {
+    if !entry.file_type().is_dir() {
+        return true;
+    }
+    let subfolder = entry.path().strip_prefix(&folder.path);
+    subfolder.is_ok_and(|subfolder| folder.format.may_hold_transcripts(subfolder))
 }
 
 fn check_available(folder: &Folder) -> io::Result<()> {
@@ -58,7 +70,7 @@ fn as_transcript(
         return Ok(None);
     }
     Ok(Some(TranscriptFile {
-        stamp: Stamp::from(&entry.metadata()?),
+        stamp: folder.format.stamp(entry.path(), &entry.metadata()?),
         path: entry.into_path(),
     }))
 }

@@ -85,6 +85,7 @@ fn a_second_folder_proves_no_absence_while_it_is_missing_or_empty() {
     scanner.folders.push(Folder {
         path: home.path("other"),
         may_be_absent: false,
+        originals: None,
         ..scanner.folders[0].clone()
     });
     assert_eq!(

@@ -37,6 +37,7 @@ impl Scanner {
             keeps_days: 30,
             first_start: None,
             may_be_absent: true,
+            originals: None,
         };
         let db = Db::in_memory(&env, &LEDGER).unwrap();
         Scanner {

@@ -12,7 +12,8 @@ pub mod search;
 mod tracker;
 mod uses;
 
-use crate::agent::transcript::lines::{self, Chunk, ChunkReader, Position};
+use crate::agent::transcript::activity::last_activity;
+use crate::agent::transcript::lines::{self, ChunkReader, Position};
 use crate::agent::transcript::{
     Bookmark, Cursor, Finding, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo,
 };
@@ -69,7 +70,7 @@ struct ReadState {
 impl ReadState {
     /// The state at `bookmark`, if the file has only been appended to since.
     fn resume(file: &mut File, stamp: Stamp, bookmark: &Bookmark) -> io::Result<Option<ReadState>> {
-        if stamp.identity != bookmark.stamp.identity || stamp.size <= bookmark.stamp.size {
+        if !bookmark.may_have_grown_to(stamp) {
             return Ok(None);
         }
         let Ok(mut state) = serde_json::from_str::<ReadState>(&bookmark.cursor.0) else {
@@ -160,16 +161,6 @@ fn session_info(
         version: tracker.version,
         model: tracker.model,
     }
-}
-
-/// The last timestamp in `chunk`. The file's own time would do, but a copy changes it.
-fn last_activity(chunk: Chunk<'_>, modified: Option<Time>) -> Option<Time> {
-    let time = search::last_timestamp(chunk.bytes)?;
-    // A tool's result can hold any date, but no record is much later than the file's last write.
-    if modified.is_some_and(|modified| time > modified.plus_days(1)) {
-        return None;
-    }
-    Some(time)
 }
 
 /// A use with no date must not look old.

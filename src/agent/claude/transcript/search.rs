@@ -2,7 +2,7 @@
 
 use super::tracker::{Output, Tracker};
 use crate::agent::transcript::lines::{Chunk, lossy};
-use crate::time::Time;
+
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use memchr::{memchr, memmem, memrchr};
 use std::sync::LazyLock;
@@ -107,15 +107,6 @@ fn is_slash_command(rest: &[u8]) -> bool {
         return false;
     };
     end > 0 && !matches!(rest[end], b'/' | b'\n')
-}
-
-/// The value of the last `timestamp` key in `bytes`, found without parsing its line.
-pub(super) fn last_timestamp(bytes: &[u8]) -> Option<Time> {
-    const KEY: &[u8] = b"\"timestamp\":";
-    let after_key = &bytes[memmem::rfind(bytes, KEY)? + KEY.len()..];
-    let after_quote = after_key.trim_ascii_start().strip_prefix(b"\"")?;
-    let value = &after_quote[..memchr(b'"', after_quote)?];
-    Time::parse(str::from_utf8(value).ok()?)
 }
 
 #[cfg(test)]

@@ -1,0 +1,147 @@
+//! The parts of a rollout's records that matter here.
+
+use super::calls::Command;
+use percent_encoding::percent_decode_str;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(Deserialize)]
+pub struct Record<'a> {
+    pub timestamp: Option<&'a str>,
+    #[serde(rename = "type")]
+    pub kind: &'a str,
+    #[serde(borrow)]
+    pub payload: &'a RawValue,
+}
+
+#[derive(Deserialize)]
+pub struct SessionMeta {
+    pub id: Option<String>,
+    pub cwd: Option<String>,
+    pub cli_version: Option<String>,
+    #[serde(default)]
+    source: serde_json::Value,
+}
+
+impl SessionMeta {
+    pub fn is_subagent(&self) -> bool {
+        self.source.get("subagent").is_some()
+    }
+}
+
+/// What any payload may have.
+#[derive(Deserialize)]
+pub struct Envelope<'a> {
+    #[serde(rename = "type")]
+    pub kind: Option<&'a str>,
+    turn_id: Option<String>,
+    #[serde(rename = "internal_chat_message_metadata_passthrough")]
+    passthrough: Option<Passthrough>,
+    #[serde(borrow)]
+    pub item: Option<&'a RawValue>,
+    pub cwd: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Passthrough {
+    turn_id: Option<String>,
+    content_item_kinds: Option<Vec<String>>,
+}
+
+impl Envelope<'_> {
+    pub fn turn(&self) -> Option<&str> {
+        let passed_through = || self.passthrough.as_ref()?.turn_id.as_deref();
+        self.turn_id.as_deref().or_else(passed_through)
+    }
+
+    /// Whether the user wrote or pasted this block of a message, and Codex did not add it.
+    pub fn is_typed(&self, block: usize) -> bool {
+        let kinds = self
+            .passthrough
+            .iter()
+            .flat_map(|it| &it.content_item_kinds);
+        kinds
+            .flatten()
+            .nth(block)
+            .is_some_and(|kind| kind == "user.text")
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Message {
+    pub role: String,
+    pub content: Vec<Block>,
+}
+
+#[derive(Deserialize)]
+pub struct Block {
+    text: Option<String>,
+}
+
+impl Block {
+    /// The name and file of the skill that this block brings.
+    pub fn skill(&self) -> Option<(&str, &str)> {
+        let rest = self.text.as_ref()?.strip_prefix("<skill>\n<name>")?;
+        let (name, rest) = rest.split_once("</name>\n<path>")?;
+        let (path, _) = rest.split_once("</path>")?;
+        if name.contains('\n') || path.contains('\n') {
+            return None;
+        }
+        Some((name, path))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ToolCall {
+    pub name: String,
+    pub call_id: String,
+    #[serde(alias = "arguments")]
+    pub input: String,
+}
+
+#[derive(Deserialize)]
+pub struct ToolOutput<'a> {
+    pub call_id: String,
+    /// A text, or a list of blocks.
+    #[serde(borrow)]
+    pub output: &'a RawValue,
+}
+
+#[derive(Deserialize)]
+pub struct Item<'a> {
+    #[serde(rename = "type")]
+    pub kind: &'a str,
+    pub status: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+pub struct Execution<'a> {
+    pub command: Command,
+    cwd: Option<String>,
+    #[serde(borrow)]
+    pub aggregated_output: Option<&'a RawValue>,
+}
+
+impl Execution<'_> {
+    pub fn cwd(&self) -> Option<PathBuf> {
+        let cwd = self.cwd.as_deref()?;
+        match cwd.strip_prefix("file://") {
+            Some(encoded) => Some(
+                percent_decode_str(encoded)
+                    .decode_utf8_lossy()
+                    .as_ref()
+                    .into(),
+            ),
+            None => Some(cwd.into()),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct FileChange {
+    /// By path.
+    pub changes: BTreeMap<String, IgnoredAny>,
+}

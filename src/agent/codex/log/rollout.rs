@@ -1,0 +1,268 @@
+//! Follows one rollout, and reports what each turn does with a skill.
+
+use super::calls;
+use super::records::{
+    Envelope, Execution, FileChange, Item, Message, Record, SessionMeta, ToolCall, ToolOutput,
+};
+use super::shell::Shell;
+use super::skills::{LISTING, RealPaths, Surroundings};
+use crate::agent::transcript::lines::line_at;
+use crate::agent::transcript::parser::{self, Line, LineKind, Markers, Parser};
+use crate::agent::transcript::{Act, ActKind, Finding, ReadRequest, SessionInfo, SessionStart};
+use crate::env::{leaf, parent};
+use crate::skill::candidate::{SKILL_FILE, folder_or_file};
+use crate::time::Time;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Result, from_str};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+// The ends of the records' types. A closing quote cannot match inside a string, where it is escaped.
+const META: &str = "n_meta\"";
+const TASK_STARTED: &str = "k_started\"";
+const TURN_CONTEXT: &str = "rn_context\"";
+const TOOL_OUTPUT: &str = "ll_output\"";
+const MENTION: &str = "<skill>";
+const MARKER_TEXTS: [&str; 10] = [
+    META,
+    TASK_STARTED,
+    TURN_CONTEXT,
+    TOOL_OUTPUT,
+    MENTION,
+    LISTING,
+    "n_call\"",
+    "l_call\"",
+    "dExecution\"",
+    "eChange\"",
+];
+static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&MARKER_TEXTS));
+
+type Context<'a> = parser::Context<'a, RolloutParser>;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct RolloutParser {
+    id: Option<String>,
+    is_subagent: bool,
+    start: Option<SessionStart>,
+    version: Option<String>,
+    /// A session can be resumed in another folder.
+    cwd: Option<PathBuf>,
+    turn: String,
+    /// By call id, the acts that count once the output shows that they took place.
+    awaited: BTreeMap<String, Vec<Act>>,
+    listing_offset: Option<u64>,
+    /// The line at that offset.
+    #[serde(skip)]
+    listing: Arc<[u8]>,
+}
+
+/// The turn and time of a record.
+struct Moment {
+    turn: String,
+    at: Time,
+}
+
+impl Parser for RolloutParser {
+    type Cache = RealPaths;
+
+    fn markers() -> &'static Markers {
+        &MARKERS
+    }
+
+    fn classify(line: &str) -> Result<LineKind> {
+        Ok(match from_str::<Record<'_>>(line)?.kind {
+            "session_meta" => LineKind::Header,
+            "event_msg" | "response_item" | "turn_context" | "compacted" => LineKind::Known,
+            _ => LineKind::Unknown,
+        })
+    }
+
+    fn feed(&mut self, line: Line<'_>, context: &mut Context<'_>) -> Result<()> {
+        if line.marker == LISTING {
+            self.listing_offset = Some(line.offset);
+            self.listing = line.bytes.into();
+            return Ok(());
+        }
+        if !self.is_worth_parsing(line) {
+            return Ok(());
+        }
+        let text = line.text();
+        let record: Record<'_> = from_str(&text)?;
+        let at = context.time(record.timestamp);
+        match record.kind {
+            "session_meta" if self.start.is_none() => {
+                self.open(from_str(record.payload.get())?, at)
+            }
+            "turn_context" | "event_msg" | "response_item" => self.follow(&record, at, context)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn resume(&mut self, file: &mut File) -> io::Result<()> {
+        if let Some(offset) = self.listing_offset {
+            self.listing = line_at(file, offset)?.into();
+        }
+        Ok(())
+    }
+
+    fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
+        SessionInfo {
+            id: self.id.unwrap_or_else(|| leaf(request.path)),
+            is_subagent: self.is_subagent,
+            start: self.start,
+            version: self.version,
+            ..SessionInfo::default()
+        }
+    }
+}
+
+impl RolloutParser {
+    fn is_worth_parsing(&self, line: Line<'_>) -> bool {
+        match line.marker {
+            // A subagent's file also has a copy of its parent's.
+            META => self.start.is_none(),
+            TASK_STARTED | TURN_CONTEXT | MENTION => true,
+            TOOL_OUTPUT => !self.awaited.is_empty(),
+            _ => line.holds(SKILL_FILE) || line.holds("scripts"),
+        }
+    }
+
+    fn open(&mut self, meta: SessionMeta, at: Time) {
+        self.is_subagent = meta.is_subagent();
+        self.cwd = meta.cwd.as_ref().map(PathBuf::from);
+        self.start = meta.cwd.map(|cwd| SessionStart { cwd, at });
+        self.id = meta.id;
+        self.version = meta.cli_version;
+    }
+
+    fn follow(&mut self, record: &Record<'_>, at: Time, context: &mut Context<'_>) -> Result<()> {
+        let payload = record.payload.get();
+        let envelope: Envelope<'_> = from_str(payload)?;
+        let kind = envelope.kind.unwrap_or(record.kind);
+        if kind == "task_started" || self.turn.is_empty() {
+            // A turn with no id is known by its start.
+            self.turn = envelope.turn().map_or(at.rfc3339(), str::to_owned);
+        }
+        let turn = envelope.turn().unwrap_or(&self.turn).to_owned();
+        let moment = Moment { turn, at };
+        match (kind, envelope.item) {
+            ("turn_context", _) => {
+                self.turn = moment.turn;
+                self.cwd = envelope.cwd.map(PathBuf::from).or(self.cwd.take());
+            }
+            ("message", _) => mention(&from_str(payload)?, &envelope, &moment, context),
+            ("function_call" | "custom_tool_call", _) => {
+                self.call(from_str(payload)?, &moment, context);
+            }
+            ("function_call_output" | "custom_tool_call_output", _) => {
+                let ToolOutput { call_id, output } = from_str(payload)?;
+                let acts = self.awaited.remove(&call_id).unwrap_or_default();
+                report(acts, output.get(), context);
+            }
+            ("item_completed", Some(item)) => self.complete(item, &moment, context)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: ToolCall, moment: &Moment, context: &mut Context<'_>) {
+        let request = context.request;
+        let shells = calls::follow(&call.name, &call.input, || self.shell(None, request));
+        let mut acts = Vec::new();
+        for shell in &shells {
+            acts.extend(self.acts(shell, moment, context));
+        }
+        // Only a read depends on its output, and an interrupted call has none.
+        let (reads, others): (Vec<Act>, Vec<Act>) =
+            acts.into_iter().partition(|act| act.kind == ActKind::Read);
+        report(others, "", context);
+        if !reads.is_empty() {
+            self.awaited.insert(call.call_id, reads);
+        }
+    }
+
+    fn complete(&self, item: &RawValue, moment: &Moment, context: &mut Context<'_>) -> Result<()> {
+        let Item { kind, status } = from_str(item.get())?;
+        if kind == "CommandExecution" && status != Some("declined") {
+            let execution: Execution<'_> = from_str(item.get())?;
+            let mut shell = self.shell(execution.cwd(), context.request);
+            execution.command.run_in(&mut shell);
+            let output = execution.aggregated_output.map_or("", RawValue::get);
+            report(self.acts(&shell, moment, context), output, context);
+        } else if kind == "FileChange" {
+            let FileChange { changes } = from_str(item.get())?;
+            let mut shell = self.shell(None, context.request);
+            for file in changes.keys() {
+                shell.touch(ActKind::Edit, file);
+            }
+            report(self.acts(&shell, moment, context), "", context);
+        }
+        Ok(())
+    }
+
+    fn shell(&self, cwd: Option<PathBuf>, request: &ReadRequest<'_>) -> Shell {
+        let cwd = cwd.or_else(|| self.cwd.clone());
+        Shell::new(cwd, request.home, parent(request.folder))
+    }
+
+    /// What `shell` has done to skills.
+    fn acts(&self, shell: &Shell, moment: &Moment, context: &mut Context<'_>) -> Vec<Act> {
+        let mut surroundings = Surroundings {
+            home: context.request.home,
+            codex_home: parent(context.request.folder),
+            cwd: self.cwd.as_deref(),
+            listing: &self.listing,
+            real_paths: context.cache,
+        };
+        let mut acts = Vec::new();
+        for touch in &shell.touches {
+            if let Some(folder) = surroundings.skill_of(touch) {
+                acts.push(moment.act(touch.kind, &leaf(folder), folder));
+            }
+        }
+        acts
+    }
+}
+
+impl Moment {
+    fn act(&self, kind: ActKind, name: &str, folder: &Path) -> Act {
+        Act {
+            turn: self.turn.clone(),
+            kind,
+            name: name.to_owned(),
+            folder: folder.display().to_string(),
+            at: self.at,
+        }
+    }
+}
+
+/// Codex adds a message with each skill that the prompt mentions.
+fn mention(message: &Message, envelope: &Envelope<'_>, moment: &Moment, context: &mut Context<'_>) {
+    if message.role != "user" {
+        return;
+    }
+    for (index, block) in message.content.iter().enumerate() {
+        if let Some((name, file)) = block.skill()
+            && !envelope.is_typed(index)
+        {
+            let act = moment.act(ActKind::Mention, name, folder_or_file(Path::new(file)));
+            context.findings.push(Finding::Act(act));
+        }
+    }
+}
+
+/// A read counts only if `output` shows the skill's frontmatter: it did not fail, and was not of a later page.
+fn report(acts: Vec<Act>, output: &str, context: &mut Context<'_>) {
+    let shows_frontmatter = !acts.is_empty() && output.contains("description:");
+    for act in acts {
+        let was_missing = || output.contains(&format!("/{}/{SKILL_FILE}: No such file", act.name));
+        if act.kind != ActKind::Read || (shows_frontmatter && !was_missing()) {
+            context.findings.push(Finding::Act(act));
+        }
+    }
+}

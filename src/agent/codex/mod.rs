@@ -1,0 +1,3 @@
+//! What Codex does with skills.
+
+pub mod log;

@@ -1,0 +1,3 @@
+//! What Copilot CLI does with skills.
+
+pub mod log;

@@ -1,0 +1,182 @@
+//! Reads Gemini CLI's chats, in `tmp/PROJECT/chats/`. A use is a call of `activate_skill` that succeeded.
+
+mod records;
+
+use crate::agent::other::OtherAgent;
+use crate::agent::transcript::jsonl::JsonLinesReader;
+use crate::agent::transcript::parser::{Context, Line, LineKind, Markers, Parser};
+use crate::agent::transcript::{
+    Bookmark, Cursor, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo, SessionStart,
+};
+use crate::disk::{self, Stamp};
+use crate::env::{Env, leaf, parent};
+use crate::time::Time;
+use records::{Header, Message, Outline, WholeChat};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// How long Gemini CLI keeps a chat, unless its settings say otherwise.
+pub const KEEPS_DAYS: i64 = 30;
+
+const CHATS: &str = "chats";
+const HEADER: &str = "nId\"";
+
+static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&[HEADER, "e_skill\""]));
+
+pub fn paths(env: &Env) -> Vec<PathBuf> {
+    vec![OtherAgent::Gemini.folder(env).join("tmp")]
+}
+
+#[derive(Debug)]
+pub struct GeminiChats;
+
+impl Format for GeminiChats {
+    fn agent(&self) -> &'static str {
+        OtherAgent::Gemini.name()
+    }
+
+    fn reader_version(&self) -> u32 {
+        1
+    }
+
+    /// A session's file may have any ending, so that a new format is noticed. A subagent's is one folder deeper.
+    fn is_transcript(&self, path: &Path) -> bool {
+        let name = leaf(path);
+        let is_passing = name.ends_with(".lock") || name.contains(".tmp");
+        let is_json = name.ends_with(".jsonl") || name.ends_with(".json");
+        let mut above = path.ancestors().skip(1).take(2);
+        let is_in_chats = above.any(|folder| folder.ends_with(CHATS));
+        is_in_chats && !is_passing && (is_json || name.starts_with("session-"))
+    }
+
+    fn may_hold_transcripts(&self, subfolder: &Path) -> bool {
+        subfolder.iter().nth(1).is_none_or(|name| name == CHATS)
+    }
+
+    fn reader(&self) -> Box<dyn Reader> {
+        Box::<ChatReader>::default()
+    }
+}
+
+#[derive(Default)]
+struct ChatReader(JsonLinesReader<ChatParser>);
+
+impl Reader for ChatReader {
+    fn read(&mut self, request: &ReadRequest<'_>) -> io::Result<Reading> {
+        if request.path.extension().is_some_and(|end| end == "json") {
+            return read_whole_chat(request);
+        }
+        self.0.read(request)
+    }
+}
+
+/// Older releases wrote a chat as one JSON object.
+fn read_whole_chat(request: &ReadRequest<'_>) -> io::Result<Reading> {
+    let file = disk::open(request.path)?;
+    let metadata = file.metadata()?;
+    let modified = Time::from(metadata.modified()?);
+    let mut reading = Reading {
+        bookmark: Bookmark {
+            stamp: Stamp::from(&metadata),
+            cursor: Cursor(String::new()),
+        },
+        resumed: false,
+        session: SessionInfo::default(),
+        findings: Vec::new(),
+        flaw: None,
+    };
+    request.progress.advance(metadata.len());
+    let chat: WholeChat = match serde_json::from_reader(BufReader::new(file)) {
+        Ok(chat) => chat,
+        Err(error) if error.is_io() => return Err(error.into()),
+        Err(_) => {
+            reading.flaw = Some(Flaw::NotUnderstood);
+            return Ok(reading);
+        }
+    };
+    let mut parser = ChatParser::default();
+    parser.open(chat.header, modified);
+    reading.session = parser.session(request);
+    for message in chat.messages {
+        let at = message.timestamp.as_deref().and_then(Time::parse);
+        reading.session.last_active = reading.session.last_active.max(at);
+        if message.add_uses(modified, &mut reading.findings).is_err() {
+            reading.flaw = Some(Flaw::NotUnderstood);
+        }
+    }
+    Ok(reading)
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct ChatParser {
+    id: Option<String>,
+    started: Option<Time>,
+    is_subagent: bool,
+}
+
+impl ChatParser {
+    fn open(&mut self, header: Header, modified: Time) {
+        let started = header.start_time.as_deref().and_then(Time::parse);
+        self.started = Some(started.unwrap_or(modified));
+        self.is_subagent = header.kind.as_deref() == Some("subagent");
+        self.id = header.session_id;
+    }
+}
+
+impl Parser for ChatParser {
+    type Cache = ();
+
+    fn markers() -> &'static Markers {
+        &MARKERS
+    }
+
+    fn classify(line: &str) -> serde_json::Result<LineKind> {
+        Ok(serde_json::from_str::<Outline>(line)?.kind())
+    }
+
+    fn feed(&mut self, line: Line<'_>, context: &mut Context<'_, Self>) -> serde_json::Result<()> {
+        let text = line.text();
+        if line.marker == HEADER && self.id.is_none() {
+            self.open(serde_json::from_str(&text)?, context.modified);
+        }
+        // The lines that edit the history have their messages one level down, and so give nothing.
+        let message: Message = serde_json::from_str(&text)?;
+        message.add_uses(context.modified, &mut context.findings)
+    }
+
+    fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
+        let cwd = start_folder(request);
+        let at = self.started.or_else(|| disk::modified(request.path));
+        SessionInfo {
+            id: self.id.unwrap_or_else(|| leaf(request.path)),
+            is_subagent: self.is_subagent,
+            start: cwd.zip(at).map(|(cwd, at)| SessionStart { cwd, at }),
+            ..SessionInfo::default()
+        }
+    }
+}
+
+/// A chat does not name its project. Where that cannot be found out, its uses count all the same, in no project.
+fn start_folder(request: &ReadRequest<'_>) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Registry {
+        /// The name of each project's folder in `tmp`, by the project's path.
+        projects: BTreeMap<String, String>,
+    }
+    const MAX_BYTES: u64 = 4096;
+
+    let inside = request.path.strip_prefix(request.folder).ok()?;
+    let slug = inside.iter().next()?;
+    let marker = request.folder.join(slug).join(".project_root");
+    if let Ok(Some(root)) = disk::text(&marker, MAX_BYTES) {
+        return Some(root.trim_end_matches(['\r', '\n']).to_owned());
+    }
+    let registry = parent(request.folder).join("projects.json");
+    let registry: Registry = disk::json(&registry).ok()??;
+    let mut projects = registry.projects.into_iter();
+    let (root, _) = projects.find(|(_, name)| name.as_str() == slug)?;
+    Some(root)
+}

@@ -1,0 +1,3 @@
+//! What Gemini CLI does with skills.
+
+pub mod log;

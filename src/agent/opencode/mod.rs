@@ -1,0 +1,3 @@
+//! What opencode does with skills.
+
+pub mod log;

@@ -1,0 +1,24 @@
+//! When a session was last active, found without parsing its lines.
+
+use super::lines::Chunk;
+use crate::time::Time;
+use memchr::{memchr, memmem};
+
+/// The last timestamp in `chunk`. The file's own time would do, but a copy changes it.
+pub fn last_activity(chunk: Chunk<'_>, modified: Option<Time>) -> Option<Time> {
+    let time = last_timestamp(chunk.bytes)?;
+    // A tool's result can hold any date, but no record is much later than the file's last write.
+    if modified.is_some_and(|modified| time > modified.plus_days(1)) {
+        return None;
+    }
+    Some(time)
+}
+
+/// The value of the last `timestamp` key in `bytes`.
+fn last_timestamp(bytes: &[u8]) -> Option<Time> {
+    const KEY: &[u8] = b"\"timestamp\":";
+    let after_key = &bytes[memmem::rfind(bytes, KEY)? + KEY.len()..];
+    let after_quote = after_key.trim_ascii_start().strip_prefix(b"\"")?;
+    let value = &after_quote[..memchr(b'"', after_quote)?];
+    Time::parse(str::from_utf8(value).ok()?)
+}

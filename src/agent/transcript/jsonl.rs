@@ -1,0 +1,198 @@
+//! Reads what is new in a log of JSON lines, plain or compressed, and tells whether its format is understood.
+
+use super::activity::last_activity;
+use super::lines::{Chunk, ChunkReader, Position, lossy};
+use super::parser::{Context, Line, LineKind, Parser};
+use super::zstd::{Decompressed, Uncounted};
+use super::{Bookmark, Cursor, Flaw, ReadRequest, Reader, Reading};
+use crate::disk::{self, Stamp};
+use crate::time::Time;
+use aho_corasick::Input;
+use memchr::{memchr, memrchr};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io;
+
+#[derive(Default)]
+pub struct JsonLinesReader<P: Parser> {
+    buffer: Vec<u8>,
+    cache: P::Cache,
+}
+
+/// What the cursor holds, as JSON.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(bound = "")]
+struct ReadState<P: Parser> {
+    position: Position,
+    log: Log<P>,
+}
+
+/// What a log's lines have shown so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Log<P: Parser> {
+    parser: P,
+    last_active: Option<Time>,
+    has_known_record: bool,
+    has_unknown_line: bool,
+    /// A record that may be a use was JSON of another shape.
+    has_changed_record: bool,
+    #[serde(skip)]
+    has_damaged_line: bool,
+}
+
+impl<P: Parser> Reader for JsonLinesReader<P> {
+    fn read(&mut self, request: &ReadRequest<'_>) -> io::Result<Reading> {
+        let mut file = disk::open(request.path)?;
+        let metadata = file.metadata()?;
+        let stamp = Stamp::from(&metadata);
+        let is_compressed = request.path.extension().is_some_and(|end| end == "zst");
+        let earlier = match request.resume_from {
+            Some(bookmark) if !is_compressed => ReadState::resume(&mut file, stamp, bookmark)?,
+            _ => None,
+        };
+        let resumed = earlier.is_some();
+        let mut state: ReadState<P> = earlier.unwrap_or_default();
+        let mut context = Context {
+            request,
+            cache: &mut self.cache,
+            findings: Vec::new(),
+            modified: metadata.modified()?.into(),
+        };
+
+        let ending;
+        if is_compressed {
+            let mut text = Decompressed::new(&file)?;
+            let progress = Uncounted(request.progress);
+            let chunks = ChunkReader::of_stream(&mut text, 0, &mut self.buffer, &progress);
+            ending = state.log.read_all(chunks, &mut context)?;
+            request.progress.advance(metadata.len());
+            state.position = Position::new(&mut file, metadata.len())?;
+        } else {
+            let start = state.position.offset;
+            let chunks = ChunkReader::new(&mut file, start, &mut self.buffer, request.progress)?;
+            ending = state.log.read_all(chunks, &mut context)?;
+            state.position = Position::new(&mut file, ending.offset)?;
+        }
+
+        let mut session = ending.log.parser.session(request);
+        session.last_active = ending.log.last_active;
+        let cursor = Cursor(serde_json::to_string(&state)?);
+        Ok(Reading {
+            bookmark: Bookmark { stamp, cursor },
+            resumed,
+            session,
+            findings: context.findings,
+            flaw: ending.flaw,
+        })
+    }
+}
+
+impl<P: Parser> ReadState<P> {
+    /// The state at `bookmark`, if the file has only been appended to since.
+    fn resume(file: &mut File, stamp: Stamp, bookmark: &Bookmark) -> io::Result<Option<Self>> {
+        if !bookmark.may_have_grown_to(stamp) {
+            return Ok(None);
+        }
+        let Ok(mut state) = serde_json::from_str::<Self>(&bookmark.cursor.0) else {
+            return Ok(None);
+        };
+        if !state.position.is_valid_in(file)? {
+            return Ok(None);
+        }
+        state.log.parser.resume(file)?;
+        Ok(Some(state))
+    }
+}
+
+struct Ending<P: Parser> {
+    /// The end of the last whole line.
+    offset: u64,
+    /// With the line that follows it, if there is one.
+    log: Log<P>,
+    flaw: Option<Flaw>,
+}
+
+impl<P: Parser> Log<P> {
+    fn read_all(
+        &mut self,
+        mut chunks: ChunkReader<'_>,
+        context: &mut Context<'_, P>,
+    ) -> io::Result<Ending<P>> {
+        while let Some(chunk) = chunks.next_chunk()? {
+            self.read(chunk, context);
+        }
+        let mut flaw = chunks.flaw();
+        if flaw.is_none() && self.has_damaged_line {
+            flaw = Some(Flaw::DamagedLine);
+        }
+
+        // A last line with no line end may be whole. It is read now, and again when its end comes,
+        // so it must leave no trace in the cursor. Nor is it damaged: it may be half written.
+        let unfinished = chunks.unfinished_line();
+        let mut log = self.clone();
+        log.read(unfinished, context);
+        let is_foreign = log.has_unknown_line || chunks.flaw().is_some();
+        if log.has_changed_record || (is_foreign && !log.has_known_record) {
+            flaw = Some(Flaw::NotUnderstood);
+        }
+        Ok(Ending {
+            offset: unfinished.offset,
+            log,
+            flaw,
+        })
+    }
+
+    fn read(&mut self, chunk: Chunk<'_>, context: &mut Context<'_, P>) {
+        if !self.has_known_record {
+            self.look_for_known_record(chunk);
+        }
+        self.feed_matching_lines(chunk, context);
+        let activity = last_activity(chunk, Some(context.modified));
+        self.last_active = self.last_active.max(activity);
+    }
+
+    fn look_for_known_record(&mut self, chunk: Chunk<'_>) {
+        let mut rest = chunk.bytes;
+        while !rest.is_empty() && !self.has_known_record {
+            let length = memchr(b'\n', rest).map_or(rest.len(), |newline| newline + 1);
+            let (line, after) = rest.split_at(length);
+            rest = after;
+            match P::classify(&lossy(line)) {
+                Ok(LineKind::Known) => self.has_known_record = true,
+                Ok(LineKind::Header) => {}
+                // It is blank, or was cut short.
+                Err(error) if error.is_eof() => {}
+                Ok(LineKind::Unknown) | Err(_) => self.has_unknown_line = true,
+            }
+        }
+    }
+
+    fn feed_matching_lines(&mut self, chunk: Chunk<'_>, context: &mut Context<'_, P>) {
+        let markers = P::markers();
+        let bytes = chunk.bytes;
+        let mut from = 0;
+        while let Some(hit) = markers.finder.find(Input::new(bytes).range(from..)) {
+            let before = &bytes[from..hit.start()];
+            let start = memrchr(b'\n', before).map_or(from, |newline| from + newline + 1);
+            let after = &bytes[hit.end()..];
+            let end = memchr(b'\n', after).map_or(bytes.len(), |newline| hit.end() + newline + 1);
+            let line = Line {
+                bytes: &bytes[start..end],
+                offset: chunk.offset + start as u64,
+                marker: markers.texts[hit.pattern().as_usize()],
+            };
+            match self.parser.feed(line, context) {
+                Ok(()) => {}
+                Err(error) if error.is_data() && is_json(line) => self.has_changed_record = true,
+                Err(_) => self.has_damaged_line = true,
+            }
+            from = end;
+        }
+    }
+}
+
+/// A damaged line can also fail on a value's type, before the damage is reached.
+fn is_json(line: Line<'_>) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(&line.text()).is_ok()
+}

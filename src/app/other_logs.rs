@@ -1,0 +1,64 @@
+//! The other agents' logs: where they are, and which skills their uses count for.
+
+use super::App;
+use crate::agent::other::OtherAgent;
+use crate::present;
+use crate::source::agents::Synced;
+use crate::store::decisions::{self, Topic};
+use crate::usage::originals::Originals;
+use crate::usage::scan::Folder;
+use anyhow::Result;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+impl App {
+    pub(super) fn other_agents_logs(&self) -> Vec<Folder> {
+        let mut folders = Vec::new();
+        for logs in OtherAgent::ALL
+            .iter()
+            .filter_map(|agent| agent.logs(&self.env))
+        {
+            folders.extend(logs.paths.into_iter().map(|path| Folder {
+                format: logs.format,
+                path,
+                keeps_days: logs.keeps_days,
+                // The agent is there now, so a folder with no session yet leaves no gap.
+                first_start: Some(self.env.now()),
+                may_be_absent: true,
+                originals: Some(self.inputs.originals.clone()),
+            }));
+        }
+        folders
+    }
+
+    pub(super) fn load_originals(&mut self) {
+        if self.other_agents_logs().is_empty() && self.inputs.history.others.is_empty() {
+            return;
+        }
+        // Loading the other decisions warns of a store that cannot be read. Until it can, a copy
+        // counts for itself.
+        let copies = self.synced_copies().unwrap_or_default();
+        self.inputs.originals = Arc::new(Originals::new(&self.env.claude_dir, copies.into_iter()));
+    }
+
+    /// Each copy's folder, and its source's.
+    fn synced_copies(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let mut synced = decisions::all::<Synced>(&mut self.decisions()?, Topic::Sync)?;
+        synced.retain(|_, record| record.hash.is_some());
+        let copies = synced.into_iter();
+        Ok(copies
+            .map(|(copy, record)| (copy.into(), record.source))
+            .collect())
+    }
+
+    /// One warning for each agent.
+    pub(super) fn warn_of_unread_logs(&mut self) {
+        for history in &self.inputs.history.others {
+            if let Some(warning) = present::scan::unread_logs(&self.env, history)
+                && !self.warnings.contains(&warning)
+            {
+                self.warnings.push(warning);
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The other agents' parts of the ledger. None of it counts as Claude Code's sessions, coverage or listings.
+
+use super::Use;
+use super::load::Loader;
+use crate::agent::other::OtherAgent;
+use crate::agent::transcript::{ActKind, Who};
+use crate::time::Time;
+use crate::usage::coverage::Coverage;
+use crate::usage::ledger::unread::{self, UnreadLog};
+use crate::usage::scan::Folder;
+use anyhow::Result;
+use indexmap::IndexMap;
+use rusqlite::Connection;
+use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct AgentHistory {
+    pub agent: OtherAgent,
+    /// The `base` of each is the original's real folder.
+    pub uses: Vec<Use>,
+    pub sessions: usize,
+    /// The time of the oldest record.
+    pub since: Option<Time>,
+    pub coverage: Coverage,
+    pub unread: Vec<UnreadLog>,
+    /// Whether each place with its logs has been through a whole scan.
+    is_scanned: bool,
+}
+
+/// Whether the absence of a use in an agent's logs means anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LogState {
+    Read,
+    /// It has recorded no session.
+    NoLogs,
+    /// The first scan has not ended.
+    NotReadYet,
+    /// Some cannot be read, or are not understood. The uses in the rest are counted.
+    Unread,
+}
+
+impl LogState {
+    pub fn is_complete(self) -> bool {
+        matches!(self, LogState::Read | LogState::NoLogs)
+    }
+}
+
+impl AgentHistory {
+    pub fn state(&self) -> LogState {
+        if !self.unread.is_empty() {
+            LogState::Unread
+        } else if !self.is_scanned {
+            LogState::NotReadYet
+        } else if self.since.is_none() {
+            LogState::NoLogs
+        } else {
+            LogState::Read
+        }
+    }
+}
+
+/// What one turn did with one skill.
+struct Turn {
+    /// The earliest act, as a use.
+    used: Use,
+    has_run: bool,
+    has_edited: bool,
+}
+
+impl Loader {
+    /// `None` if the agent is not installed and has left no record.
+    pub(super) fn load_other(
+        &mut self,
+        db: &Connection,
+        agent: OtherAgent,
+        folders: &[Folder],
+        now: Time,
+    ) -> Result<Option<AgentHistory>> {
+        let mut folders = folders.to_vec();
+        folders.retain(|folder| folder.other_agent() == Some(agent));
+        let (sessions, first_start): (i64, Option<Time>) = db.query_row(
+            "SELECT count(*), min(started) FROM sessions WHERE agent = ?",
+            [agent.name()],
+            |row| Ok((row.get(0)?, row.get(1)?)),
+        )?;
+        if folders.is_empty() && sessions == 0 {
+            return Ok(None);
+        }
+
+        let (mut uses, _) = self.load_calls(db, agent.name())?;
+        uses.extend(self.load_turns(db, agent)?);
+        let mut unread = Vec::new();
+        for folder in &folders {
+            unread.extend(unread::load(db, folder)?);
+        }
+        let coverage = Coverage::load(db, &folders, now)?;
+        Ok(Some(AgentHistory {
+            agent,
+            sessions: sessions as usize,
+            since: uses.iter().map(|used| used.at).chain(first_start).min(),
+            is_scanned: coverage.0.iter().all(|spans| !spans.is_empty()),
+            coverage,
+            unread,
+            uses,
+        }))
+    }
+
+    /// One use for each skill of each turn: the user's if the prompt mentioned it. A turn that only reads and
+    /// writes a skill is editing it.
+    fn load_turns(&mut self, db: &Connection, agent: OtherAgent) -> Result<Vec<Use>> {
+        let mut query = db.prepare(
+            "SELECT turn, original, kind, name, at, place FROM acts WHERE agent = ? ORDER BY at",
+        )?;
+        let mut rows = query.query([agent.name()])?;
+        let mut turns: IndexMap<(String, Arc<str>), Turn, FxBuildHasher> = IndexMap::default();
+        while let Some(row) = rows.next()? {
+            let original = self.intern(row.get_ref(1)?.as_str()?);
+            let used = Use {
+                name: self.intern(row.get_ref(3)?.as_str()?),
+                who: Who::Model,
+                at: row.get(4)?,
+                base: Some(original.clone()),
+                place: self.place(row.get(5)?),
+            };
+            let name = used.name.clone();
+            let turn = turns.entry((row.get(0)?, original)).or_insert(Turn {
+                used,
+                has_run: false,
+                has_edited: false,
+            });
+            match row.get(2)? {
+                ActKind::Mention => {
+                    turn.used.who = Who::User;
+                    // The other acts know only the folder's name.
+                    turn.used.name = name;
+                }
+                ActKind::Read => {}
+                ActKind::Run => turn.has_run = true,
+                ActKind::Edit => turn.has_edited = true,
+            }
+        }
+        turns.retain(|_, turn| turn.used.who == Who::User || turn.has_run || !turn.has_edited);
+        Ok(turns.into_values().map(|turn| turn.used).collect())
+    }
+}
