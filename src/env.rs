@@ -27,6 +27,8 @@ pub struct Env {
     pub claude_json: PathBuf,
     /// Where an administrator puts settings and skills for every user.
     pub managed_dir: PathBuf,
+    /// `/etc`, where an administrator does the same for the other agents.
+    pub etc_dir: PathBuf,
     pub config_file: PathBuf,
     /// Where skillshelf keeps its store and the archive.
     pub data_dir: PathBuf,
@@ -34,6 +36,8 @@ pub struct Env {
     pub add_dirs: Vec<PathBuf>,
     /// `--model`.
     pub model: Option<String>,
+    /// `--agent`, unless it names Claude Code.
+    pub agent: Option<String>,
     /// Stops the clock, for tests.
     pub frozen: Option<Time>,
     pub demo: bool,
@@ -60,6 +64,7 @@ impl Env {
             claude_dir: profile.unwrap_or_else(|| home.join(".claude")),
             managed_dir: path_in("SKILLSHELF_MANAGED_DIR")
                 .unwrap_or_else(|| platform::MANAGED_DIR.into()),
+            etc_dir: path_in("SKILLSHELF_ETC_DIR").unwrap_or_else(|| "/etc".into()),
             config_file: config_dir.join("config.toml"),
             data_dir,
             real_home: real(&home),
@@ -68,6 +73,7 @@ impl Env {
             vars,
             add_dirs: Vec::new(),
             model: None,
+            agent: None,
             frozen: None,
             demo: false,
         })
@@ -80,6 +86,11 @@ impl Env {
     /// A variable that is set and not empty.
     pub fn var(&self, name: &str) -> Option<&str> {
         non_empty(&self.vars, name)
+    }
+
+    /// The path in a variable that is set and not empty.
+    pub fn path_in(&self, name: &str) -> Option<PathBuf> {
+        Some(self.cwd.join(self.var(name)?))
     }
 
     /// A path as it is shown: `~/.claude/skills`.

@@ -6,7 +6,7 @@ mod overlay;
 mod view;
 
 pub use blind_spot::{BlindSpot, Blindness, starts_as_path};
-pub use view::View;
+pub use view::{FolderEntry, View};
 
 use crate::platform;
 use crate::time::Time;

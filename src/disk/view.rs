@@ -1,5 +1,9 @@
 //! The disk as it is, or as a change would leave it.
 
+mod entries;
+
+pub use entries::FolderEntry;
+
 use super::overlay::{Located, Node, Overlay};
 use super::{JSON_LIMIT, Stamp, is_absent};
 use crate::time::Time;

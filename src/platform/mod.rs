@@ -20,6 +20,14 @@ pub const MANAGED_DIR: &str = r"C:\Program Files\ClaudeCode";
 #[cfg(not(any(target_os = "macos", windows)))]
 pub const MANAGED_DIR: &str = "/etc/claude-code";
 
+/// The user's cache, from the home folder.
+#[cfg(target_os = "macos")]
+pub const CACHE_IN_HOME: &str = "Library/Caches";
+#[cfg(windows)]
+pub const CACHE_IN_HOME: &str = r"AppData\Local";
+#[cfg(not(any(target_os = "macos", windows)))]
+pub const CACHE_IN_HOME: &str = ".cache";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(windows, allow(dead_code))]
 pub enum Signal {

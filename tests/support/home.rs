@@ -41,6 +41,7 @@ impl Home {
             ("USERPROFILE".into(), inside("home")),
             ("SKILLSHELF_HOME".into(), inside("own")),
             ("SKILLSHELF_MANAGED_DIR".into(), inside("managed")),
+            ("SKILLSHELF_ETC_DIR".into(), inside("etc")),
             ("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into()),
             ("TZ".into(), "UTC".into()),
             ("GIT_CONFIG_NOSYSTEM".into(), "1".into()),

@@ -62,6 +62,7 @@ impl DemoHome {
             (crate::platform::HOME_VARIABLE, path.clone()),
             ("SKILLSHELF_HOME", path.join(".skillshelf")),
             ("SKILLSHELF_MANAGED_DIR", path.with_file_name("managed")),
+            ("SKILLSHELF_ETC_DIR", path.with_file_name("etc")),
         ] {
             vars.insert(name.to_owned(), folder.to_string_lossy().into_owned());
         }

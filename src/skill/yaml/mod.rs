@@ -4,8 +4,10 @@
 mod dialect;
 mod limits;
 mod reader;
+mod strict;
 
 pub use limits::Limit;
+pub use strict::{parse_as_js_yaml, parse_as_libyaml, typed};
 
 use indexmap::IndexMap;
 use std::borrow::Cow;

@@ -25,7 +25,7 @@ pub fn read(source: &str) -> Result<Yaml, Error> {
 }
 
 /// serde_yaml gives the kind of an error only in its message.
-fn classify(error: &serde_yaml::Error) -> Error {
+pub fn classify(error: &serde_yaml::Error) -> Error {
     let report = error.to_string();
     if report.contains("repetition limit") {
         return Error::Limit(Limit::Aliases);

@@ -1,0 +1,216 @@
+//! Codex's listing. It is worked out with full paths and with short ones, and the better is sent.
+
+use super::budget::{self, Line, Settings};
+use super::discovery::Root;
+use crate::agent::inventory::facts::FACTS;
+use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Mode, Unit};
+use crate::skill::candidate::Scope;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+const ELLIPSIS: &str = "...";
+
+/// A skill that the model is to be told of.
+struct Offer {
+    position: usize,
+    name: String,
+    /// Empty in the mode that sends none.
+    description: String,
+    path: PathBuf,
+}
+
+/// One way to write the listing.
+struct Form<'a> {
+    roots: Vec<PathBuf>,
+    /// What the table of roots takes of the budget.
+    charge: usize,
+    lines: Vec<Line<'a>>,
+    kept: Vec<Option<usize>>,
+}
+
+/// Gives each skill that is still listed its entry, or takes it out for want of room.
+pub fn fill(skills: &mut [AgentSkill], roots: &[Root], settings: Settings) -> AgentListing {
+    let offers = offers(skills, settings.mode);
+    let mut form = Form::new(&offers, Vec::new(), 0, settings.budget);
+    let roots = aliased_folders(&offers, roots);
+    let charge = charge_for(&roots, settings.mode);
+    if charge < settings.budget {
+        let short = Form::new(&offers, roots, charge, settings.budget);
+        if short.merit() > form.merit() {
+            form = short;
+        }
+    }
+
+    let mut listing = AgentListing {
+        cost: in_tokens(form.charge),
+        wanted: in_tokens(form.charge),
+        budget: Some(settings.budget),
+        unit: Unit::Tokens,
+        model: Some(settings.model),
+        mode: Some(settings.mode),
+        version: settings.version,
+        roots: form.roots,
+        entries: Vec::new(),
+    };
+    for ((offer, line), kept) in offers.iter().zip(&form.lines).zip(form.kept) {
+        let skill = &mut skills[offer.position];
+        skill.wanted = in_tokens(line.cost(line.description.len()));
+        match kept {
+            Some(kept) => {
+                send(skill, line, kept);
+                listing.entries.push(offer.position);
+            }
+            None => skill.status = AgentStatus::LeftOut,
+        }
+        listing.cost.add(skill.cost);
+        listing.wanted.add(skill.wanted);
+    }
+    listing
+}
+
+fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: usize) {
+    skill.cost = in_tokens(line.cost(kept));
+    if kept == 0 || skill.unseen_length.is_none() {
+        skill.text = Some(line.text(kept));
+    }
+    if kept == line.description.len() {
+        return;
+    }
+    skill.status = match line.description[..kept].chars().count() {
+        0 => AgentStatus::NameOnly,
+        kept => AgentStatus::Cut {
+            kept,
+            of: line.description.chars().count(),
+        },
+    };
+}
+
+fn in_tokens(tokens: usize) -> EntryCost {
+    let size = tokens;
+    EntryCost { size, tokens }
+}
+
+/// In the order of the listing.
+fn offers(skills: &[AgentSkill], mode: Mode) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    for (position, skill) in skills.iter().enumerate() {
+        if let Some(path) = &skill.path
+            && skill.is_listed()
+        {
+            offers.push(Offer {
+                position,
+                name: skill.name.clone(),
+                description: match mode {
+                    Mode::NamesOnly => String::new(),
+                    Mode::Descriptions => shortened(skill.description_or_filler()),
+                },
+                path: path.clone(),
+            });
+        }
+    }
+    offers.sort_by_key(|offer| {
+        let skill = &skills[offer.position];
+        let rank = match skill.scope {
+            Scope::Bundled => 0,
+            Scope::Managed => 1,
+            Scope::Project => 2,
+            _ => 3,
+        };
+        (rank, &skill.name, &skill.real)
+    });
+    offers
+}
+
+fn shortened(description: String) -> String {
+    let limit = FACTS.codex.max_description;
+    if description.chars().count() <= limit {
+        return description;
+    }
+    let start = description.chars().take(limit - ELLIPSIS.len());
+    start.chain(ELLIPSIS.chars()).collect()
+}
+
+/// The folders that get an alias: each root with a skill to list. For a plugin with only one, its
+/// market's folder, which other such plugins can share.
+fn aliased_folders(offers: &[Offer], roots: &[Root]) -> Vec<PathBuf> {
+    let count_in = |root: &Root| {
+        let paths = offers.iter().map(|offer| &offer.path);
+        paths.filter(|path| root.files.contains(*path)).count()
+    };
+    let mut folders = Vec::new();
+    for root in roots.iter().filter(|root| count_in(root) > 0) {
+        let mut folder = &root.folder;
+        if let Some(plugin) = &root.plugin {
+            let siblings = roots
+                .iter()
+                .filter(|other| other.plugin_id() == Some(&plugin.id));
+            if siblings.map(count_in).sum::<usize>() == 1 {
+                folder = &plugin.market_folder;
+            }
+        }
+        if !folders.contains(folder) {
+            folders.push(folder.clone());
+        }
+    }
+    folders
+}
+
+/// By how much the words above the entries, with the table of roots, outgrow those without it.
+fn charge_for(roots: &[PathBuf], mode: Mode) -> usize {
+    let prose = match mode {
+        Mode::NamesOnly => FACTS.codex.prose.names_only,
+        Mode::Descriptions => FACTS.codex.prose.descriptions,
+    };
+    let table: usize = root_lines(roots).map(|line| line.len() + 1).sum();
+    budget::tokens(prose.short + table).saturating_sub(budget::tokens(prose.full))
+}
+
+/// The lines that say which folder each alias stands for.
+pub fn root_lines(roots: &[PathBuf]) -> impl Iterator<Item = String> {
+    let numbered = roots.iter().enumerate();
+    numbered.map(|(number, root)| format!("- `r{number}` = `{}`", with_slashes(root)))
+}
+
+/// From the longest root that it starts with, if there is one.
+fn written_path(path: &Path, roots: &[PathBuf]) -> String {
+    let numbered = roots.iter().enumerate();
+    let rests = numbered.filter_map(|(number, root)| Some((number, path.strip_prefix(root).ok()?)));
+    match rests.min_by_key(|(_, rest)| rest.as_os_str().len()) {
+        Some((number, rest)) => format!("r{number}/{}", with_slashes(rest)),
+        None => with_slashes(path),
+    }
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+impl<'a> Form<'a> {
+    fn new(offers: &'a [Offer], roots: Vec<PathBuf>, charge: usize, budget: usize) -> Form<'a> {
+        let line = |offer: &'a Offer| Line {
+            name: &offer.name,
+            description: &offer.description,
+            path: written_path(&offer.path, &roots),
+        };
+        let lines: Vec<Line<'a>> = offers.iter().map(line).collect();
+        Form {
+            kept: budget::share_out(&lines, budget - charge),
+            lines,
+            roots,
+            charge,
+        }
+    }
+
+    /// More entries win, then more characters of description, then a lower cost.
+    fn merit(&self) -> (usize, usize, Reverse<usize>) {
+        let (mut entries, mut characters, mut cost) = (0, 0, self.charge);
+        for (line, kept) in self.lines.iter().zip(&self.kept) {
+            if let Some(kept) = *kept {
+                entries += 1;
+                characters += line.description[..kept].chars().count();
+                cost += line.cost(kept);
+            }
+        }
+        (entries, characters, Reverse(cost))
+    }
+}

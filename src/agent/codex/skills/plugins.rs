@@ -1,0 +1,123 @@
+//! Codex's installed plugins, and the prefix that a plugin's manifest gives to the skills below it.
+
+use super::config::Config;
+use crate::agent::inventory::search::Search;
+use crate::agent::other::OtherAgent;
+use crate::disk::View;
+use crate::env::{leaf, tidy};
+use serde::Deserialize;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// The first that a folder has is its manifest.
+const MANIFESTS: [&str; 3] = [
+    ".codex-plugin/plugin.json",
+    ".claude-plugin/plugin.json",
+    ".cursor-plugin/plugin.json",
+];
+/// Where `codex plugin add` puts the skills that it makes of a Claude Code plugin's commands.
+const MIGRATED_COMMANDS: &str = ".codex-plugin/migrated-command-skills";
+
+#[derive(Clone)]
+pub struct Plugin {
+    /// `PLUGIN@MARKET`.
+    pub id: String,
+    /// The prefix of its skills' names.
+    pub name: String,
+    pub market_folder: PathBuf,
+    pub skills_folders: Vec<PathBuf>,
+    /// The config that turns it off.
+    pub off_in: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    skills: serde_json::Value,
+}
+
+impl Manifest {
+    /// Codex takes a folder whose manifest it cannot read for no plugin.
+    fn of(view: &View, folder: &Path) -> Option<Manifest> {
+        let mut files = MANIFESTS.iter().map(|name| folder.join(name));
+        let file = files.find(|file| view.is_file(file))?;
+        let mut manifest: Manifest = view.json(&file).ok()??;
+        if manifest.name.trim().is_empty() {
+            manifest.name = leaf(folder);
+        }
+        Some(manifest)
+    }
+
+    /// Only a path that starts with `./` and stays in the plugin counts.
+    fn skills_folders(&self, plugin: &Path) -> Vec<PathBuf> {
+        let values = match &self.skills {
+            serde_json::Value::Array(values) => values.as_slice(),
+            value => std::slice::from_ref(value),
+        };
+        let mut folders = Vec::new();
+        for path in values.iter().filter_map(|value| value.as_str()) {
+            if path.starts_with("./") && !path.split('/').any(|part| part == "..") {
+                folders.push(tidy(&plugin.join(path)));
+            }
+        }
+        if folders.is_empty() {
+            folders.push(plugin.join("skills"));
+        }
+        folders.push(plugin.join(MIGRATED_COMMANDS));
+        folders.sort();
+        folders
+    }
+}
+
+/// Those that a config names and the cache holds, by market and then by name.
+pub fn installed(search: &mut Search<'_>, config: &Config) -> Vec<Plugin> {
+    let cache = OtherAgent::Codex.folder(search.env).join("plugins/cache");
+    let mut plugins = Vec::new();
+    for (id, off_in) in &config.plugins {
+        let Some((name, market)) = id.rsplit_once('@') else {
+            continue;
+        };
+        let market_folder = search.view.real(&cache.join(market));
+        let Some(folder) = active_version(search, &market_folder.join(name)) else {
+            continue;
+        };
+        let Some(manifest) = Manifest::of(search.view, &folder) else {
+            continue;
+        };
+        plugins.push(Plugin {
+            id: id.clone(),
+            skills_folders: manifest.skills_folders(&folder),
+            name: manifest.name,
+            market_folder,
+            off_in: off_in.clone(),
+        });
+    }
+    plugins.sort_by(|a, b| a.skills_folders.cmp(&b.skills_folders));
+    plugins
+}
+
+/// `local`, or else the highest.
+fn active_version(search: &mut Search<'_>, plugin: &Path) -> Option<PathBuf> {
+    let mut versions = search.children(plugin);
+    versions.retain(|folder| search.view.is_dir(folder));
+    versions.into_iter().max_by_key(|folder| {
+        let name = leaf(folder);
+        (name == "local", semver::Version::parse(&name).ok(), name)
+    })
+}
+
+/// Finds the nearest manifest above a skill, and looks in each folder only once.
+#[derive(Default)]
+pub struct Prefixes(HashMap<PathBuf, Option<String>>);
+
+impl Prefixes {
+    pub fn of(&mut self, view: &View, real_file: &Path) -> Option<String> {
+        real_file.ancestors().skip(1).find_map(|folder| {
+            let name = self.0.entry(folder.to_owned());
+            let name = name.or_insert_with(|| Some(Manifest::of(view, folder)?.name));
+            name.clone()
+        })
+    }
+}

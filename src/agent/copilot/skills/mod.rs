@@ -1,0 +1,78 @@
+//! What GitHub Copilot CLI does with skills.
+
+mod discovery;
+pub mod header;
+mod settings;
+
+use crate::agent::inventory::facts::FACTS;
+use crate::agent::inventory::search::{Search, by_name};
+use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Hiding, xml};
+use crate::env::Env;
+use crate::skill::candidate::Scope;
+use settings::Settings;
+
+pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
+    let settings = Settings::load(search);
+    let mut skills = discovery::discover(search, &settings);
+    let mut entries = Vec::new();
+    for group in by_name(&skills, AgentSkill::is_listed) {
+        let first = group[0];
+        let first_path = skills[first].path.clone().unwrap_or_default();
+        for &position in &group[1..] {
+            skills[position].status = AgentStatus::Shadowed(first_path.clone());
+        }
+        let skill = &mut skills[first];
+        if let Some(switch) = settings.disabled.get(&skill.name) {
+            skill.status = AgentStatus::Off(switch.clone());
+        } else if skill.header.as_ref().is_some_and(|header| header.user_only) {
+            skill.status = AgentStatus::Hidden(Hiding::Frontmatter);
+        } else {
+            entries.push(first);
+        }
+    }
+
+    let budget = budget(search.env);
+    fill(&mut skills, &entries, budget);
+    let mut listing = AgentListing::of(&skills, entries);
+    listing.budget = Some(budget);
+    (skills, listing)
+}
+
+fn budget(env: &Env) -> usize {
+    let chosen = env.var("SKILL_CHAR_BUDGET").map(str::parse);
+    match chosen {
+        Some(Ok(budget)) if budget > 0 => budget,
+        _ => FACTS.copilot.budget,
+    }
+}
+
+/// The first entry that does not fit ends the full ones. It and all after it are sent as bare
+/// names, which the budget does not count.
+fn fill(skills: &mut [AgentSkill], entries: &[usize], budget: usize) {
+    let mut wanted = 0;
+    for &position in entries {
+        let skill = &mut skills[position];
+        let description = xml::escape(&skill.description_or_filler(), "&apos;");
+        let text = xml::element("", &skill.name, &description, location(skill.scope));
+        xml::send(skill, text);
+        wanted += skill.wanted.size;
+        if wanted > budget {
+            skill.status = AgentStatus::NameOnly;
+            skill.text = Some(skill.name.clone());
+            skill.cost = EntryCost {
+                size: 0,
+                ..EntryCost::in_characters(&format!("{}, ", skill.name))
+            };
+        }
+    }
+}
+
+fn location(scope: Scope) -> &'static str {
+    match scope {
+        Scope::Project => "project",
+        Scope::Bundled => "builtin",
+        Scope::Plugin => "plugin",
+        Scope::Added => "custom",
+        _ => "user",
+    }
+}

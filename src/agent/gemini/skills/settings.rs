@@ -1,0 +1,128 @@
+//! What Gemini CLI's settings say about skills, and whether it trusts the start folder.
+
+use crate::agent::inventory::config::TrailingCommas;
+use crate::agent::inventory::search::Search;
+use crate::agent::inventory::{Switch, SwitchRule};
+use crate::agent::other::OtherAgent;
+use crate::env::parent;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+const SETTINGS_FILE: &str = "settings.json";
+
+#[derive(Default)]
+pub struct Settings {
+    pub is_trusted: bool,
+    /// The file that turns all skills off.
+    all_off: Option<PathBuf>,
+    /// By name in lower case. The files' lists are joined, so none can turn a skill back on.
+    disabled: HashMap<String, Switch>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an object")]
+struct File {
+    skills: Skills,
+    security: Security,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an object")]
+struct Skills {
+    enabled: Option<bool>,
+    disabled: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
+struct Security {
+    folder_trust: FolderTrust,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(expecting = "an object")]
+struct FolderTrust {
+    enabled: Option<bool>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+enum TrustLevel {
+    TrustFolder,
+    TrustParent,
+    DoNotTrust,
+}
+
+impl Settings {
+    pub fn load(search: &mut Search<'_>) -> Settings {
+        let env = search.env;
+        let system = env.path_in("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
+        let system = system.unwrap_or_else(|| env.etc_dir.join("gemini-cli").join(SETTINGS_FILE));
+        let defaults = env.path_in("GEMINI_CLI_SYSTEM_DEFAULTS_PATH");
+        let defaults = defaults.unwrap_or_else(|| system.with_file_name("system-defaults.json"));
+        let user = OtherAgent::Gemini.folder(env).join(SETTINGS_FILE);
+
+        // Weakest first. The project's comes after the user's, but only the others decide on trust.
+        let mut files = Vec::from([defaults, user, system].map(|path| read(search, path)));
+        let mut strongest_first = files.iter().rev();
+        let asks = strongest_first.find_map(|(_, file)| file.security.folder_trust.enabled);
+        let mut settings = Settings {
+            is_trusted: is_trusted(search, asks.unwrap_or(true)),
+            ..Settings::default()
+        };
+        if settings.is_trusted {
+            files.insert(2, read(search, env.cwd.join(".gemini").join(SETTINGS_FILE)));
+        }
+
+        for (path, file) in files {
+            if let Some(is_on) = file.skills.enabled {
+                settings.all_off = (!is_on).then(|| path.clone());
+            }
+            for name in file.skills.disabled {
+                let entry = settings.disabled.entry(name.to_lowercase());
+                entry.or_insert(Switch::in_file(&path, SwitchRule::Name(name)));
+            }
+        }
+        settings
+    }
+
+    pub fn turning_off(&self, name: &str) -> Option<Switch> {
+        match &self.all_off {
+            Some(file) => Some(Switch::in_file(file, SwitchRule::AllSkills)),
+            None => self.disabled.get(&name.to_lowercase()).cloned(),
+        }
+    }
+}
+
+fn read(search: &mut Search<'_>, path: PathBuf) -> (PathBuf, File) {
+    let file = search.json(&path, TrailingCommas::Refused);
+    (path, file.unwrap_or_default())
+}
+
+fn is_trusted(search: &mut Search<'_>, asks_for_trust: bool) -> bool {
+    let env = search.env;
+    let told = env.var("GEMINI_CLI_TRUST_WORKSPACE");
+    if told == Some("false") || env.var("GEMINI_RESTRICTED_MODE") == Some("true") {
+        return false;
+    }
+    if told == Some("true") || !asks_for_trust {
+        return true;
+    }
+    let file = env.path_in("GEMINI_CLI_TRUSTED_FOLDERS_PATH");
+    let file = file.unwrap_or_else(|| OtherAgent::Gemini.folder(env).join("trustedFolders.json"));
+    let rules: Option<IndexMap<String, TrustLevel>> = search.json(&file, TrailingCommas::Refused);
+    let covers_start = |path: &str, level: &TrustLevel| {
+        let folder = match level {
+            TrustLevel::TrustParent => parent(Path::new(path)),
+            TrustLevel::TrustFolder | TrustLevel::DoNotTrust => Path::new(path),
+        };
+        env.cwd.starts_with(search.view.real(folder))
+    };
+    // The rule with the longest path decides.
+    let rules = rules.iter().flatten().rev();
+    let covering = rules.filter(|(path, level)| covers_start(path, level));
+    let deciding = covering.max_by_key(|(path, _)| path.len());
+    deciding.is_some_and(|(_, level)| *level != TrustLevel::DoNotTrust)
+}

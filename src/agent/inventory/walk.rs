@@ -1,0 +1,170 @@
+//! Finds the `SKILL.md` files below a skills folder.
+
+use super::Refusal;
+use super::search::{Found, Search, Unreadable};
+use crate::disk::{BlindSpot, FolderEntry};
+use crate::env::leaf;
+use crate::skill::candidate::SKILL_FILE;
+use std::collections::{HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+/// How one agent searches. All of them follow links to folders.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    /// A `SKILL.md` in the skills folder itself is at depth 0.
+    pub max_depth: usize,
+    pub max_folders: usize,
+    /// Otherwise depth first. Either way, each folder is taken in byte order.
+    pub breadth_first: bool,
+    pub dot_folders: bool,
+    /// Whether it looks for more skills inside a skill's folder.
+    pub inside_skills: bool,
+    /// Whether a `SKILL.md` may be a link.
+    pub linked_files: bool,
+}
+
+impl Walk {
+    /// At any depth, but not in folders whose names start with a dot.
+    pub const DEEP: Walk = Walk {
+        max_depth: usize::MAX,
+        max_folders: usize::MAX,
+        breadth_first: false,
+        dot_folders: false,
+        inside_skills: true,
+        linked_files: true,
+    };
+}
+
+struct Folder {
+    path: PathBuf,
+    real: PathBuf,
+    depth: usize,
+}
+
+impl Search<'_> {
+    pub fn walk(&mut self, root: &Path, walk: Walk) -> Vec<Found> {
+        self.folders.push(root.to_owned());
+        let mut found = Vec::new();
+        if self.children(root).is_empty() {
+            return found;
+        }
+        let mut visited = HashSet::new();
+        let mut queue = VecDeque::from([Folder {
+            path: root.to_owned(),
+            real: self.view.real(root),
+            depth: 0,
+        }]);
+        while let Some(folder) = queue.pop_front() {
+            let is_new = visited.insert(folder.real.clone());
+            if visited.len() > walk.max_folders {
+                let (root, limit) = (root.to_owned(), walk.max_folders);
+                self.note(Unreadable::TooManyFolders { root, limit });
+                break;
+            }
+            let entries = self.entries(&folder.path);
+            let skill = self.skill_in(&folder, &entries, walk);
+            let stops_here = skill.is_some() && !walk.inside_skills;
+            found.extend(skill);
+            if folder.depth == 0 {
+                found.extend(self.passed_over(&folder, &entries, stops_here));
+            }
+            // A second link to a folder shows its skill again, but going further could loop.
+            if stops_here || !is_new || folder.depth == walk.max_depth {
+                continue;
+            }
+            let below = self.folders_in(&folder, &entries, walk);
+            if walk.breadth_first {
+                queue.extend(below);
+            } else {
+                for next in below.into_iter().rev() {
+                    queue.push_front(next);
+                }
+            }
+        }
+        found
+    }
+
+    fn entries(&mut self, folder: &Path) -> Vec<FolderEntry> {
+        self.view.entries(folder).unwrap_or_else(|error| {
+            self.note(Unreadable::Folder(BlindSpot::failed(folder, &error)));
+            Vec::new()
+        })
+    }
+
+    fn skill_in(&self, folder: &Folder, entries: &[FolderEntry], walk: Walk) -> Option<Found> {
+        let is_skill = |entry: &&FolderEntry| entry.path.ends_with(SKILL_FILE) && !entry.is_dir;
+        let entry = entries.iter().find(is_skill)?;
+        let mut file = Found {
+            path: entry.path.clone(),
+            real: folder.real.join(SKILL_FILE),
+            refusal: None,
+        };
+        if entry.is_link {
+            file.real = self.view.real(&file.path);
+            file.refusal = self.dangling(&file.path);
+            if !walk.linked_files {
+                file.refusal.get_or_insert(Refusal::LinkedFile);
+            }
+        }
+        Some(file)
+    }
+
+    /// What the user would take for a skill of `root`, though the walk will not reach it: a link
+    /// to nothing, and any skill at all if `root` is itself one and `hides_others`.
+    fn passed_over(
+        &self,
+        root: &Folder,
+        entries: &[FolderEntry],
+        hides_others: bool,
+    ) -> Vec<Found> {
+        let mut found = Vec::new();
+        for entry in entries {
+            if entry.path.ends_with(SKILL_FILE) || leaf(&entry.path).starts_with('.') {
+                continue;
+            }
+            let path = entry.path.join(SKILL_FILE);
+            let refusal = if hides_others && self.view.is_file(&path) {
+                Some(Refusal::InsideSkill(root.path.join(SKILL_FILE)))
+            } else if entry.is_link && !entry.is_dir {
+                self.dangling(&entry.path)
+            } else {
+                None
+            };
+            if refusal.is_some() {
+                found.push(Found {
+                    refusal,
+                    ..Found::at(self.view, path)
+                });
+            }
+        }
+        found
+    }
+
+    fn dangling(&self, link: &Path) -> Option<Refusal> {
+        if self.view.exists(link) {
+            return None;
+        }
+        self.view.read_link(link).map(Refusal::Dangling)
+    }
+
+    fn folders_in(&self, folder: &Folder, entries: &[FolderEntry], walk: Walk) -> Vec<Folder> {
+        let mut below = Vec::new();
+        for entry in entries.iter().filter(|entry| entry.is_dir) {
+            let name = entry.path.file_name().unwrap_or_default();
+            if name.as_encoded_bytes().starts_with(b".") && !walk.dot_folders {
+                continue;
+            }
+            let real = if entry.is_link {
+                self.view.real(&entry.path)
+            } else {
+                folder.real.join(name)
+            };
+            below.push(Folder {
+                path: entry.path.clone(),
+                real,
+                depth: folder.depth + 1,
+            });
+        }
+        below
+    }
+}

@@ -1,0 +1,32 @@
+//! The readings of agents that are stricter than Claude Code.
+
+use super::{Error, Yaml, limits, parse, reader};
+use serde::de::DeserializeOwned;
+
+/// As Codex reads it: straight into a struct, with the parser that is used here.
+pub fn typed<T: DeserializeOwned>(source: &str) -> Result<T, Error> {
+    limits::check(source).map_err(Error::Limit)?;
+    serde_yaml::from_str(source).map_err(|error| reader::classify(&error))
+}
+
+/// As Copilot CLI reads it: with the parser that is used here, and no key may come twice.
+pub fn parse_as_libyaml(source: &str) -> Result<Yaml, Error> {
+    limits::check(source).map_err(Error::Limit)?;
+    // First, because it bounds what aliases expand to.
+    let value = reader::read(source)?;
+    typed::<serde_yaml::Value>(source)?;
+    Ok(value)
+}
+
+/// As Gemini CLI and opencode read it. The last line is taken to have an end, and no key may come
+/// twice.
+pub fn parse_as_js_yaml(source: &str) -> Result<Yaml, Error> {
+    let value = parse(&format!("{source}\n"))?;
+    // `parse` has made up for all else that serde_yaml refuses.
+    match typed::<serde_yaml::Value>(source) {
+        Err(Error::Syntax(flaw)) if flaw.message.contains("duplicate entry") => {
+            Err(Error::Syntax(flaw))
+        }
+        _ => Ok(value),
+    }
+}
