@@ -4,6 +4,7 @@ pub mod claude;
 pub mod codex;
 pub mod copilot;
 pub mod gemini;
+pub mod inventory;
 pub mod logs;
 pub mod opencode;
 pub mod other;

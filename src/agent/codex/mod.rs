@@ -1,3 +1,4 @@
 //! What Codex does with skills.
 
 pub mod log;
+pub mod skills;

@@ -1,3 +1,4 @@
 //! What Copilot CLI does with skills.
 
 pub mod log;
+pub mod skills;

@@ -1,3 +1,4 @@
 //! What opencode does with skills.
 
 pub mod log;
+pub mod skills;
