@@ -1,6 +1,6 @@
 //! What the screen asks of the worker, and what it hears back.
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, OpenedSource};
 use super::changes::UndoPreview;
 use super::watch::Stale;
 use crate::change::journal::JournalEntry;
@@ -47,12 +47,23 @@ pub enum Job {
     Catalog {
         fetch: bool,
     },
+    /// A source as the user typed it.
+    OpenSource(String),
     FindUpdates,
+    Machine(MachineJob),
     Stale(Stale),
     History(Arc<History>),
     Nested(PathBuf, Vec<PathBuf>),
     Scanned,
     Quit,
+}
+
+/// A path is as the user typed it.
+pub enum MachineJob {
+    Export(PathBuf),
+    Import(PathBuf),
+    Setup,
+    RemoveSetup,
 }
 
 pub enum Report {
@@ -79,5 +90,8 @@ pub enum Report {
         fetched: bool,
     },
     Updates(Vec<Update>, Vec<String>),
+    Opened(OpenedSource),
+    /// A fetch has brought all that this request needs.
+    Fetched(Request),
     Fetching(String),
 }

@@ -91,7 +91,7 @@ pub struct ImportCounts {
 impl Draft<'_> {
     pub fn import(&mut self, import: &Import) -> Result<MachineSummary, Rejection> {
         let file = &import.file;
-        self.ask(Question::Import);
+
         // Before the states, or each skill would be said to have a state already.
         self.import_skills(&import.packages)?;
         let counts = ImportCounts {
@@ -101,6 +101,7 @@ impl Draft<'_> {
             keeps: self.import_keeps(file),
             groups: self.import_groups(file),
         };
+        self.ask(Question::Import(counts));
         for (names, note) in [
             (&import.present, MachineNote::Present as fn(_) -> _),
             (&import.other_version, MachineNote::OtherVersion),

@@ -1,7 +1,7 @@
 //! What the user should know about a change, beside its steps.
 
 use super::DetachObstacle;
-use super::{Exposure, MachineNote, PackageDefect, Sharing, UpdateObstacle};
+use super::{Exposure, ImportCounts, MachineNote, PackageDefect, Sharing, UpdateObstacle};
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::referrers::{Label, Role};
@@ -35,7 +35,7 @@ pub enum Question {
     Trash(Vec<String>),
     Install(Vec<String>),
     Update(Vec<String>),
-    Import,
+    Import(ImportCounts),
 }
 
 /// What to run so that a running Claude Code notices a change, or when it will.

@@ -1,5 +1,6 @@
 //! What a key or a click can mean, and the tabs and pages that it can lead to.
 
+use super::machine::MachineAction;
 use crate::plan::review::Choice;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +30,7 @@ pub enum Action {
     Fit,
     Project,
     Menu,
+    Machine(MachineAction),
     Help,
     Quit,
 
@@ -52,6 +54,8 @@ pub enum Action {
     Install,
     InstallHere,
     Fetch,
+    OpenSource,
+    OneSource,
     Update,
     UndoThis,
     Purge,

@@ -17,6 +17,7 @@ mod event;
 mod keys;
 mod list;
 mod loaded;
+mod machine;
 mod message;
 mod overlay;
 mod pending;

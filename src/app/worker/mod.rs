@@ -5,6 +5,7 @@
 
 mod background;
 mod changing;
+mod machine;
 mod scanner;
 mod thread;
 

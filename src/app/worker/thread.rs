@@ -175,6 +175,11 @@ impl Worker {
                 catalog: fetcher.catalog(fetch.then_some(control)),
                 fetched: fetch,
             }),
+            Job::OpenSource(spec) => self.fetch(move |fetcher, control| {
+                let opened = fetcher.open_source(&spec, control);
+                opened.map_or_else(Report::Failed, Report::Opened)
+            }),
+            Job::Machine(job) => self.work_on_machine(job)?,
             Job::FindUpdates => self.find_updates()?,
             Job::History(history) => self.take_history(history)?,
             Job::Nested(cwd, found) => {
@@ -300,7 +305,10 @@ impl Worker {
     }
 
     /// Runs `work` on a thread of its own, since it may wait for the network.
-    fn fetch(&self, work: impl FnOnce(&Fetcher, &FetchControl<'_>) -> Report + Send + 'static) {
+    pub(super) fn fetch(
+        &self,
+        work: impl FnOnce(&Fetcher, &FetchControl<'_>) -> Report + Send + 'static,
+    ) {
         let fetcher = self.app.fetcher();
         let reports = self.reports.clone();
         let cancelled = self.links.cancel.clone();

@@ -18,7 +18,7 @@ impl MachineSummary {
     pub(super) fn object(&self, env: &Env) -> String {
         match self {
             MachineSummary::Export(file) => format!("your shelf to {}", env.show(file)),
-            MachineSummary::Import(counts) => imported(*counts),
+            MachineSummary::Import(counts) => counts.text(),
             MachineSummary::Setup(parts) | MachineSummary::RemoveSetup(parts) => {
                 format!("skillshelf's {}", setup_parts(*parts))
             }
@@ -26,23 +26,25 @@ impl MachineSummary {
     }
 }
 
-fn imported(counts: ImportCounts) -> String {
-    let mut parts = Vec::new();
-    for (number, noun) in [
-        (counts.skills, "skill"),
-        (counts.states, "state"),
-        (counts.plugins, "plugin setting"),
-        (counts.keeps, "keep"),
-        (counts.groups, "group"),
-    ] {
-        if number > 0 {
-            parts.push(count(number, noun));
+impl ImportCounts {
+    pub(super) fn text(self) -> String {
+        let mut parts = Vec::new();
+        for (number, noun) in [
+            (self.skills, "skill"),
+            (self.states, "state"),
+            (self.plugins, "plugin setting"),
+            (self.keeps, "keep"),
+            (self.groups, "group"),
+        ] {
+            if number > 0 {
+                parts.push(count(number, noun));
+            }
         }
-    }
-    match parts.split_last() {
-        None => "nothing".to_owned(),
-        Some((only, [])) => only.clone(),
-        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        match parts.split_last() {
+            None => "nothing".to_owned(),
+            Some((only, [])) => only.clone(),
+            Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        }
     }
 }
 

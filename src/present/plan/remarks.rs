@@ -18,7 +18,7 @@ impl Question {
             Question::CreateAnyway => "Create it all the same?".to_owned(),
             Question::Trash(names) => format!("Move {} to the trash?", some_of(names)),
             Question::Install(names) => format!("Install {}?", some_of(names)),
-            Question::Import => "Import it?".to_owned(),
+            Question::Import(counts) => format!("Import {}?", counts.text()),
             Question::Update(names) => format!("Update {}?", some_of(names)),
         }
     }

@@ -3,6 +3,7 @@
 use crate::plan::review::Choice;
 use crate::tui::action::Action::{self, *};
 use crate::tui::action::{Motion, Tab};
+use crate::tui::machine::MachineAction;
 
 /// A place that has keys of its own. Several apply at once, such as a tab, every tab, and moving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,6 +150,10 @@ pub static BINDINGS: &[Binding] = table! {
         "3" ShowTab(Tab::Archive), "", "";
         "4" ShowTab(Tab::Catalog), "", "";
         "5" ShowTab(Tab::History), "", "";
+        "" Machine(MachineAction::Export), "", "export your shelf to a file, for another machine";
+        "" Machine(MachineAction::Import), "", "import a shelf that was exported";
+        "" Machine(MachineAction::Setup), "", "setup: add the history hook and the status line";
+        "" Machine(MachineAction::RemoveSetup), "", "take out the hook and the status line";
         "?" Help, "help", "this help";
         "q" Quit, "", "quit";
     }
@@ -180,6 +185,8 @@ pub static BINDINGS: &[Binding] = table! {
         "I" Install, "install", "install for you";
         "H" InstallHere, "install here", "install here, in this project";
         "F" Fetch, "fetch", "fetch the git sources; esc cancels";
+        "O" OpenSource, "", "open any source: owner/repo, a git URL or a folder";
+        "" OneSource, "", "show only the source of this skill; esc shows all";
         "U" Update, "update", "update the installed skills";
     }
     History {

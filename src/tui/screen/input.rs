@@ -189,6 +189,7 @@ impl Screen {
             }
             Action::BringBack => return Some(self.answer_regrets(Request::BringBack)),
             Action::LeaveDown => return Some(self.answer_regrets(Request::LeaveDown)),
+            Action::Machine(action) => return Some(action.command()),
             Action::Share => {
                 return Some(self.agent_shares().get(self.detail.agent.index)?.toggle());
             }
@@ -262,6 +263,8 @@ impl Screen {
             self.tabs.clear_filter();
         } else if self.tabs.list().has_marks() {
             self.tabs.list_mut().clear_marks();
+        } else if self.tabs.current == Tab::Catalog && self.tabs.catalog.source().is_some() {
+            self.tabs.catalog.narrow_to(None);
         } else {
             self.collapse();
         }

@@ -28,6 +28,7 @@ impl Screen {
             | Action::Menu => false,
             Action::Mark | Action::MarkAll => !tabs.list().is_empty(),
             Action::BringBack | Action::LeaveDown => !self.loaded.shelf.regrets.is_empty(),
+            Action::Machine(_) => true,
             Action::Fit => self.loaded.alert.dropped > 0,
             Action::Purge => tabs.history.trash().is_some_and(|trash| !trash.is_empty()),
             _ if tabs.current == Tab::Shelf => tabs.shelf.can_act(action),
@@ -40,6 +41,7 @@ impl Screen {
             | Action::Remove
             | Action::Install
             | Action::InstallHere
+            | Action::OneSource
             | Action::UndoThis => has_target,
             _ => true,
         }

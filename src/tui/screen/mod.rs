@@ -161,7 +161,13 @@ impl Screen {
                 self.worker.send(job);
             }
             Command::Start(job) => self.worker.send(job),
+            Command::Fetch(_) if self.tabs.catalog.fetch_progress().is_some() => {
+                self.messages.show(Message::plain(
+                    "One fetch runs at a time. Wait for it, or cancel it with esc.",
+                ));
+            }
             Command::Fetch(job) => {
+                self.tabs.catalog.begin_fetch();
                 self.worker.cancel.store(false, Relaxed);
                 self.worker.send(job);
             }

@@ -1,7 +1,7 @@
 //! Takes each of the worker's reports to the part of the screen that it is for.
 
 use super::{Screen, TerminalRequest};
-use crate::app::jobs::Report;
+use crate::app::jobs::{Confirmation, Job, Report};
 use crate::change::journal::JournalEntry;
 use crate::change::trash;
 use crate::present::preview::Preview;
@@ -76,6 +76,11 @@ impl Screen {
             } => return catalog.set_fetched(fetched),
             Report::Updates(updates, failures) => {
                 return Some(catalog.offer_updates(updates, failures));
+            }
+            Report::Opened(opened) => catalog.set_opened(opened),
+            Report::Fetched(request) => {
+                catalog.end_fetch();
+                return Some(Command::submit(Job::Make(request, Confirmation::Confirm)));
             }
             Report::Fetching(line) => catalog.set_fetch_progress(line),
         }

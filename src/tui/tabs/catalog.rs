@@ -1,6 +1,6 @@
 //! The Catalog tab: the skills that can be installed, and the fetches that keep them current.
 
-use crate::app::catalog::Catalog;
+use crate::app::catalog::{Catalog, OpenedSource};
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::effect::Effect;
 use crate::plan::{Package, Request, Update};
@@ -11,6 +11,7 @@ use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::list::{List, ListEntry};
 use crate::tui::message::Message;
+use crate::tui::overlay::prompt::Prompt;
 use crate::words::{capital, count};
 
 #[derive(Default)]
@@ -18,6 +19,10 @@ pub struct CatalogTab {
     pub list: List,
     /// `None` until the tab has been opened and the worker has read it.
     catalog: Option<Catalog>,
+    /// Those that the user has typed in. They stay for this run.
+    opened: Vec<OpenedSource>,
+    /// The one source that the list is narrowed to.
+    source: Option<String>,
     /// Git's last line, while a fetch runs.
     fetch_progress: Option<String>,
     previewed: Option<PreviewedPackage>,
@@ -44,7 +49,37 @@ impl CatalogTab {
         self.replace(catalog)
     }
 
-    fn replace(&mut self, catalog: Catalog) -> Option<Command> {
+    /// Adds a source that was typed in, and shows only that.
+    pub fn set_opened(&mut self, opened: OpenedSource) {
+        self.end_fetch();
+        if let Some(catalog) = &mut self.catalog {
+            catalog.add(&opened);
+        }
+        self.list.query.reset();
+        self.narrow_to(Some(opened.label.clone()));
+        self.list.cursor.index = 0;
+        self.opened.retain(|earlier| earlier.label != opened.label);
+        self.opened.push(opened);
+    }
+
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// With `None`, the list has every source again.
+    pub fn narrow_to(&mut self, source: Option<String>) {
+        self.source = source;
+        self.forget_preview();
+        self.refill();
+    }
+
+    fn replace(&mut self, mut catalog: Catalog) -> Option<Command> {
+        for opened in &self.opened {
+            let mut packages = catalog.packages.iter();
+            if !packages.any(|package| package.is_from(&opened.label)) {
+                catalog.add(opened);
+            }
+        }
         let warnings = catalog.warnings.clone();
         self.catalog = Some(catalog);
         self.forget_preview();
@@ -59,6 +94,9 @@ impl CatalogTab {
         let filter = self.list.filter();
         let mut entries = Vec::new();
         for (index, package) in self.packages().iter().enumerate() {
+            if self.source().is_some_and(|source| !package.is_from(source)) {
+                continue;
+            }
             entries.push(ListEntry {
                 key: SkillKey::of(&package.candidate).as_str().into(),
                 index,
@@ -95,8 +133,15 @@ impl CatalogTab {
         match action {
             Action::Install => self.install(Scope::User),
             Action::InstallHere => self.install(Scope::Project),
-            Action::Fetch => self.start_fetch(Job::Catalog { fetch: true }),
-            Action::Update => self.start_fetch(Job::FindUpdates),
+            Action::Fetch => Some(Command::Fetch(Job::Catalog { fetch: true })),
+            Action::OpenSource => Some(Command::prompt(Prompt::new("Open source", |spec| {
+                Command::Fetch(Job::OpenSource(spec.to_owned()))
+            }))),
+            Action::OneSource => {
+                self.narrow_to(self.selected()?.sources().next());
+                None
+            }
+            Action::Update => Some(Command::Fetch(Job::FindUpdates)),
             _ => None,
         }
     }
@@ -112,13 +157,8 @@ impl CatalogTab {
         Some(Command::submit(Job::Install(packages, scope)))
     }
 
-    /// One fetch runs at a time.
-    fn start_fetch(&mut self, job: Job) -> Option<Command> {
-        if self.fetch_progress.is_some() {
-            return None;
-        }
+    pub fn begin_fetch(&mut self) {
         self.fetch_progress = Some(String::new());
-        Some(Command::Fetch(job))
     }
 
     pub fn fetch_progress(&self) -> Option<&str> {

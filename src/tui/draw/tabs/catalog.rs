@@ -4,8 +4,8 @@ use crate::app::catalog::Catalog;
 use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{Lines, prose};
-use crate::tui::draw::theme::{PLAIN, Theme};
+use crate::tui::draw::text::{Lines, Spans, prose, span};
+use crate::tui::draw::theme::{DIM, PLAIN, Theme};
 use crate::tui::tabs::catalog::CatalogTab;
 use crate::words::{count, some_of, tokens};
 
@@ -56,10 +56,29 @@ impl ListView for CatalogView<'_> {
         }
     }
 
+    fn remarks(&self) -> Spans {
+        let Some(source) = self.tab.source() else {
+            return Spans::new();
+        };
+        let source = self.shelf.env().show(source.as_ref());
+        vec![span(format!("from {source}"), self.theme.key())]
+    }
+
+    fn caption(&self, _width: usize) -> Spans {
+        let hint = match self.tab.source() {
+            Some(_) => "esc shows every source",
+            None => "O opens any source",
+        };
+        vec![span(hint, DIM)]
+    }
+
     fn advice(&self, width: usize) -> Lines {
         let Some(catalog) = self.tab.catalog() else {
             return prose("Reading the marketplaces…", PLAIN, width);
         };
+        if self.tab.source().is_some() {
+            return Lines::new();
+        }
         let fetch_hint = fetch_hint(catalog);
         if !catalog.packages.is_empty() {
             return prose(&fetch_hint.unwrap_or_default(), PLAIN, width);
