@@ -12,6 +12,7 @@ mod config;
 mod listing;
 mod packs;
 mod releases;
+mod setup;
 mod sources;
 mod terminal;
 mod usage;

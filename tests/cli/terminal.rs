@@ -278,3 +278,36 @@ fn review_opens_the_plan() {
         .send("qq")
         .ends(0);
 }
+
+#[test]
+fn install_lets_the_user_choose_from_many_skills_with_their_costs() {
+    let home = Home::new();
+    for name in ["docx", "pdf", "seo-audit", "seo-plan", "xlsx", "zip"] {
+        home.skill_at(&format!("app/kit/{name}"), "description: Handles files.");
+    }
+    home.skill("zip");
+    let before = home.tree();
+    Pty::start(&home, &["install", "./kit"])
+        .sees("Which?")
+        .send("\r")
+        .sees("nothing was changed")
+        .ends(1);
+    assert_eq!(home.tree(), before);
+
+    Pty::start(&home, &["install", "./kit"])
+        .until(|screen| {
+            screen
+                .contents()
+                .lines()
+                .any(|line| line.starts_with("2  pdf") && line.contains('~'))
+        })
+        .sees("installed already: 1 skill")
+        .send("2 6\r")
+        .sees("6 is not within 1 to 5")
+        .send("2, seo-*\r")
+        .sees("Install pdf, seo-audit and seo-plan? [y/N]")
+        .send("y\r")
+        .sees("Installed")
+        .ends(0);
+    assert!(home.has("~/skills/seo-plan") && !home.has("~/skills/docx"));
+}

@@ -8,6 +8,7 @@ mod deciding;
 mod following;
 mod journey;
 mod loading;
+mod machines;
 mod manual;
 mod menu;
 mod other_tabs;

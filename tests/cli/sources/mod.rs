@@ -3,6 +3,7 @@
 mod added;
 mod agents;
 mod catalog;
+mod export;
 mod fetch;
 mod guards;
 mod install;
