@@ -139,6 +139,7 @@ impl App {
         self.inputs.origins = Arc::new(origins);
         self.inputs.lineage = Arc::new(decisions::all(&mut db, Topic::Formerly)?);
         self.inputs.left_down = Arc::new(decisions::all(&mut db, Topic::LeftDown)?);
+        self.inputs.focuses = Arc::new(decisions::all(&mut db, Topic::Focus)?);
         let recent = journal::since(&mut db, self.inputs.window())?;
         self.inputs.recent_changes = Arc::new(RecentChanges::of(recent));
         for entry in Writer::unfinished(&self.env, &mut db)? {

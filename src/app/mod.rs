@@ -129,6 +129,7 @@ impl App {
             changed: None,
             install_dates: Arc::default(),
             origins: Arc::default(),
+            focuses: Arc::default(),
             originals: Arc::default(),
         };
         Ok(App {

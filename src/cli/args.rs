@@ -2,8 +2,8 @@
 //! docs/commands.md all come from these declarations and from those in `commands/`.
 
 use super::commands::{
-    back, catalog, check, completions, edit, fit, import, install, keep, list, new, plugin, review,
-    scan, set, setup, show, status, sync, undo, update,
+    back, catalog, check, completions, edit, fit, focus, group, import, install, keep, list, new,
+    plugin, review, scan, set, setup, show, status, sync, undo, update,
 };
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
@@ -20,6 +20,7 @@ macro_rules! example {
 ///
 /// With no command it opens the screen, or prints the list if stdout is no terminal.
 /// A skill is named as `deploy`, as `project/deploy`, or by its path.
+/// A glob (`'seo-*'`), `@pack` or `@group` stands for several.
 #[derive(Parser)]
 #[command(name = "skillshelf", version, max_term_width = 100)]
 #[command(after_help = example!("--demo", "list --unused"))]
@@ -62,7 +63,7 @@ pub struct WriteOptions {
 
 #[derive(Args)]
 pub struct Skills {
-    /// Names, scope/name or paths
+    /// Names, scope/name, paths, globs, @pack or @group
     #[arg(id = "skills", required = true, value_name = "SKILL")]
     pub names: Vec<String>,
     #[command(flatten)]
@@ -122,6 +123,12 @@ pub enum Command {
     /// Make the gentlest change after which no description is dropped
     #[command(after_help = example!("fit --dry-run", "fit --except loop --yes"))]
     Fit(fit::Args),
+    /// List, make and change your own groups of skills, which @name then stands for
+    #[command(after_help = example!("group", "group add web deploy 'seo-*'", "group remove web deploy"))]
+    Group(group::Args),
+    /// List only these skills in this project. Your others can still be typed
+    #[command(after_help = example!("focus @web deploy", "focus --used --dry-run", "focus --clear"))]
+    Focus(focus::Args),
     /// List the changes, the newest first
     #[command(after_help = example!("log"))]
     Log,

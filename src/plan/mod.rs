@@ -5,6 +5,7 @@
 
 mod affects;
 mod archive;
+mod arrange;
 mod create;
 mod detach;
 mod draft;
@@ -38,6 +39,7 @@ mod update;
 mod tests;
 
 pub use affects::{Exposure, Tie};
+pub use arrange::{ArrangeNote, ArrangeRejection, ArrangeRequest, ArrangeSummary, StillInGroup};
 pub use create::entry_path;
 pub use detach::{DetachCause, DetachObstacle};
 pub use import::{Import, ImportCounts, NotRestored, RestoreObstacle};

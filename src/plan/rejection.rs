@@ -1,7 +1,7 @@
 //! Why a request cannot be planned.
 
 use super::targets::Ineligible;
-use super::{DetachObstacle, PackageDefect};
+use super::{ArrangeRejection, DetachObstacle, PackageDefect};
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::{Fault, NameRefusal, Scope};
 use crate::skill::key::SkillKey;
@@ -11,6 +11,7 @@ use std::path::PathBuf;
 #[derive(Debug)]
 pub enum Rejection {
     Ineligible(Ineligible),
+    Arrange(ArrangeRejection),
     NotOnShelf(SkillKey),
     NotInArchive,
     NoFile,

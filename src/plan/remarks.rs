@@ -1,7 +1,9 @@
 //! What the user should know about a change, beside its steps.
 
 use super::DetachObstacle;
-use super::{Exposure, ImportCounts, MachineNote, PackageDefect, Sharing, UpdateObstacle};
+use super::{
+    ArrangeNote, Exposure, ImportCounts, MachineNote, PackageDefect, Sharing, UpdateObstacle,
+};
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::referrers::{Label, Role};
@@ -61,6 +63,7 @@ pub enum Note {
     Sync(String, SyncNote),
     NoOtherAgent,
     Machine(MachineNote),
+    Arrange(ArrangeNote),
     /// A copy that was shadowed runs from now on.
     TakesOver {
         scope: Scope,

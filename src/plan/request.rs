@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::sync::SyncSelection;
-use super::{Batch, MachineRequest, Package, Rejection, Summary, Update};
+use super::{ArrangeRequest, Batch, MachineRequest, Package, Rejection, Summary, Update};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::archive::Archived;
 use crate::check::Fix;
@@ -79,6 +79,7 @@ pub enum Request {
         only: Option<SkillKey>,
     },
     Machine(MachineRequest),
+    Arrange(ArrangeRequest),
     /// Several requests as one change. Each sees the results of those before it.
     All {
         batch: Batch,
@@ -123,6 +124,7 @@ impl Draft<'_> {
                 };
                 self.sync(agents, selection)
             }
+            Request::Arrange(request) => self.arrange(request),
             Request::Machine(request) => self.add_for_machine(request),
             Request::All { batch, requests } => {
                 let mut parts = Vec::new();

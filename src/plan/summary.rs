@@ -1,6 +1,6 @@
 //! What a change does, in one line's worth of data.
 
-use super::MachineSummary;
+use super::{ArrangeSummary, MachineSummary};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::Step;
 use std::path::PathBuf;
@@ -56,6 +56,7 @@ pub enum Summary {
         agents: Vec<String>,
     },
     Machine(MachineSummary),
+    Arrange(ArrangeSummary),
     Batch(Batch, Vec<Summary>),
 }
 

@@ -10,6 +10,7 @@ pub mod facts;
 mod fault;
 mod filter;
 pub mod findings;
+pub mod focus;
 pub mod history;
 pub mod json;
 mod pack;

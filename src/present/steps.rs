@@ -241,6 +241,7 @@ fn describe_record(env: &Env, topic: Topic, key: &str, value: Option<&Value>) ->
     };
     let subject = env.show(key.as_ref());
     match topic {
+        Topic::Focus => format!("{verb} the focus that is set in {subject}"),
         Topic::Formerly => format!("{verb} whose uses count for {subject}"),
         Topic::Keep => format!("{verb} that {subject} is kept"),
         Topic::Install => format!("{verb} where {subject} came from"),

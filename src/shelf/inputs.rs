@@ -1,5 +1,6 @@
 //! Everything that was read from the disk. A copy is cheap.
 
+use super::focus::Focuses;
 use super::pack::Origins;
 use crate::agent::claude::setup::Setup;
 use crate::change::archive::Archived;
@@ -34,6 +35,7 @@ pub struct Inputs {
     /// When the `skills` installer installed each of the user's skills, by name.
     pub install_dates: Arc<HashMap<String, Time>>,
     pub origins: Arc<Origins>,
+    pub focuses: Arc<Focuses>,
     /// What the other agents' links and copies count for.
     pub originals: Arc<Originals>,
 }

@@ -6,6 +6,7 @@ pub mod compare;
 pub mod credit;
 pub mod extras;
 pub mod filter;
+pub mod focus;
 mod index;
 pub mod inputs;
 pub mod lookup;

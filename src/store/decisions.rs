@@ -25,6 +25,8 @@ pub enum Topic {
     LeftDown,
     /// The skills whose history a skill has inherited. The key is its identity.
     Formerly,
+    /// A project's focus. The key is the path of its local settings file.
+    Focus,
 }
 
 impl Topic {
@@ -38,6 +40,7 @@ impl Topic {
             Topic::Created => "created",
             Topic::LeftDown => "leftdown",
             Topic::Formerly => "formerly",
+            Topic::Focus => "focus",
         }
     }
 }

@@ -59,6 +59,7 @@ pub enum Action {
     Update,
     UndoThis,
     Purge,
+    Arrange(Arrange),
 
     // In an overlay.
     Choose(Choice),
@@ -67,6 +68,20 @@ pub enum Action {
     Tick,
     Accept,
     Decline,
+}
+
+/// What can be done to groups and to the project's focus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrange {
+    AddToGroup,
+    RemoveFromGroup,
+    ListGroups,
+    DeleteGroup,
+    FocusOnTargets,
+    FocusOnTyped,
+    FocusOnUsed,
+    FocusAgain,
+    ClearFocus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

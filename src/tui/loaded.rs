@@ -4,6 +4,7 @@ use crate::plan::effect::{Effect, Totals};
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
+use crate::shelf::focus::FocusReport;
 use crate::shelf::survey::SurveyedShelf;
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ pub struct Loaded {
     /// Whether the first scan of the transcripts is still running.
     pub scanning: bool,
     pub alert: Alert,
+    pub focus: Option<FocusReport>,
     pub comparison: Option<Comparison>,
     /// What the review would do to the shelf that was checked last.
     pub outlook: Option<Effect>,
@@ -23,6 +25,7 @@ impl Loaded {
     pub fn new(shelf: Arc<Shelf>) -> Loaded {
         Loaded {
             alert: Alert::of(&shelf),
+            focus: shelf.focus_report(),
             shelf,
             surveyed: None,
             scanning: true,
@@ -34,6 +37,7 @@ impl Loaded {
 
     pub fn replace(&mut self, shelf: Arc<Shelf>, surveyed: Option<SurveyedShelf>) {
         self.alert = Alert::of(&shelf);
+        self.focus = shelf.focus_report();
         self.comparison = Comparison::of(&shelf);
         self.shelf = shelf;
         self.surveyed = surveyed;

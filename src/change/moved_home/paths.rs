@@ -97,7 +97,9 @@ impl<'a> PathMap<'a> {
     pub fn record_key(&self, topic: Topic, key: &str) -> String {
         match topic {
             Topic::Keep | Topic::LeftDown | Topic::Formerly => self.identity(key),
-            Topic::Install | Topic::Sync | Topic::Hold | Topic::Created => self.text(key),
+            Topic::Focus | Topic::Install | Topic::Sync | Topic::Hold | Topic::Created => {
+                self.text(key)
+            }
         }
     }
 
@@ -106,7 +108,7 @@ impl<'a> PathMap<'a> {
             Topic::Install => self.update_install(value),
             Topic::Sync => self.update_sync(value),
             Topic::Formerly => self.update_predecessors(value),
-            Topic::Keep | Topic::Hold | Topic::Created | Topic::LeftDown => {}
+            Topic::Focus | Topic::Keep | Topic::Hold | Topic::Created | Topic::LeftDown => {}
         }
     }
 

@@ -100,6 +100,9 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>], sort: Sort) -> Output {
     let totals = Totals::of(&shelf.listing);
     out.line(format!("{}; {}.", totals.cost(), totals.fit()));
     out.line(Alert::of(shelf).sentence(shelf));
+    if let Some(focus) = shelf.focus_report() {
+        out.lines(focus.lines());
+    }
     for regret in &shelf.regrets {
         out.line(regret.sentence(shelf.now()));
     }

@@ -8,6 +8,8 @@ pub mod completions;
 pub mod edit;
 pub mod export;
 pub mod fit;
+pub mod focus;
+pub mod group;
 pub mod import;
 pub mod index;
 pub mod install;
@@ -62,6 +64,8 @@ pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
         Command::Review(write) => review::run(session, write),
         Command::Keep(args) => keep::run(session, args),
         Command::Fit(args) => fit::run(session, args),
+        Command::Group(args) => group::run(session, args),
+        Command::Focus(args) => focus::run(session, args),
         Command::Log => log::run(session),
         Command::Undo(args) => undo::run(session, args),
         Command::Check(args) => check::run(session, args),

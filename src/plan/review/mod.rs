@@ -8,6 +8,7 @@ mod skill;
 
 pub use cleanup::{Cleanup, Item, Line, LineSubject};
 pub use evidence::{CardEvidence, Subject};
+pub use plugin::{cards as plugin_cards, outside_pointers};
 pub use reason::{CardReason, Protection, StateLock};
 
 use super::{Batch, Request};

@@ -21,6 +21,7 @@ impl Rejection {
         let show = |path| env.show(path);
         match self {
             Ineligible(row) => row.message(),
+            Arrange(rejection) => rejection.message(),
             NotOnShelf(key) => format!("{} is no longer on the shelf", show(key.as_str().as_ref())),
             NotInArchive => "it is no longer in the archive".to_owned(),
             NoFile => "it has no file".to_owned(),
@@ -73,6 +74,7 @@ impl Rejection {
         let hint = match self {
             NotInArchive | NoFile | NoRoot | NameNotUtf8 | Unrecordable(_) => return None,
             Ineligible(row) => return Some(row.hint()),
+            Arrange(rejection) => return Some(rejection.hint()),
             PluginNeeded { by, .. } => {
                 return Some(format!(
                     "Turn off what needs it first: skillshelf plugin off {}",

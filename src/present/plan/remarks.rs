@@ -48,6 +48,7 @@ impl Note {
             Note::Arrival(name, note) => arrival(env, name, note),
             Note::Package(name, note) => package(env, name, note)?,
             Note::Sync(agent, note) => sync(env, agent, note),
+            Note::Arrange(note) => note.text(),
             Note::Machine(note) => note.text(env),
             Note::NoOtherAgent => {
                 "No other agent was found. Name one to sync to it all the same.".to_owned()

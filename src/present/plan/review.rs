@@ -163,7 +163,7 @@ fn tie_clause(tie: Tie) -> &'static str {
     }
 }
 
-fn protection_clause(protection: &Protection) -> String {
+pub(super) fn protection_clause(protection: &Protection) -> String {
     match protection {
         Protection::Dependents(names) => {
             format!("{} would stop loading without it", some_of(names))

@@ -41,6 +41,7 @@ impl Summary {
             Summary::Sync { .. } => ("sync", "synced"),
             Summary::HoldBack { .. } => ("hold", "held"),
             Summary::Machine(summary) => summary.verbs(),
+            Summary::Arrange(summary) => summary.verbs(),
             Summary::Batch(Batch::Review, _) => ("review:", "review:"),
             Summary::Batch(Batch::Fit, _) => ("fit:", "fit:"),
         };
@@ -96,6 +97,7 @@ impl Summary {
                 format!("{} back from {}", one_or_all(skill), some_of(agents))
             }
             Summary::Machine(summary) => summary.object(env),
+            Summary::Arrange(summary) => summary.object(),
             Summary::Batch(_, parts) => match parts.as_slice() {
                 [only] => only.as_order(env),
                 _ => count(parts.len(), "decision"),

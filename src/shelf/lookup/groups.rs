@@ -1,5 +1,6 @@
 //! Groups: the user's own lists of skills, from the config.
 
+use super::Selector;
 use crate::shelf::{Row, Shelf};
 use crate::skill::key::SkillKey;
 use rustc_hash::FxHashMap;
@@ -21,7 +22,10 @@ impl Shelf {
     pub fn groups(&self) -> Vec<Group<'_>> {
         let mut groups = Vec::new();
         for (name, members) in &self.inputs.config.groups {
-            let is_missing = |member: &&str| self.select(&self.selector(member)).is_empty();
+            let is_missing = |member: &&str| {
+                let selector = Selector::of_member(member, name, &self.inputs.config.groups);
+                self.select(&selector).is_empty()
+            };
             groups.push(Group {
                 name,
                 members,

@@ -36,6 +36,14 @@ impl Selector {
         Selector::any_of([query], groups)
     }
 
+    /// One member of `group` by itself.
+    pub fn of_member(member: &str, group: &str, groups: &Groups) -> Selector {
+        if member.strip_prefix('@') == Some(group) {
+            return Selector::new(member, &Groups::new());
+        }
+        Selector::new(member, groups)
+    }
+
     pub fn any_of<'a>(queries: impl IntoIterator<Item = &'a str>, groups: &'a Groups) -> Selector {
         let mut selector = Selector::default();
         let mut waiting: Vec<&str> = queries.into_iter().collect();

@@ -1,9 +1,10 @@
-//! The top three lines: the project and the tabs, the gauge, and the alert.
+//! The top lines: the project and the tabs, the gauge, the alert, and the focus if there is one.
 
 use super::gauge;
 use super::text::{Spans, clipped, left_and_right, span, width_of};
 use super::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
 use crate::env::{Env, leaf};
+use crate::shelf::focus::FocusReport;
 use crate::tui::action::{Action, Tab};
 use crate::tui::areas::Areas;
 use crate::tui::screen::Screen;
@@ -16,14 +17,33 @@ use ratatui::widgets::Paragraph;
 /// Below this width only the current tab is named, and the others have just their keys.
 const ROOM_FOR_TAB_NAMES: u16 = 64;
 
+pub fn height(screen: &Screen) -> u16 {
+    if screen.loaded.focus.is_some() { 4 } else { 3 }
+}
+
 pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) {
     let width = usize::from(area.width);
-    let lines = vec![
+    let mut lines = vec![
         tab_line(screen, theme, area, areas),
         gauge::line(&screen.loaded.shelf, theme, width),
         status_line(screen, theme, width),
     ];
+    if let Some(focus) = &screen.loaded.focus {
+        lines.push(focus_line(focus, theme, width));
+    }
     frame.render_widget(Paragraph::new(lines), area);
+}
+
+/// The word on newer skills keeps its room, however long the rest is.
+fn focus_line(focus: &FocusReport, theme: &Theme, width: usize) -> Line<'static> {
+    let mut newer = Spans::new();
+    if let Some(sentence) = focus.newer_sentence() {
+        newer.push(span(format!(" · {sentence}"), theme.warn));
+    }
+    let room = width.saturating_sub(width_of(&newer));
+    let mut line = clipped([span(format!(" {}", focus.sentence()), PLAIN)], room);
+    line.spans.extend(newer);
+    line
 }
 
 fn tab_line(screen: &Screen, theme: &Theme, area: Rect, areas: &mut Areas) -> Line<'static> {

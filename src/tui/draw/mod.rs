@@ -53,7 +53,11 @@ impl Painter {
         let theme = &self.theme;
         let area = frame.area();
         let message = message::lines(screen, theme, area);
-        let header_height = if area.height >= TALL { 3 } else { 1 };
+        let header_height = if area.height >= TALL {
+            header::height(screen)
+        } else {
+            1
+        };
         let [header_area, body, message_area, footer_area] = Layout::vertical([
             Constraint::Length(header_height),
             Constraint::Fill(1),

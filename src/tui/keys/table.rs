@@ -2,6 +2,7 @@
 
 use crate::plan::review::Choice;
 use crate::tui::action::Action::{self, *};
+use crate::tui::action::Arrange::*;
 use crate::tui::action::{Motion, Tab};
 use crate::tui::machine::MachineAction;
 
@@ -125,13 +126,22 @@ pub static BINDINGS: &[Binding] = table! {
         "c" CopyOut, "", "copy a plugin's skill, or all in use, and turn the plugin off";
         "S" Sync, "", "sync your skills to other agents";
         "i" Info, "", "show the model, the budget and the history's reach";
+        "" Arrange(AddToGroup), "", "group: put this, or what is marked, into a group";
+        "" Arrange(RemoveFromGroup), "", "group: take this, or what is marked, out of a group";
+        "" Arrange(ListGroups), "", "group: list your groups";
+        "" Arrange(DeleteGroup), "", "group: delete a group; its skills stay";
+        "" Arrange(FocusAgain), "", "focus again, to turn down the newer skills too";
+        "" Arrange(FocusOnTargets), "", "focus this project on this, or on what is marked";
+        "" Arrange(FocusOnUsed), "", "focus this project on the skills used here";
+        "" Arrange(FocusOnTyped), "", "focus this project on names, @packs or @groups that you type";
+        "" Arrange(ClearFocus), "", "focus: clear it, and list all your skills here again";
     }
     Tabs {
         "u" Undo, "undo", "undo the latest change";
         "enter" Open, "open", "open or close a pack, or open the detail pane";
         "right l" Expand, "", "go into a pack, or into the detail pane";
         "left h" Collapse, "", "come out of the detail pane, or close the pack";
-        "/" Filter, "filter", "filter: words, scope:user, is:unused, pack:acme";
+        "/" Filter, "filter", "filter: words, seo-*, @group, scope:user, is:unused";
         ":" Menu, "", "search all that can be done here; some actions are only there";
         "m" Mark, "", "mark, to act on several as one change";
         "M" MarkAll, "", "mark all that match";

@@ -25,6 +25,7 @@ impl ShelfTab {
             Action::Edit => self.edit(),
             Action::Keep => Some(self.keep()),
             Action::New => Some(self.ask_for_new_skill()),
+            Action::Arrange(action) => self.arrange(action),
             Action::Sync => Some(self.sync()),
             Action::Where => Some(self.toggle_project_only()),
             Action::Sort => {
@@ -56,6 +57,7 @@ impl ShelfTab {
                 matches!(self.selected(), Some(ShelfItem::Skill(row)) if Operation::Edit.check(row).is_ok())
             }
             Action::Keep => !rows.is_empty(),
+            Action::Arrange(action) => self.can_arrange(action),
             _ => true,
         }
     }

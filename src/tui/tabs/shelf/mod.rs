@@ -1,6 +1,7 @@
 //! The Shelf tab: every skill and command that Claude Code knows in this project.
 
 mod actions;
+mod arranging;
 mod folding;
 mod items;
 mod order;

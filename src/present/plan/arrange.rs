@@ -1,0 +1,152 @@
+//! What a change to a group or to the focus does, and why one is refused.
+
+use super::review::protection_clause;
+use crate::plan::{ArrangeNote, ArrangeRejection, ArrangeSummary, StillInGroup};
+use crate::present::focus::what_it_sets;
+use crate::shelf::lookup::nearest;
+use crate::words::{capital, some_of};
+
+impl ArrangeSummary {
+    /// Its verb, as an order and in the past tense.
+    pub(super) fn verbs(&self) -> (&'static str, &'static str) {
+        match self {
+            ArrangeSummary::AddToGroup { .. } => ("add", "added"),
+            ArrangeSummary::RemoveFromGroup { .. } => ("take", "took"),
+            ArrangeSummary::DeleteGroup(_) => ("delete", "deleted"),
+            ArrangeSummary::Focus(_) => ("focus", "focused"),
+            ArrangeSummary::ClearFocus => ("clear", "cleared"),
+        }
+    }
+
+    pub(super) fn object(&self) -> String {
+        match self {
+            ArrangeSummary::AddToGroup { group, members } => {
+                format!("{} to the group {group}", some_of(members))
+            }
+            ArrangeSummary::RemoveFromGroup { group, members } => {
+                format!("{} out of the group {group}", some_of(members))
+            }
+            ArrangeSummary::DeleteGroup(group) => format!("the group {group}"),
+            ArrangeSummary::Focus(wanted) => format!("this project on {}", wanted.text()),
+            ArrangeSummary::ClearFocus => "this project's focus".to_owned(),
+        }
+    }
+}
+
+impl ArrangeNote {
+    pub(super) fn text(&self) -> String {
+        match self {
+            ArrangeNote::GroupHidesPack(name) => {
+                format!("From now on @{name} means this group, and not the pack of that name.")
+            }
+            ArrangeNote::GroupIsNamed { group, by } => {
+                format!("@{group} is still named in {}.", some_of(by))
+            }
+            ArrangeNote::StillInGroup(still) => format!("{}.", capital(&still.text())),
+            ArrangeNote::FocusSets { skills: 0, plugins } if plugins.is_empty() => {
+                "There is nothing else to turn down here.".to_owned()
+            }
+            ArrangeNote::FocusSets { skills, plugins } => {
+                format!("With this focus: {}.", what_it_sets(*skills, plugins))
+            }
+            ArrangeNote::PluginProtected { name, protection } => format!(
+                "The plugin {name} stays on: {}.",
+                protection_clause(protection)
+            ),
+            ArrangeNote::PluginsStay(names) => format!(
+                "Left on, since the review would not turn them off either: the plugins {}.",
+                some_of(names)
+            ),
+            ArrangeNote::SelectedButDown(names) => format!(
+                "Selected, but left turned down as you had set it: {}.",
+                some_of(names)
+            ),
+            ArrangeNote::HiddenButNamed(names) => format!(
+                "Something that stays names {}, which the model can no longer call here.",
+                some_of(names)
+            ),
+            ArrangeNote::HiddenForAll(names) => format!(
+                "{} cannot be typed (user-invocable: false), and so cannot run here at all.",
+                some_of(names)
+            ),
+            ArrangeNote::ChangedSinceFocus(names) => {
+                format!("Left as you have set it since: {}.", some_of(names))
+            }
+            ArrangeNote::NoFocus => "This project has no focus.".to_owned(),
+        }
+    }
+}
+
+impl StillInGroup {
+    fn text(&self) -> String {
+        format!(
+            "the group {} holds {} through {}",
+            self.group,
+            some_of(&self.skills),
+            some_of(&self.members)
+        )
+    }
+}
+
+impl ArrangeRejection {
+    pub(super) fn message(&self) -> String {
+        match self {
+            ArrangeRejection::BadGroupName(name) => format!("a group cannot be named \"{name}\""),
+            ArrangeRejection::UnknownGroup { name, .. } => format!("no group is named {name}"),
+            ArrangeRejection::GroupLoop { group, member } => {
+                format!("with {member} in it, the group {group} would hold itself")
+            }
+            ArrangeRejection::NotInGroup {
+                group, selector, ..
+            } => format!("{selector} is not in the group {group}"),
+            ArrangeRejection::StillInGroup(still) => still.text(),
+            ArrangeRejection::NothingUsedHere => {
+                "the history has no use of a skill in this project".to_owned()
+            }
+            ArrangeRejection::NoProjectToFocus => {
+                "there is no project here: this folder's settings are your own".to_owned()
+            }
+        }
+    }
+
+    pub(super) fn hint(&self) -> String {
+        match self {
+            ArrangeRejection::BadGroupName(_) => {
+                "Start with a letter or a digit, and use only those, hyphens, dots and underscores."
+                    .to_owned()
+            }
+            ArrangeRejection::UnknownGroup { known, .. } if known.is_empty() => {
+                "There is no group yet.".to_owned()
+            }
+            ArrangeRejection::UnknownGroup { name, known } => {
+                nearest_or_all(name, known, "The groups are")
+            }
+            ArrangeRejection::GroupLoop { .. } => "Nothing was changed.".to_owned(),
+            ArrangeRejection::NotInGroup { members, .. } if members.is_empty() => {
+                "It is empty.".to_owned()
+            }
+            ArrangeRejection::NotInGroup {
+                selector, members, ..
+            } => nearest_or_all(selector, members, "It holds"),
+            ArrangeRejection::StillInGroup(still) => {
+                let words = shell_words::join([&still.group].into_iter().chain(&still.members));
+                format!("`skillshelf group remove {words}` takes all of that out.")
+            }
+            ArrangeRejection::NothingUsedHere => {
+                "Name the skills that it needs. Nothing was changed.".to_owned()
+            }
+            ArrangeRejection::NoProjectToFocus => {
+                "Start in a project's folder, or add -C DIR.".to_owned()
+            }
+        }
+    }
+}
+
+fn nearest_or_all(query: &str, known: &[String], opening: &str) -> String {
+    let near = nearest(query, known.iter().map(String::as_str));
+    if near.is_empty() {
+        format!("{opening} {}.", some_of(known))
+    } else {
+        format!("Did you mean {}?", near.join(" or "))
+    }
+}

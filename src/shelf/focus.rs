@@ -1,0 +1,144 @@
+//! A project's focus: what it was asked to list, and what that set in its local settings.
+
+use super::lookup::Selector;
+use super::{Row, Shelf};
+use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Every project's focus, by the path of its local settings file.
+pub type Focuses = BTreeMap<String, Focus>;
+
+/// The skills that a project needs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wanted {
+    pub selectors: Vec<String>,
+    /// Also those that have been used here.
+    pub used: bool,
+}
+
+/// The stored record. Each map's value is what the local file had under that key before.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Focus {
+    pub wanted: Wanted,
+    /// The skills that it made user-only, by name.
+    pub skills: BTreeMap<String, Option<Value>>,
+    /// The plugins that it turned off, by id.
+    pub plugins: BTreeMap<String, Option<Value>>,
+    /// The other names and ids that were there at the time. Whatever is in none of the three is newer.
+    pub passed_over: BTreeSet<String>,
+}
+
+/// One of the two kinds of key that a focus sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    Skill,
+    Plugin,
+}
+
+/// What a focus does now.
+#[derive(Clone, Debug)]
+pub struct FocusReport {
+    pub wanted: Wanted,
+    /// The names and the ids whose keys are still as it set them.
+    pub user_only: Vec<String>,
+    pub plugins_off: Vec<String>,
+    /// The skills that came after it, and are listed although it does not select them.
+    pub newer: Vec<String>,
+}
+
+impl Switch {
+    pub const ALL: [Switch; 2] = [Switch::Skill, Switch::Plugin];
+
+    /// The map in the settings that holds these keys.
+    pub fn map(self) -> &'static str {
+        match self {
+            Switch::Skill => OVERRIDES,
+            Switch::Plugin => PLUGINS,
+        }
+    }
+
+    /// The value that a focus gives them.
+    pub fn value(self) -> Value {
+        match self {
+            Switch::Skill => State::UserInvocableOnly.as_str().into(),
+            Switch::Plugin => false.into(),
+        }
+    }
+
+    /// Whether `file` has that value under this name.
+    pub fn is_set(self, file: &Layer, name: &str) -> bool {
+        file.get(&[self.map(), name]) == Some(&self.value())
+    }
+}
+
+impl Focus {
+    pub fn keys(&self, switch: Switch) -> &BTreeMap<String, Option<Value>> {
+        match switch {
+            Switch::Skill => &self.skills,
+            Switch::Plugin => &self.plugins,
+        }
+    }
+
+    fn knows(&self, subject: &str) -> bool {
+        self.skills.contains_key(subject)
+            || self.plugins.contains_key(subject)
+            || self.passed_over.contains(subject)
+    }
+}
+
+/// The name or the plugin's id by which a focus goes for this row. `None` if it never touches it.
+pub fn subject(row: &Row) -> Option<&str> {
+    match row.candidate.scope {
+        Scope::User => Some(row.name()),
+        Scope::Plugin => row.candidate.plugin.as_deref(),
+        _ => None,
+    }
+}
+
+impl Shelf {
+    pub fn focus(&self) -> Option<&Focus> {
+        let file = self.setup().settings.file(SettingsLevel::Local)?;
+        self.inputs.focuses.get(&*file.path.to_string_lossy())
+    }
+
+    pub fn wanted_keys(&self, wanted: &Wanted) -> FxHashSet<&SkillKey> {
+        let selectors = wanted.selectors.iter().map(String::as_str);
+        let mut rows = self.select(&Selector::any_of(selectors, &self.inputs.config.groups));
+        if wanted.used {
+            rows.extend(self.rows.iter().filter(|row| row.uses.here > 0));
+        }
+        rows.into_iter().map(|row| &row.key).collect()
+    }
+
+    pub fn focus_report(&self) -> Option<FocusReport> {
+        let focus = self.focus()?;
+        let file = self.setup().settings.file(SettingsLevel::Local)?;
+        let still_set = |switch: Switch| {
+            let names = focus.keys(switch).keys();
+            names
+                .filter(|name| switch.is_set(file, name))
+                .cloned()
+                .collect()
+        };
+        let wanted = self.wanted_keys(&focus.wanted);
+        let mut newer = Vec::new();
+        for row in &self.rows {
+            let is_new = subject(row).is_some_and(|subject| !focus.knows(subject));
+            if is_new && row.outcome.status.in_listing() && !row.kept && !wanted.contains(&row.key)
+            {
+                newer.push(row.name().to_owned());
+            }
+        }
+        Some(FocusReport {
+            wanted: focus.wanted.clone(),
+            user_only: still_set(Switch::Skill),
+            plugins_off: still_set(Switch::Plugin),
+            newer,
+        })
+    }
+}

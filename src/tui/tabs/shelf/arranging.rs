@@ -1,0 +1,143 @@
+//! The Shelf tab's actions on groups and on the project's focus. All are reached through the menu.
+
+use super::{ShelfItem, ShelfTab};
+use crate::app::jobs::{Confirmation, Job};
+use crate::plan::{ArrangeRequest, Request};
+use crate::shelf::focus::Wanted;
+use crate::shelf::lookup::pack_word;
+use crate::shelf::{Row, Shelf};
+use crate::tui::action::Arrange;
+use crate::tui::command::Command;
+use crate::tui::message::Message;
+use crate::tui::overlay::prompt::Prompt;
+use crate::words::{count, some_of};
+use indexmap::IndexSet;
+
+impl ShelfTab {
+    pub(super) fn can_arrange(&self, action: Arrange) -> bool {
+        let shelf = self.shelf();
+        match action {
+            Arrange::AddToGroup | Arrange::FocusOnTargets => !self.target_rows().is_empty(),
+            Arrange::RemoveFromGroup => !self.groups_of_targets().is_empty(),
+            Arrange::ListGroups | Arrange::DeleteGroup => !shelf.inputs.config.groups.is_empty(),
+            Arrange::FocusOnTyped => true,
+            Arrange::FocusOnUsed => shelf.rows.iter().any(|row| row.uses.here > 0),
+            Arrange::FocusAgain => shelf
+                .focus_report()
+                .is_some_and(|report| !report.newer.is_empty()),
+            Arrange::ClearFocus => shelf.focus().is_some(),
+        }
+    }
+
+    pub(super) fn arrange(&self, action: Arrange) -> Option<Command> {
+        let shelf = self.shelf();
+        Some(match action {
+            Arrange::AddToGroup => self.ask_for_group_to_join(),
+            Arrange::RemoveFromGroup => self.ask_for_group_to_leave(),
+            Arrange::ListGroups => Command::Say(list_groups(shelf)),
+            Arrange::DeleteGroup => {
+                let label = format!(
+                    "Group to delete ({})",
+                    some_of(shelf.inputs.config.groups.keys())
+                );
+                Command::prompt(Prompt::new(label, |group| {
+                    confirm(ArrangeRequest::DeleteGroup(group.to_owned()))
+                }))
+            }
+            Arrange::FocusOnTargets => focus(self.target_selectors(), false),
+            Arrange::FocusOnTyped => self.ask_for_focus(),
+            Arrange::FocusOnUsed => focus(Vec::new(), true),
+            Arrange::FocusAgain => confirm(ArrangeRequest::Focus(shelf.focus()?.wanted.clone())),
+            Arrange::ClearFocus => confirm(ArrangeRequest::ClearFocus),
+        })
+    }
+
+    fn ask_for_group_to_join(&self) -> Command {
+        let selectors = self.target_selectors();
+        let known = &self.shelf().inputs.config.groups;
+        let mut label = format!("Group for {}", count(self.target_rows().len(), "skill"));
+        if !known.is_empty() {
+            label += &format!(" (you have {})", some_of(known.keys()));
+        }
+        Command::prompt(Prompt::new(label, move |group| {
+            confirm(ArrangeRequest::AddToGroup {
+                group: group.to_owned(),
+                selectors: selectors.clone(),
+            })
+        }))
+    }
+
+    fn ask_for_group_to_leave(&self) -> Command {
+        let selectors = self.target_selectors();
+        let leave = move |group: &str| {
+            confirm(ArrangeRequest::RemoveFromGroup {
+                group: group.to_owned(),
+                selectors: selectors.clone(),
+            })
+        };
+        let groups = self.groups_of_targets();
+        if groups.len() == 1 {
+            return leave(groups[0]);
+        }
+        let label = format!("Take out of which group ({})", some_of(groups));
+        Command::prompt(Prompt::new(label, leave))
+    }
+
+    fn ask_for_focus(&self) -> Command {
+        let shelf = self.items.shelf.clone();
+        Command::prompt(Prompt::new(
+            "Focus on (names, globs, @pack, @group)",
+            move |text| {
+                let words: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
+                match shelf.lookup().lasting_selectors(&words) {
+                    Ok(selectors) => focus(selectors, false),
+                    Err(error) => Command::Say(Message::error(&error)),
+                }
+            },
+        ))
+    }
+
+    /// The marked skills by name, or what is under the cursor. A pack is named as one, so that it
+    /// takes in the skills that it gains later.
+    fn target_selectors(&self) -> Vec<String> {
+        let rows = self.target_rows();
+        if !self.list.has_marks()
+            && let Some(ShelfItem::Pack(totals)) = self.selected()
+        {
+            let word = format!("@{}", pack_word(&totals.pack.name));
+            // A group, or another pack, may have its name.
+            let meant = self.shelf().select(&self.shelf().selector(&word));
+            if meant.len() == rows.len()
+                && meant
+                    .iter()
+                    .all(|row| row.pack.as_ref() == Some(&totals.pack))
+            {
+                return vec![word];
+            }
+        }
+        let names: IndexSet<&str> = rows.into_iter().map(Row::name).collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    fn groups_of_targets(&self) -> IndexSet<&String> {
+        let rows = self.target_rows().into_iter();
+        rows.flat_map(|row| self.shelf().groups_of(row)).collect()
+    }
+}
+
+fn list_groups(shelf: &Shelf) -> Message {
+    let groups = shelf.groups().into_iter();
+    let sizes: Vec<String> = groups
+        .map(|group| format!("@{} ({})", group.name, group.rows.len()))
+        .collect();
+    let hint = "The filter shows a group's skills: press / and type its name with the @.";
+    Message::plain(format!("Your groups: {}.", sizes.join(", "))).with_notes(vec![hint.to_owned()])
+}
+
+fn focus(selectors: Vec<String>, used: bool) -> Command {
+    confirm(ArrangeRequest::Focus(Wanted { selectors, used }))
+}
+
+fn confirm(request: ArrangeRequest) -> Command {
+    Command::submit(Job::Make(Request::Arrange(request), Confirmation::Confirm))
+}
