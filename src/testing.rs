@@ -3,7 +3,7 @@
 #[path = "../tests/support/home.rs"]
 mod home;
 
-pub use home::Home;
+pub use home::{Home, OPENCODE_DB};
 
 use crate::env::Env;
 use crate::time::Time;

@@ -10,9 +10,11 @@
 )]
 
 mod git;
+mod logs;
 mod session;
 mod skills;
 
+pub use logs::{Log, OPENCODE_DB};
 pub use session::Session;
 
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};

@@ -23,6 +23,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 from histories import PROJECTS, Generator
+from rollouts import Rollouts
 
 GB = 10**9
 # Moving, sorting, marking, the detail pages, a typed filter and the other tabs.
@@ -160,6 +161,19 @@ def scans(binary: Path, root: Path) -> None:
         report("Idle screen, over 30 s", f"{(cpu_seconds(pid) - before) / 30:.2%} of one core")
 
 
+def codex(binary: Path, root: Path, megabytes: int) -> None:
+    bench = Bench(binary, root, 200)
+    rollouts = Rollouts(bench.made)
+    rollouts.history(megabytes * 10**6, 2 * megabytes)
+    rg, first, again = medians(15, lambda: bench.timed("rg", "-c", "-F", "-e", "SKILL.md", "-e", "<skill>", rollouts.folder), bench.first_scan, bench.rescan)
+    usage = subprocess.check_output([binary, "usage", "--agent", "codex", "--json"], env=bench.env, cwd=bench.cwd)
+    counted = sum(skill["uses"]["total"] for skill in json.loads(usage)["skills"])
+    if counted != rollouts.uses:
+        sys.exit(f"counted {counted} uses of {rollouts.uses}")
+    report(f"First scan: {megabytes:,} MB of Codex rollouts, {2 * megabytes:,} files", f"{first / rg:.2f}× rg ({ms(first)} against {ms(rg)})")
+    report("The same with nothing new", f"{again / rg:.2f}× rg ({ms(again)})")
+
+
 def extremes(binary: Path, root: Path) -> None:
     huge = Bench(binary, root / "huge", 200)
     huge.made.transcript(5 * GB, long_line=20_000_000)
@@ -238,6 +252,7 @@ def stolen_seconds() -> float:
 def main() -> None:
     parts = {
         "scans": scans,
+        "codex": lambda binary, root: codex(binary, root, arguments.megabytes),
         "extremes": extremes,
         "changes": lambda binary, root: changes(binary, root, arguments.size),
         "projects": lambda binary, root: projects(binary, root, arguments.size),
@@ -248,6 +263,7 @@ def main() -> None:
     parser.add_argument("binary", type=Path, help="a release build")
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--size", type=int, default=200, help="the smaller number of skills or projects, of which the larger is ten times")
+    parser.add_argument("--megabytes", type=int, default=1_000, help="the size of the Codex history")
     arguments = parser.parse_args()
     started, stolen = time.perf_counter(), stolen_seconds()
     for name, part in parts.items():

@@ -46,10 +46,13 @@ class Generator:
         start = self.random.randrange(len(self.text) - size)
         return self.text[start : start + size]
 
-    def filler_line(self) -> bytes:
+    def line_size(self) -> int:
         at = self.random.random()
         (low, small), (high, large) = next(pair for pair in zip(LINE_BYTES, LINE_BYTES[1:]) if at < pair[1][0])
-        text = self.excerpt(int(small * (large / small) ** ((at - low) / (high - low))) - 300)
+        return int(small * (large / small) ** ((at - low) / (high - low)))
+
+    def filler_line(self) -> bytes:
+        text = self.excerpt(self.line_size() - 300)
         kinds = [
             {"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": "toolu_0", "content": text}]}},
             {"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "toolu_0", "name": "Write", "input": {"file_path": "/src/a.rs", "content": text}}]}},

@@ -8,13 +8,13 @@ use proptest::sample::{Index, select};
 
 /// Puts `junk` in the place of `length` bytes.
 #[derive(Debug)]
-struct Splice {
+pub struct Splice {
     start: Index,
     length: usize,
     junk: Vec<u8>,
 }
 
-fn splice() -> impl Strategy<Value = Splice> {
+pub fn splice() -> impl Strategy<Value = Splice> {
     let mut misleading = MARKERS.to_vec();
     misleading.extend(["\n", "null", "\\ud83d", "\"timestamp\":", "日"]);
     let junk = prop_oneof![
@@ -26,6 +26,16 @@ fn splice() -> impl Strategy<Value = Splice> {
         length,
         junk,
     })
+}
+
+pub fn mangle(text: impl Into<Vec<u8>>, splices: Vec<Splice>) -> Vec<u8> {
+    let mut bytes = text.into();
+    for splice in splices {
+        let start = splice.start.index(bytes.len());
+        let end = bytes.len().min(start + splice.length);
+        bytes.splice(start..end, splice.junk);
+    }
+    bytes
 }
 
 proptest! {
@@ -41,12 +51,7 @@ proptest! {
             .listing(&["- a (b): c".into(), "- d".into()])
             .typed("a", "~/skills/a")
             .called("a", "~/skills/a");
-        let mut bytes = session.text.into_bytes();
-        for splice in splices {
-            let start = splice.start.index(bytes.len());
-            let end = bytes.len().min(start + splice.length);
-            bytes.splice(start..end, splice.junk);
-        }
+        let mut bytes = mangle(session.text, splices);
         bytes.push(b'\n');
         bytes.extend(home.session("app", 1.0).called("sound", "").text.bytes());
         home.write("~/projects/app/junk.jsonl", bytes);

@@ -4,6 +4,7 @@ mod coverage;
 mod following;
 mod junk;
 mod mended_reader;
+mod other_agents;
 mod plugin_calls;
 mod properties;
 mod reading;

@@ -6,9 +6,12 @@
 mod calls;
 mod records;
 mod rollout;
-pub mod shell;
+mod shell;
 mod skills;
 mod words;
+
+#[cfg(test)]
+mod tests;
 
 use crate::agent::other::OtherAgent;
 use crate::agent::transcript::jsonl::JsonLinesReader;

@@ -91,11 +91,12 @@ impl<'a> Lexer<'a> {
                 '\'' => word += &self.take_up_to('\''),
                 '"' => self.double_quoted(&mut word, variables),
                 '$' | '`' => self.expand(letter, &mut word, variables),
-                '~' if word.is_empty() || word.ends_with('=') => {
+                '~' if word.is_empty() || starts_assignment(&word) => {
                     push_value(&mut word, variables.get("HOME"));
                 }
                 '*' | '?' | '[' => word.push(UNKNOWN),
-                '{' if !word.is_empty() => word.push(UNKNOWN),
+                // Alone, it opens a group of commands.
+                '{' if self.rest.peek().is_some_and(is_in_word) => word.push(UNKNOWN),
                 _ => word.push(letter),
             }
         }
@@ -175,6 +176,12 @@ fn push_value(word: &mut String, value: Option<&String>) {
         Some(value) if word.len() + value.len() <= MAX_PATH => word.push_str(value),
         _ => word.push(UNKNOWN),
     }
+}
+
+/// `NAME=`.
+fn starts_assignment(word: &str) -> bool {
+    word.strip_suffix('=')
+        .is_some_and(|name| name.chars().all(is_in_name))
 }
 
 pub fn is_in_name(letter: char) -> bool {

@@ -149,11 +149,13 @@ impl Parser for ChatParser {
 
     fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
         let cwd = start_folder(request);
-        let at = self.started.or_else(|| disk::modified(request.path));
+
         SessionInfo {
             id: self.id.unwrap_or_else(|| leaf(request.path)),
             is_subagent: self.is_subagent,
-            start: cwd.zip(at).map(|(cwd, at)| SessionStart { cwd, at }),
+            start: cwd
+                .zip(self.started)
+                .map(|(cwd, at)| SessionStart { cwd, at }),
             ..SessionInfo::default()
         }
     }
