@@ -42,7 +42,16 @@ pub fn width(text: &str) -> usize {
 
 /// UTF-16 units, which is JavaScript's `length`.
 pub fn units(text: &str) -> usize {
-    text.encode_utf16().count()
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.encode_utf16().count()
+    }
+}
+
+/// Most texts are, and can skip whatever goes through them character by character.
+pub fn is_printable_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 /// The start of a text that was cut by UTF-16 units.

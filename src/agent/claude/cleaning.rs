@@ -1,5 +1,6 @@
 //! How Claude Code cleans a text before it enters the listing.
 
+use crate::skill::text::is_printable_ascii;
 use icu_properties::props::{
     CanonicalCombiningClass, DefaultIgnorableCodePoint, EmojiPresentation, ExtendedPictographic,
     GeneralCategory, GeneralCategoryGroup, Script,
@@ -17,6 +18,9 @@ const KEYCAP: char = '\u{20e3}';
 
 /// No escape sequences, one space for each run of hidden characters, and no angle brackets.
 pub fn clean(text: &str) -> String {
+    if is_printable_ascii(text) {
+        return text.replace('<', "&lt;").replace('>', "&gt;");
+    }
     let chars: Vec<char> = without_escapes(text).chars().collect();
     let mut cleaned = String::with_capacity(text.len());
     let mut follows_hidden = false;

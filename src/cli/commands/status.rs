@@ -23,6 +23,9 @@ pub struct Args {
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
     let mut env = session.env.clone();
+    if args.statusline {
+        use_one_thread();
+    }
     // The demo reads nothing real, so a session's folder does not apply.
     if args.statusline && !env.demo && !io::stdin().is_terminal() {
         status_input::apply(io::stdin().lock(), &mut env);
@@ -52,4 +55,12 @@ fn status(env: Env, fails_on_alert: bool) -> Result<Output> {
     out.line(alert.status(&shelf));
     out.failed = fails_on_alert && alert.is_raised();
     out.with_json(StatusJson::new(&shelf, &alert))
+}
+
+/// A status line runs after every message. More threads would save it a few milliseconds of
+/// waiting, and spend more than that of every core on starting and spinning.
+fn use_one_thread() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1);
+    // It fails only if the threads have been started already.
+    pool.use_current_thread().build_global().ok();
 }

@@ -2,14 +2,30 @@
 //! JavaScript parsers read it.
 
 use super::{Error, reader};
+use crate::skill::text::is_printable_ascii;
 use regex::{Captures, Regex};
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 const PRIVATE_PLANE: u32 = 0x10_0000;
 
 /// libyaml refuses control characters and takes some others for line ends, where an agent sees
 /// plain text. They cross the parser as characters of a private-use plane.
-pub fn disguise(c: char) -> char {
+pub fn disguise(text: &str) -> Cow<'_, str> {
+    if text.split('\n').all(is_printable_ascii) {
+        return text.into();
+    }
+    text.chars().map(disguise_char).collect()
+}
+
+pub fn undisguise(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_owned();
+    }
+    text.chars().map(undisguise_char).collect()
+}
+
+fn disguise_char(c: char) -> char {
     let upsets_libyaml = (c.is_control() && !"\n\r\t".contains(c))
         || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
     if !upsets_libyaml {
@@ -18,10 +34,10 @@ pub fn disguise(c: char) -> char {
     char::from_u32(PRIVATE_PLANE + u32::from(c)).unwrap_or(c)
 }
 
-pub fn undisguise(c: char) -> char {
+fn undisguise_char(c: char) -> char {
     let code = u32::from(c).checked_sub(PRIVATE_PLANE);
     match code.and_then(char::from_u32) {
-        Some(original) if disguise(original) == c => original,
+        Some(original) if disguise_char(original) == c => original,
         _ => c,
     }
 }

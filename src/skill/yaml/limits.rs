@@ -43,6 +43,9 @@ pub fn check(source: &str) -> Result<(), Limit> {
             _ => {}
         }
     }
+    if !source.contains('&') || !source.contains('*') {
+        return Ok(());
+    }
     // `*stress*` in a description names no anchor, so it does not count.
     let anchors: HashSet<&str> = names_after('&', source).collect();
     let aliases = names_after('*', source).filter(|name| anchors.contains(name));

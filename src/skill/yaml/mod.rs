@@ -43,7 +43,7 @@ pub struct Flaw {
 
 pub fn parse(source: &str) -> Result<Yaml, Error> {
     limits::check(source).map_err(Error::Limit)?;
-    let source: String = source.chars().map(dialect::disguise).collect();
+    let source = dialect::disguise(source);
     let value = match reader::read(&source) {
         Ok(value) => value,
         Err(error) => match dialect::join_surrogates(&source) {

@@ -123,7 +123,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     fn visit_str<E>(self, text: &str) -> Result<Yaml, E> {
         self.count(text.len());
-        Ok(Yaml::Text(text.chars().map(dialect::undisguise).collect()))
+        Ok(Yaml::Text(dialect::undisguise(text)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Yaml, A::Error> {

@@ -39,10 +39,11 @@ pub fn in_roots(roots: &[Arc<Root>], reader: &Reader) -> Vec<Candidate> {
 fn skills(root: &Arc<Root>, reader: &Reader) -> Vec<Candidate> {
     let folder = root.dir.join(Kind::Skill.folder());
     let entries = reader.view().children(&folder).unwrap_or_default();
+    let real_folder = reader.view().canonical(&folder).ok();
     let mut found: Vec<Candidate> = entries
         .par_iter()
         .filter_map(|entry| {
-            let skill = reader.skill(entry)?;
+            let skill = reader.skill_within(real_folder.as_deref(), entry)?;
             Some(placed(skill, leaf(entry), root))
         })
         .collect();

@@ -51,9 +51,15 @@ impl Reader {
     /// The skill in a folder. A broken link, a folder that cannot be read and a `skill.md` are
     /// skills with a fault.
     pub fn skill(&self, entry: &Path) -> Option<Candidate> {
+        self.skill_within(None, entry)
+    }
+
+    /// Like `skill`, for one of many in a folder. To resolve a path takes a call for each of its
+    /// parts, so the caller resolves that of the folder once: `real_parent`.
+    pub fn skill_within(&self, real_parent: Option<&Path>, entry: &Path) -> Option<Candidate> {
         let file = entry.join(SKILL_FILE);
         if self.view.taken(&file) || is_dangling(&self.view, entry) {
-            return Some(self.read(entry, &file, Kind::Skill));
+            return Some(self.read_within(real_parent, entry, &file, Kind::Skill));
         }
         let files = match self.view.look_into(entry) {
             Ok(files) => files,
@@ -93,12 +99,22 @@ impl Reader {
     ///
     /// `path` is the Markdown file, and `entry` is that file or the folder that stands for it.
     pub fn read(&self, entry: &Path, path: &Path, kind: Kind) -> Candidate {
+        self.read_within(None, entry, path, kind)
+    }
+
+    fn read_within(
+        &self,
+        real_parent: Option<&Path>,
+        entry: &Path,
+        path: &Path,
+        kind: Kind,
+    ) -> Candidate {
         let path = &as_spelled(&self.view, path);
         let mut candidate = Candidate {
             kind,
             path: Some(path.to_owned()),
             entry: Some(entry.to_owned()),
-            real: self.view.canonical(path).ok(),
+
             born: self.view.born(entry),
             ..Candidate::default()
         };
@@ -109,7 +125,13 @@ impl Reader {
                 break;
             }
         }
-        let parsed = match self.view.metadata(path) {
+        let meta = self.view.metadata(path);
+        let is_plain_file = meta.is_ok() && candidate.link.is_none();
+        candidate.real = match (real_parent, path.strip_prefix(parent(entry))) {
+            (Some(folder), Ok(rest)) if is_plain_file => Some(folder.join(rest)),
+            _ => self.view.canonical(path).ok(),
+        };
+        let parsed = match meta {
             Ok(meta) => {
                 candidate.modified = meta.modified;
                 self.parse_once(path, kind, meta.stamp)

@@ -51,9 +51,10 @@ fn skills_in(folder: &Path, reader: &Reader) -> Vec<Candidate> {
         skill.name = sanitize(&name).into();
         return vec![skill];
     }
+    let real_folder = view.canonical(folder).ok();
     let mut skills = Vec::new();
     for entry in view.children(folder).unwrap_or_default() {
-        if let Some(mut skill) = reader.skill(&entry) {
+        if let Some(mut skill) = reader.skill_within(real_folder.as_deref(), &entry) {
             skill.name = sanitize(&leaf(&entry)).into();
             skills.push(skill);
         }
