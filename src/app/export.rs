@@ -151,6 +151,8 @@ fn is_edited(skill: &Installed, file: &Path) -> bool {
         files: skill.recorded_files(),
         latest: &Bundle::default(),
         latest_contents: &Contents::default(),
+        name: &skill.name,
+        name_in_source: Some(&skill.name_in_source()),
     };
     let copy = match skill.kind {
         Kind::Skill => installation.examine(parent(file)),

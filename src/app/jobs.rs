@@ -8,11 +8,15 @@ use crate::change::trash;
 use crate::check::Finding;
 use crate::plan::effect::Effect;
 use crate::plan::fit::Fit;
+use crate::plan::moving::Relocation;
 use crate::plan::{Package, Request, Update};
 use crate::present::preview::Preview;
+use crate::present::why::Diagnosis;
+use crate::shelf::Row;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
 use crate::usage::history::History;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -36,6 +40,12 @@ pub enum Job {
     /// Only the one with the newest number is answered.
     Preview(u64, Request),
     ProposeFit,
+    Why(SkillKey),
+    /// `diff` is shown with the question.
+    Move {
+        relocation: Relocation,
+        diff: Option<String>,
+    },
     Undo {
         id: Option<i64>,
         agreed: bool,
@@ -82,6 +92,7 @@ pub enum Report {
     Undone(Box<UndoPreview>),
     Previewed(u64, anyhow::Result<Box<Preview>>),
     Fit(SurveyedShelf, Fit),
+    Why(Box<Row>, Box<Diagnosis>),
     Said(String),
     Warning(String),
     Failed(anyhow::Error),

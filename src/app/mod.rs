@@ -13,6 +13,7 @@ pub mod jobs;
 pub mod ledger;
 mod load;
 pub mod lookup;
+pub mod moving;
 pub mod named_check;
 mod origins;
 mod other_logs;
@@ -25,6 +26,7 @@ mod survey;
 mod trash;
 pub mod updates;
 pub mod watch;
+mod why;
 pub mod worker;
 
 use crate::agent::claude::discovery::Reader;

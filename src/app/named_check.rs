@@ -61,6 +61,19 @@ pub fn find_or_explain<'a>(shelf: &'a SurveyedShelf, query: &str) -> Result<&'a 
     ))
 }
 
+/// The finding about the file in the wrong place that `query` names, if there is one.
+pub fn one_stray(shelf: &SurveyedShelf, query: &str) -> Result<Option<Finding>> {
+    let mut strays = strays_named(shelf, query);
+    if strays.len() < 2 {
+        return Ok(strays.pop());
+    }
+    let mut message = format!("{query} fits more than one:");
+    for file in strays.iter().filter_map(|stray| stray.path.as_deref()) {
+        message += &format!("\n  {}", shelf.env().show(file));
+    }
+    Err(refuse(message, "Name one by its path."))
+}
+
 fn strays_named(shelf: &SurveyedShelf, query: &str) -> Vec<Finding> {
     let name = query.trim_start_matches('/');
     // The name is ambiguous, and not unknown.

@@ -36,10 +36,16 @@ impl Fetcher {
 
     fn update_of(&self, skill: &Installed, checkouts: &mut Checkouts<'_>) -> Result<Update> {
         let package = match skill.plugin() {
-            Some(id) => self.original_in_plugin(id, &skill.name, skill.kind)?,
+            Some(id) => self.original_in_plugin(id, &skill.name_in_source(), skill.kind)?,
             None => {
                 let (source, path) = skill.origin(&self.env)?;
-                self.refetch(&source, path, &skill.name, checkouts)?
+                self.refetch(
+                    &source,
+                    path,
+                    &skill.name,
+                    &skill.name_in_source(),
+                    checkouts,
+                )?
             }
         };
         if let Some(defect) = package.defect() {
@@ -51,6 +57,12 @@ impl Fetcher {
             files: skill.recorded_files(),
             latest: &package.analysis.bundle,
             latest_contents: &latest,
+            name: &skill.name,
+            name_in_source: package
+                .candidate
+                .doc
+                .as_ref()
+                .and_then(|doc| doc.name.as_deref()),
         };
 
         let (copies, diff) = compare_copies(skill, &installation)?;
@@ -111,12 +123,17 @@ fn compare_copies(
         if !current && !copy.added.is_empty() {
             swap = Some(Swap::plan(folder, &copy.added, installation.latest)?);
         }
+        let mut name_edit = None;
+        if copy.is_renamed {
+            name_edit = installation.latest_contents.name_edit(&skill.name);
+        }
         copies.push(InstalledCopy {
             folder: folder.clone(),
             current,
             edited: !copy.is_unedited && !current,
             has_git: disk::taken(&folder.join(".git")),
             added: copy.added,
+            name_edit,
             swap,
         });
         if first_diff.is_empty() {

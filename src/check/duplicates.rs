@@ -1,6 +1,6 @@
 //! One name in two places.
 
-use super::{Finding, Rule, Severity};
+use super::{Finding, Rearrangement, Rule, Severity};
 use crate::agent::claude::precedence::Status;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
@@ -110,12 +110,12 @@ fn first_copy<'a>(copies: &[&'a Row], row: &Row) -> Option<&'a Row> {
 fn compare(shelf: &Shelf, first: &Row, other: &Row) -> Option<Finding> {
     let is_shadowed = other.outcome.status == Status::Shadowed;
     let mut differences = None;
-    let files = match (text(first), text(other)) {
+    let files = match (text(&first.candidate), text(&other.candidate)) {
         (Some(first_text), Some(other_text)) if first_text == other_text => Some(Files::Same),
         (Some(first_text), Some(other_text)) => {
             differences = Some(diff(
-                (&shown_path(shelf, first), &first_text),
-                (&shown_path(shelf, other), &other_text),
+                (&shown_path(shelf, &first.candidate), &first_text),
+                (&shown_path(shelf, &other.candidate), &other_text),
             ));
             Some(Files::Different)
         }
@@ -136,9 +136,31 @@ fn compare(shelf: &Shelf, first: &Row, other: &Row) -> Option<Finding> {
     };
 
     let clash = clash(first, other);
+    let mut rearrangement = None;
+    if !matches!(clash, Clash::Prefixed { .. }) {
+        rearrangement =
+            Rearrangement::rename(shelf, other).or_else(|| Rearrangement::rename(shelf, first));
+    }
     let mut finding = Finding::new(DuplicateProblem::Name { clash, files });
     finding.diff = differences;
+    finding.rearrangement = rearrangement;
     Some(finding.with_level(level).about(&with_file.candidate))
+}
+
+/// How a stray differs from the skill on the shelf that has its name, if there is one.
+pub(super) fn diff_to_namesake(shelf: &Shelf, stray: &Candidate) -> Option<String> {
+    let row = shelf
+        .named(&stray.name)
+        .find(|row| row.candidate.doc.is_some())?;
+    let row_text = text(&row.candidate)?;
+    let stray_text = text(stray)?;
+    if row_text == stray_text {
+        return None;
+    }
+    Some(diff(
+        (&shown_path(shelf, &row.candidate), &row_text),
+        (&shown_path(shelf, stray), &stray_text),
+    ))
 }
 
 fn clash(first: &Row, other: &Row) -> Clash {
@@ -167,12 +189,12 @@ fn clash(first: &Row, other: &Row) -> Clash {
 }
 
 /// Line endings make no difference to a skill.
-fn text(row: &Row) -> Option<String> {
-    Some(row.candidate.doc.as_ref()?.text.replace("\r\n", "\n"))
+fn text(candidate: &Candidate) -> Option<String> {
+    Some(candidate.doc.as_ref()?.text.replace("\r\n", "\n"))
 }
 
-fn shown_path(shelf: &Shelf, row: &Row) -> String {
-    match &row.candidate.path {
+fn shown_path(shelf: &Shelf, candidate: &Candidate) -> String {
+    match &candidate.path {
         Some(path) => shelf.env().show(path),
         None => String::new(),
     }

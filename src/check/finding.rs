@@ -1,6 +1,6 @@
 //! A problem together with its place and its remedy.
 
-use super::{Problem, Rule, Severity};
+use super::{Problem, Rearrangement, Rule, Severity};
 use crate::skill::candidate::Candidate;
 use crate::skill::key::SkillKey;
 use crate::words::clip;
@@ -25,6 +25,7 @@ pub struct Finding {
     pub snippet: Option<String>,
     pub diff: Option<String>,
     pub fix: Option<Fix>,
+    pub rearrangement: Option<Rearrangement>,
 }
 
 /// A remedy that is mechanical and sure.
@@ -52,6 +53,7 @@ impl Finding {
             snippet: None,
             diff: None,
             fix: None,
+            rearrangement: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! What does not load at all.
 
-use super::{Finding, Fix, Rule, Severity};
+use super::{Finding, Fix, Rearrangement, Rule, Severity, duplicates};
 use crate::agent::claude::discovery::Stray;
 use crate::disk::{BlindSpot, Blindness};
 use crate::env::parent;
@@ -113,7 +113,10 @@ pub fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
             .as_ref()
             .is_some_and(|real| loaded.contains(real));
         if !loads_by_link && let Some(problem) = stray_problem(shelf, stray, candidate) {
-            found.push(Finding::new(problem).about(candidate));
+            let mut finding = Finding::new(problem).about(candidate);
+            finding.rearrangement = Rearrangement::of_stray(shelf, stray, candidate);
+            finding.diff = duplicates::diff_to_namesake(shelf, candidate);
+            found.push(finding);
         }
     }
     found

@@ -15,6 +15,7 @@ pub mod loading;
 pub mod plugins;
 mod presence;
 mod problem;
+mod rearrangement;
 pub mod rules;
 pub mod settings;
 mod similar;
@@ -22,11 +23,13 @@ pub mod standard;
 pub mod trust;
 mod unknown;
 pub mod weight;
+pub mod why;
 
 pub use arrange::{arranged, subject};
 pub use finding::{Finding, Fix};
 pub use presence::Presence;
 pub use problem::Problem;
+pub use rearrangement::Rearrangement;
 pub use rules::{Rule, Severity};
 
 use crate::agent::claude::plugins::Plugin;

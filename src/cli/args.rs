@@ -2,8 +2,8 @@
 //! docs/commands.md all come from these declarations and from those in `commands/`.
 
 use super::commands::{
-    back, catalog, check, completions, edit, fit, focus, group, import, install, keep, list, new,
-    plugin, review, scan, set, setup, show, status, sync, undo, update,
+    back, catalog, check, completions, edit, fit, focus, group, import, install, keep, list,
+    moving, new, plugin, review, scan, set, setup, show, status, sync, undo, update, why,
 };
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
@@ -78,6 +78,9 @@ pub enum Command {
     /// Show one skill: its status and why, its costs and its use
     #[command(after_help = example!("show project/deploy"))]
     Show(show::Args),
+    /// Say why a skill does not fire, and print the command that mends it
+    #[command(after_help = example!("why deploy"))]
+    Why(why::Args),
     /// Print the listing that the model gets at the start of a session
     #[command(after_help = example!("listing --model haiku"))]
     Listing,
@@ -114,6 +117,12 @@ pub enum Command {
     /// Start a skill from a small template, and open it if there is a terminal
     #[command(after_help = example!("new triage --to project"))]
     New(new::Args),
+    /// Move a skill between you and the project, or to where Claude Code finds it
+    #[command(after_help = example!("move deploy --to project", "move changelog --as-skill"))]
+    Move(moving::MoveArgs),
+    /// Rename a skill. Its state, uses, groups and source follow
+    #[command(after_help = example!("rename project/deploy web-deploy"))]
+    Rename(moving::RenameArgs),
     /// Plan the whole clean-up. With no terminal, print the plan; with --yes, apply it
     #[command(after_help = example!("review", "review --yes"))]
     Review(review::Args),

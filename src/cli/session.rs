@@ -16,6 +16,8 @@ use std::io::IsTerminal;
 pub struct Session {
     pub env: Env,
     pub json: bool,
+    /// Whether -C named the folder to act in.
+    pub is_redirected: bool,
 }
 
 impl Session {
@@ -24,6 +26,7 @@ impl Session {
         Session {
             env,
             json: global.json,
+            is_redirected: global.directory.is_some(),
         }
     }
 

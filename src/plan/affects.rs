@@ -118,7 +118,7 @@ impl Draft<'_> {
     }
 
     /// Notes the subagents that preload the skill, and the commands that run one of its files.
-    fn note_referrers(&mut self, row: &Row, entry: &Path) {
+    pub(super) fn note_referrers(&mut self, row: &Row, entry: &Path) {
         let shelf = self.shelf;
         let resolved = resolved(&shelf.survey, entry);
         for (referrer, _) in shelf.referrers(row) {
@@ -142,7 +142,12 @@ impl Draft<'_> {
         }
     }
 
-    fn note_dangling_links(&mut self, row: &Row, entry: &Path, together: &HashSet<&Path>) {
+    pub(super) fn note_dangling_links(
+        &mut self,
+        row: &Row,
+        entry: &Path,
+        together: &HashSet<&Path>,
+    ) {
         let shelf = self.shelf;
         for link in links_into(&shelf.survey, entry) {
             let leaves_too = link.ancestors().any(|folder| together.contains(folder));

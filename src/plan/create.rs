@@ -7,6 +7,7 @@ use crate::change::{Content, Step};
 use crate::env::parent;
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::document::Document;
+use crate::skill::name_field::as_yaml;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,8 +23,7 @@ impl Draft<'_> {
             let name = name.to_owned();
             return Err(Rejection::NameRefused { name, refusal });
         }
-        if name.starts_with(['.', '-']) || name.contains(['/', '\\']) || name.len() > MAX_NAME_BYTES
-        {
+        if !is_plain_file_name(name) {
             return Err(Rejection::NotAFolderName(name.to_owned()));
         }
         let text = TEMPLATE
@@ -108,7 +108,7 @@ impl Draft<'_> {
 
     /// A worktree borrows the main checkout's skills or commands only while it has no folder of
     /// that kind. These are the names that it loses if `root` gets one.
-    fn hidden_by_first_folder(&self, root: &Root, kind: Kind) -> Vec<String> {
+    pub(super) fn hidden_by_first_folder(&self, root: &Root, kind: Kind) -> Vec<String> {
         let Some(repo) = &self.shelf.setup().repo else {
             return Vec::new();
         };
@@ -138,14 +138,10 @@ pub fn entry_path(root: &Root, kind: Kind, name: &str) -> PathBuf {
     }
 }
 
-/// `name` as a value in frontmatter. Three hyphens would end the frontmatter, even within quotes.
-fn as_yaml(name: &str) -> String {
-    let is_plain = name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || c == '-')
-        && !name.contains("---");
-    if is_plain {
-        return name.to_owned();
-    }
-    let quoted = serde_json::Value::from(name).to_string();
-    quoted.replace("---", "-\\u002d-")
+/// Whether `name` is fit for a new file or folder: not hidden, not a path, and not taken for an option.
+pub(super) fn is_plain_file_name(name: &str) -> bool {
+    !name.is_empty()
+        && !name.starts_with(['.', '-'])
+        && !name.contains(['/', '\\'])
+        && name.len() <= MAX_NAME_BYTES
 }

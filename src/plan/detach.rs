@@ -192,7 +192,7 @@ fn is_file_name(text: &str) -> bool {
 }
 
 /// The first link that leaves the skill's folder for a place that is not copied too.
-fn link_outside(analysis: &SkillAnalysis, together: &[&Row]) -> Option<String> {
+pub(super) fn link_outside(analysis: &SkillAnalysis, together: &[&Row]) -> Option<String> {
     let references = &analysis.references;
     for link in references.files.iter().chain(&references.skill_links) {
         // A link that leads nowhere already is no worse in a copy.

@@ -17,6 +17,7 @@ mod import;
 mod inherit;
 mod install;
 mod machine;
+pub mod moving;
 mod package;
 mod plugin;
 mod regrets;

@@ -1,5 +1,6 @@
 //! Why a request cannot be planned.
 
+use super::moving::MoveRefusal;
 use super::targets::Ineligible;
 use super::{ArrangeRejection, DetachObstacle, PackageDefect};
 use crate::agent::claude::settings::SettingsLevel;
@@ -47,6 +48,7 @@ pub enum Rejection {
         origin: PathBuf,
     },
     PathTaken(PathBuf),
+    Move(MoveRefusal),
     NameRefused {
         name: String,
         refusal: NameRefusal,

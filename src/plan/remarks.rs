@@ -1,6 +1,7 @@
 //! What the user should know about a change, beside its steps.
 
 use super::DetachObstacle;
+use super::moving::MoveNote;
 use super::{
     ArrangeNote, Exposure, ImportCounts, MachineNote, PackageDefect, Sharing, UpdateObstacle,
 };
@@ -61,6 +62,8 @@ pub enum Note {
     Package(String, PackageNote),
     /// About the agent of this name.
     Sync(String, SyncNote),
+    /// About the skill that had this name before it was moved or renamed.
+    Move(String, MoveNote),
     NoOtherAgent,
     Machine(MachineNote),
     Arrange(ArrangeNote),

@@ -1,6 +1,7 @@
 //! What the user can ask for, and which rule plans each request.
 
 use super::draft::Draft;
+use super::moving::{Route, Ties};
 use super::sync::SyncSelection;
 use super::{ArrangeRequest, Batch, MachineRequest, Package, Rejection, Summary, Update};
 use crate::agent::claude::settings::{SettingsLevel, State};
@@ -60,6 +61,8 @@ pub enum Request {
         scope: Scope,
     },
     Fix(Vec<Fix>),
+    /// A move or a rename.
+    Move(Box<Route>, Box<Ties>),
     Install {
         packages: Vec<Package>,
         scope: Scope,
@@ -103,6 +106,7 @@ impl Draft<'_> {
             Request::LeaveDown(regrets) => Ok(self.leave_down(regrets)),
             Request::New { name, scope } => self.new_skill(name, *scope),
             Request::Fix(fixes) => Ok(self.fix(fixes)),
+            Request::Move(route, ties) => self.relocate(route, ties),
             Request::Install {
                 packages,
                 scope,

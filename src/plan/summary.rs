@@ -1,5 +1,6 @@
 //! What a change does, in one line's worth of data.
 
+use super::moving::MoveSummary;
 use super::{ArrangeSummary, MachineSummary};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::Step;
@@ -41,6 +42,7 @@ pub enum Summary {
     },
     /// One step for each problem.
     Fix(Vec<Step>),
+    Move(MoveSummary),
     Install {
         names: Vec<String>,
         folder: PathBuf,

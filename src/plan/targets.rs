@@ -13,6 +13,8 @@ pub enum Operation {
     Archive,
     Remove,
     Edit,
+    Move,
+    Rename,
     /// Copy a plugin's skill to the user's shelf.
     CopyOut,
 }
@@ -69,7 +71,11 @@ impl Operation {
                     None => Ok(()),
                 }
             }
-            Operation::Archive | Operation::Remove | Operation::Edit => {
+            Operation::Archive
+            | Operation::Remove
+            | Operation::Edit
+            | Operation::Move
+            | Operation::Rename => {
                 require_own_entry(row, self)?;
                 Ok(())
             }

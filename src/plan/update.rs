@@ -4,6 +4,8 @@ use super::draft::Draft;
 use super::{Note, Package, PackageNote, Question, Rejection, Summary};
 use crate::change::{Content, Step};
 use crate::env::parent;
+use crate::skill::candidate::SKILL_FILE;
+use crate::skill::name_field::NameEdit;
 use crate::source::bundle::Swap;
 use crate::source::installs::InstallLock;
 use std::collections::BTreeSet;
@@ -37,6 +39,8 @@ pub struct InstalledCopy {
     pub added: Vec<String>,
     /// How to update it around those. Without any, the whole folder is replaced.
     pub swap: Option<Swap>,
+    /// What gives the source's `SKILL.md` the name that this copy was renamed to.
+    pub name_edit: Option<NameEdit>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +115,9 @@ impl Draft<'_> {
         let package = &update.package;
         for copy in update.stale_copies() {
             self.replace(copy, package)?;
+            if let Some(edit) = &copy.name_edit {
+                self.edit_name(&copy.folder.join(SKILL_FILE), edit);
+            }
             self.note_body_tokens(update, &copy.folder);
         }
         if let Some(lock) = &update.lock {

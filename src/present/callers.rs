@@ -25,7 +25,7 @@ impl Shelf {
 }
 
 impl CannotCall {
-    fn text(&self, env: &Env) -> String {
+    pub(super) fn text(&self, env: &Env) -> String {
         match self {
             CannotCall::NotLive(status) => format!("it is {}", status.as_str()),
             CannotCall::NameTaken { name, runs } => format!("/{name} runs {runs}"),

@@ -125,7 +125,13 @@ impl Shelf {
 impl Pointer {
     /// `the Stop hook`, `the skill deploy`.
     pub fn label(&self, env: &Env) -> String {
-        match &self.source {
+        self.source.label(env)
+    }
+}
+
+impl PointerSource {
+    pub(super) fn label(&self, env: &Env) -> String {
+        match self {
             PointerSource::Referrer(label) => label.text(env),
             PointerSource::Unread(path) => {
                 format!("perhaps {}, which cannot be read", env.show(path))

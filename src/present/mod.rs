@@ -26,3 +26,4 @@ mod setup;
 pub mod sources;
 pub mod steps;
 mod verdict;
+pub mod why;

@@ -4,6 +4,7 @@ use crate::agent::claude::listing::Listing;
 use crate::agent::claude::setup::Setup;
 use crate::change::{Change, Dialect, Step};
 use crate::env::Env;
+use crate::plan::Summary;
 use crate::plan::effect::Effect;
 use crate::plan::forecast::Forecast;
 use crate::plan::{Advice, Plan, Question, Remarks};
@@ -30,6 +31,8 @@ pub struct WordedPlan {
     pub advice: Vec<Advice>,
     /// A new file that is meant to be edited next.
     pub draft: Option<PathBuf>,
+    /// Where the one skill that it moves or renames is afterwards.
+    pub moved_to: Option<PathBuf>,
     /// The summary in the past tense.
     done: String,
 }
@@ -51,6 +54,10 @@ impl WordedPlan {
         WordedPlan {
             change: plan.to_change(shelf),
             draft: plan.to_edit.clone(),
+            moved_to: match &plan.summary {
+                Summary::Move(summary) => Some(summary.entry.clone()),
+                _ => None,
+            },
             done: plan.summary.as_done(shelf.env()),
             ..WordedPlan::without_steps(shelf, &plan.remarks)
         }

@@ -59,7 +59,8 @@ impl Shelf {
         Ok(())
     }
 
-    fn model_can_call(&self, row: &Row) -> Result<(), CannotCall> {
+    /// Whatever its status is.
+    pub fn model_can_call(&self, row: &Row) -> Result<(), CannotCall> {
         if row.candidate.hidden_from_model() {
             return Err(CannotCall::HiddenFromModel);
         }

@@ -10,6 +10,7 @@ pub mod focus;
 mod index;
 pub mod inputs;
 pub mod lookup;
+mod misplaced;
 pub mod offers;
 pub mod other_uses;
 pub mod pack;
@@ -33,6 +34,7 @@ use crate::env::Env;
 use crate::skill::candidate::Candidate;
 use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
+use crate::skill::lineage;
 use crate::skill::name::SkillName;
 use crate::skill::text::collation_key;
 use crate::time::Time;
@@ -159,8 +161,13 @@ fn build_rows(
         let identity = Identity::of(candidate);
         let stored_identity = identity.to_string();
         let uses = credits.tally(&identity);
-        let last = uses.last.max(credits.unrecorded_use(inputs, outcome));
-        let exposure = offers.exposure(setup, candidate, outcome);
+        let former_selves = lineage::former_selves(&inputs.lineage, &stored_identity);
+        let last_before = former_selves.iter().filter_map(|former| former.last).max();
+        let last = uses
+            .last
+            .max(last_before)
+            .max(credits.unrecorded_use(inputs, outcome));
+        let exposure = offers.exposure(setup, candidate, outcome, &former_selves);
         let evidence = Evidence {
             since: verdict::there_since(
                 inputs,

@@ -1,14 +1,15 @@
 //! In how many sessions a skill was offered, by the listings that Claude Code recorded.
 
 use super::{Row, Shelf};
-use crate::agent::claude::precedence::Outcome;
+use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
 use crate::agent::claude::setup::Setup;
 use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::lineage::FormerSelf;
 use crate::time::Time;
 use crate::usage::history::{History, Session};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
@@ -68,6 +69,7 @@ impl<'a> Offers<'a> {
         setup: &Setup,
         candidate: &Candidate,
         outcome: &Outcome,
+        former_selves: &[&FormerSelf],
     ) -> Exposure {
         let counts = self
             .by_project
@@ -76,11 +78,10 @@ impl<'a> Offers<'a> {
                 let sessions = self.sessions.within(project.as_deref());
                 SessionCounts::of(self.history, &sessions, self.window_start)
             });
-        let offered = counts
-            .by_name
-            .get(outcome.name.as_str())
-            .copied()
-            .unwrap_or_default();
+        let mut offered = Offered::default();
+        for name in former_names(setup, former_selves).chain([outcome.name.as_str()]) {
+            offered.add(counts.by_name.get(name).copied().unwrap_or_default());
+        }
         let chances = match candidate.scope {
             // Nothing but its listing shows that a session had an added folder.
             Scope::Added => offered.recent,
@@ -92,6 +93,28 @@ impl<'a> Offers<'a> {
         };
         Exposure { offered, chances }
     }
+}
+
+/// The names that a skill was listed under before it was renamed. One that a skill has today is
+/// left out, since the count for it is not this skill's alone.
+fn former_names<'a>(
+    setup: &Setup,
+    former_selves: &[&'a FormerSelf],
+) -> impl Iterator<Item = &'a str> {
+    let mut names = BTreeSet::new();
+    for name in former_selves
+        .iter()
+        .filter_map(|former| former.names.first())
+    {
+        if setup
+            .candidates
+            .iter()
+            .all(|other| other.name != name.as_str())
+        {
+            names.insert(name.as_str());
+        }
+    }
+    names.into_iter()
 }
 
 /// The sessions of one project, or of all.
@@ -142,12 +165,33 @@ impl<'a> SessionCounts<'a> {
 impl Shelf {
     /// How many sessions since then ran where this skill loads.
     pub fn sessions_since(&self, row: &Row, since: Time) -> usize {
-        let project = sole_project(self.setup(), &row.candidate);
-        let sessions = SessionsByFolder::of(&self.inputs.history).within(project.as_deref());
+        let sessions = self.sessions_for(row);
         sessions
             .iter()
             .filter(|session| session.last >= since)
             .count()
+    }
+
+    /// The sessions that ran where this skill loads.
+    pub fn sessions_for(&self, row: &Row) -> Vec<&Session> {
+        let project = sole_project(self.setup(), &row.candidate);
+        SessionsByFolder::of(&self.inputs.history).within(project.as_deref())
+    }
+
+    /// The name under which a listing of that time had the skill. `None` if another had taken it.
+    pub fn name_at<'a>(&'a self, row: &'a Row, time: Time) -> Option<&'a str> {
+        let predecessors = self.inputs.lineage.get(&row.identity.to_string());
+        for predecessor in predecessors.into_iter().flatten() {
+            if let Some(former) = &predecessor.former_self
+                && time <= predecessor.until
+            {
+                return former.names.first().map(String::as_str);
+            }
+        }
+        if row.outcome.status == Status::Shadowed {
+            return None;
+        }
+        Some(row.name())
     }
 }
 

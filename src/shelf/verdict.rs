@@ -6,6 +6,7 @@ use super::inputs::Inputs;
 use super::offers::Offered;
 use crate::agent::claude::precedence::Status;
 use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::lineage;
 use crate::time::Time;
 
 /// How many sessions must have passed a skill over before it is unused.
@@ -96,6 +97,8 @@ pub(super) fn there_since(
         _ => None,
     };
     let sighted = inputs.history.sightings.get(stored_identity).copied();
+    let former_selves = lineage::former_selves(&inputs.lineage, stored_identity);
+    let before_moving = former_selves.iter().map(|former| former.since).min();
     let counted = profile.counters.get(name).map(|counter| counter.last);
 
     let signs = [
@@ -106,6 +109,7 @@ pub(super) fn there_since(
         candidate.born,
         shipped,
         sighted,
+        before_moving,
     ];
     signs.into_iter().flatten().min().unwrap_or(inputs.now)
 }

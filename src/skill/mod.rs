@@ -9,6 +9,7 @@ pub mod identity;
 pub mod key;
 pub mod lineage;
 pub mod name;
+pub mod name_field;
 pub mod references;
 mod rescue;
 pub mod text;

@@ -2,6 +2,7 @@
 
 use super::machine::MachineAction;
 use crate::plan::review::Choice;
+use crate::skill::candidate::Scope;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -46,6 +47,10 @@ pub enum Action {
     New,
     Fold,
     CopyOut,
+    Why,
+    Rename,
+    MoveTo(Scope),
+    AsSkill,
     Sync,
     Info,
     Share,

@@ -19,6 +19,7 @@ mod list;
 mod loaded;
 mod machine;
 mod message;
+mod moving;
 mod overlay;
 mod pending;
 mod screen;

@@ -115,6 +115,7 @@ impl Fetcher {
         source: &Source,
         recorded_path: Option<&str>,
         name: &str,
+        name_in_source: &str,
         checkouts: &mut Checkouts<'_>,
     ) -> Result<Package> {
         let checkout = checkouts.get(source)?;
@@ -123,7 +124,8 @@ impl Fetcher {
             let file = checkout.folder.join(path);
             repository::skill(&checkout, parent(&file), &self.reader)
         });
-        let by_name = skills.iter().find(|skill| skill.name == name);
+        let named = |name: &str| skills.iter().find(|skill| skill.name == name);
+        let by_name = named(&repository::folder_name(name_in_source)).or(named(name));
         let by_installers_name = skills
             .iter()
             .find(|skill| installers_folder_name(&skill.name) == name);

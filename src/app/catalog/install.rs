@@ -169,5 +169,11 @@ fn fetch_entry(
     checkouts: &mut Checkouts<'_>,
 ) -> Result<Package> {
     let source = entry.source(&fetcher.env, lock)?;
-    fetcher.refetch(&source, entry.skill_path(), &entry.name(), checkouts)
+    fetcher.refetch(
+        &source,
+        entry.skill_path(),
+        &entry.name(),
+        &entry.name_in_source(),
+        checkouts,
+    )
 }

@@ -60,7 +60,14 @@ fn is_edited(skill: &Candidate, entry: &LockEntry, survey: &Survey) -> bool {
     let Some(hash) = entry.hash() else {
         return false;
     };
-    contents_of(skill, survey).is_some_and(|contents| !contents.matches(hash, None))
+    let Some(contents) = contents_of(skill, survey) else {
+        return false;
+    };
+    if contents.matches(hash, None) {
+        return false;
+    }
+    let before_rename = contents.with_name(&entry.name_in_source());
+    !before_rename.is_some_and(|original| original.matches(hash, None))
 }
 
 /// Whether a skill that does not load is still there: archived, or installed for other agents only.

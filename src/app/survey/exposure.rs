@@ -5,9 +5,9 @@ use crate::change::archive;
 use crate::disk;
 use crate::env::leaf;
 use crate::skill::candidate::Kind;
-use crate::source::git::{self, GitError, GitStatus, Ignored};
+use crate::source::git::{self, GitError, GitStatus};
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A part of a skill that git ignores by a rule that the skill would leave behind.
 struct IgnoredHere {
@@ -30,7 +30,14 @@ impl App {
         for (entry, ignored) in git::ignored_within(&self.env, &entries) {
             match ignored {
                 Ok(ignored) => {
-                    at_risk.extend(parts_at_risk(&entry, &destinations[&entry], ignored))
+                    for (part, archived) in ignored.parts_at_risk(&destinations[&entry]) {
+                        let entry = entry.clone();
+                        at_risk.push(IgnoredHere {
+                            entry,
+                            part,
+                            archived,
+                        });
+                    }
                 }
                 Err(error) => _ = exposed.insert(entry, Err(error)),
             }
@@ -74,24 +81,4 @@ impl App {
         }
         destinations
     }
-}
-
-fn parts_at_risk(entry: &Path, destination: &Path, ignored: Ignored) -> Vec<IgnoredHere> {
-    // The status of its entry tells of a skill that is ignored whole.
-    let Ignored::Parts(parts) = ignored else {
-        return Vec::new();
-    };
-    let mut at_risk = Vec::new();
-    for part in parts.into_iter().filter(|part| !part.by_own_rule) {
-        let mut archived = destination.join(&part.path);
-        if part.is_folder {
-            archived.push("file");
-        }
-        at_risk.push(IgnoredHere {
-            entry: entry.to_owned(),
-            part: part.path,
-            archived,
-        });
-    }
-    at_risk
 }

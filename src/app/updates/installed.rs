@@ -1,5 +1,6 @@
 //! Finds the skills that skillshelf or the `skills` installer installed, and where they lie now.
 
+use crate::agent::claude::discovery::command_name;
 use crate::app::App;
 use crate::app::lookup::lookup;
 use crate::env::{Env, leaf, parent, real};
@@ -134,9 +135,11 @@ impl App {
         let mut commands = Vec::new();
         for (key, record) in records {
             let entry = PathBuf::from(key);
-            if entry.starts_with(&commands_folder) && entry.is_file() {
+            if let Ok(relative) = entry.strip_prefix(&commands_folder)
+                && entry.is_file()
+            {
                 commands.push(Installed {
-                    name: record.skill_path.clone(),
+                    name: command_name(relative),
                     scope: root.scope,
                     kind: Kind::Command,
                     lock: None,
@@ -191,6 +194,19 @@ impl Installed {
             bail!("it has no known source");
         };
         Ok((record.origin(env)?, Some(&record.skill_path)))
+    }
+
+    /// What it is looked for by in its source or its plugin. It may have been renamed here.
+    pub fn name_in_source(&self) -> String {
+        match (self.locked(), &self.record) {
+            (Some((_, entry)), _) => entry.name_in_source(),
+            (None, Some(record)) if record.plugin.is_some() => record.skill_path.clone(),
+            (None, Some(record)) => match leaf(parent(record.skill_path.as_ref())) {
+                folder if folder.is_empty() => self.name.clone(),
+                folder => folder,
+            },
+            (None, None) => self.name.clone(),
+        }
     }
 
     /// The hashes that it had when it was installed, the lock's first.

@@ -3,6 +3,7 @@
 //!
 //! A send on a channel here fails only while the program is ending, so its result is ignored.
 
+mod arranging;
 mod background;
 mod changing;
 mod machine;

@@ -161,6 +161,8 @@ impl Worker {
                 let fit = self.app.propose_fit(shelf, None, &[])?;
                 self.reports.send(Report::Fit(shelf.clone(), fit));
             }
+            Job::Why(key) => self.explain(&key)?,
+            Job::Move { relocation, diff } => self.relocate(&relocation, diff.as_deref())?,
             Job::Undo { id, agreed } => self.undo(id, agreed)?,
             Job::Purge(items) => self.purge(&items)?,
             Job::Edited => {

@@ -18,6 +18,7 @@ pub mod list;
 pub mod listing;
 pub mod log;
 pub mod man;
+pub mod moving;
 pub mod new;
 pub mod plugin;
 pub mod purge;
@@ -33,6 +34,7 @@ pub mod sync;
 pub mod undo;
 pub mod update;
 pub mod usage;
+pub mod why;
 
 use super::args::Command;
 use super::output::Output;
@@ -60,6 +62,9 @@ pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
         Command::Remove(skills) => remove::run(session, skills),
         Command::Purge(write) => purge::run(session, write),
         Command::Edit(args) => edit::run(session, args),
+        Command::Why(args) => why::run(session, args),
+        Command::Move(args) => moving::run_move(session, args),
+        Command::Rename(args) => moving::run_rename(session, args),
         Command::New(args) => new::run(session, args),
         Command::Review(write) => review::run(session, write),
         Command::Keep(args) => keep::run(session, args),

@@ -32,7 +32,7 @@ fn what_runs(clash: &Clash) -> Wording {
             loser_id,
         } => Wording::new(
             format!("{winner_id} runs in place of {loser_id}"),
-            "Archive or rename one of them.",
+            "If one is enough, archive the other.",
         ),
         Clash::SplitByCaller {
             name,
@@ -40,7 +40,7 @@ fn what_runs(clash: &Clash) -> Wording {
             model_id,
         } => Wording::new(
             format!("/{name} runs {typed_id}, but the model runs {model_id}"),
-            "Archive or rename one of them.",
+            "If one is enough, archive the other.",
         ),
         Clash::SameName { first_id, other_id } => Wording::new(
             format!("both {first_id} and {other_id} can load"),

@@ -33,12 +33,15 @@ pub(super) fn wording(problem: &LoadingProblem, env: &Env) -> Wording {
         }
         LoadingProblem::LooseFile { name } => Wording::new(
             "does not load: a skill is a folder, and this is a loose file",
-            format!("Move it to {}/SKILL.md.", name.as_deref().unwrap_or("NAME")),
+            format!(
+                "It would load as {}/SKILL.md.",
+                name.as_deref().unwrap_or("NAME")
+            ),
         ),
         LoadingProblem::TooDeep { inside } => Wording::new(
             "does not load: Claude Code looks only one folder deep",
             format!(
-                "Move it out of {}, or link to it from the skills folder.",
+                "It would load beside {}, and not inside it.",
                 env.show(inside)
             ),
         ),
@@ -55,7 +58,7 @@ fn remedy(fault: &Fault) -> &'static str {
         Fault::Dangling => "Remove the link, or bring back what it leads to.",
         Fault::LinkAsText(_) => MAKE_LINK,
         Fault::Meta(_) => "Start it with: export const meta = { name: '…', description: '…' }",
-        Fault::Name(_) => "Give it another name.",
+        Fault::Name(_) => "Give it another name, with `skillshelf rename`.",
         Fault::Limit(_) => "Move the bulk into a file beside it.",
         Fault::Unreadable(_) => "Look at the file's type and permissions.",
     }

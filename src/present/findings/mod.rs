@@ -40,7 +40,18 @@ impl Finding {
     }
 
     pub fn hint(&self, env: &Env) -> String {
-        wording(&self.problem, env).hint
+        let hint = wording(&self.problem, env).hint;
+        let Some(rearrangement) = &self.rearrangement else {
+            return hint;
+        };
+        let command = rearrangement.command();
+        match (&self.problem, &rearrangement.name) {
+            (Problem::Duplicate(_), _) => format!("{hint} To keep both: {command}"),
+            (_, Some(_)) => {
+                format!("It needs a folder in the skills folder, with a name of its own: {command}")
+            }
+            (_, None) => format!("Put it where Claude Code looks: {command}"),
+        }
     }
 
     /// `path:line`.

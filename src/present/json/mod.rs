@@ -10,6 +10,7 @@ pub mod review;
 pub mod skill;
 pub mod sources;
 pub mod usage;
+pub mod why;
 
 use super::facts::Fact;
 use crate::time::Time;

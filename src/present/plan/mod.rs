@@ -6,6 +6,7 @@ mod effect;
 mod fit;
 mod left_out;
 mod machine;
+mod moving;
 mod obstacles;
 mod rejection;
 mod remarks;

@@ -40,6 +40,7 @@ impl Rejection {
             OriginTaken { name, origin } => {
                 format!("cannot restore {name}: {} is there already", show(origin))
             }
+            Move(refusal) => refusal.message(env),
             PathTaken(path) => format!("{} is there already", show(path)),
             NameRefused { name, refusal } => format!("cannot create {name}: {refusal}"),
             NotAFolderName(name) => format!("cannot create {name}: it is no plain folder name"),
@@ -100,6 +101,7 @@ impl Rejection {
                 "Save it for this project (--to local), or change that file. Nothing was written."
             }
             OriginTaken { .. } => "Archive or remove that one first. Nothing was changed.",
+            Move(refusal) => refusal.hint(),
             PathTaken(_) => {
                 "Nothing was changed. \
                  Archive or remove that one first, or update it if it was installed."

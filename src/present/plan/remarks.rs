@@ -50,6 +50,7 @@ impl Note {
             Note::Sync(agent, note) => sync(env, agent, note),
             Note::Arrange(note) => note.text(),
             Note::Machine(note) => note.text(env),
+            Note::Move(name, note) => note.text(env, name),
             Note::NoOtherAgent => {
                 "No other agent was found. Name one to sync to it all the same.".to_owned()
             }

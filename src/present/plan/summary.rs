@@ -36,6 +36,7 @@ impl Summary {
             Summary::Create { .. } => ("create", "created"),
             Summary::Fix(steps) if steps.len() == 1 => ("fix:", "fix:"),
             Summary::Fix(_) => ("fix", "fixed"),
+            Summary::Move(summary) => summary.verbs(),
             Summary::Install { .. } => ("install", "installed"),
             Summary::Update(_) => ("update", "updated"),
             Summary::Sync { .. } => ("sync", "synced"),
@@ -83,6 +84,7 @@ impl Summary {
             Summary::LeaveDown(names) => format!("{} turned down", some_of(names)),
             Summary::Remove(names) => format!("{} to the trash", some_of(names)),
             Summary::Create { name, folder } => format!("{name} in {}", env.show(folder)),
+            Summary::Move(summary) => summary.object(env),
             Summary::Fix(steps) => match steps.as_slice() {
                 [only] => only.describe(env),
                 _ => count(steps.len(), "problem"),

@@ -136,6 +136,8 @@ fn verb(operation: Operation) -> &'static str {
         Operation::Archive => "archive",
         Operation::Remove => "remove",
         Operation::Edit => "edit",
+        Operation::Move => "move",
+        Operation::Rename => "rename",
         Operation::CopyOut => "copy",
     }
 }

@@ -207,7 +207,8 @@ impl<'a> Tallies<'a> {
         };
         let owners = self.owners.entry(call).or_insert_with(|| {
             let identity = index.owner(used);
-            let mut owners = self.heirs.of_skill(&identity).to_vec();
+            let place = used.place.map(|place| &index.inputs.history.places[place]);
+            let mut owners = self.heirs.of_use(used, place, &identity);
             owners.push(Heir {
                 identity,
                 until: Time(i64::MAX),

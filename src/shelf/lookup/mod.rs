@@ -174,7 +174,7 @@ impl<'a> Lookup<'a> {
         Ok(Some(newest))
     }
 
-    fn matching_archived(self, query: &str) -> Vec<&'a Archived> {
+    pub fn matching_archived(self, query: &str) -> Vec<&'a Archived> {
         let path = self.shelf.env().locate(query);
         let mut found = self.shelf.archived_going_by(&words_in(query, &path));
         if found.iter().any(|item| names_archived(query, item)) {

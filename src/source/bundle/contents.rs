@@ -3,6 +3,8 @@
 use super::git_tree::{self, Blob};
 use super::{File, MAX_BYTES};
 use crate::disk;
+use crate::skill::candidate::SKILL_FILE;
+use crate::skill::name_field::NameEdit;
 use crate::skill::text::collate;
 use anyhow::Result;
 use sha2::{Digest, Sha256};
@@ -56,6 +58,27 @@ impl Contents {
                 .retain(|(file, _)| !Path::new(&file.path).starts_with(path));
         }
         rest
+    }
+
+    /// What gives its `SKILL.md` this name, if that states another.
+    pub fn name_edit(&self, name: &str) -> Option<NameEdit> {
+        let (_, bytes) = self
+            .files
+            .iter()
+            .find(|(file, _)| file.path == SKILL_FILE)?;
+        NameEdit::find(bytes, name)
+    }
+
+    /// As they would be after a rename. `None` if that changes nothing.
+    pub fn with_name(&self, name: &str) -> Option<Contents> {
+        let edit = self.name_edit(name)?;
+        let mut renamed = self.clone();
+        let (_, bytes) = renamed
+            .files
+            .iter_mut()
+            .find(|(file, _)| file.path == SKILL_FILE)?;
+        *bytes = edit.apply(bytes).into();
+        Some(renamed)
     }
 
     /// The installer's `computedHash`, which passes over links.
@@ -158,7 +181,8 @@ impl Contents {
         converted
     }
 
-    fn tree_id(&self) -> String {
+    /// Git's id for a folder of these files.
+    pub fn tree_id(&self) -> String {
         let mut blobs = Vec::new();
         for (file, bytes) in &self.files {
             let (mode, bytes) = if file.linked {

@@ -29,7 +29,7 @@ impl Contents {
             let mut sides = self.file(path).into_iter().chain(new.file(path));
             if after.is_none() {
                 diff.push_str(&format!("{path} is not in the source\n"));
-            } else if sides.any(may_be_secret) {
+            } else if sides.any(File::may_be_secret) {
                 diff.push_str(&format!("{path} differs\n"));
             } else {
                 diff.push_str(&cut(&file_diff(path, before, after), MAX_LINES_PER_FILE));
@@ -53,11 +53,6 @@ impl Contents {
         }
         files
     }
-}
-
-fn may_be_secret(file: &File) -> bool {
-    let name = file.path.rsplit('/').next().unwrap_or_default();
-    file.private || name.ends_with(".env") || name.starts_with(".env.")
 }
 
 /// The first lines of `text`, and how many more there are.

@@ -19,6 +19,9 @@ pub struct Installation<'a> {
     /// What its source has now.
     pub latest: &'a Bundle,
     pub latest_contents: &'a Contents,
+    /// The name that it is installed under, and what the `name` field says in its source.
+    pub name: &'a str,
+    pub name_in_source: Option<&'a str>,
 }
 
 /// An installed skill's folder as it is now.
@@ -29,6 +32,8 @@ pub struct CopyOnDisk {
     pub added: Vec<String>,
     /// Whether the rest is as it was installed.
     pub is_unedited: bool,
+    /// Its `name` field was changed by a rename. That is no edit, and `contents` is without it.
+    pub is_renamed: bool,
 }
 
 impl Installation<'_> {
@@ -54,6 +59,7 @@ impl Installation<'_> {
         let contents = Contents::of_command(file)?;
         Ok(CopyOnDisk {
             is_unedited: self.has_recorded_hash(&contents),
+            is_renamed: false,
             contents,
             added: Vec::new(),
         })
@@ -61,12 +67,28 @@ impl Installation<'_> {
 
     fn read(&self, folder: &Path, added: Vec<String>) -> Result<CopyOnDisk> {
         let bundle = Bundle::read_without(folder, &added);
-        let contents = bundle.contents()?;
+        let mut contents = bundle.contents()?;
+        let mut is_renamed = false;
+        if let Some(original) = self.before_rename(&contents) {
+            contents = original;
+            is_renamed = true;
+        }
         Ok(CopyOnDisk {
+            is_renamed,
             is_unedited: bundle.flaw.is_none() && self.has_recorded_hash(&contents),
             contents,
             added,
         })
+    }
+
+    /// `None` unless its `name` field has been made to match its folder, where the source's does not.
+    fn before_rename(&self, contents: &Contents) -> Option<Contents> {
+        let original = contents.with_name(self.name_in_source?)?;
+        let states_another_name = contents.name_edit(self.name).is_some();
+        if states_another_name || self.has_recorded_hash(contents) {
+            return None;
+        }
+        Some(original)
     }
 
     fn has_recorded_hash(&self, contents: &Contents) -> bool {

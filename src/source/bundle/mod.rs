@@ -227,6 +227,11 @@ impl File {
         }
     }
 
+    pub fn may_be_secret(&self) -> bool {
+        let name = self.path.rsplit('/').next().unwrap_or_default();
+        self.private || name.ends_with(".env") || name.starts_with(".env.")
+    }
+
     /// The installer hashes these, but leaves them out of its copy.
     fn is_left_out_by_installer(&self) -> bool {
         self.is_cache() || self.path.rsplit('/').next() == Some("metadata.json")

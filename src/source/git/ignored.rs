@@ -26,6 +26,26 @@ pub struct IgnoredPart {
     pub by_own_rule: bool,
 }
 
+impl Ignored {
+    /// The parts that are ignored by a rule which the skill leaves behind if it moves. Each comes
+    /// with a file that would stand for it in `destination`.
+    pub fn parts_at_risk(self, destination: &Path) -> Vec<(String, PathBuf)> {
+        // The status of its entry tells of a skill that is ignored whole.
+        let Ignored::Parts(parts) = self else {
+            return Vec::new();
+        };
+        let mut at_risk = Vec::new();
+        for part in parts.into_iter().filter(|part| !part.by_own_rule) {
+            let mut file = destination.join(&part.path);
+            if part.is_folder {
+                file.push("file");
+            }
+            at_risk.push((part.path, file));
+        }
+        at_risk
+    }
+}
+
 /// Whether a tracked file that a rule matches counts as ignored.
 #[derive(PartialEq)]
 pub(super) enum Index {

@@ -2,9 +2,11 @@
 //! installer.
 
 mod entry;
+mod transfer;
 mod update;
 
 pub use entry::LockEntry;
+pub use transfer::LockTransfer;
 pub use update::LockUpdate;
 
 use super::bundle::Bundle;

@@ -78,7 +78,7 @@ impl InstallLock {
     }
 
     /// A folder is named from the lock's own, as `./pack` or `../pack`.
-    fn source_name(&self, source: &Source) -> String {
+    pub(super) fn source_name(&self, source: &Source) -> String {
         if source.host != Host::Local {
             return source.name().to_owned();
         }
@@ -110,7 +110,7 @@ impl InstallLock {
         steps
     }
 
-    fn step(&self, key: Key, value: Option<Value>) -> Step {
+    pub(super) fn step(&self, key: Key, value: Option<Value>) -> Step {
         Step::Key {
             file: self.file.clone(),
             dialect: self.dialect,

@@ -6,6 +6,8 @@ mod remote;
 #[cfg(test)]
 mod tests;
 
+pub use credentials::redact;
+
 use crate::env::Env;
 use crate::error::refuse;
 use anyhow::{Result, bail};

@@ -1,6 +1,7 @@
 //! The one table of keys.
 
 use crate::plan::review::Choice;
+use crate::skill::candidate::Scope;
 use crate::tui::action::Action::{self, *};
 use crate::tui::action::Arrange::*;
 use crate::tui::action::{Motion, Tab};
@@ -30,6 +31,8 @@ pub enum Context {
     Question,
     Picker,
     Menu,
+    /// A checklist whose cause has a fix.
+    Mending,
     Reading,
     Typing,
 }
@@ -65,6 +68,7 @@ impl Context {
             | Context::Summary
             | Context::Question
             | Context::Picker
+            | Context::Mending
             | Context::Menu
             | Context::Reading
             | Context::Typing => None,
@@ -125,6 +129,11 @@ pub static BINDINGS: &[Binding] = table! {
         "z" Fold, "", "fold the list by pack, or show it flat";
         "c" CopyOut, "", "copy a plugin's skill, or all in use, and turn the plugin off";
         "S" Sync, "", "sync your skills to other agents";
+        "W" Why, "", "why it does not fire, and what mends that";
+        "" Rename, "", "rename; its state, uses and groups follow";
+        "" MoveTo(Scope::Project), "", "move it to this project";
+        "" MoveTo(Scope::User), "", "move it to your own skills, for every project";
+        "" AsSkill, "", "turn the command into a skill";
         "i" Info, "", "show the model, the budget and the history's reach";
         "" Arrange(AddToGroup), "", "group: put this, or what is marked, into a group";
         "" Arrange(RemoveFromGroup), "", "group: take this, or what is marked, out of a group";
@@ -185,7 +194,7 @@ pub static BINDINGS: &[Binding] = table! {
     }
     Problems {
         "e" Edit, "edit", "open the editor at that line";
-        "x" Fix, "fix", "apply the fix, where there is a sure one";
+        "x" Fix, "fix", "apply the fix, or offer the move or rename that mends it";
     }
     Archive {
         "R" Restore, "restore", "restore";
@@ -257,6 +266,9 @@ pub static BINDINGS: &[Binding] = table! {
         "up ctrl-p" Move(Motion::Up), "", "";
         "pgdn" Move(Motion::PageDown), "", "";
         "pgup" Move(Motion::PageUp), "", "";
+    }
+    Mending {
+        "x" Fix, "fix", "";
     }
     Reading {
         "esc q" Back, "close", "";

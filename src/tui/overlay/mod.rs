@@ -8,6 +8,7 @@ pub mod prompt;
 pub mod question;
 pub mod reader;
 pub mod response;
+pub mod why;
 
 use super::action::Action;
 use super::keys::Context;
@@ -24,11 +25,13 @@ use question::Question;
 use reader::Reader;
 use response::Response;
 use tui_input::InputRequest;
+use why::Why;
 
 pub enum Overlay {
     Question(Box<Question>),
     Help(Reader),
     Info(Reader),
+    Why(Box<Why>),
     Projects(ProjectPicker),
     Menu(Menu),
     Prompt(Prompt),
@@ -49,6 +52,7 @@ impl Overlay {
             Overlay::Projects(_) => &[Context::Picker, Context::Moving],
             Overlay::Menu(_) => &[Context::Menu],
             Overlay::Prompt(_) => &[Context::Typing],
+            Overlay::Why(why) => why.contexts(),
             Overlay::Deck(deck) => deck.contexts(),
             Overlay::Cleanup(sheet) => sheet.contexts(),
         }
@@ -61,6 +65,7 @@ impl Overlay {
             Overlay::Projects(picker) => picker.act(action),
             Overlay::Menu(menu) => menu.act(action),
             Overlay::Prompt(prompt) => prompt.act(action),
+            Overlay::Why(why) => why.act(action),
             Overlay::Deck(deck) => deck.act(action),
             Overlay::Cleanup(sheet) => sheet.act(action),
         }

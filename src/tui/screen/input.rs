@@ -181,6 +181,9 @@ impl Screen {
             }
             Action::Review | Action::Fit => return self.open_advice(action),
 
+            Action::Why if self.loaded.complete().is_none() => {
+                return Some(self.await_history(action));
+            }
             Action::Undo => {
                 return Some(Command::submit(Job::Undo {
                     id: None,
@@ -278,13 +281,15 @@ impl Screen {
         }
     }
 
+    fn await_history(&mut self, action: Action) -> Command {
+        self.defer(action);
+        Command::say("This opens as soon as the history has been read.")
+    }
+
     /// Opens the review or the fit proposal, which both wait for the complete shelf.
     fn open_advice(&mut self, action: Action) -> Option<Command> {
         let Some(shelf) = self.loaded.complete() else {
-            self.defer(action);
-            return Some(Command::say(
-                "This opens as soon as the history has been read.",
-            ));
+            return Some(self.await_history(action));
         };
         if action == Action::Review {
             let sheet = CleanupSheet::review(shelf.clone());

@@ -34,7 +34,10 @@ impl Screen {
             _ if tabs.current == Tab::Shelf => tabs.shelf.can_act(action),
             Action::Fix => {
                 let mut targets = tabs.list().targets().into_iter();
-                targets.any(|index| tabs.problems.findings()[index].fix.is_some())
+                targets.any(|index| {
+                    let finding = &tabs.problems.findings()[index];
+                    finding.fix.is_some() || finding.rearrangement.is_some()
+                })
             }
             Action::Edit
             | Action::Restore

@@ -13,6 +13,7 @@ use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::cleanup::CleanupSheet;
 use crate::tui::overlay::question::Question;
+use crate::tui::overlay::why::Why;
 use crate::tui::pending::PreviewFor;
 use anyhow::Result;
 use std::sync::Arc;
@@ -61,6 +62,9 @@ impl Screen {
             }
             Report::Fit(shelf, fit) => {
                 self.overlay = Some(Overlay::Cleanup(Box::new(CleanupSheet::fit(shelf, &fit))))
+            }
+            Report::Why(row, diagnosis) => {
+                self.overlay = Some(Overlay::Why(Box::new(Why::new(*row, *diagnosis))))
             }
             Report::Applied(preview) => return self.applied(&preview),
             Report::Undone(undo) => self.messages.show_undone(&undo),
@@ -146,6 +150,11 @@ impl Screen {
         self.submitted_overlay = None;
         let shelf = &self.loaded.shelf;
         self.messages.show_applied(preview, shelf.env());
+        if let Some(entry) = &preview.plan.moved_to
+            && let Some(row) = shelf.row_at(entry)
+        {
+            self.tabs.shelf.reveal(shelf.position(&row.key)?);
+        }
         let new_file = preview.plan.draft.as_ref()?;
         let row = shelf
             .rows
@@ -171,6 +180,7 @@ fn is_answer(report: &Report) -> bool {
         Report::Ask(_)
             | Report::AskUndo(_)
             | Report::Fit(..)
+            | Report::Why(..)
             | Report::Applied(_)
             | Report::Undone(_)
             | Report::Said(_)

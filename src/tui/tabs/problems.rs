@@ -9,6 +9,7 @@ use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::edit::Edit;
 use crate::tui::list::{List, ListEntry};
+use crate::tui::moving;
 use crate::words::count;
 use std::collections::HashMap;
 
@@ -120,6 +121,12 @@ impl ProblemsTab {
             .collect();
         if !fixes.is_empty() {
             return Command::submit(self.list.job(Request::Fix(fixes)));
+        }
+        if let [index] = targets[..]
+            && let finding = &self.findings()[index]
+            && let Some(rearrangement) = &finding.rearrangement
+        {
+            return moving::mend(finding, rearrangement);
         }
         let subject = if targets.len() > 1 {
             count(targets.len(), "finding")

@@ -11,6 +11,7 @@ mod loading;
 mod machines;
 mod manual;
 mod menu;
+mod moving;
 mod other_tabs;
 mod packs;
 mod panic;

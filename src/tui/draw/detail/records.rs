@@ -23,6 +23,8 @@ pub fn finding(pane: &Pane<'_>, finding: &Finding) -> Lines {
     let mut remedy = vec![("Fix", finding.hint(pane.shelf.env()))];
     if finding.fix.is_some() {
         remedy.push(("", "x does it, and u undoes it.".to_owned()));
+    } else if finding.rearrangement.is_some() {
+        remedy.push(("", "x shows what that would change, and asks.".to_owned()));
     }
 
     let mut diff = Lines::new();

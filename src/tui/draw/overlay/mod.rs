@@ -9,6 +9,7 @@ mod info;
 mod menu;
 mod projects;
 mod question;
+mod why;
 
 use super::theme::Theme;
 use crate::tui::overlay::Overlay;
@@ -28,6 +29,7 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     match overlay {
         Overlay::Question(question) => question::draw(question, theme, frame, area),
         Overlay::Help(reader) => help::draw(reader, screen.tabs.current, theme, frame, area),
+        Overlay::Why(why) => why::draw(why, &loaded.shelf, theme, frame, area),
         Overlay::Info(reader) => info::draw(reader, loaded, theme, frame, area),
         Overlay::Projects(picker) => projects::draw(picker, &loaded.shelf, theme, frame, area),
         Overlay::Deck(deck) => deck::draw(deck, theme, frame, area),

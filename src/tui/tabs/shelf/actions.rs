@@ -1,6 +1,7 @@
 //! What the Shelf tab's own keys do. One that cannot act on a row says why, and what can be done instead.
 
 use super::{ShelfItem, ShelfTab};
+use crate::tui::moving;
 
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::Request;
@@ -23,6 +24,10 @@ impl ShelfTab {
             Action::Remove => self.remove(),
             Action::CopyOut => self.copy_out(),
             Action::Edit => self.edit(),
+            Action::Why => self.on_one_skill(|row| Command::submit(Job::Why(row.key.clone()))),
+            Action::Rename => self.on_one_skill(moving::rename),
+            Action::MoveTo(scope) => self.on_one_skill(|row| moving::move_to(row, scope)),
+            Action::AsSkill => self.on_one_skill(moving::as_skill),
             Action::Keep => Some(self.keep()),
             Action::New => Some(self.ask_for_new_skill()),
             Action::Arrange(action) => self.arrange(action),
@@ -55,6 +60,10 @@ impl ShelfTab {
             Action::CopyOut => takes_any(Operation::CopyOut),
             Action::Edit => {
                 matches!(self.selected(), Some(ShelfItem::Skill(row)) if Operation::Edit.check(row).is_ok())
+            }
+            Action::Why => matches!(self.selected(), Some(ShelfItem::Skill(_))),
+            Action::Rename | Action::MoveTo(_) | Action::AsSkill => {
+                matches!(self.selected(), Some(ShelfItem::Skill(row)) if moving::applies(action, row))
             }
             Action::Keep => !rows.is_empty(),
             Action::Arrange(action) => self.can_arrange(action),
@@ -177,6 +186,16 @@ impl ShelfTab {
             ShelfItem::Skill(row) => Command::edit(Edit::of_row(row)),
             ShelfItem::Pack(_) => {
                 Command::say("Skills are edited one at a time. Enter opens the pack, to pick one.")
+            }
+        })
+    }
+
+    /// For what is done to one skill at a time, whatever is marked.
+    fn on_one_skill(&self, act: impl FnOnce(&Row) -> Command) -> Option<Command> {
+        Some(match self.selected()? {
+            ShelfItem::Skill(row) => act(row),
+            ShelfItem::Pack(_) => {
+                Command::say("This is for one skill. Enter opens the pack, to pick one.")
             }
         })
     }

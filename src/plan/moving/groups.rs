@@ -1,0 +1,127 @@
+//! What the config says of a skill follows it: the groups that it is in, and the rules of `check`
+//! that are silenced for it.
+
+use super::Route;
+use crate::change::{Dialect, Key, Step};
+use crate::config::Groups;
+use crate::plan::draft::Draft;
+use crate::shelf::Row;
+use crate::shelf::lookup::Selector;
+use crate::shelf::pack::PackKind;
+use crate::skill::candidate::Candidate;
+use serde_json::json;
+
+#[derive(Default)]
+pub(super) struct SelectorEdits {
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+impl Draft<'_> {
+    pub(super) fn carry_groups(&mut self, row: &Row, route: &Route) {
+        for (group, members) in &self.shelf.inputs.config.groups {
+            let edits = self.selector_edits(members, Some(group), row, route);
+            for member in edits.added {
+                self.edit_group(group, member, true);
+            }
+            for member in edits.removed {
+                self.edit_group(group, member, false);
+            }
+        }
+    }
+
+    /// What a list of selectors needs to go on selecting the skill. `group` is the list's name.
+    pub(super) fn selector_edits(
+        &self,
+        members: &[String],
+        group: Option<&str>,
+        row: &Row,
+        route: &Route,
+    ) -> SelectorEdits {
+        let groups = &self.shelf.inputs.config.groups;
+        let no_groups = Groups::new();
+        let namesakes = self.others_named(&route.before.name, route);
+        // A pack that is only a prefix of the name does not follow.
+        let pack = row.pack.as_deref();
+        let origin = pack.filter(|pack| pack.kind != PackKind::Prefix);
+
+        let mut edits = SelectorEdits::default();
+        let mut drops_out = false;
+        let mut stays_in = false;
+        for member in members {
+            // A group that the list holds is seen to by itself.
+            let held = member.strip_prefix('@');
+            if held.is_some_and(|held| Some(held) != group && groups.contains_key(held)) {
+                continue;
+            }
+            let selector = Selector::new(member, &no_groups);
+            if selector.fits_candidate(&route.after, origin) {
+                stays_in = true;
+            } else if let Some(successor) = self.successor_of(member, route) {
+                stays_in = true;
+                edits.added.push(successor);
+                if !namesakes
+                    .iter()
+                    .any(|other| selector.fits_candidate(other, None))
+                {
+                    edits.removed.push(member.clone());
+                }
+            } else if selector.fits_candidate(&route.before, pack) {
+                drops_out = true;
+            }
+        }
+        if drops_out && !stays_in {
+            edits.added.push(route.after.name.to_string());
+        }
+        edits
+    }
+
+    /// What `member` has to say afterwards, if it names the skill by its name, its id or its path.
+    fn successor_of(&self, member: &str, route: &Route) -> Option<String> {
+        let env = self.shelf.env();
+        let id = |skill: &Candidate| format!("{}/{}", skill.scope.as_str(), skill.name);
+        if route.before.name == member {
+            Some(route.after.name.to_string())
+        } else if id(&route.before) == member {
+            Some(id(&route.after))
+        } else if [&*route.from, route.old_file()].contains(&&*env.locate(member)) {
+            Some(env.show(route.new_entry()))
+        } else {
+            None
+        }
+    }
+
+    fn edit_group(&mut self, group: &str, member: String, present: bool) {
+        self.push(Step::Item {
+            file: self.shelf.env().config_file.clone(),
+            dialect: Dialect::Config,
+            list: Key::within("groups", group),
+            item: member.into(),
+            present,
+        });
+    }
+
+    pub(super) fn carry_silenced_rules(&mut self, route: &Route) {
+        let silenced = &self.shelf.inputs.config.check.skills;
+        let old_name = route.before.name.as_str();
+        let new_name = route.after.name.as_str();
+        let Some(rules) = silenced.get(old_name) else {
+            return;
+        };
+        if silenced.contains_key(new_name) {
+            return;
+        }
+        let mut edits = vec![(new_name, Some(json!(rules)))];
+        if self.others_named(old_name, route).is_empty() {
+            edits.push((old_name, None));
+        }
+        for (name, value) in edits {
+            self.push(Step::Key {
+                file: self.shelf.env().config_file.clone(),
+                dialect: Dialect::Config,
+                key: Key::within("check", "skills").child(name),
+                value,
+            });
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! A state belongs to a name. So a rename carries it to the new name, in every file that sets it.
+
+use super::{MoveNote, Route, Ties};
+use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel, State};
+use crate::change::{Dialect, Key, Step};
+use crate::env::parent;
+use crate::plan::Rejection;
+use crate::plan::draft::Draft;
+use crate::plan::settings::{Assignment, level_for_key};
+use crate::shelf::Row;
+use crate::skill::candidate::{Candidate, Scope};
+use serde_json::Value;
+
+impl Draft<'_> {
+    pub(super) fn carry_states(
+        &mut self,
+        row: &Row,
+        route: &Route,
+        ties: &Ties,
+    ) -> Result<(), Rejection> {
+        if route.is_rename() {
+            let layers = &self.shelf.setup().settings.layers;
+            for layer in layers.iter().chain(&ties.other_settings) {
+                self.rename_state_in(layer, route);
+            }
+            self.note_lapsing_denials(row, route);
+        }
+        if route.after.scope == Scope::User && route.changes_root() {
+            self.widen_state(row, route);
+        }
+        self.keep_state_in_force(row, route)
+    }
+
+    fn rename_state_in(&mut self, layer: &Layer, route: &Route) {
+        let old_name = route.before.name.as_str();
+        let new_name = route.after.name.as_str();
+        let state = layer.get(&[OVERRIDES, old_name]);
+        if layer.level == SettingsLevel::Managed {
+            if state.is_some() {
+                self.note_move(route, MoveNote::ManagedState(layer.path.clone()));
+                self.ask_first(route);
+            }
+            return;
+        }
+        if layer.invalid.is_some() {
+            if layer.text.is_empty() || layer.text.contains(old_name) {
+                self.note_move(route, MoveNote::UnreadSettings(layer.path.clone()));
+            }
+            return;
+        }
+        // A state that a deleted skill has left under the new name is not this one's.
+        let left_over = layer.get(&[OVERRIDES, new_name]);
+        if state != left_over && !self.reaches_another(layer, new_name, route) {
+            self.write_state(layer, new_name, state);
+        }
+        if state.is_some() && !self.reaches_another(layer, old_name, route) {
+            self.write_state(layer, old_name, None);
+        }
+    }
+
+    /// Whether a state for `name` in this file is also that of a skill that does not move.
+    fn reaches_another(&self, layer: &Layer, name: &str, route: &Route) -> bool {
+        let folder = parent(parent(&layer.path));
+        let is_reached = |other: &Candidate| match other.project() {
+            Some(project) if layer.level != SettingsLevel::User => {
+                folder.starts_with(project) || project.starts_with(folder)
+            }
+            _ => true,
+        };
+        self.others_named(name, route).into_iter().any(is_reached)
+    }
+
+    /// A project's skill that was turned down is turned down for all projects once it is in all.
+    fn widen_state(&mut self, row: &Row, route: &Route) {
+        let name = route.after.name.as_str();
+        let settings = &self.shelf.setup().settings;
+        let Some(user_file) = settings.file(SettingsLevel::User) else {
+            return;
+        };
+        let Some((state, layer)) = settings.state(&route.before.name) else {
+            return;
+        };
+        let is_projects = matches!(layer.level, SettingsLevel::Project | SettingsLevel::Local);
+        let is_shared = self.reaches_another(user_file, name, route);
+        if !is_projects || row.outcome.state == State::On || is_shared {
+            return;
+        }
+        self.write_state(user_file, name, Some(&state.as_str().into()));
+        // The project's own file is others' too, and stays.
+        if layer.level == SettingsLevel::Local {
+            self.write_state(layer, name, None);
+        }
+    }
+
+    /// Files that other skills share may not have been written, so the outcome is checked.
+    fn keep_state_in_force(&mut self, row: &Row, route: &Route) -> Result<(), Rejection> {
+        let name = route.after.name.as_str();
+        let in_force = self
+            .settings
+            .state(name)
+            .map_or(State::On, |(state, _)| state);
+        if in_force == row.outcome.state {
+            return Ok(());
+        }
+        let level = match route.after.project() {
+            Some(_) => SettingsLevel::Local,
+            None => level_for_key(&self.settings, &[OVERRIDES, name]),
+        };
+        self.assign(&Assignment {
+            key: Key::within(OVERRIDES, name),
+            value: row.outcome.state.as_str().into(),
+            is_default: row.outcome.state == State::On,
+            level,
+            level_was_named: false,
+        })
+    }
+
+    /// Permissions are not skillshelf's to write, and one must not end unnoticed.
+    fn note_lapsing_denials(&mut self, row: &Row, route: &Route) {
+        for denial in self.shelf.setup().settings.denials() {
+            if denial.blocks(row.name()) && !denial.blocks(&route.after.name) {
+                let rule = denial.rule.to_owned();
+                let file = denial.layer.path.clone();
+                self.note_move(route, MoveNote::DenialLapses { rule, file });
+                self.ask_first(route);
+            }
+        }
+    }
+
+    fn write_state(&mut self, layer: &Layer, name: &str, state: Option<&Value>) {
+        self.push(Step::Key {
+            file: layer.path.clone(),
+            dialect: Dialect::Settings,
+            key: Key::within(OVERRIDES, name),
+            value: state.cloned(),
+        });
+    }
+}

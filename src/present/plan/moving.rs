@@ -1,0 +1,166 @@
+//! The words for a move or a rename.
+
+use crate::env::Env;
+use crate::plan::moving::{MoveKind, MoveNote, MoveRefusal, MoveSummary};
+use crate::words::some_of;
+use std::path::PathBuf;
+
+impl MoveSummary {
+    /// The verb as an order, and in the past tense.
+    pub(super) fn verbs(&self) -> (&'static str, &'static str) {
+        match self.kind {
+            MoveKind::Move => ("move", "moved"),
+            MoveKind::RenameTo(_) => ("rename", "renamed"),
+            MoveKind::CommandToSkill => ("turn", "turned"),
+        }
+    }
+
+    pub(super) fn object(&self, env: &Env) -> String {
+        let name = &self.name;
+        let entry = env.show(&self.entry);
+        match &self.kind {
+            MoveKind::Move => format!("{name} to {entry}"),
+            MoveKind::RenameTo(new_name) => format!("{name} to {new_name}"),
+            MoveKind::CommandToSkill => format!("the command {name} into the skill {entry}"),
+        }
+    }
+}
+
+impl MoveNote {
+    /// `name` is the one that the skill had before.
+    pub(super) fn text(&self, env: &Env, name: &str) -> String {
+        use MoveNote::*;
+        let show = |path: &PathBuf| env.show(path);
+        let show_all = |paths: &[PathBuf]| some_of(paths.iter().map(show));
+        match self {
+            LinkedFileStays { stated, file } => format!(
+                "Only the link is renamed. Others may share {}, so its name field still says {stated}.",
+                show(file)
+            ),
+            NameFieldStays(stated) => format!(
+                "Its name field still says {stated}: it is written in a way that cannot be changed safely."
+            ),
+            NowCalled(new) => {
+                format!("A folder's name should have no colon, so /{name} is now /{new}.")
+            }
+            LeavesLinkedFolder(folder) => {
+                format!(
+                    "{name} really lies in {}, and is taken out of there.",
+                    show(folder)
+                )
+            }
+            ClashesElsewhere(projects) => format!(
+                "There is a skill of that name in {} too, and only one of them will run there.",
+                show_all(projects)
+            ),
+            UsedElsewhere(projects) => {
+                format!(
+                    "{name} was also used in {}, where it will not load.",
+                    show_all(projects)
+                )
+            }
+            HidesMainCheckout(hidden) => format!(
+                "With a folder of its own, this worktree no longer gets the main checkout's {}.",
+                some_of(hidden)
+            ),
+            RefersOutside(path) => format!("{name} refers to {path}, which does not move with it."),
+            TrackedByGit => format!("Git tracks {name}, so there is a change to commit."),
+            SharedFolder(sharers) => format!(
+                "Its folder is the same as {}, so other agents see this change too.",
+                show_all(sharers)
+            ),
+            ManagedState(file) => format!(
+                "An administrator has set the state of {name}, in {}, which will not reach the new name.",
+                show(file)
+            ),
+            UnreadSettings(file) => format!(
+                "{} cannot be read, so a state that it gives {name} does not follow.",
+                show(file)
+            ),
+            DenialLapses { rule, file } => format!(
+                "The deny rule {rule} in {} will no longer stop the model from calling it.",
+                show(file)
+            ),
+            RankStartsOver => "Claude Code counts uses by name, and the listing is over budget, \
+                 so its description may be dropped until it is used again."
+                .to_owned(),
+            LockHasSecret(lock) => format!(
+                "Its entry in {} holds credentials, and is left as it is. Move that by hand.",
+                show(lock)
+            ),
+            InstallerCopyStays(folder) => format!(
+                "The link still leads to {}, which keeps its name and place. \
+                 `skillshelf update` keeps it current.",
+                show(folder)
+            ),
+            SourceForgotten => {
+                format!(
+                    "As a skill, {name} is no longer updated from the plugin that it came from."
+                )
+            }
+            ChangedCopyStays(path) => {
+                format!(
+                    "{} was changed after it was synced, and stays as it is.",
+                    show(path)
+                )
+            }
+            AgentLoses(agent) => format!("{agent} loses {name}: nothing is synced to it there."),
+            Mentioned { by, file, line } => {
+                let mut text = format!("{name} is still mentioned by {}", by.label(env));
+                match (file, line) {
+                    (Some(file), Some(line)) => text += &format!(" ({}:{line})", show(file)),
+                    (Some(file), None) => text += &format!(" ({})", show(file)),
+                    (None, _) => {}
+                }
+                text + "."
+            }
+            MentionedInRule { rule, file } => {
+                format!(
+                    "{name} is still mentioned by the rule {rule} ({}).",
+                    show(file)
+                )
+            }
+        }
+    }
+}
+
+impl MoveRefusal {
+    pub(super) fn message(&self, env: &Env) -> String {
+        use MoveRefusal::*;
+        match self {
+            NoDestination(name) => format!("nothing says where {name} should go"),
+            Nameless(file) => format!("{} has no name to give its folder", env.show(file)),
+            NotInOwnFolder(name) => {
+                format!("cannot move {name}: it is in none of your own skills folders")
+            }
+            BadName(name) => format!("\"{name}\" is no plain name for a file or folder"),
+            Clash { name, rival, entry } => {
+                let place = match entry {
+                    Some(entry) => format!(" ({})", env.show(entry)),
+                    None => String::new(),
+                };
+                format!("{name} would clash with {rival}{place}, which is there already")
+            }
+            LockHasName { name, lock } => {
+                format!("{} has an entry for another {name} already", env.show(lock))
+            }
+            NotALockName { name, folder } => {
+                format!("its lock entry would look for {name} in a folder named {folder}")
+            }
+        }
+    }
+
+    pub(super) fn hint(&self) -> &'static str {
+        use MoveRefusal::*;
+        match self {
+            NoDestination(_) => "Add --to user or --to project, or --as-skill for a command.",
+            Nameless(_) => "Give it one: skillshelf rename PATH NAME",
+            NotInOwnFolder(_) => "Nothing was changed.",
+            BadName(_) | NotALockName { .. } => "Use lower-case letters, digits and hyphens.",
+            Clash { .. } => "Nothing was changed. Give it another name, or archive that one first.",
+            LockHasName { .. } => {
+                "Nothing was changed. Give it another name, or remove that entry."
+            }
+        }
+    }
+}
