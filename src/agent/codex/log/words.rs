@@ -84,6 +84,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, variables: &Variables) -> String {
         self.skip_blanks();
         let mut word = String::new();
+        let mut has_open_brace = false;
         let is_in_word = |letter: &char| !is_operator(*letter) && !is_blank(*letter);
         while let Some(letter) = self.rest.next_if(is_in_word) {
             match letter {
@@ -95,8 +96,12 @@ impl<'a> Lexer<'a> {
                     push_value(&mut word, variables.get("HOME"));
                 }
                 '*' | '?' | '[' => word.push(UNKNOWN),
-                // Alone, it opens a group of commands.
-                '{' if self.rest.peek().is_some_and(is_in_word) => word.push(UNKNOWN),
+                // `{a,b}` stands for several words.
+                ',' if has_open_brace => word.push(UNKNOWN),
+                '{' | '}' => {
+                    has_open_brace = letter == '{';
+                    word.push(letter);
+                }
                 _ => word.push(letter),
             }
         }
@@ -189,7 +194,7 @@ pub fn is_in_name(letter: char) -> bool {
 }
 
 fn is_blank(letter: char) -> bool {
-    matches!(letter, ' ' | '\t' | '\r')
+    matches!(letter, ' ' | '\t')
 }
 
 fn is_operator(letter: char) -> bool {
