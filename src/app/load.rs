@@ -39,6 +39,7 @@ impl App {
 
     pub(super) fn load(&mut self) {
         self.warnings.clear();
+        self.inventories_are_stale = true;
         self.load_profile();
         let profile = self.inputs.setup.profile.clone();
         let setup = Setup::load(self.env.clone(), &self.nested, profile, &self.reader);

@@ -9,6 +9,7 @@ mod export;
 mod history;
 pub mod hook;
 pub mod import;
+pub mod inventories;
 pub mod jobs;
 pub mod ledger;
 mod load;
@@ -65,6 +66,8 @@ pub struct App {
     /// The roots of the other projects in the history. Their `.claude` folders need not exist.
     pub other_roots: Vec<Arc<Root>>,
     profile_stamp: Option<Stamp>,
+    /// Whether the skills have been loaded again since the other agents' inventories were.
+    inventories_are_stale: bool,
     /// The last survey, from which the next one takes what has not changed.
     last_survey: Option<Arc<Survey>>,
 }
@@ -99,6 +102,7 @@ impl App {
             threads.spawn(|| {
                 app.nested = nested::search(&app.env.cwd);
                 app.load();
+                app.load_inventories();
             });
             meanwhile(&folders)
         });
@@ -120,6 +124,7 @@ impl App {
         let inputs = Inputs {
             config: Arc::new(Config::load(&env)?),
             setup: Setup::empty(env.clone()),
+            inventories: Vec::new(),
             now: env.now(),
             history: Arc::default(),
             elsewhere: Arc::default(),
@@ -144,6 +149,7 @@ impl App {
             nested: Vec::new(),
             other_roots: Vec::new(),
             profile_stamp: None,
+            inventories_are_stale: true,
             last_survey: None,
         })
     }

@@ -39,6 +39,7 @@ impl App {
     }
 
     pub fn survey(&mut self) -> Result<Arc<Survey>> {
+        self.load_inventories();
         let setup = &self.inputs.setup;
         let mut db = self.decisions()?;
         let synced = decisions::all(&mut db, Topic::Sync)?;

@@ -43,6 +43,9 @@ pub struct Global {
     /// Assume this model, as Claude Code's --model takes it
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
+    /// See the shelf as this agent has it: claude (the default), codex, copilot, gemini or opencode
+    #[arg(long, global = true, value_name = "NAME")]
+    pub agent: Option<String>,
     /// Use a sample shelf in a temporary folder
     #[arg(long, global = true)]
     pub demo: bool,

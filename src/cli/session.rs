@@ -3,6 +3,7 @@
 use super::args::{Global, WriteOptions};
 use super::output::{Output, warn, warn_all};
 use super::progress;
+use crate::agent::other::OtherAgent;
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::change::Writer;
@@ -23,11 +24,17 @@ pub struct Session {
 impl Session {
     pub fn new(mut env: Env, global: &Global) -> Session {
         env.model.clone_from(&global.model);
+        env.agent = global.agent.clone().filter(|name| name != "claude");
         Session {
             env,
             json: global.json,
             is_redirected: global.directory.is_some(),
         }
+    }
+
+    /// The agent that `--agent` names, unless that is Claude Code.
+    pub fn agent(&self) -> Option<OtherAgent> {
+        OtherAgent::named(self.env.agent.as_deref()?)
     }
 
     /// Whether the screen or an editor may take over the terminal.

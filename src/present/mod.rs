@@ -3,6 +3,7 @@
 //! The rules below this layer return values. Here they are worded once, for the commands and the
 //! screen alike.
 
+mod agent;
 mod alert;
 mod callers;
 mod comparison;

@@ -2,6 +2,8 @@
 //!
 //! This is the only module that knows fuzzy-matcher.
 
+mod agent;
+
 use super::lookup::{Selector, is_pattern};
 use super::pack::PackKind;
 use super::{Row, Shelf};
@@ -93,7 +95,10 @@ impl Filter {
         let mut patterns = Vec::new();
         let mut unknown = Vec::new();
         let is_scope = |value: &str| scope_words().any(|word| word.starts_with(value));
-        let is_known = |value: &str| IS_WORDS.iter().any(|word| word.starts_with(value));
+        let is_known = |value: &str| {
+            let mut known = IS_WORDS.iter().chain(&agent::AGENT_IS_WORDS);
+            known.any(|word| word.starts_with(value))
+        };
         for typed in query.split_whitespace() {
             if is_pattern(typed) {
                 patterns.push(Pattern::new(typed));

@@ -3,6 +3,8 @@
 use super::focus::Focuses;
 use super::pack::Origins;
 use crate::agent::claude::setup::Setup;
+use crate::agent::inventory::Inventory;
+use crate::agent::other::OtherAgent;
 use crate::change::archive::Archived;
 use crate::change::recent::RecentChanges;
 use crate::config::Config;
@@ -17,6 +19,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Inputs {
     pub setup: Setup,
+    /// Of the other agents that are installed or named. Empty until they have been read.
+    pub inventories: Vec<Arc<Inventory>>,
     pub config: Arc<Config>,
     pub now: Time,
     pub history: Arc<History>,
@@ -41,6 +45,12 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub fn inventory(&self, agent: OtherAgent) -> Option<&Arc<Inventory>> {
+        self.inventories
+            .iter()
+            .find(|inventory| inventory.agent == agent)
+    }
+
     /// The start of the days in which a skill must have been used.
     pub fn window(&self) -> Time {
         self.now.plus_days(-self.config.days())

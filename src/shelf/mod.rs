@@ -1,5 +1,6 @@
 //! The shelf: each skill with its status, cost, uses and verdict. A pure function of `Inputs`.
 
+pub mod agent;
 pub mod alert;
 pub mod callers;
 pub mod compare;
@@ -59,6 +60,7 @@ pub struct Shelf {
     by_key: FxHashMap<SkillKey, usize>,
     by_name: FxHashMap<SkillName, Vec<usize>>,
     tables: OnceLock<index::Index>,
+    finders: OnceLock<agent::Finders>,
 }
 
 impl Shelf {
@@ -102,6 +104,7 @@ impl Shelf {
             by_key,
             by_name,
             tables: OnceLock::new(),
+            finders: OnceLock::new(),
             regrets: Vec::new(),
         }
     }

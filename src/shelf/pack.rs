@@ -22,7 +22,7 @@ pub struct Pack {
 pub enum PackKind {
     /// The plugin with this id.
     Plugin(String),
-    /// Claude Code's own skills.
+    /// The agent's own skills.
     Bundled,
     /// They were installed from this source: `owner/repo`, or a folder.
     Source(String),
@@ -48,17 +48,23 @@ impl Pack {
 pub(super) fn of_candidates(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
     let candidates = &inputs.setup.candidates;
     let mut packs = packs_by_origin(inputs);
+    let names: Vec<&str> = candidates.iter().map(|skill| skill.name.as_str()).collect();
+    add_prefix_packs(&names, &mut packs);
+    packs
+}
 
+/// Joins the skills that are in no pack yet by the starts of their names.
+pub(super) fn add_prefix_packs(names: &[&str], packs: &mut [Option<Arc<Pack>>]) {
     let mut loose_by_prefix: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-    for (position, candidate) in candidates.iter().enumerate() {
+    for (position, name) in names.iter().enumerate() {
         if packs[position].is_none() {
-            let prefix = name_prefix(&candidate.name);
+            let prefix = name_prefix(name);
             loose_by_prefix.entry(prefix).or_default().push(position);
         }
     }
     for (prefix, positions) in loose_by_prefix {
-        let names = positions.iter().map(|&position| &candidates[position].name);
-        let distinct_names: FxHashSet<_> = names.collect();
+        let distinct_names: FxHashSet<_> =
+            positions.iter().map(|&position| names[position]).collect();
         if prefix.is_empty() || distinct_names.len() < MIN_NAMES_FOR_PREFIX {
             continue;
         }
@@ -67,7 +73,6 @@ pub(super) fn of_candidates(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
             packs[position] = Some(pack.clone());
         }
     }
-    packs
 }
 
 fn packs_by_origin(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
@@ -85,7 +90,7 @@ fn packs_by_origin(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
     inputs.setup.candidates.iter().map(pack_of).collect()
 }
 
-fn new_pack(name: &str, kind: PackKind) -> Arc<Pack> {
+pub(super) fn new_pack(name: &str, kind: PackKind) -> Arc<Pack> {
     let name = name.to_owned();
     Arc::new(Pack { name, kind })
 }

@@ -1,5 +1,6 @@
 //! Which skills `list` shows, and which `index` offers.
 
+use super::agent::AgentRow;
 use super::{Row, Shelf};
 use crate::agent::claude::precedence::Status;
 use crate::change::archive::Archived;
@@ -18,6 +19,12 @@ pub struct Selection {
 impl Selection {
     pub fn includes(&self, row: &Row) -> bool {
         self.includes_scope(row.candidate.scope)
+            && (row.is_unused() || !self.only_unused)
+            && (row.kept || !self.only_kept)
+    }
+
+    pub fn includes_agent_row(&self, row: &AgentRow) -> bool {
+        self.includes_scope(row.skill.scope)
             && (row.is_unused() || !self.only_unused)
             && (row.kept || !self.only_kept)
     }

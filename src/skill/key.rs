@@ -2,6 +2,7 @@
 
 use super::candidate::{Candidate, Scope};
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 /// Picks out one row of the shelf or the archive, and the same one after a reload.
@@ -20,6 +21,12 @@ impl SkillKey {
             (None, _) => candidate.name.to_string(),
         };
         SkillKey(text.into())
+    }
+
+    /// An agent can load one file under several names, and may have no file for a skill of its own.
+    pub fn in_other_agent(name: &str, path: Option<&Path>) -> SkillKey {
+        let path = path.unwrap_or(Path::new(""));
+        SkillKey(format!("{name} {}", path.display()).into())
     }
 
     pub fn as_str(&self) -> &str {

@@ -12,6 +12,8 @@ pub struct Header {
     pub description: Option<String>,
     /// The agent keeps it from the model, because the frontmatter says to.
     pub user_only: bool,
+    /// The same for the user.
+    pub model_only: bool,
     pub frontmatter: String,
     pub body_tokens: usize,
 }
@@ -22,6 +24,7 @@ impl Header {
             name,
             description,
             user_only: false,
+            model_only: false,
             frontmatter: parts.yaml.to_owned(),
             body_tokens: estimate_tokens(parts.body),
         }

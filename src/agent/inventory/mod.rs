@@ -3,7 +3,7 @@
 //! This folder has the result and the steps that the agents share. Their rules are in their own
 //! modules, and docs/agents.md describes them.
 
-pub(super) mod config;
+mod config;
 pub(super) mod facts;
 pub(super) mod header;
 mod listing;
@@ -69,6 +69,26 @@ impl Inventory {
     pub fn over_budget(&self) -> impl Iterator<Item = &AgentSkill> {
         let skills = self.skills.iter();
         skills.filter(|skill| skill.status.is_over_budget())
+    }
+
+    /// The names of the skills for which the budget has no room at all.
+    pub fn left_out(&self) -> impl Iterator<Item = &str> {
+        let skills = self.skills.iter();
+        let left_out = skills.filter(|skill| skill.status == AgentStatus::LeftOut);
+        left_out.map(|skill| skill.name.as_str())
+    }
+
+    /// Whether typing its name runs it.
+    pub fn user_can_call(&self, skill: &AgentSkill) -> bool {
+        // opencode's permissions bind only the model.
+        if self.agent == OtherAgent::Opencode && matches!(skill.status, AgentStatus::Off(_)) {
+            return true;
+        }
+        let is_model_only = skill
+            .header
+            .as_ref()
+            .is_some_and(|header| header.model_only);
+        skill.status.is_live() && skill.shared_name.is_none() && !is_model_only
     }
 }
 

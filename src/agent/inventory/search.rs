@@ -104,7 +104,13 @@ impl<'a> Search<'a> {
         };
         let read_skill = |file: Found| {
             let header = read_header(&file);
-            AgentSkill::in_file(file.path, file.real, scope, header)
+            let folder = parent(&file.path);
+            let link = self.view.read_link(folder);
+            AgentSkill {
+                link: link.or_else(|| self.view.read_link(&file.path)),
+                born: self.view.born(folder),
+                ..AgentSkill::in_file(file.path, file.real, scope, header)
+            }
         };
         files.into_par_iter().map(read_skill).collect()
     }

@@ -5,6 +5,7 @@ use super::header::Header;
 use super::{AgentStatus, EntryCost, Refusal};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Kind, Scope};
+use crate::time::Time;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,13 +23,17 @@ pub struct AgentSkill {
     pub real: Option<PathBuf>,
     /// The other paths by which the agent reaches the same file.
     pub also_at: Vec<PathBuf>,
+    /// The target, if its folder or its file is a link.
+    pub link: Option<PathBuf>,
+    /// When its folder was created.
+    pub born: Option<Time>,
     /// `None` if the agent refuses the file, or if there is no file.
     pub header: Option<Header>,
     pub status: AgentStatus,
     /// In Codex, the files that load under this name if there are several, its own among them.
     /// `$name` then loads none of them.
     pub shared_name: Option<Arc<[PathBuf]>>,
-    /// Exactly what is sent for it. `None` if nothing is, or if the words are the agent's own and
+    /// Exactly what is sent for it, or would be if it won its race. `None` if nothing is, or if the words are the agent's own and
     /// are not on the disk.
     pub text: Option<String>,
     /// Of what is sent.
@@ -49,6 +54,8 @@ impl AgentSkill {
             path: None,
             real: None,
             also_at: Vec::new(),
+            link: None,
+            born: None,
             header: None,
             status: AgentStatus::Listed,
             shared_name: None,
@@ -108,6 +115,10 @@ impl AgentSkill {
     /// While rules are being applied: whether none has taken it out of the listing yet.
     pub(in crate::agent) fn is_listed(&self) -> bool {
         self.status == AgentStatus::Listed
+    }
+
+    pub fn model_can_call(&self) -> bool {
+        self.status.is_offered() && self.status != AgentStatus::LeftOut
     }
 
     pub fn is_refused(&self) -> bool {

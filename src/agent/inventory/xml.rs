@@ -23,10 +23,10 @@ pub fn escape(text: &str, apostrophe: &str) -> String {
         .replace('\'', apostrophe)
 }
 
-/// Gives the skill this entry. One with filler in it has a cost and no text.
-pub fn send(skill: &mut AgentSkill, text: String) {
+/// Gives the skill the entry that is sent if there is room. One with filler in it has a size and no text.
+pub fn offer(skill: &mut AgentSkill, text: String) {
     skill.wanted = EntryCost::in_characters(&text);
-    skill.cost = skill.wanted;
+
     if skill.unseen_length.is_none() {
         skill.text = Some(text);
     }

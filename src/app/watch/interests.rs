@@ -25,6 +25,9 @@ pub fn of(app: &App) -> Interests {
     for path in config_paths(app).iter().chain(&skill_paths(app)) {
         add(&mut interests, path, Stale::Files);
     }
+    for path in other_agents_paths(app) {
+        add(&mut interests, path, Stale::Files);
+    }
     add(&mut interests, &app.env.claude_json, Stale::Profile);
     for folder in app.transcript_folders() {
         match folder.format.companion(&folder.path) {
@@ -85,6 +88,20 @@ fn skill_paths(app: &App) -> Vec<PathBuf> {
     }
     let candidates = setup.candidates.iter();
     paths.extend(candidates.filter_map(|skill| path_behind_link(skill)));
+    paths
+}
+
+/// They look in many places, up to the top of the disk. The poll finds one that is new.
+fn other_agents_paths(app: &App) -> Vec<&Path> {
+    let mut paths = Vec::new();
+    for inventory in &app.inputs.inventories {
+        let own_folder = inventory.agent.folder(&app.env);
+        for path in inventory.folders.iter().chain(&inventory.configs) {
+            if parent(path) == own_folder || path.exists() {
+                paths.push(path.as_path());
+            }
+        }
+    }
     paths
 }
 

@@ -1,5 +1,6 @@
 //! `list`: every skill with its cost and use, or the archive.
 
+use super::agent;
 use crate::app::lookup::keys_on_any;
 use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::Output;
@@ -41,13 +42,22 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    let app = session.scan()?;
-    let shelf = app.shelf();
     let selection = Selection {
         scope: args.scope,
         only_unused: args.unused,
         only_kept: args.kept,
     };
+    if let Some(agent) = session.agent() {
+        for (flag, is_given) in [("--all", args.all), ("--archived", args.archived)] {
+            if is_given {
+                return Err(agent::claude_only(flag, agent));
+            }
+        }
+        let shelf = session.scan()?.agent_shelf(agent)?;
+        return agent::list::run(&shelf, &args.selectors, &selection, args.sort);
+    }
+    let app = session.scan()?;
+    let shelf = app.shelf();
     if args.archived {
         return list_archive(&shelf, &selection, &args.selectors);
     }

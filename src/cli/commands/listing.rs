@@ -8,6 +8,9 @@ use crate::shelf::compare::Comparison;
 use anyhow::Result;
 
 pub fn run(session: &Session) -> Result<Output> {
+    if let Some(agent) = session.agent() {
+        return super::agent::listing::run(session, agent);
+    }
     let shelf = session.scan()?.shelf();
     let comparison = Comparison::of(&shelf);
     let mut out = Output::default();

@@ -1,5 +1,6 @@
 //! One file for each command, with its arguments and its output.
 
+mod agent;
 pub mod archive;
 pub mod back;
 pub mod catalog;
@@ -42,6 +43,7 @@ use super::session::Session;
 use anyhow::Result;
 
 pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
+    agent::check_flag(session, command.as_ref())?;
     let Some(command) = command else {
         if session.is_interactive() {
             return session.open_screen();

@@ -15,6 +15,9 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
+    if let Some(agent) = session.agent() {
+        return super::agent::show::run(&session.scan()?.agent_shelf(agent)?, &args.skill);
+    }
     let shelf = session.scan()?.surveyed_shelf()?;
     let row = named_check::find_or_explain(&shelf, &args.skill)?;
     let mut files = Vec::new();

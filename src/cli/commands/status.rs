@@ -1,6 +1,7 @@
 //! `status`: the summary and the alert in one line.
 
 use crate::agent::claude::status_input;
+use crate::agent::other::OtherAgent;
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::cli::output::{Output, warn_all};
@@ -22,6 +23,11 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
+    if let Some(agent) = session.agent()
+        && args.statusline
+    {
+        return Err(super::agent::claude_only("--statusline", agent));
+    }
     let mut env = session.env.clone();
     if args.statusline {
         use_one_thread();
@@ -30,7 +36,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     if args.statusline && !env.demo && !io::stdin().is_terminal() {
         status_input::apply(io::stdin().lock(), &mut env);
     }
-    match status(env, args.check) {
+    match status(env, session.agent(), args.check) {
         // Claude Code shows nothing of a status line that fails.
         Err(error) if args.statusline && !args.check && !session.json => {
             let mut out = Output::default();
@@ -42,12 +48,16 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 }
 
 /// It goes by what the ledger has and reads no transcript, so that a prompt or a hook can run it.
-fn status(env: Env, fails_on_alert: bool) -> Result<Output> {
+fn status(env: Env, agent: Option<OtherAgent>, fails_on_alert: bool) -> Result<Output> {
     let mut app = App::open(env)?;
+    app.load_inventories_of(agent.as_slice());
     let mut ledger = Ledger::open(app.env.clone(), true)?;
     app.set_history(ledger.history(&app.transcript_folders())?);
     warn_all(ledger.warnings());
     warn_of_loading(&app);
+    if let Some(agent) = agent {
+        return super::agent::status::run(&app.agent_shelf(agent)?, fails_on_alert);
+    }
 
     let shelf = app.shelf();
     let alert = Alert::of(&shelf);

@@ -1,6 +1,8 @@
 //! What `--json` prints. docs/json.md lists the fields, and they are a contract: a later release
 //! may add one, but never renames or removes one.
 
+pub mod agent_listing;
+pub mod agent_skill;
 pub mod arrange;
 pub mod change;
 pub mod check;

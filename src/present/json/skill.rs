@@ -1,5 +1,6 @@
 //! The JSON of `list`, `show`, `edit` and `index`.
 
+use super::agent_skill::{AgentsJson, agents};
 use super::usage::UsesJson;
 use super::{FactJson, PathJson, TimeJson};
 use crate::agent::claude::precedence::Status;
@@ -50,6 +51,7 @@ pub struct SkillJson<'a> {
     link: Option<PathJson<'a>>,
     state_file: Option<PathJson<'a>>,
     offered: OfferedJson,
+    agents: AgentsJson,
 }
 
 #[derive(Serialize)]
@@ -98,6 +100,7 @@ impl<'a> SkillJson<'a> {
                 described: row.offer.described,
                 first: row.offer.first.map(TimeJson),
             },
+            agents: agents(shelf, shelf.finders(row)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Finds what the user named: `deploy`, `project/deploy`, a path, a glob, or an `@name`.
 
+mod agent;
 mod groups;
 mod patterns;
 mod refusals;

@@ -166,7 +166,11 @@ pub(super) fn ambiguous_plugin(query: &str, plugins: &[&Plugin]) -> Error {
 }
 
 /// The nearest names, or else the command that lists them all.
-fn suggestion<'a>(query: &str, known: impl Iterator<Item = &'a str>, command: &str) -> String {
+pub(super) fn suggestion<'a>(
+    query: &str,
+    known: impl Iterator<Item = &'a str>,
+    command: &str,
+) -> String {
     let near = nearest(query, known);
     if near.is_empty() {
         format!("`skillshelf {command}` shows what there is.")

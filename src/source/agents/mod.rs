@@ -66,7 +66,7 @@ pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
 }
 
 /// The built-in agents, with the user's config laid over them field by field.
-fn known_agents(config: &Config) -> BTreeMap<String, AgentConfig> {
+pub fn known_agents(config: &Config) -> BTreeMap<String, AgentConfig> {
     let mut known: BTreeMap<String, AgentConfig> =
         toml::from_str(include_str!("../../../assets/agents.toml"))
             .expect("assets/agents.toml is valid");

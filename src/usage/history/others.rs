@@ -20,6 +20,8 @@ pub struct AgentHistory {
     /// The `base` of each is the original's real folder.
     pub uses: Vec<Use>,
     pub sessions: usize,
+    /// When each session started, and its position in the history's places.
+    pub starts: Vec<(Time, Option<usize>)>,
     /// The time of the oldest record.
     pub since: Option<Time>,
     pub coverage: Coverage,
@@ -98,12 +100,25 @@ impl Loader {
         Ok(Some(AgentHistory {
             agent,
             sessions: sessions as usize,
+            starts: self.load_starts(db, agent)?,
             since: uses.iter().map(|used| used.at).chain(first_start).min(),
             is_scanned: coverage.0.iter().all(|spans| !spans.is_empty()),
             coverage,
             unread,
             uses,
         }))
+    }
+
+    fn load_starts(
+        &self,
+        db: &Connection,
+        agent: OtherAgent,
+    ) -> Result<Vec<(Time, Option<usize>)>> {
+        let mut query = db.prepare("SELECT started, place FROM sessions WHERE agent = ?")?;
+        let starts = query.query_map([agent.name()], |row| {
+            Ok((row.get(0)?, self.place(row.get(1)?)))
+        })?;
+        Ok(starts.collect::<Result<_, _>>()?)
     }
 
     /// One use for each skill of each turn: the user's if the prompt mentioned it. A turn that only reads and

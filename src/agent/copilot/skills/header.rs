@@ -42,9 +42,10 @@ fn from_parts(parts: Parts<'_>, default_name: &str) -> Result<Header, Refusal> {
     require_length("description", units(&description), limit)?;
     require_tools(&fields)?;
     text_of(&fields, "argument-hint")?;
-    flag_of(&fields, "user-invocable")?;
+
     Ok(Header {
-        user_only: flag_of(&fields, "disable-model-invocation")?,
+        user_only: flag_of(&fields, "disable-model-invocation")? == Some(true),
+        model_only: flag_of(&fields, "user-invocable")? == Some(false),
         ..Header::new(name, Some(description), parts)
     })
 }
@@ -76,10 +77,10 @@ fn text_of<'a>(fields: &'a Fields, field: &'static str) -> Result<Option<&'a str
     }
 }
 
-fn flag_of(fields: &Fields, field: &'static str) -> Result<bool, Refusal> {
+fn flag_of(fields: &Fields, field: &'static str) -> Result<Option<bool>, Refusal> {
     match fields.get(field) {
-        None => Ok(false),
-        Some(Yaml::Bool(flag)) => Ok(*flag),
+        None => Ok(None),
+        Some(Yaml::Bool(flag)) => Ok(Some(*flag)),
         Some(_) => Err(wrong_type(field, "true or false")),
     }
 }

@@ -54,7 +54,8 @@ fn fill(skills: &mut [AgentSkill], entries: &[usize], budget: usize) {
         let skill = &mut skills[position];
         let description = xml::escape(&skill.description_or_filler(), "&apos;");
         let text = xml::element("", &skill.name, &description, location(skill.scope));
-        xml::send(skill, text);
+        xml::offer(skill, text);
+        skill.cost = skill.wanted;
         wanted += skill.wanted.size;
         if wanted > budget {
             skill.status = AgentStatus::NameOnly;

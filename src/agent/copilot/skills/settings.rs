@@ -1,9 +1,9 @@
 //! What Copilot CLI's settings say about skills.
 
-use crate::agent::inventory::config::TrailingCommas;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
 use crate::agent::other::OtherAgent;
+use crate::disk::configs::TrailingCommas;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

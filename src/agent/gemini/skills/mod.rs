@@ -33,7 +33,10 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
                 skills[position].status = AgentStatus::Race(paths.clone());
             }
         }
-        send(&mut skills[winner]);
+        for position in contenders {
+            write_entry(&mut skills[position]);
+        }
+        skills[winner].cost = skills[winner].wanted;
         entries.push(winner);
     }
     let listing = AgentListing::of(&skills, entries);
@@ -62,13 +65,12 @@ fn in_one_folder(a: &Path, b: &Path) -> bool {
     parent(a) == parent(b) || parent(a) == b || a == parent(b)
 }
 
-fn send(skill: &mut AgentSkill) {
+fn write_entry(skill: &mut AgentSkill) {
     let location = skill.path.clone().unwrap_or_default();
     let description = skill.description_or_filler();
     let text = xml::element("  ", &skill.name, &description, &location.to_string_lossy());
-    xml::send(skill, text);
+    xml::offer(skill, text);
     // The tool that loads a skill names each twice more.
     let repeats = EntryCost::in_characters(&format!("'{0}', \"{0}\",", skill.name));
-    skill.cost.tokens += repeats.tokens;
-    skill.wanted = skill.cost;
+    skill.wanted.tokens += repeats.tokens;
 }

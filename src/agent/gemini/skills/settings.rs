@@ -1,9 +1,9 @@
 //! What Gemini CLI's settings say about skills, and whether it trusts the start folder.
 
-use crate::agent::inventory::config::TrailingCommas;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
 use crate::agent::other::OtherAgent;
+use crate::disk::configs::TrailingCommas;
 use crate::env::parent;
 use indexmap::IndexMap;
 use serde::Deserialize;

@@ -1,9 +1,9 @@
 //! opencode's config files, merged as it merges them.
 
 use crate::agent::inventory::Origin;
-use crate::agent::inventory::config::TrailingCommas;
 use crate::agent::inventory::search::Search;
 use crate::agent::other::OtherAgent;
+use crate::disk::configs::TrailingCommas;
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use serde_json::{Map, Value};

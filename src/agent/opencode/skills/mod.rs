@@ -24,43 +24,51 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
             let file = skills[group[1]].path.clone().unwrap_or_default();
             skills[group.remove(0)].status = AgentStatus::Shadowed(file);
         }
-        let switch = permissions.denying(&skills[group[0]].name);
-        let paths: Arc<[_]> = paths_of(&skills, &group).into();
-        for &position in &group {
-            let skill = &mut skills[position];
-            if let Some(switch) = &switch {
-                skill.status = AgentStatus::Off(switch.clone());
-            } else if paths.len() > 1 {
-                skill.status = AgentStatus::Race(paths.clone());
-            } else if !has_description(skill) {
-                skill.status = AgentStatus::Hidden(Hiding::NoDescription);
+        if let Some(switch) = permissions.denying(&skills[group[0]].name) {
+            for position in group {
+                skills[position].status = AgentStatus::Off(switch.clone());
             }
+            continue;
         }
-        // The files are read all at once, and the last to be done wins. Most often that is the
-        // last to be found.
-        let has_entry = |position: &usize| has_description(&skills[*position]);
-        if let Some(position) = group.into_iter().rfind(has_entry)
-            && switch.is_none()
-        {
-            send(&mut skills[position]);
-            entries.push(position);
-        }
+        entries.extend(choose(&mut skills, &group));
     }
     entries.sort_by(|&a, &b| collate(&skills[a].name, &skills[b].name));
     let listing = AgentListing::of(&skills, entries);
     (skills, listing)
 }
 
+/// The one of the skills of one name whose entry is counted. Their files are read all at once, and
+/// the last to be done wins. Most often that is the last to be found.
+fn choose(skills: &mut [AgentSkill], group: &[usize]) -> Option<usize> {
+    let paths: Arc<[_]> = paths_of(skills, group).into();
+    let mut chosen = None;
+    for &position in group {
+        let skill = &mut skills[position];
+        if has_description(skill) {
+            write_entry(skill);
+            chosen = Some(position);
+        } else {
+            skill.status = AgentStatus::Hidden(Hiding::NoDescription);
+        }
+        if group.len() > 1 {
+            skill.status = AgentStatus::Race(paths.clone());
+        }
+    }
+    let skill = &mut skills[chosen?];
+    skill.cost = skill.wanted;
+    chosen
+}
+
 fn has_description(skill: &AgentSkill) -> bool {
     skill.description().is_some() || skill.scope == Scope::Bundled
 }
 
-fn send(skill: &mut AgentSkill) {
+fn write_entry(skill: &mut AgentSkill) {
     let location = match &skill.path {
         Some(path) => path.to_string_lossy(),
         None => "<built-in>".into(),
     };
     let location = xml::escape(&location, "&#39;");
     let text = xml::element("  ", &skill.name, &skill.description_or_filler(), &location);
-    xml::send(skill, text);
+    xml::offer(skill, text);
 }

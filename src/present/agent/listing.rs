@@ -1,0 +1,164 @@
+//! The size of another agent's listing, what it rests on, and its alert.
+
+use crate::agent::inventory::{AgentStatus, Inventory, Mode, Unit};
+use crate::agent::other::OtherAgent;
+use crate::env::Env;
+use crate::shelf::agent::{AgentAlert, AgentShelf};
+use crate::words::{count, thousands, tokens};
+
+impl Inventory {
+    /// `16,200 of 15,000 chars · ~3.1k tokens · 4 descriptions dropped`.
+    pub fn size_sentence(&self) -> String {
+        let listing = &self.listing;
+        let wanted = thousands(listing.wanted.size);
+        let mut parts = vec![match listing.budget {
+            Some(budget) => format!("{wanted} of {} {}", thousands(budget), listing.unit.word()),
+            None => format!("{wanted} {}, with no budget", listing.unit.word()),
+        }];
+        if listing.unit != Unit::Tokens {
+            parts.push(format!("{} tokens", tokens(listing.cost.tokens)));
+        }
+        parts.extend(self.losses());
+        parts.join(" · ")
+    }
+
+    /// What is sent.
+    pub fn cost(&self) -> String {
+        let size = tokens(self.listing.cost.tokens);
+        format!("{size} tokens in every {} session", self.agent.title())
+    }
+
+    /// What is not.
+    pub fn fit(&self) -> String {
+        let losses = self.losses();
+        if !losses.is_empty() {
+            return losses.join(", ");
+        }
+        let text = match (self.listing.budget, self.listing.mode) {
+            (None, _) => "it has no budget, and sends every description",
+            (Some(_), Some(Mode::NamesOnly)) => "every name fits, and it sends no descriptions",
+            (Some(_), _) => "every description fits",
+        };
+        text.to_owned()
+    }
+
+    /// What the figures rest on.
+    pub fn assumption(&self, env: &Env) -> String {
+        let listing = &self.listing;
+        let (title, version_run) = (self.agent.title(), self.agent.version_run());
+        let mut text = match &listing.version {
+            Some(version) => format!("assuming {title} {version}, as in its last session"),
+            None => format!("assuming {title} {version_run}"),
+        };
+        if let Some(model) = &listing.model {
+            text += &format!(", with {model}");
+        }
+        match listing.mode {
+            Some(Mode::NamesOnly) => text += ", sending no descriptions",
+            Some(Mode::Descriptions) => text += ", sending descriptions",
+            None => {}
+        }
+        if self.agent == OtherAgent::Gemini {
+            text += "; the order within a folder changes from run to run";
+        }
+        if !self.agent.is_installed(env) {
+            let folder = env.show(&self.agent.folder(env));
+            text += &format!("; it has not run here, as there is no {folder}");
+        }
+        text
+    }
+
+    /// `3 descriptions cut`, and so on for each thing that the budget has done.
+    fn losses(&self) -> Vec<String> {
+        let (mut cut, mut name_only, mut left_out) = (0, 0, 0);
+        for skill in &self.skills {
+            match skill.status {
+                AgentStatus::Cut { .. } => cut += 1,
+                AgentStatus::NameOnly => name_only += 1,
+                AgentStatus::LeftOut => left_out += 1,
+                _ => {}
+            }
+        }
+        let mut losses = Vec::new();
+        for (number, noun, what) in [
+            (cut, "description", "cut"),
+            (name_only, "description", "dropped"),
+            (left_out, "skill", "left out"),
+        ] {
+            if number > 0 {
+                losses.push(format!("{} {what}", count(number, noun)));
+            }
+        }
+        losses
+    }
+}
+
+impl Unit {
+    pub fn word(self) -> &'static str {
+        match self {
+            Unit::Characters => "chars",
+            Unit::Tokens => "tokens",
+        }
+    }
+}
+
+impl AgentAlert {
+    /// One short line, for a prompt.
+    pub fn status(&self, shelf: &AgentShelf) -> String {
+        let listing = &shelf.inventory.listing;
+        let mark = if self.is_raised() { "! " } else { "" };
+        let mut skills = count(listing.entries.len(), "skill");
+        if self.passed_count.is_some() {
+            skills += " (over limit)";
+        }
+        let mut size = format!("{} tokens", tokens(listing.cost.tokens));
+        if self.heavy {
+            size += " (over limit)";
+        }
+        let mut parts = vec![format!("{mark}{}: {skills}", shelf.agent().title()), size];
+        parts.extend(shelf.inventory.losses());
+        if self.refused > 0 {
+            parts.push(format!("{} refused", thousands(self.refused)));
+        }
+        if self.crowded {
+            parts.push(format!("{} unused", thousands(self.unused)));
+        }
+        parts.join(" · ")
+    }
+
+    /// The header's line. It leaves the budget to `Inventory::fit`.
+    pub fn sentence(&self, shelf: &AgentShelf) -> String {
+        let config = &shelf.shelf.inputs.config;
+        let title = shelf.agent().title();
+        let mut parts = Vec::new();
+        if self.heavy {
+            let limit = thousands(config.alert.tokens);
+            parts.push(format!("The listing is past your limit of {limit} tokens"));
+        }
+        if let Some(most) = self.passed_count {
+            let limit = count(most, "skill");
+            parts.push(format!("The listing is past your limit of {limit}"));
+        }
+        if self.refused > 0 {
+            parts.push(format!("{title} refuses {}", count(self.refused, "skill")));
+        }
+        let window = count(config.days() as usize, "day");
+        let covered = shelf.shelf.covered_in(shelf.agent());
+        parts.push(match (self.quiet_until, covered) {
+            (Some(day), Some(_)) => format!(
+                "Unused skills are named from {}, after {window} of history",
+                day.day(shelf.shelf.now())
+            ),
+            (Some(_), None) => "No full history yet, so nothing is called unused".to_owned(),
+            (None, _) => format!("{} unused for {window}", count(self.unused, "skill")),
+        });
+        parts.join(" · ")
+    }
+
+    /// The whole alert.
+    pub fn message(&self, shelf: &AgentShelf) -> String {
+        let mut parts = shelf.inventory.losses();
+        parts.push(self.sentence(shelf));
+        parts.join(" · ")
+    }
+}
