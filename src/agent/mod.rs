@@ -8,4 +8,5 @@ pub mod inventory;
 pub mod logs;
 pub mod opencode;
 pub mod other;
+pub mod switch;
 pub mod transcript;

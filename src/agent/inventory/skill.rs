@@ -5,6 +5,7 @@ use super::header::Header;
 use super::{AgentStatus, EntryCost, Refusal};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Kind, Scope};
+use crate::skill::key::SkillKey;
 use crate::time::Time;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -92,6 +93,11 @@ impl AgentSkill {
             unseen_length: Some(bundled.description_length),
             ..AgentSkill::named(bundled.name.clone(), Scope::Bundled)
         }
+    }
+
+    /// Tells it from the agent's other skills, across reloads too.
+    pub fn key(&self) -> SkillKey {
+        SkillKey::in_other_agent(&self.name, self.path.as_deref())
     }
 
     pub fn description(&self) -> Option<&str> {

@@ -2,3 +2,4 @@
 
 pub mod log;
 pub mod skills;
+pub(super) mod switch;

@@ -1,0 +1,165 @@
+//! What to write in an agent's config so that a skill is off there, or on again.
+
+use super::inventory::{AgentSkill, Inventory};
+use super::other::OtherAgent;
+use super::{codex, copilot, gemini, opencode};
+use crate::disk::configs::{self, TrailingCommas};
+use crate::disk::{JSON_LIMIT, View};
+use crate::env::Env;
+use indexmap::IndexMap;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// What an agent's config files hold, the weakest first. They may hold secrets.
+#[derive(Clone, Debug, Default)]
+pub struct Configs {
+    pub(super) files: IndexMap<PathBuf, Value>,
+    /// The file that each `path` of Codex's entries leads to.
+    pub(super) real_paths: HashMap<String, PathBuf>,
+}
+
+pub struct Switching<'a> {
+    pub env: &'a Env,
+    pub inventory: &'a Inventory,
+    pub configs: &'a Configs,
+    pub skills: &'a [&'a AgentSkill],
+    pub on: bool,
+    /// Set if it is for this project only.
+    pub project: Option<&'a Path>,
+}
+
+/// `keys` lead from the top of the file to a value or a list.
+pub enum ConfigEdit {
+    Key {
+        file: PathBuf,
+        keys: Vec<String>,
+        value: Option<Value>,
+    },
+    Item {
+        file: PathBuf,
+        keys: Vec<String>,
+        item: Value,
+        present: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum SwitchObstacle {
+    /// The agent has no switch for one project.
+    OnlyEverywhere,
+    /// The lists of all files are joined, so one project cannot take a name off the user's.
+    OnlyOnEverywhere,
+    /// The agent would read this name as a pattern.
+    NameIsPattern(String),
+}
+
+impl Configs {
+    /// A file that cannot be read is left out. The inventory names it, and an edit of it is refused.
+    pub fn load(inventory: &Inventory, env: &Env, view: &View) -> Configs {
+        let mut configs = Configs::default();
+        for file in &inventory.configs {
+            let Ok(Some(text)) = view.text(file, JSON_LIMIT) else {
+                continue;
+            };
+            let parsed = match inventory.agent {
+                OtherAgent::Codex => configs::parse_toml(&text),
+                _ => configs::parse_jsonc(&text, TrailingCommas::Allowed),
+            };
+            if let Ok(object) = parsed {
+                configs.files.insert(file.clone(), Value::Object(object));
+            }
+        }
+        if inventory.agent == OtherAgent::Codex {
+            configs.real_paths = codex::switch::real_paths(&configs, env, view);
+        }
+        configs
+    }
+
+    pub(super) fn get(&self, file: &Path, keys: &[&str]) -> Option<&Value> {
+        let top = self.files.get(file)?;
+        keys.iter().try_fold(top, |value, key| value.get(key))
+    }
+
+    pub(super) fn items(&self, file: &Path, keys: &[&str]) -> &[Value] {
+        let list = self.get(file, keys).and_then(Value::as_array);
+        list.map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Switching<'_> {
+    pub fn edits(&self) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
+        match self.inventory.agent {
+            OtherAgent::Codex => codex::switch::edits(self),
+            OtherAgent::Copilot => self.edit_lists(&copilot::switch::lists(self)),
+            OtherAgent::Gemini => self.edit_lists(&gemini::switch::lists(self)),
+            OtherAgent::Opencode => opencode::switch::edits(self),
+        }
+    }
+
+    fn edit_lists(&self, lists: &NameLists) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
+        let mut edits = Vec::new();
+        for skill in self.skills {
+            if !self.on {
+                let file = match self.project {
+                    Some(_) => &lists.project[0],
+                    None => &lists.user,
+                };
+                edits.push(ConfigEdit::item(
+                    file,
+                    lists.keys,
+                    skill.name.as_str().into(),
+                    true,
+                ));
+                continue;
+            }
+            for file in [&lists.user].into_iter().chain(&lists.project) {
+                for item in self.configs.items(file, lists.keys) {
+                    if !item
+                        .as_str()
+                        .is_some_and(|name| (lists.is_same_name)(name, &skill.name))
+                    {
+                        continue;
+                    }
+                    if self.project.is_some() && *file == lists.user {
+                        return Err(SwitchObstacle::OnlyOnEverywhere);
+                    }
+                    edits.push(ConfigEdit::item(file, lists.keys, item.clone(), false));
+                }
+            }
+        }
+        Ok(edits)
+    }
+}
+
+/// Where an agent keeps plain lists of the names that are off.
+pub(super) struct NameLists {
+    pub keys: &'static [&'static str],
+    pub user: PathBuf,
+    /// The first is the one that is added to.
+    pub project: Vec<PathBuf>,
+    pub is_same_name: fn(&str, &str) -> bool,
+}
+
+impl ConfigEdit {
+    pub(super) fn key(file: &Path, keys: &[&str], value: Option<Value>) -> ConfigEdit {
+        ConfigEdit::Key {
+            file: file.to_owned(),
+            keys: owned(keys),
+            value,
+        }
+    }
+
+    pub(super) fn item(file: &Path, keys: &[&str], item: Value, present: bool) -> ConfigEdit {
+        ConfigEdit::Item {
+            file: file.to_owned(),
+            keys: owned(keys),
+            item,
+            present,
+        }
+    }
+}
+
+fn owned(keys: &[&str]) -> Vec<String> {
+    keys.iter().map(|key| (*key).to_owned()).collect()
+}
