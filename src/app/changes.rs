@@ -6,6 +6,7 @@
 use super::App;
 use crate::change::Writer;
 use crate::change::journal::JournalEntry;
+use crate::disk::View;
 use crate::plan::effect::Effect;
 use crate::plan::fit::{self, Fit};
 use crate::plan::forecast::Forecast;
@@ -33,19 +34,24 @@ impl App {
     pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
         let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
         self.complete_plugin_copies(&mut plan)?;
+        let mut view = View::default();
+        if !plan.steps.is_empty() {
+            view = Writer::rehearse(&self.env, &mut self.decisions()?, &plan.to_change(shelf))?;
+        }
+        let reader = self.reader.over(view);
+        let agents = self
+            .forecast_agents(shelf, &plan, &reader)
+            .map_err(|why| why.into_error(&self.env))?;
         let setup = if plan.steps.is_empty() {
             shelf.setup().clone()
         } else {
-            let change = plan.to_change(shelf);
-            self.discover_over(Writer::rehearse(
-                &self.env,
-                &mut self.decisions()?,
-                &change,
-            )?)
+            self.discover(self.env.clone(), &self.nested, &reader)
         };
         let forecast = Forecast::new(shelf, setup);
         forecast.add_remarks(shelf, &mut plan.remarks);
-        Ok(Preview::new(WordedPlan::new(shelf, &plan), forecast))
+        let mut preview = Preview::new(WordedPlan::new(shelf, &plan), forecast);
+        preview.add_agents(agents, &self.env);
+        Ok(preview)
     }
 
     /// Returns the change's id. If it `continues` the newest change, the two become one.

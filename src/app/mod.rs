@@ -1,5 +1,6 @@
 //! Goes to the disk: loads `Inputs`, watches, runs jobs, and applies a `Change`.
 
+mod agent_forecasts;
 pub mod catalog;
 pub mod changes;
 pub mod demo;

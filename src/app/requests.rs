@@ -5,7 +5,7 @@ use super::lookup::lookup;
 
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::plan::fit::Fit;
-use crate::plan::{Request, toggles};
+use crate::plan::{Rejection, Request, toggles};
 
 use crate::present::preview::Preview;
 use crate::shelf::lookup::Copies;
@@ -41,6 +41,30 @@ pub fn keys_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Result<V
         keys.push(row.key.clone());
     }
     Ok(keys)
+}
+
+/// `queries` in a form that can be stored. Each must stand for a skill that is synced from `scope`.
+pub fn selectors_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Result<Vec<String>> {
+    let mut selectors = Vec::new();
+    for query in queries {
+        let keys = keys_to_sync(shelf, scope, std::slice::from_ref(query))?;
+        let Some(row) = keys.first().and_then(|key| shelf.row(key)) else {
+            continue;
+        };
+        if row.candidate.scope != scope || row.candidate.kind != Kind::Skill {
+            return Err(Rejection::NotSynced {
+                id: row.id(),
+                scope,
+            }
+            .into_error(shelf.env()));
+        }
+        if lookup(shelf).is_pattern(query) {
+            selectors.push(query.clone());
+        } else {
+            selectors.push(row.candidate.name.to_string());
+        }
+    }
+    Ok(selectors)
 }
 
 /// The switch that a state comes to, if patterns stand for all of one plugin and for nothing else.

@@ -3,7 +3,9 @@
 pub mod analysis;
 mod exposure;
 mod links;
+mod other_agents;
 mod placements;
+mod trial;
 
 use super::{App, drift};
 use crate::agent::claude::blind_spots;
@@ -17,7 +19,7 @@ use crate::shelf::survey::{SkillAnalysis, Survey, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
 use crate::skill::references;
-use crate::source::{agents, git};
+use crate::source::git;
 use crate::store::decisions::{self, Topic};
 use analysis::analyse;
 use anyhow::Result;
@@ -50,7 +52,7 @@ impl App {
             || self.analyse_all(),
             || git::statuses(&self.env, &self.paths_to_ask_git_about()),
         );
-        let agents = agents::all(&self.env, &self.inputs.config, setup.project());
+        let agents = self.other_agents();
         let agent_folders = links::other_agents_folders(&agents);
         let folders = self.existing_folders();
 
@@ -65,6 +67,8 @@ impl App {
             open_to_profiles: links::open_to_profiles(&self.env, &folders),
             placements: self.placements(&agents, &analyses, &synced),
             holds: holds.into_keys().collect(),
+            sync_choices: decisions::all(&mut db, Topic::SyncChoice)?,
+            agent_configs: self.agent_configs(),
             installs: installs.into_keys().collect(),
             exposed: self.exposed_by_archiving(&git),
             drifts: Vec::new(),

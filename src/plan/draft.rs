@@ -1,12 +1,13 @@
 //! A plan in the making.
 
-use super::{Advice, Note, Plan, PluginCopy, Question, Rejection, Remarks, Summary};
+use super::{Advice, Note, Plan, PluginCopy, Question, Rejection, Remarks, Summary, SwitchRequest};
 use crate::agent::claude::settings::Settings;
 use crate::change::{Dialect, Step};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Root, Scope};
 use crate::skill::key::SkillKey;
+use crate::source::agents::Agent;
 use crate::store::decisions::Topic;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,8 @@ pub struct Draft<'a> {
     /// As the steps so far leave them.
     pub settings: Settings,
     pub to_edit: Option<PathBuf>,
+    pub agents: Vec<Agent>,
+    pub switches: Vec<SwitchRequest>,
     plugin_copies: Vec<PluginCopy>,
     steps: Vec<Step>,
     remarks: Remarks,
@@ -44,6 +47,8 @@ impl<'a> Draft<'a> {
             shelf,
             settings: shelf.setup().settings.clone(),
             to_edit: None,
+            agents: Vec::new(),
+            switches: Vec::new(),
             plugin_copies: Vec::new(),
             steps: Vec::new(),
             remarks: Remarks::default(),
@@ -58,6 +63,8 @@ impl<'a> Draft<'a> {
             steps: self.steps,
             remarks: self.remarks,
             to_edit: self.to_edit,
+            agents: self.agents,
+            switches: self.switches,
             plugin_copies: self.plugin_copies,
         }
     }

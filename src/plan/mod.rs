@@ -4,6 +4,7 @@
 //! adds steps to a [`Draft`]. The result is all values, which `present/` words.
 
 mod affects;
+pub mod agent_forecast;
 mod archive;
 mod arrange;
 mod create;
@@ -31,6 +32,7 @@ mod shell;
 mod siblings;
 mod state;
 mod summary;
+mod switch;
 mod sync;
 pub mod targets;
 pub mod toggles;
@@ -49,16 +51,18 @@ pub use package::{Package, PackageDefect, PackageHashes};
 pub use rejection::Rejection;
 pub use remarks::{
     Advice, ArrivalNote, DepartureNote, Note, PackageNote, PluginNote, Question, Remarks,
-    SettingNote, SyncNote,
+    SettingNote,
 };
 pub use request::{Removed, Request};
 pub use settings::default_level;
 pub use summary::{Batch, Reach, Summary};
-pub use sync::{Sharing, sharing};
+pub use switch::{SwitchRejection, SwitchRequest};
+pub use sync::{Selection, Sharing, SyncNote, SyncRequest, as_loaded_by, sharing};
 pub use update::{InstalledCopy, Update, UpdateObstacle, UpdateState};
 
 use crate::change::Step;
 use crate::shelf::survey::SurveyedShelf;
+use crate::source::agents::Agent;
 use draft::Draft;
 use std::path::PathBuf;
 
@@ -72,6 +76,10 @@ pub struct Plan {
     pub to_edit: Option<PathBuf>,
     /// Their records need the files' bytes, so whoever applies the plan adds those.
     pub plugin_copies: Vec<PluginCopy>,
+    /// The other agents whose skills it syncs. The preview says what each will have.
+    pub agents: Vec<Agent>,
+    /// What it means to turn off or on in other agents, which the preview has to bear out.
+    pub switches: Vec<SwitchRequest>,
 }
 
 /// A skill or command that a plan copies out of a plugin.

@@ -1,9 +1,11 @@
 //! Why a request cannot be planned.
 
+use super::SwitchRejection;
 use super::moving::MoveRefusal;
 use super::targets::Ineligible;
 use super::{ArrangeRejection, DetachObstacle, PackageDefect};
 use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::other::OtherAgent;
 use crate::skill::candidate::{Fault, NameRefusal, Scope};
 use crate::skill::key::SkillKey;
 use std::path::PathBuf;
@@ -87,6 +89,7 @@ pub enum Rejection {
         agent: String,
         folder: PathBuf,
     },
+    Switch(OtherAgent, SwitchRejection),
     /// A record cannot be stored, as when a path in it is not UTF-8.
     Unrecordable(serde_json::Error),
 }

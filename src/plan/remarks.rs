@@ -3,7 +3,7 @@
 use super::DetachObstacle;
 use super::moving::MoveNote;
 use super::{
-    ArrangeNote, Exposure, ImportCounts, MachineNote, PackageDefect, Sharing, UpdateObstacle,
+    ArrangeNote, Exposure, ImportCounts, MachineNote, PackageDefect, SyncNote, UpdateObstacle,
 };
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
@@ -183,28 +183,5 @@ pub enum PackageNote {
     BodyTokens {
         before: usize,
         after: usize,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum SyncNote {
-    GetsCopies(usize),
-    GetsLinks(usize),
-    Omitted {
-        skill: String,
-        omission: Omission,
-    },
-    /// Git ignores this skill, and may see its copy.
-    CopyInSight(String),
-    FindsByItself(usize),
-    /// This many stay, because the skills that they were made from cannot be read.
-    KeepsUnseen(usize),
-    Obstacle {
-        skill: String,
-        sharing: Sharing,
-    },
-    OverBudget {
-        skills: usize,
-        budget: usize,
     },
 }

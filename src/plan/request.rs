@@ -2,8 +2,8 @@
 
 use super::draft::Draft;
 use super::moving::{Route, Ties};
-use super::sync::SyncSelection;
 use super::{ArrangeRequest, Batch, MachineRequest, Package, Rejection, Summary, Update};
+use super::{SwitchRequest, SyncRequest};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::change::archive::Archived;
 use crate::check::Fix;
@@ -73,14 +73,8 @@ pub enum Request {
         updates: Vec<Update>,
         force: bool,
     },
-    /// With no agent named, all that were found. With `only`, that skill alone.
-    Sync {
-        agents: Vec<String>,
-        scope: Scope,
-        hold: Vec<SkillKey>,
-        release: Vec<SkillKey>,
-        only: Option<SkillKey>,
-    },
+    Sync(SyncRequest),
+    Switch(SwitchRequest),
     Machine(MachineRequest),
     Arrange(ArrangeRequest),
     /// Several requests as one change. Each sees the results of those before it.
@@ -113,21 +107,8 @@ impl Draft<'_> {
                 lock,
             } => self.install(packages, *scope, lock.as_deref()),
             Request::Update { updates, force } => self.update(updates, *force),
-            Request::Sync {
-                agents,
-                scope,
-                hold,
-                release,
-                only,
-            } => {
-                let selection = SyncSelection {
-                    scope: *scope,
-                    hold,
-                    release,
-                    only: only.as_ref(),
-                };
-                self.sync(agents, selection)
-            }
+            Request::Sync(sync) => self.sync(sync),
+            Request::Switch(switch) => self.switch_in_agent(switch),
             Request::Arrange(request) => self.arrange(request),
             Request::Machine(request) => self.add_for_machine(request),
             Request::All { batch, requests } => {

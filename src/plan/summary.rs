@@ -3,6 +3,7 @@
 use super::moving::MoveSummary;
 use super::{ArrangeSummary, MachineSummary};
 use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::agent::other::OtherAgent;
 use crate::change::Step;
 use std::path::PathBuf;
 
@@ -52,6 +53,12 @@ pub enum Summary {
     Sync {
         skill: Option<String>,
         agents: Vec<String>,
+    },
+    SwitchInAgent {
+        agent: OtherAgent,
+        names: Vec<String>,
+        on: bool,
+        reach: Reach,
     },
     HoldBack {
         skill: Option<String>,

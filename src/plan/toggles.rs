@@ -1,6 +1,6 @@
 //! Requests that flip something, and so depend on how it stands now.
 
-use super::{Request, Sharing};
+use super::{Request, Selection, Sharing, SyncRequest};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
@@ -70,14 +70,17 @@ pub fn sharing(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
     let mut release = Vec::new();
     match current {
         Sharing::Synced => hold.push(row.key.clone()),
-        Sharing::Missing | Sharing::Held => release.push(row.key.clone()),
+        Sharing::Missing | Sharing::Held | Sharing::NotChosen | Sharing::UserOnly => {
+            release.push(row.key.clone())
+        }
         _ => return None,
     }
-    Some(Request::Sync {
+    Some(Request::Sync(SyncRequest {
         agents: vec![agent.name.clone()],
         scope: agent.scope,
+        selection: Selection::Remembered,
         hold,
         release,
-        only: Some(row.key.clone()),
-    })
+        single: Some(row.key.clone()),
+    }))
 }

@@ -5,6 +5,7 @@ use crate::agent::claude::setup::Setup;
 use crate::change::{Change, Dialect, Step};
 use crate::env::Env;
 use crate::plan::Summary;
+use crate::plan::agent_forecast::AgentForecast;
 use crate::plan::effect::Effect;
 use crate::plan::forecast::Forecast;
 use crate::plan::{Advice, Plan, Question, Remarks};
@@ -20,6 +21,8 @@ pub struct Preview {
     /// What discovery found on the disk as the change would leave it, and the listing of that.
     pub setup: Setup,
     pub listing: Listing,
+    /// For the other agents that the change is about.
+    pub agents: Vec<AgentForecast>,
 }
 
 /// A `Plan` in words. A command or the screen may add notes of its own.
@@ -79,11 +82,8 @@ impl WordedPlan {
     fn settings_files(&self, env: &Env) -> IndexSet<String> {
         let mut files = IndexSet::new();
         for step in &self.change.steps {
-            if let Step::Key {
-                file,
-                dialect: Dialect::Settings,
-                ..
-            } = step
+            if let Step::Key { file, dialect, .. } | Step::Item { file, dialect, .. } = step
+                && !matches!(dialect, Dialect::ProjectLock | Dialect::GlobalLock)
             {
                 files.insert(env.show(file));
             }
@@ -100,7 +100,15 @@ impl Preview {
             effect: forecast.effect,
             setup: forecast.setup,
             listing: forecast.listing,
+            agents: Vec::new(),
         }
+    }
+
+    pub fn add_agents(&mut self, agents: Vec<AgentForecast>, env: &Env) {
+        for agent in &agents {
+            self.plan.notes.extend(agent.notes(env));
+        }
+        self.agents = agents;
     }
 
     /// What happened, where, and what it saves.

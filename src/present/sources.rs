@@ -1,5 +1,6 @@
 //! Why a skill cannot be copied, or would not load in another agent.
 
+use crate::env::Env;
 use crate::source::agents::AgentRefusal;
 use crate::source::bundle::{BundleFlaw, Omission};
 use crate::source::git::{self, GitError};
@@ -25,14 +26,15 @@ impl fmt::Display for BundleFlaw {
     }
 }
 
-impl fmt::Display for AgentRefusal {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl AgentRefusal {
+    pub fn text(&self, env: &Env) -> String {
         match self {
-            AgentRefusal::NoName => write!(out, "it has no name field"),
-            AgentRefusal::LongName { limit } => write!(out, "its name is over {limit} characters"),
+            AgentRefusal::NoName => "it has no name field".to_owned(),
+            AgentRefusal::LongName { limit } => format!("its name is over {limit} characters"),
             AgentRefusal::LongDescription { limit } => {
-                write!(out, "its description is over {limit} characters")
+                format!("its description is over {limit} characters")
             }
+            AgentRefusal::Known(refusal) => refusal.text(env),
         }
     }
 }

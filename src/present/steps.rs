@@ -71,7 +71,7 @@ impl StepKind {
     /// A keep and the like are what the user asked for. Other records only go along with a change.
     fn of_record(topic: Topic) -> StepKind {
         match topic {
-            Topic::Keep | Topic::Hold | Topic::LeftDown => StepKind::Record,
+            Topic::Keep | Topic::SyncChoice | Topic::Hold | Topic::LeftDown => StepKind::Record,
             _ => StepKind::Bookkeeping,
         }
     }
@@ -247,6 +247,7 @@ fn describe_record(env: &Env, topic: Topic, key: &str, value: Option<&Value>) ->
         Topic::Install => format!("{verb} where {subject} came from"),
         Topic::Sync | Topic::Created => format!("{verb} that skillshelf made {subject}"),
         Topic::LeftDown => format!("{verb} that {subject} is meant to stay down"),
+        Topic::SyncChoice => format!("{verb} which skills are for {subject}"),
         Topic::Hold => format!("{verb} that {subject} is held back"),
     }
 }

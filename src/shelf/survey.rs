@@ -4,12 +4,14 @@ use super::{Row, Shelf};
 use crate::agent::claude::discovery::Stray;
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::referrers::Referrer;
+use crate::agent::other::OtherAgent;
+use crate::agent::switch::Configs;
 use crate::disk::BlindSpot;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::document::Document;
 use crate::skill::key::SkillKey;
 use crate::skill::references::{Reference, References};
-use crate::source::agents::{Agent, Target};
+use crate::source::agents::{Agent, AgentRefusal, SyncChoice, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::{GitError, GitStatus};
 use crate::source::installs::{InstallLock, LockEntry};
@@ -50,6 +52,10 @@ pub struct Survey {
     /// By the path in an agent's folder.
     pub placements: BTreeMap<PathBuf, Placement>,
     pub holds: BTreeSet<String>,
+    /// By an agent's folder.
+    pub sync_choices: BTreeMap<String, SyncChoice>,
+    /// Of the agents that are installed or were asked for.
+    pub agent_configs: BTreeMap<OtherAgent, Configs>,
     /// The folders of which skillshelf knows where they were installed from.
     pub installs: BTreeSet<String>,
     pub drifts: Vec<Drift>,
@@ -103,6 +109,18 @@ pub struct Placement {
     pub copy: Option<PlannedCopy>,
     /// What a link would hold.
     pub link: PathBuf,
+    pub reception: Reception,
+}
+
+/// What an agent would make of a skill that was put into its folder.
+#[derive(Clone, Debug, Default)]
+pub struct Reception {
+    pub name: String,
+    pub refusal: Option<AgentRefusal>,
+    /// Only the user may call the skill, and the agent would offer it to its model all the same.
+    pub opens_to_model: bool,
+    /// The names and real files of the skills inside it, which the agent would load too.
+    pub nested: Vec<(String, PathBuf)>,
 }
 
 /// The copy of a skill that `sync` would make now.
@@ -169,6 +187,14 @@ impl Deref for SurveyedShelf {
 impl SurveyedShelf {
     pub fn analysis(&self, key: &SkillKey) -> Option<&SkillAnalysis> {
         self.survey.analyses.get(key)
+    }
+
+    pub fn sync_choice(&self, agent: &Agent) -> SyncChoice {
+        let choice = self
+            .survey
+            .sync_choices
+            .get(&*agent.folder.to_string_lossy());
+        choice.cloned().unwrap_or_default()
     }
 
     /// Whether git tracks the skill, so that moving it changes a repository.

@@ -18,6 +18,8 @@ pub enum Topic {
     Sync,
     /// A skill held back from an agent. The key is the path that it would have.
     Hold,
+    /// The skills that the user has chosen for an agent. The key is its folder.
+    SyncChoice,
     /// A settings or lock file that skillshelf created. The key is its path.
     Created,
     /// A skill that stays down although it was asked for. The key is its identity, and the value is
@@ -37,6 +39,7 @@ impl Topic {
             Topic::Install => "install",
             Topic::Sync => "sync",
             Topic::Hold => "hold",
+            Topic::SyncChoice => "syncchoice",
             Topic::Created => "created",
             Topic::LeftDown => "leftdown",
             Topic::Formerly => "formerly",

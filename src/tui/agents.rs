@@ -1,28 +1,44 @@
 //! The lines of the Agents page: how each other agent on this machine stands with one skill.
 
 use super::command::Command;
+use crate::agent::inventory::AgentSkill;
 use crate::app::jobs::{Confirmation, Job};
-use crate::plan::{self, Sharing, toggles};
+use crate::plan::{self, Reach, Request, Sharing, SwitchRequest, toggles};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
+use crate::skill::candidate::Scope;
 use crate::source::agents::Agent;
+use crate::words::tokens;
 
 pub struct AgentShare<'a> {
     pub agent: &'a Agent,
-    pub sharing: Sharing,
+    /// `None` if `sync` does not deal with this row.
+    sharing: Option<Sharing>,
+    /// The skill as the agent loads it, if its rules are known.
+    loaded: Option<&'a AgentSkill>,
     row: &'a Row,
     shelf: &'a SurveyedShelf,
 }
 
 impl<'a> AgentShare<'a> {
-    /// One for each agent that is installed and could be given this skill.
+    /// One for each agent that is installed, and has this skill or could be given it.
     pub fn all(shelf: &'a SurveyedShelf, row: &'a Row) -> Vec<AgentShare<'a>> {
+        let scope = match row.candidate.scope {
+            Scope::Project => Scope::Project,
+            _ => Scope::User,
+        };
         let mut shares = Vec::new();
-        for agent in shelf.survey.agents.iter().filter(|agent| agent.found) {
-            if let Some(sharing) = plan::sharing(shelf, row, agent) {
+        for agent in &shelf.survey.agents {
+            if !agent.found || agent.scope != scope {
+                continue;
+            }
+            let sharing = plan::sharing(shelf, row, agent);
+            let loaded = plan::as_loaded_by(shelf, row, agent);
+            if sharing.is_some() || loaded.is_some() {
                 shares.push(AgentShare {
                     agent,
                     sharing,
+                    loaded,
                     row,
                     shelf,
                 });
@@ -31,15 +47,43 @@ impl<'a> AgentShare<'a> {
         shares
     }
 
-    /// Such as "has it" or "held back".
-    pub fn status(&self) -> String {
-        self.sharing.text(self.shelf.env())
+    pub fn is_on(&self) -> bool {
+        match self.loaded {
+            Some(skill) => skill.status.is_live(),
+            None => matches!(self.sharing, Some(Sharing::Synced | Sharing::Through(_))),
+        }
     }
 
-    /// Gives the skill to the agent, or holds it back.
+    /// Such as "listed, ~40 tokens" or "held back".
+    pub fn status(&self) -> String {
+        let env = self.shelf.env();
+        match (self.loaded, &self.sharing) {
+            (Some(skill), _) => match skill.reason(env) {
+                Some(_) => skill.status_and_reason(env),
+                None => format!("listed, {} tokens", tokens(skill.cost.tokens)),
+            },
+            (None, Some(sharing)) => sharing.text(env),
+            (None, None) => String::new(),
+        }
+    }
+
+    /// Uses the agent's own switch if it has the skill. Otherwise gives it, or holds it back.
     pub fn toggle(&self) -> Command {
-        match toggles::sharing(self.row, self.agent, &self.sharing) {
-            Some(request) => Command::submit(Job::Make(request, Confirmation::Plain)),
+        let request = match (self.agent.rules, self.loaded, &self.sharing) {
+            (Some(agent), Some(skill), _) => Some(Request::Switch(SwitchRequest::toggling(
+                agent,
+                &[skill],
+                Reach::Everywhere,
+            ))),
+            (_, _, Some(sharing)) => toggles::sharing(self.row, self.agent, sharing),
+            (_, _, None) => None,
+        };
+        let confirmation = match (self.loaded, &self.sharing) {
+            (None, Some(Sharing::UserOnly)) => Confirmation::Confirm,
+            _ => Confirmation::Plain,
+        };
+        match request {
+            Some(request) => Command::submit(Job::Make(request, confirmation)),
             None => Command::say(format!(
                 "Nothing to switch for {}: {}.",
                 self.agent.name,

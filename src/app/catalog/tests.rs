@@ -3,7 +3,7 @@
 use crate::app::App;
 use crate::change::Writer;
 use crate::env::Env;
-use crate::plan::{self, Request, Sharing};
+use crate::plan::{self, Request, Sharing, SyncRequest};
 use crate::skill::candidate::Scope;
 use crate::testing::{self, Home};
 use anyhow::Result;
@@ -68,13 +68,13 @@ fn one_skill_is_toggled_for_one_agent_and_the_rest_is_left() {
         let agents = vec!["windsurf".to_owned()];
         apply(
             &app,
-            &Request::Sync {
+            &Request::Sync(SyncRequest {
                 agents,
-                scope: Scope::User,
                 hold,
                 release,
-                only: Some(key),
-            },
+                single: Some(key),
+                ..SyncRequest::default()
+            }),
         )
         .unwrap();
 

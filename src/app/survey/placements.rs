@@ -1,12 +1,12 @@
 //! Looks at each place in another agent's folder where `sync` has put a skill, or would.
 
-use super::Analyses;
+use super::{Analyses, trial};
 use crate::app::App;
 use crate::env::{leaf, parent, real};
-use crate::shelf::survey::{Placement, PlannedCopy};
+use crate::shelf::survey::{Placement, PlannedCopy, Reception};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::skill::key::SkillKey;
-use crate::source::agents::{self, Agent, Synced, Target};
+use crate::source::agents::{self, Agent, Holding, Synced, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::{self, GitStatus, Ignored};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -26,10 +26,11 @@ impl App {
         let synced_places = resolved_places(synced);
         let mut to_copy = Vec::new();
         for agent in agents {
-            if !agent.found && !self.agents.contains(&agent.name) {
+            if !self.looks_into(agent) {
                 continue;
             }
-            for skill in self.skills_to_share(agent.scope) {
+            let skills: Vec<&Candidate> = self.skills_to_share(agent.scope).collect();
+            for &skill in &skills {
                 let Some(entry) = &skill.entry else {
                     continue;
                 };
@@ -46,9 +47,11 @@ impl App {
                     target,
                     copy: None,
                     link: agents::link_target(entry, &path, agent.scope),
+                    reception: Reception::default(),
                 };
                 placements.insert(path, placement);
             }
+            trial::try_skills(&self.env, agent, &skills, &mut placements);
         }
         for (path, copy) in self.planned_copies(&to_copy, analyses) {
             if let Some(placement) = placements.get_mut(&path) {
@@ -116,6 +119,7 @@ fn recorded_placements(synced: &SyncRecords) -> BTreeMap<PathBuf, Placement> {
             target: Target::inspect(path.as_ref(), None, Some(record)),
             copy: None,
             link: PathBuf::new(),
+            reception: Reception::default(),
         };
         placements.insert(PathBuf::from(path), placement);
     }
@@ -138,8 +142,11 @@ fn may_need_copy(agent: &Agent, skill: &Candidate, synced_places: &HashSet<PathB
     if !agent.copies {
         return false;
     }
-    let Some(other_folder) = agent.sees_through(&skill.name) else {
-        return true;
-    };
-    synced_places.contains(&real(other_folder).join(skill.name.as_str()))
+    let is_lasting =
+        |holding: &Holding| holding.scope == agent.scope && !synced_places.contains(&holding.place);
+    let mut holdings = skill
+        .real
+        .iter()
+        .flat_map(|file| agent.holdings.of_file(file));
+    !holdings.any(is_lasting)
 }

@@ -97,9 +97,12 @@ impl<'a> PathMap<'a> {
     pub fn record_key(&self, topic: Topic, key: &str) -> String {
         match topic {
             Topic::Keep | Topic::LeftDown | Topic::Formerly => self.identity(key),
-            Topic::Focus | Topic::Install | Topic::Sync | Topic::Hold | Topic::Created => {
-                self.text(key)
-            }
+            Topic::Focus
+            | Topic::Install
+            | Topic::Sync
+            | Topic::SyncChoice
+            | Topic::Hold
+            | Topic::Created => self.text(key),
         }
     }
 
@@ -108,7 +111,12 @@ impl<'a> PathMap<'a> {
             Topic::Install => self.update_install(value),
             Topic::Sync => self.update_sync(value),
             Topic::Formerly => self.update_predecessors(value),
-            Topic::Focus | Topic::Keep | Topic::Hold | Topic::Created | Topic::LeftDown => {}
+            Topic::Focus
+            | Topic::Keep
+            | Topic::SyncChoice
+            | Topic::Hold
+            | Topic::Created
+            | Topic::LeftDown => {}
         }
     }
 

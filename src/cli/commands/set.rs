@@ -25,9 +25,12 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    let Skills { names, write } = args.skills;
     let state = args.state;
     let to = args.to.map(Into::into);
+    if let Some(agent) = session.agent() {
+        return super::agent::set::run(session, agent, state, &args.skills, to);
+    }
+    let Skills { names, write } = args.skills;
     let (app, shelf) = session.load_for_change(write)?;
     let mut preview;
     if let Some(switch) = plugin_switch(&shelf, &names, state, to)? {

@@ -1,12 +1,11 @@
 //! `sync`: shares the user's or the project's skills with other agents.
 
-use crate::app::requests::keys_to_sync;
+use crate::app::requests::{keys_to_sync, selectors_to_sync};
 use crate::cli::args::{OwnScope, WriteOptions};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
-use crate::plan::Request;
+use crate::plan::{Request, Selection, SyncRequest};
 use crate::present::json::sources::{AgentJson, SyncJson};
-use crate::words::count;
 use anyhow::Result;
 
 #[derive(clap::Args)]
@@ -17,6 +16,12 @@ pub struct Args {
     /// Whose skills to share
     #[arg(long, default_value = "user")]
     to: OwnScope,
+    /// Give these agents only these skills, from now on
+    #[arg(long, value_name = "SKILL", num_args = 1..)]
+    only: Vec<String>,
+    /// Give them every skill again, after --only
+    #[arg(long, conflicts_with = "only")]
+    all: bool,
     /// Hold this skill back from these agents
     #[arg(long, value_name = "SKILL")]
     hold: Vec<String>,
@@ -32,25 +37,24 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let mut app = session.recover_and_scan(args.write)?;
     app.agents.clone_from(&args.agents);
     let shelf = app.surveyed_shelf()?;
-    let request = Request::Sync {
-        agents: args.agents.clone(),
+    let selection = if args.all {
+        Selection::All
+    } else if args.only.is_empty() {
+        Selection::Remembered
+    } else {
+        Selection::Only(selectors_to_sync(&shelf, scope, &args.only)?)
+    };
+    let request = Request::Sync(SyncRequest {
+        agents: args.agents,
         scope,
+        selection,
         hold: keys_to_sync(&shelf, scope, &args.hold)?,
         release: keys_to_sync(&shelf, scope, &args.release)?,
-        only: None,
-    };
+        single: None,
+    });
     let preview = app.preview(&shelf, &request)?;
     let mut out = Output::default();
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
-
-    let after = app.survey()?;
-    let mut agents = Vec::new();
-    for agent in &after.agents {
-        if agent.scope == scope && agent.is_selected(&args.agents) {
-            let skills = count(agent.sees.len(), "skill");
-            out.line(format!("{} sees {skills}.", agent.name));
-            agents.push(AgentJson::new(agent));
-        }
-    }
+    let agents = preview.agents.iter().map(AgentJson::new).collect();
     out.with_json(SyncJson { change, agents })
 }

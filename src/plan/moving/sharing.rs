@@ -63,6 +63,32 @@ impl Draft<'_> {
                 self.carry_hold(&placing);
             }
         }
+        self.carry_choices(route)
+    }
+
+    /// A skill that was chosen for an agent by name stays chosen under its new one.
+    fn carry_choices(&mut self, route: &Route) -> Result<(), Rejection> {
+        let shelf = self.shelf;
+        let old_name = route.before.name.as_str();
+        let new_name = route.after.name.to_string();
+        for agent in &shelf.survey.agents {
+            if agent.scope != route.before.scope || agent.scope != route.after.scope {
+                continue;
+            }
+            let before = shelf.sync_choice(agent);
+            let mut choice = before.clone();
+            for selector in choice.only.iter_mut().flatten() {
+                if selector == old_name {
+                    selector.clone_from(&new_name);
+                }
+            }
+            if choice.named.remove(old_name) {
+                choice.named.insert(new_name.clone());
+            }
+            if choice != before {
+                self.record_choice(agent, &choice)?;
+            }
+        }
         Ok(())
     }
 

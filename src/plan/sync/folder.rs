@@ -1,12 +1,12 @@
 //! Brings one agent's folder in line with the shelf.
 
-use super::SyncSelection;
 use super::contents::FolderContents;
-use super::sharing::{Circumstances, Sharing};
+use super::sharing::{Judge, Sharing};
+use super::{SyncNote, SyncRequest};
 use crate::change::{Content, Step};
 use crate::env::{leaf, parent};
 use crate::plan::draft::Draft;
-use crate::plan::{Question, Rejection, SyncNote};
+use crate::plan::{Question, Rejection};
 use crate::shelf::Row;
 use crate::shelf::survey::PlannedCopy;
 use crate::skill::candidate::Fault;
@@ -18,89 +18,96 @@ use std::path::{Path, PathBuf};
 /// What became of the shelf's skills in one folder.
 #[derive(Default)]
 struct FolderResult {
-    /// The links and copies that belong there.
-    wanted: HashSet<PathBuf>,
     added: usize,
+    removed: usize,
+    /// How many stay because their sources cannot be read.
+    spared: usize,
     /// How many the agent finds in another folder.
     found: usize,
-    obstacles: Vec<SyncNote>,
+    /// The skills that are not synced, by the reason.
+    obstacles: Vec<(Sharing, Vec<String>)>,
 }
 
-impl Draft<'_> {
+impl FolderResult {
+    fn add_obstacle(&mut self, row: &Row, sharing: Sharing) {
+        let name = row.name().to_owned();
+        match self
+            .obstacles
+            .iter_mut()
+            .find(|(known, _)| *known == sharing)
+        {
+            Some((_, names)) => names.push(name),
+            None => self.obstacles.push((sharing, vec![name])),
+        }
+    }
+}
+
+impl<'a> Draft<'a> {
+    /// What is no longer wanted goes first, so that its names are free for the others.
     pub(super) fn sync_folder(
         &mut self,
         agent: &Agent,
-        selection: SyncSelection<'_>,
+        request: &SyncRequest,
         contents: &mut FolderContents,
     ) -> Result<(), Rejection> {
+        let choice = self.update_choice(agent, request)?;
+        if let (Some(selectors), None) = (&choice.only, &request.single) {
+            self.note_sync(agent, SyncNote::Only(selectors.clone()));
+        }
+        let judge = Judge::new(self.shelf, agent, choice);
+        self.switch_found(agent, &judge, request, contents)?;
         let mut result = FolderResult::default();
+        let mut wanted = Vec::new();
         for row in &self.shelf.rows {
-            if selection.only.is_some_and(|key| *key != row.key) || self.has_left(row) {
+            if request.single.as_ref().is_some_and(|key| *key != row.key) || self.has_left(row) {
                 continue;
             }
-            let path = agent.folder.join(row.candidate.name.as_str());
-            let Some(sharing) = self.update_hold(agent, row, &path, selection, contents)? else {
-                continue;
-            };
-            match sharing {
-                Sharing::Missing | Sharing::Synced => {
-                    if sharing == Sharing::Missing {
-                        result.added += 1;
-                    }
-                    self.place(agent, row, &path)?;
-                    contents.add(agent, row.candidate.name.to_string());
-                    result.wanted.insert(path);
-                }
-                Sharing::Through(_) => result.found += 1,
-                Sharing::Held | Sharing::Off => {}
-                Sharing::Refused(_)
-                | Sharing::Uncopyable(_)
-                | Sharing::CopyChanged
-                | Sharing::NameTaken => {
-                    let skill = row.name().to_owned();
-                    result.obstacles.push(SyncNote::Obstacle { skill, sharing });
-                }
+            match self.update_hold(row, &judge, request, contents) {
+                Some(Sharing::Missing | Sharing::Synced) => wanted.push(row),
+                Some(Sharing::Through(_)) => result.found += 1,
+                Some(Sharing::Held | Sharing::NotChosen | Sharing::Off) | None => {}
+                Some(obstacle) => result.add_obstacle(row, obstacle),
             }
         }
-        self.withdraw_unwanted(agent, selection, &result.wanted, contents);
-        if selection.only.is_none() {
-            self.note_totals(agent, &result);
+        let paths = wanted.iter().map(|row| judge.path(row)).collect();
+        for path in self.unwanted(agent, request, &paths) {
+            self.withdraw(agent, path, contents, &mut result);
         }
-        for note in result.obstacles {
-            self.note_sync(agent, note);
+
+        for row in wanted {
+            let path = judge.path(row);
+            if let Some(name) = judge.duplicated_name(row, contents) {
+                result.add_obstacle(row, Sharing::Duplicate(name));
+                self.withdraw(agent, &path, contents, &mut result);
+                continue;
+            }
+            if self.shelf.survey.placements[&path].target == Target::Free {
+                result.added += 1;
+            }
+            self.place(agent, row, &path)?;
+            for holding in judge.arrivals(row) {
+                contents.add(holding);
+            }
         }
+        self.note_result(agent, request, result);
         Ok(())
     }
 
-    /// Holds the skill back or releases it, as selected, and returns how the agent then stands
+    /// Holds the skill back or releases it, as requested, and returns how the agent then stands
     /// with it.
     fn update_hold(
         &mut self,
-        agent: &Agent,
         row: &Row,
-        path: &Path,
-        selection: SyncSelection<'_>,
+        judge: &Judge<'_>,
+        request: &SyncRequest,
         contents: &FolderContents,
-    ) -> Result<Option<Sharing>, Rejection> {
-        let key = path.to_string_lossy().into_owned();
+    ) -> Option<Sharing> {
+        let key = judge.path(row).to_string_lossy().into_owned();
         let recorded = self.recorded(Topic::Hold, &key);
         let was_held = recorded.unwrap_or_else(|| self.shelf.survey.holds.contains(&key));
-        let is_to_hold = selection.hold.contains(&row.key);
-        let is_held = is_to_hold || (was_held && !selection.release.contains(&row.key));
-        let circumstances = Circumstances {
-            is_held,
-            seen_through: contents.seen_through(agent, &row.candidate.name),
-        };
-        let Some(sharing) = circumstances.sharing(self.shelf, row, agent) else {
-            return Ok(None);
-        };
-        if is_to_hold && let Sharing::Through(folder) = sharing {
-            return Err(Rejection::CannotHold {
-                name: row.name().to_owned(),
-                agent: agent.name.clone(),
-                folder,
-            });
-        }
+        let is_to_hold = request.hold.contains(&row.key);
+        let is_held = is_to_hold || (was_held && !request.release.contains(&row.key));
+        let sharing = judge.standing(row, is_held, contents)?;
         if is_held != was_held {
             self.push(Step::Record {
                 topic: Topic::Hold,
@@ -108,7 +115,7 @@ impl Draft<'_> {
                 value: is_held.then_some(true.into()),
             });
         }
-        Ok(Some(sharing))
+        Some(sharing)
     }
 
     /// Links or copies the skill to `path`, unless it is there as it should be.
@@ -166,44 +173,56 @@ impl Draft<'_> {
         }
     }
 
-    /// Takes away what skillshelf put into the agent's folder and is no longer wanted there.
-    fn withdraw_unwanted(
+    /// The places in the agent's folder that this sync is about, but for the `wanted` ones.
+    fn unwanted(
+        &self,
+        agent: &Agent,
+        request: &SyncRequest,
+        wanted: &HashSet<PathBuf>,
+    ) -> Vec<&'a Path> {
+        let shelf = self.shelf;
+        let is_selected = |path: &Path| match &request.single {
+            Some(key) => shelf
+                .row(key)
+                .is_some_and(|row| row.candidate.name == leaf(path)),
+            None => true,
+        };
+        let mut paths: Vec<&Path> = shelf
+            .survey
+            .placements
+            .keys()
+            .map(PathBuf::as_path)
+            .collect();
+        paths.retain(|path| {
+            parent(path) == agent.folder && !wanted.contains(*path) && is_selected(path)
+        });
+        paths
+    }
+
+    /// Takes away what is at `path`, if skillshelf put it there.
+    fn withdraw(
         &mut self,
         agent: &Agent,
-        selection: SyncSelection<'_>,
-        wanted: &HashSet<PathBuf>,
+        path: &Path,
         contents: &mut FolderContents,
+        result: &mut FolderResult,
     ) {
-        let shelf = self.shelf;
-        let mut spared = 0;
-        for (path, placement) in &shelf.survey.placements {
-            if parent(path) != agent.folder || wanted.contains(path) {
-                continue;
-            }
-            let name = leaf(path);
-            let is_ours = self.is_taken(path, matches!(placement.target, Target::Ours(_)));
-            let is_selected = match selection.only {
-                Some(key) => shelf.row(key).is_some_and(|row| row.candidate.name == name),
-                None => true,
-            };
-            if !is_ours || !is_selected {
-                continue;
-            }
-            if self.is_source_unseen(&placement.target) {
-                spared += 1;
-                continue;
-            }
-            self.trash(path);
-            self.push(Step::Record {
-                topic: Topic::Sync,
-                key: path.to_string_lossy().into_owned(),
-                value: None,
-            });
-            contents.remove(agent, name);
+        let target = &self.shelf.survey.placements[path].target;
+        if !self.is_taken(path, matches!(target, Target::Ours(_))) {
+            return;
         }
-        if spared > 0 {
-            self.note_sync(agent, SyncNote::KeepsUnseen(spared));
+        if self.is_source_unseen(target) {
+            result.spared += 1;
+            return;
         }
+        self.trash(path);
+        self.push(Step::Record {
+            topic: Topic::Sync,
+            key: path.to_string_lossy().into_owned(),
+            value: None,
+        });
+        contents.remove(agent.real_folder.join(leaf(path)));
+        result.removed += 1;
     }
 
     /// Whether what it was made from could not be read, and so may still be there.
@@ -226,14 +245,25 @@ impl Draft<'_> {
         })
     }
 
-    fn note_totals(&mut self, agent: &Agent, result: &FolderResult) {
-        if result.added > 0 && agent.copies {
-            self.note_sync(agent, SyncNote::GetsCopies(result.added));
-        } else if result.added > 0 {
-            self.note_sync(agent, SyncNote::GetsLinks(result.added));
+    fn note_result(&mut self, agent: &Agent, request: &SyncRequest, result: FolderResult) {
+        if request.single.is_none() {
+            if result.added > 0 && agent.copies {
+                self.note_sync(agent, SyncNote::GetsCopies(result.added));
+            } else if result.added > 0 {
+                self.note_sync(agent, SyncNote::GetsLinks(result.added));
+            }
+            if result.removed > 0 {
+                self.note_sync(agent, SyncNote::Loses(result.removed));
+            }
+            if result.found > 0 {
+                self.note_sync(agent, SyncNote::FindsByItself(result.found));
+            }
         }
-        if result.found > 0 {
-            self.note_sync(agent, SyncNote::FindsByItself(result.found));
+        if result.spared > 0 {
+            self.note_sync(agent, SyncNote::KeepsUnseen(result.spared));
+        }
+        for (sharing, skills) in result.obstacles {
+            self.note_sync(agent, SyncNote::Obstacle { skills, sharing });
         }
     }
 }

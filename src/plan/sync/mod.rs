@@ -2,62 +2,70 @@
 //!
 //! A sync adds what is missing, and removes only what it put there and nobody has changed.
 
+mod choice;
 mod contents;
 mod folder;
+mod note;
 mod sharing;
 
-pub use sharing::{Sharing, sharing};
+pub use note::SyncNote;
+pub use sharing::{Sharing, as_loaded_by, sharing};
 
 use super::draft::Draft;
-use super::{Note, Rejection, Summary, SyncNote};
+use super::{Note, Rejection, Summary};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::agents::Agent;
 use contents::FolderContents;
 use std::collections::HashSet;
 
-/// Which skills a sync is about.
-#[derive(Clone, Copy)]
-pub struct SyncSelection<'a> {
+/// Which skills a sync is about, and for whom.
+#[derive(Clone, Debug, Default)]
+pub struct SyncRequest {
+    /// If none is named, all that were found.
+    pub agents: Vec<String>,
     pub scope: Scope,
+    pub selection: Selection,
     /// To hold back from now on.
-    pub hold: &'a [SkillKey],
-    /// To stop holding back.
-    pub release: &'a [SkillKey],
-    /// The one skill to sync, in place of all.
-    pub only: Option<&'a SkillKey>,
+    pub hold: Vec<SkillKey>,
+    /// To stop holding back. Such a skill joins the selection, and counts as asked for by name.
+    pub release: Vec<SkillKey>,
+    /// The one skill to sync now. The others stay as they are.
+    pub single: Option<SkillKey>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Selection {
+    /// What was chosen the last time.
+    #[default]
+    Remembered,
+    All,
+    /// Selectors, in the form in which they are stored.
+    Only(Vec<String>),
 }
 
 impl<'a> Draft<'a> {
-    pub fn sync(
-        &mut self,
-        agent_names: &[String],
-        selection: SyncSelection<'_>,
-    ) -> Result<Summary, Rejection> {
-        self.root_for(selection.scope)?;
-        let agents = self.select_agents(agent_names, selection.scope)?;
+    pub fn sync(&mut self, request: &SyncRequest) -> Result<Summary, Rejection> {
+        self.root_for(request.scope)?;
+        let agents = self.select_agents(&request.agents, request.scope)?;
         if agents.is_empty() {
             self.note(Note::NoOtherAgent);
         }
-        self.require_synced_skills(selection.hold, selection.scope)?;
-        self.require_synced_skills(selection.release, selection.scope)?;
+        self.require_synced_skills(&request.hold, request.scope)?;
+        self.require_synced_skills(&request.release, request.scope)?;
 
         let mut contents = FolderContents::default();
         for agent in one_for_each_folder(&agents) {
-            self.sync_folder(agent, selection, &mut contents)?;
+            self.sync_folder(agent, request, &mut contents)?;
         }
         for agent in &agents {
-            let skills = contents.count_seen(agent);
-            let budget = agent.budget;
-            if skills > budget {
-                self.note_sync(agent, SyncNote::OverBudget { skills, budget });
-            }
+            self.agents.push((*agent).clone());
         }
 
-        let row = selection.only.and_then(|key| self.shelf.row(key));
+        let row = request.single.as_ref().and_then(|key| self.shelf.row(key));
         let skill = row.map(|row| row.name().to_owned());
         let agents = agents.iter().map(|agent| agent.name.clone()).collect();
-        if selection.only.is_some() && !selection.hold.is_empty() {
+        if request.single.is_some() && !request.hold.is_empty() {
             Ok(Summary::HoldBack { skill, agents })
         } else {
             Ok(Summary::Sync { skill, agents })
@@ -98,11 +106,11 @@ impl<'a> Draft<'a> {
 /// One agent for each real folder. A folder that other agents read too comes first, because what
 /// it gets they do not need.
 fn one_for_each_folder<'a>(agents: &[&'a Agent]) -> Vec<&'a Agent> {
-    let read_by_others: HashSet<_> = agents
-        .iter()
-        .flat_map(|agent| &agent.others)
-        .map(|other| &other.real_folder)
-        .collect();
+    let mut read_by_others = HashSet::new();
+    for agent in agents {
+        let folders = agent.holdings.folders.keys();
+        read_by_others.extend(folders.filter(|folder| **folder != agent.real_folder));
+    }
     let mut ordered = agents.to_vec();
     ordered.sort_by_key(|agent| !read_by_others.contains(&agent.real_folder));
     let mut seen = HashSet::new();

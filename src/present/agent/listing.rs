@@ -69,7 +69,7 @@ impl Inventory {
     }
 
     /// `3 descriptions cut`, and so on for each thing that the budget has done.
-    fn losses(&self) -> Vec<String> {
+    pub fn losses(&self) -> Vec<String> {
         let (mut cut, mut name_only, mut left_out) = (0, 0, 0);
         for skill in &self.skills {
             match skill.status {

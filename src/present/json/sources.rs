@@ -3,9 +3,9 @@
 use super::PathJson;
 use super::change::ChangeJson;
 use super::check::FindingJson;
+use crate::plan::agent_forecast::{AgentContents, AgentForecast};
 use crate::plan::{Package, Update};
 use crate::shelf::Shelf;
-use crate::source::agents::Agent;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -93,16 +93,26 @@ pub struct AgentJson<'a> {
     name: &'a str,
     folder: PathJson<'a>,
     skills: usize,
-    budget: usize,
+    /// The config's.
+    budget: Option<usize>,
+    /// `None` for an agent whose rules are not known.
+    tokens: Option<usize>,
+    over_budget: Option<usize>,
 }
 
 impl<'a> AgentJson<'a> {
-    pub fn new(agent: &'a Agent) -> AgentJson<'a> {
+    pub fn new(agent: &'a AgentForecast) -> AgentJson<'a> {
+        let inventory = match &agent.contents {
+            AgentContents::Known { after, .. } => Some(after),
+            AgentContents::Counted(_) => None,
+        };
         AgentJson {
             name: &agent.name,
             folder: PathJson(&agent.folder),
-            skills: agent.sees.len(),
+            skills: agent.skills(),
             budget: agent.budget,
+            tokens: inventory.map(|inventory| inventory.listing.cost.tokens),
+            over_budget: inventory.map(|inventory| inventory.over_budget().count()),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The wording of what `plan/` returns, one file a subject.
 
+mod agents;
 mod arrange;
 pub mod cleanup;
 mod effect;

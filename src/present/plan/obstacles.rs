@@ -74,7 +74,14 @@ impl Sharing {
             Sharing::Missing => "does not have it".to_owned(),
             Sharing::Held => "held back".to_owned(),
             Sharing::Off => "not synced while it is off".to_owned(),
-            Sharing::Refused(refusal) => format!("would refuse it: {refusal}"),
+            Sharing::NotChosen => "not among the skills chosen for it".to_owned(),
+            Sharing::UserOnly => {
+                "not given, because it ignores disable-model-invocation".to_owned()
+            }
+            Sharing::Duplicate(name) => {
+                format!("not given, because it has another skill named {name}")
+            }
+            Sharing::Refused(refusal) => format!("would refuse it: {}", refusal.text(env)),
             Sharing::Uncopyable(flaw) => format!("would refuse it: {flaw}"),
             Sharing::CopyChanged => "its copy was changed there, and is left alone".to_owned(),
             Sharing::NameTaken => {

@@ -66,6 +66,7 @@ impl Rejection {
                 "cannot hold {name} back: {agent} reads {} by itself",
                 show(folder)
             ),
+            Switch(agent, why) => why.message(*agent, env),
             Unrecordable(error) => error.to_string(),
         }
     }
@@ -112,6 +113,7 @@ impl Rejection {
             }
             LockDescribesAnother { .. } => "Update or remove that one first. Nothing was changed.",
             NotSynced { .. } => "--to says whose skills are meant. Nothing was changed.",
+            Switch(_, why) => why.hint(),
             CannotHold { .. } => "Turn it off in that agent. Nothing was changed.",
         };
         Some(hint.to_owned())

@@ -4,7 +4,7 @@ use crate::agent::claude::referrers::Role;
 use crate::env::Env;
 use crate::plan::{
     Advice, ArrivalNote, DepartureNote, Exposure, Note, PackageNote, PluginNote, Question,
-    SettingNote, SyncNote,
+    SettingNote,
 };
 use crate::shelf::Shelf;
 use crate::words::{count, some_of, tokens};
@@ -47,7 +47,7 @@ impl Note {
             Note::Departure(name, note) => departure(env, name, note),
             Note::Arrival(name, note) => arrival(env, name, note),
             Note::Package(name, note) => package(env, name, note)?,
-            Note::Sync(agent, note) => sync(env, agent, note),
+            Note::Sync(agent, note) => note.text(agent, env),
             Note::Arrange(note) => note.text(),
             Note::Machine(note) => note.text(env),
             Note::Move(name, note) => note.text(env, name),
@@ -238,35 +238,4 @@ fn package(env: &Env, name: &str, note: &PackageNote) -> Option<String> {
         }
     };
     Some(text)
-}
-
-fn sync(env: &Env, agent: &str, note: &SyncNote) -> String {
-    match note {
-        SyncNote::GetsCopies(skills) => {
-            format!("{agent} gets {}, as copies.", count(*skills, "more skill"))
-        }
-        SyncNote::GetsLinks(skills) => {
-            format!("{agent} gets {}, as links.", count(*skills, "more skill"))
-        }
-        SyncNote::Omitted { skill, omission } => format!("{agent}, {skill}: {omission}."),
-        SyncNote::CopyInSight(skill) => format!(
-            "{agent}, {skill}: git ignores the skill, but will see its copy. \
-             Add the copy to .gitignore."
-        ),
-        SyncNote::KeepsUnseen(skills) => format!(
-            "{agent} keeps {} that cannot be read just now. `skillshelf check` says why.",
-            count(*skills, "skill")
-        ),
-        SyncNote::FindsByItself(skills) => format!(
-            "{agent} finds {} by itself, in a folder that it reads.",
-            count(*skills, "skill")
-        ),
-        SyncNote::Obstacle { skill, sharing } => {
-            format!("{agent}, {skill}: {}.", sharing.text(env))
-        }
-        SyncNote::OverBudget { skills, budget } => format!(
-            "{agent} has {}, past its budget of {budget}. Some can be held back.",
-            count(*skills, "skill")
-        ),
-    }
 }

@@ -1,6 +1,7 @@
 //! A change in one line: as an order before it is made, and in the past tense after.
 
 use crate::agent::claude::settings::FRACTION;
+use crate::agent::other::OtherAgent;
 use crate::env::Env;
 use crate::plan::{Batch, Reach, Summary};
 use crate::words::{count, some_of};
@@ -25,7 +26,7 @@ impl Summary {
     fn opening(&self) -> Opening {
         let (order, done) = match self {
             Summary::SetState { .. } | Summary::SetFraction { .. } => ("set", "set"),
-            Summary::SwitchPlugin { .. } => ("turn", "turned"),
+            Summary::SwitchPlugin { .. } | Summary::SwitchInAgent { .. } => ("turn", "turned"),
             Summary::Keep(_) => ("keep", "kept"),
             Summary::StopKeeping(_) => ("stop keeping", "stopped keeping"),
             Summary::Archive { .. } => ("archive", "archived"),
@@ -95,6 +96,12 @@ impl Summary {
             Summary::Sync { skill, agents } => {
                 format!("{} to {}", one_or_all(skill), some_of(agents))
             }
+            Summary::SwitchInAgent {
+                agent,
+                names,
+                on,
+                reach,
+            } => switched_in_agent(*agent, names, *on, *reach),
             Summary::HoldBack { skill, agents } => {
                 format!("{} back from {}", one_or_all(skill), some_of(agents))
             }
@@ -115,6 +122,15 @@ fn switched_plugin(id: &str, on: bool, reach: Reach, copies: &[String]) -> Strin
         text += &format!(", keeping {}", some_of(copies));
     }
     text
+}
+
+fn switched_in_agent(agent: OtherAgent, names: &[String], on: bool, reach: Reach) -> String {
+    let position = if on { "on" } else { "off" };
+    let place = match reach {
+        Reach::Everywhere => "",
+        Reach::ThisProject => ", for this project",
+    };
+    format!("{} {position} in {}{place}", some_of(names), agent.title())
 }
 
 fn one_or_all(skill: &Option<String>) -> &str {

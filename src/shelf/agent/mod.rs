@@ -44,7 +44,7 @@ impl AgentShelf {
             let claude_row = shelf.claude_row(skill);
             let uses = shelf.uses_in(agent, skill.real.as_deref(), &skill.name);
             let used_elsewhere = verdict::other_users(shelf, agent, skill);
-            let key = SkillKey::in_other_agent(&skill.name, skill.path.as_deref());
+            let key = skill.key();
             by_key.insert(key.clone(), rows.len());
             rows.push(AgentRow {
                 key,

@@ -1,55 +1,57 @@
-//! Other agents: where each one reads skills, what it sees there, and what it would not load.
+//! The agents that skills can be synced to: where each one reads them, and what it has there.
 
+mod choice;
+mod holdings;
 mod target;
 
+pub use choice::SyncChoice;
+pub use holdings::{Holding, Holdings};
 pub use target::{Synced, Target, link_target};
 
+use crate::agent::inventory::Refusal;
+use crate::agent::other::OtherAgent;
 use crate::config::{AgentConfig, Config};
-use crate::disk;
-use crate::env::{Env, leaf, real};
-use crate::skill::candidate::{Candidate, SKILL_FILE, Scope};
+use crate::env::{Env, real};
+use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::text::units;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-
-const DEFAULT_BUDGET: usize = 50;
 
 /// One agent's folders for one scope.
 #[derive(Clone, Debug)]
 pub struct Agent {
     pub name: String,
+    /// `None` for an agent that was never run, and is known only by the keys of the config.
+    pub rules: Option<OtherAgent>,
     pub scope: Scope,
     /// Whether it seems to be installed.
     pub found: bool,
     /// Where a sync puts its skills.
     pub folder: PathBuf,
-    pub also_reads: Vec<PathBuf>,
-    pub budget: usize,
-    /// Whether it is given copies, and not links.
-    pub copies: bool,
-    /// The names that it sees now, in any of its folders.
-    pub sees: BTreeSet<String>,
     /// `folder`, with links resolved.
     pub real_folder: PathBuf,
-    /// Those of `also_reads` that are not `folder` under another name.
-    pub others: Vec<Shared>,
+    pub also_reads: Vec<PathBuf>,
+    /// The number of skills past which the user wants a warning.
+    pub budget: Option<usize>,
+    /// Whether it is given copies, and not links.
+    pub copies: bool,
+    /// Read only for an agent that is installed or was asked for.
+    pub holdings: Holdings,
     limits: AgentConfig,
 }
 
-/// A folder that an agent reads beside its own.
-#[derive(Clone, Debug)]
-pub struct Shared {
-    pub folder: PathBuf,
-    pub real_folder: PathBuf,
-    pub names: BTreeSet<String>,
-}
-
 /// Why an agent would not load a skill. The limits are in characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum AgentRefusal {
     NoName,
-    LongName { limit: usize },
-    LongDescription { limit: usize },
+    LongName {
+        limit: usize,
+    },
+    LongDescription {
+        limit: usize,
+    },
+    /// By the rules of an agent that was run.
+    Known(Refusal),
 }
 
 /// Every known agent, once for each scope in which it has a folder.
@@ -57,9 +59,7 @@ pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
     let mut agents = Vec::new();
     for (name, facts) in known_agents(config) {
         for scope in [Scope::User, Scope::Project] {
-            if let Some(agent) = Agent::read(env, &name, &facts, scope, project) {
-                agents.push(agent);
-            }
+            agents.extend(Agent::new(env, &name, &facts, scope, project));
         }
     }
     agents
@@ -90,48 +90,44 @@ pub fn known_agents(config: &Config) -> BTreeMap<String, AgentConfig> {
 
 impl Agent {
     /// `None` if the agent has no folder in this scope.
-    fn read(
+    fn new(
         env: &Env,
         name: &str,
         facts: &AgentConfig,
         scope: Scope,
         project: &Path,
     ) -> Option<Agent> {
-        let (base, folder) = match scope {
-            Scope::User => (env.home.as_path(), facts.user.as_ref()?),
-            _ => (project, facts.project.as_ref()?),
+        let rules = OtherAgent::named(name);
+        let (base, configured) = match scope {
+            Scope::User => (env.home.as_path(), &facts.user),
+            _ => (project, &facts.project),
         };
-        let folder = env.locate_from(base, folder);
-        let real_folder = real(&folder);
-
+        let folder = match configured {
+            Some(folder) => env.locate_from(base, folder),
+            None if scope == Scope::User => rules?.user_skills(env),
+            None => rules?.project_skills(project),
+        };
         let mut also_reads = Vec::new();
         for path in facts.also_reads.iter().flatten() {
             if scope_of(path) == scope {
                 also_reads.push(env.locate_from(base, path));
             }
         }
-        let mut others: Vec<Shared> = also_reads.iter().map(|path| Shared::read(path)).collect();
-        others.retain(|other| other.real_folder != real_folder);
-
-        let mut sees = skill_names_in(&folder);
-        for other in &others {
-            sees.extend(other.names.iter().cloned());
-        }
         let found = match &facts.detect {
             Some(marker) => env.locate_from(&env.home, marker).exists(),
-            None => true,
+            None => rules.is_none_or(|agent| agent.is_installed(env)),
         };
         Some(Agent {
             name: name.to_owned(),
+            rules,
             scope,
             found,
+            real_folder: real(&folder),
             folder,
             also_reads,
-            budget: facts.budget.unwrap_or(DEFAULT_BUDGET),
+            budget: facts.budget,
             copies: facts.copy == Some(true),
-            sees,
-            real_folder,
-            others,
+            holdings: Holdings::default(),
             limits: facts.clone(),
         })
     }
@@ -145,16 +141,7 @@ impl Agent {
         }
     }
 
-    /// The other folder through which it meets a skill of this name already.
-    pub fn sees_through(&self, name: &str) -> Option<&PathBuf> {
-        let other = self
-            .others
-            .iter()
-            .find(|other| other.names.contains(name))?;
-        Some(&other.folder)
-    }
-
-    /// Why it would not load this skill.
+    /// Why it would not load this skill, by the limits in the config.
     pub fn refusal(&self, skill: &Candidate) -> Option<AgentRefusal> {
         let doc = skill.doc.as_ref()?;
         if self.limits.needs_name == Some(true) && doc.name.is_none() {
@@ -173,14 +160,14 @@ impl Agent {
         }
         None
     }
-}
 
-impl Shared {
-    fn read(folder: &Path) -> Shared {
-        Shared {
-            folder: folder.to_owned(),
-            real_folder: real(folder),
-            names: skill_names_in(folder),
+    /// Whether a skill of this `other` scope gets in the way of one of its name in the agent's
+    /// folder. It does not where the agent has a fixed rule for which of them wins.
+    pub fn collides_with(&self, other: Scope) -> bool {
+        match self.rules {
+            Some(OtherAgent::Codex) => true,
+            Some(OtherAgent::Opencode) => other != Scope::Bundled,
+            Some(OtherAgent::Copilot | OtherAgent::Gemini) | None => other == self.scope,
         }
     }
 }
@@ -192,12 +179,4 @@ fn scope_of(path: &Path) -> Scope {
     } else {
         Scope::Project
     }
-}
-
-fn skill_names_in(folder: &Path) -> BTreeSet<String> {
-    disk::children(folder)
-        .iter()
-        .filter(|entry| entry.join(SKILL_FILE).exists())
-        .map(|entry| leaf(entry))
-        .collect()
 }

@@ -128,7 +128,7 @@ pub static BINDINGS: &[Binding] = table! {
         "+" New, "", "start a new skill";
         "z" Fold, "", "fold the list by pack, or show it flat";
         "c" CopyOut, "", "copy a plugin's skill, or all in use, and turn the plugin off";
-        "S" Sync, "", "sync your skills to other agents";
+        "S" Sync, "", "sync your skills, or the marked ones, to other agents";
         "W" Why, "", "why it does not fire, and what mends that";
         "" Rename, "", "rename; its state, uses and groups follow";
         "" MoveTo(Scope::Project), "", "move it to this project";
@@ -190,7 +190,7 @@ pub static BINDINGS: &[Binding] = table! {
         "]" NextPage, "page", "";
     }
     Agents {
-        "space" Share, "give or hold back", "give the skill to this agent, or hold it back";
+        "space" Share, "on or off", "turn the skill on or off in this agent";
     }
     Problems {
         "e" Edit, "edit", "open the editor at that line";

@@ -23,7 +23,7 @@ fn the_config_adds_an_agent_and_changes_a_known_one() {
 
 #[test]
 fn a_skill_that_the_agent_would_refuse_is_reported_and_not_synced() {
-    let home = with_pdf("[agents.codex]\nmax_name = 8\nmax_description = 30");
+    let home = with_pdf("[agents.codex]\nneeds_name = true\nmax_name = 8\nmax_description = 30");
     home.skill("nameless")
         .named_skill("~/skills", "long-named", "One.");
     home.skill_at(

@@ -9,8 +9,10 @@ mod guards;
 mod install;
 mod locks;
 mod plugin;
+mod real_rules;
 mod secrets;
 mod skips;
+mod switches;
 mod sync;
 mod update;
 

@@ -5,13 +5,14 @@ use serde_json::json;
 
 /// It gets links.
 const CODEX: &str = "home/.codex/skills";
-/// It gets copies.
+/// The config gives it copies.
 const COPILOT: &str = "home/.copilot/skills";
 
 /// A machine with Codex, Copilot, and the skills `deploy` and `pdf`.
 fn with_agents() -> Home {
     let home = Home::new();
     home.folder("home/.codex").folder("home/.copilot");
+    home.own_config("agents.copilot.copy = true");
     home.named_skill("~/skills", "deploy", "One.")
         .named_skill("~/skills", "pdf", "One.");
     home
@@ -24,7 +25,13 @@ fn each_agent_that_is_found_gets_links_or_copies_and_a_second_run_does_nothing()
         .write("~/commands/old.md", "Old.")
         .project_skill("local");
     home.and_back("sync", |out| {
-        says(out, &["codex sees 2 skills", "copilot sees 2 skills"]);
+        says(
+            out,
+            &[
+                "codex gets 2 more skills, as links",
+                "copilot gets 2 more skills, as copies",
+            ],
+        );
         assert_eq!(
             [home.names_in(CODEX), home.names_in(COPILOT)],
             [["deploy", "pdf"]; 2]

@@ -2,6 +2,7 @@
 
 pub mod list;
 pub mod listing;
+pub mod set;
 pub mod show;
 pub mod status;
 
@@ -43,7 +44,11 @@ fn named(name: &str, env: &Env) -> Result<OtherAgent> {
 
 fn require_support(command: &Command, agent: OtherAgent) -> Result<()> {
     let hint = match command {
-        Command::List(_) | Command::Show(_) | Command::Listing | Command::Status(_) => {
+        Command::List(_)
+        | Command::Set(_)
+        | Command::Show(_)
+        | Command::Listing
+        | Command::Status(_) => {
             return Ok(());
         }
         Command::Sync(_) => format!(

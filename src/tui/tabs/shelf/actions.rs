@@ -4,9 +4,10 @@ use super::{ShelfItem, ShelfTab};
 use crate::tui::moving;
 
 use crate::app::jobs::{Confirmation, Job};
-use crate::plan::Request;
 use crate::plan::targets::{Operation, Targets};
 use crate::plan::toggles::{self, StateStep};
+use crate::plan::{Request, Selection, SyncRequest};
+use crate::skill::candidate::Kind;
 
 use crate::shelf::Row;
 use crate::tui::action::Action;
@@ -219,14 +220,30 @@ impl ShelfTab {
         }))
     }
 
+    /// Marked skills become the selection.
     fn sync(&self) -> Command {
-        let request = Request::Sync {
-            agents: Vec::new(),
-            scope: self.scope(),
-            hold: Vec::new(),
-            release: Vec::new(),
-            only: None,
-        };
+        let scope = self.scope();
+        let mut selection = Selection::Remembered;
+        if self.list.has_marks() {
+            let mut rows = self.target_rows();
+            rows.retain(|row| row.candidate.scope == scope && row.candidate.kind == Kind::Skill);
+            if rows.is_empty() {
+                return Command::say(format!(
+                    "Only {} skills are synced now, and none is marked. w changes whose.",
+                    scope.as_str()
+                ));
+            }
+            selection = Selection::Only(
+                rows.iter()
+                    .map(|row| row.candidate.name.to_string())
+                    .collect(),
+            );
+        }
+        let request = Request::Sync(SyncRequest {
+            scope,
+            selection,
+            ..SyncRequest::default()
+        });
         Command::submit(Job::Make(request, Confirmation::Confirm))
     }
 

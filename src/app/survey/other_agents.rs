@@ -1,0 +1,35 @@
+//! Reads what each other agent has, if it is installed or was asked for.
+
+use crate::agent::other::OtherAgent;
+use crate::agent::switch::Configs;
+use crate::app::App;
+use crate::source::agents::{self, Agent, Holdings};
+use std::collections::BTreeMap;
+
+impl App {
+    pub(super) fn other_agents(&self) -> Vec<Agent> {
+        let mut agents = agents::all(&self.env, &self.inputs.config, self.inputs.setup.project());
+        for agent in agents.iter_mut().filter(|agent| self.looks_into(agent)) {
+            agent.holdings = match agent.rules.and_then(|rules| self.inputs.inventory(rules)) {
+                Some(inventory) => Holdings::of_inventory(inventory),
+                None => Holdings::of_folders(agent, &self.reader),
+            };
+        }
+        agents
+    }
+
+    pub(super) fn looks_into(&self, agent: &Agent) -> bool {
+        agent.found || self.agents.contains(&agent.name)
+    }
+
+    pub(super) fn agent_configs(&self) -> BTreeMap<OtherAgent, Configs> {
+        let mut configs = BTreeMap::new();
+        for inventory in &self.inputs.inventories {
+            configs.insert(
+                inventory.agent,
+                Configs::load(inventory, &self.env, self.reader.view()),
+            );
+        }
+        configs
+    }
+}

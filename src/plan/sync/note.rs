@@ -1,0 +1,28 @@
+//! What a sync has to say about one agent.
+
+use super::Sharing;
+use crate::source::bundle::Omission;
+
+#[derive(Clone, Debug)]
+pub enum SyncNote {
+    GetsCopies(usize),
+    GetsLinks(usize),
+    /// This many links and copies are taken back.
+    Loses(usize),
+    Omitted {
+        skill: String,
+        omission: Omission,
+    },
+    /// Git ignores this skill, and may see its copy.
+    CopyInSight(String),
+    FindsByItself(usize),
+    /// This many stay, because the skills that they were made from cannot be read.
+    KeepsUnseen(usize),
+    /// The selectors that the agent's skills are limited to.
+    Only(Vec<String>),
+    /// These skills are not synced, all for one reason.
+    Obstacle {
+        skills: Vec<String>,
+        sharing: Sharing,
+    },
+}

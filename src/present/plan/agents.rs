@@ -1,0 +1,172 @@
+//! The words for syncing to other agents, for their switches, and for what they list afterwards.
+
+use crate::agent::inventory::AgentStatus;
+use crate::agent::other::OtherAgent;
+use crate::agent::switch::SwitchObstacle;
+use crate::env::Env;
+use crate::plan::agent_forecast::{AgentContents, AgentForecast};
+use crate::plan::{Sharing, SwitchRejection, SyncNote};
+use crate::skill::candidate::Scope;
+use crate::words::{count, some_of, tokens};
+
+impl SyncNote {
+    pub fn text(&self, agent: &str, env: &Env) -> String {
+        match self {
+            SyncNote::GetsCopies(skills) => {
+                format!("{agent} gets {}, as copies.", count(*skills, "more skill"))
+            }
+            SyncNote::GetsLinks(skills) => {
+                format!("{agent} gets {}, as links.", count(*skills, "more skill"))
+            }
+            SyncNote::Loses(skills) => format!(
+                "{agent} loses {} that an earlier sync gave it.",
+                count(*skills, "skill")
+            ),
+            SyncNote::Omitted { skill, omission } => format!("{agent}, {skill}: {omission}."),
+            SyncNote::CopyInSight(skill) => format!(
+                "{agent}, {skill}: git ignores the skill, but will see its copy. \
+                 Add the copy to .gitignore."
+            ),
+            SyncNote::KeepsUnseen(skills) => format!(
+                "{agent} keeps {} that cannot be read just now. `skillshelf check` says why.",
+                count(*skills, "skill")
+            ),
+            SyncNote::FindsByItself(skills) => format!(
+                "{agent} finds {} by itself, in a folder that it reads.",
+                count(*skills, "skill")
+            ),
+            SyncNote::Only(selectors) => format!(
+                "{agent} is given only {}, until `skillshelf sync {agent} --all`.",
+                some_of(selectors)
+            ),
+            SyncNote::Obstacle {
+                skills,
+                sharing: Sharing::UserOnly,
+            } => format!(
+                "{agent}, {}: {}. `--release NAME` gives it one anyway.",
+                some_of(skills),
+                Sharing::UserOnly.text(env)
+            ),
+            SyncNote::Obstacle { skills, sharing } => {
+                format!("{agent}, {}: {}.", skills.join(", "), sharing.text(env))
+            }
+        }
+    }
+}
+
+impl AgentForecast {
+    /// What the agent has after the change, and whatever is wrong with that.
+    pub fn notes(&self, env: &Env) -> Vec<String> {
+        let agent = &self.name;
+        let skills = count(self.skills(), "skill");
+        let mut notes = Vec::new();
+        match &self.contents {
+            AgentContents::Counted(_) => {
+                notes.push(format!("{agent} sees {skills}, by its documentation."))
+            }
+            AgentContents::Known { before, after } => {
+                let own = after
+                    .entries()
+                    .filter(|skill| skill.scope == Scope::Bundled)
+                    .count();
+                let mut cost = format!("{} tokens a session", tokens(after.listing.cost.tokens));
+                if tokens(before.listing.cost.tokens) != tokens(after.listing.cost.tokens) {
+                    cost += &format!(", from {}", tokens(before.listing.cost.tokens));
+                }
+                let own = match own {
+                    0 => String::new(),
+                    _ => format!(", with {own} of its own"),
+                };
+                notes.push(format!("{agent} lists {skills}{own}: {cost}."));
+                let losses = after.losses().join(", ");
+                if !losses.is_empty() {
+                    notes.push(format!(
+                        "{agent} is over its budget: {losses}. `--only` gives it fewer."
+                    ));
+                }
+                // Such as a folder that it stops searching. What was so before is a warning already.
+                for limit in after
+                    .unreadable
+                    .iter()
+                    .filter(|it| !before.unreadable.contains(it))
+                {
+                    notes.push(limit.text(env, after.agent));
+                }
+            }
+        }
+        if let Some((budget, skills)) = self.past_users_budget() {
+            notes.push(format!(
+                "{agent} has {}, past its budget of {budget}. Some can be held back.",
+                count(skills, "skill")
+            ));
+        }
+        notes
+    }
+}
+
+impl SwitchRejection {
+    pub fn message(&self, agent: OtherAgent, env: &Env) -> String {
+        let title = agent.title();
+        match self {
+            SwitchRejection::NoSuchState(state) => format!(
+                "{title} has no state {}: its states are on and off",
+                state.label()
+            ),
+            SwitchRejection::NotInstalled => format!(
+                "{title} is not installed: {} is not there",
+                env.show(&agent.folder(env))
+            ),
+            SwitchRejection::NotLoaded(skill) => format!(
+                "{title} does not load {}: {}",
+                skill.name,
+                skill.reason(env).unwrap_or_default()
+            ),
+            SwitchRejection::Obstacle(SwitchObstacle::OnlyEverywhere) => {
+                format!("{title} cannot switch a skill for one project")
+            }
+            SwitchRejection::Obstacle(SwitchObstacle::OnlyOnEverywhere) => {
+                format!("{title} cannot turn a skill on for one project while it is off everywhere")
+            }
+            SwitchRejection::Obstacle(SwitchObstacle::NameIsPattern(name)) => {
+                format!("{title} would take {name} for a pattern")
+            }
+            SwitchRejection::Overruled(skill) => match (&skill.status, skill.reason(env)) {
+                (AgentStatus::Off(_), Some(reason)) => {
+                    format!("{} would stay off in {title}: {reason}", skill.name)
+                }
+                _ => format!(
+                    "{} would stay on in {title}: {}",
+                    skill.name,
+                    why_still_on(agent)
+                ),
+            },
+        }
+    }
+
+    pub fn hint(&self) -> &'static str {
+        match self {
+            SwitchRejection::NoSuchState(_)
+            | SwitchRejection::NotInstalled
+            | SwitchRejection::NotLoaded(_) => "Nothing was changed.",
+            SwitchRejection::Obstacle(SwitchObstacle::NameIsPattern(_)) => {
+                "Rename the skill. Nothing was changed."
+            }
+            SwitchRejection::Obstacle(_) => "Switch it for every project. Nothing was changed.",
+            SwitchRejection::Overruled(_) => {
+                "Change that in the agent's own config. Nothing was changed."
+            }
+        }
+    }
+}
+
+fn why_still_on(agent: OtherAgent) -> &'static str {
+    match agent {
+        OtherAgent::Opencode => {
+            "a later rule allows it, such as \"*\" after \"skill\" in `permission`, or one in the project's config"
+        }
+        OtherAgent::Copilot | OtherAgent::Gemini => {
+            "it reads a project's settings only once you trust the project"
+        }
+        OtherAgent::Codex => "it cannot read its config",
+    }
+}
