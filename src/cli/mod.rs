@@ -4,6 +4,7 @@ mod apply;
 pub mod args;
 mod choose;
 mod commands;
+mod completion;
 pub mod manual;
 mod output;
 mod progress;
@@ -20,6 +21,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub fn run(vars: Vars) -> ExitCode {
+    completion::answer_shell(&vars);
     let cli = Cli::parse();
     let as_json = cli.global.json;
     let output = execute(cli, vars).unwrap_or_else(|error| Output::failure(&error));

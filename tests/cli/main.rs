@@ -6,6 +6,7 @@
 mod home;
 mod run;
 
+mod arranging;
 mod changes;
 mod check;
 mod config;

@@ -9,7 +9,7 @@ use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
 use crate::plan::Package;
 use crate::present::sources::skipped_notes;
-use crate::shelf::lookup::nearest;
+use crate::shelf::lookup::{expand, nearest};
 use crate::skill::candidate::Candidate;
 use crate::source::fetch::{Checkout, FetchControl};
 use crate::source::repository::{self, Offer, Skipped, folder_name, installers_folder_name};
@@ -65,6 +65,13 @@ impl Fetcher {
         let source = Source::parse_typed(spec, &self.env)?;
         let checkout = Arc::new(Checkout::fetch(&self.env, &source, control)?);
         let offer = Offer::of(&self.env, &checkout, &self.reader);
+        let offered: Vec<&str> = offer
+            .skills
+            .iter()
+            .map(|skill| skill.name.as_str())
+            .collect();
+        let what = format!("skill in {}", source.label());
+        let names = expand(names, &offered, &self.config.groups, &what)?;
         let names = wanted_names(names.iter().chain(&source.skill));
         let mut skipped = offer.skipped(&checkout);
         skipped.extend(repository::overlooked(&checkout, &offer));

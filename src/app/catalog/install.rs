@@ -6,6 +6,7 @@ use crate::app::App;
 use crate::env::parent;
 use crate::error::refuse;
 use crate::plan::{Package, Request};
+use crate::shelf::lookup::expand;
 use crate::skill::candidate::{Kind, Root, Scope};
 use crate::source::fetch::FetchControl;
 use crate::source::installs::{InstallLock, LockEntry};
@@ -123,7 +124,10 @@ impl App {
                 "Name a source: skillshelf install owner/repo",
             ));
         }
-        let names = wanted_names(names);
+        let locked: Vec<String> = lock.entries.iter().map(LockEntry::name).collect();
+        let locked: Vec<&str> = locked.iter().map(String::as_str).collect();
+        let what = format!("skill in {lock_file}");
+        let names = wanted_names(&expand(names, &locked, &self.inputs.config.groups, &what)?);
         if let Some(name) = names.iter().find(|name| lock.entry(name).is_none()) {
             return Err(refuse(
                 format!("{lock_file} has no skill named {name}"),

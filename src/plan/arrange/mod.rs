@@ -57,6 +57,8 @@ pub enum ArrangeNote {
     },
     /// Nothing of these plugins is selected, but the review would not turn them off.
     PluginsStay(Vec<String>),
+    /// Only some skills of these plugins are wanted, and a plugin goes as a whole or not at all.
+    PluginsStayWhole(Vec<String>),
     /// These are selected, but something other than the focus keeps them out of the listing.
     SelectedButDown(Vec<String>),
     /// These go user-only, although something that stays names them.

@@ -75,8 +75,17 @@ impl<'a> Unwanted<'a> {
             .map(|card| (card.plugin.as_ref(), card))
             .collect();
         let mut staying = Vec::new();
+        let mut partly_wanted = Vec::new();
         for plugin in shelf.setup().plugins.iter() {
-            if !judge.has_no_use_for(plugin) {
+            if !plugin.is_on(judge.unfocused) || judge.is_projects_own(plugin) {
+                continue;
+            }
+            let rows: Vec<&Row> = shelf.plugin_rows(&plugin.id).collect();
+            let wanted = rows.iter().filter(|row| judge.stays(row)).count();
+            if wanted > 0 {
+                if wanted < rows.len() {
+                    partly_wanted.push(plugin.name.clone());
+                }
                 continue;
             }
             let card = card_of.get(&Some(&plugin.id));
@@ -94,14 +103,12 @@ impl<'a> Unwanted<'a> {
                     name: plugin.name.clone(),
                     protection: protection.clone(),
                 });
-            } else if shelf
-                .plugin_rows(&plugin.id)
-                .any(|row| row.outcome.status.in_listing())
-            {
+            } else if rows.iter().any(|row| row.outcome.status.in_listing()) {
                 staying.push(plugin.name.clone());
             }
         }
         self.note(ArrangeNote::PluginsStay, staying);
+        self.note(ArrangeNote::PluginsStayWhole, partly_wanted);
     }
 
     fn is_named_by_what_stays(&self, shelf: &SurveyedShelf, row: &Row) -> bool {
@@ -160,14 +167,6 @@ impl Judge<'_, '_> {
         let state = self.unfocused.state(row.name());
         row.outcome.status != Status::Shadowed
             && state.is_some_and(|(state, _)| state >= State::UserInvocableOnly)
-    }
-
-    /// Whether it is on, is not the project's own, and has no skill that is to stay.
-    fn has_no_use_for(&self, plugin: &Plugin) -> bool {
-        let mut rows = self.shelf.plugin_rows(&plugin.id);
-        plugin.is_on(self.unfocused)
-            && !self.is_projects_own(plugin)
-            && !rows.any(|row| self.stays(row))
     }
 
     /// It lies in the project, or the project's shared settings turn it on, or it is on only here.

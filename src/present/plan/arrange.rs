@@ -54,7 +54,12 @@ impl ArrangeNote {
                 protection_clause(protection)
             ),
             ArrangeNote::PluginsStay(names) => format!(
-                "Left on, since the review would not turn them off either: the plugins {}.",
+                "Plugins left on, since the review would not turn them off either: {}. \
+                 `skillshelf plugin off NAME --to local` does.",
+                some_of(names)
+            ),
+            ArrangeNote::PluginsStayWhole(names) => format!(
+                "Plugins that stay with all their skills, since none can be turned down alone: {}.",
                 some_of(names)
             ),
             ArrangeNote::SelectedButDown(names) => format!(

@@ -7,6 +7,7 @@ mod refusals;
 mod selector;
 
 pub use groups::{Group, Membership};
+pub use patterns::expand;
 pub use refusals::{nearest, unmatched};
 pub use selector::{Selector, is_pattern, pack_word};
 

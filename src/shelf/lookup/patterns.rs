@@ -1,8 +1,9 @@
 //! Finds the skills that globs, packs and groups stand for.
 
-use super::selector::{Selector, glob_fits, is_pattern};
+use super::selector::{Selector, glob_fits, is_pattern, pack_word};
 use super::{Copies, Lookup, refusals};
 use crate::change::archive::Archived;
+use crate::config::Groups;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
 use crate::skill::key::SkillKey;
@@ -172,11 +173,48 @@ impl Shelf {
         }
     }
 
+    /// `@name` for each group and each pack that has something in the archive.
+    pub fn archived_group_and_pack_words(&self) -> BTreeSet<String> {
+        let mut words = self.group_and_pack_words();
+        let origins = self.inputs.origins.values();
+        words.extend(origins.map(|pack| format!("@{}", pack_word(&pack.name))));
+        words.retain(|word| !self.select_archived(&self.selector(word)).is_empty());
+        words
+    }
+
     /// `@name` for each group and each pack.
     pub fn group_and_pack_words(&self) -> BTreeSet<String> {
         let groups = self.inputs.config.groups.keys().cloned();
         let packs = self.rows.iter().filter_map(|row| row.pack.as_ref());
-        let packs = packs.map(|pack| super::pack_word(&pack.name));
+        let packs = packs.map(|pack| pack_word(&pack.name));
         groups.chain(packs).map(|name| format!("@{name}")).collect()
     }
+}
+
+/// `queries`, with each pattern replaced by the `known` names that it fits. This is for skills that
+/// are not installed yet, and `what` is one of them in the error.
+pub fn expand(
+    queries: &[String],
+    known: &[&str],
+    groups: &Groups,
+    what: &str,
+) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for query in queries {
+        // To the `skills` installer, and so to `install`, a lone star is the same as no name.
+        if !is_pattern(query) || query == "*" {
+            names.push(query.clone());
+            continue;
+        }
+        let selector = Selector::new(query, groups);
+        let found: Vec<_> = known
+            .iter()
+            .filter(|name| selector.fits_name(name))
+            .collect();
+        if found.is_empty() {
+            return Err(refusals::unmatched(query, what, known.iter().copied()));
+        }
+        names.extend(found.into_iter().map(|name| (*name).to_owned()));
+    }
+    Ok(names)
 }

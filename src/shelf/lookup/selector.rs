@@ -98,7 +98,9 @@ impl Selector {
 
     /// For a skill of which only the name is known. Its pack is taken to be its name's prefix.
     pub fn fits_name(&self, name: &str) -> bool {
-        self.names_or_matches(name) || self.packs.contains(&pack_word(name_prefix(name)))
+        self.names.iter().any(|own| own == name)
+            || self.globs.iter().any(|glob| glob.is_match(name))
+            || self.packs.contains(&pack_word(name_prefix(name)))
     }
 
     /// For a skill that is not on the shelf. `origin` is its source or repository, if it has one.
@@ -113,12 +115,6 @@ impl Selector {
             || self.names.contains(&format!("{scope}/{name}"))
             || self.names.iter().any(|own| own == name)
             || self.globs.iter().any(|glob| glob_fits(glob, scope, name))
-    }
-
-    /// Packs aside.
-    pub fn names_or_matches(&self, name: &str) -> bool {
-        self.names.iter().any(|own| own == name)
-            || self.globs.iter().any(|glob| glob.is_match(name))
     }
 }
 

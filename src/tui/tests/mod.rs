@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod arranging;
 mod browsing;
 mod changing;
 mod deciding;
