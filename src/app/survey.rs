@@ -13,7 +13,7 @@ use crate::agent::claude::discovery::{self, Stray};
 use crate::agent::claude::referrers::{self, Referrer, Role};
 use crate::agent::claude::settings::SettingsLevel;
 use crate::change::archive;
-use crate::disk::BlindSpot;
+use crate::disk::{self, BlindSpot};
 use crate::env::{leaf, parent};
 use crate::shelf::survey::{SkillAnalysis, Survey, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
@@ -56,11 +56,14 @@ impl App {
         let agent_folders = links::other_agents_folders(&agents);
         let folders = self.existing_folders();
 
+        let strays = self.strays();
+
         let mut survey = Survey {
             mentioned: mentions_by_name(&setup.candidates, &analyses),
             referrers: self.referrers_here(),
             referrers_elsewhere: self.referrers_elsewhere(),
-            strays: self.strays(),
+            lone_strays: lone_strays(&strays, &folders),
+            strays,
             links: self.links(&analyses, &folders, &agent_folders),
             settled: self.resolved_entries(),
             sharers: links::sharers(&folders, &agent_folders),
@@ -218,6 +221,23 @@ impl App {
             ..self.reader.read(path, path, Kind::Skill)
         }
     }
+}
+
+/// The folders of the strays that are all there is between them and one of the skills `folders`.
+fn lone_strays(strays: &[(Stray, Candidate)], folders: &HashSet<PathBuf>) -> HashSet<PathBuf> {
+    let mut lone = HashSet::new();
+    for (stray, _) in strays {
+        let Stray::TooDeep(file) = stray else {
+            continue;
+        };
+        let skill = parent(file);
+        let above = parent(skill).ancestors();
+        let mut wrappers = above.take_while(|folder| !folders.contains(*folder));
+        if wrappers.all(|folder| !folder.is_symlink() && disk::children(folder).len() == 1) {
+            lone.insert(skill.to_owned());
+        }
+    }
+    lone
 }
 
 fn with_mentions(referrer: Referrer) -> (Referrer, HashSet<String>) {

@@ -72,7 +72,7 @@ impl App {
     ) -> Option<Mend> {
         let condition = checklist.cause()?.condition;
         for remedy in checklist.remedies(current) {
-            if matches!(remedy.action, RemedyAction::Edit(_)) {
+            if matches!(remedy.action, RemedyAction::Edit) {
                 let mut remedies = so_far.remedies.clone();
                 remedies.push(remedy);
                 return Some(Mend {
@@ -146,7 +146,7 @@ impl App {
                 }
                 fit.request(current, |_| true, *raise)
             }
-            RemedyAction::Edit(_) => anyhow::bail!("an edit cannot be previewed"),
+            RemedyAction::Edit => anyhow::bail!("an edit cannot be previewed"),
         };
         let request = so_far.followed_by(request);
         let preview = self.preview(shelf, &request)?;

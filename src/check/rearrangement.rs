@@ -2,6 +2,7 @@
 
 use crate::agent::claude::discovery::{Stray, name_refusal};
 
+use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Kind};
 use crate::skill::key::SkillKey;
@@ -31,7 +32,7 @@ impl Rearrangement {
 
     /// Puts a stray where Claude Code looks. `None` if it is not the user's to move.
     pub(super) fn of_stray(
-        shelf: &Shelf,
+        shelf: &SurveyedShelf,
         stray: &Stray,
         candidate: &Candidate,
     ) -> Option<Rearrangement> {
@@ -45,7 +46,11 @@ impl Rearrangement {
                 let is_taken = shelf.named(&name).any(|row| row.candidate.entry.is_some());
                 let is_refused = name_refusal(&name, Kind::Skill, root.scope).is_some();
 
-                if is_taken || is_refused {
+                // In `seo/skills/seo`, the pack's folder has the name, and holds more than this skill.
+                let destination = root.dir.join(Kind::Skill.folder()).join(&name);
+                let is_in_use =
+                    place.starts_with(destination) && !shelf.survey.lone_strays.contains(place);
+                if is_taken || is_refused || is_in_use {
                     Some(shelf.free_name(&name, root))
                 } else {
                     None

@@ -77,7 +77,7 @@ impl Mend {
                 "That makes room by turning others down: {}. It can be undone.",
                 change.effect.sentence()
             )),
-            (RemedyAction::Edit(_), _) => Some(what_to_edit(checklist.cause()?).to_owned()),
+            (RemedyAction::Edit, _) => Some(what_to_edit(checklist.cause()?).to_owned()),
             _ => None,
         }
     }
@@ -109,7 +109,7 @@ impl Remedy {
             RemedyAction::Fit { raise: true, .. } => {
                 format!("fit --except {selector} --raise --yes")
             }
-            RemedyAction::Edit(_) => format!("edit {selector}"),
+            RemedyAction::Edit => format!("edit {selector}"),
         };
         format!("{program} {rest}")
     }

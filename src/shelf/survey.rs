@@ -34,6 +34,8 @@ pub struct Survey {
     pub referrers_elsewhere: Vec<(Referrer, HashSet<String>)>,
     /// Files that look like skills, in places where Claude Code does not look.
     pub strays: Vec<(Stray, Candidate)>,
+    /// The folders of the skills that lie too deep, in folders that hold nothing else.
+    pub lone_strays: HashSet<PathBuf>,
     /// By a skill's entry.
     pub git: HashMap<PathBuf, GitStatus>,
     /// By a skill's entry, what git ignores in it now and would see in the archive.

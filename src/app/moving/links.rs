@@ -1,6 +1,5 @@
 //! The links that move with a skill, and those that it lies behind.
 
-use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
 use crate::plan::moving::{Relink, Route};
 use std::fs;
@@ -42,14 +41,6 @@ fn relink(route: &Route, link: &Path) -> Option<Relink> {
             _ => end,
         },
     })
-}
-
-/// Whether the folders from its destination down to it hold nothing else, and are no links.
-pub fn is_alone_in_folder(route: &Route) -> bool {
-    let folders = parent(&route.from).ancestors();
-    folders
-        .take_while(|folder| folder.starts_with(&route.to))
-        .all(|folder| !folder.is_symlink() && disk::children(folder).len() == 1)
 }
 
 /// Where it really lies, if it leaves a folder that is only linked into the skills folder.

@@ -45,7 +45,7 @@ impl App {
         }
         if route.from != route.to {
             ties.links = links::relinks(&route);
-            ties.is_alone_in_folder = links::is_alone_in_folder(&route);
+
             ties.linked_folder = links::linked_folder(&route);
             ties.exposure = exposure::along(&self.env, &route);
         }

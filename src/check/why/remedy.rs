@@ -35,7 +35,7 @@ pub enum RemedyAction {
         raise: bool,
     },
     /// Only the skill's author can say what should stand there.
-    Edit(SkillKey),
+    Edit,
 }
 
 impl From<Rearrangement> for Remedy {
@@ -151,6 +151,6 @@ fn edit(shelf: &Shelf, row: &Row) -> Vec<Remedy> {
     }
     vec![Remedy {
         selector: shelf.sole_selector(row),
-        action: RemedyAction::Edit(row.key.clone()),
+        action: RemedyAction::Edit,
     }]
 }

@@ -147,7 +147,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn set_member(&mut self, group: &str, member: &str, present: bool) {
+    pub fn set_member(&mut self, group: &str, member: &str, present: bool) {
         self.push(Step::Item {
             file: self.shelf.env().config_file.clone(),
             dialect: Dialect::Config,

@@ -22,10 +22,10 @@ impl Draft<'_> {
         for (group, members) in &self.shelf.inputs.config.groups {
             let edits = self.selector_edits(members, Some(group), row, route);
             for member in edits.added {
-                self.edit_group(group, member, true);
+                self.set_member(group, &member, true);
             }
             for member in edits.removed {
-                self.edit_group(group, member, false);
+                self.set_member(group, &member, false);
             }
         }
     }
@@ -89,16 +89,6 @@ impl Draft<'_> {
         } else {
             None
         }
-    }
-
-    fn edit_group(&mut self, group: &str, member: String, present: bool) {
-        self.push(Step::Item {
-            file: self.shelf.env().config_file.clone(),
-            dialect: Dialect::Config,
-            list: Key::within("groups", group),
-            item: member.into(),
-            present,
-        });
     }
 
     pub(super) fn carry_silenced_rules(&mut self, route: &Route) {

@@ -66,10 +66,11 @@ impl<'a> Draft<'a> {
     }
 
     fn move_entry(&mut self, route: &Route, ties: &Ties) {
+        let is_alone = self.shelf.survey.lone_strays.contains(&route.from);
         if let Some(own_link) = ties.links.iter().find(|link| link.path == route.to) {
             self.trash(&route.from);
             self.create_link(&route.to, &own_link.target);
-        } else if route.from.starts_with(&route.to) && ties.is_alone_in_folder {
+        } else if route.from.starts_with(&route.to) && is_alone {
             // `pdf/pdf`, as unpacking an archive leaves it, has to get out of its own way.
             let halfway = route
                 .to

@@ -15,8 +15,7 @@ pub struct Ties {
     pub name_edit: Option<NameEdit>,
     /// The links that move, and would no longer lead where they do now.
     pub links: Vec<Relink>,
-    /// Whether it is all that there is in the folder that it would take the place of.
-    pub is_alone_in_folder: bool,
+
     /// The folder that it really lies in, if a link leads there from within the skills folder.
     pub linked_folder: Option<PathBuf>,
     pub exposure: Option<Exposure>,
