@@ -118,7 +118,7 @@ impl App {
     fn commit_on_disk(&self, source: &Source, pin: &Pin) -> Option<Digest> {
         let checkout = Checkout::cached(&self.env, source)?;
         let folder = checkout.folder.join(pin.path.as_ref()?.folder());
-        if !checkout.has_version(&folder, pin.hash.as_ref()?.as_str()) {
+        if !checkout.has_version(&folder, pin.hash.as_deref()?) {
             return None;
         }
         Digest::new(checkout.revision.commit.as_deref()?)

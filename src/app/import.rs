@@ -4,7 +4,7 @@ use super::App;
 use super::catalog::{Fetcher, Wanted, contents_of};
 use crate::disk;
 use crate::env::parent;
-use crate::plan::{Import, NotRestored, Package, RestoreObstacle, entry_path};
+use crate::plan::{Import, Package, RestoreObstacle, entry_path};
 use crate::skill::candidate::{Kind, Scope};
 use crate::source::export_file::{ExportFile, Pin, with_home};
 use crate::source::fetch::FetchControl;
@@ -45,7 +45,7 @@ impl App {
         let mut missing = Vec::new();
         for (kind, pins) in [(Kind::Skill, file.skills), (Kind::Command, file.commands)] {
             for (name, pin) in pins {
-                let name = name.as_str().to_owned();
+                let name = name.to_string();
                 let entry = entry_path(root, kind, &name);
                 if on_shelf.contains(entry.as_path()) {
                     import.present.push(name);
@@ -77,18 +77,25 @@ impl Fetcher {
             mut import,
             missing,
         } = order;
-        let mut by_source: IndexMap<_, Vec<Wanted<'_>>> = IndexMap::new();
+        let mut by_source: IndexMap<String, (Source, Vec<Wanted<'_>>)> = IndexMap::new();
         for Missing { name, kind, pin } in &missing {
             let skill = Wanted { name, pin };
             if pin.in_plugin.is_some() || *kind == Kind::Command {
                 self.add_from_plugin(skill, *kind, &mut import);
-            } else {
-                let source = (&pin.source, &pin.reference);
-                by_source.entry(source).or_default().push(skill);
+                continue;
+            }
+            match self.source_of(pin, &import.path) {
+                Ok(source) => {
+                    let (_, skills) = by_source
+                        .entry(source.label())
+                        .or_insert((source, Vec::new()));
+                    skills.push(skill);
+                }
+                Err(error) => import.leave_out(name.clone(), failure(&error)),
             }
         }
-        for skills in by_source.into_values() {
-            self.add_from_source(&skills, control, &mut import);
+        for (source, skills) in by_source.into_values() {
+            self.add_from_source(&source, &skills, control, &mut import);
         }
         import
     }
@@ -104,22 +111,16 @@ impl Fetcher {
         }
     }
 
-    /// All of `skills` have the same source.
     fn add_from_source(
         &self,
+        source: &Source,
         skills: &[Wanted<'_>],
         control: &FetchControl<'_>,
         import: &mut Import,
     ) {
         let mut packages = Vec::new();
-        let fetched = self
-            .source_of(skills[0].pin, &import.path)
-            .and_then(|source| {
-                self.fetch_pinned(&source, skills.to_vec(), control, &mut packages)?;
-                Ok(source)
-            });
-        let obstacle = match fetched {
-            Ok(source) => RestoreObstacle::VersionGone(source.label()),
+        let obstacle = match self.fetch_pinned(source, skills.to_vec(), control, &mut packages) {
+            Ok(()) => RestoreObstacle::VersionGone(source.label()),
             Err(error) => failure(&error),
         };
         let mut by_name: IndexMap<String, Package> = packages
@@ -129,10 +130,7 @@ impl Fetcher {
         for skill in skills {
             match by_name.swap_remove(skill.name) {
                 Some(package) => add_package(*skill, package, import),
-                None => import.not_restored.push(NotRestored {
-                    name: skill.name.to_owned(),
-                    obstacle: obstacle.clone(),
-                }),
+                None => import.leave_out(skill.name.to_owned(), obstacle.clone()),
             }
         }
     }
@@ -153,7 +151,7 @@ fn add_package(skill: Wanted<'_>, package: Package, import: &mut Import) {
     // A plugin and a plain folder have no history, so theirs may be a later version.
     if let Some(hash) = &skill.pin.hash
         && package.checkout.source.host == Host::Local
-        && !contents_of(&package).is_ok_and(|contents| contents.is_source_of(hash.as_str()))
+        && !contents_of(&package).is_ok_and(|contents| contents.is_source_of(hash))
     {
         import.other_version.push(name.clone());
     }

@@ -102,15 +102,9 @@ impl Draft<'_> {
             groups: self.import_groups(file),
         };
         self.ask(Question::Import(counts));
-        for (names, note) in [
-            (&import.present, MachineNote::Present as fn(_) -> _),
-            (&import.other_version, MachineNote::OtherVersion),
-            (&import.without_edits, MachineNote::WithoutEdits),
-        ] {
-            if !names.is_empty() {
-                self.note(Note::Machine(note(names.clone())));
-            }
-        }
+        self.note_if_any(&import.present, MachineNote::Present);
+        self.note_if_any(&import.other_version, MachineNote::OtherVersion);
+        self.note_if_any(&import.without_edits, MachineNote::WithoutEdits);
         self.note_not_restored(&import.not_restored);
         Ok(MachineSummary::Import(counts))
     }
@@ -148,9 +142,7 @@ impl Draft<'_> {
                 not_installed.push(id.clone());
             }
         }
-        if !not_installed.is_empty() {
-            self.note(Note::Machine(MachineNote::PluginsMissing(not_installed)));
-        }
+        self.note_if_any(&not_installed, MachineNote::PluginsMissing);
         Ok(changed)
     }
 
@@ -173,11 +165,11 @@ impl Draft<'_> {
     fn import_keeps(&mut self, file: &ExportFile) -> usize {
         let mut changed = 0;
         for identity in &file.keep {
-            if !self.shelf.inputs.keeps.contains(identity.as_str()) {
+            if !self.shelf.inputs.keeps.contains(&**identity) {
                 changed += 1;
                 self.push(Step::Record {
                     topic: Topic::Keep,
-                    key: identity.as_str().to_owned(),
+                    key: identity.to_string(),
                     value: Some(Value::Bool(true)),
                 });
             }
@@ -219,6 +211,12 @@ impl Draft<'_> {
             }
         }
         changed
+    }
+
+    fn note_if_any(&mut self, names: &[String], note: fn(Vec<String>) -> MachineNote) {
+        if !names.is_empty() {
+            self.note(Note::Machine(note(names.to_vec())));
+        }
     }
 
     /// One note for each cause.

@@ -67,7 +67,7 @@ impl MachineNote {
         let mut edited = Vec::new();
         for (name, pin) in file.skills.iter().chain(&file.commands) {
             if pin.edited {
-                edited.push(name.as_str().to_owned());
+                edited.push(name.to_string());
             }
         }
         if !edited.is_empty() {

@@ -45,7 +45,7 @@ pub use affects::{Exposure, Tie};
 pub use arrange::{ArrangeNote, ArrangeRejection, ArrangeRequest, ArrangeSummary, StillInGroup};
 pub use create::entry_path;
 pub use detach::{DetachCause, DetachObstacle};
-pub use import::{Import, ImportCounts, NotRestored, RestoreObstacle};
+pub use import::{Import, ImportCounts, RestoreObstacle};
 pub use machine::{MachineNote, MachineRequest, MachineSummary, SetupParts};
 pub use package::{Package, PackageDefect, PackageHashes};
 pub use rejection::Rejection;

@@ -37,7 +37,7 @@ use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
 use crate::skill::lineage;
 use crate::skill::name::SkillName;
-use crate::skill::text::collation_key;
+
 use crate::time::Time;
 use credit::Credits;
 use inputs::Inputs;
@@ -198,7 +198,7 @@ fn build_rows(
             evidence,
             verdict: evidence.judge(outcome.status, covered, inputs.window()),
             kept: inputs.keeps.contains(&stored_identity),
-            collation: collation_key(&outcome.name),
+            collation: OnceLock::new(),
         });
     }
     // Only what is in the listing costs anything.

@@ -10,8 +10,9 @@ use crate::agent::claude::precedence::{Outcome, Status};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
+use crate::skill::text::collation_key;
 use crate::time::Time;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// One copy of a skill, with what Claude Code makes of it and what the history says of it.
 #[derive(Clone, Debug)]
@@ -37,11 +38,16 @@ pub struct Row {
     pub verdict: Verdict,
     /// The user has said to keep it, used or not.
     pub kept: bool,
-    /// Orders the names.
-    pub(super) collation: Vec<u8>,
+    /// Made when a sort first needs it.
+    pub(super) collation: OnceLock<Vec<u8>>,
 }
 
 impl Row {
+    /// Orders the names.
+    pub(super) fn collation(&self) -> &[u8] {
+        self.collation.get_or_init(|| collation_key(self.name()))
+    }
+
     /// The name that it answers to.
     pub fn name(&self) -> &str {
         &self.outcome.name

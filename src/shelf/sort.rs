@@ -56,7 +56,7 @@ impl Sort {
         SortKey {
             comes_after_waste: self == Sort::Waste && !row.is_waste(),
             figure: self.figure(self.tokens(row), row.uses.total(), row.last),
-            name: &row.collation,
+            name: row.collation(),
             scope: Some(row.candidate.scope),
         }
     }

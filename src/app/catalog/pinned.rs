@@ -26,11 +26,11 @@ type Versions<'a> = Vec<(Checkout, Vec<Wanted<'a>>)>;
 
 impl<'a> Wanted<'a> {
     fn commit(self) -> Option<&'a str> {
-        Some(self.pin.commit.as_ref()?.as_str())
+        self.pin.commit.as_deref()
     }
 
     fn hash(self) -> Option<&'a str> {
-        Some(self.pin.hash.as_ref()?.as_str())
+        self.pin.hash.as_deref()
     }
 
     /// Its folder in the source, if the file says.
@@ -58,7 +58,7 @@ impl Fetcher {
         if !unresolved.is_empty() {
             searched = History::search(&self.env, source, control, |history| {
                 for (commit, skills) in self.find_commits(history, unresolved)? {
-                    versions.push((history.keep(&commit)?, skills));
+                    versions.push((history.keep(&commit, &folders_of(&skills))?, skills));
                 }
                 Ok(())
             });
@@ -151,8 +151,7 @@ impl Fetcher {
             return Ok(by_commit);
         }
 
-        let folders = sought.iter().map(|skill| skill.folder().unwrap_or(""));
-        let commits = history.commits_changing(&folders.collect::<Vec<_>>())?;
+        let commits = history.commits_changing(&folders_of(&sought))?;
         // Most commits leave most folders as they were, and a version is hashed only once.
         let mut tried = HashSet::new();
         for commit in commits {
@@ -186,6 +185,14 @@ impl Fetcher {
         let packages = self.packages(checkout, skills, |_| true);
         packages.into_iter().map(with_hashes).collect()
     }
+}
+
+/// A skill whose folder is not known may be anywhere below the top, which is the empty path.
+fn folders_of<'a>(skills: &[Wanted<'a>]) -> Vec<&'a str> {
+    skills
+        .iter()
+        .map(|skill| skill.folder().unwrap_or(""))
+        .collect()
 }
 
 /// Finds skills in one checkout: by their paths, or by name where no path is known.

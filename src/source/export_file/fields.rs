@@ -5,6 +5,7 @@ use crate::agent::claude::settings::State;
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+use std::ops::Deref;
 
 /// The most that a file's name may have.
 const MAX_NAME_BYTES: usize = 255;
@@ -23,8 +24,12 @@ macro_rules! checked_text {
             pub fn new(text: &str) -> Option<$name> {
                 $is_valid(text).then(|| $name(text.to_owned()))
             }
+        }
 
-            pub fn as_str(&self) -> &str {
+        impl Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
                 &self.0
             }
         }

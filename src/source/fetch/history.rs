@@ -1,9 +1,9 @@
 //! A repository with all its commits, fetched to find the version of a skill that only a hash names.
 
 use super::runner::GitRunner;
-use super::{Checkout, FetchControl, cache_folder, fetch_into, query, revision_of, store};
+use super::{Checkout, FetchControl, cache_folder, fetch_into, query, revision_of};
 use crate::disk;
-use crate::env::Env;
+use crate::env::{Env, parent};
 use crate::platform;
 use crate::source::spec::Source;
 use crate::store::FileLock;
@@ -15,6 +15,9 @@ const BRANCHES_AND_TAGS: [&str; 2] = [
     "+refs/heads/*:refs/remotes/source/*",
     "+refs/tags/*:refs/tags/*",
 ];
+
+/// With this, a `*` in a path is no pattern.
+const LITERAL: &str = "--literal-pathspecs";
 
 pub struct History<'a> {
     env: &'a Env,
@@ -35,7 +38,7 @@ impl History<'_> {
         let place = cache_folder(env, source).with_extension("history");
         platform::private_folder(&env.data_dir)?;
         let _lock = FileLock::wait(&place, "fetch.lock")?;
-        // A process that was killed leaves its repository behind.
+        // What the last search kept, and the repository of one that was killed.
         for child in disk::children(&place) {
             if child.is_dir() {
                 fs::remove_dir_all(child)?;
@@ -64,7 +67,7 @@ impl History<'_> {
 
     /// The commits that changed one of these folders, the newest first. The empty path is the top.
     pub fn commits_changing(&self, folders: &[&str]) -> Result<Vec<String>> {
-        let mut arguments = vec!["--literal-pathspecs", "rev-list", "--all", "--full-history"];
+        let mut arguments = vec![LITERAL, "rev-list", "--all", "--full-history"];
         if !folders.contains(&"") {
             arguments.push("--");
             arguments.extend(folders);
@@ -84,17 +87,25 @@ impl History<'_> {
         })
     }
 
-    /// The files of a commit, put in the cache as if that commit had been fetched.
-    pub fn keep(&self, commit: &str) -> Result<Checkout> {
+    /// These folders of a commit, in a place that lasts until the source is next searched. Each
+    /// skill may need another commit, so the rest of the repository is left out if it can be.
+    pub fn keep(&self, commit: &str, folders: &[&str]) -> Result<Checkout> {
         let visited = self.visit(commit)?;
-        let cache = cache_folder(self.env, &self.source.at_commit(commit));
-        let _lock = FileLock::wait(&cache, "fetch.lock")?;
-        let files = tempfile::tempdir_in(&cache)?;
-        let prefix = format!("--prefix={}/", files.path().display());
-        self.runner.run(&["checkout-index", "--all", &prefix])?;
-        let folder = store(&cache, files.path(), &visited.revision)?;
+        let destination = parent(self.folder).join(commit);
+        fs::create_dir(&destination)?;
+        let work_tree = format!("--work-tree={}", destination.display());
+        let mut arguments = vec![LITERAL, &work_tree, "checkout", "--quiet", commit, "--"];
+        // A path that is no tree may lead through a link to anywhere else.
+        let is_subfolder =
+            |folder: &&str| !folder.is_empty() && visited.revision.trees.contains_key(*folder);
+        if folders.iter().all(is_subfolder) {
+            arguments.extend(folders);
+        } else {
+            arguments.push(".");
+        }
+        self.runner.run(&arguments)?;
         Ok(Checkout {
-            folder: dunce::canonicalize(folder)?,
+            folder: destination,
             ..visited
         })
     }

@@ -140,8 +140,7 @@ fn download(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<()
     let revision = revision_of(env, folder)?;
     // Git's own files record the URL, which may hold credentials.
     fs::remove_dir_all(folder.join(".git"))?;
-    store(&cache, folder, &revision)?;
-    Ok(())
+    store(&cache, folder, &revision)
 }
 
 /// Makes `folder` a repository, and runs `git fetch` in it with these arguments.
@@ -194,9 +193,9 @@ fn tree_ids(env: &Env, folder: &Path) -> Result<BTreeMap<String, String>> {
     Ok(trees)
 }
 
-/// Leaves the `fetched` files as the only folder in `cache`, and returns that. If their commit is
-/// there already, it is kept.
-fn store(cache: &Path, fetched: &Path, revision: &Revision) -> Result<PathBuf> {
+/// Leaves the `fetched` files as the only folder in `cache`. If their commit is there already, it
+/// is kept.
+fn store(cache: &Path, fetched: &Path, revision: &Revision) -> Result<()> {
     let commit = revision.commit.as_ref().context("git named no commit")?;
     let destination = cache.join(commit);
     for child in disk::children(cache) {
@@ -208,5 +207,5 @@ fn store(cache: &Path, fetched: &Path, revision: &Revision) -> Result<PathBuf> {
         fs::rename(fetched, &destination)?;
     }
     fs::write(cache.join(REVISION_FILE), serde_json::to_vec(revision)?)?;
-    Ok(destination)
+    Ok(())
 }
