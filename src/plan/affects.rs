@@ -4,9 +4,11 @@ use super::draft::Draft;
 use super::shell::runs_file_in;
 use super::{Advice, DepartureNote, Note, Question};
 use crate::agent::claude::referrers::Role;
+use crate::agent::other::OtherAgent;
 use crate::change::archive;
 use crate::env::parent;
 use crate::shelf::Row;
+use crate::shelf::pointers::PointerSource;
 use crate::shelf::survey::{Survey, SurveyedShelf};
 use crate::skill::candidate::Root;
 use crate::source::git::{GitError, GitStatus};
@@ -27,12 +29,20 @@ pub enum Tie {
     GitUnknown(GitError),
     /// Its folder is a link, through which profiles that cannot be found may load it too.
     LinkedFolder,
+    /// This agent finds it, and what that agent uses is not known.
+    LogsUnread(OtherAgent),
+    /// A skill that this agent uses names it.
+    NamedIn(OtherAgent),
 }
 
 impl Tie {
     pub fn of(shelf: &SurveyedShelf, row: &Row) -> Option<Tie> {
         let entry = row.candidate.entry.as_deref()?;
-        if row.candidate.link.is_some() {
+        if let Some(agent) = row.unread_agent {
+            Some(Tie::LogsUnread(agent))
+        } else if let Some(agent) = agent_that_needs(shelf, row) {
+            Some(Tie::NamedIn(agent))
+        } else if row.candidate.link.is_some() {
             Some(Tie::IsLink)
         } else if shelf.is_tracked(row) {
             Some(Tie::TrackedByGit)
@@ -54,6 +64,19 @@ impl Tie {
             }
         }
     }
+}
+
+/// Another agent that uses a skill which names this one.
+fn agent_that_needs(shelf: &SurveyedShelf, row: &Row) -> Option<OtherAgent> {
+    if shelf.credits.others.is_empty() {
+        return None;
+    }
+    shelf.pointers(row).iter().find_map(|pointer| {
+        let PointerSource::Skill(name) = &pointer.source else {
+            return None;
+        };
+        shelf.named(name).flat_map(Row::used_in).next()
+    })
 }
 
 /// What git does not see of a skill now, and would see in the archive.
@@ -107,6 +130,12 @@ impl Draft<'_> {
                 sharers: sharers.clone(),
             };
             self.note_departure(row, note);
+        }
+        for agent in row.used_in() {
+            self.note_departure(row, DepartureNote::UsedIn(agent));
+        }
+        if let Some(agent) = row.unread_agent {
+            self.note_departure(row, DepartureNote::LogsUnread(agent));
         }
         if self.shelf.is_tracked(row) {
             self.note_departure(row, DepartureNote::TrackedByGit);

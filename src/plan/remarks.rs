@@ -9,6 +9,7 @@ use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::referrers::{Label, Role};
 use crate::agent::claude::settings::State;
+use crate::agent::other::OtherAgent;
 use crate::check::Finding;
 use crate::shelf::Row;
 use crate::shelf::powers::Power;
@@ -136,6 +137,9 @@ pub enum DepartureNote {
         sharers: Vec<PathBuf>,
     },
     TrackedByGit,
+    UsedIn(OtherAgent),
+    /// This agent finds it, and may be using it.
+    LogsUnread(OtherAgent),
     /// Its folder is also the plugin with this id.
     AlsoPlugin(String),
     /// Git may see more of it in this archive folder.

@@ -45,24 +45,36 @@ impl Row {
 
     /// `ago` and `remark` in one narrow cell. "never" is left for where it proves something.
     pub fn last_use_or_remark(&self, now: Time) -> String {
+        if self.is_used_only_by_others() && !self.kept {
+            return self.other_users_in_brief();
+        }
         let remark = self.short_remark();
         if self.kept || (self.last.is_none() && !remark.is_empty()) {
-            return remark.to_owned();
+            return remark;
         }
         self.ago(now)
     }
 
     /// The verdict, where the other cells do not show it.
-    pub fn remark(&self) -> &'static str {
+    pub fn remark(&self) -> String {
         if self.kept {
-            return "kept";
+            return "kept".to_owned();
         }
-        match self.verdict {
+        if self.used_in().next().is_some() {
+            let also = if self.is_used_only_by_others() {
+                ""
+            } else {
+                "also "
+            };
+            return format!("{also}used in {}", self.other_users());
+        }
+        let remark = match self.verdict {
             Verdict::Used | Verdict::NotLoaded => "",
             // Its last use reads "never".
             Verdict::Unused if self.last.is_none() => "",
             verdict => verdict.label(),
-        }
+        };
+        remark.to_owned()
     }
 }
 

@@ -1,8 +1,10 @@
 //! A skill's uses and the verdict on them, in words.
 
 use super::facts::Fact;
+use crate::agent::other::OtherAgent;
 use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
 use crate::shelf::{Row, Shelf};
+use crate::usage::coverage::Span;
 use crate::words::{count, some_of, thousands};
 use std::cmp::Reverse;
 
@@ -16,17 +18,46 @@ impl Verdict {
             Verdict::TooNew => "too new",
             Verdict::FewSessions => "too few sessions",
             Verdict::Moved => "a namesake ran",
+            Verdict::LogsUnread => "logs unread",
         }
     }
 }
 
 impl Row {
     /// `remark`, for a narrow column.
-    pub fn short_remark(&self) -> &'static str {
-        match self.verdict {
+    pub fn short_remark(&self) -> String {
+        let remark = match self.verdict {
+            Verdict::LogsUnread if !self.kept => "unknown",
             Verdict::ShortHistory | Verdict::FewSessions if !self.kept => "too early",
             Verdict::Moved if !self.kept => "moved?",
-            _ => self.remark(),
+            _ => return self.remark(),
+        };
+        remark.to_owned()
+    }
+
+    /// `Codex and opencode`.
+    pub fn other_users(&self) -> String {
+        some_of(self.used_in().map(OtherAgent::title))
+    }
+
+    /// Follows what is said of Claude Code alone, where that could be taken for all agents.
+    fn in_claude(&self) -> &'static str {
+        if self.other_uses.is_empty() && self.verdict != Verdict::LogsUnread {
+            ""
+        } else {
+            " in Claude Code"
+        }
+    }
+
+    /// `other_users`, for a column of nine.
+    pub fn other_users_in_brief(&self) -> String {
+        let agents: Vec<OtherAgent> = self.used_in().collect();
+        match agents[..] {
+            [OtherAgent::Codex] => "in Codex".to_owned(),
+            [OtherAgent::Gemini] => "in Gemini".to_owned(),
+            [OtherAgent::Copilot] => "Copilot".to_owned(),
+            [OtherAgent::Opencode] => "opencode".to_owned(),
+            _ => count(agents.len(), "agent"),
         }
     }
 }
@@ -49,6 +80,19 @@ impl Shelf {
             ("Uses", by_caller),
             ("Offered", self.offered(row)),
         ];
+        for (position, other) in row.other_uses.iter().enumerate() {
+            let label = if position == 0 { "Used in" } else { "" };
+            let tally = &other.tally;
+            let last = tally.last.unwrap_or_default().ago(self.now());
+            let agent = other.agent.title();
+            facts.push((
+                label,
+                format!(
+                    "{agent}: {} by you, {} by the model, last {last}",
+                    tally.user, tally.model
+                ),
+            ));
+        }
         if uses.failures > 0 {
             let calls = count(uses.failures, "call");
             facts.push(("Failed", format!("{calls} since its last use")));
@@ -69,6 +113,7 @@ impl Shelf {
     /// `usage` in one line.
     pub(super) fn usage_in_brief(&self, row: &Row) -> String {
         let mut text = match (row.verdict, row.uses.total()) {
+            _ if row.is_used_only_by_others() => self.verdict_in_words(row),
             (Verdict::Used | Verdict::NotLoaded, 0) => self.last_used(row),
             (Verdict::Used | Verdict::NotLoaded, uses) => {
                 let here = thousands(row.uses.here);
@@ -80,6 +125,9 @@ impl Shelf {
             }
             _ => self.verdict_in_words(row),
         };
+        if row.used_in().next().is_some() && !row.is_used_only_by_others() {
+            text += &format!("; also used in {}", row.other_users());
+        }
         if row.kept {
             text += "; kept";
         }
@@ -88,17 +136,34 @@ impl Shelf {
 
     /// `2d ago`, or `never since 3 Sep` where that is all that is known.
     pub fn last_used(&self, row: &Row) -> String {
-        match (row.last, self.covered) {
+        let when = match (row.last, self.covered) {
             (Some(last), _) => last.ago(self.now()),
             (None, Some(since)) => format!("never since {}", since.day(self.now())),
             (None, None) => "not in the history so far".to_owned(),
-        }
+        };
+        when + row.in_claude()
     }
 
     /// What the history says for or against calling it unused.
     pub fn verdict_in_words(&self, row: &Row) -> String {
         match row.verdict {
+            Verdict::Used if row.is_used_only_by_others() => {
+                let tallies = row.other_uses.iter();
+                let last = tallies
+                    .filter_map(|uses| uses.tally.last)
+                    .max()
+                    .unwrap_or_default();
+                format!(
+                    "in use in {}, last {}",
+                    row.other_users(),
+                    last.ago(self.now())
+                )
+            }
             Verdict::Used => format!("in use, last {}", self.last_used(row)),
+            Verdict::LogsUnread => format!(
+                "not judged: {}",
+                some_of(row.unread_agent.map(unread_clause))
+            ),
             Verdict::NotLoaded => format!("not judged while it is {}", row.outcome.status.as_str()),
             Verdict::Moved => "not judged: a copy of this name that is gone ran lately".to_owned(),
             Verdict::FewSessions => format!(
@@ -119,7 +184,11 @@ impl Shelf {
             return "no use yet".to_owned();
         }
         let sessions = count(self.sessions_since(row, since), "session");
-        format!("no use in {}, {sessions}", count(days, "day"))
+        format!(
+            "no use in {}, {sessions}{}",
+            count(days, "day"),
+            row.in_claude()
+        )
     }
 
     pub fn offered(&self, row: &Row) -> String {
@@ -140,7 +209,10 @@ impl Shelf {
 
     /// The spans whose transcripts were deleted unread, the latest first.
     pub fn gaps(&self) -> Option<String> {
-        let gaps = self.inputs.history.coverage.gaps();
+        self.spans(&self.inputs.history.coverage.gaps())
+    }
+
+    pub fn spans(&self, gaps: &[Span]) -> Option<String> {
         if gaps.is_empty() {
             return None;
         }
@@ -151,4 +223,12 @@ impl Shelf {
             .map(|gap| format!("{} to {}", gap.start.day(now), gap.end.day(now)));
         Some(some_of(spans))
     }
+}
+
+/// Why a skill that this agent finds is not called unused.
+pub(super) fn unread_clause(agent: OtherAgent) -> String {
+    format!(
+        "{} finds it, and its logs have not all been read",
+        agent.title()
+    )
 }

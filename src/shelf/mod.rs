@@ -13,6 +13,7 @@ pub mod inputs;
 pub mod lookup;
 mod misplaced;
 pub mod offers;
+mod other_usage;
 pub mod other_uses;
 pub mod pack;
 pub mod pack_totals;
@@ -159,6 +160,7 @@ fn build_rows(
 
     let mut rows = Vec::with_capacity(setup.candidates.len());
     let packs = pack::of_candidates(inputs);
+    let unread = other_uses::UnreadAgents::of(inputs);
     let found = setup.candidates.iter().zip(&listing.outcomes);
     for ((candidate, outcome), pack) in found.zip(packs) {
         let identity = Identity::of(candidate);
@@ -183,6 +185,10 @@ fn build_rows(
             last,
             gone_copy_used: credits.last_use_of_gone_copy(&candidate.name),
         };
+        let claude_verdict = evidence.judge(outcome.status, covered, inputs.window());
+        let other_uses = other_uses::of(inputs, credits, candidate);
+        let is_used_by_others = other_uses.iter().any(|uses| uses.is_recent);
+        let unread_agent = unread.finding(candidate);
         rows.push(Row {
             key: SkillKey::of(candidate),
             identity,
@@ -192,11 +198,13 @@ fn build_rows(
             cost: Cost::default(),
             full: listing::full_cost(setup, &listing.budget, candidate, outcome),
             uses,
-            other_uses: other_uses::of(inputs, credits, candidate),
+            other_uses,
             last,
             offer: exposure.offered,
             evidence,
-            verdict: evidence.judge(outcome.status, covered, inputs.window()),
+            verdict: claude_verdict.with_other_agents(is_used_by_others, unread_agent.is_some()),
+            claude_verdict,
+            unread_agent,
             kept: inputs.keeps.contains(&stored_identity),
             collation: OnceLock::new(),
         });

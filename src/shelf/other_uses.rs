@@ -7,7 +7,8 @@ use super::{Row, Shelf};
 use crate::agent::other::OtherAgent;
 use crate::skill::candidate::Candidate;
 use crate::usage::history::others::{AgentHistory, LogState};
-use std::path::Path;
+use rustc_hash::FxHashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Another agent's uses of a row's skill, through any link or synced copy.
@@ -38,6 +39,68 @@ pub(super) fn of(inputs: &Inputs, credits: &Credits, candidate: &Candidate) -> V
         }
     }
     found
+}
+
+/// The agents whose logs have not all been read, and what each finds.
+pub(super) struct UnreadAgents<'a> {
+    inputs: &'a Inputs,
+    /// With `None` if its skills have not been looked for.
+    agents: Vec<(OtherAgent, Option<Found<'a>>)>,
+}
+
+/// What an agent finds from the current folder.
+struct Found<'a> {
+    skills: FxHashSet<Original>,
+    searched: &'a [PathBuf],
+}
+
+impl<'a> UnreadAgents<'a> {
+    pub fn of(inputs: &'a Inputs) -> UnreadAgents<'a> {
+        let mut agents = Vec::new();
+        for history in &inputs.history.others {
+            if !history.state().is_complete() {
+                agents.push((history.agent, Found::by(inputs, history.agent)));
+            }
+        }
+        UnreadAgents { inputs, agents }
+    }
+
+    /// The first of them that finds the skill, or may.
+    pub fn finding(&self, candidate: &Candidate) -> Option<OtherAgent> {
+        if self.agents.is_empty() {
+            return None;
+        }
+        let original = Original::of(self.inputs, candidate)?;
+        let may_have =
+            |found: &Found<'_>| found.skills.contains(&original) || !found.covers(candidate);
+        let mut agents = self.agents.iter();
+        let (agent, _) = agents.find(|(_, found)| found.as_ref().is_none_or(may_have))?;
+        Some(*agent)
+    }
+}
+
+impl<'a> Found<'a> {
+    fn by(inputs: &'a Inputs, agent: OtherAgent) -> Option<Found<'a>> {
+        let inventory = inputs.inventory(agent)?;
+        let files = inventory
+            .skills
+            .iter()
+            .filter_map(|skill| skill.real.as_deref());
+        Some(Found {
+            skills: files.map(|file| Original::at(inputs, file)).collect(),
+            searched: &inventory.folders,
+        })
+    }
+
+    /// What the agent finds in another project is not known.
+    fn covers(&self, candidate: &Candidate) -> bool {
+        let was_searched = |project| {
+            self.searched
+                .iter()
+                .any(|folder| folder.starts_with(project))
+        };
+        candidate.project().is_none_or(was_searched)
+    }
 }
 
 impl Shelf {

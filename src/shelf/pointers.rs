@@ -106,7 +106,7 @@ impl SurveyedShelf {
     }
 
     fn skill_pointer(&self, row: &Row, named: &Row) -> Pointer {
-        let may_be_in_use = row.last.is_some() && !row.is_unused();
+        let may_be_in_use = row.last.is_some() && !row.is_unused_in_claude();
         let analysis = self.analysis(&row.key);
         Pointer {
             source: PointerSource::Skill(row.name().to_owned()),

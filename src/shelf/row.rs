@@ -7,6 +7,7 @@ use super::pack::Pack;
 use super::verdict::{Evidence, Verdict};
 use crate::agent::claude::listing::Cost;
 use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::other::OtherAgent;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
@@ -35,7 +36,12 @@ pub struct Row {
     pub last: Option<Time>,
     pub offer: Offered,
     pub evidence: Evidence,
+    /// By the logs of all agents.
     pub verdict: Verdict,
+    /// By Claude Code's transcripts alone, which decide what its model needs.
+    pub claude_verdict: Verdict,
+    /// An agent that finds it, and whose logs have not all been read.
+    pub unread_agent: Option<OtherAgent>,
     /// The user has said to keep it, used or not.
     pub kept: bool,
     /// Made when a sort first needs it.
@@ -73,6 +79,14 @@ impl Row {
 
     pub fn is_in_use(&self) -> bool {
         self.verdict == Verdict::Used
+    }
+
+    pub fn is_unused_in_claude(&self) -> bool {
+        self.claude_verdict == Verdict::Unused
+    }
+
+    pub fn is_used_only_by_others(&self) -> bool {
+        self.is_in_use() && self.claude_verdict != Verdict::Used
     }
 
     /// Whether its description is in the listing, or would be if the budget had room.

@@ -1,11 +1,14 @@
 //! The uses of every skill that has one, whether or not the skill is still there.
 
 use super::credit::Tally;
+use super::regrets::Regret;
 use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;
+use crate::agent::inventory::AgentSkill;
 use crate::skill::candidate::Candidate;
 use crate::skill::identity::{Identity, Owner};
 use crate::time::Time;
+use crate::usage::coverage::Span;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -16,6 +19,15 @@ use std::sync::Arc;
 pub struct UsageReport<'a> {
     pub used: Vec<UsedSkill<'a>>,
     pub failing: Vec<Failing<'a>>,
+    pub asked_for: &'a [Regret],
+    pub sessions: usize,
+    /// The time of the oldest record.
+    pub since: Option<Time>,
+    /// The moment since which no session was missed.
+    pub covered: Option<Time>,
+    pub gaps: Vec<Span>,
+    /// Some of another agent's logs could not be read.
+    pub is_incomplete: bool,
 }
 
 pub struct UsedSkill<'a> {
@@ -31,6 +43,12 @@ pub struct UsedSkill<'a> {
 pub enum Whereabouts<'a> {
     OnShelf(&'a Row),
     OtherProject(&'a Candidate),
+    /// The agent that the report is about finds it here.
+    InAgent(&'a AgentSkill),
+    /// It is that agent's, in a project other than this one.
+    InAgentElsewhere,
+    /// Its files are there, and that agent no longer finds them.
+    NotLoaded,
     Archived,
     Gone,
 }
@@ -52,7 +70,15 @@ impl Failing<'_> {
 impl<'a> UsageReport<'a> {
     pub fn of(shelf: &'a Shelf) -> UsageReport<'a> {
         let known = known_whereabouts(shelf);
-        let mut report = UsageReport::default();
+        let history = &shelf.inputs.history;
+        let mut report = UsageReport {
+            asked_for: &shelf.regrets,
+            sessions: history.sessions.len(),
+            since: history.since(),
+            covered: shelf.covered,
+            gaps: history.coverage.gaps(),
+            ..UsageReport::default()
+        };
         for (identity, tally) in tallies(shelf) {
             if tally.failures > 0 {
                 report.failing.push(Failing {

@@ -27,6 +27,21 @@ pub enum Verdict {
     FewSessions,
     /// A copy of this name that is gone was used. It may be this skill, moved.
     Moved,
+    /// Claude Code does not use it, but it is found by another agent whose logs have not all been read.
+    LogsUnread,
+}
+
+impl Verdict {
+    /// What becomes of Claude Code's verdict once the other agents are heard.
+    pub(super) fn with_other_agents(self, is_used: bool, may_be_used: bool) -> Verdict {
+        if is_used {
+            Verdict::Used
+        } else if may_be_used && self == Verdict::Unused {
+            Verdict::LogsUnread
+        } else {
+            self
+        }
+    }
 }
 
 /// What the history knows about one skill.

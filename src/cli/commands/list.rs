@@ -138,7 +138,7 @@ fn cells(shelf: &Shelf, listed: &ListedRow<'_>, sort: Sort) -> [String; 8] {
         uses(uses_here),
         uses(row.uses.total()),
         row.ago(shelf.now()),
-        row.remark().to_owned(),
+        row.remark(),
     ]
 }
 

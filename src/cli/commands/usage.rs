@@ -11,7 +11,10 @@ use anyhow::Result;
 
 pub fn run(session: &Session) -> Result<Output> {
     let shelf = session.scan()?.shelf();
-    let report = UsageReport::of(&shelf);
+    let report = match session.agent() {
+        Some(agent) => UsageReport::of_agent(&shelf, agent),
+        None => UsageReport::of(&shelf),
+    };
 
     let columns = [
         Left("Name"),
@@ -29,8 +32,8 @@ pub fn run(session: &Session) -> Result<Output> {
         report.used.iter().map(|skill| cells(&shelf, skill)),
     );
     out.line("");
-    out.line(extent_of_history(&shelf));
-    if let Some(gaps) = shelf.gaps() {
+    out.line(extent_of_history(&shelf, &report));
+    if let Some(gaps) = shelf.spans(&report.gaps) {
         out.line(format!("Deleted before skillshelf could read it: {gaps}."));
     }
     for failing in &report.failing {
@@ -45,16 +48,18 @@ pub fn run(session: &Session) -> Result<Output> {
             out.line(format!("Keeps failing: {name}, {calls}, last {last}."));
         }
     }
-    for regret in &shelf.regrets {
+    for regret in report.asked_for {
         out.line(regret.sentence(shelf.now()));
     }
-    out.with_json(UsageJson::new(&shelf, &report))
+    out.with_json(UsageJson::new(&report))
 }
 
 fn cells(shelf: &Shelf, skill: &UsedSkill<'_>) -> [String; 8] {
     let (scope, fate) = match skill.whereabouts {
         Whereabouts::OnShelf(row) => (row.candidate.scope.as_str(), ""),
-        Whereabouts::OtherProject(_) => ("project", ""),
+        Whereabouts::InAgent(found) => (found.scope.as_str(), ""),
+        Whereabouts::OtherProject(_) | Whereabouts::InAgentElsewhere => ("project", ""),
+        Whereabouts::NotLoaded => ("", "no longer found"),
         Whereabouts::Archived => ("", "archived"),
         Whereabouts::Gone => ("", "gone"),
     };
@@ -74,11 +79,13 @@ fn cells(shelf: &Shelf, skill: &UsedSkill<'_>) -> [String; 8] {
     ]
 }
 
-fn extent_of_history(shelf: &Shelf) -> String {
-    let history = &shelf.inputs.history;
-    let Some(since) = history.since() else {
+fn extent_of_history(shelf: &Shelf, report: &UsageReport<'_>) -> String {
+    let Some(since) = report.since else {
+        if report.is_incomplete {
+            return "No session could be read.".to_owned();
+        }
         return "No session has been recorded yet.".to_owned();
     };
-    let sessions = count(history.sessions.len(), "session");
+    let sessions = count(report.sessions, "session");
     format!("{sessions} since {}.", since.day(shelf.now()))
 }

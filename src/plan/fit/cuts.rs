@@ -41,8 +41,8 @@ pub fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]
     let spared: FxHashSet<&SkillKey> = spared.iter().collect();
     for card in &cards {
         // The skills of a plugin that are in use live on as copies.
-        let is_idle =
-            card.suggestion == Some(Choice::CopyUsed) || card.rows(shelf).all(Row::is_unused);
+        let is_idle = card.suggestion == Some(Choice::CopyUsed)
+            || card.rows(shelf).all(Row::is_unused_in_claude);
         if is_idle && !card.keys.iter().any(|key| spared.contains(key)) {
             cuts.extend(cuts_of(shelf, card));
         }

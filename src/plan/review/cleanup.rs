@@ -5,6 +5,7 @@ use crate::plan::fit::{Fit, Raise};
 use crate::plan::{Batch, Request};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::verdict::Verdict;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -39,6 +40,10 @@ pub enum LineSubject {
     Loose,
     UsedElsewhere,
     OnlyTyped,
+    /// Skills that only other agents use.
+    OtherAgents,
+    /// Skills that Claude Code does not use, and another agent may.
+    LogsUnread,
     /// Skills for which nothing is suggested, mostly because they are too new to judge.
     Undecided,
     /// This many small lines, merged to keep the plan short.
@@ -222,6 +227,11 @@ fn subject_of(shelf: &Shelf, card: &Card) -> LineSubject {
     }
     if card.suggestion.is_none() {
         return LineSubject::Undecided;
+    }
+    match card.rows(shelf).next() {
+        Some(row) if row.is_used_only_by_others() => return LineSubject::OtherAgents,
+        Some(row) if row.verdict == Verdict::LogsUnread => return LineSubject::LogsUnread,
+        _ => {}
     }
     match card.reason {
         CardReason::UsedOnlyElsewhere => LineSubject::UsedElsewhere,

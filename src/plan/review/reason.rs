@@ -10,6 +10,8 @@ pub enum CardReason {
     UsedOnlyElsewhere,
     /// The user types it, and the model never calls it.
     OnlyTyped,
+    /// Claude Code does not use it, and another agent does.
+    UsedOnlyByOthers,
     /// Its state is shared with a copy that is in use, but its files can go.
     OtherCopyWorks,
     StateLocked(StateLock),
@@ -56,7 +58,7 @@ impl CardReason {
         use CardReason::*;
         match self {
             UsedOnlyElsewhere => Some(Choice::UserOnlyHere),
-            OnlyTyped | Tied(_) => Some(Choice::UserOnly),
+            OnlyTyped | UsedOnlyByOthers | Tied(_) => Some(Choice::UserOnly),
             OtherCopyWorks | SafeToArchive => Some(Choice::Archive),
             Needed(_) | NeverDescribed | NotArchivable => Some(Choice::NameOnly),
             PluginUnused => Some(Choice::PluginOff),

@@ -47,7 +47,7 @@ pub fn needed_by(shelf: &SurveyedShelf, row: &Row) -> Option<Pointer> {
 fn state_lock(shelf: &SurveyedShelf, row: &Row) -> Option<StateLock> {
     for other in shelf.namesakes(row) {
         let may_be_in_use =
-            other.outcome.status.is_live() && other.last.is_some() && !other.is_unused();
+            other.outcome.status.is_live() && other.last.is_some() && !other.is_unused_in_claude();
         if other.kept || may_be_in_use {
             return Some(StateLock::SharedWith(other.id()));
         }
@@ -80,7 +80,10 @@ fn recent_sessions_here(shelf: &SurveyedShelf) -> usize {
 fn card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<Card> {
     let allowed;
     let reason;
-    if row.is_in_use() {
+    if row.is_used_only_by_others() {
+        allowed = AllowedChanges::of(shelf, row);
+        reason = reason_for_used_by_others(row, &allowed)?;
+    } else if row.is_in_use() {
         reason = narrow_use(shelf, row, sessions_here)?;
         allowed = AllowedChanges::of(shelf, row);
         if !allowed.can_hide() {
@@ -117,7 +120,10 @@ fn possible_for(row: &Row, choice: Choice) -> Choice {
     if row.candidate.user_invocable() {
         return choice;
     }
+    // `sync` takes a skill that is off away from the other agents.
+    let may_be_needed = row.is_used_only_by_others() || row.unread_agent.is_some();
     match choice {
+        Choice::UserOnly if may_be_needed => Choice::NameOnly,
         Choice::UserOnly => Choice::Off,
         Choice::UserOnlyHere => Choice::OffHere,
         other => other,
@@ -149,8 +155,19 @@ fn narrow_use(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<
     None
 }
 
+/// `None` unless Claude Code is known to do without it, and its state there can change.
+fn reason_for_used_by_others(row: &Row, allowed: &AllowedChanges) -> Option<CardReason> {
+    if !row.is_unused_in_claude() || allowed.state_lock.is_some() {
+        return None;
+    }
+    match &allowed.needed_by {
+        Some(pointer) => Some(CardReason::Needed(pointer.clone())),
+        None => Some(CardReason::UsedOnlyByOthers),
+    }
+}
+
 fn reason_for_idle(row: &Row, allowed: &AllowedChanges) -> CardReason {
-    if !row.is_unused() {
+    if !row.is_unused_in_claude() {
         return CardReason::ThinEvidence;
     }
     let never_described = row.offer.mostly_undescribed();

@@ -3,6 +3,7 @@
 use super::{PathJson, TimeJson};
 use crate::shelf::Shelf;
 use crate::shelf::credit::Tally;
+use crate::shelf::regrets::Regret;
 use crate::shelf::usage_report::{Failing, UsageReport, UsedSkill, Whereabouts};
 use crate::time::Time;
 use serde::Serialize;
@@ -49,22 +50,21 @@ struct GapJson {
 }
 
 impl<'a> UsageJson<'a> {
-    pub fn new(shelf: &Shelf, report: &UsageReport<'a>) -> UsageJson<'a> {
-        let history = &shelf.inputs.history;
+    pub fn new(report: &UsageReport<'a>) -> UsageJson<'a> {
         let mut gaps = Vec::new();
-        for gap in history.coverage.gaps() {
+        for gap in &report.gaps {
             gaps.push(GapJson {
                 from: TimeJson(gap.start),
                 to: TimeJson(gap.end),
             });
         }
         UsageJson {
-            since: history.since().map(TimeJson),
+            since: report.since.map(TimeJson),
             skills: report.used.iter().map(UsedSkillJson::new).collect(),
-            covered_since: shelf.covered.map(TimeJson),
+            covered_since: report.covered.map(TimeJson),
             gaps,
-            sessions: history.sessions.len(),
-            asked_for: AskedForJson::all(shelf),
+            sessions: report.sessions,
+            asked_for: report.asked_for.iter().map(AskedForJson::new).collect(),
             failing: report.failing.iter().map(FailingJson::new).collect(),
         }
     }
@@ -84,7 +84,9 @@ impl<'a> UsedSkillJson<'a> {
         let id = match skill.whereabouts {
             Whereabouts::OnShelf(row) => Some(row.id()),
             Whereabouts::OtherProject(other) => Some(format!("project/{}", other.name)),
-            Whereabouts::Archived | Whereabouts::Gone => None,
+            Whereabouts::InAgent(found) => Some(format!("{}/{}", found.scope.as_str(), found.name)),
+            Whereabouts::InAgentElsewhere => Some(format!("project/{}", skill.name)),
+            Whereabouts::NotLoaded | Whereabouts::Archived | Whereabouts::Gone => None,
         };
         UsedSkillJson {
             name: skill.name,
@@ -123,12 +125,15 @@ pub(super) struct AskedForJson {
 
 impl AskedForJson {
     pub(super) fn all(shelf: &Shelf) -> Vec<AskedForJson> {
-        let regrets = shelf.regrets.iter().map(|regret| AskedForJson {
+        shelf.regrets.iter().map(AskedForJson::new).collect()
+    }
+
+    fn new(regret: &Regret) -> AskedForJson {
+        AskedForJson {
             name: regret.name.clone(),
             calls: regret.calls,
             last: TimeJson(regret.last),
             fix: regret.command(),
-        });
-        regrets.collect()
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! The lines of the clean-up plan, and its headline.
 
+use crate::agent::other::OtherAgent;
 use crate::plan::effect::Effect;
 use crate::plan::review::{Card, Choice, Cleanup, Item, Line, LineSubject};
 use crate::shelf::{Row, Shelf};
 use crate::words::{count, some_of, tokens};
 use indexmap::{IndexMap, IndexSet};
+use std::collections::BTreeSet;
 
 /// Said where the lines add up to more than the saving.
 pub const SIZES_IN_FULL: &str =
@@ -56,6 +58,8 @@ impl Line {
             LineSubject::Loose => "loose".to_owned(),
             LineSubject::UsedElsewhere => "elsewhere".to_owned(),
             LineSubject::OnlyTyped => "only typed".to_owned(),
+            LineSubject::OtherAgents => "other agents".to_owned(),
+            LineSubject::LogsUnread => "logs unread".to_owned(),
             LineSubject::Undecided => "undecided".to_owned(),
             LineSubject::Others(lines) => format!("{lines} more"),
         }
@@ -70,6 +74,10 @@ impl Line {
                 format!("{skills} used only in {}", self.projects(shelf))
             }
             (LineSubject::OnlyTyped, _) => format!("{skills} that the model never calls"),
+            (LineSubject::OtherAgents, _) => {
+                format!("{skills} used only in {}", self.agents(shelf))
+            }
+            (LineSubject::LogsUnread, _) => format!("{skills} that Claude Code does not use"),
             (LineSubject::Undecided, _) => format!("{skills} that cannot be judged yet"),
             (LineSubject::Others(_), _) => format!("{skills} in small packs"),
             _ => format!("{skills} unused"),
@@ -104,6 +112,13 @@ impl Line {
             .map(|(label, skills)| format!("{skills} {label}"))
             .collect();
         parts.join(", ")
+    }
+
+    /// The other agents that use the line's skills.
+    fn agents(&self, shelf: &Shelf) -> String {
+        let rows = self.items.iter().flat_map(|item| item.card.rows(shelf));
+        let agents: BTreeSet<OtherAgent> = rows.flat_map(Row::used_in).collect();
+        some_of(agents.into_iter().map(OtherAgent::title))
     }
 
     /// The projects in which the line's skills are used.

@@ -150,6 +150,11 @@ fn departure(env: &Env, name: &str, note: &DepartureNote) -> String {
             some_of(sharers.iter().map(|sharer| env.show(sharer)))
         ),
         DepartureNote::TrackedByGit => format!("Git tracks {name}, and will show it as deleted."),
+        DepartureNote::UsedIn(agent) => format!("{name} is in use in {}.", agent.title()),
+        DepartureNote::LogsUnread(agent) => format!(
+            "{name} may be in use in {}, whose logs have not all been read.",
+            agent.title()
+        ),
         DepartureNote::AlsoPlugin(id) => {
             format!("The folder is also the plugin {id}, which goes with it.")
         }

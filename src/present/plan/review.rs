@@ -5,6 +5,7 @@ use crate::plan::Tie;
 use crate::plan::review::Protection;
 use crate::plan::review::{Card, CardEvidence, CardReason, Choice, StateLock, Subject};
 use crate::present::facts::Fact;
+use crate::present::verdict::unread_clause;
 use crate::shelf::extras::ExtrasUse;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
@@ -40,6 +41,9 @@ impl Card {
                 "You only ever type it, and /{} would still work.",
                 self.title
             ),
+            UsedOnlyByOthers => {
+                "Claude Code never uses it, and the other agents keep it.".to_owned()
+            }
             OtherCopyWorks => "Another copy does the work.".to_owned(),
             StateLocked(StateLock::SharedWith(id)) => {
                 format!("No suggestion: {id} is in use and would share its state.")
@@ -150,8 +154,10 @@ fn names(rows: &[&Row]) -> String {
     some_of(rows.iter().map(|row| row.name()))
 }
 
-fn tie_clause(tie: Tie) -> &'static str {
-    match tie {
+fn tie_clause(tie: Tie) -> String {
+    let clause = match tie {
+        Tie::LogsUnread(agent) => return unread_clause(agent),
+        Tie::NamedIn(agent) => return format!("a skill that {} uses names it", agent.title()),
         Tie::IsLink => "it is a link",
         Tie::TrackedByGit => "git tracks it",
         Tie::SharedFolder => "other agents read its folder",
@@ -160,7 +166,8 @@ fn tie_clause(tie: Tie) -> &'static str {
         Tie::LinkedTo => "a link leads into it",
         Tie::HiddenFromGit => "git would see in the archive what it ignores now",
         Tie::GitUnknown(_) => "git could not say whether it tracks it",
-    }
+    };
+    clause.to_owned()
 }
 
 pub(super) fn protection_clause(protection: &Protection) -> String {

@@ -61,6 +61,8 @@ pub struct AgentTally {
     /// What the agent called it last.
     pub name: Arc<str>,
     pub tally: Arc<Tally>,
+    /// Whether the folder of its last use is still there.
+    pub is_on_disk: bool,
 }
 
 pub type AgentTallies = BTreeMap<Original, AgentTally>;
@@ -71,7 +73,7 @@ pub(super) fn of(inputs: &Inputs, projects: &[Arc<Path>]) -> BTreeMap<OtherAgent
         return BTreeMap::new();
     }
     let finder = Finder::new(inputs);
-    let sum = |history: &AgentHistory| (history.agent, finder.sum(&history.uses, projects));
+    let sum = |history: &AgentHistory| (history.agent, finder.sum(history, projects));
     others.iter().map(sum).collect()
 }
 
@@ -102,13 +104,15 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn sum(&self, uses: &[Use], projects: &[Arc<Path>]) -> AgentTallies {
+    fn sum(&self, history: &AgentHistory, projects: &[Arc<Path>]) -> AgentTallies {
         // A history repeats the same few calls, so each is looked up once.
         let mut owners = FxHashMap::default();
         let mut sums: FxHashMap<Original, (&Use, Tally)> = FxHashMap::default();
-        for used in uses {
+        for used in &history.uses {
             let call = (&used.name, &used.base, used.place);
-            let owners = owners.entry(call).or_insert_with(|| self.owners(used));
+            let owners = owners
+                .entry(call)
+                .or_insert_with(|| self.owners(history.agent, used));
             let (_, original) = &owners[owners.partition_point(|(until, _)| *until < used.at)];
             let (latest, tally) = sums
                 .entry(original.clone())
@@ -126,18 +130,29 @@ impl<'a> Finder<'a> {
             tally.count_here(&here);
             let name = latest.name.clone();
             let tally = Arc::new(tally);
-            tallies.insert(original, AgentTally { name, tally });
+            let is_on_disk = latest
+                .base
+                .as_ref()
+                .is_some_and(|base| history.existing.contains(base));
+            tallies.insert(
+                original,
+                AgentTally {
+                    name,
+                    tally,
+                    is_on_disk,
+                },
+            );
         }
         tallies
     }
 
     /// Until when such a use goes to which skill, the earliest first. A skill that was renamed or moved takes the
     /// uses that its old folder had until then.
-    fn owners(&self, used: &Use) -> Vec<(Time, Original)> {
+    fn owners(&self, agent: OtherAgent, used: &Use) -> Vec<(Time, Original)> {
         let forever = Time(i64::MAX);
         let logged = used.base.as_deref().map(Path::new);
         let Some(logged) = logged.filter(|folder| folder.has_root()) else {
-            return vec![(forever, Original::Named(used.name.clone()))];
+            return vec![(forever, self.by_name(agent, &used.name))];
         };
         let place = used.place.map(|place| &self.inputs.history.places[place]);
         let folder = place
@@ -153,6 +168,18 @@ impl<'a> Finder<'a> {
         }
         owners.push((forever, Original::at(self.inputs, &folder)));
         owners
+    }
+
+    /// For a use whose folder is not on record: the skill that answers to its name in the agent today.
+    fn by_name(&self, agent: OtherAgent, name: &Arc<str>) -> Original {
+        let inventory = self.inputs.inventory(agent).into_iter();
+        let skills = inventory.flat_map(|inventory| &inventory.skills);
+        let namesakes = skills.filter(|skill| skill.name == **name);
+        let best = namesakes.min_by_key(|skill| !skill.status.is_live());
+        match best.and_then(|skill| skill.real.as_deref()) {
+            Some(file) => Original::at(self.inputs, file),
+            None => Original::Named(name.clone()),
+        }
     }
 
     /// Today's place of a skill that was in a worktree, or in a project or home that has moved since.

@@ -11,7 +11,8 @@ use crate::usage::scan::Folder;
 use anyhow::Result;
 use indexmap::IndexMap;
 use rusqlite::Connection;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -19,6 +20,8 @@ pub struct AgentHistory {
     pub agent: OtherAgent,
     /// The `base` of each is the original's real folder.
     pub uses: Vec<Use>,
+    /// Those of their folders that are still there.
+    pub existing: FxHashSet<Arc<str>>,
     pub sessions: usize,
     /// When each session started, and its position in the history's places.
     pub starts: Vec<(Time, Option<usize>)>,
@@ -92,6 +95,9 @@ impl Loader {
 
         let (mut uses, _) = self.load_calls(db, agent.name())?;
         uses.extend(self.load_turns(db, agent)?);
+        let mut existing: FxHashSet<Arc<str>> =
+            uses.iter().filter_map(|used| used.base.clone()).collect();
+        existing.retain(|folder| Path::new(&**folder).exists());
         let mut unread = Vec::new();
         for folder in &folders {
             unread.extend(unread::load(db, folder)?);
@@ -106,6 +112,7 @@ impl Loader {
             coverage,
             unread,
             uses,
+            existing,
         }))
     }
 

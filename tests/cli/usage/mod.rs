@@ -5,6 +5,8 @@ mod evidence;
 mod ledger;
 mod listings;
 mod migration;
+mod other_logs;
+mod other_verdicts;
 mod records;
 mod refusals;
 mod verdicts;
@@ -44,6 +46,20 @@ fn totals(home: &Home) -> Vec<String> {
         .iter()
         .map(line)
         .collect();
+    lines.sort();
+    lines
+}
+
+/// What `usage --agent` reports, as sorted lines of `<name> <by the user> <by the model>`.
+#[track_caller]
+fn agent_uses(home: &Home, agent: &str) -> Vec<String> {
+    let usage = home.json(&format!("usage --agent {agent}"));
+    let mut lines = Vec::new();
+    for skill in usage["skills"].as_array().unwrap() {
+        let name = skill["name"].as_str().unwrap();
+        let uses = &skill["uses"];
+        lines.push(format!("{name} {} {}", uses["user"], uses["model"]));
+    }
     lines.sort();
     lines
 }

@@ -48,6 +48,7 @@ fn require_support(command: &Command, agent: OtherAgent) -> Result<()> {
         | Command::Set(_)
         | Command::Show(_)
         | Command::Listing
+        | Command::Usage
         | Command::Status(_) => {
             return Ok(());
         }

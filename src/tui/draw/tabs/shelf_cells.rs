@@ -69,11 +69,18 @@ impl ShelfView<'_> {
             .rows(self.shelf)
             .any(|row| self.problems.gravest_of(&row.key) == Some(Severity::Error));
         // If none was ever used, a skill that is known to be unused speaks for the pack.
-        let latest = totals
-            .rows(self.shelf)
-            .max_by_key(|row| (row.last, row.is_waste(), row.outcome.status.is_live()));
+        let latest = totals.rows(self.shelf).max_by_key(|row| {
+            (
+                row.is_in_use(),
+                row.last,
+                row.is_waste(),
+                row.outcome.status.is_live(),
+            )
+        });
         let last_use = match latest {
-            Some(row) if row.last.is_some() => Cell::plain(row.ago(self.shelf.now())),
+            Some(row) if row.last.is_some() && !row.is_used_only_by_others() => {
+                Cell::plain(row.ago(self.shelf.now()))
+            }
             Some(row) => self.last_use_cell(row, PLAIN),
             None => Cell::empty(),
         };
@@ -91,7 +98,7 @@ impl ShelfView<'_> {
     }
 
     fn last_use_cell(&self, row: &Row, style: Style) -> Cell {
-        if self.is_scanning && row.last.is_none() {
+        if self.is_scanning && row.last.is_none() && !row.is_in_use() {
             return Cell::dim("…");
         }
         Cell::new(row.last_use_or_remark(self.shelf.now()), style)

@@ -1,0 +1,110 @@
+//! The usage report of an agent other than Claude Code.
+
+use super::Shelf;
+use super::credit::others::Original;
+use super::usage_report::{UsageReport, UsedSkill, Whereabouts};
+use crate::agent::other::OtherAgent;
+use crate::env::parent;
+use crate::skill::candidate::Scope;
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::path::Path;
+
+impl<'a> UsageReport<'a> {
+    /// Refused calls are not recorded for these agents.
+    pub fn of_agent(shelf: &'a Shelf, agent: OtherAgent) -> UsageReport<'a> {
+        let Some(history) = shelf.history_of(agent) else {
+            return UsageReport::default();
+        };
+        let known = known_whereabouts(shelf, agent);
+        let mut used = Vec::new();
+        for (original, found) in shelf.credits.others.get(&agent).into_iter().flatten() {
+            let project = project_of(shelf, original);
+            let (name, whereabouts) = match known.get(original) {
+                Some(&known) => known,
+                None if found.is_on_disk && project.is_some() => {
+                    (&*found.name, Whereabouts::InAgentElsewhere)
+                }
+                None if found.is_on_disk => (&*found.name, Whereabouts::NotLoaded),
+                None => (&*found.name, Whereabouts::Gone),
+            };
+            let is_shared =
+                matches!(whereabouts, Whereabouts::InAgent(skill) if skill.scope != Scope::Project);
+            used.push(UsedSkill {
+                name,
+                project: if is_shared { None } else { project },
+                whereabouts,
+                tally: found.tally.clone(),
+                last: found.tally.last.unwrap_or_default(),
+            });
+        }
+        used.sort_by_key(|skill| (Reverse(skill.tally.total()), skill.name));
+
+        let mut covered = None;
+        if history.state().is_complete() {
+            covered = history.coverage.since(shelf.now());
+        }
+        UsageReport {
+            used,
+            sessions: history.sessions,
+            since: history.since,
+            covered,
+            is_incomplete: !history.state().is_complete(),
+            gaps: history.coverage.gaps(),
+            ..UsageReport::default()
+        }
+    }
+}
+
+/// Each skill's name and place. What the agent finds wins over the archive, and a copy that loads over any other.
+fn known_whereabouts(
+    shelf: &Shelf,
+    agent: OtherAgent,
+) -> FxHashMap<Original, (&str, Whereabouts<'_>)> {
+    let inputs = &shelf.inputs;
+    let inventory = inputs.inventory(agent).into_iter();
+    let mut skills: Vec<_> = inventory.flat_map(|inventory| &inventory.skills).collect();
+    skills.sort_by_key(|skill| skill.status.is_live());
+
+    let mut known = FxHashMap::default();
+    for item in inputs.archive.iter() {
+        if let Some(original) = Original::of_archived(inputs, item) {
+            known.insert(
+                original,
+                (item.candidate.name.as_str(), Whereabouts::Archived),
+            );
+        }
+    }
+    for skill in skills {
+        let original = match &skill.real {
+            Some(file) => Original::at(inputs, file),
+            None => Original::Named(skill.name.as_str().into()),
+        };
+        // A link that an archived skill has left behind does not bring it back.
+        if !skill.is_refused() || !known.contains_key(&original) {
+            known.insert(original, (skill.name.as_str(), Whereabouts::InAgent(skill)));
+        }
+    }
+    known
+}
+
+/// The folder that holds the skill's `.agents/skills` or the like, unless it is the home.
+fn project_of<'a>(shelf: &Shelf, original: &'a Original) -> Option<&'a Path> {
+    const ROOTS: [&str; 6] = [
+        ".agents",
+        ".claude",
+        ".codex",
+        ".gemini",
+        ".github",
+        ".opencode",
+    ];
+    let Original::Folder(folder) = original else {
+        return None;
+    };
+    let is_root = |above: &&Path| ROOTS.iter().any(|root| above.ends_with(root));
+    let project = parent(folder.ancestors().find(is_root)?);
+    if project == shelf.env().real_home {
+        return None;
+    }
+    Some(project)
+}
