@@ -30,7 +30,7 @@ fn show_and_check_explain_a_skill_that_does_not_load() {
         .write("~/skills/cup", "../../shared/cup");
     says(
         &home.refused("show pot"),
-        &["only one folder deep", "Move it"],
+        &["only one folder deep", "skillshelf move"],
     );
     says(&home.ok("check pot"), &["too-deep"]);
     says(&home.ok("show cup"), &["../../shared/cup", "core.symlinks"]);
