@@ -92,12 +92,7 @@ impl App {
     /// `None` if its source is not one that skillshelf can fetch.
     fn pin(&self, candidate: &Candidate, skill: &Installed) -> Option<Pin> {
         let file = candidate.real.as_deref()?;
-        let recorded_hash = skill.recorded_hashes().into_iter().find_map(Digest::new);
-        let mut pin = Pin {
-            edited: recorded_hash.is_some() && is_edited(skill, file),
-            hash: recorded_hash.or_else(|| hash_of_copy(parent(file))),
-            ..Pin::default()
-        };
+        let mut pin = pin_of_copy(skill, file);
         if let Some(record) = &skill.record
             && let Some(plugin) = &record.plugin
         {
@@ -138,25 +133,36 @@ fn recorded_commit(skill: &Installed) -> Option<Digest> {
     Digest::new(skill.record.as_ref()?.commit.as_deref()?)
 }
 
-/// For a lock that has no hash.
-fn hash_of_copy(folder: &Path) -> Option<Digest> {
-    let contents = Bundle::read(folder).contents_without_dependencies()?;
-    Digest::new(&contents.installers_copy_hash())
-}
-
-/// Whether the skill whose Markdown is `file` has lost the hash that it was installed with.
-fn is_edited(skill: &Installed, file: &Path) -> bool {
+/// Its hash, and how the copy whose Markdown is `file` has come to differ from that.
+fn pin_of_copy(skill: &Installed, file: &Path) -> Pin {
+    let Some(hash) = skill.recorded_hashes().into_iter().find_map(Digest::new) else {
+        // A lock may have no hash. Then the copy is all that tells the version.
+        let contents = Bundle::read(parent(file)).contents_without_dependencies();
+        return Pin {
+            hash: contents.and_then(|contents| Digest::new(&contents.installers_copy_hash())),
+            ..Pin::default()
+        };
+    };
+    let name_in_source = skill.name_in_source();
     let installation = Installation {
         hashes: skill.recorded_hashes(),
         files: skill.recorded_files(),
         latest: &Bundle::default(),
         latest_contents: &Contents::default(),
         name: &skill.name,
-        name_in_source: Some(&skill.name_in_source()),
+        name_in_source: Some(&name_in_source),
     };
     let copy = match skill.kind {
         Kind::Skill => installation.examine(parent(file)),
         Kind::Command | Kind::Workflow => installation.examine_command(file),
     };
-    !copy.is_ok_and(|copy| copy.is_unedited)
+    // A copy that cannot be read is not known to be unedited.
+    let is_unedited = copy.as_ref().is_ok_and(|copy| copy.is_unedited);
+    let is_renamed = copy.is_ok_and(|copy| copy.is_renamed);
+    Pin {
+        hash: Some(hash),
+        edited: !is_unedited,
+        renamed_from: is_renamed.then_some(name_in_source),
+        ..Pin::default()
+    }
 }

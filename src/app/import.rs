@@ -148,12 +148,21 @@ fn add_package(skill: Wanted<'_>, package: Package, import: &mut Import) {
         import.leave_out(name, RestoreObstacle::Defect(defect.to_string()));
         return;
     }
+    let contents = match contents_of(&package) {
+        Ok(contents) => contents,
+        Err(error) => return import.leave_out(name, failure(&error)),
+    };
     // A plugin and a plain folder have no history, so theirs may be a later version.
     if let Some(hash) = &skill.pin.hash
         && package.checkout.source.host == Host::Local
-        && !contents_of(&package).is_ok_and(|contents| contents.is_source_of(hash))
+        && !contents.is_source_of(hash)
     {
         import.other_version.push(name.clone());
+    }
+    if skill.pin.renamed_from.is_some()
+        && let Some(edit) = contents.name_edit(&name)
+    {
+        import.name_edits.insert(name.clone(), edit);
     }
     if skill.pin.edited {
         import.without_edits.push(name);

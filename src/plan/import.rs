@@ -4,12 +4,13 @@ use super::draft::Draft;
 use super::{Advice, MachineNote, MachineSummary, Note, Package, Question, Rejection};
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel};
 use crate::change::{Content, Dialect, Key, Step};
-use crate::skill::candidate::Scope;
+use crate::skill::candidate::{SKILL_FILE, Scope};
+use crate::skill::name_field::NameEdit;
 use crate::source::export_file::{ExportFile, without_home};
 use crate::store::decisions::Topic;
 use indexmap::IndexMap;
 use serde_json::Value;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// An export file, with what could be fetched of it. A `Vec<String>` holds names of skills.
@@ -18,6 +19,8 @@ pub struct Import {
     pub path: PathBuf,
     pub file: ExportFile,
     pub packages: Vec<Package>,
+    /// What gives a package the name that it had been renamed to, by that name.
+    pub name_edits: HashMap<String, NameEdit>,
     /// These are on the shelf already.
     pub present: Vec<String>,
     /// These packages are not the version that was exported.
@@ -54,6 +57,7 @@ impl Import {
             path,
             file,
             packages: Vec::new(),
+            name_edits: HashMap::new(),
             present: Vec::new(),
             other_version: Vec::new(),
             without_edits: Vec::new(),
@@ -93,7 +97,7 @@ impl Draft<'_> {
         let file = &import.file;
 
         // Before the states, or each skill would be said to have a state already.
-        self.import_skills(&import.packages)?;
+        self.import_skills(import)?;
         let counts = ImportCounts {
             skills: import.packages.len(),
             states: self.import_states(file)?,
@@ -109,12 +113,15 @@ impl Draft<'_> {
         Ok(MachineSummary::Import(counts))
     }
 
-    fn import_skills(&mut self, packages: &[Package]) -> Result<(), Rejection> {
+    fn import_skills(&mut self, import: &Import) -> Result<(), Rejection> {
         let root = self.root_for(Scope::User)?;
-        for package in packages {
+        for package in &import.packages {
             let candidate = package.candidate.as_ref().clone();
             let path = self.create_in(root, candidate, package.content()?)?;
             self.push(package.record_step(path.to_string_lossy().into_owned())?);
+            if let Some(edit) = import.name_edits.get(package.candidate.name.as_str()) {
+                self.edit_name(&path.join(SKILL_FILE), edit);
+            }
             self.note_powers(package);
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::plan::Package;
 use crate::skill::candidate::Candidate;
 use crate::source::export_file::Pin;
 use crate::source::fetch::{Checkout, FetchControl, History};
-use crate::source::repository::{self, Offer, installers_folder_name};
+use crate::source::repository::{self, Offer, folder_name, installers_folder_name};
 use crate::source::spec::{Host, Source};
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -228,7 +228,11 @@ impl<'a> SkillFinder<'a> {
             }
             by_name
         });
-        by_name.get(skill.name).cloned()
+        let name = skill.pin.renamed_from.as_deref().unwrap_or(skill.name);
+        by_name
+            .get(name)
+            .or(by_name.get(&folder_name(name)))
+            .cloned()
     }
 
     fn has_version(&mut self, skill: Wanted<'_>) -> bool {

@@ -157,6 +157,29 @@ fn a_version_survives_a_rewritten_history_and_one_that_is_gone_is_named() {
 }
 
 #[test]
+fn a_renamed_skill_arrives_under_its_new_name_and_can_still_be_updated() {
+    let old = with_pack();
+    old.ok("install acme/pack@pdf --yes");
+    let fields = json!({ "skillFolderHash": hash_of("docx", "One."), "skillPath": null });
+    old.by_installer("docx", "One.", fields);
+    old.ok("rename pdf papers --yes");
+    old.ok("rename docx letters --yes");
+    assert_eq!(old.run("export").err, "");
+
+    let new = old.next_machine();
+    new.ok(IMPORT);
+    for file in ["~/skills/papers/SKILL.md", "~/skills/letters/SKILL.md"] {
+        assert_eq!(new.read(file), old.read(file));
+    }
+    old.publish("pdf", "Two.");
+    new.ok("update --yes");
+    says(
+        &new.read("~/skills/papers/SKILL.md"),
+        &["name: papers", "Two."],
+    );
+}
+
+#[test]
 fn a_source_that_fails_does_not_stop_the_rest() {
     let old = with_pack();
     old.ok("install acme/pack --yes");
