@@ -24,7 +24,7 @@ pub struct Session {
 impl Session {
     pub fn new(mut env: Env, global: &Global) -> Session {
         env.model.clone_from(&global.model);
-        env.agent = global.agent.clone().filter(|name| name != "claude");
+        env.agent.clone_from(&global.agent);
         Session {
             env,
             json: global.json,

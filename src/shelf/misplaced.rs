@@ -49,7 +49,12 @@ impl Shelf {
     /// A name for a skill in `root` to take in place of `name`, and that nothing has. `deploy` in
     /// the project `web` gets `web-deploy`.
     pub fn free_name(&self, name: &str, root: &Root) -> String {
-        let is_free = |other: &String| { other != name && self.named(other).next().is_none() && self.elsewhere_named(other).next().is_none() && !self.has_archived(other) && name_refusal(other, Kind::Skill, root.scope).is_none()
+        let is_free = |other: &String| {
+            other != name
+                && self.named(other).next().is_none()
+                && self.elsewhere_named(other).next().is_none()
+                && !self.has_archived(other)
+                && name_refusal(other, Kind::Skill, root.scope).is_none()
         };
         let owner = root.project.as_deref().map_or("my".to_owned(), leaf);
         let owned = folder_name(&format!("{owner}-{name}"));

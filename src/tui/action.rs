@@ -53,6 +53,7 @@ pub enum Action {
     AsSkill,
     Sync,
     Info,
+    NextAgent,
     Share,
     Fix,
     Restore,

@@ -202,6 +202,12 @@ impl Setup {
         dependents
     }
 
+    /// Whether it has any besides those that come with it.
+    pub fn has_users_skills(&self) -> bool {
+        let mut candidates = self.candidates.iter();
+        candidates.any(|candidate| candidate.scope != Scope::Bundled)
+    }
+
     /// The repository's root, or else the current folder. A repository of all HOME does not count.
     pub fn project(&self) -> &Path {
         match &self.repo {

@@ -61,6 +61,10 @@ impl Handle {
         let scans = scanner::start(&app, jobs.clone(), meter.clone(), reports.clone());
 
         app.load();
+        // Otherwise the first frame is Claude Code's, and does not wait for the other agents.
+        if app.env.agent.is_some() || !app.inputs.setup.has_users_skills() {
+            app.load_inventories();
+        }
         match inbox.recv_timeout(patience.saturating_sub(began.elapsed())) {
             Ok(Job::History(history)) => app.set_history(history),
             Ok(other) => drop(jobs.send(other)),

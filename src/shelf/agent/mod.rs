@@ -2,6 +2,7 @@
 
 mod alert;
 mod finders;
+mod opening;
 mod row;
 mod verdict;
 
@@ -85,10 +86,6 @@ impl AgentShelf {
 
     pub fn env(&self) -> &Env {
         self.shelf.env()
-    }
-
-    pub fn row(&self, key: &SkillKey) -> Option<&AgentRow> {
-        self.by_key.get(key).map(|&position| &self.rows[position])
     }
 
     /// Claude Code's row for the same skill.

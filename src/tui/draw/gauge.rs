@@ -7,43 +7,96 @@
 
 use super::text::{Spans, clipped, span};
 use super::theme::{BOLD, DIM, PLAIN, Theme};
+use crate::agent::inventory::Inventory;
 use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 
 /// The columns for the budget's mark and the spaces.
 const FIXED_WIDTH: usize = 7;
 const MIN_CELLS: usize = 6;
 const MAX_CELLS: usize = 40;
 
+/// What the bar shows, all in one unit.
+struct Sizes {
+    bundled: usize,
+    wanted: usize,
+    budget: usize,
+}
+
 pub fn line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
     let totals = Totals::of(&shelf.listing);
-    let cost = totals.cost();
-    let fit = totals.fit();
+    let sizes = Sizes {
+        bundled: bundled_width(shelf),
+        wanted: totals.wanted,
+        budget: totals.budget,
+    };
+    let fit_style = if totals.dropped > 0 { PLAIN } else { DIM };
+    around_bar(
+        &totals.cost(),
+        Some(sizes),
+        span(totals.fit(), fit_style),
+        theme,
+        width,
+    )
+}
+
+/// An agent with no budget has no bar.
+pub fn agent_line(inventory: &Inventory, theme: &Theme, width: usize) -> Line<'static> {
+    let bundled = inventory
+        .entries()
+        .filter(|skill| skill.scope == Scope::Bundled);
+    let sizes = inventory.listing.budget.map(|budget| Sizes {
+        bundled: bundled.map(|skill| skill.wanted.size).sum(),
+        wanted: inventory.listing.wanted.size,
+        budget,
+    });
+    let fit_style = if inventory.over_budget().next().is_some() {
+        PLAIN
+    } else {
+        DIM
+    };
+    around_bar(
+        &inventory.cost(),
+        sizes,
+        span(inventory.fit(), fit_style),
+        theme,
+        width,
+    )
+}
+
+fn around_bar(
+    cost: &str,
+    sizes: Option<Sizes>,
+    fit: Span<'static>,
+    theme: &Theme,
+    width: usize,
+) -> Line<'static> {
     let cells = width
-        .saturating_sub(cost.len() + fit.len() + FIXED_WIDTH)
+        .saturating_sub(cost.len() + fit.width() + FIXED_WIDTH)
         .min(MAX_CELLS);
     let mut spans = vec![span(format!(" {cost}  "), BOLD)];
-    if cells >= MIN_CELLS {
-        spans.extend(bar(&totals, bundled_width(shelf), theme, cells));
+    if let Some(sizes) = sizes
+        && cells >= MIN_CELLS
+    {
+        spans.extend(bar(&sizes, theme, cells));
         spans.push(span("  ", PLAIN));
     }
-    let fit_style = if totals.dropped > 0 { PLAIN } else { DIM };
-    spans.push(span(fit, fit_style));
+    spans.push(fit);
     clipped(spans, width)
 }
 
-fn bar(totals: &Totals, bundled_width: usize, theme: &Theme, cells: usize) -> Spans {
-    let full_scale = totals.wanted.max(totals.budget).max(1);
+fn bar(sizes: &Sizes, theme: &Theme, cells: usize) -> Spans {
+    let full_scale = sizes.wanted.max(sizes.budget).max(1);
     let to_cells = |chars: usize| (chars * cells).div_ceil(full_scale);
-    let mut budget_end = to_cells(totals.budget);
-    if totals.wanted > totals.budget {
+    let mut budget_end = to_cells(sizes.budget);
+    if sizes.wanted > sizes.budget {
         // However small the overflow, it gets a cell.
         budget_end = budget_end.min(cells - 1);
     }
-    let bundled_end = to_cells(bundled_width).min(budget_end);
-    let wanted_end = to_cells(totals.wanted).clamp(bundled_end, budget_end);
+    let bundled_end = to_cells(sizes.bundled).min(budget_end);
+    let wanted_end = to_cells(sizes.wanted).clamp(bundled_end, budget_end);
     vec![
         span("▒".repeat(bundled_end), theme.accent),
         span("█".repeat(wanted_end - bundled_end), theme.accent),

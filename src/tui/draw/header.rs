@@ -16,19 +16,32 @@ use ratatui::widgets::Paragraph;
 
 /// Below this width only the current tab is named, and the others have just their keys.
 const ROOM_FOR_TAB_NAMES: u16 = 64;
+const ALERT_MARK: &str = " ! ";
 
 pub fn height(screen: &Screen) -> u16 {
-    if screen.loaded.focus.is_some() { 4 } else { 3 }
+    if shown_focus(screen).is_some() { 4 } else { 3 }
+}
+
+/// A focus is about Claude Code alone.
+fn shown_focus(screen: &Screen) -> Option<&FocusReport> {
+    if screen.tabs.shown_agent().is_some() {
+        return None;
+    }
+    screen.loaded.focus.as_ref()
 }
 
 pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) {
     let width = usize::from(area.width);
+    let gauge = match screen.tabs.shown_agent() {
+        Some(tab) => gauge::agent_line(&tab.shelf.inventory, theme, width),
+        None => gauge::line(&screen.loaded.shelf, theme, width),
+    };
     let mut lines = vec![
         tab_line(screen, theme, area, areas),
-        gauge::line(&screen.loaded.shelf, theme, width),
+        gauge,
         status_line(screen, theme, width),
     ];
-    if let Some(focus) = &screen.loaded.focus {
+    if let Some(focus) = shown_focus(screen) {
         lines.push(focus_line(focus, theme, width));
     }
     frame.render_widget(Paragraph::new(lines), area);
@@ -114,7 +127,24 @@ fn status_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
         let progress = format!(" Reading the transcripts… {percent}%");
         return clipped([span(progress, DIM)], width);
     }
-    alert_line(screen, theme, width)
+    match screen.tabs.shown_agent() {
+        Some(tab) => {
+            let sentence = tab.alert.sentence(&tab.shelf);
+            clipped(marked(sentence, tab.alert.is_raised(), theme), width)
+        }
+        None => alert_line(screen, theme, width),
+    }
+}
+
+fn marked(sentence: String, is_raised: bool, theme: &Theme) -> [Span<'static>; 2] {
+    if is_raised {
+        [
+            span(ALERT_MARK, theme.warn.patch(BOLD)),
+            span(sentence, PLAIN),
+        ]
+    } else {
+        [span(" ", PLAIN), span(sentence, DIM)]
+    }
 }
 
 fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
@@ -133,11 +163,7 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
         }
     }
     let room = width.saturating_sub(width_of(&remedies) + 1);
-    let (mark, style) = if alert.is_raised() {
-        (" ! ", PLAIN)
-    } else {
-        (" ", DIM)
-    };
+
     let promise = screen
         .loaded
         .after_review()
@@ -146,15 +172,12 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
         Some(promise) if alert.regrets == 0 => promise.clone(),
         _ => alert.message(shelf),
     };
-    if mark.len() + sentence.chars().count() > room {
+    if ALERT_MARK.len() + sentence.chars().count() > room {
         sentence = shelf
             .regret_sentence()
             .or(promise)
             .unwrap_or_else(|| alert.brief(shelf));
     }
-    let alert = clipped(
-        [span(mark, theme.warn.patch(BOLD)), span(sentence, style)],
-        room,
-    );
+    let alert = clipped(marked(sentence, alert.is_raised(), theme), room);
     left_and_right(alert.spans, remedies, width)
 }

@@ -179,6 +179,7 @@ impl Screen {
                 let question = self.tabs.history.purge_question(&self.loaded.shelf);
                 self.open_or_explain(question.map(Overlay::question));
             }
+            Action::NextAgent => return self.show_next_agent(),
             Action::Review | Action::Fit => return self.open_advice(action),
 
             Action::Why if self.loaded.complete().is_none() => {
@@ -229,6 +230,20 @@ impl Screen {
         self.tabs.show(tab)
     }
 
+    fn show_next_agent(&mut self) -> Option<Command> {
+        if self.loaded.surveyed.is_none() {
+            return Some(self.await_history(Action::NextAgent));
+        }
+        if !self.has_other_agents() {
+            return Some(Command::say(
+                "Codex, Copilot CLI, Gemini CLI and opencode are not installed here.",
+            ));
+        }
+        self.detail.leave();
+        self.tabs.show_next_agent(&self.loaded.shelf);
+        None
+    }
+
     fn show_page(&mut self, page: Page) {
         self.detail.turn_to(page);
         // In a narrow terminal the pane is seen only while it has the keys.
@@ -242,7 +257,7 @@ impl Screen {
         if self.detail.has_focus {
             return;
         }
-        if self.tabs.current == Tab::Shelf && act_on_pack(&mut self.tabs.shelf) {
+        if self.tabs.shows_claude_shelf() && act_on_pack(&mut self.tabs.shelf) {
             return;
         }
         self.detail.has_focus = !self.tabs.list().is_empty();
@@ -251,7 +266,7 @@ impl Screen {
     fn collapse(&mut self) {
         if self.detail.has_focus {
             self.detail.has_focus = false;
-        } else if self.tabs.current == Tab::Shelf && self.tabs.shelf.close_pack() {
+        } else if self.tabs.shows_claude_shelf() && self.tabs.shelf.close_pack() {
             self.detail.rewind();
         }
     }
@@ -288,6 +303,11 @@ impl Screen {
 
     /// Opens the review or the fit proposal, which both wait for the complete shelf.
     fn open_advice(&mut self, action: Action) -> Option<Command> {
+        if self.tabs.shown_agent().is_some() {
+            return Some(Command::say(
+                "Review and fit are for Claude Code's shelf, which v leads back to.",
+            ));
+        }
         let Some(shelf) = self.loaded.complete() else {
             return Some(self.await_history(action));
         };

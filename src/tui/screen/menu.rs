@@ -1,7 +1,7 @@
 //! Which actions the menu offers: those that can act on this tab and this row.
 
 use super::Screen;
-use crate::tui::action::{Action, Tab};
+use crate::tui::action::Action;
 use crate::tui::keys;
 use crate::tui::overlay::menu::Menu;
 
@@ -29,9 +29,11 @@ impl Screen {
             Action::Mark | Action::MarkAll => !tabs.list().is_empty(),
             Action::BringBack | Action::LeaveDown => !self.loaded.shelf.regrets.is_empty(),
             Action::Machine(_) => true,
+            Action::NextAgent => self.has_other_agents(),
+            Action::Review | Action::Fit if tabs.shown_agent().is_some() => false,
             Action::Fit => self.loaded.alert.dropped > 0,
             Action::Purge => tabs.history.trash().is_some_and(|trash| !trash.is_empty()),
-            _ if tabs.current == Tab::Shelf => tabs.shelf.can_act(action),
+            _ if tabs.shows_claude_shelf() => tabs.shelf.can_act(action),
             Action::Fix => {
                 let mut targets = tabs.list().targets().into_iter();
                 targets.any(|index| {

@@ -219,12 +219,20 @@ impl Screen {
             }
             contexts.push(Context::Detail);
         }
-        contexts.extend([
-            Context::of_tab(self.tabs.current),
-            Context::Tabs,
-            Context::Moving,
-        ]);
+        contexts.extend([self.tab_context(), Context::Tabs, Context::Moving]);
         contexts
+    }
+
+    pub fn tab_context(&self) -> Context {
+        match self.tabs.shown_agent() {
+            Some(_) => Context::AgentShelf,
+            None => Context::of_tab(self.tabs.current),
+        }
+    }
+
+    /// Those who have only Claude Code are shown nothing about other agents' shelves.
+    pub fn has_other_agents(&self) -> bool {
+        !self.loaded.shelf.inputs.inventories.is_empty()
     }
 
     /// The detail pane's pages for the item under the cursor.

@@ -124,7 +124,7 @@ impl Screen {
         self.loaded.scanning = false;
         if self.until_next_key.sort_after_scan {
             self.until_next_key.sort_after_scan = false;
-            self.tabs.shelf.sort_again();
+            self.tabs.sort_again();
         }
     }
 

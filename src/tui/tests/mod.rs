@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod agent_shelves;
 mod arranging;
 mod browsing;
 mod changing;

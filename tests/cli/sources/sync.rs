@@ -12,7 +12,7 @@ const COPILOT: &str = "home/.copilot/skills";
 fn with_agents() -> Home {
     let home = Home::new();
     home.folder("home/.codex").folder("home/.copilot");
-    home.own_config("agents.copilot.copy = true");
+    home.own_config("[agents.copilot]\ncopy = true");
     home.named_skill("~/skills", "deploy", "One.")
         .named_skill("~/skills", "pdf", "One.");
     home

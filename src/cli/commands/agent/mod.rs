@@ -20,6 +20,9 @@ pub fn check_flag(session: &Session, command: Option<&Command>) -> Result<()> {
     let Some(name) = &session.env.agent else {
         return Ok(());
     };
+    if name == "claude" {
+        return Ok(());
+    }
     let agent = named(name, &session.env)?;
     match command {
         Some(command) => require_support(command, agent),

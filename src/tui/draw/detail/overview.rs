@@ -77,7 +77,6 @@ pub fn package(pane: &Pane<'_>, package: &Package) -> Lines {
     ])
 }
 
-/// Beside the list a long one is cut, so that the figures stay in sight.
 fn description(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     let Some(doc) = &candidate.doc else {
         if candidate.scope == Scope::Recorded {
@@ -92,12 +91,7 @@ fn description(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     };
     let mut lines = prose(&doc.description, PLAIN, pane.width);
     lines.extend(prose(&doc.when_to_use, PLAIN, pane.width));
-    let limit = (pane.height / 4).max(3);
-    if !pane.has_focus() && lines.len() > limit + 1 {
-        lines.truncate(limit);
-        lines.push(span("… enter shows the rest", DIM).into());
-    }
-    lines
+    pane.shortened(lines)
 }
 
 /// Beside the list, without the fields that the pane has shown already.

@@ -1,12 +1,13 @@
 //! The help: every key, and what the states mean.
 
 use super::boxes;
-use crate::tui::action::{Action, Tab};
+use crate::tui::action::Action;
 use crate::tui::draw::panel;
 use crate::tui::draw::text::{Lines, facts, sections, span, wrap};
 use crate::tui::draw::theme::{BOLD, PLAIN, Theme};
 use crate::tui::keys::{self, Context, Section};
 use crate::tui::overlay::reader::Reader;
+use crate::tui::screen::Screen;
 use crate::words::cell;
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -42,11 +43,19 @@ const STATES: [(&str, &str); 5] = [
     ),
 ];
 
-/// After the main keys and the states, those of `tab` come first.
-pub fn draw(reader: &Reader, tab: Tab, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+/// After the main keys and the states, those of the open tab come first.
+pub fn draw(reader: &Reader, screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     let width = boxes::dialog_width(area);
     let mut key_sections = keys::sections();
-    key_sections.sort_by_key(|section| section.context != Context::of_tab(tab));
+    if !screen.has_other_agents() {
+        key_sections.retain(|section| section.context != Context::AgentShelf);
+        for section in &mut key_sections {
+            section
+                .bindings
+                .retain(|binding| binding.action != Action::NextAgent);
+        }
+    }
+    key_sections.sort_by_key(|section| section.context != screen.tab_context());
     let mut parts = vec![main_lines(theme, width), state_lines(width)];
     for section in &key_sections {
         parts.push(key_lines(section, theme, width));

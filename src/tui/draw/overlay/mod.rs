@@ -28,7 +28,7 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     let loaded = &screen.loaded;
     match overlay {
         Overlay::Question(question) => question::draw(question, theme, frame, area),
-        Overlay::Help(reader) => help::draw(reader, screen.tabs.current, theme, frame, area),
+        Overlay::Help(reader) => help::draw(reader, screen, theme, frame, area),
         Overlay::Why(why) => why::draw(why, &loaded.shelf, theme, frame, area),
         Overlay::Info(reader) => info::draw(reader, loaded, theme, frame, area),
         Overlay::Projects(picker) => projects::draw(picker, &loaded.shelf, theme, frame, area),

@@ -4,7 +4,7 @@ use super::shelf_cells::COLUMNS;
 use crate::shelf::Shelf;
 use crate::shelf::compare::Comparison;
 use crate::shelf::pack_totals::PackTotals;
-use crate::skill::candidate::{Kind, Scope};
+use crate::skill::candidate::Kind;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
 use crate::tui::draw::text::{Lines, Spans, prose, sections, span};
@@ -89,11 +89,7 @@ impl ListView for ShelfView<'_> {
 
     fn advice(&self, width: usize) -> Lines {
         let shelf = self.shelf;
-        if shelf
-            .rows
-            .iter()
-            .any(|row| row.candidate.scope != Scope::Bundled)
-        {
+        if shelf.setup().has_users_skills() {
             return Lines::new();
         }
         let own_roots = shelf
