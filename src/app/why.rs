@@ -18,11 +18,14 @@ use std::slice;
 use std::sync::Arc;
 
 impl App {
-    /// It is an error only if `query` fits several skills.
+    /// It is an error only if `query` fits several skills, or is a pattern that fits none.
     pub fn why(&self, shelf: &SurveyedShelf, query: &str) -> Result<Diagnosis> {
         let name = query.trim_start_matches('/');
         let checklist = match lookup(shelf).find(query, Copies::Winner) {
             Ok(row) => Checklist::of_row(shelf, row),
+            Err(error) if lookup(shelf).is_pattern(query) && !shelf.has_archived(name) => {
+                return Err(error);
+            }
             Err(error) if shelf.rows.iter().any(|row| goes_by(row, name)) => return Err(error),
             Err(_) if shelf.has_archived(name) => {
                 Checklist::of_absent(name, self.absence(shelf, name)?)

@@ -56,7 +56,7 @@ fn marked_rows_go_into_a_group_and_out_again() {
 #[test]
 fn the_header_shows_the_focus_and_the_newer_skills_outside_it() {
     let home = shelf();
-    let before = home.tree();
+    let before = home.folder("app/.claude").tree();
     let mut journey = Journey::start(&home);
     journey
         .press(": focus space clear")

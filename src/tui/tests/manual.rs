@@ -23,7 +23,8 @@ fn the_page_on_keys_is_current() {
     let top = "# Keys\n\nThe footer shows the keys that act where you are, and `?` shows these tables. Ctrl-C quits and Ctrl-Z suspends.\n\n\
         The filter is fuzzy on names and looks for whole strings in descriptions, with the words in any order. It lists the skills that\n\
         match, whichever pack they are in. `scope:` takes a scope, and `pack:` a pack's name. `is:` takes `unused`, `used`, `never`,\n\
-        `kept`, `linked`, `skill`, `command`, a state or a status. Any other value is an error.\n\n\
+        `kept`, `linked`, `skill`, `command`, a state or a status. Any other value is an error. A glob or an `@name` is a\n\
+        [selector](arranging.md#selectors).\n\n\
         A shelf with more than 24 skills, not counting Claude Code's own, opens folded by [pack](numbers.md#packs). A key on a pack's\n\
         line acts on all of its skills, as one change. Sorted by waste, Tokens counts a dropped description as if it were sent.\n";
     let mut page = top.to_owned();

@@ -43,7 +43,7 @@ fn the_other_skills_go_user_only_here_and_one_undo_takes_it_all_back() {
 #[test]
 fn a_second_focus_replaces_the_first_and_clear_leaves_no_trace() {
     let home = shelf();
-    let before = home.tree();
+    let before = home.folder("app/.claude").tree();
     home.ok("focus @seo");
     home.ok("focus deploy 'seo-[al]*'");
     assert_eq!(

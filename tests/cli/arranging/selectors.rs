@@ -73,6 +73,7 @@ fn a_command_that_takes_one_skill_says_so() {
         &home.refused("show @seo"),
         &["matches 3 skills, and this takes one", "seo-links"],
     );
+    says(&home.refused("why @seo"), &["this takes one"]);
     assert_eq!(home.json("show 'dep*'")["name"], "deploy");
 }
 
@@ -132,7 +133,7 @@ fn the_options_that_name_skills_take_selectors_too() {
     home.write(CONFIG, "[groups]\nwork = ['office:pdf', 'deploy']\n")
         .folder("home/.codex");
     home.ok("sync codex --hold @seo --yes");
-    assert!(home.has("home/.agents/skills/deploy") && !home.has("home/.agents/skills/seo-maps"));
+    assert!(home.has("home/.codex/skills/deploy") && !home.has("home/.codex/skills/seo-maps"));
     assert_eq!(home.json("check @seo")["checked"], 3);
     home.ok("plugin off office --keep @work --yes");
     assert!(home.has("~/skills/pdf") && !home.has("~/skills/slides"));
