@@ -21,7 +21,7 @@ impl App {
     pub fn set_history(&mut self, history: Arc<History>) {
         self.inputs.history = history;
         self.load_originals();
-        self.warn_of_unread_logs();
+        self.heed_unread_logs();
         self.other_roots = self.find_other_roots();
         self.inputs.elsewhere = self.skills_of_other_projects();
         let bundled = self.bundled_skills();

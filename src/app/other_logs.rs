@@ -51,8 +51,12 @@ impl App {
             .collect())
     }
 
-    /// One warning for each agent.
-    pub(super) fn warn_of_unread_logs(&mut self) {
+    /// Warns once for each agent. The verdicts then depend on which skills it finds.
+    pub(super) fn heed_unread_logs(&mut self) {
+        let mut histories = self.inputs.history.others.iter();
+        if histories.any(|history| !history.unread.is_empty()) {
+            self.load_inventories();
+        }
         for history in &self.inputs.history.others {
             if let Some(warning) = present::scan::unread_logs(&self.env, history)
                 && !self.warnings.contains(&warning)

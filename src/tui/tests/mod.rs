@@ -14,6 +14,7 @@ mod machines;
 mod manual;
 mod menu;
 mod moving;
+mod other_logs;
 mod other_tabs;
 mod packs;
 mod panic;
