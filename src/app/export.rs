@@ -105,6 +105,10 @@ impl App {
         pin.source = without_home(&self.env, &source.url);
         pin.reference.clone_from(&source.reference);
         pin.path = path.and_then(SkillPath::new);
+        if pin.path.is_none() && skill.name_in_source() != skill.name {
+            // With no path, that name is all that finds it.
+            pin.renamed_from = Some(skill.name_in_source());
+        }
         pin.commit = recorded_commit(skill).or_else(|| self.commit_on_disk(&source, &pin));
         Some(pin)
     }
@@ -144,9 +148,14 @@ fn pin_of_copy(skill: &Installed, file: &Path) -> Pin {
         };
     };
     let name_in_source = skill.name_in_source();
+    // A lock does not say which files were installed, so all that are there count.
+    let files = match skill.recorded_files() {
+        Some(files) => files.to_vec(),
+        None => Bundle::read(parent(file)).names(),
+    };
     let installation = Installation {
         hashes: skill.recorded_hashes(),
-        files: skill.recorded_files(),
+        files: Some(&files),
         latest: &Bundle::default(),
         latest_contents: &Contents::default(),
         name: &skill.name,

@@ -56,7 +56,7 @@ pub struct Pin {
     pub commit: Option<Digest>,
     /// Of its files. The `skills` installer records no commit, so this is what finds the version.
     pub hash: Option<Digest>,
-    /// What its source calls it, if its `name` field was changed by a rename.
+    /// What its source calls it, if it was renamed.
     pub renamed_from: Option<String>,
     /// The copy no longer had that hash.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

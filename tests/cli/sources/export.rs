@@ -162,15 +162,26 @@ fn a_renamed_skill_arrives_under_its_new_name_and_can_still_be_updated() {
     old.ok("install acme/pack@pdf --yes");
     let fields = json!({ "skillFolderHash": hash_of("docx", "One."), "skillPath": null });
     old.by_installer("docx", "One.", fields);
+    // With one agent, the installer makes a plain copy and no link.
+    let fields = json!({ "skillFolderHash": hash_of("xlsx", "One.") });
+    old.publish("xlsx", "One.")
+        .by_installer("xlsx", "One.", fields);
+    old.delete("~/skills/xlsx")
+        .named_skill("~/skills", "xlsx", "One.");
+    old.ok("rename xlsx sheets --yes");
     old.ok("rename pdf papers --yes");
     old.ok("rename docx letters --yes");
     assert_eq!(old.run("export").err, "");
 
     let new = old.next_machine();
     new.ok(IMPORT);
-    for file in ["~/skills/papers/SKILL.md", "~/skills/letters/SKILL.md"] {
+    for file in ["~/skills/papers/SKILL.md", "~/skills/sheets/SKILL.md"] {
         assert_eq!(new.read(file), old.read(file));
     }
+    says(
+        &new.read("~/skills/letters/SKILL.md"),
+        &["Handles docx files."],
+    );
     old.publish("pdf", "Two.");
     new.ok("update --yes");
     says(
