@@ -47,7 +47,12 @@ impl App {
         } else {
             self.discover(self.env.clone(), &self.nested, &reader)
         };
-        let forecast = Forecast::new(shelf, setup);
+        let mut forecast = Forecast::new(shelf, setup);
+        if let Request::Move(route, _) = request {
+            forecast
+                .effect
+                .allow_for_rename(&shelf.listing, &route.before.name, &route.after.name);
+        }
         forecast.add_remarks(shelf, &mut plan.remarks);
         let mut preview = Preview::new(WordedPlan::new(shelf, &plan), forecast);
         preview.add_agents(agents, &self.env);

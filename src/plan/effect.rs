@@ -74,6 +74,13 @@ impl Effect {
         }
     }
 
+    /// A description that had no room under the skill's old name is not pushed out under its new one.
+    pub fn allow_for_rename(&mut self, before: &Listing, old_name: &str, new_name: &str) {
+        if dropped_names(before).contains(old_name) {
+            self.pushed_out.retain(|name| name != new_name);
+        }
+    }
+
     /// What the journal keeps of it.
     pub fn saving(&self) -> Saving {
         let size = |totals: &Totals| ListingSize {

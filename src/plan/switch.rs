@@ -149,7 +149,7 @@ fn is_off(skill: &AgentSkill) -> bool {
     matches!(skill.status, AgentStatus::Off(_))
 }
 
-fn step_for(agent: OtherAgent, edit: ConfigEdit) -> Step {
+pub(super) fn step_for(agent: OtherAgent, edit: ConfigEdit) -> Step {
     let dialect = match agent {
         OtherAgent::Codex => Dialect::CodexConfig,
         OtherAgent::Copilot => Dialect::CopilotSettings,

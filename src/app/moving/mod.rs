@@ -2,6 +2,7 @@
 
 mod exposure;
 mod links;
+mod own_files;
 
 use super::App;
 use super::lookup::lookup;
@@ -22,8 +23,8 @@ use crate::source::bundle::Bundle;
 use crate::source::installs::InstallLock;
 use crate::store::decisions::{self, Topic};
 use anyhow::{Context, Result};
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 /// The one skill that `query` names, on the shelf or where Claude Code does not look.
 pub fn find(shelf: &SurveyedShelf, query: &str) -> Result<SkillKey> {
@@ -45,7 +46,6 @@ impl App {
         }
         if route.from != route.to {
             ties.links = links::relinks(&route);
-
             ties.linked_folder = links::linked_folder(&route);
             ties.exposure = exposure::along(&self.env, &route);
         }
@@ -55,6 +55,8 @@ impl App {
             ties.other_settings = self.other_settings(&route);
             ties.lock = self.lock_tie(&route)?;
             ties.synced = self.synced_ties(shelf, &route, ties.name_edit.is_some())?;
+            ties.real_files = real_files(&route, &ties.synced);
+            ties.stale_lines = own_files::stale_lines(&route);
         }
         Ok(Request::Move(Box::new(route), Box::new(ties)))
     }
@@ -191,4 +193,24 @@ impl App {
         }
         Ok(ties)
     }
+}
+
+fn real_files(route: &Route, synced: &[SyncedTie]) -> HashMap<PathBuf, PathBuf> {
+    let before = real(route.old_file());
+    let after = match route.before.link {
+        Some(_) => before.clone(),
+        None => real(route.new_file()),
+    };
+    let mut files = HashMap::from([(before, after)]);
+    for tie in synced {
+        if tie.record.hash.is_some()
+            && let Some(to) = &tie.placing.to
+        {
+            files.insert(
+                real(&tie.placing.from.join(SKILL_FILE)),
+                real(&to.join(SKILL_FILE)),
+            );
+        }
+    }
+    files
 }

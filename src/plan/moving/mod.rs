@@ -12,6 +12,7 @@ mod remarks;
 mod route;
 mod sharing;
 mod states;
+mod switches;
 mod ties;
 
 pub use remarks::{MoveKind, MoveNote, MoveRefusal, MoveSummary};
@@ -58,9 +59,13 @@ impl<'a> Draft<'a> {
         self.carry_silenced_rules(route);
         self.carry_source(route, ties)?;
         self.carry_sharing(route, ties)?;
+        self.carry_switches(route, ties);
         self.note_what_stays_behind(row, route);
         if route.is_rename() {
             self.note_mentions(row, route);
+        }
+        for (file, line) in ties.stale_lines.clone() {
+            self.note_move(route, MoveNote::StaleLine { file, line });
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! What there is to say of a move: in one line, beside its steps, or in its place.
 
 use super::Route;
+use crate::agent::other::OtherAgent;
 use crate::plan::Rejection;
 use crate::shelf::pointers::PointerSource;
 use std::path::PathBuf;
@@ -83,6 +84,13 @@ pub enum MoveNote {
     ChangedCopyStays(PathBuf),
     /// This agent has no folder in the skill's new scope.
     AgentLoses(String),
+    /// It is off in this agent, by a setting that cannot be made to follow.
+    SwitchLapses(OtherAgent),
+    /// One of its own files has its old name or place on this line.
+    StaleLine {
+        file: PathBuf,
+        line: usize,
+    },
     Mentioned {
         by: PointerSource,
         file: Option<PathBuf>,

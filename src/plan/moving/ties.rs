@@ -7,6 +7,7 @@ use crate::skill::name_field::NameEdit;
 use crate::source::agents::Synced;
 use crate::source::installs::{InstallLock, LockEntry};
 use serde_json::Value;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +26,10 @@ pub struct Ties {
     pub install: Option<Value>,
     pub lock: Option<LockTie>,
     pub synced: Vec<SyncedTie>,
+    /// For its file and those of its synced copies, the real path afterwards by the one before.
+    pub real_files: HashMap<PathBuf, PathBuf>,
+    /// The files and lines of its own that go on naming it as it was.
+    pub stale_lines: Vec<(PathBuf, usize)>,
 }
 
 /// A link at its new place, and what it must hold there.

@@ -105,6 +105,14 @@ impl MoveNote {
                 )
             }
             AgentLoses(agent) => format!("{agent} loses {name}: nothing is synced to it there."),
+            SwitchLapses(agent) => format!(
+                "{name} is off in {}, and may be on there afterwards.",
+                agent.title()
+            ),
+            StaleLine { file, line } => format!(
+                "{name} is still mentioned as it was by a file of its own ({}:{line}).",
+                show(file)
+            ),
             Mentioned { by, file, line } => {
                 let mut text = format!("{name} is still mentioned by {}", by.label(env));
                 match (file, line) {

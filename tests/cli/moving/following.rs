@@ -242,3 +242,32 @@ fn a_focus_goes_on_selecting_it_and_can_still_be_cleared() {
         assert_eq!(states(&home, file), Value::Null);
     }
 }
+
+#[test]
+fn a_skill_that_is_off_in_other_agents_stays_off_there() {
+    let home = Home::new();
+    home.stating_its_name("~/skills/ship");
+    for folder in [".codex", ".gemini", ".copilot", ".config/opencode"] {
+        home.folder(&format!("home/{folder}"));
+    }
+    home.ok("sync --yes");
+    let agents = ["codex", "gemini", "copilot", "opencode"];
+    for agent in agents {
+        home.ok(&format!("set off ship --agent {agent}"));
+    }
+    for (line, name) in [
+        ("rename ship release", "release"),
+        ("move ship --to project", "ship"),
+    ] {
+        home.moved(line, |_| {
+            for agent in ["codex", "opencode", "copilot"] {
+                let skill = home.json(&format!("show {name} --agent {agent}"));
+                assert_eq!(skill["status"], "off", "{line}: {agent}");
+            }
+            assert_eq!(
+                home.parsed("home/.gemini/settings.json")["skills"]["disabled"],
+                json!([name])
+            );
+        });
+    }
+}

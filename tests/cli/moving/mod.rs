@@ -206,3 +206,14 @@ fn a_move_that_shows_git_what_it_ignores_asks_first() {
     home.moved("move whole --to user", |_| {});
     home.moved("rename part other --yes", |_| {});
 }
+
+#[test]
+fn a_script_that_has_the_old_path_in_it_is_pointed_out() {
+    let home = Home::new();
+    home.skill("ship").write(
+        "~/skills/ship/go.sh",
+        "set -e\n~/.claude/skills/ship/other.sh\n",
+    );
+    home.moved("rename ship release", |out| says(out, &["release/go.sh:2"]));
+    home.moved("move ship --to project", |out| says(out, &["ship/go.sh:2"]));
+}

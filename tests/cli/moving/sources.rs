@@ -115,3 +115,28 @@ fn a_renamed_copy_out_of_a_plugin_is_still_updated_from_it() {
     home.ok("update forms --yes");
     says(&home.read("~/skills/forms/SKILL.md"), &["A new step."]);
 }
+
+#[test]
+fn the_installers_link_is_renamed_with_its_entry_and_its_folder_is_still_updated() {
+    let home = installed("project");
+    home.folder("app/.agents/skills");
+    std::fs::rename(
+        home.path("app/.claude/skills/ship"),
+        home.path("app/.agents/skills/ship"),
+    )
+    .unwrap();
+    std::fs::remove_dir_all(home.path("own")).unwrap();
+    home.link("app/.claude/skills/ship", "../../.agents/skills/ship");
+    says(
+        &home.ok("rename ship release"),
+        &["keeps its name and place"],
+    );
+
+    home.append("pack/skills/ship/SKILL.md", "A new step.\n");
+    home.ok("update release --yes");
+    says(
+        &home.read("app/.claude/skills/release/SKILL.md"),
+        &["name: ship", "A new step."],
+    );
+    assert!(home.path("app/.claude/skills/release").is_symlink());
+}
