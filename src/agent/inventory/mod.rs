@@ -104,6 +104,11 @@ impl OtherAgent {
         Ok(read(bytes, folder)?.name)
     }
 
+    /// Whether `--agent` names it.
+    pub fn is_chosen(self, env: &Env) -> bool {
+        env.agent.as_deref() == Some(self.name())
+    }
+
     /// Whether `disable-model-invocation: true` keeps a skill from its model.
     pub fn honours_user_only(self) -> bool {
         match self {

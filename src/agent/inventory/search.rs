@@ -1,7 +1,7 @@
 //! Reads skills for one inventory, and keeps note of where it looked and what it could not read.
 
 use super::header::HeaderReader;
-use super::{AgentSkill, Origin, Refusal};
+use super::{AgentSkill, AgentStatus, Origin, Refusal};
 use crate::disk::{BlindSpot, View};
 use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::Scope;
@@ -128,14 +128,21 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Keeps the first of the skills that are one file, and notes the others' paths in it. A path at
-/// which the file is refused stays apart from those at which it loads.
+/// Keeps the first of the skills that are one file, and notes the others' paths in it. A path that
+/// the agent passes over stays apart from those at which it reads the file.
 pub fn merge_same_files(skills: Vec<AgentSkill>) -> Vec<AgentSkill> {
     let mut merged: Vec<AgentSkill> = Vec::new();
     let mut positions = HashMap::new();
     for skill in skills {
-        let loaded_name = (!skill.is_refused()).then(|| skill.name.clone());
-        match positions.entry((skill.real.clone(), loaded_name)) {
+        let is_passed_over = matches!(
+            skill.status,
+            AgentStatus::Refused(Refusal::LinkedFile | Refusal::InsideSkill(_))
+        );
+        let Some(real) = skill.real.clone() else {
+            merged.push(skill);
+            continue;
+        };
+        match positions.entry((real, is_passed_over)) {
             Entry::Vacant(place) => {
                 place.insert(merged.len());
                 merged.push(skill);

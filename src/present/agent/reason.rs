@@ -149,7 +149,7 @@ impl Refusal {
 impl Inventory {
     /// What could not be read. The limits of a sound setup are told only to one who asks about this agent.
     pub fn warnings(&self, env: &Env) -> Vec<String> {
-        let is_chosen = env.agent.as_deref() == Some(self.agent.name());
+        let is_chosen = self.agent.is_chosen(env);
         let mut warnings = Vec::new();
         for unreadable in &self.unreadable {
             if is_chosen

@@ -42,20 +42,22 @@ pub struct Flaw {
 }
 
 pub fn parse(source: &str) -> Result<Yaml, Error> {
-    limits::check(source).map_err(Error::Limit)?;
-    let source = dialect::disguise(source);
-    let value = match reader::read(&source) {
-        Ok(value) => value,
-        Err(error) => match dialect::join_surrogates(&source) {
-            Some(joined) => reader::read(&joined)?,
-            None => return Err(error),
-        },
-    };
-    if let Some(line) = dialect::unindented_continuation(&source) {
+    let value = parse_at_any_indent(source)?;
+    if let Some(line) = dialect::unindented_continuation(&dialect::disguise(source)) {
         let message = "a quoted or bracketed value goes on without an indent".to_owned();
         return Err(Error::Syntax(Flaw { message, line }));
     }
     Ok(value)
+}
+
+/// Like `parse`, but a quoted or bracketed value may go on at column 0.
+fn parse_at_any_indent(source: &str) -> Result<Yaml, Error> {
+    limits::check(source).map_err(Error::Limit)?;
+    let source = dialect::disguise(source);
+    reader::read(&source).or_else(|error| match dialect::join_surrogates(&source) {
+        Some(joined) => reader::read(&joined),
+        None => Err(error),
+    })
 }
 
 impl Yaml {

@@ -1,6 +1,6 @@
 //! The readings of agents that are stricter than Claude Code.
 
-use super::{Error, Yaml, limits, parse, reader};
+use super::{Error, Yaml, limits, parse_at_any_indent, reader};
 use serde::de::DeserializeOwned;
 
 /// As Codex reads it: straight into a struct, with the parser that is used here.
@@ -21,8 +21,8 @@ pub fn parse_as_libyaml(source: &str) -> Result<Yaml, Error> {
 /// As Gemini CLI and opencode read it. The last line is taken to have an end, and no key may come
 /// twice.
 pub fn parse_as_js_yaml(source: &str) -> Result<Yaml, Error> {
-    let value = parse(&format!("{source}\n"))?;
-    // `parse` has made up for all else that serde_yaml refuses.
+    let value = parse_at_any_indent(&format!("{source}\n"))?;
+    // All else that serde_yaml refuses has been made up for.
     match typed::<serde_yaml::Value>(source) {
         Err(Error::Syntax(flaw)) if flaw.message.contains("duplicate entry") => {
             Err(Error::Syntax(flaw))

@@ -24,7 +24,7 @@ impl Settings {
         let mut model = config.model.as_ref().unwrap_or(&defaults.default_model);
         // Without `--agent codex`, `--model` is about Claude Code.
         if let Some(chosen) = &env.model
-            && env.agent.as_deref() == Some(OtherAgent::Codex.name())
+            && OtherAgent::Codex.is_chosen(env)
         {
             model = chosen;
         }

@@ -1,72 +1,95 @@
 //! Where Copilot CLI looks for skills.
 
-use super::header;
 use super::settings::Settings;
+use super::{header, plugins};
 use crate::agent::inventory::AgentSkill;
 use crate::agent::inventory::facts::FACTS;
 use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::other::OtherAgent;
-use crate::env::leaf;
+use crate::env::{Env, leaf};
 use crate::platform;
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use std::path::{Path, PathBuf};
 
-/// Every skill, the strongest first, which is also the order of the listing.
+/// Every skill, the strongest first.
 pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
     let env = search.env;
-    let project = project_folders(search);
-    let mut folders = Vec::new();
-    for kind in [".github/skills", ".agents/skills", ".claude/skills"] {
-        let of_kind = project.iter().map(|folder| folder.join(kind));
-        folders.extend(of_kind.map(|folder| (folder, Scope::Project)));
-    }
-    folders.push((OtherAgent::Copilot.user_skills(env), Scope::User));
-    if env.var("COPILOT_HOME").is_none() {
-        folders.push((env.home.join(".agents/skills"), Scope::User));
-    }
-    let listed = env
-        .var("COPILOT_SKILLS_DIRS")
-        .unwrap_or_default()
-        .split(',');
-    let listed = listed.map(str::trim).filter(|path| !path.is_empty());
-    let added = settings.added_folders.iter().map(PathBuf::as_path);
-    for folder in listed.map(Path::new).chain(added) {
-        folders.push((env.locate(folder), Scope::Added));
-    }
-
     let mut skills = Vec::new();
-    for (folder, scope) in folders {
-        let walk = Walk {
-            inside_skills: false,
-            ..Walk::DEEP
-        };
-        let files = search.walk(&folder, walk);
-        skills.extend(by_name(search.read(files, scope, header::read)));
+    for name in [".github", ".agents", ".claude"] {
+        for folder in project_folders(search, name) {
+            skills.extend(skills_in(search, &folder.join("skills"), Scope::Project));
+        }
+    }
+    // Without `--agent copilot`, `--add-dir` is about Claude Code.
+    if OtherAgent::Copilot.is_chosen(env) {
+        for folder in &env.add_dirs {
+            skills.extend(skills_in(
+                search,
+                &folder.join(".github/skills"),
+                Scope::Project,
+            ));
+        }
+    }
+    let own = OtherAgent::Copilot.user_skills(env);
+    skills.extend(skills_in(search, &own, Scope::User));
+    if env.var("COPILOT_HOME").is_none() {
+        skills.extend(skills_in(
+            search,
+            &env.home.join(".agents/skills"),
+            Scope::User,
+        ));
+    }
+    skills.extend(plugins::skills(search, settings));
+    for folder in added_folders(env, settings) {
+        skills.extend(skills_in(search, &folder, Scope::Added));
     }
     skills.extend(bundled(search));
-    for folder in project {
-        skills.extend(by_name(commands(search, &folder.join(".claude/commands"))));
+    for folder in project_folders(search, ".claude") {
+        skills.extend(commands_in(
+            search,
+            &folder.join("commands"),
+            Scope::Project,
+        ));
     }
+    skills.extend(plugins::commands(search, settings));
     merge_same_files(skills)
 }
 
-/// Nearest first. Outside a repository they go on up, and end below the home folder.
-fn project_folders<'a>(search: &Search<'a>) -> Vec<&'a Path> {
+/// The folders of this name, nearest first. Outside a repository they go on up as far as the home
+/// folder, of which only the `.claude` does not count.
+fn project_folders(search: &Search<'_>, name: &str) -> Vec<PathBuf> {
     let env = search.env;
-    let folders = search.up_to_git_root();
-    let folders = folders.unwrap_or_else(|| env.cwd.ancestors().collect());
-    let below_home = |folder: &&Path| *folder != env.real_home;
-    folders.into_iter().take_while(below_home).collect()
+    let is_top =
+        |folder: &Path| folder == env.real_home || search.view.exists(&folder.join(".git"));
+    let mut folders = search
+        .up_to(is_top)
+        .unwrap_or_else(|| env.cwd.ancestors().collect());
+    if name == ".claude" {
+        folders.retain(|folder| *folder != env.real_home);
+    }
+    folders.iter().map(|folder| folder.join(name)).collect()
 }
 
-fn by_name(mut skills: Vec<AgentSkill>) -> Vec<AgentSkill> {
-    skills.sort_by(|a, b| a.name.cmp(&b.name));
-    skills
+fn added_folders(env: &Env, settings: &Settings) -> Vec<PathBuf> {
+    let listed = env.var("COPILOT_SKILLS_DIRS").unwrap_or_default();
+    let listed = listed.split(',').map(str::trim);
+    let listed = listed.filter(|path| !path.is_empty()).map(Path::new);
+    let added = settings.added_folders.iter().map(PathBuf::as_path);
+    listed.chain(added).map(|path| env.locate(path)).collect()
+}
+
+pub fn skills_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentSkill> {
+    let walk = Walk {
+        inside_skills: false,
+        ..Walk::DEEP
+    };
+    let files = search.walk(folder, walk);
+    search.read(files, scope, header::read)
 }
 
 /// Only the files that lie in the folder itself.
-fn commands(search: &mut Search<'_>, folder: &Path) -> Vec<AgentSkill> {
+pub fn commands_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentSkill> {
     search.folders.push(folder.to_owned());
     let mut files = Vec::new();
     for path in search.children(folder) {
@@ -76,7 +99,7 @@ fn commands(search: &mut Search<'_>, folder: &Path) -> Vec<AgentSkill> {
         }
     }
     let default_name = |file: &Found| stem(&file.path);
-    let mut commands = search.read_as(files, Scope::Project, header::read_command, default_name);
+    let mut commands = search.read_as(files, scope, header::read_command, default_name);
     for command in &mut commands {
         command.kind = Kind::Command;
         if let Some(path) = &command.path

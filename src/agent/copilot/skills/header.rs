@@ -14,14 +14,18 @@ pub fn read(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
     from_parts(split(&text, is_fence)?, folder)
 }
 
-/// A command needs no frontmatter.
+/// A command needs no frontmatter. Its file's name must be valid even if another replaces it.
 pub fn read_command(bytes: &[u8], file_stem: &str) -> Result<Header, Refusal> {
+    valid_name(file_stem)?;
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let all_body = Parts {
         yaml: "",
         body: &text,
     };
-    from_parts(split(&text, is_fence).unwrap_or(all_body), file_stem)
+    from_parts(
+        split(text.trim_start(), is_fence).unwrap_or(all_body),
+        file_stem,
+    )
 }
 
 fn is_fence(line: &str) -> bool {
@@ -41,7 +45,9 @@ fn from_parts(parts: Parts<'_>, default_name: &str) -> Result<Header, Refusal> {
     };
     require_length("description", units(&description), limit)?;
     require_tools(&fields)?;
-    text_of(&fields, "argument-hint")?;
+    if fields.get("argument-hint") != Some(&Yaml::Null) {
+        text_of(&fields, "argument-hint")?;
+    }
 
     Ok(Header {
         user_only: flag_of(&fields, "disable-model-invocation")? == Some(true),

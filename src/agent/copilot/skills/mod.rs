@@ -2,32 +2,44 @@
 
 mod discovery;
 pub mod header;
+mod plugins;
 mod settings;
 
 use crate::agent::inventory::facts::FACTS;
 use crate::agent::inventory::search::{Search, by_name};
 use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Hiding, xml};
+use crate::agent::other::OtherAgent;
 use crate::env::Env;
-use crate::skill::candidate::Scope;
+use crate::skill::candidate::{Kind, Scope};
 use settings::Settings;
+use std::path::Path;
 
 pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
     let settings = Settings::load(search);
     let mut skills = discovery::discover(search, &settings);
-    let mut entries = Vec::new();
+    let mut winners = Vec::new();
     for group in by_name(&skills, AgentSkill::is_listed) {
-        let first = group[0];
-        let first_path = skills[first].path.clone().unwrap_or_default();
+        let first_path = skills[group[0]].path.clone().unwrap_or_default();
         for &position in &group[1..] {
             skills[position].status = AgentStatus::Shadowed(first_path.clone());
         }
-        let skill = &mut skills[first];
+        winners.push(group[0]);
+    }
+    // Neighbours that come from one source are sorted by name, whichever folders they are in.
+    let source = |position: &usize| source_of(search.env, &skills[*position]);
+    for run in winners.chunk_by_mut(|a, b| source(a) == source(b)) {
+        run.sort_by_key(|&position| &skills[position].name);
+    }
+
+    let mut entries = Vec::new();
+    for position in winners {
+        let skill = &mut skills[position];
         if let Some(switch) = settings.disabled.get(&skill.name) {
             skill.status = AgentStatus::Off(switch.clone());
         } else if skill.header.as_ref().is_some_and(|header| header.user_only) {
             skill.status = AgentStatus::Hidden(Hiding::Frontmatter);
         } else {
-            entries.push(first);
+            entries.push(position);
         }
     }
 
@@ -36,6 +48,22 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     let mut listing = AgentListing::of(&skills, entries);
     listing.budget = Some(budget);
     (skills, listing)
+}
+
+/// The flag tells the start folder's skills from its parents', and `~/.copilot` from `~/.agents`.
+fn source_of(env: &Env, skill: &AgentSkill) -> (Scope, Kind, bool) {
+    let is_in = |folder: &Path| {
+        skill
+            .path
+            .as_ref()
+            .is_some_and(|path| path.starts_with(folder))
+    };
+    let is_near = match skill.scope {
+        Scope::Project => is_in(&env.cwd) || env.add_dirs.iter().any(|folder| is_in(folder)),
+        Scope::User => is_in(&OtherAgent::Copilot.folder(env)),
+        _ => false,
+    };
+    (skill.scope, skill.kind, is_near)
 }
 
 fn budget(env: &Env) -> usize {

@@ -5,6 +5,7 @@ use crate::agent::inventory::{Switch, SwitchRule};
 use crate::agent::other::OtherAgent;
 use crate::disk::configs::TrailingCommas;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ pub struct Settings {
     pub disabled: HashMap<String, Switch>,
     /// From `copilot skill add`.
     pub added_folders: Vec<PathBuf>,
+    /// Each with its switch, if it is off.
+    pub plugins: Vec<(InstalledPlugin, Option<Switch>)>,
 }
 
 #[derive(Default, Deserialize)]
@@ -21,6 +24,7 @@ pub struct Settings {
 struct File {
     disabled_skills: Vec<String>,
     skill_directories: Vec<PathBuf>,
+    enabled_plugins: HashMap<String, bool>,
 }
 
 /// `config.json`, which Copilot CLI keeps for itself.
@@ -28,39 +32,80 @@ struct File {
 #[serde(default, rename_all = "camelCase", expecting = "an object")]
 struct State {
     trusted_folders: Vec<PathBuf>,
+    installed_plugins: Vec<InstalledPlugin>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an object")]
+pub struct InstalledPlugin {
+    name: String,
+    /// Empty for one that was installed from a folder or a repository.
+    marketplace: String,
+    enabled: bool,
+    pub cache_path: PathBuf,
+}
+
+impl InstalledPlugin {
+    pub fn id(&self) -> String {
+        match self.marketplace.as_str() {
+            "" => self.name.clone(),
+            market => format!("{}@{market}", self.name),
+        }
+    }
 }
 
 impl Settings {
     /// As the terminal UI has them. A headless run ignores the project's files.
     pub fn load(search: &mut Search<'_>) -> Settings {
         let own = OtherAgent::Copilot.folder(search.env);
-        let mut settings = Settings::default();
-        settings.added_folders = settings.add(search, &own.join("settings.json"));
+        let (user_path, state_path) = (own.join("settings.json"), own.join("config.json"));
+        let user: File = read(search, &user_path);
+        let state: State = read(search, &state_path);
+        let mut settings = Settings {
+            added_folders: user.skill_directories,
+            ..Settings::default()
+        };
+        settings.disable(&user_path, user.disabled_skills);
 
-        let state: Option<State> = search.json(&own.join("config.json"), TrailingCommas::Allowed);
-        if is_trusted(search, &state.unwrap_or_default()) {
+        if is_trusted(search, &state) {
             let top = search
                 .up_to_git_root()
                 .and_then(|mut folders| folders.pop());
             let folder = top.unwrap_or(&search.env.cwd).join(".github/copilot");
             for name in ["settings.json", "settings.local.json"] {
-                settings.add(search, &folder.join(name));
+                let path = folder.join(name);
+                settings.disable(&path, read::<File>(search, &path).disabled_skills);
             }
+        }
+
+        for mut plugin in state.installed_plugins {
+            let (is_on, file) = if plugin.marketplace.is_empty() {
+                (plugin.enabled, &state_path)
+            } else {
+                (
+                    user.enabled_plugins.get(&plugin.id()) == Some(&true),
+                    &user_path,
+                )
+            };
+            let switch = Switch::in_file(file, SwitchRule::Plugin(plugin.id()));
+            plugin.cache_path = own.join(&plugin.cache_path);
+            settings.plugins.push((plugin, (!is_on).then_some(switch)));
         }
         settings
     }
 
-    /// Takes in the skills that a file disables, and returns the folders that it adds.
-    fn add(&mut self, search: &mut Search<'_>, path: &Path) -> Vec<PathBuf> {
-        let Some(file) = search.json::<File>(path, TrailingCommas::Allowed) else {
-            return Vec::new();
-        };
-        for name in file.disabled_skills {
+    fn disable(&mut self, file: &Path, names: Vec<String>) {
+        for name in names {
             let entry = self.disabled.entry(name.clone());
-            entry.or_insert(Switch::in_file(path, SwitchRule::Name(name)));
+            entry.or_insert(Switch::in_file(file, SwitchRule::Name(name)));
         }
-        file.skill_directories
     }
+}
+
+fn read<T: DeserializeOwned + Default>(search: &mut Search<'_>, file: &Path) -> T {
+    search
+        .json(file, TrailingCommas::Allowed)
+        .unwrap_or_default()
 }
 
 fn is_trusted(search: &Search<'_>, state: &State) -> bool {

@@ -10,9 +10,9 @@ const FENCE: &str = "---";
 pub fn read(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let parts = split(&text).ok_or(Refusal::NoFrontmatter)?;
-    let parsed = match yaml::parse_as_js_yaml(parts.yaml) {
+    let parsed = match parse(parts.yaml) {
         Ok(parsed) => parsed,
-        Err(error) => yaml::parse_as_js_yaml(&repair_colons(parts.yaml)).map_err(|_| error)?,
+        Err(error) => parse(&repair_colons(parts.yaml)).map_err(|_| error)?,
     };
     let Yaml::Map(fields) = parsed else {
         return Err(Refusal::MissingField("name"));
@@ -27,6 +27,13 @@ pub fn read(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     };
     let name = text_of("name")?.ok_or(Refusal::MissingField("name"))?;
     Ok(Header::new(name, text_of("description")?, parts))
+}
+
+/// To its parser, a line that is indented by tabs is not indented at all.
+fn parse(source: &str) -> Result<Yaml, yaml::Error> {
+    let lines = source.split_inclusive('\n');
+    let source: String = lines.map(|line| line.trim_start_matches('\t')).collect();
+    yaml::parse_as_js_yaml(&source)
 }
 
 /// The frontmatter ends at the next line that starts as a fence does, or else with the file.
