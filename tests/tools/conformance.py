@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Compares `skillshelf listing` with the listing of a real Claude Code release, on generated shelves.
+"""Compares `skillshelf listing` with the listing of a real release of an agent, on generated shelves.
 
-Linux only. Needs npm, git, unshare, mount and ip. Only the download uses the network: both programs then run where
-loopback is the one interface, in a scratch home, with a cleared environment and a mock API. No account is needed.
+Linux only. Needs npm, git, unshare, mount and ip, and Node for Gemini CLI.
+Only the download uses the network: both programs then run where loopback is the one interface, in a scratch home,
+with a cleared environment and a mock API. No account is needed.
 """
 
 import argparse
@@ -18,22 +19,26 @@ import subprocess
 import sys
 import tempfile
 import threading
+import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 sys.dont_write_bytecode = True
+import agent_listings  # noqa: E402
+import agent_programs  # noqa: E402
 import recording  # noqa: E402
+from agent_shelves import AgentShelf  # noqa: E402
 from shelves import Shelf  # noqa: E402
 
 PROJECT = Path(__file__).resolve().parents[2]
 Json = dict[str, Any]
 
 
-def modelled_version() -> str:
-    stated = re.search(r'^version = "(.+)"', (PROJECT / "assets/claude.toml").read_text(), re.MULTILINE)
-    assert stated, "assets/claude.toml states no version"
-    return stated[1]
+def modelled_version(agent: str) -> str:
+    if agent == "claude":
+        return str(tomllib.loads((PROJECT / "assets/claude.toml").read_text())["version"])
+    return str(tomllib.loads((PROJECT / "assets/releases.toml").read_text())[agent]["version"])
 
 
 def fetch(version: str) -> Path:
@@ -76,20 +81,22 @@ class Api(http.server.BaseHTTPRequestHandler):
         """Keeps the report free of requests."""
 
 
-def prepare_namespace(work: Path, outside: list[str]) -> str:
-    """Makes /etc/claude-code lead to `work`/policy, for this process and its children alone. Returns the API's URL."""
+def prepare_namespace(work: Path, outside: list[str], handler: type[http.server.BaseHTTPRequestHandler]) -> str:
+    """Makes the agents' folders in /etc lead to `work`/policy, for this process and its children. Returns the API's URL."""
     if any(os.readlink(f"/proc/self/ns/{kind}") in outside for kind in ["net", "mnt"]):
         sys.exit("error: unshare made no new namespaces")
     subprocess.run(["ip", "link", "set", "dev", "lo", "up"], check=True)
     (work / "etc").mkdir()
     (work / "etc/claude-code").symlink_to(work / "policy")
+    for name in ["codex", "gemini-cli", "opencode"]:
+        (work / "etc" / name).symlink_to(work / "policy" / name)
     subprocess.run(["mount", "--types=overlay", f"--options=lowerdir={work}/etc:/etc", "policy", "/etc"], check=True)
-    api = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Api)
+    api = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=api.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{api.server_address[1]}"
 
 
-def start(program: list[Any], shelf: Shelf, variables: dict[str, str]) -> str:
+def start(program: list[Any], shelf: Shelf | AgentShelf, variables: dict[str, str]) -> str:
     environment = {"HOME": str(shelf.home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"} | shelf.variables | variables
     ended = subprocess.run(
         program + shelf.flags, cwd=shelf.cwd, env=environment, input="", capture_output=True, text=True, timeout=300
@@ -151,14 +158,14 @@ def generate(options: argparse.Namespace, work: Path) -> Iterator[tuple[Shelf, J
         yield shelf, tree
 
 
-def report(shelf: Shelf, lines: Iterable[str]) -> None:
+def report(shelf: Shelf | AgentShelf, lines: Iterable[str]) -> None:
     print(f"shelf {shelf.root.name} differs: in {shelf.cwd}, with {shelf.flags} and {shelf.variables}")
     for line in lines:
         print(f"    {ascii(line)[1:-1][:200]}", flush=True)
 
 
 def check(options: argparse.Namespace, claude: Path, work: Path) -> int:
-    api = prepare_namespace(work, options.outside)
+    api = prepare_namespace(work, options.outside, Api)
     count = len(options.only) if options.only else options.count
     matching = []
     entries = 0
@@ -185,10 +192,58 @@ def check(options: argparse.Namespace, claude: Path, work: Path) -> int:
     return 0
 
 
+def agent_listings_of(options: argparse.Namespace, shelf: AgentShelf, program: Path | None, api: str) -> tuple[list[str], list[str]]:
+    """The entries that skillshelf predicts and those that another agent sends, in one form."""
+
+    def ask(command: str) -> Json:
+        own = {"SKILLSHELF_HOME": str(shelf.root / "own")}
+        return dict(json.loads(start([options.binary, command, "--agent", shelf.agent, "--json"], shelf, own)))
+
+    def predict() -> tuple[Json, list[Json]]:
+        return ask("listing"), ask("list")["skills"]
+
+    # An older Codex is told from the sessions that it has left, so it has to run first.
+    before = predict() if options.version == modelled_version(shelf.agent) else None
+    if program:
+        listing = agent_programs.sent(program, shelf, api)
+    else:
+        listing = agent_programs.sent_through(options.probe, shelf, options.version)
+    ours, theirs = agent_listings.comparable(shelf.agent, *(before or predict()), listing)
+    # By now Codex has unpacked its own skills, so their words are held to it too.
+    if before and ours == theirs and shelf.agent == "codex":
+        return agent_listings.comparable(shelf.agent, *predict(), listing)
+    return ours, theirs
+
+
+def check_other_agent(options: argparse.Namespace, program: Path | None, work: Path) -> int:
+    api = prepare_namespace(work, options.outside, agent_programs.Api)
+    numbers = options.only or range(options.count)
+    matching = entries = 0
+    for number in numbers:
+        shelf = AgentShelf(work / str(number), options.agent, f"{options.seed}/{number}")
+        (work / "policy").unlink(missing_ok=True)
+        (work / "policy").symlink_to(shelf.etc)
+        try:
+            ours, theirs = agent_listings_of(options, shelf, program, api)
+        except (RuntimeError, ValueError, subprocess.TimeoutExpired) as error:
+            report(shelf, [str(error)])
+            continue
+        entries += len(ours)
+        if ours != theirs:
+            report(shelf, difflib.unified_diff(ours, theirs, "skillshelf", options.agent, n=0, lineterm=""))
+            continue
+        matching += 1
+        shutil.rmtree(shelf.root)
+    print(f"{matching} of {len(numbers)} shelves match {options.agent} {options.version} ({entries} entries)")
+    return 0 if matching == len(numbers) else 1
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=lambda path: Path(path).resolve(), help="the skillshelf to check")
-    parser.add_argument("--version", default=modelled_version(), help="of Claude Code (default: %(default)s)")
+    parser.add_argument("--agent", default="claude", choices=["claude", *agent_programs.PACKAGES])
+    parser.add_argument("--version", help="of the agent (default: the one in assets/)")
+    parser.add_argument("--probe", type=lambda path: Path(path).resolve(), help="a program that runs the other agent for this one")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, help="of shelves (default: 200, or 36 to record)")
     parser.add_argument("--only", type=int, nargs="+", metavar="N", help="run these shelves of the seed again")
@@ -198,9 +253,19 @@ def main() -> int:
     options = parser.parse_args()
     if options.count is None:
         options.count = 36 if options.record else 200
-    claude = fetch(options.version)
-    if options.work:
-        return check(options, claude, options.work)
+    if options.record and options.agent != "claude":
+        parser.error("--record is only for Claude Code")
+    if options.probe and options.agent == "claude":
+        parser.error("--probe is only for the other agents")
+    options.version = options.version or modelled_version(options.agent)
+    if options.agent == "claude":
+        claude = fetch(options.version)
+        if options.work:
+            return check(options, claude, options.work)
+    else:
+        program = None if options.probe else agent_programs.fetch(options.agent, options.version)
+        if options.work:
+            return check_other_agent(options, program, options.work)
     work = Path(tempfile.mkdtemp(prefix="conformance-")).resolve()
     isolate = ["unshare", "--net", "--mount"] + (["--map-root-user"] if os.geteuid() else [])
     inside = ["--work", str(work), "--outside", os.readlink("/proc/self/ns/net"), os.readlink("/proc/self/ns/mnt")]
