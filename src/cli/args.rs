@@ -16,14 +16,9 @@ macro_rules! example {
     };
 }
 
-/// See what each Claude Code skill costs and whether it is used, then turn it down, archive it or edit it
-///
-/// With no command it opens the screen, or prints the list if stdout is no terminal.
-/// A skill is named as `deploy`, as `project/deploy`, or by its path.
-/// A glob (`'seo-*'`), `@pack` or `@group` stands for several.
+/// See what each Claude Code skill costs and whether it is used, and turn it down
 #[derive(Parser)]
 #[command(name = "skillshelf", version, max_term_width = 100)]
-#[command(after_help = example!("--demo", "list --unused"))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -37,13 +32,13 @@ pub struct Global {
     /// Act as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR")]
     pub directory: Option<PathBuf>,
-    /// Load the skills of DIR too, as Claude Code's --add-dir does
+    /// Load DIR's skills too, like Claude Code's --add-dir
     #[arg(long, global = true, value_name = "DIR")]
     pub add_dir: Vec<PathBuf>,
     /// Assume this model, as Claude Code's --model takes it
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
-    /// See the shelf as this agent has it: claude (the default), codex, copilot, gemini or opencode
+    /// For codex, copilot, gemini, opencode or claude (default)
     #[arg(long, global = true, value_name = "NAME")]
     pub agent: Option<String>,
     /// Use a sample shelf in a temporary folder
@@ -75,13 +70,13 @@ pub struct Skills {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List every skill found for this folder, with its cost and use
+    /// List the skills of this folder, each with its cost and use
     #[command(after_help = example!("list --scope user --sort cost"))]
     List(list::Args),
     /// Show one skill: its status and why, its costs and its use
     #[command(after_help = example!("show project/deploy"))]
     Show(show::Args),
-    /// Say why a skill does not fire, and print the command that mends it
+    /// Say why a skill does not fire, and print the command that fixes it
     #[command(after_help = example!("why deploy"))]
     Why(why::Args),
     /// Print the listing that the model gets at the start of a session
@@ -93,13 +88,13 @@ pub enum Command {
     /// Print the summary and the alert in one line, without a scan
     #[command(after_help = example!("status", "status --check"))]
     Status(status::Args),
-    /// Set the state of skills, in skillOverrides
+    /// Turn skills down to name-only, user-only or off, or back on
     #[command(after_help = example!("set name-only brand-voice seo-audit", "set off deploy --to local"))]
     Set(set::Args),
     /// Turn a whole plugin on or off
     #[command(after_help = example!("plugin off papers --keep pdf"))]
     Plugin(plugin::Args),
-    /// Move skills to the dated skills.disabled folder
+    /// Put skills away in skills.disabled, until you restore them
     #[command(after_help = example!("archive canary-overlay"))]
     Archive(Skills),
     /// Bring skills back from the archive or the trash
@@ -132,7 +127,7 @@ pub enum Command {
     /// Keep skills out of the review and the alert
     #[command(after_help = example!("keep incident-notes", "keep --lift incident-notes"))]
     Keep(keep::Args),
-    /// Make the gentlest change after which no description is dropped
+    /// Make the smallest change after which no description is dropped
     #[command(after_help = example!("fit --dry-run", "fit --except loop --yes"))]
     Fit(fit::Args),
     /// List, make and change your own groups of skills, which @name then stands for
@@ -144,10 +139,10 @@ pub enum Command {
     /// List the changes, the newest first
     #[command(after_help = example!("log"))]
     Log,
-    /// Take back a change
+    /// Take back the last change, or one from the log
     #[command(after_help = example!("undo", "undo 12"))]
     Undo(undo::Args),
-    /// Find why a skill does not fire, and what has rotted
+    /// Find problems: skills that do not load, name clashes, broken links and missing files
     #[command(after_help = example!("check", "check ./my-pack --standard --strict"))]
     Check(check::Args),
     /// List skills that could be installed

@@ -7,6 +7,7 @@ mod commands;
 mod completion;
 pub mod manual;
 mod output;
+pub mod overview;
 mod progress;
 mod session;
 
@@ -14,7 +15,7 @@ use crate::app::demo;
 use crate::env::{Env, Vars, real_folder};
 use anyhow::{Context, Result};
 use args::{Cli, Global};
-use clap::Parser;
+use clap::FromArgMatches;
 use output::Output;
 use session::Session;
 use std::path::Path;
@@ -22,7 +23,8 @@ use std::process::ExitCode;
 
 pub fn run(vars: Vars) -> ExitCode {
     completion::answer_shell(&vars);
-    let cli = Cli::parse();
+    let matches = overview::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let as_json = cli.global.json;
     let output = execute(cli, vars).unwrap_or_else(|error| Output::failure(&error));
     output.print(as_json)

@@ -8,8 +8,12 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
+const DESCRIPTION: &str = "With no command, skillshelf opens the screen, or prints the list if stdout is not a terminal. \
+    A skill is named as `deploy`, as `project/deploy`, or by its path. \
+    A glob (`'seo-*'`), `@pack` or `@group` stands for several.";
+
 pub fn run() -> Result<Output> {
-    let man = Man::new(Cli::command());
+    let man = Man::new(Cli::command().long_about(DESCRIPTION));
     let mut page = Vec::new();
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;

@@ -10,13 +10,14 @@ use anyhow::Result;
 #[derive(clap::Args)]
 pub struct Args {
     /// Print nothing, and leave a long scan to finish in the background
-    #[arg(long, conflicts_with = "demo")]
+    #[arg(long)]
     hook: bool,
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
     let mut out = Output::default();
-    if args.hook {
+    // The demo's folder is gone before a scan in the background could end.
+    if args.hook && !session.env.demo {
         hook::scan_in_background(&session.env)?;
         return out.with_json(ScanJson { sessions: None });
     }

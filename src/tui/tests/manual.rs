@@ -2,6 +2,7 @@
 
 use crate::cli::args::Cli;
 use crate::cli::manual::helps;
+use crate::cli::overview;
 use crate::tui::keys;
 use clap::CommandFactory;
 use std::fs;
@@ -42,8 +43,9 @@ fn the_page_on_keys_is_current() {
 fn the_page_on_commands_is_current() {
     let mut page = format!(
         "# Commands\n\nThe exit code is 0 on success, 1 when the work failed or `check` found an error, and 2 for a wrong call.\n\
-         A question with no terminal is a refusal that names `--yes`. [json.md](json.md) has the fields of `--json`.\n\n```text\n{}```\n",
-        Cli::command().term_width(100).render_help()
+         A question with no terminal is a refusal that names `--yes`. [json.md](json.md) has the fields of `--json`.\n\
+         Wherever a command takes a skill, it takes any [selector](arranging.md#selectors).\n\n```text\n{}```\n",
+        overview::command().term_width(100).render_help()
     );
     for (name, help) in helps() {
         page += &format!("\n## {name}\n\n```text\n{help}```\n");
