@@ -6,6 +6,7 @@
 mod home;
 mod run;
 
+mod agents;
 mod arranging;
 mod changes;
 mod check;
@@ -13,6 +14,7 @@ mod config;
 mod listing;
 mod moving;
 mod packs;
+mod recipes;
 mod releases;
 mod setup;
 mod sources;

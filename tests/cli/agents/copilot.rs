@@ -1,0 +1,73 @@
+use crate::home::Home;
+use serde_json::json;
+
+const OWN: &str = "home/.copilot/skills";
+
+#[test]
+fn it_reads_the_projects_claude_folder_and_not_the_users_and_the_first_of_a_name_wins() {
+    let home = Home::new();
+    home.skill("claudes")
+        .project_skill("deploy")
+        .portable(OWN, "deploy", "Mine.")
+        .write("app/.claude/commands/ship.md", "Ships the app.\n");
+    assert_eq!(
+        home.statuses("copilot"),
+        [
+            "project/deploy listed",
+            "project/ship listed",
+            "user/deploy shadowed"
+        ]
+    );
+}
+
+#[test]
+fn it_is_strict_about_yaml_and_lengths_and_honours_disable_model_invocation() {
+    let home = Home::new();
+    home.portable(OWN, "colon", "Use when: asked.")
+        .portable(OWN, "longest", &"é".repeat(1024))
+        .portable(OWN, "too-long", &"😀".repeat(513))
+        .portable(OWN, "typed", "One.\ndisable-model-invocation: true");
+    assert_eq!(
+        home.statuses("copilot"),
+        [
+            "user/colon refused",
+            "user/longest listed",
+            "user/too-long refused",
+            "user/typed manual"
+        ]
+    );
+}
+
+#[test]
+fn an_entry_is_escaped_and_the_first_that_does_not_fit_ends_the_descriptions() {
+    let home = Home::new().var("SKILL_CHAR_BUDGET", "400");
+    home.portable(OWN, "a", "R&D")
+        .portable(OWN, "b", &"x".repeat(400))
+        .portable(OWN, "c", "Short.");
+    assert_eq!(
+        home.statuses("copilot"),
+        ["user/a listed", "user/b dropped", "user/c dropped"]
+    );
+    assert_eq!(
+        home.entry_in("copilot", "a")["text"],
+        "<skill>\n  <name>a</name>\n  <description>R&amp;D</description>\n  <location>user</location>\n</skill>"
+    );
+}
+
+#[test]
+fn a_plugins_skills_follow_its_switch() {
+    let home = Home::new();
+    let folder = "home/.copilot/installed-plugins/market/kit";
+    let plugin = json!({ "name": "kit", "marketplace": "market", "cache_path": home.at(folder) });
+    home.portable(&format!("{folder}/skills"), "pdf", "Fills in forms.")
+        .write(
+            "home/.copilot/config.json",
+            json!({ "installedPlugins": [plugin] }).to_string(),
+        );
+    assert_eq!(home.statuses("copilot"), ["plugin/pdf off"]);
+    home.write(
+        "home/.copilot/settings.json",
+        r#"{"enabledPlugins": {"kit@market": true}}"#,
+    );
+    assert_eq!(home.statuses("copilot"), ["plugin/pdf listed"]);
+}
