@@ -56,7 +56,7 @@ impl Rearrangement {
                     None
                 }
             }
-            None => Some(shelf.free_name("my-skill", root)),
+            None => Some(shelf.free_name("skill", root)),
         };
         Some(Rearrangement {
             key: SkillKey::of(candidate),

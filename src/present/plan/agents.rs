@@ -47,9 +47,14 @@ impl SyncNote {
                 some_of(skills),
                 Sharing::UserOnly.text(env)
             ),
-            SyncNote::Obstacle { skills, sharing } => {
-                format!("{agent}, {}: {}.", skills.join(", "), sharing.text(env))
-            }
+            SyncNote::Obstacle { skills, sharing } => match &skills[..] {
+                [skill] => format!("{agent}, {skill}: {}.", sharing.text(env)),
+                _ => format!(
+                    "{agent}, each of {}: {}.",
+                    skills.join(", "),
+                    sharing.text(env)
+                ),
+            },
         }
     }
 }

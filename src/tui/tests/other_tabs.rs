@@ -149,7 +149,7 @@ fn a_fetch_shows_progress_leaves_the_keys_free_and_can_be_cancelled() {
 }
 
 #[test]
-fn the_agents_page_gives_a_skill_to_an_agent_and_holds_it_back() {
+fn the_agents_page_gives_a_skill_to_an_agent_and_turns_it_off_there() {
     let home = Home::new();
     home.skill_at("~/skills/deploy", "name: deploy\ndescription: Ships.")
         .skill("other")
@@ -161,14 +161,14 @@ fn the_agents_page_gives_a_skill_to_an_agent_and_holds_it_back() {
         .press("enter [")
         .sees("[ ] gemini does not have it")
         .press("j space")
-        .sees("[x] gemini has it");
+        .sees("[x] gemini listed");
     assert!(home.has("home/.gemini/skills/deploy") && !home.has("home/.codex/skills"));
     journey
         .press("space")
-        .sees("[ ] gemini held back")
+        .sees("[ ] gemini off: by its name in ~/.gemini/settings.json")
         .press("S y")
         .sees("[x] codex");
-    assert!(!home.has("home/.gemini/skills/deploy"));
+    assert_eq!(home.parsed("home/.gemini/settings.json")["skills"]["disabled"][0], "deploy");
 }
 
 #[test]

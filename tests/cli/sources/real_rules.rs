@@ -141,7 +141,8 @@ fn a_selection_is_remembered_and_takes_in_new_skills_that_fit_it() {
 fn only_the_real_budget_raises_an_alert() {
     let home = with_codex();
     for number in 0..60 {
-        home.named_skill("~/skills", &format!("skill-{number}"), &"word ".repeat(60));
+        let fields = format!("name: skill-{number}\ndescription: {}", "word ".repeat(60));
+        home.skill_at(&format!("~/skills/skill-{number}"), &fields);
     }
     let out = home.ok("sync codex copilot gemini");
     says(

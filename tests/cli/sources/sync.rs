@@ -143,7 +143,7 @@ fn the_users_folder_and_another_tools_link_are_left_alone() {
         .link("home/.codex/skills/other", "/nowhere");
     says(
         &home.idle("sync codex"),
-        &["codex, pdf: a conflict", "codex, deploy: a conflict"],
+        &["codex, each of deploy, pdf: a conflict"],
     );
 }
 
