@@ -57,7 +57,7 @@ mod tests {
         named.extend(JOBS.iter().flat_map(|(_, names)| names.split(' ')));
         named.sort_unstable();
         let mut cli = Cli::command();
- cli.build();
+        cli.build();
         let mut commands: Vec<&str> = cli.get_subcommands().map(Command::get_name).collect();
         commands.sort_unstable();
         assert_eq!(named, commands);
@@ -65,7 +65,9 @@ mod tests {
 
     #[test]
     fn the_help_and_the_next_prompt_fit_on_one_screen() {
-        let asked = command().term_width(80).try_get_matches_from(["skillshelf", "--help"]);
+        let asked = command()
+            .term_width(80)
+            .try_get_matches_from(["skillshelf", "--help"]);
         let help = asked.unwrap_err().to_string();
         assert!(help.lines().count() < 24, "{help}");
         assert!(help.lines().all(|line| line.len() <= 80), "{help}");

@@ -25,7 +25,7 @@ impl AgentSkill {
         (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 
-    /// `off: by its name in ~/.codex/config.toml`.
+    /// `off: set by name in ~/.codex/config.toml`.
     pub fn status_and_reason(&self, env: &Env) -> String {
         match self.reason(env) {
             Some(reason) => format!("{}: {reason}", self.status.as_str()),
@@ -89,8 +89,8 @@ impl Switch {
     pub fn text(&self, env: &Env) -> String {
         let place = self.origin.text(env);
         match &self.rule {
-            SwitchRule::Name(_) => format!("by its name in {place}"),
-            SwitchRule::Path(_) => format!("by its path in {place}"),
+            SwitchRule::Name(_) => format!("set by name in {place}"),
+            SwitchRule::Path(_) => format!("set by path in {place}"),
             SwitchRule::Pattern(pattern) => format!("denied by \"{pattern}\" in {place}"),
             SwitchRule::Plugin(id) => format!("it comes with {id}, which is off in {place}"),
             SwitchRule::Bundled => format!("the bundled skills are off in {place}"),

@@ -73,10 +73,7 @@ fn marks_choose_what_is_synced_and_the_agents_page_uses_the_agents_switch() {
     assert!(home.has("home/.codex/skills/deploy") && !home.has("home/.codex/skills/notes"));
 
     journey.on("deploy").press("[ enter").sees("[x] codex");
-    journey
-        .press("space")
-        .sees("[ ] codex")
-        .sees("turned off by path");
+    journey.press("space").sees("[ ] codex").sees("set by path");
     assert!(home.has("home/.codex/skills/deploy"));
     journey
         .press("esc")

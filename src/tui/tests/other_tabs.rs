@@ -165,10 +165,13 @@ fn the_agents_page_gives_a_skill_to_an_agent_and_turns_it_off_there() {
     assert!(home.has("home/.gemini/skills/deploy") && !home.has("home/.codex/skills"));
     journey
         .press("space")
-        .sees("[ ] gemini off: by its name in ~/.gemini/settings.json")
+        .sees("[ ] gemini off: set by name in ~/.gemini/settings.json")
         .press("S y")
         .sees("[x] codex");
-    assert_eq!(home.parsed("home/.gemini/settings.json")["skills"]["disabled"][0], "deploy");
+    assert_eq!(
+        home.parsed("home/.gemini/settings.json")["skills"]["disabled"][0],
+        "deploy"
+    );
 }
 
 #[test]

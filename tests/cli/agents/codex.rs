@@ -112,3 +112,13 @@ fn the_budget_first_cuts_descriptions_and_then_leaves_out_the_last_names() {
     assert!(!statuses[0].ends_with("left-out"), "{statuses:?}");
     assert_eq!(statuses[9], "user/skill-9 left-out");
 }
+
+#[test]
+fn skills_of_one_name_are_in_the_byte_order_of_their_paths() {
+    let home = Home::new();
+    for folder in ["x", "x-1"] {
+        home.skill_at(&format!("{OWN}/{folder}"), "name: x\ndescription: One.");
+    }
+    let first = home.entry_in("codex", "x");
+    assert_eq!(first["path"], home.at(&format!("{OWN}/x-1/SKILL.md")));
+}

@@ -116,7 +116,9 @@ fn offers(skills: &[AgentSkill], mode: Mode) -> Vec<Offer> {
             Scope::Project => 2,
             _ => 3,
         };
-        (rank, &skill.name, &skill.real)
+        // Paths compare as bytes, so `x-1/` comes before `x/`.
+        let real = skill.real.as_ref().map(|path| path.as_os_str());
+        (rank, &skill.name, real)
     });
     offers
 }
