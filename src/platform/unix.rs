@@ -79,6 +79,12 @@ pub fn is_mine(meta: &Metadata) -> bool {
     meta.uid() == rustix::process::geteuid().as_raw()
 }
 
+/// Whether root owns it, and nobody else may write it.
+pub fn is_administrators(path: &Path) -> bool {
+    path.metadata()
+        .is_ok_and(|meta| meta.uid() == 0 && meta.mode() & 0o022 == 0)
+}
+
 /// Whether only its owner may read it.
 pub fn is_private(meta: &Metadata) -> bool {
     meta.mode() & 0o044 == 0

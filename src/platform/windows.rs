@@ -58,6 +58,11 @@ pub fn has_hard_links(_: &Metadata) -> bool {
     false
 }
 
+/// Access lists are not read, so a file in an administrator's place is taken to be theirs.
+pub fn is_administrators(_: &Path) -> bool {
+    true
+}
+
 /// Never known here. Claude Code cannot tell either, and takes it for a no.
 pub fn is_mine(_: &Metadata) -> bool {
     false

@@ -43,3 +43,13 @@ fn it_needs_a_name_takes_bad_yaml_and_looks_one_folder_deep() {
         )
     );
 }
+
+#[test]
+fn a_system_file_that_others_may_write_is_ignored() {
+    let home = Home::new();
+    let file = "etc/gemini-cli/settings.json";
+    home.portable(OWN, "deploy", "Mine.")
+        .write(file, r#"{"skills": {"disabled": ["deploy"]}}"#)
+        .chmod(file, 0o666);
+    assert_eq!(home.statuses("gemini"), ["user/deploy listed"]);
+}

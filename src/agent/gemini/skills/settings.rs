@@ -5,6 +5,7 @@ use crate::agent::inventory::{Switch, SwitchRule};
 use crate::agent::other::OtherAgent;
 use crate::disk::configs::TrailingCommas;
 use crate::env::parent;
+use crate::platform;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -65,7 +66,11 @@ impl Settings {
         let user = OtherAgent::Gemini.folder(env).join(SETTINGS_FILE);
 
         // Weakest first. The project's comes after the user's, but only the others decide on trust.
-        let mut files = Vec::from([defaults, user, system].map(|path| read(search, path)));
+        let mut files = vec![
+            read_system_file(search, defaults),
+            read(search, user),
+            read_system_file(search, system),
+        ];
         let mut strongest_first = files.iter().rev();
         let asks = strongest_first.find_map(|(_, file)| file.security.folder_trust.enabled);
         let mut settings = Settings {
@@ -93,6 +98,17 @@ impl Settings {
             Some(file) => Some(Switch::in_file(file, SwitchRule::AllSkills)),
             None => self.disabled.get(&name.to_lowercase()).cloned(),
         }
+    }
+}
+
+/// Gemini CLI ignores one that anybody but an administrator could have changed or replaced.
+fn read_system_file(search: &mut Search<'_>, path: PathBuf) -> (PathBuf, File) {
+    let real = search.view.real(&path);
+    let mut places = path.ancestors().chain(real.ancestors());
+    if places.all(platform::is_administrators) {
+        read(search, path)
+    } else {
+        (path, File::default())
     }
 }
 
