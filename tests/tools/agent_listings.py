@@ -77,4 +77,5 @@ def is_bundled(line: str, sent: str) -> bool:
 def bare_names(sent: str) -> list[str]:
     """Those that Copilot CLI sends on one line, past its budget."""
     rest = ELEMENT.sub("", sent).removeprefix("<available_skills>").removesuffix("</available_skills>").strip()
+    rest = re.sub(r"\.\.\. and \d+ more$", "", rest)
     return rest.split(": ", 1)[-1].split(", ") if rest else []

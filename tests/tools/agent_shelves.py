@@ -146,7 +146,7 @@ class AgentShelf:
                 (self.away / f"root{number}").mkdir(parents=True)
                 self.link(root, self.away / f"root{number}")
         roots += [self.own / "skills"] * 5
-        sizes = [3, 20, 60, 150, 400] + ([1200] if self.agent == "codex" else [])
+        sizes = [3, 20, 60, 150, 400] + ([1200] if self.agent in ["codex", "copilot"] else [])
         for number in range(self.pick(sizes)):
             self.entry(self.pick(roots), self.away / str(number))
         if self.odds(0.1):

@@ -31,6 +31,7 @@ pub struct CopilotFacts {
     pub version: String,
     pub bundled: Vec<BundledSkill>,
     pub budget: usize,
+    pub room_for_names: usize,
     pub max_name: usize,
     pub max_description: usize,
 }

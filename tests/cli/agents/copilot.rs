@@ -71,3 +71,16 @@ fn a_plugins_skills_follow_its_switch() {
     );
     assert_eq!(home.statuses("copilot"), ["plugin/pdf listed"]);
 }
+
+#[test]
+fn the_bare_names_end_with_the_first_that_passes_their_own_limit() {
+    let home = Home::new().var("SKILL_CHAR_BUDGET", "1");
+    for number in 0..98 {
+        home.portable(OWN, &format!("a{number:047}"), "One.");
+    }
+    home.portable(OWN, &"b".repeat(54), "One.")
+        .portable(OWN, "c", "One.");
+    let listing = home.json("listing --agent copilot");
+    assert_eq!(listing["entries"].as_array().unwrap().len(), 99);
+    assert_eq!(home.statuses("copilot")[99], "user/c left-out");
+}

@@ -45,7 +45,10 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
 
     let budget = budget(search.env);
     fill(&mut skills, &entries, budget);
+    leave_out_names(&mut skills, &entries);
     let mut listing = AgentListing::of(&skills, entries);
+    let is_sent = |&position: &usize| skills[position].status != AgentStatus::LeftOut;
+    listing.entries.retain(is_sent);
     listing.budget = Some(budget);
     (skills, listing)
 }
@@ -93,6 +96,25 @@ fn fill(skills: &mut [AgentSkill], entries: &[usize], budget: usize) {
                 ..EntryCost::in_characters(&format!("{}, ", skill.name))
             };
         }
+    }
+}
+
+/// The bare names have a limit of their own. The first that passes it ends the line.
+fn leave_out_names(skills: &mut [AgentSkill], entries: &[usize]) {
+    let separator = ", ".len();
+    let mut length = 0;
+    for &position in entries {
+        let skill = &mut skills[position];
+        if skill.status != AgentStatus::NameOnly {
+            continue;
+        }
+        length += skill.name.encode_utf16().count();
+        if length > FACTS.copilot.room_for_names {
+            skill.status = AgentStatus::LeftOut;
+            skill.text = None;
+            skill.cost = EntryCost::default();
+        }
+        length += separator;
     }
 }
 
