@@ -84,3 +84,13 @@ fn the_bare_names_end_with_the_first_that_passes_their_own_limit() {
     assert_eq!(listing["entries"].as_array().unwrap().len(), 99);
     assert_eq!(home.statuses("copilot")[99], "user/c left-out");
 }
+
+#[test]
+fn only_another_home_of_its_own_hides_the_shared_folder() {
+    let mut home = Home::new();
+    home.portable("home/.agents/skills", "pdf", "Fills in forms.");
+    for (folder, count) in [("home/.copilot", 1), ("home/work", 0)] {
+        home.vars.insert("COPILOT_HOME".into(), home.at(folder));
+        assert_eq!(home.statuses("copilot").len(), count, "{folder}");
+    }
+}

@@ -33,7 +33,8 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
     }
     let own = OtherAgent::Copilot.user_skills(env);
     skills.extend(skills_in(search, &own, Scope::User));
-    if env.var("COPILOT_HOME").is_none() {
+    // A `COPILOT_HOME` that is not the default takes the shared folder away.
+    if OtherAgent::Copilot.folder(env) == env.home.join(".copilot") {
         skills.extend(skills_in(
             search,
             &env.home.join(".agents/skills"),
