@@ -55,7 +55,7 @@ impl App {
             let place = self.env.show(&layer.path);
             return Err(refuse(
                 format!("cannot export {place}: {}", invalid.cause),
-                "Your states and plugin switches are in that file. Mend it first.",
+                "Your states and plugin switches are in that file. Fix it first.",
             ));
         }
         Ok(layer)

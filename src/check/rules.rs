@@ -71,7 +71,7 @@ rules! {
     "Loads wrong" {
         FrontmatterMisplaced "frontmatter-misplaced" Error "The frontmatter does not start on line 1, or is never closed."
         YamlBroken "yaml-broken" Error "The frontmatter cannot be parsed, so every field is lost."
-        YamlRescued "yaml-rescued" Warning "The frontmatter is not YAML, and loads only because Claude Code mends it."
+        YamlRescued "yaml-rescued" Warning "The frontmatter is not YAML, and loads only because Claude Code repairs it."
         CutByFence "cut-by-fence" Warning "A `---` inside the frontmatter ends it early. An error if `disable-model-invocation` or every field is lost."
         CutByComment "cut-by-comment" Warning "A ` #` turns the rest of the description into a comment."
         CutByCap "cut-by-cap" Warning "The description is longer than the listing allows."

@@ -32,7 +32,7 @@ impl Alert {
         if self.dropped > 0
             && let Some(day) = self.verdict_day(shelf)
         {
-            return format!("Over budget · Unused skills are named from {day}");
+            return format!("Over budget · Unused skills will show from {day}");
         }
         self.sentence(shelf)
     }
@@ -82,7 +82,7 @@ impl Alert {
     fn usage_sentence(&self, shelf: &Shelf) -> String {
         if let Some(day) = self.verdict_day(shelf) {
             format!(
-                "Unused skills are named from {day}, after {} of history",
+                "Unused skills will show from {day}, after {} of history",
                 window(shelf)
             )
         } else if self.quiet_until.is_some() {

@@ -78,7 +78,7 @@ impl Purged {
         let left = self.left.iter();
         let reasons: Vec<String> = left.map(|(item, why)| why_left(env, item, why)).collect();
         let hint = format!(
-            "{}. Delete the rest by hand, or mend the cause and purge again.",
+            "{}. Delete the rest by hand, or fix the cause and purge again.",
             self.outcome()
         );
         Some(refuse(reasons.join("\n"), hint))

@@ -87,7 +87,7 @@ fn what_to_edit(cause: &Answer) -> &'static str {
     match (cause.condition, &cause.observation) {
         (Condition::ModelMayCall, _) => "Take out its disable-model-invocation.",
         (Condition::Loads, _) => "Take out what keeps it from loading.",
-        (_, Observation::Damaged(_)) => "Mend its frontmatter.",
+        (_, Observation::Damaged(_)) => "Fix its frontmatter.",
         _ => "Say in its description what it does, and when to use it.",
     }
 }

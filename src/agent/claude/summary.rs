@@ -31,7 +31,6 @@ pub fn summarise(description: &str, when_to_use: &str) -> Measured {
 mod tests {
     use crate::skill::document::Document;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     #[track_caller]
     fn summaries(cases: &[(&str, &str)]) {
@@ -55,11 +54,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::with_cases(1500)
-        })]
+        #![proptest_config(crate::testing::seeded(1500))]
 
         #[test]
         fn any_file_parses_to_a_summary_that_is_safe_for_one_line(

@@ -79,14 +79,14 @@ impl Dialect {
             Syntax::Toml => configs::parse_toml(text),
             Syntax::Text => Ok(Object::new()),
         };
-        parsed.map_err(|flaw| refuse(flaw.to_string(), "Mend it first. Nothing was written."))
+        parsed.map_err(|flaw| refuse(flaw.to_string(), "Fix it first. Nothing was written."))
     }
 
     fn parse_json(self, text: &str) -> Result<Object> {
         let hint = if self == Dialect::Settings {
             "Claude Code ignores the whole file until this is fixed. Nothing was written."
         } else {
-            "Mend the lock file, or delete it. Nothing was written."
+            "Fix the lock file, or delete it. Nothing was written."
         };
         let object = schema::parse(text).map_err(|invalid| refuse(invalid.cause, hint))?;
         if self == Dialect::Settings

@@ -93,7 +93,7 @@ fn items_of(object: &Object, list: &Key) -> Result<Vec<Value>> {
         Some(Value::Array(items)) => Ok(items.clone()),
         Some(_) => Err(refuse(
             format!("{} is not a list", list.path().join(".")),
-            "Mend it first. Nothing was written.",
+            "Fix it first. Nothing was written.",
         )),
     }
 }

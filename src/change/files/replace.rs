@@ -25,7 +25,7 @@ pub fn read_for_edit(env: &Env, file: &Path) -> Result<Option<Vec<u8>>> {
         Err(_) if target.is_symlink() => {
             return Err(unwritable(
                 "it is a link to a file that is not there",
-                "Mend or remove the link.",
+                "Fix or remove the link.",
             ));
         }
         Err(error) if disk::is_absent(&error) => return Ok(None),

@@ -4,7 +4,6 @@ use crate::change::edit::{Creator, Edit};
 use crate::change::{Dialect, Key};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 const MAP: &str = "skillOverrides";
@@ -166,12 +165,7 @@ fn junk() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(crate::testing::seeded(400))]
 
     #[test]
     fn an_edit_means_what_was_asked_and_leaves_all_else_as_it_was_spelled(

@@ -1,4 +1,4 @@
-//! `why`: what keeps a skill from firing, and the command that mends it.
+//! `why`: what keeps a skill from firing, and the command that fixes it.
 
 use crate::cli::output::Output;
 use crate::cli::session::Session;

@@ -35,8 +35,8 @@ impl Inventory {
             return losses.join(", ");
         }
         let text = match (self.listing.budget, self.listing.mode) {
-            (None, _) => "it has no budget, and sends every description",
-            (Some(_), Some(Mode::NamesOnly)) => "every name fits, and it sends no descriptions",
+            (None, _) => "no budget: all is sent",
+            (Some(_), Some(Mode::NamesOnly)) => "names only, and all fit",
             (Some(_), _) => "every description fits",
         };
         text.to_owned()
@@ -146,7 +146,7 @@ impl AgentAlert {
         let covered = shelf.shelf.covered_in(shelf.agent());
         parts.push(match (self.quiet_until, covered) {
             (Some(day), Some(_)) => format!(
-                "Unused skills are named from {}, after {window} of history",
+                "Unused skills will show from {}, after {window} of history",
                 day.day(shelf.shelf.now())
             ),
             (Some(_), None) => "No full history yet, so nothing is called unused".to_owned(),

@@ -41,7 +41,7 @@ pub(super) fn wording(problem: &DriftProblem, env: &Env) -> Wording {
                 hint,
             )
         }
-        DriftProblem::Unreadable { error } => Wording::new(error, "Mend it, or remove it."),
+        DriftProblem::Unreadable { error } => Wording::new(error, "Fix it, or remove it."),
     }
 }
 

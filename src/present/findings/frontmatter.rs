@@ -25,7 +25,7 @@ pub(super) fn wording(problem: &FrontmatterProblem) -> Wording {
         FrontmatterProblem::Rescued(flaw) => {
             let flaw = &flaw.message;
             let message = format!(
-                "not YAML ({flaw}): Claude Code mends it, \
+                "not YAML ({flaw}): Claude Code repairs it, \
                  but other tools will not"
             );
             Wording::new(message, QUOTE_VALUE)
@@ -61,7 +61,7 @@ fn cause_of_loss(cause: &LossCause) -> Wording {
                 flaw.message,
                 lookalike(text)
             ),
-            "Put the value in quotes, or mend its indent.",
+            "Put the value in quotes, or fix its indent.",
         ),
         LossCause::NoMap => Wording::new(
             "the frontmatter is no map of fields",

@@ -9,7 +9,7 @@ pub(super) fn wording(problem: &SettingsProblem) -> Wording {
     match problem {
         SettingsProblem::Invalid { cause, consequence } => Wording::new(
             format!("{cause}: {consequence}"),
-            "Mend that place in the file.",
+            "Fix that place in the file.",
         ),
         SettingsProblem::ListingDiffers(differences) => listing_differs(differences),
         SettingsProblem::UselessOverride { name, target } => useless_override(name, target),

@@ -3,7 +3,7 @@
 use super::Wording;
 use crate::check::standard::{StandardProblem, Syntax};
 
-const MEND_NAME: &str = "Other agents may refuse it. Mend the name field.";
+const MEND_NAME: &str = "Other agents may refuse it. Fix the name field.";
 
 pub(super) fn wording(problem: &StandardProblem) -> Wording {
     match problem {

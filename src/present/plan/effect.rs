@@ -38,7 +38,7 @@ impl Effect {
     pub fn sentence(&self) -> String {
         let Effect { before, after, .. } = self;
         if before == after {
-            return "no effect on the listing".to_owned();
+            return "no effect on Claude Code's listing".to_owned();
         }
         let mut parts = Vec::new();
         if !self.stays_full() && after.tokens != before.tokens {

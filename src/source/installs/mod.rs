@@ -158,6 +158,6 @@ fn read_entries(file: &Path, version: u64) -> Result<Option<Vec<LockEntry>>> {
 fn malformed(cause: &str) -> anyhow::Error {
     refuse(
         cause,
-        "Mend the lock file, or delete it. Nothing was changed.",
+        "Fix the lock file, or delete it. Nothing was changed.",
     )
 }

@@ -90,7 +90,9 @@ fn words(text: &str, room: usize) -> Vec<Word<'_>> {
     for word in AsciiSpace.find_words(text) {
         let end = start + word.word.len() + word.whitespace.len();
         if word.word.width() > room {
-            words.extend(UnicodeBreakProperties.find_words(&text[start..end]));
+            for part in text[start..end].split_inclusive('-') {
+                words.extend(UnicodeBreakProperties.find_words(part));
+            }
         } else {
             words.push(word);
         }
@@ -130,4 +132,16 @@ pub fn sections(parts: impl IntoIterator<Item = Lines>) -> Lines {
         lines.extend(part);
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_too_long_for_a_line_is_broken_at_a_hyphen() {
+        let lines = prose("one-two-three, four", Style::new(), 13);
+        let lines: Vec<String> = lines.iter().map(ToString::to_string).collect();
+        assert_eq!(lines, ["one-two-", "three, four"]);
+    }
 }

@@ -133,7 +133,7 @@ pub static BINDINGS: &[Binding] = table! {
         "c" CopyOut, "", "copy a plugin's skill, or all in use, and turn the plugin off";
         "S" Sync, "", "sync your skills, or the marked ones, to other agents";
         "v" NextAgent, "", "view the shelf as the next agent has it";
-        "W" Why, "", "why it does not fire, and what mends that";
+        "W" Why, "", "why it does not fire, and what fixes that";
         "" Rename, "", "rename; its state, uses and groups follow";
         "" MoveTo(Scope::Project), "", "move it to this project";
         "" MoveTo(Scope::User), "", "move it to your own skills, for every project";
@@ -206,7 +206,7 @@ pub static BINDINGS: &[Binding] = table! {
     }
     Problems {
         "e" Edit, "edit", "open the editor at that line";
-        "x" Fix, "fix", "apply the fix, or offer the move or rename that mends it";
+        "x" Fix, "fix", "apply the fix, or offer the move or rename that fixes it";
     }
     Archive {
         "R" Restore, "restore", "restore";

@@ -191,7 +191,7 @@ fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
     }
     let mut journey = Journey::start(&home);
     journey
-        .sees("Unused skills are named from")
+        .sees("Unused skills will show from")
         .press("r C")
         .sees("no use in 9 days, 4 sessions")
         .sees("No suggestion")

@@ -16,9 +16,9 @@ use crate::env::Env;
 use crate::present;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
+use crate::testing::seeded;
 use crate::testing::{self, Home};
 use crate::time::Time;
-use proptest::test_runner::{Config, RngSeed};
 
 /// A ledger in memory, and a clock that the test moves.
 struct Scanner {
@@ -77,13 +77,4 @@ fn used_names(history: &History) -> Vec<&str> {
     let mut names: Vec<&str> = history.uses.iter().map(|used| &*used.name).collect();
     names.sort_unstable();
     names
-}
-
-/// The same cases in every run.
-fn seeded(cases: u32) -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::with_cases(cases)
-    }
 }

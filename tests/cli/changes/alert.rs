@@ -63,7 +63,7 @@ fn the_unused_half_is_quiet_until_the_history_spans_the_window_and_says_when_it_
     assert_eq!(quiet["quiet_until"], home.days_ago(-21.0));
     says(
         quiet["message"].as_str().unwrap(),
-        &["named from", "after 30 days"],
+        &["will show from", "after 30 days"],
     );
     let spoken = status(&home, "unused_days = 7\n[alert]\nunused = 0");
     assert_eq!(

@@ -41,7 +41,7 @@ fn checking_changes_no_file() {
     } else {
         "2 errors"
     };
-    says(&home.run("check").out, &[errors, "`--fix` mends 2."]);
+    says(&home.run("check").out, &[errors, "`--fix` fixes 2."]);
     assert_eq!(home.tree(), before);
 }
 
@@ -188,7 +188,7 @@ warning[near-miss-key]: tea: user_invocable is ignored: Claude Code knows only u
    |  user_invocable: false
   hint: Write `user-invocable`.
 
-2 skills: 1 error, 1 warning, 0 notes. `--fix` mends 1.
+2 skills: 1 error, 1 warning, 0 notes. `--fix` fixes 1.
 ";
     assert_eq!(home.run("check").out, expected);
 }

@@ -123,7 +123,7 @@ fn totals(report: &CheckReport) -> String {
     let findings = report.findings.iter();
     let fixable = findings.filter(|finding| finding.fix.is_some()).count();
     if fixable > 0 {
-        line += &format!(" `--fix` mends {fixable}.");
+        line += &format!(" `--fix` fixes {fixable}.");
     }
     line
 }
