@@ -7,7 +7,7 @@ use crate::env::Env;
 use std::path::PathBuf;
 
 /// For an agent that is not known to delete its logs.
-const CENTURY_IN_DAYS: i64 = 36_500;
+pub const CENTURY_IN_DAYS: i64 = 36_500;
 
 pub struct Logs {
     pub format: &'static dyn Format,

@@ -136,6 +136,7 @@ impl Draft<'_> {
         }
         if let Some(agent) = row.unread_agent {
             self.note_departure(row, DepartureNote::LogsUnread(agent));
+            self.ask(Question::MoveAnyway(row.name().to_owned()));
         }
         if self.shelf.is_tracked(row) {
             self.note_departure(row, DepartureNote::TrackedByGit);

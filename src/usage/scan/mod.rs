@@ -37,6 +37,10 @@ pub struct Folder {
 }
 
 impl Folder {
+    fn may_have_deleted_logs(&self) -> bool {
+        self.keeps_days < crate::agent::logs::CENTURY_IN_DAYS
+    }
+
     pub(super) fn agent(&self) -> &'static str {
         self.format.agent()
     }

@@ -36,7 +36,7 @@ pub fn transcripts_at(
     let entries = entries.filter_entry(|entry| is_worth_a_look(folder, entry));
     entries.filter_map(|entry| match as_transcript(folder, entry) {
         Ok(file) => file.map(Ok),
-        Err(error) => as_unreadable(error).map(Err),
+        Err(error) => as_unreadable(folder, error).map(Err),
     })
 }
 
@@ -51,6 +51,9 @@ fn is_worth_a_look(folder: &Folder, entry: &DirEntry) -> bool {
 fn check_available(folder: &Folder) -> io::Result<()> {
     let mut entries = match fs::read_dir(&folder.path) {
         Ok(entries) => entries,
+        Err(error) if disk::is_absent(&error) && is_behind_dead_link(&folder.path) => {
+            return Err(dead_link());
+        }
         Err(error) if folder.may_be_absent && disk::is_absent(&error) => return Ok(()),
         Err(error) => return Err(error),
     };
@@ -76,11 +79,27 @@ fn as_transcript(
 }
 
 /// `None` for what hides no transcript: a loop of links, or a file that has just been deleted.
-fn as_unreadable(error: walkdir::Error) -> Option<Unreadable> {
+fn as_unreadable(folder: &Folder, error: walkdir::Error) -> Option<Unreadable> {
     let path = error.path()?.to_owned();
     let error = error.into_io_error()?;
-    if disk::is_absent(&error) {
+    if !disk::is_absent(&error) {
+        return Some(Unreadable { path, error });
+    }
+    // Where the agent deletes old logs, a link to one is left behind and hides nothing.
+    if folder.may_have_deleted_logs() || !path.is_symlink() {
         return None;
     }
+    let error = dead_link();
     Some(Unreadable { path, error })
+}
+
+fn is_behind_dead_link(path: &Path) -> bool {
+    let innermost = path.ancestors().find(|path| disk::taken(path));
+    innermost.is_some_and(|path| !path.exists())
+}
+
+fn dead_link() -> io::Error {
+    io::Error::other(
+        "it is behind a link that leads nowhere, perhaps to a drive that is not mounted",
+    )
 }

@@ -193,7 +193,11 @@ fn the_review_archives_nothing_that_an_agent_with_unread_logs_finds() {
     let of_old_release = |home: &Home| {
         home.write("home/.local/share/opencode/storage/part/1.json", "{}");
     };
-    let arrangements: [&dyn Fn(&Home); 3] = [&of_other_schema, &damaged, &of_old_release];
+    let unmounted = |home: &Home| {
+        home.link("home/.local/share/opencode", home.path("drive"));
+    };
+    let arrangements: [&dyn Fn(&Home); 4] =
+        [&of_other_schema, &damaged, &of_old_release, &unmounted];
     for arrange in arrangements {
         let home = with_idle_skills();
         arrange(home.folder("home/.config/opencode"));
@@ -210,6 +214,7 @@ fn the_review_archives_nothing_that_an_agent_with_unread_logs_finds() {
             &["What opencode uses is unknown"],
         );
         assert!(home.has(DEPLOY) && home.has("~/skills/idle"));
+        says(&home.refused("archive deploy"), &["--yes"]);
     }
 }
 
@@ -222,4 +227,13 @@ fn an_agent_that_has_no_logs_holds_nothing_back() {
         &home.ok("usage --agent opencode"),
         &["No session has been recorded yet."],
     );
+}
+
+#[test]
+fn a_dead_link_to_one_of_codexs_logs_is_unread() {
+    let home = with_idle_skills();
+    home.link(LINK, home.path(DEPLOY))
+        .link("home/.codex/sessions/2026", home.path("drive"));
+    says(&home.run("list").err, &["a link that leads nowhere"]);
+    assert_eq!(home.row("user/deploy")["verdict"], "logs unread");
 }
