@@ -66,7 +66,8 @@ pub enum Step {
         value: Option<Value>,
     },
     /// Appends an item to a list that lacks it, or takes out all that equal it. The list is made
-    /// if it is missing, and goes with its last item.
+    /// if it is missing, and goes with its last item. In TOML, an item that is added just after one
+    /// of its shape was taken out gets that one's place, and so its comments.
     Item {
         file: PathBuf,
         dialect: Dialect,

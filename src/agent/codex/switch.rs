@@ -28,7 +28,8 @@ pub(in crate::agent) fn real_paths(
     paths.map(|path| (path.to_owned(), resolve(path))).collect()
 }
 
-/// Takes out the entries that are about these skills alone, and adds one where that is not enough.
+/// To turn a skill on, the entries that are about it alone go. To turn it off, the last of them is
+/// changed where it stands. Where that is not enough, an entry is added.
 pub(in crate::agent) fn edits(
     switching: &Switching<'_>,
 ) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
@@ -36,61 +37,78 @@ pub(in crate::agent) fn edits(
         return Err(SwitchObstacle::OnlyEverywhere);
     }
     let file = config_file(switching.env);
-    let files: HashSet<&PathBuf> = switching
+    let entries = switching.configs.items(&file, ENTRIES);
+    let shared = shared_names(switching);
+    let mut additions = Vec::new();
+    let mut others = Vec::new();
+    for skill in switching.skills {
+        let has_shared_name = shared.contains(skill.name.as_str());
+        let is_own = |entry: &Value| entry["path"].is_string() || !has_shared_name;
+        let mut matching: Vec<&Value> = entries.iter().collect();
+        matching.retain(|entry| is_about(entry, skill, switching.configs));
+
+        if switching.on {
+            for &entry in matching.iter().filter(|entry| is_own(entry)) {
+                others.push(ConfigEdit::item(&file, ENTRIES, entry.clone(), false));
+            }
+            matching.retain(|entry| !is_own(entry));
+        }
+        let last = matching.last().copied();
+        let is_on = last.is_none_or(|entry| entry["enabled"] == true);
+        if is_on == switching.on {
+            continue;
+        }
+        match last {
+            Some(entry) if is_own(entry) => {
+                let mut turned_off = entry.clone();
+                turned_off["enabled"] = false.into();
+                others.push(ConfigEdit::item(&file, ENTRIES, entry.clone(), false));
+                others.push(ConfigEdit::item(&file, ENTRIES, turned_off, true));
+            }
+            _ => {
+                let entry = entry_for(skill, has_shared_name, switching.on);
+                // One that is there already is overruled, and has to move to the end.
+                if entries.contains(&entry) {
+                    additions.push(ConfigEdit::item(&file, ENTRIES, entry.clone(), false));
+                }
+                additions.push(ConfigEdit::item(&file, ENTRIES, entry, true));
+            }
+        }
+    }
+    // Additions come first, so that none takes the place of an entry that goes.
+    additions.extend(others);
+    Ok(additions)
+}
+
+/// The names of the skills that are not being switched.
+fn shared_names<'a>(switching: &Switching<'a>) -> HashSet<&'a str> {
+    let switched: HashSet<&PathBuf> = switching
         .skills
         .iter()
         .flat_map(|skill| &skill.real)
         .collect();
-    let names: HashSet<&str> = switching
-        .skills
-        .iter()
-        .map(|skill| skill.name.as_str())
-        .collect();
-    // The names that other skills have too.
-    let mut shared = HashSet::new();
+    let mut names = HashSet::new();
     for other in &switching.inventory.skills {
-        if !other.is_refused()
-            && other
-                .real
-                .as_ref()
-                .is_some_and(|real| !files.contains(real))
-        {
-            shared.insert(other.name.as_str());
+        let is_other_file = other
+            .real
+            .as_ref()
+            .is_some_and(|real| !switched.contains(real));
+        if is_other_file && !other.is_refused() {
+            names.insert(other.name.as_str());
         }
     }
+    names
+}
 
-    let mut edits = Vec::new();
-    // By name, whether the last entry that stays turns it on.
-    let mut left_on = HashMap::new();
-    for entry in switching.configs.items(&file, ENTRIES) {
-        let is_about_these = match (
-            entry["name"].as_str().map(str::trim),
-            entry["path"].as_str(),
-        ) {
-            (Some(name), None) if shared.contains(name) => {
-                left_on.insert(name, entry["enabled"] == true);
-                false
-            }
-            (Some(name), None) => names.contains(name),
-            (None, Some(path)) => switching
-                .configs
-                .real_paths
-                .get(path)
-                .is_some_and(|real| files.contains(real)),
-            _ => false,
-        };
-        if is_about_these {
-            edits.push(ConfigEdit::item(&file, ENTRIES, entry.clone(), false));
+/// Codex ignores an entry that has both a name and a path.
+fn is_about(entry: &Value, skill: &AgentSkill, configs: &Configs) -> bool {
+    match (entry["name"].as_str(), entry["path"].as_str()) {
+        (Some(name), None) => name.trim() == skill.name,
+        (None, Some(path)) => {
+            skill.real.is_some() && configs.real_paths.get(path) == skill.real.as_ref()
         }
+        _ => false,
     }
-    for skill in switching.skills {
-        let is_on = left_on.get(skill.name.as_str()) != Some(&false);
-        if is_on != switching.on {
-            let entry = entry_for(skill, shared.contains(skill.name.as_str()), switching.on);
-            edits.push(ConfigEdit::item(&file, ENTRIES, entry, true));
-        }
-    }
-    Ok(edits)
 }
 
 /// By its real path, as Codex's own menu does. A plugin's path changes with each version, so there

@@ -29,6 +29,15 @@ impl ItemEdit {
         }
     }
 
+    fn may_replace(&self, earlier: &ItemEdit) -> bool {
+        let has_same_shape = match (&earlier.item, &self.item) {
+            (Value::String(_), Value::String(_)) => true,
+            (Value::Object(old), Value::Object(new)) => old.keys().eq(new.keys()),
+            _ => false,
+        };
+        self.list == earlier.list && self.is_present && !earlier.is_present && has_same_shape
+    }
+
     pub(super) fn is_in(&self, object: &Object) -> bool {
         let items = lookup(object, &self.list).and_then(Value::as_array);
         items.is_some_and(|items| items.contains(&self.item))
@@ -38,6 +47,58 @@ impl ItemEdit {
 /// Makes each edit both in the text and in `object`, its meaning, and notes whether its item was
 /// there. If `strict`, that must be as it was noted before.
 pub(super) fn splice_items(
+    mut edits: &mut [ItemEdit],
+    strict: bool,
+    splicer: &mut Splicer,
+    object: &mut Object,
+) -> Result<()> {
+    while let Some(start) = edits
+        .windows(2)
+        .position(|pair| pair[1].may_replace(&pair[0]))
+    {
+        let (before, rest) = edits.split_at_mut(start);
+        let (pair, after) = rest.split_at_mut(2);
+        add_and_remove(before, strict, splicer, object)?;
+        if !replace(pair, strict, splicer, object)? {
+            add_and_remove(pair, strict, splicer, object)?;
+        }
+        edits = after;
+    }
+    add_and_remove(edits, strict, splicer, object)
+}
+
+/// Writes the second edit's item over the first one's. False if that cannot be done.
+fn replace(
+    pair: &mut [ItemEdit],
+    strict: bool,
+    splicer: &mut Splicer,
+    object: &mut Object,
+) -> Result<bool> {
+    let [old, new] = pair else {
+        return Ok(false);
+    };
+    let mut items = items_of(object, &old.list)?;
+    let is_as_noted = old.was_present && !new.was_present;
+    if items.contains(&new.item) || (strict && !is_as_noted) {
+        return Ok(false);
+    }
+    let places: Vec<usize> = (0..items.len())
+        .filter(|&place| items[place] == old.item)
+        .collect();
+    let [place] = places[..] else {
+        return Ok(false);
+    };
+    if !splicer.replace_item(&old.list, place, &old.item, &new.item)? {
+        return Ok(false);
+    }
+    old.was_present = true;
+    new.was_present = false;
+    items[place] = new.item.clone();
+    schema::assign(object, &old.list.path(), Some(Value::Array(items)));
+    Ok(true)
+}
+
+fn add_and_remove(
     edits: &mut [ItemEdit],
     strict: bool,
     splicer: &mut Splicer,

@@ -65,6 +65,37 @@ impl Splicer {
         self.splice(splices)
     }
 
+    /// Of a table, only the values that differ are written.
+    pub(super) fn replace_toml_item(
+        &mut self,
+        list: &Key,
+        place: usize,
+        old: &Value,
+        new: &Value,
+    ) -> Result<()> {
+        let root = parse(&self.text)?;
+        let table = innermost_table(&self.text, &root, &list.maps);
+        let items = table
+            .member(list)
+            .and_then(|(_, array)| array.get_ref().as_array());
+        let item = items
+            .and_then(|items| items.get(place))
+            .context("the list has no such item")?;
+        let mut splices = Vec::new();
+        if let Some(members) = item.get_ref().as_table() {
+            for (name, value) in members {
+                let name: &str = name.get_ref();
+                if old[name] != new[name] {
+                    splices.push((value.span(), spell(&new[name])?));
+                }
+            }
+        } else {
+            splices.push((item.span(), spell(new)?));
+        }
+        drop(root);
+        self.splice(splices)
+    }
+
     /// `goes` has a flag for each item. A list that is left with nothing in it goes too.
     pub(super) fn remove_toml_items(&mut self, list: &Key, goes: &[bool]) -> Result<()> {
         let text = &self.text;

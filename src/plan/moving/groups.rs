@@ -21,11 +21,12 @@ impl Draft<'_> {
     pub(super) fn carry_groups(&mut self, row: &Row, route: &Route) {
         for (group, members) in &self.shelf.inputs.config.groups {
             let edits = self.selector_edits(members, Some(group), row, route);
-            for member in edits.added {
-                self.set_member(group, &member, true);
-            }
+            // In this order the new member takes the old one's place.
             for member in edits.removed {
                 self.set_member(group, &member, false);
+            }
+            for member in edits.added {
+                self.set_member(group, &member, true);
             }
         }
     }

@@ -271,3 +271,17 @@ fn a_skill_that_is_off_in_other_agents_stays_off_there() {
         });
     }
 }
+
+#[test]
+fn a_groups_member_is_renamed_beside_its_comment() {
+    let home = Home::new();
+    let config = "[groups]\nweb = [\n  \"ship\", # daily\n  \"lint\",\n]\n";
+    home.skill("ship").write("own/config.toml", config);
+    home.moved("rename ship release", |_| {
+        assert_eq!(
+            home.read("own/config.toml"),
+            config.replace("ship", "release")
+        );
+    });
+    assert_eq!(home.read("own/config.toml"), config);
+}

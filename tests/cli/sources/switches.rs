@@ -153,3 +153,23 @@ fn a_hold_uses_the_switch_of_an_agent_that_finds_the_skill_by_itself() {
     home.ok("sync opencode --release deploy");
     assert_eq!(status(&home, "opencode", "deploy"), "listed");
 }
+
+#[test]
+fn an_entry_of_codexs_that_says_on_is_changed_where_it_stands() {
+    let text =
+        "[[skills.config]] # mine\n# why\nname = 'pdf'\nenabled = true # so far\n\n[tui]\nx = 1\n";
+    let home = with_config(CODEX, text);
+    home.ok("set off pdf --agent codex");
+    assert_eq!(home.read(CODEX), text.replace("true", "false"));
+    home.append(CODEX, "y = 2\n");
+    home.ok("undo");
+    assert_eq!(home.read(CODEX), format!("{text}y = 2\n"));
+}
+
+#[test]
+fn an_earlier_entry_of_codexs_that_says_off_does_not_get_in_the_way() {
+    let entry = |enabled| format!("[[skills.config]]\nname = 'pdf'\nenabled = {enabled}\n");
+    let home = with_config(CODEX, &(entry(false) + &entry(true)));
+    home.ok("set off pdf --agent codex");
+    assert_eq!(status(&home, "codex", "pdf"), "off");
+}
