@@ -55,7 +55,7 @@ rules! {
     "Does not load" {
         WrongCase "wrong-case" Error "The file is `skill.md`, not `SKILL.md`. A warning on a disk that ignores case, where it loads. Can be fixed."
         LooseFile "loose-file" Warning "A skill's Markdown file lies in the skills folder itself."
-        TooDeep "too-deep" Warning "A skill lies one folder too deep."
+        TooDeep "too-deep" Warning "A skill lies too deep, by up to three folders."
         AgentsOnly "agents-only" Note "A skill is only in `.agents/skills`. Silent if it is archived."
         DanglingLink "dangling-link" Error "A link leads to nothing. Can be fixed, unless it leads to another drive or stands for a whole folder of skills."
         RefusedName "refused-name" Error "The name is reserved, or holds a character that Claude Code refuses."

@@ -1,7 +1,7 @@
 //! Where a skill came from follows it, in skillshelf's record and in the installer's lock, so that
 //! `update` still finds it.
 
-use super::{LockTie, MoveNote, MoveRefusal, Route, Ties};
+use super::{LockTie, MoveNote, MoveRefusal, Route, SourceNote, Ties};
 use crate::change::Step;
 use crate::env::parent;
 use crate::plan::Rejection;
@@ -18,7 +18,7 @@ impl Draft<'_> {
             self.forget(Topic::Install, &route.from.to_string_lossy());
         }
         if route.before.kind != route.after.kind && record.take().is_some() {
-            self.note_move(route, MoveNote::SourceForgotten);
+            self.note_source(route, SourceNote::SourceForgotten);
         }
         // A record that a deleted skill has left at the new place is not this one's.
         if record.is_some() || self.shelf.survey.installs.contains(&*new_key) {
@@ -37,7 +37,7 @@ impl Draft<'_> {
     fn carry_lock_entry(&mut self, route: &Route, lock: &LockTie) -> Result<(), Rejection> {
         let name = route.after.name.to_string();
         if lock.entry.has_credentials() {
-            self.note_move(route, MoveNote::LockHasSecret(lock.from.file.clone()));
+            self.note_source(route, SourceNote::LockHasSecret(lock.from.file.clone()));
             self.ask_first(route);
             return Ok(());
         }
@@ -60,12 +60,19 @@ impl Draft<'_> {
         for step in lock.from.steps_to_transfer(self.shelf.env(), &transfer) {
             self.push(step);
         }
+        if lock.to.file != lock.from.file {
+            self.note_source(route, SourceNote::ChangesLock(lock.to.file.clone()));
+        }
         if route.before.link.is_some()
             && let Some(folder) = route.before.real.as_deref().map(parent)
             && parent(folder).ends_with(".agents/skills")
         {
-            self.note_move(route, MoveNote::InstallerCopyStays(folder.to_owned()));
+            self.note_source(route, SourceNote::InstallerCopyStays(folder.to_owned()));
         }
         Ok(())
+    }
+
+    fn note_source(&mut self, route: &Route, note: SourceNote) {
+        self.note_move(route, MoveNote::Source(note));
     }
 }

@@ -15,13 +15,15 @@ mod states;
 mod switches;
 mod ties;
 
-pub use remarks::{MoveKind, MoveNote, MoveRefusal, MoveSummary};
+pub use remarks::{MoveKind, MoveNote, MoveRefusal, MoveSummary, SourceNote};
 pub use route::{Relocation, Route};
 pub use sharing::Placing;
 pub use ties::{LockTie, Relink, SyncedTie, Ties};
 
 use super::draft::Draft;
 use super::{Advice, DepartureNote, Note, Question, Rejection, Summary};
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::settings::State;
 use crate::change::{Content, Step};
 use crate::env::{leaf, parent};
 use crate::shelf::Row;
@@ -42,6 +44,7 @@ impl<'a> Draft<'a> {
         self.rewrite_name(route, ties);
         if route.from != route.to {
             self.note_shadowed_elsewhere(route);
+            self.note_command_name(route);
             self.note_exposure(route, ties);
             match row {
                 Some(row) => self.take_along(row, route, ties)?,
@@ -143,6 +146,13 @@ impl<'a> Draft<'a> {
         }
     }
 
+    fn note_command_name(&mut self, route: &Route) {
+        if route.is_rename() && FACTS.is_command(&route.after.name) {
+            self.note_move(route, MoveNote::IsCommandName(route.after.name.to_string()));
+            self.ask_first(route);
+        }
+    }
+
     fn note_exposure(&mut self, route: &Route, ties: &Ties) {
         if let Some(exposure) = ties.exposure.clone() {
             let folder = route.new_entry().to_owned();
@@ -179,6 +189,18 @@ impl<'a> Draft<'a> {
             let others: Vec<_> = used_in.filter(|folder| folder != project).collect();
             if !others.is_empty() {
                 self.note_move(route, MoveNote::UsedElsewhere(others));
+            }
+            if let Some(file) = &route.before.real
+                && route.before.link.is_some()
+                && !file.starts_with(project)
+            {
+                self.note_move(route, MoveNote::LinkLeavesProject(parent(file).to_owned()));
+            }
+            let is_out_of_focus = shelf
+                .focus()
+                .is_some_and(|focus| focus.skills.contains_key(row.name()));
+            if is_out_of_focus && row.outcome.state == State::UserInvocableOnly {
+                self.note_move(route, MoveNote::StillOutOfFocus);
             }
         }
         if let Some(analysis) = shelf.analysis(&row.key)

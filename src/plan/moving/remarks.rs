@@ -52,6 +52,17 @@ pub enum MoveNote {
     NowCalled(String),
     /// It is taken out of this folder, which is only linked into the skills folder.
     LeavesLinkedFolder(PathBuf),
+    /// Its new name is that of one of Claude Code's own commands.
+    IsCommandName(String),
+    /// This file gives its new name a state, which is dropped. It may be that of a skill not seen here.
+    ReplacesState {
+        name: String,
+        file: PathBuf,
+    },
+    /// This project's focus had turned it down.
+    StillOutOfFocus,
+    /// It is a link to this folder outside the project.
+    LinkLeavesProject(PathBuf),
     /// These projects have a skill of its new name.
     ClashesElsewhere(Vec<PathBuf>),
     /// It was used in these projects, which lose it.
@@ -61,6 +72,7 @@ pub enum MoveNote {
     /// It refers to this path, from its own folder.
     RefersOutside(String),
     TrackedByGit,
+    Source(SourceNote),
     /// These folders of other agents are the same folder as the one that it is in.
     SharedFolder(Vec<PathBuf>),
     /// An administrator's file gives the old name a state.
@@ -74,12 +86,6 @@ pub enum MoveNote {
     },
     /// Claude Code serves descriptions by the uses that it has counted under the old name.
     RankStartsOver,
-    /// Its entry in this lock holds credentials, which are never copied.
-    LockHasSecret(PathBuf),
-    /// The lock's entry has moved, and the installer's own copy in this folder has not.
-    InstallerCopyStays(PathBuf),
-    /// A plugin's command that becomes a skill has no original to be updated from.
-    SourceForgotten,
     /// Someone has changed what `sync` put at this path.
     ChangedCopyStays(PathBuf),
     /// This agent has no folder in the skill's new scope.
@@ -101,6 +107,19 @@ pub enum MoveNote {
         rule: String,
         file: PathBuf,
     },
+}
+
+/// What becomes of the record of where it came from.
+#[derive(Clone, Debug)]
+pub enum SourceNote {
+    /// Its entry in this lock holds credentials, which are never copied.
+    LockHasSecret(PathBuf),
+    /// The lock's entry has moved, and the installer's own copy in this folder has not.
+    InstallerCopyStays(PathBuf),
+    /// A plugin's command that becomes a skill has no original to be updated from.
+    SourceForgotten,
+    /// Its entry goes to this other lock.
+    ChangesLock(PathBuf),
 }
 
 #[derive(Debug)]

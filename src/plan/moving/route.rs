@@ -6,6 +6,7 @@ use crate::env::leaf;
 use crate::plan::Rejection;
 use crate::plan::create::{entry_path, is_plain_file_name};
 use crate::plan::targets::{Operation, require_own_entry};
+use crate::shelf::lookup::is_pattern;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::key::SkillKey;
@@ -229,7 +230,9 @@ fn new_name(
         Kind::Command => name.split(':').all(is_plain_file_name),
         Kind::Skill | Kind::Workflow => is_plain_file_name(&name),
     };
-    if !is_plain && before.name != name.as_str() {
+    // Claude Code ends a typed name at a space, and skillshelf reads the others as a selector.
+    let is_hard_to_type = name.contains(char::is_whitespace) || is_pattern(&name);
+    if (!is_plain || is_hard_to_type) && before.name != name.as_str() {
         return Err(MoveRefusal::BadName(name));
     }
     Ok(name)

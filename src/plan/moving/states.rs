@@ -52,6 +52,11 @@ impl Draft<'_> {
         let left_over = layer.get(&[OVERRIDES, new_name]);
         if state != left_over && !self.reaches_another(layer, new_name, route) {
             self.write_state(layer, new_name, state);
+            if left_over.is_some() {
+                let name = new_name.to_owned();
+                let file = layer.path.clone();
+                self.note_move(route, MoveNote::ReplacesState { name, file });
+            }
         }
         if state.is_some() && !self.reaches_another(layer, old_name, route) {
             self.write_state(layer, old_name, None);

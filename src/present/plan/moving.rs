@@ -1,7 +1,7 @@
 //! The words for a move or a rename.
 
 use crate::env::Env;
-use crate::plan::moving::{MoveKind, MoveNote, MoveRefusal, MoveSummary};
+use crate::plan::moving::{MoveKind, MoveNote, MoveRefusal, MoveSummary, SourceNote};
 use crate::words::some_of;
 use std::path::PathBuf;
 
@@ -43,27 +43,38 @@ impl MoveNote {
             NowCalled(new) => {
                 format!("A folder's name should have no colon, so /{name} is now /{new}.")
             }
-            LeavesLinkedFolder(folder) => {
-                format!(
-                    "{name} really lies in {}, and is taken out of there.",
-                    show(folder)
-                )
-            }
+            LeavesLinkedFolder(folder) => format!(
+                "{name} really lies in {}, and is taken out of there.",
+                show(folder)
+            ),
+            IsCommandName(new) => format!(
+                "/{new} is one of Claude Code's own commands, and only one of the two will run."
+            ),
+            ReplacesState { name, file } => format!(
+                "{} has a state for {name}, perhaps for another project's skill. That state is dropped.",
+                show(file)
+            ),
+            StillOutOfFocus => format!(
+                "{name} is still user-only by this project's focus, until you run that again."
+            ),
+            LinkLeavesProject(folder) => format!(
+                "{name} is a link to {}, outside the project, so a clone will not have it.",
+                show(folder)
+            ),
             ClashesElsewhere(projects) => format!(
                 "There is a skill of that name in {} too, and only one of them will run there.",
                 show_all(projects)
             ),
-            UsedElsewhere(projects) => {
-                format!(
-                    "{name} was also used in {}, where it will not load.",
-                    show_all(projects)
-                )
-            }
+            UsedElsewhere(projects) => format!(
+                "{name} was also used in {}, where it will not load.",
+                show_all(projects)
+            ),
             HidesMainCheckout(hidden) => format!(
                 "With a folder of its own, this worktree no longer gets the main checkout's {}.",
                 some_of(hidden)
             ),
             RefersOutside(path) => format!("{name} refers to {path}, which does not move with it."),
+            Source(note) => note.text(env, name),
             TrackedByGit => format!("Git tracks {name}, so there is a change to commit."),
             SharedFolder(sharers) => format!(
                 "Its folder is the same as {}, so other agents see this change too.",
@@ -84,26 +95,10 @@ impl MoveNote {
             RankStartsOver => "Claude Code counts uses by name, and the listing is over budget, \
                  so its description may be dropped until it is used again."
                 .to_owned(),
-            LockHasSecret(lock) => format!(
-                "Its entry in {} holds credentials, and is left as it is. Move that by hand.",
-                show(lock)
+            ChangedCopyStays(path) => format!(
+                "{} was changed after it was synced, and stays as it is.",
+                show(path)
             ),
-            InstallerCopyStays(folder) => format!(
-                "The link still leads to {}, which keeps its name and place. \
-                 `skillshelf update` keeps it current.",
-                show(folder)
-            ),
-            SourceForgotten => {
-                format!(
-                    "As a skill, {name} is no longer updated from the plugin that it came from."
-                )
-            }
-            ChangedCopyStays(path) => {
-                format!(
-                    "{} was changed after it was synced, and stays as it is.",
-                    show(path)
-                )
-            }
             AgentLoses(agent) => format!("{agent} loses {name}: nothing is synced to it there."),
             SwitchLapses(agent) => format!(
                 "{name} is off in {}, and may be on there afterwards.",
@@ -122,12 +117,33 @@ impl MoveNote {
                 }
                 text + "."
             }
-            MentionedInRule { rule, file } => {
+            MentionedInRule { rule, file } => format!(
+                "{name} is still mentioned by the rule {rule} ({}).",
+                show(file)
+            ),
+        }
+    }
+}
+
+impl SourceNote {
+    fn text(&self, env: &Env, name: &str) -> String {
+        use SourceNote::*;
+        match self {
+            LockHasSecret(lock) => format!(
+                "Its entry in {} holds credentials, and is left as it is. Move that by hand.",
+                env.show(lock)
+            ),
+            InstallerCopyStays(folder) => format!(
+                "The link still leads to {}, which keeps its name and place. \
+                 `skillshelf update` keeps it current.",
+                env.show(folder)
+            ),
+            SourceForgotten => {
                 format!(
-                    "{name} is still mentioned by the rule {rule} ({}).",
-                    show(file)
+                    "As a skill, {name} is no longer updated from the plugin that it came from."
                 )
             }
+            ChangesLock(lock) => format!("Its lock entry moves to {}.", env.show(lock)),
         }
     }
 }
@@ -141,7 +157,7 @@ impl MoveRefusal {
             NotInOwnFolder(name) => {
                 format!("cannot move {name}: it is in none of your own skills folders")
             }
-            BadName(name) => format!("\"{name}\" is no plain name for a file or folder"),
+            BadName(name) => format!("\"{name}\" is no plain name for a skill"),
             Clash { name, rival, entry } => {
                 let place = match entry {
                     Some(entry) => format!(" ({})", env.show(entry)),
@@ -165,6 +181,7 @@ impl MoveRefusal {
             Nameless(_) => "Give it one: skillshelf rename PATH NAME",
             NotInOwnFolder(_) => "Nothing was changed.",
             BadName(_) | NotALockName { .. } => "Use lower-case letters, digits and hyphens.",
+            Clash { entry: None, .. } => "Nothing was changed. Give it another name.",
             Clash { .. } => "Nothing was changed. Give it another name, or archive that one first.",
             LockHasName { .. } => {
                 "Nothing was changed. Give it another name, or remove that entry."

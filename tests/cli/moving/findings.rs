@@ -92,3 +92,13 @@ fn a_misplaced_skill_whose_name_is_taken_shows_the_diff_and_is_offered_another()
     );
     hint_mends(&home, "too-deep", "user/my-ship");
 }
+
+#[test]
+fn a_skill_is_found_up_to_three_folders_too_deep() {
+    for folder in ["a/b/ship", "kit/skills/ops/ship"] {
+        let home = Home::new();
+        home.skill_at(&format!("~/skills/{folder}"), "description: Ships.")
+            .skill_at("~/skills/a/node_modules/other", "description: Not mine.");
+        hint_mends(&home, "too-deep", "user/ship");
+    }
+}

@@ -217,3 +217,46 @@ fn a_script_that_has_the_old_path_in_it_is_pointed_out() {
     home.moved("rename ship release", |out| says(out, &["release/go.sh:2"]));
     home.moved("move ship --to project", |out| says(out, &["ship/go.sh:2"]));
 }
+
+#[test]
+fn a_new_name_must_be_typable_and_asks_if_it_is_a_command_of_claude_code() {
+    let home = Home::new();
+    home.skill("ship");
+    for name in ["'a b'", "'x*'", "@x"] {
+        says(
+            &home.refused(&format!("rename ship {name}")),
+            &["no plain name"],
+        );
+    }
+    says(&home.refused("rename ship clear"), &["--yes"]);
+    home.moved("rename ship clear --yes", |out| {
+        says(out, &["own commands"])
+    });
+}
+
+#[test]
+fn a_state_that_the_new_name_had_is_not_dropped_in_silence() {
+    let home = Home::new();
+    home.skill("ship")
+        .settings(serde_json::json!({ "skillOverrides": { "release": "off" } }));
+    home.moved("rename ship release", |out| {
+        says(out, &["has a state for release"])
+    });
+}
+
+#[test]
+fn a_move_into_a_project_says_what_its_clones_and_its_focus_make_of_the_skill() {
+    let home = Home::new();
+    home.skill("lint")
+        .skill_at("dotfiles/ship", "description: Ships.")
+        .link("~/skills/ship", home.path("dotfiles/ship"));
+    home.ok("focus lint --yes");
+    let out = home.ok("move ship --to project --yes");
+    says(
+        &out,
+        &[
+            "a clone will not have it",
+            "still user-only by this project's focus",
+        ],
+    );
+}

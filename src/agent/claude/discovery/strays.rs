@@ -30,10 +30,15 @@ pub fn strays(root: &Root, beside: Option<&Path>) -> Vec<Stray> {
             continue;
         }
         found.extend(skill_files_below(&entry).map(Stray::TooDeep));
-        // A cloned pack has them in its own `skills`. With a manifest it loads as a plugin.
+        // A cloned pack has them deeper still. With a manifest it loads as a plugin.
         if !manifest_path(&entry).is_file() {
-            let pack_skills = entry.join(Kind::Skill.folder());
-            found.extend(skill_files_below(&pack_skills).map(Stray::TooDeep));
+            let second_level = grouping_folders(&entry);
+            let third_level = second_level
+                .iter()
+                .flat_map(|folder| grouping_folders(folder));
+            for folder in second_level.iter().cloned().chain(third_level) {
+                found.extend(skill_files_below(&folder).map(Stray::TooDeep));
+            }
         }
     }
     if let Some(folder) = beside {
@@ -49,4 +54,15 @@ fn skill_files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
         .into_iter()
         .filter(|entry| super::has_skill_file(entry))
         .map(|entry| entry.join(SKILL_FILE))
+}
+
+/// The folders in `folder` that are no skill, and may hold some.
+fn grouping_folders(folder: &Path) -> Vec<PathBuf> {
+    let mut folders = disk::children(folder);
+    folders.retain(|folder| {
+        let name = leaf(folder);
+        let is_passed_over = name.starts_with('.') || name == "node_modules";
+        !is_passed_over && folder.is_dir() && !super::has_skill_file(folder)
+    });
+    folders
 }
