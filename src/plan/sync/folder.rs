@@ -19,11 +19,13 @@ use std::path::{Path, PathBuf};
 #[derive(Default)]
 struct FolderResult {
     added: usize,
-    removed: usize,
+    removed: Vec<String>,
     /// How many stay because their sources cannot be read.
     spared: usize,
     /// How many the agent finds in another folder.
     found: usize,
+    /// Whether some of those are not among the chosen.
+    finds_unchosen: bool,
     /// The skills that are not synced, by the reason.
     obstacles: Vec<(Sharing, Vec<String>)>,
 }
@@ -64,7 +66,10 @@ impl<'a> Draft<'a> {
             }
             match self.update_hold(row, &judge, request, contents) {
                 Some(Sharing::Missing | Sharing::Synced) => wanted.push(row),
-                Some(Sharing::Through(_)) => result.found += 1,
+                Some(Sharing::Through(_)) => {
+                    result.found += 1;
+                    result.finds_unchosen |= !judge.is_chosen(row);
+                }
                 Some(Sharing::Held | Sharing::NotChosen | Sharing::Off) | None => {}
                 Some(obstacle) => result.add_obstacle(row, obstacle),
             }
@@ -222,7 +227,7 @@ impl<'a> Draft<'a> {
             value: None,
         });
         contents.remove(agent.real_folder.join(leaf(path)));
-        result.removed += 1;
+        result.removed.push(leaf(path));
     }
 
     /// Whether what it was made from could not be read, and so may still be there.
@@ -245,6 +250,18 @@ impl<'a> Draft<'a> {
         })
     }
 
+    fn note_losses(&mut self, agent: &Agent, names: Vec<String>) {
+        let is_used_there = |row: &Row| row.used_in().any(|user| Some(user) == agent.rules);
+        let mut used = names.clone();
+        used.retain(|name| self.shelf.named(name).any(is_used_there));
+        if !names.is_empty() {
+            self.note_sync(agent, SyncNote::Loses(names));
+        }
+        if !used.is_empty() {
+            self.note_sync(agent, SyncNote::LosesUsed(used));
+        }
+    }
+
     fn note_result(&mut self, agent: &Agent, request: &SyncRequest, result: FolderResult) {
         if request.single.is_none() {
             if result.added > 0 && agent.copies {
@@ -252,10 +269,10 @@ impl<'a> Draft<'a> {
             } else if result.added > 0 {
                 self.note_sync(agent, SyncNote::GetsLinks(result.added));
             }
-            if result.removed > 0 {
-                self.note_sync(agent, SyncNote::Loses(result.removed));
-            }
-            if result.found > 0 {
+            self.note_losses(agent, result.removed);
+            if result.finds_unchosen {
+                self.note_sync(agent, SyncNote::FindsDespiteChoice(result.found));
+            } else if result.found > 0 {
                 self.note_sync(agent, SyncNote::FindsByItself(result.found));
             }
         }

@@ -7,8 +7,10 @@ use crate::source::bundle::Omission;
 pub enum SyncNote {
     GetsCopies(usize),
     GetsLinks(usize),
-    /// This many links and copies are taken back.
-    Loses(usize),
+    /// The links and copies of these skills are taken back.
+    Loses(Vec<String>),
+    /// Of those, it has used these lately.
+    LosesUsed(Vec<String>),
     Omitted {
         skill: String,
         omission: Omission,
@@ -16,6 +18,8 @@ pub enum SyncNote {
     /// Git ignores this skill, and may see its copy.
     CopyInSight(String),
     FindsByItself(usize),
+    /// It finds this many by itself, which the choice of skills does not reach.
+    FindsDespiteChoice(usize),
     /// This many stay, because the skills that they were made from cannot be read.
     KeepsUnseen(usize),
     /// The selectors that the agent's skills are limited to.

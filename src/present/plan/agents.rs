@@ -8,6 +8,7 @@ use crate::plan::agent_forecast::{AgentContents, AgentForecast};
 use crate::plan::{Sharing, SwitchRejection, SyncNote};
 use crate::skill::candidate::Scope;
 use crate::words::{count, some_of, tokens};
+use std::collections::BTreeSet;
 
 impl SyncNote {
     pub fn text(&self, agent: &str, env: &Env) -> String {
@@ -19,7 +20,13 @@ impl SyncNote {
                 format!("{agent} gets {}, as links.", count(*skills, "more skill"))
             }
             SyncNote::Loses(skills) => format!(
-                "{agent} loses {} that an earlier sync gave it.",
+                "{agent} loses {} that an earlier sync gave it: {}.",
+                count(skills.len(), "skill"),
+                some_of(skills)
+            ),
+            SyncNote::LosesUsed(skills) => format!("{agent} has used {} lately.", some_of(skills)),
+            SyncNote::FindsDespiteChoice(skills) => format!(
+                "{agent} still finds {} by itself, chosen or not. `--hold` turns one off there.",
                 count(*skills, "skill")
             ),
             SyncNote::Omitted { skill, omission } => format!("{agent}, {skill}: {omission}."),
@@ -43,19 +50,22 @@ impl SyncNote {
                 skills,
                 sharing: Sharing::UserOnly,
             } => format!(
-                "{agent}, {}: {}. `--release NAME` gives it one anyway.",
-                some_of(skills),
-                Sharing::UserOnly.text(env)
+                "{agent}, {}: {}. To give it all the same, add `--release {}`.",
+                each_of(skills),
+                Sharing::UserOnly.text(env),
+                skills.first().map_or("", String::as_str)
             ),
-            SyncNote::Obstacle { skills, sharing } => match &skills[..] {
-                [skill] => format!("{agent}, {skill}: {}.", sharing.text(env)),
-                _ => format!(
-                    "{agent}, each of {}: {}.",
-                    skills.join(", "),
-                    sharing.text(env)
-                ),
-            },
+            SyncNote::Obstacle { skills, sharing } => {
+                format!("{agent}, {}: {}.", each_of(skills), sharing.text(env))
+            }
         }
+    }
+}
+
+fn each_of(skills: &[String]) -> String {
+    match skills {
+        [skill] => skill.clone(),
+        _ => format!("each of {}", skills.join(", ")),
     }
 }
 
@@ -89,6 +99,15 @@ impl AgentForecast {
                         "{agent} is over its budget: {losses}. `--only` gives it fewer."
                     ));
                 }
+                let shared = after.entries().filter(|skill| skill.shared_name.is_some());
+                let shared: BTreeSet<&str> = shared.map(|skill| skill.name.as_str()).collect();
+                if !shared.is_empty() {
+                    notes.push(format!(
+                        "{agent} has several skills named {} here, and typing that name loads none. \
+                         `--hold` or `rename` one.",
+                        some_of(shared)
+                    ));
+                }
                 // Such as a folder that it stops searching. What was so before is a warning already.
                 for limit in after
                     .unreadable
@@ -101,7 +120,8 @@ impl AgentForecast {
         }
         if let Some((budget, skills)) = self.past_users_budget() {
             notes.push(format!(
-                "{agent} has {}, past its budget of {budget}. Some can be held back.",
+                "{agent} has {}, past its budget of {budget} in your config, \
+                 which does not count its own. Some can be held back.",
                 count(skills, "skill")
             ));
         }

@@ -173,3 +173,32 @@ fn an_agent_that_was_not_run_is_counted_by_its_documentation() {
         ],
     );
 }
+
+#[test]
+fn a_sync_names_what_it_takes_away_and_what_the_agent_has_used_of_it() {
+    let home = with_codex();
+    home.ok("sync codex");
+    home.rollout("app", 1.0)
+        .read(&format!("{CODEX}/deploy"))
+        .save();
+    says(
+        &home.ok("sync codex --only seo-audit"),
+        &[
+            "gave it: deploy and seo-links.",
+            "codex has used deploy lately.",
+        ],
+    );
+    says(
+        &home.ok("sync opencode --only deploy"),
+        &["still finds 3 skills by itself"],
+    );
+}
+
+#[test]
+fn a_name_that_two_syncs_from_different_folders_have_doubled_is_pointed_out() {
+    let home = with_codex();
+    home.named_skill("app/.claude/skills", "deploy", "Another.");
+    home.ok("sync codex --to project");
+    home.ok(&format!("-C {} sync codex", home.at("home")));
+    says(&home.ok("sync codex"), &["several skills named deploy"]);
+}
