@@ -74,7 +74,8 @@ impl Mend {
         let last = self.remedies.last()?;
         match (&last.action, &self.change) {
             (RemedyAction::Fit { .. }, Some(change)) => Some(format!(
-                "That makes room by turning others down: {}. It can be undone.",
+                "That turns down as many unused skills as it takes: {}. \
+                 With --dry-run it lists them, and it can be undone.",
                 change.effect.sentence()
             )),
             (RemedyAction::Edit, _) => Some(what_to_edit(checklist.cause()?).to_owned()),

@@ -12,6 +12,7 @@ impl Search<'_> {
     /// `None` if there is no such file, or if it cannot be read.
     pub fn toml<T: DeserializeOwned>(&mut self, file: &Path) -> Option<T> {
         let text = self.config_text(file)?;
+        self.require_encoding(file, |bytes| str::from_utf8(bytes).is_ok());
         let parsed = toml::from_str(&text).map_err(|error| explain(&error, &text));
         self.or_note(Origin::File(file.to_owned()), parsed)
     }
@@ -20,6 +21,17 @@ impl Search<'_> {
     pub fn json<T: DeserializeOwned>(&mut self, file: &Path, commas: TrailingCommas) -> Option<T> {
         let text = self.config_text(file)?;
         self.or_note(Origin::File(file.to_owned()), parse_json(&text, commas))
+    }
+
+    /// Notes a config whose bytes the agent would not take.
+    pub fn require_encoding(&mut self, file: &Path, is_taken: fn(&[u8]) -> bool) {
+        if self
+            .view
+            .read(file, JSON_LIMIT)
+            .is_ok_and(|bytes| !is_taken(&bytes))
+        {
+            self.note(Unreadable::Encoding(file.to_owned()));
+        }
     }
 
     /// The JSON in an environment variable.

@@ -28,6 +28,8 @@ pub enum Unreadable {
     Folder(BlindSpot),
     /// The inventory is made as if it were empty. `cause` is in the words of a parser or the system.
     Config { origin: Origin, cause: String },
+    /// skillshelf can read this config, but the agent takes only plain UTF-8.
+    Encoding(PathBuf),
     /// The agent gives up its search of `root` after `limit` folders.
     TooManyFolders { root: PathBuf, limit: usize },
     /// The agent downloads more skills, as this config tells it to.

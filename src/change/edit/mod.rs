@@ -196,10 +196,9 @@ impl Edit {
         }
         let result = self.dialect.parse(&splicer.text)?;
         // The bytes must mean what was asked, and nothing else.
-        ensure!(
-            without_empty(&result) == without_empty(&wanted),
-            "the edit would have changed something else"
-        );
+        if without_empty(&result) != without_empty(&wanted) {
+            return Err(self.misfit(&self.dialect.parse(file.text)?));
+        }
         ensure!(
             splicer.text.len() as u64 <= disk::JSON_LIMIT,
             "it would pass the limit of 16 MB"
@@ -222,6 +221,25 @@ impl Edit {
             patches: splicer.patches,
         });
         Ok(new)
+    }
+
+    /// Why the edit does not come out as asked in a file that means `object`.
+    fn misfit(&self, object: &Object) -> anyhow::Error {
+        let keys = self.keys.iter().map(|edit| &edit.key);
+        for key in keys.chain(self.items.iter().map(|edit| &edit.list)) {
+            let mut map = Some(object);
+            for (depth, name) in key.maps.iter().enumerate() {
+                let value = map.and_then(|map| map.get(name));
+                if value.is_some_and(|value| !value.is_object()) {
+                    return refuse(
+                        format!("{} is not an object", key.maps[..=depth].join(".")),
+                        "Fix it first. Nothing was written.",
+                    );
+                }
+                map = value.and_then(Value::as_object);
+            }
+        }
+        anyhow::anyhow!("the edit would have changed something else")
     }
 
     fn replace_lines(&mut self, current: Option<&[u8]>) -> Result<Option<Vec<u8>>> {

@@ -119,6 +119,13 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>], sort: Sort) -> Output {
     if let Some(since) = shelf.covered {
         out.line(format!("\"never\" means since {}.", since.day(shelf.now())));
     }
+    if let Some(agent) = shelf.opening_agent() {
+        out.line(format!(
+            "These are Claude Code's own skills. For yours in {}, add --agent {}.",
+            agent.title(),
+            agent.name()
+        ));
+    }
     out
 }
 

@@ -155,7 +155,7 @@ impl Inventory {
             if is_chosen
                 || matches!(
                     unreadable,
-                    Unreadable::Folder(_) | Unreadable::Config { .. }
+                    Unreadable::Folder(_) | Unreadable::Config { .. } | Unreadable::Encoding(_)
                 )
             {
                 warnings.push(unreadable.text(env, self.agent));
@@ -174,6 +174,10 @@ impl Unreadable {
                 "cannot read {}: {cause}. {agent} may not start until this is fixed, and its \
                  skills are shown without these settings.",
                 origin.text(env)
+            ),
+            Unreadable::Encoding(file) => format!(
+                "{agent} may not start until {} is saved as UTF-8, with no byte order mark.",
+                env.show(file)
             ),
             Unreadable::TooManyFolders { root, limit } => format!(
                 "{agent} searches only {} folders of {}, and misses any skill in the rest",

@@ -60,8 +60,8 @@ impl MachineNote {
     pub fn text(&self, env: &Env) -> String {
         match self {
             MachineNote::ExportedWithoutSource(names) => format!(
-                "No source is known of {}, so an import cannot restore them. \
-                 Copy them yourself: the file lists them under no_source.",
+                "No source is known of {}, so an import cannot restore that. \
+                 Copy what the file lists under no_source yourself.",
                 some_of(names)
             ),
             MachineNote::ExportedWithoutEdits(names) => format!(

@@ -76,7 +76,7 @@ impl Sharing {
             Sharing::Off => "not synced while it is off".to_owned(),
             Sharing::NotChosen => "not among the skills chosen for it".to_owned(),
             Sharing::UserOnly => {
-                "not given, because it ignores disable-model-invocation".to_owned()
+                "not given, because this agent ignores disable-model-invocation".to_owned()
             }
             Sharing::Duplicate(name) => {
                 format!("not given, because it has another skill named {name}")

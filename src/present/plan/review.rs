@@ -59,7 +59,10 @@ impl Card {
                                description. Keep it to give it one."
                 .to_owned(),
             NotArchivable => "It cannot be archived, and by name it stays callable.".to_owned(),
-            Tied(tie) => format!("A state leaves its files alone, and {}.", tie_clause(*tie)),
+            Tied(tie) => format!(
+                "Its files should stay where they are: {}.",
+                tie_clause(*tie)
+            ),
             SafeToArchive => "Nothing in use points at it, and restoring it is one key.".to_owned(),
             ThinEvidence => "No suggestion: the evidence is too thin.".to_owned(),
             PluginPartlyUsed => "The skills in use are copied to your shelf, with their history \

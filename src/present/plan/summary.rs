@@ -130,6 +130,7 @@ fn switched_in_agent(agent: OtherAgent, names: &[String], on: bool, reach: Reach
         Reach::Everywhere => "",
         Reach::ThisProject => ", for this project",
     };
+    let names: indexmap::IndexSet<&String> = names.iter().collect();
     format!("{} {position} in {}{place}", some_of(names), agent.title())
 }
 

@@ -32,6 +32,17 @@ pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
             format!("Another project has it: add -C {project}."),
         );
     }
+    for inventory in shelf.inputs.inventories.iter() {
+        if inventory.skills.iter().any(|skill| skill.name == query) {
+            let agent = inventory.agent;
+            let hint = format!(
+                "{} has it: `skillshelf show {query} --agent {}`. set takes that flag too.",
+                agent.title(),
+                agent.name()
+            );
+            return refuse(message, hint);
+        }
+    }
     let name = query.rsplit('/').next().unwrap_or(query);
     let known = shelf.rows.iter().map(Row::name);
     refuse(message, suggestion(name, known, "list"))
@@ -84,7 +95,7 @@ pub fn unmatched<'a>(query: &str, what: &str, known: impl Iterator<Item = &'a st
     } else if known.is_empty() {
         "There is none at all.".to_owned()
     } else {
-        format!("There is {}.", some_of(known))
+        format!("The names are {}.", some_of(known))
     };
     refuse(format!("no {what} matches {query}"), hint)
 }
@@ -101,7 +112,10 @@ fn nearest_to_pattern<'a>(query: &str, known: &[&'a str]) -> Vec<&'a str> {
         let letters: Vec<char> = name.to_lowercase().chars().collect();
         let parts = letters.windows(length).map(String::from_iter);
         let likenesses = parts.map(|part| likeness(&piece, &part));
-        likenesses.fold(likeness(&piece, name), f64::max)
+        let best = likenesses.fold(likeness(&piece, name), f64::max);
+        // Of names that are as close, those that start as the glob does come first.
+        let start = String::from_iter(letters.iter().take(length));
+        best + likeness(&piece, &start) / 100.0
     };
     most_alike(known.iter().map(|name| (best_part(name), *name)))
 }

@@ -113,3 +113,29 @@ fn an_agent_or_a_command_that_is_not_modelled_is_refused() {
         &["does not take --agent"],
     );
 }
+
+#[test]
+fn someone_with_only_codex_is_shown_the_flag() {
+    let home = Home::new();
+    home.portable("home/.codex/skills", "pdf", "Fills in forms.");
+    says(&home.ok("list"), &["add --agent codex"]);
+    says(
+        &home.refused("set off pdf"),
+        &["Codex has it", "--agent codex"],
+    );
+}
+
+#[test]
+fn a_config_in_an_encoding_that_stops_the_agent_is_named() {
+    let home = Home::new();
+    home.write("home/.codex/config.toml", b"# caf\xe9\n")
+        .write("home/.gemini/settings.json", "\u{feff}{}");
+    says(
+        &home.run("status --agent codex").err,
+        &["config.toml", "UTF-8"],
+    );
+    says(
+        &home.run("status --agent gemini").err,
+        &["settings.json", "UTF-8"],
+    );
+}

@@ -173,3 +173,12 @@ fn an_earlier_entry_of_codexs_that_says_off_does_not_get_in_the_way() {
     home.ok("set off pdf --agent codex");
     assert_eq!(status(&home, "codex", "pdf"), "off");
 }
+
+#[test]
+fn a_map_that_is_something_else_is_named() {
+    let home = with_config(GEMINI, r#"{"skills": null}"#);
+    says(
+        &home.refused("set off pdf --agent gemini"),
+        &["skills is not an object"],
+    );
+}

@@ -114,6 +114,9 @@ fn read_system_file(search: &mut Search<'_>, path: PathBuf) -> (PathBuf, File) {
 
 fn read(search: &mut Search<'_>, path: PathBuf) -> (PathBuf, File) {
     let file = search.json(&path, TrailingCommas::Refused);
+    search.require_encoding(&path, |bytes| {
+        encoding_rs::Encoding::for_bom(bytes).is_none()
+    });
     (path, file.unwrap_or_default())
 }
 
