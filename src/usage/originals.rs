@@ -58,6 +58,9 @@ fn resolve_skill(folder: &Path) -> PathBuf {
 
 /// Like `real`, but it also follows a link whose target is gone, as that of an archived skill is.
 fn resolve(path: &Path) -> PathBuf {
+    if let Ok(resolved) = dunce::canonicalize(path) {
+        return resolved;
+    }
     let mut path = real(path);
     for _ in 0..MAX_LINKS {
         let target_of = |link: &Path| Some((link.to_owned(), fs::read_link(link).ok()?));

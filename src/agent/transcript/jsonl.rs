@@ -7,7 +7,6 @@ use super::zstd::{Decompressed, Uncounted};
 use super::{Bookmark, Cursor, Flaw, ReadRequest, Reader, Reading};
 use crate::disk::{self, Stamp};
 use crate::time::Time;
-use aho_corasick::Input;
 use memchr::{memchr, memrchr};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -172,15 +171,15 @@ impl<P: Parser> Log<P> {
         let markers = P::markers();
         let bytes = chunk.bytes;
         let mut from = 0;
-        while let Some(hit) = markers.finder.find(Input::new(bytes).range(from..)) {
-            let before = &bytes[from..hit.start()];
+        while let Some((hit, marker)) = markers.find(bytes, from) {
+            let before = &bytes[from..hit];
             let start = memrchr(b'\n', before).map_or(from, |newline| from + newline + 1);
-            let after = &bytes[hit.end()..];
-            let end = memchr(b'\n', after).map_or(bytes.len(), |newline| hit.end() + newline + 1);
+            let after = &bytes[hit..];
+            let end = memchr(b'\n', after).map_or(bytes.len(), |newline| hit + newline + 1);
             let line = Line {
                 bytes: &bytes[start..end],
                 offset: chunk.offset + start as u64,
-                marker: markers.texts[hit.pattern().as_usize()],
+                marker,
             };
             match self.parser.feed(line, context) {
                 Ok(()) => {}

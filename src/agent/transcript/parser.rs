@@ -3,7 +3,7 @@
 use super::lines::lossy;
 use super::{Finding, ReadRequest, SessionInfo};
 use crate::time::Time;
-use aho_corasick::{AhoCorasick, MatchKind};
+use regex::bytes::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::File;
@@ -77,16 +77,26 @@ impl<P: Parser> Context<'_, P> {
 
 /// Texts that are all searched for in one pass. That is fast only while the first four bytes of each are rare.
 pub struct Markers {
-    pub texts: &'static [&'static str],
-    pub(super) finder: AhoCorasick,
+    texts: &'static [&'static str],
+    /// A regex always picks the vectorised search for a few literals. `AhoCorasick` may look for their
+    /// rarest bytes in its place, which is far slower on source code.
+    finder: Regex,
 }
 
 impl Markers {
     pub fn new(texts: &'static [&'static str]) -> Markers {
-        let finder = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(texts)
-            .expect("the markers are valid");
+        let literals: Vec<String> = texts.iter().map(|text| regex::escape(text)).collect();
+        let finder = Regex::new(&literals.join("|")).expect("the markers are valid");
         Markers { texts, finder }
+    }
+
+    /// The first marker from the index `from` on, and where it starts.
+    pub fn find(&self, bytes: &[u8], from: usize) -> Option<(usize, &'static str)> {
+        let hit = self.finder.find_at(bytes, from)?;
+        let text = self
+            .texts
+            .iter()
+            .find(|text| text.as_bytes() == hit.as_bytes())?;
+        Some((hit.start(), text))
     }
 }

@@ -275,3 +275,21 @@ fn no_prompt_command_or_output_is_stored() {
         assert!(!String::from_utf8_lossy(&bytes).contains("SECRET"));
     }
 }
+
+#[test]
+fn a_command_counts_whether_its_record_has_the_output_before_or_after_it() {
+    let home = Home::new();
+    let folder = "home/.codex/skills/pdf";
+    home.skill_at(folder, "description: Fills in forms.");
+    let cwd = home.at(folder);
+    let command = "cat SKILL.md";
+    let output = "description: Fills in forms.";
+    let kind = "CommandExecution";
+    for item in [
+        json!({ "type": kind, "command": command, "cwd": cwd, "aggregated_output": output }),
+        json!({ "type": kind, "aggregated_output": output, "command": command, "cwd": cwd }),
+    ] {
+        home.rollout("app", 1.0).item(item).save();
+    }
+    assert_eq!(agent_uses(&home, "codex"), ["pdf 0 2"]);
+}

@@ -26,6 +26,7 @@ const META: &str = "n_meta\"";
 const TASK_STARTED: &str = "k_started\"";
 const TURN_CONTEXT: &str = "rn_context\"";
 const TOOL_OUTPUT: &str = "ll_output\"";
+const EXECUTION: &str = "dExecution\"";
 const MENTION: &str = "<skill>";
 const MARKER_TEXTS: [&str; 10] = [
     META,
@@ -36,10 +37,12 @@ const MARKER_TEXTS: [&str; 10] = [
     LISTING,
     "n_call\"",
     "l_call\"",
-    "dExecution\"",
+    EXECUTION,
     "eChange\"",
 ];
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&MARKER_TEXTS));
+static OUTPUT_KEYS: LazyLock<Markers> =
+    LazyLock::new(|| Markers::new(&["stdout\":", "aggregated_output\":"]));
 
 type Context<'a> = parser::Context<'a, RolloutParser>;
 
@@ -128,7 +131,8 @@ impl RolloutParser {
             META => self.start.is_none(),
             TASK_STARTED | TURN_CONTEXT | MENTION => true,
             TOOL_OUTPUT => !self.awaited.is_empty(),
-            _ => line.holds(SKILL_FILE) || line.holds("scripts"),
+            EXECUTION => may_name_skill(without_output(line)),
+            _ => may_name_skill(line),
         }
     }
 
@@ -238,6 +242,25 @@ impl Moment {
             folder: folder.display().to_string(),
             at: self.at,
         }
+    }
+}
+
+fn may_name_skill(line: Line<'_>) -> bool {
+    line.holds(SKILL_FILE) || line.holds("scripts")
+}
+
+/// Most of an execution's record is its output, which often has those words too. Where the command
+/// and its folder come first, the rest need not be looked at.
+fn without_output(line: Line<'_>) -> Line<'_> {
+    let Some((output, _)) = OUTPUT_KEYS.find(line.bytes, 0) else {
+        return line;
+    };
+    let bytes = &line.bytes[..output];
+    let head = Line { bytes, ..line };
+    if head.holds("\"command\":") && head.holds("\"cwd\":") {
+        head
+    } else {
+        line
     }
 }
 
