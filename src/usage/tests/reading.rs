@@ -75,12 +75,12 @@ fn a_date_in_a_tools_result_does_not_keep_its_session_recent() {
 
 #[test]
 fn a_prompt_that_may_be_a_command_is_not_in_the_cursor_and_still_counts_once_answered() {
-    let tags = "<command-message>x</command-message><command-name>/private</command-name>";
+    let tags = "<command-message>x</command-message><command-name>/unspoken</command-name>";
     let output = "<local-command-stdout>Done.</local-command-stdout>";
     let body = json!({ "type": "user", "parentUuid": "p", "isMeta": true, "message": { "content": "Steps." } });
     for (prompt, answer) in [
         (
-            "/private words",
+            "/unspoken words",
             json!({ "type": "system", "parentUuid": "p", "content": output }),
         ),
         (tags, body),
@@ -95,9 +95,9 @@ fn a_prompt_that_may_be_a_command_is_not_in_the_cursor_and_still_counts_once_ans
             .db
             .run(|db| Ok(db.query_row(sql, [], |row| row.get(0))?))
             .unwrap();
-        assert!(!cursor.contains("private"), "{cursor}");
+        assert!(!cursor.contains("unspoken"), "{cursor}");
 
         home.append(&file, format!("{answer}\n"));
-        assert_eq!(used_names(&scanner.scan()), ["private"]);
+        assert_eq!(used_names(&scanner.scan()), ["unspoken"]);
     }
 }

@@ -19,7 +19,7 @@ fn whole_home() -> Home {
 
 fn copy(home: &Home, from: &str, to: &str) {
     let mut copy = Command::new("cp");
-    copy.arg("-Rp").arg(home.path(from)).arg(home.path(to));
+    copy.arg("-R").arg(home.path(from)).arg(home.path(to));
     assert!(copy.status().unwrap().success());
 }
 
