@@ -97,7 +97,7 @@ fn plugin(shelf: &Shelf, note: &PluginNote) -> String {
             skills,
             tokens: cost,
         } => format!(
-            "{name} has {}, which cost {} tokens in every session.",
+            "{name} has {}, which cost {} tokens in every session while it is on.",
             count(*skills, "skill"),
             tokens(*cost)
         ),

@@ -49,6 +49,7 @@ fn a_file_that_is_only_named_or_cannot_be_known_is_not_read() {
         "grep description: f; wc f; git diff f; echo cat f; echo 'a; cat f'",
         "",
     );
+    does("cat {,/f", "Read /p/{,/f");
     does("cat */f {a,b}/f $UNSET/f $(pwd)/f `pwd`/f", "");
     does("cd $UNSET && cat f", "");
     does("true # cat f", "");

@@ -84,7 +84,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, variables: &Variables) -> String {
         self.skip_blanks();
         let mut word = String::new();
-        let mut has_open_brace = false;
+        let mut open_brace: Option<usize> = None;
         let is_in_word = |letter: &char| !is_operator(*letter) && !is_blank(*letter);
         while let Some(letter) = self.rest.next_if(is_in_word) {
             match letter {
@@ -96,11 +96,13 @@ impl<'a> Lexer<'a> {
                     push_value(&mut word, variables.get("HOME"));
                 }
                 '*' | '?' | '[' => word.push(UNKNOWN),
-                // `{a,b}` stands for several words.
-                ',' if has_open_brace => word.push(UNKNOWN),
-                '{' | '}' => {
-                    has_open_brace = letter == '{';
+                '{' => {
+                    open_brace = Some(word.len());
                     word.push(letter);
+                }
+                // `{a,b}` stands for several words.
+                '}' if open_brace.is_some_and(|start| word[start..].contains(',')) => {
+                    word.push(UNKNOWN)
                 }
                 _ => word.push(letter),
             }
