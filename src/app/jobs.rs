@@ -83,7 +83,7 @@ pub enum Report {
     Findings(Vec<Finding>),
     /// What applying the review as it is ticked would do. `None` if that is nothing, or is refused.
     Outlook(Option<Effect>),
-    Journal(Vec<JournalEntry>, Vec<trash::Item>),
+    Journal(Vec<JournalEntry>, trash::Trash),
     /// The first scan has finished, and its shelf has been sent.
     Scanned,
     Ask(Box<Preview>),

@@ -4,13 +4,15 @@ use super::App;
 use super::lookup::lookup;
 use crate::change::archive::Archived;
 use crate::change::journal::{self, JournalEntry};
-use crate::change::{Op, archive, trash};
+use crate::change::trash::{self, Trash};
+use crate::change::{Op, archive};
+use crate::error::refuse;
 use crate::plan::{Removed, Request};
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{is_pattern, unmatched};
 use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
-use anyhow::Result;
+use anyhow::{Error, Result};
 use indexmap::IndexSet;
 use serde_json::Value;
 use std::cmp::Reverse;
@@ -71,7 +73,9 @@ impl App {
         shelf: &Shelf,
         queries: &[String],
     ) -> Result<(Request, Vec<String>)> {
-        let in_trash = self.removed_skills()?;
+        let journal = journal::entries(&mut self.decisions()?)?;
+        let trash = trash::read(&self.env, &journal);
+        let in_trash = self.removed_skills(&trash.items, &journal);
         let skills: Vec<_> = in_trash.iter().map(|removed| &removed.skill).collect();
         let lookup = lookup(shelf);
         let mut found = Restorable::default();
@@ -79,9 +83,12 @@ impl App {
             if let Some(index) = lookup.find_removed(query, &skills)? {
                 found.in_trash.insert(index);
             } else if is_pattern(query) && !shelf.has_archived(query) {
-                found.add_matches(shelf, query, &skills)?;
+                let added = found.add_matches(shelf, query, &skills);
+                added.map_err(|error| self.with_unread_trash(error, &trash))?;
             } else {
-                found.archived.insert(lookup.archived_key(query)?);
+                let key = lookup.archived_key(query);
+                let key = key.map_err(|error| self.with_unread_trash(error, &trash))?;
+                found.archived.insert(key);
             }
         }
         let removed = found
@@ -95,19 +102,29 @@ impl App {
         Ok((request, found.left_out.into_iter().collect()))
     }
 
+    /// A skill that was not found may lie in a part of the trash that could not be read.
+    fn with_unread_trash(&self, error: Error, trash: &Trash) -> Error {
+        match trash.unreadable(&self.env) {
+            Some(cause) => refuse(
+                format!("{error:#}\n{cause}"),
+                "It may be in the trash. Fix the cause and restore again.",
+            ),
+            None => error,
+        }
+    }
+
     /// The skills in the trash that belong to the user or this project, the last removed first.
-    fn removed_skills(&self) -> Result<Vec<Removed>> {
-        let journal = journal::entries(&mut self.decisions()?)?;
+    fn removed_skills(&self, items: &[trash::Item], journal: &[JournalEntry]) -> Vec<Removed> {
         let roots = self.inputs.setup.roots.iter();
         let roots: Vec<_> = roots.filter(|root| root.scope.is_own()).collect();
         let mut found = Vec::new();
-        for item in trash::items(&self.env, &journal) {
+        for item in items {
             if !item.is_whole() {
                 continue;
             }
             let mut readings = roots.iter();
             let Some(skill) =
-                readings.find_map(|root| archive::read_trashed(root, &self.reader, &item))
+                readings.find_map(|root| archive::read_trashed(root, &self.reader, item))
             else {
                 continue;
             };
@@ -117,7 +134,7 @@ impl App {
             found.push((when, Removed { skill, install }));
         }
         found.sort_by_key(|(when, _)| Reverse(*when));
-        Ok(found.into_iter().map(|(_, removed)| removed).collect())
+        found.into_iter().map(|(_, removed)| removed).collect()
     }
 }
 

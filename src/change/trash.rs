@@ -6,7 +6,7 @@
 
 use super::journal::JournalEntry;
 use super::{Op, files};
-use crate::disk;
+use crate::disk::{self, BlindSpot, View};
 use crate::env::{Env, leaf, parent};
 use crate::time::Time;
 use anyhow::Result;
@@ -21,6 +21,27 @@ use std::path::{Path, PathBuf};
 struct Note {
     origin: PathBuf,
     at: String,
+}
+
+/// What the trash holds, as far as it could be read.
+#[derive(Debug, Default)]
+pub struct Trash {
+    pub items: Vec<Item>,
+    /// Its folders that could not be read. They may hold more items.
+    pub blind_spots: Vec<BlindSpot>,
+}
+
+impl Trash {
+    /// Returns what the folder is known to hold.
+    fn look_into(&mut self, folder: &Path) -> Vec<PathBuf> {
+        match View::default().look_into(folder) {
+            Ok(children) => children,
+            Err(blind_spot) => {
+                self.blind_spots.push(blind_spot);
+                Vec::new()
+            }
+        }
+    }
 }
 
 /// Something in the trash. Without its note, it has no origin and no time.
@@ -58,28 +79,28 @@ pub(super) fn data_dir_of_slot(path: &Path) -> Option<&Path> {
 }
 
 /// A note still names the old home after a move, so what the `journal` says comes first.
-pub fn items(env: &Env, journal: &[JournalEntry]) -> Vec<Item> {
+pub fn read(env: &Env, journal: &[JournalEntry]) -> Trash {
     let mut origins = HashMap::new();
     for op in journal.iter().rev().flat_map(|entry| &entry.ops) {
         if let Op::Move { from, to, .. } = op {
             origins.insert(to, from);
         }
     }
-    let mut items = Vec::new();
-    for slot_folder in disk::children(&folder(env)) {
+    let mut trash = Trash::default();
+    for slot_folder in trash.look_into(&folder(env)) {
         // A purge must not follow a link out of the trash.
-        if slot_folder.is_symlink() {
+        if slot_folder.is_symlink() || slot_folder.is_file() {
             continue;
         }
-        for slot in disk::children(&slot_folder) {
+        for slot in trash.look_into(&slot_folder) {
             let mut item = read_item(slot);
             if let Some(origin) = origins.get(&item.path) {
                 item.origin = Some(origin.to_path_buf());
             }
-            items.push(item);
+            trash.items.push(item);
         }
     }
-    items
+    trash
 }
 
 fn read_item(slot: PathBuf) -> Item {

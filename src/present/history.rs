@@ -4,7 +4,7 @@ use crate::change::Saving;
 use crate::change::archive::Archived;
 use crate::change::journal::{JournalEntry, Progress};
 use crate::change::purge::{Obstacle, Purged};
-use crate::change::trash::Item;
+use crate::change::trash::{Item, Trash};
 use crate::change::{Recovery, Writer};
 use crate::env::Env;
 use crate::error::refuse;
@@ -63,6 +63,18 @@ impl Archived {
 pub fn purge_question(items: usize) -> String {
     let items = count(items, "item");
     format!("Delete {items} from the trash for good? This cannot be undone.")
+}
+
+impl Trash {
+    /// What could not be read, a line for each folder. `None` if all of it could.
+    pub fn unreadable(&self, env: &Env) -> Option<String> {
+        if self.blind_spots.is_empty() {
+            return None;
+        }
+        let blind_spots = self.blind_spots.iter();
+        let lines: Vec<String> = blind_spots.map(|blind_spot| blind_spot.text(env)).collect();
+        Some(lines.join("\n"))
+    }
 }
 
 impl Purged {

@@ -253,7 +253,7 @@ impl Worker {
         self.publish(survey);
 
         let entries = journal::entries(&mut self.app.decisions()?)?;
-        let trash = trash::items(&self.app.env, &entries);
+        let trash = trash::read(&self.app.env, &entries);
         self.reports.send(Report::Journal(entries, trash));
         self.report_new_warnings();
         self.renew_watches();

@@ -246,7 +246,7 @@ fn recovery_puts_a_new_skill_that_was_edited_since_in_the_trash() {
     home.write("~/skills/new/SKILL.md", "An hour's work.")
         .recover()
         .unwrap();
-    let items = trash::items(&testing::env(&home), &[]);
+    let items = trash::read(&testing::env(&home), &[]).items;
     let texts: Vec<_> = items
         .iter()
         .map(|item| std::fs::read_to_string(item.path.join("SKILL.md")).unwrap())

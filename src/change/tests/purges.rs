@@ -13,12 +13,12 @@ fn what_a_purge_has_begun_on_cannot_be_undone_and_goes_with_the_next() {
         let env = testing::env(&home);
         let path = home.skill("a").path("~/skills/a");
         home.apply_steps(&[Step::Trash { path }], None).unwrap();
-        let items = trash::items(&env, &[]);
+        let items = trash::read(&env, &[]).items;
         faults::with(fault, 1, || purge(&env, &items).unwrap());
 
         let error = home.undo_latest().unwrap_err();
         assert!(format!("{error:#}").contains("was purged"));
-        let remains = trash::items(&env, &[]);
+        let remains = trash::read(&env, &[]).items;
         assert!(!remains[0].is_whole());
         assert_eq!(remains[0].origin, items[0].origin);
         assert!(purge(&env, &remains).unwrap().left.is_empty());
@@ -37,7 +37,10 @@ fn a_purge_spares_what_an_unfinished_change_needs() {
         if faults::with(Fault::Death, checkpoint, remove).is_some() {
             break;
         }
-        spared += purge(&env, &trash::items(&env, &[])).unwrap().left.len();
+        spared += purge(&env, &trash::read(&env, &[]).items)
+            .unwrap()
+            .left
+            .len();
         home.recover().unwrap();
         assert!(home.has("~/skills/a/SKILL.md"));
     }

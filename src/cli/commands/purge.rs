@@ -5,6 +5,7 @@ use crate::cli::apply::confirm;
 use crate::cli::args::WriteOptions;
 use crate::cli::output::{Output, warn};
 use crate::cli::session::Session;
+use crate::error::refuse;
 use crate::present::history::purge_question;
 use crate::present::json::PathJson;
 use crate::present::json::change::PurgeJson;
@@ -18,7 +19,16 @@ pub fn run(session: &Session, write: WriteOptions) -> Result<Output> {
         warn(inert(&format!("{error:#}")));
     }
     let journal = journal::entries(&mut read_decisions(&session.env)?)?;
-    let items = trash::items(&session.env, &journal);
+    let trash = trash::read(&session.env, &journal);
+    if let Some(cause) = trash.unreadable(&session.env) {
+        if trash.items.is_empty() {
+            return Err(refuse(cause, "Fix the cause and purge again."));
+        }
+        for line in cause.lines() {
+            warn(inert(line));
+        }
+    }
+    let items = trash.items;
 
     let mut out = Output::default();
     let mut origins = Vec::new();

@@ -32,7 +32,10 @@ impl Screen {
             Action::NextAgent => self.has_other_agents(),
             Action::Review | Action::Fit if tabs.shown_agent().is_some() => false,
             Action::Fit => self.loaded.alert.dropped > 0,
-            Action::Purge => tabs.history.trash().is_some_and(|trash| !trash.is_empty()),
+            Action::Purge => tabs
+                .history
+                .trash()
+                .is_some_and(|trash| !trash.items.is_empty()),
             _ if tabs.shows_claude_shelf() => tabs.shelf.can_act(action),
             Action::Fix => {
                 let mut targets = tabs.list().targets().into_iter();

@@ -3,7 +3,7 @@
 use super::{Screen, TerminalRequest};
 use crate::app::jobs::{Confirmation, Job, Report};
 use crate::change::journal::JournalEntry;
-use crate::change::trash;
+use crate::change::trash::Trash;
 use crate::present::preview::Preview;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
@@ -112,7 +112,7 @@ impl Screen {
     }
 
     /// The journal is the last thing that a reload sends.
-    fn finish_reload(&mut self, journal: Vec<JournalEntry>, trash: Vec<trash::Item>) {
+    fn finish_reload(&mut self, journal: Vec<JournalEntry>, trash: Trash) {
         self.tabs.set_records(journal, trash);
         if let Some(before) = &self.until_next_key.edited_row {
             self.messages

@@ -2,7 +2,7 @@
 
 use crate::app::jobs::Job;
 use crate::change::journal::JournalEntry;
-use crate::change::trash;
+use crate::change::trash::Trash;
 use crate::shelf::Shelf;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
@@ -21,11 +21,11 @@ pub struct HistoryTab {
 
 struct Records {
     journal: Vec<JournalEntry>,
-    trash: Vec<trash::Item>,
+    trash: Trash,
 }
 
 impl HistoryTab {
-    pub fn set_records(&mut self, journal: Vec<JournalEntry>, trash: Vec<trash::Item>) {
+    pub fn set_records(&mut self, journal: Vec<JournalEntry>, trash: Trash) {
         self.records = Some(Records { journal, trash });
         self.refill();
     }
@@ -59,7 +59,7 @@ impl HistoryTab {
         Some(self.journal().first()?.id)
     }
 
-    pub fn trash(&self) -> Option<&[trash::Item]> {
+    pub fn trash(&self) -> Option<&Trash> {
         Some(&self.records.as_ref()?.trash)
     }
 
@@ -84,10 +84,15 @@ impl HistoryTab {
 
     /// The question to ask before the trash is emptied, or why there is nothing to ask.
     pub fn purge_question(&self, shelf: &Shelf) -> Result<Question, Message> {
-        match self.trash() {
-            None => Err(Message::plain(STILL_READING)),
-            Some([]) => Err(Message::plain("The trash is empty.")),
-            Some(items) => Ok(Question::purge(items, shelf)),
+        let Some(trash) = self.trash() else {
+            return Err(Message::plain(STILL_READING));
+        };
+        if !trash.items.is_empty() {
+            return Ok(Question::purge(&trash.items, shelf));
+        }
+        match trash.unreadable(shelf.env()) {
+            Some(cause) => Err(Message::plain(cause)),
+            None => Err(Message::plain("The trash is empty.")),
         }
     }
 }

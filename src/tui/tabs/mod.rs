@@ -13,7 +13,7 @@ use super::list::List;
 
 use crate::change::archive::Archived;
 use crate::change::journal::JournalEntry;
-use crate::change::trash;
+use crate::change::trash::Trash;
 use crate::check::Finding;
 use crate::plan::Package;
 use crate::shelf::agent::{AgentRow, AgentShelf};
@@ -146,7 +146,7 @@ impl Tabs {
     }
 
     /// After a change made on another tab, the History tab opens on that change.
-    pub fn set_records(&mut self, journal: Vec<JournalEntry>, trash: Vec<trash::Item>) {
+    pub fn set_records(&mut self, journal: Vec<JournalEntry>, trash: Trash) {
         let latest_before = self.history.latest_id();
         self.history.set_records(journal, trash);
         if self.history.latest_id() != latest_before && self.current != Tab::History {

@@ -84,6 +84,17 @@ fn the_history_undoes_a_chosen_change_and_empties_the_trash() {
 }
 
 #[test]
+fn history_says_that_the_trash_cannot_be_read() {
+    let home = Home::new();
+    home.skill("a").link("own/trash", "unmounted");
+    Journey::start(&home)
+        .press("5")
+        .sees("the trash cannot be read")
+        .press("P")
+        .sees("cannot read");
+}
+
+#[test]
 fn the_catalog_fetches_when_asked_then_installs_and_updates() {
     let home = Home::new();
     home.skill_at(

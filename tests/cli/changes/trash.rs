@@ -73,3 +73,15 @@ fn purge_goes_on_past_an_item_and_names_it() {
         ],
     );
 }
+
+#[test]
+fn a_trash_that_cannot_be_read_is_not_called_empty() {
+    let home = Home::new();
+    home.skill("a").ok("remove a --yes");
+    // A link to itself stops even root.
+    std::fs::rename(home.path("own/trash"), home.path("own/aside")).unwrap();
+    home.link("own/trash", "trash");
+    for line in ["purge --yes", "purge --dry-run", "restore a", "restore a*"] {
+        says(&home.refused(line), &["cannot read", "own/trash"]);
+    }
+}

@@ -52,10 +52,16 @@ impl ListView for HistoryView<'_> {
     }
 
     fn remarks(&self) -> Spans {
-        match self.tab.trash() {
-            None | Some([]) => Spans::new(),
-            Some(items) => vec![span(format!("{} in the trash", items.len()), PLAIN)],
-        }
+        let Some(trash) = self.tab.trash() else {
+            return Spans::new();
+        };
+        let remark = match (trash.items.len(), trash.blind_spots.is_empty()) {
+            (0, true) => return Spans::new(),
+            (0, false) => "the trash cannot be read".to_owned(),
+            (known, true) => format!("{known} in the trash"),
+            (known, false) => format!("at least {known} in the trash"),
+        };
+        vec![span(remark, PLAIN)]
     }
 
     fn advice(&self, width: usize) -> Lines {
