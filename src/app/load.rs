@@ -45,10 +45,7 @@ impl App {
         let setup = Setup::load(self.env.clone(), &self.nested, profile, &self.reader);
         self.warn_of_setup(&setup);
 
-        let own_roots = setup.roots.iter().filter(|root| root.scope.is_own());
-        self.inputs.archive = own_roots
-            .flat_map(|root| archive::read(root, &self.reader))
-            .collect();
+        self.load_archive(&setup);
         self.inputs.changed = last_written(&setup);
         self.inputs.install_dates = Arc::new(install_dates(&setup));
         self.inputs.setup = setup;
@@ -111,6 +108,24 @@ impl App {
             Err(error) => {
                 let place = self.env.show(file);
                 self.warnings.push(format!("cannot read {place}: {error}"));
+            }
+        }
+    }
+
+    fn load_archive(&mut self, setup: &Setup) {
+        let mut items = Vec::new();
+        let mut blind_spots = Vec::new();
+        for root in setup.roots.iter().filter(|root| root.scope.is_own()) {
+            items.extend(archive::read(root, &self.reader));
+            blind_spots.extend(archive::blind_spots(root));
+        }
+        self.inputs.archive = items.into();
+        self.inputs.is_archive_known = blind_spots.is_empty();
+        for blind_spot in blind_spots {
+            // A root that cannot be read at all has had its warning.
+            let mut known = setup.blind_spots.iter();
+            if !known.any(|outer| blind_spot.path.starts_with(&outer.path)) {
+                self.warnings.push(blind_spot.text(&self.env));
             }
         }
     }

@@ -130,6 +130,7 @@ impl App {
             history: Arc::default(),
             elsewhere: Arc::default(),
             archive: Arc::default(),
+            is_archive_known: false,
             keeps: Arc::default(),
             lineage: Arc::default(),
             left_down: Arc::default(),

@@ -4,7 +4,7 @@
 use super::files::TEMPORARY_PREFIX;
 use super::trash;
 use crate::agent::claude::discovery::{self, Reader};
-use crate::disk;
+use crate::disk::{self, BlindSpot, View};
 use crate::env::{leaf, parent, real, tidy};
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE};
 use crate::time::Time;
@@ -93,6 +93,19 @@ pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
         }
     }
     items
+}
+
+/// The root's archive folders that could not be read. `read` gives nothing of them.
+pub fn blind_spots(root: &Root) -> Vec<BlindSpot> {
+    let mut found = Vec::new();
+    for kind in [Kind::Skill, Kind::Command] {
+        if root.holds(kind)
+            && let Err(blind_spot) = View::default().look_into(&folder(root, kind))
+        {
+            found.push(blind_spot);
+        }
+    }
+    found
 }
 
 /// What is in the trash, read as if it were in the archive. `None` unless it was one of this

@@ -27,6 +27,8 @@ pub struct Inputs {
     /// The skills and commands of the other projects in the history.
     pub elsewhere: Arc<[Arc<Candidate>]>,
     pub archive: Arc<[Archived]>,
+    /// False if one of its folders could not be read, so that it may hold more.
+    pub is_archive_known: bool,
     /// The identities of the skills that the user said to keep.
     pub keeps: Arc<BTreeSet<String>>,
     pub lineage: Arc<Lineage>,

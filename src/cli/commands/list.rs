@@ -6,6 +6,7 @@ use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::Output;
 use crate::cli::session::{Session, warn_of_damage};
 use crate::plan::effect::Totals;
+use crate::present::history::ARCHIVE_UNKNOWN;
 use crate::present::json::skill::{ArchivedJson, SkillJson, SkillsJson};
 use crate::present::row::uses;
 use crate::shelf::Shelf;
@@ -165,7 +166,9 @@ fn list_archive(shelf: &Shelf, selection: &Selection, selectors: &[String]) -> R
         skills.push(ArchivedJson::new(shelf, item));
     }
     let mut out = Output::default();
-    if lines.is_empty() {
+    if lines.is_empty() && !shelf.inputs.is_archive_known {
+        out.line(ARCHIVE_UNKNOWN);
+    } else if lines.is_empty() {
         out.line("The archive is empty.");
     } else {
         out.table(

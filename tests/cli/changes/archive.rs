@@ -283,3 +283,16 @@ fn an_archived_skill_can_be_removed_but_purge_leaves_the_archive_alone() {
     home.ok("purge --yes");
     assert_eq!(archived(&home, "~/skills.disabled"), ["DATE-b"]);
 }
+
+#[test]
+fn an_archive_that_cannot_be_read_is_named() {
+    for folder in ["skills.disabled", "commands.disabled"] {
+        let home = Home::new();
+        home.skill("a").link(&format!("~/{folder}"), "unmounted");
+        let warning = format!("cannot read ~/.claude/{folder}");
+        let listed = home.run("list --archived");
+        says(&listed.err, &[&warning]);
+        says(&listed.out, &["could not be read in full"]);
+        says(&home.refused("restore b"), &[&warning]);
+    }
+}

@@ -1,5 +1,6 @@
 //! The list of the Archive tab.
 
+use crate::present::history::ARCHIVE_UNKNOWN;
 use crate::shelf::Shelf;
 use crate::skill::identity::Identity;
 use crate::tui::draw::list::ListView;
@@ -47,6 +48,9 @@ impl ListView for ArchiveView<'_> {
     fn advice(&self, width: usize) -> Lines {
         if !self.tab.list.is_empty() {
             return Lines::new();
+        }
+        if !self.shelf.inputs.is_archive_known {
+            return prose(ARCHIVE_UNKNOWN, PLAIN, width);
         }
         prose(
             "The archive is empty. On the Shelf, a moves a skill here.",
