@@ -132,7 +132,8 @@ pub enum Content {
     },
 }
 
-/// A key in a JSON or TOML file, with the maps that lead to it from the top.
+/// A key in a JSON or TOML file, with the maps that lead to it from the top. In JSON, a
+/// list on the way is followed by the place of a map in it: `hooks.SessionEnd.0.hooks`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key {
     pub maps: Vec<String>,

@@ -49,6 +49,8 @@ pub enum MachineNote {
         file: PathBuf,
         command: String,
     },
+    /// The user has added to a command of `setup` in this file.
+    ExtendedCommandStays(PathBuf),
     /// This key in `file` keeps Claude Code from running the hook.
     HooksDisabled {
         key: &'static str,

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::machine::SetupParts;
 use super::{MachineNote, MachineSummary, Note, Rejection};
 use crate::agent::claude::own_hooks::{
-    HOOKS, OwnCommands, SESSION_END, STATUS_LINE, hooks_in, is_own_hook, is_own_status_line,
+    HOOKS, OwnCommands, SESSION_END, STATUS_LINE, hooks_in, is_extended, is_own, runs_scan,
     shows_status,
 };
 use crate::agent::claude::settings::{Layer, SettingsLevel};
@@ -20,11 +20,16 @@ impl<'a> Draft<'a> {
         let group = commands.hook_group();
         let command = &hooks_in(&group)[0]["command"];
         let mut hooks = session_end_groups(settings).iter().flat_map(hooks_in);
-        let lacks_hook = !hooks.any(|hook| hook["command"] == *command);
+        let lacks_hook = !hooks.any(|hook| hook["command"] == *command || runs_scan(hook));
         if lacks_hook {
             // An earlier one names a program or folders that have moved since.
             self.remove_hook(settings);
-            self.push(hook_step(settings, group, true));
+            self.push(hook_step(
+                settings,
+                Key::within(HOOKS, SESSION_END),
+                group,
+                true,
+            ));
             self.note(Note::Machine(MachineNote::HookPurpose));
         }
         let status_line = self.add_status_line(settings, commands)?;
@@ -43,7 +48,7 @@ impl<'a> Draft<'a> {
     pub fn remove_setup(&mut self) -> Result<MachineSummary, Rejection> {
         let settings = self.valid_user_settings()?;
         let hook = self.remove_hook(settings);
-        let status_line = settings.get(&[STATUS_LINE]).is_some_and(is_own_status_line);
+        let status_line = settings.get(&[STATUS_LINE]).is_some_and(is_own);
         if status_line {
             self.push(Step::Key {
                 file: settings.path.clone(),
@@ -51,6 +56,11 @@ impl<'a> Draft<'a> {
                 key: Key::top(STATUS_LINE),
                 value: None,
             });
+        }
+        let hooks = session_end_groups(settings).iter().flat_map(hooks_in);
+        if hooks.chain(settings.get(&[STATUS_LINE])).any(is_extended) {
+            let file = settings.path.clone();
+            self.note(Note::Machine(MachineNote::ExtendedCommandStays(file)));
         }
         Ok(MachineSummary::RemoveSetup(SetupParts {
             hook,
@@ -73,20 +83,24 @@ impl<'a> Draft<'a> {
 
     /// Returns whether there was one.
     fn remove_hook(&mut self, settings: &Layer) -> bool {
+        let list = Key::within(HOOKS, SESSION_END);
         let mut was_there = false;
-        for group in session_end_groups(settings) {
-            let mut others = hooks_in(group).to_vec();
-            others.retain(|hook| !is_own_hook(hook));
-            if others.len() == hooks_in(group).len() {
+        // The last goes first, so that no removal moves a group that is still to come.
+        for (index, group) in session_end_groups(settings).iter().enumerate().rev() {
+            let hooks = hooks_in(group);
+            let own: Vec<&Value> = hooks.iter().filter(|hook| is_own(hook)).collect();
+            if own.is_empty() {
                 continue;
             }
             was_there = true;
-            self.push(hook_step(settings, group.clone(), false));
-            // The user has put hooks of their own beside it.
-            if !others.is_empty() {
-                let mut rest = group.clone();
-                rest[HOOKS] = others.into();
-                self.push(hook_step(settings, rest, true));
+            if own.len() == hooks.len() {
+                self.push(hook_step(settings, list.clone(), group.clone(), false));
+                continue;
+            }
+            // The user's hooks beside it are not touched, and so stay out of the journal.
+            let inner_list = list.child(&index.to_string()).child(HOOKS);
+            for hook in own {
+                self.push(hook_step(settings, inner_list.clone(), hook.clone(), false));
             }
         }
         was_there
@@ -99,7 +113,7 @@ impl<'a> Draft<'a> {
         commands: &OwnCommands,
     ) -> Result<bool, Rejection> {
         let command = commands.status_line();
-        if settings.get(&[STATUS_LINE]).is_some_and(is_own_status_line) {
+        if settings.get(&[STATUS_LINE]).is_some_and(is_own) {
             return self.set_for_user(Key::within(STATUS_LINE, "command"), command.into());
         }
         let Some((status_line, layer)) = self.settings.decide(&[STATUS_LINE]) else {
@@ -121,12 +135,12 @@ fn session_end_groups(settings: &Layer) -> &[Value] {
     groups.and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-fn hook_step(settings: &Layer, group: Value, present: bool) -> Step {
+fn hook_step(settings: &Layer, list: Key, item: Value, present: bool) -> Step {
     Step::Item {
         file: settings.path.clone(),
         dialect: Dialect::Settings,
-        list: Key::within(HOOKS, SESSION_END),
-        item: group,
+        list,
+        item,
         present,
     }
 }

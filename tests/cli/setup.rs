@@ -29,19 +29,13 @@ fn feed(command: &mut Command, input: &str) -> Output {
     child.wait_with_output().unwrap()
 }
 
-/// Runs a hook or a status line as Claude Code would, with variables that all point elsewhere.
+/// Runs a hook or a status line as Claude Code would if a desktop started it, with only `HOME`.
 fn run_as_claude(home: &Home, definition: &Value, input: &str) -> Output {
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", definition["command"].as_str().unwrap()]);
     shell.env_clear().current_dir(home.path("app"));
-    for name in [
-        "HOME",
-        "SKILLSHELF_HOME",
-        "XDG_DATA_HOME",
-        "XDG_CONFIG_HOME",
-    ] {
-        shell.env(name, home.path("elsewhere"));
-    }
+    shell.env("HOME", home.path("home"));
+    shell.env("PATH", home.path("bin"));
     feed(&mut shell, input)
 }
 
@@ -73,10 +67,70 @@ fn setup_is_made_once_and_both_remove_and_undo_take_it_back() {
     home.ok("setup --remove");
     assert_eq!(home.tree(), before);
     says(&home.ok("setup --remove"), &["Nothing to change."]);
-    for file in std::fs::read_dir(home.path("own")).unwrap() {
+    assert!(!is_stored(&home, "hunter2"));
+}
+
+fn is_stored(home: &Home, text: &str) -> bool {
+    std::fs::read_dir(home.path("own")).unwrap().any(|file| {
         let bytes = std::fs::read(file.unwrap().path()).unwrap_or_default();
-        assert!(!String::from_utf8_lossy(&bytes).contains("hunter2"));
+        String::from_utf8_lossy(&bytes).contains(text)
+    })
+}
+
+#[test]
+fn a_command_that_the_user_has_extended_outlives_setup_and_its_removal() {
+    for (before, after) in [("clock; ", ""), ("TZ=UTC ", ""), ("", "\nclock")] {
+        let home = Home::new();
+        home.ok("setup");
+        home.edit_json(SETTINGS, |settings| {
+            for place in ["/statusLine/command", "/hooks/SessionEnd/0/hooks/0/command"] {
+                let command = settings.pointer_mut(place).unwrap();
+                *command = format!("{before}{}{after}", command.as_str().unwrap()).into();
+            }
+        });
+        let extended = home.read(SETTINGS);
+        says(&home.ok("setup"), &["Nothing to change."]);
+        says(&home.ok("setup --remove"), &["so it stays"]);
+        assert_eq!(home.read(SETTINGS), extended);
     }
+}
+
+#[test]
+fn the_commands_of_an_earlier_release_are_replaced() {
+    let home = Home::new();
+    let start = r"HOME='/home/it'\''s me' SKILLSHELF_HOME= XDG_DATA_HOME= /old/skillshelf";
+    let mark = "# added by skillshelf setup";
+    let scan = hook(&format!(
+        "{start} scan --hook >/dev/null 2>&1 || true {mark}"
+    ));
+    home.settings(json!({
+        "statusLine": hook(&format!("{start} status --statusline {mark}")),
+        "hooks": { "SessionEnd": [{ "hooks": [scan] }] },
+    }));
+    home.ok("setup");
+    assert!(!home.read(SETTINGS).contains("/old/"));
+}
+
+#[test]
+fn the_commands_name_no_home_and_work_on_a_machine_that_is_laid_out_otherwise() {
+    let first = Home::new();
+    first.link("home/tools/skillshelf", BINARY);
+    let tools = first.at("home/tools");
+    let first = first.var("PATH", &tools);
+    first.ok("setup");
+    let settings = first.parsed(SETTINGS);
+    assert!(!settings.to_string().contains(&first.at("home")));
+    let first_root = first.root.clone();
+    drop(first);
+
+    let second = Home::new();
+    second.skill("deploy").link("bin/skillshelf", BINARY);
+    let output = run_as_claude(&second, &settings["statusLine"], "{}");
+    assert_eq!(
+        String::from_utf8(output.stdout).unwrap(),
+        second.ok("status")
+    );
+    assert!(!first_root.exists());
 }
 
 #[test]
@@ -96,11 +150,15 @@ fn a_status_line_of_the_users_own_stays_and_the_line_to_add_is_printed() {
 fn a_hook_that_the_user_put_beside_skillshelfs_outlives_it() {
     let home = Home::new();
     home.ok("setup");
-    let hooks = json!([own_hook(&home), hook("notify")]);
-    home.settings(json!({ "hooks": { "SessionEnd": [{ "hooks": hooks }] } }));
+    let hooks = json!([own_hook(&home), hook("notify hunter2")]);
+    let both = json!({ "hooks": { "SessionEnd": [{ "hooks": hooks }] } });
+    home.settings(both.clone());
     home.ok("setup --remove");
-    let left = json!({ "hooks": { "SessionEnd": [{ "hooks": [hook("notify")] }] } });
+    let left = json!({ "hooks": { "SessionEnd": [{ "hooks": [hook("notify hunter2")] }] } });
     assert_eq!(home.parsed(SETTINGS), left);
+    home.ok("undo");
+    assert_eq!(home.parsed(SETTINGS), both);
+    assert!(!is_stored(&home, "hunter2"));
 }
 
 #[test]
@@ -111,7 +169,7 @@ fn setup_replaces_its_own_commands_when_a_folder_has_moved() {
     let home = home.var("SKILLSHELF_HOME", &moved);
     home.ok("setup");
     let text = home.read(SETTINGS);
-    assert_eq!(text.matches(&moved).count(), 2, "{text}");
+    assert_eq!(text.matches(&format!("={moved}")).count(), 2, "{text}");
     assert_eq!(text.matches(BINARY).count(), 2, "{text}");
 }
 
@@ -132,7 +190,7 @@ fn setup_refuses_invalid_settings_and_says_when_hooks_are_off() {
 }
 
 #[test]
-fn the_hook_quietly_fills_the_shells_ledger_whatever_its_own_variables_say() {
+fn the_hook_quietly_fills_the_shells_ledger_without_the_shells_variables() {
     for variable in ["SKILLSHELF_HOME", "XDG_DATA_HOME", "UNRELATED"] {
         let home = Home::new().var("SKILLSHELF_HOME", "");
         let folder = home.at("it's $mine");
@@ -152,7 +210,6 @@ fn the_hook_quietly_fills_the_shells_ledger_whatever_its_own_variables_say() {
         assert!((0..2000).any(|_| has_scanned()), "{variable}");
         std::fs::remove_file(home.path(&transcript)).unwrap();
         assert_eq!(home.row("user/deploy")["uses"]["total"], 1, "{variable}");
-        assert!(!home.has("elsewhere"));
     }
 }
 

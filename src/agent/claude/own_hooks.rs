@@ -1,22 +1,48 @@
 //! The hook and the status line that run skillshelf, as Claude Code's settings hold them.
 //!
 //! Claude Code may be started from a desktop or an editor, with other variables than the user's
-//! shell has. So each command line sets those that decide which ledger it uses.
+//! shell has. So each command line says where the program and its ledger are. Dotfiles may carry it
+//! to another machine, so a path starts from `$HOME` if it can, and counts only where it exists.
 
 use crate::env::Env;
-use crate::platform::HOME_VARIABLE;
+use regex::Regex;
 use serde_json::{Value, json};
 use std::path::Path;
+use std::sync::LazyLock;
 
 pub const HOOKS: &str = "hooks";
 pub const SESSION_END: &str = "SessionEnd";
 pub const STATUS_LINE: &str = "statusLine";
 
-/// The ends of the two command lines, by which they are known whatever comes before. The hook
-/// stays silent even when the program has been uninstalled.
+/// The ends of the two command lines. The hook stays silent even when the program has been
+/// uninstalled.
 const HOOK_END: &str = " scan --hook >/dev/null 2>&1 || true # added by skillshelf setup";
 const STATUS_LINE_END: &str = " status --statusline # added by skillshelf setup";
+const HOOK_ARGUMENTS: &str = " scan --hook";
 const STATUS_ARGUMENTS: &str = " status --statusline";
+const MARK: &str = "# added by skillshelf setup";
+
+/// The variables that choose the ledger and the config.
+const VARIABLES: [&str; 5] = [
+    "SKILLSHELF_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+    "SKILLSHELF_MANAGED_DIR",
+];
+
+/// All that `setup` writes before an end, and what 0.2.0 wrote. Anything more is the user's.
+static OWN_START: LazyLock<Regex> = LazyLock::new(|| {
+    let path = r#"(?:"\$HOME"/)?(?:'[^']*'|\\'|[^ \n'"\\;&|<>()$`])*"#;
+    let name = format!(
+        "(?:HOME|USERPROFILE|CLAUDE_CONFIG_DIR|{})",
+        VARIABLES.join("|")
+    );
+    let export = format!(r"\[ -d {path} \] && export {name}={path}; ");
+    let program = format!(r#""\$\(command -v {path} \|\| echo skillshelf\)""#);
+    let former = format!("(?:{name}={path} )+{path}");
+    Regex::new(&format!("^(?:(?:{export})*{program}|{former})$")).expect("the pattern is valid")
+});
 
 /// The starts of the command lines: the variables, and the program.
 #[derive(Clone, Debug)]
@@ -27,31 +53,12 @@ pub struct OwnCommands {
 
 impl OwnCommands {
     pub fn new(env: &Env, program: &Path) -> OwnCommands {
-        let mut words = vec![assignment(env, HOME_VARIABLE, Some(&env.home))];
-        let pinned = |name| assignment(env, name, env.var(name).map(Path::new));
-        // An empty variable counts as not set, so these also cancel what Claude Code passes on.
-        words.push(pinned("SKILLSHELF_HOME"));
-        if env.var("SKILLSHELF_HOME").is_none() {
-            for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
-                // The standard says to ignore a relative one.
-                let folder = env.var(name).map(Path::new);
-                words.push(assignment(env, name, folder.filter(|it| it.is_absolute())));
-            }
-        }
-        for name in ["XDG_STATE_HOME", "SKILLSHELF_MANAGED_DIR"] {
-            if env.var(name).is_some() {
-                words.push(pinned(name));
-            }
-        }
-        words.push(shell_words::quote(&program.to_string_lossy()).into_owned());
-
-        // The status line is about the profile of its session, whichever that is.
-        let for_status = words.join(" ");
-        if env.var("CLAUDE_CONFIG_DIR").is_some() {
-            words.insert(1, pinned("CLAUDE_CONFIG_DIR"));
-        }
+        let mut for_status: String = VARIABLES.iter().map(|name| export(env, name)).collect();
+        let program = shell_path(env, program);
+        for_status.push_str(&format!(r#""$(command -v {program} || echo skillshelf)""#));
         OwnCommands {
-            for_hook: words.join(" "),
+            // The status line is about the profile of its session, whichever that is.
+            for_hook: format!("{}{for_status}", export(env, "CLAUDE_CONFIG_DIR")),
             for_status,
         }
     }
@@ -73,13 +80,28 @@ impl OwnCommands {
     }
 }
 
-/// `NAME='/a folder'`, or `NAME=`.
-fn assignment(env: &Env, name: &str, folder: Option<&Path>) -> String {
-    let Some(folder) = folder else {
-        return format!("{name}=");
+/// The command that sets a variable as it is now. Empty if it is not set.
+fn export(env: &Env, name: &str) -> String {
+    let Some(value) = env.var(name) else {
+        return String::new();
     };
-    let folder = env.cwd.join(folder);
-    format!("{name}={}", shell_words::quote(&folder.to_string_lossy()))
+    // The standard says to ignore a relative one.
+    if name.starts_with("XDG_") && Path::new(value).is_relative() {
+        return String::new();
+    }
+    let folder = shell_path(env, &env.cwd.join(value));
+    format!("[ -d {folder} ] && export {name}={folder}; ")
+}
+
+/// `"$HOME"/'a folder'`, or `'/a folder'`.
+fn shell_path(env: &Env, path: &Path) -> String {
+    let quoted = |path: &Path| shell_words::quote(&path.to_string_lossy()).into_owned();
+    for home in [&env.home, &env.real_home] {
+        if let Ok(rest) = path.strip_prefix(home) {
+            return format!(r#""$HOME"/{}"#, quoted(rest));
+        }
+    }
+    quoted(path)
 }
 
 /// The hooks in an item of `hooks.SessionEnd`.
@@ -87,21 +109,30 @@ pub fn hooks_in(group: &Value) -> &[Value] {
     group[HOOKS].as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn is_own_hook(hook: &Value) -> bool {
-    runs(hook, HOOK_END)
+/// Whether its command is as `setup` wrote it.
+pub fn is_own(definition: &Value) -> bool {
+    let command = command_of(definition);
+    let start = command
+        .strip_suffix(HOOK_END)
+        .or(command.strip_suffix(STATUS_LINE_END));
+    start.is_some_and(|start| OWN_START.is_match(start))
 }
 
-pub fn is_own_status_line(status_line: &Value) -> bool {
-    runs(status_line, STATUS_LINE_END)
+/// Whether `setup` wrote its command, and the user has changed it since.
+pub fn is_extended(definition: &Value) -> bool {
+    command_of(definition).contains(MARK) && !is_own(definition)
+}
+
+/// Whether a hook of the user's own runs skillshelf's already.
+pub fn runs_scan(hook: &Value) -> bool {
+    command_of(hook).contains(HOOK_ARGUMENTS) && !is_own(hook)
 }
 
 /// Whether a status line of the user's own runs skillshelf's already.
 pub fn shows_status(status_line: &Value) -> bool {
-    let command = status_line["command"].as_str();
-    command.is_some_and(|command| command.contains(STATUS_ARGUMENTS))
+    command_of(status_line).contains(STATUS_ARGUMENTS)
 }
 
-fn runs(definition: &Value, end: &str) -> bool {
-    let command = definition["command"].as_str();
-    command.is_some_and(|command| command.ends_with(end))
+fn command_of(definition: &Value) -> &str {
+    definition["command"].as_str().unwrap_or_default()
 }

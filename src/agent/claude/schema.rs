@@ -193,12 +193,15 @@ fn describe(shape: &Shape) -> String {
     }
 }
 
-/// The value of a nested key.
+/// The value of a nested key. In a list, the key is the place of an item.
 pub fn lookup<'a>(object: &'a Object, keys: &[&str]) -> Option<&'a Value> {
     let (first, rest) = keys.split_first()?;
     let mut value = object.get(*first)?;
     for key in rest {
-        value = value.get(key)?;
+        value = match value {
+            Value::Array(items) => items.get(key.parse::<usize>().ok()?)?,
+            _ => value.get(key)?,
+        };
     }
     Some(value)
 }
@@ -229,5 +232,9 @@ pub fn assign(object: &mut Object, keys: &[&str], value: Option<Value>) {
     let inner = object.entry(key).or_insert_with(|| Object::new().into());
     if let Value::Object(inner) = inner {
         assign(inner, inner_keys, value);
+    } else if let Ok(place) = inner_keys[0].parse::<usize>()
+        && let Some(Value::Object(item)) = inner.get_mut(place)
+    {
+        assign(item, &inner_keys[1..], value);
     }
 }

@@ -313,11 +313,8 @@ impl ByteEdit {
     }
 }
 
-fn lookup<'a>(mut object: &'a Object, key: &Key) -> Option<&'a Value> {
-    for map in &key.maps {
-        object = object.get(map)?.as_object()?;
-    }
-    object.get(&key.name)
+fn lookup<'a>(object: &'a Object, key: &Key) -> Option<&'a Value> {
+    schema::lookup(object, &key.path())
 }
 
 fn changed_since(key: &Key) -> anyhow::Error {

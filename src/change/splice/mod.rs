@@ -298,15 +298,20 @@ fn innermost_map<'a, 'text>(
     root: &'a Object<'text>,
     maps: &[String],
 ) -> (&'a Object<'text>, usize) {
-    let mut object = root;
-    for (depth, name) in maps.iter().enumerate() {
-        let value = find_member(object, name).map(|index| &object.properties[index].value);
-        match value {
-            Some(ast::Value::Object(inner)) => object = inner,
-            _ => return (object, depth),
+    let value = maps.first().and_then(|name| find_member(root, name));
+    let (inner, taken) = match value.map(|index| &root.properties[index].value) {
+        Some(ast::Value::Object(inner)) => (inner, 1),
+        Some(ast::Value::Array(list)) => {
+            let place = maps.get(1).and_then(|place| place.parse::<usize>().ok());
+            match place.and_then(|place| list.elements.get(place)) {
+                Some(ast::Value::Object(inner)) => (inner, 2),
+                _ => return (root, 0),
+            }
         }
-    }
-    (object, maps.len())
+        _ => return (root, 0),
+    };
+    let (object, depth) = innermost_map(inner, &maps[taken..]);
+    (object, taken + depth)
 }
 
 /// Of duplicate keys the last one counts.

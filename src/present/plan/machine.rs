@@ -99,6 +99,11 @@ impl MachineNote {
                  have it pass its input to: {command}",
                 env.show(file)
             ),
+            MachineNote::ExtendedCommandStays(file) => format!(
+                "You have changed a command that setup wrote in {}, so it stays. \
+                 Take skillshelf's part out by hand.",
+                env.show(file)
+            ),
             MachineNote::HooksDisabled { key, file } => format!(
                 "Claude Code will not run the hook while {key} is set in {}.",
                 env.show(file)
