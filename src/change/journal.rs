@@ -266,7 +266,7 @@ fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
     };
     let saving = entry.saving.as_ref().map(serde_json::to_string);
     db.execute(
-        "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
         params![
             id,
             entry.at.0,

@@ -116,7 +116,7 @@ pub static DECISIONS: Schema = Schema {
     file: "decisions.db",
     synchronous: "full",
     loss: "earlier changes can no longer be undone (archived and removed skills are where they were)",
-    migrations: &[DECISIONS_1, DECISIONS_2],
+    migrations: &[DECISIONS_1, DECISIONS_2, DECISIONS_3],
 };
 
 const DECISIONS_1: &str = "
@@ -134,4 +134,9 @@ const DECISIONS_2: &str = "
         ALTER TABLE journal ADD saving TEXT;
         -- Overrides `journal.begun` while a change runs. To update that would rewrite all the ops for each of them.
         CREATE TABLE progress (entry INTEGER PRIMARY KEY, begun INTEGER NOT NULL);
+    ";
+
+const DECISIONS_3: &str = "
+        -- JSON: the home and the machine in which the change was made.
+        ALTER TABLE journal ADD origin TEXT;
     ";
