@@ -1,6 +1,6 @@
 //! What a config file in TOML, or in JSON with comments, means.
 
-use jsonc_parser::ParseOptions;
+use super::json::{self, Node};
 use serde_json::{Map, Value};
 use std::fmt;
 
@@ -29,25 +29,30 @@ pub fn parse_toml(text: &str) -> Result<Map<String, Value>, ConfigFlaw> {
 
 /// A file with no value in it is an empty object.
 pub fn parse_jsonc(text: &str, commas: TrailingCommas) -> Result<Map<String, Value>, ConfigFlaw> {
-    let options = ParseOptions {
-        allow_comments: true,
-        allow_trailing_commas: commas == TrailingCommas::Allowed,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    match jsonc_parser::parse_to_serde_value(text, &options) {
-        Ok(Some(Value::Object(object))) => Ok(object),
-        Ok(None) => Ok(Map::new()),
-        Ok(Some(_)) => Err(ConfigFlaw::NoObject),
-        Err(error) => Err(ConfigFlaw::Syntax {
-            line: error.line_display(),
-        }),
+    match jsonc_root(&plain_json(text, commas))?.to_value() {
+        Value::Object(object) => Ok(object),
+        _ => Err(ConfigFlaw::NoObject),
+    }
+}
+
+/// The text with spaces in place of what plain JSON lacks.
+pub fn plain_json(text: &str, commas: TrailingCommas) -> String {
+    let plain = json::without_comments(text);
+    match commas {
+        TrailingCommas::Allowed => json::without_trailing_commas(&plain),
+        TrailingCommas::Refused => plain,
+    }
+}
+
+/// The object in a text that `plain_json` gave.
+pub fn jsonc_root(plain: &str) -> Result<Node<'_>, ConfigFlaw> {
+    if plain.trim().is_empty() {
+        return Ok(Node::EMPTY_OBJECT);
+    }
+    match Node::parse(plain) {
+        Ok(root) if root.is_object() => Ok(root),
+        Ok(_) => Err(ConfigFlaw::NoObject),
+        Err(error) => Err(ConfigFlaw::Syntax { line: error.line() }),
     }
 }
 

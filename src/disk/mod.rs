@@ -2,6 +2,7 @@
 
 mod blind_spot;
 pub mod configs;
+pub mod json;
 mod overlay;
 mod view;
 

@@ -198,7 +198,11 @@ impl View {
         let Some(text) = self.text(path, JSON_LIMIT)? else {
             return Ok(None);
         };
-        Ok(Some(serde_json::from_str(&text)?))
+        serde_json::from_str(&text).map(Some).or_else(|error| {
+            // JavaScript reads more than serde_json does.
+            let value = super::json::Node::parse(&text)?.to_value();
+            Ok(Some(serde_json::from_value(value).map_err(|_| error)?))
+        })
     }
 
     /// With nothing laid over the disk, the system resolves the path, which is much quicker.

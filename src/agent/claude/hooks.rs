@@ -5,6 +5,7 @@
 
 use super::facts::FACTS;
 use super::schema::{Object, has_shape};
+use crate::disk::json::Node;
 use serde_json::Value;
 
 const GUARDING_EVENTS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
@@ -15,6 +16,22 @@ const FREELY_NAMED: [&str; 4] = [
     "pluginConfigs",
     "skillOverrides",
 ];
+
+/// `hooks`, and the other settings that may hold a guard. The rest can be large, and is not built.
+pub fn settings_with_hooks(root: Node<'_>) -> Object {
+    let mut settings = Object::new();
+    for member in root.members() {
+        let name = member.name().into_owned();
+        let is_named = |event: &&str| name == *event || member.value.text.contains(event);
+        if name == "hooks" || GUARDING_EVENTS.iter().any(is_named) {
+            settings.insert(name, member.value.to_value());
+        } else {
+            // Of duplicate keys the last one counts.
+            settings.shift_remove(&name);
+        }
+    }
+    settings
+}
 
 /// The place of the first malformed guard in a map from events to hooks: `hooks.PreToolUse.0`.
 pub fn guard_flaw(events: &Value) -> Option<String> {

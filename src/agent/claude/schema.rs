@@ -2,7 +2,10 @@
 
 use super::facts::{FACTS, Shape};
 use super::hooks;
+use crate::disk::json::Node;
+use indexmap::IndexMap;
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
 pub type Object = Map<String, Value>;
 
@@ -28,12 +31,12 @@ impl InvalidSettings {
 }
 
 /// Strict JSON with an object at the top. A file with nothing in it is an empty object.
-pub fn parse(text: &str) -> Result<Object, InvalidSettings> {
+pub fn parse(text: &str) -> Result<Node<'_>, InvalidSettings> {
     if text.trim().is_empty() {
-        return Ok(Object::new());
+        return Ok(Node::EMPTY_OBJECT);
     }
-    match serde_json::from_str(text) {
-        Ok(Value::Object(object)) => Ok(object),
+    match Node::parse(text) {
+        Ok(root) if root.is_object() => Ok(root),
         Ok(_) => Err(InvalidSettings::whole("it holds no JSON object")),
         Err(error) => Err(syntax_error(text, &error)),
     }
@@ -43,8 +46,11 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> InvalidSettings {
     let line = error.line();
     let column = error.column();
     let message = error.to_string();
-    let cause = if starts_comment(text, line, column) {
+    let (before, rest) = split_at_place(text, line, column).unwrap_or_default();
+    let cause = if rest.starts_with("//") || rest.starts_with("/*") {
         "a comment"
+    } else if before.trim_end().ends_with(',') && rest.starts_with([']', '}']) {
+        "trailing comma"
     } else {
         // serde_json offers its message only with the place appended.
         message.split(" at line ").next().unwrap_or_default()
@@ -57,22 +63,37 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> InvalidSettings {
 }
 
 /// `line` and `column` count from 1.
-fn starts_comment(text: &str, line: usize, column: usize) -> bool {
-    text.lines()
-        .nth(line.saturating_sub(1))
-        .and_then(|line| line.get(column.saturating_sub(1)..))
-        .is_some_and(|rest| rest.starts_with("//") || rest.starts_with("/*"))
+fn split_at_place(text: &str, line: usize, column: usize) -> Option<(&str, &str)> {
+    let above = text.split_inclusive('\n').take(line.checked_sub(1)?);
+    let line_start: usize = above.map(str::len).sum();
+    text.split_at_checked(line_start + column.checked_sub(1)?)
 }
 
-/// Every known setting whose value Claude Code refuses. `text` is what `object` was parsed from.
-pub fn flaws(object: &Object, text: &str) -> Vec<InvalidSettings> {
+/// Every known setting whose value Claude Code refuses. `text` is what `root` was parsed from.
+pub fn flaws(root: Node<'_>, text: &str) -> Vec<InvalidSettings> {
     let mut flaws = Vec::new();
-    for (dotted_keys, shape) in &FACTS.settings {
-        let mut keys: Vec<&str> = dotted_keys.split('.').collect();
-        let Some(mismatch) = lookup(object, &keys).and_then(|value| mismatch(shape, value)) else {
+    add_flaws(root, "", text, &mut flaws);
+    flaws.extend(hook_flaw(root, text));
+    flaws
+}
+
+/// `prefix` is the dotted path of `map`, with a dot at its end.
+fn add_flaws(map: Node<'_>, prefix: &str, text: &str, flaws: &mut Vec<InvalidSettings>) {
+    // Of duplicate keys the last one counts.
+    let mut known = BTreeMap::new();
+    for member in map.members().filter(|member| !member.name().contains('.')) {
+        let dotted_keys = format!("{prefix}{}", member.name());
+        if let Some(shape) = FACTS.settings.get(&dotted_keys) {
+            known.insert(dotted_keys, (shape, member.value));
+        }
+    }
+    for (dotted_keys, (shape, value)) in known {
+        let Some(mismatch) = mismatch(shape, value) else {
+            add_flaws(value, &format!("{dotted_keys}."), text, flaws);
             continue;
         };
-        keys.extend(mismatch.inner_key);
+        let mut keys: Vec<&str> = dotted_keys.split('.').collect();
+        keys.extend(mismatch.inner_key.as_deref());
         let setting = keys.join(".");
         let wanted = describe(mismatch.wanted);
         let line = line_of(text, &keys);
@@ -83,11 +104,10 @@ pub fn flaws(object: &Object, text: &str) -> Vec<InvalidSettings> {
         let field = Some(keys[0].to_owned());
         flaws.push(InvalidSettings { cause, line, field });
     }
-    flaws.extend(hook_flaw(object, text));
-    flaws
 }
 
-fn hook_flaw(object: &Object, text: &str) -> Option<InvalidSettings> {
+fn hook_flaw(root: Node<'_>, text: &str) -> Option<InvalidSettings> {
+    let object = &hooks::settings_with_hooks(root);
     let events = object.get("hooks").unwrap_or(&Value::Null);
     let is_list_of_hooks = events
         .as_array()
@@ -116,16 +136,16 @@ fn hook_flaw(object: &Object, text: &str) -> Option<InvalidSettings> {
 }
 
 pub fn has_shape(shape: &Shape, value: &Value) -> bool {
-    mismatch(shape, value).is_none()
+    Node::parse(&value.to_string()).is_ok_and(|node| mismatch(shape, node).is_none())
 }
 
 struct Mismatch<'a> {
     /// The key at fault, in an object whose values must all have one shape.
-    inner_key: Option<&'a str>,
+    inner_key: Option<String>,
     wanted: &'a Shape,
 }
 
-fn mismatch<'a>(shape: &'a Shape, value: &'a Value) -> Option<Mismatch<'a>> {
+fn mismatch<'a>(shape: &'a Shape, value: Node<'_>) -> Option<Mismatch<'a>> {
     if !fits(shape, value) {
         return Some(Mismatch {
             inner_key: None,
@@ -135,35 +155,38 @@ fn mismatch<'a>(shape: &'a Shape, value: &'a Value) -> Option<Mismatch<'a>> {
     let Shape::Each(inner_shape) = shape else {
         return None;
     };
-    for (key, inner_value) in value.as_object()? {
-        if let Some(inner) = mismatch(inner_shape, inner_value) {
-            return Some(Mismatch {
-                inner_key: Some(key),
-                wanted: inner.wanted,
-            });
-        }
+    let mut at_fault = IndexMap::new();
+    for member in value.members() {
+        match mismatch(inner_shape, member.value) {
+            Some(inner) => at_fault.insert(member.name(), inner.wanted),
+            // Of duplicate keys the last one counts.
+            None => at_fault.swap_remove(&member.name()),
+        };
     }
-    None
+    let (key, wanted) = at_fault.into_iter().next()?;
+    let inner_key = Some(key.into_owned());
+    Some(Mismatch { inner_key, wanted })
 }
 
-/// Whether the value itself has the shape. What it holds is not looked at.
-fn fits(shape: &Shape, value: &Value) -> bool {
+/// Whether the value itself has the shape. The values of an object are not looked at.
+fn fits(shape: &Shape, value: Node<'_>) -> bool {
+    let is_boolean = matches!(value.text, "true" | "false");
+    let text = value.as_str();
+    let number = value.text.parse::<f64>().ok().filter(|n| n.is_finite());
     match shape {
-        Shape::Text => value.is_string(),
-        Shape::Boolean => value.is_boolean(),
-        Shape::Switch => value.is_boolean() || value.is_array(),
-        Shape::SwitchOrObject => value.is_boolean() || value.is_object(),
-        Shape::List => value.is_array(),
-        Shape::Texts => value
-            .as_array()
-            .is_some_and(|items| items.iter().all(Value::is_string)),
-        Shape::Url => value.as_str().is_some_and(has_scheme),
-        Shape::Number => value.is_number(),
-        Shape::AboveZero => value.as_f64().is_some_and(|n| n > 0.0),
+        Shape::Text => text.is_some(),
+        Shape::Boolean => is_boolean,
+        Shape::Switch => is_boolean || value.is_list(),
+        Shape::SwitchOrObject => is_boolean || value.is_object(),
+        Shape::List => value.is_list(),
+        Shape::Texts => value.is_list() && value.items().all(|item| item.as_str().is_some()),
+        Shape::Url => text.is_some_and(|url| has_scheme(&url)),
+        Shape::Number => number.is_some(),
+        Shape::AboveZero => number.is_some_and(|n| n > 0.0),
         Shape::Object | Shape::Each(_) => value.is_object(),
-        Shape::Positive => value.as_f64().is_some_and(|n| n >= 1.0 && n.fract() == 0.0),
-        Shape::Fraction => value.as_f64().is_some_and(|n| n > 0.0 && n <= 1.0),
-        Shape::OneOf(choices) => choices.iter().any(|choice| value == choice),
+        Shape::Positive => number.is_some_and(|n| n >= 1.0 && n.fract() == 0.0),
+        Shape::Fraction => number.is_some_and(|n| n > 0.0 && n <= 1.0),
+        Shape::OneOf(choices) => text.is_some_and(|text| choices.iter().any(|it| *it == text)),
         Shape::Having(keys) => keys.iter().all(|key| value.get(key).is_some()),
     }
 }

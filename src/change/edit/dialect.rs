@@ -1,10 +1,14 @@
 //! The kinds of file that are edited, and what makes one unfit to edit.
 
 use crate::agent::claude::schema::{self, Object};
-use crate::disk::configs::{self, TrailingCommas};
+use crate::disk::configs::{self, ConfigFlaw, TrailingCommas};
+use crate::disk::json::Node;
 use crate::error::refuse;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 const BOM: &str = "\u{feff}";
 
@@ -66,36 +70,86 @@ impl Dialect {
         }
     }
 
-    /// Whether a text that means no more than the blank may still hold a comment.
-    pub(super) fn may_have_comment(self, text: &str) -> bool {
-        self.syntax() != Syntax::Json && text.contains(['#', '/'])
+    /// Whether the text holds no more than a new file does, not even a comment.
+    pub(super) fn is_blank(self, text: &str) -> bool {
+        let is_visible = |letter: &char| !letter.is_whitespace();
+        let blank = self.blank().chars().filter(is_visible);
+        text.chars().filter(is_visible).eq(blank)
     }
 
-    /// Refuses a file that its own program would not read.
-    pub(super) fn parse(self, text: &str) -> Result<Object> {
-        let parsed = match self.syntax() {
-            Syntax::Json => return self.parse_json(text),
-            Syntax::JsonWithComments(commas) => configs::parse_jsonc(text, commas),
-            Syntax::Toml => configs::parse_toml(text),
-            Syntax::Text => Ok(Object::new()),
+    /// A JSON text with spaces in place of what plain JSON lacks.
+    pub(in crate::change) fn plain(self, text: &str) -> Cow<'_, str> {
+        match self.syntax() {
+            Syntax::JsonWithComments(commas) => configs::plain_json(text, commas).into(),
+            _ => text.into(),
+        }
+    }
+
+    /// What the file says at these paths of keys. Refuses one that its own program would not read.
+    pub(super) fn read(self, text: &str, paths: &[Vec<&str>]) -> Result<Meaning> {
+        let unreadable =
+            |flaw: ConfigFlaw| refuse(flaw.to_string(), "Fix it first. Nothing was written.");
+        let paths: Vec<&[&str]> = paths.iter().map(Vec::as_slice).collect();
+        let mut rest = DefaultHasher::new();
+        let values = match self.syntax() {
+            Syntax::Json => pick(self.parse_json(text)?, &paths, &mut rest),
+            Syntax::JsonWithComments(_) => {
+                let plain = self.plain(text);
+                let root = configs::jsonc_root(&plain).map_err(unreadable)?;
+                pick(root, &paths, &mut rest)
+            }
+            Syntax::Toml => configs::parse_toml(text).map_err(unreadable)?,
+            Syntax::Text => Object::new(),
         };
-        parsed.map_err(|flaw| refuse(flaw.to_string(), "Fix it first. Nothing was written."))
+        let rest = rest.finish();
+        Ok(Meaning { values, rest })
     }
 
-    fn parse_json(self, text: &str) -> Result<Object> {
+    fn parse_json(self, text: &str) -> Result<Node<'_>> {
         let hint = if self == Dialect::Settings {
             "Claude Code ignores the whole file until this is fixed. Nothing was written."
         } else {
             "Fix the lock file, or delete it. Nothing was written."
         };
-        let object = schema::parse(text).map_err(|invalid| refuse(invalid.cause, hint))?;
+        let root = schema::parse(text).map_err(|invalid| refuse(invalid.cause, hint))?;
         if self == Dialect::Settings
-            && let Some(invalid) = schema::flaws(&object, text).into_iter().next()
+            && let Some(invalid) = schema::flaws(root, text).into_iter().next()
         {
             return Err(refuse(invalid.cause, hint));
         }
-        Ok(object)
+        Ok(root)
     }
+}
+
+pub(super) struct Meaning {
+    /// At least the values that were asked for.
+    pub values: Object,
+    /// A hash of all the others.
+    pub rest: u64,
+}
+
+/// Builds only the values at `paths`, and hashes the text of the others into `rest`.
+fn pick(map: Node<'_>, paths: &[&[&str]], rest: &mut DefaultHasher) -> Object {
+    let mut by_name: HashMap<&str, Vec<&[&str]>> = HashMap::new();
+    for (name, inner) in paths.iter().filter_map(|path| path.split_first()) {
+        by_name.entry(name).or_default().push(inner);
+    }
+    let mut picked = Object::new();
+    for member in map.members() {
+        let name = member.name();
+        let Some(inner_paths) = by_name.get(&*name) else {
+            (member.key.text, member.value.text).hash(rest);
+            continue;
+        };
+        let is_on_the_way = inner_paths.iter().all(|path| !path.is_empty());
+        let value = if is_on_the_way && member.value.is_object() {
+            pick(member.value, inner_paths, rest).into()
+        } else {
+            member.value.to_value()
+        };
+        picked.insert(name.into_owned(), value);
+    }
+    picked
 }
 
 /// A file's text, apart from its byte order mark, which an edit keeps.

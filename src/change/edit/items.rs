@@ -150,6 +150,10 @@ fn add_and_remove(
 
 fn items_of(object: &Object, list: &Key) -> Result<Vec<Value>> {
     match lookup(object, list) {
+        // A list that lay in an item of another list cannot be made again.
+        None if list.maps.iter().any(|map| map.parse::<usize>().is_ok()) => {
+            Err(changed_since(list))
+        }
         None => Ok(Vec::new()),
         Some(Value::Array(items)) => Ok(items.clone()),
         Some(_) => Err(refuse(

@@ -13,7 +13,7 @@ use crate::agent::claude::schema::{self, Object};
 use crate::disk;
 use crate::error::refuse;
 use anyhow::{Result, ensure};
-use dialect::Decoded;
+use dialect::{Decoded, Meaning};
 use items::ItemEdit;
 use lines::LineEdit;
 use serde::{Deserialize, Serialize};
@@ -131,7 +131,7 @@ impl Edit {
             return Ok(self.drop_changed_lines(current.unwrap_or_default()));
         }
         let file = Decoded::from_bytes(current.unwrap_or_default())?;
-        let object = self.dialect.parse(file.text)?;
+        let object = self.read(file.text)?.values;
         let mut extent = Extent::Whole;
         for edit in std::mem::take(&mut self.keys) {
             let found = lookup(&object, &edit.key);
@@ -179,7 +179,7 @@ impl Edit {
         }
         let blank = self.dialect.blank();
         let file = Decoded::from_bytes(current.unwrap_or(blank.as_bytes()))?;
-        let mut wanted = self.dialect.parse(file.text)?;
+        let mut wanted = self.read(file.text)?;
         let before = current.map(disk::digest);
         if let Some(exact) = self.exact_undo_of(before.as_deref()) {
             return exact.replay(&file);
@@ -188,16 +188,18 @@ impl Edit {
         let mut splicer = Splicer::new(file.text, self.dialect);
         // An undo takes the steps back in the reverse order.
         if self.strict {
-            items::splice_items(&mut self.items, true, &mut splicer, &mut wanted)?;
-            self.splice_keys(&mut splicer, &mut wanted)?;
+            items::splice_items(&mut self.items, true, &mut splicer, &mut wanted.values)?;
+            self.splice_keys(&mut splicer, &mut wanted.values)?;
         } else {
-            self.splice_keys(&mut splicer, &mut wanted)?;
-            items::splice_items(&mut self.items, false, &mut splicer, &mut wanted)?;
+            self.splice_keys(&mut splicer, &mut wanted.values)?;
+            items::splice_items(&mut self.items, false, &mut splicer, &mut wanted.values)?;
         }
-        let result = self.dialect.parse(&splicer.text)?;
+        let result = self.read(&splicer.text)?;
         // The bytes must mean what was asked, and nothing else.
-        if without_empty(&result) != without_empty(&wanted) {
-            return Err(self.misfit(&self.dialect.parse(file.text)?));
+        if result.rest != wanted.rest
+            || without_empty(&result.values) != without_empty(&wanted.values)
+        {
+            return Err(self.misfit(&self.read(file.text)?.values));
         }
         ensure!(
             splicer.text.len() as u64 <= disk::JSON_LIMIT,
@@ -205,10 +207,9 @@ impl Edit {
         );
 
         // A deleted file could not get its byte order mark back from the patches.
-        let may_delete = (creator == Creator::Skillshelf || current.is_none())
-            && file.bom.is_empty()
-            && !self.dialect.may_have_comment(&splicer.text);
-        let new = if may_delete && result == self.dialect.parse(blank)? {
+        let may_delete =
+            (creator == Creator::Skillshelf || current.is_none()) && file.bom.is_empty();
+        let new = if may_delete && self.dialect.is_blank(&splicer.text) {
             // An undo starts from the blank, so the patches must end there.
             splicer.replace_all(blank)?;
             None
@@ -223,10 +224,20 @@ impl Edit {
         Ok(new)
     }
 
+    /// The keys and the lists that it changes.
+    fn targets(&self) -> impl Iterator<Item = &Key> {
+        let keys = self.keys.iter().map(|edit| &edit.key);
+        keys.chain(self.items.iter().map(|edit| &edit.list))
+    }
+
+    fn read(&self, text: &str) -> Result<Meaning> {
+        let paths: Vec<Vec<&str>> = self.targets().map(Key::path).collect();
+        self.dialect.read(text, &paths)
+    }
+
     /// Why the edit does not come out as asked in a file that means `object`.
     fn misfit(&self, object: &Object) -> anyhow::Error {
-        let keys = self.keys.iter().map(|edit| &edit.key);
-        for key in keys.chain(self.items.iter().map(|edit| &edit.list)) {
+        for key in self.targets() {
             let mut map = Some(object);
             for (depth, name) in key.maps.iter().enumerate() {
                 let value = map.and_then(|map| map.get(name));

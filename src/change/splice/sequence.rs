@@ -26,15 +26,16 @@ impl Sequence<'_> {
         indent_before(self.text, last.start)
     }
 
-    /// Puts `new` after the last element: each on a line of its own if that one is.
-    pub fn append(&self, new: &[String]) -> Vec<Splice> {
+    /// Puts `new` after the last element: each on a line of its own if that one is, and otherwise
+    /// after a comma and `space`.
+    pub fn append(&self, new: &[String], space: &str) -> Vec<Splice> {
         let Some(last) = self.elements.last() else {
             return vec![self.fill(new)];
         };
         let gap = self.gap_after(self.elements.len() - 1);
         let separator = match self.indent() {
             Some(indent) => format!("{}{indent}", newline_of(self.text)),
-            None => " ".to_owned(),
+            None => space.to_owned(),
         };
         let added = new.join(&format!(",{separator}"));
 
@@ -161,7 +162,7 @@ fn newline_before(text: &str) -> &'static str {
 }
 
 /// `None` unless only white space precedes `offset` on its line.
-fn indent_before(text: &str, offset: usize) -> Option<&str> {
+pub fn indent_before(text: &str, offset: usize) -> Option<&str> {
     let before = text[..offset].trim_end_matches([' ', '\t']);
     if before.ends_with('\n') {
         Some(&text[before.len()..offset])

@@ -4,7 +4,7 @@ use super::sequence::{Sequence, newline_of};
 use super::{Splice, Splicer};
 use crate::change::Key;
 use anyhow::{Context, Result, anyhow, bail};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
@@ -17,6 +17,14 @@ struct Table<'a, 'text> {
     spelling: Spelling,
     /// How many of the key's maps lead to it.
     depth: usize,
+    /// The braces that it is written in: its own, or those around the `a` of `{ a.b = 1 }`.
+    braces: Option<Braces<'a, 'text>>,
+}
+
+/// An inline table, and how many of the key's maps lead to it.
+struct Braces<'a, 'text> {
+    table: &'a Spanned<DeValue<'text>>,
+    depth: usize,
 }
 
 /// The ways in which TOML writes a table.
@@ -24,21 +32,22 @@ enum Spelling {
     Root,
     /// `[a]`, with the range of that header.
     Header(Range<usize>),
-    /// `{ … }`, with its range.
-    Inline(Range<usize>),
+    /// `{ … }`.
+    Inline,
     /// Only by the names of its members, as in `a.b = 1` or `[a.b]`.
     Implied,
 }
 
 impl Splicer {
-    pub(super) fn set_toml_key(&mut self, key: &Key, value: &Value) -> Result<()> {
-        let splices = setting(&self.text, key, value)?;
-        self.splice(splices)
-    }
-
-    pub(super) fn remove_toml_key(&mut self, key: &Key) -> Result<()> {
-        let splices = removal(&self.text, key)?;
-        self.splice(splices)
+    pub(super) fn edit_toml(&mut self, keys: &[(&Key, Option<&Value>)]) -> Result<()> {
+        for &(key, value) in keys {
+            let splices = match value {
+                Some(value) => setting(&self.text, key, value)?,
+                None => removal(&self.text, key)?,
+            };
+            self.splice(splices)?;
+        }
+        Ok(())
     }
 
     /// A new list of tables is written as `[[sections]]`, where TOML allows that.
@@ -49,10 +58,10 @@ impl Splicer {
         let splices = match table.member(list) {
             Some((_, array)) if is_value(text, array) => {
                 let spelled: Result<Vec<String>> = items.iter().map(|item| spell(item)).collect();
-                items_of(text, array)?.append(&spelled?)
+                items_of(text, array)?.append(&spelled?, " ")
             }
             Some(_) => vec![sections(text, list, items)?],
-            None if items.iter().all(|item| item.is_object()) && !table.is_inline() => {
+            None if items.iter().all(|item| item.is_object()) && table.braces.is_none() => {
                 vec![sections(text, list, items)?]
             }
             None => setting(
@@ -132,10 +141,6 @@ impl<'a, 'text> Table<'a, 'text> {
         members.find(|(name, _)| name.get_ref() == &key.name)
     }
 
-    fn is_inline(&self) -> bool {
-        matches!(self.spelling, Spelling::Inline(_))
-    }
-
     /// The members that are written as `name = value`, in the order of the text.
     fn pairs(&self, text: &str) -> Vec<Member<'a, 'text>> {
         let mut pairs: Vec<Member<'_, '_>> = self.members.iter().collect();
@@ -143,15 +148,46 @@ impl<'a, 'text> Table<'a, 'text> {
         pairs.sort_by_key(|(name, _)| name.span().start);
         pairs
     }
+}
 
-    fn as_sequence<'t>(&self, text: &'t str, braces: &Range<usize>) -> Sequence<'t> {
-        let pairs = self.pairs(text).into_iter();
+impl Braces<'_, '_> {
+    /// The parser gives no range for the whole of a dotted key, so a pair starts where the gap
+    /// after the one before it ends.
+    fn pairs<'t>(&self, text: &'t str) -> Sequence<'t> {
+        let inside = self.table.span().start + 1..self.table.span().end - 1;
+        let members = self.table.get_ref().as_table().into_iter().flatten();
+        let mut ends: Vec<usize> = members.flat_map(|(_, it)| pair_ends(text, it)).collect();
+        ends.sort_unstable();
+        let mut elements = Vec::new();
+        let mut gap_start = inside.start;
+        for end in ends {
+            elements.push(end - after_gap(&text[gap_start..end]).len()..end);
+            gap_start = end;
+        }
         Sequence {
             text,
-            inside: braces.start + 1..braces.end - 1,
-            elements: pairs
-                .map(|(name, value)| name.span().start..value.span().end)
-                .collect(),
+            inside,
+            elements,
+        }
+    }
+}
+
+/// Where the pairs end that spell a value: `a` has two in `{ a.b = 1, a.c = 2 }`.
+fn pair_ends(text: &str, value: &Spanned<DeValue<'_>>) -> Vec<usize> {
+    if is_value(text, value) {
+        return vec![value.span().end];
+    }
+    let members = value.get_ref().as_table().into_iter().flatten();
+    members.flat_map(|(_, it)| pair_ends(text, it)).collect()
+}
+
+/// Without the white space, the comma and the comments at its start.
+fn after_gap(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches([' ', '\t', '\r', '\n', ',']);
+        match text.split_once('\n') {
+            Some((_, below)) if text.starts_with('#') => text = below,
+            _ => return text,
         }
     }
 }
@@ -162,16 +198,10 @@ fn setting(text: &str, key: &Key, value: &Value) -> Result<Vec<Splice>> {
     if let Some((_, old)) = table.member(key) {
         return Ok(vec![(old.span(), spell(value)?)]);
     }
-    if let Spelling::Inline(braces) = &table.spelling {
-        let mut name = &key.name;
-        let mut value = value.clone();
-        for missing_map in key.maps[table.depth..].iter().rev() {
-            value = json!({ name: value });
-            name = missing_map;
-        }
-        return Ok(table
-            .as_sequence(text, braces)
-            .append(&[pair(name, &value)?]));
+    if let Some(braces) = &table.braces {
+        let name = dotted(key.path().into_iter().skip(braces.depth));
+        let pair = format!("{name} = {}", spell(value)?);
+        return Ok(braces.pairs(text).append(&[pair], " "));
     }
 
     let line = pair(&key.name, value)?;
@@ -188,7 +218,7 @@ fn setting(text: &str, key: &Key, value: &Value) -> Result<Vec<Splice>> {
         match &table.spelling {
             Spelling::Header(header) => return Ok(vec![line_below(text, header.end, &line)]),
             Spelling::Root => return Ok(vec![(0..0, format!("{line}{}", newline_of(text)))]),
-            Spelling::Inline(_) | Spelling::Implied => {}
+            Spelling::Inline | Spelling::Implied => {}
         }
     }
     let header = format!("[{}]", dotted(key.maps.iter().map(String::as_str)));
@@ -202,9 +232,10 @@ fn removal(text: &str, key: &Key) -> Result<Vec<Splice>> {
     let Some((name, value)) = table.member(key) else {
         return Ok(Vec::new());
     };
-    if let Spelling::Inline(braces) = &table.spelling {
-        let sequence = table.as_sequence(text, braces);
-        return Ok(sequence.remove(|index| sequence.elements[index].start == name.span().start));
+    if let Some(braces) = &table.braces {
+        let pairs = braces.pairs(text);
+        let ends = pair_ends(text, value);
+        return Ok(pairs.remove(|index| ends.contains(&pairs.elements[index].end)));
     }
     let mut lines = whole_lines(text, name.span().start..value.span().end);
     if let Spelling::Header(header) = &table.spelling
@@ -302,6 +333,7 @@ fn innermost_table<'a, 'text>(
         members: root,
         spelling: Spelling::Root,
         depth: 0,
+        braces: None,
     };
     for name in maps {
         let Some(inner) = table.members.get(name.as_str()) else {
@@ -310,11 +342,15 @@ fn innermost_table<'a, 'text>(
         let Some(members) = inner.get_ref().as_table() else {
             break;
         };
-        table = Table {
-            members,
-            spelling: spelling_of(text, inner.span()),
-            depth: table.depth + 1,
-        };
+        table.members = members;
+        table.spelling = spelling_of(text, inner.span());
+        table.depth += 1;
+        if matches!(table.spelling, Spelling::Inline) {
+            table.braces = Some(Braces {
+                table: inner,
+                depth: table.depth,
+            });
+        }
     }
     table
 }
@@ -323,7 +359,7 @@ fn innermost_table<'a, 'text>(
 fn spelling_of(text: &str, range: Range<usize>) -> Spelling {
     match text[range.clone()].chars().next() {
         Some('[') => Spelling::Header(range),
-        Some('{') => Spelling::Inline(range),
+        Some('{') => Spelling::Inline,
         _ => Spelling::Implied,
     }
 }
@@ -331,7 +367,7 @@ fn spelling_of(text: &str, range: Range<usize>) -> Spelling {
 /// Whether it is written after an `=`, and not as sections or dotted keys.
 fn is_value(text: &str, value: &Spanned<DeValue<'_>>) -> bool {
     match value.get_ref() {
-        DeValue::Table(_) => matches!(spelling_of(text, value.span()), Spelling::Inline(_)),
+        DeValue::Table(_) => matches!(spelling_of(text, value.span()), Spelling::Inline),
         DeValue::Array(items) => items.first().is_none_or(|first| is_value(text, first)),
         _ => true,
     }

@@ -65,6 +65,26 @@ fn an_item_of_a_toml_list_is_laid_out_like_its_neighbours_and_leaves_their_comme
 }
 
 #[test]
+fn dotted_keys_in_an_inline_table_are_pairs_like_any_other() {
+    for (before, after) in [
+        ("a = { x.y = 1 }", "a = { x.y = 1, b.list = [\"x\"] }"),
+        ("a = { b.c = 1 }", "a = { b.c = 1, b.list = [\"x\"] }"),
+        (
+            "a = { b . 'c'.d = 1, e = 2, b.f = 3 }",
+            "a = { b . 'c'.d = 1, e = 2, b.f = 3, b.list = [\"x\"] }",
+        ),
+        ("a = { b.list = ['y'] }", "a = { b.list = ['y', \"x\"] }"),
+        (
+            "a = {\n  # c\n  b.c = 1,\n}",
+            "a = {\n  # c\n  b.c = 1,\n  b.list = [\"x\"],\n}",
+        ),
+    ] {
+        let list = Key::within("a", "b").child("list");
+        assert_adds(Dialect::CodexConfig, &list, &json!("x"), before, after);
+    }
+}
+
+#[test]
 fn a_table_joins_a_toml_list_in_the_form_that_the_list_has() {
     let new = "[[skills.config]]\nname = \"x\"\nenabled = false\n";
     let old = "[[skills.config]] # mine\nname = 'a'\nenabled = true\n\n[tui]\n";

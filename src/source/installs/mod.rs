@@ -133,6 +133,7 @@ fn read_entries(file: &Path, version: u64) -> Result<Option<Vec<LockEntry>>> {
         return Ok(Some(Vec::new()));
     };
     let lock = schema::parse(&text).map_err(|invalid| malformed(&invalid.cause))?;
+    let lock = lock.to_value();
     let stated = lock.get("version").and_then(Value::as_u64);
     if stated.is_some_and(|stated| stated < version) {
         return Ok(None);

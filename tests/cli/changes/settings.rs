@@ -179,3 +179,49 @@ fn no_secret_in_the_settings_reaches_the_output_or_the_journal() {
         );
     }
 }
+
+#[test]
+fn settings_that_only_javascript_reads_are_in_force_and_keep_their_spelling() {
+    for odd in [
+        r#""note": 1e400"#,
+        r#""language": "\ud83d""#,
+        r#""\udc00": [-1E999]"#,
+    ] {
+        let home = Home::new();
+        let with_state = |state| format!(r#"{{{odd}, "skillOverrides": {{"deploy": "{state}"}}}}"#);
+        home.skill("deploy")
+            .write("~/settings.json", with_state("name-only"));
+        assert_eq!(home.row("user/deploy")["state"], "name-only");
+        home.ok("set off deploy");
+        assert_eq!(home.read("~/settings.json"), with_state("off"));
+    }
+}
+
+#[test]
+fn an_infinite_value_for_a_known_number_voids_the_file_as_in_claude_code() {
+    let home = Home::new();
+    home.skill("deploy")
+        .write("~/settings.json", r#"{"feedbackSurveyRate": 1e400}"#);
+    says(&home.refused("set off deploy"), &["must be a number"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn large_settings_are_read_in_a_fraction_of_the_memory_that_their_values_would_take() {
+    let home = Home::new();
+    // Built, each of the two lists would take more than the limit.
+    let list = format!("[{}0]", "0,".repeat(600_000));
+    let text = format!(r#"{{"permissions":{{"deny":{list}}},"other":{list}}}"#);
+    home.skill("deploy").write("~/settings.json", text);
+    let output = std::process::Command::new("/bin/sh")
+        .args(["-c", r#"ulimit -d 60000 && exec "$0" listing"#])
+        .arg(crate::run::BINARY)
+        .env_clear()
+        .envs(&home.vars)
+        .env("RAYON_NUM_THREADS", "2")
+        .current_dir(home.path("app"))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    says(&String::from_utf8(output.stdout).unwrap(), &["- deploy"]);
+}

@@ -43,7 +43,7 @@ impl<'a> Policy<'a> {
         }
         let is_managed = |layer: &Layer| layer.level == SettingsLevel::Managed;
         let mut layers = settings.layers.iter();
-        let has_administrator = layers.any(|layer| is_managed(layer) && !layer.values.is_empty());
+        let has_administrator = layers.any(|layer| is_managed(layer) && !layer.is_empty());
         if let Some(layer) = settings.flag("enforceAvailableModels")
             && (!has_administrator || (is_managed(layer) && managed_list.is_some()))
         {

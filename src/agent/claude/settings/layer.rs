@@ -1,13 +1,19 @@
 //! The settings files: where they are, and what is in force of each.
 
 use crate::agent::claude::schema::{self, InvalidSettings, Object};
+use crate::disk::json::Node;
 use crate::disk::{self, View};
 use crate::env::{Env, leaf};
 use crate::platform;
 use crate::repo::Repo;
 use serde_json::Value;
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+/// How the permission rules start that can be about a skill or a subagent.
+const RULE_STARTS: [&str; 4] = ["Skill", "Agent", "Task", "*"];
 
 /// From the lowest to the highest. Where two files set one key, the higher wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,10 +31,17 @@ pub struct Layer {
     pub path: PathBuf,
     pub exists: bool,
     /// What is in force: nothing, if the file is void.
-    pub values: Arc<Object>,
+    values: Arc<BTreeMap<String, Setting>>,
     pub text: Arc<str>,
     /// The first thing that is wrong with it.
     pub invalid: Option<InvalidSettings>,
+}
+
+/// A top-level value. It is built when it is first asked for, since most never are.
+#[derive(Clone, Debug)]
+struct Setting {
+    range: Range<usize>,
+    value: OnceLock<Box<Value>>,
 }
 
 /// What Claude Code does about an invalid settings file.
@@ -60,14 +73,20 @@ impl Layer {
 
     fn parse(&mut self, text: &str) {
         self.text = text.into();
-        let mut values = match schema::parse(text) {
-            Ok(values) => values,
+        let root = match schema::parse(text) {
+            Ok(root) => root,
             Err(invalid) => {
                 self.invalid = Some(invalid);
                 return;
             }
         };
-        let flaws = schema::flaws(&values, text);
+        let flaws = schema::flaws(root, text);
+        let mut values = BTreeMap::new();
+        for member in root.members() {
+            let range = member.value.range();
+            let value = OnceLock::new();
+            values.insert(member.name().into_owned(), Setting { range, value });
+        }
         if self.level == SettingsLevel::Managed {
             // A managed file loses only the fields at fault.
             values.retain(|key, _| flaws.iter().all(|flaw| flaw.field.as_ref() != Some(key)));
@@ -78,8 +97,43 @@ impl Layer {
         self.invalid = flaws.into_iter().next();
     }
 
+    /// Of `permissions` it has only the rules that can be about a skill or a subagent.
     pub fn get(&self, keys: &[&str]) -> Option<&Value> {
-        schema::lookup(&self.values, keys)
+        let (&name, inner_keys) = keys.split_first()?;
+        let Setting { range, value } = self.values.get(name)?;
+        let value = value.get_or_init(|| {
+            let text = &self.text[range.clone()];
+            let node = Node { text, start: 0 };
+            Box::new(match name {
+                "permissions" => relevant_rules(node),
+                _ => node.to_value(),
+            })
+        });
+        inner_keys
+            .iter()
+            .try_fold(&**value, |map, key| map.get(key))
+    }
+
+    /// Whether no setting is in force.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Sets or removes a key in memory.
+    pub(super) fn assign(&mut self, keys: &[&str], value: Option<Value>) {
+        let name = keys[0];
+        // This builds the old value.
+        self.get(&[name]);
+        let values = Arc::make_mut(&mut self.values);
+        let mut object = Object::new();
+        if let Some(old) = values.remove(name).and_then(|old| old.value.into_inner()) {
+            object.insert(name.to_owned(), *old);
+        }
+        schema::assign(&mut object, keys, value);
+        for (name, value) in object {
+            let value = Box::new(value).into();
+            values.insert(name, Setting { range: 0..0, value });
+        }
     }
 
     /// What follows if the file is invalid.
@@ -92,6 +146,17 @@ impl Layer {
             _ => Consequence::RefusesToStart,
         }
     }
+}
+
+/// People collect rules by the thousand, nearly all of them for other tools.
+fn relevant_rules(permissions: Node<'_>) -> Value {
+    let mut lists = Object::new();
+    for list in permissions.members().filter(|list| list.value.is_list()) {
+        let rules = list.value.items().filter_map(Node::as_str);
+        let relevant = rules.filter(|rule| RULE_STARTS.iter().any(|start| rule.starts_with(start)));
+        lists.insert(list.name().into_owned(), relevant.collect());
+    }
+    lists.into()
 }
 
 /// Every file that Claude Code looks for, from the lowest to the highest.

@@ -8,7 +8,6 @@ pub use denial::Denial;
 pub use layer::{Consequence, Layer, SettingsLevel};
 pub use state::State;
 
-use super::schema;
 use crate::disk::View;
 use crate::env::Env;
 use crate::repo::Repo;
@@ -16,7 +15,6 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::Path;
-use std::sync::Arc;
 
 pub const OVERRIDES: &str = "skillOverrides";
 pub const PLUGINS: &str = "enabledPlugins";
@@ -136,7 +134,7 @@ impl Settings {
     pub fn edit(&mut self, file: &Path, keys: &[&str], value: Option<Value>) {
         for layer in &mut self.layers {
             if layer.path == file {
-                schema::assign(Arc::make_mut(&mut layer.values), keys, value.clone());
+                layer.assign(keys, value.clone());
             }
         }
     }
