@@ -74,8 +74,9 @@ impl Writer<'_> {
         if !is_at_start {
             return self.execute(&op.inverse());
         }
-        if files::same_tree(from, to) {
-            // A move between file systems was cut short after its copy.
+        if files::complete_from(to, from)? {
+            // A move between file systems was cut short after its copy, or while the original was
+            // being deleted.
             files::remove_duplicate(to)?;
             return Ok(Extent::Whole);
         }

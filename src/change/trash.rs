@@ -124,7 +124,14 @@ pub(super) fn delete(slot: &Path) -> io::Result<()> {
     let doomed = doomed_path(slot);
     if doomed != slot && disk::taken(slot) {
         files::checkpoint()?;
-        fs::rename(parent(slot), parent(&doomed))?;
+        match fs::rename(parent(slot), parent(&doomed)) {
+            // On overlayfs a folder of the image cannot be renamed.
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                files::discard(slot)?;
+                close_slot(slot);
+            }
+            renamed => renamed?,
+        }
     }
     files::checkpoint()?;
     files::discard(&doomed)?;

@@ -54,8 +54,12 @@ impl View {
 
     /// Why a file cannot be read, unless it can or is simply not there.
     pub fn blind_file(&self, file: &Path) -> Option<BlindSpot> {
-        match self.read(file, u64::MAX) {
-            Ok(_) => None,
+        let opened = match self.origin(file) {
+            Some(origin) => super::open(&origin).map(drop),
+            None => self.metadata(file).map(drop),
+        };
+        match opened {
+            Ok(()) => None,
             Err(error) if is_absent(&error) => self.broken_link_on_way(file),
             // A sandbox puts a device in the place of a file that it hides.
             Err(_) if self.exists(file) && !self.is_file(file) => None,

@@ -12,8 +12,9 @@ pub use view::{FolderEntry, View};
 use crate::platform;
 use crate::time::Time;
 use crate::words::thousands;
+use sha2::{Digest, Sha256};
 use std::fs::{self, Metadata};
-use std::io;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 /// The limit on settings, lock and manifest files.
@@ -26,7 +27,12 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(not_a_file());
     }
     require_size(meta.len(), limit)?;
-    fs::read(path)
+    // It may grow meanwhile, and some files give their size as 0.
+    let mut bytes = Vec::with_capacity(meta.len() as usize);
+    let mut bounded = fs::File::open(path)?.take(limit.saturating_add(1));
+    bounded.read_to_end(&mut bytes)?;
+    require_size(bytes.len() as u64, limit)?;
+    Ok(bytes)
 }
 
 /// Opens a regular file, to be read as a stream. Opening a pipe would wait for a writer.
@@ -110,5 +116,20 @@ impl Stamp {
 
 /// SHA-256, in hexadecimal.
 pub fn digest(bytes: &[u8]) -> String {
-    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// The same for a file of any size.
+pub fn digest_of_file(path: &Path) -> io::Result<String> {
+    let mut reader = BufReader::with_capacity(64 << 10, open(path)?);
+    let mut hasher = Sha256::new();
+    loop {
+        let chunk = reader.fill_buf()?;
+        if chunk.is_empty() {
+            return Ok(hex::encode(hasher.finalize()));
+        }
+        hasher.update(chunk);
+        let length = chunk.len();
+        reader.consume(length);
+    }
 }

@@ -44,9 +44,16 @@ pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     }
 }
 
-/// Makes the renames in a folder outlast a power cut.
+/// Makes the renames in a folder outlast a power cut, where that can be done. Many network and FUSE
+/// file systems refuse, each with another error, so only a failure of the disk itself counts.
 pub fn sync_folder(path: &Path) -> io::Result<()> {
-    File::open(path)?.sync_all()
+    let Err(error) = File::open(path).and_then(|folder| folder.sync_all()) else {
+        return Ok(());
+    };
+    match Errno::from_io_error(&error) {
+        Some(Errno::IO | Errno::NOSPC | Errno::DQUOT) => Err(error),
+        _ => Ok(()),
+    }
 }
 
 /// Creates a folder that only the user can read, or makes an existing one so.

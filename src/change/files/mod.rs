@@ -4,7 +4,7 @@
 mod relocate;
 mod replace;
 
-pub use relocate::{relocate, remove_duplicate, same_tree};
+pub use relocate::{complete_from, relocate, remove_duplicate};
 pub use replace::{compare_and_swap, read_for_edit};
 
 use super::Content;

@@ -5,6 +5,7 @@ use crate::disk;
 use crate::env::parent;
 use crate::platform;
 use anyhow::{Result, bail, ensure};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
     platform::rename_new(from, to)
 }
 
-/// At every moment one whole copy has its proper name, and no half copy has.
+/// At every moment one whole copy has its proper name.
 fn relocate_by_copy(from: &Path, to: &Path) -> Result<()> {
     let temporary = empty_temporary_folder(to)?;
     let copy = temporary.join(ITEM);
@@ -51,13 +52,34 @@ fn relocate_by_copy(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// Deletes one of two equal copies. It is moved aside first, so that no half of it is ever left
-/// under its name.
+/// under its name. On overlayfs a folder of the image cannot be moved at all, and goes in place.
 pub fn remove_duplicate(path: &Path) -> Result<()> {
     let temporary = empty_temporary_folder(path)?;
-    fs::rename(path, temporary.join(ITEM))?;
+    match move_aside(path, &temporary.join(ITEM)) {
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => discard(path)?,
+        moved => moved?,
+    }
     checkpoint()?;
     discard(&temporary)?;
     Ok(())
+}
+
+fn move_aside(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(test)]
+    crate::change::tests::faults::lower_layer()?;
+    fs::rename(from, to)
+}
+
+/// If `part` is what is left of a copy of `whole`, gives it back what it lacks, and returns true.
+pub fn complete_from(whole: &Path, part: &Path) -> Result<bool> {
+    let (Some(in_whole), Some(in_part)) = (inventory(whole), inventory(part)) else {
+        return Ok(false);
+    };
+    if !in_part.is_subset(&in_whole) {
+        return Ok(false);
+    }
+    copy_tree(whole, part)?;
+    Ok(true)
 }
 
 fn empty_temporary_folder(path: &Path) -> io::Result<PathBuf> {
@@ -67,7 +89,7 @@ fn empty_temporary_folder(path: &Path) -> io::Result<PathBuf> {
     Ok(temporary)
 }
 
-/// Keeps links as links, and keeps modes and the times of files.
+/// Keeps links as links, and keeps modes and the times of files. What is there already stays.
 fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     let mut folders = Vec::new();
     for entry in walk(from) {
@@ -78,6 +100,9 @@ fn copy_tree(from: &Path, to: &Path) -> Result<()> {
             0 => to.to_owned(),
             _ => to.join(original.strip_prefix(from)?),
         };
+        if disk::taken(&copy) {
+            continue;
+        }
         checkpoint()?;
         let kind = entry.file_type();
         if kind.is_symlink() {
@@ -111,30 +136,30 @@ fn copy_file(from: &Path, to: &Path, meta: &fs::Metadata) -> io::Result<()> {
 }
 
 /// Whether two trees have the same names, bytes and links. One that cannot be read equals nothing.
-pub fn same_tree(a: &Path, b: &Path) -> bool {
+fn same_tree(a: &Path, b: &Path) -> bool {
     let Some(in_a) = inventory(a) else {
         return false;
     };
     inventory(b) == Some(in_a)
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 struct TreeEntry {
     relative_path: PathBuf,
     link_target: Option<PathBuf>,
     file_digest: Option<String>,
 }
 
-fn inventory(root: &Path) -> Option<Vec<TreeEntry>> {
-    let mut entries = Vec::new();
+fn inventory(root: &Path) -> Option<HashSet<TreeEntry>> {
+    let mut entries = HashSet::new();
     for entry in walk(root) {
         let entry = entry.ok()?;
         let path = entry.path();
         let mut file_digest = None;
         if entry.file_type().is_file() {
-            file_digest = Some(disk::digest(&fs::read(path).ok()?));
+            file_digest = Some(disk::digest_of_file(path).ok()?);
         }
-        entries.push(TreeEntry {
+        entries.insert(TreeEntry {
             relative_path: path.strip_prefix(root).ok()?.to_owned(),
             link_target: fs::read_link(path).ok(),
             file_digest,

@@ -113,7 +113,7 @@ fn swap_through(
     }
     checkpoint()?;
     // Claude Code and editors take no lock, so the last look comes as late as it can.
-    if fs::read(target).ok().as_deref() != expected {
+    if disk::read(target, disk::JSON_LIMIT).ok().as_deref() != expected {
         return Ok(false);
     }
     match (expected, new) {

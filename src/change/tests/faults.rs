@@ -18,6 +18,8 @@ thread_local! {
     pub static PLANNED: Cell<Option<(Fault, usize)>> = const { Cell::new(None) };
     /// Whether every move is one between file systems.
     pub static OTHER_DEVICE: Cell<bool> = const { Cell::new(false) };
+    /// Whether a folder cannot even be moved aside, as in the lower layer of an overlay.
+    pub static LOWER_LAYER: Cell<bool> = const { Cell::new(false) };
     /// What another program does at every checkpoint.
     pub static MEANWHILE: RefCell<Option<Box<dyn FnMut()>>> = const { RefCell::new(None) };
 }
@@ -51,6 +53,13 @@ pub fn other_device() -> io::Result<()> {
     } else {
         Ok(())
     }
+}
+
+pub fn lower_layer() -> io::Result<()> {
+    if LOWER_LAYER.get() {
+        return other_device();
+    }
+    Ok(())
 }
 
 /// Runs `work` with a fault at this checkpoint, counted from 0. `None` if it died.

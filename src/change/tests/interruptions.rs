@@ -1,6 +1,6 @@
 //! A failure or a death at every checkpoint of every kind of change, and of its undo.
 
-use super::faults::{self, Fault, OTHER_DEVICE};
+use super::faults::{self, Fault, LOWER_LAYER, OTHER_DEVICE};
 use super::key;
 use crate::change::{Content, Step, trash};
 use crate::store::decisions::{self, Topic};
@@ -144,6 +144,33 @@ fn a_move_is_whole_or_not_at_all() {
 fn a_move_between_file_systems_is_whole_or_not_at_all() {
     OTHER_DEVICE.set(true);
     assert_whole_or_not_at_all(|home| vec![archive(home, "a")]);
+}
+
+#[test]
+fn a_move_out_of_an_overlays_lower_layer_is_whole_or_not_at_all() {
+    OTHER_DEVICE.set(true);
+    LOWER_LAYER.set(true);
+    assert_whole_or_not_at_all(|home| vec![archive(home, "a")]);
+}
+
+#[test]
+fn an_original_that_was_half_deleted_in_place_is_made_whole_again() {
+    OTHER_DEVICE.set(true);
+    let home = furnished();
+    let before = state(&home);
+    let steps = [archive(&home, "a")];
+    die_when(&home, &steps, || home.has("~/skills.disabled/a"));
+    std::fs::remove_dir_all(home.path("~/skills/a/bin")).unwrap();
+    home.recover().unwrap();
+    assert_eq!(state(&home), before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_system_that_cannot_sync_a_folder_is_no_failure() {
+    let folder = std::path::Path::new("/proc");
+    assert!(std::fs::File::open(folder).unwrap().sync_all().is_err());
+    crate::platform::sync_folder(folder).unwrap();
 }
 
 #[test]
