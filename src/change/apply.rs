@@ -174,7 +174,7 @@ fn new_entry(env: &Env, change: &Change, ops: Vec<Op>) -> JournalEntry {
             touches_project = true;
         }
     }
-    let mut entry = JournalEntry::new(env.now(), change.summary.clone(), ops);
+    let mut entry = JournalEntry::new(env, change.summary.clone(), ops);
     entry.saving = change.saving;
     // A change of records alone touches neither, and counts as the profile's.
     if touches_profile || !touches_project {

@@ -15,10 +15,10 @@ use std::path::Path;
 
 /// An inode's number and its time of birth.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Inode(i64, Option<Time>);
+pub struct Inode(i64, Option<Time>);
 
 impl Inode {
-    fn of(meta: &Metadata) -> Inode {
+    pub fn of(meta: &Metadata) -> Inode {
         let born = meta.created().ok().map(Time::from);
         Inode(platform::identity(meta), born)
     }

@@ -1,6 +1,7 @@
 //! The journal: every change, written down before it starts.
 
 use super::files;
+use super::moved_home::{Origin, Owner};
 use super::op::Op;
 use crate::env::Env;
 use crate::store::Db;
@@ -30,6 +31,8 @@ pub struct JournalEntry {
     pub ops: Vec<Op>,
     /// `None` for a change from before savings were stored.
     pub saving: Option<Saving>,
+    /// `None` for a change that an earlier release made in this home.
+    pub(super) origin: Option<Origin>,
     /// How many of the ops may have run.
     pub(super) begun: usize,
 }
@@ -98,10 +101,10 @@ impl EntryKind {
 
 impl JournalEntry {
     /// A change that has not begun.
-    pub(super) fn new(now: Time, summary: String, ops: Vec<Op>) -> JournalEntry {
+    pub(super) fn new(env: &Env, summary: String, ops: Vec<Op>) -> JournalEntry {
         JournalEntry {
             id: UNSAVED,
-            at: now,
+            at: env.now(),
             profile: None,
             project: None,
             summary,
@@ -111,13 +114,21 @@ impl JournalEntry {
             undone_by: None,
             ops,
             saving: None,
+            origin: Some(Origin::here(env)),
             begun: 0,
         }
     }
 
     /// Whether it touched the profile in use, or this project.
     pub fn concerns(&self, env: &Env, project: &Path) -> bool {
-        self.profile.as_ref() == Some(&env.claude_dir) || self.project.as_deref() == Some(project)
+        let is_of_profile = self.profile.as_ref() == Some(&env.claude_dir);
+        let is_of_project = self.project.as_deref() == Some(project);
+        (is_of_profile || is_of_project) && self.owner(env) == Owner::ThisHome
+    }
+
+    pub(super) fn owner(&self, env: &Env) -> Owner {
+        let origin = self.origin.as_ref();
+        origin.map_or(Owner::ThisHome, |origin| origin.owner(env))
     }
 
     /// Whether it was carried out, and has not been undone.
@@ -145,6 +156,13 @@ pub fn latest<'a>(
 /// Newest first.
 pub fn entries(db: &mut Db) -> Result<Vec<JournalEntry>> {
     select(db, "")
+}
+
+/// Those of this home's changes that are running or were cut short.
+pub(super) fn pending_here(env: &Env, db: &mut Db) -> Result<Vec<JournalEntry>> {
+    let mut entries = pending(db)?;
+    entries.retain(|entry| entry.owner(env) == Owner::ThisHome);
+    Ok(entries)
 }
 
 /// Newest first.
@@ -182,6 +200,7 @@ fn read_entry(row: &Row<'_>) -> Result<JournalEntry> {
     let project: Option<String> = row.get("project")?;
     let begun: u32 = row.get("latest_begun")?;
     let saving: Option<String> = row.get("saving")?;
+    let origin: Option<String> = row.get("origin")?;
     Ok(JournalEntry {
         id: row.get("id")?,
         at: Time(row.get("at")?),
@@ -194,6 +213,7 @@ fn read_entry(row: &Row<'_>) -> Result<JournalEntry> {
         undone_by: row.get("undone_by")?,
         ops: serde_json::from_str(row.get_ref("ops")?.as_str()?)?,
         saving: saving.as_deref().map(serde_json::from_str).transpose()?,
+        origin: origin.as_deref().map(serde_json::from_str).transpose()?,
         begun: begun as usize,
     })
 }
@@ -265,8 +285,9 @@ fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
         Some(entry.id)
     };
     let saving = entry.saving.as_ref().map(serde_json::to_string);
+    let origin = entry.origin.as_ref().map(serde_json::to_string);
     db.execute(
-        "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        "REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             id,
             entry.at.0,
@@ -279,6 +300,7 @@ fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
             entry.undoes,
             entry.undone_by,
             saving.transpose()?,
+            origin.transpose()?,
         ],
     )?;
     Ok(db.last_insert_rowid())

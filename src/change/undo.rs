@@ -3,6 +3,7 @@
 
 use super::Writer;
 use super::journal::{self, EntryKind, JournalEntry, Progress, Saving};
+use super::moved_home::Owner;
 use super::op::Op;
 use super::rehearsal::rehearse;
 use crate::disk::View;
@@ -53,6 +54,12 @@ impl Writer<'_> {
             return Err(refuse(format!("there is no change {id}"), SEE_LOG));
         };
         require_standing(target)?;
+        if let Owner::OtherHome(home) = target.owner(env) {
+            return Err(refuse(
+                format!("change {id} was made in another home, {}", home.display()),
+                "Undo it there.",
+            ));
+        }
         rehearse_inverse(env, db, &entries, target)
     }
 }
@@ -79,7 +86,8 @@ fn rehearse_latest(
     project: &Path,
 ) -> Result<RehearsedUndo> {
     let Some(mut target) = journal::latest(entries, env, project) else {
-        return Err(refuse("there is nothing to undo here", SEE_LOG));
+        let hint = hint_of_other_machine(env, entries).unwrap_or(SEE_LOG.to_owned());
+        return Err(refuse("there is nothing to undo here", hint));
     };
     loop {
         let error = match rehearse_inverse(env, db, entries, target) {
@@ -94,6 +102,20 @@ fn rehearse_latest(
         }
         target = earlier;
     }
+}
+
+/// A home that was restored on a new machine looks like one that shares its data folder with the
+/// old. Only the user knows which, and says so by naming the change.
+fn hint_of_other_machine(env: &Env, entries: &[JournalEntry]) -> Option<String> {
+    let newest = entries.iter().find(|it| it.stands() && !it.is_undo())?;
+    let Owner::OtherMachine(machine) = newest.owner(env) else {
+        return None;
+    };
+    let id = newest.id;
+    Some(format!(
+        "Change {id} was made on the machine {machine}. \
+         If this home came from there, `skillshelf undo {id}` takes it back here."
+    ))
 }
 
 /// Whether, since `target` was made, a change from before it has been undone.
@@ -156,7 +178,7 @@ fn undo_entry(
         undoes: Some(target.id),
         profile: target.profile.clone(),
         project: target.project.clone(),
-        ..JournalEntry::new(env.now(), summary, ops)
+        ..JournalEntry::new(env, summary, ops)
     }
 }
 
@@ -180,7 +202,7 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
         };
         let mut moved_since = last_moves[to.as_path()] > index;
         for entry in later_movers.get(to.as_path()).into_iter().flatten() {
-            if entry.stands() && !entry.is_undo() {
+            if stands_beside(env, entry, target) {
                 return Err(refuse(
                     format!("{} was moved again by change {}", env.show(to), entry.id),
                     format!("Undo that first: `skillshelf undo {}`.", entry.id),
@@ -203,6 +225,11 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
         }
     }
     Ok(())
+}
+
+/// Whether `entry` is a change that stands, in the same home as `target`.
+fn stands_beside(env: &Env, entry: &JournalEntry, target: &JournalEntry) -> bool {
+    entry.stands() && !entry.is_undo() && entry.owner(env) == target.owner(env)
 }
 
 /// Nothing, if it is no move.

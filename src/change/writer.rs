@@ -43,7 +43,7 @@ impl<'a> Writer<'a> {
                 way_on(&error).unwrap_or(NO_JOURNAL_HINT),
             )
         })?;
-        let pending = journal::pending(&mut writer.db)?;
+        let pending = journal::pending_here(env, &mut writer.db)?;
         writer.store_notices = std::mem::take(&mut writer.db.notices);
         for mut entry in pending {
             let summary = entry.summary.clone();
@@ -77,11 +77,11 @@ impl<'a> Writer<'a> {
 
     /// The changes that were cut short, unless one is being made right now.
     pub fn unfinished(env: &Env, db: &mut Db) -> Result<Vec<JournalEntry>> {
-        if journal::pending(db)?.is_empty() || FileLock::is_held(&env.data_dir, LOCK) {
+        if journal::pending_here(env, db)?.is_empty() || FileLock::is_held(&env.data_dir, LOCK) {
             return Ok(Vec::new());
         }
         // Read again: a change may have finished just before the lock was looked at.
-        journal::pending(db)
+        journal::pending_here(env, db)
     }
 }
 

@@ -78,6 +78,11 @@ pub fn revision(meta: &Metadata) -> i64 {
         .wrapping_add(meta.ctime_nsec())
 }
 
+pub fn machine_name() -> String {
+    let system = rustix::system::uname();
+    system.nodename().to_string_lossy().into_owned()
+}
+
 pub fn has_hard_links(meta: &Metadata) -> bool {
     meta.nlink() > 1
 }

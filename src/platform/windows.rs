@@ -13,6 +13,10 @@ pub const HOME_VARIABLE: &str = "USERPROFILE";
 pub const HAS_RELATIVE_LINKS: bool = false;
 pub const MARKS_PASTED_TEXT: bool = false;
 
+pub fn machine_name() -> String {
+    std::env::var("COMPUTERNAME").unwrap_or_default()
+}
+
 /// `Path` and `PATH` are one variable.
 pub fn variable_name(name: String) -> String {
     name.to_ascii_uppercase()

@@ -3,12 +3,16 @@
 //! They hold absolute paths. So the store also notes which home those are in, and when it finds
 //! itself in another, it rewrites them all before any is used. The old home may still exist, and
 //! must not be touched.
+//!
+//! Two homes may also share one store. So each change notes its `Origin`, which is never rewritten.
 
 mod first_release;
 mod paths;
 
 use super::Op;
-use crate::env::Env;
+use super::arrival::Inode;
+use crate::env::{Env, real};
+use crate::platform;
 use crate::store::Db;
 use crate::store::decisions::Topic;
 use anyhow::Result;
@@ -16,7 +20,7 @@ use paths::PathMap;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The kind of the one record that holds the `Location`. No change writes it, so it is no `Topic`.
 const LOCATION: &str = "location";
@@ -44,6 +48,61 @@ impl Location {
             data_dir: env.data_dir.clone(),
         }
     }
+}
+
+/// Where a change was made. The journal stores this as JSON.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    /// This and `data_dir` have their links resolved.
+    home: PathBuf,
+    data_dir: PathBuf,
+    /// It tells the home through a change of its path, or of the machine's name.
+    home_inode: Option<Inode>,
+    /// `None` for a change from before this was noted.
+    machine: Option<String>,
+}
+
+/// Whose change it is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Owner {
+    /// This home's, even if that has been moved, copied or restored since.
+    ThisHome,
+    /// That of a home which uses the same data folder.
+    OtherHome(PathBuf),
+    /// Either the data folder is shared with that machine, or this home was restored from it.
+    OtherMachine(String),
+}
+
+impl Origin {
+    pub(super) fn here(env: &Env) -> Origin {
+        Origin {
+            home: env.real_home.clone(),
+            data_dir: real(&env.data_dir),
+            home_inode: inode_of(&env.real_home),
+            machine: Some(platform::machine_name()),
+        }
+    }
+
+    pub(super) fn owner(&self, env: &Env) -> Owner {
+        if self.home_inode.is_some() && self.home_inode == inode_of(&env.real_home) {
+            return Owner::ThisHome;
+        }
+        if let Some(machine) = &self.machine
+            && *machine != platform::machine_name()
+        {
+            return Owner::OtherMachine(machine.clone());
+        }
+        // A copy of a home has its own copy of the data folder, and a moved home is gone.
+        let is_shared = real(&self.data_dir) == real(&env.data_dir);
+        if is_shared && self.home.is_dir() && real(&self.home) != env.real_home {
+            return Owner::OtherHome(self.home.clone());
+        }
+        Owner::ThisHome
+    }
+}
+
+fn inode_of(folder: &Path) -> Option<Inode> {
+    folder.metadata().ok().as_ref().map(Inode::of)
 }
 
 /// The parts of a journal entry that hold paths.
@@ -121,6 +180,16 @@ fn read_entries(db: &Connection) -> Result<Vec<EntryPaths>> {
 }
 
 fn rewrite(db: &Connection, env: &Env, former: &Location) -> Result<()> {
+    // Earlier releases noted no origin, and the location is about to be forgotten.
+    let origin = Origin {
+        home: former.homes.last().cloned().unwrap_or_default(),
+        data_dir: former.data_dir.clone(),
+        home_inode: None,
+        machine: None,
+    };
+    let sql = "UPDATE journal SET origin = ? WHERE origin IS NULL";
+    db.execute(sql, [serde_json::to_string(&origin)?])?;
+
     let entries = read_entries(db)?;
     let map = PathMap::new(env, former, &entries);
     for mut entry in entries {

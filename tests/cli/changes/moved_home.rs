@@ -161,3 +161,56 @@ fn restore_takes_from_the_trash_of_the_copy() {
     assert!(home.has("copy/.claude/skills/a/SKILL.md"));
     assert_eq!(old_home(&home), original);
 }
+
+#[test]
+fn two_homes_with_one_data_folder_each_undo_only_their_own() {
+    for is_earlier_release in [false, true] {
+        let mut home = Home::new();
+        home.skill("a").skill("b").ok("set off a");
+        if is_earlier_release {
+            let db = Connection::open(home.path("own/decisions.db")).unwrap();
+            db.execute("UPDATE journal SET origin = NULL", []).unwrap();
+        }
+        copy(&home, "home", "second");
+        home.vars.insert("HOME".into(), home.at("second"));
+        let before = home.tree();
+        says(&home.refused("undo --dry-run"), &["nothing to undo here"]);
+        says(&home.refused("undo"), &["nothing to undo here"]);
+        says(&home.refused("undo 1"), &["made in another home"]);
+        assert_eq!(home.tree(), before);
+
+        home.ok("archive b");
+        home.vars.insert("HOME".into(), home.at("home"));
+        says(&home.ok("undo"), &["set a to off"]);
+        assert!(!home.has("~/settings.json") && home.has("second/.claude/settings.json"));
+    }
+}
+
+#[test]
+fn a_home_that_moves_away_from_its_data_folder_keeps_its_changes() {
+    let mut home = Home::new();
+    home.skill("a").ok("set off a");
+    copy(&home, "home", "moved");
+    fs::remove_dir_all(home.path("home")).unwrap();
+    home.vars.insert("HOME".into(), home.at("moved"));
+    home.ok("undo");
+    assert!(!home.has("moved/.claude/settings.json"));
+}
+
+#[test]
+fn another_machines_change_is_undone_only_by_its_id() {
+    let mut home = whole_home();
+    home.skill("a").ok("set off a");
+    let db = Connection::open(home.path("home/own/decisions.db")).unwrap();
+    let sql = "UPDATE journal SET origin = json_set(origin, '$.machine', 'old-laptop')";
+    db.execute(sql, []).unwrap();
+    drop(db);
+    // In the very same home, only the machine's name has changed.
+    home.ok("undo --dry-run");
+
+    copy(&home, "home", "copy");
+    live_in(&mut home, "copy");
+    says(&home.run("undo").err, &["old-laptop", "skillshelf undo 1"]);
+    home.ok("undo 1");
+    assert!(!home.has("copy/.claude/settings.json"));
+}
