@@ -3,6 +3,7 @@
 use super::catalog::{Catalog, OpenedSource};
 use super::changes::UndoPreview;
 use super::watch::Stale;
+use crate::change::Edit;
 use crate::change::journal::JournalEntry;
 use crate::change::trash;
 use crate::check::Finding;
@@ -51,8 +52,8 @@ pub enum Job {
         agreed: bool,
     },
     Purge(Vec<trash::Item>),
-    /// The editor has closed.
-    Edited,
+    /// The editor has closed, with this edit if it made one.
+    Edited(Option<Edit>),
     Switch(PathBuf),
     Catalog {
         fetch: bool,

@@ -1,6 +1,6 @@
 //! Applies a change whole or not at all. The journal always knows of an op before the disk does.
 
-use super::arrival::Arrival;
+use super::arrival::{Arrival, fingerprint_of};
 use super::edit::Edit;
 use super::execute::{EDIT_ATTEMPTS, contended};
 use super::journal::{self, JournalEntry, Progress};
@@ -36,6 +36,13 @@ impl Writer<'_> {
             None => None,
         };
         self.perform(entry, &compiled.staged, continued)
+    }
+
+    /// Journals an edit that the user's editor has made already. `change` has no steps.
+    pub fn record(&mut self, change: &Change, edit: Edit) -> Result<JournalEntry> {
+        let mut entry = new_entry(self.env, change, vec![Op::Edit(edit)]);
+        entry.begun = 1;
+        self.finish(&entry, None)
     }
 
     /// The newest entry, if it has this id and still stands.
@@ -75,8 +82,17 @@ impl Writer<'_> {
             }
             journal::set_begun(&mut self.db, entry, index + 1)?;
             self.execute(&op)?;
-            if let Op::Move { to, arrival, .. } = &mut entry.ops[index] {
+            if let Op::Move {
+                from,
+                to,
+                arrival,
+                fingerprint,
+                ..
+            } = &mut entry.ops[index]
+            {
                 *arrival = Arrival::at(to);
+                let is_from_trash = trash::holds(self.env, from);
+                *fingerprint = is_from_trash.then(|| fingerprint_of(&View::default(), to));
             }
         }
         Ok(())

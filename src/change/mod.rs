@@ -32,7 +32,7 @@ mod writer;
 #[cfg(test)]
 mod tests;
 
-pub use edit::Dialect;
+pub use edit::{Dialect, Edit};
 pub use journal::Saving;
 pub use op::Op;
 pub use reading::read_decisions;

@@ -29,6 +29,9 @@ pub enum Op {
         /// Whether `from` is new content that skillshelf staged.
         #[serde(default)]
         staged: bool,
+        /// Of all that came out of the trash. The inverse puts it back only if it is still the same.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        fingerprint: Option<String>,
     },
     MakeFolder(PathBuf),
     /// Only if it is empty.
@@ -48,13 +51,25 @@ impl Op {
             to: to.to_owned(),
             arrival: None,
             staged: false,
+            fingerprint: None,
         }
     }
 
     pub(super) fn inverse(&self) -> Op {
         match self {
             Op::Edit(edit) => Op::Edit(edit.inverse()),
-            Op::Move { from, to, .. } => Op::plain_move(to, from),
+            Op::Move {
+                from,
+                to,
+                fingerprint,
+                ..
+            } => Op::Move {
+                from: to.clone(),
+                to: from.clone(),
+                arrival: None,
+                staged: false,
+                fingerprint: fingerprint.clone(),
+            },
             Op::MakeFolder(path) => Op::DropFolder(path.clone()),
             Op::DropFolder(path) => Op::MakeFolder(path.clone()),
             Op::Record {
@@ -137,6 +152,7 @@ pub fn compile<'a>(env: &Env, steps: &'a [Step]) -> Compiled<'a> {
                     to: path.clone(),
                     arrival: None,
                     staged: true,
+                    fingerprint: None,
                 });
                 staged.push(Staged { slot, content });
             }

@@ -1,5 +1,6 @@
 //! Plays a change on a view of the disk: what would fail is refused before anything is written.
 
+use super::arrival::fingerprint_of;
 use super::edit::{Creator, Edit};
 use super::op::{self, Op, Staged};
 use super::{Content, files, trash};
@@ -85,7 +86,17 @@ impl Rehearsal<'_> {
                 self.play(db, Op::plain_move(from, &halfway))?;
                 return self.play(db, Op::plain_move(&halfway, to));
             }
-            Op::Move { from, to, .. } => self.relocate(from, to)?,
+            Op::Move {
+                from,
+                to,
+                fingerprint,
+                ..
+            } => {
+                if let Some(fingerprint) = fingerprint {
+                    self.require_unedited(from, fingerprint)?;
+                }
+                self.relocate(from, to)?;
+            }
             Op::MakeFolder(path) => {
                 if self.view.taken(path) {
                     self.revive(path);
@@ -132,6 +143,17 @@ impl Rehearsal<'_> {
             None if self.view.is_file(file) => Ok(Some(self.view.read(file, JSON_LIMIT)?)),
             _ => files::read_for_edit(self.env, file),
         }
+    }
+
+    /// An undo must not throw into the trash what the user has written since.
+    fn require_unedited(&self, path: &Path, fingerprint: &str) -> Result<()> {
+        if !self.view.taken(path) || fingerprint_of(&self.view, path) == fingerprint {
+            return Ok(());
+        }
+        Err(refuse(
+            format!("{} has been edited since", self.env.show(path)),
+            "Nothing was changed. To give up the edit too, use `skillshelf remove`.",
+        ))
     }
 
     fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {

@@ -182,8 +182,8 @@ fn undo_entry(
     }
 }
 
-/// Refuses if what the change moved has since been moved again, or replaced by something else of
-/// that name.
+/// Refuses if what the change moved has since been moved again, edited by another change, or
+/// replaced by something else of that name.
 fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]) -> Result<()> {
     let mut last_moves: HashMap<&Path, usize> = HashMap::new();
     for (index, op) in target.ops.iter().enumerate() {
@@ -193,6 +193,18 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
     for entry in newer {
         for path in entry.ops.iter().flat_map(ends_of_move) {
             later_movers.entry(path).or_default().push(entry);
+        }
+        // The later edit could not be undone once its file had gone from under it.
+        for op in &entry.ops {
+            if let Op::Edit(edit) = op
+                && edit.file.ancestors().any(|it| last_moves.contains_key(it))
+                && stands_beside(env, entry, target)
+            {
+                return Err(refuse(
+                    format!("{} was edited by change {}", env.show(&edit.file), entry.id),
+                    format!("Undo that first: `skillshelf undo {}`.", entry.id),
+                ));
+            }
         }
     }
 

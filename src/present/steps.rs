@@ -136,6 +136,9 @@ impl JournalEntry {
         let mut add = |kind, text| lines.push(StepLine { text, kind });
         for op in &self.ops {
             match op {
+                Op::Edit(edit) if edit.is_by_hand() => {
+                    add(StepKind::Text, format!("edit {}", env.show(&edit.file)));
+                }
                 Op::Edit(edit) => {
                     for changed in &edit.keys {
                         let value = changed.after.as_ref();

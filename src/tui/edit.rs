@@ -80,7 +80,7 @@ impl Edit {
     }
 
     /// Waits until the editor has closed.
-    pub fn open(&self, env: &Env) -> Result<()> {
+    pub fn open(&self, env: &Env) -> Result<editor::Outcome> {
         editor::open(env, &self.file, self.line)
     }
 }

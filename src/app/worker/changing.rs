@@ -2,7 +2,7 @@
 
 use super::thread::Worker;
 use crate::app::jobs::{Confirmation, Report};
-use crate::change::{Writer, purge, trash};
+use crate::change::{Edit, Writer, purge, trash};
 use crate::plan::Request;
 use crate::present::preview::Preview;
 use anyhow::Result;
@@ -47,6 +47,16 @@ impl Worker {
         let reloaded = self.reload();
         self.reports.send(Report::Applied(preview));
         reloaded
+    }
+
+    pub(super) fn record_edit(&mut self, edit: Option<Edit>) -> Result<()> {
+        if let Some(edit) = edit {
+            let mut writer = Writer::open(&self.app.env)?;
+            let id = self.app.record_edit(&mut writer, edit)?;
+            self.made_in_this_run.insert(id);
+            self.last_change = None;
+        }
+        self.reload()
     }
 
     pub(super) fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {

@@ -40,7 +40,7 @@ pub struct Links {
 pub struct Worker {
     pub app: App,
     pub(super) reports: Reports,
-    /// The changes made since the start or the last edit, which `u` undoes without asking.
+    /// The changes made since the start, which `u` undoes without asking.
     pub made_in_this_run: HashSet<i64>,
     /// The change that the last job made, if it made one.
     pub last_change: Option<i64>,
@@ -165,10 +165,7 @@ impl Worker {
             Job::Move { relocation, diff } => self.relocate(&relocation, diff.as_deref())?,
             Job::Undo { id, agreed } => self.undo(id, agreed)?,
             Job::Purge(items) => self.purge(&items)?,
-            Job::Edited => {
-                self.made_in_this_run.clear();
-                self.reload()?;
-            }
+            Job::Edited(edit) => self.record_edit(edit)?,
             Job::Switch(project) => {
                 self.app = self.app.elsewhere(project)?;
                 self.open_project()?;

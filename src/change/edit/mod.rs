@@ -14,6 +14,7 @@ use crate::disk;
 use crate::error::refuse;
 use anyhow::{Result, ensure};
 use dialect::{Decoded, Meaning};
+use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
 use items::ItemEdit;
 use lines::LineEdit;
 use serde::{Deserialize, Serialize};
@@ -73,6 +74,24 @@ impl Edit {
             strict: false,
             exact: None,
         }
+    }
+
+    /// What the user's editor has made of a file. `None` is no file. It may be in any encoding, so
+    /// the patches spell each byte as one letter.
+    pub fn by_hand(file: PathBuf, before: Option<&[u8]>, after: Option<&[u8]>) -> Edit {
+        let old = decode_latin1(before.unwrap_or_default());
+        let new = decode_latin1(after.unwrap_or_default());
+        let mut edit = Edit::new(file, Dialect::Text);
+        edit.exact = Some(ByteEdit {
+            before: before.map(disk::digest),
+            after: after.map(disk::digest),
+            patches: Patch::between(&old, &new),
+        });
+        edit
+    }
+
+    pub fn is_by_hand(&self) -> bool {
+        self.dialect == Dialect::Text && self.exact.is_some()
     }
 
     /// Has it set a key, or remove it.
@@ -154,6 +173,9 @@ impl Edit {
     }
 
     fn drop_changed_lines(&mut self, current: &[u8]) -> Extent {
+        // An edit by hand that was never written leaves nothing to take back.
+        let digest = Some(disk::digest(current));
+        self.exact.take_if(|by_hand| by_hand.after == digest);
         let is_lost = |edit: &LineEdit| {
             edit.find(current)
                 .or(edit.inverse().find(current))
@@ -254,6 +276,9 @@ impl Edit {
     }
 
     fn replace_lines(&mut self, current: Option<&[u8]>) -> Result<Option<Vec<u8>>> {
+        if let Some(by_hand) = &self.exact {
+            return by_hand.replay_by_hand(current);
+        }
         let mut bytes = current.unwrap_or_default().to_vec();
         for edit in &mut self.lines {
             edit.apply(&mut bytes)?;
@@ -313,6 +338,18 @@ impl ByteEdit {
             after: self.before.clone(),
             patches: self.patches.iter().rev().map(Patch::inverse).collect(),
         }
+    }
+
+    fn replay_by_hand(&self, current: Option<&[u8]>) -> Result<Option<Vec<u8>>> {
+        if current.map(disk::digest) != self.before {
+            return Err(refuse("it has been edited since", "Nothing was written."));
+        }
+        if self.after.is_none() {
+            return Ok(None);
+        }
+        let old = decode_latin1(current.unwrap_or_default());
+        let new = Patch::apply_all(&self.patches, &old)?;
+        Ok(Some(encode_latin1_lossy(&new).into_owned()))
     }
 
     fn replay(&self, file: &Decoded<'_>) -> Result<Option<Vec<u8>>> {

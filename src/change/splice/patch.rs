@@ -25,6 +25,24 @@ impl Patch {
         }
     }
 
+    /// The patches that make `new` of `old`. They hold only the lines that differ.
+    pub fn between(old: &str, new: &str) -> Vec<Patch> {
+        let old: Vec<&str> = old.split_inclusive('\n').collect();
+        let new: Vec<&str> = new.split_inclusive('\n').collect();
+        let mut patches = Vec::new();
+        let mut offset = 0;
+        for op in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
+            let old = old[op.old_range()].concat();
+            let new = new[op.new_range()].concat();
+            let end = offset + new.len();
+            if old != new {
+                patches.push(Patch { offset, old, new });
+            }
+            offset = end;
+        }
+        patches
+    }
+
     /// Applies each patch to the result of those before it.
     ///
     /// The text is held in two parts, split where the last patch ended. So a patch costs only its

@@ -1,4 +1,4 @@
-//! `edit`: opens a skill in the user's editor, and says what it costs afterwards.
+//! `edit`: opens a skill in the user's editor, journals the edit, and says what it costs now.
 
 use crate::app::editor;
 use crate::app::lookup::lookup;
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    let mut app = session.scan_for(args.write)?;
+    let mut app = session.recover_and_scan(args.write)?;
     let before = app.shelf();
     let row = lookup(&before).find(&args.skill, Copies::Distinguish)?;
     let (file, line) = file_to_edit(row)?;
@@ -29,7 +29,11 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         return out.with_json(SkillJson::new(&before, row));
     }
 
-    editor::open(&session.env, file, line)?;
+    let outcome = editor::open(&session.env, file, line)?;
+    if let Some(edit) = outcome.edit {
+        app.record_edit(&mut session.writer()?, edit)?;
+    }
+    outcome.result?;
     let warned = app.warnings.clone();
     app.reload();
     app.warnings.retain(|warning| !warned.contains(warning));

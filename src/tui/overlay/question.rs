@@ -56,7 +56,7 @@ impl Question {
     pub fn undo(undo: &UndoPreview, shelf: &Shelf) -> Question {
         let change = &undo.target;
         let mut lines = vec![format!(
-            "It is older than this run, or than your last edit: it was made {}.",
+            "It is older than this run: it was made {}.",
             change.at.ago(shelf.now())
         )];
         for step in abridged(&change.visible_steps(shelf.env())) {

@@ -19,6 +19,7 @@ use super::overlay::Overlay;
 use super::pending::{Pending, PreviewFor};
 use super::tabs::{Selected, Tabs};
 use crate::app::App;
+use crate::app::editor;
 use crate::app::jobs::{Job, Report};
 use crate::app::worker::Handle;
 use crate::platform::Signal;
@@ -119,12 +120,16 @@ impl Screen {
         Some(save_due.map_or(progress_due, |due| due.min(progress_due)))
     }
 
-    pub fn editor_closed(&mut self, edit: Edit, result: Result<()>) {
+    pub fn editor_closed(&mut self, edit: Edit, outcome: Result<editor::Outcome>) {
+        let (made, result) = match outcome {
+            Ok(outcome) => (outcome.edit, outcome.result),
+            Err(error) => (None, Err(error)),
+        };
         match result {
             Ok(()) => self.until_next_key.edited_row = edit.row,
             Err(error) => self.messages.show(Message::error(&error)),
         }
-        self.worker.send(Job::Edited);
+        self.worker.send(Job::Edited(made));
     }
 
     /// Saves what is still unsaved, and fails if a change that the user never saw the end of has failed.

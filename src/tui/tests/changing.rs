@@ -131,14 +131,17 @@ fn the_editor_gets_its_arguments_and_the_new_cost_shows() {
 }
 
 #[test]
-fn u_asks_about_a_change_from_before_an_edit_or_from_an_earlier_run() {
+fn u_takes_back_an_edit_and_asks_about_a_change_from_an_earlier_run() {
     let home = with_editor("More.");
     home.skill("deploy");
+    let before = home.read("~/skills/deploy/SKILL.md");
     Journey::start(&home)
         .on("deploy")
-        .press("o e u")
-        .sees("Undo \"set deploy to off everywhere\"?")
-        .press("n");
+        .press("o e")
+        .sees("More.")
+        .press("u")
+        .sees("Undone: edit deploy");
+    assert_eq!(home.read("~/skills/deploy/SKILL.md"), before);
     Journey::start(&home)
         .press("u")
         .sees("older than this run")

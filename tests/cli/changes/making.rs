@@ -2,7 +2,6 @@
 
 use crate::home::Home;
 use crate::run::says;
-use serde_json::json;
 
 #[test]
 fn a_new_skill_loads_and_only_the_first_needs_a_reload() {
@@ -17,18 +16,87 @@ fn a_new_skill_loads_and_only_the_first_needs_a_reload() {
 }
 
 #[test]
-fn undoing_a_new_skill_keeps_what_was_written_in_the_trash() {
-    let home = Home::new();
-    home.ok("new a");
-    home.write("~/skills/a/SKILL.md", "An hour's work.")
-        .ok("undo");
-    assert_eq!(
-        home.read(&format!(
-            "own/trash/{}/a/SKILL.md",
-            home.entries_in("own/trash")[0]
-        )),
-        "An hour's work."
+fn no_undo_throws_away_what_was_written_since() {
+    for (line, file) in [
+        ("new b", "b/SKILL.md"),
+        ("new b", "b/notes/added.md"),
+        ("install ../pack --yes", "b/SKILL.md"),
+        ("restore c", "c/SKILL.md"),
+    ] {
+        let home = Home::new();
+        home.skill_at("pack/b", "name: b\ndescription: Does b.");
+        home.skill("c").ok("remove c --yes");
+        home.ok(line);
+        home.write(&format!("~/skills/{file}"), "An hour's work.");
+        let before = home.tree();
+        says(&home.refused("undo"), &["has been edited since"]);
+        assert_eq!(home.tree(), before, "{line}");
+    }
+}
+
+#[test]
+fn an_undo_that_moves_a_skill_back_takes_a_later_edit_along() {
+    for (line, folder) in [
+        ("rename a b --yes", "~/skills/b"),
+        ("move a --to project --yes", "app/.claude/skills/a"),
+    ] {
+        let home = Home::new();
+        home.skill("a").ok(line);
+        home.append(&format!("{folder}/SKILL.md"), "Later.")
+            .ok("undo");
+        says(&home.read("~/skills/a/SKILL.md"), &["Later."]);
+    }
+}
+
+/// A home whose editor runs this shell line, with the file as `$1`.
+fn with_editor(script: &str) -> Home {
+    let home = Home::new().var("EDITOR", "sh ../editor");
+    home.write("editor", script);
+    home
+}
+
+#[test]
+fn an_edit_is_logged_undone_and_redone_to_the_byte_even_if_the_editor_then_fails() {
+    let home = with_editor(r#"printf 'caf\351' >> "$1"; false"#);
+    home.skill("a").append("~/skills/a/SKILL.md", "hunter2\n");
+    let before = home.tree();
+    assert_ne!(home.run("edit a").code, 0);
+    let after = home.tree();
+    says(
+        &home.ok("log"),
+        &["edit a", "edit ~/.claude/skills/a/SKILL.md"],
     );
+    home.ok("undo");
+    assert_eq!(home.tree(), before);
+    home.ok("undo 2");
+    assert_eq!(home.tree(), after);
+    let store = std::fs::read(home.path("own/decisions.db")).unwrap();
+    assert!(!String::from_utf8_lossy(&store).contains("hunter2"));
+
+    home.append("~/skills/a/SKILL.md", "Later.");
+    says(&home.refused("undo"), &["has been edited since"]);
+}
+
+#[test]
+fn an_edit_is_undone_before_the_change_that_put_its_file_there() {
+    let home = with_editor(r#"echo More. >> "$1""#);
+    home.skill("a");
+    let before = home.tree();
+    home.ok("rename a b --yes");
+    home.ok("edit b");
+    says(&home.refused("undo 1"), &["edited by change 2"]);
+    home.ok("undo");
+    home.ok("undo");
+    assert_eq!(home.tree(), before);
+}
+
+#[test]
+fn an_edit_that_breaks_the_frontmatter_says_so_and_one_that_changes_nothing_is_not_logged() {
+    let home = with_editor(r#"printf -- '---\ndescription: x\n  - [\nb\n---\n' > "$1""#);
+    home.skill("a");
+    says(&home.run("edit a").err, &["ignores its frontmatter"]);
+    home.ok("edit a");
+    assert_eq!(home.json("log")["changes"].as_array().unwrap().len(), 1);
 }
 
 #[test]
@@ -87,7 +155,6 @@ fn edit_runs_visual_with_its_arguments_and_tells_the_new_cost() {
         home.row("user/a")["description"],
         "Two words. Now much longer."
     );
-    assert_eq!(home.json("log")["changes"], json!([]));
 }
 
 #[test]

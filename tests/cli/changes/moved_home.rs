@@ -139,9 +139,6 @@ fn new_inodes_do_not_stop_an_undo() {
     for restored in ["home", "~/skills/b"] {
         let home = whole_home();
         home.ok("new b");
-        if restored == "home" {
-            home.append("~/skills/b/SKILL.md", "Edited.");
-        }
         copy(&home, restored, "backup");
         fs::remove_dir_all(home.path(restored)).unwrap();
         fs::rename(home.path("backup"), home.path(restored)).unwrap();
