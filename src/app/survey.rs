@@ -74,6 +74,7 @@ impl App {
             agent_configs: self.agent_configs(),
             installs: installs.into_keys().collect(),
             exposed: self.exposed_by_archiving(&git),
+            project_locks: self.project_locks(),
             drifts: Vec::new(),
             unread_referrers: blind_spots::in_referrers(
                 self.reader.view(),

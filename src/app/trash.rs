@@ -5,12 +5,14 @@ use super::lookup::lookup;
 use crate::change::archive::Archived;
 use crate::change::journal::{self, JournalEntry};
 use crate::change::trash::{self, Trash};
-use crate::change::{Op, archive};
+use crate::change::{Op, Step, archive};
+use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::plan::{Removed, Request};
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{is_pattern, unmatched};
 use crate::skill::key::SkillKey;
+use crate::source::repository::{folder_name, installers_folder_name};
 use crate::store::decisions::Topic;
 use anyhow::{Error, Result};
 use indexmap::IndexSet;
@@ -131,7 +133,15 @@ impl App {
             let change = journal.iter().find(|entry| moves_to(entry, &item.path));
             let install = change.and_then(|entry| install_record_before(entry, &skill.origin));
             let when = (change.map(|entry| entry.id), item.at);
-            found.push((when, Removed { skill, install }));
+            let lock_entry = change.and_then(|entry| lock_entry_before(entry, &skill.origin));
+            found.push((
+                when,
+                Removed {
+                    skill,
+                    install,
+                    lock_entry,
+                },
+            ));
         }
         found.sort_by_key(|(when, _)| Reverse(*when));
         found.into_iter().map(|(_, removed)| removed).collect()
@@ -154,4 +164,21 @@ fn install_record_before(entry: &JournalEntry, folder: &Path) -> Option<Value> {
         } if Path::new(key) == folder => before.clone(),
         _ => None,
     })
+}
+
+/// What the lock said of the skill in `folder` until this change, as the step that says it again.
+fn lock_entry_before(entry: &JournalEntry, folder: &Path) -> Option<Step> {
+    let name = leaf(folder);
+    for op in &entry.ops {
+        if let Op::Edit(edit) = op
+            && parent(&edit.file).join(".claude/skills") == parent(folder)
+        {
+            for (key, step) in edit.lock_entries_taken_out() {
+                if folder_name(key) == name || installers_folder_name(key) == name {
+                    return Some(step);
+                }
+            }
+        }
+    }
+    None
 }

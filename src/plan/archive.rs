@@ -80,6 +80,7 @@ impl<'a> Draft<'a> {
         }
         for folder in freed {
             self.forget_source(folder);
+            self.drop_from_lock(folder);
         }
         Ok(Summary::Remove(names))
     }
@@ -108,8 +109,16 @@ impl<'a> Draft<'a> {
             self.restore_item(item)?;
             names.push(item.candidate.name.to_string());
         }
-        for Removed { skill, install } in removed {
+        for Removed {
+            skill,
+            install,
+            lock_entry,
+        } in removed
+        {
             self.restore_item(skill)?;
+            if let Some(step) = lock_entry {
+                self.push(step.clone());
+            }
             if install.is_some() {
                 self.push(Step::Record {
                     topic: Topic::Install,

@@ -5,6 +5,7 @@ use super::moving::{Route, Ties};
 use super::{ArrangeRequest, Batch, MachineRequest, Package, Rejection, Summary, Update};
 use super::{SwitchRequest, SyncRequest};
 use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::change::Step;
 use crate::change::archive::Archived;
 use crate::check::Fix;
 use crate::shelf::regrets::Regret;
@@ -19,6 +20,8 @@ pub struct Removed {
     pub skill: Archived,
     /// The record of where it was installed from, which went with it.
     pub install: Option<serde_json::Value>,
+    /// The step that puts it back into the lock that it was taken out of.
+    pub lock_entry: Option<Step>,
 }
 
 /// Skills are named by their rows' keys. `to` is the settings level, if the user named one.

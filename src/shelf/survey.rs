@@ -60,6 +60,7 @@ pub struct Survey {
     pub agent_configs: BTreeMap<OtherAgent, Configs>,
     /// The folders of which skillshelf knows where they were installed from.
     pub installs: BTreeSet<String>,
+    pub project_locks: Vec<InstallLock>,
     pub drifts: Vec<Drift>,
     /// Subagents, rules and memory files that could not be read. They may name any skill.
     pub unread_referrers: Vec<BlindSpot>,

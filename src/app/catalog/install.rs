@@ -114,11 +114,20 @@ impl App {
         user.into_iter().chain(project)
     }
 
+    /// The project's locks. `check` tells of one that cannot be read, and `install` refuses it.
+    pub fn project_locks(&self) -> Vec<InstallLock> {
+        self.roots_with_locks()
+            .filter(|(root, _)| root.scope == Scope::Project)
+            .filter_map(|(_, folder)| InstallLock::load(&self.env, Scope::Project, folder).ok())
+            .collect()
+    }
+
     /// Fetches the skills that the project's lock names and that are not there.
     fn fetch_locked(&self, names: &[String], control: &FetchControl<'_>) -> Result<Vec<Package>> {
         let lock = self.project_lock()?;
         let lock_file = self.env.show(&lock.file);
-        if !lock.file.exists() {
+        // With no lock, all that it names is there. A skill that was asked for by name is not.
+        if !lock.file.exists() && !names.is_empty() {
             return Err(refuse(
                 format!("there is no {lock_file}"),
                 "Name a source: skillshelf install owner/repo",

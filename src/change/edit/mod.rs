@@ -8,7 +8,7 @@ mod lines;
 pub use dialect::{Dialect, Syntax};
 
 use super::splice::{Patch, Splicer};
-use super::{Extent, Key};
+use super::{Extent, Key, Step};
 use crate::agent::claude::schema::{self, Object};
 use crate::disk;
 use crate::error::refuse;
@@ -135,6 +135,23 @@ impl Edit {
             strict: true,
             exact: self.exact.as_ref().map(ByteEdit::inverse),
         }
+    }
+
+    /// The steps that put back the entries which it took out of a project's lock, by their keys.
+    pub fn lock_entries_taken_out(&self) -> impl Iterator<Item = (&str, Step)> {
+        let is_lock = self.dialect == Dialect::ProjectLock;
+        let keys = self.keys.iter();
+        let taken_out =
+            keys.filter(move |it| is_lock && it.key.maps == ["skills"] && it.after.is_none());
+        taken_out.map(|edit| {
+            let step = Step::Key {
+                file: self.file.clone(),
+                dialect: self.dialect,
+                key: edit.key.clone(),
+                value: edit.before.clone(),
+            };
+            (edit.key.name.as_str(), step)
+        })
     }
 
     pub(super) fn creates_file(&self) -> bool {

@@ -2,13 +2,14 @@
 //! `update` still finds it.
 
 use super::{LockTie, MoveNote, MoveRefusal, Route, SourceNote, Ties};
-use crate::change::Step;
-use crate::env::parent;
-use crate::plan::Rejection;
+use crate::change::{Key, Step};
+use crate::env::{leaf, parent};
 use crate::plan::draft::Draft;
+use crate::plan::{Note, Rejection};
 use crate::source::installs::LockTransfer;
 use crate::source::repository::folder_name;
 use crate::store::decisions::Topic;
+use std::path::Path;
 
 impl Draft<'_> {
     pub(super) fn carry_source(&mut self, route: &Route, ties: &Ties) -> Result<(), Rejection> {
@@ -70,6 +71,26 @@ impl Draft<'_> {
             self.note_source(route, SourceNote::InstallerCopyStays(folder.to_owned()));
         }
         Ok(())
+    }
+
+    /// Takes the skill in `folder` out of its project's lock, or `install` would bring it back.
+    pub(in crate::plan) fn drop_from_lock(&mut self, folder: &Path) {
+        let name = leaf(folder);
+        let shelf = self.shelf;
+        for lock in &shelf.survey.project_locks {
+            if parent(&lock.file).join(".claude/skills") != parent(folder) {
+                continue;
+            }
+            let Some(entry) = lock.entry(&name) else {
+                continue;
+            };
+            if entry.has_credentials() {
+                let note = MoveNote::Source(SourceNote::LockHasSecret(lock.file.clone()));
+                self.note(Note::Move(name.clone(), note));
+            } else {
+                self.push(lock.step(Key::within("skills", &entry.key), None));
+            }
+        }
     }
 
     fn note_source(&mut self, route: &Route, note: SourceNote) {

@@ -130,7 +130,7 @@ impl SourceNote {
         use SourceNote::*;
         match self {
             LockHasSecret(lock) => format!(
-                "Its entry in {} holds credentials, and is left as it is. Move that by hand.",
+                "Its entry in {} holds credentials, and is left as it is. Change that by hand.",
                 env.show(lock)
             ),
             InstallerCopyStays(folder) => format!(

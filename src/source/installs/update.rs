@@ -110,7 +110,7 @@ impl InstallLock {
         steps
     }
 
-    pub(super) fn step(&self, key: Key, value: Option<Value>) -> Step {
+    pub fn step(&self, key: Key, value: Option<Value>) -> Step {
         Step::Key {
             file: self.file.clone(),
             dialect: self.dialect,

@@ -1,4 +1,5 @@
 use super::{LOCK, hash_of, text_of, with_pack};
+use crate::home::Home;
 use crate::run::says;
 use serde_json::json;
 
@@ -151,7 +152,7 @@ fn a_restore_passes_over_what_only_the_installer_can_fetch() {
 fn a_restore_that_cannot_mean_anything_is_refused() {
     let home = with_pack();
     says(
-        &home.refused("install --yes"),
+        &home.refused("install --skill a --yes"),
         &["there is no", "skills-lock.json"],
     );
     home.write(
@@ -209,4 +210,33 @@ fn an_entry_changes_its_source_only_if_no_copy_of_the_installer_depends_on_it() 
         &home.refused("install acme/pack@pdf --to project --yes"),
         &["describes another one"],
     );
+}
+
+#[test]
+fn a_removed_skill_leaves_the_lock_and_returns_to_it_with_undo_or_restore() {
+    for (first, back) in [
+        ("list", "undo"),
+        ("list", "restore a"),
+        ("archive a --yes", "undo"),
+    ] {
+        let home = Home::new();
+        home.skill_at("pack/a", "name: a\ndescription: Does a.")
+            .skill_at("pack/b", "name: b\ndescription: Does b.");
+        home.ok("install ../pack --to project --yes");
+        let lock = home.read("app/skills-lock.json");
+        home.ok(first);
+        home.ok("remove a --yes");
+        says(&home.ok("install --yes"), &["Nothing to change."]);
+        assert!(home.parsed("app/skills-lock.json")["skills"]["a"].is_null());
+        home.ok(back);
+        assert_eq!(home.read("app/skills-lock.json"), lock);
+    }
+}
+
+#[test]
+fn with_no_lock_there_is_nothing_to_install() {
+    let home = Home::new();
+    let before = home.tree();
+    says(&home.ok("install --yes"), &["Nothing to change."]);
+    assert_eq!(home.tree(), before);
 }
