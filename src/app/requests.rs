@@ -8,7 +8,7 @@ use crate::plan::fit::Fit;
 use crate::plan::{Rejection, Request, toggles};
 
 use crate::present::preview::Preview;
-use crate::shelf::lookup::Copies;
+use crate::shelf::lookup::{Copies, literal};
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Kind, Scope};
@@ -61,7 +61,7 @@ pub fn selectors_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Res
         if lookup(shelf).is_pattern(query) {
             selectors.push(query.clone());
         } else {
-            selectors.push(row.candidate.name.to_string());
+            selectors.push(literal(&row.candidate.name));
         }
     }
     Ok(selectors)

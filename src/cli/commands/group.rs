@@ -8,7 +8,7 @@ use crate::cli::session::Session;
 use crate::plan::{ArrangeRequest, Request};
 use crate::present::json::arrange::GroupsJson;
 use crate::shelf::Shelf;
-use crate::shelf::lookup::{Copies, Group};
+use crate::shelf::lookup::{Copies, Group, literal};
 use crate::words::{some_of, thousands, tokens};
 use anyhow::Result;
 use clap::Subcommand;
@@ -74,11 +74,19 @@ fn removal(shelf: &Shelf, group: String, mut selectors: Vec<String>) -> ArrangeR
     if selectors.is_empty() {
         return ArrangeRequest::DeleteGroup(group);
     }
+    let members = shelf
+        .inputs
+        .config
+        .groups
+        .get(group.trim_start_matches('@'));
     for selector in &mut selectors {
         // Only the disk knows where a path through a link leads.
         let needs_disk = shelf.lookup().find(selector, Copies::Winner).is_err();
         if needs_disk && let Ok(row) = lookup(shelf).find(selector, Copies::Winner) {
             *selector = row.id();
+        }
+        if !lookup(shelf).is_pattern(selector) && !members.is_some_and(|it| it.contains(selector)) {
+            *selector = literal(selector);
         }
     }
     ArrangeRequest::RemoveFromGroup { group, selectors }

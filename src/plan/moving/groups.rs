@@ -6,7 +6,7 @@ use crate::change::{Dialect, Key, Step};
 use crate::config::Groups;
 use crate::plan::draft::Draft;
 use crate::shelf::Row;
-use crate::shelf::lookup::Selector;
+use crate::shelf::lookup::{Selector, literal};
 use crate::shelf::pack::PackKind;
 use crate::skill::candidate::Candidate;
 use serde_json::json;
@@ -72,7 +72,7 @@ impl Draft<'_> {
             }
         }
         if drops_out && !stays_in {
-            edits.added.push(route.after.name.to_string());
+            edits.added.push(literal(&route.after.name));
         }
         edits
     }
@@ -81,10 +81,10 @@ impl Draft<'_> {
     fn successor_of(&self, member: &str, route: &Route) -> Option<String> {
         let env = self.shelf.env();
         let id = |skill: &Candidate| format!("{}/{}", skill.scope.as_str(), skill.name);
-        if route.before.name == member {
-            Some(route.after.name.to_string())
-        } else if id(&route.before) == member {
-            Some(id(&route.after))
+        if literal(&route.before.name) == member {
+            Some(literal(&route.after.name))
+        } else if literal(&id(&route.before)) == member {
+            Some(literal(&id(&route.after)))
         } else if [&*route.from, route.old_file()].contains(&&*env.locate(member)) {
             Some(env.show(route.new_entry()))
         } else {

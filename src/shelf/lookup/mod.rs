@@ -9,7 +9,7 @@ mod selector;
 pub use groups::{Group, Membership};
 pub use patterns::expand;
 pub use refusals::{nearest, unmatched};
-pub use selector::{Selector, is_pattern, pack_word};
+pub use selector::{Selector, is_pattern, literal, pack_word};
 
 use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;

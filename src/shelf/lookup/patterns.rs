@@ -1,6 +1,6 @@
 //! Finds the skills that globs, packs and groups stand for.
 
-use super::selector::{Selector, glob_fits, is_pattern, pack_word};
+use super::selector::{Selector, glob_fits, is_pattern, literal, pack_word};
 use super::{Copies, Lookup, refusals};
 use crate::change::archive::Archived;
 use crate::config::Groups;
@@ -76,9 +76,9 @@ impl<'a> Lookup<'a> {
             }
             let row = self.find(query, Copies::Winner)?;
             if *query == row.id() {
-                selectors.push(row.id());
+                selectors.push(literal(&row.id()));
             } else {
-                selectors.push(row.name().to_owned());
+                selectors.push(literal(row.name()));
             }
         }
         Ok(selectors)

@@ -22,8 +22,17 @@ pub fn is_pattern(query: &str) -> bool {
     query.starts_with('@') || is_glob(query)
 }
 
+/// The selector for the skill of this very name: `\st*r` for `st*r`, which would be a glob.
+pub fn literal(name: &str) -> String {
+    if is_pattern(name) {
+        format!("\\{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
 pub(super) fn is_glob(query: &str) -> bool {
-    !query.starts_with('@') && query.contains(['*', '?', '[', '{'])
+    !query.starts_with(['@', '\\']) && query.contains(['*', '?', '[', '{'])
 }
 
 /// A pack's name as it is typed after `@`: `claude-code` for Claude Code.
@@ -74,7 +83,8 @@ impl Selector {
 
     /// What looks like a glob is a name too, since a skill may be called `notes[old]`.
     fn add_name_or_glob(&mut self, query: &str) {
-        self.names.push(query.to_owned());
+        let escaped = query.strip_prefix('\\').filter(|name| is_pattern(name));
+        self.names.push(escaped.unwrap_or(query).to_owned());
         if is_glob(query)
             && let Ok(glob) = Glob::new(query)
         {

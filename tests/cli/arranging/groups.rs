@@ -1,6 +1,7 @@
 //! Groups in the config.
 
 use super::{CONFIG, listed, shelf};
+use crate::home::Home;
 use crate::run::says;
 use serde_json::json;
 
@@ -113,4 +114,26 @@ fn taking_a_skill_out_says_when_a_pattern_keeps_it_in() {
     );
     home.ok("group remove web 'no*' @seo");
     assert_eq!(listed(&home, "@web"), ["deploy"]);
+}
+
+#[test]
+fn a_skill_whose_name_looks_like_a_selector_joins_and_leaves_a_group_alone() {
+    for name in ["st*r", "@at", "{stir,at}"] {
+        let home = Home::new();
+        home.skill("stir").skill("at-one").skill("at-two");
+        home.skill_at(&format!("~/skills/{name}"), "description: Odd.");
+        let members = || {
+            let list = home.json("list");
+            let skills = list["skills"].as_array().unwrap().iter();
+            let members = skills.filter(|skill| skill["groups"][0] == "mine");
+            members
+                .map(|skill| skill["name"].clone())
+                .collect::<Vec<_>>()
+        };
+        home.ok(&format!("group add mine '{name}'"));
+        assert_eq!(members(), [name]);
+        home.ok("group add mine stir");
+        home.ok(&format!("group remove mine '{name}'"));
+        assert_eq!(members(), ["stir"]);
+    }
 }

@@ -4,7 +4,7 @@ use super::{ShelfItem, ShelfTab};
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::{ArrangeRequest, Request};
 use crate::shelf::focus::Wanted;
-use crate::shelf::lookup::pack_word;
+use crate::shelf::lookup::{literal, pack_word};
 use crate::shelf::{Row, Shelf};
 use crate::tui::action::Arrange;
 use crate::tui::command::Command;
@@ -116,7 +116,7 @@ impl ShelfTab {
             }
         }
         let names: IndexSet<&str> = rows.into_iter().map(Row::name).collect();
-        names.into_iter().map(str::to_owned).collect()
+        names.into_iter().map(literal).collect()
     }
 
     fn groups_of_targets(&self) -> IndexSet<&String> {
