@@ -71,11 +71,8 @@ impl Operation {
                     None => Ok(()),
                 }
             }
-            Operation::Archive
-            | Operation::Remove
-            | Operation::Edit
-            | Operation::Move
-            | Operation::Rename => {
+            Operation::Edit => file_to_edit(row).map(drop),
+            Operation::Archive | Operation::Remove | Operation::Move | Operation::Rename => {
                 require_own_entry(row, self)?;
                 Ok(())
             }
@@ -109,8 +106,14 @@ impl Operation {
 
 /// The file to open in the editor, and the line on which its body starts.
 pub fn file_to_edit(row: &Row) -> Result<(&Path, Option<usize>), Ineligible> {
-    let entry = require_own_entry(row, Operation::Edit)?;
-    let file = row.candidate.path.as_deref().unwrap_or(entry);
+    let skill = &row.candidate;
+    let file = match &skill.path {
+        Some(file) if skill.is_in_own_plugin && skill.kind != Kind::Workflow => file,
+        file => {
+            let entry = require_own_entry(row, Operation::Edit)?;
+            file.as_deref().unwrap_or(entry)
+        }
+    };
     let doc = row.candidate.doc.as_ref();
     Ok((file, doc.map(|doc| doc.line_at(doc.front.body_start))))
 }

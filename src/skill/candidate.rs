@@ -175,6 +175,8 @@ pub struct Candidate {
     pub root: Option<Arc<Root>>,
     /// The id of the plugin whose switch governs it.
     pub plugin: Option<String>,
+    /// Whether its plugin loads from a folder of the user's, which no update replaces.
+    pub is_in_own_plugin: bool,
     /// The Markdown file, links unresolved.
     pub path: Option<PathBuf>,
     /// What stands for it in the skills or commands folder: a folder, a file or a link.

@@ -183,3 +183,22 @@ fn edit_with_no_editor_and_no_terminal_is_refused() {
         &["no editor is set", "EDITOR"],
     );
 }
+
+#[test]
+fn a_skill_of_a_plugin_that_loads_from_the_users_folder_can_be_edited() {
+    for folder in ["~/skills/kit", "dev/kit"] {
+        let home = with_editor(r#"echo More. >> "$1""#);
+        let dev = home.at("dev");
+        let home = home.var("CLAUDE_CODE_PLUGIN_DIRS", &dev);
+        home.write(
+            &format!("{folder}/.claude-plugin/plugin.json"),
+            r#"{"name": "kit"}"#,
+        )
+        .skill_at(&format!("{folder}/skills/one"), "description: Does one.");
+        home.ok("edit kit:one");
+        says(
+            &home.read(&format!("{folder}/skills/one/SKILL.md")),
+            &["More."],
+        );
+    }
+}

@@ -24,6 +24,7 @@ pub fn all(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
         candidate.name = SkillName::prefixed(&plugin.name, &candidate.name);
         candidate.scope = Scope::Plugin;
         candidate.plugin = Some(plugin.id.clone());
+        candidate.is_in_own_plugin = !plugin.is_cached;
         candidate.born = plugin.installed.or(candidate.born);
         retitle(candidate);
     }

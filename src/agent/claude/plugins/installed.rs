@@ -55,7 +55,10 @@ impl Finder<'_> {
             let is_seeded = self.store.seeds.iter().any(|seed| folder.starts_with(seed));
             let entry =
                 entry_as_installed(listed_entry, if is_seeded { &Value::Null } else { record });
-            Plugin::open_in(self.view, id.to_owned(), folder, entry)
+            Plugin {
+                is_cached: true,
+                ..Plugin::open_in(self.view, id.to_owned(), folder, entry)
+            }
         };
         plugin.installed = record["installedAt"].as_str().and_then(Time::parse);
         plugin.tagged_version = record["resolvedVersion"].as_str().map(str::to_owned);

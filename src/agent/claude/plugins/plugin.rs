@@ -38,6 +38,8 @@ pub struct Plugin {
     pub tagged_version: Option<String>,
     pub origin: Origin,
     pub root: PathBuf,
+    /// Whether `root` is a copy that Claude Code made, and replaces with each update.
+    pub is_cached: bool,
     pub installed: Option<Time>,
     /// Only a plugin from no marketplace is on without being named in the settings.
     pub on_by_default: bool,
