@@ -2,7 +2,7 @@
 
 use super::finding::snippet_around;
 use super::presence::KnownNames;
-use super::{Context, Finding, Presence, Rule};
+use super::{Context, Finding, Presence, Rule, Severity};
 use crate::agent::claude::referrers::{Label, Referrer};
 use crate::agent::claude::settings::State;
 use crate::shelf::survey::SkillAnalysis;
@@ -17,7 +17,7 @@ pub enum DanglingProblem {
     /// A skill sends its reader to another.
     Route { name: String, obstacle: Obstacle },
     /// A skill sends its reader to a file that is not there.
-    File { path: String },
+    File { path: String, is_made_later: bool },
     /// A memory file advertises a slash command.
     Command { name: String, obstacle: Obstacle },
     Preload {
@@ -146,7 +146,16 @@ pub(super) fn files(doc: &Document, analysis: &SkillAnalysis) -> Vec<Finding> {
     for file in &analysis.missing {
         if linked_skill(&file.target).is_none() {
             let path = file.target.clone();
-            found.push(at_reference(DanglingProblem::File { path }, file, &lines));
+            let is_made_later = analysis.made_later.contains(&path);
+            let problem = DanglingProblem::File {
+                path,
+                is_made_later,
+            };
+            let mut finding = at_reference(problem, file, &lines);
+            if is_made_later {
+                finding.level = Severity::Note;
+            }
+            found.push(finding);
         }
     }
     found

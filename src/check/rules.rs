@@ -88,7 +88,7 @@ rules! {
     }
     "Dangling" {
         DanglingRoute "dangling-route" Warning "It sends the reader to a skill that is absent, archived or off."
-        MissingFile "missing-file" Warning "It sends the reader to a file that is not there, or runs a script that it lacks."
+        MissingFile "missing-file" Warning "It sends the reader to a file that is not there, or runs a script that it lacks. A note if git ignores the file or a set-up script makes it."
         ManifestPath "manifest-path" Warning "A path in a plugin's manifest or marketplace entry leads nowhere, or out of the plugin."
         MissingCommand "missing-command" Warning "CLAUDE.md or AGENTS.md advertises a slash command that nothing provides."
         MissingPreload "missing-preload" Warning "A subagent preloads a skill that it cannot get."

@@ -100,6 +100,8 @@ pub struct SkillAnalysis {
     pub bundle: Arc<Bundle>,
     /// The files that it links to and that are not there.
     pub missing: Vec<Reference>,
+    /// The targets of those that git ignores or that the set-up generates.
+    pub made_later: HashSet<String>,
     /// A file that uses the plugin's own folder.
     pub plugin_bound: Option<String>,
 }

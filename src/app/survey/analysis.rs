@@ -1,18 +1,35 @@
 //! Looks closely at one skill: what it refers to, which files it has, and which it lacks.
 
 use crate::agent::claude::plugins::manifest_path;
-use crate::env::{parent, tidy};
+use crate::disk;
+use crate::env::{leaf, parent, real, tidy};
 use crate::repo::Repo;
 use crate::shelf::survey::SkillAnalysis;
-use crate::skill::candidate::Candidate;
+use crate::skill::candidate::{Candidate, SKILL_FILE};
 use crate::skill::document::Document;
 use crate::skill::references::{PLUGIN_ROOT, Reference, References, other_skills_folder};
 use crate::source::bundle::Bundle;
+use ignore::gitignore::Gitignore;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How the variables start that name a plugin's own folders.
 const PLUGIN_FOLDER_VAR: &str = "CLAUDE_PLUGIN_";
+
+/// How the names of the files start that set a repository up, in lower case.
+const SETUP_FILES: [&str; 8] = [
+    "bootstrap",
+    "build",
+    "gen",
+    "install",
+    "justfile",
+    "makefile",
+    "package.json",
+    "setup",
+];
+/// `config.json` is made from `config.json.example`.
+const TEMPLATE_ENDS: [&str; 5] = [".example", ".in", ".sample", ".template", ".tmpl"];
 
 /// `top` is the project or plugin that the skill lies in. What `earlier` took from the document is
 /// reused if the document has not been read again since.
@@ -35,9 +52,11 @@ pub fn analyse(
             use_of_plugin_folder(candidate, doc, &bundle),
         ),
     };
+    let missing = missing_files(&references, &bases);
     SkillAnalysis {
         doc: Some(doc.clone()),
-        missing: missing_files(&references, &bases),
+        made_later: made_later(&missing, &bases),
+        missing,
         plugin_bound,
         bundle: Arc::new(bundle),
         references,
@@ -90,6 +109,81 @@ fn missing_files(references: &References, bases: &PathBases<'_>) -> Vec<Referenc
         }
     }
     missing
+}
+
+/// Those of the `missing` files that a checkout is not meant to have: git ignores them, they have a
+/// template, or a set-up script names them.
+fn made_later(missing: &[Reference], bases: &PathBases<'_>) -> HashSet<String> {
+    if missing.is_empty() {
+        return HashSet::new();
+    }
+    let Some(own_folder) = bases.real_folder else {
+        return HashSet::new();
+    };
+    let top = match (bases.plugin_root, Repo::around(own_folder)) {
+        (Some(plugin_root), _) => real(plugin_root),
+        (None, Some(repo)) => repo.root,
+        (None, None) => own_folder.to_owned(),
+    };
+    let folders = own_folder.ancestors();
+    let folders: Vec<&Path> = folders.take_while(|it| it.starts_with(&top)).collect();
+    let scripts: String = folders.iter().map(|it| setup_scripts_in(it)).collect();
+    // Where git ignores the skill itself, its rules say nothing about one file.
+    let git_has_skill = !is_ignored(&own_folder.join(SKILL_FILE), &top);
+
+    let mut made_later = HashSet::new();
+    for Reference { target, .. } in missing {
+        let Some(place) = bases.locations(target).into_iter().next() else {
+            continue;
+        };
+        let place = real(&tidy(&place));
+        let name = leaf(&place);
+        let has_template = |end: &&str| place.with_file_name(format!("{name}{end}")).is_file();
+        if (git_has_skill && is_ignored(&place, &top))
+            || TEMPLATE_ENDS.iter().any(has_template)
+            || scripts.contains(&name)
+        {
+            made_later.insert(target.clone());
+        }
+    }
+    made_later
+}
+
+/// The text of the set-up scripts in `folder` and in its `scripts`.
+fn setup_scripts_in(folder: &Path) -> String {
+    let mut files = disk::children(folder);
+    files.extend(disk::children(&folder.join("scripts")));
+    let mut scripts = String::new();
+    for file in files {
+        let name = leaf(&file).to_lowercase();
+        if SETUP_FILES.iter().any(|start| name.starts_with(start))
+            && !name.ends_with(".md")
+            && let Ok(Some(text)) = disk::text(&file, disk::JSON_LIMIT)
+        {
+            scripts.push_str(&text);
+        }
+    }
+    scripts
+}
+
+/// By the nearest `.gitignore` up to `top` that speaks of it. Git itself is not asked, since a
+/// plugin or an installed skill has its rules but no repository.
+fn is_ignored(file: &Path, top: &Path) -> bool {
+    for folder in parent(file)
+        .ancestors()
+        .take_while(|it| it.starts_with(top))
+    {
+        let rule_file = folder.join(".gitignore");
+        if disk::read(&rule_file, disk::JSON_LIMIT).is_err() {
+            continue;
+        }
+        let (rules, _) = Gitignore::new(rule_file);
+        let verdict = rules.matched_path_or_any_parents(file, false);
+        if !verdict.is_none() {
+            return verdict.is_ignore();
+        }
+    }
+    false
 }
 
 /// The folders that the relative paths in a skill may start from.

@@ -13,9 +13,16 @@ pub(super) fn wording(problem: &DanglingProblem, env: &Env) -> Wording {
             ),
             remedy(name, *obstacle),
         ),
-        DanglingProblem::File { path } => Wording::new(
+        DanglingProblem::File {
+            path,
+            is_made_later,
+        } => Wording::new(
             format!("{path} is missing, yet the model is sent to it"),
-            "Add the file, or correct the path.",
+            if *is_made_later {
+                "Git ignores it, or the repository's set-up seems to make it. Run that set-up."
+            } else {
+                "Add the file, or correct the path."
+            },
         ),
         DanglingProblem::Command { name, obstacle } => Wording::new(
             format!("/{name} {}, yet this file advertises it", state(*obstacle)),

@@ -132,3 +132,24 @@ fn a_file_said_to_be_in_another_skill_is_not_looked_for() {
         ["../pdf/references/c.md", "references/d.md"]
     );
 }
+
+#[test]
+fn a_file_that_git_ignores_or_the_set_up_makes_is_only_a_note() {
+    for (file, content, level) in [
+        ("app/.gitignore", "dist/\n", "note"),
+        ("app/.claude/skills/a/.gitignore", "api.md\n", "note"),
+        ("app/.claude/skills/a/dist/api.md.tmpl", "", "note"),
+        ("app/scripts/setup.sh", "docs > $SKILL/dist/api.md", "note"),
+        ("app/Makefile", "api.md:\n\tdocs", "note"),
+        ("app/Makefile", "other.md:\n\tdocs", "warning"),
+        ("app/.gitignore", "*.md\n!SKILL.md\n!api.md\n", "warning"),
+        ("app/.gitignore", ".claude/\n", "warning"),
+    ] {
+        let home = Home::new();
+        let skill = "---\ndescription: Does a.\n---\nSee [the API](dist/api.md).\n";
+        home.write("app/.claude/skills/a/SKILL.md", skill)
+            .write(file, content);
+        let found = home.found("check", "missing-file");
+        assert_eq!(found[0]["level"], level, "{file}: {content}");
+    }
+}
