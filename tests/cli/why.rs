@@ -86,8 +86,10 @@ fn a_refused_name_and_a_file_in_the_wrong_case_are_made_to_load() {
     let home = Home::new();
     home.skill_at("~/skills/a<b>", GOOD);
     is_mended(&home, "'a<b>'", "loads", "a-b");
-    if !home.ignores_case() {
-        home.write("~/skills/low/skill.md", format!("---\n{GOOD}\n---\n"));
+    home.write("~/skills/low/skill.md", format!("---\n{GOOD}\n---\n"));
+    if home.ignores_case() {
+        assert_eq!(home.row("user/low")["status"], "listed");
+    } else {
         is_mended(&home, "low", "loads", "low");
     }
 }

@@ -6,6 +6,7 @@ use crate::home::Home;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 
 const RECORDING: &str = include_str!("recorded.jsonl");
 
@@ -101,6 +102,13 @@ fn the_predicted_listing_is_the_one_that_claude_code_sent() {
     for line in RECORDING.lines() {
         let shelf: Recorded = serde_json::from_str(line).unwrap();
         if shelf.needs_case() && Home::new().ignores_case() {
+            // The test harness hides what `eprintln!` writes.
+            let seed = &shelf.seed;
+            writeln!(
+                io::stderr(),
+                "shelf {seed} is skipped: this disk ignores case"
+            )
+            .unwrap();
             continue;
         }
         let predicted = shelf.predicted_listing();

@@ -74,15 +74,14 @@ fn other_flawed_hooks_and_some_wrong_values_void_nothing() {
 #[cfg(unix)]
 #[test]
 fn a_local_state_stays_out_of_a_root_that_is_partly_anothers() {
-    for part in ["app", "app/.git", "app/.claude"] {
-        let home = Home::new();
-        home.project_skill("deploy").folder("app/web");
-        // Only root can give a folder away.
-        if std::os::unix::fs::chown(home.path(part), Some(4321), None).is_err() {
-            return;
-        }
-        home.ok("-C web set off deploy --yes");
-        assert!(home.has("app/web/.claude/settings.local.json"), "{part}");
-        assert!(!home.has("app/.claude/settings.local.json"), "{part}");
-    }
+    let home = Home::new();
+    home.skill("deploy").folder("app/web").folder("theirs");
+    // Only root can give a folder away. For anyone else, root's own is another's.
+    match std::os::unix::fs::chown(home.path("theirs"), Some(4321), None) {
+        Ok(()) => home.link("app/.claude", home.path("theirs")),
+        Err(_) => home.link("app/.claude", "/usr"),
+    };
+    home.ok("-C web set off deploy --to local --yes");
+    assert!(home.has("app/web/.claude/settings.local.json"));
+    assert!(!home.has("app/.claude/settings.local.json"));
 }

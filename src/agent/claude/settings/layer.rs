@@ -172,7 +172,7 @@ pub fn load_all(env: &Env, repo: Option<&Repo>, view: &View) -> Vec<Layer> {
     }
     add(SettingsLevel::Local, local_file(&env.cwd));
     if let Some(repo) = repo
-        && has_shared_local_file(env, repo)
+        && has_shared_local_file(env, repo, is_mine)
     {
         add(SettingsLevel::Local, local_file(&repo.main));
     }
@@ -194,7 +194,7 @@ fn local_file(folder: &Path) -> PathBuf {
 
 /// The local file of the main checkout also counts in its subfolders and worktrees, unless the
 /// checkout is HOME, or it, its `.git` or its `.claude` is not known to be the user's.
-fn has_shared_local_file(env: &Env, repo: &Repo) -> bool {
+fn has_shared_local_file(env: &Env, repo: &Repo, is_mine: impl Fn(&Path) -> bool) -> bool {
     let checkout = &repo.main;
     if *checkout == env.cwd || *checkout == env.real_home {
         return false;
@@ -204,9 +204,32 @@ fn has_shared_local_file(env: &Env, repo: &Repo) -> bool {
         checkout.join(".git"),
         checkout.join(".claude"),
     ];
-    places.iter().all(|place| match place.metadata() {
+    places.iter().all(|place| is_mine(place))
+}
+
+fn is_mine(place: &Path) -> bool {
+    match place.metadata() {
         Ok(meta) => platform::is_mine(&meta),
         // The user will own what they create.
         Err(error) => disk::is_absent(&error),
-    })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, Home};
+
+    #[test]
+    fn the_local_file_of_a_checkout_that_is_partly_anothers_is_not_shared() {
+        let home = Home::new();
+        let mut env = testing::env(&home);
+        env.cwd = home.path("app/web");
+        let repo = Repo::around(&home.path("app")).unwrap();
+        assert!(has_shared_local_file(&env, &repo, |_| true));
+        for part in ["app", "app/.git", "app/.claude"] {
+            let is_mine = |place: &Path| place != home.path(part);
+            assert!(!has_shared_local_file(&env, &repo, is_mine), "{part}");
+        }
+    }
 }
