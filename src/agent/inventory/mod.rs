@@ -42,7 +42,17 @@ pub struct Inventory {
 impl Inventory {
     /// Skills and configs are read through `view`, so that this is the preview of a change too.
     pub fn load(agent: OtherAgent, env: &Env, view: &View) -> Inventory {
+        Inventory::find(agent, Search::new(env, view))
+    }
+
+    /// What the agent finds from the folder of `env`, but for the folders that this one covers.
+    pub fn load_elsewhere(&self, env: &Env, view: &View) -> Inventory {
         let mut search = Search::new(env, view);
+        search.skipped = &self.folders;
+        Inventory::find(self.agent, search)
+    }
+
+    fn find(agent: OtherAgent, mut search: Search<'_>) -> Inventory {
         let (skills, listing) = match agent {
             OtherAgent::Codex => codex::skills::load(&mut search),
             OtherAgent::Copilot => copilot::skills::load(&mut search),

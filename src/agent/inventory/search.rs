@@ -17,6 +17,8 @@ const SKILL_LIMIT: u64 = 16 << 20;
 pub struct Search<'a> {
     pub env: &'a Env,
     pub view: &'a View,
+    /// Skills folders that are taken for empty.
+    pub skipped: &'a [PathBuf],
     pub folders: Vec<PathBuf>,
     pub configs: Vec<PathBuf>,
     pub unreadable: Vec<Unreadable>,
@@ -59,6 +61,7 @@ impl<'a> Search<'a> {
         Search {
             env,
             view,
+            skipped: &[],
             folders: Vec::new(),
             configs: Vec::new(),
             unreadable: Vec::new(),

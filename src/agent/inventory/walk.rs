@@ -45,7 +45,7 @@ impl Search<'_> {
     pub fn walk(&mut self, root: &Path, walk: Walk) -> Vec<Found> {
         self.folders.push(root.to_owned());
         let mut found = Vec::new();
-        if self.children(root).is_empty() {
+        if self.skipped.iter().any(|folder| folder == root) || self.children(root).is_empty() {
             return found;
         }
         let mut visited = HashSet::new();

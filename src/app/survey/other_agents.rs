@@ -3,7 +3,9 @@
 use crate::agent::other::OtherAgent;
 use crate::agent::switch::Configs;
 use crate::app::App;
+use crate::skill::candidate::Scope;
 use crate::source::agents::{self, Agent, Holdings};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 impl App {
@@ -14,6 +16,17 @@ impl App {
                 Some(inventory) => Holdings::of_inventory(inventory),
                 None => Holdings::of_folders(agent, &self.reader),
             };
+            if agent.scope == Scope::User
+                && agent.collides_with(Scope::Project)
+                && let Some(here) = agent.rules.and_then(|rules| self.inputs.inventory(rules))
+            {
+                let view = self.reader.view();
+                let starts = self.starts_elsewhere().into_par_iter();
+                let found: Vec<_> = starts.map(|env| here.load_elsewhere(&env, view)).collect();
+                for inventory in found {
+                    agent.holdings.add_other_project(inventory);
+                }
+            }
         }
         agents
     }

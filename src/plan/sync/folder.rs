@@ -81,8 +81,8 @@ impl<'a> Draft<'a> {
 
         for row in wanted {
             let path = judge.path(row);
-            if let Some(name) = judge.duplicated_name(row, contents) {
-                result.add_obstacle(row, Sharing::Duplicate(name));
+            if let Some(duplicate) = judge.duplicate(row, contents) {
+                result.add_obstacle(row, duplicate);
                 self.withdraw(agent, &path, contents, &mut result);
                 continue;
             }

@@ -30,6 +30,8 @@ pub enum Sharing {
     Refused(AgentRefusal),
     /// The agent has another skill of this name, which is its own or that of one inside it.
     Duplicate(String),
+    /// In another project, the agent has this file under the same name.
+    DuplicateElsewhere(PathBuf),
     /// The agent needs a copy, and the skill's folder cannot be copied.
     Uncopyable(BundleFlaw),
     /// skillshelf put a copy there, and someone has changed it.
@@ -48,9 +50,9 @@ pub fn sharing(shelf: &SurveyedShelf, row: &Row, agent: &Agent) -> Option<Sharin
         .contains(&*judge.path(row).to_string_lossy());
     let sharing = judge.standing(row, is_held, &contents)?;
     if sharing == Sharing::Missing
-        && let Some(name) = judge.duplicated_name(row, &contents)
+        && let Some(duplicate) = judge.duplicate(row, &contents)
     {
-        return Some(Sharing::Duplicate(name));
+        return Some(duplicate);
     }
     Some(sharing)
 }
@@ -191,7 +193,7 @@ impl<'a> Judge<'a> {
     ///
     /// What is synced already does not give way to a skill of another project or scope. Otherwise
     /// each sync would undo that of another project.
-    pub fn duplicated_name(&self, row: &Row, contents: &FolderContents) -> Option<String> {
+    pub fn duplicate(&self, row: &Row, contents: &FolderContents) -> Option<Sharing> {
         let is_new = self.placement(row)?.target == Target::Free;
         for arrival in self.arrivals(row) {
             let collides = |other: &Holding| {
@@ -207,7 +209,11 @@ impl<'a> Judge<'a> {
                 .into_iter()
                 .any(collides)
             {
-                return Some(arrival.name);
+                return Some(Sharing::Duplicate(arrival.name));
+            }
+            let mut elsewhere = self.agent.holdings.named_elsewhere(&arrival.name);
+            if is_new && let Some(file) = elsewhere.find(|file| **file != arrival.file) {
+                return Some(Sharing::DuplicateElsewhere(file.clone()));
             }
         }
         None

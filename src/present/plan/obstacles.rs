@@ -81,6 +81,10 @@ impl Sharing {
             Sharing::Duplicate(name) => {
                 format!("not given, because it has another skill named {name}")
             }
+            Sharing::DuplicateElsewhere(file) => format!(
+                "not given, because in another project it has {} under that name",
+                env.show(file)
+            ),
             Sharing::Refused(refusal) => format!("would refuse it: {}", refusal.text(env)),
             Sharing::Uncopyable(flaw) => format!("would refuse it: {flaw}"),
             Sharing::CopyChanged => "its copy was changed there, and is left alone".to_owned(),

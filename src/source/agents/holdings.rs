@@ -16,6 +16,8 @@ pub struct Holdings {
     all: Vec<Holding>,
     by_name: HashMap<String, Vec<usize>>,
     by_file: HashMap<PathBuf, Vec<usize>>,
+    /// By name, the real files that it loads in other projects.
+    elsewhere: HashMap<String, Vec<PathBuf>>,
 }
 
 /// One way by which the agent reaches a skill.
@@ -118,6 +120,21 @@ impl Holdings {
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Holding> {
         let positions = self.by_name.get(name).into_iter().flatten();
         positions.map(|&position| &self.all[position])
+    }
+
+    pub fn add_other_project(&mut self, inventory: Inventory) {
+        for skill in inventory.skills {
+            if skill.scope == Scope::Project && skill.status.is_live() {
+                self.elsewhere
+                    .entry(skill.name)
+                    .or_default()
+                    .extend(skill.real);
+            }
+        }
+    }
+
+    pub fn named_elsewhere(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
+        self.elsewhere.get(name).into_iter().flatten()
     }
 
     pub fn of_file(&self, file: &Path) -> impl Iterator<Item = &Holding> {

@@ -202,3 +202,19 @@ fn a_name_that_two_syncs_from_different_folders_have_doubled_is_pointed_out() {
     home.ok(&format!("-C {} sync codex", home.at("home")));
     says(&home.ok("sync codex"), &["several skills named deploy"]);
 }
+
+#[test]
+fn the_users_sync_doubles_no_name_in_a_project_of_the_history() {
+    let home = with_codex();
+    home.named_skill("web/.agents/skills", "deploy", "Another.")
+        .link(
+            "web/.codex/skills/seo-audit",
+            home.path("~/skills/seo-audit"),
+        );
+    home.rollout("web", 1.0).save();
+    says(
+        &home.ok("sync codex"),
+        &["web/.agents/skills/deploy/SKILL.md"],
+    );
+    assert_eq!(home.names_in(CODEX), ["seo-audit", "seo-links"]);
+}
