@@ -6,6 +6,7 @@ use crate::config::explain;
 use crate::disk::JSON_LIMIT;
 use crate::disk::configs::{TrailingCommas, parse_jsonc};
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use std::path::Path;
 
 impl Search<'_> {
@@ -19,8 +20,21 @@ impl Search<'_> {
 
     /// `None` if there is no such file, or if it cannot be read.
     pub fn json<T: DeserializeOwned>(&mut self, file: &Path, commas: TrailingCommas) -> Option<T> {
+        self.respelled_json(file, commas, Value::from)
+    }
+
+    /// Like `json`, once `respell` has turned all that the agent accepts into what `T` does.
+    pub fn respelled_json<T: DeserializeOwned>(
+        &mut self,
+        file: &Path,
+        commas: TrailingCommas,
+        respell: impl FnOnce(Map<String, Value>) -> Value,
+    ) -> Option<T> {
         let text = self.config_text(file)?;
-        self.or_note(Origin::File(file.to_owned()), parse_json(&text, commas))
+        self.or_note(
+            Origin::File(file.to_owned()),
+            parse_json(&text, commas, respell),
+        )
     }
 
     /// Notes a config whose bytes the agent would not take.
@@ -36,11 +50,15 @@ impl Search<'_> {
 
     /// The JSON in an environment variable.
     pub fn json_in<T: DeserializeOwned>(&mut self, variable: &'static str) -> Option<T> {
-        let parsed = parse_json(self.env.var(variable)?, TrailingCommas::Allowed);
+        let parsed = parse_json(
+            self.env.var(variable)?,
+            TrailingCommas::Allowed,
+            Value::from,
+        );
         self.or_note(Origin::Variable(variable), parsed)
     }
 
-    fn or_note<T>(&mut self, origin: Origin, result: Result<T, String>) -> Option<T> {
+    pub fn or_note<T>(&mut self, origin: Origin, result: Result<T, String>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
             Err(cause) => {
@@ -50,7 +68,7 @@ impl Search<'_> {
         }
     }
 
-    fn config_text(&mut self, file: &Path) -> Option<String> {
+    pub fn config_text(&mut self, file: &Path) -> Option<String> {
         self.configs.push(file.to_owned());
         let text = self.view.text(file, JSON_LIMIT);
         let text = text.map_err(|error| error.to_string());
@@ -58,7 +76,11 @@ impl Search<'_> {
     }
 }
 
-fn parse_json<T: DeserializeOwned>(text: &str, commas: TrailingCommas) -> Result<T, String> {
+fn parse_json<T: DeserializeOwned>(
+    text: &str,
+    commas: TrailingCommas,
+    respell: impl FnOnce(Map<String, Value>) -> Value,
+) -> Result<T, String> {
     let object = parse_jsonc(text, commas).map_err(|flaw| flaw.to_string())?;
-    serde_json::from_value(object.into()).map_err(|error| error.to_string())
+    serde_json::from_value(respell(object)).map_err(|error| error.to_string())
 }

@@ -94,3 +94,19 @@ fn only_another_home_of_its_own_hides_the_shared_folder() {
         assert_eq!(home.statuses("copilot").len(), count, "{folder}");
     }
 }
+
+#[test]
+fn its_settings_may_be_in_snake_case_and_the_later_spelling_counts() {
+    let home = Home::new();
+    for name in ["deploy", "pdf"] {
+        home.portable("home/more", name, "One.");
+    }
+    home.write(
+        "home/.copilot/settings.json",
+        r#"{"skill_directories": ["~/more"], "disabledSkills": ["pdf"], "disabled_skills": ["deploy"]}"#,
+    );
+    assert_eq!(
+        home.statuses("copilot"),
+        ["added/deploy off", "added/pdf listed"]
+    );
+}

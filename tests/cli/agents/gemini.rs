@@ -53,3 +53,21 @@ fn a_system_file_that_others_may_write_is_ignored() {
         .chmod(file, 0o666);
     assert_eq!(home.statuses("gemini"), ["user/deploy listed"]);
 }
+
+#[test]
+fn its_settings_may_name_variables_and_give_a_flag_or_a_list_as_a_text() {
+    for skills in [
+        r#"{"enabled": "False"}"#,
+        r#"{"enabled": "true", "disabled": "deploy"}"#,
+        r#"{"disabled": ["$SKILL"]}"#,
+        r#"{"disabled": ["${UNSET:-deploy}"]}"#,
+    ] {
+        let home = Home::new().var("SKILL", "deploy");
+        home.portable("home/.gemini/skills", "deploy", "One.")
+            .write(
+                "home/.gemini/settings.json",
+                format!(r#"{{"skills": {skills}}}"#),
+            );
+        assert_eq!(home.statuses("gemini"), ["user/deploy off"], "{skills}");
+    }
+}

@@ -4,8 +4,10 @@ use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
 use crate::agent::other::OtherAgent;
 use crate::disk::configs::TrailingCommas;
+use crate::words::capital;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -104,8 +106,21 @@ impl Settings {
 
 fn read<T: DeserializeOwned + Default>(search: &mut Search<'_>, file: &Path) -> T {
     search
-        .json(file, TrailingCommas::Allowed)
+        .respelled_json(file, TrailingCommas::Allowed, in_camel_case)
         .unwrap_or_default()
+}
+
+/// `disabled_skills` is `disabledSkills`, and of the two the later counts.
+fn in_camel_case(object: Map<String, Value>) -> Value {
+    let respell = |key: &str| {
+        let mut words = key.split('_');
+        let first = words.next().unwrap_or_default().to_owned();
+        first + &words.map(capital).collect::<String>()
+    };
+    object
+        .into_iter()
+        .map(|(key, value)| (respell(&key), value))
+        .collect()
 }
 
 fn is_trusted(search: &Search<'_>, state: &State) -> bool {

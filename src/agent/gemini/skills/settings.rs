@@ -4,14 +4,21 @@ use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
 use crate::agent::other::OtherAgent;
 use crate::disk::configs::TrailingCommas;
-use crate::env::parent;
+use crate::env::{Env, parent};
 use crate::platform;
 use indexmap::IndexMap;
+use regex::{Captures, Regex};
 use serde::Deserialize;
+use serde_json::{Map, Value};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 const SETTINGS_FILE: &str = "settings.json";
+
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}").expect("the pattern is valid")
+});
 
 #[derive(Default)]
 pub struct Settings {
@@ -113,11 +120,52 @@ fn read_system_file(search: &mut Search<'_>, path: PathBuf) -> (PathBuf, File) {
 }
 
 fn read(search: &mut Search<'_>, path: PathBuf) -> (PathBuf, File) {
-    let file = search.json(&path, TrailingCommas::Refused);
+    let env = search.env;
+    let respell = |object: Map<String, Value>| respelled(env, "", object.into());
+    let file = search.respelled_json(&path, TrailingCommas::Refused, respell);
     search.require_encoding(&path, |bytes| {
         encoding_rs::Encoding::for_bom(bytes).is_none()
     });
     (path, file.unwrap_or_default())
+}
+
+/// Any text may name variables, a flag or a count may be a text, and one name may stand for a list.
+fn respelled(env: &Env, key: &str, value: Value) -> Value {
+    match value {
+        Value::Object(object) => {
+            let respell = |(key, value): (String, Value)| {
+                let value = respelled(env, &key, value);
+                (key, value)
+            };
+            object.into_iter().map(respell).collect()
+        }
+        Value::Array(items) => items
+            .into_iter()
+            .map(|item| respelled(env, "", item))
+            .collect(),
+        Value::String(text) => {
+            let text = with_variables(env, &text);
+            match key {
+                "enabled" | "maxCount" => text.to_lowercase().parse().unwrap_or(text.into()),
+                "disabled" => vec![text].into(),
+                _ => text.into(),
+            }
+        }
+        other => other,
+    }
+}
+
+/// `$NAME`, `${NAME}` and `${NAME:-default}`. One that has no value stays as it is written.
+fn with_variables(env: &Env, text: &str) -> String {
+    let value_of = |found: &Captures<'_>| {
+        let name = found
+            .get(1)
+            .or(found.get(2))
+            .map_or("", |name| name.as_str());
+        let default = found.get(3).map_or(&found[0], |default| default.as_str());
+        env.var(name).unwrap_or(default).to_owned()
+    };
+    VARIABLE.replace_all(text, value_of).into_owned()
 }
 
 fn is_trusted(search: &mut Search<'_>, asks_for_trust: bool) -> bool {
