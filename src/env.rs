@@ -1,7 +1,7 @@
 //! The environment, the clock and every base path, read once and passed down.
 
 use crate::error::refuse;
-use crate::platform;
+use crate::platform::{self, Platform};
 use crate::time::Time;
 use anyhow::{Context, Result};
 use directories::{BaseDirs, ProjectDirs};
@@ -27,8 +27,7 @@ pub struct Env {
     pub claude_json: PathBuf,
     /// Where an administrator puts settings and skills for every user.
     pub managed_dir: PathBuf,
-    /// `/etc`, where an administrator does the same for the other agents.
-    pub etc_dir: PathBuf,
+    pub platform: Platform,
     pub config_file: PathBuf,
     /// Where skillshelf keeps its store and the archive.
     pub data_dir: PathBuf,
@@ -64,7 +63,7 @@ impl Env {
             claude_dir: profile.unwrap_or_else(|| home.join(".claude")),
             managed_dir: path_in("SKILLSHELF_MANAGED_DIR")
                 .unwrap_or_else(|| platform::MANAGED_DIR.into()),
-            etc_dir: path_in("SKILLSHELF_ETC_DIR").unwrap_or_else(|| "/etc".into()),
+            platform: platform::HOST,
             config_file: config_dir.join("config.toml"),
             data_dir,
             real_home: real(&home),

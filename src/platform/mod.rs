@@ -13,6 +13,22 @@ pub use windows::*;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// For rules that differ only in their data, so that each system's can be tested on any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    Linux,
+    MacOs,
+    Windows,
+}
+
+pub const HOST: Platform = if cfg!(windows) {
+    Platform::Windows
+} else if cfg!(target_os = "macos") {
+    Platform::MacOs
+} else {
+    Platform::Linux
+};
+
 #[cfg(target_os = "macos")]
 pub const MANAGED_DIR: &str = "/Library/Application Support/ClaudeCode";
 #[cfg(windows)]
@@ -20,13 +36,16 @@ pub const MANAGED_DIR: &str = r"C:\Program Files\ClaudeCode";
 #[cfg(not(any(target_os = "macos", windows)))]
 pub const MANAGED_DIR: &str = "/etc/claude-code";
 
-/// The user's cache, from the home folder.
-#[cfg(target_os = "macos")]
-pub const CACHE_IN_HOME: &str = "Library/Caches";
-#[cfg(windows)]
-pub const CACHE_IN_HOME: &str = r"AppData\Local";
-#[cfg(not(any(target_os = "macos", windows)))]
-pub const CACHE_IN_HOME: &str = ".cache";
+impl Platform {
+    /// The user's cache, from the home folder.
+    pub fn cache_in_home(self) -> &'static str {
+        match self {
+            Platform::Linux => ".cache",
+            Platform::MacOs => "Library/Caches",
+            Platform::Windows => "AppData/Local",
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(windows, allow(dead_code))]

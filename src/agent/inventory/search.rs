@@ -36,6 +36,10 @@ pub enum Unreadable {
     TooManyFolders { root: PathBuf, limit: usize },
     /// The agent downloads more skills, as this config tells it to.
     RemoteSkills(Origin),
+    /// The agent runs the plugins that are named here, and their code may add skills.
+    Plugins(Origin),
+    /// The agent reads this config only when it is started with its profile.
+    Profile(PathBuf),
 }
 
 /// A file that may be a skill.

@@ -184,6 +184,14 @@ impl Unreadable {
                 thousands(*limit),
                 env.show(root)
             ),
+            Unreadable::Plugins(origin) => format!(
+                "{agent} runs plugins, such as in {}. Whether they add skills is unknown",
+                origin.text(env)
+            ),
+            Unreadable::Profile(file) => format!(
+                "skills are shown without {}, which {agent} reads only with --profile",
+                env.show(file)
+            ),
             Unreadable::RemoteSkills(origin) => format!(
                 "{agent} also downloads the skills that {} names, and those are not shown",
                 origin.text(env)

@@ -88,7 +88,7 @@ impl Config {
             markers: vec![".git".to_owned()],
             ..Config::default()
         };
-        let admin_file = search.env.etc_dir.join("codex").join(CONFIG_FILE);
+        let admin_file = OtherAgent::Codex.admin_folder(search.env).join(CONFIG_FILE);
         let user_file = OtherAgent::Codex.folder(search.env).join(CONFIG_FILE);
         for path in [&admin_file, &user_file] {
             let Some(file) = search.toml::<File>(path) else {

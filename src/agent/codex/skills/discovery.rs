@@ -79,7 +79,11 @@ fn places(search: &mut Search<'_>, config: &Config) -> Vec<(PathBuf, Scope, Opti
         (own.clone(), Scope::User, None),
         (env.home.join(".agents/skills"), Scope::User, None),
         (own.join(".system"), Scope::Bundled, None),
-        (env.etc_dir.join("codex/skills"), Scope::Managed, None),
+        (
+            OtherAgent::Codex.admin_folder(env).join("skills"),
+            Scope::Managed,
+            None,
+        ),
     ]);
     for plugin in plugins::installed(search, config) {
         for folder in &plugin.skills_folders {

@@ -8,7 +8,6 @@ use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::other::OtherAgent;
 use crate::env::{Env, leaf};
-use crate::platform;
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use std::path::{Path, PathBuf};
 
@@ -136,7 +135,7 @@ fn bundled(search: &Search<'_>) -> Vec<AgentSkill> {
 /// Copilot CLI unpacks itself into `copilot/pkg/PLATFORM/VERSION` in the user's cache.
 fn unpacked_skills(search: &Search<'_>) -> Option<PathBuf> {
     let cache = search.env.path_in("XDG_CACHE_HOME");
-    let cache = cache.unwrap_or_else(|| search.env.home.join(platform::CACHE_IN_HOME));
+    let cache = cache.unwrap_or_else(|| search.env.home.join(search.env.platform.cache_in_home()));
     let mut versions = Vec::new();
     // Without these files the skills are known by their lengths.
     for platform in search.view.children(&cache.join("copilot/pkg")).ok()? {

@@ -67,7 +67,8 @@ impl Settings {
     pub fn load(search: &mut Search<'_>) -> Settings {
         let env = search.env;
         let system = env.path_in("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
-        let system = system.unwrap_or_else(|| env.etc_dir.join("gemini-cli").join(SETTINGS_FILE));
+        let system =
+            system.unwrap_or_else(|| OtherAgent::Gemini.admin_folder(env).join(SETTINGS_FILE));
         let defaults = env.path_in("GEMINI_CLI_SYSTEM_DEFAULTS_PATH");
         let defaults = defaults.unwrap_or_else(|| system.with_file_name("system-defaults.json"));
         let user = OtherAgent::Gemini.folder(env).join(SETTINGS_FILE);

@@ -1,25 +1,36 @@
 //! opencode's config files, merged as it merges them.
 
-use crate::agent::inventory::Origin;
+use super::header;
 use crate::agent::inventory::search::Search;
+use crate::agent::inventory::{Origin, Refusal, Unreadable};
 use crate::agent::other::OtherAgent;
-use crate::disk::configs::TrailingCommas;
+use crate::disk::configs::{TrailingCommas, parse_jsonc};
 use crate::env::Env;
 use crate::skill::candidate::Scope;
-use serde_json::{Map, Value};
+use crate::skill::yaml::Yaml;
+use regex::{Captures, Regex};
+use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 const FILE_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
+/// The folders of Markdown files that define its agents.
+const AGENT_FOLDERS: [&str; 4] = ["agent", "agents", "mode", "modes"];
+/// Ends the search of those where links make a loop.
+const MAX_AGENT_DEPTH: usize = 4;
 
-#[derive(Default)]
+static VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\{env:([^}]+)\}").expect("the pattern is valid"));
+
+#[derive(Clone, Debug, Default)]
 pub struct Config {
     /// The start folder and those above it that count as the project, nearest first.
     pub project: Vec<PathBuf>,
     /// opencode's own folders, which hold skills as well as configs.
     pub own_folders: Vec<(PathBuf, Scope)>,
-    merged: Value,
-    /// Weakest first.
-    layers: Vec<(Origin, Value)>,
+    pub merged: Value,
+    /// Weakest first. A file that is not there has an empty one.
+    pub layers: Vec<(Origin, Value)>,
 }
 
 impl Config {
@@ -46,6 +57,7 @@ impl Config {
         for folder in configured.iter().rev() {
             config.add_folder(search, folder);
         }
+        config.add_agent_files(search, &user_folder);
 
         // Among `.opencode` folders it is the farthest that wins.
         let mut folders = Vec::new();
@@ -59,17 +71,22 @@ impl Config {
         );
         for (folder, _) in &folders {
             config.add_folder(search, folder);
+            config.add_agent_files(search, folder);
         }
         folders.insert(0, (user_folder, Scope::User));
         config.own_folders = folders;
 
-        if let Some(object) = search.json_in("OPENCODE_CONFIG_CONTENT") {
-            config.add(Origin::Variable("OPENCODE_CONFIG_CONTENT"), object);
+        if let Some(text) = env.var("OPENCODE_CONFIG_CONTENT") {
+            config.add_text(search, Origin::Variable("OPENCODE_CONFIG_CONTENT"), text);
         }
-        config.add_folder(search, &env.etc_dir.join("opencode"));
-        if let Some(permission) = search.json_in("OPENCODE_PERMISSION") {
-            let object = Map::from_iter([("permission".to_owned(), permission)]);
-            config.add(Origin::Variable("OPENCODE_PERMISSION"), object);
+        config.add_folder(search, &OtherAgent::Opencode.admin_folder(env));
+        if let Some(permission) = search.json_in::<Value>("OPENCODE_PERMISSION") {
+            let layer = json!({ "permission": permission });
+            config.add(Origin::Variable("OPENCODE_PERMISSION"), layer);
+        }
+        config.add_tools();
+        for (_, layer) in &config.layers {
+            merge(&mut config.merged, layer.clone());
         }
         config
     }
@@ -86,6 +103,23 @@ impl Config {
         Some(origin)
     }
 
+    /// The agent that a session starts with: the one that is named, or else the first that can.
+    pub fn default_agent(&self) -> &str {
+        if let Some(name) = self.merged["default_agent"].as_str() {
+            return name;
+        }
+        let agents = &self.merged["agent"];
+        let can_start = |name: &&str| {
+            let agent = &agents[*name];
+            agent["disable"] != true && agent["hidden"] != true && agent["mode"] != "subagent"
+        };
+        let configured = agents.as_object().into_iter().flat_map(Map::keys);
+        let mut names = ["build", "plan"]
+            .into_iter()
+            .chain(configured.map(String::as_str));
+        names.find(can_start).unwrap_or_default()
+    }
+
     fn add_folder(&mut self, search: &mut Search<'_>, folder: &Path) {
         for name in FILE_NAMES {
             self.add_file(search, folder.join(name));
@@ -93,27 +127,96 @@ impl Config {
     }
 
     fn add_file(&mut self, search: &mut Search<'_>, file: PathBuf) {
-        if let Some(object) = search.json(&file, TrailingCommas::Allowed) {
-            self.add(Origin::File(file), object);
+        let text = search.config_text(&file).unwrap_or_default();
+        self.add_text(search, Origin::File(file), &text);
+    }
+
+    /// `{env:NAME}` is replaced before the text is parsed, so it may stand outside a string too.
+    fn add_text(&mut self, search: &mut Search<'_>, origin: Origin, text: &str) {
+        let env = search.env;
+        let value_of = |found: &Captures<'_>| env.var(&found[1]).unwrap_or_default().to_owned();
+        let text = VARIABLE.replace_all(text, value_of);
+        let parsed = parse_jsonc(&text, TrailingCommas::Allowed).map_err(|flaw| flaw.to_string());
+        if let Some(object) = search.or_note(origin.clone(), parsed) {
+            self.add(origin, object.into());
         }
     }
 
-    fn add(&mut self, origin: Origin, mut object: Map<String, Value>) {
-        spell_out_permission(&mut object);
-        if let Some(Value::Object(agents)) = object.get_mut("agent") {
-            for agent in agents.values_mut().filter_map(Value::as_object_mut) {
-                spell_out_permission(agent);
+    /// An agent is named by its frontmatter, or else by its path, such as `team/build`.
+    fn add_agent_files(&mut self, search: &mut Search<'_>, folder: &Path) {
+        for top in AGENT_FOLDERS.map(|name| folder.join(name)) {
+            for file in markdown_files(search, &top, MAX_AGENT_DEPTH) {
+                let text = search.config_text(&file).unwrap_or_default();
+                let fields = match header::frontmatter(&text) {
+                    Ok((fields, _)) => fields,
+                    Err(Refusal::Limit(limit)) => {
+                        let (origin, cause) = (Origin::File(file), limit.to_string());
+                        search.note(Unreadable::Config { origin, cause });
+                        continue;
+                    }
+                    // opencode passes over such a file too.
+                    Err(_) => continue,
+                };
+                let agent = to_json(Yaml::Map(fields));
+                let inside = file.strip_prefix(&top).unwrap_or(&file).with_extension("");
+                let stem = inside.to_string_lossy().replace('\\', "/");
+                let name = agent["name"].as_str().unwrap_or(&stem).to_owned();
+                self.add(Origin::File(file), json!({ "agent": { name: agent } }));
             }
         }
-        let value = Value::Object(object);
-        merge(&mut self.merged, value.clone());
-        self.layers.push((origin, value));
+    }
+
+    fn add(&mut self, origin: Origin, mut layer: Value) {
+        spell_out_permission(&mut layer);
+        for key in ["agent", "mode"] {
+            let agents = layer.get_mut(key).and_then(Value::as_object_mut);
+            for agent in agents.into_iter().flat_map(Map::values_mut) {
+                spell_out_permission(agent);
+                if let Some(mut permission) = tools_as_permission(agent) {
+                    merge(
+                        &mut permission,
+                        agent.get("permission").cloned().unwrap_or(json!({})),
+                    );
+                    agent["permission"] = permission;
+                }
+            }
+        }
+        if let Some(places) = layer["skills"].as_array() {
+            let is_url = |place: &&Value| place.as_str().is_some_and(|text| text.contains("://"));
+            let (urls, paths): (Vec<&Value>, Vec<&Value>) = places.iter().partition(is_url);
+            layer["skills"] = json!({ "paths": paths, "urls": urls });
+        }
+        self.layers.push((origin, layer));
+    }
+
+    /// `tools` is weaker than the `permission` of any file.
+    fn add_tools(&mut self) {
+        let mut weakest = Vec::new();
+        for (origin, layer) in &self.layers {
+            if let Some(permission) = tools_as_permission(layer) {
+                weakest.push((origin.clone(), json!({ "permission": permission })));
+            }
+        }
+        self.layers.splice(..0, weakest);
     }
 }
 
 /// Whether one of opencode's flags is on.
 pub fn is_set(env: &Env, variable: &str) -> bool {
-    matches!(env.var(variable), Some("1" | "true"))
+    let value = env.var(variable).unwrap_or_default();
+    value == "1" || value.eq_ignore_ascii_case("true")
+}
+
+fn markdown_files(search: &mut Search<'_>, folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for path in search.children(folder) {
+        if path.extension().is_some_and(|ending| ending == "md") {
+            files.push(path);
+        } else if depth > 0 && search.view.is_dir(&path) {
+            files.extend(markdown_files(search, &path, depth - 1));
+        }
+    }
+    files
 }
 
 fn value_at<'a>(value: &'a Value, keys: &[&str]) -> Option<&'a Value> {
@@ -121,11 +224,34 @@ fn value_at<'a>(value: &'a Value, keys: &[&str]) -> Option<&'a Value> {
 }
 
 /// `"permission": "deny"` is short for `{"*": "deny"}`.
-fn spell_out_permission(object: &mut Map<String, Value>) {
-    if let Some(action) = object.get_mut("permission")
+fn spell_out_permission(holder: &mut Value) {
+    if let Some(action) = holder.get_mut("permission")
         && action.is_string()
     {
-        *action = Value::Object(Map::from_iter([("*".to_owned(), action.take())]));
+        *action = json!({ "*": action });
+    }
+}
+
+/// `"tools": {"skill": false}` is the older spelling of `"permission": {"skill": "deny"}`.
+fn tools_as_permission(holder: &Value) -> Option<Value> {
+    let mut permission = Map::new();
+    for (tool, is_on) in holder["tools"].as_object()? {
+        let action = if *is_on == false { "deny" } else { "allow" };
+        permission.insert(tool.clone(), action.into());
+    }
+    Some(permission.into())
+}
+
+/// No list or number of an agent's has a say about skills.
+fn to_json(yaml: Yaml) -> Value {
+    match yaml {
+        Yaml::Bool(value) => value.into(),
+        Yaml::Text(text) => text.into(),
+        Yaml::Map(fields) => {
+            let fields = fields.into_iter();
+            fields.map(|(key, value)| (key, to_json(value))).collect()
+        }
+        Yaml::Null | Yaml::Number(_) | Yaml::List(_) => Value::Null,
     }
 }
 

@@ -5,11 +5,11 @@ use super::header;
 use crate::agent::inventory::facts::FACTS;
 use crate::agent::inventory::search::{Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::inventory::{AgentSkill, Unreadable};
+use crate::agent::inventory::{AgentSkill, Origin, Unreadable};
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use serde_json::Value;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Every skill, the bundled one first.
 pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
@@ -52,7 +52,32 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
     {
         search.note(Unreadable::RemoteSkills(origin.clone()));
     }
+    if let Some(origin) = first_plugin(search, config) {
+        search.note(Unreadable::Plugins(origin));
+    }
     merge_same_files(skills)
+}
+
+/// A plugin is code that can change the config, and so add folders of skills.
+fn first_plugin(search: &mut Search<'_>, config: &Config) -> Option<Origin> {
+    for (origin, layer) in &config.layers {
+        if layer["plugin"].get(0).is_some() {
+            return Some(origin.clone());
+        }
+    }
+    let is_script = |file: &PathBuf| {
+        file.extension()
+            .is_some_and(|end| end == "ts" || end == "js")
+    };
+    for (folder, _) in &config.own_folders {
+        for name in ["plugin", "plugins"] {
+            let mut files = search.children(&folder.join(name)).into_iter();
+            if let Some(file) = files.find(is_script) {
+                return Some(Origin::File(file));
+            }
+        }
+    }
+    None
 }
 
 /// The folders of other agents that it reads too.

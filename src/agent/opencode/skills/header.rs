@@ -3,20 +3,13 @@
 use crate::agent::inventory::Refusal;
 use crate::agent::inventory::header::{Header, Parts};
 use crate::skill::text::trim;
-use crate::skill::yaml::{self, Yaml};
+use crate::skill::yaml::{self, Fields, Yaml};
 
 const FENCE: &str = "---";
 
 pub fn read(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
-    let parts = split(&text).ok_or(Refusal::NoFrontmatter)?;
-    let parsed = match parse(parts.yaml) {
-        Ok(parsed) => parsed,
-        Err(error) => parse(&repair_colons(parts.yaml)).map_err(|_| error)?,
-    };
-    let Yaml::Map(fields) = parsed else {
-        return Err(Refusal::MissingField("name"));
-    };
+    let (fields, parts) = frontmatter(&text)?;
     let text_of = |field: &'static str| match fields.get(field) {
         None => Ok(None),
         Some(Yaml::Text(text)) => Ok(Some(text.clone())),
@@ -27,6 +20,19 @@ pub fn read(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     };
     let name = text_of("name")?.ok_or(Refusal::MissingField("name"))?;
     Ok(Header::new(name, text_of("description")?, parts))
+}
+
+/// The files that define its agents are read in the same way.
+pub(super) fn frontmatter(text: &str) -> Result<(Fields, Parts<'_>), Refusal> {
+    let parts = split(text).ok_or(Refusal::NoFrontmatter)?;
+    let parsed = match parse(parts.yaml) {
+        Ok(parsed) => parsed,
+        Err(error) => parse(&repair_colons(parts.yaml)).map_err(|_| error)?,
+    };
+    match parsed {
+        Yaml::Map(fields) => Ok((fields, parts)),
+        _ => Err(Refusal::MissingField("name")),
+    }
 }
 
 /// To its parser, a line that is indented by tabs is not indented at all.

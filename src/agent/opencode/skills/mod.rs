@@ -1,9 +1,9 @@
 //! What opencode does with skills.
 
-mod config;
+pub(in crate::agent) mod config;
 mod discovery;
 pub mod header;
-mod permission;
+pub(super) mod permission;
 
 use crate::agent::inventory::search::{Search, by_name, paths_of};
 use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, Hiding, xml};

@@ -1,81 +1,105 @@
-//! opencode's permissions, as far as they deny skills.
+//! opencode's permissions for its `skill` tool.
 
 use super::config::Config;
 use crate::agent::inventory::{Switch, SwitchRule};
 use regex::Regex;
 use serde_json::Value;
 
-const TOOL: &str = "skill";
-/// The agent that a session starts with, unless `default_agent` names another.
-const DEFAULT_AGENT: &str = "build";
+pub const PERMISSION: &str = "permission";
+pub const TOOL: &str = "skill";
 
-/// The rules for the `skill` tool, in order. The last that matches a name decides, however wide.
-pub struct Permissions(Vec<Rule>);
-
-struct Rule {
-    names: Wildcard,
-    /// `None` if the rule allows, or asks.
-    denial: Option<Switch>,
+/// From the strictest to the widest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    Deny,
+    Ask,
+    Allow,
 }
 
-impl Permissions {
-    pub fn of(config: &Config) -> Permissions {
-        let agent = config.get(&["default_agent"]).and_then(Value::as_str);
-        let mut permissions = Permissions(Vec::new());
-        // The older spelling of `"skill": "deny"`.
-        let old_switch = ["tools", TOOL];
-        if config.get(&old_switch) == Some(&Value::Bool(false))
-            && config.get(&["permission", TOOL]).is_none()
-        {
-            permissions.0.push(Rule {
-                names: Wildcard::new("*"),
-                denial: switch(config, &old_switch, SwitchRule::AllSkills),
-            });
-        }
-        permissions.add(config, &["permission"]);
-        let agent = agent.unwrap_or(DEFAULT_AGENT);
-        permissions.add(config, &["agent", agent, "permission"]);
-        permissions
-    }
+/// The last rule that matches a name decides, however wide it is.
+pub struct Rule {
+    /// The key in `permission`, which may be a pattern too.
+    pub tool: String,
+    /// The key in the tool's map. `None` if it has one action in place of a map.
+    pub pattern: Option<String>,
+    pub action: Action,
+    names: Wildcard,
+}
 
-    pub fn denying(&self, name: &str) -> Option<Switch> {
-        let rule = self.0.iter().rfind(|rule| rule.names.matches(name))?;
-        rule.denial.clone()
-    }
-
-    fn add(&mut self, config: &Config, keys: &[&str]) {
-        let Some(Value::Object(tools)) = config.get(keys) else {
-            return;
-        };
-        for (tool, value) in tools {
+impl Rule {
+    /// The rules in one value of `permission`, in order.
+    pub fn all_in(permission: &Value) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for (tool, value) in permission.as_object().into_iter().flatten() {
             if !Wildcard::new(tool).matches(TOOL) {
                 continue;
             }
-            let keys = [keys, &[tool]].concat();
             let Value::Object(patterns) = value else {
-                self.push(config, &keys, "*", SwitchRule::AllSkills);
+                rules.push(Rule::new(tool, None, value));
                 continue;
             };
-            for pattern in patterns.keys() {
-                let keys = [&keys[..], &[pattern]].concat();
-                self.push(config, &keys, pattern, SwitchRule::Pattern(pattern.clone()));
+            for (pattern, action) in patterns {
+                rules.push(Rule::new(tool, Some(pattern), action));
             }
+        }
+        rules
+    }
+
+    fn new(tool: &str, pattern: Option<&str>, action: &Value) -> Rule {
+        Rule {
+            tool: tool.to_owned(),
+            pattern: pattern.map(str::to_owned),
+            action: match action.as_str() {
+                Some("deny") => Action::Deny,
+                Some("allow") => Action::Allow,
+                _ => Action::Ask,
+            },
+            names: Wildcard::new(pattern.unwrap_or("*")),
         }
     }
 
-    /// The rule whose action is at `keys`.
-    fn push(&mut self, config: &Config, keys: &[&str], pattern: &str, rule: SwitchRule) {
-        let denies = config.get(keys).is_some_and(|action| action == "deny");
-        self.0.push(Rule {
-            names: Wildcard::new(pattern),
-            denial: switch(config, keys, rule).filter(|_| denies),
-        });
+    pub fn matches(&self, name: &str) -> bool {
+        self.names.matches(name)
     }
 }
 
-fn switch(config: &Config, keys: &[&str], rule: SwitchRule) -> Option<Switch> {
-    let origin = config.origin(keys)?.clone();
-    Some(Switch { origin, rule })
+/// The rules for all of opencode's agents, and then those of the one that a session starts with.
+pub struct Permissions<'a> {
+    config: &'a Config,
+    /// Each with the keys that lead to its `permission`.
+    rules: Vec<(Vec<&'a str>, Rule)>,
+}
+
+impl<'a> Permissions<'a> {
+    pub fn of(config: &'a Config) -> Permissions<'a> {
+        let mut rules = Vec::new();
+        let agent = config.default_agent();
+        // `mode` is the older name of `agent`, and the stronger.
+        let of_agent = ["agent", "mode"].map(|key| vec![key, agent, PERMISSION]);
+        for keys in [vec![PERMISSION]].into_iter().chain(of_agent) {
+            for rule in Rule::all_in(config.get(&keys).unwrap_or(&Value::Null)) {
+                rules.push((keys.clone(), rule));
+            }
+        }
+        Permissions { config, rules }
+    }
+
+    pub fn denying(&self, name: &str) -> Option<Switch> {
+        let (keys, rule) = self.rules.iter().rfind(|(_, rule)| rule.matches(name))?;
+        if rule.action != Action::Deny {
+            return None;
+        }
+        let mut keys: Vec<&str> = keys.clone();
+        keys.push(&rule.tool);
+        keys.extend(rule.pattern.as_deref());
+        Some(Switch {
+            origin: self.config.origin(&keys)?.clone(),
+            rule: match &rule.pattern {
+                Some(pattern) => SwitchRule::Pattern(pattern.clone()),
+                None => SwitchRule::AllSkills,
+            },
+        })
+    }
 }
 
 /// `*` is any text and `?` any character. `a *` also matches a plain `a`.
