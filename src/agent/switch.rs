@@ -1,6 +1,8 @@
 //! What to write in an agent's config so that a skill is off there, or on again.
 
+use super::inventory::search::Search;
 use super::inventory::{AgentSkill, Inventory};
+use super::opencode::skills::config::Config as OpencodeConfig;
 use super::other::OtherAgent;
 use super::{codex, copilot, gemini, opencode};
 use crate::disk::configs::{self, TrailingCommas};
@@ -17,6 +19,8 @@ pub struct Configs {
     pub(super) files: IndexMap<PathBuf, Value>,
     /// The file that each `path` of Codex's entries leads to.
     pub(super) real_paths: HashMap<String, PathBuf>,
+    /// opencode's files and variables, as it takes them.
+    pub(super) opencode: OpencodeConfig,
 }
 
 pub struct Switching<'a> {
@@ -70,8 +74,12 @@ impl Configs {
                 configs.files.insert(file.clone(), Value::Object(object));
             }
         }
-        if inventory.agent == OtherAgent::Codex {
-            configs.real_paths = codex::switch::real_paths(&configs, env, view);
+        match inventory.agent {
+            OtherAgent::Codex => {
+                configs.real_paths = codex::switch::real_paths(&configs, env, view)
+            }
+            OtherAgent::Opencode => configs.opencode = opencode_config(env, view),
+            OtherAgent::Copilot | OtherAgent::Gemini => {}
         }
         configs
     }
@@ -84,6 +92,36 @@ impl Configs {
     pub(super) fn items(&self, file: &Path, keys: &[&str]) -> &[Value] {
         let list = self.get(file, keys).and_then(Value::as_array);
         list.map_or(&[], Vec::as_slice)
+    }
+}
+
+fn opencode_config(env: &Env, view: &View) -> OpencodeConfig {
+    OpencodeConfig::load(&mut Search::new(env, view))
+}
+
+impl Inventory {
+    /// A name or pattern that the agent, started in `env`, would permit more `after` a switch than
+    /// `before` it. Only a deny of the names in `lifted` may go.
+    pub fn widened(
+        &self,
+        env: &Env,
+        before: &View,
+        after: &View,
+        lifted: &[&str],
+    ) -> Option<String> {
+        match self.agent {
+            OtherAgent::Opencode => {
+                let names: Vec<&str> = self
+                    .skills
+                    .iter()
+                    .map(|skill| skill.name.as_str())
+                    .collect();
+                let before = opencode_config(env, before);
+                opencode::switch::widened(&before, &opencode_config(env, after), &names, lifted)
+            }
+            // An entry of their lists has no bearing on any other.
+            OtherAgent::Codex | OtherAgent::Copilot | OtherAgent::Gemini => None,
+        }
     }
 }
 
@@ -107,14 +145,15 @@ impl Switching<'_> {
                 };
                 edits.push(ConfigEdit::item(
                     file,
-                    lists.keys,
+                    self.list_in(file, lists),
                     skill.name.as_str().into(),
                     true,
                 ));
                 continue;
             }
             for file in [&lists.user].into_iter().chain(&lists.project) {
-                for item in self.configs.items(file, lists.keys) {
+                let keys = self.list_in(file, lists);
+                for item in self.configs.items(file, keys) {
                     if !item
                         .as_str()
                         .is_some_and(|name| (lists.is_same_name)(name, &skill.name))
@@ -124,17 +163,26 @@ impl Switching<'_> {
                     if self.project.is_some() && *file == lists.user {
                         return Err(SwitchObstacle::OnlyOnEverywhere);
                     }
-                    edits.push(ConfigEdit::item(file, lists.keys, item.clone(), false));
+                    edits.push(ConfigEdit::item(file, keys, item.clone(), false));
                 }
             }
         }
         Ok(edits)
     }
+
+    /// The keys of the list that counts in `file`. A second spelling beside it would replace it.
+    fn list_in(&self, file: &Path, lists: &NameLists) -> &'static [&'static str] {
+        let top = self.configs.files.get(file).and_then(Value::as_object);
+        let spelled_so = |key: &String| lists.spellings.iter().find(|keys| keys[0] == key);
+        let last = top.and_then(|top| top.keys().rev().find_map(spelled_so));
+        last.unwrap_or(&lists.spellings[0])
+    }
 }
 
 /// Where an agent keeps plain lists of the names that are off.
 pub(super) struct NameLists {
-    pub keys: &'static [&'static str],
+    /// The keys that lead to the list, the usual ones first. In a file, the last spelling counts.
+    pub spellings: &'static [&'static [&'static str]],
     pub user: PathBuf,
     /// The first is the one that is added to.
     pub project: Vec<PathBuf>,
@@ -142,6 +190,14 @@ pub(super) struct NameLists {
 }
 
 impl ConfigEdit {
+    /// Whether it only takes something out of a file in `folder`.
+    pub fn removes_from(&self, folder: &Path) -> bool {
+        match self {
+            ConfigEdit::Key { file, value, .. } => value.is_none() && file.starts_with(folder),
+            ConfigEdit::Item { file, present, .. } => !present && file.starts_with(folder),
+        }
+    }
+
     pub(super) fn key(file: &Path, keys: &[&str], value: Option<Value>) -> ConfigEdit {
         ConfigEdit::Key {
             file: file.to_owned(),

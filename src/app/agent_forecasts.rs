@@ -3,8 +3,9 @@
 use super::App;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::inventory::Inventory;
+use crate::disk::View;
 use crate::plan::agent_forecast::{AgentContents, AgentForecast};
-use crate::plan::{Plan, Rejection};
+use crate::plan::{Plan, Rejection, SwitchRejection, SwitchRequest};
 use crate::shelf::survey::SurveyedShelf;
 use crate::source::agents::{Agent, Holdings};
 use std::sync::Arc;
@@ -37,6 +38,7 @@ impl App {
                         .filter(|switch| switch.agent == after.agent)
                     {
                         switch.require_effect(&after)?;
+                        self.require_no_widening(switch, &before, reader.view())?;
                     }
                     AgentContents::Known {
                         before,
@@ -53,5 +55,22 @@ impl App {
             });
         }
         Ok(forecasts)
+    }
+
+    /// The user's config is merged with each project's, so all known projects are tried.
+    fn require_no_widening(
+        &self,
+        switch: &SwitchRequest,
+        inventory: &Inventory,
+        after: &View,
+    ) -> Result<(), Rejection> {
+        let lifted = switch.lifted(inventory);
+        for env in [&*self.env].into_iter().chain(&self.starts_elsewhere()) {
+            if let Some(name) = inventory.widened(env, self.reader.view(), after, &lifted) {
+                let folder = env.cwd.clone();
+                return Err(switch.reject(SwitchRejection::Widens { name, folder }));
+            }
+        }
+        Ok(())
     }
 }

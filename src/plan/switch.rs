@@ -10,6 +10,7 @@ use crate::change::{Dialect, Key, Step};
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
 pub struct SwitchRequest {
@@ -28,6 +29,11 @@ pub enum SwitchRejection {
     Obstacle(SwitchObstacle),
     /// The edit would leave this skill as it is here, because another rule overrides it.
     Overruled(Box<AgentSkill>),
+    /// The edit would leave the skills of this name or pattern more permitted in this folder.
+    Widens {
+        name: String,
+        folder: PathBuf,
+    },
 }
 
 impl SwitchRequest {
@@ -57,18 +63,27 @@ impl SwitchRequest {
         Ok(())
     }
 
+    /// The names whose deny it asks to lift.
+    pub fn lifted<'a>(&self, inventory: &'a Inventory) -> Vec<&'a str> {
+        if self.state != State::On {
+            return Vec::new();
+        }
+        let skills = self.skills_in(inventory).into_iter();
+        skills.map(|skill| skill.name.as_str()).collect()
+    }
+
     fn skills_in<'a>(&self, inventory: &'a Inventory) -> Vec<&'a AgentSkill> {
         let keys: HashSet<&SkillKey> = self.skills.iter().collect();
         let skills = inventory.skills.iter();
         skills.filter(|skill| keys.contains(&skill.key())).collect()
     }
 
-    fn reject(&self, why: SwitchRejection) -> Rejection {
+    pub fn reject(&self, why: SwitchRejection) -> Rejection {
         Rejection::Switch(self.agent, why)
     }
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
     pub fn switch_in_agent(&mut self, request: &SwitchRequest) -> Result<Summary, Rejection> {
         let shelf = self.shelf;
         let on = match request.state {
@@ -122,26 +137,61 @@ impl Draft<'_> {
         })
     }
 
-    /// Switches whatever has one of these names in the agent.
-    pub fn switch_named(
+    /// Turns off whatever has one of these names in the agent.
+    pub fn switch_off_named(
         &mut self,
         agent: OtherAgent,
         names: &HashSet<&str>,
-        on: bool,
     ) -> Result<(), Rejection> {
-        let inventory = self.shelf.inputs.inventory(agent);
-        let skills = inventory
-            .into_iter()
-            .flat_map(|inventory| &inventory.skills);
-        let named =
-            skills.filter(|skill| names.contains(skill.name.as_str()) && !skill.is_refused());
+        let skills = self.named_in(agent, names).into_iter();
         self.switch_in_agent(&SwitchRequest {
             agent,
-            skills: named.map(AgentSkill::key).collect(),
-            state: if on { State::On } else { State::Off },
+            skills: skills.map(AgentSkill::key).collect(),
+            state: State::Off,
             reach: Reach::Everywhere,
         })?;
         Ok(())
+    }
+
+    /// Takes back what `switch_off_named` wrote. Any other rule that turns them off stays in force.
+    pub fn unswitch_named(&mut self, agent: OtherAgent, names: &HashSet<&str>) {
+        let shelf = self.shelf;
+        let (Some(inventory), Some(configs)) = (
+            shelf.inputs.inventory(agent),
+            shelf.survey.agent_configs.get(&agent),
+        ) else {
+            return;
+        };
+        let switching = Switching {
+            env: shelf.env(),
+            inventory,
+            configs,
+            skills: &self.named_in(agent, names),
+            on: true,
+            project: None,
+        };
+        // What cannot be switched on was not switched off either.
+        for edit in switching.edits().unwrap_or_default() {
+            if edit.removes_from(&agent.folder(shelf.env())) {
+                self.push(step_for(agent, edit));
+            }
+        }
+    }
+
+    /// Whether the agent has a skill of this name that is off.
+    pub fn is_off_in(&self, agent: OtherAgent, name: &str) -> bool {
+        let skills = self.named_in(agent, &HashSet::from([name]));
+        skills.into_iter().any(is_off)
+    }
+
+    fn named_in(&self, agent: OtherAgent, names: &HashSet<&str>) -> Vec<&'a AgentSkill> {
+        let Some(inventory) = self.shelf.inputs.inventory(agent) else {
+            return Vec::new();
+        };
+        let skills = inventory.skills.iter();
+        skills
+            .filter(|skill| names.contains(skill.name.as_str()) && !skill.is_refused())
+            .collect()
     }
 }
 

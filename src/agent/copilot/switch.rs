@@ -18,7 +18,7 @@ pub(in crate::agent) fn lists(switching: &Switching<'_>) -> NameLists {
         project.insert(0, folder.join(".github/copilot/settings.local.json"));
     }
     NameLists {
-        keys: &["disabledSkills"],
+        spellings: &[&["disabledSkills"], &["disabled_skills"]],
         user: OtherAgent::Copilot
             .folder(switching.env)
             .join("settings.json"),

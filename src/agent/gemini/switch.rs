@@ -6,7 +6,7 @@ use crate::agent::switch::{NameLists, Switching};
 pub(in crate::agent) fn lists(switching: &Switching<'_>) -> NameLists {
     let env = switching.env;
     NameLists {
-        keys: &["skills", "disabled"],
+        spellings: &[&["skills", "disabled"]],
         user: OtherAgent::Gemini.folder(env).join("settings.json"),
         // Its project is the start folder, even within a repository.
         project: vec![env.cwd.join(".gemini").join("settings.json")],

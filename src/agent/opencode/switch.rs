@@ -1,7 +1,9 @@
 //! opencode's switch: `"deny"` for a name in `permission.skill`, where the last pattern that
 //! matches counts.
 
-use crate::agent::inventory::{AgentSkill, AgentStatus, Origin, SwitchRule};
+use super::skills::config::Config;
+use super::skills::permission::{Action, PERMISSION, Rule, TOOL};
+use crate::agent::inventory::{AgentSkill, AgentStatus, Origin};
 use crate::agent::other::OtherAgent;
 use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
 use crate::env::parent;
@@ -9,46 +11,103 @@ use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-const PERMISSION: &str = "permission";
-const TOOL: &str = "skill";
+/// Each rule of each config, whether or not a stronger config replaces it.
+type WrittenRules<'a> = Vec<(&'a Origin, Rule)>;
 
 pub(in crate::agent) fn edits(
     switching: &Switching<'_>,
 ) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
+    let mut written = WrittenRules::new();
+    for (origin, layer) in &switching.configs.opencode.layers {
+        let rules = Rule::all_in(&layer[PERMISSION]).into_iter();
+        written.extend(rules.map(|rule| (origin, rule)));
+    }
     let mut edits = Vec::new();
     let mut spelled_out = HashSet::new();
     for skill in switching.skills {
-        if skill.name.contains(['*', '?']) {
+        let name = skill.name.as_str();
+        if name.contains(['*', '?']) {
             return Err(SwitchObstacle::NameIsPattern(skill.name.clone()));
         }
-        let file = file_for(switching, skill);
-        if switching.on && switching.project.is_none() && is_only_denial(switching, &file, skill) {
-            edits.push(ConfigEdit::key(
-                &file,
-                &[PERMISSION, TOOL, &skill.name],
-                None,
-            ));
+        let (key, action) = if !switching.on {
+            (key_for_denial(&written, name), "deny")
+        } else if let Some(action) = lift_denials(switching, &written, name, &mut edits) {
+            (name.to_owned(), action)
+        } else {
             continue;
-        }
+        };
+        let file = file_for(switching, skill);
         if spelled_out.insert(file.clone()) {
             edits.extend(spelling_out(switching, &file));
         }
-        let action = if switching.on { "allow" } else { "deny" };
-        edits.push(ConfigEdit::key(
-            &file,
-            &[PERMISSION, TOOL, &skill.name],
-            Some(action.into()),
-        ));
+        let keys = [PERMISSION, TOOL, &key];
+        edits.push(ConfigEdit::key(&file, &keys, Some(action.into())));
     }
     Ok(edits)
 }
 
+/// To opencode, `deploy *` matches a plain `deploy`. So a name has a second key.
+fn second_key(name: &str) -> String {
+    format!("{name} *")
+}
+
+/// An `"ask"` or `"allow"` for the name stays in the file, to count again once the skill is on.
+fn key_for_denial(written: &WrittenRules<'_>, name: &str) -> String {
+    let mut rules = written.iter().map(|(_, rule)| rule);
+    if rules.any(|rule| rule.pattern.as_deref() == Some(name) && rule.action != Action::Deny) {
+        second_key(name)
+    } else {
+        name.to_owned()
+    }
+}
+
+/// Removes the keys that deny this name alone. If another rule may deny it still, returns the
+/// action that must then follow that rule: `ask`, if any rule asks about this name.
+fn lift_denials(
+    switching: &Switching<'_>,
+    written: &WrittenRules<'_>,
+    name: &str,
+    edits: &mut Vec<ConfigEdit>,
+) -> Option<&'static str> {
+    let mut is_denied = false;
+    let mut action = "allow";
+    for (origin, rule) in written.iter().filter(|(_, rule)| rule.matches(name)) {
+        if rule.action == Action::Ask {
+            action = "ask";
+        }
+        if rule.action != Action::Deny {
+            continue;
+        }
+        let key = rule.pattern.as_deref().unwrap_or("*");
+        let is_own = rule.tool == TOOL && (key == name || key == second_key(name));
+        match editable(switching, origin) {
+            Some(file) if is_own => {
+                edits.push(ConfigEdit::key(file, &[PERMISSION, TOOL, key], None))
+            }
+            _ => is_denied = true,
+        }
+    }
+    is_denied.then_some(action)
+}
+
+/// The file of `origin`, if it is a JSON file within the reach of this switch.
+fn editable<'a>(switching: &Switching<'_>, origin: &'a Origin) -> Option<&'a Path> {
+    let Origin::File(file) = origin else {
+        return None;
+    };
+    let is_in_reach = match switching.project {
+        Some(project) => file.starts_with(project),
+        None => !file.starts_with(OtherAgent::Opencode.admin_folder(switching.env)),
+    };
+    (is_in_reach && switching.configs.files.contains_key(file)).then_some(file)
+}
+
 /// The file that turns the skill off now, or else the strongest of the user's or the project's.
 fn file_for(switching: &Switching<'_>, skill: &AgentSkill) -> PathBuf {
-    if let (AgentStatus::Off(switch), true, None) = (&skill.status, switching.on, switching.project)
-        && let Origin::File(file) = &switch.origin
+    if let AgentStatus::Off(switch) = &skill.status
+        && let Some(file) = editable(switching, &switch.origin)
     {
-        return file.clone();
+        return file.to_owned();
     }
     let folder = match switching.project {
         Some(project) => project.to_owned(),
@@ -62,38 +121,57 @@ fn file_for(switching: &Switching<'_>, skill: &AgentSkill) -> PathBuf {
         .unwrap_or_else(|| folder.join("opencode.json"))
 }
 
-/// Whether the skill is on once its own key is taken out of `file`. If any other rule might deny
-/// it, the answer is no.
-fn is_only_denial(switching: &Switching<'_>, file: &Path, skill: &AgentSkill) -> bool {
-    let AgentStatus::Off(switch) = &skill.status else {
-        return false;
-    };
-    if switch.rule != SwitchRule::Pattern(skill.name.clone()) {
-        return false;
+/// Only a map takes a name, and a map in `file` replaces a plain `"skill": "ask"` there or in a
+/// weaker config. So that action goes into the map first, as `"*"`.
+fn spelling_out(switching: &Switching<'_>, file: &Path) -> Vec<ConfigEdit> {
+    let mut edits = Vec::new();
+    if let Some(action @ Value::String(_)) = switching.configs.get(file, &[PERMISSION]) {
+        edits.push(ConfigEdit::key(
+            file,
+            &[PERMISSION],
+            Some(json!({"*": action})),
+        ));
     }
-    for (other_file, config) in &switching.configs.files {
-        let permission = &config[PERMISSION];
-        let is_denied_wholly =
-            [permission, &permission["*"], &permission[TOOL]].contains(&&json!("deny"));
-        let mut patterns = permission[TOOL].as_object().into_iter().flatten();
-        let may_match = |pattern: &str| {
-            pattern.contains(['*', '?']) || (pattern == skill.name && other_file != file)
-        };
-        if is_denied_wholly
-            || patterns.any(|(pattern, action)| action == "deny" && may_match(pattern))
-        {
-            return false;
-        }
+    let layers = switching.configs.opencode.layers.iter().rev();
+    let origin = Origin::File(file.to_owned());
+    let mut from_file_down = layers.skip_while(|(other, _)| *other != origin);
+    let replaced = from_file_down.find_map(|(_, layer)| layer[PERMISSION].get(TOOL));
+    if let Some(action @ Value::String(_)) = replaced {
+        edits.push(ConfigEdit::key(
+            file,
+            &[PERMISSION, TOOL],
+            Some(json!({"*": action})),
+        ));
     }
-    true
+    edits
 }
 
-/// `"skill": "ask"` is short for `"skill": {"*": "ask"}`, and only the long form takes a name.
-fn spelling_out(switching: &Switching<'_>, file: &Path) -> Option<ConfigEdit> {
-    for keys in [&[PERMISSION][..], &[PERMISSION, TOOL]] {
-        if let Some(action @ Value::String(_)) = switching.configs.get(file, keys) {
-            return Some(ConfigEdit::key(file, keys, Some(json!({"*": action}))));
-        }
-    }
-    None
+/// A name or pattern that is more permitted `after` than `before`, but for a deny of `lifted`.
+///
+/// The merge keeps each key at its first place, so a key that is added to one file can move the
+/// rules of another. Besides `names`, every pattern is tried as a name, and stands for the skills
+/// that it matches. The rules of opencode's agents come after these, and no switch changes them.
+pub(in crate::agent) fn widened(
+    before: &Config,
+    after: &Config,
+    names: &[&str],
+    lifted: &[&str],
+) -> Option<String> {
+    let before = Rule::all_in(&before.merged[PERMISSION]);
+    let after = Rule::all_in(&after.merged[PERMISSION]);
+    let action = |rules: &[Rule], name: &str| {
+        let deciding = rules.iter().rfind(|rule| rule.matches(name));
+        deciding.map_or(Action::Allow, |rule| rule.action)
+    };
+    let is_widened = |name: &&str| {
+        let was = action(&before, name);
+        let is_lifted = lifted.contains(&name.trim_end_matches(" *"));
+        action(&after, name) > was && !(is_lifted && was == Action::Deny)
+    };
+    let patterns = before
+        .iter()
+        .chain(&after)
+        .filter_map(|rule| rule.pattern.as_deref());
+    let mut tried = names.iter().copied().chain(patterns).chain(["*"]);
+    tried.find(is_widened).map(str::to_owned)
 }

@@ -82,8 +82,10 @@ impl Draft<'_> {
                     selector.clone_from(&new_name);
                 }
             }
-            if choice.named.remove(old_name) {
-                choice.named.insert(new_name.clone());
+            for names in [&mut choice.named, &mut choice.switched_off] {
+                if names.remove(old_name) {
+                    names.insert(new_name.clone());
+                }
             }
             if choice != before {
                 self.record_choice(agent, &choice)?;

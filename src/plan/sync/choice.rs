@@ -2,7 +2,7 @@
 
 use super::contents::FolderContents;
 use super::sharing::{Judge, Sharing};
-use super::{Selection, SyncRequest};
+use super::{Selection, SyncNote, SyncRequest};
 use crate::change::Step;
 use crate::plan::Rejection;
 use crate::plan::draft::Draft;
@@ -14,13 +14,12 @@ use std::collections::HashSet;
 impl Draft<'_> {
     /// Returns the choice as the request leaves it.
     pub(super) fn update_choice(
-        &mut self,
+        &self,
         agent: &Agent,
         request: &SyncRequest,
     ) -> Result<SyncChoice, Rejection> {
         let shelf = self.shelf;
-        let before = shelf.sync_choice(agent);
-        let mut choice = before.clone();
+        let mut choice = shelf.sync_choice(agent);
         let mut named = self.rows(&request.release)?;
         match &request.selection {
             Selection::Remembered => {}
@@ -48,9 +47,6 @@ impl Draft<'_> {
                 selectors.push(name);
             }
         }
-        if choice != before {
-            self.record_choice(agent, &choice)?;
-        }
         Ok(choice)
     }
 
@@ -61,30 +57,44 @@ impl Draft<'_> {
         judge: &Judge<'_>,
         request: &SyncRequest,
         contents: &FolderContents,
+        choice: &mut SyncChoice,
     ) -> Result<(), Rejection> {
-        for (keys, on) in [(&request.hold, false), (&request.release, true)] {
-            let mut names = HashSet::new();
-            for row in self.rows(keys)? {
-                let Some(Sharing::Through(folder)) = judge.standing(row, false, contents) else {
+        let mut held = HashSet::new();
+        let mut released = HashSet::new();
+        for row in self.rows(&[&request.hold[..], &request.release].concat())? {
+            let (Some(Sharing::Through(folder)), Some(placement)) =
+                (judge.standing(row, false, contents), judge.placement(row))
+            else {
+                continue;
+            };
+            let is_to_hold = request.hold.contains(&row.key);
+            let Some(rules) = agent.rules else {
+                if !is_to_hold {
                     continue;
-                };
-                if agent.rules.is_none() && !on {
-                    return Err(Rejection::CannotHold {
-                        name: row.name().to_owned(),
-                        agent: agent.name.clone(),
-                        folder,
-                    });
                 }
-                names.extend(
-                    judge
-                        .placement(row)
-                        .map(|placement| placement.reception.name.as_str()),
-                );
+                return Err(Rejection::CannotHold {
+                    name: row.name().to_owned(),
+                    agent: agent.name.clone(),
+                    folder,
+                });
+            };
+            let name = placement.reception.name.as_str();
+            let is_off = self.is_off_in(rules, name);
+            if is_to_hold {
+                held.insert(name);
+                if !is_off {
+                    choice.switched_off.insert(row.candidate.name.to_string());
+                }
+            } else if choice.switched_off.remove(row.candidate.name.as_str()) {
+                released.insert(name);
+            } else if is_off {
+                self.note_sync(agent, SyncNote::StaysOff(name.to_owned()));
             }
-            if let Some(rules) = agent.rules
-                && !names.is_empty()
-            {
-                self.switch_named(rules, &names, on)?;
+        }
+        if let Some(rules) = agent.rules {
+            self.unswitch_named(rules, &released);
+            if !held.is_empty() {
+                self.switch_off_named(rules, &held)?;
             }
         }
         Ok(())

@@ -52,12 +52,15 @@ impl<'a> Draft<'a> {
         request: &SyncRequest,
         contents: &mut FolderContents,
     ) -> Result<(), Rejection> {
-        let choice = self.update_choice(agent, request)?;
+        let mut choice = self.update_choice(agent, request)?;
         if let (Some(selectors), None) = (&choice.only, &request.single) {
             self.note_sync(agent, SyncNote::Only(selectors.clone()));
         }
-        let judge = Judge::new(self.shelf, agent, choice);
-        self.switch_found(agent, &judge, request, contents)?;
+        let judge = Judge::new(self.shelf, agent, choice.clone());
+        self.switch_found(agent, &judge, request, contents, &mut choice)?;
+        if choice != self.shelf.sync_choice(agent) {
+            self.record_choice(agent, &choice)?;
+        }
         let mut result = FolderResult::default();
         let mut wanted = Vec::new();
         for row in &self.shelf.rows {

@@ -22,6 +22,8 @@ pub enum SyncNote {
     FindsDespiteChoice(usize),
     /// This many stay, because the skills that they were made from cannot be read.
     KeepsUnseen(usize),
+    /// This skill is released, but it was not the hold that turned it off.
+    StaysOff(String),
     /// The selectors that the agent's skills are limited to.
     Only(Vec<String>),
     /// These skills are not synced, all for one reason.

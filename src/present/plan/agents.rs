@@ -42,6 +42,10 @@ impl SyncNote {
                 "{agent} finds {} by itself, in a folder that it reads.",
                 count(*skills, "skill")
             ),
+            SyncNote::StaysOff(skill) => format!(
+                "{agent}, {skill}: it is off in that agent's own config, and stays so. \
+                 `skillshelf set on {skill} --agent {agent}` turns it on."
+            ),
             SyncNote::Only(selectors) => format!(
                 "{agent} is given only {}, until `skillshelf sync {agent} --all`.",
                 some_of(selectors)
@@ -155,6 +159,10 @@ impl SwitchRejection {
             SwitchRejection::Obstacle(SwitchObstacle::NameIsPattern(name)) => {
                 format!("{title} would take {name} for a pattern")
             }
+            SwitchRejection::Widens { name, folder } => format!(
+                "{title} would then permit more of \"{name}\" in {}, because of how it merges its configs",
+                env.show(folder)
+            ),
             SwitchRejection::Overruled(skill) => match (&skill.status, skill.reason(env)) {
                 (AgentStatus::Off(_), Some(reason)) => {
                     format!("{} would stay off in {title}: {reason}", skill.name)
@@ -177,7 +185,7 @@ impl SwitchRejection {
                 "Rename the skill. Nothing was changed."
             }
             SwitchRejection::Obstacle(_) => "Switch it for every project. Nothing was changed.",
-            SwitchRejection::Overruled(_) => {
+            SwitchRejection::Overruled(_) | SwitchRejection::Widens { .. } => {
                 "Change that in the agent's own config. Nothing was changed."
             }
         }

@@ -10,6 +10,9 @@ pub struct SyncChoice {
     pub only: Option<Vec<String>>,
     /// The skills that are closed to the model, and that the user has asked for by name.
     pub named: BTreeSet<String>,
+    /// The skills that a hold has turned off with the agent's switch. A release lifts no other block.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub switched_off: BTreeSet<String>,
 }
 
 impl SyncChoice {
