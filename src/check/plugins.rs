@@ -20,7 +20,7 @@ impl PluginProblem {
             FolderGone | UnreadableManifest(_) | NotInMarketplace => Rule::PluginMissing,
             BadManifest(_) | TwoManifests(_) | BadHook { .. } => Rule::PluginRejected,
             Dependency { .. } => Rule::PluginDependency,
-            Replaced(_) | Forbidden(_) | Untrusted => Rule::PluginKeptOut,
+            Replaced(_) | Forbidden(_) | ReservedName | Untrusted => Rule::PluginKeptOut,
         }
     }
 }

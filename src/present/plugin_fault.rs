@@ -30,6 +30,10 @@ and `{field}`"
             },
             Replaced(id) => write!(out, "{id} has the same name and loads in its place"),
             Forbidden(key) => write!(out, "an administrator forbids its source, in {key}"),
+            ReservedName => write!(
+                out,
+                "its marketplace has a name that is kept for Anthropic's own"
+            ),
             Untrusted => write!(out, "Claude Code has not been told to trust this project"),
         }
     }

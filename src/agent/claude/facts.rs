@@ -19,6 +19,9 @@ pub struct Facts {
     pub builtins: Vec<String>,
     /// The commands that only an interactive session has.
     pub interactive: Vec<String>,
+    pub official_marketplaces: Vec<String>,
+    /// A regular expression.
+    pub look_alike_marketplaces: String,
     pub bundled: Vec<Bundled>,
     /// For each way of starting Claude Code, the bundled skills whose line has another width.
     pub entrypoints: BTreeMap<String, BTreeMap<String, usize>>,

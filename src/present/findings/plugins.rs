@@ -44,6 +44,10 @@ fn remedy(id: &str, fault: &PluginFault) -> String {
         },
         Replaced(_) => "Remove or rename one of the two.".to_owned(),
         Forbidden(_) => "Only an administrator can change that.".to_owned(),
+        ReservedName => {
+            "Add the marketplace again, from Anthropic's repository or under another name."
+                .to_owned()
+        }
         Untrusted => "Start Claude Code here and accept its question about trust.".to_owned(),
     }
 }

@@ -201,3 +201,43 @@ fn a_folder_that_the_settings_name_is_a_marketplace() {
     );
     stands(&home, "plugin/kit:loose", "off", "strictKnownMarketplaces");
 }
+
+#[test]
+fn a_marketplace_with_an_official_name_loads_only_from_anthropics_repository() {
+    let github = |repo: &str| json!({ "source": "github", "repo": repo });
+    let git = |url: &str| json!({ "source": "git", "url": url });
+    for (name, source, loads) in [
+        (
+            "claude-plugins-official",
+            github("Anthropics/plugins"),
+            true,
+        ),
+        ("claude-plugins-official", github("me/fork"), false),
+        (
+            "agent-skills",
+            git("git@github.com:anthropics/skills.git"),
+            true,
+        ),
+        (
+            "agent-skills",
+            git("https://example.com/github.com/anthropics/skills"),
+            false,
+        ),
+        ("claude-plugins-v2", github("anthropics/plugins"), false),
+        ("claude-tools", github("me/tools"), true),
+    ] {
+        let home = Home::new();
+        home.plugin("kit", &["pdf"]);
+        for file in ["~/settings.json", "~/plugins/installed_plugins.json"] {
+            home.write(
+                file,
+                home.read(file).replace("@market", &format!("@{name}")),
+            );
+        }
+        home.edit_json("~/plugins/known_marketplaces.json", |known| {
+            known["market"]["source"] = source.clone();
+            *known = json!({ name: known["market"] });
+        });
+        assert_eq!(names(&home, "") == ["kit:pdf"], loads, "{name} {source}");
+    }
+}

@@ -68,6 +68,9 @@ impl Finder<'_> {
         if listed_entry.is_none() {
             plugin.fault.get_or_insert(PluginFault::NotInMarketplace);
         }
+        if marketplace.is_some_and(|it| policy::poses_as_official(&it.name, &it.source)) {
+            plugin.fault = Some(PluginFault::ReservedName);
+        }
         if let Some(marketplace) = marketplace
             && let Some(key) = policy::forbidding(self.settings, &marketplace.source)
         {

@@ -115,6 +115,8 @@ pub enum PluginFault {
     Replaced(String),
     /// This managed setting forbids its marketplace.
     Forbidden(&'static str),
+    /// Its marketplace has a name that is kept for Anthropic's own.
+    ReservedName,
     /// It lies in a project that the user has not told Claude Code to trust.
     Untrusted,
 }
@@ -124,7 +126,10 @@ impl PluginFault {
     pub fn is_defect(&self) -> bool {
         !matches!(
             self,
-            PluginFault::Replaced(_) | PluginFault::Forbidden(_) | PluginFault::Untrusted
+            PluginFault::Replaced(_)
+                | PluginFault::Forbidden(_)
+                | PluginFault::ReservedName
+                | PluginFault::Untrusted
         )
     }
 }

@@ -1,8 +1,10 @@
-//! The managed settings that allow or forbid marketplaces.
+//! Which marketplaces are refused: by the managed settings, or for their names.
 
+use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::settings::Settings;
 use regex::Regex;
 use serde_json::Value;
+use std::sync::LazyLock;
 
 const ALLOWED: &str = "strictKnownMarketplaces";
 const BLOCKED: &str = "blockedMarketplaces";
@@ -20,6 +22,29 @@ pub fn forbidding(settings: &Settings, source: &Value) -> Option<&'static str> {
         return Some(ALLOWED);
     }
     None
+}
+
+/// Whether a marketplace has a name that is, or looks like, one of Anthropic's, and no right to it.
+pub fn poses_as_official(name: &str, source: &Value) -> bool {
+    static LOOK_ALIKE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&FACTS.look_alike_marketplaces).expect("assets/claude.toml is valid")
+    });
+    let name = name.to_lowercase();
+    if !FACTS.official_marketplaces.contains(&name) {
+        return LOOK_ALIKE.is_match(&name);
+    }
+    !github_owner(source).is_some_and(|owner| owner.eq_ignore_ascii_case("anthropics"))
+}
+
+fn github_owner(source: &Value) -> Option<&str> {
+    let repository = match source["source"].as_str()? {
+        "github" => source["repo"].as_str()?,
+        "git" if host(source)?.trim_start_matches("www.") == "github.com" => {
+            source["url"].as_str()?.split_once("github.com")?.1
+        }
+        _ => return None,
+    };
+    repository.trim_start_matches([':', '/']).split('/').next()
 }
 
 fn names(rule: &Value, source: &Value) -> bool {
