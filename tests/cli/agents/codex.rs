@@ -122,3 +122,52 @@ fn skills_of_one_name_are_in_the_byte_order_of_their_paths() {
     let first = home.entry_in("codex", "x");
     assert_eq!(first["path"], home.at(&format!("{OWN}/x-1/SKILL.md")));
 }
+
+#[test]
+fn a_manifest_at_a_plugins_top_counts_if_it_has_the_portable_schema() {
+    let home = Home::new();
+    let plugin = "home/.codex/plugins/cache/market/kit/1.0.0";
+    let config = "[plugins.'kit@market']\nenabled = true\n";
+    home.write("home/.codex/config.toml", config)
+        .portable(&format!("{plugin}/skills"), "pdf", "One.")
+        .portable(&format!("{plugin}/skills/group"), "deep", "One.");
+    let manifest = |version: &str| {
+        let schema = format!("https://agent-plugins.org/schemas/{version}/plugin.schema.json");
+        serde_json::json!({ "$schema": schema, "name": "kit" }).to_string()
+    };
+    for unknown in [r#"{"name": "kit"}"#.to_owned(), manifest("9.0.0")] {
+        home.write(&format!("{plugin}/plugin.json"), unknown);
+        assert_eq!(home.statuses("codex"), [""; 0]);
+    }
+    home.write(&format!("{plugin}/plugin.json"), manifest("1.0.0"));
+    assert_eq!(home.statuses("codex"), ["plugin/kit:pdf listed"]);
+    home.append("home/.codex/config.toml", "[features]\nplugins = false\n");
+    assert_eq!(home.statuses("codex"), ["plugin/kit:pdf off"]);
+}
+
+#[test]
+fn a_project_or_a_profile_switches_no_skill_and_the_managed_config_has_the_last_word() {
+    let home = Home::new();
+    let off = "[[skills.config]]\nname = 'pdf'\nenabled = false\n";
+    let trust = format!("[projects.'{}']\ntrust_level = 'trusted'\n", home.at("app"));
+    home.portable("home/.codex/skills", "pdf", "One.")
+        .write("home/.codex/config.toml", trust)
+        .write("app/.codex/config.toml", off)
+        .write("home/.codex/work.config.toml", off);
+    assert_eq!(home.statuses("codex"), ["user/pdf listed"]);
+    crate::run::says(
+        &home.run("list --agent codex").err,
+        &["work.config.toml", "--profile"],
+    );
+
+    home.write(
+        "app/.codex/config.toml",
+        "skills.include_instructions = false",
+    );
+    assert_eq!(home.statuses("codex"), ["user/pdf manual"]);
+    home.write(
+        "etc/codex/managed_config.toml",
+        "skills.include_instructions = true",
+    );
+    assert_eq!(home.statuses("codex"), ["user/pdf listed"]);
+}

@@ -1,16 +1,22 @@
 //! What Codex's `config.toml` files say about skills.
 
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{AgentSkill, Switch, SwitchRule};
+use crate::agent::inventory::{AgentSkill, Switch, SwitchRule, Unreadable};
 use crate::agent::other::OtherAgent;
+use crate::disk::JSON_LIMIT;
+use crate::disk::configs::parse_toml;
+use crate::env::leaf;
+use crate::platform::Platform;
 use crate::repo::Repo;
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 const CONFIG_FILE: &str = "config.toml";
+const MANAGED_FILE: &str = "managed_config.toml";
 
-/// The administrator's file, the user's and those of a trusted project, each over the last.
+/// The administrator's defaults, the user's file, those of a trusted project and the
+/// administrator's managed file, each over the last.
 #[derive(Default)]
 pub struct Config {
     pub model: Option<String>,
@@ -23,6 +29,8 @@ pub struct Config {
     pub listing_off: Option<PathBuf>,
     /// By `PLUGIN@MARKET`, with the file that turns it off if one does.
     pub plugins: BTreeMap<String, Option<PathBuf>>,
+    /// The file that turns all plugins off.
+    pub plugins_off: Option<PathBuf>,
     pub switches: Switches,
     /// The project's `.codex` folders, nearest first.
     pub project_dirs: Vec<PathBuf>,
@@ -51,6 +59,7 @@ struct File {
 #[serde(expecting = "a table")]
 struct Features {
     omit_skill_descriptions: Option<bool>,
+    plugins: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -116,6 +125,15 @@ impl Config {
             }
             config.project_dirs.insert(0, dir);
         }
+
+        let managed = match search.env.platform {
+            Platform::Windows => user_file.with_file_name(MANAGED_FILE),
+            Platform::Linux | Platform::MacOs => admin_file.with_file_name(MANAGED_FILE),
+        };
+        if let Some(file) = search.toml(&managed) {
+            config.take(&managed, file);
+        }
+        note_profiles(search);
         config
     }
 
@@ -145,6 +163,9 @@ impl Config {
         if let Some(is_on) = file.skills.include_instructions {
             self.listing_off = off_here(is_on);
         }
+        if let Some(is_on) = file.features.plugins {
+            self.plugins_off = off_here(is_on);
+        }
         for (id, plugin) in file.plugins {
             let off = self.plugins.entry(id).or_default();
             if let Some(is_on) = plugin.enabled {
@@ -172,6 +193,20 @@ impl Config {
             return trusted;
         }
         Repo::around(folder).is_some_and(|repo| self.trust.get(&repo.main) == Some(&true))
+    }
+}
+
+/// Only `codex --profile NAME` lays `NAME.config.toml` over the user's file, so whether one counts
+/// is not known.
+fn note_profiles(search: &mut Search<'_>) {
+    for path in search.children(&OtherAgent::Codex.folder(search.env)) {
+        if leaf(&path).ends_with(".config.toml")
+            && let Ok(Some(text)) = search.view.text(&path, JSON_LIMIT)
+            && let Ok(profile) = parse_toml(&text)
+            && (profile.contains_key("skills") || profile.contains_key("plugins"))
+        {
+            search.note(Unreadable::Profile(path));
+        }
     }
 }
 

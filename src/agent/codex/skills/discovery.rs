@@ -43,6 +43,9 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> (Vec<AgentSkill>, V
             continue;
         }
         let mut found = read_root(search, &folder, scope);
+        if plugin.as_ref().is_some_and(|plugin| plugin.is_flat) {
+            found.retain(|skill| skill.paths().any(|file| parent(parent(file)) == folder));
+        }
         for skill in found.iter_mut().filter(|skill| skill.is_listed()) {
             let prefix = match (&plugin, &skill.real) {
                 (Some(plugin), _) => Some(plugin.name.clone()),

@@ -15,6 +15,9 @@ const MANIFESTS: [&str; 3] = [
     ".claude-plugin/plugin.json",
     ".cursor-plugin/plugin.json",
 ];
+/// A `plugin.json` at the top of a plugin comes before those, if its `$schema` starts so.
+const PORTABLE_SCHEMAS: &str = "https://agent-plugins.org/schemas/";
+const KNOWN_SCHEMA: &str = "1.0.0/plugin.schema.json";
 /// Where `codex plugin add` puts the skills that it makes of a Claude Code plugin's commands.
 const MIGRATED_COMMANDS: &str = ".codex-plugin/migrated-command-skills";
 
@@ -26,6 +29,8 @@ pub struct Plugin {
     pub name: String,
     pub market_folder: PathBuf,
     pub skills_folders: Vec<PathBuf>,
+    /// Whether its skills lie exactly one folder down, as in a portable plugin.
+    pub is_flat: bool,
     /// The config that turns it off.
     pub off_in: Option<PathBuf>,
 }
@@ -71,6 +76,32 @@ impl Manifest {
     }
 }
 
+/// A manifest in the Agent Plugins format.
+#[derive(Deserialize)]
+struct PortableManifest {
+    #[serde(rename = "$schema")]
+    schema: String,
+    #[serde(default)]
+    name: String,
+}
+
+impl PortableManifest {
+    fn of(view: &View, folder: &Path) -> Option<PortableManifest> {
+        let manifest: PortableManifest = view.json(&folder.join("plugin.json")).ok()??;
+        manifest
+            .schema
+            .starts_with(PORTABLE_SCHEMAS)
+            .then_some(manifest)
+    }
+
+    fn is_valid(&self) -> bool {
+        let is_in_name = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.');
+        self.schema.ends_with(KNOWN_SCHEMA)
+            && !self.name.is_empty()
+            && self.name.chars().all(is_in_name)
+    }
+}
+
 /// Those that a config names and the cache holds, by market and then by name.
 pub fn installed(search: &mut Search<'_>, config: &Config) -> Vec<Plugin> {
     let cache = OtherAgent::Codex.folder(search.env).join("plugins/cache");
@@ -83,15 +114,22 @@ pub fn installed(search: &mut Search<'_>, config: &Config) -> Vec<Plugin> {
         let Some(folder) = active_version(search, &market_folder.join(name)) else {
             continue;
         };
-        let Some(manifest) = Manifest::of(search.view, &folder) else {
-            continue;
+        let portable = PortableManifest::of(search.view, &folder);
+        let is_flat = portable.is_some();
+        let (name, skills_folders) = match (portable, Manifest::of(search.view, &folder)) {
+            (Some(portable), _) if portable.is_valid() => {
+                (portable.name, vec![folder.join("skills")])
+            }
+            (None, Some(manifest)) => (manifest.name.clone(), manifest.skills_folders(&folder)),
+            _ => continue,
         };
         plugins.push(Plugin {
             id: id.clone(),
-            skills_folders: manifest.skills_folders(&folder),
-            name: manifest.name,
+            name,
             market_folder,
-            off_in: off_in.clone(),
+            skills_folders,
+            is_flat,
+            off_in: off_in.clone().or(config.plugins_off.clone()),
         });
     }
     plugins.sort_by(|a, b| a.skills_folders.cmp(&b.skills_folders));
