@@ -293,3 +293,24 @@ fn a_command_counts_whether_its_record_has_the_output_before_or_after_it() {
     }
     assert_eq!(agent_uses(&home, "codex"), ["pdf 0 2"]);
 }
+
+#[test]
+fn a_read_through_powershell_counts_and_one_beside_a_patch_does_not() {
+    let home = Home::new();
+    let read = |name: &str| {
+        let line = format!(r"Get-Content .agents\skills\{name}\SKILL.md");
+        json!({
+            "type": "CommandExecution",
+            "command": ["powershell.exe", "-Command", line],
+            "cwd": "file:///C:/app",
+            "aggregated_output": "description: One.",
+        })
+    };
+    let patch = r"*** Update File: C:\app\.agents\skills\edited\SKILL.md";
+    home.rollout("app", 1.0)
+        .item(read("deploy"))
+        .item(read("edited"))
+        .tool("apply_patch", patch, "")
+        .save();
+    assert_eq!(agent_uses(&home, "codex"), ["deploy 0 1"]);
+}

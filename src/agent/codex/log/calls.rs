@@ -12,10 +12,8 @@ static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-/// In a patch that is itself in a string, a backslash ends the line.
 static PATCHED_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\*\*\* (?:Update|Add|Delete) File: ([^\n\\]*SKILL\.md)")
-        .expect("the pattern is valid")
+    Regex::new(r"\*\*\* (?:Update|Add|Delete) File: (.*SKILL\.md)").expect("the pattern is valid")
 });
 
 /// A line for a shell, or a program and its arguments.
@@ -64,7 +62,12 @@ pub fn follow(tool: &str, input: &str, new_shell: impl Fn() -> Shell) -> Vec<She
     }
     if input.contains("*** ") {
         let mut shell = new_shell();
-        for patched in PATCHED_FILE.captures_iter(input) {
+        // Unless the input is the patch, the patch is in a string.
+        let mut patch = input.to_owned();
+        if !input.starts_with("***") {
+            patch = patch.replace(r"\\", "/").replace(r"\n", "\n");
+        }
+        for patched in PATCHED_FILE.captures_iter(&patch) {
             shell.touch(ActKind::Edit, &patched[1]);
         }
         shells.push(shell);

@@ -1,6 +1,7 @@
 //! The parts of a rollout's records that matter here.
 
 use super::calls::Command;
+use super::shell::is_windows_path;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -128,14 +129,14 @@ pub struct Execution<'a> {
 impl Execution<'_> {
     pub fn cwd(&self) -> Option<PathBuf> {
         let cwd = self.cwd.as_deref()?;
-        match cwd.strip_prefix("file://") {
-            Some(encoded) => Some(
-                percent_decode_str(encoded)
-                    .decode_utf8_lossy()
-                    .as_ref()
-                    .into(),
-            ),
-            None => Some(cwd.into()),
+        let Some(encoded) = cwd.strip_prefix("file://") else {
+            return Some(cwd.into());
+        };
+        let path = percent_decode_str(encoded).decode_utf8_lossy();
+        // `file:///C:/app`.
+        match path.strip_prefix('/') {
+            Some(rest) if is_windows_path(rest) => Some(rest.into()),
+            _ => Some(path.as_ref().into()),
         }
     }
 }

@@ -3,13 +3,28 @@
 use super::words::{Lexer, MAX_PATH, Token, UNKNOWN, Variables, is_in_name};
 use crate::agent::transcript::ActKind;
 use crate::env::{leaf, tidy};
+use regex::Regex;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-const READERS: [&str; 8] = ["cat", "sed", "head", "tail", "nl", "bat", "less", "more"];
+const READERS: [&str; 11] = [
+    "cat",
+    "sed",
+    "head",
+    "tail",
+    "nl",
+    "bat",
+    "less",
+    "more",
+    "get-content",
+    "gc",
+    "type",
+];
+const WRITERS: [&str; 4] = ["tee", "set-content", "add-content", "out-file"];
 const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
 /// They run the first argument that is no option. A version may follow the name, as in `python3.12`.
 const INTERPRETERS: [&str; 11] = [
-    "python", "node", "ruby", "perl", "php", "pwsh", "tsx", "ts-node", "Rscript", "source", ".",
+    "python", "node", "ruby", "perl", "php", "py", "tsx", "ts-node", "rscript", "source", ".",
 ];
 /// They are followed by a command, or by a script that they run themselves.
 const LAUNCHERS: [&str; 22] = [
@@ -20,6 +35,10 @@ const LAUNCHERS: [&str; 22] = [
 const OPTIONS_WITH_VALUE: [&str; 4] = ["--with", "--python", "--project", "-u"];
 /// How many shells deep a command is followed.
 const MAX_DEPTH: usize = 4;
+
+/// `$name = ` or `$env:name = `.
+static POWERSHELL_ASSIGNMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$(\w+) *= *").expect("the pattern is valid"));
 
 /// Something that is done to a file, by its absolute path.
 #[derive(Debug, PartialEq)]
@@ -39,18 +58,32 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(cwd: Option<PathBuf>, home: &Path, codex_home: &Path) -> Shell {
-        let known = [("HOME", home), ("CODEX_HOME", codex_home)];
+        let known = [
+            ("HOME", home),
+            ("USERPROFILE", home),
+            ("CODEX_HOME", codex_home),
+        ];
         let variables = known.map(|(name, path)| (name.to_owned(), path.display().to_string()));
         Shell {
-            cwd,
+            cwd: cwd.map(|folder| portable(&folder.to_string_lossy()).into()),
             variables: Variables::from_iter(variables),
             depth: 0,
             touches: Vec::new(),
         }
     }
 
-    /// A `cd` in the line does not outlast it.
+    /// A line for the session's own shell, which on Windows is PowerShell.
     pub fn run_line(&mut self, line: &str) {
+        let cwd = self.cwd.as_deref().and_then(Path::to_str);
+        if cwd.is_some_and(is_windows_path) {
+            self.run_posix_line(&from_powershell(line));
+        } else {
+            self.run_posix_line(line);
+        }
+    }
+
+    /// A `cd` in the line does not outlast it.
+    fn run_posix_line(&mut self, line: &str) {
         let start = self.cwd.clone();
         let mut lexer = Lexer::new(line);
         let mut words = Vec::new();
@@ -79,16 +112,19 @@ impl Shell {
         let Some((program, arguments)) = self.without_launchers(words).split_first() else {
             return;
         };
-        if program.contains('/') {
+        if program.contains(['/', '\\']) {
             self.touch(ActKind::Run, program);
         }
         let name = program_name(program);
         match name.as_str() {
-            "cd" | "pushd" => self.change_folder(operands(arguments).next().unwrap_or("~")),
+            "cd" | "pushd" | "set-location" => {
+                self.change_folder(operands(arguments).next().unwrap_or("~"))
+            }
             "sed" if arguments.iter().any(|word| edits_in_place(word)) => {
                 self.touch_all(ActKind::Edit, arguments);
             }
-            "tee" => self.touch_all(ActKind::Edit, arguments),
+            "powershell" | "pwsh" | "cmd" => self.run_powershell(arguments),
+            name if WRITERS.contains(&name) => self.touch_all(ActKind::Edit, arguments),
             name if READERS.contains(&name) => self.touch_all(ActKind::Read, arguments),
             name if SHELLS.contains(&name) => self.run_shell(arguments),
             name if INTERPRETERS.contains(&name) => self.run_script(arguments),
@@ -137,11 +173,30 @@ impl Shell {
         let takes_line = options.any(|option| !option.starts_with("--") && option.contains('c'));
         if !takes_line {
             self.run_script(arguments);
-        } else if let Some(line) = operands(arguments).next()
-            && self.depth < MAX_DEPTH
-        {
+        } else if let Some(line) = operands(arguments).next() {
+            self.run_inner_line(line);
+        }
+    }
+
+    /// What follows `-Command` is a line, and what follows `-File` a script.
+    fn run_powershell(&mut self, arguments: &[String]) {
+        for (index, argument) in arguments.iter().enumerate() {
+            let rest = &arguments[index + 1..];
+            match argument.to_lowercase().as_str() {
+                "-command" | "-c" | "/c" => {
+                    return self.run_inner_line(&from_powershell(&rest.join(" ")));
+                }
+                "-file" => return self.run_script(rest),
+                _ => {}
+            }
+        }
+        self.run_script(arguments);
+    }
+
+    fn run_inner_line(&mut self, line: &str) {
+        if self.depth < MAX_DEPTH {
             self.depth += 1;
-            self.run_line(line);
+            self.run_posix_line(line);
             self.depth -= 1;
         }
     }
@@ -168,24 +223,51 @@ impl Shell {
             return None;
         }
         let mut path = PathBuf::from(word);
-        if !path.has_root() {
+        if !path.has_root() && !is_windows_path(word) {
             path = self.cwd.as_ref()?.join(path);
         }
         if path.as_os_str().len() > MAX_PATH {
             return None;
         }
-        Some(tidy(&path))
+        Some(tidy(Path::new(&portable(&path.to_string_lossy()))))
     }
 }
 
-/// `python` for `/usr/bin/python3.12`.
+/// `C:\…`, `C:/…` or `\\server\…`.
+pub fn is_windows_path(path: &str) -> bool {
+    matches!(
+        path.as_bytes(),
+        [_, b':', b'/' | b'\\', ..] | [b'\\', b'\\', ..]
+    )
+}
+
+/// A Windows path with `/`, which every system can take apart.
+fn portable(path: &str) -> String {
+    if is_windows_path(path) {
+        path.trim_start_matches(r"\\?\").replace('\\', "/")
+    } else {
+        path.to_owned()
+    }
+}
+
+/// The line as a POSIX shell would have it, as far as paths and variables go. In PowerShell a
+/// backslash escapes nothing.
+fn from_powershell(line: &str) -> String {
+    let line = line.replace('\\', "/").replace("\r\n", "\n");
+    let line = line.replace("$env:", "$").replace("$Env:", "$");
+    POWERSHELL_ASSIGNMENT.replace_all(&line, "$1=").into_owned()
+}
+
+/// `python` for `/usr/bin/python3.12` or `C:\bin\Python.exe`.
 fn program_name(program: &str) -> String {
     if program == "." {
         return program.to_owned();
     }
     let is_in_version = |letter: char| letter.is_ascii_digit() || letter == '.';
-    let name = leaf(Path::new(program));
-    name.trim_end_matches(is_in_version).to_owned()
+    let name = leaf(Path::new(&portable(program))).to_lowercase();
+    name.trim_end_matches(".exe")
+        .trim_end_matches(is_in_version)
+        .to_owned()
 }
 
 fn operands(arguments: &[String]) -> impl Iterator<Item = &str> {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 /// The start of the listing, as a JSON string.
 pub const LISTING: &str = "\"<skills_instructions>";
-const ADMIN_ROOT: &str = "/etc/codex/skills";
+const ADMIN_ROOTS: [&str; 2] = ["/etc/codex/skills", "OpenAI/Codex/skills"];
 const PROJECT_ROOTS: [&str; 2] = [".agents/skills", ".codex/skills"];
 
 /// Paths with their links resolved. The same few come up in every rollout.
@@ -69,11 +69,15 @@ impl Surroundings<'_> {
     }
 
     fn is_in_root(&self, folder: &Path) -> bool {
-        let is_project_root = |above: &Path| PROJECT_ROOTS.iter().any(|root| above.ends_with(root));
-        folder.ancestors().any(is_project_root)
+        let is_root = |above: &Path| {
+            PROJECT_ROOTS
+                .iter()
+                .chain(&ADMIN_ROOTS)
+                .any(|root| above.ends_with(root))
+        };
+        folder.ancestors().any(is_root)
             || folder.starts_with(self.codex_home.join("skills"))
             || folder.starts_with(self.codex_home.join("plugins/cache"))
-            || folder.starts_with(ADMIN_ROOT)
     }
 
     fn roots(&self) -> impl Iterator<Item = PathBuf> {
@@ -110,7 +114,7 @@ fn listed_folders(line: &[u8]) -> Vec<PathBuf> {
             roots.insert(alias, Path::new(root.trim_end_matches('`')));
         } else if let Some((_, file)) = entry.rsplit_once("(file: ") {
             let file = file.trim_end_matches(')');
-            let (alias, rest) = file.split_once('/').unwrap_or_default();
+            let (alias, rest) = file.split_once(['/', '\\']).unwrap_or_default();
             let path = match roots.get(alias) {
                 Some(root) => root.join(rest),
                 None => PathBuf::from(file),

@@ -85,6 +85,29 @@ fn the_commands_in_a_script_are_followed_each_in_its_own_folder() {
     assert!(calls::follow("spawn_agent", r#"{"cmd": "cat f"}"#, shell).is_empty());
 }
 
+#[test]
+fn powershell_is_followed_with_the_paths_of_windows() {
+    for (line, expected) in [
+        (r"Get-Content -Raw -LiteralPath 'D:\a b\f'", "Read D:/a b/f"),
+        (r"(gc .\new\f) | Select-Object -First 9", "Read C:/p/new/f"),
+        (r#"$d = "$env:USERPROFILE\a"; type $d\f"#, "Read C:/h/a/f"),
+        (
+            r"Set-Location ..; & '.\a\f'; py.exe f",
+            "Run C:/a/f, Run C:/f",
+        ),
+        (r"pwsh -ExecutionPolicy Bypass -File a\f", "Run C:/p/a/f"),
+        (r"'text' | Set-Content f; Select-String x f", "Edit C:/p/f"),
+    ] {
+        let windows = || Shell::new(Some(r"C:\p".into()), Path::new(r"C:\h"), Path::new(r"C:\c"));
+        let mut plain = windows();
+        plain.run_line(line);
+        assert_eq!(described(&[plain]), expected, "{line}");
+        let mut wrapped = windows();
+        wrapped.run(&[r"C:\bin\PowerShell.exe", "-NoProfile", "-Command", line].map(String::from));
+        assert_eq!(described(&[wrapped]), expected, "{line}");
+    }
+}
+
 fn junk() -> impl Strategy<Value = String> {
     let pieces = "cat |cd |sh -c |A=|$A|${|$(|'|\"|`|\\|<<|<|>|(|)|;|\n|~|/|..|f| |#|日|cmd:|}";
     let piece = select(pieces.split('|').collect::<Vec<_>>());

@@ -73,6 +73,9 @@ fn read<T: serde::de::DeserializeOwned>(search: &mut Search<'_>, file: &Path) ->
 /// `/a/` is one folder and `/a/*` all below it too. The last rule that covers `start` decides, and
 /// one that begins with `!` disables.
 fn disable(rules: &[String], start: &Path) -> bool {
+    // A rule is written with `/` on every system, as in `/C:/app/`.
+    let start = start.to_string_lossy().replace('\\', "/");
+    let start = PathBuf::from(format!("/{}", start.trim_start_matches('/')));
     let covers_start = |rule: &&String| {
         let path = rule.trim_start_matches('!');
         match path.strip_suffix('*') {
@@ -82,4 +85,16 @@ fn disable(rules: &[String], start: &Path) -> bool {
     };
     let deciding = rules.iter().rfind(covers_start);
     deciding.is_some_and(|rule| rule.starts_with('!'))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    #[test]
+    fn a_rule_covers_a_windows_folder() {
+        let rules = ["!/C:/Users/me/*", "/C:/Users/me/app/"].map(String::from);
+        assert!(super::disable(&rules, Path::new(r"C:\Users\me\web")));
+        assert!(!super::disable(&rules, Path::new(r"C:\Users\me\app")));
+    }
 }
