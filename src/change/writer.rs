@@ -75,6 +75,13 @@ impl<'a> Writer<'a> {
         self.env
     }
 
+    /// The id of the last change that anyone made, or 0.
+    pub fn newest_id(&mut self) -> Result<i64> {
+        let sql = "SELECT coalesce(max(id), 0) FROM journal";
+        self.db
+            .run(|db| Ok(db.query_row(sql, [], |row| row.get(0))?))
+    }
+
     /// The changes that were cut short, unless one is being made right now.
     pub fn unfinished(env: &Env, db: &mut Db) -> Result<Vec<JournalEntry>> {
         if journal::pending_here(env, db)?.is_empty() || FileLock::is_held(&env.data_dir, LOCK) {

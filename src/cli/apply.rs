@@ -4,6 +4,7 @@ use super::args::WriteOptions;
 use super::output::Output;
 use super::session::Session;
 use crate::app::App;
+use crate::change::Step;
 use crate::error::refuse;
 use crate::plan::Request;
 use crate::plan::effect::Effect;
@@ -13,6 +14,7 @@ use crate::present::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
 use crate::words::{capital, inert};
 use anyhow::{Result, bail};
+use std::fmt;
 use std::io::{self, IsTerminal, Write};
 
 /// What the user reads of a change, and is asked about it.
@@ -24,6 +26,17 @@ pub struct ChangeText {
     pub notes: Vec<String>,
     pub question: Option<String>,
     pub advice: Vec<String>,
+}
+
+/// Another process made a change after this command had read the disk. A link that it planned could
+/// lead to a skill that has moved since, so the command starts again.
+#[derive(Debug)]
+pub struct Overtaken;
+
+impl fmt::Display for Overtaken {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("another change was made meanwhile, so this one is planned again")
+    }
 }
 
 impl Session {
@@ -124,7 +137,16 @@ impl Session {
     }
 
     fn apply(&self, app: &App, preview: &Preview, out: &mut Output) -> Result<i64> {
-        let id = app.apply(&mut self.writer()?, preview, None)?;
+        let mut writer = self.writer()?;
+        // Keys and items are merged into a file as it is then. All else rests on what was read.
+        let is_merged = |step: &Step| matches!(step, Step::Key { .. } | Step::Item { .. });
+        if let Some(newest) = self.planned_after.take()
+            && newest != writer.newest_id()?
+            && !preview.plan.change.steps.iter().all(is_merged)
+        {
+            bail!(Overtaken);
+        }
+        let id = app.apply(&mut writer, preview, None)?;
         let way_back = if self.env.demo {
             "The demo forgets it now"
         } else {

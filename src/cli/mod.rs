@@ -24,10 +24,18 @@ use std::process::ExitCode;
 pub fn run(vars: Vars) -> ExitCode {
     completion::answer_shell(&vars);
     let matches = overview::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let as_json = cli.global.json;
-    let output = execute(cli, vars).unwrap_or_else(|error| Output::failure(&error));
-    output.print(as_json)
+    loop {
+        let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let as_json = cli.global.json;
+        match execute(cli, vars.clone()) {
+            Err(error) if error.is::<apply::Overtaken>() => output::warn(error.to_string()),
+            result => {
+                return result
+                    .unwrap_or_else(|error| Output::failure(&error))
+                    .print(as_json);
+            }
+        }
+    }
 }
 
 fn execute(Cli { command, global }: Cli, vars: Vars) -> Result<Output> {

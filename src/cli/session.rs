@@ -12,6 +12,7 @@ use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Candidate;
 use crate::words::inert;
 use anyhow::Result;
+use std::cell::Cell;
 use std::io::IsTerminal;
 
 pub struct Session {
@@ -19,6 +20,8 @@ pub struct Session {
     pub json: bool,
     /// Whether -C named the folder to act in.
     pub is_redirected: bool,
+    /// The newest change at the moment when this command began to read for its plan.
+    pub(super) planned_after: Cell<Option<i64>>,
 }
 
 impl Session {
@@ -29,6 +32,7 @@ impl Session {
             env,
             json: global.json,
             is_redirected: global.directory.is_some(),
+            planned_after: Cell::new(None),
         }
     }
 
@@ -88,7 +92,7 @@ impl Session {
     /// Rolls back a change that was cut short, unless this is a dry run.
     pub fn recover(&self, write: WriteOptions) -> Result<()> {
         if !write.dry_run {
-            self.writer()?;
+            self.planned_after.set(Some(self.writer()?.newest_id()?));
         }
         Ok(())
     }

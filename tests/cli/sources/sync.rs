@@ -211,3 +211,27 @@ fn a_project_is_synced_with_links_that_work_in_every_clone() {
             home.idle("sync --to project");
         });
 }
+
+#[test]
+fn a_sync_beside_another_change_ends_as_if_one_had_waited_for_the_other() {
+    for (other, expected) in [
+        ("sync codex", vec!["deploy", "pdf"]),
+        ("sync codex --only pdf", vec!["pdf"]),
+        ("rename deploy ship", vec!["pdf", "ship"]),
+    ] {
+        let home = Home::new();
+        home.folder("home/.codex")
+            .named_skill("~/skills", "deploy", "One.")
+            .named_skill("~/skills", "pdf", "Two.");
+        let start = |line: &str| {
+            home.command(&format!("{line} --yes"))
+                .stdout(std::process::Stdio::null())
+                .spawn()
+                .unwrap()
+        };
+        for mut child in ["sync codex", other].map(start) {
+            assert!(child.wait().unwrap().success(), "{other}");
+        }
+        assert_eq!(home.names_in("home/.codex/skills"), expected);
+    }
+}
