@@ -29,7 +29,7 @@ impl OtherAgent {
             return None;
         }
         let keeps_days = match self {
-            OtherAgent::Gemini => gemini::log::KEEPS_DAYS,
+            OtherAgent::Gemini => gemini::log::keeps_days(env),
             OtherAgent::Codex | OtherAgent::Copilot | OtherAgent::Opencode => CENTURY_IN_DAYS,
         };
         Some(Logs {

@@ -53,16 +53,20 @@ impl App {
 
     /// Warns once for each agent. The verdicts then depend on which skills it finds.
     pub(super) fn heed_unread_logs(&mut self) {
-        let mut histories = self.inputs.history.others.iter();
-        if histories.any(|history| !history.unread.is_empty()) {
-            self.load_inventories();
-        }
+        let mut warnings = Vec::new();
         for history in &self.inputs.history.others {
-            if let Some(warning) = present::scan::unread_logs(&self.env, history)
-                && !self.warnings.contains(&warning)
-            {
-                self.warnings.push(warning);
+            warnings.extend(present::scan::unread_logs(&self.env, history));
+            if history.has_deleted_since(self.inputs.window(), self.inputs.now) {
+                warnings.push(present::scan::deleted_logs(
+                    history,
+                    self.inputs.config.days(),
+                ));
             }
         }
+        if !warnings.is_empty() {
+            self.load_inventories();
+        }
+        warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.extend(warnings);
     }
 }

@@ -45,6 +45,19 @@ pub fn unread_logs(env: &Env, history: &AgentHistory) -> Option<String> {
     ))
 }
 
+/// For an agent that keeps its logs for less than the `window`, in days.
+pub fn deleted_logs(history: &AgentHistory, window: i64) -> String {
+    let agent = history.agent.title();
+    let kept = match history.keeps_days {
+        0 => "does not keep its logs".to_owned(),
+        days => format!("keeps its logs for only {}", count(days as usize, "day")),
+    };
+    format!(
+        "{agent} {kept}. Until skillshelf has seen {window} days of them in a row, \
+         no skill that it finds is called unused"
+    )
+}
+
 /// For a ledger that cannot be written.
 pub fn not_kept(error: &anyhow::Error) -> String {
     format!("{error:#}; usage is counted, but not kept")

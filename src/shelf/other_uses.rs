@@ -58,7 +58,7 @@ impl<'a> UnreadAgents<'a> {
     pub fn of(inputs: &'a Inputs) -> UnreadAgents<'a> {
         let mut agents = Vec::new();
         for history in &inputs.history.others {
-            if !history.state().is_complete() {
+            if !history.is_complete_since(inputs.window(), inputs.now) {
                 agents.push((history.agent, Found::by(inputs, history.agent)));
             }
         }

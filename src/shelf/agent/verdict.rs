@@ -68,7 +68,7 @@ impl Shelf {
     /// any agent are unread, since a use may be in those.
     pub fn covered_in(&self, agent: OtherAgent) -> Option<Time> {
         let mut histories = self.inputs.history.others.iter();
-        if !histories.all(|history| history.state().is_complete()) {
+        if !histories.all(|history| history.is_complete_since(self.inputs.window(), self.now())) {
             return None;
         }
         self.history_of(agent)?.coverage.since(self.now())

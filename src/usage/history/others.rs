@@ -2,6 +2,7 @@
 
 use super::Use;
 use super::load::Loader;
+use crate::agent::logs::CENTURY_IN_DAYS;
 use crate::agent::other::OtherAgent;
 use crate::agent::transcript::{ActKind, Who};
 use crate::time::Time;
@@ -29,6 +30,8 @@ pub struct AgentHistory {
     pub since: Option<Time>,
     pub coverage: Coverage,
     pub unread: Vec<UnreadLog>,
+    /// For how long it keeps a log.
+    pub keeps_days: i64,
     /// Whether each place with its logs has been through a whole scan.
     is_scanned: bool,
 }
@@ -52,6 +55,22 @@ impl LogState {
 }
 
 impl AgentHistory {
+    /// Whether it may have deleted a log from after `window` before any scan saw it.
+    pub fn has_deleted_since(&self, window: Time, now: Time) -> bool {
+        let is_watched = self
+            .coverage
+            .since(now)
+            .is_some_and(|since| since <= window);
+        // An agent that keeps nothing leaves no sign that it has run.
+        let may_have_run = self.since.is_some() || self.keeps_days == 0;
+        may_have_run && now.plus_days(-self.keeps_days) > window && !is_watched
+    }
+
+    /// Whether a skill with no use after `window` in these logs had none.
+    pub fn is_complete_since(&self, window: Time, now: Time) -> bool {
+        self.state().is_complete() && !self.has_deleted_since(window, now)
+    }
+
     pub fn state(&self) -> LogState {
         if !self.unread.is_empty() {
             LogState::Unread
@@ -111,6 +130,11 @@ impl Loader {
             is_scanned: coverage.0.iter().all(|spans| !spans.is_empty()),
             coverage,
             unread,
+            keeps_days: folders
+                .iter()
+                .map(|folder| folder.keeps_days)
+                .min()
+                .unwrap_or(CENTURY_IN_DAYS),
             uses,
             existing,
         }))

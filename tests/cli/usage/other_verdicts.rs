@@ -237,3 +237,41 @@ fn a_dead_link_to_one_of_codexs_logs_is_unread() {
     says(&home.run("list").err, &["a link that leads nowhere"]);
     assert_eq!(home.row("user/deploy")["verdict"], "logs unread");
 }
+
+#[test]
+fn what_an_agent_finds_is_not_unused_while_it_deletes_its_logs_within_the_window() {
+    let retention = |value: Value| json!({ "general": { "sessionRetention": value } });
+    for (settings, verdict) in [
+        (json!({}), "unused"),
+        (retention(json!({ "maxAge": "1w" })), "logs unread"),
+        (
+            retention(json!({ "maxAge": "1w", "enabled": false })),
+            "unused",
+        ),
+        (retention(json!({ "maxCount": 2 })), "logs unread"),
+        (retention(json!({ "maxCount": 50 })), "unused"),
+        (json!({ "tools": { "sandbox": "docker" } }), "logs unread"),
+    ] {
+        let home = with_idle_skills();
+        home.link(LINK, home.path(DEPLOY))
+            .write("home/.gemini/settings.json", settings.to_string());
+        home.chat(1.0).save();
+        assert_eq!(home.row("user/deploy")["verdict"], verdict, "{settings}");
+        assert_eq!(home.row("user/idle")["verdict"], "unused");
+        assert_eq!(
+            home.run("list").err.contains("its logs"),
+            verdict != "unused"
+        );
+    }
+}
+
+#[test]
+fn a_chat_in_the_sandbox_of_macos_counts() {
+    let home = with_idle_skills();
+    let chat = home.chat(1.0).activation("call", DEPLOY, "success");
+    home.write(
+        "home/.cache/.gemini/tmp/app/chats/session-1.jsonl",
+        chat.text,
+    );
+    assert_eq!(home.row("user/deploy")["verdict"], "used");
+}

@@ -2,24 +2,28 @@
 
 mod records;
 
+use super::skills::settings::Settings;
+use crate::agent::inventory::search::Search;
 use crate::agent::other::OtherAgent;
 use crate::agent::transcript::jsonl::JsonLinesReader;
 use crate::agent::transcript::parser::{Context, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{
     Bookmark, Cursor, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo, SessionStart,
 };
-use crate::disk::{self, Stamp};
+use crate::disk::{self, Stamp, View};
 use crate::env::{Env, leaf, parent};
-use crate::time::Time;
+use crate::platform::Platform;
+use crate::time::{DAY, Time};
 use records::{Header, Message, Outline, WholeChat};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// How long Gemini CLI keeps a chat, unless its settings say otherwise.
-pub const KEEPS_DAYS: i64 = 30;
+const KEEPS_DAYS: i64 = 30;
 
 const CHATS: &str = "chats";
 const HEADER: &str = "nId\"";
@@ -27,7 +31,84 @@ const HEADER: &str = "nId\"";
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&[HEADER, "e_skill\""]));
 
 pub fn paths(env: &Env) -> Vec<PathBuf> {
-    vec![OtherAgent::Gemini.folder(env).join("tmp")]
+    let own = OtherAgent::Gemini.folder(env);
+    let mut paths = vec![own.join("tmp")];
+    // Under the sandbox of macOS it cannot write to its own folder.
+    let sandboxed = parent(&own).join(".cache/.gemini/tmp");
+    if sandboxed.exists() {
+        paths.push(sandboxed);
+    }
+    paths
+}
+
+/// For how many days back all chats are sure to be there. Each project's settings may differ, so
+/// the shortest retention counts, and none counts as longer than the default.
+pub fn keeps_days(env: &Env) -> i64 {
+    let settings = Settings::load(&mut Search::new(env, &View::default()));
+    if runs_in_container(env, &settings.sandbox) {
+        return 0;
+    }
+    let mut limits = Vec::new();
+    for retention in &settings.retentions {
+        if retention.enabled != Some(false) {
+            limits.extend(retention.max_age.as_deref().and_then(in_days));
+            limits.extend(
+                retention
+                    .max_count
+                    .and_then(|count| days_within(count, env)),
+            );
+        }
+    }
+    limits.into_iter().fold(KEEPS_DAYS, i64::min)
+}
+
+/// There its chats go to a folder that is deleted when it exits.
+fn runs_in_container(env: &Env, setting: &Value) -> bool {
+    let chosen = match env.var("GEMINI_SANDBOX") {
+        Some(name) => name.trim().to_lowercase().into(),
+        None if setting["enabled"] == true => {
+            setting.get("command").cloned().unwrap_or(true.into())
+        }
+        None => setting.clone(),
+    };
+    if chosen == true || chosen == "true" || chosen == "1" {
+        return env.platform != Platform::MacOs;
+    }
+    chosen == "docker" || chosen == "podman" || chosen == "runsc"
+}
+
+/// `36h`, `7d`, `2w` or `1m`, rounded down.
+fn in_days(age: &str) -> Option<i64> {
+    let (number, unit) = age.split_at_checked(age.len().checked_sub(1)?)?;
+    let number = i64::from(number.parse::<u32>().ok()?);
+    match unit {
+        "h" => Some(number / 24),
+        "d" => Some(number),
+        "w" => Some(number * 7),
+        "m" => Some(number * 30),
+        _ => None,
+    }
+}
+
+/// How far back the chats reach in the projects that have as many as they may keep.
+fn days_within(max_count: usize, env: &Env) -> Option<i64> {
+    let mut reaches = Vec::new();
+    for project in paths(env).iter().flat_map(|folder| disk::children(folder)) {
+        let mut chats = disk::children(&project.join(CHATS));
+        chats.retain(|chat| leaf(chat).starts_with("session-"));
+        // The session that deleted the others counted too, and leaves no file if it was empty.
+        if chats.len() + 1 >= max_count {
+            let times = chats
+                .iter()
+                .filter_map(|chat| chat.metadata().ok()?.modified().ok());
+            reaches.extend(
+                times
+                    .min()
+                    .map(|oldest| (env.now().0 - Time::from(oldest).0) / DAY),
+            );
+        }
+    }
+    reaches.into_iter().min().map(|days| days.max(0))
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 mod discovery;
 mod extensions;
 pub mod header;
-mod settings;
+pub(super) mod settings;
 
 use crate::agent::inventory::search::{Search, by_name, paths_of};
 use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, xml};

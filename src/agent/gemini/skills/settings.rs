@@ -1,4 +1,4 @@
-//! What Gemini CLI's settings say about skills, and whether it trusts the start folder.
+//! What Gemini CLI's settings say about skills and chats, and whether it trusts the start folder.
 
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
@@ -23,6 +23,10 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Default)]
 pub struct Settings {
     pub is_trusted: bool,
+    /// What any of the files says of deleting chats.
+    pub retentions: Vec<Retention>,
+    /// `tools.sandbox`: a flag, a program's name, or an object with both.
+    pub sandbox: Value,
     /// The file that turns all skills off.
     all_off: Option<PathBuf>,
     /// By name in lower case. The files' lists are joined, so none can turn a skill back on.
@@ -34,6 +38,24 @@ pub struct Settings {
 struct File {
     skills: Skills,
     security: Security,
+    general: General,
+    tools: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
+struct General {
+    session_retention: Option<Retention>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object")]
+pub struct Retention {
+    pub enabled: Option<bool>,
+    /// Such as `7d`.
+    pub max_age: Option<String>,
+    /// Of one project's chats.
+    pub max_count: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -90,6 +112,10 @@ impl Settings {
         }
 
         for (path, file) in files {
+            settings.retentions.extend(file.general.session_retention);
+            if let Some(sandbox) = file.tools.get("sandbox") {
+                settings.sandbox = sandbox.clone();
+            }
             if let Some(is_on) = file.skills.enabled {
                 settings.all_off = (!is_on).then(|| path.clone());
             }
