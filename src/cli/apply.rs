@@ -5,7 +5,7 @@ use super::output::Output;
 use super::session::Session;
 use crate::app::App;
 use crate::change::Step;
-use crate::error::refuse;
+use crate::error::{hint, refuse};
 use crate::plan::Request;
 use crate::plan::effect::Effect;
 use crate::present::json::change::ChangeJson;
@@ -13,7 +13,7 @@ use crate::present::preview::Preview;
 use crate::present::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
 use crate::words::{capital, inert};
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use std::fmt;
 use std::io::{self, IsTerminal, Write};
 
@@ -134,6 +134,18 @@ impl Session {
             pushed_out: effect.pushed_out.clone(),
             notes: [text.notes, text.advice].concat(),
         })
+    }
+
+    /// A refusal may rest on a disk that was read in the middle of another change.
+    pub fn unless_overtaken(&self, error: anyhow::Error) -> anyhow::Error {
+        if hint(&error).is_some()
+            && let Some(seen) = self.planned_after.take()
+            && let Ok(newest) = self.writer().and_then(|mut writer| writer.newest_id())
+            && newest != seen
+        {
+            return anyhow!(Overtaken);
+        }
+        error
     }
 
     fn apply(&self, app: &App, preview: &Preview, out: &mut Output) -> Result<i64> {

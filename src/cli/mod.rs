@@ -41,7 +41,8 @@ pub fn run(vars: Vars) -> ExitCode {
 fn execute(Cli { command, global }: Cli, vars: Vars) -> Result<Output> {
     if !global.demo {
         let env = real_env(vars, &global)?;
-        return commands::run(command, &Session::new(env, &global));
+        let session = Session::new(env, &global);
+        return commands::run(command, &session).map_err(|error| session.unless_overtaken(error));
     }
     // The folder is deleted when this is dropped, so it has to outlive the command.
     let scratch = tempfile::Builder::new()
