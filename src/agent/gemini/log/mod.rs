@@ -50,13 +50,12 @@ pub fn keeps_days(env: &Env) -> i64 {
     }
     let mut limits = Vec::new();
     for retention in &settings.retentions {
-        if retention.enabled != Some(false) {
-            limits.extend(retention.max_age.as_deref().and_then(in_days));
-            limits.extend(
-                retention
-                    .max_count
-                    .and_then(|count| days_within(count, env)),
-            );
+        if retention["enabled"] == false {
+            continue;
+        }
+        limits.extend(retention["maxAge"].as_str().and_then(in_days));
+        if let Some(count) = retention["maxCount"].as_u64() {
+            limits.extend(days_within(count as usize, env));
         }
     }
     limits.into_iter().fold(KEEPS_DAYS, i64::min)

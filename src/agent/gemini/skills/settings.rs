@@ -23,8 +23,8 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Default)]
 pub struct Settings {
     pub is_trusted: bool,
-    /// What any of the files says of deleting chats.
-    pub retentions: Vec<Retention>,
+    /// Each file's `general.sessionRetention`.
+    pub retentions: Vec<Value>,
     /// `tools.sandbox`: a flag, a program's name, or an object with both.
     pub sandbox: Value,
     /// The file that turns all skills off.
@@ -38,24 +38,9 @@ pub struct Settings {
 struct File {
     skills: Skills,
     security: Security,
-    general: General,
+    // A wrong value in these draws only a warning, and must not void the rest.
+    general: Value,
     tools: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", expecting = "an object")]
-struct General {
-    session_retention: Option<Retention>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an object")]
-pub struct Retention {
-    pub enabled: Option<bool>,
-    /// Such as `7d`.
-    pub max_age: Option<String>,
-    /// Of one project's chats.
-    pub max_count: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -112,7 +97,9 @@ impl Settings {
         }
 
         for (path, file) in files {
-            settings.retentions.extend(file.general.session_retention);
+            settings
+                .retentions
+                .push(file.general["sessionRetention"].clone());
             if let Some(sandbox) = file.tools.get("sandbox") {
                 settings.sandbox = sandbox.clone();
             }
