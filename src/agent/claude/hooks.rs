@@ -17,13 +17,13 @@ const FREELY_NAMED: [&str; 4] = [
     "skillOverrides",
 ];
 
-/// `hooks`, and the other settings that may hold a guard. The rest can be large, and is not built.
+/// The settings that may hold a guard, and `hooks` if it is a list. The rest can be large, and is not built.
 pub fn settings_with_hooks(root: Node<'_>) -> Object {
     let mut settings = Object::new();
     for member in root.members() {
         let name = member.name().into_owned();
         let is_named = |event: &&str| name == *event || member.value.text.contains(event);
-        if name == "hooks" || GUARDING_EVENTS.iter().any(is_named) {
+        if (name == "hooks" && member.value.is_list()) || GUARDING_EVENTS.iter().any(is_named) {
             settings.insert(name, member.value.to_value());
         } else {
             // Of duplicate keys the last one counts.
