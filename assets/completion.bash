@@ -4,6 +4,7 @@ _skillshelf() {
     local line=${COMP_LINE:0:COMP_POINT} word=$2
     if [[ $line == *[:@=]* ]]; then
         local COMP_WORDS COMP_CWORD
+        # shellcheck disable=SC2162 # A space after a backslash belongs to its word.
         read -a COMP_WORDS <<< "$line"
         [[ $line == *' ' ]] && COMP_WORDS+=('')
         COMP_CWORD=$((${#COMP_WORDS[@]} - 1))

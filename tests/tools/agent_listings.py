@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 Json = dict[str, Any]
-ELEMENT = re.compile(r" *<skill>\n *<name>(.*?)</name>\n *<description>(.*?)</description>\n *<location>(.*?)</location>\n *</skill>", re.S)
+ELEMENT = re.compile(r" *<skill>\n *<name>(.*?)</name>\n *<description>(.*?)</description>\n *<location>(.*?)</location>\n *</skill>", re.DOTALL)
 
 
 def comparable(agent: str, listing: Json, skills: list[Json], sent: str) -> tuple[list[str], list[str]]:
@@ -52,9 +52,9 @@ def is_possible(skills: list[Json], name: str, description: str, location: str, 
     """Whether the entry is one of several between which, as skillshelf says, chance decides."""
     for skill in skills:
         is_open = skill["status"] == "race" or (skill["also_at"] and skill["status"] == "listed" and agent != "copilot")
-        if is_open and (skill["name"], skill["description"]) == (name, description):
-            if location in [skill["path"], *skill["also_at"]]:
-                return True
+        is_same = (skill["name"], skill["description"]) == (name, description)
+        if is_open and is_same and location in [skill["path"], *skill["also_at"]]:
+            return True
     return False
 
 
@@ -70,7 +70,7 @@ def codex_lines(sent: str, unseen: set[str]) -> list[str]:
 
 
 def is_bundled(line: str, sent: str) -> bool:
-    alias = re.search(r"^- `(r\d+)` = `.*/\.system`$", sent, re.M)
+    alias = re.search(r"^- `(r\d+)` = `.*/\.system`$", sent, re.MULTILINE)
     return "/.system/" in line or bool(alias and f"(file: {alias[1]}/" in line)
 
 

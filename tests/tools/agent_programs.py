@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from agent_shelves import AgentShelf
 
@@ -23,7 +23,7 @@ PACKAGES = {
     "gemini": ("@google/gemini-cli@{}", "bundle/gemini.js"),
     "opencode": (f"opencode-linux-{PROCESSOR}@{{}}", "bin/opencode"),
 }
-LISTING = re.compile(r"<skills_instructions>\n## Skills.*</skills_instructions>|<available_skills>\n.*</available_skills>", re.S)
+LISTING = re.compile(r"<skills_instructions>\n## Skills.*</skills_instructions>|<available_skills>\n.*</available_skills>", re.DOTALL)
 
 
 def fetch(agent: str, version: str) -> Path:
@@ -44,7 +44,7 @@ def fetch(agent: str, version: str) -> Path:
 class Api(http.server.BaseHTTPRequestHandler):
     """Keeps each request and refuses it, which ends the run at once."""
 
-    requests: list[Any] = []
+    requests: ClassVar[list[Any]] = []
 
     def do_POST(self) -> None:
         self.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
@@ -64,8 +64,8 @@ def invocation(agent: str, program: Path, api: str) -> tuple[list[Any], dict[str
         variables = {"GOOGLE_GEMINI_BASE_URL": api, "GEMINI_API_KEY": "not-a-key", "GEMINI_CLI_NO_RELAUNCH": "1"}
         return [shutil.which("node"), program, "--model", "gemini-3-flash-preview", "--prompt", "hi"], variables
     if agent == "opencode":
-        provider = {"npm": "@ai-sdk/openai-compatible", "models": {"mock": {}}, "options": {"baseURL": f"{api}/v1"}}
-        config = json.dumps({"model": "mock/mock", "provider": {"mock": provider}})
+        mock = {"npm": "@ai-sdk/openai-compatible", "models": {"mock": {}}, "options": {"baseURL": f"{api}/v1"}}
+        config = json.dumps({"model": "mock/mock", "provider": {"mock": mock}})
         offline = {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
         return [program, "run", "--title", "t", "hi"], offline | {"OPENCODE_CONFIG_CONTENT": config}
     variables = {"COPILOT_PROVIDER_BASE_URL": f"{api}/v1", "COPILOT_MODEL": "mock", "COPILOT_OFFLINE": "true"}
@@ -86,7 +86,7 @@ def sent(program: Path, shelf: AgentShelf, api: str) -> str:
     environment = {"HOME": str(shelf.home), "PWD": str(shelf.cwd), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
     environment |= shelf.variables | variables
     Api.requests.clear()
-    ended = subprocess.run(command, cwd=shelf.cwd, env=environment, input=b"", capture_output=True, timeout=300)
+    ended = subprocess.run(command, cwd=shelf.cwd, env=environment, input=b"", capture_output=True, timeout=300, check=False)
     if not Api.requests:
         raise RuntimeError(f"{shelf.agent} sent nothing: {ended.stderr.decode(errors='replace')[-300:]}")
     return next((found[0] for found in map(LISTING.search, texts_in(Api.requests)) if found), "")
@@ -94,9 +94,9 @@ def sent(program: Path, shelf: AgentShelf, api: str) -> str:
 
 def sent_through(probe: Path, shelf: AgentShelf, version: str) -> str:
     """The same from a program that runs the agent itself, and prints `{"listing": …}`."""
-    command = [probe, *([] if shelf.agent == "codex" else [shelf.agent]), "--json", "--version", version]
+    command: list[str | Path] = [probe, *([] if shelf.agent == "codex" else [shelf.agent]), "--json", "--version", version]
     command += ["--home", shelf.home, "--cwd", shelf.cwd, *(f"--env={name}={value}" for name, value in shelf.variables.items())]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
     if ended.returncode != 0:
         raise RuntimeError(f"{probe} exited with {ended.returncode}: {(ended.stderr or ended.stdout)[-300:]}")
     return json.loads(ended.stdout)["listing"] or ""

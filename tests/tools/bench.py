@@ -250,7 +250,7 @@ def stolen_seconds() -> float:
 
 
 def main() -> None:
-    parts = {
+    parts: dict[str, Callable[[Path, Path], None]] = {
         "scans": scans,
         "codex": lambda binary, root: codex(binary, root, arguments.megabytes),
         "extremes": extremes,
@@ -264,7 +264,7 @@ def main() -> None:
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--size", type=int, default=200, help="the smaller number of skills or projects, of which the larger is ten times")
     parser.add_argument("--megabytes", type=int, default=1_000, help="the size of the Codex history")
-    arguments = parser.parse_args()
+    arguments: argparse.Namespace = parser.parse_args()
     started, stolen = time.perf_counter(), stolen_seconds()
     for name, part in parts.items():
         if arguments.only in (None, name):

@@ -25,11 +25,11 @@ from pathlib import Path
 from typing import Any
 
 sys.dont_write_bytecode = True
-import agent_listings  # noqa: E402
-import agent_programs  # noqa: E402
-import recording  # noqa: E402
-from agent_shelves import AgentShelf  # noqa: E402
-from shelves import Shelf  # noqa: E402
+import agent_listings
+import agent_programs
+import recording
+from agent_shelves import AgentShelf
+from shelves import Shelf
 
 PROJECT = Path(__file__).resolve().parents[2]
 Json = dict[str, Any]
@@ -99,7 +99,7 @@ def prepare_namespace(work: Path, outside: list[str], handler: type[http.server.
 def start(program: list[Any], shelf: Shelf | AgentShelf, variables: dict[str, str]) -> str:
     environment = {"HOME": str(shelf.home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"} | shelf.variables | variables
     ended = subprocess.run(
-        program + shelf.flags, cwd=shelf.cwd, env=environment, input="", capture_output=True, text=True, timeout=300
+        program + shelf.flags, cwd=shelf.cwd, env=environment, input="", capture_output=True, text=True, timeout=300, check=False
     )
     if ended.returncode != 0:
         raise RuntimeError(f"{program[0]} exited with {ended.returncode}: {ended.stderr or ended.stdout}")
@@ -269,7 +269,7 @@ def main() -> int:
     work = Path(tempfile.mkdtemp(prefix="conformance-")).resolve()
     isolate = ["unshare", "--net", "--mount"] + (["--map-root-user"] if os.geteuid() else [])
     inside = ["--work", str(work), "--outside", os.readlink("/proc/self/ns/net"), os.readlink("/proc/self/ns/mnt")]
-    code = subprocess.run([*isolate, sys.executable, __file__, *sys.argv[1:], *inside]).returncode
+    code = subprocess.run([*isolate, sys.executable, __file__, *sys.argv[1:], *inside], check=False).returncode
     # A shelf that differs is kept to be looked at.
     if code == 0:
         shutil.rmtree(work)

@@ -49,7 +49,8 @@ def held_out(counts: np.ndarray, tokens: np.ndarray, groups: np.ndarray) -> np.n
 
 
 def main() -> None:
-    rows = [row for row in map(json.loads, gzip.open(sys.argv[1], "rt")) if row["text"].strip()]
+    with gzip.open(sys.argv[1], "rt") as lines:
+        rows = [row for row in map(json.loads, lines) if row["text"].strip()]
     counts = np.array([features(row["text"]) for row in rows], dtype=float)
     folds = np.array([zlib.crc32(row["from"].encode()) % FOLDS for row in rows])
     kinds = np.array([row["kind"] for row in rows])

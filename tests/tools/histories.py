@@ -3,7 +3,8 @@
 import json
 import math
 import random
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -30,7 +31,7 @@ class Generator:
         self.random = random.Random(1)
         self.root, self.claude = root, root / "home/.claude"
         self.text = source_text()
-        self.now = datetime.now(timezone.utc)
+        self.now = datetime.now(UTC)
         self.uses = self.serial = 0
         words = sorted({word for word in self.text.split() if word.isalpha() and word.islower()})
         self.skills = {f"skill-{n}": " ".join(self.random.choices(words, k=self.random.randint(15, 60))) for n in range(skills)}
@@ -48,7 +49,7 @@ class Generator:
 
     def line_size(self) -> int:
         at = self.random.random()
-        (low, small), (high, large) = next(pair for pair in zip(LINE_BYTES, LINE_BYTES[1:]) if at < pair[1][0])
+        (low, small), (high, large) = next(pair for pair in pairwise(LINE_BYTES) if at < pair[1][0])
         return int(small * (large / small) ** ((at - low) / (high - low)))
 
     def filler_line(self) -> bytes:
@@ -115,7 +116,7 @@ class Generator:
         at = (self.now - timedelta(days=days_ago)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
         common = {"cwd": f"{self.root}/code/{project}", "version": "2.1.358", "timestamp": at}
         listing = {"type": "skill_listing", "content": "\n".join(f"- {name}: Does it." for name in names), "skillCount": len(names), "isInitial": True, "names": names}
-        records = [{"type": "user", "uuid": self.id(), "message": {"content": "hello"}}, {"type": "attachment", "attachment": listing}]
+        records: list[dict[str, Any]] = [{"type": "user", "uuid": self.id(), "message": {"content": "hello"}}, {"type": "attachment", "attachment": listing}]
         if typed:
             key, tags = self.id(), f"<command-message>{typed}</command-message>\n<command-name>/{typed}</command-name>"
             records.append({"type": "user", "uuid": key, "message": {"content": tags}})

@@ -118,7 +118,7 @@ def main(binary, output):
         for path, text in FILES.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_text(text)
-        env = {
+        env: dict[str, str | pathlib.Path] = {
             "HOME": root / "home",
             "SKILLSHELF_HOME": root / "own",
             "SKILLSHELF_MANAGED_DIR": root / "managed",
@@ -127,12 +127,12 @@ def main(binary, output):
 
         def run(line):
             command = [binary, *shlex.split(line)]
-            return subprocess.run(command, cwd=root / "app", env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+            return subprocess.run(command, cwd=root / "app", env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
 
         runs = []
         for line in LINES:
             result = run(f"{line} --json")
-            fields = {}
+            fields: dict[str, str | None] = {}
             if result.stdout:
                 add_fields(json.loads(result.stdout), "", fields)
             # Whether a list of names has any is a matter of the data.

@@ -71,7 +71,7 @@ def build_home(root):
     write(profile / "settings.json", '{\n  "theme": "dark"\n}\n')
     for name in SKILLS:
         write(profile / f"skills/{name}/SKILL.md", f"---\ndescription: Does {name}.\n---\nThe body.\n")
-    yesterday = datetime.datetime.now(datetime.timezone.utc) - datetime.timedelta(days=1)
+    yesterday = datetime.datetime.now(datetime.UTC) - datetime.timedelta(days=1)
     common = {"cwd": str(root / "app"), "timestamp": yesterday.isoformat(), "version": "2.1.358"}
     for name, records in transcripts(profile / "skills").items():
         lines = [json.dumps({**record, **common}) + "\n" for record in records]
@@ -90,7 +90,7 @@ def main(binary, output):
     with tempfile.TemporaryDirectory() as scratch:
         root = pathlib.Path(scratch).resolve()
         build_home(root)
-        env = {
+        env: dict[str, str | pathlib.Path] = {
             "HOME": root / "home",
             "SKILLSHELF_HOME": root / "own",
             "SKILLSHELF_MANAGED_DIR": root / "managed",

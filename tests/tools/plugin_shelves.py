@@ -48,7 +48,7 @@ def write_plugin(shelf: "Shelf", folder: Path, name: str, manifest: Json | None)
     if manifest and "workflows" in manifest:
         shelf.workflows(folder / "flows", f"{name}:", SKILLS)
     if shelf.chance(0.08):
-        hooks = [{"hooks": {"Stop": [HOOK]}}, {"hooks": {"PreToolUse": [{}]}}, {"PreToolUse": [HOOK]}, "{"]
+        hooks: list[Json | str] = [{"hooks": {"Stop": [HOOK]}}, {"hooks": {"PreToolUse": [{}]}}, {"PreToolUse": [HOOK]}, "{"]
         shelf.write(folder / "hooks/hooks.json", shelf.dice.choice(hooks))
 
 

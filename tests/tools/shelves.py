@@ -210,7 +210,8 @@ class Shelf:
         layers = {path: self.layer(plugins + loose_plugins) for path in files if self.chance(0.35)}
         layers[self.profile / "settings.json"] = self.layer([]) | {"enabledPlugins": dict.fromkeys(plugins, True)}
         for path, layer in layers.items():
-            flaw = self.dice.choice([{"model": 5}, {"skillOverrides": {"x": "disabled"}}, {"cleanupPeriodDays": "x"}])
+            flaws: list[Json] = [{"model": 5}, {"skillOverrides": {"x": "disabled"}}, {"cleanupPeriodDays": "x"}]
+            flaw = self.dice.choice(flaws)
             text = json.dumps(layer)
             spoilt = [json.dumps(layer | flaw), "// note\n" + text, text[:-1] + ",}", "\ufeff" + text]
             self.write(path, self.dice.choice(spoilt) if self.chance(0.12) else text)
