@@ -187,3 +187,10 @@ pub fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
 pub fn stop_self() -> io::Result<()> {
     signal_hook::low_level::raise(SIGSTOP)
 }
+
+/// Does what Ctrl-Z does outside raw mode. The shell takes the terminal back only when its own
+/// child stops, and that may be a launcher such as `npx` or `uvx`.
+pub fn stop_job() -> io::Result<()> {
+    rustix::process::kill_current_process_group(rustix::process::Signal::STOP)?;
+    Ok(())
+}

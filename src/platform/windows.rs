@@ -112,3 +112,7 @@ pub fn on_signal(_: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
 pub fn stop_self() -> io::Result<()> {
     Ok(())
 }
+
+pub fn stop_job() -> io::Result<()> {
+    Ok(())
+}

@@ -76,7 +76,7 @@ fn show(
             match screen.update(event) {
                 None => {}
                 Some(TerminalRequest::Quit) => return Ok(()),
-                Some(TerminalRequest::Suspend) => terminal.lend(platform::stop_self)??,
+                Some(TerminalRequest::Suspend) => terminal.lend(platform::stop_job)??,
                 Some(TerminalRequest::Edit(edit)) => {
                     if let Some(message) = edit.missing_file() {
                         screen.messages.show(message);

@@ -31,11 +31,15 @@ fn cells(count: u16) -> std::num::NonZero<u16> {
 
 impl Pty {
     fn start(home: &Home, arguments: &[&str]) -> Pty {
+        Pty::start_program(home, BINARY, arguments)
+    }
+
+    fn start_program(home: &Home, program: &str, arguments: &[&str]) -> Pty {
         let pair = portable_pty::native_pty_system()
             .openpty(size(120, 34))
             .unwrap();
         let modes_at_start = format!("{:?}", pair.master.get_termios().unwrap().local_flags);
-        let mut command = CommandBuilder::new(BINARY);
+        let mut command = CommandBuilder::new(program);
         command.env_clear();
         command.args(arguments);
         command.cwd(home.path("app"));
@@ -194,6 +198,17 @@ fn ctrl_z_gives_the_terminal_back_until_the_program_is_continued() {
             .stopped()
     );
     pty.signal(Signal::CONT).sees("1 Shelf").send("q").ends(0);
+}
+
+#[test]
+fn ctrl_z_reaches_the_shell_through_a_launcher() {
+    let home = Home::new();
+    // The inner shell waits for the program, as `npx` and `uvx` do.
+    let launch = format!("/bin/sh -c '\"{BINARY}\"; exit'\r");
+    let mut shell = Pty::start_program(&home, "/bin/sh", &["-i"]);
+    shell.send(&launch).sees("1 Shelf");
+    shell.send("\x1a").is_given_back().sees("Stopped");
+    shell.send("fg\r").sees("1 Shelf").send("q").is_given_back();
 }
 
 #[test]
