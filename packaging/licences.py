@@ -6,6 +6,8 @@ import subprocess
 from typing import Any
 
 LICENCE_FILES = ("licen", "copying", "notice", "unlicense")
+# From Debian's or Ubuntu's musl-tools.
+MUSL_LICENCE = pathlib.Path("/usr/share/doc/musl/copyright")
 
 
 def cargo(*arguments: str) -> str:
@@ -33,9 +35,11 @@ def third_party(target: str) -> str:
         texts = licence_texts(package) or [f"The crate has no licence file. See {package['repository']}."]
         for text in texts:
             crates_by_text.setdefault(text, []).append(crate)
+    if target.endswith("-musl"):
+        crates_by_text[MUSL_LICENCE.read_text(encoding="utf-8").strip()] = ["musl, the C library (MIT)"]
 
     rule = "=" * 79
-    parts = ["skillshelf contains the crates below, and SQLite, which is in the public domain."]
+    parts = ["skillshelf contains the libraries below, and SQLite, which is in the public domain."]
     for text, crates in crates_by_text.items():
         parts.append("\n".join([rule, *crates, rule, "", text]))
     return "\n\n".join(parts) + "\n"
