@@ -21,9 +21,15 @@ def linked_crates(target: str) -> list[dict[str, Any]]:
     return [package for package in packages if (package["name"], f"v{package['version']}") in linked]
 
 
+def licence_files(folder: pathlib.Path, pattern: str) -> list[pathlib.Path]:
+    files = sorted(folder.glob(pattern))
+    return [file for file in files if file.is_file() and file.name.lower().startswith(LICENCE_FILES)]
+
+
 def licence_texts(package: dict[str, Any]) -> list[str]:
-    files = sorted(pathlib.Path(package["manifest_path"]).parent.iterdir())
-    named = [file for file in files if file.is_file() and file.name.lower().startswith(LICENCE_FILES)]
+    folder = pathlib.Path(package["manifest_path"]).parent
+    # A crate that wraps a C library may have its only licence in that library's folder.
+    named = licence_files(folder, "*") or licence_files(folder, "*/*")
     return [file.read_text(encoding="utf-8", errors="replace").strip() for file in named]
 
 

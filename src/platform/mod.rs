@@ -13,6 +13,11 @@ pub use windows::*;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// With musl's own allocator, loading the shelf takes more than twice as long as with glibc's.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// For rules that differ only in their data, so that each system's can be tested on any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platform {
