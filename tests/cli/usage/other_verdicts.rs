@@ -275,3 +275,39 @@ fn a_chat_in_the_sandbox_of_macos_counts() {
     );
     assert_eq!(home.row("user/deploy")["verdict"], "used");
 }
+
+#[test]
+fn a_use_in_a_new_form_is_not_skipped_in_silence() {
+    let writers: [fn(&Home); 5] = [
+        |home| {
+            drop(
+                home.rollout("app", 1.0)
+                    .tool("open", r#"{"file": "a/SKILL.md"}"#, "description: One.")
+                    .save(),
+            )
+        },
+        |home| {
+            drop(
+                home.rollout("app", 1.0)
+                    .message("user", "<skill>deploy</skill>", "skills")
+                    .save(),
+            )
+        },
+        |home| drop(home.chat(1.0).activation("call", DEPLOY, "done").save()),
+        |home| {
+            drop(
+                home.events(1.0)
+                    .invoked("skill.invoked_v2", DEPLOY, "agent-invoked")
+                    .save(),
+            )
+        },
+        |home| _ = home.opencode().call("call", DEPLOY, "finished"),
+    ];
+    for write in writers {
+        let home = with_idle_skills();
+        home.link(LINK, home.path(DEPLOY));
+        write(&home);
+        assert_eq!(home.row("user/deploy")["verdict"], "logs unread");
+        says(&home.run("list").err, &["is called unused"]);
+    }
+}

@@ -34,7 +34,7 @@ impl Format for CodexRollouts {
     }
 
     fn reader_version(&self) -> u32 {
-        2
+        3
     }
 
     /// A rollout may have any ending, so that a new format is noticed.

@@ -79,7 +79,7 @@ pub struct Message {
 
 #[derive(Deserialize)]
 pub struct Block {
-    text: Option<String>,
+    pub text: Option<String>,
 }
 
 impl Block {

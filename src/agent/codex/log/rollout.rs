@@ -12,6 +12,7 @@ use crate::agent::transcript::{Act, ActKind, Finding, ReadRequest, SessionInfo, 
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, folder_or_file};
 use crate::time::Time;
+use serde::de::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Result, from_str};
@@ -28,6 +29,7 @@ const TURN_CONTEXT: &str = "rn_context\"";
 const TOOL_OUTPUT: &str = "ll_output\"";
 const EXECUTION: &str = "dExecution\"";
 const MENTION: &str = "<skill>";
+const FRONTMATTER: &str = "description:";
 const MARKER_TEXTS: [&str; 10] = [
     META,
     TASK_STARTED,
@@ -55,7 +57,8 @@ pub struct RolloutParser {
     /// A session can be resumed in another folder.
     cwd: Option<PathBuf>,
     turn: String,
-    /// By call id, the acts that count once the output shows that they took place.
+    /// By call id, the acts that count once the output shows that they took place. A call that
+    /// names a `SKILL.md` and could not be followed has none.
     awaited: BTreeMap<String, Vec<Act>>,
     listing_offset: Option<u64>,
     /// The line at that offset.
@@ -159,13 +162,18 @@ impl RolloutParser {
                 self.turn = moment.turn;
                 self.cwd = envelope.cwd.map(PathBuf::from).or(self.cwd.take());
             }
-            ("message", _) => mention(&from_str(payload)?, &envelope, &moment, context),
+            ("message", _) => mention(&from_str(payload)?, &envelope, &moment, context)?,
             ("function_call" | "custom_tool_call", _) => {
                 self.call(from_str(payload)?, &moment, context);
             }
             ("function_call_output" | "custom_tool_call_output", _) => {
                 let ToolOutput { call_id, output } = from_str(payload)?;
-                let acts = self.awaited.remove(&call_id).unwrap_or_default();
+                let Some(acts) = self.awaited.remove(&call_id) else {
+                    return Ok(());
+                };
+                if acts.is_empty() && output.get().contains(FRONTMATTER) {
+                    return Err(Error::custom("a skill was read in a new way"));
+                }
                 report(acts, output.get(), context);
             }
             ("item_completed", Some(item)) => self.complete(item, &moment, context)?,
@@ -185,7 +193,10 @@ impl RolloutParser {
         let (reads, others): (Vec<Act>, Vec<Act>) =
             acts.into_iter().partition(|act| act.kind == ActKind::Read);
         report(others, "", context);
-        if !reads.is_empty() {
+        // What a script puts together is known from its `CommandExecution`.
+        let is_unknown =
+            shells.is_empty() && call.name != "exec" && call.input.contains(SKILL_FILE);
+        if !reads.is_empty() || is_unknown {
             self.awaited.insert(call.call_id, reads);
         }
     }
@@ -265,23 +276,36 @@ fn without_output(line: Line<'_>) -> Line<'_> {
 }
 
 /// Codex adds a message with each skill that the prompt mentions.
-fn mention(message: &Message, envelope: &Envelope<'_>, moment: &Moment, context: &mut Context<'_>) {
+fn mention(
+    message: &Message,
+    envelope: &Envelope<'_>,
+    moment: &Moment,
+    context: &mut Context<'_>,
+) -> Result<()> {
     if message.role != "user" {
-        return;
+        return Ok(());
     }
     for (index, block) in message.content.iter().enumerate() {
-        if let Some((name, file)) = block.skill()
-            && !envelope.is_typed(index)
+        if !block
+            .text
+            .as_ref()
+            .is_some_and(|text| text.starts_with(MENTION))
+            || envelope.is_typed(index)
         {
-            let act = moment.act(ActKind::Mention, name, folder_or_file(Path::new(file)));
-            context.findings.push(Finding::Act(act));
+            continue;
         }
+        let (name, file) = block
+            .skill()
+            .ok_or(Error::custom("a new form of mention"))?;
+        let act = moment.act(ActKind::Mention, name, folder_or_file(Path::new(file)));
+        context.findings.push(Finding::Act(act));
     }
+    Ok(())
 }
 
 /// A read counts only if `output` shows the skill's frontmatter: it did not fail, and was not of a later page.
 fn report(acts: Vec<Act>, output: &str, context: &mut Context<'_>) {
-    let shows_frontmatter = !acts.is_empty() && output.contains("description:");
+    let shows_frontmatter = !acts.is_empty() && output.contains(FRONTMATTER);
     for act in acts {
         let was_missing = || output.contains(&format!("/{}/{SKILL_FILE}: No such file", act.name));
         if act.kind != ActKind::Read || (shows_frontmatter && !was_missing()) {

@@ -8,6 +8,7 @@ use crate::agent::transcript::{
 };
 use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::folder_or_file;
+use serde::de::Error;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ impl Format for CopilotEvents {
     }
 
     fn reader_version(&self) -> u32 {
-        1
+        2
     }
 
     /// With any ending, so that a new format is noticed.
@@ -122,7 +123,7 @@ impl Parser for EventParser {
             "skill.invoked" | "skill.invoked_ref" => {
                 let invocation: Invocation = serde_json::from_str(data)?;
                 // A fork copies every event, with its id.
-                let key = event.id.ok_or(serde::de::Error::missing_field("id"))?;
+                let key = event.id.ok_or(Error::missing_field("id"))?;
                 let who = match invocation.trigger.as_deref() {
                     Some("user-invoked") => Who::User,
                     Some("context-load") => Who::Preloaded,
@@ -136,6 +137,9 @@ impl Parser for EventParser {
                     at,
                     base: folder.map(|folder| folder.display().to_string()),
                 }));
+            }
+            kind if kind.starts_with("skill.invoked") => {
+                return Err(Error::custom("a new kind of use"));
             }
             _ => {}
         }

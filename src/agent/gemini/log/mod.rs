@@ -119,7 +119,7 @@ impl Format for GeminiChats {
     }
 
     fn reader_version(&self) -> u32 {
-        1
+        2
     }
 
     /// A session's file may have any ending, so that a new format is noticed. A subagent's is one folder deeper.

@@ -4,11 +4,20 @@ use crate::agent::transcript::parser::LineKind;
 use crate::agent::transcript::{Call, Finding, Who};
 use crate::time::Time;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{Error, IgnoredAny};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 const TOOL: &str = "activate_skill";
+/// Each status of a call but `success`.
+const NOT_RUN: [&str; 6] = [
+    "validating",
+    "awaiting_approval",
+    "scheduled",
+    "executing",
+    "error",
+    "cancelled",
+];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -81,8 +90,11 @@ impl Message {
     pub fn add_uses(&self, modified: Time, findings: &mut Vec<Finding>) -> serde_json::Result<()> {
         for call in self.tool_calls.iter().flatten() {
             let AnyCall { name, status } = serde_json::from_str(call.get())?;
-            if name != TOOL || status != "success" {
+            if name != TOOL || NOT_RUN.contains(&status.as_str()) {
                 continue;
+            }
+            if status != "success" {
+                return Err(Error::custom("a new status"));
             }
             let call: Activation = serde_json::from_str(call.get())?;
             let timestamp = call.timestamp.as_ref().or(self.timestamp.as_ref());

@@ -7,6 +7,7 @@ use crate::env::leaf;
 use crate::time::Time;
 use memchr::memmem;
 use serde::Deserialize;
+use serde::de::Error;
 use serde_json::Result;
 use std::path::Path;
 
@@ -104,7 +105,8 @@ fn parse_call(data: &str) -> Result<Part> {
     match part.state.status.as_str() {
         "completed" => {}
         "error" => return Ok(Part::Other),
-        _ => return Ok(Part::Running),
+        "pending" | "running" => return Ok(Part::Running),
+        _ => return Err(Error::custom("a new status")),
     }
     let ToolPart::<Completed> { call_id, state } = serde_json::from_str(data)?;
     Ok(Part::Called(Call {
