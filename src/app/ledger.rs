@@ -10,7 +10,7 @@ use crate::store::schema::LEDGER;
 use crate::time::Time;
 use crate::usage::history::History;
 use crate::usage::ledger;
-use crate::usage::ledger::held::{self, HeldCall};
+use crate::usage::ledger::held::{self, Held};
 use crate::usage::scan::{self, Folder, FolderReport, ScanProgress};
 use anyhow::Result;
 use std::collections::{BTreeSet, HashSet};
@@ -83,7 +83,7 @@ pub struct Ledger {
     db: Db,
     env: Arc<Env>,
     /// What the scans found since the last `admit`.
-    held: Vec<HeldCall>,
+    held: Held,
 }
 
 impl Ledger {
@@ -96,7 +96,7 @@ impl Ledger {
         Ok(Ledger {
             db,
             env,
-            held: Vec::new(),
+            held: Held::default(),
         })
     }
 
@@ -134,10 +134,10 @@ impl Ledger {
         }
     }
 
-    /// Stores the refused commands that name a skill, and forgets the rest. Says whether there were any.
+    /// Stores the held words that name a skill, and forgets the rest. Says whether there were any.
     pub fn admit(&mut self, skill_names: &HashSet<String>) -> bool {
-        let calls = mem::take(&mut self.held);
-        match self.db.run(|db| held::admit(db, &calls, skill_names)) {
+        let words = mem::take(&mut self.held);
+        match self.db.run(|db| held::admit(db, &words, skill_names)) {
             Ok(admitted) => admitted,
             Err(error) => {
                 self.db.notices.push(present::scan::not_kept(&error));
@@ -182,7 +182,7 @@ impl Ledger {
         for report in reports {
             let warnings = present::scan::warnings(&self.env, &report);
             self.db.notices.extend(warnings);
-            self.held.extend(report.held);
+            self.held.append(report.held);
             changed |= report.changed;
         }
         changed

@@ -41,7 +41,7 @@ impl Shelf {
         if plugin.agents.is_empty() && plugin.servers.is_empty() && !has_workflows {
             return ExtrasUse::Idle;
         }
-        let missed_calls = self.inputs.history.plugin_calls_unread >= Some(window_start);
+        let missed_calls = self.inputs.history.subagent_calls_unread >= Some(window_start);
         // Its skills show for how long, and in how many sessions, the plugin was on.
         let had_its_chance = self
             .plugin_rows(&plugin.id)

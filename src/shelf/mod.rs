@@ -86,7 +86,7 @@ impl Shelf {
 
     fn assemble(inputs: Inputs, credits: Arc<Credits>, offers: &mut Offers<'_>) -> Shelf {
         let listing = Listing::of(&inputs.setup, inputs.now);
-        let covered = inputs.history.coverage.since(inputs.now);
+        let covered = inputs.history.covered(inputs.now);
         let rows = build_rows(&inputs, &listing, &credits, offers, covered);
 
         let mut by_key = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());

@@ -8,6 +8,15 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
+/// What a subagent's name starts with on the shelf, in the settings and in the ledger. No skill's
+/// name has a slash in it, so a subagent and a skill never share a state or a use.
+pub const SUBAGENT_PREFIX: &str = "subagent/";
+
+/// `subagent/kit:reviewer`, for what Claude Code calls `kit:reviewer`.
+pub fn subagent_name(name: &str) -> String {
+    format!("{SUBAGENT_PREFIX}{name}")
+}
+
 /// A skill's full name, which knows whether it starts with a plugin's prefix.
 ///
 /// The text alone cannot tell: `kit:review` may be the skill `review` of the plugin `kit`, or the

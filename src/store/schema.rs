@@ -15,7 +15,7 @@ pub static LEDGER: Schema = Schema {
     // A commit lost to a power cut is read again from the transcripts.
     synchronous: "normal",
     loss: "usage is rebuilt from the transcripts that remain",
-    migrations: &[LEDGER_1, LEDGER_2],
+    migrations: &[LEDGER_1, LEDGER_2, LEDGER_3],
 };
 
 const LEDGER_1: &str = "
@@ -109,6 +109,19 @@ const LEDGER_2: &str = "
         CREATE TABLE unread_logs (
             agent TEXT NOT NULL, folder TEXT NOT NULL, path TEXT NOT NULL, error TEXT,
             PRIMARY KEY (agent, folder, path)
+        ) WITHOUT ROWID;
+    ";
+
+/// From here on `calls` also has those of subagents, named `subagent/NAME`, and with an empty name the records that
+/// look like a call and cannot be read.
+const LEDGER_3: &str = "
+        -- `subagents` is a row of `listings`. `hook_text` is JSON: how much the hooks added to the session's start.
+        ALTER TABLE sessions ADD subagents INTEGER;
+        ALTER TABLE sessions ADD hook_text TEXT;
+
+        -- When a session last reached a skill of this name without calling it. `how` is opened or handed.
+        CREATE TABLE touches (
+            name TEXT NOT NULL, how TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (name, how)
         ) WITHOUT ROWID;
     ";
 

@@ -1,22 +1,34 @@
 //! Reads a listing that Claude Code really sent, and learns a newer release's bundled skills from it.
 
+use std::collections::HashSet;
+
 use super::facts::FACTS;
+use super::transcript::records::Record;
 use super::transcript::records::{Attachment, Text, parse_raw};
 use crate::agent::transcript::listing::{RecordedEntry, RecordedListing};
 use crate::skill::bundled::Bundled;
 use crate::skill::text::width;
 
 /// `None` if the record is cut or does not add up.
-pub(super) fn read(attachment: &Attachment<'_>) -> Option<RecordedListing> {
-    let content: Text<'_> = parse_raw(attachment.content)?;
+pub(super) fn read(record: &Record<'_>, attachment: &Attachment<'_>) -> Option<RecordedListing> {
+    let stated: Text<'_> = parse_raw(attachment.content)?;
+    let rewritten = record.rewritten_text();
+    let content = rewritten.as_deref().map_or(&*stated, entries_of_message);
     let stated_names: Option<Vec<Text<'_>>> = parse_raw(attachment.names);
-    let names: Vec<&str> = match &stated_names {
+    let mut names: Vec<&str> = match &stated_names {
         Some(names) => names.iter().map(|name| &**name).collect(),
         // Older releases record no names.
         None => content.lines().filter_map(guess_name).collect(),
     };
     if names.is_empty() || !attachment.count_agrees_with(names.len()) {
         return None;
+    }
+
+    // The names still hold those whose lines a mod has dropped.
+    if record.text_rewritten == Some(true) {
+        let heads = content.lines().filter_map(guess_name);
+        let sent: HashSet<&str> = heads.filter_map(|head| head.split(" (").next()).collect();
+        names.retain(|name| sent.contains(name));
     }
 
     let mut lines = content.split('\n').peekable();
@@ -39,6 +51,12 @@ pub(super) fn read(attachment: &Attachment<'_>) -> Option<RecordedListing> {
         listing.push(entry);
     }
     Some(listing)
+}
+
+/// Without the heading, and the tags around it all.
+fn entries_of_message(message: &str) -> &str {
+    let start = message.find("\n- ").map_or(0, |line_end| line_end + 1);
+    message[start..].trim_end_matches("\n</system-reminder>")
 }
 
 fn guess_name(line: &str) -> Option<&str> {

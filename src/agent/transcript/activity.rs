@@ -20,7 +20,7 @@ pub fn last_activity(chunk: Chunk<'_>, modified: Option<Time>) -> Option<Time> {
 }
 
 /// The value of the last `timestamp` key in `bytes`.
-fn last_timestamp(bytes: &[u8]) -> Option<Time> {
+pub fn last_timestamp(bytes: &[u8]) -> Option<Time> {
     let after_key = &bytes[last_key(bytes)? + KEY.len()..];
     let after_quote = after_key.trim_ascii_start().strip_prefix(b"\"")?;
     let value = &after_quote[..memchr(b'"', after_quote)?];

@@ -11,6 +11,7 @@ use crate::disk::Stamp;
 use crate::time::Time;
 use listing::RecordedListing;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::fs::Metadata;
 use std::io;
@@ -145,6 +146,17 @@ pub enum Finding {
     /// A refused call of a word that the user typed and the agent did not know. It may be a skill that was put
     /// away, or any text at all, so it must not be stored unless it turns out to be a skill's name.
     UnknownName(Call),
+    /// A record that looks like a use, in a shape that the reader does not know. It may be any skill's.
+    Unreadable {
+        key: String,
+        at: Time,
+    },
+    /// A path or a hook's output, in which a skill's name may stand. Only such names may be stored.
+    Touch {
+        how: Touch,
+        text: String,
+        at: Time,
+    },
     PluginCall(PluginCall),
     Act(Act),
     /// In a file that holds many sessions, the one that the next findings are from.
@@ -164,6 +176,26 @@ pub enum Finding {
         at: Time,
         version: Option<String>,
     },
+    /// The subagents that the session started with.
+    Subagents(Arc<RecordedListing>),
+    HookText(HookText),
+}
+
+/// A way in which a session reaches a skill without calling it. It is too weak a sign to count as a use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Touch {
+    /// It read one of the skill's files, or ran one.
+    Opened,
+    /// A hook named the skill to the model.
+    Handed,
+}
+
+/// How much text hooks added to a session's start, in columns.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct HookText {
+    pub total: usize,
+    /// By the digest of each hook's command, which may hold a secret.
+    pub by_hook: BTreeMap<String, usize>,
 }
 
 /// One attempt to run a skill.

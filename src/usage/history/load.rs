@@ -35,7 +35,13 @@ impl History {
         loader.load_sessions(&db, profile)?;
         loader.load_forks(&db, profile.agent())?;
         (loader.history.uses, loader.history.failures) = loader.load_calls(&db, profile.agent())?;
+        let unreadable = loader
+            .history
+            .failures
+            .extract_if(.., |call| call.name.is_empty());
+        loader.history.unreadable = unreadable.map(|call| call.at).collect();
         loader.load_plugin_calls(&db, profile.agent())?;
+        loader.load_touches(&db)?;
         loader.load_sightings(&db)?;
         for agent in OtherAgent::ALL {
             let other = loader.load_other(&db, agent, folders, env.now())?;
@@ -105,7 +111,7 @@ impl Loader {
     fn load_sessions(&mut self, db: &Connection, profile: &Folder) -> Result<()> {
         let mut query = db.prepare(
             "SELECT id, place, started, last, version, model, listing, listed, listed_version, folder = ?,
-                    mode, reader_version, recorded_id
+                    mode, reader_version, recorded_id, subagents, hook_text
              FROM sessions WHERE agent = ?",
         )?;
         let mut rows = query.query([&profile.key(), profile.agent()])?;
@@ -129,6 +135,8 @@ impl Loader {
                 version: self.texts.column(row, 4)?,
                 model: self.texts.column(row, 5)?,
                 listed,
+                subagents: index_of(&self.listing_by_id, row.get(13)?),
+                hook_text: self.texts.column(row, 14)?,
                 in_profile: row.get(9)?,
                 mode: row.get(10)?,
                 had_skills: true,
@@ -148,7 +156,7 @@ impl Loader {
             sessions.add(recorded_id.unwrap_or(file_name), stored);
             self.place_by_session.insert(id.to_owned(), place);
         }
-        self.history.plugin_calls_unread = sessions.plugin_calls_unread();
+        self.history.subagent_calls_unread = sessions.subagent_calls_unread();
         self.history.sessions = sessions.finish();
         Ok(())
     }
@@ -224,6 +232,16 @@ impl Loader {
             .iter()
             .find(|base| base.rsplit(['/', '\\']).next() == folder_name)?;
         Some(Arc::clone(base))
+    }
+
+    fn load_touches(&mut self, db: &Connection) -> Result<()> {
+        let mut query = db.prepare("SELECT name, how, at FROM touches ORDER BY at")?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let touch = (row.get(1)?, row.get(2)?);
+            self.history.touches.insert(row.get(0)?, touch);
+        }
+        Ok(())
     }
 
     fn load_sightings(&mut self, db: &Connection) -> Result<()> {

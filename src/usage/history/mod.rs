@@ -8,6 +8,7 @@ mod successors;
 use super::coverage::Coverage;
 use super::places::Place;
 use crate::agent::claude::facts::is_newer;
+use crate::agent::transcript::Touch;
 use crate::agent::transcript::listing::RecordedListing;
 use crate::agent::transcript::{PluginCall, SessionMode, Who};
 use crate::time::Time;
@@ -20,10 +21,14 @@ pub struct History {
     pub uses: Vec<Use>,
     /// Calls that were refused or failed.
     pub failures: Vec<Use>,
-    /// The last call of each subagent and server of a plugin.
+    /// When the records were written that look like a use and cannot be read.
+    pub unreadable: Vec<Time>,
+    /// By a skill's name without its prefix, the last time that a session reached it with no call.
+    pub touches: FxHashMap<String, (Touch, Time)>,
+    /// The last call of each subagent, and of each plugin's server.
     pub plugin_calls: Vec<PluginCall>,
-    /// The end of the last session whose transcript was gone before such calls were looked for.
-    pub plugin_calls_unread: Option<Time>,
+    /// The end of the last session whose transcript was gone before subagents' calls were looked for.
+    pub subagent_calls_unread: Option<Time>,
     /// Each once, however many copies of its file there are.
     pub sessions: Vec<Session>,
     pub listings: Vec<RecordedListing>,
@@ -55,6 +60,10 @@ pub struct Session {
     pub version: Option<Arc<str>>,
     pub model: Option<Arc<str>>,
     pub listed: Option<Listed>,
+    /// An index into `History::listings`.
+    pub subagents: Option<usize>,
+    /// A `HookText` as JSON, since that of few sessions is ever looked at.
+    pub hook_text: Option<Arc<str>>,
     /// `None` if its release did not say.
     pub mode: Option<SessionMode>,
     /// False if it is known to have run without skills, so that it says nothing about any.
@@ -73,6 +82,12 @@ pub struct Listed {
 }
 
 impl History {
+    /// The moment since which no use was missed: no session went unread, and no record in one.
+    pub fn covered(&self, now: Time) -> Option<Time> {
+        let scanned = self.coverage.since(now)?;
+        Some(self.unreadable.iter().copied().fold(scanned, Time::max))
+    }
+
     /// The time of the oldest record.
     pub fn since(&self) -> Option<Time> {
         let starts = self.sessions.iter().map(|session| session.started);

@@ -8,8 +8,8 @@ use indexmap::map::Entry;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::sync::Arc;
 
-/// The first version of the reader that looked for calls to plugins.
-const READS_PLUGIN_CALLS: u32 = 2;
+/// The first version of the reader that looked for the calls of every subagent.
+const READS_SUBAGENTS: u32 = 3;
 
 /// A session as one file has it.
 pub struct StoredSession {
@@ -42,10 +42,10 @@ impl Sessions {
         }
     }
 
-    pub fn plugin_calls_unread(&self) -> Option<Time> {
+    pub fn subagent_calls_unread(&self) -> Option<Time> {
         self.0
             .values()
-            .filter(|stored| stored.reader_version < READS_PLUGIN_CALLS)
+            .filter(|stored| stored.reader_version < READS_SUBAGENTS)
             .map(|stored| stored.session.last)
             .max()
     }

@@ -1,5 +1,6 @@
 //! How the ledger's values are stored in SQLite's columns.
 
+use crate::agent::transcript::Touch;
 use crate::agent::transcript::{ActKind, PluginPart, SessionMode, Who};
 use crate::time::Time;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
@@ -96,6 +97,25 @@ impl FromSql for ActKind {
             "run" => ActKind::Run,
             "edit" => ActKind::Edit,
             _ => ActKind::Read,
+        })
+    }
+}
+
+impl ToSql for Touch {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        let text = match self {
+            Touch::Opened => "opened",
+            Touch::Handed => "handed",
+        };
+        text.to_sql(column)
+    }
+}
+
+impl FromSql for Touch {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Touch> {
+        Ok(match value.as_str()? {
+            "handed" => Touch::Handed,
+            _ => Touch::Opened,
         })
     }
 }

@@ -1,14 +1,19 @@
-//! Words that the user typed after a slash, and that the agent did not know.
+//! Words that may be a skill's name: what the user typed after a slash and the agent did not know, the paths that a
+//! session opened, and what hooks printed.
 //!
-//! Such a word may be an archived skill, or a password in the wrong window. It stays in memory until the shelf has
-//! been read, and is then stored if it is a skill's name, or else forgotten.
+//! Such a word may as well be a password in the wrong window. It stays in memory until the shelf has been read, and
+//! is then stored if it is a skill's name, or else forgotten.
 
 use super::records::RecordWriter;
+use crate::agent::transcript::Touch;
 use crate::agent::transcript::listing::RecordedListing;
 use crate::agent::transcript::{Call, Finding, Reading};
+use crate::time::Time;
 use crate::usage::scan::Folder;
 use anyhow::Result;
+use rusqlite::params;
 use rusqlite::{Connection, TransactionBehavior};
+use rustc_hash::FxHashMap;
 use std::collections::HashSet;
 
 pub struct HeldCall {
@@ -18,38 +23,86 @@ pub struct HeldCall {
     folder: Folder,
 }
 
-impl HeldCall {
-    pub fn all_in(reading: &Reading, folder: &Folder) -> Vec<HeldCall> {
+#[derive(Default)]
+pub struct Held {
+    calls: Vec<HeldCall>,
+    /// The last time that each text was seen. Most sessions repeat a few.
+    touches: FxHashMap<(Touch, String), Time>,
+}
+
+impl Held {
+    pub fn add(&mut self, reading: &Reading, folder: &Folder) {
         let session = &reading.session;
-        let mut held = Vec::new();
         for finding in &reading.findings {
-            if let Finding::UnknownName(call) = finding {
-                held.push(HeldCall {
+            match finding {
+                Finding::UnknownName(call) => self.calls.push(HeldCall {
                     call: call.clone(),
                     session: session.id.clone(),
                     cwd: session.start.as_ref().map(|start| start.cwd.clone()),
                     folder: folder.clone(),
-                });
+                }),
+                Finding::Touch { how, text, at } => self.add_touch(*how, text.clone(), *at),
+                _ => {}
             }
         }
-        held
+    }
+
+    pub fn append(&mut self, other: Held) {
+        self.calls.extend(other.calls);
+        for ((how, text), at) in other.touches {
+            self.add_touch(how, text, at);
+        }
+    }
+
+    fn add_touch(&mut self, how: Touch, text: String, at: Time) {
+        if !text.is_empty() {
+            let last = self.touches.entry((how, text)).or_default();
+            *last = at.max(*last);
+        }
+    }
+
+    /// The last time that each of `names` was touched in each way.
+    fn touched<'a>(&'a self, names: &HashSet<String>) -> FxHashMap<(&'a str, Touch), Time> {
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+        let mut touched: FxHashMap<_, Time> = FxHashMap::default();
+        for ((how, text), at) in &self.touches {
+            for word in text.split(|c| !is_in_word(c)) {
+                if names.contains(word) {
+                    let last = touched.entry((word, *how)).or_default();
+                    *last = (*at).max(*last);
+                }
+            }
+        }
+        touched
     }
 }
 
-/// Stores the calls whose name is on the shelf or in the ledger, and says whether there were any.
-pub fn admit(db: &mut Connection, held: &[HeldCall], on_shelf: &HashSet<String>) -> Result<bool> {
-    if held.is_empty() {
+/// Stores what names a skill on the shelf or in the ledger, and says whether that is news.
+pub fn admit(db: &mut Connection, held: &Held, on_shelf: &HashSet<String>) -> Result<bool> {
+    let touched = held.touched(on_shelf);
+    if held.calls.is_empty() && touched.is_empty() {
         return Ok(false);
     }
-    let in_ledger = skill_names(db)?;
+    let mut in_ledger = HashSet::new();
+    if !held.calls.is_empty() {
+        in_ledger = skill_names(db)?;
+    }
+
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let mut admitted = false;
-    for held in held {
+    for held in &held.calls {
         let name = &held.call.name;
         if on_shelf.contains(name) || in_ledger.contains(name) {
             RecordWriter::new(&db, &held.folder).add_refusal(held)?;
             admitted = true;
         }
+    }
+    for ((name, how), at) in touched {
+        let mut upsert = db.prepare_cached(
+            "INSERT INTO touches VALUES (?, ?, ?)
+             ON CONFLICT DO UPDATE SET at = excluded.at WHERE excluded.at > at",
+        )?;
+        admitted |= upsert.execute(params![name, how, at])? > 0;
     }
     db.commit()?;
     Ok(admitted)

@@ -17,6 +17,8 @@ pub fn is_news(db: &Connection, agent: &str, reading: &Reading) -> Result<bool> 
                 is_in_later_hour(db, call.at, sql, [agent, &call.name])?
             }
             Finding::Session(session) => has_gone_on(db, agent, session)?,
+            // It is news only if it turns out to name a skill.
+            Finding::Touch { .. } => false,
             _ => true,
         };
         if is_news {

@@ -12,6 +12,7 @@ use crate::disk;
 
 use crate::time::Time;
 
+use crate::agent::transcript::Who;
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Params, ToSql, params};
@@ -120,8 +121,32 @@ impl<'a> RecordWriter<'a> {
                     self.add_call(call, succeeded, &session.id, place)?;
                     keys.calls.insert(call.key.clone());
                 }
+                Finding::Unreadable { key, at } => {
+                    let call = Call {
+                        key: key.clone(),
+                        name: String::new(),
+                        who: Who::Model,
+                        at: *at,
+                        base: None,
+                    };
+                    self.add_call(&call, false, &session.id, place)?;
+                    keys.calls.insert(call.key);
+                }
                 // The scan holds these back, until it is known which are skills.
-                Finding::UnknownName(_) => {}
+                Finding::UnknownName(_) | Finding::Touch { .. } => {}
+                Finding::Subagents(listing) => {
+                    let id = self.listing_id(listing)?;
+                    self.execute(
+                        "UPDATE sessions SET subagents = ? WHERE agent = ? AND id = ?",
+                        params![id, self.agent, session.id],
+                    )?;
+                }
+                Finding::HookText(sizes) => {
+                    self.execute(
+                        "UPDATE sessions SET hook_text = ? WHERE agent = ? AND id = ?",
+                        params![serde_json::to_string(sizes)?, self.agent, session.id],
+                    )?;
+                }
                 Finding::PluginCall(call) => self.add_plugin_call(call)?,
                 Finding::Base { key, base } => self.set_base(key, base)?,
                 Finding::Fork { base } => {

@@ -4,7 +4,7 @@ mod read;
 mod walk;
 
 use super::coverage;
-use super::ledger::held::HeldCall;
+use super::ledger::held::Held;
 use super::ledger::{files, unread};
 use super::originals::Originals;
 use crate::agent::other::OtherAgent;
@@ -81,7 +81,7 @@ impl ReadProgress for ScanProgress {
 pub struct FolderReport {
     /// Whether the ledger has news for the shelf.
     pub changed: bool,
-    pub held: Vec<HeldCall>,
+    pub held: Held,
     pub flawed: Vec<FlawedFile>,
     pub unreadable: Vec<Unreadable>,
 }

@@ -7,7 +7,6 @@ use crate::disk;
 use crate::env::Env;
 use crate::store::Db;
 use crate::usage::ledger::files::StoredFile;
-use crate::usage::ledger::held::HeldCall;
 use crate::usage::ledger::{self, EarlierRecords, ReadFile};
 use anyhow::Result;
 use std::cmp::Reverse;
@@ -91,7 +90,7 @@ fn record_batch(
         }
     }
     for file in &files {
-        report.held.extend(HeldCall::all_in(&file.reading, folder));
+        report.held.add(&file.reading, folder);
         if let Some(flaw) = file.reading.flaw {
             let path = file.path.to_owned();
             report.flawed.push(FlawedFile { path, flaw });

@@ -4,6 +4,7 @@
 //! `tracker`, which pairs them up into `uses`.
 
 pub mod layout;
+mod opening;
 pub mod plugin_calls;
 pub(super) mod records;
 mod refusals;
@@ -17,7 +18,9 @@ use crate::agent::transcript::lines::{self, ChunkReader, Position};
 use crate::agent::transcript::{
     Bookmark, Cursor, Finding, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo,
 };
+use crate::agent::transcript::{Call, Who};
 use crate::disk::Stamp;
+use crate::skill::name::subagent_name;
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -34,7 +37,7 @@ impl Format for ClaudeTranscripts {
     }
 
     fn reader_version(&self) -> u32 {
-        2
+        3
     }
 
     fn is_transcript(&self, path: &Path) -> bool {
@@ -131,9 +134,19 @@ impl Reader for ClaudeReader {
         let mut findings = output.findings;
         // The record that names the session's own agent has no time, and holds for all of the session.
         if let Some(name) = &tracker.main_agent
-            && let Some(at) = last_active
+            && let Some(start) = &tracker.start
         {
-            findings.push(plugin_calls::subagent(name, at));
+            findings.push(Finding::Use(Call {
+                key: format!("agent-setting {} {}", start.at.0, start.cwd),
+                name: subagent_name(name),
+                who: Who::User,
+                at: start.at,
+                base: None,
+            }));
+            findings.push(plugin_calls::subagent(
+                name,
+                last_active.unwrap_or(start.at),
+            ));
         }
         date_undated_uses(&mut findings, modified.unwrap_or_default());
         Ok(Reading {
@@ -166,10 +179,10 @@ fn session_info(
 /// A use with no date must not look old.
 fn date_undated_uses(findings: &mut [Finding], modified: Time) {
     for finding in findings {
-        if let Finding::Use(call) = finding
-            && call.at == Time::default()
+        if let Finding::Use(Call { at, .. }) | Finding::Unreadable { at, .. } = finding
+            && *at == Time::default()
         {
-            call.at = modified;
+            *at = modified;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The calls of a plugin's subagents and MCP servers. The request is enough: one that fails still shows a need.
+//! The last call of each subagent and of each plugin's MCP server. The request is enough: one that fails still shows a need.
 
 use super::records::Block;
 use crate::agent::transcript::{Finding, PluginCall, PluginPart};
@@ -16,7 +16,7 @@ pub(super) fn in_block(block: &Block<'_>, at: Time) -> Option<Finding> {
         return Some(call);
     }
     match tool {
-        "Agent" | "Task" => plugin_subagent(&block.tool_input()?.subagent_type?, at),
+        "Agent" | "Task" => Some(subagent(&block.tool_input()?.subagent_type?, at)),
         "ReadMcpResourceTool" | "ReadMcpResourceDirTool" | "ListMcpResourcesTool" => {
             let name = block.tool_input()?.server?;
             Some(server(&as_in_tools(name.strip_prefix(SERVER_PREFIX)?), at))
@@ -29,14 +29,6 @@ pub(super) fn in_block(block: &Block<'_>, at: Time) -> Option<Finding> {
 pub(super) fn server_tool(name: &str, at: Time) -> Option<Finding> {
     let (plugin_and_server, _) = name.strip_prefix(TOOL_PREFIX)?.rsplit_once("__")?;
     Some(server(plugin_and_server, at))
-}
-
-/// `None` unless `name` has a plugin's prefix.
-pub(super) fn plugin_subagent(name: &str, at: Time) -> Option<Finding> {
-    if !name.contains(':') {
-        return None;
-    }
-    Some(subagent(name, at))
 }
 
 pub(super) fn subagent(name: &str, at: Time) -> Finding {

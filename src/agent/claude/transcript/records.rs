@@ -1,6 +1,7 @@
 //! One line of a transcript, parsed no deeper than it has to be.
 
 use crate::agent::transcript::lines::lossy;
+use crate::skill::name::subagent_name;
 use serde::Deserialize;
 use serde::de::{Deserializer, Visitor};
 use serde_json::value::RawValue;
@@ -72,6 +73,9 @@ pub struct Record<'a> {
     pub source_tool_use_id: Option<Text<'a>>,
     pub message: Option<Message<'a>>,
     pub attachment: Option<Attachment<'a>>,
+    /// What was sent for an attachment. It differs from the attachment only if a mod has rewritten it.
+    pub rendered: Option<&'a RawValue>,
+    pub text_rewritten: Option<bool>,
     /// A system record's text.
     pub content: Option<&'a RawValue>,
 }
@@ -94,6 +98,14 @@ pub struct Attachment<'a> {
     pub is_initial: Option<bool>,
     pub command_name: Option<Text<'a>>,
     pub identity: Option<ModelIdentity<'a>>,
+    /// The subagents of a listing.
+    pub added_types: Option<&'a RawValue>,
+    /// The subagent that the user mentioned.
+    pub agent_type: Option<&'a RawValue>,
+    pub hook_event: Option<Text<'a>>,
+    /// A hook's command, and what that printed.
+    pub command: Option<&'a RawValue>,
+    pub stdout: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -129,7 +141,30 @@ pub struct ToolInput<'a> {
     command: Option<Text<'a>>,
 }
 
+/// The strings in a raw part that is one, or a list of them.
+pub fn texts(raw: Option<&RawValue>) -> Vec<Text<'_>> {
+    if raw.is_some_and(|raw| raw.get().starts_with('"')) {
+        return Vec::from_iter(parse_raw(raw));
+    }
+    parse_raw(raw).unwrap_or_default()
+}
+
 impl<'a> Record<'a> {
+    /// What the model was sent in place of the attachment's own text, if a mod has rewritten that.
+    pub fn rewritten_text(&self) -> Option<Text<'a>> {
+        #[derive(Deserialize)]
+        #[serde(bound = "'de: 'a")]
+        struct Part<'a> {
+            content: Text<'a>,
+        }
+
+        if self.text_rewritten != Some(true) {
+            return None;
+        }
+        let parts: Vec<Part<'a>> = parse_raw(self.rendered)?;
+        Some(parts.into_iter().next()?.content)
+    }
+
     /// The message's blocks. A plain string is one block of text.
     pub fn blocks(&self) -> Vec<Block<'a>> {
         let content = match &self.message {
@@ -194,11 +229,23 @@ impl<'a> Block<'a> {
         Some(self.tool_input()?.name?.trim().to_owned())
     }
 
-    /// The skill's name, if this block is the model's call of one.
-    pub fn called_skill(&self) -> Option<String> {
-        if !matches!(self.tool(), Some("Skill" | "SlashCommand")) {
-            return None;
+    /// What this block calls, if it is a call of a skill or of a subagent that it names.
+    pub fn callee(&self) -> Option<Callee> {
+        let name = match self.tool()? {
+            "Skill" | "SlashCommand" => self.called_skill(),
+            "Agent" | "Task" => match self.tool_input() {
+                Some(input) => Some(subagent_name(&input.subagent_type?)),
+                None => None,
+            },
+            _ => return None,
+        };
+        match name {
+            Some(name) if !name.is_empty() => Some(Callee::Named(name)),
+            _ => Some(Callee::Unreadable),
         }
+    }
+
+    fn called_skill(&self) -> Option<String> {
         let input = self.tool_input()?;
         let name = match &input.skill {
             Some(skill) => skill.trim(),
@@ -206,4 +253,10 @@ impl<'a> Block<'a> {
         };
         Some(name.trim_start_matches('/').to_owned())
     }
+}
+
+pub enum Callee {
+    Named(String),
+    /// The tool's input has a shape that is not known.
+    Unreadable,
 }

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// The search is fast only while the first four bytes of each are rare, so `<command-message>`,
 /// `sourceToolUseID`, `skill_listing` and `modelId` are cut short. A closing quote cannot match inside a string,
 /// where it is escaped. Some count only if `is_wanted` agrees.
-pub const MARKERS: [&str; 19] = [
+pub const MARKERS: [&str; 28] = [
     "\"Skill\"",
     "SlashCommand\"",
     "d-message",
@@ -34,7 +34,21 @@ pub const MARKERS: [&str; 19] = [
     "tSetting\"",
     SERVER_TOOL,
     SERVER,
+    // The listing of subagents, and the user's mention of one.
+    "g_delta\"",
+    "_mention\"",
+    // What hooks gave the model to read.
+    "nStart\"",
+    "ptSubmit\"",
+    "k_additional_",
+    PATH_MARKERS[0],
+    PATH_MARKERS[1],
+    PATH_MARKERS[2],
+    PATH_MARKERS[3],
 ];
+
+/// A path into a folder of skills or commands, or to a skill's file.
+const PATH_MARKERS: [&str; 4] = ["lls/", "lls\\\\", "nds/", "LL.md"];
 
 const SERVER_TOOL: &str = "p__plugin_";
 const SERVER: &str = "\"plugin:";
@@ -79,10 +93,22 @@ pub(super) fn feed_matching_lines(
 
 /// Where the first marker after `from` starts, or the length of `bytes` if there is none.
 fn next_marker(bytes: &[u8], from: usize) -> usize {
+    // A line can hold thousands of paths, so whether it is a tool call is asked once.
+    let mut asked_until = 0;
     for hit in MARKER_FINDER.find_iter(Input::new(bytes).span(from..bytes.len())) {
         let marker = MARKERS[hit.pattern().as_usize()];
-        if is_wanted(&bytes[..hit.start()], marker, &bytes[hit.end()..]) {
-            return hit.start();
+        let before = &bytes[..hit.start()];
+        let after = &bytes[hit.end()..];
+        if !PATH_MARKERS.contains(&marker) {
+            if is_wanted(before, marker, after) {
+                return hit.start();
+            }
+        } else if hit.start() >= asked_until {
+            let line_start = memrchr(b'\n', before).unwrap_or(0);
+            asked_until = hit.end() + memchr(b'\n', after).unwrap_or(after.len());
+            if memmem::find(&bytes[line_start..asked_until], b"\"tool_use\"").is_some() {
+                return hit.start();
+            }
         }
     }
     bytes.len()

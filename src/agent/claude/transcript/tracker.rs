@@ -1,11 +1,16 @@
 //! Follows one transcript record by record: its session, the listing that it was sent, and its uses.
 
+use super::opening;
 use super::plugin_calls;
+use super::records::Block;
 use super::records::{Attachment, Record};
 use super::uses::{Origin, UseTracker};
 use crate::agent::claude::recorded_listing;
+use crate::agent::transcript::activity::last_timestamp;
 use crate::agent::transcript::listing::RecordedListing;
 use crate::agent::transcript::{Finding, SessionMode, SessionStart};
+use crate::agent::transcript::{HookText, Touch};
+use crate::disk;
 use crate::time::Time;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -26,6 +31,8 @@ pub struct Tracker {
     /// Whether this is a subagent's transcript.
     pub is_sidechain: bool,
     has_listing: bool,
+    has_subagents: bool,
+    hook_text: HookText,
     has_reply: bool,
     pub uses: UseTracker,
 }
@@ -63,10 +70,10 @@ impl Tracker {
     pub fn feed(&mut self, line: &str, line_offset: u64, output: &mut Output<'_>) {
         let record = match serde_json::from_str::<Record<'_>>(line) {
             Ok(record) => record,
-            // JSON of another shape is some other kind of record.
-            Err(error) if error.is_data() => return,
-            Err(_) => {
-                output.saw_damaged_line = true;
+            Err(error) => {
+                // JSON of another shape is some other kind of record, unless it holds a call.
+                output.saw_damaged_line |= !error.is_data();
+                output.findings.extend(self.unreadable_call(line));
                 return;
             }
         };
@@ -76,7 +83,13 @@ impl Tracker {
         let at = timestamp.or(started).unwrap_or_default();
 
         match record.kind.as_deref() {
-            Some("assistant") => self.on_assistant(&record, at, &mut output.findings),
+            Some("assistant") => {
+                let blocks = record.blocks();
+                if blocks.is_empty() {
+                    output.findings.extend(self.unreadable_call(line));
+                }
+                self.on_assistant(&record, &blocks, at, &mut output.findings);
+            }
             Some("agent-setting") => {
                 self.main_agent = record.agent_setting.as_deref().map(str::to_owned);
             }
@@ -92,27 +105,79 @@ impl Tracker {
             Some("attachment") => {
                 self.uses.on_attachment(&record, at, &mut output.findings);
                 if let Some(attachment) = &record.attachment {
-                    self.note_model_and_listing(attachment, at, output);
+                    self.note_hooks_and_subagents(&record, attachment, at, &mut output.findings);
+                    self.note_model_and_listing(&record, attachment, at, output);
                 }
             }
             _ => {}
         }
     }
 
-    fn on_assistant(&mut self, record: &Record<'_>, at: Time, findings: &mut Vec<Finding>) {
+    /// For a line that could not be parsed. Inside a string these quotes would be escaped.
+    fn unreadable_call(&self, line: &str) -> Option<Finding> {
+        let names_tool = line.contains("\"Skill\"") || line.contains("\"subagent_type\"");
+        if !names_tool || !line.contains("\"tool_use\"") {
+            return None;
+        }
+        Some(Finding::Unreadable {
+            key: disk::digest(line.as_bytes()),
+            at: last_timestamp(line.as_bytes()).unwrap_or_default(),
+        })
+    }
+
+    fn on_assistant(
+        &mut self,
+        record: &Record<'_>,
+        blocks: &[Block<'_>],
+        at: Time,
+        findings: &mut Vec<Finding>,
+    ) {
         // A workflow or a forked skill starts a subagent with no tool call that names it.
         if !self.has_reply
             && let Some(name) = record.attribution_agent.as_deref()
         {
-            findings.extend(plugin_calls::plugin_subagent(name, at));
+            findings.push(plugin_calls::subagent(name, at));
         }
         self.has_reply = true;
 
-        let blocks = record.blocks();
-        for block in &blocks {
+        for block in blocks {
             findings.extend(plugin_calls::in_block(block, at));
+            if matches!(block.tool(), Some("Read" | "Grep" | "Bash" | "PowerShell"))
+                && let Some(input) = block.input
+            {
+                let text = paths_into_skills(input.get());
+                let how = Touch::Opened;
+                findings.push(Finding::Touch { how, text, at });
+            }
         }
-        self.uses.on_assistant(record, &blocks, at);
+        self.uses.on_assistant(record, blocks, at);
+    }
+
+    fn note_hooks_and_subagents(
+        &mut self,
+        record: &Record<'_>,
+        attachment: &Attachment<'_>,
+        at: Time,
+        findings: &mut Vec<Finding>,
+    ) {
+        for output in opening::hook_output(attachment) {
+            let text = output.to_string();
+            let how = Touch::Handed;
+            findings.push(Finding::Touch { how, text, at });
+        }
+        if self.is_sidechain {
+            return;
+        }
+        // The hooks run again after each compaction, which is not the session's start.
+        if !self.has_listing && opening::add_hook_text(&mut self.hook_text, attachment) {
+            findings.push(Finding::HookText(self.hook_text.clone()));
+        }
+        if !self.has_subagents
+            && let Some(listing) = opening::subagents(record, attachment)
+        {
+            self.has_subagents = true;
+            findings.push(Finding::Subagents(Arc::new(listing)));
+        }
     }
 
     fn note_session(&mut self, record: &Record<'_>, timestamp: Option<Time>) {
@@ -134,6 +199,7 @@ impl Tracker {
     /// Only a session's first listing is kept, with the model that it was made for.
     fn note_model_and_listing(
         &mut self,
+        record: &Record<'_>,
         attachment: &Attachment<'_>,
         at: Time,
         output: &mut Output<'_>,
@@ -147,7 +213,7 @@ impl Tracker {
         if !attachment.is_initial_listing() {
             return;
         }
-        let Some(listing) = output.listings.read(attachment) else {
+        let Some(listing) = output.listings.read(record, attachment) else {
             return;
         };
         self.has_listing = true;
@@ -157,6 +223,23 @@ impl Tracker {
             version: self.version.clone(),
         });
     }
+}
+
+/// Of a tool's input, the parts of its paths that may name a skill or a command.
+fn paths_into_skills(input: &str) -> String {
+    let mut parts = String::new();
+    for word in input.replace("\\\\", "/").split([' ', '"', '\\']) {
+        let below_folder = word.split_once("skills/").or(word.split_once("commands/"));
+        if let Some((_, rest)) = below_folder {
+            parts.push_str(rest);
+        } else if let Some((folder, _)) = word.split_once("/SKILL.md") {
+            parts.push_str(folder.rsplit('/').next().unwrap_or(folder));
+        }
+        if !parts.is_empty() && !parts.ends_with(' ') {
+            parts.push(' ');
+        }
+    }
+    parts
 }
 
 /// Editors and the desktop app have entry points of their own, with a person in front of each.
@@ -173,12 +256,17 @@ fn mode_of(entrypoint: &str) -> SessionMode {
 pub struct ListingCache(FxHashMap<String, Option<Arc<RecordedListing>>>);
 
 impl ListingCache {
-    fn read(&mut self, attachment: &Attachment<'_>) -> Option<Arc<RecordedListing>> {
+    fn read(
+        &mut self,
+        record: &Record<'_>,
+        attachment: &Attachment<'_>,
+    ) -> Option<Arc<RecordedListing>> {
+        let is_rewritten = record.text_rewritten == Some(true);
         let raw = attachment.content?.get();
         if let Some(cached) = self.0.get(raw) {
             let listing = cached.as_ref()?;
             // What is cached was checked against another record's count.
-            if !attachment.count_agrees_with(listing.count()) {
+            if !is_rewritten && !attachment.count_agrees_with(listing.count()) {
                 return None;
             }
             return Some(Arc::clone(listing));
@@ -186,7 +274,7 @@ impl ListingCache {
         if self.0.len() == MAX_CACHED_LISTINGS {
             self.0.clear();
         }
-        let listing = recorded_listing::read(attachment).map(Arc::new);
+        let listing = recorded_listing::read(record, attachment).map(Arc::new);
         self.0.insert(raw.to_owned(), listing.clone());
         listing
     }

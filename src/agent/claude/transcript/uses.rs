@@ -7,15 +7,18 @@
 //! | user      | `/name`, of a forked skill | a child with the command's output         | the subagent's file      |
 //! | preloaded | tags in a meta record      | `<skill-format>` in the same record       | the same record          |
 //!
+//! An `Agent` tool call is to a subagent what a `Skill` call is to a skill, and so is the user's mention of one.
 //! A `Workflow` tool call is like a `Skill` call, unless it only starts the workflow that was just asked for.
 
 mod command;
 
 use super::plugin_calls;
 use super::records::{Block, Record};
+use super::records::{Callee, texts};
 use super::refusals::Refusal;
 use super::reply::Reply;
 use crate::agent::transcript::{Call, Finding, Who};
+use crate::skill::name::subagent_name;
 use crate::time::Time;
 use command::{CommandForm, UnconfirmedCommand};
 use serde::{Deserialize, Serialize};
@@ -25,6 +28,9 @@ use std::collections::BTreeMap;
 const MAX_WAITING: usize = 256;
 /// Anything longer is no name.
 const MAX_NAME: usize = 256;
+
+/// Stands for the name in a call that cannot be read, until its result shows whether anything ran.
+const UNREADABLE: &str = "/";
 
 /// Pairs requests with their proof.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -93,7 +99,10 @@ impl UseTracker {
 
     fn called_name(&mut self, block: &Block<'_>) -> Option<String> {
         let Some(workflow) = block.called_workflow() else {
-            return block.called_skill();
+            return Some(match block.callee()? {
+                Callee::Named(name) => name,
+                Callee::Unreadable => UNREADABLE.to_owned(),
+            });
         };
         if self.announced.take().as_ref() == Some(&workflow) {
             return None;
@@ -108,6 +117,20 @@ impl UseTracker {
             let uuid = record.uuid.as_deref().unwrap_or_default();
             self.on_refusal(Refusal::Unknown(name), uuid, at, findings);
         }
+        if let Some(attachment) = &record.attachment
+            && attachment.kind.as_deref() == Some("agent_mention")
+            && let Some(uuid) = record.uuid.as_deref()
+            && let [name] = &texts(attachment.agent_type)[..]
+        {
+            findings.push(Finding::Use(Call {
+                key: uuid.to_owned(),
+                name: subagent_name(name),
+                who: Who::User,
+                at,
+                base: None,
+            }));
+        }
+
         // A prompt that only starts with a slash is followed by attachments, and never by a command's output.
         let Some(parent) = record.parent_uuid.as_deref() else {
             return;
@@ -196,6 +219,13 @@ impl UseTracker {
         let Some(mut call) = self.take_tool_call(result.tool_use_id.as_deref()) else {
             return;
         };
+        if call.name == UNREADABLE {
+            if result.is_error != Some(true) {
+                let Call { key, at, .. } = call;
+                findings.push(Finding::Unreadable { key, at });
+            }
+            return;
+        }
         if result.is_error == Some(true) {
             // The model may try the word that the user typed. That is the same request, and the same text.
             if self.unknown_name.as_ref() != Some(&call.name) {
