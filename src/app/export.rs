@@ -163,7 +163,7 @@ fn pin_of_copy(skill: &Installed, file: &Path) -> Pin {
     };
     let copy = match skill.kind {
         Kind::Skill => installation.examine(parent(file)),
-        Kind::Command | Kind::Workflow => installation.examine_command(file),
+        Kind::Command | Kind::Workflow | Kind::Subagent => installation.examine_command(file),
     };
     // A copy that cannot be read is not known to be unedited.
     let is_unedited = copy.as_ref().is_ok_and(|copy| copy.is_unedited);

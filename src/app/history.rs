@@ -119,7 +119,8 @@ impl App {
         if ClockCheck::new(now, session_ends).is_behind() {
             return unsighted;
         }
-        for candidate in &self.inputs.setup.candidates {
+        let setup = &self.inputs.setup;
+        for candidate in setup.candidates.iter().chain(&setup.subagents) {
             let identity = Identity::of(candidate).to_string();
             let is_sighted = history
                 .sightings

@@ -176,6 +176,7 @@ fn last_written(setup: &Setup) -> Option<Time> {
         paths.push(root.dir.join(Kind::Skill.folder()));
         paths.push(root.dir.join(Kind::Command.folder()));
         paths.push(root.dir.join(Kind::Workflow.folder()));
+        paths.push(root.dir.join(Kind::Subagent.folder()));
     }
     for layer in &setup.settings.layers {
         paths.push(layer.path.clone());

@@ -29,7 +29,10 @@ pub struct CheckReport {
 impl CheckReport {
     pub fn of_shelf(shelf: &SurveyedShelf, standard: bool) -> CheckReport {
         // Claude Code's own skills have no file to check.
-        let on_disk = shelf.rows.iter().filter(|row| row.candidate.path.is_some());
+        let on_disk = shelf
+            .skills()
+            .iter()
+            .filter(|row| row.candidate.path.is_some());
         CheckReport {
             findings: check::shelf(shelf, standard),
             checked: on_disk.count(),

@@ -3,24 +3,33 @@
 
 use super::App;
 use crate::agent::claude::discovery::SYNCED_PREFIX;
+use crate::agent::claude::facts::{FACTS, is_newer};
 use crate::agent::claude::plugins::INSTALLED_FILE;
 use crate::agent::claude::record::Record;
 use crate::agent::claude::settings::Settings;
+use crate::agent::claude::settings::{OVERRIDES, State};
+use crate::agent::claude::states_mod::ModObstacle;
+use crate::agent::claude::summary::summarise;
 use crate::agent::claude::{model, recorded_listing};
 use crate::agent::transcript::SessionMode;
 use crate::agent::transcript::listing::RecordedEntry;
+use crate::change::Key;
 use crate::disk;
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::shelf::compare;
 use crate::skill::bundled::Bundled;
+use crate::skill::candidate::Candidate;
 use crate::skill::candidate::{Kind, Scope};
+use crate::skill::text::width;
 use crate::time::Time;
+use crate::usage::history::Listed;
 use crate::usage::history::Session;
 use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// How many sessions are asked, so that one that was started differently does not decide.
 const RECENT_SESSIONS: usize = 5;
@@ -31,6 +40,7 @@ impl App {
     pub(super) fn record(&self) -> Record {
         let mut record = Record {
             model: self.recent_model(),
+            mod_obstacle: self.mod_obstacle(),
             ..Record::default()
         };
         let Some((session, listed)) = compare::latest_session(&self.inputs) else {
@@ -64,6 +74,64 @@ impl App {
             }
         }
         record
+    }
+
+    fn mod_obstacle(&self) -> Option<ModObstacle> {
+        if let Some(release) = self.inputs.history.version()
+            && is_newer(&FACTS.mods_since, release)
+        {
+            return Some(ModObstacle::OldRelease(release.to_owned()));
+        }
+        let (session, listed) = compare::latest_session(&self.inputs)?;
+        if self.went_untrimmed(session, listed) {
+            return Some(ModObstacle::DidNotRun);
+        }
+        None
+    }
+
+    /// Whether a session that started with the mod in place was sent a description that the mod
+    /// had to take away.
+    fn went_untrimmed(&self, session: &Session, listed: &Listed) -> bool {
+        let setup = &self.inputs.setup;
+        let installed = disk::modified(&setup.states_mod.folder.join("hooks"));
+        if !setup.states_mod.is_installed || installed > Some(session.started) {
+            return false;
+        }
+        let was_turned_down = |name: &str| {
+            let Some((state, layer)) = setup.settings.state(name) else {
+                return false;
+            };
+            let key = Key::within(OVERRIDES, name);
+            let written = self.inputs.recent_changes.key_written(&layer.path, &key);
+            state != State::On
+                && written.or_else(|| disk::modified(&layer.path)) < Some(session.started)
+        };
+        let listings = &self.inputs.history.listings;
+
+        // Older releases record a listing as it was before the mod had finished with it. So a
+        // skill counts only if its line is longer than that leaves it, and a subagent not at all.
+        let records_rewrites = listed
+            .version
+            .as_deref()
+            .is_some_and(|it| !is_newer(&FACTS.version, it));
+        let mut subagents = session
+            .subagents
+            .iter()
+            .flat_map(|&it| listings[it].entries());
+        if records_rewrites && subagents.any(|entry| entry.described && was_turned_down(entry.name))
+        {
+            return true;
+        }
+        let mut described = listings[listed.listing].entries().filter(|it| it.described);
+        described.any(|entry| {
+            let is_it = |it: &&Arc<Candidate>| it.scope == Scope::Plugin && it.name == entry.name;
+            was_turned_down(entry.name)
+                && setup
+                    .candidates
+                    .iter()
+                    .find(is_it)
+                    .is_some_and(|it| entry.width > emptied_width(it))
+        })
     }
 
     /// Every name under which a skill that is here or archived can be listed, whether it is or not.
@@ -149,6 +217,14 @@ impl App {
         let repo = Repo::around(folder);
         model::is_set_by_project(&Settings::load(self.reader.view(), &env, repo.as_ref()))
     }
+}
+
+/// The most that a skill's line takes once its description is empty.
+fn emptied_width(skill: &Candidate) -> usize {
+    let alias = skill.wanted_alias().map(|alias| format!(" ({alias})"));
+    let when_to_use = skill.doc.as_ref().map_or("", |doc| &doc.when_to_use);
+    let head = format!("- {}{}: ", skill.name, alias.unwrap_or_default());
+    width(&head) + summarise("", when_to_use).width
 }
 
 /// What tells a skill that was deleted from one that never had a file. Any doubt counts as deleted:

@@ -3,14 +3,13 @@
 use super::App;
 use super::lookup::lookup;
 
-use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::plan::Rejection;
 use crate::plan::fit::Fit;
-use crate::plan::{Rejection, Request, toggles};
 
 use crate::present::preview::Preview;
+use crate::shelf::Shelf;
 use crate::shelf::lookup::{Copies, literal};
 use crate::shelf::survey::SurveyedShelf;
-use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::key::SkillKey;
 use anyhow::Result;
@@ -65,32 +64,6 @@ pub fn selectors_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Res
         }
     }
     Ok(selectors)
-}
-
-/// The switch that a state comes to, if patterns stand for all of one plugin and for nothing else.
-pub fn plugin_switch(
-    shelf: &Shelf,
-    queries: &[String],
-    state: State,
-    to: Option<SettingsLevel>,
-) -> Result<Option<Request>> {
-    let on = match state {
-        State::On => true,
-        State::Off => false,
-        State::NameOnly | State::UserInvocableOnly => return Ok(None),
-    };
-    let picks = lookup(shelf).pick(queries, Copies::Winner)?;
-    if picks.iter().any(|pick| pick.is_named) {
-        return Ok(None);
-    }
-    let rows: Vec<&Row> = picks.iter().map(|pick| pick.row).collect();
-    let Some(Request::Plugin { id, keep, .. }) = toggles::plugin(shelf, &rows, to) else {
-        return Ok(None);
-    };
-    if shelf.plugin_rows(&id).count() > rows.len() {
-        return Ok(None);
-    }
-    Ok(Some(Request::Plugin { id, on, to, keep }))
 }
 
 pub struct FitOptions<'a> {

@@ -115,6 +115,7 @@ impl App {
             if root.scope.is_own() {
                 folders.push(archive::folder(root, Kind::Skill));
                 folders.push(archive::folder(root, Kind::Command));
+                folders.push(archive::folder(root, Kind::Subagent));
             }
         }
         folders
@@ -122,7 +123,8 @@ impl App {
 
     /// The skills that are the user's to move or edit.
     fn own_candidates(&self) -> impl Iterator<Item = &Arc<Candidate>> {
-        let candidates = self.inputs.setup.candidates.iter();
+        let setup = &self.inputs.setup;
+        let candidates = setup.candidates.iter().chain(&setup.subagents);
         candidates.filter(|candidate| candidate.is_own())
     }
 

@@ -111,7 +111,9 @@ fn compare_copies(
     for folder in skill.folders.union(&skill.possible_copies) {
         let copy = match skill.kind {
             Kind::Skill => installation.examine(folder)?,
-            Kind::Command | Kind::Workflow => installation.examine_command(folder)?,
+            Kind::Command | Kind::Workflow | Kind::Subagent => {
+                installation.examine_command(folder)?
+            }
         };
         // In another agent's folder, only the hash shows that this is the same skill.
         if !copy.is_unedited && !skill.folders.contains(folder) {

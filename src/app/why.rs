@@ -26,7 +26,7 @@ impl App {
             Err(error) if lookup(shelf).is_pattern(query) && !shelf.has_archived(name) => {
                 return Err(error);
             }
-            Err(error) if shelf.rows.iter().any(|row| goes_by(row, name)) => return Err(error),
+            Err(error) if shelf.skills().iter().any(|row| goes_by(row, name)) => return Err(error),
             Err(_) if shelf.has_archived(name) => {
                 Checklist::of_absent(name, self.absence(shelf, name)?)
             }
@@ -57,7 +57,7 @@ impl App {
         {
             return Ok(Absence::InProject(project.to_owned()));
         }
-        let nearest = nearest(name, shelf.rows.iter().map(Row::name));
+        let nearest = nearest(name, shelf.skills().iter().map(Row::name));
         let blind_spots = shelf.setup().blind_spots.iter();
         Ok(Absence::Unknown {
             nearest: nearest.into_iter().map(str::to_owned).collect(),

@@ -4,6 +4,7 @@
 use super::files::TEMPORARY_PREFIX;
 use super::trash;
 use crate::agent::claude::discovery::{self, Reader};
+use crate::agent::claude::subagents;
 use crate::disk::{self, BlindSpot, View};
 use crate::env::{leaf, parent, real, tidy};
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE};
@@ -71,7 +72,7 @@ fn split_date(dated: &str) -> Option<(&str, &str)> {
     Some((date, name))
 }
 
-/// The archived skills of a root, and then its archived commands.
+/// The archived skills of a root, and then its archived commands and subagents.
 pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
     let mut items = Vec::new();
     if root.holds(Kind::Skill) {
@@ -92,13 +93,20 @@ pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
             }
         }
     }
+    if root.holds(Kind::Subagent) {
+        for file in discovery::markdown_files(reader.view(), &folder(root, Kind::Subagent)) {
+            if let Some(item) = Item::locate(root, Kind::Subagent, &file) {
+                items.push(read_subagent(root, reader, item));
+            }
+        }
+    }
     items
 }
 
 /// The root's archive folders that could not be read. `read` gives nothing of them.
 pub fn blind_spots(root: &Root) -> Vec<BlindSpot> {
     let mut found = Vec::new();
-    for kind in [Kind::Skill, Kind::Command] {
+    for kind in [Kind::Skill, Kind::Command, Kind::Subagent] {
         if root.holds(kind)
             && let Err(blind_spot) = View::default().look_into(&folder(root, kind))
         {
@@ -120,6 +128,9 @@ pub fn read_trashed(root: &Arc<Root>, reader: &Reader, trashed: &trash::Item) ->
         }
         return Some(read_skill(root, reader, item));
     }
+    if let Some(item) = Item::in_trash(root, Kind::Subagent, origin, slot) {
+        return Some(read_subagent(root, reader, item));
+    }
     let item = Item::in_trash(root, Kind::Command, origin, slot)?;
     if slot.is_dir() {
         return Some(read_command(root, reader, item, &slot.join(SKILL_FILE)));
@@ -137,7 +148,7 @@ fn read_skill(root: &Arc<Root>, reader: &Reader, item: Item<'_>) -> Archived {
     let file_name = skill.path.as_deref().and_then(Path::file_name);
     skill.path = file_name.map(|name| entry.join(name));
     let name = item.relative.to_owned();
-    item.into_archived(root, skill, name)
+    item.into_archived(discovery::placed(skill, name, root))
 }
 
 /// The item is the command's `file` itself, or the folder that holds it.
@@ -151,7 +162,14 @@ fn read_command(root: &Arc<Root>, reader: &Reader, item: Item<'_>, file: &Path) 
     let mut command = reader.read(entry, &content, Kind::Command);
     command.path = Some(file.to_owned());
     let name = discovery::command_name(item.relative.as_ref());
-    item.into_archived(root, command, name)
+    item.into_archived(discovery::placed(command, name, root))
+}
+
+fn read_subagent(root: &Arc<Root>, reader: &Reader, item: Item<'_>) -> Archived {
+    let mut subagent = reader.read(item.entry, &item.content(), Kind::Subagent);
+    subagent.path = Some(item.entry.to_owned());
+    let subagent = subagents::placed(subagent, &item.origin, root);
+    item.into_archived(subagent)
 }
 
 /// An entry of the archive, with what its path says of it.
@@ -205,11 +223,11 @@ impl<'a> Item<'a> {
         }
     }
 
-    fn into_archived(self, root: &Arc<Root>, mut found: Candidate, name: String) -> Archived {
+    fn into_archived(self, mut found: Candidate) -> Archived {
         found.entry = Some(self.entry.to_owned());
         found.link = self.link;
         Archived {
-            candidate: Arc::new(discovery::placed(found, name, root)),
+            candidate: Arc::new(found),
             entry: self.entry.to_owned(),
             date: self.date.map(str::to_owned),
             put_back: disk::taken(&self.origin),

@@ -46,9 +46,18 @@ pub struct Saving {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ListingSize {
+    /// Of the skills.
     pub tokens: usize,
+    #[serde(default)]
+    pub subagent_tokens: usize,
     /// How many descriptions did not fit.
     pub dropped: usize,
+}
+
+impl ListingSize {
+    pub fn session_tokens(&self) -> usize {
+        self.tokens + self.subagent_tokens
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

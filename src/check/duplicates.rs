@@ -67,7 +67,7 @@ pub(super) fn copy_name(candidate: &Candidate) -> &str {
 /// Holds each copy of a name against the one that comes first.
 pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
     let mut by_name: IndexMap<&str, Vec<&Row>> = IndexMap::new();
-    for row in &shelf.rows {
+    for row in shelf.skills() {
         if !matches!(row.outcome.status, Status::Off | Status::Broken) {
             let copies = by_name.entry(copy_name(&row.candidate)).or_default();
             copies.push(row);

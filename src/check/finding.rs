@@ -31,10 +31,6 @@ pub struct Finding {
 /// A remedy that is mechanical and sure.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fix {
-    DropOverride {
-        file: PathBuf,
-        name: String,
-    },
     TrashLink(PathBuf),
     /// To `SKILL.md`.
     Rename(PathBuf),

@@ -37,7 +37,7 @@ impl LoadingProblem {
             Self::Fault(Fault::Dangling) => Rule::DanglingLink,
             Self::Fault(Fault::Name(_)) => Rule::RefusedName,
             Self::Fault(Fault::Limit(_)) => Rule::TooLarge,
-            Self::Fault(Fault::Unreadable(_)) => Rule::Unreadable,
+            Self::Fault(Fault::Unreadable(_) | Fault::Lacks(_)) => Rule::Unreadable,
             Self::Fault(Fault::Meta(_)) => Rule::WorkflowMeta,
             Self::Fault(Fault::LinkAsText(_)) | Self::FileLinkAsText(_) => Rule::LinkAsText,
             Self::BlindSpot(blind_spot) => match blind_spot.cause {
@@ -65,6 +65,7 @@ pub(super) fn fault(candidate: &Candidate) -> Option<Finding> {
             Fault::Dangling => candidate.link_at.clone().map(Fix::TrashLink),
             Fault::LinkAsText(_)
             | Fault::Meta(_)
+            | Fault::Lacks(_)
             | Fault::Name(_)
             | Fault::Limit(_)
             | Fault::Unreadable(_) => None,

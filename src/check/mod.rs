@@ -66,9 +66,9 @@ pub fn skill(
 ) -> Vec<Finding> {
     let mut found = Vec::new();
     found.extend(loading::fault(candidate));
-    // A workflow is a script, to which the rules for Markdown do not apply.
+    // A workflow is a script and a subagent has other fields, so the rules for skills do not apply.
     if let Some(doc) = &candidate.doc
-        && candidate.kind != Kind::Workflow
+        && matches!(candidate.kind, Kind::Skill | Kind::Command)
     {
         found.extend(document(candidate, doc, context));
         found.extend(trust::check(candidate, analysis));
@@ -188,7 +188,7 @@ fn finish(mut found: Vec<Finding>, shelf: &SurveyedShelf) -> Vec<Finding> {
 
 fn whole_shelf(shelf: &SurveyedShelf, names: &KnownNames, context: &Context<'_>) -> Vec<Finding> {
     let mut found: Vec<Finding> = shelf
-        .rows
+        .skills()
         .par_iter()
         .flat_map_iter(|row| shelf_row(shelf, row, context))
         .collect();
@@ -206,7 +206,7 @@ fn surroundings(shelf: &SurveyedShelf, names: &KnownNames) -> Vec<Finding> {
         found.extend(advertised::commands(referrer, names));
     }
     found.extend(duplicates::check(shelf));
-    let offered = shelf.rows.iter().filter(|row| row.wants_description());
+    let offered = shelf.skills().iter().filter(|row| row.wants_description());
     found.extend(similar::check(offered.map(|row| &*row.candidate)));
     found.extend(drift::check(shelf));
     found.extend(settings::check(shelf));

@@ -1,9 +1,10 @@
 //! Settings that Claude Code ignores. A snippet is never cut from the file, which holds secrets.
 
-use super::{Finding, Fix, Rule, Severity};
+use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::schema;
 use crate::agent::claude::settings::{Consequence, Layer, OVERRIDES, SettingsLevel};
+use crate::agent::claude::states_mod::ModObstacle;
 use crate::shelf::compare::{Comparison, Difference};
 use crate::shelf::{Row, Shelf, lookup};
 use serde_json::Value;
@@ -29,8 +30,8 @@ pub enum SettingsProblem {
 pub enum OverrideTarget {
     /// An alias of the skill with this name.
     AliasOf(String),
-    /// A skill of the plugin with this id.
-    InPlugin(String),
+    /// A plugin's skill or a subagent, whose state takes our mod. That is missing, or has this obstacle.
+    NeedsMod(Option<ModObstacle>),
     Unknown {
         nearest: Option<String>,
     },
@@ -67,7 +68,7 @@ pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
             if takes_effect(shelf, layer, name) {
                 continue;
             }
-            let finding = useless_override(shelf, layer, name)
+            let finding = useless_override(shelf, name)
                 .for_name(name)
                 .in_file(&layer.path)
                 .at_line(schema::line_of(&layer.text, &[OVERRIDES, name]))
@@ -87,7 +88,8 @@ pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
 /// Whether an override for `name` reaches a skill: here, in another project, or once it is
 /// restored.
 fn takes_effect(shelf: &Shelf, layer: &Layer, name: &str) -> bool {
-    let obeys_overrides = |row: &Row| !row.is_from_plugin();
+    let obeys_overrides =
+        |row: &Row| shelf.setup().is_mod_running() || !row.needs_mod_for(row.outcome.state);
     // Only managed settings reach a bundled skill by its alias.
     let is_managed = layer.level == SettingsLevel::Managed;
     shelf.named(name).any(obeys_overrides)
@@ -98,38 +100,33 @@ fn takes_effect(shelf: &Shelf, layer: &Layer, name: &str) -> bool {
         || shelf.rows.iter().any(|row| obeys_overrides(row) && row.name() == name)
 }
 
-fn useless_override(shelf: &Shelf, layer: &Layer, name: &str) -> Finding {
+fn useless_override(shelf: &Shelf, name: &str) -> Finding {
     let finding_for = |target| {
         let name = name.to_owned();
         Finding::new(SettingsProblem::UselessOverride { name, target })
     };
+    if let Some(row) = shelf.named(name).next() {
+        let obstacle = shelf.setup().mod_obstacle().cloned();
+        let mut finding = finding_for(OverrideTarget::NeedsMod(obstacle));
+        finding.key = Some(row.key.clone());
+        return finding;
+    }
     if let Some(skill) = skill_with_alias(shelf, name) {
         return finding_for(OverrideTarget::AliasOf(skill.to_owned()));
     }
-    if let Some(row) = plugin_skill(shelf, name) {
-        let plugin = row.candidate.plugin.clone().unwrap_or_default();
-        let mut finding = finding_for(OverrideTarget::InPlugin(plugin));
-        finding.key = Some(row.key.clone());
-        // A bare name may be meant for a personal skill on another machine.
-        if name.contains(':') && layer.level != SettingsLevel::Managed {
-            finding.fix = Some(Fix::DropOverride {
-                file: layer.path.clone(),
-                name: name.to_owned(),
-            });
-        }
-        return finding;
-    }
+
     let near = lookup::nearest(name, shelf.rows.iter().map(Row::name));
     let nearest = near.first().map(ToString::to_string);
     finding_for(OverrideTarget::Unknown { nearest }).with_level(Severity::Note)
 }
 
-/// The name of the skill, other than a plugin's, that asks for this alias.
+/// The name of the skill that asks for this alias, or that is called so without its plugin's prefix.
 fn skill_with_alias<'a>(shelf: &'a Shelf, alias: &str) -> Option<&'a str> {
-    let row = shelf.rows.iter().find(|row| {
-        !row.is_from_plugin() && row.candidate.wanted_alias().as_deref() == Some(alias)
-    });
-    match row {
+    let goes_by_it = |row: &&Row| {
+        row.candidate.wanted_alias().as_deref() == Some(alias)
+            || row.candidate.name.short() == alias
+    };
+    match shelf.skills().iter().find(goes_by_it) {
         Some(row) => Some(row.name()),
         None => bundled_with_alias(alias),
     }
@@ -141,9 +138,4 @@ fn bundled_with_alias(alias: &str) -> Option<&'static str> {
         .iter()
         .find(|bundled| bundled.alias.as_deref() == Some(alias))?;
     Some(&bundled.name)
-}
-
-fn plugin_skill<'a>(shelf: &'a Shelf, name: &str) -> Option<&'a Row> {
-    let mut rows = shelf.rows.iter().filter(|row| row.is_from_plugin());
-    rows.find(|row| row.answers_to(name) || row.candidate.name.short() == name)
 }

@@ -3,7 +3,7 @@
 
 use super::commands::{
     back, catalog, check, completions, edit, fit, focus, group, import, install, keep, list,
-    moving, new, plugin, review, scan, set, setup, show, status, sync, undo, update, why,
+    listing, moving, new, plugin, review, scan, set, setup, show, status, sync, undo, update, why,
 };
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
@@ -81,7 +81,7 @@ pub enum Command {
     Why(why::Args),
     /// Print the listing that the model gets at the start of a session
     #[command(after_help = example!("listing --model haiku"))]
-    Listing,
+    Listing(listing::Args),
     /// Count uses, also of skills that are gone, and name calls that keep failing
     #[command(after_help = example!("usage --json"))]
     Usage,

@@ -121,7 +121,7 @@ impl Draft<'_> {
         if !is_worktree_root || has_folder {
             return Vec::new();
         }
-        let rows = self.shelf.rows.iter();
+        let rows = self.shelf.skills().iter();
         rows.filter(|row| row.candidate.kind == kind && row.candidate.project() == Some(&repo.main))
             .map(|row| row.name().to_owned())
             .collect()
@@ -134,7 +134,7 @@ pub fn entry_path(root: &Root, kind: Kind, name: &str) -> PathBuf {
     match kind {
         Kind::Skill => folder.join(name),
         Kind::Workflow => folder.join(format!("{name}.js")),
-        Kind::Command => folder.join(format!("{}.md", name.replace(':', "/"))),
+        Kind::Command | Kind::Subagent => folder.join(format!("{}.md", name.replace(':', "/"))),
     }
 }
 

@@ -79,6 +79,23 @@ impl<'a> Draft<'a> {
             } => {
                 self.settings.edit(file, &key.path(), value.clone());
             }
+            Step::Item {
+                file,
+                dialect: Dialect::Settings,
+                list,
+                item,
+                present,
+            } => {
+                let mut layers = self.settings.layers.iter();
+                let layer = layers.find(|layer| layer.path == *file);
+                let items = layer.and_then(|layer| layer.get(&list.path())?.as_array());
+                let mut items = items.cloned().unwrap_or_default();
+                items.retain(|other| other != item);
+                if *present {
+                    items.push(item.clone());
+                }
+                self.settings.edit(file, &list.path(), Some(items.into()));
+            }
             Step::Move { from, to } => {
                 self.paths.insert(from.clone(), PathChange::Vacated);
                 self.paths.insert(to.clone(), PathChange::Filled);

@@ -6,7 +6,7 @@ use crate::change::journal::{ListingSize, Saving};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-/// The size of a listing. Widths are in columns.
+/// The size of the listings. All but `subagent_tokens` is about skills. Widths are in columns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Totals {
     pub entries: usize,
@@ -16,6 +16,7 @@ pub struct Totals {
     pub budget: usize,
     pub tokens: usize,
     pub dropped: usize,
+    pub subagent_tokens: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +38,12 @@ impl Totals {
             budget: listing.budget.columns,
             tokens: listing.tokens(),
             dropped: listing.dropped().count(),
+            subagent_tokens: listing.subagents.tokens(),
         }
+    }
+
+    pub fn session_tokens(&self) -> usize {
+        self.tokens + self.subagent_tokens
     }
 
     /// The columns by which the descriptions exceed the budget.
@@ -85,6 +91,7 @@ impl Effect {
     pub fn saving(&self) -> Saving {
         let size = |totals: &Totals| ListingSize {
             tokens: totals.tokens,
+            subagent_tokens: totals.subagent_tokens,
             dropped: totals.dropped,
         };
         Saving {
@@ -95,12 +102,14 @@ impl Effect {
 
     pub fn is_gain(&self) -> bool {
         self.after.wanted < self.before.wanted
+            || self.after.subagent_tokens < self.before.subagent_tokens
     }
 
     /// Whether dropped descriptions take up any room that is freed. Such a listing costs the same
     /// before and after but for chance, so its change in tokens means nothing.
     pub fn stays_full(&self) -> bool {
-        self.after.dropped > 0 && (self.is_gain() || self.before.dropped > 0)
+        self.after.dropped > 0
+            && (self.after.wanted < self.before.wanted || self.before.dropped > 0)
     }
 }
 

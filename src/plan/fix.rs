@@ -2,8 +2,7 @@
 
 use super::Summary;
 use super::draft::Draft;
-use crate::agent::claude::settings::OVERRIDES;
-use crate::change::{Dialect, Key, Step};
+use crate::change::Step;
 use crate::check::Fix;
 use crate::skill::candidate::SKILL_FILE;
 
@@ -19,12 +18,6 @@ impl Draft<'_> {
 
 fn step_for(fix: &Fix) -> Step {
     match fix {
-        Fix::DropOverride { file, name } => Step::Key {
-            file: file.clone(),
-            dialect: Dialect::Settings,
-            key: Key::within(OVERRIDES, name),
-            value: None,
-        },
         Fix::TrashLink(path) => Step::Trash { path: path.clone() },
         Fix::Rename(file) => Step::Move {
             from: file.clone(),

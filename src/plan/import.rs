@@ -106,6 +106,11 @@ impl Draft<'_> {
             groups: self.import_groups(file),
         };
         self.ask(Question::Import(counts));
+        for (name, state) in &file.states {
+            for row in self.shelf.named(name) {
+                self.provide_mod(row, state.0);
+            }
+        }
         self.note_if_any(&import.present, MachineNote::Present);
         self.note_if_any(&import.other_version, MachineNote::OtherVersion);
         self.note_if_any(&import.without_edits, MachineNote::WithoutEdits);

@@ -59,7 +59,7 @@ impl<'a> Draft<'a> {
         let Some(file) = &package.candidate.real else {
             return false;
         };
-        self.shelf.rows.iter().any(|row| {
+        self.shelf.skills().iter().any(|row| {
             row.candidate.root.as_deref() == Some(root) && row.candidate.real.as_ref() == Some(file)
         })
     }

@@ -24,11 +24,12 @@ pub enum MachineSummary {
     RemoveSetup(SetupParts),
 }
 
-/// Which of the two a change touches.
+/// Which of the three a change touches.
 #[derive(Clone, Copy, Debug)]
 pub struct SetupParts {
     pub hook: bool,
     pub status_line: bool,
+    pub states_mod: bool,
 }
 
 /// A bare `Vec<String>` holds the names of the skills concerned.

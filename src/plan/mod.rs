@@ -31,6 +31,7 @@ mod setup;
 mod shell;
 mod siblings;
 mod state;
+mod states_mod;
 mod summary;
 mod switch;
 mod sync;

@@ -35,6 +35,12 @@ pub enum Rejection {
         file: PathBuf,
         level: SettingsLevel,
     },
+    SubagentUserOnly(String),
+    /// This rule denies more than the one subagent, or is not in a file that the change may write.
+    SubagentDenied {
+        rule: String,
+        file: PathBuf,
+    },
     /// The plugins `by` are on, and would stop loading.
     PluginNeeded {
         id: String,

@@ -9,6 +9,7 @@ use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::referrers::{Label, Role};
 use crate::agent::claude::settings::State;
+use crate::agent::claude::states_mod::ModObstacle;
 use crate::agent::other::OtherAgent;
 use crate::check::Finding;
 use crate::shelf::Row;
@@ -36,6 +37,9 @@ pub enum Question {
     CopyAnyway(String),
     /// A new folder would hide other skills.
     CreateAnyway,
+    InstallMod,
+    /// The state will not be obeyed.
+    SaveAnyway,
     Trash(Vec<String>),
     Install(Vec<String>),
     Update(Vec<String>),
@@ -90,6 +94,11 @@ pub enum SettingNote {
     /// The state closes this skill to the model, and its frontmatter closes it to the user.
     NobodyCanCall(String),
     LocalFileNotIgnored(PathBuf),
+    /// Our mod goes into this folder.
+    InstallsMod(PathBuf),
+    ModCannotRun(ModObstacle),
+    /// Subagents were to be user-only, which they cannot be.
+    SubagentsNameOnly,
 }
 
 #[derive(Clone, Debug)]

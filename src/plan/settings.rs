@@ -30,9 +30,11 @@ pub fn level_for_row(settings: &Settings, row: &Row) -> SettingsLevel {
     if row.candidate.project().is_some() {
         return SettingsLevel::Local;
     }
+    let level = level_for_key(settings, &[OVERRIDES, row.name()]);
+    // A plugin that only this project turns on is as good as the project's.
     match (row.candidate.scope, &row.candidate.plugin) {
-        (Scope::Plugin, Some(id)) => level_for_key(settings, &[PLUGINS, id]),
-        _ => level_for_key(settings, &[OVERRIDES, row.name()]),
+        (Scope::Plugin, Some(id)) => level.max(level_for_key(settings, &[PLUGINS, id])),
+        _ => level,
     }
 }
 

@@ -8,11 +8,9 @@ use crate::agent::claude::own_hooks::{
     shows_status,
 };
 use crate::agent::claude::settings::{Layer, SettingsLevel};
+use crate::agent::claude::states_mod::HOOK_SWITCHES;
 use crate::change::{Dialect, Key, Step};
 use serde_json::{Value, json};
-
-/// The settings with which the user's hooks do not run.
-const HOOK_SWITCHES: [&str; 2] = ["disableAllHooks", "allowManagedHooksOnly"];
 
 impl<'a> Draft<'a> {
     pub fn set_up(&mut self, commands: &OwnCommands) -> Result<MachineSummary, Rejection> {
@@ -39,7 +37,12 @@ impl<'a> Draft<'a> {
                 self.note(Note::Machine(MachineNote::HooksDisabled { key, file }));
             }
         }
+        // States that came with the settings from another machine need it as much as new ones.
+        let mut rows = self.shelf.rows.iter();
+        let is_mod_wanted = self.shelf.setup().states_mod.is_installed
+            || rows.any(|row| row.needs_mod_for(row.outcome.state));
         Ok(MachineSummary::Setup(SetupParts {
+            states_mod: is_mod_wanted && self.write_mod(),
             hook: lacks_hook,
             status_line,
         }))
@@ -63,6 +66,7 @@ impl<'a> Draft<'a> {
             self.note(Note::Machine(MachineNote::ExtendedCommandStays(file)));
         }
         Ok(MachineSummary::RemoveSetup(SetupParts {
+            states_mod: self.remove_mod(),
             hook,
             status_line,
         }))

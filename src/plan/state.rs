@@ -1,14 +1,16 @@
 //! Sets a skill's state, and the listing's budget. Also keeps, which are skillshelf's own.
 
+use std::path::Path;
+
 use super::draft::{Draft, names_of};
 use super::settings::{Assignment, level_for_key, level_for_row};
 use super::targets::require_obeys_states;
 use super::{Note, Reach, Rejection, SettingNote, Summary};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel, State};
+use crate::change::Dialect;
 use crate::change::{Key, Step};
 use crate::shelf::Row;
-use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
 use indexmap::IndexSet;
@@ -21,22 +23,27 @@ impl Draft<'_> {
         state: State,
         named_level: Option<SettingsLevel>,
     ) -> Result<Summary, Rejection> {
+        let rows = self.rows(keys)?;
+        if state == State::UserInvocableOnly
+            && let [first, ..] = rows[..]
+            && rows.iter().all(|row| row.is_subagent())
+        {
+            return Err(Rejection::SubagentUserOnly(first.name().to_owned()));
+        }
         let mut names = IndexSet::new();
         let mut reaches = Vec::new();
-        for row in self.rows(keys)? {
+        for row in rows {
             require_obeys_states(row)?;
             // Copies of one name share one state.
             if !names.insert(row.name()) {
                 continue;
             }
             let level = named_level.unwrap_or_else(|| level_for_row(&self.settings, row));
-            self.assign(&Assignment {
-                key: Key::within(OVERRIDES, row.name()),
-                value: state.as_str().into(),
-                is_default: state == State::On && self.fallback_state(row) == State::On,
-                level,
-                level_was_named: named_level.is_some(),
-            })?;
+            if row.is_subagent() {
+                self.set_subagent_state(row, state, level, named_level.is_some())?;
+            } else {
+                self.set_override(row, state, level, named_level.is_some())?;
+            }
             self.note_other_copies(row, level);
             self.note_surprises(row, state);
             if matches!(state, State::Off | State::UserInvocableOnly) {
@@ -53,6 +60,78 @@ impl Draft<'_> {
                 _ => None,
             },
         })
+    }
+
+    fn set_override(
+        &mut self,
+        row: &Row,
+        state: State,
+        level: SettingsLevel,
+        level_was_named: bool,
+    ) -> Result<(), Rejection> {
+        self.assign(&Assignment {
+            key: Key::within(OVERRIDES, row.name()),
+            value: state.as_str().into(),
+            is_default: state == State::On && self.fallback_state(row) == State::On,
+            level,
+            level_was_named,
+        })?;
+        self.provide_mod(row, state);
+        Ok(())
+    }
+
+    /// Off is a deny rule, which Claude Code obeys by itself. No file can lift another's rule, so
+    /// any other state takes the rule out wherever it is.
+    fn set_subagent_state(
+        &mut self,
+        row: &Row,
+        mut state: State,
+        level: SettingsLevel,
+        level_was_named: bool,
+    ) -> Result<(), Rejection> {
+        let name = row.candidate.called_name();
+        let rule_step = |file: &Path, rule: &str, present| Step::Item {
+            file: file.to_owned(),
+            dialect: Dialect::Settings,
+            list: Key::within("permissions", "deny"),
+            item: rule.into(),
+            present,
+        };
+        let denials = self.settings.subagent_denials(name);
+        if state == State::Off {
+            let target = self
+                .settings
+                .file(level)
+                .ok_or(Rejection::NoProjectSettings)?;
+            let mut rules = denials.iter();
+            if !rules.any(|denial| !level_was_named || denial.layer.level == level) {
+                self.push(rule_step(&target.path, &format!("Agent({name})"), true));
+            }
+            return Ok(());
+        }
+
+        let mut removals = Vec::new();
+        for denial in denials {
+            let layer = denial.layer;
+            let is_within_reach = layer.level != SettingsLevel::Managed
+                && (layer.level == level
+                    || (!level_was_named && layer.level != SettingsLevel::Project));
+            if !is_within_reach || denial.subagent() != Some(name) {
+                return Err(Rejection::SubagentDenied {
+                    rule: denial.rule.to_owned(),
+                    file: layer.path.clone(),
+                });
+            }
+            removals.push(rule_step(&layer.path, denial.rule, false));
+        }
+        for step in removals {
+            self.push(step);
+        }
+        if state == State::UserInvocableOnly {
+            state = State::NameOnly;
+            self.note(Note::Setting(SettingNote::SubagentsNameOnly));
+        }
+        self.set_override(row, state, level, level_was_named)
     }
 
     /// To turn a skill down again is to say that it should stay so.
@@ -78,7 +157,7 @@ impl Draft<'_> {
     fn note_other_copies(&mut self, row: &Row, level: SettingsLevel) {
         let mut ids = Vec::new();
         for other in self.shelf.namesakes(row) {
-            if other.candidate.scope != Scope::Plugin && other.name() == row.name() {
+            if other.name() == row.name() {
                 ids.push(other.id());
             }
         }

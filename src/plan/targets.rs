@@ -29,10 +29,11 @@ pub struct Ineligible {
 
 #[derive(Clone, Debug)]
 pub enum Cause {
-    /// It belongs to the plugin with this id, which can only be switched as a whole.
+    /// Its files are those of the plugin with this id.
     InPlugin(String),
     NotInPlugin,
     Bundled,
+    BuiltInSubagent,
     Managed,
     /// It comes from claude.ai, and can only be changed there.
     Synced,
@@ -41,6 +42,8 @@ pub enum Cause {
     NoFile,
     /// A workflow is a program, whose file is not moved, copied or edited as a skill's.
     Workflow,
+    /// A subagent is not moved or renamed as a skill is.
+    Subagent,
     /// A state belongs to a name, so it would reach the copy that runs too.
     Shadowed,
     /// It does not load, for this reason.
@@ -122,11 +125,15 @@ pub fn file_to_edit(row: &Row) -> Result<(&Path, Option<usize>), Ineligible> {
 pub(super) fn require_own_entry(row: &Row, operation: Operation) -> Result<&Path, Ineligible> {
     let cause = match row.candidate.scope {
         Scope::Plugin => in_plugin(row),
+        Scope::Bundled if row.is_subagent() => Cause::BuiltInSubagent,
         Scope::Bundled => Cause::Bundled,
         Scope::Managed => Cause::Managed,
         Scope::Recorded => Cause::Recorded,
         Scope::Synced => Cause::Synced,
         _ if row.candidate.kind == Kind::Workflow => Cause::Workflow,
+        _ if row.is_subagent() && matches!(operation, Operation::Move | Operation::Rename) => {
+            Cause::Subagent
+        }
         Scope::User | Scope::Project | Scope::Added => match &row.candidate.entry {
             Some(entry) => return Ok(entry),
             None => Cause::NoFile,
@@ -135,10 +142,10 @@ pub(super) fn require_own_entry(row: &Row, operation: Operation) -> Result<&Path
     Err(operation.ruled_out(row, cause))
 }
 
-/// Claude Code ignores `skillOverrides` for a plugin's skills and for synced ones.
+/// Claude Code ignores `skillOverrides` for synced skills, and its own subagents are left alone.
 pub(super) fn require_obeys_states(row: &Row) -> Result<(), Ineligible> {
     let cause = match row.candidate.scope {
-        Scope::Plugin => in_plugin(row),
+        Scope::Bundled if row.is_subagent() => Cause::BuiltInSubagent,
         Scope::Synced => Cause::Synced,
         Scope::Recorded => Cause::Recorded,
         _ => return Ok(()),

@@ -26,7 +26,7 @@ impl StateStep {
     }
 }
 
-/// Switches the plugin, if all of `rows` are skills of one plugin: they have no states of their own.
+/// Switches the plugin, if all of `rows` are of one plugin.
 pub fn plugin(shelf: &Shelf, rows: &[&Row], to: Option<SettingsLevel>) -> Option<Request> {
     let id = rows.first()?.candidate.plugin.as_ref()?;
     let belongs = |row: &&Row| {

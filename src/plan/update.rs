@@ -156,7 +156,7 @@ impl Draft<'_> {
     fn note_body_tokens(&mut self, update: &Update, folder: &Path) {
         let shelf = self.shelf;
         let after = shelf.body_tokens(&update.package.candidate).unwrap_or(0);
-        for row in &shelf.rows {
+        for row in shelf.skills() {
             if row.candidate.real.as_deref().map(parent) == Some(folder) {
                 let before = shelf.body_tokens(&row.candidate).unwrap_or(0);
                 let note = PackageNote::BodyTokens { before, after };

@@ -1,8 +1,10 @@
 //! The alert, as the header and `status` word it.
 
 use crate::plan::effect::Totals;
+use crate::shelf::Row;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
+use crate::shelf::session_start::SessionStart;
 use crate::words::{count, thousands, tokens};
 
 impl Alert {
@@ -25,9 +27,8 @@ impl Alert {
 
     /// The header's line where there is little room, beside a gauge that shows what is dropped.
     pub fn brief(&self, shelf: &Shelf) -> String {
-        if self.unused > 0 {
-            let skills = count(self.unused, "skill");
-            return format!("{skills} unused");
+        if self.has_unused() {
+            return format!("{} unused", self.what_is_unused());
         }
         if self.dropped > 0
             && let Some(day) = self.verdict_day(shelf)
@@ -39,31 +40,38 @@ impl Alert {
 
     /// The header's line, once the listing `after` a review is known.
     pub fn promise(&self, after: Totals) -> String {
-        let promise = format!("A review brings it to {} tokens", tokens(after.tokens));
-        match self.unused {
-            0 => promise,
-            1 => format!("1 skill is unused. {promise}"),
-            unused => format!("{} skills are unused. {promise}", thousands(unused)),
+        let promise = format!("A review brings it to {}", tokens(after.session_tokens()));
+        if !self.has_unused() {
+            return promise;
         }
+        format!("{} unused. {promise}", self.what_is_unused())
+    }
+
+    fn what_is_unused(&self) -> String {
+        skills_and_subagents(self.unused, self.unused_subagents)
     }
 
     /// The whole alert, in which a skill that was asked for comes first.
     pub fn message(&self, shelf: &Shelf) -> String {
-        match shelf.regret_sentence() {
-            Some(regret) => format!("{regret} · {}", self.sentence(shelf)),
-            None => self.sentence(shelf),
-        }
+        let mut parts = Vec::from_iter(shelf.regret_sentence());
+        parts.push(self.sentence(shelf));
+        parts.extend(shelf.ignored_states());
+        parts.join(" · ")
     }
 
     /// One short line, for a prompt.
     pub fn status(&self, shelf: &Shelf) -> String {
         let mark = if self.is_raised() { "! " } else { "" };
-        let skills = count(shelf.listing.entries.len(), "skill");
+        let skills = count(shelf.skills().len(), "skill");
+        let subagents = count(shelf.subagents().len(), "subagent");
         let mut line = mark.to_owned();
         if let Some(regret) = shelf.regret_status() {
             line += &format!("{regret} · ");
         }
-        line += &format!("{skills} · {} tokens", tokens(shelf.listing.tokens()));
+        line += &format!(
+            "{skills} · {subagents} · {} tokens",
+            tokens(shelf.listing.session_tokens())
+        );
         if self.heavy {
             line += " (over limit)";
         }
@@ -71,7 +79,10 @@ impl Alert {
             line += &format!(" · {} dropped", self.dropped);
         }
         if self.crowded {
-            line += &format!(" · {} unused", self.unused);
+            line += &format!(" · {} unused", self.what_is_unused());
+        }
+        if shelf.ignored_states().is_some() {
+            line += " · mod not running";
         }
         if let Some(day) = self.verdict_day(shelf) {
             line += &format!(" · usage verdict {day}");
@@ -87,7 +98,7 @@ impl Alert {
             )
         } else if self.quiet_until.is_some() {
             "No recent history yet, so nothing is called unused".to_owned()
-        } else if self.unused > 0 {
+        } else if self.has_unused() {
             self.unused_sentence(shelf)
         } else {
             "No unused skill is waiting for review".to_owned()
@@ -96,11 +107,7 @@ impl Alert {
 
     /// What they cost is not said: over budget, the room that they leave fills up again.
     fn unused_sentence(&self, shelf: &Shelf) -> String {
-        format!(
-            "{} unused for {}",
-            count(self.unused, "skill"),
-            window(shelf)
-        )
+        format!("{} unused for {}", self.what_is_unused(), window(shelf))
     }
 
     /// The day from which skills can be called unused. With no history at all, none is promised.
@@ -109,6 +116,50 @@ impl Alert {
             (Some(day), Some(_)) => Some(day.day(shelf.now())),
             _ => None,
         }
+    }
+}
+
+impl Shelf {
+    /// Why Claude Code ignores some states that are set, if it does.
+    pub fn ignored_states(&self) -> Option<String> {
+        let setup = self.setup();
+        let is_ignored =
+            |row: &Row| row.needs_mod_for(row.outcome.state) && row.outcome.status.is_live();
+        if setup.is_mod_running() || !self.rows.iter().any(is_ignored) {
+            return None;
+        }
+        Some(match setup.mod_obstacle() {
+            Some(obstacle) => obstacle.sentence(self.env()),
+            None => MOD_MISSING.to_owned(),
+        })
+    }
+}
+
+pub const MOD_MISSING: &str = "The mod that turns down plugins' skills and subagents is missing. `skillshelf setup` installs it.";
+
+impl SessionStart {
+    pub fn sentence(&self) -> String {
+        let size = |part: Option<usize>| part.map_or("unknown".to_owned(), tokens);
+        format!(
+            "A session starts with, in tokens: skills {}, subagents {}, hook text {}, memory files {}.",
+            tokens(self.skills),
+            tokens(self.subagents),
+            size(self.hook_text),
+            size(self.memory)
+        )
+    }
+}
+
+/// `12 skills and 3 subagents`, without a part that is nothing.
+pub fn skills_and_subagents(skills: usize, subagents: usize) -> String {
+    match (skills, subagents) {
+        (_, 0) => count(skills, "skill"),
+        (0, _) => count(subagents, "subagent"),
+        _ => format!(
+            "{} and {}",
+            count(skills, "skill"),
+            count(subagents, "subagent")
+        ),
     }
 }
 

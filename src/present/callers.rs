@@ -7,12 +7,13 @@ use crate::shelf::{Row, Shelf};
 
 impl Shelf {
     pub(super) fn callers_in_words(&self, row: &Row) -> String {
-        let name = row.name();
+        let sign = if row.is_subagent() { '@' } else { '/' };
+        let name = row.called_name();
         let why = |obstacle: &CannotCall| obstacle.text(self.env());
         let callers = self.callers(row);
         let mut text = match (&callers.user, &callers.model) {
-            (Ok(()), Ok(())) => format!("you (/{name}) and the model"),
-            (Ok(()), Err(model)) => format!("you (/{name}); not the model: {}", why(model)),
+            (Ok(()), Ok(())) => format!("you ({sign}{name}) and the model"),
+            (Ok(()), Err(model)) => format!("you ({sign}{name}); not the model: {}", why(model)),
             (Err(user), Ok(())) => format!("the model; not you: {}", why(user)),
             (Err(user), Err(model)) if user == model => format!("nobody: {}", why(user)),
             (Err(user), Err(model)) => format!("nobody: {}, and {}", why(user), why(model)),

@@ -42,6 +42,9 @@ impl Shelf {
         {
             let file = self.env().show(file);
             facts.push(("State", format!("{} in {file}", outcome.state.as_str())));
+            if row.needs_mod_for(outcome.state) {
+                facts.extend(self.ignored_states().map(|why| ("Ignored", why)));
+            }
         }
         facts.push(("Always", listing_cost(row)));
         if let Some(body) = self.body_tokens(&row.candidate) {

@@ -19,6 +19,7 @@ impl Fault {
                 format!("line {line}: a workflow's meta may hold only plain values, and no code")
             }
             Fault::Meta(MetaFlaw::Lacks(field)) => format!("its meta has no text for `{field}`"),
+            Fault::Lacks(field) => format!("its frontmatter has no text for `{field}`"),
             Fault::Name(refusal) => refusal.to_string(),
             Fault::Limit(error) => error.clone(),
             Fault::Unreadable(error) => format!("it cannot be read: {error}"),

@@ -114,8 +114,16 @@ fn why_left(env: &Env, item: &Item, obstacle: &Obstacle) -> String {
 impl Saving {
     /// `saved ~6.8k`. `None` if the listing's tokens stayed as they were.
     pub fn brief(&self) -> Option<String> {
-        let difference = tokens(self.before.tokens.abs_diff(self.after.tokens));
-        match self.after.tokens.cmp(&self.before.tokens) {
+        let difference = tokens(
+            self.before
+                .session_tokens()
+                .abs_diff(self.after.session_tokens()),
+        );
+        match self
+            .after
+            .session_tokens()
+            .cmp(&self.before.session_tokens())
+        {
             Ordering::Less => Some(format!("saved {difference}")),
             Ordering::Greater => Some(format!("added {difference}")),
             Ordering::Equal => None,
@@ -126,8 +134,8 @@ impl Saving {
     pub fn sentence(&self) -> Option<String> {
         let mut parts = Vec::new();
         if let Some(brief) = self.brief() {
-            let before = tokens(self.before.tokens);
-            let after = tokens(self.after.tokens);
+            let before = tokens(self.before.session_tokens());
+            let after = tokens(self.after.session_tokens());
             parts.push(format!("{brief} tokens a session ({before} → {after})"));
         }
         let descriptions = count(

@@ -3,6 +3,7 @@
 use super::facts::Fact;
 use crate::agent::claude::settings::State;
 use crate::env::Env;
+use crate::present::alert::skills_and_subagents;
 use crate::shelf::Shelf;
 use crate::shelf::pack::{Pack, PackKind};
 use crate::shelf::pack_totals::PackTotals;
@@ -13,7 +14,7 @@ impl Pack {
     /// Where a skill of this pack is from. `None` where its scope says that already.
     pub fn origin(&self, env: &Env) -> Option<String> {
         match &self.kind {
-            PackKind::Plugin(_) | PackKind::Bundled => None,
+            PackKind::Plugin(_) | PackKind::Bundled | PackKind::Subagents => None,
             PackKind::Source(source) => {
                 Some(format!("installed from {}", env.show(source.as_ref())))
             }
@@ -25,7 +26,10 @@ impl Pack {
 
 impl PackTotals {
     pub fn what_it_is(&self, env: &Env) -> String {
-        let skills = count(self.size(), "skill");
+        let skills = skills_and_subagents(self.size() - self.subagents, self.subagents);
+        if self.pack.kind == PackKind::Subagents {
+            return format!("{skills} from no plugin.");
+        }
         if let Some(origin) = self.pack.origin(env) {
             return format!("{skills} {origin}.");
         }
@@ -59,23 +63,17 @@ impl PackTotals {
 
     /// The key that does the most good here.
     pub fn advice(&self, shelf: &Shelf) -> String {
-        let is_partly_used = self.in_use > 0 && self.waste > 0;
-        match self.plugin_state(shelf) {
-            Some(State::Off) => "Space turns the plugin on.".to_owned(),
-            Some(_) if is_partly_used => {
-                format!("c keeps the {} and turns the plugin off.", self.in_use)
-            }
-            Some(_) if self.in_use > 0 || self.waste == 0 => {
-                "Space switches the whole plugin.".to_owned()
-            }
-            Some(_) => "Space turns the plugin off.".to_owned(),
-            None if is_partly_used => "r reviews the unused ones.".to_owned(),
-            None if self.waste == 0 => "Space sets the state of them all.".to_owned(),
+        let advice = match self.plugin_state(shelf) {
+            Some(State::Off) => "Space turns the plugin on.",
+            _ if self.in_use > 0 && self.waste > 0 => "r reviews the unused ones.",
+            Some(_) => "Space turns them all down, and o turns the plugin off.",
+            None if self.waste == 0 => "Space sets the state of them all.",
             None if self.scope.is_some_and(|scope| scope.is_own()) => {
-                "Space turns them all down, and a archives them.".to_owned()
+                "Space turns them all down, and a archives them."
             }
-            None => "Space turns them all down.".to_owned(),
-        }
+            None => "Space turns them all down.",
+        };
+        advice.to_owned()
     }
 
     pub fn facts(&self, shelf: &Shelf) -> Vec<Fact> {
@@ -99,6 +97,12 @@ impl PackTotals {
             .plugin_id()
             .and_then(|id| shelf.setup().plugin(id))
         {
+            if let Some(added) = shelf.hook_tokens(plugin) {
+                facts.push((
+                    "Hooks add",
+                    format!("{} tokens to each session", tokens(added)),
+                ));
+            }
             for extra in plugin.extras() {
                 facts.push(("Also has", extra));
             }

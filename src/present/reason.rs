@@ -1,7 +1,9 @@
 //! Why a skill, a plugin or a settings file does not do what it seems to.
 
+use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::reason::{Reason, Rival};
 use crate::agent::claude::settings::Consequence;
+use crate::agent::claude::states_mod::ModObstacle;
 use crate::env::Env;
 use crate::skill::candidate::NameRefusal;
 use std::fmt;
@@ -59,6 +61,25 @@ impl Reason {
 const SYNCED: &str = "synced from claude.ai; unverified, so it is left out of the cost";
 const WAITS: &str = "loads once Claude reads a file";
 const NAME_TAKEN: &str = "answers to the same name and comes first";
+
+impl ModObstacle {
+    pub fn sentence(&self, env: &Env) -> String {
+        let cause = match self {
+            ModObstacle::Setting { key, file } => {
+                format!("cannot run with {key} as it is set in {}", env.show(file))
+            }
+            ModObstacle::Variable(name) => format!("cannot run while {name} is set"),
+            ModObstacle::OldRelease(release) => format!(
+                "needs Claude Code {}, and your latest session ran {release}",
+                FACTS.mods_since
+            ),
+            ModObstacle::DidNotRun => "did not run in your latest session here".to_owned(),
+        };
+        format!(
+            "The mod that turns down plugins' skills and subagents {cause}, so they are sent in full."
+        )
+    }
+}
 
 impl Rival {
     /// `user/deploy (~/.claude/skills/deploy)`.

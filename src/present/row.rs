@@ -21,16 +21,23 @@ impl Row {
 
     /// Below its plugin's line, it need not repeat the plugin's name.
     pub fn name_in_pack(&self) -> &str {
-        match self.name().split_once(':') {
+        match self.called_name().split_once(':') {
             Some((_, own_name)) if self.is_from_plugin() => own_name,
-            _ => self.name(),
+            _ => self.called_name(),
         }
     }
 
-    /// The size that `sort` goes by, so that no row looks out of order.
-    pub fn tokens(&self, sort: Sort) -> String {
+    pub fn origin(&self) -> &'static str {
+        if self.is_subagent() {
+            return "subagent";
+        }
+        self.candidate.scope.as_str()
+    }
+
+    /// What is really sent for it, so that the rows add up to the header.
+    pub fn tokens(&self) -> String {
         if self.outcome.status.in_listing() {
-            tokens(sort.tokens(self))
+            tokens(self.cost.tokens)
         } else {
             "–".to_owned()
         }

@@ -56,14 +56,10 @@ impl Label {
 }
 
 impl Plugin {
-    /// `2 hooks (SessionStart and Stop)` and the like, for whatever it has besides skills.
+    /// `2 hooks (SessionStart and Stop)` and the like, for whatever it has besides skills and subagents.
     pub fn extras(&self) -> Vec<String> {
         let mut extras = Vec::new();
-        for (names, noun) in [
-            (&self.hooks, "hook"),
-            (&self.agents, "subagent"),
-            (&self.servers, "server"),
-        ] {
+        for (names, noun) in [(&self.hooks, "hook"), (&self.servers, "server")] {
             if !names.is_empty() {
                 extras.push(format!("{} ({})", count(names.len(), noun), some_of(names)));
             }

@@ -1,10 +1,8 @@
 //! What deserves the user's attention, for the header and for `status`.
 
-use super::Shelf;
-use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::setup::Setup;
+use super::{Row, Shelf};
+use crate::skill::candidate::Scope;
 use crate::time::Time;
-use std::collections::HashSet;
 
 /// The shelf, held against the thresholds in the config.
 #[derive(Clone, Debug)]
@@ -13,32 +11,29 @@ pub struct Alert {
     pub dropped: usize,
     /// How many skills were asked for after they were turned down or archived.
     pub regrets: usize,
-    /// Whether the listing's tokens are past the threshold.
+    /// Whether the tokens of the two listings are past the threshold.
     pub heavy: bool,
     /// How many unused skills wait for a decision.
     pub unused: usize,
+    pub unused_subagents: usize,
+    /// Of those skills.
     pub unused_tokens: usize,
-    /// Whether `unused` is past the threshold, without the skills of plugins that have to stay.
+    /// Whether more is unused than the threshold allows, of what a review would turn down.
     pub crowded: bool,
     /// Until the history spans the window, the day on which it will.
     pub quiet_until: Option<Time>,
+    /// Whether the user has added anything. What ships with Claude Code never raises the alert.
+    has_own_entries: bool,
 }
 
 impl Alert {
     pub fn of(shelf: &Shelf) -> Alert {
         let config = &shelf.inputs.config;
-        let mut unused = 0;
-        let mut unused_tokens = 0;
-        let mut avoidable = 0;
-        let staying = plugins_that_stay(shelf.setup());
-        for row in shelf.rows.iter().filter(|row| row.is_waste()) {
-            unused += 1;
-            let plugin = row.candidate.plugin.as_deref();
-            if plugin.is_none_or(|id| !staying.contains(id)) {
-                avoidable += 1;
-            }
-            unused_tokens += row.cost.tokens;
-        }
+        let is_own = |row: &Row| row.candidate.scope != Scope::Bundled;
+        let waste = || shelf.rows.iter().filter(|row| row.is_waste());
+        let unused_skills = || waste().filter(|row| !row.is_subagent());
+        let avoidable = waste().filter(|row| is_own(row) && shelf.state_lock(row).is_none());
+
         let covered = shelf.covered.unwrap_or(shelf.now());
         let quiet_until = if covered > shelf.inputs.window() {
             Some(covered.plus_days(config.days()))
@@ -48,27 +43,25 @@ impl Alert {
         Alert {
             dropped: shelf.listing.dropped().count(),
             regrets: shelf.regrets.len(),
-            heavy: shelf.listing.tokens() > config.alert.tokens,
-            unused,
-            unused_tokens,
-            crowded: avoidable > config.alert.unused,
+            heavy: shelf.listing.session_tokens() > config.alert.tokens,
+            unused: unused_skills().count(),
+            unused_subagents: waste().filter(|row| row.is_subagent()).count(),
+            unused_tokens: unused_skills().map(|row| row.cost.tokens).sum(),
+            crowded: avoidable.count() > config.alert.unused,
             quiet_until,
+            has_own_entries: shelf
+                .rows
+                .iter()
+                .any(|row| is_own(row) && row.outcome.status.in_listing()),
         }
     }
 
-    pub fn is_raised(&self) -> bool {
-        self.regrets > 0 || self.dropped > 0 || self.heavy || self.crowded
+    pub fn has_unused(&self) -> bool {
+        self.unused + self.unused_subagents > 0
     }
-}
 
-/// A review never suggests turning these off, so an alert about their skills could not be cleared.
-fn plugins_that_stay(setup: &Setup) -> HashSet<&str> {
-    let stays =
-        |plugin: &&Plugin| !plugin.hooks.is_empty() || !setup.dependents(&plugin.id).is_empty();
-    setup
-        .plugins
-        .iter()
-        .filter(stays)
-        .map(|plugin| plugin.id.as_str())
-        .collect()
+    pub fn is_raised(&self) -> bool {
+        let is_costly = self.dropped > 0 || self.heavy || self.crowded;
+        self.regrets > 0 || (is_costly && self.has_own_entries)
+    }
 }

@@ -2,7 +2,10 @@
 
 use super::{Row, Shelf};
 use crate::agent::claude::precedence::Status;
+use crate::agent::claude::settings::OVERRIDES;
 use crate::agent::claude::settings::State;
+use crate::agent::claude::states_mod::ModObstacle;
+use crate::skill::candidate::Scope;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -31,7 +34,45 @@ pub enum CannotCall {
     },
 }
 
+/// Why no plan may change a row's state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum StateLock {
+    /// The copy with this id is in use, and a state belongs to the name that both have.
+    SharedWith(String),
+    Managed,
+    /// Claude Code ignores the state of a skill that is synced from an account.
+    Synced,
+    ModCannotRun(ModObstacle),
+}
+
 impl Shelf {
+    pub fn state_lock(&self, row: &Row) -> Option<StateLock> {
+        for other in self.namesakes(row) {
+            let may_be_in_use = other.outcome.status.is_live()
+                && other.last.is_some()
+                && !other.is_unused_in_claude();
+            if other.kept || may_be_in_use {
+                return Some(StateLock::SharedWith(other.id()));
+            }
+        }
+        if self
+            .setup()
+            .settings
+            .managed(&[OVERRIDES, row.name()])
+            .is_some()
+        {
+            return Some(StateLock::Managed);
+        }
+        if row.candidate.scope == Scope::Synced {
+            return Some(StateLock::Synced);
+        }
+        if row.needs_mod_for(State::NameOnly) {
+            let obstacle = self.setup().mod_obstacle()?;
+            return Some(StateLock::ModCannotRun(obstacle.clone()));
+        }
+        None
+    }
+
     pub fn callers(&self, row: &Row) -> Callers {
         let status = row.outcome.status;
         if !status.is_live() {
@@ -47,6 +88,9 @@ impl Shelf {
     }
 
     fn user_can_call(&self, row: &Row) -> Result<(), CannotCall> {
+        if row.is_subagent() {
+            return Ok(());
+        }
         if let Some(other) = row.outcome.typed_runs {
             return Err(CannotCall::NameTaken {
                 name: row.name().to_owned(),
@@ -61,10 +105,14 @@ impl Shelf {
 
     /// Whatever its status is.
     pub fn model_can_call(&self, row: &Row) -> Result<(), CannotCall> {
+        if row.is_subagent() {
+            return Ok(());
+        }
         if row.candidate.hidden_from_model() {
             return Err(CannotCall::HiddenFromModel);
         }
-        if row.outcome.state == State::UserInvocableOnly {
+        let is_obeyed = !row.is_from_plugin() || self.setup().is_mod_running();
+        if row.outcome.state == State::UserInvocableOnly && is_obeyed {
             return Err(CannotCall::UserOnly);
         }
         let names = deniable_names(row);

@@ -81,7 +81,7 @@ impl Comparison {
             let is_edited_copy = |row: &Row| row.name() == name && changes.edited(row);
             let is_explained = changes.setup
                 || shelf.setup().record.gone.contains(name)
-                || shelf.rows.iter().any(is_edited_copy);
+                || shelf.skills().iter().any(is_edited_copy);
             comparison.add(name, DifferenceKind::ListedToo, is_explained);
         }
         Some(comparison)
@@ -179,7 +179,7 @@ impl ChangesSince {
         let setup = inputs.changed > Some(sent) || !ran_in_this_folder(inputs, session);
         let asks_for_model = shelf.listing.budget.model_source == ModelSource::Flag;
         let any_gone = !inputs.setup.record.gone.is_empty();
-        let any_edited = shelf.rows.iter().any(|row| is_edited_after(row, sent));
+        let any_edited = shelf.skills().iter().any(|row| is_edited_after(row, sent));
         // Uses decide which descriptions are dropped, but not whether any is.
         let counters = &inputs.setup.profile.counters;
         let any_used = counters.values().any(|counter| counter.last > sent)

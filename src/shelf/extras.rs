@@ -38,7 +38,7 @@ impl Shelf {
             return ExtrasUse::Unknown;
         }
         let has_workflows = self.workflows(plugin).next().is_some();
-        if plugin.agents.is_empty() && plugin.servers.is_empty() && !has_workflows {
+        if plugin.servers.is_empty() && !has_workflows {
             return ExtrasUse::Idle;
         }
         let missed_calls = self.inputs.history.subagent_calls_unread >= Some(window_start);
@@ -59,9 +59,6 @@ impl Shelf {
             if let Some(name) = plugin_calls::name_within(call, &plugin.name) {
                 let name = name.to_owned();
                 calls.push(PluginCall { name, ..*call });
-            } else if call.part == PluginPart::Subagent && plugin.agents.contains(&call.name) {
-                // `--agent` takes the name without the plugin's prefix.
-                calls.push(call.clone());
             }
         }
         for row in self.workflows(plugin) {

@@ -22,6 +22,7 @@ pub mod powers;
 pub mod regrets;
 mod row;
 pub mod selection;
+pub mod session_start;
 pub mod sort;
 pub mod survey;
 pub mod trend;
@@ -52,7 +53,7 @@ use verdict::Evidence;
 pub struct Shelf {
     pub inputs: Inputs,
     pub listing: Listing,
-    /// One for each candidate of the setup, in its order.
+    /// One for each candidate of the setup, in its order, and then one for each subagent.
     pub rows: Vec<Row>,
     pub credits: Arc<Credits>,
     /// The moment since which no session was missed.
@@ -114,6 +115,15 @@ impl Shelf {
         &self.inputs.setup
     }
 
+    /// The rows of skills, commands and workflows.
+    pub fn skills(&self) -> &[Row] {
+        &self.rows[..self.listing.outcomes.len()]
+    }
+
+    pub fn subagents(&self) -> &[Row] {
+        &self.rows[self.listing.outcomes.len()..]
+    }
+
     pub fn env(&self) -> &Env {
         &self.inputs.setup.env
     }
@@ -161,7 +171,9 @@ fn build_rows(
     let mut rows = Vec::with_capacity(setup.candidates.len());
     let packs = pack::of_candidates(inputs);
     let unread = other_uses::UnreadAgents::of(inputs);
-    let found = setup.candidates.iter().zip(&listing.outcomes);
+    let skills = setup.candidates.iter().zip(&listing.outcomes);
+    let subagent_outcomes = listing.subagents.all.iter().map(|listed| &listed.outcome);
+    let found = skills.chain(setup.subagents.iter().zip(subagent_outcomes));
     for ((candidate, outcome), pack) in found.zip(packs) {
         let identity = Identity::of(candidate);
         let stored_identity = identity.to_string();
@@ -171,7 +183,7 @@ fn build_rows(
         let last = uses
             .last
             .max(last_before)
-            .max(credits.unrecorded_use(inputs, outcome));
+            .max(credits.unrecorded_use(inputs, candidate, outcome));
         let exposure = offers.exposure(setup, candidate, outcome, &former_selves);
         let evidence = Evidence {
             since: verdict::there_since(
@@ -185,6 +197,10 @@ fn build_rows(
             last,
             gone_copy_used: credits.last_use_of_gone_copy(&candidate.name),
         };
+        let mut covered = covered;
+        if candidate.is_subagent() && covered.is_some() {
+            covered = covered.max(inputs.history.subagent_calls_unread);
+        }
         let claude_verdict = evidence.judge(outcome.status, covered, inputs.window());
         let other_uses = other_uses::of(inputs, credits, candidate);
         let is_used_by_others = other_uses.iter().any(|uses| uses.is_recent);
@@ -196,7 +212,7 @@ fn build_rows(
             outcome: outcome.clone(),
             pack,
             cost: Cost::default(),
-            full: listing::full_cost(setup, &listing.budget, candidate, outcome),
+            full: Cost::default(),
             uses,
             other_uses,
             last,
@@ -208,6 +224,14 @@ fn build_rows(
             kept: inputs.keeps.contains(&stored_identity),
             collation: OnceLock::new(),
         });
+    }
+    let (skills, subagents) = rows.split_at_mut(setup.candidates.len());
+    for row in skills {
+        row.full = listing::full_cost(setup, &listing.budget, &row.candidate, &row.outcome);
+    }
+    for (row, listed) in subagents.iter_mut().zip(&listing.subagents.all) {
+        row.cost = listed.cost;
+        row.full = listed.full;
     }
     // Only what is in the listing costs anything.
     for entry in &listing.entries {

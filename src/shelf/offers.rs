@@ -22,6 +22,7 @@ pub struct Offered {
     pub first: Option<Time>,
     /// Those of them in the window.
     recent: usize,
+    pub recently_described: usize,
 }
 
 impl Offered {
@@ -34,6 +35,7 @@ impl Offered {
         self.sessions += other.sessions;
         self.described += other.described;
         self.recent += other.recent;
+        self.recently_described += other.recently_described;
         self.first = self.first.into_iter().chain(other.first).min();
     }
 }
@@ -85,6 +87,9 @@ impl<'a> Offers<'a> {
         let chances = match candidate.scope {
             // Nothing but its listing shows that a session had an added folder.
             Scope::Added => offered.recent,
+            _ if candidate.is_subagent() && outcome.status.in_listing() => {
+                counts.recent_without_subagents + offered.recent
+            }
             // Which of its own skills Claude Code lists differs with the release and the account.
             Scope::Bundled => counts.recent,
             // A session whose listing lacks it ran while it was archived, off or not yet there.
@@ -125,6 +130,7 @@ struct SessionCounts<'a> {
     recent: usize,
     /// Those of them whose listing is not known.
     recent_without_listing: usize,
+    recent_without_subagents: usize,
 }
 
 impl<'a> SessionCounts<'a> {
@@ -136,26 +142,41 @@ impl<'a> SessionCounts<'a> {
         for session in sessions {
             let recent = usize::from(session.last >= window_start);
             counts.recent += recent;
-            let Some(listed) = &session.listed else {
-                counts.recent_without_listing += recent;
-                continue;
-            };
-            by_listing.entry(listed.listing).or_default().add(Offered {
+            let offered = |at| Offered {
                 sessions: 1,
                 described: 1,
-                first: Some(listed.at),
+                first: Some(at),
                 recent,
-            });
+                recently_described: recent,
+            };
+            match &session.listed {
+                Some(listed) => by_listing
+                    .entry(listed.listing)
+                    .or_default()
+                    .add(offered(listed.at)),
+                None => counts.recent_without_listing += recent,
+            }
+            match session.subagents {
+                Some(listing) => by_listing
+                    .entry(listing)
+                    .or_default()
+                    .add(offered(session.started)),
+                None => counts.recent_without_subagents += recent,
+            }
         }
 
         for (listing, offered) in by_listing {
             for entry in history.listings[listing].entries() {
-                let described = if entry.described { offered.sessions } else { 0 };
                 let total = counts.by_name.entry(entry.name).or_default();
-                total.add(Offered {
-                    described,
-                    ..offered
-                });
+                if entry.described {
+                    total.add(offered);
+                } else {
+                    total.add(Offered {
+                        described: 0,
+                        recently_described: 0,
+                        ..offered
+                    });
+                }
             }
         }
         counts

@@ -30,6 +30,8 @@ pub enum PackKind {
     Repository(PathBuf),
     /// Their names start with the pack's name.
     Prefix,
+    /// They are subagents from no plugin.
+    Subagents,
 }
 
 /// The packs that only the disk can tell of: install sources and git repositories.
@@ -44,12 +46,24 @@ impl Pack {
     }
 }
 
-/// The pack of each candidate of the setup, in its order.
+/// The pack of each candidate of the setup, in its order, and then that of each subagent.
 pub(super) fn of_candidates(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
     let candidates = &inputs.setup.candidates;
     let mut packs = packs_by_origin(inputs);
     let names: Vec<&str> = candidates.iter().map(|skill| skill.name.as_str()).collect();
-    add_prefix_packs(&names, &mut packs);
+    let (of_skills, of_subagents) = packs.split_at_mut(candidates.len());
+    add_prefix_packs(&names, of_skills);
+
+    let loose: Vec<_> = of_subagents
+        .iter_mut()
+        .filter(|pack| pack.is_none())
+        .collect();
+    if loose.len() >= MIN_NAMES_FOR_PREFIX {
+        let subagents = new_pack("subagents", PackKind::Subagents);
+        for pack in loose {
+            *pack = Some(subagents.clone());
+        }
+    }
     packs
 }
 
@@ -87,7 +101,12 @@ fn packs_by_origin(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
         Scope::Bundled => Some(bundled.clone()),
         _ => inputs.origins.get(&SkillKey::of(candidate)).cloned(),
     };
-    inputs.setup.candidates.iter().map(pack_of).collect()
+    let all = inputs
+        .setup
+        .candidates
+        .iter()
+        .chain(&inputs.setup.subagents);
+    all.map(pack_of).collect()
 }
 
 pub(super) fn new_pack(name: &str, kind: PackKind) -> Arc<Pack> {

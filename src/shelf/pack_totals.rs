@@ -27,7 +27,8 @@ pub struct PackTotals {
     pub uses_here: usize,
     pub last: Option<Time>,
     pub weeks: [usize; WEEKS],
-    // These four count skills.
+    // These five count rows.
+    pub subagents: usize,
     pub in_use: usize,
     pub unused: usize,
     pub waste: usize,
@@ -47,6 +48,7 @@ impl PackTotals {
             uses_here: 0,
             last: None,
             weeks: [0; WEEKS],
+            subagents: 0,
             in_use: 0,
             unused: 0,
             waste: 0,
@@ -68,13 +70,14 @@ impl PackTotals {
         for (sum, uses) in self.weeks.iter_mut().zip(row.uses.weeks) {
             *sum += uses;
         }
+        self.subagents += usize::from(row.is_subagent());
         self.in_use += usize::from(row.is_in_use());
         self.unused += usize::from(row.is_unused());
         self.waste += usize::from(row.is_waste());
         self.dropped += usize::from(row.outcome.status == Status::Dropped);
     }
 
-    /// How many skills it has.
+    /// How many skills and subagents it has.
     pub fn size(&self) -> usize {
         self.positions.len()
     }

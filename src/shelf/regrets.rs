@@ -59,7 +59,10 @@ pub(super) fn find(shelf: &Shelf) -> Vec<Regret> {
     if history.failures.is_empty() {
         return Vec::new();
     }
-    let on_shelf = shelf.rows.iter().filter_map(|row| turned_down(shelf, row));
+    let on_shelf = shelf
+        .skills()
+        .iter()
+        .filter_map(|row| turned_down(shelf, row));
     // Of several archived copies, the newest is the one that is missed.
     let archive = shelf.inputs.archive.iter().rev();
     let in_archive = archive.filter_map(|item| archived(shelf, item));

@@ -7,6 +7,7 @@ use super::pack::Pack;
 use super::verdict::{Evidence, Verdict};
 use crate::agent::claude::listing::Cost;
 use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::settings::State;
 use crate::agent::other::OtherAgent;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::Identity;
@@ -59,6 +60,14 @@ impl Row {
         &self.outcome.name
     }
 
+    /// Its name as Claude Code spells it, which for a subagent is without `subagent/`.
+    pub fn called_name(&self) -> &str {
+        if self.is_subagent() {
+            return self.candidate.called_name();
+        }
+        self.name()
+    }
+
     /// `scope/name`, which tells most copies of a name apart.
     pub fn id(&self) -> String {
         format!("{}/{}", self.candidate.scope.as_str(), self.name())
@@ -71,6 +80,24 @@ impl Row {
 
     pub fn is_from_plugin(&self) -> bool {
         self.candidate.scope == Scope::Plugin
+    }
+
+    pub fn is_subagent(&self) -> bool {
+        self.candidate.is_subagent()
+    }
+
+    /// Claude Code's own subagents are shown, and left alone.
+    pub fn is_built_in_subagent(&self) -> bool {
+        self.is_subagent() && self.candidate.scope == Scope::Bundled
+    }
+
+    /// Whether it takes our mod for Claude Code to obey this state.
+    pub fn needs_mod_for(&self, state: State) -> bool {
+        match state {
+            State::On => false,
+            State::Off if self.is_subagent() => false,
+            _ => self.is_subagent() || self.is_from_plugin(),
+        }
     }
 
     pub fn is_unused(&self) -> bool {
@@ -106,7 +133,10 @@ impl Row {
     /// Whether the user has neither turned it down nor said to keep it. There is nothing to decide
     /// about an entry that is only recorded.
     pub fn is_undecided(&self) -> bool {
-        self.wants_description() && !self.kept && self.candidate.scope != Scope::Recorded
+        self.wants_description()
+            && !self.kept
+            && self.candidate.scope != Scope::Recorded
+            && !self.is_built_in_subagent()
     }
 
     /// Unused, and nothing has been done about it.

@@ -75,7 +75,7 @@ impl Shelf {
         let elsewhere = self.inputs.elsewhere.iter();
         let mut not_yet_listed: HashSet<_> = elsewhere.map(|skill| &skill.path).collect();
         for shelf in others {
-            for row in &shelf.rows {
+            for row in shelf.skills() {
                 if not_yet_listed.remove(&row.candidate.path) {
                     rows.push(ListedRow {
                         shelf,
@@ -92,7 +92,7 @@ impl Shelf {
     /// from them too.
     pub fn index(&self) -> Vec<IndexEntry<'_>> {
         let mut entries = Vec::new();
-        for row in &self.rows {
+        for row in self.skills() {
             let candidate = &row.candidate;
             let (Some(path), Some(doc)) = (&candidate.path, &candidate.doc) else {
                 continue;

@@ -74,14 +74,14 @@ impl Sort {
     pub fn pack_key(self, totals: &PackTotals) -> SortKey<'_> {
         SortKey {
             comes_after_waste: self == Sort::Waste && totals.waste == 0,
-            figure: self.figure(self.pack_tokens(totals), totals.uses, totals.last),
+            figure: self.figure(totals.tokens, totals.uses, totals.last),
             name: &totals.collation,
             scope: totals.scope,
         }
     }
 
-    /// The size of a row, as this order sees it and as its list shows it.
-    pub fn tokens(self, row: &Row) -> usize {
+    /// The size of a row, as this order sees it.
+    fn tokens(self, row: &Row) -> usize {
         match self {
             // A dropped description costs nothing now, but takes its room back as soon as it can.
             Sort::Waste => row.wanted_tokens(),
@@ -93,13 +93,6 @@ impl Sort {
         match self {
             Sort::Waste => row.skill.wanted.tokens,
             _ => row.skill.cost.tokens,
-        }
-    }
-
-    pub fn pack_tokens(self, totals: &PackTotals) -> usize {
-        match self {
-            Sort::Waste => totals.wanted_tokens,
-            _ => totals.tokens,
         }
     }
 

@@ -6,6 +6,7 @@ use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::inventory::AgentSkill;
 use crate::skill::candidate::Candidate;
+use crate::skill::candidate::Kind;
 use crate::skill::identity::{Identity, Owner};
 use crate::time::Time;
 use crate::usage::coverage::Span;
@@ -117,11 +118,11 @@ fn tallies(shelf: &Shelf) -> Vec<(&Identity, Arc<Tally>)> {
     let mut identities = BTreeSet::new();
     for identity in shelf.credits.tallies.keys() {
         let is_built_in = identity.owner == Owner::Unknown && FACTS.is_command(&identity.name);
-        if !is_built_in {
+        if !is_built_in && identity.kind != Kind::Subagent {
             identities.insert(identity);
         }
     }
-    for row in &shelf.rows {
+    for row in shelf.skills() {
         if row.last.is_some() {
             identities.insert(&row.identity);
         }

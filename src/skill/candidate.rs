@@ -2,6 +2,7 @@
 
 use super::bundled::Bundled;
 use super::document::Document;
+use super::name::SUBAGENT_PREFIX;
 use super::name::SkillName;
 use super::workflow::MetaFlaw;
 use crate::env::parent;
@@ -69,8 +70,8 @@ impl Scope {
     }
 }
 
-/// A skill is a folder with a `SKILL.md`. A command is a single Markdown file, and a workflow a
-/// single script.
+/// A skill is a folder with a `SKILL.md`. A command or a subagent is a single Markdown file, and a
+/// workflow a single script.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -78,6 +79,7 @@ pub enum Kind {
     Skill,
     Command,
     Workflow,
+    Subagent,
 }
 
 impl Kind {
@@ -86,6 +88,7 @@ impl Kind {
             Kind::Skill => "skill",
             Kind::Command => "command",
             Kind::Workflow => "workflow",
+            Kind::Subagent => "subagent",
         }
     }
 
@@ -95,6 +98,7 @@ impl Kind {
             Kind::Skill => "skills",
             Kind::Command => "commands",
             Kind::Workflow => "workflows",
+            Kind::Subagent => "agents",
         }
     }
 }
@@ -141,6 +145,8 @@ pub enum Fault {
     Unreadable(String),
     /// A workflow does not start with a `meta` that can be read.
     Meta(MetaFlaw),
+    /// A subagent's frontmatter has no text for this field.
+    Lacks(&'static str),
 }
 
 impl Fault {
@@ -210,6 +216,23 @@ impl Candidate {
         self.kind == Kind::Skill && name != SKILL_FILE && name.eq_ignore_ascii_case(SKILL_FILE)
     }
 
+    pub fn is_subagent(&self) -> bool {
+        self.kind == Kind::Subagent
+    }
+
+    /// Its name as the agent spells it.
+    pub fn called_name(&self) -> &str {
+        self.name
+            .strip_prefix(SUBAGENT_PREFIX)
+            .unwrap_or(&self.name)
+    }
+
+    /// Its name with no prefix of any kind.
+    pub fn bare_name(&self) -> &str {
+        let short = self.name.short();
+        short.strip_prefix(SUBAGENT_PREFIX).unwrap_or(short)
+    }
+
     pub fn project(&self) -> Option<&Path> {
         self.root.as_ref()?.project.as_deref()
     }
@@ -226,7 +249,7 @@ impl Candidate {
     pub fn folder(&self) -> Option<&Path> {
         match self.kind {
             Kind::Skill => self.path.as_deref().map(parent),
-            Kind::Command | Kind::Workflow => None,
+            Kind::Command | Kind::Workflow | Kind::Subagent => None,
         }
     }
 

@@ -47,7 +47,7 @@ impl Loaded {
     pub fn after_review(&self) -> Option<Totals> {
         let outlook = self.outlook.as_ref()?;
         let is_current = outlook.before == Totals::of(&self.shelf.listing);
-        if !is_current || outlook.after.tokens >= outlook.before.tokens {
+        if !is_current || outlook.after.session_tokens() >= outlook.before.session_tokens() {
             return None;
         }
         Some(outlook.after)

@@ -15,7 +15,7 @@ impl Candidate {
     pub fn wanted_alias(&self) -> Option<String> {
         let stated = self.doc.as_ref()?.name.as_ref()?;
         let alias = match (self.scope, self.kind) {
-            (_, Kind::Workflow) => return None,
+            (_, Kind::Workflow | Kind::Subagent) => return None,
             (Scope::Plugin, _) => {
                 let prefix = &self.name[..=self.name.rfind(':')?];
                 format!("{prefix}{}", stated.strip_prefix(prefix).unwrap_or(stated))

@@ -21,14 +21,14 @@ pub fn in_setup(
 ) -> Vec<BlindSpot> {
     let mut search = Search::new(view);
     for root in roots {
-        for kind in [Kind::Skill, Kind::Command, Kind::Workflow] {
+        for kind in [Kind::Skill, Kind::Command, Kind::Workflow, Kind::Subagent] {
             if root.holds(kind) {
                 search.folder_of(kind, &root.dir);
             }
         }
     }
     for plugin in plugins {
-        for kind in [Kind::Skill, Kind::Command, Kind::Workflow] {
+        for kind in [Kind::Skill, Kind::Command, Kind::Workflow, Kind::Subagent] {
             search.folder_of(kind, &plugin.root);
             for declared in plugin.resolve_paths(&plugin.manifest[kind.folder()]) {
                 search.folder(&declared);
@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
         }
         let folder = top.join(kind.folder());
         match kind {
-            Kind::Command => self.tree(&folder),
+            Kind::Command | Kind::Subagent => self.tree(&folder),
             Kind::Skill | Kind::Workflow => self.folder(&folder),
         };
     }

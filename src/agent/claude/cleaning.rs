@@ -43,6 +43,35 @@ pub fn clean(text: &str) -> String {
     cleaned
 }
 
+/// How the description of a plugin's subagent is cleaned. It keeps its lines, and the tags of examples.
+pub fn clean_keeping_lines(text: &str) -> String {
+    const KEPT_TAGS: [&str; 4] = ["example>", "/example>", "commentary>", "/commentary>"];
+
+    let text = without_escapes(text).replace("\r\n", "\n");
+    let chars: Vec<char> = text.chars().collect();
+    let mut cleaned = String::with_capacity(text.len());
+    for (index, (offset, c)) in text.char_indices().enumerate() {
+        let rest = &text[offset + c.len_utf8()..];
+        match c {
+            '\n' | '\r' | '\u{2028}' | '\u{2029}' => cleaned.push('\n'),
+            '\t' => cleaned.push(c),
+            '<' if KEPT_TAGS.iter().any(|tag| rest.starts_with(tag)) => cleaned.push(c),
+            '<' if is_quantity(rest) => cleaned.push(c),
+            '<' | '＜' | '‹' => cleaned.push_str("&lt;"),
+            _ if is_hidden(c) && !shapes_neighbours(&chars[..index], c, rest.chars().next()) => {}
+            _ => cleaned.push(c),
+        }
+    }
+    cleaned
+}
+
+/// Whether what follows a `<` makes it mean "less than", as in `<100ms`, and nothing closes it.
+fn is_quantity(rest: &str) -> bool {
+    let is_closed = rest.chars().find(|c| matches!(c, '<' | '>')) == Some('>');
+    let number = rest.strip_prefix('$').unwrap_or(rest);
+    number.starts_with(|c: char| c.is_ascii_digit()) && !is_closed
+}
+
 fn without_escapes(text: &str) -> Cow<'_, str> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?s)\x1b(?:\[[^@-~]*(?:[@-~]|$)|[\]PX^_].*?(?:\x07|\x1b\\|$)|[ -/]*[0-~]?)")

@@ -23,6 +23,8 @@ pub struct Facts {
     /// A regular expression.
     pub look_alike_marketplaces: String,
     pub bundled: Vec<Bundled>,
+    pub subagents: Vec<Bundled>,
+    pub mods_since: String,
     /// For each way of starting Claude Code, the bundled skills whose line has another width.
     pub entrypoints: BTreeMap<String, BTreeMap<String, usize>>,
     /// The frontmatter fields that Claude Code knows.

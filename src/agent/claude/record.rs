@@ -1,5 +1,6 @@
 //! What the user's transcripts show of Claude Code that no file on the disk does.
 
+use super::states_mod::ModObstacle;
 use crate::skill::bundled::Bundled;
 use std::collections::HashSet;
 
@@ -13,4 +14,5 @@ pub struct Record {
     pub gone: HashSet<String>,
     /// The synced skills that it had.
     pub synced: HashSet<String>,
+    pub mod_obstacle: Option<ModObstacle>,
 }

@@ -7,6 +7,8 @@ use super::plugins::{self, Finder, Marketplace, Plugin, PluginStore};
 use super::profile::Profile;
 use super::record::Record;
 use super::settings::Settings;
+use super::states_mod::{ModObstacle, StatesMod};
+use super::subagents;
 use super::{plugin_skills, roots, workflows};
 use crate::disk::BlindSpot;
 use crate::env::Env;
@@ -28,6 +30,9 @@ pub struct Setup {
     pub settings: Settings,
     /// Skills root by root, then commands, workflows, plugins, synced, bundled and recorded skills.
     pub candidates: Vec<Arc<Candidate>>,
+    /// In order of precedence.
+    pub subagents: Vec<Arc<Candidate>>,
+    pub states_mod: StatesMod,
     /// In the order in which they load.
     pub plugins: Arc<[Plugin]>,
     pub plugin_store: PluginStore,
@@ -47,6 +52,8 @@ impl Setup {
             roots: Vec::new(),
             settings: Settings::default(),
             candidates: Vec::new(),
+            subagents: Vec::new(),
+            states_mod: StatesMod::default(),
             plugins: Arc::default(),
             plugin_store: PluginStore::default(),
             marketplaces: Arc::default(),
@@ -85,7 +92,8 @@ impl Setup {
             blind_spots: &mut unread_registries,
         };
         let marketplaces = finder.marketplaces();
-        let plugins = finder.plugins(&marketplaces);
+        let mut plugins = finder.plugins(&marketplaces);
+        let states_mod = StatesMod::take_from(&mut plugins, view, &env, &settings);
         plugins::tie_top_skills(&plugins, &mut candidates);
         let plugin_skills = plugins
             .par_iter()
@@ -98,8 +106,11 @@ impl Setup {
         let mut blind_spots = blind_spots::in_setup(view, &env, &roots, &plugins_on);
         blind_spots::merge(&mut blind_spots, unread_registries);
 
+        let subagents = subagents::find(&roots, &plugins, reader);
         Setup {
-            main_agent: MainAgent::find(&settings, &roots, &plugins, reader),
+            main_agent: MainAgent::find(&settings, &subagents, &plugins_on, reader),
+            subagents: subagents.into_iter().map(Arc::new).collect(),
+            states_mod,
             record: Arc::default(),
             env,
             repo,
@@ -177,6 +188,16 @@ impl Setup {
         let mut switches = self.settings.plugins();
         switches.retain(|id, _| id.split('@').next() == Some(prefix));
         !switches.is_empty() && switches.values().all(|is_on| !is_on)
+    }
+
+    /// Why our mod would not run, whether or not it is installed.
+    pub fn mod_obstacle(&self) -> Option<&ModObstacle> {
+        let by_settings = self.states_mod.obstacle.as_ref();
+        by_settings.or(self.record.mod_obstacle.as_ref())
+    }
+
+    pub fn is_mod_running(&self) -> bool {
+        self.states_mod.is_installed && self.mod_obstacle().is_none()
     }
 
     pub fn plugin(&self, id: &str) -> Option<&Plugin> {

@@ -11,13 +11,14 @@ use std::path::{Path, PathBuf};
 /// Files and trees, each with what a change to it makes stale. They need not exist.
 pub type Interests = BTreeSet<(PathBuf, Stale)>;
 
-const FOLDERS_OF_A_ROOT: [&str; 6] = [
+const FOLDERS_OF_A_ROOT: [&str; 7] = [
     "skills",
     "commands",
     "workflows",
     "skills.disabled",
     "commands.disabled",
     "agents",
+    "agents.disabled",
 ];
 
 pub fn of(app: &App) -> Interests {
@@ -84,6 +85,7 @@ fn skill_paths(app: &App) -> Vec<PathBuf> {
             paths.push(plugin.root.join(Kind::Skill.folder()));
             paths.push(plugin.root.join(Kind::Command.folder()));
             paths.push(plugin.root.join(Kind::Workflow.folder()));
+            paths.push(plugin.root.join(Kind::Subagent.folder()));
         }
     }
     let candidates = setup.candidates.iter();

@@ -23,8 +23,8 @@ impl Worker {
         }
         let must_ask = match confirmation {
             Confirmation::Confirm => true,
-            Confirmation::Plain => preview.plan.question.is_some(),
-            Confirmation::Agreed | Confirmation::Continues => false,
+            Confirmation::Plain | Confirmation::Continues => preview.plan.question.is_some(),
+            Confirmation::Agreed => false,
         };
         if must_ask {
             self.reports.send(Report::Ask(preview));

@@ -7,7 +7,8 @@ use crate::cli::output::Output;
 use crate::cli::session::{Session, warn_of_damage};
 use crate::plan::effect::Totals;
 use crate::present::history::ARCHIVE_UNKNOWN;
-use crate::present::json::skill::{ArchivedJson, SkillJson, SkillsJson};
+use crate::present::json::skill::ListJson;
+use crate::present::json::skill::{ArchivedJson, SkillJson};
 use crate::present::row::uses;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
@@ -31,6 +32,9 @@ pub struct Args {
     /// Only those that you said to keep
     #[arg(long)]
     kept: bool,
+    /// The subagents, in place of the skills
+    #[arg(long, conflicts_with = "all")]
+    subagents: bool,
     /// The archive, in place of the shelf
     #[arg(long)]
     archived: bool,
@@ -49,7 +53,11 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         only_kept: args.kept,
     };
     if let Some(agent) = session.agent() {
-        for (flag, is_given) in [("--all", args.all), ("--archived", args.archived)] {
+        for (flag, is_given) in [
+            ("--all", args.all),
+            ("--archived", args.archived),
+            ("--subagents", args.subagents),
+        ] {
             if is_given {
                 return Err(agent::claude_only(flag, agent));
             }
@@ -60,7 +68,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let app = session.scan()?;
     let shelf = app.shelf();
     if args.archived {
-        return list_archive(&shelf, &selection, &args.selectors);
+        return list_archive(&shelf, &selection, &args);
     }
 
     let other_shelves = if args.all {
@@ -74,6 +82,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         rows.retain(|listed| keys.contains(&listed.row.key));
     }
     rows.retain(|listed| selection.includes(listed.row));
+    rows.retain(|listed| listed.row.is_subagent() == args.subagents);
     rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
 
     for listed in &rows {
@@ -82,16 +91,16 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 
     // Only the form that is printed is made: the JSON counts the tokens of every skill's body.
     if !session.json {
-        return Ok(table(&shelf, &rows, args.sort));
+        return Ok(table(&shelf, &rows));
     }
     let skills = rows
         .par_iter()
         .map(|listed| SkillJson::new(listed.shelf, listed.row))
         .collect();
-    Output::default().with_json(SkillsJson { skills })
+    Output::default().with_json(ListJson::new(skills, args.subagents))
 }
 
-fn table(shelf: &Shelf, rows: &[ListedRow<'_>], sort: Sort) -> Output {
+fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
     let columns = [
         Left("Name"),
         Left("From"),
@@ -103,10 +112,7 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>], sort: Sort) -> Output {
         Left(""),
     ];
     let mut out = Output::default();
-    out.table(
-        columns,
-        rows.iter().map(|listed| cells(shelf, listed, sort)),
-    );
+    out.table(columns, rows.iter().map(|listed| cells(shelf, listed)));
     out.line("");
     let totals = Totals::of(&shelf.listing);
     out.line(format!("{}; {}.", totals.cost(), totals.fit()));
@@ -130,7 +136,7 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>], sort: Sort) -> Output {
     out
 }
 
-fn cells(shelf: &Shelf, listed: &ListedRow<'_>, sort: Sort) -> [String; 8] {
+fn cells(shelf: &Shelf, listed: &ListedRow<'_>) -> [String; 8] {
     let row = listed.row;
     // A row of another project's shelf has that project for its "here".
     let uses_here = shelf.credits.tally(&row.identity).here;
@@ -139,10 +145,10 @@ fn cells(shelf: &Shelf, listed: &ListedRow<'_>, sort: Sort) -> [String; 8] {
         None => row.candidate.scope.as_str().to_owned(),
     };
     [
-        row.name().to_owned(),
+        row.called_name().to_owned(),
         from,
         row.standing(),
-        row.tokens(sort),
+        row.tokens(),
         uses(uses_here),
         uses(row.uses.total()),
         row.ago(shelf.now()),
@@ -150,11 +156,11 @@ fn cells(shelf: &Shelf, listed: &ListedRow<'_>, sort: Sort) -> [String; 8] {
     ]
 }
 
-fn list_archive(shelf: &Shelf, selection: &Selection, selectors: &[String]) -> Result<Output> {
+fn list_archive(shelf: &Shelf, selection: &Selection, args: &Args) -> Result<Output> {
     let mut lines = Vec::new();
     let mut skills = Vec::new();
-    for item in shelf.lookup().archived(selectors)? {
-        if !selection.includes_archived(item) {
+    for item in shelf.lookup().archived(&args.selectors)? {
+        if !selection.includes_archived(item) || item.candidate.is_subagent() != args.subagents {
             continue;
         }
         lines.push([
@@ -176,5 +182,5 @@ fn list_archive(shelf: &Shelf, selection: &Selection, selectors: &[String]) -> R
             lines,
         );
     }
-    out.with_json(SkillsJson { skills })
+    out.with_json(ListJson::new(skills, args.subagents))
 }

@@ -53,7 +53,7 @@ pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
     match command {
         Command::List(args) => list::run(session, args),
         Command::Show(args) => show::run(session, args),
-        Command::Listing => listing::run(session),
+        Command::Listing(args) => listing::run(session, args),
         Command::Usage => usage::run(session),
         Command::Status(args) => status::run(session, args),
         Command::Set(args) => set::run(session, args),

@@ -2,7 +2,6 @@
 
 use crate::agent::claude::settings::State;
 use crate::app::lookup::targets;
-use crate::app::requests::plugin_switch;
 use crate::cli::args::{SettingsFile, Skills};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
@@ -31,22 +30,12 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         return super::agent::set::run(session, agent, state, &args.skills, to);
     }
     let Skills { names, write } = args.skills;
-    let (app, shelf) = session.load_for_change(write)?;
-    let mut preview;
-    if let Some(switch) = plugin_switch(&shelf, &names, state, to)? {
-        preview = app.preview(&shelf, &switch)?;
-        let question = "Claude Code can only switch a plugin as a whole. Switch it?";
-        preview.plan.question = Some(question.to_owned());
-    } else {
-        let targets = targets(&shelf, &names, Operation::SetState)?;
+    session.change_with_notes(write, |_, shelf| {
+        let targets = targets(shelf, &names, Operation::SetState)?;
         let notes = targets.left_out_notes()?;
         let keys = targets.keys;
-        preview = app.preview(&shelf, &Request::State { keys, state, to })?;
-        preview.plan.notes.splice(0..0, notes);
-    }
-    let mut out = Output::default();
-    let change = session.carry_out(&app, &preview, write, &mut out)?;
-    out.with_json(change)
+        Ok((Request::State { keys, state, to }, notes))
+    })
 }
 
 /// A state is taken by its name in the settings, and by the shorter one that the screen shows.

@@ -1,5 +1,6 @@
 //! `status`: the summary and the alert in one line.
 
+use crate::agent::claude::memory;
 use crate::agent::claude::status_input;
 use crate::agent::other::OtherAgent;
 use crate::app::App;
@@ -36,7 +37,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     if args.statusline && !env.demo && !io::stdin().is_terminal() {
         status_input::apply(io::stdin().lock(), &mut env);
     }
-    match status(env, session.agent(), args.check) {
+    match status(env, session.agent(), &args) {
         // Claude Code shows nothing of a status line that fails.
         Err(error) if args.statusline && !args.check && !session.json => {
             let mut out = Output::default();
@@ -48,7 +49,8 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 }
 
 /// It goes by what the ledger has and reads no transcript, so that a prompt or a hook can run it.
-fn status(env: Env, agent: Option<OtherAgent>, fails_on_alert: bool) -> Result<Output> {
+fn status(env: Env, agent: Option<OtherAgent>, args: &Args) -> Result<Output> {
+    let fails_on_alert = args.check;
     let mut app = App::open(env)?;
     app.load_inventories_of(agent.as_slice());
     let mut ledger = Ledger::open(app.env.clone(), true)?;
@@ -64,7 +66,17 @@ fn status(env: Env, agent: Option<OtherAgent>, fails_on_alert: bool) -> Result<O
     let mut out = Output::default();
     out.line(alert.status(&shelf));
     out.failed = fails_on_alert && alert.is_raised();
-    out.with_json(StatusJson::new(&shelf, &alert))
+
+    // A status line has one line, and must be quick.
+    let mut session_start = shelf.session_start(None);
+    if !args.statusline {
+        session_start.memory = memory::tokens(shelf.setup(), shelf.listing.budget.tokenizer);
+            }
+    // A prompt that runs it has one line too.
+    if !args.statusline && io::stdout().is_terminal() {
+        out.line(session_start.sentence());
+    }
+    out.with_json(StatusJson::new(&shelf, &alert, session_start))
 }
 
 /// A status line runs after every message. More threads would save it a few milliseconds of

@@ -228,7 +228,7 @@ fn new_name(
     };
     let is_plain = match kind {
         Kind::Command => name.split(':').all(is_plain_file_name),
-        Kind::Skill | Kind::Workflow => is_plain_file_name(&name),
+        Kind::Skill | Kind::Workflow | Kind::Subagent => is_plain_file_name(&name),
     };
     // Claude Code ends a typed name at a space, and skillshelf reads the others as a selector.
     let is_hard_to_type = name.contains(char::is_whitespace) || is_pattern(&name);

@@ -63,7 +63,7 @@ impl<'a> Draft<'a> {
         }
         let mut result = FolderResult::default();
         let mut wanted = Vec::new();
-        for row in &self.shelf.rows {
+        for row in self.shelf.skills() {
             if request.single.as_ref().is_some_and(|key| *key != row.key) || self.has_left(row) {
                 continue;
             }

@@ -57,6 +57,7 @@ fn remedy(fault: &Fault) -> &'static str {
         Fault::WrongCase => "Rename the file.",
         Fault::Dangling => "Remove the link, or bring back what it leads to.",
         Fault::LinkAsText(_) => MAKE_LINK,
+        Fault::Lacks(_) => "Give it a name and a description in its frontmatter.",
         Fault::Meta(_) => "Start it with: export const meta = { name: '…', description: '…' }",
         Fault::Name(_) => "Give it another name, with `skillshelf rename`.",
         Fault::Limit(_) => "Move the bulk into a file beside it.",

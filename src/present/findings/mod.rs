@@ -88,7 +88,7 @@ fn wording(problem: &Problem, env: &Env) -> Wording {
         Problem::Dangling(problem) => dangling::wording(problem, env),
         Problem::Duplicate(problem) => duplicates::wording(problem),
         Problem::Drift(problem) => drift::wording(problem, env),
-        Problem::Settings(problem) => settings::wording(problem),
+        Problem::Settings(problem) => settings::wording(problem, env),
         Problem::Trust(problem) => trust::wording(problem),
         Problem::Standard(problem) => standard::wording(problem),
     }

@@ -2,17 +2,19 @@
 
 use super::Wording;
 use crate::check::settings::{OverrideTarget, SettingsProblem};
+use crate::env::Env;
+use crate::present::alert::MOD_MISSING;
 use crate::shelf::compare::{Difference, DifferenceKind};
 use crate::words::some_of;
 
-pub(super) fn wording(problem: &SettingsProblem) -> Wording {
+pub(super) fn wording(problem: &SettingsProblem, env: &Env) -> Wording {
     match problem {
         SettingsProblem::Invalid { cause, consequence } => Wording::new(
             format!("{cause}: {consequence}"),
             "Fix that place in the file.",
         ),
         SettingsProblem::ListingDiffers(differences) => listing_differs(differences),
-        SettingsProblem::UselessOverride { name, target } => useless_override(name, target),
+        SettingsProblem::UselessOverride { name, target } => useless_override(name, target, env),
     }
 }
 
@@ -33,17 +35,15 @@ fn listing_differs(differences: &[Difference]) -> Wording {
     )
 }
 
-fn useless_override(name: &str, target: &OverrideTarget) -> Wording {
+fn useless_override(name: &str, target: &OverrideTarget, env: &Env) -> Wording {
     let no_effect = format!("the override for {name} has no effect");
     match target {
         OverrideTarget::AliasOf(skill) => Wording::new(
             format!("{no_effect}: that is only an alias of {skill}"),
             format!("Use the key {skill}."),
         ),
-        OverrideTarget::InPlugin(id) => Wording::new(
-            format!("{no_effect}: a plugin's skills ignore overrides"),
-            format!("Remove it. Only the whole plugin can go: skillshelf plugin off {id}"),
-        ),
+        OverrideTarget::NeedsMod(Some(obstacle)) => Wording::new(no_effect, obstacle.sentence(env)),
+        OverrideTarget::NeedsMod(None) => Wording::new(no_effect, MOD_MISSING),
         OverrideTarget::Unknown { nearest } => {
             let question = match nearest {
                 Some(nearest) => format!("Did you mean {nearest}? "),

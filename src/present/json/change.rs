@@ -88,9 +88,9 @@ impl<'a> LogJson<'a> {
             undoes: entry.undoes,
             project: entry.project.as_deref().map(PathJson),
             steps: entry.steps(env),
-            saved: entry
-                .saving
-                .map(|saving| saving.before.tokens as i64 - saving.after.tokens as i64),
+            saved: entry.saving.map(|saving| {
+                saving.before.session_tokens() as i64 - saving.after.session_tokens() as i64
+            }),
             before: entry.saving.map(|saving| saving.before),
             after: entry.saving.map(|saving| saving.after),
         });

@@ -2,10 +2,13 @@
 
 use super::TimeJson;
 use super::usage::AskedForJson;
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::subagents;
 use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::compare::Comparison;
+use crate::shelf::session_start::SessionStart;
 use crate::skill::candidate::Scope;
 use serde::Serialize;
 
@@ -17,6 +20,7 @@ pub struct TotalsJson {
     budget: usize,
     tokens: usize,
     dropped: usize,
+    subagent_tokens: usize,
 }
 
 impl From<Totals> for TotalsJson {
@@ -28,6 +32,7 @@ impl From<Totals> for TotalsJson {
             budget: totals.budget,
             tokens: totals.tokens,
             dropped: totals.dropped,
+            subagent_tokens: totals.subagent_tokens,
         }
     }
 }
@@ -104,26 +109,61 @@ impl<'a> ListingJson<'a> {
 }
 
 #[derive(Serialize)]
+pub struct SubagentListingJson<'a> {
+    width: usize,
+    tokens: usize,
+    entries: Vec<EntryJson<'a>>,
+}
+
+impl<'a> SubagentListingJson<'a> {
+    pub fn new(shelf: &'a Shelf) -> SubagentListingJson<'a> {
+        let listing = &shelf.listing.subagents;
+        let mut entries = Vec::new();
+        for index in listing.order() {
+            let row = &shelf.subagents()[index];
+            entries.push(EntryJson {
+                name: row.called_name(),
+                scope: row.candidate.scope,
+                described: row.outcome.status == Status::Listed,
+                text: subagents::text(&row.candidate, &row.outcome),
+                width: row.cost.width,
+                tokens: row.cost.tokens,
+            });
+        }
+        let with_line_ends: usize = entries.iter().map(|entry| entry.width + 1).sum();
+        SubagentListingJson {
+            width: with_line_ends.saturating_sub(1),
+            tokens: listing.tokens(),
+            entries,
+        }
+    }
+}
+
+#[derive(Serialize)]
 pub struct StatusJson {
     #[serde(flatten)]
     totals: TotalsJson,
     alert: bool,
     asked_for: Vec<AskedForJson>,
     unused: usize,
+    unused_subagents: usize,
     unused_tokens: usize,
+    session_start: SessionStart,
     quiet_until: Option<TimeJson>,
     line: String,
     message: String,
 }
 
 impl StatusJson {
-    pub fn new(shelf: &Shelf, alert: &Alert) -> StatusJson {
+    pub fn new(shelf: &Shelf, alert: &Alert, session_start: SessionStart) -> StatusJson {
         StatusJson {
             totals: Totals::of(&shelf.listing).into(),
             alert: alert.is_raised(),
             asked_for: AskedForJson::all(shelf),
             unused: alert.unused,
+            unused_subagents: alert.unused_subagents,
             unused_tokens: alert.unused_tokens,
+            session_start,
             quiet_until: alert.quiet_until.map(TimeJson),
             line: alert.status(shelf),
             message: alert.message(shelf),

@@ -18,6 +18,22 @@ pub struct SkillsJson<T> {
     pub skills: Vec<T>,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum ListJson<T> {
+    Skills { skills: Vec<T> },
+    Subagents { subagents: Vec<T> },
+}
+
+impl<T> ListJson<T> {
+    pub fn new(rows: Vec<T>, are_subagents: bool) -> ListJson<T> {
+        if are_subagents {
+            return ListJson::Subagents { subagents: rows };
+        }
+        ListJson::Skills { skills: rows }
+    }
+}
+
 /// The fields that a skill has both on the shelf and in the archive.
 #[derive(Serialize)]
 struct CommonJson<'a> {
@@ -67,7 +83,7 @@ impl<'a> SkillJson<'a> {
         let outcome = &row.outcome;
         let common = CommonJson {
             id: row.id(),
-            name: row.name(),
+            name: row.called_name(),
             scope: candidate.scope,
             kind: candidate.kind,
             project: candidate.project().map(PathJson),
@@ -121,7 +137,7 @@ impl<'a> ArchivedJson<'a> {
         let setting = shelf.setup().settings.state(&candidate.name);
         let common = CommonJson {
             id: format!("{}/{}", candidate.scope.as_str(), candidate.name),
-            name: &candidate.name,
+            name: candidate.called_name(),
             scope: candidate.scope,
             kind: candidate.kind,
             project: candidate.project().map(PathJson),

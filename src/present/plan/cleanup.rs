@@ -23,8 +23,8 @@ impl Effect {
         };
         format!(
             "{} → {} tokens a session · {fate}",
-            tokens(self.before.tokens),
-            tokens(self.after.tokens)
+            tokens(self.before.session_tokens()),
+            tokens(self.after.session_tokens())
         )
     }
 }

@@ -11,6 +11,7 @@ impl Totals {
             thousands(self.budget),
             tokens(self.tokens)
         );
+        text += &format!(", and {} for subagents", tokens(self.subagent_tokens));
         if self.dropped > 0 {
             text += &format!(" · {} dropped", count(self.dropped, "description"));
         }
@@ -19,7 +20,12 @@ impl Totals {
 
     /// What is sent.
     pub fn cost(&self) -> String {
-        format!("{} tokens in every session", tokens(self.tokens))
+        format!(
+            "{} tokens in every session: skills {}, subagents {}",
+            tokens(self.session_tokens()),
+            tokens(self.tokens),
+            tokens(self.subagent_tokens)
+        )
     }
 
     /// What is not.
@@ -41,13 +47,18 @@ impl Effect {
             return "no effect on Claude Code's listing".to_owned();
         }
         let mut parts = Vec::new();
-        if !self.stays_full() && after.tokens != before.tokens {
-            let verb = if after.tokens < before.tokens {
+        let counted = if self.stays_full() {
+            |totals: &Totals| totals.subagent_tokens
+        } else {
+            Totals::session_tokens
+        };
+        if counted(after) != counted(before) {
+            let verb = if counted(after) < counted(before) {
                 "saves"
             } else {
                 "adds"
             };
-            let difference = tokens(after.tokens.abs_diff(before.tokens));
+            let difference = tokens(counted(after).abs_diff(counted(before)));
             parts.push(format!("{verb} {difference} tokens a session"));
         }
         if self.is_gain() && !self.won_back.is_empty() {

@@ -48,12 +48,21 @@ impl ImportCounts {
     }
 }
 
-fn setup_parts(parts: SetupParts) -> &'static str {
-    match (parts.hook, parts.status_line) {
-        (true, false) => "hook",
-        (false, true) => "status line",
-        _ => "hook and status line",
+fn setup_parts(parts: SetupParts) -> String {
+    let mut names = Vec::new();
+    for (is_touched, name) in [
+        (parts.hook, "hook"),
+        (parts.status_line, "status line"),
+        (parts.states_mod, "mod"),
+    ] {
+        if is_touched {
+            names.push(name);
+        }
     }
+    if names.is_empty() {
+        return "hook and status line".to_owned();
+    }
+    some_of(names)
 }
 
 impl MachineNote {

@@ -35,6 +35,10 @@ impl Rejection {
             Overruled {
                 key, value, file, ..
             } => format!("{} sets {key} to {value}, and that file wins", show(file)),
+            SubagentUserOnly(name) => format!("{name} cannot be typed, so it cannot be user-only"),
+            SubagentDenied { rule, file } => {
+                format!("the deny rule {rule} in {} keeps it off", show(file))
+            }
             PluginNeeded { id, by } => format!("{} would stop loading without {id}", by.join(", ")),
             CannotDetach { plugin, obstacle } => format!("cannot copy from {plugin}: {obstacle}"),
             OriginTaken { name, origin } => {
@@ -77,6 +81,10 @@ impl Rejection {
             NotInArchive | NoFile | NoRoot | NameNotUtf8 | Unrecordable(_) => return None,
             Ineligible(row) => return Some(row.hint()),
             Arrange(rejection) => return Some(rejection.hint()),
+            SubagentUserOnly(_) => return Some("A subagent is on, name-only or off.".to_owned()),
+            SubagentDenied { .. } => {
+                return Some("Name that file with --to, or take the rule out by hand.".to_owned());
+            }
             PluginNeeded { by, .. } => {
                 return Some(format!(
                     "Turn off what needs it first: skillshelf plugin off {}",

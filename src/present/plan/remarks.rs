@@ -13,6 +13,11 @@ use std::fmt;
 impl Question {
     pub fn text(&self) -> String {
         match self {
+            Question::InstallMod => {
+                "Install a small mod that makes plugins' skills and subagents obey their states?"
+                    .to_owned()
+            }
+            Question::SaveAnyway => "Save the state all the same?".to_owned(),
             Question::MoveAnyway(name) => format!("Move {name} all the same?"),
             Question::CopyAnyway(name) => format!("Copy {name} all the same?"),
             Question::CreateAnyway => "Create it all the same?".to_owned(),
@@ -79,6 +84,16 @@ fn setting(env: &Env, note: &SettingNote) -> String {
         }
         SettingNote::StaysUnlisted { name, reason } => {
             format!("{name} stays out of the listing: {}.", reason.text(env))
+        }
+        SettingNote::InstallsMod(folder) => format!(
+            "The mod in {} only reads your settings. `skillshelf setup --remove` takes it away.",
+            env.show(folder)
+        ),
+        SettingNote::ModCannotRun(obstacle) => {
+            format!("This saves nothing for now. {}", obstacle.sentence(env))
+        }
+        SettingNote::SubagentsNameOnly => {
+            "A subagent cannot be typed, so it becomes name-only in place of user-only.".to_owned()
         }
         SettingNote::NobodyCanCall(name) => {
             format!("Nobody can call {name} now: its frontmatter closes it to you.")

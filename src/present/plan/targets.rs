@@ -13,9 +13,7 @@ impl Ineligible {
     pub fn screen_line(&self) -> String {
         let name = &self.name;
         match (&self.cause, self.operation) {
-            (Cause::InPlugin(_), Operation::SetState) => "A plugin's skills ignore overrides. \
-                 Space on one of them offers to turn the plugin off."
-                .to_owned(),
+            (Cause::BuiltInSubagent | Cause::Subagent, _) => self.explained(""),
             (Cause::Recorded, _) => self.explained(&format!(" {RECORDED_HINT}")),
             (Cause::Synced, Operation::SetState) => {
                 format!("{}. {}", self.message(), self.hint())
@@ -29,7 +27,7 @@ impl Ineligible {
             }
             (Cause::NotInPlugin, _) => self.explained(""),
             (Cause::InPlugin(_), _) => {
-                self.explained(" Space turns the plugin off, and c copies this skill out of it.")
+                self.explained(" Space turns it down, and leaves the plugin on.")
             }
             (Cause::Synced, _) => self.explained(" Change it there."),
             (Cause::Workflow, Operation::CopyOut) => self.explained(""),
@@ -47,9 +45,8 @@ impl Ineligible {
         let name = &self.name;
         let cannot = |why: &str| format!("cannot {} {name}: {why}", verb(self.operation));
         match (&self.cause, self.operation) {
-            (Cause::InPlugin(_), Operation::SetState) => {
-                format!("{name} belongs to a plugin, and a plugin's skills ignore overrides")
-            }
+            (Cause::BuiltInSubagent, _) => cannot("Claude Code's own subagents are left alone"),
+            (Cause::Subagent, _) => cannot("a subagent goes by the name in its file"),
             (Cause::Synced, Operation::SetState) => format!("{name} is synced from claude.ai"),
             (Cause::InPlugin(_), _) => cannot("it belongs to a plugin"),
             (Cause::Synced, _) => cannot("it is synced from claude.ai"),
@@ -67,11 +64,10 @@ impl Ineligible {
     /// The command to run in its place.
     pub(super) fn hint(&self) -> String {
         match (&self.cause, self.operation) {
-            (Cause::InPlugin(id), Operation::SetState) => format!(
-                "Only the whole plugin can go: skillshelf plugin off {id} \
-                 (add --keep SKILL to keep a copy of some)."
+            (Cause::InPlugin(id), _) => format!(
+                "Turn it off with `skillshelf set off {}`, or its whole plugin with `skillshelf plugin off {id}`.",
+                self.name
             ),
-            (Cause::InPlugin(id), _) => format!("Turn the plugin off: skillshelf plugin off {id}"),
             (Cause::Synced, Operation::SetState) => "Turn it off there.".to_owned(),
             (Cause::Synced, _) => "Change it there.".to_owned(),
             (Cause::Recorded, _) => RECORDED_HINT.to_owned(),
@@ -107,9 +103,9 @@ impl Targets {
 /// Holds for one row or many.
 fn bulk_reason(row: &Ineligible) -> &'static str {
     match row.cause {
-        Cause::InPlugin(_) => {
-            "A plugin only goes as a whole: space on it turns it off, and c keeps some of its skills."
-        }
+        Cause::InPlugin(_) => "A plugin's files stay with it, but space turns its skills down.",
+        Cause::BuiltInSubagent => "Claude Code's own subagents are left alone.",
+        Cause::Subagent => "A subagent goes by the name in its file.",
         Cause::NotInPlugin => "Only a plugin's skills need copying out. Space turns others down.",
         Cause::Bundled => "What ships inside Claude Code has no file to move, but o turns it off.",
         Cause::Managed => {

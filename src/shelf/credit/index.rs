@@ -5,6 +5,7 @@ use crate::env::leaf;
 use crate::shelf::inputs::Inputs;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::{Identity, Owner};
+use crate::skill::name::{SUBAGENT_PREFIX, subagent_name};
 use crate::usage::history::Use;
 use crate::usage::places::Place;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -86,6 +87,8 @@ struct CopyRank {
     /// It is in no `.claude` folder, as a plugin's or a bundled skill is.
     is_rootless: bool,
     kind: Kind,
+    /// Unlike a skill, it gives way to a project's.
+    is_users_subagent: bool,
     scope: Scope,
     /// The innermost project wins.
     depth: Reverse<usize>,
@@ -106,6 +109,7 @@ impl<'a> Index<'a> {
             .setup
             .candidates
             .iter()
+            .chain(&inputs.setup.subagents)
             .chain(inputs.elsewhere.iter())
         {
             let availability = match candidate.fault {
@@ -144,7 +148,9 @@ impl<'a> Index<'a> {
         };
         let alias = candidate.wanted_alias();
         add_name(&candidate.name, NameMatch::Name);
-        if candidate.scope == Scope::Plugin {
+        if candidate.scope == Scope::Plugin && candidate.is_subagent() {
+            add_name(&subagent_name(candidate.bare_name()), NameMatch::Short);
+        } else if candidate.scope == Scope::Plugin {
             add_name(candidate.name.short(), NameMatch::Short);
             if let Some(alias) = &alias {
                 add_name(candidate.name.without_prefix(alias), NameMatch::Short);
@@ -191,7 +197,11 @@ impl<'a> Index<'a> {
         Identity {
             name: used.name.to_string(),
             owner: Owner::Unknown,
-            kind: Kind::Skill,
+            kind: if used.name.starts_with(SUBAGENT_PREFIX) {
+                Kind::Subagent
+            } else {
+                Kind::Skill
+            },
         }
     }
 
@@ -245,6 +255,7 @@ fn rank(named: &Named<'_>, used: &Use) -> CopyRank {
         would_refuse: used.who == Who::Model && candidate.hidden_from_model(),
         is_rootless: candidate.root.is_none(),
         kind: candidate.kind,
+        is_users_subagent: candidate.is_subagent() && candidate.scope == Scope::User,
         scope: candidate.scope,
         depth: Reverse(project.map_or(0, |project| project.components().count())),
     }

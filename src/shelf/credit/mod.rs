@@ -8,7 +8,9 @@ pub mod others;
 use super::inputs::Inputs;
 use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::other::OtherAgent;
+use crate::agent::transcript::PluginPart;
 use crate::agent::transcript::Who;
+use crate::skill::candidate::Candidate;
 use crate::skill::identity::Identity;
 use crate::time::{MINUTE, Time};
 use crate::usage::history::Use;
@@ -165,9 +167,24 @@ impl Credits {
 
     /// A use that Claude Code's counter knows and no transcript holds. The counter merges copies,
     /// so any that could have run gets it.
-    pub(super) fn unrecorded_use(&self, inputs: &Inputs, outcome: &Outcome) -> Option<Time> {
+    ///
+    /// A subagent has no counter. But a workflow can start it with no call that names it.
+    pub(super) fn unrecorded_use(
+        &self,
+        inputs: &Inputs,
+        candidate: &Candidate,
+        outcome: &Outcome,
+    ) -> Option<Time> {
         if outcome.status == Status::Shadowed {
             return None;
+        }
+        if candidate.is_subagent() {
+            let names = [candidate.called_name(), candidate.bare_name()];
+            let calls = inputs.history.plugin_calls.iter();
+            return calls
+                .filter(|call| call.part == PluginPart::Subagent && names.contains(&&*call.name))
+                .map(|call| call.at)
+                .max();
         }
         std::iter::once(&outcome.name)
             .chain(&outcome.alias)

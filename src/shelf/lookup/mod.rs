@@ -18,6 +18,7 @@ use crate::change::archive::Archived;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::key::SkillKey;
+use crate::skill::name::SUBAGENT_PREFIX;
 use anyhow::Result;
 use indexmap::IndexSet;
 use std::path::Path;
@@ -84,11 +85,17 @@ impl<'a> Lookup<'a> {
     fn matching_rows(self, query: &str) -> Vec<&'a Row> {
         let typed = query.strip_prefix('/').unwrap_or(query);
         let path = self.shelf.env().locate(query);
-        let readings: [&dyn Fn(&Row) -> bool; 4] = [
+        let readings: [&dyn Fn(&Row) -> bool; 5] = [
             &|row| row.name() == query || row.id() == query,
             &|row| self.is_at(&row.candidate, &path),
             &|row| row.answers_to(typed),
-            &|row| row.is_from_plugin() && row.candidate.name.short() == typed,
+            &|row| {
+                !row.is_subagent() && row.is_from_plugin() && row.candidate.name.short() == typed
+            },
+            &|row| {
+                row.is_subagent()
+                    && query.strip_prefix(SUBAGENT_PREFIX) == Some(row.candidate.bare_name())
+            },
         ];
         let possible = self.shelf.rows_going_by(&words_in(query, &path));
         for fits in readings {

@@ -162,7 +162,7 @@ impl Shelf {
         }
         let fits_short =
             |row: &&Row| row.is_from_plugin() && glob.is_match(row.candidate.name.short());
-        self.rows.iter().filter(fits_short).collect()
+        self.skills().iter().filter(fits_short).collect()
     }
 
     /// Looks up without the disk, so a path fits only as it is spelled.

@@ -3,6 +3,7 @@
 use crate::config::Groups;
 use crate::shelf::pack::{Pack, name_prefix};
 use crate::skill::candidate::Candidate;
+use crate::skill::name::SUBAGENT_PREFIX;
 use globset::{Glob, GlobMatcher};
 use rustc_hash::FxHashSet;
 
@@ -128,8 +129,11 @@ impl Selector {
     }
 }
 
-/// A glob with a slash in it may also be meant for `scope/name`.
+/// A glob with a slash in it may also be meant for `scope/name`. It fits a subagent only if it says so.
 pub(super) fn glob_fits(glob: &GlobMatcher, scope: &str, name: &str) -> bool {
+    if name.starts_with(SUBAGENT_PREFIX) && !glob.glob().glob().contains(SUBAGENT_PREFIX) {
+        return false;
+    }
     let has_slash = glob.glob().glob().contains('/');
     glob.is_match(name) || (has_slash && glob.is_match(format!("{scope}/{name}")))
 }

@@ -155,7 +155,7 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
         if alert.regrets > 0 {
             remedies.extend([span(" b", theme.key()), span(" bring back ", PLAIN)]);
         }
-        if alert.unused > 0 || screen.loaded.after_review().is_some() {
+        if alert.has_unused() || screen.loaded.after_review().is_some() {
             remedies.extend([span(" r", theme.key()), span(" review ", PLAIN)]);
         }
         if alert.dropped > 0 {

@@ -135,7 +135,7 @@ impl CleanupSheet {
                 "Nothing is ticked. Space ticks a line, and esc leaves.",
             ));
         }
-        let job = Job::Make(self.cleanup.request(&self.shelf), Confirmation::Agreed);
+        let job = Job::Make(self.cleanup.request(&self.shelf), Confirmation::Plain);
         Response::CloseUnlessRefused(Command::submit(job))
     }
 

@@ -65,7 +65,7 @@ pub fn command_name(relative: &Path) -> String {
 }
 
 /// Links are followed. A dangling one is kept, so that it can be reported.
-fn markdown_files(view: &View, folder: &Path) -> Vec<PathBuf> {
+pub fn markdown_files(view: &View, folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     if view.is_dir(folder) {
         collect_files(view, folder, &mut Vec::new(), &mut files);

@@ -5,7 +5,9 @@ mod names;
 mod reader;
 mod strays;
 
-pub use command_files::{CommandFile, command_files, command_files_in, command_name};
+pub use command_files::{
+    CommandFile, command_files, command_files_in, command_name, markdown_files,
+};
 pub use names::{SYNCED_FOLDER, SYNCED_PREFIX, name_refusal};
 pub use reader::{Reader, has_skill_file, is_skill_file};
 pub use strays::{Stray, strays};

@@ -168,7 +168,7 @@ impl Reader {
     fn parse(&self, path: &Path, kind: Kind) -> Parsed {
         let (limit, untitled) = match kind {
             Kind::Skill => (SKILL_LIMIT, "Skill"),
-            Kind::Command => (COMMAND_LIMIT, "Custom command"),
+            Kind::Command | Kind::Subagent => (COMMAND_LIMIT, "Custom command"),
             Kind::Workflow => return self.parse_workflow(path),
         };
         let bytes = self.view.read(path, limit).map_err(read_fault)?;

@@ -10,6 +10,7 @@ use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::Measured;
 use crate::skill::text::{Cut, first_units, width};
 use crate::skill::tokens::Counts;
+use crate::skill::tokens::Tokenizer;
 use std::borrow::Cow;
 
 const LINE_END_TOKENS: usize = 1;
@@ -20,6 +21,39 @@ pub struct Cost {
     pub width: usize,
     /// An estimate, with the line end.
     pub tokens: usize,
+}
+
+impl Cost {
+    pub fn of(text: &str, tokenizer: Tokenizer) -> Cost {
+        Cost {
+            width: width(text),
+            tokens: tokenizer.estimate(Counts::of(text)) + LINE_END_TOKENS,
+        }
+    }
+
+    /// For a text of which only the width is known.
+    pub fn of_width(width: usize, tokenizer: Tokenizer) -> Cost {
+        Cost {
+            width,
+            tokens: tokenizer.estimate_by_width(width) + LINE_END_TOKENS,
+        }
+    }
+}
+
+/// The line as the budget sees it once our mod has emptied the description, without and with what
+/// follows the name. `when_to_use` is out of the mod's reach until then.
+pub fn trimmed_costs(budget: &Budget, candidate: &Candidate, outcome: &Outcome) -> (Cost, Cost) {
+    let head = name_and_alias(outcome);
+    let when_to_use = candidate.doc.as_ref().map_or("", |doc| &doc.when_to_use);
+    let mut rest = summarise("", when_to_use);
+    if rest.units > budget.cap {
+        rest = cut(&rest.text, budget.cap);
+    }
+    let whole = format!("{head}: {}", rest.text);
+    (
+        Cost::of(&head, budget.tokenizer),
+        Cost::of(&whole, budget.tokenizer),
+    )
 }
 
 /// The line without its description. A name-only skill loses its alias too.
@@ -37,11 +71,7 @@ pub fn full_text(budget: &Budget, candidate: &Candidate, outcome: &Outcome) -> O
 }
 
 pub fn short_cost(budget: &Budget, outcome: &Outcome) -> Cost {
-    let text = short_text(outcome);
-    Cost {
-        width: width(&text),
-        tokens: budget.tokenizer.estimate(Counts::of(&text)) + LINE_END_TOKENS,
-    }
+    Cost::of(&short_text(outcome), budget.tokenizer)
 }
 
 /// What a candidate's line costs with its description, listed or not. Nothing, if it could never
@@ -66,11 +96,7 @@ pub fn full_cost(setup: &Setup, budget: &Budget, candidate: &Candidate, outcome:
     let kept_line_ends = line_ends.filter(|&&unit| unit < budget.cap - 1).count();
     let narrowest = width(&head);
     let widest = narrowest.saturating_add(budget.cap - kept_line_ends);
-    let width = uncapped.clamp(narrowest, widest);
-    Cost {
-        width,
-        tokens: budget.tokenizer.estimate_by_width(width) + LINE_END_TOKENS,
-    }
+    Cost::of_width(uncapped.clamp(narrowest, widest), budget.tokenizer)
 }
 
 /// The recorded width of a bundled skill's line. Some depend on how Claude Code is started.

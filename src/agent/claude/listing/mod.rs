@@ -2,15 +2,16 @@
 
 mod line;
 
-pub use line::{Cost, full_cost};
+pub use line::{Cost, full_cost, trimmed_costs};
 
 use super::budget::Budget;
 use super::precedence::{self, Outcome, Resolution, Status};
 use super::reason::Reason;
 use super::setup::Setup;
+use super::subagents::SubagentListing;
 use crate::time::Time;
 
-/// What Claude Code tells the model about skills at the start of a session.
+/// What Claude Code tells the model about skills and subagents at the start of a session.
 #[derive(Clone, Debug)]
 pub struct Listing {
     pub budget: Budget,
@@ -18,6 +19,10 @@ pub struct Listing {
     pub outcomes: Vec<Outcome>,
     /// In the order in which they are sent.
     pub entries: Vec<ListingEntry>,
+    /// The columns that count against the budget, and that our mod then takes out.
+    unsent: usize,
+    /// They have a listing of their own, and no part in any total but `session_tokens`.
+    pub subagents: SubagentListing,
 }
 
 #[derive(Clone, Debug)]
@@ -37,10 +42,12 @@ pub struct ListingEntry {
 impl ListingEntry {
     fn new(setup: &Setup, budget: &Budget, index: usize, outcome: &Outcome) -> ListingEntry {
         let candidate = &setup.candidates[index];
-        let described = outcome.status == Status::Listed;
-        let short = line::short_cost(budget, outcome);
+        let described = outcome.status == Status::Listed || outcome.is_trimmed_by_mod;
+        let mut short = line::short_cost(budget, outcome);
         let mut wanted = short;
-        if described {
+        if outcome.is_trimmed_by_mod {
+            (short, wanted) = trimmed_costs(budget, candidate, outcome);
+        } else if described {
             // A description that is not known has no cost, but the name is still sent.
             let full = full_cost(setup, budget, candidate, outcome);
             if full.width >= short.width {
@@ -82,15 +89,20 @@ impl Listing {
         let Resolution { outcomes, order } = precedence::resolve(setup);
         let entries = order
             .into_iter()
-            .filter(|&index| outcomes[index].status.in_listing())
+            .filter(|&index| {
+                outcomes[index].status.in_listing() || outcomes[index].is_trimmed_by_mod
+            })
             .map(|index| ListingEntry::new(setup, &budget, index, &outcomes[index]))
             .collect();
         let mut listing = Listing {
+            subagents: SubagentListing::of(setup, budget.tokenizer),
+            unsent: 0,
             budget,
             outcomes,
             entries,
         };
         listing.drop_what_does_not_fit(setup, now);
+        listing.finish_trimming();
         listing
     }
 
@@ -99,9 +111,14 @@ impl Listing {
         self.total_width(|entry| entry.cost().width)
     }
 
-    /// The columns that would be sent if nothing were dropped.
+    /// The budget that it takes for nothing to be dropped.
     pub fn wanted(&self) -> usize {
-        self.total_width(|entry| entry.wanted.width)
+        self.total_width(|entry| entry.wanted.width) + self.unsent
+    }
+
+    /// Of skills and subagents together.
+    pub fn session_tokens(&self) -> usize {
+        self.tokens() + self.subagents.tokens()
     }
 
     pub fn tokens(&self) -> usize {
@@ -154,9 +171,26 @@ impl Listing {
                 left -= needed;
             } else {
                 entry.described = false;
-                let reason = Reason::OverBudget { needed, left };
-                self.outcomes[entry.candidate].demote(Status::Dropped, reason);
+                let outcome = &mut self.outcomes[entry.candidate];
+                if !outcome.is_trimmed_by_mod {
+                    outcome.demote(Status::Dropped, Reason::OverBudget { needed, left });
+                }
             }
         }
+    }
+
+    /// After the budget, our mod cuts a name-only line down to the name, and drops a user-only one.
+    fn finish_trimming(&mut self) {
+        let wanted = self.wanted();
+        self.entries.retain_mut(|entry| {
+            let outcome = &self.outcomes[entry.candidate];
+            if outcome.is_trimmed_by_mod {
+                entry.described = false;
+                entry.short = line::short_cost(&self.budget, outcome);
+                entry.wanted = entry.short;
+            }
+            outcome.status.in_listing()
+        });
+        self.unsent = wanted - self.wanted();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::plugin::{Origin, Plugin, PluginFault, manifest_path};
 use super::{Finder, policy, store};
+use crate::agent::claude::settings::Settings;
 use crate::env::leaf;
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE};
 use serde_json::{Value, json};
@@ -49,7 +50,7 @@ impl Finder<'_> {
     }
 
     fn in_skills_folder(&mut self, folder: &Path) -> Vec<Plugin> {
-        let forbidding = policy::forbidding(self.settings, &json!({ "source": IN_SKILLS_FOLDER }));
+        let forbidding = forbidding_skills_folders(self.settings);
         let mut plugins = Vec::new();
         for root in self.plugin_folders_in(folder) {
             let mut plugin = self.open_loose(root, Origin::SkillsFolder, IN_SKILLS_FOLDER);
@@ -105,4 +106,9 @@ pub fn tie_top_skills(plugins: &[Plugin], candidates: &mut [Candidate]) {
             }
         }
     }
+}
+
+/// The managed setting that keeps every plugin in a skills folder from loading.
+pub fn forbidding_skills_folders(settings: &Settings) -> Option<&'static str> {
+    policy::forbidding(settings, &json!({ "source": IN_SKILLS_FOLDER }))
 }

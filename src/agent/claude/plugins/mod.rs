@@ -12,7 +12,7 @@ mod store;
 mod versions;
 
 pub use dependencies::{Unmet, dependents, first_unmet};
-pub use loose::tie_top_skills;
+pub use loose::{forbidding_skills_folders, tie_top_skills};
 pub use manifest::{BadField, Expected};
 pub use marketplace::{Marketplace, catalog_path, marketplace_entries};
 pub use plugin::{DeadPath, Origin, Plugin, PluginFault, manifest_path, paths, within};

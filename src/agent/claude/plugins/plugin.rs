@@ -3,8 +3,9 @@
 use super::dependencies::{Dependency, Unmet};
 use super::manifest::{self, BadField};
 use crate::agent::claude::settings::{PLUGINS, Settings};
+use crate::disk;
 use crate::disk::View;
-use crate::env::{leaf, tidy};
+use crate::env::tidy;
 use crate::time::Time;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -50,7 +51,10 @@ pub struct Plugin {
     pub entry: Value,
     /// The events that it has hooks for.
     pub hooks: Vec<String>,
-    pub agents: Vec<String>,
+    /// Whether it is a mod: its hooks are a JavaScript module.
+    pub has_module: bool,
+    /// The digests of its hooks' commands, by which a transcript's text is traced to it.
+    pub hook_digests: Vec<String>,
     /// Its MCP and language servers.
     pub servers: Vec<String>,
     /// Whether it has something, other than hooks, whose use no transcript shows.
@@ -168,11 +172,15 @@ impl Plugin {
         plugin.version = version.map(str::to_owned);
 
         plugin.hooks = plugin.declared_names(view, "hooks", "hooks/hooks.json");
+        for hooks in plugin.hook_definitions(view) {
+            plugin.has_module |= hooks.get("modules").is_some();
+            add_digests(&hooks, &mut plugin.hook_digests);
+        }
         let mcp_servers = plugin.declared_names(view, "mcpServers", ".mcp.json");
         let language_servers = plugin.declared_names(view, "lspServers", ".lsp.json");
         plugin.has_unrecorded_parts = plugin.has_silent_part(view);
         plugin.servers = [mcp_servers, language_servers].concat();
-        plugin.agents = plugin.agent_names(view);
+
         plugin.dependencies = plugin.declared_dependencies();
         if plugin.fault.is_none() {
             plugin.fault = plugin.refusal(view);
@@ -254,9 +262,9 @@ impl Plugin {
         dead
     }
 
-    /// Whether it brings anything besides skills and commands.
+    /// Whether it brings anything that has no row on the shelf.
     pub fn has_extras(&self) -> bool {
-        !self.hooks.is_empty() || !self.agents.is_empty() || !self.servers.is_empty()
+        !self.hooks.is_empty() || !self.servers.is_empty()
     }
 
     /// The places that a declared path or list of paths leads to. None is outside the plugin.
@@ -292,6 +300,20 @@ impl Plugin {
             .collect()
     }
 
+    /// What it says of hooks in its manifest, in the files named there, and in the usual file.
+    pub fn hook_definitions(&self, view: &View) -> Vec<Value> {
+        let mut definitions = vec![self.manifest["hooks"].clone(), self.entry["hooks"].clone()];
+        let mut files = self.resolve_paths(&self.manifest["hooks"]);
+        files.push(self.root.join("hooks").join("hooks.json"));
+        for file in files {
+            // `hook_files` reports one that cannot be read.
+            if let Ok(Some(hooks)) = view.json(&file) {
+                definitions.push(hooks);
+            }
+        }
+        definitions
+    }
+
     fn has_silent_part(&self, view: &View) -> bool {
         let has_path = |path: &&str| view.taken(&self.root.join(path));
         let declares = |key: &&str| {
@@ -300,14 +322,15 @@ impl Plugin {
         };
         SILENT_PATHS.iter().any(has_path) || SILENT_KEYS.iter().any(declares)
     }
+}
 
-    fn agent_names(&self, view: &View) -> Vec<String> {
-        let mut files = view.children(&self.root.join("agents")).unwrap_or_default();
-        files.extend(paths(&self.manifest["agents"]).map(PathBuf::from));
-        files
-            .iter()
-            .map(|file| leaf(file).trim_end_matches(".md").to_owned())
-            .collect()
+fn add_digests(hooks: &Value, digests: &mut Vec<String>) {
+    if let Some(command) = hooks["command"].as_str() {
+        digests.push(disk::digest(command.as_bytes()));
+    }
+    let fields = hooks.as_object().into_iter().flat_map(|it| it.values());
+    for inner in fields.chain(hooks.as_array().into_iter().flatten()) {
+        add_digests(inner, digests);
     }
 }
 

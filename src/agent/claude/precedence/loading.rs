@@ -31,6 +31,20 @@ pub fn obstacle(setup: &Setup, candidate: &Candidate) -> Option<(Status, Reason)
     Some((Status::Dormant, reason))
 }
 
+/// As `obstacle`. The switches for Claude Code's own skills leave its own subagents alone.
+pub fn subagent_obstacle(setup: &Setup, subagent: &Candidate) -> Option<(Status, Reason)> {
+    let Some(bundled) = &subagent.bundled else {
+        return obstacle(setup, subagent);
+    };
+    let switches = [
+        "CLAUDE_CODE_SIMPLE",
+        "CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS",
+    ];
+    let mut variables = switches.into_iter().chain(bundled.off_with.as_deref());
+    let reason = variables.find_map(|name| off_by_variable(setup, name))?;
+    Some((Status::Off, reason))
+}
+
 fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> Option<Reason> {
     if let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_SIMPLE") {
         return Some(reason);
@@ -64,7 +78,7 @@ fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> 
     // A plugin in a skills folder is the user's own, and the policy takes it as such.
     let is_personal = candidate.root.is_some()
         || plugin.is_some_and(|plugin| plugin.origin == Origin::SkillsFolder);
-    if is_personal && let Some(layer) = setup.settings.plugins_only() {
+    if is_personal && let Some(layer) = setup.settings.plugins_only(candidate.kind) {
         return Some(Reason::Setting {
             key: PLUGINS_ONLY,
             file: layer.path.clone(),

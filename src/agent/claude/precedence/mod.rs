@@ -4,7 +4,7 @@
 //! Candidates are named by their index in `Setup::candidates`, which is also their outcome's.
 
 mod clashes;
-mod loading;
+pub(super) mod loading;
 mod outcome;
 mod untrusted;
 mod visibility;
@@ -50,7 +50,7 @@ pub fn resolve(setup: &Setup) -> Resolution {
     loaded.retain(|&index| outcomes[index].status == Status::Listed);
     grant_aliases(setup, &loaded, &mut outcomes);
     for (candidate, outcome) in setup.candidates.iter().zip(&mut outcomes) {
-        visibility::apply(&setup.settings, candidate, outcome);
+        visibility::apply(setup, candidate, outcome);
     }
     pick_winners(setup, &loaded, &mut outcomes);
     Resolution { outcomes, order }

@@ -65,6 +65,8 @@ pub struct Outcome {
     pub state: State,
     /// The settings file that sets the state, if one does.
     pub state_file: Option<PathBuf>,
+    /// Our mod takes its description away before the budget is shared out, and the rest afterwards.
+    pub is_trimmed_by_mod: bool,
     pub status: Status,
     /// Why the status is not `Listed`.
     pub reason: Option<Reason>,
@@ -82,6 +84,7 @@ impl Outcome {
             alias: None,
             state: State::On,
             state_file: None,
+            is_trimmed_by_mod: false,
             status: Status::Listed,
             reason: None,
             typed_runs: None,

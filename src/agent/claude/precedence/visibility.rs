@@ -3,14 +3,21 @@
 use super::outcome::{Outcome, Status};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{Layer, Settings, SettingsLevel, State};
+use crate::agent::claude::setup::Setup;
 use crate::skill::candidate::{Candidate, Scope};
 
 /// Records the state, and lowers the status to the strictest of the state and the frontmatter.
-pub fn apply(settings: &Settings, candidate: &Candidate, outcome: &mut Outcome) {
-    if let Some((state, layer)) = find_override(settings, candidate, &outcome.name) {
+pub fn apply(setup: &Setup, candidate: &Candidate, outcome: &mut Outcome) {
+    if let Some((state, layer)) = find_override(&setup.settings, candidate, &outcome.name) {
         outcome.state = state;
         outcome.state_file = Some(layer.path.clone());
-        if let Some(status) = status_under(state, outcome.status) {
+        // By itself, Claude Code ignores the state of a plugin's skill.
+        let needs_mod = candidate.scope == Scope::Plugin;
+        if let Some(status) = status_under(state, outcome.status)
+            && (!needs_mod || setup.is_mod_running())
+        {
+            outcome.is_trimmed_by_mod =
+                needs_mod && status != Status::Off && hidden_from_model(candidate).is_none();
             let file = layer.path.clone();
             outcome.demote(status, Reason::Overridden { state, file });
         }
@@ -32,10 +39,6 @@ fn find_override<'a>(
     candidate: &Candidate,
     name: &str,
 ) -> Option<(State, &'a Layer)> {
-    // Only its plugin's switch governs a plugin's skill.
-    if candidate.scope == Scope::Plugin {
-        return None;
-    }
     let by_name = settings
         .state(name)
         .or_else(|| settings.state(&candidate.name));

@@ -1,4 +1,4 @@
-//! Rules in `permissions.deny` that keep the model from calling skills.
+//! Rules in `permissions.deny` that keep the model from calling skills or subagents.
 
 use super::layer::Layer;
 use serde_json::Value;
@@ -11,7 +11,6 @@ pub struct Denial<'a> {
 }
 
 impl Denial<'_> {
-    /// The rules of one file that are about the Skill tool.
     pub(super) fn all_in(layer: &Layer) -> Vec<Denial<'_>> {
         let Some(Value::Array(rules)) = layer.get(&["permissions", "deny"]) else {
             return Vec::new();
@@ -19,12 +18,20 @@ impl Denial<'_> {
         rules
             .iter()
             .filter_map(Value::as_str)
-            .filter(|rule| *rule == "Skill" || rule.starts_with("Skill("))
             .map(|rule| Denial { rule, layer })
             .collect()
     }
 
-    /// Whether it removes the tool, and the listing with it.
+    /// The full name of the subagent that it denies, or `*` for all. `Task` is the tool's older name.
+    pub fn subagent(&self) -> Option<&str> {
+        match self.rule.split_once('(') {
+            None if matches!(self.rule, "Agent" | "Task") => Some("*"),
+            Some(("Agent" | "Task", rest)) => rest.strip_suffix(')'),
+            _ => None,
+        }
+    }
+
+    /// Whether it removes the Skill tool, and the listing with it.
     pub fn is_total(&self) -> bool {
         matches!(self.rule, "Skill" | "Skill(*)" | "Skill()")
     }

@@ -136,6 +136,12 @@ impl Layer {
         }
     }
 
+    /// Whether the list at `keys` holds this text.
+    pub fn has_item(&self, keys: &[&str], item: &str) -> bool {
+        let list = self.get(keys).and_then(Value::as_array);
+        list.is_some_and(|list| list.iter().any(|other| other == item))
+    }
+
     /// What follows if the file is invalid.
     pub fn consequence(&self) -> Consequence {
         if self.level != SettingsLevel::Managed {

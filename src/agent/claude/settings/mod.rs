@@ -11,6 +11,7 @@ pub use state::State;
 use crate::disk::View;
 use crate::env::Env;
 use crate::repo::Repo;
+use crate::skill::candidate::Kind;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -107,19 +108,36 @@ impl Settings {
         matches!(value.as_str(), "1" | "true" | "yes" | "on")
     }
 
-    /// The policy that allows only plugins' and managed skills.
-    pub fn plugins_only(&self) -> Option<&Layer> {
+    /// The policy that allows only plugins and the administrator to bring things of this kind.
+    pub fn plugins_only(&self, kind: Kind) -> Option<&Layer> {
+        let word = if kind == Kind::Subagent {
+            "agents"
+        } else {
+            "skills"
+        };
         match self.managed(&[PLUGINS_ONLY])? {
             (Value::Bool(true), layer) => Some(layer),
-            (Value::Array(kinds), layer) if kinds.iter().any(|kind| kind == "skills") => {
-                Some(layer)
-            }
+            (Value::Array(kinds), layer) if kinds.iter().any(|kind| kind == word) => Some(layer),
             _ => None,
         }
     }
 
-    /// The deny rules in force for the Skill tool. Unlike other settings, those of all files add up.
+    /// The deny rules in force for the Skill tool.
     pub fn denials(&self) -> Vec<Denial<'_>> {
+        let mut denials = self.deny_rules();
+        denials.retain(|denial| denial.rule == "Skill" || denial.rule.starts_with("Skill("));
+        denials
+    }
+
+    /// The deny rules that take the subagent of this name away, from the lowest file to the highest.
+    pub fn subagent_denials(&self, name: &str) -> Vec<Denial<'_>> {
+        let mut denials = self.deny_rules();
+        denials.retain(|denial| denial.subagent().is_some_and(|it| it == name || it == "*"));
+        denials
+    }
+
+    /// Unlike other settings, those of all files add up.
+    fn deny_rules(&self) -> Vec<Denial<'_>> {
         let managed_only = self
             .managed(&["allowManagedPermissionRulesOnly"])
             .is_some_and(|(value, _)| *value == true);

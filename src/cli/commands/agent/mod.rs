@@ -50,7 +50,7 @@ fn require_support(command: &Command, agent: OtherAgent) -> Result<()> {
         Command::List(_)
         | Command::Set(_)
         | Command::Show(_)
-        | Command::Listing
+        | Command::Listing(_)
         | Command::Usage
         | Command::Status(_) => {
             return Ok(());

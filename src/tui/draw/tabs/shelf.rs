@@ -43,7 +43,11 @@ impl ListView for ShelfView<'_> {
     }
 
     fn heading(&self) -> String {
-        count(self.shelf.rows.len(), "skill")
+        let skills = count(self.shelf.skills().len(), "skill");
+        format!(
+            "{skills} · {}",
+            count(self.shelf.subagents().len(), "subagent")
+        )
     }
 
     fn remarks(&self) -> Spans {

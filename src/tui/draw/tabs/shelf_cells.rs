@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 pub const COLUMNS: &[Column] = &[
     Column::new("Name", 24).priority(9).up_to(44),
     Column::new("", 1).priority(5),
-    Column::new("From", 7).priority(2).yields_to_name(),
+    Column::new("From", 8).priority(2).yields_to_name(),
     Column::new("State", 9).priority(8),
     Column::new("Tokens", 6).priority(7).right(),
     Column::new("Here", 4).priority(3).right(),
@@ -36,16 +36,16 @@ impl ShelfView<'_> {
         let name = if self.tab.is_inside_pack(index) {
             Cell::name("    ", row.name_in_pack(), style)
         } else if self.tab.is_folded() {
-            Cell::name("  ", row.name(), style)
+            Cell::name("  ", row.called_name(), style)
         } else {
-            Cell::name("", row.name(), style)
+            Cell::name("", row.called_name(), style)
         };
         vec![
             name,
             self.flag_cell(self.problems.gravest_of(&row.key)),
-            Cell::dim(row.candidate.scope.as_str()),
+            Cell::dim(row.origin()),
             self.state_cell(row, style),
-            Cell::new(row.tokens(self.tab.sort()), style),
+            Cell::new(row.tokens(), style),
             Cell::new(uses(row.uses.here), style),
             Cell::new(uses(row.uses.total()), style),
             self.last_use_cell(row, style),
@@ -60,7 +60,7 @@ impl ShelfView<'_> {
             "▸ "
         };
         let name = Cell::name(marker, &totals.pack.name, BOLD).ending_in(totals.size().to_string());
-        let size = match self.tab.sort().pack_tokens(totals) {
+        let size = match totals.tokens {
             0 => "–".to_owned(),
             size => tokens(size),
         };
@@ -125,7 +125,10 @@ impl ShelfView<'_> {
 
     /// The state that all of the pack's skills have, of those that can be given one.
     fn pack_state_cell(&self, totals: &PackTotals) -> Cell {
-        let mut states = BTreeSet::from_iter(totals.plugin_state(self.shelf));
+        if totals.plugin_state(self.shelf) == Some(State::Off) {
+            return Cell::plain(State::Off.label());
+        }
+        let mut states = BTreeSet::new();
         let mut is_unsaved = false;
         for row in totals.rows(self.shelf) {
             if Operation::SetState.check(row).is_ok() {

@@ -9,6 +9,8 @@ use crate::plan::toggles::{self, StateStep};
 use crate::plan::{Request, Selection, SyncRequest};
 use crate::skill::candidate::Kind;
 
+use crate::agent::claude::settings::State;
+use crate::plan::targets::Cause;
 use crate::shelf::Row;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
@@ -52,10 +54,7 @@ impl ShelfTab {
         let rows = self.target_rows();
         let takes_any = |operation: Operation| rows.iter().any(|row| operation.check(row).is_ok());
         match action {
-            Action::Cycle | Action::Toggle => {
-                takes_any(Operation::SetState)
-                    || toggles::plugin(self.shelf(), &rows, None).is_some()
-            }
+            Action::Cycle | Action::Toggle => takes_any(Operation::SetState),
             Action::Archive => takes_any(Operation::Archive),
             Action::Remove => takes_any(Operation::Remove),
             Action::CopyOut => takes_any(Operation::CopyOut),
@@ -74,16 +73,30 @@ impl ShelfTab {
 
     fn change_state(&mut self, step: StateStep) -> Option<Command> {
         let rows = self.target_rows();
-        if let Some(request) = toggles::plugin(self.shelf(), &rows, self.level()) {
-            return Some(switch_plugin(request));
+        if let Some(request @ Request::Plugin { on, .. }) =
+            toggles::plugin(self.shelf(), &rows, self.level())
+        {
+            // While a plugin is off, its skills' states mean nothing.
+            if on || (step == StateStep::OnOff && self.is_on_pack()) {
+                return Some(Command::submit(Job::Make(request, Confirmation::Confirm)));
+            }
         }
-        let targets = Operation::SetState.partition(&rows);
+        let mut targets = Operation::SetState.partition(&rows);
+        // They are in Claude Code's pack, and not worth a question each time.
+        if self.is_on_pack() {
+            targets
+                .left_out
+                .retain(|row| !matches!(row.cause, Cause::BuiltInSubagent));
+        }
         // Skills in different states all go one step on from the highest of them.
         let eligible = targets.keys.iter().filter_map(|key| self.shelf().row(key));
         let Some(highest) = eligible.map(|row| self.shown_state(row)).min() else {
             return explain_refusal(&targets);
         };
-        let state = step.after(highest);
+        let mut state = step.after(highest);
+        if state == State::UserInvocableOnly && rows.iter().all(|row| row.is_subagent()) {
+            state = state.next();
+        }
         let preface = left_out(&targets);
         self.states.choose(targets.keys, state, preface);
         match step {
@@ -256,17 +269,6 @@ impl ShelfTab {
                 "States and new skills are now for every project. A project's own skill is still set here.",
             )
         }
-    }
-}
-
-fn switch_plugin(request: Request) -> Command {
-    let mut reason = "Claude Code can only switch a plugin as a whole.".to_owned();
-    if matches!(request, Request::Plugin { on: false, .. }) {
-        reason += " To keep some of its skills, answer no and press c.";
-    }
-    Command::Submit {
-        job: Job::Make(request, Confirmation::Confirm),
-        preface: vec![reason],
     }
 }
 

@@ -18,7 +18,7 @@ pub enum Grouping {
 
 impl Grouping {
     pub fn to_open_with(shelf: &Shelf) -> Grouping {
-        let rows = shelf.rows.iter();
+        let rows = shelf.skills().iter();
         let added = rows.filter(|row| row.candidate.scope != Scope::Bundled);
         if added.count() > CROWDED {
             Grouping::ByPack
