@@ -33,7 +33,7 @@ impl App {
     /// Refuses what applying the request would refuse, and writes nothing.
     pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
         let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
-        self.complete_plugin_copies(&mut plan)?;
+
         let mut view = View::default();
         if !plan.steps.is_empty() {
             view = Writer::rehearse(&self.env, &mut self.decisions()?, &plan.to_change(shelf))?;
@@ -100,7 +100,7 @@ impl App {
             return None;
         }
         // The review itself says why it is refused.
-        let preview = self.preview(shelf, &cleanup.request(shelf)).ok()?;
+        let preview = self.preview(shelf, &cleanup.request()).ok()?;
         Some(preview.effect)
     }
 
@@ -112,7 +112,7 @@ impl App {
         spared: &[SkillKey],
     ) -> Result<Fit> {
         let mut fit = fit::propose(shelf, budget, spared);
-        let preview = self.preview(shelf, &fit.request(shelf, |_| true, false))?;
+        let preview = self.preview(shelf, &fit.request(false))?;
         fit.measure(&preview.setup, &preview.listing);
         Ok(fit)
     }

@@ -10,6 +10,7 @@ use crate::check::Finding;
 use crate::plan::effect::Effect;
 use crate::plan::fit::Fit;
 use crate::plan::moving::Relocation;
+use crate::plan::review::Cleanup;
 use crate::plan::{Package, Request, Update};
 use crate::present::preview::Preview;
 use crate::present::why::Diagnosis;
@@ -28,8 +29,7 @@ pub enum Confirmation {
     Plain,
     /// Show the effect first.
     Confirm,
-    /// The user has seen it all already.
-    Agreed,
+
     /// One more press of Space on the same skill.
     Continues,
 }
@@ -38,6 +38,7 @@ pub enum Job {
     Make(Request, Confirmation),
     Install(Vec<Package>, Scope),
     Apply(Box<Preview>),
+    ApplyPlan(Cleanup),
     /// Only the one with the newest number is answered.
     Preview(u64, Request),
     ProposeFit,
@@ -93,6 +94,8 @@ pub enum Report {
     Undone(Box<UndoPreview>),
     Previewed(u64, anyhow::Result<Box<Preview>>),
     Fit(SurveyedShelf, Fit),
+    /// The plan was not applied, since it no longer holds. The new one is a fit if that was.
+    PlanChanged(SurveyedShelf, Option<Fit>),
     Why(Box<Row>, Box<Diagnosis>),
     Said(String),
     Warning(String),

@@ -48,6 +48,16 @@ impl App {
         folders
     }
 
+    /// Takes the history after a scan, and tells the ledger what only the shelf knows.
+    pub fn take_scan(&mut self, history: Arc<History>, ledger: &mut Ledger) -> Result<()> {
+        self.set_history(history);
+        if ledger.admit(&self.skill_names()) {
+            self.set_history(ledger.history(&self.transcript_folders())?);
+        }
+        ledger.sight(&self.unsighted());
+        Ok(())
+    }
+
     fn folder_of(&self, profile: &Path) -> Folder {
         Folder {
             format: &ClaudeTranscripts,

@@ -21,7 +21,7 @@ mod origins;
 mod other_logs;
 mod other_projects;
 pub mod pack;
-mod plugin_copies;
+
 mod record;
 pub mod requests;
 mod survey;
@@ -49,6 +49,7 @@ use crate::usage::scan::Folder;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::Mutex;
 
 /// One home, seen from one project: what was read of it, and what it takes to read it again.
 #[derive(Clone)]
@@ -71,6 +72,7 @@ pub struct App {
     inventories_are_stale: bool,
     /// The last survey, from which the next one takes what has not changed.
     last_survey: Option<Arc<Survey>>,
+    mention_cache: Arc<Mutex<survey::mentions::Cache>>,
 }
 
 impl App {
@@ -153,6 +155,7 @@ impl App {
             profile_stamp: None,
             inventories_are_stale: true,
             last_survey: None,
+            mention_cache: Arc::default(),
         })
     }
 

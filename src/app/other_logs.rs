@@ -66,6 +66,7 @@ impl App {
         if !warnings.is_empty() {
             self.load_inventories();
         }
+        warnings.extend(present::scan::unreadable_records(&self.inputs));
         warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.extend(warnings);
     }

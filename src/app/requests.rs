@@ -90,7 +90,7 @@ impl App {
         options: &FitOptions<'_>,
     ) -> Result<FitPreview> {
         let fit = self.propose_fit(shelf, options.budget, options.spared)?;
-        let preview = self.preview(shelf, &fit.request(shelf, |_| true, options.raise))?;
+        let preview = self.preview(shelf, &fit.request(options.raise))?;
         // If it is raised, the budget itself is larger afterwards.
         let after = preview.effect.after;
         let budget = options.budget.unwrap_or(after.budget);

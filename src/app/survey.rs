@@ -3,6 +3,7 @@
 pub mod analysis;
 mod exposure;
 mod links;
+pub mod mentions;
 mod other_agents;
 mod placements;
 mod trial;
@@ -10,21 +11,24 @@ mod trial;
 use super::{App, drift};
 use crate::agent::claude::blind_spots;
 use crate::agent::claude::discovery::{self, Stray};
-use crate::agent::claude::referrers::{self, Referrer, Role};
+use crate::agent::claude::memory;
 use crate::agent::claude::settings::SettingsLevel;
 use crate::change::archive;
 use crate::disk::{self, BlindSpot};
 use crate::env::{leaf, parent};
+use crate::shelf::mentions::Mentions;
+use crate::shelf::survey::{OnDemand, PluginCopy};
 use crate::shelf::survey::{SkillAnalysis, Survey, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
-use crate::skill::references;
+use crate::source::bundle::Contents;
 use crate::source::git;
+use crate::source::installs::InstallRecord;
 use crate::store::decisions::{self, Topic};
 use analysis::analyse;
 use anyhow::Result;
 use rayon::prelude::*;
-use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -46,7 +50,7 @@ impl App {
         let mut db = self.decisions()?;
         let synced = decisions::all(&mut db, Topic::Sync)?;
         let holds = decisions::all::<bool>(&mut db, Topic::Hold)?;
-        let installs = decisions::all::<IgnoredAny>(&mut db, Topic::Install)?;
+        let installs = decisions::all::<InstallRecord>(&mut db, Topic::Install)?;
 
         let (analyses, git) = rayon::join(
             || self.analyse_all(),
@@ -59,9 +63,9 @@ impl App {
         let strays = self.strays();
 
         let mut survey = Survey {
-            mentioned: mentions_by_name(&setup.candidates, &analyses),
-            referrers: self.referrers_here(),
-            referrers_elsewhere: self.referrers_elsewhere(),
+            mentions: self.mentions(),
+            memory: memory::here(setup),
+            plugin_copies: self.plugin_copies(&installs, &analyses),
             lone_strays: lone_strays(&strays, &folders),
             strays,
             links: self.links(&analyses, &folders, &agent_folders),
@@ -76,11 +80,6 @@ impl App {
             exposed: self.exposed_by_archiving(&git),
             project_locks: self.project_locks(),
             drifts: Vec::new(),
-            unread_referrers: blind_spots::in_referrers(
-                self.reader.view(),
-                &setup.roots,
-                &self.other_roots,
-            ),
             unread_agent_folders: self.unread(agent_folders.iter().cloned()),
             unread_archives: self.unread(self.archive_folders()),
             folders,
@@ -88,12 +87,6 @@ impl App {
             analyses,
             git,
         };
-        for (referrer, _) in survey.referrers.iter().chain(&survey.referrers_elsewhere) {
-            blind_spots::merge(
-                &mut survey.unread_referrers,
-                referrer.unread_scripts.clone(),
-            );
-        }
         survey.drifts = drift::find(self, &survey);
         let survey = Arc::new(survey);
         self.last_survey = Some(survey.clone());
@@ -182,17 +175,42 @@ impl App {
         folders
     }
 
-    fn referrers_here(&self) -> Vec<(Referrer, HashSet<String>)> {
-        let found = referrers::here(&self.inputs.setup, &self.reader);
-        found.into_iter().map(with_mentions).collect()
+    fn mentions(&self) -> OnDemand<Mentions> {
+        let setup = self.inputs.setup.clone();
+        let other_roots = self.other_roots.clone();
+        let cache = self.mention_cache.clone();
+        OnDemand::new(move || mentions::search(&setup, &other_roots, &cache))
     }
 
-    fn referrers_elsewhere(&self) -> Vec<(Referrer, HashSet<String>)> {
-        self.other_roots
-            .iter()
-            .flat_map(|root| referrers::elsewhere(&self.env, root, &self.reader))
-            .map(with_mentions)
-            .collect()
+    fn plugin_copies(
+        &self,
+        installs: &BTreeMap<String, InstallRecord>,
+        analyses: &Analyses,
+    ) -> Vec<PluginCopy> {
+        let mut copies = Vec::new();
+        for candidate in self.own_candidates() {
+            let Some(entry) = &candidate.entry else {
+                continue;
+            };
+            let Some(record) = installs.get(&*entry.to_string_lossy()) else {
+                continue;
+            };
+            let Some(plugin) = &record.plugin else {
+                continue;
+            };
+            let key = SkillKey::of(candidate);
+            let contents = match (candidate.kind, analyses.get(&key)) {
+                (Kind::Skill, Some(analysis)) => analysis.bundle.contents(),
+                _ => Contents::of_command(entry),
+            };
+            copies.push(PluginCopy {
+                is_edited: !contents.is_ok_and(|contents| contents.matches(&record.hash, None)),
+                plugin: plugin.clone(),
+                name: record.skill_path.clone(),
+                key,
+            });
+        }
+        copies
     }
 
     /// The files that look like skills, but lie where Claude Code does not load them.
@@ -241,38 +259,4 @@ fn lone_strays(strays: &[(Stray, Candidate)], folders: &HashSet<PathBuf>) -> Has
         }
     }
     lone
-}
-
-fn with_mentions(referrer: Referrer) -> (Referrer, HashSet<String>) {
-    let mentions = if referrer.role == Role::Memory {
-        references::memory_mentions(&referrer.text)
-    } else {
-        references::mentions(&referrer.text)
-    };
-    (referrer, mentions)
-}
-
-/// For each name that a skill on the shelf goes by, the skills whose text mentions it.
-fn mentions_by_name(
-    candidates: &[Arc<Candidate>],
-    analyses: &Analyses,
-) -> HashMap<String, Vec<SkillKey>> {
-    let mut by_name = HashMap::new();
-    for candidate in candidates {
-        by_name.insert(candidate.name.to_string(), Vec::new());
-        if candidate.name.prefix().is_some() {
-            by_name.insert(candidate.name.short().to_owned(), Vec::new());
-        }
-        if let Some(alias) = candidate.wanted_alias() {
-            by_name.insert(alias, Vec::new());
-        }
-    }
-    for (key, analysis) in analyses {
-        for word in &analysis.references.mentions {
-            if let Some(keys) = by_name.get_mut(word) {
-                keys.push(key.clone());
-            }
-        }
-    }
-    by_name
 }

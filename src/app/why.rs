@@ -138,16 +138,15 @@ impl App {
                 id: selector.clone(),
                 on: true,
                 to: None,
-                keep: Vec::new(),
             },
             RemedyAction::Fit { spared, raise } => {
                 let mut fit = fit::propose(current, None, slice::from_ref(spared));
                 if *raise {
-                    let lines = fit.request(current, |_| true, false);
+                    let lines = fit.request(false);
                     let without = self.preview(shelf, &so_far.followed_by(lines))?;
                     fit.measure(&without.setup, &without.listing);
                 }
-                fit.request(current, |_| true, *raise)
+                fit.request(*raise)
             }
             RemedyAction::Edit => anyhow::bail!("an edit cannot be previewed"),
         };

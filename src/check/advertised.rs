@@ -4,7 +4,7 @@ use super::Finding;
 use super::dangling::{DanglingProblem, Obstacle};
 use super::finding::snippet_around;
 use super::presence::KnownNames;
-use crate::agent::claude::referrers::{Referrer, Role};
+use crate::agent::claude::memory::MemoryFile;
 use crate::skill::references::slash_commands;
 use std::collections::HashSet;
 
@@ -20,14 +20,15 @@ const COMMAND_VERBS: &str = "run use type invoke call workflow workflows";
 const HTTP_METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
 /// Each command once, at its first mention.
-pub(super) fn commands(referrer: &Referrer, names: &KnownNames) -> Vec<Finding> {
-    if referrer.role != Role::Memory {
+pub(super) fn commands(file: &MemoryFile, names: &KnownNames) -> Vec<Finding> {
+    // One that cannot be read has a finding of its own.
+    let Ok(text) = &file.text else {
         return Vec::new();
-    }
-    let lines = lines_with_headings(&referrer.text);
+    };
+    let lines = lines_with_headings(text);
     let mut reported = HashSet::new();
     let mut found = Vec::new();
-    for command in slash_commands(&referrer.text) {
+    for command in slash_commands(text) {
         let name = &command.target;
         let Some(obstacle) = Obstacle::of(names.presence(name)) else {
             continue;
@@ -46,7 +47,7 @@ pub(super) fn commands(referrer: &Referrer, names: &KnownNames) -> Vec<Finding> 
             };
             let finding = Finding::new(problem)
                 .for_name(name)
-                .in_file(&referrer.path)
+                .in_file(&file.path)
                 .at_line(command.line)
                 .with_snippet(snippet);
             found.push(finding);

@@ -3,7 +3,6 @@
 use super::finding::snippet_around;
 use super::presence::KnownNames;
 use super::{Context, Finding, Presence, Rule, Severity};
-use crate::agent::claude::referrers::{Label, Referrer};
 use crate::agent::claude::settings::State;
 use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{Row, Shelf};
@@ -21,7 +20,7 @@ pub enum DanglingProblem {
     /// A memory file advertises a slash command.
     Command { name: String, obstacle: Obstacle },
     Preload {
-        subagent: Label,
+        subagent: String,
         name: String,
         obstacle: Obstacle,
     },
@@ -170,22 +169,32 @@ fn at_reference(problem: DanglingProblem, reference: &Reference, lines: &[&str])
 }
 
 /// The skills that a subagent preloads and cannot get.
-pub(super) fn preloads(shelf: &Shelf, subagent: &Referrer, names: &KnownNames) -> Vec<Finding> {
+pub(super) fn preloads(shelf: &Shelf, subagent: &Row, names: &KnownNames) -> Vec<Finding> {
     let mut found = Vec::new();
-    for name in &subagent.preloads {
+    let (Some(doc), Some(path)) = (&subagent.candidate.doc, &subagent.candidate.path) else {
+        return found;
+    };
+    let setup = shelf.setup();
+    if setup
+        .plugin_of(&subagent.candidate)
+        .is_some_and(|plugin| !setup.is_on(plugin))
+    {
+        return found;
+    }
+    for name in &doc.words("skills") {
         let Some(obstacle) = preload_obstacle(shelf, name, names) else {
             continue;
         };
         let problem = DanglingProblem::Preload {
-            subagent: subagent.label.clone(),
+            subagent: subagent.called_name().to_owned(),
             name: name.clone(),
             obstacle,
         };
         let finding = Finding::new(problem)
             .for_name(name)
-            .in_file(&subagent.path)
-            .at_line(subagent.line)
-            .quoting(&subagent.text);
+            .in_file(path)
+            .at_line(doc.line_of("skills"))
+            .quoting(&doc.text);
         found.push(finding);
     }
     found

@@ -201,9 +201,11 @@ fn surroundings(shelf: &SurveyedShelf, names: &KnownNames) -> Vec<Finding> {
     let mut found = unknown::check(shelf);
     found.extend(loading::strays(shelf));
     found.extend(plugins::on_shelf(shelf));
-    for (referrer, _) in &shelf.survey.referrers {
-        found.extend(dangling::preloads(shelf, referrer, names));
-        found.extend(advertised::commands(referrer, names));
+    for row in shelf.subagents() {
+        found.extend(dangling::preloads(shelf, row, names));
+    }
+    for file in &shelf.survey.memory {
+        found.extend(advertised::commands(file, names));
     }
     found.extend(duplicates::check(shelf));
     let offered = shelf.skills().iter().filter(|row| row.wants_description());

@@ -26,19 +26,22 @@ impl KnownNames {
         for item in shelf.inputs.archive.iter() {
             names.add(&item.candidate.name, Presence::Archived);
         }
-        for row in &shelf.rows {
+        for row in shelf.skills() {
             names.add_row(row);
         }
 
         // A route can lead to a subagent or a whole plugin too, unless a skill has that name.
         let subagents = shelf
-            .survey
-            .referrers
+            .subagents()
             .iter()
-            .filter_map(|(referrer, _)| referrer.name.as_ref());
-        let plugins = shelf.setup().plugins.iter().map(|plugin| &plugin.name);
+            .map(|row| row.candidate.bare_name());
+        let plugins = shelf
+            .setup()
+            .plugins
+            .iter()
+            .map(|plugin| plugin.name.as_str());
         for name in subagents.chain(plugins) {
-            names.0.entry(name.clone()).or_insert(Presence::There);
+            names.0.entry(name.to_owned()).or_insert(Presence::There);
         }
         names
     }

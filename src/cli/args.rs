@@ -92,7 +92,7 @@ pub enum Command {
     #[command(after_help = example!("set name-only brand-voice seo-audit", "set off deploy --to local"))]
     Set(set::Args),
     /// Turn a whole plugin on or off
-    #[command(after_help = example!("plugin off papers --keep pdf"))]
+    #[command(after_help = example!("plugin off papers"))]
     Plugin(plugin::Args),
     /// Put skills away in skills.disabled, until you restore them
     #[command(after_help = example!("archive canary-overlay"))]

@@ -66,11 +66,7 @@ impl Session {
             anyhow::Ok((history, ledger))
         })?;
         let (history, mut ledger) = scanned?;
-        app.set_history(history);
-        if ledger.admit(&app.skill_names()) {
-            app.set_history(ledger.history(&app.transcript_folders())?);
-        }
-        ledger.sight(&app.unsighted());
+        app.take_scan(history, &mut ledger)?;
         warn_all(ledger.warnings());
         warn_of_loading(&app);
         Ok(app)

@@ -52,21 +52,6 @@ impl View {
         }
     }
 
-    /// Why a file cannot be read, unless it can or is simply not there.
-    pub fn blind_file(&self, file: &Path) -> Option<BlindSpot> {
-        let opened = match self.origin(file) {
-            Some(origin) => super::open(&origin).map(drop),
-            None => self.metadata(file).map(drop),
-        };
-        match opened {
-            Ok(()) => None,
-            Err(error) if is_absent(&error) => self.broken_link_on_way(file),
-            // A sandbox puts a device in the place of a file that it hides.
-            Err(_) if self.exists(file) && !self.is_file(file) => None,
-            Err(error) => Some(BlindSpot::failed(file, &error)),
-        }
-    }
-
     /// The target, if `file` is a link that was checked out as text.
     pub fn link_as_text(&self, file: &Path) -> Option<String> {
         // What is no small text file is no such link.

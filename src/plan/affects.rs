@@ -1,83 +1,17 @@
 //! What else is touched when a skill's folder goes away.
 
 use super::draft::Draft;
-use super::shell::runs_file_in;
 use super::{Advice, DepartureNote, Note, Question};
-use crate::agent::claude::referrers::Role;
-use crate::agent::other::OtherAgent;
+use crate::agent::claude::precedence::Status;
 use crate::change::archive;
 use crate::env::parent;
 use crate::shelf::Row;
-use crate::shelf::pointers::PointerSource;
+use crate::shelf::mentions::Guard;
 use crate::shelf::survey::{Survey, SurveyedShelf};
 use crate::skill::candidate::Root;
 use crate::source::git::{GitError, GitStatus};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-
-/// A hold that something other than Claude Code has on a skill's files, so that they should stay.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tie {
-    IsLink,
-    TrackedByGit,
-    SharedFolder,
-    LinkedTo,
-    /// Another agent's folder could not be read, and may hold a link to it.
-    LinksUnknown,
-    /// Git would see in the archive what it ignores now.
-    HiddenFromGit,
-    GitUnknown(GitError),
-    /// Its folder is a link, through which profiles that cannot be found may load it too.
-    LinkedFolder,
-    /// This agent finds it, and what that agent uses is not known.
-    LogsUnread(OtherAgent),
-    /// A skill that this agent uses names it.
-    NamedIn(OtherAgent),
-}
-
-impl Tie {
-    pub fn of(shelf: &SurveyedShelf, row: &Row) -> Option<Tie> {
-        let entry = row.candidate.entry.as_deref()?;
-        if let Some(agent) = row.unread_agent {
-            Some(Tie::LogsUnread(agent))
-        } else if let Some(agent) = agent_that_needs(shelf, row) {
-            Some(Tie::NamedIn(agent))
-        } else if row.candidate.link.is_some() {
-            Some(Tie::IsLink)
-        } else if shelf.is_tracked(row) {
-            Some(Tie::TrackedByGit)
-        } else if shelf.survey.sharers.contains_key(parent(entry)) {
-            Some(Tie::SharedFolder)
-        } else if links_into(&shelf.survey, entry).next().is_some() {
-            Some(Tie::LinkedTo)
-        } else if !shelf.survey.unread_agent_folders.is_empty() {
-            Some(Tie::LinksUnknown)
-        } else if entry
-            .ancestors()
-            .any(|folder| shelf.survey.open_to_profiles.contains(folder))
-        {
-            Some(Tie::LinkedFolder)
-        } else {
-            match exposure(&shelf.survey, row)? {
-                Exposure::Unknown(error) => Some(Tie::GitUnknown(error)),
-                Exposure::Whole | Exposure::Parts(_) => Some(Tie::HiddenFromGit),
-            }
-        }
-    }
-}
-
-/// Another agent that uses a skill which names this one.
-fn agent_that_needs(shelf: &SurveyedShelf, row: &Row) -> Option<OtherAgent> {
-    if shelf.credits.others.is_empty() {
-        return None;
-    }
-    shelf.pointers(row).iter().find_map(|pointer| {
-        let PointerSource::Skill(name) = &pointer.source else {
-            return None;
-        };
-        shelf.named(name).flat_map(Row::used_in).next()
-    })
-}
 
 /// What git does not see of a skill now, and would see in the archive.
 #[derive(Clone, Debug)]
@@ -119,56 +53,67 @@ fn links_into<'a>(survey: &'a Survey, entry: &'a Path) -> impl Iterator<Item = &
 }
 
 impl Draft<'_> {
-    /// Notes what relies on `entry`, the files of `row`. The entries `together` go in the same request.
+    /// Names what relies on `entry`, the files of `row`, and asks if anything does. The entries
+    /// `together` go in the same request.
     pub fn note_dependents(&mut self, row: &Row, entry: &Path, together: &HashSet<&Path>) {
-        self.note_referrers(row, entry);
+        let survey = &self.shelf.survey;
+        self.note_guards(row, together);
         self.note_dangling_links(row, entry, together);
+
         let folder = parent(entry);
-        if let Some(sharers) = self.shelf.survey.sharers.get(folder) {
+        if let Some(sharers) = survey.sharers.get(folder) {
             let note = DepartureNote::SharedFolder {
                 folder: folder.to_owned(),
                 sharers: sharers.clone(),
             };
-            self.note_departure(row, note);
+            self.object(row, note);
+        }
+        if let Some(blind_spot) = survey.unread_agent_folders.first() {
+            self.object(row, DepartureNote::LinksUnknown(blind_spot.path.clone()));
+        }
+        if entry
+            .ancestors()
+            .any(|folder| survey.open_to_profiles.contains(folder))
+        {
+            // With dotfiles that is the rule, so it is not worth a question each time.
+            self.note(Note::Departure(
+                row.name().to_owned(),
+                DepartureNote::LinkedFolder,
+            ));
         }
         for agent in row.used_in() {
-            self.note_departure(row, DepartureNote::UsedIn(agent));
+            self.object(row, DepartureNote::UsedIn(agent));
         }
         if let Some(agent) = row.unread_agent {
-            self.note_departure(row, DepartureNote::LogsUnread(agent));
-            self.ask(Question::MoveAnyway(row.name().to_owned()));
+            self.object(row, DepartureNote::LogsUnread(agent));
         }
         if self.shelf.is_tracked(row) {
-            self.note_departure(row, DepartureNote::TrackedByGit);
+            self.object(row, DepartureNote::TrackedByGit);
         }
         if let Some(id) = &row.candidate.plugin {
-            self.note_departure(row, DepartureNote::AlsoPlugin(id.clone()));
+            self.object(row, DepartureNote::AlsoPlugin(id.clone()));
             self.advise(Advice::ReloadPlugins);
+        }
+
+        // The preview names the copy that takes over.
+        let would_wake = |other: &Row| {
+            let leaves_too = other
+                .candidate
+                .entry
+                .as_deref()
+                .is_some_and(|it| together.contains(it));
+            other.outcome.status == Status::Shadowed && !leaves_too
+        };
+        if row.outcome.status.is_live() && self.shelf.namesakes(row).any(would_wake) {
+            self.ask(Question::MoveAnyway(row.name().to_owned()));
         }
     }
 
-    /// Notes the subagents that preload the skill, and the commands that run one of its files.
-    pub(super) fn note_referrers(&mut self, row: &Row, entry: &Path) {
-        let shelf = self.shelf;
-        let resolved = resolved(&shelf.survey, entry);
-        for (referrer, _) in shelf.referrers(row) {
-            match referrer.role {
-                Role::Subagent if referrer.preloads.iter().any(|name| name == row.name()) => {
-                    self.note_departure(row, DepartureNote::Preloaded(referrer.label.clone()));
-                }
-                Role::Hook | Role::StatusLine
-                    if runs_file_in(&referrer.text, &row.candidate, entry, resolved) =>
-                {
-                    let note = DepartureNote::FileIsRun {
-                        by: referrer.label.clone(),
-                        role: referrer.role,
-                        file: referrer.path.clone(),
-                    };
-                    self.note_departure(row, note);
-                    self.ask(Question::MoveAnyway(row.name().to_owned()));
-                }
-                _ => {}
-            }
+    /// Names what mentions the skill, but for the files at and below the paths that go `together` with it.
+    pub(super) fn note_guards(&mut self, row: &Row, together: &HashSet<&Path>) {
+        let guards = guards_outside(self.shelf, row, together);
+        if !guards.is_empty() {
+            self.object(row, DepartureNote::Guarded(guards));
         }
     }
 
@@ -184,12 +129,7 @@ impl Draft<'_> {
             if leaves_too || self.is_vacated(link) {
                 continue;
             }
-            self.note_departure(row, DepartureNote::LinkWillDangle(link.to_owned()));
-            // Such a link is one of Claude Code's own skills, which would stop loading.
-            let roots = &shelf.setup().roots;
-            if roots.iter().any(|root| link.starts_with(&root.dir)) {
-                self.ask(Question::MoveAnyway(row.name().to_owned()));
-            }
+            self.object(row, DepartureNote::LinkWillDangle(link.to_owned()));
         }
     }
 
@@ -197,12 +137,39 @@ impl Draft<'_> {
     pub fn note_exposure_to_git(&mut self, row: &Row, root: &Root) {
         if let Some(exposure) = exposure(&self.shelf.survey, row) {
             let folder = archive::folder(root, row.candidate.kind);
-            self.note_departure(row, DepartureNote::ExposedToGit { folder, exposure });
-            self.ask(Question::MoveAnyway(row.name().to_owned()));
+            self.object(row, DepartureNote::ExposedToGit { folder, exposure });
         }
     }
 
-    fn note_departure(&mut self, row: &Row, note: DepartureNote) {
+    /// Says what speaks against the move, and asks.
+    fn object(&mut self, row: &Row, note: DepartureNote) {
         self.note(Note::Departure(row.name().to_owned(), note));
+        self.ask(Question::MoveAnyway(row.name().to_owned()));
     }
+}
+
+/// What guards `row`, other than the files at and below `leaving`.
+pub fn guards_outside(shelf: &SurveyedShelf, row: &Row, leaving: &HashSet<&Path>) -> Vec<Guard> {
+    let leaves_too = |guard: &Guard| {
+        let Guard::Mentioned(mention) = guard else {
+            return false;
+        };
+        let source = &mention.source;
+        let owners_entry = source
+            .owner
+            .as_ref()
+            .and_then(|owner| owner.entry.as_deref());
+        let mut places = source.file.ancestors().chain(owners_entry);
+        places.any(|place| leaving.contains(place))
+    };
+    shelf
+        .guards(row)
+        .filter(|guard| !leaves_too(guard))
+        .collect()
+}
+
+/// Whether it could be archived with nothing to say against it.
+pub fn is_free_to_move(shelf: &SurveyedShelf, row: &Row) -> bool {
+    let mut draft = Draft::new(shelf);
+    draft.archive(std::slice::from_ref(&row.key)).is_ok() && !draft.has_remarks()
 }

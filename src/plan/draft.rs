@@ -1,6 +1,6 @@
 //! A plan in the making.
 
-use super::{Advice, Note, Plan, PluginCopy, Question, Rejection, Remarks, Summary, SwitchRequest};
+use super::{Advice, Note, Plan, Question, Rejection, Remarks, Summary, SwitchRequest};
 use crate::agent::claude::settings::Settings;
 use crate::change::{Dialect, Step};
 use crate::shelf::Row;
@@ -26,7 +26,7 @@ pub struct Draft<'a> {
     pub to_edit: Option<PathBuf>,
     pub agents: Vec<Agent>,
     pub switches: Vec<SwitchRequest>,
-    plugin_copies: Vec<PluginCopy>,
+
     steps: Vec<Step>,
     remarks: Remarks,
     paths: FxHashMap<PathBuf, PathChange>,
@@ -49,7 +49,7 @@ impl<'a> Draft<'a> {
             to_edit: None,
             agents: Vec::new(),
             switches: Vec::new(),
-            plugin_copies: Vec::new(),
+
             steps: Vec::new(),
             remarks: Remarks::default(),
             paths: FxHashMap::default(),
@@ -65,7 +65,6 @@ impl<'a> Draft<'a> {
             to_edit: self.to_edit,
             agents: self.agents,
             switches: self.switches,
-            plugin_copies: self.plugin_copies,
         }
     }
 
@@ -118,16 +117,6 @@ impl<'a> Draft<'a> {
     pub fn trash(&mut self, path: &Path) {
         self.push(Step::Trash {
             path: path.to_owned(),
-        });
-    }
-
-    /// Says that a step copies `row` to `path`, out of the plugin with this id.
-    pub fn name_plugin_copy(&mut self, plugin: &str, row: &Row, path: PathBuf) {
-        self.plugin_copies.push(PluginCopy {
-            plugin: plugin.to_owned(),
-            name: row.candidate.name.short().to_owned(),
-            original: row.candidate.folder().map(Path::to_owned),
-            path,
         });
     }
 
@@ -189,6 +178,10 @@ impl<'a> Draft<'a> {
     /// A change has one question, so the first stands.
     pub fn ask(&mut self, question: Question) {
         self.remarks.question.get_or_insert(question);
+    }
+
+    pub fn has_remarks(&self) -> bool {
+        self.remarks.question.is_some() || !self.remarks.notes.is_empty()
     }
 
     pub fn advise(&mut self, advice: Advice) {

@@ -8,7 +8,7 @@ pub mod agent_forecast;
 mod archive;
 mod arrange;
 mod create;
-mod detach;
+
 mod draft;
 pub mod effect;
 pub mod fit;
@@ -28,8 +28,7 @@ mod request;
 pub mod review;
 mod settings;
 mod setup;
-mod shell;
-mod siblings;
+
 mod state;
 mod states_mod;
 mod summary;
@@ -42,10 +41,10 @@ mod update;
 #[cfg(test)]
 mod tests;
 
-pub use affects::{Exposure, Tie};
+pub use affects::Exposure;
 pub use arrange::{ArrangeNote, ArrangeRejection, ArrangeRequest, ArrangeSummary, StillInGroup};
 pub use create::entry_path;
-pub use detach::{DetachCause, DetachObstacle};
+
 pub use import::{Import, ImportCounts, RestoreObstacle};
 pub use machine::{MachineNote, MachineRequest, MachineSummary, SetupParts};
 pub use package::{Package, PackageDefect, PackageHashes};
@@ -75,24 +74,11 @@ pub struct Plan {
     pub remarks: Remarks,
     /// A new file that is meant to be edited next.
     pub to_edit: Option<PathBuf>,
-    /// Their records need the files' bytes, so whoever applies the plan adds those.
-    pub plugin_copies: Vec<PluginCopy>,
+
     /// The other agents whose skills it syncs. The preview says what each will have.
     pub agents: Vec<Agent>,
     /// What it means to turn off or on in other agents, which the preview has to bear out.
     pub switches: Vec<SwitchRequest>,
-}
-
-/// A skill or command that a plan copies out of a plugin.
-#[derive(Clone, Debug)]
-pub struct PluginCopy {
-    /// The plugin's id.
-    pub plugin: String,
-    /// Without the plugin's prefix.
-    pub name: String,
-    /// Its folder in the plugin. A command has none.
-    pub original: Option<PathBuf>,
-    pub path: PathBuf,
 }
 
 pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan, Rejection> {

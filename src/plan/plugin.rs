@@ -1,26 +1,30 @@
 //! Switches a plugin on or off.
 
+use std::collections::HashSet;
+
+use super::affects::guards_outside;
 use super::draft::Draft;
+use super::remarks::{DepartureNote, Question};
+use super::review::lowest_safe_state;
 use super::settings::{Assignment, level_for_key};
 use super::{Advice, Note, PluginNote, Reach, Rejection, Summary};
 use crate::agent::claude::plugins::{self, Plugin};
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
 use crate::change::Key;
+use crate::change::Step;
+use crate::env::real;
 use crate::shelf::Row;
-use crate::skill::key::SkillKey;
+use crate::store::decisions::Topic;
 
 impl Draft<'_> {
-    /// `keep` are skills to copy to the user's shelf first.
     pub fn switch_plugin(
         &mut self,
         id: &str,
         on: bool,
         named_level: Option<SettingsLevel>,
-        keep: &[SkillKey],
     ) -> Result<Summary, Rejection> {
         let setup = self.shelf.setup();
         let plugin = setup.plugin(id);
-        let copies = self.detach(id, keep)?;
 
         let level = named_level.unwrap_or_else(|| level_for_key(&self.settings, &[PLUGINS, id]));
         // With no key, a marketplace's plugin is off. A built-in one is on, as is one in the
@@ -37,7 +41,8 @@ impl Draft<'_> {
 
         if let Some(plugin) = plugin {
             if !on && setup.is_on(plugin) {
-                self.note_skills_lost(plugin, keep);
+                self.note_skills_lost(plugin);
+                self.note_what_names_it(plugin);
                 self.note_dependent_plugins(plugin);
             }
             if plugin.has_extras() {
@@ -49,8 +54,54 @@ impl Draft<'_> {
             id: id.to_owned(),
             on,
             reach: Reach::of(level),
-            copies,
         })
+    }
+
+    /// Each original takes the place, the state and the uses of its copy. The rest of the plugin was
+    /// off, so it is turned down. A copy that the user has edited stays, and so does its history.
+    pub fn take_plugin_back(&mut self, id: &str) -> Result<Summary, Rejection> {
+        let shelf = self.shelf;
+        let summary = self.switch_plugin(id, true, None)?;
+        let mut archived = Vec::new();
+        for original in shelf.plugin_rows(id) {
+            let mut copies = shelf.survey.plugin_copies.iter();
+            let copy = copies.find(|copy| {
+                copy.plugin == id && copy.name == original.candidate.name.short() && !copy.is_edited
+            });
+            let mut state = lowest_safe_state(shelf, original);
+            if let Some(copy) = copy.filter(|_| !original.is_subagent()) {
+                let copy = self.row(&copy.key)?;
+                state = copy.outcome.state;
+                self.pass_on_history(copy, &original.identity);
+                // Or the copy would go on inheriting the uses from before it was made.
+                self.push(Step::Record {
+                    topic: Topic::Formerly,
+                    key: copy.identity.to_string(),
+                    value: None,
+                });
+                archived.push(copy.key.clone());
+            } else if original.is_in_use() || original.kept {
+                continue;
+            }
+            self.set_state(std::slice::from_ref(&original.key), state, None)?;
+        }
+        self.archive(&archived)?;
+        Ok(summary)
+    }
+
+    fn note_what_names_it(&mut self, plugin: &Plugin) {
+        let root = real(&plugin.root);
+        let leaving = HashSet::from([root.as_path()]);
+        for row in self.shelf.plugin_rows(&plugin.id) {
+            let guards = guards_outside(self.shelf, row, &leaving);
+            if !guards.is_empty() {
+                self.note(Note::Departure(
+                    row.name().to_owned(),
+                    DepartureNote::Guarded(guards),
+                ));
+                self.ask(Question::TurnOffAnyway(plugin.name.clone()));
+            }
+        }
     }
 
     /// Refuses a change that takes a plugin away from another that stays on. It is asked once all
@@ -98,16 +149,16 @@ impl Draft<'_> {
         }
     }
 
-    fn note_skills_lost(&mut self, plugin: &Plugin, keep: &[SkillKey]) {
+    fn note_skills_lost(&mut self, plugin: &Plugin) {
         let rows: Vec<&Row> = self.shelf.plugin_rows(&plugin.id).collect();
         self.note(Note::Plugin(PluginNote::Cost {
             name: plugin.name.clone(),
-            skills: rows.len(),
+            skills: rows.iter().filter(|row| !row.is_subagent()).count(),
             tokens: rows.iter().map(|row| row.cost.tokens).sum(),
         }));
         let in_use: Vec<Row> = rows
             .into_iter()
-            .filter(|row| row.is_in_use() && !keep.contains(&row.key))
+            .filter(|row| row.is_in_use())
             .cloned()
             .collect();
         if !in_use.is_empty() {

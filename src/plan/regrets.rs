@@ -2,18 +2,15 @@
 
 use super::draft::Draft;
 use super::settings::{Assignment, level_for_key};
-use super::{Rejection, Summary, detach};
+use super::{Rejection, Summary};
 use crate::agent::claude::settings::{OVERRIDES, State};
 use crate::change::{Key, Step};
 use crate::shelf::regrets::{Obstacle, Regret};
-use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
-use indexmap::IndexMap;
 use std::slice;
 
 impl Draft<'_> {
     pub fn bring_back(&mut self, regrets: &[Regret]) -> Result<Summary, Rejection> {
-        let mut by_plugin: IndexMap<(&str, bool), Vec<SkillKey>> = IndexMap::new();
         for regret in regrets {
             let key = slice::from_ref(&regret.key);
             match &regret.obstacle {
@@ -24,19 +21,9 @@ impl Draft<'_> {
                     self.lift_state(&regret.name)?;
                     self.restore(key, &[])?;
                 }
-                Obstacle::PluginOff { id, everywhere } => {
-                    let keys = by_plugin.entry((id, *everywhere)).or_default();
-                    keys.push(regret.key.clone());
+                Obstacle::PluginOff(id) => {
+                    self.switch_plugin(id, true, None)?;
                 }
-            }
-        }
-        for ((id, is_off_everywhere), keys) in by_plugin {
-            // A copy costs one description and not all of the plugin's. But it is there for every
-            // project, so it would be a second one wherever the plugin is on.
-            if is_off_everywhere && self.can_copy_out(id, &keys)? {
-                self.detach(id, &keys)?;
-            } else {
-                self.switch_plugin(id, true, None, &[])?;
             }
         }
         Ok(Summary::BringBack(names_of(regrets)))
@@ -54,13 +41,6 @@ impl Draft<'_> {
             level: level_for_key(&self.settings, &[OVERRIDES, name]),
             level_was_named: false,
         })
-    }
-
-    fn can_copy_out(&self, plugin: &str, keys: &[SkillKey]) -> Result<bool, Rejection> {
-        let rows = self.rows(keys)?;
-        Ok(rows
-            .iter()
-            .all(|row| detach::obstacle(self.shelf, plugin, row, &rows).is_none()))
     }
 
     pub fn leave_down(&mut self, regrets: &[Regret]) -> Summary {

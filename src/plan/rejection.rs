@@ -3,7 +3,7 @@
 use super::SwitchRejection;
 use super::moving::MoveRefusal;
 use super::targets::Ineligible;
-use super::{ArrangeRejection, DetachObstacle, PackageDefect};
+use super::{ArrangeRejection, PackageDefect};
 use crate::agent::claude::settings::SettingsLevel;
 use crate::agent::other::OtherAgent;
 use crate::skill::candidate::{Fault, NameRefusal, Scope};
@@ -46,10 +46,7 @@ pub enum Rejection {
         id: String,
         by: Vec<String>,
     },
-    CannotDetach {
-        plugin: String,
-        obstacle: DetachObstacle,
-    },
+
     /// Something has taken an archived skill's old place.
     OriginTaken {
         name: String,

@@ -1,18 +1,17 @@
 //! What the user should know about a change, beside its steps.
 
-use super::DetachObstacle;
 use super::moving::MoveNote;
 use super::{
     ArrangeNote, Exposure, ImportCounts, MachineNote, PackageDefect, SyncNote, UpdateObstacle,
 };
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
-use crate::agent::claude::referrers::{Label, Role};
 use crate::agent::claude::settings::State;
 use crate::agent::claude::states_mod::ModObstacle;
 use crate::agent::other::OtherAgent;
 use crate::check::Finding;
 use crate::shelf::Row;
+use crate::shelf::mentions::Guard;
 use crate::shelf::powers::Power;
 use crate::skill::candidate::{Kind, Scope};
 use crate::source::bundle::Omission;
@@ -40,6 +39,8 @@ pub enum Question {
     InstallMod,
     /// The state will not be obeyed.
     SaveAnyway,
+    /// Something outside the plugin with this name needs a part of it.
+    TurnOffAnyway(String),
     Trash(Vec<String>),
     Install(Vec<String>),
     Update(Vec<String>),
@@ -114,10 +115,7 @@ pub enum PluginNote {
         plugin: Box<Plugin>,
         on: bool,
     },
-    CopiesStandAlone,
-    /// These were copied too, because a copy names them.
-    SiblingsCopied(Vec<String>),
-    SiblingLeft(DetachObstacle),
+
     /// These plugins cannot load without it.
     Dependents {
         name: String,
@@ -132,13 +130,11 @@ pub enum PluginNote {
 
 #[derive(Clone, Debug)]
 pub enum DepartureNote {
-    Preloaded(Label),
-    /// A command that is set in `file` runs one of the skill's files.
-    FileIsRun {
-        by: Label,
-        role: Role,
-        file: PathBuf,
-    },
+    Guarded(Vec<Guard>),
+    /// This folder of another agent cannot be read, and may hold a link to it.
+    LinksUnknown(PathBuf),
+    /// Its folder is a link, through which profiles that cannot be found may load it too.
+    LinkedFolder,
     LinkWillDangle(PathBuf),
     /// Other agents' folders, the `sharers`, are the same folder as the one that holds it.
     SharedFolder {

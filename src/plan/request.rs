@@ -32,13 +32,14 @@ pub enum Request {
         state: State,
         to: Option<SettingsLevel>,
     },
-    /// `keep` are skills to copy to the user's shelf as the plugin goes off.
+
     Plugin {
         id: String,
         on: bool,
         to: Option<SettingsLevel>,
-        keep: Vec<SkillKey>,
     },
+    /// Turn the plugin with this id back on, in place of the skills that were copied out of it.
+    PluginBack(String),
     /// Set the listing's share of the context window.
     Fraction(f64),
     /// Exempt skills from the review, or with `lift`, stop exempting them.
@@ -91,7 +92,8 @@ impl Draft<'_> {
     pub fn add(&mut self, request: &Request) -> Result<Summary, Rejection> {
         match request {
             Request::State { keys, state, to } => self.set_state(keys, *state, *to),
-            Request::Plugin { id, on, to, keep } => self.switch_plugin(id, *on, *to, keep),
+            Request::Plugin { id, on, to } => self.switch_plugin(id, *on, *to),
+            Request::PluginBack(id) => self.take_plugin_back(id),
             Request::Fraction(fraction) => self.set_fraction(*fraction),
             Request::Keep { keys, lift: false } => self.keep(keys),
             Request::Keep { keys, lift: true } => self.stop_keeping(keys),

@@ -157,7 +157,7 @@ impl Draft<'_> {
     fn note_other_copies(&mut self, row: &Row, level: SettingsLevel) {
         let mut ids = Vec::new();
         for other in self.shelf.namesakes(row) {
-            if other.name() == row.name() {
+            if other.name() == row.name() && other.id() != row.id() {
                 ids.push(other.id());
             }
         }

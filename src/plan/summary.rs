@@ -16,12 +16,11 @@ pub enum Summary {
         state: State,
         reach: Option<Reach>,
     },
-    /// `copies` are the skills that are copied out of the plugin.
+
     SwitchPlugin {
         id: String,
         on: bool,
         reach: Reach,
-        copies: Vec<String>,
     },
     SetFraction {
         fraction: f64,

@@ -15,8 +15,6 @@ pub enum Operation {
     Edit,
     Move,
     Rename,
-    /// Copy a plugin's skill to the user's shelf.
-    CopyOut,
 }
 
 /// A row that an operation cannot act on.
@@ -31,7 +29,6 @@ pub struct Ineligible {
 pub enum Cause {
     /// Its files are those of the plugin with this id.
     InPlugin(String),
-    NotInPlugin,
     Bundled,
     BuiltInSubagent,
     Managed,
@@ -79,11 +76,6 @@ impl Operation {
                 require_own_entry(row, self)?;
                 Ok(())
             }
-            Operation::CopyOut if row.candidate.kind == Kind::Workflow => {
-                Err(self.ruled_out(row, Cause::Workflow))
-            }
-            Operation::CopyOut if row.candidate.scope == Scope::Plugin => Ok(()),
-            Operation::CopyOut => Err(self.ruled_out(row, Cause::NotInPlugin)),
         }
     }
 

@@ -4,7 +4,6 @@ use super::{Request, Selection, Sharing, SyncRequest};
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
 use crate::source::agents::Agent;
 
 /// The two ways to step from one state to another.
@@ -40,18 +39,6 @@ pub fn plugin(shelf: &Shelf, rows: &[&Row], to: Option<SettingsLevel>) -> Option
         id: plugin.id.clone(),
         on: !shelf.setup().is_on(plugin),
         to,
-        keep: Vec::new(),
-    })
-}
-
-/// Copies these skills to the user's shelf, and turns off the plugin of the first.
-pub fn copy_out(shelf: &Shelf, keep: Vec<SkillKey>, to: Option<SettingsLevel>) -> Option<Request> {
-    let id = shelf.row(keep.first()?)?.candidate.plugin.clone()?;
-    Some(Request::Plugin {
-        id,
-        on: false,
-        to,
-        keep,
     })
 }
 

@@ -1,10 +1,13 @@
 //! A skill in plain words, for `show` and the detail pane alike.
 
+use indexmap::IndexSet;
+
 use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::State;
+use crate::agent::transcript::Touch;
 use crate::env::Env;
-use crate::shelf::pointers::{Pointer, PointerSource};
+use crate::shelf::mentions::Guard;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
@@ -60,11 +63,7 @@ impl Shelf {
             facts.push(("Alias", alias.clone()));
         }
         if let Some(surveyed) = surveyed {
-            let pointers = surveyed.pointers(row);
-            if !pointers.is_empty() {
-                let labels = pointers.iter().map(|pointer| pointer.label(self.env()));
-                facts.push(("Named by", some_of(labels)));
-            }
+            facts.extend(self.guard_facts(surveyed.guards(row)));
         }
         let copies: Vec<String> = self
             .namesakes(row)
@@ -88,6 +87,23 @@ impl Shelf {
         let analysis = surveyed.and_then(|surveyed| surveyed.analysis(&row.key));
         facts.extend(self.powers(&row.candidate, analysis));
         facts.extend(self.whereabouts(&row.candidate));
+        facts
+    }
+
+    /// Why a skill must stay callable.
+    pub fn guard_facts(&self, guards: impl Iterator<Item = Guard>) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        let mut labels = IndexSet::new();
+        for guard in guards {
+            if let Guard::Touched(..) = guard {
+                facts.push(("Reached", format!("with no call: {}", guard.clause(self))));
+            } else {
+                labels.insert(guard.label(self));
+            }
+        }
+        if !labels.is_empty() {
+            facts.push(("Named by", some_of(labels)));
+        }
         facts
     }
 
@@ -125,21 +141,50 @@ impl Shelf {
     }
 }
 
-impl Pointer {
-    /// `the Stop hook`, `the skill deploy`.
-    pub fn label(&self, env: &Env) -> String {
-        self.source.label(env)
-    }
-}
-
-impl PointerSource {
-    pub(super) fn label(&self, env: &Env) -> String {
+impl Guard {
+    /// `the skill deploy`, `~/app/CLAUDE.md`.
+    pub fn label(&self, shelf: &Shelf) -> String {
+        let env = shelf.env();
         match self {
-            PointerSource::Referrer(label) => label.text(env),
-            PointerSource::Unread(path) => {
-                format!("perhaps {}, which cannot be read", env.show(path))
+            Guard::Touched(Touch::Opened, _) => "a session that opened its files".to_owned(),
+            Guard::Touched(Touch::Handed, _) => "a hook's output".to_owned(),
+            Guard::Unread(path) => format!("perhaps {}, which cannot be read", env.show(path)),
+            Guard::Mentioned(mention) => match &mention.source.owner {
+                Some(owner) => format!("the {} {}", owner.kind.as_str(), owner.called_name()),
+                None => env.show(&mention.source.file),
+            },
+        }
+    }
+
+    /// `it is named by the skill deploy`.
+    pub fn clause(&self, shelf: &Shelf) -> String {
+        let ago = |at: &crate::time::Time| at.ago(shelf.now());
+        match self {
+            Guard::Touched(Touch::Opened, at) => {
+                format!("a session read or ran its files {}", ago(at))
             }
-            PointerSource::Skill(name) => format!("the skill {name}"),
+            Guard::Touched(Touch::Handed, at) => {
+                format!("a hook handed it to a session {}", ago(at))
+            }
+            Guard::Mentioned(_) | Guard::Unread(_) => {
+                format!("it is named by {}", self.label(shelf))
+            }
+        }
+    }
+
+    /// As `label`, with the file and the line.
+    pub fn place(&self, shelf: &Shelf) -> String {
+        let Guard::Mentioned(mention) = self else {
+            return self.label(shelf);
+        };
+        let place = format!(
+            "{}:{}",
+            shelf.env().show(&mention.source.file),
+            mention.line
+        );
+        match mention.source.owner {
+            Some(_) => format!("{} ({place})", self.label(shelf)),
+            None => place,
         }
     }
 }

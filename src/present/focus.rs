@@ -28,7 +28,11 @@ impl Wanted {
 impl FocusReport {
     /// `Focus on @web · 40 skills user-only here`.
     pub fn sentence(&self) -> String {
-        let sets = what_it_sets(self.user_only.len(), &self.plugins_off);
+        let sets = what_it_sets(
+            self.user_only.len(),
+            self.name_only.len(),
+            &self.plugins_off,
+        );
         format!("Focus on {} · {sets}", self.wanted.text())
     }
 
@@ -58,15 +62,14 @@ impl FocusReport {
     }
 }
 
-/// `40 skills user-only and the plugin big@market off here`.
-pub fn what_it_sets(skills: usize, plugins: &[String]) -> String {
-    let skills = count(skills, "skill");
-    match plugins {
-        [] => format!("{skills} user-only here"),
-        [id] => format!("{skills} user-only and the plugin {id} off here"),
-        _ => format!(
-            "{skills} user-only and {} off here",
-            count(plugins.len(), "plugin")
-        ),
+/// `40 skills user-only and 3 name-only here`.
+pub fn what_it_sets(user_only: usize, name_only: usize, plugins: &[String]) -> String {
+    let mut parts = vec![format!("{} user-only", count(user_only, "skill"))];
+    if name_only > 0 {
+        parts.push(format!("{name_only} name-only"));
     }
+    if !plugins.is_empty() {
+        parts.push(format!("{} off", count(plugins.len(), "plugin")));
+    }
+    format!("{} here", some_of(parts))
 }

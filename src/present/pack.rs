@@ -39,21 +39,21 @@ impl PackTotals {
         format!("A plugin with {skills}.")
     }
 
-    /// A skill that is neither in use nor unused is off, or has not been watched for long enough.
+    /// A skill that is neither in use nor unused is turned down or kept, or has not been watched for long enough.
     pub fn how_much_is_used(&self) -> String {
         if self.in_use == self.size() {
             return "All are in use.".to_owned();
         }
-        if self.unused == self.size() {
+        if self.waste == self.size() {
             return "None is in use.".to_owned();
         }
-        match (self.in_use, self.unused) {
+        match (self.in_use, self.waste) {
             (0, 0) => "No recent use is known.".to_owned(),
             (0, unused) => format!("{} unused.", that_many_are(unused)),
             (in_use, 0) => format!("{} in use.", that_many_are(in_use)),
             (in_use, unused) => {
                 format!(
-                    "{} in use, {} not.",
+                    "{} in use, {} unused.",
                     that_many_are(in_use),
                     that_many_are(unused)
                 )

@@ -2,6 +2,7 @@
 
 use crate::agent::transcript::Flaw;
 use crate::env::Env;
+use crate::shelf::inputs::Inputs;
 use crate::usage::history::others::AgentHistory;
 use crate::usage::scan::FolderReport;
 use crate::words::count;
@@ -26,6 +27,22 @@ pub fn warnings(env: &Env, report: &FolderReport) -> Vec<String> {
         ));
     }
     warnings
+}
+
+/// `None` if Claude Code's transcripts have none within the window.
+pub fn unreadable_records(inputs: &Inputs) -> Option<String> {
+    let times = inputs.history.unreadable.iter().copied();
+    let recent: Vec<_> = times.filter(|at| *at >= inputs.window()).collect();
+    let last = recent.iter().max()?;
+    let records = match recent.len() {
+        1 => "1 record that looks like a use".to_owned(),
+        number => format!("{number} records that look like uses"),
+    };
+    Some(format!(
+        "Claude Code's transcripts have {records} and cannot be read, the last on {}. \
+         Nothing is called unused on the strength of the time until then",
+        last.day(inputs.now)
+    ))
 }
 
 /// `None` if all of the agent's logs were read.

@@ -3,7 +3,6 @@
 use crate::agent::claude::budget::{BUDGET_VAR, BudgetSource};
 use crate::agent::claude::model::ModelSource;
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::referrers::Label;
 use crate::env::Env;
 use crate::words::{count, some_of};
 use std::fmt;
@@ -36,21 +35,6 @@ impl fmt::Display for BudgetSource {
             write!(out, "{percent}% of a 1M window")
         } else {
             write!(out, "{percent}% of a {}K window", window_tokens / 1e3)
-        }
-    }
-}
-
-impl Label {
-    /// `the Stop hook`, `the subagent writer of ~/api`.
-    pub fn text(&self, env: &Env) -> String {
-        match self {
-            Label::Hook(event) => format!("the {event} hook"),
-            Label::StatusLine => "the status line".to_owned(),
-            Label::Subagent(name) => format!("the subagent {name}"),
-            Label::Memory(path) => env.show(path),
-            Label::InProject { label, project } => {
-                format!("{} of {}", label.text(env), env.show(project))
-            }
         }
     }
 }

@@ -155,10 +155,17 @@ impl Answer {
             Observation::WinsOver(ids) => format!("it runs in place of {}", some_of(ids)),
             Observation::Hindered(reason) => reason.text(env),
             Observation::Barred(obstacle) => obstacle.text(env),
-            Observation::Listing { obstacle, record } => {
-                let now = match obstacle {
-                    Some(reason) => reason.text(env),
-                    None => holding(Condition::Described).to_owned(),
+            Observation::Listing {
+                obstacle,
+                cut_at,
+                record,
+            } => {
+                let now = match (obstacle, cut_at) {
+                    (Some(reason), _) => reason.text(env),
+                    (None, Some(cap)) => {
+                        format!("it is listed, but its description is cut at {cap} characters")
+                    }
+                    (None, None) => holding(Condition::Described).to_owned(),
                 };
                 now + &sent(*record)
             }

@@ -281,7 +281,7 @@ impl Tag {
                 .is_some_and(|pack| pack.name.to_lowercase().starts_with(value)),
             Tag::Is(value) => {
                 let asks_for = |word: &str| word.starts_with(value);
-                (asks_for("unused") && row.is_unused())
+                (asks_for("unused") && row.is_waste())
                     || (asks_for("used") && row.is_in_use())
                     || (asks_for("never") && row.last.is_none())
                     || (asks_for("kept") && row.kept)

@@ -27,16 +27,20 @@ pub struct Focus {
     pub wanted: Wanted,
     /// The skills that it made user-only, by name.
     pub skills: BTreeMap<String, Option<Value>>,
-    /// The plugins that it turned off, by id.
+    /// Those that it made name-only, since they must stay callable.
+    #[serde(default)]
+    pub name_only: BTreeMap<String, Option<Value>>,
+    /// The plugins that a focus of release 0.2 turned off, by id.
     pub plugins: BTreeMap<String, Option<Value>>,
-    /// The other names and ids that were there at the time. Whatever is in none of the three is newer.
+    /// The other names and ids that were there at the time. Whatever is in none of these is newer.
     pub passed_over: BTreeSet<String>,
 }
 
-/// One of the two kinds of key that a focus sets.
+/// One of the kinds of key that a focus sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Switch {
-    Skill,
+    UserOnly,
+    NameOnly,
     Plugin,
 }
 
@@ -46,18 +50,19 @@ pub struct FocusReport {
     pub wanted: Wanted,
     /// The names and the ids whose keys are still as it set them.
     pub user_only: Vec<String>,
+    pub name_only: Vec<String>,
     pub plugins_off: Vec<String>,
     /// The skills that came after it, and are listed although it does not select them.
     pub newer: Vec<String>,
 }
 
 impl Switch {
-    pub const ALL: [Switch; 2] = [Switch::Skill, Switch::Plugin];
+    pub const ALL: [Switch; 3] = [Switch::UserOnly, Switch::NameOnly, Switch::Plugin];
 
     /// The map in the settings that holds these keys.
     pub fn map(self) -> &'static str {
         match self {
-            Switch::Skill => OVERRIDES,
+            Switch::UserOnly | Switch::NameOnly => OVERRIDES,
             Switch::Plugin => PLUGINS,
         }
     }
@@ -65,7 +70,8 @@ impl Switch {
     /// The value that a focus gives them.
     pub fn value(self) -> Value {
         match self {
-            Switch::Skill => State::UserInvocableOnly.as_str().into(),
+            Switch::UserOnly => State::UserInvocableOnly.as_str().into(),
+            Switch::NameOnly => State::NameOnly.as_str().into(),
             Switch::Plugin => false.into(),
         }
     }
@@ -79,25 +85,27 @@ impl Switch {
 impl Focus {
     pub fn keys(&self, switch: Switch) -> &BTreeMap<String, Option<Value>> {
         match switch {
-            Switch::Skill => &self.skills,
+            Switch::UserOnly => &self.skills,
+            Switch::NameOnly => &self.name_only,
             Switch::Plugin => &self.plugins,
         }
     }
 
-    fn knows(&self, subject: &str) -> bool {
-        self.skills.contains_key(subject)
-            || self.plugins.contains_key(subject)
-            || self.passed_over.contains(subject)
+    /// Release 0.2 knew a plugin's skills by the plugin's id.
+    fn knows(&self, row: &Row) -> bool {
+        let mut subjects = [row.name()]
+            .into_iter()
+            .chain(row.candidate.plugin.as_deref());
+        subjects.any(|subject| {
+            let is_set = |switch: &Switch| self.keys(*switch).contains_key(subject);
+            Switch::ALL.iter().any(is_set) || self.passed_over.contains(subject)
+        })
     }
 }
 
-/// The name or the plugin's id by which a focus goes for this row. `None` if it never touches it.
-pub fn subject(row: &Row) -> Option<&str> {
-    match row.candidate.scope {
-        Scope::User => Some(row.name()),
-        Scope::Plugin => row.candidate.plugin.as_deref(),
-        _ => None,
-    }
+/// Whether a focus may turn this row down: it is a skill that loads in every project.
+pub fn is_subject(row: &Row) -> bool {
+    matches!(row.candidate.scope, Scope::User | Scope::Plugin) && !row.is_subagent()
 }
 
 impl Shelf {
@@ -128,7 +136,7 @@ impl Shelf {
         let wanted = self.wanted_keys(&focus.wanted);
         let mut newer = Vec::new();
         for row in &self.rows {
-            let is_new = subject(row).is_some_and(|subject| !focus.knows(subject));
+            let is_new = is_subject(row) && !focus.knows(row);
             if is_new && row.outcome.status.in_listing() && !row.kept && !wanted.contains(&row.key)
             {
                 newer.push(row.name().to_owned());
@@ -136,7 +144,8 @@ impl Shelf {
         }
         Some(FocusReport {
             wanted: focus.wanted.clone(),
-            user_only: still_set(Switch::Skill),
+            user_only: still_set(Switch::UserOnly),
+            name_only: still_set(Switch::NameOnly),
             plugins_off: still_set(Switch::Plugin),
             newer,
         })

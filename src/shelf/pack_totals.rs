@@ -3,8 +3,10 @@
 use super::credit::WEEKS;
 use super::pack::Pack;
 use super::{Row, Shelf};
+use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::State;
+use crate::agent::claude::transcript::plugin_calls;
 use crate::skill::candidate::Scope;
 use crate::skill::text::collation_key;
 use crate::time::Time;
@@ -27,10 +29,10 @@ pub struct PackTotals {
     pub uses_here: usize,
     pub last: Option<Time>,
     pub weeks: [usize; WEEKS],
-    // These five count rows.
+    // These four count rows.
     pub subagents: usize,
     pub in_use: usize,
-    pub unused: usize,
+
     pub waste: usize,
     pub dropped: usize,
     pub(super) collation: Vec<u8>,
@@ -50,7 +52,7 @@ impl PackTotals {
             weeks: [0; WEEKS],
             subagents: 0,
             in_use: 0,
-            unused: 0,
+
             waste: 0,
             dropped: 0,
             collation: collation_key(&pack.name),
@@ -72,7 +74,7 @@ impl PackTotals {
         }
         self.subagents += usize::from(row.is_subagent());
         self.in_use += usize::from(row.is_in_use());
-        self.unused += usize::from(row.is_unused());
+
         self.waste += usize::from(row.is_waste());
         self.dropped += usize::from(row.outcome.status == Status::Dropped);
     }
@@ -99,6 +101,14 @@ impl PackTotals {
 }
 
 impl Shelf {
+    /// Whether one of the plugin's MCP servers was called within the window.
+    pub fn is_server_in_use(&self, plugin: &Plugin) -> bool {
+        let mut calls = self.inputs.history.plugin_calls.iter();
+        calls.any(|call| {
+            call.at >= self.inputs.window() && plugin_calls::is_to_server_of(call, &plugin.name)
+        })
+    }
+
     /// Every pack, in the order of its first row.
     pub fn pack_totals(&self) -> Vec<PackTotals> {
         let mut by_pack: IndexMap<&Pack, PackTotals, FxBuildHasher> = IndexMap::default();

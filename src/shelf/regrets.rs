@@ -37,11 +37,8 @@ pub enum Obstacle {
     Off,
     /// The model called it, and only the user may.
     UserOnly,
-    /// The plugin with this id is off, for all projects or for this one.
-    PluginOff {
-        id: String,
-        everywhere: bool,
-    },
+    /// The plugin with this id is off.
+    PluginOff(String),
     Archived,
 }
 
@@ -106,9 +103,9 @@ fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
         return None;
     }
     let everywhere = level == SettingsLevel::User;
-    let obstacle = obstacle_of(shelf, row, everywhere)?;
+    let obstacle = obstacle_of(shelf, row)?;
     let key = match &obstacle {
-        Obstacle::PluginOff { id, .. } => Key::within(PLUGINS, id),
+        Obstacle::PluginOff(id) => Key::within(PLUGINS, id),
         _ => Key::within(OVERRIDES, row.name()),
     };
     let since = shelf.inputs.recent_changes.key_written(file, &key);
@@ -129,7 +126,7 @@ fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
     })
 }
 
-fn obstacle_of(shelf: &Shelf, row: &Row, everywhere: bool) -> Option<Obstacle> {
+fn obstacle_of(shelf: &Shelf, row: &Row) -> Option<Obstacle> {
     match row.outcome.reason.as_ref()? {
         Reason::Overridden {
             state: State::Off, ..
@@ -139,8 +136,7 @@ fn obstacle_of(shelf: &Shelf, row: &Row, everywhere: bool) -> Option<Obstacle> {
             ..
         } => Some(Obstacle::UserOnly),
         Reason::PluginOff { id, .. } if !has_working_copy(shelf, row) => {
-            let id = id.clone();
-            Some(Obstacle::PluginOff { id, everywhere })
+            Some(Obstacle::PluginOff(id.clone()))
         }
         _ => None,
     }

@@ -100,6 +100,7 @@ impl Row {
         }
     }
 
+    /// By the history alone. What users are told is unused is `is_waste`.
     pub fn is_unused(&self) -> bool {
         self.verdict == Verdict::Unused
     }

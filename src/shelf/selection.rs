@@ -19,7 +19,7 @@ pub struct Selection {
 impl Selection {
     pub fn includes(&self, row: &Row) -> bool {
         self.includes_scope(row.candidate.scope)
-            && (row.is_unused() || !self.only_unused)
+            && (row.is_waste() || !self.only_unused)
             && (row.kept || !self.only_kept)
     }
 

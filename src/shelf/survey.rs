@@ -1,9 +1,10 @@
 //! What lies around the skills: their other files, who points at them, git, locks and other agents.
 
+use super::mentions::Mentions;
 use super::{Row, Shelf};
 use crate::agent::claude::discovery::Stray;
+use crate::agent::claude::memory::MemoryFile;
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::referrers::Referrer;
 use crate::agent::other::OtherAgent;
 use crate::agent::switch::Configs;
 use crate::disk::BlindSpot;
@@ -17,21 +18,21 @@ use crate::source::git::{GitError, GitStatus};
 use crate::source::installs::{InstallLock, LockEntry};
 use crate::time::Time;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fmt;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::LazyLock;
 
 /// What takes too long to read before the list is shown.
 #[derive(Debug)]
 pub struct Survey {
     /// By row key, for archived skills too.
     pub analyses: HashMap<SkillKey, SkillAnalysis>,
-    /// For each name on the shelf, the keys of the rows that mention it.
-    pub mentioned: HashMap<String, Vec<SkillKey>>,
-    /// Each with the words in it that may be names.
-    pub referrers: Vec<(Referrer, HashSet<String>)>,
-    /// The same, of the other projects in the history.
-    pub referrers_elsewhere: Vec<(Referrer, HashSet<String>)>,
+    pub mentions: OnDemand<Mentions>,
+    /// Those that a session here starts with.
+    pub memory: Vec<MemoryFile>,
+    pub plugin_copies: Vec<PluginCopy>,
     /// Files that look like skills, in places where Claude Code does not look.
     pub strays: Vec<(Stray, Candidate)>,
     /// The folders of the skills that lie too deep, in folders that hold nothing else.
@@ -62,11 +63,40 @@ pub struct Survey {
     pub installs: BTreeSet<String>,
     pub project_locks: Vec<InstallLock>,
     pub drifts: Vec<Drift>,
-    /// Subagents, rules and memory files that could not be read. They may name any skill.
-    pub unread_referrers: Vec<BlindSpot>,
+
     /// Other agents' folders that could not be read. They may link to any skill.
     pub unread_agent_folders: Vec<BlindSpot>,
     pub unread_archives: Vec<BlindSpot>,
+}
+
+/// A part of the survey that is read when it is first asked for, since few commands need it.
+pub struct OnDemand<T>(LazyLock<T, Box<dyn FnOnce() -> T + Send>>);
+
+impl<T> OnDemand<T> {
+    pub fn new(read: impl FnOnce() -> T + Send + 'static) -> OnDemand<T> {
+        OnDemand(LazyLock::new(Box::new(read)))
+    }
+
+    pub fn get(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> fmt::Debug for OnDemand<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("OnDemand")
+    }
+}
+
+/// A skill that release 0.2 copied out of a plugin.
+#[derive(Clone, Debug)]
+pub struct PluginCopy {
+    pub key: SkillKey,
+    /// The plugin's id, and the name in it without the prefix.
+    pub plugin: String,
+    pub name: String,
+    /// True too if that cannot be told.
+    pub is_edited: bool,
 }
 
 /// Links, by each path that they pass through.

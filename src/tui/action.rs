@@ -46,7 +46,6 @@ pub enum Action {
     Keep,
     New,
     Fold,
-    CopyOut,
     Why,
     Rename,
     MoveTo(Scope),
@@ -70,10 +69,8 @@ pub enum Action {
     // In an overlay.
     Choose(Choice),
     Cards,
-    TakeRest,
     Tick,
     Accept,
-    Decline,
 }
 
 /// What can be done to groups and to the project's focus.

@@ -28,6 +28,12 @@ impl Home {
         )
     }
 
+    /// A personal subagent.
+    pub fn subagent(&self, name: &str) -> &Home {
+        let text = format!("---\nname: {name}\ndescription: Looks at things.\n---\nLook.\n");
+        self.write(&format!("~/agents/{name}.md"), text)
+    }
+
     pub fn settings(&self, value: Value) -> &Home {
         self.write("~/settings.json", format!("{value:#}\n"))
     }

@@ -47,7 +47,7 @@ LINES = """\
 --demo check
 --demo review
 --demo fit --dry-run --budget 9000 --except deploy --raise
---demo plugin off papers --keep pdf --to user --dry-run
+--demo plugin off papers --to user --dry-run
 --demo index
 -C . --add-dir ../home/kit list --kept
 show nothing

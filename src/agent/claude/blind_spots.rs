@@ -48,31 +48,6 @@ pub fn in_setup(
     search.found
 }
 
-/// Among the subagents, rules and memory files here and in other projects, any of which may name a
-/// skill. The settings here are reported as they are loaded.
-pub fn in_referrers(view: &View, here: &[Arc<Root>], elsewhere: &[Arc<Root>]) -> Vec<BlindSpot> {
-    let mut search = Search::new(view);
-    for root in elsewhere {
-        for name in super::referrers::PROJECT_SETTINGS {
-            merge(&mut search.found, view.blind_file(&root.dir.join(name)));
-        }
-    }
-    for root in here.iter().chain(elsewhere) {
-        if root.nested.is_some() {
-            continue;
-        }
-        let mut files = super::referrers::memory_files(root);
-        search.tree(&root.dir.join("rules"));
-        files.extend(search.tree(&root.dir.join("agents")));
-        for file in files {
-            if let Some(blind_spot) = view.blind_file(&file) {
-                search.add(blind_spot);
-            }
-        }
-    }
-    search.found
-}
-
 /// Adds those of `more` that do not lie in one that is `known`.
 pub fn merge(known: &mut Vec<BlindSpot>, more: impl IntoIterator<Item = BlindSpot>) {
     for blind_spot in more {

@@ -255,8 +255,6 @@ pub struct PluginCall {
 pub enum PluginPart {
     Subagent,
     Server,
-    /// The ledger has none of these, because a workflow's calls are the uses of its own row.
-    Workflow,
 }
 
 /// Something wrong with a file, which may have hidden a use.

@@ -53,7 +53,6 @@ enum Wish {
     Restore(Index),
     New(&'static str, Scope),
     Plugin(Index, bool),
-    CopyOut(Index),
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +75,6 @@ fn wish() -> impl Strategy<Value = Wish> {
         1 => (select(vec!["fresh", "notes", "lint"]), select(scopes))
             .prop_map(|(name, scope)| Wish::New(name, scope)),
         1 => (index(), any::<bool>()).prop_map(|(plugin, on)| Wish::Plugin(plugin, on)),
-        1 => index().prop_map(Wish::CopyOut),
     ]
 }
 
@@ -120,21 +118,7 @@ fn request(shelf: &SurveyedShelf, wish: &Wish) -> Option<Request> {
             id: pick(index, shelf.setup().plugins.iter())?.id.clone(),
             on: *on,
             to: None,
-            keep: Vec::new(),
         },
-        Wish::CopyOut(index) => {
-            let of_plugins = shelf
-                .rows
-                .iter()
-                .filter(|row| row.candidate.scope == Scope::Plugin);
-            let row = pick(index, of_plugins)?;
-            Request::Plugin {
-                id: row.candidate.plugin.clone()?,
-                on: false,
-                to: None,
-                keep: vec![row.key.clone()],
-            }
-        }
     })
 }
 

@@ -68,7 +68,7 @@ impl<'a> DemoSession<'a> {
             uses: Vec::new(),
             refused: Vec::new(),
         };
-        for row in &shelves[session.project].rows {
+        for row in shelves[session.project].skills() {
             let Some(skill) = sample.skill_of(row) else {
                 continue;
             };
@@ -96,7 +96,7 @@ impl<'a> DemoSession<'a> {
     }
 
     pub fn transcript(&self, sample: &Sample, shelf: &Shelf) -> String {
-        let mut records = vec![self.listing_record(sample, shelf)];
+        let mut records = vec![self.listing_record(sample, shelf), subagents_record(shelf)];
         for used in &self.uses {
             records.extend(used.records(self.number));
         }
@@ -159,6 +159,12 @@ impl DemoUse<'_> {
             .push(json!({ "type": "user", "parentUuid": id, "isMeta": true, "message": message }));
         records
     }
+}
+
+fn subagents_record(shelf: &Shelf) -> Value {
+    let names: Vec<&str> = shelf.subagents().iter().map(Row::called_name).collect();
+    let listing = json!({ "type": "agent_listing_delta", "addedTypes": names });
+    json!({ "type": "attachment", "attachment": listing })
 }
 
 /// The model's call of a skill, and the answer to it.

@@ -1,8 +1,8 @@
 //! Finds the lines in a skill's own files that name it, and that its move will make wrong.
 
+use crate::app::survey::mentions::is_whole_word;
 use crate::disk;
 use crate::plan::moving::Route;
-use crate::skill::references;
 use crate::source::bundle::Bundle;
 use std::path::PathBuf;
 
@@ -18,10 +18,6 @@ pub fn stale_lines(route: &Route) -> Vec<(PathBuf, usize)> {
     }
     let mut found = Vec::new();
     for file in files {
-        // For a rename, the plan searches the skill's main text along with all others.
-        if route.is_rename() && file == route.old_file() {
-            continue;
-        }
         let Ok(Some(text)) = disk::text(&file, TEXT_LIMIT) else {
             continue;
         };
@@ -38,7 +34,10 @@ fn is_stale(line: &str, route: &Route) -> bool {
         return false;
     }
     if route.is_rename() {
-        return references::mentions(line).contains(name);
+        // The rename itself rewrites the `name` field.
+        let bytes = line.as_bytes();
+        let is_mention = |(start, _)| is_whole_word(&bytes[..start], &bytes[start + name.len()..]);
+        return !line.starts_with("name:") && line.match_indices(name).any(is_mention);
     }
     line.contains(&format!(".claude/{}/{name}/", route.before.kind.folder()))
 }

@@ -35,6 +35,22 @@ impl App {
             }
         }
 
+        // An agent that is not known here most likely keeps its skills as the known ones do.
+        let env = &self.env;
+        for top in [
+            &env.home,
+            &env.home.join(".config"),
+            self.inputs.setup.project(),
+        ] {
+            for folder in disk::children(top).iter().map(|it| it.join("skills")) {
+                if !agent_folders.contains(&folder)
+                    && !own_folders.iter().any(|own| is_same_folder(own, &folder))
+                {
+                    paths.extend(disk::children(&folder));
+                }
+            }
+        }
+
         let mut links = Links::default();
         for path in paths {
             links.add(&path, hops(&path));

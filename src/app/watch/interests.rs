@@ -67,9 +67,7 @@ fn config_paths(app: &App) -> Vec<PathBuf> {
         paths.push(layer.path.clone());
     }
     if let Some(survey) = &app.last_survey {
-        for (referrer, _) in &survey.referrers {
-            paths.push(referrer.path.clone());
-        }
+        paths.extend(survey.memory.iter().map(|file| file.path.clone()));
     }
     paths
 }

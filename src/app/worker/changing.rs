@@ -2,9 +2,13 @@
 
 use super::thread::Worker;
 use crate::app::jobs::{Confirmation, Report};
+use crate::app::ledger::Ledger;
 use crate::change::{Edit, Writer, purge, trash};
+use crate::plan::Batch;
 use crate::plan::Request;
+use crate::plan::review::{self, Cleanup};
 use crate::present::preview::Preview;
+use crate::usage::scan::ScanProgress;
 use anyhow::Result;
 
 impl Worker {
@@ -24,13 +28,31 @@ impl Worker {
         let must_ask = match confirmation {
             Confirmation::Confirm => true,
             Confirmation::Plain | Confirmation::Continues => preview.plan.question.is_some(),
-            Confirmation::Agreed => false,
         };
         if must_ask {
             self.reports.send(Report::Ask(preview));
             return Ok(());
         }
         self.apply(preview, continues)
+    }
+
+    /// A plan can lie open for hours. If the disk or the logs now give other advice, it is not applied.
+    pub(super) fn apply_plan(&mut self, plan: &Cleanup) -> Result<()> {
+        let mut ledger = Ledger::open(self.app.env.clone(), true)?;
+        let history = ledger.refresh(&self.app.transcript_folders(), &ScanProgress::default())?;
+        self.app.take_scan(history, &mut ledger)?;
+        self.reload()?;
+
+        let shelf = self.shelf()?;
+        if plan.is_made_of(&review::cards(shelf)) {
+            return self.make(&plan.request(), Confirmation::Plain);
+        }
+        let fit = match plan.batch {
+            Batch::Review => None,
+            Batch::Fit => Some(self.app.propose_fit(shelf, None, &[])?),
+        };
+        self.reports.send(Report::PlanChanged(shelf.clone(), fit));
+        Ok(())
     }
 
     pub(super) fn apply(

@@ -154,6 +154,7 @@ impl Worker {
                 let request = self.app.install_request(packages, scope)?;
                 self.make(&request, Confirmation::Plain)?;
             }
+            Job::ApplyPlan(plan) => self.apply_plan(&plan)?,
             Job::Apply(preview) => self.apply(preview, None)?,
             Job::Preview(number, request) => self.preview(number, &request),
             Job::ProposeFit => {
@@ -247,6 +248,8 @@ impl Worker {
             None => Report::Shelf(shelf),
         });
         let survey = self.app.survey()?;
+        // The screen's thread must not be the first to ask.
+        survey.mentions.get();
         self.publish(survey);
 
         let entries = journal::entries(&mut self.app.decisions()?)?;

@@ -89,6 +89,7 @@ pub enum Observation {
     /// With no `obstacle`, the description is in the listing now.
     Listing {
         obstacle: Option<Reason>,
+        cut_at: Option<usize>,
         record: SentRecord,
     },
     Calls(Calls),

@@ -77,12 +77,18 @@ impl Calls {
 /// When skillshelf last wrote the skill's state or its plugin's switch, or put it in its place.
 fn last_mended(shelf: &Shelf, row: &Row) -> Option<Time> {
     let changes = &shelf.inputs.recent_changes;
-    let key = match &row.candidate.plugin {
-        Some(id) => Key::within(PLUGINS, id),
-        None => Key::within(OVERRIDES, row.name()),
-    };
+    let mut keys = vec![Key::within(OVERRIDES, row.name())];
+    keys.extend(
+        row.candidate
+            .plugin
+            .iter()
+            .map(|id| Key::within(PLUGINS, id)),
+    );
     let layers = shelf.setup().settings.layers.iter();
-    let written = layers.filter_map(|layer| changes.key_written(&layer.path, &key));
+    let written = layers.flat_map(|layer| {
+        keys.iter()
+            .filter_map(|key| changes.key_written(&layer.path, key))
+    });
     let places = [&row.candidate.entry, &row.candidate.path]
         .into_iter()
         .flatten();

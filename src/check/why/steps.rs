@@ -79,8 +79,19 @@ fn described(shelf: &Shelf, row: &Row, obstacle: Option<&Reason>) -> Observation
     }
     Observation::Listing {
         obstacle: obstacle.cloned(),
+        cut_at: cut_at(shelf, row),
         record: SentRecord::of(shelf, row),
     }
+}
+
+/// The cap on descriptions, if this one is longer.
+fn cut_at(shelf: &Shelf, row: &Row) -> Option<usize> {
+    let cap = shelf.listing.budget.cap;
+    let doc = row.candidate.doc.as_ref()?;
+    if row.is_subagent() || doc.summary().units <= cap {
+        return None;
+    }
+    Some(cap)
 }
 
 fn well_described(row: &Row) -> Observation {

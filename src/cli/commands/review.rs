@@ -1,12 +1,14 @@
 //! `review`: the whole clean-up as one plan, on the screen, printed, or applied.
 
+use crate::cli::args::SettingsFile;
 use crate::cli::args::WriteOptions;
 use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
+use crate::plan::review::LineSubject;
 use crate::plan::review::{self, Card, Cleanup};
 use crate::present::json::review::{ReviewJson, ReviewOutcome};
-use crate::present::plan::cleanup::{NOTHING_TO_REVIEW, SIZES_IN_FULL};
+use crate::present::plan::cleanup::NOTHING_TO_REVIEW;
 use crate::shelf::survey::SurveyedShelf;
 use crate::words::tokens;
 use anyhow::Result;
@@ -16,6 +18,12 @@ pub struct Args {
     /// Print the evidence for each skill and plugin too
     #[arg(long)]
     cards: bool,
+    /// Archive the unused skills that nothing refers to, in place of turning them down
+    #[arg(long)]
+    archive: bool,
+    /// The settings file for the states. By default local for a project's skills, else user
+    #[arg(long)]
+    to: Option<SettingsFile>,
     #[command(flatten)]
     write: WriteOptions,
 }
@@ -23,7 +31,8 @@ pub struct Args {
 pub fn run(session: &Session, args: Args) -> Result<Output> {
     let write = args.write;
     let applies = write.yes || write.dry_run;
-    if !applies && !args.cards && session.is_interactive() {
+    let is_plain = !args.cards && !args.archive && args.to.is_none();
+    if !applies && is_plain && session.is_interactive() {
         return session.open_review_screen();
     }
     if applies {
@@ -32,8 +41,15 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let mut app = session.scan_for(write)?;
     let shelf = app.surveyed_shelf()?;
     let cards = review::cards(&shelf);
-    let cleanup = Cleanup::review(&shelf, cards.clone());
-    let preview = app.preview(&shelf, &cleanup.request(&shelf));
+    let mut cleanup = if args.archive {
+        Cleanup::archiving(&shelf, cards.clone())
+    } else {
+        Cleanup::review(&shelf, cards.clone())
+    };
+    if let Some(file) = args.to {
+        cleanup.save_to(file.into());
+    }
+    let preview = app.preview(&shelf, &cleanup.request());
 
     let mut out = Output::default();
     if args.cards {
@@ -49,8 +65,9 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         Ok(preview) => {
             if cleanup.has_ticks() {
                 out.lines(cleanup.legend());
-                out.line(preview.effect.headline());
-                out.line("`skillshelf review --yes` applies the ticked lines, as one change.");
+                out.lines(&preview.plan.notes);
+                out.line(cleanup.headline(&preview.effect));
+                out.line("Add --yes to apply the ticked lines, as one change.");
             }
             ReviewOutcome::promised(&preview.effect)
         }
@@ -71,15 +88,19 @@ fn show_lines(shelf: &SurveyedShelf, cleanup: &Cleanup, out: &mut Output) {
     }
     let rows = cleanup.lines.iter().map(|line| {
         [
-            format!("{} {}", line.tick(), line.title(shelf)),
+            format!("{} {}", line.tick(), line.title()),
             line.text(shelf),
-            tokens(line.tokens()),
+            tokens(line.tokens(shelf)),
         ]
     });
     out.table([Left("Plan"), Left(""), Right("Size")], rows);
     out.line("");
-    if shelf.listing.dropped().next().is_some() {
-        out.line(SIZES_IN_FULL);
+    let locked = cleanup
+        .lines
+        .iter()
+        .filter(|line| line.subject == LineSubject::Locked);
+    for line in locked {
+        out.lines(line.explanation(shelf));
     }
 }
 

@@ -71,7 +71,7 @@ fn status(env: Env, agent: Option<OtherAgent>, args: &Args) -> Result<Output> {
     let mut session_start = shelf.session_start(None);
     if !args.statusline {
         session_start.memory = memory::tokens(shelf.setup(), shelf.listing.budget.tokenizer);
-            }
+    }
     // A prompt that runs it has one line too.
     if !args.statusline && io::stdout().is_terminal() {
         out.line(session_start.sentence());

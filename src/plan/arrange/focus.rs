@@ -1,16 +1,23 @@
 //! Sets a project's focus in its local settings, and takes it back.
 
-use super::unwanted::Unwanted;
 use super::{ArrangeNote, ArrangeRejection, ArrangeSummary};
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{Layer, SettingsLevel};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS, Settings, State};
 use crate::change::{Dialect, Key, Step};
 use crate::plan::draft::Draft;
+use crate::plan::review::lowest_safe_state;
 use crate::plan::settings::Assignment;
 use crate::plan::{Note, Rejection};
-use crate::shelf::focus::{Focus, Switch, Wanted, subject};
+use crate::shelf::focus::is_subject;
+use crate::shelf::focus::{Focus, Switch, Wanted};
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
-use std::collections::BTreeMap;
 
 /// A key that an earlier focus set, and that nobody has changed since.
 struct OwnKey<'a> {
@@ -40,50 +47,76 @@ impl<'a> Draft<'a> {
                 key.before.clone(),
             );
         }
-        let unwanted = Unwanted::find(shelf, &unfocused, wanted);
-        let value_before = |switch: Switch, name: &&str| {
-            let file = unfocused.file(SettingsLevel::Local);
-            let value = file.and_then(|file| file.get(&[switch.map(), name]));
-            ((*name).to_owned(), value.cloned())
-        };
-        let skills: BTreeMap<_, _> = unwanted
-            .skills
-            .iter()
-            .map(|name| value_before(Switch::Skill, name))
-            .collect();
-        let plugins: BTreeMap<_, _> = unwanted
-            .plugins
-            .iter()
-            .map(|id| value_before(Switch::Plugin, id))
-            .collect();
-        let subjects = shelf.rows.iter().filter_map(subject);
-        let others =
-            subjects.filter(|name| !skills.contains_key(*name) && !plugins.contains_key(*name));
-        let focus = Focus {
+        let mut focus = Focus {
             wanted: wanted.clone(),
-            passed_over: others.map(str::to_owned).collect(),
-            skills,
-            plugins,
+            ..Focus::default()
         };
+        let wanted_keys = shelf.wanted_keys(wanted);
+        let local = unfocused.file(SettingsLevel::Local);
+        for row in shelf.rows.iter().filter(|row| is_subject(row)) {
+            let name = row.name().to_owned();
+            let state = lowest_safe_state(shelf, row);
+            let is_that_low = unfocused.state(&name).is_some_and(|(now, _)| now >= state);
+            if is_that_low || !is_unwanted(shelf, &unfocused, &wanted_keys, row) {
+                focus.passed_over.insert(name);
+                continue;
+            }
+            let before = local
+                .and_then(|file| file.get(&[OVERRIDES, &name]))
+                .cloned();
+            self.provide_mod(row, state);
+            match state {
+                State::NameOnly => focus.name_only.insert(name, before),
+                _ => focus.skills.insert(name, before),
+            };
+        }
 
         // The new keys come first, so that the file is never empty on the way.
         self.set_keys(&focus)?;
         for key in &own_keys {
-            if !focus.keys(key.switch).contains_key(key.name) {
+            let is_set_anew =
+                focus.skills.contains_key(key.name) || focus.name_only.contains_key(key.name);
+            if !is_set_anew {
                 self.put_back(file, key);
             }
         }
+
         self.note(Note::Arrange(ArrangeNote::FocusSets {
-            skills: focus.skills.len(),
-            plugins: focus.plugins.keys().cloned().collect(),
+            user_only: focus.skills.len(),
+            name_only: focus.name_only.len(),
         }));
-        for note in unwanted.notes {
-            self.note(Note::Arrange(note));
-        }
+        self.note_selected_but_down(&unfocused, wanted);
         if shelf.focus() != Some(&focus) {
             self.record_focus(file, Some(serde_json::to_value(focus)?));
         }
         Ok(ArrangeSummary::Focus(wanted.clone()))
+    }
+
+    /// A skill that was used here and is user-only already is most likely meant to be typed, so only
+    /// those count that a selector names.
+    fn note_selected_but_down(&mut self, unfocused: &Settings, wanted: &Wanted) {
+        let shelf = self.shelf;
+        let selected = shelf.wanted_keys(&Wanted {
+            used: false,
+            ..wanted.clone()
+        });
+        let mut names = Vec::new();
+        for row in shelf
+            .skills()
+            .iter()
+            .filter(|row| selected.contains(&row.key))
+        {
+            let state = unfocused.state(row.name());
+            let is_hidden = state.is_some_and(|(state, _)| state >= State::UserInvocableOnly);
+            let plugin = shelf.setup().plugin_of(&row.candidate);
+            let is_off = plugin.is_some_and(|plugin| !plugin.is_on(unfocused));
+            if (is_hidden || is_off) && row.outcome.status != Status::Shadowed {
+                names.push(row.name().to_owned());
+            }
+        }
+        if !names.is_empty() {
+            self.note(Note::Arrange(ArrangeNote::SelectedButDown(names)));
+        }
     }
 
     pub(super) fn clear_focus(&mut self) -> Result<ArrangeSummary, Rejection> {
@@ -175,4 +208,39 @@ impl<'a> Draft<'a> {
             value,
         });
     }
+}
+
+/// The shelf may still show an earlier focus. `unfocused` are the settings without it.
+fn is_unwanted(
+    shelf: &Shelf,
+    unfocused: &Settings,
+    wanted: &FxHashSet<&SkillKey>,
+    row: &Row,
+) -> bool {
+    // A state belongs to a name, so it would reach every copy.
+    let stays = |copy: &Row| {
+        copy.kept || wanted.contains(&copy.key) || copy.candidate.scope == Scope::Project
+    };
+    if stays(row)
+        || shelf.namesakes(row).any(stays)
+        || unfocused.managed(&[OVERRIDES, row.name()]).is_some()
+    {
+        return false;
+    }
+    let mut is_live = row.outcome.status.is_live();
+    if let Some(plugin) = shelf.setup().plugin_of(&row.candidate) {
+        // One that lies in the project, or that the project turns on, is as good as its own.
+        let level = unfocused
+            .decide(&[PLUGINS, &plugin.id])
+            .map(|(_, layer)| layer.level);
+        let is_projects = matches!(level, Some(SettingsLevel::Project | SettingsLevel::Local))
+            || plugin
+                .root
+                .starts_with(shelf.setup().project().join(".claude"));
+        if is_projects || !plugin.is_on(unfocused) {
+            return false;
+        }
+        is_live |= matches!(row.outcome.reason, Some(Reason::PluginOff { .. }));
+    }
+    is_live && !row.candidate.hidden_from_model()
 }

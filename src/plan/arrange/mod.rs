@@ -2,10 +2,8 @@
 
 mod focus;
 mod group;
-mod unwanted;
 
 use super::draft::Draft;
-use super::review::Protection;
 use super::{Rejection, Summary};
 use crate::shelf::focus::Wanted;
 
@@ -45,26 +43,14 @@ pub enum ArrangeNote {
         by: Vec<String>,
     },
     StillInGroup(StillInGroup),
-    /// How many skills are user-only by the focus, and the ids of the plugins that are off by it.
+    /// How many skills the focus sets to each state.
     FocusSets {
-        skills: usize,
-        plugins: Vec<String>,
+        user_only: usize,
+        name_only: usize,
     },
-    /// Nothing of this plugin is selected, but more than its skills would go with it.
-    PluginProtected {
-        name: String,
-        protection: Protection,
-    },
-    /// Nothing of these plugins is selected, but the review would not turn them off.
-    PluginsStay(Vec<String>),
-    /// Only some skills of these plugins are wanted, and a plugin goes as a whole or not at all.
-    PluginsStayWhole(Vec<String>),
     /// These are selected, but something other than the focus keeps them out of the listing.
     SelectedButDown(Vec<String>),
-    /// These go user-only, although something that stays names them.
-    HiddenButNamed(Vec<String>),
-    /// These go user-only, although their frontmatter does not let the user type them.
-    HiddenForAll(Vec<String>),
+
     /// The user has changed these keys since the focus set them.
     ChangedSinceFocus(Vec<String>),
     NoFocus,

@@ -1,6 +1,7 @@
 //! Chooses which unused skills give way, and how far.
 
 use super::Line;
+use crate::agent::claude::listing::trimmed_costs;
 use crate::plan::review::{self, Card, Choice};
 use crate::shelf::Row;
 use crate::shelf::Shelf;
@@ -26,9 +27,6 @@ struct Cut<'a> {
 enum Harshness {
     NameOnly,
     Hidden,
-    PluginOff,
-    /// The only one that writes a file other than the settings.
-    PluginSplit,
 }
 
 /// The gentlest lines that free `needed` columns, or as many of them as can be freed.
@@ -40,13 +38,16 @@ pub fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]
     let mut cuts = Vec::new();
     let spared: FxHashSet<&SkillKey> = spared.iter().collect();
     for card in &cards {
-        // The skills of a plugin that are in use live on as copies.
-        let is_idle = card.suggestion == Some(Choice::CopyUsed)
-            || card.rows(shelf).all(Row::is_unused_in_claude);
-        if is_idle && !card.keys.iter().any(|key| spared.contains(key)) {
-            cuts.extend(cuts_of(shelf, card));
+        if let Some(row) = card.rows(shelf).next()
+            && card.suggestion.is_some()
+            && row.is_unused_in_claude()
+            && !row.is_subagent()
+            && !spared.contains(&row.key)
+        {
+            cuts.extend(cuts_of(shelf, card, row));
         }
     }
+
     // Hiding a skill wins only the width of its name: not worth it, unless everything then fits.
     if total_gain(&cuts) < needed {
         cuts.retain(|cut| cut.harshness != Harshness::Hidden);
@@ -55,56 +56,33 @@ pub fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]
     without_needless(first_that_free(&cuts, needed), needed)
 }
 
-fn cuts_of<'a>(shelf: &Shelf, card: &'a Card) -> Vec<Cut<'a>> {
-    let listed = card
-        .rows(shelf)
-        .filter(|row| row.outcome.status.in_listing());
-    let whole: usize = listed.map(|row| row.full.width + "\n".len()).sum();
-    let cut = |harshness, choice, frees, gain| Cut {
+/// No further than the review would go.
+fn cuts_of<'a>(shelf: &Shelf, card: &'a Card, row: &Row) -> Vec<Cut<'a>> {
+    let whole = row.full.width + "\n".len();
+    let mut left = width(&card.title) + "- \n".len();
+    if row.is_from_plugin() {
+        let (_, trimmed) = trimmed_costs(&shelf.listing.budget, &row.candidate, &row.outcome);
+        left = trimmed.width + "\n".len();
+    }
+    let description = whole.saturating_sub(left);
+    let mut cuts = vec![Cut {
         card,
-        harshness,
-        choice,
-        frees,
-        gain,
-    };
-
-    let mut cuts = Vec::new();
-    if card.plugin.is_some() {
-        match card.suggestion {
-            Some(Choice::CopyUsed) => {
-                let frees = whole.saturating_sub(width_of_copies(shelf, card));
-                cuts.push(cut(Harshness::PluginSplit, Choice::CopyUsed, frees, frees));
-            }
-            Some(choice) => cuts.push(cut(Harshness::PluginOff, choice, whole, whole)),
-            None => {}
-        }
-        return cuts;
-    }
-    let description = whole.saturating_sub(width(&card.title) + "- \n".len());
-    if card.choices.contains(&Choice::NameOnly) {
-        cuts.push(cut(
-            Harshness::NameOnly,
-            Choice::NameOnly,
-            description,
-            description,
-        ));
-    }
-    // Both hide it from the model, and user-only can still be typed.
-    let mut hiding = [Choice::UserOnly, Choice::Off].into_iter();
-    if let Some(choice) = hiding.find(|choice| card.choices.contains(choice)) {
-        cuts.push(cut(Harshness::Hidden, choice, whole, whole - description));
+        harshness: Harshness::NameOnly,
+        choice: Choice::NameOnly,
+        frees: description,
+        gain: description,
+    }];
+    // The name of a plugin's skill takes its share of the budget even when it is hidden.
+    if card.suggestion == Some(Choice::UserOnly) && !row.is_from_plugin() {
+        cuts.push(Cut {
+            card,
+            harshness: Harshness::Hidden,
+            choice: Choice::UserOnly,
+            frees: whole,
+            gain: whole - description,
+        });
     }
     cuts
-}
-
-/// At most: the skills in use whole, and the name of every other, in case it is taken along.
-fn width_of_copies(shelf: &Shelf, card: &Card) -> usize {
-    let wanted: usize = card.wanted_rows(shelf).map(|row| row.full.width).sum();
-    let names: usize = card
-        .rows(shelf)
-        .map(|row| width(row.candidate.name.short()) + "- \n".len())
-        .sum();
-    wanted + names
 }
 
 fn total_gain(cuts: &[Cut<'_>]) -> usize {
@@ -125,7 +103,7 @@ fn first_that_free<'a>(cuts: &'a [Cut<'a>], needed: usize) -> &'a [Cut<'a>] {
 
 /// Gives back what the last cut made needless, the harshest first, and leaves one line a card.
 ///
-/// Say 100 columns are needed, and the cuts gain 40, 20 and, with a plugin, 70. That is 30 to
+/// Say 100 columns are needed, and the cuts gain 40, 20 and, by hiding a skill, 70. That is 30 to
 /// spare, so the cut of 20 is not made.
 fn without_needless(cuts: &[Cut<'_>], needed: usize) -> Vec<Line> {
     let mut spare = total_gain(cuts).saturating_sub(needed);

@@ -7,7 +7,6 @@ use super::{Batch, Request};
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::settings::FRACTION;
 use crate::agent::claude::setup::Setup;
-use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::key::SkillKey;
@@ -22,6 +21,8 @@ pub struct Fit {
     pub budget: usize,
     /// The columns still over after every line.
     pub over: usize,
+    /// The skills whose descriptions are not won back.
+    pub still_dropped: Vec<String>,
     pub raise: Option<Raise>,
     /// The user's longest descriptions that stay whole.
     pub shorten: Vec<LongDescription>,
@@ -29,7 +30,7 @@ pub struct Fit {
     pub too_early: bool,
 }
 
-/// One skill or plugin that gives way.
+/// One skill that gives way.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub card: Card,
@@ -63,6 +64,7 @@ pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]
         lines,
         budget,
         over: 0,
+        still_dropped: Vec::new(),
         raise: None,
         shorten: Vec::new(),
         too_early: Alert::of(shelf).quiet_until.is_some(),
@@ -76,24 +78,21 @@ impl Fit {
         if self.over == 0 {
             return;
         }
+        self.still_dropped = listing
+            .dropped()
+            .map(|outcome| outcome.name.clone())
+            .collect();
         if setup.settings.managed(&[FRACTION]).is_none() {
             self.raise = Raise::that_fits(listing);
         }
         self.shorten = longest_descriptions(setup, listing);
     }
 
-    /// The lines that `stand`, by their number, and the larger budget if it is wanted.
-    pub fn request(
-        &self,
-        shelf: &Shelf,
-        stands: impl Fn(usize) -> bool,
-        with_raise: bool,
-    ) -> Request {
+    /// The lines, and the larger budget if it is wanted.
+    pub fn request(&self, with_raise: bool) -> Request {
         let mut requests = Vec::new();
-        for (number, line) in self.lines.iter().enumerate() {
-            if stands(number) {
-                requests.push(line.card.request(shelf, line.choice));
-            }
+        for line in &self.lines {
+            requests.push(line.card.request(line.choice));
         }
         if with_raise && let Some(raise) = self.raise {
             requests.push(Request::Fraction(raise.fraction));

@@ -40,10 +40,13 @@ impl Draft<'_> {
 
         if route.is_rename() && self.others_named(old_name, route).is_empty() {
             followed.skills.remove(old_name);
+            followed.name_only.remove(old_name);
             followed.passed_over.remove(old_name);
         }
         if let Some(earlier_state) = focus.skills.get(old_name) {
             followed.skills.insert(new_name, earlier_state.clone());
+        } else if let Some(earlier_state) = focus.name_only.get(old_name) {
+            followed.name_only.insert(new_name, earlier_state.clone());
         } else if focus.passed_over.contains(old_name) || route.before.project().is_some() {
             // It is not newer than the focus.
             followed.passed_over.insert(new_name);

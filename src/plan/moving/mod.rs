@@ -7,7 +7,7 @@ mod focus;
 mod groups;
 mod history;
 mod lock;
-mod mentions;
+
 mod remarks;
 mod route;
 mod sharing;
@@ -64,8 +64,8 @@ impl<'a> Draft<'a> {
         self.carry_sharing(route, ties)?;
         self.carry_switches(route, ties);
         self.note_what_stays_behind(row, route);
-        if route.is_rename() {
-            self.note_mentions(row, route);
+        if route.is_rename() && !route.is_name_given {
+            self.note_move(route, MoveNote::NowCalled(route.after.name.to_string()));
         }
         for (file, line) in ties.stale_lines.clone() {
             self.note_move(route, MoveNote::StaleLine { file, line });
@@ -165,10 +165,11 @@ impl<'a> Draft<'a> {
     /// Notes what relies on the skill's old place, and cannot follow it.
     fn note_what_stays_behind(&mut self, row: &Row, route: &Route) {
         let shelf = self.shelf;
-        self.note_referrers(row, &route.from);
+        self.note_guards(row, &HashSet::new());
         self.note_dangling_links(row, &route.from, &HashSet::new());
         if shelf.is_tracked(row) {
             self.note_move(route, MoveNote::TrackedByGit);
+            self.ask(Question::MoveAnyway(row.name().to_owned()));
         }
         if let Some(sharers) = shelf.survey.sharers.get(parent(&route.from)) {
             self.note_move(route, MoveNote::SharedFolder(sharers.clone()));
@@ -205,9 +206,9 @@ impl<'a> Draft<'a> {
         }
         if let Some(analysis) = shelf.analysis(&row.key)
             && route.before.link.is_none()
-            && let Some(path) = super::detach::link_outside(analysis, &[])
+            && let Some(file) = analysis.references.first_outside()
         {
-            self.note_move(route, MoveNote::RefersOutside(path));
+            self.note_move(route, MoveNote::RefersOutside(file.target.clone()));
         }
     }
 

@@ -3,7 +3,6 @@
 use super::Route;
 use crate::agent::other::OtherAgent;
 use crate::plan::Rejection;
-use crate::shelf::pointers::PointerSource;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -96,16 +95,6 @@ pub enum MoveNote {
     StaleLine {
         file: PathBuf,
         line: usize,
-    },
-    Mentioned {
-        by: PointerSource,
-        file: Option<PathBuf>,
-        line: Option<usize>,
-    },
-    /// In a rule of this settings file's `permissions`.
-    MentionedInRule {
-        rule: String,
-        file: PathBuf,
     },
 }
 

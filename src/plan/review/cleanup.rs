@@ -1,11 +1,16 @@
 //! The whole clean-up as one plan: the cards, gathered into a few lines that can be ticked.
 
+use super::is_idle_and_down;
 use super::{Card, CardReason, Choice};
+use crate::agent::claude::settings::SettingsLevel;
+use crate::plan::affects::is_free_to_move;
 use crate::plan::fit::{Fit, Raise};
 use crate::plan::{Batch, Request};
+use crate::shelf::Row;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::verdict::Verdict;
+use crate::skill::key::SkillKey;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -32,8 +37,6 @@ pub struct Line {
 /// What the cards of a line have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum LineSubject {
-    /// One plugin, by its id.
-    Plugin(String),
     /// The unused skills of the pack with this name.
     Pack(String),
     /// The unused skills that are in no pack.
@@ -44,8 +47,15 @@ pub enum LineSubject {
     OtherAgents,
     /// Skills that Claude Code does not use, and another agent may.
     LogsUnread,
-    /// Skills for which nothing is suggested, mostly because they are too new to judge.
+    /// Skills that the history cannot judge yet.
     Undecided,
+    /// Unused skills whose state cannot be changed.
+    Locked,
+    /// Skills that were turned down, and have not been missed.
+    NotMissed,
+    UnusedPlugins,
+    /// Plugins whose skills were copied out.
+    Copies,
     /// This many small lines, merged to keep the plan short.
     Others(usize),
 }
@@ -74,6 +84,34 @@ impl Cleanup {
         }
     }
 
+    /// As `review`, but the unused skills that nothing refers to are archived, turned down or not.
+    pub fn archiving(shelf: &SurveyedShelf, mut cards: Vec<Card>) -> Cleanup {
+        cards.retain(|card| !matches!(card.reason, CardReason::NotMissed));
+        for row in shelf
+            .skills()
+            .iter()
+            .filter(|row| is_idle_and_down(shelf, row))
+        {
+            cards.push(Card::of_row(
+                row,
+                vec![Choice::Archive],
+                CardReason::NotMissed,
+            ));
+        }
+        let items = cards.into_iter().map(|card| {
+            let mut item = Item::new(card.suggestion, card);
+            let is_subagent = item.card.rows(shelf).any(Row::is_subagent);
+            if !is_subagent && !matches!(item.card.reason, CardReason::ThinEvidence) {
+                item.archive_if_free(shelf);
+            }
+            item
+        });
+        Cleanup {
+            lines: gather(shelf, items),
+            ..Cleanup::review(shelf, Vec::new())
+        }
+    }
+
     /// The same cards, with only the ticks that make the listing fit.
     pub fn fit(shelf: &SurveyedShelf, fit: &Fit) -> Cleanup {
         let needed: FxHashMap<_, Choice> = fit
@@ -82,7 +120,10 @@ impl Cleanup {
             .map(|line| (&line.card.keys, line.choice))
             .collect();
         let cards = super::cards(shelf).into_iter();
-        let items = cards.map(|card| Item::new(needed.get(&card.keys).copied(), card));
+        let items = cards.map(|card| {
+            let choice = needed.get(&card.keys).filter(|_| card.plugin.is_none());
+            Item::new(choice.copied(), card)
+        });
         Cleanup {
             batch: Batch::Fit,
             lines: gather(shelf, items),
@@ -96,17 +137,41 @@ impl Cleanup {
         self.lines.iter().flat_map(|line| &line.items)
     }
 
+    /// Sends every state to this level, but for those that are meant for this project alone.
+    pub fn save_to(&mut self, level: SettingsLevel) {
+        for item in self.lines.iter_mut().flat_map(|line| &mut line.items) {
+            item.card.level = item.card.level.max(Some(level));
+        }
+    }
+
+    /// Whether `cards` give just the advice that this plan was made from.
+    pub fn is_made_of(&self, cards: &[Card]) -> bool {
+        type Advice<'a> = ((&'a str, &'a [SkillKey]), (Option<Choice>, &'a [Choice]));
+        fn advice(card: &Card) -> Advice<'_> {
+            ((&card.title, &card.keys), (card.suggestion, &card.choices))
+        }
+        let own: FxHashMap<_, _> = self.items().map(|item| advice(&item.card)).collect();
+        own == cards.iter().map(advice).collect()
+    }
+
     pub fn has_ticks(&self) -> bool {
         self.raises_budget || self.lines.iter().any(Line::is_ticked)
     }
 
     /// All that is ticked, as one change.
-    pub fn request(&self, shelf: &Shelf) -> Request {
+    pub fn request(&self) -> Request {
         let mut requests = Vec::new();
+        // Skills that go together are not asked about for naming each other.
+        let mut archived = Vec::new();
         for item in self.items() {
-            if let Some(choice) = item.choice {
-                requests.push(item.card.request(shelf, choice));
+            match item.choice {
+                Some(Choice::Archive) => archived.extend_from_slice(&item.card.keys),
+                Some(choice) => requests.push(item.card.request(choice)),
+                None => {}
             }
+        }
+        if !archived.is_empty() {
+            requests.push(Request::Archive(archived));
         }
         if self.raises_budget
             && let Some(raise) = self.raise
@@ -146,16 +211,23 @@ impl Line {
         }
     }
 
-    /// The size of the descriptions that go, or that would go if the line were ticked.
-    pub fn tokens(&self) -> usize {
-        if !self.is_ticked() {
-            return self.items.iter().map(|item| item.card.tokens).sum();
-        }
-        let going = self
+    /// What it takes out of the listings, or would if it were ticked.
+    pub fn tokens(&self, shelf: &Shelf) -> usize {
+        let is_ticked = self.is_ticked();
+        let counted = self
             .items
             .iter()
-            .filter(|item| !matches!(item.choice, None | Some(Choice::Keep)));
-        going.map(|item| item.card.tokens).sum()
+            .filter(|item| !is_ticked || item.choice.is_some());
+        counted.map(|item| item.tokens(shelf)).sum()
+    }
+
+    /// Chooses the archive for those of its skills that nothing refers to, and says how many they are.
+    pub fn archive_what_is_free(&mut self, shelf: &SurveyedShelf) -> usize {
+        let archived = self
+            .items
+            .iter_mut()
+            .map(|item| item.archive_if_free(shelf));
+        archived.filter(|is_archived| *is_archived).count()
     }
 }
 
@@ -166,14 +238,32 @@ impl Item {
             .iter()
             .copied()
             .find(|choice| *choice != Choice::Keep);
+        let usual = match card.reason {
+            CardReason::OnlyTyped => Some(Choice::UserOnly),
+            _ => card.suggestion.or(gentlest),
+        };
         Item {
-            on_tick: choice.or(card.suggestion).or(gentlest),
+            on_tick: choice.or(usual),
             choice,
             card,
         }
     }
 
-    /// What the plan can do with it. Removing asks first, so only a card offers that.
+    pub fn tokens(&self, shelf: &Shelf) -> usize {
+        let choice = self.choice.or(self.on_tick);
+        choice.map_or(0, |choice| self.card.saving(shelf, choice))
+    }
+
+    fn archive_if_free(&mut self, shelf: &SurveyedShelf) -> bool {
+        let is_free = self.card.choices.contains(&Choice::Archive)
+            && self.card.rows(shelf).all(|row| is_free_to_move(shelf, row));
+        if is_free {
+            self.choose(Some(Choice::Archive));
+        }
+        is_free
+    }
+
+    /// Those that Space steps through. Removing takes its own key.
     pub fn choices(&self) -> impl Iterator<Item = Choice> {
         self.card
             .choices
@@ -215,28 +305,25 @@ fn gather(shelf: &Shelf, items: impl Iterator<Item = Item>) -> Vec<Line> {
 
     // Ticked and unticked lines are never merged. Each part gets half, and what the other leaves.
     let room_for_unticked = MAX_LINES.saturating_sub(ticked.len()).max(MAX_LINES / 2);
-    shorten(&mut unticked, room_for_unticked);
-    shorten(&mut ticked, MAX_LINES - unticked.len());
+    shorten(shelf, &mut unticked, room_for_unticked);
+    shorten(shelf, &mut ticked, MAX_LINES - unticked.len());
     ticked.append(&mut unticked);
     ticked
 }
 
 fn subject_of(shelf: &Shelf, card: &Card) -> LineSubject {
-    if let Some(id) = &card.plugin {
-        return LineSubject::Plugin(id.clone());
-    }
-    if card.suggestion.is_none() {
-        return LineSubject::Undecided;
-    }
-    match card.rows(shelf).next() {
-        Some(row) if row.is_used_only_by_others() => return LineSubject::OtherAgents,
-        Some(row) if row.verdict == Verdict::LogsUnread => return LineSubject::LogsUnread,
-        _ => {}
-    }
+    let row = card.rows(shelf).next();
     match card.reason {
+        CardReason::PluginUnused => LineSubject::UnusedPlugins,
+        CardReason::Copied => LineSubject::Copies,
+        CardReason::NotMissed => LineSubject::NotMissed,
+        CardReason::ThinEvidence => LineSubject::Undecided,
+        CardReason::StateLocked(_) => LineSubject::Locked,
         CardReason::UsedOnlyElsewhere => LineSubject::UsedElsewhere,
         CardReason::OnlyTyped => LineSubject::OnlyTyped,
-        _ => match card.rows(shelf).find_map(|row| row.pack.as_ref()) {
+        _ if row.is_some_and(Row::is_used_only_by_others) => LineSubject::OtherAgents,
+        _ if row.is_some_and(|row| row.verdict == Verdict::LogsUnread) => LineSubject::LogsUnread,
+        _ => match row.and_then(|row| row.pack.as_ref()) {
             Some(pack) => LineSubject::Pack(pack.name.to_string()),
             None => LineSubject::Loose,
         },
@@ -244,8 +331,8 @@ fn subject_of(shelf: &Shelf, card: &Card) -> LineSubject {
 }
 
 /// Puts the largest lines first, and merges the smallest until at most `room` are left.
-fn shorten(lines: &mut Vec<Line>, room: usize) {
-    lines.sort_by_cached_key(|line| Reverse(line.tokens()));
+fn shorten(shelf: &Shelf, lines: &mut Vec<Line>, room: usize) {
+    lines.sort_by_cached_key(|line| Reverse(line.tokens(shelf)));
     if lines.len() <= room {
         return;
     }

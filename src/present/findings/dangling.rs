@@ -2,9 +2,8 @@
 
 use super::Wording;
 use crate::check::dangling::{DanglingProblem, Obstacle};
-use crate::env::Env;
 
-pub(super) fn wording(problem: &DanglingProblem, env: &Env) -> Wording {
+pub(super) fn wording(problem: &DanglingProblem) -> Wording {
     match problem {
         DanglingProblem::Route { name, obstacle } => Wording::new(
             format!(
@@ -34,9 +33,8 @@ pub(super) fn wording(problem: &DanglingProblem, env: &Env) -> Wording {
             obstacle,
         } => Wording::new(
             format!(
-                "{name} {}, so {} runs without preloading it",
-                state(*obstacle),
-                subagent.text(env)
+                "{name} {}, so the subagent {subagent} runs without preloading it",
+                state(*obstacle)
             ),
             remedy(name, *obstacle),
         ),

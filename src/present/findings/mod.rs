@@ -85,7 +85,7 @@ fn wording(problem: &Problem, env: &Env) -> Wording {
         Problem::Frontmatter(problem) => frontmatter::wording(problem),
         Problem::Field(problem) => fields::wording(problem),
         Problem::Weight(problem) => weight::wording(problem),
-        Problem::Dangling(problem) => dangling::wording(problem, env),
+        Problem::Dangling(problem) => dangling::wording(problem),
         Problem::Duplicate(problem) => duplicates::wording(problem),
         Problem::Drift(problem) => drift::wording(problem, env),
         Problem::Settings(problem) => settings::wording(problem, env),

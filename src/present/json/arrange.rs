@@ -41,6 +41,7 @@ struct ReportJson<'a> {
     selectors: &'a [String],
     used: bool,
     user_only: &'a [String],
+    name_only: &'a [String],
     plugins_off: &'a [String],
     newer: &'a [String],
 }
@@ -51,6 +52,7 @@ impl<'a> FocusJson<'a> {
             selectors: &report.wanted.selectors,
             used: report.wanted.used,
             user_only: &report.user_only,
+            name_only: &report.name_only,
             plugins_off: &report.plugins_off,
             newer: &report.newer,
         });

@@ -86,11 +86,11 @@ impl LineJson {
     fn new(shelf: &SurveyedShelf, line: &Line) -> LineJson {
         let rows = line.items.iter().flat_map(|item| item.card.rows(shelf));
         LineJson {
-            title: line.title(shelf),
+            title: line.title(),
             ticked: line.is_ticked(),
             skills: rows.map(Row::id).collect(),
             text: line.text(shelf),
-            tokens: line.tokens(),
+            tokens: line.tokens(shelf),
         }
     }
 }
@@ -115,7 +115,7 @@ impl<'a> CardJson<'a> {
             id: skill_id(shelf, card),
             plugin: card.plugin.as_deref(),
             skills: card.rows(shelf).map(Row::id).collect(),
-            unused: card.rows(shelf).all(Row::is_unused),
+            unused: card.rows(shelf).all(Row::is_waste),
             suggestion: card.suggestion,
             reason: card.why(shelf),
             choices: &card.choices,

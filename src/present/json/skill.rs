@@ -95,7 +95,7 @@ impl<'a> SkillJson<'a> {
                 .reason
                 .as_ref()
                 .map(|reason| reason.text(shelf.env())),
-            unused: row.is_unused(),
+            unused: row.is_waste(),
             listing_width: row.cost.width,
             listing_tokens: row.cost.tokens,
             body_tokens: shelf.body_tokens(candidate),

@@ -1,6 +1,5 @@
 //! What a change to a group or to the focus does, and why one is refused.
 
-use super::review::protection_clause;
 use crate::plan::{ArrangeNote, ArrangeRejection, ArrangeSummary, StillInGroup};
 use crate::present::focus::what_it_sets;
 use crate::shelf::lookup::nearest;
@@ -43,35 +42,21 @@ impl ArrangeNote {
                 format!("@{group} is still named in {}.", some_of(by))
             }
             ArrangeNote::StillInGroup(still) => format!("{}.", capital(&still.text())),
-            ArrangeNote::FocusSets { skills: 0, plugins } if plugins.is_empty() => {
-                "There is nothing else to turn down here.".to_owned()
+            ArrangeNote::FocusSets {
+                user_only: 0,
+                name_only: 0,
+            } => "There is nothing else to turn down here.".to_owned(),
+            ArrangeNote::FocusSets {
+                user_only,
+                name_only,
+            } => {
+                format!(
+                    "With this focus: {}.",
+                    what_it_sets(*user_only, *name_only, &[])
+                )
             }
-            ArrangeNote::FocusSets { skills, plugins } => {
-                format!("With this focus: {}.", what_it_sets(*skills, plugins))
-            }
-            ArrangeNote::PluginProtected { name, protection } => format!(
-                "The plugin {name} stays on: {}.",
-                protection_clause(protection)
-            ),
-            ArrangeNote::PluginsStay(names) => format!(
-                "Plugins left on, since the review would not turn them off either: {}. \
-                 `skillshelf plugin off NAME --to local` does.",
-                some_of(names)
-            ),
-            ArrangeNote::PluginsStayWhole(names) => format!(
-                "Plugins that stay with all their skills, since none can be turned down alone: {}.",
-                some_of(names)
-            ),
             ArrangeNote::SelectedButDown(names) => format!(
                 "Selected, but left turned down as you had set it: {}.",
-                some_of(names)
-            ),
-            ArrangeNote::HiddenButNamed(names) => format!(
-                "Something that stays names {}, which the model can no longer call here.",
-                some_of(names)
-            ),
-            ArrangeNote::HiddenForAll(names) => format!(
-                "{} cannot be typed (user-invocable: false), and so cannot run here at all.",
                 some_of(names)
             ),
             ArrangeNote::ChangedSinceFocus(names) => {

@@ -2,15 +2,16 @@
 
 use crate::agent::other::OtherAgent;
 use crate::plan::effect::Effect;
-use crate::plan::review::{Card, Choice, Cleanup, Item, Line, LineSubject};
+use crate::plan::review::{Choice, Cleanup, Item, Line, LineSubject};
+use crate::present::alert::skills_and_subagents;
 use crate::shelf::{Row, Shelf};
 use crate::words::{count, some_of, tokens};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::BTreeSet;
 
-/// Said where the lines add up to more than the saving.
-pub const SIZES_IN_FULL: &str =
-    "Sizes include dropped descriptions, so their sum is more than the saving.";
+pub const PLAN_CHANGED: &str =
+    "Nothing was applied: the shelf or its history has changed. This is the new plan.";
+
 pub const NOTHING_TO_REVIEW: &str =
     "Nothing to review: every skill that costs something is in use, turned down or kept.";
 
@@ -30,6 +31,20 @@ impl Effect {
 }
 
 impl Cleanup {
+    /// The effect, and that no file moves if that is so.
+    pub fn headline(&self, effect: &Effect) -> String {
+        let moves = |item: &Item| {
+            matches!(
+                item.choice,
+                Some(Choice::Archive | Choice::Remove | Choice::PluginBack)
+            )
+        };
+        if self.items().any(moves) {
+            return effect.headline();
+        }
+        format!("{} · no file moves", effect.headline())
+    }
+
     /// What each kind of choice in the plan means, for a reader who has not met it.
     pub fn legend(&self) -> Vec<String> {
         meanings(self.items())
@@ -47,14 +62,13 @@ impl Line {
         }
     }
 
-    pub fn title(&self, shelf: &Shelf) -> String {
+    pub fn title(&self) -> String {
         match &self.subject {
-            LineSubject::Plugin(id) => shelf
-                .setup()
-                .plugin(id)
-                .map_or(id, |plugin| &plugin.name)
-                .clone(),
             LineSubject::Pack(name) => name.clone(),
+            LineSubject::Locked => "locked".to_owned(),
+            LineSubject::NotMissed => "archive".to_owned(),
+            LineSubject::UnusedPlugins => "plugins".to_owned(),
+            LineSubject::Copies => "copies".to_owned(),
             LineSubject::Loose => "loose".to_owned(),
             LineSubject::UsedElsewhere => "elsewhere".to_owned(),
             LineSubject::OnlyTyped => "only typed".to_owned(),
@@ -67,20 +81,35 @@ impl Line {
 
     /// What the line is about, and what happens to it.
     pub fn text(&self, shelf: &Shelf) -> String {
-        let skills = self.items.len();
-        let about = match (&self.subject, self.items.as_slice()) {
-            (LineSubject::Plugin(_), [item]) => return item.plugin_text(shelf),
-            (LineSubject::UsedElsewhere, _) => {
-                format!("{skills} used only in {}", self.projects(shelf))
+        let number = self.items.len();
+        let about = match &self.subject {
+            LineSubject::UsedElsewhere => format!("{number} used only in {}", self.projects(shelf)),
+            LineSubject::OnlyTyped => format!("{number} that the model never calls"),
+            LineSubject::OtherAgents => format!("{number} used only in {}", self.agents(shelf)),
+            LineSubject::LogsUnread => format!("{number} that Claude Code does not use"),
+            LineSubject::Undecided => format!("{number} that cannot be judged yet"),
+            LineSubject::Locked => format!("{number} unused that cannot be turned down"),
+            LineSubject::NotMissed => format!("{number} turned down, and not missed"),
+            LineSubject::UnusedPlugins => {
+                return format!("turn off {}, of which nothing is used", self.plugins(shelf));
             }
-            (LineSubject::OnlyTyped, _) => format!("{skills} that the model never calls"),
-            (LineSubject::OtherAgents, _) => {
-                format!("{skills} used only in {}", self.agents(shelf))
+            LineSubject::Copies => {
+                return format!(
+                    "turn {} back on, and archive the copies",
+                    self.plugins(shelf)
+                );
             }
-            (LineSubject::LogsUnread, _) => format!("{skills} that Claude Code does not use"),
-            (LineSubject::Undecided, _) => format!("{skills} that cannot be judged yet"),
-            (LineSubject::Others(_), _) => format!("{skills} in small packs"),
-            _ => format!("{skills} unused"),
+            LineSubject::Others(_) => format!("{number} in small packs"),
+            LineSubject::Pack(_) | LineSubject::Loose => {
+                let rows = self.items.iter().flat_map(|item| item.card.rows(shelf));
+                match rows.filter(|row| row.is_subagent()).count() {
+                    0 => format!("{number} unused"),
+                    subagents => format!(
+                        "{} unused",
+                        skills_and_subagents(number - subagents, subagents)
+                    ),
+                }
+            }
         };
         if !self.is_ticked() {
             return about;
@@ -88,12 +117,35 @@ impl Line {
         format!("{about}: {}", self.choices())
     }
 
+    fn plugins(&self, shelf: &Shelf) -> String {
+        let ids = self
+            .items
+            .iter()
+            .filter_map(|item| item.card.plugin.as_deref());
+        let names: Vec<&str> = ids
+            .filter_map(|id| Some(shelf.setup().plugin(id)?.name.as_str()))
+            .collect();
+        match names[..] {
+            [_] | [_, _] => some_of(names),
+            _ => count(names.len(), "plugin"),
+        }
+    }
+
     /// More about the line than its text has room for.
     pub fn explanation(&self, shelf: &Shelf) -> Vec<String> {
-        match (&self.subject, self.items.as_slice()) {
-            (LineSubject::Plugin(_), [item]) => vec![item.card.why(shelf)],
-            _ => meanings(self.items.iter()),
+        let first = &self.items[0].card;
+        match self.subject {
+            LineSubject::Locked | LineSubject::Copies => return vec![first.why(shelf)],
+            LineSubject::UnusedPlugins => {
+                return vec!["A plugin's hooks and servers go off with it.".to_owned()];
+            }
+            _ => {}
         }
+        let mut lines = meanings(self.items.iter());
+        if self.is_ticked() && first.rows(shelf).any(Row::is_from_plugin) {
+            lines.push("The plugin stays on, with its hooks.".to_owned());
+        }
+        lines
     }
 
     /// `user-only`, or `25 archive, 29 name-only`.
@@ -142,37 +194,6 @@ impl Item {
     pub fn label(&self) -> &'static str {
         self.choice.map_or("as is", Choice::label)
     }
-
-    fn plugin_text(&self, shelf: &Shelf) -> String {
-        let card = &self.card;
-        let wanted = card.wanted_rows(shelf).count();
-        let why = if card.wanted_rows(shelf).all(Row::is_in_use) {
-            "in use"
-        } else {
-            "that you need"
-        };
-        match self.choice {
-            Some(Choice::CopyUsed) => format!("keep the {wanted} {why}, and turn the plugin off"),
-            Some(Choice::PluginOff) => {
-                format!("{}: turn the plugin off", unused_share(shelf, card))
-            }
-            Some(_) => "keep the plugin, and leave it out of reviews".to_owned(),
-            None => match card.objection(shelf) {
-                Some(objection) => format!("{}, but {objection}", unused_share(shelf, card)),
-                None => unused_share(shelf, card),
-            },
-        }
-    }
-}
-
-/// `12 unused`, or `9 of 10 unused`.
-fn unused_share(shelf: &Shelf, card: &Card) -> String {
-    let all = card.keys.len();
-    match card.rows(shelf).filter(|row| row.is_unused()).count() {
-        0 => count(all, "skill"),
-        unused if unused == all => format!("{all} unused"),
-        unused => format!("{unused} of {all} unused"),
-    }
 }
 
 fn meanings<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<String> {
@@ -192,6 +213,6 @@ fn meaning(choice: Choice) -> Option<&'static str> {
         Choice::Off | Choice::OffHere => Some("Off: nobody can run it, and its files stay."),
         Choice::Archive => Some("Archive: its folder moves aside, and one key restores it."),
         Choice::Keep => Some("Keep: it stays on, and out of later reviews."),
-        Choice::Remove | Choice::PluginOff | Choice::CopyUsed => None,
+        Choice::Remove | Choice::PluginOff | Choice::PluginBack => None,
     }
 }

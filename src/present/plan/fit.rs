@@ -2,6 +2,7 @@
 
 use crate::agent::claude::settings::FRACTION;
 use crate::plan::fit::Fit;
+use crate::words::some_of;
 use crate::words::{thousands, tokens};
 
 impl Fit {
@@ -14,6 +15,12 @@ impl Fit {
             "Unused skills cannot make enough room: {} chars are still over.",
             thousands(self.over)
         )];
+        if !self.still_dropped.is_empty() {
+            remarks.push(format!(
+                "Not won back: the description of {}.",
+                some_of(&self.still_dropped)
+            ));
+        }
         if self.too_early {
             remarks.push(
                 "The history is too short to call any skill unused. \

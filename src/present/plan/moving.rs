@@ -108,19 +108,6 @@ impl MoveNote {
                 "{name} is still mentioned as it was by a file of its own ({}:{line}).",
                 show(file)
             ),
-            Mentioned { by, file, line } => {
-                let mut text = format!("{name} is still mentioned by {}", by.label(env));
-                match (file, line) {
-                    (Some(file), Some(line)) => text += &format!(" ({}:{line})", show(file)),
-                    (Some(file), None) => text += &format!(" ({})", show(file)),
-                    (None, _) => {}
-                }
-                text + "."
-            }
-            MentionedInRule { rule, file } => format!(
-                "{name} is still mentioned by the rule {rule} ({}).",
-                show(file)
-            ),
         }
     }
 }

@@ -1,35 +1,8 @@
-//! What stands in the way of copying, installing, updating or syncing a skill, as clauses.
+//! What stands in the way of installing, updating or syncing a skill, as clauses.
 
 use crate::env::Env;
-use crate::plan::{
-    DetachCause, DetachObstacle, PackageDefect, Sharing, UpdateObstacle, UpdateState,
-};
+use crate::plan::{PackageDefect, Sharing, UpdateObstacle, UpdateState};
 use std::fmt::{self, Display, Formatter};
-
-impl Display for DetachObstacle {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let name = &self.skill;
-        let short = name.short();
-        match &self.cause {
-            DetachCause::OtherPlugin => write!(out, "{name} is not one of its skills"),
-            DetachCause::NotCopyable => write!(out, "{name} cannot be copied"),
-            DetachCause::UnsafeName => write!(out, "{short} is no name for a file"),
-            DetachCause::NoFileOfItsOwn => write!(out, "{name} has no file of its own"),
-            DetachCause::UsesPluginFolder(file) => {
-                write!(
-                    out,
-                    "{name} needs the plugin's other files ({file} uses its folder)"
-                )
-            }
-            DetachCause::LinksOutside(path) => {
-                write!(out, "{name} needs the plugin's other files ({path})")
-            }
-            DetachCause::WholePlugin => write!(out, "{name} is the plugin's whole folder"),
-            DetachCause::Flawed(flaw) => write!(out, "in {name}, {flaw}"),
-            DetachCause::NameTaken => write!(out, "you have a skill named {short} already"),
-        }
-    }
-}
 
 impl Display for PackageDefect {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {

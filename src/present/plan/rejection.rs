@@ -40,7 +40,7 @@ impl Rejection {
                 format!("the deny rule {rule} in {} keeps it off", show(file))
             }
             PluginNeeded { id, by } => format!("{} would stop loading without {id}", by.join(", ")),
-            CannotDetach { plugin, obstacle } => format!("cannot copy from {plugin}: {obstacle}"),
+
             OriginTaken { name, origin } => {
                 format!("cannot restore {name}: {} is there already", show(origin))
             }
@@ -95,9 +95,7 @@ impl Rejection {
                 let known = known.join(", ");
                 return Some(format!("Known are {known}. The config can add one."));
             }
-            NotOnShelf(_) | CannotDetach { .. } | WouldNotLoad { .. } | CannotInstall { .. } => {
-                "Nothing was changed."
-            }
+            NotOnShelf(_) | WouldNotLoad { .. } | CannotInstall { .. } => "Nothing was changed.",
             NoProject => "Start in a project's folder, or use --to user.",
             InvalidSettings { .. } => {
                 "Claude Code ignores the whole file until this is fixed. Nothing was written."

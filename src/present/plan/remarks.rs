@@ -1,6 +1,5 @@
 //! The notes, the question and the advice that come with a change.
 
-use crate::agent::claude::referrers::Role;
 use crate::env::Env;
 use crate::plan::{
     Advice, ArrivalNote, DepartureNote, Exposure, Note, PackageNote, PluginNote, Question,
@@ -10,6 +9,9 @@ use crate::shelf::Shelf;
 use crate::words::{count, some_of, tokens};
 use std::fmt;
 
+/// How many of the files that mention a skill are named.
+const MAX_PLACES: usize = 10;
+
 impl Question {
     pub fn text(&self) -> String {
         match self {
@@ -17,6 +19,7 @@ impl Question {
                 "Install a small mod that makes plugins' skills and subagents obey their states?"
                     .to_owned()
             }
+            Question::TurnOffAnyway(name) => format!("Turn {name} off all the same?"),
             Question::SaveAnyway => "Save the state all the same?".to_owned(),
             Question::MoveAnyway(name) => format!("Move {name} all the same?"),
             Question::CopyAnyway(name) => format!("Copy {name} all the same?"),
@@ -49,7 +52,7 @@ impl Note {
         let text = match self {
             Note::Setting(note) => setting(env, note),
             Note::Plugin(note) => plugin(shelf, note),
-            Note::Departure(name, note) => departure(env, name, note),
+            Note::Departure(name, note) => departure(shelf, name, note),
             Note::Arrival(name, note) => arrival(env, name, note),
             Note::Package(name, note) => package(env, name, note)?,
             Note::Sync(agent, note) => note.text(agent, env),
@@ -116,13 +119,6 @@ fn plugin(shelf: &Shelf, note: &PluginNote) -> String {
             count(*skills, "skill"),
             tokens(*cost)
         ),
-        PluginNote::SiblingsCopied(names) => format!(
-            "The copies name {}, so those are copied too, as name-only unless they are in use.",
-            some_of(names)
-        ),
-        PluginNote::SiblingLeft(obstacle) => {
-            format!("A copy names a skill that stays behind: {obstacle}.")
-        }
         PluginNote::UsedSkillsGo(rows) => {
             let skills = rows
                 .iter()
@@ -138,22 +134,28 @@ fn plugin(shelf: &Shelf, note: &PluginNote) -> String {
             ids.join(", ")
         ),
         PluginNote::WillNotLoad { id, fault } => format!("{id} will not load: {fault}."),
-        PluginNote::CopiesStandAlone => "The copies are called without the plugin's prefix. \
-             `skillshelf update` keeps them current with it."
-            .to_owned(),
     }
 }
 
-fn departure(env: &Env, name: &str, note: &DepartureNote) -> String {
+fn departure(shelf: &Shelf, name: &str, note: &DepartureNote) -> String {
+    let env = shelf.env();
     match note {
-        DepartureNote::Preloaded(by) => format!("{name} is preloaded by {}.", by.text(env)),
-        DepartureNote::FileIsRun { by, role, file } => {
-            let by = by.text(env);
-            let mut text = format!("A file in {name} is run by {by} in {}.", env.show(file));
-            if *role == Role::Hook {
-                text += " A hook whose script is gone can block every prompt.";
+        DepartureNote::Guarded(guards) => {
+            let places = guards.iter().map(|guard| guard.place(shelf));
+            let mut places: Vec<String> = places.take(MAX_PLACES).collect();
+            if guards.len() > MAX_PLACES {
+                places.push(format!("{} more", guards.len() - MAX_PLACES));
             }
-            text
+            format!("{name} is named by {}.", places.join(", "))
+        }
+        DepartureNote::LinksUnknown(folder) => {
+            format!(
+                "{} cannot be read, and may link to {name}.",
+                env.show(folder)
+            )
+        }
+        DepartureNote::LinkedFolder => {
+            format!("The folder of {name} is a link that other profiles may share.")
         }
         DepartureNote::LinkWillDangle(link) => format!(
             "The link {} leads into {name}, and will dangle.",

@@ -1,17 +1,11 @@
 //! A review card: its choices, its reason and its evidence.
 
-use crate::agent::transcript::PluginPart;
-use crate::plan::Tie;
-use crate::plan::review::Protection;
-use crate::plan::review::{Card, CardEvidence, CardReason, Choice, StateLock, Subject};
+use crate::plan::review::{Callable, Card, CardReason, Choice};
 use crate::present::facts::Fact;
-use crate::present::verdict::unread_clause;
-use crate::shelf::extras::ExtrasUse;
+use crate::shelf::Shelf;
+use crate::shelf::callers::StateLock;
 use crate::shelf::survey::SurveyedShelf;
-use crate::shelf::{Row, Shelf};
-use crate::words::capital;
-use crate::words::{count, some_of, tokens};
-use indexmap::IndexSet;
+use crate::words::{capital, some_of, tokens};
 
 impl Choice {
     pub fn label(self) -> &'static str {
@@ -25,7 +19,7 @@ impl Choice {
             Choice::Archive => "archive",
             Choice::Remove => "remove",
             Choice::PluginOff => "plugin off",
-            Choice::CopyUsed => "copy used, plugin off",
+            Choice::PluginBack => "plugin back on",
         }
     }
 }
@@ -33,65 +27,52 @@ impl Choice {
 impl Card {
     /// Why it suggests what it does, or why nothing.
     pub fn why(&self, shelf: &Shelf) -> String {
-        use CardReason::*;
-        let env = shelf.env();
-        match &self.reason {
-            UsedOnlyElsewhere => "It is used only in other projects.".to_owned(),
-            OnlyTyped => format!(
-                "You only ever type it, and /{} would still work.",
-                self.title
-            ),
-            UsedOnlyByOthers => {
-                "Claude Code never uses it, and the other agents keep it.".to_owned()
+        let title = &self.title;
+        let text = match &self.reason {
+            CardReason::Unused => {
+                return format!("Nothing mentions it, and /{title} would still work.");
             }
-            OtherCopyWorks => "Another copy does the work.".to_owned(),
-            StateLocked(StateLock::SharedWith(id)) => {
-                format!("No suggestion: {id} is in use and would share its state.")
+            CardReason::StaysCallable(callable) => return callable.sentence(shelf),
+            CardReason::UsedOnlyElsewhere => "It is used only in other projects.",
+            CardReason::UsedOnlyByOthers => {
+                "Claude Code never uses it, and the other agents keep it."
             }
-            StateLocked(StateLock::Managed) => {
-                "No suggestion: managed settings decide its state.".to_owned()
+            CardReason::OnlyTyped => {
+                return format!("You only ever type it, and /{title} would still work.");
             }
-            Needed(by) => format!(
-                "It is named by {}, so it must stay callable.",
-                by.label(env)
-            ),
-            NeverDescribed => "It never had its chance: it was mostly offered without its \
-                               description. Keep it to give it one."
-                .to_owned(),
-            NotArchivable => "It cannot be archived, and by name it stays callable.".to_owned(),
-            Tied(tie) => format!(
-                "Its files should stay where they are: {}.",
-                tie_clause(*tie)
-            ),
-            SafeToArchive => "Nothing in use points at it, and restoring it is one key.".to_owned(),
-            ThinEvidence => "No suggestion: the evidence is too thin.".to_owned(),
-            PluginPartlyUsed => "The skills in use are copied to your shelf, with their history \
-                 and the skills that they name, and `skillshelf update` keeps them current."
-                .to_owned(),
-            PluginUnused => {
-                "None of its skills is used, and nothing else of it would be missed.".to_owned()
+            CardReason::StateLocked(StateLock::SharedWith(id)) => {
+                return format!("No suggestion: {id} is in use and would share its state.");
             }
-            PluginNeeded(_) | PluginProtected(_) | PluginOfProject | PluginIndivisible(_) => {
-                format!(
-                    "No suggestion: {}.",
-                    self.objection(shelf).unwrap_or_default()
-                )
+            CardReason::StateLocked(StateLock::Managed) => {
+                "No suggestion: managed settings decide its state."
             }
-        }
+            CardReason::StateLocked(StateLock::Synced) => {
+                "No suggestion: it can only be changed on claude.ai."
+            }
+            CardReason::StateLocked(StateLock::ModCannotRun(obstacle)) => {
+                return obstacle.sentence(shelf.env());
+            }
+            CardReason::ThinEvidence => "No suggestion: the evidence is too thin.",
+            CardReason::NotMissed => "It is turned down, and nobody has asked for it.",
+            CardReason::PluginUnused => return self.what_goes_with_it(shelf),
+            CardReason::Copied => {
+                "The plugin comes back on and its copies are archived, but for any that you edited. \
+                 Their uses carry over, and the rest of the plugin is turned down."
+            }
+        };
+        text.to_owned()
     }
 
-    /// What speaks against turning its plugin off, as a clause.
-    pub fn objection(&self, shelf: &Shelf) -> Option<String> {
-        Some(match &self.reason {
-            CardReason::PluginNeeded(by) => {
-                format!("one of its skills is named by {}", by.label(shelf.env()))
-            }
-            CardReason::PluginProtected(protection) => protection_clause(protection),
-            CardReason::PluginOfProject => "copies would load in every project".to_owned(),
-            CardReason::PluginIndivisible(obstacle) => obstacle.to_string(),
-            CardReason::ThinEvidence => "the evidence is too thin".to_owned(),
-            _ => return None,
-        })
+    fn what_goes_with_it(&self, shelf: &Shelf) -> String {
+        let plugin = self.plugin.as_ref().and_then(|id| shelf.setup().plugin(id));
+        let extras = plugin.map(|plugin| plugin.extras()).unwrap_or_default();
+        if extras.is_empty() {
+            return "None of its skills is used.".to_owned();
+        }
+        format!(
+            "None of its skills is used, but with it go {}.",
+            some_of(extras)
+        )
     }
 
     pub fn not_offered(&self, shelf: &Shelf, choice: Choice) -> String {
@@ -103,92 +84,48 @@ impl Card {
         )
     }
 
+    /// What the user needs to judge the suggestion.
     pub fn evidence(&self, shelf: &SurveyedShelf) -> Vec<Fact> {
-        let evidence = CardEvidence::of(shelf, self);
-        let mut cost = format!("{} tokens in every session", tokens(evidence.tokens));
-        if evidence.full_tokens > evidence.tokens {
-            cost += &format!(" ({} with its description)", tokens(evidence.full_tokens));
+        let sent: usize = self.rows(shelf).map(|row| row.cost.tokens).sum();
+        let wanted: usize = self.rows(shelf).map(|row| row.wanted_tokens()).sum();
+        let mut cost = format!("{} tokens in every session", tokens(sent));
+        if wanted > sent {
+            cost += &format!(" ({} with its description)", tokens(wanted));
         }
         let mut facts = vec![("Costs", cost)];
-        if let Some(subject) = &evidence.subject {
-            facts.extend(subject_facts(shelf, subject));
+        if self.plugin.is_some() {
+            facts.push((
+                "Has",
+                some_of(self.rows(shelf).map(|row| row.name_in_pack())),
+            ));
+            return facts;
         }
-        let pointers = evidence.named_by.iter();
-        let labels: IndexSet<String> = pointers.map(|by| by.label(shelf.env())).collect();
-        if labels.is_empty() {
-            facts.push(("Named by", "nothing".to_owned()));
-        } else {
-            facts.push(("Named by", some_of(labels)));
+
+        for row in self.rows(shelf) {
+            facts.push(("Use", shelf.verdict_in_words(row)));
+            facts.push(("Last used", shelf.last_used(row)));
+            facts.push(("Offered", shelf.offered(row)));
+            let guards = shelf.guard_facts(shelf.guards(row));
+            if guards.is_empty() {
+                facts.push(("Named by", "nothing".to_owned()));
+            }
+            facts.extend(guards);
         }
         facts
     }
 }
 
-fn subject_facts(shelf: &Shelf, subject: &Subject<'_>) -> Vec<Fact> {
-    match subject {
-        Subject::Skill(row) => vec![
-            ("Use", shelf.verdict_in_words(row)),
-            ("Last used", shelf.last_used(row)),
-            ("Offered", shelf.offered(row)),
-        ],
-        Subject::Plugin {
-            plugin,
-            in_use,
-            idle,
-        } => {
-            let mut facts = vec![("Skills", count(in_use.len() + idle.len(), "skill"))];
-            if !in_use.is_empty() {
-                facts.push(("In use", names(in_use)));
+impl Callable {
+    fn sentence(&self, shelf: &Shelf) -> String {
+        let cause = match self {
+            Callable::Guarded(guard) => &capital(&guard.clause(shelf)),
+            Callable::Subagent => "It is a subagent",
+            Callable::Bundled => "It is Claude Code's own",
+            Callable::CannotBeTyped => "You cannot type it",
+            Callable::NeverDescribed => {
+                "It never had its chance, being mostly offered without its description"
             }
-            // The one that was used last speaks for all the idle skills.
-            if let Some(latest) = idle.iter().max_by_key(|row| row.last) {
-                facts.push(("Idle", names(idle)));
-                facts.push(("", shelf.verdict_in_words(latest)));
-            }
-            for extra in plugin.extras() {
-                facts.push(("Also has", extra));
-            }
-            facts
-        }
-    }
-}
-
-fn names(rows: &[&Row]) -> String {
-    some_of(rows.iter().map(|row| row.name()))
-}
-
-fn tie_clause(tie: Tie) -> String {
-    let clause = match tie {
-        Tie::LogsUnread(agent) => return unread_clause(agent),
-        Tie::NamedIn(agent) => return format!("a skill that {} uses names it", agent.title()),
-        Tie::IsLink => "it is a link",
-        Tie::TrackedByGit => "git tracks it",
-        Tie::SharedFolder => "other agents read its folder",
-        Tie::LinkedFolder => "its folder is a link that other profiles may share",
-        Tie::LinksUnknown => "another agent's folder cannot be read, and may link to it",
-        Tie::LinkedTo => "a link leads into it",
-        Tie::HiddenFromGit => "git would see in the archive what it ignores now",
-        Tie::GitUnknown(_) => "git could not say whether it tracks it",
-    };
-    clause.to_owned()
-}
-
-pub(super) fn protection_clause(protection: &Protection) -> String {
-    match protection {
-        Protection::Dependents(names) => {
-            format!("{} would stop loading without it", some_of(names))
-        }
-        Protection::Hooks(events) => format!("its {} hook would go too", some_of(events)),
-        Protection::Extras(ExtrasUse::InUse { part, name, .. }) => {
-            let part = match part {
-                PluginPart::Subagent => "subagent",
-                PluginPart::Server => "server",
-                PluginPart::Workflow => "workflow",
-            };
-            format!("its {part} {name} is in use")
-        }
-        Protection::Extras(ExtrasUse::Idle | ExtrasUse::Unknown) => {
-            "it brings more, which may be in use".to_owned()
-        }
+        };
+        format!("{cause}, so the model stays able to call it.")
     }
 }

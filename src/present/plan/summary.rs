@@ -61,12 +61,10 @@ impl Summary {
                 let reach = reach.map_or("", reach_suffix);
                 format!("{} to {}{reach}", some_of(names), state.label())
             }
-            Summary::SwitchPlugin {
-                id,
-                on,
-                reach,
-                copies,
-            } => switched_plugin(id, *on, *reach, copies),
+            Summary::SwitchPlugin { id, on, reach } => {
+                let position = if *on { "on" } else { "off" };
+                format!("the plugin {id} {position}{}", reach_suffix(*reach))
+            }
             Summary::SetFraction { fraction, reach } => {
                 format!("{FRACTION} to {fraction}{}", reach_suffix(*reach))
             }
@@ -113,15 +111,6 @@ impl Summary {
             },
         }
     }
-}
-
-fn switched_plugin(id: &str, on: bool, reach: Reach, copies: &[String]) -> String {
-    let position = if on { "on" } else { "off" };
-    let mut text = format!("the plugin {id} {position}{}", reach_suffix(reach));
-    if !copies.is_empty() {
-        text += &format!(", keeping {}", some_of(copies));
-    }
-    text
 }
 
 fn switched_in_agent(agent: OtherAgent, names: &[String], on: bool, reach: Reach) -> String {

@@ -25,12 +25,12 @@ impl Ineligible {
             (Cause::Broken(_), _) => {
                 format!("{}. Press e to edit it, or d to remove it.", self.message())
             }
-            (Cause::NotInPlugin, _) => self.explained(""),
+
             (Cause::InPlugin(_), _) => {
                 self.explained(" Space turns it down, and leaves the plugin on.")
             }
             (Cause::Synced, _) => self.explained(" Change it there."),
-            (Cause::Workflow, Operation::CopyOut) => self.explained(""),
+
             (Cause::Bundled | Cause::Managed | Cause::NoFile | Cause::Workflow, _) => {
                 self.explained(" Press o to turn it off.")
             }
@@ -56,7 +56,7 @@ impl Ineligible {
             (Cause::Managed, _) => cannot("an administrator installed it"),
             (Cause::Shadowed, _) => cannot("another copy runs in its place"),
             (Cause::Broken(fault), _) => format!("{name} does not load: {}", fault.reason()),
-            (Cause::NotInPlugin, _) => "only a plugin's skill can be copied out".to_owned(),
+
             (Cause::NoFile, _) => "it has no file".to_owned(),
         }
     }
@@ -106,7 +106,7 @@ fn bulk_reason(row: &Ineligible) -> &'static str {
         Cause::InPlugin(_) => "A plugin's files stay with it, but space turns its skills down.",
         Cause::BuiltInSubagent => "Claude Code's own subagents are left alone.",
         Cause::Subagent => "A subagent goes by the name in its file.",
-        Cause::NotInPlugin => "Only a plugin's skills need copying out. Space turns others down.",
+
         Cause::Bundled => "What ships inside Claude Code has no file to move, but o turns it off.",
         Cause::Managed => {
             "What an administrator installed is not yours to move, but o turns it off."
@@ -134,6 +134,5 @@ fn verb(operation: Operation) -> &'static str {
         Operation::Edit => "edit",
         Operation::Move => "move",
         Operation::Rename => "rename",
-        Operation::CopyOut => "copy",
     }
 }

@@ -20,7 +20,6 @@ use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::key::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
 use anyhow::Result;
-use indexmap::IndexSet;
 use std::path::Path;
 
 /// What to do when a bare name fits several copies.
@@ -134,32 +133,6 @@ impl<'a> Lookup<'a> {
             .iter()
             .map(|item| SkillKey::of(&item.candidate))
             .collect())
-    }
-
-    /// The skills of one plugin, named with or without its prefix. Of a group, those in the plugin.
-    pub fn plugin_keys(self, id: &str, queries: &[String]) -> Result<Vec<SkillKey>> {
-        let plugin = self.shelf.setup().plugin(id);
-        let prefix = format!("{}:", plugin.map_or(id, |plugin| &plugin.name));
-        let mut keys = IndexSet::new();
-        for query in queries {
-            let short = query.strip_prefix(&prefix).unwrap_or(query);
-            let name = format!("{prefix}{short}");
-            let mut rows = if query.starts_with('@') {
-                self.shelf.rows_of_pattern(query)?
-            } else if self.is_pattern(&name) {
-                self.shelf.rows_of_pattern(&name)?
-            } else {
-                keys.insert(self.find(&name, Copies::Winner)?.key.clone());
-                continue;
-            };
-            rows.retain(|row| row.candidate.plugin.as_deref() == Some(id));
-            if rows.is_empty() {
-                let names = self.shelf.plugin_rows(id).map(Row::name);
-                return Err(unmatched(query, &format!("skill of {id}"), names));
-            }
-            keys.extend(rows.iter().map(|row| row.key.clone()));
-        }
-        Ok(keys.into_iter().collect())
     }
 
     /// The place in `trash` of what `query` names, unless the archive has that name. `trash` has the

@@ -12,7 +12,7 @@ mod authorship;
 mod body_routes;
 mod description_routes;
 mod files;
-mod mentions;
+
 mod named;
 mod paths;
 mod prose;
@@ -20,7 +20,6 @@ mod routes;
 mod scripts;
 mod slash;
 
-pub use mentions::{memory_mentions, mentions};
 pub use paths::{PLUGIN_ROOT, linked_skill, other_skills_folder};
 pub use slash::slash_commands;
 
@@ -50,11 +49,19 @@ pub struct References {
     pub files: Vec<Reference>,
     /// Such paths that are only named, and may be examples.
     pub possible_files: Vec<Reference>,
-    /// Every word that may be a skill's name. Generous, since it only ever protects a skill.
-    pub mentions: HashSet<String>,
 }
 
 impl References {
+    /// The first path that leads out of the skill's folder.
+    pub fn first_outside(&self) -> Option<&Reference> {
+        let mut paths = self
+            .files
+            .iter()
+            .chain(&self.skill_links)
+            .chain(&self.possible_files);
+        paths.find(|path| path.target.starts_with("../"))
+    }
+
     pub fn of(doc: &Document) -> References {
         let body = Prose::of(doc.body(), doc.line_at(doc.front.body_start));
         let private = routes::private_names(&doc.text);
@@ -62,22 +69,12 @@ impl References {
         let skill_links = routes::skill_links(&body, &private);
         let files = files::find(&body).without_repeats();
 
-        let mut mentions = mentions(&doc.text);
-        for route in &routes.sure {
-            mentions.insert(route.target.clone());
-        }
-        for link in &skill_links {
-            if let Some(name) = linked_skill(&link.target) {
-                mentions.insert(name.to_owned());
-            }
-        }
         References {
             routes: routes.sure,
             possible_routes: routes.possible,
             skill_links,
             files: files.sure,
             possible_files: files.possible,
-            mentions,
         }
     }
 }

@@ -103,6 +103,7 @@ pub fn for_choice(choice: Choice) -> &'static str {
     let bound = match choice {
         Choice::OffHere | Choice::PluginOff => Choice::Off,
         Choice::UserOnlyHere => Choice::UserOnly,
+        Choice::PluginBack => return for_action(Action::Tick),
         other => other,
     };
     for_action(Action::Choose(bound))

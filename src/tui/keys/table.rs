@@ -24,12 +24,10 @@ pub enum Context {
     Plan,
     /// A skill within an open line of the plan.
     PlanSkill,
-    Deck,
-    /// A card that has a suggestion.
-    Suggestion,
+    PlanLine,
+    Card,
     /// A card, or a skill in the plan.
     Choosing,
-    Summary,
     Question,
     Picker,
     Menu,
@@ -63,12 +61,11 @@ impl Context {
             Context::Catalog => Some("Catalog"),
             Context::History => Some("History"),
             Context::Plan => Some("Review and fit"),
-            Context::Deck => Some("Card by card"),
+            Context::Card => Some("Card by card"),
             Context::Choosing => Some("A skill in the review"),
             Context::PlanSkill
-            | Context::Suggestion
+            | Context::PlanLine
             | Context::Detail
-            | Context::Summary
             | Context::Question
             | Context::Picker
             | Context::Mending
@@ -130,7 +127,7 @@ pub static BINDINGS: &[Binding] = table! {
         "K" Keep, "", "keep out of review and alert, or stop keeping";
         "+" New, "", "start a new skill";
         "z" Fold, "", "fold the list by pack, or show it flat";
-        "c" CopyOut, "", "copy a plugin's skill, or all in use, and turn the plugin off";
+
         "S" Sync, "", "sync your skills, or the marked ones, to other agents";
         "v" NextAgent, "", "view the shelf as the next agent has it";
         "W" Why, "", "why it does not fire, and what fixes that";
@@ -237,33 +234,27 @@ pub static BINDINGS: &[Binding] = table! {
         "C" Cards, "card by card", "go through the skills one by one";
         "esc q" Back, "leave", "leave, and change nothing";
     }
-    Suggestion {
-        "enter" Accept, "take suggestion", "";
+        PlanLine {
+        "a" Choose(Choice::Archive), "archive instead", "";
     }
-    Deck {
-        "enter" Accept, "", "take the suggestion, or skip if there is none";
-        "A" TakeRest, "take the rest", "take every suggestion that is left";
-        "right l" Expand, "skip", "skip";
+    Card {
+        "enter" Accept, "next", "go on, with the choice that is highlighted";
+        "right l" Expand, "", "";
+        "space" Tick, "next choice", "the next choice, and after the last, none";
         "left h" Collapse, "back", "back one card";
-        "esc q" Back, "leave", "leave; asks whether to apply what was decided";
+        "esc q" Back, "to the plan", "back to the plan, with what you chose";
     }
     Choosing {
         "K" Choose(Choice::Keep), "", "keep";
         "N" Choose(Choice::NameOnly), "", "name-only";
         "T" Choose(Choice::UserOnly), "", "user-only, so that it can only be typed";
         "o" Choose(Choice::Off), "", "off; off here; or the plugin off";
-        "a" Choose(Choice::Archive), "", "archive";
-        "d" Choose(Choice::Remove), "", "remove, on a card; asks first";
-        "c" Choose(Choice::CopyUsed), "", "copy a plugin's used skills, and turn it off";
+        "a" Choose(Choice::Archive), "", "archive; on a line, all that nothing refers to";
+        "d" Choose(Choice::Remove), "", "remove; asks before it is applied";
+
         "e" Edit, "", "edit";
     }
-    Summary {
-        "enter y" Accept, "apply", "";
-        "left h" Collapse, "back", "";
-        "n" Decline, "discard", "";
-        "esc q" Back, "", "";
-    }
-    Question {
+        Question {
         "y enter" Accept, "yes", "";
         "n esc q" Back, "no", "";
     }

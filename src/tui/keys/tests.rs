@@ -13,13 +13,12 @@ fn meaning(action: Action) -> Action {
         // Change the setting on this line.
         Action::Share | Action::Tick => Action::Cycle,
         // Leave where you are, and change nothing.
-        Action::Quit | Action::Decline => Action::Back,
+        Action::Quit => Action::Back,
         Action::UndoThis => Action::Undo,
         Action::Choose(Choice::Archive) => Action::Archive,
         Action::Choose(Choice::Remove) => Action::Remove,
         Action::Choose(Choice::Off) => Action::Toggle,
         Action::Choose(Choice::Keep) => Action::Keep,
-        Action::Choose(Choice::CopyUsed) => Action::CopyOut,
         other => other,
     }
 }

@@ -1,11 +1,11 @@
-//! The clean-up plan of `r` and `f`: lines to tick, which open to their skills.
+//! The clean-up plan of `r` and `f`: lines to tick, which open to their skills. `C` steps through those as cards.
 
 use super::response::Response;
-use crate::app::jobs::{Confirmation, Job};
+use crate::app::jobs::Job;
 use crate::plan::Request;
 use crate::plan::effect::Effect;
 use crate::plan::fit::Fit;
-use crate::plan::review::{self, Choice, Cleanup, Item, LineSubject};
+use crate::plan::review::{self, Choice, Cleanup, Item};
 use crate::present::preview::Preview;
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::action::Action;
@@ -25,6 +25,8 @@ pub struct CleanupSheet {
     /// Of what is ticked, or why that cannot be done. `None` while it is being worked out, so that
     /// the figure on screen is never that of other ticks.
     pub effect: Option<Result<Effect, String>>,
+    /// Whether the skill under the cursor is shown as a card.
+    pub shows_card: bool,
     open_lines: BTreeSet<usize>,
     needs_preview: bool,
 }
@@ -35,6 +37,12 @@ pub enum Entry {
     Line(usize),
     Item { line: usize, item: usize },
     Raise,
+}
+
+impl Entry {
+    pub fn is_item(self) -> bool {
+        matches!(self, Entry::Item { .. })
+    }
 }
 
 impl CleanupSheet {
@@ -57,6 +65,7 @@ impl CleanupSheet {
             remarks,
             cursor: Cursor::default(),
             effect: None,
+            shows_card: false,
             open_lines: BTreeSet::new(),
             needs_preview: true,
         }
@@ -65,13 +74,16 @@ impl CleanupSheet {
     pub fn contexts(&self) -> &'static [Context] {
         match self.selected() {
             None => &[Context::Reading],
+            Some(_) if self.shows_card => &[Context::Card, Context::Choosing],
             Some(Entry::Item { .. }) => &[
                 Context::PlanSkill,
                 Context::Plan,
                 Context::Choosing,
                 Context::Moving,
             ],
-            Some(Entry::Line(_) | Entry::Raise) => &[Context::Plan, Context::Moving],
+            Some(Entry::Line(_) | Entry::Raise) => {
+                &[Context::Plan, Context::PlanLine, Context::Moving]
+            }
         }
     }
 
@@ -102,6 +114,11 @@ impl CleanupSheet {
             return Response::CLOSE;
         };
         match (action, entry) {
+            (Action::Back, _) if self.shows_card => self.leave_cards(),
+            (Action::Accept | Action::Expand, _) if self.shows_card => self.next_card(),
+            (Action::Collapse, _) if self.shows_card => self.previous_card(),
+            (Action::Cards, _) => self.show_cards(),
+            (Action::Choose(Choice::Archive), Entry::Line(line)) => return self.archive_line(line),
             (Action::Back, _) => return Response::CLOSE,
             (Action::Accept, _) => return self.apply(),
             (Action::Move(motion), _) => self.cursor.step(motion, self.entries().len()),
@@ -135,7 +152,7 @@ impl CleanupSheet {
                 "Nothing is ticked. Space ticks a line, and esc leaves.",
             ));
         }
-        let job = Job::Make(self.cleanup.request(&self.shelf), Confirmation::Plain);
+        let job = Job::ApplyPlan(self.cleanup.clone());
         Response::CloseUnlessRefused(Command::submit(job))
     }
 
@@ -145,12 +162,7 @@ impl CleanupSheet {
                 let line = &mut self.cleanup.lines[index];
                 if !line.can_be_ticked() {
                     let why = line.items[0].card.why(&self.shelf);
-                    let what = if matches!(line.subject, LineSubject::Plugin(_)) {
-                        "This plugin has"
-                    } else {
-                        "These skills have"
-                    };
-                    return Response::stay_and(Command::say(format!("{what} to stay. {why}")));
+                    return Response::stay_and(Command::say(why));
                 }
                 line.toggle();
             }
@@ -163,21 +175,79 @@ impl CleanupSheet {
 
     fn choose(&mut self, line: usize, item: usize, pressed: Choice) -> Response {
         let item = &mut self.cleanup.lines[line].items[item];
-        let Some(choice) = keys::choice_under_key_of(pressed, item.choices()) else {
+        let Some(choice) = keys::choice_under_key_of(pressed, item.card.choices.iter().copied())
+        else {
             return Response::stay_and(Command::say(item.card.not_offered(&self.shelf, pressed)));
         };
         item.choose(Some(choice));
         self.forget_effect();
+        if self.shows_card {
+            self.next_card();
+        }
         Response::STAY
+    }
+
+    fn archive_line(&mut self, index: usize) -> Response {
+        let line = &mut self.cleanup.lines[index];
+        let archived = line.archive_what_is_free(&self.shelf);
+        let left = line.items.len() - archived;
+        self.forget_effect();
+        if left == 0 {
+            return Response::STAY;
+        }
+        Response::stay_and(Command::say(format!(
+            "{left} cannot be archived from here: they are in use, are not your own files, or something refers to them."
+        )))
+    }
+
+    /// Starts at the skill under the cursor, or at the first of its line.
+    fn show_cards(&mut self) {
+        let first = match self.selected() {
+            Some(Entry::Line(line)) => Entry::Item { line, item: 0 },
+            Some(item @ Entry::Item { .. }) => item,
+            Some(Entry::Raise) | None => return,
+        };
+        self.shows_card = true;
+        self.open_lines = (0..self.cleanup.lines.len()).collect();
+        self.go_to(first);
+    }
+
+    /// After the last card comes the plan, to be applied.
+    fn next_card(&mut self) {
+        let entries = self.entries();
+        match entries[self.cursor.index + 1..]
+            .iter()
+            .find(|it| it.is_item())
+        {
+            Some(next) => self.go_to(*next),
+            None => self.leave_cards(),
+        }
+    }
+
+    fn previous_card(&mut self) {
+        let entries = self.entries();
+        if let Some(previous) = entries[..self.cursor.index].iter().rfind(|it| it.is_item()) {
+            self.go_to(*previous);
+        }
+    }
+
+    fn leave_cards(&mut self) {
+        let selected = self.selected();
+        self.shows_card = false;
+        self.open_lines.clear();
+        if let Some(Entry::Item { line, .. }) = selected {
+            self.go_to(Entry::Line(line));
+        }
+    }
+
+    fn go_to(&mut self, entry: Entry) {
+        let position = self.entries().iter().position(|other| *other == entry);
+        self.cursor.index = position.unwrap_or(0);
     }
 
     fn close_line(&mut self, line: usize) {
         self.open_lines.remove(&line);
-        let entries = self.entries();
-        self.cursor.index = entries
-            .iter()
-            .position(|entry| *entry == Entry::Line(line))
-            .unwrap_or(0);
+        self.go_to(Entry::Line(line));
     }
 
     fn forget_effect(&mut self) {
@@ -195,7 +265,7 @@ impl CleanupSheet {
             return None;
         }
         self.needs_preview = false;
-        Some(self.cleanup.request(&self.shelf))
+        Some(self.cleanup.request())
     }
 
     pub fn set_preview(&mut self, preview: Result<Box<Preview>>) {

@@ -1,7 +1,7 @@
 //! What can lie over the tabs. While one is open, it gets every action.
 
 pub mod cleanup;
-pub mod deck;
+
 pub mod menu;
 pub mod projects;
 pub mod prompt;
@@ -17,7 +17,6 @@ use crate::present::preview::Preview;
 use crate::shelf::survey::SurveyedShelf;
 use anyhow::Result;
 use cleanup::CleanupSheet;
-use deck::Deck;
 use menu::Menu;
 use projects::ProjectPicker;
 use prompt::Prompt;
@@ -35,7 +34,7 @@ pub enum Overlay {
     Projects(ProjectPicker),
     Menu(Menu),
     Prompt(Prompt),
-    Deck(Box<Deck>),
+
     Cleanup(Box<CleanupSheet>),
 }
 
@@ -53,7 +52,7 @@ impl Overlay {
             Overlay::Menu(_) => &[Context::Menu],
             Overlay::Prompt(_) => &[Context::Typing],
             Overlay::Why(why) => why.contexts(),
-            Overlay::Deck(deck) => deck.contexts(),
+
             Overlay::Cleanup(sheet) => sheet.contexts(),
         }
     }
@@ -66,7 +65,7 @@ impl Overlay {
             Overlay::Menu(menu) => menu.act(action),
             Overlay::Prompt(prompt) => prompt.act(action),
             Overlay::Why(why) => why.act(action),
-            Overlay::Deck(deck) => deck.act(action),
+
             Overlay::Cleanup(sheet) => sheet.act(action),
         }
     }
@@ -85,25 +84,20 @@ impl Overlay {
     /// The request whose effect the overlay shows, if that has changed since it was last taken.
     pub fn take_preview_request(&mut self) -> Option<Request> {
         match self {
-            Overlay::Deck(deck) => deck.take_preview_request(),
             Overlay::Cleanup(sheet) => sheet.take_preview_request(),
             _ => None,
         }
     }
 
     pub fn set_shelf(&mut self, shelf: &SurveyedShelf) {
-        match self {
-            Overlay::Deck(deck) => deck.set_shelf(shelf.clone()),
-            Overlay::Cleanup(sheet) => sheet.set_shelf(shelf.clone()),
-            _ => {}
+        if let Overlay::Cleanup(sheet) = self {
+            sheet.set_shelf(shelf.clone());
         }
     }
 
     pub fn set_preview(&mut self, preview: Result<Box<Preview>>) {
-        match (self, preview) {
-            (Overlay::Deck(deck), preview) => deck.set_preview(preview),
-            (Overlay::Cleanup(sheet), preview) => sheet.set_preview(preview),
-            _ => {}
+        if let Overlay::Cleanup(sheet) = self {
+            sheet.set_preview(preview);
         }
     }
 }

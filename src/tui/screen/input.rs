@@ -12,7 +12,6 @@ use crate::tui::keys::{self, Context};
 use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::cleanup::CleanupSheet;
-use crate::tui::overlay::deck::Deck;
 
 use crate::tui::overlay::projects::ProjectPicker;
 use crate::tui::overlay::reader::Reader;
@@ -124,10 +123,6 @@ impl Screen {
 
     fn act_on_overlay(&mut self, action: Action) -> Option<Command> {
         let overlay = self.overlay.as_mut()?;
-        if let (Overlay::Cleanup(sheet), Action::Cards) = (&*overlay, action) {
-            *overlay = Overlay::Deck(Box::new(Deck::new(sheet.shelf.clone())));
-            return None;
-        }
         // The marks are kept until a yes, so that a no loses nothing.
         if matches!(overlay, Overlay::Question(_)) && action == Action::Accept {
             self.tabs.list_mut().clear_marks();

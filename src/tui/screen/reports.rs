@@ -4,6 +4,7 @@ use super::{Screen, TerminalRequest};
 use crate::app::jobs::{Confirmation, Job, Report};
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
+use crate::present::plan::cleanup::PLAN_CHANGED;
 use crate::present::preview::Preview;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
@@ -62,6 +63,15 @@ impl Screen {
             }
             Report::Fit(shelf, fit) => {
                 self.overlay = Some(Overlay::Cleanup(Box::new(CleanupSheet::fit(shelf, &fit))))
+            }
+            Report::PlanChanged(shelf, fit) => {
+                let sheet = match fit {
+                    Some(fit) => CleanupSheet::fit(shelf, &fit),
+                    None => CleanupSheet::review(shelf),
+                };
+                self.submitted_overlay = None;
+                self.overlay = Some(Overlay::Cleanup(Box::new(sheet)));
+                self.messages.show(Message::plain(PLAN_CHANGED));
             }
             Report::Why(row, diagnosis) => {
                 self.overlay = Some(Overlay::Why(Box::new(Why::new(*row, *diagnosis))))
@@ -180,6 +190,7 @@ fn is_answer(report: &Report) -> bool {
         Report::Ask(_)
             | Report::AskUndo(_)
             | Report::Fit(..)
+            | Report::PlanChanged(..)
             | Report::Why(..)
             | Report::Applied(_)
             | Report::Undone(_)

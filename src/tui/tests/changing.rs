@@ -177,7 +177,7 @@ fn an_action_on_marks_shows_its_effect_and_is_one_change() {
         .press("a")
         .sees("Archive zz-a and zz-b?")
         .sees("Effect Saves ~")
-        .sees("Left out: zz:pdf. A plugin only goes as a whole: space on it");
+        .sees("Left out: zz:pdf. A plugin's files stay with it");
     assert_eq!(home.tree(), before);
     assert!(journey.press("y").loses("marked").names().is_empty());
     journey.press("u");
@@ -209,36 +209,23 @@ fn a_key_that_cannot_act_says_what_can() {
 }
 
 #[test]
-fn space_on_a_plugins_skill_offers_the_whole_plugin() {
+fn space_turns_a_plugins_skill_down_and_asks_once_for_the_mod() {
     let home = Home::new();
-    home.plugin("kit", &["pdf", "art"]).write(
-        "~/plugins/cache/market/kit/1.0.0/hooks/hooks.json",
-        json!({ "hooks": { "Stop": [] } }).to_string(),
-    );
-    home.session("app", 2.0).called("kit:pdf", "").save();
+    let before = home.plugin("kit", &["pdf", "art"]).tree();
     let mut journey = Journey::start(&home);
     journey
         .on("kit:art")
         .press("space")
-        .sees("only switch a plugin as a whole")
-        .sees("kit has 2 skills, which cost ~")
-        .sees("kit:pdf (last 2d ago)")
-        .sees("1 hook (Stop)");
-    journey
-        .press("y")
-        .sees("/reload-plugins")
-        .press("esc z")
-        .sees("kit 2 plugin off");
-    assert!(
-        home.read("~/settings.json")
-            .contains("\"kit@market\": false")
+        .sees("Install a small mod");
+    assert_eq!(home.tree(), before);
+    journey.press("y").sees("Set kit:art to name-only");
+    journey.on("kit:pdf").press("o").sees("Set kit:pdf to off");
+    let settings = home.parsed("~/settings.json");
+    assert_eq!(
+        settings["skillOverrides"],
+        json!({ "kit:art": "name-only", "kit:pdf": "off" })
     );
-    journey
-        .press("u z")
-        .on("kit:pdf")
-        .press("c y")
-        .sees("keeping pdf");
-    assert!(home.has("~/skills/pdf/SKILL.md"));
+    assert_eq!(settings["enabledPlugins"]["kit@market"], true);
 }
 
 #[test]

@@ -4,7 +4,6 @@ use super::journey::Journey;
 use crate::agent::claude::precedence::Status;
 use crate::testing::Home;
 use crate::tui::overlay::Overlay;
-use crate::tui::overlay::deck::Deck;
 use std::collections::BTreeMap;
 
 /// A hundred skills, over budget, of which `idle-0` to `idle-59` are unused.
@@ -29,13 +28,6 @@ fn crowded() -> Home {
     home
 }
 
-fn deck(journey: &Journey) -> &Deck {
-    let Some(Overlay::Deck(deck)) = &journey.screen.overlay else {
-        panic!("no deck is open")
-    };
-    deck
-}
-
 fn assert_lean_and_reversible(
     home: &Home,
     before: &BTreeMap<String, String>,
@@ -54,28 +46,6 @@ fn assert_lean_and_reversible(
     );
     journey.press("u").sees("descriptions do not fit");
     assert_eq!(home.tree(), *before);
-}
-
-#[test]
-fn the_deck_takes_a_crowded_shelf_to_one_that_fits_in_a_key_a_card() {
-    let home = crowded();
-    let before = home.tree();
-    let mut journey = Journey::start(&home);
-    journey
-        .sees("skills are unused. A review brings it to ~")
-        .sees("descriptions do not fit")
-        .press("r C");
-    for _ in 0..deck(&journey).cards.len() {
-        journey.tap("enter");
-    }
-    let promised = deck(journey.rest().sees("Apply these as one change?"))
-        .total
-        .after
-        .width;
-    assert_eq!(home.tree(), before);
-    journey.press("enter").sees("only after /compact");
-    assert!(!home.has("~/skills/idle-0"));
-    assert_lean_and_reversible(&home, &before, &mut journey, promised);
 }
 
 #[test]
@@ -113,7 +83,7 @@ fn small() -> Home {
 }
 
 #[test]
-fn a_card_can_be_taken_back_and_leaving_early_asks() {
+fn the_cards_are_the_plans_own_items_and_lead_back_to_it() {
     let home = small();
     let mut journey = Journey::start(&home);
     journey
@@ -121,44 +91,86 @@ fn a_card_can_be_taken_back_and_leaving_early_asks() {
         .sees("card 1 of 3")
         .sees("Offered in 12 sessions")
         .press("a")
-        .sees("1 decision so far: saves ~")
-        .press("h N");
-    journey
-        .press("d")
+        .sees("card 2 of 3")
+        .press("h N d enter")
+        .sees("1 name-only, 1 remove, 1 user-only")
+        .press("enter")
         .sees("Move second to the trash?")
-        .press("y q")
-        .sees("Apply what you have decided so far?")
-        .sees("Name-only first")
-        .sees("Remove second");
-    journey
-        .press("h")
-        .sees("card 3 of 3")
-        .press("q y")
-        .sees("Review: 2 decisions");
-    assert!(
-        home.has("~/skills/first")
-            && !home.has("~/skills/second")
-            && home.read("~/settings.json").contains("name-only")
+        .press("y")
+        .sees("Review: 3 decisions");
+    assert!(home.has("~/skills/first") && !home.has("~/skills/second"));
+    let states = &home.parsed("~/settings.json")["skillOverrides"];
+    assert_eq!(
+        (&states["first"], &states["third"]),
+        (&"name-only".into(), &"user-invocable-only".into())
     );
-    let decided = home.tree();
-    journey.press("r C a esc n").loses("Review ·");
-    assert_eq!(home.tree(), decided);
+}
+
+#[test]
+fn a_on_a_line_archives_what_nothing_refers_to() {
+    let home = small();
+    home.write("app/CLAUDE.md", "Start with first.");
+    Journey::start(&home)
+        .press("r")
+        .sees("no file moves")
+        .press("a")
+        .sees("1 name-only, 2 archive")
+        .loses("no file moves")
+        .press("enter")
+        .sees("u undoes it");
+    assert!(
+        home.has("~/skills/first") && !home.has("~/skills/second") && !home.has("~/skills/third")
+    );
+}
+
+#[test]
+fn a_plan_that_the_disk_or_the_logs_have_overtaken_is_shown_anew() {
+    let changes: [fn(&Home); 2] = [
+        |home| {
+            home.write("app/docs/CLAUDE.md", "Start with first.");
+        },
+        |home| {
+            drop(
+                home.session("app", 0.0)
+                    .called("first", "~/skills/first")
+                    .save(),
+            )
+        },
+    ];
+    for change in changes {
+        let home = small();
+        let mut journey = Journey::start(&home);
+        journey.press("r").sees("3 unused: user-only");
+        change(&home);
+        let before = home.tree();
+        journey
+            .press("enter")
+            .sees("This is the new plan")
+            .loses("3 unused: user-only");
+        assert_eq!(home.tree(), before);
+
+        journey.press("enter").sees("u undoes it");
+        assert_ne!(
+            home.parsed("~/settings.json")["skillOverrides"]["first"],
+            "user-invocable-only"
+        );
+    }
 }
 
 #[test]
 fn a_keep_is_remembered_shown_and_lifted() {
     let home = small();
     Journey::start(&home)
-        .sees("3 skills are unused")
-        .press("r C K q y")
-        .sees("2 skills are unused");
+        .sees("3 skills unused")
+        .press("r space C K q enter")
+        .sees("2 skills unused");
     let mut journey = Journey::start(&home);
-    journey.press("r C").sees("card 1 of 2").press("esc");
+    journey.press("r C").sees("card 1 of 2").press("esc esc");
     assert_eq!(journey.on("is:kept").sees("· kept").names(), ["first"]);
     journey
         .press("K")
         .sees("Stopped keeping first")
-        .sees("3 skills are unused");
+        .sees("3 skills unused");
 }
 
 #[test]
@@ -195,20 +207,9 @@ fn on_thin_evidence_the_deck_opens_and_suggests_nothing() {
         .press("r C")
         .sees("no use in 9 days, 4 sessions")
         .sees("No suggestion")
-        .press("enter q")
+        .press("enter q q")
         .loses("Review ·");
     assert!(!home.has("~/settings.json"));
-}
-
-#[test]
-fn only_n_discards_a_review() {
-    let mut journey = Journey::demo();
-    journey
-        .press("r C enter esc esc q")
-        .sees("1 decision")
-        .sees("n discards them");
-    journey.press("n").sees("discarded");
-    assert!(journey.screen.tabs.history.journal().is_empty());
 }
 
 #[test]
@@ -221,7 +222,7 @@ fn two_keys_deliver_what_the_banner_promised() {
     journey
         .press("r")
         .sees("every description fits")
-        .sees("60 unused: archive")
+        .sees("60 unused: user-only")
         .press("enter");
     assert_lean_and_reversible(&home, &before, &mut journey, promised);
 }
@@ -230,7 +231,7 @@ fn two_keys_deliver_what_the_banner_promised() {
 fn a_line_opens_to_its_skills_where_any_choice_can_be_changed() {
     let home = small();
     Journey::start(&home)
-        .press("r l j T j space j")
+        .press("r l j j a space j a")
         .sees("1 user-only, 1 as is, 1 archive")
         .press("h")
         .loses("second")
@@ -241,15 +242,4 @@ fn a_line_opens_to_its_skills_where_any_choice_can_be_changed() {
         "user-invocable-only"
     );
     assert!(home.has("~/skills/second") && !home.has("~/skills/third"));
-}
-
-#[test]
-fn the_rest_of_the_cards_can_be_taken_at_once() {
-    let home = small();
-    Journey::start(&home)
-        .press("r C l A")
-        .sees("2 decisions")
-        .press("enter")
-        .sees("u undoes it");
-    assert!(home.has("~/skills/first") && !home.has("~/skills/third"));
 }

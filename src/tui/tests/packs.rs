@@ -50,7 +50,7 @@ fn a_pack_opens_and_closes_in_place() {
     let home = crowded();
     let mut journey = Journey::start(&home);
     on_pack_of(&mut journey, "office:pdf")
-        .sees("A plugin with 3 skills. 1 is in use, 2 are not.")
+        .sees("A plugin with 3 skills. 1 is in use, 2 are unused.")
         .loses("slides plugin")
         .press("enter")
         .sees("▾ office")
@@ -97,16 +97,21 @@ fn a_key_on_a_pack_acts_on_all_of_it_as_one_change() {
 }
 
 #[test]
-fn c_on_a_plugin_keeps_the_skills_in_use_and_a_narrow_screen_says_so() {
+fn o_on_a_plugin_switches_it_and_a_narrow_screen_says_which_key_helps() {
     let home = crowded();
     let mut journey = Journey::start(&home).sized(80, 24);
     on_pack_of(&mut journey, "office:slides")
-        .sees("c keeps the 1 and turns the plugin off.")
+        .sees("r reviews the unused ones.")
         .press("a")
-        .sees("A plugin only goes as a whole")
-        .press("c y")
-        .sees("office 3 plugin off");
-    assert!(home.has("~/skills/pdf") && !home.has("~/skills/slides"));
+        .sees("A plugin's files stay with it")
+        .press("o")
+        .sees("In use, and going too: office:pdf")
+        .press("y")
+        .sees("Turned the plugin office@market off");
+    assert_eq!(
+        home.parsed("~/settings.json")["enabledPlugins"]["office@market"],
+        false
+    );
 }
 
 #[test]
@@ -127,7 +132,7 @@ fn the_filter_looks_inside_packs_and_refuses_a_word_that_it_does_not_know() {
 }
 
 #[test]
-fn a_dropped_row_shows_the_size_that_it_is_sorted_by() {
+fn a_dropped_row_shows_what_is_sent_for_it() {
     let home = Home::new();
     let description = format!("description: {}", "word ".repeat(200));
     home.skill_at("~/skills/wordy", &description)
@@ -138,9 +143,6 @@ fn a_dropped_row_shows_the_size_that_it_is_sorted_by() {
     assert!(row.full.tokens > row.cost.tokens + 100);
     journey
         .on("wordy")
-        .sees(&format!("dropped ~{} ", row.full.tokens));
-    journey
-        .press("s")
         .sees(&format!("dropped ~{} ", row.cost.tokens));
 }
 
@@ -153,15 +155,15 @@ fn a_long_name_loses_its_prefix_and_keeps_its_end() {
     )
     .skill("a-very-long-name-for-a-skill-that-reads")
     .skill("a-very-long-name-for-a-skill-that-writes");
-    let mut journey = Journey::start(&home).sized(80, 24);
+    let mut journey = Journey::start(&home).sized(80, 40);
     journey.sees("…:writing-plans").sees("…:writing-skills");
     journey.sees("that-reads").sees("that-writes");
 }
 
 #[test]
-fn the_demo_has_packs_a_plugin_worth_splitting_and_a_regret() {
+fn the_demo_has_packs_a_partly_used_plugin_and_a_regret() {
     let mut journey = Journey::demo();
     journey.sees("▸ acme/growth").sees("▸ k8s");
     assert_eq!(journey.screen.loaded.shelf.regrets[0].name, "sprint-retro");
-    on_pack_of(&mut journey, "papers:pdf").sees("c keeps the 1 and turns the plugin off.");
+    on_pack_of(&mut journey, "papers:pdf").sees("r reviews the unused ones.");
 }

@@ -62,7 +62,6 @@ impl ToSql for PluginPart {
         let text = match self {
             PluginPart::Subagent => "subagent",
             PluginPart::Server => "server",
-            PluginPart::Workflow => "workflow",
         };
         text.to_sql(column)
     }
@@ -72,7 +71,7 @@ impl FromSql for PluginPart {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<PluginPart> {
         Ok(match value.as_str()? {
             "server" => PluginPart::Server,
-            "workflow" => PluginPart::Workflow,
+
             _ => PluginPart::Subagent,
         })
     }

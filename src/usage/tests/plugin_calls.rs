@@ -1,10 +1,11 @@
 //! Whether a plugin's subagents and servers are in use.
 
+use serde_json::{Value, json};
+
 use super::Scanner;
 use crate::app::App;
-use crate::shelf::extras::ExtrasUse;
+use crate::shelf::Shelf;
 use crate::testing::{self, Home};
-use serde_json::{Value, json};
 
 const ROOT: &str = "~/plugins/cache/market/k.it/1.0.0";
 
@@ -20,25 +21,28 @@ fn tool_call(name: &str, input: Value) -> Value {
     json!({ "type": "assistant", "message": { "content": [call] } })
 }
 
-fn extras_use(home: &Home) -> ExtrasUse {
-    let history = Scanner::new(home).scan();
-    assert!(history.uses.iter().all(|used| &*used.name == "k.it:sweep"));
+fn shelf(home: &Home) -> Shelf {
     let mut app = App::open(testing::env(home)).unwrap();
-    app.set_history(history.into());
-    let shelf = app.shelf();
-    shelf.plugin_extras_use(shelf.setup().plugin("k.it@market").unwrap())
+    app.set_history(Scanner::new(home).scan().into());
+    app.shelf()
 }
 
-#[track_caller]
-fn assert_in_use(home: &Home, expected: &str) {
-    match extras_use(home) {
-        ExtrasUse::InUse { name, .. } => assert_eq!(name, expected),
-        other => panic!("{expected} is {other:?}"),
+/// The parts of the plugin that are in use.
+fn in_use(home: &Home) -> Vec<String> {
+    let shelf = shelf(home);
+    let rows = shelf
+        .plugin_rows("k.it@market")
+        .filter(|row| row.is_in_use());
+    let mut names: Vec<String> = rows.map(|row| row.name_in_pack().to_owned()).collect();
+    if shelf.is_server_in_use(shelf.setup().plugin("k.it@market").unwrap()) {
+        names.push("server".to_owned());
     }
+    names
 }
 
 #[test]
 fn each_way_to_call_a_subagent_or_server_counts_within_the_window() {
+    let mention = json!({ "type": "agent_mention", "agentType": "k.it:rev" });
     for (record, name) in [
         (
             tool_call("Agent", json!({ "subagent_type": "k.it:rev" })),
@@ -48,23 +52,29 @@ fn each_way_to_call_a_subagent_or_server_counts_within_the_window() {
             tool_call("Task", json!({ "subagent_type": "k.it:rev" })),
             "rev",
         ),
-        (tool_call("mcp__plugin_k_it_db__look", json!({})), "db"),
-        (
-            tool_call("ReadMcpResourceTool", json!({ "server": "plugin:k.it:db" })),
-            "db",
-        ),
         (
             json!({ "type": "agent-setting", "agentSetting": "rev" }),
             "rev",
+        ),
+        (tool_call("mcp__plugin_k_it_db__look", json!({})), "server"),
+        (
+            tool_call("ReadMcpResourceTool", json!({ "server": "plugin:k.it:db" })),
+            "server",
         ),
     ] {
         let home = with_plugin();
         home.seasoned(&["k.it:pdf"]);
         home.session("app", 35.0).record(record.clone()).save();
-        assert_eq!(extras_use(&home), ExtrasUse::Idle, "{record}");
+        assert!(in_use(&home).is_empty(), "{record}");
+
         home.session("app", 3.0).record(record).save();
-        assert_in_use(&home, name);
+        assert_eq!(in_use(&home), [name]);
     }
+
+    let home = with_plugin();
+    let record = json!({ "type": "attachment", "uuid": "m", "attachment": mention });
+    home.session("app", 3.0).record(record).save();
+    assert_eq!(in_use(&home), ["rev"]);
 }
 
 #[test]
@@ -73,13 +83,13 @@ fn a_typed_server_prompt_and_a_subagent_started_by_a_workflow_count() {
     home.session("app", 3.0)
         .typed("mcp__plugin_k_it_db__ask", "")
         .save();
-    assert_in_use(&home, "db");
+    assert_eq!(in_use(&home), ["server"]);
 
     let reply = json!({ "type": "assistant", "attributionAgent": "k.it:rev" });
     let text = home.session("app", 1.0).record(reply).text;
     let text = text.replace("\"cwd\":", "\"isSidechain\":true,\"cwd\":");
     home.write("~/projects/app/s/subagents/agent-a.jsonl", text);
-    assert_in_use(&home, "rev");
+    assert_eq!(in_use(&home), ["rev", "server"]);
 }
 
 #[test]
@@ -93,18 +103,7 @@ fn another_plugins_calls_and_mere_mentions_do_not_count() {
         .record(tool_call("Agent", json!({ "subagent_type": "other:rev" })))
         .record(tool_call("mcp__plugin_k_items_db__look", json!({})))
         .save();
-    assert_eq!(extras_use(&home), ExtrasUse::Idle);
-}
-
-#[test]
-fn a_short_history_and_parts_that_leave_no_record_cannot_be_judged() {
-    assert_eq!(extras_use(&with_plugin()), ExtrasUse::Unknown);
-    for file in ["bin/tool", ".lsp.json", "output-styles/terse.md"] {
-        let home = with_plugin();
-        home.seasoned(&["k.it:pdf"])
-            .write(&format!("{ROOT}/{file}"), "{}");
-        assert_eq!(extras_use(&home), ExtrasUse::Unknown, "{file}");
-    }
+    assert!(in_use(&home).is_empty());
 }
 
 #[test]
@@ -116,5 +115,5 @@ fn a_workflow_is_in_use_when_its_row_is() {
         .record(tool_call("Workflow", json!({ "name": "k.it:sweep" })))
         .tool_result("t", false)
         .save();
-    assert_in_use(&home, "sweep");
+    assert_eq!(in_use(&home), ["sweep"]);
 }

@@ -29,9 +29,12 @@ fn the_other_skills_go_user_only_here_and_one_undo_takes_it_all_back() {
     home.ok("focus @seo --dry-run");
     assert_eq!(home.tree(), before);
 
-    home.ok("focus @seo");
-    assert_eq!(states(&home), json!({ "deploy": HIDDEN }));
-    assert_eq!(plugins(&home), json!({ "office@market": false }));
+    home.ok("focus @seo --yes");
+    assert_eq!(
+        states(&home),
+        json!({ "deploy": HIDDEN, "office:pdf": HIDDEN, "office:slides": HIDDEN })
+    );
+    assert_eq!(plugins(&home), Value::Null);
     says(&home.ok("-C ../other listing"), &["deploy", "office:pdf"]);
     assert_eq!(home.json("focus @seo")["changed"], false);
 
@@ -43,16 +46,15 @@ fn the_other_skills_go_user_only_here_and_one_undo_takes_it_all_back() {
 #[test]
 fn a_second_focus_replaces_the_first_and_clear_leaves_no_trace() {
     let home = shelf();
-    let before = home.folder("app/.claude").tree();
+    home.ok("focus @seo --yes");
+    home.ok("focus --clear");
+    let before = home.tree();
     home.ok("focus @seo");
-    home.ok("focus deploy 'seo-[al]*'");
+    home.ok("focus deploy 'seo-[al]*' pdf");
     assert_eq!(
         states(&home),
-        json!({ "notes": HIDDEN, "seo-maps": HIDDEN })
+        json!({ "notes": HIDDEN, "seo-maps": HIDDEN, "office:slides": HIDDEN })
     );
-    assert_eq!(plugins(&home), json!({ "office@market": false }));
-    says(&home.ok("focus pdf"), &["stay with all their skills"]);
-    assert_eq!(plugins(&home), Value::Null);
     home.ok("focus --clear");
     assert!(!home.has(LOCAL));
     assert_eq!(home.tree(), before);
@@ -64,7 +66,7 @@ fn clear_restores_what_was_there_and_leaves_what_was_changed_since() {
     let home = shelf();
     let own = json!({ "deploy": "name-only", "seo-maps": HIDDEN });
     home.write(LOCAL, json!({ "skillOverrides": own }).to_string());
-    home.ok("focus seo-audit");
+    home.ok("focus seo-audit --yes");
     home.ok("focus pdf");
     assert_eq!(states(&home)["deploy"], HIDDEN);
     home.ok("set off notes");
@@ -79,28 +81,27 @@ fn clear_restores_what_was_there_and_leaves_what_was_changed_since() {
 }
 
 #[test]
-fn a_plugin_stays_on_where_the_review_would_not_turn_it_off() {
-    let home = shelf();
-    for name in ["hooked", "busy", "kept", "shared"] {
-        home.plugin(name, &["work"]);
-    }
-    let hooks =
-        json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "true" }] }] } });
-    home.write(
-        "~/plugins/cache/market/hooked/1.0.0/hooks/hooks.json",
-        hooks.to_string(),
-    )
-    .write(
-        "app/.claude/settings.json",
-        r#"{"enabledPlugins": {"shared@market": true}}"#,
+fn what_is_mentioned_or_cannot_be_typed_stays_callable_and_the_projects_own_plugin_stays_whole() {
+    let home = Home::new();
+    home.skill("deploy")
+        .skill("helper")
+        .skill_at(
+            "~/skills/silent",
+            "description: Helps.\nuser-invocable: false",
+        )
+        .append("~/skills/deploy/SKILL.md", "First invoke the helper skill.")
+        .plugin("shared", &["work"])
+        .write(
+            "app/.claude/settings.json",
+            r#"{"enabledPlugins": {"shared@market": true}}"#,
+        );
+    home.ok("focus deploy");
+    assert_eq!(
+        states(&home),
+        json!({ "helper": "name-only", "silent": "name-only" })
     );
-    home.session("app", 1.0).called("busy:work", "").save();
-    home.ok("keep kept:work");
-    says(
-        &home.ok("focus deploy"),
-        &["hooked stays on: its Stop hook", "either: busy."],
-    );
-    assert_eq!(plugins(&home), json!({ "office@market": false }));
+    home.ok("focus --clear");
+    assert_eq!(states(&home), Value::Null);
 }
 
 #[test]
@@ -115,14 +116,14 @@ fn used_selects_what_ran_in_this_project_and_in_no_other() {
         &["no use of a skill in this project"],
     );
     home.session("app", 50.0).called("deploy", "").save();
-    home.ok("focus --used @seo");
+    home.ok("focus --used @seo @office");
     assert_eq!(states(&home), json!({ "notes": HIDDEN }));
 }
 
 #[test]
 fn newer_skills_outside_the_focus_are_named_until_it_is_set_again() {
     let home = shelf();
-    home.ok("focus 'seo-*'");
+    home.ok("focus 'seo-*' --yes");
     home.ok("set on notes");
     home.skill("seo-new").skill("fresh").project_skill("lint");
     assert_eq!(home.json("focus")["focus"]["newer"], json!(["fresh"]));
@@ -138,7 +139,7 @@ fn newer_skills_outside_the_focus_are_named_until_it_is_set_again() {
 fn a_subfolder_shares_the_focus_of_its_project() {
     let home = shelf();
     home.folder("app/src");
-    home.ok("-C src focus @seo");
+    home.ok("-C src focus @seo @office");
     assert_eq!(
         home.json("focus")["focus"]["user_only"],
         json!(["deploy", "notes"])
@@ -152,7 +153,7 @@ fn a_broken_local_file_or_the_home_folder_is_refused_and_the_focus_is_not_forgot
         &home.refused("-C ../home focus deploy"),
         &["no project here"],
     );
-    home.ok("focus @seo");
+    home.ok("focus @seo --yes");
     let good = home.read(LOCAL);
     home.write(LOCAL, "{,");
     says(

@@ -81,15 +81,12 @@ fn a_command_that_takes_one_skill_says_so() {
 fn what_the_command_cannot_take_is_left_out_unless_it_is_named() {
     let home = shelf();
     says(
-        &home.ok("set name-only '*{pdf,links}'"),
-        &["Left out: office:pdf belongs to a plugin"],
+        &home.ok("archive '*{pdf,links}'"),
+        &["Left out: cannot archive office:pdf: it belongs to a plugin"],
     );
-    assert_eq!(
-        home.parsed("~/settings.json")["skillOverrides"],
-        json!({ "seo-links": "name-only" })
-    );
+    assert!(!home.has("~/skills/seo-links"));
     says(
-        &home.refused("archive @seo office:pdf"),
+        &home.refused("archive deploy office:pdf"),
         &["it belongs to a plugin"],
     );
     says(
@@ -99,18 +96,15 @@ fn what_the_command_cannot_take_is_left_out_unless_it_is_named() {
 }
 
 #[test]
-fn turning_all_of_a_plugin_off_asks_and_switches_the_plugin() {
+fn turning_all_of_a_plugin_off_leaves_the_plugin_on() {
     let home = shelf();
-    says(&home.refused("set off @office"), &["as a whole", "--yes"]);
-    says(
-        &home.refused("set off 'office:p*' --yes"),
-        &["ignore overrides"],
-    );
     home.ok("set off @office --yes");
+    let settings = home.parsed("~/settings.json");
     assert_eq!(
-        home.parsed("~/settings.json")["enabledPlugins"]["office@market"],
-        false
+        settings["skillOverrides"],
+        json!({ "office:pdf": "off", "office:slides": "off" })
     );
+    assert_eq!(settings["enabledPlugins"]["office@market"], true);
 }
 
 #[test]
@@ -135,11 +129,8 @@ fn the_options_that_name_skills_take_selectors_too() {
     home.ok("sync codex --hold @seo --yes");
     assert!(home.has("home/.codex/skills/deploy") && !home.has("home/.codex/skills/seo-maps"));
     assert_eq!(home.json("check @seo")["checked"], 3);
-    home.ok("plugin off office --keep @work --yes");
-    assert!(home.has("~/skills/pdf") && !home.has("~/skills/slides"));
-    home.ok("undo");
-    home.ok("plugin off office --keep 's*' --yes");
-    assert!(home.has("~/skills/slides") && !home.has("~/skills/pdf"));
+    home.ok("set name-only @work --yes");
+    assert_eq!(home.row("plugin/office:pdf")["status"], "name-only");
 }
 
 #[test]

@@ -14,10 +14,8 @@ fn status(home: &Home, config: &str) -> Value {
 fn each_threshold_raises_the_alert_once_it_is_passed() {
     let home = Home::new();
     let found = status(home.skill("a").skill("b").seasoned(&["a", "b"]), "");
-    let (unused, tokens) = (
-        found["unused"].as_u64().unwrap(),
-        found["tokens"].as_u64().unwrap(),
-    );
+    let unused = 2;
+    let tokens = found["tokens"].as_u64().unwrap() + found["subagent_tokens"].as_u64().unwrap();
     for (unused, tokens, told) in [
         (unused, tokens, None),
         (unused - 1, tokens, Some(" unused")),
@@ -81,4 +79,17 @@ fn a_skill_that_costs_nothing_counts_toward_no_alert() {
         .skill_at("~/skills/manual", "disable-model-invocation: true")
         .ok("set off off");
     assert_eq!(status(&home, "")["unused"], without);
+}
+
+#[test]
+fn what_ships_with_claude_code_never_raises_the_alert() {
+    let home = Home::new();
+    home.seasoned(&["simplify"])
+        .settings(serde_json::json!({ "skillListingBudgetFraction": 0.001 }));
+    let found = status(&home, "[alert]\ntokens = 100");
+    assert!(
+        found["unused"].as_u64() > Some(5) && found["dropped"].as_u64() > Some(0),
+        "{found}"
+    );
+    assert_eq!(found["alert"], false);
 }

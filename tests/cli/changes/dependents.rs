@@ -10,55 +10,25 @@ fn hook(command: &str) -> serde_json::Value {
 }
 
 #[test]
-fn a_hook_that_runs_a_file_in_the_folder_makes_archive_ask_and_a_look_alike_does_not() {
+fn a_mention_makes_archive_and_rename_ask_and_a_look_alike_does_not() {
     let home = Home::new();
-    home.skill("lint").project_skill("lint");
-    for (command, scope, asks) in [
-        ("~/.claude/skills/lint/run.sh", "user", true),
-        ("sh \"$HOME\"/.claude/skills/lint/run.sh", "user", true),
-        ("cd ${HOME}/.claude/skills/lint && make", "user", true),
-        (&home.at("~/skills/lint/run.sh"), "user", true),
-        (
-            "\"$CLAUDE_PROJECT_DIR\"/.claude/skills/lint/run.sh",
-            "project",
-            true,
-        ),
-        ("sh .claude/skills/lint/run.sh", "project", true),
-        ("sh ./.claude/skills/lint/run.sh", "project", true),
-        ("true;.claude/skills/lint/run.sh", "project", true),
-        ("node --require=.claude/skills/lint/run.js", "project", true),
-        (
-            "$(git rev-parse --show-toplevel)/.claude/skills/lint/run.sh",
-            "project",
-            true,
-        ),
-        ("~/.claude/skills/lint-all/run.sh", "user", false),
-        ("~/.claude/skills/lint/run.sh", "project", false),
-        (
-            "$CLAUDE_PROJECT_DIR/.claude/skills/lint/run.sh",
-            "user",
-            false,
-        ),
-        ("npm run lint", "user", false),
+    home.skill("lint")
+        .settings(hook("~/.claude/skills/lint-all/run.sh"));
+    home.undoably("archive lint", |_| assert!(!home.has("~/skills/lint")));
+
+    home.settings(hook("~/.claude/skills/lint/run.sh"));
+    for line in [
+        "archive lint",
+        "remove lint",
+        "rename lint check",
+        "move lint --to project",
     ] {
-        let plan = home
-            .settings(hook(command))
-            .json(&format!("archive {scope}/lint --dry-run"));
-        assert_eq!(
-            plan["notes"].to_string().contains("the Stop hook"),
-            asks,
-            "{command}: {plan}"
+        says(
+            &home.refused(line),
+            &["lint is named by ~/.claude/settings.json:8", "--yes"],
         );
     }
-    home.undoably("archive user/lint", |_| assert!(!home.has("~/skills/lint")));
-    home.settings(hook("~/.claude/skills/lint/run.sh"));
-    says(
-        &home.refused("archive user/lint"),
-        &["the Stop hook", "block every prompt", "--yes"],
-    );
-    home.undoably("archive user/lint --yes", |out| {
-        says(out, &["the Stop hook"])
-    });
+    home.undoably("archive lint --yes", |out| says(out, &["is named by"]));
 }
 
 #[test]
@@ -67,7 +37,7 @@ fn the_status_line_makes_archive_ask() {
     home.skill("a").settings(
         json!({ "statusLine": { "type": "command", "command": "~/.claude/skills/a/line" } }),
     );
-    says(&home.refused("archive a"), &["the status line", "--yes"]);
+    says(&home.refused("archive a"), &["settings.json", "--yes"]);
 }
 
 #[test]
@@ -118,11 +88,14 @@ fn archive_says_what_takes_over_and_who_else_loses_the_skill() {
                 home.skill("a")
                     .write("~/agents/w.md", "---\nname: w\nskills: a\n---\n")
             },
-            "preloaded by the subagent w",
+            "named by the subagent w",
         ),
     ];
     for (arrange, note) in cases {
-        says(&arrange(&Home::new()).ok("archive user/a"), &[note]);
+        says(
+            &arrange(&Home::new()).refused("archive user/a"),
+            &[note, "--yes"],
+        );
     }
 }
 

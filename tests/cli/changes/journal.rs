@@ -125,7 +125,7 @@ fn a_dry_run_shows_the_steps_and_the_cost_and_writes_nothing() {
         ("remove a", "move ~/.claude/skills/a to the trash"),
         ("new b", "create ~/.claude/skills/b"),
         ("keep a", "is kept"),
-        ("review", "move ~/.claude/skills/a"),
+        ("review", "set skillOverrides."),
         ("fit --budget 100", "name-only"),
     ] {
         says(

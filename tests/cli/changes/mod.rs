@@ -4,15 +4,18 @@ mod alert;
 mod archive;
 mod dependents;
 mod fit;
+mod harmless;
 mod journal;
 mod making;
 mod moved_home;
 mod plan;
+mod plugin_states;
 mod regrets;
 mod reports;
 mod review;
 mod settings;
 mod states;
+mod subagents;
 mod trash;
 mod undo;
 

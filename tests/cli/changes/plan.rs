@@ -1,4 +1,4 @@
-//! The review as one plan, and what it does with plugins.
+//! The review as one plan: its lines, what it promises, and what it only offers.
 
 use super::USER;
 use crate::home::Home;
@@ -7,16 +7,10 @@ use serde_json::{Value, json};
 
 const KIT: &str = "~/plugins/cache/market/kit/1.0.0";
 
-type Risk = fn(&Home);
-
 fn line(plan: &Value, title: &str) -> Value {
     let mut lines = plan["lines"].as_array().unwrap().iter();
     let found = lines.find(|line| line["title"] == title);
     found.unwrap_or_else(|| panic!("{title}: {plan:#}")).clone()
-}
-
-fn row(home: &Home, name: &str) -> Value {
-    home.json(&format!("show {name}"))
 }
 
 /// The plugin `kit`, of whose four skills only `make-pdf` is in use.
@@ -60,7 +54,7 @@ fn the_plan_has_at_most_twenty_lines_the_largest_first_and_leaves_no_skill_out()
     let lines = plan["lines"].as_array().unwrap();
     assert_eq!(lines.len(), 20);
     assert_eq!(lines[0]["title"], "pack24");
-    assert_eq!(lines[0]["text"], "3 unused: archive");
+    assert_eq!(lines[0]["text"], "3 unused: user-only");
     assert_eq!(lines[19]["title"], "6 more");
     let planned: usize = lines
         .iter()
@@ -80,7 +74,8 @@ fn the_plan_delivers_what_it_promises_and_one_undo_takes_it_back() {
         &home.ok("review"),
         &[
             "[x] kit",
-            "keep the 1 in use, and turn the plugin off",
+            "3 unused: user-only",
+            "no file moves",
             "every description fits",
         ],
     );
@@ -95,129 +90,75 @@ fn the_plan_delivers_what_it_promises_and_one_undo_takes_it_back() {
 }
 
 #[test]
-fn a_copy_keeps_its_uses_and_takes_along_by_name_what_it_names() {
+fn turning_off_a_plugin_of_which_nothing_is_used_is_only_offered() {
     let home = partly_used_plugin();
-    home.append(
-        &format!("{KIT}/skills/make-pdf/SKILL.md"),
-        "Then use kit:fill-form.\n",
-    )
-    .append(
-        &format!("{KIT}/skills/fill-form/SKILL.md"),
-        "See sign-form.\n",
-    );
-    home.ok("review --yes");
-
-    let copy = row(&home, "user/make-pdf");
+    home.plugin("box", &["idle"]).seasoned(&["box:idle"]);
+    let offer = line(&home.json("review --yes"), "plugins");
+    assert_eq!(offer["ticked"], false);
+    assert_eq!(offer["text"], "turn off box, of which nothing is used");
     assert_eq!(
-        (&copy["status"], &copy["uses"]["total"]),
-        (&json!("listed"), &json!(1))
+        home.parsed(USER)["enabledPlugins"],
+        json!({ "kit@market": true, "box@market": true })
     );
-    assert_eq!(row(&home, "user/fill-form")["status"], "name-only");
-    assert_eq!(row(&home, "user/sign-form")["status"], "name-only");
-    assert!(!home.has("~/skills/idle-one"));
-    assert_eq!(home.parsed(USER)["enabledPlugins"]["kit@market"], false);
 }
 
 #[test]
-fn a_use_of_the_plugin_after_the_copy_was_made_is_the_plugins() {
-    let home = partly_used_plugin();
-    home.ok("review --yes");
-    home.ok("plugin on kit");
-    let folder = format!("{KIT}/skills/make-pdf");
-    home.session("app", -0.01)
-        .called("kit:make-pdf", &folder)
-        .save();
-
-    assert_eq!(row(&home, "user/make-pdf")["uses"]["total"], 1);
-    assert_eq!(row(&home, "kit:make-pdf")["uses"]["total"], 1);
-}
-
-#[test]
-fn a_plugin_is_left_unticked_where_splitting_it_could_break_something() {
-    let cases: [(Risk, &str); 4] = [
-        (
-            |home| {
-                let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "true" }] }] } });
-                home.write(&format!("{KIT}/hooks/hooks.json"), hooks.to_string());
-            },
-            "3 of 4 unused, but its Stop hook would go too",
-        ),
-        (
-            |home| {
-                home.write("app/CLAUDE.md", "Always run /kit:make-pdf.");
-            },
-            "named by",
-        ),
-        (
-            |home| {
-                home.project_skill("make-pdf");
-            },
-            "named make-pdf already",
-        ),
-        (
-            |home| {
-                home.edit_json(USER, |settings| {
-                    settings["skillOverrides"]["make-pdf"] = json!("off")
-                });
-            },
-            "named make-pdf already",
-        ),
-    ];
-    for (arrange, reason) in cases {
-        let home = partly_used_plugin();
-        arrange(&home);
-        let line = line(&home.json("review"), "kit");
-        assert_eq!(line["ticked"], false, "{reason}");
-        says(line["text"].as_str().unwrap(), &[reason]);
-    }
-}
-
-#[test]
-fn of_two_plugins_whose_copies_want_one_name_only_one_is_split() {
-    let home = partly_used_plugin();
-    home.plugin("box", &["make-pdf", "idle-two"])
-        .seasoned(&["box:make-pdf", "box:idle-two"]);
-    let folder = "~/plugins/cache/market/box/1.0.0/skills/make-pdf";
-    home.session("app", 2.0)
-        .called("box:make-pdf", folder)
-        .save();
-
-    let plan = home.json("review --yes");
-    assert_ne!(line(&plan, "kit")["ticked"], line(&plan, "box")["ticked"]);
-}
-
-#[test]
-fn a_plugin_that_only_names_itself_is_named_by_nothing() {
+fn what_was_down_for_the_whole_window_and_not_asked_for_is_offered_for_the_archive() {
     let home = Home::new();
-    home.plugin("kit", &["fill-form", "sign-form"])
-        .append(
-            &format!("{KIT}/skills/fill-form/SKILL.md"),
-            "See sign-form.\n",
-        )
-        .write(
-            &format!("{KIT}/agents/clerk.md"),
-            "---\nname: clerk\nskills: [sign-form]\n---\n",
-        )
-        .seasoned(&["kit:fill-form", "kit:sign-form"]);
+    home.skill("old")
+        .skill("missed")
+        .skill("recent")
+        .skill("named");
+    let states = json!({ "old": "user-invocable-only", "missed": "user-invocable-only", "named": "name-only" });
+    home.settings(json!({ "skillOverrides": states }))
+        .write("app/CLAUDE.md", "Use named.")
+        .seasoned(&["recent"]);
+    let lines = ["old", "missed", "named"].map(|name| format!("- {name}: Does it."));
+    home.session("app", 45.0).listing(&lines).save();
+    home.session("app", 1.0)
+        .tool_use("t", "missed")
+        .tool_result("t", true)
+        .save();
+    home.ok("review --yes");
 
-    assert_eq!(line(&home.json("review"), "kit")["ticked"], true);
-    let cards = home.ok("review --cards");
-    let card = cards
-        .split("\n\n")
-        .find(|card| card.starts_with("kit@market"))
-        .unwrap();
-    says(card, &["plugin off", "Named by   nothing"]);
+    let offer = line(&home.json("review"), "archive");
+    assert_eq!(
+        (&offer["ticked"], &offer["skills"]),
+        (&json!(false), &json!(["user/old"]))
+    );
 }
 
 #[test]
-fn an_idle_skill_that_is_named_from_outside_is_copied_and_does_not_hold_its_plugin() {
-    let home = partly_used_plugin();
-    home.write("app/CLAUDE.md", "Sign with /sign-form.");
-    let plan = home.json("review --yes");
+fn with_archive_only_what_nothing_refers_to_moves() {
+    let home = Home::new();
+    let names = ["free", "named", "linked", "tracked", "winner", "down"];
+    home.skill("free")
+        .skill("named")
+        .skill("linked")
+        .skill("winner")
+        .skill("down");
+    home.project_skill("tracked")
+        .project_skill("winner")
+        .write("app/CLAUDE.md", "Use named.")
+        .commit("app")
+        .link("home/.newagent/skills/linked", home.path("~/skills/linked"))
+        .seasoned(&names);
+    home.ok("set user-only down");
+    home.undoably("review --archive --yes", |_| {
+        assert_eq!(home.entries_in("~/skills"), ["linked", "named", "winner"]);
+        assert!(home.has("app/.claude/skills/tracked"));
+        assert_eq!(home.row("user/linked")["state"], "user-invocable-only");
+    });
+}
 
+#[test]
+fn the_states_go_to_the_level_that_is_named() {
+    let home = Home::new();
+    home.skill("lint").seasoned(&["lint"]);
+    home.ok("review --to project --yes");
     assert_eq!(
-        line(&plan, "kit")["text"],
-        "keep the 2 that you need, and turn the plugin off"
+        home.parsed(super::PROJECT)["skillOverrides"]["lint"],
+        "user-invocable-only"
     );
-    assert!(home.has("~/skills/sign-form") && !home.has("~/skills/fill-form"));
+    assert!(!home.has(USER));
 }

@@ -124,15 +124,14 @@ fn keeping_a_skill_down_on_purpose_ends_the_alert_until_the_next_call() {
 }
 
 #[test]
-fn a_plugins_skill_comes_back_as_a_copy_and_the_rest_of_the_plugin_stays_off() {
+fn a_skill_of_a_plugin_that_is_off_comes_back_with_its_plugin() {
     let home = Home::new();
     home.plugin("kit", &["pdf", "xls"]);
     home.ok("plugin off kit --yes");
     refuse_now(&home, "app", "kit:pdf");
     assert_eq!(asked_for(&home), "kit:pdf");
     home.undoably("back kit:pdf", |_| {
-        assert_eq!(home.row("user/pdf")["status"], "listed");
-        assert_eq!(home.row("plugin/kit:xls")["status"], "off");
+        assert_eq!(home.row("plugin/kit:pdf")["status"], "listed");
         assert_eq!(asked_for(&home), "");
     });
 }

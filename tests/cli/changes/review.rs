@@ -1,4 +1,4 @@
-//! The deck's cards and suggestions, and keeps.
+//! The review's cards and suggestions, and keeps.
 
 use super::{Arrange, LOCAL, USER, column};
 use crate::home::Home;
@@ -58,112 +58,103 @@ fn suggests(arrange: Arrange, suggestion: &str, choices: &str, reason: &str) {
     says(card["reason"].as_str().unwrap(), &[reason]);
 }
 
-const STATES: &str = "name-only user-invocable-only off";
 const ALL: &str = "name-only user-invocable-only off archive";
 
 #[test]
-fn an_unused_skill_that_nothing_in_use_needs_is_archived() {
-    suggests(|home| home.skill("lint"), "archive", ALL, "Nothing in use");
+fn an_unused_skill_that_nothing_mentions_goes_user_only() {
     suggests(
-        |home| {
-            home.skill("lint")
-                .skill_at("~/skills/idle", "description: Then use /lint.")
-        },
-        "archive",
+        |home| home.skill("lint"),
+        "user-invocable-only",
         ALL,
-        "",
+        "Nothing mentions it",
+    );
+    let look_alike: Arrange = |home| {
+        home.skill("lint")
+            .write("app/CLAUDE.md", "Run eslint, or lint-all.")
+    };
+    suggests(
+        look_alike,
+        "user-invocable-only",
+        ALL,
+        "Nothing mentions it",
     );
 }
 
 #[test]
-fn a_linked_shared_or_tracked_skill_goes_user_only_and_is_not_archived() {
-    let cases: [(Arrange, &str); 5] = [
+fn a_skill_that_a_session_opened_or_a_hook_named_stays_callable_and_has_no_use() {
+    let call = |tool: &str, input: Value| {
+        let block = json!({ "type": "tool_use", "id": "t", "name": tool, "input": input });
+        json!({ "type": "assistant", "message": { "content": [block] } })
+    };
+    let context =
+        json!({ "type": "hook_additional_context", "content": ["Use the lint skill. hunter2"] });
+    for (record, reason) in [
         (
-            |home| {
-                home.skill_at("pack/lint", "description: Lints.")
-                    .link("~/skills/lint", home.path("pack/lint"))
-            },
-            "is a link",
+            call(
+                "Bash",
+                json!({ "command": "sh ~/.claude/skills/lint/run.sh hunter2" }),
+            ),
+            "read or ran",
         ),
         (
-            |home| home.project_skill("lint").commit("app"),
-            "git tracks it",
+            call(
+                "Read",
+                json!({ "file_path": "C:\\Users\\me\\.claude\\skills\\lint\\a.md" }),
+            ),
+            "read or ran",
         ),
         (
-            |home| {
-                home.skill("lint")
-                    .skill("b")
-                    .link("~/skills/b/rules.md", "../lint/SKILL.md")
-            },
-            "a link leads into it",
+            call("Read", json!({ "file_path": "/dotfiles/lint/SKILL.md" })),
+            "read or ran",
         ),
         (
-            |home| {
-                home.skill("lint")
-                    .link("home/.codex/skills/lint", home.path("~/skills/lint"))
-            },
-            "a link leads into it",
+            json!({ "type": "attachment", "attachment": context }),
+            "hook handed it",
         ),
-        (
-            |home| {
-                home.folder("home/.agents/skills")
-                    .link("~/skills", "../.agents/skills")
-                    .skill("lint")
-            },
-            "other agents",
-        ),
-    ];
-    for (arrange, reason) in cases {
-        suggests(arrange, "user-invocable-only", STATES, reason);
+    ] {
+        let home = Home::new();
+        home.skill("lint")
+            .seasoned(&["lint"])
+            .session("app", 2.0)
+            .record(record)
+            .save();
+        let card = card(&home, "lint");
+        assert_eq!(card["suggestion"], "name-only", "{card:#}");
+        says(&home.ok("show lint"), &[reason]);
+        assert_eq!(home.row("user/lint")["uses"]["total"], 0);
+        let ledger = std::fs::read(home.path("own/ledger.db")).unwrap();
+        assert!(!String::from_utf8_lossy(&ledger).contains("hunter2"));
     }
 }
 
 #[test]
-fn a_skill_that_something_in_use_points_at_goes_no_lower_than_name_only() {
-    fn hook(home: &Home) -> &Home {
-        let hooks =
-            json!([{ "hooks": [{ "type": "command", "command": "~/.claude/skills/lint/run" }] }]);
+fn no_advice_rests_on_a_time_with_a_call_that_cannot_be_read() {
+    let unknown_input = json!([{ "type": "tool_use", "id": "t", "name": "Skill", "input": { "skill": { "name": "lint" } } }]);
+    let unknown_block = json!([{ "type": "tool_use", "id": 7, "name": "Skill" }]);
+    for (content, days_ago, failed, is_judged) in [
+        (&unknown_input, 3.0, false, false),
+        (&unknown_block, 3.0, false, false),
+        (&unknown_input, 3.0, true, true),
+        (&unknown_input, 35.0, false, true),
+    ] {
+        let home = Home::new();
         home.skill("lint")
-            .settings(json!({ "hooks": { "Stop": hooks } }))
-    }
-    let cases: [(Arrange, &str); 5] = [
-        (hook, "the Stop hook"),
-        (
-            |home| {
-                home.skill("lint")
-                    .write("~/agents/w.md", "---\nname: w\nskills: [lint]\n---\n")
-            },
-            "the subagent w",
-        ),
-        (
-            |home| {
-                home.skill("lint")
-                    .write("~/agents/w.md", "---\nname: w\nskills:\n  - lint\n---\n")
-            },
-            "the subagent w",
-        ),
-        (
-            |home| {
-                home.skill("lint")
-                    .write("app/CLAUDE.md", "Run /lint first.")
-            },
-            "CLAUDE.md",
-        ),
-        (
-            |home| {
-                used(
-                    home.skill("lint")
-                        .skill_at("~/skills/b", "description: Then /lint."),
-                    "b",
-                    "app",
-                    "~/skills/b",
-                )
-            },
-            "the skill b",
-        ),
-    ];
-    for (arrange, reason) in cases {
-        suggests(arrange, "name-only", "name-only", reason);
+            .seasoned(&["lint"])
+            .session("app", days_ago)
+            .record(json!({ "type": "assistant", "message": { "content": content } }))
+            .tool_result("t", failed)
+            .save();
+        assert_eq!(
+            card(&home, "lint")["suggestion"].is_string(),
+            is_judged,
+            "{content} {days_ago}"
+        );
+        assert_eq!(
+            home.run("list")
+                .err
+                .contains("1 record that looks like a use"),
+            !is_judged
+        );
     }
 }
 
@@ -171,7 +162,7 @@ fn a_skill_that_something_in_use_points_at_goes_no_lower_than_name_only() {
 fn a_skill_that_is_only_ever_typed_can_be_user_only() {
     suggests(
         |home| typed(home.skill("lint"), "lint"),
-        "user-invocable-only",
+        "none",
         "name-only user-invocable-only",
         "/lint",
     );
@@ -185,7 +176,12 @@ fn a_skill_that_the_user_cannot_call_is_never_made_user_only() {
             "description: Lints.\nuser-invocable: false",
         )
     };
-    suggests(closed, "archive", "name-only off archive", "");
+    suggests(
+        closed,
+        "name-only",
+        "name-only off archive",
+        "cannot type it",
+    );
 }
 
 #[test]
@@ -226,11 +222,11 @@ fn a_name_of_which_another_copy_is_in_use_gets_no_state() {
             .skill_at("app/web/.claude/skills/lint", "description: Lints the web.");
         used(home, "web:lint", "app", "app/web/.claude/skills/lint")
     };
-    suggests(nested, "archive", "archive", "Another copy");
+    suggests(nested, "none", "archive", "would share its state");
 }
 
 #[test]
-fn a_skill_that_is_used_or_costs_nothing_gets_no_card() {
+fn a_skill_that_is_used_or_costs_nothing_is_offered_no_state() {
     let home = Home::new();
     home.skill("both")
         .skill("off")
@@ -244,56 +240,9 @@ fn a_skill_that_is_used_or_costs_nothing_gets_no_card() {
         "~/skills/both",
     );
     let deck = home.json("review");
-    assert!(
-        column(&deck["cards"], "id")
-            .iter()
-            .all(|id| !id.starts_with("user/")),
-        "{deck:#}"
-    );
-}
-
-#[test]
-fn a_plugin_is_one_card_and_is_suggested_only_if_nothing_in_use_would_go() {
-    const ROOT: &str = "~/plugins/cache/market/kit/1.0.0";
-    let cases: [(Arrange, &str, &str); 5] = [
-        (|home| home, "plugin-off", "None of its skills"),
-        (
-            |home| home.write(&format!("{ROOT}/bin/tool"), "true"),
-            "none",
-            "may be in use",
-        ),
-        (
-            |home| home.write(&format!("{ROOT}/agents/w.md"), "---\nname: w\n---\n"),
-            "plugin-off",
-            "nothing else of it would be missed",
-        ),
-        (
-            |home| home.write("app/CLAUDE.md", "Use kit:pdf."),
-            "none",
-            "CLAUDE.md",
-        ),
-        (
-            |home| used(home, "kit:pdf", "app", &format!("{ROOT}/skills/pdf")),
-            "copy-used",
-            "copied to your shelf",
-        ),
-    ];
-    for (arrange, suggestion, reason) in cases {
-        let home = Home::new();
-        let card = card(
-            arrange(
-                home.plugin("kit", &["pdf", "doc"])
-                    .seasoned(&["kit:pdf", "kit:doc"]),
-            ),
-            "kit@market",
-        );
-        assert_eq!(
-            card["suggestion"].as_str().unwrap_or("none"),
-            suggestion,
-            "{card:#}"
-        );
-        assert_eq!(card["skills"], json!(["plugin/kit:doc", "plugin/kit:pdf"]));
-        says(card["reason"].as_str().unwrap(), &[reason]);
+    for card in deck["cards"].as_array().unwrap() {
+        let is_own = card["id"].as_str().unwrap().starts_with("user/");
+        assert!(!is_own || card["choices"][0] == "archive", "{card:#}");
     }
 }
 
@@ -325,8 +274,12 @@ fn the_most_wasteful_comes_first_and_all_suggestions_are_one_change() {
         .seasoned(&["small", "large", "kit:pdf"]);
     assert_eq!(home.json("review")["cards"][0]["name"], "large");
     home.undoably("review --yes", |_| {
-        assert!(home.entries_in("~/skills").is_empty());
-        assert_eq!(home.parsed(USER)["enabledPlugins"]["kit@market"], false);
+        for name in ["small", "large", "kit:pdf"] {
+            assert_eq!(
+                home.parsed(USER)["skillOverrides"][name],
+                "user-invocable-only"
+            );
+        }
     });
 }
 
@@ -352,103 +305,6 @@ fn a_keep_takes_a_skill_out_of_the_deck_and_the_alert_until_it_is_lifted_or_undo
         assert_eq!(waiting(), (true, unused));
     }
     assert_eq!(home.tree(), before);
-}
-
-#[test]
-fn a_skill_is_also_needed_through_imports_scripts_lists_and_other_projects() {
-    fn with_site(home: &Home) -> &Home {
-        home.skill("lint")
-            .folder("site/.git")
-            .session("site", 3.0)
-            .save();
-        home
-    }
-    fn hook(command: &str) -> String {
-        json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } })
-            .to_string()
-    }
-    let cases: [(Arrange, &str); 8] = [
-        (
-            |home| {
-                home.skill("lint")
-                    .write("app/CLAUDE.md", "See @docs/a.md.")
-                    .write("app/docs/a.md", "Run /lint. @../CLAUDE.md")
-            },
-            "a.md",
-        ),
-        (
-            |home| {
-                home.skill("lint")
-                    .write("app/CLAUDE.md", "Skills to use: release, lint.")
-            },
-            "CLAUDE.md",
-        ),
-        (
-            |home| {
-                home.skill("lint")
-                    .write("app/CLAUDE.md", "| lint | before a commit |")
-            },
-            "CLAUDE.md",
-        ),
-        (
-            |home| {
-                home.skill("lint")
-                    .write("~/settings.json", hook("sh ~/go.sh"))
-                    .write("home/go.sh", "cat ~/.claude/skills/lint/SKILL.md")
-            },
-            "Stop hook",
-        ),
-        (
-            |home| with_site(home).write("site/CLAUDE.md", "Run /lint."),
-            "site/CLAUDE.md",
-        ),
-        (
-            |home| with_site(home).write("site/.claude/agents/w.md", "---\nskills: [lint]\n---\n"),
-            "the subagent w of",
-        ),
-        (
-            |home| {
-                with_site(home).write(
-                    "site/.claude/settings.json",
-                    hook("~/.claude/skills/lint/run"),
-                )
-            },
-            "the Stop hook of",
-        ),
-        (
-            |home| {
-                used(
-                    home.skill("lint")
-                        .skill_at("~/skills/b", "description: Runs ../lint/x.py."),
-                    "b",
-                    "app",
-                    "~/skills/b",
-                )
-            },
-            "the skill b",
-        ),
-    ];
-    for (arrange, reason) in cases {
-        suggests(arrange, "name-only", "name-only", reason);
-    }
-    suggests(
-        |home| {
-            home.skill("lint")
-                .write("app/CLAUDE.md", "We lint before a commit.")
-        },
-        "archive",
-        ALL,
-        "",
-    );
-    let home = Home::new();
-    with_site(&home).write(
-        "site/.claude/settings.json",
-        hook("~/.claude/skills/lint/run"),
-    );
-    says(
-        &home.refused("archive lint"),
-        &["the Stop hook of", "--yes"],
-    );
 }
 
 #[test]

@@ -214,7 +214,7 @@ fn large_settings_are_read_in_a_fraction_of_the_memory_that_their_values_would_t
     let text = format!(r#"{{"permissions":{{"deny":{list}}},"other":{list}}}"#);
     home.skill("deploy").write("~/settings.json", text);
     let output = std::process::Command::new("/bin/sh")
-        .args(["-c", r#"ulimit -d 60000 && exec "$0" listing"#])
+        .args(["-c", r#"ulimit -d 60000 && exec "$0" set off deploy"#])
         .arg(crate::run::BINARY)
         .env_clear()
         .envs(&home.vars)
@@ -223,5 +223,8 @@ fn large_settings_are_read_in_a_fraction_of_the_memory_that_their_values_would_t
         .output()
         .unwrap();
     assert!(output.status.success(), "{output:?}");
-    says(&String::from_utf8(output.stdout).unwrap(), &["- deploy"]);
+    says(
+        &String::from_utf8(output.stdout).unwrap(),
+        &["Set deploy to off"],
+    );
 }

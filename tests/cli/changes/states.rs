@@ -132,23 +132,6 @@ fn a_state_names_the_other_copies_that_it_changes() {
 }
 
 #[test]
-fn a_plugins_skill_takes_no_state_and_an_override_for_it_has_no_effect() {
-    let home = Home::new();
-    home.plugin("kit", &["pdf"]).edit_json(USER, |settings| {
-        settings["skillOverrides"]["kit:pdf"] = "off".into()
-    });
-    says(
-        &home.refused("set off kit:pdf"),
-        &["skillshelf plugin off kit@market"],
-    );
-    let row = home.row("plugin/kit:pdf");
-    assert!(
-        row["status"] == "listed" && row["listing_tokens"].as_u64() > Some(0),
-        "{row}"
-    );
-}
-
-#[test]
 fn a_plugin_goes_off_and_on_and_each_time_claude_code_must_reload() {
     let home = Home::new();
     let before = home.plugin("kit", &["pdf"]).tree();

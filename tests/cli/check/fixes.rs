@@ -22,9 +22,8 @@ fn fixable() -> Home {
 fn all_fixes_are_one_change_that_one_undo_takes_back() {
     let home = fixable();
     let before = home.tree();
-    says(&home.ok("check --fix --yes"), &["3 problems", "0 errors"]);
+    says(&home.ok("check --fix --yes"), &["2 problems", "0 errors"]);
     assert!(home.has("~/skills/tea/SKILL.md") && !home.has("~/skills/gone"));
-    assert!(!home.read("~/settings.json").contains("kit:pour"));
     assert!(home.tree().contains_key("home/.claude/skills/tea/SKILL.md"));
     home.ok("undo");
     assert_eq!(home.tree(), before);
@@ -37,7 +36,7 @@ fn an_override_that_may_belong_to_another_machine_is_never_fixed() {
     let settings: Value = serde_json::from_str(&home.read("~/settings.json")).unwrap();
     assert_eq!(
         settings["skillOverrides"],
-        json!({ "pour": "off", "stranger": "off" })
+        json!({ "kit:pour": "off", "pour": "off", "stranger": "off" })
     );
     says(
         &home.ok("check --fix --yes --all"),
@@ -51,7 +50,7 @@ fn a_dry_run_shows_the_fixes_and_makes_none() {
     let before = home.tree();
     says(
         &home.run("check --fix --dry-run").out,
-        &["Would fix 3 problems"],
+        &["Would fix 2 problems"],
     );
     assert_eq!(home.tree(), before);
 }

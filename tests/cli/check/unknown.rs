@@ -80,33 +80,36 @@ fn a_link_to_another_drive_is_not_trashed_as_a_fix() {
 }
 
 #[test]
-fn no_archive_is_suggested_while_something_that_may_need_the_skill_is_unknown() {
-    let suggestion = |home: &Home| {
-        home.skill("tea").seasoned(&["tea"]);
-        let review = home.json("review");
-        let mut cards = review["cards"].as_array().unwrap().iter();
-        let card = cards.find(|card| card["name"] == "tea").unwrap();
-        card["suggestion"].clone()
+fn what_could_not_be_searched_counts_as_a_mention_and_keeps_a_skill_in_place() {
+    let reviewed = |home: &Home| {
+        home.skill("tea")
+            .seasoned(&["tea"])
+            .ok("review --archive --yes");
+        if !home.has("~/skills/tea") {
+            return "archived".into();
+        }
+        home.row("user/tea")["state"].clone()
     };
-    assert_eq!(suggestion(&Home::new()), "archive");
-    for place in ["~/agents", "~/rules", "home/.codex/skills"] {
-        let home = Home::new();
-        home.link(place, home.path("drive/not-mounted"));
-        assert_ne!(suggestion(&home), "archive", "{place}");
-        assert_eq!(home.found("check", "dangling-link").len(), 1, "{place}");
-    }
+    assert_eq!(reviewed(&Home::new()), "archived");
 
-    for place in ["other/.claude/agents", "other/.claude/settings.json"] {
+    for (place, state) in [
+        ("~/agents", "name-only"),
+        ("~/rules", "name-only"),
+        ("home/.codex/skills", "user-invocable-only"),
+        ("other/.claude/agents", "name-only"),
+        ("other/.claude/settings.json", "name-only"),
+    ] {
         let home = Home::new();
         home.link(place, home.path("drive/not-mounted"));
-        home.session("other", 1.0).save();
-        assert_ne!(suggestion(&home), "archive", "{place}");
+        home.folder("other").session("other", 1.0).save();
+        assert_eq!(reviewed(&home), state, "{place}");
+        assert_eq!(home.found("check", "dangling-link").len(), 1, "{place}");
     }
 
     let home = Home::new().var("PATH", "/nowhere");
     home.write("~/.git/HEAD", "ref: refs/heads/main\n")
         .write("~/.git/index", "");
-    assert_ne!(suggestion(&home), "archive");
+    assert_eq!(reviewed(&home), "user-invocable-only");
 }
 
 #[test]

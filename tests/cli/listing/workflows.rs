@@ -116,10 +116,7 @@ fn a_workflow_takes_a_state_but_is_not_moved_or_copied() {
         &home.refused("archive sweep --yes"),
         &["workflow script", "set off sweep"],
     );
-    says(
-        &home.refused("plugin off kit --keep scan --yes"),
-        &["cannot copy"],
-    );
+
     home.ok("set off sweep --yes");
     assert_eq!(names(&home, ""), ["kit:scan", "kit:pdf"]);
 }

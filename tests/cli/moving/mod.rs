@@ -143,7 +143,8 @@ fn a_rename_lists_what_still_mentions_the_old_name_and_rewrites_none_of_it() {
         .write("app/CLAUDE.md", "# Rules\n\nUse `ship` to release.\n")
         .write("~/agents/ops.md", "---\nname: ops\nskills: [ship]\n---\n")
         .settings(json!({ "permissions": { "allow": ["Skill(ship)"] } }));
-    home.moved("rename ship release", |out| {
+    home.refused("rename ship release");
+    home.moved("rename ship release --yes", |out| {
         let places = [
             "release/SKILL.md:6",
             "hotfix/SKILL.md:2",
@@ -151,8 +152,7 @@ fn a_rename_lists_what_still_mentions_the_old_name_and_rewrites_none_of_it() {
             "ops.md:3",
         ];
         says(out, &places);
-        says(out, &["the rule Skill(ship)"]);
-        assert!(!out.contains("sailing"), "{out}");
+        says(out, &["settings.json:4", "sailing/SKILL.md:1"]);
         says(&home.read("~/skills/hotfix/SKILL.md"), &["/ship"]);
     });
 }
@@ -171,7 +171,7 @@ fn a_rename_that_ends_a_deny_rule_or_breaks_a_hook_asks_first() {
     );
     says(
         &home.refused("move guard --to project"),
-        &["Stop hook", "--yes"],
+        &["guard is named by ~/.claude/settings.json", "--yes"],
     );
 }
 

@@ -106,7 +106,7 @@ fn a_lock_entry_with_credentials_is_not_copied_anywhere() {
 #[test]
 fn a_renamed_copy_out_of_a_plugin_is_still_updated_from_it() {
     let home = Home::new();
-    home.plugin("kit", &["pdf"]).ok("plugin off kit --keep pdf");
+    home.plugin("kit", &["pdf"]).copied_out_of_kit(&["pdf"]);
     home.ok("rename user/pdf forms");
     home.append(
         "~/plugins/marketplaces/market/kit/skills/pdf/SKILL.md",

@@ -294,7 +294,7 @@ fn a_folder_that_is_a_repository_gives_the_exported_version() {
 fn a_copy_out_of_a_plugin_is_copied_again() {
     let old = with_pack();
     old.plugin("kit", &["lint", "fmt"]);
-    old.ok("plugin off kit --keep lint --yes");
+    old.copied_out_of_kit(&["lint"]);
     let new = old.next_machine();
     new.plugin("kit", &["lint", "fmt"]);
     new.ok(IMPORT);

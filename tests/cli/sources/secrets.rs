@@ -118,12 +118,20 @@ fn an_archiving_that_would_expose_a_file_asks_first() {
 }
 
 #[test]
-fn an_archiving_that_exposes_nothing_does_not_ask() {
-    with_token("token.json\n").ok("archive api");
-    with_token(".claude/skills/api/token.json\nskills.disabled/\n").ok("archive api");
+fn an_archiving_that_exposes_nothing_does_not_say_that_it_does() {
+    assert!(
+        !with_token("token.json\n")
+            .ok("archive api --yes")
+            .contains("does not see")
+    );
+    assert!(
+        !with_token(".claude/skills/api/token.json\nskills.disabled/\n")
+            .ok("archive api --yes")
+            .contains("does not see")
+    );
     let home = with_token(".claude/skills/api/token.json\n");
-    home.write("app/.claude/skills/api/.gitignore", "token.json\n")
-        .ok("archive api");
+    home.write("app/.claude/skills/api/.gitignore", "token.json\n");
+    assert!(!home.ok("archive api --yes").contains("does not see"));
 }
 
 #[test]
@@ -134,11 +142,8 @@ fn the_review_offers_no_move_that_would_expose_a_file() {
         home.skill("api")
             .write("~/skills/api/token.json", "s3cret")
             .seasoned(&["api"]);
-        let review = home.json("review");
-        let mut cards = review["cards"].as_array().unwrap().iter();
-        let card = cards.find(|card| card["name"] == "api").unwrap();
-        let choices = card["choices"].as_array().unwrap();
-        assert_eq!(choices.contains(&"archive".into()), is_offered, "{card:#}");
+        home.ok("review --archive --yes");
+        assert_eq!(home.has("~/skills/api"), !is_offered, "{gitignore}");
     }
 }
 

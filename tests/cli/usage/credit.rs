@@ -110,7 +110,7 @@ fn counts_survive_archive_and_restore() {
         .typed("deploy", DEPLOY)
         .called("deploy", DEPLOY)
         .save();
-    home.ok("archive user/deploy");
+    home.ok("archive user/deploy --yes");
     assert_eq!(
         home.json("list --archived")["skills"][0]["uses"]["total"],
         2

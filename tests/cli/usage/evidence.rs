@@ -76,7 +76,11 @@ fn profiles_that_share_skills_through_a_link_share_their_uses() {
             .called("deploy", &format!("{profile}/skills/deploy"));
         home.write(&format!("{profile}/projects/app/s.jsonl"), session.text);
         assert_eq!(totals(&home), ["user/deploy 1"], "{profile}");
-        assert_eq!(suggestion(&home, "lint"), "archive", "{profile}");
+        assert_eq!(
+            suggestion(&home, "lint"),
+            "user-invocable-only",
+            "{profile}"
+        );
 
         home.session("app", 1.0).typed("deploy", DEPLOY).save();
         let other = home.at(profile);

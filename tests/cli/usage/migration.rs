@@ -51,7 +51,7 @@ fn query(home: &Home, sql: &str) -> i64 {
 #[track_caller]
 fn assert_old_counts(home: &Home) {
     assert_eq!(home.run("usage").err, "");
-    assert_eq!(query(home, "PRAGMA user_version"), 2);
+    assert_eq!(query(home, "PRAGMA user_version"), 3);
     assert_eq!(totals(home), ["user/deploy 2", "user/survey 1"]);
     assert_eq!(uses(home, "user/deploy"), [1, 1, 0]);
     assert_eq!(home.json("usage")["sessions"], 2);

@@ -53,7 +53,8 @@ fn a_skill_that_only_another_agent_uses_is_not_unused_and_goes_user_only() {
         &["1 used only in opencode: user-only"],
     );
     assert_eq!(home.row("user/deploy")["state"], "user-invocable-only");
-    assert!(!home.has("~/skills/idle"));
+    home.ok("review --archive --yes");
+    assert!(home.has(DEPLOY) && !home.has("~/skills/idle"));
 }
 
 #[test]
@@ -75,7 +76,7 @@ fn what_a_skill_of_another_agent_names_is_not_archived() {
     let home = with_idle_skills();
     home.skill_at(DEPLOY, "name: deploy\ndescription: Then use /idle.");
     home.opencode().call("1", DEPLOY, "completed");
-    assert_eq!(card(&home, "idle")["suggestion"], "user-invocable-only");
+    assert_eq!(card(&home, "idle")["suggestion"], "name-only");
 }
 
 #[test]
@@ -201,16 +202,12 @@ fn the_review_archives_nothing_that_an_agent_with_unread_logs_finds() {
     for arrange in arrangements {
         let home = with_idle_skills();
         arrange(home.folder("home/.config/opencode"));
-        let card = card(&home, "deploy");
-        assert!(
-            !card["choices"]
-                .as_array()
-                .unwrap()
-                .contains(&json!("archive"))
-        );
-        says(card["reason"].as_str().unwrap(), &["opencode finds it"]);
         says(
-            &home.run("review --yes").err,
+            &card(&home, "deploy")["evidence"].to_string(),
+            &["opencode finds it"],
+        );
+        says(
+            &home.run("review --archive --yes").err,
             &["What opencode uses is unknown"],
         );
         assert!(home.has(DEPLOY) && home.has("~/skills/idle"));
@@ -222,7 +219,7 @@ fn the_review_archives_nothing_that_an_agent_with_unread_logs_finds() {
 fn an_agent_that_has_no_logs_holds_nothing_back() {
     let home = with_idle_skills();
     home.folder("home/.config/opencode");
-    assert_eq!(card(&home, "deploy")["suggestion"], "archive");
+    assert_eq!(home.row("user/deploy")["verdict"], "unused");
     says(
         &home.ok("usage --agent opencode"),
         &["No session has been recorded yet."],

@@ -328,7 +328,7 @@ fn a_damaged_transcript_is_named_once_and_a_line_still_being_written_is_not() {
             (0, is_told),
             "{run:#?}"
         );
-        assert_eq!(home.run("usage").err, "");
+        assert!(!home.run("usage").err.contains("odd.jsonl"));
     }
 }
 

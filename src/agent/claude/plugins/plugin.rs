@@ -10,24 +10,6 @@ use crate::time::Time;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-/// The files and manifest keys of the parts that work without being called.
-const SILENT_PATHS: [&str; 6] = [
-    "bin",
-    ".lsp.json",
-    "monitors",
-    "output-styles",
-    "settings.json",
-    "themes",
-];
-const SILENT_KEYS: [&str; 6] = [
-    "channels",
-    "lspServers",
-    "monitors",
-    "outputStyles",
-    "settings",
-    "themes",
-];
-
 #[derive(Clone, Debug, Default)]
 pub struct Plugin {
     /// The key in `enabledPlugins`: `entry@marketplace`.
@@ -57,8 +39,6 @@ pub struct Plugin {
     pub hook_digests: Vec<String>,
     /// Its MCP and language servers.
     pub servers: Vec<String>,
-    /// Whether it has something, other than hooks, whose use no transcript shows.
-    pub has_unrecorded_parts: bool,
 
     pub dependencies: Vec<Dependency>,
     pub dead_paths: Vec<DeadPath>,
@@ -178,7 +158,7 @@ impl Plugin {
         }
         let mcp_servers = plugin.declared_names(view, "mcpServers", ".mcp.json");
         let language_servers = plugin.declared_names(view, "lspServers", ".lsp.json");
-        plugin.has_unrecorded_parts = plugin.has_silent_part(view);
+
         plugin.servers = [mcp_servers, language_servers].concat();
 
         plugin.dependencies = plugin.declared_dependencies();
@@ -312,15 +292,6 @@ impl Plugin {
             }
         }
         definitions
-    }
-
-    fn has_silent_part(&self, view: &View) -> bool {
-        let has_path = |path: &&str| view.taken(&self.root.join(path));
-        let declares = |key: &&str| {
-            let places = [&self.manifest, &self.manifest["experimental"], &self.entry];
-            places.iter().any(|place| place.get(key).is_some())
-        };
-        SILENT_PATHS.iter().any(has_path) || SILENT_KEYS.iter().any(declares)
     }
 }
 

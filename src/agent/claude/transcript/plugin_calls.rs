@@ -47,13 +47,8 @@ fn server(name: &str, at: Time) -> Finding {
     })
 }
 
-/// The name of what `call` went to, if that is a part of the plugin named `plugin`.
-pub fn name_within<'a>(call: &'a PluginCall, plugin: &str) -> Option<&'a str> {
-    let prefix = match call.part {
-        PluginPart::Subagent | PluginPart::Workflow => format!("{plugin}:"),
-        PluginPart::Server => format!("{}_", as_in_tools(plugin)),
-    };
-    call.name.strip_prefix(&prefix)
+pub fn is_to_server_of(call: &PluginCall, plugin: &str) -> bool {
+    call.part == PluginPart::Server && call.name.starts_with(&format!("{}_", as_in_tools(plugin)))
 }
 
 /// A tool's name has room only for ASCII letters, digits, `-` and `_`.

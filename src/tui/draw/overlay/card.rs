@@ -1,14 +1,13 @@
-//! One card of the review deck: the skill or plugin, the evidence, and the choices.
+//! One item of the plan as a card: the skill or plugin, the evidence, and the choices.
 
 use super::boxes;
-use super::question::yes_or_no;
+use crate::plan::review::Item;
 use crate::plan::review::{Card, Choice};
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::draw::text::{Lines, Spans, clipped, facts, prose, sections, span, width_of, wrap};
 use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
 use crate::tui::keys;
-use crate::tui::overlay::deck::{Deck, Stage};
-use crate::words::count;
+use crate::tui::overlay::cleanup::CleanupSheet;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -18,44 +17,55 @@ const MAX_HEIGHT: u16 = 26;
 /// Below this height the choices can crowd out the heading, so the border names the skill.
 const ROOMY: u16 = 14;
 
-pub fn draw(deck: &Deck, card: &Card, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+/// `headline` is what the whole plan comes to.
+pub fn draw(
+    sheet: &CleanupSheet,
+    item: &Item,
+    headline: &str,
+    theme: &Theme,
+    frame: &mut Frame<'_>,
+    area: Rect,
+) {
+    let card = &item.card;
+    let shelf = &sheet.shelf;
     let area = area.centered_vertically(Constraint::Max(MAX_HEIGHT));
     let title = if area.height < ROOMY {
         &card.title
     } else {
         "Review"
     };
-    let position = format!("card {} of {}", deck.seen() + 1, deck.cards.len());
+    let entries = sheet.entries();
+    let seen = entries[..=sheet.cursor.index]
+        .iter()
+        .filter(|it| it.is_item());
+    let position = format!("card {} of {}", seen.count(), sheet.cleanup.items().count());
     let inner = boxes::sheet(title, &position, theme, frame, area);
     let width = usize::from(inner.width);
 
-    let prompt = match deck.stage {
-        Stage::ConfirmingRemoval => removal_question(card, theme, width),
-        _ => sections([
-            suggestion(deck, card, width),
-            buttons(card.choices.iter().copied(), card.suggestion, theme, width),
-        ]),
-    };
-    let foot = sections([prompt, running_total(deck, theme, width)]);
+    let foot = sections([
+        suggestion(shelf, card, width),
+        buttons(card.choices.iter().copied(), item.choice, theme, width),
+        prose(headline, DIM, width),
+    ]);
     // The choices keep their place from card to card, and the description takes what room is left.
     let foot_height = Constraint::Length(foot.len() as u16);
     let [top_area, foot_area] = Layout::vertical([Constraint::Fill(1), foot_height]).areas(inner);
     frame.render_widget(
-        Paragraph::new(subject(deck, card, theme, top_area)),
+        Paragraph::new(subject(shelf, card, theme, top_area)),
         top_area,
     );
     frame.render_widget(Paragraph::new(foot), foot_area);
 }
 
 /// The card's heading, as much of its description as fits in `area`, and the evidence.
-fn subject(deck: &Deck, card: &Card, theme: &Theme, area: Rect) -> Lines {
+fn subject(shelf: &SurveyedShelf, card: &Card, theme: &Theme, area: Rect) -> Lines {
     let width = usize::from(area.width);
-    let About { kind, description } = About::of(card, &deck.shelf);
+    let About { kind, description } = About::of(card, shelf);
     let heading = [
         span(&card.title, theme.key()),
         span(format!("  {kind}"), DIM),
     ];
-    let evidence = facts(card.evidence(&deck.shelf), width);
+    let evidence = facts(card.evidence(shelf), width);
     // The heading takes a line, and there is a blank one on each side of the evidence.
     let room = usize::from(area.height).saturating_sub(evidence.len() + 3);
     let mut lines = vec![clipped(heading, width)];
@@ -91,7 +101,7 @@ impl<'a> About<'a> {
             None => "Ships inside Claude Code.",
         };
         About {
-            kind: row.candidate.scope.as_str(),
+            kind: row.origin(),
             description,
         }
     }
@@ -111,22 +121,12 @@ fn shortened(text: &str, width: usize, height: usize) -> Lines {
     lines
 }
 
-fn removal_question(card: &Card, theme: &Theme, width: usize) -> Lines {
-    let question = format!(
-        "Move {} to the trash? It can be undone until you purge.",
-        card.title
-    );
-    let mut lines = prose(&question, BOLD, width);
-    lines.push(yes_or_no(theme));
-    lines
-}
-
-fn suggestion(deck: &Deck, card: &Card, width: usize) -> Lines {
+fn suggestion(shelf: &SurveyedShelf, card: &Card, width: usize) -> Lines {
     let mut spans = Spans::new();
     if let Some(choice) = card.suggestion {
         spans.push(span(format!("Suggested: {}. ", choice.label()), BOLD));
     }
-    spans.push(span(card.why(&deck.shelf), PLAIN));
+    spans.push(span(card.why(shelf), PLAIN));
     wrap(Span::raw(""), &spans, width)
 }
 
@@ -160,13 +160,4 @@ fn button(choice: Choice, highlighted: Option<Choice>, theme: &Theme) -> [Span<'
     } else {
         [span(key, theme.key()), span(label, PLAIN)]
     }
-}
-
-fn running_total(deck: &Deck, theme: &Theme, width: usize) -> Lines {
-    if !deck.has_decisions() {
-        return prose("Nothing changes until the end.", DIM, width);
-    }
-    let decided = count(deck.decisions().count(), "decision");
-    let total = format!("{decided} so far: {}", deck.total.sentence());
-    prose(&total, theme.good, width)
 }

@@ -3,7 +3,7 @@
 use super::{boxes, card};
 use crate::agent::claude::settings::FRACTION;
 use crate::plan::Batch;
-use crate::present::plan::cleanup::{NOTHING_TO_REVIEW, SIZES_IN_FULL};
+use crate::present::plan::cleanup::NOTHING_TO_REVIEW;
 use crate::tui::draw::text::{Lines, prose, sections};
 use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
 use crate::tui::overlay::cleanup::{CleanupSheet, Entry};
@@ -32,6 +32,18 @@ struct Cells {
 }
 
 pub fn draw(sheet: &CleanupSheet, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    if sheet.shows_card
+        && let Some(Entry::Item { line, item }) = sheet.selected()
+    {
+        return card::draw(
+            sheet,
+            sheet.item(line, item),
+            &headline(sheet),
+            theme,
+            frame,
+            area,
+        );
+    }
     let title = match sheet.cleanup.batch {
         Batch::Review => "Review",
         Batch::Fit => "Fit",
@@ -77,18 +89,14 @@ pub fn draw(sheet: &CleanupSheet, theme: &Theme, frame: &mut Frame<'_>, area: Re
 
 fn headline(sheet: &CleanupSheet) -> String {
     match &sheet.effect {
-        Some(Ok(effect)) => effect.headline(),
+        Some(Ok(effect)) => sheet.cleanup.headline(effect),
         Some(Err(_)) => "this cannot be applied".to_owned(),
-        None => format!("{} → …", tokens(sheet.shelf.listing.tokens())),
+        None => format!("{} → …", tokens(sheet.shelf.listing.session_tokens())),
     }
 }
 
 fn rows(sheet: &CleanupSheet, entries: &[Entry], shown: Range<usize>, width: usize) -> Lines {
-    let titles = sheet
-        .cleanup
-        .lines
-        .iter()
-        .map(|line| line.title(&sheet.shelf).width());
+    let titles = sheet.cleanup.lines.iter().map(|line| line.title().width());
     let title_width = titles.max().unwrap_or(0).min(MAX_TITLE_WIDTH);
     let room = width.saturating_sub(LEAD_WIDTH + SIZE_WIDTH);
 
@@ -127,9 +135,9 @@ fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
             let arrow = if sheet.is_open(index) { "▾" } else { "▸" };
             Cells {
                 lead: format!("{arrow} {}", line.tick()),
-                title: line.title(&sheet.shelf),
+                title: line.title(),
                 text: line.text(&sheet.shelf),
-                size: tokens(line.tokens()),
+                size: tokens(line.tokens(&sheet.shelf)),
                 is_ticked: line.is_ticked(),
             }
         }
@@ -139,7 +147,7 @@ fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
                 lead: String::new(),
                 title: format!("{} {}", item.tick(), item.card.title),
                 text: item.label().to_owned(),
-                size: tokens(item.card.tokens),
+                size: tokens(item.tokens(&sheet.shelf)),
                 is_ticked: item.choice.is_some(),
             }
         }
@@ -176,8 +184,6 @@ fn foot(sheet: &CleanupSheet, selected: Entry, theme: &Theme, width: usize) -> L
     let mut lines = prose(&about.join("\n"), PLAIN, width);
     if !sheet.remarks.is_empty() {
         lines.extend(prose(&sheet.remarks.join(" "), DIM, width));
-    } else if sheet.shelf.listing.dropped().next().is_some() {
-        lines.extend(prose(SIZES_IN_FULL, DIM, width));
     }
     lines
 }

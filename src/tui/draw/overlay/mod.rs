@@ -3,7 +3,6 @@
 mod boxes;
 mod card;
 mod cleanup;
-mod deck;
 mod help;
 mod info;
 mod menu;
@@ -18,7 +17,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 pub fn hides_tabs(overlay: &Overlay) -> bool {
-    matches!(overlay, Overlay::Deck(_) | Overlay::Cleanup(_))
+    matches!(overlay, Overlay::Cleanup(_))
 }
 
 pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
@@ -32,7 +31,6 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
         Overlay::Why(why) => why::draw(why, &loaded.shelf, theme, frame, area),
         Overlay::Info(reader) => info::draw(reader, loaded, theme, frame, area),
         Overlay::Projects(picker) => projects::draw(picker, &loaded.shelf, theme, frame, area),
-        Overlay::Deck(deck) => deck::draw(deck, theme, frame, area),
         Overlay::Cleanup(sheet) => cleanup::draw(sheet, theme, frame, area),
         Overlay::Menu(menu) => menu::draw(menu, theme, frame, area),
         // Its field is in the footer.

@@ -25,7 +25,7 @@ impl ShelfTab {
             Action::Toggle => self.change_state(StateStep::OnOff),
             Action::Archive => self.archive(),
             Action::Remove => self.remove(),
-            Action::CopyOut => self.copy_out(),
+
             Action::Edit => self.edit(),
             Action::Why => self.on_one_skill(|row| Command::submit(Job::Why(row.key.clone()))),
             Action::Rename => self.on_one_skill(moving::rename),
@@ -57,7 +57,7 @@ impl ShelfTab {
             Action::Cycle | Action::Toggle => takes_any(Operation::SetState),
             Action::Archive => takes_any(Operation::Archive),
             Action::Remove => takes_any(Operation::Remove),
-            Action::CopyOut => takes_any(Operation::CopyOut),
+
             Action::Edit => {
                 matches!(self.selected(), Some(ShelfItem::Skill(row)) if Operation::Edit.check(row).is_ok())
             }
@@ -170,28 +170,6 @@ impl ShelfTab {
             lines.insert(0, format!("In use: {}.", some_of(in_use)));
         }
         lines
-    }
-
-    /// On a plugin's own line, the skills to keep are those in use.
-    fn copy_out(&self) -> Option<Command> {
-        let mut rows = self.target_rows();
-        if self.is_on_pack() && rows.iter().all(|row| row.is_from_plugin()) {
-            rows.retain(|row| row.is_in_use());
-            if rows.is_empty() {
-                return Some(Command::say(
-                    "None of its skills is known to be in use. Space turns the plugin off. \
-                     To keep some, open it, mark them with m and press c.",
-                ));
-            }
-        }
-        let targets = Operation::CopyOut.partition(&rows);
-        if targets.keys.is_empty() {
-            return explain_refusal(&targets);
-        }
-        let preface = left_out(&targets);
-        let request = toggles::copy_out(self.shelf(), targets.keys, self.level())?;
-        let job = Job::Make(request, Confirmation::Confirm);
-        Some(Command::Submit { job, preface })
     }
 
     /// Only one file can be edited, so the cursor comes before the marks.

@@ -1,0 +1,327 @@
+//! Where the text lies that can reach Claude Code's model, or run. Any of it may name a skill.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::plugins::Plugin;
+use super::settings::{OVERRIDES, PLUGINS};
+use super::setup::Setup;
+use super::{memory, states_mod};
+use crate::disk::json::Node;
+use crate::disk::{self, BlindSpot, View};
+use crate::env::{Env, leaf, parent, real};
+use crate::skill::candidate::{Candidate, Root};
+
+/// Of the user's own folder. The rest of it is Claude Code's state, such as old prompts.
+const IN_USER_FOLDER: [&str; 13] = [
+    "agent-memory",
+    "agents",
+    "bin",
+    "commands",
+    "hooks",
+    "loop.md",
+    "output-styles",
+    "rules",
+    "scheduled-tasks",
+    "scheduled_tasks.json",
+    "scripts",
+    "skills",
+    "workflows",
+];
+const PROJECT_SETTINGS: [&str; 2] = ["settings.json", "settings.local.json"];
+/// These keys name a skill only to switch it.
+const SWITCHES: [&str; 3] = [OVERRIDES, PLUGINS, "extraKnownMarketplaces"];
+/// How the files at the top of a plugin start that are written for people.
+const FOR_PEOPLE: [&str; 4] = ["readme", "changelog", "release-notes", "license"];
+
+/// What to search.
+#[derive(Default)]
+pub struct Reach {
+    /// Files, and folders with all below them.
+    pub paths: BTreeSet<PathBuf>,
+    /// Files of which only a part counts, with that part.
+    pub texts: Vec<(PathBuf, String)>,
+    pub unread: Vec<BlindSpot>,
+    /// The folders that have been walked for memory files.
+    projects: BTreeSet<PathBuf>,
+}
+
+impl Reach {
+    /// For a session in the current folder.
+    pub fn here(setup: &Setup) -> Reach {
+        let env = &setup.env;
+        let mut reach = Reach::default();
+        let mut plugins: Vec<&Plugin> = setup.plugins.iter().collect();
+        plugins.retain(|plugin| setup.is_on(plugin));
+
+        for candidate in setup.candidates.iter().chain(&setup.subagents) {
+            if setup
+                .plugin_of(candidate)
+                .is_none_or(|plugin| setup.is_on(plugin))
+            {
+                reach.paths.extend(own_paths(candidate));
+            }
+        }
+        for plugin in plugins {
+            reach.add_plugin(plugin);
+        }
+        reach.add_user_folder(env);
+        for layer in &setup.settings.layers {
+            reach.add_settings(env, setup.project(), &layer.path);
+        }
+        reach.add_memory(
+            env,
+            vec![
+                env.managed_dir.join(memory::NAMES[0]),
+                env.claude_dir.join(memory::NAMES[0]),
+            ],
+        );
+        reach.add_project(env, setup.project());
+        for root in &setup.roots {
+            reach.add_root(env, root);
+        }
+        reach
+    }
+
+    /// For sessions in the other projects of the history. They load the user's skills too.
+    pub fn elsewhere(env: &Env, roots: &[Arc<Root>]) -> Reach {
+        let mut reach = Reach::default();
+        let mut roots = roots.to_vec();
+        // A folder is walked with those below it, so the outermost comes first.
+        roots.sort_by(|a, b| a.project.cmp(&b.project));
+        for root in &roots {
+            reach.add_root(env, root);
+        }
+        reach
+    }
+
+    fn add_root(&mut self, env: &Env, root: &Root) {
+        match &root.project {
+            Some(project) => self.add_project(env, project),
+            None if root.dir != env.claude_dir => self.add_claude_folder(env, &root.dir),
+            None => {}
+        }
+    }
+
+    fn add_user_folder(&mut self, env: &Env) {
+        for name in IN_USER_FOLDER {
+            let path = env.claude_dir.join(name);
+            if name == "skills" {
+                self.add_children(&path, |name| name != states_mod::NAME);
+            } else {
+                self.note_if_dangling(&path);
+                self.paths.insert(path);
+            }
+        }
+        self.add_rules(env, &env.claude_dir);
+        for project in disk::children(&env.claude_dir.join("projects")) {
+            self.paths.insert(project.join("memory"));
+        }
+    }
+
+    /// Its skills and hooks can read any of its files. Its hidden folders hold its manifest, which
+    /// lists every skill, and copies for other agents.
+    fn add_plugin(&mut self, plugin: &Plugin) {
+        self.add_children(&plugin.root, |name| {
+            let name = name.to_lowercase();
+            !name.starts_with('.') && !FOR_PEOPLE.iter().any(|start| name.starts_with(start))
+        });
+        for declared in ["hooks", "outputStyles"] {
+            self.paths
+                .extend(plugin.resolve_paths(&plugin.manifest[declared]));
+        }
+        for hooks in [&plugin.manifest["hooks"], &plugin.entry["hooks"]] {
+            if hooks.is_object() || hooks.is_array() {
+                self.texts.push((plugin.root.clone(), hooks.to_string()));
+            }
+        }
+    }
+
+    /// The memory files in, above and below a project, and each `.claude` in it.
+    fn add_project(&mut self, env: &Env, project: &Path) {
+        let in_folder = |folder: &Path| memory::NAMES.map(|name| folder.join(name));
+        self.add_memory(env, project.ancestors().flat_map(in_folder).collect());
+        self.add_claude_folder(env, &project.join(".claude"));
+        self.paths.insert(project.join(".github").join("workflows"));
+
+        // A session that started in the home folder does not make a project of all that is in it.
+        let is_walked = self.projects.iter().any(|outer| project.starts_with(outer));
+        if is_walked || env.real_home.starts_with(project) {
+            return;
+        }
+        self.projects.insert(project.to_owned());
+
+        // Git often ignores these very files, so each folder that the walk enters is asked for them.
+        let mut walk = ignore::WalkBuilder::new(project);
+        walk.git_global(false)
+            .filter_entry(|entry| entry.file_type().is_some_and(|it| it.is_dir()));
+        for folder in walk.build().flatten().skip(1) {
+            self.add_memory(env, in_folder(folder.path()).to_vec());
+            self.add_claude_folder(env, &folder.path().join(".claude"));
+        }
+    }
+
+    fn add_claude_folder(&mut self, env: &Env, folder: &Path) {
+        if !disk::taken(folder) || real(folder) == real(&env.claude_dir) {
+            return;
+        }
+        self.add_children(folder, |name| {
+            name != "worktrees" && !name.ends_with(".disabled") && !PROJECT_SETTINGS.contains(&name)
+        });
+        for child in disk::children(folder) {
+            self.note_if_dangling(&child);
+        }
+        for name in PROJECT_SETTINGS {
+            self.add_settings(env, parent(folder), &folder.join(name));
+        }
+        self.add_rules(env, folder);
+    }
+
+    fn add_rules(&mut self, env: &Env, folder: &Path) {
+        let rules = super::discovery::markdown_files(&View::default(), &folder.join("rules"));
+        self.add_memory(env, rules);
+    }
+
+    /// One that is too large to follow its imports is still searched, as a stream.
+    fn add_memory(&mut self, env: &Env, mut paths: Vec<PathBuf>) {
+        paths.retain(|path| disk::taken(path) && !self.paths.contains(path));
+        for path in &paths {
+            self.note_if_dangling(path);
+        }
+        let files = memory::with_imports(env, paths);
+        self.paths.extend(files.into_iter().map(|file| file.path));
+    }
+
+    /// A file that Claude Code rejects counts too: its hooks are back as soon as it is mended.
+    fn add_settings(&mut self, env: &Env, project: &Path, file: &Path) {
+        if self.texts.iter().any(|(known, _)| known == file) {
+            return;
+        }
+        let text = match disk::text(file, disk::JSON_LIMIT) {
+            Ok(Some(text)) => text,
+            Ok(None) => return self.note_if_dangling(file),
+            Err(error) => return self.unread.push(BlindSpot::failed(file, &error)),
+        };
+        let Ok(settings) = Node::parse(&text) else {
+            self.paths.insert(file.to_owned());
+            return;
+        };
+
+        let mut searched = text.clone();
+        let switches = SWITCHES.iter().filter_map(|key| settings.get(key));
+        for range in switches.map(Node::range) {
+            // The line ends stay, so that a mention keeps its line.
+            let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
+            let blanks: String = text[range.clone()].bytes().map(blank).collect();
+            searched.replace_range(range, &blanks);
+        }
+        self.texts.push((file.to_owned(), searched));
+
+        let variables = settings.get("env").map(Node::to_value).unwrap_or_default();
+        for key in ["hooks", "statusLine"] {
+            let commands = settings.get(key).map(Node::to_value).unwrap_or_default();
+            for script in paths_in(&commands, env, project, &variables) {
+                self.add_script(env, project, &script);
+            }
+        }
+    }
+
+    /// A script may read whatever lies beside it.
+    fn add_script(&mut self, env: &Env, project: &Path, script: &Path) {
+        if !script.is_file() {
+            return;
+        }
+        let folder = parent(script);
+        let mut program_folders = std::env::split_paths(env.var("PATH").unwrap_or_default());
+        let tops = [project, &env.home, &env.claude_dir];
+        self.paths.insert(script.to_owned());
+        if tops.iter().any(|top| top.starts_with(folder)) {
+            // All else in such a folder is no part of the script, but its data may be.
+            let is_data = |path: &PathBuf| {
+                let name = leaf(path);
+                let is_state = name.starts_with('.')
+                    || name.starts_with("settings")
+                    || name.ends_with(".jsonl");
+                path.is_file() && !is_state
+            };
+            self.paths
+                .extend(disk::children(folder).into_iter().filter(is_data));
+        } else if !program_folders.any(|programs| programs == folder) {
+            self.paths.insert(folder.to_owned());
+        }
+    }
+
+    /// It may lead to a drive that is only not mounted.
+    fn note_if_dangling(&mut self, path: &Path) {
+        if path.is_symlink() && !path.exists() {
+            self.unread.extend(View::default().look_into(path).err());
+        }
+    }
+
+    fn add_children(&mut self, folder: &Path, is_wanted: impl Fn(&str) -> bool) {
+        match View::default().look_into(folder) {
+            Ok(children) => self
+                .paths
+                .extend(children.into_iter().filter(|it| is_wanted(&leaf(it)))),
+            Err(blind_spot) => self.unread.push(blind_spot),
+        }
+    }
+}
+
+/// The real folders and files that hold a skill's own text. A link may put its `SKILL.md` in a second folder.
+pub fn own_paths(candidate: &Candidate) -> Vec<PathBuf> {
+    let Some(file) = &candidate.real else {
+        return Vec::new();
+    };
+    let mut paths = vec![crate::skill::candidate::folder_or_file(file).to_owned()];
+    if candidate.link.is_some() {
+        paths.extend(candidate.folder().map(real));
+    }
+    paths
+}
+
+/// The words that may be paths, in any text of a hook's definition.
+fn paths_in(definition: &Value, env: &Env, project: &Path, variables: &Value) -> Vec<PathBuf> {
+    let inner: Vec<&Value> = match definition {
+        Value::Array(items) => items.iter().collect(),
+        Value::Object(fields) => fields.values().collect(),
+        Value::String(command) => {
+            // A variable is expanded after the split, since its value may have spaces in it.
+            let words = shell_words::split(command).unwrap_or_default();
+            let parts = words
+                .iter()
+                .flat_map(|word| word.split([';', '|', '&', '(', ')', '=', '<']));
+            let within_quotes = command.split([' ', '"', '\'']);
+            return parts
+                .chain(within_quotes)
+                .map(|word| expand(word, env, project, variables))
+                .filter(|word| word.contains(['/', '\\', '.']))
+                .map(|word| env.locate_from(project, word.as_ref()))
+                .collect();
+        }
+        _ => Vec::new(),
+    };
+    let paths = inner
+        .into_iter()
+        .flat_map(|it| paths_in(it, env, project, variables));
+    paths.collect()
+}
+
+/// With the variables that are known in place of their names.
+fn expand(word: &str, env: &Env, project: &Path, variables: &Value) -> String {
+    let mut word = word.to_owned();
+    let mut replace = |name: &str, value: &str| {
+        word = word.replace(&format!("${{{name}}}"), value);
+        word = word.replace(&format!("${name}"), value);
+    };
+    for (name, value) in variables.as_object().into_iter().flatten() {
+        replace(name, value.as_str().unwrap_or_default());
+    }
+    replace("HOME", &env.home.to_string_lossy());
+    replace("CLAUDE_CONFIG_DIR", &env.claude_dir.to_string_lossy());
+    replace("CLAUDE_PROJECT_DIR", &project.to_string_lossy());
+    word
+}

@@ -1,0 +1,238 @@
+//! Searches all that can reach the model for the names of all skills at once.
+//!
+//! A mention is a name as a whole word, in any case. Nothing tells a real one from a chance one: a
+//! false one costs a few tokens, and a missed one breaks someone's work.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use encoding_rs_io::DecodeReaderBytes;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use walkdir::WalkDir;
+
+use crate::agent::claude::reach::{Reach, own_paths};
+use crate::agent::claude::setup::Setup;
+use crate::disk::{self, BlindSpot, Stamp};
+use crate::env::real;
+use crate::shelf::mentions::{Mention, Mentions, Source, words_of};
+use crate::skill::candidate::{Candidate, Root};
+
+const CHUNK: u64 = 1 << 20;
+/// Each chunk repeats this much of the last, which is more than any name has.
+const OVERLAP: usize = 1024;
+/// What a package manager or git has put there.
+const NOT_THE_USERS: [&str; 4] = [".git", ".venv", "__pycache__", "node_modules"];
+
+/// The words that a file holds, by their index, each with its first line.
+type Hits = Arc<FxHashMap<usize, usize>>;
+
+/// What the last search found in each file, so that the next reads only those that have changed.
+#[derive(Default)]
+pub struct Cache {
+    words: Vec<String>,
+    files: FxHashMap<PathBuf, (Stamp, Hits)>,
+}
+
+pub fn search(setup: &Setup, other_roots: &[Arc<Root>], cache: &Mutex<Cache>) -> Mentions {
+    let candidates = || setup.candidates.iter().chain(&setup.subagents);
+    let words = BTreeSet::from_iter(candidates().flat_map(|it| words_of(it)));
+    let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
+    if !cache.words.iter().eq(&words) {
+        cache.words = Vec::from_iter(words);
+        cache.files.clear();
+    }
+    let finder = Finder::new(&cache.words);
+
+    let mut owners: FxHashMap<PathBuf, &Arc<Candidate>> = FxHashMap::default();
+    for candidate in candidates() {
+        for path in own_paths(candidate) {
+            owners.entry(path).or_insert(candidate);
+        }
+    }
+
+    let mut mentions = Mentions::default();
+    let here = Reach::here(setup);
+    let elsewhere = Reach::elsewhere(&setup.env, other_roots);
+    for (mut reach, is_elsewhere) in [(here, false), (elsewhere, true)] {
+        let mut found = Vec::new();
+        for (file, text) in reach.texts {
+            let mut hits = FxHashMap::default();
+            finder.add_hits(text.as_bytes(), 1, &mut hits);
+            found.push((file, Arc::new(hits)));
+        }
+        let files = files_at(&reach.paths, &mut reach.unread);
+        let results: Vec<_> = files
+            .par_iter()
+            .map(|file| finder.in_file(file, &cache))
+            .collect();
+        for (file, result) in files.into_iter().zip(results) {
+            match result {
+                Ok((stamp, hits)) => {
+                    cache.files.insert(file.clone(), (stamp, hits.clone()));
+                    found.push((file, hits));
+                }
+                Err(error) if disk::is_absent(&error) => {}
+                Err(error) => reach.unread.push(BlindSpot::failed(&file, &error)),
+            }
+        }
+
+        for (file, hits) in found {
+            let owner = file.ancestors().find_map(|path| owners.get(path));
+            let source = Arc::new(Source {
+                owner: owner.map(|owner| Arc::clone(owner)),
+                file,
+                is_elsewhere,
+            });
+            for (&word, &line) in hits.iter() {
+                let source = source.clone();
+                mentions.add(&cache.words[word], Mention { source, line });
+            }
+        }
+        mentions.unread.append(&mut reach.unread);
+    }
+    mentions
+}
+
+/// The files at and below `paths`, each once.
+fn files_at(paths: &BTreeSet<PathBuf>, unread: &mut Vec<BlindSpot>) -> Vec<PathBuf> {
+    let real_paths: BTreeSet<PathBuf> = paths.par_iter().map(|path| real(path)).collect();
+    let mut files = BTreeSet::new();
+    let mut walked: Option<&Path> = None;
+    for top in &real_paths {
+        // Paths sort part by part, so those below a folder follow it.
+        if walked.is_some_and(|outer| top.starts_with(outer)) {
+            continue;
+        }
+        walked = Some(top);
+        let walk = WalkDir::new(top).follow_links(true).into_iter();
+        for entry in walk.filter_entry(|entry| {
+            let is_known = entry.path_is_symlink() && real_paths.contains(&real(entry.path()));
+            entry.depth() == 0
+                || !(is_known || NOT_THE_USERS.iter().any(|it| entry.file_name() == *it))
+        }) {
+            match entry {
+                Ok(entry) if entry.path_is_symlink() && entry.file_type().is_file() => {
+                    files.insert(real(entry.path()));
+                }
+                Ok(entry) if entry.file_type().is_file() => {
+                    files.insert(entry.into_path());
+                }
+                Ok(_) => {}
+                // A link that dangles or forms a circle hides nothing.
+                Err(error) => {
+                    if let Some(cause) = error.io_error()
+                        && cause.kind() == io::ErrorKind::PermissionDenied
+                    {
+                        unread.push(BlindSpot::failed(error.path().unwrap_or(top), cause));
+                    }
+                }
+            }
+        }
+    }
+    files.into_iter().collect()
+}
+
+struct Finder(AhoCorasick);
+
+impl Finder {
+    fn new(words: &[String]) -> Finder {
+        let automaton = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::DFA))
+            .build(words)
+            .expect("a shelf's names are far below the automaton's limits");
+        Finder(automaton)
+    }
+
+    fn in_file(&self, path: &Path, cache: &Cache) -> io::Result<(Stamp, Hits)> {
+        let stamp = Stamp::from(&path.metadata()?);
+        if let Some((known, hits)) = cache.files.get(path)
+            && *known == stamp
+        {
+            return Ok((stamp, hits.clone()));
+        }
+
+        let mut text = DecodeReaderBytes::new(disk::open(path)?);
+        let is_markdown = path.extension().is_some_and(|ending| ending == "md");
+        let mut hits = FxHashMap::default();
+        let mut chunk = Vec::with_capacity(stamp.size.min(CHUNK as i64) as usize + OVERLAP);
+        let mut line = 1;
+        while text.by_ref().take(CHUNK).read_to_end(&mut chunk)? > 0 {
+            // A picture or a compiled program is no text.
+            if !is_markdown && chunk.contains(&0) {
+                break;
+            }
+            self.add_hits(&chunk, line, &mut hits);
+            let done = chunk.len().saturating_sub(OVERLAP);
+            line += memchr::memchr_iter(b'\n', &chunk[..done]).count();
+            chunk.drain(..done);
+        }
+        Ok((stamp, Arc::new(hits)))
+    }
+
+    /// `line` is the number of the first line of `text`.
+    fn add_hits(&self, text: &[u8], mut line: usize, hits: &mut FxHashMap<usize, usize>) {
+        let mut counted = 0;
+        for hit in self.0.find_overlapping_iter(text) {
+            let word = hit.pattern().as_usize();
+            if is_whole_word(&text[..hit.start()], &text[hit.end()..]) && !hits.contains_key(&word)
+            {
+                line += memchr::memchr_iter(b'\n', &text[counted..hit.end()]).count();
+                counted = hit.end();
+                hits.insert(word, line);
+            }
+        }
+    }
+}
+
+/// `lint` is a whole word in `--lint` and `_lint_`, and not in `lint-all`. In a quoted string,
+/// `\nlint` starts a line with it.
+pub fn is_whole_word(before: &[u8], after: &[u8]) -> bool {
+    let is_no_joiner = |byte: &&u8| !matches!(byte, b'-' | b'_');
+    let goes_on = after
+        .iter()
+        .find(is_no_joiner)
+        .is_some_and(u8::is_ascii_alphanumeric);
+    let continues = before
+        .iter()
+        .rfind(is_no_joiner)
+        .is_some_and(u8::is_ascii_alphanumeric);
+    let follows_escape = matches!(before, [.., b'\\', b'n' | b'r' | b't']);
+    !goes_on && (!continues || follows_escape)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line_of_lint(text: &str) -> Option<usize> {
+        let mut hits = FxHashMap::default();
+        Finder::new(&["lint".to_owned()]).add_hits(text.as_bytes(), 1, &mut hits);
+        hits.get(&0).copied()
+    }
+
+    #[test]
+    fn a_name_counts_as_a_whole_word_however_it_is_set_off() {
+        for text in [
+            "lint",
+            "/lint.",
+            "kit:lint",
+            "Lint",
+            "_lint_",
+            "${X:-lint}",
+            "\"a\\nlint\"",
+            "先にlintを",
+            "../lint/x.py",
+        ] {
+            assert_eq!(line_of_lint(text), Some(1), "{text}");
+        }
+        for text in ["eslint", "lints", "lint-all", "pre_lint"] {
+            assert_eq!(line_of_lint(text), None, "{text}");
+        }
+        assert_eq!(line_of_lint("eslint\n\nlint\nlint"), Some(3));
+    }
+}
