@@ -56,6 +56,10 @@ impl App {
         let mut warnings = Vec::new();
         for history in &self.inputs.history.others {
             warnings.extend(present::scan::unread_logs(&self.env, history));
+            let unreadable = history.unreadable_since(self.inputs.window());
+            if unreadable > 0 {
+                warnings.push(present::scan::unreadable_in(history, unreadable));
+            }
             if history.has_deleted_since(self.inputs.window(), self.inputs.now) {
                 warnings.push(present::scan::deleted_logs(
                     history,

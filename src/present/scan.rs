@@ -62,6 +62,16 @@ pub fn unread_logs(env: &Env, history: &AgentHistory) -> Option<String> {
     ))
 }
 
+/// For so many `records` within the window.
+pub fn unreadable_in(history: &AgentHistory, records: usize) -> String {
+    format!(
+        "the recent logs of {} have {} that may be a use and cannot be read, \
+         so no skill that it finds is called unused",
+        history.agent.title(),
+        count(records, "record")
+    )
+}
+
 /// For an agent that keeps its logs for less than the `window`, in days.
 pub fn deleted_logs(history: &AgentHistory, window: i64) -> String {
     let agent = history.agent.title();

@@ -40,15 +40,11 @@ impl<'a> UsageReport<'a> {
         }
         used.sort_by_key(|skill| (Reverse(skill.tally.total()), skill.name));
 
-        let mut covered = None;
-        if history.state().is_complete() {
-            covered = history.coverage.since(shelf.now());
-        }
         UsageReport {
             used,
             sessions: history.sessions,
             since: history.since,
-            covered,
+            covered: history.covered(shelf.now()),
             is_incomplete: !history.state().is_complete(),
             gaps: history.coverage.gaps(),
             ..UsageReport::default()

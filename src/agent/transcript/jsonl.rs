@@ -1,13 +1,14 @@
 //! Reads what is new in a log of JSON lines, plain or compressed, and tells whether its format is understood.
 
-use super::activity::last_activity;
+use super::activity::{last_activity, last_timestamp};
 use super::lines::{Chunk, ChunkReader, Position, lossy};
 use super::parser::{Context, Line, LineKind, Parser};
 use super::zstd::{Decompressed, Uncounted};
-use super::{Bookmark, Cursor, Flaw, ReadRequest, Reader, Reading};
+use super::{Bookmark, Cursor, Finding, Flaw, ReadRequest, Reader, Reading};
 use crate::disk::{self, Stamp};
 use crate::time::Time;
 use memchr::{memchr, memrchr};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io;
@@ -34,8 +35,6 @@ struct Log<P: Parser> {
     last_active: Option<Time>,
     has_known_record: bool,
     has_unknown_line: bool,
-    /// A record that may be a use was JSON of another shape.
-    has_changed_record: bool,
     #[serde(skip)]
     has_damaged_line: bool,
 }
@@ -132,7 +131,7 @@ impl<P: Parser> Log<P> {
         let mut log = self.clone();
         log.read(unfinished, context);
         let is_foreign = log.has_unknown_line || chunks.flaw().is_some();
-        if log.has_changed_record || (is_foreign && !log.has_known_record) {
+        if is_foreign && !log.has_known_record {
             flaw = Some(Flaw::NotUnderstood);
         }
         Ok(Ending {
@@ -181,17 +180,24 @@ impl<P: Parser> Log<P> {
                 offset: chunk.offset + start as u64,
                 marker,
             };
-            match self.parser.feed(line, context) {
-                Ok(()) => {}
-                Err(error) if error.is_data() && is_json(line) => self.has_changed_record = true,
-                Err(_) => self.has_damaged_line = true,
+            if self.parser.feed(line, context).is_err() {
+                self.note_unreadable(line, context);
             }
             from = end;
         }
     }
-}
 
-/// A damaged line can also fail on a value's type, before the damage is reached.
-fn is_json(line: Line<'_>) -> bool {
-    serde_json::from_str::<serde::de::IgnoredAny>(&line.text()).is_ok()
+    /// A whole record of a new shape may be a use, and so may a damaged one that speaks of a skill.
+    fn note_unreadable(&mut self, line: Line<'_>, context: &mut Context<'_, P>) {
+        let is_json = serde_json::from_str::<IgnoredAny>(&line.text()).is_ok();
+        self.has_damaged_line |= !is_json;
+        // A line with no end may still be being written.
+        let is_finished = line.bytes.ends_with(b"\n");
+        if is_json || (is_finished && line.text().to_lowercase().contains("skill")) {
+            context.findings.push(Finding::Unreadable {
+                key: disk::digest(line.bytes.trim_ascii_end()),
+                at: last_timestamp(line.bytes).unwrap_or(context.modified),
+            });
+        }
+    }
 }

@@ -21,7 +21,7 @@ pub trait Parser: Clone + Default + Serialize + DeserializeOwned + 'static {
     /// Only asked until a file has shown a known record.
     fn classify(line: &str) -> serde_json::Result<LineKind>;
 
-    /// Fails with a data error for a record that matters and has a new shape.
+    /// Fails for a record that matters and has a new shape.
     fn feed(&mut self, line: Line<'_>, context: &mut Context<'_, Self>) -> serde_json::Result<()>;
 
     /// Reads again what the cursor could not hold.

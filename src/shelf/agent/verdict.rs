@@ -71,7 +71,7 @@ impl Shelf {
         if !histories.all(|history| history.is_complete_since(self.inputs.window(), self.now())) {
             return None;
         }
-        self.history_of(agent)?.coverage.since(self.now())
+        self.history_of(agent)?.covered(self.now())
     }
 }
 

@@ -30,6 +30,8 @@ pub struct AgentHistory {
     pub since: Option<Time>,
     pub coverage: Coverage,
     pub unread: Vec<UnreadLog>,
+    /// When the records were written that look like a use and cannot be read.
+    pub unreadable: Vec<Time>,
     /// For how long it keeps a log.
     pub keeps_days: i64,
     /// Whether each place with its logs has been through a whole scan.
@@ -68,11 +70,28 @@ impl AgentHistory {
 
     /// Whether a skill with no use after `window` in these logs had none.
     pub fn is_complete_since(&self, window: Time, now: Time) -> bool {
-        self.state().is_complete() && !self.has_deleted_since(window, now)
+        self.is_read() && self.unreadable_since(window) == 0 && !self.has_deleted_since(window, now)
+    }
+
+    pub fn unreadable_since(&self, window: Time) -> usize {
+        self.unreadable.iter().filter(|at| **at >= window).count()
+    }
+
+    /// The moment since which no use was missed: no session went unread, and no record in one.
+    pub fn covered(&self, now: Time) -> Option<Time> {
+        if !self.is_read() {
+            return None;
+        }
+        let scanned = self.coverage.since(now)?;
+        Some(self.unreadable.iter().copied().fold(scanned, Time::max))
+    }
+
+    fn is_read(&self) -> bool {
+        self.is_scanned && self.unread.is_empty()
     }
 
     pub fn state(&self) -> LogState {
-        if !self.unread.is_empty() {
+        if !self.unread.is_empty() || !self.unreadable.is_empty() {
             LogState::Unread
         } else if !self.is_scanned {
             LogState::NotReadYet
@@ -112,7 +131,8 @@ impl Loader {
             return Ok(None);
         }
 
-        let (mut uses, _) = self.load_calls(db, agent.name())?;
+        let (mut uses, mut failures) = self.load_calls(db, agent.name())?;
+        failures.retain(|call| call.name.is_empty());
         uses.extend(self.load_turns(db, agent)?);
         let mut existing: FxHashSet<Arc<str>> =
             uses.iter().filter_map(|used| used.base.clone()).collect();
@@ -130,6 +150,7 @@ impl Loader {
             is_scanned: coverage.0.iter().all(|spans| !spans.is_empty()),
             coverage,
             unread,
+            unreadable: failures.iter().map(|call| call.at).collect(),
             keeps_days: folders
                 .iter()
                 .map(|folder| folder.keeps_days)

@@ -155,9 +155,7 @@ fn logs_that_are_not_understood_give_one_warning_and_keep_what_the_agent_finds()
     home.rollout("app", 1.0)
         .read("home/.codex/skills/own")
         .save();
-    let changed = json!({ "type": "CommandExecution", "command": { "argv": ["cat", "SKILL.md"] } });
     let new_logs = [
-        home.rollout("app", 1.0).item(changed).text,
         "{\"kind\":\"turn\",\"v\":2}\n".to_owned(),
         "\u{1}binary".to_owned(),
     ];
@@ -273,38 +271,64 @@ fn a_chat_in_the_sandbox_of_macos_counts() {
     assert_eq!(home.row("user/deploy")["verdict"], "used");
 }
 
+/// Leaves one record that looks like a use and cannot be read, in one of several ways.
+fn write_unreadable_record(home: &Home, way: usize, days_ago: f64) -> &'static str {
+    let rollout = || home.rollout("app", days_ago);
+    let (agent, log) = match way {
+        0 => {
+            let item =
+                json!({ "type": "CommandExecution", "command": { "argv": ["cat", "SKILL.md"] } });
+            ("codex", rollout().item(item))
+        }
+        1 => (
+            "codex",
+            rollout().tool("open", r#"{"file": "a/SKILL.md"}"#, "description: One."),
+        ),
+        2 => (
+            "codex",
+            rollout().message("user", "<skill>deploy</skill>", "skills"),
+        ),
+        3 => (
+            "gemini",
+            home.chat(days_ago).activation("call", DEPLOY, "done"),
+        ),
+        4 => (
+            "copilot",
+            home.events(days_ago)
+                .invoked("skill.invoked_v2", DEPLOY, "agent-invoked"),
+        ),
+        _ => {
+            let mut log = home
+                .events(days_ago)
+                .invoked("skill.invoked", DEPLOY, "agent-invoked");
+            log.text.replace_range(log.text.len() - 2.., "\n");
+            ("copilot", log.event("user.message", json!({})))
+        }
+    };
+    log.save();
+    agent
+}
+
 #[test]
-fn a_use_in_a_new_form_is_not_skipped_in_silence() {
-    let writers: [fn(&Home); 5] = [
-        |home| {
-            drop(
-                home.rollout("app", 1.0)
-                    .tool("open", r#"{"file": "a/SKILL.md"}"#, "description: One.")
-                    .save(),
-            )
-        },
-        |home| {
-            drop(
-                home.rollout("app", 1.0)
-                    .message("user", "<skill>deploy</skill>", "skills")
-                    .save(),
-            )
-        },
-        |home| drop(home.chat(1.0).activation("call", DEPLOY, "done").save()),
-        |home| {
-            drop(
-                home.events(1.0)
-                    .invoked("skill.invoked_v2", DEPLOY, "agent-invoked")
-                    .save(),
-            )
-        },
-        |home| _ = home.opencode().call("call", DEPLOY, "finished"),
-    ];
-    for write in writers {
+fn a_record_that_may_be_a_use_is_counted_and_withholds_the_verdict_for_one_window() {
+    for way in 0..6 {
         let home = with_idle_skills();
         home.link(LINK, home.path(DEPLOY));
-        write(&home);
-        assert_eq!(home.row("user/deploy")["verdict"], "logs unread");
-        says(&home.run("list").err, &["is called unused"]);
+        write_unreadable_record(&home, way, 40.0);
+        assert_eq!(home.row("user/deploy")["verdict"], "unused", "{way}");
+
+        let agent = write_unreadable_record(&home, way, 2.0);
+        assert_eq!(home.row("user/deploy")["verdict"], "logs unread", "{way}");
+        assert_eq!(home.row("user/idle")["verdict"], "unused");
+        says(&home.run("list").err, &["1 record that may be a use"]);
+        assert_eq!(agent_uses(&home, agent), [""; 0]);
     }
+}
+
+#[test]
+fn a_call_of_opencodes_with_a_new_status_withholds_the_verdict() {
+    let home = with_idle_skills();
+    home.opencode().call("call", DEPLOY, "finished");
+    assert_eq!(home.row("user/idle")["verdict"], "logs unread");
+    says(&home.run("list").err, &["opencode have 1 record"]);
 }

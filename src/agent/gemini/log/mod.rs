@@ -8,7 +8,8 @@ use crate::agent::other::OtherAgent;
 use crate::agent::transcript::jsonl::JsonLinesReader;
 use crate::agent::transcript::parser::{Context, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{
-    Bookmark, Cursor, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo, SessionStart,
+    Bookmark, Cursor, Finding, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo,
+    SessionStart,
 };
 use crate::disk::{self, Stamp, View};
 use crate::env::{Env, leaf, parent};
@@ -180,11 +181,14 @@ fn read_whole_chat(request: &ReadRequest<'_>) -> io::Result<Reading> {
     let mut parser = ChatParser::default();
     parser.open(chat.header, modified);
     reading.session = parser.session(request);
-    for message in chat.messages {
+    for (index, message) in chat.messages.iter().enumerate() {
         let at = message.timestamp.as_deref().and_then(Time::parse);
         reading.session.last_active = reading.session.last_active.max(at);
         if message.add_uses(modified, &mut reading.findings).is_err() {
-            reading.flaw = Some(Flaw::NotUnderstood);
+            reading.findings.push(Finding::Unreadable {
+                key: format!("{} {index}", reading.session.id),
+                at: at.unwrap_or(modified),
+            });
         }
     }
     Ok(reading)

@@ -1,7 +1,7 @@
 //! Goes through the rows of opencode's `part` table that are new, or were unfinished last time.
 
 use super::parts::{self, Part};
-use crate::agent::transcript::{Call, Finding, Flaw, ReadProgress, SessionInfo, SessionStart};
+use crate::agent::transcript::{Finding, Flaw, ReadProgress, SessionInfo, SessionStart};
 use crate::time::Time;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,6 @@ pub struct Progress {
     /// The ids of the skill calls that had not ended.
     running: Vec<String>,
     has_known_part: bool,
-    has_changed_part: bool,
 }
 
 pub struct News {
@@ -31,14 +30,13 @@ pub struct News {
 struct Activity {
     first: Time,
     last: Time,
-    uses: Vec<Call>,
+    findings: Vec<Finding>,
 }
 
 struct Pass<'a> {
     db: &'a Connection,
     progress: Progress,
     by_session: BTreeMap<String, Activity>,
-    has_damaged_part: bool,
 }
 
 pub fn advance(
@@ -50,7 +48,6 @@ pub fn advance(
         db,
         progress: Progress::default(),
         by_session: BTreeMap::new(),
-        has_damaged_part: false,
     };
     let mut resumed = false;
     if let Some(earlier) = earlier
@@ -69,15 +66,13 @@ pub fn advance(
     let mut findings = Vec::new();
     for (id, activity) in pass.by_session {
         findings.push(Finding::Session(session(db, id, &activity)?));
-        findings.extend(activity.uses.into_iter().map(Finding::Use));
+        findings.extend(activity.findings);
     }
     let progress = pass.progress;
     let is_foreign = progress.last.is_some() && !progress.has_known_part;
     let mut flaw = None;
-    if is_foreign || progress.has_changed_part || has_sessions_of_second_engine(db)? {
+    if is_foreign || has_sessions_of_second_engine(db)? {
         flaw = Some(Flaw::NotUnderstood);
-    } else if pass.has_damaged_part {
-        flaw = Some(Flaw::DamagedLine);
     }
     Ok(News {
         progress,
@@ -123,28 +118,32 @@ impl Pass<'_> {
     fn read_row(&mut self, row: &Row<'_>) -> Result<()> {
         let data = row.get_ref(5)?.as_bytes()?;
         self.progress.has_known_part = self.progress.has_known_part || parts::is_known(data);
-        let mut used = None;
+        let at = Time(row.get(4)?);
+        let mut found = None;
         match parts::parse(data) {
-            Ok(Part::Called(call)) => used = Some(call),
+            Ok(Part::Called(call)) => found = Some(Finding::Use(call)),
             Ok(Part::Running) => self.progress.running.push(row.get(1)?),
             Ok(Part::Inserted { folder }) => {
                 let sent = self.sent_by_user(row.get_ref(3)?.as_str()?)?;
-                used = sent.map(|sent| parts::typed_use(folder, sent));
+                found = sent.map(|sent| Finding::Use(parts::typed_use(folder, sent)));
             }
             Ok(Part::Other) => {}
-            Err(error) if error.is_data() => self.progress.has_changed_part = true,
-            Err(_) => self.has_damaged_part = true,
+            Err(_) => {
+                found = Some(Finding::Unreadable {
+                    key: row.get(1)?,
+                    at,
+                })
+            }
         }
 
-        let at = Time(row.get(4)?);
         let activity = self.by_session.entry(row.get(2)?).or_insert(Activity {
             first: at,
             last: at,
-            uses: Vec::new(),
+            findings: Vec::new(),
         });
         activity.first = activity.first.min(at);
         activity.last = activity.last.max(at);
-        activity.uses.extend(used);
+        activity.findings.extend(found);
         Ok(())
     }
 
