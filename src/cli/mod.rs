@@ -10,6 +10,8 @@ mod output;
 pub mod overview;
 mod progress;
 mod session;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
 use crate::app::demo;
 use crate::env::{Env, Vars, real_folder};

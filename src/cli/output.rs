@@ -14,8 +14,8 @@ use unicode_width::UnicodeWidthStr;
 /// A command's result, both as text and as JSON.
 #[derive(Default)]
 pub struct Output {
-    text: String,
-    json: String,
+    pub(super) text: String,
+    pub(super) json: String,
     /// Whether to exit with 1.
     pub failed: bool,
 }
