@@ -10,10 +10,10 @@ const KEY: &[u8] = b"\"timestamp\":";
 static KEY_FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(KEY));
 
 /// The last timestamp in `chunk`. The file's own time would do, but a copy changes it.
-pub fn last_activity(chunk: Chunk<'_>, modified: Option<Time>) -> Option<Time> {
+pub fn last_activity(chunk: Chunk<'_>, modified: Time) -> Option<Time> {
     let time = last_timestamp(chunk.bytes)?;
     // A tool's result can hold any date, but no record is much later than the file's last write.
-    if modified.is_some_and(|modified| time > modified.plus_days(1)) {
+    if time > modified.plus_days(1) {
         return None;
     }
     Some(time)

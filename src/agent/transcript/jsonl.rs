@@ -1,17 +1,18 @@
 //! Reads what is new in a log of JSON lines, plain or compressed, and tells whether its format is understood.
 
-use super::activity::{last_activity, last_timestamp};
+use super::activity::last_activity;
 use super::lines::{Chunk, ChunkReader, Position, lossy};
 use super::parser::{Context, Line, LineKind, Parser};
 use super::zstd::{Decompressed, Uncounted};
-use super::{Bookmark, Cursor, Finding, Flaw, ReadRequest, Reader, Reading};
+use super::{Bookmark, Cursor, Flaw, ReadRequest, Reader, Reading};
 use crate::disk::{self, Stamp};
 use crate::time::Time;
-use memchr::{memchr, memrchr};
+use memchr::{memchr, memmem, memrchr};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
 #[derive(Default)]
 pub struct JsonLinesReader<P: Parser> {
@@ -35,8 +36,20 @@ struct Log<P: Parser> {
     last_active: Option<Time>,
     has_known_record: bool,
     has_unknown_line: bool,
-    #[serde(skip)]
-    has_damaged_line: bool,
+}
+
+/// Whether the file still holds all that was read up to `cursor`, which may be an earlier release's.
+pub fn still_holds(path: &Path, cursor: &Cursor) -> bool {
+    /// The part of `ReadState` that every release has.
+    #[derive(Deserialize)]
+    struct AnyRelease {
+        position: Position,
+    }
+    let Ok(AnyRelease { position }) = serde_json::from_str(&cursor.0) else {
+        return false;
+    };
+    let is_valid = disk::open(path).and_then(|mut file| position.is_valid_in(&mut file));
+    matches!(is_valid, Ok(true))
 }
 
 impl<P: Parser> Reader for JsonLinesReader<P> {
@@ -56,6 +69,7 @@ impl<P: Parser> Reader for JsonLinesReader<P> {
             cache: &mut self.cache,
             findings: Vec::new(),
             modified: metadata.modified()?.into(),
+            has_damaged_line: false,
         };
 
         let ending;
@@ -73,8 +87,11 @@ impl<P: Parser> Reader for JsonLinesReader<P> {
             state.position = Position::new(&mut file, ending.offset)?;
         }
 
-        let mut session = ending.log.parser.session(request);
-        session.last_active = ending.log.last_active;
+        let last_active = ending.log.last_active;
+        let parser = ending.log.parser;
+        context.findings.extend(parser.conclusions(last_active));
+        let mut session = parser.session(request);
+        session.last_active = last_active;
         let cursor = Cursor(serde_json::to_string(&state)?);
         Ok(Reading {
             bookmark: Bookmark { stamp, cursor },
@@ -121,7 +138,7 @@ impl<P: Parser> Log<P> {
             self.read(chunk, context);
         }
         let mut flaw = chunks.flaw();
-        if flaw.is_none() && self.has_damaged_line {
+        if flaw.is_none() && context.has_damaged_line {
             flaw = Some(Flaw::DamagedLine);
         }
 
@@ -146,7 +163,7 @@ impl<P: Parser> Log<P> {
             self.look_for_known_record(chunk);
         }
         self.feed_matching_lines(chunk, context);
-        let activity = last_activity(chunk, Some(context.modified));
+        let activity = last_activity(chunk, context.modified);
         self.last_active = self.last_active.max(activity);
     }
 
@@ -166,11 +183,26 @@ impl<P: Parser> Log<P> {
         }
     }
 
+    /// Gives the parser each line that holds a marker or an awaited text, in order.
     fn feed_matching_lines(&mut self, chunk: Chunk<'_>, context: &mut Context<'_, P>) {
-        let markers = P::markers();
         let bytes = chunk.bytes;
+        let next_marker = |from| P::markers().find(bytes, from).unwrap_or((bytes.len(), ""));
         let mut from = 0;
-        while let Some((hit, marker)) = markers.find(bytes, from) {
+        let (mut marker_start, mut marker) = next_marker(0);
+        loop {
+            if marker_start < from {
+                (marker_start, marker) = next_marker(from);
+            }
+            // What is awaited changes with every line that is fed, so it is searched for only up to the marker.
+            let mut hit = marker_start;
+            for awaited in self.parser.awaited() {
+                if let Some(distance) = memmem::find(&bytes[from..hit], awaited.as_bytes()) {
+                    hit = from + distance;
+                }
+            }
+            if hit == bytes.len() {
+                return;
+            }
             let before = &bytes[from..hit];
             let start = memrchr(b'\n', before).map_or(from, |newline| from + newline + 1);
             let after = &bytes[hit..];
@@ -178,26 +210,21 @@ impl<P: Parser> Log<P> {
             let line = Line {
                 bytes: &bytes[start..end],
                 offset: chunk.offset + start as u64,
-                marker,
+                marker: if marker_start < end { marker } else { "" },
             };
             if self.parser.feed(line, context).is_err() {
-                self.note_unreadable(line, context);
+                note_unreadable(line, context);
             }
             from = end;
         }
     }
+}
 
-    /// A whole record of a new shape may be a use, and so may a damaged one that speaks of a skill.
-    fn note_unreadable(&mut self, line: Line<'_>, context: &mut Context<'_, P>) {
-        let is_json = serde_json::from_str::<IgnoredAny>(&line.text()).is_ok();
-        self.has_damaged_line |= !is_json;
-        // A line with no end may still be being written.
-        let is_finished = line.bytes.ends_with(b"\n");
-        if is_json || (is_finished && line.text().to_lowercase().contains("skill")) {
-            context.findings.push(Finding::Unreadable {
-                key: disk::digest(line.bytes.trim_ascii_end()),
-                at: last_timestamp(line.bytes).unwrap_or(context.modified),
-            });
-        }
+/// A whole record of a new shape may be a use, and so may a damaged one that speaks of a skill.
+fn note_unreadable<P: Parser>(line: Line<'_>, context: &mut Context<'_, P>) {
+    let is_json = serde_json::from_str::<IgnoredAny>(&line.text()).is_ok();
+    context.has_damaged_line |= !is_json;
+    if is_json || (line.is_finished() && line.text().to_lowercase().contains("skill")) {
+        context.add_unreadable(line);
     }
 }

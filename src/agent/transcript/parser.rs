@@ -1,13 +1,15 @@
 //! What a reader of JSON lines must know of an agent's records. `jsonl` does the rest.
 
+use super::activity::last_timestamp;
 use super::lines::lossy;
 use super::{Finding, ReadRequest, SessionInfo};
+use crate::disk;
 use crate::time::Time;
-use regex::bytes::Regex;
+use aho_corasick::{AhoCorasick, Input, MatchKind, packed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::File;
-use std::io;
+use std::{io, iter};
 
 /// Follows the records of one log. It is stored in the cursor, so it must hold no text of a prompt, a command or
 /// an output.
@@ -15,11 +17,18 @@ pub trait Parser: Clone + Default + Serialize + DeserializeOwned + 'static {
     /// What a thread keeps from one file to the next.
     type Cache: Default;
 
-    /// A line is fed only if it holds one of these.
+    /// A line is fed if it holds one of these.
     fn markers() -> &'static Markers;
 
+    /// Texts that make a line matter for now, such as the id of a call that has no result yet.
+    fn awaited(&self) -> impl Iterator<Item = &str> {
+        iter::empty()
+    }
+
     /// Only asked until a file has shown a known record.
-    fn classify(line: &str) -> serde_json::Result<LineKind>;
+    fn classify(_line: &str) -> serde_json::Result<LineKind> {
+        Ok(LineKind::Known)
+    }
 
     /// Fails for a record that matters and has a new shape.
     fn feed(&mut self, line: Line<'_>, context: &mut Context<'_, Self>) -> serde_json::Result<()>;
@@ -27,6 +36,11 @@ pub trait Parser: Clone + Default + Serialize + DeserializeOwned + 'static {
     /// Reads again what the cursor could not hold.
     fn resume(&mut self, _file: &mut File) -> io::Result<()> {
         Ok(())
+    }
+
+    /// What follows from the log as a whole, as far as it has been read.
+    fn conclusions(&self, _last_active: Option<Time>) -> Vec<Finding> {
+        Vec::new()
     }
 
     /// All but `last_active`.
@@ -41,18 +55,23 @@ pub enum LineKind {
     Unknown,
 }
 
-/// A line that holds a marker.
+/// A line that holds a marker or an awaited text.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub bytes: &'a [u8],
     pub offset: u64,
-    /// The first marker in it.
+    /// The first marker in it. Empty if it has none.
     pub marker: &'static str,
 }
 
 impl<'a> Line<'a> {
     pub fn text(&self) -> std::borrow::Cow<'a, str> {
         lossy(self.bytes)
+    }
+
+    /// A line with no end may still be being written.
+    pub fn is_finished(&self) -> bool {
+        self.bytes.ends_with(b"\n")
     }
 
     pub fn holds(&self, text: &str) -> bool {
@@ -66,6 +85,8 @@ pub struct Context<'a, P: Parser> {
     pub findings: Vec<Finding>,
     /// When the file was last written.
     pub modified: Time,
+    /// A line that is not JSON may have held a use.
+    pub has_damaged_line: bool,
 }
 
 impl<P: Parser> Context<'_, P> {
@@ -73,30 +94,50 @@ impl<P: Parser> Context<'_, P> {
     pub fn time(&self, timestamp: Option<&str>) -> Time {
         timestamp.and_then(Time::parse).unwrap_or(self.modified)
     }
+
+    /// Notes a record that may be a use and cannot be read.
+    pub fn add_unreadable(&mut self, line: Line<'_>) {
+        self.findings.push(Finding::Unreadable {
+            key: disk::digest(line.bytes.trim_ascii_end()),
+            at: last_timestamp(line.bytes).unwrap_or(self.modified),
+        });
+    }
 }
 
 /// Texts that are all searched for in one pass. That is fast only while the first four bytes of each are rare.
 pub struct Markers {
     texts: &'static [&'static str],
-    /// A regex always picks the vectorised search for a few literals. `AhoCorasick` may look for their
-    /// rarest bytes in its place, which is far slower on source code.
-    finder: Regex,
+    finder: Finder,
+}
+
+enum Finder {
+    /// It is asked for by name. `AhoCorasick` and `Regex` may look for one byte in its place, such as a
+    /// quote that the texts share, which is far slower.
+    Vectorised(packed::Searcher),
+    /// For a processor that lacks the instructions.
+    Plain(AhoCorasick),
 }
 
 impl Markers {
     pub fn new(texts: &'static [&'static str]) -> Markers {
-        let literals: Vec<String> = texts.iter().map(|text| regex::escape(text)).collect();
-        let finder = Regex::new(&literals.join("|")).expect("the markers are valid");
+        let finder = match packed::Searcher::new(texts) {
+            Some(searcher) => Finder::Vectorised(searcher),
+            None => {
+                let mut builder = AhoCorasick::builder();
+                builder.match_kind(MatchKind::LeftmostFirst);
+                Finder::Plain(builder.build(texts).expect("the markers are valid"))
+            }
+        };
         Markers { texts, finder }
     }
 
     /// The first marker from the index `from` on, and where it starts.
     pub fn find(&self, bytes: &[u8], from: usize) -> Option<(usize, &'static str)> {
-        let hit = self.finder.find_at(bytes, from)?;
-        let text = self
-            .texts
-            .iter()
-            .find(|text| text.as_bytes() == hit.as_bytes())?;
-        Some((hit.start(), text))
+        let span = from..bytes.len();
+        let hit = match &self.finder {
+            Finder::Vectorised(searcher) => searcher.find_in(bytes, span.into()),
+            Finder::Plain(automaton) => automaton.find(Input::new(bytes).span(span)),
+        }?;
+        Some((hit.start(), self.texts[hit.pattern().as_usize()]))
     }
 }

@@ -1,7 +1,7 @@
 //! Whatever a file holds, the sound lines in it are counted.
 
 use super::{Scanner, seeded, used_names};
-use crate::agent::claude::transcript::search::MARKERS;
+use crate::agent::claude::transcript::search::MARKER_TEXTS;
 use crate::testing::Home;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -15,7 +15,7 @@ pub struct Splice {
 }
 
 pub fn splice() -> impl Strategy<Value = Splice> {
-    let mut misleading = MARKERS.to_vec();
+    let mut misleading = MARKER_TEXTS.to_vec();
     misleading.extend(["\n", "null", "\\ud83d", "\"timestamp\":", "日"]);
     let junk = prop_oneof![
         prop::collection::vec(any::<u8>(), 0..6),

@@ -1,64 +1,56 @@
 //! Follows one transcript record by record: its session, the listing that it was sent, and its uses.
 
-use super::opening;
-use super::plugin_calls;
-use super::records::Block;
-use super::records::{Attachment, Record};
+use super::records::{Attachment, Block, Record};
 use super::uses::{Origin, UseTracker};
+use super::{layout, opening, plugin_calls, search};
 use crate::agent::claude::recorded_listing;
-use crate::agent::transcript::activity::last_timestamp;
+use crate::agent::transcript::lines::{line_at, lossy};
 use crate::agent::transcript::listing::RecordedListing;
-use crate::agent::transcript::{Finding, SessionMode, SessionStart};
-use crate::agent::transcript::{HookText, Touch};
-use crate::disk;
+use crate::agent::transcript::parser::{self, Line, Markers, Parser};
+use crate::agent::transcript::{
+    Call, Finding, HookText, ReadRequest, SessionInfo, SessionMode, SessionStart, Touch, Who,
+};
+use crate::skill::name::subagent_name;
 use crate::time::Time;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io;
 use std::sync::Arc;
 
 const MAX_CACHED_LISTINGS: usize = 64;
 
+type Context<'a> = parser::Context<'a, Tracker>;
+
 /// What has to be remembered between two lines, and so between two scans.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tracker {
-    pub start: Option<SessionStart>,
-    pub version: Option<String>,
-    pub model: Option<String>,
-    pub session_id: Option<String>,
-    pub mode: Option<SessionMode>,
+    start: Option<SessionStart>,
+    version: Option<String>,
+    model: Option<String>,
+    session_id: Option<String>,
+    mode: Option<SessionMode>,
     /// The agent that the whole session runs as, if it is not the usual one.
-    pub main_agent: Option<String>,
+    main_agent: Option<String>,
     /// Whether this is a subagent's transcript.
-    pub is_sidechain: bool,
+    is_sidechain: bool,
     has_listing: bool,
     has_subagents: bool,
     hook_text: HookText,
     has_reply: bool,
-    pub uses: UseTracker,
+    uses: UseTracker,
 }
 
-/// Where the tracker puts what it finds in one file.
-pub struct Output<'a> {
-    pub findings: Vec<Finding>,
-    /// A line that is not JSON may have held a use.
-    pub saw_damaged_line: bool,
-    listings: &'a mut ListingCache,
-}
+impl Parser for Tracker {
+    type Cache = ListingCache;
 
-impl Output<'_> {
-    pub fn new(listings: &mut ListingCache) -> Output<'_> {
-        Output {
-            findings: Vec::new(),
-            saw_damaged_line: false,
-            listings,
-        }
+    fn markers() -> &'static Markers {
+        &search::MARKERS
     }
-}
 
-impl Tracker {
-    /// Texts that make a line matter for now: the ids of the open calls, the key that gives the start, and then a
-    /// subagent's first reply, which says what subagent it is.
-    pub fn awaited(&self) -> impl Iterator<Item = &str> {
+    /// The ids of the open calls, the key that gives the start, and then a subagent's first reply, which says
+    /// what subagent it is.
+    fn awaited(&self) -> impl Iterator<Item = &str> {
         let start_key = match self.start {
             None => Some("\"cwd\""),
             Some(_) if self.is_sidechain && !self.has_reply => Some("\"assistant\""),
@@ -67,28 +59,76 @@ impl Tracker {
         self.uses.awaited_ids().chain(start_key)
     }
 
-    pub fn feed(&mut self, line: &str, line_offset: u64, output: &mut Output<'_>) {
-        let record = match serde_json::from_str::<Record<'_>>(line) {
-            Ok(record) => record,
-            Err(error) => {
-                // JSON of another shape is some other kind of record, unless it holds a call.
-                output.saw_damaged_line |= !error.is_data();
-                output.findings.extend(self.unreadable_call(line));
-                return;
+    fn feed(&mut self, line: Line<'_>, context: &mut Context<'_>) -> serde_json::Result<()> {
+        if !search::is_worth_parsing(line) && !self.awaited().any(|text| line.holds(text)) {
+            return Ok(());
+        }
+        match serde_json::from_str(&line.text()) {
+            Ok(record) => self.follow(&record, line, context),
+            // JSON of another shape is some other kind of record, unless it holds a call.
+            Err(error) if error.is_data() => note_if_call(line, context),
+            Err(_) if line.is_finished() => {
+                context.has_damaged_line = true;
+                note_if_call(line, context);
             }
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    fn resume(&mut self, file: &mut File) -> io::Result<()> {
+        for command in self.uses.unconfirmed_commands() {
+            let line = line_at(file, command.line_offset)?;
+            command.recall_name(&lossy(&line));
+        }
+        Ok(())
+    }
+
+    /// The record that names the session's own agent has no time, and holds for all of the session.
+    fn conclusions(&self, last_active: Option<Time>) -> Vec<Finding> {
+        let (Some(name), Some(start)) = (&self.main_agent, &self.start) else {
+            return Vec::new();
         };
+        let call = Call {
+            key: format!("agent-setting {} {}", start.at.0, start.cwd),
+            name: subagent_name(name),
+            who: Who::User,
+            at: start.at,
+            base: None,
+        };
+        let last_call = plugin_calls::subagent(name, last_active.unwrap_or(start.at));
+        vec![Finding::Use(call), last_call]
+    }
+
+    fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
+        SessionInfo {
+            id: layout::session_id(request.folder, request.path),
+            recorded_id: self.session_id,
+            mode: self.mode,
+            is_subagent: self.is_sidechain || layout::is_subagent_file(request.path),
+            start: self.start,
+            last_active: None,
+            version: self.version,
+            model: self.model,
+        }
+    }
+}
+
+impl Tracker {
+    fn follow(&mut self, record: &Record<'_>, line: Line<'_>, context: &mut Context<'_>) {
         let timestamp = record.timestamp.as_deref().and_then(Time::parse);
-        self.note_session(&record, timestamp);
+        self.note_session(record, timestamp);
         let started = self.start.as_ref().map(|start| start.at);
-        let at = timestamp.or(started).unwrap_or_default();
+        // A use with no date must not look old.
+        let at = timestamp.or(started).unwrap_or(context.modified);
 
         match record.kind.as_deref() {
             Some("assistant") => {
                 let blocks = record.blocks();
                 if blocks.is_empty() {
-                    output.findings.extend(self.unreadable_call(line));
+                    note_if_call(line, context);
                 }
-                self.on_assistant(&record, &blocks, at, &mut output.findings);
+                self.on_assistant(record, &blocks, at, &mut context.findings);
             }
             Some("agent-setting") => {
                 self.main_agent = record.agent_setting.as_deref().map(str::to_owned);
@@ -97,32 +137,20 @@ impl Tracker {
             Some("user" | "system") if record.is_compact_summary != Some(true) => {
                 let origin = Origin {
                     at,
-                    line_offset,
+                    line_offset: line.offset,
                     in_subagent: self.is_sidechain,
                 };
-                self.uses.on_reply(&record, origin, &mut output.findings);
+                self.uses.on_reply(record, origin, &mut context.findings);
             }
             Some("attachment") => {
-                self.uses.on_attachment(&record, at, &mut output.findings);
+                self.uses.on_attachment(record, at, &mut context.findings);
                 if let Some(attachment) = &record.attachment {
-                    self.note_hooks_and_subagents(&record, attachment, at, &mut output.findings);
-                    self.note_model_and_listing(&record, attachment, at, output);
+                    self.note_hooks_and_subagents(record, attachment, at, &mut context.findings);
+                    self.note_model_and_listing(record, attachment, at, context);
                 }
             }
             _ => {}
         }
-    }
-
-    /// For a line that could not be parsed. Inside a string these quotes would be escaped.
-    fn unreadable_call(&self, line: &str) -> Option<Finding> {
-        let names_tool = line.contains("\"Skill\"") || line.contains("\"subagent_type\"");
-        if !names_tool || !line.contains("\"tool_use\"") {
-            return None;
-        }
-        Some(Finding::Unreadable {
-            key: disk::digest(line.as_bytes()),
-            at: last_timestamp(line.as_bytes()).unwrap_or_default(),
-        })
     }
 
     fn on_assistant(
@@ -202,7 +230,7 @@ impl Tracker {
         record: &Record<'_>,
         attachment: &Attachment<'_>,
         at: Time,
-        output: &mut Output<'_>,
+        context: &mut Context<'_>,
     ) {
         if self.is_sidechain || self.has_listing {
             return;
@@ -213,15 +241,23 @@ impl Tracker {
         if !attachment.is_initial_listing() {
             return;
         }
-        let Some(listing) = output.listings.read(record, attachment) else {
+        let Some(listing) = context.cache.read(record, attachment) else {
             return;
         };
         self.has_listing = true;
-        output.findings.push(Finding::Listing {
+        context.findings.push(Finding::Listing {
             listing,
             at,
             version: self.version.clone(),
         });
+    }
+}
+
+/// For a line that could not be parsed. Inside a string these quotes would be escaped.
+fn note_if_call(line: Line<'_>, context: &mut Context<'_>) {
+    let names_tool = line.holds("\"Skill\"") || line.holds("\"subagent_type\"");
+    if names_tool && line.holds("\"tool_use\"") {
+        context.add_unreadable(line);
     }
 }
 
