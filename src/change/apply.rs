@@ -15,6 +15,7 @@ use crate::store::{Db, is_disk_full};
 use crate::words::some_of;
 use anyhow::{Context, Result};
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 impl Writer<'_> {
@@ -73,29 +74,45 @@ impl Writer<'_> {
             fs::create_dir_all(parent(slot))?;
             files::stage(content, slot).context("cannot prepare the new files")?;
         }
-        for index in 0..entry.ops.len() {
-            let op = entry.ops[index].clone();
-            if let Op::Edit(edit) = &op {
-                self.run_edit(entry, index, edit)
+        while entry.begun < entry.ops.len() {
+            let next = entry.begun;
+            if let Op::Edit(edit) = entry.ops[next].clone() {
+                self.run_edit(entry, next, &edit)
                     .with_context(|| format!("cannot change {}", self.env.show(&edit.file)))?;
                 continue;
             }
-            journal::set_begun(&mut self.db, entry, index + 1)?;
-            self.execute(&op)?;
+            let later = entry.ops[next + 1..].iter();
+            let length = 1 + later.take_while(|op| op.can_join_batch()).count();
+            self.run_batch(entry, next..next + length)?;
+        }
+        Ok(())
+    }
+
+    /// Runs ops that are not edits, and waits for the disk once for all of them.
+    fn run_batch(&mut self, entry: &mut JournalEntry, batch: Range<usize>) -> Result<()> {
+        journal::set_begun(&mut self.db, entry.id, batch.end)?;
+        for index in batch.clone() {
+            // After a failure, as against a kill, it is known exactly how far the batch got.
+            entry.begun = index + 1;
+            let op = &mut entry.ops[index];
+            if !matches!(op, Op::Record { .. }) {
+                self.execute(op)?;
+            }
             if let Op::Move {
                 from,
                 to,
                 arrival,
                 fingerprint,
                 ..
-            } = &mut entry.ops[index]
+            } = op
             {
                 *arrival = Arrival::at(to);
                 let is_from_trash = trash::holds(self.env, from);
                 *fingerprint = is_from_trash.then(|| fingerprint_of(&View::default(), to));
             }
         }
-        Ok(())
+        self.flush_folders()?;
+        self.write_records(&entry.ops[batch])
     }
 
     /// Reads the file, journals exactly what will change in it, and writes it. If another program

@@ -3,11 +3,13 @@
 use super::edit::Edit;
 use super::op::{self, Op};
 use super::{Extent, Writer, files, trash};
+use crate::env::parent;
+use crate::platform;
 use crate::store::decisions::{self, Topic};
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
-use std::fs;
 use std::path::Path;
+use std::{fs, mem, slice};
 
 /// How often an edit is planned again because another program wrote the file meanwhile.
 pub const EDIT_ATTEMPTS: usize = 50;
@@ -31,21 +33,53 @@ impl Writer<'_> {
                 // This fails if the folder is not empty, and then it is meant to stay.
                 let _ = fs::remove_dir(path);
             }
-            Op::Record {
-                topic, key, after, ..
-            } => decisions::set(&mut self.db, *topic, key, after.as_ref())?,
+            Op::Record { .. } => self.write_records(slice::from_ref(op))?,
         }
         Ok(Extent::Whole)
     }
 
-    fn relocate(&self, from: &Path, to: &Path) -> Result<()> {
+    /// Carries out the records among `ops`, in one transaction.
+    pub(super) fn write_records(&mut self, ops: &[Op]) -> Result<()> {
+        let mut records = Vec::new();
+        for op in ops {
+            if let Op::Record {
+                topic, key, after, ..
+            } = op
+            {
+                records.push((*topic, key.as_str(), after.as_ref()));
+            }
+        }
+        files::checkpoint()?;
+        decisions::set_all(&mut self.db, &records)
+    }
+
+    /// Makes the moves so far outlast a power cut. It must come before the journal says more.
+    pub(super) fn flush_folders(&mut self) -> Result<()> {
+        for folder in mem::take(&mut self.unflushed) {
+            platform::sync_folder(&folder)
+                .with_context(|| format!("cannot write {}", self.env.show(&folder)))?;
+        }
+        Ok(())
+    }
+
+    fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {
         let env = self.env;
-        if trash::holds(env, to) {
-            trash::open_slot(env, to, from)?;
+        let is_to_trash = trash::holds(env, to);
+        // A slot takes two flushes of its own. A link holds nothing that is worth them.
+        let is_expendable = is_to_trash && from.is_symlink();
+        if is_to_trash {
+            let note = trash::open_slot(env, to, from)?;
+            if !is_expendable {
+                note.sync_all()?;
+            }
         }
         files::relocate(from, to)
             .with_context(|| format!("cannot move {} to {}", env.show(from), env.show(to)))?;
         trash::close_if_empty_slot(env, from);
+        self.unflushed.insert(parent(from).to_owned());
+        if !is_expendable {
+            self.unflushed.insert(parent(to).to_owned());
+        }
         Ok(())
     }
 

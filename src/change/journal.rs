@@ -243,13 +243,12 @@ fn undos_and_redos(db: &Connection) -> Result<HashMap<i64, EntryKind>> {
 }
 
 /// Notes how many of the entry's ops may have run.
-pub(super) fn set_begun(db: &mut Db, entry: &mut JournalEntry, begun: usize) -> Result<()> {
-    entry.begun = begun;
+pub(super) fn set_begun(db: &mut Db, id: i64, begun: usize) -> Result<()> {
     files::checkpoint()?;
     db.run(|db| {
         db.execute(
             "REPLACE INTO progress (begun, entry) VALUES (?, ?)",
-            params![begun as u32, entry.id],
+            params![begun as u32, id],
         )?;
         Ok(())
     })

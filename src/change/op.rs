@@ -4,6 +4,7 @@
 use super::arrival::Arrival;
 use super::edit::{Creator, Edit};
 use super::{Content, Dialect, Step, trash};
+use crate::disk;
 use crate::env::Env;
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
@@ -83,6 +84,21 @@ impl Op {
                 before: after.clone(),
                 after: before.clone(),
             },
+        }
+    }
+
+    /// Whether it can be journalled as begun together with the ops before it, none of which has run.
+    ///
+    /// A rollback tells from the disk which ops of a batch ran, so each must find the disk as it
+    /// expects it from the start. To trash `a` and create a new `a` takes two batches: otherwise
+    /// the old `a`, still in its place, would look like the new one.
+    pub(super) fn can_join_batch(&self) -> bool {
+        match self {
+            Op::Edit(_) => false,
+            Op::Move { from, to, .. } => disk::taken(from) && !disk::taken(to),
+            Op::MakeFolder(path) => !disk::taken(path),
+            Op::DropFolder(path) => path.is_dir(),
+            Op::Record { .. } => true,
         }
     }
 

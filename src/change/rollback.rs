@@ -20,6 +20,7 @@ impl Writer<'_> {
             let op = entry.ops[index].clone();
             if index < entry.begun {
                 let extent = self.reverse(&op)?;
+                self.flush_folders()?;
                 if extent == Extent::Partial
                     && let Some(path) = op.paths().last()
                 {
@@ -27,7 +28,8 @@ impl Writer<'_> {
                 }
                 // Journalled, so that a rollback that is itself cut short reverses nothing twice.
                 // If the disk is full, the rollback still goes on.
-                let _ = journal::set_begun(&mut self.db, entry, index);
+                entry.begun = index;
+                let _ = journal::set_begun(&mut self.db, entry.id, index);
             }
             self.clear_trash_slots(&op)?;
         }
@@ -65,23 +67,26 @@ impl Writer<'_> {
             // A temporary copy may be the only one left, so that stays too.
             return Ok(Extent::Partial);
         }
-        files::discard(&files::temporary_for(from))?;
-        files::discard(&files::temporary_for(to))?;
-        if !is_at_end {
-            // It never moved.
-            return Ok(Extent::Whole);
+        let temporaries = [files::temporary_for(from), files::temporary_for(to)];
+        let mut extent = Extent::Whole;
+        if is_at_start && is_at_end {
+            let was_copying = temporaries.iter().any(|path| disk::taken(path));
+            if was_copying && files::complete_from(to, from)? {
+                // A move between file systems was cut short after its copy, or while the original
+                // was being deleted.
+                files::remove_duplicate(to)?;
+            } else {
+                // Something else has taken one of the two places.
+                extent = Extent::Partial;
+            }
+        }
+        for temporary in &temporaries {
+            files::discard(temporary)?;
         }
         if !is_at_start {
             return self.execute(&op.inverse());
         }
-        if files::complete_from(to, from)? {
-            // A move between file systems was cut short after its copy, or while the original was
-            // being deleted.
-            files::remove_duplicate(to)?;
-            return Ok(Extent::Whole);
-        }
-        // Something else has taken its old place.
-        Ok(Extent::Partial)
+        Ok(extent)
     }
 
     /// Content is staged before any op runs, so this is for the ops that never began too.

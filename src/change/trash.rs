@@ -153,17 +153,17 @@ pub(super) fn new_slot(env: &Env, origin: &Path) -> PathBuf {
     folder(env).join(format!("{date}-{random:012x}")).join(name)
 }
 
-/// Makes a slot ready to take what is at `origin`, and writes its note.
-pub(super) fn open_slot(env: &Env, slot: &Path, origin: &Path) -> Result<()> {
+/// Makes a slot ready to take what is at `origin`, and writes its note, which it returns unflushed.
+pub(super) fn open_slot(env: &Env, slot: &Path, origin: &Path) -> Result<fs::File> {
     fs::create_dir_all(parent(slot))?;
     let note = Note {
         origin: origin.to_owned(),
         at: env.now().rfc3339(),
     };
     let mut file = fs::File::create(note_file(slot))?;
-    writeln!(file, "{}", serde_json::to_string_pretty(&note)?)?;
-    file.sync_all()?;
-    Ok(())
+    let text = serde_json::to_string_pretty(&note)? + "\n";
+    file.write_all(text.as_bytes())?;
+    Ok(file)
 }
 
 pub(super) fn is_slot_open(slot: &Path) -> bool {

@@ -9,6 +9,7 @@ use crate::error::refuse;
 use crate::store::schema::DECISIONS;
 use crate::store::{Db, FileLock};
 use anyhow::{Context, Result};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 const LOCK: &str = "change.lock";
@@ -22,6 +23,8 @@ pub struct Writer<'a> {
     /// What the store had to say when it was opened.
     pub store_notices: Vec<String>,
     pub recoveries: Vec<Recovery>,
+    /// The folders in which something has moved since the last flush.
+    pub(super) unflushed: BTreeSet<PathBuf>,
     _lock: FileLock,
 }
 
@@ -67,6 +70,7 @@ impl<'a> Writer<'a> {
             db,
             store_notices: Vec::new(),
             recoveries: Vec::new(),
+            unflushed: BTreeSet::new(),
             _lock: lock,
         })
     }

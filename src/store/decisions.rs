@@ -76,14 +76,22 @@ pub fn get(db: &mut Db, topic: Topic, key: &str) -> Result<Option<Value>> {
 
 /// Stores a record, or deletes it if `value` is `None`.
 pub fn set(db: &mut Db, topic: Topic, key: &str, value: Option<&Value>) -> Result<()> {
+    set_all(db, &[(topic, key, value)])
+}
+
+/// As `set` for each, in one transaction.
+pub fn set_all(db: &mut Db, records: &[(Topic, &str, Option<&Value>)]) -> Result<()> {
     db.run(|db| {
-        if let Some(value) = value {
-            let sql = "REPLACE INTO records VALUES (?, ?, ?)";
-            db.execute(sql, [topic.as_str(), key, &value.to_string()])?;
-        } else {
-            let sql = "DELETE FROM records WHERE kind = ? AND key = ?";
-            db.execute(sql, [topic.as_str(), key])?;
+        let db = db.transaction()?;
+        for &(topic, key, value) in records {
+            if let Some(value) = value {
+                db.prepare_cached("REPLACE INTO records VALUES (?, ?, ?)")?
+                    .execute([topic.as_str(), key, &value.to_string()])?;
+            } else {
+                db.prepare_cached("DELETE FROM records WHERE kind = ? AND key = ?")?
+                    .execute([topic.as_str(), key])?;
+            }
         }
-        Ok(())
+        Ok(db.commit()?)
     })
 }

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 /// skill.
 const ITEM: &str = "item";
 
+/// The caller flushes the two folders.
 pub fn relocate(from: &Path, to: &Path) -> Result<()> {
     checkpoint()?;
     match rename(from, to) {
@@ -22,8 +23,6 @@ pub fn relocate(from: &Path, to: &Path) -> Result<()> {
         Err(error) => return Err(error.into()),
     }
     checkpoint()?;
-    platform::sync_folder(parent(to))?;
-    platform::sync_folder(parent(from))?;
     Ok(())
 }
 

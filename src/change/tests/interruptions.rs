@@ -217,6 +217,32 @@ fn a_record_a_link_a_key_and_a_move_together_are_whole_or_not_at_all() {
     });
 }
 
+#[test]
+fn a_batch_of_moves_and_records_is_whole_or_not_at_all() {
+    assert_whole_or_not_at_all(|home| {
+        vec![
+            create(home, "~/skills/b"),
+            keep(),
+            archive(home, "link"),
+            create(home, "~/skills/c"),
+            archive(home, "a"),
+            archive(home, "b"),
+        ]
+    });
+}
+
+#[test]
+fn recovery_leaves_alone_what_the_user_put_where_a_batch_never_got_to() {
+    let home = furnished();
+    let steps = [create(&home, "~/skills/b"), create(&home, "~/skills/c")];
+    die_when(&home, &steps, || home.has("~/skills/b"));
+    home.write("~/skills/c/SKILL.md", "New.")
+        .write("~/skills/c/notes.md", "An hour's work.");
+    home.recover().unwrap();
+    assert!(!home.has("~/skills/b"));
+    assert_eq!(home.read("~/skills/c/notes.md"), "An hour's work.");
+}
+
 /// Dies at the first checkpoint at which `reached` holds.
 fn die_when(home: &Home, steps: &[Step], reached: impl Fn() -> bool) {
     for checkpoint in 0.. {
