@@ -1,12 +1,253 @@
-//! What each agent does with skills.
+//! What each agent does with skills: the `Agent` trait, and the list of those that implement it.
+//!
+//! An agent that is known only from its documentation is data, in `assets/agents.toml`.
 
 pub mod claude;
 pub mod codex;
 pub mod copilot;
 pub mod gemini;
 pub mod inventory;
-pub mod logs;
 pub mod opencode;
-pub mod other;
 pub mod switch;
 pub mod transcript;
+
+use crate::env::Env;
+use crate::platform::Platform;
+use claude::settings::State;
+use inventory::InventoryRules;
+use serde::{Serialize, Serializer};
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use transcript::Format;
+
+/// Every agent whose rules are known from running it, in the order in which they are shown.
+pub const AGENTS: &[AgentId] = &[
+    claude::CLAUDE,
+    codex::CODEX,
+    copilot::COPILOT,
+    gemini::GEMINI,
+    opencode::OPENCODE,
+];
+
+/// For an agent that is not known to delete its logs.
+pub const CENTURY_IN_DAYS: i64 = 36_500;
+
+/// What an agent cannot do is a value here, so that no other code asks which agent it has.
+pub trait Agent: Sync {
+    /// Its name on the command line, in JSON, in the config and in the ledger.
+    fn name(&self) -> &'static str;
+
+    /// Its name in a sentence.
+    fn title(&self) -> &'static str;
+
+    /// The folder of the user's settings for it.
+    fn folder(&self, env: &Env) -> PathBuf;
+
+    /// Its folder in a project, such as `.codex`.
+    fn project_folder(&self) -> &'static str;
+
+    /// The folder in which an administrator sets it up for every user.
+    fn admin_folder(&self, env: &Env) -> PathBuf;
+
+    /// Each makes its folder the first time that it runs.
+    fn is_installed(&self, env: &Env) -> bool {
+        self.folder(env).exists()
+    }
+
+    /// The states that its switch can give a skill, from the most to the least.
+    fn states(&self) -> &'static [State] {
+        &[State::On, State::Off]
+    }
+
+    fn has_subagents(&self) -> bool {
+        false
+    }
+
+    /// Whether a skill can be switched for one project.
+    fn has_project_switch(&self) -> bool {
+        true
+    }
+
+    /// Whether `disable-model-invocation: true` keeps a skill from its model.
+    fn honours_user_only(&self) -> bool {
+        false
+    }
+
+    /// Where it records its sessions, and how.
+    fn logs(&self, env: &Env) -> Logs;
+
+    /// How it finds, lists and switches skills. `None` for Claude Code, whose plugins, subagents and
+    /// layered settings take a discovery of their own: `claude::setup`.
+    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules>;
+}
+
+pub struct Logs {
+    pub format: &'static dyn Format,
+    /// Folders of logs, or single files. They need not exist.
+    pub paths: Vec<PathBuf>,
+    pub keeps_days: i64,
+}
+
+/// One of `AGENTS`, as a value that can be copied, compared and used as a key.
+#[derive(Clone, Copy)]
+pub struct AgentId(&'static dyn Agent);
+
+impl AgentId {
+    pub fn named(name: &str) -> Option<AgentId> {
+        AGENTS.iter().copied().find(|agent| agent.name() == name)
+    }
+
+    /// All but Claude Code.
+    pub fn others() -> impl Iterator<Item = AgentId> {
+        let agents = AGENTS.iter().copied();
+        agents.filter(|agent| agent.inventory_rules().is_some())
+    }
+
+    /// `None` for Claude Code too.
+    pub fn other_named(name: &str) -> Option<AgentId> {
+        AgentId::others().find(|agent| agent.name() == name)
+    }
+
+    /// Whether `--agent` names it.
+    pub fn is_chosen(self, env: &Env) -> bool {
+        env.agent.as_deref() == Some(self.name())
+    }
+
+    pub fn has_state(self, state: State) -> bool {
+        self.states().contains(&state)
+    }
+
+    /// The folder of the user's skills that is its own.
+    pub fn user_skills(self, env: &Env) -> PathBuf {
+        self.folder(env).join("skills")
+    }
+
+    /// The same in a project.
+    pub fn project_skills(self, project: &Path) -> PathBuf {
+        project.join(self.project_folder()).join("skills")
+    }
+}
+
+impl Deref for AgentId {
+    type Target = dyn Agent;
+
+    fn deref(&self) -> &Self::Target {
+        self.0
+    }
+}
+
+impl PartialEq for AgentId {
+    fn eq(&self, other: &AgentId) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for AgentId {}
+
+impl Ord for AgentId {
+    fn cmp(&self, other: &AgentId) -> Ordering {
+        self.name().cmp(other.name())
+    }
+}
+
+impl PartialOrd for AgentId {
+    fn partial_cmp(&self, other: &AgentId) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Debug for AgentId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+impl Serialize for AgentId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// The folder that a variable names, or else `default`.
+fn folder_in(env: &Env, variable: &str, default: PathBuf) -> PathBuf {
+    env.path_in(variable).unwrap_or(default)
+}
+
+/// Where each system keeps an agent's settings for all users.
+struct AdminFolders {
+    /// Below `/etc`.
+    in_etc: &'static str,
+    macos: &'static str,
+    /// Below `ProgramData`, unless it is a whole path.
+    windows: &'static str,
+}
+
+impl AdminFolders {
+    fn locate(&self, env: &Env) -> PathBuf {
+        if let Some(etc) = env.path_in("SKILLSHELF_ETC_DIR") {
+            return etc.join(self.in_etc);
+        }
+        match env.platform {
+            Platform::Linux => Path::new("/etc").join(self.in_etc),
+            Platform::MacOs => self.macos.into(),
+            Platform::Windows if self.windows.starts_with("C:") => self.windows.into(),
+            Platform::Windows => {
+                let program_data = env.var("ProgramData").or(env.var("PROGRAMDATA"));
+                let mut folder = PathBuf::from(program_data.unwrap_or(r"C:\ProgramData"));
+                folder.extend(self.windows.split('/'));
+                folder
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::codex::CODEX;
+    use super::gemini::GEMINI;
+    use super::opencode::OPENCODE;
+    use crate::agent::inventory::{AgentStatus, Inventory};
+    use crate::disk::View;
+    use crate::env::Env;
+    use crate::platform::Platform::{self, Linux, MacOs, Windows};
+    use crate::testing::{Home, env};
+
+    fn env_on(platform: Platform, home: &Home) -> Env {
+        let mut env = env(home);
+        env.platform = platform;
+        env.vars.remove("SKILLSHELF_ETC_DIR");
+        env
+    }
+
+    #[test]
+    fn each_system_has_its_own_folders_for_administrators() {
+        let home = Home::new();
+        for (platform, agent, expected) in [
+            (Linux, GEMINI, "/etc/gemini-cli"),
+            (MacOs, CODEX, "/etc/codex"),
+            (MacOs, GEMINI, "/Library/Application Support/GeminiCli"),
+            (MacOs, OPENCODE, "/Library/Application Support/opencode"),
+            (Windows, GEMINI, "C:/ProgramData/gemini-cli"),
+            (Windows, OPENCODE, "C:/ProgramData/opencode"),
+        ] {
+            let folder = agent.admin_folder(&env_on(platform, &home));
+            assert_eq!(folder.to_string_lossy().replace('\\', "/"), expected);
+        }
+    }
+
+    #[test]
+    fn on_windows_an_administrators_skills_and_rules_are_in_program_data() {
+        let home = Home::new();
+        let mut env = env_on(Windows, &home);
+        env.vars.insert("ProgramData".into(), home.at("data"));
+        home.skill_at("data/OpenAI/Codex/skills/audit", "description: One.")
+            .write("data/opencode/opencode.json", r#"{"permission": "deny"}"#);
+
+        let codex = Inventory::load(CODEX, &env, &View::default()).unwrap();
+        assert!(codex.entries().any(|skill| skill.name == "audit"));
+        let opencode = Inventory::load(OPENCODE, &env, &View::default()).unwrap();
+        assert!(matches!(opencode.skills[0].status, AgentStatus::Off(_)));
+    }
+}

@@ -1,10 +1,8 @@
 //! What to write in an agent's config so that a skill is off there, or on again.
 
-use super::inventory::search::Search;
 use super::inventory::{AgentSkill, Inventory};
 use super::opencode::skills::config::Config as OpencodeConfig;
-use super::other::OtherAgent;
-use super::{codex, copilot, gemini, opencode};
+
 use crate::disk::configs::{self, TrailingCommas};
 use crate::disk::{JSON_LIMIT, View};
 use crate::env::Env;
@@ -66,21 +64,16 @@ impl Configs {
             let Ok(Some(text)) = view.text(file, JSON_LIMIT) else {
                 continue;
             };
-            let parsed = match inventory.agent {
-                OtherAgent::Codex => configs::parse_toml(&text),
-                _ => configs::parse_jsonc(&text, TrailingCommas::Allowed),
+            let parsed = if file.extension().is_some_and(|ending| ending == "toml") {
+                configs::parse_toml(&text)
+            } else {
+                configs::parse_jsonc(&text, TrailingCommas::Allowed)
             };
             if let Ok(object) = parsed {
                 configs.files.insert(file.clone(), Value::Object(object));
             }
         }
-        match inventory.agent {
-            OtherAgent::Codex => {
-                configs.real_paths = codex::switch::real_paths(&configs, env, view)
-            }
-            OtherAgent::Opencode => configs.opencode = opencode_config(env, view),
-            OtherAgent::Copilot | OtherAgent::Gemini => {}
-        }
+        inventory.rules().complete_configs(&mut configs, env, view);
         configs
     }
 
@@ -95,10 +88,6 @@ impl Configs {
     }
 }
 
-fn opencode_config(env: &Env, view: &View) -> OpencodeConfig {
-    OpencodeConfig::load(&mut Search::new(env, view))
-}
-
 impl Inventory {
     /// A name or pattern that the agent, started in `env`, would permit more `after` a switch than
     /// `before` it. Only a deny of the names in `lifted` may go.
@@ -109,33 +98,21 @@ impl Inventory {
         after: &View,
         lifted: &[&str],
     ) -> Option<String> {
-        match self.agent {
-            OtherAgent::Opencode => {
-                let names: Vec<&str> = self
-                    .skills
-                    .iter()
-                    .map(|skill| skill.name.as_str())
-                    .collect();
-                let before = opencode_config(env, before);
-                opencode::switch::widened(&before, &opencode_config(env, after), &names, lifted)
-            }
-            // An entry of their lists has no bearing on any other.
-            OtherAgent::Codex | OtherAgent::Copilot | OtherAgent::Gemini => None,
-        }
+        let names: Vec<&str> = self
+            .skills
+            .iter()
+            .map(|skill| skill.name.as_str())
+            .collect();
+        self.rules().widened(env, [before, after], &names, lifted)
     }
 }
 
 impl Switching<'_> {
     pub fn edits(&self) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        match self.inventory.agent {
-            OtherAgent::Codex => codex::switch::edits(self),
-            OtherAgent::Copilot => self.edit_lists(&copilot::switch::lists(self)),
-            OtherAgent::Gemini => self.edit_lists(&gemini::switch::lists(self)),
-            OtherAgent::Opencode => opencode::switch::edits(self),
-        }
+        self.inventory.rules().edits(self)
     }
 
-    fn edit_lists(&self, lists: &NameLists) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
+    pub(super) fn edit_lists(&self, lists: &NameLists) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
         let mut edits = Vec::new();
         for skill in self.skills {
             if !self.on {

@@ -31,7 +31,7 @@ impl App {
             let inventory = agent.rules.and_then(|rules| shelf.inputs.inventory(rules));
             let contents = match inventory.cloned() {
                 Some(before) => {
-                    let after = Inventory::load(before.agent, &self.env, reader.view());
+                    let after = before.load_again(&self.env, reader.view());
                     for switch in plan
                         .switches
                         .iter()

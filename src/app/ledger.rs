@@ -1,6 +1,7 @@
 //! The usage ledger of one home: which folders to scan, and what to do when it cannot be kept.
 
 use super::App;
+use crate::agent::claude::DEFAULT_CLEANUP_DAYS;
 use crate::agent::claude::profiles;
 use crate::agent::claude::transcript::ClaudeTranscripts;
 use crate::env::{Env, real};
@@ -17,9 +18,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// How long Claude Code keeps transcripts if `cleanupPeriodDays` is not set.
-const DEFAULT_CLEANUP_DAYS: i64 = 30;
 
 impl App {
     /// The profile's transcript folder, then those of the profiles that share its skills, those in the config,

@@ -1,7 +1,7 @@
 //! The other agents' logs: where they are, and which skills their uses count for.
 
 use super::App;
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::present;
 use crate::source::agents::Synced;
 use crate::store::decisions::{self, Topic};
@@ -14,10 +14,13 @@ use std::sync::Arc;
 impl App {
     pub(super) fn other_agents_logs(&self) -> Vec<Folder> {
         let mut folders = Vec::new();
-        for logs in OtherAgent::ALL
-            .iter()
-            .filter_map(|agent| agent.logs(&self.env))
-        {
+        for agent in AgentId::others() {
+            let logs = agent.logs(&self.env);
+            let has_run =
+                agent.is_installed(&self.env) || logs.paths.iter().any(|path| path.exists());
+            if !has_run {
+                continue;
+            }
             folders.extend(logs.paths.into_iter().map(|path| Folder {
                 format: logs.format,
                 path,

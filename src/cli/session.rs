@@ -3,7 +3,7 @@
 use super::args::{Global, WriteOptions};
 use super::output::{Output, warn, warn_all};
 use super::progress;
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::change::Writer;
@@ -37,8 +37,8 @@ impl Session {
     }
 
     /// The agent that `--agent` names, unless that is Claude Code.
-    pub fn agent(&self) -> Option<OtherAgent> {
-        OtherAgent::named(self.env.agent.as_deref()?)
+    pub fn agent(&self) -> Option<AgentId> {
+        AgentId::other_named(self.env.agent.as_deref()?)
     }
 
     /// Whether the screen or an editor may take over the terminal.

@@ -1,6 +1,7 @@
 //! What a config file in TOML, or in JSON with comments, means.
 
 use super::json::{self, Node};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::fmt;
 
@@ -63,4 +64,24 @@ impl fmt::Display for ConfigFlaw {
             ConfigFlaw::NoObject => write!(out, "it holds no JSON object"),
         }
     }
+}
+
+/// The kinds of file that are edited. The journal stores these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dialect {
+    /// One of Claude Code's settings files.
+    Settings,
+    /// The installer's `skills-lock.json`.
+    ProjectLock,
+    /// The installer's `.skill-lock.json`.
+    GlobalLock,
+    /// skillshelf's own `config.toml`.
+    Config,
+    CodexConfig,
+    CopilotSettings,
+    GeminiSettings,
+    OpencodeConfig,
+    /// Any file, of which only lines are replaced.
+    Text,
 }

@@ -4,8 +4,8 @@ use super::SwitchRejection;
 use super::moving::MoveRefusal;
 use super::targets::Ineligible;
 use super::{ArrangeRejection, PackageDefect};
+use crate::agent::AgentId;
 use crate::agent::claude::settings::SettingsLevel;
-use crate::agent::other::OtherAgent;
 use crate::skill::candidate::{Fault, NameRefusal, Scope};
 use crate::skill::key::SkillKey;
 use std::path::PathBuf;
@@ -92,7 +92,7 @@ pub enum Rejection {
         agent: String,
         folder: PathBuf,
     },
-    Switch(OtherAgent, SwitchRejection),
+    Switch(AgentId, SwitchRejection),
     /// A record cannot be stored, as when a path in it is not UTF-8.
     Unrecordable(serde_json::Error),
 }

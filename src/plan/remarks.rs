@@ -4,11 +4,11 @@ use super::moving::MoveNote;
 use super::{
     ArrangeNote, Exposure, ImportCounts, MachineNote, PackageDefect, SyncNote, UpdateObstacle,
 };
+use crate::agent::AgentId;
 use crate::agent::claude::plugins::{Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::State;
 use crate::agent::claude::states_mod::ModObstacle;
-use crate::agent::other::OtherAgent;
 use crate::check::Finding;
 use crate::shelf::Row;
 use crate::shelf::mentions::Guard;
@@ -142,9 +142,9 @@ pub enum DepartureNote {
         sharers: Vec<PathBuf>,
     },
     TrackedByGit,
-    UsedIn(OtherAgent),
+    UsedIn(AgentId),
     /// This agent finds it, and may be using it.
-    LogsUnread(OtherAgent),
+    LogsUnread(AgentId),
     /// Its folder is also the plugin with this id.
     AlsoPlugin(String),
     /// Git may see more of it in this archive folder.

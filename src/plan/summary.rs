@@ -2,8 +2,8 @@
 
 use super::moving::MoveSummary;
 use super::{ArrangeSummary, MachineSummary};
+use crate::agent::AgentId;
 use crate::agent::claude::settings::{SettingsLevel, State};
-use crate::agent::other::OtherAgent;
 use crate::change::Step;
 use std::path::PathBuf;
 
@@ -54,7 +54,7 @@ pub enum Summary {
         agents: Vec<String>,
     },
     SwitchInAgent {
-        agent: OtherAgent,
+        agent: AgentId,
         names: Vec<String>,
         on: bool,
         reach: Reach,

@@ -2,11 +2,11 @@
 
 use super::draft::Draft;
 use super::{Reach, Rejection, Summary};
+use crate::agent::AgentId;
 use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
-use crate::agent::other::OtherAgent;
 use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
-use crate::change::{Dialect, Key, Step};
+use crate::change::{Key, Step};
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use std::collections::HashSet;
@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
 pub struct SwitchRequest {
-    pub agent: OtherAgent,
+    pub agent: AgentId,
     pub skills: Vec<SkillKey>,
     pub state: State,
     pub reach: Reach,
@@ -38,7 +38,7 @@ pub enum SwitchRejection {
 
 impl SwitchRequest {
     /// Off, unless all of `skills` are off already.
-    pub fn toggling(agent: OtherAgent, skills: &[&AgentSkill], reach: Reach) -> SwitchRequest {
+    pub fn toggling(agent: AgentId, skills: &[&AgentSkill], reach: Reach) -> SwitchRequest {
         let are_off = skills.iter().all(|skill| is_off(skill));
         SwitchRequest {
             agent,
@@ -126,7 +126,7 @@ impl<'a> Draft<'a> {
         };
         let edits = switching.edits();
         for edit in edits.map_err(|obstacle| request.reject(SwitchRejection::Obstacle(obstacle)))? {
-            self.push(step_for(request.agent, edit));
+            self.push(step_for(inventory, edit));
         }
         self.switches.push(switched);
         Ok(Summary::SwitchInAgent {
@@ -140,7 +140,7 @@ impl<'a> Draft<'a> {
     /// Turns off whatever has one of these names in the agent.
     pub fn switch_off_named(
         &mut self,
-        agent: OtherAgent,
+        agent: AgentId,
         names: &HashSet<&str>,
     ) -> Result<(), Rejection> {
         let skills = self.named_in(agent, names).into_iter();
@@ -154,7 +154,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes back what `switch_off_named` wrote. Any other rule that turns them off stays in force.
-    pub fn unswitch_named(&mut self, agent: OtherAgent, names: &HashSet<&str>) {
+    pub fn unswitch_named(&mut self, agent: AgentId, names: &HashSet<&str>) {
         let shelf = self.shelf;
         let (Some(inventory), Some(configs)) = (
             shelf.inputs.inventory(agent),
@@ -173,18 +173,18 @@ impl<'a> Draft<'a> {
         // What cannot be switched on was not switched off either.
         for edit in switching.edits().unwrap_or_default() {
             if edit.removes_from(&agent.folder(shelf.env())) {
-                self.push(step_for(agent, edit));
+                self.push(step_for(inventory, edit));
             }
         }
     }
 
     /// Whether the agent has a skill of this name that is off.
-    pub fn is_off_in(&self, agent: OtherAgent, name: &str) -> bool {
+    pub fn is_off_in(&self, agent: AgentId, name: &str) -> bool {
         let skills = self.named_in(agent, &HashSet::from([name]));
         skills.into_iter().any(is_off)
     }
 
-    fn named_in(&self, agent: OtherAgent, names: &HashSet<&str>) -> Vec<&'a AgentSkill> {
+    fn named_in(&self, agent: AgentId, names: &HashSet<&str>) -> Vec<&'a AgentSkill> {
         let Some(inventory) = self.shelf.inputs.inventory(agent) else {
             return Vec::new();
         };
@@ -199,13 +199,8 @@ fn is_off(skill: &AgentSkill) -> bool {
     matches!(skill.status, AgentStatus::Off(_))
 }
 
-pub(super) fn step_for(agent: OtherAgent, edit: ConfigEdit) -> Step {
-    let dialect = match agent {
-        OtherAgent::Codex => Dialect::CodexConfig,
-        OtherAgent::Copilot => Dialect::CopilotSettings,
-        OtherAgent::Gemini => Dialect::GeminiSettings,
-        OtherAgent::Opencode => Dialect::OpencodeConfig,
-    };
+pub(super) fn step_for(inventory: &Inventory, edit: ConfigEdit) -> Step {
+    let dialect = inventory.rules().dialect();
     let key_at = |mut maps: Vec<String>| Key {
         name: maps.pop().unwrap_or_default(),
         maps,

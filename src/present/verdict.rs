@@ -1,7 +1,7 @@
 //! A skill's uses and the verdict on them, in words.
 
 use super::facts::Fact;
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::shelf::verdict::{MIN_SESSIONS, Verdict};
 use crate::shelf::{Row, Shelf};
 use crate::usage::coverage::Span;
@@ -37,7 +37,7 @@ impl Row {
 
     /// `Codex and opencode`.
     pub fn other_users(&self) -> String {
-        some_of(self.used_in().map(OtherAgent::title))
+        some_of(self.used_in().map(|agent| agent.title()))
     }
 
     /// Follows what is said of Claude Code alone, where that could be taken for all agents.
@@ -51,12 +51,16 @@ impl Row {
 
     /// `other_users`, for a column of nine.
     pub fn other_users_in_brief(&self) -> String {
-        let agents: Vec<OtherAgent> = self.used_in().collect();
+        let agents: Vec<AgentId> = self.used_in().collect();
         match agents[..] {
-            [OtherAgent::Codex] => "in Codex".to_owned(),
-            [OtherAgent::Gemini] => "in Gemini".to_owned(),
-            [OtherAgent::Copilot] => "Copilot".to_owned(),
-            [OtherAgent::Opencode] => "opencode".to_owned(),
+            [agent] => {
+                let name = agent.title().trim_end_matches(" CLI");
+                if name.len() + "in ".len() > 9 {
+                    name.to_owned()
+                } else {
+                    format!("in {name}")
+                }
+            }
             _ => count(agents.len(), "agent"),
         }
     }
@@ -226,7 +230,7 @@ impl Shelf {
 }
 
 /// Why a skill that this agent finds is not called unused.
-pub(super) fn unread_clause(agent: OtherAgent) -> String {
+pub(super) fn unread_clause(agent: AgentId) -> String {
     format!(
         "{} finds it, and its logs have not all been read",
         agent.title()

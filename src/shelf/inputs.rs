@@ -2,9 +2,9 @@
 
 use super::focus::Focuses;
 use super::pack::Origins;
+use crate::agent::AgentId;
 use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::Inventory;
-use crate::agent::other::OtherAgent;
 use crate::change::archive::Archived;
 use crate::change::recent::RecentChanges;
 use crate::config::Config;
@@ -47,7 +47,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn inventory(&self, agent: OtherAgent) -> Option<&Arc<Inventory>> {
+    pub fn inventory(&self, agent: AgentId) -> Option<&Arc<Inventory>> {
         self.inventories
             .iter()
             .find(|inventory| inventory.agent == agent)

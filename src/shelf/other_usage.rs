@@ -3,7 +3,7 @@
 use super::Shelf;
 use super::credit::others::Original;
 use super::usage_report::{UsageReport, UsedSkill, Whereabouts};
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::env::parent;
 use crate::skill::candidate::Scope;
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use std::path::Path;
 
 impl<'a> UsageReport<'a> {
     /// Refused calls are not recorded for these agents.
-    pub fn of_agent(shelf: &'a Shelf, agent: OtherAgent) -> UsageReport<'a> {
+    pub fn of_agent(shelf: &'a Shelf, agent: AgentId) -> UsageReport<'a> {
         let Some(history) = shelf.history_of(agent) else {
             return UsageReport::default();
         };
@@ -55,7 +55,7 @@ impl<'a> UsageReport<'a> {
 /// Each skill's name and place. What the agent finds wins over the archive, and a copy that loads over any other.
 fn known_whereabouts(
     shelf: &Shelf,
-    agent: OtherAgent,
+    agent: AgentId,
 ) -> FxHashMap<Original, (&str, Whereabouts<'_>)> {
     let inputs = &shelf.inputs;
     let inventory = inputs.inventory(agent).into_iter();

@@ -4,7 +4,7 @@ use super::credit::others::Original;
 use super::credit::{Credits, Tally};
 use super::inputs::Inputs;
 use super::{Row, Shelf};
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::skill::candidate::Candidate;
 use crate::usage::history::others::{AgentHistory, LogState};
 use rustc_hash::FxHashSet;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// Another agent's uses of a row's skill, through any link or synced copy.
 #[derive(Clone, Debug)]
 pub struct OtherUses {
-    pub agent: OtherAgent,
+    pub agent: AgentId,
     pub tally: Arc<Tally>,
     /// Whether one of them is in the window.
     pub is_recent: bool,
@@ -45,7 +45,7 @@ pub(super) fn of(inputs: &Inputs, credits: &Credits, candidate: &Candidate) -> V
 pub(super) struct UnreadAgents<'a> {
     inputs: &'a Inputs,
     /// With `None` if its skills have not been looked for.
-    agents: Vec<(OtherAgent, Option<Found<'a>>)>,
+    agents: Vec<(AgentId, Option<Found<'a>>)>,
 }
 
 /// What an agent finds from the current folder.
@@ -66,7 +66,7 @@ impl<'a> UnreadAgents<'a> {
     }
 
     /// The first of them that finds the skill, or may.
-    pub fn finding(&self, candidate: &Candidate) -> Option<OtherAgent> {
+    pub fn finding(&self, candidate: &Candidate) -> Option<AgentId> {
         if self.agents.is_empty() {
             return None;
         }
@@ -80,7 +80,7 @@ impl<'a> UnreadAgents<'a> {
 }
 
 impl<'a> Found<'a> {
-    fn by(inputs: &'a Inputs, agent: OtherAgent) -> Option<Found<'a>> {
+    fn by(inputs: &'a Inputs, agent: AgentId) -> Option<Found<'a>> {
         let inventory = inputs.inventory(agent)?;
         let files = inventory
             .skills
@@ -106,7 +106,7 @@ impl<'a> Found<'a> {
 impl Shelf {
     /// The agent's uses of the skill whose `SKILL.md` or folder has this real path. A skill with no path, which is
     /// built in, goes by its name.
-    pub fn uses_in(&self, agent: OtherAgent, real_path: Option<&Path>, name: &str) -> Arc<Tally> {
+    pub fn uses_in(&self, agent: AgentId, real_path: Option<&Path>, name: &str) -> Arc<Tally> {
         let original = match real_path {
             Some(path) => Original::at(&self.inputs, path),
             None => Original::Named(name.into()),
@@ -115,12 +115,12 @@ impl Shelf {
     }
 
     /// `None` if the agent is not installed, and has left no record.
-    pub fn history_of(&self, agent: OtherAgent) -> Option<&AgentHistory> {
+    pub fn history_of(&self, agent: AgentId) -> Option<&AgentHistory> {
         let mut others = self.inputs.history.others.iter();
         others.find(|history| history.agent == agent)
     }
 
-    pub fn log_state(&self, agent: OtherAgent) -> LogState {
+    pub fn log_state(&self, agent: AgentId) -> LogState {
         self.history_of(agent)
             .map_or(LogState::NoLogs, AgentHistory::state)
     }
@@ -128,7 +128,7 @@ impl Shelf {
 
 impl Row {
     /// The other agents that have used it within the window.
-    pub fn used_in(&self) -> impl Iterator<Item = OtherAgent> {
+    pub fn used_in(&self) -> impl Iterator<Item = AgentId> {
         let recent = self.other_uses.iter().filter(|uses| uses.is_recent);
         recent.map(|uses| uses.agent)
     }

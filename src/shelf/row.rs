@@ -5,10 +5,10 @@ use super::offers::Offered;
 use super::other_uses::OtherUses;
 use super::pack::Pack;
 use super::verdict::{Evidence, Verdict};
+use crate::agent::AgentId;
 use crate::agent::claude::listing::Cost;
 use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::settings::State;
-use crate::agent::other::OtherAgent;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
@@ -42,7 +42,7 @@ pub struct Row {
     /// By Claude Code's transcripts alone, which decide what its model needs.
     pub claude_verdict: Verdict,
     /// An agent that finds it, and whose logs have not all been read.
-    pub unread_agent: Option<OtherAgent>,
+    pub unread_agent: Option<AgentId>,
     /// The user has said to keep it, used or not.
     pub kept: bool,
     /// Made when a sort first needs it.

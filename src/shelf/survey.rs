@@ -2,10 +2,10 @@
 
 use super::mentions::Mentions;
 use super::{Row, Shelf};
+use crate::agent::AgentId;
 use crate::agent::claude::discovery::Stray;
 use crate::agent::claude::memory::MemoryFile;
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::other::OtherAgent;
 use crate::agent::switch::Configs;
 use crate::disk::BlindSpot;
 use crate::skill::candidate::{Candidate, Scope};
@@ -58,7 +58,7 @@ pub struct Survey {
     /// By an agent's folder.
     pub sync_choices: BTreeMap<String, SyncChoice>,
     /// Of the agents that are installed or were asked for.
-    pub agent_configs: BTreeMap<OtherAgent, Configs>,
+    pub agent_configs: BTreeMap<AgentId, Configs>,
     /// The folders of which skillshelf knows where they were installed from.
     pub installs: BTreeSet<String>,
     pub project_locks: Vec<InstallLock>,

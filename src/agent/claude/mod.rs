@@ -33,3 +33,66 @@ pub mod subagents;
 pub mod summary;
 pub mod transcript;
 pub mod workflows;
+
+use super::inventory::InventoryRules;
+use super::{Agent, AgentId, Logs};
+use crate::env::Env;
+use settings::State;
+use std::path::PathBuf;
+
+pub const CLAUDE: AgentId = AgentId(&ClaudeCode);
+
+/// For how long it keeps a transcript, unless its settings say otherwise.
+pub const DEFAULT_CLEANUP_DAYS: i64 = 30;
+
+struct ClaudeCode;
+
+impl Agent for ClaudeCode {
+    fn name(&self) -> &'static str {
+        "claude"
+    }
+
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn folder(&self, env: &Env) -> PathBuf {
+        env.claude_dir.clone()
+    }
+
+    fn project_folder(&self) -> &'static str {
+        ".claude"
+    }
+
+    fn admin_folder(&self, env: &Env) -> PathBuf {
+        env.managed_dir.clone()
+    }
+
+    fn is_installed(&self, env: &Env) -> bool {
+        env.claude_dir.exists() || env.claude_json.exists()
+    }
+
+    fn states(&self) -> &'static [State] {
+        &State::ALL
+    }
+
+    fn has_subagents(&self) -> bool {
+        true
+    }
+
+    fn honours_user_only(&self) -> bool {
+        true
+    }
+
+    fn logs(&self, env: &Env) -> Logs {
+        Logs {
+            format: &transcript::ClaudeTranscripts,
+            paths: vec![env.claude_dir.join("projects")],
+            keeps_days: DEFAULT_CLEANUP_DAYS,
+        }
+    }
+
+    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules> {
+        None
+    }
+}

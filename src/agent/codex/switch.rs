@@ -1,8 +1,8 @@
 //! Codex's switch: the `[[skills.config]]` entries of the user's config, of which the last that
 //! matches a skill counts.
 
+use crate::agent::codex::CODEX;
 use crate::agent::inventory::AgentSkill;
-use crate::agent::other::OtherAgent;
 use crate::agent::switch::{ConfigEdit, Configs, SwitchObstacle, Switching};
 use crate::disk::View;
 use crate::env::Env;
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 const ENTRIES: &[&str] = &["skills", "config"];
 
 fn config_file(env: &Env) -> PathBuf {
-    OtherAgent::Codex.folder(env).join("config.toml")
+    CODEX.folder(env).join("config.toml")
 }
 
 pub(in crate::agent) fn real_paths(
@@ -21,7 +21,7 @@ pub(in crate::agent) fn real_paths(
     env: &Env,
     view: &View,
 ) -> HashMap<String, PathBuf> {
-    let folder = OtherAgent::Codex.folder(env);
+    let folder = CODEX.folder(env);
     let entries = configs.items(&config_file(env), ENTRIES).iter();
     let paths = entries.filter_map(|entry| entry["path"].as_str());
     let resolve = |path: &str| view.real(&env.locate_from(&folder, Path::new(path)));

@@ -1,6 +1,6 @@
 //! Copilot CLI's switch: the list `disabledSkills`.
 
-use crate::agent::other::OtherAgent;
+use crate::agent::copilot::COPILOT;
 use crate::agent::switch::{NameLists, Switching};
 use crate::env::parent;
 use std::path::PathBuf;
@@ -19,9 +19,7 @@ pub(in crate::agent) fn lists(switching: &Switching<'_>) -> NameLists {
     }
     NameLists {
         spellings: &[&["disabledSkills"], &["disabled_skills"]],
-        user: OtherAgent::Copilot
-            .folder(switching.env)
-            .join("settings.json"),
+        user: COPILOT.folder(switching.env).join("settings.json"),
         project,
         is_same_name: |a, b| a == b,
     }

@@ -1,6 +1,5 @@
 //! What changes with the agents' releases, from `assets/releases.toml`, which explains each fact.
 
-use crate::agent::other::OtherAgent;
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -89,16 +88,4 @@ pub struct CodexRelease {
 pub struct BundledSkill {
     pub name: String,
     pub description_length: usize,
-}
-
-impl OtherAgent {
-    /// The version that was run to learn its rules.
-    pub fn version_run(self) -> &'static str {
-        match self {
-            OtherAgent::Codex => &FACTS.codex.version,
-            OtherAgent::Copilot => &FACTS.copilot.version,
-            OtherAgent::Gemini => &FACTS.gemini.version,
-            OtherAgent::Opencode => &FACTS.opencode.version,
-        }
-    }
 }

@@ -18,16 +18,83 @@ pub use search::Unreadable;
 pub use skill::AgentSkill;
 pub use status::{AgentStatus, Hiding, Origin, Refusal, Switch, SwitchRule};
 
-use super::other::OtherAgent;
-use super::{codex, copilot, gemini, opencode};
+use super::switch::{ConfigEdit, Configs, SwitchObstacle, Switching};
+use crate::agent::AgentId;
 use crate::disk::View;
+use crate::disk::configs::Dialect;
 use crate::env::Env;
+use crate::skill::candidate::Scope;
 use search::Search;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+/// How an agent finds, lists and switches skills.
+pub trait InventoryRules: Sync {
+    /// The version that was run to learn these rules.
+    fn version_run(&self) -> &'static str;
+
+    /// Every skill that it finds, whether it loads or not, and what it sends of them.
+    fn find(&self, search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing);
+
+    fn text_places(&self) -> TextPlaces;
+
+    /// The kind of file that its switch is in.
+    fn dialect(&self) -> Dialect;
+
+    /// What to write so that the skills are off, or on again.
+    fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle>;
+
+    /// The likely cause, when those edits leave a skill on.
+    fn why_still_on(&self) -> &'static str;
+
+    /// Adds what `edits` needs besides the files' contents.
+    fn complete_configs(&self, _configs: &mut Configs, _env: &Env, _view: &View) {}
+
+    /// One of `names`, or a pattern, that it would permit more in the second view than in the first.
+    /// Only a deny of the names in `lifted` may go. In a plain list, no entry bears on another.
+    fn widened(
+        &self,
+        _env: &Env,
+        _views: [&View; 2],
+        _names: &[&str],
+        _lifted: &[&str],
+    ) -> Option<String> {
+        None
+    }
+
+    /// Whether a skill of the `other` scope gets in the way of one of its name in `scope`. It does
+    /// not where the agent has a fixed rule for which of them wins.
+    fn collides(&self, scope: Scope, other: Scope) -> bool {
+        scope == other
+    }
+
+    fn runs_when_typed_though_off(&self) -> bool {
+        false
+    }
+
+    /// Whether the entries come in the same order in every run.
+    fn has_fixed_order(&self) -> bool {
+        true
+    }
+
+    /// Whether, of several paths to one file, the first is always the one that is sent.
+    fn sends_first_path(&self) -> bool {
+        true
+    }
+}
+
+/// Where an agent has text, besides its skills, that can reach its model or run.
+pub struct TextPlaces {
+    /// The names of its memory files, in its own folder and at any depth of a project.
+    pub memory: &'static [&'static str],
+    /// Files and folders in its folder for the user, and in that for a project.
+    pub in_own_folders: &'static [&'static str],
+    /// The keys of its configs that name a skill only to switch it.
+    pub switch_keys: &'static [&'static str],
+}
 
 #[derive(Clone, Debug)]
 pub struct Inventory {
-    pub agent: OtherAgent,
+    pub agent: AgentId,
     /// Each real file once, whether it loads or not.
     pub skills: Vec<AgentSkill>,
     pub listing: AgentListing,
@@ -37,28 +104,38 @@ pub struct Inventory {
     pub folders: Vec<PathBuf>,
     /// The config files that were looked for.
     pub configs: Vec<PathBuf>,
+    /// It ignores the project's settings, until the user trusts the project.
+    pub distrusts_project: bool,
 }
 
 impl Inventory {
     /// Skills and configs are read through `view`, so that this is the preview of a change too.
-    pub fn load(agent: OtherAgent, env: &Env, view: &View) -> Inventory {
-        Inventory::find(agent, Search::new(env, view))
+    /// `None` for Claude Code.
+    pub fn load(agent: AgentId, env: &Env, view: &View) -> Option<Inventory> {
+        let rules = agent.inventory_rules()?;
+        Some(Inventory::find(agent, rules, Search::new(env, view)))
+    }
+
+    /// What the same agent finds in another view of the disk.
+    pub fn load_again(&self, env: &Env, view: &View) -> Inventory {
+        Inventory::find(self.agent, self.rules(), Search::new(env, view))
+    }
+
+    pub fn rules(&self) -> &'static dyn InventoryRules {
+        self.agent
+            .inventory_rules()
+            .expect("it was found by these rules")
     }
 
     /// What the agent finds from the folder of `env`, but for the folders that this one covers.
     pub fn load_elsewhere(&self, env: &Env, view: &View) -> Inventory {
         let mut search = Search::new(env, view);
         search.skipped = &self.folders;
-        Inventory::find(self.agent, search)
+        Inventory::find(self.agent, self.rules(), search)
     }
 
-    fn find(agent: OtherAgent, mut search: Search<'_>) -> Inventory {
-        let (skills, listing) = match agent {
-            OtherAgent::Codex => codex::skills::load(&mut search),
-            OtherAgent::Copilot => copilot::skills::load(&mut search),
-            OtherAgent::Gemini => gemini::skills::load(&mut search),
-            OtherAgent::Opencode => opencode::skills::load(&mut search),
-        };
+    fn find(agent: AgentId, rules: &dyn InventoryRules, mut search: Search<'_>) -> Inventory {
+        let (skills, listing) = rules.find(&mut search);
         Inventory {
             agent,
             skills,
@@ -66,6 +143,7 @@ impl Inventory {
             unreadable: search.unreadable,
             folders: search.folders,
             configs: search.configs,
+            distrusts_project: search.distrusts_project,
         }
     }
 
@@ -90,56 +168,13 @@ impl Inventory {
 
     /// Whether typing its name runs it.
     pub fn user_can_call(&self, skill: &AgentSkill) -> bool {
-        // opencode's permissions bind only the model.
-        if self.agent == OtherAgent::Opencode && matches!(skill.status, AgentStatus::Off(_)) {
-            return true;
+        if matches!(skill.status, AgentStatus::Off(_)) {
+            return self.rules().runs_when_typed_though_off();
         }
         let is_model_only = skill
             .header
             .as_ref()
             .is_some_and(|header| header.model_only);
         skill.status.is_live() && skill.shared_name.is_none() && !is_model_only
-    }
-}
-
-impl OtherAgent {
-    /// The name under which the agent would load this `SKILL.md` from a folder of this name.
-    pub fn judge(self, bytes: &[u8], folder: &str) -> Result<String, Refusal> {
-        let read = match self {
-            OtherAgent::Codex => codex::skills::header::read,
-            OtherAgent::Copilot => copilot::skills::header::read,
-            OtherAgent::Gemini => gemini::skills::header::read,
-            OtherAgent::Opencode => opencode::skills::header::read,
-        };
-        Ok(read(bytes, folder)?.name)
-    }
-
-    /// Whether `--agent` names it.
-    pub fn is_chosen(self, env: &Env) -> bool {
-        env.agent.as_deref() == Some(self.name())
-    }
-
-    /// Whether `disable-model-invocation: true` keeps a skill from its model.
-    pub fn honours_user_only(self) -> bool {
-        match self {
-            OtherAgent::Copilot => true,
-            OtherAgent::Codex | OtherAgent::Gemini | OtherAgent::Opencode => false,
-        }
-    }
-
-    /// The folder of the user's skills that no other agent reads.
-    pub fn user_skills(self, env: &Env) -> PathBuf {
-        self.folder(env).join("skills")
-    }
-
-    /// The same in a project.
-    pub fn project_skills(self, project: &Path) -> PathBuf {
-        let own_folder = match self {
-            OtherAgent::Codex => ".codex",
-            OtherAgent::Copilot => ".github",
-            OtherAgent::Gemini => ".gemini",
-            OtherAgent::Opencode => ".opencode",
-        };
-        project.join(own_folder).join("skills")
     }
 }

@@ -22,6 +22,7 @@ pub struct Search<'a> {
     pub folders: Vec<PathBuf>,
     pub configs: Vec<PathBuf>,
     pub unreadable: Vec<Unreadable>,
+    pub distrusts_project: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +70,7 @@ impl<'a> Search<'a> {
             folders: Vec::new(),
             configs: Vec::new(),
             unreadable: Vec::new(),
+            distrusts_project: false,
         }
     }
 

@@ -4,7 +4,7 @@
 use super::skills::config::Config;
 use super::skills::permission::{Action, PERMISSION, Rule, TOOL};
 use crate::agent::inventory::{AgentSkill, AgentStatus, Origin};
-use crate::agent::other::OtherAgent;
+use crate::agent::opencode::OPENCODE;
 use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
 use crate::env::parent;
 use serde_json::{Value, json};
@@ -97,7 +97,7 @@ fn editable<'a>(switching: &Switching<'_>, origin: &'a Origin) -> Option<&'a Pat
     };
     let is_in_reach = match switching.project {
         Some(project) => file.starts_with(project),
-        None => !file.starts_with(OtherAgent::Opencode.admin_folder(switching.env)),
+        None => !file.starts_with(OPENCODE.admin_folder(switching.env)),
     };
     (is_in_reach && switching.configs.files.contains_key(file)).then_some(file)
 }
@@ -111,7 +111,7 @@ fn file_for(switching: &Switching<'_>, skill: &AgentSkill) -> PathBuf {
     }
     let folder = match switching.project {
         Some(project) => project.to_owned(),
-        None => OtherAgent::Opencode.folder(switching.env),
+        None => OPENCODE.folder(switching.env),
     };
     let mut files = switching.configs.files.keys();
     let strongest =

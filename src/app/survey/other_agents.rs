@@ -1,6 +1,6 @@
 //! Reads what each other agent has, if it is installed or was asked for.
 
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::agent::switch::Configs;
 use crate::app::App;
 use crate::skill::candidate::Scope;
@@ -35,7 +35,7 @@ impl App {
         agent.found || self.agents.contains(&agent.name)
     }
 
-    pub(super) fn agent_configs(&self) -> BTreeMap<OtherAgent, Configs> {
+    pub(super) fn agent_configs(&self) -> BTreeMap<AgentId, Configs> {
         let mut configs = BTreeMap::new();
         for inventory in &self.inputs.inventories {
             configs.insert(

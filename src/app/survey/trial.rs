@@ -33,7 +33,9 @@ pub(super) fn try_skills(
                 let _ = put(&mut view, agent, skill, &path);
             }
         }
-        found = receptions(agent, &Inventory::load(rules, env, &view));
+        if let Some(inventory) = Inventory::load(rules, env, &view) {
+            found = receptions(agent, &inventory);
+        }
     }
     for skill in skills {
         let Some(placement) = placements.get_mut(&agent.folder.join(skill.name.as_str())) else {

@@ -5,31 +5,14 @@ use crate::disk::configs::{self, ConfigFlaw, TrailingCommas};
 use crate::disk::json::Node;
 use crate::error::refuse;
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-const BOM: &str = "\u{feff}";
+pub use crate::disk::configs::Dialect;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Dialect {
-    /// One of Claude Code's settings files.
-    Settings,
-    /// The installer's `skills-lock.json`.
-    ProjectLock,
-    /// The installer's `.skill-lock.json`.
-    GlobalLock,
-    /// skillshelf's own `config.toml`.
-    Config,
-    CodexConfig,
-    CopilotSettings,
-    GeminiSettings,
-    OpencodeConfig,
-    /// Any file, of which only lines are replaced.
-    Text,
-}
+const BOM: &str = "\u{feff}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {

@@ -1,8 +1,8 @@
 //! `status`: the summary and the alert in one line.
 
+use crate::agent::AgentId;
 use crate::agent::claude::memory;
 use crate::agent::claude::status_input;
-use crate::agent::other::OtherAgent;
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::cli::output::{Output, warn_all};
@@ -49,7 +49,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 }
 
 /// It goes by what the ledger has and reads no transcript, so that a prompt or a hook can run it.
-fn status(env: Env, agent: Option<OtherAgent>, args: &Args) -> Result<Output> {
+fn status(env: Env, agent: Option<AgentId>, args: &Args) -> Result<Output> {
     let fails_on_alert = args.check;
     let mut app = App::open(env)?;
     app.load_inventories_of(agent.as_slice());

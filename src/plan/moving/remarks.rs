@@ -1,7 +1,7 @@
 //! What there is to say of a move: in one line, beside its steps, or in its place.
 
 use super::Route;
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::plan::Rejection;
 use std::path::PathBuf;
 
@@ -90,7 +90,7 @@ pub enum MoveNote {
     /// This agent has no folder in the skill's new scope.
     AgentLoses(String),
     /// It is off in this agent, by a setting that cannot be made to follow.
-    SwitchLapses(OtherAgent),
+    SwitchLapses(AgentId),
     /// One of its own files has its old name or place on this line.
     StaleLine {
         file: PathBuf,

@@ -2,7 +2,6 @@
 
 use super::{MoveNote, Route, Ties};
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Origin, Switch, SwitchRule};
-use crate::agent::other::OtherAgent;
 use crate::agent::switch::{ConfigEdit, Switching};
 use crate::plan::draft::Draft;
 use crate::plan::switch::step_for;
@@ -39,7 +38,7 @@ impl Draft<'_> {
             return None;
         };
         let project = shelf.setup().project();
-        let is_projects = agent != OtherAgent::Codex
+        let is_projects = agent.has_project_switch()
             && file.starts_with(project)
             && !file.starts_with(agent.folder(shelf.env()));
         let turning_off = Switching {
@@ -66,7 +65,7 @@ impl Draft<'_> {
             edits.extend(tidying.edits().ok()?.into_iter().filter(is_removal));
         }
         for edit in edits {
-            self.push(step_for(agent, edit));
+            self.push(step_for(inventory, edit));
         }
         Some(())
     }

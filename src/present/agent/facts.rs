@@ -1,7 +1,6 @@
 //! A skill as another agent has it, for `show` and the detail pane alike.
 
 use crate::agent::inventory::{AgentSkill, AgentStatus, Unit};
-use crate::agent::other::OtherAgent;
 use crate::present::facts::Fact;
 use crate::shelf::agent::{AgentRow, AgentShelf};
 use crate::shelf::verdict::Verdict;
@@ -83,7 +82,7 @@ impl AgentShelf {
         }
         for path in &skill.also_at {
             let mut text = env.show(path);
-            if self.agent() == OtherAgent::Opencode {
+            if !self.inventory.rules().sends_first_path() {
                 text += " (any of these paths may be the one that is sent)";
             }
             facts.push(("Also at", text));

@@ -1,7 +1,6 @@
 //! The size of another agent's listing, what it rests on, and its alert.
 
 use crate::agent::inventory::{AgentStatus, Inventory, Mode, Unit};
-use crate::agent::other::OtherAgent;
 use crate::env::Env;
 use crate::shelf::agent::{AgentAlert, AgentShelf};
 use crate::words::{count, thousands, tokens};
@@ -45,7 +44,7 @@ impl Inventory {
     /// What the figures rest on.
     pub fn assumption(&self, env: &Env) -> String {
         let listing = &self.listing;
-        let (title, version_run) = (self.agent.title(), self.agent.version_run());
+        let (title, version_run) = (self.agent.title(), self.rules().version_run());
         let mut text = match &listing.version {
             Some(version) => format!("assuming {title} {version}, as in its last session"),
             None => format!("assuming {title} {version_run}"),
@@ -58,7 +57,7 @@ impl Inventory {
             Some(Mode::Descriptions) => text += ", sending descriptions",
             None => {}
         }
-        if self.agent == OtherAgent::Gemini {
+        if !self.rules().has_fixed_order() {
             text += "; the order within a folder changes from run to run";
         }
         if !self.agent.is_installed(env) {

@@ -1,9 +1,9 @@
 //! Why an agent does not list a skill as it was written, and what of its setup cannot be read.
 
+use crate::agent::AgentId;
 use crate::agent::inventory::{
     AgentSkill, AgentStatus, Hiding, Inventory, Origin, Refusal, Switch, SwitchRule, Unreadable,
 };
-use crate::agent::other::OtherAgent;
 use crate::env::{Env, parent};
 use crate::words::{count, thousands};
 use std::path::PathBuf;
@@ -166,7 +166,7 @@ impl Inventory {
 }
 
 impl Unreadable {
-    pub fn text(&self, env: &Env, agent: OtherAgent) -> String {
+    pub fn text(&self, env: &Env, agent: AgentId) -> String {
         let agent = agent.title();
         match self {
             Unreadable::Folder(blind_spot) => blind_spot.text(env),

@@ -1,8 +1,8 @@
 //! The JSON of `listing` and `status` with `--agent`. It has every field that it has without.
 
 use super::{PathJson, TimeJson};
+use crate::agent::AgentId;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Mode, Unit};
-use crate::agent::other::OtherAgent;
 use crate::shelf::agent::{AgentAlert, AgentShelf};
 use crate::skill::candidate::Scope;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use serde::Serialize;
 /// Sizes are in `unit`, so that they can be held against the budget.
 #[derive(Serialize)]
 struct SizeJson {
-    agent: OtherAgent,
+    agent: AgentId,
     unit: Unit,
     width: usize,
     wanted: usize,

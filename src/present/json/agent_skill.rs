@@ -2,9 +2,9 @@
 
 use super::usage::UsesJson;
 use super::{FactJson, PathJson, TimeJson};
+use crate::agent::AgentId;
 use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Origin};
-use crate::agent::other::OtherAgent;
 use crate::shelf::agent::{AgentRow, AgentShelf};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Kind, Scope};
@@ -24,7 +24,7 @@ pub(super) struct InAgentJson {
     uses_complete: bool,
 }
 
-pub(super) fn agents(shelf: &Shelf, finders: Vec<(OtherAgent, &AgentSkill)>) -> AgentsJson {
+pub(super) fn agents(shelf: &Shelf, finders: Vec<(AgentId, &AgentSkill)>) -> AgentsJson {
     let mut agents = AgentsJson::new();
     for (agent, skill) in finders {
         let uses = shelf.uses_in(agent, skill.real.as_deref(), &skill.name);

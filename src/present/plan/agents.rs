@@ -1,7 +1,7 @@
 //! The words for syncing to other agents, for their switches, and for what they list afterwards.
 
+use crate::agent::AgentId;
 use crate::agent::inventory::AgentStatus;
-use crate::agent::other::OtherAgent;
 use crate::agent::switch::SwitchObstacle;
 use crate::env::Env;
 use crate::plan::agent_forecast::{AgentContents, AgentForecast};
@@ -134,7 +134,7 @@ impl AgentForecast {
 }
 
 impl SwitchRejection {
-    pub fn message(&self, agent: OtherAgent, env: &Env) -> String {
+    pub fn message(&self, agent: AgentId, env: &Env) -> String {
         let title = agent.title();
         match self {
             SwitchRejection::NoSuchState(state) => format!(
@@ -170,7 +170,9 @@ impl SwitchRejection {
                 _ => format!(
                     "{} would stay on in {title}: {}",
                     skill.name,
-                    why_still_on(agent)
+                    agent
+                        .inventory_rules()
+                        .map_or("", |rules| rules.why_still_on())
                 ),
             },
         }
@@ -189,17 +191,5 @@ impl SwitchRejection {
                 "Change that in the agent's own config. Nothing was changed."
             }
         }
-    }
-}
-
-fn why_still_on(agent: OtherAgent) -> &'static str {
-    match agent {
-        OtherAgent::Opencode => {
-            "a later rule allows it, such as \"*\" after \"skill\" in `permission`, or one in the project's config"
-        }
-        OtherAgent::Copilot | OtherAgent::Gemini => {
-            "it reads a project's settings only once you trust the project"
-        }
-        OtherAgent::Codex => "it cannot read its config",
     }
 }

@@ -1,6 +1,6 @@
 //! The lines of the clean-up plan, and its headline.
 
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::plan::effect::Effect;
 use crate::plan::review::{Choice, Cleanup, Item, Line, LineSubject};
 use crate::present::alert::skills_and_subagents;
@@ -169,8 +169,8 @@ impl Line {
     /// The other agents that use the line's skills.
     fn agents(&self, shelf: &Shelf) -> String {
         let rows = self.items.iter().flat_map(|item| item.card.rows(shelf));
-        let agents: BTreeSet<OtherAgent> = rows.flat_map(Row::used_in).collect();
-        some_of(agents.into_iter().map(OtherAgent::title))
+        let agents: BTreeSet<AgentId> = rows.flat_map(Row::used_in).collect();
+        some_of(agents.into_iter().map(|agent| agent.title()))
     }
 
     /// The projects in which the line's skills are used.

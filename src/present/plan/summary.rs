@@ -1,7 +1,7 @@
 //! A change in one line: as an order before it is made, and in the past tense after.
 
+use crate::agent::AgentId;
 use crate::agent::claude::settings::FRACTION;
-use crate::agent::other::OtherAgent;
 use crate::env::Env;
 use crate::plan::{Batch, Reach, Summary};
 use crate::words::{count, some_of};
@@ -113,7 +113,7 @@ impl Summary {
     }
 }
 
-fn switched_in_agent(agent: OtherAgent, names: &[String], on: bool, reach: Reach) -> String {
+fn switched_in_agent(agent: AgentId, names: &[String], on: bool, reach: Reach) -> String {
     let position = if on { "on" } else { "off" };
     let place = match reach {
         Reach::Everywhere => "",

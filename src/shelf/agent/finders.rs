@@ -1,7 +1,7 @@
 //! Joins the agents' skills by their real folders, whatever each agent calls them.
 
+use crate::agent::AgentId;
 use crate::agent::inventory::AgentSkill;
-use crate::agent::other::OtherAgent;
 use crate::shelf::credit::others::Original;
 use crate::shelf::{Row, Shelf};
 use rustc_hash::FxHashMap;
@@ -46,7 +46,7 @@ impl Finders {
 
 impl Shelf {
     /// The other agents that find this row's skill, or a link to it or a synced copy of it.
-    pub fn finders(&self, row: &Row) -> Vec<(OtherAgent, &AgentSkill)> {
+    pub fn finders(&self, row: &Row) -> Vec<(AgentId, &AgentSkill)> {
         if self.inputs.inventories.is_empty() {
             return Vec::new();
         }
@@ -56,7 +56,7 @@ impl Shelf {
         }
     }
 
-    pub fn finders_of(&self, original: &Original) -> Vec<(OtherAgent, &AgentSkill)> {
+    pub fn finders_of(&self, original: &Original) -> Vec<(AgentId, &AgentSkill)> {
         let tables = &self.finder_tables().others;
         let mut found = Vec::new();
         for (inventory, positions) in self.inputs.inventories.iter().zip(tables) {

@@ -13,8 +13,8 @@ pub use row::AgentRow;
 use super::credit::others::Original;
 use super::pack::{self, Pack, PackKind};
 use super::{Row, Shelf};
+use crate::agent::AgentId;
 use crate::agent::inventory::{AgentSkill, Inventory};
-use crate::agent::other::OtherAgent;
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
@@ -36,7 +36,7 @@ pub struct AgentShelf {
 
 impl AgentShelf {
     /// `None` if the agent's inventory has not been loaded.
-    pub fn of(shelf: &Arc<Shelf>, agent: OtherAgent) -> Option<AgentShelf> {
+    pub fn of(shelf: &Arc<Shelf>, agent: AgentId) -> Option<AgentShelf> {
         let inventory = shelf.inputs.inventory(agent)?.clone();
         let mut rows = Vec::new();
         let mut by_key = FxHashMap::default();
@@ -80,7 +80,7 @@ impl AgentShelf {
         }
     }
 
-    pub fn agent(&self) -> OtherAgent {
+    pub fn agent(&self) -> AgentId {
         self.inventory.agent
     }
 
@@ -109,7 +109,7 @@ impl AgentShelf {
     }
 
     /// The agents besides this one and Claude Code that find the skill.
-    pub fn other_finders(&self, row: &AgentRow) -> Vec<(OtherAgent, &AgentSkill)> {
+    pub fn other_finders(&self, row: &AgentRow) -> Vec<(AgentId, &AgentSkill)> {
         let Some(real) = &row.skill.real else {
             return Vec::new();
         };

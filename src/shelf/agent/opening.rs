@@ -1,15 +1,15 @@
 //! Whose shelf a user wants to see first.
 
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
 
 impl Shelf {
     /// The agent that was asked for. Failing that, if Claude Code has no skills but its own, the
     /// agent that has the most.
-    pub fn opening_agent(&self) -> Option<OtherAgent> {
+    pub fn opening_agent(&self) -> Option<AgentId> {
         if let Some(name) = &self.env().agent {
-            return OtherAgent::named(name);
+            return AgentId::other_named(name);
         }
         if self.setup().has_users_skills() {
             return None;

@@ -1,7 +1,7 @@
 //! One skill on another agent's shelf.
 
+use crate::agent::AgentId;
 use crate::agent::inventory::AgentSkill;
-use crate::agent::other::OtherAgent;
 use crate::shelf::credit::Tally;
 use crate::shelf::pack::Pack;
 use crate::shelf::verdict::Verdict;
@@ -32,7 +32,7 @@ pub struct AgentRow {
 #[derive(Clone, Debug, Default)]
 pub struct OtherUsers {
     pub claude: bool,
-    pub agents: Vec<OtherAgent>,
+    pub agents: Vec<AgentId>,
 }
 
 impl OtherUsers {

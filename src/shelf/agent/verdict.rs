@@ -2,8 +2,8 @@
 //! against that agent's sessions.
 
 use super::row::OtherUsers;
+use crate::agent::AgentId;
 use crate::agent::inventory::AgentSkill;
-use crate::agent::other::OtherAgent;
 use crate::shelf::Shelf;
 use crate::shelf::credit::Tally;
 use crate::shelf::verdict::{Evidence, Verdict};
@@ -20,7 +20,7 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(shelf: &'a Shelf, agent: OtherAgent) -> Judge<'a> {
+    pub fn new(shelf: &'a Shelf, agent: AgentId) -> Judge<'a> {
         let mut judge = Judge {
             shelf,
             covered: shelf.covered_in(agent),
@@ -66,7 +66,7 @@ impl<'a> Judge<'a> {
 impl Shelf {
     /// The moment since which none of the agent's sessions was missed. `None` while the logs of
     /// any agent are unread, since a use may be in those.
-    pub fn covered_in(&self, agent: OtherAgent) -> Option<Time> {
+    pub fn covered_in(&self, agent: AgentId) -> Option<Time> {
         let mut histories = self.inputs.history.others.iter();
         if !histories.all(|history| history.is_complete_since(self.inputs.window(), self.now())) {
             return None;
@@ -75,7 +75,7 @@ impl Shelf {
     }
 }
 
-pub fn other_users(shelf: &Shelf, agent: OtherAgent, skill: &AgentSkill) -> OtherUsers {
+pub fn other_users(shelf: &Shelf, agent: AgentId, skill: &AgentSkill) -> OtherUsers {
     let window = Some(shelf.inputs.window());
     let mut users = OtherUsers::default();
     let Some(real) = &skill.real else {

@@ -6,8 +6,8 @@ mod index;
 pub mod others;
 
 use super::inputs::Inputs;
+use crate::agent::AgentId;
 use crate::agent::claude::precedence::{Outcome, Status};
-use crate::agent::other::OtherAgent;
 use crate::agent::transcript::PluginPart;
 use crate::agent::transcript::Who;
 use crate::skill::candidate::Candidate;
@@ -89,7 +89,7 @@ impl Tally {
 #[derive(Debug, Default)]
 pub struct Credits {
     pub tallies: FxHashMap<Identity, Arc<Tally>>,
-    pub others: BTreeMap<OtherAgent, AgentTallies>,
+    pub others: BTreeMap<AgentId, AgentTallies>,
     /// For each name, the last use by a copy that is gone.
     gone_copies: FxHashMap<String, Time>,
     /// The names in `skillUsage` whose last counted use is in a transcript.
@@ -153,7 +153,7 @@ impl Credits {
         self.tallies.get(identity).unwrap_or(&self.empty).clone()
     }
 
-    pub fn tally_in(&self, agent: OtherAgent, original: &Original) -> Arc<Tally> {
+    pub fn tally_in(&self, agent: AgentId, original: &Original) -> Arc<Tally> {
         let found = self
             .others
             .get(&agent)

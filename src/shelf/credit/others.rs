@@ -3,7 +3,7 @@
 
 use super::Tally;
 use super::heirs::Heirs;
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::change::archive::Archived;
 use crate::env::{leaf, parent};
 use crate::shelf::inputs::Inputs;
@@ -67,7 +67,7 @@ pub struct AgentTally {
 
 pub type AgentTallies = BTreeMap<Original, AgentTally>;
 
-pub(super) fn of(inputs: &Inputs, projects: &[Arc<Path>]) -> BTreeMap<OtherAgent, AgentTallies> {
+pub(super) fn of(inputs: &Inputs, projects: &[Arc<Path>]) -> BTreeMap<AgentId, AgentTallies> {
     let others = &inputs.history.others;
     if others.iter().all(|history| history.uses.is_empty()) {
         return BTreeMap::new();
@@ -148,7 +148,7 @@ impl<'a> Finder<'a> {
 
     /// Until when such a use goes to which skill, the earliest first. A skill that was renamed or moved takes the
     /// uses that its old folder had until then.
-    fn owners(&self, agent: OtherAgent, used: &Use) -> Vec<(Time, Original)> {
+    fn owners(&self, agent: AgentId, used: &Use) -> Vec<(Time, Original)> {
         let forever = Time(i64::MAX);
         let logged = used.base.as_deref().map(Path::new);
         let Some(logged) = logged.filter(|folder| folder.has_root()) else {
@@ -171,7 +171,7 @@ impl<'a> Finder<'a> {
     }
 
     /// For a use whose folder is not on record: the skill that answers to its name in the agent today.
-    fn by_name(&self, agent: OtherAgent, name: &Arc<str>) -> Original {
+    fn by_name(&self, agent: AgentId, name: &Arc<str>) -> Original {
         let inventory = self.inputs.inventory(agent).into_iter();
         let skills = inventory.flat_map(|inventory| &inventory.skills);
         let namesakes = skills.filter(|skill| skill.name == **name);

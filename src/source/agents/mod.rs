@@ -8,8 +8,8 @@ pub use choice::SyncChoice;
 pub use holdings::{Holding, Holdings};
 pub use target::{Synced, Target, link_target};
 
+use crate::agent::AgentId;
 use crate::agent::inventory::Refusal;
-use crate::agent::other::OtherAgent;
 use crate::config::{AgentConfig, Config};
 use crate::env::{Env, real};
 use crate::skill::candidate::{Candidate, Scope};
@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 pub struct Agent {
     pub name: String,
     /// `None` for an agent that was never run, and is known only by the keys of the config.
-    pub rules: Option<OtherAgent>,
+    pub rules: Option<AgentId>,
     pub scope: Scope,
     /// Whether it seems to be installed.
     pub found: bool,
@@ -97,7 +97,7 @@ impl Agent {
         scope: Scope,
         project: &Path,
     ) -> Option<Agent> {
-        let rules = OtherAgent::named(name);
+        let rules = AgentId::other_named(name);
         let (base, configured) = match scope {
             Scope::User => (env.home.as_path(), &facts.user),
             _ => (project, &facts.project),
@@ -164,10 +164,9 @@ impl Agent {
     /// Whether a skill of this `other` scope gets in the way of one of its name in the agent's
     /// folder. It does not where the agent has a fixed rule for which of them wins.
     pub fn collides_with(&self, other: Scope) -> bool {
-        match self.rules {
-            Some(OtherAgent::Codex) => true,
-            Some(OtherAgent::Opencode) => other != Scope::Bundled,
-            Some(OtherAgent::Copilot | OtherAgent::Gemini) | None => other == self.scope,
+        match self.rules.and_then(|agent| agent.inventory_rules()) {
+            Some(rules) => rules.collides(self.scope, other),
+            None => other == self.scope,
         }
     }
 }

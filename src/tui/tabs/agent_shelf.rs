@@ -1,7 +1,7 @@
 //! The Shelf tab while it shows the skills as another agent has them.
 
+use crate::agent::AgentId;
 use crate::agent::inventory::AgentSkill;
-use crate::agent::other::OtherAgent;
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::targets::Operation;
 use crate::plan::{Reach, Request, SwitchRequest};
@@ -28,7 +28,7 @@ pub struct AgentShelfTab {
 
 impl AgentShelfTab {
     /// `None` if the agent's skills have not been read.
-    pub fn new(shelf: &Arc<Shelf>, agent: OtherAgent) -> Option<AgentShelfTab> {
+    pub fn new(shelf: &Arc<Shelf>, agent: AgentId) -> Option<AgentShelfTab> {
         let shelf = AgentShelf::of(shelf, agent)?;
         let mut tab = AgentShelfTab {
             list: List::default(),

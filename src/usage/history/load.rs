@@ -3,7 +3,7 @@
 use super::sessions::{Sessions, StoredSession};
 use super::successors::{self, Traces};
 use super::{History, Listed, Session, Use};
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::agent::transcript::PluginCall;
 use crate::agent::transcript::listing::RecordedListing;
 use crate::env::Env;
@@ -43,7 +43,7 @@ impl History {
         loader.load_plugin_calls(&db, profile.agent())?;
         loader.load_touches(&db)?;
         loader.load_sightings(&db)?;
-        for agent in OtherAgent::ALL {
+        for agent in AgentId::others() {
             let other = loader.load_other(&db, agent, folders, env.now())?;
             loader.history.others.extend(other);
         }

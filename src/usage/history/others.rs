@@ -2,8 +2,8 @@
 
 use super::Use;
 use super::load::Loader;
-use crate::agent::logs::CENTURY_IN_DAYS;
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
+use crate::agent::CENTURY_IN_DAYS;
 use crate::agent::transcript::{ActKind, Who};
 use crate::time::Time;
 use crate::usage::coverage::Coverage;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct AgentHistory {
-    pub agent: OtherAgent,
+    pub agent: AgentId,
     /// The `base` of each is the original's real folder.
     pub uses: Vec<Use>,
     /// Those of their folders that are still there.
@@ -116,7 +116,7 @@ impl Loader {
     pub(super) fn load_other(
         &mut self,
         db: &Connection,
-        agent: OtherAgent,
+        agent: AgentId,
         folders: &[Folder],
         now: Time,
     ) -> Result<Option<AgentHistory>> {
@@ -161,11 +161,7 @@ impl Loader {
         }))
     }
 
-    fn load_starts(
-        &self,
-        db: &Connection,
-        agent: OtherAgent,
-    ) -> Result<Vec<(Time, Option<usize>)>> {
+    fn load_starts(&self, db: &Connection, agent: AgentId) -> Result<Vec<(Time, Option<usize>)>> {
         let mut query = db.prepare("SELECT started, place FROM sessions WHERE agent = ?")?;
         let starts = query.query_map([agent.name()], |row| {
             Ok((row.get(0)?, self.place(row.get(1)?)))
@@ -175,7 +171,7 @@ impl Loader {
 
     /// One use for each skill of each turn: the user's if the prompt mentioned it. A turn that only reads and
     /// writes a skill is editing it.
-    fn load_turns(&mut self, db: &Connection, agent: OtherAgent) -> Result<Vec<Use>> {
+    fn load_turns(&mut self, db: &Connection, agent: AgentId) -> Result<Vec<Use>> {
         let mut query = db.prepare(
             "SELECT turn, original, kind, name, at, place FROM acts WHERE agent = ? ORDER BY at",
         )?;

@@ -7,7 +7,7 @@ use super::coverage;
 use super::ledger::held::Held;
 use super::ledger::{files, unread};
 use super::originals::Originals;
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::agent::transcript::{Flaw, Format, ReadProgress};
 use crate::env::Env;
 use crate::store::Db;
@@ -38,7 +38,7 @@ pub struct Folder {
 
 impl Folder {
     fn may_have_deleted_logs(&self) -> bool {
-        self.keeps_days < crate::agent::logs::CENTURY_IN_DAYS
+        self.keeps_days < crate::agent::CENTURY_IN_DAYS
     }
 
     pub(super) fn agent(&self) -> &'static str {
@@ -46,8 +46,8 @@ impl Folder {
     }
 
     /// `None` for Claude Code.
-    pub fn other_agent(&self) -> Option<OtherAgent> {
-        OtherAgent::named(self.agent())
+    pub fn other_agent(&self) -> Option<AgentId> {
+        AgentId::other_named(self.agent())
     }
 
     /// Its name in the ledger.

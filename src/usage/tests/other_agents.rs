@@ -2,7 +2,11 @@
 
 use super::Scanner;
 use super::junk::{mangle, splice};
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
+use crate::agent::codex::CODEX;
+use crate::agent::copilot::COPILOT;
+use crate::agent::gemini::GEMINI;
+use crate::agent::opencode::OPENCODE;
 use crate::testing::{Home, OPENCODE_DB, seeded};
 use crate::usage::history::others::{AgentHistory, LogState};
 use crate::usage::scan::Folder;
@@ -10,11 +14,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::json;
 
-const WITH_LINES: [OtherAgent; 3] = [OtherAgent::Codex, OtherAgent::Copilot, OtherAgent::Gemini];
+const WITH_LINES: [AgentId; 3] = [CODEX, COPILOT, GEMINI];
 
-fn scanner_of(home: &Home, agent: OtherAgent) -> Scanner {
+fn scanner_of(home: &Home, agent: AgentId) -> Scanner {
     let mut scanner = Scanner::new(home);
-    let logs = agent.logs(&scanner.env).unwrap();
+    let logs = agent.logs(&scanner.env);
     scanner.folders.push(Folder {
         format: logs.format,
         path: logs.paths[0].clone(),
@@ -35,10 +39,10 @@ fn names(history: &AgentHistory) -> String {
 }
 
 /// The file and text of a log that uses these two skills, and does things that are no use.
-fn log(home: &Home, agent: OtherAgent, [first, second]: [&str; 2]) -> (String, String) {
+fn log(home: &Home, agent: AgentId, [first, second]: [&str; 2]) -> (String, String) {
     let folder = |name: &str| format!("home/.agents/skills/{name}");
-    let log = match agent {
-        OtherAgent::Codex => home
+    let log = match agent.name() {
+        "codex" => home
             .rollout("app", 1.0)
             .mentioned(first, &folder(first))
             .read(&folder(first))
@@ -46,7 +50,7 @@ fn log(home: &Home, agent: OtherAgent, [first, second]: [&str; 2]) -> (String, S
             .read(&folder(second))
             .read(&folder("edited"))
             .shell("echo >> ~/.agents/skills/edited/SKILL.md", ""),
-        OtherAgent::Copilot => home
+        "copilot" => home
             .events(1.0)
             .invoked("skill.invoked", &folder(first), "user-invoked")
             .invoked("skill.context_delivered_ref", &folder(first), "")
@@ -119,13 +123,13 @@ proptest! {
         let (agent, file, bytes);
         if is_database {
             home.opencode().call("1", "a", "completed").part("2", "user", &json!({ "type": "text" }));
-            agent = OtherAgent::Opencode;
+            agent = OPENCODE;
             file = OPENCODE_DB.to_owned();
             bytes = std::fs::read(home.path(&file)).unwrap();
         } else {
-            let (plain, text) = log(&home, OtherAgent::Codex, ["a", "b"]);
+            let (plain, text) = log(&home, CODEX, ["a", "b"]);
             let level = ruzstd::encoding::CompressionLevel::Fastest;
-            agent = OtherAgent::Codex;
+            agent = CODEX;
             file = format!("{plain}.zst");
             bytes = ruzstd::encoding::compress_to_vec(text.as_bytes(), level);
         }

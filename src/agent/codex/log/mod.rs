@@ -13,7 +13,7 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-use crate::agent::other::OtherAgent;
+use crate::agent::codex::CODEX;
 use crate::agent::transcript::jsonl::JsonLinesReader;
 use crate::agent::transcript::{Format, Reader};
 use crate::env::{Env, leaf};
@@ -21,7 +21,7 @@ use rollout::RolloutParser;
 use std::path::{Path, PathBuf};
 
 pub fn paths(env: &Env) -> Vec<PathBuf> {
-    let home = OtherAgent::Codex.folder(env);
+    let home = CODEX.folder(env);
     vec![home.join("sessions"), home.join("archived_sessions")]
 }
 
@@ -30,7 +30,7 @@ pub struct CodexRollouts;
 
 impl Format for CodexRollouts {
     fn agent(&self) -> &'static str {
-        OtherAgent::Codex.name()
+        CODEX.name()
     }
 
     fn reader_version(&self) -> u32 {

@@ -2,9 +2,9 @@
 
 use super::config::Config;
 use super::release;
+use crate::agent::codex::CODEX;
 use crate::agent::inventory::Mode;
 use crate::agent::inventory::facts::{CodexModel, FACTS};
-use crate::agent::other::OtherAgent;
 use crate::env::Env;
 
 const BYTES_PER_TOKEN: usize = 4;
@@ -24,7 +24,7 @@ impl Settings {
         let mut model = config.model.as_ref().unwrap_or(&defaults.default_model);
         // Without `--agent codex`, `--model` is about Claude Code.
         if let Some(chosen) = &env.model
-            && OtherAgent::Codex.is_chosen(env)
+            && CODEX.is_chosen(env)
         {
             model = chosen;
         }

@@ -1,8 +1,8 @@
 //! What Codex's `config.toml` files say about skills.
 
+use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{AgentSkill, Switch, SwitchRule, Unreadable};
-use crate::agent::other::OtherAgent;
 use crate::disk::JSON_LIMIT;
 use crate::disk::configs::parse_toml;
 use crate::env::leaf;
@@ -97,8 +97,8 @@ impl Config {
             markers: vec![".git".to_owned()],
             ..Config::default()
         };
-        let admin_file = OtherAgent::Codex.admin_folder(search.env).join(CONFIG_FILE);
-        let user_file = OtherAgent::Codex.folder(search.env).join(CONFIG_FILE);
+        let admin_file = CODEX.admin_folder(search.env).join(CONFIG_FILE);
+        let user_file = CODEX.folder(search.env).join(CONFIG_FILE);
         for path in [&admin_file, &user_file] {
             let Some(file) = search.toml::<File>(path) else {
                 continue;
@@ -111,7 +111,7 @@ impl Config {
         }
 
         let folders = config.project_folders(search);
-        let user_dir = search.view.real(&OtherAgent::Codex.folder(search.env));
+        let user_dir = search.view.real(&CODEX.folder(search.env));
         for folder in folders.iter().rev() {
             let dir = folder.join(".codex");
             if search.view.real(&dir) == user_dir {
@@ -199,7 +199,7 @@ impl Config {
 /// Only `codex --profile NAME` lays `NAME.config.toml` over the user's file, so whether one counts
 /// is not known.
 fn note_profiles(search: &mut Search<'_>) {
-    for path in search.children(&OtherAgent::Codex.folder(search.env)) {
+    for path in search.children(&CODEX.folder(search.env)) {
         if leaf(&path).ends_with(".config.toml")
             && let Ok(Some(text)) = search.view.text(&path, JSON_LIMIT)
             && let Ok(profile) = parse_toml(&text)
@@ -221,7 +221,7 @@ pub struct Switches {
 
 impl Switches {
     fn new(search: &Search<'_>, file: &Path, entries: &[SkillEntry]) -> Switches {
-        let folder = OtherAgent::Codex.folder(search.env);
+        let folder = CODEX.folder(search.env);
         let mut switches = Switches::default();
         for entry in entries {
             let position = switches.entries.len();

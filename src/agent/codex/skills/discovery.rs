@@ -3,11 +3,11 @@
 use super::config::Config;
 use super::header;
 use super::plugins::{self, Plugin, Prefixes};
+use crate::agent::codex::CODEX;
 use crate::agent::inventory::facts::FACTS;
 use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Switch, SwitchRule};
-use crate::agent::other::OtherAgent;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, Scope};
 use std::collections::HashSet;
@@ -73,7 +73,7 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> (Vec<AgentSkill>, V
 
 fn places(search: &mut Search<'_>, config: &Config) -> Vec<(PathBuf, Scope, Option<Plugin>)> {
     let env = search.env;
-    let own = OtherAgent::Codex.user_skills(env);
+    let own = CODEX.user_skills(env);
     let mut places = Vec::new();
     for dir in &config.project_dirs {
         places.push((dir.join("skills"), Scope::Project, None));
@@ -82,11 +82,7 @@ fn places(search: &mut Search<'_>, config: &Config) -> Vec<(PathBuf, Scope, Opti
         (own.clone(), Scope::User, None),
         (env.home.join(".agents/skills"), Scope::User, None),
         (own.join(".system"), Scope::Bundled, None),
-        (
-            OtherAgent::Codex.admin_folder(env).join("skills"),
-            Scope::Managed,
-            None,
-        ),
+        (CODEX.admin_folder(env).join("skills"), Scope::Managed, None),
     ]);
     for plugin in plugins::installed(search, config) {
         for folder in &plugin.skills_folders {

@@ -1,8 +1,8 @@
 //! Codex's installed plugins, and the prefix that a plugin's manifest gives to the skills below it.
 
 use super::config::Config;
+use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
-use crate::agent::other::OtherAgent;
 use crate::disk::View;
 use crate::env::{leaf, tidy};
 use serde::Deserialize;
@@ -104,7 +104,7 @@ impl PortableManifest {
 
 /// Those that a config names and the cache holds, by market and then by name.
 pub fn installed(search: &mut Search<'_>, config: &Config) -> Vec<Plugin> {
-    let cache = OtherAgent::Codex.folder(search.env).join("plugins/cache");
+    let cache = CODEX.folder(search.env).join("plugins/cache");
     let mut plugins = Vec::new();
     for (id, off_in) in &config.plugins {
         let Some((name, market)) = id.rsplit_once('@') else {

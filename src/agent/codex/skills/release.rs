@@ -1,7 +1,7 @@
 //! Which Codex is installed, since its defaults have changed between releases.
 
+use crate::agent::codex::CODEX;
 use crate::agent::inventory::facts::{CodexRelease, FACTS};
-use crate::agent::other::OtherAgent;
 use crate::disk;
 use crate::env::{Env, leaf};
 use semver::Version;
@@ -29,7 +29,7 @@ struct SessionMeta {
 /// The version that started the newest session. No change of skillshelf's touches a rollout, so
 /// this needs no view.
 pub fn installed(env: &Env) -> Option<Version> {
-    let sessions = OtherAgent::Codex.folder(env).join("sessions");
+    let sessions = CODEX.folder(env).join("sessions");
     newest_below(&sessions, DATE_FOLDERS)
 }
 

@@ -1,6 +1,6 @@
 //! Reads Copilot CLI's events, in `session-state/ID/events.jsonl`. Each use is one event.
 
-use crate::agent::other::OtherAgent;
+use crate::agent::copilot::COPILOT;
 use crate::agent::transcript::jsonl::JsonLinesReader;
 use crate::agent::transcript::parser::{Context, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{
@@ -21,7 +21,7 @@ const START: &str = "session.start";
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&["n.start\"", "l.invoked"]));
 
 pub fn paths(env: &Env) -> Vec<PathBuf> {
-    vec![OtherAgent::Copilot.folder(env).join("session-state")]
+    vec![COPILOT.folder(env).join("session-state")]
 }
 
 #[derive(Debug)]
@@ -29,7 +29,7 @@ pub struct CopilotEvents;
 
 impl Format for CopilotEvents {
     fn agent(&self) -> &'static str {
-        OtherAgent::Copilot.name()
+        COPILOT.name()
     }
 
     fn reader_version(&self) -> u32 {

@@ -2,11 +2,11 @@
 
 use super::settings::Settings;
 use super::{header, plugins};
+use crate::agent::copilot::COPILOT;
 use crate::agent::inventory::AgentSkill;
 use crate::agent::inventory::facts::FACTS;
 use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::other::OtherAgent;
 use crate::env::{Env, leaf};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
         }
     }
     // Without `--agent copilot`, `--add-dir` is about Claude Code.
-    if OtherAgent::Copilot.is_chosen(env) {
+    if COPILOT.is_chosen(env) {
         for folder in &env.add_dirs {
             skills.extend(skills_in(
                 search,
@@ -30,10 +30,10 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
             ));
         }
     }
-    let own = OtherAgent::Copilot.user_skills(env);
+    let own = COPILOT.user_skills(env);
     skills.extend(skills_in(search, &own, Scope::User));
     // A `COPILOT_HOME` that is not the default takes the shared folder away.
-    if OtherAgent::Copilot.folder(env) == env.home.join(".copilot") {
+    if COPILOT.folder(env) == env.home.join(".copilot") {
         skills.extend(skills_in(
             search,
             &env.home.join(".agents/skills"),

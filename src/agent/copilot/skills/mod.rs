@@ -5,10 +5,10 @@ pub mod header;
 mod plugins;
 mod settings;
 
+use crate::agent::copilot::COPILOT;
 use crate::agent::inventory::facts::FACTS;
 use crate::agent::inventory::search::{Search, by_name};
 use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Hiding, xml};
-use crate::agent::other::OtherAgent;
 use crate::env::Env;
 use crate::skill::candidate::{Kind, Scope};
 use settings::Settings;
@@ -63,7 +63,7 @@ fn source_of(env: &Env, skill: &AgentSkill) -> (Scope, Kind, bool) {
     };
     let is_near = match skill.scope {
         Scope::Project => is_in(&env.cwd) || env.add_dirs.iter().any(|folder| is_in(folder)),
-        Scope::User => is_in(&OtherAgent::Copilot.folder(env)),
+        Scope::User => is_in(&COPILOT.folder(env)),
         _ => false,
     };
     (skill.scope, skill.kind, is_near)

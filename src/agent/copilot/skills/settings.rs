@@ -1,8 +1,8 @@
 //! What Copilot CLI's settings say about skills.
 
+use crate::agent::copilot::COPILOT;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
-use crate::agent::other::OtherAgent;
 use crate::disk::configs::TrailingCommas;
 use crate::words::capital;
 use serde::Deserialize;
@@ -59,7 +59,7 @@ impl InstalledPlugin {
 impl Settings {
     /// As the terminal UI has them. A headless run ignores the project's files.
     pub fn load(search: &mut Search<'_>) -> Settings {
-        let own = OtherAgent::Copilot.folder(search.env);
+        let own = COPILOT.folder(search.env);
         let (user_path, state_path) = (own.join("settings.json"), own.join("config.json"));
         let user: File = read(search, &user_path);
         let state: State = read(search, &state_path);
@@ -69,7 +69,8 @@ impl Settings {
         };
         settings.disable(&user_path, user.disabled_skills);
 
-        if is_trusted(search, &state) {
+        search.distrusts_project = !is_trusted(search, &state);
+        if !search.distrusts_project {
             let top = search
                 .up_to_git_root()
                 .and_then(|mut folders| folders.pop());

@@ -3,8 +3,8 @@
 mod records;
 
 use super::skills::settings::Settings;
+use crate::agent::gemini::GEMINI;
 use crate::agent::inventory::search::Search;
-use crate::agent::other::OtherAgent;
 use crate::agent::transcript::jsonl::JsonLinesReader;
 use crate::agent::transcript::parser::{Context, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{
@@ -32,7 +32,7 @@ const HEADER: &str = "nId\"";
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&[HEADER, "e_skill\""]));
 
 pub fn paths(env: &Env) -> Vec<PathBuf> {
-    let own = OtherAgent::Gemini.folder(env);
+    let own = GEMINI.folder(env);
     let mut paths = vec![own.join("tmp")];
     // Under the sandbox of macOS it cannot write to its own folder.
     let sandboxed = parent(&own).join(".cache/.gemini/tmp");
@@ -116,7 +116,7 @@ pub struct GeminiChats;
 
 impl Format for GeminiChats {
     fn agent(&self) -> &'static str {
-        OtherAgent::Gemini.name()
+        GEMINI.name()
     }
 
     fn reader_version(&self) -> u32 {

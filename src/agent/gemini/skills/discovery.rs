@@ -2,11 +2,11 @@
 
 use super::settings::Settings;
 use super::{extensions, header};
+use crate::agent::gemini::GEMINI;
 use crate::agent::inventory::facts::FACTS;
 use crate::agent::inventory::search::{Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{AgentSkill, AgentStatus};
-use crate::agent::other::OtherAgent;
 use crate::env::parent;
 use crate::skill::candidate::Scope;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
         }
     }
 
-    let own = OtherAgent::Gemini.folder(env);
+    let own = GEMINI.folder(env);
     let home = parent(&own);
     for folder in folders_in(home) {
         skills.extend(read_folder(search, &folder, Scope::User));

@@ -1,8 +1,8 @@
 //! Gemini CLI's extensions, each of which may have a `skills` folder.
 
+use crate::agent::gemini::GEMINI;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
-use crate::agent::other::OtherAgent;
 use crate::disk::configs::TrailingCommas;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -39,7 +39,7 @@ struct Enablement {
 }
 
 pub fn installed(search: &mut Search<'_>) -> Vec<Extension> {
-    let folder = OtherAgent::Gemini.folder(search.env).join("extensions");
+    let folder = GEMINI.folder(search.env).join("extensions");
     let enablement_file = folder.join("extension-enablement.json");
     let enablement: HashMap<String, Enablement> =
         read(search, &enablement_file).unwrap_or_default();

@@ -1,8 +1,8 @@
 //! What Gemini CLI's settings say about skills and chats, and whether it trusts the start folder.
 
+use crate::agent::gemini::GEMINI;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Switch, SwitchRule};
-use crate::agent::other::OtherAgent;
 use crate::disk::configs::TrailingCommas;
 use crate::env::{Env, parent};
 use crate::platform;
@@ -74,11 +74,10 @@ impl Settings {
     pub fn load(search: &mut Search<'_>) -> Settings {
         let env = search.env;
         let system = env.path_in("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
-        let system =
-            system.unwrap_or_else(|| OtherAgent::Gemini.admin_folder(env).join(SETTINGS_FILE));
+        let system = system.unwrap_or_else(|| GEMINI.admin_folder(env).join(SETTINGS_FILE));
         let defaults = env.path_in("GEMINI_CLI_SYSTEM_DEFAULTS_PATH");
         let defaults = defaults.unwrap_or_else(|| system.with_file_name("system-defaults.json"));
-        let user = OtherAgent::Gemini.folder(env).join(SETTINGS_FILE);
+        let user = GEMINI.folder(env).join(SETTINGS_FILE);
 
         // Weakest first. The project's comes after the user's, but only the others decide on trust.
         let mut files = vec![
@@ -92,6 +91,7 @@ impl Settings {
             is_trusted: is_trusted(search, asks.unwrap_or(true)),
             ..Settings::default()
         };
+        search.distrusts_project = !settings.is_trusted;
         if settings.is_trusted {
             files.insert(2, read(search, env.cwd.join(".gemini").join(SETTINGS_FILE)));
         }
@@ -192,7 +192,7 @@ fn is_trusted(search: &mut Search<'_>, asks_for_trust: bool) -> bool {
         return true;
     }
     let file = env.path_in("GEMINI_CLI_TRUSTED_FOLDERS_PATH");
-    let file = file.unwrap_or_else(|| OtherAgent::Gemini.folder(env).join("trustedFolders.json"));
+    let file = file.unwrap_or_else(|| GEMINI.folder(env).join("trustedFolders.json"));
     let rules: Option<IndexMap<String, TrustLevel>> = search.json(&file, TrailingCommas::Refused);
     let covers_start = |path: &str, level: &TrustLevel| {
         let folder = match level {

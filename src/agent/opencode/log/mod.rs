@@ -4,7 +4,7 @@ pub mod database;
 mod parts;
 mod progress;
 
-use crate::agent::other::OtherAgent;
+use crate::agent::opencode::OPENCODE;
 use crate::agent::transcript::{
     Bookmark, Cursor, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo,
 };
@@ -48,7 +48,7 @@ pub struct OpencodeDatabase;
 
 impl Format for OpencodeDatabase {
     fn agent(&self) -> &'static str {
-        OtherAgent::Opencode.name()
+        OPENCODE.name()
     }
 
     fn reader_version(&self) -> u32 {

@@ -3,7 +3,7 @@
 use super::header;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Origin, Refusal, Unreadable};
-use crate::agent::other::OtherAgent;
+use crate::agent::opencode::OPENCODE;
 use crate::disk::configs::{TrailingCommas, parse_jsonc};
 use crate::env::Env;
 use crate::skill::candidate::Scope;
@@ -48,7 +48,7 @@ impl Config {
             &project
         };
 
-        let user_folder = OtherAgent::Opencode.folder(env);
+        let user_folder = OPENCODE.folder(env);
         config.add_file(search, user_folder.join("config.json"));
         config.add_folder(search, &user_folder);
         if let Some(file) = env.path_in("OPENCODE_CONFIG") {
@@ -79,7 +79,7 @@ impl Config {
         if let Some(text) = env.var("OPENCODE_CONFIG_CONTENT") {
             config.add_text(search, Origin::Variable("OPENCODE_CONFIG_CONTENT"), text);
         }
-        config.add_folder(search, &OtherAgent::Opencode.admin_folder(env));
+        config.add_folder(search, &OPENCODE.admin_folder(env));
         if let Some(permission) = search.json_in::<Value>("OPENCODE_PERMISSION") {
             let layer = json!({ "permission": permission });
             config.add(Origin::Variable("OPENCODE_PERMISSION"), layer);

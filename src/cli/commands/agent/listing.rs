@@ -1,19 +1,20 @@
 //! `listing --agent`: what the agent's model is sent at the start of a session.
 
+use crate::agent::AgentId;
 use crate::agent::codex::skills::root_lines;
 use crate::agent::inventory::{AgentStatus, Inventory};
-use crate::agent::other::OtherAgent;
 use crate::cli::output::{Output, to_stderr, warn_all};
 use crate::cli::session::Session;
 use crate::disk::View;
 use crate::present::json::agent_listing::AgentListingJson;
 use crate::words::some_of;
+use anyhow::Context;
 use anyhow::Result;
 
 /// No use decides what these agents list, so no log is scanned.
-pub fn run(session: &Session, agent: OtherAgent) -> Result<Output> {
+pub fn run(session: &Session, agent: AgentId) -> Result<Output> {
     let env = &session.env;
-    let inventory = Inventory::load(agent, env, &View::default());
+    let inventory = Inventory::load(agent, env, &View::default()).context("it has no inventory")?;
     warn_all(inventory.warnings(env));
     let assumed = inventory.assumption(env);
     let mut out = Output::default();

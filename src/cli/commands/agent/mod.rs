@@ -6,7 +6,7 @@ pub mod set;
 pub mod show;
 pub mod status;
 
-use crate::agent::other::OtherAgent;
+use crate::agent::AgentId;
 use crate::cli::args::Command;
 use crate::cli::session::Session;
 use crate::config::Config;
@@ -30,11 +30,11 @@ pub fn check_flag(session: &Session, command: Option<&Command>) -> Result<()> {
     }
 }
 
-fn named(name: &str, env: &Env) -> Result<OtherAgent> {
-    if let Some(agent) = OtherAgent::named(name) {
+fn named(name: &str, env: &Env) -> Result<AgentId> {
+    if let Some(agent) = AgentId::other_named(name) {
         return Ok(agent);
     }
-    let names = OtherAgent::ALL.map(OtherAgent::name).join(", ");
+    let names = Vec::from_iter(AgentId::others().map(|agent| agent.name())).join(", ");
     let takes = format!("--agent takes claude, {names}.");
     if agents::known_agents(&Config::load(env)?).contains_key(name) {
         return Err(refuse(
@@ -45,7 +45,7 @@ fn named(name: &str, env: &Env) -> Result<OtherAgent> {
     Err(refuse(format!("no agent is named {name}"), takes))
 }
 
-fn require_support(command: &Command, agent: OtherAgent) -> Result<()> {
+fn require_support(command: &Command, agent: AgentId) -> Result<()> {
     let hint = match command {
         Command::List(_)
         | Command::Set(_)
@@ -66,7 +66,7 @@ fn require_support(command: &Command, agent: OtherAgent) -> Result<()> {
 }
 
 /// The error for a flag that has a meaning only in Claude Code.
-pub fn claude_only(flag: &str, agent: OtherAgent) -> anyhow::Error {
+pub fn claude_only(flag: &str, agent: AgentId) -> anyhow::Error {
     refuse(
         format!("{flag} is only for Claude Code's skills"),
         format!("Leave out either {flag} or --agent {}.", agent.name()),

@@ -1,7 +1,7 @@
 //! `set --agent`: turns skills off or on through the agent's own switch.
 
+use crate::agent::AgentId;
 use crate::agent::claude::settings::{SettingsLevel, State};
-use crate::agent::other::OtherAgent;
 use crate::cli::args::Skills;
 use crate::cli::output::Output;
 use crate::cli::session::Session;
@@ -10,7 +10,7 @@ use anyhow::Result;
 
 pub fn run(
     session: &Session,
-    agent: OtherAgent,
+    agent: AgentId,
     state: State,
     skills: &Skills,
     to: Option<SettingsLevel>,
