@@ -159,10 +159,9 @@ impl<P: Parser> Log<P> {
     }
 
     fn read(&mut self, chunk: Chunk<'_>, context: &mut Context<'_, P>) {
-        if !self.has_known_record {
-            self.look_for_known_record(chunk);
-        }
         self.feed_matching_lines(chunk, context);
+        self.has_known_record |= self.parser.has_met_known_record();
+        self.look_for_known_record(chunk);
         let activity = last_activity(chunk, context.modified);
         self.last_active = self.last_active.max(activity);
     }

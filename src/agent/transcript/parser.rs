@@ -25,6 +25,11 @@ pub trait Parser: Clone + Default + Serialize + DeserializeOwned + 'static {
         iter::empty()
     }
 
+    /// Whether a line that was fed has shown the format to be understood, which spares `classify`.
+    fn has_met_known_record(&self) -> bool {
+        false
+    }
+
     /// Only asked until a file has shown a known record.
     fn classify(_line: &str) -> serde_json::Result<LineKind> {
         Ok(LineKind::Known)

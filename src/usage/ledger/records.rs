@@ -60,6 +60,8 @@ pub struct RecordWriter<'a> {
     agent: &'static str,
     reader_version: u32,
     listing_ids: FxHashMap<&'a RecordedListing, i64>,
+    /// By the folder in the log. The same few come up again and again, and each is a look at the disk.
+    originals: FxHashMap<String, String>,
 }
 
 impl<'a> RecordWriter<'a> {
@@ -70,6 +72,7 @@ impl<'a> RecordWriter<'a> {
             agent: folder.agent(),
             reader_version: folder.format.reader_version(),
             listing_ids: FxHashMap::default(),
+            originals: FxHashMap::default(),
         }
     }
 
@@ -200,17 +203,23 @@ impl<'a> RecordWriter<'a> {
         self.upsert(&SESSION, values)
     }
 
+    /// The folder that a use counts for.
+    fn original_of(&mut self, logged: &str) -> String {
+        let Some(originals) = &self.folder.originals else {
+            return logged.to_owned();
+        };
+        let known = self.originals.entry(logged.to_owned());
+        known.or_insert_with(|| originals.of_logged(logged)).clone()
+    }
+
     fn add_call(
-        &self,
+        &mut self,
         call: &Call,
         succeeded: bool,
         session: &str,
         place: Option<i64>,
     ) -> Result<()> {
-        let base = match (&call.base, &self.folder.originals) {
-            (Some(base), Some(originals)) => Some(originals.of_logged(base)),
-            (base, _) => base.clone(),
-        };
+        let base = call.base.as_deref().map(|base| self.original_of(base));
         let values = params![
             self.agent,
             call.key,
@@ -227,20 +236,30 @@ impl<'a> RecordWriter<'a> {
     }
 
     /// A subagent's copy of a record has a later time.
-    fn add_act(&self, act: &Act, place: Option<i64>) -> Result<()> {
-        let originals = self.folder.originals.as_ref();
-        let original = originals.map(|originals| originals.of_logged(&act.folder));
+    fn add_act(&mut self, act: &Act, place: Option<i64>) -> Result<()> {
+        let original = self.original_of(&act.folder);
+        let values = params![
+            self.agent,
+            act.turn,
+            act.folder,
+            act.kind,
+            act.name,
+            original,
+            act.at,
+            place,
+            self.reader_version,
+        ];
         self.execute(
             "INSERT INTO acts (agent, turn, folder, kind, name, original, at, place, reader_version)
-             VALUES (?1, ?2, ?3, ?4, ?5, coalesce(?6, ?3), ?7, ?8, ?9)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET at = min(at, excluded.at), reader_version = excluded.reader_version",
-params![self.agent, act.turn, act.folder, act.kind, act.name, original, act.at, place, self.reader_version],
-)?;
+            values,
+        )?;
         Ok(())
     }
 
     /// Stores a refused call that was held back.
-    pub fn add_refusal(&self, held: &HeldCall) -> Result<()> {
+    pub fn add_refusal(&mut self, held: &HeldCall) -> Result<()> {
         let mut place = None;
         if let Some(cwd) = &held.cwd {
             place = Some(places::id_of(self.db, cwd)?);

@@ -65,6 +65,8 @@ pub(super) fn is_worth_parsing(line: Line<'_>) -> bool {
         from = start + marker.len();
         let before = line.bytes[..start].trim_ascii_end();
         let is_enough = match marker {
+            // The quote is inside a string.
+            _ if marker.starts_with('"') && before.ends_with(b"\\") => false,
             SERVER_TOOL => before.ends_with(br#""name":"#),
             SERVER => before.ends_with(br#""server":"#),
             SLASH | SPACED_SLASH => is_slash_command(&line.bytes[from..]),

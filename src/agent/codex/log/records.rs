@@ -9,13 +9,18 @@ use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+/// `P` is as much of the payload as is wanted. Each reading of it passes over all its text.
 #[derive(Deserialize)]
-pub struct Record<'a> {
+pub struct Record<'a, P> {
     pub timestamp: Option<&'a str>,
     #[serde(rename = "type")]
     pub kind: &'a str,
-    #[serde(borrow)]
-    pub payload: &'a RawValue,
+    pub payload: P,
+}
+
+pub fn payload_of<'a, P: Deserialize<'a>>(line: &'a str) -> serde_json::Result<P> {
+    let record: Record<'a, P> = serde_json::from_str(line)?;
+    Ok(record.payload)
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 use super::calls;
 use super::records::{
     Envelope, Execution, FileChange, Item, Message, Record, SessionMeta, ToolCall, ToolOutput,
+    payload_of,
 };
 use super::shell::Shell;
 use super::skills::{LISTING, RealPaths, Surroundings};
@@ -12,7 +13,8 @@ use crate::agent::transcript::{Act, ActKind, Finding, ReadRequest, SessionInfo, 
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, folder_or_file};
 use crate::time::Time;
-use serde::de::Error;
+use memchr::memmem::Finder;
+use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Result, from_str};
@@ -29,13 +31,14 @@ const TURN_CONTEXT: &str = "rn_context\"";
 const TOOL_OUTPUT: &str = "ll_output\"";
 const EXECUTION: &str = "dExecution\"";
 const MENTION: &str = "<skill>";
+const MENTION_START: &str = "\"<skill>";
 const FRONTMATTER: &str = "description:";
 const MARKER_TEXTS: [&str; 10] = [
     META,
     TASK_STARTED,
     TURN_CONTEXT,
     TOOL_OUTPUT,
-    MENTION,
+    MENTION_START,
     LISTING,
     "n_call\"",
     "l_call\"",
@@ -45,6 +48,9 @@ const MARKER_TEXTS: [&str; 10] = [
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&MARKER_TEXTS));
 static OUTPUT_KEYS: LazyLock<Markers> =
     LazyLock::new(|| Markers::new(&["stdout\":", "aggregated_output\":"]));
+static SKILL_PARTS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&[SKILL_FILE, "scripts"]));
+static COMMAND_KEY: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"command\":"));
+static CWD_KEY: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"cwd\":"));
 
 type Context<'a> = parser::Context<'a, RolloutParser>;
 
@@ -79,8 +85,12 @@ impl Parser for RolloutParser {
         &MARKERS
     }
 
+    fn has_met_known_record(&self) -> bool {
+        !self.turn.is_empty()
+    }
+
     fn classify(line: &str) -> Result<LineKind> {
-        Ok(match from_str::<Record<'_>>(line)?.kind {
+        Ok(match from_str::<Record<'_, IgnoredAny>>(line)?.kind {
             "session_meta" => LineKind::Header,
             "event_msg" | "response_item" | "turn_context" | "compacted" => LineKind::Known,
             _ => LineKind::Unknown,
@@ -97,16 +107,18 @@ impl Parser for RolloutParser {
             return Ok(());
         }
         let text = line.text();
-        let record: Record<'_> = from_str(&text)?;
-        let at = context.time(record.timestamp);
-        match record.kind {
-            "session_meta" if self.start.is_none() => {
-                self.open(from_str(record.payload.get())?, at)
+        if line.marker == META {
+            let record: Record<'_, SessionMeta> = from_str(&text)?;
+            if record.kind == "session_meta" {
+                self.open(record.payload, context.time(record.timestamp));
+                return Ok(());
             }
-            "turn_context" | "event_msg" | "response_item" => self.follow(&record, at, context)?,
-            _ => {}
         }
-        Ok(())
+        let record: Record<'_, Envelope<'_>> = from_str(&text)?;
+        match record.kind {
+            "turn_context" | "event_msg" | "response_item" => self.follow(record, &text, context),
+            _ => Ok(()),
+        }
     }
 
     fn resume(&mut self, file: &mut File) -> io::Result<()> {
@@ -132,10 +144,10 @@ impl RolloutParser {
         match line.marker {
             // A subagent's file also has a copy of its parent's.
             META => self.start.is_none(),
-            TASK_STARTED | TURN_CONTEXT | MENTION => true,
+            TASK_STARTED | TURN_CONTEXT | MENTION_START => true,
             TOOL_OUTPUT => !self.awaited.is_empty(),
-            EXECUTION => may_name_skill(without_output(line)),
-            _ => may_name_skill(line),
+            EXECUTION => may_name_skill(without_output(line.bytes)),
+            _ => may_name_skill(line.bytes),
         }
     }
 
@@ -147,9 +159,14 @@ impl RolloutParser {
         self.version = meta.cli_version;
     }
 
-    fn follow(&mut self, record: &Record<'_>, at: Time, context: &mut Context<'_>) -> Result<()> {
-        let payload = record.payload.get();
-        let envelope: Envelope<'_> = from_str(payload)?;
+    fn follow(
+        &mut self,
+        record: Record<'_, Envelope<'_>>,
+        line: &str,
+        context: &mut Context<'_>,
+    ) -> Result<()> {
+        let at = context.time(record.timestamp);
+        let envelope = record.payload;
         let kind = envelope.kind.unwrap_or(record.kind);
         if kind == "task_started" || self.turn.is_empty() {
             // A turn with no id is known by its start.
@@ -162,12 +179,12 @@ impl RolloutParser {
                 self.turn = moment.turn;
                 self.cwd = envelope.cwd.map(PathBuf::from).or(self.cwd.take());
             }
-            ("message", _) => mention(&from_str(payload)?, &envelope, &moment, context)?,
+            ("message", _) => mention(&payload_of(line)?, &envelope, &moment, context)?,
             ("function_call" | "custom_tool_call", _) => {
-                self.call(from_str(payload)?, &moment, context);
+                self.call(payload_of(line)?, &moment, context);
             }
             ("function_call_output" | "custom_tool_call_output", _) => {
-                let ToolOutput { call_id, output } = from_str(payload)?;
+                let ToolOutput { call_id, output } = payload_of(line)?;
                 let Some(acts) = self.awaited.remove(&call_id) else {
                     return Ok(());
                 };
@@ -256,19 +273,18 @@ impl Moment {
     }
 }
 
-fn may_name_skill(line: Line<'_>) -> bool {
-    line.holds(SKILL_FILE) || line.holds("scripts")
+fn may_name_skill(text: &[u8]) -> bool {
+    SKILL_PARTS.find(text, 0).is_some()
 }
 
 /// Most of an execution's record is its output, which often has those words too. Where the command
 /// and its folder come first, the rest need not be looked at.
-fn without_output(line: Line<'_>) -> Line<'_> {
-    let Some((output, _)) = OUTPUT_KEYS.find(line.bytes, 0) else {
+fn without_output(line: &[u8]) -> &[u8] {
+    let Some((output, _)) = OUTPUT_KEYS.find(line, 0) else {
         return line;
     };
-    let bytes = &line.bytes[..output];
-    let head = Line { bytes, ..line };
-    if head.holds("\"command\":") && head.holds("\"cwd\":") {
+    let head = &line[..output];
+    if COMMAND_KEY.find(head).is_some() && CWD_KEY.find(head).is_some() {
         head
     } else {
         line
