@@ -1,247 +1,193 @@
 #!/usr/bin/env python3
-"""Measures skillshelf beside ripgrep on generated histories. docs/performance.md has the method and the figures."""
+"""Measures skillshelf beside ripgrep, and prints the worst first. docs/performance.md has the method and the figures."""
 
 import argparse
-import fcntl
-import json
 import os
-import pty
-import re
-import resource
-import select
 import shutil
-import statistics
-import struct
-import subprocess
 import sys
 import tempfile
-import termios
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+import bench_commands
+import bench_screen
+from chats import Chats, Events
 from histories import PROJECTS, Generator
+from measuring import Cost, Home, Report, medians
 from rollouts import Rollouts
 
-GB = 10**9
-# Moving, sorting, marking, the detail pages, a typed filter and the other tabs.
-KEYS = "jjjjkGgsssssssmMM]j]j]j]/skill 12\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\r2j1"
-# A skill's name, or the mark of a folded pack, which is how a crowded shelf opens.
-ROW = r"skill-\d|▸".encode()
+MB = 10**6
+# What ripgrep looks for in each agent's logs.
+PATTERNS = {
+    "claude": ['"name":"Skill"', "<command-name>"],
+    "codex": ["SKILL.md", "<skill>"],
+    "gemini": ["activate_skill"],
+    "copilot": ["skill.invoked"],
+}
 
 
-class Bench:
-    def __init__(self, binary: Path, root: Path, skills: int) -> None:
-        self.binary, self.root, self.made = binary, root, Generator(root, skills)
-        self.env = {"HOME": f"{root}/home", "SKILLSHELF_HOME": f"{root}/own", "SKILLSHELF_MANAGED_DIR": f"{root}/managed", "PATH": os.environ["PATH"], "TERM": "xterm-256color"}
-        self.cwd = root / "code/app0"
+@dataclass
+class Logs:
+    agent: str
+    home: Home
+    folder: Path
+    uses: int
 
-    def forget(self) -> None:
-        shutil.rmtree(self.root / "own", ignore_errors=True)
+    def rg(self) -> Cost:
+        return self.home.timed("rg", "-c", "-F", *(f"--regexp={pattern}" for pattern in PATTERNS[self.agent]), self.folder)
 
-    def timed(self, *command: str | Path) -> float:
-        started = time.perf_counter()
-        subprocess.run(command, env=self.env, cwd=self.cwd, stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - started
+    def next_scan(self) -> Cost:
+        return self.home.run("scan")
 
-    def cpu(self, *arguments: str) -> float:
-        """The CPU time of one command, on all its threads and in the programs that it runs."""
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        self.timed(self.binary, *arguments)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    def rg(self) -> float:
-        return self.timed("rg", "-c", "-F", "-e", '"name":"Skill"', "-e", "<command-name>", self.made.claude / "projects")
-
-    def rescan(self) -> float:
-        return self.timed(self.binary, "list", "--json")
-
-    def first_scan(self) -> float:
-        self.forget()
-        return self.rescan()
+    def first_scan(self) -> Cost:
+        self.home.forget()
+        return self.next_scan()
 
     def peak_megabytes(self) -> float:
         """Of a first scan, which must count every use that was generated."""
-        self.forget()
-        run = subprocess.run(["time", "-f", "%M", self.binary, "list", "--json"], env=self.env, cwd=self.cwd, capture_output=True, check=True)
-        counted = sum(skill["uses"]["total"] for skill in json.loads(run.stdout)["skills"])
-        if counted != self.made.uses:
-            sys.exit(f"counted {counted} uses of {self.made.uses}")
-        return int(run.stderr.split()[-1]) * 1024 / 1e6
-
-    @contextmanager
-    def screen(self) -> Iterator[tuple[int, int, float]]:
-        """The terminal, the process id, and the time to the first frame that shows a skill."""
-        terminal, inner = pty.openpty()
-        fcntl.ioctl(inner, termios.TIOCSWINSZ, struct.pack("4H", 34, 120, 0, 0))
-        started, shown = time.perf_counter(), b""
-        with subprocess.Popen([self.binary], env=self.env, cwd=self.cwd, stdin=inner, stdout=inner, stderr=inner, start_new_session=True) as process:
-            try:
-                while b"help" not in shown or not re.search(ROW, shown):
-                    shown += os.read(terminal, 1 << 16)
-                yield terminal, process.pid, time.perf_counter() - started
-            finally:
-                process.kill()
-                os.close(inner)
-                os.close(terminal)
-
-    def first_frame(self) -> float:
-        with self.screen() as (_, _, took):
-            return took
-
-    def first_frame_unscanned(self) -> float:
-        self.forget()
-        return self.first_frame()
+        self.home.forget()
+        run = self.home.execute("time", "-f", "%M", self.home.binary, "scan")
+        counted = sum(skill["uses"]["total"] for skill in self.home.answer("usage", "--agent", self.agent)["skills"])
+        if counted != self.uses:
+            sys.exit(f"counted {counted} of {self.agent}'s {self.uses} uses")
+        return int(run.stderr.split()[-1]) * 1024 / MB
 
 
-def drain(terminal: int, quiet: float) -> None:
-    while select.select([terminal], [], [], quiet)[0]:
-        os.read(terminal, 1 << 16)
+class Bench:
+    def __init__(self, options: argparse.Namespace, root: Path, report: Report) -> None:
+        self.options, self.root, self.report = options, root, report
+
+    def generate(self, skills: int) -> tuple[Generator, Home]:
+        root = Path(tempfile.mkdtemp(dir=self.root))
+        return Generator(root, skills, self.options.seed), Home(self.options.binary, root / "home", root / "code/app0", root)
+
+    def logs(self, agent: str, megabytes: int) -> Logs:
+        made, home = self.generate(200)
+        if agent == "claude":
+            made.history(megabytes * MB, 2 * megabytes)
+            return Logs(agent, home, made.claude / "projects", made.uses)
+        writers: dict[str, type[Rollouts | Chats | Events]] = {"codex": Rollouts, "gemini": Chats, "copilot": Events}
+        writer = writers[agent](made)
+        writer.history(megabytes * MB, 2 * megabytes)
+        return Logs(agent, home, writer.folder, writer.uses)
+
+    def scans(self) -> None:
+        megabytes = self.options.megabytes
+        for agent in PATTERNS:
+            small, large = self.logs(agent, megabytes // 10), self.logs(agent, megabytes)
+            os.sync()
+            rg, first, again, tenth = medians(2 * self.options.runs + 1, large.rg, large.first_scan, large.next_scan, small.first_scan)
+            label = f"{megabytes:,} MB of {agent}'s logs"
+            self.report.ratio(f"First scan, {label}", first, rg, 1)
+            self.report.ratio(f"Next scan, {label}", again, rg, 0.1)
+            self.report.growth(f"First scan, {agent}'s logs", tenth, first)
+            self.report.add(f"Memory of a first scan, {label}", large.peak_megabytes(), 100, " MB")
+            shutil.rmtree(large.home.scratch)
+
+    def shelf(self, home: Home, label: str, runs: int) -> dict[str, Cost]:
+        os.sync()
+        costs = bench_commands.measure(home, label, runs, self.report)
+        if names := bench_commands.placeholders(home)["NAME"]:
+            bench_screen.measure(home, label, names[0], runs, self.report)
+        return costs
+
+    def generated_shelf(self, skills: int, runs: int) -> dict[str, Cost]:
+        made, home = self.generate(skills)
+        made.season()
+        made.plugin()
+        return self.shelf(home, f"{skills:,} skills", runs)
+
+    def shelves(self) -> None:
+        small = self.generated_shelf(self.options.size, self.options.runs)
+        # Its times are long enough for fewer runs.
+        large = self.generated_shelf(10 * self.options.size, max(1, self.options.runs // 3))
+        name = max(small.keys() & large.keys(), key=lambda name: large[name].cpu / small[name].cpu)
+        self.report.growth(f"The command that grows most, {name}", small[name], large[name])
+
+    def given_home(self) -> None:
+        path = self.options.home.resolve()
+        self.shelf(Home(self.options.binary, path, (self.options.project or path).resolve(), self.root), "the given home", self.options.runs)
+
+    def given_skills(self) -> None:
+        made, home = self.generate(0)
+        made.adopt(self.options.skills)
+        made.season()
+        self.shelf(home, f"the {len(made.skills):,} given skills", self.options.runs)
+
+    def projects(self) -> None:
+        costs = []
+        for count in (self.options.size, 10 * self.options.size):
+            made, home = self.generate(20)
+            made.projects(count)
+            costs += medians(1, partial(home.run, "list", "--all"))
+        self.report.growth(f"`list --all` of {self.options.size:,} projects", *costs)
+
+    def extremes(self) -> None:
+        made, home = self.generate(200)
+        made.transcript(5_000 * MB, long_line=20 * MB)
+        huge = Logs("claude", home, made.claude / "projects", made.uses)
+        self.report.add("Memory for one 5 GB file with a 20 MB line", huge.peak_megabytes(), 100, " MB")
+        shutil.rmtree(home.scratch)
+
+        large = self.logs("claude", 10_000)
+        self.report.add("Memory of a first scan of 10 GB", large.peak_megabytes(), 100, " MB")
+        (first,) = medians(5, partial(bench_screen.first_frame, large.home))
+        self.report.add("First frame, with the ledger of 10 GB", first.wall * 1000, 50, " ms")
+        made, crowded = self.generate(2_000)
+        (made.claude / "projects").symlink_to(large.folder)
+        with bench_screen.opened(crowded) as (screen, _):
+            screen.frame_time("z")
+            bench_screen.instant_keys(screen, "2,000 skills, during a scan", self.report)
+
+    def append(self) -> None:
+        made, home = self.generate(200)
+        files = [made.quiet_session(f"app{number % PROJECTS}", number % 29, ["skill-0"]) for number in range(50_000)]
+        home.run("scan")
+        with bench_screen.opened(home) as (screen, _):
+            screen.drain(4)
+            before, started = screen.cpu(), time.perf_counter()
+            for _ in range(15):
+                with files[0].open("ab") as file:
+                    file.write(made.filler[0] + b"\n")
+                screen.drain(1)
+            share = (screen.cpu() - before) / (time.perf_counter() - started)
+        self.report.add("Open screen, one line a second, 50,000 transcripts", share * 100, 2, "%", "of one core")
 
 
-def key_times(terminal: int, pid: int, rounds: int) -> str:
-    """The CPU time of the thread that draws. A frame is written in one piece, so its first byte marks its end."""
-    times = []
-    for key in KEYS * rounds:
-        drain(terminal, 0.01)
-        before = cpu_seconds(pid, str(pid))
-        os.write(terminal, key.encode())
-        select.select([terminal], [], [])
-        drain(terminal, 0.002)
-        times.append(cpu_seconds(pid, str(pid)) - before)
-    return f"median {ms(statistics.median(times))}, worst {ms(max(times))} of CPU time"
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "scans": Bench.scans,
+    "shelves": Bench.shelves,
+    "projects": Bench.projects,
+    "home": Bench.given_home,
+    "skills": Bench.given_skills,
+    "extremes": Bench.extremes,
+    "append": Bench.append,
+}
 
 
-def cpu_seconds(pid: int, thread: str = "*") -> float:
-    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{pid}/task").glob(f"{thread}/schedstat")) / 1e9
-
-
-def medians(runs: int, *measures: Callable[[], float]) -> list[float]:
-    """They take turns, so that a busy moment hits all alike. The first round warms the page cache."""
-    os.sync()
-    rounds = [[measure() for measure in measures] for _ in range(runs + 1)]
-    return [statistics.median(column) for column in zip(*rounds[1:])]
-
-
-def ms(seconds: float) -> str:
-    return f"{seconds * 1000:.{1 if seconds < 0.1 else 0}f} ms"
-
-
-def report(what: str, figure: str) -> None:
-    print(f"| {what} | {figure} |", flush=True)
-
-
-def scans(binary: Path, root: Path) -> None:
-    small, large = Bench(binary, root / "small", 200), Bench(binary, root / "large", 200)
-    small.made.history(GB, 2_000)
-    rg, first, again = medians(15, small.rg, small.first_scan, small.rescan)
-    report("First scan: 1 GB, 2,000 files, 200 skills", f"{first / rg:.2f}× rg ({ms(first)} against {ms(rg)}), {small.peak_megabytes():.0f} MB")
-    report("The same with nothing new", f"{again / rg:.2f}× rg ({ms(again)})")
-    report("`status`", ms(*medians(15, lambda: small.timed(binary, "status"))))
-    large.made.history(10 * GB, 20_000)
-    first, tenfold = medians(5, small.first_scan, large.first_scan)
-    report("Ten times that history", f"{tenfold / first:.1f}× the time ({ms(tenfold)}), {large.peak_megabytes():.0f} MB")
-    report("First frame, 200 skills, 10 GB: with a ledger; without", "; ".join(map(ms, medians(15, large.first_frame) + medians(15, large.first_frame_unscanned))))
-    crowded = Bench(binary, root / "crowded", 2_000)
-    (crowded.made.claude / "projects").symlink_to(large.made.claude / "projects")
-    with crowded.screen() as (terminal, pid, _):
-        # The flat list, so that the keys act on 2,000 rows and not on two packs.
-        os.write(terminal, b"z")
-        report("Key to frame, 2,000 skills, during that scan", key_times(terminal, pid, 3))
-        drain(terminal, 3)
-        report("The same after it", key_times(terminal, pid, 3))
-    small.rescan()
-    with small.screen() as (terminal, pid, _):
-        drain(terminal, 2)
-        before = cpu_seconds(pid)
-        time.sleep(30)
-        report("Idle screen, over 30 s", f"{(cpu_seconds(pid) - before) / 30:.2%} of one core")
-
-
-def codex(binary: Path, root: Path, megabytes: int) -> None:
-    bench = Bench(binary, root, 200)
-    rollouts = Rollouts(bench.made)
-    rollouts.history(megabytes * 10**6, 2 * megabytes)
-    rg, first, again = medians(15, lambda: bench.timed("rg", "-c", "-F", "-e", "SKILL.md", "-e", "<skill>", rollouts.folder), bench.first_scan, bench.rescan)
-    usage = subprocess.check_output([binary, "usage", "--agent", "codex", "--json"], env=bench.env, cwd=bench.cwd)
-    counted = sum(skill["uses"]["total"] for skill in json.loads(usage)["skills"])
-    if counted != rollouts.uses:
-        sys.exit(f"counted {counted} uses of {rollouts.uses}")
-    report(f"First scan: {megabytes:,} MB of Codex rollouts, {2 * megabytes:,} files", f"{first / rg:.2f}× rg ({ms(first)} against {ms(rg)})")
-    report("The same with nothing new", f"{again / rg:.2f}× rg ({ms(again)})")
-
-
-def extremes(binary: Path, root: Path) -> None:
-    huge = Bench(binary, root / "huge", 200)
-    huge.made.transcript(5 * GB, long_line=20_000_000)
-    report("One 5 GB file with a 20 MB line", f"every use counted, {huge.peak_megabytes():.0f} MB")
-    pack = Bench(binary, root / "pack", 1_000)
-    report("`check`, 1,000 skills", ms(*medians(5, lambda: pack.timed(binary, "check", "--json"))))
-
-
-def growth(what: str, small: float, large: float) -> None:
-    report(what, f"{large / small:.1f}× the CPU time ({ms(small)}, then {ms(large)})")
-
-
-def cost_of_changes(bench: Bench) -> dict[str, float]:
-    """Each command acts on every skill, and the last leaves the shelf as the first found it."""
-    bench.made.season()
-    bench.rescan()
-    names = list(bench.made.skills)
-    return {
-        "`set off`": bench.cpu("set", "off", *names),
-        "`set name-only` after it": bench.cpu("set", "name-only", *names),
-        "`set on`": bench.cpu("set", "on", *names),
-        "`archive`": bench.cpu("archive", "--yes", *names),
-        "`restore`": bench.cpu("restore", *names),
-        "`undo` of `restore`": bench.cpu("undo"),
-        "`undo` of `archive`": bench.cpu("undo"),
-        "`fit`": bench.cpu("fit", "--yes"),
-        "`undo` of `fit`": bench.cpu("undo"),
-    }
-
-
-def changes(binary: Path, root: Path, size: int) -> None:
-    small = cost_of_changes(Bench(binary, root / "small", size))
-    large = cost_of_changes(Bench(binary, root / "large", 10 * size))
-    for command in small:
-        growth(f"{command}: {size:,} skills, then {10 * size:,}", small[command], large[command])
-
-
-def projects(binary: Path, root: Path, size: int) -> None:
-    times = []
-    for count in (size, 10 * size):
-        bench = Bench(binary, root / str(count), 20)
-        bench.made.projects(count)
-        bench.rescan()
-        times.append(bench.cpu("list", "--all"))
-    growth(f"`list --all`: {size:,} projects, then {10 * size:,}", *times)
-
-
-def review(binary: Path, root: Path) -> None:
-    bench = Bench(binary, root, 2_000)
-    bench.made.season()
-    bench.rescan()
-    (took,) = medians(3, lambda: bench.cpu("review", "--yes", "--dry-run"))
-    report("The review's plan and its preview, 2,000 skills", f"{ms(took)} of CPU time")
-
-
-def append(binary: Path, root: Path) -> None:
-    bench = Bench(binary, root, 200)
-    files = [bench.made.quiet_session(f"app{number % PROJECTS}", number % 29, ["skill-0"]) for number in range(50_000)]
-    bench.rescan()
-    with bench.screen() as (terminal, pid, _):
-        drain(terminal, 4)
-        before, started = cpu_seconds(pid), time.perf_counter()
-        for _ in range(15):
-            with files[0].open("ab") as file:
-                file.write(bench.made.filler[0] + b"\n")
-            drain(terminal, 1)
-        share = (cpu_seconds(pid) - before) / (time.perf_counter() - started)
-    report("Open screen, one line a second, 50,000 transcripts", f"{share:.2%} of one core")
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=lambda text: Path(text).resolve(), help="a release build")
+    parser.add_argument("--only", choices=PARTS, nargs="+", help="by default scans, shelves and projects, or else what --home and --skills give")
+    parser.add_argument("--home", type=Path, help="a home that can be thrown away: it is changed in place, and each change is undone")
+    parser.add_argument("--project", type=Path, help="the folder to start in, with --home")
+    parser.add_argument("--skills", type=Path, help="a folder with skills at any depth, which are copied to a scratch home")
+    parser.add_argument("--size", type=int, default=200, help="the smaller number of skills or projects, of which the larger is ten times")
+    parser.add_argument("--megabytes", type=int, default=1_000, help="the size of each agent's logs")
+    parser.add_argument("--runs", type=int, default=3, help="how many times a command runs for its median")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if options.home and options.home.resolve() == Path.home().resolve():
+        parser.error("--home is changed in place, so it cannot be your own")
+    given = [name for name in ("home", "skills") if getattr(options, name)]
+    options.only = options.only or given or ["scans", "shelves", "projects"]
+    for name in {"home", "skills"}.intersection(options.only).difference(given):
+        parser.error(f"the part {name} needs --{name}")
+    return options
 
 
 def stolen_seconds() -> float:
@@ -250,27 +196,15 @@ def stolen_seconds() -> float:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Path, Path], None]] = {
-        "scans": scans,
-        "codex": lambda binary, root: codex(binary, root, arguments.megabytes),
-        "extremes": extremes,
-        "changes": lambda binary, root: changes(binary, root, arguments.size),
-        "projects": lambda binary, root: projects(binary, root, arguments.size),
-        "review": review,
-        "append": append,
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", type=Path, help="a release build")
-    parser.add_argument("--only", choices=parts)
-    parser.add_argument("--size", type=int, default=200, help="the smaller number of skills or projects, of which the larger is ten times")
-    parser.add_argument("--megabytes", type=int, default=1_000, help="the size of the Codex history")
-    arguments: argparse.Namespace = parser.parse_args()
+    options, report = parse_options(), Report()
     started, stolen = time.perf_counter(), stolen_seconds()
-    for name, part in parts.items():
-        if arguments.only in (None, name):
-            with tempfile.TemporaryDirectory(prefix="skillshelf-bench-") as root:
-                part(arguments.binary.resolve(), Path(root).resolve())
-    report("CPU time that the host took away", f"{(stolen_seconds() - stolen) / (time.perf_counter() - started) / (os.cpu_count() or 1):.1%}")
+    for name in options.only:
+        print(f"{time.perf_counter() - started:4.0f} s: {name}", file=sys.stderr)
+        with tempfile.TemporaryDirectory(prefix="skillshelf-bench-") as root:
+            PARTS[name](Bench(options, Path(root).resolve(), report))
+    report.print()
+    took = time.perf_counter() - started
+    print(f"\nIt took {took:.0f} s, and the host took away {(stolen_seconds() - stolen) / took / (os.cpu_count() or 1):.1%} of the CPU time.")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import shutil
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -27,8 +28,8 @@ def source_text() -> str:
 
 
 class Generator:
-    def __init__(self, root: Path, skills: int) -> None:
-        self.random = random.Random(1)
+    def __init__(self, root: Path, skills: int, seed: int = 1) -> None:
+        self.random = random.Random(seed)
         self.root, self.claude = root, root / "home/.claude"
         self.text = source_text()
         self.now = datetime.now(UTC)
@@ -42,6 +43,27 @@ class Generator:
         for number in range(PROJECTS):
             (root / f"code/app{number}/.git").mkdir(parents=True)
         self.filler = [self.filler_line() for _ in range(5_000)]
+
+    def adopt(self, folder: Path) -> None:
+        """Copies the skills below `folder` to the shelf, with all their files. Of those that share a name, the first."""
+        for file in sorted(folder.rglob("SKILL.md")):
+            name = file.parent.name
+            if name not in self.skills:
+                shutil.copytree(file.parent, self.claude / "skills" / name, symlinks=True)
+                self.skills[name] = ""
+
+    def plugin(self) -> None:
+        """Installs a plugin with one skill."""
+        folder = self.claude / "plugins/cache/market/kit/1.0.0"
+        files = {
+            folder / ".claude-plugin/plugin.json": json.dumps({"name": "kit"}),
+            folder / "skills/ship/SKILL.md": "---\ndescription: Does it.\n---\nThe body.\n",
+            self.claude / "plugins/installed_plugins.json": json.dumps({"version": 2, "plugins": {"kit@market": [{"scope": "user", "installPath": str(folder), "version": "1.0.0"}]}}),
+            self.claude / "settings.json": json.dumps({"enabledPlugins": {"kit@market": True}}),
+        }
+        for file, text in files.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text)
 
     def excerpt(self, size: int) -> str:
         start = self.random.randrange(len(self.text) - size)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from histories import FILE_SIGMA, PROJECTS, Generator, compact
@@ -13,16 +14,20 @@ COMMANDS_IN_TURN = 8
 USE_RATE = 1 / 4
 
 
-class Rollouts:
-    """The shelf is Claude Code's, and Codex reaches it through links."""
+def link_shelf(made: Generator) -> Path:
+    """The shelf is Claude Code's, and the other agents reach it through links in the folder that this returns."""
+    shelf = made.root / "home/.agents/skills"
+    shelf.mkdir(parents=True)
+    for name in made.skills:
+        (shelf / name).symlink_to(made.claude / "skills" / name)
+    return shelf
 
+
+class Rollouts:
     def __init__(self, made: Generator) -> None:
         self.made, self.random = made, made.random
-        self.folder, self.shelf = made.root / "home/.codex/sessions", made.root / "home/.agents/skills"
+        self.folder, self.shelf = made.root / "home/.codex/sessions", link_shelf(made)
         self.uses = 0
-        self.shelf.mkdir(parents=True)
-        for name in made.skills:
-            (self.shelf / name).symlink_to(made.claude / "skills" / name)
         entries = "".join(f"- {name}: (file: r0/{name}/SKILL.md)\n" for name in made.skills)
         self.listing = f"<skills_instructions>\n## Skills\n### Skill roots\n- `r0` = `{self.shelf}`\n### Available skills\n{entries}</skills_instructions>"
 
