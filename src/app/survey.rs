@@ -16,9 +16,9 @@ use crate::agent::claude::settings::SettingsLevel;
 use crate::change::archive;
 use crate::disk::{self, BlindSpot};
 use crate::env::{leaf, parent};
-use crate::shelf::mentions::Mentions;
+use crate::shelf::survey::Analyses;
 use crate::shelf::survey::{OnDemand, PluginCopy};
-use crate::shelf::survey::{SkillAnalysis, Survey, SurveyedShelf};
+use crate::shelf::survey::{Survey, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::bundle::Contents;
@@ -29,11 +29,11 @@ use analysis::analyse;
 use anyhow::Result;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Deref;
+use std::path::Path;
 use std::path::PathBuf;
 use std::sync::Arc;
-
-type Analyses = HashMap<SkillKey, SkillAnalysis>;
 
 impl App {
     /// Builds the shelf, and reads what lies around it.
@@ -46,49 +46,67 @@ impl App {
 
     pub fn survey(&mut self) -> Result<Arc<Survey>> {
         self.load_inventories();
-        let setup = &self.inputs.setup;
         let mut db = self.decisions()?;
         let synced = decisions::all(&mut db, Topic::Sync)?;
         let holds = decisions::all::<bool>(&mut db, Topic::Hold)?;
         let installs = decisions::all::<InstallRecord>(&mut db, Topic::Install)?;
 
-        let (analyses, git) = rayon::join(
-            || self.analyse_all(),
-            || git::statuses(&self.env, &self.paths_to_ask_git_about()),
-        );
-        let agents = self.other_agents();
-        let agent_folders = links::other_agents_folders(&agents);
+        let analyses = Arc::new(self.analyses());
         let folders = self.existing_folders();
+        self.last_survey = None;
+        let app = Arc::new(self.clone());
+        let git = later(&app, (), |app, ()| {
+            git::statuses(&app.env, &app.paths_to_ask_git_about())
+        });
+        let agents = later(&app, (), |app, ()| app.other_agents());
+        let agent_folders = later(&app, (), |app, ()| app.other_agents_folders());
+        let strays = later(&app, (), |app, ()| app.strays());
 
-        let strays = self.strays();
-
-        let mut survey = Survey {
-            mentions: self.mentions(),
-            memory: memory::here(setup),
-            plugin_copies: self.plugin_copies(&installs, &analyses),
-            lone_strays: lone_strays(&strays, &folders),
-            strays,
-            links: self.links(&analyses, &folders, &agent_folders),
-            settled: self.resolved_entries(),
-            sharers: links::sharers(&folders, &agent_folders),
+        let survey = Arc::new(Survey {
+            mentions: later(&app, (), |app, ()| {
+                mentions::search(&app.inputs.setup, &app.other_roots, &app.mention_cache)
+            }),
+            memory: later(&app, (), |app, ()| memory::here(&app.inputs.setup)),
+            installs: installs.keys().cloned().collect(),
+            plugin_copies: later(&app, analyses.clone(), move |app, analyses| {
+                app.plugin_copies(&installs, &analyses)
+            }),
+            lone_strays: later(&app, strays.clone(), |app, strays| {
+                lone_strays(&strays, &app.existing_folders())
+            }),
+            links: later(
+                &app,
+                (analyses.clone(), agent_folders.clone()),
+                |app, (analyses, others)| app.links(&analyses, &app.existing_folders(), &others),
+            ),
+            settled: later(&app, (), |app, ()| app.resolved_entries()),
+            sharers: later(&app, agent_folders.clone(), |app, others| {
+                links::sharers(&app.existing_folders(), &others)
+            }),
             open_to_profiles: links::open_to_profiles(&self.env, &folders),
-            placements: self.placements(&agents, &analyses, &synced),
+            placements: later(
+                &app,
+                (agents.clone(), analyses.clone()),
+                move |app, (agents, analyses)| app.placements(&agents, &analyses, &synced),
+            ),
             holds: holds.into_keys().collect(),
             sync_choices: decisions::all(&mut db, Topic::SyncChoice)?,
-            agent_configs: self.agent_configs(),
-            installs: installs.into_keys().collect(),
-            exposed: self.exposed_by_archiving(&git),
-            project_locks: self.project_locks(),
-            drifts: Vec::new(),
-            unread_agent_folders: self.unread(agent_folders.iter().cloned()),
-            unread_archives: self.unread(self.archive_folders()),
+            agent_configs: later(&app, (), |app, ()| app.agent_configs()),
+            exposed: later(&app, git.clone(), |app, git| app.exposed_by_archiving(&git)),
+            project_locks: later(&app, (), |app, ()| app.project_locks()),
+            drifts: later(&app, analyses.clone(), |app, analyses| {
+                drift::find(app, &analyses)
+            }),
+            unread_agent_folders: later(&app, agent_folders, |app, others| {
+                app.unread(others.iter().cloned())
+            }),
+            unread_archives: later(&app, (), |app, ()| app.unread(app.archive_folders())),
+            strays,
             folders,
             agents,
             analyses,
             git,
-        };
-        survey.drifts = drift::find(self, &survey);
-        let survey = Arc::new(survey);
+        });
         self.last_survey = Some(survey.clone());
         Ok(survey)
     }
@@ -121,25 +139,27 @@ impl App {
         candidates.filter(|candidate| candidate.is_own())
     }
 
-    /// Analyses the shelf and the archive, and reuses what the last survey still has right.
-    fn analyse_all(&self) -> Analyses {
+    /// Of the shelf and the archive. Each reuses what the last survey still has right.
+    fn analyses(&self) -> Analyses {
         let setup = &self.inputs.setup;
-        let last_survey = self.last_survey.as_deref();
         let archived = self.inputs.archive.iter().map(|item| &item.candidate);
-        let candidates: Vec<_> = setup.candidates.iter().chain(archived).collect();
-        candidates
-            .into_par_iter()
-            .map(|candidate| {
-                let key = SkillKey::of(candidate);
-                let plugin = candidate.plugin.as_ref().and_then(|id| setup.plugin(id));
-                let top = match plugin {
-                    Some(plugin) => Some(plugin.root.as_path()),
-                    None => candidate.project(),
-                };
-                let earlier = last_survey.and_then(|survey| survey.analyses.get(&key));
-                (key, analyse(candidate, top, earlier))
-            })
-            .collect()
+        let mut analyses = Analyses::new();
+        for candidate in setup.candidates.iter().chain(archived) {
+            let key = SkillKey::of(candidate);
+            let top = match setup.plugin_of(candidate) {
+                Some(plugin) => Some(plugin.root.clone()),
+                None => candidate.project().map(Path::to_owned),
+            };
+            let earlier = self
+                .last_survey
+                .as_ref()
+                .and_then(|it| it.analyses.get(&key));
+            let earlier = earlier.and_then(OnDemand::if_read).cloned();
+            let candidate = candidate.clone();
+            let read = move || analyse(&candidate, top.as_deref(), earlier.as_ref());
+            analyses.insert(key, OnDemand::new(read));
+        }
+        analyses
     }
 
     /// The paths that a change may move or write, for which it matters whether git sees them.
@@ -173,13 +193,6 @@ impl App {
             }
         }
         folders
-    }
-
-    fn mentions(&self) -> OnDemand<Mentions> {
-        let setup = self.inputs.setup.clone();
-        let other_roots = self.other_roots.clone();
-        let cache = self.mention_cache.clone();
-        OnDemand::new(move || mentions::search(&setup, &other_roots, &cache))
     }
 
     fn plugin_copies(
@@ -259,4 +272,41 @@ fn lone_strays(strays: &[(Stray, Candidate)], folders: &HashSet<PathBuf>) -> Has
         }
     }
     lone
+}
+
+/// A part of the survey, read from `app` and the other parts that it `needs`.
+fn later<T, Needs: Send + 'static>(
+    app: &Arc<App>,
+    needs: Needs,
+    read: impl FnOnce(&App, Needs) -> T + Send + 'static,
+) -> OnDemand<T> {
+    let app = app.clone();
+    OnDemand::new(move || read(&app, needs))
+}
+
+/// Reads every part, so that the screen's thread never waits for the disk.
+pub fn read_all(survey: &Survey) {
+    survey
+        .analyses
+        .par_iter()
+        .for_each(|(_, analysis)| _ = analysis.deref());
+    _ = (
+        &*survey.mentions,
+        &*survey.memory,
+        &*survey.plugin_copies,
+        &*survey.lone_strays,
+    );
+    _ = (
+        &*survey.exposed,
+        &*survey.links,
+        &*survey.settled,
+        &*survey.sharers,
+    );
+    _ = (
+        &*survey.placements,
+        &*survey.agent_configs,
+        &*survey.project_locks,
+        &*survey.drifts,
+    );
+    _ = (&*survey.unread_agent_folders, &*survey.unread_archives);
 }

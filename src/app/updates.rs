@@ -93,7 +93,7 @@ pub fn is_any_held_back(updates: &[Update], force: bool) -> bool {
 /// The ids of the plugins that are behind. Only Claude Code can update them.
 pub fn plugins_behind(survey: &Survey) -> Vec<&str> {
     let mut ids = Vec::new();
-    for drift in &survey.drifts {
+    for drift in survey.drifts.iter() {
         if let Drift::Behind { id, .. } = drift {
             ids.push(id.as_str());
         }

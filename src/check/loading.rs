@@ -108,7 +108,7 @@ pub fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
         .filter_map(|row| row.candidate.real.as_ref())
         .collect();
     let mut found = Vec::new();
-    for (stray, candidate) in &shelf.survey.strays {
+    for (stray, candidate) in shelf.survey.strays.iter() {
         let loads_by_link = candidate
             .real
             .as_ref()

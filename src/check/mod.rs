@@ -204,7 +204,7 @@ fn surroundings(shelf: &SurveyedShelf, names: &KnownNames) -> Vec<Finding> {
     for row in shelf.subagents() {
         found.extend(dangling::preloads(shelf, row, names));
     }
-    for file in &shelf.survey.memory {
+    for file in shelf.survey.memory.iter() {
         found.extend(advertised::commands(file, names));
     }
     found.extend(duplicates::check(shelf));

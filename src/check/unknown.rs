@@ -12,7 +12,7 @@ pub(super) fn check(shelf: &SurveyedShelf) -> Vec<Finding> {
     let mut found: Vec<Finding> = Vec::new();
     let places = [
         (&shelf.setup().blind_spots, Severity::Error),
-        (&survey.mentions.get().unread, Severity::Error),
+        (&survey.mentions.unread, Severity::Error),
         // Claude Code loads nothing from these.
         (&survey.unread_agent_folders, Severity::Warning),
         (&survey.unread_archives, Severity::Warning),

@@ -119,7 +119,7 @@ impl<'a> Draft<'a> {
     /// A lock's entry also describes the installer's own copy, of which it must stay true.
     fn require_no_installer_copy(&self, name: &str, lock: &InstallLock) -> Result<(), Rejection> {
         let copy = parent(&lock.file).join(Path::new(".agents").join("skills").join(name));
-        for (stray, _) in &self.shelf.survey.strays {
+        for (stray, _) in self.shelf.survey.strays.iter() {
             if matches!(stray, Stray::AgentsOnly(file) if parent(file) == copy) {
                 return Err(Rejection::LockDescribesAnother {
                     name: name.to_owned(),

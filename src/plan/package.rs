@@ -133,7 +133,7 @@ impl Package {
         if let Some(flaw) = &self.analysis.bundle.flaw {
             return Some(PackageDefect::Flawed(flaw.clone()));
         }
-        match (&self.candidate.plugin, &self.analysis.plugin_bound) {
+        match (&self.candidate.plugin, &*self.analysis.plugin_bound) {
             (Some(_), Some(file)) => Some(PackageDefect::NeedsPlugin(file.clone())),
             _ => None,
         }

@@ -60,8 +60,9 @@ impl Draft<'_> {
         let steps = assignment.steps(&self.settings, target);
         let creates_local_file =
             assignment.level == SettingsLevel::Local && !target.exists && !steps.is_empty();
-        let git_sees_it = self.shelf.survey.git.get(&target.path) == Some(&GitStatus::Visible);
-        if creates_local_file && git_sees_it {
+        if creates_local_file
+            && self.shelf.survey.git.get(&target.path) == Some(&GitStatus::Visible)
+        {
             let file = target.path.clone();
             self.note(Note::Setting(SettingNote::LocalFileNotIgnored(file)));
         }

@@ -84,7 +84,7 @@ pub fn words_of(candidate: &Candidate) -> Vec<String> {
 impl SurveyedShelf {
     pub fn guards<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = Guard> {
         let candidate = &*row.candidate;
-        let mentions = self.survey.mentions.get();
+        let mentions = &*self.survey.mentions;
         let touch = self.inputs.history.touches.get(candidate.name.short());
         // A second copy of a skill speaks of itself too.
         let is_anothers = |mention: &&Mention| {

@@ -24,61 +24,87 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::LazyLock;
 
-/// What takes too long to read before the list is shown.
+/// What takes too long to read before the list is shown. A command reads only the parts that it asks for.
 #[derive(Debug)]
 pub struct Survey {
-    /// By row key, for archived skills too.
-    pub analyses: HashMap<SkillKey, SkillAnalysis>,
+    pub analyses: Arc<Analyses>,
     pub mentions: OnDemand<Mentions>,
     /// Those that a session here starts with.
-    pub memory: Vec<MemoryFile>,
-    pub plugin_copies: Vec<PluginCopy>,
+    pub memory: OnDemand<Vec<MemoryFile>>,
+    pub plugin_copies: OnDemand<Vec<PluginCopy>>,
     /// Files that look like skills, in places where Claude Code does not look.
-    pub strays: Vec<(Stray, Candidate)>,
+    pub strays: OnDemand<Vec<(Stray, Candidate)>>,
     /// The folders of the skills that lie too deep, in folders that hold nothing else.
-    pub lone_strays: HashSet<PathBuf>,
+    pub lone_strays: OnDemand<HashSet<PathBuf>>,
     /// By a skill's entry.
-    pub git: HashMap<PathBuf, GitStatus>,
+    pub git: OnDemand<HashMap<PathBuf, GitStatus>>,
     /// By a skill's entry, what git ignores in it now and would see in the archive.
-    pub exposed: HashMap<PathBuf, Result<Vec<String>, GitError>>,
+    pub exposed: OnDemand<HashMap<PathBuf, Result<Vec<String>, GitError>>>,
     /// Links in skills folders, other agents' too.
-    pub links: Links,
+    pub links: OnDemand<Links>,
     /// Each own skill's entry, with links above it resolved.
-    pub settled: HashMap<PathBuf, PathBuf>,
+    pub settled: OnDemand<HashMap<PathBuf, PathBuf>>,
     /// For a skills folder, the other agents' folders that are the same folder.
-    pub sharers: HashMap<PathBuf, Vec<PathBuf>>,
+    pub sharers: OnDemand<HashMap<PathBuf, Vec<PathBuf>>>,
     /// The personal folders that are links to a place which unknown profiles may share.
     pub open_to_profiles: HashSet<PathBuf>,
     /// The skills and commands folders that exist.
     pub folders: HashSet<PathBuf>,
-    pub agents: Vec<Agent>,
+    pub agents: OnDemand<Vec<Agent>>,
     /// By the path in an agent's folder.
-    pub placements: BTreeMap<PathBuf, Placement>,
+    pub placements: OnDemand<BTreeMap<PathBuf, Placement>>,
     pub holds: BTreeSet<String>,
     /// By an agent's folder.
     pub sync_choices: BTreeMap<String, SyncChoice>,
     /// Of the agents that are installed or were asked for.
-    pub agent_configs: BTreeMap<AgentId, Configs>,
+    pub agent_configs: OnDemand<BTreeMap<AgentId, Configs>>,
     /// The folders of which skillshelf knows where they were installed from.
     pub installs: BTreeSet<String>,
-    pub project_locks: Vec<InstallLock>,
-    pub drifts: Vec<Drift>,
-
+    pub project_locks: OnDemand<Vec<InstallLock>>,
+    pub drifts: OnDemand<Vec<Drift>>,
     /// Other agents' folders that could not be read. They may link to any skill.
-    pub unread_agent_folders: Vec<BlindSpot>,
-    pub unread_archives: Vec<BlindSpot>,
+    pub unread_agent_folders: OnDemand<Vec<BlindSpot>>,
+    pub unread_archives: OnDemand<Vec<BlindSpot>>,
 }
 
+/// By row key, for archived skills too.
+pub type Analyses = HashMap<SkillKey, OnDemand<SkillAnalysis>>;
+
 /// A part of the survey that is read when it is first asked for, since few commands need it.
-pub struct OnDemand<T>(LazyLock<T, Box<dyn FnOnce() -> T + Send>>);
+///
+/// Most parts are read in parallel, so only an analysis may be first asked for from a parallel
+/// iterator: a thread that waits for a part could otherwise be the one that has to finish it.
+pub struct OnDemand<T>(Arc<LazyLock<T, Read<T>>>);
+
+type Read<T> = Box<dyn FnOnce() -> T + Send>;
 
 impl<T> OnDemand<T> {
     pub fn new(read: impl FnOnce() -> T + Send + 'static) -> OnDemand<T> {
-        OnDemand(LazyLock::new(Box::new(read)))
+        OnDemand(Arc::new(LazyLock::new(Box::new(read))))
     }
 
-    pub fn get(&self) -> &T {
+    pub fn if_read(&self) -> Option<&T> {
+        LazyLock::get(&self.0)
+    }
+}
+
+impl<T> Deref for OnDemand<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
         &self.0
+    }
+}
+
+impl<T> Clone for OnDemand<T> {
+    fn clone(&self) -> OnDemand<T> {
+        OnDemand(self.0.clone())
+    }
+}
+
+impl<T: Default> Default for OnDemand<T> {
+    fn default() -> OnDemand<T> {
+        OnDemand(Arc::new(LazyLock::new(Box::new(|| T::default()))))
     }
 }
 
@@ -133,7 +159,7 @@ pub struct SkillAnalysis {
     /// The targets of those that git ignores or that the set-up generates.
     pub made_later: HashSet<String>,
     /// A file that uses the plugin's own folder.
-    pub plugin_bound: Option<String>,
+    pub plugin_bound: OnDemand<Option<String>>,
 }
 
 /// A place in another agent's folder where a skill is, or could be, synced.
@@ -221,7 +247,7 @@ impl Deref for SurveyedShelf {
 
 impl SurveyedShelf {
     pub fn analysis(&self, key: &SkillKey) -> Option<&SkillAnalysis> {
-        self.survey.analyses.get(key)
+        self.survey.analyses.get(key).map(Deref::deref)
     }
 
     pub fn sync_choice(&self, agent: &Agent) -> SyncChoice {

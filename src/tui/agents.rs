@@ -28,7 +28,7 @@ impl<'a> AgentShare<'a> {
             _ => Scope::User,
         };
         let mut shares = Vec::new();
-        for agent in &shelf.survey.agents {
+        for agent in shelf.survey.agents.iter() {
             if !agent.found || agent.scope != scope {
                 continue;
             }

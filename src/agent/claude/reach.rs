@@ -34,8 +34,8 @@ const IN_USER_FOLDER: [&str; 13] = [
 const PROJECT_SETTINGS: [&str; 2] = ["settings.json", "settings.local.json"];
 /// These keys name a skill only to switch it.
 const SWITCHES: [&str; 3] = [OVERRIDES, PLUGINS, "extraKnownMarketplaces"];
-/// How the files at the top of a plugin start that are written for people.
-const FOR_PEOPLE: [&str; 4] = ["readme", "changelog", "release-notes", "license"];
+/// What Claude Code runs or sends of a plugin, besides its skills, commands and subagents.
+const IN_PLUGIN: [&str; 5] = ["bin", "hooks", "monitors", "output-styles", "scripts"];
 
 /// What to search.
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Reach {
             }
         }
         for plugin in plugins {
-            reach.add_plugin(plugin);
+            reach.add_plugin(setup, plugin);
         }
         reach.add_user_folder(env);
         for layer in &setup.settings.layers {
@@ -122,22 +122,37 @@ impl Reach {
         }
     }
 
-    /// Its skills and hooks can read any of its files. Its hidden folders hold its manifest, which
-    /// lists every skill, and copies for other agents.
-    fn add_plugin(&mut self, plugin: &Plugin) {
-        self.add_children(&plugin.root, |name| {
-            let name = name.to_lowercase();
-            !name.starts_with('.') && !FOR_PEOPLE.iter().any(|start| name.starts_with(start))
-        });
+    /// The rest of a plugin counts where its texts or hooks lead there. Its manifests, its README
+    /// and its packaging list every skill, and reach no model.
+    fn add_plugin(&mut self, setup: &Setup, plugin: &Plugin) {
         for declared in ["hooks", "outputStyles"] {
             self.paths
                 .extend(plugin.resolve_paths(&plugin.manifest[declared]));
         }
-        for hooks in [&plugin.manifest["hooks"], &plugin.entry["hooks"]] {
-            if hooks.is_object() || hooks.is_array() {
-                self.texts.push((plugin.root.clone(), hooks.to_string()));
+        let mut hooks = String::new();
+        for declared in [&plugin.manifest["hooks"], &plugin.entry["hooks"]] {
+            if declared.is_object() || declared.is_array() {
+                self.texts.push((plugin.root.clone(), declared.to_string()));
+                hooks += &declared.to_string();
             }
         }
+        let mut hook_files = disk::children(&plugin.root.join("hooks"));
+        hook_files.extend(plugin.resolve_paths(&plugin.manifest["hooks"]));
+        for file in hook_files {
+            hooks.extend(disk::text(&file, disk::JSON_LIMIT).ok().flatten());
+        }
+
+        let candidates = setup.candidates.iter().chain(&setup.subagents);
+        let own = candidates.filter(|it| it.plugin.as_ref() == Some(&plugin.id));
+        let documents = own.filter_map(|it| Some(it.doc.as_ref()?.text.as_str()));
+        let led_to: BTreeSet<&str> = documents.flat_map(names_from_root).collect();
+
+        self.add_children(&plugin.root, |name| {
+            let is_run = ['/', '"', '\'']
+                .iter()
+                .any(|start| hooks.contains(&format!("{start}{name}")));
+            IN_PLUGIN.contains(&name) || led_to.contains(name) || (is_run && !name.starts_with('.'))
+        });
     }
 
     /// The memory files in, above and below a project, and each `.claude` in it.
@@ -324,4 +339,14 @@ fn expand(word: &str, env: &Env, project: &Path, variables: &Value) -> String {
     replace("CLAUDE_CONFIG_DIR", &env.claude_dir.to_string_lossy());
     replace("CLAUDE_PROJECT_DIR", &project.to_string_lossy());
     word
+}
+
+/// The `shared` of `../../shared/rules.md` and of `${CLAUDE_PLUGIN_ROOT}/shared/rules.md`.
+fn names_from_root(text: &str) -> impl Iterator<Item = &str> {
+    let starts = ["../", "ROOT}/", "ROOT/"].into_iter();
+    let rests = starts.flat_map(move |start| text.split(start).skip(1));
+    rests.filter_map(|rest| {
+        rest.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
+            .next()
+    })
 }

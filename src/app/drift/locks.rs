@@ -3,7 +3,7 @@
 use super::contents_of;
 use crate::app::App;
 use crate::env::parent;
-use crate::shelf::survey::{Drift, Survey};
+use crate::shelf::survey::{Analyses, Drift};
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::installs::{InstallLock, LockEntry};
@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// `folder` is where the installer would have run to fill `root`.
-pub fn compare(app: &App, survey: &Survey, root: &Arc<Root>, folder: &Path) -> Vec<Drift> {
+pub fn compare(app: &App, analyses: &Analyses, root: &Arc<Root>, folder: &Path) -> Vec<Drift> {
     let setup = &app.inputs.setup;
     let scope = root.scope;
     let lock = match InstallLock::load(&app.env, scope, folder) {
@@ -35,7 +35,7 @@ pub fn compare(app: &App, survey: &Survey, root: &Arc<Root>, folder: &Path) -> V
     let drifts = lock.entries.par_iter().filter_map(|entry| {
         let name = entry.name();
         match on_shelf.get(name.as_str()) {
-            Some(skill) if scope == Scope::Project && is_edited(skill, entry, survey) => {
+            Some(skill) if scope == Scope::Project && is_edited(skill, entry, analyses) => {
                 Some(Drift::Edited {
                     key: SkillKey::of(skill),
                     lock: lock.file.clone(),
@@ -56,11 +56,11 @@ fn is_skill_of(candidate: &Candidate, root: &Arc<Root>) -> bool {
     candidate.kind == Kind::Skill && candidate.root.as_ref() == Some(root)
 }
 
-fn is_edited(skill: &Candidate, entry: &LockEntry, survey: &Survey) -> bool {
+fn is_edited(skill: &Candidate, entry: &LockEntry, analyses: &Analyses) -> bool {
     let Some(hash) = entry.hash() else {
         return false;
     };
-    let Some(contents) = contents_of(skill, survey) else {
+    let Some(contents) = contents_of(skill, analyses) else {
         return false;
     };
     if contents.matches(hash, None) {

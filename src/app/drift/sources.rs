@@ -4,7 +4,7 @@ use super::contents_of;
 use crate::agent::claude::plugins::{self, Plugin};
 use crate::app::App;
 use crate::env::{leaf, real};
-use crate::shelf::survey::{Drift, Survey};
+use crate::shelf::survey::{Analyses, Drift};
 use crate::skill::candidate::{Candidate, Kind};
 use crate::skill::key::SkillKey;
 use crate::skill::name::SkillName;
@@ -17,7 +17,7 @@ use std::path::Path;
 /// How many folders deep a source is searched for skills.
 const SOURCE_DEPTH: usize = 6;
 
-pub fn compare(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
+pub fn compare(app: &App, analyses: &Analyses, folder: &Path) -> Vec<Drift> {
     if !folder.is_dir() {
         return vec![Drift::Unreadable {
             file: Some(folder.to_owned()),
@@ -45,7 +45,7 @@ pub fn compare(app: &App, survey: &Survey, folder: &Path) -> Vec<Drift> {
         }
         for copy in copies {
             let bundle = Bundle::for_copy(&original, ignored.get(&original));
-            if let Some(drift) = difference(copy, &bundle, survey) {
+            if let Some(drift) = difference(copy, &bundle, analyses) {
                 drifts.push(drift);
             }
         }
@@ -115,9 +115,9 @@ fn is_archived(app: &App, name: &str) -> bool {
     archive.iter().any(|item| item.candidate.name == name)
 }
 
-fn difference(copy: &Candidate, original: &Bundle, survey: &Survey) -> Option<Drift> {
+fn difference(copy: &Candidate, original: &Bundle, analyses: &Analyses) -> Option<Drift> {
     // A copy may well have what git ignores in the source, and a link to the source does.
-    let on_shelf = contents_of(copy, survey)?.without(original.withheld_paths());
+    let on_shelf = contents_of(copy, analyses)?.without(original.withheld_paths());
     let in_source = original.contents_without_dependencies()?;
     let diff = on_shelf.diff(&in_source);
     if diff.is_empty() {

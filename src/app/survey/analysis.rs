@@ -4,6 +4,7 @@ use crate::agent::claude::plugins::manifest_path;
 use crate::disk;
 use crate::env::{leaf, parent, real, tidy};
 use crate::repo::Repo;
+use crate::shelf::survey::OnDemand;
 use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::{Candidate, SKILL_FILE};
 use crate::skill::document::Document;
@@ -42,23 +43,23 @@ pub fn analyse(
         return SkillAnalysis::default();
     };
     let bases = PathBases::of(candidate, top);
-    let bundle = bases.folder.map(Bundle::read).unwrap_or_default();
-    let (references, plugin_bound) = match earlier {
-        Some(earlier) if is_analysis_of(earlier, doc) => {
-            (earlier.references.clone(), earlier.plugin_bound.clone())
-        }
-        _ => (
-            Arc::new(References::of(doc)),
-            use_of_plugin_folder(candidate, doc, &bundle),
-        ),
+    let bundle = Arc::new(bases.folder.map(Bundle::read).unwrap_or_default());
+    let references = match earlier {
+        Some(earlier) if is_analysis_of(earlier, doc) => earlier.references.clone(),
+        _ => Arc::new(References::of(doc)),
     };
+    let plugin_bound = {
+        let (candidate, bundle) = (candidate.clone(), bundle.clone());
+        OnDemand::new(move || use_of_plugin_folder(&candidate, &bundle))
+    };
+
     let missing = missing_files(&references, &bases);
     SkillAnalysis {
         doc: Some(doc.clone()),
         made_later: made_later(&missing, &bases),
         missing,
         plugin_bound,
-        bundle: Arc::new(bundle),
+        bundle,
         references,
     }
 }
@@ -69,12 +70,12 @@ fn is_analysis_of(analysis: &SkillAnalysis, doc: &Arc<Document>) -> bool {
 }
 
 /// Where a plugin's skill uses the plugin's own folder, so that a copy of it alone would break.
-fn use_of_plugin_folder(candidate: &Candidate, doc: &Document, bundle: &Bundle) -> Option<String> {
+fn use_of_plugin_folder(candidate: &Candidate, bundle: &Bundle) -> Option<String> {
     candidate.plugin.as_ref()?;
     if candidate.folder().is_some() {
         return bundle.file_holding(PLUGIN_FOLDER_VAR).map(str::to_owned);
     }
-    if doc.text.contains(PLUGIN_FOLDER_VAR) {
+    if candidate.doc.as_ref()?.text.contains(PLUGIN_FOLDER_VAR) {
         return Some("its text".to_owned());
     }
     None

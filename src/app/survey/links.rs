@@ -1,5 +1,7 @@
 //! Finds the links and shared folders that moving a skill could break.
 
+use rayon::prelude::*;
+
 use super::Analyses;
 use crate::agent::claude::profiles;
 use crate::app::App;
@@ -7,7 +9,7 @@ use crate::disk;
 use crate::env::{Env, leaf, parent, real, tidy};
 use crate::shelf::survey::Links;
 use crate::skill::key::SkillKey;
-use crate::source::agents::Agent;
+use crate::source::agents;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -24,11 +26,14 @@ impl App {
     ) -> Links {
         let skills = self.own_candidates().chain(self.inputs.elsewhere.iter());
         let mut paths: Vec<PathBuf> = skills.filter_map(|skill| skill.link_at.clone()).collect();
-        for candidate in self.own_candidates() {
-            if let Some(analysis) = analyses.get(&SkillKey::of(candidate)) {
-                paths.extend_from_slice(&analysis.bundle.links);
-            }
-        }
+        let own: Vec<_> = self
+            .own_candidates()
+            .filter_map(|it| analyses.get(&SkillKey::of(it)))
+            .collect();
+        paths.par_extend(
+            own.into_par_iter()
+                .flat_map_iter(|it| it.bundle.links.clone()),
+        );
         for folder in agent_folders {
             if !own_folders.iter().any(|own| is_same_folder(own, folder)) {
                 paths.extend(disk::children(folder));
@@ -58,6 +63,16 @@ impl App {
         links
     }
 
+    /// The skills folders that other agents read, but for Claude Code's own.
+    pub(super) fn other_agents_folders(&self) -> HashSet<PathBuf> {
+        agents::all(&self.env, &self.inputs.config, self.inputs.setup.project())
+            .iter()
+            .flat_map(|agent| agent.also_reads.iter().chain([&agent.folder]))
+            .filter(|folder| !folder.ends_with(".claude/skills"))
+            .cloned()
+            .collect()
+    }
+
     /// The entry of each of the user's own skills, spelled as a link's hops would spell it.
     pub(super) fn resolved_entries(&self) -> HashMap<PathBuf, PathBuf> {
         self.own_candidates()
@@ -65,16 +80,6 @@ impl App {
             .map(|entry| (entry.clone(), with_real_parent(entry)))
             .collect()
     }
-}
-
-/// The skills folders that other agents read, but for Claude Code's own.
-pub fn other_agents_folders(agents: &[Agent]) -> HashSet<PathBuf> {
-    agents
-        .iter()
-        .flat_map(|agent| agent.also_reads.iter().chain([&agent.folder]))
-        .filter(|folder| !folder.ends_with(".claude/skills"))
-        .cloned()
-        .collect()
 }
 
 /// For each of `own_folders` that is shared through a link, the other agents' names for it.

@@ -267,7 +267,7 @@ impl Installed {
         installers_folder: &Path,
     ) -> IndexSet<PathBuf> {
         let mut paths = Vec::new();
-        for agent in &survey.agents {
+        for agent in survey.agents.iter() {
             // The agents' folders at the top of a project have nothing to do with a lock below it.
             let is_beside_lock = self.scope == Scope::User || agent.folder.starts_with(base);
             if agent.scope == self.scope && is_beside_lock {

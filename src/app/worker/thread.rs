@@ -248,8 +248,7 @@ impl Worker {
             None => Report::Shelf(shelf),
         });
         let survey = self.app.survey()?;
-        // The screen's thread must not be the first to ask.
-        survey.mentions.get();
+        crate::app::survey::read_all(&survey);
         self.publish(survey);
 
         let entries = journal::entries(&mut self.app.decisions()?)?;

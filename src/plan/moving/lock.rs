@@ -77,7 +77,7 @@ impl Draft<'_> {
     pub(in crate::plan) fn drop_from_lock(&mut self, folder: &Path) {
         let name = leaf(folder);
         let shelf = self.shelf;
-        for lock in &shelf.survey.project_locks {
+        for lock in shelf.survey.project_locks.iter() {
             if parent(&lock.file).join(".claude/skills") != parent(folder) {
                 continue;
             }

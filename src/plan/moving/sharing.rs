@@ -71,7 +71,7 @@ impl Draft<'_> {
         let shelf = self.shelf;
         let old_name = route.before.name.as_str();
         let new_name = route.after.name.to_string();
-        for agent in &shelf.survey.agents {
+        for agent in shelf.survey.agents.iter() {
             if agent.scope != route.before.scope || agent.scope != route.after.scope {
                 continue;
             }

@@ -55,6 +55,10 @@ fn furnished() -> Home {
         .project_skill("here");
     home.plugin("kit", &["fill-form", "sign"])
         .write(&format!("{KIT}/README.md"), "It has fill-form and sign.")
+        .write(
+            &format!("{KIT}/commands/go.md"),
+            "Follow ../shared/rules.md.",
+        )
         .write("app/.gitignore", "CLAUDE.local.md\n.claude/\n")
         .write("app/CLAUDE.md", "See @~/notes/imported.md.")
         .write("home/my tools/hook.sh", "cat *.json")
