@@ -6,6 +6,7 @@ use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::{discovery, recorded_listing, roots};
 use crate::repo::Repo;
 use crate::skill::bundled::Bundled;
+use crate::skill::candidate::Kind;
 use crate::skill::candidate::{Candidate, Root};
 use crate::skill::identity::Identity;
 use crate::time::Time;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 impl App {
     pub fn set_history(&mut self, history: Arc<History>) {
         self.inputs.history = history;
+        self.inputs.watched_plugins = Arc::new(self.watched_plugins());
         self.load_originals();
         self.heed_unread_logs();
         self.other_roots = self.find_other_roots();
@@ -28,6 +30,23 @@ impl App {
         self.inputs.setup.bundle(bundled);
         let record = self.record();
         self.inputs.setup.correct(Arc::new(record));
+    }
+
+    fn watched_plugins(&self) -> HashSet<(String, Kind)> {
+        let setup = &self.inputs.setup;
+        let mut watched = HashSet::new();
+        for candidate in setup.candidates.iter().chain(&setup.subagents) {
+            if let Some(id) = &candidate.plugin
+                && self
+                    .inputs
+                    .history
+                    .sightings
+                    .contains_key(&Identity::of(candidate).to_string())
+            {
+                watched.insert((id.clone(), candidate.kind));
+            }
+        }
+        watched
     }
 
     /// The roots of every folder that a session started in, but for those that load here.
@@ -128,7 +147,7 @@ impl App {
                 .is_some_and(|at| *at <= now);
             let is_from_future = candidate.born.is_some_and(|born| born > now.plus_days(1));
             if !is_sighted && !is_from_future {
-                let since = candidate.born.unwrap_or(now).min(now);
+                let since = self.inputs.born(candidate).unwrap_or(now).min(now);
                 unsighted.push((identity, since));
             }
         }

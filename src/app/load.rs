@@ -155,6 +155,12 @@ impl App {
         self.inputs.origins = Arc::new(origins);
         self.inputs.lineage = Arc::new(decisions::all(&mut db, Topic::Formerly)?);
         self.inputs.left_down = Arc::new(decisions::all(&mut db, Topic::LeftDown)?);
+        let reviewed = decisions::get(
+            &mut db,
+            Topic::Reviewed,
+            &self.env.claude_dir.to_string_lossy(),
+        )?;
+        self.inputs.reviewed = reviewed.and_then(|at| at.as_i64()).map(Time);
         self.inputs.focuses = Arc::new(decisions::all(&mut db, Topic::Focus)?);
         let recent = journal::since(&mut db, self.inputs.window())?;
         self.inputs.recent_changes = Arc::new(RecentChanges::of(recent));

@@ -138,6 +138,8 @@ impl App {
             left_down: Arc::default(),
             recent_changes: Arc::default(),
             changed: None,
+            reviewed: None,
+            watched_plugins: Arc::default(),
             install_dates: Arc::default(),
             origins: Arc::default(),
             focuses: Arc::default(),

@@ -114,6 +114,17 @@ impl<'a> Draft<'a> {
         self.steps.push(step);
     }
 
+    /// What arrives from now on is new. A review that changes nothing leaves no trace.
+    pub fn note_review(&mut self) {
+        if !self.steps.is_empty() {
+            self.push(Step::Record {
+                topic: Topic::Reviewed,
+                key: self.shelf.env().claude_dir.to_string_lossy().into_owned(),
+                value: Some(self.shelf.now().0.into()),
+            });
+        }
+    }
+
     pub fn trash(&mut self, path: &Path) {
         self.push(Step::Trash {
             path: path.to_owned(),

@@ -8,6 +8,7 @@ pub mod agent_forecast;
 mod archive;
 mod arrange;
 mod create;
+pub mod take_back;
 
 mod draft;
 pub mod effect;

@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::moving::{Route, Ties};
+use super::take_back::Part;
 use super::{ArrangeRequest, Batch, MachineRequest, Package, Rejection, Summary, Update};
 use super::{SwitchRequest, SyncRequest};
 use crate::agent::claude::settings::{SettingsLevel, State};
@@ -60,6 +61,8 @@ pub enum Request {
     BringBack(Vec<Regret>),
     /// End the alert about these skills.
     LeaveDown(Vec<Regret>),
+    /// Take back these parts of the change with this id.
+    TakeBack(i64, Vec<Part>),
     New {
         name: String,
         scope: Scope,
@@ -103,6 +106,7 @@ impl Draft<'_> {
             Request::RestoreRemoved { archived, removed } => self.restore(archived, removed),
             Request::BringBack(regrets) => self.bring_back(regrets),
             Request::LeaveDown(regrets) => Ok(self.leave_down(regrets)),
+            Request::TakeBack(change, parts) => self.take_back(*change, parts),
             Request::New { name, scope } => self.new_skill(name, *scope),
             Request::Fix(fixes) => Ok(self.fix(fixes)),
             Request::Move(route, ties) => self.relocate(route, ties),
@@ -120,6 +124,9 @@ impl Draft<'_> {
                 let mut parts = Vec::new();
                 for request in requests {
                     parts.push(self.add(request)?);
+                }
+                if matches!(batch, Batch::Review) {
+                    self.note_review();
                 }
                 Ok(Summary::Batch(*batch, parts))
             }

@@ -36,6 +36,10 @@ pub enum Summary {
     Restore(Vec<String>),
     BringBack(Vec<String>),
     LeaveDown(Vec<String>),
+    TakeBack {
+        change: i64,
+        names: Vec<String>,
+    },
     Create {
         name: String,
         folder: PathBuf,

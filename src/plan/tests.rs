@@ -37,7 +37,7 @@ fn together(shelf: &SurveyedShelf, requests: Vec<Request>) -> Result<Plan, Rejec
     make(
         shelf,
         &Request::All {
-            batch: Batch::Review,
+            batch: Batch::Fit,
             requests,
         },
     )

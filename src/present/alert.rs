@@ -4,6 +4,7 @@ use crate::plan::effect::Totals;
 use crate::shelf::Row;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
+use crate::shelf::arrivals::Arrivals;
 use crate::shelf::session_start::SessionStart;
 use crate::words::{count, thousands, tokens};
 
@@ -80,6 +81,9 @@ impl Alert {
         }
         if self.crowded {
             line += &format!(" · {} unused", self.what_is_unused());
+        }
+        if let Some(arrivals) = Arrivals::of(shelf) {
+            line += &format!(" · {}", arrivals.brief());
         }
         if shelf.ignored_states().is_some() {
             line += " · mod not running";

@@ -102,6 +102,7 @@ impl Sort {
             Sort::Most => "most used",
             Sort::Never => "never used",
             Sort::Recent => "recently used",
+            Sort::Arrival => "arrival",
             Sort::Name => "name",
         }
     }

@@ -246,6 +246,7 @@ fn describe_record(env: &Env, topic: Topic, key: &str, value: Option<&Value>) ->
     match topic {
         Topic::Focus => format!("{verb} the focus that is set in {subject}"),
         Topic::Formerly => format!("{verb} whose uses count for {subject}"),
+        Topic::Reviewed => format!("{verb} when {subject} was last reviewed"),
         Topic::Keep => format!("{verb} that {subject} is kept"),
         Topic::Install => format!("{verb} where {subject} came from"),
         Topic::Sync | Topic::Created => format!("{verb} that skillshelf made {subject}"),

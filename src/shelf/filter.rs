@@ -17,14 +17,16 @@ use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 
 /// What may follow `is:`.
-pub const IS_WORDS: [&str; 17] = [
+pub const IS_WORDS: [&str; 19] = [
     "unused",
     "used",
     "never",
+    "new",
     "kept",
     "linked",
     "skill",
     "command",
+    "subagent",
     "on",
     "name-only",
     "user-only",
@@ -284,6 +286,7 @@ impl Tag {
                 (asks_for("unused") && row.is_waste())
                     || (asks_for("used") && row.is_in_use())
                     || (asks_for("never") && row.last.is_none())
+                    || (asks_for("new") && row.is_new)
                     || (asks_for("kept") && row.kept)
                     || (asks_for("linked") && row.candidate.link.is_some())
                     || asks_for(row.outcome.status.as_str())

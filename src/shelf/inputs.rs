@@ -9,10 +9,12 @@ use crate::change::archive::Archived;
 use crate::change::recent::RecentChanges;
 use crate::config::Config;
 use crate::skill::candidate::Candidate;
+use crate::skill::candidate::Kind;
 use crate::skill::lineage::Lineage;
 use crate::time::Time;
 use crate::usage::history::History;
 use crate::usage::originals::Originals;
+use std::collections::HashSet;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -34,6 +36,10 @@ pub struct Inputs {
     pub lineage: Arc<Lineage>,
     /// By identity, the last refused call that the user has chosen to let pass.
     pub left_down: Arc<BTreeMap<String, Time>>,
+    /// When the last review was applied.
+    pub reviewed: Option<Time>,
+    /// The plugins, by their ids, of which the ledger has seen rows of this kind.
+    pub watched_plugins: Arc<HashSet<(String, Kind)>>,
     /// skillshelf's own changes in the window.
     pub recent_changes: Arc<RecentChanges>,
     /// The last time that a skills folder or a settings file was written.

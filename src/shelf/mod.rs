@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod alert;
+pub mod arrivals;
 pub mod callers;
 pub mod compare;
 pub mod credit;
@@ -222,6 +223,7 @@ fn build_rows(
             claude_verdict,
             unread_agent,
             kept: inputs.keeps.contains(&stored_identity),
+            is_new: inputs.is_new(evidence.since),
             collation: OnceLock::new(),
         });
     }

@@ -28,6 +28,8 @@ pub struct PackTotals {
     pub uses: usize,
     pub uses_here: usize,
     pub last: Option<Time>,
+    /// When the latest of its rows came.
+    pub arrived: Option<Time>,
     pub weeks: [usize; WEEKS],
     // These four count rows.
     pub subagents: usize,
@@ -49,6 +51,7 @@ impl PackTotals {
             uses: 0,
             uses_here: 0,
             last: None,
+            arrived: None,
             weeks: [0; WEEKS],
             subagents: 0,
             in_use: 0,
@@ -69,6 +72,7 @@ impl PackTotals {
         self.uses += row.uses.total();
         self.uses_here += row.uses.here;
         self.last = self.last.max(row.last);
+        self.arrived = self.arrived.max(Some(row.evidence.since));
         for (sum, uses) in self.weeks.iter_mut().zip(row.uses.weeks) {
             *sum += uses;
         }

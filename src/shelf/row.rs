@@ -45,6 +45,8 @@ pub struct Row {
     pub unread_agent: Option<AgentId>,
     /// The user has said to keep it, used or not.
     pub kept: bool,
+    /// It has arrived since the last review.
+    pub is_new: bool,
     /// Made when a sort first needs it.
     pub(super) collation: OnceLock<Vec<u8>>,
 }

@@ -14,12 +14,14 @@ pub struct Selection {
     pub scope: Option<Scope>,
     pub only_unused: bool,
     pub only_kept: bool,
+    pub only_new: bool,
 }
 
 impl Selection {
     pub fn includes(&self, row: &Row) -> bool {
         self.includes_scope(row.candidate.scope)
             && (row.is_waste() || !self.only_unused)
+            && (row.is_new || !self.only_new)
             && (row.kept || !self.only_kept)
     }
 

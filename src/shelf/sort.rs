@@ -25,6 +25,9 @@ pub enum Sort {
     /// The latest use first
     #[value(aliases = ["recently", "recently-used"])]
     Recent,
+    /// The latest to arrive first
+    #[value(alias = "new")]
+    Arrival,
     /// By name
     Name,
 }
@@ -47,7 +50,8 @@ impl Sort {
             Sort::Least => Sort::Most,
             Sort::Most => Sort::Never,
             Sort::Never => Sort::Recent,
-            Sort::Recent => Sort::Name,
+            Sort::Recent => Sort::Arrival,
+            Sort::Arrival => Sort::Name,
             Sort::Name => Sort::Waste,
         }
     }
@@ -55,7 +59,12 @@ impl Sort {
     pub fn key(self, row: &Row) -> SortKey<'_> {
         SortKey {
             comes_after_waste: self == Sort::Waste && !row.is_waste(),
-            figure: self.figure(self.tokens(row), row.uses.total(), row.last),
+            figure: self.figure(
+                self.tokens(row),
+                row.uses.total(),
+                row.last,
+                Some(row.evidence.since),
+            ),
             name: row.collation(),
             scope: Some(row.candidate.scope),
         }
@@ -64,7 +73,12 @@ impl Sort {
     pub fn agent_key(self, row: &AgentRow) -> SortKey<'_> {
         SortKey {
             comes_after_waste: self == Sort::Waste && !row.is_waste(),
-            figure: self.figure(self.agent_tokens(row), row.uses.total(), row.uses.last),
+            figure: self.figure(
+                self.agent_tokens(row),
+                row.uses.total(),
+                row.uses.last,
+                row.skill.born,
+            ),
             name: &row.collation,
             scope: Some(row.skill.scope),
         }
@@ -74,7 +88,7 @@ impl Sort {
     pub fn pack_key(self, totals: &PackTotals) -> SortKey<'_> {
         SortKey {
             comes_after_waste: self == Sort::Waste && totals.waste == 0,
-            figure: self.figure(totals.tokens, totals.uses, totals.last),
+            figure: self.figure(totals.tokens, totals.uses, totals.last, totals.arrived),
             name: &totals.collation,
             scope: totals.scope,
         }
@@ -97,7 +111,7 @@ impl Sort {
     }
 
     /// What this order sorts by, negated where the greatest comes first.
-    fn figure(self, tokens: usize, uses: usize, last: Option<Time>) -> i64 {
+    fn figure(self, tokens: usize, uses: usize, last: Option<Time>, arrived: Option<Time>) -> i64 {
         // No time is before this one, and it can be negated.
         const NEVER: i64 = -i64::MAX;
         let last_use = last.map_or(NEVER, |last| last.0);
@@ -107,6 +121,7 @@ impl Sort {
             Sort::Most => -(uses as i64),
             Sort::Never => last_use,
             Sort::Recent => -last_use,
+            Sort::Arrival => -arrived.map_or(NEVER, |at| at.0),
             Sort::Name => 0,
         }
     }

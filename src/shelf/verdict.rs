@@ -121,7 +121,7 @@ pub(super) fn there_since(
         uses.first,
         counted,
         installed,
-        candidate.born,
+        inputs.born(candidate),
         shipped,
         sighted,
         before_moving,

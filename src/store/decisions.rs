@@ -29,6 +29,8 @@ pub enum Topic {
     Formerly,
     /// A project's focus. The key is the path of its local settings file.
     Focus,
+    /// The time of the last review. The key is the profile's folder.
+    Reviewed,
 }
 
 impl Topic {
@@ -44,6 +46,7 @@ impl Topic {
             Topic::LeftDown => "leftdown",
             Topic::Formerly => "formerly",
             Topic::Focus => "focus",
+            Topic::Reviewed => "reviewed",
         }
     }
 }

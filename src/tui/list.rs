@@ -123,7 +123,7 @@ impl List {
         Some(self.get(self.cursor.index)?.index)
     }
 
-    fn selected_key(&self) -> Option<ItemKey> {
+    pub fn selected_key(&self) -> Option<ItemKey> {
         Some(self.get(self.cursor.index)?.key.clone())
     }
 

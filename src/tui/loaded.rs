@@ -3,6 +3,7 @@
 use crate::plan::effect::{Effect, Totals};
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
+use crate::shelf::arrivals::Arrivals;
 use crate::shelf::compare::Comparison;
 use crate::shelf::focus::FocusReport;
 use crate::shelf::survey::SurveyedShelf;
@@ -16,6 +17,7 @@ pub struct Loaded {
     pub scanning: bool,
     pub alert: Alert,
     pub focus: Option<FocusReport>,
+    pub arrivals: Option<Arrivals>,
     pub comparison: Option<Comparison>,
     /// What the review would do to the shelf that was checked last.
     pub outlook: Option<Effect>,
@@ -26,6 +28,7 @@ impl Loaded {
         Loaded {
             alert: Alert::of(&shelf),
             focus: shelf.focus_report(),
+            arrivals: None,
             shelf,
             surveyed: None,
             scanning: true,
@@ -38,6 +41,7 @@ impl Loaded {
     pub fn replace(&mut self, shelf: Arc<Shelf>, surveyed: Option<SurveyedShelf>) {
         self.alert = Alert::of(&shelf);
         self.focus = shelf.focus_report();
+        self.arrivals = Arrivals::of(&shelf);
         self.comparison = Comparison::of(&shelf);
         self.shelf = shelf;
         self.surveyed = surveyed;

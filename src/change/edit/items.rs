@@ -15,7 +15,7 @@ use std::collections::HashSet;
 pub struct ItemEdit {
     pub list: Key,
     pub item: Value,
-    pub(super) was_present: bool,
+    pub was_present: bool,
     pub is_present: bool,
 }
 

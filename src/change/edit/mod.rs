@@ -43,7 +43,7 @@ pub struct Edit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeyEdit {
     pub key: Key,
-    before: Option<Value>,
+    pub before: Option<Value>,
     pub after: Option<Value>,
 }
 
@@ -323,7 +323,8 @@ impl Edit {
         let mut changed = Vec::new();
         for edit in &mut self.keys {
             let found = lookup(object, &edit.key).cloned();
-            if self.strict && found != edit.before {
+            // A key that has been taken back already is as an undo wants it.
+            if self.strict && found != edit.before && found != edit.after {
                 return Err(changed_since(&edit.key));
             }
             edit.before = found;

@@ -102,6 +102,7 @@ impl<'a> PathMap<'a> {
             | Topic::Sync
             | Topic::SyncChoice
             | Topic::Hold
+            | Topic::Reviewed
             | Topic::Created => self.text(key),
         }
     }
@@ -115,6 +116,7 @@ impl<'a> PathMap<'a> {
             | Topic::Keep
             | Topic::SyncChoice
             | Topic::Hold
+            | Topic::Reviewed
             | Topic::Created
             | Topic::LeftDown => {}
         }

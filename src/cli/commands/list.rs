@@ -32,6 +32,9 @@ pub struct Args {
     /// Only those that you said to keep
     #[arg(long)]
     kept: bool,
+    /// Only those that have arrived since the last review
+    #[arg(long)]
+    new: bool,
     /// The subagents, in place of the skills
     #[arg(long, conflicts_with = "all")]
     subagents: bool,
@@ -51,10 +54,12 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         scope: args.scope,
         only_unused: args.unused,
         only_kept: args.kept,
+        only_new: args.new,
     };
     if let Some(agent) = session.agent() {
         for (flag, is_given) in [
             ("--all", args.all),
+            ("--new", args.new),
             ("--archived", args.archived),
             ("--subagents", args.subagents),
         ] {

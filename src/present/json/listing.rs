@@ -7,6 +7,7 @@ use crate::agent::claude::subagents;
 use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
+use crate::shelf::arrivals::Arrivals;
 use crate::shelf::compare::Comparison;
 use crate::shelf::session_start::SessionStart;
 use crate::skill::candidate::Scope;
@@ -149,6 +150,7 @@ pub struct StatusJson {
     unused_subagents: usize,
     unused_tokens: usize,
     session_start: SessionStart,
+    new: Option<Arrivals>,
     quiet_until: Option<TimeJson>,
     line: String,
     message: String,
@@ -164,6 +166,7 @@ impl StatusJson {
             unused_subagents: alert.unused_subagents,
             unused_tokens: alert.unused_tokens,
             session_start,
+            new: Arrivals::of(shelf),
             quiet_until: alert.quiet_until.map(TimeJson),
             line: alert.status(shelf),
             message: alert.message(shelf),

@@ -34,6 +34,7 @@ impl Summary {
             Summary::Restore(_) => ("restore", "restored"),
             Summary::BringBack(_) => ("bring back", "brought back"),
             Summary::LeaveDown(_) => ("leave", "left"),
+            Summary::TakeBack { .. } => ("take back", "took back"),
             Summary::Create { .. } => ("create", "created"),
             Summary::Fix(steps) if steps.len() == 1 => ("fix:", "fix:"),
             Summary::Fix(_) => ("fix", "fixed"),
@@ -81,6 +82,9 @@ impl Summary {
                 _ => some_of(names),
             },
             Summary::LeaveDown(names) => format!("{} turned down", some_of(names)),
+            Summary::TakeBack { change, names } => {
+                format!("change {change} for {}", some_of(names))
+            }
             Summary::Remove(names) => format!("{} to the trash", some_of(names)),
             Summary::Create { name, folder } => format!("{name} in {}", env.show(folder)),
             Summary::Move(summary) => summary.object(env),

@@ -4,6 +4,7 @@ use super::gauge;
 use super::text::{Spans, clipped, left_and_right, span, width_of};
 use super::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
 use crate::env::{Env, leaf};
+use crate::shelf::arrivals::Arrivals;
 use crate::shelf::focus::FocusReport;
 use crate::tui::action::{Action, Tab};
 use crate::tui::areas::Areas;
@@ -19,7 +20,13 @@ const ROOM_FOR_TAB_NAMES: u16 = 64;
 const ALERT_MARK: &str = " ! ";
 
 pub fn height(screen: &Screen) -> u16 {
-    if shown_focus(screen).is_some() { 4 } else { 3 }
+    3 + u16::from(shown_focus(screen).is_some()) + u16::from(shown_arrivals(screen).is_some())
+}
+
+/// Until the history is read, an old skill can look new.
+fn shown_arrivals(screen: &Screen) -> Option<&Arrivals> {
+    let is_shown = screen.tabs.shown_agent().is_none() && !screen.loaded.scanning;
+    screen.loaded.arrivals.as_ref().filter(|_| is_shown)
 }
 
 /// A focus is about Claude Code alone.
@@ -41,6 +48,12 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, a
         gauge,
         status_line(screen, theme, width),
     ];
+    if let Some(arrivals) = shown_arrivals(screen) {
+        let hint = vec![span(" /is:new ", theme.key())];
+        let room = width.saturating_sub(width_of(&hint) + 1);
+        let sentence = clipped([span(format!(" {}", arrivals.sentence()), PLAIN)], room);
+        lines.push(left_and_right(sentence.spans, hint, width));
+    }
     if let Some(focus) = shown_focus(screen) {
         lines.push(focus_line(focus, theme, width));
     }

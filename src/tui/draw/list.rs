@@ -17,6 +17,11 @@ const MIN_TABLE_HEIGHT: u16 = 3;
 pub trait ListView {
     fn columns(&self) -> &'static [Column];
 
+    /// The title of a column that would say nothing just now.
+    fn idle_column(&self) -> Option<&'static str> {
+        None
+    }
+
     /// One cell for each column, of the tab's item at `index`.
     fn cells(&self, index: usize) -> Vec<Cell>;
 
@@ -64,7 +69,7 @@ pub fn draw(
     }
     let [header_area, rows_area] =
         Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(table_area);
-    let table = Table::new(view.columns(), inner.width.into());
+    let table = Table::without(view.idle_column(), view.columns(), inner.width.into());
     let mut rows = Lines::new();
     for line in list.cursor.window(rows_area.height.into(), list.len()) {
         let Some(entry) = list.get(line) else {

@@ -152,8 +152,14 @@ pub struct Table {
 
 impl Table {
     pub fn new(columns: &[Column], width: usize) -> Table {
+        Table::without(None, columns, width)
+    }
+
+    /// The column with the title `hidden` gets no room, and its cells are passed over.
+    pub fn without(hidden: Option<&str>, columns: &[Column], width: usize) -> Table {
+        let shown = |column: &Column| (Some(column.title) != hidden).then_some(*column);
         let mut table = Table {
-            columns: columns.iter().copied().map(Some).collect(),
+            columns: columns.iter().map(shown).collect(),
             width,
         };
         while table.needed_width() > width && table.shown_columns().count() > 1 {

@@ -218,7 +218,7 @@ pub static BINDINGS: &[Binding] = table! {
         "U" Update, "update", "update the installed skills";
     }
     History {
-        "u" UndoThis, "undo this", "undo the change under the cursor";
+        "u" UndoThis, "undo this", "undo the change under the cursor, or one part of it: enter opens those";
         "P" Purge, "empty trash", "empty the trash for good";
     }
     PlanSkill {

@@ -211,6 +211,7 @@ impl Screen {
     fn move_cursor(&mut self, motion: Motion) {
         if !self.detail.has_focus {
             self.tabs.list_mut().step(motion);
+            self.tabs.shelf.settle_order();
             self.detail.rewind();
         } else if self.page() == Page::Agents {
             let agents = self.agent_shares().len();
@@ -255,6 +256,9 @@ impl Screen {
         if self.tabs.shows_claude_shelf() && act_on_pack(&mut self.tabs.shelf) {
             return;
         }
+        if self.tabs.current == Tab::History && self.tabs.history.toggle_parts() {
+            return;
+        }
         self.detail.has_focus = !self.tabs.list().is_empty();
     }
 
@@ -263,6 +267,8 @@ impl Screen {
             self.detail.has_focus = false;
         } else if self.tabs.shows_claude_shelf() && self.tabs.shelf.close_pack() {
             self.detail.rewind();
+        } else if self.tabs.current == Tab::History {
+            self.tabs.history.close_parts();
         }
     }
 

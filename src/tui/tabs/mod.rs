@@ -76,6 +76,7 @@ impl Tabs {
             &mut self.shelf.list,
             &mut self.problems.list,
             &mut self.archive.list,
+            &mut self.history.list,
         ] {
             list.shelf = Some(shelf.clone());
         }
@@ -142,6 +143,7 @@ impl Tabs {
             tab.set_shelf(shelf);
         }
         self.archive.set_shelf(shelf);
+        self.history.refill();
         self.catalog.forget_preview();
     }
 

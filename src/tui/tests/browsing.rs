@@ -65,6 +65,7 @@ fn each_sort_has_its_order_and_a_change_moves_no_row() {
         ("most used", "busy recent lapsed idle"),
         ("never used", "idle lapsed busy recent"),
         ("recently used", "recent busy lapsed idle"),
+        ("arrival", "busy idle recent lapsed"),
         ("name", "busy idle lapsed recent"),
     ] {
         assert_eq!(

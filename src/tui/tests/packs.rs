@@ -167,3 +167,63 @@ fn the_demo_has_packs_a_partly_used_plugin_and_a_regret() {
     assert_eq!(journey.screen.loaded.shelf.regrets[0].name, "sprint-retro");
     on_pack_of(&mut journey, "papers:pdf").sees("r reviews the unused ones.");
 }
+
+#[test]
+fn a_changed_line_stays_under_the_cursor_and_takes_its_true_place_once_that_leaves() {
+    let home = Home::new();
+    home.skill("alpha-one")
+        .skill("beta-one")
+        .skill("gamma")
+        .seasoned(&["alpha-one", "beta-one", "gamma"]);
+    let mut journey = Journey::start(&home);
+    journey.on("scope:user");
+    let before: Vec<String> = journey.names().into_iter().map(str::to_owned).collect();
+    journey.press("g space space").rest();
+    assert_eq!(journey.names(), before);
+    assert_eq!(journey.press("j").selected(), before[1]);
+    assert_eq!(journey.names(), [&before[1], &before[2], &before[0]]);
+}
+
+#[test]
+fn the_here_column_is_shown_only_where_it_differs_from_uses() {
+    Journey::start(&crowded()).sees("Here");
+    let home = Home::new();
+    home.skill("lint")
+        .session("app", 1.0)
+        .typed("lint", "")
+        .save();
+    assert!(!Journey::start(&home).sees("Uses").shows("Here"));
+}
+
+#[test]
+fn history_opens_a_review_and_takes_back_one_pack_or_skill() {
+    let home = crowded();
+    let mut journey = Journey::start(&home);
+    journey
+        .press("r")
+        .sees("Review")
+        .press("enter")
+        .sees("mod")
+        .press("y")
+        .rest();
+    journey
+        .press("5 enter")
+        .sees("▸ office (2)")
+        .sees("▸ seo (19)");
+    let states = || home.parsed("~/settings.json")["skillOverrides"].clone();
+
+    journey
+        .press("j j u")
+        .sees("Took back change 1 for office:sheets")
+        .loses("▸ office");
+    assert!(states()["office:slides"].is_null());
+    assert!(states()["seo-11"].is_string());
+
+    journey
+        .press("g j j j enter")
+        .sees("▾ seo")
+        .press("j u")
+        .sees("for seo-11");
+    assert!(states()["seo-11"].is_null());
+    assert!(states()["seo-12"].is_string());
+}

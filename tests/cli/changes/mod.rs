@@ -2,6 +2,7 @@
 
 mod alert;
 mod archive;
+mod coming_back;
 mod dependents;
 mod fit;
 mod harmless;

@@ -22,13 +22,9 @@ impl Denial<'_> {
             .collect()
     }
 
-    /// The full name of the subagent that it denies, or `*` for all. `Task` is the tool's older name.
+    /// The full name of the subagent that it denies, or `*` for all.
     pub fn subagent(&self) -> Option<&str> {
-        match self.rule.split_once('(') {
-            None if matches!(self.rule, "Agent" | "Task") => Some("*"),
-            Some(("Agent" | "Task", rest)) => rest.strip_suffix(')'),
-            _ => None,
-        }
+        denied_subagent(self.rule)
     }
 
     /// Whether it removes the Skill tool, and the listing with it.
@@ -56,5 +52,14 @@ impl Denial<'_> {
             .and_then(|rest| rest.strip_suffix(')'))
             .unwrap_or_default();
         pattern.strip_prefix('/').unwrap_or(pattern)
+    }
+}
+
+/// `Task` is the tool's older name.
+pub fn denied_subagent(rule: &str) -> Option<&str> {
+    match rule.split_once('(') {
+        None if matches!(rule, "Agent" | "Task") => Some("*"),
+        Some(("Agent" | "Task", rest)) => rest.strip_suffix(')'),
+        _ => None,
     }
 }

@@ -4,7 +4,7 @@ mod denial;
 mod layer;
 mod state;
 
-pub use denial::Denial;
+pub use denial::{Denial, denied_subagent};
 pub use layer::{Consequence, Layer, SettingsLevel};
 pub use state::State;
 

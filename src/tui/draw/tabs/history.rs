@@ -1,5 +1,6 @@
 //! The list of the History tab.
 
+use crate::plan::take_back::parts;
 use crate::present::history::weekly_chart;
 use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
@@ -28,7 +29,22 @@ impl ListView for HistoryView<'_> {
     }
 
     fn cells(&self, index: usize) -> Vec<Cell> {
-        let change = &self.tab.journal()[index];
+        let (line, change) = self.tab.line(index);
+        if line.depth > 0 {
+            let indent = "  ".repeat(line.depth - 1);
+            let title = match (line.is_pack(), self.tab.is_open(index)) {
+                (true, true) => format!("▾ {} ({})", line.title, line.parts.len()),
+                (true, false) => format!("▸ {} ({})", line.title, line.parts.len()),
+                (false, _) => format!("{indent}  {}", line.title),
+            };
+            return vec![
+                Cell::empty(),
+                Cell::empty(),
+                Cell::plain(title),
+                Cell::empty(),
+                Cell::empty(),
+            ];
+        }
         let (style, state) = if change.stands() {
             (PLAIN, "")
         } else {
@@ -48,7 +64,7 @@ impl ListView for HistoryView<'_> {
         if !self.tab.is_loaded() {
             return "… changes".to_owned();
         }
-        count(self.tab.list.total(), "change")
+        count(self.tab.journal().len(), "change")
     }
 
     fn remarks(&self) -> Spans {
@@ -62,6 +78,20 @@ impl ListView for HistoryView<'_> {
             (known, false) => format!("at least {known} in the trash"),
         };
         vec![span(remark, PLAIN)]
+    }
+
+    fn caption(&self, _: usize) -> Spans {
+        let has_parts = self
+            .tab
+            .selected()
+            .is_some_and(|change| parts(self.shelf, change).len() > 1);
+        if !has_parts {
+            return Spans::new();
+        }
+        vec![span(
+            " enter opens it, and u takes back one pack or skill ",
+            DIM,
+        )]
     }
 
     fn advice(&self, width: usize) -> Lines {

@@ -31,6 +31,12 @@ impl ListView for ShelfView<'_> {
         COLUMNS
     }
 
+    fn idle_column(&self) -> Option<&'static str> {
+        let mut rows = self.shelf.rows.iter();
+        rows.all(|row| row.uses.here == row.uses.total())
+            .then_some("Here")
+    }
+
     fn cells(&self, index: usize) -> Vec<Cell> {
         match self.tab.item(index) {
             ShelfItem::Skill(row) => self.skill_cells(index, row),

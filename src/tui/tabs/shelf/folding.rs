@@ -46,7 +46,7 @@ impl ShelfTab {
     pub(super) fn flat_entries(&self) -> Vec<ListEntry> {
         let filter = self.list.filter();
         let mut entries = Vec::with_capacity(self.items.count());
-        for &index in self.order.indexes() {
+        for &index in &self.order.indexes {
             if let ShelfItem::Skill(row) = self.item(index) {
                 entries.push(self.entry(index, filter.rank_row(row)));
             }
@@ -59,7 +59,7 @@ impl ShelfTab {
         const SHOWN: Option<Rank> = Some(Rank::WholeName);
         let mut top_level = Vec::new();
         let mut by_pack: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-        for &index in self.order.indexes() {
+        for &index in &self.order.indexes {
             match self.items.pack_of(index) {
                 Some(pack) => by_pack.entry(pack).or_default().push(index),
                 None => top_level.push(index),
@@ -104,7 +104,7 @@ impl ShelfTab {
     }
 
     fn first_skill_of(&self, pack: usize) -> Option<usize> {
-        let mut indexes = self.order.indexes().iter().copied();
+        let mut indexes = self.order.indexes.iter().copied();
         indexes.find(|&index| self.items.pack_of(index) == Some(pack))
     }
 

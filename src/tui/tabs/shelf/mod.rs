@@ -50,21 +50,19 @@ impl ShelfTab {
         tab
     }
 
-    /// The rows keep their order, unless this is another project's shelf.
     pub fn set_shelf(&mut self, shelf: Arc<Shelf>) {
         let is_other_project = shelf.env().cwd != self.shelf().env().cwd;
+        let places = self.places_at_cursor();
         self.items = Items::of(shelf);
         if is_other_project {
             self.sort_again();
         } else {
-            self.order.follow(&self.items);
-            self.refill();
+            self.sort_around(places);
         }
     }
 
     pub fn sort_again(&mut self) {
-        self.order.sort_again(&self.items);
-        self.refill();
+        self.sort_around(Vec::new());
         self.list.cursor.index = 0;
     }
 
