@@ -1,4 +1,4 @@
-//! skillshelf's own `config.toml`. docs/config.md describes each key.
+//! skillshelf's own `config.toml`. docs/reference/config.md describes each key.
 
 use crate::disk;
 use crate::env::{Env, parent};
@@ -110,7 +110,7 @@ impl Config {
             .unwrap_or_default();
         let mut config: Config = toml::from_str(&text).map_err(|error| {
             let message = format!("cannot read {place}: {}", explain(&error, &text));
-            refuse(message, "docs/config.md lists the keys.")
+            refuse(message, "docs/reference/config.md lists the keys.")
         })?;
 
         let folder = parent(&env.config_file);

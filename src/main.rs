@@ -1,6 +1,6 @@
 //! skillshelf: what each Claude Code skill costs, whether it is used, and the keys to turn it down.
 //!
-//! docs/ARCHITECTURE.md is the map.
+//! docs/dev/ARCHITECTURE.md is the map.
 
 mod agent;
 mod app;

@@ -1,4 +1,4 @@
-//! The table of rules. Their names are stable, and docs/rules.md is made from it.
+//! The table of rules. Their names are stable, and docs/reference/rules.md is made from it.
 
 use serde::Serialize;
 

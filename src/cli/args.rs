@@ -1,5 +1,5 @@
 //! The list of commands, and the arguments that they share. Help, completions, the man page and
-//! docs/commands.md all come from these declarations and from those in `commands/`.
+//! docs/reference/commands.md all come from these declarations and from those in `commands/`.
 
 use super::commands::{
     back, catalog, check, completions, edit, fit, focus, group, import, install, keep, list,

@@ -23,7 +23,7 @@ fn a_wrong_config_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn the_example_in_the_docs_is_a_sound_config() {
-    let example = include_str!("../../docs/config.md")
+    let example = include_str!("../../docs/reference/config.md")
         .split("```")
         .nth(1)
         .unwrap()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures skillshelf beside ripgrep, and prints the worst first. docs/performance.md has the method and the figures."""
+"""Measures skillshelf beside ripgrep, and prints the worst first. docs/dev/performance.md has the method."""
 
 import argparse
 import os

@@ -1,5 +1,5 @@
-//! What `--json` prints. docs/json.md lists the fields, and they are a contract: a later release
-//! may add one, but never renames or removes one.
+//! What `--json` prints. docs/reference/json.md lists the fields, and they are a contract: a later
+//! release may add one, but never renames or removes one.
 
 pub mod agent_listing;
 pub mod agent_skill;

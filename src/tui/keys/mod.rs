@@ -1,4 +1,4 @@
-//! Reads the table of keys, for dispatch, the footer, the menu, the help and docs/keys.md.
+//! Reads the table of keys, for dispatch, the footer, the menu, the help and the manual.
 
 mod table;
 #[cfg(test)]

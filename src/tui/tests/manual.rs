@@ -36,7 +36,7 @@ fn the_page_on_keys_is_current() {
             page += &format!("| `{keys}` | {} |\n", binding.help);
         }
     }
-    assert_current("docs/keys.md", &page);
+    assert_current("docs/reference/keys.md", &page);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn the_page_on_commands_is_current() {
         page += &format!("\n## {name}\n\n```text\n{help}```\n");
     }
     let lines: Vec<&str> = page.lines().map(str::trim_end).collect();
-    assert_current("docs/commands.md", &(lines.join("\n") + "\n"));
+    assert_current("docs/reference/commands.md", &(lines.join("\n") + "\n"));
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn every_rule_has_a_test_that_fires_and_a_look_alike() {
 fn the_docs_hold_the_table_of_rules() {
     let table = Home::new().ok("check --rules");
     assert!(
-        include_str!("../../../docs/rules.md").ends_with(&table),
-        "end docs/rules.md with `check --rules`"
+        include_str!("../../../docs/reference/rules.md").ends_with(&table),
+        "end docs/reference/rules.md with `check --rules`"
     );
 }
