@@ -9,7 +9,7 @@ use super::review::lowest_safe_state;
 use super::settings::{Assignment, level_for_key};
 use super::{Advice, Note, PluginNote, Reach, Rejection, Summary};
 use crate::agent::claude::plugins::{self, Plugin};
-use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
+use crate::agent::claude::settings::{PLUGINS, SettingsLevel, State};
 use crate::change::Key;
 use crate::change::Step;
 use crate::env::real;
@@ -69,9 +69,10 @@ impl Draft<'_> {
                 copy.plugin == id && copy.name == original.candidate.name.short() && !copy.is_edited
             });
             let mut state = lowest_safe_state(shelf, original);
+            let mut level = None;
             if let Some(copy) = copy.filter(|_| !original.is_subagent()) {
                 let copy = self.row(&copy.key)?;
-                state = copy.outcome.state;
+                (state, level) = self.state_to_pass_on(copy);
                 self.pass_on_history(copy, &original.identity);
                 // Or the copy would go on inheriting the uses from before it was made.
                 self.push(Step::Record {
@@ -83,10 +84,21 @@ impl Draft<'_> {
             } else if original.is_in_use() || original.kept {
                 continue;
             }
-            self.set_state(std::slice::from_ref(&original.key), state, None)?;
+            self.set_state(std::slice::from_ref(&original.key), state, level)?;
         }
         self.archive(&archived)?;
         Ok(summary)
+    }
+
+    /// A copy's state after the steps so far. One that holds in this project alone must stay there.
+    fn state_to_pass_on(&self, copy: &Row) -> (State, Option<SettingsLevel>) {
+        let Some((state, layer)) = self.settings.state(copy.name()) else {
+            return (State::On, None);
+        };
+        match layer.level {
+            SettingsLevel::Project | SettingsLevel::Local => (state, Some(layer.level)),
+            _ => (state, None),
+        }
     }
 
     fn note_what_names_it(&mut self, plugin: &Plugin) {

@@ -16,6 +16,7 @@ mod moving;
 mod packs;
 mod recipes;
 mod releases;
+mod second_release;
 mod setup;
 mod sources;
 mod terminal;

@@ -8,7 +8,7 @@ use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-struct Pty {
+pub struct Pty {
     master: Box<dyn MasterPty + Send>,
     child: Box<dyn Child + Send + Sync>,
     keyboard: Box<dyn Write + Send>,
@@ -30,7 +30,7 @@ fn cells(count: u16) -> std::num::NonZero<u16> {
 }
 
 impl Pty {
-    fn start(home: &Home, arguments: &[&str]) -> Pty {
+    pub fn start(home: &Home, arguments: &[&str]) -> Pty {
         Pty::start_program(home, BINARY, arguments)
     }
 
@@ -67,7 +67,7 @@ impl Pty {
         }
     }
 
-    fn send(&mut self, keys: &str) -> &mut Pty {
+    pub fn send(&mut self, keys: &str) -> &mut Pty {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
     }
@@ -93,7 +93,7 @@ impl Pty {
     }
 
     #[track_caller]
-    fn sees(&mut self, text: &str) -> &mut Pty {
+    pub fn sees(&mut self, text: &str) -> &mut Pty {
         self.until(|screen| screen.contents().contains(text))
     }
 
@@ -107,7 +107,7 @@ impl Pty {
     }
 
     #[track_caller]
-    fn ends(&mut self, code: u32) {
+    pub fn ends(&mut self, code: u32) {
         self.is_given_back();
         assert_eq!(self.child.wait().unwrap().exit_code(), code);
         assert_eq!(
