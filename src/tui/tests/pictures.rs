@@ -1,4 +1,4 @@
-//! The whole screen, as text and as the picture in the README.
+//! The whole screen, as text and as the recording in the README.
 
 use super::journey::Journey;
 use super::manual::assert_current;
@@ -37,8 +37,27 @@ fn the_demo_looks_as_it_should() {
 }
 
 #[test]
-fn the_picture_in_the_readme_is_of_the_real_screen() {
-    let mut journey = demo(120, 34);
-    let picture = svg::render(&journey.on("papers:pdf").press("esc h").buffer());
-    assert_current("docs/screen.svg", &picture);
+fn the_recording_in_the_readme_is_of_the_real_screen() {
+    let mut journey = demo(120, 26);
+    let mut frames = Vec::new();
+    for (keys, awaited, seconds, caption) in [
+        ("g", "", 4, "What every session costs, pack by pack"),
+        ("j j", "hook", 4, "A plugin with hooks, and little use"),
+        ("r", "tokens a session", 5, "r: the clean-up, as one plan"),
+        (
+            "enter",
+            "",
+            4,
+            "enter: it asks once, for the plugin's skills",
+        ),
+        ("y", "", 5, "y: done, and the plugin and its hooks stay on"),
+        ("u", "", 3, "u: everything is as it was"),
+    ] {
+        frames.push(svg::Frame {
+            screen: journey.press(keys).sees(awaited).checked().buffer(),
+            caption,
+            seconds,
+        });
+    }
+    assert_current("docs/screen.svg", &svg::render(&frames));
 }
