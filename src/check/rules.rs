@@ -108,7 +108,7 @@ rules! {
     "Settings" {
         VoidSettings "void-settings" Error "Claude Code ignores a settings file."
         ListingDiffers "listing-differs" Warning "The project's latest session was sent another listing than the one predicted, or ran a model with another budget."
-        UselessOverride "useless-override" Warning "An override does nothing. One for a plugin's skill can be fixed. One for an unknown name is a note."
+        UselessOverride "useless-override" Warning "An override does nothing. One for an unknown name is a note."
     }
     "Trust" {
         ToolGrant "tool-grant" Note "`allowed-tools` approves tools in advance."

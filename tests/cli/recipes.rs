@@ -1,11 +1,14 @@
-//! Runs the commands of docs/recipes.md, and looks at what they did.
+//! Runs the commands of docs/guide.md and docs/sharing.md, and looks at what they did.
 
 use crate::home::Home;
 use crate::run::says;
 use serde_json::json;
 use std::collections::VecDeque;
 
-const PAGE: &str = include_str!("../../docs/recipes.md");
+const PAGES: &str = concat!(
+    include_str!("../../docs/guide.md"),
+    include_str!("../../docs/sharing.md")
+);
 const SKILLS: [&str; 5] = [
     "deploy",
     "seo-audit",
@@ -19,7 +22,7 @@ struct Recipe(VecDeque<&'static str>);
 
 impl Recipe {
     fn titled(title: &str) -> Recipe {
-        let mut sections = PAGE.split("\n## ");
+        let mut sections = PAGES.split("\n## ");
         let section = sections.find(|text| text.starts_with(title)).unwrap();
         let lines = section.lines();
         Recipe(
@@ -82,8 +85,9 @@ fn source(home: &Home) -> String {
 }
 
 #[test]
-fn the_page_has_no_recipe_without_a_test() {
-    assert_eq!(PAGE.matches("\n## ").count(), 6);
+fn the_pages_have_no_recipe_without_a_test() {
+    let sections = PAGES.split("\n## ");
+    assert_eq!(sections.filter(|text| text.contains("```sh")).count(), 6);
 }
 
 #[test]
@@ -97,7 +101,7 @@ fn clean_up() {
 #[test]
 fn a_set_for_each_project() {
     let home = shelf();
-    let mut recipe = Recipe::titled("A set for each project");
+    let mut recipe = Recipe::titled("Give each project its own set");
     recipe.run(&home, 2);
     assert_eq!(listed(&home, ""), ["deploy", "seo-audit"]);
     recipe.run(&home, 1);
@@ -110,7 +114,7 @@ fn a_set_for_each_project() {
 fn a_skill_that_never_fires() {
     let home = shelf();
     home.settings(json!({ "skillOverrides": { "release-notes": "name-only" } }));
-    let mut recipe = Recipe::titled("A skill that never fires");
+    let mut recipe = Recipe::titled("Find out why a skill never fires");
     says(&recipe.run(&home, 1), &["skillshelf set on release-notes"]);
     says(
         &recipe.finish(&home),
@@ -122,7 +126,7 @@ fn a_skill_that_never_fires() {
 fn several_agents() {
     let home = shelf();
     home.folder("home/.codex");
-    let mut recipe = Recipe::titled("Several agents");
+    let mut recipe = Recipe::titled("Use several agents");
     recipe.run(&home, 2);
     assert_eq!(listed(&home, "--agent codex"), ["deploy", "seo-audit"]);
     recipe.finish(&home);
@@ -136,7 +140,7 @@ fn a_second_machine() {
     let first = Home::new();
     first.ok(&format!("install {} --yes", source(&elsewhere)));
     first.ok("set name-only pdf");
-    let mut recipe = Recipe::titled("A second machine");
+    let mut recipe = Recipe::titled("Set up a second machine");
     recipe.run(&first, 1);
 
     let second = Home::new();
@@ -158,14 +162,14 @@ fn a_teams_ci() {
         "app/skills-lock.json",
         developer.read("app/skills-lock.json"),
     );
-    Recipe::titled("A team's CI").finish(&runner);
+    Recipe::titled("Share with a team").finish(&runner);
     assert!(runner.has("app/.claude/skills/pdf/SKILL.md"));
 
     runner.append(
         "app/.claude/skills/pdf/SKILL.md",
         "See [the forms](forms.md).\n",
     );
-    let mut recipe = Recipe::titled("A team's CI");
+    let mut recipe = Recipe::titled("Share with a team");
     recipe.run(&runner, 1);
     assert_eq!(runner.run(recipe.0[0]).code, 1);
 }

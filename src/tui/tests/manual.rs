@@ -4,7 +4,7 @@ use crate::cli::args::Cli;
 use crate::cli::manual::helps;
 use crate::cli::overview;
 use crate::tui::keys;
-use clap::CommandFactory;
+use clap::{Arg, Command, CommandFactory};
 use std::fs;
 use std::path::Path;
 
@@ -21,13 +21,9 @@ pub fn assert_current(file: &str, text: &str) {
 
 #[test]
 fn the_page_on_keys_is_current() {
-    let top = "# Keys\n\nThe footer shows the keys that act where you are, and `?` shows these tables. Ctrl-C quits and Ctrl-Z suspends.\n\n\
-        The filter is fuzzy on names and looks for whole strings in descriptions, with the words in any order. It lists the skills that\n\
-        match, whichever pack they are in. `scope:` takes a scope, and `pack:` a pack's name. `is:` takes `unused`, `used`, `never`,\n\
-        `kept`, `linked`, `skill`, `command`, a state or a status. Any other value is an error. A glob or an `@name` is a\n\
-        [selector](arranging.md#selectors).\n\n\
-        A shelf with more than 24 skills, not counting Claude Code's own, opens folded by [pack](numbers.md#packs). A key on a pack's\n\
-        line acts on all of its skills, as one change. Sorted by waste, Tokens counts a dropped description as if it were sent.\n";
+    let top = "# Keys\n\nThe footer shows the keys that act where you are, and `?` shows these tables. \
+        Ctrl-C quits and Ctrl-Z suspends.\nWhat stands beside `:` is in the menu that this key opens. \
+        The guide explains the [filter](../guide.md#name-many-skills-at-once).\n";
     let mut page = top.to_owned();
     for section in keys::sections() {
         page += &format!("\n## {}\n\n| Keys | |\n|---|---|\n", section.title);
@@ -42,16 +38,50 @@ fn the_page_on_keys_is_current() {
 #[test]
 fn the_page_on_commands_is_current() {
     let mut page = format!(
-        "# Commands\n\nThe exit code is 0 on success, 1 when the work failed or `check` found an error, and 2 for a wrong call.\n\
-         A question with no terminal is a refusal that names `--yes`. [json.md](json.md) has the fields of `--json`.\n\
-         Wherever a command takes a skill, it takes any [selector](arranging.md#selectors).\n\n```text\n{}```\n",
+        "# Commands\n\nThe exit code is 0 on success, 2 for a wrong call, and 1 when the work failed, `check` found an \
+         error,\nor `status --check` found the alert up. [json.md](json.md) has the fields of `--json`.\n\
+         Wherever a command takes a skill, it takes any [selector](../guide.md#name-many-skills-at-once).\n\n\
+         ```text\n{}```\n\nA command with `{WRITE_OPTIONS}` changes something. `--dry-run` shows the steps and the cost \
+         before and after,\nand writes nothing. `--yes` answers yes to any question. With no terminal, a question is a \
+         refusal.\n",
         overview::command().term_width(100).render_help()
     );
-    for (name, help) in helps() {
-        page += &format!("\n## {name}\n\n```text\n{help}```\n");
+    for command in Cli::command().get_subcommands() {
+        page += &section(command.clone());
     }
     let lines: Vec<&str> = page.lines().map(str::trim_end).collect();
     assert_current("docs/reference/commands.md", &(lines.join("\n") + "\n"));
+}
+
+const WRITE_OPTIONS: &str = "[--dry-run] [-y]";
+
+/// A command's help, without the options that the top of the page explains once for all.
+fn section(command: Command) -> String {
+    let name = command.get_name().to_owned();
+    let is_shared = |arg: &Arg| arg.get_id() == "dry_run" || arg.get_id() == "yes";
+    let writes = command.get_arguments().any(is_shared);
+    let mut command = command
+        .mut_args(|arg| if is_shared(&arg) { arg.hide(true) } else { arg })
+        .bin_name(format!("skillshelf {name}"))
+        .disable_help_flag(true)
+        .disable_help_subcommand(true)
+        .term_width(100);
+    let about = command.get_about().unwrap().to_string();
+    let mut usage = command.render_usage().to_string().replace("Usage: ", "");
+    if writes {
+        usage += &format!(" {WRITE_OPTIONS}");
+    }
+    let help = command
+        .help_template("{all-args}{after-help}")
+        .render_help()
+        .to_string();
+    let mut text = format!("\n## {name}\n\n{about}.\n\n```text\n{usage}\n");
+    for line in help.lines() {
+        if !["", "Arguments:", "Options:", "Commands:"].contains(&line) {
+            text += &format!("{line}\n");
+        }
+    }
+    text + "```\n"
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Generated shelves, each with the listing that the real Claude Code sent for it.
 //!
-//! `tests/tools/conformance.py --record` writes `recorded.jsonl`; see docs/claude-code.md.
+//! `tests/tools/conformance.py --record` writes `recorded.jsonl`; see docs/dev/conformance.md.
 
 use crate::home::Home;
 use serde::Deserialize;
