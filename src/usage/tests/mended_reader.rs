@@ -5,6 +5,7 @@ use crate::agent::claude::transcript::ClaudeTranscripts;
 use crate::agent::transcript::{Call, Cursor, Finding, Format, ReadRequest, Reader, Reading, Who};
 use crate::testing::Home;
 use crate::usage::scan::ScanProgress;
+use serde_json::{Value, json};
 use std::path::Path;
 use std::{fs, io};
 
@@ -127,6 +128,21 @@ fn records_under_other_keys_are_withdrawn_from_a_file_that_grew_between_scans() 
     let history = scanner.scan();
     assert_eq!(used_names(&history), ["a", "b", "c"]);
     assert_eq!(history.sessions.len(), 1);
+}
+
+#[test]
+fn the_cursor_of_an_earlier_release_still_shows_that_a_file_has_only_grown() {
+    let home = Home::new();
+    let file = home.session("app", 1.0).called("a", "").save();
+    let mut scanner = Scanner::new(&home);
+    scan_with_fault(&mut scanner, |reading| {
+        give_other_keys(reading);
+        let state: Value = serde_json::from_str(&reading.bookmark.cursor.0).unwrap();
+        let earlier = json!({ "position": state["position"], "tracker": {}, "last_active": null });
+        reading.bookmark.cursor = Cursor(earlier.to_string());
+    });
+    home.append(&file, home.session("app", 1.0).called("b", "").text);
+    assert_eq!(used_names(&scanner.scan()), ["a", "b"]);
 }
 
 #[test]
