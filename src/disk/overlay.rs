@@ -1,6 +1,6 @@
 //! The paths that a change would touch, laid over the real disk, and how a path resolves there.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -32,8 +32,15 @@ pub struct Located {
 pub struct Overlay {
     /// By located path. Paths sort part by part, so those below a folder follow it.
     nodes: BTreeMap<PathBuf, Node>,
-    /// Thousands of skills lie in a few folders, so each folder is resolved once.
-    folders: Mutex<FxHashMap<PathBuf, Located>>,
+    folders: Mutex<KnownFolders>,
+}
+
+/// Thousands of skills lie in a few folders, so each folder is resolved once.
+#[derive(Debug, Default)]
+struct KnownFolders {
+    by_path: FxHashMap<PathBuf, Located>,
+    /// The located path of each folder and link on the way to them. A change elsewhere leaves them as they are.
+    on_the_way: FxHashSet<PathBuf>,
 }
 
 impl Overlay {
@@ -71,7 +78,10 @@ impl Overlay {
             }
         }
         self.nodes.insert(path.to_owned(), node);
-        self.known_folders().clear();
+        let mut known = self.known_folders();
+        if known.on_the_way.contains(path) {
+            *known = KnownFolders::default();
+        }
         displaced
     }
 
@@ -104,21 +114,24 @@ impl Overlay {
         if links_left == 0 {
             return Err(io::Error::other("too many levels of symbolic links"));
         }
+        self.known_folders().on_the_way.insert(located.path.clone());
         // A relative link starts from where it would lie, not from where it lies today.
         let folder = located.path.parent().unwrap_or(&located.path);
         self.follow_within(&folder.join(target), links_left - 1)
     }
 
     fn follow_folder(&self, path: &Path, links_left: usize) -> io::Result<Located> {
-        if let Some(known) = self.known_folders().get(path) {
+        if let Some(known) = self.known_folders().by_path.get(path) {
             return Ok(known.clone());
         }
         let folder = self.follow_within(path, links_left)?;
-        self.known_folders().insert(path.to_owned(), folder.clone());
+        let mut known = self.known_folders();
+        known.on_the_way.insert(folder.path.clone());
+        known.by_path.insert(path.to_owned(), folder.clone());
         Ok(folder)
     }
 
-    fn known_folders(&self) -> MutexGuard<'_, FxHashMap<PathBuf, Located>> {
+    fn known_folders(&self) -> MutexGuard<'_, KnownFolders> {
         self.folders.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

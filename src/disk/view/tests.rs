@@ -50,3 +50,19 @@ fn links_in_a_circle_lead_to_nothing() {
     assert!(view.is_link(&home.path("a")));
     assert!(!view.exists(&home.path("a/file")));
 }
+
+#[test]
+fn a_path_that_was_resolved_before_follows_a_change_to_any_link_on_its_way() {
+    let home = Home::new();
+    home.write("a/file", "first").write("b/file", "second");
+    let mut view = View::default();
+    view.link(&home.path("inner"), "a".as_ref()).unwrap();
+    view.link(&home.path("outer"), "inner".as_ref()).unwrap();
+    let file = home.path("outer/file");
+    assert_eq!(text(&view, &file).unwrap(), "first");
+
+    view.link(&home.path("inner"), "b".as_ref()).unwrap();
+    assert_eq!(text(&view, &file).unwrap(), "second");
+    view.remove(&home.path("b")).unwrap();
+    assert_eq!(text(&view, &file), None);
+}
