@@ -26,8 +26,10 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 
     let request = Request::Machine(MachineRequest::Import(import.clone()));
     let preview = app.preview(&shelf, &request)?;
-    let mut out = Output::default();
-    out.failed = !args.write.dry_run && import.has_failure();
+    let mut out = Output {
+        failed: !args.write.dry_run && import.has_failure(),
+        ..Output::default()
+    };
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
     out.with_json(ImportJson::new(change, &import, &session.env))
 }
