@@ -8,6 +8,7 @@ with a cleared environment and a mock API. No account is needed.
 
 import argparse
 import difflib
+import functools
 import http.server
 import itertools
 import json
@@ -28,6 +29,7 @@ sys.dont_write_bytecode = True
 import agent_listings
 import agent_programs
 import recording
+import states
 from agent_shelves import AgentShelf
 from shelves import Shelf
 
@@ -106,18 +108,26 @@ def start(program: list[Any], shelf: Shelf | AgentShelf, variables: dict[str, st
     return ended.stdout
 
 
-def predicted(binary: Path, shelf: Shelf) -> Json:
+def ask_skillshelf(binary: Path, shelf: Shelf, arguments: list[str]) -> Json:
     own = {"SKILLSHELF_HOME": str(shelf.root / "own"), "SKILLSHELF_MANAGED_DIR": str(shelf.managed)}
-    return dict(json.loads(start([binary, "listing", "--json"], shelf, own)))
+    return dict(json.loads(start([binary, *arguments, "--json"], shelf, own)))
+
+
+def predicted(binary: Path, shelf: Shelf) -> Json:
+    return ask_skillshelf(binary, shelf, ["listing"])
+
+
+def first_attachment(shelf: Shelf, kind: str) -> Json | None:
+    (transcript,) = shelf.profile.glob("projects/*/*.jsonl")
+    attachments = (json.loads(line).get("attachment", {}) for line in transcript.read_bytes().splitlines())
+    return next((found for found in attachments if found.get("type") == kind), None)
 
 
 def sent(claude: Path, shelf: Shelf, api: str) -> list[tuple[str, str]]:
     """The name and the text of each entry in the first listing of a new session."""
     offline = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
     start([claude, "--print", "hi"], shelf, offline | {"ANTHROPIC_BASE_URL": api, "ANTHROPIC_API_KEY": "not-a-key"})
-    (transcript,) = shelf.profile.glob("projects/*/*.jsonl")
-    attachments = (json.loads(line).get("attachment", {}) for line in transcript.read_bytes().splitlines())
-    listing = next((found for found in attachments if found.get("type") == "skill_listing"), None)
+    listing = first_attachment(shelf, "skill_listing")
     if listing is None:
         return []
     # A description can span lines, so the text is cut where the next name starts.
@@ -147,6 +157,23 @@ def listings(binary: Path, claude: Path, shelf: Shelf, api: str) -> tuple[list[s
     return ours, theirs
 
 
+def listings_with_states(binary: Path, claude: Path, shelf: Shelf, api: str) -> tuple[list[str], list[str]]:
+    """As `listings`, and the subagents too, after skillshelf has turned some of each down."""
+    ask = functools.partial(ask_skillshelf, binary, shelf)
+    states.add_subagents(shelf)
+    print(f"shelf {shelf.root.name}: {states.turn_down(shelf, ask)} states set", flush=True)
+    prediction = ask(["listing", "--subagents"])["entries"]
+    ours, theirs = listings(binary, claude, shelf, api)
+
+    # A built-in subagent's text is Claude Code's, so its name stands for it.
+    built_in = {entry["name"] for entry in prediction if entry["text"] is None}
+    ours += [entry["text"] or entry["name"] for entry in prediction]
+    subagents = first_attachment(shelf, "agent_listing_delta") or {"addedTypes": [], "addedLines": []}
+    for name, text in zip(subagents["addedTypes"], subagents["addedLines"]):
+        theirs.append(name if name in built_in else text)
+    return ours, theirs
+
+
 def generate(options: argparse.Namespace, work: Path) -> Iterator[tuple[Shelf, Json]]:
     """The seed's shelves, each with its snapshot. When recording, only those worth keeping."""
     for number in options.only or itertools.count():
@@ -173,7 +200,8 @@ def check(options: argparse.Namespace, claude: Path, work: Path) -> int:
         (work / "policy").unlink(missing_ok=True)
         (work / "policy").symlink_to(shelf.managed)
         try:
-            ours, theirs = listings(options.binary, claude, shelf, api)
+            compare = listings_with_states if options.states else listings
+            ours, theirs = compare(options.binary, claude, shelf, api)
         except (RuntimeError, ValueError, subprocess.TimeoutExpired) as error:
             report(shelf, [str(error)])
             continue
@@ -248,6 +276,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, help="of shelves (default: 200, or 36 to record)")
     parser.add_argument("--only", type=int, nargs="+", metavar="N", help="run these shelves of the seed again")
     parser.add_argument("--record", action="store_true", help="write the shelves and listings that cargo test checks")
+    parser.add_argument("--states", action="store_true", help="add subagents, and turn some of them and of the plugins' skills down")
     parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--outside", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -255,6 +284,8 @@ def main() -> int:
         options.count = 36 if options.record else 200
     if options.record and options.agent != "claude":
         parser.error("--record is only for Claude Code")
+    if options.states and (options.record or options.agent != "claude"):
+        parser.error("--states is only for Claude Code, and is not recorded")
     if options.probe and options.agent == "claude":
         parser.error("--probe is only for the other agents")
     options.version = options.version or modelled_version(options.agent)
