@@ -61,6 +61,11 @@ pub trait Agent: Sync {
         &[State::On, State::Off]
     }
 
+    /// What the user types before a skill's name.
+    fn call_sign(&self) -> char {
+        '/'
+    }
+
     fn has_subagents(&self) -> bool {
         false
     }
@@ -113,6 +118,14 @@ impl AgentId {
     /// Whether `--agent` names it.
     pub fn is_chosen(self, env: &Env) -> bool {
         env.agent.as_deref() == Some(self.name())
+    }
+
+    /// What a command line needs to be about this agent, with a space before it.
+    pub fn flag(self) -> String {
+        if self == claude::CLAUDE {
+            return String::new();
+        }
+        format!(" --agent {}", self.name())
     }
 
     pub fn has_state(self, state: State) -> bool {

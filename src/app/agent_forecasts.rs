@@ -32,14 +32,12 @@ impl App {
             let contents = match inventory.cloned() {
                 Some(before) => {
                     let after = before.load_again(&self.env, reader.view());
-                    for switch in plan
-                        .switches
-                        .iter()
-                        .filter(|switch| switch.agent == after.agent)
-                    {
+                    let mut switches: Vec<&SwitchRequest> = plan.switches.iter().collect();
+                    switches.retain(|switch| switch.agent == after.agent);
+                    for switch in &switches {
                         switch.require_effect(&after)?;
-                        self.require_no_widening(switch, &before, reader.view())?;
                     }
+                    self.require_no_widening(&switches, &before, reader.view())?;
                     AgentContents::Known {
                         before,
                         after: Arc::new(after),
@@ -60,11 +58,17 @@ impl App {
     /// The user's config is merged with each project's, so all known projects are tried.
     fn require_no_widening(
         &self,
-        switch: &SwitchRequest,
+        switches: &[&SwitchRequest],
         inventory: &Inventory,
         after: &View,
     ) -> Result<(), Rejection> {
-        let lifted = switch.lifted(inventory);
+        let Some(switch) = switches.first() else {
+            return Ok(());
+        };
+        let lifted: Vec<&str> = switches
+            .iter()
+            .flat_map(|switch| switch.lifted(inventory))
+            .collect();
         for env in [&*self.env].into_iter().chain(&self.starts_elsewhere()) {
             if let Some(name) = inventory.widened(env, self.reader.view(), after, &lifted) {
                 let folder = env.cwd.clone();

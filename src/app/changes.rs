@@ -32,6 +32,11 @@ pub struct UndoPreview {
 impl App {
     /// Refuses what applying the request would refuse, and writes nothing.
     pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
+        let shelf = &if request.is_for_any_agent() {
+            shelf.clone()
+        } else {
+            shelf.of_claude()
+        };
         let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
 
         let mut view = View::default();
@@ -45,7 +50,7 @@ impl App {
         let setup = if plan.steps.is_empty() {
             shelf.setup().clone()
         } else {
-            self.discover(self.env.clone(), &self.nested, &reader)
+            self.discover_again(shelf, &reader)
         };
         let mut forecast = Forecast::new(shelf, setup);
         if let Request::Move(route, _) = request {
@@ -73,7 +78,10 @@ impl App {
     pub fn preview_undo(&self, shelf: &SurveyedShelf, id: Option<i64>) -> Result<UndoPreview> {
         let project = shelf.setup().main_checkout();
         let undo = Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
-        let forecast = Forecast::new(shelf, self.discover_over(undo.view));
+        let forecast = Forecast::new(
+            shelf,
+            self.discover_again(shelf, &self.reader.over(undo.view)),
+        );
         let mut remarks = Remarks::default();
         forecast.add_remarks(shelf, &mut remarks);
         let preview = Preview::new(WordedPlan::without_steps(shelf, &remarks), forecast);

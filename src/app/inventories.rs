@@ -2,22 +2,55 @@
 
 use super::App;
 use crate::agent::AgentId;
-use crate::agent::inventory::{AgentSkill, Inventory};
-use crate::env::parent;
-use crate::shelf::agent::AgentShelf;
-use crate::skill::candidate::Kind;
-use crate::source::bundle::Bundle;
-use anyhow::{Context, Result};
+use crate::agent::claude::CLAUDE;
+use crate::agent::claude::setup::Setup;
+use crate::agent::inventory::Inventory;
+use crate::change::archive::{self, Archived};
+use crate::disk::View;
+use crate::env::Env;
+use crate::skill::candidate::Scope;
 use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::sync::Arc;
+
+/// What the shelf of an agent other than Claude Code is built from.
+#[derive(Clone)]
+pub(super) struct Shown {
+    pub setup: Setup,
+    pub archive: Arc<[Archived]>,
+}
+
+/// On a machine with no Claude Code, the agent that is there. Of several, the one with the most skills.
+pub fn default_agent(env: &Env) -> Option<AgentId> {
+    if CLAUDE.is_installed(env) {
+        return None;
+    }
+    let installed = AgentId::others().filter(|agent| agent.is_installed(env));
+    let inventories: Vec<Inventory> = installed
+        .filter_map(|agent| Inventory::load(agent, env, &View::default()))
+        .collect();
+    Some(fullest(inventories.iter())?.agent)
+}
+
+/// The first of those with the most skills of the user's.
+fn fullest<'a>(inventories: impl Iterator<Item = &'a Inventory>) -> Option<&'a Inventory> {
+    inventories.min_by_key(|inventory| Reverse(users_skills(inventory)))
+}
+
+fn users_skills(inventory: &Inventory) -> usize {
+    let skills = inventory.skills.iter();
+    skills.filter(|skill| skill.scope != Scope::Bundled).count()
+}
 
 impl App {
     /// Reads those of the agents that are installed or named, unless that has been done since the
     /// last load.
     pub fn load_inventories(&mut self) {
         let is_wanted = |agent: &AgentId| {
-            let mut named = self.agents.iter().chain(&self.env.agent);
-            named.any(|name| name == agent.name()) || agent.is_installed(&self.env)
+            let mut named = self.agents.iter();
+            *agent == self.agent
+                || named.any(|name| name == agent.name())
+                || agent.is_installed(&self.env)
         };
         let wanted: Vec<AgentId> = AgentId::others().filter(is_wanted).collect();
         let loaded = self.inputs.inventories.iter();
@@ -27,7 +60,7 @@ impl App {
         }
     }
 
-    pub fn load_inventories_of(&mut self, agents: &[AgentId]) {
+    fn load_inventories_of(&mut self, agents: &[AgentId]) {
         let view = self.reader.view();
         let load = |agent: &AgentId| Inventory::load(*agent, &self.env, view).map(Arc::new);
         self.inputs.inventories = match agents {
@@ -35,6 +68,7 @@ impl App {
             _ => agents.par_iter().filter_map(load).collect(),
         };
         self.inventories_are_stale = false;
+        self.shown = self.load_shown();
         for inventory in &self.inputs.inventories {
             for warning in inventory.warnings(&self.env) {
                 // Several agents read some of the folders.
@@ -45,18 +79,50 @@ impl App {
         }
     }
 
-    /// The shelf as an agent has it whose inventory is loaded.
-    pub fn agent_shelf(&self, agent: AgentId) -> Result<AgentShelf> {
-        let shelf = AgentShelf::of(&Arc::new(self.shelf()), agent);
-        shelf.with_context(|| format!("the skills of {} were not read", agent.title()))
+    /// From now on `shelf` gives this agent's.
+    pub fn show(&mut self, agent: AgentId) {
+        self.agent = agent;
+        self.inventories_are_stale = true;
+        self.load_inventories();
     }
-}
 
-/// The files in a skill's folder, from that folder.
-pub fn files_of(skill: &AgentSkill) -> Vec<String> {
-    let (Some(file), Kind::Skill) = (&skill.path, skill.kind) else {
-        return Vec::new();
-    };
-    let files = Bundle::read(parent(file)).files;
-    files.into_iter().map(|file| file.path).collect()
+    /// After the last of the other agents comes Claude Code.
+    pub fn next_agent(&self) -> AgentId {
+        let mut agents = self
+            .inputs
+            .inventories
+            .iter()
+            .map(|inventory| inventory.agent);
+        agents.find(|agent| *agent > self.agent).unwrap_or(CLAUDE)
+    }
+
+    /// If no agent was asked for and Claude Code has no skills but its own, the agent that has the most.
+    pub fn agent_with_the_skills(&self) -> Option<AgentId> {
+        if self.env.agent.is_some() || self.inputs.setup.has_users_skills() {
+            return None;
+        }
+        let inventory = fullest(self.inputs.inventories.iter().map(Arc::as_ref))?;
+        (users_skills(inventory) > 0).then_some(inventory.agent)
+    }
+
+    /// Claude Code's, and then that of the agent that is shown, if that is another.
+    pub(super) fn setups(&self) -> impl Iterator<Item = &Setup> {
+        let shown = self.shown.iter().map(|shown| &shown.setup);
+        [&self.inputs.setup].into_iter().chain(shown)
+    }
+
+    fn load_shown(&self) -> Option<Shown> {
+        let setup = self
+            .inputs
+            .inventory(self.agent)?
+            .setup(&self.inputs.setup, self.reader.view());
+        let archived = setup
+            .roots
+            .iter()
+            .flat_map(|root| archive::read(root, &self.reader));
+        Some(Shown {
+            archive: archived.collect(),
+            setup,
+        })
+    }
 }

@@ -42,6 +42,8 @@ pub enum Job {
     /// Only the one with the newest number is answered.
     Preview(u64, Request),
     ProposeFit,
+    /// Show the next agent's shelf.
+    NextAgent,
     Why(SkillKey),
     /// `diff` is shown with the question.
     Move {

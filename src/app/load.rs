@@ -10,8 +10,9 @@ use crate::change::journal;
 use crate::change::recent::RecentChanges;
 use crate::change::{Writer, archive};
 use crate::config::Config;
-use crate::disk::{self, Stamp, View};
+use crate::disk::{self, Stamp};
 use crate::env::Env;
+use crate::shelf::Shelf;
 use crate::skill::candidate::{Kind, Scope};
 use crate::source::installs::InstallLock;
 use crate::store::decisions::{self, Topic};
@@ -55,11 +56,18 @@ impl App {
         }
         // What the history says of other projects and bundled skills depends on the new setup.
         self.set_history(self.inputs.history.clone());
+        if self.agent.inventory_rules().is_some() {
+            self.load_inventories();
+        }
     }
 
-    /// What Claude Code would load from `view`, found by the code that loads the shelf.
-    pub(super) fn discover_over(&self, view: View) -> Setup {
-        self.discover(self.env.clone(), &self.nested, &self.reader.over(view))
+    /// What the agent of `shelf` would load from the reader's view, found by the code that loads the shelf.
+    pub(super) fn discover_again(&self, shelf: &Shelf, reader: &Reader) -> Setup {
+        match shelf.inventory() {
+            Some(inventory) => Arc::new(inventory.load_again(&self.env, reader.view()))
+                .setup(shelf.setup(), reader.view()),
+            None => self.discover(self.env.clone(), &self.nested, reader),
+        }
     }
 
     /// A new setup, with what the history has added to the one that is loaded.
@@ -155,12 +163,8 @@ impl App {
         self.inputs.origins = Arc::new(origins);
         self.inputs.lineage = Arc::new(decisions::all(&mut db, Topic::Formerly)?);
         self.inputs.left_down = Arc::new(decisions::all(&mut db, Topic::LeftDown)?);
-        let reviewed = decisions::get(
-            &mut db,
-            Topic::Reviewed,
-            &self.env.claude_dir.to_string_lossy(),
-        )?;
-        self.inputs.reviewed = reviewed.and_then(|at| at.as_i64()).map(Time);
+        let reviews = decisions::all::<Time>(&mut db, Topic::Reviewed)?;
+        self.inputs.reviews = Arc::new(reviews);
         self.inputs.focuses = Arc::new(decisions::all(&mut db, Topic::Focus)?);
         let recent = journal::since(&mut db, self.inputs.window())?;
         self.inputs.recent_changes = Arc::new(RecentChanges::of(recent));

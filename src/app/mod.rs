@@ -31,6 +31,8 @@ pub mod watch;
 mod why;
 pub mod worker;
 
+use crate::agent::AgentId;
+use crate::agent::claude::CLAUDE;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::nested;
 use crate::agent::claude::settings::Settings;
@@ -55,7 +57,12 @@ use std::sync::Mutex;
 #[derive(Clone)]
 pub struct App {
     pub env: Arc<Env>,
+    /// Claude Code's, whichever agent is shown.
     pub inputs: Inputs,
+    /// Whose shelf is shown and changed.
+    agent: AgentId,
+    /// Set if that is not Claude Code.
+    shown: Option<inventories::Shown>,
     /// What could not be read in the last load.
     pub warnings: Vec<String>,
     /// More source folders to compare the shelf with.
@@ -91,6 +98,7 @@ impl App {
             ..Env::clone(&self.env)
         };
         let mut app = App::begin(env, self.reader.clone())?;
+        app.agent = self.agent;
         app.inputs.history = self.inputs.history.clone();
         app.load();
         Ok(app)
@@ -127,6 +135,7 @@ impl App {
         let inputs = Inputs {
             config: Arc::new(Config::load(&env)?),
             setup: Setup::empty(env.clone()),
+            claude: None,
             inventories: Vec::new(),
             now: env.now(),
             history: Arc::default(),
@@ -138,7 +147,7 @@ impl App {
             left_down: Arc::default(),
             recent_changes: Arc::default(),
             changed: None,
-            reviewed: None,
+            reviews: Arc::default(),
             watched_plugins: Arc::default(),
             install_dates: Arc::default(),
             origins: Arc::default(),
@@ -146,6 +155,12 @@ impl App {
             originals: Arc::default(),
         };
         Ok(App {
+            agent: env
+                .agent
+                .as_deref()
+                .and_then(AgentId::named)
+                .unwrap_or(CLAUDE),
+            shown: None,
             env,
             inputs,
             warnings: Vec::new(),
@@ -162,6 +177,14 @@ impl App {
     }
 
     pub fn shelf(&self) -> Shelf {
+        let claude = self.claude_shelf();
+        match self.shown.clone() {
+            Some(shown) => Shelf::of_other_agent(Arc::new(claude), shown.setup, shown.archive),
+            None => claude,
+        }
+    }
+
+    pub fn claude_shelf(&self) -> Shelf {
         Shelf::build(Inputs {
             now: self.env.now(),
             ..self.inputs.clone()

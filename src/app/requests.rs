@@ -93,7 +93,7 @@ impl App {
         let preview = self.preview(shelf, &fit.request(options.raise))?;
         // If it is raised, the budget itself is larger afterwards.
         let after = preview.effect.after;
-        let budget = options.budget.unwrap_or(after.budget);
+        let budget = options.budget.unwrap_or(preview.listing.budget.columns);
         let over = after.wanted.saturating_sub(budget);
         Ok(FitPreview { fit, preview, over })
     }

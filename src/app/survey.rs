@@ -63,9 +63,7 @@ impl App {
         let strays = later(&app, (), |app, ()| app.strays());
 
         let survey = Arc::new(Survey {
-            mentions: later(&app, (), |app, ()| {
-                mentions::search(&app.inputs.setup, &app.other_roots, &app.mention_cache)
-            }),
+            mentions: later(&app, (), |app, ()| mentions::search(app)),
             memory: later(&app, (), |app, ()| memory::here(&app.inputs.setup)),
             installs: installs.keys().cloned().collect(),
             plugin_copies: later(&app, analyses.clone(), move |app, analyses| {
@@ -134,8 +132,9 @@ impl App {
 
     /// The skills that are the user's to move or edit.
     fn own_candidates(&self) -> impl Iterator<Item = &Arc<Candidate>> {
-        let setup = &self.inputs.setup;
-        let candidates = setup.candidates.iter().chain(&setup.subagents);
+        let candidates = self
+            .setups()
+            .flat_map(|setup| setup.candidates.iter().chain(&setup.subagents));
         candidates.filter(|candidate| candidate.is_own())
     }
 
@@ -144,7 +143,8 @@ impl App {
         let setup = &self.inputs.setup;
         let archived = self.inputs.archive.iter().map(|item| &item.candidate);
         let mut analyses = Analyses::new();
-        for candidate in setup.candidates.iter().chain(archived) {
+        let shown = self.shown.iter().flat_map(|shown| &shown.setup.candidates);
+        for candidate in shown.chain(&setup.candidates).chain(archived) {
             let key = SkillKey::of(candidate);
             let top = match setup.plugin_of(candidate) {
                 Some(plugin) => Some(plugin.root.clone()),

@@ -117,7 +117,7 @@ impl App {
 
     /// The skills in the trash that belong to the user or this project, the last removed first.
     fn removed_skills(&self, items: &[trash::Item], journal: &[JournalEntry]) -> Vec<Removed> {
-        let roots = self.inputs.setup.roots.iter();
+        let roots = self.setups().flat_map(|setup| &setup.roots);
         let roots: Vec<_> = roots.filter(|root| root.scope.is_own()).collect();
         let mut found = Vec::new();
         for item in items {

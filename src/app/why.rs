@@ -28,9 +28,9 @@ impl App {
             }
             Err(error) if shelf.skills().iter().any(|row| goes_by(row, name)) => return Err(error),
             Err(_) if shelf.has_archived(name) => {
-                Checklist::of_absent(name, self.absence(shelf, name)?)
+                Checklist::of_absent(shelf.agent(), name, self.absence(shelf, name)?)
             }
-            Err(_) => Checklist::of_absent(query, self.absence(shelf, query)?),
+            Err(_) => Checklist::of_absent(shelf.agent(), query, self.absence(shelf, query)?),
         };
         Ok(self.diagnose(shelf, checklist))
     }
@@ -56,6 +56,11 @@ impl App {
             .find_map(|other| other.project())
         {
             return Ok(Absence::InProject(project.to_owned()));
+        }
+        if shelf.inventory().is_some()
+            && shelf.claude().named(name).any(|row| row.candidate.is_own())
+        {
+            return Ok(Absence::NotSynced);
         }
         let nearest = nearest(name, shelf.skills().iter().map(Row::name));
         let blind_spots = shelf.setup().blind_spots.iter();

@@ -45,6 +45,10 @@ impl RecentChanges {
         self.keys_by_file.get(file)?.get(key).copied()
     }
 
+    pub fn has_edited(&self, file: &Path) -> bool {
+        self.keys_by_file.contains_key(file)
+    }
+
     pub fn moved_to(&self, path: &Path) -> Option<Time> {
         self.arrivals.get(path).copied()
     }

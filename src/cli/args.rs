@@ -38,7 +38,7 @@ pub struct Global {
     /// Assume this model, as Claude Code's --model takes it
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
-    /// For codex, copilot, gemini, opencode or claude (default)
+    /// For claude, codex, copilot, gemini or opencode
     #[arg(long, global = true, value_name = "NAME")]
     pub agent: Option<String>,
     /// Use a sample shelf in a temporary folder

@@ -43,8 +43,9 @@ pub fn run(vars: Vars) -> ExitCode {
 fn execute(Cli { command, global }: Cli, vars: Vars) -> Result<Output> {
     if !global.demo {
         let env = real_env(vars, &global)?;
-        let session = Session::new(env, &global);
-        return commands::run(command, &session).map_err(|error| session.unless_overtaken(error));
+        let mut session = Session::new(env, &global);
+        return commands::run(command, &mut session)
+            .map_err(|error| session.unless_overtaken(error));
     }
     // The folder is deleted when this is dropped, so it has to outlive the command.
     let scratch = tempfile::Builder::new()
@@ -53,7 +54,7 @@ fn execute(Cli { command, global }: Cli, vars: Vars) -> Result<Output> {
         .context("cannot create the demo's folder")?;
     // The demo reads nothing real, so -C and --add-dir do not apply.
     let env = demo::build(scratch.path(), &vars, None)?;
-    commands::run(command, &Session::new(env, &global))
+    commands::run(command, &mut Session::new(env, &global))
 }
 
 fn real_env(vars: Vars, global: &Global) -> Result<Env> {

@@ -36,7 +36,7 @@ impl Session {
         }
     }
 
-    /// The agent that `--agent` names, unless that is Claude Code.
+    /// The agent that the command is about, unless that is Claude Code.
     pub fn agent(&self) -> Option<AgentId> {
         AgentId::other_named(self.env.agent.as_deref()?)
     }

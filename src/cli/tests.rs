@@ -104,8 +104,8 @@ impl Machine {
 
     fn run(&self, line: &str) -> String {
         let cli = Cli::parse_from(["skillshelf"].into_iter().chain(line.split(' ')));
-        let session = Session::new(self.env.clone(), &cli.global);
-        let printed = match commands::run(cli.command, &session) {
+        let mut session = Session::new(self.env.clone(), &cli.global);
+        let printed = match commands::run(cli.command, &mut session) {
             Ok(out) if session.json => out.json.replace("},{", "},\n{"),
             Ok(out) => out.text,
             Err(error) => format!("error: {error:#}"),

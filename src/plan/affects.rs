@@ -81,6 +81,7 @@ impl Draft<'_> {
                 DepartureNote::LinkedFolder,
             ));
         }
+        self.note_other_finders(row, entry);
         for agent in row.used_in() {
             self.object(row, DepartureNote::UsedIn(agent));
         }
@@ -106,6 +107,24 @@ impl Draft<'_> {
         };
         if row.outcome.status.is_live() && self.shelf.namesakes(row).any(would_wake) {
             self.ask(Question::MoveAnyway(row.name().to_owned()));
+        }
+    }
+
+    /// On another agent's shelf, the user may not know who else reads this very folder.
+    fn note_other_finders(&mut self, row: &Row, entry: &Path) {
+        let shelf = self.shelf;
+        if shelf.inventory().is_none() {
+            return;
+        }
+        let in_claude = shelf.claude().row_at(entry);
+        let mut agents = Vec::from_iter(in_claude.map(|_| shelf.claude().agent()));
+        for (agent, skill) in shelf.finders(row) {
+            if skill.paths().any(|path| path.starts_with(entry)) {
+                agents.push(agent);
+            }
+        }
+        if !agents.is_empty() {
+            self.object(row, DepartureNote::FoundBy(agents));
         }
     }
 

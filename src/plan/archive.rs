@@ -21,6 +21,9 @@ impl<'a> Draft<'a> {
         for row in &rows {
             let entry = require_own_entry(row, Operation::Archive)?;
             let root = row.candidate.root.as_ref().ok_or(Rejection::NoRoot)?;
+            if !entry.starts_with(root.dir.join(row.candidate.kind.folder())) {
+                return Err(Rejection::NoRoot);
+            }
             let is_taken = |path: &Path| self.is_taken_in_archive(path);
             let destination =
                 archive::destination(root, row.candidate.kind, entry, &date, is_taken)

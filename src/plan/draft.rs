@@ -119,7 +119,12 @@ impl<'a> Draft<'a> {
         if !self.steps.is_empty() {
             self.push(Step::Record {
                 topic: Topic::Reviewed,
-                key: self.shelf.env().claude_dir.to_string_lossy().into_owned(),
+                key: self
+                    .shelf
+                    .agent()
+                    .folder(self.shelf.env())
+                    .to_string_lossy()
+                    .into_owned(),
                 value: Some(self.shelf.now().0.into()),
             });
         }

@@ -1,19 +1,26 @@
 //! What a change does to the listing. A saving is always the listing before minus the listing after.
 
+use crate::agent::AgentId;
+use crate::agent::claude::CLAUDE;
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::precedence::Status;
+use crate::agent::inventory::Unit;
 use crate::change::journal::{ListingSize, Saving};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-/// The size of the listings. All but `subagent_tokens` is about skills. Widths are in columns.
+/// The size of the listings. All but `subagent_tokens` is about skills.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Totals {
+    pub agent: AgentId,
+    /// Of the widths and the budget.
+    pub unit: Unit,
     pub entries: usize,
     pub width: usize,
     /// The width if no description were dropped.
     pub wanted: usize,
-    pub budget: usize,
+    /// `None` if the agent sends everything.
+    pub budget: Option<usize>,
     pub tokens: usize,
     pub dropped: usize,
     pub subagent_tokens: usize,
@@ -31,11 +38,21 @@ pub struct Effect {
 
 impl Totals {
     pub fn of(listing: &Listing) -> Totals {
+        let (agent, unit, budget) = match &listing.inventory {
+            Some(inventory) => (
+                inventory.agent,
+                inventory.listing.unit,
+                inventory.listing.budget,
+            ),
+            None => (CLAUDE, Unit::Characters, Some(listing.budget.columns)),
+        };
         Totals {
+            agent,
+            unit,
             entries: listing.entries.len(),
             width: listing.width(),
             wanted: listing.wanted(),
-            budget: listing.budget.columns,
+            budget,
             tokens: listing.tokens(),
             dropped: listing.dropped().count(),
             subagent_tokens: listing.subagents.tokens(),
@@ -48,7 +65,8 @@ impl Totals {
 
     /// The columns by which the descriptions exceed the budget.
     pub fn over(&self) -> usize {
-        self.wanted.saturating_sub(self.budget)
+        self.budget
+            .map_or(0, |budget| self.wanted.saturating_sub(budget))
     }
 }
 

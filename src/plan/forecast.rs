@@ -31,6 +31,10 @@ impl Forecast {
     /// These hold for any kind of change, an undo too.
     pub fn add_remarks(&self, shelf: &SurveyedShelf, remarks: &mut Remarks) {
         self.note_takeovers(shelf, remarks);
+        // The advice is about a running Claude Code.
+        if shelf.inventory().is_some() {
+            return;
+        }
         if self.has_new_skills_folder(shelf) {
             remarks.advice.insert(Advice::ReloadSkills);
         }

@@ -143,6 +143,8 @@ pub enum DepartureNote {
     },
     TrackedByGit,
     UsedIn(AgentId),
+    /// These other agents load it from the same place.
+    FoundBy(Vec<AgentId>),
     /// This agent finds it, and may be using it.
     LogsUnread(AgentId),
     /// Its folder is also the plugin with this id.

@@ -91,6 +91,27 @@ pub enum Request {
     },
 }
 
+impl Request {
+    /// Whether it acts on the shelf of any agent. The others are planned on Claude Code's.
+    pub fn is_for_any_agent(&self) -> bool {
+        matches!(
+            self,
+            Request::State { .. }
+                | Request::Keep { .. }
+                | Request::Archive(_)
+                | Request::Remove(_)
+                | Request::Restore(_)
+                | Request::RestoreRemoved { .. }
+                | Request::BringBack(_)
+                | Request::LeaveDown(_)
+                | Request::New { .. }
+                | Request::Arrange(_)
+                | Request::TakeBack(..)
+                | Request::All { .. }
+        )
+    }
+}
+
 impl Draft<'_> {
     pub fn add(&mut self, request: &Request) -> Result<Summary, Rejection> {
         match request {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::draft::{Draft, names_of};
 use super::settings::{Assignment, level_for_key, level_for_row};
 use super::targets::require_obeys_states;
-use super::{Note, Reach, Rejection, SettingNote, Summary};
+use super::{Note, Reach, Rejection, SettingNote, Summary, SwitchRequest};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel, State};
 use crate::change::Dialect;
@@ -24,6 +24,19 @@ impl Draft<'_> {
         named_level: Option<SettingsLevel>,
     ) -> Result<Summary, Rejection> {
         let rows = self.rows(keys)?;
+        if self.shelf.inventory().is_some() {
+            if state == State::Off {
+                for row in rows {
+                    self.settle_regret_about(row);
+                }
+            }
+            return self.switch_in_agent(&SwitchRequest {
+                agent: self.shelf.agent(),
+                skills: keys.to_vec(),
+                state,
+                reach: named_level.map_or(Reach::Everywhere, Reach::of),
+            });
+        }
         if state == State::UserInvocableOnly
             && let [first, ..] = rows[..]
             && rows.iter().all(|row| row.is_subagent())

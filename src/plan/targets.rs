@@ -1,5 +1,6 @@
 //! Which rows an operation can act on, and why not the others.
 
+use crate::agent::AgentId;
 use crate::agent::claude::precedence::Status;
 use crate::shelf::Row;
 use crate::skill::candidate::{Fault, Kind, Scope};
@@ -20,6 +21,7 @@ pub enum Operation {
 /// A row that an operation cannot act on.
 #[derive(Clone, Debug)]
 pub struct Ineligible {
+    pub agent: AgentId,
     pub name: String,
     pub operation: Operation,
     pub cause: Cause,
@@ -92,6 +94,7 @@ impl Operation {
 
     fn ruled_out(self, row: &Row, cause: Cause) -> Ineligible {
         Ineligible {
+            agent: row.agent,
             name: row.name().to_owned(),
             operation: self,
             cause,

@@ -11,11 +11,34 @@ use crate::words::{count, thousands, tokens};
 impl Alert {
     /// The header's line.
     pub fn sentence(&self, shelf: &Shelf) -> String {
+        let mut parts = Vec::new();
+        if let Some(most) = self.passed_count {
+            parts.push(format!(
+                "The listing is past your limit of {}",
+                count(most, "skill")
+            ));
+        }
+        if self.refused > 0 {
+            parts.push(format!(
+                "{} refuses {}",
+                shelf.agent().title(),
+                count(self.refused, "skill")
+            ));
+        }
+        parts.push(self.cost_sentence(shelf));
+        parts.join(" · ")
+    }
+
+    fn cost_sentence(&self, shelf: &Shelf) -> String {
         if self.crowded {
             return self.unused_sentence(shelf);
         }
         let usage = self.usage_sentence(shelf);
-        if self.dropped > 0 {
+        if let Some(inventory) = shelf.inventory()
+            && self.dropped > 0
+        {
+            format!("{} · {usage}", inventory.fit())
+        } else if self.dropped > 0 {
             let descriptions = count(self.dropped, "description");
             format!("The model never sees {descriptions} · {usage}")
         } else if self.heavy {
@@ -63,21 +86,36 @@ impl Alert {
     /// One short line, for a prompt.
     pub fn status(&self, shelf: &Shelf) -> String {
         let mark = if self.is_raised() { "! " } else { "" };
-        let skills = count(shelf.skills().len(), "skill");
-        let subagents = count(shelf.subagents().len(), "subagent");
+        let mut size = match shelf.inventory() {
+            Some(inventory) => format!(
+                "{}: {}",
+                inventory.agent.title(),
+                count(inventory.listing.entries.len(), "skill")
+            ),
+            None => format!(
+                "{} · {}",
+                count(shelf.skills().len(), "skill"),
+                count(shelf.subagents().len(), "subagent")
+            ),
+        };
+        if self.passed_count.is_some() {
+            size += " (over limit)";
+        }
         let mut line = mark.to_owned();
         if let Some(regret) = shelf.regret_status() {
             line += &format!("{regret} · ");
         }
-        line += &format!(
-            "{skills} · {subagents} · {} tokens",
-            tokens(shelf.listing.session_tokens())
-        );
+        line += &format!("{size} · {} tokens", tokens(shelf.listing.session_tokens()));
         if self.heavy {
             line += " (over limit)";
         }
-        if self.dropped > 0 {
-            line += &format!(" · {} dropped", self.dropped);
+        match shelf.inventory() {
+            _ if self.dropped == 0 => {}
+            Some(inventory) => line += &format!(" · {}", inventory.losses().join(" · ")),
+            None => line += &format!(" · {} dropped", self.dropped),
+        }
+        if self.refused > 0 {
+            line += &format!(" · {} refused", thousands(self.refused));
         }
         if self.crowded {
             line += &format!(" · {} unused", self.what_is_unused());

@@ -7,7 +7,11 @@ use crate::shelf::{Row, Shelf};
 
 impl Shelf {
     pub(super) fn callers_in_words(&self, row: &Row) -> String {
-        let sign = if row.is_subagent() { '@' } else { '/' };
+        let sign = if row.is_subagent() {
+            '@'
+        } else {
+            self.agent().call_sign()
+        };
         let name = row.called_name();
         let why = |obstacle: &CannotCall| obstacle.text(self.env());
         let callers = self.callers(row);
@@ -30,6 +34,7 @@ impl CannotCall {
         match self {
             CannotCall::NotLive(status) => format!("it is {}", status.as_str()),
             CannotCall::NameTaken { name, runs } => format!("/{name} runs {runs}"),
+            CannotCall::NameShared => "other skills have its name".to_owned(),
             CannotCall::NotUserInvocable => "user-invocable is not true".to_owned(),
             CannotCall::HiddenFromModel => "it is hidden from the model".to_owned(),
             CannotCall::UserOnly => "it is set to user-only".to_owned(),

@@ -9,6 +9,9 @@ use std::fmt;
 impl Shelf {
     /// Which model and budget are assumed, and why.
     pub fn assumption(&self) -> String {
+        if let Some(inventory) = self.inventory() {
+            return inventory.assumption(self.env());
+        }
         let budget = &self.listing.budget;
         format!(
             "{} ({}) · budget {}",

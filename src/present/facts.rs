@@ -1,5 +1,6 @@
 //! A skill in plain words, for `show` and the detail pane alike.
 
+use crate::agent::inventory::{AgentSkill, Unit};
 use indexmap::IndexSet;
 
 use crate::agent::claude::precedence::{Outcome, Status};
@@ -41,7 +42,10 @@ impl Shelf {
         let mut facts = vec![("Status", status_and_reason(outcome, self.env()))];
         // Where the state is the reason for the status, it has just been said.
         if let Some(file) = &outcome.state_file
-            && !matches!(outcome.reason, Some(Reason::Overridden { .. }))
+            && !matches!(
+                outcome.reason,
+                Some(Reason::Overridden { .. } | Reason::OfAgent(_))
+            )
         {
             let file = self.env().show(file);
             facts.push(("State", format!("{} in {file}", outcome.state.as_str())));
@@ -49,7 +53,15 @@ impl Shelf {
                 facts.extend(self.ignored_states().map(|why| ("Ignored", why)));
             }
         }
-        facts.push(("Always", listing_cost(row)));
+        facts.push((
+            "Always",
+            listing_cost(
+                row,
+                self.inventory()
+                    .map(|it| it.listing.unit)
+                    .unwrap_or_default(),
+            ),
+        ));
         if let Some(body) = self.body_tokens(&row.candidate) {
             facts.push(("When run", format!("{} tokens", tokens(body))));
         }
@@ -84,9 +96,45 @@ impl Shelf {
         if !groups.is_empty() {
             facts.push(("Groups", groups.join(", ")));
         }
+        if let Some(skill) = self.agent_skill(row) {
+            facts.push(("Also in", self.other_agents(row)));
+            facts.extend(self.whereabouts(&row.candidate));
+            facts.extend(self.other_paths(skill));
+            return facts;
+        }
         let analysis = surveyed.and_then(|surveyed| surveyed.analysis(&row.key));
         facts.extend(self.powers(&row.candidate, analysis));
         facts.extend(self.whereabouts(&row.candidate));
+        facts
+    }
+
+    /// `Claude Code (listed), opencode (off)`.
+    fn other_agents(&self, row: &Row) -> String {
+        let mut agents = Vec::new();
+        if let Some(claude) = self.inputs.claude_row(&row.candidate) {
+            agents.push(format!("Claude Code ({})", claude.outcome.status.as_str()));
+        }
+        for (agent, skill) in self.finders(row) {
+            agents.push(format!("{} ({})", agent.title(), skill.status.as_str()));
+        }
+        if agents.is_empty() {
+            return "no other agent".to_owned();
+        }
+        agents.join(", ")
+    }
+
+    fn other_paths(&self, skill: &AgentSkill) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        for path in &skill.also_at {
+            let mut text = self.env().show(path);
+            if self
+                .inventory()
+                .is_some_and(|inventory| !inventory.rules().sends_first_path())
+            {
+                text += " (any of these paths may be the one that is sent)";
+            }
+            facts.push(("Also at", text));
+        }
         facts
     }
 
@@ -204,14 +252,16 @@ fn status_and_reason(outcome: &Outcome, env: &Env) -> String {
     }
 }
 
-fn listing_cost(row: &Row) -> String {
+fn listing_cost(row: &Row, unit: Unit) -> String {
     let now = tokens(row.cost.tokens);
+    let full = tokens(row.full.tokens);
     match row.outcome.status {
+        Status::Listed if unit == Unit::Tokens => format!("{now} tokens"),
+        Status::LeftOut => format!("nothing; {full} tokens if there were room"),
+        Status::Cut => format!("{now} tokens; {full} with its whole description"),
+        Status::Race => format!("{full} tokens, if it is the one that loads"),
         Status::Listed => format!("{now} tokens, {} chars", thousands(row.cost.width)),
-        Status::NameOnly | Status::Dropped => format!(
-            "{now} tokens; {} with its description",
-            tokens(row.full.tokens)
-        ),
+        Status::NameOnly | Status::Dropped => format!("{now} tokens; {full} with its description"),
         _ => "nothing".to_owned(),
     }
 }

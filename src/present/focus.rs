@@ -1,5 +1,6 @@
 //! A project's focus, as the header and the commands word it.
 
+use crate::agent::claude::settings::State;
 use crate::shelf::focus::{FocusReport, Wanted};
 use crate::words::{count, some_of};
 
@@ -28,6 +29,13 @@ impl Wanted {
 impl FocusReport {
     /// `Focus on @web · 40 skills user-only here`.
     pub fn sentence(&self) -> String {
+        if !self.agent.has_state(State::UserInvocableOnly) {
+            return format!(
+                "Focus on {} · {} off here",
+                self.wanted.text(),
+                count(self.off.len(), "skill")
+            );
+        }
         let sets = what_it_sets(
             self.user_only.len(),
             self.name_only.len(),
@@ -52,7 +60,7 @@ impl FocusReport {
     pub fn lines(&self) -> Vec<String> {
         let mut lines = vec![format!("{}.", self.sentence())];
         if let Some(newer) = self.newer_sentence() {
-            let command = self.wanted.command();
+            let command = self.wanted.command() + &self.agent.flag();
             lines.push(format!(
                 "{newer}: {}. `{command}` brings it up to date.",
                 some_of(&self.newer)

@@ -34,7 +34,7 @@ impl PackTotals {
             return format!("{skills} {origin}.");
         }
         if self.pack.kind == PackKind::Bundled {
-            return format!("{skills} that ship inside Claude Code.");
+            return format!("{skills} that ship inside {}.", self.pack.name);
         }
         format!("A plugin with {skills}.")
     }

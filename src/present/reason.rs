@@ -12,6 +12,7 @@ impl Reason {
     /// A clause that can follow the skill's status and a colon.
     pub fn text(&self, env: &Env) -> String {
         match self {
+            Reason::OfAgent(skill) => skill.reason(env).unwrap_or_default(),
             Reason::Fault(fault) => fault.reason(),
             Reason::PluginFault(fault) => format!("the plugin does not load: {fault}"),
             Reason::PluginOff { id, file } => {

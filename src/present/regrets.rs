@@ -9,7 +9,11 @@ pub const NONE: &str = "Nothing that you turned down or archived has been asked 
 
 impl Regret {
     pub fn command(&self) -> String {
-        format!("skillshelf back {}", shell_words::quote(&self.name))
+        format!(
+            "skillshelf back {}{}",
+            shell_words::quote(&self.name),
+            self.agent.flag()
+        )
     }
 
     /// A line of `usage`.
@@ -59,6 +63,9 @@ impl Shelf {
             [only] => only.name.clone(),
             several => count(several.len(), "skill"),
         };
-        Some(format!("{subject} asked for (run skillshelf back)"))
+        Some(format!(
+            "{subject} asked for (run skillshelf back{})",
+            self.agent().flag()
+        ))
     }
 }

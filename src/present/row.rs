@@ -3,6 +3,7 @@
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::State;
 use crate::shelf::Row;
+use crate::shelf::Shelf;
 use crate::shelf::sort::Sort;
 use crate::shelf::verdict::Verdict;
 use crate::time::Time;
@@ -46,7 +47,8 @@ impl Row {
     pub fn ago(&self, now: Time) -> String {
         match self.last {
             Some(last) => last.ago(now),
-            None => "never".to_owned(),
+            None if self.are_uses_known => "never".to_owned(),
+            None => "unknown".to_owned(),
         }
     }
 
@@ -82,6 +84,20 @@ impl Row {
             verdict => verdict.label(),
         };
         remark.to_owned()
+    }
+}
+
+impl Shelf {
+    /// The last cell of `list`: why another agent does not load the skill as written, or else the verdict.
+    pub fn remark(&self, row: &Row) -> String {
+        // The line below the list says what the budget has done.
+        if let Some(skill) = self.agent_skill(row)
+            && (!skill.status.is_over_budget() || skill.shared_name.is_some())
+            && let Some(reason) = skill.reason(self.env())
+        {
+            return reason;
+        }
+        row.remark()
     }
 }
 

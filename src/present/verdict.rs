@@ -40,15 +40,6 @@ impl Row {
         some_of(self.used_in().map(|agent| agent.title()))
     }
 
-    /// Follows what is said of Claude Code alone, where that could be taken for all agents.
-    fn in_claude(&self) -> &'static str {
-        if self.other_uses.is_empty() && self.verdict != Verdict::LogsUnread {
-            ""
-        } else {
-            " in Claude Code"
-        }
-    }
-
     /// `other_users`, for a column of nine.
     pub fn other_users_in_brief(&self) -> String {
         let agents: Vec<AgentId> = self.used_in().collect();
@@ -145,7 +136,7 @@ impl Shelf {
             (None, Some(since)) => format!("never since {}", since.day(self.now())),
             (None, None) => "not in the history so far".to_owned(),
         };
-        when + row.in_claude()
+        when + &self.in_this_agent(row)
     }
 
     /// What the history says for or against calling it unused.
@@ -181,6 +172,14 @@ impl Shelf {
         }
     }
 
+    /// Follows what is said of this agent alone, where that could be taken for all agents.
+    fn in_this_agent(&self, row: &Row) -> String {
+        if row.other_uses.is_empty() && row.verdict != Verdict::LogsUnread {
+            return String::new();
+        }
+        format!(" in {}", self.agent().title())
+    }
+
     fn idle_time(&self, row: &Row) -> String {
         let since = row.evidence.idle_since(self.covered.unwrap_or(self.now()));
         let days = since.days_until(self.now()) as usize;
@@ -191,7 +190,7 @@ impl Shelf {
         format!(
             "no use in {}, {sessions}{}",
             count(days, "day"),
-            row.in_claude()
+            self.in_this_agent(row)
         )
     }
 

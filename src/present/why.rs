@@ -5,7 +5,7 @@ use crate::check::why::{
     Absence, Answer, Calls, Checklist, Condition, Observation, Remedy, RemedyAction, SentRecord,
     Vagueness,
 };
-use crate::env::Env;
+
 use crate::plan::Request;
 use crate::plan::effect::Effect;
 use crate::shelf::Shelf;
@@ -49,7 +49,7 @@ impl Diagnosis {
             return format!("{opening} Whether the model picks it depends on what you ask.");
         };
         let what = match cause.condition {
-            Condition::Found => "Claude Code does not find it here",
+            Condition::Found => &format!("{} does not find it here", self.checklist.agent.title()),
             Condition::Loads => "it does not load at the start of a session",
             Condition::Wins => "another skill runs in its place",
             Condition::On => "it is off",
@@ -144,14 +144,14 @@ impl Answer {
     pub fn detail(&self, shelf: &Shelf) -> String {
         let env = shelf.env();
         match &self.observation {
-            Observation::Absent(absence) => absent(absence, env),
+            Observation::Absent(absence) => absent(absence, shelf),
             Observation::Found {
                 place: Some(place), ..
             } => format!("in {}", env.show(place)),
             Observation::Found { scope, .. } => {
                 format!("a {} skill, with no file here", scope.as_str())
             }
-            Observation::Holds => holding(self.condition).to_owned(),
+            Observation::Holds => holding(self.condition, shelf),
             Observation::WinsOver(ids) => format!("it runs in place of {}", some_of(ids)),
             Observation::Hindered(reason) => reason.text(env),
             Observation::Barred(obstacle) => obstacle.text(env),
@@ -165,34 +165,43 @@ impl Answer {
                     (None, Some(cap)) => {
                         format!("it is listed, but its description is cut at {cap} characters")
                     }
-                    (None, None) => holding(Condition::Described).to_owned(),
+                    (None, None) => holding(Condition::Described, shelf),
                 };
                 now + &sent(*record)
             }
             Observation::Calls(calls) => calls_in_words(*calls, shelf),
             Observation::Damaged(finding) => finding.message(env),
             Observation::Vague(vagueness) => vague(vagueness),
-            Observation::NoText => "its text is Claude Code's, and is not judged".to_owned(),
+            Observation::NoText => {
+                format!("its text is {}'s, and is not judged", shelf.agent().title())
+            }
             Observation::NotReached => "not reached".to_owned(),
         }
     }
 }
 
-fn holding(condition: Condition) -> &'static str {
-    match condition {
-        Condition::Found => "Claude Code finds it",
-        Condition::Loads => "Claude Code can load it",
+fn holding(condition: Condition, shelf: &Shelf) -> String {
+    let agent = shelf.agent().title();
+    let text = match condition {
+        Condition::Found => &format!("{agent} finds it"),
+        Condition::Loads => &format!("{agent} can load it"),
         Condition::Wins => "no other skill takes its place",
         Condition::On => "nothing turns it off",
         Condition::ModelMayCall => "nothing keeps the model from calling it",
         Condition::Described => "it is listed in full",
         Condition::Accepted => "no call has been refused lately",
         Condition::WellDescribed => "nothing is evidently wrong with its description",
-    }
+    };
+    text.to_owned()
 }
 
-fn absent(absence: &Absence, env: &Env) -> String {
+fn absent(absence: &Absence, shelf: &Shelf) -> String {
+    let env = shelf.env();
     match absence {
+        Absence::NotSynced => format!(
+            "Claude Code has it, and `skillshelf sync {}` shares it",
+            shelf.agent().name()
+        ),
         Absence::Misplaced(finding) => {
             let file = finding.path.as_deref().map(|file| env.show(file));
             format!("{}: {}", file.unwrap_or_default(), finding.message(env))
@@ -236,7 +245,7 @@ fn calls_in_words(calls: Calls, shelf: &Shelf) -> String {
             last.ago(now)
         ),
         (None, Some(last)) => format!("it last ran {}", last.ago(now)),
-        (None, None) => holding(Condition::Accepted).to_owned(),
+        (None, None) => holding(Condition::Accepted, shelf),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What deserves the user's attention, for the header and for `status`.
 
 use super::{Row, Shelf};
+use crate::agent::claude::precedence::Status;
 use crate::skill::candidate::Scope;
 use crate::time::Time;
 
@@ -13,6 +14,10 @@ pub struct Alert {
     pub regrets: usize,
     /// Whether the tokens of the two listings are past the threshold.
     pub heavy: bool,
+    /// The agent's `budget` in the user's config, a number of skills, if more than that are listed.
+    pub passed_count: Option<usize>,
+    /// How many files the agent refuses.
+    pub refused: usize,
     /// How many unused skills wait for a decision.
     pub unused: usize,
     pub unused_subagents: usize,
@@ -22,7 +27,7 @@ pub struct Alert {
     pub crowded: bool,
     /// Until the history spans the window, the day on which it will.
     pub quiet_until: Option<Time>,
-    /// Whether the user has added anything. What ships with Claude Code never raises the alert.
+    /// Whether the user has added anything. What ships with the agent never raises the alert.
     has_own_entries: bool,
 }
 
@@ -40,7 +45,18 @@ impl Alert {
         } else {
             None
         };
+        let most_skills = config
+            .agents
+            .get(shelf.agent().name())
+            .and_then(|agent| agent.budget);
+        let listed = shelf.listing.entries.len();
         Alert {
+            passed_count: most_skills.filter(|&most| most > 0 && listed > most),
+            refused: shelf
+                .rows
+                .iter()
+                .filter(|row| row.outcome.status == Status::Refused)
+                .count(),
             dropped: shelf.listing.dropped().count(),
             regrets: shelf.regrets.len(),
             heavy: shelf.listing.session_tokens() > config.alert.tokens,
@@ -49,10 +65,9 @@ impl Alert {
             unused_tokens: unused_skills().map(|row| row.cost.tokens).sum(),
             crowded: avoidable.count() > config.alert.unused,
             quiet_until,
-            has_own_entries: shelf
-                .rows
-                .iter()
-                .any(|row| is_own(row) && row.outcome.status.in_listing()),
+            has_own_entries: shelf.rows.iter().any(|row| {
+                is_own(row) && (row.outcome.status.in_listing() || row.wants_description())
+            }),
         }
     }
 
@@ -61,7 +76,8 @@ impl Alert {
     }
 
     pub fn is_raised(&self) -> bool {
-        let is_costly = self.dropped > 0 || self.heavy || self.crowded;
+        let is_costly =
+            self.dropped > 0 || self.heavy || self.crowded || self.passed_count.is_some();
         self.regrets > 0 || (is_costly && self.has_own_entries)
     }
 }

@@ -20,9 +20,14 @@ impl Inputs {
         candidate.born.filter(|_| !is_watched)
     }
 
+    fn reviewed(&self) -> Option<Time> {
+        let folder = self.setup.agent().folder(&self.setup.env);
+        self.reviews.get(&*folder.to_string_lossy()).copied()
+    }
+
     /// Before the first review, what is too young to be called unused is new.
     pub(super) fn is_new(&self, since: Time) -> bool {
-        since > self.reviewed.unwrap_or_else(|| self.window())
+        since > self.reviewed().unwrap_or_else(|| self.window())
     }
 }
 
@@ -39,7 +44,7 @@ pub struct Arrivals {
 impl Arrivals {
     /// `None` before the first review, and if nothing new is offered to the model.
     pub fn of(shelf: &Shelf) -> Option<Arrivals> {
-        shelf.inputs.reviewed?;
+        shelf.inputs.reviewed()?;
         let is_offered = |row: &&Row| row.is_new && row.cost.tokens > 0;
         let rows: Vec<&Row> = shelf.rows.iter().filter(is_offered).collect();
         if rows.is_empty() {

@@ -24,6 +24,8 @@ pub enum CannotCall {
         name: String,
         runs: String,
     },
+    /// Several skills have its name, so that typing it runs none.
+    NameShared,
     NotUserInvocable,
     HiddenFromModel,
     UserOnly,
@@ -50,10 +52,26 @@ impl Shelf {
         for other in self.namesakes(row) {
             let may_be_in_use = other.outcome.status.is_live()
                 && other.last.is_some()
-                && !other.is_unused_in_claude();
+                && !other.is_unused_in_agent();
             if other.kept || may_be_in_use {
                 return Some(StateLock::SharedWith(other.id()));
             }
+        }
+        // A switch may go by name, and so reach a copy in another project.
+        let mut used = self
+            .credits
+            .others
+            .get(&self.agent())
+            .into_iter()
+            .flat_map(|tallies| tallies.values());
+        if !row.is_in_use()
+            && used.any(|other| {
+                *other.name == *row.name()
+                    && other.is_on_disk
+                    && other.tally.last >= Some(self.inputs.window())
+            })
+        {
+            return Some(StateLock::SharedWith(format!("another {}", row.name())));
         }
         if self
             .setup()
@@ -76,8 +94,16 @@ impl Shelf {
     pub fn callers(&self, row: &Row) -> Callers {
         let status = row.outcome.status;
         if !status.is_live() {
+            let mut user = Err(CannotCall::NotLive(status));
+            if let Some(inventory) = self.inventory()
+                && self
+                    .agent_skill(row)
+                    .is_some_and(|skill| inventory.user_can_call(skill))
+            {
+                user = Ok(());
+            }
             return Callers {
-                user: Err(CannotCall::NotLive(status)),
+                user,
                 model: Err(CannotCall::NotLive(status)),
             };
         }
@@ -97,6 +123,12 @@ impl Shelf {
                 runs: self.rows[other].id(),
             });
         }
+        if self
+            .agent_skill(row)
+            .is_some_and(|skill| skill.shared_name.is_some())
+        {
+            return Err(CannotCall::NameShared);
+        }
         if !row.candidate.user_invocable() {
             return Err(CannotCall::NotUserInvocable);
         }
@@ -108,7 +140,10 @@ impl Shelf {
         if row.is_subagent() {
             return Ok(());
         }
-        if row.candidate.hidden_from_model() {
+        let is_unlisted = self
+            .agent_skill(row)
+            .is_some_and(|skill| skill.status.is_live() && !skill.model_can_call());
+        if row.candidate.hidden_from_model() || is_unlisted {
             return Err(CannotCall::HiddenFromModel);
         }
         let is_obeyed = !row.is_from_plugin() || self.setup().is_mod_running();

@@ -2,8 +2,6 @@
 //!
 //! This is the only module that knows fuzzy-matcher.
 
-mod agent;
-
 use super::lookup::{Selector, is_pattern};
 use super::pack::PackKind;
 use super::{Row, Shelf};
@@ -38,6 +36,9 @@ pub const IS_WORDS: [&str; 19] = [
     "shadowed",
     "broken",
 ];
+
+/// The statuses that Claude Code never gives.
+const OTHER_AGENTS_IS_WORDS: [&str; 5] = ["cut", "left-out", "race", "refused", "untrusted"];
 
 /// What may follow `scope:`.
 pub fn scope_words() -> impl Iterator<Item = &'static str> {
@@ -98,7 +99,7 @@ impl Filter {
         let mut unknown = Vec::new();
         let is_scope = |value: &str| scope_words().any(|word| word.starts_with(value));
         let is_known = |value: &str| {
-            let mut known = IS_WORDS.iter().chain(&agent::AGENT_IS_WORDS);
+            let mut known = IS_WORDS.iter().chain(&OTHER_AGENTS_IS_WORDS);
             known.any(|word| word.starts_with(value))
         };
         for typed in query.split_whitespace() {
@@ -289,6 +290,7 @@ impl Tag {
                     || (asks_for("new") && row.is_new)
                     || (asks_for("kept") && row.kept)
                     || (asks_for("linked") && row.candidate.link.is_some())
+                    || (asks_for("broken") && row.outcome.status.is_broken())
                     || asks_for(row.outcome.status.as_str())
                     || asks_for(row.outcome.state.label())
                     || asks_for(row.candidate.kind.as_str())

@@ -2,6 +2,7 @@
 
 use super::lookup::Selector;
 use super::{Row, Shelf};
+use crate::agent::AgentId;
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 /// Every project's focus, by the path of its local settings file.
 pub type Focuses = BTreeMap<String, Focus>;
@@ -30,6 +32,9 @@ pub struct Focus {
     /// Those that it made name-only, since they must stay callable.
     #[serde(default)]
     pub name_only: BTreeMap<String, Option<Value>>,
+    /// Those that it turned off, in an agent with no gentler state.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub off: BTreeSet<String>,
     /// The plugins that a focus of release 0.2 turned off, by id.
     pub plugins: BTreeMap<String, Option<Value>>,
     /// The other names and ids that were there at the time. Whatever is in none of these is newer.
@@ -51,7 +56,9 @@ pub struct FocusReport {
     /// The names and the ids whose keys are still as it set them.
     pub user_only: Vec<String>,
     pub name_only: Vec<String>,
+    pub off: Vec<String>,
     pub plugins_off: Vec<String>,
+    pub agent: AgentId,
     /// The skills that came after it, and are listed although it does not select them.
     pub newer: Vec<String>,
 }
@@ -98,7 +105,9 @@ impl Focus {
             .chain(row.candidate.plugin.as_deref());
         subjects.any(|subject| {
             let is_set = |switch: &Switch| self.keys(*switch).contains_key(subject);
-            Switch::ALL.iter().any(is_set) || self.passed_over.contains(subject)
+            Switch::ALL.iter().any(is_set)
+                || self.off.contains(subject)
+                || self.passed_over.contains(subject)
         })
     }
 }
@@ -110,8 +119,23 @@ pub fn is_subject(row: &Row) -> bool {
 
 impl Shelf {
     pub fn focus(&self) -> Option<&Focus> {
-        let file = self.setup().settings.file(SettingsLevel::Local)?;
-        self.inputs.focuses.get(&*file.path.to_string_lossy())
+        self.inputs
+            .focuses
+            .get(&*self.focus_path()?.to_string_lossy())
+    }
+
+    /// What this project's focus is stored under. Each agent has its own.
+    pub fn focus_path(&self) -> Option<PathBuf> {
+        if self.inventory().is_some() {
+            return Some(self.agent().project_skills(self.setup().project()));
+        }
+        Some(
+            self.setup()
+                .settings
+                .file(SettingsLevel::Local)?
+                .path
+                .clone(),
+        )
     }
 
     pub fn wanted_keys(&self, wanted: &Wanted) -> FxHashSet<&SkillKey> {
@@ -125,11 +149,12 @@ impl Shelf {
 
     pub fn focus_report(&self) -> Option<FocusReport> {
         let focus = self.focus()?;
-        let file = self.setup().settings.file(SettingsLevel::Local)?;
+        let file = self.setup().settings.file(SettingsLevel::Local);
+        let is_off = |name: &&String| self.named(name).any(|row| row.outcome.state == State::Off);
         let still_set = |switch: Switch| {
             let names = focus.keys(switch).keys();
             names
-                .filter(|name| switch.is_set(file, name))
+                .filter(|name| file.is_some_and(|file| switch.is_set(file, name)))
                 .cloned()
                 .collect()
         };
@@ -146,7 +171,9 @@ impl Shelf {
             wanted: focus.wanted.clone(),
             user_only: still_set(Switch::UserOnly),
             name_only: still_set(Switch::NameOnly),
+            off: focus.off.iter().filter(is_off).cloned().collect(),
             plugins_off: still_set(Switch::Plugin),
+            agent: self.agent(),
             newer,
         })
     }

@@ -1,5 +1,6 @@
 //! Everything that was read from the disk. A copy is cheap.
 
+use super::Shelf;
 use super::focus::Focuses;
 use super::pack::Origins;
 use crate::agent::AgentId;
@@ -21,6 +22,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Inputs {
     pub setup: Setup,
+    /// Claude Code's shelf, if the setup is another agent's.
+    pub claude: Option<Arc<Shelf>>,
     /// Of the other agents that are installed or named. Empty until they have been read.
     pub inventories: Vec<Arc<Inventory>>,
     pub config: Arc<Config>,
@@ -36,8 +39,8 @@ pub struct Inputs {
     pub lineage: Arc<Lineage>,
     /// By identity, the last refused call that the user has chosen to let pass.
     pub left_down: Arc<BTreeMap<String, Time>>,
-    /// When the last review was applied.
-    pub reviewed: Option<Time>,
+    /// When the last review was applied, by each agent's folder.
+    pub reviews: Arc<BTreeMap<String, Time>>,
     /// The plugins, by their ids, of which the ledger has seen rows of this kind.
     pub watched_plugins: Arc<HashSet<(String, Kind)>>,
     /// skillshelf's own changes in the window.

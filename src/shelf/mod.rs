@@ -1,6 +1,6 @@
 //! The shelf: each skill with its status, cost, uses and verdict. A pure function of `Inputs`.
 
-pub mod agent;
+mod agents;
 pub mod alert;
 pub mod arrivals;
 pub mod callers;
@@ -32,7 +32,7 @@ pub mod verdict;
 
 pub use row::Row;
 
-use crate::agent::claude::listing::{self, Cost, Listing};
+use crate::agent::claude::listing::{Cost, Listing};
 use crate::agent::claude::setup::Setup;
 use crate::env::Env;
 use crate::skill::candidate::Candidate;
@@ -49,7 +49,7 @@ use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 use verdict::Evidence;
 
-/// Every skill that Claude Code finds from one folder, whether it loads or not.
+/// Every skill that one agent finds from one folder, whether it loads or not.
 #[derive(Debug)]
 pub struct Shelf {
     pub inputs: Inputs,
@@ -63,7 +63,7 @@ pub struct Shelf {
     by_key: FxHashMap<SkillKey, usize>,
     by_name: FxHashMap<SkillName, Vec<usize>>,
     tables: OnceLock<index::Index>,
-    finders: OnceLock<agent::Finders>,
+    finders: OnceLock<agents::Finders>,
 }
 
 impl Shelf {
@@ -88,7 +88,7 @@ impl Shelf {
 
     fn assemble(inputs: Inputs, credits: Arc<Credits>, offers: &mut Offers<'_>) -> Shelf {
         let listing = Listing::of(&inputs.setup, inputs.now);
-        let covered = inputs.history.covered(inputs.now);
+        let covered = inputs.covered();
         let rows = build_rows(&inputs, &listing, &credits, offers, covered);
 
         let mut by_key = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
@@ -172,13 +172,23 @@ fn build_rows(
     let mut rows = Vec::with_capacity(setup.candidates.len());
     let packs = pack::of_candidates(inputs);
     let unread = other_uses::UnreadAgents::of(inputs);
+    let mut own_logs = inputs
+        .history
+        .others
+        .iter()
+        .filter(|history| history.agent == setup.agent());
+    let are_uses_known = own_logs.all(|history| history.state().is_complete());
     let skills = setup.candidates.iter().zip(&listing.outcomes);
     let subagent_outcomes = listing.subagents.all.iter().map(|listed| &listed.outcome);
     let found = skills.chain(setup.subagents.iter().zip(subagent_outcomes));
     for ((candidate, outcome), pack) in found.zip(packs) {
-        let identity = Identity::of(candidate);
+        // A keep holds for a file in every agent.
+        let identity = match inputs.claude_row(candidate) {
+            Some(row) => row.identity.clone(),
+            None => Identity::of(candidate),
+        };
         let stored_identity = identity.to_string();
-        let uses = credits.tally(&identity);
+        let uses = credits.uses_of(inputs, candidate, &identity);
         let former_selves = lineage::former_selves(&inputs.lineage, &stored_identity);
         let last_before = former_selves.iter().filter_map(|former| former.last).max();
         let last = uses
@@ -202,13 +212,14 @@ fn build_rows(
         if candidate.is_subagent() && covered.is_some() {
             covered = covered.max(inputs.history.subagent_calls_unread);
         }
-        let claude_verdict = evidence.judge(outcome.status, covered, inputs.window());
+        let own_verdict = evidence.judge(outcome.status, covered, inputs.window());
         let other_uses = other_uses::of(inputs, credits, candidate);
         let is_used_by_others = other_uses.iter().any(|uses| uses.is_recent);
         let unread_agent = unread.finding(candidate);
         rows.push(Row {
             key: SkillKey::of(candidate),
             identity,
+            agent: setup.agent(),
             candidate: candidate.clone(),
             outcome: outcome.clone(),
             pack,
@@ -219,17 +230,18 @@ fn build_rows(
             last,
             offer: exposure.offered,
             evidence,
-            verdict: claude_verdict.with_other_agents(is_used_by_others, unread_agent.is_some()),
-            claude_verdict,
+            verdict: own_verdict.with_other_agents(is_used_by_others, unread_agent.is_some()),
+            own_verdict,
             unread_agent,
+            are_uses_known,
             kept: inputs.keeps.contains(&stored_identity),
             is_new: inputs.is_new(evidence.since),
             collation: OnceLock::new(),
         });
     }
     let (skills, subagents) = rows.split_at_mut(setup.candidates.len());
-    for row in skills {
-        row.full = listing::full_cost(setup, &listing.budget, &row.candidate, &row.outcome);
+    for (index, row) in skills.iter_mut().enumerate() {
+        row.full = listing.full_cost(setup, index);
     }
     for (row, listed) in subagents.iter_mut().zip(&listing.subagents.all) {
         row.cost = listed.cost;

@@ -3,6 +3,7 @@
 use super::Shelf;
 use super::credit::others::Original;
 use super::usage_report::{UsageReport, UsedSkill, Whereabouts};
+use crate::agent::AGENTS;
 use crate::agent::AgentId;
 use crate::env::parent;
 use crate::skill::candidate::Scope;
@@ -11,7 +12,6 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 impl<'a> UsageReport<'a> {
-    /// Refused calls are not recorded for these agents.
     pub fn of_agent(shelf: &'a Shelf, agent: AgentId) -> UsageReport<'a> {
         let Some(history) = shelf.history_of(agent) else {
             return UsageReport::default();
@@ -42,6 +42,7 @@ impl<'a> UsageReport<'a> {
 
         UsageReport {
             used,
+            asked_for: &shelf.regrets,
             sessions: history.sessions,
             since: history.since,
             covered: history.covered(shelf.now()),
@@ -63,7 +64,13 @@ fn known_whereabouts(
     skills.sort_by_key(|skill| skill.status.is_live());
 
     let mut known = FxHashMap::default();
-    for item in inputs.archive.iter() {
+    for item in shelf
+        .claude()
+        .inputs
+        .archive
+        .iter()
+        .chain(inputs.archive.iter())
+    {
         if let Some(original) = Original::of_archived(inputs, item) {
             known.insert(
                 original,
@@ -86,18 +93,15 @@ fn known_whereabouts(
 
 /// The folder that holds the skill's `.agents/skills` or the like, unless it is the home.
 fn project_of<'a>(shelf: &Shelf, original: &'a Original) -> Option<&'a Path> {
-    const ROOTS: [&str; 6] = [
-        ".agents",
-        ".claude",
-        ".codex",
-        ".gemini",
-        ".github",
-        ".opencode",
-    ];
     let Original::Folder(folder) = original else {
         return None;
     };
-    let is_root = |above: &&Path| ROOTS.iter().any(|root| above.ends_with(root));
+    let is_root = |above: &&Path| {
+        above.ends_with(".agents")
+            || AGENTS
+                .iter()
+                .any(|agent| above.ends_with(agent.project_folder()))
+    };
     let project = parent(folder.ancestors().find(is_root)?);
     if project == shelf.env().real_home {
         return None;

@@ -5,6 +5,7 @@ use super::credit::{Credits, Tally};
 use super::inputs::Inputs;
 use super::{Row, Shelf};
 use crate::agent::AgentId;
+use crate::agent::claude::CLAUDE;
 use crate::skill::candidate::Candidate;
 use crate::usage::history::others::{AgentHistory, LogState};
 use rustc_hash::FxHashSet;
@@ -23,12 +24,28 @@ pub struct OtherUses {
 /// One for each agent that has ever used the skill.
 pub(super) fn of(inputs: &Inputs, credits: &Credits, candidate: &Candidate) -> Vec<OtherUses> {
     let mut found = Vec::new();
+    if let Some(row) = inputs.claude_row(candidate)
+        && let Some(last) = row.last
+    {
+        // Claude Code's counter may know of a later use than its transcripts.
+        let tally = Arc::new(Tally {
+            last: Some(last),
+            ..Tally::clone(&row.uses)
+        });
+        found.push(OtherUses {
+            agent: CLAUDE,
+            tally,
+            is_recent: last >= inputs.window(),
+        });
+    }
     if !credits.others.is_empty()
         && let Some(original) = Original::of(inputs, candidate)
     {
         for &agent in credits.others.keys() {
             let tally = credits.tally_in(agent, &original);
-            if let Some(last) = tally.last {
+            if let Some(last) = tally.last
+                && agent != inputs.setup.agent()
+            {
                 let is_recent = last >= inputs.window();
                 found.push(OtherUses {
                     agent,

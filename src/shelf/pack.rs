@@ -68,7 +68,7 @@ pub(super) fn of_candidates(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
 }
 
 /// Joins the skills that are in no pack yet by the starts of their names.
-pub(super) fn add_prefix_packs(names: &[&str], packs: &mut [Option<Arc<Pack>>]) {
+fn add_prefix_packs(names: &[&str], packs: &mut [Option<Arc<Pack>>]) {
     let mut loose_by_prefix: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (position, name) in names.iter().enumerate() {
         if packs[position].is_none() {
@@ -90,16 +90,33 @@ pub(super) fn add_prefix_packs(names: &[&str], packs: &mut [Option<Arc<Pack>>]) 
 }
 
 fn packs_by_origin(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
-    let bundled = new_pack("Claude Code", PackKind::Bundled);
+    let bundled = new_pack(inputs.setup.agent().title(), PackKind::Bundled);
     let mut by_plugin = FxHashMap::default();
     for plugin in inputs.setup.plugins.iter() {
         let pack = new_pack(&plugin.name, PackKind::Plugin(plugin.id.clone()));
         by_plugin.insert(plugin.id.as_str(), pack);
     }
+    // Another agent's plugins are known only by their skills.
+    if inputs.setup.inventory.is_some() {
+        for id in inputs
+            .setup
+            .candidates
+            .iter()
+            .filter_map(|skill| skill.plugin.as_deref())
+        {
+            let name = id.rsplit_once('@').map_or(id, |(name, _)| name);
+            by_plugin
+                .entry(id)
+                .or_insert_with(|| new_pack(name, PackKind::Plugin(id.to_owned())));
+        }
+    }
     let pack_of = |candidate: &Arc<Candidate>| match candidate.scope {
         Scope::Plugin => by_plugin.get(candidate.plugin.as_deref()?).cloned(),
         Scope::Bundled => Some(bundled.clone()),
-        _ => inputs.origins.get(&SkillKey::of(candidate)).cloned(),
+        _ => match inputs.claude_row(candidate) {
+            Some(row) => inputs.origins.get(&row.key).cloned(),
+            None => inputs.origins.get(&SkillKey::of(candidate)).cloned(),
+        },
     };
     let all = inputs
         .setup
@@ -109,7 +126,7 @@ fn packs_by_origin(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
     all.map(pack_of).collect()
 }
 
-pub(super) fn new_pack(name: &str, kind: PackKind) -> Arc<Pack> {
+fn new_pack(name: &str, kind: PackKind) -> Arc<Pack> {
     let name = name.to_owned();
     Arc::new(Pack { name, kind })
 }

@@ -4,7 +4,7 @@ use super::credit::WEEKS;
 use super::pack::Pack;
 use super::{Row, Shelf};
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::precedence::Status;
+
 use crate::agent::claude::settings::State;
 use crate::agent::claude::transcript::plugin_calls;
 use crate::skill::candidate::Scope;
@@ -80,7 +80,7 @@ impl PackTotals {
         self.in_use += usize::from(row.is_in_use());
 
         self.waste += usize::from(row.is_waste());
-        self.dropped += usize::from(row.outcome.status == Status::Dropped);
+        self.dropped += usize::from(row.outcome.status.is_over_budget());
     }
 
     /// How many skills and subagents it has.

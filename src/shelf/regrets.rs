@@ -5,6 +5,7 @@
 //! and the user's word. So a skill that was turned down by hand is covered too.
 
 use super::{Row, Shelf};
+use crate::agent::AgentId;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
@@ -25,6 +26,7 @@ pub struct Regret {
     /// Of its row, or of its item in the archive.
     pub key: SkillKey,
     pub identity: Identity,
+    pub agent: AgentId,
     pub name: String,
     pub obstacle: Obstacle,
     pub calls: usize,
@@ -79,6 +81,7 @@ pub(super) fn find(shelf: &Shelf) -> Vec<Regret> {
             regrets.push(Regret {
                 key: SkillKey::of(suspect.candidate),
                 identity: Identity::of(suspect.candidate),
+                agent: shelf.agent(),
                 name: suspect.name.to_owned(),
                 obstacle: suspect.obstacle,
                 calls: suspect.calls.len(),
@@ -91,6 +94,15 @@ pub(super) fn find(shelf: &Shelf) -> Vec<Regret> {
 }
 
 fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
+    if shelf.inventory().is_some() && row.outcome.state_file.is_some() {
+        // Its config does not date a switch, but the skill was on at the model's last use.
+        return Some(Suspect {
+            candidate: &row.candidate,
+            name: row.name(),
+            obstacle: Obstacle::Off,
+            calls: calls_since(shelf, &row.candidate, row.last),
+        });
+    }
     let (Reason::Overridden { file, .. } | Reason::PluginOff { file, .. }) =
         row.outcome.reason.as_ref()?
     else {
@@ -171,12 +183,19 @@ fn archived<'a>(shelf: &'a Shelf, item: &'a Archived) -> Option<Suspect<'a>> {
 /// The refused calls that would work with the skill back. `since` is when it went, if that is known.
 fn calls_since<'a>(shelf: &'a Shelf, candidate: &Candidate, since: Option<Time>) -> Vec<&'a Use> {
     let identity = Identity::of(candidate);
-    let Some(tally) = shelf.credits.tallies.get(&identity) else {
-        return Vec::new();
+    let mut calls: Vec<&Use> = match shelf.credits.tallies.get(&identity) {
+        Some(tally) => tally.failed.iter().collect(),
+        // Another agent's failed calls name no folder.
+        None if shelf.inventory().is_some() => {
+            let failures = shelf.inputs.history.failures.iter();
+            failures
+                .filter(|call| *call.name == *candidate.name)
+                .collect()
+        }
+        None => return Vec::new(),
     };
     let left_down = shelf.inputs.left_down.get(&identity.to_string()).copied();
     let start = since.unwrap_or_default().max(shelf.inputs.window());
-    let mut calls: Vec<&Use> = tally.failed.iter().collect();
     calls.retain(|call| call.at >= start && Some(call.at) > left_down);
     calls.retain(|call| match call.who {
         Who::User => candidate.user_invocable(),

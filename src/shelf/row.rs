@@ -7,7 +7,7 @@ use super::pack::Pack;
 use super::verdict::{Evidence, Verdict};
 use crate::agent::AgentId;
 use crate::agent::claude::listing::Cost;
-use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::settings::State;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::Identity;
@@ -16,12 +16,14 @@ use crate::skill::text::collation_key;
 use crate::time::Time;
 use std::sync::{Arc, OnceLock};
 
-/// One copy of a skill, with what Claude Code makes of it and what the history says of it.
+/// One copy of a skill, with what its agent makes of it and what the history says of it.
 #[derive(Clone, Debug)]
 pub struct Row {
     /// Tells it from every other row, across reloads too.
     pub key: SkillKey,
     pub identity: Identity,
+    /// Whose shelf it is on.
+    pub agent: AgentId,
     pub candidate: Arc<Candidate>,
     pub outcome: Outcome,
     /// The skills that it came with.
@@ -30,8 +32,10 @@ pub struct Row {
     pub cost: Cost,
     /// What its entry would cost with its description.
     pub full: Cost,
-    /// Claude Code's.
+    /// In this shelf's agent.
     pub uses: Arc<Tally>,
+    /// False while some of that agent's logs have not been read.
+    pub are_uses_known: bool,
     pub other_uses: Vec<OtherUses>,
     /// The last use, by the ledger or else by Claude Code's counter.
     pub last: Option<Time>,
@@ -39,8 +43,8 @@ pub struct Row {
     pub evidence: Evidence,
     /// By the logs of all agents.
     pub verdict: Verdict,
-    /// By Claude Code's transcripts alone, which decide what its model needs.
-    pub claude_verdict: Verdict,
+    /// By the logs of this shelf's agent alone, which decide what its model needs.
+    pub own_verdict: Verdict,
     /// An agent that finds it, and whose logs have not all been read.
     pub unread_agent: Option<AgentId>,
     /// The user has said to keep it, used or not.
@@ -111,17 +115,17 @@ impl Row {
         self.verdict == Verdict::Used
     }
 
-    pub fn is_unused_in_claude(&self) -> bool {
-        self.claude_verdict == Verdict::Unused
+    pub fn is_unused_in_agent(&self) -> bool {
+        self.own_verdict == Verdict::Unused
     }
 
     pub fn is_used_only_by_others(&self) -> bool {
-        self.is_in_use() && self.claude_verdict != Verdict::Used
+        self.is_in_use() && self.own_verdict != Verdict::Used
     }
 
     /// Whether its description is in the listing, or would be if the budget had room.
     pub fn wants_description(&self) -> bool {
-        matches!(self.outcome.status, Status::Listed | Status::Dropped)
+        self.outcome.status.wants_description()
     }
 
     /// What its entry would cost if no description were dropped.

@@ -1,6 +1,5 @@
 //! Which skills `list` shows, and which `index` offers.
 
-use super::agent::AgentRow;
 use super::{Row, Shelf};
 use crate::agent::claude::precedence::Status;
 use crate::change::archive::Archived;
@@ -22,12 +21,6 @@ impl Selection {
         self.includes_scope(row.candidate.scope)
             && (row.is_waste() || !self.only_unused)
             && (row.is_new || !self.only_new)
-            && (row.kept || !self.only_kept)
-    }
-
-    pub fn includes_agent_row(&self, row: &AgentRow) -> bool {
-        self.includes_scope(row.skill.scope)
-            && (row.is_unused() || !self.only_unused)
             && (row.kept || !self.only_kept)
     }
 

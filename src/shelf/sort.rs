@@ -1,7 +1,7 @@
 //! The orders of the list.
 
 use super::Row;
-use super::agent::AgentRow;
+
 use super::pack_totals::PackTotals;
 use crate::skill::candidate::Scope;
 use crate::time::Time;
@@ -70,20 +70,6 @@ impl Sort {
         }
     }
 
-    pub fn agent_key(self, row: &AgentRow) -> SortKey<'_> {
-        SortKey {
-            comes_after_waste: self == Sort::Waste && !row.is_waste(),
-            figure: self.figure(
-                self.agent_tokens(row),
-                row.uses.total(),
-                row.uses.last,
-                row.skill.born,
-            ),
-            name: &row.collation,
-            scope: Some(row.skill.scope),
-        }
-    }
-
     /// A pack stands among the skills as one skill with its totals would.
     pub fn pack_key(self, totals: &PackTotals) -> SortKey<'_> {
         SortKey {
@@ -100,13 +86,6 @@ impl Sort {
             // A dropped description costs nothing now, but takes its room back as soon as it can.
             Sort::Waste => row.wanted_tokens(),
             _ => row.cost.tokens,
-        }
-    }
-
-    pub fn agent_tokens(self, row: &AgentRow) -> usize {
-        match self {
-            Sort::Waste => row.skill.wanted.tokens,
-            _ => row.skill.cost.tokens,
         }
     }
 

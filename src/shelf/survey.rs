@@ -246,6 +246,15 @@ impl Deref for SurveyedShelf {
 }
 
 impl SurveyedShelf {
+    /// Claude Code's shelf, which may be this one.
+    pub fn of_claude(&self) -> SurveyedShelf {
+        let shelf = self.inputs.claude.as_ref().unwrap_or(&self.shelf);
+        SurveyedShelf {
+            shelf: shelf.clone(),
+            survey: self.survey.clone(),
+        }
+    }
+
     pub fn analysis(&self, key: &SkillKey) -> Option<&SkillAnalysis> {
         self.survey.analyses.get(key).map(Deref::deref)
     }

@@ -32,7 +32,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// What becomes of Claude Code's verdict once the other agents are heard.
+    /// What becomes of one agent's verdict once the other agents are heard.
     pub(super) fn with_other_agents(self, is_used: bool, may_be_used: bool) -> Verdict {
         if is_used {
             Verdict::Used

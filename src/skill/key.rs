@@ -14,19 +14,17 @@ pub struct SkillKey(Arc<str>);
 
 impl SkillKey {
     pub fn of(candidate: &Candidate) -> SkillKey {
-        let text = match (&candidate.path, candidate.scope) {
-            // Two plugins can share a file.
-            (Some(path), Scope::Plugin) => format!("{} {}", candidate.name, path.display()),
-            (Some(path), _) => path.display().to_string(),
-            (None, _) => candidate.name.to_string(),
-        };
-        SkillKey(text.into())
+        SkillKey::new(&candidate.name, candidate.scope, candidate.path.as_deref())
     }
 
-    /// An agent can load one file under several names, and may have no file for a skill of its own.
-    pub fn in_other_agent(name: &str, path: Option<&Path>) -> SkillKey {
-        let path = path.unwrap_or(Path::new(""));
-        SkillKey(format!("{name} {}", path.display()).into())
+    pub fn new(name: &str, scope: Scope, path: Option<&Path>) -> SkillKey {
+        let text = match (path, scope) {
+            // Two plugins can share a file.
+            (Some(path), Scope::Plugin) => format!("{name} {}", path.display()),
+            (Some(path), _) => path.display().to_string(),
+            (None, _) => name.to_owned(),
+        };
+        SkillKey(text.into())
     }
 
     pub fn as_str(&self) -> &str {

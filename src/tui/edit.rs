@@ -7,7 +7,7 @@ use crate::app::editor;
 use crate::check::Finding;
 use crate::env::Env;
 use crate::plan::targets::{self, Ineligible, Operation};
-use crate::shelf::agent::{AgentRow, AgentShelf};
+
 use crate::shelf::{Row, Shelf};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -30,26 +30,6 @@ impl Edit {
             row: Some(row.clone()),
             if_missing: None,
         })
-    }
-
-    /// The original is edited, and not a synced copy of it.
-    pub fn of_agent_row(shelf: &AgentShelf, row: &AgentRow) -> Result<Edit, Message> {
-        if let Some(original) = shelf.claude_row(row) {
-            return Edit::of_row(original);
-        }
-        let skill = &row.skill;
-        match &skill.path {
-            Some(file) if skill.scope.is_own() && skill.plugin.is_none() => Ok(Edit {
-                file: file.clone(),
-                line: None,
-                row: None,
-                if_missing: None,
-            }),
-            _ => Err(Message::plain(format!(
-                "{} is not yours to edit: an update would replace it. Space turns it off.",
-                skill.name
-            ))),
-        }
     }
 
     /// A finding's path may be a folder, or the very file that is missing.

@@ -3,6 +3,7 @@
 use super::model::{self, Generation, LONG_SUFFIX, Model, ModelSource};
 use super::settings::{FRACTION, Settings};
 use super::setup::Setup;
+use crate::agent::inventory::AgentListing;
 use crate::env::Env;
 use crate::skill::tokens::Tokenizer;
 
@@ -39,6 +40,21 @@ pub enum BudgetSource {
 impl Budget {
     pub fn new(setup: &Setup) -> Budget {
         Budget::for_model(model::in_force(setup), &setup.env, &setup.settings)
+    }
+
+    /// Another agent's. It has applied its own limits already.
+    pub fn of_agent(listing: &AgentListing) -> Budget {
+        let columns = listing.budget.unwrap_or(usize::MAX);
+        Budget {
+            model: listing.model.clone().unwrap_or_default(),
+            model_source: ModelSource::Default,
+            tokenizer: Tokenizer::To4_6,
+            window: columns as f64,
+            columns,
+            source: BudgetSource::Variable,
+            fixed: true,
+            cap: usize::MAX,
+        }
     }
 
     pub fn for_model(model: Model, env: &Env, settings: &Settings) -> Budget {

@@ -2,13 +2,17 @@
 
 use super::plugins::PluginFault;
 use super::settings::State;
+use crate::agent::inventory::AgentSkill;
 use crate::skill::candidate::{Candidate, Fault, Scope};
 use crate::skill::name::SkillName;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// The rule that gave a skill its status. Each `file` is the settings file that decides.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
+    /// A rule of another agent, which this skill's status names.
+    OfAgent(Arc<AgentSkill>),
     /// Its own file does not load.
     Fault(Fault),
     PluginFault(PluginFault),

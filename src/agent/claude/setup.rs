@@ -10,6 +10,8 @@ use super::settings::Settings;
 use super::states_mod::{ModObstacle, StatesMod};
 use super::subagents;
 use super::{plugin_skills, roots, workflows};
+use crate::agent::AgentId;
+use crate::agent::inventory::Inventory;
 use crate::disk::BlindSpot;
 use crate::env::Env;
 use crate::repo::Repo;
@@ -42,6 +44,8 @@ pub struct Setup {
     pub record: Arc<Record>,
     /// What could not be read, and may hold more skills or settings.
     pub blind_spots: Vec<BlindSpot>,
+    /// Set if this is another agent's setup, which has only roots and candidates.
+    pub inventory: Option<Arc<Inventory>>,
 }
 
 impl Setup {
@@ -61,6 +65,7 @@ impl Setup {
             main_agent: None,
             record: Arc::default(),
             blind_spots: Vec::new(),
+            inventory: None,
         }
     }
 
@@ -122,6 +127,7 @@ impl Setup {
             marketplaces: marketplaces.into(),
             profile,
             blind_spots,
+            inventory: None,
         }
     }
 
@@ -194,6 +200,12 @@ impl Setup {
     pub fn mod_obstacle(&self) -> Option<&ModObstacle> {
         let by_settings = self.states_mod.obstacle.as_ref();
         by_settings.or(self.record.mod_obstacle.as_ref())
+    }
+
+    pub fn agent(&self) -> AgentId {
+        self.inventory
+            .as_ref()
+            .map_or(super::CLAUDE, |inventory| inventory.agent)
     }
 
     pub fn is_mod_running(&self) -> bool {

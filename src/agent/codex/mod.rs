@@ -47,6 +47,10 @@ impl Agent for Codex {
         folders.locate(env)
     }
 
+    fn call_sign(&self) -> char {
+        '$'
+    }
+
     fn has_project_switch(&self) -> bool {
         false
     }

@@ -6,7 +6,7 @@ use super::listing::estimate_tokens;
 /// Takes a file's bytes, and the name of its folder.
 pub type HeaderReader = fn(&[u8], &str) -> Result<Header, Refusal>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Header {
     pub name: String,
     pub description: Option<String>,

@@ -10,7 +10,7 @@ use crate::time::Time;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct AgentSkill {
     /// As the agent has it. For a file that it refuses, the folder's name.
     pub name: String,
@@ -97,7 +97,7 @@ impl AgentSkill {
 
     /// Tells it from the agent's other skills, across reloads too.
     pub fn key(&self) -> SkillKey {
-        SkillKey::in_other_agent(&self.name, self.path.as_deref())
+        SkillKey::new(&self.name, self.scope, self.path.as_deref())
     }
 
     pub fn description(&self) -> Option<&str> {

@@ -32,36 +32,20 @@ pub enum AgentStatus {
 
 impl AgentStatus {
     pub fn as_str(&self) -> &'static str {
-        match self {
-            AgentStatus::Listed => "listed",
-            AgentStatus::Cut { .. } => "cut",
-            // As in Claude Code, where `name-only` is the user's choice.
-            AgentStatus::NameOnly => "dropped",
-            AgentStatus::LeftOut => "left-out",
-            AgentStatus::Race(_) => "race",
-            AgentStatus::Hidden(_) => "manual",
-            AgentStatus::Untrusted => "untrusted",
-            AgentStatus::Shadowed(_) => "shadowed",
-            AgentStatus::Off(_) => "off",
-            AgentStatus::Refused(_) => "refused",
-        }
+        self.summary().as_str()
     }
 
     pub fn is_over_budget(&self) -> bool {
-        matches!(
-            self,
-            AgentStatus::Cut { .. } | AgentStatus::NameOnly | AgentStatus::LeftOut
-        )
+        self.summary().is_over_budget()
     }
 
     /// Whether the model is told of it, or would be with more room or better luck.
     pub fn is_offered(&self) -> bool {
-        self.is_over_budget() || matches!(self, AgentStatus::Listed | AgentStatus::Race(_))
+        self.summary().wants_description()
     }
 
-    /// Whether the user or the model could run it.
     pub fn is_live(&self) -> bool {
-        self.is_offered() || matches!(self, AgentStatus::Hidden(_))
+        self.summary().is_live()
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use encoding_rs_io::DecodeReaderBytes;
@@ -15,11 +15,11 @@ use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
 use crate::agent::claude::reach::{Reach, own_paths};
-use crate::agent::claude::setup::Setup;
+use crate::app::App;
 use crate::disk::{self, BlindSpot, Stamp};
 use crate::env::real;
 use crate::shelf::mentions::{Mention, Mentions, Source, words_of};
-use crate::skill::candidate::{Candidate, Root};
+use crate::skill::candidate::Candidate;
 
 const CHUNK: u64 = 1 << 20;
 /// Each chunk repeats this much of the last, which is more than any name has.
@@ -37,8 +37,13 @@ pub struct Cache {
     files: FxHashMap<PathBuf, (Stamp, Hits)>,
 }
 
-pub fn search(setup: &Setup, other_roots: &[Arc<Root>], cache: &Mutex<Cache>) -> Mentions {
-    let candidates = || setup.candidates.iter().chain(&setup.subagents);
+pub fn search(app: &App) -> Mentions {
+    let setup = &app.inputs.setup;
+    let cache = &app.mention_cache;
+    let candidates = || {
+        app.setups()
+            .flat_map(|setup| setup.candidates.iter().chain(&setup.subagents))
+    };
     let words = BTreeSet::from_iter(candidates().flat_map(|it| words_of(it)));
     let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
     if !cache.words.iter().eq(&words) {
@@ -55,8 +60,16 @@ pub fn search(setup: &Setup, other_roots: &[Arc<Root>], cache: &Mutex<Cache>) ->
     }
 
     let mut mentions = Mentions::default();
-    let here = Reach::here(setup);
-    let elsewhere = Reach::elsewhere(&setup.env, other_roots);
+    let mut here = Reach::here(setup);
+    let mut elsewhere = Reach::elsewhere(&setup.env, &app.other_roots);
+    if let Some(shown) = &app.shown
+        && let Some(inventory) = &shown.setup.inventory
+    {
+        inventory.add_reach_here(&shown.setup, &mut here);
+        for env in app.starts_elsewhere() {
+            inventory.add_reach_elsewhere(&env, &mut elsewhere);
+        }
+    }
     for (mut reach, is_elsewhere) in [(here, false), (elsewhere, true)] {
         let mut found = Vec::new();
         for (file, text) in reach.texts {

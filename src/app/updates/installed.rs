@@ -52,7 +52,7 @@ impl App {
         if queries.is_empty() {
             return Ok(skills);
         }
-        let shelf = self.shelf();
+        let shelf = self.claude_shelf();
         let mut wanted = HashSet::new();
         for query in queries {
             let found = Installed::select(&skills, query, &shelf);
@@ -165,7 +165,7 @@ impl App {
     }
 
     fn refuse_not_installed(&self, query: &str) -> anyhow::Error {
-        let shelf = self.shelf();
+        let shelf = self.claude_shelf();
         let row = lookup(&shelf).find(query, Copies::Winner).ok();
         let plugin_of_skill = row.and_then(|row| row.candidate.plugin.clone());
         match plugin_of_skill.or_else(|| shelf.find_plugin(query).ok()) {

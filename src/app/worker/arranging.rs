@@ -20,7 +20,7 @@ impl Worker {
 
     /// It always asks, with the steps in view, and after them the `diff` to the copy it clashes with.
     pub(super) fn relocate(&mut self, relocation: &Relocation, diff: Option<&str>) -> Result<()> {
-        let shelf = self.shelf()?;
+        let shelf = &self.shelf()?.of_claude();
         let request = self.app.move_request(shelf, relocation)?;
         let mut preview = Box::new(self.app.preview(shelf, &request)?);
         let plan = &mut preview.plan;

@@ -24,7 +24,7 @@ pub fn start_checker(reports: Reports) -> Sender<CheckOrder> {
         platform::give_way();
         while let Some(CheckOrder { app, shelf }) = newest(&shelves) {
             reports.send(Report::Outlook(app.outlook(&shelf)));
-            let findings = check::shelf(&shelf, false);
+            let findings = check::shelf(&shelf.of_claude(), false);
             reports.send(Report::Findings(check::arranged(findings)));
         }
     });

@@ -62,8 +62,11 @@ impl Handle {
 
         app.load();
         // Otherwise the first frame is Claude Code's, and does not wait for the other agents.
-        if app.env.agent.is_some() || !app.inputs.setup.has_users_skills() {
+        if !app.inputs.setup.has_users_skills() {
             app.load_inventories();
+        }
+        if let Some(agent) = app.agent_with_the_skills() {
+            app.show(agent);
         }
         match inbox.recv_timeout(patience.saturating_sub(began.elapsed())) {
             Ok(Job::History(history)) => app.set_history(history),

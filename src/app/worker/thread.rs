@@ -162,6 +162,12 @@ impl Worker {
                 let fit = self.app.propose_fit(shelf, None, &[])?;
                 self.reports.send(Report::Fit(shelf.clone(), fit));
             }
+            Job::NextAgent => {
+                self.app.show(self.app.next_agent());
+                // The last survey did not look for the names of this agent's skills.
+                self.shelf = None;
+                self.reload()?;
+            }
             Job::Why(key) => self.explain(&key)?,
             Job::Move { relocation, diff } => self.relocate(&relocation, diff.as_deref())?,
             Job::Undo { id, agreed } => self.undo(id, agreed)?,

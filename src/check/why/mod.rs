@@ -11,6 +11,7 @@ pub use record::{Calls, SentRecord};
 pub use remedy::{Remedy, RemedyAction};
 
 use super::Finding;
+use crate::agent::AgentId;
 use crate::agent::claude::reason::Reason;
 use crate::shelf::Row;
 use crate::shelf::callers::CannotCall;
@@ -57,13 +58,15 @@ impl Condition {
     }
 }
 
-/// Why Claude Code finds no skill of the name that was asked about.
+/// Why the agent finds no skill of the name that was asked about.
 #[derive(Clone, Debug)]
 pub enum Absence {
     /// It lies loose, too deep, or in a folder that only other agents read.
     Misplaced(Box<Finding>),
     Archived(PathBuf),
     InTrash,
+    /// It is Claude Code's, and has not been synced.
+    NotSynced,
     InProject(PathBuf),
     /// `unread` are the places that could not be read, and may hold it.
     Unknown {
@@ -124,6 +127,7 @@ impl Answer {
 
 #[derive(Clone, Debug)]
 pub struct Checklist {
+    pub agent: AgentId,
     /// The row's id, or else what was asked about.
     pub subject: String,
     pub row: Option<SkillKey>,
@@ -138,19 +142,21 @@ impl Checklist {
             observation: steps::observe(shelf, row, condition),
         });
         Checklist {
+            agent: shelf.agent(),
             subject: row.id(),
             row: Some(row.key.clone()),
             answers: answers.into(),
         }
     }
 
-    pub fn of_absent(query: &str, absence: Absence) -> Checklist {
+    pub fn of_absent(agent: AgentId, query: &str, absence: Absence) -> Checklist {
         let mut answers = Condition::ALL.map(|condition| Answer {
             condition,
             observation: Observation::NotReached,
         });
         answers[0].observation = Observation::Absent(absence);
         Checklist {
+            agent,
             subject: query.to_owned(),
             row: None,
             answers: answers.into(),

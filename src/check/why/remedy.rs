@@ -2,6 +2,7 @@
 
 use super::{Absence, Answer, Checklist, Observation};
 use crate::agent::claude::reason::Reason;
+use crate::agent::inventory::{AgentStatus, Hiding};
 use crate::check::{Fix, Rearrangement, loading};
 use crate::shelf::callers::CannotCall;
 use crate::shelf::{Row, Shelf};
@@ -95,7 +96,7 @@ fn for_absence(shelf: &Shelf, query: &str, absence: &Absence) -> Vec<Remedy> {
             vec![restore(query.to_owned()), restore(shelf.env().show(entry))]
         }
         Absence::InTrash => vec![restore(query.to_owned())],
-        Absence::InProject(_) | Absence::Unknown { .. } => Vec::new(),
+        Absence::NotSynced | Absence::InProject(_) | Absence::Unknown { .. } => Vec::new(),
     }
 }
 
@@ -119,6 +120,12 @@ fn for_reason(shelf: &Shelf, row: &Row, reason: &Reason) -> Vec<Remedy> {
             let to = Some(Scope::Project);
             vec![remedy(RemedyAction::Move { key, to })]
         }
+        Reason::OfAgent(skill) => match skill.status {
+            AgentStatus::Off(_) => vec![remedy(RemedyAction::TurnOn(key))],
+            AgentStatus::Refused(_)
+            | AgentStatus::Hidden(Hiding::Frontmatter | Hiding::NoDescription) => edit(shelf, row),
+            _ => Vec::new(),
+        },
         Reason::Overridden { .. } => vec![remedy(RemedyAction::TurnOn(key))],
         Reason::PluginOff { id, .. } | Reason::PluginNotEnabled { id } => vec![Remedy {
             selector: id.clone(),

@@ -19,7 +19,7 @@ pub(super) fn observe(shelf: &Shelf, row: &Row, condition: Condition) -> Observa
             scope: row.candidate.scope,
             place: row.candidate.entry.clone(),
         },
-        _ if row.outcome.status == Status::Broken => Observation::NotReached,
+        _ if row.outcome.status.is_broken() => Observation::NotReached,
         (Condition::Loads, _) => Observation::Holds,
         (Condition::Wins, _) => wins(shelf, row),
         (Condition::On, _) => state_obstacle(row, State::Off),
@@ -33,14 +33,18 @@ pub(super) fn observe(shelf: &Shelf, row: &Row, condition: Condition) -> Observa
 fn hindered_condition(row: &Row) -> Option<Condition> {
     match row.outcome.status {
         Status::Listed => None,
-        Status::Broken | Status::Dormant => Some(Condition::Loads),
-        Status::Shadowed => Some(Condition::Wins),
+        Status::Broken | Status::Refused | Status::Dormant | Status::Untrusted => {
+            Some(Condition::Loads)
+        }
+        Status::Shadowed | Status::Race => Some(Condition::Wins),
         Status::Off => Some(Condition::On),
         Status::Manual if row.outcome.reason == Some(Reason::NoDescription) => {
             Some(Condition::Described)
         }
         Status::Manual => Some(Condition::ModelMayCall),
-        Status::NameOnly | Status::Dropped => Some(Condition::Described),
+        Status::NameOnly | Status::Dropped | Status::Cut | Status::LeftOut => {
+            Some(Condition::Described)
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! `archive`: moves skills out of Claude Code's sight.
+//! `archive`: moves skills out of the agent's sight.
 
 use crate::app::lookup::targets;
 use crate::cli::args::Skills;

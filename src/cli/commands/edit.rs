@@ -22,7 +22,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let mut app = session.recover_and_scan(args.write)?;
     let before = app.shelf();
     let row = lookup(&before).find(&args.skill, Copies::Distinguish)?;
-    let (file, line) = file_to_edit(row)?;
+    let (file, line) = file_to_edit(before.original(row))?;
     let mut out = Output::default();
     if args.write.dry_run {
         out.line(format!("Would open {}", session.env.show(file)));

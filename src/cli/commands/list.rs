@@ -57,18 +57,11 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         only_new: args.new,
     };
     if let Some(agent) = session.agent() {
-        for (flag, is_given) in [
-            ("--all", args.all),
-            ("--new", args.new),
-            ("--archived", args.archived),
-            ("--subagents", args.subagents),
-        ] {
+        for (flag, is_given) in [("--all", args.all), ("--subagents", args.subagents)] {
             if is_given {
                 return Err(agent::claude_only(flag, agent));
             }
         }
-        let shelf = session.scan()?.agent_shelf(agent)?;
-        return agent::list::run(&shelf, &args.selectors, &selection, args.sort);
     }
     let app = session.scan()?;
     let shelf = app.shelf();
@@ -90,13 +83,24 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     rows.retain(|listed| listed.row.is_subagent() == args.subagents);
     rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
 
-    for listed in &rows {
-        warn_of_damage(&session.env, &listed.row.candidate);
+    // Another agent's reading of a file is in its status.
+    if shelf.inventory().is_none() {
+        for listed in &rows {
+            warn_of_damage(&session.env, &listed.row.candidate);
+        }
     }
 
     // Only the form that is printed is made: the JSON counts the tokens of every skill's body.
     if !session.json {
-        return Ok(table(&shelf, &rows));
+        let mut out = table(&shelf, &rows);
+        if let Some(agent) = app.agent_with_the_skills() {
+            out.line(format!(
+                "These are Claude Code's own skills. For yours in {}, add{}.",
+                agent.title(),
+                agent.flag()
+            ));
+        }
+        return Ok(out);
     }
     let skills = rows
         .par_iter()
@@ -120,7 +124,7 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
     out.table(columns, rows.iter().map(|listed| cells(shelf, listed)));
     out.line("");
     let totals = Totals::of(&shelf.listing);
-    out.line(format!("{}; {}.", totals.cost(), totals.fit()));
+    out.line(format!("{}; {}.", totals.cost(), shelf.fit()));
     out.line(Alert::of(shelf).sentence(shelf));
     if let Some(focus) = shelf.focus_report() {
         out.lines(focus.lines());
@@ -131,20 +135,17 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
     if let Some(since) = shelf.covered {
         out.line(format!("\"never\" means since {}.", since.day(shelf.now())));
     }
-    if let Some(agent) = shelf.opening_agent() {
-        out.line(format!(
-            "These are Claude Code's own skills. For yours in {}, add --agent {}.",
-            agent.title(),
-            agent.name()
-        ));
-    }
+
     out
 }
 
 fn cells(shelf: &Shelf, listed: &ListedRow<'_>) -> [String; 8] {
     let row = listed.row;
     // A row of another project's shelf has that project for its "here".
-    let uses_here = shelf.credits.tally(&row.identity).here;
+    let uses_here = match listed.other_project {
+        Some(_) => shelf.credits.tally(&row.identity).here,
+        None => row.uses.here,
+    };
     let from = match listed.other_project {
         Some(project) => shelf.env().show(project),
         None => row.candidate.scope.as_str().to_owned(),
@@ -157,7 +158,7 @@ fn cells(shelf: &Shelf, listed: &ListedRow<'_>) -> [String; 8] {
         uses(uses_here),
         uses(row.uses.total()),
         row.ago(shelf.now()),
-        row.remark(),
+        shelf.remark(row),
     ]
 }
 

@@ -1,13 +1,19 @@
 //! `listing`: what the model is sent at the start of a session.
 
 use crate::agent::claude::subagents;
+use crate::agent::codex::skills::root_lines;
+use crate::agent::inventory::{AgentStatus, Inventory};
+use crate::cli::output::warn_all;
 use crate::cli::output::{Output, to_stderr};
 use crate::cli::session::Session;
+use crate::disk::View;
 use crate::plan::effect::Totals;
+use crate::present::json::agent_listing::AgentListingJson;
 use crate::present::json::listing::ListingJson;
 use crate::present::json::listing::SubagentListingJson;
 use crate::shelf::compare::Comparison;
 use crate::shelf::{Row, Shelf};
+use crate::words::some_of;
 use anyhow::Result;
 
 #[derive(clap::Args)]
@@ -18,11 +24,13 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    if let Some(agent) = session.agent() {
+    if let Some(agent) = session.agent()
+        && let Some(inventory) = Inventory::load(agent, &session.env, &View::default())
+    {
         if args.subagents {
             return Err(super::agent::claude_only("--subagents", agent));
         }
-        return super::agent::listing::run(session, agent);
+        return agent_listing(session, &inventory);
     }
     let shelf = session.scan()?.shelf();
     if args.subagents {
@@ -65,4 +73,38 @@ fn stand_in(row: &Row) -> String {
         row.called_name(),
         row.cost.width
     )
+}
+
+/// No use decides what these agents list, so no log is scanned.
+fn agent_listing(session: &Session, inventory: &Inventory) -> Result<Output> {
+    let env = &session.env;
+    let agent = inventory.agent;
+    warn_all(inventory.warnings(env));
+    let assumed = inventory.assumption(env);
+    let mut out = Output::default();
+    if session.json {
+        return out.with_json(AgentListingJson::new(inventory, assumed));
+    }
+
+    out.lines(root_lines(&inventory.listing.roots));
+    for skill in inventory.entries() {
+        match &skill.text {
+            Some(text) => out.block(text, ""),
+            None => out.line(format!("[{}: {}'s own text]", skill.name, agent.title())),
+        }
+    }
+    // On stderr, so that stdout is the listing and nothing else.
+    to_stderr("listing", &inventory.size_sentence());
+    let left_out: Vec<&str> = inventory.left_out().collect();
+    if !left_out.is_empty() {
+        to_stderr("listing", &format!("left out: {}", some_of(left_out)));
+    }
+    for skill in inventory.entries() {
+        if let AgentStatus::Race(_) = skill.status {
+            let status = skill.status_and_reason(env);
+            to_stderr("listing", &format!("{}: {status}", skill.name));
+        }
+    }
+    to_stderr("listing", &assumed);
+    Ok(out)
 }

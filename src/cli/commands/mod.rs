@@ -42,8 +42,8 @@ use super::output::Output;
 use super::session::Session;
 use anyhow::Result;
 
-pub fn run(command: Option<Command>, session: &Session) -> Result<Output> {
-    agent::check_flag(session, command.as_ref())?;
+pub fn run(command: Option<Command>, session: &mut Session) -> Result<Output> {
+    agent::choose(&mut session.env, command.as_ref())?;
     let Some(command) = command else {
         if session.is_interactive() {
             return session.open_screen();

@@ -26,9 +26,7 @@ pub struct Args {
 pub fn run(session: &Session, args: Args) -> Result<Output> {
     let state = args.state;
     let to = args.to.map(Into::into);
-    if let Some(agent) = session.agent() {
-        return super::agent::set::run(session, agent, state, &args.skills, to);
-    }
+
     let Skills { names, write } = args.skills;
     session.change_with_notes(write, |_, shelf| {
         let targets = targets(shelf, &names, Operation::SetState)?;

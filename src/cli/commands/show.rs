@@ -15,9 +15,6 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    if let Some(agent) = session.agent() {
-        return super::agent::show::run(&session.scan()?.agent_shelf(agent)?, &args.skill);
-    }
     let shelf = session.scan()?.surveyed_shelf()?;
     let row = named_check::find_or_explain(&shelf, &args.skill)?;
     let mut files = Vec::new();
@@ -26,7 +23,10 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     }
 
     let mut out = Output::default();
-    out.line(row.id());
+    match session.agent() {
+        Some(agent) => out.line(format!("{}, in {}", row.id(), agent.title())),
+        None => out.line(row.id()),
+    }
     if let Some(doc) = &row.candidate.doc {
         out.block(&doc.description, "  ");
     }
@@ -34,6 +34,15 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     out.facts(shelf.all_facts(row));
     if files.len() > 1 {
         out.facts([("Files", some_of(&files))]);
+    }
+    if let Some(skill) = shelf.agent_skill(row) {
+        if let Some(text) = &skill.text {
+            out.line("");
+            out.line("Its entry:");
+            out.block(text, "  ");
+        }
+        // The checks are of Claude Code's rules.
+        return out.with_json(ShowJson::new(&shelf, row, &files));
     }
     for finding in check::row(&shelf, row, false) {
         if finding.level == Severity::Error {

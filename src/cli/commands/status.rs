@@ -1,6 +1,5 @@
 //! `status`: the summary and the alert in one line.
 
-use crate::agent::AgentId;
 use crate::agent::claude::memory;
 use crate::agent::claude::status_input;
 use crate::app::App;
@@ -37,7 +36,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     if args.statusline && !env.demo && !io::stdin().is_terminal() {
         status_input::apply(io::stdin().lock(), &mut env);
     }
-    match status(env, session.agent(), &args) {
+    match status(env, &args) {
         // Claude Code shows nothing of a status line that fails.
         Err(error) if args.statusline && !args.check && !session.json => {
             let mut out = Output::default();
@@ -49,17 +48,14 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 }
 
 /// It goes by what the ledger has and reads no transcript, so that a prompt or a hook can run it.
-fn status(env: Env, agent: Option<AgentId>, args: &Args) -> Result<Output> {
+fn status(env: Env, args: &Args) -> Result<Output> {
     let fails_on_alert = args.check;
     let mut app = App::open(env)?;
-    app.load_inventories_of(agent.as_slice());
+
     let mut ledger = Ledger::open(app.env.clone(), true)?;
     app.set_history(ledger.history(&app.transcript_folders())?);
     warn_all(ledger.warnings());
     warn_of_loading(&app);
-    if let Some(agent) = agent {
-        return super::agent::status::run(&app.agent_shelf(agent)?, fails_on_alert);
-    }
 
     let shelf = app.shelf();
     let alert = Alert::of(&shelf);
@@ -69,7 +65,7 @@ fn status(env: Env, agent: Option<AgentId>, args: &Args) -> Result<Output> {
 
     // A status line has one line, and must be quick.
     let mut session_start = shelf.session_start(None);
-    if !args.statusline {
+    if !args.statusline && shelf.inventory().is_none() {
         session_start.memory = memory::tokens(shelf.setup(), shelf.listing.budget.tokenizer);
     }
     // A prompt that runs it has one line too.

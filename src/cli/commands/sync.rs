@@ -1,16 +1,18 @@
 //! `sync`: shares the user's or the project's skills with other agents.
 
+use crate::agent::claude::CLAUDE;
 use crate::app::requests::{keys_to_sync, selectors_to_sync};
 use crate::cli::args::{OwnScope, WriteOptions};
 use crate::cli::output::Output;
 use crate::cli::session::Session;
+use crate::error::refuse;
 use crate::plan::{Request, Selection, SyncRequest};
 use crate::present::json::sources::{AgentJson, SyncJson};
 use anyhow::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// By default all that are found on this machine
+    /// By default all others that are found. claude gets the skills in .agents/skills
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
     /// Whose skills to share
@@ -33,6 +35,12 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
+    if args.agents == [CLAUDE.name()] && !(args.hold.is_empty() && args.release.is_empty()) {
+        return Err(refuse(
+            "--hold and --release are for the agents that get Claude Code's skills",
+            "`skillshelf set off SKILL` turns one off in Claude Code.",
+        ));
+    }
     let scope = args.to.into();
     let mut app = session.recover_and_scan(args.write)?;
     app.agents.clone_from(&args.agents);
@@ -41,6 +49,9 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         Selection::All
     } else if args.only.is_empty() {
         Selection::Remembered
+    } else if args.agents == [CLAUDE.name()] {
+        // These skills are not on the shelf yet.
+        Selection::Only(args.only)
     } else {
         Selection::Only(selectors_to_sync(&shelf, scope, &args.only)?)
     };

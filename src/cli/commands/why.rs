@@ -47,6 +47,10 @@ fn program(session: &Session) -> String {
     for folder in &env.add_dirs {
         line += &format!(" --add-dir {}", argument(&folder.to_string_lossy()));
     }
+    line += &session
+        .agent()
+        .map(|agent| agent.flag())
+        .unwrap_or_default();
     if let Some(model) = &env.model {
         line += &format!(" --model {}", argument(model));
     }

@@ -30,14 +30,20 @@ impl<'a> Draft<'a> {
     /// The result is that of clearing the earlier focus first, without the steps that would cancel out.
     pub(super) fn focus(&mut self, wanted: &Wanted) -> Result<ArrangeSummary, Rejection> {
         let shelf = self.shelf;
-        if self.settings.file(SettingsLevel::Project).is_none() {
+        if self.root_for(Scope::Project).is_err()
+            && self.settings.file(SettingsLevel::Project).is_none()
+        {
             return Err(ArrangeRejection::NoProjectToFocus.into());
         }
-        let file = self.local_file()?;
         if wanted.used && wanted.selectors.is_empty() && shelf.wanted_keys(wanted).is_empty() {
             return Err(ArrangeRejection::NothingUsedHere.into());
         }
 
+        if shelf.inventory().is_some() {
+            self.switch_focus(Some(wanted))?;
+            return Ok(ArrangeSummary::Focus(wanted.clone()));
+        }
+        let file = self.local_file()?;
         let own_keys = self.own_keys(file);
         let mut unfocused = self.settings.clone();
         for key in &own_keys {
@@ -87,7 +93,7 @@ impl<'a> Draft<'a> {
         }));
         self.note_selected_but_down(&unfocused, wanted);
         if shelf.focus() != Some(&focus) {
-            self.record_focus(file, Some(serde_json::to_value(focus)?));
+            self.record_focus(Some(serde_json::to_value(focus)?));
         }
         Ok(ArrangeSummary::Focus(wanted.clone()))
     }
@@ -124,6 +130,10 @@ impl<'a> Draft<'a> {
             self.note(Note::Arrange(ArrangeNote::NoFocus));
             return Ok(ArrangeSummary::ClearFocus);
         };
+        if self.shelf.inventory().is_some() {
+            self.switch_focus(None)?;
+            return Ok(ArrangeSummary::ClearFocus);
+        }
         let file = self.local_file()?;
         for key in &self.own_keys(file) {
             self.put_back(file, key);
@@ -139,7 +149,7 @@ impl<'a> Draft<'a> {
         if !changed.is_empty() {
             self.note(Note::Arrange(ArrangeNote::ChangedSinceFocus(changed)));
         }
-        self.record_focus(file, None);
+        self.record_focus(None);
         Ok(ArrangeSummary::ClearFocus)
     }
 
@@ -201,12 +211,67 @@ impl<'a> Draft<'a> {
         });
     }
 
-    fn record_focus(&mut self, file: &Layer, value: Option<Value>) {
+    fn record_focus(&mut self, value: Option<Value>) {
+        let path = self.shelf.focus_path().unwrap_or_default();
         self.push(Step::Record {
             topic: Topic::Focus,
-            key: file.path.to_string_lossy().into_owned(),
+            key: path.to_string_lossy().into_owned(),
             value,
         });
+    }
+
+    /// For an agent whose only switch is on and off. What must stay callable stays on. With nothing
+    /// `wanted`, the focus is cleared.
+    fn switch_focus(&mut self, wanted: Option<&Wanted>) -> Result<(), Rejection> {
+        let shelf = self.shelf;
+        let was_set = |row: &Row| {
+            shelf
+                .focus()
+                .is_some_and(|focus| focus.off.contains(row.name()))
+        };
+        let wanted_keys = wanted.map(|wanted| shelf.wanted_keys(wanted));
+        let mut focus = Focus {
+            wanted: wanted.cloned().unwrap_or_default(),
+            ..Focus::default()
+        };
+        let mut to_turn_on = Vec::new();
+        let mut to_turn_off = Vec::new();
+        for row in shelf.rows.iter().filter(|row| is_subject(row)) {
+            let stays = |copy: &Row| {
+                copy.kept
+                    || copy.candidate.scope == Scope::Project
+                    || wanted_keys
+                        .as_ref()
+                        .is_none_or(|keys| keys.contains(&copy.key))
+            };
+            let is_needed = stays(row)
+                || shelf.namesakes(row).any(stays)
+                || lowest_safe_state(shelf, row) == State::NameOnly;
+            if !is_needed && (row.wants_description() || was_set(row)) {
+                focus.off.insert(row.name().to_owned());
+                to_turn_off.push(row.key.clone());
+                continue;
+            }
+            focus.passed_over.insert(row.name().to_owned());
+            if was_set(row) && row.outcome.state == State::Off {
+                to_turn_on.push(row.key.clone());
+            }
+        }
+        // Even with nothing to turn off, an agent that has no switch for one project must say so.
+        self.set_state(&to_turn_off, State::Off, Some(SettingsLevel::Local))?;
+        self.set_state(&to_turn_on, State::On, Some(SettingsLevel::Local))?;
+        if wanted.is_none() {
+            self.record_focus(None);
+            return Ok(());
+        }
+        self.note(Note::Arrange(ArrangeNote::FocusTurnsOff {
+            agent: shelf.agent(),
+            skills: focus.off.len(),
+        }));
+        if shelf.focus() != Some(&focus) {
+            self.record_focus(Some(serde_json::to_value(focus)?));
+        }
+        Ok(())
     }
 }
 

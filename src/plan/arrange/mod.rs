@@ -5,6 +5,7 @@ mod group;
 
 use super::draft::Draft;
 use super::{Rejection, Summary};
+use crate::agent::AgentId;
 use crate::shelf::focus::Wanted;
 
 #[derive(Clone, Debug)]
@@ -47,6 +48,11 @@ pub enum ArrangeNote {
     FocusSets {
         user_only: usize,
         name_only: usize,
+    },
+    /// The agent has no gentler state.
+    FocusTurnsOff {
+        agent: AgentId,
+        skills: usize,
     },
     /// These are selected, but something other than the focus keeps them out of the listing.
     SelectedButDown(Vec<String>),

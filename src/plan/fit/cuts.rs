@@ -40,7 +40,7 @@ pub fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]
     for card in &cards {
         if let Some(row) = card.rows(shelf).next()
             && card.suggestion.is_some()
-            && row.is_unused_in_claude()
+            && row.is_unused_in_agent()
             && !row.is_subagent()
             && !spared.contains(&row.key)
         {

@@ -2,7 +2,7 @@
 
 use super::is_idle_and_down;
 use super::{Card, CardReason, Choice};
-use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::plan::affects::is_free_to_move;
 use crate::plan::fit::{Fit, Raise};
 use crate::plan::{Batch, Request};
@@ -14,6 +14,7 @@ use crate::skill::key::SkillKey;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 /// A plan that fits one screen can be read before it is applied.
 const MAX_LINES: usize = 20;
@@ -49,6 +50,8 @@ pub enum LineSubject {
     LogsUnread,
     /// Skills that the history cannot judge yet.
     Undecided,
+    /// Unused skills that must stay callable, in an agent that could only turn them off.
+    LeftOn,
     /// Unused skills whose state cannot be changed.
     Locked,
     /// Skills that were turned down, and have not been missed.
@@ -163,12 +166,25 @@ impl Cleanup {
         let mut requests = Vec::new();
         // Skills that go together are not asked about for naming each other.
         let mut archived = Vec::new();
+        // An agent's switch is planned against its config as it is now, so each file gets one request.
+        let mut turned_off: BTreeMap<Option<SettingsLevel>, Vec<SkillKey>> = BTreeMap::new();
         for item in self.items() {
             match item.choice {
                 Some(Choice::Archive) => archived.extend_from_slice(&item.card.keys),
-                Some(choice) => requests.push(item.card.request(choice)),
+                Some(choice) => match item.card.request(choice) {
+                    Request::State {
+                        keys,
+                        state: State::Off,
+                        to,
+                    } => turned_off.entry(to).or_default().extend(keys),
+                    request => requests.push(request),
+                },
                 None => {}
             }
+        }
+        for (to, keys) in turned_off {
+            let state = State::Off;
+            requests.push(Request::State { keys, state, to });
         }
         if !archived.is_empty() {
             requests.push(Request::Archive(archived));
@@ -319,6 +335,7 @@ fn subject_of(shelf: &Shelf, card: &Card) -> LineSubject {
         CardReason::NotMissed => LineSubject::NotMissed,
         CardReason::ThinEvidence => LineSubject::Undecided,
         CardReason::StateLocked(_) => LineSubject::Locked,
+        CardReason::StaysCallable(_) if card.suggestion.is_none() => LineSubject::LeftOn,
         CardReason::UsedOnlyElsewhere => LineSubject::UsedElsewhere,
         CardReason::OnlyTyped => LineSubject::OnlyTyped,
         _ if row.is_some_and(Row::is_used_only_by_others) => LineSubject::OtherAgents,

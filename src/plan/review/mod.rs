@@ -3,11 +3,15 @@
 //! Someone who applies the plan unread loses only the model's habit of finding, by its description,
 //! what it has not picked in a month. So nothing that is ticked moves a file or turns anything off,
 //! and the rule need not know what depends on a skill.
+//!
+//! An agent that has only on and off is the exception. There the plan ticks off where it would tick
+//! user-only, and nothing where it would tick name-only.
 
 mod cleanup;
 
 pub use cleanup::{Cleanup, Item, Line, LineSubject};
 
+use crate::agent::AgentId;
 use std::cmp::Reverse;
 
 use serde::Serialize;
@@ -68,7 +72,7 @@ pub enum CardReason {
     /// It is unused, and must stay in the model's sight.
     StaysCallable(Callable),
     UsedOnlyElsewhere,
-    /// Claude Code does not use it, and another agent does.
+    /// This agent does not use it, and another does.
     UsedOnlyByOthers,
     /// The user types it, and the model never calls it.
     OnlyTyped,
@@ -147,16 +151,16 @@ fn must_stay_callable(shelf: &SurveyedShelf, row: &Row) -> Option<Callable> {
 
 fn state_card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<Card> {
     let lock = shelf.state_lock(row);
-    let is_used_by_claude = row.is_in_use() && !row.is_used_only_by_others();
+    let is_used_by_agent = row.is_in_use() && !row.is_used_only_by_others();
     if row.is_in_use() && (lock.is_some() || row.is_subagent()) {
         return None;
     }
     let callable = must_stay_callable(shelf, row);
     let can_hide = lock.is_none() && callable.is_none();
 
-    let reason = if is_used_by_claude {
+    let reason = if is_used_by_agent {
         narrow_use(shelf, row, sessions_here).filter(|_| can_hide)?
-    } else if !row.is_unused_in_claude() {
+    } else if !row.is_unused_in_agent() {
         if row.is_in_use() {
             return None;
         }
@@ -184,6 +188,11 @@ fn state_card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<
     if matches!(reason, CardReason::UsedOnlyElsewhere) {
         choices.extend([Choice::UserOnlyHere, Choice::OffHere]);
     }
+    let agent = shelf.agent();
+    let has_gentle_state = agent.has_state(State::UserInvocableOnly);
+    if !has_gentle_state && matches!(reason, CardReason::UsedOnlyByOthers) {
+        choices.push(Choice::Off);
+    }
     if !row.is_in_use() && !is_guarded {
         if lock.is_none() {
             choices.push(Choice::Off);
@@ -192,10 +201,30 @@ fn state_card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<
             choices.extend([Choice::Archive, Choice::Remove]);
         }
     }
-    Some(Card {
-        level: level_sparing_other_projects(shelf, row),
-        ..Card::of_row(row, choices, reason)
-    })
+    choices.retain(|choice| choice.is_possible_in(agent));
+    if is_used_by_agent && choices == [Choice::Keep] {
+        return None;
+    }
+    let mut card = Card::of_row(row, choices, reason);
+    card.level = level_sparing_other_projects(shelf, row);
+    if !has_gentle_state {
+        card.suggestion = match card.suggestion {
+            Some(Choice::UserOnly) => Some(Choice::Off),
+            _ => None,
+        };
+    }
+    Some(card)
+}
+
+impl Choice {
+    fn is_possible_in(self, agent: AgentId) -> bool {
+        match self {
+            Choice::NameOnly => agent.has_state(State::NameOnly),
+            Choice::UserOnly | Choice::UserOnlyHere => agent.has_state(State::UserInvocableOnly),
+            Choice::OffHere => agent.has_project_switch(),
+            _ => true,
+        }
+    }
 }
 
 /// A skill in use gets a card only if the model, in this project, is known not to need it.
@@ -236,6 +265,11 @@ fn recent_sessions_here(shelf: &Shelf) -> usize {
 
 /// The local level, if a state in the user's settings would reach a copy that another project uses.
 fn level_sparing_other_projects(shelf: &Shelf, row: &Row) -> Option<SettingsLevel> {
+    if let Some(inventory) = shelf.inventory() {
+        let can_switch_here = inventory.agent.has_project_switch() && !inventory.distrusts_project;
+        return (can_switch_here && row.candidate.scope == Scope::Project)
+            .then_some(SettingsLevel::Local);
+    }
     if default_level(shelf, row) != SettingsLevel::User {
         return None;
     }
@@ -265,11 +299,9 @@ fn is_not_missed(shelf: &SurveyedShelf, row: &Row) -> bool {
     };
     // The journal dates skillshelf's own changes, and the sessions' listings those made by hand.
     let key = Key::within(OVERRIDES, row.name());
-    let is_recent = shelf
-        .inputs
-        .recent_changes
-        .key_written(file, &key)
-        .is_some()
+    let changes = &shelf.inputs.recent_changes;
+    let is_recent = changes.key_written(file, &key).is_some()
+        || (shelf.inventory().is_some() && changes.has_edited(file))
         || row.offer.recently_described > 0;
     !is_recent && is_idle_and_down(shelf, row) && shelf.guards(row).next().is_none()
 }

@@ -3,6 +3,7 @@
 //! A sync adds what is missing, and removes only what it put there and nobody has changed.
 
 mod choice;
+mod claude;
 mod contents;
 mod folder;
 mod note;
@@ -13,6 +14,7 @@ pub use sharing::{Sharing, as_loaded_by, sharing};
 
 use super::draft::Draft;
 use super::{Note, Rejection, Summary};
+use crate::agent::claude::CLAUDE;
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::agents::Agent;
@@ -47,8 +49,17 @@ pub enum Selection {
 impl<'a> Draft<'a> {
     pub fn sync(&mut self, request: &SyncRequest) -> Result<Summary, Rejection> {
         self.root_for(request.scope)?;
-        let agents = self.select_agents(&request.agents, request.scope)?;
-        if agents.is_empty() {
+        let mut names = request.agents.clone();
+        names.retain(|name| name != CLAUDE.name());
+        let is_to_claude = names.len() < request.agents.len();
+        let mut agents = Vec::new();
+        if is_to_claude {
+            self.sync_to_claude(request)?;
+        }
+        if !is_to_claude || !names.is_empty() {
+            agents = self.select_agents(&names, request.scope)?;
+        }
+        if agents.is_empty() && !is_to_claude {
             self.note(Note::NoOtherAgent);
         }
         self.require_synced_skills(&request.hold, request.scope)?;
@@ -64,7 +75,10 @@ impl<'a> Draft<'a> {
 
         let row = request.single.as_ref().and_then(|key| self.shelf.row(key));
         let skill = row.map(|row| row.name().to_owned());
-        let agents = agents.iter().map(|agent| agent.name.clone()).collect();
+        let mut agents: Vec<String> = agents.iter().map(|agent| agent.name.clone()).collect();
+        if is_to_claude {
+            agents.insert(0, CLAUDE.name().to_owned());
+        }
         if request.single.is_some() && !request.hold.is_empty() {
             Ok(Summary::HoldBack { skill, agents })
         } else {

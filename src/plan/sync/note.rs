@@ -1,12 +1,19 @@
 //! What a sync has to say about one agent.
 
 use super::Sharing;
+use crate::skill::candidate::Fault;
 use crate::source::bundle::Omission;
 
 #[derive(Clone, Debug)]
 pub enum SyncNote {
     GetsCopies(usize),
     GetsLinks(usize),
+    /// Claude Code lacks this many of the project's `.agents/skills` too.
+    MoreInProject(usize),
+    WouldNotLoad {
+        skill: String,
+        fault: Fault,
+    },
     /// The links and copies of these skills are taken back.
     Loses(Vec<String>),
     /// Of those, it has used these lately.

@@ -1,8 +1,8 @@
-//! The size of another agent's listing, what it rests on, and its alert.
+//! The size of another agent's listing, and what it rests on.
 
 use crate::agent::inventory::{AgentStatus, Inventory, Mode, Unit};
 use crate::env::Env;
-use crate::shelf::agent::{AgentAlert, AgentShelf};
+
 use crate::words::{count, thousands, tokens};
 
 impl Inventory {
@@ -19,12 +19,6 @@ impl Inventory {
         }
         parts.extend(self.losses());
         parts.join(" · ")
-    }
-
-    /// What is sent.
-    pub fn cost(&self) -> String {
-        let size = tokens(self.listing.cost.tokens);
-        format!("{size} tokens in every {} session", self.agent.title())
     }
 
     /// What is not.
@@ -98,66 +92,5 @@ impl Unit {
             Unit::Characters => "chars",
             Unit::Tokens => "tokens",
         }
-    }
-}
-
-impl AgentAlert {
-    /// One short line, for a prompt.
-    pub fn status(&self, shelf: &AgentShelf) -> String {
-        let listing = &shelf.inventory.listing;
-        let mark = if self.is_raised() { "! " } else { "" };
-        let mut skills = count(listing.entries.len(), "skill");
-        if self.passed_count.is_some() {
-            skills += " (over limit)";
-        }
-        let mut size = format!("{} tokens", tokens(listing.cost.tokens));
-        if self.heavy {
-            size += " (over limit)";
-        }
-        let mut parts = vec![format!("{mark}{}: {skills}", shelf.agent().title()), size];
-        parts.extend(shelf.inventory.losses());
-        if self.refused > 0 {
-            parts.push(format!("{} refused", thousands(self.refused)));
-        }
-        if self.crowded {
-            parts.push(format!("{} unused", thousands(self.unused)));
-        }
-        parts.join(" · ")
-    }
-
-    /// The header's line. It leaves the budget to `Inventory::fit`.
-    pub fn sentence(&self, shelf: &AgentShelf) -> String {
-        let config = &shelf.shelf.inputs.config;
-        let title = shelf.agent().title();
-        let mut parts = Vec::new();
-        if self.heavy {
-            let limit = thousands(config.alert.tokens);
-            parts.push(format!("The listing is past your limit of {limit} tokens"));
-        }
-        if let Some(most) = self.passed_count {
-            let limit = count(most, "skill");
-            parts.push(format!("The listing is past your limit of {limit}"));
-        }
-        if self.refused > 0 {
-            parts.push(format!("{title} refuses {}", count(self.refused, "skill")));
-        }
-        let window = count(config.days() as usize, "day");
-        let covered = shelf.shelf.covered_in(shelf.agent());
-        parts.push(match (self.quiet_until, covered) {
-            (Some(day), Some(_)) => format!(
-                "Unused skills will show from {}, after {window} of history",
-                day.day(shelf.shelf.now())
-            ),
-            (Some(_), None) => "No full history yet, so nothing is called unused".to_owned(),
-            (None, _) => format!("{} unused for {window}", count(self.unused, "skill")),
-        });
-        parts.join(" · ")
-    }
-
-    /// The whole alert.
-    pub fn message(&self, shelf: &AgentShelf) -> String {
-        let mut parts = shelf.inventory.losses();
-        parts.push(self.sentence(shelf));
-        parts.join(" · ")
     }
 }

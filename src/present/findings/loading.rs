@@ -47,7 +47,7 @@ pub(super) fn wording(problem: &LoadingProblem, env: &Env) -> Wording {
         ),
         LoadingProblem::AgentsOnly => Wording::new(
             "Claude Code does not read .agents/skills, so only other agents see it",
-            "Link to it from .claude/skills.",
+            "`skillshelf sync claude` links to it from .claude/skills.",
         ),
     }
 }

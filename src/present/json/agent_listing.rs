@@ -1,9 +1,9 @@
-//! The JSON of `listing` and `status` with `--agent`. It has every field that it has without.
+//! The JSON of `listing` with `--agent`. It has every field that it has without.
 
-use super::{PathJson, TimeJson};
+use super::PathJson;
 use crate::agent::AgentId;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Mode, Unit};
-use crate::shelf::agent::{AgentAlert, AgentShelf};
+
 use crate::skill::candidate::Scope;
 use serde::Serialize;
 
@@ -83,38 +83,6 @@ impl<'a> AgentListingJson<'a> {
             left_out: inventory.left_out().collect(),
             assumed,
             recorded: (),
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct AgentStatusJson {
-    #[serde(flatten)]
-    size: SizeJson,
-    entries: usize,
-    alert: bool,
-    asked_for: [(); 0],
-    refused: usize,
-    unused: usize,
-    unused_tokens: usize,
-    quiet_until: Option<TimeJson>,
-    line: String,
-    message: String,
-}
-
-impl AgentStatusJson {
-    pub fn new(shelf: &AgentShelf, alert: &AgentAlert) -> AgentStatusJson {
-        AgentStatusJson {
-            size: SizeJson::new(&shelf.inventory),
-            entries: shelf.inventory.listing.entries.len(),
-            alert: alert.is_raised(),
-            asked_for: [],
-            refused: alert.refused,
-            unused: alert.unused,
-            unused_tokens: alert.unused_tokens,
-            quiet_until: alert.quiet_until.map(TimeJson),
-            line: alert.status(shelf),
-            message: alert.message(shelf),
         }
     }
 }

@@ -42,6 +42,8 @@ struct ReportJson<'a> {
     used: bool,
     user_only: &'a [String],
     name_only: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    off: &'a [String],
     plugins_off: &'a [String],
     newer: &'a [String],
 }
@@ -53,6 +55,7 @@ impl<'a> FocusJson<'a> {
             used: report.wanted.used,
             user_only: &report.user_only,
             name_only: &report.name_only,
+            off: &report.off,
             plugins_off: &report.plugins_off,
             newer: &report.newer,
         });

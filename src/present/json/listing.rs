@@ -2,8 +2,10 @@
 
 use super::TimeJson;
 use super::usage::AskedForJson;
+use crate::agent::AgentId;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::subagents;
+use crate::agent::inventory::Unit;
 use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
@@ -18,7 +20,7 @@ pub struct TotalsJson {
     entries: usize,
     width: usize,
     wanted: usize,
-    budget: usize,
+    budget: Option<usize>,
     tokens: usize,
     dropped: usize,
     subagent_tokens: usize,
@@ -97,7 +99,7 @@ impl<'a> ListingJson<'a> {
         });
         ListingJson {
             model: &listing.budget.model,
-            budget: totals.budget,
+            budget: shelf.listing.budget.columns,
             width: totals.width,
             entries,
             wanted: totals.wanted,
@@ -154,6 +156,16 @@ pub struct StatusJson {
     quiet_until: Option<TimeJson>,
     line: String,
     message: String,
+    #[serde(flatten)]
+    in_agent: Option<AgentStatusJson>,
+}
+
+/// What `--agent` adds.
+#[derive(Serialize)]
+struct AgentStatusJson {
+    agent: AgentId,
+    unit: Unit,
+    refused: usize,
 }
 
 impl StatusJson {
@@ -170,6 +182,11 @@ impl StatusJson {
             quiet_until: alert.quiet_until.map(TimeJson),
             line: alert.status(shelf),
             message: alert.message(shelf),
+            in_agent: shelf.inventory().map(|inventory| AgentStatusJson {
+                agent: inventory.agent,
+                unit: inventory.listing.unit,
+                refused: alert.refused,
+            }),
         }
     }
 }

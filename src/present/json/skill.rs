@@ -68,6 +68,15 @@ pub struct SkillJson<'a> {
     state_file: Option<PathJson<'a>>,
     offered: OfferedJson,
     agents: AgentsJson,
+    #[serde(flatten)]
+    in_agent: Option<InAgentJson<'a>>,
+}
+
+/// What `--agent` adds.
+#[derive(Serialize)]
+struct InAgentJson<'a> {
+    also_at: Vec<PathJson<'a>>,
+    uses_complete: bool,
 }
 
 #[derive(Serialize)]
@@ -78,7 +87,7 @@ struct OfferedJson {
 }
 
 impl<'a> SkillJson<'a> {
-    pub fn new(shelf: &Shelf, row: &'a Row) -> SkillJson<'a> {
+    pub fn new(shelf: &'a Shelf, row: &'a Row) -> SkillJson<'a> {
         let candidate = &row.candidate;
         let outcome = &row.outcome;
         let common = CommonJson {
@@ -116,7 +125,11 @@ impl<'a> SkillJson<'a> {
                 described: row.offer.described,
                 first: row.offer.first.map(TimeJson),
             },
-            agents: agents(shelf, shelf.finders(row)),
+            agents: agents(shelf, row),
+            in_agent: shelf.agent_skill(row).map(|skill| InAgentJson {
+                also_at: skill.also_at.iter().map(|path| PathJson(path)).collect(),
+                uses_complete: row.are_uses_known,
+            }),
         }
     }
 }
@@ -176,6 +189,9 @@ pub struct ShowJson<'a> {
     weeks: &'a [usize],
     projects: Vec<ProjectUsesJson<'a>>,
     facts: Vec<FactJson>,
+    /// With `--agent`, its entry, or null if none is sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Option<&'a str>>,
 }
 
 #[derive(Serialize)]
@@ -185,7 +201,7 @@ struct ProjectUsesJson<'a> {
 }
 
 impl<'a> ShowJson<'a> {
-    pub fn new(shelf: &SurveyedShelf, row: &'a Row, files: &'a [&'a str]) -> ShowJson<'a> {
+    pub fn new(shelf: &'a SurveyedShelf, row: &'a Row, files: &'a [&'a str]) -> ShowJson<'a> {
         let callers = shelf.callers(row);
         let projects = row
             .uses
@@ -203,6 +219,7 @@ impl<'a> ShowJson<'a> {
             files,
             weeks: &row.uses.weeks,
             projects: projects.collect(),
+            text: shelf.agent_skill(row).map(|skill| skill.text.as_deref()),
             facts: shelf.all_facts(row).into_iter().map(Into::into).collect(),
         }
     }

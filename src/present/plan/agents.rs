@@ -19,6 +19,14 @@ impl SyncNote {
             SyncNote::GetsLinks(skills) => {
                 format!("{agent} gets {}, as links.", count(*skills, "more skill"))
             }
+            SyncNote::MoreInProject(skills) => format!(
+                "This project's .agents/skills has {} that {agent} lacks. `skillshelf sync {agent} --to project` links those.",
+                count(*skills, "skill")
+            ),
+            SyncNote::WouldNotLoad { skill, fault } => format!(
+                "{agent}, {skill}: it would not load, as {}.",
+                fault.reason()
+            ),
             SyncNote::Loses(skills) => format!(
                 "{agent} loses {} that an earlier sync gave it: {}.",
                 count(skills.len(), "skill"),

@@ -55,6 +55,11 @@ impl ArrangeNote {
                     what_it_sets(*user_only, *name_only, &[])
                 )
             }
+            ArrangeNote::FocusTurnsOff { agent, skills } => format!(
+                "With this focus: {} off here, since {} has no gentler state. Those that something mentions stay on.",
+                crate::words::count(*skills, "skill"),
+                agent.title()
+            ),
             ArrangeNote::SelectedButDown(names) => format!(
                 "Selected, but left turned down as you had set it: {}.",
                 some_of(names)

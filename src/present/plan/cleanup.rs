@@ -1,6 +1,7 @@
 //! The lines of the clean-up plan, and its headline.
 
 use crate::agent::AgentId;
+use crate::agent::claude::settings::State;
 use crate::plan::effect::Effect;
 use crate::plan::review::{Choice, Cleanup, Item, Line, LineSubject};
 use crate::present::alert::skills_and_subagents;
@@ -66,6 +67,7 @@ impl Line {
         match &self.subject {
             LineSubject::Pack(name) => name.clone(),
             LineSubject::Locked => "locked".to_owned(),
+            LineSubject::LeftOn => "left on".to_owned(),
             LineSubject::NotMissed => "archive".to_owned(),
             LineSubject::UnusedPlugins => "plugins".to_owned(),
             LineSubject::Copies => "copies".to_owned(),
@@ -82,11 +84,15 @@ impl Line {
     /// What the line is about, and what happens to it.
     pub fn text(&self, shelf: &Shelf) -> String {
         let number = self.items.len();
+        let agent = shelf.agent().title();
         let about = match &self.subject {
             LineSubject::UsedElsewhere => format!("{number} used only in {}", self.projects(shelf)),
             LineSubject::OnlyTyped => format!("{number} that the model never calls"),
             LineSubject::OtherAgents => format!("{number} used only in {}", self.agents(shelf)),
-            LineSubject::LogsUnread => format!("{number} that Claude Code does not use"),
+            LineSubject::LogsUnread => format!("{number} that {agent} does not use"),
+            LineSubject::LeftOn => {
+                format!("{number} unused that may be needed, and {agent} could only turn off")
+            }
             LineSubject::Undecided => format!("{number} that cannot be judged yet"),
             LineSubject::Locked => format!("{number} unused that cannot be turned down"),
             LineSubject::NotMissed => format!("{number} turned down, and not missed"),
@@ -113,6 +119,14 @@ impl Line {
         };
         if !self.is_ticked() {
             return about;
+        }
+        if !shelf.agent().has_state(State::UserInvocableOnly)
+            && self
+                .items
+                .iter()
+                .all(|item| item.choice == Some(Choice::Off))
+        {
+            return format!("{about}: turn off in {agent}");
         }
         format!("{about}: {}", self.choices())
     }

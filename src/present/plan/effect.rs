@@ -1,17 +1,24 @@
 //! The size of a listing, and what a change does to it.
 
+use crate::agent::inventory::Unit;
 use crate::plan::effect::{Effect, Totals};
+use crate::shelf::Shelf;
 use crate::words::{count, some_of, thousands, tokens};
 
 impl Totals {
     pub fn sentence(&self) -> String {
-        let mut text = format!(
-            "{} of {} chars · {} tokens",
-            thousands(self.wanted),
-            thousands(self.budget),
-            tokens(self.tokens)
-        );
-        text += &format!(", and {} for subagents", tokens(self.subagent_tokens));
+        let wanted = thousands(self.wanted);
+        let unit = self.unit.word();
+        let mut text = match self.budget {
+            Some(budget) => format!("{wanted} of {} {unit}", thousands(budget)),
+            None => format!("{wanted} {unit}"),
+        };
+        if self.unit != Unit::Tokens {
+            text += &format!(" · {} tokens", tokens(self.tokens));
+        }
+        if self.agent.has_subagents() {
+            text += &format!(", and {} for subagents", tokens(self.subagent_tokens));
+        }
         if self.dropped > 0 {
             text += &format!(" · {} dropped", count(self.dropped, "description"));
         }
@@ -20,6 +27,13 @@ impl Totals {
 
     /// What is sent.
     pub fn cost(&self) -> String {
+        if !self.agent.has_subagents() {
+            return format!(
+                "{} tokens in every {} session",
+                tokens(self.tokens),
+                self.agent.title()
+            );
+        }
         format!(
             "{} tokens in every session: skills {}, subagents {}",
             tokens(self.session_tokens()),
@@ -38,13 +52,23 @@ impl Totals {
     }
 }
 
+impl Shelf {
+    /// What is not sent. Another agent's inventory can say what the budget has done to each.
+    pub fn fit(&self) -> String {
+        match self.inventory() {
+            Some(inventory) => inventory.fit(),
+            None => Totals::of(&self.listing).fit(),
+        }
+    }
+}
+
 impl Effect {
     /// Over budget, freed room fills up again, so the gain is told as descriptions won back and
     /// columns still over.
     pub fn sentence(&self) -> String {
         let Effect { before, after, .. } = self;
         if before == after {
-            return "no effect on Claude Code's listing".to_owned();
+            return format!("no effect on {}'s listing", after.agent.title());
         }
         let mut parts = Vec::new();
         let counted = if self.stays_full() {
@@ -75,7 +99,11 @@ impl Effect {
             } else {
                 ""
             };
-            parts.push(format!("{} chars {still}over", thousands(after.over())));
+            parts.push(format!(
+                "{} {} {still}over",
+                thousands(after.over()),
+                after.unit.word()
+            ));
         } else if before.over() > 0 {
             parts.push("everything fits".to_owned());
         }

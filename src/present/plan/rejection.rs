@@ -26,7 +26,9 @@ impl Rejection {
             NotInArchive => "it is no longer in the archive".to_owned(),
             NoFile => "it has no file".to_owned(),
             InvalidSettings { file, cause } => format!("cannot change {}: {cause}", show(file)),
-            NoRoot => "it has no root".to_owned(),
+            NoRoot => {
+                "it does not lie directly in a skills folder, so it has no archive".to_owned()
+            }
             NameNotUtf8 => "its name is not UTF-8, so rename it first".to_owned(),
             NoProject => "there is no project here".to_owned(),
             NoProjectSettings => {

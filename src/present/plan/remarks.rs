@@ -167,6 +167,10 @@ fn departure(shelf: &Shelf, name: &str, note: &DepartureNote) -> String {
             some_of(sharers.iter().map(|sharer| env.show(sharer)))
         ),
         DepartureNote::TrackedByGit => format!("Git tracks {name}, and will show it as deleted."),
+        DepartureNote::FoundBy(agents) => format!(
+            "{} will lose {name} too.",
+            some_of(agents.iter().map(|agent| agent.title()))
+        ),
         DepartureNote::UsedIn(agent) => format!("{name} is in use in {}.", agent.title()),
         DepartureNote::LogsUnread(agent) => format!(
             "{name} may be in use in {}, whose logs have not all been read.",

@@ -28,7 +28,13 @@ impl Card {
     /// Why it suggests what it does, or why nothing.
     pub fn why(&self, shelf: &Shelf) -> String {
         let title = &self.title;
+        let agent = shelf.agent().title();
         let text = match &self.reason {
+            CardReason::Unused | CardReason::UsedOnlyByOthers
+                if self.suggestion == Some(Choice::Off) =>
+            {
+                return format!("Nothing mentions it, and {agent} has no gentler state than off.");
+            }
             CardReason::Unused => {
                 return format!("Nothing mentions it, and /{title} would still work.");
             }
@@ -120,7 +126,7 @@ impl Callable {
         let cause = match self {
             Callable::Guarded(guard) => &capital(&guard.clause(shelf)),
             Callable::Subagent => "It is a subagent",
-            Callable::Bundled => "It is Claude Code's own",
+            Callable::Bundled => &format!("It is {}'s own", shelf.agent().title()),
             Callable::CannotBeTyped => "You cannot type it",
             Callable::NeverDescribed => {
                 "It never had its chance, being mostly offered without its description"

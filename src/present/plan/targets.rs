@@ -52,7 +52,7 @@ impl Ineligible {
             (Cause::Synced, _) => cannot("it is synced from claude.ai"),
             (Cause::Workflow, _) => cannot("it is a workflow script, not a skill"),
             (Cause::Recorded, _) => cannot("your sessions list it, but no file here provides it"),
-            (Cause::Bundled, _) => cannot("it ships inside Claude Code"),
+            (Cause::Bundled, _) => cannot(&format!("it ships inside {}", self.agent.title())),
             (Cause::Managed, _) => cannot("an administrator installed it"),
             (Cause::Shadowed, _) => cannot("another copy runs in its place"),
             (Cause::Broken(fault), _) => format!("{name} does not load: {}", fault.reason()),
@@ -61,9 +61,20 @@ impl Ineligible {
         }
     }
 
+    fn turn_off_hint(&self) -> String {
+        format!(
+            "Turn it off: skillshelf set off {}{}",
+            self.name,
+            self.agent.flag()
+        )
+    }
+
     /// The command to run in its place.
     pub(super) fn hint(&self) -> String {
         match (&self.cause, self.operation) {
+            (Cause::InPlugin(_), _) if self.agent.inventory_rules().is_some() => {
+                self.turn_off_hint()
+            }
             (Cause::InPlugin(id), _) => format!(
                 "Turn it off with `skillshelf set off {}`, or its whole plugin with `skillshelf plugin off {id}`.",
                 self.name
@@ -71,9 +82,7 @@ impl Ineligible {
             (Cause::Synced, Operation::SetState) => "Turn it off there.".to_owned(),
             (Cause::Synced, _) => "Change it there.".to_owned(),
             (Cause::Recorded, _) => RECORDED_HINT.to_owned(),
-            (Cause::Bundled | Cause::Managed | Cause::Workflow, _) => {
-                format!("Turn it off: skillshelf set off {}", self.name)
-            }
+            (Cause::Bundled | Cause::Managed | Cause::Workflow, _) => self.turn_off_hint(),
             _ => "Nothing was changed.".to_owned(),
         }
     }
@@ -107,7 +116,7 @@ fn bulk_reason(row: &Ineligible) -> &'static str {
         Cause::BuiltInSubagent => "Claude Code's own subagents are left alone.",
         Cause::Subagent => "A subagent goes by the name in its file.",
 
-        Cause::Bundled => "What ships inside Claude Code has no file to move, but o turns it off.",
+        Cause::Bundled => "What ships inside the agent has no file to move, but o turns it off.",
         Cause::Managed => {
             "What an administrator installed is not yours to move, but o turns it off."
         }

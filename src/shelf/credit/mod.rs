@@ -89,7 +89,7 @@ impl Tally {
 #[derive(Debug, Default)]
 pub struct Credits {
     pub tallies: FxHashMap<Identity, Arc<Tally>>,
-    pub others: BTreeMap<AgentId, AgentTallies>,
+    pub others: Arc<BTreeMap<AgentId, AgentTallies>>,
     /// For each name, the last use by a copy that is gone.
     gone_copies: FxHashMap<String, Time>,
     /// The names in `skillUsage` whose last counted use is in a transcript.
@@ -100,6 +100,12 @@ pub struct Credits {
 
 impl Credits {
     pub(super) fn of(inputs: &Inputs) -> Credits {
+        if let Some(claude) = &inputs.claude {
+            return Credits {
+                others: claude.credits.others.clone(),
+                ..Credits::default()
+            };
+        }
         let history = &inputs.history;
         let index = Index::new(inputs);
         let projects: Vec<Arc<Path>> = history
@@ -112,7 +118,7 @@ impl Credits {
             ..Tallies::default()
         };
         let mut credits = Credits {
-            others: others::of(inputs, &projects),
+            others: Arc::new(others::of(inputs, &projects)),
             ..Credits::default()
         };
 
@@ -151,6 +157,21 @@ impl Credits {
 
     pub fn tally(&self, identity: &Identity) -> Arc<Tally> {
         self.tallies.get(identity).unwrap_or(&self.empty).clone()
+    }
+
+    /// Claude Code's uses are summed by identity, and the other agents' by real folder.
+    pub(super) fn uses_of(
+        &self,
+        inputs: &Inputs,
+        candidate: &Candidate,
+        identity: &Identity,
+    ) -> Arc<Tally> {
+        if inputs.claude.is_none() {
+            return self.tally(identity);
+        }
+        let by_name = || Original::Named(candidate.name.as_str().into());
+        let original = Original::of(inputs, candidate).unwrap_or_else(by_name);
+        self.tally_in(inputs.setup.agent(), &original)
     }
 
     pub fn tally_in(&self, agent: AgentId, original: &Original) -> Arc<Tally> {

@@ -1,6 +1,5 @@
 //! Finds what the user named: `deploy`, `project/deploy`, a path, a glob, or an `@name`.
 
-mod agent;
 mod groups;
 mod patterns;
 mod refusals;
@@ -63,7 +62,10 @@ impl<'a> Lookup<'a> {
         let names_differ = with_files
             .iter()
             .any(|row| row.name() != with_files[0].name());
-        if names_differ || (copies == Copies::Distinguish && with_files.len() > 1) {
+        // In some agents no copy wins.
+        let running = with_files.iter().filter(|row| row.outcome.status.is_live());
+        let is_open = self.shelf.inventory().is_some() && running.count() > 1;
+        if names_differ || is_open || (copies == Copies::Distinguish && with_files.len() > 1) {
             let candidates = with_files.iter().map(|row| &*row.candidate);
             return Err(refusals::ambiguous_skill(self.shelf, query, candidates));
         }
@@ -82,7 +84,9 @@ impl<'a> Lookup<'a> {
 
     /// The rows that fit the most exact reading of `query` that any row fits.
     fn matching_rows(self, query: &str) -> Vec<&'a Row> {
-        let typed = query.strip_prefix('/').unwrap_or(query);
+        let typed = query
+            .strip_prefix(['/', self.shelf.agent().call_sign()])
+            .unwrap_or(query);
         let path = self.shelf.env().locate(query);
         let readings: [&dyn Fn(&Row) -> bool; 5] = [
             &|row| row.name() == query || row.id() == query,
@@ -230,6 +234,7 @@ fn words_in<'a>(query: &'a str, path: &'a Path) -> Vec<&'a str> {
     let mut words = vec![query];
     // `/deploy` and `project/deploy`.
     words.extend(query.split_once('/').map(|(_, name)| name));
+    words.extend(query.strip_prefix('$'));
     // A path names a skill's entry, or the file in it.
     for entry in [path, parent(path)] {
         words.extend(entry.file_name().and_then(|name| name.to_str()));

@@ -36,6 +36,20 @@ impl<'a> Lookup<'a> {
                     let is_named = false;
                     picks.entry(&row.key).or_insert(Pick { row, is_named });
                 }
+            } else if let rows @ [_, _, ..] = &self.matching_rows(query)[..]
+                && copies == Copies::Winner
+                && self.shelf.inventory().is_some()
+            {
+                // Another agent may switch the copies of a name one by one, so each is picked.
+                picks.extend(rows.iter().map(|&row| {
+                    (
+                        &row.key,
+                        Pick {
+                            row,
+                            is_named: true,
+                        },
+                    )
+                }));
             } else {
                 let row = self.find(query, copies)?;
                 let is_named = true;
@@ -98,6 +112,15 @@ impl Shelf {
         }
         for glob in &selector.globs {
             rows.extend(self.rows_of_glob(glob));
+        }
+        // A skill also answers to Claude Code's name for it, so that one group serves every agent.
+        if let Some(claude) = &self.inputs.claude {
+            let keys = claude.select_keys(selector);
+            let is_selected = |row: &&Row| {
+                let in_claude = self.inputs.claude_row(&row.candidate);
+                in_claude.is_some_and(|row| keys.contains(&row.key))
+            };
+            rows.extend(self.rows.iter().filter(is_selected));
         }
         if selector.has_packs() {
             let is_in_pack = |row: &&Row| {

@@ -14,9 +14,23 @@ const MIN_LIKENESS: f64 = 0.6;
 const MAX_SUGGESTIONS: usize = 3;
 
 pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
-    let message = format!("no skill here is named {query}");
+    let agent = shelf.agent();
+    let flag = agent.flag();
+    let message = match shelf.inventory() {
+        Some(_) => format!("{} finds no skill named {query} here", agent.title()),
+        None => format!("no skill here is named {query}"),
+    };
     if shelf.has_archived(query) {
-        let hint = format!("It is archived. `skillshelf restore {query}` brings it back.");
+        let hint = format!("It is archived. `skillshelf restore {query}{flag}` brings it back.");
+        return refuse(message, hint);
+    }
+    if let Some(claude) = &shelf.inputs.claude
+        && claude.named(query).any(|row| row.candidate.is_own())
+    {
+        let hint = format!(
+            "Claude Code has it. `skillshelf sync {}` shares your skills.",
+            agent.name()
+        );
         return refuse(message, hint);
     }
     if let Some(other) = shelf
@@ -36,7 +50,7 @@ pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
         if inventory.skills.iter().any(|skill| skill.name == query) {
             let agent = inventory.agent;
             let hint = format!(
-                "{} has it: `skillshelf show {query} --agent {}`. set takes that flag too.",
+                "{} has it: `skillshelf show {query} --agent {}`. Most commands take that flag.",
                 agent.title(),
                 agent.name()
             );
@@ -45,7 +59,7 @@ pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
     }
     let name = query.rsplit('/').next().unwrap_or(query);
     let known = shelf.rows.iter().map(Row::name);
-    refuse(message, suggestion(name, known, "list"))
+    refuse(message, suggestion(name, known, &format!("list{flag}")))
 }
 
 pub(super) fn empty_pattern(shelf: &Shelf, query: &str) -> Error {

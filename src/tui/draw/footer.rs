@@ -67,7 +67,7 @@ fn drop_hints(hints: &mut Vec<Hint>, room: usize, keep: usize) {
 
 /// Where a state would be saved, while the keys that set one are at hand.
 fn saves_note(screen: &Screen, theme: &Theme) -> Spans {
-    if !screen.tabs.shows_claude_shelf() || screen.overlay.is_some() {
+    if !screen.tabs.shows_shelf() || screen.overlay.is_some() {
         return Spans::new();
     }
     let reach = match screen.tabs.shelf.level_for_targets() {

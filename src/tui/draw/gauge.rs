@@ -7,7 +7,7 @@
 
 use super::text::{Spans, clipped, span};
 use super::theme::{BOLD, DIM, PLAIN, Theme};
-use crate::agent::inventory::Inventory;
+
 use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
@@ -27,40 +27,17 @@ struct Sizes {
 
 pub fn line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
     let totals = Totals::of(&shelf.listing);
-    let sizes = Sizes {
+    // An agent with no budget has no bar.
+    let sizes = totals.budget.map(|budget| Sizes {
         bundled: bundled_width(shelf),
         wanted: totals.wanted,
-        budget: totals.budget,
-    };
+        budget,
+    });
     let fit_style = if totals.dropped > 0 { PLAIN } else { DIM };
     around_bar(
         &totals.cost(),
-        Some(sizes),
-        span(totals.fit(), fit_style),
-        theme,
-        width,
-    )
-}
-
-/// An agent with no budget has no bar.
-pub fn agent_line(inventory: &Inventory, theme: &Theme, width: usize) -> Line<'static> {
-    let bundled = inventory
-        .entries()
-        .filter(|skill| skill.scope == Scope::Bundled);
-    let sizes = inventory.listing.budget.map(|budget| Sizes {
-        bundled: bundled.map(|skill| skill.wanted.size).sum(),
-        wanted: inventory.listing.wanted.size,
-        budget,
-    });
-    let fit_style = if inventory.over_budget().next().is_some() {
-        PLAIN
-    } else {
-        DIM
-    };
-    around_bar(
-        &inventory.cost(),
         sizes,
-        span(inventory.fit(), fit_style),
+        span(shelf.fit(), fit_style),
         theme,
         width,
     )
@@ -106,7 +83,7 @@ fn bar(sizes: &Sizes, theme: &Theme, cells: usize) -> Spans {
     ]
 }
 
-/// The characters that Claude Code's own skills want in the listing, with the line ends between them.
+/// The characters that the agent's own skills want in the listing, with the line ends between them.
 pub fn bundled_width(shelf: &Shelf) -> usize {
     let mut width = 0;
     for entry in &shelf.listing.entries {

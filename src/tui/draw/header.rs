@@ -20,29 +20,18 @@ const ROOM_FOR_TAB_NAMES: u16 = 64;
 const ALERT_MARK: &str = " ! ";
 
 pub fn height(screen: &Screen) -> u16 {
-    3 + u16::from(shown_focus(screen).is_some()) + u16::from(shown_arrivals(screen).is_some())
+    3 + u16::from(screen.loaded.focus.is_some()) + u16::from(shown_arrivals(screen).is_some())
 }
 
 /// Until the history is read, an old skill can look new.
 fn shown_arrivals(screen: &Screen) -> Option<&Arrivals> {
-    let is_shown = screen.tabs.shown_agent().is_none() && !screen.loaded.scanning;
+    let is_shown = !screen.loaded.scanning;
     screen.loaded.arrivals.as_ref().filter(|_| is_shown)
-}
-
-/// A focus is about Claude Code alone.
-fn shown_focus(screen: &Screen) -> Option<&FocusReport> {
-    if screen.tabs.shown_agent().is_some() {
-        return None;
-    }
-    screen.loaded.focus.as_ref()
 }
 
 pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) {
     let width = usize::from(area.width);
-    let gauge = match screen.tabs.shown_agent() {
-        Some(tab) => gauge::agent_line(&tab.shelf.inventory, theme, width),
-        None => gauge::line(&screen.loaded.shelf, theme, width),
-    };
+    let gauge = gauge::line(&screen.loaded.shelf, theme, width);
     let mut lines = vec![
         tab_line(screen, theme, area, areas),
         gauge,
@@ -54,7 +43,7 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, a
         let sentence = clipped([span(format!(" {}", arrivals.sentence()), PLAIN)], room);
         lines.push(left_and_right(sentence.spans, hint, width));
     }
-    if let Some(focus) = shown_focus(screen) {
+    if let Some(focus) = screen.loaded.focus.as_ref() {
         lines.push(focus_line(focus, theme, width));
     }
     frame.render_widget(Paragraph::new(lines), area);
@@ -140,13 +129,7 @@ fn status_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
         let progress = format!(" Reading the transcripts… {percent}%");
         return clipped([span(progress, DIM)], width);
     }
-    match screen.tabs.shown_agent() {
-        Some(tab) => {
-            let sentence = tab.alert.sentence(&tab.shelf);
-            clipped(marked(sentence, tab.alert.is_raised(), theme), width)
-        }
-        None => alert_line(screen, theme, width),
-    }
+    alert_line(screen, theme, width)
 }
 
 fn marked(sentence: String, is_raised: bool, theme: &Theme) -> [Span<'static>; 2] {
@@ -171,7 +154,7 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
         if alert.has_unused() || screen.loaded.after_review().is_some() {
             remedies.extend([span(" r", theme.key()), span(" review ", PLAIN)]);
         }
-        if alert.dropped > 0 {
+        if alert.dropped > 0 && screen.tabs.shelf.is_for_this_agent(Action::Fit) {
             remedies.extend([span(" f", theme.key()), span(" fit ", PLAIN)]);
         }
     }

@@ -11,8 +11,7 @@ use crate::tui::machine::MachineAction;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
     Shelf,
-    /// The Shelf tab, as another agent has it.
-    AgentShelf,
+
     Tabs,
     Moving,
     Detail,
@@ -52,7 +51,7 @@ impl Context {
     pub fn title(self) -> Option<&'static str> {
         match self {
             Context::Shelf => Some("Shelf"),
-            Context::AgentShelf => Some("Another agent's shelf"),
+
             Context::Tabs => Some("Every tab"),
             Context::Moving => Some("Moving"),
             Context::Agents => Some("Agents page"),
@@ -145,14 +144,6 @@ pub static BINDINGS: &[Binding] = table! {
         "" Arrange(FocusOnUsed), "", "focus this project on the skills used here";
         "" Arrange(FocusOnTyped), "", "focus this project on names, @packs or @groups that you type";
         "" Arrange(ClearFocus), "", "focus: clear it, and list all your skills here again";
-    }
-    AgentShelf {
-        "space" Cycle, "on or off", "turn on or off in this agent";
-        "o" Toggle, "", "";
-        "a" Archive, "", "archive, for every agent";
-        "e" Edit, "edit", "edit in $VISUAL or $EDITOR";
-        "s" Sort, "", "sort another way";
-        "v" NextAgent, "next agent", "view the next agent's shelf, and at last Claude Code's";
     }
     Tabs {
         "u" Undo, "undo", "undo the latest change";

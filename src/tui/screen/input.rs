@@ -1,6 +1,7 @@
 //! From a key or a click to an action, and from the action to the part of the screen that it is for.
 
 use super::{Screen, TerminalRequest, UntilNextKey};
+use crate::agent::AgentId;
 use crate::app::jobs::{Confirmation, Job};
 use crate::plan::Request;
 use crate::plan::effect::Totals;
@@ -16,8 +17,8 @@ use crate::tui::overlay::cleanup::CleanupSheet;
 use crate::tui::overlay::projects::ProjectPicker;
 use crate::tui::overlay::reader::Reader;
 use crate::tui::overlay::response::Response;
-use crate::tui::tabs::shelf::ShelfTab;
-use crate::words::inert;
+use crate::tui::tabs::shelf::{ONLY_CLAUDE, ShelfTab};
+use crate::words::{inert, some_of};
 use crossterm::event::{
     Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -231,13 +232,13 @@ impl Screen {
             return Some(self.await_history(Action::NextAgent));
         }
         if !self.has_other_agents() {
-            return Some(Command::say(
-                "Codex, Copilot CLI, Gemini CLI and opencode are not installed here.",
-            ));
+            return Some(Command::say(format!(
+                "{} are not installed here.",
+                some_of(AgentId::others().map(|agent| agent.title()))
+            )));
         }
         self.detail.leave();
-        self.tabs.show_next_agent(&self.loaded.shelf);
-        None
+        Some(Command::Start(Job::NextAgent))
     }
 
     fn show_page(&mut self, page: Page) {
@@ -253,7 +254,7 @@ impl Screen {
         if self.detail.has_focus {
             return;
         }
-        if self.tabs.shows_claude_shelf() && act_on_pack(&mut self.tabs.shelf) {
+        if self.tabs.shows_shelf() && act_on_pack(&mut self.tabs.shelf) {
             return;
         }
         if self.tabs.current == Tab::History && self.tabs.history.toggle_parts() {
@@ -265,7 +266,7 @@ impl Screen {
     fn collapse(&mut self) {
         if self.detail.has_focus {
             self.detail.has_focus = false;
-        } else if self.tabs.shows_claude_shelf() && self.tabs.shelf.close_pack() {
+        } else if self.tabs.shows_shelf() && self.tabs.shelf.close_pack() {
             self.detail.rewind();
         } else if self.tabs.current == Tab::History {
             self.tabs.history.close_parts();
@@ -304,10 +305,8 @@ impl Screen {
 
     /// Opens the review or the fit proposal, which both wait for the complete shelf.
     fn open_advice(&mut self, action: Action) -> Option<Command> {
-        if self.tabs.shown_agent().is_some() {
-            return Some(Command::say(
-                "Review and fit are for Claude Code's shelf, which v leads back to.",
-            ));
+        if !self.tabs.shelf.is_for_this_agent(action) {
+            return Some(Command::say(ONLY_CLAUDE));
         }
         let Some(shelf) = self.loaded.complete() else {
             return Some(self.await_history(action));

@@ -30,13 +30,13 @@ impl Screen {
             Action::BringBack | Action::LeaveDown => !self.loaded.shelf.regrets.is_empty(),
             Action::Machine(_) => true,
             Action::NextAgent => self.has_other_agents(),
-            Action::Review | Action::Fit if tabs.shown_agent().is_some() => false,
+            _ if !tabs.shelf.is_for_this_agent(action) => false,
             Action::Fit => self.loaded.alert.dropped > 0,
             Action::Purge => tabs
                 .history
                 .trash()
                 .is_some_and(|trash| !trash.items.is_empty()),
-            _ if tabs.shows_claude_shelf() => tabs.shelf.can_act(action),
+            _ if tabs.shows_shelf() => tabs.shelf.can_act(action),
             Action::Fix => {
                 let mut targets = tabs.list().targets().into_iter();
                 targets.any(|index| {

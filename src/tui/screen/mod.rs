@@ -192,7 +192,10 @@ impl Screen {
                     .await_preview(self.worker.preview(request), PreviewFor::Overlay);
             }
         } else if self.tabs.current == Tab::Catalog
-            && let Some(request) = self.tabs.catalog.take_preview_request(&self.loaded.shelf)
+            && let Some(request) = self
+                .tabs
+                .catalog
+                .take_preview_request(self.loaded.shelf.claude())
         {
             self.pending
                 .await_preview(self.worker.preview(request), PreviewFor::Package);
@@ -229,10 +232,7 @@ impl Screen {
     }
 
     pub fn tab_context(&self) -> Context {
-        match self.tabs.shown_agent() {
-            Some(_) => Context::AgentShelf,
-            None => Context::of_tab(self.tabs.current),
-        }
+        Context::of_tab(self.tabs.current)
     }
 
     /// Those who have only Claude Code are shown nothing about other agents' shelves.
@@ -261,7 +261,9 @@ impl Screen {
     /// The lines of the Agents page, for the skill under the cursor.
     pub fn agent_shares(&self) -> Vec<AgentShare<'_>> {
         match (&self.loaded.surveyed, self.tabs.selected()) {
-            (Some(shelf), Some(Selected::Skill(row))) => AgentShare::all(shelf, row),
+            (Some(shelf), Some(Selected::Skill(row))) if shelf.inventory().is_none() => {
+                AgentShare::all(shelf, row)
+            }
             _ => Vec::new(),
         }
     }

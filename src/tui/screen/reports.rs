@@ -125,8 +125,9 @@ impl Screen {
     fn finish_reload(&mut self, journal: Vec<JournalEntry>, trash: Trash) {
         self.tabs.set_records(journal, trash);
         if let Some(before) = &self.until_next_key.edited_row {
-            self.messages
-                .show(Message::plain(self.loaded.shelf.since_edit(before)));
+            self.messages.show(Message::plain(
+                self.loaded.shelf.holding(before).since_edit(before),
+            ));
         }
     }
 
@@ -134,7 +135,7 @@ impl Screen {
         self.loaded.scanning = false;
         if self.until_next_key.sort_after_scan {
             self.until_next_key.sort_after_scan = false;
-            self.tabs.sort_again();
+            self.tabs.shelf.sort_again();
         }
     }
 

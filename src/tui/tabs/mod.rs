@@ -1,6 +1,5 @@
 //! The five tabs, and which of them is open. Each owns its items and the actions on them.
 
-pub mod agent_shelf;
 pub mod archive;
 pub mod catalog;
 pub mod history;
@@ -16,10 +15,10 @@ use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
 use crate::check::Finding;
 use crate::plan::Package;
-use crate::shelf::agent::{AgentRow, AgentShelf};
+
 use crate::shelf::pack_totals::PackTotals;
 use crate::shelf::{Row, Shelf};
-use agent_shelf::AgentShelfTab;
+
 use archive::ArchiveTab;
 use catalog::CatalogTab;
 use history::HistoryTab;
@@ -33,8 +32,7 @@ pub struct Tabs {
     /// Whether keys go to the current tab's filter.
     pub is_filtering: bool,
     pub shelf: ShelfTab,
-    /// It takes the place of `shelf` while there is one.
-    pub agent_shelf: Option<AgentShelfTab>,
+
     pub problems: ProblemsTab,
     pub archive: ArchiveTab,
     pub catalog: CatalogTab,
@@ -46,7 +44,7 @@ pub struct Tabs {
 pub enum Selected<'a> {
     Skill(&'a Row),
     Pack(&'a PackTotals),
-    AgentSkill(&'a AgentShelf, &'a AgentRow),
+
     Finding(&'a Finding),
     Archived(&'a Archived),
     Package(&'a Package),
@@ -59,9 +57,7 @@ impl Tabs {
             current: Tab::Shelf,
             is_filtering: false,
             shelf: ShelfTab::new(shelf.clone()),
-            agent_shelf: shelf
-                .opening_agent()
-                .and_then(|agent| AgentShelfTab::new(shelf, agent)),
+
             problems: ProblemsTab::default(),
             archive: ArchiveTab::new(shelf),
             catalog: CatalogTab::default(),
@@ -91,45 +87,15 @@ impl Tabs {
         }
     }
 
-    pub fn shows_claude_shelf(&self) -> bool {
-        self.current == Tab::Shelf && self.agent_shelf.is_none()
-    }
-
-    /// Another agent's shelf, if that is what is on screen.
-    pub fn shown_agent(&self) -> Option<&AgentShelfTab> {
-        if self.current != Tab::Shelf {
-            return None;
-        }
-        self.agent_shelf.as_ref()
-    }
-
-    /// After the last of the other agents comes Claude Code.
-    pub fn show_next_agent(&mut self, shelf: &Arc<Shelf>) {
-        let current = self.agent_shelf.as_ref().map(|tab| tab.shelf.agent());
-        let mut agents = shelf
-            .inputs
-            .inventories
-            .iter()
-            .map(|inventory| inventory.agent);
-        let next = agents.find(|agent| Some(*agent) > current);
-        self.agent_shelf = next.and_then(|agent| AgentShelfTab::new(shelf, agent));
-    }
-
-    pub fn sort_again(&mut self) {
-        self.shelf.sort_again();
-        if let Some(tab) = &mut self.agent_shelf {
-            tab.sort_again();
-        }
+    pub fn shows_shelf(&self) -> bool {
+        self.current == Tab::Shelf
     }
 
     /// Hands an action to the current tab.
     pub fn act(&mut self, action: Action, shelf: &Shelf) -> Option<Command> {
         match self.current {
-            Tab::Shelf => match &mut self.agent_shelf {
-                Some(tab) => tab.act(action),
-                None => self.shelf.act(action),
-            },
-            Tab::Problems => self.problems.act(action, shelf),
+            Tab::Shelf => self.shelf.act(action),
+            Tab::Problems => self.problems.act(action, shelf.claude()),
             Tab::Archive => self.archive.act(action),
             Tab::Catalog => self.catalog.act(action),
             Tab::History => self.history.act(action),
@@ -137,11 +103,12 @@ impl Tabs {
     }
 
     pub fn set_shelf(&mut self, shelf: &Arc<Shelf>) {
+        if shelf.agent() != self.shelf.shelf().agent() {
+            self.shelf = ShelfTab::new(shelf.clone());
+        }
         self.give_shelf_to_filters(shelf);
         self.shelf.set_shelf(shelf.clone());
-        if let Some(tab) = &mut self.agent_shelf {
-            tab.set_shelf(shelf);
-        }
+
         self.archive.set_shelf(shelf);
         self.history.refill();
         self.catalog.forget_preview();
@@ -159,10 +126,7 @@ impl Tabs {
     /// The current tab's list.
     pub fn list(&self) -> &List {
         match self.current {
-            Tab::Shelf => match &self.agent_shelf {
-                Some(tab) => &tab.list,
-                None => &self.shelf.list,
-            },
+            Tab::Shelf => &self.shelf.list,
             Tab::Problems => &self.problems.list,
             Tab::Archive => &self.archive.list,
             Tab::Catalog => &self.catalog.list,
@@ -172,10 +136,7 @@ impl Tabs {
 
     pub fn list_mut(&mut self) -> &mut List {
         match self.current {
-            Tab::Shelf => match &mut self.agent_shelf {
-                Some(tab) => &mut tab.list,
-                None => &mut self.shelf.list,
-            },
+            Tab::Shelf => &mut self.shelf.list,
             Tab::Problems => &mut self.problems.list,
             Tab::Archive => &mut self.archive.list,
             Tab::Catalog => &mut self.catalog.list,
@@ -184,9 +145,6 @@ impl Tabs {
     }
 
     pub fn selected(&self) -> Option<Selected<'_>> {
-        if let Some(tab) = self.shown_agent() {
-            return Some(Selected::AgentSkill(&tab.shelf, tab.selected()?));
-        }
         match self.current {
             Tab::Shelf => match self.shelf.selected()? {
                 ShelfItem::Skill(row) => Some(Selected::Skill(row)),
@@ -200,7 +158,7 @@ impl Tabs {
     }
 
     pub fn toggle_mark(&mut self) {
-        if self.shows_claude_shelf() {
+        if self.shows_shelf() {
             self.shelf.toggle_mark();
         } else {
             self.list_mut().toggle_mark();
@@ -208,7 +166,7 @@ impl Tabs {
     }
 
     pub fn toggle_all_marks(&mut self) {
-        if self.shows_claude_shelf() {
+        if self.shows_shelf() {
             self.shelf.toggle_all_marks();
         } else {
             self.list_mut().toggle_all_marks();
@@ -232,7 +190,7 @@ impl Tabs {
 
     pub fn clear_filter(&mut self) {
         self.is_filtering = false;
-        if self.shows_claude_shelf() && self.shelf.list.is_filtered() {
+        if self.shows_shelf() && self.shelf.list.is_filtered() {
             self.shelf.keep_selected_in_sight();
         }
         self.list_mut().query.reset();
@@ -241,10 +199,7 @@ impl Tabs {
 
     fn refill(&mut self) {
         match self.current {
-            Tab::Shelf => match &mut self.agent_shelf {
-                Some(tab) => tab.refill(),
-                None => self.shelf.refill(),
-            },
+            Tab::Shelf => self.shelf.refill(),
             Tab::Problems => self.problems.refill(),
             Tab::Archive => self.archive.refill(),
             Tab::Catalog => self.catalog.refill(),

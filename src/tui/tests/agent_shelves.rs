@@ -32,7 +32,9 @@ fn someone_with_only_codex_starts_on_its_shelf_and_turns_a_skill_off_and_on() {
     journey
         .press("esc / b l a n k enter space")
         .sees("Codex does not load blank");
-    journey.press("a").sees("Space turns one off");
+    journey.press("a").sees("Archived blank");
+    assert!(!home.has("home/.agents/skills/blank"));
+    journey.press("u").sees("Codex refuses 1 skill");
 }
 
 #[test]
@@ -42,9 +44,7 @@ fn one_key_goes_through_the_agents_and_back_to_claude_code() {
     let mut journey = Journey::start(&home);
     journey.sees("deploy").press("v").sees("skills in Codex");
     assert!(!journey.shows("deploy"));
-    journey
-        .press("r")
-        .sees("Review and fit are for Claude Code's shelf");
+    journey.press("f").sees("This is for Claude Code's shelf");
     journey.press("v").sees("skills in Gemini CLI");
     journey.press("v").sees("deploy");
 }
@@ -82,4 +82,22 @@ fn marks_choose_what_is_synced_and_the_agents_page_uses_the_agents_switch() {
         .sees("not among the skills chosen");
     journey.press("space").sees("[x] codex");
     assert!(home.has("home/.codex/skills/notes"));
+}
+
+#[test]
+fn the_review_on_an_agents_shelf_turns_its_unused_skills_off() {
+    let home = with_codex();
+    home.rollout("app", 40.0)
+        .read("home/.agents/skills/pdf")
+        .save();
+    for days_ago in 1..=10 {
+        home.rollout("app", days_ago.into()).save();
+    }
+    let mut journey = Journey::start(&home);
+    journey.press("r").sees("1 unused: turn off in Codex");
+    journey.press("enter").sees("pdf off in Codex");
+    assert!(
+        home.read("home/.codex/config.toml")
+            .contains("enabled = false")
+    );
 }

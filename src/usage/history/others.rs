@@ -1,7 +1,7 @@
 //! The other agents' parts of the ledger. None of it counts as Claude Code's sessions, coverage or listings.
 
-use super::Use;
 use super::load::Loader;
+use super::{History, Session, Use};
 use crate::agent::AgentId;
 use crate::agent::CENTURY_IN_DAYS;
 use crate::agent::transcript::{ActKind, Who};
@@ -21,6 +21,8 @@ pub struct AgentHistory {
     pub agent: AgentId,
     /// The `base` of each is the original's real folder.
     pub uses: Vec<Use>,
+    /// Calls that were refused or failed.
+    pub failures: Vec<Use>,
     /// Those of their folders that are still there.
     pub existing: FxHashSet<Arc<str>>,
     pub sessions: usize,
@@ -103,6 +105,41 @@ impl AgentHistory {
     }
 }
 
+impl History {
+    /// With this agent's sessions and failed calls in place of Claude Code's.
+    pub fn of_agent(&self, agent: AgentId) -> History {
+        let mut history = History {
+            places: self.places.clone(),
+            others: self.others.clone(),
+            ..History::default()
+        };
+        let Some(own) = self.others.iter().find(|other| other.agent == agent) else {
+            return history;
+        };
+        history.failures.clone_from(&own.failures);
+        history.coverage = own.coverage.clone();
+        for &(started, place) in &own.starts {
+            let Some(place) = place else {
+                continue;
+            };
+            history.sessions.push(Session {
+                place,
+                started,
+                last: started,
+                version: None,
+                model: None,
+                listed: None,
+                subagents: None,
+                hook_text: None,
+                mode: None,
+                had_skills: true,
+                in_profile: true,
+            });
+        }
+        history
+    }
+}
+
 /// What one turn did with one skill.
 struct Turn {
     /// The earliest act, as a use.
@@ -132,7 +169,9 @@ impl Loader {
         }
 
         let (mut uses, mut failures) = self.load_calls(db, agent.name())?;
-        failures.retain(|call| call.name.is_empty());
+        let unreadable: Vec<Use> = failures
+            .extract_if(.., |call| call.name.is_empty())
+            .collect();
         uses.extend(self.load_turns(db, agent)?);
         let mut existing: FxHashSet<Arc<str>> =
             uses.iter().filter_map(|used| used.base.clone()).collect();
@@ -150,7 +189,8 @@ impl Loader {
             is_scanned: coverage.0.iter().all(|spans| !spans.is_empty()),
             coverage,
             unread,
-            unreadable: failures.iter().map(|call| call.at).collect(),
+            unreadable: unreadable.iter().map(|call| call.at).collect(),
+            failures,
             keeps_days: folders
                 .iter()
                 .map(|folder| folder.keeps_days)

@@ -1,5 +1,6 @@
 //! The shelf as each other agent has it. `tests/tools/conformance.py` holds the same rules against the real programs.
 
+mod cleaning;
 mod codex;
 mod copilot;
 mod gemini;
@@ -109,15 +110,16 @@ fn an_agent_or_a_command_that_is_not_modelled_is_refused() {
         &["skillshelf sync cursor"],
     );
     says(
-        &home.refused("review --agent codex"),
+        &home.refused("fit --agent codex"),
         &["does not take --agent"],
     );
 }
 
 #[test]
-fn someone_with_only_codex_is_shown_the_flag() {
+fn someone_whose_skills_are_all_in_codex_is_shown_the_flag() {
     let home = Home::new();
-    home.portable("home/.codex/skills", "pdf", "Fills in forms.");
+    home.folder("~")
+        .portable("home/.codex/skills", "pdf", "Fills in forms.");
     says(&home.ok("list"), &["add --agent codex"]);
     says(
         &home.refused("set off pdf"),

@@ -99,7 +99,7 @@ fn what_a_plugin_adds_is_said_to_be_unknown() {
         ("app/.opencode/plugins/kit.ts", ""),
     ] {
         let home = Home::new();
-        home.write(file, text);
+        home.folder("~").write(file, text);
         says(
             &home.run("list --agent opencode").err,
             &["plugins", "unknown"],

@@ -9,7 +9,9 @@ use super::precedence::{self, Outcome, Resolution, Status};
 use super::reason::Reason;
 use super::setup::Setup;
 use super::subagents::SubagentListing;
+use crate::agent::inventory::Inventory;
 use crate::time::Time;
+use std::sync::Arc;
 
 /// What Claude Code tells the model about skills and subagents at the start of a session.
 #[derive(Clone, Debug)]
@@ -23,6 +25,8 @@ pub struct Listing {
     unsent: usize,
     /// They have a listing of their own, and no part in any total but `session_tokens`.
     pub subagents: SubagentListing,
+    /// Set if this is another agent's listing, whose totals are by that agent's own count.
+    pub inventory: Option<Arc<Inventory>>,
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +89,9 @@ impl ListingEntry {
 
 impl Listing {
     pub fn of(setup: &Setup, now: Time) -> Listing {
+        if let Some(inventory) = &setup.inventory {
+            return Listing::of_inventory(setup, inventory);
+        }
         let budget = Budget::new(setup);
         let Resolution { outcomes, order } = precedence::resolve(setup);
         let entries = order
@@ -97,6 +104,7 @@ impl Listing {
         let mut listing = Listing {
             subagents: SubagentListing::of(setup, budget.tokenizer),
             unsent: 0,
+            inventory: None,
             budget,
             outcomes,
             entries,
@@ -106,13 +114,56 @@ impl Listing {
         listing
     }
 
+    fn of_inventory(setup: &Setup, inventory: &Arc<Inventory>) -> Listing {
+        let skills = inventory.skills.iter().zip(&setup.candidates);
+        let entry = |&candidate: &usize| {
+            let skill = &inventory.skills[candidate];
+            ListingEntry {
+                candidate,
+                described: !skill.status.is_over_budget(),
+                wanted: skill.wanted.into(),
+                short: skill.cost.into(),
+                protected: false,
+            }
+        };
+        Listing {
+            budget: Budget::of_agent(&inventory.listing),
+            outcomes: skills
+                .map(|(skill, candidate)| skill.outcome(candidate))
+                .collect(),
+            entries: inventory.listing.entries.iter().map(entry).collect(),
+            unsent: 0,
+            subagents: SubagentListing::default(),
+            inventory: Some(inventory.clone()),
+        }
+    }
+
+    /// What the candidate at `index` costs with its description, listed or not.
+    pub fn full_cost(&self, setup: &Setup, index: usize) -> Cost {
+        match &self.inventory {
+            Some(inventory) => inventory.skills[index].wanted.into(),
+            None => full_cost(
+                setup,
+                &self.budget,
+                &setup.candidates[index],
+                &self.outcomes[index],
+            ),
+        }
+    }
+
     /// The columns that are sent.
     pub fn width(&self) -> usize {
+        if let Some(inventory) = &self.inventory {
+            return inventory.listing.cost.size;
+        }
         self.total_width(|entry| entry.cost().width)
     }
 
     /// The budget that it takes for nothing to be dropped.
     pub fn wanted(&self) -> usize {
+        if let Some(inventory) = &self.inventory {
+            return inventory.listing.wanted.size;
+        }
         self.total_width(|entry| entry.wanted.width) + self.unsent
     }
 
@@ -122,13 +173,16 @@ impl Listing {
     }
 
     pub fn tokens(&self) -> usize {
+        if let Some(inventory) = &self.inventory {
+            return inventory.listing.cost.tokens;
+        }
         self.entries.iter().map(|entry| entry.cost().tokens).sum()
     }
 
     pub fn dropped(&self) -> impl Iterator<Item = &Outcome> {
         self.outcomes
             .iter()
-            .filter(|outcome| outcome.status == Status::Dropped)
+            .filter(|outcome| outcome.status.is_over_budget())
     }
 
     /// The entry's exact line. A bundled skill's description is not known.

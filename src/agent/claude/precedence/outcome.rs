@@ -6,7 +6,7 @@ use crate::skill::candidate::Candidate;
 use serde::Serialize;
 use std::path::PathBuf;
 
-/// What Claude Code does with a skill. Its `State` is what the settings ask for, and is only one
+/// What an agent does with a skill. Its `State` is what the settings ask for, and is only one
 /// of the things that decide this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -26,6 +26,16 @@ pub enum Status {
     Off,
     /// It cannot be loaded.
     Broken,
+    /// The budget leaves room for only a part of its description.
+    Cut,
+    /// The budget leaves no room for it. The user can still ask for it.
+    LeftOut,
+    /// Several files have its name, and which one is listed can change from run to run.
+    Race,
+    /// It would load if the user had told the agent to trust the project.
+    Untrusted,
+    /// The agent finds the file, and will not take it.
+    Refused,
 }
 
 impl Status {
@@ -39,16 +49,37 @@ impl Status {
             Status::Shadowed => "shadowed",
             Status::Off => "off",
             Status::Broken => "broken",
+            Status::Cut => "cut",
+            Status::LeftOut => "left-out",
+            Status::Race => "race",
+            Status::Untrusted => "untrusted",
+            Status::Refused => "refused",
         }
     }
 
     pub fn in_listing(self) -> bool {
-        matches!(self, Status::Listed | Status::NameOnly | Status::Dropped)
+        matches!(
+            self,
+            Status::Listed | Status::NameOnly | Status::Dropped | Status::Cut | Status::Race
+        )
+    }
+
+    pub fn is_over_budget(self) -> bool {
+        matches!(self, Status::Dropped | Status::Cut | Status::LeftOut)
+    }
+
+    /// Whether its description is in the listing, or would be if the budget had room.
+    pub fn wants_description(self) -> bool {
+        self.is_over_budget() || matches!(self, Status::Listed | Status::Race)
+    }
+
+    pub fn is_broken(self) -> bool {
+        matches!(self, Status::Broken | Status::Refused)
     }
 
     /// Whether anyone could run it, now or once it wakes.
     pub fn is_live(self) -> bool {
-        !matches!(self, Status::Shadowed | Status::Off | Status::Broken)
+        !self.is_broken() && !matches!(self, Status::Shadowed | Status::Off | Status::Untrusted)
     }
 }
 

@@ -120,7 +120,7 @@ impl Format for GeminiChats {
     }
 
     fn reader_version(&self) -> u32 {
-        2
+        3
     }
 
     /// A session's file may have any ending, so that a new format is noticed. A subagent's is one folder deeper.

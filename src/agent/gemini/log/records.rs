@@ -90,24 +90,46 @@ impl Message {
     pub fn add_uses(&self, modified: Time, findings: &mut Vec<Finding>) -> serde_json::Result<()> {
         for call in self.tool_calls.iter().flatten() {
             let AnyCall { name, status } = serde_json::from_str(call.get())?;
-            if name != TOOL || NOT_RUN.contains(&status.as_str()) {
+            if name != TOOL {
+                continue;
+            }
+            if status == "error" {
+                findings.extend(self.failed_call(call, modified).map(Finding::Failure));
+            }
+            if NOT_RUN.contains(&status.as_str()) {
                 continue;
             }
             if status != "success" {
                 return Err(Error::custom("a new status"));
             }
             let call: Activation = serde_json::from_str(call.get())?;
-            let timestamp = call.timestamp.as_ref().or(self.timestamp.as_ref());
-            let at = timestamp.and_then(|timestamp| Time::parse(timestamp));
-            findings.push(Finding::Use(Call {
-                who: caller(&call.id),
-                at: at.unwrap_or(modified),
-                base: call.folder().map(str::to_owned),
-                key: call.id,
-                name: call.args.name,
-            }));
+            findings.push(Finding::Use(self.call(call, modified)));
         }
         Ok(())
+    }
+
+    /// `None` if it names no skill, which may be why it failed.
+    fn failed_call(&self, call: &RawValue, modified: Time) -> Option<Call> {
+        let call: Activation = serde_json::from_str(call.get()).ok()?;
+        if call.args.name.is_empty() {
+            return None;
+        }
+        Some(Call {
+            base: None,
+            ..self.call(call, modified)
+        })
+    }
+
+    fn call(&self, call: Activation, modified: Time) -> Call {
+        let timestamp = call.timestamp.as_ref().or(self.timestamp.as_ref());
+        let at = timestamp.and_then(|timestamp| Time::parse(timestamp));
+        Call {
+            who: caller(&call.id),
+            at: at.unwrap_or(modified),
+            base: call.folder().map(str::to_owned),
+            key: call.id,
+            name: call.args.name,
+        }
     }
 }
 

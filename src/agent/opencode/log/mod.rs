@@ -52,7 +52,7 @@ impl Format for OpencodeDatabase {
     }
 
     fn reader_version(&self) -> u32 {
-        2
+        3
     }
 
     fn is_transcript(&self, _path: &Path) -> bool {

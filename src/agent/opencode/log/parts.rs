@@ -18,6 +18,8 @@ const NEXT_LINE: &str = "Relative paths in this skill (e.g., scripts/, reference
 
 pub enum Part {
     Called(Call),
+    /// It was denied, or names no skill that is there.
+    Failed(Call),
     /// A call whose row will be written again.
     Running,
     /// The text of the skill in this folder. It is a use if its message is the user's.
@@ -103,20 +105,27 @@ pub fn parse(data: &[u8]) -> Result<Part> {
 fn parse_call(data: &str) -> Result<Part> {
     let part: ToolPart<AnyState> = serde_json::from_str(data)?;
     match part.state.status.as_str() {
-        "completed" => {}
-        "error" => return Ok(Part::Other),
-        "pending" | "running" => return Ok(Part::Running),
-        _ => return Err(Error::custom("a new status")),
+        "completed" => Ok(Part::Called(ended_call(data)?)),
+        // It may have failed because it names no skill.
+        "error" => match ended_call(data) {
+            Ok(call) if !call.name.is_empty() => Ok(Part::Failed(call)),
+            _ => Ok(Part::Other),
+        },
+        "pending" | "running" => Ok(Part::Running),
+        _ => Err(Error::custom("a new status")),
     }
+}
+
+fn ended_call(data: &str) -> Result<Call> {
     let ToolPart::<Completed> { call_id, state } = serde_json::from_str(data)?;
-    Ok(Part::Called(Call {
+    Ok(Call {
         // A fork copies both, under a new row id.
         key: format!("{call_id} {}", state.time.start.0),
         name: state.input.name,
         who: Who::Model,
         at: state.time.start,
         base: state.metadata.and_then(|metadata| metadata.dir),
-    }))
+    })
 }
 
 fn inserted_folder(text: &str) -> Option<&str> {

@@ -122,6 +122,7 @@ impl Pass<'_> {
         let mut found = None;
         match parts::parse(data) {
             Ok(Part::Called(call)) => found = Some(Finding::Use(call)),
+            Ok(Part::Failed(call)) => found = Some(Finding::Failure(call)),
             Ok(Part::Running) => self.progress.running.push(row.get(1)?),
             Ok(Part::Inserted { folder }) => {
                 let sent = self.sent_by_user(row.get_ref(3)?.as_str()?)?;

@@ -40,8 +40,6 @@ fn render(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
         return markdown::render(document, tokenizer, pane.theme, pane.width);
     }
     let damage = candidate.damage();
-    let reason = damage
-        .as_deref()
-        .unwrap_or("Its text is inside Claude Code.");
+    let reason = damage.as_deref().unwrap_or("Its text is inside the agent.");
     prose(reason, DIM, pane.width)
 }

@@ -1,6 +1,5 @@
 //! The detail pane: its frame, the names of its pages, and the page that is open.
 
-mod agent_skill;
 mod agents;
 mod body;
 mod files;
@@ -64,7 +63,7 @@ pub fn draw(
 fn title(selected: Selected<'_>) -> String {
     match selected {
         Selected::Skill(row) => row.name().to_owned(),
-        Selected::AgentSkill(_, row) => row.name().to_owned(),
+
         Selected::Finding(finding) => finding.rule().name().to_owned(),
         Selected::Pack(totals) => totals.pack.name.clone(),
         Selected::Archived(item) => item.candidate.name.to_string(),
@@ -78,10 +77,7 @@ fn candidate(selected: Selected<'_>) -> Option<&Candidate> {
         Selected::Skill(row) => Some(&row.candidate),
         Selected::Archived(item) => Some(&item.candidate),
         Selected::Package(package) => Some(&package.candidate),
-        Selected::Pack(_)
-        | Selected::AgentSkill(..)
-        | Selected::Finding(_)
-        | Selected::Change(_) => None,
+        Selected::Pack(_) | Selected::Finding(_) | Selected::Change(_) => None,
     }
 }
 
@@ -136,7 +132,7 @@ fn page_lines(pane: &Pane<'_>, page: Page, selected: Selected<'_>) -> Lines {
         (Selected::Archived(item), _) => overview::archived(pane, item),
         (Selected::Package(package), Page::Files) => files::of_package(pane, package),
         (Selected::Package(package), _) => overview::package(pane, package),
-        (Selected::AgentSkill(shelf, row), _) => agent_skill::lines(pane, shelf, row),
+
         (Selected::Pack(totals), _) => pack::lines(pane, totals),
         (Selected::Finding(finding), _) => records::finding(pane, finding),
         (Selected::Change(change), _) => records::change(pane, change),

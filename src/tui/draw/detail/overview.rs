@@ -32,8 +32,25 @@ pub fn skill(pane: &Pane<'_>, row: &Row) -> Lines {
         warnings(pane, findings),
         facts(pane.shelf.overview(row, surveyed), pane.width),
         prose(still_to_come, DIM, pane.width),
+        entry(pane, row),
         frontmatter(pane, &row.candidate),
     ])
+}
+
+/// Each of the other agents words an entry in its own way.
+fn entry(pane: &Pane<'_>, row: &Row) -> Lines {
+    let Some(text) = pane
+        .shelf
+        .agent_skill(row)
+        .and_then(|skill| skill.text.as_ref())
+    else {
+        return Lines::new();
+    };
+    [
+        prose("What the model is sent", BOLD, pane.width),
+        prose(text, DIM, pane.width),
+    ]
+    .concat()
 }
 
 pub fn archived(pane: &Pane<'_>, item: &Archived) -> Lines {

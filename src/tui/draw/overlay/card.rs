@@ -98,7 +98,7 @@ impl<'a> About<'a> {
         };
         let description = match &row.candidate.doc {
             Some(doc) => &doc.description,
-            None => "Ships inside Claude Code.",
+            None => "Ships inside the agent.",
         };
         About {
             kind: row.origin(),

@@ -5,7 +5,7 @@ use crate::tui::action::Action;
 use crate::tui::draw::panel;
 use crate::tui::draw::text::{Lines, facts, sections, span, wrap};
 use crate::tui::draw::theme::{BOLD, PLAIN, Theme};
-use crate::tui::keys::{self, Context, Section};
+use crate::tui::keys::{self, Section};
 use crate::tui::overlay::reader::Reader;
 use crate::tui::screen::Screen;
 use crate::words::cell;
@@ -48,7 +48,6 @@ pub fn draw(reader: &Reader, screen: &Screen, theme: &Theme, frame: &mut Frame<'
     let width = boxes::dialog_width(area);
     let mut key_sections = keys::sections();
     if !screen.has_other_agents() {
-        key_sections.retain(|section| section.context != Context::AgentShelf);
         for section in &mut key_sections {
             section
                 .bindings

@@ -25,6 +25,12 @@ pub fn draw(reader: &Reader, loaded: &Loaded, theme: &Theme, frame: &mut Frame<'
 
 /// The budget, and the key to the gauge.
 fn budget_facts(shelf: &Shelf) -> Vec<Fact> {
+    if let Some(inventory) = shelf.inventory() {
+        return vec![
+            ("Agent", shelf.assumption()),
+            ("Size", inventory.size_sentence()),
+        ];
+    }
     let budget = &shelf.listing.budget;
     let totals = Totals::of(&shelf.listing);
     let bundled = gauge::bundled_width(shelf);
@@ -44,8 +50,8 @@ fn budget_facts(shelf: &Shelf) -> Vec<Fact> {
         ("▒ Bundled", chars(bundled)),
         ("█ Yours", chars(totals.wanted - bundled)),
     ];
-    if totals.wanted > totals.budget {
-        facts.push(("▓ Over", chars(totals.wanted - totals.budget)));
+    if totals.over() > 0 {
+        facts.push(("▓ Over", chars(totals.over())));
     }
     facts
 }

@@ -1,6 +1,5 @@
 //! The list of each tab: its columns, its title, and what it says when it is empty.
 
-mod agent_shelf;
 mod archive;
 mod catalog;
 mod history;
@@ -12,7 +11,7 @@ use super::list::{self, ListView};
 use super::theme::Theme;
 use crate::tui::action::Tab;
 use crate::tui::screen::Screen;
-use agent_shelf::AgentShelfView;
+
 use archive::ArchiveView;
 use catalog::CatalogView;
 use history::HistoryView;
@@ -25,14 +24,7 @@ use shelf::ShelfView;
 pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -> Rect {
     let tabs = &screen.tabs;
     let shelf = &screen.loaded.shelf;
-    if let Some(tab) = tabs.shown_agent() {
-        let view = AgentShelfView {
-            tab,
-            theme,
-            has_pane: area.width < frame.area().width,
-        };
-        return list::draw(&view, screen, theme, frame, area);
-    }
+
     let view: &dyn ListView = match tabs.current {
         Tab::Shelf => &ShelfView {
             tab: &tabs.shelf,
@@ -53,7 +45,7 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -
         },
         Tab::Catalog => &CatalogView {
             tab: &tabs.catalog,
-            shelf,
+            shelf: shelf.claude(),
             theme,
         },
         Tab::History => &HistoryView {

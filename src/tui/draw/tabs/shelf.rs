@@ -1,6 +1,7 @@
 //! The list of the Shelf tab.
 
 use super::shelf_cells::COLUMNS;
+use crate::agent::claude::reason::Reason;
 use crate::shelf::Shelf;
 use crate::shelf::compare::Comparison;
 use crate::shelf::pack_totals::PackTotals;
@@ -12,7 +13,7 @@ use crate::tui::draw::theme::{BOLD, DIM, PLAIN, Theme};
 use crate::tui::list::{List, ListEntry};
 use crate::tui::tabs::problems::ProblemsTab;
 use crate::tui::tabs::shelf::{ShelfItem, ShelfTab};
-use crate::words::{count, some_of};
+use crate::words::{capital, count, some_of};
 
 pub struct ShelfView<'a> {
     pub tab: &'a ShelfTab,
@@ -50,6 +51,10 @@ impl ListView for ShelfView<'_> {
 
     fn heading(&self) -> String {
         let skills = count(self.shelf.skills().len(), "skill");
+        let agent = self.shelf.agent();
+        if !agent.has_subagents() {
+            return format!("{skills} in {}", agent.title());
+        }
         format!(
             "{skills} · {}",
             count(self.shelf.subagents().len(), "subagent")
@@ -72,6 +77,15 @@ impl ListView for ShelfView<'_> {
             && let Some(ShelfItem::Pack(totals)) = self.tab.selected()
         {
             return self.pack_caption(totals);
+        }
+        if !self.has_pane
+            && let Some(ShelfItem::Skill(row)) = self.tab.selected()
+            && let Some(reason @ Reason::OfAgent(_)) = &row.outcome.reason
+        {
+            return vec![span(
+                format!(" {} ", capital(&reason.text(self.shelf.env()))),
+                PLAIN,
+            )];
         }
         let mut assumption = self.shelf.assumption();
         let Some(comparison) = self.comparison else {
@@ -101,6 +115,16 @@ impl ListView for ShelfView<'_> {
         let shelf = self.shelf;
         if shelf.setup().has_users_skills() {
             return Lines::new();
+        }
+        if let Some(inventory) = shelf.inventory() {
+            let agent = inventory.agent;
+            let news = format!("{} has no skills of yours yet.", agent.title());
+            let next = format!(
+                "It reads those in {}. + starts one, and `skillshelf sync {}` gives it Claude Code's.",
+                shelf.env().show(&agent.user_skills(shelf.env())),
+                agent.name()
+            );
+            return [prose(&news, BOLD, width), prose(&next, PLAIN, width)].concat();
         }
         let own_roots = shelf
             .setup()

@@ -117,7 +117,7 @@ impl ShelfView<'_> {
         }
         let style = match row.outcome.status {
             Status::Listed => self.theme.good,
-            Status::Dropped | Status::Broken => self.theme.bad,
+            status if status.is_over_budget() || status.is_broken() => self.theme.bad,
             _ => row_style,
         };
         Cell::new(row.standing(), style)

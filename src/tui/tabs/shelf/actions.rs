@@ -18,8 +18,21 @@ use crate::tui::edit::Edit;
 use crate::tui::overlay::prompt::Prompt;
 use crate::words::some_of;
 
+pub const ONLY_CLAUDE: &str = "This is for Claude Code's shelf, which v leads back to.";
+
 impl ShelfTab {
+    pub fn is_for_this_agent(&self, action: Action) -> bool {
+        let is_claudes = matches!(
+            action,
+            Action::Rename | Action::MoveTo(_) | Action::AsSkill | Action::Sync | Action::Fit
+        );
+        !is_claudes || self.shelf().inventory().is_none()
+    }
+
     pub fn act(&mut self, action: Action) -> Option<Command> {
+        if !self.is_for_this_agent(action) {
+            return Some(Command::say(ONLY_CLAUDE));
+        }
         match action {
             Action::Cycle => self.change_state(StateStep::Cycle),
             Action::Toggle => self.change_state(StateStep::OnOff),
@@ -95,6 +108,9 @@ impl ShelfTab {
         };
         let mut state = step.after(highest);
         if state == State::UserInvocableOnly && rows.iter().all(|row| row.is_subagent()) {
+            state = state.next();
+        }
+        while !self.shelf().agent().has_state(state) {
             state = state.next();
         }
         let preface = left_out(&targets);
@@ -175,7 +191,7 @@ impl ShelfTab {
     /// Only one file can be edited, so the cursor comes before the marks.
     fn edit(&self) -> Option<Command> {
         Some(match self.selected()? {
-            ShelfItem::Skill(row) => Command::edit(Edit::of_row(row)),
+            ShelfItem::Skill(row) => Command::edit(Edit::of_row(self.shelf().original(row))),
             ShelfItem::Pack(_) => {
                 Command::say("Skills are edited one at a time. Enter opens the pack, to pick one.")
             }

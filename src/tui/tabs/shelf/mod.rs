@@ -1,4 +1,4 @@
-//! The Shelf tab: every skill and command that Claude Code knows in this project.
+//! The Shelf tab: every skill and command that the agent knows in this project.
 
 mod actions;
 mod arranging;
@@ -7,6 +7,7 @@ mod items;
 mod order;
 mod states;
 
+pub use actions::ONLY_CLAUDE;
 pub use items::ShelfItem;
 
 use crate::agent::claude::settings::{SettingsLevel, State};
@@ -75,7 +76,7 @@ impl ShelfTab {
         self.list.fill(entries);
     }
 
-    fn shelf(&self) -> &Shelf {
+    pub fn shelf(&self) -> &Shelf {
         &self.items.shelf
     }
 
@@ -144,6 +145,9 @@ impl ShelfTab {
     pub fn level_for_targets(&self) -> Option<SettingsLevel> {
         if let Some(level) = self.level() {
             return Some(level);
+        }
+        if self.shelf().inventory().is_some() {
+            return Some(SettingsLevel::User);
         }
         let rows = self.target_rows();
         Some(default_level(self.shelf(), rows.first()?))
