@@ -103,16 +103,23 @@ impl Output {
         columns: [Column; N],
         body: impl IntoIterator<Item = [String; N]>,
     ) {
-        let mut rows = vec![columns.map(Column::header)];
+        self.table_of(&columns, body.into_iter().map(Vec::from));
+    }
+
+    /// Each row has a cell for each column.
+    pub fn table_of(&mut self, columns: &[Column], body: impl IntoIterator<Item = Vec<String>>) {
+        let mut rows = vec![Vec::from_iter(columns.iter().map(|column| column.header()))];
         rows.extend(body);
-        let mut widths = [0; N];
+        let mut widths = vec![0; columns.len()];
         for row in &rows {
             for (width, text) in widths.iter_mut().zip(row) {
                 *width = inert(text).width().max(*width);
             }
         }
         for row in &rows {
-            let cells: [String; N] = std::array::from_fn(|i| columns[i].pad(&row[i], widths[i]));
+            let cells: Vec<String> = (0..columns.len())
+                .map(|i| columns[i].pad(&row[i], widths[i]))
+                .collect();
             self.line(cells.join("  "));
         }
     }

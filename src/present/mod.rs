@@ -6,6 +6,7 @@
 mod agent;
 mod alert;
 mod callers;
+pub mod columns;
 mod comparison;
 pub mod facts;
 mod fault;

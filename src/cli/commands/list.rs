@@ -6,10 +6,10 @@ use crate::cli::output::Column::{Left, Right};
 use crate::cli::output::Output;
 use crate::cli::session::{Session, warn_of_damage};
 use crate::plan::effect::Totals;
+use crate::present::columns::{COLUMNS, ColumnKind};
 use crate::present::history::ARCHIVE_UNKNOWN;
 use crate::present::json::skill::ListJson;
 use crate::present::json::skill::{ArchivedJson, SkillJson};
-use crate::present::row::uses;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::selection::{ListedRow, Selection};
@@ -110,18 +110,22 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
 }
 
 fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
-    let columns = [
-        Left("Name"),
-        Left("From"),
-        Left("State"),
-        Right("Tokens"),
-        Right("Here"),
-        Right("Uses"),
-        Left("Last used"),
-        Left(""),
-    ];
+    let mut headers = Vec::new();
+    let mut cells = vec![Vec::new(); rows.len()];
+    for column in COLUMNS {
+        let Some(title) = column.in_list else {
+            continue;
+        };
+        headers.push(match column.kind {
+            ColumnKind::Figure => Right(title),
+            _ => Left(title),
+        });
+        for (line, listed) in cells.iter_mut().zip(rows) {
+            line.push((column.of_row)(shelf, listed));
+        }
+    }
     let mut out = Output::default();
-    out.table(columns, rows.iter().map(|listed| cells(shelf, listed)));
+    out.table_of(&headers, cells);
     out.line("");
     let totals = Totals::of(&shelf.listing);
     out.line(format!("{}; {}.", totals.cost(), shelf.fit()));
@@ -137,29 +141,6 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
     }
 
     out
-}
-
-fn cells(shelf: &Shelf, listed: &ListedRow<'_>) -> [String; 8] {
-    let row = listed.row;
-    // A row of another project's shelf has that project for its "here".
-    let uses_here = match listed.other_project {
-        Some(_) => shelf.credits.tally(&row.identity).here,
-        None => row.uses.here,
-    };
-    let from = match listed.other_project {
-        Some(project) => shelf.env().show(project),
-        None => row.candidate.scope.as_str().to_owned(),
-    };
-    [
-        row.called_name().to_owned(),
-        from,
-        row.standing(),
-        row.tokens(),
-        uses(uses_here),
-        uses(row.uses.total()),
-        row.ago(shelf.now()),
-        shelf.remark(row),
-    ]
 }
 
 fn list_archive(shelf: &Shelf, selection: &Selection, args: &Args) -> Result<Output> {

@@ -1,6 +1,6 @@
 //! The list of the Shelf tab.
 
-use super::shelf_cells::COLUMNS;
+use super::shelf_cells::LAYOUT;
 use crate::agent::claude::reason::Reason;
 use crate::shelf::Shelf;
 use crate::shelf::compare::Comparison;
@@ -29,7 +29,7 @@ pub struct ShelfView<'a> {
 
 impl ListView for ShelfView<'_> {
     fn columns(&self) -> &'static [Column] {
-        COLUMNS
+        &LAYOUT
     }
 
     fn idle_column(&self) -> Option<&'static str> {

@@ -1,30 +1,39 @@
-//! The columns of the Shelf tab, and the cells of a skill's line and of a pack's.
+//! How the Shelf tab lays out its columns, and the cells of a skill's line and of a pack's.
 
 use super::shelf::ShelfView;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::State;
 use crate::check::Severity;
 use crate::plan::targets::Operation;
-use crate::present::row::uses;
+use crate::present::columns::{COLUMNS, ColumnKind, ShelfColumn};
 use crate::shelf::Row;
 use crate::shelf::pack_totals::PackTotals;
+use crate::shelf::selection::ListedRow;
 use crate::tui::draw::table::{Cell, Column};
 use crate::tui::draw::theme::{BOLD, DIM, PLAIN};
-use crate::words::{sparkline, tokens};
+use std::sync::LazyLock;
+
 use ratatui::style::Style;
 use std::collections::BTreeSet;
 
-pub const COLUMNS: &[Column] = &[
-    Column::new("Name", 24).priority(9).up_to(44),
-    Column::new("", 1).priority(5),
-    Column::new("From", 8).priority(2).yields_to_name(),
-    Column::new("State", 9).priority(8),
-    Column::new("Tokens", 6).priority(7).right(),
-    Column::new("Here", 4).priority(3).right(),
-    Column::new("Uses", 4).priority(4).right(),
-    Column::new("Last", 9).priority(6).apart(),
-    Column::new("12 weeks", 12).priority(1),
-];
+pub static LAYOUT: LazyLock<Vec<Column>> =
+    LazyLock::new(|| COLUMNS.iter().filter_map(layout).collect());
+
+fn layout(column: &ShelfColumn) -> Option<Column> {
+    let place = column.on_screen?;
+    let plain = Column::new(place.title, place.width).priority(place.priority);
+    Some(match column.kind {
+        ColumnKind::Name => plain.up_to(44),
+        ColumnKind::Origin => plain.yields_to_name(),
+        ColumnKind::Figure => plain.right(),
+        ColumnKind::LastUse => plain.apart(),
+        _ => plain,
+    })
+}
+
+fn shown_columns() -> impl Iterator<Item = &'static ShelfColumn> {
+    COLUMNS.iter().filter(|column| column.on_screen.is_some())
+}
 
 impl ShelfView<'_> {
     pub(super) fn skill_cells(&self, index: usize, row: &Row) -> Vec<Cell> {
@@ -33,24 +42,28 @@ impl ShelfView<'_> {
         } else {
             DIM
         };
-        let name = if self.tab.is_inside_pack(index) {
-            Cell::name("    ", row.name_in_pack(), style)
-        } else if self.tab.is_folded() {
-            Cell::name("  ", row.called_name(), style)
-        } else {
-            Cell::name("", row.called_name(), style)
+        let listed = ListedRow {
+            shelf: self.shelf,
+            row,
+            other_project: None,
         };
-        vec![
-            name,
-            self.flag_cell(self.problems.gravest_of(&row.key)),
-            Cell::dim(row.origin()),
-            self.state_cell(row, style),
-            Cell::new(row.tokens(), style),
-            Cell::new(uses(row.uses.here), style),
-            Cell::new(uses(row.uses.total()), style),
-            self.last_use_cell(row, style),
-            Cell::new(sparkline(&row.uses.weeks), self.theme.accent),
-        ]
+        let cell = |column: &ShelfColumn| {
+            let text = || (column.of_row)(self.shelf, &listed);
+            match column.kind {
+                ColumnKind::Text | ColumnKind::Figure => Cell::new(text(), style),
+                ColumnKind::Name if self.tab.is_inside_pack(index) => {
+                    Cell::name("    ", row.name_in_pack(), style)
+                }
+                ColumnKind::Name if self.tab.is_folded() => Cell::name("  ", &text(), style),
+                ColumnKind::Name => Cell::name("", &text(), style),
+                ColumnKind::Problem => self.flag_cell(self.problems.gravest_of(&row.key)),
+                ColumnKind::Origin => Cell::dim(row.origin()),
+                ColumnKind::State => self.state_cell(row, style),
+                ColumnKind::LastUse => self.last_use_cell(row, style),
+                ColumnKind::Trend => Cell::new(text(), self.theme.accent),
+            }
+        };
+        shown_columns().map(cell).collect()
     }
 
     pub(super) fn pack_cells(&self, index: usize, totals: &PackTotals) -> Vec<Cell> {
@@ -59,15 +72,29 @@ impl ShelfView<'_> {
         } else {
             "▸ "
         };
-        let name = Cell::name(marker, &totals.pack.name, BOLD).ending_in(totals.size().to_string());
-        let size = match totals.tokens {
-            0 => "–".to_owned(),
-            size => tokens(size),
-        };
+
         // A warning somewhere in a large pack is the rule, so only an error shows on its line.
         let has_error = totals
             .rows(self.shelf)
             .any(|row| self.problems.gravest_of(&row.key) == Some(Severity::Error));
+        let cell = |column: &ShelfColumn| {
+            let text = (column.of_pack)(totals);
+            match column.kind {
+                ColumnKind::Text | ColumnKind::Figure => Cell::plain(text),
+                ColumnKind::Name => {
+                    Cell::name(marker, &text, BOLD).ending_in(totals.size().to_string())
+                }
+                ColumnKind::Problem => self.flag_cell(has_error.then_some(Severity::Error)),
+                ColumnKind::Origin => Cell::dim(text),
+                ColumnKind::State => self.pack_state_cell(totals),
+                ColumnKind::LastUse => self.pack_last_use_cell(totals),
+                ColumnKind::Trend => Cell::new(text, self.theme.accent),
+            }
+        };
+        shown_columns().map(cell).collect()
+    }
+
+    fn pack_last_use_cell(&self, totals: &PackTotals) -> Cell {
         // If none was ever used, a skill that is known to be unused speaks for the pack.
         let latest = totals.rows(self.shelf).max_by_key(|row| {
             (
@@ -77,24 +104,13 @@ impl ShelfView<'_> {
                 row.outcome.status.is_live(),
             )
         });
-        let last_use = match latest {
+        match latest {
             Some(row) if row.last.is_some() && !row.is_used_only_by_others() => {
                 Cell::plain(row.ago(self.shelf.now()))
             }
             Some(row) => self.last_use_cell(row, PLAIN),
             None => Cell::empty(),
-        };
-        vec![
-            name,
-            self.flag_cell(has_error.then_some(Severity::Error)),
-            Cell::dim(totals.scope.map_or("mixed", |scope| scope.as_str())),
-            self.pack_state_cell(totals),
-            Cell::plain(size),
-            Cell::plain(uses(totals.uses_here)),
-            Cell::plain(uses(totals.uses)),
-            last_use,
-            Cell::new(sparkline(&totals.weeks), self.theme.accent),
-        ]
+        }
     }
 
     fn last_use_cell(&self, row: &Row, style: Style) -> Cell {
