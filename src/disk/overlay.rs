@@ -1,7 +1,7 @@
 //! The paths that a change would touch, laid over the real disk, and how a path resolves there.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -30,8 +30,10 @@ pub struct Located {
 
 #[derive(Debug, Default)]
 pub struct Overlay {
-    /// By located path. Paths sort part by part, so those below a folder follow it.
-    nodes: BTreeMap<PathBuf, Node>,
+    /// By located path.
+    nodes: FxHashMap<PathBuf, Node>,
+    /// By located folder, the names in it that have a node at or below them.
+    names: FxHashMap<PathBuf, FxHashSet<OsString>>,
     folders: Mutex<KnownFolders>,
 }
 
@@ -58,31 +60,51 @@ impl Overlay {
         self.follow_within(path, MAX_LINKS)
     }
 
-    /// What the overlay has below the located path `folder`, at any depth.
-    pub fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Node)> {
-        self.nodes
-            .range(folder.to_owned()..)
-            .take_while(move |(path, _)| path.starts_with(folder))
-            .filter(move |(path, _)| *path != folder)
+    pub fn has_any_below(&self, folder: &Path) -> bool {
+        self.names.contains_key(folder)
     }
 
-    /// Puts `node` at a located path. Returns what the overlay had below it, by relative path.
+    /// What the overlay has directly in the located path `folder`.
+    pub fn children<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a OsStr, &'a Node)> {
+        let names = self.names.get(folder).into_iter().flatten();
+        names.filter_map(|name| Some((name.as_os_str(), self.nodes.get(&folder.join(name))?)))
+    }
+
+    /// Puts `node` at a located path. Returns what the overlay had below it, by relative path, each
+    /// folder before what it holds.
     pub fn replace(&mut self, path: &Path, node: Node) -> Vec<(PathBuf, Node)> {
-        let inner: Vec<PathBuf> = self.below(path).map(|(inner, _)| inner.clone()).collect();
         let mut displaced = Vec::new();
-        for inner in inner {
-            if let Some(node) = self.nodes.remove(&inner)
-                && let Ok(relative) = inner.strip_prefix(path)
-            {
-                displaced.push((relative.to_owned(), node));
-            }
-        }
+        self.take_below(path, Path::new(""), &mut displaced);
         self.nodes.insert(path.to_owned(), node);
+        self.note_names(path);
         let mut known = self.known_folders();
         if known.on_the_way.contains(path) {
             *known = KnownFolders::default();
         }
         displaced
+    }
+
+    /// Moves the nodes below `folder` to `taken`, where `folder` goes by the path `relative`.
+    fn take_below(&mut self, folder: &Path, relative: &Path, taken: &mut Vec<(PathBuf, Node)>) {
+        for name in self.names.remove(folder).unwrap_or_default() {
+            let inner = folder.join(&name);
+            let relative = relative.join(name);
+            if let Some(node) = self.nodes.remove(&inner) {
+                taken.push((relative.clone(), node));
+            }
+            self.take_below(&inner, &relative, taken);
+        }
+    }
+
+    /// Notes each part of `path` in its folder, up to the first that is there already.
+    fn note_names(&mut self, path: &Path) {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return;
+        };
+        let names = self.names.entry(folder.to_owned()).or_default();
+        if names.insert(name.to_owned()) {
+            self.note_names(folder);
+        }
     }
 
     fn locate_within(&self, path: &Path, links_left: usize) -> io::Result<Located> {

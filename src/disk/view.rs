@@ -139,13 +139,7 @@ impl View {
         }
         if !self.overlay.is_empty() {
             let located = self.overlay.follow(folder)?.path;
-            for (path, node) in self.overlay.below(&located) {
-                let Some(name) = path.file_name() else {
-                    continue;
-                };
-                if path.parent() != Some(&located) {
-                    continue;
-                }
+            for (name, node) in self.overlay.children(&located) {
                 match node {
                     Node::Absent => names.remove(name),
                     _ => names.insert(name.to_owned()),

@@ -46,9 +46,7 @@ impl View {
         }
         let located = self.overlay.follow(folder)?;
         match located.node {
-            Node::OnDisk(source) if self.overlay.below(&located.path).next().is_none() => {
-                Ok(Some(source))
-            }
+            Node::OnDisk(source) if !self.overlay.has_any_below(&located.path) => Ok(Some(source)),
             _ => Ok(None),
         }
     }
