@@ -1,7 +1,7 @@
 //! What an agent other than Claude Code finds from one folder, and what it tells its model.
 //!
 //! This folder has the result and the steps that the agents share. Their rules are in their own
-//! modules, and docs/agents.md describes them.
+//! modules.
 
 mod config;
 pub(super) mod facts;
