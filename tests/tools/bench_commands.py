@@ -26,7 +26,7 @@ class Command:
 
 
 COMMANDS = [
-    *(Command(line, ONE_SKILL) for line in ("show SKILL", "why SKILL", "set off SKILL", "keep SKILL", "edit SKILL", "new benchmark-new", "plugin off PLUGIN")),
+    *(Command(line, ONE_SKILL) for line in ("show SKILL", "why SKILL", "set off SKILL --yes", "keep SKILL", "edit SKILL", "new benchmark-new", "plugin off PLUGIN --yes")),
     *(Command(line, ONE_SKILL) for line in ("group add benchmark SKILL", "log", "setup --yes", "completions zsh", "man", "help")),
     *(Command(line, WHOLE_SHELF) for line in ("list", "list --all", "list --agent codex", "listing", "usage", "status", STATUS_LINE, "scan", "index", "check")),
     *(Command(line, WHOLE_SHELF) for line in ("review --yes --dry-run", "review --yes", "fit --yes", "focus SKILL --yes", "back --yes", "set off ALL --yes")),
@@ -56,7 +56,7 @@ def require_every_command(home: Home) -> None:
 def placeholders(home: Home) -> dict[str, list[str]]:
     """One that has no value on this shelf is empty, and its commands are left out."""
     skills = home.answer("list")["skills"]
-    personal = [skill for skill in skills if skill["scope"] == "user" and skill["kind"] == "skill" and skill["status"] in ("listed", "dropped") and not skill["link"] and not skill["plugin"]]
+    personal = [skill for skill in skills if skill["scope"] == "user" and skill["kind"] == "skill" and skill["status"] in ("listed", "dropped") and not skill["plugin"]]
     source, export = home.scratch / "source/benchmark-installed", home.scratch / "export.toml"
     source.mkdir(parents=True)
     (source / "SKILL.md").write_text("---\nname: benchmark-installed\ndescription: Does it.\n---\nThe body.\n")

@@ -43,7 +43,7 @@ class Home:
         run = subprocess.run(command, env=self.env, cwd=self.cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE, check=False)
         # `check` and `why` exit with 1 when they find something, and rg when it finds nothing.
         if run.returncode not in (0, 1) or b"error:" in run.stderr:
-            sys.exit(f"{' '.join(map(str, command[:6]))} failed: {run.stderr.decode()}")
+            sys.exit(f"{' '.join(map(str, command[:6]))} failed: {run.stderr.decode()[-1000:]}")
         return run
 
     def timed(self, *command: str | Path) -> Cost:
@@ -62,7 +62,7 @@ class Home:
 
     def rg_over_shelf(self) -> Cost:
         folders = [self.path / ".claude" / name for name in ("skills", "commands", "agents", "plugins/cache")]
-        return self.timed("rg", "--no-ignore", "--hidden", "--follow", "--no-messages", "-c", "-F", "description:", *filter(Path.exists, folders))
+        return self.timed("rg", "--no-ignore", "--hidden", "-c", "-F", "description:", *filter(Path.exists, folders))
 
 
 def children_cpu() -> float:
