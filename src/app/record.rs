@@ -118,7 +118,9 @@ impl App {
             .subagents
             .iter()
             .flat_map(|&it| listings[it].entries());
-        if records_rewrites && subagents.any(|entry| entry.described && was_turned_down(entry.name))
+        if records_rewrites
+            && !setup.is_prompt_guarded()
+            && subagents.any(|entry| entry.described && was_turned_down(entry.name))
         {
             return true;
         }

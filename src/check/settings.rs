@@ -88,8 +88,7 @@ pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
 /// Whether an override for `name` reaches a skill: here, in another project, or once it is
 /// restored.
 fn takes_effect(shelf: &Shelf, layer: &Layer, name: &str) -> bool {
-    let obeys_overrides =
-        |row: &Row| shelf.setup().is_mod_running() || !row.needs_mod_for(row.outcome.state);
+    let obeys_overrides = |row: &Row| !shelf.is_state_ignored(row);
     // Only managed settings reach a bundled skill by its alias.
     let is_managed = layer.level == SettingsLevel::Managed;
     shelf.named(name).any(obeys_overrides)
@@ -106,7 +105,7 @@ fn useless_override(shelf: &Shelf, name: &str) -> Finding {
         Finding::new(SettingsProblem::UselessOverride { name, target })
     };
     if let Some(row) = shelf.named(name).next() {
-        let obstacle = shelf.setup().mod_obstacle().cloned();
+        let obstacle = shelf.mod_obstacle_for(row).cloned();
         let mut finding = finding_for(OverrideTarget::NeedsMod(obstacle));
         finding.key = Some(row.key.clone());
         return finding;

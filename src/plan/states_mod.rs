@@ -14,7 +14,7 @@ impl Draft<'_> {
         if !row.needs_mod_for(state) {
             return;
         }
-        if let Some(obstacle) = setup.mod_obstacle() {
+        if let Some(obstacle) = self.shelf.mod_obstacle_for(row) {
             self.note(Note::Setting(SettingNote::ModCannotRun(obstacle.clone())));
             self.ask(Question::SaveAnyway);
         }

@@ -164,13 +164,9 @@ impl Alert {
 impl Shelf {
     /// Why Claude Code ignores some states that are set, if it does.
     pub fn ignored_states(&self) -> Option<String> {
-        let setup = self.setup();
-        let is_ignored =
-            |row: &Row| row.needs_mod_for(row.outcome.state) && row.outcome.status.is_live();
-        if setup.is_mod_running() || !self.rows.iter().any(is_ignored) {
-            return None;
-        }
-        Some(match setup.mod_obstacle() {
+        let is_ignored = |row: &&Row| self.is_state_ignored(row) && row.outcome.status.is_live();
+        let row = self.rows.iter().find(is_ignored)?;
+        Some(match self.mod_obstacle_for(row) {
             Some(obstacle) => obstacle.sentence(self.env()),
             None => MOD_MISSING.to_owned(),
         })

@@ -49,7 +49,7 @@ impl Shelf {
         {
             let file = self.env().show(file);
             facts.push(("State", format!("{} in {file}", outcome.state.as_str())));
-            if row.needs_mod_for(outcome.state) {
+            if self.is_state_ignored(row) {
                 facts.extend(self.ignored_states().map(|why| ("Ignored", why)));
             }
         }

@@ -75,6 +75,7 @@ impl ModObstacle {
                 FACTS.mods_since
             ),
             ModObstacle::DidNotRun => "did not run in your latest session here".to_owned(),
+ModObstacle::PromptGuarded => return "Under an organisation's policy, Claude Code lets no mod shorten a subagent, so it is sent in full. It can be turned off.".to_owned(),
         };
         format!(
             "The mod that turns down plugins' skills and subagents {cause}, so they are sent in full."

@@ -85,10 +85,24 @@ impl Shelf {
             return Some(StateLock::Synced);
         }
         if row.needs_mod_for(State::NameOnly) {
-            let obstacle = self.setup().mod_obstacle()?;
+            let obstacle = self.mod_obstacle_for(row)?;
             return Some(StateLock::ModCannotRun(obstacle.clone()));
         }
         None
+    }
+
+    /// Why our mod would not turn `row` down, whether or not it is installed.
+    pub fn mod_obstacle_for(&self, row: &Row) -> Option<&ModObstacle> {
+        let is_guarded = row.is_subagent() && self.setup().is_prompt_guarded();
+        let guard = is_guarded.then_some(&ModObstacle::PromptGuarded);
+        self.setup().mod_obstacle().or(guard)
+    }
+
+    /// Whether Claude Code ignores the state that `row` has.
+    pub fn is_state_ignored(&self, row: &Row) -> bool {
+        let is_obeyed =
+            self.setup().states_mod.is_installed && self.mod_obstacle_for(row).is_none();
+        row.needs_mod_for(row.outcome.state) && !is_obeyed
     }
 
     pub fn callers(&self, row: &Row) -> Callers {

@@ -117,26 +117,39 @@ def predicted(binary: Path, shelf: Shelf) -> Json:
     return ask_skillshelf(binary, shelf, ["listing"])
 
 
-def first_attachment(shelf: Shelf, kind: str) -> Json | None:
+def recorded_entries(shelf: Shelf, kind: str, names_field: str) -> list[tuple[str, str]]:
+    """The name and the text of each entry in the session's first listing of this kind."""
     (transcript,) = shelf.profile.glob("projects/*/*.jsonl")
-    attachments = (json.loads(line).get("attachment", {}) for line in transcript.read_bytes().splitlines())
-    return next((found for found in attachments if found.get("type") == kind), None)
+    records = (json.loads(line) for line in transcript.read_bytes().splitlines())
+    record = next((found for found in records if found.get("attachment", {}).get("type") == kind), None)
+    if record is None:
+        return []
+    listing = record["attachment"]
+    text = listing.get("content") or "\n".join(listing.get("addedLines", []))
+    # What a mod has rewritten is only in the rendered text, between a heading and a closing note.
+    if not text or record.get("textRewritten"):
+        rendered = record["rendered"][0]["content"].removesuffix("\n</system-reminder>")
+        text = rendered[rendered.index("\n- ") + 1 :]
+        if listing.get("showConcurrencyNote"):
+            text = text.rsplit("\n\n", 1)[0]
+
+    # A description can span lines, so the text is cut where the next name starts. A mod may have taken a name out.
+    rest = "\n" + re.sub("[\ud800-\udfff]", "\ufffd", text)
+    names, texts = [], []
+    for name in listing[names_field]:
+        parts = re.split(rf"\n(?=- {re.escape(name)}(?:: | \(|\n|$))", rest, maxsplit=1)
+        if len(parts) == 2:
+            names.append(name)
+            texts.append(parts[0])
+            rest = parts[1]
+    return list(zip(names, texts[1:] + [rest]))
 
 
 def sent(claude: Path, shelf: Shelf, api: str) -> list[tuple[str, str]]:
     """The name and the text of each entry in the first listing of a new session."""
     offline = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
     start([claude, "--print", "hi"], shelf, offline | {"ANTHROPIC_BASE_URL": api, "ANTHROPIC_API_KEY": "not-a-key"})
-    listing = first_attachment(shelf, "skill_listing")
-    if listing is None:
-        return []
-    # A description can span lines, so the text is cut where the next name starts.
-    rest = re.sub("[\ud800-\udfff]", "\ufffd", listing["content"])
-    texts = []
-    for name in listing["names"][1:]:
-        text, rest = re.split(rf"\n(?=- {re.escape(name)}(?:: | \(|\n|$))", rest, maxsplit=1)
-        texts.append(text)
-    return list(zip(listing["names"], texts + [rest]))
+    return recorded_entries(shelf, "skill_listing", "names")
 
 
 def by_width(name: str, width: int) -> str:
@@ -168,8 +181,7 @@ def listings_with_states(binary: Path, claude: Path, shelf: Shelf, api: str) -> 
     # A built-in subagent's text is Claude Code's, so its name stands for it.
     built_in = {entry["name"] for entry in prediction if entry["text"] is None}
     ours += [entry["text"] or entry["name"] for entry in prediction]
-    subagents = first_attachment(shelf, "agent_listing_delta") or {"addedTypes": [], "addedLines": []}
-    for name, text in zip(subagents["addedTypes"], subagents["addedLines"]):
+    for name, text in recorded_entries(shelf, "agent_listing_delta", "addedTypes"):
         theirs.append(name if name in built_in else text)
     return ours, theirs
 

@@ -15,6 +15,8 @@ const LEAST_WEIGHT: f64 = 0.1;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Profile {
     pub first_start: Option<Time>,
+    /// Whether the account is of a Team or an Enterprise plan.
+    pub is_in_organisation: bool,
     /// `skillUsage`: Claude Code's own counter, by name. It misses uses, so it never feeds a count.
     pub counters: HashMap<String, Counter>,
     /// The folders that the user has told Claude Code to trust.
@@ -34,6 +36,7 @@ pub struct Counter {
 struct ProfileFile {
     first_start_time: Value,
     skill_usage: Value,
+    oauth_account: Value,
     projects: Option<HashMap<PathBuf, Option<ProjectRecord>>>,
 }
 
@@ -71,8 +74,10 @@ impl Profile {
                 trusted.insert(folder);
             }
         }
+        let plan = content.oauth_account["organizationType"].as_str();
         Ok(Profile {
             trusted,
+            is_in_organisation: matches!(plan, Some("claude_team" | "claude_enterprise")),
             first_start: content.first_start_time.as_str().and_then(Time::parse),
             counters,
         })

@@ -7,6 +7,7 @@ use super::plugins::{self, Finder, Marketplace, Plugin, PluginStore};
 use super::profile::Profile;
 use super::record::Record;
 use super::settings::Settings;
+use super::states_mod;
 use super::states_mod::{ModObstacle, StatesMod};
 use super::subagents;
 use super::{plugin_skills, roots, workflows};
@@ -206,6 +207,12 @@ impl Setup {
         self.inventory
             .as_ref()
             .map_or(super::CLAUDE, |inventory| inventory.agent)
+    }
+
+    /// Whether Claude Code keeps the user's mods from rewriting a finished listing. Ours can still
+    /// empty a skill's description and refuse a call, but the name stays, and a subagent stays whole.
+    pub fn is_prompt_guarded(&self) -> bool {
+        states_mod::is_prompt_guarded(&self.settings, &self.profile)
     }
 
     pub fn is_mod_running(&self) -> bool {

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use super::facts::is_newer;
 use super::plugins::{self, Plugin};
+use super::profile::Profile;
+use super::settings::SettingsLevel;
 use super::settings::{PLUGINS, PLUGINS_ONLY, Settings};
 use crate::disk::{self, View};
 use crate::env::Env;
@@ -61,6 +63,8 @@ pub enum ModObstacle {
     OldRelease(String),
     /// The latest session here was sent what the mod would have trimmed.
     DidNotRun,
+    /// It runs, but may not shorten a subagent's entry.
+    PromptGuarded,
 }
 
 impl StatesMod {
@@ -98,6 +102,22 @@ impl StatesMod {
             outdated,
         }
     }
+}
+
+/// Claude Code's own guard runs where there are managed settings or an organisation's account,
+/// unless those settings name the mods to load first and leave it out.
+pub fn is_prompt_guarded(settings: &Settings, profile: &Profile) -> bool {
+    if let Some((first, _)) = settings.managed(&[LOAD_FIRST]) {
+        let mut ids = first
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|id| id.as_str());
+        return ids.any(|id| id.ends_with("sec-default@builtin"));
+    }
+    let mut layers = settings.layers.iter();
+    profile.is_in_organisation
+        || layers.any(|layer| layer.level == SettingsLevel::Managed && layer.has_keys())
 }
 
 fn own_version() -> String {

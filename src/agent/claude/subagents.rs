@@ -212,7 +212,7 @@ fn apply_state(setup: &Setup, subagent: &Candidate, outcome: &mut Outcome) {
     };
     outcome.state = state;
     outcome.state_file = Some(layer.path.clone());
-    if state == State::Off || setup.is_mod_running() {
+    if state == State::Off || (setup.is_mod_running() && !setup.is_prompt_guarded()) {
         let file = layer.path.clone();
         outcome.demote(status, Reason::Overridden { state, file });
     }

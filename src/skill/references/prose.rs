@@ -76,7 +76,7 @@ impl<'a> Prose<'a> {
     fn blank(&mut self, markdown: &str, range: Range<usize>) {
         if let Some(kept) = markdown.get(self.text.len()..range.start) {
             self.text += kept;
-            self.text.extend(std::iter::repeat_n('\n', range.len()));
+            self.text += &"\n".repeat(range.len());
         }
     }
 

@@ -202,3 +202,22 @@ fn turning_a_plugin_off_names_what_needs_it_from_outside_and_asks() {
         &["kit:pdf is named by", "CLAUDE.md:1", "--yes"],
     );
 }
+
+#[test]
+fn under_managed_settings_descriptions_go_but_names_and_subagents_stay() {
+    let home = with_kit();
+    home.subagent("writer")
+        .write("managed/managed-settings.json", r#"{"model": "opus"}"#);
+    home.ok("set name-only kit:art --yes");
+    home.ok("set user-only kit:doc");
+    home.ok("set off kit:pdf");
+    assert_eq!(kits_lines(&home), ["- kit:art: ", "- kit:doc: "]);
+    says(
+        &home.refused("set name-only subagent/writer"),
+        &["lets no mod shorten a subagent"],
+    );
+
+    // The organisation may leave the guard out.
+    home.write("managed/managed-settings.json", r#"{"prependPlugins": []}"#);
+    assert_eq!(kits_lines(&home), ["- kit:art"]);
+}

@@ -43,6 +43,18 @@ impl Cost {
 /// The line as the budget sees it once our mod has emptied the description, without and with what
 /// follows the name. `when_to_use` is out of the mod's reach until then.
 pub fn trimmed_costs(budget: &Budget, candidate: &Candidate, outcome: &Outcome) -> (Cost, Cost) {
+    let (head, whole) = trimmed_texts(budget, candidate, outcome);
+    (
+        Cost::of(&head, budget.tokenizer),
+        Cost::of(&whole, budget.tokenizer),
+    )
+}
+
+pub fn trimmed_texts(
+    budget: &Budget,
+    candidate: &Candidate,
+    outcome: &Outcome,
+) -> (String, String) {
     let head = name_and_alias(outcome);
     let when_to_use = candidate.doc.as_ref().map_or("", |doc| &doc.when_to_use);
     let mut rest = summarise("", when_to_use);
@@ -50,10 +62,7 @@ pub fn trimmed_costs(budget: &Budget, candidate: &Candidate, outcome: &Outcome) 
         rest = cut(&rest.text, budget.cap);
     }
     let whole = format!("{head}: {}", rest.text);
-    (
-        Cost::of(&head, budget.tokenizer),
-        Cost::of(&whole, budget.tokenizer),
-    )
+    (head, whole)
 }
 
 /// The line without its description. A name-only skill loses its alias too.

@@ -110,7 +110,9 @@ impl Listing {
             entries,
         };
         listing.drop_what_does_not_fit(setup, now);
-        listing.finish_trimming();
+        if !setup.is_prompt_guarded() {
+            listing.finish_trimming();
+        }
         listing
     }
 
@@ -188,6 +190,11 @@ impl Listing {
     /// The entry's exact line. A bundled skill's description is not known.
     pub fn text(&self, setup: &Setup, entry: &ListingEntry) -> Option<String> {
         let outcome = &self.outcomes[entry.candidate];
+        if outcome.is_trimmed_by_mod && setup.is_prompt_guarded() {
+            let (head, whole) =
+                line::trimmed_texts(&self.budget, &setup.candidates[entry.candidate], outcome);
+            return Some(if entry.described { whole } else { head });
+        }
         if !entry.described {
             return Some(line::short_text(outcome));
         }

@@ -65,7 +65,13 @@ impl Finder<'_> {
         if let Some(version) = record["version"].as_str() {
             plugin.version = Some(version.to_owned());
         }
-        if listed_entry.is_none() {
+        // A seed's copy is found through the entry, so one that is not valid leads nowhere.
+        let is_seeded = self
+            .store
+            .seeds
+            .iter()
+            .any(|seed| plugin.root.starts_with(seed));
+        if listed_entry.is_none_or(|entry| is_seeded && !manifest::is_valid_entry(entry)) {
             plugin.fault.get_or_insert(PluginFault::NotInMarketplace);
         }
         if marketplace.is_some_and(|it| policy::poses_as_official(&it.name, &it.source)) {

@@ -119,6 +119,11 @@ impl Layer {
         self.values.is_empty()
     }
 
+    /// Whether the file has any key, in force or not.
+    pub fn has_keys(&self) -> bool {
+        !self.is_empty() || self.invalid.is_some()
+    }
+
     /// Sets or removes a key in memory.
     pub(super) fn assign(&mut self, keys: &[&str], value: Option<Value>) {
         let name = keys[0];
