@@ -1,9 +1,9 @@
 //! The usage ledger of one home: which folders to scan, and what to do when it cannot be kept.
 
 use super::App;
-use crate::agent::claude::DEFAULT_CLEANUP_DAYS;
 use crate::agent::claude::profiles;
 use crate::agent::claude::transcript::ClaudeTranscripts;
+use crate::agent::claude::{CLAUDE, DEFAULT_CLEANUP_DAYS};
 use crate::env::{Env, real};
 use crate::present;
 use crate::store::Db;
@@ -25,14 +25,16 @@ impl App {
     pub fn transcript_folders(&self) -> Vec<Folder> {
         let setup = &self.inputs.setup;
         let cleanup_days = setup.settings.number("cleanupPeriodDays");
-        let mut folders = vec![Folder {
-            format: &ClaudeTranscripts,
-            path: self.env.claude_dir.join("projects"),
-            keeps_days: cleanup_days.map_or(DEFAULT_CLEANUP_DAYS, |days| days as i64),
+        let logs = CLAUDE.logs(&self.env);
+        let own_folder = |path| Folder {
+            format: logs.format,
+            path,
+            keeps_days: cleanup_days.map_or(logs.keeps_days, |days| days as i64),
             first_start: setup.profile.first_start,
             may_be_absent: true,
             originals: None,
-        }];
+        };
+        let mut folders: Vec<Folder> = logs.paths.into_iter().map(own_folder).collect();
         let sharing = profiles::sharing_skills(&self.env);
         let of_profiles = sharing.iter().map(|profile| self.folder_of(profile));
         let configured = self.inputs.config.transcripts.iter();

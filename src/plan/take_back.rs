@@ -3,7 +3,7 @@
 use super::Request;
 use super::draft::Draft;
 use super::{Rejection, Summary};
-use crate::agent::claude::settings::{OVERRIDES, PLUGINS, denied_subagent};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS, State, denied_subagent};
 use crate::change::Op;
 use crate::change::Step;
 use crate::change::journal::JournalEntry;
@@ -20,8 +20,15 @@ pub struct Part {
     pub pack: Option<String>,
     /// The rows that it is about.
     pub keys: Vec<SkillKey>,
-    /// `None` if it is restored from the archive.
-    step: Option<Step>,
+    way_back: WayBack,
+}
+
+#[derive(Clone, Debug)]
+enum WayBack {
+    Step(Step),
+    Restore,
+    /// Through the switch of an agent other than Claude Code.
+    TurnOn,
 }
 
 /// By pack, and then by name.
@@ -32,6 +39,9 @@ pub fn parts(shelf: &Shelf, change: &JournalEntry) -> Vec<Part> {
     }
     for op in &change.ops {
         match op {
+            Op::Edit(edit) if shelf.inventory().is_some() => {
+                parts.extend(switch_parts(shelf, edit))
+            }
             Op::Edit(edit) => parts.extend(settings_parts(shelf, edit)),
             Op::Move { to, .. } => {
                 let archived = shelf.inputs.archive.iter().find(|item| item.entry == *to);
@@ -39,7 +49,7 @@ pub fn parts(shelf: &Shelf, change: &JournalEntry) -> Vec<Part> {
                     name: item.candidate.name.to_string(),
                     pack: None,
                     keys: vec![SkillKey::of(&item.candidate)],
-                    step: None,
+                    way_back: WayBack::Restore,
                 }));
             }
             _ => {}
@@ -76,6 +86,37 @@ pub fn request(
         chosen.extend(left.extract_if(.., |part| fits(part)));
     }
     Ok(Request::TakeBack(change.id, chosen))
+}
+
+/// The skills that the edit names, by name or by path, and that its file still turns off.
+fn switch_parts(shelf: &Shelf, edit: &Edit) -> Vec<Part> {
+    let mut words = Vec::new();
+    for key in edit.keys.iter().filter(|key| key.after.is_some()) {
+        words.push(key.key.name.trim_end_matches(" *"));
+    }
+    for item in edit.items.iter().filter(|item| item.is_present) {
+        let item = &item.item;
+        words.extend(
+            item.as_str()
+                .or(item["name"].as_str())
+                .or(item["path"].as_str()),
+        );
+    }
+    let mut parts = Vec::new();
+    for row in &shelf.rows {
+        let is_named = |word: &&str| {
+            *word == row.name() || row.candidate.real.as_deref() == Some(word.as_ref())
+        };
+        if row.outcome.state_file.as_ref() == Some(&edit.file) && words.iter().any(is_named) {
+            parts.push(Part {
+                name: row.name().to_owned(),
+                pack: row.pack.as_ref().map(|pack| pack.name.clone()),
+                keys: vec![row.key.clone()],
+                way_back: WayBack::TurnOn,
+            });
+        }
+    }
+    parts
 }
 
 fn settings_parts(shelf: &Shelf, edit: &Edit) -> Vec<Part> {
@@ -122,7 +163,7 @@ fn settings_parts(shelf: &Shelf, edit: &Edit) -> Vec<Part> {
         Part {
             pack: pack.map(|pack| pack.name.to_string()),
             keys: rows.iter().map(|row| row.key.clone()).collect(),
-            step: Some(step),
+            way_back: WayBack::Step(step),
             name,
         }
     };
@@ -132,13 +173,18 @@ fn settings_parts(shelf: &Shelf, edit: &Edit) -> Vec<Part> {
 impl Draft<'_> {
     pub(super) fn take_back(&mut self, change: i64, parts: &[Part]) -> Result<Summary, Rejection> {
         let mut archived = Vec::new();
+        let mut turned_off = Vec::new();
         let mut names = Vec::new();
         for part in parts {
-            match &part.step {
-                Some(step) => self.push(step.clone()),
-                None => archived.extend_from_slice(&part.keys),
+            match &part.way_back {
+                WayBack::Step(step) => self.push(step.clone()),
+                WayBack::Restore => archived.extend_from_slice(&part.keys),
+                WayBack::TurnOn => turned_off.extend_from_slice(&part.keys),
             }
             names.push(part.name.clone());
+        }
+        if !turned_off.is_empty() {
+            self.set_state(&turned_off, State::On, None)?;
         }
         if !archived.is_empty() {
             self.restore(&archived, &[])?;

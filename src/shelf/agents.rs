@@ -5,6 +5,7 @@ use super::credit::others::Original;
 use super::inputs::Inputs;
 use super::{Row, Shelf};
 use crate::agent::AgentId;
+use crate::agent::claude::listing::ListingEntry;
 use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::{AgentSkill, Inventory};
 use crate::change::archive::Archived;
@@ -87,6 +88,14 @@ impl Shelf {
     /// The row's skill in the inventory.
     pub fn agent_skill(&self, row: &Row) -> Option<&AgentSkill> {
         self.inventory()?.skills.get(self.position(&row.key)?)
+    }
+
+    /// Exactly what is sent. `None` if the words are the agent's own, and are not on the disk.
+    pub fn entry_text(&self, entry: &ListingEntry) -> Option<String> {
+        match self.inventory() {
+            Some(inventory) => inventory.skills[entry.candidate].text.clone(),
+            None => self.listing.text(self.setup(), entry),
+        }
     }
 
     /// Claude Code's shelf, which may be this one.

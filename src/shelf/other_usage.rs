@@ -4,7 +4,7 @@ use super::Shelf;
 use super::credit::others::Original;
 use super::usage_report::{UsageReport, UsedSkill, Whereabouts};
 use crate::agent::AGENTS;
-use crate::agent::AgentId;
+
 use crate::env::parent;
 use crate::skill::candidate::Scope;
 use rustc_hash::FxHashMap;
@@ -12,11 +12,12 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 impl<'a> UsageReport<'a> {
-    pub fn of_agent(shelf: &'a Shelf, agent: AgentId) -> UsageReport<'a> {
+    pub(super) fn of_other_agent(shelf: &'a Shelf) -> UsageReport<'a> {
+        let agent = shelf.agent();
         let Some(history) = shelf.history_of(agent) else {
             return UsageReport::default();
         };
-        let known = known_whereabouts(shelf, agent);
+        let known = known_whereabouts(shelf);
         let mut used = Vec::new();
         for (original, found) in shelf.credits.others.get(&agent).into_iter().flatten() {
             let project = project_of(shelf, original);
@@ -28,8 +29,7 @@ impl<'a> UsageReport<'a> {
                 None if found.is_on_disk => (&*found.name, Whereabouts::NotLoaded),
                 None => (&*found.name, Whereabouts::Gone),
             };
-            let is_shared =
-                matches!(whereabouts, Whereabouts::InAgent(skill) if skill.scope != Scope::Project);
+            let is_shared = matches!(whereabouts, Whereabouts::OnShelf(row) if row.candidate.scope != Scope::Project);
             used.push(UsedSkill {
                 name,
                 project: if is_shared { None } else { project },
@@ -54,14 +54,10 @@ impl<'a> UsageReport<'a> {
 }
 
 /// Each skill's name and place. What the agent finds wins over the archive, and a copy that loads over any other.
-fn known_whereabouts(
-    shelf: &Shelf,
-    agent: AgentId,
-) -> FxHashMap<Original, (&str, Whereabouts<'_>)> {
+fn known_whereabouts(shelf: &Shelf) -> FxHashMap<Original, (&str, Whereabouts<'_>)> {
     let inputs = &shelf.inputs;
-    let inventory = inputs.inventory(agent).into_iter();
-    let mut skills: Vec<_> = inventory.flat_map(|inventory| &inventory.skills).collect();
-    skills.sort_by_key(|skill| skill.status.is_live());
+    let mut rows: Vec<_> = shelf.rows.iter().collect();
+    rows.sort_by_key(|row| row.outcome.status.is_live());
 
     let mut known = FxHashMap::default();
     for item in shelf
@@ -78,14 +74,11 @@ fn known_whereabouts(
             );
         }
     }
-    for skill in skills {
-        let original = match &skill.real {
-            Some(file) => Original::at(inputs, file),
-            None => Original::Named(skill.name.as_str().into()),
-        };
+    for row in rows {
+        let original = Original::or_name(inputs, &row.candidate);
         // A link that an archived skill has left behind does not bring it back.
-        if !skill.is_refused() || !known.contains_key(&original) {
-            known.insert(original, (skill.name.as_str(), Whereabouts::InAgent(skill)));
+        if !row.outcome.status.is_broken() || !known.contains_key(&original) {
+            known.insert(original, (row.name(), Whereabouts::OnShelf(row)));
         }
     }
     known

@@ -4,7 +4,7 @@ use super::credit::Tally;
 use super::regrets::Regret;
 use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;
-use crate::agent::inventory::AgentSkill;
+
 use crate::skill::candidate::Candidate;
 use crate::skill::candidate::Kind;
 use crate::skill::identity::{Identity, Owner};
@@ -44,9 +44,8 @@ pub struct UsedSkill<'a> {
 pub enum Whereabouts<'a> {
     OnShelf(&'a Row),
     OtherProject(&'a Candidate),
-    /// The agent that the report is about finds it here.
-    InAgent(&'a AgentSkill),
-    /// It is that agent's, in a project other than this one.
+
+    /// It is another agent's, in a project other than this one.
     InAgentElsewhere,
     /// Its files are there, and that agent no longer finds them.
     NotLoaded,
@@ -70,6 +69,9 @@ impl Failing<'_> {
 
 impl<'a> UsageReport<'a> {
     pub fn of(shelf: &'a Shelf) -> UsageReport<'a> {
+        if shelf.inventory().is_some() {
+            return UsageReport::of_other_agent(shelf);
+        }
         let known = known_whereabouts(shelf);
         let history = &shelf.inputs.history;
         let mut report = UsageReport {

@@ -102,9 +102,10 @@ pub(super) fn there_since(
 ) -> Time {
     let name = candidate.name.as_str();
     let profile = &inputs.setup.profile;
-    // A bundled skill came with Claude Code, unless it is known only from a later release.
+    // A bundled skill came with the agent, unless it is known only from a later release.
     let shipped = match &candidate.bundled {
         Some(bundled) if !bundled.learned => profile.first_start,
+        None if candidate.scope == Scope::Bundled => inputs.history.since(),
         _ => None,
     };
     let installed = match candidate.scope {

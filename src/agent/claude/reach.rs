@@ -238,9 +238,20 @@ impl Reach {
         let variables = settings.get("env").map(Node::to_value).unwrap_or_default();
         for key in ["hooks", "statusLine"] {
             let commands = settings.get(key).map(Node::to_value).unwrap_or_default();
-            for script in paths_in(&commands, env, project, &variables) {
-                self.add_script(env, project, &script);
-            }
+            self.add_named_files(env, project, &commands, &variables);
+        }
+    }
+
+    /// The scripts and other files whose paths stand in any text of `config`.
+    pub fn add_named_files(
+        &mut self,
+        env: &Env,
+        project: &Path,
+        config: &Value,
+        variables: &Value,
+    ) {
+        for script in paths_in(config, env, project, variables) {
+            self.add_script(env, project, &script);
         }
     }
 

@@ -77,6 +77,10 @@ impl InventoryRules for Codex {
         skills::load(search)
     }
 
+    fn preface(&self, listing: &AgentListing) -> Vec<String> {
+        skills::root_lines(&listing.roots).collect()
+    }
+
     fn text_places(&self) -> TextPlaces {
         TextPlaces {
             memory: &["AGENTS.md", "AGENTS.override.md"],

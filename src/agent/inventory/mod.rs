@@ -37,6 +37,11 @@ pub trait InventoryRules: Sync {
     /// Every skill that it finds, whether it loads or not, and what it sends of them.
     fn find(&self, search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing);
 
+    /// The lines that it sends before the entries, and that they refer to.
+    fn preface(&self, _listing: &AgentListing) -> Vec<String> {
+        Vec::new()
+    }
+
     fn text_places(&self) -> TextPlaces;
 
     /// The kind of file that its switch is in.

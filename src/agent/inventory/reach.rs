@@ -7,6 +7,7 @@ use crate::agent::claude::setup::Setup;
 use crate::agent::switch::Configs;
 use crate::disk::View;
 use crate::env::Env;
+use crate::skill::candidate::folder_or_file;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ impl Inventory {
         }
         reach.unread.extend_from_slice(&setup.blind_spots);
         self.add_own_folder(env, &self.agent.folder(env), reach);
-        self.add_configs(env, reach);
+        self.add_configs(env, setup.project(), reach);
         self.add_project(env, setup.project(), reach);
     }
 
@@ -35,20 +36,16 @@ impl Inventory {
                 .iter()
                 .all(|known| known.real.as_deref() != Some(file))
         }) {
-            reach
-                .paths
-                .insert(crate::skill::candidate::folder_or_file(file).to_owned());
+            reach.paths.insert(folder_or_file(file).to_owned());
         }
-        there.add_configs(env, reach);
+        there.add_configs(env, &env.cwd, reach);
         self.add_project(env, &env.cwd, reach);
     }
 
-    fn add_configs(&self, env: &Env, reach: &mut Reach) {
+    /// With the files that they name, such as hooks' scripts and further instructions.
+    fn add_configs(&self, env: &Env, project: &Path, reach: &mut Reach) {
         let mut configs = Configs::load(self, env, &View::default());
         for file in &self.configs {
-            if reach.texts.iter().any(|(known, _)| known == file) {
-                continue;
-            }
             let Some(Value::Object(mut config)) = configs.files.swap_remove(file) else {
                 // One that cannot be parsed is back in force as soon as it is mended.
                 reach.paths.insert(file.clone());
@@ -57,9 +54,11 @@ impl Inventory {
             for key in self.rules().text_places().switch_keys {
                 config.remove(*key);
             }
-            reach
-                .texts
-                .push((file.clone(), Value::Object(config).to_string()));
+            let config = Value::Object(config);
+            reach.add_named_files(env, project, &config, &Value::Null);
+            if reach.texts.iter().all(|(known, _)| known != file) {
+                reach.texts.push((file.clone(), config.to_string()));
+            }
         }
     }
 

@@ -1,14 +1,15 @@
 //! `listing`: what the model is sent at the start of a session.
 
 use crate::agent::claude::subagents;
-use crate::agent::codex::skills::root_lines;
+use crate::env::Env;
+
 use crate::agent::inventory::{AgentStatus, Inventory};
-use crate::cli::output::warn_all;
+
 use crate::cli::output::{Output, to_stderr};
 use crate::cli::session::Session;
-use crate::disk::View;
+
 use crate::plan::effect::Totals;
-use crate::present::json::agent_listing::AgentListingJson;
+
 use crate::present::json::listing::ListingJson;
 use crate::present::json::listing::SubagentListingJson;
 use crate::shelf::compare::Comparison;
@@ -24,15 +25,14 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    if let Some(agent) = session.agent()
-        && let Some(inventory) = Inventory::load(agent, &session.env, &View::default())
-    {
-        if args.subagents {
+    let shelf = match session.agent() {
+        Some(agent) if args.subagents => {
             return Err(super::agent::claude_only("--subagents", agent));
         }
-        return agent_listing(session, &inventory);
-    }
-    let shelf = session.scan()?.shelf();
+        // No use decides what these agents list, so no log is scanned.
+        Some(_) => session.open()?.shelf(),
+        None => session.scan()?.shelf(),
+    };
     if args.subagents {
         return subagent_listing(&shelf);
     }
@@ -42,13 +42,19 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         return out.with_json(ListingJson::new(&shelf, comparison.as_ref()));
     }
 
+    if let Some(inventory) = shelf.inventory() {
+        out.lines(inventory.rules().preface(&inventory.listing));
+    }
     for entry in &shelf.listing.entries {
         let row = &shelf.rows[entry.candidate];
-        let text = shelf.listing.text(shelf.setup(), entry);
+        let text = shelf.entry_text(entry);
         out.block(&text.unwrap_or_else(|| stand_in(row)), "");
     }
     // On stderr, so that stdout is the listing and nothing else.
-    to_stderr("listing", &Totals::of(&shelf.listing).sentence());
+    match shelf.inventory() {
+        Some(inventory) => report_losses(inventory, shelf.env()),
+        None => to_stderr("listing", &Totals::of(&shelf.listing).sentence()),
+    }
     to_stderr("listing", &shelf.assumption());
     if let Some(comparison) = comparison {
         to_stderr("listing", &comparison.sentence(shelf.now()));
@@ -66,8 +72,11 @@ fn subagent_listing(shelf: &Shelf) -> Result<Output> {
     out.with_json(SubagentListingJson::new(shelf))
 }
 
-/// For an entry that ships inside Claude Code.
+/// For an entry that ships inside the agent.
 fn stand_in(row: &Row) -> String {
+    if row.agent.inventory_rules().is_some() {
+        return format!("[{}: {}'s own text]", row.name(), row.agent.title());
+    }
     format!(
         "- {}: [Claude Code's own text, {} chars in all]",
         row.called_name(),
@@ -75,25 +84,8 @@ fn stand_in(row: &Row) -> String {
     )
 }
 
-/// No use decides what these agents list, so no log is scanned.
-fn agent_listing(session: &Session, inventory: &Inventory) -> Result<Output> {
-    let env = &session.env;
-    let agent = inventory.agent;
-    warn_all(inventory.warnings(env));
-    let assumed = inventory.assumption(env);
-    let mut out = Output::default();
-    if session.json {
-        return out.with_json(AgentListingJson::new(inventory, assumed));
-    }
-
-    out.lines(root_lines(&inventory.listing.roots));
-    for skill in inventory.entries() {
-        match &skill.text {
-            Some(text) => out.block(text, ""),
-            None => out.line(format!("[{}: {}'s own text]", skill.name, agent.title())),
-        }
-    }
-    // On stderr, so that stdout is the listing and nothing else.
+/// What the budget, or chance, does to the entries of an inventory.
+fn report_losses(inventory: &Inventory, env: &Env) {
     to_stderr("listing", &inventory.size_sentence());
     let left_out: Vec<&str> = inventory.left_out().collect();
     if !left_out.is_empty() {
@@ -101,10 +93,10 @@ fn agent_listing(session: &Session, inventory: &Inventory) -> Result<Output> {
     }
     for skill in inventory.entries() {
         if let AgentStatus::Race(_) = skill.status {
-            let status = skill.status_and_reason(env);
-            to_stderr("listing", &format!("{}: {status}", skill.name));
+            to_stderr(
+                "listing",
+                &format!("{}: {}", skill.name, skill.status_and_reason(env)),
+            );
         }
     }
-    to_stderr("listing", &assumed);
-    Ok(out)
 }

@@ -11,10 +11,7 @@ use anyhow::Result;
 
 pub fn run(session: &Session) -> Result<Output> {
     let shelf = session.scan()?.shelf();
-    let report = match session.agent() {
-        Some(agent) => UsageReport::of_agent(&shelf, agent),
-        None => UsageReport::of(&shelf),
-    };
+    let report = UsageReport::of(&shelf);
 
     let columns = [
         Left("Name"),
@@ -57,7 +54,7 @@ pub fn run(session: &Session) -> Result<Output> {
 fn cells(shelf: &Shelf, skill: &UsedSkill<'_>) -> [String; 8] {
     let (scope, fate) = match skill.whereabouts {
         Whereabouts::OnShelf(row) => (row.candidate.scope.as_str(), ""),
-        Whereabouts::InAgent(found) => (found.scope.as_str(), ""),
+
         Whereabouts::OtherProject(_) | Whereabouts::InAgentElsewhere => ("project", ""),
         Whereabouts::NotLoaded => ("", "no longer found"),
         Whereabouts::Archived => ("", "archived"),

@@ -256,6 +256,8 @@ impl Item {
             .find(|choice| *choice != Choice::Keep);
         let usual = match card.reason {
             CardReason::OnlyTyped => Some(Choice::UserOnly),
+            // It cannot be turned down, but the user can end the alert about it.
+            CardReason::StaysCallable(_) if card.suggestion.is_none() => Some(Choice::Keep),
             _ => card.suggestion.or(gentlest),
         };
         Item {

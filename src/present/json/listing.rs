@@ -1,11 +1,11 @@
 //! The JSON of `listing` and `status`.
 
-use super::TimeJson;
 use super::usage::AskedForJson;
+use super::{PathJson, TimeJson};
 use crate::agent::AgentId;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::subagents;
-use crate::agent::inventory::Unit;
+use crate::agent::inventory::{Mode, Unit};
 use crate::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
@@ -42,8 +42,8 @@ impl From<Totals> for TotalsJson {
 
 #[derive(Serialize)]
 pub struct ListingJson<'a> {
-    model: &'a str,
-    budget: usize,
+    model: Option<&'a str>,
+    budget: Option<usize>,
     width: usize,
     entries: Vec<EntryJson<'a>>,
     wanted: usize,
@@ -51,6 +51,18 @@ pub struct ListingJson<'a> {
     dropped: usize,
     assumed: String,
     recorded: Option<ComparisonJson>,
+    #[serde(flatten)]
+    in_agent: Option<AgentListingJson<'a>>,
+}
+
+/// What `--agent` adds. Sizes are in `unit`, so that they can be held against the budget.
+#[derive(Serialize)]
+struct AgentListingJson<'a> {
+    agent: AgentId,
+    unit: Unit,
+    mode: Option<Mode>,
+    roots: Vec<PathJson<'a>>,
+    left_out: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -61,6 +73,14 @@ struct EntryJson<'a> {
     text: Option<String>,
     width: usize,
     tokens: usize,
+    #[serde(flatten)]
+    in_agent: Option<AgentEntryJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct AgentEntryJson<'a> {
+    status: Status,
+    path: Option<PathJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -75,14 +95,20 @@ impl<'a> ListingJson<'a> {
     pub fn new(shelf: &'a Shelf, comparison: Option<&Comparison>) -> ListingJson<'a> {
         let listing = &shelf.listing;
         let totals = Totals::of(listing);
+        let inventory = shelf.inventory();
+        let is_names_only = inventory.is_some_and(|it| it.listing.mode == Some(Mode::NamesOnly));
         let mut entries = Vec::new();
         for entry in &listing.entries {
             let row = &shelf.rows[entry.candidate];
             entries.push(EntryJson {
                 name: row.name(),
                 scope: row.candidate.scope,
-                described: entry.described,
-                text: listing.text(shelf.setup(), entry),
+                described: !is_names_only && (entry.described || row.outcome.status == Status::Cut),
+                text: shelf.entry_text(entry),
+                in_agent: inventory.map(|_| AgentEntryJson {
+                    status: row.outcome.status,
+                    path: row.candidate.path.as_deref().map(PathJson),
+                }),
                 width: row.cost.width,
                 tokens: row.cost.tokens,
             });
@@ -98,8 +124,8 @@ impl<'a> ListingJson<'a> {
             summary: comparison.sentence(shelf.now()),
         });
         ListingJson {
-            model: &listing.budget.model,
-            budget: shelf.listing.budget.columns,
+            model: Some(listing.budget.model.as_str()).filter(|model| !model.is_empty()),
+            budget: totals.budget,
             width: totals.width,
             entries,
             wanted: totals.wanted,
@@ -107,6 +133,18 @@ impl<'a> ListingJson<'a> {
             dropped: totals.dropped,
             assumed: shelf.assumption(),
             recorded,
+            in_agent: inventory.map(|inventory| AgentListingJson {
+                agent: inventory.agent,
+                unit: inventory.listing.unit,
+                mode: inventory.listing.mode,
+                roots: inventory
+                    .listing
+                    .roots
+                    .iter()
+                    .map(|root| PathJson(root))
+                    .collect(),
+                left_out: inventory.left_out().collect(),
+            }),
         }
     }
 }
@@ -129,6 +167,7 @@ impl<'a> SubagentListingJson<'a> {
                 scope: row.candidate.scope,
                 described: row.outcome.status == Status::Listed,
                 text: subagents::text(&row.candidate, &row.outcome),
+                in_agent: None,
                 width: row.cost.width,
                 tokens: row.cost.tokens,
             });

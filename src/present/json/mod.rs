@@ -1,7 +1,6 @@
 //! What `--json` prints. docs/reference/json.md lists the fields, and they are a contract: a later
 //! release may add one, but never renames or removes one.
 
-pub mod agent_listing;
 pub mod agent_skill;
 pub mod arrange;
 pub mod change;

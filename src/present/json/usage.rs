@@ -84,7 +84,6 @@ impl<'a> UsedSkillJson<'a> {
         let id = match skill.whereabouts {
             Whereabouts::OnShelf(row) => Some(row.id()),
             Whereabouts::OtherProject(other) => Some(format!("project/{}", other.name)),
-            Whereabouts::InAgent(found) => Some(format!("{}/{}", found.scope.as_str(), found.name)),
             Whereabouts::InAgentElsewhere => Some(format!("project/{}", skill.name)),
             Whereabouts::NotLoaded | Whereabouts::Archived | Whereabouts::Gone => None,
         };

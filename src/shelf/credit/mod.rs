@@ -169,9 +169,7 @@ impl Credits {
         if inputs.claude.is_none() {
             return self.tally(identity);
         }
-        let by_name = || Original::Named(candidate.name.as_str().into());
-        let original = Original::of(inputs, candidate).unwrap_or_else(by_name);
-        self.tally_in(inputs.setup.agent(), &original)
+        self.tally_in(inputs.setup.agent(), &Original::or_name(inputs, candidate))
     }
 
     pub fn tally_in(&self, agent: AgentId, original: &Original) -> Arc<Tally> {

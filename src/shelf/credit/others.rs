@@ -42,6 +42,12 @@ impl Original {
         Some(Original::at(inputs, candidate.real.as_deref()?))
     }
 
+    /// A skill with no file goes by its name.
+    pub fn or_name(inputs: &Inputs, candidate: &Candidate) -> Original {
+        let by_name = || Original::Named(candidate.name.as_str().into());
+        Original::of(inputs, candidate).unwrap_or_else(by_name)
+    }
+
     /// An archived link still leads to its skill, and any other is known by the place that it left.
     pub fn of_archived(inputs: &Inputs, archived: &Archived) -> Option<Original> {
         if archived.candidate.link.is_some() {

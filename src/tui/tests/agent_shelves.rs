@@ -101,3 +101,18 @@ fn the_review_on_an_agents_shelf_turns_its_unused_skills_off() {
             .contains("enabled = false")
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_skill_that_only_another_agent_has_is_edited_from_its_shelf() {
+    let home = with_codex().var(
+        "EDITOR",
+        "sh -c 'for file; do :; done; echo More. >> \"$file\"' sh",
+    );
+    let mut journey = Journey::start(&home);
+    journey.on("pdf").press("e").sees("pdf costs");
+    assert!(
+        home.read("home/.agents/skills/pdf/SKILL.md")
+            .ends_with("More.\n")
+    );
+}

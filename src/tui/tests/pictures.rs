@@ -37,6 +37,23 @@ fn the_demo_looks_as_it_should() {
 }
 
 #[test]
+fn the_dialogs_look_as_they_should() {
+    let mut journey = demo(120, 34);
+    let mut pictures = String::new();
+    for keys in [
+        "i",
+        "esc :",
+        "esc p",
+        "esc / canary-overlay enter W",
+        "esc d",
+        "esc +",
+    ] {
+        pictures += &format!("\n>>> {keys}\n{}", journey.press(keys).checked().text());
+    }
+    insta::assert_snapshot!("dialogs", pictures);
+}
+
+#[test]
 fn the_recording_in_the_readme_is_of_the_real_screen() {
     let mut journey = demo(120, 26);
     let mut frames = Vec::new();

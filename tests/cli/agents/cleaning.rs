@@ -83,10 +83,12 @@ fn a_name_in_any_of_the_agents_own_texts_keeps_a_skill_on() {
         ),
         ("home/.agents/skills/daily/more.md", "Use idle."),
         ("app/deep/AGENTS.md", "Use idle."),
+        ("home/tools/notify.sh", "codex exec '$idle'"),
         ("other/AGENTS.md", "Use idle."),
     ] {
         let home = with_codex();
         home.folder("other").rollout("other", 1.0).save();
+        home.write("home/.codex/config.toml", "notify = ['~/tools/notify.sh']");
         assert_eq!(suggestion(&home, "idle"), "off");
         home.write(file, text);
         assert_eq!(suggestion(&home, "idle"), Value::Null, "{file}");
@@ -118,7 +120,10 @@ fn the_alert_counts_the_agents_unused_skills() {
         .ok("list");
     let status = home.run("status --check");
     assert_eq!(status.code, 1);
-    says(&status.out, &["! Codex:", "3 skills unused"]);
+    // Four of them come with Codex.
+    says(&status.out, &["! Codex:", "7 skills unused"]);
+    home.ok("review --yes");
+    assert_eq!(home.run("status --check").code, 0);
 }
 
 #[test]
@@ -263,4 +268,20 @@ fn sync_claude_links_the_shared_folders_skills_once() {
         home.ok("undo");
     }
     assert_eq!(home.tree(), before);
+}
+
+#[test]
+fn one_skill_of_a_review_is_taken_back() {
+    let home = with_codex();
+    let id = &home.json("review --yes")["id"];
+    home.ok(&format!("undo {id} --only idle"));
+    assert_eq!(
+        home.statuses("codex"),
+        [
+            "user/daily listed",
+            "user/idle listed",
+            "user/named off",
+            "user/spare off"
+        ]
+    );
 }
