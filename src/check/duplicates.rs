@@ -165,9 +165,17 @@ pub(super) fn diff_to_namesake(shelf: &Shelf, stray: &Candidate) -> Option<Strin
 
 fn clash(first: &Row, other: &Row) -> Clash {
     if other.outcome.status == Status::Shadowed {
+        // A skill and a command can have one id.
+        let id = |row: &Row| {
+            if first.id() == other.id() {
+                format!("the {} {}", row.candidate.kind.as_str(), row.id())
+            } else {
+                row.id()
+            }
+        };
         Clash::Shadowed {
-            winner_id: first.id(),
-            loser_id: other.id(),
+            winner_id: id(first),
+            loser_id: id(other),
         }
     } else if first.name() != other.name() {
         Clash::Prefixed {

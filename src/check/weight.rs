@@ -70,7 +70,7 @@ pub(super) fn long_body(doc: &Document, tokenizer: Tokenizer) -> Option<Finding>
 
 pub(super) fn dropped(row: &Row) -> Option<Finding> {
     let candidate = &row.candidate;
-    if row.outcome.status != Status::Dropped || candidate.path.is_none() {
+    if row.outcome.status != Status::Dropped {
         return None;
     }
     let line = candidate

@@ -64,11 +64,15 @@ impl Alert {
 
     /// The header's line, once the listing `after` a review is known.
     pub fn promise(&self, after: Totals) -> String {
-        let promise = format!("A review brings it to {}", tokens(after.session_tokens()));
+        let promise = Alert::promise_in_brief(after);
         if !self.has_unused() {
             return promise;
         }
         format!("{} unused. {promise}", self.what_is_unused())
+    }
+
+    pub fn promise_in_brief(after: Totals) -> String {
+        format!("A review brings it to {}", tokens(after.session_tokens()))
     }
 
     fn what_is_unused(&self) -> String {

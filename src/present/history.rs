@@ -143,8 +143,8 @@ impl Saving {
             "description",
         );
         match self.after.dropped.cmp(&self.before.dropped) {
-            Ordering::Less => parts.push(format!("{descriptions} fewer dropped")),
-            Ordering::Greater => parts.push(format!("{descriptions} more dropped")),
+            Ordering::Less => parts.push(format!("{descriptions} no longer dropped")),
+            Ordering::Greater => parts.push(format!("{descriptions} newly dropped")),
             Ordering::Equal => {}
         }
         if parts.is_empty() {
@@ -161,13 +161,13 @@ pub fn weekly_chart(weeks: &[Week], width: usize) -> Vec<String> {
     if shown.is_empty() {
         return Vec::new();
     }
-    let sizes: Vec<usize> = shown.iter().map(|week| week.tokens).collect();
+    let sizes: Vec<usize> = shown.iter().map(Week::session_tokens).collect();
     let mut bars = String::new();
     let mut figures = String::new();
     let mut dates = String::new();
     for (week, bar) in shown.iter().zip(sparkline(&sizes).chars()) {
         bars += &cell(&bar.to_string().repeat(COLUMN - 2), COLUMN);
-        figures += &cell(&tokens(week.tokens), COLUMN);
+        figures += &cell(&tokens(week.session_tokens()), COLUMN);
         dates += &cell(&week.sent.day_and_month(), COLUMN);
     }
     let lines = [

@@ -1,5 +1,6 @@
 //! What deserves the user's attention, for the header and for `status`.
 
+use super::arrivals::Arrivals;
 use super::{Row, Shelf};
 use crate::agent::claude::precedence::Status;
 use crate::skill::candidate::Scope;
@@ -50,6 +51,11 @@ impl Alert {
             .get(shelf.agent().name())
             .and_then(|agent| agent.budget);
         let listed = shelf.listing.entries.len();
+        // What a review has left is the user's choice, and only a limit of their own objects to it.
+        let is_settled = shelf.inputs.reviewed().is_some()
+            && config.alert.tokens == crate::config::Alert::default().tokens
+            && waste().next().is_none()
+            && Arrivals::of(shelf).is_none();
         Alert {
             passed_count: most_skills.filter(|&most| most > 0 && listed > most),
             refused: shelf
@@ -59,7 +65,7 @@ impl Alert {
                 .count(),
             dropped: shelf.listing.dropped().count(),
             regrets: shelf.regrets.len(),
-            heavy: shelf.listing.session_tokens() > config.alert.tokens,
+            heavy: shelf.listing.session_tokens() > config.alert.tokens && !is_settled,
             unused: unused_skills().count(),
             unused_subagents: waste().filter(|row| row.is_subagent()).count(),
             unused_tokens: unused_skills().map(|row| row.cost.tokens).sum(),

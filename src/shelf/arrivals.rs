@@ -20,7 +20,7 @@ impl Inputs {
         candidate.born.filter(|_| !is_watched)
     }
 
-    fn reviewed(&self) -> Option<Time> {
+    pub(super) fn reviewed(&self) -> Option<Time> {
         let folder = self.setup.agent().folder(&self.setup.env);
         self.reviews.get(&*folder.to_string_lossy()).copied()
     }

@@ -1,16 +1,28 @@
 //! The listing's size week by week, from what the sessions were really sent.
 
+use super::Row;
 use super::Shelf;
 use super::credit::WEEKS;
+use crate::agent::claude::listing::Cost;
+use crate::agent::transcript::listing::RecordedEntry;
 use crate::time::Time;
 use crate::usage::history::Listed;
+use crate::usage::history::Session;
 
 /// The last listing that was sent in one week, so that a clean-up shows in the week that it is made.
 pub struct Week {
     pub sent: Time,
     pub entries: usize,
     pub width: usize,
+    /// Of the skills.
     pub tokens: usize,
+    subagent_tokens: usize,
+}
+
+impl Week {
+    pub fn session_tokens(&self) -> usize {
+        self.tokens + self.subagent_tokens
+    }
 }
 
 impl Shelf {
@@ -21,7 +33,7 @@ impl Shelf {
         let places = history.places.iter();
         let is_here: Vec<bool> = places.map(|place| place.project == project).collect();
 
-        let mut by_age: [Option<&Listed>; WEEKS] = [None; WEEKS];
+        let mut by_age: [Option<(&Session, &Listed)>; WEEKS] = [None; WEEKS];
         for session in &history.sessions {
             if let Some(listed) = &session.listed
                 && session.in_profile
@@ -29,32 +41,46 @@ impl Shelf {
             {
                 let weeks_ago = (listed.at.days_until(self.now()) / 7) as usize;
                 if let Some(last) = by_age.get_mut(weeks_ago)
-                    && last.is_none_or(|last| last.at < listed.at)
+                    && last.is_none_or(|(_, last)| last.at < listed.at)
                 {
-                    *last = Some(listed);
+                    *last = Some((session, listed));
                 }
             }
         }
         let weeks = by_age.into_iter().rev().flatten();
-        weeks.map(|listed| self.week(listed)).collect()
+        weeks
+            .map(|(session, listed)| self.week(session, listed))
+            .collect()
     }
 
-    fn week(&self, listed: &Listed) -> Week {
-        let listing = &self.inputs.history.listings[listed.listing];
+    fn week(&self, session: &Session, listed: &Listed) -> Week {
+        let listings = &self.inputs.history.listings;
+        let listing = &listings[listed.listing];
         let entries = listing.count();
         let lines: usize = listing.entries().map(|entry| entry.width).sum();
-        let width = lines + entries.saturating_sub(1);
-        // The ledger has no text to count. Today's tokens per column make an unchanged listing come
-        // out at the figure in the header.
-        let tokens = match self.listing.width() {
-            0 => self.listing.budget.tokenizer.estimate_by_width(width),
-            width_today => width * self.listing.tokens() / width_today,
-        };
+        let tokens_of = |index: usize| listings[index].entries().map(|it| self.tokens_of(it)).sum();
         Week {
             sent: listed.at,
             entries,
-            width,
-            tokens,
+            width: lines + entries.saturating_sub(1),
+            tokens: tokens_of(listed.listing),
+            subagent_tokens: session.subagents.map_or(0, tokens_of),
         }
+    }
+
+    /// The ledger has no text to count, so an entry is taken for today's text of the same width.
+    fn tokens_of(&self, entry: RecordedEntry<'_>) -> usize {
+        let tokenizer = self.listing.budget.tokenizer;
+        let costs_of = |row: &Row| {
+            [
+                row.cost,
+                row.full,
+                Cost::of(&format!("- {}", row.called_name()), tokenizer),
+            ]
+        };
+        let mut costs = self.named(entry.name).flat_map(costs_of);
+        let same = costs.find(|cost| cost.width == entry.width);
+        same.unwrap_or_else(|| Cost::of_width(entry.width, tokenizer))
+            .tokens
     }
 }

@@ -42,6 +42,19 @@ impl Totals {
         )
     }
 
+    /// For a narrow line.
+    pub fn cost_in_brief(&self) -> String {
+        if !self.agent.has_subagents() {
+            return format!("{} tokens", tokens(self.tokens));
+        }
+        format!(
+            "{} tokens: skills {}, subagents {}",
+            tokens(self.session_tokens()),
+            tokens(self.tokens),
+            tokens(self.subagent_tokens)
+        )
+    }
+
     /// What is not.
     pub fn fit(&self) -> String {
         match self.dropped {

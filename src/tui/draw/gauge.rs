@@ -34,13 +34,12 @@ pub fn line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
         budget,
     });
     let fit_style = if totals.dropped > 0 { PLAIN } else { DIM };
-    around_bar(
-        &totals.cost(),
-        sizes,
-        span(shelf.fit(), fit_style),
-        theme,
-        width,
-    )
+    let fit = span(shelf.fit(), fit_style);
+    let mut cost = totals.cost();
+    if cost.len() + fit.width() + FIXED_WIDTH > width {
+        cost = totals.cost_in_brief();
+    }
+    around_bar(&cost, sizes, fit, theme, width)
 }
 
 fn around_bar(

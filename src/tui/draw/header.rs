@@ -4,6 +4,7 @@ use super::gauge;
 use super::text::{Spans, clipped, left_and_right, span, width_of};
 use super::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
 use crate::env::{Env, leaf};
+use crate::shelf::alert::Alert;
 use crate::shelf::arrivals::Arrivals;
 use crate::shelf::focus::FocusReport;
 use crate::tui::action::{Action, Tab};
@@ -171,7 +172,7 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
     if ALERT_MARK.len() + sentence.chars().count() > room {
         sentence = shelf
             .regret_sentence()
-            .or(promise)
+            .or(screen.loaded.after_review().map(Alert::promise_in_brief))
             .unwrap_or_else(|| alert.brief(shelf));
     }
     let alert = clipped(marked(sentence, alert.is_raised(), theme), room);

@@ -195,5 +195,6 @@ fn many_dropped_descriptions_are_one_problem() {
     Journey::start(&home)
         .press("2")
         .sees("Problems (1)")
-        .sees("6 descriptions dropped");
+        .sees("8 descriptions do not fit")
+        .sees("8 descriptions dropped");
 }

@@ -81,3 +81,53 @@ fn one_skill_of_an_archiving_review_is_restored() {
     assert!(home.has("~/skills/lint/SKILL.md"));
     assert!(!home.has("~/skills/tidy"));
 }
+
+#[test]
+fn what_a_review_leaves_raises_no_alert_unless_the_user_has_set_a_limit() {
+    let home = Home::new();
+    home.skill("lint").subagent("writer").seasoned(&["lint"]);
+    let description = "word ".repeat(9_000);
+    home.write(
+        "~/agents/writer.md",
+        format!("---\nname: writer\ndescription: {description}\n---\nWrite."),
+    );
+    home.ok("keep subagent/writer");
+    assert_eq!(home.json("status")["alert"], true);
+    home.ok("review --yes");
+    assert_eq!(home.json("status")["alert"], false);
+    home.write("own/config.toml", "[alert]\ntokens = 7000");
+    assert_eq!(home.json("status")["alert"], true);
+}
+
+#[test]
+fn every_command_gives_the_same_counts() {
+    let home = Home::new();
+    home.skill("lint")
+        .skill("tidy")
+        .project_skill("tidy")
+        .subagent("writer")
+        .plugin("kit", &["art", "doc"]);
+    home.skill_at("~/skills/broken", "description: [")
+        .skill_at("~/skills/typed", "disable-model-invocation: true");
+    home.seasoned(&["lint", "tidy", "kit:art", "kit:doc"]);
+    let length = |line: &str| home.json(line)["skills"].as_array().unwrap().len();
+    let (skills, unused) = (length("list"), length("list --unused"));
+    assert!(unused > 4);
+    assert_eq!(home.json("status")["unused"], unused);
+    says(&home.ok("status"), &[&format!("{skills} skills")]);
+    says(&home.ok("list"), &[&format!("{unused} skills")]);
+
+    let cards = &home.json("review --dry-run")["cards"];
+    let is_unused_skill = |card: &&serde_json::Value| {
+        !card["suggestion"].is_null() && !card["name"].as_str().unwrap().starts_with("subagent/")
+    };
+    assert_eq!(
+        cards
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(is_unused_skill)
+            .count(),
+        unused
+    );
+}

@@ -83,7 +83,7 @@ fn a_pack_is_checked_apart_from_the_home_and_its_routes_may_resolve_in_external_
     home.skill_at("other/skills/hot-drip", "description: Drips: coffee.");
     says(
         &home.ok("check pack"),
-        &["dangling-route", "1 skill: 0 errors, 1 warning"],
+        &["dangling-route", "1 skill on disk: 0 errors, 1 warning"],
     );
     assert!(
         home.findings("check pack --external-root ../other")
@@ -104,7 +104,7 @@ fn one_skill_finds_its_routes_in_the_folders_beside_it() {
     ] {
         assert_eq!(
             home.ok(line),
-            "1 skill: 0 errors, 0 warnings, 0 notes.\n",
+            "1 skill on disk: 0 errors, 0 warnings, 0 notes.\n",
             "{line}"
         );
     }
@@ -119,7 +119,7 @@ fn a_page_named_skill_md_in_a_pack_is_no_misnamed_skill() {
         "app/pack/commands/skill.md",
         "---\ndescription: Starts a skill.\n---\n",
     );
-    says(&home.ok("check pack"), &["2 skills: 0 errors"]);
+    says(&home.ok("check pack"), &["2 skills on disk: 0 errors"]);
     assert_eq!(
         home.write("app/pack/skills/pot/skill.md", "Pots.")
             .found("check pack", "wrong-case")
@@ -188,7 +188,7 @@ warning[near-miss-key]: tea: user_invocable is ignored: Claude Code knows only u
    |  user_invocable: false
   hint: Write `user-invocable`.
 
-2 skills: 1 error, 1 warning, 0 notes. `--fix` fixes 1.
+2 skills on disk: 1 error, 1 warning, 0 notes. `--fix` fixes 1.
 ";
     assert_eq!(home.run("check").out, expected);
 }
@@ -202,9 +202,9 @@ fn many_dropped_descriptions_are_told_once_in_text_and_singly_in_json() {
     }
     says(
         &home.ok("check"),
-        &["5 descriptions dropped", "names of a, b, c"],
+        &["7 descriptions dropped", "a and 4 more"],
     );
-    assert_eq!(home.found("check", "description-dropped").len(), 5);
+    assert_eq!(home.found("check", "description-dropped").len(), 7);
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn a_skill_that_claude_code_does_not_see_is_not_counted_and_the_reason_is_given(
         &[
             "does not read .agents/skills",
             "only one folder deep",
-            "0 skills:",
+            "0 skills on disk:",
         ],
     );
 }
@@ -76,7 +76,7 @@ fn an_old_version_in_the_plugin_cache_is_not_checked() {
     );
     assert_eq!(
         home.ok("check"),
-        "1 skill: 0 errors, 0 warnings, 0 notes.\n"
+        "1 skill on disk: 0 errors, 0 warnings, 0 notes.\n"
     );
 }
 

@@ -44,8 +44,13 @@ fn prove(
     assert!(!found.is_empty(), "{rule} does not fire");
     for finding in found {
         assert_eq!(finding["level"], level, "{finding:#}");
+        // A skill that ships inside Claude Code has no file.
         assert!(
-            ["path", "message", "hint"]
+            !text(&finding["path"]).is_empty() || rule == "description-dropped",
+            "{finding:#}"
+        );
+        assert!(
+            ["message", "hint"]
                 .iter()
                 .all(|key| !text(&finding[key]).is_empty()),
             "{finding:#}"

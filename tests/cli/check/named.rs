@@ -16,7 +16,7 @@ fn a_name_checks_that_skill_alone_even_if_it_is_off() {
     for line in ["check tea", "check user/tea"] {
         says(
             &home.ok(line),
-            &["hot-drip", "1 skill: 0 errors, 1 warning"],
+            &["hot-drip", "1 skill on disk: 0 errors, 1 warning"],
         );
     }
     assert_eq!(home.run("check gone").code, 1);
@@ -43,10 +43,13 @@ fn a_pack_with_a_skill_at_its_top_has_the_others_checked_but_not_its_samples() {
         .skill_at("app/pack/tea", ROUTE)
         .skill_at("app/pack/more/pot", "description: Warms.")
         .skill_at("app/pack/templates/blank", "description: [");
-    says(&home.ok("check pack"), &["3 skills: 0 errors, 1 warning"]);
+    says(
+        &home.ok("check pack"),
+        &["3 skills on disk: 0 errors, 1 warning"],
+    );
     says(
         &home.ok("check pack/SKILL.md"),
-        &["1 skill: 0 errors, 0 warnings"],
+        &["1 skill on disk: 0 errors, 0 warnings"],
     );
 }
 

@@ -113,12 +113,15 @@ fn show_diff(diff: &str, out: &mut Output) {
 }
 
 fn totals(report: &CheckReport) -> String {
+    // The Problems tab counts them in the same way.
+    let shown = check::arranged(report.findings.clone());
+    let of_level = |level: Severity| shown.iter().filter(|it| it.level == level).count();
     let mut line = format!(
-        "{}: {}, {}, {}.",
+        "{} on disk: {}, {}, {}.",
         count(report.checked, "skill"),
-        count(report.count(Severity::Error), "error"),
-        count(report.count(Severity::Warning), "warning"),
-        count(report.count(Severity::Note), "note")
+        count(of_level(Severity::Error), "error"),
+        count(of_level(Severity::Warning), "warning"),
+        count(of_level(Severity::Note), "note")
     );
     let findings = report.findings.iter();
     let fixable = findings.filter(|finding| finding.fix.is_some()).count();

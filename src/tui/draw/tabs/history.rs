@@ -31,11 +31,17 @@ impl ListView for HistoryView<'_> {
     fn cells(&self, index: usize) -> Vec<Cell> {
         let (line, change) = self.tab.line(index);
         if line.depth > 0 {
-            let indent = "  ".repeat(line.depth - 1);
             let title = match (line.is_pack(), self.tab.is_open(index)) {
                 (true, true) => format!("▾ {} ({})", line.title, line.parts.len()),
                 (true, false) => format!("▸ {} ({})", line.title, line.parts.len()),
-                (false, _) => format!("{indent}  {}", line.title),
+                // Within its pack, a plugin's skill needs no prefix.
+                (false, _) if line.depth > 1 => format!(
+                    "    {}",
+                    line.title
+                        .split_once(':')
+                        .map_or(&*line.title, |(_, name)| name)
+                ),
+                (false, _) => format!("  {}", line.title),
             };
             return vec![
                 Cell::empty(),
