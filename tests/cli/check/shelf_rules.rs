@@ -8,8 +8,7 @@ const MARKET_MANIFEST: &str = "~/plugins/marketplaces/market/kit/.claude-plugin/
 const WRITER: &str = "---\nname: writer\ndescription: Writes.\nskills:\n  - tea\n---\nWrite.\n";
 
 fn crowded<'a>(home: &'a Home, state: &str) -> &'a Home {
-    let settings =
-        json!({ "skillListingBudgetFraction": 0.0001, "skillOverrides": { "tea": state } });
+    let settings = json!({ "skillListingBudgetFraction": 0.0001, "disableBundledSkills": true, "skillOverrides": { "tea": state } });
     home.front(&format!("description: {}", "Brews tea. ".repeat(40)))
         .settings(settings)
 }
