@@ -5,27 +5,24 @@
 mod agent;
 mod app;
 mod change;
-mod check;
 mod cli;
 mod config;
 mod disk;
 mod env;
 mod error;
-mod plan;
+mod features;
 mod platform;
-mod present;
 mod repo;
 mod shelf;
 mod skill;
 mod source;
 mod store;
+#[cfg(test)]
+mod testing;
 mod time;
 mod tui;
 mod usage;
 mod words;
-
-#[cfg(test)]
-mod testing;
 
 fn main() -> std::process::ExitCode {
     platform::raise_open_file_limit();

@@ -106,7 +106,7 @@ impl App {
     }
 
     /// Claude Code's, and then that of the agent that is shown, if that is another.
-    pub(super) fn setups(&self) -> impl Iterator<Item = &Setup> {
+    pub fn setups(&self) -> impl Iterator<Item = &Setup> {
         let shown = self.shown.iter().map(|shown| &shown.setup);
         [&self.inputs.setup].into_iter().chain(shown)
     }

@@ -1,18 +1,20 @@
 //! The usage ledger of one home: which folders to scan, and what to do when it cannot be kept.
 
 use super::App;
-use crate::agent::claude::profiles;
 use crate::agent::claude::transcript::ClaudeTranscripts;
-use crate::agent::claude::{CLAUDE, DEFAULT_CLEANUP_DAYS};
+use crate::agent::claude::{CLAUDE, DEFAULT_CLEANUP_DAYS, profiles};
+use crate::agent::transcript::Flaw;
 use crate::env::{Env, real};
-use crate::present;
+use crate::shelf::inputs::Inputs;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
 use crate::time::Time;
 use crate::usage::history::History;
-use crate::usage::ledger;
+use crate::usage::history::others::AgentHistory;
 use crate::usage::ledger::held::{self, Held};
+use crate::usage::ledger::{self};
 use crate::usage::scan::{self, Folder, FolderReport, ScanProgress};
+use crate::words::count;
 use anyhow::Result;
 use std::collections::{BTreeSet, HashSet};
 use std::mem;
@@ -140,7 +142,7 @@ impl Ledger {
     /// Notes that skills were there at these moments.
     pub fn sight(&mut self, skills: &[(String, Time)]) {
         if let Err(error) = self.db.run(|db| ledger::record_sightings(db, skills)) {
-            self.db.notices.push(present::scan::not_kept(&error));
+            self.db.notices.push(not_kept(&error));
         }
     }
 
@@ -150,7 +152,7 @@ impl Ledger {
         match self.db.run(|db| held::admit(db, &words, skill_names)) {
             Ok(admitted) => admitted,
             Err(error) => {
-                self.db.notices.push(present::scan::not_kept(&error));
+                self.db.notices.push(not_kept(&error));
                 false
             }
         }
@@ -190,7 +192,7 @@ impl Ledger {
     fn take_reports(&mut self, reports: Vec<FolderReport>) -> bool {
         let mut changed = false;
         for report in reports {
-            let warnings = present::scan::warnings(&self.env, &report);
+            let warnings = warnings(&self.env, &report);
             self.db.notices.extend(warnings);
             self.held.append(report.held);
             changed |= report.changed;
@@ -201,6 +203,98 @@ impl Ledger {
 
 fn fall_back_to_memory(env: &Env, cause: &anyhow::Error) -> Result<Db> {
     let mut db = Db::in_memory(env, &LEDGER)?;
-    db.notices.push(present::scan::not_kept(cause));
+    db.notices.push(not_kept(cause));
     Ok(db)
+}
+
+/// How many flawed transcripts of one folder are named.
+const MAX_NAMED: usize = 3;
+
+pub fn warnings(env: &Env, report: &FolderReport) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for file in report.flawed.iter().take(MAX_NAMED) {
+        warnings.push(format!("{}: {}", env.show(&file.path), flaw(file.flaw)));
+    }
+    if report.flawed.len() > MAX_NAMED {
+        let more = report.flawed.len() - MAX_NAMED;
+        warnings.push(format!("{more} more transcripts have such lines"));
+    }
+    for file in &report.unreadable {
+        warnings.push(format!(
+            "cannot read {}: {}",
+            env.show(&file.path),
+            file.error
+        ));
+    }
+    warnings
+}
+
+/// `None` if Claude Code's transcripts have none within the window.
+pub fn unreadable_records(inputs: &Inputs) -> Option<String> {
+    let times = inputs.history.unreadable.iter().copied();
+    let recent: Vec<_> = times.filter(|at| *at >= inputs.window()).collect();
+    let last = recent.iter().max()?;
+    let records = match recent.len() {
+        1 => "1 record that looks like a use".to_owned(),
+        number => format!("{number} records that look like uses"),
+    };
+    Some(format!(
+        "Claude Code's transcripts have {records} and cannot be read, the last on {}. \
+         Nothing is called unused on the strength of the time until then",
+        last.day(inputs.now)
+    ))
+}
+
+/// `None` if all of the agent's logs were read.
+pub fn unread_logs(env: &Env, history: &AgentHistory) -> Option<String> {
+    let (first, others) = history.unread.split_first()?;
+    let path = env.show(&first.path);
+    let mut cause = match &first.error {
+        Some(error) => format!("cannot read {path}: {error}"),
+        None => format!("{path}: {}", flaw(Flaw::NotUnderstood)),
+    };
+    if !others.is_empty() {
+        cause += &format!(" (and {})", count(others.len(), "more log"));
+    }
+    let agent = history.agent.title();
+    Some(format!(
+        "{cause}. What {agent} uses is unknown, so no skill that it finds is called unused"
+    ))
+}
+
+/// For so many `records` within the window.
+pub fn unreadable_in(history: &AgentHistory, records: usize) -> String {
+    format!(
+        "the recent logs of {} have {} that may be a use and cannot be read, \
+         so no skill that it finds is called unused",
+        history.agent.title(),
+        count(records, "record")
+    )
+}
+
+/// For an agent that keeps its logs for less than the `window`, in days.
+pub fn deleted_logs(history: &AgentHistory, window: i64) -> String {
+    let agent = history.agent.title();
+    let kept = match history.keeps_days {
+        0 => "does not keep its logs".to_owned(),
+        days => format!("keeps its logs for only {}", count(days as usize, "day")),
+    };
+    format!(
+        "{agent} {kept}. Until skillshelf has seen {window} days of them in a row, \
+         no skill that it finds is called unused"
+    )
+}
+
+/// For a ledger that cannot be written.
+pub fn not_kept(error: &anyhow::Error) -> String {
+    format!("{error:#}; usage is counted, but not kept")
+}
+
+fn flaw(flaw: Flaw) -> &'static str {
+    match flaw {
+        Flaw::NotJsonLines => "it does not start with a line of JSON",
+        Flaw::LineTooLong => "a line is over the limit of 64 MB, and was skipped",
+        Flaw::NotUnderstood => "its format is not understood",
+        Flaw::DamagedLine => "a line is not JSON, and was skipped",
+    }
 }

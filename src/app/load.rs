@@ -38,7 +38,7 @@ impl App {
         }
     }
 
-    pub(super) fn load(&mut self) {
+    pub fn load(&mut self) {
         self.warnings.clear();
         self.inventories_are_stale = true;
         self.load_profile();
@@ -62,7 +62,7 @@ impl App {
     }
 
     /// What the agent of `shelf` would load from the reader's view, found by the code that loads the shelf.
-    pub(super) fn discover_again(&self, shelf: &Shelf, reader: &Reader) -> Setup {
+    pub fn discover_again(&self, shelf: &Shelf, reader: &Reader) -> Setup {
         match shelf.inventory() {
             Some(inventory) => Arc::new(inventory.load_again(&self.env, reader.view()))
                 .setup(shelf.setup(), reader.view()),
@@ -71,7 +71,7 @@ impl App {
     }
 
     /// A new setup, with what the history has added to the one that is loaded.
-    pub(super) fn discover(&self, env: Arc<Env>, nested: &[PathBuf], reader: &Reader) -> Setup {
+    pub fn discover(&self, env: Arc<Env>, nested: &[PathBuf], reader: &Reader) -> Setup {
         let before = &self.inputs.setup;
         let mut setup = Setup::load(env, nested, before.profile.clone(), reader);
         // No change to the disk alters what ships inside Claude Code.

@@ -1,42 +1,24 @@
 //! Goes to the disk: loads `Inputs`, watches, runs jobs, and applies a `Change`.
+//!
+//! The rules below this layer return values. Here they are worded once, for the commands and the
+//! screen alike.
 
-mod agent_forecasts;
-pub mod catalog;
-pub mod changes;
 pub mod demo;
 mod drift;
-pub mod editor;
-mod export;
 mod history;
-pub mod hook;
-pub mod import;
 pub mod inventories;
-pub mod jobs;
 pub mod ledger;
 mod load;
-pub mod lookup;
-pub mod moving;
-pub mod named_check;
-mod origins;
+pub mod origins;
 mod other_logs;
-mod other_projects;
-pub mod pack;
-
 mod record;
-pub mod requests;
-mod survey;
-mod trash;
-pub mod updates;
-pub mod watch;
-mod why;
-pub mod worker;
+pub mod survey;
 
 use crate::agent::AgentId;
-use crate::agent::claude::CLAUDE;
 use crate::agent::claude::discovery::Reader;
-use crate::agent::claude::nested;
 use crate::agent::claude::settings::Settings;
 use crate::agent::claude::setup::Setup;
+use crate::agent::claude::{CLAUDE, nested};
 use crate::change;
 use crate::config::Config;
 use crate::disk::Stamp;
@@ -50,8 +32,7 @@ use crate::store::Db;
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 /// One home, seen from one project: what was read of it, and what it takes to read it again.
 #[derive(Clone)]
@@ -69,7 +50,7 @@ pub struct App {
     pub sources: Vec<PathBuf>,
     /// Agents to survey although they were not found.
     pub agents: Vec<String>,
-    reader: Arc<Reader>,
+    pub reader: Arc<Reader>,
     /// The folders below the current one that have skills of their own.
     nested: Vec<PathBuf>,
     /// The roots of the other projects in the history. Their `.claude` folders need not exist.
@@ -78,7 +59,7 @@ pub struct App {
     /// Whether the skills have been loaded again since the other agents' inventories were.
     inventories_are_stale: bool,
     /// The last survey, from which the next one takes what has not changed.
-    last_survey: Option<Arc<Survey>>,
+    pub last_survey: Option<Arc<Survey>>,
     mention_cache: Arc<Mutex<survey::mentions::Cache>>,
 }
 

@@ -1,8 +1,7 @@
 //! The other agents' logs: where they are, and which skills their uses count for.
 
-use super::App;
+use super::{App, ledger};
 use crate::agent::AgentId;
-use crate::present;
 use crate::source::agents::Synced;
 use crate::store::decisions::{self, Topic};
 use crate::usage::originals::Originals;
@@ -58,22 +57,19 @@ impl App {
     pub(super) fn heed_unread_logs(&mut self) {
         let mut warnings = Vec::new();
         for history in &self.inputs.history.others {
-            warnings.extend(present::scan::unread_logs(&self.env, history));
+            warnings.extend(ledger::unread_logs(&self.env, history));
             let unreadable = history.unreadable_since(self.inputs.window());
             if unreadable > 0 {
-                warnings.push(present::scan::unreadable_in(history, unreadable));
+                warnings.push(ledger::unreadable_in(history, unreadable));
             }
             if history.has_deleted_since(self.inputs.window(), self.inputs.now) {
-                warnings.push(present::scan::deleted_logs(
-                    history,
-                    self.inputs.config.days(),
-                ));
+                warnings.push(ledger::deleted_logs(history, self.inputs.config.days()));
             }
         }
         if !warnings.is_empty() {
             self.load_inventories();
         }
-        warnings.extend(present::scan::unreadable_records(&self.inputs));
+        warnings.extend(ledger::unreadable_records(&self.inputs));
         warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.extend(warnings);
     }

@@ -1,8 +1,9 @@
 //! Carries out one op on the disk or in the store. The journal is the caller's business.
 
 use super::edit::Edit;
+use super::files::{self, relocate};
 use super::op::{self, Op};
-use super::{Extent, Writer, files, trash};
+use super::{Extent, Writer, trash};
 use crate::env::parent;
 use crate::platform;
 use crate::store::decisions::{self, Topic};
@@ -73,7 +74,7 @@ impl Writer<'_> {
                 note.sync_all()?;
             }
         }
-        files::relocate(from, to)
+        relocate::relocate(from, to)
             .with_context(|| format!("cannot move {} to {}", env.show(from), env.show(to)))?;
         trash::close_if_empty_slot(env, from);
         self.unflushed.insert(parent(from).to_owned());

@@ -1,11 +1,12 @@
 //! The list of commands, and the arguments that they share. Help, completions, the man page and
 //! docs/reference/commands.md all come from these declarations and from those in `commands/`.
 
-use super::commands::{
-    back, catalog, check, completions, edit, fit, focus, group, import, install, keep, list,
-    listing, moving, new, plugin, review, scan, set, setup, show, status, sync, undo, update, why,
-};
+use super::completion;
 use crate::agent::claude::settings::SettingsLevel;
+use crate::features::overview::{list, listing, show, status, usage};
+use crate::features::{
+    arrange, check, editing, history, machines, moving, review, sources, states, sync, why,
+};
 use crate::skill::candidate::Scope;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
@@ -75,10 +76,10 @@ pub enum Command {
     List(list::Args),
     /// Show one skill: its status and why, its costs and its use
     #[command(after_help = example!("show project/deploy"))]
-    Show(show::Args),
+    Show(show::ShowArgs),
     /// Say why a skill does not fire, and print the command that fixes it
     #[command(after_help = example!("why deploy"))]
-    Why(why::Args),
+    Why(why::command::Args),
     /// Print the listing that the model gets at the start of a session
     #[command(after_help = example!("listing --model haiku"))]
     Listing(listing::Args),
@@ -90,10 +91,10 @@ pub enum Command {
     Status(status::Args),
     /// Turn skills down to name-only, user-only or off, or back on
     #[command(after_help = example!("set name-only brand-voice seo-audit", "set off deploy --to local"))]
-    Set(set::Args),
+    Set(states::commands::SetArgs),
     /// Turn a whole plugin on or off
     #[command(after_help = example!("plugin off papers"))]
-    Plugin(plugin::Args),
+    Plugin(states::commands::PluginArgs),
     /// Put skills away in skills.disabled, until you restore them
     #[command(after_help = example!("archive canary-overlay"))]
     Archive(Skills),
@@ -102,7 +103,7 @@ pub enum Command {
     Restore(Skills),
     /// Bring back the skills that were asked for after you turned them down or archived them
     #[command(after_help = example!("back", "back deploy --dismiss"))]
-    Back(back::Args),
+    Back(states::commands::BackArgs),
     /// Move skills to skillshelf's trash
     #[command(after_help = example!("remove podcast-notes --yes"))]
     Remove(Skills),
@@ -111,70 +112,70 @@ pub enum Command {
     Purge(WriteOptions),
     /// Open a skill in $VISUAL or $EDITOR
     #[command(after_help = example!("edit deploy"))]
-    Edit(edit::Args),
+    Edit(editing::commands::EditArgs),
     /// Start a skill from a small template, and open it if there is a terminal
     #[command(after_help = example!("new triage --to project"))]
-    New(new::Args),
+    New(editing::commands::NewArgs),
     /// Move a skill between you and the project, or to where Claude Code finds it
     #[command(after_help = example!("move deploy --to project", "move changelog --as-skill"))]
-    Move(moving::MoveArgs),
+    Move(moving::commands::MoveArgs),
     /// Rename a skill. Its state, uses, groups and source follow
     #[command(after_help = example!("rename project/deploy web-deploy"))]
-    Rename(moving::RenameArgs),
+    Rename(moving::commands::RenameArgs),
     /// Plan the whole clean-up. With no terminal, print the plan; with --yes, apply it
     #[command(after_help = example!("review", "review --yes"))]
-    Review(review::Args),
+    Review(review::commands::ReviewArgs),
     /// Keep skills out of the review and the alert
     #[command(after_help = example!("keep incident-notes", "keep --lift incident-notes"))]
-    Keep(keep::Args),
+    Keep(states::commands::KeepArgs),
     /// Make the smallest change after which no description is dropped
     #[command(after_help = example!("fit --dry-run", "fit --except loop --yes"))]
-    Fit(fit::Args),
+    Fit(review::commands::FitArgs),
     /// List, make and change your own groups of skills, which @name then stands for
     #[command(after_help = example!("group", "group add web deploy 'seo-*'", "group remove web deploy"))]
-    Group(group::Args),
+    Group(arrange::commands::GroupArgs),
     /// List only these skills in this project. Your others can still be typed
     #[command(after_help = example!("focus @web deploy", "focus --used --dry-run", "focus --clear"))]
-    Focus(focus::Args),
+    Focus(arrange::commands::FocusArgs),
     /// List the changes, the newest first
     #[command(after_help = example!("log"))]
     Log,
     /// Take back the last change, or one from the log
     #[command(after_help = example!("undo", "undo 12"))]
-    Undo(undo::Args),
+    Undo(history::commands::UndoArgs),
     /// Find problems: skills that do not load, name clashes, broken links and missing files
     #[command(after_help = example!("check", "check ./my-pack --standard --strict"))]
-    Check(check::Args),
+    Check(check::command::Args),
     /// List skills that could be installed
     #[command(after_help = example!("catalog pdf --fetch"))]
-    Catalog(catalog::Args),
+    Catalog(sources::commands::CatalogArgs),
     /// Install skills from a repository or folder. With no source, restore those in skills-lock.json
     #[command(after_help = example!("install anthropics/skills --skill pdf --to project"))]
-    Install(install::Args),
+    Install(sources::commands::InstallArgs),
     /// Update skills that skillshelf or the skills installer installed
     #[command(after_help = example!("update --dry-run", "update pdf --force"))]
-    Update(update::Args),
+    Update(sources::commands::UpdateArgs),
     /// Share your skills with other agents
     #[command(after_help = example!("sync", "sync codex --hold deploy"))]
-    Sync(sync::Args),
+    Sync(sync::command::Args),
     /// Print your personal shelf as one TOML file, for another machine
     #[command(after_help = example!("export > shelf.toml"))]
     Export,
     /// Install the skills of an export at their versions, and take over its states, keeps and groups
     #[command(after_help = example!("import shelf.toml --dry-run"))]
-    Import(import::Args),
+    Import(machines::commands::ImportArgs),
     /// Add a hook to Claude Code that saves the usage history as each session ends, and the status line
     #[command(after_help = example!("setup", "setup --remove"))]
-    Setup(setup::Args),
+    Setup(machines::commands::SetupArgs),
     /// Save the usage history from the transcripts, as the hook of setup does
     #[command(after_help = example!("scan"))]
-    Scan(scan::Args),
+    Scan(usage::ScanArgs),
     /// Print names, descriptions and paths as Markdown, for an agent with no skill support
     #[command(after_help = example!("index > SKILLS.md"))]
     Index,
     /// Print a shell's completion script
     #[command(after_help = example!("completions zsh > ~/.zfunc/_skillshelf"))]
-    Completions(completions::Args),
+    Completions(completion::Args),
     /// Print the man page
     #[command(after_help = example!("man | man -l -"))]
     Man,

@@ -5,11 +5,14 @@
 use super::args::Cli;
 use crate::app::App;
 use crate::env::{Env, Vars};
+use crate::features::command::output::Output;
 use crate::shelf::Shelf;
 use crate::words::is_command;
+use anyhow::{Context, Result};
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::engine::{ArgValueCompleter, PathCompleter, ValueCompleter};
-use clap_complete::{CompleteEnv, CompletionCandidate};
+use clap_complete::env::Shells;
+use clap_complete::{CompleteEnv, CompletionCandidate, Shell};
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -120,4 +123,28 @@ impl Names {
 /// Not every shell quotes what it inserts, and a skill's name may come from anyone.
 fn is_plain_word(name: &str) -> bool {
     shell_words::quote(name) == name && !name.contains(is_command) && !name.contains(['!', '{'])
+}
+
+const PROGRAM: &str = "skillshelf";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shell
+    shell: Shell,
+}
+
+pub fn run(args: Args) -> Result<Output> {
+    let shells = Shells::builtins();
+    let name = args.shell.to_string();
+    let completer = shells
+        .completer(&name)
+        .with_context(|| format!("there is no completion for {name}"))?;
+    let mut script = Vec::new();
+    completer.write_registration(VARIABLE, PROGRAM, PROGRAM, PROGRAM, &mut script)?;
+    let ending = match args.shell {
+        Shell::Bash => include_str!("../../assets/completion.bash"),
+        Shell::Zsh => include_str!("../../assets/completion.zsh"),
+        _ => "",
+    };
+    Output::verbatim(&(String::from_utf8(script)? + ending))
 }

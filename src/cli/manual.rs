@@ -1,8 +1,12 @@
 //! Reference text that is made from the code's own tables.
 
 use super::args::Cli;
-use crate::check::Rule;
+use crate::features::check::Rule;
+use crate::features::command::output::Output;
+use anyhow::Result;
 use clap::CommandFactory;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
 
 /// Each command's name and help, without the global options.
 pub fn helps() -> Vec<(String, String)> {
@@ -35,4 +39,35 @@ fn rule_table(rules: &[Rule]) -> String {
         table += &format!("| `{}` | {level} | {} |\n", rule.name(), rule.about());
     }
     table
+}
+
+const DESCRIPTION: &str = "With no command, skillshelf opens the screen, or prints the list if stdout is not a terminal. \
+    A skill is named as `deploy`, as `project/deploy`, or by its path. \
+    A glob (`'seo-*'`), `@pack` or `@group` stands for several.";
+
+pub fn run() -> Result<Output> {
+    let man = Man::new(Cli::command().long_about(DESCRIPTION));
+    let mut page = Vec::new();
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_description_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    commands_section().to_writer(&mut page)?;
+    Output::verbatim(&String::from_utf8(page)?)
+}
+
+fn commands_section() -> Roff {
+    let mut roff = Roff::new();
+    roff.control("SH", ["COMMANDS"]);
+    for (name, help) in helps() {
+        roff.control("SS", [name.as_str()]);
+        // Between `nf` and `fi`, roff leaves the lines as they are.
+        roff.control("nf", []);
+        for line in help.lines() {
+            roff.text([roman(line)]);
+        }
+        roff.control("fi", []);
+    }
+    roff
 }

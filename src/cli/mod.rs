@@ -1,25 +1,20 @@
 //! The commands: they read arguments and show results, and hold no rules.
 
-mod apply;
 pub mod args;
-mod choose;
-mod commands;
 mod completion;
+pub mod dispatch;
 pub mod manual;
-mod output;
 pub mod overview;
-mod progress;
-mod session;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
 use crate::app::demo;
 use crate::env::{Env, Vars, real_folder};
+use crate::features::command::output::{self, Output};
+use crate::features::command::{Session, apply};
 use anyhow::{Context, Result};
 use args::{Cli, Global};
 use clap::FromArgMatches;
-use output::Output;
-use session::Session;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -44,7 +39,7 @@ fn execute(Cli { command, global }: Cli, vars: Vars) -> Result<Output> {
     if !global.demo {
         let env = real_env(vars, &global)?;
         let mut session = Session::new(env, &global);
-        return commands::run(command, &mut session)
+        return dispatch::run(command, &mut session)
             .map_err(|error| session.unless_overtaken(error));
     }
     // The folder is deleted when this is dropped, so it has to outlive the command.
@@ -54,7 +49,7 @@ fn execute(Cli { command, global }: Cli, vars: Vars) -> Result<Output> {
         .context("cannot create the demo's folder")?;
     // The demo reads nothing real, so -C and --add-dir do not apply.
     let env = demo::build(scratch.path(), &vars, None)?;
-    commands::run(command, &mut Session::new(env, &global))
+    dispatch::run(command, &mut Session::new(env, &global))
 }
 
 fn real_env(vars: Vars, global: &Global) -> Result<Env> {

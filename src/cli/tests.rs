@@ -2,10 +2,10 @@
 //! clock.
 
 use super::args::Cli;
-use super::commands;
-use super::session::Session;
+use super::dispatch;
 use crate::app::demo;
 use crate::env::Env;
+use crate::features::command::Session;
 use crate::time::Time;
 use clap::Parser;
 use std::fs;
@@ -105,7 +105,7 @@ impl Machine {
     fn run(&self, line: &str) -> String {
         let cli = Cli::parse_from(["skillshelf"].into_iter().chain(line.split(' ')));
         let mut session = Session::new(self.env.clone(), &cli.global);
-        let printed = match commands::run(cli.command, &mut session) {
+        let printed = match dispatch::run(cli.command, &mut session) {
             Ok(out) if session.json => out.json.replace("},{", "},\n{"),
             Ok(out) => out.text,
             Err(error) => format!("error: {error:#}"),

@@ -1,14 +1,13 @@
 //! What has come onto the shelf since the last review.
 
-use std::cmp::Reverse;
-
-use indexmap::IndexMap;
-use serde::Serialize;
-
-use super::{Inputs, Row, Shelf};
+use super::inputs::Inputs;
+use super::{Row, Shelf};
 use crate::skill::candidate::Candidate;
 use crate::time::Time;
 use crate::words::{count, some_of, tokens};
+use indexmap::IndexMap;
+use serde::Serialize;
+use std::cmp::Reverse;
 
 impl Inputs {
     /// When a skill came, by its files. A plugin's skills all bear the date of its installation,

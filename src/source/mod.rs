@@ -9,3 +9,4 @@ pub mod git;
 pub mod installs;
 pub mod repository;
 pub mod spec;
+pub mod wording;

@@ -1,7 +1,7 @@
 //! What a key or a click can mean, and the tabs and pages that it can lead to.
 
 use super::machine::MachineAction;
-use crate::plan::review::Choice;
+use crate::features::review::Choice;
 use crate::skill::candidate::Scope;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

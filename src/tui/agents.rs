@@ -1,9 +1,12 @@
 //! The lines of the Agents page: how each other agent on this machine stands with one skill.
 
 use super::command::Command;
+use super::worker::jobs::{Confirmation, Job};
 use crate::agent::inventory::AgentSkill;
-use crate::app::jobs::{Confirmation, Job};
-use crate::plan::{self, Reach, Request, Sharing, SwitchRequest, toggles};
+use crate::features::plan::{Reach, Request};
+use crate::features::states::other_agents::SwitchRequest;
+use crate::features::states::toggles;
+use crate::features::sync::{self, Sharing, sharing};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
@@ -32,8 +35,8 @@ impl<'a> AgentShare<'a> {
             if !agent.found || agent.scope != scope {
                 continue;
             }
-            let sharing = plan::sharing(shelf, row, agent);
-            let loaded = plan::as_loaded_by(shelf, row, agent);
+            let sharing = sharing::sharing(shelf, row, agent);
+            let loaded = sync::as_loaded_by(shelf, row, agent);
             if sharing.is_some() || loaded.is_some() {
                 shares.push(AgentShare {
                     agent,

@@ -5,7 +5,7 @@ use super::edit::Edit;
 use super::message::Message;
 use super::overlay::Overlay;
 use super::overlay::prompt::Prompt;
-use crate::app::jobs::Job;
+use super::worker::jobs::Job;
 
 pub enum Command {
     Say(Message),

@@ -3,11 +3,10 @@
 //! A key handler only makes an `Edit`. The loop, which has the terminal and may wait, opens it.
 
 use super::message::Message;
-use crate::app::editor;
-use crate::check::Finding;
 use crate::env::Env;
-use crate::plan::targets::{self, Ineligible, Operation};
-
+use crate::features::check::Finding;
+use crate::features::editing;
+use crate::features::plan::targets::{self, Ineligible, Operation};
 use crate::shelf::{Row, Shelf};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -60,8 +59,8 @@ impl Edit {
     }
 
     /// Waits until the editor has closed.
-    pub fn open(&self, env: &Env) -> Result<editor::Outcome> {
-        editor::open(env, &self.file, self.line)
+    pub fn open(&self, env: &Env) -> Result<editing::Outcome> {
+        editing::open(env, &self.file, self.line)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that can wake the loop.
 
-use crate::app::jobs::Report;
+use super::worker::jobs::Report;
 use crate::platform::Signal;
 
 pub enum Event {

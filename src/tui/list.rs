@@ -4,8 +4,8 @@
 
 use super::action::Motion;
 use super::cursor::Cursor;
-use crate::app::jobs::{Confirmation, Job};
-use crate::plan::Request;
+use super::worker::jobs::{Confirmation, Job};
+use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::shelf::filter::{Filter, Rank};
 use rustc_hash::FxHashSet;

@@ -1,6 +1,6 @@
 //! The newest shelf from the worker, and how much of it has been read so far.
 
-use crate::plan::effect::{Effect, Totals};
+use crate::features::plan::effect::{Effect, Totals};
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
 use crate::shelf::arrivals::Arrivals;

@@ -2,7 +2,7 @@
 
 use super::command::Command;
 use super::overlay::prompt::Prompt;
-use crate::app::jobs::{Job, MachineJob};
+use super::worker::jobs::{Job, MachineJob};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MachineAction {

@@ -1,9 +1,8 @@
 //! The message above the footer, which is shown until the next key.
 
-use crate::app::changes::UndoPreview;
 use crate::env::Env;
-use crate::plan::Advice;
-use crate::present::preview::{Preview, WordedPlan};
+use crate::features::plan::Advice;
+use crate::features::plan::preview::{Preview, UndoPreview, WordedPlan};
 use crate::words::capital;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

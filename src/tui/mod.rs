@@ -25,9 +25,9 @@ mod pending;
 mod screen;
 mod tabs;
 mod terminal;
-
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use crate::app::App;
 use crate::platform;

@@ -3,10 +3,10 @@
 use super::action::Action;
 use super::command::Command;
 use super::overlay::prompt::Prompt;
-use crate::app::jobs::Job;
-use crate::check::{Finding, Rearrangement};
-use crate::plan::moving::Relocation;
-use crate::plan::targets::Operation;
+use super::worker::jobs::Job;
+use crate::features::check::{Finding, Rearrangement};
+use crate::features::moving::Relocation;
+use crate::features::plan::targets::Operation;
 use crate::shelf::Row;
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::key::SkillKey;

@@ -7,6 +7,7 @@ pub mod budget;
 mod cleaning;
 pub mod discovery;
 pub mod facts;
+pub mod fault;
 pub mod hooks;
 pub mod listing;
 pub mod main_agent;

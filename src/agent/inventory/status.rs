@@ -1,6 +1,10 @@
 //! What an agent does with a skill, and why.
 
+use super::{AgentSkill, Inventory, Unreadable};
+use crate::agent::AgentId;
+use crate::env::{Env, parent};
 use crate::skill::yaml::{self, Limit};
+use crate::words::{count, thousands};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -137,6 +141,198 @@ impl From<yaml::Error> for Refusal {
                 Refusal::Yaml(flaw.message)
             }
             yaml::Error::Limit(limit) => Refusal::Limit(limit),
+        }
+    }
+}
+
+/// How many of a skill's namesakes are named.
+const MAX_NAMESAKES: usize = 3;
+
+impl AgentSkill {
+    /// `None` if it is listed whole, and under a name of its own.
+    pub fn reason(&self, env: &Env) -> Option<String> {
+        let mut reasons = Vec::from_iter(self.status_reason(env));
+        if let Some(paths) = &self.shared_name {
+            reasons.push(format!(
+                "it shares its name with {}, so typing ${} loads none of them",
+                self.namesakes(env, paths),
+                self.name
+            ));
+        }
+        (!reasons.is_empty()).then(|| reasons.join("; "))
+    }
+
+    /// `off: set by name in ~/.codex/config.toml`.
+    pub fn status_and_reason(&self, env: &Env) -> String {
+        match self.reason(env) {
+            Some(reason) => format!("{}: {reason}", self.status.as_str()),
+            None => self.status.as_str().to_owned(),
+        }
+    }
+
+    fn status_reason(&self, env: &Env) -> Option<String> {
+        Some(match &self.status {
+            AgentStatus::Listed => return None,
+            AgentStatus::Cut { kept, of } => format!(
+                "the budget has room for {} of its description's {}",
+                thousands(*kept),
+                count(*of, "character")
+            ),
+            AgentStatus::NameOnly => "the budget has room for only its name".to_owned(),
+            AgentStatus::LeftOut => "the budget has no room even for its name".to_owned(),
+            AgentStatus::Race(paths) => format!(
+                "it shares its name with {}, and which one loads changes from run to run",
+                self.namesakes(env, paths)
+            ),
+            AgentStatus::Hidden(hiding) => hiding.text(env),
+            AgentStatus::Untrusted => "it loads only once you trust this folder".to_owned(),
+            AgentStatus::Shadowed(file) if file.as_os_str().is_empty() => {
+                "a bundled skill takes its place".to_owned()
+            }
+            AgentStatus::Shadowed(file) => format!("{} takes its place", env.show(file)),
+            AgentStatus::Off(switch) => switch.text(env),
+            AgentStatus::Refused(refusal) => refusal.text(env),
+        })
+    }
+
+    /// `paths` has this skill's too.
+    fn namesakes(&self, env: &Env, paths: &[PathBuf]) -> String {
+        let others = paths
+            .iter()
+            .filter(|path| Some(*path) != self.path.as_ref());
+        let shown = others
+            .take(MAX_NAMESAKES)
+            .map(|path| env.show(parent(path)));
+        let text = shown.collect::<Vec<_>>().join(", ");
+        match paths.len().saturating_sub(1 + MAX_NAMESAKES) {
+            0 => text,
+            more => format!("{text} and {} more", thousands(more)),
+        }
+    }
+}
+
+impl Hiding {
+    fn text(&self, env: &Env) -> String {
+        match self {
+            Hiding::Frontmatter => "its frontmatter has disable-model-invocation".to_owned(),
+            Hiding::Policy(file) => format!("{} allows no implicit invocation", env.show(file)),
+            Hiding::NoDescription => "it has no description, so it is not listed".to_owned(),
+            Hiding::NoListing(file) => format!("{} turns the listing off", env.show(file)),
+        }
+    }
+}
+
+impl Switch {
+    pub fn text(&self, env: &Env) -> String {
+        let place = self.origin.text(env);
+        match &self.rule {
+            SwitchRule::Name(_) => format!("set by name in {place}"),
+            SwitchRule::Path(_) => format!("set by path in {place}"),
+            SwitchRule::Pattern(pattern) => format!("denied by \"{pattern}\" in {place}"),
+            SwitchRule::Plugin(id) => format!("it comes with {id}, which is off in {place}"),
+            SwitchRule::Bundled => format!("the bundled skills are off in {place}"),
+            SwitchRule::AllSkills => format!("all skills are off in {place}"),
+        }
+    }
+}
+
+impl Origin {
+    pub fn text(&self, env: &Env) -> String {
+        match self {
+            Origin::File(file) => env.show(file),
+            Origin::Variable(name) => format!("${name}"),
+        }
+    }
+}
+
+impl Refusal {
+    pub fn text(&self, env: &Env) -> String {
+        match self {
+            Refusal::NoFrontmatter => {
+                "it does not start with a frontmatter between two lines of ---".to_owned()
+            }
+            Refusal::ByteOrderMark => "it starts with a byte order mark".to_owned(),
+            Refusal::NotUtf8 => "it is not valid UTF-8".to_owned(),
+            Refusal::Yaml(message) => format!("its frontmatter cannot be read: {message}"),
+            Refusal::MissingField(field) => format!("its frontmatter has no {field}"),
+            Refusal::WrongType { field, expected } => format!("its {field} must be {expected}"),
+            Refusal::TooLong {
+                field,
+                length,
+                limit,
+            } => format!(
+                "its {field} has {} characters, and the limit is {}",
+                thousands(*length),
+                thousands(*limit)
+            ),
+            Refusal::BadName(name) => format!(
+                "the name \"{name}\" must start with a letter or digit, and have only A-Z, a-z, \
+                 0-9, spaces and - _ . :"
+            ),
+            Refusal::LinkedFile => "its SKILL.md is a link; only its folder may be one".to_owned(),
+            Refusal::Dangling(target) => {
+                format!("it is a link to {}, which is not there", env.show(target))
+            }
+            Refusal::InsideSkill(file) => {
+                format!("{} hides every skill below it", env.show(file))
+            }
+            Refusal::OtherProducts => "its agents/openai.yaml names only other products".to_owned(),
+            Refusal::Unreadable(error) => format!("it cannot be read: {error}"),
+            Refusal::Limit(limit) => format!("{limit}, so skillshelf cannot tell if it loads"),
+        }
+    }
+}
+
+impl Inventory {
+    /// What could not be read. The limits of a sound setup are told only to one who asks about this agent.
+    pub fn warnings(&self, env: &Env) -> Vec<String> {
+        let is_chosen = self.agent.is_chosen(env);
+        let mut warnings = Vec::new();
+        for unreadable in &self.unreadable {
+            if is_chosen
+                || matches!(
+                    unreadable,
+                    Unreadable::Folder(_) | Unreadable::Config { .. } | Unreadable::Encoding(_)
+                )
+            {
+                warnings.push(unreadable.text(env, self.agent));
+            }
+        }
+        warnings
+    }
+}
+
+impl Unreadable {
+    pub fn text(&self, env: &Env, agent: AgentId) -> String {
+        let agent = agent.title();
+        match self {
+            Unreadable::Folder(blind_spot) => blind_spot.text(env),
+            Unreadable::Config { origin, cause } => format!(
+                "cannot read {}: {cause}. {agent} may not start until this is fixed, and its \
+                 skills are shown without these settings.",
+                origin.text(env)
+            ),
+            Unreadable::Encoding(file) => format!(
+                "{agent} may not start until {} is saved as UTF-8, with no byte order mark.",
+                env.show(file)
+            ),
+            Unreadable::TooManyFolders { root, limit } => format!(
+                "{agent} searches only {} folders of {}, and misses any skill in the rest",
+                thousands(*limit),
+                env.show(root)
+            ),
+            Unreadable::Plugins(origin) => format!(
+                "{agent} runs plugins, such as in {}. Whether they add skills is unknown",
+                origin.text(env)
+            ),
+            Unreadable::Profile(file) => format!(
+                "skills are shown without {}, which {agent} reads only with --profile",
+                env.show(file)
+            ),
+            Unreadable::RemoteSkills(origin) => format!(
+                "{agent} also downloads the skills that {} names, and those are not shown",
+                origin.text(env)
+            ),
         }
     }
 }

@@ -1,15 +1,13 @@
 //! Finds the links and shared folders that moving a skill could break.
 
-use rayon::prelude::*;
-
-use super::Analyses;
 use crate::agent::claude::profiles;
 use crate::app::App;
 use crate::disk;
 use crate::env::{Env, leaf, parent, real, tidy};
-use crate::shelf::survey::Links;
+use crate::shelf::survey::{Analyses, Links};
 use crate::skill::key::SkillKey;
 use crate::source::agents;
+use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,9 @@
 //! Looks at each place in another agent's folder where `sync` has put a skill, or would.
 
-use super::{Analyses, trial};
+use super::trial;
 use crate::app::App;
 use crate::env::{leaf, parent, real};
-use crate::shelf::survey::{Placement, PlannedCopy, Reception};
+use crate::shelf::survey::{Analyses, Placement, PlannedCopy, Reception};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::agents::{self, Agent, Holding, Synced, Target};

@@ -1,21 +1,20 @@
 //! The few ways in which the disk is written. None overwrites what it has not read, and a move
 //! never follows a link.
 
-mod relocate;
+pub mod relocate;
 mod replace;
 
-pub use relocate::{complete_from, relocate, remove_duplicate};
-pub use replace::{compare_and_swap, read_for_edit};
-
 use super::Content;
-use crate::disk;
 use crate::env::{leaf, parent};
-use crate::platform;
+use crate::{disk, platform};
 use anyhow::Result;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
+
+pub use relocate::{complete_from, relocate, remove_duplicate};
+pub use replace::{compare_and_swap, read_for_edit};
 
 /// How the name of every temporary file and folder starts.
 pub const TEMPORARY_PREFIX: &str = ".skillshelf-";

@@ -1,9 +1,9 @@
 //! A folder's entries with their kinds, for walking large trees.
 
-use super::{Node, View};
-use std::fs;
-use std::io;
+use super::View;
+use crate::disk::overlay::Node;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 pub struct FolderEntry {
     pub path: PathBuf,

@@ -7,8 +7,7 @@
 
 use super::text::{Spans, clipped, span};
 use super::theme::{BOLD, DIM, PLAIN, Theme};
-
-use crate::plan::effect::Totals;
+use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
 use ratatui::text::{Line, Span};

@@ -1,6 +1,6 @@
 //! The styles. Colours are from the terminal's own palette.
 
-use crate::check::Severity;
+use crate::features::check::Severity;
 use ratatui::style::{Color, Modifier, Style};
 
 pub const PLAIN: Style = Style::new();

@@ -4,11 +4,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use table::{BINDINGS, Binding, Context};
-
 use super::action::Action;
-use crate::plan::review::Choice;
+use crate::features::review::Choice;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+pub use table::{BINDINGS, Binding, Context};
 
 /// A key's name in the table: `j`, `space`, `ctrl-d`.
 pub fn name(key: KeyEvent) -> String {

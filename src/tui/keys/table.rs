@@ -1,6 +1,6 @@
 //! The one table of keys.
 
-use crate::plan::review::Choice;
+use crate::features::review::Choice;
 use crate::skill::candidate::Scope;
 use crate::tui::action::Action::{self, *};
 use crate::tui::action::Arrange::*;

@@ -1,7 +1,7 @@
 //! One key has one meaning, on every screen.
 
 use super::{BINDINGS, lookup};
-use crate::plan::review::Choice;
+use crate::features::review::Choice;
 use crate::tui::action::Action;
 use std::collections::HashMap;
 

@@ -1,18 +1,18 @@
 //! The clean-up plan of `r` and `f`: lines to tick, which open to their skills. `C` steps through those as cards.
 
 use super::response::Response;
-use crate::app::jobs::Job;
-use crate::plan::Request;
-use crate::plan::effect::Effect;
-use crate::plan::fit::Fit;
-use crate::plan::review::{self, Choice, Cleanup, Item};
-use crate::present::preview::Preview;
+use crate::features::plan::Request;
+use crate::features::plan::effect::Effect;
+use crate::features::plan::preview::Preview;
+use crate::features::review::fit::Fit;
+use crate::features::review::{self, Choice, Cleanup, Item};
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::cursor::Cursor;
 use crate::tui::edit::Edit;
 use crate::tui::keys::{self, Context};
+use crate::tui::worker::jobs::Job;
 use anyhow::Result;
 use std::collections::BTreeSet;
 

@@ -1,7 +1,6 @@
 //! What can lie over the tabs. While one is open, it gets every action.
 
 pub mod cleanup;
-
 pub mod menu;
 pub mod projects;
 pub mod prompt;
@@ -12,8 +11,8 @@ pub mod why;
 
 use super::action::Action;
 use super::keys::Context;
-use crate::plan::Request;
-use crate::present::preview::Preview;
+use crate::features::plan::Request;
+use crate::features::plan::preview::Preview;
 use crate::shelf::survey::SurveyedShelf;
 use anyhow::Result;
 use cleanup::CleanupSheet;

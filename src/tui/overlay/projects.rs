@@ -2,13 +2,13 @@
 
 use super::response::Response;
 use crate::app::App;
-use crate::app::jobs::Job;
 use crate::shelf::Shelf;
 use crate::time::Time;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::cursor::Cursor;
 use crate::tui::message::Message;
+use crate::tui::worker::jobs::Job;
 use std::path::PathBuf;
 
 pub struct ProjectPicker {

@@ -1,18 +1,17 @@
 //! A question that is answered with yes or no, and the job that a yes starts.
 
 use super::response::Response;
-use crate::app::changes::UndoPreview;
-use crate::app::jobs::Job;
 use crate::change::trash;
-use crate::plan::effect::Effect;
-use crate::present::history::purge_question;
-use crate::present::preview::Preview;
-use crate::present::steps::abridged;
+use crate::features::history::purge_question;
+use crate::features::plan::effect::Effect;
+use crate::features::plan::preview::{Preview, UndoPreview};
+use crate::features::plan::steps::abridged;
 use crate::shelf::Shelf;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::cursor::Scroll;
 use crate::tui::list::List;
+use crate::tui::worker::jobs::Job;
 use crate::words::capital;
 
 pub struct Question {

@@ -2,13 +2,13 @@
 
 use super::reader::Reader;
 use super::response::Response;
-use crate::app::jobs::{Confirmation, Job};
-use crate::present::why::Diagnosis;
+use crate::features::why::wording::Diagnosis;
 use crate::shelf::Row;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::edit::Edit;
 use crate::tui::keys::Context;
+use crate::tui::worker::jobs::{Confirmation, Job};
 
 pub struct Why {
     pub diagnosis: Diagnosis,

@@ -2,22 +2,20 @@
 
 use super::{Screen, TerminalRequest, UntilNextKey};
 use crate::agent::AgentId;
-use crate::app::jobs::{Confirmation, Job};
-use crate::plan::Request;
-use crate::plan::effect::Totals;
-use crate::present;
-use crate::shelf::regrets::Regret;
+use crate::features::plan::Request;
+use crate::features::plan::effect::Totals;
+use crate::shelf::regrets::{self, Regret};
 use crate::tui::action::{self, Action, Motion, Page, Tab};
 use crate::tui::command::Command;
 use crate::tui::keys::{self, Context};
 use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::cleanup::CleanupSheet;
-
 use crate::tui::overlay::projects::ProjectPicker;
 use crate::tui::overlay::reader::Reader;
 use crate::tui::overlay::response::Response;
 use crate::tui::tabs::shelf::{ONLY_CLAUDE, ShelfTab};
+use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::{inert, some_of};
 use crossterm::event::{
     Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
@@ -206,7 +204,7 @@ impl Screen {
         if self.loaded.scanning {
             return Command::say("The history is still being read.");
         }
-        Command::say(present::regrets::NONE)
+        Command::say(regrets::NONE)
     }
 
     fn move_cursor(&mut self, motion: Motion) {

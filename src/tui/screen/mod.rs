@@ -18,10 +18,10 @@ use super::message::{Message, MessageBar};
 use super::overlay::Overlay;
 use super::pending::{Pending, PreviewFor};
 use super::tabs::{Selected, Tabs};
+use super::worker::Handle;
+use super::worker::jobs::{Job, Report};
 use crate::app::App;
-use crate::app::editor;
-use crate::app::jobs::{Job, Report};
-use crate::app::worker::Handle;
+use crate::features::editing;
 use crate::platform::Signal;
 use crate::shelf::Row;
 use anyhow::Result;
@@ -120,7 +120,7 @@ impl Screen {
         Some(save_due.map_or(progress_due, |due| due.min(progress_due)))
     }
 
-    pub fn editor_closed(&mut self, edit: Edit, outcome: Result<editor::Outcome>) {
+    pub fn editor_closed(&mut self, edit: Edit, outcome: Result<editing::Outcome>) {
         let (made, result) = match outcome {
             Ok(outcome) => (outcome.edit, outcome.result),
             Err(error) => (None, Err(error)),

@@ -1,11 +1,10 @@
 //! Takes each of the worker's reports to the part of the screen that it is for.
 
 use super::{Screen, TerminalRequest};
-use crate::app::jobs::{Confirmation, Job, Report};
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
-use crate::present::plan::cleanup::PLAN_CHANGED;
-use crate::present::preview::Preview;
+use crate::features::plan::preview::Preview;
+use crate::features::review::wording::PLAN_CHANGED;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::command::Command;
@@ -16,6 +15,7 @@ use crate::tui::overlay::cleanup::CleanupSheet;
 use crate::tui::overlay::question::Question;
 use crate::tui::overlay::why::Why;
 use crate::tui::pending::PreviewFor;
+use crate::tui::worker::jobs::{Confirmation, Job, Report};
 use anyhow::Result;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The Archive tab: the skills that were put away, the latest first.
 
 use crate::change::archive::Archived;
-use crate::plan::Request;
+use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::skill::key::SkillKey;
 use crate::tui::action::Action;

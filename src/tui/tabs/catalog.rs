@@ -1,9 +1,10 @@
 //! The Catalog tab: the skills that can be installed, and the fetches that keep them current.
 
-use crate::app::catalog::{Catalog, OpenedSource};
-use crate::app::jobs::{Confirmation, Job};
-use crate::plan::effect::Effect;
-use crate::plan::{Package, Request, Update};
+use crate::features::plan::Request;
+use crate::features::plan::effect::Effect;
+use crate::features::sources::package::Package;
+use crate::features::sources::update::Update;
+use crate::features::sources::{Catalog, OpenedSource};
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
@@ -12,6 +13,7 @@ use crate::tui::command::Command;
 use crate::tui::list::{List, ListEntry};
 use crate::tui::message::Message;
 use crate::tui::overlay::prompt::Prompt;
+use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::{capital, count};
 
 #[derive(Default)]

@@ -1,20 +1,17 @@
 //! The History tab: the journal of changes, the latest first, and the trash.
 
-use rustc_hash::FxHashSet;
-
-use crate::app::jobs::Confirmation;
-use crate::app::jobs::Job;
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
-use crate::plan::Request;
-use crate::plan::take_back::{self, Part};
+use crate::features::history::take_back::{self, Part};
+use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
-use crate::tui::list::ItemKey;
-use crate::tui::list::{List, ListEntry};
+use crate::tui::list::{ItemKey, List, ListEntry};
 use crate::tui::message::Message;
 use crate::tui::overlay::question::Question;
+use crate::tui::worker::jobs::{Confirmation, Job};
+use rustc_hash::FxHashSet;
 
 const STILL_READING: &str = "The changes and the trash are still being read.";
 

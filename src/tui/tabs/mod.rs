@@ -9,16 +9,13 @@ pub mod shelf;
 use super::action::{Action, Tab};
 use super::command::Command;
 use super::list::List;
-
 use crate::change::archive::Archived;
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
-use crate::check::Finding;
-use crate::plan::Package;
-
+use crate::features::check::Finding;
+use crate::features::sources::package::Package;
 use crate::shelf::pack_totals::PackTotals;
 use crate::shelf::{Row, Shelf};
-
 use archive::ArchiveTab;
 use catalog::CatalogTab;
 use history::HistoryTab;

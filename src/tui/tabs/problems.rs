@@ -1,8 +1,8 @@
 //! The Problems tab: the findings of the latest check.
 
-use crate::check::{self, Finding, Severity};
 use crate::env::Env;
-use crate::plan::Request;
+use crate::features::check::{self, Finding, Severity};
+use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::skill::key::SkillKey;
 use crate::tui::action::Action;

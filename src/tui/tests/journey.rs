@@ -1,8 +1,8 @@
 //! Drives the screen as the loop does, with a terminal in memory.
 
 use crate::app::{App, demo};
-use crate::check;
 use crate::env::Env;
+use crate::features::check;
 use crate::testing::{self, Home};
 use crate::time::Time;
 use crate::tui::draw::Painter;

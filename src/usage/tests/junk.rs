@@ -1,8 +1,8 @@
 //! Whatever a file holds, the sound lines in it are counted.
 
-use super::{Scanner, seeded, used_names};
+use super::{Scanner, used_names};
 use crate::agent::claude::transcript::search::MARKER_TEXTS;
-use crate::testing::Home;
+use crate::testing::{Home, seeded};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 

@@ -12,11 +12,10 @@ mod reading;
 use super::history::History;
 use super::scan::{self, Folder, ScanProgress};
 use crate::agent::claude::transcript::ClaudeTranscripts;
+use crate::app::ledger;
 use crate::env::Env;
-use crate::present;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
-use crate::testing::seeded;
 use crate::testing::{self, Home};
 use crate::time::Time;
 
@@ -56,7 +55,7 @@ impl Scanner {
 
     fn scan_with(&mut self, progress: &ScanProgress) -> History {
         let reports = scan::scan(&mut self.db, &self.env, &self.folders, progress).unwrap();
-        self.warnings = present::scan::warnings(&self.env, &reports[0]);
+        self.warnings = ledger::warnings(&self.env, &reports[0]);
         self.db
             .run(|db| History::load(db, &self.env, &self.folders))
             .unwrap()

@@ -1,8 +1,8 @@
 //! Whatever happens to the files between scans, the counts are right.
 
-use super::{Scanner, seeded};
+use super::Scanner;
 use crate::agent::transcript::Who;
-use crate::testing::Home;
+use crate::testing::{Home, seeded};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::json;

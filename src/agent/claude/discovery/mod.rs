@@ -1,16 +1,9 @@
 //! Finds the skills and commands in `.claude` folders.
 
-mod command_files;
+pub mod command_files;
 mod names;
 mod reader;
-mod strays;
-
-pub use command_files::{
-    CommandFile, command_files, command_files_in, command_name, markdown_files,
-};
-pub use names::{SYNCED_FOLDER, SYNCED_PREFIX, name_refusal};
-pub use reader::{Reader, has_skill_file, is_skill_file};
-pub use strays::{Stray, strays};
+pub mod strays;
 
 use crate::env::leaf;
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
@@ -19,6 +12,13 @@ use crate::skill::text::collate;
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;
+
+pub use command_files::{
+    CommandFile, command_files, command_files_in, command_name, markdown_files,
+};
+pub use names::{SYNCED_FOLDER, SYNCED_PREFIX, name_refusal};
+pub use reader::{Reader, has_skill_file, is_skill_file};
+pub use strays::{Stray, strays};
 
 /// The skills and commands of `roots`, in listing order: the skills root by root, and then the
 /// commands of all roots by name.

@@ -1,7 +1,7 @@
 //! The Files page: what is in a skill's folder, and where that is.
 
 use super::pane::Pane;
-use crate::plan::Package;
+use crate::features::sources::package::Package;
 use crate::skill::candidate::Candidate;
 use crate::skill::key::SkillKey;
 use crate::source::bundle::{Bundle, File};

@@ -1,10 +1,9 @@
 //! The Overview page of a skill, wherever it is listed.
 
 use super::pane::Pane;
-
 use crate::change::archive::Archived;
-use crate::check::{Finding, Severity};
-use crate::plan::Package;
+use crate::features::check::{Finding, Severity};
+use crate::features::sources::package::Package;
 use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::tui::draw::text::{Lines, facts, prose, sections, span, wrap};

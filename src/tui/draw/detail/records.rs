@@ -2,7 +2,7 @@
 
 use super::pane::Pane;
 use crate::change::journal::JournalEntry;
-use crate::check::Finding;
+use crate::features::check::Finding;
 use crate::tui::draw::text::{Lines, facts, prose, sections, span, wrap};
 use crate::tui::draw::theme::{BOLD, DIM, PLAIN};
 use crate::words::capital;

@@ -1,8 +1,7 @@
 //! One item of the plan as a card: the skill or plugin, the evidence, and the choices.
 
 use super::boxes;
-use crate::plan::review::Item;
-use crate::plan::review::{Card, Choice};
+use crate::features::review::{Card, Choice, Item};
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::draw::text::{Lines, Spans, clipped, facts, prose, sections, span, width_of, wrap};
 use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};

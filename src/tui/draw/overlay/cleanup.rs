@@ -2,8 +2,8 @@
 
 use super::{boxes, card};
 use crate::agent::claude::settings::FRACTION;
-use crate::plan::Batch;
-use crate::present::plan::cleanup::NOTHING_TO_REVIEW;
+use crate::features::plan::Batch;
+use crate::features::review::wording::NOTHING_TO_REVIEW;
 use crate::tui::draw::text::{Lines, prose, sections};
 use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
 use crate::tui::overlay::cleanup::{CleanupSheet, Entry};

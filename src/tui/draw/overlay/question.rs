@@ -1,7 +1,7 @@
 //! The dialog that asks yes or no, and the parts of it that other overlays use too.
 
 use super::boxes;
-use crate::plan::effect::Effect;
+use crate::features::plan::effect::Effect;
 use crate::tui::draw::panel;
 use crate::tui::draw::text::{Lines, facts, prose, sections, span};
 use crate::tui::draw::theme::{BOLD, PLAIN, Theme};

@@ -1,7 +1,7 @@
 //! The dialog with the checklist of why a skill does not fire.
 
 use super::boxes;
-use crate::check::why::Answer;
+use crate::features::why::Answer;
 use crate::shelf::Shelf;
 use crate::tui::draw::panel;
 use crate::tui::draw::text::{Lines, facts, prose, sections, span, wrap};

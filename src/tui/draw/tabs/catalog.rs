@@ -1,6 +1,6 @@
 //! The list of the Catalog tab.
 
-use crate::app::catalog::Catalog;
+use crate::features::sources::Catalog;
 use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};

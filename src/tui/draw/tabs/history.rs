@@ -1,7 +1,7 @@
 //! The list of the History tab.
 
-use crate::plan::take_back::parts;
-use crate::present::history::weekly_chart;
+use crate::features::history::take_back::parts;
+use crate::features::history::weekly_chart;
 use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};

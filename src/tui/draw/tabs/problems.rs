@@ -1,7 +1,7 @@
 //! The list of the Problems tab.
 
-use crate::check::Finding;
 use crate::env::leaf;
+use crate::features::check::Finding;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
 use crate::tui::draw::text::{Lines, Spans, prose, span};

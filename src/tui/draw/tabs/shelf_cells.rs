@@ -3,18 +3,17 @@
 use super::shelf::ShelfView;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::State;
-use crate::check::Severity;
-use crate::plan::targets::Operation;
-use crate::present::columns::{COLUMNS, ColumnKind, ShelfColumn};
+use crate::features::check::Severity;
+use crate::features::overview::{COLUMNS, ColumnKind, ShelfColumn};
+use crate::features::plan::targets::Operation;
 use crate::shelf::Row;
 use crate::shelf::pack_totals::PackTotals;
 use crate::shelf::selection::ListedRow;
 use crate::tui::draw::table::{Cell, Column};
 use crate::tui::draw::theme::{BOLD, DIM, PLAIN};
-use std::sync::LazyLock;
-
 use ratatui::style::Style;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 pub static LAYOUT: LazyLock<Vec<Column>> =
     LazyLock::new(|| COLUMNS.iter().filter_map(layout).collect());

@@ -1,21 +1,19 @@
 //! What the Shelf tab's own keys do. One that cannot act on a row says why, and what can be done instead.
 
 use super::{ShelfItem, ShelfTab};
-use crate::tui::moving;
-
-use crate::app::jobs::{Confirmation, Job};
-use crate::plan::targets::{Operation, Targets};
-use crate::plan::toggles::{self, StateStep};
-use crate::plan::{Request, Selection, SyncRequest};
-use crate::skill::candidate::Kind;
-
 use crate::agent::claude::settings::State;
-use crate::plan::targets::Cause;
+use crate::features::plan::Request;
+use crate::features::plan::targets::{Cause, Operation, Targets};
+use crate::features::states::toggles::{self, StateStep};
+use crate::features::sync::{Selection, SyncRequest};
 use crate::shelf::Row;
+use crate::skill::candidate::Kind;
 use crate::tui::action::Action;
 use crate::tui::command::Command;
 use crate::tui::edit::Edit;
+use crate::tui::moving;
 use crate::tui::overlay::prompt::Prompt;
+use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::some_of;
 
 pub const ONLY_CLAUDE: &str = "This is for Claude Code's shelf, which v leads back to.";

@@ -1,8 +1,8 @@
 //! The Shelf tab's actions on groups and on the project's focus. All are reached through the menu.
 
 use super::{ShelfItem, ShelfTab};
-use crate::app::jobs::{Confirmation, Job};
-use crate::plan::{ArrangeRequest, Request};
+use crate::features::arrange::ArrangeRequest;
+use crate::features::plan::Request;
 use crate::shelf::focus::Wanted;
 use crate::shelf::lookup::{literal, pack_word};
 use crate::shelf::{Row, Shelf};
@@ -10,6 +10,7 @@ use crate::tui::action::Arrange;
 use crate::tui::command::Command;
 use crate::tui::message::Message;
 use crate::tui::overlay::prompt::Prompt;
+use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::{count, some_of};
 use indexmap::IndexSet;
 

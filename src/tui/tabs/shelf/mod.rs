@@ -7,11 +7,8 @@ mod items;
 mod order;
 mod states;
 
-pub use actions::ONLY_CLAUDE;
-pub use items::ShelfItem;
-
 use crate::agent::claude::settings::{SettingsLevel, State};
-use crate::plan::default_level;
+use crate::features::plan::default_level;
 use crate::shelf::sort::Sort;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
@@ -23,6 +20,9 @@ use order::Order;
 use rustc_hash::FxHashSet;
 use states::ChosenStates;
 use std::sync::Arc;
+
+pub use actions::ONLY_CLAUDE;
+pub use items::ShelfItem;
 
 pub struct ShelfTab {
     /// Only skills are marked in it. A pack counts as marked when all of its skills are.

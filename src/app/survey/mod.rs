@@ -1,0 +1,307 @@
+//! Reads what lies around the skills: their other files, who names them, git and other agents.
+
+pub mod analysis;
+mod exposure;
+mod links;
+pub mod mentions;
+mod other_agents;
+mod placements;
+mod trial;
+
+use super::{App, drift};
+use crate::agent::claude::discovery::{Stray, strays};
+use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::claude::{blind_spots, memory};
+use crate::change::archive;
+use crate::disk::{self, BlindSpot};
+use crate::env::{leaf, parent};
+use crate::shelf::survey::{Analyses, OnDemand, PluginCopy, Survey, SurveyedShelf};
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::key::SkillKey;
+use crate::source::bundle::Contents;
+use crate::source::git;
+use crate::source::installs::InstallRecord;
+use crate::store::decisions::{self, Topic};
+use analysis::analyse;
+use anyhow::Result;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+impl App {
+    /// Builds the shelf, and reads what lies around it.
+    pub fn surveyed_shelf(&mut self) -> Result<SurveyedShelf> {
+        Ok(SurveyedShelf {
+            survey: self.survey()?,
+            shelf: Arc::new(self.shelf()),
+        })
+    }
+
+    pub fn survey(&mut self) -> Result<Arc<Survey>> {
+        self.load_inventories();
+        let mut db = self.decisions()?;
+        let synced = decisions::all(&mut db, Topic::Sync)?;
+        let holds = decisions::all::<bool>(&mut db, Topic::Hold)?;
+        let installs = decisions::all::<InstallRecord>(&mut db, Topic::Install)?;
+
+        let analyses = Arc::new(self.analyses());
+        let folders = self.existing_folders();
+        self.last_survey = None;
+        let app = Arc::new(self.clone());
+        let git = later(&app, (), |app, ()| {
+            git::statuses(&app.env, &app.paths_to_ask_git_about())
+        });
+        let agents = later(&app, (), |app, ()| app.other_agents());
+        let agent_folders = later(&app, (), |app, ()| app.other_agents_folders());
+        let strays = later(&app, (), |app, ()| app.strays());
+
+        let survey = Arc::new(Survey {
+            mentions: later(&app, (), |app, ()| mentions::search(app)),
+            memory: later(&app, (), |app, ()| memory::here(&app.inputs.setup)),
+            installs: installs.keys().cloned().collect(),
+            plugin_copies: later(&app, analyses.clone(), move |app, analyses| {
+                app.plugin_copies(&installs, &analyses)
+            }),
+            lone_strays: later(&app, strays.clone(), |app, strays| {
+                lone_strays(&strays, &app.existing_folders())
+            }),
+            links: later(
+                &app,
+                (analyses.clone(), agent_folders.clone()),
+                |app, (analyses, others)| app.links(&analyses, &app.existing_folders(), &others),
+            ),
+            settled: later(&app, (), |app, ()| app.resolved_entries()),
+            sharers: later(&app, agent_folders.clone(), |app, others| {
+                links::sharers(&app.existing_folders(), &others)
+            }),
+            open_to_profiles: links::open_to_profiles(&self.env, &folders),
+            placements: later(
+                &app,
+                (agents.clone(), analyses.clone()),
+                move |app, (agents, analyses)| app.placements(&agents, &analyses, &synced),
+            ),
+            holds: holds.into_keys().collect(),
+            sync_choices: decisions::all(&mut db, Topic::SyncChoice)?,
+            agent_configs: later(&app, (), |app, ()| app.agent_configs()),
+            exposed: later(&app, git.clone(), |app, git| app.exposed_by_archiving(&git)),
+            project_locks: later(&app, (), |app, ()| app.project_locks()),
+            drifts: later(&app, analyses.clone(), |app, analyses| {
+                drift::find(app, &analyses)
+            }),
+            unread_agent_folders: later(&app, agent_folders, |app, others| {
+                app.unread(others.iter().cloned())
+            }),
+            unread_archives: later(&app, (), |app, ()| app.unread(app.archive_folders())),
+            strays,
+            folders,
+            agents,
+            analyses,
+            git,
+        });
+        self.last_survey = Some(survey.clone());
+        Ok(survey)
+    }
+
+    /// Those of `folders` that cannot be looked into, each once.
+    fn unread(&self, folders: impl IntoIterator<Item = PathBuf>) -> Vec<BlindSpot> {
+        let mut unread = Vec::new();
+        for folder in BTreeSet::from_iter(folders) {
+            blind_spots::merge(&mut unread, self.reader.view().look_into(&folder).err());
+        }
+        unread
+    }
+
+    fn archive_folders(&self) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        for root in &self.inputs.setup.roots {
+            if root.scope.is_own() {
+                folders.push(archive::folder(root, Kind::Skill));
+                folders.push(archive::folder(root, Kind::Command));
+                folders.push(archive::folder(root, Kind::Subagent));
+            }
+        }
+        folders
+    }
+
+    /// The skills that are the user's to move or edit.
+    fn own_candidates(&self) -> impl Iterator<Item = &Arc<Candidate>> {
+        let candidates = self
+            .setups()
+            .flat_map(|setup| setup.candidates.iter().chain(&setup.subagents));
+        candidates.filter(|candidate| candidate.is_own())
+    }
+
+    /// Of the shelf and the archive. Each reuses what the last survey still has right.
+    fn analyses(&self) -> Analyses {
+        let setup = &self.inputs.setup;
+        let archived = self.inputs.archive.iter().map(|item| &item.candidate);
+        let mut analyses = Analyses::new();
+        let shown = self.shown.iter().flat_map(|shown| &shown.setup.candidates);
+        for candidate in shown.chain(&setup.candidates).chain(archived) {
+            let key = SkillKey::of(candidate);
+            let top = match setup.plugin_of(candidate) {
+                Some(plugin) => Some(plugin.root.clone()),
+                None => candidate.project().map(Path::to_owned),
+            };
+            let earlier = self
+                .last_survey
+                .as_ref()
+                .and_then(|it| it.analyses.get(&key));
+            let earlier = earlier.and_then(OnDemand::if_read).cloned();
+            let candidate = candidate.clone();
+            let read = move || analyse(&candidate, top.as_deref(), earlier.as_ref());
+            analyses.insert(key, OnDemand::new(read));
+        }
+        analyses
+    }
+
+    /// The paths that a change may move or write, for which it matters whether git sees them.
+    fn paths_to_ask_git_about(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        let mut archives = HashSet::new();
+        for candidate in self.own_candidates() {
+            if let Some(entry) = &candidate.entry {
+                paths.push(entry.clone());
+            }
+            if let Some(root) = &candidate.root {
+                archives.insert(archive::folder(root, candidate.kind).join(archive::PROBE));
+            }
+        }
+        paths.extend(archives);
+        if let Some(local) = self.inputs.setup.settings.file(SettingsLevel::Local) {
+            paths.push(local.path.clone());
+        }
+        paths
+    }
+
+    /// The skills and commands folders that exist.
+    fn existing_folders(&self) -> HashSet<PathBuf> {
+        let mut folders = HashSet::new();
+        for root in self.inputs.setup.roots.iter() {
+            for kind in [Kind::Skill, Kind::Command] {
+                let folder = root.dir.join(kind.folder());
+                if folder.is_dir() {
+                    folders.insert(folder);
+                }
+            }
+        }
+        folders
+    }
+
+    fn plugin_copies(
+        &self,
+        installs: &BTreeMap<String, InstallRecord>,
+        analyses: &Analyses,
+    ) -> Vec<PluginCopy> {
+        let mut copies = Vec::new();
+        for candidate in self.own_candidates() {
+            let Some(entry) = &candidate.entry else {
+                continue;
+            };
+            let Some(record) = installs.get(&*entry.to_string_lossy()) else {
+                continue;
+            };
+            let Some(plugin) = &record.plugin else {
+                continue;
+            };
+            let key = SkillKey::of(candidate);
+            let contents = match (candidate.kind, analyses.get(&key)) {
+                (Kind::Skill, Some(analysis)) => analysis.bundle.contents(),
+                _ => Contents::of_command(entry),
+            };
+            copies.push(PluginCopy {
+                is_edited: !contents.is_ok_and(|contents| contents.matches(&record.hash, None)),
+                plugin: plugin.clone(),
+                name: record.skill_path.clone(),
+                key,
+            });
+        }
+        copies
+    }
+
+    /// The files that look like skills, but lie where Claude Code does not load them.
+    fn strays(&self) -> Vec<(Stray, Candidate)> {
+        let mut strays = Vec::new();
+        for root in self.inputs.setup.roots.iter() {
+            if !root.holds(Kind::Skill) {
+                continue;
+            }
+            let base = match root.scope {
+                Scope::User => Some(self.env.home.as_path()),
+                _ => root.project.as_deref(),
+            };
+            for stray in strays::strays(root, base) {
+                let candidate = self.read_stray(&stray);
+                strays.push((stray, candidate));
+            }
+        }
+        strays
+    }
+
+    fn read_stray(&self, stray: &Stray) -> Candidate {
+        let (path, name) = match stray {
+            Stray::Loose(path) => (path, leaf(path).trim_end_matches(".md").to_owned()),
+            Stray::TooDeep(path) | Stray::AgentsOnly(path) => (path, leaf(parent(path))),
+        };
+        Candidate {
+            name: name.into(),
+            ..self.reader.read(path, path, Kind::Skill)
+        }
+    }
+}
+
+/// The folders of the strays that are all there is between them and one of the skills `folders`.
+fn lone_strays(strays: &[(Stray, Candidate)], folders: &HashSet<PathBuf>) -> HashSet<PathBuf> {
+    let mut lone = HashSet::new();
+    for (stray, _) in strays {
+        let Stray::TooDeep(file) = stray else {
+            continue;
+        };
+        let skill = parent(file);
+        let above = parent(skill).ancestors();
+        let mut wrappers = above.take_while(|folder| !folders.contains(*folder));
+        if wrappers.all(|folder| !folder.is_symlink() && disk::children(folder).len() == 1) {
+            lone.insert(skill.to_owned());
+        }
+    }
+    lone
+}
+
+/// A part of the survey, read from `app` and the other parts that it `needs`.
+fn later<T, Needs: Send + 'static>(
+    app: &Arc<App>,
+    needs: Needs,
+    read: impl FnOnce(&App, Needs) -> T + Send + 'static,
+) -> OnDemand<T> {
+    let app = app.clone();
+    OnDemand::new(move || read(&app, needs))
+}
+
+/// Reads every part, so that the screen's thread never waits for the disk.
+pub fn read_all(survey: &Survey) {
+    survey
+        .analyses
+        .par_iter()
+        .for_each(|(_, analysis)| _ = analysis.deref());
+    _ = (
+        &*survey.mentions,
+        &*survey.memory,
+        &*survey.plugin_copies,
+        &*survey.lone_strays,
+    );
+    _ = (
+        &*survey.exposed,
+        &*survey.links,
+        &*survey.settled,
+        &*survey.sharers,
+    );
+    _ = (
+        &*survey.placements,
+        &*survey.agent_configs,
+        &*survey.project_locks,
+        &*survey.drifts,
+    );
+    _ = (&*survey.unread_agent_folders, &*survey.unread_archives);
+}

@@ -1,0 +1,138 @@
+//! Chooses the agent, and runs the command of the feature that was asked for.
+
+use super::args::Command;
+use super::{completion, manual};
+use crate::agent::{AGENTS, AgentId};
+use crate::app::inventories::default_agent;
+use crate::config::Config;
+use crate::env::Env;
+use crate::error::refuse;
+use crate::features::command::Session;
+use crate::features::command::output::Output;
+use crate::features::overview::{list, listing, show, status, usage};
+use crate::features::{
+    archive, arrange, check, editing, history, machines, moving, review, sources, states, sync, why,
+};
+use crate::source::agents;
+use anyhow::Result;
+
+pub fn run(command: Option<Command>, session: &mut Session) -> Result<Output> {
+    choose(&mut session.env, command.as_ref())?;
+    let Some(command) = command else {
+        if session.is_interactive() {
+            return session.open_screen();
+        }
+        return list::run(session, list::Args::default());
+    };
+    match command {
+        Command::List(args) => list::run(session, args),
+        Command::Show(args) => show::run_show(session, args),
+        Command::Listing(args) => listing::run(session, args),
+        Command::Usage => usage::run_usage(session),
+        Command::Status(args) => status::run(session, args),
+        Command::Set(args) => states::commands::run_set(session, args),
+        Command::Plugin(args) => states::commands::run_plugin(session, args),
+        Command::Archive(skills) => archive::commands::run_archive(session, skills),
+        Command::Restore(skills) => archive::commands::run_restore(session, skills),
+        Command::Back(args) => states::commands::run_back(session, args),
+        Command::Remove(skills) => archive::commands::run_remove(session, skills),
+        Command::Purge(write) => archive::commands::run_purge(session, write),
+        Command::Edit(args) => editing::commands::run_edit(session, args),
+        Command::Why(args) => why::command::run(session, args),
+        Command::Move(args) => moving::commands::run_move(session, args),
+        Command::Rename(args) => moving::commands::run_rename(session, args),
+        Command::New(args) => editing::commands::run_new(session, args),
+        Command::Review(write) => review::commands::run_review(session, write),
+        Command::Keep(args) => states::commands::run_keep(session, args),
+        Command::Fit(args) => review::commands::run_fit(session, args),
+        Command::Group(args) => arrange::commands::run_group(session, args),
+        Command::Focus(args) => arrange::commands::run_focus(session, args),
+        Command::Log => history::commands::run_log(session),
+        Command::Undo(args) => history::commands::run_undo(session, args),
+        Command::Check(args) => check::command::run(session, args),
+        Command::Catalog(args) => sources::commands::run_catalog(session, args),
+        Command::Install(args) => sources::commands::run_install(session, args),
+        Command::Update(args) => sources::commands::run_update(session, args),
+        Command::Sync(args) => sync::command::run(session, args),
+        Command::Export => machines::commands::run_export(session),
+        Command::Import(args) => machines::commands::run_import(session, args),
+        Command::Setup(args) => machines::commands::run_setup(session, args),
+        Command::Scan(args) => usage::run_scan(session, args),
+        Command::Index => show::run_index(session),
+        Command::Completions(args) => completion::run(args),
+        Command::Man => manual::run(),
+    }
+}
+
+/// Sets the agent if none was named. Refuses one whose rules are not known, and a command that is
+/// only for Claude Code.
+pub fn choose(env: &mut Env, command: Option<&Command>) -> Result<()> {
+    let is_for_any_agent = command.is_none_or(takes_any_agent);
+    let Some(name) = &env.agent else {
+        if is_for_any_agent {
+            env.agent = default_agent(env).map(|agent| agent.name().to_owned());
+        }
+        return Ok(());
+    };
+    if named(name, env)?.inventory_rules().is_none() || is_for_any_agent {
+        return Ok(());
+    }
+    let hint = match command {
+        Some(Command::Sync(_)) => format!("Name it without the flag: `skillshelf sync {name}`."),
+        _ => "--agent goes with the screen, and with the commands that show, review, switch or archive skills.".to_owned(),
+    };
+    Err(refuse(
+        format!("this command does not take --agent {name}"),
+        hint,
+    ))
+}
+
+fn takes_any_agent(command: &Command) -> bool {
+    use Command::*;
+    matches!(
+        command,
+        List(_)
+            | Show(_)
+            | Why(_)
+            | Listing(_)
+            | Usage
+            | Status(_)
+            | Set(_)
+            | Archive(_)
+            | Restore(_)
+            | Back(_)
+            | Remove(_)
+            | Edit(_)
+            | New(_)
+            | Review(_)
+            | Keep(_)
+            | Focus(_)
+            | Undo(_)
+    )
+}
+
+fn named(name: &str, env: &Env) -> Result<AgentId> {
+    if let Some(agent) = AgentId::named(name) {
+        return Ok(agent);
+    }
+    let names: Vec<&str> = AGENTS.iter().map(|agent| agent.name()).collect();
+    let takes = format!("--agent takes {}.", names.join(", "));
+    if agents::known_agents(&Config::load(env)?).contains_key(name) {
+        return Err(refuse(
+            format!("skillshelf knows where {name} keeps skills, but not what it makes of them"),
+            format!("`skillshelf sync {name}` shares your skills with it. {takes}"),
+        ));
+    }
+    Err(refuse(format!("no agent is named {name}"), takes))
+}
+
+/// The error for a flag that has a meaning only in Claude Code.
+pub fn claude_only(flag: &str, agent: AgentId) -> anyhow::Error {
+    refuse(
+        format!("{flag} is only for Claude Code's skills"),
+        format!(
+            "This is {}'s shelf. Leave out {flag}, or use --agent claude.",
+            agent.title()
+        ),
+    )
+}

@@ -1,0 +1,272 @@
+//! The disk as it is, or as a change would leave it.
+
+mod entries;
+#[cfg(all(test, unix))]
+mod tests;
+
+use super::overlay::{Located, Node, Overlay};
+use super::{JSON_LIMIT, Stamp, is_absent};
+use crate::time::Time;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+pub use entries::FolderEntry;
+
+/// What discovery reads through. The default is the disk as it is.
+///
+/// A rehearsal plays a change on a view, in memory. Running the same discovery over that view is
+/// the preview, so a preview cannot differ from the result. Paths must be absolute.
+#[derive(Debug, Default)]
+pub struct View {
+    overlay: Overlay,
+}
+
+/// What is known of a file or folder. One that is not written yet has no stamp and no time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Meta {
+    pub is_dir: bool,
+    pub is_file: bool,
+    pub stamp: Option<Stamp>,
+    pub modified: Option<Time>,
+}
+
+/// Reading.
+impl View {
+    /// Follows links.
+    pub fn metadata(&self, path: &Path) -> io::Result<Meta> {
+        match self.follow(path)? {
+            Node::OnDisk(path) => {
+                let meta = fs::metadata(path)?;
+                Ok(Meta {
+                    is_dir: meta.is_dir(),
+                    is_file: meta.is_file(),
+                    stamp: Some(Stamp::from(&meta)),
+                    modified: meta.modified().ok().map(Time::from),
+                })
+            }
+            Node::Folder => Ok(Meta {
+                is_dir: true,
+                ..Meta::default()
+            }),
+            Node::File(_) => Ok(Meta {
+                is_file: true,
+                ..Meta::default()
+            }),
+            Node::Absent | Node::Link(_) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok()
+    }
+
+    pub fn is_dir(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|meta| meta.is_dir)
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|meta| meta.is_file)
+    }
+
+    /// Whether anything is there, a dangling link included.
+    pub fn taken(&self, path: &Path) -> bool {
+        match self.locate(path) {
+            Ok(Node::OnDisk(path)) => super::taken(&path),
+            Ok(Node::Absent) | Err(_) => false,
+            Ok(Node::Folder | Node::File(_) | Node::Link(_)) => true,
+        }
+    }
+
+    /// What `path` holds, if it is a link.
+    pub fn read_link(&self, path: &Path) -> Option<PathBuf> {
+        self.locate(path).ok()?.link_target()
+    }
+
+    pub fn is_link(&self, path: &Path) -> bool {
+        self.read_link(path).is_some()
+    }
+
+    /// When `path` itself was created, where the file system records that.
+    pub fn born(&self, path: &Path) -> Option<Time> {
+        let Ok(Node::OnDisk(path)) = self.locate(path) else {
+            return None;
+        };
+        let created = path.symlink_metadata().ok()?.created().ok()?;
+        Some(created.into())
+    }
+
+    /// Where on the disk the file at `path` is now. `None` if it is not there yet.
+    pub fn origin(&self, path: &Path) -> Option<PathBuf> {
+        match self.follow(path) {
+            Ok(Node::OnDisk(origin)) => Some(origin),
+            _ => None,
+        }
+    }
+
+    /// `path` with every link resolved. Fails if it leads to nothing.
+    pub fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        if self.overlay.is_empty() {
+            return dunce::canonicalize(path);
+        }
+        self.metadata(path)?;
+        Ok(self.overlay.follow(path)?.path)
+    }
+
+    /// `path` with links resolved, as far as it exists.
+    pub fn real(&self, path: &Path) -> PathBuf {
+        if let Ok(canonical) = self.canonical(path) {
+            return canonical;
+        }
+        match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) => self.real(folder).join(name),
+            _ => path.to_owned(),
+        }
+    }
+
+    /// What a folder holds, in byte order. A folder that is not there holds nothing.
+    pub fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut names = BTreeSet::new();
+        if let Node::OnDisk(source) = self.follow(folder)? {
+            match fs::read_dir(source) {
+                Ok(entries) => {
+                    for entry in entries {
+                        names.insert(entry?.file_name());
+                    }
+                }
+                Err(error) if is_absent(&error) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if !self.overlay.is_empty() {
+            let located = self.overlay.follow(folder)?.path;
+            for (name, node) in self.overlay.children(&located) {
+                match node {
+                    Node::Absent => names.remove(name),
+                    _ => names.insert(name.to_owned()),
+                };
+            }
+        }
+        Ok(names.into_iter().map(|name| folder.join(name)).collect())
+    }
+
+    /// As `children`, but in the order in which the file system gives them.
+    pub fn children_as_stored(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut children = self.children(folder)?;
+        if children.len() > 1
+            && let Node::OnDisk(source) = self.follow(folder)?
+            && source.is_dir()
+        {
+            let mut places = HashMap::new();
+            for (place, entry) in fs::read_dir(source)?.enumerate() {
+                places.insert(folder.join(entry?.file_name()), place);
+            }
+            children.sort_by_cached_key(|child| places.get(child).copied());
+        }
+        Ok(children)
+    }
+
+    /// A regular file of at most `limit` bytes.
+    pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match self.follow(path)? {
+            Node::OnDisk(path) => super::read(&path, limit),
+            Node::File(bytes) => {
+                super::require_size(bytes.len() as u64, limit)?;
+                Ok(bytes.to_vec())
+            }
+            Node::Folder => Err(super::not_a_file()),
+            Node::Absent | Node::Link(_) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    /// A file's text, decoded by its byte order mark. `None` if there is no such file.
+    pub fn text(&self, path: &Path, limit: u64) -> io::Result<Option<String>> {
+        match self.read(path, limit) {
+            Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
+            Err(error) if is_absent(&error) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A JSON file, or `None` if there is none.
+    pub fn json<T: serde::de::DeserializeOwned>(&self, path: &Path) -> anyhow::Result<Option<T>> {
+        let Some(text) = self.text(path, JSON_LIMIT)? else {
+            return Ok(None);
+        };
+        serde_json::from_str(&text).map(Some).or_else(|error| {
+            // JavaScript reads more than serde_json does.
+            let value = super::json::Node::parse(&text)?.to_value();
+            Ok(Some(serde_json::from_value(value).map_err(|_| error)?))
+        })
+    }
+
+    /// With nothing laid over the disk, the system resolves the path, which is much quicker.
+    fn locate(&self, path: &Path) -> io::Result<Node> {
+        if self.overlay.is_empty() {
+            return Ok(Node::OnDisk(path.to_owned()));
+        }
+        Ok(self.overlay.locate(path)?.node)
+    }
+
+    fn follow(&self, path: &Path) -> io::Result<Node> {
+        if self.overlay.is_empty() {
+            return Ok(Node::OnDisk(path.to_owned()));
+        }
+        Ok(self.overlay.follow(path)?.node)
+    }
+}
+
+/// Playing a change. Nothing here touches the disk.
+impl View {
+    /// Makes a folder, and those above it, unless they are there.
+    pub fn make_folder(&mut self, path: &Path) -> io::Result<()> {
+        if self.taken(path) {
+            return Ok(());
+        }
+        self.put(path, Node::Folder)
+    }
+
+    /// Writes a file. As on the disk, writing to a link writes its target.
+    pub fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let target = self.overlay.follow(path)?.path;
+        self.put(&target, Node::File(bytes.into()))
+    }
+
+    pub fn link(&mut self, path: &Path, target: &Path) -> io::Result<()> {
+        self.put(path, Node::Link(target.to_owned()))
+    }
+
+    /// Puts a copy of the file that `from` leads to at `to`.
+    pub fn copy_file(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        // New content is prepared before any step runs, so it comes from the disk as it is.
+        self.put(to, Node::OnDisk(dunce::canonicalize(from)?))
+    }
+
+    /// Takes away a file, a link, or a folder with all that it holds.
+    pub fn remove(&mut self, path: &Path) -> io::Result<()> {
+        let located = self.overlay.locate(path)?;
+        self.overlay.replace(&located.path, Node::Absent);
+        Ok(())
+    }
+
+    /// Moves a file, a link, or a folder with all that it holds.
+    pub fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        let Located { path, node } = self.overlay.locate(from)?;
+        let contents = self.overlay.replace(&path, Node::Absent);
+        self.put(to, node)?;
+        let arrived = self.overlay.locate(to)?.path;
+        for (relative, node) in contents {
+            self.overlay.replace(&arrived.join(relative), node);
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, path: &Path, node: Node) -> io::Result<()> {
+        if let Some(folder) = path.parent() {
+            self.make_folder(folder)?;
+        }
+        let located = self.overlay.locate(path)?;
+        self.overlay.replace(&located.path, node);
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! `archive`, `restore`, `remove` and `purge`.
+
+use crate::change::{journal, purge, read_decisions, trash};
+use crate::cli::args::{Skills, WriteOptions};
+use crate::error::refuse;
+use crate::features::command::Session;
+use crate::features::command::apply::{PurgeJson, confirm};
+use crate::features::command::json::PathJson;
+use crate::features::command::lookup::{removable, targets};
+use crate::features::command::output::{Output, warn};
+use crate::features::history::purge_question;
+use crate::features::plan::Request;
+use crate::features::plan::targets::Operation;
+use crate::words::{count, inert, some_of};
+use anyhow::Result;
+
+pub fn run_archive(session: &Session, skills: Skills) -> Result<Output> {
+    session.change_with_notes(skills.write, |_, shelf| {
+        let targets = targets(shelf, &skills.names, Operation::Archive)?;
+        let notes = targets.left_out_notes()?;
+        Ok((Request::Archive(targets.keys), notes))
+    })
+}
+
+pub fn run_restore(session: &Session, skills: Skills) -> Result<Output> {
+    // Nothing is lost by a restore, so it never asks.
+    let write = WriteOptions {
+        yes: true,
+        ..skills.write
+    };
+    session.change_with_notes(write, |app, shelf| {
+        let (request, left_out) = app.restore_request(shelf, &skills.names)?;
+        let mut notes = Vec::new();
+        if !left_out.is_empty() {
+            notes.push(format!(
+                "Left out, since something else has its place: {}.",
+                some_of(left_out)
+            ));
+        }
+        Ok((request, notes))
+    })
+}
+
+pub fn run_remove(session: &Session, skills: Skills) -> Result<Output> {
+    session.change_with_notes(skills.write, |_, shelf| {
+        let targets = removable(shelf, &skills.names)?;
+        let notes = targets.left_out_notes()?;
+        Ok((Request::Remove(targets.keys), notes))
+    })
+}
+
+pub fn run_purge(session: &Session, write: WriteOptions) -> Result<Output> {
+    // Recovery comes first, because an unfinished change may need what is in the trash.
+    // It fails on a full disk, which is when a purge is wanted most.
+    if let Err(error) = session.recover(write) {
+        warn(inert(&format!("{error:#}")));
+    }
+    let journal = journal::entries(&mut read_decisions(&session.env)?)?;
+    let trash = trash::read(&session.env, &journal);
+    if let Some(cause) = trash.unreadable(&session.env) {
+        if trash.items.is_empty() {
+            return Err(refuse(cause, "Fix the cause and purge again."));
+        }
+        for line in cause.lines() {
+            warn(inert(line));
+        }
+    }
+    let items = trash.items;
+
+    let mut out = Output::default();
+    let mut origins = Vec::new();
+    for item in &items {
+        let origin = item.origin.as_deref().unwrap_or(&item.path);
+        out.line(format!("  {}", session.env.show(origin)));
+        origins.push(PathJson(origin));
+    }
+    let amount = count(items.len(), "item");
+    if items.is_empty() {
+        out.line("The trash is empty.");
+    } else if write.dry_run {
+        out.line(format!("Would delete {amount} for good."));
+    } else {
+        if !write.yes {
+            confirm(&purge_question(items.len()), &mut out)?;
+        }
+        let purged = purge::purge(&session.env, &items)?;
+        if let Some(error) = purged.failure(&session.env) {
+            return Err(error);
+        }
+        out.line(format!("{}. This cannot be undone.", purged.outcome()));
+    }
+    out.with_json(PurgeJson {
+        dry_run: write.dry_run,
+        items: origins,
+    })
+}

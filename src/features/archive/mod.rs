@@ -1,0 +1,172 @@
+//! Moves skills off the shelf, to the archive or the trash, and back.
+
+pub mod commands;
+pub mod dependents;
+mod trash;
+
+use super::plan::draft::{Draft, names_of};
+use super::plan::targets::{Operation, require_own_entry};
+use super::plan::{Question, Rejection, Removed, Summary};
+use crate::change::Step;
+use crate::change::archive::{self, Archived};
+use crate::env::parent;
+use crate::shelf::Row;
+use crate::skill::key::SkillKey;
+use crate::store::decisions::Topic;
+use std::collections::HashSet;
+use std::path::Path;
+
+impl<'a> Draft<'a> {
+    pub fn archive(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+        let rows = self.rows(keys)?;
+        let date = self.shelf.now().date();
+        let leaving = entries_of(&rows);
+        let mut destinations = Vec::new();
+        for row in &rows {
+            let entry = require_own_entry(row, Operation::Archive)?;
+            let root = row.candidate.root.as_ref().ok_or(Rejection::NoRoot)?;
+            if !entry.starts_with(root.dir.join(row.candidate.kind.folder())) {
+                return Err(Rejection::NoRoot);
+            }
+            let is_taken = |path: &Path| self.is_taken_in_archive(path);
+            let destination =
+                archive::destination(root, row.candidate.kind, entry, &date, is_taken)
+                    .ok_or(Rejection::NameNotUtf8)?;
+            self.note_exposure_to_git(row, root);
+            self.note_dependents(row, entry, &leaving);
+            self.push(Step::Move {
+                from: entry.to_owned(),
+                to: destination.clone(),
+            });
+            destinations.push(destination);
+        }
+        Ok(Summary::Archive {
+            names: names_of(&rows),
+            destinations,
+        })
+    }
+
+    fn is_taken_in_archive(&self, path: &Path) -> bool {
+        self.is_taken(path, self.shelf.archived_at(path).is_some())
+    }
+
+    fn archived(&self, key: &SkillKey) -> Option<&'a Archived> {
+        let item = self.shelf.archived(key)?;
+        if self.is_vacated(&item.entry) {
+            return None;
+        }
+        Some(item)
+    }
+
+    pub fn remove(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+        let mut rows = Vec::new();
+        let mut items = Vec::new();
+        for key in keys {
+            match self.archived(key) {
+                Some(item) => items.push(item),
+                None => rows.push(self.row(key)?),
+            }
+        }
+        let mut names = names_of(&rows);
+        names.extend(items.iter().map(|item| item.candidate.name.to_string()));
+        self.ask(Question::Trash(names.clone()));
+
+        let leaving = entries_of(&rows);
+        let mut freed = Vec::new();
+        for row in &rows {
+            let entry = require_own_entry(row, Operation::Remove)?;
+            self.note_dependents(row, entry, &leaving);
+            self.trash(entry);
+            freed.push(entry);
+        }
+        for item in items {
+            self.trash(&item.entry);
+            if !self.is_taken(&item.origin, item.put_back) {
+                freed.push(&item.origin);
+            }
+        }
+        for folder in freed {
+            self.forget_source(folder);
+            self.drop_from_lock(folder);
+        }
+        Ok(Summary::Remove(names))
+    }
+
+    /// A later skill in the same folder is not from the source that this one was installed from.
+    fn forget_source(&mut self, folder: &Path) {
+        let key = folder.to_string_lossy().into_owned();
+        let recorded = self.recorded(Topic::Install, &key);
+        if recorded.unwrap_or_else(|| self.shelf.survey.installs.contains(&key)) {
+            self.push(Step::Record {
+                topic: Topic::Install,
+                key,
+                value: None,
+            });
+        }
+    }
+
+    pub fn restore(
+        &mut self,
+        keys: &[SkillKey],
+        removed: &[Removed],
+    ) -> Result<Summary, Rejection> {
+        let mut names = Vec::new();
+        for key in keys {
+            let item = self.archived(key).ok_or(Rejection::NotInArchive)?;
+            self.restore_item(item)?;
+            names.push(item.candidate.name.to_string());
+        }
+        for Removed {
+            skill,
+            install,
+            lock_entry,
+        } in removed
+        {
+            self.restore_item(skill)?;
+            if let Some(step) = lock_entry {
+                self.push(step.clone());
+            }
+            if install.is_some() {
+                self.push(Step::Record {
+                    topic: Topic::Install,
+                    key: skill.origin.to_string_lossy().into_owned(),
+                    value: install.clone(),
+                });
+            }
+            names.push(skill.candidate.name.to_string());
+        }
+        Ok(Summary::Restore(names))
+    }
+
+    fn restore_item(&mut self, item: &Archived) -> Result<(), Rejection> {
+        let root = item.candidate.root.as_ref().ok_or(Rejection::NoRoot)?;
+        if self.is_taken(&item.origin, item.put_back) {
+            return Err(Rejection::OriginTaken {
+                name: item.candidate.name.to_string(),
+                origin: item.origin.clone(),
+            });
+        }
+        self.note_arrival(root, &item.candidate);
+        self.push(Step::Move {
+            from: item.entry.clone(),
+            to: item.origin.clone(),
+        });
+        // The last skill to leave the archive takes the empty folders with it.
+        let archive = archive::folder(root, item.candidate.kind);
+        for folder in parent(&item.entry).ancestors() {
+            if !folder.starts_with(&archive) {
+                break;
+            }
+            self.push(Step::Prune {
+                path: folder.to_owned(),
+            });
+        }
+        Ok(())
+    }
+}
+
+fn entries_of<'a>(rows: &[&'a Row]) -> HashSet<&'a Path> {
+    rows.iter()
+        .filter_map(|row| row.candidate.entry.as_deref())
+        .collect()
+}

@@ -1,0 +1,184 @@
+//! Reads the trash, and finds there the skills that `restore` is asked for.
+
+use crate::app::App;
+use crate::change::archive::{self, Archived};
+use crate::change::journal::{self, JournalEntry};
+use crate::change::trash::{self, Trash};
+use crate::change::{Op, Step};
+use crate::env::{leaf, parent};
+use crate::error::refuse;
+use crate::features::command::lookup::lookup;
+use crate::features::plan::{Removed, Request};
+use crate::shelf::Shelf;
+use crate::shelf::lookup::{is_pattern, unmatched};
+use crate::skill::key::SkillKey;
+use crate::source::repository::{folder_name, installers_folder_name};
+use crate::store::decisions::Topic;
+use anyhow::{Error, Result};
+use indexmap::IndexSet;
+use serde_json::Value;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::Path;
+
+/// What the queries have come to so far.
+#[derive(Default)]
+struct Restorable {
+    archived: IndexSet<SkillKey>,
+    /// Places in the list of the trash.
+    in_trash: IndexSet<usize>,
+    left_out: IndexSet<String>,
+}
+
+impl Restorable {
+    /// Of several skills from one place, the last archived comes back, or else the last removed.
+    fn add_matches(&mut self, shelf: &Shelf, pattern: &str, trash: &[&Archived]) -> Result<()> {
+        let selector = shelf.selector(pattern);
+        let mut places = HashSet::new();
+        let mut archived = shelf.select_archived(&selector);
+        archived.sort_by_key(|item| Reverse(&item.date));
+        for item in &archived {
+            if item.put_back {
+                self.left_out.insert(item.candidate.name.to_string());
+            } else if places.insert(&item.origin) {
+                self.archived.insert(SkillKey::of(&item.candidate));
+            }
+        }
+        for (index, item) in trash.iter().enumerate() {
+            // The trash also holds the versions that an update has replaced.
+            let is_free = shelf.row_at(&item.origin).is_none();
+            if is_free
+                && shelf.fits_off_shelf(&selector, &item.candidate)
+                && places.insert(&item.origin)
+            {
+                self.in_trash.insert(index);
+            }
+        }
+        if archived.is_empty() && places.is_empty() {
+            let items = shelf.inputs.archive.iter().chain(trash.iter().copied());
+            let names = items.map(|item| item.candidate.name.as_str());
+            return Err(unmatched(
+                pattern,
+                "skill in the archive or the trash",
+                names,
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl App {
+    /// Each skill comes from the archive, or if it is not there, from the trash. Also returns the
+    /// names of the archived skills that a pattern leaves out, because their places are taken.
+    pub fn restore_request(
+        &self,
+        shelf: &Shelf,
+        queries: &[String],
+    ) -> Result<(Request, Vec<String>)> {
+        let journal = journal::entries(&mut self.decisions()?)?;
+        let trash = trash::read(&self.env, &journal);
+        let in_trash = self.removed_skills(&trash.items, &journal);
+        let skills: Vec<_> = in_trash.iter().map(|removed| &removed.skill).collect();
+        let lookup = lookup(shelf);
+        let mut found = Restorable::default();
+        for query in queries {
+            if let Some(index) = lookup.find_removed(query, &skills)? {
+                found.in_trash.insert(index);
+            } else if is_pattern(query) && !shelf.has_archived(query) {
+                let added = found.add_matches(shelf, query, &skills);
+                added.map_err(|error| self.with_unread_trash(error, &trash))?;
+            } else {
+                let key = lookup.archived_key(query);
+                let key = key.map_err(|error| self.with_unread_trash(error, &trash))?;
+                found.archived.insert(key);
+            }
+        }
+        let removed = found
+            .in_trash
+            .into_iter()
+            .map(|index| in_trash[index].clone());
+        let request = Request::RestoreRemoved {
+            archived: found.archived.into_iter().collect(),
+            removed: removed.collect(),
+        };
+        Ok((request, found.left_out.into_iter().collect()))
+    }
+
+    /// A skill that was not found may lie in a part of the trash that could not be read.
+    fn with_unread_trash(&self, error: Error, trash: &Trash) -> Error {
+        match trash.unreadable(&self.env) {
+            Some(cause) => refuse(
+                format!("{error:#}\n{cause}"),
+                "It may be in the trash. Fix the cause and restore again.",
+            ),
+            None => error,
+        }
+    }
+
+    /// The skills in the trash that belong to the user or this project, the last removed first.
+    fn removed_skills(&self, items: &[trash::Item], journal: &[JournalEntry]) -> Vec<Removed> {
+        let roots = self.setups().flat_map(|setup| &setup.roots);
+        let roots: Vec<_> = roots.filter(|root| root.scope.is_own()).collect();
+        let mut found = Vec::new();
+        for item in items {
+            if !item.is_whole() {
+                continue;
+            }
+            let mut readings = roots.iter();
+            let Some(skill) =
+                readings.find_map(|root| archive::read_trashed(root, &self.reader, item))
+            else {
+                continue;
+            };
+            let change = journal.iter().find(|entry| moves_to(entry, &item.path));
+            let install = change.and_then(|entry| install_record_before(entry, &skill.origin));
+            let when = (change.map(|entry| entry.id), item.at);
+            let lock_entry = change.and_then(|entry| lock_entry_before(entry, &skill.origin));
+            found.push((
+                when,
+                Removed {
+                    skill,
+                    install,
+                    lock_entry,
+                },
+            ));
+        }
+        found.sort_by_key(|(when, _)| Reverse(*when));
+        found.into_iter().map(|(_, removed)| removed).collect()
+    }
+}
+
+fn moves_to(entry: &JournalEntry, slot: &Path) -> bool {
+    let mut ops = entry.ops.iter();
+    ops.any(|op| matches!(op, Op::Move { to, .. } if to == slot))
+}
+
+/// Where the skill in `folder` was installed from, until this change.
+fn install_record_before(entry: &JournalEntry, folder: &Path) -> Option<Value> {
+    entry.ops.iter().find_map(|op| match op {
+        Op::Record {
+            topic: Topic::Install,
+            key,
+            before,
+            ..
+        } if Path::new(key) == folder => before.clone(),
+        _ => None,
+    })
+}
+
+/// What the lock said of the skill in `folder` until this change, as the step that says it again.
+fn lock_entry_before(entry: &JournalEntry, folder: &Path) -> Option<Step> {
+    let name = leaf(folder);
+    for op in &entry.ops {
+        if let Op::Edit(edit) = op
+            && parent(&edit.file).join(".claude/skills") == parent(folder)
+        {
+            for (key, step) in edit.lock_entries_taken_out() {
+                if folder_name(key) == name || installers_folder_name(key) == name {
+                    return Some(step);
+                }
+            }
+        }
+    }
+    None
+}

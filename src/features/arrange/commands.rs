@@ -1,0 +1,235 @@
+//! `group` and `focus`.
+
+use super::ArrangeRequest;
+use crate::cli::args::WriteOptions;
+use crate::features::command::Session;
+use crate::features::command::lookup::lookup;
+use crate::features::command::output::Column::{Left, Right};
+use crate::features::command::output::Output;
+use crate::features::plan::Request;
+use crate::shelf::Shelf;
+use crate::shelf::focus::{FocusReport, Wanted};
+use crate::shelf::lookup::{Copies, Group, literal};
+use crate::words::{some_of, thousands, tokens};
+use anyhow::Result;
+use clap::Subcommand;
+use serde::Serialize;
+
+#[derive(clap::Args)]
+pub struct GroupArgs {
+    #[command(subcommand)]
+    edit: Option<Edit>,
+}
+
+#[derive(Subcommand)]
+enum Edit {
+    /// Put skills into a group, which is made if it is new
+    Add {
+        /// The group
+        #[arg(value_name = "GROUP")]
+        name: String,
+        /// Names, globs, @pack or @group. A glob or a pack also takes in skills that come later
+        #[arg(required = true, value_name = "SKILL")]
+        selectors: Vec<String>,
+        #[command(flatten)]
+        write: WriteOptions,
+    },
+    /// Take skills out of a group, or delete the group. The skills themselves stay
+    Remove {
+        /// The group
+        #[arg(value_name = "GROUP")]
+        name: String,
+        /// What to take out. With none, the group is deleted
+        #[arg(value_name = "SKILL")]
+        selectors: Vec<String>,
+        #[command(flatten)]
+        write: WriteOptions,
+    },
+}
+
+pub fn run_group(session: &Session, args: GroupArgs) -> Result<Output> {
+    match args.edit {
+        None => list(session),
+        Some(Edit::Add {
+            name,
+            selectors,
+            write,
+        }) => session.change(write, |shelf| {
+            let selectors = lookup(shelf).lasting_selectors(&selectors)?;
+            Ok(Request::Arrange(ArrangeRequest::AddToGroup {
+                group: name,
+                selectors,
+            }))
+        }),
+        Some(Edit::Remove {
+            name,
+            selectors,
+            write,
+        }) => session.change(write, |shelf| {
+            Ok(Request::Arrange(removal(shelf, name, selectors)))
+        }),
+    }
+}
+
+/// A member may name a skill that is not here, so a selector that fits nothing is no error yet.
+fn removal(shelf: &Shelf, group: String, mut selectors: Vec<String>) -> ArrangeRequest {
+    if selectors.is_empty() {
+        return ArrangeRequest::DeleteGroup(group);
+    }
+    let members = shelf
+        .inputs
+        .config
+        .groups
+        .get(group.trim_start_matches('@'));
+    for selector in &mut selectors {
+        // Only the disk knows where a path through a link leads.
+        let needs_disk = shelf.lookup().find(selector, Copies::Winner).is_err();
+        if needs_disk && let Ok(row) = lookup(shelf).find(selector, Copies::Winner) {
+            *selector = row.id();
+        }
+        if !lookup(shelf).is_pattern(selector) && !members.is_some_and(|it| it.contains(selector)) {
+            *selector = literal(selector);
+        }
+    }
+    ArrangeRequest::RemoveFromGroup { group, selectors }
+}
+
+fn list(session: &Session) -> Result<Output> {
+    let shelf = session.scan()?.shelf();
+    let groups = shelf.groups();
+    let mut out = Output::default();
+    if groups.is_empty() {
+        out.line("There is no group yet. `skillshelf group add NAME SKILL…` makes one.");
+    } else {
+        let columns = [
+            Left("Group"),
+            Right("Skills"),
+            Right("Tokens"),
+            Left("Holds"),
+        ];
+        out.table(columns, groups.iter().map(cells));
+    }
+    for group in &groups {
+        if !group.missing.is_empty() {
+            out.line(format!(
+                "In {}, but not here: {}.",
+                group.name,
+                some_of(&group.missing)
+            ));
+        }
+    }
+    out.with_json(GroupsJson::new(&groups))
+}
+
+fn cells(group: &Group<'_>) -> [String; 4] {
+    [
+        group.name.to_owned(),
+        thousands(group.rows.len()),
+        tokens(group.rows.iter().map(|row| row.cost.tokens).sum()),
+        group.members.join(", "),
+    ]
+}
+
+#[derive(clap::Args)]
+pub struct FocusArgs {
+    /// Names, globs, @pack or @group. With none and no flag, it shows the focus
+    #[arg(value_name = "SKILL")]
+    selectors: Vec<String>,
+    /// Select the skills that have been used in this project
+    #[arg(long)]
+    used: bool,
+    /// Take back what focus has set here
+    #[arg(long, conflicts_with_all = ["selectors", "used"])]
+    clear: bool,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run_focus(session: &Session, args: FocusArgs) -> Result<Output> {
+    if args.clear {
+        return session.change(args.write, |_| {
+            Ok(Request::Arrange(ArrangeRequest::ClearFocus))
+        });
+    }
+    if args.selectors.is_empty() && !args.used {
+        return show(session, args.write);
+    }
+    session.change(args.write, |shelf| {
+        let wanted = Wanted {
+            selectors: lookup(shelf).lasting_selectors(&args.selectors)?,
+            used: args.used,
+        };
+        Ok(Request::Arrange(ArrangeRequest::Focus(wanted)))
+    })
+}
+
+fn show(session: &Session, write: WriteOptions) -> Result<Output> {
+    let report = session.scan_for(write)?.shelf().focus_report();
+    let mut out = Output::default();
+    match &report {
+        Some(report) => out.lines(report.lines()),
+        None => out.line(
+            "This project has no focus. `skillshelf focus SKILL…` or `focus --used` sets one.",
+        ),
+    }
+    out.with_json(FocusJson::new(report.as_ref()))
+}
+
+#[derive(Serialize)]
+pub struct GroupsJson<'a> {
+    groups: Vec<GroupJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    name: &'a str,
+    members: &'a [String],
+    skills: Vec<&'a str>,
+    missing: &'a [&'a str],
+}
+
+impl<'a> GroupsJson<'a> {
+    pub fn new(groups: &'a [Group<'a>]) -> GroupsJson<'a> {
+        let groups = groups.iter().map(|group| GroupJson {
+            name: group.name,
+            members: group.members,
+            skills: group.rows.iter().map(|row| row.name()).collect(),
+            missing: &group.missing,
+        });
+        GroupsJson {
+            groups: groups.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct FocusJson<'a> {
+    focus: Option<ReportJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ReportJson<'a> {
+    selectors: &'a [String],
+    used: bool,
+    user_only: &'a [String],
+    name_only: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    off: &'a [String],
+    plugins_off: &'a [String],
+    newer: &'a [String],
+}
+
+impl<'a> FocusJson<'a> {
+    pub fn new(report: Option<&'a FocusReport>) -> FocusJson<'a> {
+        let focus = report.map(|report| ReportJson {
+            selectors: &report.wanted.selectors,
+            used: report.wanted.used,
+            user_only: &report.user_only,
+            name_only: &report.name_only,
+            off: &report.off,
+            plugins_off: &report.plugins_off,
+            newer: &report.newer,
+        });
+        FocusJson { focus }
+    }
+}

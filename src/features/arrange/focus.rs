@@ -1,0 +1,309 @@
+//! Sets a project's focus in its local settings, and takes it back.
+
+use super::{ArrangeNote, ArrangeRejection, ArrangeSummary};
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::reason::Reason;
+use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
+use crate::change::{Dialect, Key, Step};
+use crate::features::plan::draft::Draft;
+use crate::features::plan::settings::Assignment;
+use crate::features::plan::{Note, Rejection};
+use crate::features::review::lowest_safe_state;
+use crate::shelf::focus::{Focus, Switch, Wanted, is_subject};
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use crate::store::decisions::Topic;
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+/// A key that an earlier focus set, and that nobody has changed since.
+struct OwnKey<'a> {
+    switch: Switch,
+    name: &'a str,
+    before: &'a Option<Value>,
+}
+
+impl<'a> Draft<'a> {
+    /// The result is that of clearing the earlier focus first, without the steps that would cancel out.
+    pub(super) fn focus(&mut self, wanted: &Wanted) -> Result<ArrangeSummary, Rejection> {
+        let shelf = self.shelf;
+        if self.root_for(Scope::Project).is_err()
+            && self.settings.file(SettingsLevel::Project).is_none()
+        {
+            return Err(ArrangeRejection::NoProjectToFocus.into());
+        }
+        if wanted.used && wanted.selectors.is_empty() && shelf.wanted_keys(wanted).is_empty() {
+            return Err(ArrangeRejection::NothingUsedHere.into());
+        }
+
+        if shelf.inventory().is_some() {
+            self.switch_focus(Some(wanted))?;
+            return Ok(ArrangeSummary::Focus(wanted.clone()));
+        }
+        let file = self.local_file()?;
+        let own_keys = self.own_keys(file);
+        let mut unfocused = self.settings.clone();
+        for key in &own_keys {
+            unfocused.edit(
+                &file.path,
+                &[key.switch.map(), key.name],
+                key.before.clone(),
+            );
+        }
+        let mut focus = Focus {
+            wanted: wanted.clone(),
+            ..Focus::default()
+        };
+        let wanted_keys = shelf.wanted_keys(wanted);
+        let local = unfocused.file(SettingsLevel::Local);
+        for row in shelf.rows.iter().filter(|row| is_subject(row)) {
+            let name = row.name().to_owned();
+            let state = lowest_safe_state(shelf, row);
+            let is_that_low = unfocused.state(&name).is_some_and(|(now, _)| now >= state);
+            if is_that_low || !is_unwanted(shelf, &unfocused, &wanted_keys, row) {
+                focus.passed_over.insert(name);
+                continue;
+            }
+            let before = local
+                .and_then(|file| file.get(&[OVERRIDES, &name]))
+                .cloned();
+            self.provide_mod(row, state);
+            match state {
+                State::NameOnly => focus.name_only.insert(name, before),
+                _ => focus.skills.insert(name, before),
+            };
+        }
+
+        // The new keys come first, so that the file is never empty on the way.
+        self.set_keys(&focus)?;
+        for key in &own_keys {
+            let is_set_anew =
+                focus.skills.contains_key(key.name) || focus.name_only.contains_key(key.name);
+            if !is_set_anew {
+                self.put_back(file, key);
+            }
+        }
+
+        self.note(Note::Arrange(ArrangeNote::FocusSets {
+            user_only: focus.skills.len(),
+            name_only: focus.name_only.len(),
+        }));
+        self.note_selected_but_down(&unfocused, wanted);
+        if shelf.focus() != Some(&focus) {
+            self.record_focus(Some(serde_json::to_value(focus)?));
+        }
+        Ok(ArrangeSummary::Focus(wanted.clone()))
+    }
+
+    /// A skill that was used here and is user-only already is most likely meant to be typed, so only
+    /// those count that a selector names.
+    fn note_selected_but_down(&mut self, unfocused: &Settings, wanted: &Wanted) {
+        let shelf = self.shelf;
+        let selected = shelf.wanted_keys(&Wanted {
+            used: false,
+            ..wanted.clone()
+        });
+        let mut names = Vec::new();
+        for row in shelf
+            .skills()
+            .iter()
+            .filter(|row| selected.contains(&row.key))
+        {
+            let state = unfocused.state(row.name());
+            let is_hidden = state.is_some_and(|(state, _)| state >= State::UserInvocableOnly);
+            let plugin = shelf.setup().plugin_of(&row.candidate);
+            let is_off = plugin.is_some_and(|plugin| !plugin.is_on(unfocused));
+            if (is_hidden || is_off) && row.outcome.status != Status::Shadowed {
+                names.push(row.name().to_owned());
+            }
+        }
+        if !names.is_empty() {
+            self.note(Note::Arrange(ArrangeNote::SelectedButDown(names)));
+        }
+    }
+
+    pub(super) fn clear_focus(&mut self) -> Result<ArrangeSummary, Rejection> {
+        let Some(focus) = self.shelf.focus() else {
+            self.note(Note::Arrange(ArrangeNote::NoFocus));
+            return Ok(ArrangeSummary::ClearFocus);
+        };
+        if self.shelf.inventory().is_some() {
+            self.switch_focus(None)?;
+            return Ok(ArrangeSummary::ClearFocus);
+        }
+        let file = self.local_file()?;
+        for key in &self.own_keys(file) {
+            self.put_back(file, key);
+        }
+        let mut changed = Vec::new();
+        for switch in Switch::ALL {
+            for name in focus.keys(switch).keys() {
+                if file.get(&[switch.map(), name]).is_some() && !switch.is_set(file, name) {
+                    changed.push(name.clone());
+                }
+            }
+        }
+        if !changed.is_empty() {
+            self.note(Note::Arrange(ArrangeNote::ChangedSinceFocus(changed)));
+        }
+        self.record_focus(None);
+        Ok(ArrangeSummary::ClearFocus)
+    }
+
+    /// An invalid file reads as empty, which would pass for the user having taken every key out.
+    fn local_file(&self) -> Result<&'a Layer, Rejection> {
+        let settings = &self.shelf.setup().settings;
+        let file = settings
+            .file(SettingsLevel::Local)
+            .ok_or(ArrangeRejection::NoProjectToFocus)?;
+        if let Some(invalid) = &file.invalid {
+            return Err(Rejection::InvalidSettings {
+                file: file.path.clone(),
+                cause: invalid.cause.clone(),
+            });
+        }
+        Ok(file)
+    }
+
+    fn own_keys(&self, file: &Layer) -> Vec<OwnKey<'a>> {
+        let Some(focus) = self.shelf.focus() else {
+            return Vec::new();
+        };
+        let mut keys = Vec::new();
+        for switch in Switch::ALL {
+            for (name, before) in focus.keys(switch) {
+                if switch.is_set(file, name) {
+                    keys.push(OwnKey {
+                        switch,
+                        name,
+                        before,
+                    });
+                }
+            }
+        }
+        keys
+    }
+
+    fn set_keys(&mut self, focus: &Focus) -> Result<(), Rejection> {
+        for switch in Switch::ALL {
+            for name in focus.keys(switch).keys() {
+                self.assign(&Assignment {
+                    key: Key::within(switch.map(), name),
+                    value: switch.value(),
+                    is_default: false,
+                    level: SettingsLevel::Local,
+                    level_was_named: true,
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn put_back(&mut self, file: &Layer, key: &OwnKey<'_>) {
+        self.push(Step::Key {
+            file: file.path.clone(),
+            dialect: Dialect::Settings,
+            key: Key::within(key.switch.map(), key.name),
+            value: key.before.clone(),
+        });
+    }
+
+    fn record_focus(&mut self, value: Option<Value>) {
+        let path = self.shelf.focus_path().unwrap_or_default();
+        self.push(Step::Record {
+            topic: Topic::Focus,
+            key: path.to_string_lossy().into_owned(),
+            value,
+        });
+    }
+
+    /// For an agent whose only switch is on and off. What must stay callable stays on. With nothing
+    /// `wanted`, the focus is cleared.
+    fn switch_focus(&mut self, wanted: Option<&Wanted>) -> Result<(), Rejection> {
+        let shelf = self.shelf;
+        let was_set = |row: &Row| {
+            shelf
+                .focus()
+                .is_some_and(|focus| focus.off.contains(row.name()))
+        };
+        let wanted_keys = wanted.map(|wanted| shelf.wanted_keys(wanted));
+        let mut focus = Focus {
+            wanted: wanted.cloned().unwrap_or_default(),
+            ..Focus::default()
+        };
+        let mut to_turn_on = Vec::new();
+        let mut to_turn_off = Vec::new();
+        for row in shelf.rows.iter().filter(|row| is_subject(row)) {
+            let stays = |copy: &Row| {
+                copy.kept
+                    || copy.candidate.scope == Scope::Project
+                    || wanted_keys
+                        .as_ref()
+                        .is_none_or(|keys| keys.contains(&copy.key))
+            };
+            let is_needed = stays(row)
+                || shelf.namesakes(row).any(stays)
+                || lowest_safe_state(shelf, row) == State::NameOnly;
+            if !is_needed && (row.wants_description() || was_set(row)) {
+                focus.off.insert(row.name().to_owned());
+                to_turn_off.push(row.key.clone());
+                continue;
+            }
+            focus.passed_over.insert(row.name().to_owned());
+            if was_set(row) && row.outcome.state == State::Off {
+                to_turn_on.push(row.key.clone());
+            }
+        }
+        // Even with nothing to turn off, an agent that has no switch for one project must say so.
+        self.set_state(&to_turn_off, State::Off, Some(SettingsLevel::Local))?;
+        self.set_state(&to_turn_on, State::On, Some(SettingsLevel::Local))?;
+        if wanted.is_none() {
+            self.record_focus(None);
+            return Ok(());
+        }
+        self.note(Note::Arrange(ArrangeNote::FocusTurnsOff {
+            agent: shelf.agent(),
+            skills: focus.off.len(),
+        }));
+        if shelf.focus() != Some(&focus) {
+            self.record_focus(Some(serde_json::to_value(focus)?));
+        }
+        Ok(())
+    }
+}
+
+/// The shelf may still show an earlier focus. `unfocused` are the settings without it.
+fn is_unwanted(
+    shelf: &Shelf,
+    unfocused: &Settings,
+    wanted: &FxHashSet<&SkillKey>,
+    row: &Row,
+) -> bool {
+    // A state belongs to a name, so it would reach every copy.
+    let stays = |copy: &Row| {
+        copy.kept || wanted.contains(&copy.key) || copy.candidate.scope == Scope::Project
+    };
+    if stays(row)
+        || shelf.namesakes(row).any(stays)
+        || unfocused.managed(&[OVERRIDES, row.name()]).is_some()
+    {
+        return false;
+    }
+    let mut is_live = row.outcome.status.is_live();
+    if let Some(plugin) = shelf.setup().plugin_of(&row.candidate) {
+        // One that lies in the project, or that the project turns on, is as good as its own.
+        let level = unfocused
+            .decide(&[PLUGINS, &plugin.id])
+            .map(|(_, layer)| layer.level);
+        let is_projects = matches!(level, Some(SettingsLevel::Project | SettingsLevel::Local))
+            || plugin
+                .root
+                .starts_with(shelf.setup().project().join(".claude"));
+        if is_projects || !plugin.is_on(unfocused) {
+            return false;
+        }
+        is_live |= matches!(row.outcome.reason, Some(Reason::PluginOff { .. }));
+    }
+    is_live && !row.candidate.hidden_from_model()
+}

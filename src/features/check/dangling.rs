@@ -1,0 +1,281 @@
+//! References that lead nowhere.
+
+use super::finding::{Wording, snippet_around};
+use super::presence::KnownNames;
+use super::{Context, Finding, Presence, Rule, Severity};
+use crate::agent::claude::settings::State;
+use crate::shelf::survey::SkillAnalysis;
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Candidate;
+use crate::skill::document::Document;
+use crate::skill::references::{Reference, linked_skill};
+use std::collections::HashSet;
+
+#[derive(Clone, Debug)]
+pub enum DanglingProblem {
+    /// A skill sends its reader to another.
+    Route { name: String, obstacle: Obstacle },
+    /// A skill sends its reader to a file that is not there.
+    File { path: String, is_made_later: bool },
+    /// A memory file advertises a slash command.
+    Command { name: String, obstacle: Obstacle },
+    Preload {
+        subagent: String,
+        name: String,
+        obstacle: Obstacle,
+    },
+}
+
+/// Why a name does not lead to a skill that runs. The last two stop only a preload.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    Absent,
+    Archived,
+    Off,
+    UserOnly,
+    HiddenFromModel,
+}
+
+impl DanglingProblem {
+    pub(super) fn rule(&self) -> Rule {
+        match self {
+            Self::Route { .. } => Rule::DanglingRoute,
+            Self::File { .. } => Rule::MissingFile,
+            Self::Command { .. } => Rule::MissingCommand,
+            Self::Preload { .. } => Rule::MissingPreload,
+        }
+    }
+}
+
+impl Obstacle {
+    pub(super) fn of(presence: Presence) -> Option<Obstacle> {
+        match presence {
+            Presence::There => None,
+            Presence::Off => Some(Obstacle::Off),
+            Presence::Archived => Some(Obstacle::Archived),
+            Presence::Absent => Some(Obstacle::Absent),
+        }
+    }
+}
+
+/// A place in a skill's text that may send its reader to the skill `name`.
+struct Mention<'a> {
+    name: &'a str,
+    reference: &'a Reference,
+    /// If not, a name that nothing answers to is taken to mean something else.
+    is_surely_skill: bool,
+}
+
+/// The skills that this one sends its reader to in vain, each once.
+pub(super) fn routes(
+    candidate: &Candidate,
+    doc: &Document,
+    analysis: &SkillAnalysis,
+    context: &Context<'_>,
+) -> Vec<Finding> {
+    let lines: Vec<&str> = doc.text.lines().collect();
+    let mut reported = HashSet::new();
+    let mut found = Vec::new();
+    for mention in mentions(analysis, context) {
+        let Some(obstacle) = Obstacle::of((context.presence)(mention.name)) else {
+            continue;
+        };
+        if obstacle == Obstacle::Absent && !mention.is_surely_skill {
+            continue;
+        }
+        if candidate.name != mention.name && reported.insert(mention.name) {
+            let name = mention.name.to_owned();
+            let problem = DanglingProblem::Route { name, obstacle };
+            found.push(at_reference(problem, mention.reference, &lines));
+        }
+    }
+    found
+}
+
+fn mentions<'a>(analysis: &'a SkillAnalysis, context: &Context<'_>) -> Vec<Mention<'a>> {
+    let references = &analysis.references;
+    let missing: HashSet<&str> = analysis
+        .missing
+        .iter()
+        .map(|file| file.target.as_str())
+        .collect();
+    let mut mentions = Vec::new();
+    let mut add = |name, reference, is_surely_skill| {
+        mentions.push(Mention {
+            name,
+            reference,
+            is_surely_skill,
+        })
+    };
+
+    for route in &references.routes {
+        // `kit:x` says whose it is. Without a plugin `kit`, that is another author.
+        let is_foreign = route.target.contains(':') && !has_plugin_prefix(&route.target, context);
+        add(route.target.as_str(), route, !is_foreign);
+    }
+    // A link whose file is there can be followed, whether or not that is a skill on the shelf.
+    for link in &references.skill_links {
+        if let Some(name) = linked_skill(&link.target) {
+            add(name, link, missing.contains(link.target.as_str()));
+        }
+    }
+    for route in &references.possible_routes {
+        add(
+            &route.target,
+            route,
+            has_plugin_prefix(&route.target, context),
+        );
+    }
+    mentions
+}
+
+/// `kit:x` is a skill's name when there is a plugin `kit`.
+fn has_plugin_prefix(name: &str, context: &Context<'_>) -> bool {
+    name.find(':')
+        .is_some_and(|colon| (context.presence)(&name[..=colon]) == Presence::There)
+}
+
+/// The files that a skill sends its reader to in vain. Another skill's file counts as a route.
+pub(super) fn files(doc: &Document, analysis: &SkillAnalysis) -> Vec<Finding> {
+    if analysis.missing.is_empty() {
+        return Vec::new();
+    }
+    let lines: Vec<&str> = doc.text.lines().collect();
+    let mut found = Vec::new();
+    for file in &analysis.missing {
+        if linked_skill(&file.target).is_none() {
+            let path = file.target.clone();
+            let is_made_later = analysis.made_later.contains(&path);
+            let problem = DanglingProblem::File {
+                path,
+                is_made_later,
+            };
+            let mut finding = at_reference(problem, file, &lines);
+            if is_made_later {
+                finding.level = Severity::Note;
+            }
+            found.push(finding);
+        }
+    }
+    found
+}
+
+fn at_reference(problem: DanglingProblem, reference: &Reference, lines: &[&str]) -> Finding {
+    let finding = Finding::new(problem).at_line(reference.line);
+    match lines.get(reference.line - 1) {
+        Some(line) => finding.with_snippet(snippet_around(line, &reference.target)),
+        None => finding,
+    }
+}
+
+/// The skills that a subagent preloads and cannot get.
+pub(super) fn preloads(shelf: &Shelf, subagent: &Row, names: &KnownNames) -> Vec<Finding> {
+    let mut found = Vec::new();
+    let (Some(doc), Some(path)) = (&subagent.candidate.doc, &subagent.candidate.path) else {
+        return found;
+    };
+    let setup = shelf.setup();
+    if setup
+        .plugin_of(&subagent.candidate)
+        .is_some_and(|plugin| !setup.is_on(plugin))
+    {
+        return found;
+    }
+    for name in &doc.words("skills") {
+        let Some(obstacle) = preload_obstacle(shelf, name, names) else {
+            continue;
+        };
+        let problem = DanglingProblem::Preload {
+            subagent: subagent.called_name().to_owned(),
+            name: name.clone(),
+            obstacle,
+        };
+        let finding = Finding::new(problem)
+            .for_name(name)
+            .in_file(path)
+            .at_line(doc.line_of("skills"))
+            .quoting(&doc.text);
+        found.push(finding);
+    }
+    found
+}
+
+fn preload_obstacle(shelf: &Shelf, name: &str, names: &KnownNames) -> Option<Obstacle> {
+    if let Some(obstacle) = Obstacle::of(names.presence(name)) {
+        return Some(obstacle);
+    }
+    let copies: Vec<&Row> = shelf
+        .named(name)
+        .filter(|row| row.outcome.status.is_live())
+        .collect();
+    if copies
+        .iter()
+        .any(|row| row.outcome.state == State::UserInvocableOnly)
+    {
+        return Some(Obstacle::UserOnly);
+    }
+    if !copies.is_empty() && copies.iter().all(|row| row.candidate.hidden_from_model()) {
+        return Some(Obstacle::HiddenFromModel);
+    }
+    None
+}
+
+pub(super) fn wording(problem: &DanglingProblem) -> Wording {
+    match problem {
+        DanglingProblem::Route { name, obstacle } => Wording::new(
+            format!(
+                "{name} {}, yet the model is sent to that skill",
+                state(*obstacle)
+            ),
+            remedy(name, *obstacle),
+        ),
+        DanglingProblem::File {
+            path,
+            is_made_later,
+        } => Wording::new(
+            format!("{path} is missing, yet the model is sent to it"),
+            if *is_made_later {
+                "Git ignores it, or the repository's set-up seems to make it. Run that set-up."
+            } else {
+                "Add the file, or correct the path."
+            },
+        ),
+        DanglingProblem::Command { name, obstacle } => Wording::new(
+            format!("/{name} {}, yet this file advertises it", state(*obstacle)),
+            remedy(name, *obstacle),
+        ),
+        DanglingProblem::Preload {
+            subagent,
+            name,
+            obstacle,
+        } => Wording::new(
+            format!(
+                "{name} {}, so the subagent {subagent} runs without preloading it",
+                state(*obstacle)
+            ),
+            remedy(name, *obstacle),
+        ),
+    }
+}
+
+fn state(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Absent => "cannot be found",
+        Obstacle::Archived => "is archived",
+        Obstacle::Off => "is off",
+        Obstacle::UserOnly => "is set to user-only",
+        Obstacle::HiddenFromModel => "is closed to the model",
+    }
+}
+
+fn remedy(name: &str, obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::Absent => "Install it, correct the name, or remove the mention.".to_owned(),
+        Obstacle::Archived => {
+            format!("Bring it back (`skillshelf restore {name}`), or remove the mention.")
+        }
+        Obstacle::Off => "Turn it on, or remove the mention.".to_owned(),
+        Obstacle::UserOnly => "Set it to name-only, which still preloads.".to_owned(),
+        Obstacle::HiddenFromModel => "Remove its disable-model-invocation.".to_owned(),
+    }
+}

@@ -1,0 +1,315 @@
+//! What does not load or could not be read, and the move that would mend it.
+
+use super::dangling::{DanglingProblem, Obstacle};
+use super::finding::Wording;
+use super::settings::{OverrideTarget, SettingsProblem};
+use super::{Finding, Fix, Problem, Rule, Severity, duplicates};
+use crate::agent::claude::discovery::{Stray, name_refusal};
+use crate::agent::claude::fault::link_as_text;
+use crate::disk::{BlindSpot, Blindness};
+use crate::env::{Env, parent};
+use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::{Candidate, Fault, Kind};
+use crate::skill::key::SkillKey;
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub enum LoadingProblem {
+    Fault(Fault),
+    /// A `skill.md` that loads here, because the disk ignores case.
+    CaseIgnored,
+    /// Its file is a link to this, checked out as text. It loads, with that path as its body.
+    FileLinkAsText(String),
+    /// A place that may hold any number of skills.
+    BlindSpot(BlindSpot),
+    /// It has no name if it is a `SKILL.md` in the skills folder itself.
+    LooseFile {
+        name: Option<String>,
+    },
+    /// The skill's folder is inside this one, and not in the skills folder.
+    TooDeep {
+        inside: PathBuf,
+    },
+    AgentsOnly,
+}
+
+impl LoadingProblem {
+    pub(super) fn rule(&self) -> Rule {
+        match self {
+            Self::Fault(Fault::WrongCase) | Self::CaseIgnored => Rule::WrongCase,
+            Self::Fault(Fault::Dangling) => Rule::DanglingLink,
+            Self::Fault(Fault::Name(_)) => Rule::RefusedName,
+            Self::Fault(Fault::Limit(_)) => Rule::TooLarge,
+            Self::Fault(Fault::Unreadable(_) | Fault::Lacks(_)) => Rule::Unreadable,
+            Self::Fault(Fault::Meta(_)) => Rule::WorkflowMeta,
+            Self::Fault(Fault::LinkAsText(_)) | Self::FileLinkAsText(_) => Rule::LinkAsText,
+            Self::BlindSpot(blind_spot) => match blind_spot.cause {
+                Blindness::Error(_) => Rule::Unreadable,
+                Blindness::MissingTarget(_) => Rule::DanglingLink,
+                Blindness::LinkAsText(_) => Rule::LinkAsText,
+            },
+            Self::LooseFile { .. } => Rule::LooseFile,
+            Self::TooDeep { .. } => Rule::TooDeep,
+            Self::AgentsOnly => Rule::AgentsOnly,
+        }
+    }
+}
+
+pub fn fault(candidate: &Candidate) -> Option<Finding> {
+    let Some(fault) = &candidate.fault else {
+        return case_ignored(candidate);
+    };
+    let mut finding = Finding::new(LoadingProblem::Fault(fault.clone()));
+    if candidate.is_own() {
+        finding.fix = match fault {
+            Fault::WrongCase => candidate.path.clone().map(Fix::Rename),
+            Fault::Dangling if leads_to_other_drive(candidate) => None,
+            // Only the link goes: a folder whose SKILL.md alone dangles may hold other files.
+            Fault::Dangling => candidate.link_at.clone().map(Fix::TrashLink),
+            Fault::LinkAsText(_)
+            | Fault::Meta(_)
+            | Fault::Lacks(_)
+            | Fault::Name(_)
+            | Fault::Limit(_)
+            | Fault::Unreadable(_) => None,
+        };
+    }
+    Some(finding)
+}
+
+/// Such a link may be sound, and its drive only not mounted.
+fn leads_to_other_drive(candidate: &Candidate) -> bool {
+    const MOUNTS: [&str; 6] = ["/mnt", "/media", "/run/media", "/Volumes", "/net", "/nfs"];
+    let (Some(target), Some(link)) = (&candidate.link, &candidate.link_at) else {
+        return false;
+    };
+    // On Windows, the first part of an absolute path is its drive.
+    if target.is_absolute() && target.components().next() != link.components().next() {
+        return true;
+    }
+    let mut mounts = MOUNTS.iter();
+    mounts.any(|mount| target.starts_with(mount) && !link.starts_with(mount))
+}
+
+fn case_ignored(candidate: &Candidate) -> Option<Finding> {
+    if !candidate.is_in_wrong_case() {
+        return None;
+    }
+    let mut finding = Finding::new(LoadingProblem::CaseIgnored);
+    finding.level = Severity::Warning;
+    if candidate.scope.is_own() {
+        finding.fix = candidate.path.clone().map(Fix::Rename);
+    }
+    Some(finding)
+}
+
+/// Skills in places where Claude Code does not look.
+pub fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
+    let loaded: HashSet<&PathBuf> = shelf
+        .rows
+        .iter()
+        .filter_map(|row| row.candidate.real.as_ref())
+        .collect();
+    let mut found = Vec::new();
+    for (stray, candidate) in shelf.survey.strays.iter() {
+        let loads_by_link = candidate
+            .real
+            .as_ref()
+            .is_some_and(|real| loaded.contains(real));
+        if !loads_by_link && let Some(problem) = stray_problem(shelf, stray, candidate) {
+            let mut finding = Finding::new(problem).about(candidate);
+            finding.rearrangement = Rearrangement::of_stray(shelf, stray, candidate);
+            finding.diff = duplicates::diff_to_namesake(shelf, candidate);
+            found.push(finding);
+        }
+    }
+    found
+}
+
+fn stray_problem(shelf: &Shelf, stray: &Stray, candidate: &Candidate) -> Option<LoadingProblem> {
+    let name = &candidate.name;
+    match stray {
+        Stray::Loose(_) => {
+            let doc = candidate.doc.as_ref()?;
+            if name == "SKILL" {
+                Some(LoadingProblem::LooseFile { name: None })
+            } else if doc.has_description || doc.name.is_some() {
+                let name = Some(name.to_string());
+                Some(LoadingProblem::LooseFile { name })
+            } else {
+                // A README is no skill.
+                None
+            }
+        }
+        Stray::TooDeep(file) => Some(LoadingProblem::TooDeep {
+            inside: parent(parent(file)).to_owned(),
+        }),
+        // Claude Code has a copy of its own, or the user has put that away.
+        Stray::AgentsOnly(_) if shelf.named(name).next().is_some() || shelf.has_archived(name) => {
+            None
+        }
+        Stray::AgentsOnly(_) => Some(LoadingProblem::AgentsOnly),
+    }
+}
+
+const MAKE_LINK: &str = "Run `git config core.symlinks true`, and check it out again. On Windows, turn Developer Mode on first.";
+
+pub(super) fn wording(problem: &LoadingProblem, env: &Env) -> Wording {
+    match problem {
+        LoadingProblem::Fault(fault) => {
+            Wording::new(format!("does not load: {}", fault.reason()), remedy(fault))
+        }
+        LoadingProblem::CaseIgnored => Wording::new(
+            "will not load on Linux, though it does here: its file is not named SKILL.md, in capitals",
+            remedy(&Fault::WrongCase),
+        ),
+        LoadingProblem::FileLinkAsText(target) => Wording::new(link_as_text(target), MAKE_LINK),
+        LoadingProblem::BlindSpot(blind_spot) => {
+            let hint = match blind_spot.cause {
+                Blindness::Error(_) => {
+                    "Look at its permissions and content. Until then, what it holds is unknown."
+                }
+                Blindness::MissingTarget(_) => {
+                    "Connect its drive, or correct the link. Until then, what it holds is unknown."
+                }
+                Blindness::LinkAsText(_) => MAKE_LINK,
+            };
+            Wording::new(blind_spot.text(env), hint)
+        }
+        LoadingProblem::LooseFile { name } => Wording::new(
+            "does not load: a skill is a folder, and this is a loose file",
+            format!(
+                "It would load as {}/SKILL.md.",
+                name.as_deref().unwrap_or("NAME")
+            ),
+        ),
+        LoadingProblem::TooDeep { inside } => Wording::new(
+            "does not load: Claude Code looks only one folder deep",
+            format!(
+                "It would load beside {}, and not inside it.",
+                env.show(inside)
+            ),
+        ),
+        LoadingProblem::AgentsOnly => Wording::new(
+            "Claude Code does not read .agents/skills, so only other agents see it",
+            "`skillshelf sync claude` links to it from .claude/skills.",
+        ),
+    }
+}
+
+fn remedy(fault: &Fault) -> &'static str {
+    match fault {
+        Fault::WrongCase => "Rename the file.",
+        Fault::Dangling => "Remove the link, or bring back what it leads to.",
+        Fault::LinkAsText(_) => MAKE_LINK,
+        Fault::Lacks(_) => "Give it a name and a description in its frontmatter.",
+        Fault::Meta(_) => "Start it with: export const meta = { name: '…', description: '…' }",
+        Fault::Name(_) => "Give it another name, with `skillshelf rename`.",
+        Fault::Limit(_) => "Move the bulk into a file beside it.",
+        Fault::Unreadable(_) => "Look at the file's type and permissions.",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Rearrangement {
+    pub key: SkillKey,
+    /// The word that names the skill on a command line.
+    pub selector: String,
+    /// A free name, if it cannot keep its own. Otherwise it only has to move.
+    pub name: Option<String>,
+}
+
+impl Rearrangement {
+    /// `None` if the row is not the user's to rename.
+    pub fn rename(shelf: &Shelf, row: &Row) -> Option<Rearrangement> {
+        if !row.candidate.is_own() {
+            return None;
+        }
+        let root = row.candidate.root.as_ref()?;
+        Some(Rearrangement {
+            key: row.key.clone(),
+            selector: shelf.sole_selector(row),
+            name: Some(shelf.free_name(&row.candidate.name, root)),
+        })
+    }
+
+    /// Puts a stray where Claude Code looks. `None` if it is not the user's to move.
+    pub(super) fn of_stray(
+        shelf: &SurveyedShelf,
+        stray: &Stray,
+        candidate: &Candidate,
+    ) -> Option<Rearrangement> {
+        let root = shelf.own_root_of(stray)?;
+        let place = match stray {
+            Stray::Loose(file) => file,
+            Stray::TooDeep(_) | Stray::AgentsOnly(_) => candidate.folder()?,
+        };
+        let name = match candidate.name_in_place() {
+            Some(name) => {
+                let is_taken = shelf.named(&name).any(|row| row.candidate.entry.is_some());
+                let is_refused = name_refusal(&name, Kind::Skill, root.scope).is_some();
+
+                // In `seo/skills/seo`, the pack's folder has the name, and holds more than this skill.
+                let destination = root.dir.join(Kind::Skill.folder()).join(&name);
+                let is_in_use =
+                    place.starts_with(destination) && !shelf.survey.lone_strays.contains(place);
+                if is_taken || is_refused || is_in_use {
+                    Some(shelf.free_name(&name, root))
+                } else {
+                    None
+                }
+            }
+            None => Some(shelf.free_name("skill", root)),
+        };
+        Some(Rearrangement {
+            key: SkillKey::of(candidate),
+            selector: shelf.env().show(place),
+            name,
+        })
+    }
+}
+
+pub(super) fn check(shelf: &SurveyedShelf) -> Vec<Finding> {
+    let survey = &shelf.survey;
+    let mut found: Vec<Finding> = Vec::new();
+    let places = [
+        (&shelf.setup().blind_spots, Severity::Error),
+        (&survey.mentions.unread, Severity::Error),
+        // Claude Code loads nothing from these.
+        (&survey.unread_agent_folders, Severity::Warning),
+        (&survey.unread_archives, Severity::Warning),
+    ];
+    for (blind_spots, level) in places {
+        for blind_spot in blind_spots {
+            let mut known = found.iter().filter_map(|finding| finding.path.as_ref());
+            if !known.any(|path| blind_spot.path.starts_with(path)) {
+                found.push(finding(blind_spot).with_level(level));
+            }
+        }
+    }
+    found
+}
+
+pub(super) fn finding(blind_spot: &BlindSpot) -> Finding {
+    Finding::new(LoadingProblem::BlindSpot(blind_spot.clone())).in_file(&blind_spot.path)
+}
+
+/// Whether it holds only if some skill is nowhere, which a blind spot leaves open.
+pub(super) fn rests_on_absence(finding: &Finding) -> bool {
+    match &finding.problem {
+        Problem::Dangling(
+            DanglingProblem::Route { obstacle, .. }
+            | DanglingProblem::Command { obstacle, .. }
+            | DanglingProblem::Preload { obstacle, .. },
+        ) => *obstacle == Obstacle::Absent,
+        Problem::Settings(SettingsProblem::UselessOverride { target, .. }) => {
+            matches!(target, OverrideTarget::Unknown { .. })
+        }
+        _ => matches!(
+            finding.rule(),
+            Rule::LockOrphan | Rule::NotInstalled | Rule::AgentsOnly
+        ),
+    }
+}

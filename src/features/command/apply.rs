@@ -1,0 +1,312 @@
+//! Shows a previewed change, asks its question, and applies it.
+
+use super::Session;
+use super::json::{PathJson, TimeJson};
+use super::output::Output;
+use crate::app::App;
+use crate::change::Step;
+use crate::change::journal::{JournalEntry, ListingSize};
+use crate::cli::args::WriteOptions;
+use crate::env::Env;
+use crate::error::{hint, refuse};
+use crate::features::overview::listing_json::TotalsJson;
+use crate::features::plan::Request;
+use crate::features::plan::effect::Effect;
+use crate::features::plan::preview::Preview;
+use crate::features::plan::steps::{self, STEPS_SHOWN, StepLine, abridged};
+use crate::shelf::Shelf;
+use crate::shelf::trend::Week;
+use crate::words::{capital, inert};
+use anyhow::{Result, anyhow, bail};
+use serde::Serialize;
+use std::fmt;
+use std::io::{self, IsTerminal, Write};
+
+/// What the user reads of a change, and is asked about it.
+pub struct ChangeText {
+    pub summary: String,
+    pub steps: Vec<String>,
+    /// The steps without the bookkeeping.
+    pub visible_steps: Vec<StepLine>,
+    pub notes: Vec<String>,
+    pub question: Option<String>,
+    pub advice: Vec<String>,
+}
+
+/// Another process made a change after this command had read the disk. A link that it planned could
+/// lead to a skill that has moved since, so the command starts again.
+#[derive(Debug)]
+pub struct Overtaken;
+
+impl fmt::Display for Overtaken {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("another change was made meanwhile, so this one is planned again")
+    }
+}
+
+impl Session {
+    /// The whole of a command that makes one request and adds nothing to its result.
+    pub fn change(
+        &self,
+        write: WriteOptions,
+        make_request: impl FnOnce(&Shelf) -> Result<Request>,
+    ) -> Result<Output> {
+        self.change_with_notes(write, |_, shelf| Ok((make_request(shelf)?, Vec::new())))
+    }
+
+    /// Like `change`, for a request that comes with notes, such as on what it leaves out.
+    pub fn change_with_notes(
+        &self,
+        write: WriteOptions,
+        make_request: impl FnOnce(&App, &Shelf) -> Result<(Request, Vec<String>)>,
+    ) -> Result<Output> {
+        let (app, shelf) = self.load_for_change(write)?;
+        let (request, notes) = make_request(&app, &shelf)?;
+        let mut preview = app.preview(&shelf, &request)?;
+        preview.plan.notes.splice(0..0, notes);
+        let mut out = Output::default();
+        let change = self.carry_out(&app, &preview, write, &mut out)?;
+        out.with_json(change)
+    }
+
+    /// `out` holds what the user should read before the question.
+    pub fn carry_out(
+        &self,
+        app: &App,
+        preview: &Preview,
+        write: WriteOptions,
+        out: &mut Output,
+    ) -> Result<ChangeJson> {
+        self.carry_out_with_text(app, preview, self.text_of(preview), write, out)
+    }
+
+    pub fn text_of(&self, preview: &Preview) -> ChangeText {
+        let plan = &preview.plan;
+        let steps = plan.change.steps.iter();
+
+        ChangeText {
+            summary: plan.change.summary.to_string(),
+            steps: steps.map(|step| step.describe(&self.env)).collect(),
+            visible_steps: steps::visible(&plan.change.steps, &self.env),
+            notes: plan.notes.clone(),
+            question: plan.question.clone(),
+            advice: plan.advice.iter().map(ToString::to_string).collect(),
+        }
+    }
+
+    /// Like `carry_out`, for a command that adds notes or a question of its own.
+    pub fn carry_out_with_text(
+        &self,
+        app: &App,
+        preview: &Preview,
+        mut text: ChangeText,
+        write: WriteOptions,
+        out: &mut Output,
+    ) -> Result<ChangeJson> {
+        let effect = &preview.effect;
+        let mut id = None;
+        if text.steps.is_empty() {
+            text.advice.clear();
+            out.line("Nothing to change.");
+            out.lines(&text.notes);
+        } else if write.dry_run {
+            show_preview(&text.summary, &text.visible_steps, &text.notes, effect, out);
+        } else if let Some(question) = &text.question
+            && !write.yes
+        {
+            show_preview(&text.summary, &text.visible_steps, &text.notes, effect, out);
+            confirm(question, out)?;
+            id = Some(self.apply(app, preview, out)?);
+        } else if text.notes.len() > STEPS_SHOWN {
+            // So many notes would scroll the result away.
+            out.lines(&text.notes);
+            id = Some(self.apply(app, preview, out)?);
+        } else {
+            id = Some(self.apply(app, preview, out)?);
+            out.lines(&text.notes);
+        }
+        out.lines(&text.advice);
+
+        Ok(ChangeJson {
+            id,
+            summary: capital(&text.summary),
+            dry_run: write.dry_run,
+            changed: id.is_some(),
+            steps: text.steps,
+            before: effect.before.into(),
+            after: effect.after.into(),
+            won_back: effect.won_back.clone(),
+            pushed_out: effect.pushed_out.clone(),
+            notes: [text.notes, text.advice].concat(),
+        })
+    }
+
+    /// A refusal may rest on a disk that was read in the middle of another change.
+    pub fn unless_overtaken(&self, error: anyhow::Error) -> anyhow::Error {
+        if hint(&error).is_some()
+            && let Some(seen) = self.planned_after.take()
+            && let Ok(newest) = self.writer().and_then(|mut writer| writer.newest_id())
+            && newest != seen
+        {
+            return anyhow!(Overtaken);
+        }
+        error
+    }
+
+    fn apply(&self, app: &App, preview: &Preview, out: &mut Output) -> Result<i64> {
+        let mut writer = self.writer()?;
+        // Keys and items are merged into a file as it is then. All else rests on what was read.
+        let is_merged = |step: &Step| matches!(step, Step::Key { .. } | Step::Item { .. });
+        if let Some(newest) = self.planned_after.take()
+            && newest != writer.newest_id()?
+            && !preview.plan.change.steps.iter().all(is_merged)
+        {
+            bail!(Overtaken);
+        }
+        let id = app.apply(&mut writer, preview, None)?;
+        let way_back = if self.env.demo {
+            "The demo forgets it now"
+        } else {
+            "`skillshelf undo` takes it back"
+        };
+        out.line(format!("{}. {way_back}.", preview.outcome(&self.env)));
+        Ok(id)
+    }
+}
+
+/// What a change would do, and the cost before and after.
+pub fn show_preview(
+    summary: &str,
+    steps: &[StepLine],
+    notes: &[String],
+    effect: &Effect,
+    out: &mut Output,
+) {
+    out.line(format!("Would {summary}:"));
+    for step in abridged(steps) {
+        out.line(format!("  {step}"));
+    }
+    out.lines(notes);
+    let after = effect.after.sentence();
+    out.line(format!("Before: {}", effect.before.sentence()));
+    out.line(format!("After:  {after} ({})", effect.sentence()));
+}
+
+/// Shows `out`, and fails unless the user says yes.
+pub fn confirm(question: &str, out: &mut Output) -> Result<()> {
+    out.flush();
+    let question = inert(question);
+    if !io::stdin().is_terminal() {
+        return Err(refuse(
+            format!("there is no terminal to ask: {question}"),
+            "Add --yes to agree. Nothing was changed.",
+        ));
+    }
+    write!(io::stderr(), "{question} [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    if !matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
+        bail!("nothing was changed");
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+pub struct ChangeJson {
+    /// `None` if nothing was written.
+    pub id: Option<i64>,
+    pub summary: String,
+    pub dry_run: bool,
+    pub changed: bool,
+    pub steps: Vec<String>,
+    pub before: TotalsJson,
+    pub after: TotalsJson,
+    pub won_back: Vec<String>,
+    pub pushed_out: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct NewJson<'a> {
+    #[serde(flatten)]
+    pub change: ChangeJson,
+    pub path: Option<PathJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct UndoJson {
+    /// Of the undo itself. `None` if nothing was written.
+    pub id: Option<i64>,
+    pub undid: i64,
+    pub summary: String,
+    pub dry_run: bool,
+    pub changed: bool,
+    pub steps: Vec<String>,
+    pub before: TotalsJson,
+    pub after: TotalsJson,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct PurgeJson<'a> {
+    pub dry_run: bool,
+    pub items: Vec<PathJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct LogJson<'a> {
+    changes: Vec<LogEntryJson<'a>>,
+    weeks: Vec<WeekJson>,
+}
+
+#[derive(Serialize)]
+struct WeekJson {
+    sent: TimeJson,
+    entries: usize,
+    width: usize,
+    tokens: usize,
+}
+
+#[derive(Serialize)]
+struct LogEntryJson<'a> {
+    id: i64,
+    time: TimeJson,
+    summary: String,
+    state: &'static str,
+    undoes: Option<i64>,
+    project: Option<PathJson<'a>>,
+    steps: Vec<String>,
+    /// In tokens, and negative if the listing grew. `None` for a change from before this was stored.
+    saved: Option<i64>,
+    before: Option<ListingSize>,
+    after: Option<ListingSize>,
+}
+
+impl<'a> LogJson<'a> {
+    pub fn new(entries: &'a [JournalEntry], weeks: &[Week], env: &Env) -> LogJson<'a> {
+        let changes = entries.iter().map(|entry| LogEntryJson {
+            id: entry.id,
+            time: TimeJson(entry.at),
+            summary: entry.summary.to_string(),
+            state: entry.state(),
+            undoes: entry.undoes,
+            project: entry.project.as_deref().map(PathJson),
+            steps: entry.steps(env),
+            saved: entry.saving.map(|saving| {
+                saving.before.session_tokens() as i64 - saving.after.session_tokens() as i64
+            }),
+            before: entry.saving.map(|saving| saving.before),
+            after: entry.saving.map(|saving| saving.after),
+        });
+        let weeks = weeks.iter().map(|week| WeekJson {
+            sent: TimeJson(week.sent),
+            entries: week.entries,
+            width: week.width,
+            tokens: week.tokens,
+        });
+        LogJson {
+            changes: changes.collect(),
+            weeks: weeks.collect(),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What `--json` prints. docs/reference/json.md lists the fields, and they are a contract: a later
+//! release may add one, but never renames or removes one.
+
+use crate::features::overview::facts::Fact;
+use crate::time::Time;
+use serde::{Serialize, Serializer};
+use std::path::Path;
+
+const FORMAT: u32 = 1;
+
+/// The one object that a command prints.
+#[derive(Serialize)]
+pub struct Envelope<T> {
+    format: u32,
+    #[serde(flatten)]
+    fields: T,
+}
+
+impl<T> Envelope<T> {
+    pub fn new(fields: T) -> Envelope<T> {
+        Envelope {
+            format: FORMAT,
+            fields,
+        }
+    }
+}
+
+/// Of a command that failed.
+#[derive(Serialize)]
+pub struct FailureJson<'a> {
+    pub error: ErrorJson<'a>,
+}
+
+#[derive(Serialize)]
+pub struct ErrorJson<'a> {
+    pub message: &'a str,
+    pub hint: Option<&'a str>,
+}
+
+/// Of `man` and `completions`.
+#[derive(Serialize)]
+pub struct TextJson<'a> {
+    pub text: &'a str,
+}
+
+/// A path as a string. Serde's own form fails on a path that is not UTF-8.
+pub struct PathJson<'a>(pub &'a Path);
+
+impl Serialize for PathJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.to_string_lossy())
+    }
+}
+
+/// A time as RFC 3339.
+pub struct TimeJson(pub Time);
+
+impl Serialize for TimeJson {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.rfc3339())
+    }
+}
+
+#[derive(Serialize)]
+pub struct FactJson {
+    label: &'static str,
+    text: String,
+}
+
+impl From<Fact> for FactJson {
+    fn from((label, text): Fact) -> FactJson {
+        FactJson { label, text }
+    }
+}

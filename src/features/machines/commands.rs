@@ -1,0 +1,66 @@
+//! `export`, `import` and `setup`.
+
+use super::{ExportJson, ImportJson, MachineNote, MachineRequest, setup};
+use crate::cli::args::WriteOptions;
+use crate::features::command::output::{Output, warn};
+use crate::features::command::{Session, fetching};
+use crate::features::plan::Request;
+use anyhow::Result;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub fn run_export(session: &Session) -> Result<Output> {
+    let file = session.open()?.export()?;
+    for note in MachineNote::about_export(&file) {
+        warn(note.text(&session.env));
+    }
+    let text = file.text();
+    let mut out = Output::default();
+    out.block(&text, "");
+    out.with_json(ExportJson {
+        text: &text,
+        no_source: &file.no_source,
+    })
+}
+
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    /// What `skillshelf export` printed
+    file: PathBuf,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run_import(session: &Session, args: ImportArgs) -> Result<Output> {
+    let (app, shelf) = session.load_for_change(args.write)?;
+    let order = app.order_import(session.env.locate(&args.file))?;
+    let import = fetching(&app, |control| app.fetcher().fetch_import(order, control))?;
+    let import = Arc::new(import);
+
+    let request = Request::Machine(MachineRequest::Import(import.clone()));
+    let preview = app.preview(&shelf, &request)?;
+    let mut out = Output {
+        failed: !args.write.dry_run && import.has_failure(),
+        ..Output::default()
+    };
+    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    out.with_json(ImportJson::new(change, &import, &session.env))
+}
+
+#[derive(clap::Args)]
+pub struct SetupArgs {
+    /// Take out what setup added, and nothing else
+    #[arg(long)]
+    remove: bool,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run_setup(session: &Session, args: SetupArgs) -> Result<Output> {
+    session.change(args.write, |_| {
+        if args.remove {
+            return Ok(Request::Machine(MachineRequest::RemoveSetup));
+        }
+        setup::setup_request(&session.env)
+    })
+}

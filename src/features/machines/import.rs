@@ -1,0 +1,429 @@
+//! Brings an exported shelf to this machine, and writes an export to a file.
+
+use super::{MachineNote, MachineSummary};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel};
+use crate::app::App;
+use crate::change::{Content, Dialect, Key, Step};
+use crate::disk;
+use crate::env::parent;
+use crate::features::editing::entry_path;
+use crate::features::plan::draft::Draft;
+use crate::features::plan::{Advice, Note, Question, Rejection};
+use crate::features::sources::package::Package;
+use crate::features::sources::{Fetcher, Wanted, contents_of};
+use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
+use crate::skill::name_field::NameEdit;
+use crate::source::export_file::{ExportFile, Pin, with_home, without_home};
+use crate::source::fetch::FetchControl;
+use crate::source::spec::{Host, Source};
+use crate::store::decisions::Topic;
+use anyhow::{Context, Result};
+use indexmap::IndexMap;
+use serde_json::Value;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// An export file, with what could be fetched of it. A `Vec<String>` holds names of skills.
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub path: PathBuf,
+    pub file: ExportFile,
+    pub packages: Vec<Package>,
+    /// What gives a package the name that it had been renamed to, by that name.
+    pub name_edits: HashMap<String, NameEdit>,
+    /// These are on the shelf already.
+    pub present: Vec<String>,
+    /// These packages are not the version that was exported.
+    pub other_version: Vec<String>,
+    /// These packages lack edits that were made to the exported copy.
+    pub without_edits: Vec<String>,
+    pub not_restored: Vec<NotRestored>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NotRestored {
+    pub name: String,
+    pub obstacle: RestoreObstacle,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum RestoreObstacle {
+    NoSource,
+    /// It is in the archive here.
+    Archived,
+    /// Something that is no skill has its place.
+    PathTaken(PathBuf),
+    /// With the error's message.
+    SourceFailed(String),
+    /// The source with this label has neither its commit nor its hash.
+    VersionGone(String),
+    /// A copy would not work, for this reason.
+    Defect(String),
+}
+
+impl Import {
+    pub fn new(path: PathBuf, file: ExportFile) -> Import {
+        Import {
+            path,
+            file,
+            packages: Vec::new(),
+            name_edits: HashMap::new(),
+            present: Vec::new(),
+            other_version: Vec::new(),
+            without_edits: Vec::new(),
+            not_restored: Vec::new(),
+        }
+    }
+
+    pub fn leave_out(&mut self, name: String, obstacle: RestoreObstacle) {
+        self.not_restored.push(NotRestored { name, obstacle });
+    }
+
+    /// Whether a source did not deliver. What the file or this machine rules out is no failure.
+    pub fn has_failure(&self) -> bool {
+        self.not_restored.iter().any(|skill| match skill.obstacle {
+            RestoreObstacle::SourceFailed(_)
+            | RestoreObstacle::VersionGone(_)
+            | RestoreObstacle::Defect(_) => true,
+            RestoreObstacle::NoSource
+            | RestoreObstacle::Archived
+            | RestoreObstacle::PathTaken(_) => false,
+        })
+    }
+}
+
+/// How many of each kind an import changes.
+#[derive(Clone, Copy, Debug)]
+pub struct ImportCounts {
+    pub skills: usize,
+    pub states: usize,
+    pub plugins: usize,
+    pub keeps: usize,
+    pub groups: usize,
+}
+
+impl Draft<'_> {
+    pub fn import(&mut self, import: &Import) -> Result<MachineSummary, Rejection> {
+        let file = &import.file;
+
+        // Before the states, or each skill would be said to have a state already.
+        self.import_skills(import)?;
+        let counts = ImportCounts {
+            skills: import.packages.len(),
+            states: self.import_states(file)?,
+            plugins: self.import_plugins(file)?,
+            keeps: self.import_keeps(file),
+            groups: self.import_groups(file),
+        };
+        self.ask(Question::Import(counts));
+        for (name, state) in &file.states {
+            for row in self.shelf.named(name) {
+                self.provide_mod(row, state.0);
+            }
+        }
+        self.note_if_any(&import.present, MachineNote::Present);
+        self.note_if_any(&import.other_version, MachineNote::OtherVersion);
+        self.note_if_any(&import.without_edits, MachineNote::WithoutEdits);
+        self.note_not_restored(&import.not_restored);
+        Ok(MachineSummary::Import(counts))
+    }
+
+    fn import_skills(&mut self, import: &Import) -> Result<(), Rejection> {
+        let root = self.root_for(Scope::User)?;
+        for package in &import.packages {
+            let candidate = package.candidate.as_ref().clone();
+            let path = self.create_in(root, candidate, package.content()?)?;
+            self.push(package.record_step(path.to_string_lossy().into_owned())?);
+            if let Some(edit) = import.name_edits.get(package.candidate.name.as_str()) {
+                self.edit_name(&path.join(SKILL_FILE), edit);
+            }
+            self.note_powers(package);
+        }
+        Ok(())
+    }
+
+    fn import_states(&mut self, file: &ExportFile) -> Result<usize, Rejection> {
+        let mut changed = 0;
+        for (name, state) in &file.states {
+            if self.set_for_user(Key::within(OVERRIDES, name), state.0.as_str().into())? {
+                changed += 1;
+            }
+        }
+        Ok(changed)
+    }
+
+    fn import_plugins(&mut self, file: &ExportFile) -> Result<usize, Rejection> {
+        let mut changed = 0;
+        let mut not_installed = Vec::new();
+        for (id, is_on) in &file.plugins {
+            if self.set_for_user(Key::within(PLUGINS, id), Value::Bool(*is_on))? {
+                changed += 1;
+                self.advise(Advice::ReloadPlugins);
+            }
+            if *is_on && self.shelf.setup().plugin(id).is_none() {
+                not_installed.push(id.clone());
+            }
+        }
+        self.note_if_any(&not_installed, MachineNote::PluginsMissing);
+        Ok(changed)
+    }
+
+    /// Writes the user's file, whatever a project says. Returns whether that changes it.
+    pub fn set_for_user(&mut self, key: Key, value: Value) -> Result<bool, Rejection> {
+        let layer = self.settings.file(SettingsLevel::User);
+        let layer = layer.ok_or(Rejection::NoRoot)?;
+        if layer.get(&key.path()) == Some(&value) {
+            return Ok(false);
+        }
+        self.push(Step::Key {
+            file: layer.path.clone(),
+            dialect: Dialect::Settings,
+            key,
+            value: Some(value),
+        });
+        Ok(true)
+    }
+
+    fn import_keeps(&mut self, file: &ExportFile) -> usize {
+        let mut changed = 0;
+        for identity in &file.keep {
+            if !self.shelf.inputs.keeps.contains(&**identity) {
+                changed += 1;
+                self.push(Step::Record {
+                    topic: Topic::Keep,
+                    key: identity.to_string(),
+                    value: Some(Value::Bool(true)),
+                });
+            }
+        }
+        changed
+    }
+
+    /// A group that is here already gains the members that it lacks, and loses none.
+    fn import_groups(&mut self, file: &ExportFile) -> usize {
+        let env = self.shelf.env();
+        let mut changed = 0;
+        for (name, members) in &file.groups {
+            let key = Key::within("groups", name);
+            let Some(known) = self.shelf.inputs.config.groups.get(name) else {
+                changed += 1;
+                self.push(Step::Key {
+                    file: env.config_file.clone(),
+                    dialect: Dialect::Config,
+                    key,
+                    value: Some(members.clone().into()),
+                });
+                continue;
+            };
+            let known = known.iter().map(|member| without_home(env, member));
+            let mut known: HashSet<String> = known.collect();
+            let mut added = members.clone();
+            added.retain(|member| known.insert(without_home(env, member)));
+            if !added.is_empty() {
+                changed += 1;
+            }
+            for member in added {
+                self.push(Step::Item {
+                    file: env.config_file.clone(),
+                    dialect: Dialect::Config,
+                    list: key.clone(),
+                    item: member.into(),
+                    present: true,
+                });
+            }
+        }
+        changed
+    }
+
+    fn note_if_any(&mut self, names: &[String], note: fn(Vec<String>) -> MachineNote) {
+        if !names.is_empty() {
+            self.note(Note::Machine(note(names.to_vec())));
+        }
+    }
+
+    /// One note for each cause.
+    fn note_not_restored(&mut self, skills: &[NotRestored]) {
+        let mut by_obstacle: IndexMap<&RestoreObstacle, Vec<String>> = IndexMap::new();
+        for skill in skills {
+            let names = by_obstacle.entry(&skill.obstacle).or_default();
+            names.push(skill.name.clone());
+        }
+        for (obstacle, names) in by_obstacle {
+            let note = MachineNote::NotRestored(obstacle.clone(), names);
+            self.note(Note::Machine(note));
+        }
+    }
+
+    /// Like every step, it refuses to replace a file that is there.
+    pub fn export(&mut self, path: &Path, file: &ExportFile) -> Result<MachineSummary, Rejection> {
+        let text = file.text();
+        self.push(Step::Create {
+            path: path.to_owned(),
+            content: Content::Text { text },
+        });
+        for note in MachineNote::about_export(file) {
+            self.note(Note::Machine(note));
+        }
+        Ok(MachineSummary::Export(path.to_owned()))
+    }
+}
+
+/// An import whose skills are still to be fetched.
+pub struct ImportOrder {
+    import: Import,
+    missing: Vec<Missing>,
+}
+
+struct Missing {
+    name: String,
+    kind: Kind,
+    pin: Pin,
+}
+
+impl App {
+    pub fn order_import(&self, path: PathBuf) -> Result<ImportOrder> {
+        let file = ExportFile::read(&self.env, &path)?;
+        let setup = &self.inputs.setup;
+        let root = setup.root_for(Scope::User);
+        let root = root.context("there is no folder for the user's skills")?;
+        let on_shelf: HashSet<&Path> = setup
+            .candidates
+            .iter()
+            .filter_map(|candidate| candidate.entry.as_deref())
+            .collect();
+        let archive = self.inputs.archive.iter();
+        let archived: HashSet<&Path> = archive.map(|item| item.origin.as_path()).collect();
+
+        let mut import = Import::new(path, file.clone());
+        let mut missing = Vec::new();
+        for (kind, pins) in [(Kind::Skill, file.skills), (Kind::Command, file.commands)] {
+            for (name, pin) in pins {
+                let name = name.to_string();
+                let entry = entry_path(root, kind, &name);
+                if on_shelf.contains(entry.as_path()) {
+                    import.present.push(name);
+                } else if disk::taken(&entry) {
+                    import.leave_out(name, RestoreObstacle::PathTaken(entry));
+                } else if archived.contains(entry.as_path()) {
+                    import.leave_out(name, RestoreObstacle::Archived);
+                } else {
+                    missing.push(Missing { name, kind, pin });
+                }
+            }
+        }
+
+        let own = setup.candidates.iter().filter(|it| it.scope == Scope::User);
+        let names_here: HashSet<&str> = own.map(|candidate| candidate.name.as_str()).collect();
+        for name in file.no_source {
+            if !names_here.contains(name.as_str()) {
+                import.leave_out(name, RestoreObstacle::NoSource);
+            }
+        }
+        Ok(ImportOrder { import, missing })
+    }
+}
+
+impl Fetcher {
+    /// A source that fails does not stop the others.
+    pub fn fetch_import(&self, order: ImportOrder, control: &FetchControl<'_>) -> Import {
+        let ImportOrder {
+            mut import,
+            missing,
+        } = order;
+        let mut by_source: IndexMap<String, (Source, Vec<Wanted<'_>>)> = IndexMap::new();
+        for Missing { name, kind, pin } in &missing {
+            let skill = Wanted { name, pin };
+            if pin.in_plugin.is_some() || *kind == Kind::Command {
+                self.add_from_plugin(skill, *kind, &mut import);
+                continue;
+            }
+            match self.source_of(pin, &import.path) {
+                Ok(source) => {
+                    let (_, skills) = by_source
+                        .entry(source.label())
+                        .or_insert((source, Vec::new()));
+                    skills.push(skill);
+                }
+                Err(error) => import.leave_out(name.clone(), failure(&error)),
+            }
+        }
+        for (source, skills) in by_source.into_values() {
+            self.add_from_source(&source, &skills, control, &mut import);
+        }
+        import
+    }
+
+    fn add_from_plugin(&self, skill: Wanted<'_>, kind: Kind, import: &mut Import) {
+        let name_there = skill.pin.in_plugin.as_deref().unwrap_or(skill.name);
+        match self.original_in_plugin(&skill.pin.source, name_there, kind) {
+            Ok(mut package) => {
+                Arc::make_mut(&mut package.candidate).name = skill.name.into();
+                add_package(skill, package, import);
+            }
+            Err(error) => import.leave_out(skill.name.to_owned(), failure(&error)),
+        }
+    }
+
+    fn add_from_source(
+        &self,
+        source: &Source,
+        skills: &[Wanted<'_>],
+        control: &FetchControl<'_>,
+        import: &mut Import,
+    ) {
+        let mut packages = Vec::new();
+        let obstacle = match self.fetch_pinned(source, skills.to_vec(), control, &mut packages) {
+            Ok(()) => RestoreObstacle::VersionGone(source.label()),
+            Err(error) => failure(&error),
+        };
+        let mut by_name: IndexMap<String, Package> = packages
+            .into_iter()
+            .map(|package| (package.candidate.name.to_string(), package))
+            .collect();
+        for skill in skills {
+            match by_name.swap_remove(skill.name) {
+                Some(package) => add_package(*skill, package, import),
+                None => import.leave_out(skill.name.to_owned(), obstacle.clone()),
+            }
+        }
+    }
+
+    /// A relative folder is taken from that of the export `file`.
+    fn source_of(&self, pin: &Pin, file: &Path) -> Result<Source> {
+        let spec = with_home(&self.env, &pin.source);
+        Source::parse(&spec, &self.env, parent(file))?.with_reference(pin.reference.clone())
+    }
+}
+
+fn add_package(skill: Wanted<'_>, package: Package, import: &mut Import) {
+    let name = skill.name.to_owned();
+    if let Some(defect) = package.defect() {
+        import.leave_out(name, RestoreObstacle::Defect(defect.to_string()));
+        return;
+    }
+    let contents = match contents_of(&package) {
+        Ok(contents) => contents,
+        Err(error) => return import.leave_out(name, failure(&error)),
+    };
+    // A plugin and a plain folder have no history, so theirs may be a later version.
+    if let Some(hash) = &skill.pin.hash
+        && package.checkout.source.host == Host::Local
+        && !contents.is_source_of(hash)
+    {
+        import.other_version.push(name.clone());
+    }
+    if skill.pin.renamed_from.is_some()
+        && let Some(edit) = contents.name_edit(&name)
+    {
+        import.name_edits.insert(name.clone(), edit);
+    }
+    if skill.pin.edited {
+        import.without_edits.push(name);
+    }
+    import.packages.push(package);
+}
+
+fn failure(error: &anyhow::Error) -> RestoreObstacle {
+    RestoreObstacle::SourceFailed(format!("{error:#}"))
+}

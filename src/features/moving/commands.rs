@@ -1,0 +1,60 @@
+//! `move` and `rename`: give a skill another place or name, with all that belongs to it.
+
+use super::{Relocation, ties};
+use crate::cli::args::{OwnScope, WriteOptions};
+use crate::features::command::Session;
+use crate::features::command::output::Output;
+use crate::skill::key::SkillKey;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct MoveArgs {
+    /// A name, scope/name or path. A loose file, or a skill that lies too deep, needs no option
+    skill: String,
+    /// Whose skill it becomes
+    #[arg(long)]
+    to: Option<OwnScope>,
+    /// Turn a command into a skill
+    #[arg(long)]
+    as_skill: bool,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+#[derive(clap::Args)]
+pub struct RenameArgs {
+    /// A name, scope/name or path
+    skill: String,
+    /// The name of its folder, and of its name field if it has one
+    new: String,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run_move(session: &Session, args: MoveArgs) -> Result<Output> {
+    relocate(session, &args.skill, args.write, |key| Relocation {
+        to: args.to.map(Into::into),
+        as_skill: args.as_skill,
+        ..Relocation::of(key)
+    })
+}
+
+pub fn run_rename(session: &Session, args: RenameArgs) -> Result<Output> {
+    relocate(session, &args.skill, args.write, |key| {
+        Relocation::rename(key, &args.new)
+    })
+}
+
+fn relocate(
+    session: &Session,
+    query: &str,
+    write: WriteOptions,
+    relocation: impl FnOnce(SkillKey) -> Relocation,
+) -> Result<Output> {
+    let (app, shelf) = session.load_for_change(write)?;
+    let relocation = relocation(ties::find(&shelf, query)?);
+    let preview = app.preview(&shelf, &app.move_request(&shelf, &relocation)?)?;
+    let mut out = Output::default();
+    let change = session.carry_out(&app, &preview, write, &mut out)?;
+    out.with_json(change)
+}

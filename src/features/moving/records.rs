@@ -1,0 +1,194 @@
+//! What is on record of a skill follows it: its uses, its keep, and where it came from.
+
+use super::{LockTie, MoveNote, MoveRefusal, Route, SourceNote, Ties};
+use crate::change::{Key, Step};
+use crate::env::{leaf, parent};
+use crate::features::plan::draft::Draft;
+use crate::features::plan::{Note, Rejection};
+use crate::shelf::Row;
+use crate::skill::identity::Identity;
+use crate::skill::lineage::{FormerSelf, Predecessor};
+use crate::source::installs::LockTransfer;
+use crate::source::repository::folder_name;
+use crate::store::decisions::Topic;
+use serde_json::{Value, json};
+use std::path::Path;
+
+impl Draft<'_> {
+    pub(super) fn carry_history(&mut self, row: &Row, route: &Route) {
+        let heir = Identity::of(&route.after);
+        if heir == row.identity {
+            return;
+        }
+        let inputs = &self.shelf.inputs;
+        let old_key = row.identity.to_string();
+        self.pass_on_history_as(row, &heir, Some(former_self(row)));
+        if let Some(call) = inputs.left_down.get(&old_key) {
+            self.push(Step::Record {
+                topic: Topic::LeftDown,
+                key: heir.to_string(),
+                value: Some(call.0.into()),
+            });
+            self.forget(Topic::LeftDown, &old_key);
+        }
+        // The next skill of the old name starts afresh.
+        if row.kept {
+            self.forget(Topic::Keep, &old_key);
+        }
+        if inputs.lineage.contains_key(&old_key) {
+            self.forget(Topic::Formerly, &old_key);
+        }
+
+        let is_over_budget = self.shelf.listing.dropped().next().is_some();
+        let is_counted = inputs.setup.profile.counters.contains_key(row.name());
+        if route.is_rename() && row.wants_description() && is_over_budget && is_counted {
+            self.note_move(route, MoveNote::RankStartsOver);
+        }
+    }
+
+    pub(super) fn forget(&mut self, topic: Topic, key: &str) {
+        self.push(Step::Record {
+            topic,
+            key: key.to_owned(),
+            value: None,
+        });
+    }
+}
+
+fn former_self(row: &Row) -> FormerSelf {
+    // What ran or was listed under the name of a copy that lost was the other copy.
+    let mut names = Vec::new();
+    if row.outcome.typed_runs.is_none() {
+        names.push(row.name().to_owned());
+        names.extend(row.outcome.alias.clone());
+    }
+    FormerSelf {
+        names,
+        project: row.candidate.main_checkout().map(Into::into),
+        since: row.evidence.since,
+        last: row.last,
+    }
+}
+
+impl Draft<'_> {
+    /// From now on the uses that `row` has had so far count for `heir`, which is kept if `row` is.
+    pub fn pass_on_history(&mut self, row: &Row, heir: &Identity) {
+        self.pass_on_history_as(row, heir, None);
+    }
+
+    /// With `former_self`, the heir is the same skill, and gets its age and its record too.
+    pub fn pass_on_history_as(
+        &mut self,
+        row: &Row,
+        heir: &Identity,
+        former_self: Option<FormerSelf>,
+    ) {
+        let identity = row.identity.to_string();
+        let inherited = self.shelf.inputs.lineage.get(&identity);
+        let mut predecessors = inherited.cloned().unwrap_or_default();
+        predecessors.push(Predecessor {
+            identity,
+            until: self.shelf.now(),
+            former_self,
+        });
+        self.push(Step::Record {
+            topic: Topic::Formerly,
+            key: heir.to_string(),
+            value: Some(json!(predecessors)),
+        });
+        if row.kept {
+            self.push(Step::Record {
+                topic: Topic::Keep,
+                key: heir.to_string(),
+                value: Some(Value::Bool(true)),
+            });
+        }
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn carry_source(&mut self, route: &Route, ties: &Ties) -> Result<(), Rejection> {
+        let new_key = route.new_entry().to_string_lossy();
+        let mut record = ties.install.clone();
+        if record.is_some() {
+            self.forget(Topic::Install, &route.from.to_string_lossy());
+        }
+        if route.before.kind != route.after.kind && record.take().is_some() {
+            self.note_source(route, SourceNote::SourceForgotten);
+        }
+        // A record that a deleted skill has left at the new place is not this one's.
+        if record.is_some() || self.shelf.survey.installs.contains(&*new_key) {
+            self.push(Step::Record {
+                topic: Topic::Install,
+                key: new_key.into_owned(),
+                value: record,
+            });
+        }
+        match &ties.lock {
+            Some(lock) => self.carry_lock_entry(route, lock),
+            None => Ok(()),
+        }
+    }
+
+    fn carry_lock_entry(&mut self, route: &Route, lock: &LockTie) -> Result<(), Rejection> {
+        let name = route.after.name.to_string();
+        if lock.entry.has_credentials() {
+            self.note_source(route, SourceNote::LockHasSecret(lock.from.file.clone()));
+            self.ask_first(route);
+            return Ok(());
+        }
+        if lock.to.entry(&name).is_some() {
+            let lock = lock.to.file.clone();
+            return Err(MoveRefusal::LockHasName { name, lock }.into());
+        }
+        let folder = folder_name(&name);
+        if route.is_rename() && folder != name {
+            return Err(MoveRefusal::NotALockName { name, folder }.into());
+        }
+
+        let transfer = LockTransfer {
+            entry: &lock.entry,
+            to: &lock.to,
+            new_name: route.is_rename().then_some(&name),
+            stated_name: route.outdated_name_field(),
+            hash: lock.hash.as_deref(),
+        };
+        for step in lock.from.steps_to_transfer(self.shelf.env(), &transfer) {
+            self.push(step);
+        }
+        if lock.to.file != lock.from.file {
+            self.note_source(route, SourceNote::ChangesLock(lock.to.file.clone()));
+        }
+        if route.before.link.is_some()
+            && let Some(folder) = route.before.real.as_deref().map(parent)
+            && parent(folder).ends_with(".agents/skills")
+        {
+            self.note_source(route, SourceNote::InstallerCopyStays(folder.to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Takes the skill in `folder` out of its project's lock, or `install` would bring it back.
+    pub fn drop_from_lock(&mut self, folder: &Path) {
+        let name = leaf(folder);
+        let shelf = self.shelf;
+        for lock in shelf.survey.project_locks.iter() {
+            if parent(&lock.file).join(".claude/skills") != parent(folder) {
+                continue;
+            }
+            let Some(entry) = lock.entry(&name) else {
+                continue;
+            };
+            if entry.has_credentials() {
+                let note = MoveNote::Source(SourceNote::LockHasSecret(lock.file.clone()));
+                self.note(Note::Move(name.clone(), note));
+            } else {
+                self.push(lock.step(Key::within("skills", &entry.key), None));
+            }
+        }
+    }
+
+    fn note_source(&mut self, route: &Route, note: SourceNote) {
+        self.note_move(route, MoveNote::Source(note));
+    }
+}

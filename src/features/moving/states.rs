@@ -1,0 +1,243 @@
+//! A state belongs to a name. So a rename carries it to the new name, in every file that sets it.
+
+use super::{MoveNote, Route, Ties};
+use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel, State};
+use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Origin, Switch, SwitchRule};
+use crate::agent::switch::{ConfigEdit, Switching};
+use crate::change::{Dialect, Key, Step};
+use crate::env::parent;
+use crate::features::plan::Rejection;
+use crate::features::plan::draft::Draft;
+use crate::features::plan::settings::{Assignment, level_for_key};
+use crate::features::states::other_agents::step_for;
+use crate::shelf::Row;
+use crate::skill::candidate::{Candidate, Scope};
+use serde_json::Value;
+
+impl Draft<'_> {
+    pub(super) fn carry_states(
+        &mut self,
+        row: &Row,
+        route: &Route,
+        ties: &Ties,
+    ) -> Result<(), Rejection> {
+        if route.is_rename() {
+            let layers = &self.shelf.setup().settings.layers;
+            for layer in layers.iter().chain(&ties.other_settings) {
+                self.rename_state_in(layer, route);
+            }
+            self.note_lapsing_denials(row, route);
+        }
+        if route.after.scope == Scope::User && route.changes_root() {
+            self.widen_state(row, route);
+        }
+        self.keep_state_in_force(row, route)
+    }
+
+    fn rename_state_in(&mut self, layer: &Layer, route: &Route) {
+        let old_name = route.before.name.as_str();
+        let new_name = route.after.name.as_str();
+        let state = layer.get(&[OVERRIDES, old_name]);
+        if layer.level == SettingsLevel::Managed {
+            if state.is_some() {
+                self.note_move(route, MoveNote::ManagedState(layer.path.clone()));
+                self.ask_first(route);
+            }
+            return;
+        }
+        if layer.invalid.is_some() {
+            if layer.text.is_empty() || layer.text.contains(old_name) {
+                self.note_move(route, MoveNote::UnreadSettings(layer.path.clone()));
+            }
+            return;
+        }
+        // A state that a deleted skill has left under the new name is not this one's.
+        let left_over = layer.get(&[OVERRIDES, new_name]);
+        if state != left_over && !self.reaches_another(layer, new_name, route) {
+            self.write_state(layer, new_name, state);
+            if left_over.is_some() {
+                let name = new_name.to_owned();
+                let file = layer.path.clone();
+                self.note_move(route, MoveNote::ReplacesState { name, file });
+            }
+        }
+        if state.is_some() && !self.reaches_another(layer, old_name, route) {
+            self.write_state(layer, old_name, None);
+        }
+    }
+
+    /// Whether a state for `name` in this file is also that of a skill that does not move.
+    fn reaches_another(&self, layer: &Layer, name: &str, route: &Route) -> bool {
+        let folder = parent(parent(&layer.path));
+        let is_reached = |other: &Candidate| match other.project() {
+            Some(project) if layer.level != SettingsLevel::User => {
+                folder.starts_with(project) || project.starts_with(folder)
+            }
+            _ => true,
+        };
+        self.others_named(name, route).into_iter().any(is_reached)
+    }
+
+    /// A project's skill that was turned down is turned down for all projects once it is in all.
+    fn widen_state(&mut self, row: &Row, route: &Route) {
+        let name = route.after.name.as_str();
+        let settings = &self.shelf.setup().settings;
+        let Some(user_file) = settings.file(SettingsLevel::User) else {
+            return;
+        };
+        let Some((state, layer)) = settings.state(&route.before.name) else {
+            return;
+        };
+        let is_projects = matches!(layer.level, SettingsLevel::Project | SettingsLevel::Local);
+        let is_shared = self.reaches_another(user_file, name, route);
+        if !is_projects || row.outcome.state == State::On || is_shared {
+            return;
+        }
+        self.write_state(user_file, name, Some(&state.as_str().into()));
+        // The project's own file is others' too, and stays.
+        if layer.level == SettingsLevel::Local {
+            self.write_state(layer, name, None);
+        }
+    }
+
+    /// Files that other skills share may not have been written, so the outcome is checked.
+    fn keep_state_in_force(&mut self, row: &Row, route: &Route) -> Result<(), Rejection> {
+        let name = route.after.name.as_str();
+        let in_force = self
+            .settings
+            .state(name)
+            .map_or(State::On, |(state, _)| state);
+        if in_force == row.outcome.state {
+            return Ok(());
+        }
+        let level = match route.after.project() {
+            Some(_) => SettingsLevel::Local,
+            None => level_for_key(&self.settings, &[OVERRIDES, name]),
+        };
+        self.assign(&Assignment {
+            key: Key::within(OVERRIDES, name),
+            value: row.outcome.state.as_str().into(),
+            is_default: row.outcome.state == State::On,
+            level,
+            level_was_named: false,
+        })
+    }
+
+    /// Permissions are not skillshelf's to write, and one must not end unnoticed.
+    fn note_lapsing_denials(&mut self, row: &Row, route: &Route) {
+        for denial in self.shelf.setup().settings.denials() {
+            if denial.blocks(row.name()) && !denial.blocks(&route.after.name) {
+                let rule = denial.rule.to_owned();
+                let file = denial.layer.path.clone();
+                self.note_move(route, MoveNote::DenialLapses { rule, file });
+                self.ask_first(route);
+            }
+        }
+    }
+
+    fn write_state(&mut self, layer: &Layer, name: &str, state: Option<&Value>) {
+        self.push(Step::Key {
+            file: layer.path.clone(),
+            dialect: Dialect::Settings,
+            key: Key::within(OVERRIDES, name),
+            value: state.cloned(),
+        });
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn carry_switches(&mut self, route: &Route, ties: &Ties) {
+        for inventory in self.shelf.inputs.inventories.iter() {
+            for skill in &inventory.skills {
+                if let AgentStatus::Off(switch) = &skill.status
+                    && let Some(moved) = as_moved(skill, route, ties)
+                    && lapses(switch, skill, &moved)
+                    && self
+                        .carry_switch(inventory, switch, skill, &moved)
+                        .is_none()
+                {
+                    self.note_move(route, MoveNote::SwitchLapses(inventory.agent));
+                    self.ask_first(route);
+                }
+            }
+        }
+    }
+
+    /// `None` if no edit of the agent's config would keep it off.
+    fn carry_switch(
+        &mut self,
+        inventory: &Inventory,
+        switch: &Switch,
+        skill: &AgentSkill,
+        moved: &AgentSkill,
+    ) -> Option<()> {
+        let shelf = self.shelf;
+        let agent = inventory.agent;
+        let Origin::File(file) = &switch.origin else {
+            return None;
+        };
+        let project = shelf.setup().project();
+        let is_projects = agent.has_project_switch()
+            && file.starts_with(project)
+            && !file.starts_with(agent.folder(shelf.env()));
+        let turning_off = Switching {
+            env: shelf.env(),
+            inventory,
+            configs: shelf.survey.agent_configs.get(&agent)?,
+            skills: &[moved],
+            on: false,
+            project: is_projects.then_some(project),
+        };
+        let mut edits = turning_off.edits().ok()?;
+
+        let mut namesakes = inventory
+            .skills
+            .iter()
+            .filter(|other| other.name == skill.name);
+        if namesakes.all(|other| other.real == skill.real) {
+            let tidying = Switching {
+                skills: &[skill],
+                on: true,
+                project: None,
+                ..turning_off
+            };
+            edits.extend(tidying.edits().ok()?.into_iter().filter(is_removal));
+        }
+        for edit in edits {
+            self.push(step_for(inventory, edit));
+        }
+        Some(())
+    }
+}
+
+/// As the agent would have it afterwards. `None` unless it is the skill that moves, or a copy of that.
+fn as_moved(skill: &AgentSkill, route: &Route, ties: &Ties) -> Option<AgentSkill> {
+    let real = ties.real_files.get(skill.real.as_ref()?)?;
+    // These agents go by the `name` field, and by the folder only where there is none.
+    let states_name = route
+        .before
+        .doc
+        .as_ref()
+        .is_some_and(|doc| doc.name.is_some());
+    let mut moved = skill.clone();
+    moved.real = Some(real.clone());
+    if ties.name_edit.is_some() || !states_name {
+        moved.name = route.after.name.to_string();
+    }
+    Some(moved)
+}
+
+fn lapses(switch: &Switch, skill: &AgentSkill, moved: &AgentSkill) -> bool {
+    match &switch.rule {
+        SwitchRule::Name(_) | SwitchRule::Pattern(_) => skill.name != moved.name,
+        SwitchRule::Path(_) => skill.real != moved.real,
+        _ => false,
+    }
+}
+
+fn is_removal(edit: &ConfigEdit) -> bool {
+    match edit {
+        ConfigEdit::Key { value, .. } => value.is_none(),
+        ConfigEdit::Item { present, .. } => !present,
+    }
+}

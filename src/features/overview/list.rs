@@ -1,0 +1,215 @@
+//! `list`: every skill with its cost and use, or the archive.
+
+use super::json::{ArchivedJson, ListJson, SkillJson};
+use super::{COLUMNS, ColumnKind};
+use crate::app::{App, origins};
+use crate::cli::dispatch;
+use crate::env::Env;
+use crate::features::command::lookup::keys_on_any;
+use crate::features::command::output::Column::{Left, Right};
+use crate::features::command::output::Output;
+use crate::features::command::{Session, warn_of_damage};
+use crate::features::history::ARCHIVE_UNKNOWN;
+use crate::features::plan::effect::Totals;
+use crate::shelf::Shelf;
+use crate::shelf::alert::Alert;
+use crate::shelf::inputs::Inputs;
+use crate::shelf::selection::{ListedRow, Selection};
+use crate::shelf::sort::Sort;
+use crate::skill::candidate::Scope;
+use crate::store::decisions::{self, Topic};
+use anyhow::Result;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// Only these: names, globs, @pack or @group
+    #[arg(value_name = "SKILL")]
+    selectors: Vec<String>,
+    /// Add the project skills of every other project in the history
+    #[arg(long)]
+    all: bool,
+    /// Only the unused
+    #[arg(long)]
+    unused: bool,
+    /// Only those that you said to keep
+    #[arg(long)]
+    kept: bool,
+    /// Only those that have arrived since the last review
+    #[arg(long)]
+    new: bool,
+    /// The subagents, in place of the skills
+    #[arg(long, conflicts_with = "all")]
+    subagents: bool,
+    /// The archive, in place of the shelf
+    #[arg(long)]
+    archived: bool,
+    /// Only this scope
+    #[arg(long, value_name = "S")]
+    scope: Option<Scope>,
+    /// The order
+    #[arg(long, value_name = "KEY", default_value = "waste")]
+    sort: Sort,
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    let selection = Selection {
+        scope: args.scope,
+        only_unused: args.unused,
+        only_kept: args.kept,
+        only_new: args.new,
+    };
+    if let Some(agent) = session.agent() {
+        for (flag, is_given) in [("--all", args.all), ("--subagents", args.subagents)] {
+            if is_given {
+                return Err(dispatch::claude_only(flag, agent));
+            }
+        }
+    }
+    let app = session.scan()?;
+    let shelf = app.shelf();
+    if args.archived {
+        return list_archive(&shelf, &selection, &args);
+    }
+
+    let other_shelves = if args.all {
+        app.other_shelves(&shelf)?
+    } else {
+        Vec::new()
+    };
+    let mut rows = shelf.rows_with(&other_shelves);
+    if !args.selectors.is_empty() {
+        let keys = keys_on_any(&shelf, &other_shelves, &args.selectors)?;
+        rows.retain(|listed| keys.contains(&listed.row.key));
+    }
+    rows.retain(|listed| selection.includes(listed.row));
+    rows.retain(|listed| listed.row.is_subagent() == args.subagents);
+    rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
+
+    // Another agent's reading of a file is in its status.
+    if shelf.inventory().is_none() {
+        for listed in &rows {
+            warn_of_damage(&session.env, &listed.row.candidate);
+        }
+    }
+
+    // Only the form that is printed is made: the JSON counts the tokens of every skill's body.
+    if !session.json {
+        let mut out = table(&shelf, &rows);
+        if let Some(agent) = app.agent_with_the_skills() {
+            out.line(format!(
+                "These are Claude Code's own skills. For yours in {}, add{}.",
+                agent.title(),
+                agent.flag()
+            ));
+        }
+        return Ok(out);
+    }
+    let skills = rows
+        .par_iter()
+        .map(|listed| SkillJson::new(listed.shelf, listed.row))
+        .collect();
+    Output::default().with_json(ListJson::new(skills, args.subagents))
+}
+
+fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
+    let mut headers = Vec::new();
+    let mut cells = vec![Vec::new(); rows.len()];
+    for column in COLUMNS {
+        let Some(title) = column.in_list else {
+            continue;
+        };
+        headers.push(match column.kind {
+            ColumnKind::Figure => Right(title),
+            _ => Left(title),
+        });
+        for (line, listed) in cells.iter_mut().zip(rows) {
+            line.push((column.of_row)(shelf, listed));
+        }
+    }
+    let mut out = Output::default();
+    out.table_of(&headers, cells);
+    out.line("");
+    let totals = Totals::of(&shelf.listing);
+    out.line(format!("{}; {}.", totals.cost(), shelf.fit()));
+    out.line(Alert::of(shelf).sentence(shelf));
+    if let Some(focus) = shelf.focus_report() {
+        out.lines(focus.lines());
+    }
+    for regret in &shelf.regrets {
+        out.line(regret.sentence(shelf.now()));
+    }
+    if let Some(since) = shelf.covered {
+        out.line(format!("\"never\" means since {}.", since.day(shelf.now())));
+    }
+
+    out
+}
+
+fn list_archive(shelf: &Shelf, selection: &Selection, args: &Args) -> Result<Output> {
+    let mut lines = Vec::new();
+    let mut skills = Vec::new();
+    for item in shelf.lookup().archived(&args.selectors)? {
+        if !selection.includes_archived(item) || item.candidate.is_subagent() != args.subagents {
+            continue;
+        }
+        lines.push([
+            item.candidate.name.to_string(),
+            item.candidate.scope.as_str().to_owned(),
+            shelf.env().show(&item.entry),
+            item.reason(),
+        ]);
+        skills.push(ArchivedJson::new(shelf, item));
+    }
+    let mut out = Output::default();
+    if lines.is_empty() && !shelf.inputs.is_archive_known {
+        out.line(ARCHIVE_UNKNOWN);
+    } else if lines.is_empty() {
+        out.line("The archive is empty.");
+    } else {
+        out.table(
+            [Left("Name"), Left("From"), Left("Folder"), Left("")],
+            lines,
+        );
+    }
+    out.with_json(ListJson::new(skills, args.subagents))
+}
+
+impl App {
+    /// A start in each other folder in which any agent has had a session.
+    pub fn starts_elsewhere(&self) -> Vec<Env> {
+        let places = self.inputs.history.places.iter();
+        let mut folders: BTreeSet<&PathBuf> = places.map(|place| &place.cwd).collect();
+        folders.retain(|folder| **folder != self.env.cwd && folder.is_dir());
+        let start_in = |folder: &PathBuf| Env {
+            cwd: folder.clone(),
+            add_dirs: Vec::new(),
+            ..Env::clone(&self.env)
+        };
+        folders.into_iter().map(start_in).collect()
+    }
+
+    /// Only what Claude Code would load is read for each project. All else is taken from `shelf`:
+    /// to go through the history and the other projects again for each would be quadratic.
+    pub fn other_shelves(&self, shelf: &Shelf) -> Result<Vec<Shelf>> {
+        let installs = decisions::all(&mut self.decisions()?, Topic::Install)?;
+        let mut others = Vec::new();
+        for project in shelf.other_projects() {
+            let env = Env {
+                cwd: project.to_owned(),
+                add_dirs: Vec::new(),
+                ..Env::clone(&self.env)
+            };
+            let setup = self.discover(Arc::new(env), &[], &self.reader);
+            others.push(Inputs {
+                origins: Arc::new(origins::find(&setup, &[], &installs)),
+                setup,
+                ..shelf.inputs.clone()
+            });
+        }
+        Ok(shelf.build_others(others))
+    }
+}

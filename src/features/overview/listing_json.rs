@@ -1,0 +1,231 @@
+//! The JSON of `listing` and `status`.
+
+use super::usage::AskedForJson;
+use crate::agent::AgentId;
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::subagents;
+use crate::agent::inventory::{Mode, Unit};
+use crate::features::command::json::{PathJson, TimeJson};
+use crate::features::plan::effect::Totals;
+use crate::shelf::Shelf;
+use crate::shelf::alert::Alert;
+use crate::shelf::arrivals::Arrivals;
+use crate::shelf::compare::Comparison;
+use crate::shelf::session_start::SessionStart;
+use crate::skill::candidate::Scope;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct TotalsJson {
+    entries: usize,
+    width: usize,
+    wanted: usize,
+    budget: Option<usize>,
+    tokens: usize,
+    dropped: usize,
+    subagent_tokens: usize,
+}
+
+impl From<Totals> for TotalsJson {
+    fn from(totals: Totals) -> TotalsJson {
+        TotalsJson {
+            entries: totals.entries,
+            width: totals.width,
+            wanted: totals.wanted,
+            budget: totals.budget,
+            tokens: totals.tokens,
+            dropped: totals.dropped,
+            subagent_tokens: totals.subagent_tokens,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ListingJson<'a> {
+    model: Option<&'a str>,
+    budget: Option<usize>,
+    width: usize,
+    entries: Vec<EntryJson<'a>>,
+    wanted: usize,
+    tokens: usize,
+    dropped: usize,
+    assumed: String,
+    recorded: Option<ComparisonJson>,
+    #[serde(flatten)]
+    in_agent: Option<AgentListingJson<'a>>,
+}
+
+/// What `--agent` adds. Sizes are in `unit`, so that they can be held against the budget.
+#[derive(Serialize)]
+struct AgentListingJson<'a> {
+    agent: AgentId,
+    unit: Unit,
+    mode: Option<Mode>,
+    roots: Vec<PathJson<'a>>,
+    left_out: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct EntryJson<'a> {
+    name: &'a str,
+    scope: Scope,
+    described: bool,
+    text: Option<String>,
+    width: usize,
+    tokens: usize,
+    #[serde(flatten)]
+    in_agent: Option<AgentEntryJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct AgentEntryJson<'a> {
+    status: Status,
+    path: Option<PathJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ComparisonJson {
+    session: TimeJson,
+    matches: bool,
+    differences: Vec<String>,
+    summary: String,
+}
+
+impl<'a> ListingJson<'a> {
+    pub fn new(shelf: &'a Shelf, comparison: Option<&Comparison>) -> ListingJson<'a> {
+        let listing = &shelf.listing;
+        let totals = Totals::of(listing);
+        let inventory = shelf.inventory();
+        let is_names_only = inventory.is_some_and(|it| it.listing.mode == Some(Mode::NamesOnly));
+        let mut entries = Vec::new();
+        for entry in &listing.entries {
+            let row = &shelf.rows[entry.candidate];
+            entries.push(EntryJson {
+                name: row.name(),
+                scope: row.candidate.scope,
+                described: !is_names_only && (entry.described || row.outcome.status == Status::Cut),
+                text: shelf.entry_text(entry),
+                in_agent: inventory.map(|_| AgentEntryJson {
+                    status: row.outcome.status,
+                    path: row.candidate.path.as_deref().map(PathJson),
+                }),
+                width: row.cost.width,
+                tokens: row.cost.tokens,
+            });
+        }
+        let recorded = comparison.map(|comparison| ComparisonJson {
+            session: TimeJson(comparison.session),
+            matches: comparison.differences.is_empty(),
+            differences: comparison
+                .differences
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
+            summary: comparison.sentence(shelf.now()),
+        });
+        ListingJson {
+            model: Some(listing.budget.model.as_str()).filter(|model| !model.is_empty()),
+            budget: totals.budget,
+            width: totals.width,
+            entries,
+            wanted: totals.wanted,
+            tokens: totals.tokens,
+            dropped: totals.dropped,
+            assumed: shelf.assumption(),
+            recorded,
+            in_agent: inventory.map(|inventory| AgentListingJson {
+                agent: inventory.agent,
+                unit: inventory.listing.unit,
+                mode: inventory.listing.mode,
+                roots: inventory
+                    .listing
+                    .roots
+                    .iter()
+                    .map(|root| PathJson(root))
+                    .collect(),
+                left_out: inventory.left_out().collect(),
+            }),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct SubagentListingJson<'a> {
+    width: usize,
+    tokens: usize,
+    entries: Vec<EntryJson<'a>>,
+}
+
+impl<'a> SubagentListingJson<'a> {
+    pub fn new(shelf: &'a Shelf) -> SubagentListingJson<'a> {
+        let listing = &shelf.listing.subagents;
+        let mut entries = Vec::new();
+        for index in listing.order() {
+            let row = &shelf.subagents()[index];
+            entries.push(EntryJson {
+                name: row.called_name(),
+                scope: row.candidate.scope,
+                described: row.outcome.status == Status::Listed,
+                text: subagents::text(&row.candidate, &row.outcome),
+                in_agent: None,
+                width: row.cost.width,
+                tokens: row.cost.tokens,
+            });
+        }
+        let with_line_ends: usize = entries.iter().map(|entry| entry.width + 1).sum();
+        SubagentListingJson {
+            width: with_line_ends.saturating_sub(1),
+            tokens: listing.tokens(),
+            entries,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct StatusJson {
+    #[serde(flatten)]
+    totals: TotalsJson,
+    alert: bool,
+    asked_for: Vec<AskedForJson>,
+    unused: usize,
+    unused_subagents: usize,
+    unused_tokens: usize,
+    session_start: SessionStart,
+    new: Option<Arrivals>,
+    quiet_until: Option<TimeJson>,
+    line: String,
+    message: String,
+    #[serde(flatten)]
+    in_agent: Option<AgentStatusJson>,
+}
+
+/// What `--agent` adds.
+#[derive(Serialize)]
+struct AgentStatusJson {
+    agent: AgentId,
+    unit: Unit,
+    refused: usize,
+}
+
+impl StatusJson {
+    pub fn new(shelf: &Shelf, alert: &Alert, session_start: SessionStart) -> StatusJson {
+        StatusJson {
+            totals: Totals::of(&shelf.listing).into(),
+            alert: alert.is_raised(),
+            asked_for: AskedForJson::all(shelf),
+            unused: alert.unused,
+            unused_subagents: alert.unused_subagents,
+            unused_tokens: alert.unused_tokens,
+            session_start,
+            new: Arrivals::of(shelf),
+            quiet_until: alert.quiet_until.map(TimeJson),
+            line: alert.status(shelf),
+            message: alert.message(shelf),
+            in_agent: shelf.inventory().map(|inventory| AgentStatusJson {
+                agent: inventory.agent,
+                unit: inventory.listing.unit,
+                refused: alert.refused,
+            }),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! A plan in the making.
+
+use super::{Advice, Note, Plan, Question, Rejection, Remarks, Summary};
+use crate::agent::claude::settings::Settings;
+use crate::change::{Dialect, Step};
+use crate::features::states::other_agents::SwitchRequest;
+use crate::shelf::Row;
+use crate::shelf::survey::SurveyedShelf;
+use crate::skill::candidate::{Root, Scope};
+use crate::skill::key::SkillKey;
+use crate::source::agents::Agent;
+use crate::store::decisions::Topic;
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The steps so far, and what they change.
+///
+/// The shelf stays as it was before the first step. So that a later request sees the results of an
+/// earlier one, every step goes through [`Draft::push`], and the rules ask the draft about
+/// settings, paths and records. A second `new deploy` is thus refused, and one that follows
+/// `archive deploy` is not.
+pub struct Draft<'a> {
+    pub shelf: &'a SurveyedShelf,
+    /// As the steps so far leave them.
+    pub settings: Settings,
+    pub to_edit: Option<PathBuf>,
+    pub agents: Vec<Agent>,
+    pub switches: Vec<SwitchRequest>,
+
+    steps: Vec<Step>,
+    remarks: Remarks,
+    paths: FxHashMap<PathBuf, PathChange>,
+    /// By key, whether each topic's record is set after the last step that wrote it.
+    records: FxHashMap<String, Vec<(Topic, bool)>>,
+}
+
+/// The last thing that a step did to a path.
+#[derive(Clone, Copy, PartialEq)]
+enum PathChange {
+    Filled,
+    Vacated,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(shelf: &'a SurveyedShelf) -> Draft<'a> {
+        Draft {
+            shelf,
+            settings: shelf.setup().settings.clone(),
+            to_edit: None,
+            agents: Vec::new(),
+            switches: Vec::new(),
+
+            steps: Vec::new(),
+            remarks: Remarks::default(),
+            paths: FxHashMap::default(),
+            records: FxHashMap::default(),
+        }
+    }
+
+    pub fn finish(self, summary: Summary) -> Plan {
+        Plan {
+            summary,
+            steps: self.steps,
+            remarks: self.remarks,
+            to_edit: self.to_edit,
+            agents: self.agents,
+            switches: self.switches,
+        }
+    }
+
+    pub fn push(&mut self, step: Step) {
+        match &step {
+            Step::Key {
+                file,
+                dialect: Dialect::Settings,
+                key,
+                value,
+            } => {
+                self.settings.edit(file, &key.path(), value.clone());
+            }
+            Step::Item {
+                file,
+                dialect: Dialect::Settings,
+                list,
+                item,
+                present,
+            } => {
+                let mut layers = self.settings.layers.iter();
+                let layer = layers.find(|layer| layer.path == *file);
+                let items = layer.and_then(|layer| layer.get(&list.path())?.as_array());
+                let mut items = items.cloned().unwrap_or_default();
+                items.retain(|other| other != item);
+                if *present {
+                    items.push(item.clone());
+                }
+                self.settings.edit(file, &list.path(), Some(items.into()));
+            }
+            Step::Move { from, to } => {
+                self.paths.insert(from.clone(), PathChange::Vacated);
+                self.paths.insert(to.clone(), PathChange::Filled);
+            }
+            Step::Trash { path } => {
+                self.paths.insert(path.clone(), PathChange::Vacated);
+            }
+            Step::Create { path, .. } => {
+                self.paths.insert(path.clone(), PathChange::Filled);
+            }
+            Step::Record { topic, key, value } => {
+                let written = self.records.entry(key.clone()).or_default();
+                written.push((*topic, value.is_some()));
+            }
+            Step::Key { .. } | Step::Item { .. } | Step::Text { .. } | Step::Prune { .. } => {}
+        }
+        self.steps.push(step);
+    }
+
+    /// What arrives from now on is new. A review that changes nothing leaves no trace.
+    pub fn note_review(&mut self) {
+        if !self.steps.is_empty() {
+            self.push(Step::Record {
+                topic: Topic::Reviewed,
+                key: self
+                    .shelf
+                    .agent()
+                    .folder(self.shelf.env())
+                    .to_string_lossy()
+                    .into_owned(),
+                value: Some(self.shelf.now().0.into()),
+            });
+        }
+    }
+
+    pub fn trash(&mut self, path: &Path) {
+        self.push(Step::Trash {
+            path: path.to_owned(),
+        });
+    }
+
+    /// Whether a step has put something at `path`.
+    pub fn is_filled(&self, path: &Path) -> bool {
+        self.paths.get(path) == Some(&PathChange::Filled)
+    }
+
+    /// Whether a step has taken away what was at `path`.
+    pub fn is_vacated(&self, path: &Path) -> bool {
+        self.paths.get(path) == Some(&PathChange::Vacated)
+    }
+
+    /// Whether something is at `path` now, given whether something was before the first step.
+    pub fn is_taken(&self, path: &Path, was_taken: bool) -> bool {
+        match self.paths.get(path) {
+            Some(change) => *change == PathChange::Filled,
+            None => was_taken,
+        }
+    }
+
+    /// Whether a step has taken this row's files away.
+    pub fn has_left(&self, row: &Row) -> bool {
+        let entry = row.candidate.entry.as_deref();
+        entry.is_some_and(|entry| self.is_vacated(entry))
+    }
+
+    /// Whether a record is set now, or `None` if no step has written it.
+    pub fn recorded(&self, topic: Topic, key: &str) -> Option<bool> {
+        let written = self.records.get(key)?;
+        let (_, is_set) = written.iter().rfind(|(other, _)| *other == topic)?;
+        Some(*is_set)
+    }
+
+    /// Fails if one of the rows has gone, from the shelf or by an earlier step.
+    pub fn rows(&self, keys: &[SkillKey]) -> Result<Vec<&'a Row>, Rejection> {
+        keys.iter().map(|key| self.row(key)).collect()
+    }
+
+    pub fn row(&self, key: &SkillKey) -> Result<&'a Row, Rejection> {
+        match self.shelf.row(key) {
+            Some(row) if !self.has_left(row) => Ok(row),
+            _ => Err(Rejection::NotOnShelf(key.clone())),
+        }
+    }
+
+    /// The folder that gets the user's or the project's new skills.
+    pub fn root_for(&self, scope: Scope) -> Result<&'a Arc<Root>, Rejection> {
+        self.shelf
+            .setup()
+            .root_for(scope)
+            .ok_or(Rejection::NoProject)
+    }
+
+    pub fn note(&mut self, note: Note) {
+        self.remarks.notes.push(note);
+    }
+
+    /// A change has one question, so the first stands.
+    pub fn ask(&mut self, question: Question) {
+        self.remarks.question.get_or_insert(question);
+    }
+
+    pub fn has_remarks(&self) -> bool {
+        self.remarks.question.is_some() || !self.remarks.notes.is_empty()
+    }
+
+    pub fn advise(&mut self, advice: Advice) {
+        self.remarks.advice.insert(advice);
+    }
+}
+
+pub fn names_of(rows: &[&Row]) -> Vec<String> {
+    rows.iter().map(|row| row.name().to_owned()).collect()
+}

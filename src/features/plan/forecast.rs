@@ -1,0 +1,211 @@
+//! What each agent would load after a change, by its real discovery, and the remarks that follow.
+
+use super::effect::Effect;
+use super::{Advice, Note, Plan, Rejection, Remarks};
+use crate::agent::claude::discovery::Reader;
+use crate::agent::claude::listing::Listing;
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::setup::Setup;
+use crate::agent::inventory::Inventory;
+use crate::app::App;
+use crate::disk::View;
+use crate::features::states::other_agents::{SwitchRejection, SwitchRequest};
+use crate::shelf::survey::SurveyedShelf;
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use crate::source::agents::{Agent, Holdings};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Forecast {
+    /// What discovery found on the disk as the change would leave it.
+    pub setup: Setup,
+    pub listing: Listing,
+    pub effect: Effect,
+}
+
+impl Forecast {
+    pub fn new(shelf: &SurveyedShelf, setup: Setup) -> Forecast {
+        let listing = Listing::of(&setup, shelf.now());
+        let effect = Effect::between(&shelf.listing, &listing);
+        Forecast {
+            setup,
+            listing,
+            effect,
+        }
+    }
+
+    /// These hold for any kind of change, an undo too.
+    pub fn add_remarks(&self, shelf: &SurveyedShelf, remarks: &mut Remarks) {
+        self.note_takeovers(shelf, remarks);
+        // The advice is about a running Claude Code.
+        if shelf.inventory().is_some() {
+            return;
+        }
+        if self.has_new_skills_folder(shelf) {
+            remarks.advice.insert(Advice::ReloadSkills);
+        }
+        if plugins_differ(shelf.setup(), &self.setup) {
+            remarks.advice.insert(Advice::ReloadPlugins);
+        }
+        if self.effect.is_gain() && !remarks.advice.contains(&Advice::ReloadPlugins) {
+            remarks.advice.insert(Advice::TokensLater);
+        }
+    }
+
+    /// A copy that was shadowed runs once the winner is out of its way.
+    fn note_takeovers(&self, shelf: &SurveyedShelf, remarks: &mut Remarks) {
+        for (candidate, outcome) in self.setup.candidates.iter().zip(&self.listing.outcomes) {
+            let was_shadowed = shelf
+                .row(&SkillKey::of(candidate))
+                .is_some_and(|row| row.outcome.status == Status::Shadowed);
+            if was_shadowed && outcome.status.is_live() {
+                remarks.notes.push(Note::TakesOver {
+                    scope: candidate.scope,
+                    name: outcome.name.clone(),
+                });
+            }
+        }
+    }
+
+    /// A running Claude Code watches only the skills and commands folders that it found at its start.
+    fn has_new_skills_folder(&self, shelf: &SurveyedShelf) -> bool {
+        self.setup.candidates.iter().any(|candidate| {
+            candidate.root.as_ref().is_some_and(|root| {
+                let folder = root.dir.join(candidate.kind.folder());
+                !shelf.survey.folders.contains(&folder)
+            })
+        })
+    }
+}
+
+fn plugins_differ(before: &Setup, after: &Setup) -> bool {
+    // A built-in plugin has a switch, but is not among the installed ones.
+    enabled_plugins(before) != enabled_plugins(after)
+        || before.settings.plugins() != after.settings.plugins()
+}
+
+fn enabled_plugins(setup: &Setup) -> BTreeSet<&str> {
+    let enabled = setup.plugins.iter().filter(|plugin| setup.is_on(plugin));
+    enabled.map(|plugin| plugin.id.as_str()).collect()
+}
+
+#[derive(Clone, Debug)]
+pub struct AgentForecast {
+    pub name: String,
+    /// Where a sync puts its skills.
+    pub folder: PathBuf,
+    /// The number of skills past which the user wants a warning.
+    pub budget: Option<usize>,
+    pub contents: AgentContents,
+}
+
+#[derive(Clone, Debug)]
+pub enum AgentContents {
+    /// By the agent's real rules.
+    Known {
+        before: Arc<Inventory>,
+        after: Arc<Inventory>,
+    },
+    /// The skills in the folders of an agent that was never run.
+    Counted(usize),
+}
+
+impl AgentForecast {
+    /// How many entries its listing has.
+    pub fn skills(&self) -> usize {
+        match &self.contents {
+            AgentContents::Known { after, .. } => after.listing.entries.len(),
+            AgentContents::Counted(skills) => *skills,
+        }
+    }
+
+    /// The user's budget and the number of skills, if that is past it. The agent's own do not count.
+    pub fn past_users_budget(&self) -> Option<(usize, usize)> {
+        let skills = match &self.contents {
+            AgentContents::Known { after, .. } => {
+                let offered = after
+                    .skills
+                    .iter()
+                    .filter(|skill| skill.status.is_offered());
+                offered
+                    .filter(|skill| skill.scope != Scope::Bundled)
+                    .count()
+            }
+            AgentContents::Counted(skills) => *skills,
+        };
+        let budget = self.budget?;
+        (skills > budget).then_some((budget, skills))
+    }
+}
+
+impl App {
+    /// One for each agent that the plan is about. Fails if a switch would have no effect.
+    pub fn forecast_agents(
+        &self,
+        shelf: &SurveyedShelf,
+        plan: &Plan,
+        reader: &Reader,
+    ) -> Result<Vec<AgentForecast>, Rejection> {
+        let mut agents: Vec<&Agent> = plan.agents.iter().collect();
+        for switch in &plan.switches {
+            let is_switched = |agent: &&Agent| agent.rules == Some(switch.agent);
+            if !agents.iter().any(is_switched) {
+                agents.extend(shelf.survey.agents.iter().find(is_switched));
+            }
+        }
+
+        let mut forecasts = Vec::new();
+        for agent in agents {
+            let inventory = agent.rules.and_then(|rules| shelf.inputs.inventory(rules));
+            let contents = match inventory.cloned() {
+                Some(before) => {
+                    let after = before.load_again(&self.env, reader.view());
+                    let mut switches: Vec<&SwitchRequest> = plan.switches.iter().collect();
+                    switches.retain(|switch| switch.agent == after.agent);
+                    for switch in &switches {
+                        switch.require_effect(&after)?;
+                    }
+                    self.require_no_widening(&switches, &before, reader.view())?;
+                    AgentContents::Known {
+                        before,
+                        after: Arc::new(after),
+                    }
+                }
+                None => AgentContents::Counted(Holdings::of_folders(agent, reader).count_names()),
+            };
+            forecasts.push(AgentForecast {
+                name: agent.name.clone(),
+                folder: agent.folder.clone(),
+                budget: agent.budget,
+                contents,
+            });
+        }
+        Ok(forecasts)
+    }
+
+    /// The user's config is merged with each project's, so all known projects are tried.
+    fn require_no_widening(
+        &self,
+        switches: &[&SwitchRequest],
+        inventory: &Inventory,
+        after: &View,
+    ) -> Result<(), Rejection> {
+        let Some(switch) = switches.first() else {
+            return Ok(());
+        };
+        let lifted: Vec<&str> = switches
+            .iter()
+            .flat_map(|switch| switch.lifted(inventory))
+            .collect();
+        for env in [&*self.env].into_iter().chain(&self.starts_elsewhere()) {
+            if let Some(name) = inventory.widened(env, self.reader.view(), after, &lifted) {
+                let folder = env.cwd.clone();
+                return Err(switch.reject(SwitchRejection::Widens { name, folder }));
+            }
+        }
+        Ok(())
+    }
+}

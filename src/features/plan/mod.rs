@@ -1,0 +1,58 @@
+//! Turns a request into the steps of a change, with what the user should know about it.
+//!
+//! Planning is pure: it reads a shelf, and touches no file. Each kind of request has a file that
+//! adds steps to a [`Draft`]. The result is all values, which `present/` words.
+
+pub mod draft;
+pub mod effect;
+pub mod forecast;
+pub mod preview;
+mod rejection;
+pub mod remarks;
+pub mod request;
+pub mod requests;
+pub mod settings;
+pub mod steps;
+mod summary;
+pub mod targets;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use super::states::other_agents::SwitchRequest;
+use crate::change::Step;
+use crate::shelf::survey::SurveyedShelf;
+use crate::source::agents::Agent;
+use draft::Draft;
+use std::path::PathBuf;
+
+pub use rejection::Rejection;
+pub use remarks::{
+    Advice, ArrivalNote, DepartureNote, Note, PackageNote, PluginNote, Question, Remarks,
+    SettingNote,
+};
+pub use request::{Removed, Request};
+pub use settings::default_level;
+pub use summary::{Batch, Reach, Summary};
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub summary: Summary,
+    /// Empty if all is as requested already.
+    pub steps: Vec<Step>,
+    pub remarks: Remarks,
+    /// A new file that is meant to be edited next.
+    pub to_edit: Option<PathBuf>,
+
+    /// The other agents whose skills it syncs. The preview says what each will have.
+    pub agents: Vec<Agent>,
+    /// What it means to turn off or on in other agents, which the preview has to bear out.
+    pub switches: Vec<SwitchRequest>,
+}
+
+pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan, Rejection> {
+    let mut draft = Draft::new(shelf);
+    let summary = draft.add(request)?;
+    draft.require_dependencies_stay()?;
+    Ok(draft.finish(summary))
+}

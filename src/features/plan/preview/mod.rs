@@ -1,0 +1,248 @@
+//! The one path from a request to an applied change, for the commands and the screen alike.
+//!
+//! A request is planned, rehearsed on a view of the disk, and previewed by running the real
+//! discovery over that view. The preview is what the user is asked about, and what is applied.
+
+#[cfg(all(test, unix))]
+mod tests;
+
+use super::effect::Effect;
+use super::forecast::{AgentForecast, Forecast};
+use super::steps::StepLine;
+use super::{Advice, Plan, Question, Remarks, Request, Summary};
+use crate::agent::claude::listing::Listing;
+use crate::agent::claude::setup::Setup;
+use crate::app::App;
+use crate::change::journal::JournalEntry;
+use crate::change::{Change, Dialect, Step, Writer};
+use crate::disk::View;
+use crate::env::Env;
+use crate::features::plan;
+use crate::features::review::fit::{self, Fit};
+use crate::features::review::{self, Cleanup};
+use crate::shelf::Shelf;
+use crate::shelf::survey::SurveyedShelf;
+use crate::skill::key::SkillKey;
+use crate::words::{capital, some_of};
+use anyhow::Result;
+use indexmap::IndexSet;
+use std::path::PathBuf;
+
+/// What taking back one change would do.
+#[derive(Clone, Debug)]
+pub struct UndoPreview {
+    pub target: JournalEntry,
+    pub steps: Vec<String>,
+    /// The steps without the bookkeeping.
+    pub visible_steps: Vec<StepLine>,
+    /// Its plan has only notes and advice: the journal holds the steps.
+    pub preview: Preview,
+}
+
+impl App {
+    /// Refuses what applying the request would refuse, and writes nothing.
+    pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
+        let shelf = &if request.is_for_any_agent() {
+            shelf.clone()
+        } else {
+            shelf.of_claude()
+        };
+        let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
+
+        let mut view = View::default();
+        if !plan.steps.is_empty() {
+            view = Writer::rehearse(&self.env, &mut self.decisions()?, &plan.to_change(shelf))?;
+        }
+        let reader = self.reader.over(view);
+        let agents = self
+            .forecast_agents(shelf, &plan, &reader)
+            .map_err(|why| why.into_error(&self.env))?;
+        let setup = if plan.steps.is_empty() {
+            shelf.setup().clone()
+        } else {
+            self.discover_again(shelf, &reader)
+        };
+        let mut forecast = Forecast::new(shelf, setup);
+        if let Request::Move(route, _) = request {
+            forecast
+                .effect
+                .allow_for_rename(&shelf.listing, &route.before.name, &route.after.name);
+        }
+        forecast.add_remarks(shelf, &mut plan.remarks);
+        let mut preview = Preview::new(WordedPlan::new(shelf, &plan), forecast);
+        preview.add_agents(agents, &self.env);
+        Ok(preview)
+    }
+
+    /// Returns the change's id. If it `continues` the newest change, the two become one.
+    pub fn apply(
+        &self,
+        writer: &mut Writer<'_>,
+        preview: &Preview,
+        continues: Option<i64>,
+    ) -> Result<i64> {
+        Ok(writer.apply(&preview.plan.change, continues)?.id)
+    }
+
+    /// Of the change `id`, or else of the latest one to this profile or project.
+    pub fn preview_undo(&self, shelf: &SurveyedShelf, id: Option<i64>) -> Result<UndoPreview> {
+        let project = shelf.setup().main_checkout();
+        let undo = Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
+        let forecast = Forecast::new(
+            shelf,
+            self.discover_again(shelf, &self.reader.over(undo.view)),
+        );
+        let mut remarks = Remarks::default();
+        forecast.add_remarks(shelf, &mut remarks);
+        let preview = Preview::new(WordedPlan::without_steps(shelf, &remarks), forecast);
+        Ok(UndoPreview {
+            target: undo.target,
+            steps: undo.entry.steps(&self.env),
+            visible_steps: undo.entry.visible_steps(&self.env),
+            preview,
+        })
+    }
+
+    /// Returns the id of the undo, which is a change of its own.
+    pub fn undo(&self, writer: &mut Writer<'_>, undo: &UndoPreview) -> Result<i64> {
+        let project = self.inputs.setup.main_checkout();
+        let saving = undo.preview.effect.saving();
+        let entry = writer.undo(Some(undo.target.id), &project, Some(saving))?;
+        Ok(entry.id)
+    }
+
+    /// What the review would do if it were applied as it opens, which is all that may be promised.
+    pub fn outlook(&self, shelf: &SurveyedShelf) -> Option<Effect> {
+        let cleanup = Cleanup::review(shelf, review::cards(shelf));
+        if !cleanup.has_ticks() {
+            return None;
+        }
+        // The review itself says why it is refused.
+        let preview = self.preview(shelf, &cleanup.request()).ok()?;
+        Some(preview.effect)
+    }
+
+    /// The gentlest change that makes the listing fit, and what would still be over after it.
+    pub fn propose_fit(
+        &self,
+        shelf: &SurveyedShelf,
+        budget: Option<usize>,
+        spared: &[SkillKey],
+    ) -> Result<Fit> {
+        let mut fit = fit::propose(shelf, budget, spared);
+        let preview = self.preview(shelf, &fit.request(false))?;
+        fit.measure(&preview.setup, &preview.listing);
+        Ok(fit)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Preview {
+    pub plan: WordedPlan,
+    pub effect: Effect,
+    /// What discovery found on the disk as the change would leave it, and the listing of that.
+    pub setup: Setup,
+    pub listing: Listing,
+    /// For the other agents that the change is about.
+    pub agents: Vec<AgentForecast>,
+}
+
+/// A `Plan` in words. A command or the screen may add notes of its own.
+#[derive(Clone, Debug, Default)]
+pub struct WordedPlan {
+    pub change: Change,
+    pub notes: Vec<String>,
+    pub question: Option<String>,
+    pub advice: Vec<Advice>,
+    /// A new file that is meant to be edited next.
+    pub draft: Option<PathBuf>,
+    /// Where the one skill that it moves or renames is afterwards.
+    pub moved_to: Option<PathBuf>,
+    /// The summary in the past tense.
+    done: String,
+}
+
+impl Plan {
+    /// Its steps, under the summary that the journal stores.
+    pub fn to_change(&self, shelf: &Shelf) -> Change {
+        Change {
+            summary: self.summary.as_order(shelf.env()),
+            steps: self.steps.clone(),
+            project: shelf.setup().main_checkout(),
+            saving: None,
+        }
+    }
+}
+
+impl WordedPlan {
+    pub fn new(shelf: &Shelf, plan: &Plan) -> WordedPlan {
+        WordedPlan {
+            change: plan.to_change(shelf),
+            draft: plan.to_edit.clone(),
+            moved_to: match &plan.summary {
+                Summary::Move(summary) => Some(summary.entry.clone()),
+                _ => None,
+            },
+            done: plan.summary.as_done(shelf.env()),
+            ..WordedPlan::without_steps(shelf, &plan.remarks)
+        }
+    }
+
+    /// For an undo, whose steps and summary are in the journal.
+    pub fn without_steps(shelf: &Shelf, remarks: &Remarks) -> WordedPlan {
+        // Several skills can give rise to one sentence, which is said once.
+        let notes = remarks.notes.iter().filter_map(|note| note.text(shelf));
+        let notes: IndexSet<String> = notes.collect();
+        WordedPlan {
+            notes: notes.into_iter().collect(),
+            question: remarks.question.as_ref().map(Question::text),
+            advice: remarks.advice.iter().copied().collect(),
+            ..WordedPlan::default()
+        }
+    }
+
+    fn settings_files(&self, env: &Env) -> IndexSet<String> {
+        let mut files = IndexSet::new();
+        for step in &self.change.steps {
+            if let Step::Key { file, dialect, .. } | Step::Item { file, dialect, .. } = step
+                && !matches!(dialect, Dialect::ProjectLock | Dialect::GlobalLock)
+            {
+                files.insert(env.show(file));
+            }
+        }
+        files
+    }
+}
+
+impl Preview {
+    pub fn new(mut plan: WordedPlan, forecast: Forecast) -> Preview {
+        plan.change.saving = Some(forecast.effect.saving());
+        Preview {
+            plan,
+            effect: forecast.effect,
+            setup: forecast.setup,
+            listing: forecast.listing,
+            agents: Vec::new(),
+        }
+    }
+
+    pub fn add_agents(&mut self, agents: Vec<AgentForecast>, env: &Env) {
+        for agent in &agents {
+            self.plan.notes.extend(agent.notes(env));
+        }
+        self.agents = agents;
+    }
+
+    /// What happened, where, and what it saves.
+    pub fn outcome(&self, env: &Env) -> String {
+        let mut text = capital(&self.plan.done);
+        let files = self.plan.settings_files(env);
+        if !files.is_empty() {
+            text += &format!(" ({})", some_of(files));
+        }
+        if self.effect.before != self.effect.after {
+            text += &format!(": {}", self.effect.sentence());
+        }
+        text
+    }
+}

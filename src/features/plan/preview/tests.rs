@@ -1,0 +1,219 @@
+//! A preview must equal the result, whatever was changed before it.
+
+use super::Preview;
+use crate::agent::claude::listing::Listing;
+use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::agent::claude::setup::Setup;
+use crate::app::App;
+use crate::change::Writer;
+use crate::features::plan::{Batch, Request};
+use crate::shelf::survey::SurveyedShelf;
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use crate::testing::{self, Home};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use serde_json::json;
+
+/// A shelf on which moving one thing changes what else loads, and whose listing is over budget.
+fn tangled_home() -> Home {
+    let home = Home::new().var("SLASH_COMMAND_TOOL_CHAR_BUDGET", "330");
+    home.settings(json!({ "disableBundledSkills": true }));
+    home.skill("deploy").project_skill("deploy").skill("notes");
+    home.skill_at(
+        "~/skills/alias",
+        "name: notes-too\ndescription: Has a second name.",
+    );
+    home.write("~/commands/git/commit.md", "Commits.\n");
+    home.write("app/.claude/commands/notes.md", "Takes notes here.\n");
+
+    home.skill("suite");
+    home.write(
+        "~/skills/suite/.claude-plugin/plugin.json",
+        r#"{"name":"suite"}"#,
+    );
+    home.skill_at(
+        "~/skills/suite/skills/inner",
+        "description: Comes with the suite.",
+    );
+    home.link("~/skills/into-suite", "suite/skills/inner");
+    home.link("~/skills/same-as-notes", "notes");
+
+    home.plugin("kit", &["lint", "fresh"]);
+    home.plugin("box", &["lint"]);
+    home
+}
+
+/// One request, whose targets are picked from the shelf as it is by then.
+#[derive(Clone, Debug)]
+enum Wish {
+    Set(Index, State, Option<SettingsLevel>),
+    Archive(Index),
+    Remove(Index),
+    Restore(Index),
+    New(&'static str, Scope),
+    Plugin(Index, bool),
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Change(Vec<Wish>),
+    Undo,
+}
+
+fn wish() -> impl Strategy<Value = Wish> {
+    use proptest::sample::select;
+    let index = any::<Index>;
+    let levels = vec![None, Some(SettingsLevel::User), Some(SettingsLevel::Local)];
+    let scopes = vec![Scope::User, Scope::Project];
+    prop_oneof![
+        2 => (index(), select(State::ALL.to_vec()), select(levels))
+            .prop_map(|(skill, state, level)| Wish::Set(skill, state, level)),
+        4 => index().prop_map(Wish::Archive),
+        1 => index().prop_map(Wish::Remove),
+        3 => index().prop_map(Wish::Restore),
+        1 => (select(vec!["fresh", "notes", "lint"]), select(scopes))
+            .prop_map(|(name, scope)| Wish::New(name, scope)),
+        1 => (index(), any::<bool>()).prop_map(|(plugin, on)| Wish::Plugin(plugin, on)),
+    ]
+}
+
+fn action() -> impl Strategy<Value = Action> {
+    prop_oneof![
+        3 => prop::collection::vec(wish(), 1..4).prop_map(Action::Change),
+        1 => Just(Action::Undo),
+    ]
+}
+
+fn pick<T>(index: &Index, items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    if items.is_empty() {
+        return None;
+    }
+    Some(items.swap_remove(index.index(items.len())))
+}
+
+fn request(shelf: &SurveyedShelf, wish: &Wish) -> Option<Request> {
+    let own_skill = |index: &Index| {
+        let own = shelf.rows.iter().filter(|row| row.candidate.is_own());
+        Some(vec![pick(index, own)?.key.clone()])
+    };
+    Some(match wish {
+        Wish::Set(index, state, to) => Request::State {
+            keys: own_skill(index)?,
+            state: *state,
+            to: *to,
+        },
+        Wish::Archive(index) => Request::Archive(own_skill(index)?),
+        Wish::Remove(index) => Request::Remove(own_skill(index)?),
+        Wish::Restore(index) => {
+            let item = pick(index, shelf.inputs.archive.iter())?;
+            Request::Restore(vec![SkillKey::of(&item.candidate)])
+        }
+        Wish::New(name, scope) => Request::New {
+            name: name.to_string(),
+            scope: *scope,
+        },
+        Wish::Plugin(index, on) => Request::Plugin {
+            id: pick(index, shelf.setup().plugins.iter())?.id.clone(),
+            on: *on,
+            to: None,
+        },
+    })
+}
+
+fn open(home: &Home) -> (App, SurveyedShelf) {
+    let mut app = App::open(testing::env(home)).unwrap();
+    let shelf = app.surveyed_shelf().unwrap();
+    (app, shelf)
+}
+
+/// Carries the action out, and returns what its preview promised. `None` if it was refused.
+fn carry_out(app: &App, shelf: &SurveyedShelf, action: &Action) -> Option<Preview> {
+    let mut writer = Writer::open(&app.env).unwrap();
+    match action {
+        Action::Undo => {
+            let undo = app.preview_undo(shelf, None).ok()?;
+            app.undo(&mut writer, &undo).unwrap();
+            Some(undo.preview)
+        }
+        Action::Change(wishes) => {
+            let requests = wishes
+                .iter()
+                .filter_map(|wish| request(shelf, wish))
+                .collect();
+            let preview = app
+                .preview(
+                    shelf,
+                    &Request::All {
+                        batch: Batch::Review,
+                        requests,
+                    },
+                )
+                .ok()?;
+            app.apply(&mut writer, &preview, None).unwrap();
+            Some(preview)
+        }
+    }
+}
+
+/// Every file that was found with its status, and then the listing's lines.
+fn what_loads(setup: &Setup, listing: &Listing) -> Vec<String> {
+    let found = setup.candidates.iter().zip(&listing.outcomes);
+    let mut lines: Vec<String> = found
+        .filter(|(candidate, _)| candidate.path.is_some())
+        .map(|(candidate, outcome)| format!("{} {:?}", SkillKey::of(candidate), outcome.status))
+        .collect();
+    lines.extend(
+        listing
+            .entries
+            .iter()
+            .filter_map(|entry| listing.text(setup, entry)),
+    );
+    lines
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(16))]
+
+    #[test]
+    fn the_preview_equals_the_result_for_any_sequence_of_changes(
+        actions in prop::collection::vec(action(), 10),
+    ) {
+        let home = tangled_home();
+        let (mut app, mut shelf) = open(&home);
+        let mut applied = 0;
+        for action in &actions {
+            let Some(preview) = carry_out(&app, &shelf, action) else {
+                continue;
+            };
+            applied += 1;
+            (app, shelf) = open(&home);
+            prop_assert_eq!(
+                what_loads(&preview.setup, &preview.listing),
+                what_loads(shelf.setup(), &shelf.listing)
+            );
+        }
+        prop_assert!(applied > 0);
+    }
+}
+
+#[test]
+fn restoring_a_folder_that_is_also_a_plugin_promises_the_plugins_skills_too() {
+    let home = tangled_home();
+    let (app, shelf) = open(&home);
+    let suite = shelf.named("suite").next().unwrap().key.clone();
+    let archiving = app.preview(&shelf, &Request::Archive(vec![suite])).unwrap();
+    app.apply(&mut Writer::open(&app.env).unwrap(), &archiving, None)
+        .unwrap();
+
+    let (app, shelf) = open(&home);
+    let archived = SkillKey::of(&shelf.inputs.archive[0].candidate);
+    let effect = app
+        .preview(&shelf, &Request::Restore(vec![archived]))
+        .unwrap()
+        .effect;
+
+    // The folder's own skill, the plugin's, and the link that leads into it.
+    assert_eq!(effect.after.entries, effect.before.entries + 3);
+}

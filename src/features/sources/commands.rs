@@ -1,0 +1,219 @@
+//! `catalog`, `install` and `update`.
+
+use super::json::{CatalogJson, InstalledJson, PackageJson, UpdateJson};
+use super::package::Package;
+use super::update::{Update, is_any_held_back, plugins_behind};
+use super::{Catalog, InstallOrder, choose};
+use crate::app::App;
+use crate::cli::args::{OwnScope, WriteOptions};
+use crate::features::command::output::Column::{Left, Right};
+use crate::features::command::output::{Output, to_stderr, warn, warn_all};
+use crate::features::command::{Session, fetching};
+use crate::features::plan::Request;
+use crate::shelf::Shelf;
+use crate::shelf::filter::Filter;
+use crate::source::wording::skipped_notes;
+use crate::words::{clip, inert, some_of, tokens};
+use anyhow::Result;
+use std::io::{self, IsTerminal};
+
+const DESCRIPTION_WIDTH: usize = 60;
+
+#[derive(clap::Args)]
+pub struct CatalogArgs {
+    /// Words to look for in names and descriptions
+    query: Vec<String>,
+    /// Fetch the git sources first
+    #[arg(long)]
+    fetch: bool,
+    /// Only this source or plugin. One that the catalog lacks is fetched
+    #[arg(long)]
+    source: Option<String>,
+}
+
+pub fn run_catalog(session: &Session, args: CatalogArgs) -> Result<Output> {
+    let filter = Filter::new(&args.query.join(" "));
+    if let Some(unknown) = &filter.unknown {
+        return Err(unknown.into());
+    }
+    let app = session.open()?;
+    let shelf = app.shelf();
+    let mut catalog = if args.fetch {
+        fetching(&app, |control| app.fetcher().catalog(Some(control)))?
+    } else {
+        app.fetcher().catalog(None)
+    };
+    warn_all(&catalog.warnings);
+    if let Some(name) = &args.source {
+        narrow(&app, &mut catalog, name)?;
+    }
+    let packages = catalog.search(&filter);
+
+    let mut out = Output::default();
+    if packages.is_empty() {
+        out.line("No skill in the catalog fits.");
+    } else {
+        let columns = [Left("Name"), Left("Source"), Right("Tokens"), Left("")];
+        out.table(
+            columns,
+            packages.iter().map(|package| cells(&shelf, package)),
+        );
+    }
+    if !catalog.unfetched.is_empty() {
+        let sources = some_of(&catalog.unfetched);
+        out.line(format!(
+            "Not fetched: {sources}. --fetch gets them with git."
+        ));
+    }
+    out.failed = args.fetch && !catalog.warnings.is_empty();
+    let skills = packages
+        .iter()
+        .map(|package| PackageJson::new(&shelf, package));
+    out.with_json(CatalogJson {
+        skills: skills.collect(),
+        unfetched: &catalog.unfetched,
+    })
+}
+
+fn narrow(app: &App, catalog: &mut Catalog, name: &str) -> Result<()> {
+    match catalog.source_named(name, &app.env) {
+        Some(source) => catalog.packages.retain(|package| package.is_from(&source)),
+        None => {
+            let opened = fetching(app, |control| app.fetcher().open_source(name, control))??;
+            catalog.packages = opened.packages;
+        }
+    }
+    catalog.unfetched.clear();
+    Ok(())
+}
+
+fn cells(shelf: &Shelf, package: &Package) -> [String; 4] {
+    let description = inert(package.candidate.description());
+    let mut about = clip(&description, DESCRIPTION_WIDTH).into_owned();
+    if package.is_installed(shelf) {
+        about = format!("(installed) {about}");
+    }
+    let source = package.checkout.source.label();
+    [
+        package.candidate.name.to_string(),
+        shelf.env().show(source.as_ref()),
+        tokens(package.cost(shelf).tokens),
+        about,
+    ]
+}
+
+#[derive(clap::Args)]
+pub struct InstallArgs {
+    /// owner/repo, owner/repo/path, …@skill, …#ref, github:…, gitlab:…, a git URL or a folder
+    source: Option<String>,
+    /// Only this skill. By default all, or those that you choose on a terminal
+    #[arg(long, value_name = "NAME")]
+    skill: Vec<String>,
+    /// Whose skills they are. By default the user's
+    #[arg(long)]
+    to: Option<OwnScope>,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run_install(session: &Session, args: InstallArgs) -> Result<Output> {
+    let scope = args.to.map(Into::into);
+    let order = InstallOrder::new(args.source.as_deref(), &args.skill, scope)?;
+    let (app, shelf) = session.load_for_change(args.write)?;
+    let mut picked = fetching(&app, |control| app.fetch_order(&order, control))??;
+    if may_choose(session, &args) && picked.packages.len() >= choose::MANY {
+        let notes = skipped_notes(&picked.skipped);
+        let names = choose::skills(&shelf, &picked.packages, order.scope, &notes)?;
+        picked = app.fetcher().narrow(&picked, &names);
+    }
+    for entry in app.passed_over(&order)? {
+        let name = entry.name();
+        let kind = entry.foreign_type().unwrap_or_default();
+        warn(format!(
+            "{name} is passed over: only `skills` can fetch a source of type {kind}"
+        ));
+    }
+
+    let mut out = Output::default();
+    let is_flawed = |package: &Package| package.defect().is_some();
+    out.failed = !args.write.dry_run && picked.packages.iter().any(is_flawed);
+
+    let request = app.install_request(picked.packages, order.scope)?;
+    let mut preview = app.preview(&shelf, &request)?;
+    preview.plan.notes.extend(skipped_notes(&picked.skipped));
+    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    out.with_json(change)
+}
+
+/// Whether there is someone to ask, who has not said which skills or that nothing is to be asked.
+fn may_choose(session: &Session, args: &InstallArgs) -> bool {
+    let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
+    let is_open = args.source.is_some() && args.skill.is_empty();
+    has_terminal && is_open && !session.json && !args.write.yes && !args.write.dry_run
+}
+
+#[derive(clap::Args)]
+pub struct UpdateArgs {
+    /// By default all
+    #[arg(value_name = "SKILL")]
+    skills: Vec<String>,
+    /// Replace skills that you have edited too
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run_update(session: &Session, args: UpdateArgs) -> Result<Output> {
+    let force = args.force;
+    let (app, shelf) = session.load_for_change(args.write)?;
+    let installed = app.installed(&shelf.survey, &args.skills)?;
+    let (updates, failures) = fetching(&app, |control| app.fetcher().updates(installed, control))?;
+    for failure in &failures {
+        to_stderr("error", failure);
+    }
+    let plugins = if args.skills.is_empty() {
+        plugins_behind(&shelf.survey)
+    } else {
+        Vec::new()
+    };
+
+    let mut out = Output::default();
+    for update in &updates {
+        show_update(update, &mut out);
+    }
+    for id in &plugins {
+        out.line(format!(
+            "The plugin {id} is behind. Claude Code updates it: claude plugin update {id}"
+        ));
+    }
+    if updates.is_empty() && failures.is_empty() {
+        out.line("No skill here was installed by skillshelf or by `skills`.");
+    }
+    let is_incomplete = !args.write.dry_run && is_any_held_back(&updates, force);
+    out.failed = is_incomplete || !failures.is_empty();
+
+    let skills = updates.iter().map(InstalledJson::new).collect();
+    let preview = app.preview(&shelf, &Request::Update { updates, force })?;
+    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    out.with_json(UpdateJson {
+        skills,
+        plugins,
+        failures,
+        change,
+    })
+}
+
+fn show_update(update: &Update, out: &mut Output) {
+    let source = update.package.source_label();
+    out.line(format!(
+        "{}: {} ({source})",
+        update.name,
+        update.state().label()
+    ));
+    let added = update.added();
+    if !added.is_empty() {
+        out.line(format!("    added by you, and kept: {}", some_of(added)));
+    }
+    out.block(&update.diff, "    ");
+}

@@ -1,0 +1,348 @@
+//! Installs skills from a source, with a record of where they came from.
+
+use super::fetcher::{Checkouts, Fetcher, Picked, wanted_names};
+use super::package::{Package, has_plugin_manifest};
+use super::with_hashes;
+use crate::agent::claude::discovery::Stray;
+use crate::app::App;
+use crate::env::parent;
+use crate::error::refuse;
+use crate::features::check::Severity;
+use crate::features::plan::draft::Draft;
+use crate::features::plan::{Note, PackageNote, Question, Rejection, Request, Summary};
+use crate::shelf::lookup::expand;
+use crate::skill::candidate::{Candidate, Kind, Root, Scope};
+use crate::source::fetch::FetchControl;
+use crate::source::installs::{InstallLock, LockEntry};
+use anyhow::{Context, Result};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+impl<'a> Draft<'a> {
+    pub fn install(
+        &mut self,
+        packages: &[Package],
+        scope: Scope,
+        lock: Option<&InstallLock>,
+    ) -> Result<Summary, Rejection> {
+        let root = self.install_root(scope, lock)?;
+        // One flawed skill does not stop the others. With no others, it is a refusal.
+        let has_sound_package = packages.iter().any(|package| package.defect().is_none());
+        let mut names = Vec::new();
+        for package in packages {
+            let name = package.candidate.name.to_string();
+            if self.loads_from_source(package, root) {
+                self.note(Note::Package(name, PackageNote::SameFolder));
+            } else if has_sound_package && let Some(defect) = package.defect() {
+                self.note(Note::Package(name, PackageNote::NotInstalled(defect)));
+            } else {
+                self.install_package(package, root, lock)?;
+                names.push(name);
+            }
+        }
+        self.ask(Question::Install(names.clone()));
+        Ok(Summary::Install {
+            names,
+            folder: root.dir.join(Kind::Skill.folder()),
+        })
+    }
+
+    /// A project's skills go beside its lock, which may be in a subfolder.
+    fn install_root(
+        &self,
+        scope: Scope,
+        lock: Option<&InstallLock>,
+    ) -> Result<&'a Arc<Root>, Rejection> {
+        let Some(lock) = lock else {
+            return self.root_for(scope);
+        };
+        let mut roots = self.shelf.setup().roots.iter();
+        let root = roots.find(|root| root.project.as_deref() == Some(parent(&lock.file)));
+        root.map_or_else(|| self.root_for(scope), Ok)
+    }
+
+    /// Whether `root` has the package's very file already, as through a link.
+    fn loads_from_source(&self, package: &Package, root: &Root) -> bool {
+        let Some(file) = &package.candidate.real else {
+            return false;
+        };
+        self.shelf.skills().iter().any(|row| {
+            row.candidate.root.as_deref() == Some(root) && row.candidate.real.as_ref() == Some(file)
+        })
+    }
+
+    fn install_package(
+        &mut self,
+        package: &Package,
+        root: &Arc<Root>,
+        lock: Option<&InstallLock>,
+    ) -> Result<(), Rejection> {
+        let candidate = &package.candidate;
+        let path = self.create_in(root, Candidate::clone(candidate), package.content()?)?;
+        if path.starts_with(&package.analysis.bundle.folder) {
+            let name = candidate.name.to_string();
+            return Err(Rejection::InsideOwnSource { name, path });
+        }
+        self.push(package.record_step(path.to_string_lossy().into_owned())?);
+        if let Some(lock) = lock {
+            self.enter_in_lock(package, lock)?;
+        }
+        let cost = PackageNote::Cost {
+            listing_tokens: package.cost(self.shelf).tokens,
+            body_tokens: self.shelf.body_tokens(candidate).unwrap_or(0),
+        };
+        self.note_package(package, cost);
+        self.note_risks(package);
+        Ok(())
+    }
+
+    fn enter_in_lock(&mut self, package: &Package, lock: &InstallLock) -> Result<(), Rejection> {
+        let env = self.shelf.env();
+        let name = &package.candidate.name;
+        let source = &package.checkout.source;
+        let mut new_source = Some(source);
+        if let Some(entry) = lock.entry(name) {
+            let known = entry.source(env, lock);
+            let same_source = known.is_ok_and(|known| known.label() == source.label());
+            if same_source && entry.hash() == package.source_hash() {
+                return Ok(());
+            }
+            self.require_no_installer_copy(name, lock)?;
+            if same_source {
+                new_source = None;
+                self.note_package(package, PackageNote::ChangedSinceLock);
+            } else {
+                self.note_package(package, PackageNote::LockSourceReplaced(source.label()));
+            }
+        }
+        let mut steps = lock.steps_to_renew();
+        steps.extend(package.lock_steps(env, lock, name, new_source));
+        for step in steps {
+            self.push(step);
+        }
+        Ok(())
+    }
+
+    /// A lock's entry also describes the installer's own copy, of which it must stay true.
+    fn require_no_installer_copy(&self, name: &str, lock: &InstallLock) -> Result<(), Rejection> {
+        let copy = parent(&lock.file).join(Path::new(".agents").join("skills").join(name));
+        for (stray, _) in self.shelf.survey.strays.iter() {
+            if matches!(stray, Stray::AgentsOnly(file) if parent(file) == copy) {
+                return Err(Rejection::LockDescribesAnother {
+                    name: name.to_owned(),
+                    lock: lock.file.clone(),
+                    copy,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes what a stranger's skill may do unasked.
+    pub fn note_powers(&mut self, package: &Package) {
+        let analysis = &package.analysis;
+        for power in self.shelf.powers_of(&package.candidate, Some(analysis)) {
+            self.note_package(package, PackageNote::Power(power));
+        }
+        if has_plugin_manifest(analysis) {
+            self.note_package(package, PackageNote::LoadsAsPlugin);
+        }
+    }
+
+    /// Notes that, and also what is wrong with the skill and what it lacks.
+    pub fn note_risks(&mut self, package: &Package) {
+        self.note_powers(package);
+        for omission in &package.omissions {
+            self.note_package(package, PackageNote::Omitted(omission.clone()));
+        }
+        if !package.companions.is_empty() {
+            self.note_package(package, PackageNote::Companions(package.companions.clone()));
+        }
+        for finding in &package.findings {
+            if finding.level != Severity::Note {
+                self.note_package(package, PackageNote::Finding(Box::new(finding.clone())));
+            }
+        }
+    }
+
+    fn note_package(&mut self, package: &Package, note: PackageNote) {
+        self.note(Note::Package(package.candidate.name.to_string(), note));
+    }
+}
+
+/// What `install` was asked for.
+pub struct InstallOrder<'a> {
+    /// `None` restores the skills of the project's lock.
+    source: Option<&'a str>,
+    /// Empty for all.
+    names: &'a [String],
+    pub scope: Scope,
+}
+
+impl<'a> InstallOrder<'a> {
+    pub fn new(
+        source: Option<&'a str>,
+        names: &'a [String],
+        scope: Option<Scope>,
+    ) -> Result<InstallOrder<'a>> {
+        let scope = match (source, scope) {
+            (Some(_), scope) => scope.unwrap_or(Scope::User),
+            (None, None | Some(Scope::Project)) => Scope::Project,
+            (None, Some(_)) => {
+                return Err(refuse(
+                    "with no source, install restores the project's skills-lock.json",
+                    "Name a source, or leave out --to.",
+                ));
+            }
+        };
+        Ok(InstallOrder {
+            source,
+            names,
+            scope,
+        })
+    }
+}
+
+impl App {
+    pub fn fetch_order(
+        &self,
+        order: &InstallOrder<'_>,
+        control: &FetchControl<'_>,
+    ) -> Result<Picked> {
+        match order.source {
+            Some(source) => self.fetcher().pick(source, order.names, control),
+            None => Ok(Picked {
+                packages: self.fetch_locked(order.names, control)?,
+                skipped: Vec::new(),
+            }),
+        }
+    }
+
+    /// The lock's entries that restoring all of it leaves out, since only `skills` can fetch them.
+    pub fn passed_over(&self, order: &InstallOrder<'_>) -> Result<Vec<LockEntry>> {
+        if order.source.is_some() || !order.names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut entries = self.project_lock()?.entries;
+        entries.retain(|entry| entry.foreign_type().is_some());
+        Ok(entries)
+    }
+
+    pub fn install_request(&self, packages: Vec<Package>, scope: Scope) -> Result<Request> {
+        let lock = match scope {
+            Scope::Project => Some(Arc::new(self.project_lock()?)),
+            _ => None,
+        };
+        let packages = packages.into_iter().map(with_hashes);
+        Ok(Request::Install {
+            packages: packages.collect::<Result<_>>()?,
+            scope,
+            lock,
+        })
+    }
+
+    /// The nearest one, or else a new one at the top of the project.
+    fn project_lock(&self) -> Result<InstallLock> {
+        for (root, folder) in self.roots_with_locks() {
+            if root.scope == Scope::Project
+                && InstallLock::file(&self.env, root.scope, folder).exists()
+            {
+                return InstallLock::load(&self.env, Scope::Project, folder);
+            }
+        }
+        InstallLock::load(&self.env, Scope::Project, self.inputs.setup.project())
+    }
+
+    /// The roots that a lock may describe, each with the folder that the installer would have run
+    /// in: the user's, and the project's from the current folder up to the top of the repository.
+    pub fn roots_with_locks(&self) -> impl Iterator<Item = (&Arc<Root>, &Path)> {
+        let setup = &self.inputs.setup;
+        let user = setup
+            .root_for(Scope::User)
+            .map(|root| (root, self.env.home.as_path()));
+        let project = setup.roots.iter().filter_map(|root| {
+            let folder = root.project.as_deref()?;
+            let is_on_the_way =
+                folder.starts_with(setup.project()) && self.env.cwd.starts_with(folder);
+            (root.scope == Scope::Project && is_on_the_way).then_some((root, folder))
+        });
+        user.into_iter().chain(project)
+    }
+
+    /// The project's locks. `check` tells of one that cannot be read, and `install` refuses it.
+    pub fn project_locks(&self) -> Vec<InstallLock> {
+        self.roots_with_locks()
+            .filter(|(root, _)| root.scope == Scope::Project)
+            .filter_map(|(_, folder)| InstallLock::load(&self.env, Scope::Project, folder).ok())
+            .collect()
+    }
+
+    /// Fetches the skills that the project's lock names and that are not there.
+    fn fetch_locked(&self, names: &[String], control: &FetchControl<'_>) -> Result<Vec<Package>> {
+        let lock = self.project_lock()?;
+        let lock_file = self.env.show(&lock.file);
+        // With no lock, all that it names is there. A skill that was asked for by name is not.
+        if !lock.file.exists() && !names.is_empty() {
+            return Err(refuse(
+                format!("there is no {lock_file}"),
+                "Name a source: skillshelf install owner/repo",
+            ));
+        }
+        let locked: Vec<String> = lock.entries.iter().map(LockEntry::name).collect();
+        let locked: Vec<&str> = locked.iter().map(String::as_str).collect();
+        let what = format!("skill in {lock_file}");
+        let names = wanted_names(&expand(names, &locked, &self.inputs.config.groups, &what)?);
+        if let Some(name) = names.iter().find(|name| lock.entry(name).is_none()) {
+            return Err(refuse(
+                format!("{lock_file} has no skill named {name}"),
+                "Name its source: skillshelf install owner/repo",
+            ));
+        }
+
+        let present = self.project_skill_names(parent(&lock.file));
+        let fetcher = self.fetcher();
+        let mut checkouts = Checkouts::new(&self.env, control);
+        let mut packages = Vec::new();
+        for entry in &lock.entries {
+            let name = entry.name();
+            let is_wanted = if names.is_empty() {
+                entry.foreign_type().is_none()
+            } else {
+                names.contains(&name)
+            };
+            if is_wanted && !present.contains(name.as_str()) {
+                let package = fetch_entry(&fetcher, &lock, entry, &mut checkouts);
+                packages.push(package.with_context(|| format!("cannot restore {name}"))?);
+            }
+        }
+        Ok(packages)
+    }
+
+    /// The project's skills. An archived one counts, so that restoring the lock does not undo that.
+    fn project_skill_names(&self, project: &Path) -> HashSet<&str> {
+        let setup = &self.inputs.setup;
+        let archived = self.inputs.archive.iter().map(|item| &item.candidate);
+        let candidates = setup.candidates.iter().chain(archived);
+        candidates
+            .filter(|skill| skill.kind == Kind::Skill && skill.project() == Some(project))
+            .map(|skill| skill.name.as_str())
+            .collect()
+    }
+}
+
+fn fetch_entry(
+    fetcher: &Fetcher,
+    lock: &InstallLock,
+    entry: &LockEntry,
+    checkouts: &mut Checkouts<'_>,
+) -> Result<Package> {
+    let source = entry.source(&fetcher.env, lock)?;
+    fetcher.refetch(
+        &source,
+        entry.skill_path(),
+        &entry.name(),
+        &entry.name_in_source(),
+        checkouts,
+    )
+}

@@ -1,0 +1,275 @@
+//! A skill in a source, as `install` and `update` copy it and record where it came from.
+
+use super::update::{UpdateObstacle, UpdateState};
+use crate::agent::claude::aliases::is_alias;
+use crate::agent::claude::listing::{Cost, full_cost};
+use crate::agent::claude::precedence::Outcome;
+use crate::change::{Content, Step};
+use crate::env::{Env, parent};
+use crate::features::check::Finding;
+use crate::features::plan::Rejection;
+use crate::features::sync::Sharing;
+use crate::shelf::Shelf;
+use crate::shelf::survey::SkillAnalysis;
+use crate::skill::candidate::{Candidate, Fault, Kind};
+use crate::source::bundle::{BundleFlaw, Omission};
+use crate::source::fetch::Checkout;
+use crate::source::installs::{InstallLock, InstallRecord, LockUpdate};
+use crate::source::repository::folder_name;
+use crate::source::spec::Source;
+use crate::store::decisions::Topic;
+use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
+
+/// A skill in a source, looked over and ready to be copied.
+#[derive(Clone, Debug)]
+pub struct Package {
+    pub candidate: Arc<Candidate>,
+    pub checkout: Arc<Checkout>,
+    pub analysis: SkillAnalysis,
+    pub findings: Vec<Finding>,
+    pub hashes: Option<PackageHashes>,
+    /// What a copy would lack. It is complete once there are `hashes`.
+    pub omissions: Vec<Omission>,
+    /// The skills of its source that it calls, and that are neither on the shelf nor picked.
+    pub companions: Vec<String>,
+    /// The id of the plugin, if this is the original of a copy that was made out of one.
+    pub original_in: Option<String>,
+}
+
+/// The two differ if the source has links, because a copy holds the files that they lead to.
+#[derive(Clone, Debug, Default)]
+pub struct PackageHashes {
+    /// What the `skills` installer computes for the source, and writes in its lock.
+    pub source: String,
+    pub copy: String,
+}
+
+/// Why a package would not work as a copy.
+#[derive(Clone, Debug)]
+pub enum PackageDefect {
+    DoesNotLoad(Fault),
+    Flawed(BundleFlaw),
+    /// This file refers to the folder of the plugin that the skill is part of.
+    NeedsPlugin(String),
+}
+
+impl Package {
+    /// Its `SKILL.md`, from the top of the source.
+    pub fn skill_path(&self) -> String {
+        let Some(path) = &self.candidate.path else {
+            return String::new();
+        };
+        match path.strip_prefix(&self.checkout.folder) {
+            Ok(path) => path.to_string_lossy().replace('\\', "/"),
+            Err(_) => String::new(),
+        }
+    }
+
+    /// Where it is from, as the user knows it.
+    pub fn source_label(&self) -> String {
+        match &self.original_in {
+            Some(plugin) => plugin.clone(),
+            None => self.checkout.source.label(),
+        }
+    }
+
+    /// The names that the catalog knows its source by: its plugin's id, if it has one, and the label.
+    pub fn sources(&self) -> impl Iterator<Item = String> + use<> {
+        let plugin = self.candidate.plugin.clone();
+        plugin.into_iter().chain([self.checkout.source.label()])
+    }
+
+    pub fn is_from(&self, source: &str) -> bool {
+        self.sources().any(|name| name == source)
+    }
+
+    /// What its entry would cost with its description.
+    pub fn cost(&self, shelf: &Shelf) -> Cost {
+        let candidate = &self.candidate;
+        if candidate.hidden_from_model() {
+            return Cost::default();
+        }
+        let outcome = Outcome {
+            alias: candidate.wanted_alias().filter(|alias| is_alias(alias)),
+            ..Outcome::listed(candidate)
+        };
+        full_cost(shelf.setup(), &shelf.listing.budget, candidate, &outcome)
+    }
+
+    /// Whether the shelf has a skill of its name, or has it through its plugin.
+    pub fn is_installed(&self, shelf: &Shelf) -> bool {
+        let name = &self.candidate.name;
+        if shelf.named(name).any(|row| row.candidate.is_own()) {
+            return true;
+        }
+        let Some(plugin) = &self.candidate.plugin else {
+            return false;
+        };
+        shelf
+            .plugin_rows(plugin)
+            .any(|row| row.outcome.status.is_live() && *name == row.candidate.name.short())
+    }
+
+    /// The files to copy, unless the copy would not work.
+    pub fn content(&self) -> Result<Content, Rejection> {
+        if let Some(defect) = self.defect() {
+            return Err(Rejection::CannotInstall {
+                name: self.candidate.name.to_string(),
+                defect,
+            });
+        }
+        if self.candidate.kind == Kind::Command {
+            let from = self.candidate.path.clone().ok_or(Rejection::NoFile)?;
+            return Ok(Content::File { from });
+        }
+        Ok(Content::Copy {
+            from: self.analysis.bundle.folder.clone(),
+            files: self.analysis.bundle.paths(),
+        })
+    }
+
+    pub fn defect(&self) -> Option<PackageDefect> {
+        if let Some(fault) = &self.candidate.fault {
+            return Some(PackageDefect::DoesNotLoad(fault.clone()));
+        }
+        if let Some(flaw) = &self.analysis.bundle.flaw {
+            return Some(PackageDefect::Flawed(flaw.clone()));
+        }
+        match (&self.candidate.plugin, &*self.analysis.plugin_bound) {
+            (Some(_), Some(file)) => Some(PackageDefect::NeedsPlugin(file.clone())),
+            _ => None,
+        }
+    }
+
+    pub fn source_hash(&self) -> Option<&str> {
+        self.hashes.as_ref().map(|hashes| hashes.source.as_str())
+    }
+
+    /// The step that writes skillshelf's own record of the install, under `key`.
+    pub fn record_step(&self, key: String) -> Result<Step, Rejection> {
+        let source = &self.checkout.source;
+        let hash = self.hashes.clone().unwrap_or_default().copy;
+        let bundle = &self.analysis.bundle;
+        let record = match &self.original_in {
+            Some(plugin) => {
+                InstallRecord::of_plugin_copy(plugin, &self.candidate.name, hash, bundle)
+            }
+            None => InstallRecord {
+                source: source.url.clone(),
+                reference: source.reference.clone(),
+                skill_path: self.skill_path(),
+                commit: self.checkout.revision.commit.clone(),
+                hash,
+                files: Some(bundle.names()),
+                plugin: None,
+            },
+        };
+        Ok(Step::Record {
+            topic: Topic::Install,
+            key,
+            value: Some(serde_json::to_value(record)?),
+        })
+    }
+
+    /// The steps that write its entry in the installer's lock, for a copy in the folder `name`.
+    /// Without `new_source`, the entry keeps the source that it has.
+    pub fn lock_steps(
+        &self,
+        env: &Env,
+        lock: &InstallLock,
+        name: &str,
+        new_source: Option<&Source>,
+    ) -> Vec<Step> {
+        // The installer keys an entry by the stated name: `My Skill` for the folder `my-skill`.
+        let doc = self.candidate.doc.as_ref();
+        let key = match doc.and_then(|doc| doc.name.as_deref()) {
+            Some(stated) if folder_name(stated) == name => stated,
+            _ => name,
+        };
+        let skill_path = self.skill_path();
+        let folder = parent(skill_path.as_ref()).to_string_lossy();
+        let tree = self.checkout.revision.trees.get(&*folder);
+        let update = LockUpdate {
+            key,
+            folder: name,
+            source: new_source,
+            skill_path: &skill_path,
+            hash: self.source_hash().unwrap_or_default(),
+            tree: tree.map(String::as_str),
+        };
+        lock.steps_for(env, &update)
+    }
+}
+
+/// In a skills folder, a folder with a manifest loads as a plugin.
+pub fn has_plugin_manifest(analysis: &SkillAnalysis) -> bool {
+    let files = &analysis.bundle.files;
+    files
+        .iter()
+        .any(|file| file.path == ".claude-plugin/plugin.json")
+}
+
+impl Display for PackageDefect {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            PackageDefect::DoesNotLoad(fault) => out.write_str(&fault.reason()),
+            PackageDefect::Flawed(flaw) => flaw.fmt(out),
+            PackageDefect::NeedsPlugin(file) => write!(
+                out,
+                "{file} needs its plugin's other files, so install the plugin with Claude Code"
+            ),
+        }
+    }
+}
+
+impl UpdateState {
+    pub fn label(self) -> &'static str {
+        match self {
+            UpdateState::Modified => "modified",
+            UpdateState::Behind => "behind",
+            UpdateState::Current => "current",
+        }
+    }
+}
+
+impl Display for UpdateObstacle {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            UpdateObstacle::OwnRepository => "its folder has its own .git, so update it with git",
+            UpdateObstacle::Modified => {
+                "it was modified here; --force replaces it, and undo brings it back"
+            }
+        })
+    }
+}
+
+impl Sharing {
+    /// To follow the agent's name.
+    pub fn text(&self, env: &Env) -> String {
+        match self {
+            Sharing::Through(folder) => format!("sees it in {}", env.show(folder)),
+            Sharing::Synced => "has it".to_owned(),
+            Sharing::Missing => "does not have it".to_owned(),
+            Sharing::Held => "held back".to_owned(),
+            Sharing::Off => "not synced while it is off".to_owned(),
+            Sharing::NotChosen => "not among the skills chosen for it".to_owned(),
+            Sharing::UserOnly => {
+                "not given, because this agent ignores disable-model-invocation".to_owned()
+            }
+            Sharing::Duplicate(name) => {
+                format!("not given, because it has another skill named {name}")
+            }
+            Sharing::DuplicateElsewhere(file) => format!(
+                "not given, because in another project it has {} under that name",
+                env.show(file)
+            ),
+            Sharing::Refused(refusal) => format!("would refuse it: {}", refusal.text(env)),
+            Sharing::Uncopyable(flaw) => format!("would refuse it: {flaw}"),
+            Sharing::CopyChanged => "its copy was changed there, and is left alone".to_owned(),
+            Sharing::NameTaken => {
+                "a conflict: it has another of that name, which is left alone".to_owned()
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! `set`, `plugin`, `keep` and `back`.
+
+use crate::agent::claude::settings::State;
+use crate::cli::args::{SettingsFile, Skills, WriteOptions};
+use crate::error::refuse;
+use crate::features::command::Session;
+use crate::features::command::lookup::{lookup, targets};
+use crate::features::command::output::Output;
+use crate::features::plan::Request;
+use crate::features::plan::targets::Operation;
+use crate::shelf::Shelf;
+use crate::shelf::lookup::{Copies, is_pattern};
+use crate::shelf::regrets::Regret;
+use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+use std::collections::HashSet;
+
+#[derive(clap::Args)]
+pub struct SetArgs {
+    /// What the model, and you, get of them
+    state: State,
+    #[command(flatten)]
+    skills: Skills,
+    /// The settings file. By default local for a project's skill or where the project decides now,
+    /// else user
+    #[arg(long)]
+    to: Option<SettingsFile>,
+}
+
+pub fn run_set(session: &Session, args: SetArgs) -> Result<Output> {
+    let state = args.state;
+    let to = args.to.map(Into::into);
+
+    let Skills { names, write } = args.skills;
+    session.change_with_notes(write, |_, shelf| {
+        let targets = targets(shelf, &names, Operation::SetState)?;
+        let notes = targets.left_out_notes()?;
+        let keys = targets.keys;
+        Ok((Request::State { keys, state, to }, notes))
+    })
+}
+
+/// A state is taken by its name in the settings, and by the shorter one that the screen shows.
+impl ValueEnum for State {
+    fn value_variants<'a>() -> &'a [State] {
+        &State::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.as_str()).alias(self.label()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PluginArgs {
+    /// Its new state
+    switch: Switch,
+    /// Its name, or name@marketplace
+    plugin: String,
+    /// The settings file. By default local where the project decides now, else user
+    #[arg(long)]
+    to: Option<SettingsFile>,
+
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+pub fn run_plugin(session: &Session, args: PluginArgs) -> Result<Output> {
+    let on = args.switch == Switch::On;
+    session.change(args.write, |shelf| {
+        let id = shelf.find_plugin(&args.plugin)?;
+
+        let to = args.to.map(Into::into);
+        Ok(Request::Plugin { id, on, to })
+    })
+}
+
+#[derive(clap::Args)]
+pub struct KeepArgs {
+    /// Stop keeping them
+    #[arg(long)]
+    lift: bool,
+    #[command(flatten)]
+    skills: Skills,
+}
+
+pub fn run_keep(session: &Session, args: KeepArgs) -> Result<Output> {
+    session.change(args.skills.write, |shelf| {
+        Ok(Request::Keep {
+            keys: lookup(shelf).keys(&args.skills.names, Copies::Winner)?,
+            lift: args.lift,
+        })
+    })
+}
+
+#[derive(clap::Args)]
+pub struct BackArgs {
+    /// Names as usage gives them, globs, @pack or @group. By default all that were asked for
+    #[arg(value_name = "SKILL")]
+    names: Vec<String>,
+    /// Leave them down, and end the alert until they are asked for again
+    #[arg(long)]
+    dismiss: bool,
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn run_back(session: &Session, args: BackArgs) -> Result<Output> {
+    session.change(args.write, |shelf| {
+        let regrets = named_regrets(shelf, &args.names)?;
+        if args.dismiss {
+            return Ok(Request::LeaveDown(regrets));
+        }
+        Ok(Request::BringBack(regrets))
+    })
+}
+
+fn named_regrets(shelf: &Shelf, queries: &[String]) -> Result<Vec<Regret>> {
+    let mut regrets = shelf.regrets.clone();
+    if queries.is_empty() {
+        return Ok(regrets);
+    }
+    let mut keys = HashSet::new();
+    for query in queries {
+        let selected = shelf.select_keys(&shelf.selector(query));
+        let is_meant = |regret: &&Regret| regret.name == *query || selected.contains(&regret.key);
+        let found: Vec<&Regret> = shelf.regrets.iter().filter(is_meant).collect();
+        if found.is_empty() && selected.is_empty() && is_pattern(query) {
+            return Err(shelf.refuse_pattern(query));
+        }
+        if found.is_empty() {
+            return Err(refuse(
+                format!("{query} has not been asked for since it was turned down or archived"),
+                "`skillshelf usage` names those that have. `set on` and `restore` bring back any skill.",
+            ));
+        }
+        keys.extend(found.iter().map(|regret| &regret.key));
+    }
+    regrets.retain(|regret| keys.contains(&regret.key));
+    Ok(regrets)
+}

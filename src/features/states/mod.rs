@@ -1,0 +1,265 @@
+//! Sets a skill's state, and the listing's budget. Also keeps, which are skillshelf's own.
+
+pub mod commands;
+pub mod other_agents;
+mod plugin;
+pub mod toggles;
+
+use super::plan::draft::{Draft, names_of};
+use super::plan::settings::{Assignment, level_for_key, level_for_row};
+use super::plan::targets::require_obeys_states;
+use super::plan::{Note, Reach, Rejection, SettingNote, Summary};
+use crate::agent::claude::precedence::Status;
+use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel, State};
+use crate::change::{Dialect, Key, Step};
+use crate::shelf::Row;
+use crate::skill::key::SkillKey;
+use crate::store::decisions::Topic;
+use indexmap::IndexSet;
+use other_agents::SwitchRequest;
+use serde_json::Value;
+use std::path::Path;
+
+impl Draft<'_> {
+    pub fn set_state(
+        &mut self,
+        keys: &[SkillKey],
+        state: State,
+        named_level: Option<SettingsLevel>,
+    ) -> Result<Summary, Rejection> {
+        let rows = self.rows(keys)?;
+        if self.shelf.inventory().is_some() {
+            if state == State::Off {
+                for row in rows {
+                    self.settle_regret_about(row);
+                }
+            }
+            return self.switch_in_agent(&SwitchRequest {
+                agent: self.shelf.agent(),
+                skills: keys.to_vec(),
+                state,
+                reach: named_level.map_or(Reach::Everywhere, Reach::of),
+            });
+        }
+        if state == State::UserInvocableOnly
+            && let [first, ..] = rows[..]
+            && rows.iter().all(|row| row.is_subagent())
+        {
+            return Err(Rejection::SubagentUserOnly(first.name().to_owned()));
+        }
+        let mut names = IndexSet::new();
+        let mut reaches = Vec::new();
+        for row in rows {
+            require_obeys_states(row)?;
+            // Copies of one name share one state.
+            if !names.insert(row.name()) {
+                continue;
+            }
+            let level = named_level.unwrap_or_else(|| level_for_row(&self.settings, row));
+            if row.is_subagent() {
+                self.set_subagent_state(row, state, level, named_level.is_some())?;
+            } else {
+                self.set_override(row, state, level, named_level.is_some())?;
+            }
+            self.note_other_copies(row, level);
+            self.note_surprises(row, state);
+            if matches!(state, State::Off | State::UserInvocableOnly) {
+                self.settle_regret_about(row);
+            }
+            reaches.push(Reach::of(level));
+        }
+        reaches.dedup();
+        Ok(Summary::SetState {
+            names: names.into_iter().map(str::to_owned).collect(),
+            state,
+            reach: match reaches[..] {
+                [reach] => Some(reach),
+                _ => None,
+            },
+        })
+    }
+
+    fn set_override(
+        &mut self,
+        row: &Row,
+        state: State,
+        level: SettingsLevel,
+        level_was_named: bool,
+    ) -> Result<(), Rejection> {
+        self.assign(&Assignment {
+            key: Key::within(OVERRIDES, row.name()),
+            value: state.as_str().into(),
+            is_default: state == State::On && self.fallback_state(row) == State::On,
+            level,
+            level_was_named,
+        })?;
+        self.provide_mod(row, state);
+        Ok(())
+    }
+
+    /// Off is a deny rule, which Claude Code obeys by itself. No file can lift another's rule, so
+    /// any other state takes the rule out wherever it is.
+    fn set_subagent_state(
+        &mut self,
+        row: &Row,
+        mut state: State,
+        level: SettingsLevel,
+        level_was_named: bool,
+    ) -> Result<(), Rejection> {
+        let name = row.candidate.called_name();
+        let rule_step = |file: &Path, rule: &str, present| Step::Item {
+            file: file.to_owned(),
+            dialect: Dialect::Settings,
+            list: Key::within("permissions", "deny"),
+            item: rule.into(),
+            present,
+        };
+        let denials = self.settings.subagent_denials(name);
+        if state == State::Off {
+            let target = self
+                .settings
+                .file(level)
+                .ok_or(Rejection::NoProjectSettings)?;
+            let mut rules = denials.iter();
+            if !rules.any(|denial| !level_was_named || denial.layer.level == level) {
+                self.push(rule_step(&target.path, &format!("Agent({name})"), true));
+            }
+            return Ok(());
+        }
+
+        let mut removals = Vec::new();
+        for denial in denials {
+            let layer = denial.layer;
+            let is_within_reach = layer.level != SettingsLevel::Managed
+                && (layer.level == level
+                    || (!level_was_named && layer.level != SettingsLevel::Project));
+            if !is_within_reach || denial.subagent() != Some(name) {
+                return Err(Rejection::SubagentDenied {
+                    rule: denial.rule.to_owned(),
+                    file: layer.path.clone(),
+                });
+            }
+            removals.push(rule_step(&layer.path, denial.rule, false));
+        }
+        for step in removals {
+            self.push(step);
+        }
+        if state == State::UserInvocableOnly {
+            state = State::NameOnly;
+            self.note(Note::Setting(SettingNote::SubagentsNameOnly));
+        }
+        self.set_override(row, state, level, level_was_named)
+    }
+
+    /// To turn a skill down again is to say that it should stay so.
+    fn settle_regret_about(&mut self, row: &Row) {
+        let regrets = &self.shelf.regrets;
+        if let Some(regret) = regrets.iter().find(|regret| regret.key == row.key) {
+            self.settle_regret(regret);
+        }
+    }
+
+    /// A row's state when its own name has none: `apps/web:deploy` takes that of `deploy`.
+    fn fallback_state(&self, row: &Row) -> State {
+        if row.candidate.name == row.name() {
+            return State::On;
+        }
+        match self.settings.state(&row.candidate.name) {
+            Some((state, _)) => state,
+            None => State::On,
+        }
+    }
+
+    /// A state belongs to a name, not to a copy.
+    fn note_other_copies(&mut self, row: &Row, level: SettingsLevel) {
+        let mut ids = Vec::new();
+        for other in self.shelf.namesakes(row) {
+            if other.name() == row.name() && other.id() != row.id() {
+                ids.push(other.id());
+            }
+        }
+        let mut projects = Vec::new();
+        if level == SettingsLevel::User {
+            for other in self.shelf.elsewhere_named(row.name()) {
+                if let Some(project) = other.project() {
+                    projects.push(project.to_owned());
+                }
+            }
+        }
+        if !ids.is_empty() || !projects.is_empty() {
+            self.note(Note::Setting(SettingNote::SharedState {
+                name: row.name().to_owned(),
+                ids,
+                projects,
+            }));
+        }
+    }
+
+    /// Notes where the state will not do what its name suggests.
+    fn note_surprises(&mut self, row: &Row, state: State) {
+        let outcome = &row.outcome;
+        let is_unlisted = matches!(
+            outcome.status,
+            Status::Manual | Status::Off | Status::Broken
+        );
+        let state_is_the_cause = outcome.state_file.is_some();
+        if matches!(state, State::On | State::NameOnly)
+            && is_unlisted
+            && !state_is_the_cause
+            && let Some(reason) = &outcome.reason
+        {
+            self.note(Note::Setting(SettingNote::StaysUnlisted {
+                name: row.name().to_owned(),
+                reason: reason.clone(),
+            }));
+        }
+        if state == State::UserInvocableOnly && !row.candidate.user_invocable() {
+            let name = row.name().to_owned();
+            self.note(Note::Setting(SettingNote::NobodyCanCall(name)));
+        }
+    }
+
+    pub fn set_fraction(&mut self, fraction: f64) -> Result<Summary, Rejection> {
+        let level = level_for_key(&self.settings, &[FRACTION]);
+        self.assign(&Assignment {
+            key: Key {
+                maps: Vec::new(),
+                name: FRACTION.to_owned(),
+            },
+            value: fraction.into(),
+            is_default: false,
+            level,
+            level_was_named: false,
+        })?;
+        Ok(Summary::SetFraction {
+            fraction,
+            reach: Reach::of(level),
+        })
+    }
+
+    pub fn keep(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+        let rows = self.rows(keys)?;
+        self.record_keeps(&rows, Some(Value::Bool(true)));
+        Ok(Summary::Keep(names_of(&rows)))
+    }
+
+    pub fn stop_keeping(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+        let rows = self.rows(keys)?;
+        self.record_keeps(&rows, None);
+        Ok(Summary::StopKeeping(names_of(&rows)))
+    }
+
+    fn record_keeps(&mut self, rows: &[&Row], value: Option<Value>) {
+        for row in rows {
+            let key = row.identity.to_string();
+            let is_kept = self.recorded(Topic::Keep, &key).unwrap_or(row.kept);
+            if is_kept != value.is_some() {
+                self.push(Step::Record {
+                    topic: Topic::Keep,
+                    key,
+                    value: value.clone(),
+                });
+            }
+        }
+    }
+}

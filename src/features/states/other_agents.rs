@@ -1,0 +1,228 @@
+//! Turns skills off or on in another agent, through that agent's own config.
+
+use crate::agent::AgentId;
+use crate::agent::claude::settings::State;
+use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
+use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
+use crate::change::{Key, Step};
+use crate::features::plan::draft::Draft;
+use crate::features::plan::{Reach, Rejection, Summary};
+use crate::skill::candidate::Scope;
+use crate::skill::key::SkillKey;
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub struct SwitchRequest {
+    pub agent: AgentId,
+    pub skills: Vec<SkillKey>,
+    pub state: State,
+    pub reach: Reach,
+}
+
+#[derive(Clone, Debug)]
+pub enum SwitchRejection {
+    NoSuchState(State),
+    NotInstalled,
+    /// The agent does not load this skill, whatever its config says.
+    NotLoaded(Box<AgentSkill>),
+    Obstacle(SwitchObstacle),
+    /// The edit would leave this skill as it is here, because another rule overrides it.
+    Overruled(Box<AgentSkill>),
+    /// The edit would leave the skills of this name or pattern more permitted in this folder.
+    Widens {
+        name: String,
+        folder: PathBuf,
+    },
+}
+
+impl SwitchRequest {
+    /// Off, unless all of `skills` are off already.
+    pub fn toggling(agent: AgentId, skills: &[&AgentSkill], reach: Reach) -> SwitchRequest {
+        let are_off = skills.iter().all(|skill| is_off(skill));
+        SwitchRequest {
+            agent,
+            skills: skills.iter().map(|skill| skill.key()).collect(),
+            state: if are_off { State::On } else { State::Off },
+            reach,
+        }
+    }
+
+    /// The agents' rules are many, so only their result shows whether an edit is enough.
+    pub fn require_effect(&self, after: &Inventory) -> Result<(), Rejection> {
+        for skill in self.skills_in(after) {
+            // Another file of its name, or the project's trust, keeps these from running anyway.
+            let is_moot = matches!(
+                skill.status,
+                AgentStatus::Shadowed(_) | AgentStatus::Untrusted
+            );
+            if is_off(skill) != (self.state == State::Off) && !is_moot {
+                return Err(self.reject(SwitchRejection::Overruled(Box::new(skill.clone()))));
+            }
+        }
+        Ok(())
+    }
+
+    /// The names whose deny it asks to lift.
+    pub fn lifted<'a>(&self, inventory: &'a Inventory) -> Vec<&'a str> {
+        if self.state != State::On {
+            return Vec::new();
+        }
+        let skills = self.skills_in(inventory).into_iter();
+        skills.map(|skill| skill.name.as_str()).collect()
+    }
+
+    fn skills_in<'a>(&self, inventory: &'a Inventory) -> Vec<&'a AgentSkill> {
+        let keys: HashSet<&SkillKey> = self.skills.iter().collect();
+        let skills = inventory.skills.iter();
+        skills.filter(|skill| keys.contains(&skill.key())).collect()
+    }
+
+    pub fn reject(&self, why: SwitchRejection) -> Rejection {
+        Rejection::Switch(self.agent, why)
+    }
+}
+
+impl<'a> Draft<'a> {
+    pub fn switch_in_agent(&mut self, request: &SwitchRequest) -> Result<Summary, Rejection> {
+        let shelf = self.shelf;
+        let on = match request.state {
+            State::On => true,
+            State::Off => false,
+            other => return Err(request.reject(SwitchRejection::NoSuchState(other))),
+        };
+        let (Some(inventory), Some(configs)) = (
+            shelf.inputs.inventory(request.agent),
+            shelf.survey.agent_configs.get(&request.agent),
+        ) else {
+            return Err(request.reject(SwitchRejection::NotInstalled));
+        };
+        let mut skills = request.skills_in(inventory);
+        if let [only] = skills[..]
+            && only.is_refused()
+        {
+            return Err(request.reject(SwitchRejection::NotLoaded(Box::new(only.clone()))));
+        }
+        skills.retain(|skill| !skill.is_refused());
+        let names = skills.iter().map(|skill| skill.name.clone()).collect();
+        let switched = SwitchRequest {
+            skills: skills.iter().map(|skill| skill.key()).collect(),
+            ..request.clone()
+        };
+
+        skills.retain(|skill| is_off(skill) == on);
+        let mut project = None;
+        if request.reach == Reach::ThisProject {
+            self.root_for(Scope::Project)?;
+            project = Some(shelf.setup().project());
+        }
+        let switching = Switching {
+            env: shelf.env(),
+            inventory,
+            configs,
+            skills: &skills,
+            on,
+            project,
+        };
+        let edits = switching.edits();
+        for edit in edits.map_err(|obstacle| request.reject(SwitchRejection::Obstacle(obstacle)))? {
+            self.push(step_for(inventory, edit));
+        }
+        self.switches.push(switched);
+        Ok(Summary::SwitchInAgent {
+            agent: request.agent,
+            names,
+            on,
+            reach: request.reach,
+        })
+    }
+
+    /// Turns off whatever has one of these names in the agent.
+    pub fn switch_off_named(
+        &mut self,
+        agent: AgentId,
+        names: &HashSet<&str>,
+    ) -> Result<(), Rejection> {
+        let skills = self.named_in(agent, names).into_iter();
+        self.switch_in_agent(&SwitchRequest {
+            agent,
+            skills: skills.map(AgentSkill::key).collect(),
+            state: State::Off,
+            reach: Reach::Everywhere,
+        })?;
+        Ok(())
+    }
+
+    /// Takes back what `switch_off_named` wrote. Any other rule that turns them off stays in force.
+    pub fn unswitch_named(&mut self, agent: AgentId, names: &HashSet<&str>) {
+        let shelf = self.shelf;
+        let (Some(inventory), Some(configs)) = (
+            shelf.inputs.inventory(agent),
+            shelf.survey.agent_configs.get(&agent),
+        ) else {
+            return;
+        };
+        let switching = Switching {
+            env: shelf.env(),
+            inventory,
+            configs,
+            skills: &self.named_in(agent, names),
+            on: true,
+            project: None,
+        };
+        // What cannot be switched on was not switched off either.
+        for edit in switching.edits().unwrap_or_default() {
+            if edit.removes_from(&agent.folder(shelf.env())) {
+                self.push(step_for(inventory, edit));
+            }
+        }
+    }
+
+    /// Whether the agent has a skill of this name that is off.
+    pub fn is_off_in(&self, agent: AgentId, name: &str) -> bool {
+        let skills = self.named_in(agent, &HashSet::from([name]));
+        skills.into_iter().any(is_off)
+    }
+
+    fn named_in(&self, agent: AgentId, names: &HashSet<&str>) -> Vec<&'a AgentSkill> {
+        let Some(inventory) = self.shelf.inputs.inventory(agent) else {
+            return Vec::new();
+        };
+        let skills = inventory.skills.iter();
+        skills
+            .filter(|skill| names.contains(skill.name.as_str()) && !skill.is_refused())
+            .collect()
+    }
+}
+
+fn is_off(skill: &AgentSkill) -> bool {
+    matches!(skill.status, AgentStatus::Off(_))
+}
+
+pub fn step_for(inventory: &Inventory, edit: ConfigEdit) -> Step {
+    let dialect = inventory.rules().dialect();
+    let key_at = |mut maps: Vec<String>| Key {
+        name: maps.pop().unwrap_or_default(),
+        maps,
+    };
+    match edit {
+        ConfigEdit::Key { file, keys, value } => Step::Key {
+            file,
+            dialect,
+            key: key_at(keys),
+            value,
+        },
+        ConfigEdit::Item {
+            file,
+            keys,
+            item,
+            present,
+        } => Step::Item {
+            file,
+            dialect,
+            list: key_at(keys),
+            item,
+            present,
+        },
+    }
+}

@@ -1,0 +1,136 @@
+//! The requests that depend on how a skill stands now: to flip it, or to answer a call that it
+//! refused.
+
+use crate::agent::claude::settings::{OVERRIDES, SettingsLevel, State};
+use crate::change::{Key, Step};
+use crate::features::plan::draft::Draft;
+use crate::features::plan::settings::{Assignment, level_for_key};
+use crate::features::plan::{Rejection, Request, Summary};
+use crate::features::sync::{Selection, Sharing, SyncRequest};
+use crate::shelf::regrets::{Obstacle, Regret};
+use crate::shelf::{Row, Shelf};
+use crate::skill::candidate::Scope;
+use crate::source::agents::Agent;
+use crate::store::decisions::Topic;
+use std::slice;
+
+/// The two ways to step from one state to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateStep {
+    /// Through all four states in turn.
+    Cycle,
+    /// To off, or from off to on.
+    OnOff,
+}
+
+impl StateStep {
+    pub fn after(self, current: State) -> State {
+        match self {
+            StateStep::Cycle => current.next(),
+            StateStep::OnOff if current == State::Off => State::On,
+            StateStep::OnOff => State::Off,
+        }
+    }
+}
+
+/// Switches the plugin, if all of `rows` are of one plugin.
+pub fn plugin(shelf: &Shelf, rows: &[&Row], to: Option<SettingsLevel>) -> Option<Request> {
+    let id = rows.first()?.candidate.plugin.as_ref()?;
+    let belongs = |row: &&Row| {
+        row.candidate.scope == Scope::Plugin && row.candidate.plugin.as_ref() == Some(id)
+    };
+    if !rows.iter().all(belongs) {
+        return None;
+    }
+    let plugin = shelf.setup().plugin(id)?;
+    Some(Request::Plugin {
+        id: plugin.id.clone(),
+        on: !shelf.setup().is_on(plugin),
+        to,
+    })
+}
+
+/// Keeps all of `rows`, or stops keeping them if all are kept already.
+pub fn keep(rows: &[&Row]) -> Request {
+    Request::Keep {
+        keys: rows.iter().map(|row| row.key.clone()).collect(),
+        lift: rows.iter().all(|row| row.kept),
+    }
+}
+
+/// Holds a skill back from an agent that has it, or gives it to one that lacks it.
+/// `None` where that is not in skillshelf's hands.
+pub fn sharing(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
+    let mut hold = Vec::new();
+    let mut release = Vec::new();
+    match current {
+        Sharing::Synced => hold.push(row.key.clone()),
+        Sharing::Missing | Sharing::Held | Sharing::NotChosen | Sharing::UserOnly => {
+            release.push(row.key.clone())
+        }
+        _ => return None,
+    }
+    Some(Request::Sync(SyncRequest {
+        agents: vec![agent.name.clone()],
+        scope: agent.scope,
+        selection: Selection::Remembered,
+        hold,
+        release,
+        single: Some(row.key.clone()),
+    }))
+}
+
+impl Draft<'_> {
+    pub fn bring_back(&mut self, regrets: &[Regret]) -> Result<Summary, Rejection> {
+        for regret in regrets {
+            let key = slice::from_ref(&regret.key);
+            match &regret.obstacle {
+                Obstacle::Off | Obstacle::UserOnly => {
+                    self.set_state(key, State::On, None)?;
+                }
+                Obstacle::Archived => {
+                    self.lift_state(&regret.name)?;
+                    self.restore(key, &[])?;
+                }
+                Obstacle::PluginOff(id) => {
+                    self.switch_plugin(id, true, None)?;
+                }
+            }
+        }
+        Ok(Summary::BringBack(names_of(regrets)))
+    }
+
+    /// A skill that was turned down and then archived needs both taken back.
+    fn lift_state(&mut self, name: &str) -> Result<(), Rejection> {
+        let Some((State::Off | State::UserInvocableOnly, _)) = self.settings.state(name) else {
+            return Ok(());
+        };
+        self.assign(&Assignment {
+            key: Key::within(OVERRIDES, name),
+            value: State::On.as_str().into(),
+            is_default: true,
+            level: level_for_key(&self.settings, &[OVERRIDES, name]),
+            level_was_named: false,
+        })
+    }
+
+    pub fn leave_down(&mut self, regrets: &[Regret]) -> Summary {
+        for regret in regrets {
+            self.settle_regret(regret);
+        }
+        Summary::LeaveDown(names_of(regrets))
+    }
+
+    /// Only a later call raises the alert again.
+    pub fn settle_regret(&mut self, regret: &Regret) {
+        self.push(Step::Record {
+            topic: Topic::LeftDown,
+            key: regret.identity.to_string(),
+            value: Some(regret.last.0.into()),
+        });
+    }
+}
+
+fn names_of(regrets: &[Regret]) -> Vec<String> {
+    regrets.iter().map(|regret| regret.name.clone()).collect()
+}

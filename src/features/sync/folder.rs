@@ -1,0 +1,324 @@
+//! Brings one agent's folder in line with the shelf.
+
+use super::sharing::{Judge, Sharing};
+use super::{SyncNote, SyncRequest};
+use crate::change::{Content, Step};
+use crate::env::{leaf, parent};
+use crate::features::plan::draft::Draft;
+use crate::features::plan::{Question, Rejection};
+use crate::shelf::Row;
+use crate::shelf::survey::PlannedCopy;
+use crate::skill::candidate::Fault;
+use crate::source::agents::{Agent, Holding, Synced, Target};
+use crate::store::decisions::Topic;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// What became of the shelf's skills in one folder.
+#[derive(Default)]
+struct FolderResult {
+    added: usize,
+    removed: Vec<String>,
+    /// How many stay because their sources cannot be read.
+    spared: usize,
+    /// How many the agent finds in another folder.
+    found: usize,
+    /// Whether some of those are not among the chosen.
+    finds_unchosen: bool,
+    /// The skills that are not synced, by the reason.
+    obstacles: Vec<(Sharing, Vec<String>)>,
+}
+
+impl FolderResult {
+    fn add_obstacle(&mut self, row: &Row, sharing: Sharing) {
+        let name = row.name().to_owned();
+        match self
+            .obstacles
+            .iter_mut()
+            .find(|(known, _)| *known == sharing)
+        {
+            Some((_, names)) => names.push(name),
+            None => self.obstacles.push((sharing, vec![name])),
+        }
+    }
+}
+
+impl<'a> Draft<'a> {
+    /// What is no longer wanted goes first, so that its names are free for the others.
+    pub(super) fn sync_folder(
+        &mut self,
+        agent: &Agent,
+        request: &SyncRequest,
+        contents: &mut FolderContents,
+    ) -> Result<(), Rejection> {
+        let mut choice = self.update_choice(agent, request)?;
+        if let (Some(selectors), None) = (&choice.only, &request.single) {
+            self.note_sync(agent, SyncNote::Only(selectors.clone()));
+        }
+        let judge = Judge::new(self.shelf, agent, choice.clone());
+        self.switch_found(agent, &judge, request, contents, &mut choice)?;
+        if choice != self.shelf.sync_choice(agent) {
+            self.record_choice(agent, &choice)?;
+        }
+        let mut result = FolderResult::default();
+        let mut wanted = Vec::new();
+        for row in self.shelf.skills() {
+            if request.single.as_ref().is_some_and(|key| *key != row.key) || self.has_left(row) {
+                continue;
+            }
+            match self.update_hold(row, &judge, request, contents) {
+                Some(Sharing::Missing | Sharing::Synced) => wanted.push(row),
+                Some(Sharing::Through(_)) => {
+                    result.found += 1;
+                    result.finds_unchosen |= !judge.is_chosen(row);
+                }
+                Some(Sharing::Held | Sharing::NotChosen | Sharing::Off) | None => {}
+                Some(obstacle) => result.add_obstacle(row, obstacle),
+            }
+        }
+        let paths = wanted.iter().map(|row| judge.path(row)).collect();
+        for path in self.unwanted(agent, request, &paths) {
+            self.withdraw(agent, path, contents, &mut result);
+        }
+
+        for row in wanted {
+            let path = judge.path(row);
+            if let Some(duplicate) = judge.duplicate(row, contents) {
+                result.add_obstacle(row, duplicate);
+                self.withdraw(agent, &path, contents, &mut result);
+                continue;
+            }
+            if self.shelf.survey.placements[&path].target == Target::Free {
+                result.added += 1;
+            }
+            self.place(agent, row, &path)?;
+            for holding in judge.arrivals(row) {
+                contents.add(holding);
+            }
+        }
+        self.note_result(agent, request, result);
+        Ok(())
+    }
+
+    /// Holds the skill back or releases it, as requested, and returns how the agent then stands
+    /// with it.
+    fn update_hold(
+        &mut self,
+        row: &Row,
+        judge: &Judge<'_>,
+        request: &SyncRequest,
+        contents: &FolderContents,
+    ) -> Option<Sharing> {
+        let key = judge.path(row).to_string_lossy().into_owned();
+        let recorded = self.recorded(Topic::Hold, &key);
+        let was_held = recorded.unwrap_or_else(|| self.shelf.survey.holds.contains(&key));
+        let is_to_hold = request.hold.contains(&row.key);
+        let is_held = is_to_hold || (was_held && !request.release.contains(&row.key));
+        let sharing = judge.standing(row, is_held, contents)?;
+        if is_held != was_held {
+            self.push(Step::Record {
+                topic: Topic::Hold,
+                key,
+                value: is_held.then_some(true.into()),
+            });
+        }
+        Some(sharing)
+    }
+
+    /// Links or copies the skill to `path`, unless it is there as it should be.
+    fn place(&mut self, agent: &Agent, row: &Row, path: &Path) -> Result<(), Rejection> {
+        if self.is_filled(path) {
+            return Ok(());
+        }
+        let placement = &self.shelf.survey.placements[path];
+        let source = row.candidate.entry.clone().ok_or(Rejection::NoFile)?;
+        let record = Synced {
+            source: source.clone(),
+            hash: placement.copy.as_ref().and_then(|copy| copy.hash.clone()),
+            former_source: None,
+        };
+        if let Target::Ours(current) = &placement.target
+            && !self.is_vacated(path)
+        {
+            if *current == record {
+                return Ok(());
+            }
+            self.trash(path);
+        }
+        let content = match &placement.copy {
+            Some(copy) => {
+                self.note_copy(agent, row, copy);
+                Content::Copy {
+                    from: source,
+                    files: copy.bundle.paths(),
+                }
+            }
+            None => Content::Link {
+                target: placement.link.clone(),
+            },
+        };
+        self.push(Step::Create {
+            path: path.to_owned(),
+            content,
+        });
+        self.push(Step::Record {
+            topic: Topic::Sync,
+            key: path.to_string_lossy().into_owned(),
+            value: Some(serde_json::to_value(record)?),
+        });
+        Ok(())
+    }
+
+    fn note_copy(&mut self, agent: &Agent, row: &Row, copy: &PlannedCopy) {
+        for omission in copy.bundle.omissions() {
+            let skill = row.name().to_owned();
+            self.note_sync(agent, SyncNote::Omitted { skill, omission });
+        }
+        if copy.exposes_skill {
+            self.note_sync(agent, SyncNote::CopyInSight(row.name().to_owned()));
+            self.ask(Question::CopyAnyway(row.name().to_owned()));
+        }
+    }
+
+    /// The places in the agent's folder that this sync is about, but for the `wanted` ones.
+    fn unwanted(
+        &self,
+        agent: &Agent,
+        request: &SyncRequest,
+        wanted: &HashSet<PathBuf>,
+    ) -> Vec<&'a Path> {
+        let shelf = self.shelf;
+        let is_selected = |path: &Path| match &request.single {
+            Some(key) => shelf
+                .row(key)
+                .is_some_and(|row| row.candidate.name == leaf(path)),
+            None => true,
+        };
+        let mut paths: Vec<&Path> = shelf
+            .survey
+            .placements
+            .keys()
+            .map(PathBuf::as_path)
+            .collect();
+        paths.retain(|path| {
+            parent(path) == agent.folder && !wanted.contains(*path) && is_selected(path)
+        });
+        paths
+    }
+
+    /// Takes away what is at `path`, if skillshelf put it there.
+    fn withdraw(
+        &mut self,
+        agent: &Agent,
+        path: &Path,
+        contents: &mut FolderContents,
+        result: &mut FolderResult,
+    ) {
+        let target = &self.shelf.survey.placements[path].target;
+        if !self.is_taken(path, matches!(target, Target::Ours(_))) {
+            return;
+        }
+        if self.is_source_unseen(target) {
+            result.spared += 1;
+            return;
+        }
+        self.trash(path);
+        self.push(Step::Record {
+            topic: Topic::Sync,
+            key: path.to_string_lossy().into_owned(),
+            value: None,
+        });
+        contents.remove(agent.real_folder.join(leaf(path)));
+        result.removed.push(leaf(path));
+    }
+
+    /// Whether what it was made from could not be read, and so may still be there.
+    fn is_source_unseen(&self, target: &Target) -> bool {
+        let Target::Ours(Synced { source, .. }) = target else {
+            return false;
+        };
+        let blind_spots = &self.shelf.setup().blind_spots;
+        if blind_spots
+            .iter()
+            .any(|blind_spot| source.starts_with(&blind_spot.path))
+        {
+            return true;
+        }
+        self.shelf.named(&leaf(source)).any(|row| {
+            let candidate = &row.candidate;
+            candidate.entry.as_ref() == Some(source)
+                && candidate.fault.as_ref().is_some_and(Fault::hides_skill)
+                && !self.has_left(row)
+        })
+    }
+
+    fn note_losses(&mut self, agent: &Agent, names: Vec<String>) {
+        let is_used_there = |row: &Row| row.used_in().any(|user| Some(user) == agent.rules);
+        let mut used = names.clone();
+        used.retain(|name| self.shelf.named(name).any(is_used_there));
+        if !names.is_empty() {
+            self.note_sync(agent, SyncNote::Loses(names));
+        }
+        if !used.is_empty() {
+            self.note_sync(agent, SyncNote::LosesUsed(used));
+        }
+    }
+
+    fn note_result(&mut self, agent: &Agent, request: &SyncRequest, result: FolderResult) {
+        if request.single.is_none() {
+            if result.added > 0 && agent.copies {
+                self.note_sync(agent, SyncNote::GetsCopies(result.added));
+            } else if result.added > 0 {
+                self.note_sync(agent, SyncNote::GetsLinks(result.added));
+            }
+            self.note_losses(agent, result.removed);
+            if result.finds_unchosen {
+                self.note_sync(agent, SyncNote::FindsDespiteChoice(result.found));
+            } else if result.found > 0 {
+                self.note_sync(agent, SyncNote::FindsByItself(result.found));
+            }
+        }
+        if result.spared > 0 {
+            self.note_sync(agent, SyncNote::KeepsUnseen(result.spared));
+        }
+        for (sharing, skills) in result.obstacles {
+            self.note_sync(agent, SyncNote::Obstacle { skills, sharing });
+        }
+    }
+}
+
+/// What the sync so far puts into folders or takes out of them. For all else the survey is true.
+#[derive(Default)]
+pub struct FolderContents {
+    /// By name.
+    added: HashMap<String, Vec<Holding>>,
+    removed_places: HashSet<PathBuf>,
+}
+
+impl FolderContents {
+    pub fn add(&mut self, holding: Holding) {
+        let namesakes = self.added.entry(holding.name.clone()).or_default();
+        namesakes.push(holding);
+    }
+
+    pub fn remove(&mut self, place: PathBuf) {
+        self.removed_places.insert(place);
+    }
+
+    pub fn stays(&self, holding: &Holding) -> bool {
+        !self.removed_places.contains(&holding.place)
+    }
+
+    /// The skills of this name that the agent will load.
+    pub fn named<'a>(&'a self, agent: &'a Agent, name: &str) -> Vec<&'a Holding> {
+        let mut holdings: Vec<&Holding> = agent.holdings.named(name).collect();
+        holdings.retain(|holding| self.stays(holding));
+        for holding in self.added.get(name).into_iter().flatten() {
+            let folder = parent(&holding.place);
+            if folder == agent.real_folder || agent.holdings.folders.contains_key(folder) {
+                holdings.push(holding);
+            }
+        }
+        holdings
+    }
+}

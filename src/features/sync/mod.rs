@@ -1,0 +1,299 @@
+//! Shares the shelf with other agents.
+//!
+//! A sync adds what is missing, and removes only what it put there and nobody has changed.
+
+pub mod command;
+mod folder;
+pub mod sharing;
+mod wording;
+
+use super::editing::entry_path;
+use super::plan::draft::Draft;
+use super::plan::{Note, Rejection, Summary};
+use crate::agent::claude::CLAUDE;
+use crate::agent::claude::discovery::{Stray, placed};
+use crate::change::{Content, Step};
+use crate::env::parent;
+use crate::shelf::lookup::{Selector, is_pattern};
+use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::key::SkillKey;
+use crate::source::agents::{Agent, SyncChoice, link_target};
+use crate::store::decisions::Topic;
+use folder::FolderContents;
+use sharing::Judge;
+use std::collections::HashSet;
+use std::path::Path;
+
+pub use sharing::{Sharing, as_loaded_by, sharing};
+pub use wording::SyncNote;
+
+/// Which skills a sync is about, and for whom.
+#[derive(Clone, Debug, Default)]
+pub struct SyncRequest {
+    /// If none is named, all that were found.
+    pub agents: Vec<String>,
+    pub scope: Scope,
+    pub selection: Selection,
+    /// To hold back from now on.
+    pub hold: Vec<SkillKey>,
+    /// To stop holding back. Such a skill joins the selection, and counts as asked for by name.
+    pub release: Vec<SkillKey>,
+    /// The one skill to sync now. The others stay as they are.
+    pub single: Option<SkillKey>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Selection {
+    /// What was chosen the last time.
+    #[default]
+    Remembered,
+    All,
+    /// Selectors, in the form in which they are stored.
+    Only(Vec<String>),
+}
+
+impl<'a> Draft<'a> {
+    pub fn sync(&mut self, request: &SyncRequest) -> Result<Summary, Rejection> {
+        self.root_for(request.scope)?;
+        let mut names = request.agents.clone();
+        names.retain(|name| name != CLAUDE.name());
+        let is_to_claude = names.len() < request.agents.len();
+        let mut agents = Vec::new();
+        if is_to_claude {
+            self.sync_to_claude(request)?;
+        }
+        if !is_to_claude || !names.is_empty() {
+            agents = self.select_agents(&names, request.scope)?;
+        }
+        if agents.is_empty() && !is_to_claude {
+            self.note(Note::NoOtherAgent);
+        }
+        self.require_synced_skills(&request.hold, request.scope)?;
+        self.require_synced_skills(&request.release, request.scope)?;
+
+        let mut contents = FolderContents::default();
+        for agent in one_for_each_folder(&agents) {
+            self.sync_folder(agent, request, &mut contents)?;
+        }
+        for agent in &agents {
+            self.agents.push((*agent).clone());
+        }
+
+        let row = request.single.as_ref().and_then(|key| self.shelf.row(key));
+        let skill = row.map(|row| row.name().to_owned());
+        let mut agents: Vec<String> = agents.iter().map(|agent| agent.name.clone()).collect();
+        if is_to_claude {
+            agents.insert(0, CLAUDE.name().to_owned());
+        }
+        if request.single.is_some() && !request.hold.is_empty() {
+            Ok(Summary::HoldBack { skill, agents })
+        } else {
+            Ok(Summary::Sync { skill, agents })
+        }
+    }
+
+    /// The agents with these names, or all that were found if none is named.
+    fn select_agents(&self, names: &[String], scope: Scope) -> Result<Vec<&'a Agent>, Rejection> {
+        let all = self.shelf.survey.agents.iter();
+        let mut agents: Vec<&Agent> = all.filter(|agent| agent.scope == scope).collect();
+        for name in names {
+            if !agents.iter().any(|agent| agent.name == *name) {
+                return Err(Rejection::UnknownAgent {
+                    name: name.clone(),
+                    known: agents.iter().map(|agent| agent.name.clone()).collect(),
+                });
+            }
+        }
+        agents.retain(|agent| agent.is_selected(names));
+        Ok(agents)
+    }
+
+    fn require_synced_skills(&self, keys: &[SkillKey], scope: Scope) -> Result<(), Rejection> {
+        for row in self.rows(keys)? {
+            if row.candidate.kind != Kind::Skill || row.candidate.scope != scope {
+                let id = row.id();
+                return Err(Rejection::NotSynced { id, scope });
+            }
+        }
+        Ok(())
+    }
+
+    fn note_sync(&mut self, agent: &Agent, note: SyncNote) {
+        self.note(Note::Sync(agent.name.clone(), note));
+    }
+}
+
+/// One agent for each real folder. A folder that other agents read too comes first, because what
+/// it gets they do not need.
+fn one_for_each_folder<'a>(agents: &[&'a Agent]) -> Vec<&'a Agent> {
+    let mut read_by_others = HashSet::new();
+    for agent in agents {
+        let folders = agent.holdings.folders.keys();
+        read_by_others.extend(folders.filter(|folder| **folder != agent.real_folder));
+    }
+    let mut ordered = agents.to_vec();
+    ordered.sort_by_key(|agent| !read_by_others.contains(&agent.real_folder));
+    let mut seen = HashSet::new();
+    ordered.retain(|agent| seen.insert(&agent.real_folder));
+    ordered
+}
+
+impl Draft<'_> {
+    /// Returns the choice as the request leaves it.
+    fn update_choice(&self, agent: &Agent, request: &SyncRequest) -> Result<SyncChoice, Rejection> {
+        let shelf = self.shelf;
+        let mut choice = shelf.sync_choice(agent);
+        let mut named = self.rows(&request.release)?;
+        match &request.selection {
+            Selection::Remembered => {}
+            Selection::All => choice.only = None,
+            Selection::Only(selectors) => {
+                choice.only = Some(selectors.clone());
+                for name in selectors.iter().filter(|selector| !is_pattern(selector)) {
+                    named.extend(shelf.named(name));
+                }
+            }
+        }
+
+        let judge = Judge::new(shelf, agent, choice.clone());
+        for row in named {
+            let name = row.candidate.name.to_string();
+            if judge
+                .placement(row)
+                .is_some_and(|placement| placement.reception.opens_to_model)
+            {
+                choice.named.insert(name.clone());
+            }
+            if let Some(selectors) = &mut choice.only
+                && !judge.is_chosen(row)
+            {
+                selectors.push(name);
+            }
+        }
+        Ok(choice)
+    }
+
+    /// What the agent finds by itself, only its own switch can hold back.
+    fn switch_found(
+        &mut self,
+        agent: &Agent,
+        judge: &Judge<'_>,
+        request: &SyncRequest,
+        contents: &FolderContents,
+        choice: &mut SyncChoice,
+    ) -> Result<(), Rejection> {
+        let mut held = HashSet::new();
+        let mut released = HashSet::new();
+        for row in self.rows(&[&request.hold[..], &request.release].concat())? {
+            let (Some(Sharing::Through(folder)), Some(placement)) =
+                (judge.standing(row, false, contents), judge.placement(row))
+            else {
+                continue;
+            };
+            let is_to_hold = request.hold.contains(&row.key);
+            let Some(rules) = agent.rules else {
+                if !is_to_hold {
+                    continue;
+                }
+                return Err(Rejection::CannotHold {
+                    name: row.name().to_owned(),
+                    agent: agent.name.clone(),
+                    folder,
+                });
+            };
+            let name = placement.reception.name.as_str();
+            let is_off = self.is_off_in(rules, name);
+            if is_to_hold {
+                held.insert(name);
+                if !is_off {
+                    choice.switched_off.insert(row.candidate.name.to_string());
+                }
+            } else if choice.switched_off.remove(row.candidate.name.as_str()) {
+                released.insert(name);
+            } else if is_off {
+                self.note_sync(agent, SyncNote::StaysOff(name.to_owned()));
+            }
+        }
+        if let Some(rules) = agent.rules {
+            self.unswitch_named(rules, &released);
+            if !held.is_empty() {
+                self.switch_off_named(rules, &held)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn record_choice(&mut self, agent: &Agent, choice: &SyncChoice) -> Result<(), Rejection> {
+        self.push(Step::Record {
+            topic: Topic::SyncChoice,
+            key: agent.folder.to_string_lossy().into_owned(),
+            value: choice.to_record()?,
+        });
+        Ok(())
+    }
+}
+
+impl<'a> Draft<'a> {
+    fn sync_to_claude(&mut self, request: &SyncRequest) -> Result<(), Rejection> {
+        let shelf = self.shelf;
+        let root = self.root_for(request.scope)?;
+        let mut linked = 0;
+        for (folder, skill) in self.shared_skills(request.scope) {
+            if let Selection::Only(selectors) = &request.selection {
+                let selector = Selector::any_of(
+                    selectors.iter().map(String::as_str),
+                    &shelf.inputs.config.groups,
+                );
+                if !selector.fits_name(&skill.name) {
+                    continue;
+                }
+            }
+            let name = skill.name.to_string();
+            if let Some(fault) = placed(skill.clone(), name.clone(), root).fault {
+                self.note_claude(SyncNote::WouldNotLoad { skill: name, fault });
+                continue;
+            }
+            let target = link_target(folder, &entry_path(root, Kind::Skill, &name), request.scope);
+            self.create_in(root, skill.clone(), Content::Link { target })?;
+            linked += 1;
+        }
+        if linked > 0 {
+            self.note_claude(SyncNote::GetsLinks(linked));
+        }
+        let in_project = self.shared_skills(Scope::Project).len();
+        if request.scope == Scope::User && in_project > 0 {
+            self.note_claude(SyncNote::MoreInProject(in_project));
+        }
+        Ok(())
+    }
+
+    /// Those of this scope's `.agents/skills` that Claude Code lacks there, each with its folder. One
+    /// that the user has archived stays away.
+    fn shared_skills(&self, scope: Scope) -> Vec<(&'a Path, &'a Candidate)> {
+        let shelf = self.shelf;
+        let Ok(root) = self.root_for(scope) else {
+            return Vec::new();
+        };
+        let shared = root
+            .project
+            .as_ref()
+            .unwrap_or(&shelf.env().home)
+            .join(".agents");
+        let mut skills = Vec::new();
+        for (stray, skill) in shelf.survey.strays.iter() {
+            let Stray::AgentsOnly(file) = stray else {
+                continue;
+            };
+            let mut rows = shelf.named(&skill.name);
+            let is_there = rows.any(|row| row.candidate.scope == scope);
+            if file.starts_with(&shared) && !is_there && !shelf.has_archived(&skill.name) {
+                skills.push((parent(file), skill));
+            }
+        }
+        skills
+    }
+
+    fn note_claude(&mut self, note: SyncNote) {
+        self.note(Note::Sync(CLAUDE.name().to_owned(), note));
+    }
+}
