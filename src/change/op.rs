@@ -3,11 +3,13 @@
 
 use super::arrival::Arrival;
 use super::edit::{Creator, Edit};
-use super::{Content, Dialect, Step, trash};
+use super::trash;
 use crate::disk;
+use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
+use crate::store::step::{Content, Step};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

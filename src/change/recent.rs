@@ -1,7 +1,8 @@
 //! When the changes that still stand wrote each key and moved each skill.
 
+use super::Op;
 use super::journal::JournalEntry;
-use super::{Key, Op};
+use crate::store::step::Key;
 use crate::time::Time;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};

@@ -3,10 +3,11 @@
 use super::arrival::fingerprint_of;
 use super::edit::{Creator, Edit};
 use super::op::{self, Op, Staged};
-use super::{Content, files, trash};
+use super::{files, trash};
 use crate::disk::{JSON_LIMIT, View};
 use crate::env::{Env, leaf, parent, real};
 use crate::error::refuse;
+use crate::store::step::Content;
 use crate::store::{Db, decisions};
 use anyhow::{Context, Result};
 use std::collections::{BTreeSet, HashMap, HashSet};

@@ -3,6 +3,7 @@
 use super::args::Command;
 use super::{completion, manual};
 use crate::agent::{AGENTS, AgentId};
+use crate::app::App;
 use crate::app::inventories::default_agent;
 use crate::config::Config;
 use crate::env::Env;
@@ -20,7 +21,7 @@ pub fn run(command: Option<Command>, session: &mut Session) -> Result<Output> {
     choose(&mut session.env, command.as_ref())?;
     let Some(command) = command else {
         if session.is_interactive() {
-            return session.open_screen();
+            return open_screen(session, false);
         }
         return list::run(session, list::Args::default());
     };
@@ -42,6 +43,9 @@ pub fn run(command: Option<Command>, session: &mut Session) -> Result<Output> {
         Command::Move(args) => moving::commands::run_move(session, args),
         Command::Rename(args) => moving::commands::run_rename(session, args),
         Command::New(args) => editing::commands::run_new(session, args),
+        Command::Review(args) if args.is_plain() && session.is_interactive() => {
+            open_screen(session, true)
+        }
         Command::Review(write) => review::commands::run_review(session, write),
         Command::Keep(args) => states::commands::run_keep(session, args),
         Command::Fit(args) => review::commands::run_fit(session, args),
@@ -57,7 +61,7 @@ pub fn run(command: Option<Command>, session: &mut Session) -> Result<Output> {
         Command::Export => machines::commands::run_export(session),
         Command::Import(args) => machines::commands::run_import(session, args),
         Command::Setup(args) => machines::commands::run_setup(session, args),
-        Command::Scan(args) => usage::run_scan(session, args),
+        Command::Scan(args) => machines::commands::run_scan(session, args),
         Command::Index => show::run_index(session),
         Command::Completions(args) => completion::run(args),
         Command::Man => manual::run(),
@@ -126,13 +130,7 @@ fn named(name: &str, env: &Env) -> Result<AgentId> {
     Err(refuse(format!("no agent is named {name}"), takes))
 }
 
-/// The error for a flag that has a meaning only in Claude Code.
-pub fn claude_only(flag: &str, agent: AgentId) -> anyhow::Error {
-    refuse(
-        format!("{flag} is only for Claude Code's skills"),
-        format!(
-            "This is {}'s shelf. Leave out {flag}, or use --agent claude.",
-            agent.title()
-        ),
-    )
+fn open_screen(session: &Session, with_review: bool) -> Result<Output> {
+    crate::tui::run(App::unloaded(session.env.clone())?, with_review)?;
+    Ok(Output::default())
 }

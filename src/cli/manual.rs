@@ -1,7 +1,6 @@
 //! Reference text that is made from the code's own tables.
 
 use super::args::Cli;
-use crate::features::check::Rule;
 use crate::features::command::output::Output;
 use anyhow::Result;
 use clap::CommandFactory;
@@ -22,23 +21,6 @@ pub fn helps() -> Vec<(String, String)> {
         helps.push((name.to_owned(), help.to_string()));
     }
     helps
-}
-
-/// The rules of `check`, as a Markdown table for each group.
-pub fn rules() -> String {
-    let groups = Rule::ALL.chunk_by(|a, b| a.group() == b.group());
-    let tables: Vec<String> = groups.map(rule_table).collect();
-    tables.join("\n")
-}
-
-fn rule_table(rules: &[Rule]) -> String {
-    let mut table = format!("## {}\n\n", rules[0].group());
-    table += "| Rule | Level | Fires when |\n|---|---|---|\n";
-    for rule in rules {
-        let level = rule.level().as_str();
-        table += &format!("| `{}` | {level} | {} |\n", rule.name(), rule.about());
-    }
-    table
 }
 
 const DESCRIPTION: &str = "With no command, skillshelf opens the screen, or prints the list if stdout is not a terminal. \

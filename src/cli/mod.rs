@@ -10,10 +10,11 @@ mod tests;
 
 use crate::app::demo;
 use crate::env::{Env, Vars, real_folder};
+use crate::features::command::args::Global;
 use crate::features::command::output::{self, Output};
 use crate::features::command::{Session, apply};
 use anyhow::{Context, Result};
-use args::{Cli, Global};
+use args::Cli;
 use clap::FromArgMatches;
 use std::path::Path;
 use std::process::ExitCode;

@@ -7,7 +7,6 @@ use super::offers::Offered;
 use super::{Row, Shelf};
 use crate::agent::AgentId;
 use crate::agent::claude::precedence::Status;
-use crate::features::overview::facts::Fact;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::lineage;
 use crate::time::Time;
@@ -363,3 +362,6 @@ pub fn unread_clause(agent: AgentId) -> String {
         agent.title()
     )
 }
+
+/// A label and its text.
+pub type Fact = (&'static str, String);

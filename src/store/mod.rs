@@ -4,6 +4,7 @@ mod damage;
 pub mod decisions;
 mod lock;
 pub mod schema;
+pub mod step;
 mod trouble;
 
 #[cfg(test)]

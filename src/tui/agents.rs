@@ -5,7 +5,6 @@ use super::worker::jobs::{Confirmation, Job};
 use crate::agent::inventory::AgentSkill;
 use crate::features::plan::{Reach, Request};
 use crate::features::states::other_agents::SwitchRequest;
-use crate::features::states::toggles;
 use crate::features::sync::{self, Sharing, sharing};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
@@ -78,7 +77,7 @@ impl<'a> AgentShare<'a> {
                 &[skill],
                 Reach::Everywhere,
             ))),
-            (_, _, Some(sharing)) => toggles::sharing(self.row, self.agent, sharing),
+            (_, _, Some(sharing)) => crate::features::sync::toggle(self.row, self.agent, sharing),
             (_, _, None) => None,
         };
         let confirmation = match (self.loaded, &self.sharing) {

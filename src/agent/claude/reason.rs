@@ -212,3 +212,5 @@ impl fmt::Display for Consequence {
         })
     }
 }
+
+pub const MOD_MISSING: &str = "The mod that turns down plugins' skills and subagents is missing. `skillshelf setup` installs it.";

@@ -1,16 +1,13 @@
 //! The kinds of file that are edited, and what makes one unfit to edit.
 
 use crate::agent::claude::schema::{self, Object};
-use crate::disk::configs::{self, ConfigFlaw, TrailingCommas};
+use crate::disk::configs::{self, ConfigFlaw, Dialect, TrailingCommas};
 use crate::disk::json::Node;
 use crate::error::refuse;
 use anyhow::Result;
-
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-
-pub use crate::disk::configs::Dialect;
 
 const BOM: &str = "\u{feff}";
 

@@ -2,9 +2,9 @@
 
 use super::{changed_since, lookup};
 use crate::agent::claude::schema::{self, Object};
-use crate::change::Key;
 use crate::change::splice::Splicer;
 use crate::error::refuse;
+use crate::store::step::Key;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -5,13 +5,13 @@ mod dialect;
 mod items;
 mod lines;
 
-pub use dialect::{Dialect, Syntax};
-
+use super::Extent;
 use super::splice::{Patch, Splicer};
-use super::{Extent, Key, Step};
 use crate::agent::claude::schema::{self, Object};
 use crate::disk;
+use crate::disk::configs::Dialect;
 use crate::error::refuse;
+use crate::store::step::{Key, Step};
 use anyhow::{Result, ensure};
 use dialect::{Decoded, Meaning};
 use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
@@ -21,6 +21,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::PathBuf;
+
+pub use dialect::Syntax;
 
 /// The journal stores this. It holds the changed keys and never the file, which may have secrets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

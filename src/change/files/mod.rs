@@ -4,8 +4,8 @@
 pub mod relocate;
 mod replace;
 
-use super::Content;
 use crate::env::{leaf, parent};
+use crate::store::step::Content;
 use crate::{disk, platform};
 use anyhow::Result;
 use std::fs::{self, File};

@@ -4,8 +4,9 @@
 use super::sequence::{Sequence, indent_before, newline_of};
 use super::{Splice, Splicer};
 use crate::agent::claude::schema::Object;
-use crate::change::{Dialect, Key};
+use crate::disk::configs::Dialect;
 use crate::disk::json::Node;
+use crate::store::step::Key;
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use serde::Serialize;

@@ -5,13 +5,14 @@ mod patch;
 mod sequence;
 mod toml;
 
-pub use patch::Patch;
-
 use super::edit::Syntax;
-use super::{Dialect, Key};
+use crate::disk::configs::Dialect;
+use crate::store::step::Key;
 use anyhow::{Context, Result};
 use serde_json::Value;
 use std::ops::Range;
+
+pub use patch::Patch;
 
 /// A part of the text, and what takes its place.
 type Splice = (Range<usize>, String);

@@ -2,7 +2,7 @@
 
 use super::sequence::{Sequence, newline_of};
 use super::{Splice, Splicer};
-use crate::change::Key;
+use crate::store::step::Key;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 use std::ops::Range;

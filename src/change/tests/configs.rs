@@ -1,7 +1,8 @@
 //! Edits of TOML, of JSON with comments, of lists and of plain text.
 
 use crate::change::edit::{Creator, Edit};
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
+use crate::store::step::{Key, Step};
 use crate::testing::Home;
 use proptest::prelude::*;
 use proptest::sample::select;

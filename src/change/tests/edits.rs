@@ -1,7 +1,8 @@
 //! Properties of one edit, over generated settings files.
 
 use crate::change::edit::{Creator, Edit};
-use crate::change::{Dialect, Key};
+use crate::disk::configs::Dialect;
+use crate::store::step::Key;
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};

@@ -2,9 +2,11 @@
 
 use super::faults::{self, Fault, LOWER_LAYER, OTHER_DEVICE};
 use super::key;
-use crate::change::{Content, Step, trash};
+use crate::change::trash;
+use crate::store::Db;
 use crate::store::decisions::{self, Topic};
-use crate::store::{Db, schema::DECISIONS};
+use crate::store::schema::DECISIONS;
+use crate::store::step::{Content, Step};
 use crate::testing::{self, Home};
 use anyhow::Result;
 use serde_json::json;

@@ -1,9 +1,8 @@
 //! The write path under failures, other writers and generated files.
 
-pub mod faults;
-
 mod configs;
 mod edits;
+pub mod faults;
 #[cfg(unix)]
 mod interruptions;
 #[cfg(unix)]
@@ -11,7 +10,9 @@ mod purges;
 mod undos;
 mod writers;
 
-use super::{Change, Dialect, Key, Step, Writer, journal};
+use super::{Change, Writer, journal};
+use crate::disk::configs::Dialect;
+use crate::store::step::{Key, Step};
 use crate::testing::{self, Home};
 use anyhow::Result;
 

@@ -2,7 +2,8 @@
 
 use super::faults::{self, Fault};
 use crate::change::purge::purge;
-use crate::change::{Content, Step, trash};
+use crate::change::trash;
+use crate::store::step::{Content, Step};
 use crate::testing::{self, Home};
 use std::os::unix::fs::PermissionsExt;
 

@@ -2,7 +2,8 @@
 
 use super::key;
 use crate::change::journal::EntryKind::{self, Redo, Undo};
-use crate::change::{Change, Op, Step, Writer};
+use crate::change::{Change, Op, Writer};
+use crate::store::step::Step;
 use crate::testing::{self, Home};
 
 const SETTINGS: &str = "~/settings.json";

@@ -1,10 +1,10 @@
 //! `archive`, `restore`, `remove` and `purge`.
 
 use crate::change::{journal, purge, read_decisions, trash};
-use crate::cli::args::{Skills, WriteOptions};
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::{PurgeJson, confirm};
+use crate::features::command::args::{Skills, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::{removable, targets};
 use crate::features::command::output::{Output, warn};

@@ -7,12 +7,12 @@ mod trash;
 use super::plan::draft::{Draft, names_of};
 use super::plan::targets::{Operation, require_own_entry};
 use super::plan::{Question, Rejection, Removed, Summary};
-use crate::change::Step;
 use crate::change::archive::{self, Archived};
 use crate::env::parent;
 use crate::shelf::Row;
 use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
+use crate::store::step::Step;
 use std::collections::HashSet;
 use std::path::Path;
 

@@ -1,10 +1,10 @@
 //! Reads the trash, and finds there the skills that `restore` is asked for.
 
 use crate::app::App;
+use crate::change::Op;
 use crate::change::archive::{self, Archived};
 use crate::change::journal::{self, JournalEntry};
 use crate::change::trash::{self, Trash};
-use crate::change::{Op, Step};
 use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::features::command::lookup::lookup;
@@ -14,6 +14,7 @@ use crate::shelf::lookup::{is_pattern, unmatched};
 use crate::skill::key::SkillKey;
 use crate::source::repository::{folder_name, installers_folder_name};
 use crate::store::decisions::Topic;
+use crate::store::step::Step;
 use anyhow::{Error, Result};
 use indexmap::IndexSet;
 use serde_json::Value;

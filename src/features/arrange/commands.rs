@@ -1,8 +1,8 @@
 //! `group` and `focus`.
 
 use super::ArrangeRequest;
-use crate::cli::args::WriteOptions;
 use crate::features::command::Session;
+use crate::features::command::args::WriteOptions;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;

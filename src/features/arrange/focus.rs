@@ -4,7 +4,7 @@ use super::{ArrangeNote, ArrangeRejection, ArrangeSummary};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::Assignment;
 use crate::features::plan::{Note, Rejection};
@@ -14,6 +14,7 @@ use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use crate::store::decisions::Topic;
+use crate::store::step::{Key, Step};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 

@@ -1,12 +1,13 @@
 //! Edits the groups in the config, an item at a time, so that its comments stay.
 
 use super::{ArrangeNote, ArrangeRejection, ArrangeSummary, StillInGroup};
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
 use crate::features::plan::Note;
 use crate::features::plan::draft::Draft;
 use crate::shelf::lookup::{Selector, is_pattern, pack_word};
 use crate::shelf::{Row, Shelf};
 use crate::skill::key::SkillKey;
+use crate::store::step::{Key, Step};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 

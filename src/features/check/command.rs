@@ -2,15 +2,14 @@
 
 use super::finding::unknown_rule;
 use super::named::{self, CheckReport};
-use super::{Finding, Rule, Severity};
-use crate::cli::args::WriteOptions;
-use crate::cli::manual;
+use super::{Finding, Rule, Severity, rules};
 use crate::config::{self, Config};
 use crate::disk;
 use crate::env::Env;
 use crate::features::check;
 use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
+use crate::features::command::args::WriteOptions;
 use crate::features::command::json::PathJson;
 use crate::features::command::output::{Output, warn_all};
 use crate::features::plan::Request;
@@ -68,7 +67,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let env = &session.env;
     let mut out = Output::default();
     if args.rules {
-        out.block(&manual::rules(), "");
+        out.block(&rules::rules(), "");
         return out.with_json(RulesJson::all());
     }
     let config = Config::load(env)?.check;

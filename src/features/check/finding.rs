@@ -15,12 +15,12 @@ use super::standard::{self, StandardProblem};
 use super::trust::{self, TrustProblem};
 use super::weight::{self, WeightProblem};
 use super::{Rearrangement, Rule, Severity};
-use crate::change::Step;
 use crate::env::Env;
 use crate::features::plan::Summary;
 use crate::features::plan::draft::Draft;
 use crate::skill::candidate::{Candidate, SKILL_FILE};
 use crate::skill::key::SkillKey;
+use crate::store::step::Step;
 use crate::words::clip;
 use std::path::{Path, PathBuf};
 

@@ -14,7 +14,7 @@ pub mod loading;
 pub mod named;
 mod plugins;
 mod presence;
-mod rules;
+pub mod rules;
 mod search;
 mod settings;
 mod similar;

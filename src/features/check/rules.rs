@@ -124,3 +124,20 @@ rules! {
         StandardField "standard-field" Error "A field is not in the standard, or `compatibility` is not a text."
     }
 }
+
+/// The rules of `check`, as a Markdown table for each group.
+pub fn rules() -> String {
+    let groups = Rule::ALL.chunk_by(|a, b| a.group() == b.group());
+    let tables: Vec<String> = groups.map(rule_table).collect();
+    tables.join("\n")
+}
+
+fn rule_table(rules: &[Rule]) -> String {
+    let mut table = format!("## {}\n\n", rules[0].group());
+    table += "| Rule | Level | Fires when |\n|---|---|---|\n";
+    for rule in rules {
+        let level = rule.level().as_str();
+        table += &format!("| `{}` | {level} | {} |\n", rule.name(), rule.about());
+    }
+    table
+}

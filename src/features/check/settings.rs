@@ -3,11 +3,11 @@
 use super::finding::Wording;
 use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::reason::MOD_MISSING;
 use crate::agent::claude::schema;
 use crate::agent::claude::settings::{Consequence, Layer, OVERRIDES, SettingsLevel};
 use crate::agent::claude::states_mod::ModObstacle;
 use crate::env::Env;
-use crate::features::overview::alert::MOD_MISSING;
 use crate::shelf::compare::{Comparison, Difference, DifferenceKind};
 use crate::shelf::{Row, Shelf, lookup};
 use crate::words::some_of;

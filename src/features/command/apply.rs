@@ -1,12 +1,11 @@
 //! Shows a previewed change, asks its question, and applies it.
 
 use super::Session;
+use super::args::WriteOptions;
 use super::json::{PathJson, TimeJson};
 use super::output::Output;
 use crate::app::App;
-use crate::change::Step;
 use crate::change::journal::{JournalEntry, ListingSize};
-use crate::cli::args::WriteOptions;
 use crate::env::Env;
 use crate::error::{hint, refuse};
 use crate::features::overview::listing_json::TotalsJson;
@@ -16,6 +15,7 @@ use crate::features::plan::preview::Preview;
 use crate::features::plan::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
 use crate::shelf::trend::Week;
+use crate::store::step::Step;
 use crate::words::{capital, inert};
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;

@@ -1,7 +1,7 @@
 //! What `--json` prints. docs/reference/json.md lists the fields, and they are a contract: a later
 //! release may add one, but never renames or removes one.
 
-use crate::features::overview::facts::Fact;
+use crate::shelf::verdict::Fact;
 use crate::time::Time;
 use serde::{Serialize, Serializer};
 use std::path::Path;

@@ -2,6 +2,7 @@
 //! not be read.
 
 pub mod apply;
+pub mod args;
 pub mod json;
 pub mod lookup;
 pub mod output;
@@ -10,8 +11,8 @@ use crate::agent::AgentId;
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::change::Writer;
-use crate::cli::args::{Global, WriteOptions};
 use crate::env::Env;
+use crate::error::refuse;
 use crate::platform::{self, Signal};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Candidate;
@@ -19,8 +20,9 @@ use crate::source::fetch::FetchControl;
 use crate::usage::scan::ScanProgress;
 use crate::words::{clip, inert};
 use anyhow::{Result, ensure};
+use args::{Global, WriteOptions};
 use indicatif::{ProgressBar, ProgressStyle};
-use output::{Output, warn, warn_all};
+use output::{warn, warn_all};
 use std::cell::Cell;
 use std::io::IsTerminal;
 use std::sync::atomic::AtomicBool;
@@ -113,16 +115,6 @@ impl Session {
         warn_all(writer.notices());
         Ok(writer)
     }
-
-    pub fn open_screen(&self) -> Result<Output> {
-        crate::tui::run(App::unloaded(self.env.clone())?, false)?;
-        Ok(Output::default())
-    }
-
-    pub fn open_review_screen(&self) -> Result<Output> {
-        crate::tui::run(App::unloaded(self.env.clone())?, true)?;
-        Ok(Output::default())
-    }
 }
 
 /// Says what could not be read, and so may make any answer wrong.
@@ -210,4 +202,15 @@ fn handle_signal(signal: Signal, cancelled: &Weak<AtomicBool>) {
     if was_cancelled {
         std::process::exit(INTERRUPTED);
     }
+}
+
+/// The error for a flag that has a meaning only in Claude Code.
+pub fn claude_only(flag: &str, agent: AgentId) -> anyhow::Error {
+    refuse(
+        format!("{flag} is only for Claude Code's skills"),
+        format!(
+            "This is {}'s shelf. Leave out {flag}, or use --agent claude.",
+            agent.title()
+        ),
+    )
 }

@@ -2,7 +2,7 @@
 //! terminal.
 
 use super::json::{Envelope, ErrorJson, FailureJson, TextJson};
-use crate::features::overview::facts::Fact;
+use crate::shelf::verdict::Fact;
 use crate::words::{cell, inert, inert_lines, is_command};
 use anyhow::Result;
 use serde::Serialize;

@@ -1,7 +1,7 @@
 //! `edit` and `new`.
 
-use crate::cli::args::{OwnScope, WriteOptions};
 use crate::features::command::apply::NewJson;
+use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Output;

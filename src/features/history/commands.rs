@@ -3,11 +3,11 @@
 use super::{take_back, weekly_chart};
 use crate::app::App;
 use crate::change::journal::{self, JournalEntry};
-use crate::cli::args::WriteOptions;
 use crate::env::Env;
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::{LogJson, UndoJson, show_preview};
+use crate::features::command::args::WriteOptions;
 use crate::features::command::output::Output;
 use crate::features::plan::Request;
 use crate::features::plan::steps::abridged;

@@ -14,9 +14,6 @@ use crate::shelf::trend::Week;
 use crate::words::{cell, count, some_of, sparkline, tokens};
 use std::cmp::Ordering;
 
-/// Said in place of "the archive is empty" when that is not known.
-pub const ARCHIVE_UNKNOWN: &str = "The archive could not be read in full, so it may hold skills.";
-
 impl JournalEntry {
     /// How it stands, in the log and in its JSON.
     pub fn state(&self) -> &'static str {

@@ -2,13 +2,15 @@
 
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, State, denied_subagent};
 use crate::change::journal::JournalEntry;
-use crate::change::{Dialect, Edit, Op, Step};
+use crate::change::{Edit, Op};
+use crate::disk::configs::Dialect;
 use crate::error::refuse;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Rejection, Request, Summary};
 use crate::shelf::Shelf;
 use crate::skill::key::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
+use crate::store::step::Step;
 
 /// What a change did to one skill, subagent or plugin, and is still so.
 #[derive(Clone, Debug)]

@@ -1,10 +1,11 @@
-//! `export`, `import` and `setup`.
+//! `export`, `import`, `setup` and `scan`.
 
-use super::{ExportJson, ImportJson, MachineNote, MachineRequest, setup};
-use crate::cli::args::WriteOptions;
+use super::{ExportJson, ImportJson, MachineNote, MachineRequest, ScanJson, setup};
+use crate::features::command::args::WriteOptions;
 use crate::features::command::output::{Output, warn};
 use crate::features::command::{Session, fetching};
 use crate::features::plan::Request;
+use crate::words::count;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -62,5 +63,26 @@ pub fn run_setup(session: &Session, args: SetupArgs) -> Result<Output> {
             return Ok(Request::Machine(MachineRequest::RemoveSetup));
         }
         setup::setup_request(&session.env)
+    })
+}
+
+#[derive(clap::Args)]
+pub struct ScanArgs {
+    /// Print nothing, and leave a long scan to finish in the background
+    #[arg(long)]
+    hook: bool,
+}
+
+pub fn run_scan(session: &Session, args: ScanArgs) -> Result<Output> {
+    let mut out = Output::default();
+    // The demo's folder is gone before a scan in the background could end.
+    if args.hook && !session.env.demo {
+        setup::scan_in_background(&session.env)?;
+        return out.with_json(ScanJson { sessions: None });
+    }
+    let sessions = session.scan()?.inputs.history.sessions.len();
+    out.line(format!("The ledger has {}.", count(sessions, "session")));
+    out.with_json(ScanJson {
+        sessions: Some(sessions),
     })
 }

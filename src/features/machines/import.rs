@@ -3,8 +3,8 @@
 use super::{MachineNote, MachineSummary};
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel};
 use crate::app::App;
-use crate::change::{Content, Dialect, Key, Step};
 use crate::disk;
+use crate::disk::configs::Dialect;
 use crate::env::parent;
 use crate::features::editing::entry_path;
 use crate::features::plan::draft::Draft;
@@ -17,6 +17,7 @@ use crate::source::export_file::{ExportFile, Pin, with_home, without_home};
 use crate::source::fetch::FetchControl;
 use crate::source::spec::{Host, Source};
 use crate::store::decisions::Topic;
+use crate::store::step::{Content, Key, Step};
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use serde_json::Value;

@@ -7,11 +7,12 @@ use crate::agent::claude::own_hooks::{
 };
 use crate::agent::claude::settings::{Layer, SettingsLevel};
 use crate::agent::claude::states_mod::HOOK_SWITCHES;
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
 use crate::env::{Env, real};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Note, Rejection, Request};
 use crate::platform;
+use crate::store::step::{Key, Step};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::PathBuf;

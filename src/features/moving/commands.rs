@@ -1,8 +1,8 @@
 //! `move` and `rename`: give a skill another place or name, with all that belongs to it.
 
 use super::{Relocation, ties};
-use crate::cli::args::{OwnScope, WriteOptions};
 use crate::features::command::Session;
+use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::output::Output;
 use crate::skill::key::SkillKey;
 use anyhow::Result;

@@ -1,8 +1,8 @@
 //! The groups and the focus that select a skill follow it.
 
 use super::Route;
-use crate::change::{Dialect, Key, Step};
 use crate::config::Groups;
+use crate::disk::configs::Dialect;
 use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::shelf::Row;
@@ -11,6 +11,7 @@ use crate::shelf::lookup::{Selector, literal};
 use crate::shelf::pack::PackKind;
 use crate::skill::candidate::Candidate;
 use crate::store::decisions::Topic;
+use crate::store::step::{Key, Step};
 use serde_json::json;
 use std::path::Path;
 

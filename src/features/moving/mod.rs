@@ -17,11 +17,11 @@ use super::plan::draft::Draft;
 use super::plan::{Advice, DepartureNote, Note, Question, Rejection, Summary};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::settings::State;
-use crate::change::{Content, Step};
 use crate::env::{leaf, parent};
 use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::name_field::NameEdit;
+use crate::store::step::{Content, Step};
 use std::collections::HashSet;
 use std::path::Path;
 

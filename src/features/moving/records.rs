@@ -1,7 +1,6 @@
 //! What is on record of a skill follows it: its uses, its keep, and where it came from.
 
 use super::{LockTie, MoveNote, MoveRefusal, Route, SourceNote, Ties};
-use crate::change::{Key, Step};
 use crate::env::{leaf, parent};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Note, Rejection};
@@ -11,6 +10,7 @@ use crate::skill::lineage::{FormerSelf, Predecessor};
 use crate::source::installs::LockTransfer;
 use crate::source::repository::folder_name;
 use crate::store::decisions::Topic;
+use crate::store::step::{Key, Step};
 use serde_json::{Value, json};
 use std::path::Path;
 

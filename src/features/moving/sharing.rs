@@ -1,13 +1,13 @@
 //! What other agents were given of a skill follows it, and so does what was held back from them.
 
 use super::{MoveNote, Route, SyncedTie, Ties};
-use crate::change::Step;
 use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Kind, SKILL_FILE};
 use crate::source::agents::{Agent, Target};
 use crate::store::decisions::Topic;
+use crate::store::step::Step;
 use std::path::{Path, PathBuf};
 
 /// A skill's place in one agent's folder, before and after it moves.

@@ -4,7 +4,7 @@ use super::{MoveNote, Route, Ties};
 use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel, State};
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Origin, Switch, SwitchRule};
 use crate::agent::switch::{ConfigEdit, Switching};
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
 use crate::env::parent;
 use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
@@ -12,6 +12,7 @@ use crate::features::plan::settings::{Assignment, level_for_key};
 use crate::features::states::other_agents::step_for;
 use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};
+use crate::store::step::{Key, Step};
 use serde_json::Value;
 
 impl Draft<'_> {

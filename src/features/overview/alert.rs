@@ -1,5 +1,6 @@
 //! The alert, as the header and `status` word it.
 
+use crate::agent::claude::reason::MOD_MISSING;
 use crate::features::plan::effect::Totals;
 use crate::shelf::alert::Alert;
 use crate::shelf::arrivals::Arrivals;
@@ -175,8 +176,6 @@ impl Shelf {
         })
     }
 }
-
-pub const MOD_MISSING: &str = "The mod that turns down plugins' skills and subagents is missing. `skillshelf setup` installs it.";
 
 impl SessionStart {
     pub fn sentence(&self) -> String {

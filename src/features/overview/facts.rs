@@ -10,13 +10,11 @@ use crate::shelf::callers::CannotCall;
 use crate::shelf::mentions::Guard;
 use crate::shelf::powers::{Power, PowerKind};
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
+use crate::shelf::verdict::Fact;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
 use crate::words::{clip, some_of, thousands, tokens};
 use indexmap::IndexSet;
-
-/// A label and its text.
-pub type Fact = (&'static str, String);
 
 impl SurveyedShelf {
     /// All that is known of the skill, with its usage in full.

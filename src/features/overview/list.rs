@@ -3,13 +3,12 @@
 use super::json::{ArchivedJson, ListJson, SkillJson};
 use super::{COLUMNS, ColumnKind};
 use crate::app::{App, origins};
-use crate::cli::dispatch;
 use crate::env::Env;
+use crate::features;
 use crate::features::command::lookup::keys_on_any;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_damage};
-use crate::features::history::ARCHIVE_UNKNOWN;
 use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
@@ -65,7 +64,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     if let Some(agent) = session.agent() {
         for (flag, is_given) in [("--all", args.all), ("--subagents", args.subagents)] {
             if is_given {
-                return Err(dispatch::claude_only(flag, agent));
+                return Err(features::command::claude_only(flag, agent));
             }
         }
     }
@@ -213,3 +212,6 @@ impl App {
         Ok(shelf.build_others(others))
     }
 }
+
+/// Said in place of "the archive is empty" when that is not known.
+pub const ARCHIVE_UNKNOWN: &str = "The archive could not be read in full, so it may hold skills.";

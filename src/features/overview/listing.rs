@@ -24,7 +24,7 @@ pub struct Args {
 pub fn run(session: &Session, args: Args) -> Result<Output> {
     let shelf = match session.agent() {
         Some(agent) if args.subagents => {
-            return Err(crate::cli::dispatch::claude_only("--subagents", agent));
+            return Err(crate::features::command::claude_only("--subagents", agent));
         }
         // No use decides what these agents list, so no log is scanned.
         Some(_) => session.open()?.shelf(),

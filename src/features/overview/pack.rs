@@ -1,12 +1,12 @@
 //! A pack in words: what it is, how much of it is used, and which key helps.
 
 use super::alert::skills_and_subagents;
-use super::facts::Fact;
 use crate::agent::claude::settings::State;
 use crate::env::Env;
 use crate::shelf::Shelf;
 use crate::shelf::pack::{Pack, PackKind};
 use crate::shelf::pack_totals::PackTotals;
+use crate::shelf::verdict::Fact;
 use crate::words::{count, some_of, thousands, tokens};
 use std::cmp::Reverse;
 

@@ -25,7 +25,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     if let Some(agent) = session.agent()
         && args.statusline
     {
-        return Err(crate::cli::dispatch::claude_only("--statusline", agent));
+        return Err(crate::features::command::claude_only("--statusline", agent));
     }
     let mut env = session.env.clone();
     if args.statusline {

@@ -1,10 +1,9 @@
-//! `usage` and `scan`.
+//! `usage`: which skills were used, where, and by whom.
 
 use crate::features::command::Session;
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
-use crate::features::machines::{ScanJson, setup};
 use crate::shelf::Shelf;
 use crate::shelf::credit::Tally;
 use crate::shelf::regrets::Regret;
@@ -90,27 +89,6 @@ fn extent_of_history(shelf: &Shelf, report: &UsageReport<'_>) -> String {
     };
     let sessions = count(report.sessions, "session");
     format!("{sessions} since {}.", since.day(shelf.now()))
-}
-
-#[derive(clap::Args)]
-pub struct ScanArgs {
-    /// Print nothing, and leave a long scan to finish in the background
-    #[arg(long)]
-    hook: bool,
-}
-
-pub fn run_scan(session: &Session, args: ScanArgs) -> Result<Output> {
-    let mut out = Output::default();
-    // The demo's folder is gone before a scan in the background could end.
-    if args.hook && !session.env.demo {
-        setup::scan_in_background(&session.env)?;
-        return out.with_json(ScanJson { sessions: None });
-    }
-    let sessions = session.scan()?.inputs.history.sessions.len();
-    out.line(format!("The ledger has {}.", count(sessions, "session")));
-    out.with_json(ScanJson {
-        sessions: Some(sessions),
-    })
 }
 
 #[derive(Serialize)]

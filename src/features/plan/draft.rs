@@ -2,7 +2,7 @@
 
 use super::{Advice, Note, Plan, Question, Rejection, Remarks, Summary};
 use crate::agent::claude::settings::Settings;
-use crate::change::{Dialect, Step};
+use crate::disk::configs::Dialect;
 use crate::features::states::other_agents::SwitchRequest;
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
@@ -10,6 +10,7 @@ use crate::skill::candidate::{Root, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::agents::Agent;
 use crate::store::decisions::Topic;
+use crate::store::step::Step;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -20,9 +20,9 @@ mod tests;
 mod wording;
 
 use super::states::other_agents::SwitchRequest;
-use crate::change::Step;
 use crate::shelf::survey::SurveyedShelf;
 use crate::source::agents::Agent;
+use crate::store::step::Step;
 use draft::Draft;
 use std::path::PathBuf;
 

@@ -3,7 +3,6 @@
 use super::draft::Draft;
 use super::{Batch, Rejection, Summary};
 use crate::agent::claude::settings::{SettingsLevel, State};
-use crate::change::Step;
 use crate::change::archive::Archived;
 use crate::features::arrange::ArrangeRequest;
 use crate::features::check::Fix;
@@ -18,6 +17,7 @@ use crate::shelf::regrets::Regret;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
 use crate::source::installs::InstallLock;
+use crate::store::step::Step;
 use std::sync::Arc;
 
 /// A skill in the trash.

@@ -3,10 +3,11 @@
 use super::draft::Draft;
 use super::{Note, Rejection, SettingNote};
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::source::git::GitStatus;
+use crate::store::step::{Key, Step};
 use serde_json::Value;
 
 /// A value for a key, and where to save it.

@@ -1,9 +1,10 @@
 //! The steps of a change, a line each: as a preview lists them, and as the log does afterwards.
 
 use crate::change::journal::JournalEntry;
-use crate::change::{Content, Key, Op, Step, trash};
+use crate::change::{Op, trash};
 use crate::env::Env;
 use crate::store::decisions::Topic;
+use crate::store::step::{Content, Key, Step};
 use crate::words::thousands;
 use indexmap::IndexMap;
 use serde_json::Value;

@@ -2,11 +2,11 @@
 
 use crate::agent::AgentId;
 use crate::agent::claude::settings::{FRACTION, SettingsLevel, State};
-use crate::change::Step;
 use crate::env::Env;
 use crate::features::arrange::ArrangeSummary;
 use crate::features::machines::MachineSummary;
 use crate::features::moving::MoveSummary;
+use crate::store::step::Step;
 use crate::words::{count, some_of};
 use std::path::PathBuf;
 

@@ -3,10 +3,10 @@
 use super::{Batch, Plan, Rejection, Request, make};
 use crate::agent::claude::settings::State;
 use crate::app::App;
-use crate::change::Step;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
+use crate::store::step::Step;
 use crate::testing::{self, Home};
 
 const DEPLOY: &str = "---\ndescription: Deploys the app.\n---\n";

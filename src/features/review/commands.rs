@@ -4,8 +4,8 @@ use super::fit::Fit;
 use super::json::{FitJson, ReviewJson, ReviewOutcome};
 use super::wording::NOTHING_TO_REVIEW;
 use super::{Card, Cleanup, LineSubject};
-use crate::cli::args::{SettingsFile, WriteOptions};
 use crate::features::command::Session;
+use crate::features::command::args::{SettingsFile, WriteOptions};
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
@@ -31,13 +31,16 @@ pub struct ReviewArgs {
     write: WriteOptions,
 }
 
+impl ReviewArgs {
+    /// Whether nothing is asked for that only the command can do, so that the screen may show the plan.
+    pub fn is_plain(&self) -> bool {
+        !self.write.yes && !self.write.dry_run && !self.cards && !self.archive && self.to.is_none()
+    }
+}
+
 pub fn run_review(session: &Session, args: ReviewArgs) -> Result<Output> {
     let write = args.write;
     let applies = write.yes || write.dry_run;
-    let is_plain = !args.cards && !args.archive && args.to.is_none();
-    if !applies && is_plain && session.is_interactive() {
-        return session.open_review_screen();
-    }
     if applies {
         session.recover(write)?;
     }

@@ -9,6 +9,7 @@
 
 mod cleanup;
 pub mod commands;
+pub mod copies;
 pub mod fit;
 mod json;
 pub mod wording;
@@ -19,7 +20,6 @@ use crate::agent::AgentId;
 use crate::agent::claude::listing::Cost;
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
-use crate::change::Key;
 use crate::shelf::callers::StateLock;
 use crate::shelf::mentions::Guard;
 use crate::shelf::survey::SurveyedShelf;
@@ -28,6 +28,7 @@ use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::Identity;
 use crate::skill::key::SkillKey;
+use crate::store::step::Key;
 use serde::Serialize;
 use std::cmp::Reverse;
 

@@ -4,10 +4,10 @@ use super::{Callable, Card, CardReason, Choice, Cleanup, Item, Line, LineSubject
 use crate::agent::AgentId;
 use crate::agent::claude::settings::State;
 use crate::features::overview::alert::skills_and_subagents;
-use crate::features::overview::facts::Fact;
 use crate::features::plan::effect::Effect;
 use crate::shelf::callers::StateLock;
 use crate::shelf::survey::SurveyedShelf;
+use crate::shelf::verdict::Fact;
 use crate::shelf::{Row, Shelf};
 use crate::words::{capital, count, some_of, tokens};
 use indexmap::{IndexMap, IndexSet};

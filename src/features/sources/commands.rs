@@ -5,7 +5,7 @@ use super::package::Package;
 use super::update::{Update, is_any_held_back, plugins_behind};
 use super::{Catalog, InstallOrder, choose};
 use crate::app::App;
-use crate::cli::args::{OwnScope, WriteOptions};
+use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::{Output, to_stderr, warn, warn_all};
 use crate::features::command::{Session, fetching};

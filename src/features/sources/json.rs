@@ -5,7 +5,6 @@ use super::update::Update;
 use crate::features::check::command::FindingJson;
 use crate::features::command::apply::ChangeJson;
 use crate::features::command::json::PathJson;
-use crate::features::plan::forecast::{AgentContents, AgentForecast};
 use crate::shelf::Shelf;
 use serde::Serialize;
 
@@ -78,42 +77,6 @@ impl InstalledJson {
             source: update.package.source_label(),
             added: update.added().into_iter().map(str::to_owned).collect(),
             diff: update.diff.clone(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct SyncJson<'a> {
-    #[serde(flatten)]
-    pub change: ChangeJson,
-    pub agents: Vec<AgentJson<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct AgentJson<'a> {
-    name: &'a str,
-    folder: PathJson<'a>,
-    skills: usize,
-    /// The config's.
-    budget: Option<usize>,
-    /// `None` for an agent whose rules are not known.
-    tokens: Option<usize>,
-    over_budget: Option<usize>,
-}
-
-impl<'a> AgentJson<'a> {
-    pub fn new(agent: &'a AgentForecast) -> AgentJson<'a> {
-        let inventory = match &agent.contents {
-            AgentContents::Known { after, .. } => Some(after),
-            AgentContents::Counted(_) => None,
-        };
-        AgentJson {
-            name: &agent.name,
-            folder: PathJson(&agent.folder),
-            skills: agent.skills(),
-            budget: agent.budget,
-            tokens: inventory.map(|inventory| inventory.listing.cost.tokens),
-            over_budget: inventory.map(|inventory| inventory.over_budget().count()),
         }
     }
 }

@@ -4,7 +4,6 @@ use super::update::{UpdateObstacle, UpdateState};
 use crate::agent::claude::aliases::is_alias;
 use crate::agent::claude::listing::{Cost, full_cost};
 use crate::agent::claude::precedence::Outcome;
-use crate::change::{Content, Step};
 use crate::env::{Env, parent};
 use crate::features::check::Finding;
 use crate::features::plan::Rejection;
@@ -18,6 +17,7 @@ use crate::source::installs::{InstallLock, InstallRecord, LockUpdate};
 use crate::source::repository::folder_name;
 use crate::source::spec::Source;
 use crate::store::decisions::Topic;
+use crate::store::step::{Content, Step};
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 

@@ -3,7 +3,6 @@
 use super::installed::Installed;
 use super::package::Package;
 use super::{Checkouts, Fetcher, contents_of};
-use crate::change::{Content, Step};
 use crate::disk;
 use crate::env::parent;
 use crate::features::plan::draft::Draft;
@@ -14,6 +13,7 @@ use crate::skill::name_field::NameEdit;
 use crate::source::bundle::{Contents, Installation, Swap};
 use crate::source::fetch::FetchControl;
 use crate::source::installs::InstallLock;
+use crate::store::step::{Content, Step};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

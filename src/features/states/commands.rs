@@ -1,9 +1,9 @@
 //! `set`, `plugin`, `keep` and `back`.
 
 use crate::agent::claude::settings::State;
-use crate::cli::args::{SettingsFile, Skills, WriteOptions};
 use crate::error::refuse;
 use crate::features::command::Session;
+use crate::features::command::args::{SettingsFile, Skills, WriteOptions};
 use crate::features::command::lookup::{lookup, targets};
 use crate::features::command::output::Output;
 use crate::features::plan::Request;

@@ -4,11 +4,11 @@ use crate::agent::AgentId;
 use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
 use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
-use crate::change::{Key, Step};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Reach, Rejection, Summary};
 use crate::skill::candidate::Scope;
 use crate::skill::key::SkillKey;
+use crate::store::step::{Key, Step};
 use std::collections::HashSet;
 use std::path::PathBuf;
 

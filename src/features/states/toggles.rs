@@ -2,16 +2,14 @@
 //! refused.
 
 use crate::agent::claude::settings::{OVERRIDES, SettingsLevel, State};
-use crate::change::{Key, Step};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
 use crate::features::plan::{Rejection, Request, Summary};
-use crate::features::sync::{Selection, Sharing, SyncRequest};
 use crate::shelf::regrets::{Obstacle, Regret};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::source::agents::Agent;
 use crate::store::decisions::Topic;
+use crate::store::step::{Key, Step};
 use std::slice;
 
 /// The two ways to step from one state to another.
@@ -56,28 +54,6 @@ pub fn keep(rows: &[&Row]) -> Request {
         keys: rows.iter().map(|row| row.key.clone()).collect(),
         lift: rows.iter().all(|row| row.kept),
     }
-}
-
-/// Holds a skill back from an agent that has it, or gives it to one that lacks it.
-/// `None` where that is not in skillshelf's hands.
-pub fn sharing(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
-    let mut hold = Vec::new();
-    let mut release = Vec::new();
-    match current {
-        Sharing::Synced => hold.push(row.key.clone()),
-        Sharing::Missing | Sharing::Held | Sharing::NotChosen | Sharing::UserOnly => {
-            release.push(row.key.clone())
-        }
-        _ => return None,
-    }
-    Some(Request::Sync(SyncRequest {
-        agents: vec![agent.name.clone()],
-        scope: agent.scope,
-        selection: Selection::Remembered,
-        hold,
-        release,
-        single: Some(row.key.clone()),
-    }))
 }
 
 impl Draft<'_> {

@@ -2,14 +2,17 @@
 
 use super::{Selection, SyncRequest};
 use crate::agent::claude::CLAUDE;
-use crate::cli::args::{OwnScope, WriteOptions};
 use crate::error::refuse;
 use crate::features::command::Session;
+use crate::features::command::apply::ChangeJson;
+use crate::features::command::args::{OwnScope, WriteOptions};
+use crate::features::command::json::PathJson;
 use crate::features::command::output::Output;
 use crate::features::plan::Request;
+use crate::features::plan::forecast::{AgentContents, AgentForecast};
 use crate::features::plan::requests::{keys_to_sync, selectors_to_sync};
-use crate::features::sources::json::{AgentJson, SyncJson};
 use anyhow::Result;
+use serde::Serialize;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,4 +72,40 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
     let agents = preview.agents.iter().map(AgentJson::new).collect();
     out.with_json(SyncJson { change, agents })
+}
+
+#[derive(Serialize)]
+pub struct SyncJson<'a> {
+    #[serde(flatten)]
+    pub change: ChangeJson,
+    pub agents: Vec<AgentJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct AgentJson<'a> {
+    name: &'a str,
+    folder: PathJson<'a>,
+    skills: usize,
+    /// The config's.
+    budget: Option<usize>,
+    /// `None` for an agent whose rules are not known.
+    tokens: Option<usize>,
+    over_budget: Option<usize>,
+}
+
+impl<'a> AgentJson<'a> {
+    pub fn new(agent: &'a AgentForecast) -> AgentJson<'a> {
+        let inventory = match &agent.contents {
+            AgentContents::Known { after, .. } => Some(after),
+            AgentContents::Counted(_) => None,
+        };
+        AgentJson {
+            name: &agent.name,
+            folder: PathJson(&agent.folder),
+            skills: agent.skills(),
+            budget: agent.budget,
+            tokens: inventory.map(|inventory| inventory.listing.cost.tokens),
+            over_budget: inventory.map(|inventory| inventory.over_budget().count()),
+        }
+    }
 }

@@ -2,7 +2,6 @@
 
 use super::sharing::{Judge, Sharing};
 use super::{SyncNote, SyncRequest};
-use crate::change::{Content, Step};
 use crate::env::{leaf, parent};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Question, Rejection};
@@ -11,6 +10,7 @@ use crate::shelf::survey::PlannedCopy;
 use crate::skill::candidate::Fault;
 use crate::source::agents::{Agent, Holding, Synced, Target};
 use crate::store::decisions::Topic;
+use crate::store::step::{Content, Step};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 

@@ -9,16 +9,17 @@ mod wording;
 
 use super::editing::entry_path;
 use super::plan::draft::Draft;
-use super::plan::{Note, Rejection, Summary};
+use super::plan::{Note, Rejection, Request, Summary};
 use crate::agent::claude::CLAUDE;
 use crate::agent::claude::discovery::{Stray, placed};
-use crate::change::{Content, Step};
 use crate::env::parent;
+use crate::shelf::Row;
 use crate::shelf::lookup::{Selector, is_pattern};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::key::SkillKey;
 use crate::source::agents::{Agent, SyncChoice, link_target};
 use crate::store::decisions::Topic;
+use crate::store::step::{Content, Step};
 use folder::FolderContents;
 use sharing::Judge;
 use std::collections::HashSet;
@@ -296,4 +297,26 @@ impl<'a> Draft<'a> {
     fn note_claude(&mut self, note: SyncNote) {
         self.note(Note::Sync(CLAUDE.name().to_owned(), note));
     }
+}
+
+/// Holds a skill back from an agent that has it, or gives it to one that lacks it.
+/// `None` where that is not in skillshelf's hands.
+pub fn toggle(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
+    let mut hold = Vec::new();
+    let mut release = Vec::new();
+    match current {
+        Sharing::Synced => hold.push(row.key.clone()),
+        Sharing::Missing | Sharing::Held | Sharing::NotChosen | Sharing::UserOnly => {
+            release.push(row.key.clone())
+        }
+        _ => return None,
+    }
+    Some(Request::Sync(SyncRequest {
+        agents: vec![agent.name.clone()],
+        scope: agent.scope,
+        selection: Selection::Remembered,
+        hold,
+        release,
+        single: Some(row.key.clone()),
+    }))
 }

@@ -5,16 +5,12 @@ mod entry;
 mod transfer;
 mod update;
 
-pub use entry::LockEntry;
-pub use transfer::LockTransfer;
-pub use update::LockUpdate;
-
 use super::bundle::Bundle;
 use super::repository::folder_name;
 use super::spec::Source;
 use crate::agent::claude::schema;
-use crate::change::Dialect;
 use crate::disk;
+use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::error::refuse;
 use crate::skill::candidate::Scope;
@@ -22,6 +18,10 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
+
+pub use entry::LockEntry;
+pub use transfer::LockTransfer;
+pub use update::LockUpdate;
 
 /// skillshelf's own record of where a skill came from.
 #[derive(Clone, Debug, Serialize, Deserialize)]

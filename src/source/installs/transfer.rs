@@ -1,9 +1,10 @@
 //! Plans the move of a lock's entry to another key, or into the other lock.
 
 use super::{InstallLock, LockEntry};
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
 use crate::env::{Env, leaf, parent};
 use crate::source::spec::redact;
+use crate::store::step::{Key, Step};
 use serde_json::{Map, Value};
 use std::path::Path;
 

@@ -1,9 +1,10 @@
 //! Plans the write of one entry of the installer's lock, as the installer would write it.
 
 use super::{InstallLock, LockEntry, current_version};
-use crate::change::{Dialect, Key, Step};
+use crate::disk::configs::Dialect;
 use crate::env::{Env, parent};
 use crate::source::spec::{Host, Source};
+use crate::store::step::{Key, Step};
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 use std::path::Path;

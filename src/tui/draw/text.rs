@@ -1,7 +1,7 @@
 //! The few ways in which text gets onto the screen. `span` and `wrap` make it inert first.
 
 use super::theme::DIM;
-use crate::features::overview::facts::Fact;
+use crate::shelf::verdict::Fact;
 use crate::words::{cell, clip, inert};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};

@@ -1,9 +1,9 @@
 //! The dialog that says what the numbers rest on: the model, the budget and the history's reach.
 
 use super::boxes;
-use crate::features::overview::facts::Fact;
 use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
+use crate::shelf::verdict::Fact;
 use crate::tui::draw::text::{facts, prose, sections};
 use crate::tui::draw::theme::{DIM, Theme};
 use crate::tui::draw::{gauge, panel};

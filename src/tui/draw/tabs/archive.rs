@@ -1,6 +1,6 @@
 //! The list of the Archive tab.
 
-use crate::features::history::ARCHIVE_UNKNOWN;
+use crate::features::overview::list::ARCHIVE_UNKNOWN;
 use crate::shelf::Shelf;
 use crate::skill::identity::Identity;
 use crate::tui::draw::list::ListView;

@@ -1,0 +1,130 @@
+//! The steps that a change is made of. `change/` carries them out.
+
+use crate::disk::configs::Dialect;
+use crate::store::decisions::Topic;
+use serde::Deserialize;
+use serde::Serialize;
+use serde_json::Value;
+use std::path::PathBuf;
+
+/// No step overwrites or deletes a user's file: what is in the way makes the change a refusal.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Sets a key of a JSON or TOML file, or removes it.
+    Key {
+        file: PathBuf,
+        dialect: Dialect,
+        key: Key,
+        value: Option<Value>,
+    },
+    /// Appends an item to a list that lacks it, or takes out all that equal it. The list is made
+    /// if it is missing, and goes with its last item. In TOML, an item that is added just after one
+    /// of its shape was taken out gets that one's place, and so its comments.
+    Item {
+        file: PathBuf,
+        dialect: Dialect,
+        list: Key,
+        item: Value,
+        present: bool,
+    },
+    /// Replaces `old`, which starts at this byte of the file.
+    Text {
+        file: PathBuf,
+        offset: usize,
+        old: String,
+        new: String,
+    },
+    Move {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    /// Moves something to skillshelf's trash.
+    Trash {
+        path: PathBuf,
+    },
+    Create {
+        path: PathBuf,
+        content: Content,
+    },
+    /// Removes a folder if it is empty.
+    Prune {
+        path: PathBuf,
+    },
+    /// Sets one of skillshelf's own records, or removes it.
+    Record {
+        topic: Topic,
+        key: String,
+        value: Option<Value>,
+    },
+}
+
+/// What a `Step::Create` makes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// A folder with one file of this name and text.
+    Folder {
+        file: String,
+        text: String,
+    },
+    /// A folder with these files of another.
+    Copy {
+        from: PathBuf,
+        files: Vec<PathBuf>,
+    },
+    /// A file with this text.
+    Text {
+        text: String,
+    },
+    /// A copy of one file.
+    File {
+        from: PathBuf,
+    },
+    Link {
+        target: PathBuf,
+    },
+}
+
+/// A key in a JSON or TOML file, with the maps that lead to it from the top. In JSON, a
+/// list on the way is followed by the place of a map in it: `hooks.SessionEnd.0.hooks`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key {
+    pub maps: Vec<String>,
+    pub name: String,
+}
+
+impl Key {
+    /// The key `name` at the top of the file.
+    pub fn top(name: &str) -> Key {
+        Key {
+            maps: Vec::new(),
+            name: name.to_owned(),
+        }
+    }
+
+    /// The key `name` in a map at the top of the file.
+    pub fn within(map: &str, name: &str) -> Key {
+        Key {
+            maps: vec![map.to_owned()],
+            name: name.to_owned(),
+        }
+    }
+
+    /// The key `name` in the map that this key holds.
+    pub fn child(&self, name: &str) -> Key {
+        let mut maps = self.maps.clone();
+        maps.push(self.name.clone());
+        Key {
+            maps,
+            name: name.to_owned(),
+        }
+    }
+
+    /// The maps, and then the name.
+    pub fn path(&self) -> Vec<&str> {
+        self.maps
+            .iter()
+            .chain([&self.name])
+            .map(String::as_str)
+            .collect()
+    }
+}
