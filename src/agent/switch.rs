@@ -157,7 +157,7 @@ impl Switching<'_> {
 }
 
 /// Where an agent keeps plain lists of the names that are off.
-pub(super) struct NameLists {
+pub struct NameLists {
     /// The keys that lead to the list, the usual ones first. In a file, the last spelling counts.
     pub spellings: &'static [&'static [&'static str]],
     pub user: PathBuf,

@@ -7,7 +7,7 @@ use crate::agent::claude::plugins::{self, Plugin};
 use crate::env::{leaf, parent, real};
 use crate::shelf::survey::{Analyses, Drift};
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::skill::name::SkillName;
 use crate::source::bundle::{Bundle, Contents};
 use crate::source::installs::{InstallLock, LockEntry};
@@ -36,7 +36,7 @@ fn contents_of(skill: &Candidate, analyses: &Analyses) -> Option<Contents> {
 }
 
 /// `folder` is where the installer would have run to fill `root`.
-pub fn compare_with_lock(
+fn compare_with_lock(
     app: &App,
     analyses: &Analyses,
     root: &Arc<Root>,
@@ -112,7 +112,7 @@ fn is_off_the_shelf(app: &App, root: &Arc<Root>, name: &str) -> bool {
     archived.any(|skill| skill.name == name && is_skill_of(skill, root))
 }
 
-pub fn behind_marketplace(app: &App) -> Vec<Drift> {
+fn behind_marketplace(app: &App) -> Vec<Drift> {
     let setup = &app.inputs.setup;
     setup
         .plugins
@@ -164,7 +164,7 @@ fn lacking_skills(app: &App, installed: &Plugin, offered: &Plugin) -> Vec<String
 /// How many folders deep a source is searched for skills.
 const SOURCE_DEPTH: usize = 6;
 
-pub fn compare_with_source(app: &App, analyses: &Analyses, folder: &Path) -> Vec<Drift> {
+fn compare_with_source(app: &App, analyses: &Analyses, folder: &Path) -> Vec<Drift> {
     if !folder.is_dir() {
         return vec![Drift::Unreadable {
             file: Some(folder.to_owned()),

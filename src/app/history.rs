@@ -1,17 +1,21 @@
 //! What follows from the usage history: the other projects, a newer release's bundled skills, and
 //! the corrections to the prediction.
 
-use super::App;
+use super::{App, ledger};
+use crate::agent::AgentId;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::{discovery, recorded_listing, roots};
 use crate::repo::Repo;
-use crate::skill::bundled::Bundled;
-use crate::skill::candidate::Kind;
-use crate::skill::candidate::{Candidate, Root};
+use crate::skill::candidate::{Bundled, Candidate, Kind, Root};
 use crate::skill::identity::Identity;
+use crate::source::agents::Synced;
+use crate::store::decisions::{self, Topic};
 use crate::time::Time;
-use crate::usage::clock::ClockCheck;
+use crate::usage::coverage::ClockCheck;
 use crate::usage::history::History;
+use crate::usage::places::Originals;
+use crate::usage::scan::Folder;
+use anyhow::Result;
 use indexmap::IndexSet;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -172,5 +176,70 @@ impl App {
             .collect();
         projects.sort_by_key(|(_, _, last)| Reverse(*last));
         projects
+    }
+}
+
+impl App {
+    pub(super) fn other_agents_logs(&self) -> Vec<Folder> {
+        let mut folders = Vec::new();
+        for agent in AgentId::others() {
+            let logs = agent.logs(&self.env);
+            let has_run =
+                agent.is_installed(&self.env) || logs.paths.iter().any(|path| path.exists());
+            if !has_run {
+                continue;
+            }
+            folders.extend(logs.paths.into_iter().map(|path| Folder {
+                format: logs.format,
+                path,
+                keeps_days: logs.keeps_days,
+                // The agent is there now, so a folder with no session yet leaves no gap.
+                first_start: Some(self.env.now()),
+                may_be_absent: true,
+                originals: Some(self.inputs.originals.clone()),
+            }));
+        }
+        folders
+    }
+
+    pub(super) fn load_originals(&mut self) {
+        if self.other_agents_logs().is_empty() && self.inputs.history.others.is_empty() {
+            return;
+        }
+        // Loading the other decisions warns of a store that cannot be read. Until it can, a copy
+        // counts for itself.
+        let copies = self.synced_copies().unwrap_or_default();
+        self.inputs.originals = Arc::new(Originals::new(&self.env.claude_dir, copies.into_iter()));
+    }
+
+    /// Each copy's folder, and its source's.
+    fn synced_copies(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let mut synced = decisions::all::<Synced>(&mut self.decisions()?, Topic::Sync)?;
+        synced.retain(|_, record| record.hash.is_some());
+        let copies = synced.into_iter();
+        Ok(copies
+            .map(|(copy, record)| (copy.into(), record.source))
+            .collect())
+    }
+
+    /// Warns once for each agent. The verdicts then depend on which skills it finds.
+    fn heed_unread_logs(&mut self) {
+        let mut warnings = Vec::new();
+        for history in &self.inputs.history.others {
+            warnings.extend(ledger::unread_logs(&self.env, history));
+            let unreadable = history.unreadable_since(self.inputs.window());
+            if unreadable > 0 {
+                warnings.push(ledger::unreadable_in(history, unreadable));
+            }
+            if history.has_deleted_since(self.inputs.window(), self.inputs.now) {
+                warnings.push(ledger::deleted_logs(history, self.inputs.config.days()));
+            }
+        }
+        if !warnings.is_empty() {
+            self.load_inventories();
+        }
+        warnings.extend(ledger::unreadable_records(&self.inputs));
+        warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.extend(warnings);
     }
 }

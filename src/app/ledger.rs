@@ -2,10 +2,10 @@
 
 use super::App;
 use crate::agent::claude::transcript::ClaudeTranscripts;
-use crate::agent::claude::{CLAUDE, DEFAULT_CLEANUP_DAYS, profiles};
+use crate::agent::claude::{CLAUDE, DEFAULT_CLEANUP_DAYS, profile};
 use crate::agent::transcript::Flaw;
 use crate::env::{Env, real};
-use crate::shelf::inputs::Inputs;
+use crate::shelf::Inputs;
 use crate::store::Db;
 use crate::store::schema::LEDGER;
 use crate::time::Time;
@@ -37,7 +37,7 @@ impl App {
             originals: None,
         };
         let mut folders: Vec<Folder> = logs.paths.into_iter().map(own_folder).collect();
-        let sharing = profiles::sharing_skills(&self.env);
+        let sharing = profile::sharing_skills(&self.env);
         let of_profiles = sharing.iter().map(|profile| self.folder_of(profile));
         let configured = self.inputs.config.transcripts.iter();
         for folder in of_profiles.chain(configured.map(|path| configured_folder(path))) {
@@ -64,7 +64,7 @@ impl App {
         Folder {
             format: &ClaudeTranscripts,
             path: profile.join("projects"),
-            keeps_days: profiles::cleanup_days(profile).unwrap_or(DEFAULT_CLEANUP_DAYS),
+            keeps_days: profile::cleanup_days(profile).unwrap_or(DEFAULT_CLEANUP_DAYS),
             // It is known to be there now, so a profile with no session yet leaves no gap.
             first_start: Some(self.env.now()),
             may_be_absent: true,
@@ -286,7 +286,7 @@ pub fn deleted_logs(history: &AgentHistory, window: i64) -> String {
 }
 
 /// For a ledger that cannot be written.
-pub fn not_kept(error: &anyhow::Error) -> String {
+fn not_kept(error: &anyhow::Error) -> String {
     format!("{error:#}; usage is counted, but not kept")
 }
 

@@ -10,7 +10,6 @@ pub mod inventories;
 pub mod ledger;
 mod load;
 pub mod origins;
-mod other_logs;
 mod record;
 pub mod survey;
 
@@ -18,15 +17,14 @@ use crate::agent::AgentId;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::settings::Settings;
 use crate::agent::claude::setup::Setup;
-use crate::agent::claude::{CLAUDE, nested};
+use crate::agent::claude::{CLAUDE, roots};
 use crate::change;
 use crate::config::Config;
 use crate::disk::Stamp;
 use crate::env::Env;
 use crate::repo::Repo;
-use crate::shelf::Shelf;
-use crate::shelf::inputs::Inputs;
 use crate::shelf::survey::Survey;
+use crate::shelf::{Inputs, Shelf};
 use crate::skill::candidate::Root;
 use crate::store::Db;
 use crate::usage::scan::Folder;
@@ -92,7 +90,7 @@ impl App {
         let folders = app.transcript_folders();
         let result = std::thread::scope(|threads| {
             threads.spawn(|| {
-                app.nested = nested::search(&app.env.cwd);
+                app.nested = roots::search(&app.env.cwd);
                 app.load();
                 app.load_inventories();
             });

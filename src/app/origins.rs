@@ -9,7 +9,7 @@ use crate::env::{Env, leaf, parent};
 use crate::repo::Repo;
 use crate::shelf::pack::{Origins, Pack, PackKind};
 use crate::skill::candidate::{Candidate, Kind, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::installs::{InstallLock, InstallRecord, LockEntry};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@
 
 use super::files::TEMPORARY_PREFIX;
 use super::trash;
-use crate::agent::claude::discovery::{self, Reader, command_files};
+use crate::agent::claude::discovery::{self, Reader};
 use crate::agent::claude::subagents;
 use crate::disk::{self, BlindSpot, View};
 use crate::env::{leaf, parent, real, tidy};
@@ -87,7 +87,7 @@ pub fn read(root: &Arc<Root>, reader: &Reader) -> Vec<Archived> {
         }
     }
     if root.holds(Kind::Command) {
-        for file in command_files::command_files(&folder(root, Kind::Command)) {
+        for file in discovery::command_files(&folder(root, Kind::Command)) {
             if let Some(item) = Item::locate(root, Kind::Command, &file.entry) {
                 items.push(read_command(root, reader, item, &file.path));
             }

@@ -5,9 +5,11 @@ use super::moved_home::{Origin, Owner};
 use super::op::Op;
 use crate::env::Env;
 use crate::store::Db;
+use crate::store::step::Key;
 use crate::time::Time;
 use anyhow::Result;
 use rusqlite::{Connection, Row, TransactionBehavior, params};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -129,7 +131,7 @@ impl JournalEntry {
     }
 
     /// Whether it touched the profile in use, or this project.
-    pub fn concerns(&self, env: &Env, project: &Path) -> bool {
+    fn concerns(&self, env: &Env, project: &Path) -> bool {
         let is_of_profile = self.profile.as_ref() == Some(&env.claude_dir);
         let is_of_project = self.project.as_deref() == Some(project);
         (is_of_profile || is_of_project) && self.owner(env) == Owner::ThisHome
@@ -312,4 +314,52 @@ fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
         ],
     )?;
     Ok(db.last_insert_rowid())
+}
+
+#[derive(Debug, Default)]
+pub struct RecentChanges {
+    keys_by_file: FxHashMap<PathBuf, FxHashMap<Key, Time>>,
+    arrivals: FxHashMap<PathBuf, Time>,
+}
+
+impl RecentChanges {
+    /// `entries` has the newest first. An undo only puts back what was there, so it has no say.
+    pub fn of(entries: Vec<JournalEntry>) -> RecentChanges {
+        let mut recent = RecentChanges::default();
+        for entry in entries {
+            if entry.stands() && !entry.is_undo() {
+                for op in entry.ops {
+                    recent.add(op, entry.at);
+                }
+            }
+        }
+        recent
+    }
+
+    fn add(&mut self, op: Op, time: Time) {
+        match op {
+            Op::Edit(edit) => {
+                let keys = self.keys_by_file.entry(edit.file).or_default();
+                for changed in edit.keys {
+                    keys.entry(changed.key).or_insert(time);
+                }
+            }
+            Op::Move { to, .. } => {
+                self.arrivals.entry(to).or_insert(time);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn key_written(&self, file: &Path, key: &Key) -> Option<Time> {
+        self.keys_by_file.get(file)?.get(key).copied()
+    }
+
+    pub fn has_edited(&self, file: &Path) -> bool {
+        self.keys_by_file.contains_key(file)
+    }
+
+    pub fn moved_to(&self, path: &Path) -> Option<Time> {
+        self.arrivals.get(path).copied()
+    }
 }

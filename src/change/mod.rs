@@ -12,18 +12,12 @@
 
 mod apply;
 pub mod archive;
-mod arrival;
 pub mod edit;
-mod execute;
 mod files;
 pub mod journal;
 mod moved_home;
 mod op;
-pub mod purge;
-mod reading;
-pub mod recent;
 mod rehearsal;
-mod rollback;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -37,8 +31,7 @@ use std::path::PathBuf;
 pub use edit::Edit;
 pub use journal::Saving;
 pub use op::Op;
-pub use reading::read_decisions;
-pub use writer::{Recovery, Writer};
+pub use writer::{Recovery, Writer, read_decisions};
 
 /// One undoable thing that the user asked for, however many files it touches.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,7 @@
 //! Plays a change on a view of the disk: what would fail is refused before anything is written.
 
-use super::arrival::fingerprint_of;
 use super::edit::{Creator, Edit};
-use super::op::{self, Op, Staged};
+use super::op::{self, Op, Staged, fingerprint_of};
 use super::{files, trash};
 use crate::disk::{JSON_LIMIT, View};
 use crate::env::{Env, leaf, parent, real};

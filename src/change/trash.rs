@@ -4,14 +4,14 @@
 //! New content is staged in a slot too and then moved into place, so undoing a creation is a move
 //! back.
 
-use super::journal::JournalEntry;
-use super::{Op, files};
+use super::journal::{self, JournalEntry};
+use super::{Op, files, read_decisions, writer};
 use crate::disk::{self, BlindSpot, View};
 use crate::env::{Env, leaf, parent};
 use crate::time::Time;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
@@ -140,7 +140,7 @@ pub(super) fn delete(slot: &Path) -> io::Result<()> {
 }
 
 /// Where a slot lies once a purge has begun on it.
-pub(super) fn doomed_path(slot: &Path) -> PathBuf {
+fn doomed_path(slot: &Path) -> PathBuf {
     let name = slot.file_name().unwrap_or_default();
     parent(slot).with_extension("purged").join(name)
 }
@@ -186,4 +186,53 @@ fn close_slot(slot: &Path) {
 
 fn note_file(slot: &Path) -> PathBuf {
     parent(slot).with_extension("json")
+}
+
+#[derive(Default)]
+pub struct Purged {
+    pub deleted: Vec<Item>,
+    pub left: Vec<(Item, Obstacle)>,
+}
+
+/// Why an item is still in the trash.
+pub enum Obstacle {
+    /// A change that was cut short cannot be rolled back without it.
+    Unfinished,
+    /// What could not be deleted is now at `remains`.
+    Failed { remains: PathBuf, error: io::Error },
+}
+
+/// Goes on past an item that it cannot delete.
+pub fn purge(env: &Env, items: &[Item]) -> Result<Purged> {
+    let _lock = writer::take_lock(env)?;
+    let needed = needed_for_recovery(env)?;
+    let mut purged = Purged::default();
+    for item in items.iter().cloned() {
+        if needed.contains(&item.path) {
+            purged.left.push((item, Obstacle::Unfinished));
+            continue;
+        }
+        match delete(&item.path) {
+            Ok(()) => purged.deleted.push(item),
+            Err(error) => {
+                let mut remains = item.path.clone();
+                if !disk::taken(&remains) {
+                    remains = doomed_path(&remains);
+                }
+                purged
+                    .left
+                    .push((item, Obstacle::Failed { remains, error }));
+            }
+        }
+    }
+    Ok(purged)
+}
+
+fn needed_for_recovery(env: &Env) -> Result<HashSet<PathBuf>> {
+    let mut needed = HashSet::new();
+    for entry in journal::pending(&mut read_decisions(env)?)? {
+        let begun = entry.ops.iter().take(entry.begun);
+        needed.extend(begun.flat_map(Op::paths).map(PathBuf::from));
+    }
+    Ok(needed)
 }

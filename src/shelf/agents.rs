@@ -2,8 +2,7 @@
 //! folders, whatever each agent calls them.
 
 use super::credit::others::Original;
-use super::inputs::Inputs;
-use super::{Row, Shelf};
+use super::{Inputs, Row, Shelf};
 use crate::agent::AgentId;
 use crate::agent::claude::listing::ListingEntry;
 use crate::agent::claude::setup::Setup;

@@ -1,10 +1,16 @@
-//! What deserves the user's attention, for the header and for `status`.
+//! What the header and `status` tell: what deserves attention, what has arrived since the last
+//! review, and what a session starts with.
 
-use super::arrivals::Arrivals;
-use super::{Row, Shelf};
+use super::{Inputs, Row, Shelf, compare};
+use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::precedence::Status;
-use crate::skill::candidate::Scope;
+use crate::agent::transcript::HookText;
+use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
+use crate::words::{count, some_of, tokens};
+use indexmap::IndexMap;
+use serde::Serialize;
+use std::cmp::Reverse;
 
 /// The shelf, held against the thresholds in the config.
 #[derive(Clone, Debug)]
@@ -85,5 +91,135 @@ impl Alert {
         let is_costly =
             self.dropped > 0 || self.heavy || self.crowded || self.passed_count.is_some();
         self.regrets > 0 || (is_costly && self.has_own_entries)
+    }
+}
+
+impl Inputs {
+    /// When a skill came, by its files. A plugin's skills all bear the date of its installation,
+    /// which says nothing of one that turns up after the others have been seen: an update added it.
+    pub fn born(&self, candidate: &Candidate) -> Option<Time> {
+        let plugin = candidate.plugin.clone();
+        let is_watched =
+            plugin.is_some_and(|id| self.watched_plugins.contains(&(id, candidate.kind)));
+        candidate.born.filter(|_| !is_watched)
+    }
+
+    pub(super) fn reviewed(&self) -> Option<Time> {
+        let folder = self.setup.agent().folder(&self.setup.env);
+        self.reviews.get(&*folder.to_string_lossy()).copied()
+    }
+
+    /// Before the first review, what is too young to be called unused is new.
+    pub(super) fn is_new(&self, since: Time) -> bool {
+        since > self.reviewed().unwrap_or_else(|| self.window())
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Arrivals {
+    pub skills: usize,
+    pub subagents: usize,
+    /// What is sent for them now.
+    pub tokens: usize,
+    /// Packs and scopes, the dearest first.
+    pub from: Vec<String>,
+}
+
+impl Arrivals {
+    /// `None` before the first review, and if nothing new is offered to the model.
+    pub fn of(shelf: &Shelf) -> Option<Arrivals> {
+        shelf.inputs.reviewed()?;
+        let is_offered = |row: &&Row| row.is_new && row.cost.tokens > 0;
+        let rows: Vec<&Row> = shelf.rows.iter().filter(is_offered).collect();
+        if rows.is_empty() {
+            return None;
+        }
+        let mut sources: IndexMap<&str, usize> = IndexMap::new();
+        for row in &rows {
+            let source = match &row.pack {
+                Some(pack) => &pack.name,
+                None => row.candidate.scope.as_str(),
+            };
+            *sources.entry(source).or_default() += row.cost.tokens;
+        }
+        sources.sort_by_cached_key(|_, tokens| Reverse(*tokens));
+        let subagents = rows.iter().filter(|row| row.is_subagent()).count();
+        Some(Arrivals {
+            skills: rows.len() - subagents,
+            subagents,
+            tokens: sources.values().sum(),
+            from: sources.keys().map(|source| (*source).to_owned()).collect(),
+        })
+    }
+
+    /// `New since the last review: 3 skills, ~210 tokens, from acme and user`.
+    pub fn sentence(&self) -> String {
+        let mut kinds = Vec::new();
+        for (number, noun) in [(self.skills, "skill"), (self.subagents, "subagent")] {
+            if number > 0 {
+                kinds.push(count(number, noun));
+            }
+        }
+        format!(
+            "New since the last review: {}, {} tokens, from {}",
+            kinds.join(" and "),
+            tokens(self.tokens),
+            some_of(&self.from)
+        )
+    }
+
+    /// For a status line.
+    pub fn brief(&self) -> String {
+        format!(
+            "{} new from {} ({} tokens)",
+            self.skills + self.subagents,
+            some_of(&self.from),
+            tokens(self.tokens)
+        )
+    }
+}
+
+/// In tokens. `None` is unknown.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SessionStart {
+    pub skills: usize,
+    pub subagents: usize,
+    pub hook_text: Option<usize>,
+    pub memory: Option<usize>,
+}
+
+impl Shelf {
+    /// `memory` comes from the caller, since it takes the disk.
+    pub fn session_start(&self, memory: Option<usize>) -> SessionStart {
+        let tokenizer = self.listing.budget.tokenizer;
+        let hook_text = self.recent_hook_text();
+        SessionStart {
+            skills: self.listing.tokens(),
+            subagents: self.listing.subagents.tokens(),
+            hook_text: hook_text.map(|text| tokenizer.estimate_by_width(text.total)),
+            memory,
+        }
+    }
+
+    /// What the plugin's hooks added to the start of the latest session here, if anything. Plugins
+    /// whose hooks have the very same command cannot be told apart.
+    pub fn hook_tokens(&self, plugin: &Plugin) -> Option<usize> {
+        let mut by_hook = self.recent_hook_text()?.by_hook;
+        by_hook.retain(|digest, _| plugin.hook_digests.contains(digest));
+        if by_hook.is_empty() {
+            return None;
+        }
+        let width = by_hook.values().sum();
+        Some(self.listing.budget.tokenizer.estimate_by_width(width))
+    }
+
+    /// Only running the hooks could tell, so it takes a session that did.
+    fn recent_hook_text(&self) -> Option<HookText> {
+        let (session, _) = compare::latest_session(&self.inputs)?;
+        match &session.hook_text {
+            Some(json) => serde_json::from_str(json).ok(),
+            // A session with no listing of subagents was recorded or read without hooks too.
+            None => session.subagents.map(|_| HookText::default()),
+        }
     }
 }

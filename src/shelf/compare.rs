@@ -1,12 +1,10 @@
 //! Holds the predicted listing against the newest one that Claude Code sent in this project.
 
-use super::inputs::Inputs;
-use super::{Row, Shelf};
+use super::{Inputs, Row, Shelf};
 use crate::agent::claude::budget::{Budget, DEFAULT_CAP};
 use crate::agent::claude::listing::ListingEntry;
 use crate::agent::claude::model::{Model, ModelSource};
-use crate::agent::transcript::SessionMode;
-use crate::agent::transcript::listing::RecordedEntry;
+use crate::agent::transcript::{RecordedEntry, SessionMode};
 use crate::time::Time;
 use crate::usage::history::{Listed, Session};
 use std::collections::HashMap;

@@ -8,7 +8,7 @@ use super::{Row, Shelf};
 use crate::config::Groups;
 use crate::error::{self, refuse};
 use crate::skill::candidate::{Candidate, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use clap::ValueEnum;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
@@ -16,7 +16,7 @@ use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 
 /// What may follow `is:`.
-pub const IS_WORDS: [&str; 19] = [
+const IS_WORDS: [&str; 19] = [
     "unused",
     "used",
     "never",
@@ -42,7 +42,7 @@ pub const IS_WORDS: [&str; 19] = [
 const OTHER_AGENTS_IS_WORDS: [&str; 5] = ["cut", "left-out", "race", "refused", "untrusted"];
 
 /// What may follow `scope:`.
-pub fn scope_words() -> impl Iterator<Item = &'static str> {
+fn scope_words() -> impl Iterator<Item = &'static str> {
     Scope::value_variants().iter().map(|scope| scope.as_str())
 }
 
@@ -146,7 +146,7 @@ impl Filter {
     }
 
     /// The first word that looks like a tag and is none. It may be meant as `plugin:skill`.
-    pub fn word_with_colon(&self) -> Option<&str> {
+    fn word_with_colon(&self) -> Option<&str> {
         let mut words = self.words.iter().map(|word| word.lower_case.as_str());
         words.find(|word| word.contains(':'))
     }

@@ -5,7 +5,7 @@ use super::{Row, Shelf};
 use crate::agent::AgentId;
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::words::{count, some_of};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};

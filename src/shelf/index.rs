@@ -4,7 +4,7 @@ use super::lookup::Membership;
 use super::{Row, Shelf};
 use crate::change::archive::Archived;
 use crate::skill::candidate::Candidate;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;

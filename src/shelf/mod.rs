@@ -2,52 +2,48 @@
 
 mod agents;
 pub mod alert;
-pub mod arrivals;
 pub mod callers;
 pub mod compare;
 pub mod credit;
-
 pub mod filter;
 pub mod focus;
 mod index;
-pub mod inputs;
 pub mod lookup;
 pub mod mentions;
-mod misplaced;
 pub mod offers;
-mod other_usage;
 pub mod other_uses;
 pub mod pack;
-pub mod pack_totals;
-pub mod powers;
 pub mod regrets;
 mod row;
 pub mod selection;
-pub mod session_start;
-pub mod sort;
 pub mod survey;
-pub mod trend;
 pub mod usage_report;
 pub mod verdict;
 
-pub use row::Row;
-
+use crate::agent::AgentId;
 use crate::agent::claude::listing::{Cost, Listing};
 use crate::agent::claude::setup::Setup;
+use crate::agent::inventory::Inventory;
+use crate::change::archive::Archived;
+use crate::change::journal::RecentChanges;
+use crate::config::Config;
 use crate::env::Env;
-use crate::skill::candidate::Candidate;
-use crate::skill::identity::Identity;
-use crate::skill::key::SkillKey;
-use crate::skill::lineage;
+use crate::skill::candidate::{Candidate, Kind};
+use crate::skill::identity::{self, Identity, Lineage, SkillKey};
 use crate::skill::name::SkillName;
-
 use crate::time::Time;
+use crate::usage::history::History;
+use crate::usage::places::Originals;
 use credit::Credits;
-use inputs::Inputs;
+use focus::Focuses;
 use offers::Offers;
+use pack::Origins;
 use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use verdict::Evidence;
+
+pub use row::Row;
 
 /// Every skill that one agent finds from one folder, whether it loads or not.
 #[derive(Debug)]
@@ -189,7 +185,7 @@ fn build_rows(
         };
         let stored_identity = identity.to_string();
         let uses = credits.uses_of(inputs, candidate, &identity);
-        let former_selves = lineage::former_selves(&inputs.lineage, &stored_identity);
+        let former_selves = identity::former_selves(&inputs.lineage, &stored_identity);
         let last_before = former_selves.iter().filter_map(|former| former.last).max();
         let last = uses
             .last
@@ -252,4 +248,53 @@ fn build_rows(
         rows[entry.candidate].cost = entry.cost();
     }
     rows
+}
+
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    pub setup: Setup,
+    /// Claude Code's shelf, if the setup is another agent's.
+    pub claude: Option<Arc<Shelf>>,
+    /// Of the other agents that are installed or named. Empty until they have been read.
+    pub inventories: Vec<Arc<Inventory>>,
+    pub config: Arc<Config>,
+    pub now: Time,
+    pub history: Arc<History>,
+    /// The skills and commands of the other projects in the history.
+    pub elsewhere: Arc<[Arc<Candidate>]>,
+    pub archive: Arc<[Archived]>,
+    /// False if one of its folders could not be read, so that it may hold more.
+    pub is_archive_known: bool,
+    /// The identities of the skills that the user said to keep.
+    pub keeps: Arc<BTreeSet<String>>,
+    pub lineage: Arc<Lineage>,
+    /// By identity, the last refused call that the user has chosen to let pass.
+    pub left_down: Arc<BTreeMap<String, Time>>,
+    /// When the last review was applied, by each agent's folder.
+    pub reviews: Arc<BTreeMap<String, Time>>,
+    /// The plugins, by their ids, of which the ledger has seen rows of this kind.
+    pub watched_plugins: Arc<HashSet<(String, Kind)>>,
+    /// skillshelf's own changes in the window.
+    pub recent_changes: Arc<RecentChanges>,
+    /// The last time that a skills folder or a settings file was written.
+    pub changed: Option<Time>,
+    /// When the `skills` installer installed each of the user's skills, by name.
+    pub install_dates: Arc<HashMap<String, Time>>,
+    pub origins: Arc<Origins>,
+    pub focuses: Arc<Focuses>,
+    /// What the other agents' links and copies count for.
+    pub originals: Arc<Originals>,
+}
+
+impl Inputs {
+    pub fn inventory(&self, agent: AgentId) -> Option<&Arc<Inventory>> {
+        self.inventories
+            .iter()
+            .find(|inventory| inventory.agent == agent)
+    }
+
+    /// The start of the days in which a skill must have been used.
+    pub fn window(&self) -> Time {
+        self.now.plus_days(-self.config.days())
+    }
 }

@@ -5,7 +5,7 @@ use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
 use crate::agent::claude::setup::Setup;
 use crate::skill::candidate::{Candidate, Scope};
-use crate::skill::lineage::FormerSelf;
+use crate::skill::identity::FormerSelf;
 use crate::time::Time;
 use crate::usage::history::{History, Session};
 use rustc_hash::FxHashMap;

@@ -2,8 +2,7 @@
 
 use super::credit::others::Original;
 use super::credit::{Credits, Tally};
-use super::inputs::Inputs;
-use super::{Row, Shelf};
+use super::{Inputs, Row, Shelf};
 use crate::agent::AgentId;
 use crate::agent::claude::CLAUDE;
 use crate::skill::candidate::Candidate;

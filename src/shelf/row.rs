@@ -10,8 +10,7 @@ use crate::agent::claude::listing::Cost;
 use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::settings::State;
 use crate::skill::candidate::{Candidate, Scope};
-use crate::skill::identity::Identity;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::{Identity, SkillKey};
 use crate::skill::text::collation_key;
 use crate::time::Time;
 use std::sync::{Arc, OnceLock};
@@ -93,7 +92,7 @@ impl Row {
     }
 
     /// Claude Code's own subagents are shown, and left alone.
-    pub fn is_built_in_subagent(&self) -> bool {
+    fn is_built_in_subagent(&self) -> bool {
         self.is_subagent() && self.candidate.scope == Scope::Bundled
     }
 

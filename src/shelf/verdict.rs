@@ -2,13 +2,12 @@
 //! withholds that verdict.
 
 use super::credit::Tally;
-use super::inputs::Inputs;
 use super::offers::Offered;
-use super::{Row, Shelf};
+use super::{Inputs, Row, Shelf};
 use crate::agent::AgentId;
 use crate::agent::claude::precedence::Status;
 use crate::skill::candidate::{Candidate, Scope};
-use crate::skill::lineage;
+use crate::skill::identity;
 use crate::time::Time;
 use crate::usage::coverage::Span;
 use crate::words::{count, some_of, thousands};
@@ -79,7 +78,7 @@ impl Evidence {
     }
 
     /// The moment since which it was there, was watched, and did not run.
-    pub fn idle_since(&self, covered: Time) -> Time {
+    fn idle_since(&self, covered: Time) -> Time {
         covered.max(self.since).max(self.last.unwrap_or_default())
     }
 
@@ -118,7 +117,7 @@ pub(super) fn there_since(
         _ => None,
     };
     let sighted = inputs.history.sightings.get(stored_identity).copied();
-    let former_selves = lineage::former_selves(&inputs.lineage, stored_identity);
+    let former_selves = identity::former_selves(&inputs.lineage, stored_identity);
     let before_moving = former_selves.iter().map(|former| former.since).min();
     let counted = profile.counters.get(name).map(|counter| counter.last);
 
@@ -356,7 +355,7 @@ impl Shelf {
 }
 
 /// Why a skill that this agent finds is not called unused.
-pub fn unread_clause(agent: AgentId) -> String {
+fn unread_clause(agent: AgentId) -> String {
     format!(
         "{} finds it, and its logs have not all been read",
         agent.title()

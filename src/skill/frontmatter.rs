@@ -2,9 +2,11 @@
 //!
 //! The fences and the rescue of loose YAML are Claude Code's, the most forgiving reading. `Parse`
 //! says whether the rescue was needed, so a stricter agent's view follows without a second parse.
+//!
+//! Each top-level value that holds a character with a meaning in YAML is quoted, so that
+//! `description: Use when: asked` becomes `description: "Use when: asked"`.
 
-use super::rescue;
-use super::text::is_space;
+use super::text::{is_space, trim};
 use super::yaml::{self, Error, Fields, Flaw, Limit, Yaml};
 use std::ops::Range;
 
@@ -41,7 +43,7 @@ pub fn read(text: &str) -> Result<Frontmatter, Limit> {
         Err(Error::Limit(limit)) => return Err(limit),
         Err(Error::Syntax(mut flaw) | Error::UnknownAnchor(mut flaw)) => {
             flaw.line += text[..source.start].matches('\n').count();
-            match rescue::parse(yaml_text)? {
+            match parse(yaml_text)? {
                 Some(value) => (Parse::Rescued(flaw), value),
                 None => (Parse::Broken(flaw), Yaml::Null),
             }
@@ -69,4 +71,180 @@ fn between_fences(text: &str) -> Option<Range<usize>> {
     let start = FENCE.len() + last_line_end + 1;
     let length = text[start..].find(FENCE)?;
     Some(start..start + length)
+}
+
+/// `None` for a value that is neither true nor false.
+pub fn boolean(value: &Yaml) -> Option<bool> {
+    match trim(&value.scalar()?).to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// A list, or a text split at commas and spaces: `Read, Bash(git add *)` has two words.
+pub fn words(value: &Yaml) -> Vec<String> {
+    let mut words = Vec::new();
+    for text in value.strings() {
+        for word in split_outside(text, '(', ')', |c| c == ',' || c.is_whitespace()) {
+            if !word.is_empty() {
+                words.push(word.to_owned());
+            }
+        }
+    }
+    words
+}
+
+/// A list, or a text split at commas: `*.md, src/*.{ts,tsx}` has two patterns. Patterns that
+/// match every file are the same as none.
+pub fn path_patterns(value: &Yaml) -> Vec<String> {
+    let mut patterns = Vec::new();
+    for text in value.strings() {
+        for pattern in split_outside(text, '{', '}', |c| c == ',').map(trim) {
+            if !pattern.is_empty() {
+                patterns.push(pattern.to_owned());
+            }
+        }
+    }
+    if patterns.iter().all(|pattern| matches_every_file(pattern)) {
+        return Vec::new();
+    }
+    patterns
+}
+
+/// `**`, `**/**` and `{**,}`.
+fn matches_every_file(pattern: &str) -> bool {
+    let stem = pattern.strip_suffix("/**").unwrap_or(pattern);
+    let in_braces = stem
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'));
+    let mut choices = in_braces.unwrap_or(stem).split(',');
+    choices.all(|choice| matches!(trim(choice), "" | "**"))
+}
+
+/// Splits `text` at the separators that are not between `open` and `close`.
+fn split_outside(
+    text: &str,
+    open: char,
+    close: char,
+    is_separator: fn(char) -> bool,
+) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    text.split(move |c| {
+        if c == open {
+            depth += 1;
+        } else if c == close {
+            depth = depth.saturating_sub(1);
+        }
+        depth == 0 && is_separator(c)
+    })
+}
+
+/// `None` if quoting does not help.
+pub fn parse(source: &str) -> Result<Option<Yaml>, Limit> {
+    match yaml::parse(&quote_loose_values(source)) {
+        Ok(value) => Ok(Some(value)),
+        Err(Error::Limit(limit)) => Err(limit),
+        Err(Error::Syntax(_) | Error::UnknownAnchor(_)) => Ok(parse_crlf(source)),
+    }
+}
+
+/// Also turns each tab of an indent into two spaces.
+fn quote_loose_values(source: &str) -> String {
+    let mut lines = Vec::new();
+    for line in source.split('\n') {
+        if let Some(LooseField { key, value }) = LooseField::parse(line) {
+            let escaped = value.replace('\\', r"\\").replace('"', "\\\"");
+            lines.push(format!("{key}: \"{escaped}\""));
+        } else {
+            let rest = line.trim_start_matches('\t');
+            let tabs = line.len() - rest.len();
+            lines.push("  ".repeat(tabs) + rest);
+        }
+    }
+    lines.join("\n")
+}
+
+/// A line that ends in CR is never quoted, so a CRLF file gets a last try with LF. That is given
+/// up where quoting could change what a value means.
+fn parse_crlf(source: &str) -> Option<Yaml> {
+    if !source.contains("\r\n") {
+        return None;
+    }
+    let source = source.replace("\r\n", "\n");
+    let mut loose_fields = source.split('\n').filter_map(LooseField::parse);
+    if loose_fields.any(|field| may_be_syntax(field.value)) {
+        return None;
+    }
+    yaml::parse(&quote_loose_values(&source)).ok()
+}
+
+/// A top-level field whose value needs quoting.
+struct LooseField<'a> {
+    key: &'a str,
+    value: &'a str,
+}
+
+impl<'a> LooseField<'a> {
+    fn parse(line: &'a str) -> Option<LooseField<'a>> {
+        let (key, rest) = line.split_once(':')?;
+        if !is_simple_key(key) || !rest.starts_with(is_space) {
+            return None;
+        }
+        let value = rest.trim_start_matches(is_space);
+        if value.contains(['\r', '\u{2028}', '\u{2029}']) {
+            return None;
+        }
+        let has_special = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
+        if !has_special || is_quoted(value) || is_valid_text_or_list(value) {
+            return None;
+        }
+        Some(LooseField { key, value })
+    }
+}
+
+fn is_simple_key(key: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphabetic() || c == '_' || c == '-';
+    !key.is_empty() && key.chars().all(is_allowed)
+}
+
+fn is_quoted(value: &str) -> bool {
+    ['"', '\'']
+        .into_iter()
+        .any(|quote| value.starts_with(quote) && value.ends_with(quote))
+}
+
+fn is_valid_text_or_list(value: &str) -> bool {
+    value.starts_with(['"', '\'', '['])
+        && matches!(yaml::parse(value), Ok(Yaml::Text(_) | Yaml::List(_)))
+}
+
+/// Whether the author may have meant the special characters as YAML, and not as text.
+fn may_be_syntax(value: &str) -> bool {
+    let has_comment = value.starts_with('#') || value.contains(" #") || value.contains("\t#");
+    let is_map = value.starts_with('{') && matches!(yaml::parse(value), Ok(Yaml::Map(_)));
+    has_comment
+        || is_map
+        || value.starts_with(['|', '>', '&', '!'])
+        || is_like_alias(value)
+        || is_unclosed(value)
+}
+
+/// `*shared`, but not `*.rs` or `**bold**`.
+fn is_like_alias(value: &str) -> bool {
+    let Some(rest) = value.strip_prefix('*') else {
+        return false;
+    };
+    let word = rest.split(' ').next().unwrap_or_default();
+    !word.is_empty() && !word.contains(['*', '/', '.'])
+}
+
+fn is_unclosed(value: &str) -> bool {
+    let value = value.trim_end();
+    match value.chars().next() {
+        Some(quote @ ('"' | '\'')) => !value.ends_with(quote),
+        Some('[') => !value.ends_with(']'),
+        Some('{') => !value.contains('}'),
+        _ => false,
+    }
 }

@@ -1,17 +1,12 @@
 //! A skill as a file, whoever reads it: its names, its frontmatter, its text and what it refers to.
 
-pub mod bundled;
 pub mod candidate;
 pub mod document;
-pub mod fields;
 pub mod frontmatter;
 pub mod identity;
-pub mod key;
-pub mod lineage;
 pub mod name;
 pub mod name_field;
 pub mod references;
-mod rescue;
 pub mod text;
 pub mod tokens;
 pub mod workflow;

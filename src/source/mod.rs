@@ -9,4 +9,3 @@ pub mod git;
 pub mod installs;
 pub mod repository;
 pub mod spec;
-pub mod wording;

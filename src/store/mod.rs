@@ -1,27 +1,22 @@
 //! skillshelf's two SQLite files: opening them, migrating them, and replacing a damaged one.
 
-mod damage;
 pub mod decisions;
-mod lock;
 pub mod schema;
 pub mod step;
-mod trouble;
-
 #[cfg(test)]
 mod tests;
 
-pub use lock::FileLock;
-pub use trouble::is_disk_full;
-
 use crate::disk::Stamp;
-use crate::env::Env;
-use anyhow::{Context, Result, bail};
-use damage::is_damage;
+use crate::env::{Env, leaf};
+use crate::platform;
+use anyhow::{Context, Result, anyhow, bail};
 use rusqlite::backup::Backup;
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 use schema::Schema;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Held while a file is opened or replaced.
 const OPEN_LOCK: &str = "open.lock";
@@ -82,14 +77,14 @@ impl Db {
         loop {
             let before = Stamp::of(&log);
             match work(&mut self.connection) {
-                Err(error) if trouble::is_locked(&error) && Stamp::of(&log) != before => {}
+                Err(error) if is_locked(&error) && Stamp::of(&log) != before => {}
                 result => return result,
             }
         }
     }
 
     fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        trouble::explain(error, &self.folder, self.schema.file)
+        explain(error, &self.folder, self.schema.file)
     }
 
     fn unconnected(env: &Env, schema: &'static Schema) -> Result<Db> {
@@ -136,8 +131,8 @@ impl Db {
         // This closes the file, so that it can be renamed.
         self.connection = Connection::open_in_memory()?;
         // Another process may have replaced it while this one waited.
-        if !damage::is_sound(&path) {
-            let aside = damage::set_aside(&path)?;
+        if !is_sound(&path) {
+            let aside = set_aside(&path)?;
             self.rebuilt = true;
             self.notices.push(format!(
                 "{} was damaged. It is kept as {}, and {}",
@@ -199,4 +194,136 @@ fn migrate(connection: &mut Connection, schema: &Schema) -> Result<bool> {
     transaction.pragma_update(None, "user_version", schema.migrations.len() as u32)?;
     transaction.commit()?;
     Ok(true)
+}
+
+fn is_damage(error: &anyhow::Error) -> bool {
+    let Some(error) = error.downcast_ref::<rusqlite::Error>() else {
+        return false;
+    };
+    matches!(
+        error.sqlite_error_code(),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+    )
+}
+
+fn is_sound(path: &Path) -> bool {
+    let Ok(db) = Connection::open(path) else {
+        return false;
+    };
+    let verdict = db.query_row("PRAGMA integrity_check(1)", [], |row| {
+        row.get::<_, String>(0)
+    });
+    verdict.is_ok_and(|verdict| verdict == "ok")
+}
+
+/// Renames `ledger.db` to `ledger.damaged-1` or the like, with its log, and returns the new path.
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
+    let aside = free_name(path);
+    for suffix in ["-wal", "-shm", ""] {
+        let from = path.with_file_name(leaf(path) + suffix);
+        let to = path.with_file_name(leaf(&aside) + suffix);
+        if from.exists() {
+            fs::rename(from, to)?;
+        }
+    }
+    Ok(aside)
+}
+
+fn free_name(path: &Path) -> PathBuf {
+    let mut number = 1;
+    loop {
+        let candidate = path.with_extension(format!("damaged-{number}"));
+        if !candidate.exists() {
+            return candidate;
+        }
+        number += 1;
+    }
+}
+
+/// More than SQLite needs to open a store.
+const PROBE_BYTES: usize = 64 << 10;
+
+/// `error` in plain words, if it is one of the two. The store's `file` is in `folder`.
+pub fn explain(error: anyhow::Error, folder: &Path, file: &str) -> anyhow::Error {
+    let sqlite_error = error.downcast_ref::<rusqlite::Error>();
+    let is_full = match sqlite_error.and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::DatabaseBusy) => return anyhow!("another program has locked {file}"),
+        Some(ErrorCode::DiskFull) => true,
+        // With no room for the files beside the store, SQLite says only that it cannot write or open.
+        Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) => has_no_room(folder),
+        _ => is_disk_full(&error),
+    };
+    if is_full {
+        return io::Error::new(ErrorKind::StorageFull, "the disk is full").into();
+    }
+    error
+}
+
+pub fn is_locked(error: &anyhow::Error) -> bool {
+    let sqlite_error = error.downcast_ref::<rusqlite::Error>();
+    sqlite_error.and_then(rusqlite::Error::sqlite_error_code) == Some(ErrorCode::DatabaseBusy)
+}
+
+pub fn is_disk_full(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(is_out_of_room)
+}
+
+fn is_out_of_room(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+    )
+}
+
+fn has_no_room(folder: &Path) -> bool {
+    let written =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; PROBE_BYTES]));
+    written.is_err_and(|error| is_out_of_room(&error))
+}
+
+/// Long enough for several other processes to have their turn.
+const BRIEF_WAIT: Duration = Duration::from_secs(5);
+const RETRY_AFTER: Duration = Duration::from_millis(2);
+
+/// Held until it is dropped, or the process dies. It is a file of its own, because a lock does not survive a rename.
+pub struct FileLock(#[expect(dead_code, reason = "held for its lock")] File);
+
+impl FileLock {
+    pub fn wait(folder: &Path, name: &str) -> Result<FileLock> {
+        let file = open_lock_file(folder, name)?;
+        file.lock()?;
+        Ok(FileLock(file))
+    }
+
+    /// For a lock that is held only for moments, unless its holder is stopped or stuck.
+    pub fn wait_briefly(folder: &Path, name: &str) -> Result<FileLock> {
+        let file = open_lock_file(folder, name)?;
+        let began = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(FileLock(file)),
+                Err(TryLockError::Error(error)) => return Err(error.into()),
+                Err(TryLockError::WouldBlock) if began.elapsed() > BRIEF_WAIT => {
+                    bail!("another skillshelf has locked {name}, and is busy or stopped")
+                }
+                Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY_AFTER),
+            }
+        }
+    }
+
+    pub fn is_held(folder: &Path, name: &str) -> bool {
+        open_lock_file(folder, name).is_ok_and(|file| file.try_lock().is_err())
+    }
+}
+
+fn open_lock_file(folder: &Path, name: &str) -> Result<File> {
+    platform::private_folder(folder)?;
+    let file = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(folder.join(name))?;
+    Ok(file)
 }

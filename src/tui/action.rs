@@ -1,6 +1,9 @@
-//! What a key or a click can mean, and the tabs and pages that it can lead to.
+//! What a key asks for, and the command that a tab or an overlay makes of it.
 
-use super::machine::MachineAction;
+use super::edit::Edit;
+use super::message::Message;
+use super::overlay::{Overlay, Prompt};
+use super::worker::jobs::{Job, MachineJob};
 use crate::features::review::Choice;
 use crate::skill::candidate::Scope;
 
@@ -159,4 +162,77 @@ pub fn next<T: Copy + PartialEq>(all: &[T], current: T) -> T {
 pub fn previous<T: Copy + PartialEq>(all: &[T], current: T) -> T {
     let index = all.iter().position(|item| *item == current).unwrap_or(0);
     all[(index + all.len() - 1) % all.len()]
+}
+
+pub enum Command {
+    Say(Message),
+    /// As if its key had been pressed.
+    Act(Action),
+    Open(Overlay),
+    /// A job whose answer the screen waits for.
+    Submit {
+        job: Job,
+        /// Lines to put first, should the answer be a question.
+        preface: Vec<String>,
+    },
+    /// A job that runs in the background.
+    Start(Job),
+    /// A job in the background that runs git, and can be cancelled.
+    Fetch(Job),
+    CancelFetch,
+    Edit(Box<Edit>),
+}
+
+impl Command {
+    pub fn say(text: impl Into<String>) -> Command {
+        Command::Say(Message::plain(text))
+    }
+
+    pub fn prompt(prompt: Prompt) -> Command {
+        Command::Open(Overlay::Prompt(prompt))
+    }
+
+    pub fn submit(job: Job) -> Command {
+        Command::Submit {
+            job,
+            preface: Vec::new(),
+        }
+    }
+
+    /// Opens the editor, or says why not.
+    pub fn edit(edit: Result<Edit, Message>) -> Command {
+        match edit {
+            Ok(edit) => Command::Edit(Box::new(edit)),
+            Err(refusal) => Command::Say(refusal),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MachineAction {
+    Export,
+    Import,
+    Setup,
+    RemoveSetup,
+}
+
+const USUAL_FILE: &str = "~/skillshelf.toml";
+
+impl MachineAction {
+    pub fn command(self) -> Command {
+        match self {
+            MachineAction::Export => ask_for_file("Export to", |file| {
+                Command::submit(Job::Machine(MachineJob::Export(file.into())))
+            }),
+            MachineAction::Import => ask_for_file("Import from", |file| {
+                Command::Fetch(Job::Machine(MachineJob::Import(file.into())))
+            }),
+            MachineAction::Setup => Command::submit(Job::Machine(MachineJob::Setup)),
+            MachineAction::RemoveSetup => Command::submit(Job::Machine(MachineJob::RemoveSetup)),
+        }
+    }
+}
+
+fn ask_for_file(label: &str, submit: fn(&str) -> Command) -> Command {
+    Command::prompt(Prompt::new(label, submit).starting_with(USUAL_FILE))
 }

@@ -1,6 +1,6 @@
 //! The lines of the Agents page: how each other agent on this machine stands with one skill.
 
-use super::command::Command;
+use super::action::Command;
 use super::worker::jobs::{Confirmation, Job};
 use crate::agent::inventory::AgentSkill;
 use crate::features::plan::{Reach, Request};

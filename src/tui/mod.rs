@@ -7,21 +7,12 @@
 
 mod action;
 mod agents;
-mod areas;
-mod command;
-mod cursor;
-mod detail;
 mod draw;
 mod edit;
-mod event;
 mod keys;
 mod list;
-mod loaded;
-mod machine;
 mod message;
-mod moving;
 mod overlay;
-mod pending;
 mod screen;
 mod tabs;
 mod terminal;
@@ -30,15 +21,15 @@ mod tests;
 mod worker;
 
 use crate::app::App;
-use crate::platform;
+use crate::platform::{self, Signal};
 use action::Action;
 use anyhow::Result;
 use draw::Painter;
-use event::Event;
 use screen::{Screen, TerminalRequest};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use terminal::Terminal;
+use worker::jobs::Report;
 
 /// How long after the start the first frame still waits for the stored counts.
 const PATIENCE: Duration = Duration::from_millis(20);
@@ -96,4 +87,12 @@ fn next_event(events: &Receiver<Event>, deadline: Option<Instant>) -> Event {
     };
     let timeout = deadline.saturating_duration_since(Instant::now());
     events.recv_timeout(timeout).unwrap_or(Event::Tick)
+}
+
+pub enum Event {
+    Input(crossterm::event::Event),
+    Report(Report),
+    Signal(Signal),
+    /// The time that `Screen::next_tick` asked for has come.
+    Tick,
 }

@@ -3,13 +3,10 @@
 //! `scan` has each agent's reader read the files that changed, `ledger` stores what they yield, and `history`
 //! loads it all for the shelf.
 
-pub mod clock;
 pub mod coverage;
 pub mod history;
 pub mod ledger;
-pub mod originals;
 pub mod places;
 pub mod scan;
-
 #[cfg(test)]
 mod tests;

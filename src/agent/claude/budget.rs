@@ -1,11 +1,17 @@
 //! The room that the model in force gives the listing.
 
+use super::discovery::Reader;
 use super::model::{self, Generation, LONG_SUFFIX, Model, ModelSource};
+use super::plugins::Plugin;
 use super::settings::{FRACTION, Settings};
 use super::setup::Setup;
 use crate::agent::inventory::AgentListing;
 use crate::env::Env;
+use crate::skill::candidate::Candidate;
+use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
+use serde_json::Value;
+use std::path::PathBuf;
 
 pub const DEFAULT_CAP: usize = 1536;
 pub const BUDGET_VAR: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
@@ -114,4 +120,61 @@ fn number_in_var(name: &str, env: &Env, settings: &Settings) -> Option<f64> {
         return u32::from_str_radix(hex, 16).ok().map(f64::from);
     }
     text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+const AGENT: &str = "agent";
+
+#[derive(Clone, Debug)]
+pub struct MainAgent {
+    pub path: PathBuf,
+    pub model: Option<String>,
+    /// Without the Skill tool, a session is sent no listing.
+    pub has_skill_tool: bool,
+}
+
+impl MainAgent {
+    /// `None` if none is set, or if it has no file, as Claude Code's own have not.
+    pub fn find(
+        settings: &Settings,
+        subagents: &[Candidate],
+        plugins_on: &[&Plugin],
+        reader: &Reader,
+    ) -> Option<MainAgent> {
+        let wanted = match settings.decide(&[AGENT]) {
+            Some((name, _)) => name.as_str()?.to_owned(),
+            None => plugins_on.iter().rev().find_map(|it| set_by(it, reader))?,
+        };
+        let loads = |subagent: &Candidate| match &subagent.plugin {
+            Some(id) => plugins_on.iter().any(|plugin| plugin.id == *id),
+            None => subagent.fault.is_none(),
+        };
+        let is_named = |it: &Candidate| it.called_name() == wanted || it.bare_name() == wanted;
+        let subagent = subagents.iter().find(|it| is_named(it) && loads(it))?;
+
+        let doc = subagent.doc.as_ref()?;
+        let model = doc.words("model").into_iter().next();
+        Some(MainAgent {
+            path: subagent.path.clone()?,
+            model: model.filter(|model| !model.eq_ignore_ascii_case("inherit")),
+            has_skill_tool: has_skill_tool(doc),
+        })
+    }
+}
+
+/// A plugin can bring the setting with it.
+fn set_by(plugin: &Plugin, reader: &Reader) -> Option<String> {
+    // Claude Code passes over a file that it cannot read, too.
+    let in_file = reader.view().json(&plugin.root.join("settings.json"));
+    let settings: Value = match in_file {
+        Ok(Some(settings)) => settings,
+        _ => plugin.manifest["settings"].clone(),
+    };
+    Some(settings[AGENT].as_str()?.to_owned())
+}
+
+fn has_skill_tool(doc: &Document) -> bool {
+    let allowed = doc.words("tools");
+    let grants = |tool: &String| tool == "*" || tool == "Skill" || tool.starts_with("Skill(");
+    let is_refused = doc.words("disallowedTools").iter().any(|it| it == "Skill");
+    !is_refused && (allowed.is_empty() || allowed.iter().any(grants))
 }

@@ -1,6 +1,6 @@
 //! The facts of one Claude Code release, from `assets/claude.toml`, which explains each.
 
-use crate::skill::bundled::Bundled;
+use crate::skill::candidate::Bundled;
 use semver::Version;
 use serde::Deserialize;
 use std::collections::BTreeMap;

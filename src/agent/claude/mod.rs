@@ -1,6 +1,5 @@
 //! What Claude Code does: where it finds skills, how it reads them, what it lists and what it records.
 
-pub mod aliases;
 pub mod blind_spots;
 pub mod body;
 pub mod budget;
@@ -10,16 +9,12 @@ pub mod facts;
 pub mod fault;
 pub mod hooks;
 pub mod listing;
-pub mod main_agent;
 pub mod memory;
 pub mod model;
-pub mod nested;
-pub mod own_hooks;
 pub mod plugin_skills;
 pub mod plugins;
 pub mod precedence;
 pub mod profile;
-pub mod profiles;
 pub mod reach;
 pub mod reason;
 pub mod record;
@@ -31,7 +26,6 @@ pub mod setup;
 pub mod states_mod;
 pub mod status_input;
 pub mod subagents;
-pub mod summary;
 pub mod transcript;
 pub mod workflows;
 

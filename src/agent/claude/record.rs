@@ -1,7 +1,7 @@
 //! What the user's transcripts show of Claude Code that no file on the disk does.
 
 use super::states_mod::ModObstacle;
-use crate::skill::bundled::Bundled;
+use crate::skill::candidate::Bundled;
 use std::collections::HashSet;
 
 #[derive(Clone, Debug, Default)]

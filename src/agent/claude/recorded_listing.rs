@@ -1,13 +1,11 @@
 //! Reads a listing that Claude Code really sent, and learns a newer release's bundled skills from it.
 
-use std::collections::HashSet;
-
 use super::facts::FACTS;
-use super::transcript::records::Record;
-use super::transcript::records::{Attachment, Text, parse_raw};
-use crate::agent::transcript::listing::{RecordedEntry, RecordedListing};
-use crate::skill::bundled::Bundled;
+use super::transcript::records::{Attachment, Record, Text, parse_raw};
+use crate::agent::transcript::{RecordedEntry, RecordedListing};
+use crate::skill::candidate::Bundled;
 use crate::skill::text::width;
+use std::collections::HashSet;
 
 /// `None` if the record is cut or does not add up.
 pub(super) fn read(record: &Record<'_>, attachment: &Attachment<'_>) -> Option<RecordedListing> {

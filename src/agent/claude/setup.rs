@@ -1,23 +1,19 @@
 //! Everything that Claude Code reads when it starts in a folder.
 
-use super::blind_spots;
+use super::budget::MainAgent;
 use super::discovery::{self, Reader};
-use super::main_agent::MainAgent;
 use super::plugins::{self, Finder, Marketplace, Plugin, PluginStore};
 use super::profile::Profile;
 use super::record::Record;
 use super::settings::Settings;
-use super::states_mod;
-use super::states_mod::{ModObstacle, StatesMod};
-use super::subagents;
-use super::{plugin_skills, roots, workflows};
+use super::states_mod::{self, ModObstacle, StatesMod};
+use super::{blind_spots, plugin_skills, roots, subagents, workflows};
 use crate::agent::AgentId;
 use crate::agent::inventory::Inventory;
 use crate::disk::BlindSpot;
 use crate::env::Env;
 use crate::repo::Repo;
-use crate::skill::bundled::Bundled;
-use crate::skill::candidate::{Candidate, Root, Scope};
+use crate::skill::candidate::{Bundled, Candidate, Root, Scope};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};

@@ -2,16 +2,14 @@
 
 pub mod log;
 pub mod skills;
-mod switch;
 
-use super::CENTURY_IN_DAYS;
-use super::inventory::facts::FACTS;
+use super::inventory::listing::FACTS;
 use super::inventory::search::Search;
 use super::inventory::{AgentListing, AgentSkill, InventoryRules, TextPlaces};
-use super::switch::{ConfigEdit, SwitchObstacle, Switching};
-use super::{AdminFolders, Agent, AgentId, Logs, folder_in};
+use super::switch::{ConfigEdit, NameLists, SwitchObstacle, Switching};
+use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
 use crate::disk::configs::Dialect;
-use crate::env::Env;
+use crate::env::{Env, parent};
 use std::path::PathBuf;
 
 pub const COPILOT: AgentId = AgentId(&Copilot);
@@ -89,10 +87,30 @@ impl InventoryRules for Copilot {
     }
 
     fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        switching.edit_lists(&switch::lists(switching))
+        switching.edit_lists(&lists(switching))
     }
 
     fn why_still_on(&self) -> &'static str {
         "it reads a project's settings only once you trust the project"
+    }
+}
+
+pub fn lists(switching: &Switching<'_>) -> NameLists {
+    let is_projects = |file: &&PathBuf| parent(file).ends_with(".github/copilot");
+    let mut project: Vec<PathBuf> = switching
+        .configs
+        .files
+        .keys()
+        .filter(is_projects)
+        .cloned()
+        .collect();
+    if let Some(folder) = switching.project {
+        project.insert(0, folder.join(".github/copilot/settings.local.json"));
+    }
+    NameLists {
+        spellings: &[&["disabledSkills"], &["disabled_skills"]],
+        user: COPILOT.folder(switching.env).join("settings.json"),
+        project,
+        is_same_name: |a, b| a == b,
     }
 }

@@ -2,12 +2,11 @@
 
 pub mod log;
 pub mod skills;
-mod switch;
 
-use super::inventory::facts::FACTS;
+use super::inventory::listing::FACTS;
 use super::inventory::search::Search;
 use super::inventory::{AgentListing, AgentSkill, InventoryRules, TextPlaces};
-use super::switch::{ConfigEdit, SwitchObstacle, Switching};
+use super::switch::{ConfigEdit, NameLists, SwitchObstacle, Switching};
 use super::{AdminFolders, Agent, AgentId, Logs, folder_in};
 use crate::disk::configs::Dialect;
 use crate::env::Env;
@@ -86,7 +85,7 @@ impl InventoryRules for Gemini {
     }
 
     fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        switching.edit_lists(&switch::lists(switching))
+        switching.edit_lists(&lists(switching))
     }
 
     fn why_still_on(&self) -> &'static str {
@@ -95,5 +94,16 @@ impl InventoryRules for Gemini {
 
     fn has_fixed_order(&self) -> bool {
         false
+    }
+}
+
+pub fn lists(switching: &Switching<'_>) -> NameLists {
+    let env = switching.env;
+    NameLists {
+        spellings: &[&["skills", "disabled"]],
+        user: GEMINI.folder(env).join("settings.json"),
+        // Its project is the start folder, even within a repository.
+        project: vec![env.cwd.join(".gemini").join("settings.json")],
+        is_same_name: |a, b| a.to_lowercase() == b.to_lowercase(),
     }
 }

@@ -4,30 +4,27 @@
 //! modules.
 
 mod config;
-pub(super) mod facts;
-pub(super) mod header;
-mod listing;
+pub mod listing;
 mod reach;
-pub(super) mod search;
+pub mod search;
 mod setup;
-mod skill;
+pub mod skill;
 mod status;
-pub(super) mod walk;
-pub(super) mod xml;
+pub mod walk;
 
-pub use listing::{AgentListing, EntryCost, Mode, Unit};
-pub use search::Unreadable;
-pub use skill::AgentSkill;
-pub use status::{AgentStatus, Hiding, Origin, Refusal, Switch, SwitchRule};
-
+use super::AgentId;
 use super::switch::{ConfigEdit, Configs, SwitchObstacle, Switching};
-use crate::agent::AgentId;
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use search::Search;
 use std::path::PathBuf;
+
+pub use listing::{AgentListing, EntryCost, Mode, Unit};
+pub use search::Unreadable;
+pub use skill::AgentSkill;
+pub use status::{AgentStatus, Hiding, Origin, Refusal, Switch, SwitchRule};
 
 /// How an agent finds, lists and switches skills.
 pub trait InventoryRules: Sync {

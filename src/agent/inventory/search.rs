@@ -1,6 +1,6 @@
 //! Reads skills for one inventory, and keeps note of where it looked and what it could not read.
 
-use super::header::HeaderReader;
+use super::skill::HeaderReader;
 use super::{AgentSkill, AgentStatus, Origin, Refusal};
 use crate::disk::{BlindSpot, View};
 use crate::env::{Env, leaf, parent};

@@ -4,13 +4,11 @@ pub mod log;
 pub mod skills;
 mod switch;
 
-use super::CENTURY_IN_DAYS;
-use super::inventory::facts::FACTS;
+use super::inventory::listing::FACTS;
 use super::inventory::search::Search;
 use super::inventory::{AgentListing, AgentSkill, InventoryRules, TextPlaces};
-use super::switch::Configs;
-use super::switch::{ConfigEdit, SwitchObstacle, Switching};
-use super::{AdminFolders, Agent, AgentId, Logs, folder_in};
+use super::switch::{ConfigEdit, Configs, SwitchObstacle, Switching};
+use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;

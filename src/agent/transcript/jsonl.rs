@@ -1,9 +1,7 @@
 //! Reads what is new in a log of JSON lines, plain or compressed, and tells whether its format is understood.
 
-use super::activity::last_activity;
-use super::lines::{Chunk, ChunkReader, Position, lossy};
+use super::lines::{Chunk, ChunkReader, Decompressed, Position, Uncounted, last_activity, lossy};
 use super::parser::{Context, Line, LineKind, Parser};
-use super::zstd::{Decompressed, Uncounted};
 use super::{Bookmark, Cursor, Flaw, ReadRequest, Reader, Reading};
 use crate::disk::{self, Stamp};
 use crate::time::Time;

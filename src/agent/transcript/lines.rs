@@ -1,13 +1,17 @@
 //! Reads a growing file of JSON lines in chunks, and knows where it stopped.
 
 use super::{Flaw, ReadProgress};
+use crate::time::Time;
+use memchr::memmem::Finder;
 use memchr::{memchr, memrchr};
 use rustc_hash::FxBuildHasher;
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::sync::LazyLock;
 
 /// Small enough to stay in the processor's cache between the read and the search.
 const CHUNK: usize = 128 << 10;
@@ -190,4 +194,78 @@ fn starts_like_json_lines(bytes: &[u8]) -> bool {
     let text = sample.trim_start();
     let has_old_mac_line_ends = text.contains("}\r{");
     (text.is_empty() || text.starts_with('{')) && !has_old_mac_line_ends
+}
+
+/// The text of all of a file's frames. ruzstd by itself stops after the first.
+pub struct Decompressed<'a> {
+    frame: StreamingDecoder<BufReader<&'a File>, FrameDecoder>,
+}
+
+impl<'a> Decompressed<'a> {
+    pub fn new(file: &'a File) -> io::Result<Decompressed<'a>> {
+        let frame = StreamingDecoder::new(BufReader::new(file)).map_err(|_| damaged())?;
+        Ok(Decompressed { frame })
+    }
+}
+
+impl Read for Decompressed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.frame.read(buffer).map_err(|_| damaged())?;
+            if count > 0 || self.frame.get_mut().fill_buf()?.is_empty() {
+                return Ok(count);
+            }
+            let fresh = BufReader::with_capacity(0, *self.frame.get_ref().get_ref());
+            let rest = std::mem::replace(self.frame.get_mut(), fresh);
+            self.frame = StreamingDecoder::new(rest).map_err(|_| damaged())?;
+        }
+    }
+}
+
+fn damaged() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, "it cannot be decompressed")
+}
+
+/// Lets a read be cancelled, but counts none of its bytes: the total is that of the files on disk.
+pub struct Uncounted<'a>(pub &'a dyn ReadProgress);
+
+impl ReadProgress for Uncounted<'_> {
+    fn advance(&self, _bytes: u64) {}
+
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
+    }
+}
+
+const KEY: &[u8] = b"\"timestamp\":";
+static KEY_FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(KEY));
+
+/// The last timestamp in `chunk`. The file's own time would do, but a copy changes it.
+pub fn last_activity(chunk: Chunk<'_>, modified: Time) -> Option<Time> {
+    let time = last_timestamp(chunk.bytes)?;
+    // A tool's result can hold any date, but no record is much later than the file's last write.
+    if time > modified.plus_days(1) {
+        return None;
+    }
+    Some(time)
+}
+
+/// The value of the last `timestamp` key in `bytes`.
+pub fn last_timestamp(bytes: &[u8]) -> Option<Time> {
+    let after_key = &bytes[last_key(bytes)? + KEY.len()..];
+    let after_quote = after_key.trim_ascii_start().strip_prefix(b"\"")?;
+    let value = &after_quote[..memchr(b'"', after_quote)?];
+    Time::parse(str::from_utf8(value).ok()?)
+}
+
+/// The lines are taken from the last, and each is searched forwards, since only that is vectorised.
+fn last_key(mut bytes: &[u8]) -> Option<usize> {
+    while !bytes.is_empty() {
+        let start = memrchr(b'\n', bytes).unwrap_or(0);
+        if let Some(offset) = KEY_FINDER.find_iter(&bytes[start..]).last() {
+            return Some(start + offset);
+        }
+        bytes = &bytes[..start];
+    }
+    None
 }

@@ -1,7 +1,6 @@
 //! What a reader of JSON lines must know of an agent's records. `jsonl` does the rest.
 
-use super::activity::last_timestamp;
-use super::lines::lossy;
+use super::lines::{last_timestamp, lossy};
 use super::{Finding, ReadRequest, SessionInfo};
 use crate::disk;
 use crate::time::Time;

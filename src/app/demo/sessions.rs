@@ -1,6 +1,6 @@
 //! The demo's made-up sessions, and the transcripts and counters that Claude Code would have written for them.
 
-use super::sample::Sample;
+use super::Sample;
 use crate::agent::claude::facts::FACTS;
 use crate::disk;
 use crate::shelf::{Row, Shelf};

@@ -1,15 +1,12 @@
 //! Reads what lies around the skills: their other files, who names them, git and other agents.
 
 pub mod analysis;
-mod exposure;
 mod links;
 pub mod mentions;
-mod other_agents;
 mod placements;
-mod trial;
 
 use super::{App, drift};
-use crate::agent::claude::discovery::{Stray, strays};
+use crate::agent::claude::discovery::{self, Stray};
 use crate::agent::claude::settings::SettingsLevel;
 use crate::agent::claude::{blind_spots, memory};
 use crate::change::archive;
@@ -17,7 +14,7 @@ use crate::disk::{self, BlindSpot};
 use crate::env::{leaf, parent};
 use crate::shelf::survey::{Analyses, OnDemand, PluginCopy, Survey, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::bundle::Contents;
 use crate::source::git;
 use crate::source::installs::InstallRecord;
@@ -232,7 +229,7 @@ impl App {
                 Scope::User => Some(self.env.home.as_path()),
                 _ => root.project.as_deref(),
             };
-            for stray in strays::strays(root, base) {
+            for stray in discovery::strays(root, base) {
                 let candidate = self.read_stray(&stray);
                 strays.push((stray, candidate));
             }

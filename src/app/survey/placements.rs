@@ -1,15 +1,23 @@
 //! Looks at each place in another agent's folder where `sync` has put a skill, or would.
+//!
+//! The skills are all put into its folder on a view of the disk, and its real discovery is run
+//! there. So the answer covers where a skill lies too, and the skills nested inside it.
 
-use super::trial;
+use crate::agent::AgentId;
+use crate::agent::inventory::{AgentStatus, Inventory};
+use crate::agent::switch::Configs;
 use crate::app::App;
-use crate::env::{leaf, parent, real};
+use crate::disk::View;
+use crate::env::{Env, leaf, parent, real};
 use crate::shelf::survey::{Analyses, Placement, PlannedCopy, Reception};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
-use crate::skill::key::SkillKey;
-use crate::source::agents::{self, Agent, Holding, Synced, Target};
+use crate::skill::identity::SkillKey;
+use crate::source::agents::{self, Agent, AgentRefusal, Holding, Holdings, Synced, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::{self, GitStatus, Ignored};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// What `sync` has recorded, by the path in the agent's folder.
@@ -51,7 +59,7 @@ impl App {
                 };
                 placements.insert(path, placement);
             }
-            trial::try_skills(&self.env, agent, &skills, &mut placements);
+            try_skills(&self.env, agent, &skills, &mut placements);
         }
         for (path, copy) in self.planned_copies(&to_copy, analyses) {
             if let Some(placement) = placements.get_mut(&path) {
@@ -149,4 +157,123 @@ fn may_need_copy(agent: &Agent, skill: &Candidate, synced_places: &HashSet<PathB
         .iter()
         .flat_map(|file| agent.holdings.of_file(file));
     !holdings.any(is_lasting)
+}
+
+/// Fills in the `reception` of each skill's placement.
+fn try_skills(
+    env: &Env,
+    agent: &Agent,
+    skills: &[&Candidate],
+    placements: &mut BTreeMap<PathBuf, Placement>,
+) {
+    let mut found = HashMap::new();
+    if let Some(rules) = agent.rules
+        && !skills.is_empty()
+    {
+        let mut view = View::default();
+        for skill in skills {
+            let path = agent.folder.join(skill.name.as_str());
+            let target = placements.get(&path).map(|placement| &placement.target);
+            if matches!(target, Some(Target::Free | Target::Ours(_))) {
+                // One that cannot be put there is judged by the config alone, and the sync says why not.
+                let _ = put(&mut view, agent, skill, &path);
+            }
+        }
+        if let Some(inventory) = Inventory::load(rules, env, &view) {
+            found = receptions(agent, &inventory);
+        }
+    }
+    for skill in skills {
+        let Some(placement) = placements.get_mut(&agent.folder.join(skill.name.as_str())) else {
+            continue;
+        };
+        let mut reception = found.remove(skill.name.as_str()).unwrap_or_default();
+        if reception.name.is_empty() {
+            reception.name = skill.name.to_string();
+        }
+        reception.refusal = agent.refusal(skill).or(reception.refusal);
+        let ignores_user_only = agent.rules.is_some_and(|rules| !rules.honours_user_only());
+        reception.opens_to_model &= ignores_user_only && skill.hidden_from_model();
+        placement.reception = reception;
+    }
+}
+
+fn put(view: &mut View, agent: &Agent, skill: &Candidate, path: &Path) -> io::Result<()> {
+    let (Some(entry), Some(file)) = (&skill.entry, &skill.path) else {
+        return Ok(());
+    };
+    if view.taken(path) {
+        view.remove(path)?;
+    }
+    if agent.copies {
+        view.copy_file(file, &path.join(SKILL_FILE))
+    } else {
+        view.link(path, entry)
+    }
+}
+
+/// By the name of each entry of the agent's folder.
+fn receptions(agent: &Agent, inventory: &Inventory) -> HashMap<String, Reception> {
+    let is_own_folder = |folder: &Path| folder == agent.folder || folder == agent.real_folder;
+    let mut receptions: HashMap<String, Reception> = HashMap::new();
+    for skill in &inventory.skills {
+        for path in skill.paths() {
+            let Some(entry) = path.ancestors().find(|entry| is_own_folder(parent(entry))) else {
+                continue;
+            };
+            let reception = receptions.entry(leaf(entry)).or_default();
+            if parent(path) != entry {
+                if !skill.is_refused() {
+                    let file = skill.real.clone().unwrap_or_default();
+                    reception.nested.push((skill.name.clone(), file));
+                }
+                continue;
+            }
+            reception.name.clone_from(&skill.name);
+            reception.opens_to_model = !matches!(skill.status, AgentStatus::Hidden(_));
+            if let AgentStatus::Refused(refusal) = &skill.status {
+                reception.refusal = Some(AgentRefusal::Known(refusal.clone()));
+            }
+        }
+    }
+    receptions
+}
+
+impl App {
+    pub(super) fn other_agents(&self) -> Vec<Agent> {
+        let mut agents = agents::all(&self.env, &self.inputs.config, self.inputs.setup.project());
+        for agent in agents.iter_mut().filter(|agent| self.looks_into(agent)) {
+            agent.holdings = match agent.rules.and_then(|rules| self.inputs.inventory(rules)) {
+                Some(inventory) => Holdings::of_inventory(inventory),
+                None => Holdings::of_folders(agent, &self.reader),
+            };
+            if agent.scope == Scope::User
+                && agent.collides_with(Scope::Project)
+                && let Some(here) = agent.rules.and_then(|rules| self.inputs.inventory(rules))
+            {
+                let view = self.reader.view();
+                let starts = self.starts_elsewhere().into_par_iter();
+                let found: Vec<_> = starts.map(|env| here.load_elsewhere(&env, view)).collect();
+                for inventory in found {
+                    agent.holdings.add_other_project(inventory);
+                }
+            }
+        }
+        agents
+    }
+
+    fn looks_into(&self, agent: &Agent) -> bool {
+        agent.found || self.agents.contains(&agent.name)
+    }
+
+    pub(super) fn agent_configs(&self) -> BTreeMap<AgentId, Configs> {
+        let mut configs = BTreeMap::new();
+        for inventory in &self.inputs.inventories {
+            configs.insert(
+                inventory.agent,
+                Configs::load(inventory, &self.env, self.reader.view()),
+            );
+        }
+        configs
+    }
 }

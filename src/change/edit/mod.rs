@@ -3,7 +3,6 @@
 
 mod dialect;
 mod items;
-mod lines;
 
 use super::Extent;
 use super::splice::{Patch, Splicer};
@@ -15,8 +14,7 @@ use crate::store::step::{Key, Step};
 use anyhow::{Result, ensure};
 use dialect::{Decoded, Meaning};
 use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
-use items::ItemEdit;
-use lines::LineEdit;
+use items::{ItemEdit, LineEdit};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashSet;

@@ -1,9 +1,8 @@
 //! Moves a file, folder or link, between file systems too, and never onto something else.
 
 use super::{checkpoint, discard, temporary_for, walk};
-use crate::disk;
 use crate::env::parent;
-use crate::platform;
+use crate::{disk, platform};
 use anyhow::{Result, bail, ensure};
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -28,7 +27,7 @@ pub fn relocate(from: &Path, to: &Path) -> Result<()> {
 
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(test)]
-    crate::change::tests::faults::other_device()?;
+    crate::change::tests::other_device()?;
     platform::rename_new(from, to)
 }
 
@@ -65,7 +64,7 @@ pub fn remove_duplicate(path: &Path) -> Result<()> {
 
 fn move_aside(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(test)]
-    crate::change::tests::faults::lower_layer()?;
+    crate::change::tests::lower_layer()?;
     fs::rename(from, to)
 }
 

@@ -6,16 +6,17 @@
 //!
 //! Two homes may also share one store. So each change notes its `Origin`, which is never rewritten.
 
-mod first_release;
 mod paths;
 
-use super::Op;
-use super::arrival::Inode;
+use super::op::Inode;
+use super::{Op, trash};
 use crate::env::{Env, real};
-use crate::platform;
 use crate::store::Db;
 use crate::store::decisions::Topic;
+use crate::store::schema::DECISIONS;
+use crate::{disk, platform};
 use anyhow::Result;
+use indexmap::IndexSet;
 use paths::PathMap;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
@@ -121,7 +122,7 @@ pub fn follow_for_reading(env: &Env, db: &mut Db) -> Result<()> {
         let transaction = db.transaction()?;
         let former = match stored_location(&transaction)? {
             Some(location) => location,
-            None => first_release::infer_location(env, &read_entries(&transaction)?),
+            None => infer_location(env, &read_entries(&transaction)?),
         };
         if former != Location::of(env) {
             transaction.execute_batch(SHADOW_TABLES)?;
@@ -138,7 +139,7 @@ pub(super) fn follow_for_writing(env: &Env, db: &mut Db) -> Result<()> {
         let former = match stored_location(db)? {
             Some(location) if location == current => return Ok(()),
             Some(location) => location,
-            None => first_release::infer_location(env, &read_entries(db)?),
+            None => infer_location(env, &read_entries(db)?),
         };
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if former != current {
@@ -228,4 +229,68 @@ fn rewrite_records(db: &Connection, map: &PathMap<'_>) -> Result<()> {
         db.execute(sql, [kind, key, value.to_string()])?;
     }
     Ok(())
+}
+
+const DEFAULT_PROFILE: &str = ".claude";
+
+/// `entries` are the newest first. With no sign of a move, this is the current location.
+fn infer_location(env: &Env, entries: &[EntryPaths]) -> Location {
+    let mut location = Location::of(env);
+    let profiles = entries.iter().filter_map(|entry| entry.profile.as_deref());
+    let projects = entries.iter().filter_map(|entry| entry.project.as_deref());
+    let folders: IndexSet<&Path> = profiles.chain(projects).collect();
+    let is_in_homes = |folder: &Path, location: &Location| {
+        location.homes.iter().any(|home| folder.starts_with(home))
+    };
+    let was_used_here = folders.iter().any(|folder| is_in_homes(folder, &location));
+
+    for folder in folders {
+        if !is_in_homes(folder, &location)
+            && let Some(home) = former_home(env, folder, was_used_here)
+        {
+            location.homes.push(home.to_owned());
+        }
+    }
+    let mut paths = entries
+        .iter()
+        .flat_map(|entry| &entry.ops)
+        .flat_map(Op::paths);
+    if let Some(data_dir) = paths.find_map(trash::data_dir_of_slot) {
+        location.data_dir = data_dir.to_owned();
+    }
+    location
+}
+
+/// The home that a profile or project lay in, unless it merely lies outside this one.
+fn former_home<'a>(env: &Env, folder: &'a Path, was_used_here: bool) -> Option<&'a Path> {
+    // The outermost first, so that `/old/work/.claude` is taken for `~/work/.claude` if that exists.
+    let above: Vec<&Path> = folder.ancestors().skip(1).collect();
+    for home in above.into_iter().rev() {
+        let rest = folder.strip_prefix(home).ok()?;
+        // Only a profile that `CLAUDE_CONFIG_DIR` names has `.claude.json` inside it.
+        let is_default_profile =
+            rest == Path::new(DEFAULT_PROFILE) && !folder.join(".claude.json").exists();
+        if !is_default_profile && !env.home.join(rest).exists() {
+            continue;
+        }
+        let is_gone = !disk::taken(home);
+        // A store that has served this home may well have served other profiles and drives too.
+        let is_likely = if was_used_here {
+            is_gone && is_default_profile
+        } else {
+            is_gone || is_default_profile
+        };
+        if is_likely || holds_original_store(env, home) {
+            return Some(home);
+        }
+    }
+    None
+}
+
+/// Whether `home` has a store where this home has its own, as the original of a copy would.
+fn holds_original_store(env: &Env, home: &Path) -> bool {
+    match env.data_dir.strip_prefix(&env.home) {
+        Ok(rest) => home.join(rest).join(DECISIONS.file).exists(),
+        Err(_) => false,
+    }
 }

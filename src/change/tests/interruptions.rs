@@ -1,8 +1,7 @@
 //! A failure or a death at every checkpoint of every kind of change, and of its undo.
 
-use super::faults::{self, Fault, LOWER_LAYER, OTHER_DEVICE};
-use super::key;
-use crate::change::trash;
+use super::{Fault, LOWER_LAYER, OTHER_DEVICE, key};
+use crate::change::{tests, trash};
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
 use crate::store::schema::DECISIONS;
@@ -64,7 +63,7 @@ fn state(home: &Home) -> impl PartialEq + std::fmt::Debug + use<> {
 fn interrupt(home: &Home, fault: Fault, work: impl Fn() -> Result<()>) {
     let before = state(home);
     for checkpoint in 0.. {
-        match faults::with(fault, checkpoint, &work) {
+        match tests::with(fault, checkpoint, &work) {
             Some(Ok(())) => {
                 assert!(checkpoint > 2, "{fault:?}: only {checkpoint} checkpoints");
                 return;
@@ -93,7 +92,7 @@ fn interrupt(home: &Home, fault: Fault, work: impl Fn() -> Result<()>) {
 /// A recovery can be cut short too, and gets further each time.
 fn recovers_despite(home: &Home, fault: Fault) -> bool {
     for checkpoint in (0..60).step_by(2) {
-        if let Some(Ok(_)) = faults::with(fault, checkpoint, || home.recover()) {
+        if let Some(Ok(_)) = tests::with(fault, checkpoint, || home.recover()) {
             return true;
         }
     }
@@ -249,7 +248,7 @@ fn recovery_leaves_alone_what_the_user_put_where_a_batch_never_got_to() {
 fn die_when(home: &Home, steps: &[Step], reached: impl Fn() -> bool) {
     for checkpoint in 0.. {
         home.recover().unwrap();
-        assert!(faults::with(Fault::Death, checkpoint, || home.apply_steps(steps, None)).is_none());
+        assert!(tests::with(Fault::Death, checkpoint, || home.apply_steps(steps, None)).is_none());
         if reached() {
             return;
         }

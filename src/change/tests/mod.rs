@@ -2,11 +2,8 @@
 
 mod configs;
 mod edits;
-pub mod faults;
 #[cfg(unix)]
 mod interruptions;
-#[cfg(unix)]
-mod purges;
 mod undos;
 mod writers;
 
@@ -15,6 +12,8 @@ use crate::disk::configs::Dialect;
 use crate::store::step::{Key, Step};
 use crate::testing::{self, Home};
 use anyhow::Result;
+use std::cell::{Cell, RefCell};
+use std::io;
 
 /// The step that gives a skill a state in a settings file, or takes its state away.
 fn key(home: &Home, file: &str, name: &str, state: Option<&str>) -> Step {
@@ -54,4 +53,73 @@ impl Home {
         let mut writer = Writer::open(&env).unwrap();
         journal::entries(&mut writer.db).unwrap()
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    /// One write fails.
+    Once,
+    /// Every write from here on fails, as on a full disk.
+    Lasting,
+    /// The process is gone, and nothing is cleaned up.
+    Death,
+}
+
+thread_local! {
+    /// The fault, and how many checkpoints pass before it.
+    pub static PLANNED: Cell<Option<(Fault, usize)>> = const { Cell::new(None) };
+    /// Whether every move is one between file systems.
+    pub static OTHER_DEVICE: Cell<bool> = const { Cell::new(false) };
+    /// Whether a folder cannot even be moved aside, as in the lower layer of an overlay.
+    pub static LOWER_LAYER: Cell<bool> = const { Cell::new(false) };
+    /// What another program does at every checkpoint.
+    pub static MEANWHILE: RefCell<Option<Box<dyn FnMut()>>> = const { RefCell::new(None) };
+}
+
+/// Called at each checkpoint.
+pub fn strike() -> io::Result<()> {
+    MEANWHILE.with_borrow_mut(|other_program| {
+        if let Some(act) = other_program {
+            act();
+        }
+    });
+    let Some((fault, checkpoints_left)) = PLANNED.get() else {
+        return Ok(());
+    };
+    if checkpoints_left > 0 {
+        PLANNED.set(Some((fault, checkpoints_left - 1)));
+        return Ok(());
+    }
+    if fault != Fault::Lasting {
+        PLANNED.set(None);
+    }
+    if fault == Fault::Death {
+        std::panic::resume_unwind(Box::new("killed"));
+    }
+    Err(io::ErrorKind::StorageFull.into())
+}
+
+pub fn other_device() -> io::Result<()> {
+    if OTHER_DEVICE.get() {
+        Err(io::ErrorKind::CrossesDevices.into())
+    } else {
+        Ok(())
+    }
+}
+
+pub fn lower_layer() -> io::Result<()> {
+    if LOWER_LAYER.get() {
+        return other_device();
+    }
+    Ok(())
+}
+
+/// Runs `work` with a fault at this checkpoint, counted from 0. `None` if it died.
+pub fn with<T>(fault: Fault, checkpoint: usize, work: impl FnOnce() -> T) -> Option<T> {
+    PLANNED.set(Some((fault, checkpoint)));
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+    PLANNED.set(None);
+    outcome
+        .inspect_err(|panic| assert_eq!(panic.downcast_ref(), Some(&"killed")))
+        .ok()
 }

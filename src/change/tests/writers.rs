@@ -1,7 +1,6 @@
 //! Other writers of the same file, and runs of changes.
 
-use super::faults::MEANWHILE;
-use super::key;
+use super::{MEANWHILE, key};
 use crate::testing::Home;
 use serde_json::{Value, json};
 use std::fs;

@@ -1,6 +1,6 @@
 //! `archive`, `restore`, `remove` and `purge`.
 
-use crate::change::{journal, purge, read_decisions, trash};
+use crate::change::{journal, read_decisions, trash};
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::{PurgeJson, confirm};
@@ -83,7 +83,7 @@ pub fn run_purge(session: &Session, write: WriteOptions) -> Result<Output> {
         if !write.yes {
             confirm(&purge_question(items.len()), &mut out)?;
         }
-        let purged = purge::purge(&session.env, &items)?;
+        let purged = trash::purge(&session.env, &items)?;
         if let Some(error) = purged.failure(&session.env) {
             return Err(error);
         }

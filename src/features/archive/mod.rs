@@ -10,7 +10,7 @@ use super::plan::{Question, Rejection, Removed, Summary};
 use crate::change::archive::{self, Archived};
 use crate::env::parent;
 use crate::shelf::Row;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
 use std::collections::HashSet;

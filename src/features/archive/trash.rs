@@ -11,7 +11,7 @@ use crate::features::command::lookup::lookup;
 use crate::features::plan::{Removed, Request};
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{is_pattern, unmatched};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::repository::{folder_name, installers_folder_name};
 use crate::store::decisions::Topic;
 use crate::store::step::Step;

@@ -12,7 +12,7 @@ use crate::features::review::lowest_safe_state;
 use crate::shelf::focus::{Focus, Switch, Wanted, is_subject};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
 use rustc_hash::FxHashSet;

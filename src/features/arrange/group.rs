@@ -6,7 +6,7 @@ use crate::features::plan::Note;
 use crate::features::plan::draft::Draft;
 use crate::shelf::lookup::{Selector, is_pattern, pack_word};
 use crate::shelf::{Row, Shelf};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::step::{Key, Step};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;

@@ -167,7 +167,7 @@ pub fn show_all(report: &CheckReport, env: &Env, out: &mut Output) {
 }
 
 /// Leaves out the notes. Of many findings, it shows the first of each rule and counts the rest.
-pub fn show_brief(report: &CheckReport, env: &Env, out: &mut Output) {
+fn show_brief(report: &CheckReport, env: &Env, out: &mut Output) {
     let mut findings = check::arranged(report.findings.clone());
     findings.retain(|finding| finding.level != Severity::Note);
     let limit = limit_for_each_rule(&findings);

@@ -5,12 +5,12 @@ use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::{FACTS, is_newer};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::Document;
-use crate::skill::fields::boolean;
+use crate::skill::frontmatter::boolean;
 use crate::skill::yaml::Yaml;
 use crate::words::{clip, thousands};
 
 pub const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
-pub const USER_INVOCABLE: &str = "user-invocable";
+const USER_INVOCABLE: &str = "user-invocable";
 const BOOLEANS: [&str; 3] = [DISABLE_MODEL_INVOCATION, USER_INVOCABLE, "background"];
 
 #[derive(Clone, Debug)]

@@ -19,7 +19,7 @@ use crate::env::Env;
 use crate::features::plan::Summary;
 use crate::features::plan::draft::Draft;
 use crate::skill::candidate::{Candidate, SKILL_FILE};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
 use crate::words::clip;
 use std::path::{Path, PathBuf};

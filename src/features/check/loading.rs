@@ -11,7 +11,7 @@ use crate::env::{Env, parent};
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Fault, Kind};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -236,7 +236,7 @@ impl Rearrangement {
     }
 
     /// Puts a stray where Claude Code looks. `None` if it is not the user's to move.
-    pub(super) fn of_stray(
+    fn of_stray(
         shelf: &SurveyedShelf,
         stray: &Stray,
         candidate: &Candidate,

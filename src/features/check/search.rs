@@ -1,6 +1,6 @@
 //! Finds the skills and commands in a folder whose layout is not known.
 
-use crate::agent::claude::discovery::{self, Reader, command_files, is_skill_file};
+use crate::agent::claude::discovery::{self, Reader, is_skill_file};
 use crate::agent::claude::plugins::{Marketplace, Plugin, catalog_path, manifest_path};
 use crate::agent::claude::{blind_spots, workflows};
 use crate::disk::BlindSpot;
@@ -130,7 +130,7 @@ impl Search<'_> {
             return Next::Skip;
         }
         if name == "commands" && self.may_hold_commands(parent(folder)) {
-            for file in command_files::command_files(folder) {
+            for file in discovery::command_files(folder) {
                 let command = self.reader.read(&file.entry, &file.path, Kind::Command);
                 self.add(command, file.name);
             }
@@ -143,7 +143,7 @@ impl Search<'_> {
             }
         }
         if name == "agents" {
-            for file in command_files::command_files(folder) {
+            for file in discovery::command_files(folder) {
                 self.pack.names.insert(file.name);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::finding::Wording;
 use super::{Finding, Rule};
-use crate::shelf::powers::{Power, PowerKind, powers};
+use crate::shelf::callers::{Power, PowerKind, powers};
 use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::Candidate;
 use crate::words::clip;

@@ -14,7 +14,7 @@ use crate::features::plan::effect::Effect;
 use crate::features::plan::preview::Preview;
 use crate::features::plan::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
-use crate::shelf::trend::Week;
+use crate::shelf::usage_report::Week;
 use crate::store::step::Step;
 use crate::words::{capital, inert};
 use anyhow::{Result, anyhow, bail};

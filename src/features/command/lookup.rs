@@ -5,7 +5,7 @@ use crate::error::refuse;
 use crate::features::plan::targets::{Cause, Ineligible, Operation, Targets};
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{Copies, Lookup};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::words::some_of;
 use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};

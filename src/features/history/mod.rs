@@ -5,12 +5,11 @@ pub mod take_back;
 
 use crate::change::archive::Archived;
 use crate::change::journal::{JournalEntry, Progress};
-use crate::change::purge::{Obstacle, Purged};
-use crate::change::trash::{Item, Trash};
+use crate::change::trash::{Item, Obstacle, Purged, Trash};
 use crate::change::{Recovery, Saving, Writer};
 use crate::env::Env;
 use crate::error::refuse;
-use crate::shelf::trend::Week;
+use crate::shelf::usage_report::Week;
 use crate::words::{cell, count, some_of, sparkline, tokens};
 use std::cmp::Ordering;
 

@@ -8,7 +8,7 @@ use crate::error::refuse;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Rejection, Request, Summary};
 use crate::shelf::Shelf;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
 use crate::store::step::Step;
 

@@ -77,7 +77,7 @@ impl Import {
         }
     }
 
-    pub fn leave_out(&mut self, name: String, obstacle: RestoreObstacle) {
+    fn leave_out(&mut self, name: String, obstacle: RestoreObstacle) {
         self.not_restored.push(NotRestored { name, obstacle });
     }
 

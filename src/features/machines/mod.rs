@@ -8,7 +8,7 @@ pub mod setup;
 use super::command::apply::ChangeJson;
 use super::plan::draft::Draft;
 use super::plan::{Rejection, Summary};
-use crate::agent::claude::own_hooks::OwnCommands;
+use crate::agent::claude::hooks::OwnCommands;
 use crate::env::Env;
 use crate::source::export_file::ExportFile;
 use crate::words::{count, some_of};

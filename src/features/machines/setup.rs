@@ -1,7 +1,7 @@
 //! Adds skillshelf's hook and status line to the user's settings, and takes them out again.
 
 use super::{MachineNote, MachineRequest, MachineSummary, SetupParts};
-use crate::agent::claude::own_hooks::{
+use crate::agent::claude::hooks::{
     HOOKS, OwnCommands, SESSION_END, STATUS_LINE, hooks_in, is_extended, is_own, runs_scan,
     shows_status,
 };

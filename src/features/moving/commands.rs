@@ -4,7 +4,7 @@ use super::{Relocation, ties};
 use crate::features::command::Session;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::output::Output;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use anyhow::Result;
 
 #[derive(clap::Args)]

@@ -36,7 +36,7 @@ impl Draft<'_> {
     }
 
     /// What a list of selectors needs to go on selecting the skill. `group` is the list's name.
-    pub(super) fn selector_edits(
+    fn selector_edits(
         &self,
         members: &[String],
         group: Option<&str>,

@@ -5,8 +5,7 @@ use crate::env::{leaf, parent};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Note, Rejection};
 use crate::shelf::Row;
-use crate::skill::identity::Identity;
-use crate::skill::lineage::{FormerSelf, Predecessor};
+use crate::skill::identity::{FormerSelf, Identity, Predecessor};
 use crate::source::installs::LockTransfer;
 use crate::source::repository::folder_name;
 use crate::store::decisions::Topic;
@@ -77,12 +76,7 @@ impl Draft<'_> {
     }
 
     /// With `former_self`, the heir is the same skill, and gets its age and its record too.
-    pub fn pass_on_history_as(
-        &mut self,
-        row: &Row,
-        heir: &Identity,
-        former_self: Option<FormerSelf>,
-    ) {
+    fn pass_on_history_as(&mut self, row: &Row, heir: &Identity, former_self: Option<FormerSelf>) {
         let identity = row.identity.to_string();
         let inherited = self.shelf.inputs.lineage.get(&identity);
         let mut predecessors = inherited.cloned().unwrap_or_default();

@@ -9,7 +9,7 @@ use crate::features::plan::targets::{Operation, require_own_entry};
 use crate::shelf::lookup::is_pattern;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -13,7 +13,7 @@ use crate::repo::Repo;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Kind, Root, SKILL_FILE};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::skill::name_field::NameEdit;
 use crate::source::agents::{self, Synced, Target};
 use crate::source::bundle::Bundle;

@@ -2,9 +2,7 @@
 
 use crate::agent::claude::reason::MOD_MISSING;
 use crate::features::plan::effect::Totals;
-use crate::shelf::alert::Alert;
-use crate::shelf::arrivals::Arrivals;
-use crate::shelf::session_start::SessionStart;
+use crate::shelf::alert::{Alert, Arrivals, SessionStart};
 use crate::shelf::{Row, Shelf};
 use crate::words::{count, thousands, tokens};
 

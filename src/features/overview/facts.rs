@@ -6,9 +6,8 @@ use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, Unit};
 use crate::agent::transcript::Touch;
 use crate::env::Env;
-use crate::shelf::callers::CannotCall;
+use crate::shelf::callers::{CannotCall, Power, PowerKind};
 use crate::shelf::mentions::Guard;
-use crate::shelf::powers::{Power, PowerKind};
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::shelf::verdict::Fact;
 use crate::shelf::{Row, Shelf};
@@ -266,7 +265,7 @@ fn listing_cost(row: &Row, unit: Unit) -> String {
 }
 
 impl Shelf {
-    pub fn callers_in_words(&self, row: &Row) -> String {
+    fn callers_in_words(&self, row: &Row) -> String {
         let sign = if row.is_subagent() {
             '@'
         } else {

@@ -10,11 +10,9 @@ use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_damage};
 use crate::features::plan::effect::Totals;
-use crate::shelf::Shelf;
 use crate::shelf::alert::Alert;
-use crate::shelf::inputs::Inputs;
-use crate::shelf::selection::{ListedRow, Selection};
-use crate::shelf::sort::Sort;
+use crate::shelf::selection::{ListedRow, Selection, Sort};
+use crate::shelf::{Inputs, Shelf};
 use crate::skill::candidate::Scope;
 use crate::store::decisions::{self, Topic};
 use anyhow::Result;
@@ -193,7 +191,7 @@ impl App {
 
     /// Only what Claude Code would load is read for each project. All else is taken from `shelf`:
     /// to go through the history and the other projects again for each would be quadratic.
-    pub fn other_shelves(&self, shelf: &Shelf) -> Result<Vec<Shelf>> {
+    fn other_shelves(&self, shelf: &Shelf) -> Result<Vec<Shelf>> {
         let installs = decisions::all(&mut self.decisions()?, Topic::Install)?;
         let mut others = Vec::new();
         for project in shelf.other_projects() {

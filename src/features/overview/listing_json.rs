@@ -8,10 +8,8 @@ use crate::agent::inventory::{Mode, Unit};
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
-use crate::shelf::alert::Alert;
-use crate::shelf::arrivals::Arrivals;
+use crate::shelf::alert::{Alert, Arrivals, SessionStart};
 use crate::shelf::compare::Comparison;
-use crate::shelf::session_start::SessionStart;
 use crate::skill::candidate::Scope;
 use serde::Serialize;
 

@@ -14,9 +14,8 @@ pub mod usage;
 
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::State;
-use crate::shelf::pack_totals::PackTotals;
-use crate::shelf::selection::ListedRow;
-use crate::shelf::sort::Sort;
+use crate::shelf::pack::PackTotals;
+use crate::shelf::selection::{ListedRow, Sort};
 use crate::shelf::verdict::Verdict;
 use crate::shelf::{Row, Shelf};
 use crate::time::Time;

@@ -7,7 +7,7 @@ use crate::features::states::other_agents::SwitchRequest;
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Root, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::agents::Agent;
 use crate::store::decisions::Topic;
 use crate::store::step::Step;

@@ -127,7 +127,7 @@ impl Effect {
 
     /// Whether dropped descriptions take up any room that is freed. Such a listing costs the same
     /// before and after but for chance, so its change in tokens means nothing.
-    pub fn stays_full(&self) -> bool {
+    fn stays_full(&self) -> bool {
         self.after.dropped > 0
             && (self.after.wanted < self.before.wanted || self.before.dropped > 0)
     }

@@ -12,7 +12,7 @@ use crate::disk::View;
 use crate::features::states::other_agents::{SwitchRejection, SwitchRequest};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::agents::{Agent, Holdings};
 use std::collections::BTreeSet;
 use std::path::PathBuf;

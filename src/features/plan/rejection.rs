@@ -10,7 +10,7 @@ use crate::features::moving::MoveRefusal;
 use crate::features::sources::package::PackageDefect;
 use crate::features::states::other_agents::SwitchRejection;
 use crate::skill::candidate::{Fault, NameRefusal, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use anyhow::anyhow;
 use std::path::{Path, PathBuf};
 

@@ -15,7 +15,7 @@ use crate::features::states::other_agents::SwitchRequest;
 use crate::features::sync::SyncRequest;
 use crate::shelf::regrets::Regret;
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::installs::InstallLock;
 use crate::store::step::Step;
 use std::sync::Arc;

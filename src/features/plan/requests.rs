@@ -9,7 +9,7 @@ use crate::shelf::Shelf;
 use crate::shelf::lookup::{Copies, literal};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Kind, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use anyhow::Result;
 
 /// The skills that `queries` stand for among those that are synced from `scope`.

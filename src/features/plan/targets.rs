@@ -5,7 +5,7 @@ use crate::agent::claude::precedence::Status;
 use crate::error::refuse;
 use crate::shelf::Row;
 use crate::skill::candidate::{Fault, Kind, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::words::{capital, some_of};
 use indexmap::IndexMap;
 use std::path::Path;

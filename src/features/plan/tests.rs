@@ -5,7 +5,7 @@ use crate::agent::claude::settings::State;
 use crate::app::App;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
 use crate::testing::{self, Home};
 

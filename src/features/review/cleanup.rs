@@ -8,7 +8,7 @@ use crate::features::plan::{Batch, Request};
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::verdict::Verdict;
 use crate::shelf::{Row, Shelf};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;

@@ -9,7 +9,7 @@ use crate::features::review;
 use crate::shelf::alert::Alert;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::skill::text::width;
 use crate::words::{some_of, thousands, tokens};
 use rustc_hash::FxHashSet;
@@ -166,7 +166,7 @@ enum Harshness {
 }
 
 /// The gentlest lines that free `needed` columns, or as many of them as can be freed.
-pub fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]) -> Vec<Line> {
+fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]) -> Vec<Line> {
     if needed == 0 {
         return Vec::new();
     }

@@ -12,7 +12,7 @@ use crate::features::command::{Session, fetching};
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::shelf::filter::Filter;
-use crate::source::wording::skipped_notes;
+use crate::source::bundle::omissions::skipped_notes;
 use crate::words::{clip, inert, some_of, tokens};
 use anyhow::Result;
 use std::io::{self, IsTerminal};

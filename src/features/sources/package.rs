@@ -1,7 +1,7 @@
 //! A skill in a source, as `install` and `update` copy it and record where it came from.
 
 use super::update::{UpdateObstacle, UpdateState};
-use crate::agent::claude::aliases::is_alias;
+use crate::agent::claude::listing::line::is_alias;
 use crate::agent::claude::listing::{Cost, full_cost};
 use crate::agent::claude::precedence::Outcome;
 use crate::env::{Env, parent};

@@ -13,7 +13,7 @@ use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel, State};
 use crate::disk::configs::Dialect;
 use crate::shelf::Row;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
 use indexmap::IndexSet;

@@ -7,7 +7,7 @@ use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Reach, Rejection, Summary};
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::step::{Key, Step};
 use std::collections::HashSet;
 use std::path::PathBuf;

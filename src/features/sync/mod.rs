@@ -16,7 +16,7 @@ use crate::env::parent;
 use crate::shelf::Row;
 use crate::shelf::lookup::{Selector, is_pattern};
 use crate::skill::candidate::{Candidate, Kind, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::agents::{Agent, SyncChoice, link_target};
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};

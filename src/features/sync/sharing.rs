@@ -8,7 +8,7 @@ use crate::shelf::Row;
 use crate::shelf::lookup::Selector;
 use crate::shelf::survey::{Placement, SurveyedShelf};
 use crate::skill::candidate::{Kind, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::source::agents::{Agent, AgentRefusal, Holding, SyncChoice, Target};
 use crate::source::bundle::BundleFlaw;
 use rustc_hash::FxHashSet;

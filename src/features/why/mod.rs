@@ -14,7 +14,7 @@ use crate::shelf::callers::CannotCall;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::step::Key;
 use crate::time::Time;
 use std::cmp::Reverse;
@@ -236,7 +236,7 @@ impl Calls {
     }
 
     /// One failed call may be a slip.
-    pub fn keep_failing(self) -> bool {
+    fn keep_failing(self) -> bool {
         self.failed > 1
     }
 }

@@ -1,26 +1,23 @@
 //! Credits each use to the copy that ran, and sums the uses of each copy.
 
-mod by_folder;
-mod heirs;
 mod index;
 pub mod others;
 
-use super::inputs::Inputs;
+use super::Inputs;
 use crate::agent::AgentId;
 use crate::agent::claude::precedence::{Outcome, Status};
-use crate::agent::transcript::PluginPart;
-use crate::agent::transcript::Who;
+use crate::agent::transcript::{PluginPart, Who};
 use crate::skill::candidate::Candidate;
-use crate::skill::identity::Identity;
+use crate::skill::identity::{Identity, Owner, Predecessor};
 use crate::time::{MINUTE, Time};
 use crate::usage::history::Use;
-use heirs::{Heir, Heirs};
+use crate::usage::places::Place;
 use index::Index;
 use indexmap::IndexMap;
 use others::{AgentTallies, Original};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How many weeks a skill's trend shows.
@@ -261,5 +258,99 @@ impl<'a> Tallies<'a> {
         self.by_identity
             .get_index_mut(position)
             .expect("tallies are never removed")
+    }
+}
+
+/// Each heir, and until when the uses are the heir's.
+#[derive(Default)]
+pub struct Heirs {
+    /// By the predecessor's stored identity.
+    by_identity: FxHashMap<String, Vec<Heir>>,
+    /// By a name that the heir had before it moved, with the project that it was in then.
+    by_name: FxHashMap<String, Vec<(Option<PathBuf>, Heir)>>,
+}
+
+#[derive(Clone)]
+pub struct Heir {
+    pub identity: Identity,
+    pub until: Time,
+}
+
+impl Heirs {
+    /// Only a skill that is still there inherits, if only in the archive or in another project.
+    pub fn of(inputs: &Inputs) -> Heirs {
+        let mut heirs = Heirs::default();
+        if inputs.lineage.is_empty() {
+            return heirs;
+        }
+        let archived = inputs.archive.iter().map(|item| &item.candidate);
+        let present = inputs
+            .setup
+            .candidates
+            .iter()
+            .chain(inputs.elsewhere.iter());
+        for candidate in present.chain(archived) {
+            let identity = Identity::of(candidate);
+            for predecessor in inputs
+                .lineage
+                .get(&identity.to_string())
+                .into_iter()
+                .flatten()
+            {
+                heirs.add(predecessor, &identity);
+            }
+        }
+        heirs
+    }
+
+    fn add(&mut self, predecessor: &Predecessor, identity: &Identity) {
+        let heir = Heir {
+            identity: identity.clone(),
+            until: predecessor.until,
+        };
+        if let Some(former) = &predecessor.former_self {
+            for name in &former.names {
+                let of_name = self.by_name.entry(name.clone()).or_default();
+                of_name.push((former.project.clone(), heir.clone()));
+            }
+        }
+        let of_predecessor = self
+            .by_identity
+            .entry(predecessor.identity.clone())
+            .or_default();
+        of_predecessor.push(heir);
+        of_predecessor.sort_by_key(|heir| heir.until);
+    }
+
+    /// The earliest first. A use belongs to the first whose `until` it is not after.
+    pub fn of_skill(&self, identity: &Identity) -> &[Heir] {
+        if self.by_identity.is_empty() {
+            return &[];
+        }
+        self.by_identity
+            .get(&identity.to_string())
+            .map_or(&[], Vec::as_slice)
+    }
+
+    /// The heirs of a use that would otherwise be `owner`'s, in the same order.
+    ///
+    /// A command's use names no folder. Once the command has moved, only its name leads to it.
+    fn of_use(&self, used: &Use, place: Option<&Place>, owner: &Identity) -> Vec<Heir> {
+        let mut heirs = Vec::new();
+
+        let names_no_folder = used.base.as_deref().is_none_or(str::is_empty);
+        if names_no_folder || owner.owner == Owner::Unknown {
+            for (project, heir) in self.by_name.get(&*used.name).into_iter().flatten() {
+                let ran_in = |project: &PathBuf| {
+                    place.is_some_and(|place| place.folder.starts_with(project))
+                };
+                if project.as_ref().is_none_or(ran_in) {
+                    heirs.push(heir.clone());
+                }
+            }
+        }
+        heirs.extend_from_slice(self.of_skill(owner));
+        heirs.sort_by_key(|heir| heir.until);
+        heirs
     }
 }

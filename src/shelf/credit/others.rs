@@ -1,19 +1,17 @@
 //! Credits the other agents' uses by real folder, so that a skill has one tally for each agent whatever it is
 //! called there, and whether or not Claude Code has it.
 
-use super::Tally;
-use super::heirs::Heirs;
+use super::{Heirs, Tally};
 use crate::agent::AgentId;
 use crate::change::archive::Archived;
 use crate::env::{leaf, parent};
-use crate::shelf::inputs::Inputs;
+use crate::shelf::Inputs;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::{Identity, Owner};
 use crate::time::Time;
 use crate::usage::history::Use;
 use crate::usage::history::others::AgentHistory;
-use crate::usage::originals::replace_start;
-use crate::usage::places::Place;
+use crate::usage::places::{Place, replace_start};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

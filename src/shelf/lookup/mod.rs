@@ -1,14 +1,8 @@
 //! Finds what the user named: `deploy`, `project/deploy`, a path, a glob, or an `@name`.
 
-mod groups;
 mod patterns;
 mod refusals;
 mod selector;
-
-pub use groups::{Group, Membership};
-pub use patterns::expand;
-pub use refusals::{nearest, unmatched};
-pub use selector::{Selector, is_pattern, literal, pack_word};
 
 use super::{Row, Shelf};
 use crate::agent::claude::facts::FACTS;
@@ -16,10 +10,14 @@ use crate::agent::claude::plugins::Plugin;
 use crate::change::archive::Archived;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Scope};
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
 use anyhow::Result;
 use std::path::Path;
+
+pub use patterns::expand;
+pub use refusals::{nearest, unmatched};
+pub use selector::{Group, Membership, Selector, is_pattern, literal, pack_word};
 
 /// What to do when a bare name fits several copies.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use crate::change::archive::Archived;
 use crate::config::Groups;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use anyhow::{Error, Result};
 use globset::GlobMatcher;
 use indexmap::IndexMap;

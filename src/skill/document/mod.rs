@@ -1,6 +1,8 @@
 //! One `SKILL.md` or command file, parsed and measured once.
 
-use super::fields;
+#[cfg(test)]
+mod tests;
+
 use super::frontmatter::{self, Frontmatter};
 use super::text::{self, trim};
 use super::tokens::Counts;
@@ -88,7 +90,7 @@ impl Document {
             name: field("name").and_then(non_empty),
             hidden_from_model: field("disable-model-invocation").is_some_and(is_true),
             user_invocable: field("user-invocable").is_none_or(is_true),
-            paths: field("paths").map_or_else(Vec::new, fields::path_patterns),
+            paths: field("paths").map_or_else(Vec::new, frontmatter::path_patterns),
             cached_summary: OnceLock::new(),
             body_counts: OnceLock::new(),
             description,
@@ -140,7 +142,7 @@ impl Document {
 
     /// A field as a list of words. Empty if it is absent.
     pub fn words(&self, key: &str) -> Vec<String> {
-        self.field(key).map(fields::words).unwrap_or_default()
+        self.field(key).map(frontmatter::words).unwrap_or_default()
     }
 
     /// The line, from 1, of an offset into `text`.
@@ -162,7 +164,7 @@ fn starts_with_key(line: &str, key: &str) -> bool {
 }
 
 fn is_true(value: &Yaml) -> bool {
-    fields::boolean(value) == Some(true)
+    frontmatter::boolean(value) == Some(true)
 }
 
 fn non_empty(value: &Yaml) -> Option<String> {
@@ -203,6 +205,3 @@ fn without_heading_marks(line: &str) -> &str {
         line
     }
 }
-
-#[cfg(test)]
-mod tests;

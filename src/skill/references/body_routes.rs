@@ -1,8 +1,8 @@
 //! Routes in a body: advice, calls, and the list of related skills.
 
 use super::Certainty;
-use super::named::{Hit, Named, lead_in};
 use super::prose::Sentence;
+use super::routes::{Hit, Named, lead_in};
 use crate::skill::document::Document;
 use std::cell::LazyCell;
 

@@ -1,8 +1,8 @@
 //! Routes in a description: "For tables, see xlsx-tools", "Not for slides (use pptx)".
 
 use super::Certainty;
-use super::named::{Comma, Hit, Named, lead_in};
 use super::prose::last_word;
+use super::routes::{Comma, Hit, Named, lead_in};
 use regex::Captures;
 
 pattern!(

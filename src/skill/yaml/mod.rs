@@ -2,15 +2,13 @@
 //! that knows serde_yaml.
 
 mod dialect;
-mod limits;
 mod reader;
-mod strict;
-
-pub use limits::Limit;
-pub use strict::{parse_as_js_yaml, parse_as_libyaml, typed};
 
 use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Yaml {
@@ -52,7 +50,7 @@ pub fn parse(source: &str) -> Result<Yaml, Error> {
 
 /// Like `parse`, but a quoted or bracketed value may go on at column 0.
 fn parse_at_any_indent(source: &str) -> Result<Yaml, Error> {
-    limits::check(source).map_err(Error::Limit)?;
+    check(source).map_err(Error::Limit)?;
     let source = dialect::disguise(source);
     reader::read(&source).or_else(|error| match dialect::join_surrogates(&source) {
         Some(joined) => reader::read(&joined),
@@ -92,4 +90,91 @@ impl Yaml {
             _ => Vec::new(),
         }
     }
+}
+
+/// As Codex reads it: straight into a struct, with the parser that is used here.
+pub fn typed<T: DeserializeOwned>(source: &str) -> Result<T, Error> {
+    check(source).map_err(Error::Limit)?;
+    serde_yaml::from_str(source).map_err(|error| reader::classify(&error))
+}
+
+/// As Copilot CLI reads it: with the parser that is used here, and no key may come twice.
+pub fn parse_as_libyaml(source: &str) -> Result<Yaml, Error> {
+    check(source).map_err(Error::Limit)?;
+    // First, because it bounds what aliases expand to.
+    let value = reader::read(source)?;
+    typed::<serde_yaml::Value>(source)?;
+    Ok(value)
+}
+
+/// As Gemini CLI and opencode read it. The last line is taken to have an end, and no key may come
+/// twice.
+pub fn parse_as_js_yaml(source: &str) -> Result<Yaml, Error> {
+    let value = parse_at_any_indent(&format!("{source}\n"))?;
+    // All else that serde_yaml refuses has been made up for.
+    match typed::<serde_yaml::Value>(source) {
+        Err(Error::Syntax(flaw)) if flaw.message.contains("duplicate entry") => {
+            Err(Error::Syntax(flaw))
+        }
+        _ => Ok(value),
+    }
+}
+
+const MAX_BYTES: usize = 64 << 10;
+pub const MAX_DEPTH: usize = 64;
+const MAX_ALIASES: usize = 100;
+/// What aliases may expand to.
+pub const MAX_EXPANDED_BYTES: usize = 4 << 20;
+
+/// The limit that a frontmatter is past.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    Size,
+    Depth,
+    Aliases,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Limit::Size => "its frontmatter is over the limit of 64 KB",
+            Limit::Depth => "its frontmatter is nested deeper than the limit of 64",
+            Limit::Aliases => {
+                "its frontmatter has more than the limit of 100 aliases, or they expand past 4 MB"
+            }
+        })
+    }
+}
+
+/// Refuses, before the parser sees it, what would make the parser slow.
+pub fn check(source: &str) -> Result<(), Limit> {
+    if source.len() > MAX_BYTES {
+        return Err(Limit::Size);
+    }
+    let mut depth = 0_usize;
+    for byte in source.bytes() {
+        match byte {
+            b'[' | b'{' if depth == MAX_DEPTH => return Err(Limit::Depth),
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    if !source.contains('&') || !source.contains('*') {
+        return Ok(());
+    }
+    // `*stress*` in a description names no anchor, so it does not count.
+    let anchors: HashSet<&str> = names_after('&', source).collect();
+    let aliases = names_after('*', source).filter(|name| anchors.contains(name));
+    if aliases.count() > MAX_ALIASES {
+        return Err(Limit::Aliases);
+    }
+    Ok(())
+}
+
+fn names_after(mark: char, source: &str) -> impl Iterator<Item = &str> {
+    source
+        .split(|c: char| c.is_whitespace() || "[]{},".contains(c))
+        .filter_map(move |word| word.strip_prefix(mark))
+        .filter(|name| !name.is_empty())
 }

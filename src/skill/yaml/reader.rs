@@ -2,8 +2,7 @@
 //!
 //! serde_yaml's own `Value` refuses duplicate keys, and expands aliases without a bound.
 
-use super::limits::{Limit, MAX_DEPTH, MAX_EXPANDED_BYTES};
-use super::{Error, Fields, Flaw, Yaml, dialect};
+use super::{Error, Fields, Flaw, Limit, MAX_DEPTH, MAX_EXPANDED_BYTES, Yaml, dialect};
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 use std::cell::Cell;
 use std::fmt;

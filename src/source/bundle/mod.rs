@@ -1,27 +1,25 @@
 //! The files in a skill's folder, and whether they can be copied.
 
 mod contents;
-mod diff;
 mod git_tree;
 mod installed;
-mod omissions;
+pub mod omissions;
 mod swap;
 
-pub use contents::Contents;
-pub use installed::Installation;
-pub use omissions::Omission;
-pub use swap::Swap;
-
-use crate::disk;
 use crate::env::{leaf, real};
-use crate::platform;
 use crate::skill::candidate::SKILL_FILE;
 use crate::skill::text::collate;
+use crate::{disk, platform};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
+
+pub use contents::Contents;
+pub use installed::Installation;
+pub use omissions::Omission;
+pub use swap::Swap;
 
 const MAX_FILES: usize = 10_000;
 const MAX_BYTES: u64 = 200 << 20;

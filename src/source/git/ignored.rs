@@ -1,7 +1,6 @@
 //! What git ignores inside a skill's folder, which is where people keep their secrets.
 
-use super::paths::{RepoPath, ask_each_repository, list_beside};
-use super::{GitError, command, run};
+use super::{GitError, RepoPath, ask_each_repository, command, list_beside, run};
 use crate::env::{Env, parent};
 use crate::skill::candidate::SKILL_FILE;
 use std::collections::HashMap;

@@ -1,20 +1,20 @@
 //! The user's own `git`: how to run it safely, and what it tracks and ignores.
 
 mod ignored;
-mod paths;
-mod status;
 
-pub use ignored::{Ignored, ignored_within};
-pub use status::{GitStatus, statuses};
-
-use crate::env::{Env, parent};
+use crate::env::{Env, parent, real};
 use crate::platform;
+use crate::repo::Repo;
+use ignored::{Index, ignore_files};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
+
+pub use ignored::{Ignored, ignored_within};
 
 /// For a question about a repository on this machine. A fetch has its own limit.
 pub const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -134,4 +134,141 @@ pub fn kill(child: &mut Child) -> io::Result<()> {
     }
     child.wait()?;
     Ok(())
+}
+
+/// A path as the caller gave it, and from the root of its repository.
+pub struct RepoPath<'a> {
+    pub given: &'a Path,
+    pub relative: PathBuf,
+}
+
+/// The answer for each of `paths` that lies in a repository. `ask` is given a repository's root and
+/// its paths, and answers in their order.
+pub fn ask_each_repository<T>(
+    paths: &[PathBuf],
+    ask: impl Fn(&Path, &[RepoPath<'_>]) -> Result<Vec<T>, GitError>,
+) -> Vec<(&Path, Result<T, GitError>)> {
+    let mut all = Vec::new();
+    // A git that hangs is waited for once, and not once for each repository.
+    let mut has_hung = false;
+    for (root, paths) in group_by_repository(paths) {
+        let result = if has_hung {
+            Err(GitError::TimedOut)
+        } else {
+            ask(&root, &paths)
+        };
+        let given = paths.iter().map(|path| path.given);
+        match result {
+            Ok(answers) => all.extend(given.zip(answers.into_iter().map(Ok))),
+            Err(error) => {
+                has_hung = error == GitError::TimedOut;
+                all.extend(given.map(|path| (path, Err(error))));
+            }
+        }
+    }
+    all
+}
+
+/// What `git ls-files` lists with these options, in the folders that hold `paths`.
+pub fn list_beside<'a>(
+    env: &Env,
+    root: &Path,
+    options: &[&str],
+    paths: impl Iterator<Item = &'a Path>,
+) -> Result<String, GitError> {
+    let folders: HashSet<&str> = paths
+        .filter_map(|path| path.parent().unwrap_or(path).to_str())
+        .map(|folder| if folder.is_empty() { "." } else { folder })
+        .collect();
+    if folders.is_empty() {
+        return Ok(String::new());
+    }
+    let mut arguments = vec!["--literal-pathspecs", "ls-files", "-z"];
+    arguments.extend(options);
+    arguments.push("--");
+    arguments.extend(folders);
+    output(env, root, &arguments)
+}
+
+/// Where a folder lies in a repository, with links resolved.
+struct RepoFolder {
+    root: PathBuf,
+    relative: PathBuf,
+}
+
+impl RepoFolder {
+    fn locate(folder: &Path) -> Option<RepoFolder> {
+        let folder = real(folder);
+        let root = Repo::around(&folder)?.root;
+        // A `.git` folder with neither an index nor objects is no repository, and tracks nothing.
+        let git_folder = root.join(".git");
+        let lacks = |name: &str| matches!(git_folder.join(name).try_exists(), Ok(false));
+        if git_folder.is_dir() && lacks("index") && lacks("objects") {
+            return None;
+        }
+        let relative = folder.strip_prefix(&root).ok()?.to_owned();
+        Some(RepoFolder { root, relative })
+    }
+}
+
+fn group_by_repository(paths: &[PathBuf]) -> BTreeMap<PathBuf, Vec<RepoPath<'_>>> {
+    // Most of the paths share a few folders, so each is looked up once.
+    let mut folders: HashMap<&Path, Option<RepoFolder>> = HashMap::new();
+    let mut groups: BTreeMap<PathBuf, Vec<RepoPath<'_>>> = BTreeMap::new();
+    for path in paths {
+        let folder = folders
+            .entry(parent(path))
+            .or_insert_with_key(|folder| RepoFolder::locate(folder));
+        if let Some(folder) = folder
+            && let Some(name) = path.file_name()
+        {
+            let group = groups.entry(folder.root.clone()).or_default();
+            group.push(RepoPath {
+                given: path,
+                relative: folder.relative.join(name),
+            });
+        }
+    }
+    groups
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GitStatus {
+    Tracked,
+    Ignored,
+    /// `git add` would take it.
+    Visible,
+    /// It lies in a repository, and may be any of the above.
+    Unknown(GitError),
+}
+
+/// How git sees each of `paths` that lies in a repository. They need not exist.
+pub fn statuses(env: &Env, paths: &[PathBuf]) -> HashMap<PathBuf, GitStatus> {
+    let answers = ask_each_repository(paths, |root, paths| statuses_in(env, root, paths));
+    let mut statuses = HashMap::new();
+    for (path, answer) in answers {
+        statuses.insert(path.to_owned(), answer.unwrap_or_else(GitStatus::Unknown));
+    }
+    statuses
+}
+
+fn statuses_in(env: &Env, root: &Path, paths: &[RepoPath<'_>]) -> Result<Vec<GitStatus>, GitError> {
+    let relative = paths.iter().map(|path| path.relative.as_path());
+    let listed = list_beside(env, root, &[], relative.clone())?;
+    // A folder is tracked if a file in it is.
+    let files = listed.split_terminator('\0').map(Path::new);
+    let tracked: HashSet<&Path> = files.flat_map(Path::ancestors).collect();
+    let ignored = ignore_files(env, root, Index::Disregarded, relative.clone())?;
+
+    let mut statuses = Vec::new();
+    for path in relative {
+        statuses.push(if tracked.contains(path) {
+            GitStatus::Tracked
+        } else if ignored.contains_key(path) {
+            GitStatus::Ignored
+        } else {
+            GitStatus::Visible
+        });
+    }
+    Ok(statuses)
 }

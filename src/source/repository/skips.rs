@@ -1,7 +1,9 @@
 //! Which skills of a source are not installed unless they are asked for, and which cannot be.
 
-use super::search::{has_skill_file, resolves_inside, skills_and_links};
-use super::{FALLBACK_DEPTH, Offer, folder_name, search_root};
+use super::{
+    FALLBACK_DEPTH, Offer, folder_name, has_skill_file, resolves_inside, search_root,
+    skills_and_links,
+};
 use crate::disk;
 use crate::env::{Env, leaf, parent};
 use crate::repo::Repo;

@@ -1,19 +1,19 @@
 //! The ways to spell a source, as the `skills` installer has them: a folder, or a repository with
 //! an optional `#reference@skill`.
 
-mod credentials;
 mod remote;
 #[cfg(test)]
 mod tests;
 
-pub use credentials::redact;
-
 use crate::env::Env;
 use crate::error::refuse;
 use anyhow::{Result, bail};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -100,7 +100,7 @@ impl Source {
     fn new(host: Host, url: String) -> Source {
         let shown = match host {
             Host::Local => url.clone(),
-            _ => credentials::redact(&url).into_owned(),
+            _ => redact(&url).into_owned(),
         };
         Source {
             host,
@@ -167,7 +167,7 @@ impl Source {
 
     /// What git said, without the credentials, which it may repeat.
     pub fn scrub(&self, text: &str) -> String {
-        credentials::scrub(text, &self.secret_url)
+        scrub(text, &self.secret_url)
     }
 }
 
@@ -192,9 +192,55 @@ fn only_descends(path: &Path) -> bool {
 }
 
 fn unusable(spec: &str, cause: &str) -> anyhow::Error {
-    let shown = credentials::redact_unparsed(spec);
+    let shown = redact_unparsed(spec);
     refuse(
         format!("cannot use the source {shown}: {cause}"),
         "Give owner/repo, a git URL or a folder.",
     )
+}
+
+/// A shorter piece of a secret is not looked for by itself: it would match ordinary words.
+const MIN_SECRET_LENGTH: usize = 4;
+
+/// A web URL's user part, any other URL's user part if it has a password, or a query.
+static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = concat!(
+        r"(?i)(?<web_scheme>https?://)(?<user>[^/\s]*@)",
+        r"|(?<scheme>\w+://)(?<password>[^/:\s]*:[^/\s]*@)",
+        r"|(?<query>\?[^#\s']+)",
+    );
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// The text without the credentials of any URL in it.
+pub fn redact(text: &str) -> Cow<'_, str> {
+    SECRET.replace_all(text, "${web_scheme}${scheme}")
+}
+
+/// In what does not parse, a password can be anywhere before the last `@`.
+fn redact_unparsed(spec: &str) -> String {
+    match spec.rsplit_once('@') {
+        Some((before, after)) if before.contains(':') => redact(&format!("…@{after}")).into_owned(),
+        _ => redact(spec).into_owned(),
+    }
+}
+
+/// Redacts `text`, and also hides each piece of the credentials of `url` that stands alone in it.
+pub fn scrub(text: &str, url: &str) -> String {
+    let mut scrubbed = redact(text).into_owned();
+    for found in SECRET.captures_iter(url) {
+        let secret = found
+            .name("user")
+            .or(found.name("password"))
+            .or(found.name("query"));
+        let Some(secret) = secret else {
+            continue;
+        };
+        for piece in secret.as_str().split([':', '@', '?', '=', '&']) {
+            if piece.len() >= MIN_SECRET_LENGTH {
+                scrubbed = scrubbed.replace(piece, "…");
+            }
+        }
+    }
+    scrubbed
 }

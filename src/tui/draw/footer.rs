@@ -1,16 +1,17 @@
 //! The last line: the keys that act here, or the text that is being typed.
 
-use super::text::{Spans, left_and_right, span, width_of};
-use super::theme::{DIM, PLAIN, Theme};
+use super::text::{
+    BOLD, DIM, Lines, PLAIN, Spans, Theme, clipped, left_and_right, span, width_of, wrap,
+};
 use crate::agent::claude::settings::SettingsLevel;
-
 use crate::tui::keys::{self, Binding};
+use crate::tui::message::{Message, Tone};
 use crate::tui::overlay::Overlay;
 use crate::tui::screen::Screen;
-use crate::words::clip;
+use crate::words::{clip, count};
 use ratatui::Frame;
 use ratatui::layout::Rect;
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 
 /// Hints give way to the note that states are saved here only, but only down to this many.
 const HINTS_BEFORE_NOTE: usize = 5;
@@ -109,4 +110,49 @@ fn draw_field(field: &Field<'_>, hints: Spans, theme: &Theme, frame: &mut Frame<
     let typed: String = input.value().chars().skip(scrolled_off).collect();
     let left = vec![prompt, span(typed, PLAIN)];
     frame.render_widget(left_and_right(left, hints, width), area);
+}
+
+/// They take at most a quarter of `area`, which is the whole screen.
+pub fn lines(screen: &Screen, theme: &Theme, area: Rect) -> Lines {
+    let width = usize::from(area.width).saturating_sub(1);
+    if let Some(message) = screen.messages.message() {
+        let room = usize::from(area.height / 4).max(1);
+        return shorten(wrap_message(message, theme, width), room);
+    }
+    let Some(progress) = screen.tabs.catalog.fetch_progress() else {
+        return Lines::new();
+    };
+    let spans = [
+        span(" Fetching… ", theme.accent),
+        span("esc cancels  ", PLAIN),
+        span(progress, DIM),
+    ];
+    vec![clipped(spans, width)]
+}
+
+fn wrap_message(message: &Message, theme: &Theme, width: usize) -> Lines {
+    let (mark, mark_style, text_style) = match message.tone {
+        Tone::Good => (" ✓ ", theme.good, PLAIN),
+        Tone::Plain => (" · ", PLAIN, PLAIN),
+        Tone::Bad => (" ✗ ", theme.bad, theme.bad),
+    };
+    let mark = span(mark, mark_style.patch(BOLD));
+    let mut lines = wrap(mark, &[span(&message.text, text_style)], width);
+    for note in &message.notes {
+        lines.extend(wrap(Span::raw("   "), &[span(note, DIM)], width));
+    }
+    lines
+}
+
+/// Cuts `lines` to `room`, and says how many went if a line can be spared for that.
+fn shorten(mut lines: Lines, room: usize) -> Lines {
+    if lines.len() > room && room > 1 {
+        let left_out = lines.split_off(room - 1).len();
+        lines.push(Line::styled(
+            format!("   and {} more", count(left_out, "line")),
+            DIM,
+        ));
+    }
+    lines.truncate(room);
+    lines
 }

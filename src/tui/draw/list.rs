@@ -1,9 +1,7 @@
 //! The box with a tab's list in it. What differs from tab to tab comes from its `ListView`.
 
-use super::panel;
 use super::table::{Cell, Column, Table};
-use super::text::{Lines, Spans, clipped, prose, span};
-use super::theme::{BOLD, DIM, PLAIN, Theme};
+use super::text::{self, BOLD, DIM, Lines, PLAIN, Spans, Theme, clipped, prose, span};
 use crate::tui::list::{List, ListEntry};
 use crate::tui::screen::Screen;
 use ratatui::Frame;
@@ -56,8 +54,8 @@ pub fn draw(
 ) -> Rect {
     let list = screen.tabs.list();
     let width = usize::from(area.width);
-    let caption = view.caption(width.saturating_sub(panel::MARGINS));
-    let block = panel::block(title(view, list, theme), DIM, area)
+    let caption = view.caption(width.saturating_sub(text::MARGINS));
+    let block = text::block(title(view, list, theme), DIM, area)
         .padding(Padding::ZERO)
         .title_bottom(clipped(caption, width.saturating_sub(2)));
     let inner = block.inner(area);

@@ -1,10 +1,10 @@
 //! A skill's body as styled lines, with its placeholders and shell lines marked, and the place where
 //! compaction cuts.
 
-use super::text::{Lines, Spans, expand_tabs, span, wrap};
-use super::theme::{BOLD, DIM, ITALIC, PLAIN, Theme, UNDERLINED};
-use crate::agent::claude::body;
-use crate::agent::claude::body::KEPT_BY_COMPACTION;
+use super::text::{
+    BOLD, DIM, ITALIC, Lines, PLAIN, Spans, Theme, UNDERLINED, expand_tabs, span, wrap,
+};
+use crate::agent::claude::body::{self, KEPT_BY_COMPACTION};
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
 use crate::words::clip;

@@ -2,26 +2,22 @@
 
 mod detail;
 mod footer;
-mod gauge;
 mod header;
 mod list;
 mod markdown;
-mod message;
 mod overlay;
-mod panel;
 mod table;
 mod tabs;
 mod text;
-mod theme;
 
-use super::areas::Areas;
 use super::screen::Screen;
+use super::screen::state::Areas;
 use crate::env::Env;
 use detail::BodyCache;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::widgets::Paragraph;
-use theme::Theme;
+use text::Theme;
 
 /// Below this width the list and the detail pane are shown one at a time.
 const WIDE: u16 = 110;
@@ -52,7 +48,7 @@ impl Painter {
     pub fn draw(&mut self, screen: &Screen, frame: &mut Frame<'_>) -> Areas {
         let theme = &self.theme;
         let area = frame.area();
-        let message = message::lines(screen, theme, area);
+        let message = footer::lines(screen, theme, area);
         let header_height = if area.height >= TALL {
             header::height(screen)
         } else {

@@ -1,7 +1,6 @@
 //! Columns that drop out as the room shrinks.
 
-use super::text::span;
-use super::theme::{BOLD, CURSOR, DIM, PLAIN};
+use super::text::{BOLD, CURSOR, DIM, PLAIN, span};
 use crate::words;
 use ratatui::style::Style;
 use ratatui::text::Line;

@@ -1,10 +1,14 @@
-//! The few ways in which text gets onto the screen. `span` and `wrap` make it inert first.
+//! What everything is drawn with: styles, lines of text, and boxes.
 
-use super::theme::DIM;
+use crate::features::check::Severity;
 use crate::shelf::verdict::Fact;
+use crate::tui::list::Scroll;
 use crate::words::{cell, clip, inert};
-use ratatui::style::Style;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Padding, Paragraph};
 use textwrap::WordSeparator::{AsciiSpace, UnicodeBreakProperties};
 use textwrap::core::{Word, break_words};
 use unicode_width::UnicodeWidthStr;
@@ -132,6 +136,104 @@ pub fn sections(parts: impl IntoIterator<Item = Lines>) -> Lines {
         lines.extend(part);
     }
     lines
+}
+
+/// The columns that the border and the padding take, on both sides together.
+pub const MARGINS: usize = 4;
+
+pub fn block(mut title: Spans, border: Style, area: Rect) -> Block<'static> {
+    title.insert(0, Span::raw(" "));
+    title.push(Span::raw(" "));
+    let title = clipped(title, usize::from(area.width).saturating_sub(2));
+    Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(border)
+        .title(title.style(Style::reset()))
+        .padding(Padding::horizontal(1))
+}
+
+/// Draws a box, and returns its inside.
+pub fn draw(frame: &mut Frame<'_>, area: Rect, title: Spans, border: Style) -> Rect {
+    let block = block(title, border, area);
+    let inner = block.inner(area);
+    frame.render_widget(block, area);
+    inner
+}
+
+/// Draws a page of `lines`, and says on the border below if there is more.
+pub fn draw_scrolled(frame: &mut Frame<'_>, area: Rect, lines: &[Line<'static>], scroll: &Scroll) {
+    let shown = scroll.window(area.height.into(), lines.len());
+    if shown.len() < lines.len() {
+        let percent = shown.end * 100 / lines.len();
+        let arrow = if shown.end < lines.len() {
+            "↓"
+        } else {
+            "↑"
+        };
+        let mark = Line::styled(format!(" {percent}% {arrow} "), DIM).right_aligned();
+        let border = Rect::new(area.x, area.bottom(), area.width, 1);
+        frame.render_widget(mark, border.intersection(frame.area()));
+    }
+    frame.render_widget(Paragraph::new(lines[shown].to_vec()), area);
+}
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().add_modifier(Modifier::BOLD);
+pub const DIM: Style = Style::new().add_modifier(Modifier::DIM);
+pub const ITALIC: Style = Style::new().add_modifier(Modifier::ITALIC);
+pub const UNDERLINED: Style = Style::new().add_modifier(Modifier::UNDERLINED);
+pub const CURSOR: Style = Style::new().add_modifier(Modifier::REVERSED);
+
+#[derive(Clone, Copy)]
+pub struct Theme {
+    pub accent: Style,
+    pub good: Style,
+    /// Yellow is faint on a light terminal, so it is for marks and single words.
+    pub warn: Style,
+    pub bad: Style,
+    pub special: Style,
+}
+
+impl Theme {
+    pub const COLOURED: Theme = Theme {
+        accent: PLAIN.fg(Color::Cyan),
+        good: PLAIN.fg(Color::Green),
+        warn: PLAIN.fg(Color::Yellow),
+        bad: PLAIN.fg(Color::Red),
+        special: PLAIN.fg(Color::Magenta),
+    };
+
+    /// Sets no colour at all, because under `NO_COLOR` a coloured cell would lose bold and reverse too.
+    pub const COLOURLESS: Theme = Theme {
+        accent: PLAIN,
+        good: PLAIN,
+        warn: PLAIN,
+        bad: PLAIN,
+        special: PLAIN,
+    };
+
+    /// For the name of a key, and whatever else should catch the eye.
+    pub fn key(&self) -> Style {
+        self.accent.patch(BOLD)
+    }
+
+    pub fn severity(&self, severity: Severity) -> Style {
+        match severity {
+            Severity::Error => self.bad,
+            Severity::Warning => self.warn,
+            Severity::Note => DIM,
+        }
+    }
+
+    /// For a line of a diff. Any other line is plain.
+    pub fn diff(&self, line: &str) -> Style {
+        match line.as_bytes() {
+            [b'+', ..] => self.good,
+            [b'-', ..] => self.bad,
+            [b'@', b'@', ..] => self.accent,
+            _ => PLAIN,
+        }
+    }
 }
 
 #[cfg(test)]

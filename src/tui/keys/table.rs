@@ -4,8 +4,7 @@ use crate::features::review::Choice;
 use crate::skill::candidate::Scope;
 use crate::tui::action::Action::{self, *};
 use crate::tui::action::Arrange::*;
-use crate::tui::action::{Motion, Tab};
-use crate::tui::machine::MachineAction;
+use crate::tui::action::{MachineAction, Motion, Tab};
 
 /// A place that has keys of its own. Several apply at once, such as a tab, every tab, and moving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

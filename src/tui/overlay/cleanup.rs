@@ -1,17 +1,16 @@
 //! The clean-up plan of `r` and `f`: lines to tick, which open to their skills. `C` steps through those as cards.
 
-use super::response::Response;
+use super::Response;
 use crate::features::plan::Request;
 use crate::features::plan::effect::Effect;
 use crate::features::plan::preview::Preview;
 use crate::features::review::fit::Fit;
 use crate::features::review::{self, Choice, Cleanup, Item};
 use crate::shelf::survey::SurveyedShelf;
-use crate::tui::action::Action;
-use crate::tui::command::Command;
-use crate::tui::cursor::Cursor;
+use crate::tui::action::{Action, Command};
 use crate::tui::edit::Edit;
 use crate::tui::keys::{self, Context};
+use crate::tui::list::Cursor;
 use crate::tui::worker::jobs::Job;
 use anyhow::Result;
 use std::collections::BTreeSet;

@@ -1,10 +1,17 @@
-//! The action menu: what can be done here, searched by its words in the table of keys.
+//! The overlays to choose from: an action, a project, or the fix for a skill that does not fire.
 
-use super::response::Response;
-use crate::tui::action::Action;
-use crate::tui::command::Command;
-use crate::tui::cursor::Cursor;
-use crate::tui::keys::Binding;
+use super::{Reader, Response};
+use crate::app::App;
+use crate::features::why::wording::Diagnosis;
+use crate::shelf::{Row, Shelf};
+use crate::time::Time;
+use crate::tui::action::{Action, Command};
+use crate::tui::edit::Edit;
+use crate::tui::keys::{Binding, Context};
+use crate::tui::list::Cursor;
+use crate::tui::message::Message;
+use crate::tui::worker::jobs::{Confirmation, Job};
+use std::path::PathBuf;
 use tui_input::{Input, InputRequest};
 
 pub struct Menu {
@@ -64,4 +71,75 @@ impl Menu {
 fn match_offset(line: &str, query: &str) -> Option<usize> {
     let line = line.to_lowercase();
     query.split_whitespace().map(|word| line.find(word)).sum()
+}
+
+pub struct ProjectPicker {
+    /// Never empty.
+    pub projects: Vec<(PathBuf, usize, Time)>,
+    pub cursor: Cursor,
+}
+
+impl ProjectPicker {
+    /// The picker, or why there is nothing to pick.
+    pub fn open(shelf: &Shelf) -> Result<ProjectPicker, Message> {
+        let projects = App::projects(&shelf.inputs.history);
+        if projects.is_empty() {
+            return Err(Message::plain(
+                "The history has no project yet. -C DIR starts in any folder.",
+            ));
+        }
+        Ok(ProjectPicker {
+            projects,
+            cursor: Cursor::default(),
+        })
+    }
+
+    pub fn act(&mut self, action: Action) -> Response {
+        match action {
+            Action::Move(motion) => {
+                self.cursor.step(motion, self.projects.len());
+                Response::STAY
+            }
+            Action::Accept => {
+                let (folder, ..) = &self.projects[self.cursor.index];
+                Response::close_and(Command::Start(Job::Switch(folder.clone())))
+            }
+            _ => Response::CLOSE,
+        }
+    }
+}
+
+pub struct Why {
+    pub diagnosis: Diagnosis,
+    pub reader: Reader,
+    row: Row,
+}
+
+impl Why {
+    pub fn new(row: Row, diagnosis: Diagnosis) -> Why {
+        Why {
+            diagnosis,
+            reader: Reader::default(),
+            row,
+        }
+    }
+
+    pub fn contexts(&self) -> &'static [Context] {
+        match self.diagnosis.mend {
+            Some(_) => &[Context::Mending, Context::Reading, Context::Moving],
+            None => &[Context::Reading, Context::Moving],
+        }
+    }
+
+    pub fn act(&mut self, action: Action) -> Response {
+        let (Action::Fix, Some(mend)) = (action, &self.diagnosis.mend) else {
+            return self.reader.act(action);
+        };
+        Response::close_and(match &mend.change {
+            Some(change) => {
+                Command::submit(Job::Make(change.request.clone(), Confirmation::Confirm))
+            }
+            None => Command::edit(Edit::of_row(&self.row)),
+        })
+    }
 }

@@ -2,28 +2,19 @@
 
 pub mod cleanup;
 pub mod menu;
-pub mod projects;
-pub mod prompt;
 pub mod question;
-pub mod reader;
-pub mod response;
-pub mod why;
 
-use super::action::Action;
+use super::action::{Action, Command};
 use super::keys::Context;
+use super::list::Scroll;
 use crate::features::plan::Request;
 use crate::features::plan::preview::Preview;
 use crate::shelf::survey::SurveyedShelf;
 use anyhow::Result;
 use cleanup::CleanupSheet;
-use menu::Menu;
-use projects::ProjectPicker;
-use prompt::Prompt;
+use menu::{Menu, ProjectPicker, Why};
 use question::Question;
-use reader::Reader;
-use response::Response;
-use tui_input::InputRequest;
-use why::Why;
+use tui_input::{Input, InputRequest};
 
 pub enum Overlay {
     Question(Box<Question>),
@@ -97,6 +88,76 @@ impl Overlay {
     pub fn set_preview(&mut self, preview: Result<Box<Preview>>) {
         if let Overlay::Cleanup(sheet) = self {
             sheet.set_preview(preview);
+        }
+    }
+}
+
+pub enum Response {
+    /// It stays open.
+    Stay(Option<Command>),
+    Close(Option<Command>),
+    /// It closes, but comes back as it is if the command's job fails, so that a refusal loses none
+    /// of the user's work.
+    CloseUnlessRefused(Command),
+}
+
+impl Response {
+    pub const STAY: Response = Response::Stay(None);
+    pub const CLOSE: Response = Response::Close(None);
+
+    pub fn stay_and(command: Command) -> Response {
+        Response::Stay(Some(command))
+    }
+
+    pub fn close_and(command: Command) -> Response {
+        Response::Close(Some(command))
+    }
+}
+
+#[derive(Default)]
+pub struct Reader {
+    pub scroll: Scroll,
+}
+
+impl Reader {
+    pub fn act(&mut self, action: Action) -> Response {
+        let Action::Move(motion) = action else {
+            return Response::CLOSE;
+        };
+        self.scroll.step(motion);
+        Response::STAY
+    }
+}
+
+pub struct Prompt {
+    /// What is asked for, such as `New user skill`.
+    pub label: String,
+    pub input: Input,
+    submit: Box<dyn Fn(&str) -> Command>,
+}
+
+impl Prompt {
+    /// On Enter, `submit` gets the text, trimmed and never empty.
+    pub fn new(label: impl Into<String>, submit: impl Fn(&str) -> Command + 'static) -> Prompt {
+        Prompt {
+            label: label.into(),
+            input: Input::default(),
+            submit: Box::new(submit),
+        }
+    }
+
+    /// Fills the field with text to edit.
+    pub fn starting_with(self, text: &str) -> Prompt {
+        let input = Input::from(text);
+        Prompt { input, ..self }
+    }
+
+    pub fn act(&self, action: Action) -> Response {
+        let text = self.input.value().trim();
+        match action {
+            Action::Move(_) => Response::STAY,
+            Action::Accept if !text.is_empty() => Response::close_and((self.submit)(text)),
+            _ => Response::CLOSE,
         }
     }
 }

@@ -1,16 +1,14 @@
 //! A question that is answered with yes or no, and the job that a yes starts.
 
-use super::response::Response;
+use super::Response;
 use crate::change::trash;
 use crate::features::history::purge_question;
 use crate::features::plan::effect::Effect;
 use crate::features::plan::preview::{Preview, UndoPreview};
 use crate::features::plan::steps::abridged;
 use crate::shelf::Shelf;
-use crate::tui::action::Action;
-use crate::tui::command::Command;
-use crate::tui::cursor::Scroll;
-use crate::tui::list::List;
+use crate::tui::action::{Action, Command};
+use crate::tui::list::{List, Scroll};
 use crate::tui::worker::jobs::Job;
 use crate::words::capital;
 

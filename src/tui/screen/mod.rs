@@ -2,21 +2,17 @@
 //! `input` takes keys and clicks to them, and `reports` takes the worker's answers.
 
 mod input;
-mod menu;
 mod reports;
+pub mod state;
 
-use super::action::{Action, Page, Tab};
+use super::Event;
+use super::action::{Action, Command, Page, Tab};
 use super::agents::AgentShare;
-use super::areas::Areas;
-use super::command::Command;
-use super::detail::DetailPane;
 use super::edit::Edit;
-use super::event::Event;
-use super::keys::Context;
-use super::loaded::Loaded;
+use super::keys::{self, Context};
 use super::message::{Message, MessageBar};
 use super::overlay::Overlay;
-use super::pending::{Pending, PreviewFor};
+use super::overlay::menu::Menu;
 use super::tabs::{Selected, Tabs};
 use super::worker::Handle;
 use super::worker::jobs::{Job, Report};
@@ -25,6 +21,7 @@ use crate::features::editing;
 use crate::platform::Signal;
 use crate::shelf::Row;
 use anyhow::Result;
+use state::{Areas, DetailPane, Loaded, Pending, PreviewFor};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -265,6 +262,57 @@ impl Screen {
                 AgentShare::all(shelf, row)
             }
             _ => Vec::new(),
+        }
+    }
+}
+
+impl Screen {
+    fn menu(&self) -> Menu {
+        let mut bindings = keys::described(&self.contexts());
+        bindings.retain(|binding| self.offers(binding.action));
+        Menu::new(bindings)
+    }
+
+    fn offers(&self, action: Action) -> bool {
+        let tabs = &self.tabs;
+        let has_target = !tabs.list().targets().is_empty();
+        match action {
+            // Nobody opens a menu to move about.
+            Action::Move(_)
+            | Action::NextTab
+            | Action::NextPage
+            | Action::PreviousPage
+            | Action::Open
+            | Action::Expand
+            | Action::Collapse
+            | Action::Back
+            | Action::Menu => false,
+            Action::Mark | Action::MarkAll => !tabs.list().is_empty(),
+            Action::BringBack | Action::LeaveDown => !self.loaded.shelf.regrets.is_empty(),
+            Action::Machine(_) => true,
+            Action::NextAgent => self.has_other_agents(),
+            _ if !tabs.shelf.is_for_this_agent(action) => false,
+            Action::Fit => self.loaded.alert.dropped > 0,
+            Action::Purge => tabs
+                .history
+                .trash()
+                .is_some_and(|trash| !trash.items.is_empty()),
+            _ if tabs.shows_shelf() => tabs.shelf.can_act(action),
+            Action::Fix => {
+                let mut targets = tabs.list().targets().into_iter();
+                targets.any(|index| {
+                    let finding = &tabs.problems.findings()[index];
+                    finding.fix.is_some() || finding.rearrangement.is_some()
+                })
+            }
+            Action::Edit
+            | Action::Restore
+            | Action::Remove
+            | Action::Install
+            | Action::InstallHere
+            | Action::OneSource
+            | Action::UndoThis => has_target,
+            _ => true,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Takes each of the worker's reports to the part of the screen that it is for.
 
+use super::state::PreviewFor;
 use super::{Screen, TerminalRequest};
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
@@ -7,14 +8,13 @@ use crate::features::plan::preview::Preview;
 use crate::features::review::wording::PLAN_CHANGED;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
-use crate::tui::command::Command;
+use crate::tui::action::Command;
 use crate::tui::edit::Edit;
 use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::cleanup::CleanupSheet;
+use crate::tui::overlay::menu::Why;
 use crate::tui::overlay::question::Question;
-use crate::tui::overlay::why::Why;
-use crate::tui::pending::PreviewFor;
 use crate::tui::worker::jobs::{Confirmation, Job, Report};
 use anyhow::Result;
 use std::sync::Arc;

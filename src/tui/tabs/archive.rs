@@ -3,9 +3,8 @@
 use crate::change::archive::Archived;
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
-use crate::skill::key::SkillKey;
-use crate::tui::action::Action;
-use crate::tui::command::Command;
+use crate::skill::identity::SkillKey;
+use crate::tui::action::{Action, Command};
 use crate::tui::list::{List, ListEntry};
 use std::cmp::Reverse;
 use std::sync::Arc;

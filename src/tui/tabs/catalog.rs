@@ -7,12 +7,11 @@ use crate::features::sources::update::Update;
 use crate::features::sources::{Catalog, OpenedSource};
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
-use crate::tui::action::Action;
-use crate::tui::command::Command;
+use crate::skill::identity::SkillKey;
+use crate::tui::action::{Action, Command};
 use crate::tui::list::{List, ListEntry};
 use crate::tui::message::Message;
-use crate::tui::overlay::prompt::Prompt;
+use crate::tui::overlay::Prompt;
 use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::{capital, count};
 

@@ -6,15 +6,14 @@ pub mod history;
 pub mod problems;
 pub mod shelf;
 
-use super::action::{Action, Tab};
-use super::command::Command;
+use super::action::{Action, Command, Tab};
 use super::list::List;
 use crate::change::archive::Archived;
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
 use crate::features::check::Finding;
 use crate::features::sources::package::Package;
-use crate::shelf::pack_totals::PackTotals;
+use crate::shelf::pack::PackTotals;
 use crate::shelf::{Row, Shelf};
 use archive::ArchiveTab;
 use catalog::CatalogTab;

@@ -1,15 +1,14 @@
 //! The Problems tab: the findings of the latest check.
 
+use super::shelf::arranging;
 use crate::env::Env;
 use crate::features::check::{self, Finding, Severity};
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
-use crate::skill::key::SkillKey;
-use crate::tui::action::Action;
-use crate::tui::command::Command;
+use crate::skill::identity::SkillKey;
+use crate::tui::action::{Action, Command};
 use crate::tui::edit::Edit;
 use crate::tui::list::{List, ListEntry};
-use crate::tui::moving;
 use crate::words::count;
 use std::collections::HashMap;
 
@@ -126,7 +125,7 @@ impl ProblemsTab {
             && let finding = &self.findings()[index]
             && let Some(rearrangement) = &finding.rearrangement
         {
-            return moving::mend(finding, rearrangement);
+            return arranging::mend(finding, rearrangement);
         }
         let subject = if targets.len() > 1 {
             count(targets.len(), "finding")

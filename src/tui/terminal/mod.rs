@@ -2,7 +2,7 @@
 
 mod paste;
 
-use super::event::Event;
+use super::Event;
 use crate::error::refuse;
 use crate::platform::{self, Signal};
 use anyhow::Result;

@@ -2,7 +2,7 @@
 
 use super::journey::Journey;
 use crate::testing::Home;
-use crate::tui::event::Event;
+use crate::tui::Event;
 use crossterm::event::{Event as Input, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
@@ -177,4 +177,33 @@ fn text_in(buffer: &Buffer, style: Style) -> String {
         .iter()
         .filter(|cell| Some(cell.fg) == style.fg);
     cells.map(|cell| cell.symbol()).collect()
+}
+
+#[test]
+fn the_menu_finds_an_action_by_its_words_shows_its_key_and_runs_it() {
+    let home = Home::new();
+    home.skill("deploy");
+    let mut journey = Journey::start(&home);
+    journey
+        .on("deploy")
+        .press(": OFF space turn")
+        .sees("Actions (1)")
+        .sees("turn on or off o")
+        .press("enter")
+        .loses("Actions");
+    let states = &home.parsed("~/settings.json")["skillOverrides"];
+    assert_eq!(states["deploy"], "off");
+}
+
+#[test]
+fn the_menu_offers_only_what_can_act_on_this_row_and_this_tab() {
+    let home = Home::new();
+    home.skill("deploy").plugin("office", &["pdf"]);
+    let before = home.tree();
+    let mut journey = Journey::start(&home);
+    journey.on("deploy").press(": trash").sees("Actions (1)");
+    journey.press("esc").on("office:pdf").press(": trash");
+    journey.sees("No such action here").press("enter esc");
+    journey.press("4 : sort").sees("No such action here");
+    assert_eq!(home.tree(), before);
 }

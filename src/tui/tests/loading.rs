@@ -2,6 +2,8 @@
 
 use super::journey::{GIVE_UP, Journey};
 use crate::testing::{self, Home};
+use crate::tui::terminal::Terminal;
+use portable_pty::{CommandBuilder, PtySize};
 use std::time::Duration;
 
 #[test]
@@ -47,4 +49,80 @@ fn a_ledger_that_fails_before_the_first_frame_is_told_and_ends_the_scan() {
     Journey::unloaded(env, GIVE_UP)
         .loaded()
         .sees("Cannot count uses");
+}
+
+const INSIDE: &str = "PANIC_INSIDE";
+
+#[test]
+fn the_terminal_is_given_back_when_any_thread_panics() {
+    if std::env::var_os(INSIDE).is_some() {
+        let _terminal = Terminal::open(std::sync::mpsc::channel().0).unwrap();
+        let _ = std::thread::spawn(|| panic!("on purpose")).join();
+        return;
+    }
+    let pair = portable_pty::native_pty_system()
+        .openpty(PtySize::default())
+        .unwrap();
+    let modes = || format!("{:?}", pair.master.get_termios().unwrap().local_flags);
+    let before = modes();
+    let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+    command.env_clear();
+    command.env(INSIDE, "1");
+    command.args([
+        "--nocapture",
+        "--exact",
+        std::thread::current().name().unwrap(),
+    ]);
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    drop(pair.slave);
+    let shown = std::io::read_to_string(pair.master.try_clone_reader().unwrap()).unwrap();
+    let mut screen = vt100::Parser::default();
+    screen.process(shown.as_bytes());
+    assert_eq!((child.wait().unwrap().exit_code(), modes()), (101, before));
+    assert!(
+        shown.contains("\x1b[?1049h") && !screen.screen().alternate_screen(),
+        "{shown:?}"
+    );
+    assert!(
+        screen.screen().contents().contains("on purpose"),
+        "{shown:?}"
+    );
+}
+
+fn with_idle_deploy() -> Home {
+    let home = Home::new();
+    home.skill_at("~/skills/deploy", "name: deploy\ndescription: Does deploy.")
+        .seasoned(&["deploy"]);
+    home
+}
+
+#[test]
+fn a_use_in_a_running_opencode_shows_in_the_row_and_the_review() {
+    let home = with_idle_deploy();
+    let opencode = home.opencode();
+    let mut journey = Journey::start(&home);
+    journey.on("deploy").sees("unused: no use");
+    opencode.call("1", "~/skills/deploy", "completed");
+    journey.sees("· opencode").sees("in use in opencode");
+    journey
+        .press("r")
+        .sees("1 used only in opencode: user-only");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_rollout_that_is_not_understood_withholds_the_verdict_until_it_is() {
+    let home = with_idle_deploy();
+    let link = "home/.agents/skills/deploy";
+    home.link(link, home.path("~/skills/deploy"));
+    let rollout = home.rollout("app", 1.0).read(link);
+    home.write(&rollout.file, "{\"format\":2}\n");
+    let mut journey = Journey::start(&home);
+    journey.sees("its format is not understood");
+    journey
+        .on("deploy")
+        .sees("· unknown")
+        .sees("not judged: Codex finds it");
+    rollout.save();
+    journey.sees("· in Codex");
 }

@@ -1,8 +1,8 @@
 //! The pages of the manual that are made from the code. `INSTA_UPDATE=always cargo test` writes them again.
 
+use crate::cli;
 use crate::cli::args::Cli;
 use crate::cli::manual::helps;
-use crate::cli::overview;
 use crate::tui::keys;
 use clap::{Arg, Command, CommandFactory};
 use std::fs;
@@ -44,7 +44,7 @@ fn the_page_on_commands_is_current() {
          ```text\n{}```\n\nA command with `{WRITE_OPTIONS}` changes something. `--dry-run` shows the steps and the cost \
          before and after,\nand writes nothing. `--yes` answers yes to any question. With no terminal, a question is a \
          refusal.\n",
-        overview::command().term_width(100).render_help()
+        cli::command().term_width(100).render_help()
     );
     for command in Cli::command().get_subcommands() {
         page += &section(command.clone());

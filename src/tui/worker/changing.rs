@@ -3,14 +3,14 @@
 use super::jobs::{Confirmation, MachineJob, Report};
 use super::thread::Worker;
 use crate::app::ledger::Ledger;
-use crate::change::{Edit, Writer, purge, trash};
+use crate::change::{Edit, Writer, trash};
 use crate::features::machines::{MachineRequest, setup};
 use crate::features::moving::Relocation;
 use crate::features::plan::preview::Preview;
 use crate::features::plan::{Batch, Request, steps};
 use crate::features::review::{self, Cleanup};
 use crate::features::why::Checklist;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::usage::scan::ScanProgress;
 use anyhow::{Context, Result, anyhow};
 use std::path::Path;
@@ -101,7 +101,7 @@ impl Worker {
     }
 
     pub(super) fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
-        let purged = purge::purge(&self.app.env, items)?;
+        let purged = trash::purge(&self.app.env, items)?;
         let reloaded = self.reload();
         if let Some(error) = purged.failure(&self.app.env) {
             return Err(error);

@@ -17,7 +17,7 @@ use crate::features::why::wording::Diagnosis;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::usage::history::History;
 use std::path::PathBuf;
 use std::sync::Arc;

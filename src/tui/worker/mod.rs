@@ -133,7 +133,7 @@ pub struct CheckOrder {
 }
 
 /// Of the newest shelf that it was sent, the thread reports the outlook and the findings.
-pub fn start_checker(reports: Reports) -> Sender<CheckOrder> {
+fn start_checker(reports: Reports) -> Sender<CheckOrder> {
     let (sender, shelves) = mpsc::channel();
     std::thread::spawn(move || {
         // On a machine with few cores, a key would otherwise queue behind the background's work.

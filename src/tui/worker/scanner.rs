@@ -7,7 +7,7 @@ use crate::app::ledger::Ledger;
 use crate::env::{Env, real};
 use crate::platform;
 use crate::time::Time;
-use crate::usage::originals::replace_start;
+use crate::usage::places::replace_start;
 use crate::usage::scan::{Folder, ScanProgress};
 use anyhow::Result;
 use std::collections::{BTreeSet, HashSet};

@@ -4,7 +4,7 @@ use super::jobs::{Confirmation, Job, Report};
 use super::scanner::ScanOrder;
 use super::watch::{Stale, Watcher};
 use super::{CheckOrder, Reports};
-use crate::agent::claude::nested;
+use crate::agent::claude::roots;
 use crate::app::App;
 use crate::change::{journal, trash};
 use crate::features::plan::Request;
@@ -222,7 +222,7 @@ impl Worker {
         let cwd = self.app.env.cwd.clone();
         let jobs = self.links.jobs.clone();
         std::thread::spawn(move || {
-            let found = nested::search(&cwd);
+            let found = roots::search(&cwd);
             jobs.send(Job::Nested(cwd, found)).ok();
         });
         self.reload()

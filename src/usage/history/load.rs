@@ -1,11 +1,9 @@
 //! Reads the ledger's tables into a `History`, turning row ids into indices.
 
-use super::sessions::{Sessions, StoredSession};
 use super::successors::{self, Traces};
-use super::{History, Listed, Session, Use};
+use super::{History, Listed, Session, Sessions, StoredSession, Use};
 use crate::agent::AgentId;
-use crate::agent::transcript::PluginCall;
-use crate::agent::transcript::listing::RecordedListing;
+use crate::agent::transcript::{PluginCall, RecordedListing};
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::time::Time;

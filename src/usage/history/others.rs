@@ -2,12 +2,11 @@
 
 use super::load::Loader;
 use super::{History, Session, Use};
-use crate::agent::AgentId;
-use crate::agent::CENTURY_IN_DAYS;
 use crate::agent::transcript::{ActKind, Who};
+use crate::agent::{AgentId, CENTURY_IN_DAYS};
 use crate::time::Time;
 use crate::usage::coverage::Coverage;
-use crate::usage::ledger::unread::{self, UnreadLog};
+use crate::usage::ledger::{self, UnreadLog};
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -178,7 +177,7 @@ impl Loader {
         existing.retain(|folder| Path::new(&**folder).exists());
         let mut unread = Vec::new();
         for folder in &folders {
-            unread.extend(unread::load(db, folder)?);
+            unread.extend(ledger::load(db, folder)?);
         }
         let coverage = Coverage::load(db, &folders, now)?;
         Ok(Some(AgentHistory {

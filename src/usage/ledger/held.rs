@@ -5,14 +5,11 @@
 //! is then stored if it is a skill's name, or else forgotten.
 
 use super::records::RecordWriter;
-use crate::agent::transcript::Touch;
-use crate::agent::transcript::listing::RecordedListing;
-use crate::agent::transcript::{Call, Finding, Reading};
+use crate::agent::transcript::{Call, Finding, Reading, RecordedListing, Touch};
 use crate::time::Time;
 use crate::usage::scan::Folder;
 use anyhow::Result;
-use rusqlite::params;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, TransactionBehavior, params};
 use rustc_hash::FxHashMap;
 use std::collections::HashSet;
 

@@ -5,14 +5,12 @@
 
 use super::files::{ForkKey, RecordKeys};
 use super::held::HeldCall;
-use super::places;
-use crate::agent::transcript::listing::RecordedListing;
-use crate::agent::transcript::{Act, Call, Finding, PluginCall, Reading, SessionInfo};
+use crate::agent::transcript::{
+    Act, Call, Finding, PluginCall, Reading, RecordedListing, SessionInfo, Who,
+};
 use crate::disk;
-
 use crate::time::Time;
-
-use crate::agent::transcript::Who;
+use crate::usage::ledger;
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Params, ToSql, params};
@@ -177,7 +175,7 @@ impl<'a> RecordWriter<'a> {
         let Some(start) = &session.start else {
             return Ok(None);
         };
-        let place = places::id_of(self.db, &start.cwd)?;
+        let place = ledger::id_of(self.db, &start.cwd)?;
         if !session.is_subagent {
             self.add_session(session, start.at, place)?;
             keys.session = Some(session.id.clone());
@@ -262,7 +260,7 @@ impl<'a> RecordWriter<'a> {
     pub fn add_refusal(&mut self, held: &HeldCall) -> Result<()> {
         let mut place = None;
         if let Some(cwd) = &held.cwd {
-            place = Some(places::id_of(self.db, cwd)?);
+            place = Some(ledger::id_of(self.db, cwd)?);
         }
         self.add_call(&held.call, false, &held.session, place)
     }

@@ -1,7 +1,6 @@
 //! Reads stale transcripts on every core, while the calling thread stores what they yield.
 
-use super::walk::TranscriptFile;
-use super::{FlawedFile, Folder, FolderReport, ScanProgress, Unreadable};
+use super::{FlawedFile, Folder, FolderReport, ScanProgress, TranscriptFile, Unreadable};
 use crate::agent::transcript::{ReadProgress, ReadRequest, Reader};
 use crate::disk;
 use crate::env::Env;
@@ -10,7 +9,8 @@ use crate::usage::ledger::files::StoredFile;
 use crate::usage::ledger::{self, EarlierRecords, ReadFile};
 use anyhow::Result;
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Sender};
 use std::{io, mem, thread};
 

@@ -1,8 +1,6 @@
 //! Scans of scratch homes into a ledger in memory.
 
 mod coverage;
-mod following;
-mod junk;
 mod mended_reader;
 mod other_agents;
 mod plugin_calls;

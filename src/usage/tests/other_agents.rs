@@ -1,7 +1,7 @@
 //! However another agent's log is cut, grown or mangled, its sound records count, and count once.
 
 use super::Scanner;
-use super::junk::{mangle, splice};
+use super::reading::{mangle, splice};
 use crate::agent::AgentId;
 use crate::agent::codex::CODEX;
 use crate::agent::copilot::COPILOT;

@@ -1,8 +1,12 @@
 //! Reading a file in chunks, and going on where the last scan stopped.
 
 use super::{Scanner, used_names};
-use crate::testing::Home;
-use crate::usage::scan::ScanProgress;
+use crate::agent::claude::transcript::MARKER_TEXTS;
+use crate::testing::{Home, seeded};
+use crate::usage::history::History;
+use crate::usage::scan::{self, ScanProgress};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use serde_json::json;
 use std::fs;
 
@@ -99,5 +103,94 @@ fn a_prompt_that_may_be_a_command_is_not_in_the_cursor_and_still_counts_once_ans
 
         home.append(&file, format!("{answer}\n"));
         assert_eq!(used_names(&scanner.scan()), ["unspoken"]);
+    }
+}
+
+/// Returns whether there was news, and the number of uses.
+fn scan_path(scanner: &mut Scanner, home: &Home, path: &str) -> (bool, usize) {
+    let paths = [home.path(path)].into();
+    let Scanner {
+        db, env, folders, ..
+    } = scanner;
+    let reports = scan::scan_paths(db, env, folders, &paths, &ScanProgress::default()).unwrap();
+    let history = db.run(|db| History::load(db, env, folders)).unwrap();
+    (reports[0].changed, history.uses.len())
+}
+
+#[test]
+fn only_the_named_file_is_read_and_a_line_with_no_use_is_no_news() {
+    let home = Home::new();
+    let file = home.session("app", 2.0).save();
+    let mut scanner = Scanner::new(&home);
+    scanner.scan();
+    home.session("other", 2.0).called("b", "").save();
+
+    home.append(&file, home.session("app", 2.0).text);
+    assert_eq!(scan_path(&mut scanner, &home, &file), (false, 0));
+    home.append(&file, home.session("app", 2.0).called("a", "").text);
+    assert_eq!(scan_path(&mut scanner, &home, &file), (true, 1));
+    // A session that is resumed may enter the window.
+    home.append(&file, home.session("app", 1.0).text);
+    assert_eq!(scan_path(&mut scanner, &home, &file), (true, 1));
+    assert_eq!(
+        scan_path(&mut scanner, &home, "~/projects/other"),
+        (true, 2)
+    );
+}
+
+/// Puts `junk` in the place of `length` bytes.
+#[derive(Debug)]
+pub struct Splice {
+    start: Index,
+    length: usize,
+    junk: Vec<u8>,
+}
+
+pub fn splice() -> impl Strategy<Value = Splice> {
+    let mut misleading = MARKER_TEXTS.to_vec();
+    misleading.extend(["\n", "null", "\\ud83d", "\"timestamp\":", "日"]);
+    let junk = prop_oneof![
+        prop::collection::vec(any::<u8>(), 0..6),
+        select(misleading).prop_map(Vec::from),
+    ];
+    (any::<Index>(), 0..12_usize, junk).prop_map(|(start, length, junk)| Splice {
+        start,
+        length,
+        junk,
+    })
+}
+
+pub fn mangle(text: impl Into<Vec<u8>>, splices: Vec<Splice>) -> Vec<u8> {
+    let mut bytes = text.into();
+    for splice in splices {
+        let start = splice.start.index(bytes.len());
+        let end = bytes.len().min(start + splice.length);
+        bytes.splice(start..end, splice.junk);
+    }
+    bytes
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn junk_and_mangled_records_cost_no_use_on_the_lines_after_them(
+        splices in prop::collection::vec(splice(), 1..12),
+    ) {
+        let home = Home::new();
+        let session = home
+            .session("app", 1.0)
+            .listing(&["- a (b): c".into(), "- d".into()])
+            .typed("a", "~/skills/a")
+            .called("a", "~/skills/a");
+        let mut bytes = mangle(session.text, splices);
+        bytes.push(b'\n');
+        bytes.extend(home.session("app", 1.0).called("sound", "").text.bytes());
+        home.write("~/projects/app/junk.jsonl", bytes);
+
+        let history = Scanner::new(&home).scan();
+        let mut names = used_names(&history);
+        names.retain(|name| *name == "sound");
+        prop_assert_eq!(names.len(), 1);
     }
 }

@@ -1,16 +1,15 @@
 //! One line of the listing, `- name (alias): description`, and what it costs.
 
 use crate::agent::claude::budget::Budget;
+use crate::agent::claude::cleaning::{category, clean, is_hidden};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::setup::Setup;
-use crate::agent::claude::summary::{summarise, verbatim};
-use crate::skill::bundled::Bundled;
-use crate::skill::candidate::{Candidate, Kind, Scope};
-use crate::skill::document::Measured;
-use crate::skill::text::{Cut, first_units, width};
-use crate::skill::tokens::Counts;
-use crate::skill::tokens::Tokenizer;
+use crate::skill::candidate::{Bundled, Candidate, Kind, Scope};
+use crate::skill::document::{Document, Measured};
+use crate::skill::text::{Cut, first_units, units, width};
+use crate::skill::tokens::{Counts, Tokenizer};
+use icu_properties::props::GeneralCategoryGroup;
 use std::borrow::Cow;
 
 const LINE_END_TOKENS: usize = 1;
@@ -172,4 +171,106 @@ fn scope_suffix(folder: &str, name: &str, outcome: &Outcome) -> String {
         " (scoped to {folder}/ — use this instead of the unscoped \"{name}\" skill when the files \
          being changed are under {folder}/)"
     )
+}
+
+impl Document {
+    pub fn summary(&self) -> &Measured {
+        self.cached_summary
+            .get_or_init(|| summarise(&self.description, &self.when_to_use))
+    }
+}
+
+/// The text of a workflow outside a plugin, which Claude Code does not clean.
+pub fn verbatim(doc: &Document) -> Measured {
+    if doc.when_to_use.is_empty() {
+        return Measured::new(doc.description.clone());
+    }
+    Measured::new(format!("{} - {}", doc.description, doc.when_to_use))
+}
+
+pub fn summarise(description: &str, when_to_use: &str) -> Measured {
+    let mut text = clean(description);
+    if !when_to_use.is_empty() {
+        text += " - ";
+        text += &clean(when_to_use);
+    }
+    Measured::new(text)
+}
+
+const MAX_UNITS: usize = 256;
+
+impl Candidate {
+    /// The alias that its frontmatter asks for. Precedence decides whether it gets it.
+    ///
+    /// In a plugin it replaces the last part of the name: `kit:deploy` with `name: ship` asks for
+    /// `kit:ship`. Outside one, a command has none.
+    pub fn wanted_alias(&self) -> Option<String> {
+        let stated = self.doc.as_ref()?.name.as_ref()?;
+        let alias = match (self.scope, self.kind) {
+            (_, Kind::Workflow | Kind::Subagent) => return None,
+            (Scope::Plugin, _) => {
+                let prefix = &self.name[..=self.name.rfind(':')?];
+                format!("{prefix}{}", stated.strip_prefix(prefix).unwrap_or(stated))
+            }
+            (_, Kind::Skill) => stated.clone(),
+            (_, Kind::Command) => return None,
+        };
+        if self.name == alias {
+            return None;
+        }
+        Some(alias)
+    }
+}
+
+/// Whether the listing can show this as an alias.
+pub fn is_alias(name: &str) -> bool {
+    !name.is_empty() && units(name) <= MAX_UNITS && name.chars().all(is_allowed)
+}
+
+fn is_allowed(c: char) -> bool {
+    let word_chars = GeneralCategoryGroup::Letter
+        .union(GeneralCategoryGroup::Number)
+        .union(GeneralCategoryGroup::Mark);
+    "_.:-".contains(c) || (word_chars.contains(category(c)) && !is_hidden(c))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::skill::document::Document;
+    use proptest::prelude::*;
+
+    #[track_caller]
+    fn summaries(cases: &[(&str, &str)]) {
+        for (frontmatter, summary) in cases {
+            let text = format!("---\n{frontmatter}\n---\nThe body.\n");
+            let doc = Document::parse(text.as_bytes(), "Skill").unwrap();
+            assert_eq!(doc.summary().text, *summary, "{frontmatter:?}");
+        }
+    }
+
+    #[test]
+    fn when_to_use_is_appended_untrimmed() {
+        summaries(&[
+            ("description: ' a '\nwhen_to_use: <b>", "a - &lt;b&gt;"),
+            ("description: a\nwhen_to_use: >\n  b", "a - b "),
+            ("description: a\nwhen_to_use: [b, c]", "a - b,c"),
+            ("description: a\nwhen_to_use: {b: c}", "a - [object Object]"),
+            ("description: a\nwhen_to_use: ''", "a"),
+            ("description: a\nwhen-to-use: b", "a"),
+        ]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(1500))]
+
+        #[test]
+        fn any_file_parses_to_a_summary_that_is_safe_for_one_line(
+            text in r#"(---\r?\n)?(description: |paths: |when_to_use: |<<: |---|\r?\n|  |: |[&*]a|\\ud83d|[\[\]{}"'|>#!?,\t\x1b\\-]|.){0,30}(\n---\n.{0,4})?"#,
+            stray in prop::collection::vec(any::<u8>(), 0..3),
+        ) {
+            let doc = Document::parse(&[text.as_bytes(), &stray].concat(), "Skill").unwrap();
+            prop_assert!(!doc.summary().text.contains(|c: char| c.is_control() || c == '<'));
+            prop_assert!(doc.text.ends_with(doc.body()) && doc.text.contains(doc.front_text()));
+        }
+    }
 }

@@ -1,8 +1,6 @@
 //! The listing: one entry for each skill that the model is offered, cut to fit the budget.
 
-mod line;
-
-pub use line::{Cost, full_cost, trimmed_costs};
+pub mod line;
 
 use super::budget::Budget;
 use super::precedence::{self, Outcome, Resolution, Status};
@@ -12,6 +10,8 @@ use super::subagents::SubagentListing;
 use crate::agent::inventory::Inventory;
 use crate::time::Time;
 use std::sync::Arc;
+
+pub use line::{Cost, full_cost, trimmed_costs};
 
 /// What Claude Code tells the model about skills and subagents at the start of a session.
 #[derive(Clone, Debug)]

@@ -1,7 +1,6 @@
 //! The settings that limit the choice of model: `availableModels` and `deniedModels`.
 
-use super::aliases::Aliases;
-use super::{DEFAULT, Model, ModelSource, without_suffix};
+use super::{Aliases, DEFAULT, Model, ModelSource, without_suffix};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::settings::{Layer, Settings, SettingsLevel};
 use serde_json::Value;

@@ -3,8 +3,7 @@
 use super::dependencies::{Dependency, Unmet};
 use super::manifest::{self, BadField};
 use crate::agent::claude::settings::{PLUGINS, Settings};
-use crate::disk;
-use crate::disk::View;
+use crate::disk::{self, View};
 use crate::env::tidy;
 use crate::time::Time;
 use serde_json::{Value, json};
@@ -197,7 +196,7 @@ impl Plugin {
                 return Some(PluginFault::TwoManifests(field));
             }
         }
-        super::hook_files::refusal(self, view)
+        super::manifest::refusal(self, view)
     }
 
     /// The entry stands in for a manifest only where there is none.
@@ -281,7 +280,7 @@ impl Plugin {
     }
 
     /// What it says of hooks in its manifest, in the files named there, and in the usual file.
-    pub fn hook_definitions(&self, view: &View) -> Vec<Value> {
+    fn hook_definitions(&self, view: &View) -> Vec<Value> {
         let mut definitions = vec![self.manifest["hooks"].clone(), self.entry["hooks"].clone()];
         let mut files = self.resolve_paths(&self.manifest["hooks"]);
         files.push(self.root.join("hooks").join("hooks.json"));

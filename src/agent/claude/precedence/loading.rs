@@ -1,13 +1,19 @@
-//! What keeps a candidate from loading at the start of a session, whatever other skills there are.
+//! Which candidates load at all, and who may call each: by trust, state and frontmatter.
+//!
+//! With `~/code/app` trusted and `~/code` not, the workflows of `~/code` do not load. Its skills
+//! and commands do, unless they would take an alias from a trusted skill.
 
-use super::outcome::Status;
+use super::outcome::{Outcome, Status};
 use crate::agent::claude::plugins::{Origin, Plugin, PluginFault};
 use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::{NO_BUNDLED, PLUGINS, PLUGINS_ONLY};
+use crate::agent::claude::settings::{
+    Layer, NO_BUNDLED, PLUGINS, PLUGINS_ONLY, Settings, SettingsLevel, State,
+};
 use crate::agent::claude::setup::Setup;
 use crate::agent::claude::workflows;
-use crate::skill::bundled::Bundled;
-use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::candidate::{Bundled, Candidate, Kind, Scope};
+use std::collections::HashSet;
+use std::path::Path;
 
 /// The first thing that keeps `candidate` from loading. `None` if it loads.
 pub fn obstacle(setup: &Setup, candidate: &Candidate) -> Option<(Status, Reason)> {
@@ -145,6 +151,125 @@ fn waiting(setup: &Setup, candidate: &Candidate) -> Option<Reason> {
     let doc = candidate.doc.as_ref()?;
     if candidate.kind == Kind::Skill && !doc.paths.is_empty() {
         return Some(Reason::WaitsForPaths(doc.paths.clone()));
+    }
+    None
+}
+
+pub fn hold_back(setup: &Setup, outcomes: &mut [Outcome]) {
+    let Some(trusted) = highest_trusted(setup) else {
+        return;
+    };
+    let mut aliases = HashSet::new();
+    for (candidate, outcome) in setup.candidates.iter().zip(&*outcomes) {
+        let is_trusted = candidate.root.is_some()
+            && candidate.scope != Scope::Added
+            && folder_above(trusted, candidate).is_none();
+        if is_trusted && outcome.status == Status::Listed {
+            aliases.extend(candidate.wanted_alias());
+        }
+    }
+    for (candidate, outcome) in setup.candidates.iter().zip(outcomes) {
+        let Some(folder) = folder_above(trusted, candidate) else {
+            continue;
+        };
+        let takes_alias = aliases.contains(candidate.name.as_str())
+            || candidate
+                .wanted_alias()
+                .is_some_and(|alias| aliases.contains(&alias));
+        if outcome.status == Status::Listed && (candidate.kind == Kind::Workflow || takes_alias) {
+            outcome.demote(Status::Off, Reason::Untrusted(folder.to_owned()));
+        }
+    }
+}
+
+/// Trust reaches down, but not into a repository. Where there is none yet, nothing is held back.
+fn highest_trusted(setup: &Setup) -> Option<&Path> {
+    let mut folders: Vec<&Path> = setup.env.cwd.ancestors().collect();
+    if let Some(repo) = &setup.repo {
+        if setup.profile.trusts(&repo.main) {
+            return None;
+        }
+        folders.retain(|folder| folder.starts_with(&repo.root));
+    }
+    folders
+        .into_iter()
+        .rfind(|folder| setup.profile.trusts(folder))
+}
+
+fn folder_above<'a>(trusted: &Path, candidate: &'a Candidate) -> Option<&'a Path> {
+    let folder = candidate.project()?;
+    let is_above =
+        candidate.scope == Scope::Project && folder != trusted && trusted.starts_with(folder);
+    is_above.then_some(folder)
+}
+
+/// Records the state, and lowers the status to the strictest of the state and the frontmatter.
+pub fn apply(setup: &Setup, candidate: &Candidate, outcome: &mut Outcome) {
+    if let Some((state, layer)) = find_override(&setup.settings, candidate, &outcome.name) {
+        outcome.state = state;
+        outcome.state_file = Some(layer.path.clone());
+        // By itself, Claude Code ignores the state of a plugin's skill.
+        let needs_mod = candidate.scope == Scope::Plugin;
+        if let Some(status) = status_under(state, outcome.status)
+            && (!needs_mod || setup.is_mod_running())
+        {
+            outcome.is_trimmed_by_mod =
+                needs_mod && status != Status::Off && hidden_from_model(candidate).is_none();
+            let file = layer.path.clone();
+            outcome.demote(status, Reason::Overridden { state, file });
+        }
+    }
+    if outcome.status.in_listing()
+        && let Some(reason) = hidden_from_model(candidate)
+    {
+        outcome.demote(Status::Manual, reason);
+    }
+    let bundled = candidate.bundled.as_ref();
+    if outcome.status == Status::Listed && bundled.is_some_and(|bundled| bundled.is_name_only) {
+        outcome.demote(Status::NameOnly, Reason::RecordedByName);
+    }
+}
+
+/// `name` is the name that the skill answers to, which a clash may have qualified.
+fn find_override<'a>(
+    settings: &'a Settings,
+    candidate: &Candidate,
+    name: &str,
+) -> Option<(State, &'a Layer)> {
+    let by_name = settings
+        .state(name)
+        .or_else(|| settings.state(&candidate.name));
+    if by_name.is_some() {
+        return by_name;
+    }
+    // Only a managed file can reach a bundled skill by its alias.
+    let alias = candidate.bundled.as_ref()?.alias.as_ref()?;
+    settings
+        .state(alias)
+        .filter(|(_, layer)| layer.level == SettingsLevel::Managed)
+}
+
+/// The status that `state` gives a skill. `None` if it leaves `current` as it is.
+fn status_under(state: State, current: Status) -> Option<Status> {
+    match (state, current) {
+        (State::Off, Status::Listed | Status::Dormant) => Some(Status::Off),
+        (State::UserInvocableOnly, Status::Listed) => Some(Status::Manual),
+        (State::NameOnly, Status::Listed) => Some(Status::NameOnly),
+        _ => None,
+    }
+}
+
+/// Why the model is not told of a skill, whatever its state.
+fn hidden_from_model(candidate: &Candidate) -> Option<Reason> {
+    if candidate.hidden_from_model() {
+        return Some(match candidate.bundled {
+            Some(_) => Reason::NotOffered,
+            None => Reason::ModelInvocationDisabled,
+        });
+    }
+    let doc = candidate.doc.as_ref()?;
+    if candidate.scope == Scope::Plugin && !doc.has_description && doc.when_to_use.is_empty() {
+        return Some(Reason::NoDescription);
     }
     None
 }

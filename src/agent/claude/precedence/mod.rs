@@ -4,23 +4,19 @@
 //! Candidates are named by their index in `Setup::candidates`, which is also their outcome's.
 
 mod clashes;
-pub(super) mod loading;
+pub mod loading;
 mod outcome;
-mod untrusted;
-mod visibility;
-
-pub use outcome::{Outcome, Status};
 
 use super::facts::FACTS;
-
+use super::listing::line::is_alias;
 use super::reason::{Reason, Rival};
 use super::settings::Denial;
 use super::setup::Setup;
-use crate::agent::claude::aliases::is_alias;
 use crate::skill::candidate::{Kind, Scope};
-
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+
+pub use outcome::{Outcome, Status};
 
 /// What precedence decides. The budget is not applied yet.
 pub struct Resolution {
@@ -40,7 +36,7 @@ pub fn resolve(setup: &Setup) -> Resolution {
         }
         outcomes.push(outcome);
     }
-    untrusted::hold_back(setup, &mut outcomes);
+    loading::hold_back(setup, &mut outcomes);
     let mut order = listing_order(setup);
     load_each_file_once(setup, &order, &mut outcomes);
     load_one_workflow_a_name(setup, &mut outcomes);
@@ -50,7 +46,7 @@ pub fn resolve(setup: &Setup) -> Resolution {
     loaded.retain(|&index| outcomes[index].status == Status::Listed);
     grant_aliases(setup, &loaded, &mut outcomes);
     for (candidate, outcome) in setup.candidates.iter().zip(&mut outcomes) {
-        visibility::apply(setup, candidate, outcome);
+        loading::apply(setup, candidate, outcome);
     }
     pick_winners(setup, &loaded, &mut outcomes);
     Resolution { outcomes, order }

@@ -1,21 +1,17 @@
 //! The settings files in force, and what they say once merged.
 
-mod denial;
 mod layer;
-mod state;
-
-pub use denial::{Denial, denied_subagent};
-pub use layer::{Consequence, Layer, SettingsLevel};
-pub use state::State;
 
 use crate::disk::View;
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::candidate::Kind;
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::Path;
+
+pub use layer::{Consequence, Layer, SettingsLevel};
 
 pub const OVERRIDES: &str = "skillOverrides";
 pub const PLUGINS: &str = "enabledPlugins";
@@ -155,5 +151,115 @@ impl Settings {
                 layer.assign(keys, value.clone());
             }
         }
+    }
+}
+
+/// How much of a skill the settings allow, from the most to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    On,
+    /// Listed without its description.
+    NameOnly,
+    /// Not listed, but the user can type it.
+    UserInvocableOnly,
+    Off,
+}
+
+impl State {
+    pub const ALL: [State; 4] = [
+        State::On,
+        State::NameOnly,
+        State::UserInvocableOnly,
+        State::Off,
+    ];
+
+    /// The value in `skillOverrides`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            State::On => "on",
+            State::NameOnly => "name-only",
+            State::UserInvocableOnly => "user-invocable-only",
+            State::Off => "off",
+        }
+    }
+
+    /// The shorter name that the user types and reads.
+    pub fn label(self) -> &'static str {
+        match self {
+            State::UserInvocableOnly => "user-only",
+            State::On | State::NameOnly | State::Off => self.as_str(),
+        }
+    }
+
+    /// One step down, and round again from the top.
+    pub fn next(self) -> State {
+        match self {
+            State::On => State::NameOnly,
+            State::NameOnly => State::UserInvocableOnly,
+            State::UserInvocableOnly => State::Off,
+            State::Off => State::On,
+        }
+    }
+}
+
+/// `Skill` denies every skill, `Skill(deploy)` one, and `Skill(kit:*)` or `Skill(kit *)` each
+/// whose name starts with `kit`.
+pub struct Denial<'a> {
+    pub rule: &'a str,
+    pub layer: &'a Layer,
+}
+
+impl Denial<'_> {
+    fn all_in(layer: &Layer) -> Vec<Denial<'_>> {
+        let Some(Value::Array(rules)) = layer.get(&["permissions", "deny"]) else {
+            return Vec::new();
+        };
+        rules
+            .iter()
+            .filter_map(Value::as_str)
+            .map(|rule| Denial { rule, layer })
+            .collect()
+    }
+
+    /// The full name of the subagent that it denies, or `*` for all.
+    pub fn subagent(&self) -> Option<&str> {
+        denied_subagent(self.rule)
+    }
+
+    /// Whether it removes the Skill tool, and the listing with it.
+    pub fn is_total(&self) -> bool {
+        matches!(self.rule, "Skill" | "Skill(*)" | "Skill()")
+    }
+
+    /// Whether it stops the model from calling a skill that answers to `name`.
+    pub fn blocks(&self, name: &str) -> bool {
+        if self.is_total() {
+            return true;
+        }
+        let pattern = self.pattern();
+        match pattern.strip_suffix(" *").or(pattern.strip_suffix(":*")) {
+            Some(prefix) => name.starts_with(prefix),
+            None => name == pattern,
+        }
+    }
+
+    /// What is between the brackets, without a leading slash.
+    fn pattern(&self) -> &str {
+        let pattern = self
+            .rule
+            .strip_prefix("Skill(")
+            .and_then(|rest| rest.strip_suffix(')'))
+            .unwrap_or_default();
+        pattern.strip_prefix('/').unwrap_or(pattern)
+    }
+}
+
+/// `Task` is the tool's older name.
+pub fn denied_subagent(rule: &str) -> Option<&str> {
+    match rule.split_once('(') {
+        None if matches!(rule, "Agent" | "Task") => Some("*"),
+        Some(("Agent" | "Task", rest)) => rest.strip_suffix(')'),
+        _ => None,
     }
 }

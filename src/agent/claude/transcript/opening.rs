@@ -1,13 +1,15 @@
-//! What a session is sent at its start besides the skills: the subagents, and the text of hooks.
+//! What a session is sent at its start besides the skills, and its last call of each subagent and
+//! MCP server.
 
-use serde::Deserialize;
-
-use super::records::{Attachment, Record, Text, parse_raw, texts};
-use crate::agent::transcript::HookText;
-use crate::agent::transcript::listing::{RecordedEntry, RecordedListing};
+use super::records::{Attachment, Block, Record, Text, parse_raw, texts};
+use crate::agent::transcript::{
+    Finding, HookText, PluginCall, PluginPart, RecordedEntry, RecordedListing,
+};
 use crate::disk;
 use crate::skill::name::subagent_name;
 use crate::skill::text::width;
+use crate::time::Time;
+use serde::Deserialize;
 
 /// The subagents of a session's first listing. Their widths are not kept, since no budget rests on them.
 pub fn subagents(record: &Record<'_>, attachment: &Attachment<'_>) -> Option<RecordedListing> {
@@ -79,4 +81,59 @@ fn additional_context(attachment: &Attachment<'_>) -> Option<usize> {
     let stdout: Text<'_> = parse_raw(attachment.stdout)?;
     let printed: Printed<'_> = serde_json::from_str(&stdout).ok()?;
     Some(width(&printed.hook_specific_output.additional_context))
+}
+
+/// A plugin server's tools and prompts are named `mcp__plugin_<plugin>_<server>__<tool>`.
+const TOOL_PREFIX: &str = "mcp__plugin_";
+/// Where the server is named by itself, it is `plugin:<plugin>:<server>`.
+const SERVER_PREFIX: &str = "plugin:";
+
+/// The call that `block` makes, if it is a tool call that goes to a plugin.
+pub(super) fn in_block(block: &Block<'_>, at: Time) -> Option<Finding> {
+    let tool = block.tool()?;
+    if let Some(call) = server_tool(tool, at) {
+        return Some(call);
+    }
+    match tool {
+        "Agent" | "Task" => Some(subagent(&block.tool_input()?.subagent_type?, at)),
+        "ReadMcpResourceTool" | "ReadMcpResourceDirTool" | "ListMcpResourcesTool" => {
+            let name = block.tool_input()?.server?;
+            Some(server(&as_in_tools(name.strip_prefix(SERVER_PREFIX)?), at))
+        }
+        _ => None,
+    }
+}
+
+/// `None` unless `name` is that of a tool or prompt of a plugin's server.
+pub(super) fn server_tool(name: &str, at: Time) -> Option<Finding> {
+    let (plugin_and_server, _) = name.strip_prefix(TOOL_PREFIX)?.rsplit_once("__")?;
+    Some(server(plugin_and_server, at))
+}
+
+pub(super) fn subagent(name: &str, at: Time) -> Finding {
+    Finding::PluginCall(PluginCall {
+        part: PluginPart::Subagent,
+        name: name.to_owned(),
+        at,
+    })
+}
+
+fn server(name: &str, at: Time) -> Finding {
+    Finding::PluginCall(PluginCall {
+        part: PluginPart::Server,
+        name: name.to_owned(),
+        at,
+    })
+}
+
+pub fn is_to_server_of(call: &PluginCall, plugin: &str) -> bool {
+    call.part == PluginPart::Server && call.name.starts_with(&format!("{}_", as_in_tools(plugin)))
+}
+
+/// A tool's name has room only for ASCII letters, digits, `-` and `_`.
+fn as_in_tools(name: &str) -> String {
+    name.replace(
+        |letter: char| !letter.is_ascii_alphanumeric() && letter != '-',
+        "_",
+    )
 }

@@ -1,7 +1,8 @@
-//! What the text of a user or system record says about skills.
+//! What the text of a user or system record says about skills: a command, a result or a refusal.
 
 use super::records::{Block, Record};
-use super::refusals::Refusal;
+use crate::time::Time;
+use serde::{Deserialize, Serialize};
 
 const BASE_PREFIX: &str = "Base directory for this skill: ";
 /// The starts of the notes that stand in for a body that is loaded already.
@@ -65,11 +66,11 @@ impl<'a> Reply<'a> {
     }
 
     /// Whether it can be the body of a skill that the user typed.
-    pub fn is_command_body(&self) -> bool {
+    fn is_command_body(&self) -> bool {
         self.is_user && self.is_meta && !self.text.starts_with("<local-command-")
     }
 
-    pub fn is_command_output(&self) -> bool {
+    fn is_command_output(&self) -> bool {
         self.text.starts_with("<local-command-stdout>")
     }
 
@@ -115,4 +116,83 @@ fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
     let (_, rest) = text.split_once(start)?;
     let (inside, _) = rest.split_once(end)?;
     Some(inside)
+}
+
+/// How the note on an unknown name starts, in the current release and in older ones.
+const UNKNOWN_NOTES: [&str; 3] = [
+    "Unknown command: ",
+    "Unknown skill: ",
+    "Unknown slash command: ",
+];
+
+pub enum Refusal<'a> {
+    /// The skill of this name is off.
+    Off(&'a str),
+    /// Nothing has this name. An archived skill is refused so, and so is one whose plugin is off.
+    Unknown(&'a str),
+}
+
+impl<'a> Refusal<'a> {
+    /// Reads a note that Claude Code wrote for the user.
+    fn in_note(text: &'a str) -> Option<Refusal<'a>> {
+        let text = text.strip_prefix("<local-command-stdout>").unwrap_or(text);
+        if let Some(rest) = text.strip_prefix("Skill \"") {
+            let (name, _) = rest.split_once("\" is disabled via skillOverrides")?;
+            return Some(Refusal::Off(name));
+        }
+        let rest = UNKNOWN_NOTES
+            .iter()
+            .find_map(|note| text.strip_prefix(note))?;
+        let word = rest.split([' ', '\n', '<']).next()?;
+        // A full stop comes before a suggestion.
+        let name = word.trim_start_matches('/').trim_end_matches('.');
+        Some(Refusal::Unknown(name))
+    }
+}
+
+/// A prompt that looks like a command. It may be only text that the user typed or pasted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct UnconfirmedCommand {
+    pub uuid: String,
+    pub form: CommandForm,
+    pub at: Time,
+    pub line_offset: u64,
+    /// So far this is prompt text, which is never stored. A later scan reads it from the line again.
+    #[serde(skip)]
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CommandForm {
+    Tags,
+    Slash,
+}
+
+impl UnconfirmedCommand {
+    /// Takes the name from the command's own line, after a scan that stopped before its answer.
+    pub fn recall_name(&mut self, line: &str) {
+        let Ok(record) = serde_json::from_str::<Record<'_>>(line) else {
+            return;
+        };
+        let blocks = record.blocks();
+        let Some(prompt) = Reply::new(&record, &blocks) else {
+            return;
+        };
+        let name = match self.form {
+            CommandForm::Tags => prompt.tagged_name(),
+            CommandForm::Slash => prompt.slash_name(),
+        };
+        self.name = name.unwrap_or_default().to_owned();
+    }
+
+    pub fn is_answered_by(&self, child: &Reply<'_>) -> bool {
+        // The name could not be recalled, because the line has been changed.
+        if self.name.is_empty() {
+            return false;
+        }
+        match self.form {
+            CommandForm::Tags => child.is_command_body(),
+            CommandForm::Slash => child.is_command_output(),
+        }
+    }
 }

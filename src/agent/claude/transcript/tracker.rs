@@ -1,14 +1,14 @@
 //! Follows one transcript record by record: its session, the listing that it was sent, and its uses.
 
+use super::opening;
 use super::records::{Attachment, Block, Record};
 use super::uses::{Origin, UseTracker};
-use super::{layout, opening, plugin_calls, search};
-use crate::agent::claude::recorded_listing;
+use crate::agent::claude::{recorded_listing, transcript};
 use crate::agent::transcript::lines::{line_at, lossy};
-use crate::agent::transcript::listing::RecordedListing;
 use crate::agent::transcript::parser::{self, Line, Markers, Parser};
 use crate::agent::transcript::{
-    Call, Finding, HookText, ReadRequest, SessionInfo, SessionMode, SessionStart, Touch, Who,
+    Call, Finding, HookText, ReadRequest, RecordedListing, SessionInfo, SessionMode, SessionStart,
+    Touch, Who,
 };
 use crate::skill::name::subagent_name;
 use crate::time::Time;
@@ -45,7 +45,7 @@ impl Parser for Tracker {
     type Cache = ListingCache;
 
     fn markers() -> &'static Markers {
-        &search::MARKERS
+        &transcript::MARKERS
     }
 
     /// The ids of the open calls, the key that gives the start, and then a subagent's first reply, which says
@@ -60,7 +60,7 @@ impl Parser for Tracker {
     }
 
     fn feed(&mut self, line: Line<'_>, context: &mut Context<'_>) -> serde_json::Result<()> {
-        if !search::is_worth_parsing(line) && !self.awaited().any(|text| line.holds(text)) {
+        if !transcript::is_worth_parsing(line) && !self.awaited().any(|text| line.holds(text)) {
             return Ok(());
         }
         match serde_json::from_str(&line.text()) {
@@ -96,16 +96,16 @@ impl Parser for Tracker {
             at: start.at,
             base: None,
         };
-        let last_call = plugin_calls::subagent(name, last_active.unwrap_or(start.at));
+        let last_call = opening::subagent(name, last_active.unwrap_or(start.at));
         vec![Finding::Use(call), last_call]
     }
 
     fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
         SessionInfo {
-            id: layout::session_id(request.folder, request.path),
+            id: transcript::session_id(request.folder, request.path),
             recorded_id: self.session_id,
             mode: self.mode,
-            is_subagent: self.is_sidechain || layout::is_subagent_file(request.path),
+            is_subagent: self.is_sidechain || transcript::is_subagent_file(request.path),
             start: self.start,
             last_active: None,
             version: self.version,
@@ -164,12 +164,12 @@ impl Tracker {
         if !self.has_reply
             && let Some(name) = record.attribution_agent.as_deref()
         {
-            findings.push(plugin_calls::subagent(name, at));
+            findings.push(opening::subagent(name, at));
         }
         self.has_reply = true;
 
         for block in blocks {
-            findings.extend(plugin_calls::in_block(block, at));
+            findings.extend(opening::in_block(block, at));
             if matches!(block.tool(), Some("Read" | "Grep" | "Bash" | "PowerShell"))
                 && let Some(input) = block.input
             {

@@ -1,6 +1,6 @@
 //! The parts of a rollout's records that matter here.
 
-use super::calls::Command;
+use super::Command;
 use super::shell::is_windows_path;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;

@@ -1,12 +1,12 @@
 //! Follows one rollout, and reports what each turn does with a skill.
 
-use super::calls;
 use super::records::{
     Envelope, Execution, FileChange, Item, Message, Record, SessionMeta, ToolCall, ToolOutput,
     payload_of,
 };
 use super::shell::Shell;
-use super::skills::{LISTING, RealPaths, Surroundings};
+use super::{LISTING, RealPaths, Surroundings};
+use crate::agent::codex::log;
 use crate::agent::transcript::lines::line_at;
 use crate::agent::transcript::parser::{self, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{Act, ActKind, Finding, ReadRequest, SessionInfo, SessionStart};
@@ -201,7 +201,7 @@ impl RolloutParser {
 
     fn call(&mut self, call: ToolCall, moment: &Moment, context: &mut Context<'_>) {
         let request = context.request;
-        let shells = calls::follow(&call.name, &call.input, || self.shell(None, request));
+        let shells = log::follow(&call.name, &call.input, || self.shell(None, request));
         let mut acts = Vec::new();
         for shell in &shells {
             acts.extend(self.acts(shell, moment, context));

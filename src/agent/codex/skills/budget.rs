@@ -1,10 +1,9 @@
 //! Codex's budget, and how it shares that out among the entries.
 
 use super::config::Config;
-use super::release;
-use crate::agent::codex::CODEX;
+use crate::agent::codex::{CODEX, skills};
 use crate::agent::inventory::Mode;
-use crate::agent::inventory::facts::{CodexModel, FACTS};
+use crate::agent::inventory::listing::{CodexModel, FACTS};
 use crate::env::Env;
 
 const BYTES_PER_TOKEN: usize = 4;
@@ -19,8 +18,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(env: &Env, config: &Config) -> Settings {
-        let version = release::installed(env);
-        let defaults = release::defaults(version.as_ref());
+        let version = skills::installed(env);
+        let defaults = skills::defaults(version.as_ref());
         let mut model = config.model.as_ref().unwrap_or(&defaults.default_model);
         // Without `--agent codex`, `--model` is about Claude Code.
         if let Some(chosen) = &env.model

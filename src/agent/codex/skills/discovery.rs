@@ -1,10 +1,9 @@
 //! Where Codex looks for skills, and what it calls them.
 
 use super::config::Config;
-use super::header;
 use super::plugins::{self, Plugin, Prefixes};
-use crate::agent::codex::CODEX;
-use crate::agent::inventory::facts::FACTS;
+use crate::agent::codex::{CODEX, skills};
+use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Switch, SwitchRule};
@@ -113,7 +112,7 @@ fn read_root(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentS
     };
     let files = search.walk(folder, walk);
     let real_folder = |file: &Found| leaf(parent(&file.real));
-    search.read_as(files, scope, header::read, real_folder)
+    search.read_as(files, scope, skills::read, real_folder)
 }
 
 fn not_yet_unpacked(folder: &Path) -> Vec<AgentSkill> {

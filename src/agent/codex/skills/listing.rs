@@ -2,7 +2,7 @@
 
 use super::budget::{self, Line, Settings};
 use super::discovery::Root;
-use crate::agent::inventory::facts::FACTS;
+use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Mode, Unit};
 use crate::skill::candidate::Scope;
 use std::cmp::Reverse;

@@ -1,14 +1,15 @@
 //! Where Copilot CLI looks for skills.
 
-use super::settings::Settings;
-use super::{header, plugins};
-use crate::agent::copilot::COPILOT;
-use crate::agent::inventory::AgentSkill;
-use crate::agent::inventory::facts::FACTS;
-use crate::agent::inventory::search::{Found, Search, merge_same_files};
+use super::settings::{InstalledPlugin, Settings};
+use crate::agent::copilot::{COPILOT, skills};
+use crate::agent::inventory::listing::FACTS;
+use crate::agent::inventory::search::{Found, Search, by_name, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::env::{Env, leaf};
+use crate::agent::inventory::{AgentSkill, AgentStatus};
+use crate::disk::configs::TrailingCommas;
+use crate::env::{Env, leaf, tidy};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
+use serde_json::{Map, Value};
 use std::path::{Path, PathBuf};
 
 /// Every skill, the strongest first.
@@ -40,7 +41,7 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
             Scope::User,
         ));
     }
-    skills.extend(plugins::skills(search, settings));
+    skills.extend(in_plugins(search, settings));
     for folder in added_folders(env, settings) {
         skills.extend(skills_in(search, &folder, Scope::Added));
     }
@@ -52,7 +53,7 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
             Scope::Project,
         ));
     }
-    skills.extend(plugins::commands(search, settings));
+    skills.extend(commands(search, settings));
     merge_same_files(skills)
 }
 
@@ -85,11 +86,11 @@ pub fn skills_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<Ag
         ..Walk::DEEP
     };
     let files = search.walk(folder, walk);
-    search.read(files, scope, header::read)
+    search.read(files, scope, skills::read)
 }
 
 /// Only the files that lie in the folder itself.
-pub fn commands_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentSkill> {
+fn commands_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentSkill> {
     search.folders.push(folder.to_owned());
     let mut files = Vec::new();
     for path in search.children(folder) {
@@ -99,7 +100,7 @@ pub fn commands_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<
         }
     }
     let default_name = |file: &Found| stem(&file.path);
-    let mut commands = search.read_as(files, scope, header::read_command, default_name);
+    let mut commands = search.read_as(files, scope, skills::read_command, default_name);
     for command in &mut commands {
         command.kind = Kind::Command;
         if let Some(path) = &command.path
@@ -124,7 +125,7 @@ fn bundled(search: &Search<'_>) -> Vec<AgentSkill> {
         match folder.map(|folder| folder.join(SKILL_FILE)) {
             Some(file) if search.view.is_file(&file) => {
                 let files = vec![Found::at(search.view, file)];
-                skills.extend(search.read(files, Scope::Bundled, header::read));
+                skills.extend(search.read(files, Scope::Bundled, skills::read));
             }
             _ => skills.push(AgentSkill::unseen(bundled)),
         }
@@ -143,4 +144,75 @@ fn unpacked_skills(search: &Search<'_>) -> Option<PathBuf> {
     }
     let number = |folder: &PathBuf| semver::Version::parse(&leaf(folder)).ok();
     Some(versions.into_iter().max_by_key(number)?.join("builtin"))
+}
+
+/// The first that a plugin has is its manifest. It need have none.
+const MANIFESTS: [&str; 4] = [
+    ".plugin/plugin.json",
+    "plugin.json",
+    ".github/plugin/plugin.json",
+    ".claude-plugin/plugin.json",
+];
+
+fn in_plugins(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
+    let mut skills = read_all(search, settings, "skills", skills_in);
+    // A name that several plugins have gets each one's as a prefix.
+    for group in by_name(&skills, AgentSkill::is_listed) {
+        let first_plugin = skills[group[0]].plugin.clone();
+        if group
+            .iter()
+            .all(|&other| skills[other].plugin == first_plugin)
+        {
+            continue;
+        }
+        for position in group {
+            let skill = &mut skills[position];
+            let id = skill.plugin.as_deref().unwrap_or_default();
+            let plugin = id.rsplit_once('@').map_or(id, |(name, _)| name);
+            skill.name = format!("{plugin}:{}", skill.name);
+        }
+    }
+    skills
+}
+
+pub fn commands(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
+    read_all(search, settings, "commands", commands_in)
+}
+
+/// `key` is both the field of the manifest that names the folders, and the folder without it.
+fn read_all(
+    search: &mut Search<'_>,
+    settings: &Settings,
+    key: &str,
+    read: fn(&mut Search<'_>, &Path, Scope) -> Vec<AgentSkill>,
+) -> Vec<AgentSkill> {
+    let mut skills = Vec::new();
+    for (plugin, switch) in &settings.plugins {
+        for folder in folders(search, plugin, key) {
+            for mut skill in read(search, &folder, Scope::Plugin) {
+                skill.plugin = Some(plugin.id());
+                if let Some(switch) = switch
+                    && skill.is_listed()
+                {
+                    skill.status = AgentStatus::Off(switch.clone());
+                }
+                skills.push(skill);
+            }
+        }
+    }
+    skills
+}
+
+fn folders(search: &mut Search<'_>, plugin: &InstalledPlugin, key: &str) -> Vec<PathBuf> {
+    let root = &plugin.cache_path;
+    let mut files = MANIFESTS.iter().map(|name| root.join(name));
+    let file = files.find(|file| search.view.is_file(file));
+    let manifest: Option<Map<String, Value>> =
+        file.and_then(|file| search.json(&file, TrailingCommas::Allowed));
+    let paths = match manifest.as_ref().and_then(|manifest| manifest.get(key)) {
+        Some(Value::String(path)) => vec![path.as_str()],
+        Some(Value::Array(paths)) => paths.iter().filter_map(Value::as_str).collect(),
+        _ => vec![key],
+    };
+    paths.iter().map(|path| tidy(&root.join(path))).collect()
 }

@@ -1,9 +1,8 @@
 //! opencode's config files, merged as it merges them.
 
-use super::header;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Origin, Refusal, Unreadable};
-use crate::agent::opencode::OPENCODE;
+use crate::agent::opencode::{OPENCODE, skills};
 use crate::disk::configs::{TrailingCommas, parse_jsonc};
 use crate::env::Env;
 use crate::skill::candidate::Scope;
@@ -147,7 +146,7 @@ impl Config {
         for top in AGENT_FOLDERS.map(|name| folder.join(name)) {
             for file in markdown_files(search, &top, MAX_AGENT_DEPTH) {
                 let text = search.config_text(&file).unwrap_or_default();
-                let fields = match header::frontmatter(&text) {
+                let fields = match skills::frontmatter(&text) {
                     Ok((fields, _)) => fields,
                     Err(Refusal::Limit(limit)) => {
                         let (origin, cause) = (Origin::File(file), limit.to_string());

@@ -1,22 +1,29 @@
 //! What opencode does with skills.
 
-pub(in crate::agent) mod config;
-mod discovery;
-pub mod header;
-pub(super) mod permission;
+pub mod config;
+pub mod permission;
 
-use crate::agent::inventory::search::{Search, by_name, paths_of};
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, Hiding, xml};
+use crate::agent::inventory::listing::FACTS;
+use crate::agent::inventory::search::{Search, by_name, merge_same_files, paths_of};
+use crate::agent::inventory::skill::{self, Header, Parts};
+use crate::agent::inventory::walk::Walk;
+use crate::agent::inventory::{
+    AgentListing, AgentSkill, AgentStatus, Hiding, Origin, Refusal, Unreadable,
+};
+use crate::env::Env;
 use crate::skill::candidate::Scope;
-use crate::skill::text::collate;
-use config::Config;
+use crate::skill::text::{collate, trim};
+use crate::skill::yaml::{self, Fields, Yaml};
+use config::{Config, is_set};
 use permission::Permissions;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
     let config = Config::load(search);
     let permissions = Permissions::of(&config);
-    let mut skills = discovery::discover(search, &config);
+    let mut skills = discover(search, &config);
     let mut entries = Vec::new();
     for mut group in by_name(&skills, AgentSkill::is_listed) {
         // The bundled skill comes first, and any file replaces it.
@@ -68,7 +75,171 @@ fn write_entry(skill: &mut AgentSkill) {
         Some(path) => path.to_string_lossy(),
         None => "<built-in>".into(),
     };
-    let location = xml::escape(&location, "&#39;");
-    let text = xml::element("  ", &skill.name, &skill.description_or_filler(), &location);
-    xml::offer(skill, text);
+    let location = skill::escape(&location, "&#39;");
+    let text = skill::element("  ", &skill.name, &skill.description_or_filler(), &location);
+    skill::offer(skill, text);
+}
+
+const FENCE: &str = "---";
+
+pub fn read(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
+    let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
+    let (fields, parts) = frontmatter(&text)?;
+    let text_of = |field: &'static str| match fields.get(field) {
+        None => Ok(None),
+        Some(Yaml::Text(text)) => Ok(Some(text.clone())),
+        Some(_) => Err(Refusal::WrongType {
+            field,
+            expected: "text",
+        }),
+    };
+    let name = text_of("name")?.ok_or(Refusal::MissingField("name"))?;
+    Ok(Header::new(name, text_of("description")?, parts))
+}
+
+/// The files that define its agents are read in the same way.
+fn frontmatter(text: &str) -> Result<(Fields, Parts<'_>), Refusal> {
+    let parts = split(text).ok_or(Refusal::NoFrontmatter)?;
+    let parsed = match parse(parts.yaml) {
+        Ok(parsed) => parsed,
+        Err(error) => parse(&repair_colons(parts.yaml)).map_err(|_| error)?,
+    };
+    match parsed {
+        Yaml::Map(fields) => Ok((fields, parts)),
+        _ => Err(Refusal::MissingField("name")),
+    }
+}
+
+/// To its parser, a line that is indented by tabs is not indented at all.
+fn parse(source: &str) -> Result<Yaml, yaml::Error> {
+    let lines = source.split_inclusive('\n');
+    let source: String = lines.map(|line| line.trim_start_matches('\t')).collect();
+    yaml::parse_as_js_yaml(&source)
+}
+
+/// The frontmatter ends at the next line that starts as a fence does, or else with the file.
+fn split(text: &str) -> Option<Parts<'_>> {
+    let (first_line, rest) = text.split_once('\n')?;
+    // The opening fence may name a language.
+    if !matches!(trim(first_line.strip_prefix(FENCE)?), "" | "yaml" | "yml") {
+        return None;
+    }
+    let (yaml, body) = match rest.strip_prefix(FENCE) {
+        Some(body) => ("", body),
+        None => rest.split_once("\n---").unwrap_or((rest, "")),
+    };
+    let yaml = yaml.strip_suffix('\r').unwrap_or(yaml);
+    Some(Parts { yaml, body })
+}
+
+/// The second try, in which each unquoted top-level value with a colon becomes a block scalar.
+fn repair_colons(source: &str) -> String {
+    let mut lines = Vec::new();
+    for line in source.lines() {
+        match line.split_once(':') {
+            Some((key, value)) if is_plain_key(key.trim_end()) && is_loose(trim(value)) => {
+                lines.push(format!("{}: |-\n  {}", key.trim_end(), trim(value)));
+            }
+            _ => lines.push(line.to_owned()),
+        }
+    }
+    lines.join("\n")
+}
+
+/// A key with a hyphen, such as `argument-hint`, is not repaired.
+fn is_plain_key(key: &str) -> bool {
+    let starts_well = key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    starts_well && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn is_loose(value: &str) -> bool {
+    value.contains(':') && !value.starts_with(['"', '\''])
+}
+
+/// Every skill, the bundled one first.
+pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
+    let env = search.env;
+    let bundled = FACTS.opencode.bundled.iter();
+    let mut skills: Vec<AgentSkill> = bundled.map(AgentSkill::unseen).collect();
+    let mut read = |search: &mut Search<'_>, folder: &Path, scope: Scope, walk: Walk| {
+        let files = search.walk(folder, walk);
+        skills.extend(search.read(files, scope, read));
+    };
+
+    let shared_walk = Walk {
+        dot_folders: true,
+        ..Walk::DEEP
+    };
+    for shared in shared_folders(env) {
+        read(search, &env.home.join(shared), Scope::User, shared_walk);
+    }
+    for folder in config
+        .project
+        .iter()
+        .filter(|folder| **folder != env.real_home)
+    {
+        for shared in shared_folders(env) {
+            read(search, &folder.join(shared), Scope::Project, shared_walk);
+        }
+    }
+    for (folder, scope) in &config.own_folders {
+        for name in ["skill", "skills"] {
+            read(search, &folder.join(name), *scope, Walk::DEEP);
+        }
+    }
+    for path in texts_at(config, &["skills", "paths"]) {
+        read(search, &env.locate(path), Scope::Added, Walk::DEEP);
+    }
+
+    let urls = ["skills", "urls"];
+    if let Some(origin) = config.origin(&urls)
+        && !texts_at(config, &urls).is_empty()
+    {
+        search.note(Unreadable::RemoteSkills(origin.clone()));
+    }
+    if let Some(origin) = first_plugin(search, config) {
+        search.note(Unreadable::Plugins(origin));
+    }
+    merge_same_files(skills)
+}
+
+/// A plugin is code that can change the config, and so add folders of skills.
+fn first_plugin(search: &mut Search<'_>, config: &Config) -> Option<Origin> {
+    for (origin, layer) in &config.layers {
+        if layer["plugin"].get(0).is_some() {
+            return Some(origin.clone());
+        }
+    }
+    let is_script = |file: &PathBuf| {
+        file.extension()
+            .is_some_and(|end| end == "ts" || end == "js")
+    };
+    for (folder, _) in &config.own_folders {
+        for name in ["plugin", "plugins"] {
+            let mut files = search.children(&folder.join(name)).into_iter();
+            if let Some(file) = files.find(is_script) {
+                return Some(Origin::File(file));
+            }
+        }
+    }
+    None
+}
+
+/// The folders of other agents that it reads too.
+fn shared_folders(env: &Env) -> &'static [&'static str] {
+    if is_set(env, "OPENCODE_DISABLE_EXTERNAL_SKILLS") {
+        &[]
+    } else if is_set(env, "OPENCODE_DISABLE_CLAUDE_CODE")
+        || is_set(env, "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS")
+    {
+        &[".agents/skills"]
+    } else {
+        &[".claude/skills", ".agents/skills"]
+    }
+}
+
+fn texts_at<'a>(config: &'a Config, keys: &[&str]) -> Vec<&'a str> {
+    let values = config.get(keys).and_then(Value::as_array);
+    let values = values.into_iter().flatten();
+    values.filter_map(Value::as_str).collect()
 }

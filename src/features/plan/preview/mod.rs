@@ -23,7 +23,7 @@ use crate::features::review::fit::{self, Fit};
 use crate::features::review::{self, Cleanup};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
 use crate::words::{capital, some_of};
 use anyhow::Result;
@@ -166,7 +166,7 @@ pub struct WordedPlan {
 
 impl Plan {
     /// Its steps, under the summary that the journal stores.
-    pub fn to_change(&self, shelf: &Shelf) -> Change {
+    fn to_change(&self, shelf: &Shelf) -> Change {
         Change {
             summary: self.summary.as_order(shelf.env()),
             steps: self.steps.clone(),
@@ -191,7 +191,7 @@ impl WordedPlan {
     }
 
     /// For an undo, whose steps and summary are in the journal.
-    pub fn without_steps(shelf: &Shelf, remarks: &Remarks) -> WordedPlan {
+    fn without_steps(shelf: &Shelf, remarks: &Remarks) -> WordedPlan {
         // Several skills can give rise to one sentence, which is said once.
         let notes = remarks.notes.iter().filter_map(|note| note.text(shelf));
         let notes: IndexSet<String> = notes.collect();
@@ -228,7 +228,7 @@ impl Preview {
         }
     }
 
-    pub fn add_agents(&mut self, agents: Vec<AgentForecast>, env: &Env) {
+    fn add_agents(&mut self, agents: Vec<AgentForecast>, env: &Env) {
         for agent in &agents {
             self.plan.notes.extend(agent.notes(env));
         }

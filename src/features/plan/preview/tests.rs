@@ -9,7 +9,7 @@ use crate::change::Writer;
 use crate::features::plan::{Batch, Request};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
-use crate::skill::key::SkillKey;
+use crate::skill::identity::SkillKey;
 use crate::testing::{self, Home};
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -1,27 +1,21 @@
 //! The detail pane: its frame, the names of its pages, and the page that is open.
 
-mod agents;
-mod body;
-mod files;
 mod overview;
-mod pack;
-mod pane;
-mod records;
-mod usage;
+mod pages;
 
-pub use body::BodyCache;
-
-use super::panel;
-use super::text::{Lines, Spans, clipped, span, width_of};
-use super::theme::{BOLD, DIM, PLAIN, Theme, UNDERLINED};
+use super::text::{
+    self, BOLD, DIM, Lines, PLAIN, Spans, Theme, UNDERLINED, clipped, span, width_of,
+};
+use crate::shelf::Shelf;
 use crate::skill::candidate::Candidate;
 use crate::tui::action::{Action, Page};
-use crate::tui::areas::Areas;
 use crate::tui::screen::Screen;
+use crate::tui::screen::state::Areas;
 use crate::tui::tabs::Selected;
-use pane::Pane;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
+
+pub use pages::BodyCache;
 
 /// Draws the pane in `areas.detail`.
 pub fn draw(
@@ -40,7 +34,7 @@ pub fn draw(
     } else {
         DIM
     };
-    let inner = panel::draw(frame, area, vec![span(title(selected), BOLD)], border);
+    let inner = text::draw(frame, area, vec![span(title(selected), BOLD)], border);
     let content = draw_page_names(screen, theme, frame, inner, areas);
 
     let pane = Pane {
@@ -54,9 +48,9 @@ pub fn draw(
     let scroll = &screen.detail.scroll;
     match (page, candidate(selected)) {
         (Page::Body, Some(candidate)) => {
-            panel::draw_scrolled(frame, content, body.lines(&pane, candidate), scroll)
+            text::draw_scrolled(frame, content, body.lines(&pane, candidate), scroll)
         }
-        _ => panel::draw_scrolled(frame, content, &page_lines(&pane, page, selected), scroll),
+        _ => text::draw_scrolled(frame, content, &page_lines(&pane, page, selected), scroll),
     }
 }
 
@@ -124,17 +118,44 @@ fn draw_page_names(
 /// Every page but the body, which is too long to make anew for each frame.
 fn page_lines(pane: &Pane<'_>, page: Page, selected: Selected<'_>) -> Lines {
     match (selected, page) {
-        (Selected::Skill(row), Page::Files) => files::of_own(pane, &row.candidate),
-        (Selected::Skill(row), Page::Usage) => usage::lines(pane, row),
-        (Selected::Skill(_), Page::Agents) => agents::lines(pane),
+        (Selected::Skill(row), Page::Files) => pages::of_own(pane, &row.candidate),
+        (Selected::Skill(row), Page::Usage) => pages::usage_lines(pane, row),
+        (Selected::Skill(_), Page::Agents) => pages::agent_lines(pane),
         (Selected::Skill(row), _) => overview::skill(pane, row),
-        (Selected::Archived(item), Page::Files) => files::of_own(pane, &item.candidate),
+        (Selected::Archived(item), Page::Files) => pages::of_own(pane, &item.candidate),
         (Selected::Archived(item), _) => overview::archived(pane, item),
-        (Selected::Package(package), Page::Files) => files::of_package(pane, package),
+        (Selected::Package(package), Page::Files) => pages::of_package(pane, package),
         (Selected::Package(package), _) => overview::package(pane, package),
 
-        (Selected::Pack(totals), _) => pack::lines(pane, totals),
-        (Selected::Finding(finding), _) => records::finding(pane, finding),
-        (Selected::Change(change), _) => records::change(pane, change),
+        (Selected::Pack(totals), _) => overview::lines(pane, totals),
+        (Selected::Finding(finding), _) => overview::finding(pane, finding),
+        (Selected::Change(change), _) => overview::change(pane, change),
+    }
+}
+
+pub struct Pane<'a> {
+    pub screen: &'a Screen,
+    pub shelf: &'a Shelf,
+    pub theme: &'a Theme,
+    /// The room for text.
+    pub width: usize,
+    /// Of the whole pane, with its border.
+    pub height: usize,
+}
+
+impl Pane<'_> {
+    /// Whether the user has entered the pane. Until then it is only glanced at, and says less.
+    pub fn has_focus(&self) -> bool {
+        self.screen.detail.has_focus
+    }
+
+    /// Beside the list a long description is cut, so that the figures stay in sight.
+    pub fn shortened(&self, mut description: Lines) -> Lines {
+        let limit = (self.height / 4).max(3);
+        if !self.has_focus() && description.len() > limit + 1 {
+            description.truncate(limit);
+            description.push(span("… enter shows the rest", DIM).into());
+        }
+        description
     }
 }

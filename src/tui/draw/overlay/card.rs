@@ -1,10 +1,12 @@
 //! One item of the plan as a card: the skill or plugin, the evidence, and the choices.
 
-use super::boxes;
 use crate::features::review::{Card, Choice, Item};
 use crate::shelf::survey::SurveyedShelf;
-use crate::tui::draw::text::{Lines, Spans, clipped, facts, prose, sections, span, width_of, wrap};
-use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
+use crate::tui::draw::overlay;
+use crate::tui::draw::text::{
+    BOLD, CURSOR, DIM, Lines, PLAIN, Spans, Theme, clipped, facts, prose, sections, span, width_of,
+    wrap,
+};
 use crate::tui::keys;
 use crate::tui::overlay::cleanup::CleanupSheet;
 use ratatui::Frame;
@@ -38,7 +40,7 @@ pub fn draw(
         .iter()
         .filter(|it| it.is_item());
     let position = format!("card {} of {}", seen.count(), sheet.cleanup.items().count());
-    let inner = boxes::sheet(title, &position, theme, frame, area);
+    let inner = overlay::sheet(title, &position, theme, frame, area);
     let width = usize::from(inner.width);
 
     let foot = sections([

@@ -1,11 +1,11 @@
 //! The clean-up plan: its effect in the title, its lines, and below them more on the selected one.
 
-use super::{boxes, card};
+use super::card;
 use crate::agent::claude::settings::FRACTION;
 use crate::features::plan::Batch;
 use crate::features::review::wording::NOTHING_TO_REVIEW;
-use crate::tui::draw::text::{Lines, prose, sections};
-use crate::tui::draw::theme::{BOLD, CURSOR, DIM, PLAIN, Theme};
+use crate::tui::draw::overlay;
+use crate::tui::draw::text::{BOLD, CURSOR, DIM, Lines, PLAIN, Theme, prose, sections};
 use crate::tui::overlay::cleanup::{CleanupSheet, Entry};
 use crate::words::{capital, cell, tokens};
 use ratatui::Frame;
@@ -48,7 +48,7 @@ pub fn draw(sheet: &CleanupSheet, theme: &Theme, frame: &mut Frame<'_>, area: Re
         Batch::Review => "Review",
         Batch::Fit => "Fit",
     };
-    let inner = boxes::sheet(title, &headline(sheet), theme, frame, area);
+    let inner = overlay::sheet(title, &headline(sheet), theme, frame, area);
     let width = usize::from(inner.width);
     let Some(selected) = sheet.selected() else {
         let text = if sheet.remarks.is_empty() {

@@ -1,20 +1,19 @@
 //! What lies over the tabs: a dialog in the middle of the list, or a sheet in place of it.
 
-mod boxes;
 mod card;
 mod cleanup;
-mod help;
-mod info;
-mod menu;
-mod projects;
-mod question;
-mod why;
+mod dialogs;
 
-use super::theme::Theme;
+use super::text::{self, BOLD, Lines, PLAIN, Theme, facts, prose, sections, span};
+use crate::features::plan::effect::Effect;
 use crate::tui::overlay::Overlay;
+use crate::tui::overlay::question::Question;
 use crate::tui::screen::Screen;
+use crate::words::capital;
 use ratatui::Frame;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::Clear;
 
 pub fn hides_tabs(overlay: &Overlay) -> bool {
     matches!(overlay, Overlay::Cleanup(_))
@@ -26,14 +25,88 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     };
     let loaded = &screen.loaded;
     match overlay {
-        Overlay::Question(question) => question::draw(question, theme, frame, area),
-        Overlay::Help(reader) => help::draw(reader, screen, theme, frame, area),
-        Overlay::Why(why) => why::draw(why, &loaded.shelf, theme, frame, area),
-        Overlay::Info(reader) => info::draw(reader, loaded, theme, frame, area),
-        Overlay::Projects(picker) => projects::draw(picker, &loaded.shelf, theme, frame, area),
+        Overlay::Question(question) => draw_question(question, theme, frame, area),
+        Overlay::Help(reader) => dialogs::draw_help(reader, screen, theme, frame, area),
+        Overlay::Why(why) => dialogs::draw_why(why, &loaded.shelf, theme, frame, area),
+        Overlay::Info(reader) => dialogs::draw_info(reader, loaded, theme, frame, area),
+        Overlay::Projects(picker) => {
+            dialogs::draw_projects(picker, &loaded.shelf, theme, frame, area)
+        }
         Overlay::Cleanup(sheet) => cleanup::draw(sheet, theme, frame, area),
-        Overlay::Menu(menu) => menu::draw(menu, theme, frame, area),
+        Overlay::Menu(menu) => dialogs::draw_menu(menu, theme, frame, area),
         // Its field is in the footer.
         Overlay::Prompt(_) => {}
     }
+}
+
+const DIALOG_WIDTH: u16 = 80;
+/// More than any terminal has, and few enough for a `u16`.
+const MAX_DIALOG_LINES: usize = 1_000;
+const SHEET_WIDTH: u16 = 96;
+
+/// The room for text in a dialog in `area`.
+pub fn dialog_width(area: Rect) -> usize {
+    usize::from(area.width.min(DIALOG_WIDTH)).saturating_sub(text::MARGINS)
+}
+
+/// Draws a box for this many lines in the middle of `area`, and returns its inside.
+pub fn dialog(title: &str, lines: usize, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -> Rect {
+    let height = lines.min(MAX_DIALOG_LINES) as u16 + 2;
+    let area = area.centered(Constraint::Max(DIALOG_WIDTH), Constraint::Max(height));
+    frame.render_widget(Clear, area);
+    text::draw(frame, area, vec![span(title, BOLD)], theme.accent)
+}
+
+/// Draws a box as high as `area`, and returns its inside.
+pub fn sheet(
+    title: &str,
+    subtitle: &str,
+    theme: &Theme,
+    frame: &mut Frame<'_>,
+    area: Rect,
+) -> Rect {
+    let area = area.centered_horizontally(Constraint::Max(SHEET_WIDTH));
+    let title = vec![span(title, BOLD), span(format!(" · {subtitle}"), PLAIN)];
+    text::draw(frame, area, title, theme.accent)
+}
+
+fn draw_question(question: &Question, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let width = dialog_width(area);
+    let effect = match &question.effect {
+        Some(effect) => before_and_after(effect, width),
+        None => Lines::new(),
+    };
+    let mut notes = Lines::new();
+    for line in &question.lines {
+        notes.extend(prose(line, theme.diff(line), width));
+    }
+    let text = prose(&question.text, BOLD, width);
+    let lines = sections([text, effect, notes, vec![yes_or_no(theme)]]);
+    let inner = dialog("Confirm", lines.len(), theme, frame, area);
+    text::draw_scrolled(frame, inner, &lines, &question.scroll);
+}
+
+fn yes_or_no(theme: &Theme) -> Line<'static> {
+    Line::from(vec![
+        span("y", theme.key()),
+        span(" yes   ", PLAIN),
+        span("n", theme.key()),
+        span(" no", PLAIN),
+    ])
+}
+
+fn before_and_after(effect: &Effect, width: usize) -> Lines {
+    let mut figures = Vec::new();
+    if effect.before != effect.after {
+        figures.push((
+            "Before",
+            format!("{} · {}", effect.before.cost(), effect.before.fit()),
+        ));
+        figures.push((
+            "After",
+            format!("{} · {}", effect.after.cost(), effect.after.fit()),
+        ));
+    }
+    figures.push(("Effect", capital(&effect.sentence())));
+    facts(figures, width)
 }

@@ -5,8 +5,7 @@ use crate::shelf::Shelf;
 use crate::skill::identity::Identity;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{Lines, prose};
-use crate::tui::draw::theme::{BOLD, PLAIN};
+use crate::tui::draw::text::{BOLD, Lines, PLAIN, prose};
 use crate::tui::tabs::archive::ArchiveTab;
 use crate::words::count;
 

@@ -4,8 +4,7 @@ use crate::features::sources::Catalog;
 use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{Lines, Spans, prose, span};
-use crate::tui::draw::theme::{DIM, PLAIN, Theme};
+use crate::tui::draw::text::{DIM, Lines, PLAIN, Spans, Theme, prose, span};
 use crate::tui::tabs::catalog::CatalogTab;
 use crate::words::{count, some_of, tokens};
 

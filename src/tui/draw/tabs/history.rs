@@ -5,8 +5,7 @@ use crate::features::history::weekly_chart;
 use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{Lines, Spans, clipped, prose, sections, span};
-use crate::tui::draw::theme::{DIM, PLAIN};
+use crate::tui::draw::text::{DIM, Lines, PLAIN, Spans, clipped, prose, sections, span};
 use crate::tui::tabs::history::HistoryTab;
 use crate::words::count;
 

@@ -8,10 +8,9 @@ mod shelf;
 mod shelf_cells;
 
 use super::list::{self, ListView};
-use super::theme::Theme;
+use super::text::Theme;
 use crate::tui::action::Tab;
 use crate::tui::screen::Screen;
-
 use archive::ArchiveView;
 use catalog::CatalogView;
 use history::HistoryView;

@@ -4,8 +4,7 @@ use crate::env::leaf;
 use crate::features::check::Finding;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{Lines, Spans, prose, span};
-use crate::tui::draw::theme::{DIM, PLAIN, Theme};
+use crate::tui::draw::text::{DIM, Lines, PLAIN, Spans, Theme, prose, span};
 use crate::tui::tabs::problems::ProblemsTab;
 use crate::words::count;
 

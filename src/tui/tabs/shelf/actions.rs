@@ -1,6 +1,6 @@
 //! What the Shelf tab's own keys do. One that cannot act on a row says why, and what can be done instead.
 
-use super::{ShelfItem, ShelfTab};
+use super::{ShelfItem, ShelfTab, arranging};
 use crate::agent::claude::settings::State;
 use crate::features::plan::Request;
 use crate::features::plan::targets::{Cause, Operation, Targets};
@@ -8,11 +8,9 @@ use crate::features::states::toggles::{self, StateStep};
 use crate::features::sync::{Selection, SyncRequest};
 use crate::shelf::Row;
 use crate::skill::candidate::Kind;
-use crate::tui::action::Action;
-use crate::tui::command::Command;
+use crate::tui::action::{Action, Command};
 use crate::tui::edit::Edit;
-use crate::tui::moving;
-use crate::tui::overlay::prompt::Prompt;
+use crate::tui::overlay::Prompt;
 use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::some_of;
 
@@ -39,9 +37,9 @@ impl ShelfTab {
 
             Action::Edit => self.edit(),
             Action::Why => self.on_one_skill(|row| Command::submit(Job::Why(row.key.clone()))),
-            Action::Rename => self.on_one_skill(moving::rename),
-            Action::MoveTo(scope) => self.on_one_skill(|row| moving::move_to(row, scope)),
-            Action::AsSkill => self.on_one_skill(moving::as_skill),
+            Action::Rename => self.on_one_skill(arranging::rename),
+            Action::MoveTo(scope) => self.on_one_skill(|row| arranging::move_to(row, scope)),
+            Action::AsSkill => self.on_one_skill(arranging::as_skill),
             Action::Keep => Some(self.keep()),
             Action::New => Some(self.ask_for_new_skill()),
             Action::Arrange(action) => self.arrange(action),
@@ -74,7 +72,7 @@ impl ShelfTab {
             }
             Action::Why => matches!(self.selected(), Some(ShelfItem::Skill(_))),
             Action::Rename | Action::MoveTo(_) | Action::AsSkill => {
-                matches!(self.selected(), Some(ShelfItem::Skill(row)) if moving::applies(action, row))
+                matches!(self.selected(), Some(ShelfItem::Skill(row)) if arranging::applies(action, row))
             }
             Action::Keep => !rows.is_empty(),
             Action::Arrange(action) => self.can_arrange(action),

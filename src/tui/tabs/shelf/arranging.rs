@@ -2,14 +2,18 @@
 
 use super::{ShelfItem, ShelfTab};
 use crate::features::arrange::ArrangeRequest;
+use crate::features::check::{Finding, Rearrangement};
+use crate::features::moving::Relocation;
 use crate::features::plan::Request;
+use crate::features::plan::targets::Operation;
 use crate::shelf::focus::Wanted;
 use crate::shelf::lookup::{literal, pack_word};
 use crate::shelf::{Row, Shelf};
-use crate::tui::action::Arrange;
-use crate::tui::command::Command;
+use crate::skill::candidate::{Kind, Scope};
+use crate::skill::identity::SkillKey;
+use crate::tui::action::{Action, Arrange, Command};
 use crate::tui::message::Message;
-use crate::tui::overlay::prompt::Prompt;
+use crate::tui::overlay::Prompt;
 use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::{count, some_of};
 use indexmap::IndexSet;
@@ -141,4 +145,55 @@ fn focus(selectors: Vec<String>, used: bool) -> Command {
 
 fn confirm(request: ArrangeRequest) -> Command {
     Command::submit(Job::Make(Request::Arrange(request), Confirmation::Confirm))
+}
+
+/// Whether `action` is a move or a rename that would change this row.
+pub fn applies(action: Action, row: &Row) -> bool {
+    let candidate = &row.candidate;
+    let changes_it = match action {
+        Action::MoveTo(scope) => candidate.scope != scope || candidate.nested().is_some(),
+        Action::AsSkill => candidate.kind == Kind::Command,
+        _ => true,
+    };
+    changes_it && Operation::Move.check(row).is_ok()
+}
+
+pub fn move_to(row: &Row, scope: Scope) -> Command {
+    let relocation = Relocation {
+        to: Some(scope),
+        ..Relocation::of(row.key.clone())
+    };
+    submit(relocation, None)
+}
+
+pub fn as_skill(row: &Row) -> Command {
+    let relocation = Relocation {
+        as_skill: true,
+        ..Relocation::of(row.key.clone())
+    };
+    submit(relocation, None)
+}
+
+pub fn rename(row: &Row) -> Command {
+    ask_for_name(&row.id(), row.key.clone(), &row.candidate.name, None)
+}
+
+pub fn mend(finding: &Finding, rearrangement: &Rearrangement) -> Command {
+    let key = rearrangement.key.clone();
+    let diff = finding.diff.clone();
+    match &rearrangement.name {
+        Some(name) => ask_for_name(&rearrangement.selector, key, name, diff),
+        None => submit(Relocation::of(key), diff),
+    }
+}
+
+fn ask_for_name(subject: &str, key: SkillKey, start: &str, diff: Option<String>) -> Command {
+    let prompt = Prompt::new(format!("New name for {subject}"), move |name| {
+        submit(Relocation::rename(key.clone(), name), diff.clone())
+    });
+    Command::prompt(prompt.starting_with(start))
+}
+
+fn submit(relocation: Relocation, diff: Option<String>) -> Command {
+    Command::submit(Job::Move { relocation, diff })
 }

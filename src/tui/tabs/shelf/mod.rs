@@ -1,28 +1,29 @@
 //! The Shelf tab: every skill and command that the agent knows in this project.
+//!
+//! Space steps through the states. Each shows at once, but is saved only when the key rests. Presses
+//! on the same skills with no other key between are one run, and a run is one change to undo, however
+//! often it was saved on the way.
 
 mod actions;
-mod arranging;
+pub mod arranging;
 mod folding;
-mod items;
-mod order;
-mod states;
 
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::features::plan::default_level;
-use crate::shelf::sort::Sort;
+use crate::shelf::pack::PackTotals;
+use crate::shelf::selection::{Sort, SortKey};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
+use crate::skill::identity::SkillKey;
 use crate::tui::action::Motion;
 use crate::tui::list::{ItemKey, List};
-use folding::Grouping;
-use items::Items;
-use order::Order;
+use folding::{Grouping, Order};
 use rustc_hash::FxHashSet;
-use states::ChosenStates;
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 pub use actions::ONLY_CLAUDE;
-pub use items::ShelfItem;
 
 pub struct ShelfTab {
     /// Only skills are marked in it. A pack counts as marked when all of its skills are.
@@ -151,5 +152,144 @@ impl ShelfTab {
         }
         let rows = self.target_rows();
         Some(default_level(self.shelf(), rows.first()?))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum ShelfItem<'a> {
+    Skill(&'a Row),
+    Pack(&'a PackTotals),
+}
+
+/// The items of one shelf, each known by an index: the shelf's rows first, and then the packs.
+pub struct Items {
+    pub shelf: Arc<Shelf>,
+    packs: Vec<PackTotals>,
+    keys: Vec<ItemKey>,
+    /// For each row, the index of its pack's item.
+    pack_of_row: Vec<Option<usize>>,
+}
+
+impl Items {
+    pub fn of(shelf: Arc<Shelf>) -> Items {
+        let mut packs = shelf.pack_totals();
+        // A line that opens to one skill would only hide that skill.
+        packs.retain(|totals| totals.size() > 1);
+
+        let rows = shelf.rows.iter();
+        let mut keys: Vec<ItemKey> = rows.map(|row| row.key.as_str().into()).collect();
+        let mut pack_of_row = vec![None; shelf.rows.len()];
+        for totals in &packs {
+            for &position in &totals.positions {
+                pack_of_row[position] = Some(keys.len());
+            }
+            // Its name alone could be another pack's too.
+            keys.push(format!("{:?}", totals.pack).into());
+        }
+        Items {
+            shelf,
+            packs,
+            keys,
+            pack_of_row,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn get(&self, index: usize) -> ShelfItem<'_> {
+        match index.checked_sub(self.shelf.rows.len()) {
+            None => ShelfItem::Skill(&self.shelf.rows[index]),
+            Some(pack) => ShelfItem::Pack(&self.packs[pack]),
+        }
+    }
+
+    pub fn key(&self, index: usize) -> &ItemKey {
+        &self.keys[index]
+    }
+
+    pub fn sort_key(&self, sort: Sort, index: usize) -> SortKey<'_> {
+        match self.get(index) {
+            ShelfItem::Skill(row) => sort.key(row),
+            ShelfItem::Pack(totals) => sort.pack_key(totals),
+        }
+    }
+
+    /// The pack that this item folds into.
+    pub fn pack_of(&self, index: usize) -> Option<usize> {
+        *self.pack_of_row.get(index)?
+    }
+
+    /// The skills that this item stands for.
+    fn skills_of(&self, index: usize) -> Vec<usize> {
+        match self.get(index) {
+            ShelfItem::Skill(_) => vec![index],
+            ShelfItem::Pack(totals) => totals.positions.clone(),
+        }
+    }
+}
+
+/// How long Space must rest before the state is saved.
+const REST: Duration = Duration::from_millis(450);
+
+#[derive(Default)]
+pub struct ChosenStates {
+    /// Shown in place of the shelf's states, until the worker has caught up.
+    shown: HashMap<SkillKey, State>,
+    unsaved: Option<UnsavedState>,
+    /// The skills of the run in progress, once it has been saved for the first time.
+    saved_in_run: Option<Vec<SkillKey>>,
+}
+
+pub struct UnsavedState {
+    pub keys: Vec<SkillKey>,
+    pub state: State,
+    /// Lines for the question, if there is one.
+    pub preface: Vec<String>,
+    /// Whether it replaces a change that this run has made already.
+    pub continues_run: bool,
+    due: Instant,
+}
+
+impl ChosenStates {
+    pub fn get(&self, key: &SkillKey) -> Option<State> {
+        self.shown.get(key).copied()
+    }
+
+    pub fn choose(&mut self, keys: Vec<SkillKey>, state: State, preface: Vec<String>) {
+        for key in &keys {
+            self.shown.insert(key.clone(), state);
+        }
+        self.unsaved = Some(UnsavedState {
+            continues_run: self.saved_in_run.as_ref() == Some(&keys),
+            keys,
+            state,
+            preface,
+            due: Instant::now() + REST,
+        });
+    }
+
+    /// When the unsaved state is to be saved, if there is one.
+    pub fn due(&self) -> Option<Instant> {
+        Some(self.unsaved.as_ref()?.due)
+    }
+
+    /// Hands over the unsaved state, for the caller to save.
+    pub fn take_unsaved(&mut self) -> Option<UnsavedState> {
+        let unsaved = self.unsaved.take()?;
+        self.saved_in_run = Some(unsaved.keys.clone());
+        Some(unsaved)
+    }
+
+    pub fn end_run(&mut self) {
+        self.saved_in_run = None;
+    }
+
+    /// The worker has answered every job, so the shelf is right unless more is still to be saved.
+    pub fn catch_up(&mut self) {
+        if self.unsaved.is_none() {
+            self.shown.clear();
+        }
     }
 }

@@ -10,16 +10,12 @@
 //! An `Agent` tool call is to a subagent what a `Skill` call is to a skill, and so is the user's mention of one.
 //! A `Workflow` tool call is like a `Skill` call, unless it only starts the workflow that was just asked for.
 
-mod command;
-
-use super::plugin_calls;
+use super::opening;
 use super::records::{Block, Callee, Record, texts};
-use super::refusals::Refusal;
-use super::reply::Reply;
+use super::reply::{CommandForm, Refusal, Reply, UnconfirmedCommand};
 use crate::agent::transcript::{Call, Finding, Who};
 use crate::skill::name::subagent_name;
 use crate::time::Time;
-use command::{CommandForm, UnconfirmedCommand};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -243,7 +239,7 @@ impl UseTracker {
         answer: &Reply<'_>,
         findings: &mut Vec<Finding>,
     ) {
-        if let Some(prompt) = plugin_calls::server_tool(&command.name, command.at) {
+        if let Some(prompt) = opening::server_tool(&command.name, command.at) {
             findings.push(prompt);
             return;
         }

@@ -1,0 +1,277 @@
+//! The dialogs to read or choose from: the help, what the numbers rest on, the menu, the projects,
+//! and why a skill does not fire.
+
+use crate::features::plan::effect::Totals;
+use crate::features::why::Answer;
+use crate::shelf::Shelf;
+use crate::shelf::verdict::Fact;
+use crate::tui::action::Action;
+use crate::tui::draw::table::{Cell, Column, Table};
+use crate::tui::draw::text::{
+    self, BOLD, DIM, Lines, PLAIN, Theme, facts, prose, sections, span, wrap,
+};
+use crate::tui::draw::{header, overlay};
+use crate::tui::keys::{self, Section};
+use crate::tui::overlay::Reader;
+use crate::tui::overlay::menu::{Menu, ProjectPicker, Why};
+use crate::tui::screen::Screen;
+use crate::tui::screen::state::Loaded;
+use crate::words::{cell, count, thousands};
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
+
+const KEYS_WIDTH: usize = 15;
+/// In line with the meanings of the states below.
+const MAIN_KEY_WIDTH: usize = 11;
+/// The help starts with these, in a few words each. The table of keys has the keys.
+const MAIN_ACTIONS: [(Action, &str); 10] = [
+    (Action::Open, "look at a skill, or into a pack"),
+    (Action::Cycle, "turn it down: on, name-only, user-only, off"),
+    (Action::Archive, "archive it"),
+    (Action::Edit, "edit it"),
+    (Action::Undo, "undo"),
+    (Action::Review, "review: the whole clean-up as one plan"),
+    (Action::Filter, "filter the list"),
+    (Action::Mark, "mark several"),
+    (Action::Menu, "search for any other action"),
+    (Action::Quit, "quit"),
+];
+const STATES: [(&str, &str); 5] = [
+    ("on", "the model sees its name and description"),
+    (
+        "name-only",
+        "the model sees only its name, and can still call it",
+    ),
+    ("user-only", "only you can call it, and it costs nothing"),
+    ("off", "nobody can call it"),
+    (
+        "dropped",
+        "it is on, but its description did not fit the budget",
+    ),
+];
+
+/// After the main keys and the states, those of the open tab come first.
+pub fn draw_help(
+    reader: &Reader,
+    screen: &Screen,
+    theme: &Theme,
+    frame: &mut Frame<'_>,
+    area: Rect,
+) {
+    let width = overlay::dialog_width(area);
+    let mut key_sections = keys::sections();
+    if !screen.has_other_agents() {
+        for section in &mut key_sections {
+            section
+                .bindings
+                .retain(|binding| binding.action != Action::NextAgent);
+        }
+    }
+    key_sections.sort_by_key(|section| section.context != screen.tab_context());
+    let mut parts = vec![main_lines(theme, width), state_lines(width)];
+    for section in &key_sections {
+        parts.push(key_lines(section, theme, width));
+    }
+    let lines = sections(parts);
+    let inner = overlay::dialog("Keys", lines.len(), theme, frame, area);
+    text::draw_scrolled(frame, inner, &lines, &reader.scroll);
+}
+
+fn main_lines(theme: &Theme, width: usize) -> Lines {
+    let mut lines = Lines::new();
+    for (action, words) in MAIN_ACTIONS {
+        let key = span(cell(keys::for_action(action), MAIN_KEY_WIDTH), theme.key());
+        lines.extend(wrap(key, &[span(words, PLAIN)], width));
+    }
+    lines
+}
+
+fn key_lines(section: &Section, theme: &Theme, width: usize) -> Lines {
+    let mut lines = vec![Line::from(span(section.title, BOLD))];
+    for binding in &section.bindings {
+        let keys = span(cell(binding.keys_to_press(), KEYS_WIDTH), theme.key());
+        lines.extend(wrap(keys, &[span(binding.help, PLAIN)], width));
+    }
+    lines
+}
+
+fn state_lines(width: usize) -> Lines {
+    let meanings = STATES.map(|(state, meaning)| (state, meaning.to_owned()));
+    let mut lines = vec![Line::from(span("States", BOLD))];
+    lines.extend(facts(meanings, width));
+    lines
+}
+
+pub fn draw_info(
+    reader: &Reader,
+    loaded: &Loaded,
+    theme: &Theme,
+    frame: &mut Frame<'_>,
+    area: Rect,
+) {
+    let width = overlay::dialog_width(area);
+    let mut basis = budget_facts(&loaded.shelf);
+    basis.extend(history_facts(loaded));
+    let caveat = "Chars are exact. Tokens are an estimate, marked with ~.";
+    let lines = sections([facts(basis, width), prose(caveat, DIM, width)]);
+    let inner = overlay::dialog("What the numbers rest on", lines.len(), theme, frame, area);
+    text::draw_scrolled(frame, inner, &lines, &reader.scroll);
+}
+
+/// The budget, and the key to the gauge.
+fn budget_facts(shelf: &Shelf) -> Vec<Fact> {
+    if let Some(inventory) = shelf.inventory() {
+        return vec![
+            ("Agent", shelf.assumption()),
+            ("Size", inventory.size_sentence()),
+        ];
+    }
+    let budget = &shelf.listing.budget;
+    let totals = Totals::of(&shelf.listing);
+    let bundled = header::bundled_width(shelf);
+    let mut facts = vec![
+        (
+            "Model",
+            format!(
+                "{} ({})",
+                budget.model,
+                budget.model_source.text(shelf.env())
+            ),
+        ),
+        (
+            "Budget",
+            format!("{}, {}", chars(budget.columns), budget.source),
+        ),
+        ("▒ Bundled", chars(bundled)),
+        ("█ Yours", chars(totals.wanted - bundled)),
+    ];
+    if totals.over() > 0 {
+        facts.push(("▓ Over", chars(totals.over())));
+    }
+    facts
+}
+
+fn chars(number: usize) -> String {
+    format!("{} chars", thousands(number))
+}
+
+fn history_facts(loaded: &Loaded) -> Vec<Fact> {
+    let shelf = &loaded.shelf;
+    let listing = match &loaded.comparison {
+        Some(comparison) => comparison.sentence(shelf.now()),
+        None => "no session of this project has recorded one".to_owned(),
+    };
+    let sessions = count(shelf.inputs.history.sessions.len(), "session");
+    let history = match shelf.covered {
+        Some(since) => format!(
+            "{sessions}, and none missed since {}",
+            since.day(shelf.now())
+        ),
+        None => sessions,
+    };
+    let mut facts = vec![("Listing", listing), ("History", history)];
+    if let Some(gaps) = shelf.gaps() {
+        facts.push(("Not seen", gaps));
+    }
+    facts
+}
+
+const MENU_COLUMNS: &[Column] = &[
+    Column::new("Action", 20).priority(9).up_to(80),
+    Column::new("Key", 5).right(),
+];
+
+pub fn draw_menu(menu: &Menu, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let matches = menu.matches();
+    let count = matches.len();
+    let title = format!("Actions ({count})");
+    let inner = overlay::dialog(&title, count.max(1), theme, frame, area);
+    if matches.is_empty() {
+        let text = "No such action here. Another row or tab may have it.";
+        frame.render_widget(span(text, DIM), inner);
+        return;
+    }
+    let table = Table::new(MENU_COLUMNS, overlay::dialog_width(area));
+    let mut lines = Vec::new();
+    for index in menu.cursor.window(inner.height.into(), count) {
+        let binding = matches[index];
+        let cells = [
+            Cell::plain(binding.help),
+            Cell::new(binding.first_key(), theme.key()),
+        ];
+        let mut row = table.row(" ", cells);
+        if index == menu.cursor.index {
+            table.highlight(&mut row);
+        }
+        lines.push(row);
+    }
+    frame.render_widget(Paragraph::new(lines), inner);
+}
+
+const PROJECT_COLUMNS: &[Column] = &[
+    Column::new("Project", 16).priority(9).up_to(80),
+    Column::new("Sessions", 9).priority(2).right(),
+    Column::new("Last", 9).priority(3).apart(),
+];
+
+pub fn draw_projects(
+    picker: &ProjectPicker,
+    shelf: &Shelf,
+    theme: &Theme,
+    frame: &mut Frame<'_>,
+    area: Rect,
+) {
+    let count = picker.projects.len();
+    let inner = overlay::dialog("Projects in the history", count + 1, theme, frame, area);
+    let table = Table::new(PROJECT_COLUMNS, overlay::dialog_width(area));
+    let current = shelf.setup().main_checkout();
+    let height = usize::from(inner.height).saturating_sub(1);
+    let mut lines = vec![table.header()];
+    for index in picker.cursor.window(height, count) {
+        let (folder, sessions, last) = &picker.projects[index];
+        let mark = if *folder == current { "●" } else { " " };
+        let cells = [
+            Cell::plain(shelf.env().show(folder)),
+            Cell::plain(thousands(*sessions)),
+            Cell::plain(last.ago(shelf.now())),
+        ];
+        let mut row = table.row(mark, cells);
+        if index == picker.cursor.index {
+            table.highlight(&mut row);
+        }
+        lines.push(row);
+    }
+    frame.render_widget(Paragraph::new(lines), inner);
+}
+
+pub fn draw_why(why: &Why, shelf: &Shelf, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+    let width = overlay::dialog_width(area);
+    let checklist = &why.diagnosis.checklist;
+    let mut steps = Lines::new();
+    for answer in &checklist.answers {
+        steps.extend(step(answer, shelf, theme, width));
+    }
+    // The verdict and the fix come first, so that a low terminal shows them without scrolling.
+    let mut summary = prose(&why.diagnosis.verdict(), BOLD, width);
+    if let Some(mend) = &why.diagnosis.mend {
+        let mut fix = vec![("x runs", mend.command("skillshelf"))];
+        fix.extend(mend.explanation(checklist).map(|text| ("", text)));
+        summary.extend(facts(fix, width));
+    }
+    let lines = sections([summary, steps]);
+    let title = format!("Why {} may not fire", checklist.subject);
+    let inner = overlay::dialog(&title, lines.len(), theme, frame, area);
+    text::draw_scrolled(frame, inner, &lines, &why.reader.scroll);
+}
+
+fn step(answer: &Answer, shelf: &Shelf, theme: &Theme, width: usize) -> Lines {
+    let (label_style, text_style) = match answer.holds() {
+        Some(true) => (theme.good, PLAIN),
+        Some(false) => (theme.bad, PLAIN),
+        None => (DIM, DIM),
+    };
+    let label = span(answer.label(), label_style);
+    wrap(label, &[span(answer.detail(shelf), text_style)], width)
+}
