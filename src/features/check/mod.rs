@@ -1,7 +1,7 @@
 //! Finds why a skill does not fire, and what is broken or out of date around it.
 //!
 //! Each module holds one group of rules and the enum of the problems that they find. All of it is
-//! pure: a finding names its fix, `plan/` plans it, and `present/findings/` words it.
+//! pure: a finding names its fix, and a request plans it.
 
 pub mod command;
 mod dangling;

@@ -1,7 +1,7 @@
 //! Turns a request into the steps of a change, with what the user should know about it.
 //!
 //! Planning is pure: it reads a shelf, and touches no file. Each kind of request has a file that
-//! adds steps to a [`Draft`]. The result is all values, which `present/` words.
+//! adds steps to a [`Draft`]. The result is all values, each worded by a function beside it.
 
 pub mod draft;
 pub mod effect;
