@@ -85,7 +85,7 @@ pub trait Agent: Sync {
 
     /// How it finds, lists and switches skills. `None` for Claude Code, whose plugins, subagents and
     /// layered settings take a discovery of their own: `claude::setup`.
-    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules>;
+    fn inventory_rules(&self) -> Option<&'static InventoryRules>;
 }
 
 pub struct Logs {

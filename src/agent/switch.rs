@@ -6,6 +6,7 @@ use super::opencode::skills::config::Config as OpencodeConfig;
 use crate::disk::configs::{self, TrailingCommas};
 use crate::disk::{JSON_LIMIT, View};
 use crate::env::Env;
+use crate::store::step::{Key, Step};
 use indexmap::IndexMap;
 use serde_json::Value;
 use std::collections::HashMap;
@@ -29,21 +30,6 @@ pub struct Switching<'a> {
     pub on: bool,
     /// Set if it is for this project only.
     pub project: Option<&'a Path>,
-}
-
-/// `keys` lead from the top of the file to a value or a list.
-pub enum ConfigEdit {
-    Key {
-        file: PathBuf,
-        keys: Vec<String>,
-        value: Option<Value>,
-    },
-    Item {
-        file: PathBuf,
-        keys: Vec<String>,
-        item: Value,
-        present: bool,
-    },
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +59,9 @@ impl Configs {
                 configs.files.insert(file.clone(), Value::Object(object));
             }
         }
-        inventory.rules().complete_configs(&mut configs, env, view);
+        if let Some(complete) = inventory.rules().complete_configs {
+            complete(&mut configs, env, view);
+        }
         configs
     }
 
@@ -98,21 +86,39 @@ impl Inventory {
         after: &View,
         lifted: &[&str],
     ) -> Option<String> {
-        let names: Vec<&str> = self
-            .skills
-            .iter()
-            .map(|skill| skill.name.as_str())
-            .collect();
-        self.rules().widened(env, [before, after], &names, lifted)
+        let find_widened = self.rules().widened?;
+        let names: Vec<&str> = self.skills.iter().map(|it| it.name.as_str()).collect();
+        find_widened(env, [before, after], &names, lifted)
     }
 }
 
 impl Switching<'_> {
-    pub fn edits(&self) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        self.inventory.rules().edits(self)
+    pub fn edits(&self) -> Result<Vec<Step>, SwitchObstacle> {
+        (self.inventory.rules().edits)(self)
     }
 
-    pub(super) fn edit_lists(&self, lists: &NameLists) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
+    /// Sets or removes a value. `keys` lead to it from the top of the file.
+    pub(super) fn key(&self, file: &Path, keys: &[&str], value: Option<Value>) -> Step {
+        Step::Key {
+            file: file.to_owned(),
+            dialect: self.inventory.rules().dialect,
+            key: Key::at(keys),
+            value,
+        }
+    }
+
+    /// Adds an item to the list at `keys`, or takes it out.
+    pub(super) fn item(&self, file: &Path, keys: &[&str], item: Value, present: bool) -> Step {
+        Step::Item {
+            file: file.to_owned(),
+            dialect: self.inventory.rules().dialect,
+            list: Key::at(keys),
+            item,
+            present,
+        }
+    }
+
+    pub(super) fn edit_lists(&self, lists: &NameLists) -> Result<Vec<Step>, SwitchObstacle> {
         let mut edits = Vec::new();
         for skill in self.skills {
             if !self.on {
@@ -120,12 +126,8 @@ impl Switching<'_> {
                     Some(_) => &lists.project[0],
                     None => &lists.user,
                 };
-                edits.push(ConfigEdit::item(
-                    file,
-                    self.list_in(file, lists),
-                    skill.name.as_str().into(),
-                    true,
-                ));
+                let name = skill.name.as_str().into();
+                edits.push(self.item(file, self.list_in(file, lists), name, true));
                 continue;
             }
             for file in [&lists.user].into_iter().chain(&lists.project) {
@@ -140,7 +142,7 @@ impl Switching<'_> {
                     if self.project.is_some() && *file == lists.user {
                         return Err(SwitchObstacle::OnlyOnEverywhere);
                     }
-                    edits.push(ConfigEdit::item(file, keys, item.clone(), false));
+                    edits.push(self.item(file, keys, item.clone(), false));
                 }
             }
         }
@@ -164,35 +166,4 @@ pub struct NameLists {
     /// The first is the one that is added to.
     pub project: Vec<PathBuf>,
     pub is_same_name: fn(&str, &str) -> bool,
-}
-
-impl ConfigEdit {
-    /// Whether it only takes something out of a file in `folder`.
-    pub fn removes_from(&self, folder: &Path) -> bool {
-        match self {
-            ConfigEdit::Key { file, value, .. } => value.is_none() && file.starts_with(folder),
-            ConfigEdit::Item { file, present, .. } => !present && file.starts_with(folder),
-        }
-    }
-
-    pub(super) fn key(file: &Path, keys: &[&str], value: Option<Value>) -> ConfigEdit {
-        ConfigEdit::Key {
-            file: file.to_owned(),
-            keys: owned(keys),
-            value,
-        }
-    }
-
-    pub(super) fn item(file: &Path, keys: &[&str], item: Value, present: bool) -> ConfigEdit {
-        ConfigEdit::Item {
-            file: file.to_owned(),
-            keys: owned(keys),
-            item,
-            present,
-        }
-    }
-}
-
-fn owned(keys: &[&str]) -> Vec<String> {
-    keys.iter().map(|key| (*key).to_owned()).collect()
 }

@@ -90,7 +90,7 @@ impl App {
         let folders = app.transcript_folders();
         let result = std::thread::scope(|threads| {
             threads.spawn(|| {
-                app.nested = roots::search(&app.env.cwd);
+                app.nested = roots::nested_folders(&app.env.cwd);
                 app.load();
                 app.load_inventories();
             });

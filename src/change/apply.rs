@@ -176,75 +176,7 @@ impl Writer<'_> {
         };
         refuse(format!("{error:#}"), hint)
     }
-}
 
-fn with_way_on(error: anyhow::Error) -> anyhow::Error {
-    match way_on(&error) {
-        Some(way_on) => refuse(format!("{error:#}"), way_on),
-        None => error,
-    }
-}
-
-/// What the user can do about a failed write, if that is known.
-pub(super) fn way_on(error: &anyhow::Error) -> Option<&str> {
-    if is_disk_full(error) {
-        return Some("The disk is full. `skillshelf purge` frees the space that the trash takes.");
-    }
-    hint(error)
-}
-
-/// The entry for a change. It belongs to the profile, the project or both, by the paths that it
-/// touches, and that decides where a plain `undo` finds it.
-fn new_entry(env: &Env, change: &Change, ops: Vec<Op>) -> JournalEntry {
-    let mut touches_profile = false;
-    let mut touches_project = false;
-    for path in ops.iter().flat_map(Op::paths) {
-        if trash::holds(env, path) {
-            continue;
-        }
-        if belongs_to_profile(env, &change.project, path) {
-            touches_profile = true;
-        } else {
-            touches_project = true;
-        }
-    }
-    let mut entry = JournalEntry::new(env, change.summary.clone(), ops);
-    entry.saving = change.saving;
-    // A change of records alone touches neither, and counts as the profile's.
-    if touches_profile || !touches_project {
-        entry.profile = Some(env.claude_dir.clone());
-    }
-    if touches_project {
-        entry.project = Some(change.project.clone());
-    }
-    entry
-}
-
-/// All of the home folder that is not the project's counts, since other agents' folders are there.
-fn belongs_to_profile(env: &Env, project: &Path, path: &Path) -> bool {
-    path.starts_with(&env.claude_dir)
-        || (path.starts_with(&env.home) && !belongs_to_project(env, project, path))
-}
-
-fn belongs_to_project(env: &Env, project: &Path, path: &Path) -> bool {
-    if project == env.real_home {
-        return false;
-    }
-    // A worktree's `.claude` lies outside the main checkout, but above the working folder.
-    let is_claude_folder_in_effect =
-        |folder: &Path| folder.ends_with(".claude") && env.cwd.starts_with(parent(folder));
-    path.starts_with(project) || path.ancestors().any(is_claude_folder_in_effect)
-}
-
-/// How often an edit is planned again because another program wrote the file meanwhile.
-const EDIT_ATTEMPTS: usize = 50;
-
-/// The error after the last of those attempts.
-fn contended() -> anyhow::Error {
-    anyhow!("another program keeps writing it")
-}
-
-impl Writer<'_> {
     /// Only an edit can be partial. It comes here in a rollback, which must not overwrite what
     /// someone else has set since.
     pub(super) fn execute(&mut self, op: &Op) -> Result<Extent> {
@@ -341,4 +273,70 @@ impl Writer<'_> {
         }
         Ok(true)
     }
+}
+
+fn with_way_on(error: anyhow::Error) -> anyhow::Error {
+    match way_on(&error) {
+        Some(way_on) => refuse(format!("{error:#}"), way_on),
+        None => error,
+    }
+}
+
+/// What the user can do about a failed write, if that is known.
+pub(super) fn way_on(error: &anyhow::Error) -> Option<&str> {
+    if is_disk_full(error) {
+        return Some("The disk is full. `skillshelf purge` frees the space that the trash takes.");
+    }
+    hint(error)
+}
+
+/// The entry for a change. It belongs to the profile, the project or both, by the paths that it
+/// touches, and that decides where a plain `undo` finds it.
+fn new_entry(env: &Env, change: &Change, ops: Vec<Op>) -> JournalEntry {
+    let mut touches_profile = false;
+    let mut touches_project = false;
+    for path in ops.iter().flat_map(Op::paths) {
+        if trash::holds(env, path) {
+            continue;
+        }
+        if belongs_to_profile(env, &change.project, path) {
+            touches_profile = true;
+        } else {
+            touches_project = true;
+        }
+    }
+    let mut entry = JournalEntry::new(env, change.summary.clone(), ops);
+    entry.saving = change.saving;
+    // A change of records alone touches neither, and counts as the profile's.
+    if touches_profile || !touches_project {
+        entry.profile = Some(env.claude_dir.clone());
+    }
+    if touches_project {
+        entry.project = Some(change.project.clone());
+    }
+    entry
+}
+
+/// All of the home folder that is not the project's counts, since other agents' folders are there.
+fn belongs_to_profile(env: &Env, project: &Path, path: &Path) -> bool {
+    path.starts_with(&env.claude_dir)
+        || (path.starts_with(&env.home) && !belongs_to_project(env, project, path))
+}
+
+fn belongs_to_project(env: &Env, project: &Path, path: &Path) -> bool {
+    if project == env.real_home {
+        return false;
+    }
+    // A worktree's `.claude` lies outside the main checkout, but above the working folder.
+    let is_claude_folder_in_effect =
+        |folder: &Path| folder.ends_with(".claude") && env.cwd.starts_with(parent(folder));
+    path.starts_with(project) || path.ancestors().any(is_claude_folder_in_effect)
+}
+
+/// How often an edit is planned again because another program wrote the file meanwhile.
+const EDIT_ATTEMPTS: usize = 50;
+
+/// The error after the last of those attempts.
+fn contended() -> anyhow::Error {
+    anyhow!("another program keeps writing it")
 }

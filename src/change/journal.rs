@@ -62,7 +62,8 @@ impl ListingSize {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::AsRefStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Progress {
     /// It is running, or was cut short and has not been rolled back yet.
     Pending,
@@ -80,24 +81,6 @@ pub enum EntryKind {
     Undo,
     /// The undo of an undo, which makes the change again.
     Redo,
-}
-
-impl Progress {
-    fn stored(self) -> &'static str {
-        match self {
-            Progress::Pending => "pending",
-            Progress::Done => "done",
-            Progress::Failed => "failed",
-        }
-    }
-
-    fn from_stored(text: &str) -> Progress {
-        match text {
-            "pending" => Progress::Pending,
-            "done" => Progress::Done,
-            _ => Progress::Failed,
-        }
-    }
 }
 
 impl EntryKind {
@@ -209,6 +192,7 @@ fn select(db: &mut Db, filter: &str) -> Result<Vec<JournalEntry>> {
 fn read_entry(row: &Row<'_>) -> Result<JournalEntry> {
     let profile: Option<String> = row.get("profile")?;
     let project: Option<String> = row.get("project")?;
+    let state = row.get_ref("state")?.as_str()?;
     let begun: u32 = row.get("latest_begun")?;
     let saving: Option<String> = row.get("saving")?;
     let origin: Option<String> = row.get("origin")?;
@@ -218,7 +202,7 @@ fn read_entry(row: &Row<'_>) -> Result<JournalEntry> {
         profile: profile.map(PathBuf::from),
         project: project.map(PathBuf::from),
         summary: row.get("summary")?,
-        progress: Progress::from_stored(row.get_ref("state")?.as_str()?),
+        progress: state.parse().unwrap_or(Progress::Failed),
         kind: EntryKind::Change,
         undoes: row.get("undoes")?,
         undone_by: row.get("undone_by")?,
@@ -289,11 +273,7 @@ pub(super) fn save_replacing(
 /// Returns the entry's id.
 fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
     // SQLite picks the next id in place of a null.
-    let id = if entry.id == UNSAVED {
-        None
-    } else {
-        Some(entry.id)
-    };
+    let id = (entry.id != UNSAVED).then_some(entry.id);
     let saving = entry.saving.as_ref().map(serde_json::to_string);
     let origin = entry.origin.as_ref().map(serde_json::to_string);
     db.execute(
@@ -306,7 +286,7 @@ fn write_entry(db: &Connection, entry: &JournalEntry) -> Result<i64> {
             entry.summary,
             serde_json::to_string(&entry.ops)?,
             entry.begun as u32,
-            entry.progress.stored(),
+            entry.progress.as_ref(),
             entry.undoes,
             entry.undone_by,
             saving.transpose()?,

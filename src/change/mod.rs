@@ -6,7 +6,7 @@
 //! 1. `op` compiles its steps into operations that each have an inverse.
 //! 2. `rehearsal` plays them on a view of the disk, and refuses what would fail.
 //! 3. `apply` writes them into the `journal`, and then runs them one by one with `execute`.
-//! 4. If that fails, or the process dies, `rollback` reverses those that ran.
+//! 4. If that fails, or the process dies, the `writer` reverses those that ran.
 //!
 //! An `undo` is a new change, made of the inverses.
 

@@ -1,9 +1,5 @@
 //! The reversible operations that a change's steps come down to. The journal stores them as JSON,
 //! so the names of their variants and fields must stay.
-//!
-//! Its text cannot tell, since the user may edit it. Nor can its inode, since a backup, a checkout
-//! or a move to another disk gives it a new one. So it counts as replaced only if both are new,
-//! while the folder around it is still the same one.
 
 use super::edit::{Creator, Edit};
 use super::trash;
@@ -240,7 +236,11 @@ impl Inode {
     }
 }
 
-/// What was at the end of a move, just after it.
+/// What was at the end of a move, just after it, so that an undo can tell if it has been replaced.
+///
+/// Its text cannot tell, since the user may edit it. Nor can its inode, since a backup, a checkout
+/// or a move to another disk gives it a new one. So it counts as replaced only if both are new,
+/// while the folder around it is still the same one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arrival {
     inode: Inode,

@@ -34,13 +34,11 @@ pub struct Trash {
 impl Trash {
     /// Returns what the folder is known to hold.
     fn look_into(&mut self, folder: &Path) -> Vec<PathBuf> {
-        match View::default().look_into(folder) {
-            Ok(children) => children,
-            Err(blind_spot) => {
-                self.blind_spots.push(blind_spot);
-                Vec::new()
-            }
-        }
+        let children = View::default().look_into(folder);
+        children.unwrap_or_else(|blind_spot| {
+            self.blind_spots.push(blind_spot);
+            Vec::new()
+        })
     }
 }
 
@@ -104,17 +102,11 @@ pub fn read(env: &Env, journal: &[JournalEntry]) -> Trash {
 }
 
 fn read_item(slot: PathBuf) -> Item {
-    match disk::json::<Note>(&note_file(&slot)) {
-        Ok(Some(note)) => Item {
-            path: slot,
-            origin: Some(note.origin),
-            at: Time::parse(&note.at),
-        },
-        Ok(None) | Err(_) => Item {
-            path: slot,
-            origin: None,
-            at: None,
-        },
+    let note = disk::json::<Note>(&note_file(&slot)).ok().flatten();
+    Item {
+        path: slot,
+        at: note.as_ref().and_then(|note| Time::parse(&note.at)),
+        origin: note.map(|note| note.origin),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The right to write: one process at a time holds it, and first cleans up after the last one.
 //!
-//! The journal says which ops may have run, and the disk shows which of them did. Any time may have
+//! For a rollback, the journal says which ops may have run, and the disk shows which of them did. Any time may have
 //! passed since, so whatever someone else has changed is left alone.
 
 use super::apply::way_on;
@@ -98,50 +98,7 @@ impl<'a> Writer<'a> {
         // Read again: a change may have finished just before the lock was looked at.
         journal::pending_here(env, db)
     }
-}
 
-/// Waits for as long as other processes keep writing the journal, and briefly if they do not.
-pub(super) fn take_lock(env: &Env) -> Result<FileLock> {
-    let log = env.data_dir.join(format!("{}-wal", DECISIONS.file));
-    let store = env.data_dir.join(DECISIONS.file);
-    let stamps = || [Stamp::of(&store), Stamp::of(&log)];
-    loop {
-        let before = stamps();
-        match FileLock::wait_briefly(&env.data_dir, LOCK) {
-            Ok(lock) => return Ok(lock),
-            Err(error) if error.is::<std::io::Error>() => return Err(error),
-            Err(error) if stamps() == before => {
-                let hint = "Nothing was changed. Let that one finish, or end it, and try again.";
-                return Err(refuse(error.to_string(), hint));
-            }
-            Err(_) => {}
-        }
-    }
-}
-
-/// The user's decisions, as they apply to this home. It creates nothing.
-pub fn read_decisions(env: &Env) -> Result<Db> {
-    let mut db = open(env)?;
-    moved_home::follow_for_reading(env, &mut db)?;
-    Ok(db)
-}
-
-/// A store that cannot be opened in place, as on a full disk, is read into memory.
-fn open(env: &Env) -> Result<Db> {
-    if !env.data_dir.join(DECISIONS.file).exists() {
-        return Db::in_memory(env, &DECISIONS);
-    }
-    match Db::open(env, &DECISIONS) {
-        Ok(db) => Ok(db),
-        Err(error) => {
-            let mut db = Db::in_memory(env, &DECISIONS)?;
-            db.notices.push(format!("{error:#}"));
-            Ok(db)
-        }
-    }
-}
-
-impl Writer<'_> {
     /// Reverses the ops that may have run, the last first. Returns the paths that it left alone.
     pub(super) fn roll_back(&mut self, entry: &mut JournalEntry) -> Result<Vec<PathBuf>> {
         let mut left_alone = Vec::new();
@@ -235,4 +192,40 @@ impl Writer<'_> {
         trash::close_if_empty_slot(self.env, to);
         Ok(())
     }
+}
+
+/// Waits for as long as other processes keep writing the journal, and briefly if they do not.
+pub(super) fn take_lock(env: &Env) -> Result<FileLock> {
+    let log = env.data_dir.join(format!("{}-wal", DECISIONS.file));
+    let store = env.data_dir.join(DECISIONS.file);
+    let stamps = || [Stamp::of(&store), Stamp::of(&log)];
+    loop {
+        let before = stamps();
+        match FileLock::wait_briefly(&env.data_dir, LOCK) {
+            Ok(lock) => return Ok(lock),
+            Err(error) if error.is::<std::io::Error>() => return Err(error),
+            Err(error) if stamps() == before => {
+                let hint = "Nothing was changed. Let that one finish, or end it, and try again.";
+                return Err(refuse(error.to_string(), hint));
+            }
+            Err(_) => {}
+        }
+    }
+}
+
+/// The user's decisions, as they apply to this home. It creates nothing. A store that cannot be
+/// opened in place, as on a full disk, is read into memory.
+pub fn read_decisions(env: &Env) -> Result<Db> {
+    let exists = env.data_dir.join(DECISIONS.file).exists();
+    let mut db = match exists.then(|| Db::open(env, &DECISIONS)) {
+        Some(Ok(db)) => db,
+        Some(Err(error)) => {
+            let mut db = Db::in_memory(env, &DECISIONS)?;
+            db.notices.push(format!("{error:#}"));
+            db
+        }
+        None => Db::in_memory(env, &DECISIONS)?,
+    };
+    moved_home::follow_for_reading(env, &mut db)?;
+    Ok(db)
 }

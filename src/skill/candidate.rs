@@ -34,8 +34,10 @@ pub fn folder_or_file(path: &Path) -> &Path {
     Serialize,
     Deserialize,
     clap::ValueEnum,
+    strum::IntoStaticStr,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Scope {
     Managed,
     #[default]
@@ -50,16 +52,7 @@ pub enum Scope {
 
 impl Scope {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Scope::Managed => "managed",
-            Scope::User => "user",
-            Scope::Project => "project",
-            Scope::Added => "added",
-            Scope::Plugin => "plugin",
-            Scope::Synced => "synced",
-            Scope::Bundled => "bundled",
-            Scope::Recorded => "recorded",
-        }
+        self.into()
     }
 
     /// Whether the files are the user's to move and edit.
@@ -303,4 +296,15 @@ pub struct Bundled {
     /// The entry before it in the recorded listing.
     #[serde(skip)]
     pub follows: Option<String>,
+}
+
+impl Bundled {
+    pub fn candidate(&self, scope: Scope) -> Arc<Candidate> {
+        Arc::new(Candidate {
+            name: self.name.as_str().into(),
+            scope,
+            bundled: Some(self.clone()),
+            ..Candidate::default()
+        })
+    }
 }

@@ -3,7 +3,7 @@
 //! The fences and the rescue of loose YAML are Claude Code's, the most forgiving reading. `Parse`
 //! says whether the rescue was needed, so a stricter agent's view follows without a second parse.
 //!
-//! Each top-level value that holds a character with a meaning in YAML is quoted, so that
+//! In the rescue, each top-level value that holds a character with a meaning in YAML is quoted, so that
 //! `description: Use when: asked` becomes `description: "Use when: asked"`.
 
 use super::text::{is_space, trim};
@@ -43,7 +43,7 @@ pub fn read(text: &str) -> Result<Frontmatter, Limit> {
         Err(Error::Limit(limit)) => return Err(limit),
         Err(Error::Syntax(mut flaw) | Error::UnknownAnchor(mut flaw)) => {
             flaw.line += text[..source.start].matches('\n').count();
-            match parse(yaml_text)? {
+            match rescue(yaml_text)? {
                 Some(value) => (Parse::Rescued(flaw), value),
                 None => (Parse::Broken(flaw), Yaml::Null),
             }
@@ -141,7 +141,7 @@ fn split_outside(
 }
 
 /// `None` if quoting does not help.
-pub fn parse(source: &str) -> Result<Option<Yaml>, Limit> {
+fn rescue(source: &str) -> Result<Option<Yaml>, Limit> {
     match yaml::parse(&quote_loose_values(source)) {
         Ok(value) => Ok(Some(value)),
         Err(Error::Limit(limit)) => Err(limit),

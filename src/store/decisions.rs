@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Its name in lower case is stored in the `kind` column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::AsRefStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Topic {
     /// A skill that is never called unused. The key is the skill's identity.
     Keep,
@@ -33,29 +35,11 @@ pub enum Topic {
     Reviewed,
 }
 
-impl Topic {
-    /// Its name in the `kind` column.
-    fn as_str(self) -> &'static str {
-        match self {
-            Topic::Keep => "keep",
-            Topic::Install => "install",
-            Topic::Sync => "sync",
-            Topic::Hold => "hold",
-            Topic::SyncChoice => "syncchoice",
-            Topic::Created => "created",
-            Topic::LeftDown => "leftdown",
-            Topic::Formerly => "formerly",
-            Topic::Focus => "focus",
-            Topic::Reviewed => "reviewed",
-        }
-    }
-}
-
 /// Every record of a topic, by its key.
 pub fn all<T: DeserializeOwned>(db: &mut Db, topic: Topic) -> Result<BTreeMap<String, T>> {
     db.run(|db| {
         let mut query = db.prepare_cached("SELECT key, value FROM records WHERE kind = ?")?;
-        let mut rows = query.query([topic.as_str()])?;
+        let mut rows = query.query([topic.as_ref()])?;
         let mut records = BTreeMap::new();
         while let Some(row) = rows.next()? {
             let value = serde_json::from_str(row.get_ref(1)?.as_str()?)?;
@@ -69,7 +53,7 @@ pub fn get(db: &mut Db, topic: Topic, key: &str) -> Result<Option<Value>> {
     db.run(|db| {
         let mut query =
             db.prepare_cached("SELECT value FROM records WHERE kind = ? AND key = ?")?;
-        let mut rows = query.query([topic.as_str(), key])?;
+        let mut rows = query.query([topic.as_ref(), key])?;
         let Some(row) = rows.next()? else {
             return Ok(None);
         };
@@ -89,10 +73,10 @@ pub fn set_all(db: &mut Db, records: &[(Topic, &str, Option<&Value>)]) -> Result
         for &(topic, key, value) in records {
             if let Some(value) = value {
                 db.prepare_cached("REPLACE INTO records VALUES (?, ?, ?)")?
-                    .execute([topic.as_str(), key, &value.to_string()])?;
+                    .execute([topic.as_ref(), key, &value.to_string()])?;
             } else {
                 db.prepare_cached("DELETE FROM records WHERE kind = ? AND key = ?")?
-                    .execute([topic.as_str(), key])?;
+                    .execute([topic.as_ref(), key])?;
             }
         }
         Ok(db.commit()?)

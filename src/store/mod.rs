@@ -42,7 +42,7 @@ impl Db {
             result => result,
         };
         connected
-            .map_err(|error| db.explain(error))
+            .map_err(|error| explain(error, &db.folder, schema.file))
             .with_context(|| format!("cannot use {}", env.show(&db.path())))?;
         Ok(db)
     }
@@ -68,7 +68,7 @@ impl Db {
             }
             result => result,
         };
-        result.map_err(|error| self.explain(error))
+        result.map_err(|error| explain(error, &self.folder, self.schema.file))
     }
 
     /// Waits for a locked store as long as whoever has it keeps writing, as another scan does.
@@ -81,10 +81,6 @@ impl Db {
                 result => return result,
             }
         }
-    }
-
-    fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        explain(error, &self.folder, self.schema.file)
     }
 
     fn unconnected(env: &Env, schema: &'static Schema) -> Result<Db> {
@@ -196,14 +192,13 @@ fn migrate(connection: &mut Connection, schema: &Schema) -> Result<bool> {
     Ok(true)
 }
 
+fn sqlite_code(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.downcast_ref::<rusqlite::Error>()?.sqlite_error_code()
+}
+
 fn is_damage(error: &anyhow::Error) -> bool {
-    let Some(error) = error.downcast_ref::<rusqlite::Error>() else {
-        return false;
-    };
-    matches!(
-        error.sqlite_error_code(),
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
-    )
+    let code = sqlite_code(error);
+    code == Some(ErrorCode::DatabaseCorrupt) || code == Some(ErrorCode::NotADatabase)
 }
 
 fn is_sound(path: &Path) -> bool {
@@ -218,7 +213,10 @@ fn is_sound(path: &Path) -> bool {
 
 /// Renames `ledger.db` to `ledger.damaged-1` or the like, with its log, and returns the new path.
 fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    let aside = free_name(path);
+    let mut names = (1_u32..).map(|number| path.with_extension(format!("damaged-{number}")));
+    let aside = names
+        .find(|name| !name.exists())
+        .expect("some name is free");
     for suffix in ["-wal", "-shm", ""] {
         let from = path.with_file_name(leaf(path) + suffix);
         let to = path.with_file_name(leaf(&aside) + suffix);
@@ -229,24 +227,12 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
     Ok(aside)
 }
 
-fn free_name(path: &Path) -> PathBuf {
-    let mut number = 1;
-    loop {
-        let candidate = path.with_extension(format!("damaged-{number}"));
-        if !candidate.exists() {
-            return candidate;
-        }
-        number += 1;
-    }
-}
-
 /// More than SQLite needs to open a store.
 const PROBE_BYTES: usize = 64 << 10;
 
-/// `error` in plain words, if it is one of the two. The store's `file` is in `folder`.
+/// `error` in plain words, if it is a full disk or a locked store. The store's `file` is in `folder`.
 pub fn explain(error: anyhow::Error, folder: &Path, file: &str) -> anyhow::Error {
-    let sqlite_error = error.downcast_ref::<rusqlite::Error>();
-    let is_full = match sqlite_error.and_then(rusqlite::Error::sqlite_error_code) {
+    let is_full = match sqlite_code(&error) {
         Some(ErrorCode::DatabaseBusy) => return anyhow!("another program has locked {file}"),
         Some(ErrorCode::DiskFull) => true,
         // With no room for the files beside the store, SQLite says only that it cannot write or open.
@@ -260,8 +246,7 @@ pub fn explain(error: anyhow::Error, folder: &Path, file: &str) -> anyhow::Error
 }
 
 pub fn is_locked(error: &anyhow::Error) -> bool {
-    let sqlite_error = error.downcast_ref::<rusqlite::Error>();
-    sqlite_error.and_then(rusqlite::Error::sqlite_error_code) == Some(ErrorCode::DatabaseBusy)
+    sqlite_code(error) == Some(ErrorCode::DatabaseBusy)
 }
 
 pub fn is_disk_full(error: &anyhow::Error) -> bool {

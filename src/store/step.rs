@@ -5,7 +5,7 @@ use crate::store::decisions::Topic;
 use serde::Deserialize;
 use serde::Serialize;
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// No step overwrites or deletes a user's file: what is in the way makes the change a refusal.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +58,17 @@ pub enum Step {
     },
 }
 
+impl Step {
+    /// The file that it takes a key or an item out of, if that is what it does.
+    pub fn removes_from(&self) -> Option<&Path> {
+        match self {
+            Step::Key { file, value, .. } if value.is_none() => Some(file),
+            Step::Item { file, present, .. } if !present => Some(file),
+            _ => None,
+        }
+    }
+}
+
 /// What a `Step::Create` makes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
@@ -93,38 +104,33 @@ pub struct Key {
 }
 
 impl Key {
+    /// The last of `path`, in the maps before it.
+    pub fn at(path: &[&str]) -> Key {
+        let mut maps: Vec<String> = path.iter().map(|name| (*name).to_owned()).collect();
+        let name = maps.pop().unwrap_or_default();
+        Key { maps, name }
+    }
+
     /// The key `name` at the top of the file.
     pub fn top(name: &str) -> Key {
-        Key {
-            maps: Vec::new(),
-            name: name.to_owned(),
-        }
+        Key::at(&[name])
     }
 
     /// The key `name` in a map at the top of the file.
     pub fn within(map: &str, name: &str) -> Key {
-        Key {
-            maps: vec![map.to_owned()],
-            name: name.to_owned(),
-        }
+        Key::at(&[map, name])
     }
 
     /// The key `name` in the map that this key holds.
     pub fn child(&self, name: &str) -> Key {
-        let mut maps = self.maps.clone();
-        maps.push(self.name.clone());
-        Key {
-            maps,
-            name: name.to_owned(),
-        }
+        let mut path = self.path();
+        path.push(name);
+        Key::at(&path)
     }
 
     /// The maps, and then the name.
     pub fn path(&self) -> Vec<&str> {
-        self.maps
-            .iter()
-            .chain([&self.name])
-            .map(String::as_str)
-            .collect()
+        let names = self.maps.iter().chain([&self.name]);
+        names.map(String::as_str).collect()
     }
 }

@@ -25,19 +25,20 @@ fn query(db: &mut Db, sql: &str) -> i64 {
         .unwrap()
 }
 
+fn open(home: &Home, schema: &'static Schema) -> Db {
+    Db::open(&testing::env(home), schema).unwrap()
+}
+
 #[test]
 fn a_migration_keeps_the_rows_and_a_failed_one_changes_nothing() {
     let home = Home::new();
     let env = testing::env(&home);
     query(
-        &mut Db::open(&env, &OLD).unwrap(),
+        &mut open(&home, &OLD),
         "INSERT INTO t VALUES (40) RETURNING a",
     );
     assert!(Db::open(&env, &FAULTY).is_err());
-    assert_eq!(
-        query(&mut Db::open(&env, &NEW).unwrap(), "SELECT a + b FROM t"),
-        42
-    );
+    assert_eq!(query(&mut open(&home, &NEW), "SELECT a + b FROM t"), 42);
 }
 
 #[test]
@@ -45,23 +46,19 @@ fn a_store_in_memory_starts_from_the_real_one_and_leaves_it_alone() {
     let home = Home::new();
     let env = testing::env(&home);
     query(
-        &mut Db::open(&env, &OLD).unwrap(),
+        &mut open(&home, &OLD),
         "INSERT INTO t VALUES (1) RETURNING a",
     );
     let mut copy = Db::in_memory(&env, &OLD).unwrap();
     query(&mut copy, "INSERT INTO t VALUES (2) RETURNING a");
     assert_eq!(query(&mut copy, "SELECT sum(a) FROM t"), 3);
-    assert_eq!(
-        query(&mut Db::open(&env, &OLD).unwrap(), "SELECT sum(a) FROM t"),
-        1
-    );
+    assert_eq!(query(&mut open(&home, &OLD), "SELECT sum(a) FROM t"), 1);
 }
 
 #[test]
 fn a_full_disk_and_a_locked_store_are_named() {
     let home = Home::new();
-    let env = testing::env(&home);
-    let mut db = Db::open(&env, &OLD).unwrap();
+    let mut db = open(&home, &OLD);
     let mut failure = |sql: &str| {
         db.run(|db| Ok(db.execute_batch(sql)?))
             .unwrap_err()
@@ -81,7 +78,7 @@ fn a_full_disk_and_a_locked_store_are_named() {
 #[test]
 fn a_locked_store_is_waited_for_while_its_holder_writes() {
     let home = Home::new();
-    let mut db = Db::open(&testing::env(&home), &OLD).unwrap();
+    let mut db = open(&home, &OLD);
     let other = rusqlite::Connection::open(home.path("own/t.db")).unwrap();
     let mut others_turns = ["INSERT INTO t VALUES (1); BEGIN IMMEDIATE", "COMMIT"].into_iter();
     let inserted = db.run(|db| {

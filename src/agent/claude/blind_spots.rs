@@ -19,7 +19,11 @@ pub fn in_setup(
     roots: &[Arc<Root>],
     plugins: &[&Plugin],
 ) -> Vec<BlindSpot> {
-    let mut search = Search::new(view);
+    let mut search = Search {
+        view,
+        found: Vec::new(),
+        walked: HashSet::new(),
+    };
     for root in roots {
         for kind in [Kind::Skill, Kind::Command, Kind::Workflow, Kind::Subagent] {
             if root.holds(kind) {
@@ -35,10 +39,7 @@ pub fn in_setup(
             }
         }
     }
-    let synced = env
-        .claude_dir
-        .join(Kind::Skill.folder())
-        .join(SYNCED_FOLDER);
+    let synced = super::CLAUDE.user_skills(env).join(SYNCED_FOLDER);
     if view.taken(&synced) {
         for account in search.folder(&synced) {
             search.folder(&account);
@@ -67,56 +68,38 @@ struct Search<'a> {
     walked: HashSet<PathBuf>,
 }
 
-impl<'a> Search<'a> {
-    fn new(view: &'a View) -> Search<'a> {
-        Search {
-            view,
-            found: Vec::new(),
-            walked: HashSet::new(),
-        }
-    }
-
+impl Search<'_> {
     fn folder_of(&mut self, kind: Kind, top: &Path) {
         // If the top cannot be read, that is the one thing to say.
         if let Err(blind_spot) = self.view.look_into(top) {
-            return self.add(blind_spot);
+            return merge(&mut self.found, [blind_spot]);
         }
         let folder = top.join(kind.folder());
         match kind {
             Kind::Command | Kind::Subagent => self.tree(&folder),
-            Kind::Skill | Kind::Workflow => self.folder(&folder),
-        };
+            Kind::Skill | Kind::Workflow => _ = self.folder(&folder),
+        }
     }
 
     /// Returns what the folder is known to hold.
     fn folder(&mut self, folder: &Path) -> Vec<PathBuf> {
-        match self.view.look_into(folder) {
-            Ok(children) => children,
-            Err(blind_spot) => {
-                self.add(blind_spot);
-                Vec::new()
-            }
-        }
+        self.view.look_into(folder).unwrap_or_else(|blind_spot| {
+            merge(&mut self.found, [blind_spot]);
+            Vec::new()
+        })
     }
 
-    /// Looks into a folder and those below it, and returns their Markdown files.
-    fn tree(&mut self, folder: &Path) -> Vec<PathBuf> {
-        let mut files = Vec::new();
+    /// Looks into a folder and those below it.
+    fn tree(&mut self, folder: &Path) {
         let children = self.folder(folder);
         if children.is_empty() || !self.walked.insert(self.view.real(folder)) {
-            return files;
+            return;
         }
         for child in children {
-            if child.extension().is_some_and(|end| end == "md") {
-                files.push(child);
-            } else if !child.ends_with("node_modules") && !child.ends_with(".git") {
-                files.extend(self.tree(&child));
+            let is_markdown = child.extension().is_some_and(|end| end == "md");
+            if !is_markdown && !child.ends_with("node_modules") && !child.ends_with(".git") {
+                self.tree(&child);
             }
         }
-        files
-    }
-
-    fn add(&mut self, blind_spot: BlindSpot) {
-        merge(&mut self.found, [blind_spot]);
     }
 }

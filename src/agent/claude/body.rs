@@ -2,9 +2,8 @@
 //! lines and grants.
 
 use crate::skill::document::Document;
-use regex::Regex;
+use crate::skill::pattern;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 /// Compaction keeps this many tokens of a body.
 pub const KEPT_BY_COMPACTION: usize = 5_000;
@@ -18,10 +17,8 @@ pub struct ShellLine<'a> {
 
 /// Finds both forms: `` !`date` `` at the start of a word, and a code block whose language is `!`.
 pub fn shell_lines(body: &str) -> Vec<ShellLine<'_>> {
-    static BLOCK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?s)```!\s*(.*?)\n?```").expect("valid"));
-    static INLINE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|\s)!`([^`]+)`").expect("valid"));
+    pattern!(BLOCK, r"(?s)```!\s*(.*?)\n?```");
+    pattern!(INLINE, r"(?:^|\s)!`([^`]+)`");
     let mut lines = Vec::new();
     if !body.contains("!`") && !body.contains("```!") {
         return lines;
@@ -50,7 +47,7 @@ pub fn shell_lines(body: &str) -> Vec<ShellLine<'_>> {
 /// `body` with spaces for what is inside code spans, so that the end of `` `a !` `` starts no shell
 /// line. To Claude Code a span lies on one line, and follows neither a `!` nor a backtick.
 fn blank_code_spans(body: &str) -> String {
-    static SPAN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"`[^`\n]+`").expect("valid"));
+    pattern!(SPAN, r"`[^`\n]+`");
     let mut blanked = body.to_owned();
     for span in SPAN.find_iter(body) {
         if !body[..span.start()].ends_with(['!', '`']) {
@@ -64,12 +61,10 @@ fn blank_code_spans(body: &str) -> String {
 /// Where `text` holds something that is replaced when the skill runs. `$file` is replaced only if
 /// `file` is among the declared `arguments`.
 pub fn placeholders(text: &str, arguments: &[String]) -> Vec<Range<usize>> {
-    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"\$(?:ARGUMENTS(?:\[[0-9]+\])?|[0-9]+|\{CLAUDE_[A-Z_]+\}|([A-Za-z_][A-Za-z0-9_]*))",
-        )
-        .expect("valid")
-    });
+    pattern!(
+        PLACEHOLDER,
+        r"\$(?:ARGUMENTS(?:\[[0-9]+\])?|[0-9]+|\{CLAUDE_[A-Z_]+\}|([A-Za-z_][A-Za-z0-9_]*))"
+    );
     let mut places = Vec::new();
     for found in PLACEHOLDER.captures_iter(text) {
         let is_replaced = match found.get(1) {

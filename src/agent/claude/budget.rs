@@ -1,4 +1,4 @@
-//! The room that the model in force gives the listing.
+//! The room that the model in force gives the listing, and the subagent that a session may run as.
 
 use super::discovery::Reader;
 use super::model::{self, Generation, LONG_SUFFIX, Model, ModelSource};

@@ -1,14 +1,13 @@
 //! How Claude Code cleans a text before it enters the listing.
 
+use crate::skill::pattern;
 use crate::skill::text::is_printable_ascii;
 use icu_properties::props::{
     CanonicalCombiningClass, DefaultIgnorableCodePoint, EmojiPresentation, ExtendedPictographic,
     GeneralCategory, GeneralCategoryGroup, Script,
 };
 use icu_properties::{CodePointMapData, CodePointSetData};
-use regex::Regex;
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 const JOINER: char = '\u{200d}';
 const NON_JOINER: char = '\u{200c}';
@@ -73,10 +72,10 @@ fn is_quantity(rest: &str) -> bool {
 }
 
 fn without_escapes(text: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s)\x1b(?:\[[^@-~]*(?:[@-~]|$)|[\]PX^_].*?(?:\x07|\x1b\\|$)|[ -/]*[0-~]?)")
-            .expect("valid")
-    });
+    pattern!(
+        ESCAPE,
+        r"(?s)\x1b(?:\[[^@-~]*(?:[@-~]|$)|[\]PX^_].*?(?:\x07|\x1b\\|$)|[ -/]*[0-~]?)"
+    );
     if text.contains('\x1b') {
         ESCAPE.replace_all(text, "")
     } else {

@@ -4,8 +4,9 @@
 //! file or plugin, so that nothing there runs unguarded.
 //!
 //! Claude Code may be started from a desktop or an editor, with other variables than the user's
-//! shell has. So each command line says where the program and its ledger are. Dotfiles may carry it
-//! to another machine, so a path starts from `$HOME` if it can, and counts only where it exists.
+//! shell has. So each of skillshelf's command lines says where the program and its ledger are.
+//! Dotfiles may carry it to another machine, so a path starts from `$HOME` if it can, and counts
+//! only where it exists.
 
 use super::facts::FACTS;
 use super::schema::{Object, has_shape};

@@ -28,13 +28,16 @@ pub struct MemoryFile {
     pub text: io::Result<String>,
 }
 
+/// The administrator's and the user's.
+pub fn outside_projects(env: &Env) -> Vec<PathBuf> {
+    let name = NAMES[0];
+    vec![env.managed_dir.join(name), env.claude_dir.join(name)]
+}
+
 /// Those of a session that starts in the current folder.
 pub fn here(setup: &Setup) -> Vec<MemoryFile> {
     let env = &setup.env;
-    let mut paths = vec![
-        env.managed_dir.join(NAMES[0]),
-        env.claude_dir.join(NAMES[0]),
-    ];
+    let mut paths = outside_projects(env);
     for folder in env.cwd.ancestors() {
         let [own @ .., shared] = NAMES.map(|name| folder.join(name));
         if !own.iter().any(|path| path.is_file()) {

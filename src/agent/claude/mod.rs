@@ -87,7 +87,7 @@ impl Agent for ClaudeCode {
         }
     }
 
-    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules> {
+    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
         None
     }
 }

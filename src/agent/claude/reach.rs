@@ -54,8 +54,6 @@ impl Reach {
     pub fn here(setup: &Setup) -> Reach {
         let env = &setup.env;
         let mut reach = Reach::default();
-        let mut plugins: Vec<&Plugin> = setup.plugins.iter().collect();
-        plugins.retain(|plugin| setup.is_on(plugin));
 
         for candidate in setup.candidates.iter().chain(&setup.subagents) {
             if setup
@@ -65,20 +63,14 @@ impl Reach {
                 reach.paths.extend(own_paths(candidate));
             }
         }
-        for plugin in plugins {
+        for plugin in setup.plugins.iter().filter(|plugin| setup.is_on(plugin)) {
             reach.add_plugin(setup, plugin);
         }
         reach.add_user_folder(env);
         for layer in &setup.settings.layers {
             reach.add_settings(env, setup.project(), &layer.path);
         }
-        reach.add_memory(
-            env,
-            vec![
-                env.managed_dir.join(memory::NAMES[0]),
-                env.claude_dir.join(memory::NAMES[0]),
-            ],
-        );
+        reach.add_memory(env, memory::outside_projects(env));
         reach.add_project(env, setup.project());
         for root in &setup.roots {
             reach.add_root(env, root);
@@ -169,13 +161,9 @@ impl Reach {
         }
         self.projects.insert(project.to_owned());
 
-        // Git often ignores these very files, so each folder that the walk enters is asked for them.
-        let mut walk = ignore::WalkBuilder::new(project);
-        walk.git_global(false)
-            .filter_entry(|entry| entry.file_type().is_some_and(|it| it.is_dir()));
-        for folder in walk.build().flatten().skip(1) {
-            self.add_memory(env, in_folder(folder.path()).to_vec());
-            self.add_claude_folder(env, &folder.path().join(".claude"));
+        for folder in folders_below(project) {
+            self.add_memory(env, in_folder(&folder).to_vec());
+            self.add_claude_folder(env, &folder.join(".claude"));
         }
     }
 
@@ -360,4 +348,14 @@ fn names_from_root(text: &str) -> impl Iterator<Item = &str> {
         rest.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
             .next()
     })
+}
+
+/// Those that git does not ignore. It often ignores the very files that are looked for, so each
+/// folder that the walk enters is asked for them.
+pub fn folders_below(project: &Path) -> impl Iterator<Item = PathBuf> {
+    let mut walk = ignore::WalkBuilder::new(project);
+    walk.git_global(false)
+        .filter_entry(|entry| entry.file_type().is_some_and(|it| it.is_dir()));
+    let below = walk.build().flatten().skip(1);
+    below.map(|entry| entry.into_path())
 }

@@ -2,6 +2,7 @@
 
 use super::facts::FACTS;
 use super::plugins::PluginFault;
+use super::settings::Layer;
 use super::settings::{Consequence, State};
 use super::states_mod::ModObstacle;
 use crate::agent::inventory::AgentSkill;
@@ -95,6 +96,11 @@ impl From<&Candidate> for Rival {
 }
 
 impl Reason {
+    pub(super) fn setting(key: &'static str, layer: &Layer) -> Reason {
+        let file = layer.path.clone();
+        Reason::Setting { key, file }
+    }
+
     /// A clause that can follow the skill's status and a colon.
     pub fn text(&self, env: &Env) -> String {
         match self {

@@ -8,7 +8,7 @@ use crate::skill::text::width;
 use std::collections::HashSet;
 
 /// `None` if the record is cut or does not add up.
-pub(super) fn read(record: &Record<'_>, attachment: &Attachment<'_>) -> Option<RecordedListing> {
+pub(super) fn parse(record: &Record<'_>, attachment: &Attachment<'_>) -> Option<RecordedListing> {
     let stated: Text<'_> = parse_raw(attachment.content)?;
     let rewritten = record.rewritten_text();
     let content = rewritten.as_deref().map_or(&*stated, entries_of_message);

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use walkdir::WalkDir;
 
 /// Every root, in order of precedence. A folder that is reached twice counts the first time.
-pub fn all(view: &View, env: &Env, repo: Option<&Repo>, nested: &[PathBuf]) -> Vec<Arc<Root>> {
+pub fn in_order(view: &View, env: &Env, repo: Option<&Repo>, nested: &[PathBuf]) -> Vec<Arc<Root>> {
     let mut roots = vec![
         Root {
             scope: Scope::Managed,
@@ -101,7 +101,7 @@ const MAX_IGNORE_FILE_BYTES: u64 = 1 << 20;
 ///
 /// The walker of the `ignore` crate is not used, since it waits for ever on a `.gitignore` that is
 /// a pipe.
-pub fn search(cwd: &Path) -> Vec<PathBuf> {
+pub fn nested_folders(cwd: &Path) -> Vec<PathBuf> {
     // Outside a repository there could be a whole disk to walk.
     let Some(repo) = Repo::around(cwd) else {
         return Vec::new();

@@ -28,6 +28,17 @@ impl InvalidSettings {
             field: None,
         }
     }
+
+    /// What is wrong at a dotted `place`, to which `keys` lead in `text`.
+    fn at(place: &str, keys: &[&str], text: &str, fault: &str) -> InvalidSettings {
+        let line = line_of(text, keys);
+        let cause = match line {
+            Some(line) => format!("{place} at line {line} {fault}"),
+            None => format!("{place} {fault}"),
+        };
+        let field = place.split('.').next().map(str::to_owned);
+        InvalidSettings { cause, line, field }
+    }
 }
 
 /// Strict JSON with an object at the top. A file with nothing in it is an empty object.
@@ -88,69 +99,43 @@ fn add_flaws(map: Node<'_>, prefix: &str, text: &str, flaws: &mut Vec<InvalidSet
         }
     }
     for (dotted_keys, (shape, value)) in known {
-        let Some(mismatch) = mismatch(shape, value) else {
+        let Some((wanted, inner_key)) = mismatch(shape, value) else {
             add_flaws(value, &format!("{dotted_keys}."), text, flaws);
             continue;
         };
         let mut keys: Vec<&str> = dotted_keys.split('.').collect();
-        keys.extend(mismatch.inner_key.as_deref());
-        let setting = keys.join(".");
-        let wanted = describe(mismatch.wanted);
-        let line = line_of(text, &keys);
-        let cause = match line {
-            Some(line) => format!("{setting} at line {line} must be {wanted}"),
-            None => format!("{setting} must be {wanted}"),
-        };
-        let field = Some(keys[0].to_owned());
-        flaws.push(InvalidSettings { cause, line, field });
+        keys.extend(inner_key.as_deref());
+        let fault = format!("must be {}", describe(wanted));
+        flaws.push(InvalidSettings::at(&keys.join("."), &keys, text, &fault));
     }
 }
 
 fn hook_flaw(root: Node<'_>, text: &str) -> Option<InvalidSettings> {
     let object = &hooks::settings_with_hooks(root);
     let events = object.get("hooks").unwrap_or(&Value::Null);
-    let is_list_of_hooks = events
-        .as_array()
-        .is_some_and(|items| items.iter().any(Value::is_object));
-    let (place, fault) = if is_list_of_hooks {
-        (
-            "hooks".to_owned(),
-            "must be an object, with a key for each event",
-        )
+    let mut items = events.as_array().into_iter().flatten();
+    let (place, fault) = if items.any(Value::is_object) {
+        let fault = "must be an object, with a key for each event";
+        ("hooks".to_owned(), fault)
     } else if let Some(place) = hooks::guard_flaw(events) {
         (place, "is a malformed hook that could refuse a tool call")
     } else {
         (hooks::stray_guard(object)?, "belongs directly in hooks")
     };
-    let keys: Vec<&str> = place
-        .split('.')
-        .filter(|key| key.parse::<usize>().is_err())
-        .collect();
-    let line = line_of(text, &keys);
-    let cause = match line {
-        Some(line) => format!("{place} at line {line} {fault}"),
-        None => format!("{place} {fault}"),
-    };
-    let field = place.split('.').next().map(str::to_owned);
-    Some(InvalidSettings { cause, line, field })
+    let is_key = |part: &&str| part.parse::<usize>().is_err();
+    let keys: Vec<&str> = place.split('.').filter(is_key).collect();
+    Some(InvalidSettings::at(&place, &keys, text, fault))
 }
 
 pub fn has_shape(shape: &Shape, value: &Value) -> bool {
     Node::parse(&value.to_string()).is_ok_and(|node| mismatch(shape, node).is_none())
 }
 
-struct Mismatch<'a> {
-    /// The key at fault, in an object whose values must all have one shape.
-    inner_key: Option<String>,
-    wanted: &'a Shape,
-}
-
-fn mismatch<'a>(shape: &'a Shape, value: Node<'_>) -> Option<Mismatch<'a>> {
+/// The shape that `value` lacks. In an object whose values must all have one shape, it comes with
+/// the key at fault.
+fn mismatch<'a>(shape: &'a Shape, value: Node<'_>) -> Option<(&'a Shape, Option<String>)> {
     if !fits(shape, value) {
-        return Some(Mismatch {
-            inner_key: None,
-            wanted: shape,
-        });
+        return Some((shape, None));
     }
     let Shape::Each(inner_shape) = shape else {
         return None;
@@ -158,14 +143,13 @@ fn mismatch<'a>(shape: &'a Shape, value: Node<'_>) -> Option<Mismatch<'a>> {
     let mut at_fault = IndexMap::new();
     for member in value.members() {
         match mismatch(inner_shape, member.value) {
-            Some(inner) => at_fault.insert(member.name(), inner.wanted),
+            Some((wanted, _)) => at_fault.insert(member.name(), wanted),
             // Of duplicate keys the last one counts.
             None => at_fault.swap_remove(&member.name()),
         };
     }
     let (key, wanted) = at_fault.into_iter().next()?;
-    let inner_key = Some(key.into_owned());
-    Some(Mismatch { inner_key, wanted })
+    Some((wanted, Some(key.into_owned())))
 }
 
 /// Whether the value itself has the shape. The values of an object are not looked at.

@@ -78,7 +78,7 @@ impl Setup {
         let view = reader.view();
         let repo = Repo::around(&env.cwd);
         let settings = Settings::load(view, &env, repo.as_ref());
-        let roots = roots::all(view, &env, repo.as_ref(), nested);
+        let roots = roots::in_order(view, &env, repo.as_ref(), nested);
         let mut candidates = discovery::in_roots(&roots, reader);
         candidates.extend(workflows::in_roots(&roots, reader));
 
@@ -113,8 +113,6 @@ impl Setup {
             main_agent: MainAgent::find(&settings, &subagents, &plugins_on, reader),
             subagents: subagents.into_iter().map(Arc::new).collect(),
             states_mod,
-            record: Arc::default(),
-            env,
             repo,
             roots,
             settings,
@@ -124,7 +122,7 @@ impl Setup {
             marketplaces: marketplaces.into(),
             profile,
             blind_spots,
-            inventory: None,
+            ..Setup::empty(env)
         }
     }
 
@@ -133,12 +131,7 @@ impl Setup {
         self.candidates
             .retain(|candidate| candidate.bundled.is_none());
         for bundled in skills {
-            self.candidates.push(Arc::new(Candidate {
-                name: bundled.name.as_str().into(),
-                scope: Scope::Bundled,
-                bundled: Some(bundled),
-                ..Candidate::default()
-            }));
+            self.candidates.push(bundled.candidate(Scope::Bundled));
         }
     }
 
@@ -167,12 +160,7 @@ impl Setup {
             true
         });
         for entry in entries.into_values() {
-            self.candidates.push(Arc::new(Candidate {
-                name: entry.name.as_str().into(),
-                scope: Scope::Recorded,
-                bundled: Some(entry.clone()),
-                ..Candidate::default()
-            }));
+            self.candidates.push(entry.candidate(Scope::Recorded));
         }
     }
 

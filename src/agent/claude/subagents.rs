@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::cleaning::clean_keeping_lines;
 use super::discovery::{Reader, command_name, markdown_files};
@@ -47,11 +46,8 @@ pub fn find(roots: &[Arc<Root>], plugins: &[Plugin], reader: &Reader) -> Vec<Can
             Some(placed(subagent, &file, root))
         }));
     }
-    found.par_extend(
-        plugins
-            .par_iter()
-            .flat_map_iter(|plugin| in_plugin(plugin, reader)),
-    );
+    let plugins = plugins.par_iter();
+    found.par_extend(plugins.flat_map_iter(|plugin| in_plugin(plugin, reader)));
     for bundled in &FACTS.subagents {
         found.push(Candidate {
             name: subagent_name(&bundled.name).into(),
@@ -86,10 +82,7 @@ pub fn placed(mut subagent: Candidate, file: &Path, root: &Arc<Root>) -> Candida
 
 /// The manifest's `agents` replaces the folder. The marketplace's entry can only add to them.
 fn in_plugin(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
-    let mut places = match &plugin.manifest["agents"] {
-        Value::Null => vec![plugin.root.join(Kind::Subagent.folder())],
-        paths => plugin.resolve_paths(paths),
-    };
+    let mut places = plugin.places_of(Kind::Subagent);
     places.extend(plugin.resolve_paths(&plugin.entry["agents"]));
 
     let mut files: Vec<(PathBuf, &Path)> = Vec::new();
@@ -272,10 +265,7 @@ fn tools(doc: &Document) -> String {
     }
 
     // One with a memory of its own gets what it takes to keep that.
-    if matches!(
-        text_field(doc, "memory"),
-        Some("user" | "project" | "local")
-    ) {
+    if let Some("user" | "project" | "local") = text_field(doc, "memory") {
         for tool in ["Write", "Edit", "Read"] {
             if !allowed.iter().any(|other| other == tool) {
                 allowed.push(tool.to_owned());

@@ -41,16 +41,12 @@ pub fn in_roots(roots: &[Arc<Root>], reader: &Reader) -> Vec<Candidate> {
 
 /// A plugin's workflows, without its prefix. The manifest's `workflows` replaces the folder.
 pub fn in_plugin(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
-    let places = match &plugin.manifest["workflows"] {
-        Value::Null => vec![plugin.root.join(Kind::Workflow.folder())],
-        declared => plugin.resolve_paths(declared),
-    };
     let mut found = Vec::new();
-    for place in IndexSet::<_>::from_iter(places) {
+    for place in IndexSet::<_>::from_iter(plugin.places_of(Kind::Workflow)) {
         if !reader.view().is_file(&place) {
             found.extend(scripts_in(&place, reader));
         } else if is_script(&place) {
-            found.push(read(&place, reader));
+            found.push(read_workflow(&place, reader));
         }
     }
     for workflow in &mut found {
@@ -74,7 +70,7 @@ fn scripts_in(folder: &Path, reader: &Reader) -> Vec<Candidate> {
     files
         .iter()
         .filter(|file| is_script(file) && !view.is_dir(file))
-        .map(|file| read(file, reader))
+        .map(|file| read_workflow(file, reader))
         .collect()
 }
 
@@ -83,7 +79,7 @@ fn is_script(file: &Path) -> bool {
 }
 
 /// A workflow goes by the name in its `meta`, and one that does not load by its file's.
-fn read(file: &Path, reader: &Reader) -> Candidate {
+fn read_workflow(file: &Path, reader: &Reader) -> Candidate {
     let mut workflow = reader.read(file, file, Kind::Workflow);
     let stated = workflow.doc.as_ref().and_then(|doc| doc.name.clone());
     let name = stated.unwrap_or_else(|| leaf(file).trim_end_matches(".js").to_owned());
@@ -104,11 +100,7 @@ fn last_of_each_name_first(found: Vec<Candidate>) -> Vec<Candidate> {
 /// What turns all workflows off, if anything does.
 pub fn switched_off(env: &Env, settings: &Settings) -> Option<Reason> {
     if let Some(layer) = settings.flag(DISABLE_SETTING) {
-        let file = layer.path.clone();
-        return Some(Reason::Setting {
-            key: DISABLE_SETTING,
-            file,
-        });
+        return Some(Reason::setting(DISABLE_SETTING, layer));
     }
     if let Some((Value::Bool(false), layer)) = settings.decide(&[ENABLE_SETTING]) {
         let file = layer.path.clone();
@@ -121,10 +113,7 @@ pub fn switched_off(env: &Env, settings: &Settings) -> Option<Reason> {
         return Some(Reason::Variable(DISABLE_VARIABLE.to_owned()));
     }
     let value = settings.var(env, ENABLE_VARIABLE)?;
-    if matches!(
-        value.trim().to_lowercase().as_str(),
-        "0" | "false" | "no" | "off"
-    ) {
+    if ["0", "false", "no", "off"].contains(&value.trim().to_lowercase().as_str()) {
         return Some(Reason::Variable(format!("{ENABLE_VARIABLE}={value}")));
     }
     None

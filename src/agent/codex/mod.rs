@@ -4,16 +4,15 @@ pub mod log;
 pub mod skills;
 
 use super::inventory::listing::FACTS;
-use super::inventory::search::Search;
-use super::inventory::{AgentListing, AgentSkill, InventoryRules, TextPlaces};
-use super::switch::{ConfigEdit, Configs, SwitchObstacle, Switching};
+use super::inventory::{AgentSkill, InventoryRules};
+use super::switch::{Configs, SwitchObstacle, Switching};
 use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
-use crate::skill::candidate::Scope;
+use crate::store::step::Step;
 use serde_json::{Value, json};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub const CODEX: AgentId = AgentId(&Codex);
@@ -62,60 +61,35 @@ impl Agent for Codex {
         }
     }
 
-    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules> {
-        Some(&Codex)
+    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
+        Some(&RULES)
     }
 }
 
-impl InventoryRules for Codex {
-    fn version_run(&self) -> &'static str {
-        &FACTS.codex.version
-    }
-
-    fn find(&self, search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
-        skills::load(search)
-    }
-
-    fn preface(&self, listing: &AgentListing) -> Vec<String> {
-        skills::root_lines(&listing.roots).collect()
-    }
-
-    fn text_places(&self) -> TextPlaces {
-        TextPlaces {
-            memory: &["AGENTS.md", "AGENTS.override.md"],
-            in_own_folders: &[
-                "agents",
-                "automations",
-                "hooks",
-                "hooks.json",
-                "memories",
-                "prompts",
-                "rules",
-            ],
-            switch_keys: &["skills"],
-        }
-    }
-
-    fn dialect(&self) -> Dialect {
-        Dialect::CodexConfig
-    }
-
-    fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        edits(switching)
-    }
-
-    fn why_still_on(&self) -> &'static str {
-        "it cannot read its config"
-    }
-
-    fn complete_configs(&self, configs: &mut Configs, env: &Env, view: &View) {
-        configs.real_paths = real_paths(configs, env, view);
-    }
-
-    fn collides(&self, _: Scope, _: Scope) -> bool {
-        true
-    }
-}
+static RULES: InventoryRules = InventoryRules {
+    version_run: || &FACTS.codex.version,
+    find: skills::load,
+    memory: &["AGENTS.md", "AGENTS.override.md"],
+    in_own_folders: &[
+        "agents",
+        "automations",
+        "hooks",
+        "hooks.json",
+        "memories",
+        "prompts",
+        "rules",
+    ],
+    switch_keys: &["skills"],
+    dialect: Dialect::CodexConfig,
+    edits,
+    why_still_on: "it cannot read its config",
+    complete_configs: Some(resolve_paths),
+    widened: None,
+    collides: |_, _| true,
+    runs_when_typed_though_off: false,
+    has_fixed_order: true,
+    sends_first_path: true,
+};
 
 const ENTRIES: &[&str] = &["skills", "config"];
 
@@ -123,17 +97,17 @@ fn config_file(env: &Env) -> PathBuf {
     CODEX.folder(env).join("config.toml")
 }
 
-pub fn real_paths(configs: &Configs, env: &Env, view: &View) -> HashMap<String, PathBuf> {
+fn resolve_paths(configs: &mut Configs, env: &Env, view: &View) {
     let folder = CODEX.folder(env);
     let entries = configs.items(&config_file(env), ENTRIES).iter();
     let paths = entries.filter_map(|entry| entry["path"].as_str());
     let resolve = |path: &str| view.real(&env.locate_from(&folder, Path::new(path)));
-    paths.map(|path| (path.to_owned(), resolve(path))).collect()
+    configs.real_paths = paths.map(|path| (path.to_owned(), resolve(path))).collect();
 }
 
 /// To turn a skill on, the entries that are about it alone go. To turn it off, the last of them is
 /// changed where it stands. Where that is not enough, an entry is added.
-pub fn edits(switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
+pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>, SwitchObstacle> {
     if switching.project.is_some() {
         return Err(SwitchObstacle::OnlyEverywhere);
     }
@@ -150,7 +124,7 @@ pub fn edits(switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacl
 
         if switching.on {
             for &entry in matching.iter().filter(|entry| is_own(entry)) {
-                others.push(ConfigEdit::item(&file, ENTRIES, entry.clone(), false));
+                others.push(switching.item(&file, ENTRIES, entry.clone(), false));
             }
             matching.retain(|entry| !is_own(entry));
         }
@@ -163,16 +137,16 @@ pub fn edits(switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacl
             Some(entry) if is_own(entry) => {
                 let mut turned_off = entry.clone();
                 turned_off["enabled"] = false.into();
-                others.push(ConfigEdit::item(&file, ENTRIES, entry.clone(), false));
-                others.push(ConfigEdit::item(&file, ENTRIES, turned_off, true));
+                others.push(switching.item(&file, ENTRIES, entry.clone(), false));
+                others.push(switching.item(&file, ENTRIES, turned_off, true));
             }
             _ => {
                 let entry = entry_for(skill, has_shared_name, switching.on);
                 // One that is there already is overruled, and has to move to the end.
                 if entries.contains(&entry) {
-                    additions.push(ConfigEdit::item(&file, ENTRIES, entry.clone(), false));
+                    additions.push(switching.item(&file, ENTRIES, entry.clone(), false));
                 }
-                additions.push(ConfigEdit::item(&file, ENTRIES, entry, true));
+                additions.push(switching.item(&file, ENTRIES, entry, true));
             }
         }
     }
@@ -183,18 +157,14 @@ pub fn edits(switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacl
 
 /// The names of the skills that are not being switched.
 fn shared_names<'a>(switching: &Switching<'a>) -> HashSet<&'a str> {
-    let switched: HashSet<&PathBuf> = switching
-        .skills
-        .iter()
-        .flat_map(|skill| &skill.real)
-        .collect();
+    let switched = switching.skills.iter();
+    let switched: HashSet<&PathBuf> = switched.flat_map(|skill| &skill.real).collect();
     let mut names = HashSet::new();
     for other in &switching.inventory.skills {
-        let is_other_file = other
-            .real
-            .as_ref()
-            .is_some_and(|real| !switched.contains(real));
-        if is_other_file && !other.is_refused() {
+        if let Some(real) = &other.real
+            && !switched.contains(real)
+            && !other.is_refused()
+        {
             names.insert(other.name.as_str());
         }
     }

@@ -6,7 +6,7 @@ use crate::agent::transcript::parser::{Context, Line, LineKind, Markers, Parser}
 use crate::agent::transcript::{
     Call, Finding, Format, ReadRequest, Reader, SessionInfo, SessionStart, Who,
 };
-use crate::env::{Env, leaf, parent};
+use crate::env::{leaf, parent};
 use crate::skill::candidate::folder_or_file;
 use serde::de::Error;
 use serde::{Deserialize, Serialize};
@@ -19,10 +19,6 @@ const FAMILIES: [&str; 6] = ["session", "system", "user", "assistant", "tool", "
 const START: &str = "session.start";
 
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&["n.start\"", "l.invoked"]));
-
-pub fn paths(env: &Env) -> Vec<PathBuf> {
-    vec![COPILOT.folder(env).join("session-state")]
-}
 
 #[derive(Debug)]
 pub struct CopilotEvents;

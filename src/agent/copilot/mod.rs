@@ -3,10 +3,9 @@
 pub mod log;
 pub mod skills;
 
+use super::inventory::InventoryRules;
 use super::inventory::listing::FACTS;
-use super::inventory::search::Search;
-use super::inventory::{AgentListing, AgentSkill, InventoryRules, TextPlaces};
-use super::switch::{ConfigEdit, NameLists, SwitchObstacle, Switching};
+use super::switch::{NameLists, Switching};
 use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
 use crate::disk::configs::Dialect;
 use crate::env::{Env, parent};
@@ -49,61 +48,43 @@ impl Agent for Copilot {
     fn logs(&self, env: &Env) -> Logs {
         Logs {
             format: &log::CopilotEvents,
-            paths: log::paths(env),
+            paths: vec![self.folder(env).join("session-state")],
             keeps_days: CENTURY_IN_DAYS,
         }
     }
 
-    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules> {
-        Some(&Copilot)
+    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
+        Some(&RULES)
     }
 }
 
-impl InventoryRules for Copilot {
-    fn version_run(&self) -> &'static str {
-        &FACTS.copilot.version
-    }
-
-    fn find(&self, search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
-        skills::load(search)
-    }
-
-    fn text_places(&self) -> TextPlaces {
-        TextPlaces {
-            memory: &["AGENTS.md", "CLAUDE.md", "GEMINI.md"],
-            in_own_folders: &[
-                "agents",
-                "copilot-instructions.md",
-                "hooks",
-                "instructions",
-                "prompts",
-            ],
-            switch_keys: &["disabledSkills", "disabled_skills"],
-        }
-    }
-
-    fn dialect(&self) -> Dialect {
-        Dialect::CopilotSettings
-    }
-
-    fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        switching.edit_lists(&lists(switching))
-    }
-
-    fn why_still_on(&self) -> &'static str {
-        "it reads a project's settings only once you trust the project"
-    }
-}
+static RULES: InventoryRules = InventoryRules {
+    version_run: || &FACTS.copilot.version,
+    find: skills::load,
+    memory: &["AGENTS.md", "CLAUDE.md", "GEMINI.md"],
+    in_own_folders: &[
+        "agents",
+        "copilot-instructions.md",
+        "hooks",
+        "instructions",
+        "prompts",
+    ],
+    switch_keys: &["disabledSkills", "disabled_skills"],
+    dialect: Dialect::CopilotSettings,
+    edits: |switching| switching.edit_lists(&lists(switching)),
+    why_still_on: "it reads a project's settings only once you trust the project",
+    complete_configs: None,
+    widened: None,
+    collides: |scope, other| scope == other,
+    runs_when_typed_though_off: false,
+    has_fixed_order: true,
+    sends_first_path: true,
+};
 
 pub fn lists(switching: &Switching<'_>) -> NameLists {
     let is_projects = |file: &&PathBuf| parent(file).ends_with(".github/copilot");
-    let mut project: Vec<PathBuf> = switching
-        .configs
-        .files
-        .keys()
-        .filter(is_projects)
-        .cloned()
-        .collect();
+    let files = switching.configs.files.keys();
+    let mut project: Vec<PathBuf> = files.filter(is_projects).cloned().collect();
     if let Some(folder) = switching.project {
         project.insert(0, folder.join(".github/copilot/settings.local.json"));
     }

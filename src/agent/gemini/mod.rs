@@ -3,10 +3,9 @@
 pub mod log;
 pub mod skills;
 
+use super::inventory::InventoryRules;
 use super::inventory::listing::FACTS;
-use super::inventory::search::Search;
-use super::inventory::{AgentListing, AgentSkill, InventoryRules, TextPlaces};
-use super::switch::{ConfigEdit, NameLists, SwitchObstacle, Switching};
+use super::switch::{NameLists, Switching};
 use super::{AdminFolders, Agent, AgentId, Logs, folder_in};
 use crate::disk::configs::Dialect;
 use crate::env::Env;
@@ -51,51 +50,34 @@ impl Agent for Gemini {
         }
     }
 
-    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules> {
-        Some(&Gemini)
+    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
+        Some(&RULES)
     }
 }
 
-impl InventoryRules for Gemini {
-    fn version_run(&self) -> &'static str {
-        &FACTS.gemini.version
-    }
-
-    fn find(&self, search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
-        skills::load(search)
-    }
-
-    fn text_places(&self) -> TextPlaces {
-        TextPlaces {
-            memory: &["GEMINI.md", "AGENTS.md"],
-            in_own_folders: &[
-                "agents",
-                "commands",
-                "extensions",
-                "hooks",
-                "policies",
-                "system.md",
-            ],
-            switch_keys: &["skills"],
-        }
-    }
-
-    fn dialect(&self) -> Dialect {
-        Dialect::GeminiSettings
-    }
-
-    fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        switching.edit_lists(&lists(switching))
-    }
-
-    fn why_still_on(&self) -> &'static str {
-        "it reads a project's settings only once you trust the project"
-    }
-
-    fn has_fixed_order(&self) -> bool {
-        false
-    }
-}
+static RULES: InventoryRules = InventoryRules {
+    version_run: || &FACTS.gemini.version,
+    find: skills::load,
+    memory: &["GEMINI.md", "AGENTS.md"],
+    in_own_folders: &[
+        "agents",
+        "commands",
+        "extensions",
+        "hooks",
+        "policies",
+        "system.md",
+    ],
+    switch_keys: &["skills"],
+    dialect: Dialect::GeminiSettings,
+    edits: |switching| switching.edit_lists(&lists(switching)),
+    why_still_on: "it reads a project's settings only once you trust the project",
+    complete_configs: None,
+    widened: None,
+    collides: |scope, other| scope == other,
+    runs_when_typed_though_off: false,
+    has_fixed_order: false,
+    sends_first_path: true,
+};
 
 pub fn lists(switching: &Switching<'_>) -> NameLists {
     let env = switching.env;

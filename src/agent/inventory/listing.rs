@@ -24,6 +24,8 @@ pub struct AgentListing {
     pub mode: Option<Mode>,
     /// The folders for which `r0`, `r1`… stand in Codex's entries.
     pub roots: Vec<PathBuf>,
+    /// The lines that are sent before the entries, and that they refer to.
+    pub preface: Vec<String>,
     /// The version that the disk shows to be installed.
     pub version: Option<String>,
 }

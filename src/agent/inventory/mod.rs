@@ -13,11 +13,12 @@ mod status;
 pub mod walk;
 
 use super::AgentId;
-use super::switch::{ConfigEdit, Configs, SwitchObstacle, Switching};
+use super::switch::{Configs, SwitchObstacle, Switching};
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::skill::candidate::Scope;
+use crate::store::step::Step;
 use search::Search;
 use std::path::PathBuf;
 
@@ -27,74 +28,41 @@ pub use skill::AgentSkill;
 pub use status::{AgentStatus, Hiding, Origin, Refusal, Switch, SwitchRule};
 
 /// How an agent finds, lists and switches skills.
-pub trait InventoryRules: Sync {
+pub struct InventoryRules {
     /// The version that was run to learn these rules.
-    fn version_run(&self) -> &'static str;
-
+    pub version_run: fn() -> &'static str,
     /// Every skill that it finds, whether it loads or not, and what it sends of them.
-    fn find(&self, search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing);
-
-    /// The lines that it sends before the entries, and that they refer to.
-    fn preface(&self, _listing: &AgentListing) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn text_places(&self) -> TextPlaces;
-
-    /// The kind of file that its switch is in.
-    fn dialect(&self) -> Dialect;
-
-    /// What to write so that the skills are off, or on again.
-    fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle>;
-
-    /// The likely cause, when those edits leave a skill on.
-    fn why_still_on(&self) -> &'static str;
-
-    /// Adds what `edits` needs besides the files' contents.
-    fn complete_configs(&self, _configs: &mut Configs, _env: &Env, _view: &View) {}
-
-    /// One of `names`, or a pattern, that it would permit more in the second view than in the first.
-    /// Only a deny of the names in `lifted` may go. In a plain list, no entry bears on another.
-    fn widened(
-        &self,
-        _env: &Env,
-        _views: [&View; 2],
-        _names: &[&str],
-        _lifted: &[&str],
-    ) -> Option<String> {
-        None
-    }
-
-    /// Whether a skill of the `other` scope gets in the way of one of its name in `scope`. It does
-    /// not where the agent has a fixed rule for which of them wins.
-    fn collides(&self, scope: Scope, other: Scope) -> bool {
-        scope == other
-    }
-
-    fn runs_when_typed_though_off(&self) -> bool {
-        false
-    }
-
-    /// Whether the entries come in the same order in every run.
-    fn has_fixed_order(&self) -> bool {
-        true
-    }
-
-    /// Whether, of several paths to one file, the first is always the one that is sent.
-    fn sends_first_path(&self) -> bool {
-        true
-    }
-}
-
-/// Where an agent has text, besides its skills, that can reach its model or run.
-pub struct TextPlaces {
+    pub(super) find: fn(&mut Search<'_>) -> (Vec<AgentSkill>, AgentListing),
     /// The names of its memory files, in its own folder and at any depth of a project.
-    pub memory: &'static [&'static str],
-    /// Files and folders in its folder for the user, and in that for a project.
-    pub in_own_folders: &'static [&'static str],
+    pub(super) memory: &'static [&'static str],
+    /// Other files and folders with text that can reach its model or run: in its folder for the
+    /// user, and in that for a project.
+    pub(super) in_own_folders: &'static [&'static str],
     /// The keys of its configs that name a skill only to switch it.
-    pub switch_keys: &'static [&'static str],
+    pub(super) switch_keys: &'static [&'static str],
+    /// The kind of file that its switch is in.
+    pub dialect: Dialect,
+    /// What to write so that the skills are off, or on again.
+    pub(super) edits: fn(&Switching<'_>) -> Result<Vec<Step>, SwitchObstacle>,
+    /// The likely cause, when those edits leave a skill on.
+    pub why_still_on: &'static str,
+    /// Adds what `edits` needs besides the files' contents.
+    pub(super) complete_configs: Option<fn(&mut Configs, &Env, &View)>,
+    /// `None` for a plain list, in which no entry bears on another.
+    pub(super) widened: Option<FindWidened>,
+    /// Whether a skill of the second scope gets in the way of one of its name in the first. It does
+    /// not where the agent has a fixed rule for which of them wins.
+    pub collides: fn(Scope, Scope) -> bool,
+    pub(super) runs_when_typed_though_off: bool,
+    /// Whether the entries come in the same order in every run.
+    pub has_fixed_order: bool,
+    /// Whether, of several paths to one file, the first is always the one that is sent.
+    pub sends_first_path: bool,
 }
+
+/// Gives one of the first names, or a pattern, that the agent would permit more in the second view
+/// than in the first. Only a deny of the second names may go.
+type FindWidened = fn(&Env, [&View; 2], &[&str], &[&str]) -> Option<String>;
 
 #[derive(Clone, Debug)]
 pub struct Inventory {
@@ -125,7 +93,7 @@ impl Inventory {
         Inventory::find(self.agent, self.rules(), Search::new(env, view))
     }
 
-    pub fn rules(&self) -> &'static dyn InventoryRules {
+    pub fn rules(&self) -> &'static InventoryRules {
         self.agent
             .inventory_rules()
             .expect("it was found by these rules")
@@ -138,8 +106,8 @@ impl Inventory {
         Inventory::find(self.agent, self.rules(), search)
     }
 
-    fn find(agent: AgentId, rules: &dyn InventoryRules, mut search: Search<'_>) -> Inventory {
-        let (skills, listing) = rules.find(&mut search);
+    fn find(agent: AgentId, rules: &InventoryRules, mut search: Search<'_>) -> Inventory {
+        let (skills, listing) = (rules.find)(&mut search);
         Inventory {
             agent,
             skills,
@@ -173,7 +141,7 @@ impl Inventory {
     /// Whether typing its name runs it.
     pub fn user_can_call(&self, skill: &AgentSkill) -> bool {
         if matches!(skill.status, AgentStatus::Off(_)) {
-            return self.rules().runs_when_typed_though_off();
+            return self.rules().runs_when_typed_though_off;
         }
         let is_model_only = skill
             .header

@@ -2,6 +2,7 @@
 
 use super::Inventory;
 use crate::agent::claude::memory;
+use crate::agent::claude::reach::folders_below;
 use crate::agent::claude::reach::{Reach, own_paths};
 use crate::agent::claude::setup::Setup;
 use crate::agent::switch::Configs;
@@ -27,16 +28,11 @@ impl Inventory {
     /// Adds what a session that starts as `env` does can reach besides.
     pub fn add_reach_elsewhere(&self, env: &Env, reach: &mut Reach) {
         let there = self.load_elsewhere(env, &View::default());
-        let files = there
-            .skills
-            .iter()
-            .filter_map(|skill| skill.real.as_deref());
-        for file in files.filter(|file| {
-            self.skills
-                .iter()
-                .all(|known| known.real.as_deref() != Some(file))
-        }) {
-            reach.paths.insert(folder_or_file(file).to_owned());
+        for file in there.skills.iter().flat_map(|skill| &skill.real) {
+            let mut known = self.skills.iter().flat_map(|skill| &skill.real);
+            if !known.any(|known| known == file) {
+                reach.paths.insert(folder_or_file(file).to_owned());
+            }
         }
         there.add_configs(env, &env.cwd, reach);
         self.add_project(env, &env.cwd, reach);
@@ -51,7 +47,7 @@ impl Inventory {
                 reach.paths.insert(file.clone());
                 continue;
             };
-            for key in self.rules().text_places().switch_keys {
+            for key in self.rules().switch_keys {
                 config.remove(*key);
             }
             let config = Value::Object(config);
@@ -67,16 +63,7 @@ impl Inventory {
         let mut folders: Vec<PathBuf> = project.ancestors().map(Path::to_owned).collect();
         // A session that started in the home folder does not make a project of all that is in it.
         if !env.real_home.starts_with(project) {
-            // Git often ignores these very files, so each folder that the walk enters is asked for them.
-            let mut walk = ignore::WalkBuilder::new(project);
-            walk.git_global(false)
-                .filter_entry(|entry| entry.file_type().is_some_and(|it| it.is_dir()));
-            folders.extend(
-                walk.build()
-                    .flatten()
-                    .skip(1)
-                    .map(|entry| entry.into_path()),
-            );
+            folders.extend(folders_below(project));
         }
         for folder in folders {
             self.add_memory(env, &folder, reach);
@@ -89,13 +76,13 @@ impl Inventory {
 
     fn add_own_folder(&self, env: &Env, folder: &Path, reach: &mut Reach) {
         self.add_memory(env, folder, reach);
-        for name in self.rules().text_places().in_own_folders {
+        for name in self.rules().in_own_folders {
             reach.paths.insert(folder.join(name));
         }
     }
 
     fn add_memory(&self, env: &Env, folder: &Path, reach: &mut Reach) {
-        let names = self.rules().text_places().memory.iter();
+        let names = self.rules().memory.iter();
         let files: Vec<PathBuf> = names
             .map(|name| folder.join(name))
             .filter(|file| file.exists())

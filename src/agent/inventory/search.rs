@@ -76,13 +76,10 @@ impl<'a> Search<'a> {
 
     /// What a folder is known to hold.
     pub fn children(&mut self, folder: &Path) -> Vec<PathBuf> {
-        match self.view.look_into(folder) {
-            Ok(children) => children,
-            Err(blind_spot) => {
-                self.note(Unreadable::Folder(blind_spot));
-                Vec::new()
-            }
-        }
+        self.view.look_into(folder).unwrap_or_else(|blind_spot| {
+            self.note(Unreadable::Folder(blind_spot));
+            Vec::new()
+        })
     }
 
     pub fn note(&mut self, unreadable: Unreadable) {

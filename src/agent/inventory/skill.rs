@@ -1,5 +1,7 @@
-//! One skill as an agent has it.
+//! One skill as an agent has it, and the steps that the agents share to read its header and write
+//! its entry.
 
+use super::Switch;
 use super::listing::{BundledSkill, estimate_tokens};
 use super::{AgentStatus, EntryCost, Refusal};
 use crate::env::{leaf, parent};
@@ -9,7 +11,7 @@ use crate::time::Time;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct AgentSkill {
     /// As the agent has it. For a file that it refuses, the folder's name.
     pub name: String,
@@ -45,27 +47,6 @@ pub struct AgentSkill {
 }
 
 impl AgentSkill {
-    fn named(name: String, scope: Scope) -> AgentSkill {
-        AgentSkill {
-            name,
-            scope,
-            kind: Kind::Skill,
-            plugin: None,
-            path: None,
-            real: None,
-            also_at: Vec::new(),
-            link: None,
-            born: None,
-            header: None,
-            status: AgentStatus::Listed,
-            shared_name: None,
-            text: None,
-            cost: EntryCost::default(),
-            wanted: EntryCost::default(),
-            unseen_length: None,
-        }
-    }
-
     /// A skill that is listed or refused, before any other rule has been applied.
     pub(in crate::agent) fn in_file(
         path: PathBuf,
@@ -73,9 +54,13 @@ impl AgentSkill {
         scope: Scope,
         header: Result<Header, Refusal>,
     ) -> AgentSkill {
-        let mut skill = AgentSkill::named(leaf(parent(&path)), scope);
-        skill.path = Some(path);
-        skill.real = Some(real);
+        let mut skill = AgentSkill {
+            name: leaf(parent(&path)),
+            scope,
+            path: Some(path),
+            real: Some(real),
+            ..AgentSkill::default()
+        };
         match header {
             Ok(header) => {
                 skill.name.clone_from(&header.name);
@@ -90,7 +75,9 @@ impl AgentSkill {
     pub(in crate::agent) fn unseen(bundled: &BundledSkill) -> AgentSkill {
         AgentSkill {
             unseen_length: Some(bundled.description_length),
-            ..AgentSkill::named(bundled.name.clone(), Scope::Bundled)
+            name: bundled.name.clone(),
+            scope: Scope::Bundled,
+            ..AgentSkill::default()
         }
     }
 
@@ -123,7 +110,17 @@ impl AgentSkill {
     }
 
     pub fn model_can_call(&self) -> bool {
-        self.status.is_offered() && self.status != AgentStatus::LeftOut
+        self.status.summary().wants_description() && self.status != AgentStatus::LeftOut
+    }
+
+    /// Makes it a skill of the plugin `id`, which `switch` may turn off.
+    pub(in crate::agent) fn join_plugin(&mut self, id: &str, switch: Option<&Switch>) {
+        self.plugin = Some(id.to_owned());
+        if let Some(switch) = switch
+            && self.is_listed()
+        {
+            self.status = AgentStatus::Off(switch.clone());
+        }
     }
 
     pub fn is_refused(&self) -> bool {

@@ -8,9 +8,10 @@ use crate::words::{count, thousands};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum AgentStatus {
     /// Its entry is sent whole.
+    #[default]
     Listed,
     /// The budget leaves room for only `kept` of its description's characters.
     Cut {
@@ -43,11 +44,6 @@ impl AgentStatus {
         self.summary().is_over_budget()
     }
 
-    /// Whether the model is told of it, or would be with more room or better luck.
-    pub fn is_offered(&self) -> bool {
-        self.summary().wants_description()
-    }
-
     pub fn is_live(&self) -> bool {
         self.summary().is_live()
     }
@@ -76,6 +72,18 @@ impl Switch {
     pub fn in_file(file: impl Into<PathBuf>, rule: SwitchRule) -> Switch {
         let origin = Origin::File(file.into());
         Switch { origin, rule }
+    }
+
+    pub fn text(&self, env: &Env) -> String {
+        let place = self.origin.text(env);
+        match &self.rule {
+            SwitchRule::Name(_) => format!("set by name in {place}"),
+            SwitchRule::Path(_) => format!("set by path in {place}"),
+            SwitchRule::Pattern(pattern) => format!("denied by \"{pattern}\" in {place}"),
+            SwitchRule::Plugin(id) => format!("it comes with {id}, which is off in {place}"),
+            SwitchRule::Bundled => format!("the bundled skills are off in {place}"),
+            SwitchRule::AllSkills => format!("all skills are off in {place}"),
+        }
     }
 }
 
@@ -218,20 +226,6 @@ impl Hiding {
             Hiding::Policy(file) => format!("{} allows no implicit invocation", env.show(file)),
             Hiding::NoDescription => "it has no description, so it is not listed".to_owned(),
             Hiding::NoListing(file) => format!("{} turns the listing off", env.show(file)),
-        }
-    }
-}
-
-impl Switch {
-    pub fn text(&self, env: &Env) -> String {
-        let place = self.origin.text(env);
-        match &self.rule {
-            SwitchRule::Name(_) => format!("set by name in {place}"),
-            SwitchRule::Path(_) => format!("set by path in {place}"),
-            SwitchRule::Pattern(pattern) => format!("denied by \"{pattern}\" in {place}"),
-            SwitchRule::Plugin(id) => format!("it comes with {id}, which is off in {place}"),
-            SwitchRule::Bundled => format!("the bundled skills are off in {place}"),
-            SwitchRule::AllSkills => format!("all skills are off in {place}"),
         }
     }
 }

@@ -4,12 +4,9 @@ pub mod log;
 pub mod skills;
 mod switch;
 
+use super::inventory::InventoryRules;
 use super::inventory::listing::FACTS;
-use super::inventory::search::Search;
-use super::inventory::{AgentListing, AgentSkill, InventoryRules, TextPlaces};
-use super::switch::{ConfigEdit, Configs, SwitchObstacle, Switching};
 use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
-use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::skill::candidate::Scope;
@@ -54,71 +51,29 @@ impl Agent for Opencode {
         }
     }
 
-    fn inventory_rules(&self) -> Option<&'static dyn InventoryRules> {
-        Some(&Opencode)
+    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
+        Some(&RULES)
     }
 }
 
-impl InventoryRules for Opencode {
-    fn version_run(&self) -> &'static str {
-        &FACTS.opencode.version
-    }
-
-    fn find(&self, search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
-        skills::load(search)
-    }
-
-    fn text_places(&self) -> TextPlaces {
-        TextPlaces {
-            memory: &["AGENTS.md", "CLAUDE.md", "CONTEXT.md"],
-            in_own_folders: &[
-                "agent", "agents", "command", "commands", "mode", "modes", "plugin", "plugins",
-                "tool", "tools",
-            ],
-            switch_keys: &["permission"],
-        }
-    }
-
-    fn dialect(&self) -> Dialect {
-        Dialect::OpencodeConfig
-    }
-
-    fn edits(&self, switching: &Switching<'_>) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
-        switch::edits(switching)
-    }
-
-    fn why_still_on(&self) -> &'static str {
-        "a later rule allows it, such as \"*\" after \"skill\" in `permission`, or one in the project's config"
-    }
-
-    fn complete_configs(&self, configs: &mut Configs, env: &Env, view: &View) {
-        configs.opencode = config(env, view);
-    }
-
-    fn widened(
-        &self,
-        env: &Env,
-        [before, after]: [&View; 2],
-        names: &[&str],
-        lifted: &[&str],
-    ) -> Option<String> {
-        switch::widened(&config(env, before), &config(env, after), names, lifted)
-    }
-
-    fn collides(&self, _: Scope, other: Scope) -> bool {
-        other != Scope::Bundled
-    }
-
-    /// Its permissions bind only the model.
-    fn runs_when_typed_though_off(&self) -> bool {
-        true
-    }
-
-    fn sends_first_path(&self) -> bool {
-        false
-    }
-}
-
-fn config(env: &Env, view: &View) -> Config {
-    Config::load(&mut Search::new(env, view))
-}
+static RULES: InventoryRules = InventoryRules {
+    version_run: || &FACTS.opencode.version,
+    find: skills::load,
+    memory: &["AGENTS.md", "CLAUDE.md", "CONTEXT.md"],
+    in_own_folders: &[
+        "agent", "agents", "command", "commands", "mode", "modes", "plugin", "plugins", "tool",
+        "tools",
+    ],
+    switch_keys: &["permission"],
+    dialect: Dialect::OpencodeConfig,
+    edits: switch::edits,
+    why_still_on: "a later rule allows it, such as \"*\" after \"skill\" in `permission`, \
+                   or one in the project's config",
+    complete_configs: Some(|configs, env, view| configs.opencode = Config::in_view(env, view)),
+    widened: Some(switch::widened),
+    collides: |_, other| other != Scope::Bundled,
+    // Its permissions bind only the model.
+    runs_when_typed_though_off: true,
+    has_fixed_order: true,
+    sends_first_path: false,
+};

@@ -5,8 +5,11 @@ use super::skills::config::Config;
 use super::skills::permission::{Action, PERMISSION, Rule, TOOL};
 use crate::agent::inventory::{AgentSkill, AgentStatus, Origin};
 use crate::agent::opencode::OPENCODE;
-use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
+use crate::agent::switch::{SwitchObstacle, Switching};
+use crate::disk::View;
+use crate::env::Env;
 use crate::env::parent;
+use crate::store::step::Step;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -14,9 +17,7 @@ use std::path::{Path, PathBuf};
 /// Each rule of each config, whether or not a stronger config replaces it.
 type WrittenRules<'a> = Vec<(&'a Origin, Rule)>;
 
-pub(in crate::agent) fn edits(
-    switching: &Switching<'_>,
-) -> Result<Vec<ConfigEdit>, SwitchObstacle> {
+pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>, SwitchObstacle> {
     let mut written = WrittenRules::new();
     for (origin, layer) in &switching.configs.opencode.layers {
         let rules = Rule::all_in(&layer[PERMISSION]).into_iter();
@@ -41,7 +42,7 @@ pub(in crate::agent) fn edits(
             edits.extend(spelling_out(switching, &file));
         }
         let keys = [PERMISSION, TOOL, &key];
-        edits.push(ConfigEdit::key(&file, &keys, Some(action.into())));
+        edits.push(switching.key(&file, &keys, Some(action.into())));
     }
     Ok(edits)
 }
@@ -67,7 +68,7 @@ fn lift_denials(
     switching: &Switching<'_>,
     written: &WrittenRules<'_>,
     name: &str,
-    edits: &mut Vec<ConfigEdit>,
+    edits: &mut Vec<Step>,
 ) -> Option<&'static str> {
     let mut is_denied = false;
     let mut action = "allow";
@@ -81,9 +82,7 @@ fn lift_denials(
         let key = rule.pattern.as_deref().unwrap_or("*");
         let is_own = rule.tool == TOOL && (key == name || key == second_key(name));
         match editable(switching, origin) {
-            Some(file) if is_own => {
-                edits.push(ConfigEdit::key(file, &[PERMISSION, TOOL, key], None))
-            }
+            Some(file) if is_own => edits.push(switching.key(file, &[PERMISSION, TOOL, key], None)),
             _ => is_denied = true,
         }
     }
@@ -123,26 +122,19 @@ fn file_for(switching: &Switching<'_>, skill: &AgentSkill) -> PathBuf {
 
 /// Only a map takes a name, and a map in `file` replaces a plain `"skill": "ask"` there or in a
 /// weaker config. So that action goes into the map first, as `"*"`.
-fn spelling_out(switching: &Switching<'_>, file: &Path) -> Vec<ConfigEdit> {
+fn spelling_out(switching: &Switching<'_>, file: &Path) -> Vec<Step> {
     let mut edits = Vec::new();
-    if let Some(action @ Value::String(_)) = switching.configs.get(file, &[PERMISSION]) {
-        edits.push(ConfigEdit::key(
-            file,
-            &[PERMISSION],
-            Some(json!({"*": action})),
-        ));
-    }
+    let mut spell_out = |keys: &[&str], value: Option<&Value>| {
+        if let Some(action @ Value::String(_)) = value {
+            edits.push(switching.key(file, keys, Some(json!({"*": action}))));
+        }
+    };
+    spell_out(&[PERMISSION], switching.configs.get(file, &[PERMISSION]));
     let layers = switching.configs.opencode.layers.iter().rev();
     let origin = Origin::File(file.to_owned());
     let mut from_file_down = layers.skip_while(|(other, _)| *other != origin);
     let replaced = from_file_down.find_map(|(_, layer)| layer[PERMISSION].get(TOOL));
-    if let Some(action @ Value::String(_)) = replaced {
-        edits.push(ConfigEdit::key(
-            file,
-            &[PERMISSION, TOOL],
-            Some(json!({"*": action})),
-        ));
-    }
+    spell_out(&[PERMISSION, TOOL], replaced);
     edits
 }
 
@@ -151,14 +143,9 @@ fn spelling_out(switching: &Switching<'_>, file: &Path) -> Vec<ConfigEdit> {
 /// The merge keeps each key at its first place, so a key that is added to one file can move the
 /// rules of another. Besides `names`, every pattern is tried as a name, and stands for the skills
 /// that it matches. The rules of opencode's agents come after these, and no switch changes them.
-pub(in crate::agent) fn widened(
-    before: &Config,
-    after: &Config,
-    names: &[&str],
-    lifted: &[&str],
-) -> Option<String> {
-    let before = Rule::all_in(&before.merged[PERMISSION]);
-    let after = Rule::all_in(&after.merged[PERMISSION]);
+pub fn widened(env: &Env, views: [&View; 2], names: &[&str], lifted: &[&str]) -> Option<String> {
+    let [before, after] =
+        views.map(|view| Rule::all_in(&Config::in_view(env, view).merged[PERMISSION]));
     let action = |rules: &[Rule], name: &str| {
         let deciding = rules.iter().rfind(|rule| rule.matches(name));
         deciding.map_or(Action::Allow, |rule| rule.action)

@@ -13,6 +13,7 @@ use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use strum::{EnumString, IntoStaticStr};
 
 /// An agent's transcript format.
 pub trait Format: Debug + Sync {
@@ -105,6 +106,20 @@ pub struct Reading {
     pub flaw: Option<Flaw>,
 }
 
+impl Reading {
+    /// Nothing has been found yet in the file with this stamp.
+    pub fn empty(stamp: Stamp) -> Reading {
+        let cursor = Cursor(String::new());
+        Reading {
+            bookmark: Bookmark { stamp, cursor },
+            resumed: false,
+            session: SessionInfo::default(),
+            findings: Vec::new(),
+            flaw: None,
+        }
+    }
+}
+
 /// What a file says about its session, as far as it has been read.
 #[derive(Debug, Default)]
 pub struct SessionInfo {
@@ -121,7 +136,8 @@ pub struct SessionInfo {
     pub model: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum SessionMode {
     Interactive,
     /// Started by a script or another program.
@@ -178,7 +194,8 @@ pub enum Finding {
 }
 
 /// A way in which a session reaches a skill without calling it. It is too weak a sign to count as a use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Touch {
     /// It read one of the skill's files, or ran one.
     Opened,
@@ -206,8 +223,22 @@ pub struct Call {
     pub base: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+impl Call {
+    /// One whose folder is not known.
+    pub fn new(key: &str, name: &str, who: Who, at: Time) -> Call {
+        Call {
+            key: key.to_owned(),
+            name: name.to_owned(),
+            who,
+            at,
+            base: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Who {
     User,
     Model,
@@ -228,7 +259,8 @@ pub struct Act {
     pub at: Time,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum ActKind {
     /// The user named it in the prompt.
     Mention,
@@ -247,7 +279,8 @@ pub struct PluginCall {
     pub at: Time,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum PluginPart {
     Subagent,
     Server,

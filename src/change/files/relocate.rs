@@ -36,8 +36,10 @@ fn relocate_by_copy(from: &Path, to: &Path) -> Result<()> {
     let temporary = empty_temporary_folder(to)?;
     let copy = temporary.join(ITEM);
     copy_tree(from, &copy)?;
+    // A tree that cannot be read equals nothing.
+    let original = inventory(from);
     ensure!(
-        same_tree(from, &copy),
+        original.is_some() && inventory(&copy) == original,
         "it changed while it was being copied"
     );
     checkpoint()?;
@@ -131,14 +133,6 @@ fn copy_file(from: &Path, to: &Path, meta: &fs::Metadata) -> io::Result<()> {
     io::copy(&mut File::open(from)?, &mut copy)?;
     copy.set_modified(meta.modified()?)?;
     copy.sync_all()
-}
-
-/// Whether two trees have the same names, bytes and links. One that cannot be read equals nothing.
-fn same_tree(a: &Path, b: &Path) -> bool {
-    let Some(in_a) = inventory(a) else {
-        return false;
-    };
-    inventory(b) == Some(in_a)
 }
 
 #[derive(PartialEq, Eq, Hash)]

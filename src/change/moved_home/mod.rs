@@ -156,10 +156,7 @@ pub(super) fn follow_for_writing(env: &Env, db: &mut Db) -> Result<()> {
 fn stored_location(db: &Connection) -> Result<Option<Location>> {
     let sql = "SELECT value FROM records WHERE kind = ?";
     let stored: Option<String> = db.query_row(sql, [LOCATION], |row| row.get(0)).optional()?;
-    match stored {
-        Some(json) => Ok(Some(serde_json::from_str(&json)?)),
-        None => Ok(None),
-    }
+    Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
 }
 
 /// Newest first.

@@ -49,21 +49,6 @@ impl Splicer {
         }
     }
 
-    /// Changes the item at `place` from `old` to `new`. False in JSON, where nothing needs that.
-    pub fn replace_item(
-        &mut self,
-        list: &Key,
-        place: usize,
-        old: &Value,
-        new: &Value,
-    ) -> Result<bool> {
-        if self.dialect.syntax() != Syntax::Toml {
-            return Ok(false);
-        }
-        self.replace_toml_item(list, place, old, new)?;
-        Ok(true)
-    }
-
     /// `goes` has a flag for each item of the list.
     pub fn remove_items(&mut self, list: &Key, goes: &[bool]) -> Result<()> {
         if self.dialect.syntax() == Syntax::Toml {

@@ -2,6 +2,7 @@
 
 use super::sequence::{Sequence, newline_of};
 use super::{Splice, Splicer};
+use crate::change::edit::Syntax;
 use crate::store::step::Key;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
@@ -74,14 +75,18 @@ impl Splicer {
         self.splice(splices)
     }
 
-    /// Of a table, only the values that differ are written.
-    pub(super) fn replace_toml_item(
+    /// Changes the item at `place` from `old` to `new`. Of a table, only the values that differ are
+    /// written. False in JSON, where nothing needs that.
+    pub fn replace_item(
         &mut self,
         list: &Key,
         place: usize,
         old: &Value,
         new: &Value,
-    ) -> Result<()> {
+    ) -> Result<bool> {
+        if self.dialect.syntax() != Syntax::Toml {
+            return Ok(false);
+        }
         let root = parse(&self.text)?;
         let table = innermost_table(&self.text, &root, &list.maps);
         let items = table
@@ -102,7 +107,8 @@ impl Splicer {
             splices.push((item.span(), spell(new)?));
         }
         drop(root);
-        self.splice(splices)
+        self.splice(splices)?;
+        Ok(true)
     }
 
     /// `goes` has a flag for each item. A list that is left with nothing in it goes too.

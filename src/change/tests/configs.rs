@@ -1,6 +1,7 @@
 //! Edits of TOML, of JSON with comments, of lists and of plain text.
 
-use crate::change::edit::{Creator, Edit};
+use super::{moving, run};
+use crate::change::edit::Edit;
 use crate::disk::configs::Dialect;
 use crate::store::step::{Key, Step};
 use crate::testing::Home;
@@ -8,11 +9,6 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-
-fn run(edit: &mut Edit, text: &str) -> String {
-    let new = edit.run(Some(text.as_bytes()), Creator::User).unwrap();
-    String::from_utf8(new.unwrap()).unwrap()
-}
 
 fn item_edit(dialect: Dialect, list: &Key, item: Value, present: bool) -> Edit {
     let mut edit = Edit::new(Default::default(), dialect);
@@ -151,10 +147,7 @@ fn the_other_items_of_a_list_stay_out_of_the_journal_and_outlive_an_undo() {
 fn a_file_is_edited_where_the_same_change_moves_it_and_undone_after_more_was_written() {
     let home = Home::new();
     home.write("old/SKILL.md", "---\nname: old\n---\n");
-    let moved = Step::Move {
-        from: home.path("old"),
-        to: home.path("new"),
-    };
+    let moved = moving(&home, "old", "new");
     let renamed = Step::Text {
         file: home.path("new/SKILL.md"),
         offset: 10,

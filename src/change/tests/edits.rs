@@ -1,5 +1,6 @@
 //! Properties of one edit, over generated settings files.
 
+use super::run;
 use crate::change::edit::{Creator, Edit};
 use crate::disk::configs::Dialect;
 use crate::store::step::Key;
@@ -36,40 +37,22 @@ const OTHERS: &[&str] = &[
     r#""zeta": 2.0"#,
 ];
 
-/// The white space of a generated file.
+/// The white space of a generated file: its line end, its indent, and what follows a colon.
 #[derive(Clone, Copy, Debug)]
-struct Spacing {
-    line_end: &'static str,
-    indent: &'static str,
-    after_colon: &'static str,
-}
+struct Spacing(&'static str, &'static str, &'static str);
 
 const SPACINGS: &[Spacing] = &[
-    Spacing::new("\n", "  ", " "),
-    Spacing::new("\n", "    ", " "),
-    Spacing::new("\r\n", "\t", " "),
-    Spacing::new("\r\n", "  ", ""),
-    Spacing::new("", "", ""),
-    Spacing::new(" ", "", " "),
+    Spacing("\n", "  ", " "),
+    Spacing("\n", "    ", " "),
+    Spacing("\r\n", "\t", " "),
+    Spacing("\r\n", "  ", ""),
+    Spacing("", "", ""),
+    Spacing(" ", "", " "),
 ];
 
 impl Spacing {
-    const fn new(
-        line_end: &'static str,
-        indent: &'static str,
-        after_colon: &'static str,
-    ) -> Spacing {
-        Spacing {
-            line_end,
-            indent,
-            after_colon,
-        }
-    }
-
     fn object(self, members: &[String], depth: usize) -> String {
-        let Spacing {
-            line_end, indent, ..
-        } = self;
+        let Spacing(line_end, indent, _) = self;
         let lines: Vec<String> = members
             .iter()
             .map(|member| format!("{line_end}{}{member}", indent.repeat(depth)))
@@ -83,7 +66,7 @@ impl Spacing {
 
     /// The member that holds these skills' states.
     fn overrides(self, states: &[(&str, &str)]) -> String {
-        let space = self.after_colon;
+        let Spacing(_, _, space) = self;
         let members: Vec<String> = states
             .iter()
             .map(|(name, state)| format!("{}:{space}\"{state}\"", json!(name)))
@@ -132,15 +115,6 @@ fn edit(wishes: &Wishes) -> Edit {
         edit.set(Key::within(MAP, name), state.map(Value::from));
     }
     edit
-}
-
-fn run(edit: &mut Edit, text: &str) -> String {
-    String::from_utf8(
-        edit.run(Some(text.as_bytes()), Creator::User)
-            .unwrap()
-            .unwrap(),
-    )
-    .unwrap()
 }
 
 /// The states, and all the rest.

@@ -1,6 +1,7 @@
 //! A failure or a death at every checkpoint of every kind of change, and of its undo.
 
 use super::{Fault, LOWER_LAYER, OTHER_DEVICE, key};
+use super::{SETTINGS, creating, moving, trashing, turning_off};
 use crate::change::{tests, trash};
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};
@@ -9,8 +10,6 @@ use crate::store::step::{Content, Step};
 use crate::testing::{self, Home};
 use anyhow::Result;
 use serde_json::json;
-
-const SETTINGS: &str = "~/settings.json";
 
 fn furnished() -> Home {
     let home = Home::new();
@@ -25,20 +24,14 @@ fn furnished() -> Home {
 }
 
 fn archive(home: &Home, name: &str) -> Step {
-    Step::Move {
-        from: home.path(&format!("~/skills/{name}")),
-        to: home.path(&format!("~/skills.disabled/{name}")),
-    }
+    let from = format!("~/skills/{name}");
+    moving(home, &from, &format!("~/skills.disabled/{name}"))
 }
 
 fn create(home: &Home, path: &str) -> Step {
-    Step::Create {
-        path: home.path(path),
-        content: Content::Folder {
-            file: "SKILL.md".into(),
-            text: "New.".into(),
-        },
-    }
+    let file = "SKILL.md".into();
+    let text = "New.".into();
+    creating(home, path, Content::Folder { file, text })
 }
 
 fn keep() -> Step {
@@ -116,24 +109,13 @@ fn assert_whole_or_not_at_all(steps: impl Fn(&Home) -> Vec<Step>) {
 
 #[test]
 fn setting_and_removing_keys_is_whole_or_not_at_all() {
-    assert_whole_or_not_at_all(|home| {
-        vec![
-            key(home, SETTINGS, "a", Some("off")),
-            key(home, SETTINGS, "b", None),
-        ]
-    });
+    assert_whole_or_not_at_all(|home| vec![turning_off(home, "a"), key(home, SETTINGS, "b", None)]);
 }
 
 #[test]
 fn a_new_settings_file_is_whole_or_not_at_all() {
-    assert_whole_or_not_at_all(|home| {
-        vec![key(
-            home,
-            "app/.claude/settings.local.json",
-            "a",
-            Some("off"),
-        )]
-    });
+    let file = "app/.claude/settings.local.json";
+    assert_whole_or_not_at_all(|home| vec![key(home, file, "a", Some("off"))]);
 }
 
 #[test]
@@ -177,11 +159,7 @@ fn a_file_system_that_cannot_sync_a_folder_is_no_failure() {
 #[test]
 fn trashing_a_link_on_another_file_system_is_whole_or_not_at_all() {
     OTHER_DEVICE.set(true);
-    assert_whole_or_not_at_all(|home| {
-        vec![Step::Trash {
-            path: home.path("~/skills/link"),
-        }]
-    });
+    assert_whole_or_not_at_all(|home| vec![trashing(home, "~/skills/link")]);
 }
 
 #[test]
@@ -193,22 +171,14 @@ fn a_creation_is_whole_or_not_at_all() {
 #[test]
 fn a_replacement_is_whole_or_not_at_all() {
     assert_whole_or_not_at_all(|home| {
-        vec![
-            Step::Trash {
-                path: home.path("~/skills/a"),
-            },
-            create(home, "~/skills/a"),
-        ]
+        vec![trashing(home, "~/skills/a"), create(home, "~/skills/a")]
     });
 }
 
 #[test]
 fn a_record_a_link_a_key_and_a_move_together_are_whole_or_not_at_all() {
     assert_whole_or_not_at_all(|home| {
-        let link = Step::Create {
-            path: home.path("~/skills/c"),
-            content: Content::Link { target: "a".into() },
-        };
+        let link = creating(home, "~/skills/c", Content::Link { target: "a".into() });
         vec![
             keep(),
             link,
@@ -258,10 +228,7 @@ fn die_when(home: &Home, steps: &[Step], reached: impl Fn() -> bool) {
 #[test]
 fn recovery_leaves_alone_the_keys_that_changed_since_and_says_so() {
     let home = furnished();
-    let steps = [
-        key(&home, SETTINGS, "a", Some("off")),
-        key(&home, SETTINGS, "c", Some("off")),
-    ];
+    let steps = [turning_off(&home, "a"), turning_off(&home, "c")];
     die_when(&home, &steps, || home.read(SETTINGS).contains("\"a\""));
     home.settings(json!({ "model": "opus", "skillOverrides": { "a": "name-only", "c": "off" } }));
     let notices = home.recover().unwrap().concat();

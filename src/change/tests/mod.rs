@@ -7,13 +7,44 @@ mod interruptions;
 mod undos;
 mod writers;
 
+use super::Edit;
+use super::edit::Creator;
 use super::{Change, Writer, journal};
 use crate::disk::configs::Dialect;
+use crate::store::step::Content;
 use crate::store::step::{Key, Step};
 use crate::testing::{self, Home};
 use anyhow::Result;
 use std::cell::{Cell, RefCell};
 use std::io;
+
+const SETTINGS: &str = "~/settings.json";
+
+/// What the edit makes of a file of the user's.
+fn run(edit: &mut Edit, text: &str) -> String {
+    let new = edit.run(Some(text.as_bytes()), Creator::User).unwrap();
+    String::from_utf8(new.unwrap()).unwrap()
+}
+
+fn moving(home: &Home, from: &str, to: &str) -> Step {
+    let from = home.path(from);
+    let to = home.path(to);
+    Step::Move { from, to }
+}
+
+fn trashing(home: &Home, path: &str) -> Step {
+    let path = home.path(path);
+    Step::Trash { path }
+}
+
+fn creating(home: &Home, path: &str, content: Content) -> Step {
+    let path = home.path(path);
+    Step::Create { path, content }
+}
+
+fn turning_off(home: &Home, name: &str) -> Step {
+    key(home, SETTINGS, name, Some("off"))
+}
 
 /// The step that gives a skill a state in a settings file, or takes its state away.
 fn key(home: &Home, file: &str, name: &str, state: Option<&str>) -> Step {

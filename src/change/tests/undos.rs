@@ -1,6 +1,7 @@
 //! Undoing a change, and emptying the trash.
 
-use super::{Fault, key};
+use super::Fault;
+use super::{SETTINGS, creating, moving, turning_off};
 use crate::change::journal::EntryKind::{self, Redo, Undo};
 use crate::change::trash::{self, purge};
 use crate::change::{Change, Op, Writer, tests};
@@ -8,14 +9,12 @@ use crate::store::step::{Content, Step};
 use crate::testing::{self, Home};
 use std::os::unix::fs::PermissionsExt;
 
-const SETTINGS: &str = "~/settings.json";
-
 /// Returns the change's id.
 fn turn_off(home: &Home, skill: &str, summary: &str) -> i64 {
     let change = Change {
         saving: None,
         summary: summary.to_owned(),
-        steps: vec![key(home, SETTINGS, skill, Some("off"))],
+        steps: vec![turning_off(home, skill)],
         project: home.path("app"),
     };
     let env = testing::env(home);
@@ -87,16 +86,13 @@ fn a_folder_that_one_step_prunes_is_there_for_the_next() {
     let home = Home::new();
     home.write("~/old/a", "A").write("~/skills/b", "B");
     let before = home.tree();
-    let relocate = |from: &str, to: &str| Step::Move {
-        from: home.path(from),
-        to: home.path(to),
-    };
+
     let steps = [
-        relocate("~/old/a", "~/skills/a"),
+        moving(&home, "~/old/a", "~/skills/a"),
         Step::Prune {
             path: home.path("~/old"),
         },
-        relocate("~/skills/b", "~/old/b"),
+        moving(&home, "~/skills/b", "~/old/b"),
     ];
     let change = home.apply_steps(&steps, None).unwrap().id;
     assert_eq!(home.read("~/old/b"), "B");
@@ -173,19 +169,11 @@ fn a_copy_keeps_the_modes_of_its_files_and_folders() {
     for (path, mode) in modes {
         home.chmod(&format!("pack/{path}"), mode);
     }
-    let folder = Step::Create {
-        path: home.path("copy"),
-        content: Content::Copy {
-            from: home.path("pack"),
-            files: vec!["own.md".into(), "bin/run".into()],
-        },
-    };
-    let file = Step::Create {
-        path: home.path("alone.md"),
-        content: Content::File {
-            from: home.path("pack/own.md"),
-        },
-    };
+    let from = home.path("pack");
+    let files = vec!["own.md".into(), "bin/run".into()];
+    let folder = creating(&home, "copy", Content::Copy { from, files });
+    let from = home.path("pack/own.md");
+    let file = creating(&home, "alone.md", Content::File { from });
     home.apply_steps(&[folder, file], None).unwrap();
     let mode_of = |path: &str| home.path(path).metadata().unwrap().permissions().mode() & 0o777;
     for (path, mode) in modes {

@@ -1,11 +1,10 @@
 //! Other writers of the same file, and runs of changes.
 
 use super::{MEANWHILE, key};
+use super::{SETTINGS, turning_off};
 use crate::testing::Home;
 use serde_json::{Value, json};
 use std::fs;
-
-const SETTINGS: &str = "~/settings.json";
 
 /// Another program adds a key to the settings at each checkpoint that `acts` picks.
 fn meddle(home: &Home, acts: impl Fn(usize) -> bool + 'static) {
@@ -33,8 +32,7 @@ fn a_write_by_another_program_at_any_moment_is_kept_and_the_edit_is_planned_agai
                 fs::remove_file(home.path(SETTINGS)).unwrap();
             }
             meddle(&home, move |passed| passed == checkpoint);
-            home.apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None)
-                .unwrap();
+            home.apply_steps(&[turning_off(&home, "a")], None).unwrap();
             MEANWHILE.set(None);
             assert_eq!(
                 read(),
@@ -51,7 +49,7 @@ fn a_program_that_never_stops_writing_wins_and_the_change_says_so() {
     let home = Home::new();
     meddle(home.write(SETTINGS, "{}"), |_| true);
     let error = home
-        .apply_steps(&[key(&home, SETTINGS, "a", Some("off"))], None)
+        .apply_steps(&[turning_off(&home, "a")], None)
         .unwrap_err();
     assert!(
         error
@@ -82,7 +80,7 @@ fn a_run_of_presses_is_one_change() {
 fn a_run_ends_at_another_change_and_at_an_undo() {
     let home = Home::new();
     let press = |name: &str, run: Option<i64>| {
-        home.apply_steps(&[key(&home, SETTINGS, name, Some("off"))], run)
+        home.apply_steps(&[turning_off(&home, name)], run)
             .unwrap()
             .id
     };

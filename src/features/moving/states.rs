@@ -3,13 +3,13 @@
 use super::{MoveNote, Route, Ties};
 use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel, State};
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Origin, Switch, SwitchRule};
-use crate::agent::switch::{ConfigEdit, Switching};
+use crate::agent::switch::Switching;
 use crate::disk::configs::Dialect;
 use crate::env::parent;
 use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
-use crate::features::states::other_agents::step_for;
+
 use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::store::step::{Key, Step};
@@ -202,10 +202,11 @@ impl Draft<'_> {
                 project: None,
                 ..turning_off
             };
-            edits.extend(tidying.edits().ok()?.into_iter().filter(is_removal));
+            let tidied = tidying.edits().ok()?.into_iter();
+            edits.extend(tidied.filter(|edit| edit.removes_from().is_some()));
         }
         for edit in edits {
-            self.push(step_for(inventory, edit));
+            self.push(edit);
         }
         Some(())
     }
@@ -233,12 +234,5 @@ fn lapses(switch: &Switch, skill: &AgentSkill, moved: &AgentSkill) -> bool {
         SwitchRule::Name(_) | SwitchRule::Pattern(_) => skill.name != moved.name,
         SwitchRule::Path(_) => skill.real != moved.real,
         _ => false,
-    }
-}
-
-fn is_removal(edit: &ConfigEdit) -> bool {
-    match edit {
-        ConfigEdit::Key { value, .. } => value.is_none(),
-        ConfigEdit::Item { present, .. } => !present,
     }
 }

@@ -127,7 +127,7 @@ impl Shelf {
             let mut text = self.env().show(path);
             if self
                 .inventory()
-                .is_some_and(|inventory| !inventory.rules().sends_first_path())
+                .is_some_and(|inventory| !inventory.rules().sends_first_path)
             {
                 text += " (any of these paths may be the one that is sent)";
             }

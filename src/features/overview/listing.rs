@@ -40,7 +40,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     }
 
     if let Some(inventory) = shelf.inventory() {
-        out.lines(inventory.rules().preface(&inventory.listing));
+        out.lines(&inventory.listing.preface);
     }
     for entry in &shelf.listing.entries {
         let row = &shelf.rows[entry.candidate];
@@ -131,7 +131,7 @@ impl Inventory {
     /// What the figures rest on.
     pub fn assumption(&self, env: &Env) -> String {
         let listing = &self.listing;
-        let (title, version_run) = (self.agent.title(), self.rules().version_run());
+        let (title, version_run) = (self.agent.title(), (self.rules().version_run)());
         let mut text = match &listing.version {
             Some(version) => format!("assuming {title} {version}, as in its last session"),
             None => format!("assuming {title} {version_run}"),
@@ -144,7 +144,7 @@ impl Inventory {
             Some(Mode::Descriptions) => text += ", sending descriptions",
             None => {}
         }
-        if !self.rules().has_fixed_order() {
+        if !self.rules().has_fixed_order {
             text += "; the order within a folder changes from run to run";
         }
         if !self.agent.is_installed(env) {

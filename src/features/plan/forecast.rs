@@ -129,7 +129,7 @@ impl AgentForecast {
                 let offered = after
                     .skills
                     .iter()
-                    .filter(|skill| skill.status.is_offered());
+                    .filter(|skill| skill.status.summary().wants_description());
                 offered
                     .filter(|skill| skill.scope != Scope::Bundled)
                     .count()

@@ -3,12 +3,11 @@
 use crate::agent::AgentId;
 use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
-use crate::agent::switch::{ConfigEdit, SwitchObstacle, Switching};
+use crate::agent::switch::{SwitchObstacle, Switching};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Reach, Rejection, Summary};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
-use crate::store::step::{Key, Step};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -126,7 +125,7 @@ impl<'a> Draft<'a> {
         };
         let edits = switching.edits();
         for edit in edits.map_err(|obstacle| request.reject(SwitchRejection::Obstacle(obstacle)))? {
-            self.push(step_for(inventory, edit));
+            self.push(edit);
         }
         self.switches.push(switched);
         Ok(Summary::SwitchInAgent {
@@ -172,8 +171,9 @@ impl<'a> Draft<'a> {
         };
         // What cannot be switched on was not switched off either.
         for edit in switching.edits().unwrap_or_default() {
-            if edit.removes_from(&agent.folder(shelf.env())) {
-                self.push(step_for(inventory, edit));
+            let file = edit.removes_from();
+            if file.is_some_and(|file| file.starts_with(agent.folder(shelf.env()))) {
+                self.push(edit);
             }
         }
     }
@@ -197,32 +197,4 @@ impl<'a> Draft<'a> {
 
 fn is_off(skill: &AgentSkill) -> bool {
     matches!(skill.status, AgentStatus::Off(_))
-}
-
-pub fn step_for(inventory: &Inventory, edit: ConfigEdit) -> Step {
-    let dialect = inventory.rules().dialect();
-    let key_at = |mut maps: Vec<String>| Key {
-        name: maps.pop().unwrap_or_default(),
-        maps,
-    };
-    match edit {
-        ConfigEdit::Key { file, keys, value } => Step::Key {
-            file,
-            dialect,
-            key: key_at(keys),
-            value,
-        },
-        ConfigEdit::Item {
-            file,
-            keys,
-            item,
-            present,
-        } => Step::Item {
-            file,
-            dialect,
-            list: key_at(keys),
-            item,
-            present,
-        },
-    }
 }

@@ -218,7 +218,7 @@ impl SwitchRejection {
                     skill.name,
                     agent
                         .inventory_rules()
-                        .map_or("", |rules| rules.why_still_on())
+                        .map_or("", |rules| rules.why_still_on)
                 ),
             },
         }

@@ -17,7 +17,7 @@ const ELLIPSIS: &str = "...";
 /// A file's text, and the fields that are asked for on every load.
 ///
 /// Where agents differ, these fields hold Claude Code's reading. `front` has them as written.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Document {
     /// The file as UTF-8, with invalid bytes replaced and no byte order mark.
     pub text: String,
@@ -111,16 +111,12 @@ impl Document {
                 ..Frontmatter::default()
             },
             text: text.into_owned(),
-            utf16: false,
             name: Some(meta.name),
             description: meta.description,
             has_description: true,
             when_to_use: meta.when_to_use,
-            hidden_from_model: false,
             user_invocable: true,
-            paths: Vec::new(),
-            cached_summary: OnceLock::new(),
-            body_counts: OnceLock::new(),
+            ..Document::default()
         })
     }
 

@@ -125,7 +125,7 @@ fn in_code_spans(body: &Prose<'_>, found: &mut Found) {
         if is_anothers || is_example(&sentence) || is_output(&sentence) {
             continue;
         }
-        let is_sure = tells_to_read(sentence.before) && is_in_skill_folder(path);
+        let is_sure = tells_to_read(sentence.before) && is_in(path, &SKILL_FOLDERS);
         let file = body.reference(path, span.offset);
         found.add(file, Certainty::sure_if(is_sure));
     }
@@ -227,11 +227,6 @@ fn without_skill_root(path: &str) -> &str {
 /// Whether it starts with a folder in which skills usually keep their files.
 fn is_in_known_folder(path: &str) -> bool {
     is_in(path, &SKILL_FOLDERS) || is_in(path, &COMMON_FOLDERS)
-}
-
-/// Whether it starts with a folder that is unlikely to be the project's.
-fn is_in_skill_folder(path: &str) -> bool {
-    is_in(path, &SKILL_FOLDERS)
 }
 
 fn is_in(path: &str, folders: &[&str]) -> bool {

@@ -1,13 +1,5 @@
 //! What a text points at: other skills, slash commands, and files beside it.
 
-/// Declares a regular expression that is compiled when it is first used.
-macro_rules! pattern {
-    ($name:ident, $source:expr) => {
-        static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("valid"));
-    };
-}
-
 mod body_routes;
 mod description_routes;
 mod files;

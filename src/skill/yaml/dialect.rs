@@ -3,9 +3,8 @@
 
 use super::{Error, reader};
 use crate::skill::text::is_printable_ascii;
-use regex::{Captures, Regex};
+use regex::Captures;
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 const PRIVATE_PLANE: u32 = 0x10_0000;
 
@@ -45,10 +44,10 @@ fn undisguise_char(c: char) -> char {
 /// Rewrites JSON's `\ud83d\ude00`, which libyaml refuses, as the character that it stands for.
 /// `None` if there is no such escape to try.
 pub fn join_surrogates(source: &str) -> Option<String> {
-    static PAIR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})")
-            .expect("valid")
-    });
+    pattern!(
+        PAIR,
+        r"\\u([dD][89abAB][0-9a-fA-F]{2})\\u([dD][c-fC-F][0-9a-fA-F]{2})"
+    );
     if !source.contains("\\u") {
         return None;
     }

@@ -165,7 +165,7 @@ impl Agent {
     /// folder. It does not where the agent has a fixed rule for which of them wins.
     pub fn collides_with(&self, other: Scope) -> bool {
         match self.rules.and_then(|agent| agent.inventory_rules()) {
-            Some(rules) => rules.collides(self.scope, other),
+            Some(rules) => (rules.collides)(self.scope, other),
             None => other == self.scope,
         }
     }

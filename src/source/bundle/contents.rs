@@ -30,10 +30,6 @@ pub(super) enum LineEnd {
 }
 
 impl Contents {
-    pub(super) fn push(&mut self, file: File, bytes: Bytes) {
-        self.files.push((file, bytes));
-    }
-
     /// Those of a command, which is one file. Its name does not count, since a copy may have another.
     pub fn of_command(path: &Path) -> Result<Contents> {
         let file = File {
@@ -60,12 +56,13 @@ impl Contents {
         rest
     }
 
+    fn skill_file(&self) -> Option<usize> {
+        self.files.iter().position(|(it, _)| it.path == SKILL_FILE)
+    }
+
     /// What gives its `SKILL.md` this name, if that states another.
     pub fn name_edit(&self, name: &str) -> Option<NameEdit> {
-        let (_, bytes) = self
-            .files
-            .iter()
-            .find(|(file, _)| file.path == SKILL_FILE)?;
+        let (_, bytes) = &self.files[self.skill_file()?];
         NameEdit::find(bytes, name)
     }
 
@@ -73,10 +70,7 @@ impl Contents {
     pub fn with_name(&self, name: &str) -> Option<Contents> {
         let edit = self.name_edit(name)?;
         let mut renamed = self.clone();
-        let (_, bytes) = renamed
-            .files
-            .iter_mut()
-            .find(|(file, _)| file.path == SKILL_FILE)?;
+        let (_, bytes) = &mut renamed.files[self.skill_file()?];
         *bytes = edit.apply(bytes).into();
         Some(renamed)
     }
@@ -139,12 +133,12 @@ impl Contents {
             let mut original = in_source.unwrap_or(file).clone();
             // A link's bytes are not hashed, so calling an edited file a link would hide the edit.
             original.linked = original.linked && self.has_duplicate(file, bytes);
-            restored.push(original, bytes.clone());
+            restored.files.push((original, bytes.clone()));
         }
         if let Some(source) = source {
             for (file, bytes) in &source.files {
                 if file.is_cache() || self.never_received(file) {
-                    restored.push(file.clone(), bytes.clone());
+                    restored.files.push((file.clone(), bytes.clone()));
                 }
             }
         }
@@ -174,9 +168,9 @@ impl Contents {
     }
 
     fn with_line_ends(&self, line_end: LineEnd) -> Contents {
-        let mut converted = Contents::default();
-        for (file, bytes) in &self.files {
-            converted.push(file.clone(), line_end.convert(bytes));
+        let mut converted = self.clone();
+        for (_, bytes) in &mut converted.files {
+            *bytes = line_end.convert(bytes);
         }
         converted
     }

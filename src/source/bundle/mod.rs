@@ -183,7 +183,7 @@ impl Bundle {
         for file in &self.files {
             if !file.is_in_node_modules() {
                 let bytes = disk::read(&self.folder.join(&file.path), MAX_BYTES)?;
-                contents.push(file.clone(), bytes.into());
+                contents.files.push((file.clone(), bytes.into()));
             }
         }
         Ok(contents)

@@ -1,4 +1,5 @@
-//! What a copy of a skill lacks: what may be secret, and what its source could not deliver.
+//! What a copy of a skill lacks: what may be secret, and what its source could not deliver. Also the
+//! words for why a skill cannot be copied, installed or synced.
 
 use super::{Bundle, BundleFlaw, File};
 use crate::disk;

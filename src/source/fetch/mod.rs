@@ -164,12 +164,12 @@ fn fetch_into(runner: &GitRunner<'_>, folder: &Path, arguments: &[&str]) -> Resu
 /// Of the commit that is checked out in `folder`.
 fn revision_of(env: &Env, folder: &Path) -> Result<Revision> {
     Ok(Revision {
-        commit: Some(query(env, folder, &["rev-parse", "HEAD"])?),
+        commit: Some(read_fetched(env, folder, &["rev-parse", "HEAD"])?),
         trees: tree_ids(env, folder)?,
     })
 }
 
-fn query(env: &Env, folder: &Path, arguments: &[&str]) -> Result<String> {
+fn read_fetched(env: &Env, folder: &Path, arguments: &[&str]) -> Result<String> {
     git::output(env, folder, arguments).context("cannot read what was fetched")
 }
 
@@ -177,14 +177,14 @@ fn query(env: &Env, folder: &Path, arguments: &[&str]) -> Result<String> {
 fn tree_ids(env: &Env, folder: &Path) -> Result<BTreeMap<String, String>> {
     let mut trees = BTreeMap::new();
     // Each line is `<mode> tree <id>\t<path>`.
-    for line in query(env, folder, &["ls-tree", "-r", "-d", "-z", "HEAD"])?.split('\0') {
+    for line in read_fetched(env, folder, &["ls-tree", "-r", "-d", "-z", "HEAD"])?.split('\0') {
         if let Some((object, path)) = line.split_once('\t')
             && let Some(id) = object.rsplit(' ').next()
         {
             trees.insert(path.to_owned(), id.to_owned());
         }
     }
-    let top = query(env, folder, &["rev-parse", "HEAD^{tree}"])?;
+    let top = read_fetched(env, folder, &["rev-parse", "HEAD^{tree}"])?;
     trees.insert(String::new(), top);
     Ok(trees)
 }
@@ -257,7 +257,7 @@ impl History<'_> {
 
     pub fn has_commit(&self, commit: &str) -> bool {
         let object = format!("{commit}^{{commit}}");
-        query(self.env, self.folder, &["cat-file", "-e", &object]).is_ok()
+        read_fetched(self.env, self.folder, &["cat-file", "-e", &object]).is_ok()
     }
 
     /// The commits that changed one of these folders, the newest first. The empty path is the top.
@@ -267,7 +267,7 @@ impl History<'_> {
             arguments.push("--");
             arguments.extend(folders);
         }
-        let commits = query(self.env, self.folder, &arguments)?;
+        let commits = read_fetched(self.env, self.folder, &arguments)?;
         Ok(commits.lines().map(str::to_owned).collect())
     }
 

@@ -190,42 +190,33 @@ pub fn list_beside<'a>(
     output(env, root, &arguments)
 }
 
-/// Where a folder lies in a repository, with links resolved.
-struct RepoFolder {
-    root: PathBuf,
-    relative: PathBuf,
-}
-
-impl RepoFolder {
-    fn locate(folder: &Path) -> Option<RepoFolder> {
-        let folder = real(folder);
-        let root = Repo::around(&folder)?.root;
-        // A `.git` folder with neither an index nor objects is no repository, and tracks nothing.
-        let git_folder = root.join(".git");
-        let lacks = |name: &str| matches!(git_folder.join(name).try_exists(), Ok(false));
-        if git_folder.is_dir() && lacks("index") && lacks("objects") {
-            return None;
-        }
-        let relative = folder.strip_prefix(&root).ok()?.to_owned();
-        Some(RepoFolder { root, relative })
+/// The root of the repository that a folder lies in, and the way from there, with links resolved.
+fn place_in_repository(folder: &Path) -> Option<(PathBuf, PathBuf)> {
+    let folder = real(folder);
+    let root = Repo::around(&folder)?.root;
+    // A `.git` folder with neither an index nor objects is no repository, and tracks nothing.
+    let git_folder = root.join(".git");
+    let lacks = |name: &str| matches!(git_folder.join(name).try_exists(), Ok(false));
+    if git_folder.is_dir() && lacks("index") && lacks("objects") {
+        return None;
     }
+    let relative = folder.strip_prefix(&root).ok()?.to_owned();
+    Some((root, relative))
 }
 
 fn group_by_repository(paths: &[PathBuf]) -> BTreeMap<PathBuf, Vec<RepoPath<'_>>> {
     // Most of the paths share a few folders, so each is looked up once.
-    let mut folders: HashMap<&Path, Option<RepoFolder>> = HashMap::new();
+    let mut places = HashMap::new();
     let mut groups: BTreeMap<PathBuf, Vec<RepoPath<'_>>> = BTreeMap::new();
     for path in paths {
-        let folder = folders
-            .entry(parent(path))
-            .or_insert_with_key(|folder| RepoFolder::locate(folder));
-        if let Some(folder) = folder
+        let place = places.entry(parent(path));
+        if let Some((root, folder)) = place.or_insert_with(|| place_in_repository(parent(path)))
             && let Some(name) = path.file_name()
         {
-            let group = groups.entry(folder.root.clone()).or_default();
+            let group = groups.entry(root.clone()).or_default();
             group.push(RepoPath {
                 given: path,
-                relative: folder.relative.join(name),
+                relative: folder.join(name),
             });
         }
     }

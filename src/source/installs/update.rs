@@ -30,11 +30,8 @@ impl InstallLock {
         if !self.is_outdated {
             return Vec::new();
         }
-        let key = |name: &str| Key {
-            maps: Vec::new(),
-            name: name.to_owned(),
-        };
-        vec![self.step(key("version"), Some(current_version(self.dialect).into()))]
+        let version = current_version(self.dialect);
+        vec![self.step(Key::top("version"), Some(version.into()))]
     }
 
     /// The steps that make the lock say `update`.
@@ -119,6 +116,34 @@ impl InstallLock {
             value,
         }
     }
+
+    pub fn steps_to_transfer(&self, env: &Env, transfer: &LockTransfer<'_>) -> Vec<Step> {
+        let LockTransfer { entry, to, .. } = transfer;
+        let mut fields = entry.value.as_object().cloned().unwrap_or_default();
+        if let Some(new_name) = transfer.new_name {
+            remember_name(&mut fields, transfer, new_name);
+        }
+        if self.dialect != to.dialect {
+            translate(&mut fields, env, transfer);
+        }
+        if self.file != to.file
+            && entry.value["sourceType"] == "local"
+            && let Ok(source) = entry.source(env, self)
+        {
+            let folder = match to.dialect {
+                Dialect::ProjectLock => to.source_name(&source),
+                _ => source.url,
+            };
+            fields.shift_remove("sourceUrl");
+            fields.insert("source".to_owned(), folder.into());
+        }
+
+        let new_key = transfer.new_name.unwrap_or(&entry.key);
+        let mut steps = to.steps_to_renew();
+        steps.push(to.step(Key::within("skills", new_key), Some(fields.into())));
+        steps.push(self.step(Key::within("skills", &entry.key), None));
+        steps
+    }
 }
 
 fn set_or_remove(entry: &mut Value, field: &str, text: Option<&str>) {
@@ -174,36 +199,6 @@ impl LockEntry {
         values
             .filter_map(Value::as_str)
             .any(|text| redact(text) != text)
-    }
-}
-
-impl InstallLock {
-    pub fn steps_to_transfer(&self, env: &Env, transfer: &LockTransfer<'_>) -> Vec<Step> {
-        let LockTransfer { entry, to, .. } = transfer;
-        let mut fields = entry.value.as_object().cloned().unwrap_or_default();
-        if let Some(new_name) = transfer.new_name {
-            remember_name(&mut fields, transfer, new_name);
-        }
-        if self.dialect != to.dialect {
-            translate(&mut fields, env, transfer);
-        }
-        if self.file != to.file
-            && entry.value["sourceType"] == "local"
-            && let Ok(source) = entry.source(env, self)
-        {
-            let folder = match to.dialect {
-                Dialect::ProjectLock => to.source_name(&source),
-                _ => source.url,
-            };
-            fields.shift_remove("sourceUrl");
-            fields.insert("source".to_owned(), folder.into());
-        }
-
-        let new_key = transfer.new_name.unwrap_or(&entry.key);
-        let mut steps = to.steps_to_renew();
-        steps.push(to.step(Key::within("skills", new_key), Some(fields.into())));
-        steps.push(self.step(Key::within("skills", &entry.key), None));
-        steps
     }
 }
 

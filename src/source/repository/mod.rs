@@ -9,13 +9,12 @@ use crate::agent::claude::plugins::{self, Plugin, paths, within};
 use crate::disk;
 use crate::env::{Env, leaf, real};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE};
+use crate::skill::pattern;
 use icu_normalizer::ComposingNormalizerBorrowed;
-use regex::Regex;
 use serde_json::Value;
 use skips::SkipRules;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use walkdir::WalkDir;
 
 pub use skips::{SkipReason, Skipped, missing_submodules, overlooked};
@@ -178,9 +177,8 @@ fn repository_name(source: &Source) -> &str {
 const MAX_BYTES: usize = 200;
 const UNNAMED: &str = "unnamed-skill";
 
-/// Letters with their accents, digits, `.` and `_`.
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?:[\p{L}\p{N}]\p{M}*|[._])+").expect("the pattern is valid"));
+// Letters with their accents, digits, `.` and `_`.
+pattern!(WORD, r"(?:[\p{L}\p{N}]\p{M}*|[._])+");
 
 /// A folder's name for a skill, in any script. It cannot lead anywhere: `../My Skill!` becomes
 /// `my-skill`.

@@ -222,7 +222,7 @@ impl Worker {
         let cwd = self.app.env.cwd.clone();
         let jobs = self.links.jobs.clone();
         std::thread::spawn(move || {
-            let found = roots::search(&cwd);
+            let found = roots::nested_folders(&cwd);
             jobs.send(Job::Nested(cwd, found)).ok();
         });
         self.reload()

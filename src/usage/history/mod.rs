@@ -50,7 +50,7 @@ pub struct Use {
     pub place: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Session {
     /// An index into `History::places`.
     pub place: usize,

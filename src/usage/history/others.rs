@@ -125,14 +125,9 @@ impl History {
                 place,
                 started,
                 last: started,
-                version: None,
-                model: None,
-                listed: None,
-                subagents: None,
-                hook_text: None,
-                mode: None,
                 had_skills: true,
                 in_profile: true,
+                ..Session::default()
             });
         }
         history
@@ -177,7 +172,7 @@ impl Loader {
         existing.retain(|folder| Path::new(&**folder).exists());
         let mut unread = Vec::new();
         for folder in &folders {
-            unread.extend(ledger::load(db, folder)?);
+            unread.extend(ledger::unread_logs(db, folder)?);
         }
         let coverage = Coverage::load(db, &folders, now)?;
         Ok(Some(AgentHistory {

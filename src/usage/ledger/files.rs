@@ -1,4 +1,5 @@
 //! The `files` table: how far each transcript was read, by which reader, and what it yielded.
+//! Also how times and enums are stored in any table.
 
 use crate::agent::transcript::{ActKind, Bookmark, Cursor, PluginPart, SessionMode, Touch, Who};
 use crate::disk::Stamp;
@@ -146,104 +147,25 @@ impl FromSql for Time {
     }
 }
 
-impl ToSql for Who {
-    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
-        let text = match self {
-            Who::User => "user",
-            Who::Model => "model",
-            Who::Preloaded => "preloaded",
-        };
-        text.to_sql(column)
-    }
+/// Stores an enum by the name of its variant. A name that is not known is read as `$fallback`.
+macro_rules! stored_by_name {
+    ($kind:ident, $fallback:ident) => {
+        impl ToSql for $kind {
+            fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+                <&str>::from(self).to_sql(column)
+            }
+        }
+
+        impl FromSql for $kind {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<$kind> {
+                Ok(value.as_str()?.parse().unwrap_or($kind::$fallback))
+            }
+        }
+    };
 }
 
-impl FromSql for Who {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Who> {
-        Ok(match value.as_str()? {
-            "user" => Who::User,
-            "preloaded" => Who::Preloaded,
-            _ => Who::Model,
-        })
-    }
-}
-
-impl ToSql for SessionMode {
-    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
-        let text = match self {
-            SessionMode::Interactive => "interactive",
-            SessionMode::Headless => "headless",
-        };
-        text.to_sql(column)
-    }
-}
-
-impl FromSql for SessionMode {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<SessionMode> {
-        Ok(match value.as_str()? {
-            "headless" => SessionMode::Headless,
-            _ => SessionMode::Interactive,
-        })
-    }
-}
-
-impl ToSql for PluginPart {
-    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
-        let text = match self {
-            PluginPart::Subagent => "subagent",
-            PluginPart::Server => "server",
-        };
-        text.to_sql(column)
-    }
-}
-
-impl FromSql for PluginPart {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<PluginPart> {
-        Ok(match value.as_str()? {
-            "server" => PluginPart::Server,
-
-            _ => PluginPart::Subagent,
-        })
-    }
-}
-
-impl ToSql for ActKind {
-    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
-        let text = match self {
-            ActKind::Mention => "mention",
-            ActKind::Read => "read",
-            ActKind::Run => "run",
-            ActKind::Edit => "edit",
-        };
-        text.to_sql(column)
-    }
-}
-
-impl FromSql for ActKind {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<ActKind> {
-        Ok(match value.as_str()? {
-            "mention" => ActKind::Mention,
-            "run" => ActKind::Run,
-            "edit" => ActKind::Edit,
-            _ => ActKind::Read,
-        })
-    }
-}
-
-impl ToSql for Touch {
-    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
-        let text = match self {
-            Touch::Opened => "opened",
-            Touch::Handed => "handed",
-        };
-        text.to_sql(column)
-    }
-}
-
-impl FromSql for Touch {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Touch> {
-        Ok(match value.as_str()? {
-            "handed" => Touch::Handed,
-            _ => Touch::Opened,
-        })
-    }
-}
+stored_by_name!(Who, Model);
+stored_by_name!(SessionMode, Interactive);
+stored_by_name!(PluginPart, Subagent);
+stored_by_name!(ActKind, Read);
+stored_by_name!(Touch, Opened);

@@ -1,6 +1,7 @@
 //! Writes to the ledger. Every write can be repeated without effect, so racing or interrupted scans double nothing.
 //!
-//! It is stored because a log is read only when it changes, and some commands read none.
+//! Which logs could not be read is stored too, because a log is read only when it changes, and some
+//! commands read none.
 
 pub mod files;
 pub mod held;
@@ -117,7 +118,7 @@ fn is_in_later_hour(db: &Connection, at: Time, sql: &str, key: [&str; 2]) -> Res
 }
 
 /// A new place's repository is looked up now, because a worktree is often gone by the time that it matters.
-pub fn id_of(db: &Connection, cwd: &str) -> Result<i64> {
+pub fn place_id(db: &Connection, cwd: &str) -> Result<i64> {
     let mut query = db.prepare_cached("SELECT id FROM places WHERE cwd = ?")?;
     if let Some(id) = query.query_row([cwd], |row| row.get(0)).optional()? {
         return Ok(id);
@@ -142,7 +143,7 @@ pub struct UnreadLog {
     pub error: Option<String>,
 }
 
-pub fn load(db: &Connection, folder: &Folder) -> Result<BTreeSet<UnreadLog>> {
+pub fn unread_logs(db: &Connection, folder: &Folder) -> Result<BTreeSet<UnreadLog>> {
     let mut query =
         db.prepare_cached("SELECT path, error FROM unread_logs WHERE agent = ? AND folder = ?")?;
     let logs = query.query_map([folder.agent(), &folder.key()], |row| {
@@ -162,9 +163,9 @@ fn set_understood(
     is_understood: bool,
 ) -> Result<bool> {
     if is_understood {
-        return remove(db, folder, path);
+        return remove_unread(db, folder, path);
     }
-    insert(db, folder, path, None)?;
+    insert_unread(db, folder, path, None)?;
     Ok(true)
 }
 
@@ -176,7 +177,7 @@ pub fn set_errors(
     unreadable: &[Unreadable],
     deleted: Option<&[String]>,
 ) -> Result<bool> {
-    let stored = load(db, folder)?;
+    let stored = unread_logs(db, folder)?;
     let mut wanted = stored.clone();
     if let Some(deleted) = deleted {
         let deleted: BTreeSet<&Path> = deleted.iter().map(Path::new).collect();
@@ -191,23 +192,23 @@ pub fn set_errors(
     }
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for log in stored.difference(&wanted) {
-        remove(&db, folder, &log.path)?;
+        remove_unread(&db, folder, &log.path)?;
     }
     for log in wanted.difference(&stored) {
-        insert(&db, folder, &log.path, log.error.as_deref())?;
+        insert_unread(&db, folder, &log.path, log.error.as_deref())?;
     }
     db.commit()?;
     Ok(true)
 }
 
-fn insert(db: &Connection, folder: &Folder, path: &Path, error: Option<&str>) -> Result<()> {
+fn insert_unread(db: &Connection, folder: &Folder, path: &Path, error: Option<&str>) -> Result<()> {
     let path = path.to_string_lossy();
     db.prepare_cached("REPLACE INTO unread_logs (agent, folder, path, error) VALUES (?, ?, ?, ?)")?
         .execute(params![folder.agent(), folder.key(), path, error])?;
     Ok(())
 }
 
-fn remove(db: &Connection, folder: &Folder, path: &Path) -> Result<bool> {
+fn remove_unread(db: &Connection, folder: &Folder, path: &Path) -> Result<bool> {
     let removed = db
         .prepare_cached("DELETE FROM unread_logs WHERE agent = ? AND folder = ? AND path = ?")?
         .execute([folder.agent(), &folder.key(), &path.to_string_lossy()])?;

@@ -5,9 +5,7 @@
 
 use super::files::{ForkKey, RecordKeys};
 use super::held::HeldCall;
-use crate::agent::transcript::{
-    Act, Call, Finding, PluginCall, Reading, RecordedListing, SessionInfo, Who,
-};
+use crate::agent::transcript::{Act, Call, Finding, Reading, RecordedListing, SessionInfo, Who};
 use crate::disk;
 use crate::time::Time;
 use crate::usage::ledger;
@@ -76,23 +74,20 @@ impl<'a> RecordWriter<'a> {
 
     /// Deletes these records, but for those that the current reader has already found in another file.
     pub fn withdraw(&self, keys: &RecordKeys) -> Result<()> {
+        let delete = |table: &str, column: &str, key: &String| {
+            let sql = format!(
+                "DELETE FROM {table} WHERE agent = ? AND {column} = ? AND reader_version < ?"
+            );
+            self.execute(&sql, params![self.agent, key, self.reader_version])
+        };
         if let Some(id) = &keys.session {
-            self.execute(
-                "DELETE FROM sessions WHERE agent = ? AND id = ? AND reader_version < ?",
-                params![self.agent, id, self.reader_version],
-            )?;
+            delete("sessions", "id", id)?;
         }
         for key in &keys.calls {
-            self.execute(
-                "DELETE FROM calls WHERE agent = ? AND key = ? AND reader_version < ?",
-                params![self.agent, key, self.reader_version],
-            )?;
+            delete("calls", "key", key)?;
         }
         for turn in &keys.turns {
-            self.execute(
-                "DELETE FROM acts WHERE agent = ? AND turn = ? AND reader_version < ?",
-                params![self.agent, turn, self.reader_version],
-            )?;
+            delete("acts", "turn", turn)?;
         }
         for fork in &keys.forks {
             self.execute(
@@ -123,13 +118,7 @@ impl<'a> RecordWriter<'a> {
                     keys.calls.insert(call.key.clone());
                 }
                 Finding::Unreadable { key, at } => {
-                    let call = Call {
-                        key: key.clone(),
-                        name: String::new(),
-                        who: Who::Model,
-                        at: *at,
-                        base: None,
-                    };
+                    let call = Call::new(key, "", Who::Model, *at);
                     self.add_call(&call, false, &session.id, place)?;
                     keys.calls.insert(call.key);
                 }
@@ -148,22 +137,26 @@ impl<'a> RecordWriter<'a> {
                         params![serde_json::to_string(sizes)?, self.agent, session.id],
                     )?;
                 }
-                Finding::PluginCall(call) => self.add_plugin_call(call)?,
+                Finding::PluginCall(call) => self.execute(
+                    "INSERT INTO plugin_calls (agent, part, name, at) VALUES (?, ?, ?, ?)
+                     ON CONFLICT DO UPDATE SET at = excluded.at WHERE excluded.at > at",
+                    params![self.agent, call.part, call.name, call.at],
+                )?,
                 Finding::Base { key, base } => self.set_base(key, base)?,
                 Finding::Fork { base } => {
-                    let fork = ForkKey {
+                    self.execute("REPLACE INTO forks (agent, session, base, reader_version) VALUES (?, ?, ?, ?)", params![self.agent, session.id, base, self.reader_version])?;
+                    keys.forks.insert(ForkKey {
                         session: session.id.clone(),
                         base: base.clone(),
-                    };
-                    self.add_fork(&fork)?;
-                    keys.forks.insert(fork);
+                    });
                 }
                 Finding::Listing {
                     listing,
                     at,
                     version,
                 } => {
-                    self.set_listing(&session.id, listing, *at, version.as_deref())?;
+                    let id = self.listing_id(listing)?;
+                    self.execute("UPDATE sessions SET listing = ?, listed = ?, listed_version = ? WHERE agent = ? AND id = ?", params![id, at, version, self.agent, session.id])?;
                 }
             }
         }
@@ -175,7 +168,7 @@ impl<'a> RecordWriter<'a> {
         let Some(start) = &session.start else {
             return Ok(None);
         };
-        let place = ledger::id_of(self.db, &start.cwd)?;
+        let place = ledger::place_id(self.db, &start.cwd)?;
         if !session.is_subagent {
             self.add_session(session, start.at, place)?;
             keys.session = Some(session.id.clone());
@@ -251,59 +244,23 @@ impl<'a> RecordWriter<'a> {
             "INSERT INTO acts (agent, turn, folder, kind, name, original, at, place, reader_version)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET at = min(at, excluded.at), reader_version = excluded.reader_version",
-            values,
-        )?;
-        Ok(())
+            values, )
     }
 
     /// Stores a refused call that was held back.
     pub fn add_refusal(&mut self, held: &HeldCall) -> Result<()> {
         let mut place = None;
         if let Some(cwd) = &held.cwd {
-            place = Some(ledger::id_of(self.db, cwd)?);
+            place = Some(ledger::place_id(self.db, cwd)?);
         }
         self.add_call(&held.call, false, &held.session, place)
-    }
-
-    fn add_plugin_call(&self, call: &PluginCall) -> Result<()> {
-        self.execute(
-            "INSERT INTO plugin_calls (agent, part, name, at) VALUES (?, ?, ?, ?)
-             ON CONFLICT DO UPDATE SET at = excluded.at WHERE excluded.at > at",
-            params![self.agent, call.part, call.name, call.at],
-        )?;
-        Ok(())
     }
 
     /// A body that names no folder does not erase a folder that is known.
     fn set_base(&self, key: &str, base: &str) -> Result<()> {
         self.execute(
             "UPDATE calls SET base = ?3 WHERE agent = ?1 AND key = ?2 AND (?3 != '' OR base IS NULL)",
-            [self.agent, key, base],
-        )?;
-        Ok(())
-    }
-
-    fn add_fork(&self, fork: &ForkKey) -> Result<()> {
-        self.execute(
-            "REPLACE INTO forks (agent, session, base, reader_version) VALUES (?, ?, ?, ?)",
-            params![self.agent, fork.session, fork.base, self.reader_version],
-        )?;
-        Ok(())
-    }
-
-    fn set_listing(
-        &mut self,
-        session: &str,
-        listing: &'a RecordedListing,
-        at: Time,
-        version: Option<&str>,
-    ) -> Result<()> {
-        let id = self.listing_id(listing)?;
-        self.execute(
-            "UPDATE sessions SET listing = ?, listed = ?, listed_version = ? WHERE agent = ? AND id = ?",
-            params![id, at, version, self.agent, session],
-        )?;
-        Ok(())
+            [self.agent, key, base], )
     }
 
     /// Equal listings are stored once.
@@ -312,7 +269,10 @@ impl<'a> RecordWriter<'a> {
             return Ok(id);
         }
         let digest = disk::digest(listing.0.as_bytes());
-        let id = match self.find_id("SELECT id FROM listings WHERE digest = ?", &digest)? {
+        let mut query = self
+            .db
+            .prepare_cached("SELECT id FROM listings WHERE digest = ?")?;
+        let id = match query.query_row([&digest], |row| row.get(0)).optional()? {
             Some(id) => id,
             None => {
                 self.execute(
@@ -327,19 +287,15 @@ impl<'a> RecordWriter<'a> {
     }
 
     fn upsert(&self, statements: &Upsert, values: &[&dyn ToSql]) -> Result<()> {
-        let changed_rows = self.execute(statements.insert_or_merge, values)?;
-        if changed_rows == 0 {
+        let mut merge = self.db.prepare_cached(statements.insert_or_merge)?;
+        if merge.execute(values)? == 0 {
             self.execute(statements.replace, values)?;
         }
         Ok(())
     }
 
-    fn find_id(&self, sql: &str, key: &str) -> Result<Option<i64>> {
-        let mut query = self.db.prepare_cached(sql)?;
-        Ok(query.query_row([key], |row| row.get(0)).optional()?)
-    }
-
-    fn execute(&self, sql: &str, values: impl Params) -> Result<usize> {
-        Ok(self.db.prepare_cached(sql)?.execute(values)?)
+    fn execute(&self, sql: &str, values: impl Params) -> Result<()> {
+        self.db.prepare_cached(sql)?.execute(values)?;
+        Ok(())
     }
 }

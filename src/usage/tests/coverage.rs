@@ -21,8 +21,8 @@ fn a_scan_covers_the_cleanup_period_but_nothing_before_the_first_session() {
         scanner.folders[0].first_start = first_start.map(|day| scanner.day(day));
         scanner.folders[0].keeps_days = keeps_days;
         assert_eq!(
-            scanner.scan().coverage.since(scanner.today),
-            Some(scanner.day(since)),
+            scanner.covered_on(0),
+            Some(since),
             "{first_start:?} {oldest}"
         );
     }
@@ -88,19 +88,13 @@ fn a_second_folder_proves_no_absence_while_it_is_missing_or_empty() {
         originals: None,
         ..scanner.folders[0].clone()
     });
-    assert_eq!(
-        scanner.scan().coverage.since(scanner.today),
-        Some(scanner.day(-10))
-    );
+    assert_eq!(scanner.covered_on(0), Some(-10));
     fs::remove_dir_all(home.path("other")).unwrap();
-    assert_eq!(scanner.scan_on(1).coverage.since(scanner.day(1)), None);
+    assert_eq!(scanner.covered_on(1), None);
     home.folder("other");
-    assert_eq!(scanner.scan_on(2).coverage.since(scanner.day(2)), None);
+    assert_eq!(scanner.covered_on(2), None);
     home.folder("other/app");
-    assert_eq!(
-        scanner.scan_on(3).coverage.since(scanner.day(3)),
-        Some(scanner.day(-10))
-    );
+    assert_eq!(scanner.covered_on(3), Some(-10));
 }
 
 #[test]
@@ -132,6 +126,5 @@ fn a_session_dated_in_the_future_does_not_stop_the_coverage() {
     }
     let mut scanner = Scanner::new(&home);
     scanner.scan_on(400);
-    let coverage = scanner.scan_on(1).coverage;
-    assert_eq!(coverage.since(scanner.day(1)), Some(scanner.day(-10)));
+    assert_eq!(scanner.covered_on(1), Some(-10));
 }

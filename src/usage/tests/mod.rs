@@ -63,6 +63,14 @@ impl Scanner {
         self.scan_with(&ScanProgress::default())
     }
 
+    /// Scans on `day`, and returns the day since which nothing was missed.
+    fn covered_on(&mut self, day: i64) -> Option<i64> {
+        let since = self.scan_on(day).coverage.since(self.day(day))?;
+        let first_day = (since.0 - self.today.0) / crate::time::DAY;
+        assert_eq!(since, self.day(first_day));
+        Some(first_day)
+    }
+
     fn scan_on(&mut self, day: i64) -> History {
         self.env.frozen = Some(self.day(day));
         self.scan()

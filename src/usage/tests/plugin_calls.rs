@@ -43,24 +43,15 @@ fn in_use(home: &Home) -> Vec<String> {
 #[test]
 fn each_way_to_call_a_subagent_or_server_counts_within_the_window() {
     let mention = json!({ "type": "agent_mention", "agentType": "k.it:rev" });
+    let subagent = json!({ "subagent_type": "k.it:rev" });
+    let setting = json!({ "type": "agent-setting", "agentSetting": "rev" });
+    let server = json!({ "server": "plugin:k.it:db" });
     for (record, name) in [
-        (
-            tool_call("Agent", json!({ "subagent_type": "k.it:rev" })),
-            "rev",
-        ),
-        (
-            tool_call("Task", json!({ "subagent_type": "k.it:rev" })),
-            "rev",
-        ),
-        (
-            json!({ "type": "agent-setting", "agentSetting": "rev" }),
-            "rev",
-        ),
+        (tool_call("Agent", subagent.clone()), "rev"),
+        (tool_call("Task", subagent), "rev"),
+        (setting, "rev"),
         (tool_call("mcp__plugin_k_it_db__look", json!({})), "server"),
-        (
-            tool_call("ReadMcpResourceTool", json!({ "server": "plugin:k.it:db" })),
-            "server",
-        ),
+        (tool_call("ReadMcpResourceTool", server), "server"),
     ] {
         let home = with_plugin();
         home.seasoned(&["k.it:pdf"]);

@@ -180,14 +180,6 @@ impl Document {
     }
 }
 
-/// The text of a workflow outside a plugin, which Claude Code does not clean.
-pub fn verbatim(doc: &Document) -> Measured {
-    if doc.when_to_use.is_empty() {
-        return Measured::new(doc.description.clone());
-    }
-    Measured::new(format!("{} - {}", doc.description, doc.when_to_use))
-}
-
 pub fn summarise(description: &str, when_to_use: &str) -> Measured {
     let mut text = clean(description);
     if !when_to_use.is_empty() {
@@ -195,6 +187,14 @@ pub fn summarise(description: &str, when_to_use: &str) -> Measured {
         text += &clean(when_to_use);
     }
     Measured::new(text)
+}
+
+/// The text of a workflow outside a plugin, which Claude Code does not clean.
+fn verbatim(doc: &Document) -> Measured {
+    if doc.when_to_use.is_empty() {
+        return Measured::new(doc.description.clone());
+    }
+    Measured::new(format!("{} - {}", doc.description, doc.when_to_use))
 }
 
 const MAX_UNITS: usize = 256;

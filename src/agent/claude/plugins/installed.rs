@@ -55,7 +55,7 @@ impl Finder<'_> {
         } else {
             let folder = self.cached_copy(marketplace_name, name, record)?;
             // The record speaks of the user's own copy, and not of a seed's.
-            let is_seeded = self.store.seeds.iter().any(|seed| folder.starts_with(seed));
+            let is_seeded = self.store.is_seeded(&folder);
             let entry =
                 entry_as_installed(listed_entry, if is_seeded { &Value::Null } else { record });
             Plugin {
@@ -69,11 +69,7 @@ impl Finder<'_> {
             plugin.version = Some(version.to_owned());
         }
         // A seed's copy is found through the entry, so one that is not valid leads nowhere.
-        let is_seeded = self
-            .store
-            .seeds
-            .iter()
-            .any(|seed| plugin.root.starts_with(seed));
+        let is_seeded = self.store.is_seeded(&plugin.root);
         if listed_entry.is_none_or(|entry| is_seeded && !manifest::is_valid_entry(entry)) {
             plugin.fault.get_or_insert(PluginFault::NotInMarketplace);
         }
@@ -99,44 +95,7 @@ impl Finder<'_> {
             .seeded(self.view, marketplace, name, version)
             .or(own)
     }
-}
 
-/// A plugin has one record for each place that it was installed for. The first that applies in
-/// `cwd` counts, or else the first of all.
-fn record_in_force<'a>(records: &'a Value, cwd: &Path) -> Option<&'a Value> {
-    // The first format had one record for each plugin, and no list.
-    let Value::Array(list) = records else {
-        return Some(records);
-    };
-    let applying = list.iter().find(|record| {
-        let project = record["projectPath"].as_str();
-        project.is_none_or(|project| cwd.starts_with(project))
-    });
-    applying.or(list.first())
-}
-
-/// What the entry declared when the plugin was installed replaces what it declares today.
-fn entry_as_installed(listed_entry: Option<&Value>, record: &Value) -> Value {
-    let mut entry = listed_entry.cloned().unwrap_or_else(|| json!({}));
-    let Value::Object(declarations) = &record["entryDeclarations"] else {
-        return entry;
-    };
-    entry = json!({ "source": entry["source"] });
-    for (key, value) in declarations {
-        let key = match key.as_str() {
-            "relativeSource" => "source",
-            other => other,
-        };
-        entry[key] = value.clone();
-    }
-    entry
-}
-
-/// What stands in the ids of these plugins where others have their marketplace.
-const IN_SKILLS_FOLDER: &str = "skills-dir";
-const FROM_VARIABLE: &str = "inline";
-
-impl Finder<'_> {
     /// The plugins in `CLAUDE_CODE_PLUGIN_DIRS`.
     pub(super) fn named_by_variable(&mut self) -> Vec<Plugin> {
         let mut plugins = Vec::new();
@@ -216,6 +175,41 @@ impl Finder<'_> {
                 .any(is_there)
     }
 }
+
+/// A plugin has one record for each place that it was installed for. The first that applies in
+/// `cwd` counts, or else the first of all.
+fn record_in_force<'a>(records: &'a Value, cwd: &Path) -> Option<&'a Value> {
+    // The first format had one record for each plugin, and no list.
+    let Value::Array(list) = records else {
+        return Some(records);
+    };
+    let applying = list.iter().find(|record| {
+        let project = record["projectPath"].as_str();
+        project.is_none_or(|project| cwd.starts_with(project))
+    });
+    applying.or(list.first())
+}
+
+/// What the entry declared when the plugin was installed replaces what it declares today.
+fn entry_as_installed(listed_entry: Option<&Value>, record: &Value) -> Value {
+    let mut entry = listed_entry.cloned().unwrap_or_else(|| json!({}));
+    let Value::Object(declarations) = &record["entryDeclarations"] else {
+        return entry;
+    };
+    entry = json!({ "source": entry["source"] });
+    for (key, value) in declarations {
+        let key = match key.as_str() {
+            "relativeSource" => "source",
+            other => other,
+        };
+        entry[key] = value.clone();
+    }
+    entry
+}
+
+/// What stands in the ids of these plugins where others have their marketplace.
+const IN_SKILLS_FOLDER: &str = "skills-dir";
+const FROM_VARIABLE: &str = "inline";
 
 /// The skill at the top of a plugin in a skills folder loads as a plain skill, but goes when the
 /// plugin is turned off.

@@ -250,7 +250,8 @@ fn is_filled(value: &Value) -> bool {
     value.as_str().is_some_and(|text| !text.is_empty())
 }
 
-pub fn refusal(plugin: &Plugin, view: &View) -> Option<PluginFault> {
+/// A malformed hook that could refuse a tool call.
+pub fn bad_hook(plugin: &Plugin, view: &View) -> Option<PluginFault> {
     let declared = &plugin.manifest["hooks"];
     if let Some(place) = items(declared).iter().find_map(inline_flaw) {
         let file = manifest_path(&plugin.root);
@@ -272,10 +273,8 @@ pub fn refusal(plugin: &Plugin, view: &View) -> Option<PluginFault> {
 
 /// In a manifest the events stand directly in `hooks`, and not in a second `hooks` as in a file.
 fn inline_flaw(events: &Value) -> Option<String> {
-    guard_flaw(events).or_else(|| {
-        Some(format!(
-            "hooks.hooks.{}",
-            misplaced_guard(&events["hooks"])?
-        ))
-    })
+    if let Some(place) = guard_flaw(events) {
+        return Some(place);
+    }
+    misplaced_guard(&events["hooks"]).map(|event| format!("hooks.hooks.{event}"))
 }

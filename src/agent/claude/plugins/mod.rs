@@ -10,11 +10,11 @@ use super::facts::FACTS;
 use super::settings::{Settings, SettingsLevel};
 use crate::disk::{BlindSpot, View};
 use crate::env::Env;
+use crate::skill::pattern;
 use regex::Regex;
 use serde_json::Value;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 pub use dependencies::{Unmet, dependents, first_unmet};
 pub use installed::{forbidding_skills_folders, tie_top_skills};
@@ -121,6 +121,10 @@ impl PluginStore {
         path
     }
 
+    fn is_seeded(&self, folder: &Path) -> bool {
+        self.seeds.iter().any(|seed| folder.starts_with(seed))
+    }
+
     /// A seed's copy of a plugin: of this version, or else of the only version that it has.
     fn seeded(
         &self,
@@ -191,9 +195,7 @@ pub fn forbidding(settings: &Settings, source: &Value) -> Option<&'static str> {
 
 /// Whether a marketplace has a name that is, or looks like, one of Anthropic's, and no right to it.
 pub fn poses_as_official(name: &str, source: &Value) -> bool {
-    static LOOK_ALIKE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&FACTS.look_alike_marketplaces).expect("assets/claude.toml is valid")
-    });
+    pattern!(LOOK_ALIKE, &FACTS.look_alike_marketplaces);
     let name = name.to_lowercase();
     if !FACTS.official_marketplaces.contains(&name) {
         return LOOK_ALIKE.is_match(&name);

@@ -5,6 +5,7 @@ use super::manifest::{self, BadField};
 use crate::agent::claude::settings::{PLUGINS, Settings};
 use crate::disk::{self, View};
 use crate::env::tidy;
+use crate::skill::candidate::Kind;
 use crate::time::Time;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -196,7 +197,7 @@ impl Plugin {
                 return Some(PluginFault::TwoManifests(field));
             }
         }
-        super::manifest::refusal(self, view)
+        manifest::bad_hook(self, view)
     }
 
     /// The entry stands in for a manifest only where there is none.
@@ -220,11 +221,7 @@ impl Plugin {
                 if field == "commands"
                     && let Value::Object(commands) = &declaring[field]
                 {
-                    declared.extend(
-                        commands
-                            .values()
-                            .filter_map(|command| command["source"].as_str()),
-                    );
+                    declared.extend(commands.values().filter_map(|it| it["source"].as_str()));
                 }
                 for path in declared {
                     let is_there = within(&self.root, path).is_some_and(|path| view.exists(&path));
@@ -244,6 +241,14 @@ impl Plugin {
     /// Whether it brings anything that has no row on the shelf.
     pub fn has_extras(&self) -> bool {
         !self.hooks.is_empty() || !self.servers.is_empty()
+    }
+
+    /// Where its manifest says that it has things of this kind, or else their usual folder.
+    pub fn places_of(&self, kind: Kind) -> Vec<PathBuf> {
+        match &self.manifest[kind.folder()] {
+            Value::Null => vec![self.root.join(kind.folder())],
+            declared => self.resolve_paths(declared),
+        }
     }
 
     /// The places that a declared path or list of paths leads to. None is outside the plugin.

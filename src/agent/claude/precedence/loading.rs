@@ -68,7 +68,7 @@ fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> 
     if let Some(plugin) = plugin
         && !setup.is_on(plugin)
     {
-        let reason = plugin_off(setup, plugin);
+        let reason = plugin_off(setup, &plugin.id);
         // The skill at the top of a plugin in a skills folder goes only if a setting says so.
         if candidate.scope == Scope::Plugin || matches!(reason, Reason::PluginOff { .. }) {
             return Some(reason);
@@ -85,17 +85,14 @@ fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> 
     let is_personal = candidate.root.is_some()
         || plugin.is_some_and(|plugin| plugin.origin == Origin::SkillsFolder);
     if is_personal && let Some(layer) = setup.settings.plugins_only(candidate.kind) {
-        return Some(Reason::Setting {
-            key: PLUGINS_ONLY,
-            file: layer.path.clone(),
-        });
+        return Some(Reason::setting(PLUGINS_ONLY, layer));
     }
     bundled_off(setup, bundled?)
 }
 
-fn plugin_off(setup: &Setup, plugin: &Plugin) -> Reason {
-    let id = plugin.id.clone();
-    match setup.settings.decide(&[PLUGINS, &plugin.id]) {
+fn plugin_off(setup: &Setup, id: &str) -> Reason {
+    let id = id.to_owned();
+    match setup.settings.decide(&[PLUGINS, &id]) {
         Some((_, layer)) => Reason::PluginOff {
             id,
             file: layer.path.clone(),
@@ -107,14 +104,8 @@ fn plugin_off(setup: &Setup, plugin: &Plugin) -> Reason {
 fn bundled_off(setup: &Setup, bundled: &Bundled) -> Option<Reason> {
     // A built-in plugin is on by default, and answers only to its own switch.
     if let Some(id) = &bundled.plugin {
-        let (enabled, layer) = setup.settings.decide(&[PLUGINS, id])?;
-        if enabled.as_bool() != Some(false) {
-            return None;
-        }
-        return Some(Reason::PluginOff {
-            id: id.clone(),
-            file: layer.path.clone(),
-        });
+        let (enabled, _) = setup.settings.decide(&[PLUGINS, id])?;
+        return (*enabled == false).then(|| plugin_off(setup, id));
     }
     if bundled.needs_workflows
         && let Some(reason) = workflows::switched_off(&setup.env, &setup.settings)
@@ -122,10 +113,7 @@ fn bundled_off(setup: &Setup, bundled: &Bundled) -> Option<Reason> {
         return Some(reason);
     }
     if let Some(layer) = setup.settings.flag(NO_BUNDLED) {
-        return Some(Reason::Setting {
-            key: NO_BUNDLED,
-            file: layer.path.clone(),
-        });
+        return Some(Reason::setting(NO_BUNDLED, layer));
     }
     if let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") {
         return Some(reason);

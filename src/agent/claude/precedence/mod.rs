@@ -106,38 +106,43 @@ fn place_recorded(setup: &Setup, order: &mut Vec<usize>) {
 /// Two links to one file load once. This comes before any override, so turning the first off does
 /// not bring the second back.
 fn load_each_file_once(setup: &Setup, order: &[usize], outcomes: &mut [Outcome]) {
-    let mut first_of_file: HashMap<&Path, usize> = HashMap::new();
-    for &index in order {
+    let files = order.iter().filter_map(|&index| {
         let candidate = &setup.candidates[index];
-        let outcome = &mut outcomes[index];
-        if candidate.root.is_none() || candidate.kind == Kind::Workflow || !outcome.status.is_live()
-        {
-            continue;
+        if candidate.root.is_none() || candidate.kind == Kind::Workflow {
+            return None;
         }
-        let Some(file) = &candidate.real else {
-            continue;
-        };
-        let first = *first_of_file.entry(file).or_insert(index);
-        if first != index {
-            let rival = Rival::from(&*setup.candidates[first]);
-            outcome.demote(Status::Shadowed, Reason::SameFile(rival));
-            outcome.typed_runs = Some(first);
-        }
-    }
+        Some((index, candidate.real.as_ref()?))
+    });
+    shadow_repeats(setup, files, Reason::SameFile, outcomes);
 }
 
 /// Among workflows the first that was found wins, so one of the user's replaces a plugin's.
 fn load_one_workflow_a_name(setup: &Setup, outcomes: &mut [Outcome]) {
-    let mut first_of_name: HashMap<&str, usize> = HashMap::new();
-    for (index, candidate) in setup.candidates.iter().enumerate() {
+    let candidates = setup.candidates.iter().enumerate();
+    let workflows = candidates.filter(|(_, candidate)| candidate.kind == Kind::Workflow);
+    let names = workflows.map(|(index, workflow)| (index, workflow.name.as_str()));
+    shadow_repeats(setup, names, Reason::SameName, outcomes);
+}
+
+/// Of the live candidates that have one key, the first shadows the others.
+fn shadow_repeats<K: Eq + std::hash::Hash>(
+    setup: &Setup,
+    keyed: impl Iterator<Item = (usize, K)>,
+    reason: fn(Rival) -> Reason,
+    outcomes: &mut [Outcome],
+) {
+    let mut firsts = HashMap::new();
+    for (index, key) in keyed {
         let outcome = &mut outcomes[index];
-        if candidate.kind != Kind::Workflow || !outcome.status.is_live() {
+        if !outcome.status.is_live() {
             continue;
         }
-        let first = *first_of_name.entry(&candidate.name).or_insert(index);
+        let first = *firsts.entry(key).or_insert(index);
         if first != index {
-            let rival = Rival::from(&*setup.candidates[first]);
-            outcome.demote(Status::Shadowed, Reason::SameName(rival));
+            outcome.demote(
+                Status::Shadowed,
+                reason(Rival::from(&*setup.candidates[first])),
+            );
             outcome.typed_runs = Some(first);
         }
     }

@@ -8,10 +8,12 @@ use std::path::PathBuf;
 
 /// What an agent does with a skill. Its `State` is what the settings ask for, and is only one
 /// of the things that decide this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Status {
     /// The model sees its name and its description.
+    #[default]
     Listed,
     /// The model sees only its name, because the settings say so.
     NameOnly,
@@ -40,21 +42,7 @@ pub enum Status {
 
 impl Status {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Status::Listed => "listed",
-            Status::NameOnly => "name-only",
-            Status::Dropped => "dropped",
-            Status::Manual => "manual",
-            Status::Dormant => "dormant",
-            Status::Shadowed => "shadowed",
-            Status::Off => "off",
-            Status::Broken => "broken",
-            Status::Cut => "cut",
-            Status::LeftOut => "left-out",
-            Status::Race => "race",
-            Status::Untrusted => "untrusted",
-            Status::Refused => "refused",
-        }
+        self.into()
     }
 
     pub fn in_listing(self) -> bool {
@@ -83,7 +71,7 @@ impl Status {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// The name that it answers to: `web:deploy` where a clash qualifies it.
     pub name: String,
@@ -110,15 +98,7 @@ impl Outcome {
     pub fn listed(candidate: &Candidate) -> Outcome {
         Outcome {
             name: candidate.name.to_string(),
-            qualifier: None,
-            only_alias_clashes: false,
-            alias: None,
-            state: State::On,
-            state_file: None,
-            is_trimmed_by_mod: false,
-            status: Status::Listed,
-            reason: None,
-            typed_runs: None,
+            ..Outcome::default()
         }
     }
 

@@ -137,11 +137,16 @@ impl Settings {
         let managed_only = self
             .managed(&["allowManagedPermissionRulesOnly"])
             .is_some_and(|(value, _)| *value == true);
-        self.layers
-            .iter()
-            .filter(|layer| !managed_only || layer.level == SettingsLevel::Managed)
-            .flat_map(Denial::all_in)
-            .collect()
+        let mut denials = Vec::new();
+        for layer in &self.layers {
+            if (!managed_only || layer.level == SettingsLevel::Managed)
+                && let Some(Value::Array(rules)) = layer.get(&["permissions", "deny"])
+            {
+                let rules = rules.iter().filter_map(Value::as_str);
+                denials.extend(rules.map(|rule| Denial { rule, layer }));
+            }
+        }
+        denials
     }
 
     /// Sets or removes a key in memory, to try a change before it is planned.
@@ -155,9 +160,10 @@ impl Settings {
 }
 
 /// How much of a skill the settings allow, from the most to the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
+    #[default]
     On,
     /// Listed without its description.
     NameOnly,
@@ -211,17 +217,6 @@ pub struct Denial<'a> {
 }
 
 impl Denial<'_> {
-    fn all_in(layer: &Layer) -> Vec<Denial<'_>> {
-        let Some(Value::Array(rules)) = layer.get(&["permissions", "deny"]) else {
-            return Vec::new();
-        };
-        rules
-            .iter()
-            .filter_map(Value::as_str)
-            .map(|rule| Denial { rule, layer })
-            .collect()
-    }
-
     /// The full name of the subagent that it denies, or `*` for all.
     pub fn subagent(&self) -> Option<&str> {
         denied_subagent(self.rule)

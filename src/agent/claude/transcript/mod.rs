@@ -1,6 +1,6 @@
 //! Reads what is new in one of Claude Code's transcripts.
 //!
-//! Only the few lines that matter (`search`) are parsed (`records`). The `tracker` follows them, and pairs
+//! Only the few lines that matter are parsed (`records`). The `tracker` follows them, and pairs
 //! them up into `uses`.
 
 pub mod opening;

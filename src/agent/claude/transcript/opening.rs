@@ -89,7 +89,7 @@ const TOOL_PREFIX: &str = "mcp__plugin_";
 const SERVER_PREFIX: &str = "plugin:";
 
 /// The call that `block` makes, if it is a tool call that goes to a plugin.
-pub(super) fn in_block(block: &Block<'_>, at: Time) -> Option<Finding> {
+pub(super) fn plugin_call_in(block: &Block<'_>, at: Time) -> Option<Finding> {
     let tool = block.tool()?;
     if let Some(call) = server_tool(tool, at) {
         return Some(call);
@@ -98,7 +98,8 @@ pub(super) fn in_block(block: &Block<'_>, at: Time) -> Option<Finding> {
         "Agent" | "Task" => Some(subagent(&block.tool_input()?.subagent_type?, at)),
         "ReadMcpResourceTool" | "ReadMcpResourceDirTool" | "ListMcpResourcesTool" => {
             let name = block.tool_input()?.server?;
-            Some(server(&as_in_tools(name.strip_prefix(SERVER_PREFIX)?), at))
+            let server = as_in_tools(name.strip_prefix(SERVER_PREFIX)?);
+            Some(plugin_call(PluginPart::Server, &server, at))
         }
         _ => None,
     }
@@ -107,23 +108,16 @@ pub(super) fn in_block(block: &Block<'_>, at: Time) -> Option<Finding> {
 /// `None` unless `name` is that of a tool or prompt of a plugin's server.
 pub(super) fn server_tool(name: &str, at: Time) -> Option<Finding> {
     let (plugin_and_server, _) = name.strip_prefix(TOOL_PREFIX)?.rsplit_once("__")?;
-    Some(server(plugin_and_server, at))
+    Some(plugin_call(PluginPart::Server, plugin_and_server, at))
 }
 
 pub(super) fn subagent(name: &str, at: Time) -> Finding {
-    Finding::PluginCall(PluginCall {
-        part: PluginPart::Subagent,
-        name: name.to_owned(),
-        at,
-    })
+    plugin_call(PluginPart::Subagent, name, at)
 }
 
-fn server(name: &str, at: Time) -> Finding {
-    Finding::PluginCall(PluginCall {
-        part: PluginPart::Server,
-        name: name.to_owned(),
-        at,
-    })
+fn plugin_call(part: PluginPart, name: &str, at: Time) -> Finding {
+    let name = name.to_owned();
+    Finding::PluginCall(PluginCall { part, name, at })
 }
 
 pub fn is_to_server_of(call: &PluginCall, plugin: &str) -> bool {

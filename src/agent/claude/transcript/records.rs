@@ -9,6 +9,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
+/// Stands for the name in a call whose input has a shape that is not known, until its result shows
+/// whether anything ran.
+pub const UNREADABLE: &str = "/";
+
 /// A JSON string that may hold a lone surrogate, which `str` refuses.
 #[derive(Debug, Default)]
 pub struct Text<'a>(Cow<'a, str>);
@@ -230,7 +234,7 @@ impl<'a> Block<'a> {
     }
 
     /// What this block calls, if it is a call of a skill or of a subagent that it names.
-    pub fn callee(&self) -> Option<Callee> {
+    pub fn callee(&self) -> Option<String> {
         let name = match self.tool()? {
             "Skill" | "SlashCommand" => self.called_skill(),
             "Agent" | "Task" => match self.tool_input() {
@@ -239,10 +243,8 @@ impl<'a> Block<'a> {
             },
             _ => return None,
         };
-        match name {
-            Some(name) if !name.is_empty() => Some(Callee::Named(name)),
-            _ => Some(Callee::Unreadable),
-        }
+        let name = name.filter(|name| !name.is_empty());
+        Some(name.unwrap_or_else(|| UNREADABLE.to_owned()))
     }
 
     fn called_skill(&self) -> Option<String> {
@@ -253,10 +255,4 @@ impl<'a> Block<'a> {
         };
         Some(name.trim_start_matches('/').to_owned())
     }
-}
-
-pub enum Callee {
-    Named(String),
-    /// The tool's input has a shape that is not known.
-    Unreadable,
 }

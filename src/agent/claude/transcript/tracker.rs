@@ -89,13 +89,8 @@ impl Parser for Tracker {
         let (Some(name), Some(start)) = (&self.main_agent, &self.start) else {
             return Vec::new();
         };
-        let call = Call {
-            key: format!("agent-setting {} {}", start.at.0, start.cwd),
-            name: subagent_name(name),
-            who: Who::User,
-            at: start.at,
-            base: None,
-        };
+        let key = format!("agent-setting {} {}", start.at.0, start.cwd);
+        let call = Call::new(&key, &subagent_name(name), Who::User, start.at);
         let last_call = opening::subagent(name, last_active.unwrap_or(start.at));
         vec![Finding::Use(call), last_call]
     }
@@ -169,7 +164,7 @@ impl Tracker {
         self.has_reply = true;
 
         for block in blocks {
-            findings.extend(opening::in_block(block, at));
+            findings.extend(opening::plugin_call_in(block, at));
             if matches!(block.tool(), Some("Read" | "Grep" | "Bash" | "PowerShell"))
                 && let Some(input) = block.input
             {
@@ -310,7 +305,7 @@ impl ListingCache {
         if self.0.len() == MAX_CACHED_LISTINGS {
             self.0.clear();
         }
-        let listing = recorded_listing::read(record, attachment).map(Arc::new);
+        let listing = recorded_listing::parse(record, attachment).map(Arc::new);
         self.0.insert(raw.to_owned(), listing.clone());
         listing
     }

@@ -11,7 +11,8 @@
 //! A `Workflow` tool call is like a `Skill` call, unless it only starts the workflow that was just asked for.
 
 use super::opening;
-use super::records::{Block, Callee, Record, texts};
+use super::records::UNREADABLE;
+use super::records::{Block, Record, texts};
 use super::reply::{CommandForm, Refusal, Reply, UnconfirmedCommand};
 use crate::agent::transcript::{Call, Finding, Who};
 use crate::skill::name::subagent_name;
@@ -23,9 +24,6 @@ use std::collections::BTreeMap;
 const MAX_WAITING: usize = 256;
 /// Anything longer is no name.
 const MAX_NAME: usize = 256;
-
-/// Stands for the name in a call that cannot be read, until its result shows whether anything ran.
-const UNREADABLE: &str = "/";
 
 /// Pairs requests with their proof.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -80,24 +78,14 @@ impl UseTracker {
                 && let Some(name) = self.called_name(block)
                 && self.can_await(id, &name)
             {
-                let call = Call {
-                    key: id.to_owned(),
-                    name,
-                    who: Who::Model,
-                    at,
-                    base: None,
-                };
-                push_bounded(&mut self.tool_calls, call);
+                push_bounded(&mut self.tool_calls, Call::new(id, &name, Who::Model, at));
             }
         }
     }
 
     fn called_name(&mut self, block: &Block<'_>) -> Option<String> {
         let Some(workflow) = block.called_workflow() else {
-            return Some(match block.callee()? {
-                Callee::Named(name) => name,
-                Callee::Unreadable => UNREADABLE.to_owned(),
-            });
+            return block.callee();
         };
         if self.announced.take().as_ref() == Some(&workflow) {
             return None;
@@ -117,13 +105,8 @@ impl UseTracker {
             && let Some(uuid) = record.uuid.as_deref()
             && let [name] = &texts(attachment.agent_type)[..]
         {
-            findings.push(Finding::Use(Call {
-                key: uuid.to_owned(),
-                name: subagent_name(name),
-                who: Who::User,
-                at,
-                base: None,
-            }));
+            let call = Call::new(uuid, &subagent_name(name), Who::User, at);
+            findings.push(Finding::Use(call));
         }
 
         // A prompt that only starts with a slash is followed by attachments, and never by a command's output.
@@ -189,13 +172,7 @@ impl UseTracker {
         if !self.can_await(uuid, name) {
             return;
         }
-        let call = Call {
-            key: uuid.to_owned(),
-            name: name.to_owned(),
-            who: Who::User,
-            at,
-            base: None,
-        };
+        let call = Call::new(uuid, name, Who::User, at);
         match refusal {
             Refusal::Off(_) => findings.push(Finding::Failure(call)),
             Refusal::Unknown(_) => {
@@ -243,13 +220,7 @@ impl UseTracker {
             findings.push(prompt);
             return;
         }
-        let mut call = Call {
-            key: command.uuid,
-            name: command.name,
-            who: Who::User,
-            at: command.at,
-            base: None,
-        };
+        let mut call = Call::new(&command.uuid, &command.name, Who::User, command.at);
         match command.form {
             CommandForm::Tags => {
                 call.base = Some(answer.base.unwrap_or_default().to_owned());
@@ -284,13 +255,9 @@ impl UseTracker {
         } else if !reply.is_meta {
             self.await_command(CommandForm::Tags, name, reply, origin);
         } else if reply.is_preload() && !reply.uuid.is_empty() {
-            findings.push(Finding::Use(Call {
-                key: reply.uuid.to_owned(),
-                name: name.to_owned(),
-                who: Who::Preloaded,
-                at: origin.at,
-                base: reply.base.map(str::to_owned),
-            }));
+            let mut call = Call::new(reply.uuid, name, Who::Preloaded, origin.at);
+            call.base = reply.base.map(str::to_owned);
+            findings.push(Finding::Use(call));
         }
     }
 

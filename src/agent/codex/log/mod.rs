@@ -16,13 +16,12 @@ use crate::agent::transcript::lines::lossy;
 use crate::agent::transcript::{ActKind, Format, Reader};
 use crate::env::{Env, leaf, parent, real};
 use crate::skill::candidate::SKILL_FILE;
-use regex::Regex;
+use crate::skill::pattern;
 use rollout::RolloutParser;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use shell::{Shell, Touch};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 pub fn paths(env: &Env) -> Vec<PathBuf> {
     let home = CODEX.folder(env);
@@ -54,15 +53,16 @@ impl Format for CodexRollouts {
     }
 }
 
-/// `cmd: "…"` or `workdir: "…"`, with any of JavaScript's three quotes.
-static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?s)(?-u:\b)(cmd|workdir)["']?[ \n]*:[ \n]*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`)"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
+// `cmd: "…"` or `workdir: "…"`, with any of JavaScript's three quotes.
+pattern!(
+    PROPERTY,
+    r#"(?s)(?-u:\b)(cmd|workdir)["']?[ \n]*:[ \n]*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`)"#
+);
 
-static PATCHED_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\*\*\* (?:Update|Add|Delete) File: (.*SKILL\.md)").expect("the pattern is valid")
-});
+pattern!(
+    PATCHED_FILE,
+    r"\*\*\* (?:Update|Add|Delete) File: (.*SKILL\.md)"
+);
 
 /// A line for a shell, or a program and its arguments.
 #[derive(Deserialize)]
@@ -89,7 +89,7 @@ struct Arguments {
 }
 
 /// One shell for each command that `tool` was given in `input`, after it has followed that command.
-pub fn follow(tool: &str, input: &str, new_shell: impl Fn() -> Shell) -> Vec<Shell> {
+pub fn follow_commands(tool: &str, input: &str, new_shell: impl Fn() -> Shell) -> Vec<Shell> {
     let mut commands = Vec::new();
     match tool {
         // The model writes the arguments, and a call with bad ones is not run.

@@ -201,7 +201,7 @@ impl RolloutParser {
 
     fn call(&mut self, call: ToolCall, moment: &Moment, context: &mut Context<'_>) {
         let request = context.request;
-        let shells = log::follow(&call.name, &call.input, || self.shell(None, request));
+        let shells = log::follow_commands(&call.name, &call.input, || self.shell(None, request));
         let mut acts = Vec::new();
         for shell in &shells {
             acts.extend(self.acts(shell, moment, context));

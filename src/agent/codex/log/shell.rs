@@ -3,9 +3,8 @@
 use super::words::{Lexer, MAX_PATH, Token, UNKNOWN, Variables, is_in_name};
 use crate::agent::transcript::ActKind;
 use crate::env::{leaf, tidy};
-use regex::Regex;
+use crate::skill::pattern;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 const READERS: [&str; 11] = [
     "cat",
@@ -36,9 +35,8 @@ const OPTIONS_WITH_VALUE: [&str; 4] = ["--with", "--python", "--project", "-u"];
 /// How many shells deep a command is followed.
 const MAX_DEPTH: usize = 4;
 
-/// `$name = ` or `$env:name = `.
-static POWERSHELL_ASSIGNMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$(\w+) *= *").expect("the pattern is valid"));
+// `$name = ` or `$env:name = `.
+pattern!(POWERSHELL_ASSIGNMENT, r"\$(\w+) *= *");
 
 /// Something that is done to a file, by its absolute path.
 #[derive(Debug, PartialEq)]

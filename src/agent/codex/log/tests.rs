@@ -80,9 +80,9 @@ fn a_file_is_written_by_a_redirection_tee_or_sed() {
 fn the_commands_in_a_script_are_followed_each_in_its_own_folder() {
     let script = r#"await tools.exec_command({workdir: '/a', cmd: 'cat \'f\''});
         await tools.exec_command({"cmd": "cat \u0066"}); await tools.exec_command({cmd: `cat ${x}/f`})"#;
-    let shells = log::follow("exec", script, shell);
+    let shells = log::follow_commands("exec", script, shell);
     assert_eq!(described(&shells), "Read /a/f, Read /p/f");
-    assert!(log::follow("spawn_agent", r#"{"cmd": "cat f"}"#, shell).is_empty());
+    assert!(log::follow_commands("spawn_agent", r#"{"cmd": "cat f"}"#, shell).is_empty());
 }
 
 #[test]
@@ -122,7 +122,7 @@ proptest! {
         let mut followed = shell();
         followed.run_line(&format!("cat f; {junk}"));
         prop_assert_eq!(&followed.touches[0].path, Path::new("/p/f"));
-        let mut shells = log::follow("exec", &junk, shell);
+        let mut shells = log::follow_commands("exec", &junk, shell);
         shells.push(followed);
         for touch in shells.iter().flat_map(|shell| &shell.touches) {
             prop_assert!(touch.path.has_root());

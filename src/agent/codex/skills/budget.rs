@@ -18,8 +18,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(env: &Env, config: &Config) -> Settings {
-        let version = skills::installed(env);
-        let defaults = skills::defaults(version.as_ref());
+        let version = skills::installed_version(env);
+        let defaults = skills::release_defaults(version.as_ref());
         let mut model = config.model.as_ref().unwrap_or(&defaults.default_model);
         // Without `--agent codex`, `--model` is about Claude Code.
         if let Some(chosen) = &env.model

@@ -6,7 +6,7 @@ use crate::agent::codex::{CODEX, skills};
 use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::inventory::{AgentSkill, AgentStatus, Switch, SwitchRule};
+use crate::agent::inventory::{AgentSkill, AgentStatus};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, Scope};
 use std::collections::HashSet;
@@ -22,12 +22,6 @@ pub struct Root {
     pub plugin: Option<Plugin>,
     /// The paths of the skills that were found in it.
     pub files: HashSet<PathBuf>,
-}
-
-impl Root {
-    pub fn plugin_id(&self) -> Option<&str> {
-        Some(&self.plugin.as_ref()?.id)
-    }
 }
 
 /// Every skill, and the roots in the order in which they were searched.
@@ -56,7 +50,9 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> (Vec<AgentSkill>, V
             }
         }
         if let Some(plugin) = &plugin {
-            join_plugin(&mut found, plugin);
+            for skill in &mut found {
+                skill.join_plugin(&plugin.id, plugin.switch.as_ref());
+            }
         }
         roots.push(Root {
             folder,
@@ -112,7 +108,7 @@ fn read_root(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentS
     };
     let files = search.walk(folder, walk);
     let real_folder = |file: &Found| leaf(parent(&file.real));
-    search.read_as(files, scope, skills::read, real_folder)
+    search.read_as(files, scope, skills::read_header, real_folder)
 }
 
 fn not_yet_unpacked(folder: &Path) -> Vec<AgentSkill> {
@@ -124,16 +120,4 @@ fn not_yet_unpacked(folder: &Path) -> Vec<AgentSkill> {
         skills.push(skill);
     }
     skills
-}
-
-fn join_plugin(skills: &mut [AgentSkill], plugin: &Plugin) {
-    for skill in skills {
-        skill.plugin = Some(plugin.id.clone());
-        if let Some(file) = &plugin.off_in
-            && skill.is_listed()
-        {
-            let rule = SwitchRule::Plugin(plugin.id.clone());
-            skill.status = AgentStatus::Off(Switch::in_file(file, rule));
-        }
-    }
 }

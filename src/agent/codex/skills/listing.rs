@@ -49,6 +49,7 @@ pub fn fill(skills: &mut [AgentSkill], roots: &[Root], settings: Settings) -> Ag
         model: Some(settings.model),
         mode: Some(settings.mode),
         version: settings.version,
+        preface: root_lines(&form.roots).collect(),
         roots: form.roots,
         entries: Vec::new(),
     };
@@ -143,9 +144,8 @@ fn aliased_folders(offers: &[Offer], roots: &[Root]) -> Vec<PathBuf> {
     for root in roots.iter().filter(|root| count_in(root) > 0) {
         let mut folder = &root.folder;
         if let Some(plugin) = &root.plugin {
-            let siblings = roots
-                .iter()
-                .filter(|other| other.plugin_id() == Some(&plugin.id));
+            let is_sibling = |other: &&Root| other.plugin.iter().any(|it| it.id == plugin.id);
+            let siblings = roots.iter().filter(is_sibling);
             if siblings.map(count_in).sum::<usize>() == 1 {
                 folder = &plugin.market_folder;
             }
@@ -168,7 +168,7 @@ fn charge_for(roots: &[PathBuf], mode: Mode) -> usize {
 }
 
 /// The lines that say which folder each alias stands for.
-pub fn root_lines(roots: &[PathBuf]) -> impl Iterator<Item = String> {
+fn root_lines(roots: &[PathBuf]) -> impl Iterator<Item = String> {
     let numbered = roots.iter().enumerate();
     numbered.map(|(number, root)| format!("- `r{number}` = `{}`", with_slashes(root)))
 }

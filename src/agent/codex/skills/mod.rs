@@ -1,4 +1,4 @@
-//! What Codex does with skills.
+//! Which skills Codex loads: by its release, by each skill's header and by its `agents/openai.yaml`.
 
 mod budget;
 mod config;
@@ -24,8 +24,6 @@ use serde::de::IgnoredAny;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
-
-pub use listing::root_lines;
 
 pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
     let config = Config::load(search);
@@ -88,7 +86,7 @@ struct SessionMeta {
 
 /// The version that started the newest session. No change of skillshelf's touches a rollout, so
 /// this needs no view.
-pub fn installed(env: &Env) -> Option<Version> {
+pub fn installed_version(env: &Env) -> Option<Version> {
     let sessions = CODEX.folder(env).join("sessions");
     newest_below(&sessions, DATE_FOLDERS)
 }
@@ -113,7 +111,7 @@ fn version_in(rollout: &Path) -> Option<Version> {
 }
 
 /// The defaults of `version`, or of the newest release if that is not known.
-pub fn defaults(version: Option<&Version>) -> &'static CodexRelease {
+pub fn release_defaults(version: Option<&Version>) -> &'static CodexRelease {
     let releases = &FACTS.codex.releases;
     let applies = |release: &&CodexRelease| match (version, Version::parse(&release.since)) {
         // An alpha has the defaults of the release that it leads to.
@@ -127,7 +125,7 @@ pub fn defaults(version: Option<&Version>) -> &'static CodexRelease {
 
 /// The fields that do nothing here are read too, because an error in any voids the whole file.
 #[derive(Deserialize)]
-struct File {
+struct PolicyFile {
     policy: Option<Policy>,
     #[serde(rename = "interface")]
     _interface: Option<Interface>,
@@ -177,7 +175,7 @@ struct Tool {}
 fn status_by_policy(view: &View, skill: &AgentSkill) -> Option<AgentStatus> {
     let path = parent(skill.path.as_ref()?).join("agents/openai.yaml");
     let text = String::from_utf8(view.read(&path, JSON_LIMIT).ok()?).ok()?;
-    let policy = yaml::typed::<File>(&text).ok()?.policy?;
+    let policy = yaml::typed::<PolicyFile>(&text).ok()?.policy?;
     if !policy.products.is_empty() && !policy.products.contains(&Product::Codex) {
         return Some(AgentStatus::Refused(Refusal::OtherProducts));
     }
@@ -204,7 +202,7 @@ struct Metadata {
     _short_description: Option<String>,
 }
 
-pub fn read(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
+pub fn read_header(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
     let text = str::from_utf8(bytes).map_err(|_| Refusal::NotUtf8)?;
     if text.starts_with('\u{feff}') {
         return Err(Refusal::ByteOrderMark);

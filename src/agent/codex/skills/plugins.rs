@@ -3,6 +3,7 @@
 use super::config::Config;
 use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
+use crate::agent::inventory::{Switch, SwitchRule};
 use crate::disk::View;
 use crate::env::{leaf, tidy};
 use serde::Deserialize;
@@ -31,8 +32,8 @@ pub struct Plugin {
     pub skills_folders: Vec<PathBuf>,
     /// Whether its skills lie exactly one folder down, as in a portable plugin.
     pub is_flat: bool,
-    /// The config that turns it off.
-    pub off_in: Option<PathBuf>,
+    /// Set if a config turns it off.
+    pub switch: Option<Switch>,
 }
 
 #[derive(Deserialize)]
@@ -123,13 +124,14 @@ pub fn installed(search: &mut Search<'_>, config: &Config) -> Vec<Plugin> {
             (None, Some(manifest)) => (manifest.name.clone(), manifest.skills_folders(&folder)),
             _ => continue,
         };
+        let off_in = off_in.as_ref().or(config.plugins_off.as_ref());
         plugins.push(Plugin {
             id: id.clone(),
             name,
             market_folder,
             skills_folders,
             is_flat,
-            off_in: off_in.clone().or(config.plugins_off.clone()),
+            switch: off_in.map(|file| Switch::in_file(file, SwitchRule::Plugin(id.clone()))),
         });
     }
     plugins.sort_by(|a, b| a.skills_folders.cmp(&b.skills_folders));

@@ -2,10 +2,10 @@
 
 use super::settings::{InstalledPlugin, Settings};
 use crate::agent::copilot::{COPILOT, skills};
+use crate::agent::inventory::AgentSkill;
 use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Found, Search, by_name, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::inventory::{AgentSkill, AgentStatus};
 use crate::disk::configs::TrailingCommas;
 use crate::env::{Env, leaf, tidy};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
@@ -24,22 +24,16 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
     // Without `--agent copilot`, `--add-dir` is about Claude Code.
     if COPILOT.is_chosen(env) {
         for folder in &env.add_dirs {
-            skills.extend(skills_in(
-                search,
-                &folder.join(".github/skills"),
-                Scope::Project,
-            ));
+            let folder = folder.join(".github/skills");
+            skills.extend(skills_in(search, &folder, Scope::Project));
         }
     }
     let own = COPILOT.user_skills(env);
     skills.extend(skills_in(search, &own, Scope::User));
     // A `COPILOT_HOME` that is not the default takes the shared folder away.
     if COPILOT.folder(env) == env.home.join(".copilot") {
-        skills.extend(skills_in(
-            search,
-            &env.home.join(".agents/skills"),
-            Scope::User,
-        ));
+        let shared = env.home.join(".agents/skills");
+        skills.extend(skills_in(search, &shared, Scope::User));
     }
     skills.extend(in_plugins(search, settings));
     for folder in added_folders(env, settings) {
@@ -47,13 +41,10 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
     }
     skills.extend(bundled(search));
     for folder in project_folders(search, ".claude") {
-        skills.extend(commands_in(
-            search,
-            &folder.join("commands"),
-            Scope::Project,
-        ));
+        let folder = folder.join("commands");
+        skills.extend(commands_in(search, &folder, Scope::Project));
     }
-    skills.extend(commands(search, settings));
+    skills.extend(read_plugins(search, settings, "commands", commands_in));
     merge_same_files(skills)
 }
 
@@ -86,7 +77,7 @@ pub fn skills_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<Ag
         ..Walk::DEEP
     };
     let files = search.walk(folder, walk);
-    search.read(files, scope, skills::read)
+    search.read(files, scope, skills::read_header)
 }
 
 /// Only the files that lie in the folder itself.
@@ -125,7 +116,7 @@ fn bundled(search: &Search<'_>) -> Vec<AgentSkill> {
         match folder.map(|folder| folder.join(SKILL_FILE)) {
             Some(file) if search.view.is_file(&file) => {
                 let files = vec![Found::at(search.view, file)];
-                skills.extend(search.read(files, Scope::Bundled, skills::read));
+                skills.extend(search.read(files, Scope::Bundled, skills::read_header));
             }
             _ => skills.push(AgentSkill::unseen(bundled)),
         }
@@ -155,7 +146,7 @@ const MANIFESTS: [&str; 4] = [
 ];
 
 fn in_plugins(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
-    let mut skills = read_all(search, settings, "skills", skills_in);
+    let mut skills = read_plugins(search, settings, "skills", skills_in);
     // A name that several plugins have gets each one's as a prefix.
     for group in by_name(&skills, AgentSkill::is_listed) {
         let first_plugin = skills[group[0]].plugin.clone();
@@ -175,12 +166,8 @@ fn in_plugins(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
     skills
 }
 
-pub fn commands(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
-    read_all(search, settings, "commands", commands_in)
-}
-
 /// `key` is both the field of the manifest that names the folders, and the folder without it.
-fn read_all(
+fn read_plugins(
     search: &mut Search<'_>,
     settings: &Settings,
     key: &str,
@@ -190,12 +177,7 @@ fn read_all(
     for (plugin, switch) in &settings.plugins {
         for folder in folders(search, plugin, key) {
             for mut skill in read(search, &folder, Scope::Plugin) {
-                skill.plugin = Some(plugin.id());
-                if let Some(switch) = switch
-                    && skill.is_listed()
-                {
-                    skill.status = AgentStatus::Off(switch.clone());
-                }
+                skill.join_plugin(&plugin.id(), switch.as_ref());
                 skills.push(skill);
             }
         }

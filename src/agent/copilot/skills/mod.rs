@@ -1,4 +1,4 @@
-//! What GitHub Copilot CLI does with skills.
+//! How GitHub Copilot CLI reads a skill's header, and which skills it lists within its budget.
 
 mod discovery;
 mod settings;
@@ -132,7 +132,7 @@ fn location(scope: Scope) -> &'static str {
 /// How many lines of the body stand in for a missing description.
 const SUMMARY_LINES: usize = 3;
 
-pub fn read(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
+pub fn read_header(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     from_parts(split(&text, is_fence)?, folder)
 }

@@ -8,8 +8,7 @@ use crate::agent::inventory::search::Search;
 use crate::agent::transcript::jsonl::JsonLinesReader;
 use crate::agent::transcript::parser::{Context, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{
-    Bookmark, Cursor, Finding, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo,
-    SessionStart,
+    Finding, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo, SessionStart,
 };
 use crate::disk::{self, Stamp, View};
 use crate::env::{Env, leaf, parent};
@@ -92,23 +91,18 @@ fn in_days(age: &str) -> Option<i64> {
 
 /// How far back the chats reach in the projects that have as many as they may keep.
 fn days_within(max_count: usize, env: &Env) -> Option<i64> {
-    let mut reaches = Vec::new();
+    let mut oldest_chats = Vec::new();
     for project in paths(env).iter().flat_map(|folder| disk::children(folder)) {
         let mut chats = disk::children(&project.join(CHATS));
         chats.retain(|chat| leaf(chat).starts_with("session-"));
         // The session that deleted the others counted too, and leaves no file if it was empty.
         if chats.len() + 1 >= max_count {
-            let times = chats
-                .iter()
-                .filter_map(|chat| chat.metadata().ok()?.modified().ok());
-            reaches.extend(
-                times
-                    .min()
-                    .map(|oldest| (env.now().0 - Time::from(oldest).0) / DAY),
-            );
+            let times = chats.iter().filter_map(|chat| disk::modified(chat));
+            oldest_chats.extend(times.min());
         }
     }
-    reaches.into_iter().min().map(|days| days.max(0))
+    let latest = oldest_chats.into_iter().max()?;
+    Some(((env.now().0 - latest.0) / DAY).max(0))
 }
 
 #[derive(Debug)]
@@ -159,16 +153,7 @@ fn read_whole_chat(request: &ReadRequest<'_>) -> io::Result<Reading> {
     let file = disk::open(request.path)?;
     let metadata = file.metadata()?;
     let modified = Time::from(metadata.modified()?);
-    let mut reading = Reading {
-        bookmark: Bookmark {
-            stamp: Stamp::from(&metadata),
-            cursor: Cursor(String::new()),
-        },
-        resumed: false,
-        session: SessionInfo::default(),
-        findings: Vec::new(),
-        flaw: None,
-    };
+    let mut reading = Reading::empty(Stamp::from(&metadata));
     request.progress.advance(metadata.len());
     let chat: WholeChat = match serde_json::from_reader(BufReader::new(file)) {
         Ok(chat) => chat,

@@ -16,23 +16,14 @@ use std::path::{Path, PathBuf};
 /// Every skill, the weakest first.
 pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
     let env = search.env;
+    let bundled = FACTS.gemini.bundled.iter();
     let mut skills = match builtin_folder(search) {
         Some(folder) => read_folder(search, &folder, Scope::Bundled),
-        None => FACTS
-            .gemini
-            .bundled
-            .iter()
-            .map(AgentSkill::unseen)
-            .collect(),
+        None => bundled.map(AgentSkill::unseen).collect(),
     };
     for extension in installed(search) {
         for mut skill in read_folder(search, &extension.skills_folder, Scope::Plugin) {
-            skill.plugin = Some(extension.name.clone());
-            if let Some(switch) = &extension.switch
-                && skill.is_listed()
-            {
-                skill.status = AgentStatus::Off(switch.clone());
-            }
+            skill.join_plugin(&extension.name, extension.switch.as_ref());
             skills.push(skill);
         }
     }
@@ -73,7 +64,7 @@ fn read_folder(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<Agen
     };
     let mut files = search.walk(folder, walk);
     files.retain(|file| parent(&file.path) != folder.join("node_modules"));
-    search.read(files, scope, skills::read)
+    search.read(files, scope, skills::read_header)
 }
 
 /// Its own skills lie beside the script that the `gemini` on the `PATH` is a link to.

@@ -1,4 +1,4 @@
-//! What Gemini CLI does with skills.
+//! How Gemini CLI reads a skill's header, and which skill of a name it lists.
 
 mod discovery;
 pub mod settings;
@@ -79,7 +79,7 @@ fn write_entry(skill: &mut AgentSkill) {
 const NOT_IN_NAMES: [char; 9] = [':', '\\', '/', '<', '>', '*', '?', '"', '|'];
 const INDENT: [char; 2] = [' ', '\t'];
 
-pub fn read(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
+pub fn read_header(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     // It goes by a byte order mark, so UTF-16 loads.
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let is_fence = |line: &str| line.trim_end_matches([' ', '\t', '\r', '\n']) == "---";

@@ -6,19 +6,17 @@ use crate::agent::inventory::{Switch, SwitchRule};
 use crate::disk::configs::TrailingCommas;
 use crate::env::{Env, parent};
 use crate::platform;
+use crate::skill::pattern;
 use indexmap::IndexMap;
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 const SETTINGS_FILE: &str = "settings.json";
 
-static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}").expect("the pattern is valid")
-});
+pattern!(VARIABLE, r"\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}");
 
 #[derive(Default)]
 pub struct Settings {

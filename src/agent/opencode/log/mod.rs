@@ -6,9 +6,7 @@ mod parts;
 mod progress;
 
 use super::OPENCODE;
-use crate::agent::transcript::{
-    Bookmark, Cursor, Flaw, Format, ReadRequest, Reader, Reading, SessionInfo,
-};
+use crate::agent::transcript::{Flaw, Format, ReadRequest, Reader, Reading};
 use crate::disk::{self, Stamp};
 use crate::env::{Env, leaf, real};
 use crate::store::file_uri;
@@ -78,34 +76,21 @@ impl Reader for OpencodeDatabase {
         let earlier: Option<Progress> = request
             .resume_from
             .and_then(|bookmark| serde_json::from_str(&bookmark.cursor.0).ok());
-        let mut reading = Reading {
-            bookmark: Bookmark {
-                stamp,
-                cursor: Cursor(String::new()),
-            },
-            resumed: false,
-            session: SessionInfo::default(),
-            findings: Vec::new(),
-            flaw: None,
-        };
-        let result = read(request.path, |db| {
-            progress::advance(db, earlier.as_ref(), request.progress)
+        let result = in_snapshot(request.path, |db| {
+            progress::advance(db, stamp, earlier.as_ref(), request.progress)
         })?;
         request.progress.advance(stamp.size as u64);
         if request.progress.is_cancelled() {
             return Err(io::ErrorKind::Interrupted.into());
         }
         match result {
-            Ok(news) => {
-                reading.bookmark.cursor = Cursor(serde_json::to_string(&news.progress)?);
-                reading.resumed = news.resumed;
-                reading.findings = news.findings;
-                reading.flaw = news.flaw;
-            }
-            Err(error) if is_other_format(&error) => reading.flaw = Some(Flaw::NotUnderstood),
-            Err(error) => return Err(io::Error::other(error)),
+            Ok(reading) => Ok(reading),
+            Err(error) if is_other_format(&error) => Ok(Reading {
+                flaw: Some(Flaw::NotUnderstood),
+                ..Reading::empty(stamp)
+            }),
+            Err(error) => Err(io::Error::other(error)),
         }
-        Ok(reading)
     }
 }
 
@@ -128,7 +113,7 @@ fn log_of(database: &Path) -> PathBuf {
 }
 
 /// Runs `work` on one consistent state of the database.
-pub fn read<T>(
+fn in_snapshot<T>(
     database: &Path,
     work: impl Fn(&Connection) -> rusqlite::Result<T>,
 ) -> io::Result<rusqlite::Result<T>> {

@@ -1,7 +1,9 @@
 //! Goes through the rows of opencode's `part` table that are new, or were unfinished last time.
 
 use super::parts::{self, Part};
+use crate::agent::transcript::{Cursor, Reading};
 use crate::agent::transcript::{Finding, Flaw, ReadProgress, SessionInfo, SessionStart};
+use crate::disk::Stamp;
 use crate::time::Time;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 use serde::{Deserialize, Serialize};
@@ -19,13 +21,6 @@ pub struct Progress {
     has_known_part: bool,
 }
 
-pub struct News {
-    pub progress: Progress,
-    pub resumed: bool,
-    pub findings: Vec<Finding>,
-    pub flaw: Option<Flaw>,
-}
-
 /// What the rows that were read say about one session.
 struct Activity {
     first: Time,
@@ -41,20 +36,21 @@ struct Pass<'a> {
 
 pub fn advance(
     db: &Connection,
+    stamp: Stamp,
     earlier: Option<&Progress>,
     watcher: &dyn ReadProgress,
-) -> Result<News> {
+) -> Result<Reading> {
     let mut pass = Pass {
         db,
         progress: Progress::default(),
         by_session: BTreeMap::new(),
     };
-    let mut resumed = false;
+    let mut reading = Reading::empty(stamp);
     if let Some(earlier) = earlier
         && earlier.still_holds(db)?
     {
         pass.progress = earlier.clone();
-        resumed = true;
+        reading.resumed = true;
     }
     // opencode has made the file, and nothing in it yet.
     let is_blank = !db.prepare("SELECT 1 FROM sqlite_schema")?.exists([])?;
@@ -63,23 +59,19 @@ pub fn advance(
         pass.read_new(watcher)?;
     }
 
-    let mut findings = Vec::new();
     for (id, activity) in pass.by_session {
-        findings.push(Finding::Session(session(db, id, &activity)?));
-        findings.extend(activity.findings);
+        let session = session(db, id, &activity)?;
+        reading.findings.push(Finding::Session(session));
+        reading.findings.extend(activity.findings);
     }
     let progress = pass.progress;
     let is_foreign = progress.last.is_some() && !progress.has_known_part;
-    let mut flaw = None;
     if is_foreign || has_sessions_of_second_engine(db)? {
-        flaw = Some(Flaw::NotUnderstood);
+        reading.flaw = Some(Flaw::NotUnderstood);
     }
-    Ok(News {
-        progress,
-        resumed,
-        findings,
-        flaw,
-    })
+    let cursor = serde_json::to_string(&progress).expect("JSON can hold numbers and strings");
+    reading.bookmark.cursor = Cursor(cursor);
+    Ok(reading)
 }
 
 impl Progress {

@@ -3,14 +3,15 @@
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{Origin, Refusal, Unreadable};
 use crate::agent::opencode::{OPENCODE, skills};
+use crate::disk::View;
 use crate::disk::configs::{TrailingCommas, parse_jsonc};
 use crate::env::Env;
 use crate::skill::candidate::Scope;
+use crate::skill::pattern;
 use crate::skill::yaml::Yaml;
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 const FILE_NAMES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 /// The folders of Markdown files that define its agents.
@@ -18,8 +19,7 @@ const AGENT_FOLDERS: [&str; 4] = ["agent", "agents", "mode", "modes"];
 /// Ends the search of those where links make a loop.
 const MAX_AGENT_DEPTH: usize = 4;
 
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{env:([^}]+)\}").expect("the pattern is valid"));
+pattern!(VARIABLE, r"\{env:([^}]+)\}");
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -64,10 +64,9 @@ impl Config {
             folders.push((folder.join(".opencode"), Scope::Project));
         }
         folders.push((env.home.join(".opencode"), Scope::User));
-        folders.extend(
-            env.path_in("OPENCODE_CONFIG_DIR")
-                .map(|dir| (dir, Scope::User)),
-        );
+        if let Some(folder) = env.path_in("OPENCODE_CONFIG_DIR") {
+            folders.push((folder, Scope::User));
+        }
         for (folder, _) in &folders {
             config.add_folder(search, folder);
             config.add_agent_files(search, folder);
@@ -88,6 +87,10 @@ impl Config {
             merge(&mut config.merged, layer.clone());
         }
         config
+    }
+
+    pub fn in_view(env: &Env, view: &View) -> Config {
+        Config::load(&mut Search::new(env, view))
     }
 
     /// The merged value at a path of keys.
@@ -172,10 +175,8 @@ impl Config {
             for agent in agents.into_iter().flat_map(Map::values_mut) {
                 spell_out_permission(agent);
                 if let Some(mut permission) = tools_as_permission(agent) {
-                    merge(
-                        &mut permission,
-                        agent.get("permission").cloned().unwrap_or(json!({})),
-                    );
+                    let stated = agent.get("permission").cloned().unwrap_or(json!({}));
+                    merge(&mut permission, stated);
                     agent["permission"] = permission;
                 }
             }

@@ -1,4 +1,4 @@
-//! What opencode does with skills.
+//! Where opencode looks for skills, how it reads their headers, and which of a name it lists.
 
 pub mod config;
 pub mod permission;
@@ -82,7 +82,7 @@ fn write_entry(skill: &mut AgentSkill) {
 
 const FENCE: &str = "---";
 
-pub fn read(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
+pub fn read_header(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let (fields, parts) = frontmatter(&text)?;
     let text_of = |field: &'static str| match fields.get(field) {
@@ -163,7 +163,7 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
     let mut skills: Vec<AgentSkill> = bundled.map(AgentSkill::unseen).collect();
     let mut read = |search: &mut Search<'_>, folder: &Path, scope: Scope, walk: Walk| {
         let files = search.walk(folder, walk);
-        skills.extend(search.read(files, scope, read));
+        skills.extend(search.read(files, scope, read_header));
     };
 
     let shared_walk = Walk {
