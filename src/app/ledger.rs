@@ -52,6 +52,7 @@ impl App {
 
     /// Takes the history after a scan, and tells the ledger what only the shelf knows.
     pub fn take_scan(&mut self, history: Arc<History>, ledger: &mut Ledger) -> Result<()> {
+        self.is_dry_run = !ledger.is_written;
         self.set_history(history);
         if ledger.admit(&self.skill_names()) {
             self.set_history(ledger.history(&self.transcript_folders())?);
@@ -96,6 +97,7 @@ pub struct Ledger {
     env: Arc<Env>,
     /// What the scans found since the last `admit`.
     held: Held,
+    is_written: bool,
 }
 
 impl Ledger {
@@ -107,6 +109,7 @@ impl Ledger {
         };
         Ok(Ledger {
             db,
+            is_written: written,
             env,
             held: Held::default(),
         })

@@ -58,7 +58,10 @@ pub struct App {
     inventories_are_stale: bool,
     /// The last survey, from which the next one takes what has not changed.
     pub last_survey: Option<Arc<Survey>>,
-    mention_cache: Arc<Mutex<survey::mentions::Cache>>,
+    /// `None` until it has been loaded.
+    mention_cache: Arc<Mutex<Option<survey::mentions::Cache>>>,
+    /// A dry run stores nothing, not even a cache.
+    is_dry_run: bool,
 }
 
 impl App {
@@ -152,6 +155,7 @@ impl App {
             inventories_are_stale: true,
             last_survey: None,
             mention_cache: Arc::default(),
+            is_dry_run: false,
         })
     }
 

@@ -91,7 +91,7 @@ pub fn modified(path: &Path) -> Option<Time> {
 }
 
 /// Tells one state of a file from another without reading it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Stamp {
     pub identity: i64,
     pub size: i64,

@@ -7,9 +7,11 @@ use crate::change::archive;
 use crate::disk;
 use crate::env::{Env, leaf, parent, real, tidy};
 use crate::shelf::survey::{Analyses, Links};
-use crate::skill::candidate::Kind;
+
+use crate::skill::candidate::{Candidate, Kind};
 use crate::skill::identity::SkillKey;
 use crate::source::agents;
+use crate::source::bundle::Bundle;
 use crate::source::git::{self, GitError, GitStatus};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -28,13 +30,16 @@ impl App {
     ) -> Links {
         let skills = self.own_candidates().chain(self.inputs.elsewhere.iter());
         let mut paths: Vec<PathBuf> = skills.filter_map(|skill| skill.link_at.clone()).collect();
-        let own: Vec<_> = self
-            .own_candidates()
-            .filter_map(|it| analyses.get(&SkillKey::of(it)))
-            .collect();
+        // The rest of an analysis takes far longer than to list the files.
+        let links_in = |skill: &Candidate| match analyses.get(&SkillKey::of(skill))?.if_read() {
+            Some(analysis) => Some(analysis.bundle.links.clone()),
+            None => Some(Bundle::read(skill.folder()?).links),
+        };
+        let own: Vec<_> = self.own_candidates().collect();
         paths.par_extend(
             own.into_par_iter()
-                .flat_map_iter(|it| it.bundle.links.clone()),
+                .filter_map(|skill| links_in(skill))
+                .flatten_iter(),
         );
         for folder in agent_folders {
             if !own_folders.iter().any(|own| is_same_folder(own, folder)) {

@@ -12,6 +12,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use encoding_rs_io::DecodeReaderBytes;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::agent::claude::reach::{Reach, own_paths};
@@ -28,13 +29,59 @@ const OVERLAP: usize = 1024;
 const NOT_THE_USERS: [&str; 4] = [".git", ".venv", "__pycache__", "node_modules"];
 
 /// The words that a file holds, by their index, each with its first line.
-type Hits = Arc<FxHashMap<usize, usize>>;
+type Hits = FxHashMap<usize, usize>;
 
-/// What the last search found in each file, so that the next reads only those that have changed.
-#[derive(Default)]
+const CACHE_FILE: &str = "mentions.json";
+/// To search fewer bytes again is quicker than to store what was found.
+const WORTH_STORING: i64 = 1 << 20;
+
+/// What earlier searches found in each file, so that the next reads only those that have changed.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
+    /// Another release may search by another rule.
+    release: String,
+    /// In order.
     words: Vec<String>,
     files: FxHashMap<PathBuf, (Stamp, Hits)>,
+}
+
+impl Cache {
+    /// One that cannot be read only costs the time to search again.
+    fn load(folder: &Path) -> Cache {
+        let stored = disk::json::<Cache>(&folder.join(CACHE_FILE)).ok().flatten();
+        stored.filter(Cache::is_sound).unwrap_or_default()
+    }
+
+    fn is_sound(&self) -> bool {
+        let mut found = self.files.values().flat_map(|(_, hits)| hits.keys());
+        self.release == env!("CARGO_PKG_VERSION") && found.all(|word| *word < self.words.len())
+    }
+
+    /// Starts afresh if a word is new. The old words stay while they are few, so that to go back
+    /// to another project does not start afresh again.
+    fn cover(&mut self, mut words: BTreeSet<String>) {
+        if words
+            .iter()
+            .all(|word| self.words.binary_search(word).is_ok())
+        {
+            return;
+        }
+        if self.words.len() < 2 * words.len() {
+            words.extend(self.words.drain(..));
+        }
+        *self = Cache {
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            words: Vec::from_iter(words),
+            files: FxHashMap::default(),
+        };
+    }
+
+    fn store(&self, folder: &Path) -> io::Result<()> {
+        let file = tempfile::NamedTempFile::new_in(folder)?;
+        std::fs::write(&file, serde_json::to_vec(self)?)?;
+        file.persist(folder.join(CACHE_FILE))?;
+        Ok(())
+    }
 }
 
 pub fn search(app: &App) -> Mentions {
@@ -46,11 +93,10 @@ pub fn search(app: &App) -> Mentions {
     };
     let words = BTreeSet::from_iter(candidates().flat_map(|it| words_of(it)));
     let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
-    if !cache.words.iter().eq(&words) {
-        cache.words = Vec::from_iter(words);
-        cache.files.clear();
-    }
-    let finder = Finder::new(&cache.words);
+    let cache = cache.get_or_insert_with(|| Cache::load(&app.env.data_dir));
+    cache.cover(words);
+    let finder = Finder::new(cache);
+    let mut bytes_read = 0;
 
     let mut owners: FxHashMap<PathBuf, &Arc<Candidate>> = FxHashMap::default();
     for candidate in candidates() {
@@ -75,17 +121,24 @@ pub fn search(app: &App) -> Mentions {
         for (file, text) in reach.texts {
             let mut hits = FxHashMap::default();
             finder.add_hits(text.as_bytes(), 1, &mut hits);
-            found.push((file, Arc::new(hits)));
+            found.push((file, hits));
         }
         let files = files_at(&reach.paths, &mut reach.unread);
         let results: Vec<_> = files
             .par_iter()
-            .map(|file| finder.in_file(file, &cache))
+            .map(|file| finder.in_file(file, cache))
             .collect();
         for (file, result) in files.into_iter().zip(results) {
             match result {
                 Ok((stamp, hits)) => {
-                    cache.files.insert(file.clone(), (stamp, hits.clone()));
+                    if cache
+                        .files
+                        .get(&file)
+                        .is_none_or(|(known, _)| *known != stamp)
+                    {
+                        bytes_read += stamp.size;
+                        cache.files.insert(file.clone(), (stamp, hits.clone()));
+                    }
                     found.push((file, hits));
                 }
                 Err(error) if disk::is_absent(&error) => {}
@@ -106,6 +159,9 @@ pub fn search(app: &App) -> Mentions {
             }
         }
         mentions.unread.append(&mut reach.unread);
+    }
+    if bytes_read >= WORTH_STORING && !app.is_dry_run {
+        cache.store(&app.env.data_dir).ok();
     }
     mentions
 }
@@ -152,11 +208,13 @@ fn files_at(paths: &BTreeSet<PathBuf>, unread: &mut Vec<BlindSpot>) -> Vec<PathB
 struct Finder(AhoCorasick);
 
 impl Finder {
-    fn new(words: &[String]) -> Finder {
+    fn new(cache: &Cache) -> Finder {
+        // The quickest automaton takes the longest to build, which pays only for all the files.
+        let kind = cache.files.is_empty().then_some(AhoCorasickKind::DFA);
         let automaton = AhoCorasick::builder()
             .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::DFA))
-            .build(words)
+            .kind(kind)
+            .build(&cache.words)
             .expect("a shelf's names are far below the automaton's limits");
         Finder(automaton)
     }
@@ -184,7 +242,7 @@ impl Finder {
             line += memchr::memchr_iter(b'\n', &chunk[..done]).count();
             chunk.drain(..done);
         }
-        Ok((stamp, Arc::new(hits)))
+        Ok((stamp, hits))
     }
 
     /// `line` is the number of the first line of `text`.
@@ -224,7 +282,9 @@ mod tests {
 
     fn line_of_lint(text: &str) -> Option<usize> {
         let mut hits = FxHashMap::default();
-        Finder::new(&["lint".to_owned()]).add_hits(text.as_bytes(), 1, &mut hits);
+        let mut cache = Cache::default();
+        cache.cover(["lint".to_owned()].into());
+        Finder::new(&cache).add_hits(text.as_bytes(), 1, &mut hits);
         hits.get(&0).copied()
     }
 

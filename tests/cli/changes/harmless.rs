@@ -172,3 +172,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_an_earlier_search_stored_hides_no_later_mention() {
+    let home = furnished();
+    let filler = " ".repeat(1 << 20);
+    home.write("~/CLAUDE.md", format!("{filler}fresh lint"));
+    let guards = |name: &str| home.ok(&format!("show {name}")).contains("CLAUDE.md");
+    home.ok("review --yes --dry-run");
+    assert!(!home.has("own/mentions.json"));
+    assert_eq!([guards("lint"), guards("plan")], [true, false]);
+    assert!(home.has("own/mentions.json"));
+    assert_eq!([guards("lint"), guards("plan")], [true, false]);
+
+    home.write("~/CLAUDE.md", format!("{filler}fresh plan"));
+    assert_eq!([guards("lint"), guards("plan")], [false, true]);
+    home.skill("fresh");
+    assert!(guards("fresh"));
+    home.write("own/mentions.json", "{");
+    assert!(guards("plan"));
+}
