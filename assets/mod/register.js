@@ -43,7 +43,9 @@ async function readAliases($, prefix, plugin) {
     const asCommand = folders("commands").map((folder) => `${folder}/${path}.md`);
     const stated = await statedName($, plugin.skills.includes(name) ? asSkill : asCommand);
     if (stated) {
-      aliases.set(stated.startsWith(`${prefix}:`) ? stated : `${prefix}:${stated}`, name);
+      // It replaces the last part of the name, so a command keeps its subfolders.
+      const start = name.slice(0, name.lastIndexOf(":") + 1);
+      aliases.set(stated.startsWith(start) ? stated : `${start}${stated}`, name);
     }
   };
   const states = await statesAtLoad;
