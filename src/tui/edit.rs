@@ -37,8 +37,7 @@ impl Edit {
         if let Some(row) = row {
             Operation::Edit.check(row).map_err(refusal)?;
         }
-        let no_file =
-            Message::plain("There is no file to open.").with_notes(vec![finding.hint(shelf.env())]);
+        let no_file = Message::plain("There is no file to open.").with_notes(vec![finding.hint()]);
         let Some(file) = &finding.path else {
             return Err(no_file);
         };

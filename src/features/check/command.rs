@@ -1,6 +1,5 @@
 //! `check`: finds the problems of the shelf, or of packs.
 
-use super::finding::unknown_rule;
 use super::named::{self, CheckReport};
 use super::{Finding, Rule, Severity, rules};
 use crate::config::{self, Config};
@@ -11,7 +10,7 @@ use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::WriteOptions;
 use crate::features::command::json::PathJson;
-use crate::features::command::output::{Output, warn_all};
+use crate::features::command::output::{Output, warn};
 use crate::features::plan::Request;
 use crate::shelf::lookup::is_pattern;
 use crate::words::{clip, count, some_of};
@@ -71,7 +70,9 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         return out.with_json(RulesJson::all());
     }
     let config = Config::load(env)?.check;
-    warn_all(check::unknown_rules(&config).map(unknown_rule));
+    for name in check::unknown_rules(&config) {
+        warn(format!("the config silences {name}, which is no rule"));
+    }
     let mut found = find(session, &args, &config)?;
 
     let mut change = None;
@@ -95,7 +96,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         found.count(Severity::Error) > 0 || (args.strict && found.count(Severity::Warning) > 0);
     out.with_json(CheckJson {
         change,
-        findings: FindingJson::all(&found.findings, env),
+        findings: FindingJson::all(&found.findings),
         checked: found.checked,
     })
 }
@@ -127,6 +128,7 @@ fn find(session: &Session, args: &Args, config: &config::Check) -> Result<CheckR
     }
     let external_roots = locate(env, &args.external_root);
     report.add(named::check_pack(
+        env,
         &locate(env, &paths),
         &external_roots,
         args.standard,
@@ -221,11 +223,11 @@ fn repeats(findings: &[&Finding], env: &Env) -> String {
 
 /// Such as `error[wrong-case]`.
 fn tag(finding: &Finding) -> String {
-    format!("{}[{}]", finding.level.as_str(), finding.rule().name())
+    format!("{}[{}]", finding.level.as_str(), finding.rule.name())
 }
 
 fn show_finding(finding: &Finding, env: &Env, out: &mut Output) {
-    let message = finding.message(env);
+    let message = &finding.message;
     if let Some(skill) = &finding.skill
         && finding.key.is_some()
     {
@@ -242,7 +244,7 @@ fn show_finding(finding: &Finding, env: &Env, out: &mut Output) {
     if let Some(diff) = &finding.diff {
         show_diff(diff, out);
     }
-    out.line(format!("  hint: {}", finding.hint(env)));
+    out.line(format!("  hint: {}", finding.hint()));
     out.line("");
 }
 
@@ -300,15 +302,15 @@ pub struct FindingJson<'a> {
 }
 
 impl<'a> FindingJson<'a> {
-    pub fn all(findings: &'a [Finding], env: &Env) -> Vec<FindingJson<'a>> {
+    pub fn all(findings: &'a [Finding]) -> Vec<FindingJson<'a>> {
         let all = findings.iter().map(|finding| FindingJson {
-            rule: finding.rule().name(),
+            rule: finding.rule.name(),
             level: finding.level,
             skill: finding.skill.as_deref(),
             path: finding.path.as_deref().map(PathJson),
             line: finding.line,
-            message: finding.message(env),
-            hint: finding.hint(env),
+            message: finding.message.clone(),
+            hint: finding.hint(),
             snippet: finding.snippet.as_deref(),
             diff: finding.diff.as_deref(),
             fixable: finding.fix.is_some(),

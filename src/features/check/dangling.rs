@@ -1,6 +1,6 @@
 //! References that lead nowhere.
 
-use super::finding::{Wording, snippet_around};
+use super::finding::snippet_around;
 use super::presence::KnownNames;
 use super::{Context, Finding, Presence, Rule, Severity};
 use crate::agent::claude::settings::State;
@@ -10,21 +10,6 @@ use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
 use crate::skill::references::{Reference, linked_skill};
 use std::collections::HashSet;
-
-#[derive(Clone, Debug)]
-pub enum DanglingProblem {
-    /// A skill sends its reader to another.
-    Route { name: String, obstacle: Obstacle },
-    /// A skill sends its reader to a file that is not there.
-    File { path: String, is_made_later: bool },
-    /// A memory file advertises a slash command.
-    Command { name: String, obstacle: Obstacle },
-    Preload {
-        subagent: String,
-        name: String,
-        obstacle: Obstacle,
-    },
-}
 
 /// Why a name does not lead to a skill that runs. The last two stop only a preload.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,18 +21,39 @@ pub enum Obstacle {
     HiddenFromModel,
 }
 
-impl DanglingProblem {
-    pub(super) fn rule(&self) -> Rule {
-        match self {
-            Self::Route { .. } => Rule::DanglingRoute,
-            Self::File { .. } => Rule::MissingFile,
-            Self::Command { .. } => Rule::MissingCommand,
-            Self::Preload { .. } => Rule::MissingPreload,
-        }
-    }
-}
-
 impl Obstacle {
+    /// `name` leads nowhere. The `consequence` is a clause, such as "yet this file advertises it".
+    pub(super) fn finding(self, rule: Rule, name: &str, consequence: &str) -> Finding {
+        let (state, remedy) = match self {
+            Obstacle::Absent => (
+                "cannot be found",
+                "Install it, correct the name, or remove the mention.",
+            ),
+            Obstacle::Archived => (
+                "is archived",
+                &*format!("Bring it back (`skillshelf restore {name}`), or remove the mention."),
+            ),
+            Obstacle::Off => ("is off", "Turn it on, or remove the mention."),
+            Obstacle::UserOnly => (
+                "is set to user-only",
+                "Set it to name-only, which still preloads.",
+            ),
+            Obstacle::HiddenFromModel => (
+                "is closed to the model",
+                "Remove its disable-model-invocation.",
+            ),
+        };
+        let sign = if rule == Rule::MissingCommand {
+            "/"
+        } else {
+            ""
+        };
+        let mut finding =
+            Finding::new(rule, format!("{sign}{name} {state}, {consequence}"), remedy);
+        finding.rests_on_absence = self == Obstacle::Absent;
+        finding
+    }
+
     pub(super) fn of(presence: Presence) -> Option<Obstacle> {
         match presence {
             Presence::There => None,
@@ -84,9 +90,9 @@ pub(super) fn routes(
             continue;
         }
         if candidate.name != mention.name && reported.insert(mention.name) {
-            let name = mention.name.to_owned();
-            let problem = DanglingProblem::Route { name, obstacle };
-            found.push(at_reference(problem, mention.reference, &lines));
+            let consequence = "yet the model is sent to that skill";
+            let finding = obstacle.finding(Rule::DanglingRoute, mention.name, consequence);
+            found.push(at_reference(finding, mention.reference, &lines));
         }
     }
     found
@@ -144,24 +150,26 @@ pub(super) fn files(doc: &Document, analysis: &SkillAnalysis) -> Vec<Finding> {
     let mut found = Vec::new();
     for file in &analysis.missing {
         if linked_skill(&file.target).is_none() {
-            let path = file.target.clone();
-            let is_made_later = analysis.made_later.contains(&path);
-            let problem = DanglingProblem::File {
-                path,
-                is_made_later,
+            let message = format!("{} is missing, yet the model is sent to it", file.target);
+            let finding = if analysis.made_later.contains(&file.target) {
+                let hint =
+                    "Git ignores it, or the repository's set-up seems to make it. Run that set-up.";
+                Finding::new(Rule::MissingFile, message, hint).with_level(Severity::Note)
+            } else {
+                Finding::new(
+                    Rule::MissingFile,
+                    message,
+                    "Add the file, or correct the path.",
+                )
             };
-            let mut finding = at_reference(problem, file, &lines);
-            if is_made_later {
-                finding.level = Severity::Note;
-            }
-            found.push(finding);
+            found.push(at_reference(finding, file, &lines));
         }
     }
     found
 }
 
-fn at_reference(problem: DanglingProblem, reference: &Reference, lines: &[&str]) -> Finding {
-    let finding = Finding::new(problem).at_line(reference.line);
+fn at_reference(finding: Finding, reference: &Reference, lines: &[&str]) -> Finding {
+    let finding = finding.at_line(reference.line);
     match lines.get(reference.line - 1) {
         Some(line) => finding.with_snippet(snippet_around(line, &reference.target)),
         None => finding,
@@ -185,12 +193,10 @@ pub(super) fn preloads(shelf: &Shelf, subagent: &Row, names: &KnownNames) -> Vec
         let Some(obstacle) = preload_obstacle(shelf, name, names) else {
             continue;
         };
-        let problem = DanglingProblem::Preload {
-            subagent: subagent.called_name().to_owned(),
-            name: name.clone(),
-            obstacle,
-        };
-        let finding = Finding::new(problem)
+        let subagent = subagent.called_name();
+        let consequence = format!("so the subagent {subagent} runs without preloading it");
+        let finding = obstacle
+            .finding(Rule::MissingPreload, name, &consequence)
             .for_name(name)
             .in_file(path)
             .at_line(doc.line_of("skills"))
@@ -218,64 +224,4 @@ fn preload_obstacle(shelf: &Shelf, name: &str, names: &KnownNames) -> Option<Obs
         return Some(Obstacle::HiddenFromModel);
     }
     None
-}
-
-pub(super) fn wording(problem: &DanglingProblem) -> Wording {
-    match problem {
-        DanglingProblem::Route { name, obstacle } => Wording::new(
-            format!(
-                "{name} {}, yet the model is sent to that skill",
-                state(*obstacle)
-            ),
-            remedy(name, *obstacle),
-        ),
-        DanglingProblem::File {
-            path,
-            is_made_later,
-        } => Wording::new(
-            format!("{path} is missing, yet the model is sent to it"),
-            if *is_made_later {
-                "Git ignores it, or the repository's set-up seems to make it. Run that set-up."
-            } else {
-                "Add the file, or correct the path."
-            },
-        ),
-        DanglingProblem::Command { name, obstacle } => Wording::new(
-            format!("/{name} {}, yet this file advertises it", state(*obstacle)),
-            remedy(name, *obstacle),
-        ),
-        DanglingProblem::Preload {
-            subagent,
-            name,
-            obstacle,
-        } => Wording::new(
-            format!(
-                "{name} {}, so the subagent {subagent} runs without preloading it",
-                state(*obstacle)
-            ),
-            remedy(name, *obstacle),
-        ),
-    }
-}
-
-fn state(obstacle: Obstacle) -> &'static str {
-    match obstacle {
-        Obstacle::Absent => "cannot be found",
-        Obstacle::Archived => "is archived",
-        Obstacle::Off => "is off",
-        Obstacle::UserOnly => "is set to user-only",
-        Obstacle::HiddenFromModel => "is closed to the model",
-    }
-}
-
-fn remedy(name: &str, obstacle: Obstacle) -> String {
-    match obstacle {
-        Obstacle::Absent => "Install it, correct the name, or remove the mention.".to_owned(),
-        Obstacle::Archived => {
-            format!("Bring it back (`skillshelf restore {name}`), or remove the mention.")
-        }
-        Obstacle::Off => "Turn it on, or remove the mention.".to_owned(),
-        Obstacle::UserOnly => "Set it to name-only, which still preloads.".to_owned(),
-        Obstacle::HiddenFromModel => "Remove its disable-model-invocation.".to_owned(),
-    }
 }

@@ -1,61 +1,12 @@
 //! One name in two places.
 
-use super::finding::Wording;
 use super::{Finding, Rearrangement, Rule, Severity};
 use crate::agent::claude::precedence::Status;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
-use crate::skill::name::SkillName;
-use crate::words::{diff, some_of};
+use crate::words::diff;
 use indexmap::IndexMap;
 use rayon::prelude::*;
-
-#[derive(Clone, Debug)]
-pub enum DuplicateProblem {
-    /// `files` is `None` if one of the two has no file.
-    Name { clash: Clash, files: Option<Files> },
-    /// The descriptions of these skills are nearly the same.
-    SimilarDescriptions(Vec<SkillName>),
-}
-
-/// What comes of two copies. An id is `scope/name`.
-#[derive(Clone, Debug)]
-pub enum Clash {
-    Shadowed {
-        winner_id: String,
-        loser_id: String,
-    },
-    /// The winner is hidden from the model, which gets the other copy.
-    SplitByCaller {
-        name: String,
-        typed_id: String,
-        model_id: String,
-    },
-    SameName {
-        first_id: String,
-        other_id: String,
-    },
-    /// A prefix tells them apart, so both load.
-    Prefixed {
-        first_name: String,
-        other_name: String,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Files {
-    Same,
-    Different,
-}
-
-impl DuplicateProblem {
-    pub(super) fn rule(&self) -> Rule {
-        match self {
-            Self::Name { .. } => Rule::DuplicateName,
-            Self::SimilarDescriptions(_) => Rule::SimilarDescriptions,
-        }
-    }
-}
 
 /// The name that makes two skills copies of each other: a plugin's prefix does not count.
 pub(super) fn copy_name(candidate: &Candidate) -> &str {
@@ -111,21 +62,23 @@ fn first_copy<'a>(copies: &[&'a Row], row: &Row) -> Option<&'a Row> {
 fn compare(shelf: &Shelf, first: &Row, other: &Row) -> Option<Finding> {
     let is_shadowed = other.outcome.status == Status::Shadowed;
     let mut differences = None;
-    let files = match (text(&first.candidate), text(&other.candidate)) {
-        (Some(first_text), Some(other_text)) if first_text == other_text => Some(Files::Same),
+    let comparison = match (text(&first.candidate), text(&other.candidate)) {
+        (Some(first_text), Some(other_text)) if first_text == other_text => {
+            ", and the copies are the same"
+        }
         (Some(first_text), Some(other_text)) => {
             differences = Some(diff(
                 (&shown_path(shelf, &first.candidate), &first_text),
                 (&shown_path(shelf, &other.candidate), &other_text),
             ));
-            Some(Files::Different)
+            ", and the copies differ"
         }
-        _ if is_shadowed => None,
+        _ if is_shadowed => "",
         // A plugin's skill has its prefix, so it does not clash with a bundled one.
         _ => return None,
     };
     // Nothing is lost unless a copy that differs never runs.
-    let level = if is_shadowed && files == Some(Files::Different) {
+    let level = if is_shadowed && differences.is_some() {
         Severity::Warning
     } else {
         Severity::Note
@@ -136,15 +89,9 @@ fn compare(shelf: &Shelf, first: &Row, other: &Row) -> Option<Finding> {
         first
     };
 
-    let clash = clash(first, other);
-    let mut rearrangement = None;
-    if !matches!(clash, Clash::Prefixed { .. }) {
-        rearrangement =
-            Rearrangement::rename(shelf, other).or_else(|| Rearrangement::rename(shelf, first));
-    }
-    let mut finding = Finding::new(DuplicateProblem::Name { clash, files });
+    let mut finding = clash(shelf, first, other);
+    finding.message += comparison;
     finding.diff = differences;
-    finding.rearrangement = rearrangement;
     Some(finding.with_level(level).about(&with_file.candidate))
 }
 
@@ -164,8 +111,9 @@ pub(super) fn diff_to_namesake(shelf: &Shelf, stray: &Candidate) -> Option<Strin
     ))
 }
 
-fn clash(first: &Row, other: &Row) -> Clash {
-    if other.outcome.status == Status::Shadowed {
+/// What comes of two copies.
+fn clash(shelf: &Shelf, first: &Row, other: &Row) -> Finding {
+    let message = if other.outcome.status == Status::Shadowed {
         // A skill and a command can have one id.
         let id = |row: &Row| {
             if first.id() == other.id() {
@@ -174,27 +122,27 @@ fn clash(first: &Row, other: &Row) -> Clash {
                 row.id()
             }
         };
-        Clash::Shadowed {
-            winner_id: id(first),
-            loser_id: id(other),
-        }
+        format!("{} runs in place of {}", id(first), id(other))
     } else if first.name() != other.name() {
-        Clash::Prefixed {
-            first_name: first.name().to_owned(),
-            other_name: other.name().to_owned(),
-        }
+        // A prefix tells them apart, so neither needs another name.
+        let message = format!("both /{} and /{} load", first.name(), other.name());
+        let hint = "If one is enough, archive the other or turn its plugin off.";
+        return Finding::new(Rule::DuplicateName, message, hint);
     } else if first.candidate.hidden_from_model() {
-        Clash::SplitByCaller {
-            name: first.name().to_owned(),
-            typed_id: first.id(),
-            model_id: other.id(),
-        }
+        let name = first.name();
+        format!(
+            "/{name} runs {}, but the model runs {}",
+            first.id(),
+            other.id()
+        )
     } else {
-        Clash::SameName {
-            first_id: first.id(),
-            other_id: other.id(),
-        }
-    }
+        format!("both {} and {} can load", first.id(), other.id())
+    };
+    let hint = "If one is enough, archive the other.";
+    let mut finding = Finding::new(Rule::DuplicateName, message, hint);
+    finding.rearrangement =
+        Rearrangement::rename(shelf, other).or_else(|| Rearrangement::rename(shelf, first));
+    finding
 }
 
 /// Line endings make no difference to a skill.
@@ -206,57 +154,5 @@ fn shown_path(shelf: &Shelf, candidate: &Candidate) -> String {
     match &candidate.path {
         Some(path) => shelf.env().show(path),
         None => String::new(),
-    }
-}
-
-pub(super) fn wording(problem: &DuplicateProblem) -> Wording {
-    match problem {
-        DuplicateProblem::Name { clash, files } => {
-            let mut wording = what_runs(clash);
-            wording.message += match files {
-                Some(Files::Same) => ", and the copies are the same",
-                Some(Files::Different) => ", and the copies differ",
-                None => "",
-            };
-            wording
-        }
-        DuplicateProblem::SimilarDescriptions(names) => Wording::new(
-            format!(
-                "the descriptions of {} are so alike that the model may pick the wrong one",
-                some_of(names)
-            ),
-            "Say in each what sets it apart, or keep only one.",
-        ),
-    }
-}
-
-fn what_runs(clash: &Clash) -> Wording {
-    match clash {
-        Clash::Shadowed {
-            winner_id,
-            loser_id,
-        } => Wording::new(
-            format!("{winner_id} runs in place of {loser_id}"),
-            "If one is enough, archive the other.",
-        ),
-        Clash::SplitByCaller {
-            name,
-            typed_id,
-            model_id,
-        } => Wording::new(
-            format!("/{name} runs {typed_id}, but the model runs {model_id}"),
-            "If one is enough, archive the other.",
-        ),
-        Clash::SameName { first_id, other_id } => Wording::new(
-            format!("both {first_id} and {other_id} can load"),
-            "If one is enough, archive the other.",
-        ),
-        Clash::Prefixed {
-            first_name,
-            other_name,
-        } => Wording::new(
-            format!("both /{first_name} and /{other_name} load"),
-            "If one is enough, archive the other or turn its plugin off.",
-        ),
     }
 }

@@ -1,6 +1,5 @@
 //! Fields that are read, but do not do what their author meant.
 
-use super::finding::Wording;
 use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::{FACTS, is_newer};
 use crate::skill::candidate::{Candidate, Kind, Scope};
@@ -13,60 +12,27 @@ pub const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
 const USER_INVOCABLE: &str = "user-invocable";
 const BOOLEANS: [&str; 3] = [DISABLE_MODEL_INVOCATION, USER_INVOCABLE, "background"];
 
-#[derive(Clone, Debug)]
-pub enum FieldProblem {
-    CutByCap {
-        length: usize,
-        cap: usize,
-    },
-    /// With what the model sees in its place. A plugin's skill is not offered at all.
-    NoDescription {
-        stand_in: Option<String>,
-    },
-    Uncallable,
-    NearMissKey {
-        key: String,
-        field: &'static str,
-    },
-    JunkBoolean {
-        field: &'static str,
-        value: String,
-    },
-    NewerField {
-        field: &'static str,
-        since: &'static str,
-        installed: String,
-    },
-}
-
-impl FieldProblem {
-    pub(super) fn rule(&self) -> Rule {
-        match self {
-            Self::CutByCap { .. } => Rule::CutByCap,
-            Self::NoDescription { .. } => Rule::NoDescription,
-            Self::Uncallable => Rule::Uncallable,
-            Self::NearMissKey { .. } => Rule::NearMissKey,
-            Self::JunkBoolean { .. } => Rule::JunkBoolean,
-            Self::NewerField { .. } => Rule::NewerField,
-        }
-    }
-}
-
 pub(super) fn cut_by_cap(doc: &Document, cap: usize) -> Option<Finding> {
     let length = doc.summary().units;
     if length <= cap || doc.hidden_from_model {
         return None;
     }
-    Some(Finding::new(FieldProblem::CutByCap { length, cap }).at_line(doc.line_of("description")))
+    let message = format!(
+        "description cut short: it has {} characters, and the model sees only the first {}",
+        thousands(length),
+        thousands(cap)
+    );
+    let hint = "Shorten it, and put the words that trigger it first.";
+    Some(Finding::new(Rule::CutByCap, message, hint).at_line(doc.line_of("description")))
 }
 
 pub(super) fn no_description(candidate: &Candidate, doc: &Document) -> Option<Finding> {
     if doc.has_description || !doc.when_to_use.is_empty() {
         return None;
     }
-    let stand_in = match candidate.scope {
-        Scope::Plugin => None,
-        _ => Some(doc.description.to_string()),
+    let consequence = match candidate.scope {
+        Scope::Plugin => "is never offered it".to_owned(),
+        _ => format!("has only \"{}\" to go by", clip(&doc.description, 50)),
     };
     // What the user types needs no description to be found.
     let level = if candidate.kind == Kind::Command || doc.hidden_from_model {
@@ -74,19 +40,19 @@ pub(super) fn no_description(candidate: &Candidate, doc: &Document) -> Option<Fi
     } else {
         Severity::Warning
     };
-    let finding = Finding::new(FieldProblem::NoDescription { stand_in });
-    Some(
-        finding
-            .with_level(level)
-            .at_line(doc.line_of("description")),
-    )
+    let message = format!("no description, so the model {consequence}");
+    let hint = "Add one that says what it does and when to use it.";
+    let finding = Finding::new(Rule::NoDescription, message, hint).with_level(level);
+    Some(finding.at_line(doc.line_of("description")))
 }
 
 pub(super) fn uncallable(doc: &Document) -> Option<Finding> {
     if doc.user_invocable || !doc.hidden_from_model {
         return None;
     }
-    Some(Finding::new(FieldProblem::Uncallable).at_line(doc.line_of(USER_INVOCABLE)))
+    let message = "nobody can run it: it is closed to both you and the model";
+    let hint = "Remove one of the two fields.";
+    Some(Finding::new(Rule::Uncallable, message, hint).at_line(doc.line_of(USER_INVOCABLE)))
 }
 
 /// Unknown keys that look like a known field, where that field is not there too.
@@ -97,11 +63,9 @@ pub(super) fn near_misses(doc: &Document) -> Vec<Finding> {
             && let Some(field) = FACTS.fields.iter().find(|field| is_misspelling(key, field))
             && doc.field(field).is_none()
         {
-            let problem = FieldProblem::NearMissKey {
-                key: key.clone(),
-                field,
-            };
-            found.push(Finding::new(problem).at_line(doc.line_of(key)));
+            let message = format!("{key} is ignored: Claude Code knows only {field}");
+            let hint = format!("Write `{field}`.");
+            found.push(Finding::new(Rule::NearMissKey, message, hint).at_line(doc.line_of(key)));
         }
     }
     found
@@ -132,9 +96,7 @@ pub(super) fn junk_booleans(doc: &Document) -> Vec<Finding> {
         if let Some(value) = doc.field(field)
             && boolean(value).is_none()
         {
-            let value = value.text().to_string();
-            let problem = FieldProblem::JunkBoolean { field, value };
-            found.push(Finding::new(problem).at_line(doc.line_of(field)));
+            found.push(junk_boolean(field, &value.text()).at_line(doc.line_of(field)));
         }
     }
     found
@@ -145,12 +107,11 @@ pub(super) fn too_new(doc: &Document, installed: &str) -> Vec<Finding> {
     let mut found = Vec::new();
     let mut require = |field: &'static str, since: &'static str| {
         if is_newer(since, installed) {
-            let problem = FieldProblem::NewerField {
-                field,
-                since,
-                installed: installed.to_owned(),
-            };
-            found.push(Finding::new(problem).at_line(doc.line_of(field)));
+            let message = format!(
+                "{field}, used in this way, needs Claude Code {since}, and yours is {installed}"
+            );
+            let finding = Finding::new(Rule::NewerField, message, "Update Claude Code.");
+            found.push(finding.at_line(doc.line_of(field)));
         }
     };
     for gate in &FACTS.gates {
@@ -173,58 +134,15 @@ fn is_loose_boolean(value: &Yaml) -> bool {
     boolean(value).is_some() && !matches!(&*value.text(), "true" | "false")
 }
 
-pub(super) fn wording(problem: &FieldProblem) -> Wording {
-    match problem {
-        FieldProblem::CutByCap { length, cap } => Wording::new(
-            format!(
-                "description cut short: it has {} characters, and the model sees only the first {}",
-                thousands(*length),
-                thousands(*cap)
-            ),
-            "Shorten it, and put the words that trigger it first.",
-        ),
-        FieldProblem::NoDescription { stand_in } => no_description_in_words(stand_in.as_deref()),
-        FieldProblem::Uncallable => Wording::new(
-            "nobody can run it: it is closed to both you and the model",
-            "Remove one of the two fields.",
-        ),
-        FieldProblem::NearMissKey { key, field } => Wording::new(
-            format!("{key} is ignored: Claude Code knows only {field}"),
-            format!("Write `{field}`."),
-        ),
-        FieldProblem::JunkBoolean { field, value } => junk_boolean(field, value),
-        FieldProblem::NewerField {
-            field,
-            since,
-            installed,
-        } => Wording::new(
-            format!(
-                "{field}, used in this way, needs Claude Code {since}, and yours is {installed}"
-            ),
-            "Update Claude Code.",
-        ),
-    }
-}
-
-fn no_description_in_words(stand_in: Option<&str>) -> Wording {
-    let consequence = match stand_in {
-        Some(text) => format!("has only \"{}\" to go by", clip(text, 50)),
-        None => "is never offered it".to_owned(),
-    };
-    Wording::new(
-        format!("no description, so the model {consequence}"),
-        "Add one that says what it does and when to use it.",
-    )
-}
-
-fn junk_boolean(field: &str, value: &str) -> Wording {
+fn junk_boolean(field: &str, value: &str) -> Finding {
     let value = clip(value, 30);
     let consequence = match field {
         DISABLE_MODEL_INVOCATION => ", so the model can run it",
         USER_INVOCABLE => ", so you cannot run it",
         _ => "",
     };
-    Wording::new(
+    Finding::new(
+        Rule::JunkBoolean,
         format!("{field} is \"{value}\", which counts as false{consequence}"),
         "Write true or false, with nothing after it.",
     )

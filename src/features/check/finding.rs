@@ -1,19 +1,5 @@
-//! What is wrong, as a value, with its place, its words and its remedy.
-//!
-//! A catalog package's findings are shown where there is no shelf, so a problem holds all that its
-//! words need, but for the home folder and the clock.
+//! What is wrong, with its place, its words and its remedy.
 
-use super::dangling::{self, DanglingProblem};
-use super::drift::{self, DriftProblem};
-use super::duplicates::{self, DuplicateProblem};
-use super::fields::{self, FieldProblem};
-use super::frontmatter::{self, FrontmatterProblem};
-use super::loading::{self, LoadingProblem};
-use super::plugins::{self, PluginProblem};
-use super::settings::{self, SettingsProblem};
-use super::standard::{self, StandardProblem};
-use super::trust::{self, TrustProblem};
-use super::weight::{self, WeightProblem};
 use super::{Rearrangement, Rule, Severity};
 use crate::env::Env;
 use crate::features::plan::Summary;
@@ -30,7 +16,13 @@ const VISIBLE_BYTES: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub problem: Problem,
+    pub rule: Rule,
+    /// What is wrong, as a clause in lower case.
+    pub message: String,
+    /// What to do, as whole sentences, unless a `rearrangement` says it better.
+    remedy: String,
+    /// Whether it holds only if some skill is nowhere, which a blind spot leaves open.
+    pub(super) rests_on_absence: bool,
     /// The rule's usual level, unless this case is graver or lighter.
     pub level: Severity,
     /// The name by which the config can silence it. The skill need not exist.
@@ -55,11 +47,20 @@ pub enum Fix {
 }
 
 impl Finding {
-    pub(super) fn new(problem: impl Into<Problem>) -> Finding {
-        let problem = problem.into();
+    pub(super) fn new(
+        rule: Rule,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Finding {
         Finding {
-            level: problem.rule().level(),
-            problem,
+            rule,
+            message: message.into(),
+            remedy: remedy.into(),
+            rests_on_absence: matches!(
+                rule,
+                Rule::LockOrphan | Rule::NotInstalled | Rule::AgentsOnly
+            ),
+            level: rule.level(),
             skill: None,
             key: None,
             path: None,
@@ -69,10 +70,6 @@ impl Finding {
             fix: None,
             rearrangement: None,
         }
-    }
-
-    pub fn rule(&self) -> Rule {
-        self.problem.rule()
     }
 
     pub(super) fn with_level(mut self, level: Severity) -> Finding {
@@ -142,134 +139,15 @@ pub(super) fn snippet_around(line: &str, word: &str) -> String {
     )
 }
 
-#[derive(Clone, Debug)]
-pub enum Problem {
-    Loading(LoadingProblem),
-    Plugin(PluginProblem),
-    Frontmatter(FrontmatterProblem),
-    Field(FieldProblem),
-    Weight(WeightProblem),
-    Dangling(DanglingProblem),
-    Duplicate(DuplicateProblem),
-    Drift(DriftProblem),
-    Settings(SettingsProblem),
-    Trust(TrustProblem),
-    Standard(StandardProblem),
-}
-
-impl Problem {
-    pub fn rule(&self) -> Rule {
-        match self {
-            Problem::Loading(problem) => problem.rule(),
-            Problem::Plugin(problem) => problem.rule(),
-            Problem::Frontmatter(problem) => problem.rule(),
-            Problem::Field(problem) => problem.rule(),
-            Problem::Weight(problem) => problem.rule(),
-            Problem::Dangling(problem) => problem.rule(),
-            Problem::Duplicate(problem) => problem.rule(),
-            Problem::Drift(problem) => problem.rule(),
-            Problem::Settings(problem) => problem.rule(),
-            Problem::Trust(problem) => problem.rule(),
-            Problem::Standard(problem) => problem.rule(),
-        }
-    }
-}
-
-impl From<LoadingProblem> for Problem {
-    fn from(problem: LoadingProblem) -> Problem {
-        Problem::Loading(problem)
-    }
-}
-
-impl From<PluginProblem> for Problem {
-    fn from(problem: PluginProblem) -> Problem {
-        Problem::Plugin(problem)
-    }
-}
-
-impl From<FrontmatterProblem> for Problem {
-    fn from(problem: FrontmatterProblem) -> Problem {
-        Problem::Frontmatter(problem)
-    }
-}
-
-impl From<FieldProblem> for Problem {
-    fn from(problem: FieldProblem) -> Problem {
-        Problem::Field(problem)
-    }
-}
-
-impl From<WeightProblem> for Problem {
-    fn from(problem: WeightProblem) -> Problem {
-        Problem::Weight(problem)
-    }
-}
-
-impl From<DanglingProblem> for Problem {
-    fn from(problem: DanglingProblem) -> Problem {
-        Problem::Dangling(problem)
-    }
-}
-
-impl From<DuplicateProblem> for Problem {
-    fn from(problem: DuplicateProblem) -> Problem {
-        Problem::Duplicate(problem)
-    }
-}
-
-impl From<DriftProblem> for Problem {
-    fn from(problem: DriftProblem) -> Problem {
-        Problem::Drift(problem)
-    }
-}
-
-impl From<SettingsProblem> for Problem {
-    fn from(problem: SettingsProblem) -> Problem {
-        Problem::Settings(problem)
-    }
-}
-
-impl From<TrustProblem> for Problem {
-    fn from(problem: TrustProblem) -> Problem {
-        Problem::Trust(problem)
-    }
-}
-
-impl From<StandardProblem> for Problem {
-    fn from(problem: StandardProblem) -> Problem {
-        Problem::Standard(problem)
-    }
-}
-
-pub struct Wording {
-    /// What is wrong, as a clause in lower case.
-    pub message: String,
-    /// What to do, as whole sentences.
-    hint: String,
-}
-
-impl Wording {
-    pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Wording {
-        Wording {
-            message: message.into(),
-            hint: hint.into(),
-        }
-    }
-}
-
 impl Finding {
-    pub fn message(&self, env: &Env) -> String {
-        wording(&self.problem, env).message
-    }
-
-    pub fn hint(&self, env: &Env) -> String {
-        let hint = wording(&self.problem, env).hint;
+    pub fn hint(&self) -> String {
+        let hint = &self.remedy;
         let Some(rearrangement) = &self.rearrangement else {
-            return hint;
+            return hint.clone();
         };
         let command = rearrangement.command();
-        match (&self.problem, &rearrangement.name) {
-            (Problem::Duplicate(_), _) => format!("{hint} To keep both: {command}"),
+        match (self.rule, &rearrangement.name) {
+            (Rule::DuplicateName, _) => format!("{hint} To keep both: {command}"),
             (_, Some(_)) => {
                 format!("It needs a folder in the skills folder, with a name of its own: {command}")
             }
@@ -293,27 +171,6 @@ impl Finding {
             "" | "---" => None,
             _ => Some(snippet),
         }
-    }
-}
-
-/// The warning for a name in the config that is no rule's.
-pub fn unknown_rule(name: &str) -> String {
-    format!("the config silences {name}, which is no rule")
-}
-
-fn wording(problem: &Problem, env: &Env) -> Wording {
-    match problem {
-        Problem::Loading(problem) => loading::wording(problem, env),
-        Problem::Plugin(problem) => plugins::wording(problem),
-        Problem::Frontmatter(problem) => frontmatter::wording(problem),
-        Problem::Field(problem) => fields::wording(problem),
-        Problem::Weight(problem) => weight::wording(problem),
-        Problem::Dangling(problem) => dangling::wording(problem),
-        Problem::Duplicate(problem) => duplicates::wording(problem),
-        Problem::Drift(problem) => drift::wording(problem, env),
-        Problem::Settings(problem) => settings::wording(problem, env),
-        Problem::Trust(problem) => trust::wording(problem),
-        Problem::Standard(problem) => standard::wording(problem),
     }
 }
 

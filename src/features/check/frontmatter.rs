@@ -1,13 +1,12 @@
 //! Frontmatter that Claude Code loses, in whole or in part.
 
 use super::fields::DISABLE_MODEL_INVOCATION;
-use super::finding::Wording;
 use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
 use crate::skill::document::Document;
 use crate::skill::frontmatter::{Parse, boolean};
 use crate::skill::text::is_space;
-use crate::skill::yaml::{Flaw, Yaml};
+use crate::skill::yaml::Yaml;
 use crate::words::{clip, lookalike};
 
 /// How far down a file its lost fields are looked for.
@@ -15,111 +14,69 @@ const LINES_WITH_FIELDS: usize = 100;
 /// A fence further down than this is a rule in the body, and no misplaced frontmatter.
 const LINES_WITH_OPENING_FENCE: usize = 12;
 
-/// `unhides` says that `disable-model-invocation` is among what is lost. That is the worst of it:
-/// the model can run a skill that was meant for the user alone.
-#[derive(Clone, Debug)]
-pub enum FrontmatterProblem {
-    Utf16,
-    AllLost {
-        cause: LossCause,
-        unhides: bool,
-    },
-    /// It is not YAML, but Claude Code mends it.
-    Rescued(Flaw),
-    /// A `---` inside a value ends it early.
-    CutByFence {
-        unhides: bool,
-    },
-    /// YAML takes what follows a ` #` for a comment.
-    CutByComment {
-        lost: String,
-    },
-}
-
-/// Why no field is read. Each text is kept because a character in it that only looks like a space
-/// or a line end may be to blame.
-#[derive(Clone, Debug)]
-pub enum LossCause {
-    /// What comes before an early `---` does not parse.
-    CutByFence,
-    Unparsable {
-        flaw: Flaw,
-        text: String,
-    },
-    /// It is YAML, but a text or a list, as `name:deploy` is.
-    NoMap,
-    NeverClosed {
-        first_line: String,
-    },
-    NotOnFirstLine {
-        first_line: String,
-    },
-}
-
-impl FrontmatterProblem {
-    pub(super) fn rule(&self) -> Rule {
-        match self {
-            Self::Utf16 => Rule::Utf16,
-            Self::Rescued(_) => Rule::YamlRescued,
-            Self::CutByFence { .. } => Rule::CutByFence,
-            Self::CutByComment { .. } => Rule::CutByComment,
-            Self::AllLost { cause, .. } => match cause {
-                LossCause::CutByFence => Rule::CutByFence,
-                LossCause::Unparsable { .. } | LossCause::NoMap => Rule::YamlBroken,
-                LossCause::NeverClosed { .. } | LossCause::NotOnFirstLine { .. } => {
-                    Rule::FrontmatterMisplaced
-                }
-            },
-        }
-    }
-}
+const AVOID_FENCE: &str = "Use a dash (—) or other words.";
+const QUOTE_VALUE: &str = "Put the value in quotes.";
 
 /// The finding for a file of which no field is read.
 pub fn lost(doc: &Document) -> Option<Finding> {
     if doc.utf16 {
+        let message = "the file is UTF-16, so its description and body reach the model as garbage";
+        let finding = Finding::new(Rule::Utf16, message, "Save it as UTF-8.");
         // Any line of it would be garbage.
-        return Some(Finding::new(FrontmatterProblem::Utf16).with_snippet(String::new()));
+        return Some(finding.with_snippet(String::new()));
     }
-    let (cause, line) = cause_of_loss(doc)?;
-    let unhides = doc
+    let mut finding = cause_of_loss(doc)?;
+    finding.message.insert_str(0, "every field is lost: ");
+    // That is the worst of it: the model can run a skill that was meant for the user alone.
+    if doc
         .text
         .lines()
         .take(LINES_WITH_FIELDS)
-        .any(hides_from_model);
-    let finding = Finding::new(FrontmatterProblem::AllLost { cause, unhides });
-    Some(finding.with_level(Severity::Error).at_line(line))
+        .any(hides_from_model)
+    {
+        finding.message += ". That loses disable-model-invocation too, so the model can run it";
+    }
+    Some(finding.with_level(Severity::Error))
 }
 
-/// The cause, and its line.
-fn cause_of_loss(doc: &Document) -> Option<(LossCause, usize)> {
-    match &doc.front.parse {
+/// Why no field is read. A character that only looks like a space or a line end may be to blame.
+fn cause_of_loss(doc: &Document) -> Option<Finding> {
+    let finding = match &doc.front.parse {
         // The parser's complaint about a value that was cut in two would not help.
         Parse::Broken(_) if lines_cut_by_fence(doc).is_some() => {
-            Some((LossCause::CutByFence, closing_fence_line(doc)))
+            let message =
+                "Claude Code ends the frontmatter at this ---, and cannot parse that much";
+            Finding::new(Rule::CutByFence, message, AVOID_FENCE).at_line(closing_fence_line(doc))
         }
         Parse::Broken(flaw) => {
-            let cause = LossCause::Unparsable {
-                flaw: flaw.clone(),
-                text: doc.front_text().to_owned(),
-            };
-            Some((cause, flaw.line))
+            let cause = format!("{}{}", flaw.message, lookalike(doc.front_text()));
+            let message = format!("the frontmatter cannot be parsed ({cause})");
+            let hint = "Put the value in quotes, or fix its indent.";
+            Finding::new(Rule::YamlBroken, message, hint).at_line(flaw.line)
         }
+        // It is YAML, but a text or a list, as `name:deploy` is.
         Parse::Strict
             if doc.front.fields.is_empty() && doc.front_text().lines().any(starts_field) =>
         {
-            Some((LossCause::NoMap, 2))
+            let message = "the frontmatter is no map of fields";
+            let hint = "Write each field as `key: value`, with a space after the colon.";
+            Finding::new(Rule::YamlBroken, message, hint).at_line(2)
         }
-        Parse::Strict | Parse::Rescued(_) => None,
+        Parse::Strict | Parse::Rescued(_) => return None,
         Parse::Absent => {
             let line = unread_frontmatter_line(&doc.text)?;
-            let first_line = doc.text.lines().next().unwrap_or_default().to_owned();
-            if doc.text.starts_with("---\n") || doc.text.starts_with("---\r\n") {
-                Some((LossCause::NeverClosed { first_line }, line))
+            let fault = if doc.text.starts_with("---\n") || doc.text.starts_with("---\r\n") {
+                "is never closed"
             } else {
-                Some((LossCause::NotOnFirstLine { first_line }, line))
-            }
+                "does not start with a bare --- on line 1"
+            };
+            let first_line = doc.text.lines().next().unwrap_or_default();
+            let message = format!("the frontmatter {fault}{}", lookalike(first_line));
+            let hint = "Put it first in the file, between two lines of ---.";
+            Finding::new(Rule::FrontmatterMisplaced, message, hint).at_line(line)
         }
-    }
+    };
+    Some(finding)
 }
 
 /// In a file that has no frontmatter for Claude Code, the line where its author meant one to start.
@@ -165,21 +122,23 @@ fn begins_with_fields(lines: &[&str]) -> bool {
 pub(super) fn damaged(doc: &Document) -> Vec<Finding> {
     let mut found = Vec::new();
     if let Some(lost) = lines_cut_by_fence(doc) {
-        let unhides = lost.into_iter().any(hides_from_model);
-        let level = if unhides {
-            Severity::Error
-        } else {
-            Severity::Warning
-        };
-        let finding = Finding::new(FrontmatterProblem::CutByFence { unhides });
-        found.push(finding.with_level(level).at_line(closing_fence_line(doc)));
+        let message = "Claude Code ends the frontmatter at this ---, and loses what follows";
+        let mut finding = Finding::new(Rule::CutByFence, message, AVOID_FENCE);
+        if lost.into_iter().any(hides_from_model) {
+            finding.message += ", disable-model-invocation too";
+            finding.level = Severity::Error;
+        }
+        found.push(finding.at_line(closing_fence_line(doc)));
     }
     found.extend(cut_by_comment(doc, "description").or_else(|| cut_by_comment(doc, "when_to_use")));
     // A cut says more than the parser's complaint about what is left.
     if found.is_empty()
         && let Parse::Rescued(flaw) = &doc.front.parse
     {
-        found.push(Finding::new(FrontmatterProblem::Rescued(flaw.clone())).at_line(flaw.line));
+        let cause = &flaw.message;
+        let message =
+            format!("not YAML ({cause}): Claude Code repairs it, but other tools will not");
+        found.push(Finding::new(Rule::YamlRescued, message, QUOTE_VALUE).at_line(flaw.line));
     }
     found
 }
@@ -243,8 +202,9 @@ fn cut_by_comment(doc: &Document, key: &str) -> Option<Finding> {
     if !value.ends_with(kept.trim()) || value.contains(&format!("#{}", lost.trim_end())) {
         return None;
     }
-    let lost = lost.to_owned();
-    Some(Finding::new(FrontmatterProblem::CutByComment { lost }).at_line(line))
+    let lost = clip(lost, 40);
+    let message = format!("\"#{lost}\" is a comment to YAML, so the model never sees it");
+    Some(Finding::new(Rule::CutByComment, message, QUOTE_VALUE).at_line(line))
 }
 
 /// Whether this line, had it been read, would keep the skill from the model.
@@ -265,81 +225,4 @@ fn starts_field(line: &str) -> bool {
 
 fn is_fence(line: &str) -> bool {
     line.trim_start_matches(is_space).starts_with("---")
-}
-
-const AVOID_FENCE: &str = "Use a dash (—) or other words.";
-const QUOTE_VALUE: &str = "Put the value in quotes.";
-
-pub(super) fn wording(problem: &FrontmatterProblem) -> Wording {
-    match problem {
-        FrontmatterProblem::Utf16 => Wording::new(
-            "the file is UTF-16, so its description and body reach the model as garbage",
-            "Save it as UTF-8.",
-        ),
-        FrontmatterProblem::AllLost { cause, unhides } => {
-            let mut wording = loss_in_words(cause);
-            wording.message.insert_str(0, "every field is lost: ");
-            if *unhides {
-                wording.message +=
-                    ". That loses disable-model-invocation too, so the model can run it";
-            }
-            wording
-        }
-        FrontmatterProblem::Rescued(flaw) => {
-            let flaw = &flaw.message;
-            let message = format!(
-                "not YAML ({flaw}): Claude Code repairs it, \
-                 but other tools will not"
-            );
-            Wording::new(message, QUOTE_VALUE)
-        }
-        FrontmatterProblem::CutByFence { unhides } => {
-            let mut message =
-                "Claude Code ends the frontmatter at this ---, and loses what follows".to_owned();
-            if *unhides {
-                message += ", disable-model-invocation too";
-            }
-            Wording::new(message, AVOID_FENCE)
-        }
-        FrontmatterProblem::CutByComment { lost } => {
-            let lost = clip(lost, 40);
-            Wording::new(
-                format!("\"#{lost}\" is a comment to YAML, so the model never sees it"),
-                QUOTE_VALUE,
-            )
-        }
-    }
-}
-
-fn loss_in_words(cause: &LossCause) -> Wording {
-    const PUT_FIRST: &str = "Put it first in the file, between two lines of ---.";
-    match cause {
-        LossCause::CutByFence => Wording::new(
-            "Claude Code ends the frontmatter at this ---, and cannot parse that much",
-            AVOID_FENCE,
-        ),
-        LossCause::Unparsable { flaw, text } => Wording::new(
-            format!(
-                "the frontmatter cannot be parsed ({}{})",
-                flaw.message,
-                lookalike(text)
-            ),
-            "Put the value in quotes, or fix its indent.",
-        ),
-        LossCause::NoMap => Wording::new(
-            "the frontmatter is no map of fields",
-            "Write each field as `key: value`, with a space after the colon.",
-        ),
-        LossCause::NeverClosed { first_line } => Wording::new(
-            format!("the frontmatter is never closed{}", lookalike(first_line)),
-            PUT_FIRST,
-        ),
-        LossCause::NotOnFirstLine { first_line } => Wording::new(
-            format!(
-                "the frontmatter does not start with a bare --- on line 1{}",
-                lookalike(first_line)
-            ),
-            PUT_FIRST,
-        ),
-    }
 }

@@ -1,9 +1,6 @@
 //! What does not load or could not be read, and the move that would mend it.
 
-use super::dangling::{DanglingProblem, Obstacle};
-use super::finding::Wording;
-use super::settings::{OverrideTarget, SettingsProblem};
-use super::{Finding, Fix, Problem, Rule, Severity, duplicates};
+use super::{Finding, Fix, Rule, Severity, duplicates};
 use crate::agent::claude::discovery::{Stray, name_refusal};
 use crate::agent::claude::fault::link_as_text;
 use crate::disk::{BlindSpot, Blindness};
@@ -15,53 +12,12 @@ use crate::skill::identity::SkillKey;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-#[derive(Clone, Debug)]
-pub enum LoadingProblem {
-    Fault(Fault),
-    /// A `skill.md` that loads here, because the disk ignores case.
-    CaseIgnored,
-    /// Its file is a link to this, checked out as text. It loads, with that path as its body.
-    FileLinkAsText(String),
-    /// A place that may hold any number of skills.
-    BlindSpot(BlindSpot),
-    /// It has no name if it is a `SKILL.md` in the skills folder itself.
-    LooseFile {
-        name: Option<String>,
-    },
-    /// The skill's folder is inside this one, and not in the skills folder.
-    TooDeep {
-        inside: PathBuf,
-    },
-    AgentsOnly,
-}
-
-impl LoadingProblem {
-    pub(super) fn rule(&self) -> Rule {
-        match self {
-            Self::Fault(Fault::WrongCase) | Self::CaseIgnored => Rule::WrongCase,
-            Self::Fault(Fault::Dangling) => Rule::DanglingLink,
-            Self::Fault(Fault::Name(_)) => Rule::RefusedName,
-            Self::Fault(Fault::Limit(_)) => Rule::TooLarge,
-            Self::Fault(Fault::Unreadable(_) | Fault::Lacks(_)) => Rule::Unreadable,
-            Self::Fault(Fault::Meta(_)) => Rule::WorkflowMeta,
-            Self::Fault(Fault::LinkAsText(_)) | Self::FileLinkAsText(_) => Rule::LinkAsText,
-            Self::BlindSpot(blind_spot) => match blind_spot.cause {
-                Blindness::Error(_) => Rule::Unreadable,
-                Blindness::MissingTarget(_) => Rule::DanglingLink,
-                Blindness::LinkAsText(_) => Rule::LinkAsText,
-            },
-            Self::LooseFile { .. } => Rule::LooseFile,
-            Self::TooDeep { .. } => Rule::TooDeep,
-            Self::AgentsOnly => Rule::AgentsOnly,
-        }
-    }
-}
-
 pub fn fault(candidate: &Candidate) -> Option<Finding> {
     let Some(fault) = &candidate.fault else {
         return case_ignored(candidate);
     };
-    let mut finding = Finding::new(LoadingProblem::Fault(fault.clone()));
+    let (rule, hint) = rule_and_remedy(fault);
+    let mut finding = Finding::new(rule, format!("does not load: {}", fault.reason()), hint);
     if candidate.is_own() {
         finding.fix = match fault {
             Fault::WrongCase => candidate.path.clone().map(Fix::Rename),
@@ -93,12 +49,15 @@ fn leads_to_other_drive(candidate: &Candidate) -> bool {
     mounts.any(|mount| target.starts_with(mount) && !link.starts_with(mount))
 }
 
+/// A `skill.md` that loads here, because the disk ignores case.
 fn case_ignored(candidate: &Candidate) -> Option<Finding> {
     if !candidate.is_in_wrong_case() {
         return None;
     }
-    let mut finding = Finding::new(LoadingProblem::CaseIgnored);
-    finding.level = Severity::Warning;
+    let (rule, hint) = rule_and_remedy(&Fault::WrongCase);
+    let message =
+        "will not load on Linux, though it does here: its file is not named SKILL.md, in capitals";
+    let mut finding = Finding::new(rule, message, hint).with_level(Severity::Warning);
     if candidate.scope.is_own() {
         finding.fix = candidate.path.clone().map(Fix::Rename);
     }
@@ -118,8 +77,8 @@ pub fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
             .real
             .as_ref()
             .is_some_and(|real| loaded.contains(real));
-        if !loads_by_link && let Some(problem) = stray_problem(shelf, stray, candidate) {
-            let mut finding = Finding::new(problem).about(candidate);
+        if !loads_by_link && let Some(finding) = misplaced(shelf, stray, candidate) {
+            let mut finding = finding.about(candidate);
             finding.rearrangement = Rearrangement::of_stray(shelf, stray, candidate);
             finding.diff = duplicates::diff_to_namesake(shelf, candidate);
             found.push(finding);
@@ -128,87 +87,69 @@ pub fn strays(shelf: &SurveyedShelf) -> Vec<Finding> {
     found
 }
 
-fn stray_problem(shelf: &Shelf, stray: &Stray, candidate: &Candidate) -> Option<LoadingProblem> {
-    let name = &candidate.name;
+fn misplaced(shelf: &Shelf, stray: &Stray, candidate: &Candidate) -> Option<Finding> {
+    let name = candidate.name.as_str();
     match stray {
         Stray::Loose(_) => {
             let doc = candidate.doc.as_ref()?;
-            if name == "SKILL" {
-                Some(LoadingProblem::LooseFile { name: None })
-            } else if doc.has_description || doc.name.is_some() {
-                let name = Some(name.to_string());
-                Some(LoadingProblem::LooseFile { name })
-            } else {
+            let folder = match name {
+                // A `SKILL.md` in the skills folder itself has no name.
+                "SKILL" => "NAME",
+                _ if doc.has_description || doc.name.is_some() => name,
                 // A README is no skill.
-                None
-            }
+                _ => return None,
+            };
+            let message = "does not load: a skill is a folder, and this is a loose file";
+            let hint = format!("It would load as {folder}/SKILL.md.");
+            Some(Finding::new(Rule::LooseFile, message, hint))
         }
-        Stray::TooDeep(file) => Some(LoadingProblem::TooDeep {
-            inside: parent(parent(file)).to_owned(),
-        }),
+        Stray::TooDeep(file) => {
+            let folder = shelf.env().show(parent(parent(file)));
+            let message = "does not load: Claude Code looks only one folder deep";
+            let hint = format!("It would load beside {folder}, and not inside it.");
+            Some(Finding::new(Rule::TooDeep, message, hint))
+        }
         // Claude Code has a copy of its own, or the user has put that away.
         Stray::AgentsOnly(_) if shelf.named(name).next().is_some() || shelf.has_archived(name) => {
             None
         }
-        Stray::AgentsOnly(_) => Some(LoadingProblem::AgentsOnly),
+        Stray::AgentsOnly(_) => Some(Finding::new(
+            Rule::AgentsOnly,
+            "Claude Code does not read .agents/skills, so only other agents see it",
+            "`skillshelf sync claude` links to it from .claude/skills.",
+        )),
     }
 }
 
 const MAKE_LINK: &str = "Run `git config core.symlinks true`, and check it out again. On Windows, turn Developer Mode on first.";
 
-pub(super) fn wording(problem: &LoadingProblem, env: &Env) -> Wording {
-    match problem {
-        LoadingProblem::Fault(fault) => {
-            Wording::new(format!("does not load: {}", fault.reason()), remedy(fault))
-        }
-        LoadingProblem::CaseIgnored => Wording::new(
-            "will not load on Linux, though it does here: its file is not named SKILL.md, in capitals",
-            remedy(&Fault::WrongCase),
-        ),
-        LoadingProblem::FileLinkAsText(target) => Wording::new(link_as_text(target), MAKE_LINK),
-        LoadingProblem::BlindSpot(blind_spot) => {
-            let hint = match blind_spot.cause {
-                Blindness::Error(_) => {
-                    "Look at its permissions and content. Until then, what it holds is unknown."
-                }
-                Blindness::MissingTarget(_) => {
-                    "Connect its drive, or correct the link. Until then, what it holds is unknown."
-                }
-                Blindness::LinkAsText(_) => MAKE_LINK,
-            };
-            Wording::new(blind_spot.text(env), hint)
-        }
-        LoadingProblem::LooseFile { name } => Wording::new(
-            "does not load: a skill is a folder, and this is a loose file",
-            format!(
-                "It would load as {}/SKILL.md.",
-                name.as_deref().unwrap_or("NAME")
-            ),
-        ),
-        LoadingProblem::TooDeep { inside } => Wording::new(
-            "does not load: Claude Code looks only one folder deep",
-            format!(
-                "It would load beside {}, and not inside it.",
-                env.show(inside)
-            ),
-        ),
-        LoadingProblem::AgentsOnly => Wording::new(
-            "Claude Code does not read .agents/skills, so only other agents see it",
-            "`skillshelf sync claude` links to it from .claude/skills.",
-        ),
-    }
+/// It loads, with the link's `target` as its body.
+pub(super) fn file_link_as_text(target: &str) -> Finding {
+    Finding::new(Rule::LinkAsText, link_as_text(target), MAKE_LINK)
 }
 
-fn remedy(fault: &Fault) -> &'static str {
+fn rule_and_remedy(fault: &Fault) -> (Rule, &'static str) {
     match fault {
-        Fault::WrongCase => "Rename the file.",
-        Fault::Dangling => "Remove the link, or bring back what it leads to.",
-        Fault::LinkAsText(_) => MAKE_LINK,
-        Fault::Lacks(_) => "Give it a name and a description in its frontmatter.",
-        Fault::Meta(_) => "Start it with: export const meta = { name: '…', description: '…' }",
-        Fault::Name(_) => "Give it another name, with `skillshelf rename`.",
-        Fault::Limit(_) => "Move the bulk into a file beside it.",
-        Fault::Unreadable(_) => "Look at the file's type and permissions.",
+        Fault::WrongCase => (Rule::WrongCase, "Rename the file."),
+        Fault::Dangling => (
+            Rule::DanglingLink,
+            "Remove the link, or bring back what it leads to.",
+        ),
+        Fault::LinkAsText(_) => (Rule::LinkAsText, MAKE_LINK),
+        Fault::Lacks(_) => (
+            Rule::Unreadable,
+            "Give it a name and a description in its frontmatter.",
+        ),
+        Fault::Meta(_) => (
+            Rule::WorkflowMeta,
+            "Start it with: export const meta = { name: '…', description: '…' }",
+        ),
+        Fault::Name(_) => (
+            Rule::RefusedName,
+            "Give it another name, with `skillshelf rename`.",
+        ),
+        Fault::Limit(_) => (Rule::TooLarge, "Move the bulk into a file beside it."),
+        Fault::Unreadable(_) => (Rule::Unreadable, "Look at the file's type and permissions."),
     }
 }
 
@@ -285,31 +226,25 @@ pub(super) fn check(shelf: &SurveyedShelf) -> Vec<Finding> {
         for blind_spot in blind_spots {
             let mut known = found.iter().filter_map(|finding| finding.path.as_ref());
             if !known.any(|path| blind_spot.path.starts_with(path)) {
-                found.push(finding(blind_spot).with_level(level));
+                found.push(unreadable(blind_spot, shelf.env()).with_level(level));
             }
         }
     }
     found
 }
 
-pub(super) fn finding(blind_spot: &BlindSpot) -> Finding {
-    Finding::new(LoadingProblem::BlindSpot(blind_spot.clone())).in_file(&blind_spot.path)
-}
-
-/// Whether it holds only if some skill is nowhere, which a blind spot leaves open.
-pub(super) fn rests_on_absence(finding: &Finding) -> bool {
-    match &finding.problem {
-        Problem::Dangling(
-            DanglingProblem::Route { obstacle, .. }
-            | DanglingProblem::Command { obstacle, .. }
-            | DanglingProblem::Preload { obstacle, .. },
-        ) => *obstacle == Obstacle::Absent,
-        Problem::Settings(SettingsProblem::UselessOverride { target, .. }) => {
-            matches!(target, OverrideTarget::Unknown { .. })
-        }
-        _ => matches!(
-            finding.rule(),
-            Rule::LockOrphan | Rule::NotInstalled | Rule::AgentsOnly
+/// A place that may hold any number of skills.
+pub(super) fn unreadable(blind_spot: &BlindSpot, env: &Env) -> Finding {
+    let (rule, hint) = match blind_spot.cause {
+        Blindness::Error(_) => (
+            Rule::Unreadable,
+            "Look at its permissions and content. Until then, what it holds is unknown.",
         ),
-    }
+        Blindness::MissingTarget(_) => (
+            Rule::DanglingLink,
+            "Connect its drive, or correct the link. Until then, what it holds is unknown.",
+        ),
+        Blindness::LinkAsText(_) => (Rule::LinkAsText, MAKE_LINK),
+    };
+    Finding::new(rule, blind_spot.text(env), hint).in_file(&blind_spot.path)
 }

@@ -1,7 +1,7 @@
 //! Finds why a skill does not fire, and what is broken or out of date around it.
 //!
-//! Each module holds one group of rules and the enum of the problems that they find. All of it is
-//! pure: a finding names its fix, and a request plans it.
+//! Each module holds one group of rules. They are pure: a finding names its fix, which is planned
+//! like any other change.
 
 pub mod command;
 mod dangling;
@@ -25,19 +25,17 @@ mod weight;
 use crate::agent::claude::plugins::Plugin;
 use crate::config;
 use crate::disk::BlindSpot;
+use crate::env::Env;
 use crate::shelf::Row;
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
 use indexmap::IndexMap;
-use loading::LoadingProblem;
 use presence::KnownNames;
 use rayon::prelude::*;
-use std::path::Path;
-use weight::WeightProblem;
 
-pub use finding::{Finding, Fix, Problem};
+pub use finding::{Finding, Fix};
 pub use loading::Rearrangement;
 pub use presence::Presence;
 pub use rules::{Rule, Severity};
@@ -87,9 +85,7 @@ pub fn skill(
 /// A file that loads, but not as its author meant.
 fn document(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Vec<Finding> {
     if let Some(target) = doc.link_as_text() {
-        return vec![Finding::new(LoadingProblem::FileLinkAsText(
-            target.to_owned(),
-        ))];
+        return vec![loading::file_link_as_text(target)];
     }
     // Once the frontmatter is lost, everything else that is wrong follows from that.
     if let Some(finding) = frontmatter::lost(doc) {
@@ -116,6 +112,7 @@ pub fn pack(
     skills: &[(Candidate, SkillAnalysis)],
     plugins: &[Plugin],
     blind_spots: &[BlindSpot],
+    env: &Env,
     context: &Context<'_>,
     config: &config::Check,
 ) -> Vec<Finding> {
@@ -129,7 +126,11 @@ pub fn pack(
         .filter(|candidate| !candidate.hidden_from_model());
     found.extend(similar::check(offered));
     found.extend(plugins.iter().flat_map(plugins::check));
-    found.extend(blind_spots.iter().map(loading::finding));
+    found.extend(
+        blind_spots
+            .iter()
+            .map(|spot| loading::unreadable(spot, env)),
+    );
     silence_and_sort(found, config)
 }
 
@@ -179,7 +180,7 @@ pub fn around_row(shelf: &SurveyedShelf, row: &Row, standard: bool) -> Vec<Findi
 
 fn finish(mut found: Vec<Finding>, shelf: &SurveyedShelf) -> Vec<Finding> {
     if !shelf.setup().blind_spots.is_empty() {
-        found.retain(|finding| !loading::rests_on_absence(finding));
+        found.retain(|finding| !finding.rests_on_absence);
     }
     silence_and_sort(found, &shelf.inputs.config.check)
 }
@@ -246,7 +247,7 @@ fn silence_and_sort(mut found: Vec<Finding>, config: &config::Check) -> Vec<Find
 }
 
 fn is_silenced(finding: &Finding, config: &config::Check) -> bool {
-    let rule = finding.rule().name();
+    let rule = finding.rule.name();
     let has_rule = |rules: &Vec<String>| rules.iter().any(|name| name == rule);
     let for_skill = finding
         .skill
@@ -272,10 +273,7 @@ pub fn arranged(found: Vec<Finding>) -> Vec<Finding> {
     let found = fold_dropped(found);
     let mut by_subject: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for finding in &found {
-        by_subject
-            .entry(subject(finding))
-            .or_default()
-            .push(finding);
+        by_subject.entry(&finding.path).or_default().push(finding);
     }
     let mut groups: Vec<Vec<&Finding>> = by_subject.into_values().collect();
     for group in &mut groups {
@@ -283,11 +281,6 @@ pub fn arranged(found: Vec<Finding>) -> Vec<Finding> {
     }
     groups.sort_by_key(|group| (group[0].level, Reach::of(group[0])));
     groups.into_iter().flatten().cloned().collect()
-}
-
-/// What a finding is about: a skill's file, another file, or the whole shelf.
-pub fn subject(finding: &Finding) -> Option<&Path> {
-    finding.path.as_deref()
 }
 
 /// Of equally grave findings, those that the user can mend come before those in a plugin.
@@ -309,14 +302,14 @@ impl Reach {
 }
 
 fn fold_dropped(mut found: Vec<Finding>) -> Vec<Finding> {
-    let is_dropped = |finding: &Finding| finding.rule() == Rule::DescriptionDropped;
+    let is_dropped = |finding: &Finding| finding.rule == Rule::DescriptionDropped;
     let dropped = found.iter().filter(|finding| is_dropped(finding));
     let names: Vec<String> = dropped
         .filter_map(|finding| finding.skill.clone())
         .collect();
     if names.len() >= MANY {
         found.retain(|finding| !is_dropped(finding));
-        found.insert(0, Finding::new(WeightProblem::ManyDropped { names }));
+        found.insert(0, weight::many_dropped(&names));
     }
     found
 }

@@ -6,7 +6,7 @@ use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::plugins::manifest_path;
 use crate::app::survey::analysis::analyse;
-use crate::env::{leaf, parent};
+use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
 use crate::features::check;
 use crate::features::command::lookup::lookup;
@@ -67,10 +67,7 @@ pub fn find_or_explain<'a>(shelf: &'a SurveyedShelf, query: &str) -> Result<&'a 
         return Err(error);
     };
     let place = stray.place(env).unwrap_or_else(|| query.to_owned());
-    Err(refuse(
-        format!("{place}: {}", stray.message(env)),
-        stray.hint(env),
-    ))
+    Err(refuse(format!("{place}: {}", stray.message), stray.hint()))
 }
 
 /// The finding about the file in the wrong place that `query` names, if there is one.
@@ -135,6 +132,7 @@ impl CheckReport {
 
 /// Checks the skills at or below `paths`. Their routes may also lead into `external_roots`.
 pub fn check_pack(
+    env: &Env,
     paths: &[PathBuf],
     external_roots: &[PathBuf],
     standard: bool,
@@ -178,7 +176,7 @@ pub fn check_pack(
 
     let analysed: Vec<_> = skills.into_par_iter().map(with_analysis).collect();
     let findings = with_context(&names, standard, |context| {
-        check::pack(&analysed, &plugins, &blind_spots, context, config)
+        check::pack(&analysed, &plugins, &blind_spots, env, context, config)
     });
     Ok(CheckReport {
         findings,

@@ -1,30 +1,8 @@
 //! Plugins that do not load, and paths in their manifests that lead nowhere.
 
-use super::finding::Wording;
 use super::{Finding, Rule, Severity};
-use crate::agent::claude::plugins::{DeadPath, Plugin, PluginFault, Unmet, manifest_path};
+use crate::agent::claude::plugins::{Plugin, PluginFault, Unmet, manifest_path};
 use crate::shelf::Shelf;
-
-#[derive(Clone, Debug)]
-pub enum PluginProblem {
-    Fault { id: String, fault: PluginFault },
-    DeadPath { id: String, dead: DeadPath },
-}
-
-impl PluginProblem {
-    pub(super) fn rule(&self) -> Rule {
-        use PluginFault::*;
-        let PluginProblem::Fault { fault, .. } = self else {
-            return Rule::ManifestPath;
-        };
-        match fault {
-            FolderGone | UnreadableManifest(_) | NotInMarketplace => Rule::PluginMissing,
-            BadManifest(_) | TwoManifests(_) | BadHook { .. } => Rule::PluginRejected,
-            Dependency { .. } => Rule::PluginDependency,
-            Replaced(_) | Forbidden(_) | ReservedName | Untrusted => Rule::PluginKeptOut,
-        }
-    }
-}
 
 pub(super) fn on_shelf(shelf: &Shelf) -> Vec<Finding> {
     let setup = shelf.setup();
@@ -47,16 +25,17 @@ pub(super) fn check(plugin: &Plugin) -> Vec<Finding> {
     }
     let mut found = Vec::new();
     for dead in &plugin.dead_paths {
-        let file = if dead.in_entry {
-            plugin.root.clone()
+        let (file, place) = if dead.in_entry {
+            (plugin.root.clone(), "entry in the marketplace")
         } else {
-            manifest_path(&plugin.root)
+            (manifest_path(&plugin.root), "plugin.json")
         };
-        let problem = PluginProblem::DeadPath {
-            id: plugin.id.clone(),
-            dead: dead.clone(),
-        };
-        found.push(Finding::new(problem).in_file(&file));
+        let message = format!(
+            "the plugin {} has no {}, which `{}` in its {place} names",
+            plugin.id, dead.path, dead.field
+        );
+        let hint = "Correct the path or take it out. It must stay inside the plugin's folder.";
+        found.push(Finding::new(Rule::ManifestPath, message, hint).in_file(&file));
     }
     found
 }
@@ -68,30 +47,17 @@ fn fault(plugin: &Plugin) -> Option<Finding> {
         PluginFault::BadHook { file, .. } => file.clone(),
         _ => plugin.root.clone(),
     };
-    let id = plugin.id.clone();
-    Some(Finding::new(PluginProblem::Fault { id, fault }).in_file(&file))
+    let message = format!("the plugin {} does not load: {fault}", plugin.id);
+    Some(Finding::new(rule(&fault), message, remedy(&plugin.id, &fault)).in_file(&file))
 }
 
-pub(super) fn wording(problem: &PluginProblem) -> Wording {
-    match problem {
-        PluginProblem::Fault { id, fault } => Wording::new(
-            format!("the plugin {id} does not load: {fault}"),
-            remedy(id, fault),
-        ),
-        PluginProblem::DeadPath { id, dead } => {
-            let place = if dead.in_entry {
-                "entry in the marketplace"
-            } else {
-                "plugin.json"
-            };
-            Wording::new(
-                format!(
-                    "the plugin {id} has no {}, which `{}` in its {place} names",
-                    dead.path, dead.field
-                ),
-                "Correct the path or take it out. It must stay inside the plugin's folder.",
-            )
-        }
+fn rule(fault: &PluginFault) -> Rule {
+    use PluginFault::*;
+    match fault {
+        FolderGone | UnreadableManifest(_) | NotInMarketplace => Rule::PluginMissing,
+        BadManifest(_) | TwoManifests(_) | BadHook { .. } => Rule::PluginRejected,
+        Dependency { .. } => Rule::PluginDependency,
+        Replaced(_) | Forbidden(_) | ReservedName | Untrusted => Rule::PluginKeptOut,
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a name leads to, and the slash commands that a memory file advertises in vain.
 
-use super::Finding;
-use super::dangling::{DanglingProblem, Obstacle};
+use super::dangling::Obstacle;
 use super::finding::snippet_around;
+use super::{Finding, Rule};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::memory::MemoryFile;
 use crate::agent::claude::precedence::Status;
@@ -139,11 +139,8 @@ pub(super) fn commands(file: &MemoryFile, names: &KnownNames) -> Vec<Finding> {
             continue;
         }
         if reported.insert(name.clone()) {
-            let problem = DanglingProblem::Command {
-                name: name.clone(),
-                obstacle,
-            };
-            let finding = Finding::new(problem)
+            let finding = obstacle
+                .finding(Rule::MissingCommand, name, "yet this file advertises it")
                 .for_name(name)
                 .in_file(&file.path)
                 .at_line(command.line)

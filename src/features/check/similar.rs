@@ -3,9 +3,10 @@
 //! A description is a set of terms. Two sets that are alike can differ in only a few terms, so
 //! they must share one of their rarest. Only the pairs that do are compared.
 
-use super::Finding;
-use super::duplicates::{DuplicateProblem, copy_name};
+use super::duplicates::copy_name;
+use super::{Finding, Rule};
 use crate::skill::candidate::Candidate;
+use crate::words::some_of;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -62,12 +63,15 @@ pub(super) fn check<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> Vec<
 
 fn finding(group: &[&Candidate]) -> Finding {
     let first = group[0];
-    let names = group.iter().map(|skill| skill.name.clone()).collect();
+    let names = some_of(group.iter().map(|skill| skill.name.as_str()));
+    let message =
+        format!("the descriptions of {names} are so alike that the model may pick the wrong one");
+    let hint = "Say in each what sets it apart, or keep only one.";
     let line = first
         .doc
         .as_ref()
         .and_then(|doc| doc.line_of("description"));
-    Finding::new(DuplicateProblem::SimilarDescriptions(names))
+    Finding::new(Rule::SimilarDescriptions, message, hint)
         .at_line(line)
         .about(first)
 }

@@ -1,6 +1,5 @@
 //! The Agent Skills standard, as its reference validator applies it.
 
-use super::finding::Wording;
 use super::{Finding, Rule};
 use crate::env::leaf;
 use crate::skill::candidate::Candidate;
@@ -20,44 +19,13 @@ const FIELDS: [&str; 6] = [
 const MAX_NAME_LENGTH: usize = 64;
 const MAX_LENGTHS: [(&str, usize); 2] = [("description", 1024), ("compatibility", 500)];
 
-#[derive(Clone, Debug)]
-pub enum StandardProblem {
-    /// The frontmatter is missing, or is not valid YAML.
-    NoYaml,
-    RefusedSyntax(Syntax),
-    NoName,
-    MalformedName,
-    NameIsNotFolder {
-        folder: String,
-    },
-    NoDescription,
-    TooLong {
-        field: &'static str,
-        length: usize,
-        limit: usize,
-    },
-    CompatibilityIsNoText,
-    UnknownFields(Vec<String>),
-}
-
 /// The parts of YAML that the validator's parser leaves out.
 #[derive(Clone, Copy, Debug)]
-pub enum Syntax {
+enum Syntax {
     /// `[a, b]` and `{a: b}`.
     FlowStyle,
     AnchorOrTag,
     RepeatedKey,
-}
-
-impl StandardProblem {
-    pub(super) fn rule(&self) -> Rule {
-        match self {
-            Self::NoYaml | Self::RefusedSyntax(_) => Rule::StandardYaml,
-            Self::NoName | Self::MalformedName | Self::NameIsNotFolder { .. } => Rule::StandardName,
-            Self::NoDescription | Self::TooLong { .. } => Rule::StandardLength,
-            Self::CompatibilityIsNoText | Self::UnknownFields(_) => Rule::StandardField,
-        }
-    }
 }
 
 pub(super) fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
@@ -66,60 +34,59 @@ pub(super) fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
         return Vec::new();
     };
     if doc.front.parse != Parse::Strict {
-        return vec![Finding::new(StandardProblem::NoYaml)];
+        let message = "the standard asks for frontmatter in valid YAML";
+        let hint = "Add it, or put the values in quotes.";
+        return vec![Finding::new(Rule::StandardYaml, message, hint)];
     }
     let mut found = Vec::new();
-    let mut add = |problem: StandardProblem, line: Option<usize>| {
-        found.push(Finding::new(problem).at_line(line));
-    };
-
     if let Some((syntax, lines_above)) = first_refused_syntax(doc.front_text()) {
         let line = doc.line_at(doc.front.source.start) + lines_above;
-        add(StandardProblem::RefusedSyntax(syntax), Some(line));
+        found.push(refused_syntax(syntax).at_line(line));
     }
-    if let Some(problem) = name_problem(doc, leaf(folder)) {
-        add(problem, doc.line_of("name"));
+    if let Some(message) = name_problem(doc, leaf(folder)) {
+        let hint = "Other agents may refuse it. Fix the name field.";
+        found.push(Finding::new(Rule::StandardName, message, hint).at_line(doc.line_of("name")));
     }
     if let Some(Yaml::List(_) | Yaml::Map(_)) = doc.field("compatibility") {
-        add(
-            StandardProblem::CompatibilityIsNoText,
-            doc.line_of("compatibility"),
-        );
+        let message = "its compatibility must be a text";
+        let finding = Finding::new(Rule::StandardField, message, "Write it as one sentence.");
+        found.push(finding.at_line(doc.line_of("compatibility")));
     }
     if !doc.has_description {
-        add(StandardProblem::NoDescription, None);
+        let message = "the standard asks for a description";
+        found.push(Finding::new(Rule::StandardLength, message, "Add one."));
     }
     for (field, limit) in MAX_LENGTHS {
         let length = doc
             .field(field)
             .map_or(0, |value| value.text().chars().count());
         if length > limit {
-            let problem = StandardProblem::TooLong {
-                field,
-                length,
-                limit,
-            };
-            add(problem, doc.line_of(field));
+            let message =
+                format!("its {field} has {length} characters, and the standard allows {limit}");
+            let finding = Finding::new(Rule::StandardLength, message, "Shorten it.");
+            found.push(finding.at_line(doc.line_of(field)));
         }
     }
     let unknown = unknown_fields(doc);
     if let Some(first) = unknown.first() {
-        let line = doc.line_of(first);
-        add(StandardProblem::UnknownFields(unknown), line);
+        let message = format!("the standard has no field {}", unknown.join(", "));
+        let hint = "Move your own keys under metadata. Claude Code's own must stay.";
+        found.push(Finding::new(Rule::StandardField, message, hint).at_line(doc.line_of(first)));
     }
     found
 }
 
-fn name_problem(doc: &Document, folder: String) -> Option<StandardProblem> {
+fn name_problem(doc: &Document, folder: String) -> Option<String> {
     // The Finder writes an accent as a character of its own, and editors do not.
     let nfkc = ComposingNormalizerBorrowed::new_nfkc();
     let name = nfkc.normalize(doc.name.as_deref().unwrap_or_default().trim());
     if name.is_empty() {
-        Some(StandardProblem::NoName)
+        Some("it has no name".to_owned())
     } else if name.chars().count() > MAX_NAME_LENGTH || !name.split('-').all(is_lower_case_word) {
-        Some(StandardProblem::MalformedName)
+        let form = "1 to 64 lower-case letters, digits and single inner hyphens";
+        Some(format!("its name must be {form}"))
     } else if name != nfkc.normalize(&folder) {
-        Some(StandardProblem::NameIsNotFolder { folder })
+        Some(format!("its name must be that of its folder, {folder}"))
     } else {
         None
     }
@@ -222,57 +189,12 @@ impl<'a> YamlLine<'a> {
     }
 }
 
-const MEND_NAME: &str = "Other agents may refuse it. Fix the name field.";
-
-pub(super) fn wording(problem: &StandardProblem) -> Wording {
-    match problem {
-        StandardProblem::NoYaml => Wording::new(
-            "the standard asks for frontmatter in valid YAML",
-            "Add it, or put the values in quotes.",
-        ),
-        StandardProblem::RefusedSyntax(syntax) => refused_syntax(*syntax),
-        StandardProblem::NoName => Wording::new("it has no name", MEND_NAME),
-        StandardProblem::MalformedName => Wording::new(
-            "its name must be 1 to 64 lower-case letters, digits and single inner hyphens",
-            MEND_NAME,
-        ),
-        StandardProblem::NameIsNotFolder { folder } => Wording::new(
-            format!("its name must be that of its folder, {folder}"),
-            MEND_NAME,
-        ),
-        StandardProblem::NoDescription => {
-            Wording::new("the standard asks for a description", "Add one.")
-        }
-        StandardProblem::TooLong {
-            field,
-            length,
-            limit,
-        } => Wording::new(
-            format!("its {field} has {length} characters, and the standard allows {limit}"),
-            "Shorten it.",
-        ),
-        StandardProblem::CompatibilityIsNoText => Wording::new(
-            "its compatibility must be a text",
-            "Write it as one sentence.",
-        ),
-        StandardProblem::UnknownFields(fields) => Wording::new(
-            format!("the standard has no field {}", fields.join(", ")),
-            "Move your own keys under metadata. Claude Code's own must stay.",
-        ),
-    }
-}
-
-fn refused_syntax(syntax: Syntax) -> Wording {
-    let refuses = |what: &str| format!("the reference validator refuses {what} in frontmatter");
-    match syntax {
-        Syntax::FlowStyle => Wording::new(
-            refuses("[ ] and { }"),
-            "Write one item on each line, or use quotes.",
-        ),
-        Syntax::AnchorOrTag => Wording::new(
-            refuses("anchors and tags"),
-            "Write the value out, or use quotes.",
-        ),
-        Syntax::RepeatedKey => Wording::new(refuses("a repeated key"), "Remove one of the two."),
-    }
+fn refused_syntax(syntax: Syntax) -> Finding {
+    let (what, hint) = match syntax {
+        Syntax::FlowStyle => ("[ ] and { }", "Write one item on each line, or use quotes."),
+        Syntax::AnchorOrTag => ("anchors and tags", "Write the value out, or use quotes."),
+        Syntax::RepeatedKey => ("a repeated key", "Remove one of the two."),
+    };
+    let message = format!("the reference validator refuses {what} in frontmatter");
+    Finding::new(Rule::StandardYaml, message, hint)
 }

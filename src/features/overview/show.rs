@@ -45,10 +45,9 @@ pub fn run_show(session: &Session, args: ShowArgs) -> Result<Output> {
     }
     for finding in check::row(&shelf, row, false) {
         if finding.level == Severity::Error {
-            let env = shelf.env();
             out.facts([
-                ("Problem", finding.message(env)),
-                ("Fix", finding.hint(env)),
+                ("Problem", finding.message.clone()),
+                ("Fix", finding.hint()),
             ]);
         }
     }

@@ -244,7 +244,7 @@ fn package(env: &Env, name: &str, note: &PackageNote) -> Option<String> {
             format!(
                 "{name}, {}: {}",
                 finding.level.as_str(),
-                finding.message(env)
+                finding.message.clone()
             )
         }
         PackageNote::Omitted(omission) => format!("{name}: {omission}."),

@@ -42,7 +42,7 @@ impl<'a> PackageJson<'a> {
             listing_width: cost.width,
             listing_tokens: cost.tokens,
             body_tokens: shelf.body_tokens(candidate),
-            findings: FindingJson::all(&package.findings, shelf.env()),
+            findings: FindingJson::all(&package.findings),
         }
     }
 }

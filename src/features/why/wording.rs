@@ -169,7 +169,7 @@ impl Answer {
                 now + &sent(*record)
             }
             Observation::Calls(calls) => calls_in_words(*calls, shelf),
-            Observation::Damaged(finding) => finding.message(env),
+            Observation::Damaged(finding) => finding.message.clone(),
             Observation::Vague(vagueness) => vague(vagueness),
             Observation::NoText => {
                 format!("its text is {}'s, and is not judged", shelf.agent().title())
@@ -203,7 +203,7 @@ fn absent(absence: &Absence, shelf: &Shelf) -> String {
         ),
         Absence::Misplaced(finding) => {
             let file = finding.path.as_deref().map(|file| env.show(file));
-            format!("{}: {}", file.unwrap_or_default(), finding.message(env))
+            format!("{}: {}", file.unwrap_or_default(), finding.message)
         }
         Absence::Archived(entry) => format!("it is archived, in {}", env.show(entry)),
         Absence::InTrash => "it was removed, and is in the trash".to_owned(),

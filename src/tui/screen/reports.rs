@@ -44,10 +44,7 @@ impl Screen {
         match report {
             Report::Shelf(shelf) => self.set_shelf(shelf, None),
             Report::Surveyed(surveyed) => self.set_shelf(surveyed.shelf.clone(), Some(surveyed)),
-            Report::Findings(findings) => self
-                .tabs
-                .problems
-                .set_findings(findings, self.loaded.shelf.env()),
+            Report::Findings(findings) => self.tabs.problems.set_findings(findings),
             Report::Journal(journal, trash) => self.finish_reload(journal, trash),
             Report::Outlook(effect) => self.loaded.outlook = effect,
             Report::Scanned => self.finish_scan(),

@@ -1,8 +1,7 @@
 //! The Problems tab: the findings of the latest check.
 
 use super::shelf::arranging;
-use crate::env::Env;
-use crate::features::check::{self, Finding, Severity};
+use crate::features::check::{Finding, Severity};
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::skill::identity::SkillKey;
@@ -17,14 +16,13 @@ pub struct ProblemsTab {
     pub list: List,
     /// By skill, the gravest first. `None` until the first check has finished.
     findings: Option<Vec<Finding>>,
-    /// The message of each finding, worded once because the filter reads them all at every key.
-    messages: Vec<String>,
+
     /// For each row that has an error or a warning, the graver of them.
     gravest: HashMap<SkillKey, Severity>,
 }
 
 impl ProblemsTab {
-    pub fn set_findings(&mut self, findings: Vec<Finding>, env: &Env) {
+    pub fn set_findings(&mut self, findings: Vec<Finding>) {
         self.gravest.clear();
         for finding in &findings {
             if finding.level == Severity::Note {
@@ -34,10 +32,7 @@ impl ProblemsTab {
                 self.gravest.entry(key.clone()).or_insert(finding.level);
             }
         }
-        self.messages = findings
-            .iter()
-            .map(|finding| finding.message(env))
-            .collect();
+
         self.findings = Some(findings);
         self.refill();
     }
@@ -46,8 +41,8 @@ impl ProblemsTab {
         let filter = self.list.filter();
         let mut entries = Vec::new();
         for (index, finding) in self.findings().iter().enumerate() {
-            let rule = finding.rule().name();
-            let message = self.message(index);
+            let rule = finding.rule.name();
+            let message = &finding.message;
             let skill = finding.skill.as_deref().unwrap_or_default();
             let text = format!("{} {rule} {message}", finding.level.as_str());
             entries.push(ListEntry {
@@ -68,17 +63,13 @@ impl ProblemsTab {
         self.findings.as_deref().unwrap_or_default()
     }
 
-    pub fn message(&self, index: usize) -> &str {
-        &self.messages[index]
-    }
-
     /// Whether the row above is about the same skill. A filter puts the rows in another order.
     pub fn continues_group(&self, index: usize) -> bool {
         if index == 0 || self.list.is_filtered() {
             return false;
         }
         let findings = self.findings();
-        check::subject(&findings[index]) == check::subject(&findings[index - 1])
+        findings[index].path == findings[index - 1].path
     }
 
     pub fn note_count(&self) -> usize {

@@ -58,7 +58,7 @@ fn title(selected: Selected<'_>) -> String {
     match selected {
         Selected::Skill(row) => row.name().to_owned(),
 
-        Selected::Finding(finding) => finding.rule().name().to_owned(),
+        Selected::Finding(finding) => finding.rule.name().to_owned(),
         Selected::Pack(totals) => totals.pack.name.clone(),
         Selected::Archived(item) => item.candidate.name.to_string(),
         Selected::Package(package) => package.candidate.name.to_string(),

@@ -140,7 +140,7 @@ fn warnings<'a>(pane: &Pane<'_>, findings: impl Iterator<Item = &'a Finding>) ->
         let mark = span("! ", pane.theme.severity(finding.level).patch(BOLD));
         lines.extend(wrap(
             mark,
-            &[span(capital(&finding.message(pane.shelf.env())), PLAIN)],
+            &[span(capital(&finding.message), PLAIN)],
             pane.width,
         ));
     }
@@ -182,7 +182,7 @@ pub fn finding(pane: &Pane<'_>, finding: &Finding) -> Lines {
         source.extend(wrap(bar, &[span(excerpt, PLAIN)], width));
     }
 
-    let mut remedy = vec![("Fix", finding.hint(pane.shelf.env()))];
+    let mut remedy = vec![("Fix", finding.hint())];
     if finding.fix.is_some() {
         remedy.push(("", "x does it, and u undoes it.".to_owned()));
     } else if finding.rearrangement.is_some() {
@@ -195,7 +195,7 @@ pub fn finding(pane: &Pane<'_>, finding: &Finding) -> Lines {
             diff.extend(prose(line, pane.theme.diff(line), width));
         }
     }
-    let message = prose(&capital(&finding.message(pane.shelf.env())), BOLD, width);
+    let message = prose(&capital(&finding.message), BOLD, width);
     sections([message, source, facts(remedy, width), diff])
 }
 

@@ -36,8 +36,8 @@ impl ListView for ProblemsView<'_> {
         vec![
             Cell::new(finding.level.as_str(), self.theme.severity(finding.level)),
             subject,
-            Cell::plain(self.tab.message(index)),
-            Cell::dim(finding.rule().name()),
+            Cell::plain(&finding.message),
+            Cell::dim(finding.rule.name()),
         ]
     }
 
