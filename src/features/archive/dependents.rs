@@ -3,13 +3,14 @@
 use crate::agent::claude::precedence::Status;
 use crate::change::archive;
 use crate::env::parent;
+use crate::features::plan::Advice;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Advice, DepartureNote, Note, Question};
 use crate::shelf::Row;
 use crate::shelf::mentions::Guard;
 use crate::shelf::survey::{Survey, SurveyedShelf};
 use crate::skill::candidate::Root;
 use crate::source::git::{GitError, GitStatus};
+use crate::words::some_of;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,24 @@ pub enum Exposure {
     Whole,
     Parts(Vec<String>),
     Unknown(GitError),
+}
+
+impl Exposure {
+    /// What to tell of the skill `name`, which goes into `folder`.
+    pub fn note(&self, name: &str, folder: &str) -> String {
+        let hidden = match self {
+            Exposure::Whole => name.to_owned(),
+            Exposure::Parts(parts) => some_of(parts.iter().map(|part| format!("{name}/{part}"))),
+            Exposure::Unknown(error) => {
+                return format!(
+                    "Git may track {name}, or see in {folder} a file that it ignores now: {error}."
+                );
+            }
+        };
+        format!(
+            "Git does not see {hidden} now, but will in {folder}. Add that folder to .gitignore."
+        )
+    }
 }
 
 fn exposure(survey: &Survey, row: &Row) -> Option<Exposure> {
@@ -57,42 +76,50 @@ impl Draft<'_> {
     /// `together` go in the same request.
     pub fn note_dependents(&mut self, row: &Row, entry: &Path, together: &HashSet<&Path>) {
         let survey = &self.shelf.survey;
+        let name = row.name();
         self.note_guards(row, together);
         self.note_dangling_links(row, entry, together);
 
         let folder = parent(entry);
         if let Some(sharers) = survey.sharers.get(folder) {
-            let note = DepartureNote::SharedFolder {
-                folder: folder.to_owned(),
-                sharers: sharers.clone(),
-            };
-            self.object(row, note);
+            let folder = self.show(folder);
+            let sharers = self.show_some(sharers);
+            let note = format!(
+                "{folder} is the same folder as {sharers}, so other agents lose {name} too."
+            );
+            self.object(name, note);
         }
         if let Some(blind_spot) = survey.unread_agent_folders.first() {
-            self.object(row, DepartureNote::LinksUnknown(blind_spot.path.clone()));
+            let folder = self.show(&blind_spot.path);
+            let note = format!("{folder} cannot be read, and may link to {name}.");
+            self.object(name, note);
         }
         if entry
             .ancestors()
             .any(|folder| survey.open_to_profiles.contains(folder))
         {
             // With dotfiles that is the rule, so it is not worth a question each time.
-            self.note(Note::Departure(
-                row.name().to_owned(),
-                DepartureNote::LinkedFolder,
+            self.note(format!(
+                "The folder of {name} is a link that other profiles may share."
             ));
         }
         self.note_other_finders(row, entry);
         for agent in row.used_in() {
-            self.object(row, DepartureNote::UsedIn(agent));
+            self.object(name, format!("{name} is in use in {}.", agent.title()));
         }
         if let Some(agent) = row.unread_agent {
-            self.object(row, DepartureNote::LogsUnread(agent));
+            let agent = agent.title();
+            let note =
+                format!("{name} may be in use in {agent}, whose logs have not all been read.");
+            self.object(name, note);
         }
         if self.shelf.is_tracked(row) {
-            self.object(row, DepartureNote::TrackedByGit);
+            let note = format!("Git tracks {name}, and will show it as deleted.");
+            self.object(name, note);
         }
         if let Some(id) = &row.candidate.plugin {
-            self.object(row, DepartureNote::AlsoPlugin(id.clone()));
+            let note = format!("The folder is also the plugin {id}, which goes with it.");
+            self.object(name, note);
             self.advise(Advice::ReloadPlugins);
         }
 
@@ -106,7 +133,7 @@ impl Draft<'_> {
             other.outcome.status == Status::Shadowed && !leaves_too
         };
         if row.outcome.status.is_live() && self.shelf.namesakes(row).any(would_wake) {
-            self.ask(Question::MoveAnyway(row.name().to_owned()));
+            self.ask_to_move(name);
         }
     }
 
@@ -124,15 +151,16 @@ impl Draft<'_> {
             }
         }
         if !agents.is_empty() {
-            self.object(row, DepartureNote::FoundBy(agents));
+            let name = row.name();
+            let agents = some_of(agents.iter().map(|agent| agent.title()));
+            self.object(name, format!("{agents} will lose {name} too."));
         }
     }
 
     /// Names what mentions the skill, but for the files at and below the paths that go `together` with it.
     pub fn note_guards(&mut self, row: &Row, together: &HashSet<&Path>) {
-        let guards = guards_outside(self.shelf, row, together);
-        if !guards.is_empty() {
-            self.object(row, DepartureNote::Guarded(guards));
+        if let Some(note) = guards_note(self.shelf, row, together) {
+            self.object(row.name(), note);
         }
     }
 
@@ -143,7 +171,10 @@ impl Draft<'_> {
             if leaves_too || self.is_vacated(link) {
                 continue;
             }
-            self.object(row, DepartureNote::LinkWillDangle(link.to_owned()));
+            let name = row.name();
+            let link = self.show(link);
+            let note = format!("The link {link} leads into {name}, and will dangle.");
+            self.object(name, note);
         }
     }
 
@@ -151,19 +182,26 @@ impl Draft<'_> {
     pub fn note_exposure_to_git(&mut self, row: &Row, root: &Root) {
         if let Some(exposure) = exposure(&self.shelf.survey, row) {
             let folder = archive::folder(root, row.candidate.kind);
-            self.object(row, DepartureNote::ExposedToGit { folder, exposure });
+            self.object(row.name(), exposure.note(row.name(), &self.show(&folder)));
         }
     }
 
-    /// Says what speaks against the move, and asks.
-    fn object(&mut self, row: &Row, note: DepartureNote) {
-        self.note(Note::Departure(row.name().to_owned(), note));
-        self.ask(Question::MoveAnyway(row.name().to_owned()));
+    /// Says what speaks against moving the skill `name`, and asks.
+    pub fn object(&mut self, name: &str, note: String) {
+        self.note(note);
+        self.ask_to_move(name);
+    }
+
+    fn ask_to_move(&mut self, name: &str) {
+        self.ask(format!("Move {name} all the same?"));
     }
 }
 
-/// What guards `row`, other than the files at and below `leaving`.
-pub fn guards_outside(shelf: &SurveyedShelf, row: &Row, leaving: &HashSet<&Path>) -> Vec<Guard> {
+/// How many of the files that mention a skill are named.
+const MAX_PLACES: usize = 10;
+
+/// Names what guards `row`, if anything does other than the files at and below `leaving`.
+pub fn guards_note(shelf: &SurveyedShelf, row: &Row, leaving: &HashSet<&Path>) -> Option<String> {
     let leaves_too = |guard: &Guard| {
         let Guard::Mentioned(mention) = guard else {
             return false;
@@ -176,10 +214,16 @@ pub fn guards_outside(shelf: &SurveyedShelf, row: &Row, leaving: &HashSet<&Path>
         let mut places = source.file.ancestors().chain(owners_entry);
         places.any(|place| leaving.contains(place))
     };
-    shelf
-        .guards(row)
-        .filter(|guard| !leaves_too(guard))
-        .collect()
+    let mut guards = shelf.guards(row).filter(|guard| !leaves_too(guard));
+    let shown = guards.by_ref().take(MAX_PLACES);
+    let mut places: Vec<String> = shown.map(|guard| guard.place(shelf)).collect();
+    if places.is_empty() {
+        return None;
+    }
+    if let more @ 1.. = guards.count() {
+        places.push(format!("{more} more"));
+    }
+    Some(format!("{} is named by {}.", row.name(), places.join(", ")))
 }
 
 /// Whether it could be archived with nothing to say against it.

@@ -6,13 +6,14 @@ mod trash;
 
 use super::plan::draft::{Draft, names_of};
 use super::plan::targets::{Operation, require_own_entry};
-use super::plan::{Question, Rejection, Removed, Summary};
+use super::plan::{Rejection, Removed, Summary};
 use crate::change::archive::{self, Archived};
 use crate::env::parent;
 use crate::shelf::Row;
 use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
+use crate::words::some_of;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -40,10 +41,11 @@ impl<'a> Draft<'a> {
             });
             destinations.push(destination);
         }
-        Ok(Summary::Archive {
-            names: names_of(&rows),
-            destinations,
-        })
+        let mut object = some_of(names_of(&rows));
+        if let [only] = destinations.as_slice() {
+            object += &format!(" to {}", self.show(only));
+        }
+        Ok(Summary::new("archive", "archived", object))
     }
 
     fn is_taken_in_archive(&self, path: &Path) -> bool {
@@ -69,7 +71,8 @@ impl<'a> Draft<'a> {
         }
         let mut names = names_of(&rows);
         names.extend(items.iter().map(|item| item.candidate.name.to_string()));
-        self.ask(Question::Trash(names.clone()));
+        let object = format!("{} to the trash", some_of(names));
+        self.ask(format!("Move {object}?"));
 
         let leaving = entries_of(&rows);
         let mut freed = Vec::new();
@@ -89,7 +92,7 @@ impl<'a> Draft<'a> {
             self.forget_source(folder);
             self.drop_from_lock(folder);
         }
-        Ok(Summary::Remove(names))
+        Ok(Summary::new("remove", "removed", object))
     }
 
     /// A later skill in the same folder is not from the source that this one was installed from.
@@ -97,11 +100,7 @@ impl<'a> Draft<'a> {
         let key = folder.to_string_lossy().into_owned();
         let recorded = self.recorded(Topic::Install, &key);
         if recorded.unwrap_or_else(|| self.shelf.survey.installs.contains(&key)) {
-            self.push(Step::Record {
-                topic: Topic::Install,
-                key,
-                value: None,
-            });
+            self.forget(Topic::Install, key);
         }
     }
 
@@ -126,16 +125,16 @@ impl<'a> Draft<'a> {
             if let Some(step) = lock_entry {
                 self.push(step.clone());
             }
-            if install.is_some() {
-                self.push(Step::Record {
-                    topic: Topic::Install,
-                    key: skill.origin.to_string_lossy().into_owned(),
-                    value: install.clone(),
-                });
+            if let Some(record) = install {
+                self.record(
+                    Topic::Install,
+                    skill.origin.to_string_lossy(),
+                    record.clone(),
+                );
             }
             names.push(skill.candidate.name.to_string());
         }
-        Ok(Summary::Restore(names))
+        Ok(Summary::new("restore", "restored", some_of(names)))
     }
 
     fn restore_item(&mut self, item: &Archived) -> Result<(), Rejection> {

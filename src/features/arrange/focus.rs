@@ -1,20 +1,20 @@
 //! Sets a project's focus in its local settings, and takes it back.
 
-use super::{ArrangeNote, ArrangeRejection, ArrangeSummary};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
 use crate::disk::configs::Dialect;
+use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::Assignment;
-use crate::features::plan::{Note, Rejection};
 use crate::features::review::lowest_safe_state;
-use crate::shelf::focus::{Focus, Switch, Wanted, is_subject};
+use crate::shelf::focus::{Focus, Switch, Wanted, is_subject, what_it_sets};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
+use crate::words::{count, some_of};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -27,20 +27,22 @@ struct OwnKey<'a> {
 
 impl<'a> Draft<'a> {
     /// The result is that of clearing the earlier focus first, without the steps that would cancel out.
-    pub(super) fn focus(&mut self, wanted: &Wanted) -> Result<ArrangeSummary, Rejection> {
+    pub(super) fn focus(&mut self, wanted: &Wanted) -> Result<(), Rejection> {
         let shelf = self.shelf;
         if self.root_for(Scope::Project).is_err()
             && self.settings.file(SettingsLevel::Project).is_none()
         {
-            return Err(ArrangeRejection::NoProjectToFocus.into());
+            return Err(no_project());
         }
         if wanted.used && wanted.selectors.is_empty() && shelf.wanted_keys(wanted).is_empty() {
-            return Err(ArrangeRejection::NothingUsedHere.into());
+            return Err(Rejection::new(
+                "the history has no use of a skill in this project",
+                "Name the skills that it needs. Nothing was changed.",
+            ));
         }
 
         if shelf.inventory().is_some() {
-            self.switch_focus(Some(wanted))?;
-            return Ok(ArrangeSummary::Focus(wanted.clone()));
+            return self.switch_focus(Some(wanted));
         }
         let file = self.local_file()?;
         let own_keys = self.own_keys(file);
@@ -86,15 +88,17 @@ impl<'a> Draft<'a> {
             }
         }
 
-        self.note(Note::Arrange(ArrangeNote::FocusSets {
-            user_only: focus.skills.len(),
-            name_only: focus.name_only.len(),
-        }));
+        if focus.skills.is_empty() && focus.name_only.is_empty() {
+            self.note("There is nothing else to turn down here.");
+        } else {
+            let states = what_it_sets(focus.skills.len(), focus.name_only.len(), &[]);
+            self.note(format!("With this focus: {states}."));
+        }
         self.note_selected_but_down(&unfocused, wanted);
         if shelf.focus() != Some(&focus) {
             self.record_focus(Some(serde_json::to_value(focus)?));
         }
-        Ok(ArrangeSummary::Focus(wanted.clone()))
+        Ok(())
     }
 
     /// A skill that was used here and is user-only already is most likely meant to be typed, so only
@@ -120,18 +124,20 @@ impl<'a> Draft<'a> {
             }
         }
         if !names.is_empty() {
-            self.note(Note::Arrange(ArrangeNote::SelectedButDown(names)));
+            let names = some_of(names);
+            self.note(format!(
+                "Selected, but left turned down as you had set it: {names}."
+            ));
         }
     }
 
-    pub(super) fn clear_focus(&mut self) -> Result<ArrangeSummary, Rejection> {
+    pub(super) fn clear_focus(&mut self) -> Result<(), Rejection> {
         let Some(focus) = self.shelf.focus() else {
-            self.note(Note::Arrange(ArrangeNote::NoFocus));
-            return Ok(ArrangeSummary::ClearFocus);
+            self.note("This project has no focus.");
+            return Ok(());
         };
         if self.shelf.inventory().is_some() {
-            self.switch_focus(None)?;
-            return Ok(ArrangeSummary::ClearFocus);
+            return self.switch_focus(None);
         }
         let file = self.local_file()?;
         for key in &self.own_keys(file) {
@@ -146,18 +152,17 @@ impl<'a> Draft<'a> {
             }
         }
         if !changed.is_empty() {
-            self.note(Note::Arrange(ArrangeNote::ChangedSinceFocus(changed)));
+            let names = some_of(changed);
+            self.note(format!("Left as you have set it since: {names}."));
         }
         self.record_focus(None);
-        Ok(ArrangeSummary::ClearFocus)
+        Ok(())
     }
 
     /// An invalid file reads as empty, which would pass for the user having taken every key out.
     fn local_file(&self) -> Result<&'a Layer, Rejection> {
         let settings = &self.shelf.setup().settings;
-        let file = settings
-            .file(SettingsLevel::Local)
-            .ok_or(ArrangeRejection::NoProjectToFocus)?;
+        let file = settings.file(SettingsLevel::Local).ok_or_else(no_project)?;
         if let Some(invalid) = &file.invalid {
             return Err(Rejection::InvalidSettings {
                 file: file.path.clone(),
@@ -263,10 +268,7 @@ impl<'a> Draft<'a> {
             self.record_focus(None);
             return Ok(());
         }
-        self.note(Note::Arrange(ArrangeNote::FocusTurnsOff {
-            agent: shelf.agent(),
-            skills: focus.off.len(),
-        }));
+        self.note(format!("With this focus: {} off here, since {} has no gentler state. Those that something mentions stay on.", count(focus.off.len(), "skill"), shelf.agent().title()));
         if shelf.focus() != Some(&focus) {
             self.record_focus(Some(serde_json::to_value(focus)?));
         }
@@ -307,4 +309,11 @@ fn is_unwanted(
         is_live |= matches!(row.outcome.reason, Some(Reason::PluginOff { .. }));
     }
     is_live && !row.candidate.hidden_from_model()
+}
+
+fn no_project() -> Rejection {
+    Rejection::new(
+        "there is no project here: this folder's settings are your own",
+        "Start in a project's folder, or add -C DIR.",
+    )
 }

@@ -1,13 +1,13 @@
 //! Edits the groups in the config, an item at a time, so that its comments stay.
 
-use super::{ArrangeNote, ArrangeRejection, ArrangeSummary, StillInGroup};
 use crate::disk::configs::Dialect;
-use crate::features::plan::Note;
 use crate::features::plan::draft::Draft;
-use crate::shelf::lookup::{Selector, is_pattern, pack_word};
+use crate::features::plan::{Rejection, Summary, UNCHANGED};
+use crate::shelf::lookup::{Selector, is_pattern, nearest, pack_word};
 use crate::shelf::{Row, Shelf};
 use crate::skill::identity::SkillKey;
 use crate::store::step::{Key, Step};
+use crate::words::{capital, some_of};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
@@ -19,12 +19,15 @@ impl<'a> Draft<'a> {
         &mut self,
         group: &str,
         selectors: &[String],
-    ) -> Result<ArrangeSummary, ArrangeRejection> {
+    ) -> Result<Summary, Rejection> {
         let shelf = self.shelf;
         let group = without_at(group);
         let present = shelf.inputs.config.groups.get(group);
         if present.is_none() && !is_group_name(group) {
-            return Err(ArrangeRejection::BadGroupName(group.to_owned()));
+            return Err(Rejection::new(
+                format!("a group cannot be named \"{group}\""),
+                "Start with a letter or a digit, and use only those, hyphens, dots and underscores.",
+            ));
         }
         let own_word = format!("@{group}");
         let hides_pack = is_pack_name(shelf, group);
@@ -34,20 +37,18 @@ impl<'a> Draft<'a> {
         for &member in &members {
             let means_pack = *member == own_word && hides_pack;
             if !means_pack && shelf.selector(member).opens(group) {
-                return Err(ArrangeRejection::GroupLoop {
-                    group: group.to_owned(),
-                    member: member.clone(),
-                });
+                let message = format!("with {member} in it, the group {group} would hold itself");
+                return Err(Rejection::new(message, UNCHANGED));
             }
             self.set_member(group, member, true);
         }
         if present.is_empty() && hides_pack && !members.contains(&own_word) {
-            self.note(Note::Arrange(ArrangeNote::GroupHidesPack(group.to_owned())));
+            self.note(format!(
+                "From now on @{group} means this group, and not the pack of that name."
+            ));
         }
-        Ok(ArrangeSummary::AddToGroup {
-            group: group.to_owned(),
-            members: members.into_iter().cloned().collect(),
-        })
+        let object = format!("{} to the group {group}", some_of(members));
+        Ok(Summary::new("add", "added", object))
     }
 
     /// A selector takes out the member that is spelled the same, or else the names that it stands for.
@@ -55,7 +56,7 @@ impl<'a> Draft<'a> {
         &mut self,
         group: &str,
         selectors: &[String],
-    ) -> Result<ArrangeSummary, ArrangeRejection> {
+    ) -> Result<Summary, Rejection> {
         let shelf = self.shelf;
         let group = without_at(group);
         let members = self.members_of(group)?;
@@ -72,20 +73,18 @@ impl<'a> Draft<'a> {
             }
             let keys = keys_of(&shelf.select(&shelf.selector(selector)));
             if !is_member && keys.is_disjoint(&in_group) {
-                return Err(ArrangeRejection::NotInGroup {
-                    group: group.to_owned(),
-                    selector: selector.clone(),
-                    members: members.to_vec(),
-                });
+                let hint = match members {
+                    [] => "It is empty.".to_owned(),
+                    _ => nearest_or_all(selector, members, "It holds"),
+                };
+                let message = format!("{selector} is not in the group {group}");
+                return Err(Rejection::new(message, hint));
             }
             meant.extend(keys);
         }
 
-        let mut still = StillInGroup {
-            group: group.to_owned(),
-            skills: Vec::new(),
-            members: Vec::new(),
-        };
+        // The skills that were to leave, and the patterns that still stand for them.
+        let mut patterns = Vec::new();
         let mut staying_skills = IndexSet::new();
         for member in members {
             let mut rows = shelf.select(&Selector::of_member(
@@ -99,17 +98,23 @@ impl<'a> Draft<'a> {
             }
             if is_pattern(member) {
                 staying_skills.extend(rows.iter().map(|row| row.name().to_owned()));
-                still.members.push(member.clone());
+                patterns.push(member.as_str());
             } else {
                 leaving.insert(member);
             }
         }
-        still.skills.extend(staying_skills);
+        let still = format!(
+            "the group {group} holds {} through {}",
+            some_of(&staying_skills),
+            some_of(&patterns)
+        );
         if leaving.is_empty() {
-            return Err(ArrangeRejection::StillInGroup(still));
+            let words = shell_words::join([group].into_iter().chain(patterns));
+            let hint = format!("`skillshelf group remove {words}` takes all of that out.");
+            return Err(Rejection::new(still, hint));
         }
-        if !still.skills.is_empty() {
-            self.note(Note::Arrange(ArrangeNote::StillInGroup(still)));
+        if !staying_skills.is_empty() {
+            self.note(format!("{}.", capital(&still)));
         }
         for member in &leaving {
             self.set_member(group, member, false);
@@ -118,13 +123,11 @@ impl<'a> Draft<'a> {
         if members.iter().all(|member| leaving.contains(member)) {
             self.note_groups_naming(group);
         }
-        Ok(ArrangeSummary::RemoveFromGroup {
-            group: group.to_owned(),
-            members: leaving.into_iter().cloned().collect(),
-        })
+        let object = format!("{} out of the group {group}", some_of(leaving));
+        Ok(Summary::new("take", "took", object))
     }
 
-    pub(super) fn delete_group(&mut self, group: &str) -> Result<ArrangeSummary, ArrangeRejection> {
+    pub(super) fn delete_group(&mut self, group: &str) -> Result<Summary, Rejection> {
         let group = without_at(group);
         self.members_of(group)?;
         self.push(Step::Key {
@@ -134,18 +137,21 @@ impl<'a> Draft<'a> {
             value: None,
         });
         self.note_groups_naming(group);
-        Ok(ArrangeSummary::DeleteGroup(group.to_owned()))
+        let object = format!("the group {group}");
+        Ok(Summary::new("delete", "deleted", object))
     }
 
-    fn members_of(&self, group: &str) -> Result<&'a [String], ArrangeRejection> {
+    fn members_of(&self, group: &str) -> Result<&'a [String], Rejection> {
         let groups = &self.shelf.inputs.config.groups;
-        match groups.get(group) {
-            Some(members) => Ok(members),
-            None => Err(ArrangeRejection::UnknownGroup {
-                name: group.to_owned(),
-                known: groups.keys().cloned().collect(),
-            }),
+        if let Some(members) = groups.get(group) {
+            return Ok(members);
         }
+        let known: Vec<String> = groups.keys().cloned().collect();
+        let hint = match known[..] {
+            [] => "There is no group yet.".to_owned(),
+            _ => nearest_or_all(group, &known, "The groups are"),
+        };
+        Err(Rejection::new(format!("no group is named {group}"), hint))
     }
 
     pub fn set_member(&mut self, group: &str, member: &str, present: bool) {
@@ -167,8 +173,7 @@ impl<'a> Draft<'a> {
             }
         }
         if !by.is_empty() {
-            let group = group.to_owned();
-            self.note(Note::Arrange(ArrangeNote::GroupIsNamed { group, by }));
+            self.note(format!("@{group} is still named in {}.", some_of(by)));
         }
     }
 }
@@ -194,4 +199,13 @@ fn is_pack_name(shelf: &Shelf, name: &str) -> bool {
 
 fn keys_of<'a>(rows: &[&'a Row]) -> FxHashSet<&'a SkillKey> {
     rows.iter().map(|row| &row.key).collect()
+}
+
+fn nearest_or_all(query: &str, known: &[String], opening: &str) -> String {
+    let near = nearest(query, known.iter().map(String::as_str));
+    if near.is_empty() {
+        format!("{opening} {}.", some_of(known))
+    } else {
+        format!("Did you mean {}?", near.join(" or "))
+    }
 }

@@ -7,7 +7,7 @@ use crate::features::plan::draft::Draft;
 use crate::skill::candidate::{Candidate, SKILL_FILE};
 use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
-use crate::words::clip;
+use crate::words::{clip, count};
 use std::path::{Path, PathBuf};
 
 const SNIPPET_COLUMNS: usize = 400;
@@ -180,7 +180,10 @@ impl Draft<'_> {
         for step in &steps {
             self.push(step.clone());
         }
-        Summary::Fix(steps)
+        match steps.as_slice() {
+            [only] => Summary::new("fix:", "fix:", only.describe(self.shelf.env())),
+            _ => Summary::new("fix", "fixed", count(steps.len(), "problem")),
+        }
     }
 }
 

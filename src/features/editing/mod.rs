@@ -3,16 +3,18 @@
 pub mod commands;
 
 use super::plan::draft::Draft;
-use super::plan::{ArrivalNote, Note, Question, Rejection, Summary};
+use super::plan::{Rejection, Summary};
 use crate::agent::claude::discovery::{name_refusal, placed};
 use crate::app::App;
 use crate::change::{Change, Edit, Writer};
 use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
+use crate::features::plan::PLAIN_NAME_HINT;
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::document::Document;
 use crate::skill::name_field::as_yaml;
 use crate::store::step::{Content, Step};
+use crate::words::some_of;
 use crate::{disk, platform};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
@@ -138,11 +140,12 @@ impl Draft<'_> {
     /// Starts a skill from the template.
     pub fn new_skill(&mut self, name: &str, scope: Scope) -> Result<Summary, Rejection> {
         if let Some(refusal) = name_refusal(name, Kind::Skill, scope) {
-            let name = name.to_owned();
-            return Err(Rejection::NameRefused { name, refusal });
+            let message = format!("cannot create {name}: {refusal}");
+            return Err(Rejection::new(message, PLAIN_NAME_HINT));
         }
         if !is_plain_file_name(name) {
-            return Err(Rejection::NotAFolderName(name.to_owned()));
+            let message = format!("cannot create {name}: it is no plain folder name");
+            return Err(Rejection::new(message, PLAIN_NAME_HINT));
         }
         let text = TEMPLATE
             .replace("{name}", &as_yaml(name))
@@ -155,10 +158,8 @@ impl Draft<'_> {
         let file = SKILL_FILE.to_owned();
         let folder = self.create(scope, candidate, Content::Folder { file, text })?;
         self.to_edit = Some(folder.join(SKILL_FILE));
-        Ok(Summary::Create {
-            name: name.to_owned(),
-            folder: parent(&folder).to_owned(),
-        })
+        let object = format!("{name} in {}", self.show(parent(&folder)));
+        Ok(Summary::new("create", "created", object))
     }
 
     /// Adds `content`, which will load as `candidate`, and returns where.
@@ -199,7 +200,7 @@ impl Draft<'_> {
     /// Notes what follows from the arrival of a skill in `root`.
     pub fn note_arrival(&mut self, root: &Root, arrival: &Candidate) {
         let name = &arrival.name;
-        let mut notes = Vec::new();
+
         let mut rivals = Vec::new();
         for row in self.shelf.named(name) {
             if row.outcome.status.is_live() && !self.has_left(row) {
@@ -207,20 +208,24 @@ impl Draft<'_> {
             }
         }
         if !rivals.is_empty() {
-            notes.push(ArrivalNote::Rivals(rivals));
+            let rivals = some_of(rivals);
+            self.note(format!(
+                "{rivals} has the same name, and only one of them can run."
+            ));
         }
         if let Some((state, layer)) = self.settings.state(name) {
-            let file = layer.path.clone();
-            notes.push(ArrivalNote::HasState { state, file });
+            let file = self.show(&layer.path);
+            self.note(format!("{name} is set to {} in {file}.", state.as_str()));
         }
         let kind = arrival.kind;
         let hidden = self.hidden_by_first_folder(root, kind);
         if !hidden.is_empty() {
-            notes.push(ArrivalNote::HidesMainCheckout { kind, hidden });
-            self.ask(Question::CreateAnyway);
-        }
-        for note in notes {
-            self.note(Note::Arrival(name.to_string(), note));
+            self.note(format!(
+                "A first {} folder in this worktree hides the main checkout's: {}.",
+                kind.folder(),
+                some_of(hidden)
+            ));
+            self.ask("Create it all the same?");
         }
     }
 

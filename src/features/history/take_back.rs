@@ -11,6 +11,7 @@ use crate::shelf::Shelf;
 use crate::skill::identity::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
 use crate::store::step::Step;
+use crate::words::some_of;
 
 /// What a change did to one skill, subagent or plugin, and is still so.
 #[derive(Clone, Debug)]
@@ -189,6 +190,7 @@ impl Draft<'_> {
             self.restore(&archived, &[])?;
         }
         names.dedup();
-        Ok(Summary::TakeBack { change, names })
+        let object = format!("change {change} for {}", some_of(names));
+        Ok(Summary::new("take back", "took back", object))
     }
 }

@@ -1,8 +1,8 @@
 //! `export`, `import`, `setup` and `scan`.
 
-use super::{ExportJson, ImportJson, MachineNote, MachineRequest, ScanJson, setup};
+use super::{ExportJson, ImportJson, MachineRequest, ScanJson, setup};
 use crate::features::command::args::WriteOptions;
-use crate::features::command::output::{Output, warn};
+use crate::features::command::output::{Output, warn_all};
 use crate::features::command::{Session, fetching};
 use crate::features::plan::Request;
 use crate::words::count;
@@ -12,9 +12,7 @@ use std::sync::Arc;
 
 pub fn run_export(session: &Session) -> Result<Output> {
     let file = session.open()?.export()?;
-    for note in MachineNote::about_export(&file) {
-        warn(note.text(&session.env));
-    }
+    warn_all(super::export::notes(&file));
     let text = file.text();
     let mut out = Output::default();
     out.block(&text, "");

@@ -4,6 +4,8 @@ use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel, S
 use crate::app::App;
 use crate::env::parent;
 use crate::error::refuse;
+use crate::features::plan::Summary;
+use crate::features::plan::draft::Draft;
 use crate::features::sources::installed::Installed;
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::source::bundle::{Bundle, Contents, Installation};
@@ -13,6 +15,8 @@ use crate::source::export_file::{
 use crate::source::fetch::Checkout;
 use crate::source::spec::Source;
 use crate::store::decisions::{self, Topic};
+use crate::store::step::{Content, Step};
+use crate::words::some_of;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
@@ -121,6 +125,47 @@ impl App {
         }
         Digest::new(checkout.revision.commit.as_deref()?)
     }
+}
+
+impl Draft<'_> {
+    /// Like every step, it refuses to replace a file that is there.
+    pub fn export(&mut self, path: &Path, file: &ExportFile) -> Summary {
+        let text = file.text();
+        self.push(Step::Create {
+            path: path.to_owned(),
+            content: Content::Text { text },
+        });
+        for note in notes(file) {
+            self.note(note);
+        }
+        let object = format!("your shelf to {}", self.show(path));
+        Summary::new("export", "exported", object)
+    }
+}
+
+/// What an import of the file will lack.
+pub fn notes(file: &ExportFile) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !file.no_source.is_empty() {
+        notes.push(format!(
+            "No source is known of {}, so an import cannot restore that. \
+             Copy what the file lists under no_source yourself.",
+            some_of(&file.no_source)
+        ));
+    }
+    let mut edited = Vec::new();
+    for (name, pin) in file.skills.iter().chain(&file.commands) {
+        if pin.edited {
+            edited.push(name.to_string());
+        }
+    }
+    if !edited.is_empty() {
+        notes.push(format!(
+            "If you have edited {}, the edits are not in the file.",
+            some_of(edited)
+        ));
+    }
+    notes
 }
 
 fn entries<'a>(settings: &'a Layer, map: &str) -> impl Iterator<Item = (&'a String, &'a Value)> {

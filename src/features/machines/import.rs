@@ -1,6 +1,5 @@
-//! Brings an exported shelf to this machine, and writes an export to a file.
+//! Brings an exported shelf to this machine.
 
-use super::{MachineNote, MachineSummary};
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel};
 use crate::app::App;
 use crate::disk;
@@ -8,7 +7,7 @@ use crate::disk::configs::Dialect;
 use crate::env::parent;
 use crate::features::editing::entry_path;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Advice, Note, Question, Rejection};
+use crate::features::plan::{Advice, Rejection, Summary};
 use crate::features::sources::package::Package;
 use crate::features::sources::{Fetcher, Wanted, contents_of};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
@@ -17,7 +16,8 @@ use crate::source::export_file::{ExportFile, Pin, with_home, without_home};
 use crate::source::fetch::FetchControl;
 use crate::source::spec::{Host, Source};
 use crate::store::decisions::Topic;
-use crate::store::step::{Content, Key, Step};
+use crate::store::step::{Key, Step};
+use crate::words::{count, some_of};
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -94,40 +94,43 @@ impl Import {
     }
 }
 
-/// How many of each kind an import changes.
-#[derive(Clone, Copy, Debug)]
-pub struct ImportCounts {
-    pub skills: usize,
-    pub states: usize,
-    pub plugins: usize,
-    pub keeps: usize,
-    pub groups: usize,
-}
-
 impl Draft<'_> {
-    pub fn import(&mut self, import: &Import) -> Result<MachineSummary, Rejection> {
+    pub fn import(&mut self, import: &Import) -> Result<Summary, Rejection> {
         let file = &import.file;
 
         // Before the states, or each skill would be said to have a state already.
         self.import_skills(import)?;
-        let counts = ImportCounts {
-            skills: import.packages.len(),
-            states: self.import_states(file)?,
-            plugins: self.import_plugins(file)?,
-            keeps: self.import_keeps(file),
-            groups: self.import_groups(file),
-        };
-        self.ask(Question::Import(counts));
+        let changed = amounts([
+            (import.packages.len(), "skill"),
+            (self.import_states(file)?, "state"),
+            (self.import_plugins(file)?, "plugin setting"),
+            (self.import_keeps(file), "keep"),
+            (self.import_groups(file), "group"),
+        ]);
+        self.ask(format!("Import {changed}?"));
         for (name, state) in &file.states {
             for row in self.shelf.named(name) {
                 self.provide_mod(row, state.0);
             }
         }
-        self.note_if_any(&import.present, MachineNote::Present);
-        self.note_if_any(&import.other_version, MachineNote::OtherVersion);
-        self.note_if_any(&import.without_edits, MachineNote::WithoutEdits);
+        if !import.present.is_empty() {
+            let names = some_of(&import.present);
+            self.note(format!("Here already, and left untouched: {names}."));
+        }
+        if !import.other_version.is_empty() {
+            self.note(format!(
+                "Not the version that was exported, which the source no longer has: {}.",
+                import.other_version.join(", ")
+            ));
+        }
+        if !import.without_edits.is_empty() {
+            self.note(format!(
+                "Without any edits that were made on the other machine: {}.",
+                import.without_edits.join(", ")
+            ));
+        }
         self.note_not_restored(&import.not_restored);
-        Ok(MachineSummary::Import(counts))
+        Ok(Summary::new("import", "imported", changed))
     }
 
     fn import_skills(&mut self, import: &Import) -> Result<(), Rejection> {
@@ -166,7 +169,9 @@ impl Draft<'_> {
                 not_installed.push(id.clone());
             }
         }
-        self.note_if_any(&not_installed, MachineNote::PluginsMissing);
+        if !not_installed.is_empty() {
+            self.note(format!("Switched on, but not installed here: {}. `claude plugin install NAME` installs one.", not_installed.join(", ")));
+        }
         Ok(changed)
     }
 
@@ -191,11 +196,7 @@ impl Draft<'_> {
         for identity in &file.keep {
             if !self.shelf.inputs.keeps.contains(&**identity) {
                 changed += 1;
-                self.push(Step::Record {
-                    topic: Topic::Keep,
-                    key: identity.to_string(),
-                    value: Some(Value::Bool(true)),
-                });
+                self.record(Topic::Keep, identity.to_string(), true);
             }
         }
         changed
@@ -225,22 +226,10 @@ impl Draft<'_> {
                 changed += 1;
             }
             for member in added {
-                self.push(Step::Item {
-                    file: env.config_file.clone(),
-                    dialect: Dialect::Config,
-                    list: key.clone(),
-                    item: member.into(),
-                    present: true,
-                });
+                self.set_member(name, &member, true);
             }
         }
         changed
-    }
-
-    fn note_if_any(&mut self, names: &[String], note: fn(Vec<String>) -> MachineNote) {
-        if !names.is_empty() {
-            self.note(Note::Machine(note(names.to_vec())));
-        }
     }
 
     /// One note for each cause.
@@ -251,22 +240,22 @@ impl Draft<'_> {
             names.push(skill.name.clone());
         }
         for (obstacle, names) in by_obstacle {
-            let note = MachineNote::NotRestored(obstacle.clone(), names);
-            self.note(Note::Machine(note));
+            let skills = count(names.len(), "skill");
+            let cause = obstacle.text(self.shelf.env());
+            let names = names.join(", ");
+            self.note(format!("Cannot restore {skills} ({cause}): {names}."));
         }
     }
+}
 
-    /// Like every step, it refuses to replace a file that is there.
-    pub fn export(&mut self, path: &Path, file: &ExportFile) -> Result<MachineSummary, Rejection> {
-        let text = file.text();
-        self.push(Step::Create {
-            path: path.to_owned(),
-            content: Content::Text { text },
-        });
-        for note in MachineNote::about_export(file) {
-            self.note(Note::Machine(note));
-        }
-        Ok(MachineSummary::Export(path.to_owned()))
+/// `2 skills, 1 state and 1 group`, without the kinds of which there are none.
+fn amounts(counts: [(usize, &str); 5]) -> String {
+    let counts = counts.into_iter().filter(|(number, _)| *number > 0);
+    let parts: Vec<String> = counts.map(|(number, noun)| count(number, noun)).collect();
+    match parts.split_last() {
+        None => "nothing".to_owned(),
+        Some((only, [])) => only.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
     }
 }
 

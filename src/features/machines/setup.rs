@@ -1,6 +1,6 @@
 //! Adds skillshelf's hook and status line to the user's settings, and takes them out again.
 
-use super::{MachineNote, MachineRequest, MachineSummary, SetupParts};
+use super::MachineRequest;
 use crate::agent::claude::hooks::{
     HOOKS, OwnCommands, SESSION_END, STATUS_LINE, hooks_in, is_extended, is_own, runs_scan,
     shows_status,
@@ -10,9 +10,10 @@ use crate::agent::claude::states_mod::HOOK_SWITCHES;
 use crate::disk::configs::Dialect;
 use crate::env::{Env, real};
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Note, Rejection, Request};
+use crate::features::plan::{Rejection, Request, Summary};
 use crate::platform;
 use crate::store::step::{Key, Step};
+use crate::words::some_of;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -21,7 +22,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 impl<'a> Draft<'a> {
-    pub fn set_up(&mut self, commands: &OwnCommands) -> Result<MachineSummary, Rejection> {
+    pub fn set_up(&mut self, commands: &OwnCommands) -> Result<Summary, Rejection> {
         let settings = self.valid_user_settings()?;
         let group = commands.hook_group();
         let command = &hooks_in(&group)[0]["command"];
@@ -36,27 +37,30 @@ impl<'a> Draft<'a> {
                 group,
                 true,
             ));
-            self.note(Note::Machine(MachineNote::HookPurpose));
+            self.note(
+                "As each session ends, the hook saves which skills were used, \
+                 before Claude Code deletes the transcript.",
+            );
         }
         let status_line = self.add_status_line(settings, commands)?;
         for key in HOOK_SWITCHES {
             if let Some(layer) = self.settings.flag(key) {
-                let file = layer.path.clone();
-                self.note(Note::Machine(MachineNote::HooksDisabled { key, file }));
+                let file = self.show(&layer.path);
+                self.note(format!(
+                    "Claude Code will not run the hook while {key} is set in {file}."
+                ));
             }
         }
         // States that came with the settings from another machine need it as much as new ones.
         let mut rows = self.shelf.rows.iter();
         let is_mod_wanted = self.shelf.setup().states_mod.is_installed
             || rows.any(|row| row.needs_mod_for(row.outcome.state));
-        Ok(MachineSummary::Setup(SetupParts {
-            states_mod: is_mod_wanted && self.write_mod(),
-            hook: lacks_hook,
-            status_line,
-        }))
+        let states_mod = is_mod_wanted && self.write_mod();
+        let object = touched_parts(lacks_hook, status_line, states_mod);
+        Ok(Summary::new("set up", "set up", object))
     }
 
-    pub fn remove_setup(&mut self) -> Result<MachineSummary, Rejection> {
+    pub fn remove_setup(&mut self) -> Result<Summary, Rejection> {
         let settings = self.valid_user_settings()?;
         let hook = self.remove_hook(settings);
         let status_line = settings.get(&[STATUS_LINE]).is_some_and(is_own);
@@ -70,14 +74,14 @@ impl<'a> Draft<'a> {
         }
         let hooks = session_end_groups(settings).iter().flat_map(hooks_in);
         if hooks.chain(settings.get(&[STATUS_LINE])).any(is_extended) {
-            let file = settings.path.clone();
-            self.note(Note::Machine(MachineNote::ExtendedCommandStays(file)));
+            self.note(format!(
+                "You have changed a command that setup wrote in {}, so it stays. \
+                 Take skillshelf's part out by hand.",
+                self.show(&settings.path)
+            ));
         }
-        Ok(MachineSummary::RemoveSetup(SetupParts {
-            states_mod: self.remove_mod(),
-            hook,
-            status_line,
-        }))
+        let object = touched_parts(hook, status_line, self.remove_mod());
+        Ok(Summary::new("take out", "took out", object))
     }
 
     /// What an invalid file holds is unknown, so nothing can be said to be there or not.
@@ -133,13 +137,32 @@ impl<'a> Draft<'a> {
             return self.set_for_user(Key::top(STATUS_LINE), status_line);
         };
         if !shows_status(status_line) {
-            self.note(Note::Machine(MachineNote::OwnStatusLine {
-                file: layer.path.clone(),
-                command: commands.status_command(),
-            }));
+            self.note(format!(
+                "Your status line in {} stays. To show the shelf in it, \
+                 have it pass its input to: {}",
+                self.show(&layer.path),
+                commands.status_command()
+            ));
         }
         Ok(false)
     }
+}
+
+fn touched_parts(hook: bool, status_line: bool, states_mod: bool) -> String {
+    let mut names = Vec::new();
+    for (is_touched, name) in [
+        (hook, "hook"),
+        (status_line, "status line"),
+        (states_mod, "mod"),
+    ] {
+        if is_touched {
+            names.push(name);
+        }
+    }
+    if names.is_empty() {
+        return "skillshelf's hook and status line".to_owned();
+    }
+    format!("skillshelf's {}", some_of(names))
 }
 
 fn session_end_groups(settings: &Layer) -> &[Value] {

@@ -130,11 +130,7 @@ impl Draft<'_> {
             }
             let followed = self.follow(focus, row, route);
             if followed != *focus {
-                self.push(Step::Record {
-                    topic: Topic::Focus,
-                    key: file.clone(),
-                    value: Some(serde_json::to_value(followed)?),
-                });
+                self.record(Topic::Focus, file, serde_json::to_value(followed)?);
             }
         }
         Ok(())

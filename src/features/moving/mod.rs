@@ -1,20 +1,20 @@
 //! Moves or renames a skill, and takes along all that is tied to its name or its place.
 //!
-//! A `Relocation` is what the user asks for. Its `Route` says from where to where, and `app/` reads
-//! the `Ties` along that route, which no survey holds. The two make a request.
+//! A `Relocation` is what the user asks for. Its `Route` says from where to where, and the `Ties`
+//! are what lies along that route, which no survey holds. The two make a request.
 
 pub mod commands;
 mod files;
 mod groups;
 mod records;
-mod remarks;
+
 mod route;
 mod sharing;
 mod states;
 mod ties;
 
 use super::plan::draft::Draft;
-use super::plan::{Advice, DepartureNote, Note, Question, Rejection, Summary};
+use super::plan::{Advice, Rejection, Summary};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::settings::State;
 use crate::env::{leaf, parent};
@@ -22,10 +22,10 @@ use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::name_field::NameEdit;
 use crate::store::step::{Content, Step};
+use crate::words::some_of;
 use std::collections::HashSet;
 use std::path::Path;
 
-pub use remarks::{MoveNote, MoveRefusal, MoveSummary, SourceNote};
 pub use route::{Relocation, Route};
 pub use sharing::Placing;
 pub use ties::{LockTie, Relink, SyncedTie, Ties};
@@ -49,7 +49,23 @@ impl<'a> Draft<'a> {
                 None => self.note_arrival(route.new_root(), &route.after),
             }
         }
-        Ok(Summary::Move(MoveSummary::of(route)))
+        Ok(self.summary_of(route))
+    }
+
+    fn summary_of(&self, route: &Route) -> Summary {
+        let name = &route.before.name;
+        let entry = self.show(route.new_entry());
+        let mut summary = if route.before.kind != route.after.kind {
+            let object = format!("the command {name} into the skill {entry}");
+            Summary::new("turn", "turned", object)
+        } else if route.is_name_given && route.row.is_some() {
+            let object = format!("{name} to {}", route.after.name);
+            Summary::new("rename", "renamed", object)
+        } else {
+            Summary::new("move", "moved", format!("{name} to {entry}"))
+        };
+        summary.moved_to = Some(route.new_entry().to_owned());
+        summary
     }
 
     fn take_along(&mut self, row: &Row, route: &Route, ties: &Ties) -> Result<(), Rejection> {
@@ -62,11 +78,18 @@ impl<'a> Draft<'a> {
         self.carry_sharing(route, ties)?;
         self.carry_switches(route, ties);
         self.note_what_stays_behind(row, route);
+        let name = &route.before.name;
         if route.is_rename() && !route.is_name_given {
-            self.note_move(route, MoveNote::NowCalled(route.after.name.to_string()));
+            self.note(format!(
+                "A folder's name should have no colon, so /{name} is now /{}.",
+                route.after.name
+            ));
         }
-        for (file, line) in ties.stale_lines.clone() {
-            self.note_move(route, MoveNote::StaleLine { file, line });
+        for (file, line) in &ties.stale_lines {
+            self.note(format!(
+                "{name} is still mentioned as it was by a file of its own ({}:{line}).",
+                self.show(file)
+            ));
         }
         Ok(())
     }
@@ -93,8 +116,10 @@ impl<'a> Draft<'a> {
             self.create_link(&link.path, &link.target);
         }
         if let Some(folder) = &ties.linked_folder {
-            self.note_move(route, MoveNote::LeavesLinkedFolder(folder.clone()));
-            self.ask_first(route);
+            let name = &route.before.name;
+            let folder = self.show(folder);
+            let note = format!("{name} really lies in {folder}, and is taken out of there.");
+            self.object(name, note);
         }
     }
 
@@ -115,15 +140,15 @@ impl<'a> Draft<'a> {
         let Some(stated) = route.outdated_name_field() else {
             return;
         };
-        let stated = stated.to_owned();
+
         if let Some(edit) = &ties.name_edit {
             self.edit_name(route.new_file(), edit);
         } else if route.before.link.is_some()
-            && let Some(file) = route.before.real.clone()
+            && let Some(file) = &route.before.real
         {
-            self.note_move(route, MoveNote::LinkedFileStays { stated, file });
+            self.note(format!("Only the link is renamed. Others may share {}, so its name field still says {stated}.", self.show(file)));
         } else {
-            self.note_move(route, MoveNote::NameFieldStays(stated));
+            self.note(format!("Its name field still says {stated}: it is written in a way that cannot be changed safely."));
         }
     }
 
@@ -139,38 +164,46 @@ impl<'a> Draft<'a> {
             .map(Path::to_owned)
             .collect();
         if !projects.is_empty() {
-            self.note_move(route, MoveNote::ClashesElsewhere(projects));
-            self.ask_first(route);
+            let note = format!(
+                "There is a skill of that name in {} too, and only one of them will run there.",
+                self.show_some(&projects)
+            );
+            self.object(&route.before.name, note);
         }
     }
 
     fn note_command_name(&mut self, route: &Route) {
         if route.is_rename() && FACTS.is_command(&route.after.name) {
-            self.note_move(route, MoveNote::IsCommandName(route.after.name.to_string()));
-            self.ask_first(route);
+            let note = format!(
+                "/{} is one of Claude Code's own commands, and only one of the two will run.",
+                route.after.name
+            );
+            self.object(&route.before.name, note);
         }
     }
 
     fn note_exposure(&mut self, route: &Route, ties: &Ties) {
-        if let Some(exposure) = ties.exposure.clone() {
-            let folder = route.new_entry().to_owned();
-            let note = DepartureNote::ExposedToGit { folder, exposure };
-            self.note(Note::Departure(route.before.name.to_string(), note));
-            self.ask_first(route);
+        if let Some(exposure) = &ties.exposure {
+            let name = &route.before.name;
+            self.object(name, exposure.note(name, &self.show(route.new_entry())));
         }
     }
 
     /// Notes what relies on the skill's old place, and cannot follow it.
     fn note_what_stays_behind(&mut self, row: &Row, route: &Route) {
         let shelf = self.shelf;
+        let name = &route.before.name;
         self.note_guards(row, &HashSet::new());
         self.note_dangling_links(row, &route.from, &HashSet::new());
         if shelf.is_tracked(row) {
-            self.note_move(route, MoveNote::TrackedByGit);
-            self.ask(Question::MoveAnyway(row.name().to_owned()));
+            let note = format!("Git tracks {name}, so there is a change to commit.");
+            self.object(row.name(), note);
         }
         if let Some(sharers) = shelf.survey.sharers.get(parent(&route.from)) {
-            self.note_move(route, MoveNote::SharedFolder(sharers.clone()));
+            self.note(format!(
+                "Its folder is the same as {}, so other agents see this change too.",
+                self.show_some(sharers)
+            ));
         }
         if row.candidate.plugin.is_some() {
             self.advise(Advice::ReloadPlugins);
@@ -180,33 +213,47 @@ impl<'a> Draft<'a> {
         }
         let hidden = self.hidden_by_first_folder(route.new_root(), route.after.kind);
         if !hidden.is_empty() {
-            self.note_move(route, MoveNote::HidesMainCheckout(hidden));
-            self.ask_first(route);
+            let note = format!(
+                "With a folder of its own, this worktree no longer gets the main checkout's {}.",
+                some_of(hidden)
+            );
+            self.object(name, note);
         }
         if let Some(project) = route.after.main_checkout() {
             let used_in = row.uses.projects.keys().map(|folder| folder.to_path_buf());
             let others: Vec<_> = used_in.filter(|folder| folder != project).collect();
             if !others.is_empty() {
-                self.note_move(route, MoveNote::UsedElsewhere(others));
+                self.note(format!(
+                    "{name} was also used in {}, where it will not load.",
+                    self.show_some(&others)
+                ));
             }
             if let Some(file) = &route.before.real
                 && route.before.link.is_some()
                 && !file.starts_with(project)
             {
-                self.note_move(route, MoveNote::LinkLeavesProject(parent(file).to_owned()));
+                self.note(format!(
+                    "{name} is a link to {}, outside the project, so a clone will not have it.",
+                    self.show(parent(file))
+                ));
             }
             let is_out_of_focus = shelf
                 .focus()
                 .is_some_and(|focus| focus.skills.contains_key(row.name()));
             if is_out_of_focus && row.outcome.state == State::UserInvocableOnly {
-                self.note_move(route, MoveNote::StillOutOfFocus);
+                self.note(format!(
+                    "{name} is still user-only by this project's focus, until you run that again."
+                ));
             }
         }
         if let Some(analysis) = shelf.analysis(&row.key)
             && route.before.link.is_none()
             && let Some(file) = analysis.references.first_outside()
         {
-            self.note_move(route, MoveNote::RefersOutside(file.target.clone()));
+            self.note(format!(
+                "{name} refers to {}, which does not move with it.",
+                file.target
+            ));
         }
     }
 
@@ -244,13 +291,5 @@ impl<'a> Draft<'a> {
             old: edit.old.clone(),
             new: edit.new.clone(),
         });
-    }
-
-    fn note_move(&mut self, route: &Route, note: MoveNote) {
-        self.note(Note::Move(route.before.name.to_string(), note));
-    }
-
-    fn ask_first(&mut self, route: &Route) {
-        self.ask(Question::MoveAnyway(route.before.name.to_string()));
     }
 }

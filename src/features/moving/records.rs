@@ -1,16 +1,16 @@
 //! What is on record of a skill follows it: its uses, its keep, and where it came from.
 
-use super::{LockTie, MoveNote, MoveRefusal, Route, SourceNote, Ties};
+use super::{LockTie, Route, Ties};
 use crate::env::{leaf, parent};
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Note, Rejection};
+use crate::features::plan::{PLAIN_NAME_HINT, Rejection};
 use crate::shelf::Row;
 use crate::skill::identity::{FormerSelf, Identity, Predecessor};
 use crate::source::installs::LockTransfer;
 use crate::source::repository::folder_name;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::path::Path;
 
 impl Draft<'_> {
@@ -23,11 +23,7 @@ impl Draft<'_> {
         let old_key = row.identity.to_string();
         self.pass_on_history_as(row, &heir, Some(former_self(row)));
         if let Some(call) = inputs.left_down.get(&old_key) {
-            self.push(Step::Record {
-                topic: Topic::LeftDown,
-                key: heir.to_string(),
-                value: Some(call.0.into()),
-            });
+            self.record(Topic::LeftDown, heir.to_string(), call.0);
             self.forget(Topic::LeftDown, &old_key);
         }
         // The next skill of the old name starts afresh.
@@ -41,16 +37,11 @@ impl Draft<'_> {
         let is_over_budget = self.shelf.listing.dropped().next().is_some();
         let is_counted = inputs.setup.profile.counters.contains_key(row.name());
         if route.is_rename() && row.wants_description() && is_over_budget && is_counted {
-            self.note_move(route, MoveNote::RankStartsOver);
+            self.note(
+                "Claude Code counts uses by name, and the listing is over budget, \
+                 so its description may be dropped until it is used again.",
+            );
         }
-    }
-
-    pub(super) fn forget(&mut self, topic: Topic, key: &str) {
-        self.push(Step::Record {
-            topic,
-            key: key.to_owned(),
-            value: None,
-        });
     }
 }
 
@@ -85,17 +76,9 @@ impl Draft<'_> {
             until: self.shelf.now(),
             former_self,
         });
-        self.push(Step::Record {
-            topic: Topic::Formerly,
-            key: heir.to_string(),
-            value: Some(json!(predecessors)),
-        });
+        self.record(Topic::Formerly, heir.to_string(), json!(predecessors));
         if row.kept {
-            self.push(Step::Record {
-                topic: Topic::Keep,
-                key: heir.to_string(),
-                value: Some(Value::Bool(true)),
-            });
+            self.record(Topic::Keep, heir.to_string(), true);
         }
     }
 }
@@ -105,10 +88,13 @@ impl Draft<'_> {
         let new_key = route.new_entry().to_string_lossy();
         let mut record = ties.install.clone();
         if record.is_some() {
-            self.forget(Topic::Install, &route.from.to_string_lossy());
+            self.forget(Topic::Install, route.from.to_string_lossy());
         }
         if route.before.kind != route.after.kind && record.take().is_some() {
-            self.note_source(route, SourceNote::SourceForgotten);
+            self.note(format!(
+                "As a skill, {} is no longer updated from the plugin that it came from.",
+                route.before.name
+            ));
         }
         // A record that a deleted skill has left at the new place is not this one's.
         if record.is_some() || self.shelf.survey.installs.contains(&*new_key) {
@@ -127,17 +113,21 @@ impl Draft<'_> {
     fn carry_lock_entry(&mut self, route: &Route, lock: &LockTie) -> Result<(), Rejection> {
         let name = route.after.name.to_string();
         if lock.entry.has_credentials() {
-            self.note_source(route, SourceNote::LockHasSecret(lock.from.file.clone()));
-            self.ask_first(route);
+            self.object(&route.before.name, self.credentials_note(&lock.from.file));
             return Ok(());
         }
         if lock.to.entry(&name).is_some() {
-            let lock = lock.to.file.clone();
-            return Err(MoveRefusal::LockHasName { name, lock }.into());
+            let lock = self.show(&lock.to.file);
+            return Err(Rejection::new(
+                format!("{lock} has an entry for another {name} already"),
+                "Nothing was changed. Give it another name, or remove that entry.",
+            ));
         }
         let folder = folder_name(&name);
         if route.is_rename() && folder != name {
-            return Err(MoveRefusal::NotALockName { name, folder }.into());
+            let message =
+                format!("its lock entry would look for {name} in a folder named {folder}");
+            return Err(Rejection::new(message, PLAIN_NAME_HINT));
         }
 
         let transfer = LockTransfer {
@@ -151,15 +141,26 @@ impl Draft<'_> {
             self.push(step);
         }
         if lock.to.file != lock.from.file {
-            self.note_source(route, SourceNote::ChangesLock(lock.to.file.clone()));
+            let lock = self.show(&lock.to.file);
+            self.note(format!("Its lock entry moves to {lock}."));
         }
         if route.before.link.is_some()
             && let Some(folder) = route.before.real.as_deref().map(parent)
             && parent(folder).ends_with(".agents/skills")
         {
-            self.note_source(route, SourceNote::InstallerCopyStays(folder.to_owned()));
+            self.note(format!(
+                "The link still leads to {}, which keeps its name and place. \
+                 `skillshelf update` keeps it current.",
+                self.show(folder)
+            ));
         }
         Ok(())
+    }
+
+    /// Credentials are never copied.
+    fn credentials_note(&self, lock: &Path) -> String {
+        let lock = self.show(lock);
+        format!("Its entry in {lock} holds credentials, and is left as it is. Change that by hand.")
     }
 
     /// Takes the skill in `folder` out of its project's lock, or `install` would bring it back.
@@ -174,15 +175,10 @@ impl Draft<'_> {
                 continue;
             };
             if entry.has_credentials() {
-                let note = MoveNote::Source(SourceNote::LockHasSecret(lock.file.clone()));
-                self.note(Note::Move(name.clone(), note));
+                self.note(self.credentials_note(&lock.file));
             } else {
                 self.push(lock.step(Key::within("skills", &entry.key), None));
             }
         }
-    }
-
-    fn note_source(&mut self, route: &Route, note: SourceNote) {
-        self.note_move(route, MoveNote::Source(note));
     }
 }

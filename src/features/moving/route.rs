@@ -1,11 +1,10 @@
 //! From where to where a skill goes, and what it is once it is there.
 
-use super::MoveRefusal;
 use crate::agent::claude::discovery::{Stray, name_refusal, placed};
 use crate::env::leaf;
 use crate::features::editing::{entry_path, is_plain_file_name};
-use crate::features::plan::Rejection;
 use crate::features::plan::targets::{Operation, require_own_entry};
+use crate::features::plan::{PLAIN_NAME_HINT, Rejection, UNCHANGED};
 use crate::shelf::lookup::is_pattern;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
@@ -110,7 +109,7 @@ impl Route {
     }
 
     /// Under its own name, a skill may go on standing beside the copies that it has in other places.
-    fn require_free_name(&self, shelf: &SurveyedShelf) -> Result<(), MoveRefusal> {
+    fn require_free_name(&self, shelf: &SurveyedShelf) -> Result<(), Rejection> {
         if self.from == self.to {
             return Ok(());
         }
@@ -121,11 +120,15 @@ impl Route {
             // To take the place of one of Claude Code's own skills is allowed, but not by accident.
             let is_rival = is_new_name && (self.is_rename() || other.candidate.entry.is_some());
             if !is_itself && (is_at_destination || is_rival) {
-                return Err(MoveRefusal::Clash {
-                    name: self.before.name.to_string(),
-                    rival: other.id(),
-                    entry: other.candidate.entry.clone(),
-                });
+                let mut rival = other.id();
+                let mut hint = "Nothing was changed. Give it another name.";
+                if let Some(entry) = &other.candidate.entry {
+                    rival += &format!(" ({})", shelf.env().show(entry));
+                    hint = "Nothing was changed. Give it another name, or archive that one first.";
+                }
+                let name = &self.before.name;
+                let message = format!("{name} would clash with {rival}, which is there already");
+                return Err(Rejection::new(message, hint));
             }
         }
         Ok(())
@@ -187,7 +190,10 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
     if let Some(row) = shelf.row(&relocation.key) {
         require_own_entry(row, operation)?;
         if relocation.to.is_none() && relocation.name.is_none() && !relocation.as_skill {
-            return Err(MoveRefusal::NoDestination(row.name().to_owned()).into());
+            return Err(Rejection::new(
+                format!("nothing says where {} should go", row.name()),
+                "Add --to user or --to project, or --as-skill for a command.",
+            ));
         }
         return Ok(Candidate::clone(&row.candidate));
     }
@@ -196,7 +202,9 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
         return Err(Rejection::NotOnShelf(relocation.key.clone()));
     };
     let Some(root) = shelf.own_root_of(stray) else {
-        return Err(MoveRefusal::NotInOwnFolder(candidate.name.to_string()).into());
+        let name = &candidate.name;
+        let message = format!("cannot move {name}: it is in none of your own skills folders");
+        return Err(Rejection::new(message, UNCHANGED));
     };
     let entry = match stray {
         Stray::Loose(file) => Some(file.as_path()),
@@ -205,7 +213,13 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
     let name = match candidate.name_in_place() {
         Some(name) => name,
         None if relocation.name.is_some() => candidate.name.to_string(),
-        None => return Err(MoveRefusal::Nameless(relocation.key.as_str().into()).into()),
+        None => {
+            let file = shelf.env().show(relocation.key.as_str().as_ref());
+            return Err(Rejection::new(
+                format!("{file} has no name to give its folder"),
+                "Give it one: skillshelf rename PATH NAME",
+            ));
+        }
     };
     let candidate = Candidate {
         entry: entry.map(Path::to_owned),
@@ -214,11 +228,7 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
     Ok(placed(candidate, name, root))
 }
 
-fn new_name(
-    before: &Candidate,
-    relocation: &Relocation,
-    kind: Kind,
-) -> Result<String, MoveRefusal> {
+fn new_name(before: &Candidate, relocation: &Relocation, kind: Kind) -> Result<String, Rejection> {
     let name = match &relocation.name {
         Some(name) => name.clone(),
         // Not every system allows the colon of `git:commit` in a folder's name.
@@ -233,7 +243,8 @@ fn new_name(
     // Claude Code ends a typed name at a space, and skillshelf reads the others as a selector.
     let is_hard_to_type = name.contains(char::is_whitespace) || is_pattern(&name);
     if (!is_plain || is_hard_to_type) && before.name != name.as_str() {
-        return Err(MoveRefusal::BadName(name));
+        let message = format!("\"{name}\" is no plain name for a skill");
+        return Err(Rejection::new(message, PLAIN_NAME_HINT));
     }
     Ok(name)
 }

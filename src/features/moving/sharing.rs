@@ -1,13 +1,12 @@
 //! What other agents were given of a skill follows it, and so does what was held back from them.
 
-use super::{MoveNote, Route, SyncedTie, Ties};
+use super::{Route, SyncedTie, Ties};
 use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Kind, SKILL_FILE};
 use crate::source::agents::{Agent, Target};
 use crate::store::decisions::Topic;
-use crate::store::step::Step;
 use std::path::{Path, PathBuf};
 
 /// A skill's place in one agent's folder, before and after it moves.
@@ -57,7 +56,10 @@ impl Draft<'_> {
         for placing in route.placings(self.shelf) {
             let placement = survey.placements.get(&placing.from);
             if placement.is_some_and(|placement| placement.target == Target::Changed) {
-                self.note_move(route, MoveNote::ChangedCopyStays(placing.from.clone()));
+                self.note(format!(
+                    "{} was changed after it was synced, and stays as it is.",
+                    self.show(&placing.from)
+                ));
             }
             if survey.holds.contains(&*placing.from.to_string_lossy()) {
                 self.carry_hold(&placing);
@@ -98,7 +100,7 @@ impl Draft<'_> {
         let Placing { agent, from, to } = &synced.placing;
         let is_still_there = !self.is_vacated(from);
         if is_still_there {
-            self.forget(Topic::Sync, &from.to_string_lossy());
+            self.forget(Topic::Sync, from.to_string_lossy());
         }
         let free_place = to.as_ref().filter(|to| !self.is_filled(to));
         match (free_place, &synced.link) {
@@ -114,10 +116,12 @@ impl Draft<'_> {
                 self.create_link(to, target);
                 self.record_synced(to, synced)?;
             }
-            // A folder that it shared has given its one copy to another agent.
-            (Some(_), None) => self.note_move(route, MoveNote::AgentLoses(agent.clone())),
-            (None, _) if to.is_none() => self.note_move(route, MoveNote::AgentLoses(agent.clone())),
-            (None, _) => {}
+            // A folder that it shared has given its one copy to another agent, or it has none there.
+            _ if free_place.is_some() || to.is_none() => self.note(format!(
+                "{agent} loses {}: nothing is synced to it there.",
+                route.before.name
+            )),
+            _ => {}
         }
         if is_still_there {
             self.trash(from);
@@ -126,18 +130,15 @@ impl Draft<'_> {
     }
 
     fn record_synced(&mut self, path: &Path, synced: &SyncedTie) -> Result<(), Rejection> {
-        self.push(Step::Record {
-            topic: Topic::Sync,
-            key: path.to_string_lossy().into_owned(),
-            value: Some(serde_json::to_value(&synced.record)?),
-        });
+        let record = serde_json::to_value(&synced.record)?;
+        self.record(Topic::Sync, path.to_string_lossy(), record);
         Ok(())
     }
 
     fn carry_hold(&mut self, placing: &Placing) {
         let old_key = placing.from.to_string_lossy();
         if self.recorded(Topic::Hold, &old_key).is_none() {
-            self.forget(Topic::Hold, &old_key);
+            self.forget(Topic::Hold, old_key);
         }
         let Some(to) = &placing.to else {
             return;
@@ -145,11 +146,7 @@ impl Draft<'_> {
         let key = to.to_string_lossy().into_owned();
         // Another agent that shares the new folder may just have been given the skill there.
         if self.recorded(Topic::Hold, &key).is_none() && !self.is_filled(to) {
-            self.push(Step::Record {
-                topic: Topic::Hold,
-                key,
-                value: Some(true.into()),
-            });
+            self.record(Topic::Hold, key, true);
         }
     }
 }

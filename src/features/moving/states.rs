@@ -1,6 +1,6 @@
 //! A state belongs to a name. So a rename carries it to the new name, in every file that sets it.
 
-use super::{MoveNote, Route, Ties};
+use super::{Route, Ties};
 use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel, State};
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Origin, Switch, SwitchRule};
 use crate::agent::switch::Switching;
@@ -9,7 +9,6 @@ use crate::env::parent;
 use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
-
 use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::store::step::{Key, Step};
@@ -39,16 +38,21 @@ impl Draft<'_> {
         let old_name = route.before.name.as_str();
         let new_name = route.after.name.as_str();
         let state = layer.get(&[OVERRIDES, old_name]);
+        let file = self.show(&layer.path);
         if layer.level == SettingsLevel::Managed {
             if state.is_some() {
-                self.note_move(route, MoveNote::ManagedState(layer.path.clone()));
-                self.ask_first(route);
+                let note = format!(
+                    "An administrator has set the state of {old_name}, in {file}, which will not reach the new name."
+                );
+                self.object(old_name, note);
             }
             return;
         }
         if layer.invalid.is_some() {
             if layer.text.is_empty() || layer.text.contains(old_name) {
-                self.note_move(route, MoveNote::UnreadSettings(layer.path.clone()));
+                self.note(format!(
+                    "{file} cannot be read, so a state that it gives {old_name} does not follow."
+                ));
             }
             return;
         }
@@ -57,9 +61,7 @@ impl Draft<'_> {
         if state != left_over && !self.reaches_another(layer, new_name, route) {
             self.write_state(layer, new_name, state);
             if left_over.is_some() {
-                let name = new_name.to_owned();
-                let file = layer.path.clone();
-                self.note_move(route, MoveNote::ReplacesState { name, file });
+                self.note(format!("{file} has a state for {new_name}, perhaps for another project's skill. That state is dropped."));
             }
         }
         if state.is_some() && !self.reaches_another(layer, old_name, route) {
@@ -128,10 +130,12 @@ impl Draft<'_> {
     fn note_lapsing_denials(&mut self, row: &Row, route: &Route) {
         for denial in self.shelf.setup().settings.denials() {
             if denial.blocks(row.name()) && !denial.blocks(&route.after.name) {
-                let rule = denial.rule.to_owned();
-                let file = denial.layer.path.clone();
-                self.note_move(route, MoveNote::DenialLapses { rule, file });
-                self.ask_first(route);
+                let note = format!(
+                    "The deny rule {} in {} will no longer stop the model from calling it.",
+                    denial.rule,
+                    self.show(&denial.layer.path)
+                );
+                self.object(&route.before.name, note);
             }
         }
     }
@@ -157,8 +161,10 @@ impl Draft<'_> {
                         .carry_switch(inventory, switch, skill, &moved)
                         .is_none()
                 {
-                    self.note_move(route, MoveNote::SwitchLapses(inventory.agent));
-                    self.ask_first(route);
+                    let name = &route.before.name;
+                    let agent = inventory.agent.title();
+                    let note = format!("{name} is off in {agent}, and may be on there afterwards.");
+                    self.object(name, note);
                 }
             }
         }

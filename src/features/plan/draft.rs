@@ -1,6 +1,6 @@
 //! A plan in the making.
 
-use super::{Advice, Note, Plan, Question, Rejection, Remarks, Summary};
+use super::{Advice, Plan, Rejection, Remarks, Summary};
 use crate::agent::claude::settings::Settings;
 use crate::disk::configs::Dialect;
 use crate::features::states::other_agents::SwitchRequest;
@@ -11,7 +11,9 @@ use crate::skill::identity::SkillKey;
 use crate::source::agents::Agent;
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
+use crate::words::some_of;
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -119,17 +121,30 @@ impl<'a> Draft<'a> {
     /// What arrives from now on is new. A review that changes nothing leaves no trace.
     pub fn note_review(&mut self) {
         if !self.steps.is_empty() {
-            self.push(Step::Record {
-                topic: Topic::Reviewed,
-                key: self
-                    .shelf
-                    .agent()
-                    .folder(self.shelf.env())
-                    .to_string_lossy()
-                    .into_owned(),
-                value: Some(self.shelf.now().0.into()),
-            });
+            let folder = self.shelf.agent().folder(self.shelf.env());
+            self.record(
+                Topic::Reviewed,
+                folder.to_string_lossy(),
+                self.shelf.now().0,
+            );
         }
+    }
+
+    /// Sets one of skillshelf's own records.
+    pub fn record(&mut self, topic: Topic, key: impl Into<String>, value: impl Into<Value>) {
+        self.push(Step::Record {
+            topic,
+            key: key.into(),
+            value: Some(value.into()),
+        });
+    }
+
+    pub fn forget(&mut self, topic: Topic, key: impl Into<String>) {
+        self.push(Step::Record {
+            topic,
+            key: key.into(),
+            value: None,
+        });
     }
 
     pub fn trash(&mut self, path: &Path) {
@@ -189,13 +204,22 @@ impl<'a> Draft<'a> {
             .ok_or(Rejection::NoProject)
     }
 
-    pub fn note(&mut self, note: Note) {
-        self.remarks.notes.push(note);
+    /// A path as the user reads it.
+    pub fn show(&self, path: &Path) -> String {
+        self.shelf.env().show(path)
+    }
+
+    pub fn show_some(&self, paths: &[PathBuf]) -> String {
+        some_of(paths.iter().map(|path| self.show(path)))
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.remarks.notes.insert(note.into());
     }
 
     /// A change has one question, so the first stands.
-    pub fn ask(&mut self, question: Question) {
-        self.remarks.question.get_or_insert(question);
+    pub fn ask(&mut self, question: impl Into<String>) {
+        self.remarks.question.get_or_insert(question.into());
     }
 
     pub fn has_remarks(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What each agent would load after a change, by its real discovery, and the remarks that follow.
 
 use super::effect::Effect;
-use super::{Advice, Note, Plan, Rejection, Remarks};
+use super::{Advice, Plan, Rejection, Remarks};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::precedence::Status;
@@ -9,7 +9,7 @@ use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::Inventory;
 use crate::app::App;
 use crate::disk::View;
-use crate::features::states::other_agents::{SwitchRejection, SwitchRequest};
+use crate::features::states::other_agents::{CHANGE_OWN_CONFIG, SwitchRequest};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
@@ -62,10 +62,10 @@ impl Forecast {
                 .row(&SkillKey::of(candidate))
                 .is_some_and(|row| row.outcome.status == Status::Shadowed);
             if was_shadowed && outcome.status.is_live() {
-                remarks.notes.push(Note::TakesOver {
-                    scope: candidate.scope,
-                    name: outcome.name.clone(),
-                });
+                let id = format!("{}/{}", candidate.scope.as_str(), outcome.name);
+                remarks
+                    .notes
+                    .insert(format!("{id} was shadowed, and now takes over."));
             }
         }
     }
@@ -166,7 +166,7 @@ impl App {
                     let mut switches: Vec<&SwitchRequest> = plan.switches.iter().collect();
                     switches.retain(|switch| switch.agent == after.agent);
                     for switch in &switches {
-                        switch.require_effect(&after)?;
+                        switch.require_effect(&after, &self.env)?;
                     }
                     self.require_no_widening(&switches, &before, reader.view())?;
                     AgentContents::Known {
@@ -202,8 +202,12 @@ impl App {
             .collect();
         for env in [&*self.env].into_iter().chain(&self.starts_elsewhere()) {
             if let Some(name) = inventory.widened(env, self.reader.view(), after, &lifted) {
-                let folder = env.cwd.clone();
-                return Err(switch.reject(SwitchRejection::Widens { name, folder }));
+                let title = switch.agent.title();
+                let folder = self.env.show(&env.cwd);
+                let message = format!(
+                    "{title} would then permit more of \"{name}\" in {folder}, because of how it merges its configs"
+                );
+                return Err(Rejection::new(message, CHANGE_OWN_CONFIG));
             }
         }
         Ok(())

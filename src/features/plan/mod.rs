@@ -1,7 +1,7 @@
 //! Turns a request into the steps of a change, with what the user should know about it.
 //!
-//! Planning is pure: it reads a shelf, and touches no file. Each kind of request has a file that
-//! adds steps to a [`Draft`]. The result is all values, each worded by a function beside it.
+//! Planning is pure: it reads a shelf, and touches no file. Each feature adds its steps and
+//! remarks to a [`Draft`].
 
 pub mod draft;
 pub mod effect;
@@ -13,11 +13,10 @@ pub mod request;
 pub mod requests;
 pub mod settings;
 pub mod steps;
-mod summary;
+
 pub mod targets;
 #[cfg(test)]
 mod tests;
-mod wording;
 
 use super::states::other_agents::SwitchRequest;
 use crate::shelf::survey::SurveyedShelf;
@@ -26,14 +25,10 @@ use crate::store::step::Step;
 use draft::Draft;
 use std::path::PathBuf;
 
-pub use rejection::Rejection;
-pub use remarks::{
-    Advice, ArrivalNote, DepartureNote, Note, PackageNote, PluginNote, Question, Remarks,
-    SettingNote,
-};
+pub use rejection::{PLAIN_NAME_HINT, Rejection, UNCHANGED};
+pub use remarks::{Advice, Batch, Reach, Remarks, Summary};
 pub use request::{Removed, Request};
 pub use settings::default_level;
-pub use summary::{Batch, Reach, Summary};
 
 #[derive(Clone, Debug)]
 pub struct Plan {

@@ -1,54 +1,71 @@
-//! What the user should know about a change, beside its steps.
+//! What the user is told of a change, beside its steps: its summary, notes, question and advice.
 
-use crate::agent::AgentId;
-use crate::agent::claude::plugins::{Plugin, PluginFault};
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::State;
-use crate::agent::claude::states_mod::ModObstacle;
-use crate::features::archive::dependents::Exposure;
-use crate::features::arrange::ArrangeNote;
-use crate::features::check::Finding;
-use crate::features::machines::MachineNote;
-use crate::features::machines::import::ImportCounts;
-use crate::features::moving::MoveNote;
-use crate::features::sources::package::PackageDefect;
-use crate::features::sources::update::UpdateObstacle;
-use crate::features::sync::SyncNote;
-use crate::shelf::Row;
-use crate::shelf::callers::Power;
-use crate::shelf::mentions::Guard;
-use crate::skill::candidate::{Kind, Scope};
-use crate::source::bundle::Omission;
+use crate::agent::claude::settings::SettingsLevel;
 use indexmap::IndexSet;
+use std::fmt;
 use std::path::PathBuf;
+
+/// What a change does, in one line.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// `archive deploy`. This is what the journal stores.
+    pub order: String,
+    /// `archived deploy`.
+    pub done: String,
+    /// Where the one skill that it moves or renames is afterwards.
+    pub moved_to: Option<PathBuf>,
+}
+
+impl Summary {
+    /// Takes the verb as an order and in the past tense, and all that follows it.
+    pub fn new(order: &str, done: &str, object: impl fmt::Display) -> Summary {
+        Summary {
+            order: format!("{order} {object}"),
+            done: format!("{done} {object}"),
+            moved_to: None,
+        }
+    }
+}
+
+/// The feature that made several decisions into one change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Batch {
+    Review,
+    Fit,
+}
+
+/// Where a setting applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Everywhere,
+    ThisProject,
+}
+
+impl Reach {
+    pub fn of(level: SettingsLevel) -> Reach {
+        if level == SettingsLevel::User {
+            Reach::Everywhere
+        } else {
+            Reach::ThisProject
+        }
+    }
+
+    /// To end a summary with.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Reach::Everywhere => " everywhere",
+            Reach::ThisProject => " in this project",
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Remarks {
-    /// What else the change affects.
-    pub notes: Vec<Note>,
+    /// What else the change affects. Several skills can give rise to one sentence, which is said once.
+    pub notes: IndexSet<String>,
     /// What the user must agree to first.
-    pub question: Option<Question>,
+    pub question: Option<String>,
     pub advice: IndexSet<Advice>,
-}
-
-/// Each holds the names of the skills that it asks about.
-#[derive(Clone, Debug)]
-pub enum Question {
-    /// Something that works would break.
-    MoveAnyway(String),
-    /// Git would see what it ignores now.
-    CopyAnyway(String),
-    /// A new folder would hide other skills.
-    CreateAnyway,
-    InstallMod,
-    /// The state will not be obeyed.
-    SaveAnyway,
-    /// Something outside the plugin with this name needs a part of it.
-    TurnOffAnyway(String),
-    Trash(Vec<String>),
-    Install(Vec<String>),
-    Update(Vec<String>),
-    Import(ImportCounts),
 }
 
 /// What to run so that a running Claude Code notices a change, or when it will.
@@ -60,143 +77,15 @@ pub enum Advice {
     TokensLater,
 }
 
-#[derive(Clone, Debug)]
-pub enum Note {
-    Setting(SettingNote),
-    Plugin(PluginNote),
-    /// About the skill of this name, whose files go away.
-    Departure(String, DepartureNote),
-    /// About the skill of this name, which is new or restored.
-    Arrival(String, ArrivalNote),
-    /// About the skill of this name, which is installed or updated.
-    Package(String, PackageNote),
-    /// About the agent of this name.
-    Sync(String, SyncNote),
-    /// About the skill that had this name before it was moved or renamed.
-    Move(String, MoveNote),
-    NoOtherAgent,
-    Machine(MachineNote),
-    Arrange(ArrangeNote),
-    /// A copy that was shadowed runs from now on.
-    TakesOver {
-        scope: Scope,
-        name: String,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum SettingNote {
-    /// The state also reaches the rows with these `ids`, and the copies in these `projects`.
-    SharedState {
-        name: String,
-        ids: Vec<String>,
-        projects: Vec<PathBuf>,
-    },
-    StaysUnlisted {
-        name: String,
-        reason: Reason,
-    },
-    /// The state closes this skill to the model, and its frontmatter closes it to the user.
-    NobodyCanCall(String),
-    LocalFileNotIgnored(PathBuf),
-    /// Our mod goes into this folder.
-    InstallsMod(PathBuf),
-    ModCannotRun(ModObstacle),
-    /// Subagents were to be user-only, which they cannot be.
-    SubagentsNameOnly,
-}
-
-#[derive(Clone, Debug)]
-pub enum PluginNote {
-    Cost {
-        name: String,
-        skills: usize,
-        tokens: usize,
-    },
-    UsedSkillsGo(Vec<Row>),
-    /// Its hooks, subagents and servers are switched with it.
-    Extras {
-        plugin: Box<Plugin>,
-        on: bool,
-    },
-
-    /// These plugins cannot load without it.
-    Dependents {
-        name: String,
-        ids: Vec<String>,
-    },
-    /// It is turned on, and that is not enough.
-    WillNotLoad {
-        id: String,
-        fault: PluginFault,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum DepartureNote {
-    Guarded(Vec<Guard>),
-    /// This folder of another agent cannot be read, and may hold a link to it.
-    LinksUnknown(PathBuf),
-    /// Its folder is a link, through which profiles that cannot be found may load it too.
-    LinkedFolder,
-    LinkWillDangle(PathBuf),
-    /// Other agents' folders, the `sharers`, are the same folder as the one that holds it.
-    SharedFolder {
-        folder: PathBuf,
-        sharers: Vec<PathBuf>,
-    },
-    TrackedByGit,
-    UsedIn(AgentId),
-    /// These other agents load it from the same place.
-    FoundBy(Vec<AgentId>),
-    /// This agent finds it, and may be using it.
-    LogsUnread(AgentId),
-    /// Its folder is also the plugin with this id.
-    AlsoPlugin(String),
-    /// Git may see more of it in this archive folder.
-    ExposedToGit {
-        folder: PathBuf,
-        exposure: Exposure,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum ArrivalNote {
-    /// The rows with these ids have its name.
-    Rivals(Vec<String>),
-    HasState {
-        state: State,
-        file: PathBuf,
-    },
-    /// Its folder is a worktree's first of this kind, and hides the main checkout's skills.
-    HidesMainCheckout {
-        kind: Kind,
-        hidden: Vec<String>,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum PackageNote {
-    /// The shelf loads it from the source itself.
-    SameFolder,
-    Cost {
-        listing_tokens: usize,
-        body_tokens: usize,
-    },
-    /// The lock now has it from the source with this label.
-    LockSourceReplaced(String),
-    ChangedSinceLock,
-    Power(Power),
-    LoadsAsPlugin,
-    /// Something of it is not in the copy.
-    Omitted(Omission),
-    /// It calls these skills of its source, which are not installed.
-    Companions(Vec<String>),
-    NotInstalled(PackageDefect),
-    Finding(Box<Finding>),
-    NotUpdated(UpdateObstacle),
-    BodyTokens {
-        before: usize,
-        after: usize,
-    },
+impl fmt::Display for Advice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Advice::ReloadSkills => "In a running Claude Code, type /reload-skills.",
+            Advice::ReloadPlugins => "In a running Claude Code, type /reload-plugins.",
+            Advice::TokensLater => {
+                "A running Claude Code obeys at once, \
+                 but gets the tokens back only after /compact or a restart."
+            }
+        })
+    }
 }

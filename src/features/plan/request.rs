@@ -18,6 +18,7 @@ use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
 use crate::source::installs::InstallLock;
 use crate::store::step::Step;
+use crate::words::count;
 use std::sync::Arc;
 
 /// A skill in the trash.
@@ -154,7 +155,14 @@ impl Draft<'_> {
                 if matches!(batch, Batch::Review) {
                     self.note_review();
                 }
-                Ok(Summary::Batch(*batch, parts))
+                let label = match batch {
+                    Batch::Review => "review:",
+                    Batch::Fit => "fit:",
+                };
+                Ok(match parts.as_slice() {
+                    [only] => Summary::new(label, label, &only.order),
+                    _ => Summary::new(label, label, count(parts.len(), "decision")),
+                })
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Puts a value in force in Claude Code's layered settings, with the fewest edits.
 
+use super::Rejection;
 use super::draft::Draft;
-use super::{Note, Rejection, SettingNote};
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
 use crate::disk::configs::Dialect;
 use crate::shelf::{Row, Shelf};
@@ -64,20 +64,28 @@ impl Draft<'_> {
         if creates_local_file
             && self.shelf.survey.git.get(&target.path) == Some(&GitStatus::Visible)
         {
-            let file = target.path.clone();
-            self.note(Note::Setting(SettingNote::LocalFileNotIgnored(file)));
+            let file = self.show(&target.path);
+            self.note(format!("Git does not ignore the new {file}, which is meant to stay private. Add it to .gitignore."));
         }
         for step in steps {
             self.push(step);
         }
 
         match self.settings.decide(&assignment.key.path()) {
-            Some((value, layer)) if *value != assignment.value => Err(Rejection::Overruled {
-                key: assignment.key.name.clone(),
-                value: value.to_string(),
-                file: layer.path.clone(),
-                level: layer.level,
-            }),
+            Some((value, layer)) if *value != assignment.value => {
+                let file = self.show(&layer.path);
+                let key = &assignment.key.name;
+                let hint = match layer.level {
+                    SettingsLevel::Managed => {
+                        "Only an administrator can change managed settings. Nothing was written."
+                    }
+                    _ => {
+                        "Save it for this project (--to local), or change that file. Nothing was written."
+                    }
+                };
+                let message = format!("{file} sets {key} to {value}, and that file wins");
+                Err(Rejection::new(message, hint))
+            }
             _ => Ok(()),
         }
     }

@@ -6,7 +6,6 @@ use crate::features::plan::draft::Draft;
 use crate::features::plan::{Rejection, Summary};
 use crate::shelf::Row;
 use crate::store::decisions::Topic;
-use crate::store::step::Step;
 
 impl Draft<'_> {
     /// Each original takes the place, the state and the uses of its copy. The rest of the plugin was
@@ -27,11 +26,7 @@ impl Draft<'_> {
                 (state, level) = self.state_to_pass_on(copy);
                 self.pass_on_history(copy, &original.identity);
                 // Or the copy would go on inheriting the uses from before it was made.
-                self.push(Step::Record {
-                    topic: Topic::Formerly,
-                    key: copy.identity.to_string(),
-                    value: None,
-                });
+                self.forget(Topic::Formerly, copy.identity.to_string());
                 archived.push(copy.key.clone());
             } else if original.is_in_use() || original.kept {
                 continue;

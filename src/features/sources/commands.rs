@@ -206,11 +206,7 @@ pub fn run_update(session: &Session, args: UpdateArgs) -> Result<Output> {
 
 fn show_update(update: &Update, out: &mut Output) {
     let source = update.package.source_label();
-    out.line(format!(
-        "{}: {} ({source})",
-        update.name,
-        update.state().label()
-    ));
+    out.line(format!("{}: {} ({source})", update.name, update.state()));
     let added = update.added();
     if !added.is_empty() {
         out.line(format!("    added by you, and kept: {}", some_of(added)));

@@ -5,15 +5,16 @@ use super::package::{Package, has_plugin_manifest};
 use super::with_hashes;
 use crate::agent::claude::discovery::Stray;
 use crate::app::App;
-use crate::env::parent;
+use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::features::check::Severity;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Note, PackageNote, Question, Rejection, Request, Summary};
+use crate::features::plan::{Rejection, Request, Summary};
 use crate::shelf::lookup::expand;
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use crate::source::fetch::FetchControl;
 use crate::source::installs::{InstallLock, LockEntry};
+use crate::words::{some_of, tokens};
 use anyhow::{Context, Result};
 use std::collections::HashSet;
 use std::path::Path;
@@ -33,19 +34,19 @@ impl<'a> Draft<'a> {
         for package in packages {
             let name = package.candidate.name.to_string();
             if self.loads_from_source(package, root) {
-                self.note(Note::Package(name, PackageNote::SameFolder));
+                self.note(format!("{name} is that very folder already."));
             } else if has_sound_package && let Some(defect) = package.defect() {
-                self.note(Note::Package(name, PackageNote::NotInstalled(defect)));
+                self.note(format!("Skipped {name}: {defect}."));
             } else {
                 self.install_package(package, root, lock)?;
                 names.push(name);
             }
         }
-        self.ask(Question::Install(names.clone()));
-        Ok(Summary::Install {
-            names,
-            folder: root.dir.join(Kind::Skill.folder()),
-        })
+        let names = some_of(names);
+        self.ask(format!("Install {names}?"));
+        let folder = self.show(&root.dir.join(Kind::Skill.folder()));
+        let object = format!("{names} to {folder}");
+        Ok(Summary::new("install", "installed", object))
     }
 
     /// A project's skills go beside its lock, which may be in a subfolder.
@@ -79,20 +80,24 @@ impl<'a> Draft<'a> {
         lock: Option<&InstallLock>,
     ) -> Result<(), Rejection> {
         let candidate = &package.candidate;
+        let name = &candidate.name;
         let path = self.create_in(root, Candidate::clone(candidate), package.content()?)?;
         if path.starts_with(&package.analysis.bundle.folder) {
-            let name = candidate.name.to_string();
-            return Err(Rejection::InsideOwnSource { name, path });
+            let path = self.show(&path);
+            return Err(Rejection::new(
+                format!("cannot install {name}: {path} would lie inside its own source"),
+                "Install it with --to user, or from another folder. Nothing was changed.",
+            ));
         }
         self.push(package.record_step(path.to_string_lossy().into_owned())?);
         if let Some(lock) = lock {
             self.enter_in_lock(package, lock)?;
         }
-        let cost = PackageNote::Cost {
-            listing_tokens: package.cost(self.shelf).tokens,
-            body_tokens: self.shelf.body_tokens(candidate).unwrap_or(0),
-        };
-        self.note_package(package, cost);
+        self.note(format!(
+            "{name} costs {} tokens in every session, and {} when run.",
+            tokens(package.cost(self.shelf).tokens),
+            tokens(self.shelf.body_tokens(candidate).unwrap_or(0))
+        ));
         self.note_risks(package);
         Ok(())
     }
@@ -111,9 +116,14 @@ impl<'a> Draft<'a> {
             self.require_no_installer_copy(name, lock)?;
             if same_source {
                 new_source = None;
-                self.note_package(package, PackageNote::ChangedSinceLock);
+                self.note(format!(
+                    "{name} has changed in its source since the lock was written."
+                ));
             } else {
-                self.note_package(package, PackageNote::LockSourceReplaced(source.label()));
+                self.note(format!(
+                    "The lock had {name} from another source, and now has it from {}.",
+                    source.label()
+                ));
             }
         }
         let mut steps = lock.steps_to_renew();
@@ -129,11 +139,12 @@ impl<'a> Draft<'a> {
         let copy = parent(&lock.file).join(Path::new(".agents").join("skills").join(name));
         for (stray, _) in self.shelf.survey.strays.iter() {
             if matches!(stray, Stray::AgentsOnly(file) if parent(file) == copy) {
-                return Err(Rejection::LockDescribesAnother {
-                    name: name.to_owned(),
-                    lock: lock.file.clone(),
-                    copy,
-                });
+                let lock = leaf(&lock.file);
+                let copy = self.show(&copy);
+                return Err(Rejection::new(
+                    format!("cannot install {name}: {lock} describes another one, in {copy}"),
+                    "Update or remove that one first. Nothing was changed.",
+                ));
             }
         }
         Ok(())
@@ -141,33 +152,40 @@ impl<'a> Draft<'a> {
 
     /// Notes what a stranger's skill may do unasked.
     pub fn note_powers(&mut self, package: &Package) {
+        let name = &package.candidate.name;
         let analysis = &package.analysis;
         for power in self.shelf.powers_of(&package.candidate, Some(analysis)) {
-            self.note_package(package, PackageNote::Power(power));
+            let label = power.label().to_lowercase();
+            let items = power.text(self.shelf.env());
+            self.note(format!("{name}, unasked: {label} {items}"));
         }
         if has_plugin_manifest(analysis) {
-            self.note_package(package, PackageNote::LoadsAsPlugin);
+            self.note(format!(
+                "{name}, unasked: it has a plugin's manifest, \
+                 so Claude Code also loads any hooks and servers in it."
+            ));
         }
     }
 
     /// Notes that, and also what is wrong with the skill and what it lacks.
     pub fn note_risks(&mut self, package: &Package) {
         self.note_powers(package);
+        let name = &package.candidate.name;
         for omission in &package.omissions {
-            self.note_package(package, PackageNote::Omitted(omission.clone()));
+            self.note(format!("{name}: {omission}."));
         }
         if !package.companions.is_empty() {
-            self.note_package(package, PackageNote::Companions(package.companions.clone()));
+            self.note(format!(
+                "{name} calls {}, which its source has and you do not.",
+                some_of(&package.companions)
+            ));
         }
         for finding in &package.findings {
             if finding.level != Severity::Note {
-                self.note_package(package, PackageNote::Finding(Box::new(finding.clone())));
+                let level = finding.level.as_str();
+                self.note(format!("{name}, {level}: {}", finding.message));
             }
         }
-    }
-
-    fn note_package(&mut self, package: &Package, note: PackageNote) {
-        self.note(Note::Package(package.candidate.name.to_string(), note));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The JSON of `catalog`, `update` and `sync`.
+//! The JSON of `catalog` and `update`.
 
 use super::package::Package;
 use super::update::Update;
@@ -72,7 +72,7 @@ impl InstalledJson {
     pub fn new(update: &Update) -> InstalledJson {
         InstalledJson {
             name: update.name.clone(),
-            state: update.state().label(),
+            state: update.state(),
             behind: update.behind,
             source: update.package.source_label(),
             added: update.added().into_iter().map(str::to_owned).collect(),

@@ -1,13 +1,11 @@
 //! A skill in a source, as `install` and `update` copy it and record where it came from.
 
-use super::update::{UpdateObstacle, UpdateState};
 use crate::agent::claude::listing::line::is_alias;
 use crate::agent::claude::listing::{Cost, full_cost};
 use crate::agent::claude::precedence::Outcome;
 use crate::env::{Env, parent};
 use crate::features::check::Finding;
-use crate::features::plan::Rejection;
-use crate::features::sync::Sharing;
+use crate::features::plan::{Rejection, UNCHANGED};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::{Candidate, Fault, Kind};
@@ -114,10 +112,8 @@ impl Package {
     /// The files to copy, unless the copy would not work.
     pub fn content(&self) -> Result<Content, Rejection> {
         if let Some(defect) = self.defect() {
-            return Err(Rejection::CannotInstall {
-                name: self.candidate.name.to_string(),
-                defect,
-            });
+            let message = format!("cannot install {}: {defect}", self.candidate.name);
+            return Err(Rejection::new(message, UNCHANGED));
         }
         if self.candidate.kind == Kind::Command {
             let from = self.candidate.path.clone().ok_or(Rejection::NoFile)?;
@@ -219,57 +215,6 @@ impl Display for PackageDefect {
                 out,
                 "{file} needs its plugin's other files, so install the plugin with Claude Code"
             ),
-        }
-    }
-}
-
-impl UpdateState {
-    pub fn label(self) -> &'static str {
-        match self {
-            UpdateState::Modified => "modified",
-            UpdateState::Behind => "behind",
-            UpdateState::Current => "current",
-        }
-    }
-}
-
-impl Display for UpdateObstacle {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            UpdateObstacle::OwnRepository => "its folder has its own .git, so update it with git",
-            UpdateObstacle::Modified => {
-                "it was modified here; --force replaces it, and undo brings it back"
-            }
-        })
-    }
-}
-
-impl Sharing {
-    /// To follow the agent's name.
-    pub fn text(&self, env: &Env) -> String {
-        match self {
-            Sharing::Through(folder) => format!("sees it in {}", env.show(folder)),
-            Sharing::Synced => "has it".to_owned(),
-            Sharing::Missing => "does not have it".to_owned(),
-            Sharing::Held => "held back".to_owned(),
-            Sharing::Off => "not synced while it is off".to_owned(),
-            Sharing::NotChosen => "not among the skills chosen for it".to_owned(),
-            Sharing::UserOnly => {
-                "not given, because this agent ignores disable-model-invocation".to_owned()
-            }
-            Sharing::Duplicate(name) => {
-                format!("not given, because it has another skill named {name}")
-            }
-            Sharing::DuplicateElsewhere(file) => format!(
-                "not given, because in another project it has {} under that name",
-                env.show(file)
-            ),
-            Sharing::Refused(refusal) => format!("would refuse it: {}", refusal.text(env)),
-            Sharing::Uncopyable(flaw) => format!("would refuse it: {flaw}"),
-            Sharing::CopyChanged => "its copy was changed there, and is left alone".to_owned(),
-            Sharing::NameTaken => {
-                "a conflict: it has another of that name, which is left alone".to_owned()
-            }
         }
     }
 }

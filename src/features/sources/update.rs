@@ -6,7 +6,7 @@ use super::{Checkouts, Fetcher, contents_of};
 use crate::disk;
 use crate::env::parent;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Note, PackageNote, Question, Rejection, Summary};
+use crate::features::plan::{Rejection, Summary};
 use crate::shelf::survey::{Drift, Survey};
 use crate::skill::candidate::{Kind, SKILL_FILE};
 use crate::skill::name_field::NameEdit;
@@ -14,6 +14,7 @@ use crate::source::bundle::{Contents, Installation, Swap};
 use crate::source::fetch::FetchControl;
 use crate::source::installs::InstallLock;
 use crate::store::step::{Content, Step};
+use crate::words::{some_of, tokens};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -50,37 +51,25 @@ pub struct InstalledCopy {
     pub name_edit: Option<NameEdit>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UpdateState {
-    Modified,
-    Behind,
-    Current,
-}
-
-/// Why a skill is left as it is, although it is behind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UpdateObstacle {
-    /// Replacing its folder would take its repository too.
-    OwnRepository,
-    Modified,
-}
-
 impl Update {
-    pub fn state(&self) -> UpdateState {
+    /// How it stands, in the list and in its JSON.
+    pub fn state(&self) -> &'static str {
         if self.copies.iter().any(|copy| copy.edited) {
-            UpdateState::Modified
+            "modified"
         } else if self.behind {
-            UpdateState::Behind
+            "behind"
         } else {
-            UpdateState::Current
+            "current"
         }
     }
 
-    pub fn obstacle(&self, force: bool) -> Option<UpdateObstacle> {
+    /// Why it is left as it is, even if it is behind.
+    pub fn obstacle(&self, force: bool) -> Option<&'static str> {
         if self.stale_copies().any(|copy| copy.has_git) {
-            Some(UpdateObstacle::OwnRepository)
+            // Replacing its folder would take its repository too.
+            Some("its folder has its own .git, so update it with git")
         } else if !force && self.stale_copies().any(|copy| copy.edited) {
-            Some(UpdateObstacle::Modified)
+            Some("it was modified here; --force replaces it, and undo brings it back")
         } else {
             None
         }
@@ -108,14 +97,15 @@ impl Draft<'_> {
             }
             let name = update.name.clone();
             if let Some(obstacle) = update.obstacle(force) {
-                self.note(Note::Package(name, PackageNote::NotUpdated(obstacle)));
+                self.note(format!("{name} is left as it is: {obstacle}."));
             } else {
                 self.update_skill(update)?;
                 names.push(name);
             }
         }
-        self.ask(Question::Update(names.clone()));
-        Ok(Summary::Update(names))
+        let names = some_of(names);
+        self.ask(format!("Update {names}?"));
+        Ok(Summary::new("update", "updated", names))
     }
 
     fn update_skill(&mut self, update: &Update) -> Result<(), Rejection> {
@@ -162,12 +152,17 @@ impl Draft<'_> {
 
     fn note_body_tokens(&mut self, update: &Update, folder: &Path) {
         let shelf = self.shelf;
-        let after = shelf.body_tokens(&update.package.candidate).unwrap_or(0);
+        let after = tokens(shelf.body_tokens(&update.package.candidate).unwrap_or(0));
         for row in shelf.skills() {
             if row.candidate.real.as_deref().map(parent) == Some(folder) {
-                let before = shelf.body_tokens(&row.candidate).unwrap_or(0);
-                let note = PackageNote::BodyTokens { before, after };
-                self.note(Note::Package(update.name.clone(), note));
+                let before = tokens(shelf.body_tokens(&row.candidate).unwrap_or(0));
+                // A change may be too small to show in rounded figures.
+                if before != after {
+                    self.note(format!(
+                        "{} goes from {before} to {after} tokens when run.",
+                        update.name
+                    ));
+                }
             }
         }
     }

@@ -8,7 +8,7 @@ pub mod toggles;
 use super::plan::draft::{Draft, names_of};
 use super::plan::settings::{Assignment, level_for_key, level_for_row};
 use super::plan::targets::require_obeys_states;
-use super::plan::{Note, Reach, Rejection, SettingNote, Summary};
+use super::plan::{Reach, Rejection, Summary};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel, State};
 use crate::disk::configs::Dialect;
@@ -16,6 +16,7 @@ use crate::shelf::Row;
 use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
+use crate::words::some_of;
 use indexmap::IndexSet;
 use other_agents::SwitchRequest;
 use serde_json::Value;
@@ -46,7 +47,13 @@ impl Draft<'_> {
             && let [first, ..] = rows[..]
             && rows.iter().all(|row| row.is_subagent())
         {
-            return Err(Rejection::SubagentUserOnly(first.name().to_owned()));
+            return Err(Rejection::new(
+                format!(
+                    "{} cannot be typed, so it cannot be user-only",
+                    first.name()
+                ),
+                "A subagent is on, name-only or off.",
+            ));
         }
         let mut names = IndexSet::new();
         let mut reaches = Vec::new();
@@ -70,14 +77,13 @@ impl Draft<'_> {
             reaches.push(Reach::of(level));
         }
         reaches.dedup();
-        Ok(Summary::SetState {
-            names: names.into_iter().map(str::to_owned).collect(),
-            state,
-            reach: match reaches[..] {
-                [reach] => Some(reach),
-                _ => None,
-            },
-        })
+        // It is left unsaid if it differs from skill to skill.
+        let reach = match reaches[..] {
+            [reach] => reach.suffix(),
+            _ => "",
+        };
+        let object = format!("{} to {}{reach}", some_of(names), state.label());
+        Ok(Summary::new("set", "set", object))
     }
 
     fn set_override(
@@ -135,10 +141,11 @@ impl Draft<'_> {
                 && (layer.level == level
                     || (!level_was_named && layer.level != SettingsLevel::Project));
             if !is_within_reach || denial.subagent() != Some(name) {
-                return Err(Rejection::SubagentDenied {
-                    rule: denial.rule.to_owned(),
-                    file: layer.path.clone(),
-                });
+                let file = self.show(&layer.path);
+                return Err(Rejection::new(
+                    format!("the deny rule {} in {file} keeps it off", denial.rule),
+                    "Name that file with --to, or take the rule out by hand.",
+                ));
             }
             removals.push(rule_step(&layer.path, denial.rule, false));
         }
@@ -147,7 +154,7 @@ impl Draft<'_> {
         }
         if state == State::UserInvocableOnly {
             state = State::NameOnly;
-            self.note(Note::Setting(SettingNote::SubagentsNameOnly));
+            self.note("A subagent cannot be typed, so it becomes name-only in place of user-only.");
         }
         self.set_override(row, state, level, level_was_named)
     }
@@ -173,31 +180,32 @@ impl Draft<'_> {
 
     /// A state belongs to a name, not to a copy.
     fn note_other_copies(&mut self, row: &Row, level: SettingsLevel) {
-        let mut ids = Vec::new();
+        let mut copies = Vec::new();
         for other in self.shelf.namesakes(row) {
             if other.name() == row.name() && other.id() != row.id() {
-                ids.push(other.id());
+                copies.push(other.id());
             }
         }
-        let mut projects = Vec::new();
+
         if level == SettingsLevel::User {
             for other in self.shelf.elsewhere_named(row.name()) {
                 if let Some(project) = other.project() {
-                    projects.push(project.to_owned());
+                    copies.push(format!("the copy in {}", self.show(project)));
                 }
             }
         }
-        if !ids.is_empty() || !projects.is_empty() {
-            self.note(Note::Setting(SettingNote::SharedState {
-                name: row.name().to_owned(),
-                ids,
-                projects,
-            }));
+        if !copies.is_empty() {
+            self.note(format!(
+                "A state belongs to the name {}, so this also changes {}.",
+                row.name(),
+                some_of(copies)
+            ));
         }
     }
 
     /// Notes where the state will not do what its name suggests.
     fn note_surprises(&mut self, row: &Row, state: State) {
+        let name = row.name();
         let outcome = &row.outcome;
         let is_unlisted = matches!(
             outcome.status,
@@ -209,45 +217,40 @@ impl Draft<'_> {
             && !state_is_the_cause
             && let Some(reason) = &outcome.reason
         {
-            self.note(Note::Setting(SettingNote::StaysUnlisted {
-                name: row.name().to_owned(),
-                reason: reason.clone(),
-            }));
+            let reason = reason.text(self.shelf.env());
+            self.note(format!("{name} stays out of the listing: {reason}."));
         }
         if state == State::UserInvocableOnly && !row.candidate.user_invocable() {
-            let name = row.name().to_owned();
-            self.note(Note::Setting(SettingNote::NobodyCanCall(name)));
+            self.note(format!(
+                "Nobody can call {name} now: its frontmatter closes it to you."
+            ));
         }
     }
 
     pub fn set_fraction(&mut self, fraction: f64) -> Result<Summary, Rejection> {
         let level = level_for_key(&self.settings, &[FRACTION]);
         self.assign(&Assignment {
-            key: Key {
-                maps: Vec::new(),
-                name: FRACTION.to_owned(),
-            },
+            key: Key::top(FRACTION),
             value: fraction.into(),
             is_default: false,
             level,
             level_was_named: false,
         })?;
-        Ok(Summary::SetFraction {
-            fraction,
-            reach: Reach::of(level),
-        })
+        let object = format!("{FRACTION} to {fraction}{}", Reach::of(level).suffix());
+        Ok(Summary::new("set", "set", object))
     }
 
     pub fn keep(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
         let rows = self.rows(keys)?;
         self.record_keeps(&rows, Some(Value::Bool(true)));
-        Ok(Summary::Keep(names_of(&rows)))
+        Ok(Summary::new("keep", "kept", some_of(names_of(&rows))))
     }
 
     pub fn stop_keeping(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
         let rows = self.rows(keys)?;
         self.record_keeps(&rows, None);
-        Ok(Summary::StopKeeping(names_of(&rows)))
+        let names = some_of(names_of(&rows));
+        Ok(Summary::new("stop keeping", "stopped keeping", names))
     }
 
     fn record_keeps(&mut self, rows: &[&Row], value: Option<Value>) {

@@ -4,12 +4,14 @@ use crate::agent::AgentId;
 use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
 use crate::agent::switch::{SwitchObstacle, Switching};
+use crate::env::Env;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Reach, Rejection, Summary};
+use crate::features::plan::{Reach, Rejection, Summary, UNCHANGED};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
+use crate::words::some_of;
+use indexmap::IndexSet;
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
 pub struct SwitchRequest {
@@ -19,21 +21,7 @@ pub struct SwitchRequest {
     pub reach: Reach,
 }
 
-#[derive(Clone, Debug)]
-pub enum SwitchRejection {
-    NoSuchState(State),
-    NotInstalled,
-    /// The agent does not load this skill, whatever its config says.
-    NotLoaded(Box<AgentSkill>),
-    Obstacle(SwitchObstacle),
-    /// The edit would leave this skill as it is here, because another rule overrides it.
-    Overruled(Box<AgentSkill>),
-    /// The edit would leave the skills of this name or pattern more permitted in this folder.
-    Widens {
-        name: String,
-        folder: PathBuf,
-    },
-}
+pub const CHANGE_OWN_CONFIG: &str = "Change that in the agent's own config. Nothing was changed.";
 
 impl SwitchRequest {
     /// Off, unless all of `skills` are off already.
@@ -48,7 +36,7 @@ impl SwitchRequest {
     }
 
     /// The agents' rules are many, so only their result shows whether an edit is enough.
-    pub fn require_effect(&self, after: &Inventory) -> Result<(), Rejection> {
+    pub fn require_effect(&self, after: &Inventory, env: &Env) -> Result<(), Rejection> {
         for skill in self.skills_in(after) {
             // Another file of its name, or the project's trust, keeps these from running anyway.
             let is_moot = matches!(
@@ -56,7 +44,13 @@ impl SwitchRequest {
                 AgentStatus::Shadowed(_) | AgentStatus::Untrusted
             );
             if is_off(skill) != (self.state == State::Off) && !is_moot {
-                return Err(self.reject(SwitchRejection::Overruled(Box::new(skill.clone()))));
+                let (position, reason) = match skill.reason(env) {
+                    Some(reason) if is_off(skill) => ("off", reason),
+                    _ => ("on", after.rules().why_still_on.to_owned()),
+                };
+                let title = self.agent.title();
+                let message = format!("{} would stay {position} in {title}: {reason}", skill.name);
+                return Err(Rejection::new(message, CHANGE_OWN_CONFIG));
             }
         }
         Ok(())
@@ -76,34 +70,40 @@ impl SwitchRequest {
         let skills = inventory.skills.iter();
         skills.filter(|skill| keys.contains(&skill.key())).collect()
     }
-
-    pub fn reject(&self, why: SwitchRejection) -> Rejection {
-        Rejection::Switch(self.agent, why)
-    }
 }
 
 impl<'a> Draft<'a> {
     pub fn switch_in_agent(&mut self, request: &SwitchRequest) -> Result<Summary, Rejection> {
         let shelf = self.shelf;
+        let env = shelf.env();
+        let title = request.agent.title();
         let on = match request.state {
             State::On => true,
             State::Off => false,
-            other => return Err(request.reject(SwitchRejection::NoSuchState(other))),
+            other => {
+                let state = other.label();
+                let message = format!("{title} has no state {state}: its states are on and off");
+                return Err(Rejection::new(message, UNCHANGED));
+            }
         };
         let (Some(inventory), Some(configs)) = (
             shelf.inputs.inventory(request.agent),
             shelf.survey.agent_configs.get(&request.agent),
         ) else {
-            return Err(request.reject(SwitchRejection::NotInstalled));
+            let folder = env.show(&request.agent.folder(env));
+            let message = format!("{title} is not installed: {folder} is not there");
+            return Err(Rejection::new(message, UNCHANGED));
         };
         let mut skills = request.skills_in(inventory);
         if let [only] = skills[..]
             && only.is_refused()
         {
-            return Err(request.reject(SwitchRejection::NotLoaded(Box::new(only.clone()))));
+            let reason = only.reason(env).unwrap_or_default();
+            let message = format!("{title} does not load {}: {reason}", only.name);
+            return Err(Rejection::new(message, UNCHANGED));
         }
         skills.retain(|skill| !skill.is_refused());
-        let names = skills.iter().map(|skill| skill.name.clone()).collect();
+        let names: IndexSet<String> = skills.iter().map(|skill| skill.name.clone()).collect();
         let switched = SwitchRequest {
             skills: skills.iter().map(|skill| skill.key()).collect(),
             ..request.clone()
@@ -124,16 +124,16 @@ impl<'a> Draft<'a> {
             project,
         };
         let edits = switching.edits();
-        for edit in edits.map_err(|obstacle| request.reject(SwitchRejection::Obstacle(obstacle)))? {
+        for edit in edits.map_err(|obstacle| rejection(title, obstacle))? {
             self.push(edit);
         }
         self.switches.push(switched);
-        Ok(Summary::SwitchInAgent {
-            agent: request.agent,
-            names,
-            on,
-            reach: request.reach,
-        })
+        let position = if on { "on" } else { "off" };
+        let mut object = format!("{} {position} in {title}", some_of(names));
+        if request.reach == Reach::ThisProject {
+            object += ", for this project";
+        }
+        Ok(Summary::new("turn", "turned", object))
     }
 
     /// Turns off whatever has one of these names in the agent.
@@ -192,6 +192,24 @@ impl<'a> Draft<'a> {
         skills
             .filter(|skill| names.contains(skill.name.as_str()) && !skill.is_refused())
             .collect()
+    }
+}
+
+fn rejection(title: &str, obstacle: SwitchObstacle) -> Rejection {
+    const EVERYWHERE: &str = "Switch it for every project. Nothing was changed.";
+    match obstacle {
+        SwitchObstacle::OnlyEverywhere => Rejection::new(
+            format!("{title} cannot switch a skill for one project"),
+            EVERYWHERE,
+        ),
+        SwitchObstacle::OnlyOnEverywhere => Rejection::new(
+            format!("{title} cannot turn a skill on for one project while it is off everywhere"),
+            EVERYWHERE,
+        ),
+        SwitchObstacle::NameIsPattern(name) => Rejection::new(
+            format!("{title} would take {name} for a pattern"),
+            "Rename the skill. Nothing was changed.",
+        ),
     }
 }
 

@@ -5,13 +5,13 @@ use crate::agent::claude::settings::{PLUGINS, SettingsLevel, State};
 use crate::agent::claude::states_mod::{ID, LOAD_FIRST};
 use crate::disk::configs::Dialect;
 use crate::env::real;
-use crate::features::archive::dependents::guards_outside;
+use crate::features::archive::dependents::guards_note;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::remarks::{DepartureNote, Question, SettingNote};
 use crate::features::plan::settings::{Assignment, level_for_key};
-use crate::features::plan::{Advice, Note, PluginNote, Reach, Rejection, Summary};
+use crate::features::plan::{Advice, Reach, Rejection, Summary};
 use crate::shelf::Row;
 use crate::store::step::{Content, Key, Step};
+use crate::words::{count, some_of, tokens};
 use std::collections::HashSet;
 
 impl Draft<'_> {
@@ -44,28 +44,22 @@ impl Draft<'_> {
                 self.note_dependent_plugins(plugin);
             }
             if plugin.has_extras() {
-                let plugin = Box::new(plugin.clone());
-                self.note(Note::Plugin(PluginNote::Extras { plugin, on }));
+                let verb = if on { "come" } else { "go" };
+                self.note(format!("With it {verb} {}.", some_of(plugin.extras())));
             }
         }
-        Ok(Summary::SwitchPlugin {
-            id: id.to_owned(),
-            on,
-            reach: Reach::of(level),
-        })
+        let position = if on { "on" } else { "off" };
+        let object = format!("the plugin {id} {position}{}", Reach::of(level).suffix());
+        Ok(Summary::new("turn", "turned", object))
     }
 
     fn note_what_names_it(&mut self, plugin: &Plugin) {
         let root = real(&plugin.root);
         let leaving = HashSet::from([root.as_path()]);
         for row in self.shelf.plugin_rows(&plugin.id) {
-            let guards = guards_outside(self.shelf, row, &leaving);
-            if !guards.is_empty() {
-                self.note(Note::Departure(
-                    row.name().to_owned(),
-                    DepartureNote::Guarded(guards),
-                ));
-                self.ask(Question::TurnOffAnyway(plugin.name.clone()));
+            if let Some(note) = guards_note(self.shelf, row, &leaving) {
+                self.note(note);
+                self.ask(format!("Turn {} off all the same?", plugin.name));
             }
         }
     }
@@ -82,17 +76,17 @@ impl Draft<'_> {
                     .clone()
                     .or_else(|| plugins::first_unmet(plugin, &setup.plugins, &self.settings))
                 {
-                    let id = plugin.id.clone();
-                    self.note(Note::Plugin(PluginNote::WillNotLoad { id, fault }));
+                    self.note(format!("{} will not load: {fault}.", plugin.id));
                 }
             } else if setup.is_on(plugin) && !stays {
                 let mut dependents = setup.dependents(&plugin.id);
                 dependents.retain(|dependent| self.keeps_on(dependent));
-                if !dependents.is_empty() {
-                    return Err(Rejection::PluginNeeded {
-                        id: plugin.id.clone(),
-                        by: ids(&dependents),
-                    });
+                if let Some(Plugin { id: first, .. }) = dependents.first() {
+                    let ids = ids(&dependents);
+                    return Err(Rejection::new(
+                        format!("{ids} would stop loading without {}", plugin.id),
+                        format!("Turn off what needs it first: skillshelf plugin off {first}"),
+                    ));
                 }
             }
         }
@@ -108,33 +102,37 @@ impl Draft<'_> {
     fn note_dependent_plugins(&mut self, plugin: &Plugin) {
         let dependents = plugins::dependents(&plugin.id, &self.shelf.setup().plugins);
         if !dependents.is_empty() {
-            self.note(Note::Plugin(PluginNote::Dependents {
-                name: plugin.name.clone(),
-                ids: ids(&dependents),
-            }));
+            self.note(format!(
+                "Without {}, {} cannot load in any project.",
+                plugin.name,
+                ids(&dependents)
+            ));
         }
     }
 
     fn note_skills_lost(&mut self, plugin: &Plugin) {
         let rows: Vec<&Row> = self.shelf.plugin_rows(&plugin.id).collect();
-        self.note(Note::Plugin(PluginNote::Cost {
-            name: plugin.name.clone(),
-            skills: rows.iter().filter(|row| !row.is_subagent()).count(),
-            tokens: rows.iter().map(|row| row.cost.tokens).sum(),
-        }));
-        let in_use: Vec<Row> = rows
-            .into_iter()
-            .filter(|row| row.is_in_use())
-            .cloned()
-            .collect();
+        let skills = rows.iter().filter(|row| !row.is_subagent()).count();
+        self.note(format!(
+            "{} has {}, which cost {} tokens in every session while it is on.",
+            plugin.name,
+            count(skills, "skill"),
+            tokens(rows.iter().map(|row| row.cost.tokens).sum())
+        ));
+        let mut in_use = Vec::new();
+        for row in rows.iter().filter(|row| row.is_in_use()) {
+            let last = self.shelf.last_used(row);
+            in_use.push(format!("{} (last {last})", row.name()));
+        }
         if !in_use.is_empty() {
-            self.note(Note::Plugin(PluginNote::UsedSkillsGo(in_use)));
+            self.note(format!("In use, and going too: {}.", some_of(in_use)));
         }
     }
 }
 
-fn ids(plugins: &[&Plugin]) -> Vec<String> {
-    plugins.iter().map(|plugin| plugin.id.clone()).collect()
+fn ids(plugins: &[&Plugin]) -> String {
+    let ids: Vec<&str> = plugins.iter().map(|plugin| plugin.id.as_str()).collect();
+    ids.join(", ")
 }
 
 impl Draft<'_> {
@@ -145,13 +143,15 @@ impl Draft<'_> {
             return;
         }
         if let Some(obstacle) = self.shelf.mod_obstacle_for(row) {
-            self.note(Note::Setting(SettingNote::ModCannotRun(obstacle.clone())));
-            self.ask(Question::SaveAnyway);
+            let cause = obstacle.sentence(self.shelf.env());
+            self.note(format!("This saves nothing for now. {cause}"));
+            self.ask("Save the state all the same?");
         }
         if !setup.states_mod.is_installed {
-            let folder = setup.states_mod.folder.clone();
-            self.ask(Question::InstallMod);
-            self.note(Note::Setting(SettingNote::InstallsMod(folder)));
+            self.ask(
+                "Install a small mod that makes plugins' skills and subagents obey their states?",
+            );
+            self.note(format!("The mod in {} only reads your settings. `skillshelf setup --remove` takes it away.", self.show(&setup.states_mod.folder)));
         }
         self.write_mod();
 

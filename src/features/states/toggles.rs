@@ -9,7 +9,8 @@ use crate::shelf::regrets::{Obstacle, Regret};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::store::decisions::Topic;
-use crate::store::step::{Key, Step};
+use crate::store::step::Key;
+use crate::words::some_of;
 use std::slice;
 
 /// The two ways to step from one state to another.
@@ -73,7 +74,11 @@ impl Draft<'_> {
                 }
             }
         }
-        Ok(Summary::BringBack(names_of(regrets)))
+        Ok(Summary::new(
+            "bring back",
+            "brought back",
+            names_of(regrets),
+        ))
     }
 
     /// A skill that was turned down and then archived needs both taken back.
@@ -94,19 +99,16 @@ impl Draft<'_> {
         for regret in regrets {
             self.settle_regret(regret);
         }
-        Summary::LeaveDown(names_of(regrets))
+        let object = format!("{} turned down", names_of(regrets));
+        Summary::new("leave", "left", object)
     }
 
     /// Only a later call raises the alert again.
     pub fn settle_regret(&mut self, regret: &Regret) {
-        self.push(Step::Record {
-            topic: Topic::LeftDown,
-            key: regret.identity.to_string(),
-            value: Some(regret.last.0.into()),
-        });
+        self.record(Topic::LeftDown, regret.identity.to_string(), regret.last.0);
     }
 }
 
-fn names_of(regrets: &[Regret]) -> Vec<String> {
-    regrets.iter().map(|regret| regret.name.clone()).collect()
+fn names_of(regrets: &[Regret]) -> String {
+    some_of(regrets.iter().map(|regret| &regret.name))
 }

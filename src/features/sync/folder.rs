@@ -1,16 +1,17 @@
 //! Brings one agent's folder in line with the shelf.
 
+use super::SyncRequest;
 use super::sharing::{Judge, Sharing};
-use super::{SyncNote, SyncRequest};
 use crate::env::{leaf, parent};
+use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Question, Rejection};
 use crate::shelf::Row;
 use crate::shelf::survey::PlannedCopy;
 use crate::skill::candidate::Fault;
 use crate::source::agents::{Agent, Holding, Synced, Target};
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
+use crate::words::{count, some_of};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -53,7 +54,11 @@ impl<'a> Draft<'a> {
     ) -> Result<(), Rejection> {
         let mut choice = self.update_choice(agent, request)?;
         if let (Some(selectors), None) = (&choice.only, &request.single) {
-            self.note_sync(agent, SyncNote::Only(selectors.clone()));
+            let agent = &agent.name;
+            self.note(format!(
+                "{agent} is given only {}, until `skillshelf sync {agent} --all`.",
+                some_of(selectors)
+            ));
         }
         let judge = Judge::new(self.shelf, agent, choice.clone());
         self.switch_found(agent, &judge, request, contents, &mut choice)?;
@@ -161,22 +166,23 @@ impl<'a> Draft<'a> {
             path: path.to_owned(),
             content,
         });
-        self.push(Step::Record {
-            topic: Topic::Sync,
-            key: path.to_string_lossy().into_owned(),
-            value: Some(serde_json::to_value(record)?),
-        });
+        let record = serde_json::to_value(record)?;
+        self.record(Topic::Sync, path.to_string_lossy(), record);
         Ok(())
     }
 
     fn note_copy(&mut self, agent: &Agent, row: &Row, copy: &PlannedCopy) {
+        let agent = &agent.name;
+        let skill = row.name();
         for omission in copy.bundle.omissions() {
-            let skill = row.name().to_owned();
-            self.note_sync(agent, SyncNote::Omitted { skill, omission });
+            self.note(format!("{agent}, {skill}: {omission}."));
         }
         if copy.exposes_skill {
-            self.note_sync(agent, SyncNote::CopyInSight(row.name().to_owned()));
-            self.ask(Question::CopyAnyway(row.name().to_owned()));
+            self.note(format!(
+                "{agent}, {skill}: git ignores the skill, but will see its copy. \
+                 Add the copy to .gitignore."
+            ));
+            self.ask(format!("Copy {skill} all the same?"));
         }
     }
 
@@ -223,11 +229,7 @@ impl<'a> Draft<'a> {
             return;
         }
         self.trash(path);
-        self.push(Step::Record {
-            topic: Topic::Sync,
-            key: path.to_string_lossy().into_owned(),
-            value: None,
-        });
+        self.forget(Topic::Sync, path.to_string_lossy());
         contents.remove(agent.real_folder.join(leaf(path)));
         result.removed.push(leaf(path));
     }
@@ -256,33 +258,53 @@ impl<'a> Draft<'a> {
         let is_used_there = |row: &Row| row.used_in().any(|user| Some(user) == agent.rules);
         let mut used = names.clone();
         used.retain(|name| self.shelf.named(name).any(is_used_there));
+        let agent = &agent.name;
         if !names.is_empty() {
-            self.note_sync(agent, SyncNote::Loses(names));
+            self.note(format!(
+                "{agent} loses {} that an earlier sync gave it: {}.",
+                count(names.len(), "skill"),
+                some_of(names)
+            ));
         }
         if !used.is_empty() {
-            self.note_sync(agent, SyncNote::LosesUsed(used));
+            self.note(format!("{agent} has used {} lately.", some_of(used)));
         }
     }
 
     fn note_result(&mut self, agent: &Agent, request: &SyncRequest, result: FolderResult) {
+        let name = &agent.name;
         if request.single.is_none() {
-            if result.added > 0 && agent.copies {
-                self.note_sync(agent, SyncNote::GetsCopies(result.added));
-            } else if result.added > 0 {
-                self.note_sync(agent, SyncNote::GetsLinks(result.added));
+            if result.added > 0 {
+                let skills = count(result.added, "more skill");
+                let form = if agent.copies { "copies" } else { "links" };
+                self.note(format!("{name} gets {skills}, as {form}."));
             }
             self.note_losses(agent, result.removed);
+            let found = count(result.found, "skill");
             if result.finds_unchosen {
-                self.note_sync(agent, SyncNote::FindsDespiteChoice(result.found));
+                self.note(format!("{name} still finds {found} by itself, chosen or not. `--hold` turns one off there."));
             } else if result.found > 0 {
-                self.note_sync(agent, SyncNote::FindsByItself(result.found));
+                self.note(format!(
+                    "{name} finds {found} by itself, in a folder that it reads."
+                ));
             }
         }
         if result.spared > 0 {
-            self.note_sync(agent, SyncNote::KeepsUnseen(result.spared));
+            self.note(format!(
+                "{name} keeps {} that cannot be read just now. `skillshelf check` says why.",
+                count(result.spared, "skill")
+            ));
         }
         for (sharing, skills) in result.obstacles {
-            self.note_sync(agent, SyncNote::Obstacle { skills, sharing });
+            let each = match skills.as_slice() {
+                [skill] => skill.clone(),
+                _ => format!("each of {}", skills.join(", ")),
+            };
+            let mut note = format!("{name}, {each}: {}.", sharing.text(self.shelf.env()));
+            if sharing == Sharing::UserOnly {
+                note += &format!(" To give it all the same, add `--release {}`.", skills[0]);
+            }
+            self.note(note);
         }
     }
 }

@@ -9,7 +9,7 @@ mod wording;
 
 use super::editing::entry_path;
 use super::plan::draft::Draft;
-use super::plan::{Note, Rejection, Request, Summary};
+use super::plan::{Rejection, Request, Summary};
 use crate::agent::claude::CLAUDE;
 use crate::agent::claude::discovery::{Stray, placed};
 use crate::env::parent;
@@ -20,13 +20,13 @@ use crate::skill::identity::SkillKey;
 use crate::source::agents::{Agent, SyncChoice, link_target};
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
+use crate::words::{count, some_of};
 use folder::FolderContents;
 use sharing::Judge;
 use std::collections::HashSet;
 use std::path::Path;
 
 pub use sharing::{Sharing, as_loaded_by, sharing};
-pub use wording::SyncNote;
 
 /// Which skills a sync is about, and for whom.
 #[derive(Clone, Debug, Default)]
@@ -67,7 +67,7 @@ impl<'a> Draft<'a> {
             agents = self.select_agents(&names, request.scope)?;
         }
         if agents.is_empty() && !is_to_claude {
-            self.note(Note::NoOtherAgent);
+            self.note("No other agent was found. Name one to sync to it all the same.");
         }
         self.require_synced_skills(&request.hold, request.scope)?;
         self.require_synced_skills(&request.release, request.scope)?;
@@ -81,15 +81,18 @@ impl<'a> Draft<'a> {
         }
 
         let row = request.single.as_ref().and_then(|key| self.shelf.row(key));
-        let skill = row.map(|row| row.name().to_owned());
+        let skill = row.map_or("skills", Row::name);
         let mut agents: Vec<String> = agents.iter().map(|agent| agent.name.clone()).collect();
         if is_to_claude {
             agents.insert(0, CLAUDE.name().to_owned());
         }
+        let agents = some_of(agents);
         if request.single.is_some() && !request.hold.is_empty() {
-            Ok(Summary::HoldBack { skill, agents })
+            let object = format!("{skill} back from {agents}");
+            Ok(Summary::new("hold", "held", object))
         } else {
-            Ok(Summary::Sync { skill, agents })
+            let object = format!("{skill} to {agents}");
+            Ok(Summary::new("sync", "synced", object))
         }
     }
 
@@ -99,10 +102,9 @@ impl<'a> Draft<'a> {
         let mut agents: Vec<&Agent> = all.filter(|agent| agent.scope == scope).collect();
         for name in names {
             if !agents.iter().any(|agent| agent.name == *name) {
-                return Err(Rejection::UnknownAgent {
-                    name: name.clone(),
-                    known: agents.iter().map(|agent| agent.name.clone()).collect(),
-                });
+                let known: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
+                let hint = format!("Known are {}. The config can add one.", known.join(", "));
+                return Err(Rejection::new(format!("no agent is named {name}"), hint));
             }
         }
         agents.retain(|agent| agent.is_selected(names));
@@ -117,10 +119,6 @@ impl<'a> Draft<'a> {
             }
         }
         Ok(())
-    }
-
-    fn note_sync(&mut self, agent: &Agent, note: SyncNote) {
-        self.note(Note::Sync(agent.name.clone(), note));
     }
 }
 
@@ -196,11 +194,15 @@ impl Draft<'_> {
                 if !is_to_hold {
                     continue;
                 }
-                return Err(Rejection::CannotHold {
-                    name: row.name().to_owned(),
-                    agent: agent.name.clone(),
-                    folder,
-                });
+                let name = row.name();
+                let folder = self.show(&folder);
+                return Err(Rejection::new(
+                    format!(
+                        "cannot hold {name} back: {} reads {folder} by itself",
+                        agent.name
+                    ),
+                    "Turn it off in that agent. Nothing was changed.",
+                ));
             };
             let name = placement.reception.name.as_str();
             let is_off = self.is_off_in(rules, name);
@@ -212,7 +214,11 @@ impl Draft<'_> {
             } else if choice.switched_off.remove(row.candidate.name.as_str()) {
                 released.insert(name);
             } else if is_off {
-                self.note_sync(agent, SyncNote::StaysOff(name.to_owned()));
+                let agent = &agent.name;
+                self.note(format!(
+                    "{agent}, {name}: it is off in that agent's own config, and stays so. \
+                     `skillshelf set on {name} --agent {agent}` turns it on."
+                ));
             }
         }
         if let Some(rules) = agent.rules {
@@ -238,6 +244,7 @@ impl<'a> Draft<'a> {
     fn sync_to_claude(&mut self, request: &SyncRequest) -> Result<(), Rejection> {
         let shelf = self.shelf;
         let root = self.root_for(request.scope)?;
+        let agent = CLAUDE.name();
         let mut linked = 0;
         for (folder, skill) in self.shared_skills(request.scope) {
             if let Selection::Only(selectors) = &request.selection {
@@ -251,7 +258,8 @@ impl<'a> Draft<'a> {
             }
             let name = skill.name.to_string();
             if let Some(fault) = placed(skill.clone(), name.clone(), root).fault {
-                self.note_claude(SyncNote::WouldNotLoad { skill: name, fault });
+                let reason = fault.reason();
+                self.note(format!("{agent}, {name}: it would not load, as {reason}."));
                 continue;
             }
             let target = link_target(folder, &entry_path(root, Kind::Skill, &name), request.scope);
@@ -259,11 +267,12 @@ impl<'a> Draft<'a> {
             linked += 1;
         }
         if linked > 0 {
-            self.note_claude(SyncNote::GetsLinks(linked));
+            let skills = count(linked, "more skill");
+            self.note(format!("{agent} gets {skills}, as links."));
         }
         let in_project = self.shared_skills(Scope::Project).len();
         if request.scope == Scope::User && in_project > 0 {
-            self.note_claude(SyncNote::MoreInProject(in_project));
+            self.note(format!("This project's .agents/skills has {} that {agent} lacks. `skillshelf sync {agent} --to project` links those.", count(in_project, "skill")));
         }
         Ok(())
     }
@@ -292,10 +301,6 @@ impl<'a> Draft<'a> {
             }
         }
         skills
-    }
-
-    fn note_claude(&mut self, note: SyncNote) {
-        self.note(Note::Sync(CLAUDE.name().to_owned(), note));
     }
 }
 

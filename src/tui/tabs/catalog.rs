@@ -190,7 +190,7 @@ impl CatalogTab {
         }
         let mut preface = failures;
         for update in updates.iter().filter(|update| update.behind) {
-            preface.push(format!("{}: {}", update.name, update.state().label()));
+            preface.push(format!("{}: {}", update.name, update.state()));
             preface.extend(update.diff.lines().map(str::to_owned));
         }
         let request = Request::Update {

@@ -9,7 +9,7 @@ mod tests;
 use super::effect::Effect;
 use super::forecast::{AgentForecast, Forecast};
 use super::steps::StepLine;
-use super::{Advice, Plan, Question, Remarks, Request, Summary};
+use super::{Advice, Plan, Remarks, Request};
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::setup::Setup;
 use crate::app::App;
@@ -96,7 +96,7 @@ impl App {
         );
         let mut remarks = Remarks::default();
         forecast.add_remarks(shelf, &mut remarks);
-        let preview = Preview::new(WordedPlan::without_steps(shelf, &remarks), forecast);
+        let preview = Preview::new(WordedPlan::without_steps(&remarks), forecast);
         Ok(UndoPreview {
             target: undo.target,
             steps: undo.entry.steps(&self.env),
@@ -168,7 +168,7 @@ impl Plan {
     /// Its steps, under the summary that the journal stores.
     fn to_change(&self, shelf: &Shelf) -> Change {
         Change {
-            summary: self.summary.as_order(shelf.env()),
+            summary: self.summary.order.clone(),
             steps: self.steps.clone(),
             project: shelf.setup().main_checkout(),
             saving: None,
@@ -181,23 +181,17 @@ impl WordedPlan {
         WordedPlan {
             change: plan.to_change(shelf),
             draft: plan.to_edit.clone(),
-            moved_to: match &plan.summary {
-                Summary::Move(summary) => Some(summary.entry.clone()),
-                _ => None,
-            },
-            done: plan.summary.as_done(shelf.env()),
-            ..WordedPlan::without_steps(shelf, &plan.remarks)
+            moved_to: plan.summary.moved_to.clone(),
+            done: plan.summary.done.clone(),
+            ..WordedPlan::without_steps(&plan.remarks)
         }
     }
 
     /// For an undo, whose steps and summary are in the journal.
-    fn without_steps(shelf: &Shelf, remarks: &Remarks) -> WordedPlan {
-        // Several skills can give rise to one sentence, which is said once.
-        let notes = remarks.notes.iter().filter_map(|note| note.text(shelf));
-        let notes: IndexSet<String> = notes.collect();
+    fn without_steps(remarks: &Remarks) -> WordedPlan {
         WordedPlan {
-            notes: notes.into_iter().collect(),
-            question: remarks.question.as_ref().map(Question::text),
+            notes: remarks.notes.iter().cloned().collect(),
+            question: remarks.question.clone(),
             advice: remarks.advice.iter().copied().collect(),
             ..WordedPlan::default()
         }
