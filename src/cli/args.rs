@@ -1,5 +1,5 @@
-//! The list of commands, and the arguments that they share. Help, completions, the man page and
-//! docs/reference/commands.md all come from these declarations and from those in `commands/`.
+//! The list of commands. Help, completions, the man page and docs/reference/commands.md all come
+//! from these declarations and from each feature's own arguments.
 
 use super::completion;
 use crate::features::command::args::{Global, Skills, WriteOptions};

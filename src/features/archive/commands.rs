@@ -3,7 +3,7 @@
 use crate::change::{journal, read_decisions, trash};
 use crate::error::refuse;
 use crate::features::command::Session;
-use crate::features::command::apply::{PurgeJson, confirm};
+use crate::features::command::apply::confirm;
 use crate::features::command::args::{Skills, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::{removable, targets};
@@ -13,8 +13,9 @@ use crate::features::plan::Request;
 use crate::features::plan::targets::Operation;
 use crate::words::{count, inert, some_of};
 use anyhow::Result;
+use serde::Serialize;
 
-pub fn run_archive(session: &Session, skills: Skills) -> Result<Output> {
+pub fn archive(session: &Session, skills: Skills) -> Result<Output> {
     session.change_with_notes(skills.write, |_, shelf| {
         let targets = targets(shelf, &skills.names, Operation::Archive)?;
         let notes = targets.left_out_notes()?;
@@ -22,7 +23,7 @@ pub fn run_archive(session: &Session, skills: Skills) -> Result<Output> {
     })
 }
 
-pub fn run_restore(session: &Session, skills: Skills) -> Result<Output> {
+pub fn restore(session: &Session, skills: Skills) -> Result<Output> {
     // Nothing is lost by a restore, so it never asks.
     let write = WriteOptions {
         yes: true,
@@ -41,7 +42,7 @@ pub fn run_restore(session: &Session, skills: Skills) -> Result<Output> {
     })
 }
 
-pub fn run_remove(session: &Session, skills: Skills) -> Result<Output> {
+pub fn remove(session: &Session, skills: Skills) -> Result<Output> {
     session.change_with_notes(skills.write, |_, shelf| {
         let targets = removable(shelf, &skills.names)?;
         let notes = targets.left_out_notes()?;
@@ -49,7 +50,7 @@ pub fn run_remove(session: &Session, skills: Skills) -> Result<Output> {
     })
 }
 
-pub fn run_purge(session: &Session, write: WriteOptions) -> Result<Output> {
+pub fn purge(session: &Session, write: WriteOptions) -> Result<Output> {
     // Recovery comes first, because an unfinished change may need what is in the trash.
     // It fails on a full disk, which is when a purge is wanted most.
     if let Err(error) = session.recover(write) {
@@ -93,4 +94,10 @@ pub fn run_purge(session: &Session, write: WriteOptions) -> Result<Output> {
         dry_run: write.dry_run,
         items: origins,
     })
+}
+
+#[derive(Serialize)]
+struct PurgeJson<'a> {
+    dry_run: bool,
+    items: Vec<PathJson<'a>>,
 }

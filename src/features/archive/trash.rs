@@ -1,4 +1,4 @@
-//! Reads the trash, and finds there the skills that `restore` is asked for.
+//! Finds the skills that `restore` is asked for, in the archive or else in the trash.
 
 use crate::app::App;
 use crate::change::Op;

@@ -47,9 +47,9 @@ enum Edit {
     },
 }
 
-pub fn run_group(session: &Session, args: GroupArgs) -> Result<Output> {
+pub fn group(session: &Session, args: GroupArgs) -> Result<Output> {
     match args.edit {
-        None => list(session),
+        None => list_groups(session),
         Some(Edit::Add {
             name,
             selectors,
@@ -94,7 +94,7 @@ fn removal(shelf: &Shelf, group: String, mut selectors: Vec<String>) -> ArrangeR
     ArrangeRequest::RemoveFromGroup { group, selectors }
 }
 
-fn list(session: &Session) -> Result<Output> {
+fn list_groups(session: &Session) -> Result<Output> {
     let shelf = session.scan()?.shelf();
     let groups = shelf.groups();
     let mut out = Output::default();
@@ -145,14 +145,14 @@ pub struct FocusArgs {
     write: WriteOptions,
 }
 
-pub fn run_focus(session: &Session, args: FocusArgs) -> Result<Output> {
+pub fn focus(session: &Session, args: FocusArgs) -> Result<Output> {
     if args.clear {
         return session.change(args.write, |_| {
             Ok(Request::Arrange(ArrangeRequest::ClearFocus))
         });
     }
     if args.selectors.is_empty() && !args.used {
-        return show(session, args.write);
+        return show_focus(session, args.write);
     }
     session.change(args.write, |shelf| {
         let wanted = Wanted {
@@ -163,7 +163,7 @@ pub fn run_focus(session: &Session, args: FocusArgs) -> Result<Output> {
     })
 }
 
-fn show(session: &Session, write: WriteOptions) -> Result<Output> {
+fn show_focus(session: &Session, write: WriteOptions) -> Result<Output> {
     let report = session.scan_for(write)?.shelf().focus_report();
     let mut out = Output::default();
     match &report {

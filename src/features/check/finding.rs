@@ -1,4 +1,4 @@
-//! What is wrong, with its place, its words and its remedy.
+//! What is wrong, with its place, its words and its remedy, and the plan for a sure fix.
 
 use super::{Rearrangement, Rule, Severity};
 use crate::env::Env;
@@ -122,24 +122,7 @@ impl Finding {
         self.line.get_or_insert(1);
         self.quoting(&doc.text)
     }
-}
 
-/// A line as a snippet that shows `word`. A long line loses its start for that.
-pub(super) fn snippet_around(line: &str, word: &str) -> String {
-    let start = match line.find(word) {
-        Some(offset) if offset + word.len() > VISIBLE_BYTES => {
-            line.floor_char_boundary(offset.saturating_sub(VISIBLE_BYTES / 2))
-        }
-        _ => 0,
-    };
-    let ellipsis = if start > 0 { "…" } else { "" };
-    format!(
-        "{ellipsis}{}",
-        clip(line[start..].trim_end(), SNIPPET_COLUMNS)
-    )
-}
-
-impl Finding {
     pub fn hint(&self) -> String {
         let hint = &self.remedy;
         let Some(rearrangement) = &self.rearrangement else {
@@ -172,6 +155,21 @@ impl Finding {
             _ => Some(snippet),
         }
     }
+}
+
+/// A line as a snippet that shows `word`. A long line loses its start for that.
+pub(super) fn snippet_around(line: &str, word: &str) -> String {
+    let start = match line.find(word) {
+        Some(offset) if offset + word.len() > VISIBLE_BYTES => {
+            line.floor_char_boundary(offset.saturating_sub(VISIBLE_BYTES / 2))
+        }
+        _ => 0,
+    };
+    let ellipsis = if start > 0 { "…" } else { "" };
+    format!(
+        "{ellipsis}{}",
+        clip(line[start..].trim_end(), SNIPPET_COLUMNS)
+    )
 }
 
 impl Draft<'_> {

@@ -212,7 +212,7 @@ impl Rearrangement {
     }
 }
 
-pub(super) fn check(shelf: &SurveyedShelf) -> Vec<Finding> {
+pub(super) fn blind_spots(shelf: &SurveyedShelf) -> Vec<Finding> {
     let survey = &shelf.survey;
     let mut found: Vec<Finding> = Vec::new();
     let places = [

@@ -197,7 +197,7 @@ fn whole_shelf(shelf: &SurveyedShelf, names: &KnownNames, context: &Context<'_>)
 
 /// The rules that look at more than one skill's files.
 fn surroundings(shelf: &SurveyedShelf, names: &KnownNames) -> Vec<Finding> {
-    let mut found = loading::check(shelf);
+    let mut found = loading::blind_spots(shelf);
     found.extend(loading::strays(shelf));
     found.extend(plugins::on_shelf(shelf));
     for row in shelf.subagents() {

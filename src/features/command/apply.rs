@@ -2,36 +2,20 @@
 
 use super::Session;
 use super::args::WriteOptions;
-use super::json::{PathJson, TimeJson};
 use super::output::Output;
 use crate::app::App;
-use crate::change::journal::{JournalEntry, ListingSize};
-use crate::env::Env;
 use crate::error::{hint, refuse};
-use crate::features::overview::listing_json::TotalsJson;
 use crate::features::plan::Request;
-use crate::features::plan::effect::Effect;
+use crate::features::plan::effect::{Effect, Totals};
 use crate::features::plan::preview::Preview;
 use crate::features::plan::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
-use crate::shelf::usage_report::Week;
 use crate::store::step::Step;
 use crate::words::{capital, inert};
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
 use std::fmt;
 use std::io::{self, IsTerminal, Write};
-
-/// What the user reads of a change, and is asked about it.
-pub struct ChangeText {
-    pub summary: String,
-    pub steps: Vec<String>,
-    /// The steps without the bookkeeping.
-    pub visible_steps: Vec<StepLine>,
-    pub notes: Vec<String>,
-    pub question: Option<String>,
-    pub advice: Vec<String>,
-}
 
 /// Another process made a change after this command had read the disk. A link that it planned could
 /// lead to a skill that has moved since, so the command starts again.
@@ -77,67 +61,45 @@ impl Session {
         write: WriteOptions,
         out: &mut Output,
     ) -> Result<ChangeJson> {
-        self.carry_out_with_text(app, preview, self.text_of(preview), write, out)
-    }
-
-    pub fn text_of(&self, preview: &Preview) -> ChangeText {
-        let plan = &preview.plan;
-        let steps = plan.change.steps.iter();
-
-        ChangeText {
-            summary: plan.change.summary.to_string(),
-            steps: steps.map(|step| step.describe(&self.env)).collect(),
-            visible_steps: steps::visible(&plan.change.steps, &self.env),
-            notes: plan.notes.clone(),
-            question: plan.question.clone(),
-            advice: plan.advice.iter().map(ToString::to_string).collect(),
-        }
-    }
-
-    /// Like `carry_out`, for a command that adds notes or a question of its own.
-    pub fn carry_out_with_text(
-        &self,
-        app: &App,
-        preview: &Preview,
-        mut text: ChangeText,
-        write: WriteOptions,
-        out: &mut Output,
-    ) -> Result<ChangeJson> {
-        let effect = &preview.effect;
+        let Preview { plan, effect, .. } = preview;
+        let summary = &plan.change.summary;
+        let steps = &plan.change.steps;
+        let visible_steps = steps::visible(steps, &self.env);
+        let mut advice: Vec<String> = plan.advice.iter().map(ToString::to_string).collect();
         let mut id = None;
-        if text.steps.is_empty() {
-            text.advice.clear();
+        if steps.is_empty() {
+            advice.clear();
             out.line("Nothing to change.");
-            out.lines(&text.notes);
+            out.lines(&plan.notes);
         } else if write.dry_run {
-            show_preview(&text.summary, &text.visible_steps, &text.notes, effect, out);
-        } else if let Some(question) = &text.question
+            show_preview(summary, &visible_steps, &plan.notes, effect, out);
+        } else if let Some(question) = &plan.question
             && !write.yes
         {
-            show_preview(&text.summary, &text.visible_steps, &text.notes, effect, out);
+            show_preview(summary, &visible_steps, &plan.notes, effect, out);
             confirm(question, out)?;
             id = Some(self.apply(app, preview, out)?);
-        } else if text.notes.len() > STEPS_SHOWN {
+        } else if plan.notes.len() > STEPS_SHOWN {
             // So many notes would scroll the result away.
-            out.lines(&text.notes);
+            out.lines(&plan.notes);
             id = Some(self.apply(app, preview, out)?);
         } else {
             id = Some(self.apply(app, preview, out)?);
-            out.lines(&text.notes);
+            out.lines(&plan.notes);
         }
-        out.lines(&text.advice);
+        out.lines(&advice);
 
         Ok(ChangeJson {
             id,
-            summary: capital(&text.summary),
+            summary: capital(summary),
             dry_run: write.dry_run,
             changed: id.is_some(),
-            steps: text.steps,
-            before: effect.before.into(),
-            after: effect.after.into(),
+            steps: steps.iter().map(|step| step.describe(&self.env)).collect(),
+            before: effect.before,
+            after: effect.after,
             won_back: effect.won_back.clone(),
             pushed_out: effect.pushed_out.clone(),
-            notes: [text.notes, text.advice].concat(),
+            notes: [plan.notes.clone(), advice].concat(),
         })
     }
 
@@ -219,94 +181,9 @@ pub struct ChangeJson {
     pub dry_run: bool,
     pub changed: bool,
     pub steps: Vec<String>,
-    pub before: TotalsJson,
-    pub after: TotalsJson,
+    pub before: Totals,
+    pub after: Totals,
     pub won_back: Vec<String>,
     pub pushed_out: Vec<String>,
     pub notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct NewJson<'a> {
-    #[serde(flatten)]
-    pub change: ChangeJson,
-    pub path: Option<PathJson<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct UndoJson {
-    /// Of the undo itself. `None` if nothing was written.
-    pub id: Option<i64>,
-    pub undid: i64,
-    pub summary: String,
-    pub dry_run: bool,
-    pub changed: bool,
-    pub steps: Vec<String>,
-    pub before: TotalsJson,
-    pub after: TotalsJson,
-    pub notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct PurgeJson<'a> {
-    pub dry_run: bool,
-    pub items: Vec<PathJson<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct LogJson<'a> {
-    changes: Vec<LogEntryJson<'a>>,
-    weeks: Vec<WeekJson>,
-}
-
-#[derive(Serialize)]
-struct WeekJson {
-    sent: TimeJson,
-    entries: usize,
-    width: usize,
-    tokens: usize,
-}
-
-#[derive(Serialize)]
-struct LogEntryJson<'a> {
-    id: i64,
-    time: TimeJson,
-    summary: String,
-    state: &'static str,
-    undoes: Option<i64>,
-    project: Option<PathJson<'a>>,
-    steps: Vec<String>,
-    /// In tokens, and negative if the listing grew. `None` for a change from before this was stored.
-    saved: Option<i64>,
-    before: Option<ListingSize>,
-    after: Option<ListingSize>,
-}
-
-impl<'a> LogJson<'a> {
-    pub fn new(entries: &'a [JournalEntry], weeks: &[Week], env: &Env) -> LogJson<'a> {
-        let changes = entries.iter().map(|entry| LogEntryJson {
-            id: entry.id,
-            time: TimeJson(entry.at),
-            summary: entry.summary.to_string(),
-            state: entry.state(),
-            undoes: entry.undoes,
-            project: entry.project.as_deref().map(PathJson),
-            steps: entry.steps(env),
-            saved: entry.saving.map(|saving| {
-                saving.before.session_tokens() as i64 - saving.after.session_tokens() as i64
-            }),
-            before: entry.saving.map(|saving| saving.before),
-            after: entry.saving.map(|saving| saving.after),
-        });
-        let weeks = weeks.iter().map(|week| WeekJson {
-            sent: TimeJson(week.sent),
-            entries: week.entries,
-            width: week.width,
-            tokens: week.tokens,
-        });
-        LogJson {
-            changes: changes.collect(),
-            weeks: weeks.collect(),
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! `edit` and `new`.
 
-use crate::features::command::apply::NewJson;
+use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::lookup;
@@ -12,6 +12,7 @@ use crate::features::plan::Request;
 use crate::features::plan::targets::file_to_edit;
 use crate::shelf::lookup::Copies;
 use anyhow::Result;
+use serde::Serialize;
 
 #[derive(clap::Args)]
 pub struct EditArgs {
@@ -21,7 +22,7 @@ pub struct EditArgs {
     write: WriteOptions,
 }
 
-pub fn run_edit(session: &Session, args: EditArgs) -> Result<Output> {
+pub fn edit(session: &Session, args: EditArgs) -> Result<Output> {
     let mut app = session.recover_and_scan(args.write)?;
     let before = app.shelf();
     let row = lookup(&before).find(&args.skill, Copies::Distinguish)?;
@@ -59,7 +60,7 @@ pub struct NewArgs {
     write: WriteOptions,
 }
 
-pub fn run_new(session: &Session, args: NewArgs) -> Result<Output> {
+pub fn new(session: &Session, args: NewArgs) -> Result<Output> {
     let (app, shelf) = session.load_for_change(args.write)?;
     let request = Request::New {
         name: args.name,
@@ -79,4 +80,11 @@ pub fn run_new(session: &Session, args: NewArgs) -> Result<Output> {
     }
     let path = file.map(PathJson);
     out.with_json(NewJson { change, path })
+}
+
+#[derive(Serialize)]
+struct NewJson<'a> {
+    #[serde(flatten)]
+    change: ChangeJson,
+    path: Option<PathJson<'a>>,
 }

@@ -50,9 +50,9 @@ impl App {
 
 /// Waits until the editor has closed.
 pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<Outcome> {
-    let before = read(env, file)?;
-    let result = run(env, file, line);
-    let after = read(env, file)?;
+    let before = read_if_there(env, file)?;
+    let result = run_editor(env, file, line);
+    let after = read_if_there(env, file)?;
     let mut edit = None;
     if after != before {
         edit = Some(Edit::by_hand(
@@ -64,7 +64,7 @@ pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<Outcome> {
     Ok(Outcome { edit, result })
 }
 
-fn read(env: &Env, file: &Path) -> Result<Option<Vec<u8>>> {
+fn read_if_there(env: &Env, file: &Path) -> Result<Option<Vec<u8>>> {
     match disk::read(file, disk::JSON_LIMIT) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if disk::is_absent(&error) => Ok(None),
@@ -72,7 +72,7 @@ fn read(env: &Env, file: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-fn run(env: &Env, file: &Path, line: Option<usize>) -> Result<()> {
+fn run_editor(env: &Env, file: &Path, line: Option<usize>) -> Result<()> {
     let setting = editor_setting(env)?;
     let words = platform::split_command(setting).unwrap_or_default();
     let Some((program, arguments)) = words.split_first() else {

@@ -2,22 +2,26 @@
 
 use super::{take_back, weekly_chart};
 use crate::app::App;
-use crate::change::journal::{self, JournalEntry};
+use crate::change::journal::{self, JournalEntry, ListingSize};
 use crate::env::Env;
 use crate::error::refuse;
 use crate::features::command::Session;
-use crate::features::command::apply::{LogJson, UndoJson, show_preview};
+use crate::features::command::apply::show_preview;
 use crate::features::command::args::WriteOptions;
+use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::command::output::Output;
 use crate::features::plan::Request;
+use crate::features::plan::effect::Totals;
 use crate::features::plan::steps::abridged;
 use crate::shelf::Shelf;
+use crate::shelf::usage_report::Week;
 use crate::words::capital;
 use anyhow::Result;
+use serde::Serialize;
 
 const CHART_WIDTH: usize = 80;
 
-pub fn run_log(session: &Session) -> Result<Output> {
+pub fn log(session: &Session) -> Result<Output> {
     let app = session.scan()?;
     let weeks = app.shelf().weekly_listings();
     let entries = journal::entries(&mut app.decisions()?)?;
@@ -62,7 +66,7 @@ pub struct UndoArgs {
     write: WriteOptions,
 }
 
-pub fn run_undo(session: &Session, args: UndoArgs) -> Result<Output> {
+pub fn undo(session: &Session, args: UndoArgs) -> Result<Output> {
     if let Some(id) = args.id
         && !args.only.is_empty()
     {
@@ -80,7 +84,8 @@ pub fn run_undo(session: &Session, args: UndoArgs) -> Result<Output> {
     let mut app = session.scan_for(args.write)?;
     let shelf = app.surveyed_shelf()?;
     let undo = app.preview_undo(&shelf, args.id)?;
-    let text = session.text_of(&undo.preview);
+    let advice = undo.preview.plan.advice.iter();
+    let advice: Vec<String> = advice.map(ToString::to_string).collect();
     let summary = undo.target.summary.to_string();
     let effect = &undo.preview.effect;
 
@@ -93,7 +98,7 @@ pub fn run_undo(session: &Session, args: UndoArgs) -> Result<Output> {
         let action = format!("undo \"{summary}\"");
         show_preview(&action, &undo.visible_steps, &[], effect, &mut out);
     }
-    out.lines(&text.advice);
+    out.lines(&advice);
     out.with_json(UndoJson {
         id,
         undid: undo.target.id,
@@ -101,9 +106,9 @@ pub fn run_undo(session: &Session, args: UndoArgs) -> Result<Output> {
         dry_run: args.write.dry_run,
         changed: id.is_some(),
         steps: undo.steps,
-        before: effect.before.into(),
-        after: effect.after.into(),
-        notes: text.advice,
+        before: effect.before,
+        after: effect.after,
+        notes: advice,
     })
 }
 
@@ -116,4 +121,76 @@ fn take_back(app: &App, shelf: &Shelf, id: i64, selectors: &[String]) -> Result<
         ));
     };
     take_back::request(shelf, change, selectors)
+}
+
+#[derive(Serialize)]
+struct UndoJson {
+    /// Of the undo itself. `None` if nothing was written.
+    id: Option<i64>,
+    undid: i64,
+    summary: String,
+    dry_run: bool,
+    changed: bool,
+    steps: Vec<String>,
+    before: Totals,
+    after: Totals,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct LogJson<'a> {
+    changes: Vec<LogEntryJson<'a>>,
+    weeks: Vec<WeekJson>,
+}
+
+#[derive(Serialize)]
+struct WeekJson {
+    sent: TimeJson,
+    entries: usize,
+    width: usize,
+    tokens: usize,
+}
+
+#[derive(Serialize)]
+struct LogEntryJson<'a> {
+    id: i64,
+    time: TimeJson,
+    summary: String,
+    state: &'static str,
+    undoes: Option<i64>,
+    project: Option<PathJson<'a>>,
+    steps: Vec<String>,
+    /// In tokens, and negative if the listing grew. `None` for a change from before this was stored.
+    saved: Option<i64>,
+    before: Option<ListingSize>,
+    after: Option<ListingSize>,
+}
+
+impl<'a> LogJson<'a> {
+    fn new(entries: &'a [JournalEntry], weeks: &[Week], env: &Env) -> LogJson<'a> {
+        let changes = entries.iter().map(|entry| LogEntryJson {
+            id: entry.id,
+            time: TimeJson(entry.at),
+            summary: entry.summary.to_string(),
+            state: entry.state(),
+            undoes: entry.undoes,
+            project: entry.project.as_deref().map(PathJson),
+            steps: entry.steps(env),
+            saved: entry.saving.map(|saving| {
+                saving.before.session_tokens() as i64 - saving.after.session_tokens() as i64
+            }),
+            before: entry.saving.map(|saving| saving.before),
+            after: entry.saving.map(|saving| saving.after),
+        });
+        let weeks = weeks.iter().map(|week| WeekJson {
+            sent: TimeJson(week.sent),
+            entries: week.entries,
+            width: week.width,
+            tokens: week.tokens,
+        });
+        LogJson {
+            changes: changes.collect(),
+            weeks: weeks.collect(),
+        }
+    }
 }

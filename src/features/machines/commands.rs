@@ -10,7 +10,7 @@ use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub fn run_export(session: &Session) -> Result<Output> {
+pub fn export(session: &Session) -> Result<Output> {
     let file = session.open()?.export()?;
     warn_all(super::export::notes(&file));
     let text = file.text();
@@ -30,7 +30,7 @@ pub struct ImportArgs {
     write: WriteOptions,
 }
 
-pub fn run_import(session: &Session, args: ImportArgs) -> Result<Output> {
+pub fn import(session: &Session, args: ImportArgs) -> Result<Output> {
     let (app, shelf) = session.load_for_change(args.write)?;
     let order = app.order_import(session.env.locate(&args.file))?;
     let import = fetching(&app, |control| app.fetcher().fetch_import(order, control))?;
@@ -55,7 +55,7 @@ pub struct SetupArgs {
     write: WriteOptions,
 }
 
-pub fn run_setup(session: &Session, args: SetupArgs) -> Result<Output> {
+pub fn setup(session: &Session, args: SetupArgs) -> Result<Output> {
     session.change(args.write, |_| {
         if args.remove {
             return Ok(Request::Machine(MachineRequest::RemoveSetup));
@@ -71,7 +71,7 @@ pub struct ScanArgs {
     hook: bool,
 }
 
-pub fn run_scan(session: &Session, args: ScanArgs) -> Result<Output> {
+pub fn scan(session: &Session, args: ScanArgs) -> Result<Output> {
     let mut out = Output::default();
     // The demo's folder is gone before a scan in the background could end.
     if args.hook && !session.env.demo {

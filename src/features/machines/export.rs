@@ -1,4 +1,4 @@
-//! Gathers the personal shelf into an export file. It uses no network.
+//! Gathers the personal shelf into an export file, and plans writing that. It uses no network.
 
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
 use crate::app::App;

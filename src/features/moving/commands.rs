@@ -31,7 +31,7 @@ pub struct RenameArgs {
     write: WriteOptions,
 }
 
-pub fn run_move(session: &Session, args: MoveArgs) -> Result<Output> {
+pub fn move_skill(session: &Session, args: MoveArgs) -> Result<Output> {
     relocate(session, &args.skill, args.write, |key| Relocation {
         to: args.to.map(Into::into),
         as_skill: args.as_skill,
@@ -39,7 +39,7 @@ pub fn run_move(session: &Session, args: MoveArgs) -> Result<Output> {
     })
 }
 
-pub fn run_rename(session: &Session, args: RenameArgs) -> Result<Output> {
+pub fn rename(session: &Session, args: RenameArgs) -> Result<Output> {
     relocate(session, &args.skill, args.write, |key| {
         Relocation::rename(key, &args.new)
     })

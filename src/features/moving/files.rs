@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, slice};
 use walkdir::WalkDir;
 
-pub fn along(env: &Env, route: &Route) -> Option<Exposure> {
+/// What git would see of the skill at the end of the route, and does not see now.
+pub fn exposure(env: &Env, route: &Route) -> Option<Exposure> {
     let is_folder = route.from.is_dir() && !route.from.is_symlink();
     // A rule for folders does not match a path that is not there yet, so git is asked about a file.
     let (here, there) = if is_folder {

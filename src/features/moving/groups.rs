@@ -1,4 +1,4 @@
-//! The groups and the focus that select a skill follow it.
+//! The groups, focuses and silenced rules that name a skill follow it.
 
 use super::Route;
 use crate::config::Groups;
@@ -119,9 +119,7 @@ impl Draft<'_> {
             });
         }
     }
-}
 
-impl Draft<'_> {
     pub(super) fn carry_focuses(&mut self, row: &Row, route: &Route) -> Result<(), Rejection> {
         for (file, focus) in self.shelf.inputs.focuses.iter() {
             let project = route.before.main_checkout();

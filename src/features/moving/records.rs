@@ -43,24 +43,7 @@ impl Draft<'_> {
             );
         }
     }
-}
 
-fn former_self(row: &Row) -> FormerSelf {
-    // What ran or was listed under the name of a copy that lost was the other copy.
-    let mut names = Vec::new();
-    if row.outcome.typed_runs.is_none() {
-        names.push(row.name().to_owned());
-        names.extend(row.outcome.alias.clone());
-    }
-    FormerSelf {
-        names,
-        project: row.candidate.main_checkout().map(Into::into),
-        since: row.evidence.since,
-        last: row.last,
-    }
-}
-
-impl Draft<'_> {
     /// From now on the uses that `row` has had so far count for `heir`, which is kept if `row` is.
     pub fn pass_on_history(&mut self, row: &Row, heir: &Identity) {
         self.pass_on_history_as(row, heir, None);
@@ -81,9 +64,7 @@ impl Draft<'_> {
             self.record(Topic::Keep, heir.to_string(), true);
         }
     }
-}
 
-impl Draft<'_> {
     pub(super) fn carry_source(&mut self, route: &Route, ties: &Ties) -> Result<(), Rejection> {
         let new_key = route.new_entry().to_string_lossy();
         let mut record = ties.install.clone();
@@ -180,5 +161,20 @@ impl Draft<'_> {
                 self.push(lock.step(Key::within("skills", &entry.key), None));
             }
         }
+    }
+}
+
+fn former_self(row: &Row) -> FormerSelf {
+    // What ran or was listed under the name of a copy that lost was the other copy.
+    let mut names = Vec::new();
+    if row.outcome.typed_runs.is_none() {
+        names.push(row.name().to_owned());
+        names.extend(row.outcome.alias.clone());
+    }
+    FormerSelf {
+        names,
+        project: row.candidate.main_checkout().map(Into::into),
+        since: row.evidence.since,
+        last: row.last,
     }
 }

@@ -148,9 +148,7 @@ impl Draft<'_> {
             value: state.cloned(),
         });
     }
-}
 
-impl Draft<'_> {
     pub(super) fn carry_switches(&mut self, route: &Route, ties: &Ties) {
         for inventory in self.shelf.inputs.inventories.iter() {
             for skill in &inventory.skills {

@@ -96,7 +96,7 @@ impl App {
         if route.from != route.to {
             ties.links = files::relinks(&route);
             ties.linked_folder = files::linked_folder(&route);
-            ties.exposure = files::along(&self.env, &route);
+            ties.exposure = files::exposure(&self.env, &route);
         }
         if route.from != route.to && route.row.is_some() {
             let entry = route.from.to_string_lossy();

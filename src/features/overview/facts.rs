@@ -185,6 +185,35 @@ impl Shelf {
         }
         text
     }
+
+    fn callers_in_words(&self, row: &Row) -> String {
+        let sign = if row.is_subagent() {
+            '@'
+        } else {
+            self.agent().call_sign()
+        };
+        let name = row.called_name();
+        let why = |obstacle: &CannotCall| obstacle.text(self.env());
+        let callers = self.callers(row);
+        let mut text = match (&callers.user, &callers.model) {
+            (Ok(()), Ok(())) => format!("you ({sign}{name}) and the model"),
+            (Ok(()), Err(model)) => format!("you ({sign}{name}); not the model: {}", why(model)),
+            (Err(user), Ok(())) => format!("the model; not you: {}", why(user)),
+            (Err(user), Err(model)) if user == model => format!("nobody: {}", why(user)),
+            (Err(user), Err(model)) => format!("nobody: {}, and {}", why(user), why(model)),
+        };
+        if row.outcome.status == Status::Dormant {
+            text += ", once it loads";
+        }
+        text
+    }
+
+    pub fn powers(&self, candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Fact> {
+        self.powers_of(candidate, analysis)
+            .iter()
+            .map(|power| (power.label(), power.text(self.env())))
+            .collect()
+    }
 }
 
 impl Guard {
@@ -264,30 +293,6 @@ fn listing_cost(row: &Row, unit: Unit) -> String {
     }
 }
 
-impl Shelf {
-    fn callers_in_words(&self, row: &Row) -> String {
-        let sign = if row.is_subagent() {
-            '@'
-        } else {
-            self.agent().call_sign()
-        };
-        let name = row.called_name();
-        let why = |obstacle: &CannotCall| obstacle.text(self.env());
-        let callers = self.callers(row);
-        let mut text = match (&callers.user, &callers.model) {
-            (Ok(()), Ok(())) => format!("you ({sign}{name}) and the model"),
-            (Ok(()), Err(model)) => format!("you ({sign}{name}); not the model: {}", why(model)),
-            (Err(user), Ok(())) => format!("the model; not you: {}", why(user)),
-            (Err(user), Err(model)) if user == model => format!("nobody: {}", why(user)),
-            (Err(user), Err(model)) => format!("nobody: {}, and {}", why(user), why(model)),
-        };
-        if row.outcome.status == Status::Dormant {
-            text += ", once it loads";
-        }
-        text
-    }
-}
-
 impl CannotCall {
     pub fn text(&self, env: &Env) -> String {
         match self {
@@ -305,15 +310,6 @@ impl CannotCall {
 }
 
 const COMMAND_COLUMNS: usize = 60;
-
-impl Shelf {
-    pub fn powers(&self, candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Fact> {
-        self.powers_of(candidate, analysis)
-            .iter()
-            .map(|power| (power.label(), power.text(self.env())))
-            .collect()
-    }
-}
 
 impl Power {
     pub fn label(&self) -> &'static str {

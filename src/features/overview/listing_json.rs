@@ -14,31 +14,6 @@ use crate::skill::candidate::Scope;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct TotalsJson {
-    entries: usize,
-    width: usize,
-    wanted: usize,
-    budget: Option<usize>,
-    tokens: usize,
-    dropped: usize,
-    subagent_tokens: usize,
-}
-
-impl From<Totals> for TotalsJson {
-    fn from(totals: Totals) -> TotalsJson {
-        TotalsJson {
-            entries: totals.entries,
-            width: totals.width,
-            wanted: totals.wanted,
-            budget: totals.budget,
-            tokens: totals.tokens,
-            dropped: totals.dropped,
-            subagent_tokens: totals.subagent_tokens,
-        }
-    }
-}
-
-#[derive(Serialize)]
 pub struct ListingJson<'a> {
     model: Option<&'a str>,
     budget: Option<usize>,
@@ -182,7 +157,7 @@ impl<'a> SubagentListingJson<'a> {
 #[derive(Serialize)]
 pub struct StatusJson {
     #[serde(flatten)]
-    totals: TotalsJson,
+    totals: Totals,
     alert: bool,
     asked_for: Vec<AskedForJson>,
     unused: usize,
@@ -208,7 +183,7 @@ struct AgentStatusJson {
 impl StatusJson {
     pub fn new(shelf: &Shelf, alert: &Alert, session_start: SessionStart) -> StatusJson {
         StatusJson {
-            totals: Totals::of(&shelf.listing).into(),
+            totals: Totals::of(&shelf.listing),
             alert: alert.is_raised(),
             asked_for: AskedForJson::all(shelf),
             unused: alert.unused,

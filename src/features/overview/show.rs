@@ -13,7 +13,7 @@ pub struct ShowArgs {
     skill: String,
 }
 
-pub fn run_show(session: &Session, args: ShowArgs) -> Result<Output> {
+pub fn show(session: &Session, args: ShowArgs) -> Result<Output> {
     let shelf = session.scan()?.surveyed_shelf()?;
     let row = named::find_or_explain(&shelf, &args.skill)?;
     let mut files = Vec::new();
@@ -54,7 +54,7 @@ pub fn run_show(session: &Session, args: ShowArgs) -> Result<Output> {
     out.with_json(ShowJson::new(&shelf, row, &files))
 }
 
-pub fn run_index(session: &Session) -> Result<Output> {
+pub fn index(session: &Session) -> Result<Output> {
     let shelf = session.open()?.shelf();
     let entries = shelf.index();
 

@@ -13,7 +13,7 @@ use crate::words::count;
 use anyhow::Result;
 use serde::Serialize;
 
-pub fn run_usage(session: &Session) -> Result<Output> {
+pub fn usage(session: &Session) -> Result<Output> {
     let shelf = session.scan()?.shelf();
     let report = UsageReport::of(&shelf);
 

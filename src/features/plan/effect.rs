@@ -14,8 +14,10 @@ use serde::Serialize;
 /// The size of the listings. All but `subagent_tokens` is about skills.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Totals {
+    #[serde(skip)]
     pub agent: AgentId,
     /// Of the widths and the budget.
+    #[serde(skip)]
     pub unit: Unit,
     pub entries: usize,
     pub width: usize,
@@ -28,7 +30,7 @@ pub struct Totals {
     pub subagent_tokens: usize,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Effect {
     pub before: Totals,
     pub after: Totals,
@@ -69,6 +71,64 @@ impl Totals {
     pub fn over(&self) -> usize {
         self.budget
             .map_or(0, |budget| self.wanted.saturating_sub(budget))
+    }
+
+    pub fn sentence(&self) -> String {
+        let wanted = thousands(self.wanted);
+        let unit = self.unit.word();
+        let mut text = match self.budget {
+            Some(budget) => format!("{wanted} of {} {unit}", thousands(budget)),
+            None => format!("{wanted} {unit}"),
+        };
+        if self.unit != Unit::Tokens {
+            text += &format!(" · {} tokens", tokens(self.tokens));
+        }
+        if self.agent.has_subagents() {
+            text += &format!(", and {} for subagents", tokens(self.subagent_tokens));
+        }
+        if self.dropped > 0 {
+            text += &format!(" · {} dropped", count(self.dropped, "description"));
+        }
+        text
+    }
+
+    /// What is sent.
+    pub fn cost(&self) -> String {
+        if !self.agent.has_subagents() {
+            return format!(
+                "{} tokens in every {} session",
+                tokens(self.tokens),
+                self.agent.title()
+            );
+        }
+        format!(
+            "{} tokens in every session: skills {}, subagents {}",
+            tokens(self.session_tokens()),
+            tokens(self.tokens),
+            tokens(self.subagent_tokens)
+        )
+    }
+
+    /// For a narrow line.
+    pub fn cost_in_brief(&self) -> String {
+        if !self.agent.has_subagents() {
+            return format!("{} tokens", tokens(self.tokens));
+        }
+        format!(
+            "{} tokens: skills {}, subagents {}",
+            tokens(self.session_tokens()),
+            tokens(self.tokens),
+            tokens(self.subagent_tokens)
+        )
+    }
+
+    /// What is not.
+    pub fn fit(&self) -> String {
+        match self.dropped {
+            0 => "every description fits".to_owned(),
+            1 => "1 description does not fit".to_owned(),
+            dropped => format!("{} descriptions do not fit", thousands(dropped)),
+        }
     }
 }
 
@@ -131,86 +191,7 @@ impl Effect {
         self.after.dropped > 0
             && (self.after.wanted < self.before.wanted || self.before.dropped > 0)
     }
-}
 
-fn dropped_names(listing: &Listing) -> FxHashSet<&str> {
-    listing
-        .dropped()
-        .map(|outcome| outcome.name.as_str())
-        .collect()
-}
-
-impl Totals {
-    pub fn sentence(&self) -> String {
-        let wanted = thousands(self.wanted);
-        let unit = self.unit.word();
-        let mut text = match self.budget {
-            Some(budget) => format!("{wanted} of {} {unit}", thousands(budget)),
-            None => format!("{wanted} {unit}"),
-        };
-        if self.unit != Unit::Tokens {
-            text += &format!(" · {} tokens", tokens(self.tokens));
-        }
-        if self.agent.has_subagents() {
-            text += &format!(", and {} for subagents", tokens(self.subagent_tokens));
-        }
-        if self.dropped > 0 {
-            text += &format!(" · {} dropped", count(self.dropped, "description"));
-        }
-        text
-    }
-
-    /// What is sent.
-    pub fn cost(&self) -> String {
-        if !self.agent.has_subagents() {
-            return format!(
-                "{} tokens in every {} session",
-                tokens(self.tokens),
-                self.agent.title()
-            );
-        }
-        format!(
-            "{} tokens in every session: skills {}, subagents {}",
-            tokens(self.session_tokens()),
-            tokens(self.tokens),
-            tokens(self.subagent_tokens)
-        )
-    }
-
-    /// For a narrow line.
-    pub fn cost_in_brief(&self) -> String {
-        if !self.agent.has_subagents() {
-            return format!("{} tokens", tokens(self.tokens));
-        }
-        format!(
-            "{} tokens: skills {}, subagents {}",
-            tokens(self.session_tokens()),
-            tokens(self.tokens),
-            tokens(self.subagent_tokens)
-        )
-    }
-
-    /// What is not.
-    pub fn fit(&self) -> String {
-        match self.dropped {
-            0 => "every description fits".to_owned(),
-            1 => "1 description does not fit".to_owned(),
-            dropped => format!("{} descriptions do not fit", thousands(dropped)),
-        }
-    }
-}
-
-impl Shelf {
-    /// What is not sent. Another agent's inventory can say what the budget has done to each.
-    pub fn fit(&self) -> String {
-        match self.inventory() {
-            Some(inventory) => inventory.fit(),
-            None => Totals::of(&self.listing).fit(),
-        }
-    }
-}
-
-impl Effect {
     /// Over budget, freed room fills up again, so the gain is told as descriptions won back and
     /// columns still over.
     pub fn sentence(&self) -> String {
@@ -259,5 +240,22 @@ impl Effect {
             return "about the same cost".to_owned();
         }
         parts.join(", ")
+    }
+}
+
+fn dropped_names(listing: &Listing) -> FxHashSet<&str> {
+    listing
+        .dropped()
+        .map(|outcome| outcome.name.as_str())
+        .collect()
+}
+
+impl Shelf {
+    /// What is not sent. Another agent's inventory can say what the budget has done to each.
+    pub fn fit(&self) -> String {
+        match self.inventory() {
+            Some(inventory) => inventory.fit(),
+            None => Totals::of(&self.listing).fit(),
+        }
     }
 }

@@ -10,7 +10,6 @@ pub mod preview;
 mod rejection;
 pub mod remarks;
 pub mod request;
-pub mod requests;
 pub mod settings;
 pub mod steps;
 

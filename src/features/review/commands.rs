@@ -9,7 +9,6 @@ use crate::features::command::args::{SettingsFile, WriteOptions};
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
-use crate::features::plan::requests::{FitOptions, FitPreview};
 use crate::features::review;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
@@ -38,7 +37,7 @@ impl ReviewArgs {
     }
 }
 
-pub fn run_review(session: &Session, args: ReviewArgs) -> Result<Output> {
+pub fn review(session: &Session, args: ReviewArgs) -> Result<Output> {
     let write = args.write;
     let applies = write.yes || write.dry_run;
     if applies {
@@ -135,14 +134,14 @@ pub struct FitArgs {
     write: WriteOptions,
 }
 
-pub fn run_fit(session: &Session, args: FitArgs) -> Result<Output> {
+pub fn fit(session: &Session, args: FitArgs) -> Result<Output> {
     let (app, shelf) = session.load_for_change(args.write)?;
-    let options = FitOptions {
-        budget: args.budget,
-        spared: &lookup(&shelf).keys(&args.except, Copies::Winner)?,
-        raise: args.raise,
-    };
-    let FitPreview { fit, preview, over } = app.preview_fit(&shelf, &options)?;
+    let spared = lookup(&shelf).keys(&args.except, Copies::Winner)?;
+    let fit = app.propose_fit(&shelf, args.budget, &spared)?;
+    let mut preview = app.preview(&shelf, &fit.request(args.raise))?;
+    // If it is raised, the budget itself is larger afterwards.
+    let budget = args.budget.unwrap_or(preview.listing.budget.columns);
+    let over = preview.effect.after.wanted.saturating_sub(budget);
 
     let mut out = Output::default();
     if !fit.lines.is_empty() {
@@ -156,10 +155,9 @@ pub fn run_fit(session: &Session, args: FitArgs) -> Result<Output> {
         out.line(format!("Every description fits{within}: {totals}."));
     }
 
-    let mut text = session.text_of(&preview);
-    text.question = Some("Apply this?".to_owned());
-    text.notes.extend(remarks(&fit, &args));
-    let change = session.carry_out_with_text(&app, &preview, text, args.write, &mut out)?;
+    preview.plan.question = Some("Apply this?".to_owned());
+    preview.plan.notes.extend(remarks(&fit, &args));
+    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
     out.with_json(FitJson::new(&shelf, &fit, over, change))
 }
 

@@ -13,6 +13,7 @@ use crate::skill::identity::SkillKey;
 use crate::skill::text::width;
 use crate::words::{some_of, thousands, tokens};
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 use std::cmp::Reverse;
 
 /// How many descriptions are named as worth shortening.
@@ -44,13 +45,13 @@ pub struct Line {
 
 /// The `skillListingBudgetFraction` that would do after the lines, and the tokens that it adds to
 /// every session.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Raise {
     pub fraction: f64,
     pub tokens: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct LongDescription {
     pub name: String,
     pub width: usize,
@@ -104,6 +105,46 @@ impl Fit {
             batch: Batch::Fit,
             requests,
         }
+    }
+
+    /// What is left to do. Empty if everything fits.
+    pub fn remarks(&self) -> Vec<String> {
+        if self.over == 0 {
+            return Vec::new();
+        }
+        let mut remarks = vec![format!(
+            "Unused skills cannot make enough room: {} chars are still over.",
+            thousands(self.over)
+        )];
+        if !self.still_dropped.is_empty() {
+            remarks.push(format!(
+                "Not won back: the description of {}.",
+                some_of(&self.still_dropped)
+            ));
+        }
+        if self.too_early {
+            remarks.push(
+                "The history is too short to call any skill unused. \
+                 The review lets you decide for yourself."
+                    .to_owned(),
+            );
+        }
+        if let Some(raise) = self.raise {
+            remarks.push(format!(
+                "{FRACTION} {} would fit the rest, for {} more tokens in every session.",
+                raise.fraction,
+                tokens(raise.tokens)
+            ));
+        }
+        if !self.shorten.is_empty() {
+            let longest: Vec<String> = self
+                .shorten
+                .iter()
+                .map(|long| format!("{} ({})", long.name, thousands(long.width)))
+                .collect();
+            remarks.push(format!("Most worth shortening: {}.", longest.join(", ")));
+        }
+        remarks
     }
 }
 
@@ -262,46 +303,4 @@ fn without_needless(cuts: &[Cut<'_>], needed: usize) -> Vec<Line> {
         });
     }
     lines
-}
-
-impl Fit {
-    /// What is left to do. Empty if everything fits.
-    pub fn remarks(&self) -> Vec<String> {
-        if self.over == 0 {
-            return Vec::new();
-        }
-        let mut remarks = vec![format!(
-            "Unused skills cannot make enough room: {} chars are still over.",
-            thousands(self.over)
-        )];
-        if !self.still_dropped.is_empty() {
-            remarks.push(format!(
-                "Not won back: the description of {}.",
-                some_of(&self.still_dropped)
-            ));
-        }
-        if self.too_early {
-            remarks.push(
-                "The history is too short to call any skill unused. \
-                 The review lets you decide for yourself."
-                    .to_owned(),
-            );
-        }
-        if let Some(raise) = self.raise {
-            remarks.push(format!(
-                "{FRACTION} {} would fit the rest, for {} more tokens in every session.",
-                raise.fraction,
-                tokens(raise.tokens)
-            ));
-        }
-        if !self.shorten.is_empty() {
-            let longest: Vec<String> = self
-                .shorten
-                .iter()
-                .map(|long| format!("{} ({})", long.name, thousands(long.width)))
-                .collect();
-            remarks.push(format!("Most worth shortening: {}.", longest.join(", ")));
-        }
-        remarks
-    }
 }

@@ -1,10 +1,9 @@
 //! The JSON of `review` and `fit`.
 
-use super::fit::Fit;
+use super::fit::{Fit, LongDescription, Raise};
 use super::{Card, Choice, Cleanup, Line};
 use crate::features::command::apply::ChangeJson;
 use crate::features::command::json::FactJson;
-use crate::features::overview::listing_json::TotalsJson;
 use crate::features::plan::effect::{Effect, Totals};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
@@ -24,8 +23,8 @@ pub enum ReviewOutcome {
     /// With `--yes` or `--dry-run`.
     Change(ChangeJson),
     Promised {
-        before: TotalsJson,
-        after: TotalsJson,
+        before: Totals,
+        after: Totals,
         refusal: Option<String>,
     },
 }
@@ -64,8 +63,8 @@ impl<'a> ReviewJson<'a> {
 impl ReviewOutcome {
     pub fn promised(effect: &Effect) -> ReviewOutcome {
         ReviewOutcome::Promised {
-            before: effect.before.into(),
-            after: effect.after.into(),
+            before: effect.before,
+            after: effect.after,
             refusal: None,
         }
     }
@@ -74,8 +73,8 @@ impl ReviewOutcome {
     pub fn refused(shelf: &SurveyedShelf, error: &anyhow::Error) -> ReviewOutcome {
         let totals = Totals::of(&shelf.listing);
         ReviewOutcome::Promised {
-            before: totals.into(),
-            after: totals.into(),
+            before: totals,
+            after: totals,
             refusal: Some(format!("{error:#}")),
         }
     }
@@ -137,8 +136,8 @@ pub struct FitJson<'a> {
     fits: bool,
     over: usize,
     lines: Vec<FitLineJson<'a>>,
-    raise: Option<RaiseJson>,
-    shorten: Vec<ShortenJson<'a>>,
+    raise: Option<Raise>,
+    shorten: &'a [LongDescription],
     #[serde(flatten)]
     change: ChangeJson,
 }
@@ -149,18 +148,6 @@ struct FitLineJson<'a> {
     id: Option<String>,
     choice: Choice,
     frees: usize,
-}
-
-#[derive(Serialize)]
-struct RaiseJson {
-    fraction: f64,
-    tokens: usize,
-}
-
-#[derive(Serialize)]
-struct ShortenJson<'a> {
-    name: &'a str,
-    width: usize,
 }
 
 impl<'a> FitJson<'a> {
@@ -177,21 +164,14 @@ impl<'a> FitJson<'a> {
             choice: line.choice,
             frees: line.frees,
         });
-        let raise = fit.raise.map(|raise| RaiseJson {
-            fraction: raise.fraction,
-            tokens: raise.tokens,
-        });
-        let shorten = fit.shorten.iter().map(|long| ShortenJson {
-            name: &long.name,
-            width: long.width,
-        });
+
         FitJson {
             budget: fit.budget,
             fits: over == 0,
             over,
             lines: lines.collect(),
-            raise,
-            shorten: shorten.collect(),
+            raise: fit.raise,
+            shorten: &fit.shorten,
             change,
         }
     }

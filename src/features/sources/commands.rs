@@ -31,7 +31,7 @@ pub struct CatalogArgs {
     source: Option<String>,
 }
 
-pub fn run_catalog(session: &Session, args: CatalogArgs) -> Result<Output> {
+pub fn catalog(session: &Session, args: CatalogArgs) -> Result<Output> {
     let filter = Filter::new(&args.query.join(" "));
     if let Some(unknown) = &filter.unknown {
         return Err(unknown.into());
@@ -116,7 +116,7 @@ pub struct InstallArgs {
     write: WriteOptions,
 }
 
-pub fn run_install(session: &Session, args: InstallArgs) -> Result<Output> {
+pub fn install(session: &Session, args: InstallArgs) -> Result<Output> {
     let scope = args.to.map(Into::into);
     let order = InstallOrder::new(args.source.as_deref(), &args.skill, scope)?;
     let (app, shelf) = session.load_for_change(args.write)?;
@@ -164,7 +164,7 @@ pub struct UpdateArgs {
     write: WriteOptions,
 }
 
-pub fn run_update(session: &Session, args: UpdateArgs) -> Result<Output> {
+pub fn update(session: &Session, args: UpdateArgs) -> Result<Output> {
     let force = args.force;
     let (app, shelf) = session.load_for_change(args.write)?;
     let installed = app.installed(&shelf.survey, &args.skills)?;

@@ -212,9 +212,7 @@ impl Fetcher {
         }
         self.packages(&checkout, skills, |_| true)
     }
-}
 
-impl Fetcher {
     /// Analyses and checks the wanted skills. Their routes may lead to the unwanted ones too.
     fn packages(
         &self,

@@ -186,6 +186,47 @@ impl Fetcher {
         let packages = self.packages(checkout, skills, |_| true);
         packages.into_iter().map(with_hashes).collect()
     }
+
+    /// The skill or command `name` as the plugin with this id has it now, on or off.
+    pub fn original_in_plugin(&self, id: &str, name: &str, kind: Kind) -> Result<Package> {
+        let plugin = self
+            .newest_on_disk(id)
+            .with_context(|| format!("the plugin {id} is no longer on this machine"))?;
+        let folder = real(&plugin.root);
+        let checkout = Arc::new(Checkout {
+            source: Source::parse(&folder.to_string_lossy(), &self.env, &folder)?,
+            folder,
+            revision: Revision::default(),
+        });
+        let mut skills = plugin_skills::all(&plugin, &self.reader);
+        for skill in &mut skills {
+            skill.name = skill.name.short().into();
+        }
+        let mut package = self
+            .packages(&checkout, skills, |skill| {
+                skill.name == name && skill.kind == kind
+            })
+            .pop()
+            .with_context(|| format!("{id} no longer has {name}"))?;
+        package.original_in = Some(id.to_owned());
+        with_hashes(package)
+    }
+
+    /// The marketplace's copy of a plugin, or else the installed one.
+    fn newest_on_disk(&self, id: &str) -> Option<Plugin> {
+        let offered = self
+            .marketplaces
+            .iter()
+            .filter_map(|market| market.copy_of(id));
+        let installed = self
+            .plugins
+            .iter()
+            .filter(|plugin| plugin.id == id)
+            .cloned();
+        offered
+            .chain(installed)
+            .find(|plugin| plugin.fault.is_none() && plugin.root.is_dir())
+    }
 }
 
 /// A skill whose folder is not known may be anywhere below the top, which is the empty path.
@@ -244,48 +285,5 @@ impl<'a> SkillFinder<'a> {
             (Some(folder), Some(hash)) => self.checkout.has_version(folder, hash),
             _ => false,
         }
-    }
-}
-
-impl Fetcher {
-    /// The skill or command `name` as the plugin with this id has it now, on or off.
-    pub fn original_in_plugin(&self, id: &str, name: &str, kind: Kind) -> Result<Package> {
-        let plugin = self
-            .newest_on_disk(id)
-            .with_context(|| format!("the plugin {id} is no longer on this machine"))?;
-        let folder = real(&plugin.root);
-        let checkout = Arc::new(Checkout {
-            source: Source::parse(&folder.to_string_lossy(), &self.env, &folder)?,
-            folder,
-            revision: Revision::default(),
-        });
-        let mut skills = plugin_skills::all(&plugin, &self.reader);
-        for skill in &mut skills {
-            skill.name = skill.name.short().into();
-        }
-        let mut package = self
-            .packages(&checkout, skills, |skill| {
-                skill.name == name && skill.kind == kind
-            })
-            .pop()
-            .with_context(|| format!("{id} no longer has {name}"))?;
-        package.original_in = Some(id.to_owned());
-        with_hashes(package)
-    }
-
-    /// The marketplace's copy of a plugin, or else the installed one.
-    fn newest_on_disk(&self, id: &str) -> Option<Plugin> {
-        let offered = self
-            .marketplaces
-            .iter()
-            .filter_map(|market| market.copy_of(id));
-        let installed = self
-            .plugins
-            .iter()
-            .filter(|plugin| plugin.id == id)
-            .cloned();
-        offered
-            .chain(installed)
-            .find(|plugin| plugin.fault.is_none() && plugin.root.is_dir())
     }
 }

@@ -28,7 +28,7 @@ pub struct SetArgs {
     to: Option<SettingsFile>,
 }
 
-pub fn run_set(session: &Session, args: SetArgs) -> Result<Output> {
+pub fn set(session: &Session, args: SetArgs) -> Result<Output> {
     let state = args.state;
     let to = args.to.map(Into::into);
 
@@ -72,7 +72,7 @@ enum Switch {
     Off,
 }
 
-pub fn run_plugin(session: &Session, args: PluginArgs) -> Result<Output> {
+pub fn plugin(session: &Session, args: PluginArgs) -> Result<Output> {
     let on = args.switch == Switch::On;
     session.change(args.write, |shelf| {
         let id = shelf.find_plugin(&args.plugin)?;
@@ -91,7 +91,7 @@ pub struct KeepArgs {
     skills: Skills,
 }
 
-pub fn run_keep(session: &Session, args: KeepArgs) -> Result<Output> {
+pub fn keep(session: &Session, args: KeepArgs) -> Result<Output> {
     session.change(args.skills.write, |shelf| {
         Ok(Request::Keep {
             keys: lookup(shelf).keys(&args.skills.names, Copies::Winner)?,
@@ -112,7 +112,7 @@ pub struct BackArgs {
     write: WriteOptions,
 }
 
-pub fn run_back(session: &Session, args: BackArgs) -> Result<Output> {
+pub fn back(session: &Session, args: BackArgs) -> Result<Output> {
     session.change(args.write, |shelf| {
         let regrets = named_regrets(shelf, &args.names)?;
         if args.dismiss {

@@ -128,14 +128,7 @@ impl Draft<'_> {
             self.note(format!("In use, and going too: {}.", some_of(in_use)));
         }
     }
-}
 
-fn ids(plugins: &[&Plugin]) -> String {
-    let ids: Vec<&str> = plugins.iter().map(|plugin| plugin.id.as_str()).collect();
-    ids.join(", ")
-}
-
-impl Draft<'_> {
     /// Sees to it that Claude Code will obey this state of `row`, or else says that it will not.
     pub fn provide_mod(&mut self, row: &Row, state: State) {
         let setup = self.shelf.setup();
@@ -205,4 +198,9 @@ impl Draft<'_> {
             });
         }
     }
+}
+
+fn ids(plugins: &[&Plugin]) -> String {
+    let ids: Vec<&str> = plugins.iter().map(|plugin| plugin.id.as_str()).collect();
+    ids.join(", ")
 }

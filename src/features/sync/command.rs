@@ -7,10 +7,14 @@ use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::json::PathJson;
+use crate::features::command::lookup::lookup;
 use crate::features::command::output::Output;
-use crate::features::plan::Request;
 use crate::features::plan::forecast::{AgentContents, AgentForecast};
-use crate::features::plan::requests::{keys_to_sync, selectors_to_sync};
+use crate::features::plan::{Rejection, Request};
+use crate::shelf::Shelf;
+use crate::shelf::lookup::{Copies, literal};
+use crate::skill::candidate::{Kind, Scope};
+use crate::skill::identity::SkillKey;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -108,4 +112,56 @@ impl<'a> AgentJson<'a> {
             over_budget: inventory.map(|inventory| inventory.over_budget().count()),
         }
     }
+}
+
+/// The skills that `queries` stand for among those that are synced from `scope`.
+///
+/// A name means the copy in `scope` if there is one, even a shadowed one. A pattern leaves out what
+/// is never synced from there.
+fn keys_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Result<Vec<SkillKey>> {
+    let lookup = lookup(shelf);
+    let mut keys = Vec::new();
+    for query in queries {
+        if lookup.is_pattern(query) {
+            let matches = shelf.rows_of_pattern(query)?;
+            let mut rows = matches.clone();
+            rows.retain(|row| row.candidate.scope == scope && row.candidate.kind == Kind::Skill);
+            // If none is left, planning says why the first is not synced.
+            if rows.is_empty() {
+                rows = matches;
+            }
+            keys.extend(rows.iter().map(|row| row.key.clone()));
+            continue;
+        }
+        let row = match lookup.find(&format!("{}/{query}", scope.as_str()), Copies::Winner) {
+            Ok(row) => row,
+            Err(_) => lookup.find(query, Copies::Winner)?,
+        };
+        keys.push(row.key.clone());
+    }
+    Ok(keys)
+}
+
+/// `queries` in a form that can be stored. Each must stand for a skill that is synced from `scope`.
+fn selectors_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Result<Vec<String>> {
+    let mut selectors = Vec::new();
+    for query in queries {
+        let keys = keys_to_sync(shelf, scope, std::slice::from_ref(query))?;
+        let Some(row) = keys.first().and_then(|key| shelf.row(key)) else {
+            continue;
+        };
+        if row.candidate.scope != scope || row.candidate.kind != Kind::Skill {
+            return Err(Rejection::NotSynced {
+                id: row.id(),
+                scope,
+            }
+            .into_error(shelf.env()));
+        }
+        if lookup(shelf).is_pattern(query) {
+            selectors.push(query.clone());
+        } else {
+            selectors.push(literal(&row.candidate.name));
+        }
+    }
+    Ok(selectors)
 }

@@ -120,24 +120,7 @@ impl<'a> Draft<'a> {
         }
         Ok(())
     }
-}
 
-/// One agent for each real folder. A folder that other agents read too comes first, because what
-/// it gets they do not need.
-fn one_for_each_folder<'a>(agents: &[&'a Agent]) -> Vec<&'a Agent> {
-    let mut read_by_others = HashSet::new();
-    for agent in agents {
-        let folders = agent.holdings.folders.keys();
-        read_by_others.extend(folders.filter(|folder| **folder != agent.real_folder));
-    }
-    let mut ordered = agents.to_vec();
-    ordered.sort_by_key(|agent| !read_by_others.contains(&agent.real_folder));
-    let mut seen = HashSet::new();
-    ordered.retain(|agent| seen.insert(&agent.real_folder));
-    ordered
-}
-
-impl Draft<'_> {
     /// Returns the choice as the request leaves it.
     fn update_choice(&self, agent: &Agent, request: &SyncRequest) -> Result<SyncChoice, Rejection> {
         let shelf = self.shelf;
@@ -238,9 +221,7 @@ impl Draft<'_> {
         });
         Ok(())
     }
-}
 
-impl<'a> Draft<'a> {
     fn sync_to_claude(&mut self, request: &SyncRequest) -> Result<(), Rejection> {
         let shelf = self.shelf;
         let root = self.root_for(request.scope)?;
@@ -302,6 +283,21 @@ impl<'a> Draft<'a> {
         }
         skills
     }
+}
+
+/// One agent for each real folder. A folder that other agents read too comes first, because what
+/// it gets they do not need.
+fn one_for_each_folder<'a>(agents: &[&'a Agent]) -> Vec<&'a Agent> {
+    let mut read_by_others = HashSet::new();
+    for agent in agents {
+        let folders = agent.holdings.folders.keys();
+        read_by_others.extend(folders.filter(|folder| **folder != agent.real_folder));
+    }
+    let mut ordered = agents.to_vec();
+    ordered.sort_by_key(|agent| !read_by_others.contains(&agent.real_folder));
+    let mut seen = HashSet::new();
+    ordered.retain(|agent| seen.insert(&agent.real_folder));
+    ordered
 }
 
 /// Holds a skill back from an agent that has it, or gives it to one that lacks it.

@@ -1,4 +1,4 @@
-//! The last line: the keys that act here, or the text that is being typed.
+//! The bottom of the screen: the message, and below it the keys that act here or the text being typed.
 
 use super::text::{
     BOLD, DIM, Lines, PLAIN, Spans, Theme, clipped, left_and_right, span, width_of, wrap,
@@ -112,8 +112,8 @@ fn draw_field(field: &Field<'_>, hints: Spans, theme: &Theme, frame: &mut Frame<
     frame.render_widget(left_and_right(left, hints, width), area);
 }
 
-/// They take at most a quarter of `area`, which is the whole screen.
-pub fn lines(screen: &Screen, theme: &Theme, area: Rect) -> Lines {
+/// The message, or else the progress of a fetch. It takes at most a quarter of `area`, which is the whole screen.
+pub fn message_lines(screen: &Screen, theme: &Theme, area: Rect) -> Lines {
     let width = usize::from(area.width).saturating_sub(1);
     if let Some(message) = screen.messages.message() {
         let room = usize::from(area.height / 4).max(1);

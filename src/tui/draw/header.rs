@@ -39,7 +39,7 @@ fn shown_arrivals(screen: &Screen) -> Option<&Arrivals> {
 
 pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) {
     let width = usize::from(area.width);
-    let gauge = line(&screen.loaded.shelf, theme, width);
+    let gauge = gauge_line(&screen.loaded.shelf, theme, width);
     let mut lines = vec![
         tab_line(screen, theme, area, areas),
         gauge,
@@ -198,7 +198,7 @@ struct Sizes {
     budget: usize,
 }
 
-pub fn line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
+fn gauge_line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
     let totals = Totals::of(&shelf.listing);
     // An agent with no budget has no bar.
     let sizes = totals.budget.map(|budget| Sizes {

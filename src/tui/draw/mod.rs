@@ -48,7 +48,7 @@ impl Painter {
     pub fn draw(&mut self, screen: &Screen, frame: &mut Frame<'_>) -> Areas {
         let theme = &self.theme;
         let area = frame.area();
-        let message = footer::lines(screen, theme, area);
+        let message = footer::message_lines(screen, theme, area);
         let header_height = if area.height >= TALL {
             header::height(screen)
         } else {

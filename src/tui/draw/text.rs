@@ -153,7 +153,7 @@ pub fn block(mut title: Spans, border: Style, area: Rect) -> Block<'static> {
 }
 
 /// Draws a box, and returns its inside.
-pub fn draw(frame: &mut Frame<'_>, area: Rect, title: Spans, border: Style) -> Rect {
+pub fn draw_box(frame: &mut Frame<'_>, area: Rect, title: Spans, border: Style) -> Rect {
     let block = block(title, border, area);
     let inner = block.inner(area);
     frame.render_widget(block, area);

@@ -264,9 +264,7 @@ impl Screen {
             _ => Vec::new(),
         }
     }
-}
 
-impl Screen {
     fn menu(&self) -> Menu {
         let mut bindings = keys::described(&self.contexts());
         bindings.retain(|binding| self.offers(binding.action));

@@ -1,4 +1,4 @@
-//! The worker's jobs that change something, and when each asks the user first.
+//! The worker's jobs that change something or offer to, and when each asks the user first.
 
 use super::jobs::{Confirmation, MachineJob, Report};
 use super::thread::Worker;
@@ -121,9 +121,7 @@ impl Worker {
         }
         Ok(())
     }
-}
 
-impl Worker {
     pub(super) fn explain(&self, key: &SkillKey) -> Result<()> {
         let shelf = self.shelf()?;
         let row = shelf.row(key).context("it is no longer on the shelf")?;
@@ -155,9 +153,7 @@ impl Worker {
         self.reports.send(Report::Ask(preview));
         Ok(())
     }
-}
 
-impl Worker {
     pub(super) fn work_on_machine(&mut self, job: MachineJob) -> Result<()> {
         match job {
             MachineJob::Export(path) => {

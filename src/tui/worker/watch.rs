@@ -67,7 +67,7 @@ impl Watcher {
         let Some(system) = &mut self.system else {
             return false;
         };
-        let interests = of(app);
+        let interests = interests_of(app);
         let wanted = wanted_watches(&interests);
         *lock(&self.interests) = interests;
 
@@ -171,7 +171,7 @@ const FOLDERS_OF_A_ROOT: [&str; 7] = [
     "agents.disabled",
 ];
 
-pub fn of(app: &App) -> Interests {
+fn interests_of(app: &App) -> Interests {
     let mut interests = Interests::new();
     for path in config_paths(app).iter().chain(&skill_paths(app)) {
         add(&mut interests, path, Stale::Files);

@@ -72,7 +72,10 @@ impl App {
         }
         forecast.add_remarks(shelf, &mut plan.remarks);
         let mut preview = Preview::new(WordedPlan::new(shelf, &plan), forecast);
-        preview.add_agents(agents, &self.env);
+        for agent in &agents {
+            preview.plan.notes.extend(agent.notes(&self.env));
+        }
+        preview.agents = agents;
         Ok(preview)
     }
 
@@ -220,13 +223,6 @@ impl Preview {
             listing: forecast.listing,
             agents: Vec::new(),
         }
-    }
-
-    fn add_agents(&mut self, agents: Vec<AgentForecast>, env: &Env) {
-        for agent in &agents {
-            self.plan.notes.extend(agent.notes(env));
-        }
-        self.agents = agents;
     }
 
     /// What happened, where, and what it saves.

@@ -34,7 +34,7 @@ pub fn draw(
     } else {
         DIM
     };
-    let inner = text::draw(frame, area, vec![span(title(selected), BOLD)], border);
+    let inner = text::draw_box(frame, area, vec![span(title(selected), BOLD)], border);
     let content = draw_page_names(screen, theme, frame, inner, areas);
 
     let pane = Pane {
@@ -118,16 +118,16 @@ fn draw_page_names(
 /// Every page but the body, which is too long to make anew for each frame.
 fn page_lines(pane: &Pane<'_>, page: Page, selected: Selected<'_>) -> Lines {
     match (selected, page) {
-        (Selected::Skill(row), Page::Files) => pages::of_own(pane, &row.candidate),
+        (Selected::Skill(row), Page::Files) => pages::own_files(pane, &row.candidate),
         (Selected::Skill(row), Page::Usage) => pages::usage_lines(pane, row),
         (Selected::Skill(_), Page::Agents) => pages::agent_lines(pane),
         (Selected::Skill(row), _) => overview::skill(pane, row),
-        (Selected::Archived(item), Page::Files) => pages::of_own(pane, &item.candidate),
+        (Selected::Archived(item), Page::Files) => pages::own_files(pane, &item.candidate),
         (Selected::Archived(item), _) => overview::archived(pane, item),
-        (Selected::Package(package), Page::Files) => pages::of_package(pane, package),
+        (Selected::Package(package), Page::Files) => pages::package_files(pane, package),
         (Selected::Package(package), _) => overview::package(pane, package),
 
-        (Selected::Pack(totals), _) => overview::lines(pane, totals),
+        (Selected::Pack(totals), _) => overview::pack(pane, totals),
         (Selected::Finding(finding), _) => overview::finding(pane, finding),
         (Selected::Change(change), _) => overview::change(pane, change),
     }

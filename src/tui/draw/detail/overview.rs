@@ -147,7 +147,7 @@ fn warnings<'a>(pane: &Pane<'_>, findings: impl Iterator<Item = &'a Finding>) ->
     lines
 }
 
-pub fn lines(pane: &Pane<'_>, totals: &PackTotals) -> Lines {
+pub fn pack(pane: &Pane<'_>, totals: &PackTotals) -> Lines {
     let shelf = pane.shelf;
     let mut summary = prose(&totals.what_it_is(shelf.env()), PLAIN, pane.width);
     let mut advice = Lines::new();

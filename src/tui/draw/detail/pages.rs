@@ -29,7 +29,7 @@ impl BodyCache {
         if !self.holds(candidate, pane.width) {
             self.document = candidate.doc.clone();
             self.width = pane.width;
-            self.lines = render(pane, candidate);
+            self.lines = body_lines(pane, candidate);
         }
         &self.lines
     }
@@ -42,7 +42,7 @@ impl BodyCache {
     }
 }
 
-fn render(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
+fn body_lines(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     if let Some(document) = &candidate.doc {
         let tokenizer = pane.shelf.listing.budget.tokenizer;
         return markdown::render(document, tokenizer, pane.theme, pane.width);
@@ -55,7 +55,7 @@ fn render(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
 const MAX_LISTED: usize = 1_000;
 
 /// The page of a skill on the shelf or in the archive, whose files are known from the survey.
-pub fn of_own(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
+pub fn own_files(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     let files = if candidate.path.is_none() {
         prose("It has no files on this machine.", DIM, pane.width)
     } else if let Some(surveyed) = &pane.screen.loaded.surveyed {
@@ -69,7 +69,7 @@ pub fn of_own(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     with_whereabouts(pane, candidate, files)
 }
 
-pub fn of_package(pane: &Pane<'_>, package: &Package) -> Lines {
+pub fn package_files(pane: &Pane<'_>, package: &Package) -> Lines {
     let files = bundle_lines(&package.analysis.bundle, pane.width);
     with_whereabouts(pane, &package.candidate, files)
 }

@@ -54,7 +54,7 @@ pub fn dialog(title: &str, lines: usize, theme: &Theme, frame: &mut Frame<'_>, a
     let height = lines.min(MAX_DIALOG_LINES) as u16 + 2;
     let area = area.centered(Constraint::Max(DIALOG_WIDTH), Constraint::Max(height));
     frame.render_widget(Clear, area);
-    text::draw(frame, area, vec![span(title, BOLD)], theme.accent)
+    text::draw_box(frame, area, vec![span(title, BOLD)], theme.accent)
 }
 
 /// Draws a box as high as `area`, and returns its inside.
@@ -67,7 +67,7 @@ pub fn sheet(
 ) -> Rect {
     let area = area.centered_horizontally(Constraint::Max(SHEET_WIDTH));
     let title = vec![span(title, BOLD), span(format!(" · {subtitle}"), PLAIN)];
-    text::draw(frame, area, title, theme.accent)
+    text::draw_box(frame, area, title, theme.accent)
 }
 
 fn draw_question(question: &Question, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {

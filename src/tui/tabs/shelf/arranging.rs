@@ -1,4 +1,4 @@
-//! The Shelf tab's actions on groups and on the project's focus. All are reached through the menu.
+//! The Shelf tab's actions on groups, on the project's focus, and on a skill's name and place.
 
 use super::{ShelfItem, ShelfTab};
 use crate::features::arrange::ArrangeRequest;

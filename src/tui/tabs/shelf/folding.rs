@@ -167,25 +167,7 @@ impl ShelfTab {
             self.open_packs.insert(self.items.key(pack).clone());
         }
     }
-}
 
-#[derive(Default)]
-pub struct Order {
-    pub sort: Sort,
-    /// Of all the items.
-    pub indexes: Vec<usize>,
-    /// The items that stand out of order.
-    held: Vec<ItemKey>,
-}
-
-/// Where an item stands among the lines of its own level.
-pub struct Place {
-    key: ItemKey,
-    position: usize,
-    next: Option<ItemKey>,
-}
-
-impl ShelfTab {
     /// Of the line under the cursor, and of the pack that it is in.
     pub(super) fn places_at_cursor(&self) -> Vec<Place> {
         let selected = self.list.selected();
@@ -264,4 +246,20 @@ impl ShelfTab {
         let indexes = self.order.indexes.iter().copied();
         indexes.filter(|other| level(*other) == own_level).collect()
     }
+}
+
+#[derive(Default)]
+pub struct Order {
+    pub sort: Sort,
+    /// Of all the items.
+    pub indexes: Vec<usize>,
+    /// The items that stand out of order.
+    held: Vec<ItemKey>,
+}
+
+/// Where an item stands among the lines of its own level.
+pub struct Place {
+    key: ItemKey,
+    position: usize,
+    next: Option<ItemKey>,
 }
