@@ -20,7 +20,7 @@ pub use dependencies::{Unmet, dependents, first_unmet};
 pub use installed::{forbidding_skills_folders, tie_top_skills};
 pub use manifest::{BadField, Expected};
 pub use marketplace::{Marketplace, catalog_path, marketplace_entries};
-pub use plugin::{DeadPath, Origin, Plugin, PluginFault, manifest_path, paths, within};
+pub use plugin::{Origin, Plugin, PluginFault, manifest_path, paths, within};
 
 /// What the search for plugins reads.
 pub struct Finder<'a> {
