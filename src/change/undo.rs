@@ -200,10 +200,7 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
                 && edit.file.ancestors().any(|it| last_moves.contains_key(it))
                 && stands_beside(env, entry, target)
             {
-                return Err(refuse(
-                    format!("{} was edited by change {}", env.show(&edit.file), entry.id),
-                    format!("Undo that first: `skillshelf undo {}`.", entry.id),
-                ));
+                return Err(changed_again(env, &edit.file, "edited", entry));
             }
         }
     }
@@ -215,10 +212,7 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
         let mut moved_since = last_moves[to.as_path()] > index;
         for entry in later_movers.get(to.as_path()).into_iter().flatten() {
             if stands_beside(env, entry, target) {
-                return Err(refuse(
-                    format!("{} was moved again by change {}", env.show(to), entry.id),
-                    format!("Undo that first: `skillshelf undo {}`.", entry.id),
-                ));
+                return Err(changed_again(env, to, "moved again", entry));
             }
             moved_since = true;
         }
@@ -237,6 +231,13 @@ fn require_moves_intact(env: &Env, target: &JournalEntry, newer: &[JournalEntry]
         }
     }
     Ok(())
+}
+
+fn changed_again(env: &Env, path: &Path, how: &str, by: &JournalEntry) -> anyhow::Error {
+    refuse(
+        format!("{} was {how} by change {}", env.show(path), by.id),
+        format!("Undo that first: `skillshelf undo {}`.", by.id),
+    )
 }
 
 /// Whether `entry` is a change that stands, in the same home as `target`.

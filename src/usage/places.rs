@@ -37,20 +37,16 @@ impl Place {
                 exists: false,
             };
         };
-        match Repo::around(&today) {
+        let (folder, project) = match Repo::around(&today) {
             // A home that is kept in git does not make one project of all that is in it.
-            Some(repo) if repo.root != env.real_home => Place {
-                cwd,
-                folder: repo.in_main(&today),
-                project: repo.main,
-                exists: true,
-            },
-            _ => Place {
-                cwd,
-                folder: today.clone(),
-                project: today,
-                exists: true,
-            },
+            Some(repo) if repo.root != env.real_home => (repo.in_main(&today), repo.main),
+            _ => (today.clone(), today),
+        };
+        Place {
+            cwd,
+            folder,
+            project,
+            exists: true,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::facts::FACTS;
 use super::plugins::PluginFault;
 use super::settings::Layer;
-use super::settings::{Consequence, State};
+use super::settings::State;
 use super::states_mod::ModObstacle;
 use crate::agent::inventory::AgentSkill;
 use crate::env::Env;
@@ -206,16 +206,6 @@ impl fmt::Display for NameRefusal {
                 out.write_str("its name has a leading, trailing, doubled or unusual space")
             }
         }
-    }
-}
-
-impl fmt::Display for Consequence {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Consequence::IgnoresFile => "Claude Code ignores the whole file until this is fixed",
-            Consequence::IgnoresSetting => "Claude Code ignores that setting",
-            Consequence::RefusesToStart => "Claude Code will not start until this is fixed",
-        })
     }
 }
 

@@ -108,11 +108,8 @@ impl StatesMod {
 /// unless those settings name the mods to load first and leave it out.
 pub fn is_prompt_guarded(settings: &Settings, profile: &Profile) -> bool {
     if let Some((first, _)) = settings.managed(&[LOAD_FIRST]) {
-        let mut ids = first
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|id| id.as_str());
+        let ids = first.as_array().into_iter().flatten();
+        let mut ids = ids.filter_map(|id| id.as_str());
         return ids.any(|id| id.ends_with("sec-default@builtin"));
     }
     let mut layers = settings.layers.iter();

@@ -31,18 +31,14 @@ impl Search<'_> {
         respell: impl FnOnce(Map<String, Value>) -> Value,
     ) -> Option<T> {
         let text = self.config_text(file)?;
-        self.or_note(
-            Origin::File(file.to_owned()),
-            parse_json(&text, commas, respell),
-        )
+        let parsed = parse_json(&text, commas, respell);
+        self.or_note(Origin::File(file.to_owned()), parsed)
     }
 
     /// Notes a config whose bytes the agent would not take.
     pub fn require_encoding(&mut self, file: &Path, is_taken: fn(&[u8]) -> bool) {
-        if self
-            .view
-            .read(file, JSON_LIMIT)
-            .is_ok_and(|bytes| !is_taken(&bytes))
+        if let Ok(bytes) = self.view.read(file, JSON_LIMIT)
+            && !is_taken(&bytes)
         {
             self.note(Unreadable::Encoding(file.to_owned()));
         }
@@ -50,22 +46,14 @@ impl Search<'_> {
 
     /// The JSON in an environment variable.
     pub fn json_in<T: DeserializeOwned>(&mut self, variable: &'static str) -> Option<T> {
-        let parsed = parse_json(
-            self.env.var(variable)?,
-            TrailingCommas::Allowed,
-            Value::from,
-        );
+        let text = self.env.var(variable)?;
+        let parsed = parse_json(text, TrailingCommas::Allowed, Value::from);
         self.or_note(Origin::Variable(variable), parsed)
     }
 
     pub fn or_note<T>(&mut self, origin: Origin, result: Result<T, String>) -> Option<T> {
-        match result {
-            Ok(value) => Some(value),
-            Err(cause) => {
-                self.note(Unreadable::Config { origin, cause });
-                None
-            }
-        }
+        let note = |cause| self.note(Unreadable::Config { origin, cause });
+        result.map_err(note).ok()
     }
 
     pub fn config_text(&mut self, file: &Path) -> Option<String> {

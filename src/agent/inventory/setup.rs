@@ -2,7 +2,7 @@
 
 use super::{AgentSkill, AgentStatus, EntryCost, Inventory, Origin, Unreadable};
 use crate::agent::claude::listing::Cost;
-use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::claude::precedence::Outcome;
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::State;
 use crate::agent::claude::setup::Setup;
@@ -144,25 +144,6 @@ impl AgentSkill {
             }
         }
         outcome
-    }
-}
-
-impl AgentStatus {
-    /// Without its cause.
-    pub fn summary(&self) -> Status {
-        match self {
-            AgentStatus::Listed => Status::Listed,
-            AgentStatus::Cut { .. } => Status::Cut,
-            // `name-only` is the user's choice, and this is the budget's.
-            AgentStatus::NameOnly => Status::Dropped,
-            AgentStatus::LeftOut => Status::LeftOut,
-            AgentStatus::Race(_) => Status::Race,
-            AgentStatus::Hidden(_) => Status::Manual,
-            AgentStatus::Untrusted => Status::Untrusted,
-            AgentStatus::Shadowed(_) => Status::Shadowed,
-            AgentStatus::Off(_) => Status::Off,
-            AgentStatus::Refused(_) => Status::Refused,
-        }
     }
 }
 

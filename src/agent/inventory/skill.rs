@@ -7,6 +7,7 @@ use super::{AgentStatus, EntryCost, Refusal};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::SkillKey;
+use crate::skill::yaml::{Fields, Yaml};
 use crate::time::Time;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -182,6 +183,19 @@ pub fn split(text: &str, is_fence: impl Fn(&str) -> bool) -> Result<Parts<'_>, R
         end += line.len();
     }
     Err(Refusal::NoFrontmatter)
+}
+
+/// A field that must be text, if it is there.
+pub fn text_of<'a>(fields: &'a Fields, field: &'static str) -> Result<Option<&'a str>, Refusal> {
+    match fields.get(field) {
+        None => Ok(None),
+        Some(Yaml::Text(text)) => Ok(Some(text)),
+        Some(_) => Err(wrong_type(field, "text")),
+    }
+}
+
+pub fn wrong_type(field: &'static str, expected: &'static str) -> Refusal {
+    Refusal::WrongType { field, expected }
 }
 
 pub fn require_length(field: &'static str, length: usize, limit: usize) -> Result<(), Refusal> {

@@ -2,6 +2,7 @@
 
 use super::{AgentSkill, Inventory, Unreadable};
 use crate::agent::AgentId;
+use crate::agent::claude::precedence::Status;
 use crate::env::{Env, parent};
 use crate::skill::yaml::{self, Limit};
 use crate::words::{count, thousands};
@@ -36,6 +37,23 @@ pub enum AgentStatus {
 }
 
 impl AgentStatus {
+    /// Without its cause.
+    pub fn summary(&self) -> Status {
+        match self {
+            AgentStatus::Listed => Status::Listed,
+            AgentStatus::Cut { .. } => Status::Cut,
+            // `name-only` is the user's choice, and this is the budget's.
+            AgentStatus::NameOnly => Status::Dropped,
+            AgentStatus::LeftOut => Status::LeftOut,
+            AgentStatus::Race(_) => Status::Race,
+            AgentStatus::Hidden(_) => Status::Manual,
+            AgentStatus::Untrusted => Status::Untrusted,
+            AgentStatus::Shadowed(_) => Status::Shadowed,
+            AgentStatus::Off(_) => Status::Off,
+            AgentStatus::Refused(_) => Status::Refused,
+        }
+    }
+
     pub fn as_str(&self) -> &'static str {
         self.summary().as_str()
     }
@@ -281,18 +299,12 @@ impl Inventory {
     /// What could not be read. The limits of a sound setup are told only to one who asks about this agent.
     pub fn warnings(&self, env: &Env) -> Vec<String> {
         let is_chosen = self.agent.is_chosen(env);
-        let mut warnings = Vec::new();
-        for unreadable in &self.unreadable {
-            if is_chosen
-                || matches!(
-                    unreadable,
-                    Unreadable::Folder(_) | Unreadable::Config { .. } | Unreadable::Encoding(_)
-                )
-            {
-                warnings.push(unreadable.text(env, self.agent));
-            }
-        }
-        warnings
+        let is_told = |unreadable: &&Unreadable| match unreadable {
+            Unreadable::Folder(_) | Unreadable::Config { .. } | Unreadable::Encoding(_) => true,
+            _ => is_chosen,
+        };
+        let told = self.unreadable.iter().filter(is_told);
+        told.map(|it| it.text(env, self.agent)).collect()
     }
 }
 

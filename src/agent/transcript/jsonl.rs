@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io;
+use std::io::{Seek, SeekFrom};
 use std::path::Path;
 
 #[derive(Default)]
@@ -74,13 +75,14 @@ impl<P: Parser> Reader for JsonLinesReader<P> {
         if is_compressed {
             let mut text = Decompressed::new(&file)?;
             let progress = Uncounted(request.progress);
-            let chunks = ChunkReader::of_stream(&mut text, 0, &mut self.buffer, &progress);
+            let chunks = ChunkReader::new(&mut text, 0, &mut self.buffer, &progress);
             ending = state.log.read_all(chunks, &mut context)?;
             request.progress.advance(metadata.len());
             state.position = Position::new(&mut file, metadata.len())?;
         } else {
-            let start = state.position.offset;
-            let chunks = ChunkReader::new(&mut file, start, &mut self.buffer, request.progress)?;
+            let start = file.seek(SeekFrom::Start(state.position.offset))?;
+            request.progress.advance(start);
+            let chunks = ChunkReader::new(&mut file, start, &mut self.buffer, request.progress);
             ending = state.log.read_all(chunks, &mut context)?;
             state.position = Position::new(&mut file, ending.offset)?;
         }

@@ -68,20 +68,9 @@ pub struct ChunkReader<'a> {
 }
 
 impl<'a> ChunkReader<'a> {
-    /// `offset` is the start of a line. `buffer` is only room, which the caller keeps for the next file.
+    /// `file` has been read up to `offset`, which is the start of a line. `buffer` is only room,
+    /// which the caller keeps for the next file.
     pub fn new(
-        file: &'a mut File,
-        offset: u64,
-        buffer: &'a mut Vec<u8>,
-        progress: &'a dyn ReadProgress,
-    ) -> io::Result<ChunkReader<'a>> {
-        file.seek(SeekFrom::Start(offset))?;
-        progress.advance(offset);
-        Ok(ChunkReader::of_stream(file, offset, buffer, progress))
-    }
-
-    /// For text that has been read up to `offset` already.
-    pub fn of_stream(
         file: &'a mut dyn Read,
         offset: u64,
         buffer: &'a mut Vec<u8>,

@@ -1,5 +1,7 @@
 //! The files that a skill's body points at.
 
+use percent_encoding::percent_decode_str;
+
 use super::prose::{Piece, Prose, Sentence, last_word};
 use super::{Certainty, Found};
 
@@ -214,7 +216,7 @@ fn linked_file(url: &str) -> Option<String> {
     if extension(relative).is_none() && !is_folder {
         return None;
     }
-    Some(percent_decode(path))
+    Some(percent_decode_str(path).decode_utf8_lossy().into_owned())
 }
 
 fn without_skill_root(path: &str) -> &str {
@@ -258,23 +260,6 @@ pub fn extension(path: &str) -> Option<&str> {
 
 pub fn is_script(path: &str) -> bool {
     extension(path).is_some_and(|end| SCRIPT_EXTENSIONS.contains(&end))
-}
-
-/// Decodes `%20` and its like. Any other `%` stays.
-fn percent_decode(path: &str) -> String {
-    let mut parts = path.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        let digits = part.get(..2).unwrap_or_default();
-        if let Ok(byte) = u8::from_str_radix(digits, 16) {
-            bytes.push(byte);
-            bytes.extend_from_slice(&part.as_bytes()[2..]);
-        } else {
-            bytes.push(b'%');
-            bytes.extend_from_slice(part.as_bytes());
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 // Group 1 is the script after an interpreter, and group 2 one that is run by its path.

@@ -8,7 +8,6 @@ use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Yaml {
@@ -50,7 +49,7 @@ pub fn parse(source: &str) -> Result<Yaml, Error> {
 
 /// Like `parse`, but a quoted or bracketed value may go on at column 0.
 fn parse_at_any_indent(source: &str) -> Result<Yaml, Error> {
-    check(source).map_err(Error::Limit)?;
+    check_limits(source).map_err(Error::Limit)?;
     let source = dialect::disguise(source);
     reader::read(&source).or_else(|error| match dialect::join_surrogates(&source) {
         Some(joined) => reader::read(&joined),
@@ -94,13 +93,13 @@ impl Yaml {
 
 /// As Codex reads it: straight into a struct, with the parser that is used here.
 pub fn typed<T: DeserializeOwned>(source: &str) -> Result<T, Error> {
-    check(source).map_err(Error::Limit)?;
+    check_limits(source).map_err(Error::Limit)?;
     serde_yaml::from_str(source).map_err(|error| reader::classify(&error))
 }
 
 /// As Copilot CLI reads it: with the parser that is used here, and no key may come twice.
 pub fn parse_as_libyaml(source: &str) -> Result<Yaml, Error> {
-    check(source).map_err(Error::Limit)?;
+    check_limits(source).map_err(Error::Limit)?;
     // First, because it bounds what aliases expand to.
     let value = reader::read(source)?;
     typed::<serde_yaml::Value>(source)?;
@@ -127,27 +126,20 @@ const MAX_ALIASES: usize = 100;
 pub const MAX_EXPANDED_BYTES: usize = 4 << 20;
 
 /// The limit that a frontmatter is past.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Limit {
+    #[strum(to_string = "its frontmatter is over the limit of 64 KB")]
     Size,
+    #[strum(to_string = "its frontmatter is nested deeper than the limit of 64")]
     Depth,
+    #[strum(
+        to_string = "its frontmatter has more than the limit of 100 aliases, or they expand past 4 MB"
+    )]
     Aliases,
 }
 
-impl fmt::Display for Limit {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Limit::Size => "its frontmatter is over the limit of 64 KB",
-            Limit::Depth => "its frontmatter is nested deeper than the limit of 64",
-            Limit::Aliases => {
-                "its frontmatter has more than the limit of 100 aliases, or they expand past 4 MB"
-            }
-        })
-    }
-}
-
 /// Refuses, before the parser sees it, what would make the parser slow.
-pub fn check(source: &str) -> Result<(), Limit> {
+pub fn check_limits(source: &str) -> Result<(), Limit> {
     if source.len() > MAX_BYTES {
         return Err(Limit::Size);
     }

@@ -4,7 +4,6 @@ use super::{Bundle, Contents, is_cache, is_dependency, path_from};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
-use walkdir::WalkDir;
 
 /// With more files and folders in doubt, or more bytes, not every mixture of them is tried.
 const MAX_IN_DOUBT: usize = 6;
@@ -67,12 +66,10 @@ impl Installation<'_> {
 
     fn read(&self, folder: &Path, added: Vec<String>) -> Result<CopyOnDisk> {
         let bundle = Bundle::read_without(folder, &added);
-        let mut contents = bundle.contents()?;
-        let mut is_renamed = false;
-        if let Some(original) = self.before_rename(&contents) {
-            contents = original;
-            is_renamed = true;
-        }
+        let on_disk = bundle.contents()?;
+        let original = self.before_rename(&on_disk);
+        let is_renamed = original.is_some();
+        let contents = original.unwrap_or(on_disk);
         Ok(CopyOnDisk {
             is_renamed,
             is_unedited: bundle.flaw.is_none() && self.has_recorded_hash(&contents),
@@ -137,10 +134,7 @@ fn entries_beside<'a>(folder: &Path, known: impl Iterator<Item = &'a str>) -> Re
         .flat_map(|file| file.ancestors().skip(1))
         .collect();
     let mut entries = Vec::new();
-    let mut walk = WalkDir::new(folder)
-        .min_depth(1)
-        .sort_by_file_name()
-        .into_iter();
+    let mut walk = super::walk_below(folder);
     while let Some(entry) = walk.next() {
         let entry = entry?;
         let path = path_from(folder, entry.path());

@@ -49,13 +49,18 @@ pub struct Bundle {
 }
 
 /// Why a folder cannot be copied. The paths are from the folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
 pub enum BundleFlaw {
+    #[strum(to_string = "it is over the limit of 200 MB or 10,000 files")]
     TooLarge,
+    #[strum(to_string = "a file's name is not UTF-8")]
     NameNotUtf8,
+    #[strum(to_string = "{0} is a link that leads out of the skill's folder")]
     LinkLeadsOut(String),
+    #[strum(to_string = "{0} is not a regular file")]
     NotAFile(String),
     /// With the system's message.
+    #[strum(to_string = "{0}")]
     Unreadable(String),
 }
 
@@ -154,10 +159,7 @@ impl Bundle {
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.files
-            .iter()
-            .map(|file| PathBuf::from(&file.path))
-            .collect()
+        self.names().into_iter().map(PathBuf::from).collect()
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -166,15 +168,16 @@ impl Bundle {
 
     /// The first text file that holds `needle`.
     pub fn file_holding(&self, needle: &str) -> Option<&str> {
-        for file in &self.files {
-            let Ok(bytes) = disk::read(&self.folder.join(&file.path), TEXT_LIMIT) else {
-                continue;
-            };
-            if memchr::memmem::find(&bytes, needle.as_bytes()).is_some() {
-                return Some(&file.path);
-            }
-        }
-        None
+        let holds = |bytes: &[u8]| memchr::memmem::find(bytes, needle.as_bytes()).is_some();
+        self.files_where(TEXT_LIMIT, holds).next()
+    }
+
+    /// Those of at most `limit` bytes that can be read, and pass the test.
+    fn files_where(&self, limit: u64, test: impl Fn(&[u8]) -> bool) -> impl Iterator<Item = &str> {
+        let paths = self.files.iter().map(|file| file.path.as_str());
+        paths.filter(move |path| {
+            disk::read(&self.folder.join(path), limit).is_ok_and(|it| test(&it))
+        })
     }
 
     /// Reads every file but those in `node_modules`, which the installer does not hash.
@@ -259,6 +262,12 @@ pub fn path_from(folder: &Path, path: &Path) -> String {
     let relative = path.strip_prefix(folder).unwrap_or(path);
     let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
     parts.join("/")
+}
+
+/// All that is below `folder`, in a fixed order.
+fn walk_below(folder: &Path) -> walkdir::IntoIter {
+    let walk = WalkDir::new(folder).min_depth(1);
+    walk.sort_by_file_name().into_iter()
 }
 
 /// Whether a link resolves to something in `folder`. A `.git` there counts as outside.

@@ -1,8 +1,7 @@
 //! What a copy of a skill lacks: what may be secret, and what its source could not deliver. Also the
 //! words for why a skill cannot be copied, installed or synced.
 
-use super::{Bundle, BundleFlaw, File};
-use crate::disk;
+use super::{Bundle, File};
 use crate::env::{Env, real};
 use crate::source::agents::AgentRefusal;
 use crate::source::git::{self, GitError, Ignored};
@@ -84,42 +83,20 @@ impl Bundle {
 
     /// The files that only say where Git LFS keeps the real ones.
     pub fn lfs_pointers(&self) -> Vec<String> {
-        let mut pointers = Vec::new();
-        for file in &self.files {
-            if let Ok(bytes) = disk::read(&self.folder.join(&file.path), MAX_LFS_POINTER_BYTES)
-                && bytes.starts_with(LFS_POINTER_START)
-            {
-                pointers.push(file.path.clone());
-            }
-        }
-        pointers
+        let is_pointer = |bytes: &[u8]| bytes.starts_with(LFS_POINTER_START);
+        let pointers = self.files_where(MAX_LFS_POINTER_BYTES, is_pointer);
+        pointers.map(str::to_owned).collect()
     }
 }
 
 fn private_files(folder: &Path) -> Vec<String> {
-    let files = Bundle::read(folder).files.into_iter();
-    files
-        .filter(|file| file.private)
-        .map(|file| file.path)
-        .collect()
+    let mut bundle = Bundle::read(folder);
+    bundle.files.retain(|file| file.private);
+    bundle.names()
 }
 
 const BY_NAME: &str = " --skill NAME installs one all the same.";
 const BY_FOLDER: &str = " To install one, give its folder as the source.";
-
-impl fmt::Display for BundleFlaw {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            BundleFlaw::TooLarge => write!(out, "it is over the limit of 200 MB or 10,000 files"),
-            BundleFlaw::NameNotUtf8 => write!(out, "a file's name is not UTF-8"),
-            BundleFlaw::LinkLeadsOut(path) => {
-                write!(out, "{path} is a link that leads out of the skill's folder")
-            }
-            BundleFlaw::NotAFile(path) => write!(out, "{path} is not a regular file"),
-            BundleFlaw::Unreadable(cause) => write!(out, "{cause}"),
-        }
-    }
-}
 
 impl AgentRefusal {
     pub fn text(&self, env: &Env) -> String {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
-use walkdir::{DirEntry, WalkDir};
+use walkdir::DirEntry;
 
 /// The paths are from the skill's folder.
 #[derive(Clone, Debug)]
@@ -31,10 +31,7 @@ impl Swap {
         let folders: HashSet<&Path> = staying.flat_map(|path| path.ancestors().skip(1)).collect();
 
         let mut outgoing = Vec::new();
-        let mut walk = WalkDir::new(folder)
-            .min_depth(1)
-            .sort_by_file_name()
-            .into_iter();
+        let mut walk = super::walk_below(folder);
         while let Some(entry) = walk.next() {
             let entry = entry?;
             let path = path_from(folder, entry.path());

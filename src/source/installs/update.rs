@@ -64,9 +64,9 @@ impl InstallLock {
             value["skillPath"] = update.skill_path.into();
         }
         if self.dialect == Dialect::ProjectLock {
-            value["computedHash"] = update.hash.into();
+            value[PROJECT_HASH] = update.hash.into();
         } else {
-            value["skillFolderHash"] = match update.tree {
+            value[GLOBAL_HASH] = match update.tree {
                 Some(tree) if value["sourceType"] == "github" => tree.into(),
                 _ => update.hash.into(),
             };
@@ -155,10 +155,7 @@ fn set_or_remove(entry: &mut Value, field: &str, text: Option<&str>) {
 }
 
 fn field_names(entry: &Value) -> impl Iterator<Item = &String> {
-    entry
-        .as_object()
-        .into_iter()
-        .flat_map(|fields| fields.keys())
+    entry.as_object().into_iter().flat_map(Map::keys)
 }
 
 /// skillshelf's own field: what a renamed skill is called in its source, where `skillPath` does not

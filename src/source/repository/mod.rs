@@ -47,12 +47,8 @@ impl Offer {
         } else {
             offer.add(usual_skill_folders(&root), checkout, &rules, reader);
             if offer.skills.is_empty() && offer.incomplete().next().is_none() {
-                offer.add(
-                    skill_folders(&root, FALLBACK_DEPTH),
-                    checkout,
-                    &rules,
-                    reader,
-                );
+                let anywhere = skill_folders(&root, FALLBACK_DEPTH);
+                offer.add(anywhere, checkout, &rules, reader);
             }
         }
         // Claude Code needs neither a name nor a description, so a source of only such skills works.
@@ -174,7 +170,7 @@ fn repository_name(source: &Source) -> &str {
 }
 
 /// Leaves room for the archive's date within a file name's 255 bytes.
-const MAX_BYTES: usize = 200;
+const MAX_NAME_BYTES: usize = 200;
 const UNNAMED: &str = "unnamed-skill";
 
 // Letters with their accents, digits, `.` and `_`.
@@ -189,23 +185,23 @@ pub fn folder_name(name: &str) -> String {
     }
     let lowercase = name.to_lowercase();
     let composed = ComposingNormalizerBorrowed::new_nfc().normalize(&lowercase);
-    join(WORD.find_iter(&composed).map(|word| word.as_str()))
+    hyphenated(WORD.find_iter(&composed).map(|word| word.as_str()))
 }
 
 /// The name that the `skills` installer gives the folder. It drops every letter outside ASCII.
 pub fn installers_folder_name(name: &str) -> String {
     let lowercase = name.to_lowercase();
     let words = lowercase.split(|c: char| !(c.is_ascii_alphanumeric() || c == '.' || c == '_'));
-    join(words.filter(|word| !word.is_empty()))
+    hyphenated(words.filter(|word| !word.is_empty()))
 }
 
-fn join<'a>(words: impl Iterator<Item = &'a str>) -> String {
+fn hyphenated<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let joined = words.collect::<Vec<_>>().join("-");
     let trimmed = joined.trim_matches(['.', '-']);
     if trimmed.is_empty() {
         return UNNAMED.to_owned();
     }
-    trimmed[..trimmed.floor_char_boundary(MAX_BYTES)].to_owned()
+    trimmed[..trimmed.floor_char_boundary(MAX_NAME_BYTES)].to_owned()
 }
 
 /// How far down a `skills` folder is searched.
@@ -268,14 +264,10 @@ fn plugins_in(root: &Path) -> Vec<Plugin> {
 
 /// The folder in which the marketplace at `root` says that its plugins lie.
 fn plugin_root(root: &Path) -> String {
-    let file = plugins::catalog_path(root);
-    let Ok(Some(manifest)) = disk::json::<Value>(&file) else {
-        return ".".to_owned();
-    };
-    manifest["metadata"]["pluginRoot"]
-        .as_str()
-        .unwrap_or(".")
-        .to_owned()
+    let catalog = disk::json::<Value>(&plugins::catalog_path(root));
+    let catalog = catalog.ok().flatten().unwrap_or_default();
+    let stated = catalog["metadata"]["pluginRoot"].as_str();
+    stated.unwrap_or(".").to_owned()
 }
 
 pub fn resolves_inside(path: &Path, root: &Path) -> bool {

@@ -175,6 +175,7 @@ impl Loader {
             unread.extend(ledger::unread_logs(db, folder)?);
         }
         let coverage = Coverage::load(db, &folders, now)?;
+        let shortest_keep = folders.iter().map(|folder| folder.keeps_days).min();
         Ok(Some(AgentHistory {
             agent,
             sessions: sessions as usize,
@@ -185,11 +186,7 @@ impl Loader {
             unread,
             unreadable: unreadable.iter().map(|call| call.at).collect(),
             failures,
-            keeps_days: folders
-                .iter()
-                .map(|folder| folder.keeps_days)
-                .min()
-                .unwrap_or(CENTURY_IN_DAYS),
+            keeps_days: shortest_keep.unwrap_or(CENTURY_IN_DAYS),
             uses,
             existing,
         }))

@@ -69,11 +69,7 @@ fn adopt_one(place: &mut Place, traces: &Traces, seen: &FxHashSet<String>, proje
             && matches.next().is_none()
         {
             let inside = gone.strip_prefix(old_top).unwrap_or(Path::new(""));
-            place.folder = project
-                .root
-                .components()
-                .chain(inside.components())
-                .collect();
+            place.folder = project.root.iter().chain(inside).collect();
             place.project = project.root.clone();
             place.exists = true;
             return;
@@ -83,10 +79,8 @@ fn adopt_one(place: &mut Place, traces: &Traces, seen: &FxHashSet<String>, proje
 
 impl Project {
     fn recorded_worktree(&self, gone: &Path) -> Option<PathBuf> {
-        self.worktrees
-            .iter()
-            .find(|top| gone.starts_with(top))
-            .cloned()
+        let mut tops = self.worktrees.iter();
+        tops.find(|top| gone.starts_with(top)).cloned()
     }
 
     /// `app/.worktrees/fix`.
@@ -127,11 +121,7 @@ impl Project {
         if seen.is_empty() || gone.starts_with(&self.root) {
             return None;
         }
-        let shared = self
-            .skills
-            .iter()
-            .filter(|name| seen.contains(*name))
-            .count();
+        let shared = self.skills.iter().filter(|it| seen.contains(*it)).count();
         let are_telling = shared >= TELLING_SKILLS && shared * 2 > self.skills.len();
         if are_telling || (shared > 0 && self.gives_name_to(gone)) {
             return Some(gone.to_owned());

@@ -142,15 +142,11 @@ impl Listing {
 
     /// What the candidate at `index` costs with its description, listed or not.
     pub fn full_cost(&self, setup: &Setup, index: usize) -> Cost {
-        match &self.inventory {
-            Some(inventory) => inventory.skills[index].wanted.into(),
-            None => full_cost(
-                setup,
-                &self.budget,
-                &setup.candidates[index],
-                &self.outcomes[index],
-            ),
+        if let Some(inventory) = &self.inventory {
+            return inventory.skills[index].wanted.into();
         }
+        let candidate = &setup.candidates[index];
+        full_cost(setup, &self.budget, candidate, &self.outcomes[index])
     }
 
     /// The columns that are sent.

@@ -102,12 +102,8 @@ impl Marketplace {
 
     /// The marketplace that an author keeps in `folder`.
     pub fn in_folder(folder: &Path) -> Marketplace {
-        Marketplace::open(
-            &View::default(),
-            leaf(folder),
-            &Value::Null,
-            folder.to_owned(),
-        )
+        let view = View::default();
+        Marketplace::open(&view, leaf(folder), &Value::Null, folder.to_owned())
     }
 
     /// The plugins that it holds itself, whether or not they would load.

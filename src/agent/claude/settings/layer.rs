@@ -45,10 +45,13 @@ struct Setting {
 }
 
 /// What Claude Code does about an invalid settings file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Consequence {
+    #[strum(to_string = "Claude Code ignores the whole file until this is fixed")]
     IgnoresFile,
+    #[strum(to_string = "Claude Code ignores that setting")]
     IgnoresSetting,
+    #[strum(to_string = "Claude Code will not start until this is fixed")]
     RefusesToStart,
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::Path;
 
-pub use layer::{Consequence, Layer, SettingsLevel};
+pub use layer::{Layer, SettingsLevel};
 
 pub const OVERRIDES: &str = "skillOverrides";
 pub const PLUGINS: &str = "enabledPlugins";

@@ -7,6 +7,7 @@ use super::COPILOT;
 use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Search, by_name};
 use crate::agent::inventory::skill::{self, Header, Parts, require_length, split};
+use crate::agent::inventory::skill::{text_of, wrong_type};
 use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Hiding, Refusal};
 use crate::env::Env;
 use crate::skill::candidate::{Kind, Scope};
@@ -56,12 +57,7 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
 
 /// The flag tells the start folder's skills from its parents', and `~/.copilot` from `~/.agents`.
 fn source_of(env: &Env, skill: &AgentSkill) -> (Scope, Kind, bool) {
-    let is_in = |folder: &Path| {
-        skill
-            .path
-            .as_ref()
-            .is_some_and(|path| path.starts_with(folder))
-    };
+    let is_in = |folder: &Path| skill.path.iter().any(|path| path.starts_with(folder));
     let is_near = match skill.scope {
         Scope::Project => is_in(&env.cwd) || env.add_dirs.iter().any(|folder| is_in(folder)),
         Scope::User => is_in(&COPILOT.folder(env)),
@@ -145,10 +141,8 @@ pub fn read_command(bytes: &[u8], file_stem: &str) -> Result<Header, Refusal> {
         yaml: "",
         body: &text,
     };
-    from_parts(
-        split(text.trim_start(), is_fence).unwrap_or(all_body),
-        file_stem,
-    )
+    let parts = split(text.trim_start(), is_fence).unwrap_or(all_body);
+    from_parts(parts, file_stem)
 }
 
 fn is_fence(line: &str) -> bool {
@@ -198,14 +192,6 @@ fn summary(body: &str) -> String {
     prose.take(SUMMARY_LINES).collect::<Vec<_>>().join(" ")
 }
 
-fn text_of<'a>(fields: &'a Fields, field: &'static str) -> Result<Option<&'a str>, Refusal> {
-    match fields.get(field) {
-        None => Ok(None),
-        Some(Yaml::Text(text)) => Ok(Some(text)),
-        Some(_) => Err(wrong_type(field, "text")),
-    }
-}
-
 fn flag_of(fields: &Fields, field: &'static str) -> Result<Option<bool>, Refusal> {
     match fields.get(field) {
         None => Ok(None),
@@ -221,8 +207,4 @@ fn require_tools(fields: &Fields) -> Result<(), Refusal> {
         Some(Yaml::List(tools)) if tools.iter().all(is_text) => Ok(()),
         Some(_) => Err(wrong_type("allowed-tools", "text or a list of texts")),
     }
-}
-
-fn wrong_type(field: &'static str, expected: &'static str) -> Refusal {
-    Refusal::WrongType { field, expected }
 }

@@ -85,16 +85,9 @@ const FENCE: &str = "---";
 pub fn read_header(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let (fields, parts) = frontmatter(&text)?;
-    let text_of = |field: &'static str| match fields.get(field) {
-        None => Ok(None),
-        Some(Yaml::Text(text)) => Ok(Some(text.clone())),
-        Some(_) => Err(Refusal::WrongType {
-            field,
-            expected: "text",
-        }),
-    };
-    let name = text_of("name")?.ok_or(Refusal::MissingField("name"))?;
-    Ok(Header::new(name, text_of("description")?, parts))
+    let name = skill::text_of(&fields, "name")?.ok_or(Refusal::MissingField("name"))?;
+    let description = skill::text_of(&fields, "description")?.map(str::to_owned);
+    Ok(Header::new(name.to_owned(), description, parts))
 }
 
 /// The files that define its agents are read in the same way.
@@ -173,11 +166,7 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
     for shared in shared_folders(env) {
         read(search, &env.home.join(shared), Scope::User, shared_walk);
     }
-    for folder in config
-        .project
-        .iter()
-        .filter(|folder| **folder != env.real_home)
-    {
+    for folder in config.project.iter().filter(|it| **it != env.real_home) {
         for shared in shared_folders(env) {
             read(search, &folder.join(shared), Scope::Project, shared_walk);
         }
