@@ -90,6 +90,12 @@ impl<'a> SkillJson<'a> {
     pub fn new(shelf: &'a Shelf, row: &'a Row) -> SkillJson<'a> {
         let candidate = &row.candidate;
         let outcome = &row.outcome;
+        // Only Claude Code takes the first line of the body for a missing description.
+        let lacks_description = shelf.inventory().is_some()
+            && candidate
+                .doc
+                .as_ref()
+                .is_some_and(|doc| !doc.has_description);
         let common = CommonJson {
             id: row.id(),
             name: row.called_name(),
@@ -97,7 +103,7 @@ impl<'a> SkillJson<'a> {
             kind: candidate.kind,
             project: candidate.project().map(PathJson),
             path: candidate.path.as_deref().map(PathJson),
-            description: description(candidate),
+            description: description(candidate).filter(|_| !lacks_description),
             state: outcome.state,
             status: outcome.status,
             reason: outcome

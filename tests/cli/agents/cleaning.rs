@@ -285,3 +285,15 @@ fn one_skill_of_a_review_is_taken_back() {
         ]
     );
 }
+
+#[test]
+fn a_skill_with_no_description_has_none_in_another_agent() {
+    let home = Home::new();
+    home.write(
+        "home/.config/opencode/skills/bare/SKILL.md",
+        "---\nname: bare\n---\n# Title\n",
+    );
+    let listed = home.json("list bare --agent opencode");
+    assert_eq!(listed["skills"][0]["name"], "bare");
+    assert!(listed["skills"][0]["description"].is_null());
+}
