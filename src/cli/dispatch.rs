@@ -10,6 +10,7 @@ use crate::env::Env;
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::output::Output;
+use crate::features::command::output::warn;
 use crate::features::overview::{list, listing, show, status, usage};
 use crate::features::{
     archive, arrange, check, editing, history, machines, moving, review, sources, states, sync, why,
@@ -75,6 +76,13 @@ pub fn choose(env: &mut Env, command: Option<&Command>) -> Result<()> {
     let Some(name) = &env.agent else {
         if is_for_any_agent {
             env.agent = default_agent(env).map(|agent| agent.name().to_owned());
+        } else if matches!(command, Some(Command::Fit(_)))
+            && let Some(agent) = default_agent(env)
+        {
+            warn(format!(
+                "fit is about Claude Code, which is not here. `skillshelf review` cleans up {}.",
+                agent.title()
+            ));
         }
         return Ok(());
     };

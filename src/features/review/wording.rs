@@ -149,10 +149,10 @@ pub const NOTHING_TO_REVIEW: &str =
     "Nothing to review: every skill that costs something is in use, turned down or kept.";
 
 impl Effect {
-    /// `~10.4k → ~3.6k tokens a session · every description fits`.
+    /// `~10.4k → ~3.6k tokens a session · nothing dropped`.
     pub fn headline(&self) -> String {
         let fate = match self.after.dropped {
-            0 => "every description fits".to_owned(),
+            0 => "nothing dropped".to_owned(),
             dropped => format!("{} dropped", count(dropped, "description")),
         };
         format!(
