@@ -101,9 +101,8 @@ fn root(setup: &Setup, scope: Scope, dir: &Path) -> Arc<Root> {
             .filter(|folder| is_hidden(folder))
             .map(parent);
         // Codex shows a skills folder that is a link by its target, which may lie anywhere.
-        let holder = holders.find(|holder| {
-            setup.env.cwd.starts_with(holder) && holder.starts_with(setup.project())
-        });
+        let holder = holders
+            .find(|holder| setup.env.cwd.starts_with(holder) && *holder != setup.env.real_home);
         let project = holder.unwrap_or(setup.project());
         root.project = Some(project.to_owned());
         root.main_checkout = Some(match &setup.repo {

@@ -297,3 +297,18 @@ fn a_skill_with_no_description_has_none_in_another_agent() {
     assert_eq!(listed["skills"][0]["name"], "bare");
     assert!(listed["skills"][0]["description"].is_null());
 }
+
+#[test]
+fn a_skill_above_the_start_folder_belongs_to_the_folder_that_holds_it() {
+    let home = Home::new();
+    home.skill_at(
+        "work/.agents/skills/tea",
+        "name: tea\ndescription: Brews tea.",
+    )
+    .folder("work/web");
+    let listed = home.json(&format!(
+        "list tea --agent opencode -C {}",
+        home.at("work/web")
+    ));
+    assert_eq!(listed["skills"][0]["project"], home.at("work"));
+}
