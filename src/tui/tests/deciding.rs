@@ -55,7 +55,7 @@ fn fit_does_it_in_two_keys_and_moves_no_file() {
     let mut journey = Journey::start(&home);
     journey
         .press("f")
-        .sees("every description fits")
+        .sees("nothing dropped")
         .press("space")
         .sees("descriptions dropped")
         .press("space");
@@ -221,7 +221,7 @@ fn two_keys_deliver_what_the_banner_promised() {
     let promised = journey.screen.loaded.after_review().unwrap().width;
     journey
         .press("r")
-        .sees("every description fits")
+        .sees("nothing dropped")
         .sees("60 unused: user-only")
         .press("enter");
     assert_lean_and_reversible(&home, &before, &mut journey, promised);

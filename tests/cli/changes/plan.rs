@@ -76,7 +76,7 @@ fn the_plan_delivers_what_it_promises_and_one_undo_takes_it_back() {
             "[x] kit",
             "3 unused: user-only",
             "no file moves",
-            "every description fits",
+            "nothing dropped",
         ],
     );
     assert_eq!(home.tree(), before);
