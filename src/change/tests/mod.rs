@@ -4,6 +4,8 @@ mod configs;
 mod edits;
 #[cfg(unix)]
 mod interruptions;
+#[cfg(unix)]
+mod purges;
 mod undos;
 mod writers;
 
