@@ -43,6 +43,9 @@ pub struct Cache {
     /// In order.
     words: Vec<String>,
     files: FxHashMap<PathBuf, (Stamp, Hits)>,
+    /// How much the current search has had to read.
+    #[serde(skip)]
+    bytes_read: i64,
 }
 
 impl Cache {
@@ -72,8 +75,19 @@ impl Cache {
         *self = Cache {
             release: env!("CARGO_PKG_VERSION").to_owned(),
             words: Vec::from_iter(words),
-            files: FxHashMap::default(),
+            ..Cache::default()
         };
+    }
+
+    fn remember(&mut self, file: &Path, stamp: Stamp, hits: &Hits) {
+        let is_known = self
+            .files
+            .get(file)
+            .is_some_and(|(known, _)| *known == stamp);
+        if !is_known {
+            self.bytes_read += stamp.size;
+            self.files.insert(file.to_owned(), (stamp, hits.clone()));
+        }
     }
 
     fn store(&self, folder: &Path) -> io::Result<()> {
@@ -85,7 +99,6 @@ impl Cache {
 }
 
 pub fn search(app: &App) -> Mentions {
-    let setup = &app.inputs.setup;
     let cache = &app.mention_cache;
     let candidates = || {
         app.setups()
@@ -96,7 +109,7 @@ pub fn search(app: &App) -> Mentions {
     let cache = cache.get_or_insert_with(|| Cache::load(&app.env.data_dir));
     cache.cover(words);
     let finder = Finder::new(cache);
-    let mut bytes_read = 0;
+    cache.bytes_read = 0;
 
     let mut owners: FxHashMap<PathBuf, &Arc<Candidate>> = FxHashMap::default();
     for candidate in candidates() {
@@ -106,46 +119,9 @@ pub fn search(app: &App) -> Mentions {
     }
 
     let mut mentions = Mentions::default();
-    let mut here = Reach::here(setup);
-    let mut elsewhere = Reach::elsewhere(&setup.env, &app.other_roots);
-    if let Some(shown) = &app.shown
-        && let Some(inventory) = &shown.setup.inventory
-    {
-        inventory.add_reach_here(&shown.setup, &mut here);
-        for env in app.starts_elsewhere() {
-            inventory.add_reach_elsewhere(&env, &mut elsewhere);
-        }
-    }
+    let (here, elsewhere) = reaches(app);
     for (mut reach, is_elsewhere) in [(here, false), (elsewhere, true)] {
-        let mut found = Vec::new();
-        for (file, text) in reach.texts {
-            let mut hits = FxHashMap::default();
-            finder.add_hits(text.as_bytes(), 1, &mut hits);
-            found.push((file, hits));
-        }
-        let files = files_at(&reach.paths, &mut reach.unread);
-        let results: Vec<_> = files
-            .par_iter()
-            .map(|file| finder.in_file(file, cache))
-            .collect();
-        for (file, result) in files.into_iter().zip(results) {
-            match result {
-                Ok((stamp, hits)) => {
-                    if cache
-                        .files
-                        .get(&file)
-                        .is_none_or(|(known, _)| *known != stamp)
-                    {
-                        bytes_read += stamp.size;
-                        cache.files.insert(file.clone(), (stamp, hits.clone()));
-                    }
-                    found.push((file, hits));
-                }
-                Err(error) if disk::is_absent(&error) => {}
-                Err(error) => reach.unread.push(BlindSpot::failed(&file, &error)),
-            }
-        }
-
+        let found = finder.in_reach(&mut reach, cache);
         for (file, hits) in found {
             let owner = file.ancestors().find_map(|path| owners.get(path));
             let source = Arc::new(Source {
@@ -160,10 +136,26 @@ pub fn search(app: &App) -> Mentions {
         }
         mentions.unread.append(&mut reach.unread);
     }
-    if bytes_read >= WORTH_STORING && !app.is_dry_run {
+    if cache.bytes_read >= WORTH_STORING && !app.is_dry_run {
         cache.store(&app.env.data_dir).ok();
     }
     mentions
+}
+
+/// What to search for a session here, and for those in the other projects.
+fn reaches(app: &App) -> (Reach, Reach) {
+    let setup = &app.inputs.setup;
+    let mut here = Reach::here(setup);
+    let mut elsewhere = Reach::elsewhere(&setup.env, &app.other_roots);
+    if let Some(shown) = &app.shown
+        && let Some(inventory) = &shown.setup.inventory
+    {
+        inventory.add_reach_here(&shown.setup, &mut here);
+        for env in app.starts_elsewhere() {
+            inventory.add_reach_elsewhere(&env, &mut elsewhere);
+        }
+    }
+    (here, elsewhere)
 }
 
 /// The files at and below `paths`, each once.
@@ -217,6 +209,32 @@ impl Finder {
             .build(&cache.words)
             .expect("a shelf's names are far below the automaton's limits");
         Finder(automaton)
+    }
+
+    /// What cannot be read is added to the `unread` of `reach`.
+    fn in_reach(&self, reach: &mut Reach, cache: &mut Cache) -> Vec<(PathBuf, Hits)> {
+        let mut found = Vec::new();
+        for (file, text) in reach.texts.drain(..) {
+            let mut hits = FxHashMap::default();
+            self.add_hits(text.as_bytes(), 1, &mut hits);
+            found.push((file, hits));
+        }
+        let files = files_at(&reach.paths, &mut reach.unread);
+        let results: Vec<_> = files
+            .par_iter()
+            .map(|file| self.in_file(file, cache))
+            .collect();
+        for (file, result) in files.into_iter().zip(results) {
+            match result {
+                Ok((stamp, hits)) => {
+                    cache.remember(&file, stamp, &hits);
+                    found.push((file, hits));
+                }
+                Err(error) if disk::is_absent(&error) => {}
+                Err(error) => reach.unread.push(BlindSpot::failed(&file, &error)),
+            }
+        }
+        found
     }
 
     fn in_file(&self, path: &Path, cache: &Cache) -> io::Result<(Stamp, Hits)> {
