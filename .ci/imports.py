@@ -3,47 +3,78 @@
 
 import re
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[1] / "src"
-LAYERS = "cli tui features app shelf source usage change agent skill store config repo disk env platform words time error"
-FEATURES = "machines why sources sync moving arrange review states editing overview check archive history"
-# Every feature is built on these, and they name each feature's requests, notes and refusals in turn.
-SHARED_BY_FEATURES = ["plan", "command"]
+LAYERS = "cli tui features app shelf source usage change agent skill store config repo disk env platform words time error".split()
+FEATURES = "machines why sources moving sync arrange history review states archive editing overview check command plan".split()
+
+Module = tuple[str, ...]
 
 
-def used_modules(file: Path) -> set[tuple[str, ...]]:
-    """The start of each path into the crate, outside the file's own tests."""
-    text = file.read_text(encoding="utf-8").split("#[cfg(test)]\nmod tests {")[0]
-    own = file.relative_to(SOURCE).with_suffix("").parts
-    if own[-1] == "mod":
-        own = own[:-1]
-    used = set()
+def read_modules() -> dict[Module, str]:
+    """The text of each module, without its tests."""
+    modules = {}
+    for file in sorted(SOURCE.rglob("*.rs")):
+        module = file.relative_to(SOURCE).with_suffix("").parts
+        if module[-1] == "mod":
+            module = module[:-1]
+        if "tests" not in module and module not in [("main",), ("testing",), ("features",)]:
+            modules[module] = file.read_text(encoding="utf-8").split("#[cfg(test)]\nmod tests {")[0]
+    return modules
+
+
+def place(module: Module) -> tuple[int, int]:
+    """A lower place lies higher up. It raises `ValueError` for a module that is in neither list."""
+    if module[0] == "features":
+        return LAYERS.index("features"), FEATURES.index(module[1])
+    return LAYERS.index(module[0]), 0
+
+
+def imported(module: Module, text: str) -> set[Module]:
+    """The start of each path into the crate."""
+    paths = set()
     for start, path, group in re.findall(r"\b(crate::|(?:super::)+)((?:\w+::)*)(\{[^}]*\}|\w+)", text):
-        base = () if start == "crate::" else own[: -start.count("super")]
+        base = () if start == "crate::" else module[: -start.count("super")]
         for last in re.findall(r"\w+", group):
-            used.add((*base, *path.split("::")[:-1], last))
-    return used
+            paths.add((*base, *path.split("::")[:-1], last))
+    return {path for path in paths if path[0] in LAYERS and (path[0] != "features" or path[1:2] and path[1] in FEATURES)}
 
 
-def points_up(order: list[str], user: str, used: str) -> bool:
-    return used in order and order.index(used) < order.index(user)
+def added_methods(modules: dict[Module, str]) -> dict[str, Module]:
+    """A feature adds methods to `App`, `Draft` and `Shelf`, and a call of one needs no import.
+
+    Only a name that the crate has once can be traced.
+    """
+    owners = defaultdict(list)
+    for module, text in modules.items():
+        for name in re.findall(r"\bfn (\w+)", text):
+            owners[name].append(module)
+    added = {}
+    for module, text in modules.items():
+        for block in re.findall(r"^impl(?:<'a>)? (?:App|Draft|Shelf|SurveyedShelf)\b.*?^}", text, re.MULTILINE | re.DOTALL):
+            for name in re.findall(r"pub fn (\w+_\w+)", block):
+                if len(owners[name]) == 1:
+                    added[name] = module
+    return added
 
 
 def main() -> int:
+    modules = read_modules()
+    methods = added_methods(modules)
     faults = []
-    for file in sorted(SOURCE.rglob("*.rs")):
-        own = file.relative_to(SOURCE).with_suffix("").parts
-        if "tests" in own or own[0] in ("main", "testing"):
+    for module, text in modules.items():
+        used = imported(module, text)
+        for name in re.findall(r"\.(\w+)\(", text):
+            if name in methods:
+                used.add((*methods[name], name))
+        try:
+            above = [path for path in sorted(used) if place(path) < place(module)]
+        except ValueError:
+            faults.append(f"{'::'.join(module)} has no place in the order of {Path(__file__).name}")
             continue
-        is_in_feature = own[0] == "features" and own[1] not in ["mod", *SHARED_BY_FEATURES]
-        if own[0] not in LAYERS.split() or (is_in_feature and own[1] not in FEATURES.split()):
-            faults.append(f"{file} has no place in the order of {Path(__file__).name}")
-            continue
-        for used in sorted(used_modules(file)):
-            is_between_features = is_in_feature and used[0] == "features" and len(used) > 1
-            if points_up(LAYERS.split(), own[0], used[0]) or (is_between_features and points_up(FEATURES.split(), own[1], used[1])):
-                faults.append(f"{file.relative_to(SOURCE)} uses {'::'.join(used)}, which lies above it")
+        faults.extend(f"{'::'.join(module)} uses {'::'.join(path)}, which lies above it" for path in above)
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -276,3 +276,29 @@ fn difference(copy: &Candidate, original: &Bundle, analyses: &Analyses) -> Optio
         diff,
     })
 }
+
+impl App {
+    /// The roots that a lock may describe, each with the folder that the installer would have run
+    /// in: the user's, and the project's from the current folder up to the top of the repository.
+    pub fn roots_with_locks(&self) -> impl Iterator<Item = (&Arc<Root>, &Path)> {
+        let setup = &self.inputs.setup;
+        let user = setup
+            .root_for(Scope::User)
+            .map(|root| (root, self.env.home.as_path()));
+        let project = setup.roots.iter().filter_map(|root| {
+            let folder = root.project.as_deref()?;
+            let is_on_the_way =
+                folder.starts_with(setup.project()) && self.env.cwd.starts_with(folder);
+            (root.scope == Scope::Project && is_on_the_way).then_some((root, folder))
+        });
+        user.into_iter().chain(project)
+    }
+
+    /// The project's locks. `check` tells of one that cannot be read, and `install` refuses it.
+    pub fn project_locks(&self) -> Vec<InstallLock> {
+        self.roots_with_locks()
+            .filter(|(root, _)| root.scope == Scope::Project)
+            .filter_map(|(_, folder)| InstallLock::load(&self.env, Scope::Project, folder).ok())
+            .collect()
+    }
+}

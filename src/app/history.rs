@@ -5,6 +5,7 @@ use super::{App, ledger};
 use crate::agent::AgentId;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::{discovery, recorded_listing, roots};
+use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::candidate::{Bundled, Candidate, Kind, Root};
 use crate::skill::identity::Identity;
@@ -18,7 +19,7 @@ use crate::usage::scan::Folder;
 use anyhow::Result;
 use indexmap::IndexSet;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -241,5 +242,20 @@ impl App {
         warnings.extend(ledger::unreadable_records(&self.inputs));
         warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.extend(warnings);
+    }
+}
+
+impl App {
+    /// A start in each other folder in which any agent has had a session.
+    pub fn starts_elsewhere(&self) -> Vec<Env> {
+        let places = self.inputs.history.places.iter();
+        let mut folders: BTreeSet<&PathBuf> = places.map(|place| &place.cwd).collect();
+        folders.retain(|folder| **folder != self.env.cwd && folder.is_dir());
+        let start_in = |folder: &PathBuf| Env {
+            cwd: folder.clone(),
+            add_dirs: Vec::new(),
+            ..Env::clone(&self.env)
+        };
+        folders.into_iter().map(start_in).collect()
     }
 }

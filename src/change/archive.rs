@@ -235,3 +235,17 @@ impl<'a> Item<'a> {
         }
     }
 }
+
+impl Archived {
+    /// Why it is off.
+    pub fn reason(&self) -> String {
+        let mut reason = match &self.date {
+            Some(date) => format!("archived on {date}"),
+            None => "archived".to_owned(),
+        };
+        if self.put_back {
+            reason.push_str(", but something has put it back");
+        }
+        reason
+    }
+}

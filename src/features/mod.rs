@@ -14,4 +14,6 @@ pub mod review;
 pub mod sources;
 pub mod states;
 pub mod sync;
+#[cfg(test)]
+mod tests;
 pub mod why;

@@ -6,8 +6,10 @@ use crate::agent::claude::body;
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{OVERRIDES, State};
 use crate::agent::claude::states_mod::ModObstacle;
+use crate::env::Env;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::yaml::Yaml;
+use crate::words::{clip, some_of};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -269,5 +271,39 @@ impl Shelf {
             shell.switched_off_in = Some(layer.path.clone());
         }
         powers
+    }
+}
+
+const COMMAND_COLUMNS: usize = 60;
+
+impl Power {
+    pub fn label(&self) -> &'static str {
+        match self.kind {
+            PowerKind::Grants => "Approves",
+            PowerKind::Shell => "Runs",
+            PowerKind::Hooks => "Hooks",
+            PowerKind::Scripts => "Scripts",
+        }
+    }
+
+    /// The tools, commands, hook events or files, as a list.
+    pub fn items_text(&self) -> String {
+        match self.kind {
+            PowerKind::Grants | PowerKind::Hooks => self.items.join(", "),
+            PowerKind::Shell => {
+                let quote = |command: &String| format!("`{}`", clip(command, COMMAND_COLUMNS));
+                self.items.iter().map(quote).collect::<Vec<_>>().join(", ")
+            }
+            PowerKind::Scripts => some_of(&self.items),
+        }
+    }
+
+    pub fn text(&self, env: &Env) -> String {
+        let mut text = self.items_text();
+        if let Some(file) = &self.switched_off_in {
+            let file = env.show(file);
+            text += &format!(" (switched off by disableSkillShellExecution in {file})");
+        }
+        text
     }
 }

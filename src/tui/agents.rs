@@ -3,8 +3,8 @@
 use super::action::Command;
 use super::worker::jobs::{Confirmation, Job};
 use crate::agent::inventory::AgentSkill;
+use crate::features::plan::switch::SwitchRequest;
 use crate::features::plan::{Reach, Request};
-use crate::features::states::other_agents::SwitchRequest;
 use crate::features::sync::{self, Sharing, sharing};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
@@ -72,11 +72,10 @@ impl<'a> AgentShare<'a> {
     /// Uses the agent's own switch if it has the skill. Otherwise gives it, or holds it back.
     pub fn toggle(&self) -> Command {
         let request = match (self.agent.rules, self.loaded, &self.sharing) {
-            (Some(agent), Some(skill), _) => Some(Request::Switch(SwitchRequest::toggling(
-                agent,
-                &[skill],
-                Reach::Everywhere,
-            ))),
+            (Some(agent), Some(skill), _) => {
+                let switch = SwitchRequest::toggling(agent, &[skill], Reach::Everywhere);
+                Some(Request::new(move |draft| draft.switch_in_agent(&switch)).about_claude())
+            }
             (_, _, Some(sharing)) => crate::features::sync::toggle(self.row, self.agent, sharing),
             (_, _, None) => None,
         };

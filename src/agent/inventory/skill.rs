@@ -124,6 +124,10 @@ impl AgentSkill {
         }
     }
 
+    pub fn is_off(&self) -> bool {
+        matches!(self.status, AgentStatus::Off(_))
+    }
+
     pub fn is_refused(&self) -> bool {
         matches!(self.status, AgentStatus::Refused(_))
     }

@@ -1,5 +1,6 @@
 //! `archive`, `restore`, `remove` and `purge`.
 
+use super::trash::purge_question;
 use crate::change::{journal, read_decisions, trash};
 use crate::error::refuse;
 use crate::features::command::Session;
@@ -8,7 +9,6 @@ use crate::features::command::args::{Skills, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::{removable, targets};
 use crate::features::command::output::{Output, warn};
-use crate::features::history::purge_question;
 use crate::features::plan::Request;
 use crate::features::plan::targets::Operation;
 use crate::words::{count, inert, some_of};
@@ -19,7 +19,10 @@ pub fn archive(session: &Session, skills: Skills) -> Result<Output> {
     session.change_with_notes(skills.write, |_, shelf| {
         let targets = targets(shelf, &skills.names, Operation::Archive)?;
         let notes = targets.left_out_notes()?;
-        Ok((Request::Archive(targets.keys), notes))
+        Ok((
+            Request::new(move |draft| draft.archive(&targets.keys)),
+            notes,
+        ))
     })
 }
 
@@ -46,7 +49,10 @@ pub fn remove(session: &Session, skills: Skills) -> Result<Output> {
     session.change_with_notes(skills.write, |_, shelf| {
         let targets = removable(shelf, &skills.names)?;
         let notes = targets.left_out_notes()?;
-        Ok((Request::Remove(targets.keys), notes))
+        Ok((
+            Request::new(move |draft| draft.remove(&targets.keys)),
+            notes,
+        ))
     })
 }
 

@@ -2,18 +2,20 @@
 
 pub mod commands;
 pub mod dependents;
-mod trash;
+pub mod trash;
 
 use super::plan::draft::{Draft, names_of};
 use super::plan::targets::{Operation, require_own_entry};
-use super::plan::{Rejection, Removed, Summary};
+use super::plan::{Rejection, Summary};
 use crate::change::archive::{self, Archived};
-use crate::env::parent;
+use crate::env::{leaf, parent};
+use crate::features::archive::trash::Removed;
 use crate::shelf::Row;
-use crate::skill::identity::SkillKey;
+use crate::skill::identity::{FormerSelf, Identity, Predecessor, SkillKey};
 use crate::store::decisions::Topic;
-use crate::store::step::Step;
+use crate::store::step::{Key, Step};
 use crate::words::some_of;
+use serde_json::json;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -168,4 +170,57 @@ fn entries_of<'a>(rows: &[&'a Row]) -> HashSet<&'a Path> {
     rows.iter()
         .filter_map(|row| row.candidate.entry.as_deref())
         .collect()
+}
+
+impl Draft<'_> {
+    /// Credentials are never copied.
+    pub fn credentials_note(&self, lock: &Path) -> String {
+        let lock = self.show(lock);
+        format!("Its entry in {lock} holds credentials, and is left as it is. Change that by hand.")
+    }
+
+    /// Takes the skill in `folder` out of its project's lock, or `install` would bring it back.
+    pub fn drop_from_lock(&mut self, folder: &Path) {
+        let name = leaf(folder);
+        let shelf = self.shelf;
+        for lock in shelf.survey.project_locks.iter() {
+            if parent(&lock.file).join(".claude/skills") != parent(folder) {
+                continue;
+            }
+            let Some(entry) = lock.entry(&name) else {
+                continue;
+            };
+            if entry.has_credentials() {
+                self.note(self.credentials_note(&lock.file));
+            } else {
+                self.push(lock.step(Key::within("skills", &entry.key), None));
+            }
+        }
+    }
+
+    /// From now on the uses that `row` has had so far count for `heir`, which is kept if `row` is.
+    pub fn pass_on_history(&mut self, row: &Row, heir: &Identity) {
+        self.pass_on_history_as(row, heir, None);
+    }
+
+    /// With `former_self`, the heir is the same skill, and gets its age and its record too.
+    pub fn pass_on_history_as(
+        &mut self,
+        row: &Row,
+        heir: &Identity,
+        former_self: Option<FormerSelf>,
+    ) {
+        let identity = row.identity.to_string();
+        let inherited = self.shelf.inputs.lineage.get(&identity);
+        let mut predecessors = inherited.cloned().unwrap_or_default();
+        predecessors.push(Predecessor {
+            identity,
+            until: self.shelf.now(),
+            former_self,
+        });
+        self.record(Topic::Formerly, heir.to_string(), json!(predecessors));
+        if row.kept {
+            self.record(Topic::Keep, heir.to_string(), true);
+        }
+    }
 }

@@ -4,17 +4,18 @@ use crate::app::App;
 use crate::change::Op;
 use crate::change::archive::{self, Archived};
 use crate::change::journal::{self, JournalEntry};
-use crate::change::trash::{self, Trash};
-use crate::env::{leaf, parent};
+use crate::change::trash::{self, Obstacle, Purged, Trash};
+use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
 use crate::features::command::lookup::lookup;
-use crate::features::plan::{Removed, Request};
+use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{is_pattern, unmatched};
 use crate::skill::identity::SkillKey;
 use crate::source::repository::{folder_name, installers_folder_name};
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
+use crate::words::count;
 use anyhow::{Error, Result};
 use indexmap::IndexSet;
 use serde_json::Value;
@@ -94,14 +95,10 @@ impl App {
                 found.archived.insert(key);
             }
         }
-        let removed = found
-            .in_trash
-            .into_iter()
-            .map(|index| in_trash[index].clone());
-        let request = Request::RestoreRemoved {
-            archived: found.archived.into_iter().collect(),
-            removed: removed.collect(),
-        };
+        let archived = Vec::from_iter(found.archived);
+        let places = found.in_trash.into_iter();
+        let removed: Vec<Removed> = places.map(|index| in_trash[index].clone()).collect();
+        let request = Request::new(move |draft| draft.restore(&archived, &removed));
         Ok((request, found.left_out.into_iter().collect()))
     }
 
@@ -182,4 +179,63 @@ fn lock_entry_before(entry: &JournalEntry, folder: &Path) -> Option<Step> {
         }
     }
     None
+}
+
+/// A skill in the trash.
+#[derive(Clone, Debug)]
+pub struct Removed {
+    pub skill: Archived,
+    /// The record of where it was installed from, which went with it.
+    pub install: Option<serde_json::Value>,
+    /// The step that puts it back into the lock that it was taken out of.
+    pub lock_entry: Option<Step>,
+}
+
+/// What is asked before the trash is emptied.
+pub fn purge_question(items: usize) -> String {
+    let items = count(items, "item");
+    format!("Delete {items} from the trash for good? This cannot be undone.")
+}
+
+impl Trash {
+    /// What could not be read, a line for each folder. `None` if all of it could.
+    pub fn unreadable(&self, env: &Env) -> Option<String> {
+        if self.blind_spots.is_empty() {
+            return None;
+        }
+        let blind_spots = self.blind_spots.iter();
+        let lines: Vec<String> = blind_spots.map(|blind_spot| blind_spot.text(env)).collect();
+        Some(lines.join("\n"))
+    }
+}
+
+impl Purged {
+    pub fn outcome(&self) -> String {
+        format!("Deleted {} for good", count(self.deleted.len(), "item"))
+    }
+
+    /// The error that names what is left, if anything is.
+    pub fn failure(&self, env: &Env) -> Option<anyhow::Error> {
+        if self.left.is_empty() {
+            return None;
+        }
+        let left = self.left.iter();
+        let reasons: Vec<String> = left.map(|(item, why)| why_left(env, item, why)).collect();
+        let hint = format!(
+            "{}. Delete the rest by hand, or fix the cause and purge again.",
+            self.outcome()
+        );
+        Some(refuse(reasons.join("\n"), hint))
+    }
+}
+
+fn why_left(env: &Env, item: &trash::Item, obstacle: &Obstacle) -> String {
+    let name = env.show(item.origin.as_ref().unwrap_or(&item.path));
+    let cause = match obstacle {
+        Obstacle::Unfinished => "a change that was cut short still needs it".to_owned(),
+        Obstacle::Failed { remains, error } => {
+            format!("{error}. What is left of it is in {}", env.show(remains))
+        }
+    };
+    format!("cannot delete {name} from the trash: {cause}")
 }

@@ -1,6 +1,5 @@
 //! `group` and `focus`.
 
-use super::ArrangeRequest;
 use crate::features::command::Session;
 use crate::features::command::args::WriteOptions;
 use crate::features::command::lookup::lookup;
@@ -56,25 +55,22 @@ pub fn group(session: &Session, args: GroupArgs) -> Result<Output> {
             write,
         }) => session.change(write, |shelf| {
             let selectors = lookup(shelf).lasting_selectors(&selectors)?;
-            Ok(Request::Arrange(ArrangeRequest::AddToGroup {
-                group: name,
-                selectors,
+            Ok(Request::new(move |draft| {
+                draft.add_to_group(&name, &selectors)
             }))
         }),
         Some(Edit::Remove {
             name,
             selectors,
             write,
-        }) => session.change(write, |shelf| {
-            Ok(Request::Arrange(removal(shelf, name, selectors)))
-        }),
+        }) => session.change(write, |shelf| Ok(removal(shelf, name, selectors))),
     }
 }
 
 /// A member may name a skill that is not here, so a selector that fits nothing is no error yet.
-fn removal(shelf: &Shelf, group: String, mut selectors: Vec<String>) -> ArrangeRequest {
+fn removal(shelf: &Shelf, group: String, mut selectors: Vec<String>) -> Request {
     if selectors.is_empty() {
-        return ArrangeRequest::DeleteGroup(group);
+        return Request::new(move |draft| draft.delete_group(&group));
     }
     let members = shelf
         .inputs
@@ -91,7 +87,7 @@ fn removal(shelf: &Shelf, group: String, mut selectors: Vec<String>) -> ArrangeR
             *selector = literal(selector);
         }
     }
-    ArrangeRequest::RemoveFromGroup { group, selectors }
+    Request::new(move |draft| draft.remove_from_group(&group, &selectors))
 }
 
 fn list_groups(session: &Session) -> Result<Output> {
@@ -148,7 +144,7 @@ pub struct FocusArgs {
 pub fn focus(session: &Session, args: FocusArgs) -> Result<Output> {
     if args.clear {
         return session.change(args.write, |_| {
-            Ok(Request::Arrange(ArrangeRequest::ClearFocus))
+            Ok(Request::new(|draft| draft.clear_focus()))
         });
     }
     if args.selectors.is_empty() && !args.used {
@@ -159,7 +155,7 @@ pub fn focus(session: &Session, args: FocusArgs) -> Result<Output> {
             selectors: lookup(shelf).lasting_selectors(&args.selectors)?,
             used: args.used,
         };
-        Ok(Request::Arrange(ArrangeRequest::Focus(wanted)))
+        Ok(Request::new(move |draft| draft.focus(&wanted)))
     })
 }
 

@@ -4,9 +4,9 @@ use crate::agent::claude::precedence::Status;
 use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
 use crate::disk::configs::Dialect;
-use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::Assignment;
+use crate::features::plan::{Rejection, Summary};
 use crate::features::review::lowest_safe_state;
 use crate::shelf::focus::{Focus, Switch, Wanted, is_subject, what_it_sets};
 use crate::shelf::{Row, Shelf};
@@ -26,8 +26,20 @@ struct OwnKey<'a> {
 }
 
 impl<'a> Draft<'a> {
+    /// It replaces the focus that there is.
+    pub fn focus(&mut self, wanted: &Wanted) -> Result<Summary, Rejection> {
+        self.set_focus(wanted)?;
+        let object = format!("this project on {}", wanted.text());
+        Ok(Summary::new("focus", "focused", object))
+    }
+
+    pub fn clear_focus(&mut self) -> Result<Summary, Rejection> {
+        self.take_focus_back()?;
+        Ok(Summary::new("clear", "cleared", "this project's focus"))
+    }
+
     /// The result is that of clearing the earlier focus first, without the steps that would cancel out.
-    pub(super) fn focus(&mut self, wanted: &Wanted) -> Result<(), Rejection> {
+    fn set_focus(&mut self, wanted: &Wanted) -> Result<(), Rejection> {
         let shelf = self.shelf;
         if self.root_for(Scope::Project).is_err()
             && self.settings.file(SettingsLevel::Project).is_none()
@@ -131,7 +143,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(super) fn clear_focus(&mut self) -> Result<(), Rejection> {
+    fn take_focus_back(&mut self) -> Result<(), Rejection> {
         let Some(focus) = self.shelf.focus() else {
             self.note("This project has no focus.");
             return Ok(());

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 const GROUPS: &str = "groups";
 
 impl<'a> Draft<'a> {
-    pub(super) fn add_to_group(
+    pub fn add_to_group(
         &mut self,
         group: &str,
         selectors: &[String],
@@ -52,7 +52,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A selector takes out the member that is spelled the same, or else the names that it stands for.
-    pub(super) fn remove_from_group(
+    pub fn remove_from_group(
         &mut self,
         group: &str,
         selectors: &[String],
@@ -127,7 +127,7 @@ impl<'a> Draft<'a> {
         Ok(Summary::new("take", "took", object))
     }
 
-    pub(super) fn delete_group(&mut self, group: &str) -> Result<Summary, Rejection> {
+    pub fn delete_group(&mut self, group: &str) -> Result<Summary, Rejection> {
         let group = without_at(group);
         self.members_of(group)?;
         self.push(Step::Key {

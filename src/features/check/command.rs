@@ -11,7 +11,6 @@ use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::WriteOptions;
 use crate::features::command::json::PathJson;
 use crate::features::command::output::{Output, warn};
-use crate::features::plan::Request;
 use crate::shelf::lookup::is_pattern;
 use crate::words::{clip, count, some_of};
 use anyhow::Result;
@@ -79,7 +78,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     if args.fix {
         let fixes = found.findings.into_iter().filter_map(|finding| finding.fix);
         let (app, shelf) = session.load_for_change(args.write)?;
-        let preview = app.preview(&shelf, &Request::Fix(fixes.collect()))?;
+        let preview = app.preview(&shelf, &check::fix_request(fixes.collect()))?;
         change = Some(session.carry_out(&app, &preview, args.write, &mut out)?);
         out.line("");
         found = find(session, &args, &config)?;

@@ -2,8 +2,8 @@
 
 use super::{Rearrangement, Rule, Severity};
 use crate::env::Env;
-use crate::features::plan::Summary;
 use crate::features::plan::draft::Draft;
+use crate::features::plan::{Request, Summary};
 use crate::skill::candidate::{Candidate, SKILL_FILE};
 use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
@@ -193,4 +193,8 @@ fn step_for(fix: &Fix) -> Step {
             to: file.with_file_name(SKILL_FILE),
         },
     }
+}
+
+pub fn fix_request(fixes: Vec<Fix>) -> Request {
+    Request::new(move |draft| Ok(draft.fix(&fixes))).about_claude()
 }

@@ -35,7 +35,7 @@ use indexmap::IndexMap;
 use presence::KnownNames;
 use rayon::prelude::*;
 
-pub use finding::{Finding, Fix};
+pub use finding::{Finding, Fix, fix_request};
 pub use loading::Rearrangement;
 pub use presence::Presence;
 pub use rules::{Rule, Severity};

@@ -4,6 +4,8 @@ use super::Session;
 use super::args::WriteOptions;
 use super::output::Output;
 use crate::app::App;
+use crate::change::{Recovery, Writer};
+use crate::env::Env;
 use crate::error::{hint, refuse};
 use crate::features::plan::Request;
 use crate::features::plan::effect::{Effect, Totals};
@@ -11,7 +13,7 @@ use crate::features::plan::preview::Preview;
 use crate::features::plan::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
 use crate::store::step::Step;
-use crate::words::{capital, inert};
+use crate::words::{capital, inert, some_of};
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
 use std::fmt;
@@ -186,4 +188,25 @@ pub struct ChangeJson {
     pub won_back: Vec<String>,
     pub pushed_out: Vec<String>,
     pub notes: Vec<String>,
+}
+
+impl Writer<'_> {
+    /// What had to be put right before anything could be written.
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = self.store_notices.clone();
+        for recovery in &self.recoveries {
+            notices.push(recovery_notice(self.env(), recovery));
+        }
+        notices
+    }
+}
+
+fn recovery_notice(env: &Env, recovery: &Recovery) -> String {
+    let summary = &recovery.summary;
+    let notice = format!("the change \"{summary}\" was cut short, and has been rolled back");
+    if recovery.left_alone.is_empty() {
+        return notice;
+    }
+    let paths = some_of(recovery.left_alone.iter().map(|path| env.show(path)));
+    format!("{notice}, except for {paths}, changed since")
 }

@@ -13,22 +13,18 @@ use crate::app::ledger::Ledger;
 use crate::change::Writer;
 use crate::env::Env;
 use crate::error::refuse;
-use crate::platform::{self, Signal};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Candidate;
-use crate::source::fetch::FetchControl;
 use crate::usage::scan::ScanProgress;
-use crate::words::{clip, inert};
-use anyhow::{Result, ensure};
+use crate::words::inert;
+use anyhow::Result;
 use args::{Global, WriteOptions};
 use indicatif::{ProgressBar, ProgressStyle};
 use output::{warn, warn_all};
 use std::cell::Cell;
 use std::io::IsTerminal;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 pub struct Session {
@@ -136,9 +132,6 @@ pub fn warn_of_damage(env: &Env, candidate: &Candidate) {
 /// A scan that takes longer gets a progress bar.
 const QUIET_START: Duration = Duration::from_millis(300);
 const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
-/// The exit code of a process that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
-const SPINNER_WIDTH: usize = 76;
 
 pub fn scanning<T>(scan: impl FnOnce(&ScanProgress) -> T) -> T {
     let progress = &ScanProgress::default();
@@ -164,44 +157,6 @@ fn draw_bar(progress: &ScanProgress, ended: &Receiver<()>) {
         bar.set_position(progress.done.load(Relaxed));
     }
     bar.finish_and_clear();
-}
-
-/// Runs `fetch` with git's progress on the terminal. Git is in a process group of its own, so
-/// Ctrl-C has to be passed on to it.
-pub fn fetching<T>(app: &App, fetch: impl FnOnce(&FetchControl<'_>) -> T) -> Result<T> {
-    let cancelled = Arc::new(AtomicBool::new(false));
-    // The handler outlives the fetch, and finds out by this that it is over.
-    let while_fetching = Arc::downgrade(&cancelled);
-    platform::on_signal(move |signal| handle_signal(signal, &while_fetching))?;
-
-    let spinner = ProgressBar::new_spinner();
-    let show = |line: String| spinner.set_message(clip(&inert(&line), SPINNER_WIDTH).into_owned());
-    let result = fetch(&FetchControl {
-        limit: app.fetcher().limit(),
-        cancelled: &cancelled,
-        progress: &show,
-    });
-    spinner.finish_and_clear();
-    ensure!(
-        !cancelled.load(Relaxed),
-        "it was cancelled, and nothing was changed"
-    );
-    Ok(result)
-}
-
-/// The first Ctrl-C cancels the fetch. A second one, or one after the fetch, ends the program.
-fn handle_signal(signal: Signal, cancelled: &Weak<AtomicBool>) {
-    if matches!(signal, Signal::Stop) {
-        let _ = platform::stop_self();
-        return;
-    }
-    let Some(cancelled) = cancelled.upgrade() else {
-        std::process::exit(INTERRUPTED);
-    };
-    let was_cancelled = cancelled.swap(true, Relaxed);
-    if was_cancelled {
-        std::process::exit(INTERRUPTED);
-    }
 }
 
 /// The error for a flag that has a meaning only in Claude Code.

@@ -62,10 +62,7 @@ pub struct NewArgs {
 
 pub fn new(session: &Session, args: NewArgs) -> Result<Output> {
     let (app, shelf) = session.load_for_change(args.write)?;
-    let request = Request::New {
-        name: args.name,
-        scope: args.to.into(),
-    };
+    let request = Request::new(move |draft| draft.new_skill(&args.name, args.to.into()));
     let preview = app.preview(&shelf, &request)?;
     let mut out = Output::default();
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;

@@ -85,7 +85,11 @@ pub fn request(
         }
         chosen.extend(left.extract_if(.., |part| fits(part)));
     }
-    Ok(Request::TakeBack(change.id, chosen))
+    Ok(of_parts(change.id, chosen))
+}
+
+pub fn of_parts(change: i64, parts: Vec<Part>) -> Request {
+    Request::new(move |draft| draft.take_back(change, &parts))
 }
 
 /// The skills that the edit names, by name or by path, and that its file still turns off.

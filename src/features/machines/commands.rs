@@ -1,10 +1,10 @@
 //! `export`, `import`, `setup` and `scan`.
 
-use super::{ExportJson, ImportJson, MachineRequest, ScanJson, setup};
+use super::{ExportJson, ImportJson, ScanJson, setup};
+use crate::features::command::Session;
 use crate::features::command::args::WriteOptions;
 use crate::features::command::output::{Output, warn_all};
-use crate::features::command::{Session, fetching};
-use crate::features::plan::Request;
+use crate::features::sources::fetcher::fetching;
 use crate::words::count;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -36,8 +36,7 @@ pub fn import(session: &Session, args: ImportArgs) -> Result<Output> {
     let import = fetching(&app, |control| app.fetcher().fetch_import(order, control))?;
     let import = Arc::new(import);
 
-    let request = Request::Machine(MachineRequest::Import(import.clone()));
-    let preview = app.preview(&shelf, &request)?;
+    let preview = app.preview(&shelf, &import.clone().request())?;
     let mut out = Output {
         failed: !args.write.dry_run && import.has_failure(),
         ..Output::default()
@@ -58,7 +57,7 @@ pub struct SetupArgs {
 pub fn setup(session: &Session, args: SetupArgs) -> Result<Output> {
     session.change(args.write, |_| {
         if args.remove {
-            return Ok(Request::Machine(MachineRequest::RemoveSetup));
+            return Ok(setup::removal_request());
         }
         setup::setup_request(&session.env)
     })

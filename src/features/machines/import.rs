@@ -7,7 +7,7 @@ use crate::disk::configs::Dialect;
 use crate::env::parent;
 use crate::features::editing::entry_path;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Advice, Rejection, Summary};
+use crate::features::plan::{Advice, Rejection, Request, Summary};
 use crate::features::sources::package::Package;
 use crate::features::sources::{Fetcher, Wanted, contents_of};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
@@ -416,4 +416,10 @@ fn add_package(skill: Wanted<'_>, package: Package, import: &mut Import) {
 
 fn failure(error: &anyhow::Error) -> RestoreObstacle {
     RestoreObstacle::SourceFailed(format!("{error:#}"))
+}
+
+impl Import {
+    pub fn request(self: Arc<Import>) -> Request {
+        Request::new(move |draft| draft.import(&self)).about_claude()
+    }
 }

@@ -6,35 +6,10 @@ pub mod import;
 pub mod setup;
 
 use super::command::apply::ChangeJson;
-use super::plan::draft::Draft;
-use super::plan::{Rejection, Summary};
-use crate::agent::claude::hooks::OwnCommands;
 use crate::env::Env;
-use crate::source::export_file::ExportFile;
 use import::{Import, RestoreObstacle};
 use serde::Serialize;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::Arc;
-
-#[derive(Clone, Debug)]
-pub enum MachineRequest {
-    Export(PathBuf, Arc<ExportFile>),
-    Import(Arc<Import>),
-    Setup(OwnCommands),
-    RemoveSetup,
-}
-
-impl Draft<'_> {
-    pub fn add_for_machine(&mut self, request: &MachineRequest) -> Result<Summary, Rejection> {
-        match request {
-            MachineRequest::Export(path, file) => Ok(self.export(path, file)),
-            MachineRequest::Import(import) => self.import(import),
-            MachineRequest::Setup(commands) => self.set_up(commands),
-            MachineRequest::RemoveSetup => self.remove_setup(),
-        }
-    }
-}
 
 impl RestoreObstacle {
     pub fn text(&self, env: &Env) -> String {

@@ -1,6 +1,5 @@
 //! Adds skillshelf's hook and status line to the user's settings, and takes them out again.
 
-use super::MachineRequest;
 use crate::agent::claude::hooks::{
     HOOKS, OwnCommands, SESSION_END, STATUS_LINE, hooks_in, is_extended, is_own, runs_scan,
     shows_status,
@@ -185,7 +184,11 @@ const PATIENCE: Duration = Duration::from_millis(400);
 
 pub fn setup_request(env: &Env) -> Result<Request> {
     let commands = OwnCommands::new(env, &program(env)?);
-    Ok(Request::Machine(MachineRequest::Setup(commands)))
+    Ok(Request::new(move |draft| draft.set_up(&commands)).about_claude())
+}
+
+pub fn removal_request() -> Request {
+    Request::new(|draft| draft.remove_setup()).about_claude()
 }
 
 /// Starts a scan that outlives this process, so that a long one holds nobody up.

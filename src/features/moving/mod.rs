@@ -64,6 +64,7 @@ impl<'a> Draft<'a> {
         } else {
             Summary::new("move", "moved", format!("{name} to {entry}"))
         };
+        summary.renamed = Some((name.clone(), route.after.name.clone()));
         summary.moved_to = Some(route.new_entry().to_owned());
         summary
     }

@@ -1,17 +1,15 @@
 //! What is on record of a skill follows it: its uses, its keep, and where it came from.
 
 use super::{LockTie, Route, Ties};
-use crate::env::{leaf, parent};
+use crate::env::parent;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{PLAIN_NAME_HINT, Rejection};
 use crate::shelf::Row;
-use crate::skill::identity::{FormerSelf, Identity, Predecessor};
+use crate::skill::identity::{FormerSelf, Identity};
 use crate::source::installs::LockTransfer;
 use crate::source::repository::folder_name;
 use crate::store::decisions::Topic;
-use crate::store::step::{Key, Step};
-use serde_json::json;
-use std::path::Path;
+use crate::store::step::Step;
 
 impl Draft<'_> {
     pub(super) fn carry_history(&mut self, row: &Row, route: &Route) {
@@ -41,27 +39,6 @@ impl Draft<'_> {
                 "Claude Code counts uses by name, and the listing is over budget, \
                  so its description may be dropped until it is used again.",
             );
-        }
-    }
-
-    /// From now on the uses that `row` has had so far count for `heir`, which is kept if `row` is.
-    pub fn pass_on_history(&mut self, row: &Row, heir: &Identity) {
-        self.pass_on_history_as(row, heir, None);
-    }
-
-    /// With `former_self`, the heir is the same skill, and gets its age and its record too.
-    fn pass_on_history_as(&mut self, row: &Row, heir: &Identity, former_self: Option<FormerSelf>) {
-        let identity = row.identity.to_string();
-        let inherited = self.shelf.inputs.lineage.get(&identity);
-        let mut predecessors = inherited.cloned().unwrap_or_default();
-        predecessors.push(Predecessor {
-            identity,
-            until: self.shelf.now(),
-            former_self,
-        });
-        self.record(Topic::Formerly, heir.to_string(), json!(predecessors));
-        if row.kept {
-            self.record(Topic::Keep, heir.to_string(), true);
         }
     }
 
@@ -136,31 +113,6 @@ impl Draft<'_> {
             ));
         }
         Ok(())
-    }
-
-    /// Credentials are never copied.
-    fn credentials_note(&self, lock: &Path) -> String {
-        let lock = self.show(lock);
-        format!("Its entry in {lock} holds credentials, and is left as it is. Change that by hand.")
-    }
-
-    /// Takes the skill in `folder` out of its project's lock, or `install` would bring it back.
-    pub fn drop_from_lock(&mut self, folder: &Path) {
-        let name = leaf(folder);
-        let shelf = self.shelf;
-        for lock in shelf.survey.project_locks.iter() {
-            if parent(&lock.file).join(".claude/skills") != parent(folder) {
-                continue;
-            }
-            let Some(entry) = lock.entry(&name) else {
-                continue;
-            };
-            if entry.has_credentials() {
-                self.note(self.credentials_note(&lock.file));
-            } else {
-                self.push(lock.step(Key::within("skills", &entry.key), None));
-            }
-        }
     }
 }
 

@@ -107,7 +107,7 @@ impl App {
             ties.real_files = real_files(&route, &ties.synced);
             ties.stale_lines = files::stale_lines(&route);
         }
-        Ok(Request::Move(Box::new(route), Box::new(ties)))
+        Ok(Request::new(move |draft| draft.relocate(&route, &ties)).about_claude())
     }
 
     fn name_edit(&self, file: &Path, route: &Route) -> Result<Option<NameEdit>> {

@@ -6,13 +6,13 @@ use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, Unit};
 use crate::agent::transcript::Touch;
 use crate::env::Env;
-use crate::shelf::callers::{CannotCall, Power, PowerKind};
+use crate::shelf::callers::CannotCall;
 use crate::shelf::mentions::Guard;
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::shelf::verdict::Fact;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
-use crate::words::{clip, some_of, thousands, tokens};
+use crate::words::{some_of, thousands, tokens};
 use indexmap::IndexSet;
 
 impl SurveyedShelf {
@@ -306,39 +306,5 @@ impl CannotCall {
                 format!("the deny rule {rule} in {}", env.show(file))
             }
         }
-    }
-}
-
-const COMMAND_COLUMNS: usize = 60;
-
-impl Power {
-    pub fn label(&self) -> &'static str {
-        match self.kind {
-            PowerKind::Grants => "Approves",
-            PowerKind::Shell => "Runs",
-            PowerKind::Hooks => "Hooks",
-            PowerKind::Scripts => "Scripts",
-        }
-    }
-
-    /// The tools, commands, hook events or files, as a list.
-    pub fn items_text(&self) -> String {
-        match self.kind {
-            PowerKind::Grants | PowerKind::Hooks => self.items.join(", "),
-            PowerKind::Shell => {
-                let quote = |command: &String| format!("`{}`", clip(command, COMMAND_COLUMNS));
-                self.items.iter().map(quote).collect::<Vec<_>>().join(", ")
-            }
-            PowerKind::Scripts => some_of(&self.items),
-        }
-    }
-
-    pub fn text(&self, env: &Env) -> String {
-        let mut text = self.items_text();
-        if let Some(file) = &self.switched_off_in {
-            let file = env.show(file);
-            text += &format!(" (switched off by disableSkillShellExecution in {file})");
-        }
-        text
     }
 }

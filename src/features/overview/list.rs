@@ -17,8 +17,6 @@ use crate::skill::candidate::Scope;
 use crate::store::decisions::{self, Topic};
 use anyhow::Result;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args, Default)]
@@ -176,19 +174,6 @@ fn list_archive(shelf: &Shelf, selection: &Selection, args: &Args) -> Result<Out
 }
 
 impl App {
-    /// A start in each other folder in which any agent has had a session.
-    pub fn starts_elsewhere(&self) -> Vec<Env> {
-        let places = self.inputs.history.places.iter();
-        let mut folders: BTreeSet<&PathBuf> = places.map(|place| &place.cwd).collect();
-        folders.retain(|folder| **folder != self.env.cwd && folder.is_dir());
-        let start_in = |folder: &PathBuf| Env {
-            cwd: folder.clone(),
-            add_dirs: Vec::new(),
-            ..Env::clone(&self.env)
-        };
-        folders.into_iter().map(start_in).collect()
-    }
-
     /// Only what Claude Code would load is read for each project. All else is taken from `shelf`:
     /// to go through the history and the other projects again for each would be quadratic.
     fn other_shelves(&self, shelf: &Shelf) -> Result<Vec<Shelf>> {

@@ -1,9 +1,9 @@
 //! A plan in the making.
 
+use super::switch::SwitchRequest;
 use super::{Advice, Plan, Rejection, Remarks, Summary};
 use crate::agent::claude::settings::Settings;
 use crate::disk::configs::Dialect;
-use crate::features::states::other_agents::SwitchRequest;
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Root, Scope};

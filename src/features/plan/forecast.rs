@@ -1,6 +1,7 @@
 //! What each agent would load after a change, by its real discovery, and the remarks that follow.
 
 use super::effect::Effect;
+use super::switch::SwitchRequest;
 use super::{Advice, Plan, Rejection, Remarks};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::listing::Listing;
@@ -8,8 +9,6 @@ use crate::agent::claude::precedence::Status;
 use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::Inventory;
 use crate::app::App;
-use crate::disk::View;
-use crate::features::states::other_agents::{CHANGE_OWN_CONFIG, SwitchRequest};
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
@@ -184,32 +183,5 @@ impl App {
             });
         }
         Ok(forecasts)
-    }
-
-    /// The user's config is merged with each project's, so all known projects are tried.
-    fn require_no_widening(
-        &self,
-        switches: &[&SwitchRequest],
-        inventory: &Inventory,
-        after: &View,
-    ) -> Result<(), Rejection> {
-        let Some(switch) = switches.first() else {
-            return Ok(());
-        };
-        let lifted: Vec<&str> = switches
-            .iter()
-            .flat_map(|switch| switch.lifted(inventory))
-            .collect();
-        for env in [&*self.env].into_iter().chain(&self.starts_elsewhere()) {
-            if let Some(name) = inventory.widened(env, self.reader.view(), after, &lifted) {
-                let title = switch.agent.title();
-                let folder = self.env.show(&env.cwd);
-                let message = format!(
-                    "{title} would then permit more of \"{name}\" in {folder}, because of how it merges its configs"
-                );
-                return Err(Rejection::new(message, CHANGE_OWN_CONFIG));
-            }
-        }
-        Ok(())
     }
 }

@@ -13,11 +13,10 @@ pub mod request;
 pub mod settings;
 pub mod steps;
 
+pub mod switch;
 pub mod targets;
-#[cfg(test)]
-mod tests;
 
-use super::states::other_agents::SwitchRequest;
+use crate::features::plan::switch::SwitchRequest;
 use crate::shelf::survey::SurveyedShelf;
 use crate::source::agents::Agent;
 use crate::store::step::Step;
@@ -26,7 +25,7 @@ use std::path::PathBuf;
 
 pub use rejection::{PLAIN_NAME_HINT, Rejection, UNCHANGED};
 pub use remarks::{Advice, Batch, Reach, Remarks, Summary};
-pub use request::{Removed, Request};
+pub use request::Request;
 pub use settings::default_level;
 
 #[derive(Clone, Debug)]
@@ -46,7 +45,7 @@ pub struct Plan {
 
 pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan, Rejection> {
     let mut draft = Draft::new(shelf);
-    let summary = draft.add(request)?;
+    let summary = request.add_to(&mut draft)?;
     draft.require_dependencies_stay()?;
     Ok(draft.finish(summary))
 }

@@ -1,6 +1,7 @@
 //! What the user is told of a change, beside its steps: its summary, notes, question and advice.
 
 use crate::agent::claude::settings::SettingsLevel;
+use crate::skill::name::SkillName;
 use indexmap::IndexSet;
 use std::fmt;
 use std::path::PathBuf;
@@ -14,6 +15,8 @@ pub struct Summary {
     pub done: String,
     /// Where the one skill that it moves or renames is afterwards.
     pub moved_to: Option<PathBuf>,
+    /// That skill's name before and after.
+    pub renamed: Option<(SkillName, SkillName)>,
 }
 
 impl Summary {
@@ -23,6 +26,7 @@ impl Summary {
             order: format!("{order} {object}"),
             done: format!("{done} {object}"),
             moved_to: None,
+            renamed: None,
         }
     }
 }

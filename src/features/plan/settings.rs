@@ -2,6 +2,7 @@
 
 use super::Rejection;
 use super::draft::Draft;
+use crate::agent::claude::plugins::{self, Plugin};
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
 use crate::disk::configs::Dialect;
 use crate::shelf::{Row, Shelf};
@@ -142,5 +143,41 @@ impl Assignment {
             key: self.key.clone(),
             value,
         }
+    }
+}
+
+impl Draft<'_> {
+    /// Refuses a change that takes a plugin away from another that stays on. It is asked once all
+    /// steps are known, so one change can turn both off, in either order.
+    pub fn require_dependencies_stay(&mut self) -> Result<(), Rejection> {
+        let setup = self.shelf.setup();
+        for plugin in setup.plugins.iter() {
+            let stays = self.keeps_on(plugin);
+            if !setup.is_on(plugin) && stays {
+                if let Some(fault) = plugin
+                    .fault
+                    .clone()
+                    .or_else(|| plugins::first_unmet(plugin, &setup.plugins, &self.settings))
+                {
+                    self.note(format!("{} will not load: {fault}.", plugin.id));
+                }
+            } else if setup.is_on(plugin) && !stays {
+                let mut dependents = setup.dependents(&plugin.id);
+                dependents.retain(|dependent| self.keeps_on(dependent));
+                if let Some(Plugin { id: first, .. }) = dependents.first() {
+                    let ids = plugins::ids(&dependents);
+                    return Err(Rejection::new(
+                        format!("{ids} would stop loading without {}", plugin.id),
+                        format!("Turn off what needs it first: skillshelf plugin off {first}"),
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it is on and in its place after the steps so far.
+    fn keeps_on(&self, plugin: &Plugin) -> bool {
+        plugin.is_on(&self.settings) && !self.is_vacated(&plugin.root)
     }
 }

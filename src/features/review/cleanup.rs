@@ -3,8 +3,11 @@
 use super::fit::{Fit, Raise};
 use super::{Card, CardReason, Choice, is_idle_and_down};
 use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::app::App;
 use crate::features::archive::dependents::is_free_to_move;
+use crate::features::plan::effect::Effect;
 use crate::features::plan::{Batch, Request};
+use crate::features::states;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::verdict::Verdict;
 use crate::shelf::{Row, Shelf};
@@ -169,33 +172,28 @@ impl Cleanup {
         for item in self.items() {
             match item.choice {
                 Some(Choice::Archive) => archived.extend_from_slice(&item.card.keys),
-                Some(choice) => match item.card.request(choice) {
-                    Request::State {
-                        keys,
-                        state: State::Off,
-                        to,
-                    } => turned_off.entry(to).or_default().extend(keys),
-                    request => requests.push(request),
+                Some(choice) => match item.card.state(choice) {
+                    Some((State::Off, to)) => turned_off
+                        .entry(to)
+                        .or_default()
+                        .extend_from_slice(&item.card.keys),
+                    _ => requests.push(item.card.request(choice)),
                 },
                 None => {}
             }
         }
         for (to, keys) in turned_off {
-            let state = State::Off;
-            requests.push(Request::State { keys, state, to });
+            requests.push(states::request(keys, State::Off, to));
         }
         if !archived.is_empty() {
-            requests.push(Request::Archive(archived));
+            requests.push(Request::new(move |draft| draft.archive(&archived)));
         }
         if self.raises_budget
             && let Some(raise) = self.raise
         {
-            requests.push(Request::Fraction(raise.fraction));
+            requests.push(raise.request());
         }
-        Request::All {
-            batch: self.batch,
-            requests,
-        }
+        Request::all(self.batch, requests)
     }
 }
 
@@ -358,4 +356,17 @@ fn shorten(shelf: &Shelf, lines: &mut Vec<Line>, room: usize) {
         subject: LineSubject::Others(smallest.len()),
         items: smallest.into_iter().flat_map(|line| line.items).collect(),
     });
+}
+
+impl App {
+    /// What the review would do if it were applied as it opens, which is all that may be promised.
+    pub fn outlook(&self, shelf: &SurveyedShelf) -> Option<Effect> {
+        let cleanup = Cleanup::review(shelf, super::cards(shelf));
+        if !cleanup.has_ticks() {
+            return None;
+        }
+        // The review itself says why it is refused.
+        let preview = self.preview(shelf, &cleanup.request()).ok()?;
+        Some(preview.effect)
+    }
 }

@@ -4,6 +4,7 @@ use super::{Card, Choice};
 use crate::agent::claude::listing::{Listing, trimmed_costs};
 use crate::agent::claude::settings::FRACTION;
 use crate::agent::claude::setup::Setup;
+use crate::app::App;
 use crate::features::plan::{Batch, Request};
 use crate::features::review;
 use crate::shelf::alert::Alert;
@@ -12,6 +13,7 @@ use crate::shelf::{Row, Shelf};
 use crate::skill::identity::SkillKey;
 use crate::skill::text::width;
 use crate::words::{some_of, thousands, tokens};
+use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -99,12 +101,9 @@ impl Fit {
             requests.push(line.card.request(line.choice));
         }
         if with_raise && let Some(raise) = self.raise {
-            requests.push(Request::Fraction(raise.fraction));
+            requests.push(raise.request());
         }
-        Request::All {
-            batch: Batch::Fit,
-            requests,
-        }
+        Request::all(Batch::Fit, requests)
     }
 
     /// What is left to do. Empty if everything fits.
@@ -149,6 +148,10 @@ impl Fit {
 }
 
 impl Raise {
+    pub fn request(self) -> Request {
+        Request::new(move |draft| draft.set_fraction(self.fraction))
+    }
+
     /// The smallest fraction, in thousandths, with which every description of `listing` fits.
     fn that_fits(listing: &Listing) -> Option<Raise> {
         let budget = &listing.budget;
@@ -303,4 +306,19 @@ fn without_needless(cuts: &[Cut<'_>], needed: usize) -> Vec<Line> {
         });
     }
     lines
+}
+
+impl App {
+    /// The gentlest change that makes the listing fit, and what would still be over after it.
+    pub fn propose_fit(
+        &self,
+        shelf: &SurveyedShelf,
+        budget: Option<usize>,
+        spared: &[SkillKey],
+    ) -> Result<Fit> {
+        let mut fit = propose(shelf, budget, spared);
+        let preview = self.preview(shelf, &fit.request(false))?;
+        fit.measure(&preview.setup, &preview.listing);
+        Ok(fit)
+    }
 }

@@ -20,6 +20,7 @@ use crate::agent::AgentId;
 use crate::agent::claude::listing::Cost;
 use crate::agent::claude::plugins::Plugin;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::features::states;
 use crate::shelf::callers::StateLock;
 use crate::shelf::mentions::Guard;
 use crate::shelf::survey::SurveyedShelf;
@@ -379,29 +380,31 @@ impl Card {
         self.rows(shelf).map(saved).sum()
     }
 
+    /// The state that a choice sets, if it sets one, and where.
+    fn state(&self, choice: Choice) -> Option<(State, Option<SettingsLevel>)> {
+        let here = Some(SettingsLevel::Local);
+        match choice {
+            Choice::NameOnly => Some((State::NameOnly, self.level)),
+            Choice::UserOnly => Some((State::UserInvocableOnly, self.level)),
+            Choice::UserOnlyHere => Some((State::UserInvocableOnly, here)),
+            Choice::Off => Some((State::Off, self.level)),
+            Choice::OffHere => Some((State::Off, here)),
+            _ => None,
+        }
+    }
+
     pub fn request(&self, choice: Choice) -> Request {
         let keys = self.keys.clone();
-        let id = self.plugin.clone().unwrap_or_default();
-        let set = |state, to| Request::State {
-            keys: keys.clone(),
-            state,
-            to,
-        };
-        match choice {
-            Choice::Keep => Request::Keep { keys, lift: false },
-            Choice::NameOnly => set(State::NameOnly, self.level),
-            Choice::UserOnly => set(State::UserInvocableOnly, self.level),
-            Choice::UserOnlyHere => set(State::UserInvocableOnly, Some(SettingsLevel::Local)),
-            Choice::Off => set(State::Off, self.level),
-            Choice::OffHere => set(State::Off, Some(SettingsLevel::Local)),
-            Choice::Archive => Request::Archive(keys),
-            Choice::Remove => Request::Remove(keys),
-            Choice::PluginOff => Request::Plugin {
-                id,
-                on: false,
-                to: None,
-            },
-            Choice::PluginBack => Request::PluginBack(id),
+        if let Some((state, to)) = self.state(choice) {
+            return states::request(keys, state, to);
         }
+        let id = self.plugin.clone().unwrap_or_default();
+        Request::new(move |draft| match choice {
+            Choice::Archive => draft.archive(&keys),
+            Choice::Remove => draft.remove(&keys),
+            Choice::PluginOff => draft.switch_plugin(&id, false, None),
+            Choice::PluginBack => draft.take_plugin_back(&id),
+            _ => draft.keep(&keys),
+        })
     }
 }

@@ -1,14 +1,15 @@
 //! `catalog`, `install` and `update`.
 
+use super::fetcher::fetching;
 use super::json::{CatalogJson, InstalledJson, PackageJson, UpdateJson};
 use super::package::Package;
 use super::update::{Update, is_any_held_back, plugins_behind};
 use super::{Catalog, InstallOrder, choose};
 use crate::app::App;
+use crate::features::command::Session;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::{Output, to_stderr, warn, warn_all};
-use crate::features::command::{Session, fetching};
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::shelf::filter::Filter;
@@ -194,7 +195,8 @@ pub fn update(session: &Session, args: UpdateArgs) -> Result<Output> {
     out.failed = is_incomplete || !failures.is_empty();
 
     let skills = updates.iter().map(InstalledJson::new).collect();
-    let preview = app.preview(&shelf, &Request::Update { updates, force })?;
+    let request = Request::new(move |draft| draft.update(&updates, force));
+    let preview = app.preview(&shelf, &request)?;
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
     out.with_json(UpdateJson {
         skills,

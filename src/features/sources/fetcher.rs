@@ -8,16 +8,20 @@ use crate::app::App;
 use crate::config::Config;
 use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
+use crate::platform::{self, Signal};
 use crate::shelf::lookup::{expand, nearest};
 use crate::skill::candidate::Candidate;
 use crate::source::bundle::omissions::skipped_notes;
 use crate::source::fetch::{Checkout, FetchControl};
 use crate::source::repository::{self, Offer, Skipped, folder_name, installers_folder_name};
 use crate::source::spec::Source;
-use crate::words::some_of;
-use anyhow::{Context, Result, anyhow};
+use crate::words::{clip, inert, some_of};
+use anyhow::{Context, Result, anyhow, ensure};
+use indicatif::ProgressBar;
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 /// What fetching needs of the app, so that it can run on a thread of its own.
@@ -213,4 +217,47 @@ fn refuse_unknown_name(source: &Source, name: &str, skills: &[Candidate]) -> any
         format!("{} has no skill named {name}", source.label()),
         format!("It has {}.", some_of(suggestions)),
     )
+}
+
+/// The exit code of a process that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+const SPINNER_WIDTH: usize = 76;
+
+/// Runs `fetch` with git's progress on the terminal. Git is in a process group of its own, so
+/// Ctrl-C has to be passed on to it.
+pub fn fetching<T>(app: &App, fetch: impl FnOnce(&FetchControl<'_>) -> T) -> Result<T> {
+    let cancelled = Arc::new(AtomicBool::new(false));
+    // The handler outlives the fetch, and finds out by this that it is over.
+    let while_fetching = Arc::downgrade(&cancelled);
+    platform::on_signal(move |signal| handle_signal(signal, &while_fetching))?;
+
+    let spinner = ProgressBar::new_spinner();
+    let show = |line: String| spinner.set_message(clip(&inert(&line), SPINNER_WIDTH).into_owned());
+    let result = fetch(&FetchControl {
+        limit: app.fetcher().limit(),
+        cancelled: &cancelled,
+        progress: &show,
+    });
+    spinner.finish_and_clear();
+    ensure!(
+        !cancelled.load(Relaxed),
+        "it was cancelled, and nothing was changed"
+    );
+    Ok(result)
+}
+
+/// The first Ctrl-C cancels the fetch. A second one, or one after the fetch, ends the program.
+fn handle_signal(signal: Signal, cancelled: &Weak<AtomicBool>) {
+    if matches!(signal, Signal::Stop) {
+        let _ = platform::stop_self();
+        return;
+    }
+    let Some(cancelled) = cancelled.upgrade() else {
+        std::process::exit(INTERRUPTED);
+    };
+    let was_cancelled = cancelled.swap(true, Relaxed);
+    if was_cancelled {
+        std::process::exit(INTERRUPTED);
+    }
 }

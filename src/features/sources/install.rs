@@ -249,15 +249,15 @@ impl App {
 
     pub fn install_request(&self, packages: Vec<Package>, scope: Scope) -> Result<Request> {
         let lock = match scope {
-            Scope::Project => Some(Arc::new(self.project_lock()?)),
+            Scope::Project => Some(self.project_lock()?),
             _ => None,
         };
         let packages = packages.into_iter().map(with_hashes);
-        Ok(Request::Install {
-            packages: packages.collect::<Result<_>>()?,
-            scope,
-            lock,
-        })
+        let packages: Vec<Package> = packages.collect::<Result<_>>()?;
+        Ok(
+            Request::new(move |draft| draft.install(&packages, scope, lock.as_ref()))
+                .about_claude(),
+        )
     }
 
     /// The nearest one, or else a new one at the top of the project.
@@ -270,30 +270,6 @@ impl App {
             }
         }
         InstallLock::load(&self.env, Scope::Project, self.inputs.setup.project())
-    }
-
-    /// The roots that a lock may describe, each with the folder that the installer would have run
-    /// in: the user's, and the project's from the current folder up to the top of the repository.
-    pub fn roots_with_locks(&self) -> impl Iterator<Item = (&Arc<Root>, &Path)> {
-        let setup = &self.inputs.setup;
-        let user = setup
-            .root_for(Scope::User)
-            .map(|root| (root, self.env.home.as_path()));
-        let project = setup.roots.iter().filter_map(|root| {
-            let folder = root.project.as_deref()?;
-            let is_on_the_way =
-                folder.starts_with(setup.project()) && self.env.cwd.starts_with(folder);
-            (root.scope == Scope::Project && is_on_the_way).then_some((root, folder))
-        });
-        user.into_iter().chain(project)
-    }
-
-    /// The project's locks. `check` tells of one that cannot be read, and `install` refuses it.
-    pub fn project_locks(&self) -> Vec<InstallLock> {
-        self.roots_with_locks()
-            .filter(|(root, _)| root.scope == Scope::Project)
-            .filter_map(|(_, folder)| InstallLock::load(&self.env, Scope::Project, folder).ok())
-            .collect()
     }
 
     /// Fetches the skills that the project's lock names and that are not there.

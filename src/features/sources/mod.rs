@@ -2,7 +2,7 @@
 
 mod choose;
 pub mod commands;
-mod fetcher;
+pub mod fetcher;
 mod install;
 pub mod installed;
 pub mod json;

@@ -69,7 +69,7 @@ fn one_skill_is_toggled_for_one_agent_and_the_rest_is_left() {
         let agents = vec!["windsurf".to_owned()];
         apply(
             &app,
-            &Request::Sync(SyncRequest {
+            &Request::from(SyncRequest {
                 agents,
                 hold,
                 release,

@@ -1,12 +1,12 @@
 //! `set`, `plugin`, `keep` and `back`.
 
+use super::toggles;
 use crate::agent::claude::settings::State;
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::args::{SettingsFile, Skills, WriteOptions};
 use crate::features::command::lookup::{lookup, targets};
 use crate::features::command::output::Output;
-use crate::features::plan::Request;
 use crate::features::plan::targets::Operation;
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{Copies, is_pattern};
@@ -36,8 +36,7 @@ pub fn set(session: &Session, args: SetArgs) -> Result<Output> {
     session.change_with_notes(write, |_, shelf| {
         let targets = targets(shelf, &names, Operation::SetState)?;
         let notes = targets.left_out_notes()?;
-        let keys = targets.keys;
-        Ok((Request::State { keys, state, to }, notes))
+        Ok((super::request(targets.keys, state, to), notes))
     })
 }
 
@@ -78,7 +77,7 @@ pub fn plugin(session: &Session, args: PluginArgs) -> Result<Output> {
         let id = shelf.find_plugin(&args.plugin)?;
 
         let to = args.to.map(Into::into);
-        Ok(Request::Plugin { id, on, to })
+        Ok(super::plugin_request(id, on, to))
     })
 }
 
@@ -93,10 +92,8 @@ pub struct KeepArgs {
 
 pub fn keep(session: &Session, args: KeepArgs) -> Result<Output> {
     session.change(args.skills.write, |shelf| {
-        Ok(Request::Keep {
-            keys: lookup(shelf).keys(&args.skills.names, Copies::Winner)?,
-            lift: args.lift,
-        })
+        let keys = lookup(shelf).keys(&args.skills.names, Copies::Winner)?;
+        Ok(super::keep_request(keys, args.lift))
     })
 }
 
@@ -115,10 +112,7 @@ pub struct BackArgs {
 pub fn back(session: &Session, args: BackArgs) -> Result<Output> {
     session.change(args.write, |shelf| {
         let regrets = named_regrets(shelf, &args.names)?;
-        if args.dismiss {
-            return Ok(Request::LeaveDown(regrets));
-        }
-        Ok(Request::BringBack(regrets))
+        Ok(toggles::answer(regrets, args.dismiss))
     })
 }
 

@@ -12,15 +12,33 @@ use super::plan::{Reach, Rejection, Summary};
 use crate::agent::claude::precedence::Status;
 use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel, State};
 use crate::disk::configs::Dialect;
+use crate::features::plan::Request;
+use crate::features::plan::switch::SwitchRequest;
 use crate::shelf::Row;
 use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
 use crate::words::some_of;
 use indexmap::IndexSet;
-use other_agents::SwitchRequest;
 use serde_json::Value;
 use std::path::Path;
+
+/// `to` is the settings level, if the user named one.
+pub fn request(keys: Vec<SkillKey>, state: State, to: Option<SettingsLevel>) -> Request {
+    Request::new(move |draft| draft.set_state(&keys, state, to))
+}
+
+pub fn plugin_request(id: String, on: bool, to: Option<SettingsLevel>) -> Request {
+    Request::new(move |draft| draft.switch_plugin(&id, on, to))
+}
+
+/// With `lift`, the skills are no longer kept.
+pub fn keep_request(keys: Vec<SkillKey>, lift: bool) -> Request {
+    if lift {
+        return Request::new(move |draft| draft.stop_keeping(&keys));
+    }
+    Request::new(move |draft| draft.keep(&keys))
+}
 
 impl Draft<'_> {
     pub fn set_state(

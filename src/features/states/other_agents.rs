@@ -2,75 +2,15 @@
 
 use crate::agent::AgentId;
 use crate::agent::claude::settings::State;
-use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
+use crate::agent::inventory::AgentSkill;
 use crate::agent::switch::{SwitchObstacle, Switching};
-use crate::env::Env;
 use crate::features::plan::draft::Draft;
+use crate::features::plan::switch::SwitchRequest;
 use crate::features::plan::{Reach, Rejection, Summary, UNCHANGED};
 use crate::skill::candidate::Scope;
-use crate::skill::identity::SkillKey;
 use crate::words::some_of;
 use indexmap::IndexSet;
 use std::collections::HashSet;
-
-#[derive(Clone, Debug)]
-pub struct SwitchRequest {
-    pub agent: AgentId,
-    pub skills: Vec<SkillKey>,
-    pub state: State,
-    pub reach: Reach,
-}
-
-pub const CHANGE_OWN_CONFIG: &str = "Change that in the agent's own config. Nothing was changed.";
-
-impl SwitchRequest {
-    /// Off, unless all of `skills` are off already.
-    pub fn toggling(agent: AgentId, skills: &[&AgentSkill], reach: Reach) -> SwitchRequest {
-        let are_off = skills.iter().all(|skill| is_off(skill));
-        SwitchRequest {
-            agent,
-            skills: skills.iter().map(|skill| skill.key()).collect(),
-            state: if are_off { State::On } else { State::Off },
-            reach,
-        }
-    }
-
-    /// The agents' rules are many, so only their result shows whether an edit is enough.
-    pub fn require_effect(&self, after: &Inventory, env: &Env) -> Result<(), Rejection> {
-        for skill in self.skills_in(after) {
-            // Another file of its name, or the project's trust, keeps these from running anyway.
-            let is_moot = matches!(
-                skill.status,
-                AgentStatus::Shadowed(_) | AgentStatus::Untrusted
-            );
-            if is_off(skill) != (self.state == State::Off) && !is_moot {
-                let (position, reason) = match skill.reason(env) {
-                    Some(reason) if is_off(skill) => ("off", reason),
-                    _ => ("on", after.rules().why_still_on.to_owned()),
-                };
-                let title = self.agent.title();
-                let message = format!("{} would stay {position} in {title}: {reason}", skill.name);
-                return Err(Rejection::new(message, CHANGE_OWN_CONFIG));
-            }
-        }
-        Ok(())
-    }
-
-    /// The names whose deny it asks to lift.
-    pub fn lifted<'a>(&self, inventory: &'a Inventory) -> Vec<&'a str> {
-        if self.state != State::On {
-            return Vec::new();
-        }
-        let skills = self.skills_in(inventory).into_iter();
-        skills.map(|skill| skill.name.as_str()).collect()
-    }
-
-    fn skills_in<'a>(&self, inventory: &'a Inventory) -> Vec<&'a AgentSkill> {
-        let keys: HashSet<&SkillKey> = self.skills.iter().collect();
-        let skills = inventory.skills.iter();
-        skills.filter(|skill| keys.contains(&skill.key())).collect()
-    }
-}
 
 impl<'a> Draft<'a> {
     pub fn switch_in_agent(&mut self, request: &SwitchRequest) -> Result<Summary, Rejection> {
@@ -109,7 +49,7 @@ impl<'a> Draft<'a> {
             ..request.clone()
         };
 
-        skills.retain(|skill| is_off(skill) == on);
+        skills.retain(|skill| skill.is_off() == on);
         let mut project = None;
         if request.reach == Reach::ThisProject {
             self.root_for(Scope::Project)?;
@@ -181,7 +121,7 @@ impl<'a> Draft<'a> {
     /// Whether the agent has a skill of this name that is off.
     pub fn is_off_in(&self, agent: AgentId, name: &str) -> bool {
         let skills = self.named_in(agent, &HashSet::from([name]));
-        skills.into_iter().any(is_off)
+        skills.into_iter().any(AgentSkill::is_off)
     }
 
     fn named_in(&self, agent: AgentId, names: &HashSet<&str>) -> Vec<&'a AgentSkill> {
@@ -211,8 +151,4 @@ fn rejection(title: &str, obstacle: SwitchObstacle) -> Rejection {
             "Rename the skill. Nothing was changed.",
         ),
     }
-}
-
-fn is_off(skill: &AgentSkill) -> bool {
-    matches!(skill.status, AgentStatus::Off(_))
 }

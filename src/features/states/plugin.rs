@@ -64,40 +64,6 @@ impl Draft<'_> {
         }
     }
 
-    /// Refuses a change that takes a plugin away from another that stays on. It is asked once all
-    /// steps are known, so one change can turn both off, in either order.
-    pub fn require_dependencies_stay(&mut self) -> Result<(), Rejection> {
-        let setup = self.shelf.setup();
-        for plugin in setup.plugins.iter() {
-            let stays = self.keeps_on(plugin);
-            if !setup.is_on(plugin) && stays {
-                if let Some(fault) = plugin
-                    .fault
-                    .clone()
-                    .or_else(|| plugins::first_unmet(plugin, &setup.plugins, &self.settings))
-                {
-                    self.note(format!("{} will not load: {fault}.", plugin.id));
-                }
-            } else if setup.is_on(plugin) && !stays {
-                let mut dependents = setup.dependents(&plugin.id);
-                dependents.retain(|dependent| self.keeps_on(dependent));
-                if let Some(Plugin { id: first, .. }) = dependents.first() {
-                    let ids = ids(&dependents);
-                    return Err(Rejection::new(
-                        format!("{ids} would stop loading without {}", plugin.id),
-                        format!("Turn off what needs it first: skillshelf plugin off {first}"),
-                    ));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether it is on and in its place after the steps so far.
-    fn keeps_on(&self, plugin: &Plugin) -> bool {
-        plugin.is_on(&self.settings) && !self.is_vacated(&plugin.root)
-    }
-
     /// Those that are off here may be on in another project, or be turned on later.
     fn note_dependent_plugins(&mut self, plugin: &Plugin) {
         let dependents = plugins::dependents(&plugin.id, &self.shelf.setup().plugins);
@@ -105,7 +71,7 @@ impl Draft<'_> {
             self.note(format!(
                 "Without {}, {} cannot load in any project.",
                 plugin.name,
-                ids(&dependents)
+                plugins::ids(&dependents)
             ));
         }
     }
@@ -198,9 +164,4 @@ impl Draft<'_> {
             });
         }
     }
-}
-
-fn ids(plugins: &[&Plugin]) -> String {
-    let ids: Vec<&str> = plugins.iter().map(|plugin| plugin.id.as_str()).collect();
-    ids.join(", ")
 }

@@ -1,13 +1,13 @@
 //! The requests that depend on how a skill stands now: to flip it, or to answer a call that it
 //! refused.
 
-use crate::agent::claude::settings::{OVERRIDES, SettingsLevel, State};
+use crate::agent::claude::plugins::Plugin;
+use crate::agent::claude::settings::{OVERRIDES, State};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
 use crate::features::plan::{Rejection, Request, Summary};
 use crate::shelf::regrets::{Obstacle, Regret};
 use crate::shelf::{Row, Shelf};
-use crate::skill::candidate::Scope;
 use crate::store::decisions::Topic;
 use crate::store::step::Key;
 use crate::words::some_of;
@@ -32,29 +32,28 @@ impl StateStep {
     }
 }
 
-/// Switches the plugin, if all of `rows` are of one plugin.
-pub fn plugin(shelf: &Shelf, rows: &[&Row], to: Option<SettingsLevel>) -> Option<Request> {
+/// The plugin that all of `rows` are of, if there is one.
+pub fn common_plugin<'a>(shelf: &'a Shelf, rows: &[&Row]) -> Option<&'a Plugin> {
     let id = rows.first()?.candidate.plugin.as_ref()?;
-    let belongs = |row: &&Row| {
-        row.candidate.scope == Scope::Plugin && row.candidate.plugin.as_ref() == Some(id)
-    };
+    let belongs = |row: &&Row| row.is_from_plugin() && row.candidate.plugin.as_ref() == Some(id);
     if !rows.iter().all(belongs) {
         return None;
     }
-    let plugin = shelf.setup().plugin(id)?;
-    Some(Request::Plugin {
-        id: plugin.id.clone(),
-        on: !shelf.setup().is_on(plugin),
-        to,
-    })
+    shelf.setup().plugin(id)
 }
 
 /// Keeps all of `rows`, or stops keeping them if all are kept already.
 pub fn keep(rows: &[&Row]) -> Request {
-    Request::Keep {
-        keys: rows.iter().map(|row| row.key.clone()).collect(),
-        lift: rows.iter().all(|row| row.kept),
+    let keys = rows.iter().map(|row| row.key.clone()).collect();
+    super::keep_request(keys, rows.iter().all(|row| row.kept))
+}
+
+/// Undoes whatever keeps the skills from running, or with `dismiss` only ends the alert about them.
+pub fn answer(regrets: Vec<Regret>, dismiss: bool) -> Request {
+    if dismiss {
+        return Request::new(move |draft| Ok(draft.leave_down(&regrets)));
     }
+    Request::new(move |draft| draft.bring_back(&regrets))
 }
 
 impl Draft<'_> {

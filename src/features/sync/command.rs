@@ -63,7 +63,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     } else {
         Selection::Only(selectors_to_sync(&shelf, scope, &args.only)?)
     };
-    let request = Request::Sync(SyncRequest {
+    let request = Request::from(SyncRequest {
         agents: args.agents,
         scope,
         selection,

@@ -53,6 +53,12 @@ pub enum Selection {
     Only(Vec<String>),
 }
 
+impl From<SyncRequest> for Request {
+    fn from(request: SyncRequest) -> Request {
+        Request::new(move |draft| draft.sync(&request)).about_claude()
+    }
+}
+
 impl<'a> Draft<'a> {
     pub fn sync(&mut self, request: &SyncRequest) -> Result<Summary, Rejection> {
         self.root_for(request.scope)?;
@@ -312,12 +318,13 @@ pub fn toggle(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
         }
         _ => return None,
     }
-    Some(Request::Sync(SyncRequest {
+    let request = SyncRequest {
         agents: vec![agent.name.clone()],
         scope: agent.scope,
         selection: Selection::Remembered,
         hold,
         release,
         single: Some(row.key.clone()),
-    }))
+    };
+    Some(request.into())
 }

@@ -6,12 +6,13 @@ use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentStatus, Hiding};
 use crate::app::App;
-use crate::features::check::{Fix, Rearrangement, loading, named};
+use crate::features::check::{self, Fix, Rearrangement, loading, named};
 use crate::features::command::lookup::lookup;
 use crate::features::moving::Relocation;
 use crate::features::plan::preview::Preview;
 use crate::features::plan::{Batch, Request};
 use crate::features::review::fit;
+use crate::features::states;
 use crate::shelf::callers::CannotCall;
 use crate::shelf::lookup::{Copies, nearest};
 use crate::shelf::survey::SurveyedShelf;
@@ -264,7 +265,9 @@ impl App {
                 return Some(Mend { remedies, change });
             }
             // Once it is on, its description may find no room. That takes a second remedy.
-            if matches!(attempt.request, Some(Request::State { .. })) {
+            if let [only] = &attempt.remedies[..]
+                && matches!(only.action, RemedyAction::TurnOn(_))
+            {
                 return self.find_mend(shelf, &after, &next, &attempt);
             }
         }
@@ -291,17 +294,9 @@ impl App {
             RemedyAction::Rename { key, name } => {
                 self.move_request(shelf, &Relocation::rename(key.clone(), name))?
             }
-            RemedyAction::Fix(fix) => Request::Fix(vec![fix.clone()]),
-            RemedyAction::TurnOn(key) => Request::State {
-                keys: vec![key.clone()],
-                state: State::On,
-                to: None,
-            },
-            RemedyAction::TurnPluginOn => Request::Plugin {
-                id: selector.clone(),
-                on: true,
-                to: None,
-            },
+            RemedyAction::Fix(fix) => check::fix_request(vec![fix.clone()]),
+            RemedyAction::TurnOn(key) => states::request(vec![key.clone()], State::On, None),
+            RemedyAction::TurnPluginOn => states::plugin_request(selector.clone(), true, None),
             RemedyAction::Fit { spared, raise } => {
                 let mut fit = fit::propose(current, None, slice::from_ref(spared));
                 if *raise {
@@ -331,18 +326,10 @@ struct Attempt {
 
 impl Attempt {
     fn followed_by(&self, request: Request) -> Request {
-        let Some(earlier) = &self.request else {
-            return request;
-        };
-        let mut requests = vec![earlier.clone()];
-        match request {
-            Request::All {
-                requests: parts, ..
-            } => requests.extend(parts),
-            single => requests.push(single),
+        match &self.request {
+            Some(earlier) => Request::all(Batch::Fit, vec![earlier.clone(), request]),
+            None => request,
         }
-        let batch = Batch::Fit;
-        Request::All { batch, requests }
     }
 }
 

@@ -12,14 +12,14 @@ use crate::words::{capital, clip, count, some_of};
 
 const QUOTE_COLUMNS: usize = 60;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Diagnosis {
     pub checklist: Checklist,
     pub mend: Option<Mend>,
 }
 
 /// What mends the cause.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Mend {
     /// In the order in which they are to be run.
     pub remedies: Vec<Remedy>,
@@ -27,7 +27,7 @@ pub struct Mend {
     pub change: Option<TriedChange>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct TriedChange {
     pub request: Request,
     pub effect: Effect,

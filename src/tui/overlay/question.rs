@@ -2,7 +2,7 @@
 
 use super::Response;
 use crate::change::trash;
-use crate::features::history::purge_question;
+use crate::features::archive::trash::purge_question;
 use crate::features::plan::effect::Effect;
 use crate::features::plan::preview::{Preview, UndoPreview};
 use crate::features::plan::steps::abridged;

@@ -2,9 +2,9 @@
 
 use super::{Screen, TerminalRequest, UntilNextKey};
 use crate::agent::AgentId;
-use crate::features::plan::Request;
 use crate::features::plan::effect::Totals;
-use crate::shelf::regrets::{self, Regret};
+use crate::features::states::toggles;
+use crate::shelf::regrets;
 use crate::tui::action::{self, Action, Command, Motion, Page, Tab};
 use crate::tui::keys::{self, Context};
 use crate::tui::message::Message;
@@ -182,8 +182,8 @@ impl Screen {
                     agreed: false,
                 }));
             }
-            Action::BringBack => return Some(self.answer_regrets(Request::BringBack)),
-            Action::LeaveDown => return Some(self.answer_regrets(Request::LeaveDown)),
+            Action::BringBack => return Some(self.answer_regrets(false)),
+            Action::LeaveDown => return Some(self.answer_regrets(true)),
             Action::Machine(action) => return Some(action.command()),
             Action::Share => {
                 return Some(self.agent_shares().get(self.detail.agent.index)?.toggle());
@@ -193,10 +193,11 @@ impl Screen {
         None
     }
 
-    fn answer_regrets(&self, answer: fn(Vec<Regret>) -> Request) -> Command {
+    fn answer_regrets(&self, dismiss: bool) -> Command {
         let regrets = &self.loaded.shelf.regrets;
         if !regrets.is_empty() {
-            return Command::submit(Job::Make(answer(regrets.clone()), Confirmation::Plain));
+            let request = toggles::answer(regrets.clone(), dismiss);
+            return Command::submit(Job::Make(request, Confirmation::Plain));
         }
         if self.loaded.scanning {
             return Command::say("The history is still being read.");

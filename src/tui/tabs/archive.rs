@@ -62,9 +62,9 @@ impl ArchiveTab {
                 if !self.list.has_marks() {
                     self.list.hide_leaving(first.as_str());
                 }
-                Request::Restore(keys)
+                Request::new(move |draft| draft.restore(&keys, &[]))
             }
-            Action::Remove => Request::Remove(keys),
+            Action::Remove => Request::new(move |draft| draft.remove(&keys)),
             _ => return None,
         };
         Some(Command::submit(self.list.job(request)))

@@ -193,10 +193,7 @@ impl CatalogTab {
             preface.push(format!("{}: {}", update.name, update.state()));
             preface.extend(update.diff.lines().map(str::to_owned));
         }
-        let request = Request::Update {
-            updates,
-            force: false,
-        };
+        let request = Request::new(move |draft| draft.update(&updates, false)).about_claude();
         Command::Submit {
             job: Job::Make(request, Confirmation::Confirm),
             preface,
@@ -217,11 +214,9 @@ impl CatalogTab {
         if package.is_installed(shelf) {
             return None;
         }
-        let request = Request::Install {
-            packages: vec![package.clone()],
-            scope: Scope::User,
-            lock: None,
-        };
+        let packages = [package.clone()];
+        let request =
+            Request::new(move |draft| draft.install(&packages, Scope::User, None)).about_claude();
         self.previewed = Some(PreviewedPackage {
             index,
             effect: None,

@@ -3,7 +3,6 @@
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
 use crate::features::history::take_back::{self, Part};
-use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::tui::action::{Action, Command};
 use crate::tui::list::{ItemKey, List, ListEntry};
@@ -179,7 +178,7 @@ impl HistoryTab {
         if let Some((line, change)) = self.list.selected().map(|index| self.line(index))
             && line.depth > 0
         {
-            let request = Request::TakeBack(change.id, line.parts.clone());
+            let request = take_back::of_parts(change.id, line.parts.clone());
             return Command::submit(Job::Make(request, Confirmation::Plain));
         }
         let id = self.selected().map(|change| change.id);

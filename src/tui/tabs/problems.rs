@@ -1,8 +1,7 @@
 //! The Problems tab: the findings of the latest check.
 
 use super::shelf::arranging;
-use crate::features::check::{Finding, Severity};
-use crate::features::plan::Request;
+use crate::features::check::{self, Finding, Severity};
 use crate::shelf::Shelf;
 use crate::skill::identity::SkillKey;
 use crate::tui::action::{Action, Command};
@@ -110,7 +109,7 @@ impl ProblemsTab {
             .filter_map(|index| self.findings()[*index].fix.clone())
             .collect();
         if !fixes.is_empty() {
-            return Command::submit(self.list.job(Request::Fix(fixes)));
+            return Command::submit(self.list.job(check::fix_request(fixes)));
         }
         if let [index] = targets[..]
             && let finding = &self.findings()[index]

@@ -4,7 +4,7 @@ use super::jobs::{Confirmation, MachineJob, Report};
 use super::thread::Worker;
 use crate::app::ledger::Ledger;
 use crate::change::{Edit, Writer, trash};
-use crate::features::machines::{MachineRequest, setup};
+use crate::features::machines::setup;
 use crate::features::moving::Relocation;
 use crate::features::plan::preview::Preview;
 use crate::features::plan::{Batch, Request, steps};
@@ -157,19 +157,17 @@ impl Worker {
     pub(super) fn work_on_machine(&mut self, job: MachineJob) -> Result<()> {
         match job {
             MachineJob::Export(path) => {
-                let file = Arc::new(self.app.export()?);
-                let request = MachineRequest::Export(self.app.env.locate(path), file);
-                self.make(&Request::Machine(request), Confirmation::Plain)
+                let file = self.app.export()?;
+                let path = self.app.env.locate(path);
+                let request = Request::new(move |draft| Ok(draft.export(&path, &file)));
+                self.make(&request.about_claude(), Confirmation::Plain)
             }
             MachineJob::Import(path) => self.fetch_import(&path),
             MachineJob::Setup => {
                 let request = setup::setup_request(&self.app.env)?;
                 self.make(&request, Confirmation::Confirm)
             }
-            MachineJob::RemoveSetup => {
-                let request = Request::Machine(MachineRequest::RemoveSetup);
-                self.make(&request, Confirmation::Confirm)
-            }
+            MachineJob::RemoveSetup => self.make(&setup::removal_request(), Confirmation::Confirm),
         }
     }
 
@@ -182,7 +180,7 @@ impl Worker {
                     "the import was cancelled, and nothing was changed"
                 ));
             }
-            Report::Fetched(Request::Machine(MachineRequest::Import(Arc::new(import))))
+            Report::Fetched(Arc::new(import).request())
         });
         Ok(())
     }

@@ -243,3 +243,8 @@ fn host(source: &Value) -> Option<&str> {
     let authority = rest.split('/').next()?;
     authority.rsplit('@').next()?.split(':').next()
 }
+
+pub fn ids(plugins: &[&Plugin]) -> String {
+    let ids: Vec<&str> = plugins.iter().map(|plugin| plugin.id.as_str()).collect();
+    ids.join(", ")
+}

@@ -4,6 +4,7 @@ use super::{ShelfItem, ShelfTab, arranging};
 use crate::agent::claude::settings::State;
 use crate::features::plan::Request;
 use crate::features::plan::targets::{Cause, Operation, Targets};
+use crate::features::states;
 use crate::features::states::toggles::{self, StateStep};
 use crate::features::sync::{Selection, SyncRequest};
 use crate::shelf::Row;
@@ -82,11 +83,11 @@ impl ShelfTab {
 
     fn change_state(&mut self, step: StateStep) -> Option<Command> {
         let rows = self.target_rows();
-        if let Some(request @ Request::Plugin { on, .. }) =
-            toggles::plugin(self.shelf(), &rows, self.level())
-        {
+        if let Some(plugin) = toggles::common_plugin(self.shelf(), &rows) {
+            let on = !self.shelf().setup().is_on(plugin);
             // While a plugin is off, its skills' states mean nothing.
             if on || (step == StateStep::OnOff && self.is_on_pack()) {
+                let request = states::plugin_request(plugin.id.clone(), on, self.level());
                 return Some(Command::submit(Job::Make(request, Confirmation::Confirm)));
             }
         }
@@ -121,11 +122,7 @@ impl ShelfTab {
     /// Saves the state that Space has chosen, if one is unsaved.
     pub fn save_state(&mut self) -> Option<Command> {
         let unsaved = self.states.take_unsaved()?;
-        let request = Request::State {
-            keys: unsaved.keys,
-            state: unsaved.state,
-            to: self.level(),
-        };
+        let request = states::request(unsaved.keys, unsaved.state, self.level());
         let job = if !unsaved.preface.is_empty() {
             // Only a question can say what is left out.
             Job::Make(request, Confirmation::Confirm)
@@ -159,7 +156,8 @@ impl ShelfTab {
             Confirmation::Plain
         };
         let preface = self.before_taking_away(&targets);
-        let job = Job::Make(Request::Archive(targets.keys), confirmation);
+        let request = Request::new(move |draft| draft.archive(&targets.keys));
+        let job = Job::Make(request, confirmation);
         Some(Command::Submit { job, preface })
     }
 
@@ -169,7 +167,8 @@ impl ShelfTab {
             return explain_refusal(&targets);
         }
         let preface = self.before_taking_away(&targets);
-        let job = self.list.job(Request::Remove(targets.keys));
+        let request = Request::new(move |draft| draft.remove(&targets.keys));
+        let job = self.list.job(request);
         Some(Command::Submit { job, preface })
     }
 
@@ -219,7 +218,8 @@ impl ShelfTab {
         let label = format!("New {} skill", scope.as_str());
         Command::prompt(Prompt::new(label, move |name| {
             let name = name.to_owned();
-            Command::submit(Job::Make(Request::New { name, scope }, Confirmation::Plain))
+            let request = Request::new(move |draft| draft.new_skill(&name, scope));
+            Command::submit(Job::Make(request, Confirmation::Plain))
         }))
     }
 
@@ -242,12 +242,12 @@ impl ShelfTab {
                     .collect(),
             );
         }
-        let request = Request::Sync(SyncRequest {
+        let request = SyncRequest {
             scope,
             selection,
             ..SyncRequest::default()
-        });
-        Command::submit(Job::Make(request, Confirmation::Confirm))
+        };
+        Command::submit(Job::Make(request.into(), Confirmation::Confirm))
     }
 
     fn toggle_project_only(&mut self) -> Command {

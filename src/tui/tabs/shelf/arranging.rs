@@ -1,7 +1,6 @@
 //! The Shelf tab's actions on groups, on the project's focus, and on a skill's name and place.
 
 use super::{ShelfItem, ShelfTab};
-use crate::features::arrange::ArrangeRequest;
 use crate::features::check::{Finding, Rearrangement};
 use crate::features::moving::Relocation;
 use crate::features::plan::Request;
@@ -46,14 +45,18 @@ impl ShelfTab {
                     some_of(shelf.inputs.config.groups.keys())
                 );
                 Command::prompt(Prompt::new(label, |group| {
-                    confirm(ArrangeRequest::DeleteGroup(group.to_owned()))
+                    let group = group.to_owned();
+                    confirm(Request::new(move |draft| draft.delete_group(&group)))
                 }))
             }
             Arrange::FocusOnTargets => focus(self.target_selectors(), false),
             Arrange::FocusOnTyped => self.ask_for_focus(),
             Arrange::FocusOnUsed => focus(Vec::new(), true),
-            Arrange::FocusAgain => confirm(ArrangeRequest::Focus(shelf.focus()?.wanted.clone())),
-            Arrange::ClearFocus => confirm(ArrangeRequest::ClearFocus),
+            Arrange::FocusAgain => {
+                let Wanted { selectors, used } = shelf.focus()?.wanted.clone();
+                focus(selectors, used)
+            }
+            Arrange::ClearFocus => confirm(Request::new(|draft| draft.clear_focus())),
         })
     }
 
@@ -65,20 +68,22 @@ impl ShelfTab {
             label += &format!(" (you have {})", some_of(known.keys()));
         }
         Command::prompt(Prompt::new(label, move |group| {
-            confirm(ArrangeRequest::AddToGroup {
-                group: group.to_owned(),
-                selectors: selectors.clone(),
-            })
+            let group = group.to_owned();
+            let selectors = selectors.clone();
+            confirm(Request::new(move |draft| {
+                draft.add_to_group(&group, &selectors)
+            }))
         }))
     }
 
     fn ask_for_group_to_leave(&self) -> Command {
         let selectors = self.target_selectors();
         let leave = move |group: &str| {
-            confirm(ArrangeRequest::RemoveFromGroup {
-                group: group.to_owned(),
-                selectors: selectors.clone(),
-            })
+            let group = group.to_owned();
+            let selectors = selectors.clone();
+            confirm(Request::new(move |draft| {
+                draft.remove_from_group(&group, &selectors)
+            }))
         };
         let groups = self.groups_of_targets();
         if groups.len() == 1 {
@@ -140,11 +145,12 @@ fn list_groups(shelf: &Shelf) -> Message {
 }
 
 fn focus(selectors: Vec<String>, used: bool) -> Command {
-    confirm(ArrangeRequest::Focus(Wanted { selectors, used }))
+    let wanted = Wanted { selectors, used };
+    confirm(Request::new(move |draft| draft.focus(&wanted)))
 }
 
-fn confirm(request: ArrangeRequest) -> Command {
-    Command::submit(Job::Make(Request::Arrange(request), Confirmation::Confirm))
+fn confirm(request: Request) -> Command {
+    Command::submit(Job::Make(request, Confirmation::Confirm))
 }
 
 /// Whether `action` is a move or a rename that would change this row.

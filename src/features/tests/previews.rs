@@ -1,12 +1,13 @@
 //! A preview must equal the result, whatever was changed before it.
 
-use super::Preview;
 use crate::agent::claude::listing::Listing;
 use crate::agent::claude::settings::{SettingsLevel, State};
 use crate::agent::claude::setup::Setup;
 use crate::app::App;
 use crate::change::Writer;
+use crate::features::plan::preview::Preview;
 use crate::features::plan::{Batch, Request};
+use crate::features::states;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
@@ -98,28 +99,31 @@ fn request(shelf: &SurveyedShelf, wish: &Wish) -> Option<Request> {
         let own = shelf.rows.iter().filter(|row| row.candidate.is_own());
         Some(vec![pick(index, own)?.key.clone()])
     };
-    Some(match wish {
-        Wish::Set(index, state, to) => Request::State {
-            keys: own_skill(index)?,
-            state: *state,
-            to: *to,
-        },
-        Wish::Archive(index) => Request::Archive(own_skill(index)?),
-        Wish::Remove(index) => Request::Remove(own_skill(index)?),
-        Wish::Restore(index) => {
-            let item = pick(index, shelf.inputs.archive.iter())?;
-            Request::Restore(vec![SkillKey::of(&item.candidate)])
+    Some(match wish.clone() {
+        Wish::Set(index, state, to) => states::request(own_skill(&index)?, state, to),
+        Wish::Archive(index) => archive(own_skill(&index)?),
+        Wish::Remove(index) => {
+            let keys = own_skill(&index)?;
+            Request::new(move |draft| draft.remove(&keys))
         }
-        Wish::New(name, scope) => Request::New {
-            name: name.to_string(),
-            scope: *scope,
-        },
-        Wish::Plugin(index, on) => Request::Plugin {
-            id: pick(index, shelf.setup().plugins.iter())?.id.clone(),
-            on: *on,
-            to: None,
-        },
+        Wish::Restore(index) => {
+            let item = pick(&index, shelf.inputs.archive.iter())?;
+            restore(vec![SkillKey::of(&item.candidate)])
+        }
+        Wish::New(name, scope) => Request::new(move |draft| draft.new_skill(name, scope)),
+        Wish::Plugin(index, on) => {
+            let plugin = pick(&index, shelf.setup().plugins.iter())?;
+            states::plugin_request(plugin.id.clone(), on, None)
+        }
     })
+}
+
+fn archive(keys: Vec<SkillKey>) -> Request {
+    Request::new(move |draft| draft.archive(&keys))
+}
+
+fn restore(keys: Vec<SkillKey>) -> Request {
+    Request::new(move |draft| draft.restore(&keys, &[]))
 }
 
 fn open(home: &Home) -> (App, SurveyedShelf) {
@@ -143,13 +147,7 @@ fn carry_out(app: &App, shelf: &SurveyedShelf, action: &Action) -> Option<Previe
                 .filter_map(|wish| request(shelf, wish))
                 .collect();
             let preview = app
-                .preview(
-                    shelf,
-                    &Request::All {
-                        batch: Batch::Review,
-                        requests,
-                    },
-                )
+                .preview(shelf, &Request::all(Batch::Review, requests))
                 .ok()?;
             app.apply(&mut writer, &preview, None).unwrap();
             Some(preview)
@@ -203,14 +201,14 @@ fn restoring_a_folder_that_is_also_a_plugin_promises_the_plugins_skills_too() {
     let home = tangled_home();
     let (app, shelf) = open(&home);
     let suite = shelf.named("suite").next().unwrap().key.clone();
-    let archiving = app.preview(&shelf, &Request::Archive(vec![suite])).unwrap();
+    let archiving = app.preview(&shelf, &archive(vec![suite])).unwrap();
     app.apply(&mut Writer::open(&app.env).unwrap(), &archiving, None)
         .unwrap();
 
     let (app, shelf) = open(&home);
     let archived = SkillKey::of(&shelf.inputs.archive[0].candidate);
     let effect = app
-        .preview(&shelf, &Request::Restore(vec![archived]))
+        .preview(&shelf, &restore(vec![archived]))
         .unwrap()
         .effect;
 

@@ -1,8 +1,9 @@
 //! The requests of one change see each other's results.
 
-use super::{Batch, Plan, Rejection, Request, make};
 use crate::agent::claude::settings::State;
 use crate::app::App;
+use crate::features::plan::{self, Batch, Plan, Rejection, Request};
+use crate::features::states;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
@@ -27,20 +28,12 @@ fn deploy(shelf: &SurveyedShelf) -> Vec<SkillKey> {
 }
 
 fn new_skill(name: &str) -> Request {
-    Request::New {
-        name: name.to_owned(),
-        scope: Scope::User,
-    }
+    let name = name.to_owned();
+    Request::new(move |draft| draft.new_skill(&name, Scope::User))
 }
 
 fn together(shelf: &SurveyedShelf, requests: Vec<Request>) -> Result<Plan, Rejection> {
-    make(
-        shelf,
-        &Request::All {
-            batch: Batch::Fit,
-            requests,
-        },
-    )
+    plan::make(shelf, &Request::all(Batch::Fit, requests))
 }
 
 #[test]
@@ -54,7 +47,8 @@ fn a_skill_cannot_be_created_twice() {
 fn a_skill_cannot_be_archived_twice() {
     let home = home_with_deploy();
     let shelf = shelf_of(&home);
-    let archive = Request::Archive(deploy(&shelf));
+    let keys = deploy(&shelf);
+    let archive = Request::new(move |draft| draft.archive(&keys));
     let plan = together(&shelf, vec![archive.clone(), archive]);
     assert!(matches!(plan, Err(Rejection::NotOnShelf(_))), "{plan:?}");
 }
@@ -63,7 +57,8 @@ fn a_skill_cannot_be_archived_twice() {
 fn two_skills_from_one_place_get_two_places_in_the_archive() {
     let home = home_with_deploy();
     let shelf = shelf_of(&home);
-    let archive = Request::Archive(deploy(&shelf));
+    let keys = deploy(&shelf);
+    let archive = Request::new(move |draft| draft.archive(&keys));
     let plan = together(&shelf, vec![archive.clone(), new_skill("deploy"), archive]).unwrap();
     let [
         Step::Move { to: first, .. },
@@ -83,7 +78,10 @@ fn only_one_archived_copy_can_be_restored_to_a_place() {
     home.write("~/skills.disabled/2026-01-02-deploy/SKILL.md", DEPLOY);
     let shelf = shelf_of(&home);
     let items = shelf.inputs.archive.iter();
-    let restores = items.map(|item| Request::Restore(vec![SkillKey::of(&item.candidate)]));
+    let restores = items.map(|item| {
+        let keys = [SkillKey::of(&item.candidate)];
+        Request::new(move |draft| draft.restore(&keys, &[]))
+    });
     let plan = together(&shelf, restores.collect());
     assert!(
         matches!(plan, Err(Rejection::OriginTaken { .. })),
@@ -95,11 +93,7 @@ fn only_one_archived_copy_can_be_restored_to_a_place() {
 fn a_state_is_set_once_and_a_later_one_replaces_it() {
     let home = home_with_deploy();
     let shelf = shelf_of(&home);
-    let set = |state| Request::State {
-        keys: deploy(&shelf),
-        state,
-        to: None,
-    };
+    let set = |state| states::request(deploy(&shelf), state, None);
     let plan = together(
         &shelf,
         vec![set(State::Off), set(State::Off), set(State::On)],
@@ -121,10 +115,7 @@ fn a_state_is_set_once_and_a_later_one_replaces_it() {
 fn a_keep_is_recorded_once_and_can_be_lifted_again() {
     let home = home_with_deploy();
     let shelf = shelf_of(&home);
-    let keep = |lift| Request::Keep {
-        keys: deploy(&shelf),
-        lift,
-    };
+    let keep = |lift| states::keep_request(deploy(&shelf), lift);
     let plan = together(&shelf, vec![keep(false), keep(false), keep(true)]).unwrap();
     assert!(
         matches!(

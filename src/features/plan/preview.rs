@@ -3,9 +3,6 @@
 //! A request is planned, rehearsed on a view of the disk, and previewed by running the real
 //! discovery over that view. The preview is what the user is asked about, and what is applied.
 
-#[cfg(all(test, unix))]
-mod tests;
-
 use super::effect::Effect;
 use super::forecast::{AgentForecast, Forecast};
 use super::steps::StepLine;
@@ -19,11 +16,8 @@ use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::features::plan;
-use crate::features::review::fit::{self, Fit};
-use crate::features::review::{self, Cleanup};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
-use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
 use crate::words::{capital, some_of};
 use anyhow::Result;
@@ -44,10 +38,10 @@ pub struct UndoPreview {
 impl App {
     /// Refuses what applying the request would refuse, and writes nothing.
     pub fn preview(&self, shelf: &SurveyedShelf, request: &Request) -> Result<Preview> {
-        let shelf = &if request.is_for_any_agent() {
-            shelf.clone()
-        } else {
+        let shelf = &if request.is_about_claude {
             shelf.of_claude()
+        } else {
+            shelf.clone()
         };
         let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
 
@@ -65,10 +59,10 @@ impl App {
             self.discover_again(shelf, &reader)
         };
         let mut forecast = Forecast::new(shelf, setup);
-        if let Request::Move(route, _) = request {
+        if let Some((old_name, new_name)) = &plan.summary.renamed {
             forecast
                 .effect
-                .allow_for_rename(&shelf.listing, &route.before.name, &route.after.name);
+                .allow_for_rename(&shelf.listing, old_name, new_name);
         }
         forecast.add_remarks(shelf, &mut plan.remarks);
         let mut preview = Preview::new(WordedPlan::new(shelf, &plan), forecast);
@@ -114,30 +108,6 @@ impl App {
         let saving = undo.preview.effect.saving();
         let entry = writer.undo(Some(undo.target.id), &project, Some(saving))?;
         Ok(entry.id)
-    }
-
-    /// What the review would do if it were applied as it opens, which is all that may be promised.
-    pub fn outlook(&self, shelf: &SurveyedShelf) -> Option<Effect> {
-        let cleanup = Cleanup::review(shelf, review::cards(shelf));
-        if !cleanup.has_ticks() {
-            return None;
-        }
-        // The review itself says why it is refused.
-        let preview = self.preview(shelf, &cleanup.request()).ok()?;
-        Some(preview.effect)
-    }
-
-    /// The gentlest change that makes the listing fit, and what would still be over after it.
-    pub fn propose_fit(
-        &self,
-        shelf: &SurveyedShelf,
-        budget: Option<usize>,
-        spared: &[SkillKey],
-    ) -> Result<Fit> {
-        let mut fit = fit::propose(shelf, budget, spared);
-        let preview = self.preview(shelf, &fit.request(false))?;
-        fit.measure(&preview.setup, &preview.listing);
-        Ok(fit)
     }
 }
 
