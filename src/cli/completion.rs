@@ -2,14 +2,16 @@
 //!
 //! The script from `completions` runs skillshelf with `VARIABLE` set and the words typed so far.
 
-use super::args::Cli;
+use super::commands::parser;
 use crate::app::App;
 use crate::env::{Env, Vars};
+use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::output::Output;
 use crate::shelf::Shelf;
 use crate::words::is_command;
 use anyhow::{Context, Result};
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use clap_complete::engine::{ArgValueCompleter, PathCompleter, ValueCompleter};
 use clap_complete::env::Shells;
 use clap_complete::{CompleteEnv, CompletionCandidate, Shell};
@@ -37,7 +39,7 @@ struct Names {
 
 /// If a shell is asking, this answers and exits.
 pub fn answer_shell(vars: &Vars) {
-    let command = || with_names(Cli::command(), vars);
+    let command = || with_names(parser(), vars);
     CompleteEnv::with_factory(command).var(VARIABLE).complete();
 }
 
@@ -127,13 +129,15 @@ fn is_plain_word(name: &str) -> bool {
 
 const PROGRAM: &str = "skillshelf";
 
+/// Print a shell's completion script
 #[derive(clap::Args)]
+#[command(after_help = example!("completions zsh > ~/.zfunc/_skillshelf"))]
 pub struct Args {
     /// The shell
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<Output> {
+pub fn run(_: &Session, args: Args) -> Result<Output> {
     let shells = Shells::builtins();
     let name = args.shell.to_string();
     let completer = shells

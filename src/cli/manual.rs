@@ -1,16 +1,17 @@
 //! Reference text that is made from the code's own tables.
 
-use super::args::Cli;
+use super::commands::parser;
+use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::output::Output;
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 /// Each command's name and help, without the global options.
 pub fn helps() -> Vec<(String, String)> {
     let mut helps = Vec::new();
-    for command in Cli::command().get_subcommands() {
+    for command in parser().get_subcommands() {
         let name = command.get_name();
         let help = command
             .clone()
@@ -27,8 +28,13 @@ const DESCRIPTION: &str = "With no command, skillshelf opens the screen, or prin
     A skill is named as `deploy`, as `project/deploy`, or by its path. \
     A glob (`'seo-*'`), `@pack` or `@group` stands for several.";
 
-pub fn run() -> Result<Output> {
-    let man = Man::new(Cli::command().long_about(DESCRIPTION));
+/// Print the man page
+#[derive(clap::Args)]
+#[command(after_help = example!("man | man -l -"))]
+pub struct Args;
+
+pub fn run(_: &Session, _: Args) -> Result<Output> {
+    let man = Man::new(parser().long_about(DESCRIPTION));
     let mut page = Vec::new();
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;

@@ -1,13 +1,14 @@
 //! The text and the JSON of every command, on the demo's home with four more agents and a stopped
 //! clock.
 
-use super::args::Cli;
+use super::commands::parser;
 use super::dispatch;
 use crate::app::demo;
 use crate::env::Env;
 use crate::features::command::Session;
+use crate::features::command::args::Global;
 use crate::time::Time;
-use clap::Parser;
+use clap::FromArgMatches;
 use std::fs;
 use tempfile::TempDir;
 
@@ -103,9 +104,10 @@ impl Machine {
     }
 
     fn run(&self, line: &str) -> String {
-        let cli = Cli::parse_from(["skillshelf"].into_iter().chain(line.split(' ')));
-        let mut session = Session::new(self.env.clone(), &cli.global);
-        let printed = match dispatch::run(cli.command, &mut session) {
+        let matches = parser().get_matches_from(["skillshelf"].into_iter().chain(line.split(' ')));
+        let global = Global::from_arg_matches(&matches).unwrap();
+        let mut session = Session::new(self.env.clone(), &global);
+        let printed = match dispatch::run(&matches, &mut session) {
             Ok(out) if session.json => out.json.replace("},{", "},\n{"),
             Ok(out) => out.text,
             Err(error) => format!("error: {error:#}"),

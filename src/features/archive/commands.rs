@@ -5,6 +5,7 @@ use crate::change::{journal, read_decisions, trash};
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::confirm;
+use crate::features::command::args::example;
 use crate::features::command::args::{Skills, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::{removable, targets};
@@ -15,7 +16,15 @@ use crate::words::{count, inert, some_of};
 use anyhow::Result;
 use serde::Serialize;
 
-pub fn archive(session: &Session, skills: Skills) -> Result<Output> {
+/// Put skills away in skills.disabled, until you restore them
+#[derive(clap::Args)]
+#[command(after_help = example!("archive canary-overlay"))]
+pub struct ArchiveArgs {
+    #[command(flatten)]
+    skills: Skills,
+}
+
+pub fn archive(session: &Session, ArchiveArgs { skills }: ArchiveArgs) -> Result<Output> {
     session.change_with_notes(skills.write, |_, shelf| {
         let targets = targets(shelf, &skills.names, Operation::Archive)?;
         let notes = targets.left_out_notes()?;
@@ -26,7 +35,15 @@ pub fn archive(session: &Session, skills: Skills) -> Result<Output> {
     })
 }
 
-pub fn restore(session: &Session, skills: Skills) -> Result<Output> {
+/// Bring skills back from the archive or the trash
+#[derive(clap::Args)]
+#[command(after_help = example!("restore canary-overlay"))]
+pub struct RestoreArgs {
+    #[command(flatten)]
+    skills: Skills,
+}
+
+pub fn restore(session: &Session, RestoreArgs { skills }: RestoreArgs) -> Result<Output> {
     // Nothing is lost by a restore, so it never asks.
     let write = WriteOptions {
         yes: true,
@@ -45,7 +62,15 @@ pub fn restore(session: &Session, skills: Skills) -> Result<Output> {
     })
 }
 
-pub fn remove(session: &Session, skills: Skills) -> Result<Output> {
+/// Move skills to skillshelf's trash
+#[derive(clap::Args)]
+#[command(after_help = example!("remove podcast-notes --yes"))]
+pub struct RemoveArgs {
+    #[command(flatten)]
+    skills: Skills,
+}
+
+pub fn remove(session: &Session, RemoveArgs { skills }: RemoveArgs) -> Result<Output> {
     session.change_with_notes(skills.write, |_, shelf| {
         let targets = removable(shelf, &skills.names)?;
         let notes = targets.left_out_notes()?;
@@ -56,7 +81,15 @@ pub fn remove(session: &Session, skills: Skills) -> Result<Output> {
     })
 }
 
-pub fn purge(session: &Session, write: WriteOptions) -> Result<Output> {
+/// Empty the trash. This cannot be undone
+#[derive(clap::Args)]
+#[command(after_help = example!("purge --dry-run"))]
+pub struct PurgeArgs {
+    #[command(flatten)]
+    write: WriteOptions,
+}
+
+pub fn purge(session: &Session, PurgeArgs { write }: PurgeArgs) -> Result<Output> {
     // Recovery comes first, because an unfinished change may need what is in the trash.
     // It fails on a full disk, which is when a purge is wanted most.
     if let Err(error) = session.recover(write) {

@@ -2,6 +2,7 @@
 
 use crate::features::command::Session;
 use crate::features::command::args::WriteOptions;
+use crate::features::command::args::example;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
@@ -14,7 +15,9 @@ use anyhow::Result;
 use clap::Subcommand;
 use serde::Serialize;
 
+/// List, make and change your own groups of skills, which @name then stands for
 #[derive(clap::Args)]
+#[command(after_help = example!("group", "group add web deploy 'seo-*'", "group remove web deploy"))]
 pub struct GroupArgs {
     #[command(subcommand)]
     edit: Option<Edit>,
@@ -126,7 +129,9 @@ fn cells(group: &Group<'_>) -> [String; 4] {
     ]
 }
 
+/// List only these skills in this project. Your others can still be typed
 #[derive(clap::Args)]
+#[command(after_help = example!("focus @web deploy", "focus --used --dry-run", "focus --clear"))]
 pub struct FocusArgs {
     /// Names, globs, @pack or @group. With none and no flag, it shows the focus
     #[arg(value_name = "SKILL")]

@@ -9,6 +9,7 @@ use crate::features::check;
 use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::WriteOptions;
+use crate::features::command::args::example;
 use crate::features::command::json::PathJson;
 use crate::features::command::output::{Output, warn};
 use crate::shelf::lookup::is_pattern;
@@ -18,7 +19,9 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
+/// Find problems: skills that do not load, name clashes, broken links and missing files
 #[derive(clap::Args)]
+#[command(after_help = example!("check", "check ./my-pack --standard --strict"))]
 pub struct Args {
     /// Skills of the shelf by name, glob, @pack or @group, or folders to check on their own
     #[arg(value_name = "SKILL|PATH")]

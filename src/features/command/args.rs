@@ -1,10 +1,18 @@
 //! The arguments that several commands take.
 
+use crate::agent::AGENTS;
 use crate::agent::claude::settings::SettingsLevel;
 use crate::skill::candidate::Scope;
-use clap::Args;
-use clap::ValueEnum;
+use clap::{Args, ValueEnum};
 use std::path::PathBuf;
+
+/// The end of a command's help.
+macro_rules! example {
+    ($($line:literal),+) => {
+        concat!("Example:", $("\n  skillshelf ", $line),+)
+    };
+}
+pub(crate) use example;
 
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
@@ -18,8 +26,7 @@ pub struct Global {
     /// Assume this model, as Claude Code's --model takes it
     #[arg(long, global = true, value_name = "NAME")]
     pub model: Option<String>,
-    /// For claude, codex, copilot, gemini or opencode
-    #[arg(long, global = true, value_name = "NAME")]
+    #[arg(long, global = true, value_name = "NAME", help = agent_help())]
     pub agent: Option<String>,
     /// Use a sample shelf in a temporary folder
     #[arg(long, global = true)]
@@ -80,4 +87,10 @@ impl From<OwnScope> for Scope {
             OwnScope::Project => Scope::Project,
         }
     }
+}
+
+fn agent_help() -> String {
+    let mut names: Vec<&str> = AGENTS.iter().map(|agent| agent.name()).collect();
+    let last = names.pop().unwrap_or_default();
+    format!("For {} or {last}", names.join(", "))
 }

@@ -1,6 +1,7 @@
 //! `edit` and `new`.
 
 use crate::features::command::apply::ChangeJson;
+use crate::features::command::args::example;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::lookup;
@@ -14,7 +15,9 @@ use crate::shelf::lookup::Copies;
 use anyhow::Result;
 use serde::Serialize;
 
+/// Open a skill in $VISUAL or $EDITOR
 #[derive(clap::Args)]
+#[command(after_help = example!("edit deploy"))]
 pub struct EditArgs {
     /// A name, scope/name or path
     skill: String,
@@ -49,7 +52,9 @@ pub fn edit(session: &Session, args: EditArgs) -> Result<Output> {
     out.with_json(SkillJson::new(&after, edited))
 }
 
+/// Start a skill from a small template, and open it if there is a terminal
 #[derive(clap::Args)]
+#[command(after_help = example!("new triage --to project"))]
 pub struct NewArgs {
     /// The folder's name
     name: String,

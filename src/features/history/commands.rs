@@ -8,6 +8,7 @@ use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::show_preview;
 use crate::features::command::args::WriteOptions;
+use crate::features::command::args::example;
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::command::output::Output;
 use crate::features::plan::Request;
@@ -21,7 +22,12 @@ use serde::Serialize;
 
 const CHART_WIDTH: usize = 80;
 
-pub fn log(session: &Session) -> Result<Output> {
+/// List the changes, the newest first
+#[derive(clap::Args)]
+#[command(after_help = example!("log"))]
+pub struct LogArgs;
+
+pub fn log(session: &Session, _: LogArgs) -> Result<Output> {
     let app = session.scan()?;
     let weeks = app.shelf().weekly_listings();
     let entries = journal::entries(&mut app.decisions()?)?;
@@ -55,7 +61,9 @@ fn show_entry(entry: &JournalEntry, env: &Env, out: &mut Output) {
     }
 }
 
+/// Take back the last change, or one from the log
 #[derive(clap::Args)]
+#[command(after_help = example!("undo", "undo 12"))]
 pub struct UndoArgs {
     /// An id from log. By default the latest change to this profile or project
     id: Option<i64>,

@@ -3,6 +3,7 @@
 use super::{ExportJson, ImportJson, ScanJson, setup};
 use crate::features::command::Session;
 use crate::features::command::args::WriteOptions;
+use crate::features::command::args::example;
 use crate::features::command::output::{Output, warn_all};
 use crate::features::sources::fetcher::fetching;
 use crate::words::count;
@@ -10,7 +11,12 @@ use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub fn export(session: &Session) -> Result<Output> {
+/// Print your personal shelf as one TOML file, for another machine
+#[derive(clap::Args)]
+#[command(after_help = example!("export > shelf.toml"))]
+pub struct ExportArgs;
+
+pub fn export(session: &Session, _: ExportArgs) -> Result<Output> {
     let file = session.open()?.export()?;
     warn_all(super::export::notes(&file));
     let text = file.text();
@@ -22,7 +28,9 @@ pub fn export(session: &Session) -> Result<Output> {
     })
 }
 
+/// Install the skills of an export at their versions, and take over its states, keeps and groups
 #[derive(clap::Args)]
+#[command(after_help = example!("import shelf.toml --dry-run"))]
 pub struct ImportArgs {
     /// What `skillshelf export` printed
     file: PathBuf,
@@ -45,7 +53,9 @@ pub fn import(session: &Session, args: ImportArgs) -> Result<Output> {
     out.with_json(ImportJson::new(change, &import, &session.env))
 }
 
+/// Add a hook to Claude Code that saves the usage history as each session ends, and the status line
 #[derive(clap::Args)]
+#[command(after_help = example!("setup", "setup --remove"))]
 pub struct SetupArgs {
     /// Take out what setup added, and nothing else
     #[arg(long)]
@@ -63,7 +73,9 @@ pub fn setup(session: &Session, args: SetupArgs) -> Result<Output> {
     })
 }
 
+/// Save the usage history from the transcripts, as the hook of setup does
 #[derive(clap::Args)]
+#[command(after_help = example!("scan"))]
 pub struct ScanArgs {
     /// Print nothing, and leave a long scan to finish in the background
     #[arg(long)]

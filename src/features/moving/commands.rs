@@ -2,12 +2,15 @@
 
 use super::{Relocation, ties};
 use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::output::Output;
 use crate::skill::identity::SkillKey;
 use anyhow::Result;
 
+/// Move a skill between you and the project, or to where Claude Code finds it
 #[derive(clap::Args)]
+#[command(after_help = example!("move deploy --to project", "move changelog --as-skill"))]
 pub struct MoveArgs {
     /// A name, scope/name or path. A loose file, or a skill that lies too deep, needs no option
     skill: String,
@@ -21,7 +24,9 @@ pub struct MoveArgs {
     write: WriteOptions,
 }
 
+/// Rename a skill. Its state, uses, groups and source follow
 #[derive(clap::Args)]
+#[command(after_help = example!("rename project/deploy web-deploy"))]
 pub struct RenameArgs {
     /// A name, scope/name or path
     skill: String,

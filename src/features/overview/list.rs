@@ -5,6 +5,7 @@ use super::{COLUMNS, ColumnKind};
 use crate::app::{App, origins};
 use crate::env::Env;
 use crate::features;
+use crate::features::command::args::example;
 use crate::features::command::lookup::keys_on_any;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
@@ -19,7 +20,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use std::sync::Arc;
 
+/// List the skills of this folder, each with its cost and use
 #[derive(clap::Args, Default)]
+#[command(after_help = example!("list --scope user --sort cost"))]
 pub struct Args {
     /// Only these: names, globs, @pack or @group
     #[arg(value_name = "SKILL")]

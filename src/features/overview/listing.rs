@@ -5,6 +5,7 @@ use crate::agent::claude::subagents;
 use crate::agent::inventory::{AgentStatus, Inventory, Mode, Unit};
 use crate::env::Env;
 use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::output::{Output, to_stderr};
 use crate::features::plan::effect::Totals;
 use crate::shelf::compare::{Comparison, Difference, DifferenceKind};
@@ -14,7 +15,9 @@ use crate::words::{count, some_of, thousands, tokens};
 use anyhow::Result;
 use std::fmt;
 
+/// Print the listing that the model gets at the start of a session
 #[derive(clap::Args)]
+#[command(after_help = example!("listing --model haiku"))]
 pub struct Args {
     /// The listing of subagents, in place of that of skills
     #[arg(long)]

@@ -3,11 +3,14 @@
 use super::json::{IndexEntryJson, ShowJson, SkillsJson};
 use crate::features::check::{self, Severity, named};
 use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::output::Output;
 use crate::words::some_of;
 use anyhow::Result;
 
+/// Show one skill: its status and why, its costs and its use
 #[derive(clap::Args)]
+#[command(after_help = example!("show project/deploy"))]
 pub struct ShowArgs {
     /// A name, scope/name or path
     skill: String,
@@ -54,7 +57,12 @@ pub fn show(session: &Session, args: ShowArgs) -> Result<Output> {
     out.with_json(ShowJson::new(&shelf, row, &files))
 }
 
-pub fn index(session: &Session) -> Result<Output> {
+/// Print names, descriptions and paths as Markdown, for an agent with no skill support
+#[derive(clap::Args)]
+#[command(after_help = example!("index > SKILLS.md"))]
+pub struct IndexArgs;
+
+pub fn index(session: &Session, _: IndexArgs) -> Result<Output> {
     let shelf = session.open()?.shelf();
     let entries = shelf.index();
 

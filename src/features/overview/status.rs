@@ -5,13 +5,16 @@ use crate::agent::claude::{memory, status_input};
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::env::Env;
+use crate::features::command::args::example;
 use crate::features::command::output::{Output, warn_all};
 use crate::features::command::{Session, warn_of_loading};
 use crate::shelf::alert::Alert;
 use anyhow::Result;
 use std::io::{self, IsTerminal};
 
+/// Print the summary and the alert in one line, without a scan
 #[derive(clap::Args)]
+#[command(after_help = example!("status", "status --check"))]
 pub struct Args {
     /// Take the session's model and folder from the JSON that Claude Code gives a status line
     #[arg(long)]

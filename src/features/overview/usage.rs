@@ -1,6 +1,7 @@
 //! `usage`: which skills were used, where, and by whom.
 
 use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
@@ -13,7 +14,12 @@ use crate::words::count;
 use anyhow::Result;
 use serde::Serialize;
 
-pub fn usage(session: &Session) -> Result<Output> {
+/// Count uses, also of skills that are gone, and name calls that keep failing
+#[derive(clap::Args)]
+#[command(after_help = example!("usage --json"))]
+pub struct Args;
+
+pub fn run(session: &Session, _: Args) -> Result<Output> {
     let shelf = session.scan()?.shelf();
     let report = UsageReport::of(&shelf);
 

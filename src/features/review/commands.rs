@@ -4,18 +4,21 @@ use super::fit::Fit;
 use super::json::{FitJson, ReviewJson, ReviewOutcome};
 use super::wording::NOTHING_TO_REVIEW;
 use super::{Card, Cleanup, LineSubject};
+use crate::app::inventories::default_agent;
 use crate::features::command::Session;
-use crate::features::command::args::{SettingsFile, WriteOptions};
+use crate::features::command::args::{SettingsFile, WriteOptions, example};
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
-use crate::features::command::output::Output;
+use crate::features::command::output::{Output, warn};
 use crate::features::review;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
 use crate::words::{thousands, tokens};
 use anyhow::Result;
 
+/// Plan the whole clean-up. With no terminal, print the plan; with --yes, apply it
 #[derive(clap::Args)]
+#[command(after_help = example!("review", "review --yes"))]
 pub struct ReviewArgs {
     /// Print the evidence for each skill and plugin too
     #[arg(long)]
@@ -119,7 +122,9 @@ fn show_card(shelf: &SurveyedShelf, card: &Card, out: &mut Output) {
     out.line("");
 }
 
+/// Make the smallest change after which no description is dropped
 #[derive(clap::Args)]
+#[command(after_help = example!("fit --dry-run", "fit --except loop --yes"))]
 pub struct FitArgs {
     /// Fit into N chars, in place of the model's budget
     #[arg(long, value_name = "N")]
@@ -135,6 +140,14 @@ pub struct FitArgs {
 }
 
 pub fn fit(session: &Session, args: FitArgs) -> Result<Output> {
+    if session.env.agent.is_none()
+        && let Some(agent) = default_agent(&session.env)
+    {
+        warn(format!(
+            "fit is about Claude Code, which is not here. `skillshelf review` cleans up {}.",
+            agent.title()
+        ));
+    }
     let (app, shelf) = session.load_for_change(args.write)?;
     let spared = lookup(&shelf).keys(&args.except, Copies::Winner)?;
     let fit = app.propose_fit(&shelf, args.budget, &spared)?;

@@ -7,6 +7,7 @@ use super::update::{Update, is_any_held_back, plugins_behind};
 use super::{Catalog, InstallOrder, choose};
 use crate::app::App;
 use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::{Output, to_stderr, warn, warn_all};
@@ -20,7 +21,9 @@ use std::io::{self, IsTerminal};
 
 const DESCRIPTION_WIDTH: usize = 60;
 
+/// List skills that could be installed
 #[derive(clap::Args)]
+#[command(after_help = example!("catalog pdf --fetch"))]
 pub struct CatalogArgs {
     /// Words to look for in names and descriptions
     query: Vec<String>,
@@ -103,7 +106,9 @@ fn cells(shelf: &Shelf, package: &Package) -> [String; 4] {
     ]
 }
 
+/// Install skills from a repository or folder. With no source, restore those in skills-lock.json
 #[derive(clap::Args)]
+#[command(after_help = example!("install anthropics/skills --skill pdf --to project"))]
 pub struct InstallArgs {
     /// owner/repo, owner/repo/path, …@skill, …#ref, github:…, gitlab:…, a git URL or a folder
     source: Option<String>,
@@ -153,7 +158,9 @@ fn may_choose(session: &Session, args: &InstallArgs) -> bool {
     has_terminal && is_open && !session.json && !args.write.yes && !args.write.dry_run
 }
 
+/// Update skills that skillshelf or the skills installer installed
 #[derive(clap::Args)]
+#[command(after_help = example!("update --dry-run", "update pdf --force"))]
 pub struct UpdateArgs {
     /// By default all
     #[arg(value_name = "SKILL")]

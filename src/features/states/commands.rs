@@ -4,6 +4,7 @@ use super::toggles;
 use crate::agent::claude::settings::State;
 use crate::error::refuse;
 use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::args::{SettingsFile, Skills, WriteOptions};
 use crate::features::command::lookup::{lookup, targets};
 use crate::features::command::output::Output;
@@ -16,7 +17,9 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use std::collections::HashSet;
 
+/// Turn skills down to name-only, user-only or off, or back on
 #[derive(clap::Args)]
+#[command(after_help = example!("set name-only brand-voice seo-audit", "set off deploy --to local"))]
 pub struct SetArgs {
     /// What the model, and you, get of them
     state: State,
@@ -51,7 +54,9 @@ impl ValueEnum for State {
     }
 }
 
+/// Turn a whole plugin on or off
 #[derive(clap::Args)]
+#[command(after_help = example!("plugin off papers"))]
 pub struct PluginArgs {
     /// Its new state
     switch: Switch,
@@ -81,7 +86,9 @@ pub fn plugin(session: &Session, args: PluginArgs) -> Result<Output> {
     })
 }
 
+/// Keep skills out of the review and the alert
 #[derive(clap::Args)]
+#[command(after_help = example!("keep incident-notes", "keep --lift incident-notes"))]
 pub struct KeepArgs {
     /// Stop keeping them
     #[arg(long)]
@@ -97,7 +104,9 @@ pub fn keep(session: &Session, args: KeepArgs) -> Result<Output> {
     })
 }
 
+/// Bring back the skills that were asked for after you turned them down or archived them
 #[derive(clap::Args)]
+#[command(after_help = example!("back", "back deploy --dismiss"))]
 pub struct BackArgs {
     /// Names as usage gives them, globs, @pack or @group. By default all that were asked for
     #[arg(value_name = "SKILL")]

@@ -5,6 +5,7 @@ use crate::agent::claude::CLAUDE;
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
+use crate::features::command::args::example;
 use crate::features::command::args::{OwnScope, WriteOptions};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::lookup;
@@ -18,7 +19,9 @@ use crate::skill::identity::SkillKey;
 use anyhow::Result;
 use serde::Serialize;
 
+/// Share your skills with other agents
 #[derive(clap::Args)]
+#[command(after_help = example!("sync", "sync codex --hold deploy"))]
 pub struct Args {
     /// By default all others that are found. claude gets the skills in .agents/skills
     #[arg(value_name = "AGENT")]

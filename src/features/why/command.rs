@@ -3,12 +3,15 @@
 use super::Checklist;
 use super::wording::argument;
 use crate::features::command::Session;
+use crate::features::command::args::example;
 use crate::features::command::output::Output;
 use crate::shelf::Shelf;
 use anyhow::Result;
 use serde::Serialize;
 
+/// Say why a skill does not fire, and print the command that fixes it
 #[derive(clap::Args)]
+#[command(after_help = example!("why deploy"))]
 pub struct Args {
     /// A name, scope/name or path
     skill: String,

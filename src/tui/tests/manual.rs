@@ -1,10 +1,9 @@
 //! The pages of the manual that are made from the code. `INSTA_UPDATE=always cargo test` writes them again.
 
-use crate::cli;
-use crate::cli::args::Cli;
+use crate::cli::commands::{parser, parser_with_overview};
 use crate::cli::manual::helps;
 use crate::tui::keys;
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use std::fs;
 use std::path::Path;
 
@@ -44,9 +43,9 @@ fn the_page_on_commands_is_current() {
          ```text\n{}```\n\nA command with `{WRITE_OPTIONS}` changes something. `--dry-run` shows the steps and the cost \
          before and after,\nand writes nothing. `--yes` answers yes to any question. With no terminal, a question is a \
          refusal.\n",
-        cli::command().term_width(100).render_help()
+        parser_with_overview().term_width(100).render_help()
     );
-    for command in Cli::command().get_subcommands() {
+    for command in parser().get_subcommands() {
         page += &section(command.clone());
     }
     let lines: Vec<&str> = page.lines().map(str::trim_end).collect();
@@ -92,7 +91,7 @@ fn each_example_in_the_help_parses() {
         };
         for example in examples.lines() {
             let command = example.split(['>', '|']).next().unwrap();
-            let matches = Cli::command()
+            let matches = parser()
                 .try_get_matches_from(command.split_whitespace())
                 .unwrap();
             assert_eq!(matches.subcommand_name(), Some(name.as_str()));
