@@ -7,14 +7,24 @@ pub mod codex;
 pub mod copilot;
 pub mod gemini;
 pub mod inventory;
+pub mod listing;
 pub mod opencode;
+pub mod outcome;
+pub mod reach;
+pub mod reason;
+pub mod setup;
 pub mod switch;
 pub mod transcript;
 
+use crate::agent::claude::discovery::Reader;
+use crate::agent::listing::{Listing, ListingEntry};
+use crate::agent::outcome::State;
+use crate::agent::reach::{OtherProjects, Reaches};
+use crate::agent::setup::Setup;
 use crate::env::Env;
 use crate::platform::Platform;
-use claude::settings::State;
-use inventory::InventoryRules;
+use crate::time::Time;
+use inventory::InventoryAgent;
 use serde::{Serialize, Serializer};
 use std::cmp::Ordering;
 use std::fmt;
@@ -56,10 +66,25 @@ pub trait Agent: Sync {
         self.folder(env).exists()
     }
 
-    /// The states that its switch can give a skill, from the most to the least.
-    fn states(&self) -> &'static [State] {
-        &[State::On, State::Off]
-    }
+    /// Where it looks: all that a start like `earlier` finds in the reader's view.
+    fn find(&self, earlier: &Setup, reader: &Reader) -> Setup;
+
+    /// What it sends of that.
+    fn list(&self, setup: &Setup, now: Time) -> Listing;
+
+    /// Exactly what is sent. `None` if the words are the agent's own, and are not on the disk.
+    fn entry_text(&self, setup: &Setup, listing: &Listing, entry: &ListingEntry) -> Option<String>;
+
+    /// What the listing's figures rest on.
+    fn assumption(&self, setup: &Setup, listing: &Listing) -> String;
+
+    /// Adds the places with text that can get to its model, or run.
+    fn add_reach(&self, setup: &Setup, others: &OtherProjects<'_>, reaches: &mut Reaches);
+
+    /// Where it records its sessions, and how.
+    fn logs(&self, env: &Env) -> Logs;
+
+    fn switch(&'static self) -> SwitchKind;
 
     /// What the user types before a skill's name.
     fn call_sign(&self) -> char {
@@ -70,22 +95,28 @@ pub trait Agent: Sync {
         false
     }
 
-    /// Whether a skill can be switched for one project.
-    fn has_project_switch(&self) -> bool {
-        true
-    }
-
     /// Whether `disable-model-invocation: true` keeps a skill from its model.
-    fn honours_user_only(&self) -> bool {
+    fn honours_user_only(&self) -> bool;
+
+    /// Whether one of the copies of a name always wins, so that the name stands for that one.
+    fn has_one_winner(&self) -> bool {
         false
     }
 
-    /// Where it records its sessions, and how.
-    fn logs(&self, env: &Env) -> Logs;
+    /// Whether its shelf is the one that is meant without `--agent`. That one is always loaded,
+    /// `check`, `move` and `fit` go by its rules, and `sync` shares its skills.
+    fn is_main(&self) -> bool {
+        false
+    }
+}
 
-    /// How it finds, lists and switches skills. `None` for Claude Code, whose plugins, subagents and
-    /// layered settings take a discovery of their own: `claude::setup`.
-    fn inventory_rules(&self) -> Option<&'static InventoryRules>;
+/// How a skill is turned down in an agent.
+#[derive(Clone, Copy)]
+pub enum SwitchKind {
+    /// By name, to any of the four states, in layered settings.
+    Settings,
+    /// On or off, by an edit of its own config.
+    Config(&'static InventoryAgent),
 }
 
 pub struct Logs {
@@ -104,13 +135,13 @@ impl AgentId {
         AGENTS.iter().copied().find(|agent| agent.name() == name)
     }
 
-    /// All but Claude Code.
+    /// All but the main one.
     pub fn others() -> impl Iterator<Item = AgentId> {
         let agents = AGENTS.iter().copied();
-        agents.filter(|agent| agent.inventory_rules().is_some())
+        agents.filter(|agent| !agent.is_main())
     }
 
-    /// `None` for Claude Code too.
+    /// `None` for the main one too.
     pub fn other_named(name: &str) -> Option<AgentId> {
         AgentId::others().find(|agent| agent.name() == name)
     }
@@ -122,14 +153,33 @@ impl AgentId {
 
     /// What a command line needs to be about this agent, with a space before it.
     pub fn flag(self) -> String {
-        if self == claude::CLAUDE {
+        if self.is_main() {
             return String::new();
         }
         format!(" --agent {}", self.name())
     }
 
+    /// Whether it has states between on and off.
+    pub fn has_gentle_states(self) -> bool {
+        matches!(self.0.switch(), SwitchKind::Settings)
+    }
+
     pub fn has_state(self, state: State) -> bool {
-        self.states().contains(&state)
+        self.has_gentle_states() || matches!(state, State::On | State::Off)
+    }
+
+    /// Whether a skill can be switched for one project.
+    pub fn has_project_switch(self) -> bool {
+        self.inventory_rules()
+            .is_none_or(|rules| rules.has_project_switch)
+    }
+
+    /// Set if it is switched by its own config, which takes an inventory of its skills.
+    pub fn inventory_rules(self) -> Option<&'static InventoryAgent> {
+        match self.0.switch() {
+            SwitchKind::Settings => None,
+            SwitchKind::Config(rules) => Some(rules),
+        }
     }
 
     /// The folder of the user's skills that is its own.
@@ -189,7 +239,7 @@ fn folder_in(env: &Env, variable: &str, default: PathBuf) -> PathBuf {
 }
 
 /// Where each system keeps an agent's settings for all users.
-struct AdminFolders {
+pub(crate) struct AdminFolders {
     /// Below `/etc`.
     in_etc: &'static str,
     macos: &'static str,

@@ -3,8 +3,8 @@
 use super::App;
 use crate::agent::AgentId;
 use crate::agent::claude::CLAUDE;
-use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::Inventory;
+use crate::agent::setup::Setup;
 use crate::change::archive::{self, Archived};
 use crate::disk::View;
 use crate::env::Env;

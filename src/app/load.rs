@@ -1,24 +1,19 @@
 //! Reads the skills, the settings and the user's decisions into `Inputs`.
 
 use super::{App, origins};
-use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::plugins::INSTALLED_FILE;
 use crate::agent::claude::profile::Profile;
-use crate::agent::claude::record::Record;
-use crate::agent::claude::setup::Setup;
+use crate::agent::setup::Setup;
 use crate::change::journal::{self, RecentChanges};
 use crate::change::{Writer, archive};
 use crate::config::Config;
 use crate::disk::{self, Stamp};
-use crate::env::Env;
-use crate::shelf::Shelf;
 use crate::skill::candidate::{Kind, Scope};
 use crate::source::installs::InstallLock;
 use crate::store::decisions::{self, Topic};
 use crate::time::Time;
 use anyhow::Result;
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 impl App {
@@ -41,8 +36,7 @@ impl App {
         self.warnings.clear();
         self.inventories_are_stale = true;
         self.load_profile();
-        let profile = self.inputs.setup.profile.clone();
-        let setup = Setup::load(self.env.clone(), &self.nested, profile, &self.reader);
+        let setup = self.inputs.setup.find_again(&self.reader);
         self.warn_of_setup(&setup);
 
         self.load_archive(&setup);
@@ -55,41 +49,9 @@ impl App {
         }
         // What the history says of other projects and bundled skills depends on the new setup.
         self.set_history(self.inputs.history.clone());
-        if self.agent.inventory_rules().is_some() {
+        if !self.agent.is_main() {
             self.load_inventories();
         }
-    }
-
-    /// What the agent of `shelf` would load from the reader's view, found by the code that loads the shelf.
-    pub fn discover_again(&self, shelf: &Shelf, reader: &Reader) -> Setup {
-        match shelf.inventory() {
-            Some(inventory) => Arc::new(inventory.load_again(&self.env, reader.view()))
-                .setup(shelf.setup(), reader.view()),
-            None => self.discover(self.env.clone(), &self.nested, reader),
-        }
-    }
-
-    /// A new setup, with what the history has added to the one that is loaded.
-    pub fn discover(&self, env: Arc<Env>, nested: &[PathBuf], reader: &Reader) -> Setup {
-        let before = &self.inputs.setup;
-        let mut setup = Setup::load(env, nested, before.profile.clone(), reader);
-        // No change to the disk alters what ships inside Claude Code.
-        let bundled = before
-            .candidates
-            .iter()
-            .filter(|candidate| candidate.scope == Scope::Bundled)
-            .filter_map(|candidate| candidate.bundled.clone());
-        setup.bundle(bundled.collect());
-        if setup.env.cwd == before.env.cwd {
-            setup.correct(before.record.clone());
-        } else {
-            // This project's listing says nothing of another's.
-            setup.correct(Arc::new(Record {
-                model: before.record.model.clone(),
-                ..Record::default()
-            }));
-        }
-        setup
     }
 
     /// Says whether anything that the shelf takes from `.claude.json` has changed, or cannot be read.

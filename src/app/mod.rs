@@ -16,8 +16,8 @@ pub mod survey;
 use crate::agent::AgentId;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::settings::Settings;
-use crate::agent::claude::setup::Setup;
 use crate::agent::claude::{CLAUDE, roots};
+use crate::agent::setup::Setup;
 use crate::change;
 use crate::config::Config;
 use crate::disk::Stamp;
@@ -49,8 +49,7 @@ pub struct App {
     /// Agents to survey although they were not found.
     pub agents: Vec<String>,
     pub reader: Arc<Reader>,
-    /// The folders below the current one that have skills of their own.
-    nested: Vec<PathBuf>,
+
     /// The roots of the other projects in the history. Their `.claude` folders need not exist.
     pub other_roots: Vec<Arc<Root>>,
     profile_stamp: Option<Stamp>,
@@ -93,7 +92,7 @@ impl App {
         let folders = app.transcript_folders();
         let result = std::thread::scope(|threads| {
             threads.spawn(|| {
-                app.nested = roots::nested_folders(&app.env.cwd);
+                app.inputs.setup.nested = roots::nested_folders(&app.env.cwd);
                 app.load();
                 app.load_inventories();
             });
@@ -116,7 +115,7 @@ impl App {
         let env = Arc::new(env);
         let inputs = Inputs {
             config: Arc::new(Config::load(&env)?),
-            setup: Setup::empty(env.clone()),
+            setup: Setup::empty(CLAUDE, env.clone()),
             claude: None,
             inventories: Vec::new(),
             now: env.now(),
@@ -149,7 +148,7 @@ impl App {
             sources: Vec::new(),
             agents: Vec::new(),
             reader,
-            nested: Vec::new(),
+
             other_roots: Vec::new(),
             profile_stamp: None,
             inventories_are_stale: true,
@@ -175,7 +174,7 @@ impl App {
     }
 
     pub fn set_nested(&mut self, nested: Vec<PathBuf>) {
-        self.nested = nested;
+        self.inputs.setup.nested = nested;
     }
 
     /// The user's decisions, for reading. It creates nothing.

@@ -2,7 +2,7 @@
 //!
 //! The first frame needs this, so it runs no git and looks at each folder once.
 
-use crate::agent::claude::setup::Setup;
+use crate::agent::setup::Setup;
 use crate::change::archive::Archived;
 use crate::disk;
 use crate::env::{Env, leaf, parent};

@@ -1,7 +1,6 @@
 //! Chooses the agent, and runs the command of the feature that was asked for.
 
 use super::commands::{self, Entry};
-use crate::agent::claude::CLAUDE;
 use crate::agent::{AGENTS, AgentId};
 use crate::app::App;
 use crate::app::inventories::default_agent;
@@ -40,7 +39,7 @@ fn choose_agent(env: &mut Env, command: Option<&Entry>) -> Result<()> {
         }
         return Ok(());
     };
-    if named(name, env)? == CLAUDE || takes_any_agent {
+    if named(name, env)?.is_main() || takes_any_agent {
         return Ok(());
     }
     let hint = match command.map(|command| command.name) {

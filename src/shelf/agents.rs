@@ -4,9 +4,9 @@
 use super::credit::others::Original;
 use super::{Inputs, Row, Shelf};
 use crate::agent::AgentId;
-use crate::agent::claude::listing::ListingEntry;
-use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::{AgentSkill, Inventory};
+use crate::agent::listing::ListingEntry;
+use crate::agent::setup::Setup;
 use crate::change::archive::Archived;
 use crate::skill::candidate::Candidate;
 use crate::time::Time;
@@ -64,7 +64,7 @@ impl Shelf {
     /// The shelf of the agent that `setup` is of. The config and the decisions are shared by all.
     pub fn of_other_agent(claude: Arc<Shelf>, setup: Setup, archive: Arc<[Archived]>) -> Shelf {
         Shelf::build(Inputs {
-            history: Arc::new(claude.inputs.history.of_agent(setup.agent())),
+            history: Arc::new(claude.inputs.history.of_agent(setup.agent)),
             setup,
             archive,
             elsewhere: Arc::default(),
@@ -76,7 +76,7 @@ impl Shelf {
     }
 
     pub fn agent(&self) -> AgentId {
-        self.setup().agent()
+        self.setup().agent
     }
 
     /// `None` on Claude Code's shelf.
@@ -89,12 +89,12 @@ impl Shelf {
         self.inventory()?.skills.get(self.position(&row.key)?)
     }
 
-    /// Exactly what is sent. `None` if the words are the agent's own, and are not on the disk.
     pub fn entry_text(&self, entry: &ListingEntry) -> Option<String> {
-        match self.inventory() {
-            Some(inventory) => inventory.skills[entry.candidate].text.clone(),
-            None => self.listing.text(self.setup(), entry),
-        }
+        self.agent().entry_text(self.setup(), &self.listing, entry)
+    }
+
+    pub fn assumption(&self) -> String {
+        self.agent().assumption(self.setup(), &self.listing)
     }
 
     /// Claude Code's shelf, which may be this one.
@@ -173,7 +173,7 @@ impl Inputs {
         }
         let own = histories
             .iter()
-            .find(|history| history.agent == self.setup.agent())?;
+            .find(|history| history.agent == self.setup.agent)?;
         own.covered(self.now)
     }
 }

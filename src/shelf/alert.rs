@@ -3,7 +3,7 @@
 
 use super::{Inputs, Row, Shelf, compare};
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::agent::transcript::HookText;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::time::Time;
@@ -105,7 +105,7 @@ impl Inputs {
     }
 
     pub(super) fn reviewed(&self) -> Option<Time> {
-        let folder = self.setup.agent().folder(&self.setup.env);
+        let folder = self.setup.agent.folder(&self.setup.env);
         self.reviews.get(&*folder.to_string_lossy()).copied()
     }
 
@@ -194,7 +194,7 @@ impl Shelf {
         let tokenizer = self.listing.budget.tokenizer;
         let hook_text = self.recent_hook_text();
         SessionStart {
-            skills: self.listing.tokens(),
+            skills: self.listing.cost.tokens,
             subagents: self.listing.subagents.tokens(),
             hook_text: hook_text.map(|text| tokenizer.estimate_by_width(text.total)),
             memory,

@@ -3,9 +3,9 @@
 use super::survey::SkillAnalysis;
 use super::{Row, Shelf};
 use crate::agent::claude::body;
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::settings::{OVERRIDES, State};
+use crate::agent::claude::settings::OVERRIDES;
 use crate::agent::claude::states_mod::ModObstacle;
+use crate::agent::outcome::{State, Status};
 use crate::env::Env;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::yaml::Yaml;
@@ -113,11 +113,7 @@ impl Shelf {
         let status = row.outcome.status;
         if !status.is_live() {
             let mut user = Err(CannotCall::NotLive(status));
-            if let Some(inventory) = self.inventory()
-                && self
-                    .agent_skill(row)
-                    .is_some_and(|skill| inventory.user_can_call(skill))
-            {
+            if row.outcome.runs_when_typed_though_off {
                 user = Ok(());
             }
             return Callers {
@@ -141,10 +137,7 @@ impl Shelf {
                 runs: self.rows[other].id(),
             });
         }
-        if self
-            .agent_skill(row)
-            .is_some_and(|skill| skill.shared_name.is_some())
-        {
+        if row.outcome.is_name_shared {
             return Err(CannotCall::NameShared);
         }
         if !row.candidate.user_invocable() {
@@ -158,10 +151,7 @@ impl Shelf {
         if row.is_subagent() {
             return Ok(());
         }
-        let is_unlisted = self
-            .agent_skill(row)
-            .is_some_and(|skill| skill.status.is_live() && !skill.model_can_call());
-        if row.candidate.hidden_from_model() || is_unlisted {
+        if row.candidate.hidden_from_model() || row.outcome.is_beyond_model {
             return Err(CannotCall::HiddenFromModel);
         }
         let is_obeyed = !row.is_from_plugin() || self.setup().is_mod_running();

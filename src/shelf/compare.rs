@@ -2,8 +2,8 @@
 
 use super::{Inputs, Row, Shelf};
 use crate::agent::claude::budget::{Budget, DEFAULT_CAP};
-use crate::agent::claude::listing::ListingEntry;
 use crate::agent::claude::model::{Model, ModelSource};
+use crate::agent::listing::ListingEntry;
 use crate::agent::transcript::{RecordedEntry, SessionMode};
 use crate::time::Time;
 use crate::usage::history::{Listed, Session};

@@ -3,7 +3,8 @@
 use super::lookup::Selector;
 use super::{Row, Shelf};
 use crate::agent::AgentId;
-use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel};
+use crate::agent::outcome::State;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
 use crate::words::{count, some_of};
@@ -127,7 +128,7 @@ impl Shelf {
 
     /// What this project's focus is stored under. Each agent has its own.
     pub fn focus_path(&self) -> Option<PathBuf> {
-        if self.inventory().is_some() {
+        if !self.agent().has_gentle_states() {
             return Some(self.agent().project_skills(self.setup().project()));
         }
         Some(
@@ -205,7 +206,7 @@ impl Wanted {
 impl FocusReport {
     /// `Focus on @web · 40 skills user-only here`.
     pub fn sentence(&self) -> String {
-        if !self.agent.has_state(State::UserInvocableOnly) {
+        if !self.agent.has_gentle_states() {
             return format!(
                 "Focus on {} · {} off here",
                 self.wanted.text(),

@@ -21,9 +21,9 @@ pub mod usage_report;
 pub mod verdict;
 
 use crate::agent::AgentId;
-use crate::agent::claude::listing::{Cost, Listing};
-use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::Inventory;
+use crate::agent::listing::{Cost, Listing};
+use crate::agent::setup::Setup;
 use crate::change::archive::Archived;
 use crate::change::journal::RecentChanges;
 use crate::config::Config;
@@ -83,7 +83,7 @@ impl Shelf {
     }
 
     fn assemble(inputs: Inputs, credits: Arc<Credits>, offers: &mut Offers<'_>) -> Shelf {
-        let listing = Listing::of(&inputs.setup, inputs.now);
+        let listing = inputs.setup.listing(inputs.now);
         let covered = inputs.covered();
         let rows = build_rows(&inputs, &listing, &credits, offers, covered);
 
@@ -172,7 +172,7 @@ fn build_rows(
         .history
         .others
         .iter()
-        .filter(|history| history.agent == setup.agent());
+        .filter(|history| history.agent == setup.agent);
     let are_uses_known = own_logs.all(|history| history.state().is_complete());
     let skills = setup.candidates.iter().zip(&listing.outcomes);
     let subagent_outcomes = listing.subagents.all.iter().map(|listed| &listed.outcome);
@@ -215,7 +215,7 @@ fn build_rows(
         rows.push(Row {
             key: SkillKey::of(candidate),
             identity,
-            agent: setup.agent(),
+            agent: setup.agent,
             candidate: candidate.clone(),
             outcome: outcome.clone(),
             pack,
@@ -236,8 +236,8 @@ fn build_rows(
         });
     }
     let (skills, subagents) = rows.split_at_mut(setup.candidates.len());
-    for (index, row) in skills.iter_mut().enumerate() {
-        row.full = listing.full_cost(setup, index);
+    for (row, full) in skills.iter_mut().zip(&listing.full_costs) {
+        row.full = *full;
     }
     for (row, listed) in subagents.iter_mut().zip(&listing.subagents.all) {
         row.cost = listed.cost;

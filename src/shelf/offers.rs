@@ -1,9 +1,10 @@
 //! In how many sessions a skill was offered, by the listings that Claude Code recorded.
 
 use super::{Row, Shelf};
-use crate::agent::claude::precedence::{Outcome, Status};
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
-use crate::agent::claude::setup::Setup;
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::Status;
+use crate::agent::setup::Setup;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::FormerSelf;
 use crate::time::Time;

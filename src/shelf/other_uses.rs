@@ -43,7 +43,7 @@ pub(super) fn of(inputs: &Inputs, credits: &Credits, candidate: &Candidate) -> V
         for &agent in credits.others.keys() {
             let tally = credits.tally_in(agent, &original);
             if let Some(last) = tally.last
-                && agent != inputs.setup.agent()
+                && agent != inputs.setup.agent
             {
                 let is_recent = last >= inputs.window();
                 found.push(OtherUses {

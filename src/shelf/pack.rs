@@ -3,8 +3,8 @@
 use super::credit::WEEKS;
 use super::{Inputs, Row, Shelf};
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::settings::State;
 use crate::agent::claude::transcript::opening;
+use crate::agent::outcome::State;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::SkillKey;
 use crate::skill::text::collation_key;
@@ -97,14 +97,14 @@ fn add_prefix_packs(names: &[&str], packs: &mut [Option<Arc<Pack>>]) {
 }
 
 fn packs_by_origin(inputs: &Inputs) -> Vec<Option<Arc<Pack>>> {
-    let bundled = new_pack(inputs.setup.agent().title(), PackKind::Bundled);
+    let bundled = new_pack(inputs.setup.agent.title(), PackKind::Bundled);
     let mut by_plugin = FxHashMap::default();
     for plugin in inputs.setup.plugins.iter() {
         let pack = new_pack(&plugin.name, PackKind::Plugin(plugin.id.clone()));
         by_plugin.insert(plugin.id.as_str(), pack);
     }
-    // Another agent's plugins are known only by their skills.
-    if inputs.setup.inventory.is_some() {
+    // Some agents' plugins are known only by their skills.
+    if !inputs.setup.agent.is_main() {
         for id in inputs
             .setup
             .candidates

@@ -6,9 +6,9 @@
 
 use super::{Row, Shelf};
 use crate::agent::AgentId;
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel};
+use crate::agent::outcome::{State, Status};
+use crate::agent::reason::Reason;
 use crate::agent::transcript::Who;
 use crate::change::archive::Archived;
 use crate::skill::candidate::{Candidate, Scope};
@@ -94,7 +94,7 @@ pub(super) fn find(shelf: &Shelf) -> Vec<Regret> {
 }
 
 fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
-    if shelf.inventory().is_some() && row.outcome.state_file.is_some() {
+    if !shelf.agent().has_gentle_states() && row.outcome.state_file.is_some() {
         // Its config does not date a switch, but the skill was on at the model's last use.
         return Some(Suspect {
             candidate: &row.candidate,
@@ -186,7 +186,7 @@ fn calls_since<'a>(shelf: &'a Shelf, candidate: &Candidate, since: Option<Time>)
     let mut calls: Vec<&Use> = match shelf.credits.tallies.get(&identity) {
         Some(tally) => tally.failed.iter().collect(),
         // Another agent's failed calls name no folder.
-        None if shelf.inventory().is_some() => {
+        None if !shelf.agent().is_main() => {
             let failures = shelf.inputs.history.failures.iter();
             failures
                 .filter(|call| *call.name == *candidate.name)

@@ -2,7 +2,7 @@
 
 use super::pack::PackTotals;
 use super::{Row, Shelf};
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::change::archive::Archived;
 use crate::skill::candidate::Scope;
 use crate::skill::document::Document;

@@ -6,7 +6,7 @@ use super::regrets::Regret;
 use super::{Row, Shelf};
 use crate::agent::AGENTS;
 use crate::agent::claude::facts::FACTS;
-use crate::agent::claude::listing::Cost;
+use crate::agent::listing::Cost;
 use crate::agent::transcript::RecordedEntry;
 use crate::env::parent;
 use crate::skill::candidate::{Candidate, Kind, Scope};
@@ -74,7 +74,7 @@ impl Failing<'_> {
 
 impl<'a> UsageReport<'a> {
     pub fn of(shelf: &'a Shelf) -> UsageReport<'a> {
-        if shelf.inventory().is_some() {
+        if !shelf.agent().is_main() {
             return UsageReport::of_other_agent(shelf);
         }
         let known = known_whereabouts(shelf);

@@ -5,7 +5,7 @@ use super::credit::Tally;
 use super::offers::Offered;
 use super::{Inputs, Row, Shelf};
 use crate::agent::AgentId;
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity;
 use crate::time::Time;

@@ -1,6 +1,6 @@
 //! The TOML file that `export` writes and `import` reads: the personal shelf, without its files.
 
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::State;
 use crate::config::explain;
 use crate::disk;
 use crate::env::Env;

@@ -4,7 +4,7 @@ use super::action::Command;
 use super::worker::jobs::{Confirmation, Job};
 use crate::agent::inventory::AgentSkill;
 use crate::features::plan::switch::SwitchRequest;
-use crate::features::plan::{Reach, Request};
+use crate::features::plan::{Extent, Request};
 use crate::features::sync::{self, Sharing, sharing};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
@@ -73,7 +73,7 @@ impl<'a> AgentShare<'a> {
     pub fn toggle(&self) -> Command {
         let request = match (self.agent.rules, self.loaded, &self.sharing) {
             (Some(agent), Some(skill), _) => {
-                let switch = SwitchRequest::toggling(agent, &[skill], Reach::Everywhere);
+                let switch = SwitchRequest::toggling(agent, &[skill], Extent::Everywhere);
                 Some(Request::new(move |draft| draft.switch_in_agent(&switch)).about_claude())
             }
             (_, _, Some(sharing)) => crate::features::sync::toggle(self.row, self.agent, sharing),

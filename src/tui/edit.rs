@@ -58,7 +58,7 @@ impl Edit {
     }
 
     /// Waits until the editor has closed.
-    pub fn open(&self, env: &Env) -> Result<editing::Outcome> {
+    pub fn open(&self, env: &Env) -> Result<editing::EditorVisit> {
         editing::open(env, &self.file, self.line)
     }
 }

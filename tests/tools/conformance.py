@@ -40,7 +40,7 @@ Json = dict[str, Any]
 def modelled_version(agent: str) -> str:
     if agent == "claude":
         return str(tomllib.loads((PROJECT / "assets/claude.toml").read_text())["version"])
-    return str(tomllib.loads((PROJECT / "assets/releases.toml").read_text())[agent]["version"])
+    return str(tomllib.loads((PROJECT / f"assets/{agent}.toml").read_text())["version"])
 
 
 def fetch(version: str) -> Path:

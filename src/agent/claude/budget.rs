@@ -4,8 +4,8 @@ use super::discovery::Reader;
 use super::model::{self, Generation, LONG_SUFFIX, Model, ModelSource};
 use super::plugins::Plugin;
 use super::settings::{FRACTION, Settings};
-use super::setup::Setup;
-use crate::agent::inventory::AgentListing;
+use crate::agent::listing::Unit;
+use crate::agent::setup::Setup;
 use crate::env::Env;
 use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
@@ -28,7 +28,10 @@ pub struct Budget {
     pub tokenizer: Tokenizer,
     /// The context window in characters, of which the budget is a fraction.
     pub window: f64,
+    /// `usize::MAX` if the agent sends everything.
     pub columns: usize,
+    /// Of `columns`, and of every width in the listing.
+    pub unit: Unit,
     pub source: BudgetSource,
     /// Set by the variable, so that the fraction has no effect.
     pub fixed: bool,
@@ -48,19 +51,8 @@ impl Budget {
         Budget::for_model(model::in_force(setup), &setup.env, &setup.settings)
     }
 
-    /// Another agent's. It has applied its own limits already.
-    pub fn of_agent(listing: &AgentListing) -> Budget {
-        let columns = listing.budget.unwrap_or(usize::MAX);
-        Budget {
-            model: listing.model.clone().unwrap_or_default(),
-            model_source: ModelSource::Default,
-            tokenizer: Tokenizer::To4_6,
-            window: columns as f64,
-            columns,
-            source: BudgetSource::Variable,
-            fixed: true,
-            cap: usize::MAX,
-        }
+    pub fn limit(&self) -> Option<usize> {
+        (self.columns != usize::MAX).then_some(self.columns)
     }
 
     pub fn for_model(model: Model, env: &Env, settings: &Settings) -> Budget {
@@ -90,6 +82,7 @@ impl Budget {
             tokenizer,
             window,
             columns: columns as usize,
+            unit: Unit::Characters,
             source,
             fixed: source == BudgetSource::Variable,
             cap: cap.map_or(DEFAULT_CAP, |cap| cap as usize),

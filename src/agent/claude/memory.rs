@@ -1,15 +1,14 @@
 //! Memory files: `CLAUDE.md` and its like, rules, and the files that they import with `@path`.
 
-use std::collections::HashSet;
-use std::io;
-use std::path::{Path, PathBuf};
-
 use super::discovery::markdown_files;
-use super::setup::Setup;
+use crate::agent::setup::Setup;
 use crate::disk::{self, View};
 use crate::env::{Env, parent, real};
 use crate::skill::document::Document;
 use crate::skill::tokens::{Counts, Tokenizer};
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
 
 /// What a folder's memory files are called. The last is read only where there is none of the others.
 pub const NAMES: [&str; 4] = [

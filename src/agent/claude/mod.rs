@@ -16,7 +16,6 @@ pub mod plugins;
 pub mod precedence;
 pub mod profile;
 pub mod reach;
-pub mod reason;
 pub mod record;
 pub mod recorded_listing;
 pub mod roots;
@@ -29,10 +28,13 @@ pub mod subagents;
 pub mod transcript;
 pub mod workflows;
 
-use super::inventory::InventoryRules;
-use super::{Agent, AgentId, Logs};
+use super::{Agent, AgentId, Logs, SwitchKind};
+use crate::agent::claude::discovery::Reader;
+use crate::agent::listing::{Listing, ListingEntry};
+use crate::agent::reach::{OtherProjects, Reaches};
+use crate::agent::setup::Setup;
 use crate::env::Env;
-use settings::State;
+use crate::time::Time;
 use std::path::PathBuf;
 
 pub const CLAUDE: AgentId = AgentId(&ClaudeCode);
@@ -67,10 +69,6 @@ impl Agent for ClaudeCode {
         env.claude_dir.exists() || env.claude_json.exists()
     }
 
-    fn states(&self) -> &'static [State] {
-        &State::ALL
-    }
-
     fn has_subagents(&self) -> bool {
         true
     }
@@ -87,7 +85,40 @@ impl Agent for ClaudeCode {
         }
     }
 
-    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
-        None
+    fn switch(&'static self) -> SwitchKind {
+        SwitchKind::Settings
+    }
+
+    fn has_one_winner(&self) -> bool {
+        true
+    }
+
+    fn is_main(&self) -> bool {
+        true
+    }
+
+    fn find(&self, earlier: &Setup, reader: &Reader) -> Setup {
+        earlier.find_in_claude(reader)
+    }
+
+    fn list(&self, setup: &Setup, now: Time) -> Listing {
+        listing::list(setup, now)
+    }
+
+    fn entry_text(&self, setup: &Setup, listing: &Listing, entry: &ListingEntry) -> Option<String> {
+        listing::text(setup, listing, entry)
+    }
+
+    fn assumption(&self, setup: &Setup, listing: &Listing) -> String {
+        let budget = &listing.budget;
+        let source = budget.model_source.text(&setup.env);
+        format!("{} ({source}) · budget {}", budget.model, budget.source)
+    }
+
+    fn add_reach(&self, setup: &Setup, others: &OtherProjects<'_>, reaches: &mut Reaches) {
+        reaches.here.add_claude_here(setup);
+        reaches
+            .elsewhere
+            .add_claude_elsewhere(&setup.env, others.roots);
     }
 }

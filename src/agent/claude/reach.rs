@@ -1,19 +1,17 @@
 //! Where the text lies that can reach Claude Code's model, or run. Any of it may name a skill.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use serde_json::Value;
-
 use super::plugins::Plugin;
 use super::settings::{OVERRIDES, PLUGINS};
-use super::setup::Setup;
 use super::{memory, states_mod};
+use crate::agent::reach::{Reach, folders_below, own_paths};
+use crate::agent::setup::Setup;
 use crate::disk::json::Node;
 use crate::disk::{self, BlindSpot, View};
 use crate::env::{Env, leaf, parent, real};
-use crate::skill::candidate::{Candidate, Root};
+use crate::skill::candidate::Root;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Of the user's own folder. The rest of it is Claude Code's state, such as old prompts.
 const IN_USER_FOLDER: [&str; 13] = [
@@ -37,57 +35,40 @@ const SWITCHES: [&str; 3] = [OVERRIDES, PLUGINS, "extraKnownMarketplaces"];
 /// What Claude Code runs or sends of a plugin, besides its skills, commands and subagents.
 const IN_PLUGIN: [&str; 5] = ["bin", "hooks", "monitors", "output-styles", "scripts"];
 
-/// What to search.
-#[derive(Default)]
-pub struct Reach {
-    /// Files, and folders with all below them.
-    pub paths: BTreeSet<PathBuf>,
-    /// Files of which only a part counts, with that part.
-    pub texts: Vec<(PathBuf, String)>,
-    pub unread: Vec<BlindSpot>,
-    /// The folders that have been walked for memory files.
-    projects: BTreeSet<PathBuf>,
-}
-
 impl Reach {
     /// For a session in the current folder.
-    pub fn here(setup: &Setup) -> Reach {
+    pub(super) fn add_claude_here(&mut self, setup: &Setup) {
         let env = &setup.env;
-        let mut reach = Reach::default();
 
         for candidate in setup.candidates.iter().chain(&setup.subagents) {
             if setup
                 .plugin_of(candidate)
                 .is_none_or(|plugin| setup.is_on(plugin))
             {
-                reach.paths.extend(own_paths(candidate));
+                self.paths.extend(own_paths(candidate));
             }
         }
         for plugin in setup.plugins.iter().filter(|plugin| setup.is_on(plugin)) {
-            reach.add_plugin(setup, plugin);
+            self.add_plugin(setup, plugin);
         }
-        reach.add_user_folder(env);
+        self.add_user_folder(env);
         for layer in &setup.settings.layers {
-            reach.add_settings(env, setup.project(), &layer.path);
+            self.add_settings(env, setup.project(), &layer.path);
         }
-        reach.add_memory(env, memory::outside_projects(env));
-        reach.add_project(env, setup.project());
+        self.add_memory(env, memory::outside_projects(env));
+        self.add_project(env, setup.project());
         for root in &setup.roots {
-            reach.add_root(env, root);
+            self.add_root(env, root);
         }
-        reach
     }
 
-    /// For sessions in the other projects of the history. They load the user's skills too.
-    pub fn elsewhere(env: &Env, roots: &[Arc<Root>]) -> Reach {
-        let mut reach = Reach::default();
+    pub(super) fn add_claude_elsewhere(&mut self, env: &Env, roots: &[Arc<Root>]) {
         let mut roots = roots.to_vec();
         // A folder is walked with those below it, so the outermost comes first.
         roots.sort_by(|a, b| a.project.cmp(&b.project));
         for root in &roots {
-            reach.add_root(env, root);
+            self.add_root(env, root);
         }
-        reach
     }
 
     fn add_root(&mut self, env: &Env, root: &Root) {
@@ -230,44 +211,6 @@ impl Reach {
         }
     }
 
-    /// The scripts and other files whose paths stand in any text of `config`.
-    pub fn add_named_files(
-        &mut self,
-        env: &Env,
-        project: &Path,
-        config: &Value,
-        variables: &Value,
-    ) {
-        for script in paths_in(config, env, project, variables) {
-            self.add_script(env, project, &script);
-        }
-    }
-
-    /// A script may read whatever lies beside it.
-    fn add_script(&mut self, env: &Env, project: &Path, script: &Path) {
-        if !script.is_file() {
-            return;
-        }
-        let folder = parent(script);
-        let mut program_folders = std::env::split_paths(env.var("PATH").unwrap_or_default());
-        let tops = [project, &env.home, &env.claude_dir];
-        self.paths.insert(script.to_owned());
-        if tops.iter().any(|top| top.starts_with(folder)) {
-            // All else in such a folder is no part of the script, but its data may be.
-            let is_data = |path: &PathBuf| {
-                let name = leaf(path);
-                let is_state = name.starts_with('.')
-                    || name.starts_with("settings")
-                    || name.ends_with(".jsonl");
-                path.is_file() && !is_state
-            };
-            self.paths
-                .extend(disk::children(folder).into_iter().filter(is_data));
-        } else if !program_folders.any(|programs| programs == folder) {
-            self.paths.insert(folder.to_owned());
-        }
-    }
-
     /// It may lead to a drive that is only not mounted.
     fn note_if_dangling(&mut self, path: &Path) {
         if path.is_symlink() && !path.exists() {
@@ -285,61 +228,6 @@ impl Reach {
     }
 }
 
-/// The real folders and files that hold a skill's own text. A link may put its `SKILL.md` in a second folder.
-pub fn own_paths(candidate: &Candidate) -> Vec<PathBuf> {
-    let Some(file) = &candidate.real else {
-        return Vec::new();
-    };
-    let mut paths = vec![crate::skill::candidate::folder_or_file(file).to_owned()];
-    if candidate.link.is_some() {
-        paths.extend(candidate.folder().map(real));
-    }
-    paths
-}
-
-/// The words that may be paths, in any text of a hook's definition.
-fn paths_in(definition: &Value, env: &Env, project: &Path, variables: &Value) -> Vec<PathBuf> {
-    let inner: Vec<&Value> = match definition {
-        Value::Array(items) => items.iter().collect(),
-        Value::Object(fields) => fields.values().collect(),
-        Value::String(command) => {
-            // A variable is expanded after the split, since its value may have spaces in it.
-            let words = shell_words::split(command).unwrap_or_default();
-            let parts = words
-                .iter()
-                .flat_map(|word| word.split([';', '|', '&', '(', ')', '=', '<']));
-            let within_quotes = command.split([' ', '"', '\'']);
-            return parts
-                .chain(within_quotes)
-                .map(|word| expand(word, env, project, variables))
-                .filter(|word| word.contains(['/', '\\', '.']))
-                .map(|word| env.locate_from(project, word.as_ref()))
-                .collect();
-        }
-        _ => Vec::new(),
-    };
-    let paths = inner
-        .into_iter()
-        .flat_map(|it| paths_in(it, env, project, variables));
-    paths.collect()
-}
-
-/// With the variables that are known in place of their names.
-fn expand(word: &str, env: &Env, project: &Path, variables: &Value) -> String {
-    let mut word = word.to_owned();
-    let mut replace = |name: &str, value: &str| {
-        word = word.replace(&format!("${{{name}}}"), value);
-        word = word.replace(&format!("${name}"), value);
-    };
-    for (name, value) in variables.as_object().into_iter().flatten() {
-        replace(name, value.as_str().unwrap_or_default());
-    }
-    replace("HOME", &env.home.to_string_lossy());
-    replace("CLAUDE_CONFIG_DIR", &env.claude_dir.to_string_lossy());
-    replace("CLAUDE_PROJECT_DIR", &project.to_string_lossy());
-    word
-}
-
 /// The `shared` of `../../shared/rules.md` and of `${CLAUDE_PLUGIN_ROOT}/shared/rules.md`.
 fn names_from_root(text: &str) -> impl Iterator<Item = &str> {
     let starts = ["../", "ROOT}/", "ROOT/"].into_iter();
@@ -348,14 +236,4 @@ fn names_from_root(text: &str) -> impl Iterator<Item = &str> {
         rest.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
             .next()
     })
-}
-
-/// Those that git does not ignore. It often ignores the very files that are looked for, so each
-/// folder that the walk enters is asked for them.
-pub fn folders_below(project: &Path) -> impl Iterator<Item = PathBuf> {
-    let mut walk = ignore::WalkBuilder::new(project);
-    walk.git_global(false)
-        .filter_entry(|entry| entry.file_type().is_some_and(|it| it.is_dir()));
-    let below = walk.build().flatten().skip(1);
-    below.map(|entry| entry.into_path())
 }

@@ -1,93 +1,70 @@
-//! Everything that Claude Code reads when it starts in a folder.
+//! Reads Claude Code's setup, and corrects it by what its transcripts show.
 
 use super::budget::MainAgent;
 use super::discovery::{self, Reader};
-use super::plugins::{self, Finder, Marketplace, Plugin, PluginStore};
-use super::profile::Profile;
+use super::plugins::{self, Finder, Plugin, PluginStore};
 use super::record::Record;
 use super::settings::Settings;
 use super::states_mod::{self, ModObstacle, StatesMod};
 use super::{blind_spots, plugin_skills, roots, subagents, workflows};
-use crate::agent::AgentId;
-use crate::agent::inventory::Inventory;
-use crate::disk::BlindSpot;
+use crate::agent::setup::Setup;
 use crate::env::Env;
 use crate::repo::Repo;
-use crate::skill::candidate::{Bundled, Candidate, Root, Scope};
+use crate::skill::candidate::{Bundled, Candidate, Scope};
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// What was found, before any rule decides what loads.
-#[derive(Clone, Debug)]
-pub struct Setup {
-    pub env: Arc<Env>,
-    pub repo: Option<Repo>,
-    /// In order of precedence.
-    pub roots: Vec<Arc<Root>>,
-    pub settings: Settings,
-    /// Skills root by root, then commands, workflows, plugins, synced, bundled and recorded skills.
-    pub candidates: Vec<Arc<Candidate>>,
-    /// In order of precedence.
-    pub subagents: Vec<Arc<Candidate>>,
-    pub states_mod: StatesMod,
-    /// In the order in which they load.
-    pub plugins: Arc<[Plugin]>,
-    pub plugin_store: PluginStore,
-    pub marketplaces: Arc<[Marketplace]>,
-    pub profile: Arc<Profile>,
-    pub main_agent: Option<MainAgent>,
-    pub record: Arc<Record>,
-    /// What could not be read, and may hold more skills or settings.
-    pub blind_spots: Vec<BlindSpot>,
-    /// Set if this is another agent's setup, which has only roots and candidates.
-    pub inventory: Option<Arc<Inventory>>,
-}
-
 impl Setup {
-    pub fn empty(env: Arc<Env>) -> Setup {
+    /// What a start like this one finds in the reader's view, with what the history has added to this one.
+    pub(super) fn find_in_claude(&self, reader: &Reader) -> Setup {
+        let mut setup = self.load(reader);
+        // No change to the disk alters what ships inside Claude Code.
+        let bundled = self
+            .candidates
+            .iter()
+            .filter(|it| it.scope == Scope::Bundled);
+        setup.candidates.extend(bundled.cloned());
+        setup.correct(self.record.clone());
+        setup
+    }
+
+    /// A start in another project, in which nothing has been found yet. This project's recorded
+    /// listing says nothing of that one's.
+    pub fn elsewhere(&self, env: Env) -> Setup {
+        let mut candidates = self.candidates.clone();
+        candidates.retain(|candidate| candidate.scope == Scope::Bundled);
         Setup {
-            env,
-            repo: None,
-            roots: Vec::new(),
-            settings: Settings::default(),
-            candidates: Vec::new(),
-            subagents: Vec::new(),
-            states_mod: StatesMod::default(),
-            plugins: Arc::default(),
-            plugin_store: PluginStore::default(),
-            marketplaces: Arc::default(),
-            profile: Arc::default(),
-            main_agent: None,
-            record: Arc::default(),
-            blind_spots: Vec::new(),
-            inventory: None,
+            candidates,
+            profile: self.profile.clone(),
+            record: Arc::new(Record {
+                model: self.record.model.clone(),
+                ..Record::default()
+            }),
+            ..Setup::empty(self.agent, Arc::new(env))
         }
     }
 
-    /// Finds everything in the reader's view but the bundled skills, which `bundle` adds.
-    ///
-    /// `nested` are the folders below the current one that have a `.claude/skills`.
-    pub fn load(
-        env: Arc<Env>,
-        nested: &[PathBuf],
-        profile: Arc<Profile>,
-        reader: &Reader,
-    ) -> Setup {
+    fn load(&self, reader: &Reader) -> Setup {
+        let Setup {
+            env,
+            nested,
+            profile,
+            ..
+        } = self;
         let view = reader.view();
         let repo = Repo::around(&env.cwd);
-        let settings = Settings::load(view, &env, repo.as_ref());
-        let roots = roots::in_order(view, &env, repo.as_ref(), nested);
+        let settings = Settings::load(view, env, repo.as_ref());
+        let roots = roots::in_order(view, env, repo.as_ref(), nested);
         let mut candidates = discovery::in_roots(&roots, reader);
         candidates.extend(workflows::in_roots(&roots, reader));
 
         let mut unread_registries = Vec::new();
-        let plugin_store = PluginStore::locate(&env, &settings);
+        let plugin_store = PluginStore::locate(env, &settings);
         let trusted_folder = repo.as_ref().map_or(&env.cwd, |repo| &repo.main);
         let mut finder = Finder {
             view,
-            env: &env,
+            env: env,
             settings: &settings,
             store: &plugin_store,
             is_trusted: profile.trusts(trusted_folder),
@@ -95,7 +72,7 @@ impl Setup {
         };
         let marketplaces = finder.marketplaces();
         let mut plugins = finder.plugins(&marketplaces);
-        let states_mod = StatesMod::take_from(&mut plugins, view, &env, &settings);
+        let states_mod = StatesMod::take_from(&mut plugins, view, env, &settings);
         plugins::tie_top_skills(&plugins, &mut candidates);
         let plugin_skills = plugins
             .par_iter()
@@ -105,7 +82,7 @@ impl Setup {
 
         let mut plugins_on: Vec<&Plugin> = plugins.iter().collect();
         plugins_on.retain(|plugin| plugin.is_on(&settings) && plugin.fault.is_none());
-        let mut blind_spots = blind_spots::in_setup(view, &env, &roots, &plugins_on);
+        let mut blind_spots = blind_spots::in_setup(view, env, &roots, &plugins_on);
         blind_spots::merge(&mut blind_spots, unread_registries);
 
         let subagents = subagents::find(&roots, &plugins, reader);
@@ -120,9 +97,10 @@ impl Setup {
             plugins: plugins.into(),
             plugin_store,
             marketplaces: marketplaces.into(),
-            profile,
+            profile: profile.clone(),
+            nested: nested.clone(),
             blind_spots,
-            ..Setup::empty(env)
+            ..Setup::empty(self.agent, env.clone())
         }
     }
 
@@ -187,12 +165,6 @@ impl Setup {
         by_settings.or(self.record.mod_obstacle.as_ref())
     }
 
-    pub fn agent(&self) -> AgentId {
-        self.inventory
-            .as_ref()
-            .map_or(super::CLAUDE, |inventory| inventory.agent)
-    }
-
     /// Whether Claude Code keeps the user's mods from rewriting a finished listing. Ours can still
     /// empty a skill's description and refuse a call, but the name stays, and a subagent stays whole.
     pub fn is_prompt_guarded(&self) -> bool {
@@ -224,36 +196,5 @@ impl Setup {
         let mut dependents = plugins::dependents(id, &self.plugins);
         dependents.retain(|plugin| self.is_on(plugin) && plugin.fault.is_none());
         dependents
-    }
-
-    /// Whether it has any besides those that come with it.
-    pub fn has_users_skills(&self) -> bool {
-        let mut candidates = self.candidates.iter();
-        candidates.any(|candidate| candidate.scope != Scope::Bundled)
-    }
-
-    /// The repository's root, or else the current folder. A repository of all HOME does not count.
-    pub fn project(&self) -> &Path {
-        match &self.repo {
-            Some(repo) if repo.root != self.env.real_home => &repo.root,
-            _ => &self.env.cwd,
-        }
-    }
-
-    /// `project`, as a place in the main checkout.
-    pub fn main_checkout(&self) -> PathBuf {
-        match &self.repo {
-            Some(repo) => repo.in_main(self.project()),
-            None => self.env.cwd.clone(),
-        }
-    }
-
-    /// The root that new skills of this scope go to.
-    pub fn root_for(&self, scope: Scope) -> Option<&Arc<Root>> {
-        let mut roots = self.roots.iter().filter(|root| root.scope == scope);
-        if scope == Scope::User {
-            return roots.next();
-        }
-        roots.find(|root| root.project.as_deref() == Some(self.project()))
     }
 }

@@ -2,21 +2,16 @@
 //!
 //! That listing has no budget and no cap, so every description is sent whole.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use rayon::prelude::*;
-
 use super::cleaning::clean_keeping_lines;
 use super::discovery::{Reader, command_name, markdown_files};
 use super::facts::FACTS;
-use super::listing::Cost;
 use super::plugins::Plugin;
-use super::precedence::{Outcome, Status, loading};
-use super::reason::{Reason, Rival};
-use super::settings::State;
-use super::setup::Setup;
+use super::precedence::loading;
+use crate::agent::listing::Cost;
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::{State, Status};
+use crate::agent::reason::{Reason, Rival};
+use crate::agent::setup::Setup;
 use crate::env::parent;
 use crate::skill::candidate::{Candidate, Fault, Kind, NameRefusal, Root, Scope};
 use crate::skill::document::Document;
@@ -24,6 +19,10 @@ use crate::skill::name::{SkillName, subagent_name};
 use crate::skill::text::{collate, trim};
 use crate::skill::tokens::Tokenizer;
 use crate::skill::yaml::Yaml;
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Every subagent, in order of precedence. Unlike a skill, a project's wins over the user's.
 pub fn find(roots: &[Arc<Root>], plugins: &[Plugin], reader: &Reader) -> Vec<Candidate> {

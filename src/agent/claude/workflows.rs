@@ -5,8 +5,8 @@
 use super::cleaning::clean;
 use super::discovery::{self, Reader};
 use super::plugins::Plugin;
-use super::reason::Reason;
 use super::settings::Settings;
+use crate::agent::reason::Reason;
 use crate::env::{Env, leaf};
 use crate::skill::candidate::{Candidate, Fault, Kind, NameRefusal, Root, Scope};
 use indexmap::{IndexMap, IndexSet};

@@ -1,73 +1,47 @@
 //! What Codex does with skills.
 
+mod facts;
 pub mod log;
 pub mod skills;
 
-use super::inventory::listing::FACTS;
-use super::inventory::{AgentSkill, InventoryRules};
+use super::inventory::{AgentSkill, InventoryAgent};
 use super::switch::{Configs, SwitchObstacle, Switching};
-use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
+use super::{AdminFolders, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
+use crate::agent::inventory::listing::parse_facts;
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::store::step::Step;
+use facts::Facts;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-pub const CODEX: AgentId = AgentId(&Codex);
+pub const CODEX: AgentId = AgentId(&RULES);
 
-struct Codex;
+static FACTS: LazyLock<Facts> =
+    LazyLock::new(|| parse_facts(include_str!("../../../assets/codex.toml")));
 
-impl Agent for Codex {
-    fn name(&self) -> &'static str {
-        "codex"
-    }
-
-    fn title(&self) -> &'static str {
-        "Codex"
-    }
-
-    fn folder(&self, env: &Env) -> PathBuf {
-        folder_in(env, "CODEX_HOME", env.home.join(".codex"))
-    }
-
-    fn project_folder(&self) -> &'static str {
-        ".codex"
-    }
-
-    fn admin_folder(&self, env: &Env) -> PathBuf {
-        let folders = AdminFolders {
-            in_etc: "codex",
-            macos: "/etc/codex",
-            windows: "OpenAI/Codex",
-        };
-        folders.locate(env)
-    }
-
-    fn call_sign(&self) -> char {
-        '$'
-    }
-
-    fn has_project_switch(&self) -> bool {
-        false
-    }
-
-    fn logs(&self, env: &Env) -> Logs {
-        Logs {
-            format: &log::CodexRollouts,
-            paths: log::paths(env),
-            keeps_days: CENTURY_IN_DAYS,
-        }
-    }
-
-    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
-        Some(&RULES)
-    }
-}
-
-static RULES: InventoryRules = InventoryRules {
-    version_run: || &FACTS.codex.version,
+static RULES: InventoryAgent = InventoryAgent {
+    name: "codex",
+    title: "Codex",
+    folder: |env| folder_in(env, "CODEX_HOME", env.home.join(".codex")),
+    project_folder: ".codex",
+    admin_folders: AdminFolders {
+        in_etc: "codex",
+        macos: "/etc/codex",
+        windows: "OpenAI/Codex",
+    },
+    call_sign: '$',
+    honours_user_only: false,
+    has_project_switch: false,
+    logs: |env| Logs {
+        format: &log::CodexRollouts,
+        paths: log::paths(env),
+        keeps_days: CENTURY_IN_DAYS,
+    },
+    version_run: || &FACTS.version,
     find: skills::load,
     memory: &["AGENTS.md", "AGENTS.override.md"],
     in_own_folders: &[

@@ -3,63 +3,40 @@
 pub mod log;
 pub mod skills;
 
-use super::inventory::InventoryRules;
-use super::inventory::listing::FACTS;
+use super::inventory::InventoryAgent;
 use super::switch::{NameLists, Switching};
-use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
+use super::{AdminFolders, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
+use crate::agent::inventory::listing::{BundledSkill, parse_facts};
 use crate::disk::configs::Dialect;
-use crate::env::{Env, parent};
+use crate::env::parent;
+use serde::Deserialize;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-pub const COPILOT: AgentId = AgentId(&Copilot);
+pub const COPILOT: AgentId = AgentId(&RULES);
 
-struct Copilot;
+static FACTS: LazyLock<Facts> =
+    LazyLock::new(|| parse_facts(include_str!("../../../assets/copilot.toml")));
 
-impl Agent for Copilot {
-    fn name(&self) -> &'static str {
-        "copilot"
-    }
-
-    fn title(&self) -> &'static str {
-        "Copilot CLI"
-    }
-
-    fn folder(&self, env: &Env) -> PathBuf {
-        folder_in(env, "COPILOT_HOME", env.home.join(".copilot"))
-    }
-
-    fn project_folder(&self) -> &'static str {
-        ".github"
-    }
-
-    fn admin_folder(&self, env: &Env) -> PathBuf {
-        let folders = AdminFolders {
-            in_etc: "copilot",
-            macos: "/etc/copilot",
-            windows: "copilot",
-        };
-        folders.locate(env)
-    }
-
-    fn honours_user_only(&self) -> bool {
-        true
-    }
-
-    fn logs(&self, env: &Env) -> Logs {
-        Logs {
-            format: &log::CopilotEvents,
-            paths: vec![self.folder(env).join("session-state")],
-            keeps_days: CENTURY_IN_DAYS,
-        }
-    }
-
-    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
-        Some(&RULES)
-    }
-}
-
-static RULES: InventoryRules = InventoryRules {
-    version_run: || &FACTS.copilot.version,
+static RULES: InventoryAgent = InventoryAgent {
+    name: "copilot",
+    title: "Copilot CLI",
+    folder: |env| folder_in(env, "COPILOT_HOME", env.home.join(".copilot")),
+    project_folder: ".github",
+    admin_folders: AdminFolders {
+        in_etc: "copilot",
+        macos: "/etc/copilot",
+        windows: "copilot",
+    },
+    call_sign: '/',
+    honours_user_only: true,
+    has_project_switch: true,
+    logs: |env| Logs {
+        format: &log::CopilotEvents,
+        paths: vec![COPILOT.folder(env).join("session-state")],
+        keeps_days: CENTURY_IN_DAYS,
+    },
+    version_run: || &FACTS.version,
     find: skills::load,
     memory: &["AGENTS.md", "CLAUDE.md", "GEMINI.md"],
     in_own_folders: &[
@@ -94,4 +71,15 @@ pub fn lists(switching: &Switching<'_>) -> NameLists {
         project,
         is_same_name: |a, b| a == b,
     }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Facts {
+    pub version: String,
+    pub bundled: Vec<BundledSkill>,
+    pub budget: usize,
+    pub room_for_names: usize,
+    pub max_name: usize,
+    pub max_description: usize,
 }

@@ -3,60 +3,38 @@
 pub mod log;
 pub mod skills;
 
-use super::inventory::InventoryRules;
-use super::inventory::listing::FACTS;
+use super::inventory::InventoryAgent;
 use super::switch::{NameLists, Switching};
-use super::{AdminFolders, Agent, AgentId, Logs, folder_in};
+use super::{AdminFolders, AgentId, Logs, folder_in};
+use crate::agent::inventory::listing::{PlainFacts, parse_facts};
 use crate::disk::configs::Dialect;
-use crate::env::Env;
-use std::path::PathBuf;
+use std::sync::LazyLock;
 
-pub const GEMINI: AgentId = AgentId(&Gemini);
+pub const GEMINI: AgentId = AgentId(&RULES);
 
-struct Gemini;
+static FACTS: LazyLock<PlainFacts> =
+    LazyLock::new(|| parse_facts(include_str!("../../../assets/gemini.toml")));
 
-impl Agent for Gemini {
-    fn name(&self) -> &'static str {
-        "gemini"
-    }
-
-    fn title(&self) -> &'static str {
-        "Gemini CLI"
-    }
-
-    fn folder(&self, env: &Env) -> PathBuf {
-        folder_in(env, "GEMINI_CLI_HOME", env.home.clone()).join(".gemini")
-    }
-
-    fn project_folder(&self) -> &'static str {
-        ".gemini"
-    }
-
-    fn admin_folder(&self, env: &Env) -> PathBuf {
-        let folders = AdminFolders {
-            in_etc: "gemini-cli",
-            macos: "/Library/Application Support/GeminiCli",
-            // It does not go by the variable.
-            windows: r"C:\ProgramData\gemini-cli",
-        };
-        folders.locate(env)
-    }
-
-    fn logs(&self, env: &Env) -> Logs {
-        Logs {
-            format: &log::GeminiChats,
-            paths: log::paths(env),
-            keeps_days: log::keeps_days(env),
-        }
-    }
-
-    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
-        Some(&RULES)
-    }
-}
-
-static RULES: InventoryRules = InventoryRules {
-    version_run: || &FACTS.gemini.version,
+static RULES: InventoryAgent = InventoryAgent {
+    name: "gemini",
+    title: "Gemini CLI",
+    folder: |env| folder_in(env, "GEMINI_CLI_HOME", env.home.clone()).join(".gemini"),
+    project_folder: ".gemini",
+    admin_folders: AdminFolders {
+        in_etc: "gemini-cli",
+        macos: "/Library/Application Support/GeminiCli",
+        // It does not go by the variable.
+        windows: r"C:\ProgramData\gemini-cli",
+    },
+    call_sign: '/',
+    honours_user_only: false,
+    has_project_switch: true,
+    logs: |env| Logs {
+        format: &log::GeminiChats,
+        paths: log::paths(env),
+        keeps_days: log::keeps_days(env),
+    },
+    version_run: || &FACTS.version,
     find: skills::load,
     memory: &["GEMINI.md", "AGENTS.md"],
     in_own_folders: &[

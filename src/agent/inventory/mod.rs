@@ -1,7 +1,5 @@
-//! What an agent other than Claude Code finds from one folder, and what it tells its model.
-//!
-//! This folder has the result and the steps that the agents share. Their rules are in their own
-//! modules.
+//! The agents that have plain skill folders and an on/off switch. Each is a table of rules in its
+//! own module. This folder has the result, an inventory, and the steps that they share.
 
 mod config;
 pub mod listing;
@@ -14,6 +12,8 @@ pub mod walk;
 
 use super::AgentId;
 use super::switch::{Configs, SwitchObstacle, Switching};
+use crate::agent::listing::Mode;
+use crate::agent::{AdminFolders, Logs};
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
@@ -22,13 +22,22 @@ use crate::store::step::Step;
 use search::Search;
 use std::path::PathBuf;
 
-pub use listing::{AgentListing, EntryCost, Mode, Unit};
+pub use listing::AgentListing;
 pub use search::Unreadable;
 pub use skill::AgentSkill;
 pub use status::{AgentStatus, Hiding, Origin, Refusal, Switch, SwitchRule};
 
-/// How an agent finds, lists and switches skills.
-pub struct InventoryRules {
+/// How one of them finds, lists and switches skills. `Agent` explains the first fields.
+pub struct InventoryAgent {
+    pub(super) name: &'static str,
+    pub(super) title: &'static str,
+    pub(super) folder: fn(&Env) -> PathBuf,
+    pub(super) project_folder: &'static str,
+    pub(super) admin_folders: AdminFolders,
+    pub(super) call_sign: char,
+    pub(super) honours_user_only: bool,
+    pub(super) has_project_switch: bool,
+    pub(super) logs: fn(&Env) -> Logs,
     /// The version that was run to learn these rules.
     pub version_run: fn() -> &'static str,
     /// Every skill that it finds, whether it loads or not, and what it sends of them.
@@ -93,7 +102,7 @@ impl Inventory {
         Inventory::find(self.agent, self.rules(), Search::new(env, view))
     }
 
-    pub fn rules(&self) -> &'static InventoryRules {
+    pub fn rules(&self) -> &'static InventoryAgent {
         self.agent
             .inventory_rules()
             .expect("it was found by these rules")
@@ -106,7 +115,7 @@ impl Inventory {
         Inventory::find(self.agent, self.rules(), search)
     }
 
-    fn find(agent: AgentId, rules: &InventoryRules, mut search: Search<'_>) -> Inventory {
+    fn find(agent: AgentId, rules: &InventoryAgent, mut search: Search<'_>) -> Inventory {
         let (skills, listing) = (rules.find)(&mut search);
         Inventory {
             agent,
@@ -130,23 +139,32 @@ impl Inventory {
         let skills = self.skills.iter();
         skills.filter(|skill| skill.status.is_over_budget())
     }
+}
 
-    /// The names of the skills for which the budget has no room at all.
-    pub fn left_out(&self) -> impl Iterator<Item = &str> {
-        let skills = self.skills.iter();
-        let left_out = skills.filter(|skill| skill.status == AgentStatus::LeftOut);
-        left_out.map(|skill| skill.name.as_str())
-    }
-
-    /// Whether typing its name runs it.
-    pub fn user_can_call(&self, skill: &AgentSkill) -> bool {
-        if matches!(skill.status, AgentStatus::Off(_)) {
-            return self.rules().runs_when_typed_though_off;
+impl Inventory {
+    /// What the figures rest on.
+    pub fn assumption(&self, env: &Env) -> String {
+        let listing = &self.listing;
+        let (title, version_run) = (self.agent.title(), (self.rules().version_run)());
+        let mut text = match &listing.version {
+            Some(version) => format!("assuming {title} {version}, as in its last session"),
+            None => format!("assuming {title} {version_run}"),
+        };
+        if let Some(model) = &listing.model {
+            text += &format!(", with {model}");
         }
-        let is_model_only = skill
-            .header
-            .as_ref()
-            .is_some_and(|header| header.model_only);
-        skill.status.is_live() && skill.shared_name.is_none() && !is_model_only
+        match listing.mode {
+            Some(Mode::NamesOnly) => text += ", sending no descriptions",
+            Some(Mode::Descriptions) => text += ", sending descriptions",
+            None => {}
+        }
+        if !self.rules().has_fixed_order {
+            text += "; the order within a folder changes from run to run";
+        }
+        if !self.agent.is_installed(env) {
+            let folder = env.show(&self.agent.folder(env));
+            text += &format!("; it has not run here, as there is no {folder}");
+        }
+        text
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Inventory;
 use crate::agent::claude::memory;
-use crate::agent::claude::reach::folders_below;
-use crate::agent::claude::reach::{Reach, own_paths};
-use crate::agent::claude::setup::Setup;
+use crate::agent::reach::Reach;
+use crate::agent::reach::{folders_below, own_paths};
+use crate::agent::setup::Setup;
 use crate::agent::switch::Configs;
 use crate::disk::View;
 use crate::env::Env;

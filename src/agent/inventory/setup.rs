@@ -1,25 +1,132 @@
-//! An inventory as candidates, outcomes and costs, which is what a shelf is built from.
+//! An inventory as the setup and the listing that a shelf is built from.
 
-use super::{AgentSkill, AgentStatus, EntryCost, Inventory, Origin, Unreadable};
-use crate::agent::claude::listing::Cost;
-use crate::agent::claude::precedence::Outcome;
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::State;
-use crate::agent::claude::setup::Setup;
+use super::search::Search;
+use super::{AgentListing, AgentSkill, AgentStatus, Inventory, InventoryAgent, Origin, Unreadable};
+use crate::agent::claude::budget::{Budget, BudgetSource};
+use crate::agent::claude::discovery::Reader;
+use crate::agent::claude::model::ModelSource;
+use crate::agent::claude::subagents::SubagentListing;
+use crate::agent::listing::{Listing, ListingEntry};
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::State;
+use crate::agent::reach::{OtherProjects, Reaches};
+use crate::agent::reason::Reason;
+use crate::agent::setup::Setup;
+use crate::agent::{Agent, Logs, SwitchKind};
 use crate::disk::{JSON_LIMIT, View};
-use crate::env::{leaf, parent};
+use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::{Candidate, Kind, Root, Scope, folder_or_file};
 use crate::skill::document::Document;
+use crate::skill::tokens::Tokenizer;
+use crate::time::Time;
 use rayon::prelude::*;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+impl Agent for InventoryAgent {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn title(&self) -> &'static str {
+        self.title
+    }
+
+    fn folder(&self, env: &Env) -> PathBuf {
+        (self.folder)(env)
+    }
+
+    fn project_folder(&self) -> &'static str {
+        self.project_folder
+    }
+
+    fn admin_folder(&self, env: &Env) -> PathBuf {
+        self.admin_folders.locate(env)
+    }
+
+    fn find(&self, earlier: &Setup, reader: &Reader) -> Setup {
+        let search = Search::new(&earlier.env, reader.view());
+        let inventory = Inventory::find(earlier.agent, self, search);
+        Arc::new(inventory).setup(earlier, reader.view())
+    }
+
+    fn list(&self, setup: &Setup, _: Time) -> Listing {
+        inventory_of(setup).listing_of(setup)
+    }
+
+    fn entry_text(&self, setup: &Setup, _: &Listing, entry: &ListingEntry) -> Option<String> {
+        inventory_of(setup).skills[entry.candidate].text.clone()
+    }
+
+    fn assumption(&self, setup: &Setup, _: &Listing) -> String {
+        inventory_of(setup).assumption(&setup.env)
+    }
+
+    fn add_reach(&self, setup: &Setup, others: &OtherProjects<'_>, reaches: &mut Reaches) {
+        let inventory = inventory_of(setup);
+        inventory.add_reach_here(setup, &mut reaches.here);
+        for env in others.starts {
+            inventory.add_reach_elsewhere(env, &mut reaches.elsewhere);
+        }
+    }
+
+    fn logs(&self, env: &Env) -> Logs {
+        (self.logs)(env)
+    }
+
+    fn switch(&'static self) -> SwitchKind {
+        SwitchKind::Config(self)
+    }
+
+    fn call_sign(&self) -> char {
+        self.call_sign
+    }
+
+    fn honours_user_only(&self) -> bool {
+        self.honours_user_only
+    }
+}
+
+fn inventory_of(setup: &Setup) -> &Inventory {
+    setup.inventory.as_ref().expect("`find` made this setup")
+}
+
 impl Inventory {
+    fn listing_of(&self, setup: &Setup) -> Listing {
+        let listing = &self.listing;
+        let entry = |&candidate: &usize| {
+            let skill = &self.skills[candidate];
+            ListingEntry {
+                candidate,
+                described: !skill.status.is_over_budget(),
+                wanted: skill.wanted,
+                short: skill.cost,
+                protected: false,
+            }
+        };
+        let skills = self.skills.iter().zip(&setup.candidates);
+        Listing {
+            agent: self.agent,
+            budget: listing.applied_budget(),
+            outcomes: skills
+                .map(|(skill, candidate)| skill.outcome(candidate, self.rules()))
+                .collect(),
+            full_costs: self.skills.iter().map(|skill| skill.wanted).collect(),
+            entries: listing.entries.iter().map(entry).collect(),
+            cost: listing.cost,
+            wanted: listing.wanted.width,
+            subagents: SubagentListing::default(),
+            mode: listing.mode,
+            preface: listing.preface.clone(),
+        }
+    }
+
     /// It has one candidate for each skill, in their order. `start` gives the folder and its repository.
     pub fn setup(self: &Arc<Inventory>, start: &Setup, view: &View) -> Setup {
-        let mut setup = Setup::empty(start.env.clone());
+        let mut setup = Setup::empty(self.agent, start.env.clone());
         setup.repo.clone_from(&start.repo);
         setup.inventory = Some(self.clone());
+        setup.distrusts_project = self.distrusts_project;
         setup.roots = self.roots(&setup);
         let skills = self.skills.par_iter();
         setup.candidates = skills
@@ -130,8 +237,12 @@ impl AgentSkill {
         Some(doc)
     }
 
-    pub fn outcome(&self, candidate: &Candidate) -> Outcome {
+    fn outcome(&self, candidate: &Candidate, rules: &InventoryAgent) -> Outcome {
         let mut outcome = Outcome::listed(candidate);
+        outcome.is_name_shared = self.shared_name.is_some();
+        outcome.runs_when_typed_though_off = self.is_off() && rules.runs_when_typed_though_off;
+        outcome.is_beyond_model =
+            matches!(self.status, AgentStatus::Hidden(_) | AgentStatus::LeftOut);
         outcome.status = self.status.summary();
         if self.status != AgentStatus::Listed || self.shared_name.is_some() {
             outcome.reason = Some(Reason::OfAgent(Arc::new(self.clone())));
@@ -146,11 +257,20 @@ impl AgentSkill {
     }
 }
 
-impl From<EntryCost> for Cost {
-    fn from(cost: EntryCost) -> Cost {
-        Cost {
-            width: cost.size,
-            tokens: cost.tokens,
+impl AgentListing {
+    /// The agent has applied its own limits already.
+    fn applied_budget(&self) -> Budget {
+        let columns = self.budget.unwrap_or(usize::MAX);
+        Budget {
+            model: self.model.clone().unwrap_or_default(),
+            model_source: ModelSource::Default,
+            tokenizer: Tokenizer::To4_6,
+            window: columns as f64,
+            columns,
+            unit: self.unit,
+            source: BudgetSource::Variable,
+            fixed: true,
+            cap: usize::MAX,
         }
     }
 }

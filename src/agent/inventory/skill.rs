@@ -1,9 +1,9 @@
 //! One skill as an agent has it, and the steps that the agents share to read its header and write
 //! its entry.
 
-use super::Switch;
 use super::listing::{BundledSkill, estimate_tokens};
-use super::{AgentStatus, EntryCost, Refusal};
+use super::{AgentStatus, Refusal, Switch};
+use crate::agent::listing::Cost;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::SkillKey;
@@ -40,9 +40,9 @@ pub struct AgentSkill {
     /// are not on the disk.
     pub text: Option<String>,
     /// Of what is sent.
-    pub cost: EntryCost,
+    pub cost: Cost,
     /// Of what would be sent if there were room.
-    pub wanted: EntryCost,
+    pub wanted: Cost,
     /// The length of a description that is known by nothing else.
     pub(in crate::agent) unseen_length: Option<usize>,
 }
@@ -108,10 +108,6 @@ impl AgentSkill {
     /// While rules are being applied: whether none has taken it out of the listing yet.
     pub(in crate::agent) fn is_listed(&self) -> bool {
         self.status == AgentStatus::Listed
-    }
-
-    pub fn model_can_call(&self) -> bool {
-        self.status.summary().wants_description() && self.status != AgentStatus::LeftOut
     }
 
     /// Makes it a skill of the plugin `id`, which `switch` may turn off.
@@ -236,7 +232,7 @@ pub fn escape(text: &str, apostrophe: &str) -> String {
 
 /// Gives the skill the entry that is sent if there is room. One with filler in it has a size and no text.
 pub fn offer(skill: &mut AgentSkill, text: String) {
-    skill.wanted = EntryCost::in_characters(&text);
+    skill.wanted = Cost::in_characters(&text);
 
     if skill.unseen_length.is_none() {
         skill.text = Some(text);

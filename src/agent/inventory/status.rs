@@ -2,7 +2,7 @@
 
 use super::{AgentSkill, Inventory, Unreadable};
 use crate::agent::AgentId;
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::env::{Env, parent};
 use crate::skill::yaml::{self, Limit};
 use crate::words::{count, thousands};

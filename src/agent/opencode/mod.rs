@@ -4,60 +4,38 @@ pub mod log;
 pub mod skills;
 mod switch;
 
-use super::inventory::InventoryRules;
-use super::inventory::listing::FACTS;
-use super::{AdminFolders, Agent, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
+use super::inventory::InventoryAgent;
+use super::{AdminFolders, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
+use crate::agent::inventory::listing::{PlainFacts, parse_facts};
 use crate::disk::configs::Dialect;
-use crate::env::Env;
 use crate::skill::candidate::Scope;
 use skills::config::Config;
-use std::path::PathBuf;
+use std::sync::LazyLock;
 
-pub const OPENCODE: AgentId = AgentId(&Opencode);
+pub const OPENCODE: AgentId = AgentId(&RULES);
 
-struct Opencode;
+static FACTS: LazyLock<PlainFacts> =
+    LazyLock::new(|| parse_facts(include_str!("../../../assets/opencode.toml")));
 
-impl Agent for Opencode {
-    fn name(&self) -> &'static str {
-        "opencode"
-    }
-
-    fn title(&self) -> &'static str {
-        "opencode"
-    }
-
-    fn folder(&self, env: &Env) -> PathBuf {
-        folder_in(env, "XDG_CONFIG_HOME", env.home.join(".config")).join("opencode")
-    }
-
-    fn project_folder(&self) -> &'static str {
-        ".opencode"
-    }
-
-    fn admin_folder(&self, env: &Env) -> PathBuf {
-        let folders = AdminFolders {
-            in_etc: "opencode",
-            macos: "/Library/Application Support/opencode",
-            windows: "opencode",
-        };
-        folders.locate(env)
-    }
-
-    fn logs(&self, env: &Env) -> Logs {
-        Logs {
-            format: &log::OpencodeDatabase,
-            paths: log::paths(env),
-            keeps_days: CENTURY_IN_DAYS,
-        }
-    }
-
-    fn inventory_rules(&self) -> Option<&'static InventoryRules> {
-        Some(&RULES)
-    }
-}
-
-static RULES: InventoryRules = InventoryRules {
-    version_run: || &FACTS.opencode.version,
+static RULES: InventoryAgent = InventoryAgent {
+    name: "opencode",
+    title: "opencode",
+    folder: |env| folder_in(env, "XDG_CONFIG_HOME", env.home.join(".config")).join("opencode"),
+    project_folder: ".opencode",
+    admin_folders: AdminFolders {
+        in_etc: "opencode",
+        macos: "/Library/Application Support/opencode",
+        windows: "opencode",
+    },
+    call_sign: '/',
+    honours_user_only: false,
+    has_project_switch: true,
+    logs: |env| Logs {
+        format: &log::OpencodeDatabase,
+        paths: log::paths(env),
+        keeps_days: CENTURY_IN_DAYS,
+    },
+    version_run: || &FACTS.version,
     find: skills::load,
     memory: &["AGENTS.md", "CLAUDE.md", "CONTEXT.md"],
     in_own_folders: &[

@@ -123,7 +123,7 @@ impl<'a> DemoSession<'a> {
             if age.is_some_and(|age| age < self.days_ago()) {
                 continue;
             }
-            let text = shelf.listing.text(shelf.setup(), entry);
+            let text = shelf.entry_text(entry);
             names.push(row.name());
             lines.push(text.unwrap_or_else(|| filler_line(row)));
         }

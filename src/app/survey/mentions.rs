@@ -3,24 +3,23 @@
 //! A mention is a name as a whole word, in any case. Nothing tells a real one from a chance one: a
 //! false one costs a few tokens, and a missed one breaks someone's work.
 
-use std::collections::BTreeSet;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use encoding_rs_io::DecodeReaderBytes;
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
-
-use crate::agent::claude::reach::{Reach, own_paths};
+use crate::agent::reach::Reach;
+use crate::agent::reach::{OtherProjects, Reaches, own_paths};
 use crate::app::App;
 use crate::disk::{self, BlindSpot, Stamp};
 use crate::env::real;
 use crate::shelf::mentions::{Mention, Mentions, Source, words_of};
 use crate::skill::candidate::Candidate;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use encoding_rs_io::DecodeReaderBytes;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError};
+use walkdir::WalkDir;
 
 const CHUNK: u64 = 1 << 20;
 /// Each chunk repeats this much of the last, which is more than any name has.
@@ -119,7 +118,7 @@ pub fn search(app: &App) -> Mentions {
     }
 
     let mut mentions = Mentions::default();
-    let (here, elsewhere) = reaches(app);
+    let Reaches { here, elsewhere } = reaches(app);
     for (mut reach, is_elsewhere) in [(here, false), (elsewhere, true)] {
         let found = finder.in_reach(&mut reach, cache);
         for (file, hits) in found {
@@ -142,20 +141,16 @@ pub fn search(app: &App) -> Mentions {
     mentions
 }
 
-/// What to search for a session here, and for those in the other projects.
-fn reaches(app: &App) -> (Reach, Reach) {
-    let setup = &app.inputs.setup;
-    let mut here = Reach::here(setup);
-    let mut elsewhere = Reach::elsewhere(&setup.env, &app.other_roots);
-    if let Some(shown) = &app.shown
-        && let Some(inventory) = &shown.setup.inventory
-    {
-        inventory.add_reach_here(&shown.setup, &mut here);
-        for env in app.starts_elsewhere() {
-            inventory.add_reach_elsewhere(&env, &mut elsewhere);
-        }
+fn reaches(app: &App) -> Reaches {
+    let others = OtherProjects {
+        roots: &app.other_roots,
+        starts: &app.starts_elsewhere(),
+    };
+    let mut reaches = Reaches::default();
+    for setup in app.setups() {
+        setup.agent.add_reach(setup, &others, &mut reaches);
     }
-    (here, elsewhere)
+    reaches
 }
 
 /// The files at and below `paths`, each once.

@@ -1,6 +1,6 @@
 //! What else is touched when a skill's folder goes away.
 
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::change::archive;
 use crate::env::parent;
 use crate::features::plan::Advice;
@@ -140,7 +140,7 @@ impl Draft<'_> {
     /// On another agent's shelf, the user may not know who else reads this very folder.
     fn note_other_finders(&mut self, row: &Row, entry: &Path) {
         let shelf = self.shelf;
-        if shelf.inventory().is_none() {
+        if shelf.agent().is_main() {
             return;
         }
         let in_claude = shelf.claude().row_at(entry);

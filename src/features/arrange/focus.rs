@@ -1,8 +1,8 @@
 //! Sets a project's focus in its local settings, and takes it back.
 
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
+use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel};
+use crate::agent::outcome::{State, Status};
+use crate::agent::reason::Reason;
 use crate::disk::configs::Dialect;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::Assignment;
@@ -53,7 +53,7 @@ impl<'a> Draft<'a> {
             ));
         }
 
-        if shelf.inventory().is_some() {
+        if !shelf.agent().has_gentle_states() {
             return self.switch_focus(Some(wanted));
         }
         let file = self.local_file()?;
@@ -148,7 +148,7 @@ impl<'a> Draft<'a> {
             self.note("This project has no focus.");
             return Ok(());
         };
-        if self.shelf.inventory().is_some() {
+        if !self.shelf.agent().has_gentle_states() {
             return self.switch_focus(None);
         }
         let file = self.local_file()?;

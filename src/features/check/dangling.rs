@@ -3,7 +3,7 @@
 use super::finding::snippet_around;
 use super::presence::KnownNames;
 use super::{Context, Finding, Presence, Rule, Severity};
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::State;
 use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;

@@ -1,7 +1,7 @@
 //! One name in two places.
 
 use super::{Finding, Rearrangement, Rule, Severity};
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::words::diff;

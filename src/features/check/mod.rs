@@ -279,24 +279,24 @@ pub fn arranged(found: Vec<Finding>) -> Vec<Finding> {
     for group in &mut groups {
         group.sort_by_key(|finding| finding.level);
     }
-    groups.sort_by_key(|group| (group[0].level, Reach::of(group[0])));
+    groups.sort_by_key(|group| (group[0].level, Extent::of(group[0])));
     groups.into_iter().flatten().cloned().collect()
 }
 
 /// Of equally grave findings, those that the user can mend come before those in a plugin.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
+enum Extent {
     Shelf,
     OwnSkill,
     PrefixedSkill,
 }
 
-impl Reach {
-    fn of(finding: &Finding) -> Reach {
+impl Extent {
+    fn of(finding: &Finding) -> Extent {
         match &finding.skill {
-            None => Reach::Shelf,
-            Some(name) if name.contains(':') => Reach::PrefixedSkill,
-            Some(_) => Reach::OwnSkill,
+            None => Extent::Shelf,
+            Some(name) if name.contains(':') => Extent::PrefixedSkill,
+            Some(_) => Extent::OwnSkill,
         }
     }
 }

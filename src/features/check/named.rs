@@ -86,7 +86,7 @@ pub fn one_stray(shelf: &SurveyedShelf, query: &str) -> Result<Option<Finding>> 
 fn strays_named(shelf: &SurveyedShelf, query: &str) -> Vec<Finding> {
     let name = query.trim_start_matches('/');
     // The name is ambiguous, and not unknown. And what is misplaced for Claude Code may not be for another.
-    if shelf.named(name).next().is_some() || shelf.inventory().is_some() {
+    if shelf.named(name).next().is_some() || !shelf.agent().is_main() {
         return Vec::new();
     }
     let path = shelf.env().locate(query);

@@ -5,7 +5,7 @@ use super::finding::snippet_around;
 use super::{Finding, Rule};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::memory::MemoryFile;
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Fault;

@@ -2,9 +2,9 @@
 
 use super::{Finding, Rule, Severity};
 use crate::agent::claude::facts::FACTS;
-use crate::agent::claude::reason::MOD_MISSING;
 use crate::agent::claude::schema;
 use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel};
+use crate::agent::reason::MOD_MISSING;
 use crate::shelf::compare::{Comparison, Difference, DifferenceKind};
 use crate::shelf::{Row, Shelf, lookup};
 use crate::words::some_of;

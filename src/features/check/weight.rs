@@ -2,7 +2,7 @@
 
 use super::{Finding, Rule};
 use crate::agent::claude::body::KEPT_BY_COMPACTION;
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::shelf::Row;
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;

@@ -25,7 +25,7 @@ use std::sync::Arc;
 const HINT: &str = "VISUAL or EDITOR names the editor, such as \"code --wait\".";
 
 /// How a visit to the editor ended. One that fails may have saved the file first.
-pub struct Outcome {
+pub struct EditorVisit {
     /// `None` if the file is as it was.
     pub edit: Option<Edit>,
     pub result: Result<()>,
@@ -49,7 +49,7 @@ impl App {
 }
 
 /// Waits until the editor has closed.
-pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<Outcome> {
+pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<EditorVisit> {
     let before = read_if_there(env, file)?;
     let result = run_editor(env, file, line);
     let after = read_if_there(env, file)?;
@@ -61,7 +61,7 @@ pub fn open(env: &Env, file: &Path, line: Option<usize>) -> Result<Outcome> {
             after.as_deref(),
         ));
     }
-    Ok(Outcome { edit, result })
+    Ok(EditorVisit { edit, result })
 }
 
 fn read_if_there(env: &Env, file: &Path) -> Result<Option<Vec<u8>>> {

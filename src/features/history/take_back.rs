@@ -1,6 +1,7 @@
 //! Takes back a part of a change, such as one pack of a review. That is a change of its own.
 
-use crate::agent::claude::settings::{OVERRIDES, PLUGINS, State, denied_subagent};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS, denied_subagent};
+use crate::agent::outcome::State;
 use crate::change::journal::JournalEntry;
 use crate::change::{Edit, Op};
 use crate::disk::configs::Dialect;
@@ -39,7 +40,7 @@ pub fn parts(shelf: &Shelf, change: &JournalEntry) -> Vec<Part> {
     }
     for op in &change.ops {
         match op {
-            Op::Edit(edit) if shelf.inventory().is_some() => {
+            Op::Edit(edit) if !shelf.agent().has_gentle_states() => {
                 parts.extend(switch_parts(shelf, edit))
             }
             Op::Edit(edit) => parts.extend(settings_parts(shelf, edit)),

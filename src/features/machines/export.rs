@@ -1,6 +1,7 @@
 //! Gathers the personal shelf into an export file, and plans writing that. It uses no network.
 
-use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel};
+use crate::agent::outcome::State;
 use crate::app::App;
 use crate::env::parent;
 use crate::error::refuse;

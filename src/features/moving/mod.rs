@@ -16,7 +16,7 @@ mod ties;
 use super::plan::draft::Draft;
 use super::plan::{Advice, Rejection, Summary};
 use crate::agent::claude::facts::FACTS;
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::State;
 use crate::env::{leaf, parent};
 use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};

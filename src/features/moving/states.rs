@@ -1,8 +1,9 @@
 //! A state belongs to a name. So a rename carries it to the new name, in every file that sets it.
 
 use super::{Route, Ties};
-use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel, State};
+use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel};
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Origin, Switch, SwitchRule};
+use crate::agent::outcome::State;
 use crate::agent::switch::Switching;
 use crate::disk::configs::Dialect;
 use crate::env::parent;

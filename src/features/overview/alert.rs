@@ -1,6 +1,6 @@
 //! The alert, as the header and `status` word it.
 
-use crate::agent::claude::reason::MOD_MISSING;
+use crate::agent::reason::MOD_MISSING;
 use crate::features::plan::effect::Totals;
 use crate::shelf::alert::{Alert, Arrivals, SessionStart};
 use crate::shelf::{Row, Shelf};
@@ -32,10 +32,8 @@ impl Alert {
             return self.unused_sentence(shelf);
         }
         let usage = self.usage_sentence(shelf);
-        if let Some(inventory) = shelf.inventory()
-            && self.dropped > 0
-        {
-            format!("{} · {usage}", inventory.fit())
+        if let Some(losses) = shelf.listing.unusual_losses() {
+            format!("{} · {usage}", losses.join(", "))
         } else if self.dropped > 0 {
             let descriptions = count(self.dropped, "description");
             format!("The model never sees {descriptions} · {usage}")
@@ -88,17 +86,19 @@ impl Alert {
     /// One short line, for a prompt.
     pub fn status(&self, shelf: &Shelf) -> String {
         let mark = if self.is_raised() { "! " } else { "" };
-        let mut size = match shelf.inventory() {
-            Some(inventory) => format!(
-                "{}: {}",
-                inventory.agent.title(),
-                count(inventory.listing.entries.len(), "skill")
-            ),
-            None => format!(
+        let agent = shelf.agent();
+        let mut size = if agent.is_main() {
+            format!(
                 "{} · {}",
                 count(shelf.skills().len(), "skill"),
                 count(shelf.subagents().len(), "subagent")
-            ),
+            )
+        } else {
+            format!(
+                "{}: {}",
+                agent.title(),
+                count(shelf.listing.entries.len(), "skill")
+            )
         };
         if self.passed_count.is_some() {
             size += " (over limit)";
@@ -111,10 +111,10 @@ impl Alert {
         if self.heavy {
             line += " (over limit)";
         }
-        match shelf.inventory() {
-            _ if self.dropped == 0 => {}
-            Some(inventory) => line += &format!(" · {}", inventory.losses().join(" · ")),
-            None => line += &format!(" · {} dropped", self.dropped),
+        if let Some(losses) = shelf.listing.unusual_losses() {
+            line += &format!(" · {}", losses.join(" · "));
+        } else if self.dropped > 0 {
+            line += &format!(" · {} dropped", self.dropped);
         }
         if self.refused > 0 {
             line += &format!(" · {} refused", thousands(self.refused));

@@ -1,9 +1,10 @@
 //! A skill in plain words, for `show` and the detail pane alike.
 
-use crate::agent::claude::precedence::{Outcome, Status};
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::State;
-use crate::agent::inventory::{AgentSkill, Unit};
+use crate::agent::inventory::AgentSkill;
+use crate::agent::listing::Unit;
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::{State, Status};
+use crate::agent::reason::Reason;
 use crate::agent::transcript::Touch;
 use crate::env::Env;
 use crate::shelf::callers::CannotCall;
@@ -51,15 +52,7 @@ impl Shelf {
                 facts.extend(self.ignored_states().map(|why| ("Ignored", why)));
             }
         }
-        facts.push((
-            "Always",
-            listing_cost(
-                row,
-                self.inventory()
-                    .map(|it| it.listing.unit)
-                    .unwrap_or_default(),
-            ),
-        ));
+        facts.push(("Always", listing_cost(row, self.listing.budget.unit)));
         if let Some(body) = self.body_tokens(&row.candidate) {
             facts.push(("When run", format!("{} tokens", tokens(body))));
         }
@@ -264,7 +257,7 @@ impl Guard {
     }
 }
 
-fn status_and_reason(outcome: &Outcome, env: &Env) -> String {
+pub(super) fn status_and_reason(outcome: &Outcome, env: &Env) -> String {
     let status = outcome.status.as_str();
     match &outcome.reason {
         None => Status::Listed.as_str().to_owned(),

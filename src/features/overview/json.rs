@@ -1,8 +1,7 @@
 //! The JSON of `list`, `show`, `edit` and `index`.
 
 use super::usage::UsesJson;
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::{State, Status};
 use crate::change::archive::Archived;
 use crate::features::command::json::{FactJson, PathJson, TimeJson};
 use crate::shelf::selection::IndexEntry;
@@ -91,7 +90,7 @@ impl<'a> SkillJson<'a> {
         let candidate = &row.candidate;
         let outcome = &row.outcome;
         // Only Claude Code takes the first line of the body for a missing description.
-        let lacks_description = shelf.inventory().is_some()
+        let lacks_description = !shelf.agent().is_main()
             && candidate
                 .doc
                 .as_ref()

@@ -88,7 +88,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
 
     // Another agent's reading of a file is in its status.
-    if shelf.inventory().is_none() {
+    if shelf.agent().is_main() {
         for listed in &rows {
             warn_of_damage(&session.env, &listed.row.candidate);
         }
@@ -132,7 +132,7 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
     out.table_of(&headers, cells);
     out.line("");
     let totals = Totals::of(&shelf.listing);
-    out.line(format!("{}; {}.", totals.cost(), shelf.fit()));
+    out.line(format!("{}; {}.", totals.cost(), shelf.listing.fit()));
     out.line(Alert::of(shelf).sentence(shelf));
     if let Some(focus) = shelf.focus_report() {
         out.lines(focus.lines());
@@ -188,7 +188,7 @@ impl App {
                 add_dirs: Vec::new(),
                 ..Env::clone(&self.env)
             };
-            let setup = self.discover(Arc::new(env), &[], &self.reader);
+            let setup = self.inputs.setup.elsewhere(env).find_again(&self.reader);
             others.push(Inputs {
                 origins: Arc::new(origins::find(&setup, &[], &installs)),
                 setup,

@@ -1,9 +1,10 @@
 //! `listing`: what the model is sent at the start of a session.
 
+use super::facts::status_and_reason;
 use super::listing_json::{ListingJson, SubagentListingJson};
 use crate::agent::claude::subagents;
-use crate::agent::inventory::{AgentStatus, Inventory, Mode, Unit};
-use crate::env::Env;
+use crate::agent::listing::Listing;
+use crate::agent::outcome::Status;
 use crate::features::command::Session;
 use crate::features::command::args::example;
 use crate::features::command::output::{Output, to_stderr};
@@ -11,7 +12,7 @@ use crate::features::plan::effect::Totals;
 use crate::shelf::compare::{Comparison, Difference, DifferenceKind};
 use crate::shelf::{Row, Shelf};
 use crate::time::Time;
-use crate::words::{count, some_of, thousands, tokens};
+use crate::words::{count, some_of, thousands};
 use anyhow::Result;
 use std::fmt;
 
@@ -42,19 +43,14 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         return out.with_json(ListingJson::new(&shelf, comparison.as_ref()));
     }
 
-    if let Some(inventory) = shelf.inventory() {
-        out.lines(&inventory.listing.preface);
-    }
+    out.lines(&shelf.listing.preface);
     for entry in &shelf.listing.entries {
         let row = &shelf.rows[entry.candidate];
         let text = shelf.entry_text(entry);
         out.block(&text.unwrap_or_else(|| stand_in(row)), "");
     }
     // On stderr, so that stdout is the listing and nothing else.
-    match shelf.inventory() {
-        Some(inventory) => report_losses(inventory, shelf.env()),
-        None => to_stderr("listing", &Totals::of(&shelf.listing).sentence()),
-    }
+    report_size(&shelf);
     to_stderr("listing", &shelf.assumption());
     if let Some(comparison) = comparison {
         to_stderr("listing", &comparison.sentence(shelf.now()));
@@ -74,7 +70,7 @@ fn subagent_listing(shelf: &Shelf) -> Result<Output> {
 
 /// For an entry that ships inside the agent.
 fn stand_in(row: &Row) -> String {
-    if row.agent.inventory_rules().is_some() {
+    if !row.agent.is_main() {
         return format!("[{}: {}'s own text]", row.name(), row.agent.title());
     }
     format!(
@@ -84,126 +80,31 @@ fn stand_in(row: &Row) -> String {
     )
 }
 
-/// What the budget, or chance, does to the entries of an inventory.
-fn report_losses(inventory: &Inventory, env: &Env) {
-    to_stderr("listing", &inventory.size_sentence());
-    let left_out: Vec<&str> = inventory.left_out().collect();
+/// With what the budget, or chance, does to the entries.
+fn report_size(shelf: &Shelf) {
+    to_stderr("listing", &shelf.listing.size_sentence());
+    let left_out = shelf.listing.names_with(Status::LeftOut);
     if !left_out.is_empty() {
         to_stderr("listing", &format!("left out: {}", some_of(left_out)));
     }
-    for skill in inventory.entries() {
-        if let AgentStatus::Race(_) = skill.status {
-            to_stderr(
-                "listing",
-                &format!("{}: {}", skill.name, skill.status_and_reason(env)),
-            );
+    for entry in &shelf.listing.entries {
+        let outcome = &shelf.listing.outcomes[entry.candidate];
+        if outcome.status == Status::Race {
+            let status = status_and_reason(outcome, shelf.env());
+            to_stderr("listing", &format!("{}: {status}", outcome.name));
         }
     }
 }
 
-impl Inventory {
+impl Listing {
     /// `16,200 of 15,000 chars · ~3.1k tokens · 4 descriptions dropped`.
     pub fn size_sentence(&self) -> String {
-        let listing = &self.listing;
-        let wanted = thousands(listing.wanted.size);
-        let mut parts = vec![match listing.budget {
-            Some(budget) => format!("{wanted} of {} {}", thousands(budget), listing.unit.word()),
-            None => format!("{wanted} {}, with no budget", listing.unit.word()),
-        }];
-        if listing.unit != Unit::Tokens {
-            parts.push(format!("{} tokens", tokens(listing.cost.tokens)));
-        }
-        parts.extend(self.losses());
-        parts.join(" · ")
-    }
-
-    /// What is not.
-    pub fn fit(&self) -> String {
-        let losses = self.losses();
-        if !losses.is_empty() {
-            return losses.join(", ");
-        }
-        let text = match (self.listing.budget, self.listing.mode) {
-            (None, _) => "no budget: all is sent",
-            (Some(_), Some(Mode::NamesOnly)) => "names only, and all fit",
-            (Some(_), _) => "every description fits",
+        let mut totals = Totals::of(self);
+        let Some(losses) = self.unusual_losses() else {
+            return totals.sentence();
         };
-        text.to_owned()
-    }
-
-    /// What the figures rest on.
-    pub fn assumption(&self, env: &Env) -> String {
-        let listing = &self.listing;
-        let (title, version_run) = (self.agent.title(), (self.rules().version_run)());
-        let mut text = match &listing.version {
-            Some(version) => format!("assuming {title} {version}, as in its last session"),
-            None => format!("assuming {title} {version_run}"),
-        };
-        if let Some(model) = &listing.model {
-            text += &format!(", with {model}");
-        }
-        match listing.mode {
-            Some(Mode::NamesOnly) => text += ", sending no descriptions",
-            Some(Mode::Descriptions) => text += ", sending descriptions",
-            None => {}
-        }
-        if !self.rules().has_fixed_order {
-            text += "; the order within a folder changes from run to run";
-        }
-        if !self.agent.is_installed(env) {
-            let folder = env.show(&self.agent.folder(env));
-            text += &format!("; it has not run here, as there is no {folder}");
-        }
-        text
-    }
-
-    /// `3 descriptions cut`, and so on for each thing that the budget has done.
-    pub fn losses(&self) -> Vec<String> {
-        let (mut cut, mut name_only, mut left_out) = (0, 0, 0);
-        for skill in &self.skills {
-            match skill.status {
-                AgentStatus::Cut { .. } => cut += 1,
-                AgentStatus::NameOnly => name_only += 1,
-                AgentStatus::LeftOut => left_out += 1,
-                _ => {}
-            }
-        }
-        let mut losses = Vec::new();
-        for (number, noun, what) in [
-            (cut, "description", "cut"),
-            (name_only, "description", "dropped"),
-            (left_out, "skill", "left out"),
-        ] {
-            if number > 0 {
-                losses.push(format!("{} {what}", count(number, noun)));
-            }
-        }
-        losses
-    }
-}
-
-impl Unit {
-    pub fn word(self) -> &'static str {
-        match self {
-            Unit::Characters => "chars",
-            Unit::Tokens => "tokens",
-        }
-    }
-}
-
-impl Shelf {
-    /// Which model and budget are assumed, and why.
-    pub fn assumption(&self) -> String {
-        if let Some(inventory) = self.inventory() {
-            return inventory.assumption(self.env());
-        }
-        let budget = &self.listing.budget;
-        format!(
-            "{} ({}) · budget {}",
-            budget.model,
-            budget.model_source.text(self.env()),
-            budget.source
-        )
+        totals.dropped = 0;
+        format!("{} · {}", totals.sentence(), losses.join(" · "))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::usage::AskedForJson;
 use crate::agent::AgentId;
-use crate::agent::claude::precedence::Status;
 use crate::agent::claude::subagents;
-use crate::agent::inventory::{Mode, Unit};
+use crate::agent::listing::{Mode, Unit};
+use crate::agent::outcome::Status;
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
@@ -69,7 +69,7 @@ impl<'a> ListingJson<'a> {
         let listing = &shelf.listing;
         let totals = Totals::of(listing);
         let inventory = shelf.inventory();
-        let is_names_only = inventory.is_some_and(|it| it.listing.mode == Some(Mode::NamesOnly));
+        let is_names_only = listing.mode == Some(Mode::NamesOnly);
         let mut entries = Vec::new();
         for entry in &listing.entries {
             let row = &shelf.rows[entry.candidate];
@@ -116,7 +116,7 @@ impl<'a> ListingJson<'a> {
                     .iter()
                     .map(|root| PathJson(root))
                     .collect(),
-                left_out: inventory.left_out().collect(),
+                left_out: listing.names_with(Status::LeftOut),
             }),
         }
     }
@@ -194,9 +194,9 @@ impl StatusJson {
             quiet_until: alert.quiet_until.map(TimeJson),
             line: alert.status(shelf),
             message: alert.message(shelf),
-            in_agent: shelf.inventory().map(|inventory| AgentStatusJson {
-                agent: inventory.agent,
-                unit: inventory.listing.unit,
+            in_agent: (!shelf.agent().is_main()).then(|| AgentStatusJson {
+                agent: shelf.agent(),
+                unit: shelf.listing.budget.unit,
                 refused: alert.refused,
             }),
         }

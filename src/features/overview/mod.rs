@@ -12,8 +12,8 @@ pub mod show;
 pub mod status;
 pub mod usage;
 
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::{State, Status};
+use crate::agent::reason::Reason;
 use crate::shelf::pack::PackTotals;
 use crate::shelf::selection::{ListedRow, Sort};
 use crate::shelf::verdict::Verdict;
@@ -231,7 +231,7 @@ impl Shelf {
     /// The last cell of `list`: why another agent does not load the skill as written, or else the verdict.
     pub fn remark(&self, row: &Row) -> String {
         // The line below the list says what the budget has done.
-        if let Some(skill) = self.agent_skill(row)
+        if let Some(Reason::OfAgent(skill)) = &row.outcome.reason
             && (!skill.status.is_over_budget() || skill.shared_name.is_some())
             && let Some(reason) = skill.reason(self.env())
         {

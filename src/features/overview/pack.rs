@@ -1,7 +1,7 @@
 //! A pack in words: what it is, how much of it is used, and which key helps.
 
 use super::alert::skills_and_subagents;
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::State;
 use crate::env::Env;
 use crate::shelf::Shelf;
 use crate::shelf::pack::{Pack, PackKind, PackTotals};

@@ -67,7 +67,7 @@ fn status(env: Env, args: &Args) -> Result<Output> {
 
     // A status line has one line, and must be quick.
     let mut session_start = shelf.session_start(None);
-    if !args.statusline && shelf.inventory().is_none() {
+    if !args.statusline && shelf.agent().is_main() {
         session_start.memory = memory::tokens(shelf.setup(), shelf.listing.budget.tokenizer);
     }
     // A prompt that runs it has one line too.

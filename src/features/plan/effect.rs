@@ -1,12 +1,9 @@
 //! What a change does to the listing. A saving is always the listing before minus the listing after.
 
 use crate::agent::AgentId;
-use crate::agent::claude::CLAUDE;
-use crate::agent::claude::listing::Listing;
-use crate::agent::claude::precedence::Status;
-use crate::agent::inventory::Unit;
+use crate::agent::listing::{self, Listing, Mode, Unit};
+use crate::agent::outcome::Status;
 use crate::change::journal::{ListingSize, Saving};
-use crate::shelf::Shelf;
 use crate::words::{count, some_of, thousands, tokens};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -42,22 +39,14 @@ pub struct Effect {
 
 impl Totals {
     pub fn of(listing: &Listing) -> Totals {
-        let (agent, unit, budget) = match &listing.inventory {
-            Some(inventory) => (
-                inventory.agent,
-                inventory.listing.unit,
-                inventory.listing.budget,
-            ),
-            None => (CLAUDE, Unit::Characters, Some(listing.budget.columns)),
-        };
         Totals {
-            agent,
-            unit,
+            agent: listing.agent,
+            unit: listing.budget.unit,
             entries: listing.entries.len(),
-            width: listing.width(),
-            wanted: listing.wanted(),
-            budget,
-            tokens: listing.tokens(),
+            width: listing.cost.width,
+            wanted: listing.wanted,
+            budget: listing.budget.limit(),
+            tokens: listing.cost.tokens,
             dropped: listing.dropped().count(),
             subagent_tokens: listing.subagents.tokens(),
         }
@@ -109,7 +98,16 @@ impl Totals {
         )
     }
 
-    /// For a narrow line.
+    /// What is not.
+    pub fn fit(&self) -> String {
+        match self.dropped {
+            0 => "every description fits".to_owned(),
+            1 => "1 description does not fit".to_owned(),
+            dropped => format!("{} descriptions do not fit", thousands(dropped)),
+        }
+    }
+
+    /// `cost`, for a narrow line.
     pub fn cost_in_brief(&self) -> String {
         if !self.agent.has_subagents() {
             return format!("{} tokens", tokens(self.tokens));
@@ -120,15 +118,6 @@ impl Totals {
             tokens(self.tokens),
             tokens(self.subagent_tokens)
         )
-    }
-
-    /// What is not.
-    pub fn fit(&self) -> String {
-        match self.dropped {
-            0 => "every description fits".to_owned(),
-            1 => "1 description does not fit".to_owned(),
-            dropped => format!("{} descriptions do not fit", thousands(dropped)),
-        }
     }
 }
 
@@ -250,12 +239,28 @@ fn dropped_names(listing: &Listing) -> FxHashSet<&str> {
         .collect()
 }
 
-impl Shelf {
-    /// What is not sent. Another agent's inventory can say what the budget has done to each.
+impl Listing {
+    /// What is not sent.
     pub fn fit(&self) -> String {
-        match self.inventory() {
-            Some(inventory) => inventory.fit(),
-            None => Totals::of(&self.listing).fit(),
+        if let Some(losses) = self.unusual_losses() {
+            return losses.join(", ");
         }
+        if self.budget.limit().is_none() {
+            return "no budget: all is sent".to_owned();
+        }
+        if self.mode == Some(Mode::NamesOnly) {
+            return "names only, and all fit".to_owned();
+        }
+        Totals::of(self).fit()
+    }
+
+    /// What the budget has done, if that is more than to drop whole descriptions.
+    pub fn unusual_losses(&self) -> Option<Vec<String>> {
+        let statuses = self.outcomes.iter().map(|outcome| outcome.status);
+        let is_unusual = |status| matches!(status, Status::Cut | Status::LeftOut);
+        statuses
+            .clone()
+            .any(is_unusual)
+            .then(|| listing::losses(statuses))
     }
 }

@@ -4,10 +4,10 @@ use super::effect::Effect;
 use super::switch::SwitchRequest;
 use super::{Advice, Plan, Rejection, Remarks};
 use crate::agent::claude::discovery::Reader;
-use crate::agent::claude::listing::Listing;
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::setup::Setup;
 use crate::agent::inventory::Inventory;
+use crate::agent::listing::Listing;
+use crate::agent::outcome::Status;
+use crate::agent::setup::Setup;
 use crate::app::App;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
@@ -27,7 +27,7 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn new(shelf: &SurveyedShelf, setup: Setup) -> Forecast {
-        let listing = Listing::of(&setup, shelf.now());
+        let listing = setup.listing(shelf.now());
         let effect = Effect::between(&shelf.listing, &listing);
         Forecast {
             setup,
@@ -40,7 +40,7 @@ impl Forecast {
     pub fn add_remarks(&self, shelf: &SurveyedShelf, remarks: &mut Remarks) {
         self.note_takeovers(shelf, remarks);
         // The advice is about a running Claude Code.
-        if shelf.inventory().is_some() {
+        if !shelf.agent().is_main() {
             return;
         }
         if self.has_new_skills_folder(shelf) {

@@ -24,7 +24,7 @@ use draft::Draft;
 use std::path::PathBuf;
 
 pub use rejection::{PLAIN_NAME_HINT, Rejection, UNCHANGED};
-pub use remarks::{Advice, Batch, Reach, Remarks, Summary};
+pub use remarks::{Advice, Batch, Extent, Remarks, Summary};
 pub use request::Request;
 pub use settings::default_level;
 

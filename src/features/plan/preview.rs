@@ -7,8 +7,8 @@ use super::effect::Effect;
 use super::forecast::{AgentForecast, Forecast};
 use super::steps::StepLine;
 use super::{Advice, Plan, Remarks, Request};
-use crate::agent::claude::listing::Listing;
-use crate::agent::claude::setup::Setup;
+use crate::agent::listing::Listing;
+use crate::agent::setup::Setup;
 use crate::app::App;
 use crate::change::journal::JournalEntry;
 use crate::change::{Change, Writer};
@@ -56,7 +56,7 @@ impl App {
         let setup = if plan.steps.is_empty() {
             shelf.setup().clone()
         } else {
-            self.discover_again(shelf, &reader)
+            shelf.setup().find_again(&reader)
         };
         let mut forecast = Forecast::new(shelf, setup);
         if let Some((old_name, new_name)) = &plan.summary.renamed {
@@ -89,7 +89,7 @@ impl App {
         let undo = Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
         let forecast = Forecast::new(
             shelf,
-            self.discover_again(shelf, &self.reader.over(undo.view)),
+            shelf.setup().find_again(&self.reader.over(undo.view)),
         );
         let mut remarks = Remarks::default();
         forecast.add_remarks(shelf, &mut remarks);

@@ -40,25 +40,25 @@ pub enum Batch {
 
 /// Where a setting applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Extent {
     Everywhere,
     ThisProject,
 }
 
-impl Reach {
-    pub fn of(level: SettingsLevel) -> Reach {
+impl Extent {
+    pub fn of(level: SettingsLevel) -> Extent {
         if level == SettingsLevel::User {
-            Reach::Everywhere
+            Extent::Everywhere
         } else {
-            Reach::ThisProject
+            Extent::ThisProject
         }
     }
 
     /// To end a summary with.
     pub fn suffix(self) -> &'static str {
         match self {
-            Reach::Everywhere => " everywhere",
-            Reach::ThisProject => " in this project",
+            Extent::Everywhere => " everywhere",
+            Extent::ThisProject => " in this project",
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::Rejection;
 use super::draft::Draft;
 use crate::agent::claude::plugins::{self, Plugin};
-use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel, State};
+use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel};
+use crate::agent::outcome::State;
 use crate::disk::configs::Dialect;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;

@@ -1,10 +1,10 @@
 //! A switch in another agent's config, and the proof that it has its effect.
 
 use super::Rejection;
-use super::remarks::Reach;
+use super::remarks::Extent;
 use crate::agent::AgentId;
-use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
+use crate::agent::outcome::State;
 use crate::app::App;
 use crate::disk::View;
 use crate::env::Env;
@@ -16,20 +16,20 @@ pub struct SwitchRequest {
     pub agent: AgentId,
     pub skills: Vec<SkillKey>,
     pub state: State,
-    pub reach: Reach,
+    pub extent: Extent,
 }
 
 pub const CHANGE_OWN_CONFIG: &str = "Change that in the agent's own config. Nothing was changed.";
 
 impl SwitchRequest {
     /// Off, unless all of `skills` are off already.
-    pub fn toggling(agent: AgentId, skills: &[&AgentSkill], reach: Reach) -> SwitchRequest {
+    pub fn toggling(agent: AgentId, skills: &[&AgentSkill], extent: Extent) -> SwitchRequest {
         let are_off = skills.iter().all(|skill| skill.is_off());
         SwitchRequest {
             agent,
             skills: skills.iter().map(|skill| skill.key()).collect(),
             state: if are_off { State::On } else { State::Off },
-            reach,
+            extent,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which rows an operation can act on, and why not the others.
 
 use crate::agent::AgentId;
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::error::refuse;
 use crate::shelf::Row;
 use crate::skill::candidate::{Fault, Kind, Scope};
@@ -222,9 +222,7 @@ impl Ineligible {
     /// The command to run in its place.
     pub fn hint(&self) -> String {
         match (&self.cause, self.operation) {
-            (Cause::InPlugin(_), _) if self.agent.inventory_rules().is_some() => {
-                self.turn_off_hint()
-            }
+            (Cause::InPlugin(_), _) if !self.agent.is_main() => self.turn_off_hint(),
             (Cause::InPlugin(id), _) => format!(
                 "Turn it off with `skillshelf set off {}`, or its whole plugin with `skillshelf plugin off {id}`.",
                 self.name

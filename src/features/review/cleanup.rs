@@ -2,7 +2,8 @@
 
 use super::fit::{Fit, Raise};
 use super::{Card, CardReason, Choice, is_idle_and_down};
-use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::outcome::State;
 use crate::app::App;
 use crate::features::archive::dependents::is_free_to_move;
 use crate::features::plan::effect::Effect;

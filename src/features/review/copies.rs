@@ -1,7 +1,8 @@
 //! The review's line for the skills that release 0.2 copied out of a plugin.
 
 use super::lowest_safe_state;
-use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::outcome::State;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Rejection, Summary};
 use crate::shelf::Row;

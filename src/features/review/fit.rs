@@ -1,9 +1,10 @@
 //! The gentlest change after which no description is dropped.
 
 use super::{Card, Choice};
-use crate::agent::claude::listing::{Listing, trimmed_costs};
+use crate::agent::claude::listing::trimmed_costs;
 use crate::agent::claude::settings::FRACTION;
-use crate::agent::claude::setup::Setup;
+use crate::agent::listing::Listing;
+use crate::agent::setup::Setup;
 use crate::app::App;
 use crate::features::plan::{Batch, Request};
 use crate::features::review;
@@ -63,7 +64,7 @@ pub struct LongDescription {
 /// are. What is left over is known only after [`Fit::measure`].
 pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]) -> Fit {
     let budget = budget.unwrap_or(shelf.listing.budget.columns);
-    let needed = shelf.listing.wanted().saturating_sub(budget);
+    let needed = shelf.listing.wanted.saturating_sub(budget);
     let mut lines = lines_that_free(shelf, needed, spared);
     lines.sort_by(|a, b| b.frees.cmp(&a.frees).then(a.card.title.cmp(&b.card.title)));
     Fit {
@@ -80,7 +81,7 @@ pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]
 impl Fit {
     /// Takes from the result of all its lines what is still over, and what else would help.
     pub fn measure(&mut self, setup: &Setup, listing: &Listing) {
-        self.over = listing.wanted().saturating_sub(self.budget);
+        self.over = listing.wanted.saturating_sub(self.budget);
         if self.over == 0 {
             return;
         }
@@ -155,10 +156,10 @@ impl Raise {
     /// The smallest fraction, in thousandths, with which every description of `listing` fits.
     fn that_fits(listing: &Listing) -> Option<Raise> {
         let budget = &listing.budget;
-        if budget.fixed || listing.wanted() <= budget.columns {
+        if budget.fixed || listing.wanted <= budget.columns {
             return None;
         }
-        let thousandths = ((listing.wanted() + 1) as f64 / budget.window * 1000.0).ceil();
+        let thousandths = ((listing.wanted + 1) as f64 / budget.window * 1000.0).ceil();
         if thousandths > 1000.0 {
             return None;
         }
@@ -169,7 +170,7 @@ impl Raise {
             .sum();
         Some(Raise {
             fraction: thousandths / 1000.0,
-            tokens: full_tokens.saturating_sub(listing.tokens()),
+            tokens: full_tokens.saturating_sub(listing.cost.tokens),
         })
     }
 }

@@ -17,9 +17,10 @@ pub mod wording;
 use super::plan::request::Request;
 use super::plan::settings::default_level;
 use crate::agent::AgentId;
-use crate::agent::claude::listing::Cost;
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel, State};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel};
+use crate::agent::listing::Cost;
+use crate::agent::outcome::State;
 use crate::features::states;
 use crate::shelf::callers::StateLock;
 use crate::shelf::mentions::Guard;
@@ -192,7 +193,7 @@ fn state_card(shelf: &SurveyedShelf, row: &Row, sessions_here: usize) -> Option<
         choices.extend([Choice::UserOnlyHere, Choice::OffHere]);
     }
     let agent = shelf.agent();
-    let has_gentle_state = agent.has_state(State::UserInvocableOnly);
+    let has_gentle_state = agent.has_gentle_states();
     if !has_gentle_state && matches!(reason, CardReason::UsedOnlyByOthers) {
         choices.push(Choice::Off);
     }
@@ -223,7 +224,7 @@ impl Choice {
     fn is_possible_in(self, agent: AgentId) -> bool {
         match self {
             Choice::NameOnly => agent.has_state(State::NameOnly),
-            Choice::UserOnly | Choice::UserOnlyHere => agent.has_state(State::UserInvocableOnly),
+            Choice::UserOnly | Choice::UserOnlyHere => agent.has_gentle_states(),
             Choice::OffHere => agent.has_project_switch(),
             _ => true,
         }
@@ -268,8 +269,9 @@ fn recent_sessions_here(shelf: &Shelf) -> usize {
 
 /// The local level, if a state in the user's settings would reach a copy that another project uses.
 fn level_sparing_other_projects(shelf: &Shelf, row: &Row) -> Option<SettingsLevel> {
-    if let Some(inventory) = shelf.inventory() {
-        let can_switch_here = inventory.agent.has_project_switch() && !inventory.distrusts_project;
+    if !shelf.agent().has_gentle_states() {
+        let can_switch_here =
+            shelf.agent().has_project_switch() && !shelf.setup().distrusts_project;
         return (can_switch_here && row.candidate.scope == Scope::Project)
             .then_some(SettingsLevel::Local);
     }
@@ -304,7 +306,7 @@ fn is_not_missed(shelf: &SurveyedShelf, row: &Row) -> bool {
     let key = Key::within(OVERRIDES, row.name());
     let changes = &shelf.inputs.recent_changes;
     let is_recent = changes.key_written(file, &key).is_some()
-        || (shelf.inventory().is_some() && changes.has_edited(file))
+        || (!shelf.agent().has_gentle_states() && changes.has_edited(file))
         || row.offer.recently_described > 0;
     !is_recent && is_idle_and_down(shelf, row) && shelf.guards(row).next().is_none()
 }

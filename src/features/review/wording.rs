@@ -2,7 +2,6 @@
 
 use super::{Callable, Card, CardReason, Choice, Cleanup, Item, Line, LineSubject};
 use crate::agent::AgentId;
-use crate::agent::claude::settings::State;
 use crate::features::overview::alert::skills_and_subagents;
 use crate::features::plan::effect::Effect;
 use crate::shelf::callers::StateLock;
@@ -252,7 +251,7 @@ impl Line {
         if !self.is_ticked() {
             return about;
         }
-        if !shelf.agent().has_state(State::UserInvocableOnly)
+        if !shelf.agent().has_gentle_states()
             && self
                 .items
                 .iter()

@@ -1,11 +1,10 @@
 //! `set`, `plugin`, `keep` and `back`.
 
 use super::toggles;
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::State;
 use crate::error::refuse;
 use crate::features::command::Session;
-use crate::features::command::args::example;
-use crate::features::command::args::{SettingsFile, Skills, WriteOptions};
+use crate::features::command::args::{SettingsFile, Skills, WriteOptions, example};
 use crate::features::command::lookup::{lookup, targets};
 use crate::features::command::output::Output;
 use crate::features::plan::targets::Operation;

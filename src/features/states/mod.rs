@@ -8,9 +8,9 @@ pub mod toggles;
 use super::plan::draft::{Draft, names_of};
 use super::plan::settings::{Assignment, level_for_key, level_for_row};
 use super::plan::targets::require_obeys_states;
-use super::plan::{Reach, Rejection, Summary};
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel, State};
+use super::plan::{Extent, Rejection, Summary};
+use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel};
+use crate::agent::outcome::{State, Status};
 use crate::disk::configs::Dialect;
 use crate::features::plan::Request;
 use crate::features::plan::switch::SwitchRequest;
@@ -48,7 +48,7 @@ impl Draft<'_> {
         named_level: Option<SettingsLevel>,
     ) -> Result<Summary, Rejection> {
         let rows = self.rows(keys)?;
-        if self.shelf.inventory().is_some() {
+        if !self.shelf.agent().has_gentle_states() {
             if state == State::Off {
                 for row in rows {
                     self.settle_regret_about(row);
@@ -58,7 +58,7 @@ impl Draft<'_> {
                 agent: self.shelf.agent(),
                 skills: keys.to_vec(),
                 state,
-                reach: named_level.map_or(Reach::Everywhere, Reach::of),
+                extent: named_level.map_or(Extent::Everywhere, Extent::of),
             });
         }
         if state == State::UserInvocableOnly
@@ -74,7 +74,7 @@ impl Draft<'_> {
             ));
         }
         let mut names = IndexSet::new();
-        let mut reaches = Vec::new();
+        let mut extents = Vec::new();
         for row in rows {
             require_obeys_states(row)?;
             // Copies of one name share one state.
@@ -92,15 +92,15 @@ impl Draft<'_> {
             if matches!(state, State::Off | State::UserInvocableOnly) {
                 self.settle_regret_about(row);
             }
-            reaches.push(Reach::of(level));
+            extents.push(Extent::of(level));
         }
-        reaches.dedup();
+        extents.dedup();
         // It is left unsaid if it differs from skill to skill.
-        let reach = match reaches[..] {
-            [reach] => reach.suffix(),
+        let extent = match extents[..] {
+            [extent] => extent.suffix(),
             _ => "",
         };
-        let object = format!("{} to {}{reach}", some_of(names), state.label());
+        let object = format!("{} to {}{extent}", some_of(names), state.label());
         Ok(Summary::new("set", "set", object))
     }
 
@@ -254,7 +254,7 @@ impl Draft<'_> {
             level,
             level_was_named: false,
         })?;
-        let object = format!("{FRACTION} to {fraction}{}", Reach::of(level).suffix());
+        let object = format!("{FRACTION} to {fraction}{}", Extent::of(level).suffix());
         Ok(Summary::new("set", "set", object))
     }
 

@@ -1,12 +1,12 @@
 //! Turns skills off or on in another agent, through that agent's own config.
 
 use crate::agent::AgentId;
-use crate::agent::claude::settings::State;
 use crate::agent::inventory::AgentSkill;
+use crate::agent::outcome::State;
 use crate::agent::switch::{SwitchObstacle, Switching};
 use crate::features::plan::draft::Draft;
 use crate::features::plan::switch::SwitchRequest;
-use crate::features::plan::{Reach, Rejection, Summary, UNCHANGED};
+use crate::features::plan::{Extent, Rejection, Summary, UNCHANGED};
 use crate::skill::candidate::Scope;
 use crate::words::some_of;
 use indexmap::IndexSet;
@@ -51,7 +51,7 @@ impl<'a> Draft<'a> {
 
         skills.retain(|skill| skill.is_off() == on);
         let mut project = None;
-        if request.reach == Reach::ThisProject {
+        if request.extent == Extent::ThisProject {
             self.root_for(Scope::Project)?;
             project = Some(shelf.setup().project());
         }
@@ -70,7 +70,7 @@ impl<'a> Draft<'a> {
         self.switches.push(switched);
         let position = if on { "on" } else { "off" };
         let mut object = format!("{} {position} in {title}", some_of(names));
-        if request.reach == Reach::ThisProject {
+        if request.extent == Extent::ThisProject {
             object += ", for this project";
         }
         Ok(Summary::new("turn", "turned", object))
@@ -87,7 +87,7 @@ impl<'a> Draft<'a> {
             agent,
             skills: skills.map(AgentSkill::key).collect(),
             state: State::Off,
-            reach: Reach::Everywhere,
+            extent: Extent::Everywhere,
         })?;
         Ok(())
     }

@@ -1,14 +1,15 @@
 //! Switches a plugin on or off, and provides the mod through which its skills obey their states.
 
 use crate::agent::claude::plugins::{self, Plugin};
-use crate::agent::claude::settings::{PLUGINS, SettingsLevel, State};
+use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
 use crate::agent::claude::states_mod::{ID, LOAD_FIRST};
+use crate::agent::outcome::State;
 use crate::disk::configs::Dialect;
 use crate::env::real;
 use crate::features::archive::dependents::guards_note;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
-use crate::features::plan::{Advice, Reach, Rejection, Summary};
+use crate::features::plan::{Advice, Extent, Rejection, Summary};
 use crate::shelf::Row;
 use crate::store::step::{Content, Key, Step};
 use crate::words::{count, some_of, tokens};
@@ -49,7 +50,7 @@ impl Draft<'_> {
             }
         }
         let position = if on { "on" } else { "off" };
-        let object = format!("the plugin {id} {position}{}", Reach::of(level).suffix());
+        let object = format!("the plugin {id} {position}{}", Extent::of(level).suffix());
         Ok(Summary::new("turn", "turned", object))
     }
 

@@ -2,7 +2,8 @@
 //! refused.
 
 use crate::agent::claude::plugins::Plugin;
-use crate::agent::claude::settings::{OVERRIDES, State};
+use crate::agent::claude::settings::OVERRIDES;
+use crate::agent::outcome::State;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
 use crate::features::plan::{Rejection, Request, Summary};

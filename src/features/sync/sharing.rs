@@ -1,8 +1,9 @@
 //! How one agent stands with one skill.
 
 use super::folder::FolderContents;
-use crate::agent::claude::settings::{OVERRIDES, SettingsLevel, State};
+use crate::agent::claude::settings::{OVERRIDES, SettingsLevel};
 use crate::agent::inventory::AgentSkill;
+use crate::agent::outcome::State;
 use crate::env::{leaf, parent};
 use crate::shelf::Row;
 use crate::shelf::lookup::Selector;

@@ -1,6 +1,7 @@
 //! How another agent stands with a skill, and what it has after a change, in words.
 
 use super::Sharing;
+use crate::agent::listing;
 use crate::env::Env;
 use crate::features::plan::forecast::{AgentContents, AgentForecast};
 use crate::skill::candidate::Scope;
@@ -61,7 +62,8 @@ impl AgentForecast {
                     _ => format!(", with {own} of its own"),
                 };
                 notes.push(format!("{agent} lists {skills}{own}: {cost}."));
-                let losses = after.losses().join(", ");
+                let statuses = after.skills.iter().map(|skill| skill.status.summary());
+                let losses = listing::losses(statuses).join(", ");
                 if !losses.is_empty() {
                     notes.push(format!(
                         "{agent} is over its budget: {losses}. `--only` gives it fewer."

@@ -1,6 +1,6 @@
 //! The requests of one change see each other's results.
 
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::State;
 use crate::app::App;
 use crate::features::plan::{self, Batch, Plan, Rejection, Request};
 use crate::features::states;

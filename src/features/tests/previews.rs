@@ -1,8 +1,9 @@
 //! A preview must equal the result, whatever was changed before it.
 
-use crate::agent::claude::listing::Listing;
-use crate::agent::claude::settings::{SettingsLevel, State};
-use crate::agent::claude::setup::Setup;
+use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::listing::Listing;
+use crate::agent::outcome::State;
+use crate::agent::setup::Setup;
 use crate::app::App;
 use crate::change::Writer;
 use crate::features::plan::preview::Preview;
@@ -166,7 +167,7 @@ fn what_loads(setup: &Setup, listing: &Listing) -> Vec<String> {
         listing
             .entries
             .iter()
-            .filter_map(|entry| listing.text(setup, entry)),
+            .filter_map(|entry| setup.agent.entry_text(setup, listing, entry)),
     );
     lines
 }

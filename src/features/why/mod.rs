@@ -8,8 +8,8 @@ pub mod wording;
 
 use super::check::Finding;
 use crate::agent::AgentId;
-use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS};
+use crate::agent::reason::Reason;
 use crate::shelf::callers::CannotCall;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};

@@ -2,9 +2,9 @@
 
 use super::wording::{Diagnosis, Mend, TriedChange};
 use super::{Absence, Answer, Checklist, Condition, Observation};
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::State;
 use crate::agent::inventory::{AgentStatus, Hiding};
+use crate::agent::outcome::State;
+use crate::agent::reason::Reason;
 use crate::app::App;
 use crate::features::check::{self, Fix, Rearrangement, loading, named};
 use crate::features::command::lookup::lookup;
@@ -216,8 +216,7 @@ impl App {
         {
             return Ok(Absence::InProject(project.to_owned()));
         }
-        if shelf.inventory().is_some()
-            && shelf.claude().named(name).any(|row| row.candidate.is_own())
+        if !shelf.agent().is_main() && shelf.claude().named(name).any(|row| row.candidate.is_own())
         {
             return Ok(Absence::NotSynced);
         }

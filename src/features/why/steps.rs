@@ -4,9 +4,8 @@
 //! fails only if every word of it is known to be empty, so one in another language never does.
 
 use super::{Calls, Condition, Observation, SentRecord};
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::{State, Status};
+use crate::agent::reason::Reason;
 use crate::features::check::{Finding, frontmatter};
 use crate::shelf::callers::CannotCall;
 use crate::shelf::{Row, Shelf};

@@ -5,7 +5,8 @@ pub mod others;
 
 use super::Inputs;
 use crate::agent::AgentId;
-use crate::agent::claude::precedence::{Outcome, Status};
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::Status;
 use crate::agent::transcript::{PluginPart, Who};
 use crate::skill::candidate::Candidate;
 use crate::skill::identity::{Identity, Owner, Predecessor};
@@ -166,7 +167,7 @@ impl Credits {
         if inputs.claude.is_none() {
             return self.tally(identity);
         }
-        self.tally_in(inputs.setup.agent(), &Original::or_name(inputs, candidate))
+        self.tally_in(inputs.setup.agent, &Original::or_name(inputs, candidate))
     }
 
     pub fn tally_in(&self, agent: AgentId, original: &Original) -> Arc<Tally> {

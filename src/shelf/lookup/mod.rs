@@ -62,7 +62,7 @@ impl<'a> Lookup<'a> {
             .any(|row| row.name() != with_files[0].name());
         // In some agents no copy wins.
         let running = with_files.iter().filter(|row| row.outcome.status.is_live());
-        let is_open = self.shelf.inventory().is_some() && running.count() > 1;
+        let is_open = !self.shelf.agent().has_one_winner() && running.count() > 1;
         if names_differ || is_open || (copies == Copies::Distinguish && with_files.len() > 1) {
             let candidates = with_files.iter().map(|row| &*row.candidate);
             return Err(refusals::ambiguous_skill(self.shelf, query, candidates));

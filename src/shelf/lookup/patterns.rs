@@ -38,7 +38,7 @@ impl<'a> Lookup<'a> {
                 }
             } else if let rows @ [_, _, ..] = &self.matching_rows(query)[..]
                 && copies == Copies::Winner
-                && self.shelf.inventory().is_some()
+                && !self.shelf.agent().has_one_winner()
             {
                 // Another agent may switch the copies of a name one by one, so each is picked.
                 picks.extend(rows.iter().map(|&row| {

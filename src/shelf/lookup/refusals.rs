@@ -16,9 +16,10 @@ const MAX_SUGGESTIONS: usize = 3;
 pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
     let agent = shelf.agent();
     let flag = agent.flag();
-    let message = match shelf.inventory() {
-        Some(_) => format!("{} finds no skill named {query} here", agent.title()),
-        None => format!("no skill here is named {query}"),
+    let message = if agent.is_main() {
+        format!("no skill here is named {query}")
+    } else {
+        format!("{} finds no skill named {query} here", agent.title())
     };
     if shelf.has_archived(query) {
         let hint = format!("It is archived. `skillshelf restore {query}{flag}` brings it back.");

@@ -207,7 +207,7 @@ fn gauge_line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
         budget,
     });
     let fit_style = if totals.dropped > 0 { PLAIN } else { DIM };
-    let fit = span(shelf.fit(), fit_style);
+    let fit = span(shelf.listing.fit(), fit_style);
     let mut cost = totals.cost();
     if cost.len() + fit.width() + FIXED_WIDTH > width {
         cost = totals.cost_in_brief();

@@ -117,7 +117,7 @@ impl Screen {
         Some(save_due.map_or(progress_due, |due| due.min(progress_due)))
     }
 
-    pub fn editor_closed(&mut self, edit: Edit, outcome: Result<editing::Outcome>) {
+    pub fn editor_closed(&mut self, edit: Edit, outcome: Result<editing::EditorVisit>) {
         let (made, result) = match outcome {
             Ok(outcome) => (outcome.edit, outcome.result),
             Err(error) => (None, Err(error)),
@@ -258,7 +258,7 @@ impl Screen {
     /// The lines of the Agents page, for the skill under the cursor.
     pub fn agent_shares(&self) -> Vec<AgentShare<'_>> {
         match (&self.loaded.surveyed, self.tabs.selected()) {
-            (Some(shelf), Some(Selected::Skill(row))) if shelf.inventory().is_none() => {
+            (Some(shelf), Some(Selected::Skill(row))) if shelf.agent().is_main() => {
                 AgentShare::all(shelf, row)
             }
             _ => Vec::new(),

@@ -1,7 +1,7 @@
 //! The clean-up plan, its cards, and fit.
 
 use super::journey::Journey;
-use crate::agent::claude::precedence::Status;
+use crate::agent::outcome::Status;
 use crate::testing::Home;
 use crate::tui::overlay::Overlay;
 use std::collections::BTreeMap;
@@ -35,7 +35,7 @@ fn assert_lean_and_reversible(
     promised: usize,
 ) {
     let shelf = journey.loses("dropped").screen.loaded.shelf.clone();
-    assert_eq!(shelf.listing.width(), promised);
+    assert_eq!(shelf.listing.cost.width, promised);
     assert_eq!(
         shelf
             .rows

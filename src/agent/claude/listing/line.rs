@@ -3,41 +3,15 @@
 use crate::agent::claude::budget::Budget;
 use crate::agent::claude::cleaning::{category, clean, is_hidden};
 use crate::agent::claude::facts::FACTS;
-use crate::agent::claude::precedence::{Outcome, Status};
-use crate::agent::claude::setup::Setup;
+use crate::agent::listing::{Cost, LINE_END_TOKENS};
+use crate::agent::outcome::{Outcome, Status};
+use crate::agent::setup::Setup;
 use crate::skill::candidate::{Bundled, Candidate, Kind, Scope};
 use crate::skill::document::{Document, Measured};
 use crate::skill::text::{Cut, first_units, units, width};
-use crate::skill::tokens::{Counts, Tokenizer};
+use crate::skill::tokens::Counts;
 use icu_properties::props::GeneralCategoryGroup;
 use std::borrow::Cow;
-
-const LINE_END_TOKENS: usize = 1;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cost {
-    /// In terminal columns, which is what the budget counts. The line end is left out.
-    pub width: usize,
-    /// An estimate, with the line end.
-    pub tokens: usize,
-}
-
-impl Cost {
-    pub fn of(text: &str, tokenizer: Tokenizer) -> Cost {
-        Cost {
-            width: width(text),
-            tokens: tokenizer.estimate(Counts::of(text)) + LINE_END_TOKENS,
-        }
-    }
-
-    /// For a text of which only the width is known.
-    pub fn of_width(width: usize, tokenizer: Tokenizer) -> Cost {
-        Cost {
-            width,
-            tokens: tokenizer.estimate_by_width(width) + LINE_END_TOKENS,
-        }
-    }
-}
 
 /// The line as the budget sees it once our mod has emptied the description, without and with what
 /// follows the name. `when_to_use` is out of the mod's reach until then.

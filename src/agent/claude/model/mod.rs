@@ -4,7 +4,7 @@ mod policy;
 
 use super::facts::{FACTS, ModelAlias, Provider};
 use super::settings::{Settings, SettingsLevel};
-use super::setup::Setup;
+use crate::agent::setup::Setup;
 use crate::env::Env;
 use policy::Policy;
 use std::path::PathBuf;

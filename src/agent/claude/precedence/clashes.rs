@@ -3,10 +3,11 @@
 //! With a personal `deploy` and `--add-dir ../web`, the added `deploy` is not shadowed. It is
 //! listed as `web:deploy`, later than it would have been.
 
-use super::outcome::{Outcome, Status};
 use crate::agent::claude::facts::FACTS;
-use crate::agent::claude::reason::{Reason, Rival};
-use crate::agent::claude::setup::Setup;
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::Status;
+use crate::agent::reason::{Reason, Rival};
+use crate::agent::setup::Setup;
 use crate::env::leaf;
 use crate::skill::candidate::{Kind, Scope};
 use std::collections::{HashMap, HashSet};

@@ -3,14 +3,15 @@
 //! With `~/code/app` trusted and `~/code` not, the workflows of `~/code` do not load. Its skills
 //! and commands do, unless they would take an alias from a trusted skill.
 
-use super::outcome::{Outcome, Status};
 use crate::agent::claude::plugins::{Origin, Plugin, PluginFault};
-use crate::agent::claude::reason::Reason;
 use crate::agent::claude::settings::{
-    Layer, NO_BUNDLED, PLUGINS, PLUGINS_ONLY, Settings, SettingsLevel, State,
+    Layer, NO_BUNDLED, PLUGINS, PLUGINS_ONLY, Settings, SettingsLevel,
 };
-use crate::agent::claude::setup::Setup;
 use crate::agent::claude::workflows;
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::{State, Status};
+use crate::agent::reason::Reason;
+use crate::agent::setup::Setup;
 use crate::skill::candidate::{Bundled, Candidate, Kind, Scope};
 use std::collections::HashSet;
 use std::path::Path;

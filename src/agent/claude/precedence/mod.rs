@@ -5,18 +5,17 @@
 
 mod clashes;
 pub mod loading;
-mod outcome;
 
 use super::facts::FACTS;
 use super::listing::line::is_alias;
-use super::reason::{Reason, Rival};
 use super::settings::Denial;
-use super::setup::Setup;
+use crate::agent::outcome::Outcome;
+use crate::agent::outcome::Status;
+use crate::agent::reason::{Reason, Rival};
+use crate::agent::setup::Setup;
 use crate::skill::candidate::{Kind, Scope};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-
-pub use outcome::{Outcome, Status};
 
 /// What precedence decides. The budget is not applied yet.
 pub struct Resolution {

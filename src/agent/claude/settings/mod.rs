@@ -2,12 +2,13 @@
 
 mod layer;
 
+use crate::agent::outcome::State;
 use crate::disk::View;
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::candidate::Kind;
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 use std::path::Path;
 
@@ -155,56 +156,6 @@ impl Settings {
             if layer.path == file {
                 layer.assign(keys, value.clone());
             }
-        }
-    }
-}
-
-/// How much of a skill the settings allow, from the most to the least.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum State {
-    #[default]
-    On,
-    /// Listed without its description.
-    NameOnly,
-    /// Not listed, but the user can type it.
-    UserInvocableOnly,
-    Off,
-}
-
-impl State {
-    pub const ALL: [State; 4] = [
-        State::On,
-        State::NameOnly,
-        State::UserInvocableOnly,
-        State::Off,
-    ];
-
-    /// The value in `skillOverrides`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            State::On => "on",
-            State::NameOnly => "name-only",
-            State::UserInvocableOnly => "user-invocable-only",
-            State::Off => "off",
-        }
-    }
-
-    /// The shorter name that the user types and reads.
-    pub fn label(self) -> &'static str {
-        match self {
-            State::UserInvocableOnly => "user-only",
-            State::On | State::NameOnly | State::Off => self.as_str(),
-        }
-    }
-
-    /// One step down, and round again from the top.
-    pub fn next(self) -> State {
-        match self {
-            State::On => State::NameOnly,
-            State::NameOnly => State::UserInvocableOnly,
-            State::UserInvocableOnly => State::Off,
-            State::Off => State::On,
         }
     }
 }

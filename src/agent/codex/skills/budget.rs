@@ -1,9 +1,9 @@
 //! Codex's budget, and how it shares that out among the entries.
 
 use super::config::Config;
-use crate::agent::codex::{CODEX, skills};
-use crate::agent::inventory::Mode;
-use crate::agent::inventory::listing::{CodexModel, FACTS};
+use crate::agent::codex::facts::Model;
+use crate::agent::codex::{CODEX, FACTS, skills};
+use crate::agent::listing::Mode;
 use crate::env::Env;
 
 const BYTES_PER_TOKEN: usize = 4;
@@ -43,7 +43,7 @@ impl Settings {
 }
 
 fn budget(config: &Config, model: &str) -> usize {
-    let facts = &FACTS.codex;
+    let facts = &*FACTS;
     if let Some(tokens) = config.max_tokens {
         return tokens.min(facts.max_budget);
     }
@@ -56,9 +56,9 @@ fn budget(config: &Config, model: &str) -> usize {
 }
 
 /// `gpt-6-sol-preview` and `vendor/gpt-6-sol` are both `gpt-6-sol`.
-fn known_model(model: &str) -> Option<&'static CodexModel> {
+fn known_model(model: &str) -> Option<&'static Model> {
     let model = model.split_once('/').map_or(model, |(_vendor, rest)| rest);
-    let mut models = FACTS.codex.models.iter();
+    let mut models = FACTS.models.iter();
     models.find(|known| known.names.iter().any(|name| model.starts_with(name)))
 }
 

@@ -2,8 +2,8 @@
 
 use super::config::Config;
 use super::plugins::{self, Plugin, Prefixes};
+use crate::agent::codex::FACTS;
 use crate::agent::codex::{CODEX, skills};
-use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{AgentSkill, AgentStatus};
@@ -100,8 +100,8 @@ fn read_root(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentS
         return not_yet_unpacked(folder);
     }
     let walk = Walk {
-        max_depth: FACTS.codex.max_depth,
-        max_folders: FACTS.codex.max_folders,
+        max_depth: FACTS.max_depth,
+        max_folders: FACTS.max_folders,
         breadth_first: true,
         linked_files: false,
         ..Walk::DEEP
@@ -113,7 +113,7 @@ fn read_root(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<AgentS
 
 fn not_yet_unpacked(folder: &Path) -> Vec<AgentSkill> {
     let mut skills = Vec::new();
-    for bundled in &FACTS.codex.bundled {
+    for bundled in &FACTS.bundled {
         let mut skill = AgentSkill::unseen(bundled);
         skill.path = Some(folder.join(&bundled.name).join(SKILL_FILE));
         skill.real = skill.path.clone();

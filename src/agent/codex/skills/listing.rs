@@ -2,8 +2,9 @@
 
 use super::budget::{self, Line, Settings};
 use super::discovery::Root;
-use crate::agent::inventory::listing::FACTS;
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Mode, Unit};
+use crate::agent::codex::FACTS;
+use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus};
+use crate::agent::listing::{Cost, Mode, Unit};
 use crate::skill::candidate::Scope;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -86,9 +87,12 @@ fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: usize) {
     };
 }
 
-fn in_tokens(tokens: usize) -> EntryCost {
+fn in_tokens(tokens: usize) -> Cost {
     let size = tokens;
-    EntryCost { size, tokens }
+    Cost {
+        width: size,
+        tokens,
+    }
 }
 
 /// In the order of the listing.
@@ -125,7 +129,7 @@ fn offers(skills: &[AgentSkill], mode: Mode) -> Vec<Offer> {
 }
 
 fn shortened(description: String) -> String {
-    let limit = FACTS.codex.max_description;
+    let limit = FACTS.max_description;
     if description.chars().count() <= limit {
         return description;
     }
@@ -160,8 +164,8 @@ fn aliased_folders(offers: &[Offer], roots: &[Root]) -> Vec<PathBuf> {
 /// By how much the words above the entries, with the table of roots, outgrow those without it.
 fn charge_for(roots: &[PathBuf], mode: Mode) -> usize {
     let prose = match mode {
-        Mode::NamesOnly => FACTS.codex.prose.names_only,
-        Mode::Descriptions => FACTS.codex.prose.descriptions,
+        Mode::NamesOnly => FACTS.prose.names_only,
+        Mode::Descriptions => FACTS.prose.descriptions,
     };
     let table: usize = root_lines(roots).map(|line| line.len() + 1).sum();
     budget::tokens(prose.short + table).saturating_sub(budget::tokens(prose.full))

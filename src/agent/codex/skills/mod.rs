@@ -7,7 +7,8 @@ mod listing;
 mod plugins;
 
 use super::CODEX;
-use crate::agent::inventory::listing::{CodexRelease, FACTS};
+use crate::agent::codex::FACTS;
+use crate::agent::codex::facts::Release;
 use crate::agent::inventory::search::{Search, by_name, paths_of};
 use crate::agent::inventory::skill::{Header, require_length, split};
 use crate::agent::inventory::{
@@ -111,9 +112,9 @@ fn version_in(rollout: &Path) -> Option<Version> {
 }
 
 /// The defaults of `version`, or of the newest release if that is not known.
-pub fn release_defaults(version: Option<&Version>) -> &'static CodexRelease {
-    let releases = &FACTS.codex.releases;
-    let applies = |release: &&CodexRelease| match (version, Version::parse(&release.since)) {
+pub fn release_defaults(version: Option<&Version>) -> &'static Release {
+    let releases = &FACTS.releases;
+    let applies = |release: &&Release| match (version, Version::parse(&release.since)) {
         // An alpha has the defaults of the release that it leads to.
         (Some(version), Ok(since)) => {
             Version::new(version.major, version.minor, version.patch) >= since
@@ -219,7 +220,7 @@ pub fn read_header(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
     if name.is_empty() {
         name = on_one_line(folder);
     }
-    require_length("name", name.chars().count(), FACTS.codex.max_name)?;
+    require_length("name", name.chars().count(), FACTS.max_name)?;
     let description = on_one_line(&fields.description.unwrap_or_default());
     if description.is_empty() {
         return Err(Refusal::MissingField("description"));

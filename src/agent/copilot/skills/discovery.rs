@@ -1,9 +1,9 @@
 //! Where Copilot CLI looks for skills.
 
 use super::settings::{InstalledPlugin, Settings};
+use crate::agent::copilot::FACTS;
 use crate::agent::copilot::{COPILOT, skills};
 use crate::agent::inventory::AgentSkill;
-use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Found, Search, by_name, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::disk::configs::TrailingCommas;
@@ -111,7 +111,7 @@ fn bundled(search: &Search<'_>) -> Vec<AgentSkill> {
     let unpacked = unpacked_skills(search);
     let mut skills = Vec::new();
     // The folder also has skills that are not listed.
-    for bundled in &FACTS.copilot.bundled {
+    for bundled in &FACTS.bundled {
         let folder = unpacked.as_ref().map(|folder| folder.join(&bundled.name));
         match folder.map(|folder| folder.join(SKILL_FILE)) {
             Some(file) if search.view.is_file(&file) => {

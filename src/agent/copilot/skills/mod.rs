@@ -4,11 +4,13 @@ mod discovery;
 mod settings;
 
 use super::COPILOT;
-use crate::agent::inventory::listing::FACTS;
+use crate::agent::copilot::FACTS;
 use crate::agent::inventory::search::{Search, by_name};
-use crate::agent::inventory::skill::{self, Header, Parts, require_length, split};
-use crate::agent::inventory::skill::{text_of, wrong_type};
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Hiding, Refusal};
+use crate::agent::inventory::skill::{
+    self, Header, Parts, require_length, split, text_of, wrong_type,
+};
+use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, Hiding, Refusal};
+use crate::agent::listing::Cost;
 use crate::env::Env;
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::text::{first_units, units};
@@ -70,7 +72,7 @@ fn budget(env: &Env) -> usize {
     let chosen = env.var("SKILL_CHAR_BUDGET").map(str::parse);
     match chosen {
         Some(Ok(budget)) if budget > 0 => budget,
-        _ => FACTS.copilot.budget,
+        _ => FACTS.budget,
     }
 }
 
@@ -84,13 +86,13 @@ fn fill(skills: &mut [AgentSkill], entries: &[usize], budget: usize) {
         let text = skill::element("", &skill.name, &description, location(skill.scope));
         skill::offer(skill, text);
         skill.cost = skill.wanted;
-        wanted += skill.wanted.size;
+        wanted += skill.wanted.width;
         if wanted > budget {
             skill.status = AgentStatus::NameOnly;
             skill.text = Some(skill.name.clone());
-            skill.cost = EntryCost {
-                size: 0,
-                ..EntryCost::in_characters(&format!("{}, ", skill.name))
+            skill.cost = Cost {
+                width: 0,
+                ..Cost::in_characters(&format!("{}, ", skill.name))
             };
         }
     }
@@ -106,10 +108,10 @@ fn leave_out_names(skills: &mut [AgentSkill], entries: &[usize]) {
             continue;
         }
         length += skill.name.encode_utf16().count();
-        if length > FACTS.copilot.room_for_names {
+        if length > FACTS.room_for_names {
             skill.status = AgentStatus::LeftOut;
             skill.text = None;
-            skill.cost = EntryCost::default();
+            skill.cost = Cost::default();
         }
         length += separator;
     }
@@ -155,7 +157,7 @@ fn from_parts(parts: Parts<'_>, default_name: &str) -> Result<Header, Refusal> {
         _ => Fields::new(),
     };
     let name = valid_name(text_of(&fields, "name")?.unwrap_or(default_name))?;
-    let limit = FACTS.copilot.max_description;
+    let limit = FACTS.max_description;
     let description = match text_of(&fields, "description")? {
         Some(description) => description.to_owned(),
         None => first_units(&summary(parts.body), limit).kept.to_owned(),
@@ -178,7 +180,7 @@ fn valid_name(name: &str) -> Result<String, Refusal> {
     if name.is_empty() {
         return Err(Refusal::MissingField("name"));
     }
-    require_length("name", units(name), FACTS.copilot.max_name)?;
+    require_length("name", units(name), FACTS.max_name)?;
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.: ".contains(c);
     if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_allowed) {
         return Err(Refusal::BadName(name.to_owned()));

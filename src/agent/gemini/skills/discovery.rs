@@ -1,8 +1,8 @@
 //! Where Gemini CLI looks for skills.
 
 use super::settings::Settings;
+use crate::agent::gemini::FACTS;
 use crate::agent::gemini::{GEMINI, skills};
-use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Switch, SwitchRule};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 /// Every skill, the weakest first.
 pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill> {
     let env = search.env;
-    let bundled = FACTS.gemini.bundled.iter();
+    let bundled = FACTS.bundled.iter();
     let mut skills = match builtin_folder(search) {
         Some(folder) => read_folder(search, &folder, Scope::Bundled),
         None => bundled.map(AgentSkill::unseen).collect(),

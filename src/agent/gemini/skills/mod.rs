@@ -5,7 +5,8 @@ pub mod settings;
 
 use crate::agent::inventory::search::{Search, by_name, paths_of};
 use crate::agent::inventory::skill::{self, Header, split};
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, EntryCost, Refusal};
+use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, Refusal};
+use crate::agent::listing::Cost;
 use crate::env::parent;
 use crate::skill::text::trim;
 use crate::skill::yaml::{self, Yaml};
@@ -72,7 +73,7 @@ fn write_entry(skill: &mut AgentSkill) {
     let text = skill::element("  ", &skill.name, &description, &location.to_string_lossy());
     skill::offer(skill, text);
     // The tool that loads a skill names each twice more.
-    let repeats = EntryCost::in_characters(&format!("'{0}', \"{0}\",", skill.name));
+    let repeats = Cost::in_characters(&format!("'{0}', \"{0}\",", skill.name));
     skill.wanted.tokens += repeats.tokens;
 }
 

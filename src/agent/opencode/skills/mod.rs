@@ -3,13 +3,13 @@
 pub mod config;
 pub mod permission;
 
-use crate::agent::inventory::listing::FACTS;
 use crate::agent::inventory::search::{Search, by_name, merge_same_files, paths_of};
 use crate::agent::inventory::skill::{self, Header, Parts};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{
     AgentListing, AgentSkill, AgentStatus, Hiding, Origin, Refusal, Unreadable,
 };
+use crate::agent::opencode::FACTS;
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use crate::skill::text::{collate, trim};
@@ -152,7 +152,7 @@ fn is_loose(value: &str) -> bool {
 /// Every skill, the bundled one first.
 pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
     let env = search.env;
-    let bundled = FACTS.opencode.bundled.iter();
+    let bundled = FACTS.bundled.iter();
     let mut skills: Vec<AgentSkill> = bundled.map(AgentSkill::unseen).collect();
     let mut read = |search: &mut Search<'_>, folder: &Path, scope: Scope, walk: Walk| {
         let files = search.walk(folder, walk);

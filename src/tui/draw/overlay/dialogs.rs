@@ -122,10 +122,10 @@ pub fn draw_info(
 
 /// The budget, and the key to the gauge.
 fn budget_facts(shelf: &Shelf) -> Vec<Fact> {
-    if let Some(inventory) = shelf.inventory() {
+    if !shelf.agent().is_main() {
         return vec![
             ("Agent", shelf.assumption()),
-            ("Size", inventory.size_sentence()),
+            ("Size", shelf.listing.size_sentence()),
         ];
     }
     let budget = &shelf.listing.budget;

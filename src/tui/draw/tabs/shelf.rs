@@ -1,7 +1,7 @@
 //! The list of the Shelf tab.
 
 use super::shelf_cells::LAYOUT;
-use crate::agent::claude::reason::Reason;
+use crate::agent::reason::Reason;
 use crate::shelf::Shelf;
 use crate::shelf::compare::Comparison;
 use crate::shelf::pack::PackTotals;
@@ -115,8 +115,8 @@ impl ListView for ShelfView<'_> {
         if shelf.setup().has_users_skills() {
             return Lines::new();
         }
-        if let Some(inventory) = shelf.inventory() {
-            let agent = inventory.agent;
+        let agent = shelf.agent();
+        if !agent.is_main() {
             let news = format!("{} has no skills of yours yet.", agent.title());
             let next = format!(
                 "It reads those in {}. + starts one, and `skillshelf sync {}` gives it Claude Code's.",

@@ -1,8 +1,7 @@
 //! How the Shelf tab lays out its columns, and the cells of a skill's line and of a pack's.
 
 use super::shelf::ShelfView;
-use crate::agent::claude::precedence::Status;
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::{State, Status};
 use crate::features::check::Severity;
 use crate::features::overview::{COLUMNS, ColumnKind, ShelfColumn};
 use crate::features::plan::targets::Operation;

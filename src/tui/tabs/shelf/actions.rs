@@ -1,7 +1,7 @@
 //! What the Shelf tab's own keys do. One that cannot act on a row says why, and what can be done instead.
 
 use super::{ShelfItem, ShelfTab, arranging};
-use crate::agent::claude::settings::State;
+use crate::agent::outcome::State;
 use crate::features::plan::Request;
 use crate::features::plan::targets::{Cause, Operation, Targets};
 use crate::features::states;
@@ -23,7 +23,7 @@ impl ShelfTab {
             action,
             Action::Rename | Action::MoveTo(_) | Action::AsSkill | Action::Sync | Action::Fit
         );
-        !is_claudes || self.shelf().inventory().is_none()
+        !is_claudes || self.shelf().agent().is_main()
     }
 
     pub fn act(&mut self, action: Action) -> Option<Command> {

@@ -8,7 +8,8 @@ mod actions;
 pub mod arranging;
 mod folding;
 
-use crate::agent::claude::settings::{SettingsLevel, State};
+use crate::agent::claude::settings::SettingsLevel;
+use crate::agent::outcome::State;
 use crate::features::plan::default_level;
 use crate::shelf::pack::PackTotals;
 use crate::shelf::selection::{Sort, SortKey};
@@ -147,7 +148,7 @@ impl ShelfTab {
         if let Some(level) = self.level() {
             return Some(level);
         }
-        if self.shelf().inventory().is_some() {
+        if !self.shelf().agent().has_gentle_states() {
             return Some(SettingsLevel::User);
         }
         let rows = self.target_rows();

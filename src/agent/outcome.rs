@@ -1,9 +1,8 @@
-//! What comes of one candidate.
+//! What comes of one candidate in any agent: the state that it is set to, and its status.
 
-use crate::agent::claude::reason::Reason;
-use crate::agent::claude::settings::State;
+use super::reason::Reason;
 use crate::skill::candidate::Candidate;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 /// What an agent does with a skill. Its `State` is what the settings ask for, and is only one
@@ -91,6 +90,12 @@ pub struct Outcome {
     pub reason: Option<Reason>,
     /// The index of the candidate that `/name` runs in its place.
     pub typed_runs: Option<usize>,
+    /// Several skills have its name, so that typing it runs none.
+    pub is_name_shared: bool,
+    /// It is off, but only for the model.
+    pub runs_when_typed_though_off: bool,
+    /// It loads, and the agent has no way for its model to call what it is not told of.
+    pub is_beyond_model: bool,
 }
 
 impl Outcome {
@@ -102,8 +107,58 @@ impl Outcome {
         }
     }
 
-    pub(in crate::agent::claude) fn demote(&mut self, status: Status, reason: Reason) {
+    pub(super) fn demote(&mut self, status: Status, reason: Reason) {
         self.status = status;
         self.reason = Some(reason);
+    }
+}
+
+/// How much of a skill the settings allow, from the most to the least.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    #[default]
+    On,
+    /// Listed without its description.
+    NameOnly,
+    /// Not listed, but the user can type it.
+    UserInvocableOnly,
+    Off,
+}
+
+impl State {
+    pub const ALL: [State; 4] = [
+        State::On,
+        State::NameOnly,
+        State::UserInvocableOnly,
+        State::Off,
+    ];
+
+    /// The value in `skillOverrides`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            State::On => "on",
+            State::NameOnly => "name-only",
+            State::UserInvocableOnly => "user-invocable-only",
+            State::Off => "off",
+        }
+    }
+
+    /// The shorter name that the user types and reads.
+    pub fn label(self) -> &'static str {
+        match self {
+            State::UserInvocableOnly => "user-only",
+            State::On | State::NameOnly | State::Off => self.as_str(),
+        }
+    }
+
+    /// One step down, and round again from the top.
+    pub fn next(self) -> State {
+        match self {
+            State::On => State::NameOnly,
+            State::NameOnly => State::UserInvocableOnly,
+            State::UserInvocableOnly => State::Off,
+            State::Off => State::On,
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! Why a skill is not listed with its description.
 
-use super::facts::FACTS;
-use super::plugins::PluginFault;
-use super::settings::Layer;
-use super::settings::State;
-use super::states_mod::ModObstacle;
+use super::outcome::State;
+use crate::agent::claude::facts::FACTS;
+use crate::agent::claude::plugins::PluginFault;
+use crate::agent::claude::settings::Layer;
+use crate::agent::claude::states_mod::ModObstacle;
 use crate::agent::inventory::AgentSkill;
 use crate::env::Env;
 use crate::skill::candidate::{Candidate, Fault, NameRefusal, Scope};
