@@ -14,7 +14,7 @@ use crate::source::installs::{InstallLock, LockEntry};
 use crate::source::{git, repository};
 use indexmap::IndexSet;
 use rayon::prelude::*;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -149,16 +149,14 @@ fn compare_with_marketplace(app: &App, installed: &Plugin) -> Option<Drift> {
 
 /// The names of the skills that only the offered copy has.
 fn lacking_skills(app: &App, installed: &Plugin, offered: &Plugin) -> Vec<String> {
-    let mut lacking = Vec::new();
-    for skill in plugin_skills::all(offered, &app.reader) {
-        let is_installed = app.inputs.setup.candidates.iter().any(|candidate| {
-            candidate.name == skill.name && candidate.plugin.as_ref() == Some(&installed.id)
-        });
-        if !is_installed {
-            lacking.push(skill.name.to_string());
-        }
-    }
-    lacking
+    let candidates = app.inputs.setup.candidates.iter();
+    let own = candidates.filter(|candidate| candidate.plugin.as_ref() == Some(&installed.id));
+    let present: HashSet<&str> = own.map(|candidate| candidate.name.as_str()).collect();
+    let offered = plugin_skills::all(offered, &app.reader).into_iter();
+    let names = offered.map(|skill| skill.name.to_string());
+    names
+        .filter(|name| !present.contains(name.as_str()))
+        .collect()
 }
 
 /// How many folders deep a source is searched for skills.

@@ -11,7 +11,8 @@ use crate::shelf::pack::{Origins, Pack, PackKind};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::SkillKey;
 use crate::source::installs::{InstallLock, InstallRecord, LockEntry};
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,10 +25,7 @@ pub fn find(
 ) -> Origins {
     let mut locked = locked_sources(setup, Scope::User);
     locked.extend(locked_sources(setup, Scope::Project));
-    let mut repositories = Repositories {
-        setup,
-        by_folder: FxHashMap::default(),
-    };
+    let mut repositories = Repositories::of(setup);
 
     let mut origins = Origins::default();
     let on_shelf = setup
@@ -130,9 +128,25 @@ fn remote_source(stated: &str) -> Option<Pack> {
 struct Repositories<'a> {
     setup: &'a Setup,
     by_folder: FxHashMap<&'a Path, Option<Arc<Pack>>>,
+    /// The skills' own folders that are no repository.
+    plain_folders: FxHashSet<&'a Path>,
 }
 
 impl<'a> Repositories<'a> {
+    /// Most of the folders to look into are the skills' own, so that is done in parallel.
+    fn of(setup: &'a Setup) -> Repositories<'a> {
+        let own = setup
+            .candidates
+            .par_iter()
+            .filter(|skill| skill.scope.is_own());
+        let folders = own.filter_map(|skill| skill.real.as_deref().map(parent));
+        Repositories {
+            setup,
+            by_folder: FxHashMap::default(),
+            plain_folders: folders.filter(|folder| !is_repository(folder)).collect(),
+        }
+    }
+
     fn holding(&mut self, candidate: &'a Candidate) -> Option<Arc<Pack>> {
         self.around(parent(candidate.real.as_deref()?))
     }
@@ -146,7 +160,7 @@ impl<'a> Repositories<'a> {
         if let Some(known) = self.by_folder.get(folder) {
             return known.clone();
         }
-        let pack = if disk::taken(&folder.join(".git")) {
+        let pack = if !self.plain_folders.contains(folder) && is_repository(folder) {
             self.unless_project(folder)
         } else {
             self.around(folder.parent()?)
@@ -166,6 +180,10 @@ impl<'a> Repositories<'a> {
             kind: PackKind::Repository(root.to_owned()),
         }))
     }
+}
+
+fn is_repository(folder: &Path) -> bool {
+    disk::taken(&folder.join(".git"))
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ use std::fs::{self, Metadata};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-pub use view::{FolderEntry, View};
+pub use view::{FolderEntry, Meta, View};
 
 /// The limit on settings, lock and manifest files.
 pub const JSON_LIMIT: u64 = 16 << 20;
@@ -26,9 +26,14 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     if !meta.is_file() {
         return Err(not_a_file());
     }
-    require_size(meta.len(), limit)?;
+    read_regular(path, meta.len(), limit)
+}
+
+/// `read`, for what has just been seen to be a regular file of `size` bytes.
+fn read_regular(path: &Path, size: u64, limit: u64) -> io::Result<Vec<u8>> {
+    require_size(size, limit)?;
     // It may grow meanwhile, and some files give their size as 0.
-    let mut bytes = Vec::with_capacity(meta.len() as usize);
+    let mut bytes = Vec::with_capacity(size as usize);
     let mut bounded = fs::File::open(path)?.take(limit.saturating_add(1));
     bounded.read_to_end(&mut bytes)?;
     require_size(bytes.len() as u64, limit)?;
@@ -91,7 +96,7 @@ pub fn modified(path: &Path) -> Option<Time> {
 }
 
 /// Tells one state of a file from another without reading it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Stamp {
     pub identity: i64,
     pub size: i64,

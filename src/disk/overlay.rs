@@ -40,7 +40,8 @@ pub struct Overlay {
 /// Thousands of skills lie in a few folders, so each folder is resolved once.
 #[derive(Debug, Default)]
 struct KnownFolders {
-    by_path: FxHashMap<PathBuf, Located>,
+    /// By their spelling, which is quicker to hash than their parts.
+    by_path: FxHashMap<OsString, Located>,
     /// The located path of each folder and link on the way to them. A change elsewhere leaves them as they are.
     on_the_way: FxHashSet<PathBuf>,
 }
@@ -57,6 +58,9 @@ impl Overlay {
 
     /// What `path` leads to once every link is followed.
     pub fn follow(&self, path: &Path) -> io::Result<Located> {
+        if let Some(known) = self.known_folders().by_path.get(path.as_os_str()) {
+            return Ok(known.clone());
+        }
         self.follow_within(path, MAX_LINKS)
     }
 
@@ -129,9 +133,16 @@ impl Overlay {
     }
 
     fn follow_within(&self, path: &Path, links_left: usize) -> io::Result<Located> {
-        let located = self.locate_within(path, links_left)?;
-        let Some(target) = located.node.link_target() else {
-            return Ok(located);
+        let mut located = self.locate_within(path, links_left)?;
+        let target = match located.node.read_link() {
+            Ok(target) => target,
+            Err(error) => {
+                // Then the disk need not be asked about anything below it.
+                if error.kind() == io::ErrorKind::NotFound {
+                    located.node = Node::Absent;
+                }
+                return Ok(located);
+            }
         };
         if links_left == 0 {
             return Err(io::Error::other("too many levels of symbolic links"));
@@ -143,13 +154,13 @@ impl Overlay {
     }
 
     fn follow_folder(&self, path: &Path, links_left: usize) -> io::Result<Located> {
-        if let Some(known) = self.known_folders().by_path.get(path) {
+        if let Some(known) = self.known_folders().by_path.get(path.as_os_str()) {
             return Ok(known.clone());
         }
         let folder = self.follow_within(path, links_left)?;
         let mut known = self.known_folders();
         known.on_the_way.insert(folder.path.clone());
-        known.by_path.insert(path.to_owned(), folder.clone());
+        known.by_path.insert(path.into(), folder.clone());
         Ok(folder)
     }
 
@@ -160,11 +171,12 @@ impl Overlay {
 
 impl Node {
     /// What it holds, if it is a link.
-    pub fn link_target(&self) -> Option<PathBuf> {
+    pub fn read_link(&self) -> io::Result<PathBuf> {
         match self {
-            Node::Link(target) => Some(target.clone()),
-            Node::OnDisk(path) => std::fs::read_link(path).ok(),
-            Node::Absent | Node::Folder | Node::File(_) => None,
+            Node::Link(target) => Ok(target.clone()),
+            Node::OnDisk(path) => std::fs::read_link(path),
+            Node::Absent => Err(io::ErrorKind::NotFound.into()),
+            Node::Folder | Node::File(_) => Err(io::ErrorKind::InvalidInput.into()),
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::name::{SUBAGENT_PREFIX, SkillName};
 use super::workflow::MetaFlaw;
+use crate::disk::Stamp;
 use crate::env::parent;
 use crate::time::Time;
 use serde::{Deserialize, Serialize};
@@ -190,6 +191,8 @@ pub struct Candidate {
     /// When `entry` was created, or the plugin installed.
     pub born: Option<Time>,
     pub modified: Option<Time>,
+    /// Of the file, when `doc` was read from it. `None` if `doc` does not follow from that alone.
+    pub stamp: Option<Stamp>,
 }
 
 impl Candidate {

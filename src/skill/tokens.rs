@@ -59,13 +59,16 @@ impl NonAscii {
         if text.is_ascii() {
             return counts;
         }
-        let mut follows_wide = false;
-        for c in text.chars() {
-            let is_wide = matches!(c, '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{ffef}');
-            counts.wide += u32::from(is_wide);
-            counts.wide_runs += u32::from(is_wide && !follows_wide);
-            counts.other += u32::from(!is_wide && !c.is_ascii());
-            follows_wide = is_wide;
+        // Most lines have none, which is much quicker to tell than to go through their characters.
+        for line in text.lines().filter(|line| !line.is_ascii()) {
+            let mut follows_wide = false;
+            for c in line.chars() {
+                let is_wide = matches!(c, '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{ffef}');
+                counts.wide += u32::from(is_wide);
+                counts.wide_runs += u32::from(is_wide && !follows_wide);
+                counts.other += u32::from(!is_wide && !c.is_ascii());
+                follows_wide = is_wide;
+            }
         }
         counts
     }

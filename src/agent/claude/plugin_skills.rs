@@ -11,6 +11,7 @@ use crate::skill::frontmatter::Parse;
 use crate::skill::name::SkillName;
 use crate::skill::text::{collate, trim};
 use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -97,13 +98,13 @@ fn skills_in(folder: &Path, reader: &Reader) -> Vec<Candidate> {
         return vec![skill];
     }
     let real_folder = view.canonical(folder).ok();
-    let mut skills = Vec::new();
-    for entry in view.children(folder).unwrap_or_default() {
-        if let Some(mut skill) = reader.skill_within(real_folder.as_deref(), &entry) {
-            skill.name = sanitize(&leaf(&entry)).into();
-            skills.push(skill);
-        }
-    }
+    let entries = view.children(folder).unwrap_or_default();
+    let read = |entry: &PathBuf| {
+        let mut skill = reader.skill_within(real_folder.as_deref(), entry)?;
+        skill.name = sanitize(&leaf(entry)).into();
+        Some(skill)
+    };
+    let mut skills: Vec<Candidate> = entries.par_iter().filter_map(read).collect();
     sort_by_name(&mut skills);
     skills
 }
@@ -190,6 +191,7 @@ fn named_command(plugin: &Plugin, name: &str, spec: &Value, reader: &Reader) -> 
         Some(content) => content,
         None => command.doc.as_ref()?.body(),
     };
+    command.stamp = None;
     match described_document(description, body) {
         Ok(doc) => command.doc = Some(Arc::new(doc)),
         Err(fault) => command.fault = Some(fault),

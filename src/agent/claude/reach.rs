@@ -1,5 +1,7 @@
 //! Where the text lies that can reach Claude Code's model, or run. Any of it may name a skill.
 
+use memchr::memmem;
+
 use super::plugins::Plugin;
 use super::settings::{OVERRIDES, PLUGINS};
 use super::{memory, states_mod};
@@ -231,7 +233,10 @@ impl Reach {
 /// The `shared` of `../../shared/rules.md` and of `${CLAUDE_PLUGIN_ROOT}/shared/rules.md`.
 fn names_from_root(text: &str) -> impl Iterator<Item = &str> {
     let starts = ["../", "ROOT}/", "ROOT/"].into_iter();
-    let rests = starts.flat_map(move |start| text.split(start).skip(1));
+    let rests = starts.flat_map(move |start| {
+        let places = memmem::find_iter(text.as_bytes(), start);
+        places.map(move |place| &text[place + start.len()..])
+    });
     rests.filter_map(|rest| {
         rest.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
             .next()

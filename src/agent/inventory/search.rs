@@ -113,10 +113,15 @@ impl<'a> Search<'a> {
         let read_skill = |file: Found| {
             let header = read_header(&file);
             let folder = parent(&file.path);
-            let link = self.view.read_link(folder);
+            let of_folder = self.view.own_metadata(folder).unwrap_or_default();
+            let link_at = if of_folder.is_link {
+                folder
+            } else {
+                &file.path
+            };
             AgentSkill {
-                link: link.or_else(|| self.view.read_link(&file.path)),
-                born: self.view.born(folder),
+                link: self.view.read_link(link_at),
+                born: of_folder.born,
                 ..AgentSkill::in_file(file.path, file.real, scope, header)
             }
         };

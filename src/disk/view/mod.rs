@@ -24,34 +24,68 @@ pub struct View {
 pub struct Meta {
     pub is_dir: bool,
     pub is_file: bool,
+    pub is_link: bool,
     pub stamp: Option<Stamp>,
     pub modified: Option<Time>,
+    /// When it was created, where the file system records that.
+    pub born: Option<Time>,
+}
+
+impl From<fs::Metadata> for Meta {
+    fn from(meta: fs::Metadata) -> Meta {
+        Meta {
+            is_dir: meta.is_dir(),
+            is_file: meta.is_file(),
+            is_link: meta.is_symlink(),
+            stamp: Some(Stamp::from(&meta)),
+            modified: meta.modified().ok().map(Time::from),
+            born: meta.created().ok().map(Time::from),
+        }
+    }
 }
 
 /// Reading.
 impl View {
     /// Follows links.
     pub fn metadata(&self, path: &Path) -> io::Result<Meta> {
-        match self.follow(path)? {
-            Node::OnDisk(path) => {
-                let meta = fs::metadata(path)?;
-                Ok(Meta {
-                    is_dir: meta.is_dir(),
-                    is_file: meta.is_file(),
-                    stamp: Some(Stamp::from(&meta)),
-                    modified: meta.modified().ok().map(Time::from),
-                })
-            }
-            Node::Folder => Ok(Meta {
-                is_dir: true,
-                ..Meta::default()
-            }),
-            Node::File(_) => Ok(Meta {
-                is_file: true,
-                ..Meta::default()
-            }),
-            Node::Absent | Node::Link(_) => Err(io::ErrorKind::NotFound.into()),
+        if self.overlay.is_empty() {
+            return Ok(fs::metadata(path)?.into());
         }
+        let own = self.own_metadata(path)?;
+        if !own.is_link {
+            return Ok(own);
+        }
+        self.own_metadata(&self.overlay.follow(path)?.path)
+    }
+
+    /// Of `path` itself, which may be a link.
+    pub fn own_metadata(&self, path: &Path) -> io::Result<Meta> {
+        let mut meta = Meta::default();
+        match self.locate(path)? {
+            Node::OnDisk(path) => meta = path.symlink_metadata()?.into(),
+            Node::Folder => meta.is_dir = true,
+            Node::File(_) => meta.is_file = true,
+            Node::Link(_) => meta.is_link = true,
+            Node::Absent => return Err(io::ErrorKind::NotFound.into()),
+        }
+        Ok(meta)
+    }
+
+    /// Whether no change has been played on it.
+    pub fn is_the_disk(&self) -> bool {
+        self.overlay.is_empty()
+    }
+
+    /// Whether `path`, with all below it, is what lies at `real_path` on the disk.
+    pub fn is_untouched(&self, path: &Path, real_path: &Path) -> bool {
+        let Ok(Located {
+            path,
+            node: Node::OnDisk(source),
+        }) = self.overlay.locate(path)
+        else {
+            return false;
+        };
+        source == path && path == real_path && !self.overlay.has_any_below(&path)
     }
 
     pub fn exists(&self, path: &Path) -> bool {
@@ -68,29 +102,16 @@ impl View {
 
     /// Whether anything is there, a dangling link included.
     pub fn taken(&self, path: &Path) -> bool {
-        match self.locate(path) {
-            Ok(Node::OnDisk(path)) => super::taken(&path),
-            Ok(Node::Absent) | Err(_) => false,
-            Ok(Node::Folder | Node::File(_) | Node::Link(_)) => true,
-        }
+        self.own_metadata(path).is_ok()
     }
 
     /// What `path` holds, if it is a link.
     pub fn read_link(&self, path: &Path) -> Option<PathBuf> {
-        self.locate(path).ok()?.link_target()
+        self.locate(path).ok()?.read_link().ok()
     }
 
     pub fn is_link(&self, path: &Path) -> bool {
         self.read_link(path).is_some()
-    }
-
-    /// When `path` itself was created, where the file system records that.
-    pub fn born(&self, path: &Path) -> Option<Time> {
-        let Ok(Node::OnDisk(path)) = self.locate(path) else {
-            return None;
-        };
-        let created = path.symlink_metadata().ok()?.created().ok()?;
-        Some(created.into())
     }
 
     /// Where on the disk the file at `path` is now. `None` if it is not there yet.
@@ -173,6 +194,16 @@ impl View {
             }
             Node::Folder => Err(super::not_a_file()),
             Node::Absent | Node::Link(_) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    /// `read`, without a second look at a file whose metadata has just been taken.
+    pub fn read_known(&self, path: &Path, meta: &Meta, limit: u64) -> io::Result<Vec<u8>> {
+        match meta.stamp {
+            Some(stamp) if meta.is_file && self.is_the_disk() => {
+                super::read_regular(path, stamp.size as u64, limit)
+            }
+            _ => self.read(path, limit),
         }
     }
 

@@ -26,7 +26,13 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(shelf: &SurveyedShelf, setup: Setup) -> Forecast {
+    /// `reader` has the disk as the change would leave it.
+    pub fn new(shelf: &SurveyedShelf, reader: &Reader) -> Forecast {
+        let setup = if reader.view().is_the_disk() {
+            shelf.setup().clone()
+        } else {
+            shelf.setup().find_again(reader)
+        };
         let listing = setup.listing(shelf.now());
         let effect = Effect::between(&shelf.listing, &listing);
         Forecast {

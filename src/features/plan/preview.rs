@@ -53,12 +53,7 @@ impl App {
         let agents = self
             .forecast_agents(shelf, &plan, &reader)
             .map_err(|why| why.into_error(&self.env))?;
-        let setup = if plan.steps.is_empty() {
-            shelf.setup().clone()
-        } else {
-            shelf.setup().find_again(&reader)
-        };
-        let mut forecast = Forecast::new(shelf, setup);
+        let mut forecast = Forecast::new(shelf, &reader);
         if let Some((old_name, new_name)) = &plan.summary.renamed {
             forecast
                 .effect
@@ -87,10 +82,7 @@ impl App {
     pub fn preview_undo(&self, shelf: &SurveyedShelf, id: Option<i64>) -> Result<UndoPreview> {
         let project = shelf.setup().main_checkout();
         let undo = Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
-        let forecast = Forecast::new(
-            shelf,
-            shelf.setup().find_again(&self.reader.over(undo.view)),
-        );
+        let forecast = Forecast::new(shelf, &self.reader.over(undo.view));
         let mut remarks = Remarks::default();
         forecast.add_remarks(shelf, &mut remarks);
         let preview = Preview::new(WordedPlan::without_steps(&remarks), forecast);

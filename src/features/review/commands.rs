@@ -86,6 +86,10 @@ pub fn review(session: &Session, args: ReviewArgs) -> Result<Output> {
             ReviewOutcome::refused(&shelf, &error)
         }
     };
+    // The JSON has the evidence for every card, which takes a while to word.
+    if !session.json {
+        return Ok(out);
+    }
     out.with_json(ReviewJson::new(&shelf, &cards, &cleanup, outcome))
 }
 

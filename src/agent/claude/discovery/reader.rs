@@ -1,10 +1,11 @@
 //! Reads one skill or command from its file.
 
-use crate::disk::{BlindSpot, Blindness, Stamp, View};
+use crate::disk::{BlindSpot, Blindness, Meta, Stamp, View};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Fault, Kind, SKILL_FILE};
 use crate::skill::document::Document;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,7 +16,8 @@ const COMMAND_LIMIT: u64 = 1 << 20;
 const WORKFLOW_LIMIT: u64 = 1 << 19;
 
 type Parsed = Result<Arc<Document>, Fault>;
-type Cache = HashMap<(PathBuf, Kind), (Stamp, Parsed)>;
+/// What was last read from each Markdown file.
+type Cache = FxHashMap<OsString, Candidate>;
 
 /// Reads Markdown files through a view, and parses one again only when it has changed.
 ///
@@ -41,7 +43,7 @@ impl Reader {
     /// Frees what was parsed of files that have since been changed or deleted.
     pub fn forget_changed_files(&self) {
         self.cache()
-            .retain(|(path, _), (stamp, _)| Stamp::of(path) == Some(*stamp));
+            .retain(|path, known| Stamp::of(path.as_ref()) == known.stamp);
     }
 
     pub fn view(&self) -> &View {
@@ -58,8 +60,12 @@ impl Reader {
     /// parts, so the caller resolves that of the folder once: `real_parent`.
     pub fn skill_within(&self, real_parent: Option<&Path>, entry: &Path) -> Option<Candidate> {
         let file = entry.join(SKILL_FILE);
-        if self.view.taken(&file) || is_dangling(&self.view, entry) {
-            return Some(self.read_within(real_parent, entry, &file, Kind::Skill));
+        if let Some(known) = self.untouched(entry, &file, Kind::Skill) {
+            return Some(known);
+        }
+        let own = self.view.own_metadata(&file).ok();
+        if own.is_some() || is_dangling(&self.view, entry) {
+            return Some(self.read_within(real_parent, entry, &file, own, Kind::Skill));
         }
         let files = match self.view.look_into(entry) {
             Ok(files) => files,
@@ -99,42 +105,81 @@ impl Reader {
     ///
     /// `path` is the Markdown file, and `entry` is that file or the folder that stands for it.
     pub fn read(&self, entry: &Path, path: &Path, kind: Kind) -> Candidate {
-        self.read_within(None, entry, path, kind)
+        if let Some(known) = self.untouched(entry, path, kind) {
+            return known;
+        }
+        let own = self.view.own_metadata(path).ok();
+        self.read_within(None, entry, path, own, kind)
     }
 
+    /// A preview takes what its change does not touch as the last load found it. So what differs
+    /// between the two listings is the change's doing.
+    fn untouched(&self, entry: &Path, path: &Path, kind: Kind) -> Option<Candidate> {
+        if !self.is_preview {
+            return None;
+        }
+        let known = self.known(path, kind)?;
+        let real_file = known.real.as_deref()?;
+        let real_entry = if entry == path {
+            real_file
+        } else {
+            parent(real_file)
+        };
+        let is_plain = known.link.is_none() && known.entry.as_deref() == Some(entry);
+        (is_plain && self.view.is_untouched(entry, real_entry)).then_some(known)
+    }
+
+    fn known(&self, path: &Path, kind: Kind) -> Option<Candidate> {
+        let cache = self.cache();
+        let known = cache.get(path.as_os_str())?;
+        (known.kind == kind).then(|| known.clone())
+    }
+
+    /// `own` is the metadata of `path` itself, if anything is there.
     fn read_within(
         &self,
         real_parent: Option<&Path>,
         entry: &Path,
         path: &Path,
+        own: Option<Meta>,
         kind: Kind,
     ) -> Candidate {
         let path = &as_spelled(&self.view, path);
+        let of_entry = if entry == path {
+            own
+        } else {
+            self.view.own_metadata(entry).ok()
+        };
         let mut candidate = Candidate {
             kind,
             path: Some(path.to_owned()),
             entry: Some(entry.to_owned()),
-
-            born: self.view.born(entry),
+            born: of_entry.and_then(|meta| meta.born),
             ..Candidate::default()
         };
-        for place in [entry, path] {
-            if let Some(target) = self.view.read_link(place) {
-                candidate.link = Some(target);
+        for (place, meta) in [(entry, of_entry), (path, own)] {
+            if meta.is_some_and(|meta| meta.is_link) {
+                candidate.link = self.view.read_link(place);
                 candidate.link_at = Some(place.to_owned());
                 break;
             }
         }
-        let meta = self.view.metadata(path);
+
+        let meta = match own {
+            Some(meta) if !meta.is_link => Ok(meta),
+            _ => self.view.metadata(path),
+        };
         let is_plain_file = meta.is_ok() && candidate.link.is_none();
         candidate.real = match (real_parent, path.strip_prefix(parent(entry))) {
             (Some(folder), Ok(rest)) if is_plain_file => Some(folder.join(rest)),
             _ => self.view.canonical(path).ok(),
         };
+
         let parsed = match meta {
             Ok(meta) => {
                 candidate.modified = meta.modified;
-                self.parse_once(path, kind, meta.stamp)
+                candidate.stamp = meta.stamp;
+                self.parse_once(path, kind, &meta)
             }
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(read_fault(error)),
             Err(_) if candidate.link.is_some() => Err(Fault::Dangling),
@@ -144,44 +189,43 @@ impl Reader {
             Ok(doc) => candidate.doc = Some(doc),
             Err(fault) => candidate.fault = Some(fault),
         }
+        if !self.is_preview {
+            self.cache().insert(path.into(), candidate.clone());
+        }
         candidate
     }
 
     /// A file that a preview has only written in memory has no stamp.
-    fn parse_once(&self, path: &Path, kind: Kind, stamp: Option<Stamp>) -> Parsed {
-        let Some(stamp) = stamp else {
-            return self.parse(path, kind);
-        };
-        let key = (path.to_owned(), kind);
-        if let Some((cached_stamp, parsed)) = self.cache().get(&key)
-            && *cached_stamp == stamp
+    fn parse_once(&self, path: &Path, kind: Kind, meta: &Meta) -> Parsed {
+        if meta.stamp.is_some()
+            && let Some(known) = self.known(path, kind)
+            && known.stamp == meta.stamp
+            && let Some(doc) = known.doc
         {
-            return parsed.clone();
+            return Ok(doc);
         }
-        let parsed = self.parse(path, kind);
-        if !self.is_preview {
-            self.cache().insert(key, (stamp, parsed.clone()));
-        }
-        parsed
-    }
-
-    fn parse(&self, path: &Path, kind: Kind) -> Parsed {
-        let (limit, untitled) = match kind {
-            Kind::Skill => (SKILL_LIMIT, "Skill"),
-            Kind::Command | Kind::Subagent => (COMMAND_LIMIT, "Custom command"),
-            Kind::Workflow => return self.parse_workflow(path),
+        let limit = match kind {
+            Kind::Skill => SKILL_LIMIT,
+            Kind::Command | Kind::Subagent => COMMAND_LIMIT,
+            Kind::Workflow => WORKFLOW_LIMIT,
         };
-        let bytes = self.view.read(path, limit).map_err(read_fault)?;
+        let bytes = self
+            .view
+            .read_known(path, meta, limit)
+            .map_err(read_fault)?;
+        let untitled = match kind {
+            Kind::Skill => "Skill",
+            Kind::Command | Kind::Subagent => "Custom command",
+            Kind::Workflow => {
+                return Ok(Arc::new(
+                    Document::of_workflow(&bytes).map_err(Fault::Meta)?,
+                ));
+            }
+        };
         let doc =
             Document::parse(&bytes, untitled).map_err(|limit| Fault::Limit(limit.to_string()))?;
         // Files are read in parallel and the listing is not, so the cleaning is done here.
         doc.summary();
-        Ok(Arc::new(doc))
-    }
-
-    fn parse_workflow(&self, path: &Path) -> Parsed {
-        let bytes = self.view.read(path, WORKFLOW_LIMIT).map_err(read_fault)?;
-        let doc = Document::of_workflow(&bytes).map_err(Fault::Meta)?;
         Ok(Arc::new(doc))
     }
 

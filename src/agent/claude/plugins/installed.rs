@@ -9,6 +9,7 @@ use crate::env::leaf;
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE};
 use crate::time::Time;
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -156,15 +157,16 @@ impl Finder<'_> {
 
     /// The folders in `folder` that have a manifest, unsorted as Claude Code leaves them.
     fn plugin_folders_in(&mut self, folder: &Path) -> Vec<PathBuf> {
-        let mut folders = match self.view.children_as_stored(folder) {
+        let folders = match self.view.children_as_stored(folder) {
             Ok(children) => children,
             Err(error) => {
                 self.warn(folder, &error);
                 return Vec::new();
             }
         };
-        folders.retain(|child| self.view.is_file(&manifest_path(child)));
-        folders
+        let view = self.view;
+        let has_manifest = |child: &PathBuf| view.is_file(&manifest_path(child));
+        folders.into_par_iter().filter(has_manifest).collect()
     }
 
     fn has_plugin_content(&self, folder: &Path) -> bool {
