@@ -1,7 +1,7 @@
 //! One skill as an agent has it, and the steps that the agents share to read its header and write
 //! its entry.
 
-use super::listing::{BundledSkill, estimate_tokens};
+use super::listing::BundledSkill;
 use super::{AgentStatus, Refusal, Switch};
 use crate::agent::listing::Cost;
 use crate::env::{leaf, parent};
@@ -140,19 +140,15 @@ pub struct Header {
     pub user_only: bool,
     /// The same for the user.
     pub model_only: bool,
-    pub frontmatter: String,
-    pub body_tokens: usize,
 }
 
 impl Header {
-    pub fn new(name: String, description: Option<String>, parts: Parts<'_>) -> Header {
+    pub fn new(name: String, description: Option<String>) -> Header {
         Header {
             name,
             description,
             user_only: false,
             model_only: false,
-            frontmatter: parts.yaml.to_owned(),
-            body_tokens: estimate_tokens(parts.body),
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Finds the `SKILL.md` files below a skills folder.
 
+use rayon::prelude::*;
+
 use super::Refusal;
 use super::search::{Found, Search, Unreadable};
 use crate::disk::{BlindSpot, FolderEntry};
 use crate::env::leaf;
 use crate::skill::candidate::SKILL_FILE;
 use std::collections::{HashSet, VecDeque};
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// How one agent searches. All of them follow links to folders.
@@ -39,6 +42,8 @@ struct Folder {
     path: PathBuf,
     real: PathBuf,
     depth: usize,
+    /// Read before its turn, together with its siblings'.
+    entries: io::Result<Vec<FolderEntry>>,
 }
 
 impl Search<'_> {
@@ -53,15 +58,16 @@ impl Search<'_> {
             path: root.to_owned(),
             real: self.view.real(root),
             depth: 0,
+            entries: self.view.entries(root),
         }]);
-        while let Some(folder) = queue.pop_front() {
+        while let Some(mut folder) = queue.pop_front() {
             let is_new = visited.insert(folder.real.clone());
             if visited.len() > walk.max_folders {
                 let (root, limit) = (root.to_owned(), walk.max_folders);
                 self.note(Unreadable::TooManyFolders { root, limit });
                 break;
             }
-            let entries = self.entries(&folder.path);
+            let entries = self.take_entries(&mut folder);
             let skill = self.skill_in(&folder, &entries, walk);
             let stops_here = skill.is_some() && !walk.inside_skills;
             found.extend(skill);
@@ -84,11 +90,14 @@ impl Search<'_> {
         found
     }
 
-    fn entries(&mut self, folder: &Path) -> Vec<FolderEntry> {
-        self.view.entries(folder).unwrap_or_else(|error| {
-            self.note(Unreadable::Folder(BlindSpot::failed(folder, &error)));
-            Vec::new()
-        })
+    fn take_entries(&mut self, folder: &mut Folder) -> Vec<FolderEntry> {
+        match &mut folder.entries {
+            Ok(entries) => std::mem::take(entries),
+            Err(error) => {
+                self.note(Unreadable::Folder(BlindSpot::failed(&folder.path, error)));
+                Vec::new()
+            }
+        }
     }
 
     fn skill_in(&self, folder: &Folder, entries: &[FolderEntry], walk: Walk) -> Option<Found> {
@@ -148,23 +157,29 @@ impl Search<'_> {
     }
 
     fn folders_in(&self, folder: &Folder, entries: &[FolderEntry], walk: Walk) -> Vec<Folder> {
-        let mut below = Vec::new();
-        for entry in entries.iter().filter(|entry| entry.is_dir) {
-            let name = entry.path.file_name().unwrap_or_default();
-            if name.as_encoded_bytes().starts_with(b".") && !walk.dot_folders {
-                continue;
+        let enter = |entry: &FolderEntry| {
+            let name = entry.path.file_name()?;
+            let is_hidden = name.as_encoded_bytes().starts_with(b".");
+            if !entry.is_dir || (is_hidden && !walk.dot_folders) {
+                return None;
             }
             let real = if entry.is_link {
                 self.view.real(&entry.path)
             } else {
                 folder.real.join(name)
             };
-            below.push(Folder {
+            Some(Folder {
                 path: entry.path.clone(),
                 real,
                 depth: folder.depth + 1,
-            });
-        }
-        below
+                entries: self.view.entries(&entry.path),
+            })
+        };
+        // A skill's own few entries are not worth handing to another thread.
+        entries
+            .par_iter()
+            .with_min_len(16)
+            .filter_map(enter)
+            .collect()
     }
 }

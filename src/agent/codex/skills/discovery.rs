@@ -39,6 +39,9 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> (Vec<AgentSkill>, V
         if plugin.as_ref().is_some_and(|plugin| plugin.is_flat) {
             found.retain(|skill| skill.paths().any(|file| parent(parent(file)) == folder));
         }
+        if plugin.is_none() {
+            prefixes.look_beside(search.view, &found);
+        }
         for skill in found.iter_mut().filter(|skill| skill.is_listed()) {
             let prefix = match (&plugin, &skill.real) {
                 (Some(plugin), _) => Some(plugin.name.clone()),

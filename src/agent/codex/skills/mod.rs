@@ -19,6 +19,7 @@ use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::Scope;
 use crate::skill::yaml;
 use config::Config;
+use rayon::prelude::*;
 use semver::Version;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -29,9 +30,8 @@ use std::sync::Arc;
 pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
     let config = Config::load(search);
     let (mut skills, roots) = discovery::discover(search, &config);
-    for skill in skills.iter_mut().filter(|skill| skill.is_listed()) {
-        skill.status = status(search, &config, skill);
-    }
+    let loading = skills.par_iter_mut().filter(|skill| skill.is_listed());
+    loading.for_each(|skill| skill.status = status(search, &config, skill));
     note_shared_names(&mut skills);
     let settings = budget::Settings::new(search.env, &config);
     let listing = listing::fill(&mut skills, &roots, settings);
@@ -225,7 +225,7 @@ pub fn read_header(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
     if description.is_empty() {
         return Err(Refusal::MissingField("description"));
     }
-    Ok(Header::new(name, Some(description), parts))
+    Ok(Header::new(name, Some(description)))
 }
 
 fn on_one_line(text: &str) -> String {

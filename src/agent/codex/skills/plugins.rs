@@ -3,9 +3,10 @@
 use super::config::Config;
 use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{Switch, SwitchRule};
+use crate::agent::inventory::{AgentSkill, Switch, SwitchRule};
 use crate::disk::View;
-use crate::env::{leaf, tidy};
+use crate::env::{leaf, parent, tidy};
+use rayon::prelude::*;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -153,6 +154,17 @@ fn active_version(search: &mut Search<'_>, plugin: &Path) -> Option<PathBuf> {
 pub struct Prefixes(HashMap<PathBuf, Option<String>>);
 
 impl Prefixes {
+    /// Most of the folders to look into are the skills' own, so that is done in parallel.
+    pub fn look_beside(&mut self, view: &View, skills: &[AgentSkill]) {
+        let folders = skills
+            .par_iter()
+            .filter_map(|skill| skill.real.as_deref().map(parent));
+        self.0.par_extend(folders.map(|folder| {
+            let name = Manifest::of(view, folder).map(|manifest| manifest.name);
+            (folder.to_owned(), name)
+        }));
+    }
+
     pub fn of(&mut self, view: &View, real_file: &Path) -> Option<String> {
         real_file.ancestors().skip(1).find_map(|folder| {
             let name = self.0.entry(folder.to_owned());

@@ -171,7 +171,7 @@ fn from_parts(parts: Parts<'_>, default_name: &str) -> Result<Header, Refusal> {
     Ok(Header {
         user_only: flag_of(&fields, "disable-model-invocation")? == Some(true),
         model_only: flag_of(&fields, "user-invocable")? == Some(false),
-        ..Header::new(name, Some(description), parts)
+        ..Header::new(name, Some(description))
     })
 }
 

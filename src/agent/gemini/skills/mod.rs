@@ -90,7 +90,7 @@ pub fn read_header(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
         None => line_by_line(parts.yaml)?,
     };
     let name = name.replace(NOT_IN_NAMES, "-");
-    Ok(Header::new(name, Some(description), parts))
+    Ok(Header::new(name, Some(description)))
 }
 
 /// The name and the description, if this is sound YAML in which both are text.

@@ -150,7 +150,7 @@ impl Config {
             for file in markdown_files(search, &top, MAX_AGENT_DEPTH) {
                 let text = search.config_text(&file).unwrap_or_default();
                 let fields = match skills::frontmatter(&text) {
-                    Ok((fields, _)) => fields,
+                    Ok(fields) => fields,
                     Err(Refusal::Limit(limit)) => {
                         let (origin, cause) = (Origin::File(file), limit.to_string());
                         search.note(Unreadable::Config { origin, cause });

@@ -4,7 +4,7 @@ pub mod config;
 pub mod permission;
 
 use crate::agent::inventory::search::{Search, by_name, merge_same_files, paths_of};
-use crate::agent::inventory::skill::{self, Header, Parts};
+use crate::agent::inventory::skill::{self, Header};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{
     AgentListing, AgentSkill, AgentStatus, Hiding, Origin, Refusal, Unreadable,
@@ -84,21 +84,21 @@ const FENCE: &str = "---";
 
 pub fn read_header(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
-    let (fields, parts) = frontmatter(&text)?;
+    let fields = frontmatter(&text)?;
     let name = skill::text_of(&fields, "name")?.ok_or(Refusal::MissingField("name"))?;
     let description = skill::text_of(&fields, "description")?.map(str::to_owned);
-    Ok(Header::new(name.to_owned(), description, parts))
+    Ok(Header::new(name.to_owned(), description))
 }
 
 /// The files that define its agents are read in the same way.
-fn frontmatter(text: &str) -> Result<(Fields, Parts<'_>), Refusal> {
-    let parts = split(text).ok_or(Refusal::NoFrontmatter)?;
-    let parsed = match parse(parts.yaml) {
+fn frontmatter(text: &str) -> Result<Fields, Refusal> {
+    let source = yaml_of(text).ok_or(Refusal::NoFrontmatter)?;
+    let parsed = match parse(source) {
         Ok(parsed) => parsed,
-        Err(error) => parse(&repair_colons(parts.yaml)).map_err(|_| error)?,
+        Err(error) => parse(&repair_colons(source)).map_err(|_| error)?,
     };
     match parsed {
-        Yaml::Map(fields) => Ok((fields, parts)),
+        Yaml::Map(fields) => Ok(fields),
         _ => Err(Refusal::MissingField("name")),
     }
 }
@@ -111,18 +111,17 @@ fn parse(source: &str) -> Result<Yaml, yaml::Error> {
 }
 
 /// The frontmatter ends at the next line that starts as a fence does, or else with the file.
-fn split(text: &str) -> Option<Parts<'_>> {
+fn yaml_of(text: &str) -> Option<&str> {
     let (first_line, rest) = text.split_once('\n')?;
     // The opening fence may name a language.
     if !matches!(trim(first_line.strip_prefix(FENCE)?), "" | "yaml" | "yml") {
         return None;
     }
-    let (yaml, body) = match rest.strip_prefix(FENCE) {
-        Some(body) => ("", body),
-        None => rest.split_once("\n---").unwrap_or((rest, "")),
-    };
-    let yaml = yaml.strip_suffix('\r').unwrap_or(yaml);
-    Some(Parts { yaml, body })
+    if rest.starts_with(FENCE) {
+        return Some("");
+    }
+    let yaml = rest.split_once("\n---").map_or(rest, |(yaml, _)| yaml);
+    Some(yaml.strip_suffix('\r').unwrap_or(yaml))
 }
 
 /// The second try, in which each unquoted top-level value with a colon becomes a block scalar.
