@@ -3,6 +3,7 @@
 //! The rules below this layer return values. Here they are worded once, for the commands and the
 //! screen alike.
 
+pub mod cache;
 pub mod demo;
 mod drift;
 mod history;
@@ -10,6 +11,7 @@ pub mod inventories;
 pub mod ledger;
 mod load;
 pub mod origins;
+mod read_from;
 mod record;
 pub mod survey;
 
@@ -55,10 +57,11 @@ pub struct App {
     profile_stamp: Option<Stamp>,
     /// Whether the skills have been loaded again since the other agents' inventories were.
     inventories_are_stale: bool,
-    /// The last survey, from which the next one takes what has not changed.
+
     pub last_survey: Option<Arc<Survey>>,
     /// `None` until it has been loaded.
     mention_cache: Arc<Mutex<Option<survey::mentions::Cache>>>,
+    reference_cache: Arc<survey::analysis::ReferenceCache>,
     /// A dry run stores nothing, not even a cache.
     is_dry_run: bool,
 }
@@ -154,6 +157,7 @@ impl App {
             inventories_are_stale: true,
             last_survey: None,
             mention_cache: Arc::default(),
+            reference_cache: Arc::default(),
             is_dry_run: false,
         })
     }

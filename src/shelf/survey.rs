@@ -10,7 +10,6 @@ use crate::agent::switch::Configs;
 use crate::disk::BlindSpot;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
-use crate::skill::document::Document;
 use crate::skill::identity::SkillKey;
 use crate::skill::references::{Reference, References};
 use crate::source::agents::{Agent, AgentRefusal, SyncChoice, Target};
@@ -151,8 +150,6 @@ impl Links {
 /// One skill, looked at closely.
 #[derive(Clone, Debug, Default)]
 pub struct SkillAnalysis {
-    /// What `references` were taken from.
-    pub doc: Option<Arc<Document>>,
     pub references: Arc<References>,
     pub bundle: Arc<Bundle>,
     /// The files that it links to and that are not there.

@@ -272,3 +272,40 @@ fn status_check_exits_1_only_while_the_alert_is_up() {
     let run = home.run("status --check");
     assert_eq!((run.code, run.out), (1, home.ok("status")));
 }
+
+#[test]
+fn the_status_line_is_remembered_and_follows_each_change_at_once() {
+    let home = Home::new();
+    home.skill("deploy");
+    home.ok("scan");
+    let own_file = || {
+        let files = std::fs::read_dir(home.at("own")).unwrap();
+        let mut paths = files.map(|file| file.unwrap().path());
+        paths.find(|path| path.to_string_lossy().contains("own/status-"))
+    };
+    let first = status_line(&home, "{}");
+    let file = own_file().unwrap();
+    let marked = std::fs::read_to_string(&file)
+        .unwrap()
+        .replace(" tokens", " marks");
+    std::fs::write(&file, marked).unwrap();
+    says(&status_line(&home, "{}"), &[" marks"]);
+
+    let long = format!("---\ndescription: {}\n---\n", "Ships the app. ".repeat(80));
+    let changes: [&dyn Fn(); 4] = [
+        &|| _ = home.write("~/skills/deploy/SKILL.md", &long),
+        &|| _ = home.write("~/skills/lint/SKILL.md", &long),
+        &|| _ = home.ok("set off lint"),
+        &|| _ = home.ok("archive deploy"),
+    ];
+    let mut last = first;
+    for change in changes {
+        change();
+        let line = status_line(&home, "{}");
+        assert_ne!(line, last);
+        assert_eq!(line, home.ok("status"));
+        last = line;
+    }
+    let with_model = status_line(&home, r#"{"model": {"id": "claude-haiku-4-5"}}"#);
+    assert_eq!(with_model, home.ok("status --model claude-haiku-4-5"));
+}

@@ -1,11 +1,12 @@
 //! Looks closely at one skill: what it refers to, which files it has, and which it lacks.
 
 use crate::agent::claude::plugins::manifest_path;
+use crate::app::App;
+use crate::app::cache::{self, ByStamp};
 use crate::disk;
-use crate::env::{leaf, parent, real, tidy};
+use crate::env::{Env, leaf, parent, real, tidy};
 use crate::repo::Repo;
-use crate::shelf::survey::OnDemand;
-use crate::shelf::survey::SkillAnalysis;
+use crate::shelf::survey::{OnDemand, SkillAnalysis};
 use crate::skill::candidate::{Candidate, SKILL_FILE};
 use crate::skill::document::Document;
 use crate::skill::references::{PLUGIN_ROOT, Reference, References, other_skills_folder};
@@ -13,7 +14,7 @@ use crate::source::bundle::Bundle;
 use ignore::gitignore::Gitignore;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// How the variables start that name a plugin's own folders.
 const PLUGIN_FOLDER_VAR: &str = "CLAUDE_PLUGIN_";
@@ -32,21 +33,58 @@ const SETUP_FILES: [&str; 8] = [
 /// `config.json` is made from `config.json.example`.
 const TEMPLATE_ENDS: [&str; 5] = [".example", ".in", ".sample", ".template", ".tmpl"];
 
-/// `top` is the project or plugin that the skill lies in. What `earlier` took from the document is
-/// reused if the document has not been read again since.
+const CACHE_FILE: &str = "references.json";
+
+/// What each text refers to. To find that takes ten times as long as to read the text.
+#[derive(Default)]
+pub struct ReferenceCache(OnceLock<Mutex<ByStamp<Arc<References>>>>);
+
+impl ReferenceCache {
+    fn lock(&self, env: &Env) -> MutexGuard<'_, ByStamp<Arc<References>>> {
+        let load = || Mutex::new(cache::load(env, CACHE_FILE).unwrap_or_default());
+        self.0
+            .get_or_init(load)
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn of(&self, env: &Env, candidate: &Candidate, doc: &Document) -> Arc<References> {
+        let (Some(file), Some(stamp)) = (&candidate.path, candidate.stamp) else {
+            return Arc::new(References::of(doc));
+        };
+        if let Some(known) = self.lock(env).get(file, stamp) {
+            return known.clone();
+        }
+        let references = Arc::new(References::of(doc));
+        self.lock(env).insert(file, stamp, references.clone());
+        references
+    }
+}
+
+impl App {
+    /// For after all skills have been analysed.
+    pub fn store_references(&self) {
+        let mut known = self.reference_cache.lock(&self.env);
+        if !self.is_dry_run && known.prepare_to_store() {
+            cache::store(&self.env, CACHE_FILE, &*known);
+        }
+    }
+}
+
+/// `top` is the project or plugin that the skill lies in.
 pub fn analyse(
     candidate: &Candidate,
     top: Option<&Path>,
-    earlier: Option<&SkillAnalysis>,
+    cache: Option<(&ReferenceCache, &Env)>,
 ) -> SkillAnalysis {
     let Some(doc) = &candidate.doc else {
         return SkillAnalysis::default();
     };
     let bases = PathBases::of(candidate, top);
     let bundle = Arc::new(bases.folder.map(Bundle::read).unwrap_or_default());
-    let references = match earlier {
-        Some(earlier) if is_analysis_of(earlier, doc) => earlier.references.clone(),
-        _ => Arc::new(References::of(doc)),
+    let references = match cache {
+        Some((cache, env)) => cache.of(env, candidate, doc),
+        None => Arc::new(References::of(doc)),
     };
     let plugin_bound = {
         let (candidate, bundle) = (candidate.clone(), bundle.clone());
@@ -55,18 +93,12 @@ pub fn analyse(
 
     let missing = missing_files(&references, &bases);
     SkillAnalysis {
-        doc: Some(doc.clone()),
         made_later: made_later(&missing, &bases),
         missing,
         plugin_bound,
         bundle,
         references,
     }
-}
-
-fn is_analysis_of(analysis: &SkillAnalysis, doc: &Arc<Document>) -> bool {
-    let analysed = analysis.doc.as_ref();
-    analysed.is_some_and(|analysed| Arc::ptr_eq(analysed, doc))
 }
 
 /// Where a plugin's skill uses the plugin's own folder, so that a copy of it alone would break.

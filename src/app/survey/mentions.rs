@@ -3,23 +3,23 @@
 //! A mention is a name as a whole word, in any case. Nothing tells a real one from a chance one: a
 //! false one costs a few tokens, and a missed one breaks someone's work.
 
-use crate::agent::reach::Reach;
-use crate::agent::reach::{OtherProjects, Reaches, own_paths};
+use crate::agent::reach::{OtherProjects, Reach, Reaches, own_paths};
 use crate::app::App;
+use crate::app::cache::{self, ByStamp};
 use crate::disk::{self, BlindSpot, Stamp};
-use crate::env::real;
+use crate::env::{Env, parent, real};
 use crate::shelf::mentions::{Mention, Mentions, Source, words_of};
 use crate::skill::candidate::Candidate;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use encoding_rs_io::DecodeReaderBytes;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 const CHUNK: u64 = 1 << 20;
 /// Each chunk repeats this much of the last, which is more than any name has.
@@ -28,35 +28,27 @@ const OVERLAP: usize = 1024;
 const NOT_THE_USERS: [&str; 4] = [".git", ".venv", "__pycache__", "node_modules"];
 
 /// The words that a file holds, by their index, each with its first line.
-type Hits = FxHashMap<usize, usize>;
+type Hits = Vec<(usize, usize)>;
 
 const CACHE_FILE: &str = "mentions.json";
-/// To search fewer bytes again is quicker than to store what was found.
-const WORTH_STORING: i64 = 1 << 20;
 
 /// What earlier searches found in each file, so that the next reads only those that have changed.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
-    /// Another release may search by another rule.
-    release: String,
     /// In order.
     words: Vec<String>,
-    files: FxHashMap<PathBuf, (Stamp, Hits)>,
-    /// How much the current search has had to read.
-    #[serde(skip)]
-    bytes_read: i64,
+    files: ByStamp<Hits>,
 }
 
 impl Cache {
-    /// One that cannot be read only costs the time to search again.
-    fn load(folder: &Path) -> Cache {
-        let stored = disk::json::<Cache>(&folder.join(CACHE_FILE)).ok().flatten();
+    fn load(env: &Env) -> Cache {
+        let stored = cache::load(env, CACHE_FILE);
         stored.filter(Cache::is_sound).unwrap_or_default()
     }
 
     fn is_sound(&self) -> bool {
-        let mut found = self.files.values().flat_map(|(_, hits)| hits.keys());
-        self.release == env!("CARGO_PKG_VERSION") && found.all(|word| *word < self.words.len())
+        let mut found = self.files.values().flatten();
+        found.all(|(word, _)| *word < self.words.len())
     }
 
     /// Starts afresh if a word is new. The old words stay while they are few, so that to go back
@@ -71,44 +63,24 @@ impl Cache {
         if self.words.len() < 2 * words.len() {
             words.extend(self.words.drain(..));
         }
-        *self = Cache {
-            release: env!("CARGO_PKG_VERSION").to_owned(),
-            words: Vec::from_iter(words),
-            ..Cache::default()
-        };
-    }
-
-    fn remember(&mut self, file: &Path, stamp: Stamp, hits: &Hits) {
-        let is_known = self
-            .files
-            .get(file)
-            .is_some_and(|(known, _)| *known == stamp);
-        if !is_known {
-            self.bytes_read += stamp.size;
-            self.files.insert(file.to_owned(), (stamp, hits.clone()));
-        }
-    }
-
-    fn store(&self, folder: &Path) -> io::Result<()> {
-        let file = tempfile::NamedTempFile::new_in(folder)?;
-        std::fs::write(&file, serde_json::to_vec(self)?)?;
-        file.persist(folder.join(CACHE_FILE))?;
-        Ok(())
+        self.words = Vec::from_iter(words);
+        self.files = ByStamp::default();
     }
 }
 
 pub fn search(app: &App) -> Mentions {
-    let cache = &app.mention_cache;
     let candidates = || {
         app.setups()
             .flat_map(|setup| setup.candidates.iter().chain(&setup.subagents))
     };
     let words = BTreeSet::from_iter(candidates().flat_map(|it| words_of(it)));
-    let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
-    let cache = cache.get_or_insert_with(|| Cache::load(&app.env.data_dir));
-    cache.cover(words);
-    let finder = Finder::new(cache);
-    cache.bytes_read = 0;
+    let mut known = app
+        .mention_cache
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner);
+    let known = known.get_or_insert_with(|| Cache::load(&app.env));
+    known.cover(words);
+    let finder = Finder::new(known);
 
     let mut owners: FxHashMap<PathBuf, &Arc<Candidate>> = FxHashMap::default();
     for candidate in candidates() {
@@ -120,23 +92,23 @@ pub fn search(app: &App) -> Mentions {
     let mut mentions = Mentions::default();
     let Reaches { here, elsewhere } = reaches(app);
     for (mut reach, is_elsewhere) in [(here, false), (elsewhere, true)] {
-        let found = finder.in_reach(&mut reach, cache);
-        for (file, hits) in found {
+        let found = finder.in_reach(&mut reach, &mut known.files);
+        for (file, hits) in found.into_iter().filter(|(_, hits)| !hits.is_empty()) {
             let owner = file.ancestors().find_map(|path| owners.get(path));
             let source = Arc::new(Source {
                 owner: owner.map(|owner| Arc::clone(owner)),
                 file,
                 is_elsewhere,
             });
-            for (&word, &line) in hits.iter() {
+            for (word, line) in hits {
                 let source = source.clone();
-                mentions.add(&cache.words[word], Mention { source, line });
+                mentions.add(&known.words[word], Mention { source, line });
             }
         }
         mentions.unread.append(&mut reach.unread);
     }
-    if cache.bytes_read >= WORTH_STORING && !app.is_dry_run {
-        cache.store(&app.env.data_dir).ok();
+    if !app.is_dry_run && known.files.prepare_to_store() {
+        cache::store(&app.env, CACHE_FILE, known);
     }
     mentions
 }
@@ -155,41 +127,65 @@ fn reaches(app: &App) -> Reaches {
 
 /// The files at and below `paths`, each once.
 fn files_at(paths: &BTreeSet<PathBuf>, unread: &mut Vec<BlindSpot>) -> Vec<PathBuf> {
-    let real_paths: BTreeSet<PathBuf> = paths.par_iter().map(|path| real(path)).collect();
-    let mut files = BTreeSet::new();
-    let mut walked: Option<&Path> = None;
-    for top in &real_paths {
-        // Paths sort part by part, so those below a folder follow it.
-        if walked.is_some_and(|outer| top.starts_with(outer)) {
-            continue;
+    let mut tops = real_paths(paths);
+    tops.sort();
+    // Paths sort part by part, so those below a folder follow it.
+    let mut outermost: Vec<&PathBuf> = tops.iter().collect();
+    outermost.dedup_by(|inner, outer| inner.starts_with(outer));
+    let walks = outermost
+        .into_par_iter()
+        .flat_map_iter(|top| walk(top, &tops));
+    let found: Vec<_> = walks.collect();
+    let mut files = Vec::new();
+    for result in found {
+        match result {
+            Ok(file) => files.push(file),
+            Err(blind_spot) => unread.push(blind_spot),
         }
-        walked = Some(top);
-        let walk = WalkDir::new(top).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| {
-            let is_known = entry.path_is_symlink() && real_paths.contains(&real(entry.path()));
-            entry.depth() == 0
-                || !(is_known || NOT_THE_USERS.iter().any(|it| entry.file_name() == *it))
-        }) {
-            match entry {
-                Ok(entry) if entry.path_is_symlink() && entry.file_type().is_file() => {
-                    files.insert(real(entry.path()));
-                }
-                Ok(entry) if entry.file_type().is_file() => {
-                    files.insert(entry.into_path());
-                }
-                Ok(_) => {}
-                // A link that dangles or forms a circle hides nothing.
-                Err(error) => {
-                    if let Some(cause) = error.io_error()
-                        && cause.kind() == io::ErrorKind::PermissionDenied
-                    {
-                        unread.push(BlindSpot::failed(error.path().unwrap_or(top), cause));
-                    }
+    }
+    files.sort();
+    files.dedup();
+    files
+}
+
+/// To resolve a path takes a call for each of its parts, and these lie in a few folders.
+fn real_paths(paths: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let folders: FxHashSet<&Path> = paths.iter().map(|path| parent(path)).collect();
+    let real_folders: FxHashMap<&Path, PathBuf> = folders
+        .into_iter()
+        .map(|folder| (folder, real(folder)))
+        .collect();
+    let resolve = |path: &PathBuf| match path.file_name() {
+        Some(name) if !path.is_symlink() => real_folders[parent(path)].join(name),
+        _ => real(path),
+    };
+    paths.par_iter().map(resolve).collect()
+}
+
+/// A link to another of the sorted `tops` is not followed, since that has a walk of its own.
+fn walk(top: &Path, tops: &[PathBuf]) -> Vec<Result<PathBuf, BlindSpot>> {
+    let is_wanted = |entry: &DirEntry| {
+        let is_known = entry.path_is_symlink() && tops.binary_search(&real(entry.path())).is_ok();
+        entry.depth() == 0 || !(is_known || NOT_THE_USERS.iter().any(|it| entry.file_name() == *it))
+    };
+    let mut found = Vec::new();
+    let entries = WalkDir::new(top).follow_links(true).sort_by_file_name();
+    for entry in entries.into_iter().filter_entry(is_wanted) {
+        match entry {
+            Ok(entry) if !entry.file_type().is_file() => {}
+            Ok(entry) if entry.path_is_symlink() => found.push(Ok(real(entry.path()))),
+            Ok(entry) => found.push(Ok(entry.into_path())),
+            // A link that dangles or forms a circle hides nothing.
+            Err(error) => {
+                if let Some(cause) = error.io_error()
+                    && cause.kind() == io::ErrorKind::PermissionDenied
+                {
+                    found.push(Err(BlindSpot::failed(error.path().unwrap_or(top), cause)));
                 }
             }
         }
     }
-    files.into_iter().collect()
+    found
 }
 
 struct Finder(AhoCorasick);
@@ -197,7 +193,12 @@ struct Finder(AhoCorasick);
 impl Finder {
     fn new(cache: &Cache) -> Finder {
         // The quickest automaton takes the longest to build, which pays only for all the files.
-        let kind = cache.files.is_empty().then_some(AhoCorasickKind::DFA);
+        let kind = cache
+            .files
+            .values()
+            .next()
+            .is_none()
+            .then_some(AhoCorasickKind::DFA);
         let automaton = AhoCorasick::builder()
             .ascii_case_insensitive(true)
             .kind(kind)
@@ -207,22 +208,28 @@ impl Finder {
     }
 
     /// What cannot be read is added to the `unread` of `reach`.
-    fn in_reach(&self, reach: &mut Reach, cache: &mut Cache) -> Vec<(PathBuf, Hits)> {
+    fn in_reach(&self, reach: &mut Reach, known: &mut ByStamp<Hits>) -> Vec<(PathBuf, Hits)> {
         let mut found = Vec::new();
         for (file, text) in reach.texts.drain(..) {
             let mut hits = FxHashMap::default();
             self.add_hits(text.as_bytes(), 1, &mut hits);
-            found.push((file, hits));
+            found.push((file, Vec::from_iter(hits)));
         }
         let files = files_at(&reach.paths, &mut reach.unread);
-        let results: Vec<_> = files
-            .par_iter()
-            .map(|file| self.in_file(file, cache))
-            .collect();
+        let search = |file: &PathBuf| {
+            let stamp = Stamp::from(&file.metadata()?);
+            match known.get(file, stamp) {
+                Some(hits) => Ok((stamp, hits.clone())),
+                None => Ok((stamp, self.in_file(file, stamp.size)?)),
+            }
+        };
+        let results: Vec<io::Result<_>> = files.par_iter().map(search).collect();
         for (file, result) in files.into_iter().zip(results) {
             match result {
                 Ok((stamp, hits)) => {
-                    cache.remember(&file, stamp, &hits);
+                    if known.get(&file, stamp).is_none() {
+                        known.insert(&file, stamp, hits.clone());
+                    }
                     found.push((file, hits));
                 }
                 Err(error) if disk::is_absent(&error) => {}
@@ -232,18 +239,11 @@ impl Finder {
         found
     }
 
-    fn in_file(&self, path: &Path, cache: &Cache) -> io::Result<(Stamp, Hits)> {
-        let stamp = Stamp::from(&path.metadata()?);
-        if let Some((known, hits)) = cache.files.get(path)
-            && *known == stamp
-        {
-            return Ok((stamp, hits.clone()));
-        }
-
+    fn in_file(&self, path: &Path, size: i64) -> io::Result<Hits> {
         let mut text = DecodeReaderBytes::new(disk::open(path)?);
         let is_markdown = path.extension().is_some_and(|ending| ending == "md");
         let mut hits = FxHashMap::default();
-        let mut chunk = Vec::with_capacity(stamp.size.min(CHUNK as i64) as usize + OVERLAP);
+        let mut chunk = Vec::with_capacity(size.min(CHUNK as i64) as usize + OVERLAP);
         let mut line = 1;
         while text.by_ref().take(CHUNK).read_to_end(&mut chunk)? > 0 {
             // A picture or a compiled program is no text.
@@ -255,7 +255,7 @@ impl Finder {
             line += memchr::memchr_iter(b'\n', &chunk[..done]).count();
             chunk.drain(..done);
         }
-        Ok((stamp, hits))
+        Ok(Vec::from_iter(hits))
     }
 
     /// `line` is the number of the first line of `text`.

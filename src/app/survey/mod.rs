@@ -130,7 +130,7 @@ impl App {
         candidates.filter(|candidate| candidate.is_own())
     }
 
-    /// Of the shelf and the archive. Each reuses what the last survey still has right.
+    /// Of the shelf and the archive.
     fn analyses(&self) -> Analyses {
         let setup = &self.inputs.setup;
         let archived = self.inputs.archive.iter().map(|item| &item.candidate);
@@ -142,13 +142,10 @@ impl App {
                 Some(plugin) => Some(plugin.root.clone()),
                 None => candidate.project().map(Path::to_owned),
             };
-            let earlier = self
-                .last_survey
-                .as_ref()
-                .and_then(|it| it.analyses.get(&key));
-            let earlier = earlier.and_then(OnDemand::if_read).cloned();
             let candidate = candidate.clone();
-            let read = move || analyse(&candidate, top.as_deref(), earlier.as_ref());
+            let env = self.env.clone();
+            let known = self.reference_cache.clone();
+            let read = move || analyse(&candidate, top.as_deref(), Some((&known, &env)));
             analyses.insert(key, OnDemand::new(read));
         }
         analyses

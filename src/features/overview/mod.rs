@@ -10,6 +10,7 @@ pub mod listing_json;
 mod pack;
 pub mod show;
 pub mod status;
+mod status_line;
 pub mod usage;
 
 use crate::agent::outcome::{State, Status};

@@ -1,12 +1,13 @@
 //! `status`: the summary and the alert in one line.
 
 use super::listing_json::StatusJson;
+use super::status_line;
 use crate::agent::claude::{memory, status_input};
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::env::Env;
 use crate::features::command::args::example;
-use crate::features::command::output::{Output, warn_all};
+use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_loading};
 use crate::shelf::alert::Alert;
 use anyhow::Result;
@@ -38,9 +39,15 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     if args.statusline && !env.demo && !io::stdin().is_terminal() {
         status_input::apply(io::stdin().lock(), &mut env);
     }
+    let is_only_the_line = args.statusline && !args.check && !session.json;
+    if is_only_the_line && let Some(line) = status_line::recall(&env) {
+        let mut out = Output::default();
+        out.line(line);
+        return Ok(out);
+    }
     match status(env, &args) {
         // Claude Code shows nothing of a status line that fails.
-        Err(error) if args.statusline && !args.check && !session.json => {
+        Err(error) if is_only_the_line => {
             let mut out = Output::default();
             out.line(format!("skillshelf: {error:#}"));
             Ok(out)
@@ -56,13 +63,19 @@ fn status(env: Env, args: &Args) -> Result<Output> {
 
     let mut ledger = Ledger::open(app.env.clone(), true)?;
     app.set_history(ledger.history(&app.transcript_folders())?);
-    warn_all(ledger.warnings());
+    app.warnings.splice(0..0, ledger.warnings());
     warn_of_loading(&app);
+    // Closing the ledger changes its files.
+    drop(ledger);
 
     let shelf = app.shelf();
     let alert = Alert::of(&shelf);
     let mut out = Output::default();
-    out.line(alert.status(&shelf));
+    let line = alert.status(&shelf);
+    out.line(&line);
+    if args.statusline && app.warnings.is_empty() {
+        status_line::remember(&app, line);
+    }
     out.failed = fails_on_alert && alert.is_raised();
 
     // A status line has one line, and must be quick.

@@ -8,11 +8,12 @@ mod routes;
 
 use super::document::Document;
 use prose::{Prose, Sentence};
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
 pub use files::{PLUGIN_ROOT, linked_skill, other_skills_folder};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     pub target: String,
     /// In the whole file, from 1.
@@ -21,7 +22,7 @@ pub struct Reference {
 
 /// Everything that one skill points at. A route is a place where it sends its reader to another
 /// skill, as in "for spreadsheets, use `xlsx-tools`".
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct References {
     /// Skills that the reader is sent to, without those that are said to be private.
     pub routes: Vec<Reference>,

@@ -256,6 +256,7 @@ impl Worker {
         let survey = self.app.survey()?;
         crate::app::survey::read_all(&survey);
         self.publish(survey);
+        self.app.store_references();
 
         let entries = journal::entries(&mut self.app.decisions()?)?;
         let trash = trash::read(&self.app.env, &entries);

@@ -1,10 +1,8 @@
 //! Follows the disk. An event is only a hint to read again, and each read renews the watches.
 
-use crate::agent::claude::plugins::{INSTALLED_FILE, MARKETPLACES_FILE};
 use crate::app::App;
 use crate::disk::Stamp;
-use crate::env::{parent, real, tidy};
-use crate::skill::candidate::{Candidate, Kind};
+use crate::env::{parent, real};
 use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -161,19 +159,9 @@ fn wanted_watches(interests: &Interests) -> BTreeMap<PathBuf, Watch> {
 /// Files and trees, each with what a change to it makes stale. They need not exist.
 pub type Interests = BTreeSet<(PathBuf, Stale)>;
 
-const FOLDERS_OF_A_ROOT: [&str; 7] = [
-    "skills",
-    "commands",
-    "workflows",
-    "skills.disabled",
-    "commands.disabled",
-    "agents",
-    "agents.disabled",
-];
-
 fn interests_of(app: &App) -> Interests {
     let mut interests = Interests::new();
-    for path in config_paths(app).iter().chain(&skill_paths(app)) {
+    for path in &app.read_from() {
         add(&mut interests, path, Stale::Files);
     }
     for path in other_agents_paths(app) {
@@ -201,46 +189,6 @@ fn add(interests: &mut Interests, path: &Path, stale: Stale) {
     interests.insert((real(path), stale));
 }
 
-/// Settings, registries, and the files that name skills.
-fn config_paths(app: &App) -> Vec<PathBuf> {
-    let env = &app.env;
-    let setup = &app.inputs.setup;
-    let plugins = &setup.plugin_store.folder;
-    let mut paths = vec![
-        env.config_file.clone(),
-        env.managed_dir.join("managed-settings.d"),
-        setup.project().join("skills-lock.json"),
-        plugins.join(INSTALLED_FILE),
-        plugins.join(MARKETPLACES_FILE),
-    ];
-    for layer in &setup.settings.layers {
-        paths.push(layer.path.clone());
-    }
-    if let Some(survey) = &app.last_survey {
-        paths.extend(survey.memory.iter().map(|file| file.path.clone()));
-    }
-    paths
-}
-
-fn skill_paths(app: &App) -> Vec<PathBuf> {
-    let setup = &app.inputs.setup;
-    let mut paths = Vec::new();
-    for root in setup.roots.iter() {
-        paths.extend(FOLDERS_OF_A_ROOT.map(|name| root.dir.join(name)));
-    }
-    for plugin in setup.plugins.iter() {
-        if setup.is_on(plugin) {
-            paths.push(plugin.root.join(Kind::Skill.folder()));
-            paths.push(plugin.root.join(Kind::Command.folder()));
-            paths.push(plugin.root.join(Kind::Workflow.folder()));
-            paths.push(plugin.root.join(Kind::Subagent.folder()));
-        }
-    }
-    let candidates = setup.candidates.iter();
-    paths.extend(candidates.filter_map(|skill| path_behind_link(skill)));
-    paths
-}
-
 /// They look in many places, up to the top of the disk. The poll finds one that is new.
 fn other_agents_paths(app: &App) -> Vec<&Path> {
     let mut paths = Vec::new();
@@ -253,14 +201,4 @@ fn other_agents_paths(app: &App) -> Vec<&Path> {
         }
     }
     paths
-}
-
-fn path_behind_link(skill: &Candidate) -> Option<PathBuf> {
-    let link = skill.link_at.as_ref()?;
-    let target = tidy(&real(parent(link)).join(skill.link.as_ref()?));
-    // Links mostly lead into one shared folder, and some systems allow only a few watches.
-    if parent(&target).ends_with("skills") {
-        return Some(parent(&target).to_owned());
-    }
-    Some(target)
 }
