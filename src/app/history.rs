@@ -9,14 +9,10 @@ use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::candidate::{Bundled, Candidate, Kind, Root};
 use crate::skill::identity::Identity;
-use crate::source::agents::Synced;
-use crate::store::decisions::{self, Topic};
 use crate::time::Time;
 use crate::usage::coverage::ClockCheck;
 use crate::usage::history::History;
-use crate::usage::places::Originals;
 use crate::usage::scan::Folder;
-use anyhow::Result;
 use indexmap::IndexSet;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -27,7 +23,7 @@ impl App {
     pub fn set_history(&mut self, history: Arc<History>) {
         self.inputs.history = history;
         self.inputs.watched_plugins = Arc::new(self.watched_plugins());
-        self.load_originals();
+
         self.heed_unread_logs();
         self.other_roots = self.find_other_roots();
         self.inputs.elsewhere = self.skills_of_other_projects();
@@ -201,26 +197,6 @@ impl App {
             }));
         }
         folders
-    }
-
-    pub(super) fn load_originals(&mut self) {
-        if self.other_agents_logs().is_empty() && self.inputs.history.others.is_empty() {
-            return;
-        }
-        // Loading the other decisions warns of a store that cannot be read. Until it can, a copy
-        // counts for itself.
-        let copies = self.synced_copies().unwrap_or_default();
-        self.inputs.originals = Arc::new(Originals::new(&self.env.claude_dir, copies.into_iter()));
-    }
-
-    /// Each copy's folder, and its source's.
-    fn synced_copies(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
-        let mut synced = decisions::all::<Synced>(&mut self.decisions()?, Topic::Sync)?;
-        synced.retain(|_, record| record.hash.is_some());
-        let copies = synced.into_iter();
-        Ok(copies
-            .map(|(copy, record)| (copy.into(), record.source))
-            .collect())
     }
 
     /// Warns once for each agent. The verdicts then depend on which skills it finds.

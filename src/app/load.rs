@@ -4,15 +4,12 @@ use super::{App, origins};
 use crate::agent::claude::plugins::INSTALLED_FILE;
 use crate::agent::claude::profile::Profile;
 use crate::agent::setup::Setup;
-use crate::change::journal::{self, RecentChanges};
-use crate::change::{Writer, archive};
+use crate::change::archive;
 use crate::config::Config;
 use crate::disk::{self, Stamp};
 use crate::skill::candidate::{Kind, Scope};
 use crate::source::installs::InstallLock;
-use crate::store::decisions::{self, Topic};
 use crate::time::Time;
-use anyhow::Result;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -36,7 +33,10 @@ impl App {
         self.warnings.clear();
         self.inventories_are_stale = true;
         self.load_profile();
-        let setup = self.inputs.setup.find_again(&self.reader);
+        let earlier = self.inputs.setup.clone();
+        let reader = self.reader.clone();
+        let (setup, decided) =
+            rayon::join(|| earlier.find_again(&reader), || self.load_decisions());
         self.warn_of_setup(&setup);
 
         self.load_archive(&setup);
@@ -44,7 +44,13 @@ impl App {
         self.inputs.install_dates = Arc::new(install_dates(&setup));
         self.inputs.setup = setup;
 
-        if let Err(error) = self.load_decisions() {
+        if let Some(records) = &self.records {
+            let origins =
+                origins::find(&self.inputs.setup, &self.inputs.archive, &records.installs);
+            self.inputs.origins = Arc::new(origins);
+        }
+        self.load_originals();
+        if let Err(error) = decided {
             self.warnings.push(format!("{error:#}"));
         }
         // What the history says of other projects and bundled skills depends on the new setup.
@@ -113,30 +119,6 @@ impl App {
                 ));
             }
         }
-    }
-
-    fn load_decisions(&mut self) -> Result<()> {
-        let mut db = self.decisions()?;
-        let keeps = decisions::all::<bool>(&mut db, Topic::Keep)?;
-        self.inputs.keeps = Arc::new(keeps.into_keys().collect());
-        let installs = decisions::all(&mut db, Topic::Install)?;
-        let origins = origins::find(&self.inputs.setup, &self.inputs.archive, &installs);
-        self.inputs.origins = Arc::new(origins);
-        self.inputs.lineage = Arc::new(decisions::all(&mut db, Topic::Formerly)?);
-        self.inputs.left_down = Arc::new(decisions::all(&mut db, Topic::LeftDown)?);
-        let reviews = decisions::all::<Time>(&mut db, Topic::Reviewed)?;
-        self.inputs.reviews = Arc::new(reviews);
-        self.inputs.focuses = Arc::new(decisions::all(&mut db, Topic::Focus)?);
-        let recent = journal::since(&mut db, self.inputs.window())?;
-        self.inputs.recent_changes = Arc::new(RecentChanges::of(recent));
-        for entry in Writer::unfinished(&self.env, &mut db)? {
-            self.warnings.push(format!(
-                "the change \"{}\" was cut short; the next change rolls it back first",
-                entry.summary
-            ));
-        }
-        self.warnings.append(&mut db.notices);
-        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@
 //! screen alike.
 
 pub mod cache;
+mod decisions;
 pub mod demo;
 mod drift;
 mod history;
@@ -20,7 +21,6 @@ use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::settings::Settings;
 use crate::agent::claude::{CLAUDE, roots};
 use crate::agent::setup::Setup;
-use crate::change;
 use crate::config::Config;
 use crate::disk::Stamp;
 use crate::env::Env;
@@ -28,7 +28,6 @@ use crate::repo::Repo;
 use crate::shelf::survey::Survey;
 use crate::shelf::{Inputs, Shelf};
 use crate::skill::candidate::Root;
-use crate::store::Db;
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -55,6 +54,8 @@ pub struct App {
     /// The roots of the other projects in the history. Their `.claude` folders need not exist.
     pub other_roots: Vec<Arc<Root>>,
     profile_stamp: Option<Stamp>,
+    /// `None` unless the last load could read them.
+    records: Option<Arc<decisions::Records>>,
     /// Whether the skills have been loaded again since the other agents' inventories were.
     inventories_are_stale: bool,
 
@@ -110,7 +111,10 @@ impl App {
         let repo = Repo::around(&app.env.cwd);
         app.inputs.setup.settings = Settings::load(app.reader.view(), &app.env, repo.as_ref());
         app.load_profile();
-        app.load_originals();
+        // Only the other agents' logs name copies.
+        if !app.other_agents_logs().is_empty() {
+            app.load_originals();
+        }
         Ok(app)
     }
 
@@ -154,6 +158,7 @@ impl App {
 
             other_roots: Vec::new(),
             profile_stamp: None,
+            records: None,
             inventories_are_stale: true,
             last_survey: None,
             mention_cache: Arc::default(),
@@ -179,10 +184,5 @@ impl App {
 
     pub fn set_nested(&mut self, nested: Vec<PathBuf>) {
         self.inputs.setup.nested = nested;
-    }
-
-    /// The user's decisions, for reading. It creates nothing.
-    pub fn decisions(&self) -> Result<Db> {
-        change::read_decisions(&self.env)
     }
 }

@@ -27,7 +27,7 @@ use std::sync::{Arc, LazyLock};
 /// What takes too long to read before the list is shown. A command reads only the parts that it asks for.
 #[derive(Debug)]
 pub struct Survey {
-    pub analyses: Arc<Analyses>,
+    pub analyses: OnDemand<Analyses>,
     pub mentions: OnDemand<Mentions>,
     /// Those that a session here starts with.
     pub memory: OnDemand<Vec<MemoryFile>>,
@@ -72,7 +72,7 @@ pub type Analyses = HashMap<SkillKey, OnDemand<SkillAnalysis>>;
 
 /// A part of the survey that is read when it is first asked for, since few commands need it.
 ///
-/// Most parts are read in parallel, so only an analysis may be first asked for from a parallel
+/// Most parts are read in parallel, so only the analyses may be first asked for from a parallel
 /// iterator: a thread that waits for a part could otherwise be the one that has to finish it.
 pub struct OnDemand<T>(Arc<LazyLock<T, Read<T>>>);
 

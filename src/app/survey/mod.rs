@@ -18,7 +18,6 @@ use crate::skill::identity::SkillKey;
 use crate::source::bundle::Contents;
 use crate::source::git;
 use crate::source::installs::InstallRecord;
-use crate::store::decisions::{self, Topic};
 use analysis::analyse;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -36,17 +35,20 @@ impl App {
         })
     }
 
+    /// The same for a command that is sure to ask what mentions a skill. That is searched for meanwhile.
+    pub fn shelf_with_mentions(&mut self) -> Result<SurveyedShelf> {
+        let survey = self.survey()?;
+        let (_, shelf) = rayon::join(|| &*survey.mentions, || Arc::new(self.shelf()));
+        Ok(SurveyedShelf { survey, shelf })
+    }
+
     pub fn survey(&mut self) -> Result<Arc<Survey>> {
         self.load_inventories();
-        let mut db = self.decisions()?;
-        let synced = decisions::all(&mut db, Topic::Sync)?;
-        let holds = decisions::all::<bool>(&mut db, Topic::Hold)?;
-        let installs = decisions::all::<InstallRecord>(&mut db, Topic::Install)?;
-
-        let analyses = Arc::new(self.analyses());
+        let records = self.records()?;
         let folders = self.existing_folders();
         self.last_survey = None;
         let app = Arc::new(self.clone());
+        let analyses = later(&app, (), |app, ()| app.analyses());
         let git = later(&app, (), |app, ()| {
             git::statuses(&app.env, &app.paths_to_ask_git_about())
         });
@@ -57,10 +59,12 @@ impl App {
         let survey = Arc::new(Survey {
             mentions: later(&app, (), |app, ()| mentions::search(app)),
             memory: later(&app, (), |app, ()| memory::here(&app.inputs.setup)),
-            installs: installs.keys().cloned().collect(),
-            plugin_copies: later(&app, analyses.clone(), move |app, analyses| {
-                app.plugin_copies(&installs, &analyses)
-            }),
+            installs: records.installs.keys().cloned().collect(),
+            plugin_copies: later(
+                &app,
+                (records.clone(), analyses.clone()),
+                |app, (records, analyses)| app.plugin_copies(&records.installs, &analyses),
+            ),
             lone_strays: later(&app, strays.clone(), |app, strays| {
                 lone_strays(&strays, &app.existing_folders())
             }),
@@ -76,11 +80,13 @@ impl App {
             open_to_profiles: links::open_to_profiles(&self.env, &folders),
             placements: later(
                 &app,
-                (agents.clone(), analyses.clone()),
-                move |app, (agents, analyses)| app.placements(&agents, &analyses, &synced),
+                (agents.clone(), analyses.clone(), records.clone()),
+                |app, (agents, analyses, records)| {
+                    app.placements(&agents, &analyses, &records.synced)
+                },
             ),
-            holds: holds.into_keys().collect(),
-            sync_choices: decisions::all(&mut db, Topic::SyncChoice)?,
+            holds: records.holds.clone(),
+            sync_choices: records.sync_choices.clone(),
             agent_configs: later(&app, (), |app, ()| app.agent_configs()),
             exposed: later(&app, git.clone(), |app, git| app.exposed_by_archiving(&git)),
             project_locks: later(&app, (), |app, ()| app.project_locks()),

@@ -108,7 +108,7 @@ fn find(session: &Session, args: &Args, config: &config::Check) -> Result<CheckR
     if args.paths.is_empty() {
         let mut app = session.scan_for(args.write)?;
         app.sources = locate(env, &args.source);
-        let report = CheckReport::of_shelf(&app.surveyed_shelf()?, args.standard);
+        let report = CheckReport::of_shelf(&app.shelf_with_mentions()?, args.standard);
         app.store_references();
         return Ok(report);
     }

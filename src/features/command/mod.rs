@@ -79,6 +79,8 @@ impl Session {
         })?;
         let (history, mut ledger) = scanned?;
         app.take_scan(history, &mut ledger)?;
+        // The process ends soon, which frees the skills' texts much quicker than to drop each.
+        std::mem::forget(app.reader.clone());
         warn_all(ledger.warnings());
         warn_of_loading(&app);
         Ok(app)

@@ -15,7 +15,6 @@ use crate::shelf::alert::Alert;
 use crate::shelf::selection::{ListedRow, Selection, Sort};
 use crate::shelf::{Inputs, Shelf};
 use crate::skill::candidate::Scope;
-use crate::store::decisions::{self, Topic};
 use anyhow::Result;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -180,7 +179,7 @@ impl App {
     /// Only what Claude Code would load is read for each project. All else is taken from `shelf`:
     /// to go through the history and the other projects again for each would be quadratic.
     fn other_shelves(&self, shelf: &Shelf) -> Result<Vec<Shelf>> {
-        let installs = decisions::all(&mut self.decisions()?, Topic::Install)?;
+        let records = self.records()?;
         let mut others = Vec::new();
         for project in shelf.other_projects() {
             let env = Env {
@@ -190,7 +189,7 @@ impl App {
             };
             let setup = self.inputs.setup.elsewhere(env).find_again(&self.reader);
             others.push(Inputs {
-                origins: Arc::new(origins::find(&setup, &[], &installs)),
+                origins: Arc::new(origins::find(&setup, &[], &records.installs)),
                 setup,
                 ..shelf.inputs.clone()
             });

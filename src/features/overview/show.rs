@@ -17,7 +17,7 @@ pub struct ShowArgs {
 }
 
 pub fn show(session: &Session, args: ShowArgs) -> Result<Output> {
-    let shelf = session.scan()?.surveyed_shelf()?;
+    let shelf = session.scan()?.shelf_with_mentions()?;
     let row = named::find_or_explain(&shelf, &args.skill)?;
     let mut files = Vec::new();
     if let Some(analysis) = shelf.analysis(&row.key) {

@@ -47,7 +47,7 @@ pub fn review(session: &Session, args: ReviewArgs) -> Result<Output> {
         session.recover(write)?;
     }
     let mut app = session.scan_for(write)?;
-    let shelf = app.surveyed_shelf()?;
+    let shelf = app.shelf_with_mentions()?;
     let cards = review::cards(&shelf);
     let mut cleanup = if args.archive {
         Cleanup::archiving(&shelf, cards.clone())
