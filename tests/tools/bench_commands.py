@@ -88,6 +88,8 @@ def measure(home: Home, label: str, runs: int, report: Report) -> dict[str, Cost
             name, changes = f"`{command.line}`", count_changes(home)
             costs[name].append(home.run(*(word for group in words for word in group)))
             goals[name] = goals[f"`undo` of {name}"] = command.goal
+            if command.line == STATUS_LINE:
+                costs[f"{name} with nothing changed"].append(home.run(*STATUS_LINE.split()))
             if command.is_undone and count_changes(home) > changes:
                 costs[f"`undo` of {name}"].append(home.run("undo", "--yes"))
         # Each round starts with an empty journal.
@@ -97,7 +99,7 @@ def measure(home: Home, label: str, runs: int, report: Report) -> dict[str, Cost
 
     result = {name: median(each) for name, each in costs.items()}
     for name, cost in result.items():
-        if name == f"`{STATUS_LINE}`":
+        if name.startswith(f"`{STATUS_LINE}`"):
             report.add(f"{name}, {label}", cost.cpu * 1000, 10, " ms", "CPU time")
         else:
             report.ratio(f"{name}, {label}", cost, median(rg), goals[name])
