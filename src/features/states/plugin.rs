@@ -55,13 +55,26 @@ impl Draft<'_> {
     }
 
     fn note_what_names_it(&mut self, plugin: &Plugin) {
+        const MAX_NOTES: usize = 3;
         let root = real(&plugin.root);
         let leaving = HashSet::from([root.as_path()]);
+        let mut names = Vec::new();
+        let mut notes = Vec::new();
         for row in self.shelf.plugin_rows(&plugin.id) {
             if let Some(note) = guards_note(self.shelf, row, &leaving) {
-                self.note(note);
-                self.ask(format!("Turn {} off all the same?", plugin.name));
+                names.push(row.name());
+                notes.push(note);
             }
+        }
+        if notes.len() > MAX_NOTES {
+            let names = some_of(names);
+            notes = vec![format!(
+                "Named outside the plugin: {names}. `skillshelf show` says where."
+            )];
+        }
+        for note in notes {
+            self.note(note);
+            self.ask(format!("Turn {} off all the same?", plugin.name));
         }
     }
 

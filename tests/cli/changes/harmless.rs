@@ -192,3 +192,19 @@ fn what_an_earlier_search_stored_hides_no_later_mention() {
     home.write("own/mentions.json", "{");
     assert!(guards("plan"));
 }
+
+#[test]
+fn turning_off_a_plugin_whose_skills_are_named_all_over_says_so_in_one_line() {
+    let home = Home::new();
+    let names = ["alpha", "beta", "gamma", "delta"];
+    home.plugin("kit", &names);
+    home.write("~/CLAUDE.md", "Use alpha.");
+    says(
+        &home.ok("plugin off kit --dry-run"),
+        &["kit:alpha is named by"],
+    );
+    home.write("~/CLAUDE.md", names.join(" "));
+    let preview = home.ok("plugin off kit --dry-run");
+    says(&preview, &["Named outside the plugin: kit:alpha, kit:beta"]);
+    assert!(!preview.contains("is named by"), "{preview}");
+}
