@@ -1,7 +1,8 @@
 //! The bottom of the screen: the message, and below it the keys that act here or the text being typed.
 
 use super::text::{
-    BOLD, DIM, Lines, PLAIN, Spans, Theme, clipped, left_and_right, span, width_of, wrap,
+    ACCENT, BAD, BOLD, DIM, GOOD, KEY, Lines, PLAIN, Spans, clipped, left_and_right, span,
+    width_of, wrap,
 };
 use crate::agent::claude::settings::SettingsLevel;
 use crate::tui::keys::{self, Binding};
@@ -26,18 +27,15 @@ struct Field<'a> {
     input: &'a tui_input::Input,
 }
 
-pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
     let bindings = keys::footer(&screen.contexts());
-    let mut hints: Vec<Hint> = bindings
-        .iter()
-        .map(|binding| hint(binding, theme))
-        .collect();
+    let mut hints: Vec<Hint> = bindings.iter().map(|binding| hint(binding)).collect();
     if let Some(field) = field(screen) {
-        draw_field(&field, hints.concat(), theme, frame, area);
+        draw_field(&field, hints.concat(), frame, area);
         return;
     }
     let mut width = usize::from(area.width);
-    let note = saves_note(screen, theme);
+    let note = saves_note(screen);
     if screen.tabs.shelf.level_for_targets() == Some(SettingsLevel::Local) {
         let room = width.saturating_sub(width_of(&note));
         drop_hints(&mut hints, room, HINTS_BEFORE_NOTE);
@@ -51,9 +49,9 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
     frame.render_widget(left_and_right(hints, note, width), area);
 }
 
-fn hint(binding: &Binding, theme: &Theme) -> Hint {
+fn hint(binding: &Binding) -> Hint {
     [
-        span(format!(" {}", binding.first_key()), theme.key()),
+        span(format!(" {}", binding.first_key()), KEY),
         span(format!(" {} ", binding.footer), PLAIN),
     ]
 }
@@ -67,7 +65,7 @@ fn drop_hints(hints: &mut Vec<Hint>, room: usize, keep: usize) {
 }
 
 /// Where a state would be saved, while the keys that set one are at hand.
-fn saves_note(screen: &Screen, theme: &Theme) -> Spans {
+fn saves_note(screen: &Screen) -> Spans {
     if !screen.tabs.shows_shelf() || screen.overlay.is_some() {
         return Spans::new();
     }
@@ -75,10 +73,7 @@ fn saves_note(screen: &Screen, theme: &Theme) -> Spans {
         Some(SettingsLevel::Local) => "here only",
         _ => "everywhere",
     };
-    vec![
-        span("w", theme.key()),
-        span(format!(" saves: {reach}"), DIM),
-    ]
+    vec![span("w", KEY), span(format!(" saves: {reach}"), DIM)]
 }
 
 fn field(screen: &Screen) -> Option<Field<'_>> {
@@ -99,11 +94,11 @@ fn field(screen: &Screen) -> Option<Field<'_>> {
     }
 }
 
-fn draw_field(field: &Field<'_>, hints: Spans, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+fn draw_field(field: &Field<'_>, hints: Spans, frame: &mut Frame<'_>, area: Rect) {
     let Field { prompt, input } = field;
     let width = usize::from(area.width);
     // A label may hold a skill's name, and must leave room to type.
-    let prompt = span(clip(prompt, width * 2 / 3), theme.key());
+    let prompt = span(clip(prompt, width * 2 / 3), KEY);
     let scrolled_off = input.visual_scroll(width.saturating_sub(prompt.width() + 1));
     let cursor = prompt.width() + input.visual_cursor() - scrolled_off;
     frame.set_cursor_position((area.x + cursor as u16, area.y));
@@ -113,28 +108,28 @@ fn draw_field(field: &Field<'_>, hints: Spans, theme: &Theme, frame: &mut Frame<
 }
 
 /// The message, or else the progress of a fetch. It takes at most a quarter of `area`, which is the whole screen.
-pub fn message_lines(screen: &Screen, theme: &Theme, area: Rect) -> Lines {
+pub fn message_lines(screen: &Screen, area: Rect) -> Lines {
     let width = usize::from(area.width).saturating_sub(1);
     if let Some(message) = screen.messages.message() {
         let room = usize::from(area.height / 4).max(1);
-        return shorten(wrap_message(message, theme, width), room);
+        return shorten(wrap_message(message, width), room);
     }
     let Some(progress) = screen.tabs.catalog.fetch_progress() else {
         return Lines::new();
     };
     let spans = [
-        span(" Fetching… ", theme.accent),
+        span(" Fetching… ", ACCENT),
         span("esc cancels  ", PLAIN),
         span(progress, DIM),
     ];
     vec![clipped(spans, width)]
 }
 
-fn wrap_message(message: &Message, theme: &Theme, width: usize) -> Lines {
+fn wrap_message(message: &Message, width: usize) -> Lines {
     let (mark, mark_style, text_style) = match message.tone {
-        Tone::Good => (" ✓ ", theme.good, PLAIN),
+        Tone::Good => (" ✓ ", GOOD, PLAIN),
         Tone::Plain => (" · ", PLAIN, PLAIN),
-        Tone::Bad => (" ✗ ", theme.bad, theme.bad),
+        Tone::Bad => (" ✗ ", BAD, BAD),
     };
     let mark = span(mark, mark_style.patch(BOLD));
     let mut lines = wrap(mark, &[span(&message.text, text_style)], width);

@@ -6,7 +6,8 @@
 //! ```
 
 use super::text::{
-    BOLD, CURSOR, DIM, PLAIN, Spans, Theme, clipped, left_and_right, span, width_of,
+    ACCENT, BAD, BOLD, CURSOR, DIM, KEY, PLAIN, Spans, WARN, clipped, left_and_right, span,
+    width_of,
 };
 use crate::env::{Env, leaf};
 use crate::features::plan::effect::Totals;
@@ -37,31 +38,31 @@ fn shown_arrivals(screen: &Screen) -> Option<&Arrivals> {
     screen.loaded.arrivals.as_ref().filter(|_| is_shown)
 }
 
-pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) {
+pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) {
     let width = usize::from(area.width);
-    let gauge = gauge_line(&screen.loaded.shelf, theme, width);
+    let gauge = gauge_line(&screen.loaded.shelf, width);
     let mut lines = vec![
-        tab_line(screen, theme, area, areas),
+        tab_line(screen, area, areas),
         gauge,
-        status_line(screen, theme, width),
+        status_line(screen, width),
     ];
     if let Some(arrivals) = shown_arrivals(screen) {
-        let hint = vec![span(" /is:new ", theme.key())];
+        let hint = vec![span(" /is:new ", KEY)];
         let room = width.saturating_sub(width_of(&hint) + 1);
         let sentence = clipped([span(format!(" {}", arrivals.sentence()), PLAIN)], room);
         lines.push(left_and_right(sentence.spans, hint, width));
     }
     if let Some(focus) = screen.loaded.focus.as_ref() {
-        lines.push(focus_line(focus, theme, width));
+        lines.push(focus_line(focus, width));
     }
     frame.render_widget(Paragraph::new(lines), area);
 }
 
 /// The word on newer skills keeps its room, however long the rest is.
-fn focus_line(focus: &FocusReport, theme: &Theme, width: usize) -> Line<'static> {
+fn focus_line(focus: &FocusReport, width: usize) -> Line<'static> {
     let mut newer = Spans::new();
     if let Some(sentence) = focus.newer_sentence() {
-        newer.push(span(format!(" · {sentence}"), theme.warn));
+        newer.push(span(format!(" · {sentence}"), WARN));
     }
     let room = width.saturating_sub(width_of(&newer));
     let mut line = clipped([span(format!(" {}", focus.sentence()), PLAIN)], room);
@@ -69,13 +70,13 @@ fn focus_line(focus: &FocusReport, theme: &Theme, width: usize) -> Line<'static>
     line
 }
 
-fn tab_line(screen: &Screen, theme: &Theme, area: Rect, areas: &mut Areas) -> Line<'static> {
+fn tab_line(screen: &Screen, area: Rect, areas: &mut Areas) -> Line<'static> {
     let mut labels = Spans::new();
     for (index, tab) in Tab::ALL.into_iter().enumerate() {
         labels.push(tab_label(&screen.tabs, tab, index + 1, area.width));
     }
     let room = usize::from(area.width).saturating_sub(width_of(&labels));
-    let title = title(screen.loaded.shelf.env(), theme, room);
+    let title = title(screen.loaded.shelf.env(), room);
     let mut line = clipped(title, room.saturating_sub(1));
     line.push_span(" ".repeat(room - line.width()));
     for (tab, label) in Tab::ALL.into_iter().zip(labels) {
@@ -112,58 +113,55 @@ fn tab_label(tabs: &Tabs, tab: Tab, key: usize, width: u16) -> Span<'static> {
 }
 
 /// The program and the project's path, or only the project's name if those do not fit.
-fn title(env: &Env, theme: &Theme, room: usize) -> Spans {
+fn title(env: &Env, room: usize) -> Spans {
     let program = if env.demo {
         " skillshelf demo"
     } else {
         " skillshelf"
     };
     let full = vec![
-        span(program, theme.key()),
+        span(program, KEY),
         span(" · ", DIM),
         span(env.show(&env.cwd), PLAIN),
     ];
     if width_of(&full) < room {
         return full;
     }
-    vec![span(" ", PLAIN), span(leaf(&env.cwd), theme.key())]
+    vec![span(" ", PLAIN), span(leaf(&env.cwd), KEY)]
 }
 
-fn status_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
+fn status_line(screen: &Screen, width: usize) -> Line<'static> {
     if screen.pending.is_slow() {
-        return clipped([span(" Working…", theme.key())], width);
+        return clipped([span(" Working…", KEY)], width);
     }
     if let Some(percent) = screen.scan_percent() {
         let progress = format!(" Reading the transcripts… {percent}%");
         return clipped([span(progress, DIM)], width);
     }
-    alert_line(screen, theme, width)
+    alert_line(screen, width)
 }
 
-fn marked(sentence: String, is_raised: bool, theme: &Theme) -> [Span<'static>; 2] {
+fn marked(sentence: String, is_raised: bool) -> [Span<'static>; 2] {
     if is_raised {
-        [
-            span(ALERT_MARK, theme.warn.patch(BOLD)),
-            span(sentence, PLAIN),
-        ]
+        [span(ALERT_MARK, WARN.patch(BOLD)), span(sentence, PLAIN)]
     } else {
         [span(" ", PLAIN), span(sentence, DIM)]
     }
 }
 
-fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
+fn alert_line(screen: &Screen, width: usize) -> Line<'static> {
     let alert = &screen.loaded.alert;
     let shelf = &screen.loaded.shelf;
     let mut remedies = Spans::new();
     if screen.overlay.is_none() {
         if alert.regrets > 0 {
-            remedies.extend([span(" b", theme.key()), span(" bring back ", PLAIN)]);
+            remedies.extend([span(" b", KEY), span(" bring back ", PLAIN)]);
         }
         if alert.has_unused() || screen.loaded.after_review().is_some() {
-            remedies.extend([span(" r", theme.key()), span(" review ", PLAIN)]);
+            remedies.extend([span(" r", KEY), span(" review ", PLAIN)]);
         }
         if alert.dropped > 0 && screen.tabs.shelf.is_for_this_agent(Action::Fit) {
-            remedies.extend([span(" f", theme.key()), span(" fit ", PLAIN)]);
+            remedies.extend([span(" f", KEY), span(" fit ", PLAIN)]);
         }
     }
     let room = width.saturating_sub(width_of(&remedies) + 1);
@@ -182,7 +180,7 @@ fn alert_line(screen: &Screen, theme: &Theme, width: usize) -> Line<'static> {
             .or(screen.loaded.after_review().map(Alert::promise_in_brief))
             .unwrap_or_else(|| alert.brief(shelf));
     }
-    let alert = clipped(marked(sentence, alert.is_raised(), theme), room);
+    let alert = clipped(marked(sentence, alert.is_raised()), room);
     left_and_right(alert.spans, remedies, width)
 }
 
@@ -198,7 +196,7 @@ struct Sizes {
     budget: usize,
 }
 
-fn gauge_line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
+fn gauge_line(shelf: &Shelf, width: usize) -> Line<'static> {
     let totals = Totals::of(&shelf.listing);
     // An agent with no budget has no bar.
     let sizes = totals.budget.map(|budget| Sizes {
@@ -212,16 +210,10 @@ fn gauge_line(shelf: &Shelf, theme: &Theme, width: usize) -> Line<'static> {
     if cost.len() + fit.width() + FIXED_WIDTH > width {
         cost = totals.cost_in_brief();
     }
-    around_bar(&cost, sizes, fit, theme, width)
+    around_bar(&cost, sizes, fit, width)
 }
 
-fn around_bar(
-    cost: &str,
-    sizes: Option<Sizes>,
-    fit: Span<'static>,
-    theme: &Theme,
-    width: usize,
-) -> Line<'static> {
+fn around_bar(cost: &str, sizes: Option<Sizes>, fit: Span<'static>, width: usize) -> Line<'static> {
     let cells = width
         .saturating_sub(cost.len() + fit.width() + FIXED_WIDTH)
         .min(MAX_CELLS);
@@ -229,14 +221,14 @@ fn around_bar(
     if let Some(sizes) = sizes
         && cells >= MIN_CELLS
     {
-        spans.extend(bar(&sizes, theme, cells));
+        spans.extend(bar(&sizes, cells));
         spans.push(span("  ", PLAIN));
     }
     spans.push(fit);
     clipped(spans, width)
 }
 
-fn bar(sizes: &Sizes, theme: &Theme, cells: usize) -> Spans {
+fn bar(sizes: &Sizes, cells: usize) -> Spans {
     let full_scale = sizes.wanted.max(sizes.budget).max(1);
     let to_cells = |chars: usize| (chars * cells).div_ceil(full_scale);
     let mut budget_end = to_cells(sizes.budget);
@@ -247,11 +239,11 @@ fn bar(sizes: &Sizes, theme: &Theme, cells: usize) -> Spans {
     let bundled_end = to_cells(sizes.bundled).min(budget_end);
     let wanted_end = to_cells(sizes.wanted).clamp(bundled_end, budget_end);
     vec![
-        span("▒".repeat(bundled_end), theme.accent),
-        span("█".repeat(wanted_end - bundled_end), theme.accent),
+        span("▒".repeat(bundled_end), ACCENT),
+        span("█".repeat(wanted_end - bundled_end), ACCENT),
         span("·".repeat(budget_end - wanted_end), DIM),
         span("│", BOLD),
-        span("▓".repeat(cells - budget_end), theme.bad),
+        span("▓".repeat(cells - budget_end), BAD),
     ]
 }
 

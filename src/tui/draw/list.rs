@@ -1,7 +1,7 @@
 //! The box with a tab's list in it. What differs from tab to tab comes from its `ListView`.
 
 use super::table::{Cell, Column, Table};
-use super::text::{self, BOLD, DIM, Lines, PLAIN, Spans, Theme, clipped, prose, span};
+use super::text::{self, BOLD, DIM, KEY, Lines, PLAIN, Spans, clipped, prose, span};
 use crate::tui::list::{List, ListEntry};
 use crate::tui::screen::Screen;
 use ratatui::Frame;
@@ -45,17 +45,11 @@ pub trait ListView {
 }
 
 /// Draws the current tab's list, and returns where its rows went.
-pub fn draw(
-    view: &dyn ListView,
-    screen: &Screen,
-    theme: &Theme,
-    frame: &mut Frame<'_>,
-    area: Rect,
-) -> Rect {
+pub fn draw(view: &dyn ListView, screen: &Screen, frame: &mut Frame<'_>, area: Rect) -> Rect {
     let list = screen.tabs.list();
     let width = usize::from(area.width);
     let caption = view.caption(width.saturating_sub(text::MARGINS));
-    let block = text::block(title(view, list, theme), DIM, area)
+    let block = text::block(title(view, list), DIM, area)
         .padding(Padding::ZERO)
         .title_bottom(clipped(caption, width.saturating_sub(2)));
     let inner = block.inner(area);
@@ -92,16 +86,16 @@ pub fn draw(
     rows_area
 }
 
-fn title(view: &dyn ListView, list: &List, theme: &Theme) -> Spans {
+fn title(view: &dyn ListView, list: &List) -> Spans {
     let query = list.query.value();
     let mut heading = view.heading();
     let mut parts = Spans::new();
     if !query.is_empty() {
         heading = format!("{} of {heading}", list.len());
-        parts.push(span(format!("/{query}"), theme.key()));
+        parts.push(span(format!("/{query}"), KEY));
     }
     if list.has_marks() {
-        parts.push(span(format!("{} marked", list.mark_count()), theme.key()));
+        parts.push(span(format!("{} marked", list.mark_count()), KEY));
     }
     parts.extend(view.remarks());
 

@@ -2,7 +2,8 @@
 //! compaction cuts.
 
 use super::text::{
-    BOLD, DIM, ITALIC, Lines, PLAIN, Spans, Theme, UNDERLINED, expand_tabs, span, wrap,
+    ACCENT, BAD, BOLD, DIM, ITALIC, KEY, Lines, PLAIN, SPECIAL, Spans, UNDERLINED, expand_tabs,
+    span, wrap,
 };
 use crate::agent::claude::body::{self, KEPT_BY_COMPACTION};
 use crate::skill::document::Document;
@@ -16,10 +17,9 @@ use std::ops::Range;
 const QUOTE_PREFIX: &str = "│ ";
 const CODE_PREFIX: &str = "  ";
 
-pub fn render(doc: &Document, tokenizer: Tokenizer, theme: &Theme, width: usize) -> Lines {
+pub fn render(doc: &Document, tokenizer: Tokenizer, width: usize) -> Lines {
     let text = doc.body();
     let mut renderer = Renderer {
-        theme,
         width,
         arguments: body::arguments(doc),
         shell_lines: body::shell_lines(text)
@@ -43,8 +43,7 @@ pub fn render(doc: &Document, tokenizer: Tokenizer, theme: &Theme, width: usize)
 }
 
 /// Every offset here is in bytes from the start of the body.
-struct Renderer<'a> {
-    theme: &'a Theme,
+struct Renderer {
     width: usize,
     /// The names that the frontmatter declares as placeholders.
     arguments: Vec<String>,
@@ -61,7 +60,7 @@ struct Renderer<'a> {
     prefixes: Vec<String>,
 }
 
-impl Renderer<'_> {
+impl Renderer {
     fn handle(&mut self, event: Event<'_>, offset: usize) {
         match event {
             Event::Start(tag) => self.open(&tag),
@@ -69,7 +68,7 @@ impl Renderer<'_> {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 self.write_lines(&text, offset)
             }
-            Event::Code(code) => self.write(&code, self.theme.accent, offset),
+            Event::Code(code) => self.write(&code, ACCENT, offset),
             Event::SoftBreak => self.current_line.push(Span::raw(" ")),
             Event::HardBreak => self.end_line(),
             Event::Rule => {
@@ -98,11 +97,11 @@ impl Renderer<'_> {
             _ => {}
         }
         self.styles.push(match tag {
-            Tag::Heading { .. } => self.theme.key(),
+            Tag::Heading { .. } => KEY,
             Tag::Strong | Tag::TableHead => BOLD,
             Tag::Emphasis => ITALIC,
             Tag::Link { .. } => UNDERLINED,
-            Tag::CodeBlock(_) => self.theme.accent,
+            Tag::CodeBlock(_) => ACCENT,
             _ => PLAIN,
         });
     }
@@ -165,7 +164,7 @@ impl Renderer<'_> {
     fn write(&mut self, text: &str, style: Style, offset: usize) {
         self.mark_cut_before(offset);
         let style = self.style_at(offset, style);
-        let placeholder_style = style.patch(self.theme.special).patch(BOLD);
+        let placeholder_style = style.patch(SPECIAL).patch(BOLD);
         let text = expand_tabs(text);
         let mut written = 0;
         for placeholder in body::placeholders(&text, &self.arguments) {
@@ -181,7 +180,7 @@ impl Renderer<'_> {
     /// `innermost` on top of the open tags' styles. What would run in a shell overrides them all.
     fn style_at(&self, offset: usize, innermost: Style) -> Style {
         if self.shell_lines.iter().any(|line| line.contains(&offset)) {
-            return self.theme.bad.patch(BOLD).patch(UNDERLINED);
+            return BAD.patch(BOLD).patch(UNDERLINED);
         }
         let mut style = PLAIN;
         for outer in &self.styles {
@@ -196,10 +195,10 @@ impl Renderer<'_> {
         }
         self.compaction_cut = None;
         self.end_line();
-        let scissors = span("✂ ", self.theme.bad);
+        let scissors = span("✂ ", BAD);
         let notice = span(
             "~5,000 tokens end here: compaction keeps only what is above",
-            self.theme.bad.patch(BOLD),
+            BAD.patch(BOLD),
         );
         self.lines.extend(wrap(scissors, &[notice], self.width));
     }

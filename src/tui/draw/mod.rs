@@ -8,7 +8,7 @@ mod markdown;
 mod overlay;
 mod table;
 mod tabs;
-mod text;
+pub mod text;
 
 use super::screen::Screen;
 use super::screen::state::Areas;
@@ -16,8 +16,8 @@ use crate::env::Env;
 use detail::BodyCache;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Color;
 use ratatui::widgets::Paragraph;
-use text::Theme;
 
 /// Below this width the list and the detail pane are shown one at a time.
 const WIDE: u16 = 110;
@@ -28,27 +28,22 @@ const TALL: u16 = 12;
 
 /// What drawing keeps from one frame to the next.
 pub struct Painter {
-    pub theme: Theme,
+    has_colours: bool,
     body: BodyCache,
 }
 
 impl Painter {
     pub fn new(env: &Env) -> Painter {
-        let theme = match env.var("NO_COLOR") {
-            Some(_) => Theme::COLOURLESS,
-            None => Theme::COLOURED,
-        };
         Painter {
-            theme,
+            has_colours: env.var("NO_COLOR").is_none(),
             body: BodyCache::default(),
         }
     }
 
     /// Draws a frame, and returns where the things that can be clicked went.
     pub fn draw(&mut self, screen: &Screen, frame: &mut Frame<'_>) -> Areas {
-        let theme = &self.theme;
         let area = frame.area();
-        let message = footer::message_lines(screen, theme, area);
+        let message = footer::message_lines(screen, area);
         let header_height = if area.height >= TALL {
             header::height(screen)
         } else {
@@ -63,20 +58,24 @@ impl Painter {
         .areas(area);
 
         let mut areas = Areas::default();
-        header::draw(screen, theme, frame, header_area, &mut areas);
+        header::draw(screen, frame, header_area, &mut areas);
         frame.render_widget(Paragraph::new(message), message_area);
-        footer::draw(screen, theme, frame, footer_area);
+        footer::draw(screen, frame, footer_area);
         if !screen.overlay.as_ref().is_some_and(overlay::hides_tabs) {
             let pane = Constraint::Length(pane_width(screen, body));
             let [list_area, pane_area] =
                 Layout::horizontal([Constraint::Fill(1), pane]).areas(body);
-            areas.rows = tabs::draw(screen, theme, frame, list_area);
+            areas.rows = tabs::draw(screen, frame, list_area);
             if !pane_area.is_empty() {
                 areas.detail = pane_area;
-                detail::draw(screen, theme, &mut self.body, frame, &mut areas);
+                detail::draw(screen, &mut self.body, frame, &mut areas);
             }
         }
-        overlay::draw(screen, theme, frame, body);
+        overlay::draw(screen, frame, body);
+        // Under `NO_COLOR`, crossterm would take bold and reverse from a coloured cell too.
+        if !self.has_colours {
+            frame.buffer_mut().set_style(area, Color::Reset);
+        }
         areas
     }
 }

@@ -184,55 +184,30 @@ pub const ITALIC: Style = Style::new().add_modifier(Modifier::ITALIC);
 pub const UNDERLINED: Style = Style::new().add_modifier(Modifier::UNDERLINED);
 pub const CURSOR: Style = Style::new().add_modifier(Modifier::REVERSED);
 
-#[derive(Clone, Copy)]
-pub struct Theme {
-    pub accent: Style,
-    pub good: Style,
-    /// Yellow is faint on a light terminal, so it is for marks and single words.
-    pub warn: Style,
-    pub bad: Style,
-    pub special: Style,
+pub const ACCENT: Style = PLAIN.fg(Color::Cyan);
+/// For the name of a key, and whatever else should catch the eye.
+pub const KEY: Style = BOLD.fg(Color::Cyan);
+pub const GOOD: Style = PLAIN.fg(Color::Green);
+/// Yellow is faint on a light terminal, so it is for marks and single words.
+pub const WARN: Style = PLAIN.fg(Color::Yellow);
+pub const BAD: Style = PLAIN.fg(Color::Red);
+pub const SPECIAL: Style = PLAIN.fg(Color::Magenta);
+
+pub fn severity_style(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => BAD,
+        Severity::Warning => WARN,
+        Severity::Note => DIM,
+    }
 }
 
-impl Theme {
-    pub const COLOURED: Theme = Theme {
-        accent: PLAIN.fg(Color::Cyan),
-        good: PLAIN.fg(Color::Green),
-        warn: PLAIN.fg(Color::Yellow),
-        bad: PLAIN.fg(Color::Red),
-        special: PLAIN.fg(Color::Magenta),
-    };
-
-    /// Sets no colour at all, because under `NO_COLOR` a coloured cell would lose bold and reverse too.
-    pub const COLOURLESS: Theme = Theme {
-        accent: PLAIN,
-        good: PLAIN,
-        warn: PLAIN,
-        bad: PLAIN,
-        special: PLAIN,
-    };
-
-    /// For the name of a key, and whatever else should catch the eye.
-    pub fn key(&self) -> Style {
-        self.accent.patch(BOLD)
-    }
-
-    pub fn severity(&self, severity: Severity) -> Style {
-        match severity {
-            Severity::Error => self.bad,
-            Severity::Warning => self.warn,
-            Severity::Note => DIM,
-        }
-    }
-
-    /// For a line of a diff. Any other line is plain.
-    pub fn diff(&self, line: &str) -> Style {
-        match line.as_bytes() {
-            [b'+', ..] => self.good,
-            [b'-', ..] => self.bad,
-            [b'@', b'@', ..] => self.accent,
-            _ => PLAIN,
-        }
+/// For a line of a diff. Any other line is plain.
+pub fn diff_style(line: &str) -> Style {
+    match line.as_bytes() {
+        [b'+', ..] => GOOD,
+        [b'-', ..] => BAD,
+        [b'@', b'@', ..] => ACCENT,
+        _ => PLAIN,
     }
 }
 

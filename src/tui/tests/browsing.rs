@@ -3,6 +3,7 @@
 use super::journey::Journey;
 use crate::testing::Home;
 use crate::tui::Event;
+use crate::tui::draw::text::{BAD, SPECIAL};
 use crossterm::event::{Event as Input, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
@@ -107,9 +108,9 @@ fn the_detail_pane_shows_the_body_the_files_and_the_use() {
         .sees("Runs `date`");
     journey.press("]").sees("• Step 1 of many.");
     let buffer = journey.buffer();
-    let theme = journey.painter.theme;
-    assert_eq!(text_in(&buffer, theme.special), "$ARGUMENTS");
-    assert!(text_in(&buffer, theme.bad).ends_with("!date"));
+
+    assert_eq!(text_in(&buffer, SPECIAL), "$ARGUMENTS");
+    assert!(text_in(&buffer, BAD).ends_with("!date"));
     while !journey.shows("5,000 tokens end here") {
         assert!(!journey.tap("pgdn").shows("Step 900"));
     }

@@ -3,12 +3,11 @@
 mod overview;
 mod pages;
 
-use super::text::{
-    self, BOLD, DIM, Lines, PLAIN, Spans, Theme, UNDERLINED, clipped, span, width_of,
-};
+use super::text::{self, BOLD, DIM, Lines, PLAIN, Spans, UNDERLINED, clipped, span, width_of};
 use crate::shelf::Shelf;
 use crate::skill::candidate::Candidate;
 use crate::tui::action::{Action, Page};
+use crate::tui::draw::text::{ACCENT, KEY};
 use crate::tui::screen::Screen;
 use crate::tui::screen::state::Areas;
 use crate::tui::tabs::Selected;
@@ -18,29 +17,18 @@ use ratatui::layout::{Constraint, Layout, Rect};
 pub use pages::BodyCache;
 
 /// Draws the pane in `areas.detail`.
-pub fn draw(
-    screen: &Screen,
-    theme: &Theme,
-    body: &mut BodyCache,
-    frame: &mut Frame<'_>,
-    areas: &mut Areas,
-) {
+pub fn draw(screen: &Screen, body: &mut BodyCache, frame: &mut Frame<'_>, areas: &mut Areas) {
     let Some(selected) = screen.tabs.selected() else {
         return;
     };
     let area = areas.detail;
-    let border = if screen.detail.has_focus {
-        theme.accent
-    } else {
-        DIM
-    };
+    let border = if screen.detail.has_focus { ACCENT } else { DIM };
     let inner = text::draw_box(frame, area, vec![span(title(selected), BOLD)], border);
-    let content = draw_page_names(screen, theme, frame, inner, areas);
+    let content = draw_page_names(screen, frame, inner, areas);
 
     let pane = Pane {
         screen,
         shelf: &screen.loaded.shelf,
-        theme,
         width: inner.width.into(),
         height: area.height.into(),
     };
@@ -76,13 +64,7 @@ fn candidate(selected: Selected<'_>) -> Option<&Candidate> {
 }
 
 /// Draws the names of the pages, if there is more than one, and returns the room that is left.
-fn draw_page_names(
-    screen: &Screen,
-    theme: &Theme,
-    frame: &mut Frame<'_>,
-    area: Rect,
-    areas: &mut Areas,
-) -> Rect {
+fn draw_page_names(screen: &Screen, frame: &mut Frame<'_>, area: Rect, areas: &mut Areas) -> Rect {
     let pages = screen.pages();
     if pages.len() == 1 {
         return area;
@@ -96,7 +78,7 @@ fn draw_page_names(
             names.push(span("  ", PLAIN));
         }
         let style = if page == open_page {
-            theme.key().patch(UNDERLINED)
+            KEY.patch(UNDERLINED)
         } else {
             DIM
         };
@@ -136,7 +118,6 @@ fn page_lines(pane: &Pane<'_>, page: Page, selected: Selected<'_>) -> Lines {
 pub struct Pane<'a> {
     pub screen: &'a Screen,
     pub shelf: &'a Shelf,
-    pub theme: &'a Theme,
     /// The room for text.
     pub width: usize,
     /// Of the whole pane, with its border.

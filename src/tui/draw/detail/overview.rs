@@ -8,7 +8,9 @@ use crate::features::sources::package::Package;
 use crate::shelf::Row;
 use crate::shelf::pack::PackTotals;
 use crate::skill::candidate::{Candidate, Scope};
-use crate::tui::draw::text::{BOLD, DIM, Lines, PLAIN, facts, prose, sections, span, wrap};
+use crate::tui::draw::text::{
+    BOLD, DIM, Lines, PLAIN, diff_style, facts, prose, sections, severity_style, span, wrap,
+};
 use crate::words::{capital, count, tokens};
 
 /// The frontmatter's fields that the pane shows in other ways.
@@ -137,7 +139,7 @@ fn warnings<'a>(pane: &Pane<'_>, findings: impl Iterator<Item = &'a Finding>) ->
         if finding.level == Severity::Note {
             continue;
         }
-        let mark = span("! ", pane.theme.severity(finding.level).patch(BOLD));
+        let mark = span("! ", severity_style(finding.level).patch(BOLD));
         lines.extend(wrap(
             mark,
             &[span(capital(&finding.message), PLAIN)],
@@ -178,7 +180,7 @@ pub fn finding(pane: &Pane<'_>, finding: &Finding) -> Lines {
         source.extend(prose(&place, DIM, width));
     }
     if let Some(excerpt) = finding.excerpt() {
-        let bar = span("│ ", pane.theme.severity(finding.level));
+        let bar = span("│ ", severity_style(finding.level));
         source.extend(wrap(bar, &[span(excerpt, PLAIN)], width));
     }
 
@@ -192,7 +194,7 @@ pub fn finding(pane: &Pane<'_>, finding: &Finding) -> Lines {
     let mut diff = Lines::new();
     if let Some(text) = &finding.diff {
         for line in text.lines().take(MAX_DIFF_LINES) {
-            diff.extend(prose(line, pane.theme.diff(line), width));
+            diff.extend(prose(line, diff_style(line), width));
         }
     }
     let message = prose(&capital(&finding.message), BOLD, width);

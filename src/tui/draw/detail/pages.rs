@@ -10,7 +10,7 @@ use crate::skill::identity::SkillKey;
 use crate::source::bundle::{Bundle, File};
 use crate::tui::draw::markdown;
 use crate::tui::draw::text::{
-    CURSOR, DIM, Lines, PLAIN, clipped, facts, left_and_right, prose, sections, span, wrap,
+    ACCENT, CURSOR, DIM, Lines, PLAIN, clipped, facts, left_and_right, prose, sections, span, wrap,
 };
 use crate::words::{cell, count};
 use ratatui::text::Line;
@@ -45,7 +45,7 @@ impl BodyCache {
 fn body_lines(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     if let Some(document) = &candidate.doc {
         let tokenizer = pane.shelf.listing.budget.tokenizer;
-        return markdown::render(document, tokenizer, pane.theme, pane.width);
+        return markdown::render(document, tokenizer, pane.width);
     }
     let damage = candidate.damage();
     let reason = damage.as_deref().unwrap_or("Its text is inside the agent.");
@@ -130,7 +130,7 @@ fn chart(pane: &Pane<'_>, weeks: &[usize; WEEKS]) -> Lines {
         let mut spans = vec![span(cell(&start.day_and_month(), DATE_WIDTH), DIM)];
         if uses > 0 {
             let bar = "▇".repeat((uses * longest_bar).div_ceil(most));
-            spans.push(span(bar, pane.theme.accent));
+            spans.push(span(bar, ACCENT));
             spans.push(span(format!(" {uses}"), PLAIN));
         }
         lines.push(clipped(spans, pane.width));

@@ -4,7 +4,7 @@ use crate::features::review::{Card, Choice, Item};
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::draw::overlay;
 use crate::tui::draw::text::{
-    BOLD, CURSOR, DIM, Lines, PLAIN, Spans, Theme, clipped, facts, prose, sections, span, width_of,
+    BOLD, CURSOR, DIM, KEY, Lines, PLAIN, Spans, clipped, facts, prose, sections, span, width_of,
     wrap,
 };
 use crate::tui::keys;
@@ -19,14 +19,7 @@ const MAX_HEIGHT: u16 = 26;
 const ROOMY: u16 = 14;
 
 /// `headline` is what the whole plan comes to.
-pub fn draw(
-    sheet: &CleanupSheet,
-    item: &Item,
-    headline: &str,
-    theme: &Theme,
-    frame: &mut Frame<'_>,
-    area: Rect,
-) {
+pub fn draw(sheet: &CleanupSheet, item: &Item, headline: &str, frame: &mut Frame<'_>, area: Rect) {
     let card = &item.card;
     let shelf = &sheet.shelf;
     let area = area.centered_vertically(Constraint::Max(MAX_HEIGHT));
@@ -40,32 +33,26 @@ pub fn draw(
         .iter()
         .filter(|it| it.is_item());
     let position = format!("card {} of {}", seen.count(), sheet.cleanup.items().count());
-    let inner = overlay::sheet(title, &position, theme, frame, area);
+    let inner = overlay::sheet(title, &position, frame, area);
     let width = usize::from(inner.width);
 
     let foot = sections([
         suggestion(shelf, card, width),
-        buttons(card.choices.iter().copied(), item.choice, theme, width),
+        buttons(card.choices.iter().copied(), item.choice, width),
         prose(headline, DIM, width),
     ]);
     // The choices keep their place from card to card, and the description takes what room is left.
     let foot_height = Constraint::Length(foot.len() as u16);
     let [top_area, foot_area] = Layout::vertical([Constraint::Fill(1), foot_height]).areas(inner);
-    frame.render_widget(
-        Paragraph::new(subject(shelf, card, theme, top_area)),
-        top_area,
-    );
+    frame.render_widget(Paragraph::new(subject(shelf, card, top_area)), top_area);
     frame.render_widget(Paragraph::new(foot), foot_area);
 }
 
 /// The card's heading, as much of its description as fits in `area`, and the evidence.
-fn subject(shelf: &SurveyedShelf, card: &Card, theme: &Theme, area: Rect) -> Lines {
+fn subject(shelf: &SurveyedShelf, card: &Card, area: Rect) -> Lines {
     let width = usize::from(area.width);
     let About { kind, description } = About::of(card, shelf);
-    let heading = [
-        span(&card.title, theme.key()),
-        span(format!("  {kind}"), DIM),
-    ];
+    let heading = [span(&card.title, KEY), span(format!("  {kind}"), DIM)];
     let evidence = facts(card.evidence(shelf), width);
     // The heading takes a line, and there is a blank one on each side of the evidence.
     let room = usize::from(area.height).saturating_sub(evidence.len() + 3);
@@ -135,13 +122,12 @@ fn suggestion(shelf: &SurveyedShelf, card: &Card, width: usize) -> Lines {
 pub fn buttons(
     choices: impl Iterator<Item = Choice>,
     highlighted: Option<Choice>,
-    theme: &Theme,
     width: usize,
 ) -> Lines {
     let mut lines = Lines::new();
     let mut line = Line::default();
     for choice in choices {
-        let button = button(choice, highlighted, theme);
+        let button = button(choice, highlighted);
         if line.width() + width_of(&button) > width {
             lines.push(std::mem::take(&mut line));
         }
@@ -152,13 +138,13 @@ pub fn buttons(
     lines
 }
 
-fn button(choice: Choice, highlighted: Option<Choice>, theme: &Theme) -> [Span<'static>; 2] {
+fn button(choice: Choice, highlighted: Option<Choice>) -> [Span<'static>; 2] {
     let key = format!(" {}", keys::for_choice(choice));
     let label = format!(" {} ", choice.label());
     if highlighted == Some(choice) {
         let style = CURSOR.patch(BOLD);
         [span(key, style), span(label, style)]
     } else {
-        [span(key, theme.key()), span(label, PLAIN)]
+        [span(key, KEY), span(label, PLAIN)]
     }
 }

@@ -5,7 +5,7 @@ use crate::agent::claude::settings::FRACTION;
 use crate::features::plan::Batch;
 use crate::features::review::wording::NOTHING_TO_REVIEW;
 use crate::tui::draw::overlay;
-use crate::tui::draw::text::{BOLD, CURSOR, DIM, Lines, PLAIN, Theme, prose, sections};
+use crate::tui::draw::text::{BAD, BOLD, CURSOR, DIM, Lines, PLAIN, prose, sections};
 use crate::tui::overlay::cleanup::{CleanupSheet, Entry};
 use crate::words::{capital, cell, tokens};
 use ratatui::Frame;
@@ -31,24 +31,17 @@ struct Cells {
     is_ticked: bool,
 }
 
-pub fn draw(sheet: &CleanupSheet, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+pub fn draw(sheet: &CleanupSheet, frame: &mut Frame<'_>, area: Rect) {
     if sheet.shows_card
         && let Some(Entry::Item { line, item }) = sheet.selected()
     {
-        return card::draw(
-            sheet,
-            sheet.item(line, item),
-            &headline(sheet),
-            theme,
-            frame,
-            area,
-        );
+        return card::draw(sheet, sheet.item(line, item), &headline(sheet), frame, area);
     }
     let title = match sheet.cleanup.batch {
         Batch::Review => "Review",
         Batch::Fit => "Fit",
     };
-    let inner = overlay::sheet(title, &headline(sheet), theme, frame, area);
+    let inner = overlay::sheet(title, &headline(sheet), frame, area);
     let width = usize::from(inner.width);
     let Some(selected) = sheet.selected() else {
         let text = if sheet.remarks.is_empty() {
@@ -60,7 +53,7 @@ pub fn draw(sheet: &CleanupSheet, theme: &Theme, frame: &mut Frame<'_>, area: Re
         return;
     };
 
-    let foot = foot(sheet, selected, theme, width);
+    let foot = foot(sheet, selected, width);
     // On a short screen, seeing every line counts for more.
     let spare = usize::from(inner.height).saturating_sub(sheet.entries().len() + 1);
     let foot_height = foot.len().max(FOOT_HEIGHT.min(spare)) as u16;
@@ -165,18 +158,15 @@ fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
     }
 }
 
-fn foot(sheet: &CleanupSheet, selected: Entry, theme: &Theme, width: usize) -> Lines {
+fn foot(sheet: &CleanupSheet, selected: Entry, width: usize) -> Lines {
     if let Some(Err(refusal)) = &sheet.effect {
-        return prose(&capital(refusal), theme.bad, width);
+        return prose(&capital(refusal), BAD, width);
     }
     let about = match selected {
         Entry::Item { line, item } => {
             let item = sheet.item(line, item);
             let why = prose(&item.card.why(&sheet.shelf), PLAIN, width);
-            return sections([
-                why,
-                card::buttons(item.choices(), item.choice, theme, width),
-            ]);
+            return sections([why, card::buttons(item.choices(), item.choice, width)]);
         }
         Entry::Line(index) => sheet.cleanup.lines[index].explanation(&sheet.shelf),
         Entry::Raise => Vec::new(),

@@ -8,7 +8,7 @@ use crate::shelf::verdict::Fact;
 use crate::tui::action::Action;
 use crate::tui::draw::table::{Cell, Column, Table};
 use crate::tui::draw::text::{
-    self, BOLD, DIM, Lines, PLAIN, Theme, facts, prose, sections, span, wrap,
+    self, BAD, BOLD, DIM, GOOD, KEY, Lines, PLAIN, facts, prose, sections, span, wrap,
 };
 use crate::tui::draw::{header, overlay};
 use crate::tui::keys::{self, Section};
@@ -53,13 +53,7 @@ const STATES: [(&str, &str); 5] = [
 ];
 
 /// After the main keys and the states, those of the open tab come first.
-pub fn draw_help(
-    reader: &Reader,
-    screen: &Screen,
-    theme: &Theme,
-    frame: &mut Frame<'_>,
-    area: Rect,
-) {
+pub fn draw_help(reader: &Reader, screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
     let width = overlay::dialog_width(area);
     let mut key_sections = keys::sections();
     if !screen.has_other_agents() {
@@ -70,28 +64,28 @@ pub fn draw_help(
         }
     }
     key_sections.sort_by_key(|section| section.context != screen.tab_context());
-    let mut parts = vec![main_lines(theme, width), state_lines(width)];
+    let mut parts = vec![main_lines(width), state_lines(width)];
     for section in &key_sections {
-        parts.push(key_lines(section, theme, width));
+        parts.push(key_lines(section, width));
     }
     let lines = sections(parts);
-    let inner = overlay::dialog("Keys", lines.len(), theme, frame, area);
+    let inner = overlay::dialog("Keys", lines.len(), frame, area);
     text::draw_scrolled(frame, inner, &lines, &reader.scroll);
 }
 
-fn main_lines(theme: &Theme, width: usize) -> Lines {
+fn main_lines(width: usize) -> Lines {
     let mut lines = Lines::new();
     for (action, words) in MAIN_ACTIONS {
-        let key = span(cell(keys::for_action(action), MAIN_KEY_WIDTH), theme.key());
+        let key = span(cell(keys::for_action(action), MAIN_KEY_WIDTH), KEY);
         lines.extend(wrap(key, &[span(words, PLAIN)], width));
     }
     lines
 }
 
-fn key_lines(section: &Section, theme: &Theme, width: usize) -> Lines {
+fn key_lines(section: &Section, width: usize) -> Lines {
     let mut lines = vec![Line::from(span(section.title, BOLD))];
     for binding in &section.bindings {
-        let keys = span(cell(binding.keys_to_press(), KEYS_WIDTH), theme.key());
+        let keys = span(cell(binding.keys_to_press(), KEYS_WIDTH), KEY);
         lines.extend(wrap(keys, &[span(binding.help, PLAIN)], width));
     }
     lines
@@ -104,19 +98,13 @@ fn state_lines(width: usize) -> Lines {
     lines
 }
 
-pub fn draw_info(
-    reader: &Reader,
-    loaded: &Loaded,
-    theme: &Theme,
-    frame: &mut Frame<'_>,
-    area: Rect,
-) {
+pub fn draw_info(reader: &Reader, loaded: &Loaded, frame: &mut Frame<'_>, area: Rect) {
     let width = overlay::dialog_width(area);
     let mut basis = budget_facts(&loaded.shelf);
     basis.extend(history_facts(loaded));
     let caveat = "Chars are exact. Tokens are an estimate, marked with ~.";
     let lines = sections([facts(basis, width), prose(caveat, DIM, width)]);
-    let inner = overlay::dialog("What the numbers rest on", lines.len(), theme, frame, area);
+    let inner = overlay::dialog("What the numbers rest on", lines.len(), frame, area);
     text::draw_scrolled(frame, inner, &lines, &reader.scroll);
 }
 
@@ -183,11 +171,11 @@ const MENU_COLUMNS: &[Column] = &[
     Column::new("Key", 5).right(),
 ];
 
-pub fn draw_menu(menu: &Menu, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+pub fn draw_menu(menu: &Menu, frame: &mut Frame<'_>, area: Rect) {
     let matches = menu.matches();
     let count = matches.len();
     let title = format!("Actions ({count})");
-    let inner = overlay::dialog(&title, count.max(1), theme, frame, area);
+    let inner = overlay::dialog(&title, count.max(1), frame, area);
     if matches.is_empty() {
         let text = "No such action here. Another row or tab may have it.";
         frame.render_widget(span(text, DIM), inner);
@@ -199,7 +187,7 @@ pub fn draw_menu(menu: &Menu, theme: &Theme, frame: &mut Frame<'_>, area: Rect) 
         let binding = matches[index];
         let cells = [
             Cell::plain(binding.help),
-            Cell::new(binding.first_key(), theme.key()),
+            Cell::new(binding.first_key(), KEY),
         ];
         let mut row = table.row(" ", cells);
         if index == menu.cursor.index {
@@ -216,15 +204,9 @@ const PROJECT_COLUMNS: &[Column] = &[
     Column::new("Last", 9).priority(3).apart(),
 ];
 
-pub fn draw_projects(
-    picker: &ProjectPicker,
-    shelf: &Shelf,
-    theme: &Theme,
-    frame: &mut Frame<'_>,
-    area: Rect,
-) {
+pub fn draw_projects(picker: &ProjectPicker, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     let count = picker.projects.len();
-    let inner = overlay::dialog("Projects in the history", count + 1, theme, frame, area);
+    let inner = overlay::dialog("Projects in the history", count + 1, frame, area);
     let table = Table::new(PROJECT_COLUMNS, overlay::dialog_width(area));
     let current = shelf.setup().main_checkout();
     let height = usize::from(inner.height).saturating_sub(1);
@@ -246,12 +228,12 @@ pub fn draw_projects(
     frame.render_widget(Paragraph::new(lines), inner);
 }
 
-pub fn draw_why(why: &Why, shelf: &Shelf, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+pub fn draw_why(why: &Why, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     let width = overlay::dialog_width(area);
     let checklist = &why.diagnosis.checklist;
     let mut steps = Lines::new();
     for answer in &checklist.answers {
-        steps.extend(step(answer, shelf, theme, width));
+        steps.extend(step(answer, shelf, width));
     }
     // The verdict and the fix come first, so that a low terminal shows them without scrolling.
     let mut summary = prose(&why.diagnosis.verdict(), BOLD, width);
@@ -262,14 +244,14 @@ pub fn draw_why(why: &Why, shelf: &Shelf, theme: &Theme, frame: &mut Frame<'_>, 
     }
     let lines = sections([summary, steps]);
     let title = format!("Why {} may not fire", checklist.subject);
-    let inner = overlay::dialog(&title, lines.len(), theme, frame, area);
+    let inner = overlay::dialog(&title, lines.len(), frame, area);
     text::draw_scrolled(frame, inner, &lines, &why.reader.scroll);
 }
 
-fn step(answer: &Answer, shelf: &Shelf, theme: &Theme, width: usize) -> Lines {
+fn step(answer: &Answer, shelf: &Shelf, width: usize) -> Lines {
     let (label_style, text_style) = match answer.holds() {
-        Some(true) => (theme.good, PLAIN),
-        Some(false) => (theme.bad, PLAIN),
+        Some(true) => (GOOD, PLAIN),
+        Some(false) => (BAD, PLAIN),
         None => (DIM, DIM),
     };
     let label = span(answer.label(), label_style);

@@ -4,8 +4,9 @@ mod card;
 mod cleanup;
 mod dialogs;
 
-use super::text::{self, BOLD, Lines, PLAIN, Theme, facts, prose, sections, span};
+use super::text::{self, BOLD, Lines, PLAIN, facts, prose, sections, span};
 use crate::features::plan::effect::Effect;
+use crate::tui::draw::text::{ACCENT, KEY, diff_style};
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::question::Question;
 use crate::tui::screen::Screen;
@@ -19,21 +20,19 @@ pub fn hides_tabs(overlay: &Overlay) -> bool {
     matches!(overlay, Overlay::Cleanup(_))
 }
 
-pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
     let Some(overlay) = &screen.overlay else {
         return;
     };
     let loaded = &screen.loaded;
     match overlay {
-        Overlay::Question(question) => draw_question(question, theme, frame, area),
-        Overlay::Help(reader) => dialogs::draw_help(reader, screen, theme, frame, area),
-        Overlay::Why(why) => dialogs::draw_why(why, &loaded.shelf, theme, frame, area),
-        Overlay::Info(reader) => dialogs::draw_info(reader, loaded, theme, frame, area),
-        Overlay::Projects(picker) => {
-            dialogs::draw_projects(picker, &loaded.shelf, theme, frame, area)
-        }
-        Overlay::Cleanup(sheet) => cleanup::draw(sheet, theme, frame, area),
-        Overlay::Menu(menu) => dialogs::draw_menu(menu, theme, frame, area),
+        Overlay::Question(question) => draw_question(question, frame, area),
+        Overlay::Help(reader) => dialogs::draw_help(reader, screen, frame, area),
+        Overlay::Why(why) => dialogs::draw_why(why, &loaded.shelf, frame, area),
+        Overlay::Info(reader) => dialogs::draw_info(reader, loaded, frame, area),
+        Overlay::Projects(picker) => dialogs::draw_projects(picker, &loaded.shelf, frame, area),
+        Overlay::Cleanup(sheet) => cleanup::draw(sheet, frame, area),
+        Overlay::Menu(menu) => dialogs::draw_menu(menu, frame, area),
         // Its field is in the footer.
         Overlay::Prompt(_) => {}
     }
@@ -50,27 +49,21 @@ pub fn dialog_width(area: Rect) -> usize {
 }
 
 /// Draws a box for this many lines in the middle of `area`, and returns its inside.
-pub fn dialog(title: &str, lines: usize, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -> Rect {
+pub fn dialog(title: &str, lines: usize, frame: &mut Frame<'_>, area: Rect) -> Rect {
     let height = lines.min(MAX_DIALOG_LINES) as u16 + 2;
     let area = area.centered(Constraint::Max(DIALOG_WIDTH), Constraint::Max(height));
     frame.render_widget(Clear, area);
-    text::draw_box(frame, area, vec![span(title, BOLD)], theme.accent)
+    text::draw_box(frame, area, vec![span(title, BOLD)], ACCENT)
 }
 
 /// Draws a box as high as `area`, and returns its inside.
-pub fn sheet(
-    title: &str,
-    subtitle: &str,
-    theme: &Theme,
-    frame: &mut Frame<'_>,
-    area: Rect,
-) -> Rect {
+pub fn sheet(title: &str, subtitle: &str, frame: &mut Frame<'_>, area: Rect) -> Rect {
     let area = area.centered_horizontally(Constraint::Max(SHEET_WIDTH));
     let title = vec![span(title, BOLD), span(format!(" · {subtitle}"), PLAIN)];
-    text::draw_box(frame, area, title, theme.accent)
+    text::draw_box(frame, area, title, ACCENT)
 }
 
-fn draw_question(question: &Question, theme: &Theme, frame: &mut Frame<'_>, area: Rect) {
+fn draw_question(question: &Question, frame: &mut Frame<'_>, area: Rect) {
     let width = dialog_width(area);
     let effect = match &question.effect {
         Some(effect) => before_and_after(effect, width),
@@ -78,19 +71,19 @@ fn draw_question(question: &Question, theme: &Theme, frame: &mut Frame<'_>, area
     };
     let mut notes = Lines::new();
     for line in &question.lines {
-        notes.extend(prose(line, theme.diff(line), width));
+        notes.extend(prose(line, diff_style(line), width));
     }
     let text = prose(&question.text, BOLD, width);
-    let lines = sections([text, effect, notes, vec![yes_or_no(theme)]]);
-    let inner = dialog("Confirm", lines.len(), theme, frame, area);
+    let lines = sections([text, effect, notes, vec![yes_or_no()]]);
+    let inner = dialog("Confirm", lines.len(), frame, area);
     text::draw_scrolled(frame, inner, &lines, &question.scroll);
 }
 
-fn yes_or_no(theme: &Theme) -> Line<'static> {
+fn yes_or_no() -> Line<'static> {
     Line::from(vec![
-        span("y", theme.key()),
+        span("y", KEY),
         span(" yes   ", PLAIN),
-        span("n", theme.key()),
+        span("n", KEY),
         span(" no", PLAIN),
     ])
 }

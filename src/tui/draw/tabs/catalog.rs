@@ -4,7 +4,7 @@ use crate::features::sources::Catalog;
 use crate::shelf::Shelf;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{DIM, Lines, PLAIN, Spans, Theme, prose, span};
+use crate::tui::draw::text::{DIM, GOOD, KEY, Lines, PLAIN, Spans, prose, span};
 use crate::tui::tabs::catalog::CatalogTab;
 use crate::words::{count, some_of, tokens};
 
@@ -18,7 +18,6 @@ const COLUMNS: &[Column] = &[
 pub struct CatalogView<'a> {
     pub tab: &'a CatalogTab,
     pub shelf: &'a Shelf,
-    pub theme: &'a Theme,
 }
 
 impl ListView for CatalogView<'_> {
@@ -43,7 +42,7 @@ impl ListView for CatalogView<'_> {
         vec![
             Cell::plain(package.candidate.name.to_string()),
             Cell::plain(tokens(package.cost(self.shelf).tokens)),
-            Cell::new(remark, self.theme.good),
+            Cell::new(remark, GOOD),
             Cell::dim(source),
         ]
     }
@@ -60,7 +59,7 @@ impl ListView for CatalogView<'_> {
             return Spans::new();
         };
         let source = self.shelf.env().show(source.as_ref());
-        vec![span(format!("from {source}"), self.theme.key())]
+        vec![span(format!("from {source}"), KEY)]
     }
 
     fn caption(&self, _width: usize) -> Spans {

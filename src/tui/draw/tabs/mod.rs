@@ -8,7 +8,6 @@ mod shelf;
 mod shelf_cells;
 
 use super::list::{self, ListView};
-use super::text::Theme;
 use crate::tui::action::Tab;
 use crate::tui::screen::Screen;
 use archive::ArchiveView;
@@ -20,7 +19,7 @@ use ratatui::layout::Rect;
 use shelf::ShelfView;
 
 /// Draws the current tab's list, and returns where its rows went.
-pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -> Rect {
+pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect) -> Rect {
     let tabs = &screen.tabs;
     let shelf = &screen.loaded.shelf;
 
@@ -32,11 +31,9 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -
             problems: &tabs.problems,
             comparison: screen.loaded.comparison.as_ref(),
             shelf,
-            theme,
         },
         Tab::Problems => &ProblemsView {
             tab: &tabs.problems,
-            theme,
         },
         Tab::Archive => &ArchiveView {
             tab: &tabs.archive,
@@ -45,12 +42,11 @@ pub fn draw(screen: &Screen, theme: &Theme, frame: &mut Frame<'_>, area: Rect) -
         Tab::Catalog => &CatalogView {
             tab: &tabs.catalog,
             shelf: shelf.claude(),
-            theme,
         },
         Tab::History => &HistoryView {
             tab: &tabs.history,
             shelf,
         },
     };
-    list::draw(view, screen, theme, frame, area)
+    list::draw(view, screen, frame, area)
 }

@@ -4,7 +4,7 @@ use crate::env::leaf;
 use crate::features::check::Finding;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{DIM, Lines, PLAIN, Spans, Theme, prose, span};
+use crate::tui::draw::text::{DIM, Lines, PLAIN, Spans, prose, severity_style, span};
 use crate::tui::tabs::problems::ProblemsTab;
 use crate::words::count;
 
@@ -17,7 +17,6 @@ const COLUMNS: &[Column] = &[
 
 pub struct ProblemsView<'a> {
     pub tab: &'a ProblemsTab,
-    pub theme: &'a Theme,
 }
 
 impl ListView for ProblemsView<'_> {
@@ -34,7 +33,7 @@ impl ListView for ProblemsView<'_> {
             Cell::plain(subject(finding))
         };
         vec![
-            Cell::new(finding.level.as_str(), self.theme.severity(finding.level)),
+            Cell::new(finding.level.as_str(), severity_style(finding.level)),
             subject,
             Cell::plain(&finding.message),
             Cell::dim(finding.rule.name()),

@@ -8,7 +8,7 @@ use crate::shelf::pack::PackTotals;
 use crate::skill::candidate::Kind;
 use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{BOLD, DIM, Lines, PLAIN, Spans, Theme, prose, sections, span};
+use crate::tui::draw::text::{BOLD, DIM, Lines, PLAIN, Spans, prose, sections, span};
 use crate::tui::list::{List, ListEntry};
 use crate::tui::tabs::problems::ProblemsTab;
 use crate::tui::tabs::shelf::{ShelfItem, ShelfTab};
@@ -19,7 +19,6 @@ pub struct ShelfView<'a> {
     pub problems: &'a ProblemsTab,
     pub comparison: Option<&'a Comparison>,
     pub shelf: &'a Shelf,
-    pub theme: &'a Theme,
     /// Whether the detail pane is in sight. If not, the lower border says what it would of a pack.
     pub has_pane: bool,
     /// Until the transcripts are read, a skill with no uses may yet have some.

@@ -9,7 +9,7 @@ use crate::shelf::Row;
 use crate::shelf::pack::PackTotals;
 use crate::shelf::selection::ListedRow;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{BOLD, DIM, PLAIN};
+use crate::tui::draw::text::{ACCENT, BAD, BOLD, DIM, GOOD, KEY, PLAIN, severity_style};
 use ratatui::style::Style;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -58,7 +58,7 @@ impl ShelfView<'_> {
                 ColumnKind::Origin => Cell::dim(row.origin()),
                 ColumnKind::State => self.state_cell(row, style),
                 ColumnKind::LastUse => self.last_use_cell(row, style),
-                ColumnKind::Trend => Cell::new(text(), self.theme.accent),
+                ColumnKind::Trend => Cell::new(text(), ACCENT),
             }
         };
         shown_columns().map(cell).collect()
@@ -86,7 +86,7 @@ impl ShelfView<'_> {
                 ColumnKind::Origin => Cell::dim(text),
                 ColumnKind::State => self.pack_state_cell(totals),
                 ColumnKind::LastUse => self.pack_last_use_cell(totals),
-                ColumnKind::Trend => Cell::new(text, self.theme.accent),
+                ColumnKind::Trend => Cell::new(text, ACCENT),
             }
         };
         shown_columns().map(cell).collect()
@@ -120,18 +120,18 @@ impl ShelfView<'_> {
 
     fn flag_cell(&self, gravest: Option<Severity>) -> Cell {
         match gravest {
-            Some(severity) => Cell::new("!", self.theme.severity(severity).patch(BOLD)),
+            Some(severity) => Cell::new("!", severity_style(severity).patch(BOLD)),
             None => Cell::empty(),
         }
     }
 
     fn state_cell(&self, row: &Row, row_style: Style) -> Cell {
         if let Some(chosen) = self.tab.states.get(&row.key) {
-            return Cell::new(chosen.label(), self.theme.key());
+            return Cell::new(chosen.label(), KEY);
         }
         let style = match row.outcome.status {
-            Status::Listed => self.theme.good,
-            status if status.is_over_budget() || status.is_broken() => self.theme.bad,
+            Status::Listed => GOOD,
+            status if status.is_over_budget() || status.is_broken() => BAD,
             _ => row_style,
         };
         Cell::new(row.standing(), style)
@@ -152,8 +152,8 @@ impl ShelfView<'_> {
         }
         match Vec::from_iter(states)[..] {
             [] => Cell::empty(),
-            [state] if is_unsaved => Cell::new(state.label(), self.theme.key()),
-            [State::On] => Cell::new(State::On.label(), self.theme.good),
+            [state] if is_unsaved => Cell::new(state.label(), KEY),
+            [State::On] => Cell::new(State::On.label(), GOOD),
             [state] => Cell::plain(state.label()),
             _ => Cell::plain("mixed"),
         }
