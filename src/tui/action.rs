@@ -3,9 +3,12 @@
 use super::edit::Edit;
 use super::message::Message;
 use super::overlay::{Overlay, Prompt};
-use super::worker::jobs::{Job, MachineJob};
+use super::worker::jobs::{Confirmation, Job};
+use crate::features::plan::Request;
 use crate::features::review::Choice;
 use crate::skill::candidate::Scope;
+use crate::tui::worker::Worker;
+use anyhow::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -34,7 +37,10 @@ pub enum Action {
     Fit,
     Project,
     Menu,
-    Machine(MachineAction),
+    Export,
+    Import,
+    Setup,
+    RemoveSetup,
     Help,
     Quit,
 
@@ -100,7 +106,7 @@ pub enum Motion {
     Bottom,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Tab {
     Shelf,
     Problems,
@@ -117,20 +123,10 @@ impl Tab {
         Tab::Catalog,
         Tab::History,
     ];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Tab::Shelf => "Shelf",
-            Tab::Problems => "Problems",
-            Tab::Archive => "Archive",
-            Tab::Catalog => "Catalog",
-            Tab::History => "History",
-        }
-    }
 }
 
 /// A page of the detail pane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
 pub enum Page {
     #[default]
     Overview,
@@ -138,18 +134,6 @@ pub enum Page {
     Files,
     Usage,
     Agents,
-}
-
-impl Page {
-    pub fn title(self) -> &'static str {
-        match self {
-            Page::Overview => "Overview",
-            Page::Body => "Body",
-            Page::Files => "Files",
-            Page::Usage => "Usage",
-            Page::Agents => "Agents",
-        }
-    }
 }
 
 /// The tab or page after `current`. After the last comes the first.
@@ -170,11 +154,7 @@ pub enum Command {
     Act(Action),
     Open(Overlay),
     /// A job whose answer the screen waits for.
-    Submit {
-        job: Job,
-        /// Lines to put first, should the answer be a question.
-        preface: Vec<String>,
-    },
+    Submit(Job),
     /// A job that runs in the background.
     Start(Job),
     /// A job in the background that runs git, and can be cancelled.
@@ -192,47 +172,22 @@ impl Command {
         Command::Open(Overlay::Prompt(prompt))
     }
 
-    pub fn submit(job: Job) -> Command {
-        Command::Submit {
-            job,
-            preface: Vec::new(),
-        }
+    pub fn submit(work: impl FnOnce(&mut Worker) -> Result<()> + Send + 'static) -> Command {
+        Command::Submit(Job::new(work))
     }
 
-    /// Opens the editor, or says why not.
-    pub fn edit(edit: Result<Edit, Message>) -> Command {
-        match edit {
-            Ok(edit) => Command::Edit(Box::new(edit)),
-            Err(refusal) => Command::Say(refusal),
-        }
+    /// Makes a change, and asks first only if its plan has a question.
+    pub fn make(request: Request) -> Command {
+        Command::make_with(request, Confirmation::Plain, Vec::new())
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MachineAction {
-    Export,
-    Import,
-    Setup,
-    RemoveSetup,
-}
-
-const USUAL_FILE: &str = "~/skillshelf.toml";
-
-impl MachineAction {
-    pub fn command(self) -> Command {
-        match self {
-            MachineAction::Export => ask_for_file("Export to", |file| {
-                Command::submit(Job::Machine(MachineJob::Export(file.into())))
-            }),
-            MachineAction::Import => ask_for_file("Import from", |file| {
-                Command::Fetch(Job::Machine(MachineJob::Import(file.into())))
-            }),
-            MachineAction::Setup => Command::submit(Job::Machine(MachineJob::Setup)),
-            MachineAction::RemoveSetup => Command::submit(Job::Machine(MachineJob::RemoveSetup)),
-        }
+    /// Shows the effect of a change, and asks.
+    pub fn confirm(request: Request) -> Command {
+        Command::make_with(request, Confirmation::Confirm, Vec::new())
     }
-}
 
-fn ask_for_file(label: &str, submit: fn(&str) -> Command) -> Command {
-    Command::prompt(Prompt::new(label, submit).starting_with(USUAL_FILE))
+    /// Should it come to a question, that starts with the lines of `preface`.
+    pub fn make_with(request: Request, how: Confirmation, preface: Vec<String>) -> Command {
+        Command::submit(move |worker| worker.make(&request, how, preface))
+    }
 }

@@ -1,7 +1,6 @@
 //! The lines of the Agents page: how each other agent on this machine stands with one skill.
 
 use super::action::Command;
-use super::worker::jobs::{Confirmation, Job};
 use crate::agent::inventory::AgentSkill;
 use crate::features::plan::switch::SwitchRequest;
 use crate::features::plan::{Extent, Request};
@@ -79,12 +78,13 @@ impl<'a> AgentShare<'a> {
             (_, _, Some(sharing)) => crate::features::sync::toggle(self.row, self.agent, sharing),
             (_, _, None) => None,
         };
-        let confirmation = match (self.loaded, &self.sharing) {
-            (None, Some(Sharing::UserOnly)) => Confirmation::Confirm,
-            _ => Confirmation::Plain,
-        };
+        let is_user_only = matches!(
+            (self.loaded, &self.sharing),
+            (None, Some(Sharing::UserOnly))
+        );
         match request {
-            Some(request) => Command::submit(Job::Make(request, confirmation)),
+            Some(request) if is_user_only => Command::confirm(request),
+            Some(request) => Command::make(request),
             None => Command::say(format!(
                 "Nothing to switch for {}: {}.",
                 self.agent.name,

@@ -6,8 +6,9 @@ use super::message::Message;
 use crate::env::Env;
 use crate::features::check::Finding;
 use crate::features::editing;
-use crate::features::plan::targets::{self, Ineligible, Operation};
+use crate::features::plan::targets::{self, Operation};
 use crate::shelf::{Row, Shelf};
+use crate::tui::action::Command;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -21,32 +22,35 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub fn of_row(row: &Row) -> Result<Edit, Message> {
-        let (file, line) = targets::file_to_edit(row).map_err(refusal)?;
-        Ok(Edit {
-            file: file.to_owned(),
-            line,
-            row: Some(row.clone()),
-            if_missing: None,
-        })
+    /// Opens the editor on a skill, or says why not.
+    pub fn of_row(row: &Row) -> Command {
+        match targets::file_to_edit(row) {
+            Ok((file, line)) => Command::Edit(Box::new(Edit {
+                file: file.to_owned(),
+                line,
+                row: Some(row.clone()),
+                if_missing: None,
+            })),
+            Err(ineligible) => Command::say(ineligible.screen_line()),
+        }
     }
 
     /// A finding's path may be a folder, or the very file that is missing.
-    pub fn of_finding(finding: &Finding, shelf: &Shelf) -> Result<Edit, Message> {
+    pub fn of_finding(finding: &Finding, shelf: &Shelf) -> Command {
         let row = row_with_file(finding, shelf);
-        if let Some(row) = row {
-            Operation::Edit.check(row).map_err(refusal)?;
+        if let Some(Err(ineligible)) = row.map(|row| Operation::Edit.check(row)) {
+            return Command::say(ineligible.screen_line());
         }
         let no_file = Message::plain("There is no file to open.").with_notes(vec![finding.hint()]);
         let Some(file) = &finding.path else {
-            return Err(no_file);
+            return Command::Say(no_file);
         };
-        Ok(Edit {
+        Command::Edit(Box::new(Edit {
             file: file.clone(),
             line: finding.line,
             row: row.cloned(),
             if_missing: Some(no_file),
-        })
+        }))
     }
 
     /// Looks at the disk, and returns what to say if there is nothing to open.
@@ -67,8 +71,4 @@ impl Edit {
 fn row_with_file<'a>(finding: &Finding, shelf: &'a Shelf) -> Option<&'a Row> {
     let row = shelf.row(finding.key.as_ref()?)?;
     (row.candidate.path == finding.path).then_some(row)
-}
-
-fn refusal(ineligible: Ineligible) -> Message {
-    Message::plain(ineligible.screen_line())
 }

@@ -6,10 +6,11 @@
 //! what to show. That is all that drawing ever changes of the screen's state.
 
 use super::action::Motion;
-use super::worker::jobs::{Confirmation, Job};
+use super::worker::jobs::Confirmation;
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::shelf::filter::{Filter, Rank};
+use crate::tui::action::Command;
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::ops::Range;
@@ -36,7 +37,7 @@ pub struct List {
     entries: Vec<ListEntry>,
     /// The positions in `entries` of those on screen, the best match first.
     shown: Vec<usize>,
-    marks: FxHashSet<ItemKey>,
+    pub marks: FxHashSet<ItemKey>,
     /// Hidden ahead of the change that will take them away, so that a quick next key acts on the
     /// next row.
     leaving: Vec<ItemKey>,
@@ -110,10 +111,6 @@ impl List {
         self.cursor.step(motion, self.len());
     }
 
-    pub fn click(&mut self, line: usize) {
-        self.cursor.click(line, self.len());
-    }
-
     /// Moves the cursor to this item, if it is shown.
     pub fn select(&mut self, key: &str) {
         let line = self.shown().position(|entry| &*entry.key == key);
@@ -141,42 +138,27 @@ impl List {
         }
     }
 
-    /// The job for a request about the targets. An action on marked items shows its effect first.
-    pub fn job(&self, request: Request) -> Job {
+    /// An action on marked items shows its effect first.
+    pub fn confirmation(&self) -> Confirmation {
         if self.has_marks() {
-            Job::Make(request, Confirmation::Confirm)
+            Confirmation::Confirm
         } else {
-            Job::Make(request, Confirmation::Plain)
+            Confirmation::Plain
         }
     }
 
-    fn marked(&self) -> impl Iterator<Item = &ListEntry> {
-        self.entries
-            .iter()
-            .filter(|entry| self.is_marked(&entry.key))
+    /// For a request about the targets.
+    pub fn make(&self, request: Request) -> Command {
+        Command::make_with(request, self.confirmation(), Vec::new())
     }
 
-    pub fn is_marked(&self, key: &ItemKey) -> bool {
-        self.marks.contains(key)
+    fn marked(&self) -> impl Iterator<Item = &ListEntry> {
+        let entries = self.entries.iter();
+        entries.filter(|entry| self.marks.contains(&entry.key))
     }
 
     pub fn has_marks(&self) -> bool {
         !self.marks.is_empty()
-    }
-
-    pub fn mark_count(&self) -> usize {
-        self.marks.len()
-    }
-
-    /// Marks or unmarks the item under the cursor, and moves on to the next.
-    pub fn toggle_mark(&mut self) {
-        self.toggle_marks(Vec::from_iter(self.selected_key()));
-        self.step(Motion::Down);
-    }
-
-    /// Marks all that is shown, or unmarks it if all of it is marked.
-    pub fn toggle_all_marks(&mut self) {
-        self.toggle_marks(self.shown().map(|entry| entry.key.clone()).collect());
     }
 
     /// Marks these items, or unmarks them if all of them are marked.
@@ -188,10 +170,6 @@ impl List {
         } else {
             self.marks.extend(keys);
         }
-    }
-
-    pub fn clear_marks(&mut self) {
-        self.marks.clear();
     }
 
     /// Hides an item that a change is about to take away.

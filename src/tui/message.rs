@@ -56,22 +56,14 @@ impl Message {
 
 #[derive(Default)]
 pub struct MessageBar {
-    message: Option<Message>,
+    pub message: Option<Message>,
     /// Whether the user has been told when the tokens come back.
     has_explained_tokens: bool,
 }
 
 impl MessageBar {
-    pub fn message(&self) -> Option<&Message> {
-        self.message.as_ref()
-    }
-
     pub fn show(&mut self, message: Message) {
         self.message = Some(message);
-    }
-
-    pub fn clear(&mut self) {
-        self.message = None;
     }
 
     /// Adds a warning below the message, which it must not push out of sight.

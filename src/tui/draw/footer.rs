@@ -5,7 +5,7 @@ use super::text::{
     width_of, wrap,
 };
 use crate::agent::claude::settings::SettingsLevel;
-use crate::tui::keys::{self, Binding};
+use crate::tui::keys;
 use crate::tui::message::{Message, Tone};
 use crate::tui::overlay::Overlay;
 use crate::tui::screen::Screen;
@@ -13,6 +13,7 @@ use crate::words::{clip, count};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
+use tui_input::Input;
 
 /// Hints give way to the note that states are saved here only, but only down to this many.
 const HINTS_BEFORE_NOTE: usize = 5;
@@ -21,17 +22,16 @@ const MIN_HINTS: usize = 2;
 /// A key and its word.
 type Hint = [Span<'static>; 2];
 
-/// A line of input with its prompt.
-struct Field<'a> {
-    prompt: String,
-    input: &'a tui_input::Input,
-}
-
 pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
-    let bindings = keys::footer(&screen.contexts());
-    let mut hints: Vec<Hint> = bindings.iter().map(|binding| hint(binding)).collect();
-    if let Some(field) = field(screen) {
-        draw_field(&field, hints.concat(), frame, area);
+    let mut hints: Vec<Hint> = Vec::new();
+    for binding in keys::active(&screen.contexts()) {
+        if !binding.footer.is_empty() {
+            let key = span(format!(" {}", binding.first_key()), KEY);
+            hints.push([key, span(format!(" {} ", binding.footer), PLAIN)]);
+        }
+    }
+    if let Some((prompt, input)) = field(screen) {
+        draw_field(&prompt, input, hints.concat(), frame, area);
         return;
     }
     let mut width = usize::from(area.width);
@@ -47,13 +47,6 @@ pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
         width -= 1;
     }
     frame.render_widget(left_and_right(hints, note, width), area);
-}
-
-fn hint(binding: &Binding) -> Hint {
-    [
-        span(format!(" {}", binding.first_key()), KEY),
-        span(format!(" {} ", binding.footer), PLAIN),
-    ]
 }
 
 /// Drops hints from the end until they fit or `keep` are left. The very last one stays: it is the
@@ -76,26 +69,17 @@ fn saves_note(screen: &Screen) -> Spans {
     vec![span("w", KEY), span(format!(" saves: {reach}"), DIM)]
 }
 
-fn field(screen: &Screen) -> Option<Field<'_>> {
+/// The line of input that has the keys, with its prompt.
+fn field(screen: &Screen) -> Option<(String, &Input)> {
     match &screen.overlay {
-        Some(Overlay::Prompt(prompt)) => Some(Field {
-            prompt: format!(" {}: ", prompt.label),
-            input: &prompt.input,
-        }),
-        Some(Overlay::Menu(menu)) => Some(Field {
-            prompt: " :".to_owned(),
-            input: &menu.query,
-        }),
-        None if screen.tabs.is_filtering => Some(Field {
-            prompt: " /".to_owned(),
-            input: &screen.tabs.list().query,
-        }),
+        Some(Overlay::Prompt(prompt)) => Some((format!(" {}: ", prompt.label), &prompt.input)),
+        Some(Overlay::Menu(menu)) => Some((" :".to_owned(), &menu.query)),
+        None if screen.tabs.is_filtering => Some((" /".to_owned(), &screen.tabs.list().query)),
         _ => None,
     }
 }
 
-fn draw_field(field: &Field<'_>, hints: Spans, frame: &mut Frame<'_>, area: Rect) {
-    let Field { prompt, input } = field;
+fn draw_field(prompt: &str, input: &Input, hints: Spans, frame: &mut Frame<'_>, area: Rect) {
     let width = usize::from(area.width);
     // A label may hold a skill's name, and must leave room to type.
     let prompt = span(clip(prompt, width * 2 / 3), KEY);
@@ -110,11 +94,11 @@ fn draw_field(field: &Field<'_>, hints: Spans, frame: &mut Frame<'_>, area: Rect
 /// The message, or else the progress of a fetch. It takes at most a quarter of `area`, which is the whole screen.
 pub fn message_lines(screen: &Screen, area: Rect) -> Lines {
     let width = usize::from(area.width).saturating_sub(1);
-    if let Some(message) = screen.messages.message() {
+    if let Some(message) = &screen.messages.message {
         let room = usize::from(area.height / 4).max(1);
         return shorten(wrap_message(message, width), room);
     }
-    let Some(progress) = screen.tabs.catalog.fetch_progress() else {
+    let Some(progress) = &screen.tabs.catalog.fetch_progress else {
         return Lines::new();
     };
     let spans = [
@@ -142,11 +126,8 @@ fn wrap_message(message: &Message, width: usize) -> Lines {
 /// Cuts `lines` to `room`, and says how many went if a line can be spared for that.
 fn shorten(mut lines: Lines, room: usize) -> Lines {
     if lines.len() > room && room > 1 {
-        let left_out = lines.split_off(room - 1).len();
-        lines.push(Line::styled(
-            format!("   and {} more", count(left_out, "line")),
-            DIM,
-        ));
+        let left_out = count(lines.split_off(room - 1).len(), "line");
+        lines.push(Line::styled(format!("   and {left_out} more"), DIM));
     }
     lines.truncate(room);
     lines

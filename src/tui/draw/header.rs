@@ -17,7 +17,7 @@ use crate::shelf::focus::FocusReport;
 use crate::skill::candidate::Scope;
 use crate::tui::action::{Action, Tab};
 use crate::tui::screen::Screen;
-use crate::tui::screen::state::Areas;
+use crate::tui::screen::state::{Areas, Loaded};
 use crate::tui::tabs::Tabs;
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -81,10 +81,8 @@ fn tab_line(screen: &Screen, area: Rect, areas: &mut Areas) -> Line<'static> {
     line.push_span(" ".repeat(room - line.width()));
     for (tab, label) in Tab::ALL.into_iter().zip(labels) {
         let x = area.x + line.width() as u16;
-        areas.add_button(
-            Rect::new(x, area.y, label.width() as u16, 1),
-            Action::ShowTab(tab),
-        );
+        let button = Rect::new(x, area.y, label.width() as u16, 1);
+        areas.buttons.push((button, Action::ShowTab(tab)));
         line.push_span(label);
     }
     line
@@ -97,12 +95,12 @@ fn tab_label(tabs: &Tabs, tab: Tab, key: usize, width: u16) -> Span<'static> {
     }
     let count = match tab {
         Tab::Problems => tabs.problems.problem_count(),
-        Tab::Archive => tabs.archive.items().len(),
+        Tab::Archive => tabs.archive.items.len(),
         Tab::Shelf | Tab::Catalog | Tab::History => 0,
     };
     let text = match count {
-        0 => format!(" {key} {} ", tab.title()),
-        _ => format!(" {key} {} ({count}) ", tab.title()),
+        0 => format!(" {key} {tab} "),
+        _ => format!(" {key} {tab} ({count}) "),
     };
     let style = if is_current {
         CURSOR.patch(BOLD)
@@ -141,23 +139,15 @@ fn status_line(screen: &Screen, width: usize) -> Line<'static> {
     alert_line(screen, width)
 }
 
-fn marked(sentence: String, is_raised: bool) -> [Span<'static>; 2] {
-    if is_raised {
-        [span(ALERT_MARK, WARN.patch(BOLD)), span(sentence, PLAIN)]
-    } else {
-        [span(" ", PLAIN), span(sentence, DIM)]
-    }
-}
-
 fn alert_line(screen: &Screen, width: usize) -> Line<'static> {
-    let alert = &screen.loaded.alert;
-    let shelf = &screen.loaded.shelf;
+    let Loaded { alert, shelf, .. } = &screen.loaded;
+    let after_review = screen.loaded.after_review();
     let mut remedies = Spans::new();
     if screen.overlay.is_none() {
         if alert.regrets > 0 {
             remedies.extend([span(" b", KEY), span(" bring back ", PLAIN)]);
         }
-        if alert.has_unused() || screen.loaded.after_review().is_some() {
+        if alert.has_unused() || after_review.is_some() {
             remedies.extend([span(" r", KEY), span(" review ", PLAIN)]);
         }
         if alert.dropped > 0 && screen.tabs.shelf.is_for_this_agent(Action::Fit) {
@@ -166,22 +156,22 @@ fn alert_line(screen: &Screen, width: usize) -> Line<'static> {
     }
     let room = width.saturating_sub(width_of(&remedies) + 1);
 
-    let promise = screen
-        .loaded
-        .after_review()
-        .map(|after| alert.promise(after));
-    let mut sentence = match &promise {
-        Some(promise) if alert.regrets == 0 => promise.clone(),
+    let mut sentence = match after_review {
+        Some(after) if alert.regrets == 0 => alert.promise(after),
         _ => alert.message(shelf),
     };
     if ALERT_MARK.len() + sentence.chars().count() > room {
         sentence = shelf
             .regret_sentence()
-            .or(screen.loaded.after_review().map(Alert::promise_in_brief))
+            .or(after_review.map(Alert::promise_in_brief))
             .unwrap_or_else(|| alert.brief(shelf));
     }
-    let alert = clipped(marked(sentence, alert.is_raised()), room);
-    left_and_right(alert.spans, remedies, width)
+    let marked = if alert.is_raised() {
+        [span(ALERT_MARK, WARN.patch(BOLD)), span(sentence, PLAIN)]
+    } else {
+        [span(" ", PLAIN), span(sentence, DIM)]
+    };
+    left_and_right(clipped(marked, room).spans, remedies, width)
 }
 
 /// The columns for the budget's mark and the spaces.
@@ -189,55 +179,38 @@ const FIXED_WIDTH: usize = 7;
 const MIN_CELLS: usize = 6;
 const MAX_CELLS: usize = 40;
 
-/// What the bar shows, all in one unit.
-struct Sizes {
-    bundled: usize,
-    wanted: usize,
-    budget: usize,
-}
-
 fn gauge_line(shelf: &Shelf, width: usize) -> Line<'static> {
     let totals = Totals::of(&shelf.listing);
-    // An agent with no budget has no bar.
-    let sizes = totals.budget.map(|budget| Sizes {
-        bundled: bundled_width(shelf),
-        wanted: totals.wanted,
-        budget,
-    });
     let fit_style = if totals.dropped > 0 { PLAIN } else { DIM };
     let fit = span(shelf.listing.fit(), fit_style);
     let mut cost = totals.cost();
     if cost.len() + fit.width() + FIXED_WIDTH > width {
         cost = totals.cost_in_brief();
     }
-    around_bar(&cost, sizes, fit, width)
-}
-
-fn around_bar(cost: &str, sizes: Option<Sizes>, fit: Span<'static>, width: usize) -> Line<'static> {
-    let cells = width
-        .saturating_sub(cost.len() + fit.width() + FIXED_WIDTH)
-        .min(MAX_CELLS);
+    let room = width.saturating_sub(cost.len() + fit.width() + FIXED_WIDTH);
     let mut spans = vec![span(format!(" {cost}  "), BOLD)];
-    if let Some(sizes) = sizes
-        && cells >= MIN_CELLS
+    // An agent with no budget has no bar.
+    if let Some(budget) = totals.budget
+        && room >= MIN_CELLS
     {
-        spans.extend(bar(&sizes, cells));
+        let cells = room.min(MAX_CELLS);
+        spans.extend(bar(bundled_width(shelf), totals.wanted, budget, cells));
         spans.push(span("  ", PLAIN));
     }
     spans.push(fit);
     clipped(spans, width)
 }
 
-fn bar(sizes: &Sizes, cells: usize) -> Spans {
-    let full_scale = sizes.wanted.max(sizes.budget).max(1);
+fn bar(bundled: usize, wanted: usize, budget: usize, cells: usize) -> Spans {
+    let full_scale = wanted.max(budget).max(1);
     let to_cells = |chars: usize| (chars * cells).div_ceil(full_scale);
-    let mut budget_end = to_cells(sizes.budget);
-    if sizes.wanted > sizes.budget {
+    let mut budget_end = to_cells(budget);
+    if wanted > budget {
         // However small the overflow, it gets a cell.
         budget_end = budget_end.min(cells - 1);
     }
-    let bundled_end = to_cells(sizes.bundled).min(budget_end);
-    let wanted_end = to_cells(sizes.wanted).clamp(bundled_end, budget_end);
+    let bundled_end = to_cells(bundled).min(budget_end);
+    let wanted_end = to_cells(wanted).clamp(bundled_end, budget_end);
     vec![
         span("▒".repeat(bundled_end), ACCENT),
         span("█".repeat(wanted_end - bundled_end), ACCENT),
@@ -256,4 +229,11 @@ pub fn bundled_width(shelf: &Shelf) -> usize {
         }
     }
     width.saturating_sub(1)
+}
+
+/// Such as `claude-opus-5 (the default)`.
+pub fn model_and_source(shelf: &Shelf) -> String {
+    let budget = &shelf.listing.budget;
+    let source = budget.model_source.text(shelf.env());
+    format!("{} ({source})", budget.model)
 }

@@ -3,7 +3,7 @@
 mod detail;
 mod footer;
 mod header;
-mod list;
+
 mod markdown;
 mod overlay;
 mod table;
@@ -13,6 +13,7 @@ pub mod text;
 use super::screen::Screen;
 use super::screen::state::Areas;
 use crate::env::Env;
+use crate::tui::overlay::Overlay;
 use detail::BodyCache;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -61,7 +62,7 @@ impl Painter {
         header::draw(screen, frame, header_area, &mut areas);
         frame.render_widget(Paragraph::new(message), message_area);
         footer::draw(screen, frame, footer_area);
-        if !screen.overlay.as_ref().is_some_and(overlay::hides_tabs) {
+        if !matches!(screen.overlay, Some(Overlay::Cleanup(_))) {
             let pane = Constraint::Length(pane_width(screen, body));
             let [list_area, pane_area] =
                 Layout::horizontal([Constraint::Fill(1), pane]).areas(body);

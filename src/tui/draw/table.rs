@@ -63,17 +63,14 @@ impl Column {
         Column { max_width, ..self }
     }
 
-    /// `content` cut or padded to the column, after its gap.
-    fn format(&self, content: Content) -> String {
-        let mut text = match content {
-            Content::Text(text) => text,
-            Content::Name { lead, name, end } => {
-                let room = self.width.saturating_sub(lead.width() + end.width());
-                let name = words::inert(&name);
-                let name = words::cell(&words::clip_name(&name, room), room);
-                format!("{lead}{name}{end}")
-            }
-        };
+    /// The cell's text cut or padded to the column, after its gap.
+    fn format(&self, cell: Cell) -> String {
+        let mut text = cell.text;
+        if let Some((lead, end)) = cell.around_name {
+            let room = self.width.saturating_sub(lead.width() + end.width());
+            let name = words::cell(&words::clip_name(&words::inert(&text), room), room);
+            text = format!("{lead}{name}{end}");
+        }
         if self.is_right_aligned {
             text = format!("{text:>width$}", width = self.width);
         }
@@ -81,51 +78,35 @@ impl Column {
     }
 }
 
+#[derive(Clone)]
 pub struct Cell {
-    content: Content,
+    text: String,
     style: Style,
-}
-
-enum Content {
-    /// Its end is cut if it is too long.
-    Text(String),
-    /// The name is cut as names are. What stands before it and at the column's end stays whole.
-    Name {
-        lead: &'static str,
-        name: String,
-        end: String,
-    },
+    /// Set for a name, which is cut as names are and not at its end. This is what stands before it
+    /// and at the column's far end, and stays whole.
+    around_name: Option<(&'static str, String)>,
 }
 
 impl Cell {
     pub fn new(text: impl Into<String>, style: Style) -> Cell {
         Cell {
-            content: Content::Text(text.into()),
+            text: text.into(),
             style,
+            around_name: None,
         }
     }
 
-    pub fn name(lead: &'static str, name: &str, style: Style) -> Cell {
-        let content = Content::Name {
-            lead,
-            name: name.to_owned(),
-            end: String::new(),
-        };
-        Cell { content, style }
-    }
-
-    /// Puts `text` at the far end of a name's column.
-    pub fn ending_in(mut self, text: String) -> Cell {
-        if let Content::Name { end, .. } = &mut self.content {
-            *end = format!(" {text}");
+    pub fn name(lead: &'static str, name: &str, end: &str, style: Style) -> Cell {
+        Cell {
+            around_name: Some((lead, end.to_owned())),
+            ..Cell::new(name, style)
         }
-        self
     }
 
     fn name_width(&self) -> usize {
-        match &self.content {
-            Content::Text(_) => 0,
-            Content::Name { lead, name, end } => lead.width() + name.width() + end.width(),
+        match &self.around_name {
+            Some((lead, end)) => lead.width() + self.text.width() + end.width(),
+            None => 0,
         }
     }
 
@@ -150,12 +131,8 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(columns: &[Column], width: usize) -> Table {
-        Table::without(None, columns, width)
-    }
-
     /// The column with the title `hidden` gets no room, and its cells are passed over.
-    pub fn without(hidden: Option<&str>, columns: &[Column], width: usize) -> Table {
+    pub fn new(columns: &[Column], hidden: Option<&str>, width: usize) -> Table {
         let shown = |column: &Column| (Some(column.title) != hidden).then_some(*column);
         let mut table = Table {
             columns: columns.iter().map(shown).collect(),
@@ -199,16 +176,23 @@ impl Table {
             Some(column) => Cell::dim(column.title),
             None => Cell::empty(),
         });
-        self.row(" ", titles)
+        self.row(" ", titles.collect(), false)
     }
 
-    /// Takes a cell for every column, those that have dropped out too.
-    pub fn row(&self, mark: &str, cells: impl IntoIterator<Item = Cell>) -> Line<'static> {
-        let cells = Vec::from_iter(cells);
+    /// Takes a cell for every column, those that have dropped out too. The cursor's row is one bar
+    /// across the whole table.
+    pub fn row(&self, mark: &str, cells: Vec<Cell>, has_cursor: bool) -> Line<'static> {
         let mut line = Line::from(span(mark, BOLD));
         for (slot, cell) in self.columns_for(&cells).into_iter().zip(cells) {
             if let Some(column) = slot {
-                line.push_span(span(column.format(cell.content), cell.style));
+                let style = cell.style;
+                line.push_span(span(column.format(cell), style));
+            }
+        }
+        if has_cursor {
+            line.push_span(" ".repeat(self.width.saturating_sub(line.width())));
+            for span in &mut line.spans {
+                span.style = CURSOR;
             }
         }
         line
@@ -229,13 +213,5 @@ impl Table {
             }
         }
         columns
-    }
-
-    /// Makes a row the cursor's: one bar across the whole table.
-    pub fn highlight(&self, row: &mut Line<'static>) {
-        row.push_span(" ".repeat(self.width.saturating_sub(row.width())));
-        for span in &mut row.spans {
-            span.style = CURSOR;
-        }
     }
 }

@@ -43,22 +43,8 @@ pub fn lookup(contexts: &[Context], key: &str) -> Option<&'static Binding> {
         .find(|binding| binding.keys.split_whitespace().any(|name| name == key))
 }
 
-/// What the footer shows.
-pub fn footer(contexts: &[Context]) -> Vec<&'static Binding> {
-    let mut bindings = active(contexts);
-    bindings.retain(|binding| !binding.footer.is_empty());
-    bindings
-}
-
-/// What the menu chooses from.
-pub fn described(contexts: &[Context]) -> Vec<&'static Binding> {
-    let mut bindings = active(contexts);
-    bindings.retain(|binding| !binding.help.is_empty());
-    bindings
-}
-
 /// The bindings that act here. One whose key an earlier context takes over is left out.
-fn active(contexts: &[Context]) -> Vec<&'static Binding> {
+pub fn active(contexts: &[Context]) -> Vec<&'static Binding> {
     let mut shown = Vec::new();
     for (index, context) in contexts.iter().enumerate() {
         let earlier = &contexts[..index];

@@ -4,7 +4,7 @@ use crate::features::review::Choice;
 use crate::skill::candidate::Scope;
 use crate::tui::action::Action::{self, *};
 use crate::tui::action::Arrange::*;
-use crate::tui::action::{MachineAction, Motion, Tab};
+use crate::tui::action::{Motion, Tab};
 
 /// A place that has keys of its own. Several apply at once, such as a tab, every tab, and moving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,10 +168,10 @@ pub static BINDINGS: &[Binding] = table! {
         "3" ShowTab(Tab::Archive), "", "";
         "4" ShowTab(Tab::Catalog), "", "";
         "5" ShowTab(Tab::History), "", "";
-        "" Machine(MachineAction::Export), "", "export your shelf to a file, for another machine";
-        "" Machine(MachineAction::Import), "", "import a shelf that was exported";
-        "" Machine(MachineAction::Setup), "", "setup: add the history hook and the status line";
-        "" Machine(MachineAction::RemoveSetup), "", "take out the hook and the status line";
+        "" Export, "", "export your shelf to a file, for another machine";
+        "" Import, "", "import a shelf that was exported";
+        "" Setup, "", "setup: add the history hook and the status line";
+        "" RemoveSetup, "", "take out the hook and the status line";
         "?" Help, "help", "this help";
         "q" Quit, "", "quit";
     }

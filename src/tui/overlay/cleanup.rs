@@ -1,6 +1,6 @@
 //! The clean-up plan of `r` and `f`: lines to tick, which open to their skills. `C` steps through those as cards.
 
-use super::Response;
+use super::{Overlay, Response};
 use crate::features::plan::Request;
 use crate::features::plan::effect::Effect;
 use crate::features::plan::preview::Preview;
@@ -11,7 +11,6 @@ use crate::tui::action::{Action, Command};
 use crate::tui::edit::Edit;
 use crate::tui::keys::{self, Context};
 use crate::tui::list::Cursor;
-use crate::tui::worker::jobs::Job;
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -45,29 +44,22 @@ impl Entry {
 }
 
 impl CleanupSheet {
-    pub fn review(shelf: SurveyedShelf) -> CleanupSheet {
-        CleanupSheet::new(
-            Cleanup::review(&shelf, review::cards(&shelf)),
-            Vec::new(),
-            shelf,
-        )
-    }
-
-    pub fn fit(shelf: SurveyedShelf, fit: &Fit) -> CleanupSheet {
-        CleanupSheet::new(Cleanup::fit(&shelf, fit), fit.remarks(), shelf)
-    }
-
-    fn new(cleanup: Cleanup, remarks: Vec<String>, shelf: SurveyedShelf) -> CleanupSheet {
-        CleanupSheet {
+    /// The sheet of a fit if one is given, and otherwise the review.
+    pub fn open(shelf: SurveyedShelf, fit: Option<&Fit>) -> Command {
+        let cleanup = match fit {
+            Some(fit) => Cleanup::fit(&shelf, fit),
+            None => Cleanup::review(&shelf, review::cards(&shelf)),
+        };
+        Command::Open(Overlay::Cleanup(Box::new(CleanupSheet {
             shelf,
             cleanup,
-            remarks,
+            remarks: fit.map(Fit::remarks).unwrap_or_default(),
             cursor: Cursor::default(),
             effect: None,
             shows_card: false,
             open_lines: BTreeSet::new(),
             needs_preview: true,
-        }
+        })))
     }
 
     pub fn contexts(&self) -> &'static [Context] {
@@ -80,9 +72,7 @@ impl CleanupSheet {
                 Context::Choosing,
                 Context::Moving,
             ],
-            Some(Entry::Line(_) | Entry::Raise) => {
-                &[Context::Plan, Context::PlanLine, Context::Moving]
-            }
+            Some(_) => &[Context::Plan, Context::PlanLine, Context::Moving],
         }
     }
 
@@ -110,7 +100,7 @@ impl CleanupSheet {
 
     pub fn act(&mut self, action: Action) -> Response {
         let Some(entry) = self.selected() else {
-            return Response::CLOSE;
+            return Response::Close;
         };
         match (action, entry) {
             (Action::Back, _) if self.shows_card => self.leave_cards(),
@@ -118,7 +108,7 @@ impl CleanupSheet {
             (Action::Collapse, _) if self.shows_card => self.previous_card(),
             (Action::Cards, _) => self.show_cards(),
             (Action::Choose(Choice::Archive), Entry::Line(line)) => return self.archive_line(line),
-            (Action::Back, _) => return Response::CLOSE,
+            (Action::Back, _) => return Response::Close,
             (Action::Accept, _) => return self.apply(),
             (Action::Move(motion), _) => self.cursor.step(motion, self.entries().len()),
             (Action::Tick, _) => return self.tick(entry),
@@ -133,12 +123,12 @@ impl CleanupSheet {
             }
             (Action::Edit, Entry::Item { line, item }) => {
                 if let Some(row) = self.item(line, item).card.rows(&self.shelf).next() {
-                    return Response::stay_and(Command::edit(Edit::of_row(row)));
+                    return Response::StayAnd(Edit::of_row(row));
                 }
             }
             _ => {}
         }
-        Response::STAY
+        Response::Stay
     }
 
     pub fn item(&self, line: usize, item: usize) -> &Item {
@@ -147,12 +137,12 @@ impl CleanupSheet {
 
     fn apply(&self) -> Response {
         if !self.cleanup.has_ticks() {
-            return Response::stay_and(Command::say(
+            return Response::StayAnd(Command::say(
                 "Nothing is ticked. Space ticks a line, and esc leaves.",
             ));
         }
-        let job = Job::ApplyPlan(self.cleanup.clone());
-        Response::CloseUnlessRefused(Command::submit(job))
+        let plan = self.cleanup.clone();
+        Response::CloseUnlessRefused(Command::submit(move |worker| worker.apply_plan(&plan)))
     }
 
     fn tick(&mut self, entry: Entry) -> Response {
@@ -161,7 +151,7 @@ impl CleanupSheet {
                 let line = &mut self.cleanup.lines[index];
                 if !line.can_be_ticked() {
                     let why = line.items[0].card.why(&self.shelf);
-                    return Response::stay_and(Command::say(why));
+                    return Response::StayAnd(Command::say(why));
                 }
                 line.toggle();
             }
@@ -169,21 +159,21 @@ impl CleanupSheet {
             Entry::Raise => self.cleanup.raises_budget = !self.cleanup.raises_budget,
         }
         self.forget_effect();
-        Response::STAY
+        Response::Stay
     }
 
     fn choose(&mut self, line: usize, item: usize, pressed: Choice) -> Response {
         let item = &mut self.cleanup.lines[line].items[item];
         let Some(choice) = keys::choice_under_key_of(pressed, item.card.choices.iter().copied())
         else {
-            return Response::stay_and(Command::say(item.card.not_offered(&self.shelf, pressed)));
+            return Response::StayAnd(Command::say(item.card.not_offered(&self.shelf, pressed)));
         };
         item.choose(Some(choice));
         self.forget_effect();
         if self.shows_card {
             self.next_card();
         }
-        Response::STAY
+        Response::Stay
     }
 
     fn archive_line(&mut self, index: usize) -> Response {
@@ -192,9 +182,9 @@ impl CleanupSheet {
         let left = line.items.len() - archived;
         self.forget_effect();
         if left == 0 {
-            return Response::STAY;
+            return Response::Stay;
         }
-        Response::stay_and(Command::say(format!(
+        Response::StayAnd(Command::say(format!(
             "{left} cannot be archived from here: they are in use, are not your own files, or something refers to them."
         )))
     }
@@ -214,10 +204,8 @@ impl CleanupSheet {
     /// After the last card comes the plan, to be applied.
     fn next_card(&mut self) {
         let entries = self.entries();
-        match entries[self.cursor.index + 1..]
-            .iter()
-            .find(|it| it.is_item())
-        {
+        let later = &entries[self.cursor.index + 1..];
+        match later.iter().find(|it| it.is_item()) {
             Some(next) => self.go_to(*next),
             None => self.leave_cards(),
         }

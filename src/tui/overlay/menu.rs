@@ -1,6 +1,6 @@
 //! The overlays to choose from: an action, a project, or the fix for a skill that does not fire.
 
-use super::{Reader, Response};
+use super::{Overlay, Response};
 use crate::app::App;
 use crate::features::why::wording::Diagnosis;
 use crate::shelf::{Row, Shelf};
@@ -8,9 +8,8 @@ use crate::time::Time;
 use crate::tui::action::{Action, Command};
 use crate::tui::edit::Edit;
 use crate::tui::keys::{Binding, Context};
-use crate::tui::list::Cursor;
-use crate::tui::message::Message;
-use crate::tui::worker::jobs::{Confirmation, Job};
+use crate::tui::list::{Cursor, Scroll};
+use crate::tui::worker::jobs::Job;
 use std::path::PathBuf;
 use tui_input::{Input, InputRequest};
 
@@ -56,13 +55,13 @@ impl Menu {
         match action {
             Action::Move(motion) => {
                 self.cursor.step(motion, matches.len());
-                Response::STAY
+                Response::Stay
             }
             Action::Accept => match matches.get(self.cursor.index) {
-                Some(binding) => Response::close_and(Command::Act(binding.action)),
-                None => Response::STAY,
+                Some(binding) => Response::CloseAnd(Command::Act(binding.action)),
+                None => Response::Stay,
             },
-            _ => Response::CLOSE,
+            _ => Response::Close,
         }
     }
 }
@@ -80,50 +79,38 @@ pub struct ProjectPicker {
 }
 
 impl ProjectPicker {
-    /// The picker, or why there is nothing to pick.
-    pub fn open(shelf: &Shelf) -> Result<ProjectPicker, Message> {
+    /// Opens the picker, or says why there is nothing to pick.
+    pub fn open(shelf: &Shelf) -> Command {
         let projects = App::projects(&shelf.inputs.history);
         if projects.is_empty() {
-            return Err(Message::plain(
-                "The history has no project yet. -C DIR starts in any folder.",
-            ));
+            return Command::say("The history has no project yet. -C DIR starts in any folder.");
         }
-        Ok(ProjectPicker {
-            projects,
-            cursor: Cursor::default(),
-        })
+        let cursor = Cursor::default();
+        Command::Open(Overlay::Projects(ProjectPicker { projects, cursor }))
     }
 
     pub fn act(&mut self, action: Action) -> Response {
         match action {
             Action::Move(motion) => {
                 self.cursor.step(motion, self.projects.len());
-                Response::STAY
+                Response::Stay
             }
             Action::Accept => {
                 let (folder, ..) = &self.projects[self.cursor.index];
-                Response::close_and(Command::Start(Job::Switch(folder.clone())))
+                Response::CloseAnd(Command::Start(Job::Switch(folder.clone())))
             }
-            _ => Response::CLOSE,
+            _ => Response::Close,
         }
     }
 }
 
 pub struct Why {
     pub diagnosis: Diagnosis,
-    pub reader: Reader,
-    row: Row,
+    pub scroll: Scroll,
+    pub row: Row,
 }
 
 impl Why {
-    pub fn new(row: Row, diagnosis: Diagnosis) -> Why {
-        Why {
-            diagnosis,
-            reader: Reader::default(),
-            row,
-        }
-    }
-
     pub fn contexts(&self) -> &'static [Context] {
         match self.diagnosis.mend {
             Some(_) => &[Context::Mending, Context::Reading, Context::Moving],
@@ -133,13 +120,11 @@ impl Why {
 
     pub fn act(&mut self, action: Action) -> Response {
         let (Action::Fix, Some(mend)) = (action, &self.diagnosis.mend) else {
-            return self.reader.act(action);
+            return super::scroll_or_close(&mut self.scroll, action);
         };
-        Response::close_and(match &mend.change {
-            Some(change) => {
-                Command::submit(Job::Make(change.request.clone(), Confirmation::Confirm))
-            }
-            None => Command::edit(Edit::of_row(&self.row)),
+        Response::CloseAnd(match &mend.change {
+            Some(change) => Command::confirm(change.request.clone()),
+            None => Edit::of_row(&self.row),
         })
     }
 }

@@ -7,10 +7,6 @@ pub mod question;
 use super::action::{Action, Command};
 use super::keys::Context;
 use super::list::Scroll;
-use crate::features::plan::Request;
-use crate::features::plan::preview::Preview;
-use crate::shelf::survey::SurveyedShelf;
-use anyhow::Result;
 use cleanup::CleanupSheet;
 use menu::{Menu, ProjectPicker, Why};
 use question::Question;
@@ -18,8 +14,8 @@ use tui_input::{Input, InputRequest};
 
 pub enum Overlay {
     Question(Box<Question>),
-    Help(Reader),
-    Info(Reader),
+    Help(Scroll),
+    Info(Scroll),
     Why(Box<Why>),
     Projects(ProjectPicker),
     Menu(Menu),
@@ -29,10 +25,6 @@ pub enum Overlay {
 }
 
 impl Overlay {
-    pub fn question(question: Question) -> Overlay {
-        Overlay::Question(Box::new(question))
-    }
-
     /// The contexts whose keys act now, the most particular first.
     pub fn contexts(&self) -> &'static [Context] {
         match self {
@@ -50,7 +42,7 @@ impl Overlay {
     pub fn act(&mut self, action: Action) -> Response {
         match self {
             Overlay::Question(question) => question.act(action),
-            Overlay::Help(reader) | Overlay::Info(reader) => reader.act(action),
+            Overlay::Help(scroll) | Overlay::Info(scroll) => scroll_or_close(scroll, action),
             Overlay::Projects(picker) => picker.act(action),
             Overlay::Menu(menu) => menu.act(action),
             Overlay::Prompt(prompt) => prompt.act(action),
@@ -70,75 +62,41 @@ impl Overlay {
             _ => {}
         }
     }
-
-    /// The request whose effect the overlay shows, if that has changed since it was last taken.
-    pub fn take_preview_request(&mut self) -> Option<Request> {
-        match self {
-            Overlay::Cleanup(sheet) => sheet.take_preview_request(),
-            _ => None,
-        }
-    }
-
-    pub fn set_shelf(&mut self, shelf: &SurveyedShelf) {
-        if let Overlay::Cleanup(sheet) = self {
-            sheet.set_shelf(shelf.clone());
-        }
-    }
-
-    pub fn set_preview(&mut self, preview: Result<Box<Preview>>) {
-        if let Overlay::Cleanup(sheet) = self {
-            sheet.set_preview(preview);
-        }
-    }
 }
 
+/// Whether the overlay stays open, and what the screen is to do besides.
 pub enum Response {
-    /// It stays open.
-    Stay(Option<Command>),
-    Close(Option<Command>),
+    Stay,
+    StayAnd(Command),
+    Close,
+    CloseAnd(Command),
     /// It closes, but comes back as it is if the command's job fails, so that a refusal loses none
     /// of the user's work.
     CloseUnlessRefused(Command),
 }
 
-impl Response {
-    pub const STAY: Response = Response::Stay(None);
-    pub const CLOSE: Response = Response::Close(None);
-
-    pub fn stay_and(command: Command) -> Response {
-        Response::Stay(Some(command))
-    }
-
-    pub fn close_and(command: Command) -> Response {
-        Response::Close(Some(command))
-    }
-}
-
-#[derive(Default)]
-pub struct Reader {
-    pub scroll: Scroll,
-}
-
-impl Reader {
-    pub fn act(&mut self, action: Action) -> Response {
-        let Action::Move(motion) = action else {
-            return Response::CLOSE;
-        };
-        self.scroll.step(motion);
-        Response::STAY
-    }
+/// For an overlay that is only read: a motion scrolls it, and anything else closes it.
+fn scroll_or_close(scroll: &mut Scroll, action: Action) -> Response {
+    let Action::Move(motion) = action else {
+        return Response::Close;
+    };
+    scroll.step(motion);
+    Response::Stay
 }
 
 pub struct Prompt {
     /// What is asked for, such as `New user skill`.
     pub label: String,
     pub input: Input,
-    submit: Box<dyn Fn(&str) -> Command>,
+    submit: Box<dyn Fn(&str) -> Command + Send>,
 }
 
 impl Prompt {
     /// On Enter, `submit` gets the text, trimmed and never empty.
-    pub fn new(label: impl Into<String>, submit: impl Fn(&str) -> Command + 'static) -> Prompt {
+    pub fn new(
+        label: impl Into<String>,
+        submit: impl Fn(&str) -> Command + Send + 'static,
+    ) -> Prompt {
         Prompt {
             label: label.into(),
             input: Input::default(),
@@ -155,9 +113,9 @@ impl Prompt {
     pub fn act(&self, action: Action) -> Response {
         let text = self.input.value().trim();
         match action {
-            Action::Move(_) => Response::STAY,
-            Action::Accept if !text.is_empty() => Response::close_and((self.submit)(text)),
-            _ => Response::CLOSE,
+            Action::Move(_) => Response::Stay,
+            Action::Accept if !text.is_empty() => Response::CloseAnd((self.submit)(text)),
+            _ => Response::Close,
         }
     }
 }

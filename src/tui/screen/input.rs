@@ -2,22 +2,27 @@
 
 use super::{Screen, TerminalRequest, UntilNextKey};
 use crate::agent::AgentId;
+use crate::features::machines::setup;
 use crate::features::plan::effect::Totals;
 use crate::features::states::toggles;
 use crate::shelf::regrets;
 use crate::tui::action::{self, Action, Command, Motion, Page, Tab};
 use crate::tui::keys::{self, Context};
+use crate::tui::list::Scroll;
 use crate::tui::message::Message;
 use crate::tui::overlay::cleanup::CleanupSheet;
 use crate::tui::overlay::menu::ProjectPicker;
-use crate::tui::overlay::{Overlay, Reader, Response};
+use crate::tui::overlay::{Overlay, Prompt, Response};
 use crate::tui::tabs::shelf::{ONLY_CLAUDE, ShelfTab};
-use crate::tui::worker::jobs::{Confirmation, Job};
+use crate::tui::worker::Worker;
+use crate::tui::worker::jobs::Job;
 use crate::words::{inert, some_of};
+use anyhow::Result;
 use crossterm::event::{
     Event as Input, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
+use std::path::{Path, PathBuf};
 use tui_input::InputRequest;
 use tui_input::backend::crossterm::to_input_request;
 
@@ -84,21 +89,23 @@ impl Screen {
     }
 
     fn handle_click(&mut self, position: Position) -> Option<TerminalRequest> {
-        if let Some(action) = self.areas.button_at(position) {
+        let mut buttons = self.areas.buttons.iter();
+        if let Some(&(_, action)) = buttons.find(|(area, _)| area.contains(position)) {
             return self.act(action);
         }
         if self.areas.rows.contains(position) {
             self.begin_action();
             self.end_run();
             let line = position.y - self.areas.rows.y;
-            self.tabs.list_mut().click(line.into());
+            let list = self.tabs.list_mut();
+            list.cursor.click(line.into(), list.len());
             self.detail.leave();
         }
         None
     }
 
     fn begin_action(&mut self) {
-        self.messages.clear();
+        self.messages.message = None;
         self.until_next_key = UntilNextKey::default();
     }
 
@@ -121,13 +128,18 @@ impl Screen {
         let overlay = self.overlay.as_mut()?;
         // The marks are kept until a yes, so that a no loses nothing.
         if matches!(overlay, Overlay::Question(_)) && action == Action::Accept {
-            self.tabs.list_mut().clear_marks();
+            self.tabs.list_mut().marks.clear();
         }
         match overlay.act(action) {
-            Response::Stay(command) => command,
-            Response::Close(command) => {
+            Response::Stay => None,
+            Response::StayAnd(command) => Some(command),
+            Response::Close => {
                 self.overlay = None;
-                command
+                None
+            }
+            Response::CloseAnd(command) => {
+                self.overlay = None;
+                Some(command)
             }
             Response::CloseUnlessRefused(command) => {
                 self.submitted_overlay = self.overlay.take();
@@ -159,32 +171,27 @@ impl Screen {
             Action::Mark => self.tabs.toggle_mark(),
             Action::MarkAll => self.tabs.toggle_all_marks(),
 
-            Action::Help => self.overlay = Some(Overlay::Help(Reader::default())),
-            Action::Info => self.overlay = Some(Overlay::Info(Reader::default())),
+            Action::Help => self.overlay = Some(Overlay::Help(Scroll::default())),
+            Action::Info => self.overlay = Some(Overlay::Info(Scroll::default())),
             Action::Menu => self.overlay = Some(Overlay::Menu(self.menu())),
-            Action::Project => {
-                let picker = ProjectPicker::open(&self.loaded.shelf);
-                self.open_or_explain(picker.map(Overlay::Projects));
-            }
-            Action::Purge => {
-                let question = self.tabs.history.purge_question(&self.loaded.shelf);
-                self.open_or_explain(question.map(Overlay::question));
-            }
+            Action::Project => return Some(ProjectPicker::open(&self.loaded.shelf)),
             Action::NextAgent => return self.show_next_agent(),
             Action::Review | Action::Fit => return self.open_advice(action),
 
             Action::Why if self.loaded.complete().is_none() => {
                 return Some(self.await_history(action));
             }
-            Action::Undo => {
-                return Some(Command::submit(Job::Undo {
-                    id: None,
-                    agreed: false,
-                }));
-            }
+            Action::Undo => return Some(Command::submit(|worker| worker.undo(None, false))),
             Action::BringBack => return Some(self.answer_regrets(false)),
             Action::LeaveDown => return Some(self.answer_regrets(true)),
-            Action::Machine(action) => return Some(action.command()),
+            Action::Export => {
+                return Some(ask_for_file("Export to", Command::Submit, Worker::export));
+            }
+            Action::Import => {
+                return Some(ask_for_file("Import from", Command::Fetch, Worker::import));
+            }
+            Action::Setup => return Some(Command::submit(Worker::set_up)),
+            Action::RemoveSetup => return Some(Command::confirm(setup::removal_request())),
             Action::Share => {
                 return Some(self.agent_shares().get(self.detail.agent.index)?.toggle());
             }
@@ -196,8 +203,7 @@ impl Screen {
     fn answer_regrets(&self, dismiss: bool) -> Command {
         let regrets = &self.loaded.shelf.regrets;
         if !regrets.is_empty() {
-            let request = toggles::answer(regrets.clone(), dismiss);
-            return Command::submit(Job::Make(request, Confirmation::Plain));
+            return Command::make(toggles::answer(regrets.clone(), dismiss));
         }
         if self.loaded.scanning {
             return Command::say("The history is still being read.");
@@ -238,7 +244,8 @@ impl Screen {
     }
 
     fn show_page(&mut self, page: Page) {
-        self.detail.turn_to(page);
+        self.detail.wanted_page = page;
+        self.detail.scroll = Scroll::default();
         // In a narrow terminal the pane is seen only while it has the keys.
         if self.areas.detail.is_empty() && !self.tabs.list().is_empty() {
             self.detail.has_focus = true;
@@ -273,25 +280,18 @@ impl Screen {
     fn go_back(&mut self) -> Option<Command> {
         if self.detail.has_focus {
             self.detail.has_focus = false;
-        } else if self.tabs.catalog.fetch_progress().is_some() && !self.tabs.is_filtering {
+        } else if self.tabs.catalog.fetch_progress.is_some() && !self.tabs.is_filtering {
             return Some(Command::CancelFetch);
-        } else if self.tabs.has_filter() {
+        } else if self.tabs.is_filtering || self.tabs.list().is_filtered() {
             self.tabs.clear_filter();
         } else if self.tabs.list().has_marks() {
-            self.tabs.list_mut().clear_marks();
-        } else if self.tabs.current == Tab::Catalog && self.tabs.catalog.source().is_some() {
+            self.tabs.list_mut().marks.clear();
+        } else if self.tabs.current == Tab::Catalog && self.tabs.catalog.source.is_some() {
             self.tabs.catalog.narrow_to(None);
         } else {
             self.collapse();
         }
         None
-    }
-
-    fn open_or_explain(&mut self, overlay: Result<Overlay, Message>) {
-        match overlay {
-            Ok(overlay) => self.overlay = Some(overlay),
-            Err(message) => self.messages.show(message),
-        }
     }
 
     fn await_history(&mut self, action: Action) -> Command {
@@ -308,16 +308,26 @@ impl Screen {
             return Some(self.await_history(action));
         };
         if action == Action::Review {
-            let sheet = CleanupSheet::review(shelf.clone());
-            self.overlay = Some(Overlay::Cleanup(Box::new(sheet)));
-            return None;
+            return Some(CleanupSheet::open(shelf.clone(), None));
         }
         if self.loaded.alert.dropped > 0 {
-            return Some(Command::submit(Job::ProposeFit));
+            return Some(Command::submit(Worker::propose_fit));
         }
         let totals = Totals::of(&shelf.listing).cost();
-        Some(Command::Say(Message::good(format!(
-            "Every description fits: {totals}."
-        ))))
+        let message = Message::good(format!("Every description fits: {totals}."));
+        Some(Command::Say(message))
     }
+}
+
+/// Asks for the file of an export, and has the worker do `work` with the path as it was typed.
+fn ask_for_file(
+    label: &str,
+    start: fn(Job) -> Command,
+    work: fn(&mut Worker, &Path) -> Result<()>,
+) -> Command {
+    let prompt = Prompt::new(label, move |file| {
+        let file = PathBuf::from(file);
+        start(Job::new(move |worker| work(worker, &file)))
+    });
+    Command::prompt(prompt.starting_with("~/skillshelf.toml"))
 }

@@ -93,7 +93,7 @@ impl Screen {
     pub fn update(&mut self, event: Event) -> Option<TerminalRequest> {
         let save_due = self.tabs.shelf.states.due();
         if save_due.is_some_and(|due| due <= Instant::now()) {
-            let save = self.tabs.shelf.save_state();
+            let save = self.tabs.shelf.states.save();
             self.run(save);
         }
         let request = match event {
@@ -126,7 +126,8 @@ impl Screen {
             Ok(()) => self.until_next_key.edited_row = edit.row,
             Err(error) => self.messages.show(Message::error(&error)),
         }
-        self.worker.send(Job::Edited(made));
+        self.worker
+            .send(Job::new(|worker| worker.record_edit(made)));
     }
 
     /// Saves what is still unsaved, and fails if a change that the user never saw the end of has failed.
@@ -148,7 +149,7 @@ impl Screen {
 
     /// Ends a run of Space presses.
     fn end_run(&mut self) {
-        let save = self.tabs.shelf.end_run();
+        let save = self.tabs.shelf.states.end_run();
         self.run(save);
     }
 
@@ -158,18 +159,18 @@ impl Screen {
             Command::Say(message) => self.messages.show(message),
             Command::Act(action) => return self.act(action),
             Command::Open(overlay) => self.overlay = Some(overlay),
-            Command::Submit { job, preface } => {
-                self.pending.add(preface);
+            Command::Submit(job) => {
+                self.pending.add();
                 self.worker.send(job);
             }
             Command::Start(job) => self.worker.send(job),
-            Command::Fetch(_) if self.tabs.catalog.fetch_progress().is_some() => {
+            Command::Fetch(_) if self.tabs.catalog.fetch_progress.is_some() => {
                 self.messages.show(Message::plain(
                     "One fetch runs at a time. Wait for it, or cancel it with esc.",
                 ));
             }
             Command::Fetch(job) => {
-                self.tabs.catalog.begin_fetch();
+                self.tabs.catalog.fetch_progress = Some(String::new());
                 self.worker.cancel.store(false, Relaxed);
                 self.worker.send(job);
             }
@@ -181,21 +182,18 @@ impl Screen {
 
     /// Asks the worker for the effect that is on screen, if that is out of date.
     fn request_preview(&mut self) {
-        if let Some(overlay) = &mut self.overlay {
-            if let Some(request) = overlay.take_preview_request() {
+        let catalog = &mut self.tabs.catalog;
+        if let Some(Overlay::Cleanup(sheet)) = &mut self.overlay {
+            if let Some(request) = sheet.take_preview_request() {
                 // The worker answers only the newest.
-                self.tabs.catalog.forget_preview();
-                self.pending
-                    .await_preview(self.worker.preview(request), PreviewFor::Overlay);
+                catalog.previewed = None;
+                self.pending.preview = Some((self.worker.preview(request), PreviewFor::Sheet));
             }
-        } else if self.tabs.current == Tab::Catalog
-            && let Some(request) = self
-                .tabs
-                .catalog
-                .take_preview_request(self.loaded.shelf.claude())
+        } else if self.overlay.is_none()
+            && self.tabs.current == Tab::Catalog
+            && let Some(request) = catalog.take_preview_request(self.loaded.shelf.claude())
         {
-            self.pending
-                .await_preview(self.worker.preview(request), PreviewFor::Package);
+            self.pending.preview = Some((self.worker.preview(request), PreviewFor::Package));
         }
     }
 
@@ -224,12 +222,9 @@ impl Screen {
             }
             contexts.push(Context::Detail);
         }
-        contexts.extend([self.tab_context(), Context::Tabs, Context::Moving]);
+        contexts.push(Context::of_tab(self.tabs.current));
+        contexts.extend([Context::Tabs, Context::Moving]);
         contexts
-    }
-
-    pub fn tab_context(&self) -> Context {
-        Context::of_tab(self.tabs.current)
     }
 
     /// Those who have only Claude Code are shown nothing about other agents' shelves.
@@ -252,7 +247,10 @@ impl Screen {
 
     /// The page of the detail pane that is open.
     pub fn page(&self) -> Page {
-        self.detail.page(self.pages())
+        if self.pages().contains(&self.detail.wanted_page) {
+            return self.detail.wanted_page;
+        }
+        Page::Overview
     }
 
     /// The lines of the Agents page, for the skill under the cursor.
@@ -266,8 +264,8 @@ impl Screen {
     }
 
     fn menu(&self) -> Menu {
-        let mut bindings = keys::described(&self.contexts());
-        bindings.retain(|binding| self.offers(binding.action));
+        let mut bindings = keys::active(&self.contexts());
+        bindings.retain(|binding| !binding.help.is_empty() && self.offers(binding.action));
         Menu::new(bindings)
     }
 
@@ -287,14 +285,11 @@ impl Screen {
             | Action::Menu => false,
             Action::Mark | Action::MarkAll => !tabs.list().is_empty(),
             Action::BringBack | Action::LeaveDown => !self.loaded.shelf.regrets.is_empty(),
-            Action::Machine(_) => true,
+            Action::Export | Action::Import | Action::Setup | Action::RemoveSetup => true,
             Action::NextAgent => self.has_other_agents(),
             _ if !tabs.shelf.is_for_this_agent(action) => false,
             Action::Fit => self.loaded.alert.dropped > 0,
-            Action::Purge => tabs
-                .history
-                .trash()
-                .is_some_and(|trash| !trash.items.is_empty()),
+            Action::Purge => matches!(&tabs.history.trash, Some(trash) if !trash.items.is_empty()),
             _ if tabs.shows_shelf() => tabs.shelf.can_act(action),
             Action::Fix => {
                 let mut targets = tabs.list().targets().into_iter();

@@ -12,10 +12,8 @@ use crate::tui::action::Command;
 use crate::tui::edit::Edit;
 use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
-use crate::tui::overlay::cleanup::CleanupSheet;
-use crate::tui::overlay::menu::Why;
 use crate::tui::overlay::question::Question;
-use crate::tui::worker::jobs::{Confirmation, Job, Report};
+use crate::tui::worker::jobs::Report;
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -34,12 +32,12 @@ impl Screen {
     }
 
     fn route_report(&mut self, report: Report) -> Option<Command> {
-        let preface = if is_answer(&report) {
-            self.count_answer()
-        } else {
-            Vec::new()
-        };
-        let shelf = &self.loaded.shelf;
+        if is_answer(&report) {
+            self.pending.answer();
+            if self.pending.is_empty() {
+                self.tabs.catch_up();
+            }
+        }
         let catalog = &mut self.tabs.catalog;
         match report {
             Report::Shelf(shelf) => self.set_shelf(shelf, None),
@@ -51,65 +49,40 @@ impl Screen {
             Report::Previewed(number, preview) => self.set_preview(number, preview),
             Report::Warning(warning) => self.messages.warn(&warning),
 
-            Report::Ask(preview) => {
-                let question = Question::apply(preview, preface, self.tabs.list());
-                self.overlay = Some(Overlay::question(question));
-            }
-            Report::AskUndo(undo) => {
-                self.overlay = Some(Overlay::question(Question::undo(&undo, shelf)))
-            }
-            Report::Fit(shelf, fit) => {
-                self.overlay = Some(Overlay::Cleanup(Box::new(CleanupSheet::fit(shelf, &fit))))
-            }
-            Report::PlanChanged(shelf, fit) => {
-                let sheet = match fit {
-                    Some(fit) => CleanupSheet::fit(shelf, &fit),
-                    None => CleanupSheet::review(shelf),
-                };
+            Report::Answer(command) => return Some(command),
+            Report::Ask(preview) => return Some(Question::apply(preview, self.tabs.list())),
+            Report::PlanChanged(open_new_plan) => {
                 self.submitted_overlay = None;
-                self.overlay = Some(Overlay::Cleanup(Box::new(sheet)));
                 self.messages.show(Message::plain(PLAN_CHANGED));
-            }
-            Report::Why(row, diagnosis) => {
-                self.overlay = Some(Overlay::Why(Box::new(Why::new(*row, *diagnosis))))
+                return Some(open_new_plan);
             }
             Report::Applied(preview) => return self.applied(&preview),
             Report::Undone(undo) => self.messages.show_undone(&undo),
-            Report::Said(text) => self.messages.show(Message::good(text)),
+
             Report::Failed(error) => self.failed(&error),
 
-            Report::Catalog {
-                catalog: stored,
-                fetched: false,
-            } => return catalog.set_stored(stored),
-            Report::Catalog {
-                catalog: fetched, ..
-            } => return catalog.set_fetched(fetched),
-            Report::Updates(updates, failures) => {
-                return Some(catalog.offer_updates(updates, failures));
+            // A slow read must not replace what a fetch has brought since.
+            Report::StoredCatalog(_) if catalog.catalog.is_some() => {}
+            Report::StoredCatalog(stored) => return catalog.replace(stored),
+            Report::FetchedCatalog(fetched) => {
+                catalog.fetch_progress = None;
+                return catalog.replace(fetched);
             }
             Report::Opened(opened) => catalog.set_opened(opened),
-            Report::Fetched(request) => {
-                catalog.end_fetch();
-                return Some(Command::submit(Job::Make(request, Confirmation::Confirm)));
+            Report::Fetched(command) => {
+                catalog.fetch_progress = None;
+                return Some(command);
             }
-            Report::Fetching(line) => catalog.set_fetch_progress(line),
+            // A line that comes after the fetch has ended is dropped.
+            Report::Fetching(_) if catalog.fetch_progress.is_none() => {}
+            Report::Fetching(line) => catalog.fetch_progress = Some(line),
         }
         None
     }
 
-    /// Counts a job as answered, and returns the lines that were waiting for its question.
-    fn count_answer(&mut self) -> Vec<String> {
-        let preface = self.pending.answer();
-        if self.pending.is_empty() {
-            self.tabs.catch_up();
-        }
-        preface
-    }
-
     fn set_shelf(&mut self, shelf: Arc<Shelf>, surveyed: Option<SurveyedShelf>) {
-        if let (Some(overlay), Some(surveyed)) = (&mut self.overlay, &surveyed) {
-            overlay.set_shelf(surveyed);
+        if let (Some(Overlay::Cleanup(sheet)), Some(surveyed)) = (&mut self.overlay, &surveyed) {
+            sheet.set_shelf(surveyed.clone());
         }
         self.tabs.set_shelf(&shelf);
         self.loaded.replace(shelf, surveyed);
@@ -122,9 +95,8 @@ impl Screen {
     fn finish_reload(&mut self, journal: Vec<JournalEntry>, trash: Trash) {
         self.tabs.set_records(journal, trash);
         if let Some(before) = &self.until_next_key.edited_row {
-            self.messages.show(Message::plain(
-                self.loaded.shelf.holding(before).since_edit(before),
-            ));
+            let text = self.loaded.shelf.holding(before).since_edit(before);
+            self.messages.show(Message::plain(text));
         }
     }
 
@@ -136,20 +108,21 @@ impl Screen {
         }
     }
 
+    /// One that a newer preview has been asked for since is dropped.
     fn set_preview(&mut self, number: u64, preview: Result<Box<Preview>>) {
-        match self.pending.receive_preview(number) {
-            Some(PreviewFor::Overlay) => {
-                if let Some(overlay) = &mut self.overlay {
-                    overlay.set_preview(preview);
-                }
+        let awaited = self
+            .pending
+            .preview
+            .take_if(|(newest, _)| *newest == number);
+        match (awaited, &mut self.overlay) {
+            (Some((_, PreviewFor::Sheet)), Some(Overlay::Cleanup(sheet))) => {
+                sheet.set_preview(preview)
             }
-            Some(PreviewFor::Package) => {
-                // A package that cannot be installed says why when the user tries.
-                if let Ok(preview) = preview {
-                    self.tabs.catalog.set_effect(preview.effect);
-                }
+            // A package that cannot be installed says why when the user tries.
+            (Some((_, PreviewFor::Package)), _) => {
+                self.tabs.catalog.effect = preview.ok().map(|preview| preview.effect);
             }
-            None => {}
+            _ => {}
         }
     }
 
@@ -164,19 +137,17 @@ impl Screen {
             self.tabs.shelf.reveal(shelf.position(&row.key)?);
         }
         let new_file = preview.plan.draft.as_ref()?;
-        let row = shelf
-            .rows
-            .iter()
-            .find(|row| row.candidate.path.as_ref() == Some(new_file))?;
+        let mut rows = shelf.rows.iter();
+        let row = rows.find(|row| row.candidate.path.as_ref() == Some(new_file))?;
         self.tabs.shelf.reveal(shelf.position(&row.key)?);
-        Some(Command::edit(Edit::of_row(row)))
+        Some(Edit::of_row(row))
     }
 
     fn failed(&mut self, error: &anyhow::Error) {
         if let Some(overlay) = self.submitted_overlay.take() {
             self.overlay = Some(overlay);
         }
-        self.tabs.catalog.end_fetch();
+        self.tabs.catalog.fetch_progress = None;
         self.messages.show(Message::error(error));
     }
 }
@@ -186,13 +157,10 @@ fn is_answer(report: &Report) -> bool {
     matches!(
         report,
         Report::Ask(_)
-            | Report::AskUndo(_)
-            | Report::Fit(..)
-            | Report::PlanChanged(..)
-            | Report::Why(..)
+            | Report::Answer(_)
+            | Report::PlanChanged(_)
             | Report::Applied(_)
             | Report::Undone(_)
-            | Report::Said(_)
             | Report::Failed(_)
     )
 }

@@ -9,7 +9,7 @@ use crate::shelf::focus::FocusReport;
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::action::{Action, Page};
 use crate::tui::list::{Cursor, Scroll};
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -78,24 +78,10 @@ pub struct DetailPane {
     /// The cursor of the Agents page.
     pub agent: Cursor,
     /// Kept while the cursor passes over items that have no such page.
-    wanted_page: Page,
+    pub wanted_page: Page,
 }
 
 impl DetailPane {
-    /// The page to show for an item that has these pages.
-    pub fn page(&self, available: &[Page]) -> Page {
-        if available.contains(&self.wanted_page) {
-            self.wanted_page
-        } else {
-            Page::Overview
-        }
-    }
-
-    pub fn turn_to(&mut self, page: Page) {
-        self.wanted_page = page;
-        self.scroll = Scroll::default();
-    }
-
     /// Goes back to the top, for another item.
     pub fn rewind(&mut self) {
         self.scroll = Scroll::default();
@@ -115,21 +101,7 @@ pub struct Areas {
     pub rows: Rect,
     /// Empty while the terminal is too narrow to show the pane beside the list.
     pub detail: Rect,
-    buttons: Vec<(Rect, Action)>,
-}
-
-impl Areas {
-    pub fn add_button(&mut self, area: Rect, action: Action) {
-        self.buttons.push((area, action));
-    }
-
-    pub fn button_at(&self, position: Position) -> Option<Action> {
-        let (_, action) = self
-            .buttons
-            .iter()
-            .find(|(area, _)| area.contains(position))?;
-        Some(*action)
-    }
+    pub buttons: Vec<(Rect, Action)>,
 }
 
 /// A job that takes longer than this is shown as under way.
@@ -140,56 +112,30 @@ pub struct Pending {
     count: usize,
     /// Since when there has been a job without an answer.
     since: Option<Instant>,
-    /// Lines for the question that the next answer may bring.
-    preface: Vec<String>,
-    /// The newest preview that was asked for. It is not counted among the jobs.
-    preview: Option<AwaitedPreview>,
-}
-
-struct AwaitedPreview {
-    number: u64,
-    purpose: PreviewFor,
+    /// The number of the newest preview that was asked for. It is not counted among the jobs.
+    pub preview: Option<(u64, PreviewFor)>,
 }
 
 #[derive(Clone, Copy)]
 pub enum PreviewFor {
-    Overlay,
+    Sheet,
     /// The one under the cursor in the catalog.
     Package,
 }
 
 impl Pending {
-    pub fn add(&mut self, preface: Vec<String>) {
+    pub fn add(&mut self) {
         self.count += 1;
         self.since.get_or_insert_with(Instant::now);
-        if !preface.is_empty() {
-            self.preface = preface;
-        }
     }
 
-    /// Counts a job as answered, and returns the lines that were waiting for its question.
-    pub fn answer(&mut self) -> Vec<String> {
+    /// Counts a job as answered.
+    pub fn answer(&mut self) {
         // A failure in the background comes as an answer too, though nothing was asked.
         self.count = self.count.saturating_sub(1);
         if self.is_empty() {
             self.since = None;
         }
-        std::mem::take(&mut self.preface)
-    }
-
-    pub fn await_preview(&mut self, number: u64, purpose: PreviewFor) {
-        self.preview = Some(AwaitedPreview { number, purpose });
-    }
-
-    /// What the preview with this number is for. `None` if a newer one has been asked for since.
-    pub fn receive_preview(&mut self, number: u64) -> Option<PreviewFor> {
-        let awaited = self.preview.take_if(|awaited| awaited.number == number)?;
-        Some(awaited.purpose)
-    }
-
-    #[cfg(test)]
-    pub fn awaits_preview(&self) -> bool {
-        self.preview.is_some()
     }
 
     pub fn is_empty(&self) -> bool {

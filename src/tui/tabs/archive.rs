@@ -9,21 +9,13 @@ use crate::tui::list::{List, ListEntry};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+#[derive(Default)]
 pub struct ArchiveTab {
     pub list: List,
-    items: Arc<[Archived]>,
+    pub items: Arc<[Archived]>,
 }
 
 impl ArchiveTab {
-    pub fn new(shelf: &Shelf) -> ArchiveTab {
-        let mut tab = ArchiveTab {
-            list: List::default(),
-            items: shelf.inputs.archive.clone(),
-        };
-        tab.refill();
-        tab
-    }
-
     pub fn set_shelf(&mut self, shelf: &Shelf) {
         self.items = shelf.inputs.archive.clone();
         self.refill();
@@ -41,10 +33,6 @@ impl ArchiveTab {
         }
         entries.sort_by_key(|entry| Reverse(&self.items[entry.index].date));
         self.list.fill(entries);
-    }
-
-    pub fn items(&self) -> &[Archived] {
-        &self.items
     }
 
     pub fn selected(&self) -> Option<&Archived> {
@@ -67,6 +55,6 @@ impl ArchiveTab {
             Action::Remove => Request::new(move |draft| draft.remove(&keys)),
             _ => return None,
         };
-        Some(Command::submit(self.list.job(request)))
+        Some(self.list.make(request))
     }
 }

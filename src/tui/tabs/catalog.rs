@@ -3,7 +3,6 @@
 use crate::features::plan::Request;
 use crate::features::plan::effect::Effect;
 use crate::features::sources::package::Package;
-use crate::features::sources::update::Update;
 use crate::features::sources::{Catalog, OpenedSource};
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
@@ -12,47 +11,32 @@ use crate::tui::action::{Action, Command};
 use crate::tui::list::{List, ListEntry};
 use crate::tui::message::Message;
 use crate::tui::overlay::Prompt;
-use crate::tui::worker::jobs::{Confirmation, Job};
-use crate::words::{capital, count};
+use crate::tui::worker::Worker;
+use crate::tui::worker::jobs::Job;
+use crate::words::capital;
 
 #[derive(Default)]
 pub struct CatalogTab {
     pub list: List,
     /// `None` until the tab has been opened and the worker has read it.
-    catalog: Option<Catalog>,
+    pub catalog: Option<Catalog>,
     /// Those that the user has typed in. They stay for this run.
     opened: Vec<OpenedSource>,
     /// The one source that the list is narrowed to.
-    source: Option<String>,
+    pub source: Option<String>,
     /// Git's last line, while a fetch runs.
-    fetch_progress: Option<String>,
-    previewed: Option<PreviewedPackage>,
-}
-
-/// What installing one package would do to the listing.
-struct PreviewedPackage {
-    index: usize,
-    /// `None` until the worker has answered, and for a package that cannot be installed.
-    effect: Option<Effect>,
+    pub fetch_progress: Option<String>,
+    /// The index of the package whose preview was asked for. `None` once that is out of date.
+    pub previewed: Option<usize>,
+    /// What installing it would do to the listing. `None` until the worker has answered, and for a
+    /// package that cannot be installed.
+    pub effect: Option<Effect>,
 }
 
 impl CatalogTab {
-    /// Takes the catalog as it was on disk. A slow read must not replace what a fetch has brought since.
-    pub fn set_stored(&mut self, catalog: Catalog) -> Option<Command> {
-        if self.catalog.is_some() {
-            return None;
-        }
-        self.replace(catalog)
-    }
-
-    pub fn set_fetched(&mut self, catalog: Catalog) -> Option<Command> {
-        self.end_fetch();
-        self.replace(catalog)
-    }
-
     /// Adds a source that was typed in, and shows only that.
     pub fn set_opened(&mut self, opened: OpenedSource) {
-        self.end_fetch();
+        self.fetch_progress = None;
         if let Some(catalog) = &mut self.catalog {
             catalog.add(&opened);
         }
@@ -63,18 +47,14 @@ impl CatalogTab {
         self.opened.push(opened);
     }
 
-    pub fn source(&self) -> Option<&str> {
-        self.source.as_deref()
-    }
-
     /// With `None`, the list has every source again.
     pub fn narrow_to(&mut self, source: Option<String>) {
         self.source = source;
-        self.forget_preview();
+        self.previewed = None;
         self.refill();
     }
 
-    fn replace(&mut self, mut catalog: Catalog) -> Option<Command> {
+    pub fn replace(&mut self, mut catalog: Catalog) -> Option<Command> {
         for opened in &self.opened {
             let mut packages = catalog.packages.iter();
             if !packages.any(|package| package.is_from(&opened.label)) {
@@ -83,19 +63,18 @@ impl CatalogTab {
         }
         let warnings = catalog.warnings.clone();
         self.catalog = Some(catalog);
-        self.forget_preview();
+        self.previewed = None;
         self.refill();
         let (first, rest) = warnings.split_first()?;
-        Some(Command::Say(
-            Message::bad(capital(first)).with_notes(rest.to_vec()),
-        ))
+        let message = Message::bad(capital(first)).with_notes(rest.to_vec());
+        Some(Command::Say(message))
     }
 
     pub(super) fn refill(&mut self) {
         let filter = self.list.filter();
         let mut entries = Vec::new();
         for (index, package) in self.packages().iter().enumerate() {
-            if self.source().is_some_and(|source| !package.is_from(source)) {
+            if matches!(&self.source, Some(source) if !package.is_from(source)) {
                 continue;
             }
             entries.push(ListEntry {
@@ -105,10 +84,6 @@ impl CatalogTab {
             });
         }
         self.list.fill(entries);
-    }
-
-    pub fn catalog(&self) -> Option<&Catalog> {
-        self.catalog.as_ref()
     }
 
     pub fn packages(&self) -> &[Package] {
@@ -122,124 +97,50 @@ impl CatalogTab {
         self.packages().get(self.list.selected()?)
     }
 
-    /// What to do when the tab is opened: the catalog is not read until then.
-    pub fn open(&self) -> Option<Command> {
-        if self.catalog.is_some() {
-            return None;
-        }
-        Some(Command::Start(Job::Catalog { fetch: false }))
-    }
-
     pub fn act(&mut self, action: Action) -> Option<Command> {
         match action {
             Action::Install => self.install(Scope::User),
             Action::InstallHere => self.install(Scope::Project),
-            Action::Fetch => Some(Command::Fetch(Job::Catalog { fetch: true })),
+            Action::Fetch => Some(Command::Fetch(Job::new(Worker::fetch_catalog))),
             Action::OpenSource => Some(Command::prompt(Prompt::new("Open source", |spec| {
-                Command::Fetch(Job::OpenSource(spec.to_owned()))
+                let spec = spec.to_owned();
+                Command::Fetch(Job::new(|worker| worker.open_source(spec)))
             }))),
             Action::OneSource => {
                 self.narrow_to(self.selected()?.sources().next());
                 None
             }
-            Action::Update => Some(Command::Fetch(Job::FindUpdates)),
+            Action::Update => Some(Command::Fetch(Job::new(Worker::find_updates))),
             _ => None,
         }
     }
 
     fn install(&self, scope: Scope) -> Option<Command> {
         let all = &self.catalog.as_ref()?.packages;
-        let packages = self
-            .list
-            .targets()
-            .iter()
-            .map(|index| all[*index].clone())
-            .collect();
-        Some(Command::submit(Job::Install(packages, scope)))
-    }
-
-    pub fn begin_fetch(&mut self) {
-        self.fetch_progress = Some(String::new());
-    }
-
-    pub fn fetch_progress(&self) -> Option<&str> {
-        self.fetch_progress.as_deref()
-    }
-
-    /// A line that comes after the fetch has ended is dropped.
-    pub fn set_fetch_progress(&mut self, line: String) {
-        if let Some(progress) = &mut self.fetch_progress {
-            *progress = line;
-        }
-    }
-
-    pub fn end_fetch(&mut self) {
-        self.fetch_progress = None;
-    }
-
-    /// Asks about the updates that a fetch has found, with their diffs, or says that there are none.
-    pub fn offer_updates(&mut self, updates: Vec<Update>, failures: Vec<String>) -> Command {
-        self.end_fetch();
-        if !updates.iter().any(|update| update.behind) {
-            let skills = count(updates.len(), "skill");
-            let text = format!("Nothing is behind, of {skills} with a known source.");
-            if failures.is_empty() {
-                return Command::Say(Message::good(text));
-            }
-            return Command::Say(Message::bad(text).with_notes(failures));
-        }
-        let mut preface = failures;
-        for update in updates.iter().filter(|update| update.behind) {
-            preface.push(format!("{}: {}", update.name, update.state()));
-            preface.extend(update.diff.lines().map(str::to_owned));
-        }
-        let request = Request::new(move |draft| draft.update(&updates, false)).about_claude();
-        Command::Submit {
-            job: Job::Make(request, Confirmation::Confirm),
-            preface,
-        }
+        let targets = self.list.targets().into_iter();
+        let packages = targets.map(|index| all[index].clone()).collect();
+        Some(Command::submit(move |worker| {
+            worker.install(packages, scope)
+        }))
     }
 
     /// The request to preview, if the cursor has come to a package whose effect is not known.
     pub fn take_preview_request(&mut self, shelf: &Shelf) -> Option<Request> {
         let index = self.list.selected()?;
-        if self
-            .previewed
-            .as_ref()
-            .is_some_and(|previewed| previewed.index == index)
-        {
-            return None;
-        }
         let package = &self.packages()[index];
-        if package.is_installed(shelf) {
+        if self.previewed == Some(index) || package.is_installed(shelf) {
             return None;
         }
         let packages = [package.clone()];
-        let request =
-            Request::new(move |draft| draft.install(&packages, Scope::User, None)).about_claude();
-        self.previewed = Some(PreviewedPackage {
-            index,
-            effect: None,
-        });
-        Some(request)
-    }
-
-    pub fn set_effect(&mut self, effect: Effect) {
-        if let Some(previewed) = &mut self.previewed {
-            previewed.effect = Some(effect);
-        }
-    }
-
-    /// For when the preview is out of date, or will never be answered.
-    pub fn forget_preview(&mut self) {
-        self.previewed = None;
+        self.previewed = Some(index);
+        self.effect = None;
+        Some(Request::new(move |draft| draft.install(&packages, Scope::User, None)).about_claude())
     }
 
     pub fn effect_of_selected(&self) -> Option<&Effect> {
-        let previewed = self.previewed.as_ref()?;
-        if self.list.selected() != Some(previewed.index) {
+        if self.list.selected() != self.previewed {
             return None;
         }
-        previewed.effect.as_ref()
+        self.effect.as_ref()
     }
 }

@@ -6,18 +6,19 @@ use crate::features::history::take_back::{self, Part};
 use crate::shelf::Shelf;
 use crate::tui::action::{Action, Command};
 use crate::tui::list::{ItemKey, List, ListEntry};
-use crate::tui::message::Message;
 use crate::tui::overlay::question::Question;
-use crate::tui::worker::jobs::{Confirmation, Job};
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 const STILL_READING: &str = "The changes and the trash are still being read.";
 
 #[derive(Default)]
 pub struct HistoryTab {
     pub list: List,
-    /// `None` until the worker has read them.
-    records: Option<Records>,
+    /// Empty until the worker has read it.
+    pub journal: Vec<JournalEntry>,
+    /// `None` until the worker has read it, and the journal with it.
+    pub trash: Option<Trash>,
     lines: Vec<HistoryLine>,
     /// The changes and packs whose parts are shown.
     open: FxHashSet<ItemKey>,
@@ -31,24 +32,16 @@ pub struct HistoryLine {
     pub depth: usize,
     pub title: String,
     pub parts: Vec<Part>,
-}
-
-struct Records {
-    journal: Vec<JournalEntry>,
-    trash: Trash,
+    /// Whether the change has several parts. It is worked out when the cursor first comes here.
+    can_open: OnceCell<bool>,
 }
 
 impl HistoryTab {
-    pub fn set_records(&mut self, journal: Vec<JournalEntry>, trash: Trash) {
-        self.records = Some(Records { journal, trash });
-        self.refill();
-    }
-
     pub(super) fn refill(&mut self) {
         let filter = self.list.filter();
         let mut entries = Vec::new();
         let mut lines = Vec::new();
-        for (index, change) in self.journal().iter().enumerate() {
+        for (index, change) in self.journal.iter().enumerate() {
             let rank = filter.rank("", &change.summary);
             let mut add = |key: &ItemKey, depth: usize, title: &str, parts: &[Part]| {
                 entries.push(ListEntry {
@@ -61,6 +54,7 @@ impl HistoryTab {
                     depth,
                     title: title.to_owned(),
                     parts: parts.to_vec(),
+                    can_open: OnceCell::new(),
                 });
             };
             let key: ItemKey = change.id.to_string().into();
@@ -72,13 +66,8 @@ impl HistoryTab {
             let parts = self.parts_of(change);
             for group in parts.chunk_by(|a, b| a.pack.is_some() && a.pack == b.pack) {
                 let mut depth = 1;
-                if let [
-                    Part {
-                        pack: Some(pack), ..
-                    },
-                    _,
-                    ..,
-                ] = group
+                if group.len() > 1
+                    && let Some(pack) = &group[0].pack
                 {
                     let key: ItemKey = format!("{} @{pack}", change.id).into();
                     add(&key, depth, pack, group);
@@ -104,7 +93,7 @@ impl HistoryTab {
 
     pub fn line(&self, index: usize) -> (&HistoryLine, &JournalEntry) {
         let line = &self.lines[index];
-        (line, &self.journal()[line.change])
+        (line, &self.journal[line.change])
     }
 
     /// Whether the line's parts are listed below it.
@@ -113,14 +102,23 @@ impl HistoryTab {
         next.is_some_and(|next| next.depth > self.lines[index].depth)
     }
 
+    pub fn selected_change_has_parts(&self) -> bool {
+        let Some(index) = self.list.selected() else {
+            return false;
+        };
+        let (line, change) = self.line(index);
+        let has_parts = || self.parts_of(change).len() > 1;
+        *line.can_open.get_or_init(has_parts)
+    }
+
     /// Opens or closes the line under the cursor. Returns whether it has parts.
     pub fn toggle_parts(&mut self) -> bool {
         let (Some(index), Some(key)) = (self.list.selected(), self.list.selected_key()) else {
             return false;
         };
-        let (line, change) = self.line(index);
+        let line = &self.lines[index];
         let has_parts = match line.depth {
-            0 => self.parts_of(change).len() > 1,
+            0 => self.selected_change_has_parts(),
             _ => line.is_pack(),
         };
         if has_parts && !self.open.remove(&key) {
@@ -140,68 +138,42 @@ impl HistoryTab {
         }
     }
 
-    pub fn is_loaded(&self) -> bool {
-        self.records.is_some()
-    }
-
-    /// The changes so far. None of them means that none was made only if `is_loaded`.
-    pub fn journal(&self) -> &[JournalEntry] {
-        match &self.records {
-            Some(records) => &records.journal,
-            None => &[],
-        }
-    }
-
-    pub fn latest_id(&self) -> Option<i64> {
-        Some(self.journal().first()?.id)
-    }
-
-    pub fn trash(&self) -> Option<&Trash> {
-        Some(&self.records.as_ref()?.trash)
-    }
-
     pub fn selected(&self) -> Option<&JournalEntry> {
         Some(self.line(self.list.selected()?).1)
     }
 
-    pub fn act(&self, action: Action) -> Option<Command> {
-        match action {
-            Action::UndoThis => Some(self.undo_selected()),
+    pub fn act(&self, action: Action, shelf: &Shelf) -> Option<Command> {
+        match (action, &self.trash) {
+            (Action::UndoThis | Action::Purge, None) => Some(Command::say(STILL_READING)),
+            (Action::UndoThis, Some(_)) => Some(self.undo_selected()),
+            (Action::Purge, Some(trash)) => Some(ask_to_purge(trash, shelf)),
             _ => None,
         }
     }
 
     fn undo_selected(&self) -> Command {
-        if !self.is_loaded() {
-            return Command::say(STILL_READING);
-        }
         if let Some((line, change)) = self.list.selected().map(|index| self.line(index))
             && line.depth > 0
         {
-            let request = take_back::of_parts(change.id, line.parts.clone());
-            return Command::submit(Job::Make(request, Confirmation::Plain));
+            return Command::make(take_back::of_parts(change.id, line.parts.clone()));
         }
         let id = self.selected().map(|change| change.id);
-        Command::submit(Job::Undo { id, agreed: false })
-    }
-
-    /// The question to ask before the trash is emptied, or why there is nothing to ask.
-    pub fn purge_question(&self, shelf: &Shelf) -> Result<Question, Message> {
-        let Some(trash) = self.trash() else {
-            return Err(Message::plain(STILL_READING));
-        };
-        if !trash.items.is_empty() {
-            return Ok(Question::purge(&trash.items, shelf));
-        }
-        match trash.unreadable(shelf.env()) {
-            Some(cause) => Err(Message::plain(cause)),
-            None => Err(Message::plain("The trash is empty.")),
-        }
+        Command::submit(move |worker| worker.undo(id, false))
     }
 }
 
 impl HistoryLine {
     pub fn is_pack(&self) -> bool {
         self.parts.iter().any(|part| part.name != self.title)
+    }
+}
+
+fn ask_to_purge(trash: &Trash, shelf: &Shelf) -> Command {
+    if !trash.items.is_empty() {
+        return Question::purge(trash.items.clone(), shelf);
+    }
+    match trash.unreadable(shelf.env()) {
+        Some(cause) => Command::say(cause),
+        None => Command::say("The trash is empty."),
     }
 }

@@ -15,6 +15,10 @@ use crate::features::check::Finding;
 use crate::features::sources::package::Package;
 use crate::shelf::pack::PackTotals;
 use crate::shelf::{Row, Shelf};
+use crate::tui::action::Motion;
+use crate::tui::list::{ItemKey, ListEntry};
+use crate::tui::worker::Worker;
+use crate::tui::worker::jobs::Job;
 use archive::ArchiveTab;
 use catalog::CatalogTab;
 use history::HistoryTab;
@@ -55,11 +59,12 @@ impl Tabs {
             shelf: ShelfTab::new(shelf.clone()),
 
             problems: ProblemsTab::default(),
-            archive: ArchiveTab::new(shelf),
+            archive: ArchiveTab::default(),
             catalog: CatalogTab::default(),
             history: HistoryTab::default(),
         };
         tabs.give_shelf_to_filters(shelf);
+        tabs.archive.set_shelf(shelf);
         tabs
     }
 
@@ -77,10 +82,11 @@ impl Tabs {
     pub fn show(&mut self, tab: Tab) -> Option<Command> {
         self.current = tab;
         self.is_filtering = false;
-        match tab {
-            Tab::Catalog => self.catalog.open(),
-            _ => None,
+        // The catalog is not read until its tab is opened.
+        if tab == Tab::Catalog && self.catalog.catalog.is_none() {
+            return Some(Command::Start(Job::new(Worker::read_catalog)));
         }
+        None
     }
 
     pub fn shows_shelf(&self) -> bool {
@@ -94,7 +100,7 @@ impl Tabs {
             Tab::Problems => self.problems.act(action, shelf.claude()),
             Tab::Archive => self.archive.act(action),
             Tab::Catalog => self.catalog.act(action),
-            Tab::History => self.history.act(action),
+            Tab::History => self.history.act(action, shelf),
         }
     }
 
@@ -107,14 +113,17 @@ impl Tabs {
 
         self.archive.set_shelf(shelf);
         self.history.refill();
-        self.catalog.forget_preview();
+        self.catalog.previewed = None;
     }
 
     /// After a change made on another tab, the History tab opens on that change.
     pub fn set_records(&mut self, journal: Vec<JournalEntry>, trash: Trash) {
-        let latest_before = self.history.latest_id();
-        self.history.set_records(journal, trash);
-        if self.history.latest_id() != latest_before && self.current != Tab::History {
+        let latest_id = |journal: &[JournalEntry]| journal.first().map(|change| change.id);
+        let has_new_change = latest_id(&journal) != latest_id(&self.history.journal);
+        self.history.journal = journal;
+        self.history.trash = Some(trash);
+        self.history.refill();
+        if has_new_change && self.current != Tab::History {
             self.history.list.cursor.index = 0;
         }
     }
@@ -153,20 +162,33 @@ impl Tabs {
         }
     }
 
-    pub fn toggle_mark(&mut self) {
+    /// The keys by which an entry is marked. A pack's are those of its skills.
+    fn mark_keys(&self, entry: &ListEntry) -> Vec<ItemKey> {
         if self.shows_shelf() {
-            self.shelf.toggle_mark();
-        } else {
-            self.list_mut().toggle_mark();
+            return self.shelf.skill_keys(entry.index);
+        }
+        vec![entry.key.clone()]
+    }
+
+    pub fn is_marked(&self, entry: &ListEntry) -> bool {
+        let marks = &self.list().marks;
+        !marks.is_empty() && self.mark_keys(entry).iter().all(|key| marks.contains(key))
+    }
+
+    /// Marks or unmarks the item under the cursor, and moves on to the next.
+    pub fn toggle_mark(&mut self) {
+        if let Some(entry) = self.list().get(self.list().cursor.index) {
+            let keys = self.mark_keys(entry);
+            self.list_mut().toggle_marks(keys);
+            self.list_mut().step(Motion::Down);
         }
     }
 
+    /// Marks all that is shown, or unmarks it if all of it is marked.
     pub fn toggle_all_marks(&mut self) {
-        if self.shows_shelf() {
-            self.shelf.toggle_all_marks();
-        } else {
-            self.list_mut().toggle_all_marks();
-        }
+        let shown = self.list().shown();
+        let keys = shown.flat_map(|entry| self.mark_keys(entry)).collect();
+        self.list_mut().toggle_marks(keys);
     }
 
     /// Types into the filter, and returns whether its text changed.
@@ -178,10 +200,6 @@ impl Tabs {
             self.list_mut().cursor.index = 0;
         }
         has_changed
-    }
-
-    pub fn has_filter(&self) -> bool {
-        self.is_filtering || self.list().is_filtered()
     }
 
     pub fn clear_filter(&mut self) {

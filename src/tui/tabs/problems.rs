@@ -72,10 +72,8 @@ impl ProblemsTab {
     }
 
     pub fn note_count(&self) -> usize {
-        self.findings()
-            .iter()
-            .filter(|finding| finding.level == Severity::Note)
-            .count()
+        let is_note = |finding: &&Finding| finding.level == Severity::Note;
+        self.findings().iter().filter(is_note).count()
     }
 
     /// The number of errors and warnings.
@@ -93,7 +91,7 @@ impl ProblemsTab {
 
     pub fn act(&self, action: Action, shelf: &Shelf) -> Option<Command> {
         match action {
-            Action::Edit => Some(Command::edit(Edit::of_finding(self.selected()?, shelf))),
+            Action::Edit => Some(Edit::of_finding(self.selected()?, shelf)),
             Action::Fix => Some(self.fix()),
             _ => None,
         }
@@ -109,7 +107,7 @@ impl ProblemsTab {
             .filter_map(|index| self.findings()[*index].fix.clone())
             .collect();
         if !fixes.is_empty() {
-            return Command::submit(self.list.job(check::fix_request(fixes)));
+            return self.list.make(check::fix_request(fixes));
         }
         if let [index] = targets[..]
             && let finding = &self.findings()[index]

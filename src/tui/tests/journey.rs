@@ -77,7 +77,7 @@ impl Journey {
             let screen = &journey.screen;
             screen.loaded.complete().is_some()
                 && screen.tabs.problems.is_loaded()
-                && screen.tabs.history.is_loaded()
+                && screen.tabs.history.trash.is_some()
         })
     }
 
@@ -117,7 +117,7 @@ impl Journey {
     /// Waits until the screen waits for nothing.
     pub fn rest(&mut self) -> &mut Journey {
         self.until("the worker", |journey| {
-            journey.screen.next_tick().is_none() && !journey.screen.pending.awaits_preview()
+            journey.screen.next_tick().is_none() && journey.screen.pending.preview.is_none()
         })
     }
 

@@ -1,6 +1,6 @@
 //! The worker's jobs that change something or offer to, and when each asks the user first.
 
-use super::jobs::{Confirmation, MachineJob, Report};
+use super::jobs::{Confirmation, Report};
 use super::thread::Worker;
 use crate::app::ledger::Ledger;
 use crate::change::{Edit, Writer, trash};
@@ -9,33 +9,41 @@ use crate::features::moving::Relocation;
 use crate::features::plan::preview::Preview;
 use crate::features::plan::{Batch, Request, steps};
 use crate::features::review::{self, Cleanup};
+use crate::features::sources::package::Package;
 use crate::features::why::Checklist;
+use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
+use crate::tui::action::Command;
+use crate::tui::list::Scroll;
+use crate::tui::message::Message;
+use crate::tui::overlay::Overlay;
+use crate::tui::overlay::cleanup::CleanupSheet;
+use crate::tui::overlay::menu::Why;
+use crate::tui::overlay::question::Question;
 use crate::usage::scan::ScanProgress;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 impl Worker {
-    pub(super) fn make(&mut self, request: &Request, confirmation: Confirmation) -> Result<()> {
-        let last = self.last_change.take();
-        let continues = if confirmation == Confirmation::Continues {
-            last
-        } else {
-            None
-        };
-        let preview = Box::new(self.app.preview(self.shelf()?, request)?);
+    /// Should it come to a question, that starts with the lines of `preface`.
+    pub fn make(
+        &mut self,
+        request: &Request,
+        confirmation: Confirmation,
+        preface: Vec<String>,
+    ) -> Result<()> {
+        let mut continues = self.last_change.take();
+        if confirmation != Confirmation::Continues {
+            continues = None;
+        }
+        let mut preview = Box::new(self.app.preview(self.shelf()?, request)?);
         if preview.plan.change.steps.is_empty() {
             self.last_change = continues;
             self.reports.send(Report::Applied(preview));
             return Ok(());
         }
-        let must_ask = match confirmation {
-            Confirmation::Confirm => true,
-            Confirmation::Plain | Confirmation::Continues => preview.plan.question.is_some(),
-        };
-        if must_ask {
+        if confirmation == Confirmation::Confirm || preview.plan.question.is_some() {
+            preview.plan.notes.splice(..0, preface);
             self.reports.send(Report::Ask(preview));
             return Ok(());
         }
@@ -43,7 +51,7 @@ impl Worker {
     }
 
     /// A plan can lie open for hours. If the disk or the logs now give other advice, it is not applied.
-    pub(super) fn apply_plan(&mut self, plan: &Cleanup) -> Result<()> {
+    pub fn apply_plan(&mut self, plan: &Cleanup) -> Result<()> {
         let mut ledger = Ledger::open(self.app.env.clone(), true)?;
         let history = ledger.refresh(&self.app.transcript_folders(), &ScanProgress::default())?;
         self.app.take_scan(history, &mut ledger)?;
@@ -51,21 +59,29 @@ impl Worker {
 
         let shelf = self.shelf()?;
         if plan.is_made_of(&review::cards(shelf)) {
-            return self.make(&plan.request(), Confirmation::Plain);
+            return self.make(&plan.request(), Confirmation::Plain, Vec::new());
         }
         let fit = match plan.batch {
             Batch::Review => None,
             Batch::Fit => Some(self.app.propose_fit(shelf, None, &[])?),
         };
-        self.reports.send(Report::PlanChanged(shelf.clone(), fit));
+        let open = CleanupSheet::open(shelf.clone(), fit.as_ref());
+        self.reports.send(Report::PlanChanged(open));
         Ok(())
     }
 
-    pub(super) fn apply(
-        &mut self,
-        mut preview: Box<Preview>,
-        continues: Option<i64>,
-    ) -> Result<()> {
+    pub fn propose_fit(&mut self) -> Result<()> {
+        let shelf = self.shelf()?;
+        let fit = self.app.propose_fit(shelf, None, &[])?;
+        self.answer(CleanupSheet::open(shelf.clone(), Some(&fit)))
+    }
+
+    fn answer(&self, command: Command) -> Result<()> {
+        self.reports.send(Report::Answer(command));
+        Ok(())
+    }
+
+    pub fn apply(&mut self, mut preview: Box<Preview>, continues: Option<i64>) -> Result<()> {
         let mut writer = Writer::open(&self.app.env)?;
         let id = self.app.apply(&mut writer, &preview, continues)?;
         preview.plan.notes.extend(writer.notices());
@@ -77,7 +93,7 @@ impl Worker {
         reloaded
     }
 
-    pub(super) fn record_edit(&mut self, edit: Option<Edit>) -> Result<()> {
+    pub fn record_edit(&mut self, edit: Option<Edit>) -> Result<()> {
         if let Some(edit) = edit {
             let mut writer = Writer::open(&self.app.env)?;
             let id = self.app.record_edit(&mut writer, edit)?;
@@ -87,11 +103,10 @@ impl Worker {
         self.reload()
     }
 
-    pub(super) fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {
+    pub fn undo(&mut self, id: Option<i64>, agreed: bool) -> Result<()> {
         let undo = Box::new(self.app.preview_undo(self.shelf()?, id)?);
         if !agreed && !self.made_in_this_run.contains(&undo.target.id) {
-            self.reports.send(Report::AskUndo(undo));
-            return Ok(());
+            return self.answer(Question::undo(&undo, self.shelf()?));
         }
         self.app.undo(&mut Writer::open(&self.app.env)?, &undo)?;
         self.last_change = None;
@@ -100,18 +115,18 @@ impl Worker {
         reloaded
     }
 
-    pub(super) fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
+    pub fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
         let purged = trash::purge(&self.app.env, items)?;
         let reloaded = self.reload();
         if let Some(error) = purged.failure(&self.app.env) {
             return Err(error);
         }
-        self.reports.send(Report::Said(purged.outcome()));
+        self.answer(Command::Say(Message::good(purged.outcome())))?;
         reloaded
     }
 
     /// Rolls back what an earlier process left unfinished.
-    pub(super) fn recover(&mut self) -> Result<()> {
+    pub fn recover(&mut self) -> Result<()> {
         let unfinished = Writer::unfinished(&self.app.env, &mut self.app.decisions()?)?;
         if unfinished.is_empty() {
             return Ok(());
@@ -122,17 +137,19 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn explain(&self, key: &SkillKey) -> Result<()> {
+    pub fn explain(&self, key: &SkillKey) -> Result<()> {
         let shelf = self.shelf()?;
         let row = shelf.row(key).context("it is no longer on the shelf")?;
         let diagnosis = self.app.diagnose(shelf, Checklist::of_row(shelf, row));
-        self.reports
-            .send(Report::Why(Box::new(row.clone()), Box::new(diagnosis)));
-        Ok(())
+        self.answer(Command::Open(Overlay::Why(Box::new(Why {
+            diagnosis,
+            scroll: Scroll::default(),
+            row: row.clone(),
+        }))))
     }
 
     /// It always asks, with the steps in view, and after them the `diff` to the copy it clashes with.
-    pub(super) fn relocate(&mut self, relocation: &Relocation, diff: Option<&str>) -> Result<()> {
+    pub fn relocate(&mut self, relocation: &Relocation, diff: Option<&str>) -> Result<()> {
         let shelf = &self.shelf()?.of_claude();
         let request = self.app.move_request(shelf, relocation)?;
         let mut preview = Box::new(self.app.preview(shelf, &request)?);
@@ -144,44 +161,26 @@ impl Worker {
         for step in steps::abridged(&steps::visible(&plan.change.steps, &self.app.env)) {
             plan.notes.push(format!("· {step}"));
         }
-        plan.notes.extend(
-            diff.map(str::lines)
-                .into_iter()
-                .flatten()
-                .map(str::to_owned),
-        );
+        let diff = diff.unwrap_or_default().lines();
+        plan.notes.extend(diff.map(str::to_owned));
         self.reports.send(Report::Ask(preview));
         Ok(())
     }
 
-    pub(super) fn work_on_machine(&mut self, job: MachineJob) -> Result<()> {
-        match job {
-            MachineJob::Export(path) => {
-                let file = self.app.export()?;
-                let path = self.app.env.locate(path);
-                let request = Request::new(move |draft| Ok(draft.export(&path, &file)));
-                self.make(&request.about_claude(), Confirmation::Plain)
-            }
-            MachineJob::Import(path) => self.fetch_import(&path),
-            MachineJob::Setup => {
-                let request = setup::setup_request(&self.app.env)?;
-                self.make(&request, Confirmation::Confirm)
-            }
-            MachineJob::RemoveSetup => self.make(&setup::removal_request(), Confirmation::Confirm),
-        }
+    pub fn install(&mut self, packages: Vec<Package>, scope: Scope) -> Result<()> {
+        let request = self.app.install_request(packages, scope)?;
+        self.make(&request, Confirmation::Plain, Vec::new())
     }
 
-    fn fetch_import(&self, path: &Path) -> Result<()> {
-        let order = self.app.order_import(self.app.env.locate(path))?;
-        self.fetch(move |fetcher, control| {
-            let import = fetcher.fetch_import(order, control);
-            if control.cancelled.load(Relaxed) {
-                return Report::Failed(anyhow!(
-                    "the import was cancelled, and nothing was changed"
-                ));
-            }
-            Report::Fetched(Arc::new(import).request())
-        });
-        Ok(())
+    pub fn export(&mut self, path: &Path) -> Result<()> {
+        let file = self.app.export()?;
+        let path = self.app.env.locate(path);
+        let request = Request::new(move |draft| Ok(draft.export(&path, &file)));
+        self.make(&request.about_claude(), Confirmation::Plain, Vec::new())
+    }
+
+    pub fn set_up(&mut self) -> Result<()> {
+        let request = setup::setup_request(&self.app.env)?;
+        self.make(&request, Confirmation::Confirm, Vec::new())
     }
 }

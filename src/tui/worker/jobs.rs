@@ -1,24 +1,19 @@
 //! What the screen asks of the worker, and what it hears back.
 
+use super::Worker;
 use super::watch::Stale;
 use crate::change::journal::JournalEntry;
-use crate::change::{Edit, trash};
+use crate::change::trash;
 use crate::features::check::Finding;
-use crate::features::moving::Relocation;
 use crate::features::plan::Request;
 use crate::features::plan::effect::Effect;
 use crate::features::plan::preview::{Preview, UndoPreview};
-use crate::features::review::Cleanup;
-use crate::features::review::fit::Fit;
-use crate::features::sources::package::Package;
-use crate::features::sources::update::Update;
 use crate::features::sources::{Catalog, OpenedSource};
-use crate::features::why::wording::Diagnosis;
+use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
-use crate::shelf::{Row, Shelf};
-use crate::skill::candidate::Scope;
-use crate::skill::identity::SkillKey;
+use crate::tui::action::Command;
 use crate::usage::history::History;
+use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -33,37 +28,17 @@ pub enum Confirmation {
     Continues,
 }
 
+type Work = dyn FnOnce(&mut Worker) -> Result<()> + Send;
+
 pub enum Job {
-    Make(Request, Confirmation),
-    Install(Vec<Package>, Scope),
-    Apply(Box<Preview>),
-    ApplyPlan(Cleanup),
+    /// A call of one of the worker's methods.
+    Work(Box<Work>),
     /// Only the one with the newest number is answered.
     Preview(u64, Request),
-    ProposeFit,
+
     /// Show the next agent's shelf.
     NextAgent,
-    Why(SkillKey),
-    /// `diff` is shown with the question.
-    Move {
-        relocation: Relocation,
-        diff: Option<String>,
-    },
-    Undo {
-        id: Option<i64>,
-        agreed: bool,
-    },
-    Purge(Vec<trash::Item>),
-    /// The editor has closed, with this edit if it made one.
-    Edited(Option<Edit>),
     Switch(PathBuf),
-    Catalog {
-        fetch: bool,
-    },
-    /// A source as the user typed it.
-    OpenSource(String),
-    FindUpdates,
-    Machine(MachineJob),
     Stale(Stale),
     History(Arc<History>),
     Nested(PathBuf, Vec<PathBuf>),
@@ -71,12 +46,10 @@ pub enum Job {
     Quit,
 }
 
-/// A path is as the user typed it.
-pub enum MachineJob {
-    Export(PathBuf),
-    Import(PathBuf),
-    Setup,
-    RemoveSetup,
+impl Job {
+    pub fn new(work: impl FnOnce(&mut Worker) -> Result<()> + Send + 'static) -> Job {
+        Job::Work(Box::new(work))
+    }
 }
 
 pub enum Report {
@@ -89,25 +62,21 @@ pub enum Report {
     Journal(Vec<JournalEntry>, trash::Trash),
     /// The first scan has finished, and its shelf has been sent.
     Scanned,
+    /// What the screen is to say or open in answer to a job.
+    Answer(Command),
     Ask(Box<Preview>),
-    AskUndo(Box<UndoPreview>),
     Applied(Box<Preview>),
     Undone(Box<UndoPreview>),
-    Previewed(u64, anyhow::Result<Box<Preview>>),
-    Fit(SurveyedShelf, Fit),
-    /// The plan was not applied, since it no longer holds. The new one is a fit if that was.
-    PlanChanged(SurveyedShelf, Option<Fit>),
-    Why(Box<Row>, Box<Diagnosis>),
-    Said(String),
+    Previewed(u64, Result<Box<Preview>>),
+    /// The plan was not applied, since it no longer holds. This opens the new one.
+    PlanChanged(Command),
     Warning(String),
     Failed(anyhow::Error),
-    Catalog {
-        catalog: Catalog,
-        fetched: bool,
-    },
-    Updates(Vec<Update>, Vec<String>),
+    /// As it was on disk.
+    StoredCatalog(Catalog),
+    FetchedCatalog(Catalog),
     Opened(OpenedSource),
-    /// A fetch has brought all that this request needs.
-    Fetched(Request),
+    /// A fetch has ended, and this is what the screen is to do next.
+    Fetched(Command),
     Fetching(String),
 }

@@ -4,10 +4,13 @@
 //! A send on a channel here fails only while the program is ending, so its result is ignored.
 
 mod changing;
+mod fetching;
 pub mod jobs;
 mod scanner;
 mod thread;
 mod watch;
+
+pub use thread::Worker;
 
 use crate::app::App;
 use crate::features::check;
@@ -24,7 +27,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
-use thread::{Links, Worker};
+use thread::Links;
 
 /// The screen's end of the worker.
 pub struct Handle {

@@ -1,6 +1,6 @@
 //! The worker's loop: it takes jobs in order, and reads the disk again when that has changed.
 
-use super::jobs::{Confirmation, Job, Report};
+use super::jobs::{Job, Report};
 use super::scanner::ScanOrder;
 use super::watch::{Stale, Watcher};
 use super::{CheckOrder, Reports};
@@ -149,44 +149,18 @@ impl Worker {
 
     fn work(&mut self, job: Job) -> Result<()> {
         match job {
-            Job::Make(request, confirmation) => self.make(&request, confirmation)?,
-            Job::Install(packages, scope) => {
-                let request = self.app.install_request(packages, scope)?;
-                self.make(&request, Confirmation::Plain)?;
-            }
-            Job::ApplyPlan(plan) => self.apply_plan(&plan)?,
-            Job::Apply(preview) => self.apply(preview, None)?,
+            Job::Work(work) => work(self)?,
             Job::Preview(number, request) => self.preview(number, &request),
-            Job::ProposeFit => {
-                let shelf = self.shelf()?;
-                let fit = self.app.propose_fit(shelf, None, &[])?;
-                self.reports.send(Report::Fit(shelf.clone(), fit));
-            }
             Job::NextAgent => {
                 self.app.show(self.app.next_agent());
                 // The last survey did not look for the names of this agent's skills.
                 self.shelf = None;
                 self.reload()?;
             }
-            Job::Why(key) => self.explain(&key)?,
-            Job::Move { relocation, diff } => self.relocate(&relocation, diff.as_deref())?,
-            Job::Undo { id, agreed } => self.undo(id, agreed)?,
-            Job::Purge(items) => self.purge(&items)?,
-            Job::Edited(edit) => self.record_edit(edit)?,
             Job::Switch(project) => {
                 self.app = self.app.elsewhere(project)?;
                 self.open_project()?;
             }
-            Job::Catalog { fetch } => self.fetch(move |fetcher, control| Report::Catalog {
-                catalog: fetcher.catalog(fetch.then_some(control)),
-                fetched: fetch,
-            }),
-            Job::OpenSource(spec) => self.fetch(move |fetcher, control| {
-                let opened = fetcher.open_source(&spec, control);
-                opened.map_or_else(Report::Failed, Report::Opened)
-            }),
-            Job::Machine(job) => self.work_on_machine(job)?,
-            Job::FindUpdates => self.find_updates()?,
             Job::History(history) => self.take_history(history)?,
             Job::Nested(cwd, found) => {
                 // The user may have switched project during the search.
@@ -301,15 +275,6 @@ impl Worker {
             self.links.jobs.send(Job::Stale(Stale::Files)).ok();
             self.links.scans.send(ScanOrder::Poll).ok();
         }
-    }
-
-    fn find_updates(&self) -> Result<()> {
-        let installed = self.app.installed(&self.shelf()?.survey, &[])?;
-        self.fetch(move |fetcher, control| {
-            let (updates, failures) = fetcher.updates(installed, control);
-            Report::Updates(updates, failures)
-        });
-        Ok(())
     }
 
     /// Runs `work` on a thread of its own, since it may wait for the network.

@@ -14,6 +14,7 @@ use crate::tui::tabs::Selected;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
+pub use overview::plugin_description;
 pub use pages::BodyCache;
 
 /// Draws the pane in `areas.detail`.
@@ -32,14 +33,11 @@ pub fn draw(screen: &Screen, body: &mut BodyCache, frame: &mut Frame<'_>, areas:
         width: inner.width.into(),
         height: area.height.into(),
     };
-    let page = screen.page();
-    let scroll = &screen.detail.scroll;
-    match (page, candidate(selected)) {
-        (Page::Body, Some(candidate)) => {
-            text::draw_scrolled(frame, content, body.lines(&pane, candidate), scroll)
-        }
-        _ => text::draw_scrolled(frame, content, &page_lines(&pane, page, selected), scroll),
-    }
+    let lines = match (screen.page(), candidate(selected)) {
+        (Page::Body, Some(candidate)) => body.lines(&pane, candidate),
+        (page, _) => &page_lines(&pane, page, selected),
+    };
+    text::draw_scrolled(frame, content, lines, &screen.detail.scroll);
 }
 
 fn title(selected: Selected<'_>) -> String {
@@ -71,7 +69,7 @@ fn draw_page_names(screen: &Screen, frame: &mut Frame<'_>, area: Rect, areas: &m
     }
     let [names_area, rest] =
         Layout::vertical([Constraint::Length(2), Constraint::Fill(1)]).areas(area);
-    let open_page = screen.detail.page(pages);
+    let open_page = screen.page();
     let mut names = Spans::new();
     for &page in pages {
         if !names.is_empty() {
@@ -82,15 +80,10 @@ fn draw_page_names(screen: &Screen, frame: &mut Frame<'_>, area: Rect, areas: &m
         } else {
             DIM
         };
-        let name = span(page.title(), style);
+        let name = span(page.to_string(), style);
         let x = names_area.x + width_of(&names) as u16;
-        let button = Rect::new(
-            x,
-            names_area.y,
-            name.width() as u16,
-            names_area.height.min(1),
-        );
-        areas.add_button(button, Action::ShowPage(page));
+        let button = Rect::new(x, area.y, name.width() as u16, area.height.min(1));
+        areas.buttons.push((button, Action::ShowPage(page)));
         names.push(name);
     }
     frame.render_widget(clipped(names, area.width.into()), names_area);
@@ -128,15 +121,5 @@ impl Pane<'_> {
     /// Whether the user has entered the pane. Until then it is only glanced at, and says less.
     pub fn has_focus(&self) -> bool {
         self.screen.detail.has_focus
-    }
-
-    /// Beside the list a long description is cut, so that the figures stay in sight.
-    pub fn shortened(&self, mut description: Lines) -> Lines {
-        let limit = (self.height / 4).max(3);
-        if !self.has_focus() && description.len() > limit + 1 {
-            description.truncate(limit);
-            description.push(span("… enter shows the rest", DIM).into());
-        }
-        description
     }
 }

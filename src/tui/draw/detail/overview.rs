@@ -5,8 +5,8 @@ use crate::change::archive::Archived;
 use crate::change::journal::JournalEntry;
 use crate::features::check::{Finding, Severity};
 use crate::features::sources::package::Package;
-use crate::shelf::Row;
 use crate::shelf::pack::PackTotals;
+use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::tui::draw::text::{
     BOLD, DIM, Lines, PLAIN, diff_style, facts, prose, sections, severity_style, span, wrap,
@@ -41,11 +41,8 @@ pub fn skill(pane: &Pane<'_>, row: &Row) -> Lines {
 
 /// Each of the other agents words an entry in its own way.
 fn entry(pane: &Pane<'_>, row: &Row) -> Lines {
-    let Some(text) = pane
-        .shelf
-        .agent_skill(row)
-        .and_then(|skill| skill.text.as_ref())
-    else {
+    let skill = pane.shelf.agent_skill(row);
+    let Some(text) = skill.and_then(|skill| skill.text.as_ref()) else {
         return Lines::new();
     };
     [
@@ -76,10 +73,8 @@ pub fn package(pane: &Pane<'_>, package: &Package) -> Lines {
     if let Some(plugin) = &candidate.plugin {
         about.push(("Plugin", plugin.clone()));
     }
-    about.push((
-        "Always",
-        format!("{} tokens", tokens(package.cost(shelf).tokens)),
-    ));
+    let always = tokens(package.cost(shelf).tokens);
+    about.push(("Always", format!("{always} tokens")));
     if let Some(body) = shelf.body_tokens(candidate) {
         about.push(("When run", format!("{} tokens", tokens(body))));
     }
@@ -110,7 +105,13 @@ fn description(pane: &Pane<'_>, candidate: &Candidate) -> Lines {
     };
     let mut lines = prose(&doc.description, PLAIN, pane.width);
     lines.extend(prose(&doc.when_to_use, PLAIN, pane.width));
-    pane.shortened(lines)
+    // Beside the list a long description is cut, so that the figures stay in sight.
+    let limit = (pane.height / 4).max(3);
+    if !pane.has_focus() && lines.len() > limit + 1 {
+        lines.truncate(limit);
+        lines.push(span("… enter shows the rest", DIM).into());
+    }
+    lines
 }
 
 /// Beside the list, without the fields that the pane has shown already.
@@ -140,11 +141,8 @@ fn warnings<'a>(pane: &Pane<'_>, findings: impl Iterator<Item = &'a Finding>) ->
             continue;
         }
         let mark = span("! ", severity_style(finding.level).patch(BOLD));
-        lines.extend(wrap(
-            mark,
-            &[span(capital(&finding.message), PLAIN)],
-            pane.width,
-        ));
+        let message = span(capital(&finding.message), PLAIN);
+        lines.extend(wrap(mark, &[message], pane.width));
     }
     lines
 }
@@ -158,11 +156,8 @@ pub fn pack(pane: &Pane<'_>, totals: &PackTotals) -> Lines {
         summary.extend(prose(&totals.how_much_is_used(), PLAIN, pane.width));
         advice = prose(&totals.advice(shelf), BOLD, pane.width);
     }
-    let plugin = totals
-        .pack
-        .plugin_id()
-        .and_then(|id| shelf.setup().plugin(id));
-    let description = plugin.and_then(|plugin| plugin.manifest["description"].as_str());
+    let plugin = totals.pack.plugin_id();
+    let description = plugin.map(|id| plugin_description(shelf, id));
     sections([
         summary,
         advice,
@@ -219,4 +214,11 @@ pub fn change(pane: &Pane<'_>, change: &JournalEntry) -> Lines {
     }
     let summary = prose(&capital(&change.summary), PLAIN, pane.width);
     sections([summary, facts(about, pane.width), steps])
+}
+
+/// Empty if it has none.
+pub fn plugin_description<'a>(shelf: &'a Shelf, id: &str) -> &'a str {
+    let plugin = shelf.setup().plugin(id);
+    let description = plugin.and_then(|plugin| plugin.manifest["description"].as_str());
+    description.unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 use crate::features::review::{Card, Choice, Item};
 use crate::shelf::survey::SurveyedShelf;
+use crate::tui::draw::detail::plugin_description;
 use crate::tui::draw::overlay;
 use crate::tui::draw::text::{
     BOLD, CURSOR, DIM, KEY, Lines, PLAIN, Spans, clipped, facts, prose, sections, span, width_of,
@@ -51,7 +52,7 @@ pub fn draw(sheet: &CleanupSheet, item: &Item, headline: &str, frame: &mut Frame
 /// The card's heading, as much of its description as fits in `area`, and the evidence.
 fn subject(shelf: &SurveyedShelf, card: &Card, area: Rect) -> Lines {
     let width = usize::from(area.width);
-    let About { kind, description } = About::of(card, shelf);
+    let (kind, description) = kind_and_description(card, shelf);
     let heading = [span(&card.title, KEY), span(format!("  {kind}"), DIM)];
     let evidence = facts(card.evidence(shelf), width);
     // The heading takes a line, and there is a blank one on each side of the evidence.
@@ -61,37 +62,18 @@ fn subject(shelf: &SurveyedShelf, card: &Card, area: Rect) -> Lines {
     sections([lines, evidence])
 }
 
-struct About<'a> {
-    /// "plugin", or a skill's scope.
-    kind: &'a str,
-    description: &'a str,
-}
-
-impl<'a> About<'a> {
-    fn of(card: &'a Card, shelf: &'a SurveyedShelf) -> About<'a> {
-        if let Some(id) = &card.plugin {
-            let plugin = shelf.setup().plugin(id);
-            let description = plugin.and_then(|plugin| plugin.manifest["description"].as_str());
-            return About {
-                kind: "plugin",
-                description: description.unwrap_or_default(),
-            };
-        }
-        // The skill may have gone since the cards were dealt.
-        let Some(row) = card.rows(shelf).next() else {
-            return About {
-                kind: "",
-                description: "",
-            };
-        };
-        let description = match &row.candidate.doc {
-            Some(doc) => &doc.description,
-            None => "Ships inside the agent.",
-        };
-        About {
-            kind: row.origin(),
-            description,
-        }
+/// The kind is "plugin", or a skill's scope.
+fn kind_and_description<'a>(card: &'a Card, shelf: &'a SurveyedShelf) -> (&'a str, &'a str) {
+    if let Some(id) = &card.plugin {
+        return ("plugin", plugin_description(shelf, id));
+    }
+    // The skill may have gone since the cards were dealt.
+    let Some(row) = card.rows(shelf).next() else {
+        return ("", "");
+    };
+    match &row.candidate.doc {
+        Some(doc) => (row.origin(), &doc.description),
+        None => (row.origin(), "Ships inside the agent."),
     }
 }
 

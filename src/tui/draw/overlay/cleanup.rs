@@ -66,10 +66,8 @@ pub fn draw(sheet: &CleanupSheet, frame: &mut Frame<'_>, area: Rect) {
     let shown = sheet.cursor.window(list_area.height.into(), entries.len());
     let mut lines = rows(sheet, &entries, shown.clone(), width);
     if shown.end < entries.len() {
-        lines.push(Line::styled(
-            format!("↓ {} more", entries.len() - shown.end),
-            DIM,
-        ));
+        let more = entries.len() - shown.end;
+        lines.push(Line::styled(format!("↓ {more} more"), DIM));
     }
     // That last line takes the gap above the foot.
     let list_area = Rect {

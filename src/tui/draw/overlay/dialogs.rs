@@ -8,11 +8,11 @@ use crate::shelf::verdict::Fact;
 use crate::tui::action::Action;
 use crate::tui::draw::table::{Cell, Column, Table};
 use crate::tui::draw::text::{
-    self, BAD, BOLD, DIM, GOOD, KEY, Lines, PLAIN, facts, prose, sections, span, wrap,
+    BAD, BOLD, DIM, GOOD, KEY, Lines, PLAIN, facts, prose, sections, span, wrap,
 };
 use crate::tui::draw::{header, overlay};
-use crate::tui::keys::{self, Section};
-use crate::tui::overlay::Reader;
+use crate::tui::keys::{self, Context};
+use crate::tui::list::Scroll;
 use crate::tui::overlay::menu::{Menu, ProjectPicker, Why};
 use crate::tui::screen::Screen;
 use crate::tui::screen::state::Loaded;
@@ -53,59 +53,40 @@ const STATES: [(&str, &str); 5] = [
 ];
 
 /// After the main keys and the states, those of the open tab come first.
-pub fn draw_help(reader: &Reader, screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
+pub fn draw_help(scroll: &Scroll, screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
     let width = overlay::dialog_width(area);
-    let mut key_sections = keys::sections();
-    if !screen.has_other_agents() {
-        for section in &mut key_sections {
-            section
-                .bindings
-                .retain(|binding| binding.action != Action::NextAgent);
-        }
-    }
-    key_sections.sort_by_key(|section| section.context != screen.tab_context());
-    let mut parts = vec![main_lines(width), state_lines(width)];
-    for section in &key_sections {
-        parts.push(key_lines(section, width));
-    }
-    let lines = sections(parts);
-    let inner = overlay::dialog("Keys", lines.len(), frame, area);
-    text::draw_scrolled(frame, inner, &lines, &reader.scroll);
-}
-
-fn main_lines(width: usize) -> Lines {
-    let mut lines = Lines::new();
+    let mut main = Lines::new();
     for (action, words) in MAIN_ACTIONS {
         let key = span(cell(keys::for_action(action), MAIN_KEY_WIDTH), KEY);
-        lines.extend(wrap(key, &[span(words, PLAIN)], width));
+        main.extend(wrap(key, &[span(words, PLAIN)], width));
     }
-    lines
-}
-
-fn key_lines(section: &Section, width: usize) -> Lines {
-    let mut lines = vec![Line::from(span(section.title, BOLD))];
-    for binding in &section.bindings {
-        let keys = span(cell(binding.keys_to_press(), KEYS_WIDTH), KEY);
-        lines.extend(wrap(keys, &[span(binding.help, PLAIN)], width));
-    }
-    lines
-}
-
-fn state_lines(width: usize) -> Lines {
     let meanings = STATES.map(|(state, meaning)| (state, meaning.to_owned()));
-    let mut lines = vec![Line::from(span("States", BOLD))];
-    lines.extend(facts(meanings, width));
-    lines
+    let mut states = vec![Line::from(span("States", BOLD))];
+    states.extend(facts(meanings, width));
+
+    let mut parts = vec![main, states];
+    let mut key_sections = keys::sections();
+    key_sections.sort_by_key(|section| section.context != Context::of_tab(screen.tabs.current));
+    for section in key_sections {
+        let mut lines = vec![Line::from(span(section.title, BOLD))];
+        for binding in section.bindings {
+            if binding.action != Action::NextAgent || screen.has_other_agents() {
+                let keys = span(cell(binding.keys_to_press(), KEYS_WIDTH), KEY);
+                lines.extend(wrap(keys, &[span(binding.help, PLAIN)], width));
+            }
+        }
+        parts.push(lines);
+    }
+    overlay::draw_dialog("Keys", &sections(parts), scroll, frame, area);
 }
 
-pub fn draw_info(reader: &Reader, loaded: &Loaded, frame: &mut Frame<'_>, area: Rect) {
+pub fn draw_info(scroll: &Scroll, loaded: &Loaded, frame: &mut Frame<'_>, area: Rect) {
     let width = overlay::dialog_width(area);
     let mut basis = budget_facts(&loaded.shelf);
     basis.extend(history_facts(loaded));
     let caveat = "Chars are exact. Tokens are an estimate, marked with ~.";
     let lines = sections([facts(basis, width), prose(caveat, DIM, width)]);
-    let inner = overlay::dialog("What the numbers rest on", lines.len(), frame, area);
-    text::draw_scrolled(frame, inner, &lines, &reader.scroll);
+    overlay::draw_dialog("What the numbers rest on", &lines, scroll, frame, area);
 }
 
 /// The budget, and the key to the gauge.
@@ -119,19 +100,10 @@ fn budget_facts(shelf: &Shelf) -> Vec<Fact> {
     let budget = &shelf.listing.budget;
     let totals = Totals::of(&shelf.listing);
     let bundled = header::bundled_width(shelf);
+    let size = format!("{}, {}", chars(budget.columns), budget.source);
     let mut facts = vec![
-        (
-            "Model",
-            format!(
-                "{} ({})",
-                budget.model,
-                budget.model_source.text(shelf.env())
-            ),
-        ),
-        (
-            "Budget",
-            format!("{}, {}", chars(budget.columns), budget.source),
-        ),
+        ("Model", header::model_and_source(shelf)),
+        ("Budget", size),
         ("▒ Bundled", chars(bundled)),
         ("█ Yours", chars(totals.wanted - bundled)),
     ];
@@ -181,19 +153,15 @@ pub fn draw_menu(menu: &Menu, frame: &mut Frame<'_>, area: Rect) {
         frame.render_widget(span(text, DIM), inner);
         return;
     }
-    let table = Table::new(MENU_COLUMNS, overlay::dialog_width(area));
+    let table = Table::new(MENU_COLUMNS, None, overlay::dialog_width(area));
     let mut lines = Vec::new();
     for index in menu.cursor.window(inner.height.into(), count) {
         let binding = matches[index];
-        let cells = [
+        let cells = vec![
             Cell::plain(binding.help),
             Cell::new(binding.first_key(), KEY),
         ];
-        let mut row = table.row(" ", cells);
-        if index == menu.cursor.index {
-            table.highlight(&mut row);
-        }
-        lines.push(row);
+        lines.push(table.row(" ", cells, index == menu.cursor.index));
     }
     frame.render_widget(Paragraph::new(lines), inner);
 }
@@ -207,23 +175,19 @@ const PROJECT_COLUMNS: &[Column] = &[
 pub fn draw_projects(picker: &ProjectPicker, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     let count = picker.projects.len();
     let inner = overlay::dialog("Projects in the history", count + 1, frame, area);
-    let table = Table::new(PROJECT_COLUMNS, overlay::dialog_width(area));
+    let table = Table::new(PROJECT_COLUMNS, None, overlay::dialog_width(area));
     let current = shelf.setup().main_checkout();
     let height = usize::from(inner.height).saturating_sub(1);
     let mut lines = vec![table.header()];
     for index in picker.cursor.window(height, count) {
         let (folder, sessions, last) = &picker.projects[index];
         let mark = if *folder == current { "●" } else { " " };
-        let cells = [
+        let cells = vec![
             Cell::plain(shelf.env().show(folder)),
             Cell::plain(thousands(*sessions)),
             Cell::plain(last.ago(shelf.now())),
         ];
-        let mut row = table.row(mark, cells);
-        if index == picker.cursor.index {
-            table.highlight(&mut row);
-        }
-        lines.push(row);
+        lines.push(table.row(mark, cells, index == picker.cursor.index));
     }
     frame.render_widget(Paragraph::new(lines), inner);
 }
@@ -244,8 +208,7 @@ pub fn draw_why(why: &Why, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     }
     let lines = sections([summary, steps]);
     let title = format!("Why {} may not fire", checklist.subject);
-    let inner = overlay::dialog(&title, lines.len(), frame, area);
-    text::draw_scrolled(frame, inner, &lines, &why.reader.scroll);
+    overlay::draw_dialog(&title, &lines, &why.scroll, frame, area);
 }
 
 fn step(answer: &Answer, shelf: &Shelf, width: usize) -> Lines {

@@ -7,6 +7,7 @@ mod dialogs;
 use super::text::{self, BOLD, Lines, PLAIN, facts, prose, sections, span};
 use crate::features::plan::effect::Effect;
 use crate::tui::draw::text::{ACCENT, KEY, diff_style};
+use crate::tui::list::Scroll;
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::question::Question;
 use crate::tui::screen::Screen;
@@ -16,10 +17,6 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Clear;
 
-pub fn hides_tabs(overlay: &Overlay) -> bool {
-    matches!(overlay, Overlay::Cleanup(_))
-}
-
 pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
     let Some(overlay) = &screen.overlay else {
         return;
@@ -27,9 +24,9 @@ pub fn draw(screen: &Screen, frame: &mut Frame<'_>, area: Rect) {
     let loaded = &screen.loaded;
     match overlay {
         Overlay::Question(question) => draw_question(question, frame, area),
-        Overlay::Help(reader) => dialogs::draw_help(reader, screen, frame, area),
+        Overlay::Help(scroll) => dialogs::draw_help(scroll, screen, frame, area),
         Overlay::Why(why) => dialogs::draw_why(why, &loaded.shelf, frame, area),
-        Overlay::Info(reader) => dialogs::draw_info(reader, loaded, frame, area),
+        Overlay::Info(scroll) => dialogs::draw_info(scroll, loaded, frame, area),
         Overlay::Projects(picker) => dialogs::draw_projects(picker, &loaded.shelf, frame, area),
         Overlay::Cleanup(sheet) => cleanup::draw(sheet, frame, area),
         Overlay::Menu(menu) => dialogs::draw_menu(menu, frame, area),
@@ -56,6 +53,11 @@ pub fn dialog(title: &str, lines: usize, frame: &mut Frame<'_>, area: Rect) -> R
     text::draw_box(frame, area, vec![span(title, BOLD)], ACCENT)
 }
 
+fn draw_dialog(title: &str, lines: &Lines, scroll: &Scroll, frame: &mut Frame<'_>, area: Rect) {
+    let inner = dialog(title, lines.len(), frame, area);
+    text::draw_scrolled(frame, inner, lines, scroll);
+}
+
 /// Draws a box as high as `area`, and returns its inside.
 pub fn sheet(title: &str, subtitle: &str, frame: &mut Frame<'_>, area: Rect) -> Rect {
     let area = area.centered_horizontally(Constraint::Max(SHEET_WIDTH));
@@ -74,31 +76,22 @@ fn draw_question(question: &Question, frame: &mut Frame<'_>, area: Rect) {
         notes.extend(prose(line, diff_style(line), width));
     }
     let text = prose(&question.text, BOLD, width);
-    let lines = sections([text, effect, notes, vec![yes_or_no()]]);
-    let inner = dialog("Confirm", lines.len(), frame, area);
-    text::draw_scrolled(frame, inner, &lines, &question.scroll);
-}
-
-fn yes_or_no() -> Line<'static> {
-    Line::from(vec![
+    let answers = Line::from(vec![
         span("y", KEY),
         span(" yes   ", PLAIN),
         span("n", KEY),
         span(" no", PLAIN),
-    ])
+    ]);
+    let lines = sections([text, effect, notes, vec![answers]]);
+    draw_dialog("Confirm", &lines, &question.scroll, frame, area);
 }
 
 fn before_and_after(effect: &Effect, width: usize) -> Lines {
     let mut figures = Vec::new();
     if effect.before != effect.after {
-        figures.push((
-            "Before",
-            format!("{} · {}", effect.before.cost(), effect.before.fit()),
-        ));
-        figures.push((
-            "After",
-            format!("{} · {}", effect.after.cost(), effect.after.fit()),
-        ));
+        for (label, totals) in [("Before", effect.before), ("After", effect.after)] {
+            figures.push((label, format!("{} · {}", totals.cost(), totals.fit())));
+        }
     }
     figures.push(("Effect", capital(&effect.sentence())));
     facts(figures, width)

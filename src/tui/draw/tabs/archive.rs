@@ -1,12 +1,11 @@
 //! The list of the Archive tab.
 
+use super::ListView;
 use crate::features::overview::list::ARCHIVE_UNKNOWN;
-use crate::shelf::Shelf;
 use crate::skill::identity::Identity;
-use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{BOLD, Lines, PLAIN, prose};
-use crate::tui::tabs::archive::ArchiveTab;
+use crate::tui::draw::text::{BOLD, PLAIN, prose};
+use crate::tui::screen::Screen;
 use crate::words::count;
 
 const COLUMNS: &[Column] = &[
@@ -17,44 +16,32 @@ const COLUMNS: &[Column] = &[
     Column::new("", 9).priority(6).apart().up_to(20),
 ];
 
-pub struct ArchiveView<'a> {
-    pub tab: &'a ArchiveTab,
-    pub shelf: &'a Shelf,
+pub(super) fn view(screen: &Screen, width: usize) -> ListView {
+    let list = &screen.tabs.archive.list;
+    let advice = if !list.is_empty() {
+        ""
+    } else if screen.loaded.shelf.inputs.is_archive_known {
+        "The archive is empty. On the Shelf, a moves a skill here."
+    } else {
+        ARCHIVE_UNKNOWN
+    };
+    ListView {
+        heading: count(list.total(), "archived skill"),
+        advice: prose(advice, PLAIN, width),
+        ..ListView::new(COLUMNS, cells)
+    }
 }
 
-impl ListView for ArchiveView<'_> {
-    fn columns(&self) -> &'static [Column] {
-        COLUMNS
-    }
-
-    fn cells(&self, index: usize) -> Vec<Cell> {
-        let item = &self.tab.items()[index];
-        let uses = self.shelf.credits.tally(&Identity::of(&item.candidate));
-        let remark = if item.put_back { "put back" } else { "" };
-        vec![
-            Cell::plain(item.candidate.name.to_string()),
-            Cell::dim(item.candidate.scope.as_str()),
-            Cell::plain(item.date.as_deref().unwrap_or("by hand")),
-            Cell::plain(uses.total().to_string()),
-            Cell::new(remark, BOLD),
-        ]
-    }
-
-    fn heading(&self) -> String {
-        count(self.tab.list.total(), "archived skill")
-    }
-
-    fn advice(&self, width: usize) -> Lines {
-        if !self.tab.list.is_empty() {
-            return Lines::new();
-        }
-        if !self.shelf.inputs.is_archive_known {
-            return prose(ARCHIVE_UNKNOWN, PLAIN, width);
-        }
-        prose(
-            "The archive is empty. On the Shelf, a moves a skill here.",
-            PLAIN,
-            width,
-        )
-    }
+fn cells(screen: &Screen, index: usize) -> Vec<Cell> {
+    let shelf = &screen.loaded.shelf;
+    let item = &screen.tabs.archive.items[index];
+    let uses = shelf.credits.tally(&Identity::of(&item.candidate));
+    let remark = if item.put_back { "put back" } else { "" };
+    vec![
+        Cell::plain(item.candidate.name.to_string()),
+        Cell::dim(item.candidate.scope.as_str()),
+        Cell::plain(item.date.as_deref().unwrap_or("by hand")),
+        Cell::plain(uses.total().to_string()),
+        Cell::new(remark, BOLD),
+    ]
 }

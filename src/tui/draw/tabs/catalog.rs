@@ -1,11 +1,11 @@
 //! The list of the Catalog tab.
 
+use super::ListView;
+use crate::env::Env;
 use crate::features::sources::Catalog;
-use crate::shelf::Shelf;
-use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{DIM, GOOD, KEY, Lines, PLAIN, Spans, prose, span};
-use crate::tui::tabs::catalog::CatalogTab;
+use crate::tui::draw::text::{DIM, GOOD, KEY, PLAIN, prose, span};
+use crate::tui::screen::Screen;
 use crate::words::{count, some_of, tokens};
 
 const COLUMNS: &[Column] = &[
@@ -15,89 +15,53 @@ const COLUMNS: &[Column] = &[
     Column::new("Source", 16).priority(5).apart().up_to(60),
 ];
 
-pub struct CatalogView<'a> {
-    pub tab: &'a CatalogTab,
-    pub shelf: &'a Shelf,
+pub(super) fn view(screen: &Screen, width: usize) -> ListView {
+    let tab = &screen.tabs.catalog;
+    let env = screen.loaded.shelf.env();
+    let mut view = ListView::new(COLUMNS, cells);
+    view.caption = vec![span("O opens any source", DIM)];
+    if let Some(source) = &tab.source {
+        view.remarks = vec![span(format!("from {}", env.show(source.as_ref())), KEY)];
+        view.caption = vec![span("esc shows every source", DIM)];
+    }
+    let Some(catalog) = &tab.catalog else {
+        view.heading = "… installable skills".to_owned();
+        view.advice = prose("Reading the marketplaces…", PLAIN, width);
+        return view;
+    };
+    view.heading = count(tab.list.total(), "installable skill");
+    if tab.source.is_none() {
+        view.advice = prose(&advice(catalog, env), PLAIN, width);
+    }
+    view
 }
 
-impl ListView for CatalogView<'_> {
-    fn columns(&self) -> &'static [Column] {
-        COLUMNS
+fn advice(catalog: &Catalog, env: &Env) -> String {
+    let next = if !catalog.unfetched.is_empty() {
+        format!("F fetches {} with git.", some_of(&catalog.unfetched))
+    } else if catalog.packages.is_empty() {
+        format!("{} can name sources.", env.show(&env.config_file))
+    } else {
+        String::new()
+    };
+    if catalog.packages.is_empty() {
+        return format!("No marketplace is on this machine. {next}");
     }
-
-    fn cells(&self, index: usize) -> Vec<Cell> {
-        let package = &self.tab.packages()[index];
-        let source = match &package.candidate.plugin {
-            Some(plugin) => plugin.clone(),
-            None => self
-                .shelf
-                .env()
-                .show(package.checkout.source.label().as_ref()),
-        };
-        let remark = if package.is_installed(self.shelf) {
-            "installed"
-        } else {
-            ""
-        };
-        vec![
-            Cell::plain(package.candidate.name.to_string()),
-            Cell::plain(tokens(package.cost(self.shelf).tokens)),
-            Cell::new(remark, GOOD),
-            Cell::dim(source),
-        ]
-    }
-
-    fn heading(&self) -> String {
-        match self.tab.catalog() {
-            Some(_) => count(self.tab.list.total(), "installable skill"),
-            None => "… installable skills".to_owned(),
-        }
-    }
-
-    fn remarks(&self) -> Spans {
-        let Some(source) = self.tab.source() else {
-            return Spans::new();
-        };
-        let source = self.shelf.env().show(source.as_ref());
-        vec![span(format!("from {source}"), KEY)]
-    }
-
-    fn caption(&self, _width: usize) -> Spans {
-        let hint = match self.tab.source() {
-            Some(_) => "esc shows every source",
-            None => "O opens any source",
-        };
-        vec![span(hint, DIM)]
-    }
-
-    fn advice(&self, width: usize) -> Lines {
-        let Some(catalog) = self.tab.catalog() else {
-            return prose("Reading the marketplaces…", PLAIN, width);
-        };
-        if self.tab.source().is_some() {
-            return Lines::new();
-        }
-        let fetch_hint = fetch_hint(catalog);
-        if !catalog.packages.is_empty() {
-            return prose(&fetch_hint.unwrap_or_default(), PLAIN, width);
-        }
-        let env = self.shelf.env();
-        let next = fetch_hint
-            .unwrap_or_else(|| format!("{} can name sources.", env.show(&env.config_file)));
-        prose(
-            &format!("No marketplace is on this machine. {next}"),
-            PLAIN,
-            width,
-        )
-    }
+    next
 }
 
-fn fetch_hint(catalog: &Catalog) -> Option<String> {
-    if catalog.unfetched.is_empty() {
-        return None;
-    }
-    Some(format!(
-        "F fetches {} with git.",
-        some_of(&catalog.unfetched)
-    ))
+fn cells(screen: &Screen, index: usize) -> Vec<Cell> {
+    let shelf = screen.loaded.shelf.claude();
+    let package = &screen.tabs.catalog.packages()[index];
+    let source = match &package.candidate.plugin {
+        Some(plugin) => plugin.clone(),
+        None => shelf.env().show(package.checkout.source.label().as_ref()),
+    };
+    let is_installed = package.is_installed(shelf);
+    vec![
+        Cell::plain(package.candidate.name.to_string()),
+        Cell::plain(tokens(package.cost(shelf).tokens)),
+        Cell::new(if is_installed { "installed" } else { "" }, GOOD),
+        Cell::dim(source),
+    ]
 }

@@ -1,11 +1,10 @@
 //! The list of the Problems tab.
 
+use super::ListView;
 use crate::env::leaf;
-use crate::features::check::Finding;
-use crate::tui::draw::list::ListView;
 use crate::tui::draw::table::{Cell, Column};
-use crate::tui::draw::text::{DIM, Lines, PLAIN, Spans, prose, severity_style, span};
-use crate::tui::tabs::problems::ProblemsTab;
+use crate::tui::draw::text::{DIM, PLAIN, prose, severity_style, span};
+use crate::tui::screen::Screen;
 use crate::words::count;
 
 const COLUMNS: &[Column] = &[
@@ -15,62 +14,39 @@ const COLUMNS: &[Column] = &[
     Column::new("Rule", 21).priority(6).apart(),
 ];
 
-pub struct ProblemsView<'a> {
-    pub tab: &'a ProblemsTab,
+pub(super) fn view(screen: &Screen, width: usize) -> ListView {
+    let tab = &screen.tabs.problems;
+    let mut view = ListView::new(COLUMNS, cells);
+    if !tab.is_loaded() {
+        view.heading = "… findings".to_owned();
+        view.advice = prose("Checking…", PLAIN, width);
+        return view;
+    }
+    view.heading = count(tab.list.total(), "finding");
+    let notes = tab.note_count();
+    if notes > 0 {
+        view.remarks = vec![span(format!("{notes} of them only notes"), DIM)];
+    }
+    if tab.list.is_empty() {
+        view.advice = prose("No problems found.", PLAIN, width);
+    }
+    view
 }
 
-impl ListView for ProblemsView<'_> {
-    fn columns(&self) -> &'static [Column] {
-        COLUMNS
-    }
-
-    fn cells(&self, index: usize) -> Vec<Cell> {
-        let finding = &self.tab.findings()[index];
+fn cells(screen: &Screen, index: usize) -> Vec<Cell> {
+    let tab = &screen.tabs.problems;
+    let finding = &tab.findings()[index];
+    let subject = match (&finding.skill, &finding.path) {
         // A skill is named once, above its other findings.
-        let subject = if self.tab.continues_group(index) {
-            Cell::dim("  ·")
-        } else {
-            Cell::plain(subject(finding))
-        };
-        vec![
-            Cell::new(finding.level.as_str(), severity_style(finding.level)),
-            subject,
-            Cell::plain(&finding.message),
-            Cell::dim(finding.rule.name()),
-        ]
-    }
-
-    fn heading(&self) -> String {
-        if !self.tab.is_loaded() {
-            return "… findings".to_owned();
-        }
-        count(self.tab.list.total(), "finding")
-    }
-
-    fn remarks(&self) -> Spans {
-        match self.tab.note_count() {
-            0 => Spans::new(),
-            notes => vec![span(format!("{notes} of them only notes"), DIM)],
-        }
-    }
-
-    fn advice(&self, width: usize) -> Lines {
-        if !self.tab.is_loaded() {
-            prose("Checking…", PLAIN, width)
-        } else if self.tab.list.is_empty() {
-            prose("No problems found.", PLAIN, width)
-        } else {
-            Lines::new()
-        }
-    }
-}
-
-fn subject(finding: &Finding) -> String {
-    if let Some(skill) = &finding.skill {
-        return skill.clone();
-    }
-    match &finding.path {
-        Some(path) => leaf(path),
-        None => "the shelf".to_owned(),
-    }
+        _ if tab.continues_group(index) => Cell::dim("  ·"),
+        (Some(skill), _) => Cell::plain(skill),
+        (None, Some(path)) => Cell::plain(leaf(path)),
+        (None, None) => Cell::plain("the shelf"),
+    };
+    vec![
+        Cell::new(finding.level.as_str(), severity_style(finding.level)),
+        subject,
+        Cell::plain(&finding.message),
+        Cell::dim(finding.rule.name()),
+    ]
 }

@@ -12,7 +12,7 @@ use crate::skill::candidate::Kind;
 use crate::tui::action::{Action, Command};
 use crate::tui::edit::Edit;
 use crate::tui::overlay::Prompt;
-use crate::tui::worker::jobs::{Confirmation, Job};
+use crate::tui::worker::jobs::Confirmation;
 use crate::words::some_of;
 
 pub const ONLY_CLAUDE: &str = "This is for Claude Code's shelf, which v leads back to.";
@@ -37,11 +37,14 @@ impl ShelfTab {
             Action::Remove => self.remove(),
 
             Action::Edit => self.edit(),
-            Action::Why => self.on_one_skill(|row| Command::submit(Job::Why(row.key.clone()))),
+            Action::Why => self.on_one_skill(|row| {
+                let key = row.key.clone();
+                Command::submit(move |worker| worker.explain(&key))
+            }),
             Action::Rename => self.on_one_skill(arranging::rename),
             Action::MoveTo(scope) => self.on_one_skill(|row| arranging::move_to(row, scope)),
             Action::AsSkill => self.on_one_skill(arranging::as_skill),
-            Action::Keep => Some(self.keep()),
+            Action::Keep => Some(self.list.make(toggles::keep(&self.target_rows()))),
             Action::New => Some(self.ask_for_new_skill()),
             Action::Arrange(action) => self.arrange(action),
             Action::Sync => Some(self.sync()),
@@ -88,7 +91,7 @@ impl ShelfTab {
             // While a plugin is off, its skills' states mean nothing.
             if on || (step == StateStep::OnOff && self.is_on_pack()) {
                 let request = states::plugin_request(plugin.id.clone(), on, self.level());
-                return Some(Command::submit(Job::Make(request, Confirmation::Confirm)));
+                return Some(Command::confirm(request));
             }
         }
         let mut targets = Operation::SetState.partition(&rows);
@@ -111,37 +114,22 @@ impl ShelfTab {
             state = state.next();
         }
         let preface = left_out(&targets);
-        self.states.choose(targets.keys, state, preface);
+        let confirmation = if !preface.is_empty() || self.list.has_marks() {
+            // Only a question can say what is left out.
+            Confirmation::Confirm
+        } else if self.states.saved_in_run == targets.keys {
+            Confirmation::Continues
+        } else {
+            Confirmation::Plain
+        };
+        let request = states::request(targets.keys.clone(), state, self.level());
+        let save = Command::make_with(request, confirmation, preface);
+        self.states.choose(targets.keys, state, save);
         match step {
             // It is saved once the key rests.
             StateStep::Cycle => None,
-            StateStep::OnOff => self.end_run(),
+            StateStep::OnOff => self.states.end_run(),
         }
-    }
-
-    /// Saves the state that Space has chosen, if one is unsaved.
-    pub fn save_state(&mut self) -> Option<Command> {
-        let unsaved = self.states.take_unsaved()?;
-        let request = states::request(unsaved.keys, unsaved.state, self.level());
-        let job = if !unsaved.preface.is_empty() {
-            // Only a question can say what is left out.
-            Job::Make(request, Confirmation::Confirm)
-        } else if unsaved.continues_run && !self.list.has_marks() {
-            Job::Make(request, Confirmation::Continues)
-        } else {
-            self.list.job(request)
-        };
-        Some(Command::Submit {
-            job,
-            preface: unsaved.preface,
-        })
-    }
-
-    /// Saves what is unsaved, so that the next press of Space starts a new change.
-    pub fn end_run(&mut self) -> Option<Command> {
-        let save = self.save_state();
-        self.states.end_run();
-        save
     }
 
     fn archive(&mut self) -> Option<Command> {
@@ -157,8 +145,7 @@ impl ShelfTab {
         };
         let preface = self.before_taking_away(&targets);
         let request = Request::new(move |draft| draft.archive(&targets.keys));
-        let job = Job::Make(request, confirmation);
-        Some(Command::Submit { job, preface })
+        Some(Command::make_with(request, confirmation, preface))
     }
 
     fn remove(&self) -> Option<Command> {
@@ -168,8 +155,11 @@ impl ShelfTab {
         }
         let preface = self.before_taking_away(&targets);
         let request = Request::new(move |draft| draft.remove(&targets.keys));
-        let job = self.list.job(request);
-        Some(Command::Submit { job, preface })
+        Some(Command::make_with(
+            request,
+            self.list.confirmation(),
+            preface,
+        ))
     }
 
     /// The lines of the question. Among many skills, those in use are easy to overlook.
@@ -186,7 +176,7 @@ impl ShelfTab {
     /// Only one file can be edited, so the cursor comes before the marks.
     fn edit(&self) -> Option<Command> {
         Some(match self.selected()? {
-            ShelfItem::Skill(row) => Command::edit(Edit::of_row(self.shelf().original(row))),
+            ShelfItem::Skill(row) => Edit::of_row(self.shelf().original(row)),
             ShelfItem::Pack(_) => {
                 Command::say("Skills are edited one at a time. Enter opens the pack, to pick one.")
             }
@@ -208,18 +198,12 @@ impl ShelfTab {
         !self.list.has_marks() && matches!(self.selected(), Some(ShelfItem::Pack(_)))
     }
 
-    fn keep(&self) -> Command {
-        let request = toggles::keep(&self.target_rows());
-        Command::submit(self.list.job(request))
-    }
-
     fn ask_for_new_skill(&self) -> Command {
         let scope = self.scope();
         let label = format!("New {} skill", scope.as_str());
         Command::prompt(Prompt::new(label, move |name| {
             let name = name.to_owned();
-            let request = Request::new(move |draft| draft.new_skill(&name, scope));
-            Command::submit(Job::Make(request, Confirmation::Plain))
+            Command::make(Request::new(move |draft| draft.new_skill(&name, scope)))
         }))
     }
 
@@ -236,18 +220,15 @@ impl ShelfTab {
                     scope.as_str()
                 ));
             }
-            selection = Selection::Only(
-                rows.iter()
-                    .map(|row| row.candidate.name.to_string())
-                    .collect(),
-            );
+            let names = rows.iter().map(|row| row.candidate.name.to_string());
+            selection = Selection::Only(names.collect());
         }
         let request = SyncRequest {
             scope,
             selection,
             ..SyncRequest::default()
         };
-        Command::submit(Job::Make(request.into(), Confirmation::Confirm))
+        Command::confirm(request.into())
     }
 
     fn toggle_project_only(&mut self) -> Command {
@@ -274,7 +255,5 @@ fn explain_refusal(targets: &Targets) -> Option<Command> {
 /// The lines of the question about the targets that the change leaves out.
 fn left_out(targets: &Targets) -> Vec<String> {
     let reasons = targets.reasons().into_iter();
-    reasons
-        .map(|reason| format!("Left out: {reason}"))
-        .collect()
+    reasons.map(|why| format!("Left out: {why}")).collect()
 }

@@ -13,7 +13,6 @@ use crate::skill::identity::SkillKey;
 use crate::tui::action::{Action, Arrange, Command};
 use crate::tui::message::Message;
 use crate::tui::overlay::Prompt;
-use crate::tui::worker::jobs::{Confirmation, Job};
 use crate::words::{count, some_of};
 use indexmap::IndexSet;
 
@@ -40,13 +39,11 @@ impl ShelfTab {
             Arrange::RemoveFromGroup => self.ask_for_group_to_leave(),
             Arrange::ListGroups => Command::Say(list_groups(shelf)),
             Arrange::DeleteGroup => {
-                let label = format!(
-                    "Group to delete ({})",
-                    some_of(shelf.inputs.config.groups.keys())
-                );
+                let known = some_of(shelf.inputs.config.groups.keys());
+                let label = format!("Group to delete ({known})");
                 Command::prompt(Prompt::new(label, |group| {
                     let group = group.to_owned();
-                    confirm(Request::new(move |draft| draft.delete_group(&group)))
+                    Command::confirm(Request::new(move |draft| draft.delete_group(&group)))
                 }))
             }
             Arrange::FocusOnTargets => focus(self.target_selectors(), false),
@@ -56,7 +53,7 @@ impl ShelfTab {
                 let Wanted { selectors, used } = shelf.focus()?.wanted.clone();
                 focus(selectors, used)
             }
-            Arrange::ClearFocus => confirm(Request::new(|draft| draft.clear_focus())),
+            Arrange::ClearFocus => Command::confirm(Request::new(|draft| draft.clear_focus())),
         })
     }
 
@@ -70,7 +67,7 @@ impl ShelfTab {
         Command::prompt(Prompt::new(label, move |group| {
             let group = group.to_owned();
             let selectors = selectors.clone();
-            confirm(Request::new(move |draft| {
+            Command::confirm(Request::new(move |draft| {
                 draft.add_to_group(&group, &selectors)
             }))
         }))
@@ -81,7 +78,7 @@ impl ShelfTab {
         let leave = move |group: &str| {
             let group = group.to_owned();
             let selectors = selectors.clone();
-            confirm(Request::new(move |draft| {
+            Command::confirm(Request::new(move |draft| {
                 draft.remove_from_group(&group, &selectors)
             }))
         };
@@ -95,16 +92,14 @@ impl ShelfTab {
 
     fn ask_for_focus(&self) -> Command {
         let shelf = self.items.shelf.clone();
-        Command::prompt(Prompt::new(
-            "Focus on (names, globs, @pack, @group)",
-            move |text| {
-                let words: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
-                match shelf.lookup().lasting_selectors(&words) {
-                    Ok(selectors) => focus(selectors, false),
-                    Err(error) => Command::Say(Message::error(&error)),
-                }
-            },
-        ))
+        let label = "Focus on (names, globs, @pack, @group)";
+        Command::prompt(Prompt::new(label, move |text| {
+            let words: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
+            match shelf.lookup().lasting_selectors(&words) {
+                Ok(selectors) => focus(selectors, false),
+                Err(error) => Command::Say(Message::error(&error)),
+            }
+        }))
     }
 
     /// The marked skills by name, or what is under the cursor. A pack is named as one, so that it
@@ -117,11 +112,8 @@ impl ShelfTab {
             let word = format!("@{}", pack_word(&totals.pack.name));
             // A group, or another pack, may have its name.
             let meant = self.shelf().select(&self.shelf().selector(&word));
-            if meant.len() == rows.len()
-                && meant
-                    .iter()
-                    .all(|row| row.pack.as_ref() == Some(&totals.pack))
-            {
+            let is_in_pack = |row: &&Row| row.pack.as_ref() == Some(&totals.pack);
+            if meant.len() == rows.len() && meant.iter().all(is_in_pack) {
                 return vec![word];
             }
         }
@@ -146,11 +138,7 @@ fn list_groups(shelf: &Shelf) -> Message {
 
 fn focus(selectors: Vec<String>, used: bool) -> Command {
     let wanted = Wanted { selectors, used };
-    confirm(Request::new(move |draft| draft.focus(&wanted)))
-}
-
-fn confirm(request: Request) -> Command {
-    Command::submit(Job::Make(request, Confirmation::Confirm))
+    Command::confirm(Request::new(move |draft| draft.focus(&wanted)))
 }
 
 /// Whether `action` is a move or a rename that would change this row.
@@ -201,5 +189,5 @@ fn ask_for_name(subject: &str, key: SkillKey, start: &str, diff: Option<String>)
 }
 
 fn submit(relocation: Relocation, diff: Option<String>) -> Command {
-    Command::submit(Job::Move { relocation, diff })
+    Command::submit(move |worker| worker.relocate(&relocation, diff.as_deref()))
 }

@@ -11,28 +11,16 @@ use rustc_hash::FxHashMap;
 /// With more skills than this, not counting Claude Code's own, the shelf opens folded.
 const CROWDED: usize = 24;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Grouping {
-    Flat,
-    ByPack,
-}
-
-impl Grouping {
-    pub fn to_open_with(shelf: &Shelf) -> Grouping {
-        let rows = shelf.skills().iter();
-        let added = rows.filter(|row| row.candidate.scope != Scope::Bundled);
-        if added.count() > CROWDED {
-            Grouping::ByPack
-        } else {
-            Grouping::Flat
-        }
-    }
+pub fn is_crowded(shelf: &Shelf) -> bool {
+    let rows = shelf.skills().iter();
+    let added = rows.filter(|row| row.candidate.scope != Scope::Bundled);
+    added.count() > CROWDED
 }
 
 impl ShelfTab {
     /// Whether packs have lines of their own. A filter lists the skills that match, in any pack.
     pub fn is_folded(&self) -> bool {
-        self.grouping == Grouping::ByPack && !self.list.is_filtered()
+        self.folds_by_pack && !self.list.is_filtered()
     }
 
     pub fn is_open(&self, pack: usize) -> bool {
@@ -86,10 +74,7 @@ impl ShelfTab {
     /// Goes between the folded list and the flat one. The cursor stays with the same pack.
     pub(super) fn toggle_grouping(&mut self) {
         let selected = self.list.selected();
-        self.grouping = match self.grouping {
-            Grouping::Flat => Grouping::ByPack,
-            Grouping::ByPack => Grouping::Flat,
-        };
+        self.folds_by_pack = !self.folds_by_pack;
         self.refill();
         let Some(selected) = selected else {
             return;
@@ -161,7 +146,7 @@ impl ShelfTab {
     }
 
     fn open_pack_of(&mut self, index: usize) {
-        if self.grouping == Grouping::ByPack
+        if self.folds_by_pack
             && let Some(pack) = self.items.pack_of(index)
         {
             self.open_packs.insert(self.items.key(pack).clone());
@@ -177,12 +162,13 @@ impl ShelfTab {
         let place = |index: usize| {
             let peers = self.peers(index);
             let position = peers.iter().position(|peer| *peer == index)?;
+            let key = self.items.key(index).clone();
+            let next = peers.get(position + 1);
+            let next = next.map(|next| self.items.key(*next).clone());
             Some(Place {
-                key: self.items.key(index).clone(),
-                next: peers
-                    .get(position + 1)
-                    .map(|next| self.items.key(*next).clone()),
+                key,
                 position,
+                next,
             })
         };
         selected.into_iter().chain(pack).filter_map(place).collect()

@@ -16,9 +16,9 @@ use crate::shelf::selection::{Sort, SortKey};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
-use crate::tui::action::Motion;
+use crate::tui::action::Command;
 use crate::tui::list::{ItemKey, List};
-use folding::{Grouping, Order};
+use folding::Order;
 use rustc_hash::FxHashSet;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -31,8 +31,9 @@ pub struct ShelfTab {
     pub list: List,
     pub states: ChosenStates,
     items: Items,
-    order: Order,
-    grouping: Grouping,
+    pub order: Order,
+    /// Whether the user wants a line for each pack.
+    folds_by_pack: bool,
     open_packs: FxHashSet<ItemKey>,
     /// Whether states and new skills are for this project only.
     project_only: bool,
@@ -43,7 +44,7 @@ impl ShelfTab {
         let mut tab = ShelfTab {
             list: List::default(),
             states: ChosenStates::default(),
-            grouping: Grouping::to_open_with(&shelf),
+            folds_by_pack: folding::is_crowded(&shelf),
             items: Items::of(shelf),
             order: Order::default(),
             open_packs: FxHashSet::default(),
@@ -82,10 +83,6 @@ impl ShelfTab {
         &self.items.shelf
     }
 
-    pub fn sort(&self) -> Sort {
-        self.order.sort
-    }
-
     pub fn item(&self, index: usize) -> ShelfItem<'_> {
         self.items.get(index)
     }
@@ -96,30 +93,14 @@ impl ShelfTab {
 
     /// The state that the user has just chosen for it, or else the one that it has.
     pub fn shown_state(&self, row: &Row) -> State {
-        self.states.get(&row.key).unwrap_or(row.outcome.state)
+        let chosen = self.states.shown.get(&row.key);
+        chosen.copied().unwrap_or(row.outcome.state)
     }
 
-    /// Marks or unmarks the skill or the pack under the cursor, and moves on to the next.
-    pub fn toggle_mark(&mut self) {
-        self.toggle_marks_of(Vec::from_iter(self.list.selected()));
-        self.list.step(Motion::Down);
-    }
-
-    pub fn toggle_all_marks(&mut self) {
-        self.toggle_marks_of(self.list.shown().map(|entry| entry.index).collect());
-    }
-
-    fn toggle_marks_of(&mut self, items: Vec<usize>) {
-        let skills = items
-            .into_iter()
-            .flat_map(|item| self.items.skills_of(item));
-        let keys = skills.map(|skill| self.items.key(skill).clone());
-        self.list.toggle_marks(keys.collect());
-    }
-
-    pub fn is_marked(&self, index: usize) -> bool {
-        let mut skills = self.items.skills_of(index).into_iter();
-        skills.all(|skill| self.list.is_marked(self.items.key(skill)))
+    /// The keys of the skills that this item stands for.
+    pub fn skill_keys(&self, index: usize) -> Vec<ItemKey> {
+        let skills = self.items.skills_of(index).into_iter();
+        skills.map(|skill| self.items.key(skill).clone()).collect()
     }
 
     /// The rows that an action applies to. A pack stands for all of its skills.
@@ -237,38 +218,25 @@ const REST: Duration = Duration::from_millis(450);
 #[derive(Default)]
 pub struct ChosenStates {
     /// Shown in place of the shelf's states, until the worker has caught up.
-    shown: HashMap<SkillKey, State>,
+    pub shown: HashMap<SkillKey, State>,
     unsaved: Option<UnsavedState>,
     /// The skills of the run in progress, once it has been saved for the first time.
-    saved_in_run: Option<Vec<SkillKey>>,
+    saved_in_run: Vec<SkillKey>,
 }
 
-pub struct UnsavedState {
-    pub keys: Vec<SkillKey>,
-    pub state: State,
-    /// Lines for the question, if there is one.
-    pub preface: Vec<String>,
-    /// Whether it replaces a change that this run has made already.
-    pub continues_run: bool,
+struct UnsavedState {
+    keys: Vec<SkillKey>,
+    save: Command,
     due: Instant,
 }
 
 impl ChosenStates {
-    pub fn get(&self, key: &SkillKey) -> Option<State> {
-        self.shown.get(key).copied()
-    }
-
-    pub fn choose(&mut self, keys: Vec<SkillKey>, state: State, preface: Vec<String>) {
+    fn choose(&mut self, keys: Vec<SkillKey>, state: State, save: Command) {
         for key in &keys {
             self.shown.insert(key.clone(), state);
         }
-        self.unsaved = Some(UnsavedState {
-            continues_run: self.saved_in_run.as_ref() == Some(&keys),
-            keys,
-            state,
-            preface,
-            due: Instant::now() + REST,
-        });
+        let due = Instant::now() + REST;
+        self.unsaved = Some(UnsavedState { keys, save, due });
     }
 
     /// When the unsaved state is to be saved, if there is one.
@@ -276,15 +244,18 @@ impl ChosenStates {
         Some(self.unsaved.as_ref()?.due)
     }
 
-    /// Hands over the unsaved state, for the caller to save.
-    pub fn take_unsaved(&mut self) -> Option<UnsavedState> {
+    /// Hands over what saves the state that Space has chosen, if one is unsaved.
+    pub fn save(&mut self) -> Option<Command> {
         let unsaved = self.unsaved.take()?;
-        self.saved_in_run = Some(unsaved.keys.clone());
-        Some(unsaved)
+        self.saved_in_run = unsaved.keys;
+        Some(unsaved.save)
     }
 
-    pub fn end_run(&mut self) {
-        self.saved_in_run = None;
+    /// Saves what is unsaved, so that the next press of Space starts a new change.
+    pub fn end_run(&mut self) -> Option<Command> {
+        let save = self.save();
+        self.saved_in_run.clear();
+        save
     }
 
     /// The worker has answered every job, so the shelf is right unless more is still to be saved.
