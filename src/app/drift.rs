@@ -262,7 +262,7 @@ fn is_archived(app: &App, name: &str) -> bool {
 
 fn difference(copy: &Candidate, original: &Bundle, analyses: &Analyses) -> Option<Drift> {
     // A copy may well have what git ignores in the source, and a link to the source does.
-    let on_shelf = contents_of(copy, analyses)?.without(original.withheld_paths());
+    let on_shelf = contents_of(copy, analyses)?.without(&original.withheld);
     let in_source = original.contents_without_dependencies()?;
     let diff = on_shelf.diff(&in_source);
     if diff.is_empty() {

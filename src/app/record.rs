@@ -196,7 +196,7 @@ impl App {
             let folder = &history.places[session.place].cwd;
             !*has_own_model
                 .entry(session.place)
-                .or_insert_with(|| self.sets_its_model(folder))
+                .or_insert_with(|| model::is_set_by_project(&self.settings_in(folder)))
         });
         let mut votes: IndexMap<&str, usize> = IndexMap::new();
         for session in telling.take(RECENT_SESSIONS) {
@@ -207,13 +207,14 @@ impl App {
         Some(model.to_owned())
     }
 
-    fn sets_its_model(&self, folder: &Path) -> bool {
+    /// Those of a session that starts in another folder.
+    pub fn settings_in(&self, folder: &Path) -> Settings {
         let env = Env {
             cwd: folder.to_owned(),
             ..Env::clone(&self.env)
         };
         let repo = Repo::around(folder);
-        model::is_set_by_project(&Settings::load(self.reader.view(), &env, repo.as_ref()))
+        Settings::load(self.reader.view(), &env, repo.as_ref())
     }
 }
 

@@ -9,6 +9,7 @@ use crate::config::Groups;
 use crate::error::{self, refuse};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::SkillKey;
+use anyhow::Result;
 use clap::ValueEnum;
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
@@ -52,14 +53,8 @@ pub struct Filter {
     tags: Vec<Tag>,
     patterns: Vec<Pattern>,
     /// The first tag that nothing could ever match. With one, the filter lets nothing through.
-    pub unknown: Option<UnknownTag>,
+    unknown: Option<String>,
     matcher: SkimMatcherV2,
-}
-
-/// A tag whose value is not one of the known ones.
-pub enum UnknownTag {
-    Scope(String),
-    Is(String),
 }
 
 /// How well something matches, the best first.
@@ -114,8 +109,7 @@ impl Filter {
                 Some(("is" | "scope", value)) if is_scope(value) => {
                     tags.push(Tag::Scope(value.to_owned()))
                 }
-                Some(("is", value)) => unknown.push(UnknownTag::Is(value.to_owned())),
-                Some(("scope", value)) => unknown.push(UnknownTag::Scope(value.to_owned())),
+                Some(("is" | "scope", _)) => unknown.push(word.clone()),
                 Some(("pack", value)) => tags.push(Tag::Pack(value.to_owned())),
                 _ => words.push(Word::new(word)),
             }
@@ -139,34 +133,10 @@ impl Filter {
         self
     }
 
-    /// The first pattern that fits nothing on the shelf or in its archive.
-    pub fn empty_pattern(&self) -> Option<&str> {
-        let is_empty = |pattern: &&Pattern| pattern.keys.as_ref().is_some_and(FxHashSet::is_empty);
-        Some(&self.patterns.iter().find(is_empty)?.text)
-    }
-
-    /// The first word that looks like a tag and is none. It may be meant as `plugin:skill`.
-    fn word_with_colon(&self) -> Option<&str> {
-        let mut words = self.words.iter().map(|word| word.lower_case.as_str());
-        words.find(|word| word.contains(':'))
-    }
-
     /// The rank of the word that matches worst, or `None` if one does not match. Tags are ignored.
-    pub fn rank(&self, name: &str, description: &str) -> Option<Rank> {
-        self.rank_about(None, name, description)
-    }
-
-    /// Like `rank`, for something that may be about the skill with this key.
-    pub fn rank_about(
-        &self,
-        key: Option<&SkillKey>,
-        name: &str,
-        description: &str,
-    ) -> Option<Rank> {
-        if !self.patterns.iter().all(|pattern| pattern.fits(key, name)) {
-            return None;
-        }
-        if self.unknown.is_some() {
+    /// `key` is that of the skill which the text is about, if there is one.
+    pub fn rank(&self, key: Option<&SkillKey>, name: &str, description: &str) -> Option<Rank> {
+        if self.unknown.is_some() || !self.patterns.iter().all(|it| it.fits(key, name)) {
             return None;
         }
         let mut worst = Rank::WholeName;
@@ -186,7 +156,7 @@ impl Filter {
             return None;
         }
         let key = SkillKey::of(candidate);
-        self.rank_about(Some(&key), &candidate.name, candidate.description())
+        self.rank(Some(&key), &candidate.name, candidate.description())
     }
 
     pub fn rank_row(&self, row: &Row) -> Option<Rank> {
@@ -199,11 +169,11 @@ impl Filter {
             return None;
         }
         let key = Some(&row.key);
-        let own_rank = self.rank_about(key, row.name(), row.candidate.description());
+        let own_rank = self.rank(key, row.name(), row.candidate.description());
         match &row.pack {
             // Any other pack's name is in the names of its skills already, or is too common a word.
             Some(pack) if matches!(pack.kind, PackKind::Source(_) | PackKind::Repository(_)) => {
-                let pack_rank = self.rank_about(key, "", &pack.name);
+                let pack_rank = self.rank(key, "", &pack.name);
                 own_rank.into_iter().chain(pack_rank).min()
             }
             _ => own_rank,
@@ -300,42 +270,33 @@ impl Tag {
     }
 }
 
-impl UnknownTag {
-    fn message(&self) -> String {
-        match self {
-            UnknownTag::Scope(value) => format!("the filter does not know scope:{value}"),
-            UnknownTag::Is(value) => format!("the filter does not know is:{value}"),
-        }
-    }
-
-    fn hint(&self) -> String {
-        match self {
-            UnknownTag::Scope(_) => scope_hint(),
-            UnknownTag::Is(_) => is_hint(),
-        }
-    }
-}
-
-impl From<&UnknownTag> for anyhow::Error {
-    fn from(tag: &UnknownTag) -> anyhow::Error {
-        refuse(tag.message(), tag.hint())
-    }
-}
-
 impl Filter {
+    pub fn require_known_tags(&self) -> Result<()> {
+        let Some(tag) = &self.unknown else {
+            return Ok(());
+        };
+        let hint = if tag.starts_with("is:") {
+            is_hint()
+        } else {
+            scope_hint()
+        };
+        Err(refuse(format!("the filter does not know {tag}"), hint))
+    }
+
     /// For the screen, in place of the list.
     pub fn why_nothing_matches(&self, shelf: Option<&Shelf>) -> String {
-        if let (Some(pattern), Some(shelf)) = (self.empty_pattern(), shelf) {
-            let refusal = shelf.refuse_pattern(pattern);
-            return format!(
-                "Error: {refusal}.\n{}",
-                error::hint(&refusal).unwrap_or_default()
-            );
+        let is_empty = |pattern: &&Pattern| pattern.keys.as_ref().is_some_and(FxHashSet::is_empty);
+        let refusal = match (self.patterns.iter().find(is_empty), shelf) {
+            (Some(pattern), Some(shelf)) => Some(shelf.refuse_pattern(&pattern.text)),
+            _ => self.require_known_tags().err(),
+        };
+        if let Some(refusal) = refusal {
+            let hint = error::hint(&refusal).unwrap_or_default();
+            return format!("Error: {refusal}.\n{hint}");
         }
-        if let Some(tag) = &self.unknown {
-            return format!("Error: {}.\n{}", tag.message(), tag.hint());
-        }
-        match self.word_with_colon() {
+        // A word that looks like a tag and is none may be meant as `plugin:skill`.
+        let mut words = self.words.iter().map(|word| &word.lower_case);
+        match words.find(|word| word.contains(':')) {
             Some(word) => format!(
                 "Nothing matches, and {word} is no filter word.\n{}\n{}\npack: takes a pack's name.",
                 is_hint(),

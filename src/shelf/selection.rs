@@ -143,20 +143,6 @@ pub struct SortKey<'a> {
 }
 
 impl Sort {
-    /// The order that the sort key on the screen goes to from this one.
-    pub fn next(self) -> Sort {
-        match self {
-            Sort::Waste => Sort::Cost,
-            Sort::Cost => Sort::Least,
-            Sort::Least => Sort::Most,
-            Sort::Most => Sort::Never,
-            Sort::Never => Sort::Recent,
-            Sort::Recent => Sort::Arrival,
-            Sort::Arrival => Sort::Name,
-            Sort::Name => Sort::Waste,
-        }
-    }
-
     pub fn key(self, row: &Row) -> SortKey<'_> {
         SortKey {
             comes_after_waste: self == Sort::Waste && !row.is_waste(),

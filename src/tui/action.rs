@@ -136,7 +136,7 @@ pub enum Page {
     Agents,
 }
 
-/// The tab or page after `current`. After the last comes the first.
+/// The tab, page or order after `current`. After the last comes the first.
 pub fn next<T: Copy + PartialEq>(all: &[T], current: T) -> T {
     let index = all.iter().position(|item| *item == current).unwrap_or(0);
     all[(index + 1) % all.len()]

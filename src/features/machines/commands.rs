@@ -1,13 +1,16 @@
 //! `export`, `import`, `setup` and `scan`.
 
-use super::{ExportJson, ImportJson, ScanJson, setup};
+use super::import::NotRestored;
+use super::setup;
 use crate::features::command::Session;
-use crate::features::command::args::WriteOptions;
-use crate::features::command::args::example;
+use crate::features::command::apply::ChangeJson;
+use crate::features::command::args::{WriteOptions, example};
 use crate::features::command::output::{Output, warn_all};
 use crate::features::sources::fetcher::fetching;
 use crate::words::count;
 use anyhow::Result;
+use serde::Serialize;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -40,17 +43,23 @@ pub struct ImportArgs {
 
 pub fn import(session: &Session, args: ImportArgs) -> Result<Output> {
     let (app, shelf) = session.load_for_change(args.write)?;
-    let order = app.order_import(session.env.locate(&args.file))?;
-    let import = fetching(&app, |control| app.fetcher().fetch_import(order, control))?;
+    let mut import = app.read_import(session.env.locate(&args.file))?;
+    fetching(&app, |control| import.fetch(&app.fetcher(), control))?;
     let import = Arc::new(import);
 
     let preview = app.preview(&shelf, &import.clone().request())?;
     let mut out = Output {
-        failed: !args.write.dry_run && import.has_failure(),
+        failed: !args.write.dry_run && import.has_failure,
         ..Output::default()
     };
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
-    out.with_json(ImportJson::new(change, &import, &session.env))
+    let packages = import.packages.iter();
+    out.with_json(ImportJson {
+        change,
+        installed: packages.map(|it| it.candidate.name.as_str()).collect(),
+        present: &import.present,
+        not_restored: &import.not_restored,
+    })
 }
 
 /// Add a hook to Claude Code that saves the usage history as each session ends, and the status line
@@ -94,4 +103,26 @@ pub fn scan(session: &Session, args: ScanArgs) -> Result<Output> {
     out.with_json(ScanJson {
         sessions: Some(sessions),
     })
+}
+
+#[derive(Serialize)]
+struct ExportJson<'a> {
+    /// The TOML.
+    text: &'a str,
+    no_source: &'a BTreeSet<String>,
+}
+
+#[derive(Serialize)]
+struct ImportJson<'a> {
+    #[serde(flatten)]
+    change: ChangeJson,
+    installed: Vec<&'a str>,
+    present: &'a [String],
+    not_restored: &'a [NotRestored],
+}
+
+#[derive(Serialize)]
+struct ScanJson {
+    /// How many sessions the ledger has. `None` with `--hook`, which does not wait to learn it.
+    sessions: Option<usize>,
 }

@@ -206,10 +206,11 @@ fn pin_of_copy(skill: &Installed, file: &Path) -> Pin {
         name: &skill.name,
         name_in_source: Some(&name_in_source),
     };
-    let copy = match skill.kind {
-        Kind::Skill => installation.examine(parent(file)),
-        Kind::Command | Kind::Workflow | Kind::Subagent => installation.examine_command(file),
+    let path = match skill.kind {
+        Kind::Skill => parent(file),
+        _ => file,
     };
+    let copy = installation.examine(skill.kind, path);
     // A copy that cannot be read is not known to be unedited.
     let is_unedited = copy.as_ref().is_ok_and(|copy| copy.is_unedited);
     let is_renamed = copy.is_ok_and(|copy| copy.is_renamed);

@@ -4,12 +4,12 @@ use crate::agent::claude::settings::{OVERRIDES, PLUGINS, SettingsLevel};
 use crate::app::App;
 use crate::disk;
 use crate::disk::configs::Dialect;
-use crate::env::parent;
+use crate::env::{Env, parent};
 use crate::features::editing::entry_path;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Advice, Rejection, Request, Summary};
 use crate::features::sources::package::Package;
-use crate::features::sources::{Fetcher, Wanted, contents_of};
+use crate::features::sources::{Fetcher, PinnedSkill, contents_of};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use crate::skill::name_field::NameEdit;
 use crate::source::export_file::{ExportFile, Pin, with_home, without_home};
@@ -18,18 +18,21 @@ use crate::source::spec::{Host, Source};
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
 use crate::words::{count, some_of};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
 use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// An export file, with what could be fetched of it. A `Vec<String>` holds names of skills.
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Import {
-    pub path: PathBuf,
-    pub file: ExportFile,
+    path: PathBuf,
+    file: ExportFile,
+    /// These are still to be fetched.
+    missing: Vec<PinnedSkill>,
     pub packages: Vec<Package>,
     /// What gives a package the name that it had been renamed to, by that name.
     pub name_edits: HashMap<String, NameEdit>,
@@ -40,58 +43,14 @@ pub struct Import {
     /// These packages lack edits that were made to the exported copy.
     pub without_edits: Vec<String>,
     pub not_restored: Vec<NotRestored>,
-}
-
-#[derive(Clone, Debug)]
-pub struct NotRestored {
-    pub name: String,
-    pub obstacle: RestoreObstacle,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum RestoreObstacle {
-    NoSource,
-    /// It is in the archive here.
-    Archived,
-    /// Something that is no skill has its place.
-    PathTaken(PathBuf),
-    /// With the error's message.
-    SourceFailed(String),
-    /// The source with this label has neither its commit nor its hash.
-    VersionGone(String),
-    /// A copy would not work, for this reason.
-    Defect(String),
-}
-
-impl Import {
-    pub fn new(path: PathBuf, file: ExportFile) -> Import {
-        Import {
-            path,
-            file,
-            packages: Vec::new(),
-            name_edits: HashMap::new(),
-            present: Vec::new(),
-            other_version: Vec::new(),
-            without_edits: Vec::new(),
-            not_restored: Vec::new(),
-        }
-    }
-
-    fn leave_out(&mut self, name: String, obstacle: RestoreObstacle) {
-        self.not_restored.push(NotRestored { name, obstacle });
-    }
-
     /// Whether a source did not deliver. What the file or this machine rules out is no failure.
-    pub fn has_failure(&self) -> bool {
-        self.not_restored.iter().any(|skill| match skill.obstacle {
-            RestoreObstacle::SourceFailed(_)
-            | RestoreObstacle::VersionGone(_)
-            | RestoreObstacle::Defect(_) => true,
-            RestoreObstacle::NoSource
-            | RestoreObstacle::Archived
-            | RestoreObstacle::PathTaken(_) => false,
-        })
-    }
+    pub has_failure: bool,
+}
+
+#[derive(Serialize)]
+pub struct NotRestored {
+    name: String,
+    cause: String,
 }
 
 impl Draft<'_> {
@@ -234,14 +193,12 @@ impl Draft<'_> {
 
     /// One note for each cause.
     fn note_not_restored(&mut self, skills: &[NotRestored]) {
-        let mut by_obstacle: IndexMap<&RestoreObstacle, Vec<String>> = IndexMap::new();
+        let mut by_cause: IndexMap<&str, Vec<&str>> = IndexMap::new();
         for skill in skills {
-            let names = by_obstacle.entry(&skill.obstacle).or_default();
-            names.push(skill.name.clone());
+            by_cause.entry(&skill.cause).or_default().push(&skill.name);
         }
-        for (obstacle, names) in by_obstacle {
+        for (cause, names) in by_cause {
             let skills = count(names.len(), "skill");
-            let cause = obstacle.text(self.shelf.env());
             let names = names.join(", ");
             self.note(format!("Cannot restore {skills} ({cause}): {names}."));
         }
@@ -259,20 +216,9 @@ fn amounts(counts: [(usize, &str); 5]) -> String {
     }
 }
 
-/// An import whose skills are still to be fetched.
-pub struct ImportOrder {
-    import: Import,
-    missing: Vec<Missing>,
-}
-
-struct Missing {
-    name: String,
-    kind: Kind,
-    pin: Pin,
-}
-
 impl App {
-    pub fn order_import(&self, path: PathBuf) -> Result<ImportOrder> {
+    /// Reads an export file, and finds which of its skills are to be fetched.
+    pub fn read_import(&self, path: PathBuf) -> Result<Import> {
         let file = ExportFile::read(&self.env, &path)?;
         let setup = &self.inputs.setup;
         let root = setup.root_for(Scope::User);
@@ -285,8 +231,11 @@ impl App {
         let archive = self.inputs.archive.iter();
         let archived: HashSet<&Path> = archive.map(|item| item.origin.as_path()).collect();
 
-        let mut import = Import::new(path, file.clone());
-        let mut missing = Vec::new();
+        let mut import = Import {
+            path,
+            file: file.clone(),
+            ..Import::default()
+        };
         for (kind, pins) in [(Kind::Skill, file.skills), (Kind::Command, file.commands)] {
             for (name, pin) in pins {
                 let name = name.to_string();
@@ -294,11 +243,11 @@ impl App {
                 if on_shelf.contains(entry.as_path()) {
                     import.present.push(name);
                 } else if disk::taken(&entry) {
-                    import.leave_out(name, RestoreObstacle::PathTaken(entry));
+                    import.leave_out(name, format!("{} is in the way", self.env.show(&entry)));
                 } else if archived.contains(entry.as_path()) {
-                    import.leave_out(name, RestoreObstacle::Archived);
+                    import.leave_out(name, "archived here; `skillshelf restore` undoes that");
                 } else {
-                    missing.push(Missing { name, kind, pin });
+                    import.missing.push(PinnedSkill { name, kind, pin });
                 }
             }
         }
@@ -307,119 +256,108 @@ impl App {
         let names_here: HashSet<&str> = own.map(|candidate| candidate.name.as_str()).collect();
         for name in file.no_source {
             if !names_here.contains(name.as_str()) {
-                import.leave_out(name, RestoreObstacle::NoSource);
+                import.leave_out(name, "no source is known, so copy the files yourself");
             }
         }
-        Ok(ImportOrder { import, missing })
+        Ok(import)
     }
-}
-
-impl Fetcher {
-    /// A source that fails does not stop the others.
-    pub fn fetch_import(&self, order: ImportOrder, control: &FetchControl<'_>) -> Import {
-        let ImportOrder {
-            mut import,
-            missing,
-        } = order;
-        let mut by_source: IndexMap<String, (Source, Vec<Wanted<'_>>)> = IndexMap::new();
-        for Missing { name, kind, pin } in &missing {
-            let skill = Wanted { name, pin };
-            if pin.in_plugin.is_some() || *kind == Kind::Command {
-                self.add_from_plugin(skill, *kind, &mut import);
-                continue;
-            }
-            match self.source_of(pin, &import.path) {
-                Ok(source) => {
-                    let (_, skills) = by_source
-                        .entry(source.label())
-                        .or_insert((source, Vec::new()));
-                    skills.push(skill);
-                }
-                Err(error) => import.leave_out(name.clone(), failure(&error)),
-            }
-        }
-        for (source, skills) in by_source.into_values() {
-            self.add_from_source(&source, &skills, control, &mut import);
-        }
-        import
-    }
-
-    fn add_from_plugin(&self, skill: Wanted<'_>, kind: Kind, import: &mut Import) {
-        let name_there = skill.pin.in_plugin.as_deref().unwrap_or(skill.name);
-        match self.original_in_plugin(&skill.pin.source, name_there, kind) {
-            Ok(mut package) => {
-                Arc::make_mut(&mut package.candidate).name = skill.name.into();
-                add_package(skill, package, import);
-            }
-            Err(error) => import.leave_out(skill.name.to_owned(), failure(&error)),
-        }
-    }
-
-    fn add_from_source(
-        &self,
-        source: &Source,
-        skills: &[Wanted<'_>],
-        control: &FetchControl<'_>,
-        import: &mut Import,
-    ) {
-        let mut packages = Vec::new();
-        let obstacle = match self.fetch_pinned(source, skills.to_vec(), control, &mut packages) {
-            Ok(()) => RestoreObstacle::VersionGone(source.label()),
-            Err(error) => failure(&error),
-        };
-        let mut by_name: IndexMap<String, Package> = packages
-            .into_iter()
-            .map(|package| (package.candidate.name.to_string(), package))
-            .collect();
-        for skill in skills {
-            match by_name.swap_remove(skill.name) {
-                Some(package) => add_package(*skill, package, import),
-                None => import.leave_out(skill.name.to_owned(), obstacle.clone()),
-            }
-        }
-    }
-
-    /// A relative folder is taken from that of the export `file`.
-    fn source_of(&self, pin: &Pin, file: &Path) -> Result<Source> {
-        let spec = with_home(&self.env, &pin.source);
-        Source::parse(&spec, &self.env, parent(file))?.with_reference(pin.reference.clone())
-    }
-}
-
-fn add_package(skill: Wanted<'_>, package: Package, import: &mut Import) {
-    let name = skill.name.to_owned();
-    if let Some(defect) = package.defect() {
-        import.leave_out(name, RestoreObstacle::Defect(defect.to_string()));
-        return;
-    }
-    let contents = match contents_of(&package) {
-        Ok(contents) => contents,
-        Err(error) => return import.leave_out(name, failure(&error)),
-    };
-    // A plugin and a plain folder have no history, so theirs may be a later version.
-    if let Some(hash) = &skill.pin.hash
-        && package.checkout.source.host == Host::Local
-        && !contents.is_source_of(hash)
-    {
-        import.other_version.push(name.clone());
-    }
-    if skill.pin.renamed_from.is_some()
-        && let Some(edit) = contents.name_edit(&name)
-    {
-        import.name_edits.insert(name.clone(), edit);
-    }
-    if skill.pin.edited {
-        import.without_edits.push(name);
-    }
-    import.packages.push(package);
-}
-
-fn failure(error: &anyhow::Error) -> RestoreObstacle {
-    RestoreObstacle::SourceFailed(format!("{error:#}"))
 }
 
 impl Import {
     pub fn request(self: Arc<Import>) -> Request {
         Request::new(move |draft| draft.import(&self)).about_claude()
+    }
+
+    /// Fetches the skills that are missing. A source that fails does not stop the others.
+    pub fn fetch(&mut self, fetcher: &Fetcher, control: &FetchControl<'_>) {
+        let missing = std::mem::take(&mut self.missing);
+        let mut by_source: IndexMap<String, (Source, Vec<&PinnedSkill>)> = IndexMap::new();
+        for skill in &missing {
+            if skill.pin.in_plugin.is_some() || skill.kind == Kind::Command {
+                let added = self.add_from_plugin(fetcher, skill);
+                self.note_failure(skill, added);
+                continue;
+            }
+            match self.source_of(&fetcher.env, &skill.pin) {
+                Ok(source) => {
+                    let entry = by_source.entry(source.label());
+                    let (_, skills) = entry.or_insert((source, Vec::new()));
+                    skills.push(skill);
+                }
+                Err(error) => self.note_failure(skill, Err(error)),
+            }
+        }
+        for (source, skills) in by_source.into_values() {
+            let mut packages = Vec::new();
+            let cause = match fetcher.fetch_pinned(&source, skills.clone(), control, &mut packages)
+            {
+                Ok(()) => format!(
+                    "{} does not have the exported version; `skillshelf install` takes its latest",
+                    fetcher.env.show(source.label().as_ref())
+                ),
+                Err(error) => format!("{error:#}"),
+            };
+            let mut by_name: HashMap<String, Package> = packages
+                .into_iter()
+                .map(|package| (package.candidate.name.to_string(), package))
+                .collect();
+            for skill in skills {
+                let added = match by_name.remove(&skill.name) {
+                    Some(package) => self.add(skill, package),
+                    None => Err(anyhow!("{cause}")),
+                };
+                self.note_failure(skill, added);
+            }
+        }
+    }
+
+    /// A relative folder is taken from that of the export file.
+    fn source_of(&self, env: &Env, pin: &Pin) -> Result<Source> {
+        let spec = with_home(env, &pin.source);
+        Source::parse(&spec, env, parent(&self.path))?.with_reference(pin.reference.clone())
+    }
+
+    fn add_from_plugin(&mut self, fetcher: &Fetcher, skill: &PinnedSkill) -> Result<()> {
+        let name_there = skill.pin.in_plugin.as_deref().unwrap_or(&skill.name);
+        let mut package = fetcher.original_in_plugin(&skill.pin.source, name_there, skill.kind)?;
+        Arc::make_mut(&mut package.candidate).name = skill.name.as_str().into();
+        self.add(skill, package)
+    }
+
+    fn add(&mut self, skill: &PinnedSkill, package: Package) -> Result<()> {
+        let PinnedSkill { name, pin, .. } = skill;
+        if let Some(defect) = package.defect() {
+            bail!(defect);
+        }
+        let contents = contents_of(&package)?;
+        // A plugin and a plain folder have no history, so theirs may be a later version.
+        if let Some(hash) = &pin.hash
+            && package.checkout.source.host == Host::Local
+            && !contents.is_source_of(hash)
+        {
+            self.other_version.push(name.clone());
+        }
+        if pin.renamed_from.is_some()
+            && let Some(edit) = contents.name_edit(name)
+        {
+            self.name_edits.insert(name.clone(), edit);
+        }
+        if pin.edited {
+            self.without_edits.push(name.clone());
+        }
+        self.packages.push(package);
+        Ok(())
+    }
+
+    fn note_failure(&mut self, skill: &PinnedSkill, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.has_failure = true;
+            self.leave_out(skill.name.clone(), format!("{error:#}"));
+        }
+    }
+
+    fn leave_out(&mut self, name: String, cause: impl Into<String>) {
+        let cause = cause.into();
+        self.not_restored.push(NotRestored { name, cause });
     }
 }

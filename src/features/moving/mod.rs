@@ -28,7 +28,7 @@ use std::path::Path;
 
 pub use route::{Relocation, Route};
 pub use sharing::Placing;
-pub use ties::{LockTie, Relink, SyncedTie, Ties};
+pub use ties::{Relink, SyncedTie, Ties};
 
 impl<'a> Draft<'a> {
     pub fn relocate(&mut self, route: &Route, ties: &Ties) -> Result<Summary, Rejection> {

@@ -1,6 +1,6 @@
 //! What is on record of a skill follows it: its uses, its keep, and where it came from.
 
-use super::{LockTie, Route, Ties};
+use super::{Route, Ties};
 use crate::env::parent;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{PLAIN_NAME_HINT, Rejection};
@@ -68,7 +68,7 @@ impl Draft<'_> {
         }
     }
 
-    fn carry_lock_entry(&mut self, route: &Route, lock: &LockTie) -> Result<(), Rejection> {
+    fn carry_lock_entry(&mut self, route: &Route, lock: &LockTransfer) -> Result<(), Rejection> {
         let name = route.after.name.to_string();
         if lock.entry.has_credentials() {
             self.object(&route.before.name, self.credentials_note(&lock.from.file));
@@ -88,14 +88,8 @@ impl Draft<'_> {
             return Err(Rejection::new(message, PLAIN_NAME_HINT));
         }
 
-        let transfer = LockTransfer {
-            entry: &lock.entry,
-            to: &lock.to,
-            new_name: route.is_rename().then_some(&name),
-            stated_name: route.outdated_name_field(),
-            hash: lock.hash.as_deref(),
-        };
-        for step in lock.from.steps_to_transfer(self.shelf.env(), &transfer) {
+        let new_name = route.is_rename().then_some(name.as_str());
+        for step in lock.steps(self.shelf.env(), new_name, route.outdated_name_field()) {
             self.push(step);
         }
         if lock.to.file != lock.from.file {

@@ -1,15 +1,14 @@
 //! Reads what lies along a skill's route, and makes the request to move it.
 
 use super::{Placing, Relocation, Route, files};
-use crate::agent::claude::settings::{Layer, Settings, SettingsLevel};
+use crate::agent::claude::settings::{Layer, SettingsLevel};
 use crate::app::App;
 use crate::disk::{self, JSON_LIMIT};
-use crate::env::{Env, parent, real};
+use crate::env::{parent, real};
 use crate::features::archive::dependents::Exposure;
 use crate::features::check::named;
 use crate::features::command::lookup::lookup;
 use crate::features::plan::Request;
-use crate::repo::Repo;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Kind, Root, SKILL_FILE};
@@ -17,7 +16,7 @@ use crate::skill::identity::SkillKey;
 use crate::skill::name_field::NameEdit;
 use crate::source::agents::{self, Synced, Target};
 use crate::source::bundle::Bundle;
-use crate::source::installs::{InstallLock, LockEntry};
+use crate::source::installs::{InstallLock, LockTransfer};
 use crate::store::decisions::{self, Topic};
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -38,7 +37,7 @@ pub struct Ties {
     pub other_settings: Vec<Layer>,
     /// skillshelf's record of where it came from.
     pub install: Option<Value>,
-    pub lock: Option<LockTie>,
+    pub lock: Option<LockTransfer>,
     pub synced: Vec<SyncedTie>,
     /// For its file and those of its synced copies, the real path afterwards by the one before.
     pub real_files: HashMap<PathBuf, PathBuf>,
@@ -51,16 +50,6 @@ pub struct Ties {
 pub struct Relink {
     pub path: PathBuf,
     pub target: PathBuf,
-}
-
-/// The skill's entry in a lock of the `skills` installer.
-#[derive(Clone, Debug)]
-pub struct LockTie {
-    pub from: InstallLock,
-    pub to: InstallLock,
-    pub entry: LockEntry,
-    /// The installer's hash of its files, if they are as the entry describes them.
-    pub hash: Option<String>,
 }
 
 /// A link or copy that `sync` made of the skill, and that nobody has changed.
@@ -123,12 +112,7 @@ impl App {
         let mut seen: HashSet<_> = here.map(|layer| real(&layer.path)).collect();
         let mut layers = Vec::new();
         for folder in self.folders_that_load(route) {
-            let env = Env {
-                cwd: folder.to_owned(),
-                ..Env::clone(&self.env)
-            };
-            let repo = Repo::around(folder);
-            for layer in Settings::load(self.reader.view(), &env, repo.as_ref()).layers {
+            for layer in self.settings_in(folder).layers {
                 let is_projects =
                     matches!(layer.level, SettingsLevel::Project | SettingsLevel::Local);
                 if is_projects && layer.exists && seen.insert(real(&layer.path)) {
@@ -157,7 +141,7 @@ impl App {
         folders
     }
 
-    fn lock_tie(&self, route: &Route) -> Result<Option<LockTie>> {
+    fn lock_tie(&self, route: &Route) -> Result<Option<LockTransfer>> {
         if route.before.kind != Kind::Skill {
             return Ok(None);
         }
@@ -177,7 +161,7 @@ impl App {
         {
             hash = Some(contents.hash());
         }
-        Ok(Some(LockTie {
+        Ok(Some(LockTransfer {
             from,
             to,
             entry,

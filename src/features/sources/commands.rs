@@ -1,22 +1,26 @@
 //! `catalog`, `install` and `update`.
 
 use super::fetcher::fetching;
-use super::json::{CatalogJson, InstalledJson, PackageJson, UpdateJson};
 use super::package::Package;
-use super::update::{Update, is_any_held_back, plugins_behind};
-use super::{Catalog, InstallOrder, choose};
+use super::update::{Update, plugins_behind};
+use super::{Catalog, choose};
 use crate::app::App;
+use crate::error::refuse;
+use crate::features::check::command::FindingJson;
 use crate::features::command::Session;
-use crate::features::command::args::example;
-use crate::features::command::args::{OwnScope, WriteOptions};
+use crate::features::command::apply::ChangeJson;
+use crate::features::command::args::{OwnScope, WriteOptions, example};
+use crate::features::command::json::PathJson;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::{Output, to_stderr, warn, warn_all};
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::shelf::filter::Filter;
-use crate::source::bundle::omissions::skipped_notes;
+use crate::skill::candidate::Scope;
+use crate::source::repository::skipped_notes;
 use crate::words::{clip, inert, some_of, tokens};
 use anyhow::Result;
+use serde::Serialize;
 use std::io::{self, IsTerminal};
 
 const DESCRIPTION_WIDTH: usize = 60;
@@ -37,9 +41,7 @@ pub struct CatalogArgs {
 
 pub fn catalog(session: &Session, args: CatalogArgs) -> Result<Output> {
     let filter = Filter::new(&args.query.join(" "));
-    if let Some(unknown) = &filter.unknown {
-        return Err(unknown.into());
-    }
+    filter.require_known_tags()?;
     let app = session.open()?;
     let shelf = app.shelf();
     let mut catalog = if args.fetch {
@@ -58,10 +60,8 @@ pub fn catalog(session: &Session, args: CatalogArgs) -> Result<Output> {
         out.line("No skill in the catalog fits.");
     } else {
         let columns = [Left("Name"), Left("Source"), Right("Tokens"), Left("")];
-        out.table(
-            columns,
-            packages.iter().map(|package| cells(&shelf, package)),
-        );
+        let rows = packages.iter().map(|package| cells(&shelf, package));
+        out.table(columns, rows);
     }
     if !catalog.unfetched.is_empty() {
         let sources = some_of(&catalog.unfetched);
@@ -123,28 +123,41 @@ pub struct InstallArgs {
 }
 
 pub fn install(session: &Session, args: InstallArgs) -> Result<Output> {
-    let scope = args.to.map(Into::into);
-    let order = InstallOrder::new(args.source.as_deref(), &args.skill, scope)?;
+    let scope = match (&args.source, args.to.map(Scope::from)) {
+        (Some(_), scope) => scope.unwrap_or(Scope::User),
+        (None, None | Some(Scope::Project)) => Scope::Project,
+        (None, Some(_)) => {
+            return Err(refuse(
+                "with no source, install restores the project's skills-lock.json",
+                "Name a source, or leave out --to.",
+            ));
+        }
+    };
     let (app, shelf) = session.load_for_change(args.write)?;
-    let mut picked = fetching(&app, |control| app.fetch_order(&order, control))??;
+    let mut picked = fetching(&app, |control| match &args.source {
+        Some(source) => app.fetcher().pick(source, &args.skill, control),
+        None => app.fetch_locked(&args.skill, control),
+    })??;
     if may_choose(session, &args) && picked.packages.len() >= choose::MANY {
         let notes = skipped_notes(&picked.skipped);
-        let names = choose::skills(&shelf, &picked.packages, order.scope, &notes)?;
+        let names = choose::skills(&shelf, &picked.packages, scope, &notes)?;
         picked = app.fetcher().narrow(&picked, &names);
     }
-    for entry in app.passed_over(&order)? {
-        let name = entry.name();
-        let kind = entry.foreign_type().unwrap_or_default();
-        warn(format!(
-            "{name} is passed over: only `skills` can fetch a source of type {kind}"
-        ));
+    if args.source.is_none() && args.skill.is_empty() {
+        for entry in app.passed_over()? {
+            let name = entry.name();
+            let kind = entry.foreign_type().unwrap_or_default();
+            warn(format!(
+                "{name} is passed over: only `skills` can fetch a source of type {kind}"
+            ));
+        }
     }
 
     let mut out = Output::default();
     let is_flawed = |package: &Package| package.defect().is_some();
     out.failed = !args.write.dry_run && picked.packages.iter().any(is_flawed);
 
-    let request = app.install_request(picked.packages, order.scope)?;
+    let request = app.install_request(picked.packages, scope)?;
     let mut preview = app.preview(&shelf, &request)?;
     preview.plan.notes.extend(skipped_notes(&picked.skipped));
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
@@ -198,7 +211,8 @@ pub fn update(session: &Session, args: UpdateArgs) -> Result<Output> {
     if updates.is_empty() && failures.is_empty() {
         out.line("No skill here was installed by skillshelf or by `skills`.");
     }
-    let is_incomplete = !args.write.dry_run && is_any_held_back(&updates, force);
+    let is_held_back = |update: &Update| update.behind && update.obstacle(force).is_some();
+    let is_incomplete = !args.write.dry_run && updates.iter().any(is_held_back);
     out.failed = is_incomplete || !failures.is_empty();
 
     let skills = updates.iter().map(InstalledJson::new).collect();
@@ -221,4 +235,77 @@ fn show_update(update: &Update, out: &mut Output) {
         out.line(format!("    added by you, and kept: {}", some_of(added)));
     }
     out.block(&update.diff, "    ");
+}
+
+#[derive(Serialize)]
+pub struct CatalogJson<'a> {
+    pub skills: Vec<PackageJson<'a>>,
+    pub unfetched: &'a [String],
+}
+
+#[derive(Serialize)]
+pub struct PackageJson<'a> {
+    name: &'a str,
+    description: &'a str,
+    source: String,
+    plugin: Option<&'a str>,
+    installed: bool,
+    path: Option<PathJson<'a>>,
+    listing_width: usize,
+    listing_tokens: usize,
+    body_tokens: Option<usize>,
+    findings: Vec<FindingJson<'a>>,
+}
+
+impl<'a> PackageJson<'a> {
+    pub fn new(shelf: &Shelf, package: &'a Package) -> PackageJson<'a> {
+        let candidate = &package.candidate;
+        let cost = package.cost(shelf);
+        PackageJson {
+            name: &candidate.name,
+            description: candidate.description(),
+            source: package.checkout.source.label(),
+            plugin: candidate.plugin.as_deref(),
+            installed: package.is_installed(shelf),
+            path: candidate.path.as_deref().map(PathJson),
+            listing_width: cost.width,
+            listing_tokens: cost.tokens,
+            body_tokens: shelf.body_tokens(candidate),
+            findings: FindingJson::all(&package.findings),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct UpdateJson<'a> {
+    pub skills: Vec<InstalledJson>,
+    /// The ids of those that are behind.
+    pub plugins: Vec<&'a str>,
+    pub failures: Vec<String>,
+    #[serde(flatten)]
+    pub change: ChangeJson,
+}
+
+#[derive(Serialize)]
+pub struct InstalledJson {
+    name: String,
+    state: &'static str,
+    behind: bool,
+    source: String,
+    diff: String,
+    /// The files and folders that the user added, which stay.
+    added: Vec<String>,
+}
+
+impl InstalledJson {
+    pub fn new(update: &Update) -> InstalledJson {
+        InstalledJson {
+            name: update.name.clone(),
+            state: update.state(),
+            behind: update.behind,
+            source: update.package.source_label(),
+            added: update.added().into_iter().map(str::to_owned).collect(),
+            diff: update.diff.clone(),
+        }
+    }
 }

@@ -11,9 +11,10 @@ use crate::error::refuse;
 use crate::platform::{self, Signal};
 use crate::shelf::lookup::{expand, nearest};
 use crate::skill::candidate::Candidate;
-use crate::source::bundle::omissions::skipped_notes;
 use crate::source::fetch::{Checkout, FetchControl};
-use crate::source::repository::{self, Offer, Skipped, folder_name, installers_folder_name};
+use crate::source::repository::{
+    self, Offer, Skipped, folder_name, installers_folder_name, skipped_notes,
+};
 use crate::source::spec::Source;
 use crate::words::{clip, inert, some_of};
 use anyhow::{Context, Result, anyhow, ensure};

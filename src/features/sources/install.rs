@@ -1,7 +1,7 @@
 //! Installs skills from a source, with a record of where they came from.
 
-use super::fetcher::{Checkouts, Fetcher, Picked, wanted_names};
-use super::package::{Package, has_plugin_manifest};
+use super::fetcher::{Checkouts, Picked, wanted_names};
+use super::package::Package;
 use super::with_hashes;
 use crate::agent::claude::discovery::Stray;
 use crate::app::App;
@@ -159,7 +159,9 @@ impl<'a> Draft<'a> {
             let items = power.text(self.shelf.env());
             self.note(format!("{name}, unasked: {label} {items}"));
         }
-        if has_plugin_manifest(analysis) {
+        // In a skills folder, a folder with a manifest loads as a plugin.
+        let mut files = analysis.bundle.files.iter();
+        if files.any(|file| file.path == ".claude-plugin/plugin.json") {
             self.note(format!(
                 "{name}, unasked: it has a plugin's manifest, \
                  so Claude Code also loads any hooks and servers in it."
@@ -189,59 +191,9 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// What `install` was asked for.
-pub struct InstallOrder<'a> {
-    /// `None` restores the skills of the project's lock.
-    source: Option<&'a str>,
-    /// Empty for all.
-    names: &'a [String],
-    pub scope: Scope,
-}
-
-impl<'a> InstallOrder<'a> {
-    pub fn new(
-        source: Option<&'a str>,
-        names: &'a [String],
-        scope: Option<Scope>,
-    ) -> Result<InstallOrder<'a>> {
-        let scope = match (source, scope) {
-            (Some(_), scope) => scope.unwrap_or(Scope::User),
-            (None, None | Some(Scope::Project)) => Scope::Project,
-            (None, Some(_)) => {
-                return Err(refuse(
-                    "with no source, install restores the project's skills-lock.json",
-                    "Name a source, or leave out --to.",
-                ));
-            }
-        };
-        Ok(InstallOrder {
-            source,
-            names,
-            scope,
-        })
-    }
-}
-
 impl App {
-    pub fn fetch_order(
-        &self,
-        order: &InstallOrder<'_>,
-        control: &FetchControl<'_>,
-    ) -> Result<Picked> {
-        match order.source {
-            Some(source) => self.fetcher().pick(source, order.names, control),
-            None => Ok(Picked {
-                packages: self.fetch_locked(order.names, control)?,
-                skipped: Vec::new(),
-            }),
-        }
-    }
-
     /// The lock's entries that restoring all of it leaves out, since only `skills` can fetch them.
-    pub fn passed_over(&self, order: &InstallOrder<'_>) -> Result<Vec<LockEntry>> {
-        if order.source.is_some() || !order.names.is_empty() {
-            return Ok(Vec::new());
-        }
+    pub fn passed_over(&self) -> Result<Vec<LockEntry>> {
         let mut entries = self.project_lock()?.entries;
         entries.retain(|entry| entry.foreign_type().is_some());
         Ok(entries)
@@ -254,10 +206,8 @@ impl App {
         };
         let packages = packages.into_iter().map(with_hashes);
         let packages: Vec<Package> = packages.collect::<Result<_>>()?;
-        Ok(
-            Request::new(move |draft| draft.install(&packages, scope, lock.as_ref()))
-                .about_claude(),
-        )
+        let request = Request::new(move |draft| draft.install(&packages, scope, lock.as_ref()));
+        Ok(request.about_claude())
     }
 
     /// The nearest one, or else a new one at the top of the project.
@@ -272,8 +222,8 @@ impl App {
         InstallLock::load(&self.env, Scope::Project, self.inputs.setup.project())
     }
 
-    /// Fetches the skills that the project's lock names and that are not there.
-    fn fetch_locked(&self, names: &[String], control: &FetchControl<'_>) -> Result<Vec<Package>> {
+    /// Fetches the skills that the project's lock names and that are not there. No `names` means all.
+    pub fn fetch_locked(&self, names: &[String], control: &FetchControl<'_>) -> Result<Picked> {
         let lock = self.project_lock()?;
         let lock_file = self.env.show(&lock.file);
         // With no lock, all that it names is there. A skill that was asked for by name is not.
@@ -306,11 +256,21 @@ impl App {
                 names.contains(&name)
             };
             if is_wanted && !present.contains(name.as_str()) {
-                let package = fetch_entry(&fetcher, &lock, entry, &mut checkouts);
+                let package = entry.source(&self.env, &lock).and_then(|source| {
+                    let path = entry.skill_path();
+                    fetcher.refetch(
+                        &source,
+                        path,
+                        &name,
+                        &entry.name_in_source(),
+                        &mut checkouts,
+                    )
+                });
                 packages.push(package.with_context(|| format!("cannot restore {name}"))?);
             }
         }
-        Ok(packages)
+        let skipped = Vec::new();
+        Ok(Picked { packages, skipped })
     }
 
     /// The project's skills. An archived one counts, so that restoring the lock does not undo that.
@@ -323,20 +283,4 @@ impl App {
             .map(|skill| skill.name.as_str())
             .collect()
     }
-}
-
-fn fetch_entry(
-    fetcher: &Fetcher,
-    lock: &InstallLock,
-    entry: &LockEntry,
-    checkouts: &mut Checkouts<'_>,
-) -> Result<Package> {
-    let source = entry.source(&fetcher.env, lock)?;
-    fetcher.refetch(
-        &source,
-        entry.skill_path(),
-        &entry.name(),
-        &entry.name_in_source(),
-        checkouts,
-    )
 }

@@ -5,7 +5,7 @@ pub mod commands;
 pub mod fetcher;
 mod install;
 pub mod installed;
-pub mod json;
+
 pub mod package;
 mod pinned;
 #[cfg(all(test, unix))]
@@ -20,11 +20,12 @@ use crate::env::{Env, parent, real};
 use crate::shelf::filter::Filter;
 use crate::skill::candidate::{Candidate, Kind};
 use crate::skill::references::{References, linked_skill};
-use crate::source::bundle::{Bundle, Contents, Omission, path_from};
+use crate::source::bundle::{Bundle, Contents, path_from};
 use crate::source::fetch::{Checkout, FetchControl};
 use crate::source::git;
 use crate::source::repository::{self, Offer, folder_name};
 use crate::source::spec::{Host, Source};
+use crate::words::some_of;
 use anyhow::{Context, Result};
 use fetcher::is_named;
 use package::{Package, PackageHashes};
@@ -34,8 +35,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use fetcher::{Checkouts, Fetcher};
-pub use install::InstallOrder;
-pub use pinned::Wanted;
+
+pub use pinned::PinnedSkill;
 
 const DEFAULT_SOURCES: &str = include_str!("../../../assets/sources.txt");
 
@@ -164,20 +165,12 @@ impl Fetcher {
 
     fn in_source(&self, source: &Source, checkout: Checkout) -> Vec<Package> {
         let offer = Offer::of(&self.env, &checkout, &self.reader);
-        let only = source.skill.as_deref().map(folder_name);
-        let skills = match only {
-            Some(_) => offer.into_all(),
-            None => offer
-                .skills
-                .iter()
-                .chain(offer.incomplete())
-                .cloned()
-                .collect(),
-        };
-        self.packages(&Arc::new(checkout), skills, |skill| match &only {
-            Some(name) => is_named(skill, name),
-            None => true,
-        })
+        let checkout = Arc::new(checkout);
+        if let Some(name) = source.skill.as_deref().map(folder_name) {
+            return self.packages(&checkout, offer.into_all(), |skill| is_named(skill, &name));
+        }
+        let skills = offer.skills.iter().chain(offer.incomplete());
+        self.packages(&checkout, skills.cloned().collect(), |_| true)
     }
 
     fn in_marketplace(&self, marketplace: &Marketplace) -> Vec<Package> {
@@ -233,12 +226,8 @@ impl Fetcher {
         // What was fetched is all tracked, so only a folder can hold what git ignores.
         let mut folders: Vec<PathBuf> = Vec::new();
         if checkout.source.host == Host::Local {
-            folders.extend(
-                skills
-                    .iter()
-                    .filter_map(Candidate::folder)
-                    .map(Path::to_owned),
-            );
+            let with_folder = skills.iter().filter_map(Candidate::folder);
+            folders.extend(with_folder.map(Path::to_owned));
         }
         let ignored = git::ignored_within(&self.env, &folders);
 
@@ -296,20 +285,21 @@ pub fn with_hashes(mut package: Package) -> Result<Package> {
 
     let pointers = bundle.lfs_pointers();
     if !pointers.is_empty() {
-        package.omissions.push(Omission::LfsPointers(pointers));
+        let lack = "Git LFS files did not arrive, and the copy has only their pointers";
+        package
+            .omissions
+            .push(format!("{lack}: {}", some_of(pointers)));
     }
     let mut submodules = Vec::new();
+    let own_folder = package.candidate.folder();
     for folder in repository::missing_submodules(&package.checkout) {
-        if package
-            .candidate
-            .folder()
-            .is_some_and(|own| folder.starts_with(own))
-        {
+        if own_folder.is_some_and(|own| folder.starts_with(own)) {
             submodules.push(path_from(&bundle.folder, &folder));
         }
     }
     if !submodules.is_empty() {
-        package.omissions.push(Omission::Submodules(submodules));
+        let lack = format!("git submodules did not arrive: {}", some_of(submodules));
+        package.omissions.push(lack);
     }
     Ok(package)
 }

@@ -9,15 +9,13 @@ use crate::features::check::Finding;
 use crate::features::plan::{Rejection, UNCHANGED};
 use crate::shelf::Shelf;
 use crate::shelf::survey::SkillAnalysis;
-use crate::skill::candidate::{Candidate, Fault, Kind};
-use crate::source::bundle::{BundleFlaw, Omission};
+use crate::skill::candidate::{Candidate, Kind};
 use crate::source::fetch::Checkout;
 use crate::source::installs::{InstallLock, InstallRecord, LockUpdate};
 use crate::source::repository::folder_name;
 use crate::source::spec::Source;
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
-use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 /// A skill in a source, looked over and ready to be copied.
@@ -29,7 +27,7 @@ pub struct Package {
     pub findings: Vec<Finding>,
     pub hashes: Option<PackageHashes>,
     /// What a copy would lack. It is complete once there are `hashes`.
-    pub omissions: Vec<Omission>,
+    pub omissions: Vec<String>,
     /// The skills of its source that it calls, and that are neither on the shelf nor picked.
     pub companions: Vec<String>,
     /// The id of the plugin, if this is the original of a copy that was made out of one.
@@ -42,15 +40,6 @@ pub struct PackageHashes {
     /// What the `skills` installer computes for the source, and writes in its lock.
     pub source: String,
     pub copy: String,
-}
-
-/// Why a package would not work as a copy.
-#[derive(Clone, Debug)]
-pub enum PackageDefect {
-    DoesNotLoad(Fault),
-    Flawed(BundleFlaw),
-    /// This file refers to the folder of the plugin that the skill is part of.
-    NeedsPlugin(String),
 }
 
 impl Package {
@@ -126,17 +115,27 @@ impl Package {
         })
     }
 
-    pub fn defect(&self) -> Option<PackageDefect> {
+    /// Why it would not work as a copy.
+    pub fn defect(&self) -> Option<String> {
         if let Some(fault) = &self.candidate.fault {
-            return Some(PackageDefect::DoesNotLoad(fault.clone()));
+            return Some(fault.reason());
         }
         if let Some(flaw) = &self.analysis.bundle.flaw {
-            return Some(PackageDefect::Flawed(flaw.clone()));
+            return Some(flaw.to_string());
         }
         match (&self.candidate.plugin, &*self.analysis.plugin_bound) {
-            (Some(_), Some(file)) => Some(PackageDefect::NeedsPlugin(file.clone())),
+            (Some(_), Some(file)) => Some(format!(
+                "{file} needs its plugin's other files, so install the plugin with Claude Code"
+            )),
             _ => None,
         }
+    }
+
+    /// Git's id for its folder.
+    pub fn tree_id(&self) -> Option<&str> {
+        let skill_path = self.skill_path();
+        let folder = parent(skill_path.as_ref()).to_string_lossy();
+        Some(self.checkout.revision.trees.get(&*folder)?)
     }
 
     pub fn source_hash(&self) -> Option<&str> {
@@ -146,22 +145,19 @@ impl Package {
     /// The step that writes skillshelf's own record of the install, under `key`.
     pub fn record_step(&self, key: String) -> Result<Step, Rejection> {
         let source = &self.checkout.source;
-        let hash = self.hashes.clone().unwrap_or_default().copy;
-        let bundle = &self.analysis.bundle;
-        let record = match &self.original_in {
-            Some(plugin) => {
-                InstallRecord::of_plugin_copy(plugin, &self.candidate.name, hash, bundle)
-            }
-            None => InstallRecord {
-                source: source.url.clone(),
-                reference: source.reference.clone(),
-                skill_path: self.skill_path(),
-                commit: self.checkout.revision.commit.clone(),
-                hash,
-                files: Some(bundle.names()),
-                plugin: None,
-            },
+        let mut record = InstallRecord {
+            source: source.url.clone(),
+            reference: source.reference.clone(),
+            skill_path: self.skill_path(),
+            commit: self.checkout.revision.commit.clone(),
+            hash: self.hashes.clone().unwrap_or_default().copy,
+            files: Some(self.analysis.bundle.names()),
+            plugin: self.original_in.clone(),
         };
+        if let Some(plugin) = &self.original_in {
+            record.source.clone_from(plugin);
+            record.skill_path = self.candidate.name.to_string();
+        }
         Ok(Step::Record {
             topic: Topic::Install,
             key,
@@ -184,38 +180,15 @@ impl Package {
             Some(stated) if folder_name(stated) == name => stated,
             _ => name,
         };
-        let skill_path = self.skill_path();
-        let folder = parent(skill_path.as_ref()).to_string_lossy();
-        let tree = self.checkout.revision.trees.get(&*folder);
+
         let update = LockUpdate {
             key,
             folder: name,
             source: new_source,
-            skill_path: &skill_path,
+            skill_path: &self.skill_path(),
             hash: self.source_hash().unwrap_or_default(),
-            tree: tree.map(String::as_str),
+            tree: self.tree_id(),
         };
         lock.steps_for(env, &update)
-    }
-}
-
-/// In a skills folder, a folder with a manifest loads as a plugin.
-pub fn has_plugin_manifest(analysis: &SkillAnalysis) -> bool {
-    let files = &analysis.bundle.files;
-    files
-        .iter()
-        .any(|file| file.path == ".claude-plugin/plugin.json")
-}
-
-impl Display for PackageDefect {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            PackageDefect::DoesNotLoad(fault) => out.write_str(&fault.reason()),
-            PackageDefect::Flawed(flaw) => flaw.fmt(out),
-            PackageDefect::NeedsPlugin(file) => write!(
-                out,
-                "{file} needs its plugin's other files, so install the plugin with Claude Code"
-            ),
-        }
     }
 }

@@ -7,8 +7,8 @@ use crate::agent::claude::plugin_skills;
 use crate::agent::claude::plugins::Plugin;
 use crate::env::{Env, real};
 use crate::skill::candidate::{Candidate, Kind};
-use crate::source::export_file::Pin;
-use crate::source::fetch::{Checkout, FetchControl, History, Revision};
+use crate::source::export_file::{Pin, SkillPath};
+use crate::source::fetch::{Checkout, FetchControl, Revision, SourceHistory};
 use crate::source::repository::{self, Offer, folder_name, installers_folder_name};
 use crate::source::spec::{Host, Source};
 use anyhow::{Context, Result};
@@ -16,27 +16,21 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 /// A skill to get, with the name that it is to have here.
-#[derive(Clone, Copy)]
-pub struct Wanted<'a> {
-    pub name: &'a str,
-    pub pin: &'a Pin,
+#[derive(Clone, Debug)]
+pub struct PinnedSkill {
+    pub name: String,
+    pub kind: Kind,
+    pub pin: Pin,
 }
 
 /// The skills that are to be taken from each checkout.
-type Versions<'a> = Vec<(Checkout, Vec<Wanted<'a>>)>;
+type Versions<'a> = Vec<(Checkout, Vec<&'a PinnedSkill>)>;
 
-impl<'a> Wanted<'a> {
-    fn commit(self) -> Option<&'a str> {
-        self.pin.commit.as_deref()
-    }
-
-    fn hash(self) -> Option<&'a str> {
-        self.pin.hash.as_deref()
-    }
-
-    /// Its folder in the source, if the file says.
-    fn folder(self) -> Option<&'a str> {
-        Some(self.pin.path.as_ref()?.folder())
+impl PinnedSkill {
+    /// Its folder in the source. If the file does not say, it may be anywhere below the top, which
+    /// is the empty path.
+    fn folder(&self) -> &str {
+        self.pin.path.as_ref().map_or("", SkillPath::folder)
     }
 }
 
@@ -46,7 +40,7 @@ impl Fetcher {
     pub fn fetch_pinned(
         &self,
         source: &Source,
-        wanted: Vec<Wanted<'_>>,
+        wanted: Vec<&PinnedSkill>,
         control: &FetchControl<'_>,
         packages: &mut Vec<Package>,
     ) -> Result<()> {
@@ -57,7 +51,7 @@ impl Fetcher {
         };
         let mut searched = Ok(());
         if !unresolved.is_empty() {
-            searched = History::search(&self.env, source, control, |history| {
+            searched = SourceHistory::search(&self.env, source, control, |history| {
                 for (commit, skills) in self.find_commits(history, unresolved)? {
                     versions.push((history.keep(&commit, &folders_of(&skills))?, skills));
                 }
@@ -76,17 +70,17 @@ impl Fetcher {
     fn take_from_folder<'a>(
         &self,
         source: &Source,
-        wanted: Vec<Wanted<'a>>,
+        wanted: Vec<&'a PinnedSkill>,
         control: &FetchControl<'_>,
         versions: &mut Versions<'a>,
-    ) -> Result<Vec<Wanted<'a>>> {
+    ) -> Result<Vec<&'a PinnedSkill>> {
         let checkout = Checkout::fetch(&self.env, source, control)?;
         let has_history = checkout.revision.commit.is_some();
         let mut finder = SkillFinder::new(&self.env, &checkout, &self.reader);
         let (changed, current) = wanted.into_iter().partition(|skill| {
-            let is_other_version = match skill.hash() {
-                Some(_) => !finder.has_version(*skill),
-                None => skill.commit().is_some(),
+            let is_other_version = match skill.pin.hash {
+                Some(_) => !finder.has_version(skill),
+                None => skill.pin.commit.is_some(),
             };
             has_history && is_other_version
         });
@@ -98,15 +92,15 @@ impl Fetcher {
     fn fetch_commits<'a>(
         &self,
         source: &Source,
-        wanted: Vec<Wanted<'a>>,
+        wanted: Vec<&'a PinnedSkill>,
         control: &FetchControl<'_>,
         versions: &mut Versions<'a>,
-    ) -> Result<Vec<Wanted<'a>>> {
-        let mut by_commit: BTreeMap<&str, Vec<Wanted<'_>>> = BTreeMap::new();
+    ) -> Result<Vec<&'a PinnedSkill>> {
+        let mut by_commit: BTreeMap<&str, Vec<&PinnedSkill>> = BTreeMap::new();
         let mut unresolved = Vec::new();
         let mut of_any_version = Vec::new();
         for skill in wanted {
-            match (skill.commit(), skill.hash()) {
+            match (&skill.pin.commit, &skill.pin.hash) {
                 (Some(commit), _) => by_commit.entry(commit).or_default().push(skill),
                 (None, Some(_)) => unresolved.push(skill),
                 (None, None) => of_any_version.push(skill),
@@ -134,17 +128,17 @@ impl Fetcher {
     /// For each skill its own commit, or else the newest at which it has its hash.
     fn find_commits<'a>(
         &self,
-        history: &History<'_>,
-        wanted: Vec<Wanted<'a>>,
-    ) -> Result<BTreeMap<String, Vec<Wanted<'a>>>> {
-        let mut by_commit: BTreeMap<String, Vec<Wanted<'_>>> = BTreeMap::new();
+        history: &SourceHistory<'_>,
+        wanted: Vec<&'a PinnedSkill>,
+    ) -> Result<BTreeMap<String, Vec<&'a PinnedSkill>>> {
+        let mut by_commit: BTreeMap<String, Vec<&PinnedSkill>> = BTreeMap::new();
         let mut sought = Vec::new();
         for skill in wanted {
-            match skill.commit() {
+            match skill.pin.commit.as_deref() {
                 Some(commit) if history.has_commit(commit) => {
                     by_commit.entry(commit.to_owned()).or_default().push(skill);
                 }
-                _ if skill.hash().is_some() => sought.push(skill),
+                _ if skill.pin.hash.is_some() => sought.push(skill),
                 _ => {}
             }
         }
@@ -161,8 +155,8 @@ impl Fetcher {
             let reader = Reader::default();
             let mut finder = SkillFinder::new(&self.env, &checkout, &reader);
             let found = sought.extract_if(.., |skill| {
-                let tree = checkout.revision.trees.get(skill.folder().unwrap_or(""));
-                tried.insert((skill.name, tree.cloned())) && finder.has_version(*skill)
+                let tree = checkout.revision.trees.get(skill.folder());
+                tried.insert((&skill.name, tree.cloned())) && finder.has_version(skill)
             });
             for skill in found {
                 by_commit.entry(commit.clone()).or_default().push(skill);
@@ -174,12 +168,16 @@ impl Fetcher {
         Ok(by_commit)
     }
 
-    fn packages_of(&self, checkout: &Arc<Checkout>, wanted: &[Wanted<'_>]) -> Result<Vec<Package>> {
+    fn packages_of(
+        &self,
+        checkout: &Arc<Checkout>,
+        wanted: &[&PinnedSkill],
+    ) -> Result<Vec<Package>> {
         let mut finder = SkillFinder::new(&self.env, checkout, &self.reader);
         let mut skills = Vec::new();
         for skill in wanted {
-            if let Some(mut found) = finder.find(*skill) {
-                found.name = skill.name.into();
+            if let Some(mut found) = finder.find(skill) {
+                found.name = skill.name.as_str().into();
                 skills.push(found);
             }
         }
@@ -214,27 +212,15 @@ impl Fetcher {
 
     /// The marketplace's copy of a plugin, or else the installed one.
     fn newest_on_disk(&self, id: &str) -> Option<Plugin> {
-        let offered = self
-            .marketplaces
-            .iter()
-            .filter_map(|market| market.copy_of(id));
-        let installed = self
-            .plugins
-            .iter()
-            .filter(|plugin| plugin.id == id)
-            .cloned();
-        offered
-            .chain(installed)
-            .find(|plugin| plugin.fault.is_none() && plugin.root.is_dir())
+        let offered = self.marketplaces.iter().filter_map(|it| it.copy_of(id));
+        let installed = self.plugins.iter().filter(|plugin| plugin.id == id);
+        let mut copies = offered.chain(installed.cloned());
+        copies.find(|plugin| plugin.fault.is_none() && plugin.root.is_dir())
     }
 }
 
-/// A skill whose folder is not known may be anywhere below the top, which is the empty path.
-fn folders_of<'a>(skills: &[Wanted<'a>]) -> Vec<&'a str> {
-    skills
-        .iter()
-        .map(|skill| skill.folder().unwrap_or(""))
-        .collect()
+fn folders_of<'a>(skills: &[&'a PinnedSkill]) -> Vec<&'a str> {
+    skills.iter().map(|skill| skill.folder()).collect()
 }
 
 /// Finds skills in one checkout: by their paths, or by name where no path is known.
@@ -256,9 +242,9 @@ impl<'a> SkillFinder<'a> {
         }
     }
 
-    fn find(&mut self, skill: Wanted<'_>) -> Option<Candidate> {
-        if let Some(folder) = skill.folder() {
-            let folder = self.checkout.folder.join(folder);
+    fn find(&mut self, skill: &PinnedSkill) -> Option<Candidate> {
+        if let Some(path) = &skill.pin.path {
+            let folder = self.checkout.folder.join(path.folder());
             return repository::skill(self.checkout, &folder, self.reader);
         }
         let by_name = self.by_name.get_or_insert_with(|| {
@@ -270,18 +256,16 @@ impl<'a> SkillFinder<'a> {
             }
             by_name
         });
-        let name = skill.pin.renamed_from.as_deref().unwrap_or(skill.name);
-        by_name
-            .get(name)
-            .or(by_name.get(&folder_name(name)))
-            .cloned()
+        let name = skill.pin.renamed_from.as_deref().unwrap_or(&skill.name);
+        let found = by_name.get(name).or(by_name.get(&folder_name(name)));
+        found.cloned()
     }
 
-    fn has_version(&mut self, skill: Wanted<'_>) -> bool {
+    fn has_version(&mut self, skill: &PinnedSkill) -> bool {
         let Some(found) = self.find(skill) else {
             return false;
         };
-        match (found.folder(), skill.hash()) {
+        match (found.folder(), &skill.pin.hash) {
             (Some(folder), Some(hash)) => self.checkout.has_version(folder, hash),
             _ => false,
         }

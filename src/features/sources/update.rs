@@ -8,9 +8,9 @@ use crate::env::parent;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::{Rejection, Summary};
 use crate::shelf::survey::{Drift, Survey};
-use crate::skill::candidate::{Kind, SKILL_FILE};
+use crate::skill::candidate::SKILL_FILE;
 use crate::skill::name_field::NameEdit;
-use crate::source::bundle::{Contents, Installation, Swap};
+use crate::source::bundle::{Installation, Swap};
 use crate::source::fetch::FetchControl;
 use crate::source::installs::InstallLock;
 use crate::store::step::{Content, Step};
@@ -189,41 +189,35 @@ impl Fetcher {
     }
 
     fn update_of(&self, skill: &Installed, checkouts: &mut Checkouts<'_>) -> Result<Update> {
+        let name_in_source = skill.name_in_source();
         let package = match skill.plugin() {
-            Some(id) => self.original_in_plugin(id, &skill.name_in_source(), skill.kind)?,
+            Some(id) => self.original_in_plugin(id, &name_in_source, skill.kind)?,
             None => {
                 let (source, path) = skill.origin(&self.env)?;
-                self.refetch(
-                    &source,
-                    path,
-                    &skill.name,
-                    &skill.name_in_source(),
-                    checkouts,
-                )?
+                self.refetch(&source, path, &skill.name, &name_in_source, checkouts)?
             }
         };
         if let Some(defect) = package.defect() {
             bail!("in its source, {defect}");
         }
         let latest = contents_of(&package)?;
+        let doc = package.candidate.doc.as_ref();
         let installation = Installation {
             hashes: skill.recorded_hashes(),
             files: skill.recorded_files(),
             latest: &package.analysis.bundle,
             latest_contents: &latest,
             name: &skill.name,
-            name_in_source: package
-                .candidate
-                .doc
-                .as_ref()
-                .and_then(|doc| doc.name.as_deref()),
+            name_in_source: doc.and_then(|doc| doc.name.as_deref()),
         };
 
         let (copies, diff) = compare_copies(skill, &installation)?;
-        let source_is_unchanged = match skill.recorded_hashes().first() {
-            Some(hash) => is_hash_of(hash, &package, &latest),
-            None => false,
-        };
+        // The hash may be of the source's files, of a copy of them, or git's own of the folder.
+        let source_is_unchanged = skill.recorded_hashes().first().is_some_and(|&hash| {
+            latest.matches(hash, None)
+                || latest.copy_hash() == hash
+                || package.tree_id() == Some(hash)
+        });
         let has_stale_copy = copies.iter().any(|copy| !copy.current && !copy.edited);
         Ok(Update {
             name: skill.name.clone(),
@@ -235,13 +229,6 @@ impl Fetcher {
             record: skill.record_key(),
         })
     }
-}
-
-/// Whether a skill is behind and has to be left as it is.
-pub fn is_any_held_back(updates: &[Update], force: bool) -> bool {
-    updates
-        .iter()
-        .any(|update| update.behind && update.obstacle(force).is_some())
 }
 
 /// The ids of the plugins that are behind. Only Claude Code can update them.
@@ -263,12 +250,7 @@ fn compare_copies(
     let mut copies = Vec::new();
     let mut first_diff = String::new();
     for folder in skill.folders.union(&skill.possible_copies) {
-        let copy = match skill.kind {
-            Kind::Skill => installation.examine(folder)?,
-            Kind::Command | Kind::Workflow | Kind::Subagent => {
-                installation.examine_command(folder)?
-            }
-        };
+        let copy = installation.examine(skill.kind, folder)?;
         // In another agent's folder, only the hash shows that this is the same skill.
         if !copy.is_unedited && !skill.folders.contains(folder) {
             continue;
@@ -297,16 +279,4 @@ fn compare_copies(
         }
     }
     Ok((copies, first_diff))
-}
-
-/// Whether a recorded hash is that of the package. It may be a hash of the source's files, of a
-/// copy of them, or git's own hash of the folder.
-fn is_hash_of(hash: &str, package: &Package, contents: &Contents) -> bool {
-    if contents.matches(hash, None) || contents.copy_hash() == hash {
-        return true;
-    }
-    let skill_path = package.skill_path();
-    let folder = parent(skill_path.as_ref()).to_string_lossy();
-    let tree = package.checkout.revision.trees.get(&*folder);
-    tree.is_some_and(|tree| tree == hash)
 }

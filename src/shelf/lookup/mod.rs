@@ -9,10 +9,13 @@ use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::plugins::Plugin;
 use crate::change::archive::Archived;
 use crate::env::{leaf, parent};
+use crate::error::refuse;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
+use crate::words::{count, some_of};
 use anyhow::Result;
+use refusals::suggestion;
 use std::path::Path;
 
 pub use patterns::expand;
@@ -42,7 +45,10 @@ impl<'a> Lookup<'a> {
         let found = if self.is_pattern(query) {
             let rows = self.shelf.rows_of_pattern(query)?;
             if rows.iter().any(|row| row.name() != rows[0].name()) {
-                return Err(refusals::several_skills(query, &rows));
+                let skills = count(rows.len(), "skill");
+                let names = some_of(rows.iter().map(|row| row.name()));
+                let message = format!("{query} matches {skills}, and this takes one");
+                return Err(refuse(message, format!("Name one of {names}.")));
             }
             rows
         } else {
@@ -172,7 +178,12 @@ impl<'a> Lookup<'a> {
     fn find_archived(self, query: &str) -> Result<&'a Archived> {
         let found = self.matching_archived(query);
         match found[..] {
-            [] => Err(refusals::not_archived(self.shelf, query)),
+            [] => {
+                let archive = self.shelf.inputs.archive.iter();
+                let known = archive.map(|item| item.candidate.name.as_str());
+                let message = format!("nothing named {query} is in the archive or the trash");
+                Err(refuse(message, suggestion(query, known, "list --archived")))
+            }
             [item] => Ok(item),
             _ => {
                 let candidates = found.iter().map(|item| &*item.candidate);
@@ -207,9 +218,17 @@ impl Shelf {
             .filter(|plugin| names_plugin(query, plugin))
             .collect();
         match found[..] {
-            [] => built_in_plugin(query).ok_or_else(|| refusals::unknown_plugin(self, query)),
+            [] => built_in_plugin(query).ok_or_else(|| {
+                let known = plugins.iter().map(|plugin| plugin.name.as_str());
+                let hint = suggestion(query, known, "list --scope plugin");
+                refuse(format!("no plugin is named {query}"), hint)
+            }),
             [plugin] => Ok(plugin.id.clone()),
-            _ => Err(refusals::ambiguous_plugin(query, &found)),
+            _ => {
+                let ids = some_of(found.iter().map(|plugin| &plugin.id));
+                let hint = "Name one with its marketplace.";
+                Err(refuse(format!("{query} fits {ids}"), hint))
+            }
         }
     }
 }

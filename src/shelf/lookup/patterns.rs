@@ -41,15 +41,10 @@ impl<'a> Lookup<'a> {
                 && !self.shelf.agent().has_one_winner()
             {
                 // Another agent may switch the copies of a name one by one, so each is picked.
-                picks.extend(rows.iter().map(|&row| {
-                    (
-                        &row.key,
-                        Pick {
-                            row,
-                            is_named: true,
-                        },
-                    )
-                }));
+                for &row in rows {
+                    let is_named = true;
+                    picks.insert(&row.key, Pick { row, is_named });
+                }
             } else {
                 let row = self.find(query, copies)?;
                 let is_named = true;
@@ -130,14 +125,9 @@ impl Shelf {
             };
             rows.extend(self.rows.iter().filter(is_in_pack));
         }
-        let positions: BTreeSet<usize> = rows
-            .iter()
-            .filter_map(|row| self.position(&row.key))
-            .collect();
-        positions
-            .into_iter()
-            .map(|position| &self.rows[position])
-            .collect()
+        let positions = rows.iter().filter_map(|row| self.position(&row.key));
+        let in_order = BTreeSet::from_iter(positions).into_iter();
+        in_order.map(|position| &self.rows[position]).collect()
     }
 
     pub fn select_archived(&self, selector: &Selector) -> Vec<&Archived> {

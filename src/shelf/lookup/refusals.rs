@@ -1,11 +1,10 @@
 //! The errors for a name that fits nothing or too much, with what the user may have meant.
 
 use super::selector::is_glob;
-use crate::agent::claude::plugins::Plugin;
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
-use crate::words::{count, some_of};
+use crate::words::some_of;
 use anyhow::Error;
 use globset::Glob;
 
@@ -135,41 +134,6 @@ fn nearest_to_pattern<'a>(query: &str, known: &[&'a str]) -> Vec<&'a str> {
     most_alike(known.iter().map(|name| (best_part(name), *name)))
 }
 
-pub(super) fn several_skills(query: &str, rows: &[&Row]) -> Error {
-    let names = some_of(rows.iter().map(|row| row.name()));
-    refuse(
-        format!(
-            "{query} matches {}, and this takes one",
-            count(rows.len(), "skill")
-        ),
-        format!("Name one of {names}."),
-    )
-}
-
-pub(super) fn not_archived(shelf: &Shelf, query: &str) -> Error {
-    let known = shelf
-        .inputs
-        .archive
-        .iter()
-        .map(|item| item.candidate.name.as_str());
-    refuse(
-        format!("nothing named {query} is in the archive or the trash"),
-        suggestion(query, known, "list --archived"),
-    )
-}
-
-pub(super) fn unknown_plugin(shelf: &Shelf, query: &str) -> Error {
-    let known = shelf
-        .setup()
-        .plugins
-        .iter()
-        .map(|plugin| plugin.name.as_str());
-    refuse(
-        format!("no plugin is named {query}"),
-        suggestion(query, known, "list --scope plugin"),
-    )
-}
-
 pub(super) fn ambiguous_skill<'a>(
     shelf: &Shelf,
     query: &str,
@@ -184,14 +148,6 @@ pub(super) fn ambiguous_skill<'a>(
         message += &format!("\n  {}/{}  {path}", copy.scope.as_str(), copy.name);
     }
     refuse(message, "Name one by scope/name, or by its path.")
-}
-
-pub(super) fn ambiguous_plugin(query: &str, plugins: &[&Plugin]) -> Error {
-    let ids = some_of(plugins.iter().map(|plugin| &plugin.id));
-    refuse(
-        format!("{query} fits {ids}"),
-        "Name one with its marketplace.",
-    )
 }
 
 /// The nearest names, or else the command that lists them all.

@@ -1,7 +1,7 @@
 //! A bundle's bytes, and the hashes by which a lock knows them.
 
 use super::git_tree::{self, Blob};
-use super::{File, MAX_BYTES};
+use super::{File, MAX_BYTES, is_cache};
 use crate::disk;
 use crate::skill::candidate::SKILL_FILE;
 use crate::skill::name_field::NameEdit;
@@ -126,7 +126,7 @@ impl Contents {
     fn as_before_copying(&self, source: Option<&Contents>) -> Contents {
         let mut restored = Contents::default();
         for (file, bytes) in &self.files {
-            if file.is_cache() {
+            if is_cache(&file.path) {
                 continue;
             }
             let in_source = source.and_then(|source| source.file(&file.path));
@@ -137,7 +137,7 @@ impl Contents {
         }
         if let Some(source) = source {
             for (file, bytes) in &source.files {
-                if file.is_cache() || self.never_received(file) {
+                if is_cache(&file.path) || self.never_received(file) {
                     restored.files.push((file.clone(), bytes.clone()));
                 }
             }
@@ -186,11 +186,8 @@ impl Contents {
             } else {
                 (git_tree::REGULAR, bytes.as_slice())
             };
-            blobs.push(Blob {
-                path: &file.path,
-                mode,
-                bytes,
-            });
+            let path = &file.path;
+            blobs.push(Blob { path, mode, bytes });
         }
         hex::encode(git_tree::id(blobs))
     }

@@ -1,6 +1,7 @@
 //! Tells the files that were installed in a skill's folder from those that the user added.
 
 use super::{Bundle, Contents, is_cache, is_dependency, path_from};
+use crate::skill::candidate::Kind;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
@@ -36,7 +37,21 @@ pub struct CopyOnDisk {
 }
 
 impl Installation<'_> {
-    pub fn examine(&self, folder: &Path) -> Result<CopyOnDisk> {
+    /// `path` is a skill's folder, or the file of any other kind.
+    pub fn examine(&self, kind: Kind, path: &Path) -> Result<CopyOnDisk> {
+        if kind == Kind::Skill {
+            return self.examine_folder(path);
+        }
+        let contents = Contents::of_command(path)?;
+        Ok(CopyOnDisk {
+            is_unedited: self.has_recorded_hash(&contents),
+            is_renamed: false,
+            contents,
+            added: Vec::new(),
+        })
+    }
+
+    fn examine_folder(&self, folder: &Path) -> Result<CopyOnDisk> {
         let latest = self.latest.files.iter().map(|file| file.path.as_str());
         let recorded = self.files.unwrap_or_default().iter().map(String::as_str);
         let unknown = entries_beside(folder, latest.chain(recorded))?;
@@ -47,21 +62,11 @@ impl Installation<'_> {
             copy = self.read(folder, added)?;
         }
         // An earlier release copied what git ignores. The skill may need it, so it stays.
-        let mut withheld = self.latest.withheld_paths().to_vec();
+        let mut withheld = self.latest.withheld.clone();
         withheld.retain(|path| copy.contents.has_files_in(path));
         copy.contents = copy.contents.without(&withheld);
         copy.added.extend(withheld);
         Ok(copy)
-    }
-
-    pub fn examine_command(&self, file: &Path) -> Result<CopyOnDisk> {
-        let contents = Contents::of_command(file)?;
-        Ok(CopyOnDisk {
-            is_unedited: self.has_recorded_hash(&contents),
-            is_renamed: false,
-            contents,
-            added: Vec::new(),
-        })
     }
 
     fn read(&self, folder: &Path, added: Vec<String>) -> Result<CopyOnDisk> {

@@ -3,12 +3,13 @@
 mod contents;
 mod git_tree;
 mod installed;
-pub mod omissions;
+mod omissions;
 mod swap;
 
 use crate::env::{leaf, real};
 use crate::skill::candidate::SKILL_FILE;
 use crate::skill::text::collate;
+use crate::source::git::GitError;
 use crate::{disk, platform};
 use anyhow::Result;
 use std::collections::HashSet;
@@ -18,7 +19,7 @@ use walkdir::{DirEntry, WalkDir};
 
 pub use contents::Contents;
 pub use installed::Installation;
-pub use omissions::Omission;
+
 pub use swap::Swap;
 
 const MAX_FILES: usize = 10_000;
@@ -45,7 +46,9 @@ pub struct Bundle {
     /// The links that lead nowhere, from the folder. They are not among `files`.
     pub dead_links: Vec<String>,
     /// What is kept out of `files` because it may be secret.
-    withheld: Option<Omission>,
+    pub withheld: Vec<String>,
+    /// Git could not say what it ignores, so what is withheld is what only its owner can read.
+    git_error: Option<GitError>,
 }
 
 /// Why a folder cannot be copied. The paths are from the folder.
@@ -155,7 +158,7 @@ impl Bundle {
         if own.flaw.is_some() {
             return None;
         }
-        Some(own.contents().ok()?.without(self.withheld_paths()))
+        Some(own.contents().ok()?.without(&self.withheld))
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -184,7 +187,7 @@ impl Bundle {
     pub fn contents(&self) -> Result<Contents> {
         let mut contents = Contents::default();
         for file in &self.files {
-            if !file.is_in_node_modules() {
+            if !file.path.split('/').any(|part| part == "node_modules") {
                 let bytes = disk::read(&self.folder.join(&file.path), MAX_BYTES)?;
                 contents.files.push((file.clone(), bytes.into()));
             }
@@ -235,19 +238,11 @@ impl File {
 
     /// The installer hashes these, but leaves them out of its copy.
     fn is_left_out_by_installer(&self) -> bool {
-        self.is_cache() || self.path.rsplit('/').next() == Some("metadata.json")
-    }
-
-    /// Running a skill's scripts or browsing its folder makes these, so they are nobody's edit.
-    fn is_cache(&self) -> bool {
-        is_cache(&self.path)
-    }
-
-    fn is_in_node_modules(&self) -> bool {
-        self.path.split('/').any(|part| part == "node_modules")
+        is_cache(&self.path) || self.path.rsplit('/').next() == Some("metadata.json")
     }
 }
 
+/// Running a skill's scripts or browsing its folder makes these, so they are nobody's edit.
 fn is_cache(path: &str) -> bool {
     path.split('/').any(|part| CACHE_NAMES.contains(&part))
 }

@@ -111,7 +111,7 @@ impl Contents {
     fn files_to_compare<'a>(&self, version: &'a Contents) -> BTreeMap<&'a str, Bytes> {
         let mut files = BTreeMap::new();
         for (file, bytes) in &version.files {
-            if !file.is_cache() && !self.never_received(file) {
+            if !is_cache(&file.path) && !self.never_received(file) {
                 files.insert(file.path.as_str(), LineEnd::Lf.convert(bytes));
             }
         }

@@ -20,11 +20,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const REVISION_FILE: &str = "revision.json";
-/// What git says, in its two protocols, when the other side uses another hash.
-const OTHER_HASH: [&str; 2] = ["sha256", "object format"];
 
 /// A source's files on disk.
 #[derive(Clone, Debug)]
@@ -127,66 +125,22 @@ fn download(env: &Env, source: &Source, control: &FetchControl<'_>) -> Result<()
     let temporary = tempfile::tempdir_in(&cache)?;
     let folder = temporary.path();
 
-    let runner = GitRunner::new(env, folder, source, control);
+    let runner = GitRunner {
+        env,
+        folder,
+        source,
+        control,
+        started: Instant::now(),
+    };
     let reference = source.reference.as_deref().unwrap_or("HEAD");
     let arguments = ["--depth=1", "--", source.url_for_git(), reference];
-    fetch_into(&runner, folder, &arguments)?;
+    runner.fetch(&arguments)?;
     runner.run(&["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
 
-    let revision = revision_of(env, folder)?;
+    let revision = runner.revision()?;
     // Git's own files record the URL, which may hold credentials.
     fs::remove_dir_all(folder.join(".git"))?;
     store(&cache, folder, &revision)
-}
-
-/// Makes `folder` a repository, and runs `git fetch` in it with these arguments.
-fn fetch_into(runner: &GitRunner<'_>, folder: &Path, arguments: &[&str]) -> Result<()> {
-    let fetch = |hash| {
-        runner.init(hash)?;
-        runner.run(&[&["fetch", "--no-tags", "--progress"], arguments].concat())
-    };
-    // A repository can fetch only from one with the same hash, and only the refusal tells which.
-    if let Err(error) = fetch("sha1") {
-        let reason = error.to_string();
-        if !OTHER_HASH.iter().any(|words| reason.contains(words)) {
-            return Err(error);
-        }
-        fs::remove_dir_all(folder.join(".git"))?;
-        fetch("sha256")?;
-    }
-    // The repository may name a filter of the user's, such as that of LFS, which is a program.
-    let info = folder.join(".git").join("info");
-    fs::create_dir_all(&info)?;
-    fs::write(info.join("attributes"), "* -filter\n")?;
-    Ok(())
-}
-
-/// Of the commit that is checked out in `folder`.
-fn revision_of(env: &Env, folder: &Path) -> Result<Revision> {
-    Ok(Revision {
-        commit: Some(read_fetched(env, folder, &["rev-parse", "HEAD"])?),
-        trees: tree_ids(env, folder)?,
-    })
-}
-
-fn read_fetched(env: &Env, folder: &Path, arguments: &[&str]) -> Result<String> {
-    git::output(env, folder, arguments).context("cannot read what was fetched")
-}
-
-/// Git's id for every folder of the commit, by path. The top has the empty path.
-fn tree_ids(env: &Env, folder: &Path) -> Result<BTreeMap<String, String>> {
-    let mut trees = BTreeMap::new();
-    // Each line is `<mode> tree <id>\t<path>`.
-    for line in read_fetched(env, folder, &["ls-tree", "-r", "-d", "-z", "HEAD"])?.split('\0') {
-        if let Some((object, path)) = line.split_once('\t')
-            && let Some(id) = object.rsplit(' ').next()
-        {
-            trees.insert(path.to_owned(), id.to_owned());
-        }
-    }
-    let top = read_fetched(env, folder, &["rev-parse", "HEAD^{tree}"])?;
-    trees.insert(String::new(), top);
-    Ok(trees)
 }
 
 /// Leaves the `fetched` files as the only folder in `cache`. If their commit is there already, it
@@ -214,21 +168,19 @@ const BRANCHES_AND_TAGS: [&str; 2] = [
 /// With this, a `*` in a path is no pattern.
 const LITERAL: &str = "--literal-pathspecs";
 
-pub struct History<'a> {
-    env: &'a Env,
-    source: &'a Source,
-    folder: &'a Path,
+/// A source with all of its commits.
+pub struct SourceHistory<'a> {
     runner: GitRunner<'a>,
 }
 
-impl History<'_> {
+impl SourceHistory<'_> {
     /// Fetches every branch and tag, runs `search`, and deletes the repository again. The time
     /// limit is for all of it.
     pub fn search<T>(
         env: &Env,
         source: &Source,
         control: &FetchControl<'_>,
-        search: impl FnOnce(&History<'_>) -> Result<T>,
+        search: impl FnOnce(&SourceHistory<'_>) -> Result<T>,
     ) -> Result<T> {
         let place = cache_folder(env, source).with_extension("history");
         platform::private_folder(&env.data_dir)?;
@@ -242,22 +194,24 @@ impl History<'_> {
         let temporary = tempfile::tempdir_in(&place)?;
         let folder = &dunce::canonicalize(temporary.path())?;
 
-        let runner = GitRunner::new(env, folder, source, control);
+        let runner = GitRunner {
+            env,
+            folder,
+            source,
+            control,
+            started: Instant::now(),
+        };
         let mut arguments = vec!["--", source.url_for_git()];
         arguments.extend(BRANCHES_AND_TAGS);
-        fetch_into(&runner, folder, &arguments)
+        runner
+            .fetch(&arguments)
             .with_context(|| format!("cannot fetch {}", source.label()))?;
-        search(&History {
-            env,
-            source,
-            folder,
-            runner,
-        })
+        search(&SourceHistory { runner })
     }
 
     pub fn has_commit(&self, commit: &str) -> bool {
         let object = format!("{commit}^{{commit}}");
-        read_fetched(self.env, self.folder, &["cat-file", "-e", &object]).is_ok()
+        self.runner.read(&["cat-file", "-e", &object]).is_ok()
     }
 
     /// The commits that changed one of these folders, the newest first. The empty path is the top.
@@ -267,7 +221,7 @@ impl History<'_> {
             arguments.push("--");
             arguments.extend(folders);
         }
-        let commits = read_fetched(self.env, self.folder, &arguments)?;
+        let commits = self.runner.read(&arguments)?;
         Ok(commits.lines().map(str::to_owned).collect())
     }
 
@@ -276,9 +230,9 @@ impl History<'_> {
         self.runner
             .run(&["checkout", "--quiet", "--force", "--detach", commit])?;
         Ok(Checkout {
-            source: self.source.clone(),
-            folder: self.folder.to_owned(),
-            revision: revision_of(self.env, self.folder)?,
+            source: self.runner.source.clone(),
+            folder: self.runner.folder.to_owned(),
+            revision: self.runner.revision()?,
         })
     }
 
@@ -286,7 +240,7 @@ impl History<'_> {
     /// skill may need another commit, so the rest of the repository is left out if it can be.
     pub fn keep(&self, commit: &str, folders: &[&str]) -> Result<Checkout> {
         let visited = self.visit(commit)?;
-        let destination = parent(self.folder).join(commit);
+        let destination = parent(&visited.folder).join(commit);
         fs::create_dir(&destination)?;
         let work_tree = format!("--work-tree={}", destination.display());
         let mut arguments = vec![LITERAL, &work_tree, "checkout", "--quiet", commit, "--"];

@@ -1,7 +1,7 @@
 //! Runs the git commands of one fetch: passes on their progress, and ends them when the fetch is
 //! cancelled or out of time.
 
-use super::FetchControl;
+use super::{FetchControl, Revision};
 use crate::env::Env;
 use crate::error::refuse;
 use crate::platform;
@@ -9,13 +9,14 @@ use crate::source::git;
 use crate::source::spec::Source;
 use crate::words::count;
 use anyhow::{Context, Result, anyhow, bail};
+use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
 use std::path::Path;
 use std::process::{ChildStderr, Command, Stdio};
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 /// How often a running git is looked at.
 const POLL: Duration = Duration::from_millis(50);
@@ -26,33 +27,65 @@ const REASON_WAIT: Duration = Duration::from_millis(500);
 /// How git starts the line that says why it failed.
 const FATAL: &str = "fatal: ";
 
+/// What git says, in its two protocols, when the other side uses another hash.
+const OTHER_HASH: [&str; 2] = ["sha256", "object format"];
+
 pub struct GitRunner<'a> {
-    env: &'a Env,
-    folder: &'a Path,
-    source: &'a Source,
-    control: &'a FetchControl<'a>,
-    started: Instant,
+    pub env: &'a Env,
+    pub folder: &'a Path,
+    pub source: &'a Source,
+    pub control: &'a FetchControl<'a>,
+    /// The time limit counts from here.
+    pub started: Instant,
 }
 
-impl<'a> GitRunner<'a> {
-    /// The time limit counts from now.
-    pub fn new(
-        env: &'a Env,
-        folder: &'a Path,
-        source: &'a Source,
-        control: &'a FetchControl<'a>,
-    ) -> GitRunner<'a> {
-        GitRunner {
-            env,
-            folder,
-            source,
-            control,
-            started: Instant::now(),
+impl GitRunner<'_> {
+    /// Makes the folder a repository, and runs `git fetch` in it with these arguments.
+    pub fn fetch(&self, arguments: &[&str]) -> Result<()> {
+        let fetch = |hash| {
+            self.init(hash)?;
+            self.run(&[&["fetch", "--no-tags", "--progress"], arguments].concat())
+        };
+        // A repository can fetch only from one with the same hash, and only the refusal tells which.
+        if let Err(error) = fetch("sha1") {
+            let reason = error.to_string();
+            if !OTHER_HASH.iter().any(|words| reason.contains(words)) {
+                return Err(error);
+            }
+            fs::remove_dir_all(self.folder.join(".git"))?;
+            fetch("sha256")?;
         }
+        // The repository may name a filter of the user's, such as that of LFS, which is a program.
+        let info = self.folder.join(".git").join("info");
+        fs::create_dir_all(&info)?;
+        fs::write(info.join("attributes"), "* -filter\n")?;
+        Ok(())
+    }
+
+    /// What git says of the repository that was fetched.
+    pub fn read(&self, arguments: &[&str]) -> Result<String> {
+        git::output(self.env, self.folder, arguments).context("cannot read what was fetched")
+    }
+
+    /// Of the commit that is checked out. The top folder has the empty path.
+    pub fn revision(&self) -> Result<Revision> {
+        let commit = Some(self.read(&["rev-parse", "HEAD"])?);
+        let mut trees = BTreeMap::new();
+        // Each line is `<mode> tree <id>\t<path>`.
+        let listed = self.read(&["ls-tree", "-r", "-d", "-z", "HEAD"])?;
+        for line in listed.split('\0') {
+            if let Some((object, path)) = line.split_once('\t')
+                && let Some(id) = object.rsplit(' ').next()
+            {
+                trees.insert(path.to_owned(), id.to_owned());
+            }
+        }
+        trees.insert(String::new(), self.read(&["rev-parse", "HEAD^{tree}"])?);
+        Ok(Revision { commit, trees })
     }
 
     /// Makes the folder an empty repository with this hash, whichever the user's git prefers.
-    pub fn init(&self, hash: &str) -> Result<()> {
+    fn init(&self, hash: &str) -> Result<()> {
         let mut command = git::command(self.env, self.folder);
         // A git that is too old to know the variable passes over it, but would refuse an option.
         command.env("GIT_DEFAULT_HASH", hash);

@@ -11,8 +11,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 pub use ignored::{Ignored, ignored_within};
 
@@ -263,3 +263,16 @@ fn statuses_in(env: &Env, root: &Path, paths: &[RepoPath<'_>]) -> Result<Vec<Git
     }
     Ok(statuses)
 }
+
+impl fmt::Display for GitError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = TIME_LIMIT.as_secs();
+        match self {
+            GitError::CannotRun => write!(out, "git cannot be run"),
+            GitError::TimedOut => write!(out, "git gave no answer within {limit} seconds"),
+            GitError::Failed => write!(out, "git cannot read the repository"),
+        }
+    }
+}
+
+impl std::error::Error for GitError {}

@@ -3,7 +3,6 @@
 
 mod update;
 
-use super::bundle::Bundle;
 use super::repository::{folder_name, installers_folder_name};
 use super::spec::Source;
 use crate::agent::claude::schema;
@@ -38,24 +37,6 @@ pub struct InstallRecord {
 }
 
 impl InstallRecord {
-    /// For a copy of the skill or command `name`, without its prefix, of the plugin with this id.
-    pub fn of_plugin_copy(
-        plugin: &str,
-        name: &str,
-        hash: String,
-        bundle: &Bundle,
-    ) -> InstallRecord {
-        InstallRecord {
-            source: plugin.to_owned(),
-            reference: None,
-            skill_path: name.to_owned(),
-            commit: None,
-            hash,
-            files: Some(bundle.names()),
-            plugin: Some(plugin.to_owned()),
-        }
-    }
-
     pub fn origin(&self, env: &Env) -> Result<Source> {
         let source = Source::parse(&self.source, env, &env.cwd)?;
         source.with_reference(self.reference.clone())

@@ -1,6 +1,7 @@
 //! Plans the changes to a lock: an entry that is updated, or that moves to another key or lock.
 
 use super::{InstallLock, LockEntry, current_version};
+use crate::agent::claude::schema::Object;
 use crate::disk::configs::Dialect;
 use crate::env::{Env, leaf, parent};
 use crate::source::spec::{Host, Source, redact};
@@ -116,34 +117,6 @@ impl InstallLock {
             value,
         }
     }
-
-    pub fn steps_to_transfer(&self, env: &Env, transfer: &LockTransfer<'_>) -> Vec<Step> {
-        let LockTransfer { entry, to, .. } = transfer;
-        let mut fields = entry.value.as_object().cloned().unwrap_or_default();
-        if let Some(new_name) = transfer.new_name {
-            remember_name(&mut fields, transfer, new_name);
-        }
-        if self.dialect != to.dialect {
-            translate(&mut fields, env, transfer);
-        }
-        if self.file != to.file
-            && entry.value["sourceType"] == "local"
-            && let Ok(source) = entry.source(env, self)
-        {
-            let folder = match to.dialect {
-                Dialect::ProjectLock => to.source_name(&source),
-                _ => source.url,
-            };
-            fields.shift_remove("sourceUrl");
-            fields.insert("source".to_owned(), folder.into());
-        }
-
-        let new_key = transfer.new_name.unwrap_or(&entry.key);
-        let mut steps = to.steps_to_renew();
-        steps.push(to.step(Key::within("skills", new_key), Some(fields.into())));
-        steps.push(self.step(Key::within("skills", &entry.key), None));
-        steps
-    }
 }
 
 fn set_or_remove(entry: &mut Value, field: &str, text: Option<&str>) {
@@ -166,14 +139,82 @@ const GLOBAL_HASH: &str = "skillFolderHash";
 /// A project's lock has none, so that it does not change with every install.
 const DATES: [&str; 2] = ["installedAt", "updatedAt"];
 
-pub struct LockTransfer<'a> {
-    pub entry: &'a LockEntry,
-    pub to: &'a InstallLock,
-    pub new_name: Option<&'a str>,
-    /// What the skill's `name` field has said so far.
-    pub stated_name: Option<&'a str>,
-    /// The installer's hash of the files. A project's lock has no use for git's id of them.
-    pub hash: Option<&'a str>,
+/// A skill's entry on its way to another key, to another lock, or both.
+#[derive(Clone, Debug)]
+pub struct LockTransfer {
+    pub from: InstallLock,
+    pub to: InstallLock,
+    pub entry: LockEntry,
+    /// The installer's hash of the files, if they are as the entry describes them. A project's lock
+    /// has no use for git's id of them.
+    pub hash: Option<String>,
+}
+
+impl LockTransfer {
+    /// `stated_name` is what the skill's `name` field has said so far.
+    pub fn steps(&self, env: &Env, new_name: Option<&str>, stated_name: Option<&str>) -> Vec<Step> {
+        let LockTransfer {
+            from, to, entry, ..
+        } = self;
+        let mut fields = entry.value.as_object().cloned().unwrap_or_default();
+        if let Some(new_name) = new_name {
+            self.remember_name(&mut fields, new_name, stated_name);
+        }
+        if from.dialect != to.dialect {
+            self.translate(&mut fields, env);
+        }
+        if from.file != to.file
+            && entry.value["sourceType"] == "local"
+            && let Ok(source) = entry.source(env, from)
+        {
+            let folder = match to.dialect {
+                Dialect::ProjectLock => to.source_name(&source),
+                _ => source.url,
+            };
+            fields.shift_remove("sourceUrl");
+            fields.insert("source".to_owned(), folder.into());
+        }
+        let new_key = new_name.unwrap_or(&entry.key);
+        let mut steps = to.steps_to_renew();
+        steps.push(to.step(Key::within("skills", new_key), Some(fields.into())));
+        steps.push(from.step(Key::within("skills", &entry.key), None));
+        steps
+    }
+
+    fn remember_name(&self, fields: &mut Object, new_name: &str, stated_name: Option<&str>) {
+        let entry = &self.entry;
+        let in_source = entry.folder_in_source();
+        let was_renamed = fields.contains_key(RENAMED_FROM)
+            || in_source.as_ref().is_some_and(|it| *it != entry.name());
+        let original = if was_renamed {
+            entry.name_in_source()
+        } else {
+            stated_name.unwrap_or(&entry.key).to_owned()
+        };
+        if original == new_name || Some(&original) == in_source.as_ref() {
+            fields.shift_remove(RENAMED_FROM);
+        } else {
+            fields.insert(RENAMED_FROM.to_owned(), original.into());
+        }
+    }
+
+    /// The two locks name the hash differently, and only the global one has dates.
+    fn translate(&self, fields: &mut Object, env: &Env) {
+        let recorded = self.entry.hash().unwrap_or_default();
+        if self.to.dialect == Dialect::ProjectLock {
+            for field in DATES.into_iter().chain([GLOBAL_HASH]) {
+                fields.shift_remove(field);
+            }
+            let hash = self.hash.as_deref().unwrap_or(recorded);
+            fields.insert(PROJECT_HASH.to_owned(), hash.into());
+        } else {
+            fields.shift_remove(PROJECT_HASH);
+            fields.insert(GLOBAL_HASH.to_owned(), recorded.into());
+            for field in DATES {
+                fields.insert(field.to_owned(), env.now().rfc3339().into());
+            }
+        }
+    }
 }
 
 impl LockEntry {
@@ -196,40 +237,5 @@ impl LockEntry {
         values
             .filter_map(Value::as_str)
             .any(|text| redact(text) != text)
-    }
-}
-
-fn remember_name(fields: &mut Map<String, Value>, transfer: &LockTransfer<'_>, new_name: &str) {
-    let entry = transfer.entry;
-    let in_source = entry.folder_in_source();
-    let was_renamed = fields.contains_key(RENAMED_FROM)
-        || in_source.as_ref().is_some_and(|it| *it != entry.name());
-    let original = if was_renamed {
-        entry.name_in_source()
-    } else {
-        transfer.stated_name.unwrap_or(&entry.key).to_owned()
-    };
-    if original == new_name || Some(&original) == in_source.as_ref() {
-        fields.shift_remove(RENAMED_FROM);
-    } else {
-        fields.insert(RENAMED_FROM.to_owned(), original.into());
-    }
-}
-
-/// The two locks name the hash differently, and only the global one has dates.
-fn translate(fields: &mut Map<String, Value>, env: &Env, transfer: &LockTransfer<'_>) {
-    let recorded = transfer.entry.hash().unwrap_or_default();
-    if transfer.to.dialect == Dialect::ProjectLock {
-        for field in DATES.into_iter().chain([GLOBAL_HASH]) {
-            fields.shift_remove(field);
-        }
-        let hash = transfer.hash.unwrap_or(recorded);
-        fields.insert(PROJECT_HASH.to_owned(), hash.into());
-    } else {
-        fields.shift_remove(PROJECT_HASH);
-        fields.insert(GLOBAL_HASH.to_owned(), recorded.into());
-        for field in DATES {
-            fields.insert(field.to_owned(), env.now().rfc3339().into());
-        }
     }
 }

@@ -17,7 +17,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-pub use skips::{SkipReason, Skipped, missing_submodules, overlooked};
+pub use skips::{SkipReason, Skipped, missing_submodules, overlooked, skipped_notes};
 
 /// How far down a source is searched when no usual place has a skill.
 const FALLBACK_DEPTH: usize = 5;
@@ -54,9 +54,8 @@ impl Offer {
         // Claude Code needs neither a name nor a description, so a source of only such skills works.
         if offer.skills.is_empty() {
             offer.skills = offer.incomplete().cloned().collect();
-            offer
-                .on_request
-                .retain(|(_, reason)| *reason != SkipReason::Incomplete);
+            let on_request = &mut offer.on_request;
+            on_request.retain(|(_, reason)| *reason != SkipReason::Incomplete);
         }
         offer.drop_repeated_names(checkout);
         offer

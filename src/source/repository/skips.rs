@@ -13,6 +13,7 @@ use crate::source::bundle::path_from;
 use crate::source::fetch::Checkout;
 use crate::source::installs::InstallLock;
 use crate::source::spec::Host;
+use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -142,4 +143,33 @@ pub fn missing_submodules(checkout: &Checkout) -> Vec<PathBuf> {
     }
     folders.retain(|folder| folder.is_dir() && disk::children(folder).is_empty());
     folders
+}
+
+const BY_NAME: &str = " --skill NAME installs one all the same.";
+
+const BY_FOLDER: &str = " To install one, give its folder as the source.";
+
+/// One sentence for each reason, which names every skill that is skipped for it.
+pub fn skipped_notes(skipped: &[Skipped]) -> Vec<String> {
+    let mut by_reason: IndexMap<SkipReason, Vec<&str>> = IndexMap::new();
+    for skill in skipped {
+        by_reason.entry(skill.reason).or_default().push(&skill.path);
+    }
+    let mut notes = Vec::new();
+    for (reason, paths) in by_reason {
+        let (why, way_round) = match reason {
+            SkipReason::Internal => ("marked as internal", BY_NAME),
+            SkipReason::InstalledBySource => ("installed by the source from elsewhere", BY_NAME),
+            SkipReason::Incomplete => ("lacking a name or a description", BY_NAME),
+            SkipReason::SameName => ("having the name of another", BY_FOLDER),
+            SkipReason::UnusualPlace => ("lying outside the usual folders", BY_FOLDER),
+            SkipReason::BadLink => ("a link that is dead or leads outside", ""),
+            SkipReason::Submodule => ("a git submodule that did not arrive", ""),
+        };
+        notes.push(format!(
+            "Skipped as {why}: {}.{way_round}",
+            paths.join(", ")
+        ));
+    }
+    notes
 }

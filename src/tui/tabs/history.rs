@@ -42,7 +42,7 @@ impl HistoryTab {
         let mut entries = Vec::new();
         let mut lines = Vec::new();
         for (index, change) in self.journal.iter().enumerate() {
-            let rank = filter.rank("", &change.summary);
+            let rank = filter.rank(None, "", &change.summary);
             let mut add = |key: &ItemKey, depth: usize, title: &str, parts: &[Part]| {
                 entries.push(ListEntry {
                     key: key.clone(),

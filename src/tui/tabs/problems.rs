@@ -47,7 +47,7 @@ impl ProblemsTab {
             entries.push(ListEntry {
                 key: format!("{rule} {:?} {message}", finding.path).into(),
                 index,
-                rank: filter.rank_about(finding.key.as_ref(), skill, &text),
+                rank: filter.rank(finding.key.as_ref(), skill, &text),
             });
         }
         self.list.fill(entries);

@@ -69,14 +69,6 @@ impl InputGate {
         self.closed.load(SeqCst)
     }
 
-    fn close(&self) {
-        self.closed.store(true, SeqCst);
-    }
-
-    fn open(&self) {
-        self.closed.store(false, SeqCst);
-    }
-
     fn lock(&self) -> MutexGuard<'_, ()> {
         self.reading.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -119,13 +111,13 @@ impl Terminal {
 
     /// Hands the terminal over for as long as `work` runs.
     pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
-        self.gate.close();
+        self.gate.closed.store(true, SeqCst);
         // Waits for a read that began before the gate closed.
         drop(self.gate.lock());
         leave();
         let result = work();
         self.canvas = enter()?;
-        self.gate.open();
+        self.gate.closed.store(false, SeqCst);
         self.input_thread.unpark();
         Ok(result)
     }
@@ -133,7 +125,7 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.gate.close();
+        self.gate.closed.store(true, SeqCst);
         leave();
     }
 }

@@ -42,9 +42,9 @@ impl Worker {
     }
 
     pub fn import(&mut self, path: &Path) -> Result<()> {
-        let order = self.app.order_import(self.app.env.locate(path))?;
+        let mut import = self.app.read_import(self.app.env.locate(path))?;
         self.fetch(move |fetcher, control| {
-            let import = fetcher.fetch_import(order, control);
+            import.fetch(fetcher, control);
             if control.cancelled.load(Relaxed) {
                 let error = anyhow!("the import was cancelled, and nothing was changed");
                 return Report::Failed(error);

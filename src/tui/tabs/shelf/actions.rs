@@ -1,5 +1,7 @@
 //! What the Shelf tab's own keys do. One that cannot act on a row says why, and what can be done instead.
 
+use clap::ValueEnum;
+
 use super::{ShelfItem, ShelfTab, arranging};
 use crate::agent::outcome::State;
 use crate::features::plan::Request;
@@ -8,7 +10,9 @@ use crate::features::states;
 use crate::features::states::toggles::{self, StateStep};
 use crate::features::sync::{Selection, SyncRequest};
 use crate::shelf::Row;
+use crate::shelf::selection::Sort;
 use crate::skill::candidate::Kind;
+use crate::tui::action;
 use crate::tui::action::{Action, Command};
 use crate::tui::edit::Edit;
 use crate::tui::overlay::Prompt;
@@ -50,7 +54,7 @@ impl ShelfTab {
             Action::Sync => Some(self.sync()),
             Action::Where => Some(self.toggle_project_only()),
             Action::Sort => {
-                self.order.sort = self.order.sort.next();
+                self.order.sort = action::next(Sort::value_variants(), self.order.sort);
                 self.sort_again();
                 None
             }
