@@ -57,7 +57,8 @@ impl App {
                 previous = Some(entry.name);
                 continue;
             }
-            let traces = traces.get_or_insert_with(|| Traces::new(self, session, listed.at));
+            let traces =
+                traces.get_or_insert_with(|| DeletionTraces::new(self, session, listed.at));
             let is_in_tail = position >= tail_start;
             if is_recent && !traces.may_be_deleted(entry.name, is_in_tail) {
                 record.entries.push(Bundled {
@@ -228,7 +229,7 @@ fn emptied_width(skill: &Candidate) -> usize {
 
 /// What tells a skill that was deleted from one that never had a file. Any doubt counts as deleted:
 /// the next session settles it.
-struct Traces<'a> {
+struct DeletionTraces<'a> {
     app: &'a App,
     sent: Time,
     ran_here: bool,
@@ -238,11 +239,11 @@ struct Traces<'a> {
     seen_without_file: HashSet<&'a str>,
 }
 
-impl<'a> Traces<'a> {
-    fn new(app: &'a App, session: &Session, sent: Time) -> Traces<'a> {
+impl<'a> DeletionTraces<'a> {
+    fn new(app: &'a App, session: &Session, sent: Time) -> DeletionTraces<'a> {
         let history = &app.inputs.history;
         let last = history.sessions.iter().map(|session| session.last).max();
-        let mut traces = Traces {
+        let mut traces = DeletionTraces {
             app,
             sent,
             ran_here: history.places[session.place].cwd == app.env.cwd,

@@ -1,7 +1,7 @@
 //! The journal: every change, written down before it starts.
 
 use super::files;
-use super::moved_home::{Origin, Owner};
+use super::moved_home::{ChangeOrigin, ChangeOwner};
 use super::op::Op;
 use crate::env::Env;
 use crate::store::Db;
@@ -34,7 +34,7 @@ pub struct JournalEntry {
     /// `None` for a change from before savings were stored.
     pub saving: Option<Saving>,
     /// `None` for a change that an earlier release made in this home.
-    pub(super) origin: Option<Origin>,
+    pub(super) origin: Option<ChangeOrigin>,
     /// How many of the ops may have run.
     pub(super) begun: usize,
 }
@@ -108,7 +108,7 @@ impl JournalEntry {
             undone_by: None,
             ops,
             saving: None,
-            origin: Some(Origin::here(env)),
+            origin: Some(ChangeOrigin::here(env)),
             begun: 0,
         }
     }
@@ -117,12 +117,12 @@ impl JournalEntry {
     fn concerns(&self, env: &Env, project: &Path) -> bool {
         let is_of_profile = self.profile.as_ref() == Some(&env.claude_dir);
         let is_of_project = self.project.as_deref() == Some(project);
-        (is_of_profile || is_of_project) && self.owner(env) == Owner::ThisHome
+        (is_of_profile || is_of_project) && self.owner(env) == ChangeOwner::ThisHome
     }
 
-    pub(super) fn owner(&self, env: &Env) -> Owner {
+    pub(super) fn owner(&self, env: &Env) -> ChangeOwner {
         let origin = self.origin.as_ref();
-        origin.map_or(Owner::ThisHome, |origin| origin.owner(env))
+        origin.map_or(ChangeOwner::ThisHome, |origin| origin.owner(env))
     }
 
     /// Whether it was carried out, and has not been undone.
@@ -155,7 +155,7 @@ pub fn entries(db: &mut Db) -> Result<Vec<JournalEntry>> {
 /// Those of this home's changes that are running or were cut short.
 pub(super) fn pending_here(env: &Env, db: &mut Db) -> Result<Vec<JournalEntry>> {
     let mut entries = pending(db)?;
-    entries.retain(|entry| entry.owner(env) == Owner::ThisHome);
+    entries.retain(|entry| entry.owner(env) == ChangeOwner::ThisHome);
     Ok(entries)
 }
 

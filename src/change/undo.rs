@@ -3,7 +3,7 @@
 
 use super::Writer;
 use super::journal::{self, EntryKind, JournalEntry, Progress, Saving};
-use super::moved_home::Owner;
+use super::moved_home::ChangeOwner;
 use super::op::Op;
 use super::rehearsal::rehearse;
 use crate::disk::View;
@@ -54,7 +54,7 @@ impl Writer<'_> {
             return Err(refuse(format!("there is no change {id}"), SEE_LOG));
         };
         require_standing(target)?;
-        if let Owner::OtherHome(home) = target.owner(env) {
+        if let ChangeOwner::OtherHome(home) = target.owner(env) {
             return Err(refuse(
                 format!("change {id} was made in another home, {}", home.display()),
                 "Undo it there.",
@@ -108,7 +108,7 @@ fn rehearse_latest(
 /// old. Only the user knows which, and says so by naming the change.
 fn hint_of_other_machine(env: &Env, entries: &[JournalEntry]) -> Option<String> {
     let newest = entries.iter().find(|it| it.stands() && !it.is_undo())?;
-    let Owner::OtherMachine(machine) = newest.owner(env) else {
+    let ChangeOwner::OtherMachine(machine) = newest.owner(env) else {
         return None;
     };
     let id = newest.id;

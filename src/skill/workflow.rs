@@ -15,7 +15,7 @@ const RESERVED_KEYS: [&str; 3] = ["__proto__", "constructor", "prototype"];
 const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 
 #[derive(Debug, PartialEq)]
-pub struct Meta {
+pub struct WorkflowMeta {
     pub name: String,
     pub description: String,
     pub when_to_use: String,
@@ -33,8 +33,8 @@ pub enum MetaFlaw {
     Lacks(&'static str),
 }
 
-pub fn meta(script: &str) -> Result<Meta, MetaFlaw> {
-    let mut parser = Parser { rest: script };
+pub fn meta(script: &str) -> Result<WorkflowMeta, MetaFlaw> {
+    let mut parser = LiteralParser { rest: script };
     if script.starts_with("#!") {
         parser.take_while(|c| !LINE_ENDS.contains(&c));
     }
@@ -57,7 +57,7 @@ pub fn meta(script: &str) -> Result<Meta, MetaFlaw> {
         Some(Literal::Text(text)) if !text.is_empty() => Ok(text),
         _ => Err(MetaFlaw::Lacks(key)),
     };
-    Ok(Meta {
+    Ok(WorkflowMeta {
         name: text("name")?,
         description: text("description")?,
         when_to_use: text("whenToUse").unwrap_or_default(),
@@ -72,11 +72,11 @@ enum Literal {
 }
 
 /// Each method returns `None` at the first thing that is no literal, and leaves `rest` there.
-struct Parser<'a> {
+struct LiteralParser<'a> {
     rest: &'a str,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> LiteralParser<'a> {
     fn value(&mut self, depth: usize) -> Option<Literal> {
         if depth > MAX_NESTING {
             return None;

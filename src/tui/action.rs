@@ -1,6 +1,6 @@
 //! What a key asks for, and the command that a tab or an overlay makes of it.
 
-use super::edit::Edit;
+use super::edit::FileToEdit;
 use super::message::Message;
 use super::overlay::{Overlay, Prompt};
 use super::worker::jobs::{Confirmation, Job};
@@ -160,7 +160,7 @@ pub enum Command {
     /// A job in the background that runs git, and can be cancelled.
     Fetch(Job),
     CancelFetch,
-    Edit(Box<Edit>),
+    Edit(Box<FileToEdit>),
 }
 
 impl Command {

@@ -1,6 +1,6 @@
 //! A file to open in the user's editor.
 //!
-//! A key handler only makes an `Edit`. The loop, which has the terminal and may wait, opens it.
+//! A key handler only makes a `FileToEdit`. The loop, which has the terminal and may wait, opens it.
 
 use super::message::Message;
 use crate::env::Env;
@@ -12,7 +12,7 @@ use crate::tui::action::Command;
 use anyhow::Result;
 use std::path::PathBuf;
 
-pub struct Edit {
+pub struct FileToEdit {
     file: PathBuf,
     line: Option<usize>,
     /// The skill as it was before, to say afterwards what the edit did to its cost.
@@ -21,11 +21,11 @@ pub struct Edit {
     if_missing: Option<Message>,
 }
 
-impl Edit {
+impl FileToEdit {
     /// Opens the editor on a skill, or says why not.
     pub fn of_row(row: &Row) -> Command {
         match targets::file_to_edit(row) {
-            Ok((file, line)) => Command::Edit(Box::new(Edit {
+            Ok((file, line)) => Command::Edit(Box::new(FileToEdit {
                 file: file.to_owned(),
                 line,
                 row: Some(row.clone()),
@@ -45,7 +45,7 @@ impl Edit {
         let Some(file) = &finding.path else {
             return Command::Say(no_file);
         };
-        Command::Edit(Box::new(Edit {
+        Command::Edit(Box::new(FileToEdit {
             file: file.clone(),
             line: finding.line,
             row: row.cloned(),

@@ -4,7 +4,7 @@
 //! itself in another, it rewrites them all before any is used. The old home may still exist, and
 //! must not be touched.
 //!
-//! Two homes may also share one store. So each change notes its `Origin`, which is never rewritten.
+//! Two homes may also share one store. So each change notes its `ChangeOrigin`, which is never rewritten.
 
 mod paths;
 
@@ -53,7 +53,7 @@ impl Location {
 
 /// Where a change was made. The journal stores this as JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Origin {
+pub struct ChangeOrigin {
     /// This and `data_dir` have their links resolved.
     home: PathBuf,
     data_dir: PathBuf,
@@ -65,7 +65,7 @@ pub struct Origin {
 
 /// Whose change it is.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Owner {
+pub enum ChangeOwner {
     /// This home's, even if that has been moved, copied or restored since.
     ThisHome,
     /// That of a home which uses the same data folder.
@@ -74,9 +74,9 @@ pub enum Owner {
     OtherMachine(String),
 }
 
-impl Origin {
-    pub(super) fn here(env: &Env) -> Origin {
-        Origin {
+impl ChangeOrigin {
+    pub(super) fn here(env: &Env) -> ChangeOrigin {
+        ChangeOrigin {
             home: env.real_home.clone(),
             data_dir: real(&env.data_dir),
             home_inode: inode_of(&env.real_home),
@@ -84,21 +84,21 @@ impl Origin {
         }
     }
 
-    pub(super) fn owner(&self, env: &Env) -> Owner {
+    pub(super) fn owner(&self, env: &Env) -> ChangeOwner {
         if self.home_inode.is_some() && self.home_inode == inode_of(&env.real_home) {
-            return Owner::ThisHome;
+            return ChangeOwner::ThisHome;
         }
         if let Some(machine) = &self.machine
             && *machine != platform::machine_name()
         {
-            return Owner::OtherMachine(machine.clone());
+            return ChangeOwner::OtherMachine(machine.clone());
         }
         // A copy of a home has its own copy of the data folder, and a moved home is gone.
         let is_shared = real(&self.data_dir) == real(&env.data_dir);
         if is_shared && self.home.is_dir() && real(&self.home) != env.real_home {
-            return Owner::OtherHome(self.home.clone());
+            return ChangeOwner::OtherHome(self.home.clone());
         }
-        Owner::ThisHome
+        ChangeOwner::ThisHome
     }
 }
 
@@ -179,7 +179,7 @@ fn read_entries(db: &Connection) -> Result<Vec<EntryPaths>> {
 
 fn rewrite(db: &Connection, env: &Env, former: &Location) -> Result<()> {
     // Earlier releases noted no origin, and the location is about to be forgotten.
-    let origin = Origin {
+    let origin = ChangeOrigin {
         home: former.homes.last().cloned().unwrap_or_default(),
         data_dir: former.data_dir.clone(),
         home_inode: None,

@@ -10,10 +10,10 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-type Member<'a, 'text> = (&'a Spanned<DeString<'text>>, &'a Spanned<DeValue<'text>>);
+type TomlMember<'a, 'text> = (&'a Spanned<DeString<'text>>, &'a Spanned<DeValue<'text>>);
 
 /// The innermost table on the way to a key that is there.
-struct Table<'a, 'text> {
+struct TomlTable<'a, 'text> {
     members: &'a DeTable<'text>,
     spelling: Spelling,
     /// How many of the key's maps lead to it.
@@ -138,8 +138,8 @@ impl Splicer {
     }
 }
 
-impl<'a, 'text> Table<'a, 'text> {
-    fn member(&self, key: &Key) -> Option<Member<'a, 'text>> {
+impl<'a, 'text> TomlTable<'a, 'text> {
+    fn member(&self, key: &Key) -> Option<TomlMember<'a, 'text>> {
         if self.depth < key.maps.len() {
             return None;
         }
@@ -148,8 +148,8 @@ impl<'a, 'text> Table<'a, 'text> {
     }
 
     /// The members that are written as `name = value`, in the order of the text.
-    fn pairs(&self, text: &str) -> Vec<Member<'a, 'text>> {
-        let mut pairs: Vec<Member<'_, '_>> = self.members.iter().collect();
+    fn pairs(&self, text: &str) -> Vec<TomlMember<'a, 'text>> {
+        let mut pairs: Vec<TomlMember<'_, '_>> = self.members.iter().collect();
         pairs.retain(|(_, value)| is_value(text, value));
         pairs.sort_by_key(|(name, _)| name.span().start);
         pairs
@@ -334,8 +334,8 @@ fn innermost_table<'a, 'text>(
     text: &str,
     root: &'a DeTable<'text>,
     maps: &[String],
-) -> Table<'a, 'text> {
-    let mut table = Table {
+) -> TomlTable<'a, 'text> {
+    let mut table = TomlTable {
         members: root,
         spelling: Spelling::Root,
         depth: 0,

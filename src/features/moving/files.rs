@@ -41,9 +41,9 @@ pub fn exposure(env: &Env, route: &Route) -> Option<Exposure> {
 }
 
 /// A path from the skill's folder, and a file that stands for it at the end of the route.
-type Part = (String, PathBuf);
+type BundlePart = (String, PathBuf);
 
-fn secrets(route: &Route) -> Vec<Part> {
+fn secrets(route: &Route) -> Vec<BundlePart> {
     let files = Bundle::read(&route.from).files.into_iter();
     files
         .filter(|file| file.may_be_secret())
@@ -51,7 +51,7 @@ fn secrets(route: &Route) -> Vec<Part> {
         .collect()
 }
 
-fn exposed(env: &Env, parts: Vec<Part>) -> Option<Exposure> {
+fn exposed(env: &Env, parts: Vec<BundlePart>) -> Option<Exposure> {
     let files: Vec<PathBuf> = parts.iter().map(|(_, file)| file.clone()).collect();
     let statuses = git::statuses(env, &files);
     let mut in_sight = Vec::new();

@@ -1,7 +1,7 @@
 //! A bundle's bytes, and the hashes by which a lock knows them.
 
 use super::git_tree::{self, Blob};
-use super::{File, MAX_BYTES, is_cache};
+use super::{BundleFile, MAX_BYTES, is_cache};
 use crate::disk;
 use crate::skill::candidate::SKILL_FILE;
 use crate::skill::name_field::NameEdit;
@@ -17,7 +17,7 @@ const TREE_ID_LENGTH: usize = 40;
 /// A bundle's files with their bytes, in collation order.
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
-    pub(super) files: Vec<(File, Bytes)>,
+    pub(super) files: Vec<(BundleFile, Bytes)>,
 }
 
 /// Shared, since a bundle is compared in several forms and may be 200 MB.
@@ -32,9 +32,9 @@ pub(super) enum LineEnd {
 impl Contents {
     /// Those of a command, which is one file. Its name does not count, since a copy may have another.
     pub fn of_command(path: &Path) -> Result<Contents> {
-        let file = File {
+        let file = BundleFile {
             path: "command.md".to_owned(),
-            ..File::default()
+            ..BundleFile::default()
         };
         let files = vec![(file, disk::read(path, MAX_BYTES)?.into())];
         Ok(Contents { files })
@@ -149,17 +149,17 @@ impl Contents {
     }
 
     /// Whether this copy lacks a file of its source because the installer leaves it out.
-    pub(super) fn never_received(&self, file: &File) -> bool {
+    pub(super) fn never_received(&self, file: &BundleFile) -> bool {
         file.is_left_out_by_installer() && self.file(&file.path).is_none()
     }
 
-    fn has_duplicate(&self, file: &File, bytes: &Bytes) -> bool {
+    fn has_duplicate(&self, file: &BundleFile, bytes: &Bytes) -> bool {
         self.files
             .iter()
             .any(|(other, other_bytes)| other.path != file.path && other_bytes == bytes)
     }
 
-    pub(super) fn file(&self, path: &str) -> Option<&File> {
+    pub(super) fn file(&self, path: &str) -> Option<&BundleFile> {
         let found = self
             .files
             .binary_search_by(|(file, _)| collate(&file.path, path));
@@ -210,7 +210,7 @@ impl LineEnd {
     }
 }
 
-fn hash_files<'a>(files: impl Iterator<Item = &'a (File, Bytes)>) -> String {
+fn hash_files<'a>(files: impl Iterator<Item = &'a (BundleFile, Bytes)>) -> String {
     let mut hasher = Sha256::new();
     for (file, bytes) in files {
         hasher.update(&file.path);

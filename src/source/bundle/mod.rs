@@ -37,7 +37,7 @@ const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", ".venv", "venv"];
 pub struct Bundle {
     pub folder: PathBuf,
     /// In collation order.
-    pub files: Vec<File>,
+    pub files: Vec<BundleFile>,
     /// With a flaw, `files` is incomplete.
     pub flaw: Option<BundleFlaw>,
     pub has_git: bool,
@@ -68,7 +68,7 @@ pub enum BundleFlaw {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct File {
+pub struct BundleFile {
     /// From the folder, with `/` between the parts.
     pub path: String,
     pub size: u64,
@@ -134,7 +134,7 @@ impl Bundle {
                 return 0;
             }
         }
-        match File::read(&self.folder, entry) {
+        match BundleFile::read(&self.folder, entry) {
             Ok(file) => {
                 let size = file.size;
                 self.files.push(file);
@@ -196,8 +196,8 @@ impl Bundle {
     }
 }
 
-impl File {
-    fn read(folder: &Path, entry: &DirEntry) -> Result<File, BundleFlaw> {
+impl BundleFile {
+    fn read(folder: &Path, entry: &DirEntry) -> Result<BundleFile, BundleFlaw> {
         let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         let parts: Option<Vec<&str>> = relative.iter().map(|part| part.to_str()).collect();
         let path = parts.ok_or(BundleFlaw::NameNotUtf8)?.join("/");
@@ -214,7 +214,7 @@ impl File {
         if linked && let Ok(target) = fs::read_link(entry.path()) {
             link_target = target.to_string_lossy().into_owned();
         }
-        Ok(File {
+        Ok(BundleFile {
             path,
             size: meta.len(),
             executable: platform::is_executable(&meta),

@@ -1,7 +1,7 @@
 //! What a copy of a skill lacks: what may be secret, and what its source could not deliver. Also the
 //! words for why an agent would refuse it.
 
-use super::{Bundle, File};
+use super::{Bundle, BundleFile};
 use crate::env::{Env, real};
 use crate::source::agents::AgentRefusal;
 use crate::source::git::{GitError, Ignored};
@@ -32,14 +32,14 @@ impl Bundle {
     /// A link is copied as a file, so one to a secret stays behind too. Returns `paths` with those.
     fn withhold_links_into(&mut self, mut paths: Vec<String>) -> Vec<String> {
         let folder = real(&self.folder);
-        let leads_into_paths = |file: &mut File| {
+        let leads_into_paths = |file: &mut BundleFile| {
             if !file.linked {
                 return false;
             }
             let target = real(&folder.join(&file.path));
             paths.iter().any(|it| target.starts_with(folder.join(it)))
         };
-        let links: Vec<File> = self.files.extract_if(.., leads_into_paths).collect();
+        let links: Vec<BundleFile> = self.files.extract_if(.., leads_into_paths).collect();
         paths.extend(links.into_iter().map(|link| link.path));
         paths
     }

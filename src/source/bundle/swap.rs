@@ -2,7 +2,7 @@
 //! user added stays.
 
 use super::contents::{Bytes, Contents, LineEnd};
-use super::{Bundle, File, MAX_BYTES, is_cache, path_from};
+use super::{Bundle, BundleFile, MAX_BYTES, is_cache, path_from};
 use crate::{disk, platform, words};
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -22,7 +22,7 @@ pub struct Swap {
 impl Swap {
     /// What makes `folder` hold the `latest` files and the `added` entries.
     pub fn plan(folder: &Path, added: &[String], latest: &Bundle) -> Result<Swap> {
-        let mut incoming: IndexMap<&str, &File> = IndexMap::new();
+        let mut incoming: IndexMap<&str, &BundleFile> = IndexMap::new();
         for file in &latest.files {
             incoming.insert(&file.path, file);
         }
@@ -57,7 +57,7 @@ impl Swap {
     }
 }
 
-fn is_same(entry: &DirEntry, file: &File, latest: &Bundle) -> Result<bool> {
+fn is_same(entry: &DirEntry, file: &BundleFile, latest: &Bundle) -> Result<bool> {
     let meta = entry.metadata()?;
     if !meta.is_file()
         || meta.len() != file.size
@@ -93,7 +93,7 @@ impl Contents {
             let mut sides = self.file(path).into_iter().chain(new.file(path));
             if after.is_none() {
                 diff.push_str(&format!("{path} is not in the source\n"));
-            } else if sides.any(File::may_be_secret) {
+            } else if sides.any(BundleFile::may_be_secret) {
                 diff.push_str(&format!("{path} differs\n"));
             } else {
                 diff.push_str(&cut(&file_diff(path, before, after), MAX_LINES_PER_FILE));

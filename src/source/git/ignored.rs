@@ -47,10 +47,9 @@ impl Ignored {
 
 /// Whether a tracked file that a rule matches counts as ignored.
 #[derive(PartialEq)]
-pub(super) enum Index {
-    Disregarded,
-    /// It does not count.
-    Consulted,
+pub(super) enum TrackedFiles {
+    Count,
+    DoNotCount,
 }
 
 /// What git ignores in each of these skills' folders that lies in a repository.
@@ -75,7 +74,7 @@ fn ignored_in(
     skill_files: &[RepoPath<'_>],
 ) -> Result<Vec<Ignored>, GitError> {
     let files = skill_files.iter().map(|file| file.relative.as_path());
-    let ignored_skills = ignore_files(env, root, Index::Consulted, files.clone())?;
+    let ignored_skills = ignore_files(env, root, TrackedFiles::DoNotCount, files.clone())?;
     // `ls-files` fails if it is asked about the inside of an ignored folder.
     let mut parts: HashMap<&Path, Vec<IgnoredPart>> = HashMap::new();
     for file in files.clone() {
@@ -86,7 +85,8 @@ fn ignored_in(
 
     let listed = list_beside(env, root, &LIST_IGNORED, parts.keys().copied())?;
     let listed = listed.split_terminator('\0');
-    let rules = ignore_files(env, root, Index::Disregarded, listed.clone().map(Path::new))?;
+    let paths = listed.clone().map(Path::new);
+    let rules = ignore_files(env, root, TrackedFiles::Count, paths)?;
     for line in listed {
         let path = Path::new(line);
         // A folder that holds only ignored files is listed beside them, and has no rule.
@@ -116,7 +116,7 @@ fn ignored_in(
 pub(super) fn ignore_files<'a>(
     env: &Env,
     root: &Path,
-    index: Index,
+    tracked: TrackedFiles,
     paths: impl Iterator<Item = &'a Path>,
 ) -> Result<HashMap<PathBuf, PathBuf>, GitError> {
     // Without the `./`, a name that starts with a colon would be read as a pattern.
@@ -129,7 +129,7 @@ pub(super) fn ignore_files<'a>(
     }
     let mut git = command(env, root);
     git.args(["check-ignore", "--verbose", "-z", "--stdin"]);
-    if index == Index::Disregarded {
+    if tracked == TrackedFiles::Count {
         git.arg("--no-index");
     }
     let (status, text) = run(&mut git, input)?;

@@ -5,7 +5,7 @@ mod ignored;
 use crate::env::{Env, parent, real};
 use crate::platform;
 use crate::repo::Repo;
-use ignored::{Index, ignore_files};
+use ignored::{TrackedFiles, ignore_files};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -249,7 +249,7 @@ fn statuses_in(env: &Env, root: &Path, paths: &[RepoPath<'_>]) -> Result<Vec<Git
     // A folder is tracked if a file in it is.
     let files = listed.split_terminator('\0').map(Path::new);
     let tracked: HashSet<&Path> = files.flat_map(Path::ancestors).collect();
-    let ignored = ignore_files(env, root, Index::Disregarded, relative.clone())?;
+    let ignored = ignore_files(env, root, TrackedFiles::Count, relative.clone())?;
 
     let mut statuses = Vec::new();
     for path in relative {

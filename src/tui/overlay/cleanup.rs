@@ -8,7 +8,7 @@ use crate::features::review::fit::Fit;
 use crate::features::review::{self, Choice, Cleanup, Item};
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::action::{Action, Command};
-use crate::tui::edit::Edit;
+use crate::tui::edit::FileToEdit;
 use crate::tui::keys::{self, Context};
 use crate::tui::list::Cursor;
 use anyhow::Result;
@@ -31,15 +31,15 @@ pub struct CleanupSheet {
 
 /// A row of the sheet, by its place in the plan.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Entry {
+pub enum SheetRow {
     Line(usize),
     Item { line: usize, item: usize },
     Raise,
 }
 
-impl Entry {
+impl SheetRow {
     pub fn is_item(self) -> bool {
-        matches!(self, Entry::Item { .. })
+        matches!(self, SheetRow::Item { .. })
     }
 }
 
@@ -66,7 +66,7 @@ impl CleanupSheet {
         match self.selected() {
             None => &[Context::Reading],
             Some(_) if self.shows_card => &[Context::Card, Context::Choosing],
-            Some(Entry::Item { .. }) => &[
+            Some(SheetRow::Item { .. }) => &[
                 Context::PlanSkill,
                 Context::Plan,
                 Context::Choosing,
@@ -76,21 +76,22 @@ impl CleanupSheet {
         }
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<SheetRow> {
         let mut entries = Vec::new();
         for (index, line) in self.cleanup.lines.iter().enumerate() {
-            entries.push(Entry::Line(index));
+            entries.push(SheetRow::Line(index));
             if self.open_lines.contains(&index) {
-                entries.extend((0..line.items.len()).map(|item| Entry::Item { line: index, item }));
+                entries
+                    .extend((0..line.items.len()).map(|item| SheetRow::Item { line: index, item }));
             }
         }
         if self.cleanup.raise.is_some() {
-            entries.push(Entry::Raise);
+            entries.push(SheetRow::Raise);
         }
         entries
     }
 
-    pub fn selected(&self) -> Option<Entry> {
+    pub fn selected(&self) -> Option<SheetRow> {
         self.entries().get(self.cursor.index).copied()
     }
 
@@ -107,23 +108,25 @@ impl CleanupSheet {
             (Action::Accept | Action::Expand, _) if self.shows_card => self.next_card(),
             (Action::Collapse, _) if self.shows_card => self.previous_card(),
             (Action::Cards, _) => self.show_cards(),
-            (Action::Choose(Choice::Archive), Entry::Line(line)) => return self.archive_line(line),
+            (Action::Choose(Choice::Archive), SheetRow::Line(line)) => {
+                return self.archive_line(line);
+            }
             (Action::Back, _) => return Response::Close,
             (Action::Accept, _) => return self.apply(),
             (Action::Move(motion), _) => self.cursor.step(motion, self.entries().len()),
             (Action::Tick, _) => return self.tick(entry),
-            (Action::Expand, Entry::Line(line)) => {
+            (Action::Expand, SheetRow::Line(line)) => {
                 self.open_lines.insert(line);
             }
-            (Action::Collapse, Entry::Line(line) | Entry::Item { line, .. }) => {
+            (Action::Collapse, SheetRow::Line(line) | SheetRow::Item { line, .. }) => {
                 self.close_line(line)
             }
-            (Action::Choose(pressed), Entry::Item { line, item }) => {
+            (Action::Choose(pressed), SheetRow::Item { line, item }) => {
                 return self.choose(line, item, pressed);
             }
-            (Action::Edit, Entry::Item { line, item }) => {
+            (Action::Edit, SheetRow::Item { line, item }) => {
                 if let Some(row) = self.item(line, item).card.rows(&self.shelf).next() {
-                    return Response::StayAnd(Edit::of_row(row));
+                    return Response::StayAnd(FileToEdit::of_row(row));
                 }
             }
             _ => {}
@@ -145,9 +148,9 @@ impl CleanupSheet {
         Response::CloseUnlessRefused(Command::submit(move |worker| worker.apply_plan(&plan)))
     }
 
-    fn tick(&mut self, entry: Entry) -> Response {
+    fn tick(&mut self, entry: SheetRow) -> Response {
         match entry {
-            Entry::Line(index) => {
+            SheetRow::Line(index) => {
                 let line = &mut self.cleanup.lines[index];
                 if !line.can_be_ticked() {
                     let why = line.items[0].card.why(&self.shelf);
@@ -155,8 +158,8 @@ impl CleanupSheet {
                 }
                 line.toggle();
             }
-            Entry::Item { line, item } => self.cleanup.lines[line].items[item].choose_next(),
-            Entry::Raise => self.cleanup.raises_budget = !self.cleanup.raises_budget,
+            SheetRow::Item { line, item } => self.cleanup.lines[line].items[item].choose_next(),
+            SheetRow::Raise => self.cleanup.raises_budget = !self.cleanup.raises_budget,
         }
         self.forget_effect();
         Response::Stay
@@ -192,9 +195,9 @@ impl CleanupSheet {
     /// Starts at the skill under the cursor, or at the first of its line.
     fn show_cards(&mut self) {
         let first = match self.selected() {
-            Some(Entry::Line(line)) => Entry::Item { line, item: 0 },
-            Some(item @ Entry::Item { .. }) => item,
-            Some(Entry::Raise) | None => return,
+            Some(SheetRow::Line(line)) => SheetRow::Item { line, item: 0 },
+            Some(item @ SheetRow::Item { .. }) => item,
+            Some(SheetRow::Raise) | None => return,
         };
         self.shows_card = true;
         self.open_lines = (0..self.cleanup.lines.len()).collect();
@@ -222,19 +225,19 @@ impl CleanupSheet {
         let selected = self.selected();
         self.shows_card = false;
         self.open_lines.clear();
-        if let Some(Entry::Item { line, .. }) = selected {
-            self.go_to(Entry::Line(line));
+        if let Some(SheetRow::Item { line, .. }) = selected {
+            self.go_to(SheetRow::Line(line));
         }
     }
 
-    fn go_to(&mut self, entry: Entry) {
+    fn go_to(&mut self, entry: SheetRow) {
         let position = self.entries().iter().position(|other| *other == entry);
         self.cursor.index = position.unwrap_or(0);
     }
 
     fn close_line(&mut self, line: usize) {
         self.open_lines.remove(&line);
-        self.go_to(Entry::Line(line));
+        self.go_to(SheetRow::Line(line));
     }
 
     fn forget_effect(&mut self) {

@@ -6,7 +6,7 @@ use crate::features::why::wording::Diagnosis;
 use crate::shelf::{Row, Shelf};
 use crate::time::Time;
 use crate::tui::action::{Action, Command};
-use crate::tui::edit::Edit;
+use crate::tui::edit::FileToEdit;
 use crate::tui::keys::{Binding, Context};
 use crate::tui::list::{Cursor, Scroll};
 use crate::tui::worker::jobs::Job;
@@ -124,7 +124,7 @@ impl Why {
         };
         Response::CloseAnd(match &mend.change {
             Some(change) => Command::confirm(change.request.clone()),
-            None => Edit::of_row(&self.row),
+            None => FileToEdit::of_row(&self.row),
         })
     }
 }

@@ -8,7 +8,7 @@ pub mod state;
 use super::Event;
 use super::action::{Action, Command, Page, Tab};
 use super::agents::AgentShare;
-use super::edit::Edit;
+use super::edit::FileToEdit;
 use super::keys::{self, Context};
 use super::message::{Message, MessageBar};
 use super::overlay::Overlay;
@@ -31,7 +31,7 @@ const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
 /// What only the loop can do, because it has the terminal.
 pub enum TerminalRequest {
-    Edit(Box<Edit>),
+    Edit(Box<FileToEdit>),
     Suspend,
     Quit,
 }
@@ -117,7 +117,7 @@ impl Screen {
         Some(save_due.map_or(progress_due, |due| due.min(progress_due)))
     }
 
-    pub fn editor_closed(&mut self, edit: Edit, outcome: Result<editing::EditorVisit>) {
+    pub fn editor_closed(&mut self, edit: FileToEdit, outcome: Result<editing::EditorVisit>) {
         let (made, result) = match outcome {
             Ok(outcome) => (outcome.edit, outcome.result),
             Err(error) => (None, Err(error)),

@@ -9,7 +9,7 @@ use crate::features::review::wording::PLAN_CHANGED;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::tui::action::Command;
-use crate::tui::edit::Edit;
+use crate::tui::edit::FileToEdit;
 use crate::tui::message::Message;
 use crate::tui::overlay::Overlay;
 use crate::tui::overlay::question::Question;
@@ -140,7 +140,7 @@ impl Screen {
         let mut rows = shelf.rows.iter();
         let row = rows.find(|row| row.candidate.path.as_ref() == Some(new_file))?;
         self.tabs.shelf.reveal(shelf.position(&row.key)?);
-        Some(Edit::of_row(row))
+        Some(FileToEdit::of_row(row))
     }
 
     fn failed(&mut self, error: &anyhow::Error) {

@@ -5,7 +5,7 @@ use crate::features::check::{self, Finding, Severity};
 use crate::shelf::Shelf;
 use crate::skill::identity::SkillKey;
 use crate::tui::action::{Action, Command};
-use crate::tui::edit::Edit;
+use crate::tui::edit::FileToEdit;
 use crate::tui::list::{List, ListEntry};
 use crate::words::count;
 use std::collections::HashMap;
@@ -91,7 +91,7 @@ impl ProblemsTab {
 
     pub fn act(&self, action: Action, shelf: &Shelf) -> Option<Command> {
         match action {
-            Action::Edit => Some(Edit::of_finding(self.selected()?, shelf)),
+            Action::Edit => Some(FileToEdit::of_finding(self.selected()?, shelf)),
             Action::Fix => Some(self.fix()),
             _ => None,
         }

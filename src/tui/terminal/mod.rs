@@ -29,13 +29,13 @@ const OUTPUT_BUFFER: usize = 64 * 1024;
 /// What Rust exits with when the main thread panics.
 const PANIC_EXIT_CODE: i32 = 101;
 
-type Canvas = ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>;
+type Canvas = ratatui::Terminal<CrosstermBackend<BufWriter<LenientStdout>>>;
 
 /// Standard output, which takes whatever it is given once the terminal has closed. Otherwise
 /// ratatui reports the failure on stderr, and that panics.
-struct Output(Stdout);
+struct LenientStdout(Stdout);
 
-impl Write for Output {
+impl Write for LenientStdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self.0.write(bytes) {
             Err(_) if is_closed() => Ok(bytes.len()),
@@ -141,7 +141,7 @@ fn enter() -> io::Result<Canvas> {
     if platform::MARKS_PASTED_TEXT {
         crossterm::execute!(io::stdout(), EnableBracketedPaste)?;
     }
-    let output = BufWriter::with_capacity(OUTPUT_BUFFER, Output(io::stdout()));
+    let output = BufWriter::with_capacity(OUTPUT_BUFFER, LenientStdout(io::stdout()));
     ratatui::Terminal::new(CrosstermBackend::new(output))
 }
 

@@ -7,7 +7,7 @@ use crate::shelf::credit::WEEKS;
 use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
 use crate::skill::identity::SkillKey;
-use crate::source::bundle::{Bundle, File};
+use crate::source::bundle::{Bundle, BundleFile};
 use crate::tui::draw::markdown;
 use crate::tui::draw::text::{
     ACCENT, CURSOR, DIM, Lines, PLAIN, clipped, facts, left_and_right, prose, sections, span, wrap,
@@ -91,7 +91,7 @@ fn bundle_lines(bundle: &Bundle, width: usize) -> Lines {
     sections([listed, prose(&note, DIM, width)])
 }
 
-fn file_line(file: &File, width: usize) -> Line<'static> {
+fn file_line(file: &BundleFile, width: usize) -> Line<'static> {
     let kind = if file.is_script() { "script  " } else { "" };
     let size = indicatif::DecimalBytes(file.size);
     let about = span(format!("{kind}{size}"), DIM);

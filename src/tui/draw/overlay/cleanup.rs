@@ -6,7 +6,7 @@ use crate::features::plan::Batch;
 use crate::features::review::wording::NOTHING_TO_REVIEW;
 use crate::tui::draw::overlay;
 use crate::tui::draw::text::{BAD, BOLD, CURSOR, DIM, Lines, PLAIN, prose, sections};
-use crate::tui::overlay::cleanup::{CleanupSheet, Entry};
+use crate::tui::overlay::cleanup::{CleanupSheet, SheetRow};
 use crate::words::{capital, cell, tokens};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -33,7 +33,7 @@ struct Cells {
 
 pub fn draw(sheet: &CleanupSheet, frame: &mut Frame<'_>, area: Rect) {
     if sheet.shows_card
-        && let Some(Entry::Item { line, item }) = sheet.selected()
+        && let Some(SheetRow::Item { line, item }) = sheet.selected()
     {
         return card::draw(sheet, sheet.item(line, item), &headline(sheet), frame, area);
     }
@@ -86,7 +86,7 @@ fn headline(sheet: &CleanupSheet) -> String {
     }
 }
 
-fn rows(sheet: &CleanupSheet, entries: &[Entry], shown: Range<usize>, width: usize) -> Lines {
+fn rows(sheet: &CleanupSheet, entries: &[SheetRow], shown: Range<usize>, width: usize) -> Lines {
     let titles = sheet.cleanup.lines.iter().map(|line| line.title().width());
     let title_width = titles.max().unwrap_or(0).min(MAX_TITLE_WIDTH);
     let room = width.saturating_sub(LEAD_WIDTH + SIZE_WIDTH);
@@ -95,8 +95,8 @@ fn rows(sheet: &CleanupSheet, entries: &[Entry], shown: Range<usize>, width: usi
     for index in shown {
         let cells = cells(sheet, entries[index]);
         let (title_room, title_style) = match entries[index] {
-            Entry::Line(_) => (title_width + 2, BOLD),
-            Entry::Item { .. } | Entry::Raise => (room * 3 / 5, PLAIN),
+            SheetRow::Line(_) => (title_width + 2, BOLD),
+            SheetRow::Item { .. } | SheetRow::Raise => (room * 3 / 5, PLAIN),
         };
         let title_room = title_room.min(room);
         let style = if cells.is_ticked { PLAIN } else { DIM };
@@ -119,9 +119,9 @@ fn rows(sheet: &CleanupSheet, entries: &[Entry], shown: Range<usize>, width: usi
     lines
 }
 
-fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
+fn cells(sheet: &CleanupSheet, entry: SheetRow) -> Cells {
     match entry {
-        Entry::Line(index) => {
+        SheetRow::Line(index) => {
             let line = &sheet.cleanup.lines[index];
             let arrow = if sheet.is_open(index) { "▾" } else { "▸" };
             Cells {
@@ -132,7 +132,7 @@ fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
                 is_ticked: line.is_ticked(),
             }
         }
-        Entry::Item { line, item } => {
+        SheetRow::Item { line, item } => {
             let item = sheet.item(line, item);
             Cells {
                 lead: String::new(),
@@ -142,7 +142,7 @@ fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
                 is_ticked: item.choice.is_some(),
             }
         }
-        Entry::Raise => {
+        SheetRow::Raise => {
             let is_ticked = sheet.cleanup.raises_budget;
             let fraction = sheet.cleanup.raise.map(|raise| raise.fraction.to_string());
             Cells {
@@ -156,18 +156,18 @@ fn cells(sheet: &CleanupSheet, entry: Entry) -> Cells {
     }
 }
 
-fn foot(sheet: &CleanupSheet, selected: Entry, width: usize) -> Lines {
+fn foot(sheet: &CleanupSheet, selected: SheetRow, width: usize) -> Lines {
     if let Some(Err(refusal)) = &sheet.effect {
         return prose(&capital(refusal), BAD, width);
     }
     let about = match selected {
-        Entry::Item { line, item } => {
+        SheetRow::Item { line, item } => {
             let item = sheet.item(line, item);
             let why = prose(&item.card.why(&sheet.shelf), PLAIN, width);
             return sections([why, card::buttons(item.choices(), item.choice, width)]);
         }
-        Entry::Line(index) => sheet.cleanup.lines[index].explanation(&sheet.shelf),
-        Entry::Raise => Vec::new(),
+        SheetRow::Line(index) => sheet.cleanup.lines[index].explanation(&sheet.shelf),
+        SheetRow::Raise => Vec::new(),
     };
     let mut lines = prose(&about.join("\n"), PLAIN, width);
     if !sheet.remarks.is_empty() {

@@ -14,7 +14,7 @@ use crate::shelf::selection::Sort;
 use crate::skill::candidate::Kind;
 use crate::tui::action;
 use crate::tui::action::{Action, Command};
-use crate::tui::edit::Edit;
+use crate::tui::edit::FileToEdit;
 use crate::tui::overlay::Prompt;
 use crate::tui::worker::jobs::Confirmation;
 use crate::words::some_of;
@@ -180,7 +180,7 @@ impl ShelfTab {
     /// Only one file can be edited, so the cursor comes before the marks.
     fn edit(&self) -> Option<Command> {
         Some(match self.selected()? {
-            ShelfItem::Skill(row) => Edit::of_row(self.shelf().original(row)),
+            ShelfItem::Skill(row) => FileToEdit::of_row(self.shelf().original(row)),
             ShelfItem::Pack(_) => {
                 Command::say("Skills are edited one at a time. Enter opens the pack, to pick one.")
             }
