@@ -3,7 +3,7 @@
 //! The items stay with their tab. The list knows each by a key and by its index there.
 //!
 //! Only drawing knows how much room there is, so both types note it in a `Cell` when they are asked
-//! what to show. That is all that drawing ever changes of the screen's state.
+//! what to show. Caches apart, that is all that drawing changes of the screen's state.
 
 use super::action::Motion;
 use super::worker::jobs::Confirmation;

@@ -4,7 +4,8 @@
 //! itself in another, it rewrites them all before any is used. The old home may still exist, and
 //! must not be touched.
 //!
-//! Two homes may also share one store. So each change notes its `ChangeOrigin`, which is never rewritten.
+//! Two homes may also share one store. So each change notes its `ChangeOrigin`, which is never
+//! rewritten.
 
 mod paths;
 

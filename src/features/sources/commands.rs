@@ -238,13 +238,13 @@ fn show_update(update: &Update, out: &mut Output) {
 }
 
 #[derive(Serialize)]
-pub struct CatalogJson<'a> {
-    pub skills: Vec<PackageJson<'a>>,
-    pub unfetched: &'a [String],
+struct CatalogJson<'a> {
+    skills: Vec<PackageJson<'a>>,
+    unfetched: &'a [String],
 }
 
 #[derive(Serialize)]
-pub struct PackageJson<'a> {
+struct PackageJson<'a> {
     name: &'a str,
     description: &'a str,
     source: String,
@@ -258,7 +258,7 @@ pub struct PackageJson<'a> {
 }
 
 impl<'a> PackageJson<'a> {
-    pub fn new(shelf: &Shelf, package: &'a Package) -> PackageJson<'a> {
+    fn new(shelf: &Shelf, package: &'a Package) -> PackageJson<'a> {
         let candidate = &package.candidate;
         let cost = package.cost(shelf);
         PackageJson {
@@ -277,17 +277,17 @@ impl<'a> PackageJson<'a> {
 }
 
 #[derive(Serialize)]
-pub struct UpdateJson<'a> {
-    pub skills: Vec<InstalledJson>,
+struct UpdateJson<'a> {
+    skills: Vec<InstalledJson>,
     /// The ids of those that are behind.
-    pub plugins: Vec<&'a str>,
-    pub failures: Vec<String>,
+    plugins: Vec<&'a str>,
+    failures: Vec<String>,
     #[serde(flatten)]
-    pub change: ChangeJson,
+    change: ChangeJson,
 }
 
 #[derive(Serialize)]
-pub struct InstalledJson {
+struct InstalledJson {
     name: String,
     state: &'static str,
     behind: bool,
@@ -298,7 +298,7 @@ pub struct InstalledJson {
 }
 
 impl InstalledJson {
-    pub fn new(update: &Update) -> InstalledJson {
+    fn new(update: &Update) -> InstalledJson {
         InstalledJson {
             name: update.name.clone(),
             state: update.state(),

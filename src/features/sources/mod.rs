@@ -5,7 +5,6 @@ pub mod commands;
 pub mod fetcher;
 mod install;
 pub mod installed;
-
 pub mod package;
 mod pinned;
 #[cfg(all(test, unix))]

@@ -19,7 +19,6 @@ use walkdir::{DirEntry, WalkDir};
 
 pub use contents::Contents;
 pub use installed::Installation;
-
 pub use swap::Swap;
 
 const MAX_FILES: usize = 10_000;

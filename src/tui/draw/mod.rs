@@ -3,7 +3,6 @@
 mod detail;
 mod footer;
 mod header;
-
 mod markdown;
 mod overlay;
 mod table;

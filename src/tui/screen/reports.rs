@@ -58,7 +58,6 @@ impl Screen {
             }
             Report::Applied(preview) => return self.applied(&preview),
             Report::Undone(undo) => self.messages.show_undone(&undo),
-
             Report::Failed(error) => self.failed(&error),
 
             // A slow read must not replace what a fetch has brought since.

@@ -23,7 +23,6 @@ pub enum Confirmation {
     Plain,
     /// Show the effect first.
     Confirm,
-
     /// One more press of Space on the same skill.
     Continues,
 }
@@ -35,7 +34,6 @@ pub enum Job {
     Work(Box<Work>),
     /// Only the one with the newest number is answered.
     Preview(u64, Request),
-
     /// Show the next agent's shelf.
     NextAgent,
     Switch(PathBuf),
