@@ -59,6 +59,16 @@ pub enum Step {
 }
 
 impl Step {
+    /// Sets or removes a key in one of Claude Code's settings files.
+    pub fn setting(file: &Path, key: Key, value: Option<Value>) -> Step {
+        Step::Key {
+            file: file.to_owned(),
+            dialect: Dialect::Settings,
+            key,
+            value,
+        }
+    }
+
     /// The file that it takes a key or an item out of, if that is what it does.
     pub fn removes_from(&self) -> Option<&Path> {
         match self {

@@ -1,8 +1,8 @@
 //! The message above the footer, which is shown until the next key.
 
 use crate::env::Env;
-use crate::features::plan::Advice;
-use crate::features::plan::preview::{Preview, UndoPreview, WordedPlan};
+use crate::features::plan::preview::{Preview, UndoPreview};
+use crate::features::plan::{Advice, Plan};
 use crate::words::capital;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,7 +90,7 @@ impl MessageBar {
     }
 
     /// What to run next is said each time, and what is only good to know is said once.
-    fn show_with_advice(&mut self, text: String, plan: &WordedPlan) {
+    fn show_with_advice(&mut self, text: String, plan: &Plan) {
         let mut notes = plan.notes.clone();
         for advice in &plan.advice {
             if *advice == Advice::TokensLater {

@@ -64,7 +64,7 @@ impl Setup {
         let trusted_folder = repo.as_ref().map_or(&env.cwd, |repo| &repo.main);
         let mut finder = Finder {
             view,
-            env: env,
+            env,
             settings: &settings,
             store: &plugin_store,
             is_trusted: profile.trusts(trusted_folder),

@@ -4,37 +4,40 @@ pub mod commands;
 pub mod dependents;
 pub mod trash;
 
+use super::plan::Summary;
 use super::plan::draft::{Draft, names_of};
 use super::plan::targets::{Operation, require_own_entry};
-use super::plan::{Rejection, Summary};
 use crate::change::archive::{self, Archived};
 use crate::env::{leaf, parent};
+use crate::error::refuse;
 use crate::features::archive::trash::Removed;
+use crate::features::plan::refusals::NO_ROOT;
 use crate::shelf::Row;
 use crate::skill::identity::{FormerSelf, Identity, Predecessor, SkillKey};
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
 use crate::words::some_of;
+use anyhow::{Context, Result, bail};
 use serde_json::json;
 use std::collections::HashSet;
 use std::path::Path;
 
 impl<'a> Draft<'a> {
-    pub fn archive(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+    pub fn archive(&mut self, keys: &[SkillKey]) -> Result<Summary> {
         let rows = self.rows(keys)?;
         let date = self.shelf.now().date();
         let leaving = entries_of(&rows);
         let mut destinations = Vec::new();
         for row in &rows {
             let entry = require_own_entry(row, Operation::Archive)?;
-            let root = row.candidate.root.as_ref().ok_or(Rejection::NoRoot)?;
+            let root = row.candidate.root.as_ref().context(NO_ROOT)?;
             if !entry.starts_with(root.dir.join(row.candidate.kind.folder())) {
-                return Err(Rejection::NoRoot);
+                bail!(NO_ROOT);
             }
             let is_taken = |path: &Path| self.is_taken_in_archive(path);
             let destination =
                 archive::destination(root, row.candidate.kind, entry, &date, is_taken)
-                    .ok_or(Rejection::NameNotUtf8)?;
+                    .context("its name is not UTF-8, so rename it first")?;
             self.note_exposure_to_git(row, root);
             self.note_dependents(row, entry, &leaving);
             self.push(Step::Move {
@@ -62,7 +65,7 @@ impl<'a> Draft<'a> {
         Some(item)
     }
 
-    pub fn remove(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+    pub fn remove(&mut self, keys: &[SkillKey]) -> Result<Summary> {
         let mut rows = Vec::new();
         let mut items = Vec::new();
         for key in keys {
@@ -106,14 +109,12 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn restore(
-        &mut self,
-        keys: &[SkillKey],
-        removed: &[Removed],
-    ) -> Result<Summary, Rejection> {
+    pub fn restore(&mut self, keys: &[SkillKey], removed: &[Removed]) -> Result<Summary> {
         let mut names = Vec::new();
         for key in keys {
-            let item = self.archived(key).ok_or(Rejection::NotInArchive)?;
+            let item = self
+                .archived(key)
+                .context("it is no longer in the archive")?;
             self.restore_item(item)?;
             names.push(item.candidate.name.to_string());
         }
@@ -139,13 +140,17 @@ impl<'a> Draft<'a> {
         Ok(Summary::new("restore", "restored", some_of(names)))
     }
 
-    fn restore_item(&mut self, item: &Archived) -> Result<(), Rejection> {
-        let root = item.candidate.root.as_ref().ok_or(Rejection::NoRoot)?;
+    fn restore_item(&mut self, item: &Archived) -> Result<()> {
+        let root = item.candidate.root.as_ref().context(NO_ROOT)?;
         if self.is_taken(&item.origin, item.put_back) {
-            return Err(Rejection::OriginTaken {
-                name: item.candidate.name.to_string(),
-                origin: item.origin.clone(),
-            });
+            let origin = self.show(&item.origin);
+            return Err(refuse(
+                format!(
+                    "cannot restore {}: {origin} is there already",
+                    item.candidate.name
+                ),
+                "Archive or remove that one first. Nothing was changed.",
+            ));
         }
         self.note_arrival(root, &item.candidate);
         self.push(Step::Move {

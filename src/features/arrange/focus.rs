@@ -4,9 +4,10 @@ use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, Settin
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
 use crate::disk::configs::Dialect;
+use crate::error::refuse;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::Assignment;
-use crate::features::plan::{Rejection, Summary};
+use crate::features::plan::{Summary, refusals};
 use crate::features::review::lowest_safe_state;
 use crate::shelf::focus::{Focus, Switch, Wanted, is_subject, what_it_sets};
 use crate::shelf::{Row, Shelf};
@@ -15,6 +16,7 @@ use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
 use crate::words::{count, some_of};
+use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -27,19 +29,19 @@ struct OwnKey<'a> {
 
 impl<'a> Draft<'a> {
     /// It replaces the focus that there is.
-    pub fn focus(&mut self, wanted: &Wanted) -> Result<Summary, Rejection> {
+    pub fn focus(&mut self, wanted: &Wanted) -> Result<Summary> {
         self.set_focus(wanted)?;
         let object = format!("this project on {}", wanted.text());
         Ok(Summary::new("focus", "focused", object))
     }
 
-    pub fn clear_focus(&mut self) -> Result<Summary, Rejection> {
+    pub fn clear_focus(&mut self) -> Result<Summary> {
         self.take_focus_back()?;
         Ok(Summary::new("clear", "cleared", "this project's focus"))
     }
 
     /// The result is that of clearing the earlier focus first, without the steps that would cancel out.
-    fn set_focus(&mut self, wanted: &Wanted) -> Result<(), Rejection> {
+    fn set_focus(&mut self, wanted: &Wanted) -> Result<()> {
         let shelf = self.shelf;
         if self.root_for(Scope::Project).is_err()
             && self.settings.file(SettingsLevel::Project).is_none()
@@ -47,7 +49,7 @@ impl<'a> Draft<'a> {
             return Err(no_project());
         }
         if wanted.used && wanted.selectors.is_empty() && shelf.wanted_keys(wanted).is_empty() {
-            return Err(Rejection::new(
+            return Err(refuse(
                 "the history has no use of a skill in this project",
                 "Name the skills that it needs. Nothing was changed.",
             ));
@@ -143,7 +145,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn take_focus_back(&mut self) -> Result<(), Rejection> {
+    fn take_focus_back(&mut self) -> Result<()> {
         let Some(focus) = self.shelf.focus() else {
             self.note("This project has no focus.");
             return Ok(());
@@ -172,15 +174,10 @@ impl<'a> Draft<'a> {
     }
 
     /// An invalid file reads as empty, which would pass for the user having taken every key out.
-    fn local_file(&self) -> Result<&'a Layer, Rejection> {
+    fn local_file(&self) -> Result<&'a Layer> {
         let settings = &self.shelf.setup().settings;
         let file = settings.file(SettingsLevel::Local).ok_or_else(no_project)?;
-        if let Some(invalid) = &file.invalid {
-            return Err(Rejection::InvalidSettings {
-                file: file.path.clone(),
-                cause: invalid.cause.clone(),
-            });
-        }
+        refusals::require_valid(self.shelf.env(), file)?;
         Ok(file)
     }
 
@@ -203,7 +200,7 @@ impl<'a> Draft<'a> {
         keys
     }
 
-    fn set_keys(&mut self, focus: &Focus) -> Result<(), Rejection> {
+    fn set_keys(&mut self, focus: &Focus) -> Result<()> {
         for switch in Switch::ALL {
             for name in focus.keys(switch).keys() {
                 self.assign(&Assignment {
@@ -219,12 +216,11 @@ impl<'a> Draft<'a> {
     }
 
     fn put_back(&mut self, file: &Layer, key: &OwnKey<'_>) {
-        self.push(Step::Key {
-            file: file.path.clone(),
-            dialect: Dialect::Settings,
-            key: Key::within(key.switch.map(), key.name),
-            value: key.before.clone(),
-        });
+        self.push(Step::setting(
+            &file.path,
+            Key::within(key.switch.map(), key.name),
+            key.before.clone(),
+        ));
     }
 
     fn record_focus(&mut self, value: Option<Value>) {
@@ -238,7 +234,7 @@ impl<'a> Draft<'a> {
 
     /// For an agent whose only switch is on and off. What must stay callable stays on. With nothing
     /// `wanted`, the focus is cleared.
-    fn switch_focus(&mut self, wanted: Option<&Wanted>) -> Result<(), Rejection> {
+    fn switch_focus(&mut self, wanted: Option<&Wanted>) -> Result<()> {
         let shelf = self.shelf;
         let was_set = |row: &Row| {
             shelf
@@ -323,8 +319,8 @@ fn is_unwanted(
     is_live && !row.candidate.hidden_from_model()
 }
 
-fn no_project() -> Rejection {
-    Rejection::new(
+fn no_project() -> anyhow::Error {
+    refuse(
         "there is no project here: this folder's settings are your own",
         "Start in a project's folder, or add -C DIR.",
     )

@@ -1,13 +1,15 @@
 //! Edits the groups in the config, an item at a time, so that its comments stay.
 
 use crate::disk::configs::Dialect;
+use crate::error::refuse;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Rejection, Summary, UNCHANGED};
+use crate::features::plan::{Summary, UNCHANGED};
 use crate::shelf::lookup::{Selector, is_pattern, nearest, pack_word};
 use crate::shelf::{Row, Shelf};
 use crate::skill::identity::SkillKey;
 use crate::store::step::{Key, Step};
 use crate::words::{capital, some_of};
+use anyhow::Result;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
@@ -15,16 +17,12 @@ use rustc_hash::FxHashSet;
 const GROUPS: &str = "groups";
 
 impl<'a> Draft<'a> {
-    pub fn add_to_group(
-        &mut self,
-        group: &str,
-        selectors: &[String],
-    ) -> Result<Summary, Rejection> {
+    pub fn add_to_group(&mut self, group: &str, selectors: &[String]) -> Result<Summary> {
         let shelf = self.shelf;
         let group = without_at(group);
         let present = shelf.inputs.config.groups.get(group);
         if present.is_none() && !is_group_name(group) {
-            return Err(Rejection::new(
+            return Err(refuse(
                 format!("a group cannot be named \"{group}\""),
                 "Start with a letter or a digit, and use only those, hyphens, dots and underscores.",
             ));
@@ -38,7 +36,7 @@ impl<'a> Draft<'a> {
             let means_pack = *member == own_word && hides_pack;
             if !means_pack && shelf.selector(member).opens(group) {
                 let message = format!("with {member} in it, the group {group} would hold itself");
-                return Err(Rejection::new(message, UNCHANGED));
+                return Err(refuse(message, UNCHANGED));
             }
             self.set_member(group, member, true);
         }
@@ -52,11 +50,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A selector takes out the member that is spelled the same, or else the names that it stands for.
-    pub fn remove_from_group(
-        &mut self,
-        group: &str,
-        selectors: &[String],
-    ) -> Result<Summary, Rejection> {
+    pub fn remove_from_group(&mut self, group: &str, selectors: &[String]) -> Result<Summary> {
         let shelf = self.shelf;
         let group = without_at(group);
         let members = self.members_of(group)?;
@@ -78,7 +72,7 @@ impl<'a> Draft<'a> {
                     _ => nearest_or_all(selector, members, "It holds"),
                 };
                 let message = format!("{selector} is not in the group {group}");
-                return Err(Rejection::new(message, hint));
+                return Err(refuse(message, hint));
             }
             meant.extend(keys);
         }
@@ -111,7 +105,7 @@ impl<'a> Draft<'a> {
         if leaving.is_empty() {
             let words = shell_words::join([group].into_iter().chain(patterns));
             let hint = format!("`skillshelf group remove {words}` takes all of that out.");
-            return Err(Rejection::new(still, hint));
+            return Err(refuse(still, hint));
         }
         if !staying_skills.is_empty() {
             self.note(format!("{}.", capital(&still)));
@@ -127,7 +121,7 @@ impl<'a> Draft<'a> {
         Ok(Summary::new("take", "took", object))
     }
 
-    pub fn delete_group(&mut self, group: &str) -> Result<Summary, Rejection> {
+    pub fn delete_group(&mut self, group: &str) -> Result<Summary> {
         let group = without_at(group);
         self.members_of(group)?;
         self.push(Step::Key {
@@ -141,7 +135,7 @@ impl<'a> Draft<'a> {
         Ok(Summary::new("delete", "deleted", object))
     }
 
-    fn members_of(&self, group: &str) -> Result<&'a [String], Rejection> {
+    fn members_of(&self, group: &str) -> Result<&'a [String]> {
         let groups = &self.shelf.inputs.config.groups;
         if let Some(members) = groups.get(group) {
             return Ok(members);
@@ -151,7 +145,7 @@ impl<'a> Draft<'a> {
             [] => "There is no group yet.".to_owned(),
             _ => nearest_or_all(group, &known, "The groups are"),
         };
-        Err(Rejection::new(format!("no group is named {group}"), hint))
+        Err(refuse(format!("no group is named {group}"), hint))
     }
 
     pub fn set_member(&mut self, group: &str, member: &str, present: bool) {

@@ -72,7 +72,7 @@ pub fn new(session: &Session, args: NewArgs) -> Result<Output> {
     let mut out = Output::default();
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
 
-    let file = preview.plan.draft.as_deref();
+    let file = preview.plan.to_edit.as_deref();
     if let Some(file) = file
         && session.is_interactive()
         && !args.write.dry_run

@@ -2,14 +2,14 @@
 
 pub mod commands;
 
+use super::plan::Summary;
 use super::plan::draft::Draft;
-use super::plan::{Rejection, Summary};
 use crate::agent::claude::discovery::{name_refusal, placed};
 use crate::app::App;
 use crate::change::{Change, Edit, Writer};
 use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
-use crate::features::plan::PLAIN_NAME_HINT;
+use crate::features::plan::{PLAIN_NAME_HINT, refusals};
 use crate::skill::candidate::{Candidate, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::document::Document;
 use crate::skill::name_field::as_yaml;
@@ -138,14 +138,14 @@ const MAX_NAME_BYTES: usize = 200;
 
 impl Draft<'_> {
     /// Starts a skill from the template.
-    pub fn new_skill(&mut self, name: &str, scope: Scope) -> Result<Summary, Rejection> {
+    pub fn new_skill(&mut self, name: &str, scope: Scope) -> Result<Summary> {
         if let Some(refusal) = name_refusal(name, Kind::Skill, scope) {
             let message = format!("cannot create {name}: {refusal}");
-            return Err(Rejection::new(message, PLAIN_NAME_HINT));
+            return Err(refuse(message, PLAIN_NAME_HINT));
         }
         if !is_plain_file_name(name) {
             let message = format!("cannot create {name}: it is no plain folder name");
-            return Err(Rejection::new(message, PLAIN_NAME_HINT));
+            return Err(refuse(message, PLAIN_NAME_HINT));
         }
         let text = TEMPLATE
             .replace("{name}", &as_yaml(name))
@@ -157,7 +157,7 @@ impl Draft<'_> {
         };
         let file = SKILL_FILE.to_owned();
         let folder = self.create(scope, candidate, Content::Folder { file, text })?;
-        self.to_edit = Some(folder.join(SKILL_FILE));
+        self.plan.to_edit = Some(folder.join(SKILL_FILE));
         let object = format!("{name} in {}", self.show(parent(&folder)));
         Ok(Summary::new("create", "created", object))
     }
@@ -168,7 +168,7 @@ impl Draft<'_> {
         scope: Scope,
         candidate: Candidate,
         content: Content,
-    ) -> Result<PathBuf, Rejection> {
+    ) -> Result<PathBuf> {
         self.create_in(self.root_for(scope)?, candidate, content)
     }
 
@@ -177,17 +177,20 @@ impl Draft<'_> {
         root: &Arc<Root>,
         candidate: Candidate,
         content: Content,
-    ) -> Result<PathBuf, Rejection> {
+    ) -> Result<PathBuf> {
         let name = candidate.name.to_string();
         let path = entry_path(root, candidate.kind, &name);
         let was_taken = self.shelf.row_at(&path).is_some();
         if self.is_taken(&path, was_taken) {
-            return Err(Rejection::PathTaken(path));
+            return Err(refuse(
+                format!("{} is there already", self.show(&path)),
+                "Nothing was changed. Archive or remove that one first, or update it if it was installed.",
+            ));
         }
         // A name that loads from a plugin or a source may be reserved in this scope.
         let candidate = placed(candidate, name.clone(), root);
         if let Some(fault) = candidate.fault {
-            return Err(Rejection::WouldNotLoad { name, fault });
+            return Err(refusals::would_not_load(&name, &fault));
         }
         self.note_arrival(root, &candidate);
         self.push(Step::Create {

@@ -7,12 +7,13 @@ use crate::change::{Edit, Op};
 use crate::disk::configs::Dialect;
 use crate::error::refuse;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Rejection, Request, Summary};
+use crate::features::plan::{Request, Summary};
 use crate::shelf::Shelf;
 use crate::skill::identity::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
 use crate::store::step::Step;
 use crate::words::some_of;
+use anyhow::Result;
 
 /// What a change did to one skill, subagent or plugin, and is still so.
 #[derive(Clone, Debug)]
@@ -134,12 +135,7 @@ fn settings_parts(shelf: &Shelf, edit: &Edit) -> Vec<Part> {
         let is_switch = key.key.maps == [OVERRIDES] || key.key.maps == [PLUGINS];
         if is_switch && key.before != key.after && layer.get(&key.key.path()) == key.after.as_ref()
         {
-            let step = Step::Key {
-                file: edit.file.clone(),
-                dialect: Dialect::Settings,
-                key: key.key.clone(),
-                value: key.before.clone(),
-            };
+            let step = Step::setting(&edit.file, key.key.clone(), key.before.clone());
             steps.push((key.key.name.clone(), step));
         }
     }
@@ -176,7 +172,7 @@ fn settings_parts(shelf: &Shelf, edit: &Edit) -> Vec<Part> {
 }
 
 impl Draft<'_> {
-    pub fn take_back(&mut self, change: i64, parts: &[Part]) -> Result<Summary, Rejection> {
+    pub fn take_back(&mut self, change: i64, parts: &[Part]) -> Result<Summary> {
         let mut archived = Vec::new();
         let mut turned_off = Vec::new();
         let mut names = Vec::new();

@@ -7,7 +7,8 @@ use crate::disk::configs::Dialect;
 use crate::env::{Env, parent};
 use crate::features::editing::entry_path;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Advice, Rejection, Request, Summary};
+use crate::features::plan::refusals::NO_ROOT;
+use crate::features::plan::{Advice, Request, Summary};
 use crate::features::sources::package::Package;
 use crate::features::sources::{Fetcher, PinnedSkill, contents_of};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
@@ -54,7 +55,7 @@ pub struct NotRestored {
 }
 
 impl Draft<'_> {
-    pub fn import(&mut self, import: &Import) -> Result<Summary, Rejection> {
+    pub fn import(&mut self, import: &Import) -> Result<Summary> {
         let file = &import.file;
 
         // Before the states, or each skill would be said to have a state already.
@@ -92,7 +93,7 @@ impl Draft<'_> {
         Ok(Summary::new("import", "imported", changed))
     }
 
-    fn import_skills(&mut self, import: &Import) -> Result<(), Rejection> {
+    fn import_skills(&mut self, import: &Import) -> Result<()> {
         let root = self.root_for(Scope::User)?;
         for package in &import.packages {
             let candidate = package.candidate.as_ref().clone();
@@ -106,7 +107,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn import_states(&mut self, file: &ExportFile) -> Result<usize, Rejection> {
+    fn import_states(&mut self, file: &ExportFile) -> Result<usize> {
         let mut changed = 0;
         for (name, state) in &file.states {
             if self.set_for_user(Key::within(OVERRIDES, name), state.0.as_str().into())? {
@@ -116,7 +117,7 @@ impl Draft<'_> {
         Ok(changed)
     }
 
-    fn import_plugins(&mut self, file: &ExportFile) -> Result<usize, Rejection> {
+    fn import_plugins(&mut self, file: &ExportFile) -> Result<usize> {
         let mut changed = 0;
         let mut not_installed = Vec::new();
         for (id, is_on) in &file.plugins {
@@ -135,18 +136,13 @@ impl Draft<'_> {
     }
 
     /// Writes the user's file, whatever a project says. Returns whether that changes it.
-    pub fn set_for_user(&mut self, key: Key, value: Value) -> Result<bool, Rejection> {
+    pub fn set_for_user(&mut self, key: Key, value: Value) -> Result<bool> {
         let layer = self.settings.file(SettingsLevel::User);
-        let layer = layer.ok_or(Rejection::NoRoot)?;
+        let layer = layer.context(NO_ROOT)?;
         if layer.get(&key.path()) == Some(&value) {
             return Ok(false);
         }
-        self.push(Step::Key {
-            file: layer.path.clone(),
-            dialect: Dialect::Settings,
-            key,
-            value: Some(value),
-        });
+        self.push(Step::setting(&layer.path, key, Some(value)));
         Ok(true)
     }
 

@@ -9,7 +9,8 @@ use crate::agent::claude::states_mod::HOOK_SWITCHES;
 use crate::disk::configs::Dialect;
 use crate::env::{Env, real};
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Rejection, Request, Summary};
+use crate::features::plan::refusals::{self, NO_ROOT};
+use crate::features::plan::{Request, Summary};
 use crate::platform;
 use crate::store::step::{Key, Step};
 use crate::words::some_of;
@@ -21,7 +22,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 impl<'a> Draft<'a> {
-    pub fn set_up(&mut self, commands: &OwnCommands) -> Result<Summary, Rejection> {
+    pub fn set_up(&mut self, commands: &OwnCommands) -> Result<Summary> {
         let settings = self.valid_user_settings()?;
         let group = commands.hook_group();
         let command = &hooks_in(&group)[0]["command"];
@@ -59,17 +60,12 @@ impl<'a> Draft<'a> {
         Ok(Summary::new("set up", "set up", object))
     }
 
-    pub fn remove_setup(&mut self) -> Result<Summary, Rejection> {
+    pub fn remove_setup(&mut self) -> Result<Summary> {
         let settings = self.valid_user_settings()?;
         let hook = self.remove_hook(settings);
         let status_line = settings.get(&[STATUS_LINE]).is_some_and(is_own);
         if status_line {
-            self.push(Step::Key {
-                file: settings.path.clone(),
-                dialect: Dialect::Settings,
-                key: Key::top(STATUS_LINE),
-                value: None,
-            });
+            self.push(Step::setting(&settings.path, Key::top(STATUS_LINE), None));
         }
         let hooks = session_end_groups(settings).iter().flat_map(hooks_in);
         if hooks.chain(settings.get(&[STATUS_LINE])).any(is_extended) {
@@ -84,16 +80,11 @@ impl<'a> Draft<'a> {
     }
 
     /// What an invalid file holds is unknown, so nothing can be said to be there or not.
-    fn valid_user_settings(&self) -> Result<&'a Layer, Rejection> {
+    fn valid_user_settings(&self) -> Result<&'a Layer> {
         let layer = self.shelf.setup().settings.file(SettingsLevel::User);
-        let layer = layer.ok_or(Rejection::NoRoot)?;
-        match &layer.invalid {
-            Some(invalid) => Err(Rejection::InvalidSettings {
-                file: layer.path.clone(),
-                cause: invalid.cause.clone(),
-            }),
-            None => Ok(layer),
-        }
+        let layer = layer.context(NO_ROOT)?;
+        refusals::require_valid(self.shelf.env(), layer)?;
+        Ok(layer)
     }
 
     /// Returns whether there was one.
@@ -122,11 +113,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Returns whether it changes anything.
-    fn add_status_line(
-        &mut self,
-        settings: &Layer,
-        commands: &OwnCommands,
-    ) -> Result<bool, Rejection> {
+    fn add_status_line(&mut self, settings: &Layer, commands: &OwnCommands) -> Result<bool> {
         let command = commands.status_line();
         if settings.get(&[STATUS_LINE]).is_some_and(is_own) {
             return self.set_for_user(Key::within(STATUS_LINE, "command"), command.into());

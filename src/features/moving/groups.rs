@@ -3,7 +3,6 @@
 use super::Route;
 use crate::config::Groups;
 use crate::disk::configs::Dialect;
-use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::shelf::Row;
 use crate::shelf::focus::Focus;
@@ -12,6 +11,7 @@ use crate::shelf::pack::PackKind;
 use crate::skill::candidate::Candidate;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
+use anyhow::Result;
 use serde_json::json;
 use std::path::Path;
 
@@ -120,7 +120,7 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn carry_focuses(&mut self, row: &Row, route: &Route) -> Result<(), Rejection> {
+    pub(super) fn carry_focuses(&mut self, row: &Row, route: &Route) -> Result<()> {
         for (file, focus) in self.shelf.inputs.focuses.iter() {
             let project = route.before.main_checkout();
             if project.is_some_and(|project| !Path::new(file).starts_with(project)) {

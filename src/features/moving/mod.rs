@@ -14,7 +14,7 @@ mod states;
 mod ties;
 
 use super::plan::draft::Draft;
-use super::plan::{Advice, Rejection, Summary};
+use super::plan::{Advice, Summary};
 use crate::agent::claude::facts::FACTS;
 use crate::agent::outcome::State;
 use crate::env::{leaf, parent};
@@ -23,6 +23,7 @@ use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::name_field::NameEdit;
 use crate::store::step::{Content, Step};
 use crate::words::some_of;
+use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -31,7 +32,7 @@ pub use sharing::Placing;
 pub use ties::{Relink, SyncedTie, Ties};
 
 impl<'a> Draft<'a> {
-    pub fn relocate(&mut self, route: &Route, ties: &Ties) -> Result<Summary, Rejection> {
+    pub fn relocate(&mut self, route: &Route, ties: &Ties) -> Result<Summary> {
         let row = match &route.row {
             Some(key) => Some(self.row(key)?),
             None => None,
@@ -49,13 +50,15 @@ impl<'a> Draft<'a> {
                 None => self.note_arrival(route.new_root(), &route.after),
             }
         }
+        self.plan.renamed = Some((route.before.name.clone(), route.after.name.clone()));
+        self.plan.moved_to = Some(route.new_entry().to_owned());
         Ok(self.summary_of(route))
     }
 
     fn summary_of(&self, route: &Route) -> Summary {
         let name = &route.before.name;
         let entry = self.show(route.new_entry());
-        let mut summary = if route.before.kind != route.after.kind {
+        if route.before.kind != route.after.kind {
             let object = format!("the command {name} into the skill {entry}");
             Summary::new("turn", "turned", object)
         } else if route.is_name_given && route.row.is_some() {
@@ -63,13 +66,10 @@ impl<'a> Draft<'a> {
             Summary::new("rename", "renamed", object)
         } else {
             Summary::new("move", "moved", format!("{name} to {entry}"))
-        };
-        summary.renamed = Some((name.clone(), route.after.name.clone()));
-        summary.moved_to = Some(route.new_entry().to_owned());
-        summary
+        }
     }
 
-    fn take_along(&mut self, row: &Row, route: &Route, ties: &Ties) -> Result<(), Rejection> {
+    fn take_along(&mut self, row: &Row, route: &Route, ties: &Ties) -> Result<()> {
         self.carry_states(row, route, ties)?;
         self.carry_history(row, route);
         self.carry_groups(row, route);

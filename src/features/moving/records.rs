@@ -2,14 +2,16 @@
 
 use super::{Route, Ties};
 use crate::env::parent;
+use crate::error::refuse;
+use crate::features::plan::PLAIN_NAME_HINT;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{PLAIN_NAME_HINT, Rejection};
 use crate::shelf::Row;
 use crate::skill::identity::{FormerSelf, Identity};
 use crate::source::installs::LockTransfer;
 use crate::source::repository::folder_name;
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
+use anyhow::Result;
 
 impl Draft<'_> {
     pub(super) fn carry_history(&mut self, row: &Row, route: &Route) {
@@ -42,7 +44,7 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn carry_source(&mut self, route: &Route, ties: &Ties) -> Result<(), Rejection> {
+    pub(super) fn carry_source(&mut self, route: &Route, ties: &Ties) -> Result<()> {
         let new_key = route.new_entry().to_string_lossy();
         let mut record = ties.install.clone();
         if record.is_some() {
@@ -68,7 +70,7 @@ impl Draft<'_> {
         }
     }
 
-    fn carry_lock_entry(&mut self, route: &Route, lock: &LockTransfer) -> Result<(), Rejection> {
+    fn carry_lock_entry(&mut self, route: &Route, lock: &LockTransfer) -> Result<()> {
         let name = route.after.name.to_string();
         if lock.entry.has_credentials() {
             self.object(&route.before.name, self.credentials_note(&lock.from.file));
@@ -76,7 +78,7 @@ impl Draft<'_> {
         }
         if lock.to.entry(&name).is_some() {
             let lock = self.show(&lock.to.file);
-            return Err(Rejection::new(
+            return Err(refuse(
                 format!("{lock} has an entry for another {name} already"),
                 "Nothing was changed. Give it another name, or remove that entry.",
             ));
@@ -85,7 +87,7 @@ impl Draft<'_> {
         if route.is_rename() && folder != name {
             let message =
                 format!("its lock entry would look for {name} in a folder named {folder}");
-            return Err(Rejection::new(message, PLAIN_NAME_HINT));
+            return Err(refuse(message, PLAIN_NAME_HINT));
         }
 
         let new_name = route.is_rename().then_some(name.as_str());

@@ -2,13 +2,16 @@
 
 use crate::agent::claude::discovery::{Stray, name_refusal, placed};
 use crate::env::leaf;
+use crate::error::refuse;
 use crate::features::editing::{entry_path, is_plain_file_name};
+use crate::features::plan::refusals::{self, NO_ROOT};
 use crate::features::plan::targets::{Operation, require_own_entry};
-use crate::features::plan::{PLAIN_NAME_HINT, Rejection, UNCHANGED};
+use crate::features::plan::{PLAIN_NAME_HINT, UNCHANGED};
 use crate::shelf::lookup::is_pattern;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::identity::SkillKey;
+use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -56,15 +59,18 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn of(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Route, Rejection> {
+    pub fn of(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Route> {
         let before = traveller(shelf, relocation)?;
         let row = shelf.row(&relocation.key).map(|row| row.key.clone());
         let (Some(from), Some(file)) = (before.entry.clone(), &before.path) else {
-            return Err(Rejection::NoFile);
+            bail!("it has no file");
         };
         let root = match relocation.to {
-            Some(scope) => shelf.setup().root_for(scope).ok_or(Rejection::NoProject)?,
-            None => before.root.as_ref().ok_or(Rejection::NoRoot)?,
+            Some(scope) => shelf
+                .setup()
+                .root_for(scope)
+                .ok_or_else(refusals::no_project)?,
+            None => before.root.as_ref().context(NO_ROOT)?,
         };
         let kind = if relocation.as_skill {
             Kind::Skill
@@ -74,7 +80,7 @@ impl Route {
         let name = new_name(&before, relocation, kind)?;
         if let Some(refusal) = name_refusal(&name, kind, root.scope) {
             let fault = Fault::Name(refusal);
-            return Err(Rejection::WouldNotLoad { name, fault });
+            return Err(refusals::would_not_load(&name, &fault));
         }
 
         let mut entry = entry_path(root, kind, &name);
@@ -109,7 +115,7 @@ impl Route {
     }
 
     /// Under its own name, a skill may go on standing beside the copies that it has in other places.
-    fn require_free_name(&self, shelf: &SurveyedShelf) -> Result<(), Rejection> {
+    fn require_free_name(&self, shelf: &SurveyedShelf) -> Result<()> {
         if self.from == self.to {
             return Ok(());
         }
@@ -128,7 +134,7 @@ impl Route {
                 }
                 let name = &self.before.name;
                 let message = format!("{name} would clash with {rival}, which is there already");
-                return Err(Rejection::new(message, hint));
+                return Err(refuse(message, hint));
             }
         }
         Ok(())
@@ -182,7 +188,7 @@ impl Route {
 }
 
 /// The skill that is to move, if it is the user's to move.
-fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate, Rejection> {
+fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate> {
     let operation = match relocation.name {
         Some(_) => Operation::Rename,
         None => Operation::Move,
@@ -190,7 +196,7 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
     if let Some(row) = shelf.row(&relocation.key) {
         require_own_entry(row, operation)?;
         if relocation.to.is_none() && relocation.name.is_none() && !relocation.as_skill {
-            return Err(Rejection::new(
+            return Err(refuse(
                 format!("nothing says where {} should go", row.name()),
                 "Add --to user or --to project, or --as-skill for a command.",
             ));
@@ -199,12 +205,12 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
     }
 
     let Some((stray, candidate)) = shelf.stray(&relocation.key) else {
-        return Err(Rejection::NotOnShelf(relocation.key.clone()));
+        return Err(refusals::not_on_shelf(shelf.env(), &relocation.key));
     };
     let Some(root) = shelf.own_root_of(stray) else {
         let name = &candidate.name;
         let message = format!("cannot move {name}: it is in none of your own skills folders");
-        return Err(Rejection::new(message, UNCHANGED));
+        return Err(refuse(message, UNCHANGED));
     };
     let entry = match stray {
         Stray::Loose(file) => Some(file.as_path()),
@@ -215,7 +221,7 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
         None if relocation.name.is_some() => candidate.name.to_string(),
         None => {
             let file = shelf.env().show(relocation.key.as_str().as_ref());
-            return Err(Rejection::new(
+            return Err(refuse(
                 format!("{file} has no name to give its folder"),
                 "Give it one: skillshelf rename PATH NAME",
             ));
@@ -228,7 +234,7 @@ fn traveller(shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Candidate
     Ok(placed(candidate, name, root))
 }
 
-fn new_name(before: &Candidate, relocation: &Relocation, kind: Kind) -> Result<String, Rejection> {
+fn new_name(before: &Candidate, relocation: &Relocation, kind: Kind) -> Result<String> {
     let name = match &relocation.name {
         Some(name) => name.clone(),
         // Not every system allows the colon of `git:commit` in a folder's name.
@@ -244,7 +250,7 @@ fn new_name(before: &Candidate, relocation: &Relocation, kind: Kind) -> Result<S
     let is_hard_to_type = name.contains(char::is_whitespace) || is_pattern(&name);
     if (!is_plain || is_hard_to_type) && before.name != name.as_str() {
         let message = format!("\"{name}\" is no plain name for a skill");
-        return Err(Rejection::new(message, PLAIN_NAME_HINT));
+        return Err(refuse(message, PLAIN_NAME_HINT));
     }
     Ok(name)
 }

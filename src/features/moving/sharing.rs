@@ -1,12 +1,12 @@
 //! What other agents were given of a skill follows it, and so does what was held back from them.
 
 use super::{Route, SyncedTie, Ties};
-use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Kind, SKILL_FILE};
 use crate::source::agents::{Agent, Target};
 use crate::store::decisions::Topic;
+use anyhow::Result;
 use std::path::{Path, PathBuf};
 
 /// A skill's place in one agent's folder, before and after it moves.
@@ -48,7 +48,7 @@ impl Route {
 }
 
 impl Draft<'_> {
-    pub(super) fn carry_sharing(&mut self, route: &Route, ties: &Ties) -> Result<(), Rejection> {
+    pub(super) fn carry_sharing(&mut self, route: &Route, ties: &Ties) -> Result<()> {
         for synced in &ties.synced {
             self.carry_synced(route, synced)?;
         }
@@ -69,7 +69,7 @@ impl Draft<'_> {
     }
 
     /// A skill that was chosen for an agent by name stays chosen under its new one.
-    fn carry_choices(&mut self, route: &Route) -> Result<(), Rejection> {
+    fn carry_choices(&mut self, route: &Route) -> Result<()> {
         let shelf = self.shelf;
         let old_name = route.before.name.as_str();
         let new_name = route.after.name.to_string();
@@ -96,7 +96,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn carry_synced(&mut self, route: &Route, synced: &SyncedTie) -> Result<(), Rejection> {
+    fn carry_synced(&mut self, route: &Route, synced: &SyncedTie) -> Result<()> {
         let Placing { agent, from, to } = &synced.placing;
         let is_still_there = !self.is_vacated(from);
         if is_still_there {
@@ -129,7 +129,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn record_synced(&mut self, path: &Path, synced: &SyncedTie) -> Result<(), Rejection> {
+    fn record_synced(&mut self, path: &Path, synced: &SyncedTie) -> Result<()> {
         let record = serde_json::to_value(&synced.record)?;
         self.record(Topic::Sync, path.to_string_lossy(), record);
         Ok(())

@@ -7,21 +7,16 @@ use crate::agent::outcome::State;
 use crate::agent::switch::Switching;
 use crate::disk::configs::Dialect;
 use crate::env::parent;
-use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
 use crate::shelf::Row;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::store::step::{Key, Step};
+use anyhow::Result;
 use serde_json::Value;
 
 impl Draft<'_> {
-    pub(super) fn carry_states(
-        &mut self,
-        row: &Row,
-        route: &Route,
-        ties: &Ties,
-    ) -> Result<(), Rejection> {
+    pub(super) fn carry_states(&mut self, row: &Row, route: &Route, ties: &Ties) -> Result<()> {
         if route.is_rename() {
             let layers = &self.shelf.setup().settings.layers;
             for layer in layers.iter().chain(&ties.other_settings) {
@@ -105,7 +100,7 @@ impl Draft<'_> {
     }
 
     /// Files that other skills share may not have been written, so the outcome is checked.
-    fn keep_state_in_force(&mut self, row: &Row, route: &Route) -> Result<(), Rejection> {
+    fn keep_state_in_force(&mut self, row: &Row, route: &Route) -> Result<()> {
         let name = route.after.name.as_str();
         let in_force = self
             .settings
@@ -142,12 +137,11 @@ impl Draft<'_> {
     }
 
     fn write_state(&mut self, layer: &Layer, name: &str, state: Option<&Value>) {
-        self.push(Step::Key {
-            file: layer.path.clone(),
-            dialect: Dialect::Settings,
-            key: Key::within(OVERRIDES, name),
-            value: state.cloned(),
-        });
+        self.push(Step::setting(
+            &layer.path,
+            Key::within(OVERRIDES, name),
+            state.cloned(),
+        ));
     }
 
     pub(super) fn carry_switches(&mut self, route: &Route, ties: &Ties) {

@@ -77,7 +77,7 @@ pub fn find(shelf: &SurveyedShelf, query: &str) -> Result<SkillKey> {
 
 impl App {
     pub fn move_request(&self, shelf: &SurveyedShelf, relocation: &Relocation) -> Result<Request> {
-        let route = Route::of(shelf, relocation).map_err(|why| why.into_error(&self.env))?;
+        let route = Route::of(shelf, relocation)?;
         let mut ties = Ties::default();
         if route.outdated_name_field().is_some() && route.before.link.is_none() {
             ties.name_edit = self.name_edit(route.old_file(), &route)?;

@@ -1,7 +1,7 @@
 //! A plan in the making.
 
 use super::switch::SwitchRequest;
-use super::{Advice, Plan, Rejection, Remarks, Summary};
+use super::{Advice, Plan, Summary, refusals};
 use crate::agent::claude::settings::Settings;
 use crate::disk::configs::Dialect;
 use crate::shelf::Row;
@@ -12,6 +12,8 @@ use crate::source::agents::Agent;
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
 use crate::words::some_of;
+use anyhow::Result;
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -27,12 +29,10 @@ pub struct Draft<'a> {
     pub shelf: &'a SurveyedShelf,
     /// As the steps so far leave them.
     pub settings: Settings,
-    pub to_edit: Option<PathBuf>,
-    pub agents: Vec<Agent>,
-    pub switches: Vec<SwitchRequest>,
-
-    steps: Vec<Step>,
-    remarks: Remarks,
+    /// Its steps are added only through [`Draft::push`].
+    pub plan: Plan,
+    /// Several skills can give rise to one sentence, which is said once.
+    notes: IndexSet<String>,
     paths: FxHashMap<PathBuf, PathChange>,
     /// By key, whether each topic's record is set after the last step that wrote it.
     records: FxHashMap<String, Vec<(Topic, bool)>>,
@@ -50,26 +50,20 @@ impl<'a> Draft<'a> {
         Draft {
             shelf,
             settings: shelf.setup().settings.clone(),
-            to_edit: None,
-            agents: Vec::new(),
-            switches: Vec::new(),
-
-            steps: Vec::new(),
-            remarks: Remarks::default(),
+            plan: Plan::default(),
+            notes: IndexSet::new(),
             paths: FxHashMap::default(),
             records: FxHashMap::default(),
         }
     }
 
     pub fn finish(self, summary: Summary) -> Plan {
-        Plan {
-            summary,
-            steps: self.steps,
-            remarks: self.remarks,
-            to_edit: self.to_edit,
-            agents: self.agents,
-            switches: self.switches,
-        }
+        let mut plan = self.plan;
+        plan.change.summary = summary.order;
+        plan.change.project = self.shelf.setup().main_checkout();
+        plan.done = summary.done;
+        plan.notes = Vec::from_iter(self.notes);
+        plan
     }
 
     pub fn push(&mut self, step: Step) {
@@ -115,12 +109,12 @@ impl<'a> Draft<'a> {
             }
             Step::Key { .. } | Step::Item { .. } | Step::Text { .. } | Step::Prune { .. } => {}
         }
-        self.steps.push(step);
+        self.plan.change.steps.push(step);
     }
 
     /// What arrives from now on is new. A review that changes nothing leaves no trace.
     pub fn note_review(&mut self) {
-        if !self.steps.is_empty() {
+        if !self.plan.change.steps.is_empty() {
             let folder = self.shelf.agent().folder(self.shelf.env());
             self.record(
                 Topic::Reviewed,
@@ -185,23 +179,23 @@ impl<'a> Draft<'a> {
     }
 
     /// Fails if one of the rows has gone, from the shelf or by an earlier step.
-    pub fn rows(&self, keys: &[SkillKey]) -> Result<Vec<&'a Row>, Rejection> {
+    pub fn rows(&self, keys: &[SkillKey]) -> Result<Vec<&'a Row>> {
         keys.iter().map(|key| self.row(key)).collect()
     }
 
-    pub fn row(&self, key: &SkillKey) -> Result<&'a Row, Rejection> {
+    pub fn row(&self, key: &SkillKey) -> Result<&'a Row> {
         match self.shelf.row(key) {
             Some(row) if !self.has_left(row) => Ok(row),
-            _ => Err(Rejection::NotOnShelf(key.clone())),
+            _ => Err(refusals::not_on_shelf(self.shelf.env(), key)),
         }
     }
 
     /// The folder that gets the user's or the project's new skills.
-    pub fn root_for(&self, scope: Scope) -> Result<&'a Arc<Root>, Rejection> {
+    pub fn root_for(&self, scope: Scope) -> Result<&'a Arc<Root>> {
         self.shelf
             .setup()
             .root_for(scope)
-            .ok_or(Rejection::NoProject)
+            .ok_or_else(refusals::no_project)
     }
 
     /// A path as the user reads it.
@@ -214,20 +208,20 @@ impl<'a> Draft<'a> {
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
-        self.remarks.notes.insert(note.into());
+        self.notes.insert(note.into());
     }
 
     /// A change has one question, so the first stands.
     pub fn ask(&mut self, question: impl Into<String>) {
-        self.remarks.question.get_or_insert(question.into());
+        self.plan.question.get_or_insert(question.into());
     }
 
     pub fn has_remarks(&self) -> bool {
-        self.remarks.question.is_some() || !self.remarks.notes.is_empty()
+        self.plan.question.is_some() || !self.notes.is_empty()
     }
 
     pub fn advise(&mut self, advice: Advice) {
-        self.remarks.advice.insert(advice);
+        self.plan.advice.insert(advice);
     }
 }
 

@@ -1,76 +1,78 @@
 //! What each agent would load after a change, by its real discovery, and the remarks that follow.
 
 use super::effect::Effect;
+use super::preview::Preview;
 use super::switch::SwitchRequest;
-use super::{Advice, Plan, Rejection, Remarks};
+use super::{Advice, Plan};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::inventory::Inventory;
-use crate::agent::listing::Listing;
+use crate::agent::listing::{self, Listing};
 use crate::agent::outcome::Status;
 use crate::agent::setup::Setup;
 use crate::app::App;
+use crate::env::Env;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
 use crate::source::agents::{Agent, Holdings};
+use crate::words::{count, some_of, tokens};
+use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
-pub struct Forecast {
-    /// What discovery found on the disk as the change would leave it.
-    pub setup: Setup,
-    pub listing: Listing,
-    pub effect: Effect,
-}
-
-impl Forecast {
-    /// `reader` has the disk as the change would leave it.
-    pub fn new(shelf: &SurveyedShelf, reader: &Reader) -> Forecast {
+impl Preview {
+    /// `reader` has the disk as the change would leave it. The remarks that this adds hold for any
+    /// kind of change, an undo too.
+    pub fn new(shelf: &SurveyedShelf, mut plan: Plan, reader: &Reader) -> Preview {
         let setup = if reader.view().is_the_disk() {
             shelf.setup().clone()
         } else {
             shelf.setup().find_again(reader)
         };
         let listing = setup.listing(shelf.now());
-        let effect = Effect::between(&shelf.listing, &listing);
-        Forecast {
+        let mut effect = Effect::between(&shelf.listing, &listing);
+        if let Some((old_name, new_name)) = &plan.renamed {
+            effect.allow_for_rename(&shelf.listing, old_name, new_name);
+        }
+        plan.change.saving = Some(effect.saving());
+        let mut preview = Preview {
+            plan,
+            effect,
             setup,
             listing,
-            effect,
+            agents: Vec::new(),
+        };
+        preview.note_takeovers(shelf);
+        if shelf.agent().is_main() {
+            preview.advise_running_sessions(shelf);
         }
+        preview
     }
 
-    /// These hold for any kind of change, an undo too.
-    pub fn add_remarks(&self, shelf: &SurveyedShelf, remarks: &mut Remarks) {
-        self.note_takeovers(shelf, remarks);
-        // The advice is about a running Claude Code.
-        if !shelf.agent().is_main() {
-            return;
-        }
+    fn advise_running_sessions(&mut self, shelf: &SurveyedShelf) {
         if self.has_new_skills_folder(shelf) {
-            remarks.advice.insert(Advice::ReloadSkills);
+            self.plan.advice.insert(Advice::ReloadSkills);
         }
         if plugins_differ(shelf.setup(), &self.setup) {
-            remarks.advice.insert(Advice::ReloadPlugins);
+            self.plan.advice.insert(Advice::ReloadPlugins);
         }
-        if self.effect.is_gain() && !remarks.advice.contains(&Advice::ReloadPlugins) {
-            remarks.advice.insert(Advice::TokensLater);
+        if self.effect.is_gain() && !self.plan.advice.contains(&Advice::ReloadPlugins) {
+            self.plan.advice.insert(Advice::TokensLater);
         }
     }
 
     /// A copy that was shadowed runs once the winner is out of its way.
-    fn note_takeovers(&self, shelf: &SurveyedShelf, remarks: &mut Remarks) {
+    fn note_takeovers(&mut self, shelf: &SurveyedShelf) {
         for (candidate, outcome) in self.setup.candidates.iter().zip(&self.listing.outcomes) {
             let was_shadowed = shelf
                 .row(&SkillKey::of(candidate))
                 .is_some_and(|row| row.outcome.status == Status::Shadowed);
             if was_shadowed && outcome.status.is_live() {
                 let id = format!("{}/{}", candidate.scope.as_str(), outcome.name);
-                remarks
+                self.plan
                     .notes
-                    .insert(format!("{id} was shadowed, and now takes over."));
+                    .push(format!("{id} was shadowed, and now takes over."));
             }
         }
     }
@@ -153,7 +155,7 @@ impl App {
         shelf: &SurveyedShelf,
         plan: &Plan,
         reader: &Reader,
-    ) -> Result<Vec<AgentForecast>, Rejection> {
+    ) -> Result<Vec<AgentForecast>> {
         let mut agents: Vec<&Agent> = plan.agents.iter().collect();
         for switch in &plan.switches {
             let is_switched = |agent: &&Agent| agent.rules == Some(switch.agent);
@@ -189,5 +191,66 @@ impl App {
             });
         }
         Ok(forecasts)
+    }
+}
+
+impl AgentForecast {
+    /// What the agent has after the change, and whatever is wrong with that.
+    pub fn notes(&self, env: &Env) -> Vec<String> {
+        let agent = &self.name;
+        let skills = count(self.skills(), "skill");
+        let mut notes = Vec::new();
+        match &self.contents {
+            AgentContents::Counted(_) => {
+                notes.push(format!("{agent} sees {skills}, by its documentation."))
+            }
+            AgentContents::Known { before, after } => {
+                let own = after
+                    .entries()
+                    .filter(|skill| skill.scope == Scope::Bundled)
+                    .count();
+                let mut cost = format!("{} tokens a session", tokens(after.listing.cost.tokens));
+                if tokens(before.listing.cost.tokens) != tokens(after.listing.cost.tokens) {
+                    cost += &format!(", from {}", tokens(before.listing.cost.tokens));
+                }
+                let own = match own {
+                    0 => String::new(),
+                    _ => format!(", with {own} of its own"),
+                };
+                notes.push(format!("{agent} lists {skills}{own}: {cost}."));
+                let statuses = after.skills.iter().map(|skill| skill.status.summary());
+                let losses = listing::losses(statuses).join(", ");
+                if !losses.is_empty() {
+                    notes.push(format!(
+                        "{agent} is over its budget: {losses}. `--only` gives it fewer."
+                    ));
+                }
+                let shared = after.entries().filter(|skill| skill.shared_name.is_some());
+                let shared: BTreeSet<&str> = shared.map(|skill| skill.name.as_str()).collect();
+                if !shared.is_empty() {
+                    notes.push(format!(
+                        "{agent} has several skills named {} here, and typing that name loads none. \
+                         `--hold` or `rename` one.",
+                        some_of(shared)
+                    ));
+                }
+                // Such as a folder that it stops searching. What was so before is a warning already.
+                for limit in after
+                    .unreadable
+                    .iter()
+                    .filter(|it| !before.unreadable.contains(it))
+                {
+                    notes.push(limit.text(env, after.agent));
+                }
+            }
+        }
+        if let Some((budget, skills)) = self.past_users_budget() {
+            notes.push(format!(
+                "{agent} has {}, past its budget of {budget} in your config, \
+                 which does not count its own. Some can be held back.",
+                count(skills, "skill")
+            ));
+        }
+        notes
     }
 }

@@ -7,7 +7,7 @@ pub mod draft;
 pub mod effect;
 pub mod forecast;
 pub mod preview;
-mod rejection;
+pub mod refusals;
 pub mod remarks;
 pub mod request;
 pub mod settings;
@@ -16,24 +16,38 @@ pub mod steps;
 pub mod switch;
 pub mod targets;
 
+use crate::change::Change;
 use crate::features::plan::switch::SwitchRequest;
 use crate::shelf::survey::SurveyedShelf;
+use crate::skill::name::SkillName;
 use crate::source::agents::Agent;
 use crate::store::step::Step;
+use anyhow::Result;
 use draft::Draft;
+use indexmap::IndexSet;
 use std::path::PathBuf;
 
-pub use rejection::{PLAIN_NAME_HINT, Rejection, UNCHANGED};
-pub use remarks::{Advice, Batch, Extent, Remarks, Summary};
+pub use refusals::{PLAIN_NAME_HINT, UNCHANGED};
+pub use remarks::{Advice, Batch, Extent, Summary};
 pub use request::Request;
 pub use settings::default_level;
 
-#[derive(Clone, Debug)]
+/// A command or the screen may add notes of its own.
+#[derive(Clone, Debug, Default)]
 pub struct Plan {
-    pub summary: Summary,
-    /// Empty if all is as requested already.
-    pub steps: Vec<Step>,
-    pub remarks: Remarks,
+    /// It has no steps if all is as requested already.
+    pub change: Change,
+    /// The change's summary in the past tense.
+    pub done: String,
+    /// What else the change affects.
+    pub notes: Vec<String>,
+    /// What the user must agree to first.
+    pub question: Option<String>,
+    pub advice: IndexSet<Advice>,
+    /// Where the one skill that it moves or renames is afterwards.
+    pub moved_to: Option<PathBuf>,
+    /// That skill's name before and after.
+    pub renamed: Option<(SkillName, SkillName)>,
     /// A new file that is meant to be edited next.
     pub to_edit: Option<PathBuf>,
 
@@ -43,7 +57,7 @@ pub struct Plan {
     pub switches: Vec<SwitchRequest>,
 }
 
-pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan, Rejection> {
+pub fn make(shelf: &SurveyedShelf, request: &Request) -> Result<Plan> {
     let mut draft = Draft::new(shelf);
     let summary = request.add_to(&mut draft)?;
     draft.require_dependencies_stay()?;

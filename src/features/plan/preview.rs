@@ -4,9 +4,9 @@
 //! discovery over that view. The preview is what the user is asked about, and what is applied.
 
 use super::effect::Effect;
-use super::forecast::{AgentForecast, Forecast};
+use super::forecast::AgentForecast;
 use super::steps::StepLine;
-use super::{Advice, Plan, Remarks, Request};
+use super::{Advice, Plan, Request};
 use crate::agent::listing::Listing;
 use crate::agent::setup::Setup;
 use crate::app::App;
@@ -43,24 +43,14 @@ impl App {
         } else {
             shelf.clone()
         };
-        let mut plan = plan::make(shelf, request).map_err(|why| why.into_error(&self.env))?;
-
+        let plan = plan::make(shelf, request)?;
         let mut view = View::default();
-        if !plan.steps.is_empty() {
-            view = Writer::rehearse(&self.env, &mut self.decisions()?, &plan.to_change(shelf))?;
+        if !plan.change.steps.is_empty() {
+            view = Writer::rehearse(&self.env, &mut self.decisions()?, &plan.change)?;
         }
         let reader = self.reader.over(view);
-        let agents = self
-            .forecast_agents(shelf, &plan, &reader)
-            .map_err(|why| why.into_error(&self.env))?;
-        let mut forecast = Forecast::new(shelf, &reader);
-        if let Some((old_name, new_name)) = &plan.summary.renamed {
-            forecast
-                .effect
-                .allow_for_rename(&shelf.listing, old_name, new_name);
-        }
-        forecast.add_remarks(shelf, &mut plan.remarks);
-        let mut preview = Preview::new(WordedPlan::new(shelf, &plan), forecast);
+        let agents = self.forecast_agents(shelf, &plan, &reader)?;
+        let mut preview = Preview::new(shelf, plan, &reader);
         for agent in &agents {
             preview.plan.notes.extend(agent.notes(&self.env));
         }
@@ -82,10 +72,7 @@ impl App {
     pub fn preview_undo(&self, shelf: &SurveyedShelf, id: Option<i64>) -> Result<UndoPreview> {
         let project = shelf.setup().main_checkout();
         let undo = Writer::rehearse_undo(&self.env, &mut self.decisions()?, id, &project)?;
-        let forecast = Forecast::new(shelf, &self.reader.over(undo.view));
-        let mut remarks = Remarks::default();
-        forecast.add_remarks(shelf, &mut remarks);
-        let preview = Preview::new(WordedPlan::without_steps(&remarks), forecast);
+        let preview = Preview::new(shelf, Plan::default(), &self.reader.over(undo.view));
         Ok(UndoPreview {
             target: undo.target,
             steps: undo.entry.steps(&self.env),
@@ -105,7 +92,7 @@ impl App {
 
 #[derive(Clone, Debug)]
 pub struct Preview {
-    pub plan: WordedPlan,
+    pub plan: Plan,
     pub effect: Effect,
     /// What discovery found on the disk as the change would leave it, and the listing of that.
     pub setup: Setup,
@@ -114,54 +101,7 @@ pub struct Preview {
     pub agents: Vec<AgentForecast>,
 }
 
-/// A `Plan` in words. A command or the screen may add notes of its own.
-#[derive(Clone, Debug, Default)]
-pub struct WordedPlan {
-    pub change: Change,
-    pub notes: Vec<String>,
-    pub question: Option<String>,
-    pub advice: Vec<Advice>,
-    /// A new file that is meant to be edited next.
-    pub draft: Option<PathBuf>,
-    /// Where the one skill that it moves or renames is afterwards.
-    pub moved_to: Option<PathBuf>,
-    /// The summary in the past tense.
-    done: String,
-}
-
 impl Plan {
-    /// Its steps, under the summary that the journal stores.
-    fn to_change(&self, shelf: &Shelf) -> Change {
-        Change {
-            summary: self.summary.order.clone(),
-            steps: self.steps.clone(),
-            project: shelf.setup().main_checkout(),
-            saving: None,
-        }
-    }
-}
-
-impl WordedPlan {
-    pub fn new(shelf: &Shelf, plan: &Plan) -> WordedPlan {
-        WordedPlan {
-            change: plan.to_change(shelf),
-            draft: plan.to_edit.clone(),
-            moved_to: plan.summary.moved_to.clone(),
-            done: plan.summary.done.clone(),
-            ..WordedPlan::without_steps(&plan.remarks)
-        }
-    }
-
-    /// For an undo, whose steps and summary are in the journal.
-    fn without_steps(remarks: &Remarks) -> WordedPlan {
-        WordedPlan {
-            notes: remarks.notes.iter().cloned().collect(),
-            question: remarks.question.clone(),
-            advice: remarks.advice.iter().copied().collect(),
-            ..WordedPlan::default()
-        }
-    }
-
     fn settings_files(&self, env: &Env) -> IndexSet<String> {
         let mut files = IndexSet::new();
         for step in &self.change.steps {
@@ -176,17 +116,6 @@ impl WordedPlan {
 }
 
 impl Preview {
-    pub fn new(mut plan: WordedPlan, forecast: Forecast) -> Preview {
-        plan.change.saving = Some(forecast.effect.saving());
-        Preview {
-            plan,
-            effect: forecast.effect,
-            setup: forecast.setup,
-            listing: forecast.listing,
-            agents: Vec::new(),
-        }
-    }
-
     /// What happened, where, and what it saves.
     pub fn outcome(&self, env: &Env) -> String {
         let mut text = capital(&self.plan.done);

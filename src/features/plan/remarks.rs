@@ -13,10 +13,6 @@ pub struct Summary {
     pub order: String,
     /// `archived deploy`.
     pub done: String,
-    /// Where the one skill that it moves or renames is afterwards.
-    pub moved_to: Option<PathBuf>,
-    /// That skill's name before and after.
-    pub renamed: Option<(SkillName, SkillName)>,
 }
 
 impl Summary {
@@ -25,8 +21,6 @@ impl Summary {
         Summary {
             order: format!("{order} {object}"),
             done: format!("{done} {object}"),
-            moved_to: None,
-            renamed: None,
         }
     }
 }
@@ -61,15 +55,6 @@ impl Extent {
             Extent::ThisProject => " in this project",
         }
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Remarks {
-    /// What else the change affects. Several skills can give rise to one sentence, which is said once.
-    pub notes: IndexSet<String>,
-    /// What the user must agree to first.
-    pub question: Option<String>,
-    pub advice: IndexSet<Advice>,
 }
 
 /// What to run so that a running Claude Code notices a change, or when it will.

@@ -1,12 +1,13 @@
 //! What the user has asked for: a feature's rule with its arguments, to be planned on any shelf.
 
+use super::Summary;
 use super::draft::Draft;
 use super::remarks::Batch;
-use super::{Rejection, Summary};
 use crate::words::count;
+use anyhow::Result;
 use std::sync::Arc;
 
-type Rule = dyn Fn(&mut Draft<'_>) -> Result<Summary, Rejection> + Send + Sync;
+type Rule = dyn Fn(&mut Draft<'_>) -> Result<Summary> + Send + Sync;
 
 /// It can be planned more than once, and on another thread.
 #[derive(Clone)]
@@ -22,7 +23,7 @@ pub struct Request {
 impl Request {
     /// For the shelf that is shown.
     pub fn new(
-        rule: impl Fn(&mut Draft<'_>) -> Result<Summary, Rejection> + Send + Sync + 'static,
+        rule: impl Fn(&mut Draft<'_>) -> Result<Summary> + Send + Sync + 'static,
     ) -> Request {
         Request {
             rules: vec![Arc::new(rule)],
@@ -47,7 +48,7 @@ impl Request {
         }
     }
 
-    pub(super) fn add_to(&self, draft: &mut Draft<'_>) -> Result<Summary, Rejection> {
+    pub(super) fn add_to(&self, draft: &mut Draft<'_>) -> Result<Summary> {
         let mut summaries = Vec::new();
         for rule in &self.rules {
             summaries.push(rule(draft)?);

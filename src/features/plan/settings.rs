@@ -1,15 +1,17 @@
 //! Puts a value in force in Claude Code's layered settings, with the fewest edits.
 
-use super::Rejection;
 use super::draft::Draft;
+use super::refusals;
 use crate::agent::claude::plugins::{self, Plugin};
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel};
 use crate::agent::outcome::State;
 use crate::disk::configs::Dialect;
+use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::source::git::GitStatus;
 use crate::store::step::{Key, Step};
+use anyhow::Result;
 use serde_json::Value;
 
 /// A value for a key, and where to save it.
@@ -51,9 +53,9 @@ pub fn level_for_key(settings: &Settings, key: &[&str]) -> SettingsLevel {
 
 impl Draft<'_> {
     /// Puts the value in force, or fails and names the file that wins.
-    pub fn assign(&mut self, assignment: &Assignment) -> Result<(), Rejection> {
+    pub fn assign(&mut self, assignment: &Assignment) -> Result<()> {
         let Some(target) = self.settings.file(assignment.level) else {
-            return Err(Rejection::NoProjectSettings);
+            return Err(refusals::no_project_settings());
         };
         let may_skip = !assignment.level_was_named && target.invalid.is_none();
         if may_skip && assignment.follows_from(self.settings.layers.iter()) {
@@ -86,7 +88,7 @@ impl Draft<'_> {
                     }
                 };
                 let message = format!("{file} sets {key} to {value}, and that file wins");
-                Err(Rejection::new(message, hint))
+                Err(refuse(message, hint))
             }
             _ => Ok(()),
         }
@@ -138,19 +140,14 @@ impl Assignment {
     }
 
     fn step(&self, layer: &Layer, value: Option<Value>) -> Step {
-        Step::Key {
-            file: layer.path.clone(),
-            dialect: Dialect::Settings,
-            key: self.key.clone(),
-            value,
-        }
+        Step::setting(&layer.path, self.key.clone(), value)
     }
 }
 
 impl Draft<'_> {
     /// Refuses a change that takes a plugin away from another that stays on. It is asked once all
     /// steps are known, so one change can turn both off, in either order.
-    pub fn require_dependencies_stay(&mut self) -> Result<(), Rejection> {
+    pub fn require_dependencies_stay(&mut self) -> Result<()> {
         let setup = self.shelf.setup();
         for plugin in setup.plugins.iter() {
             let stays = self.keeps_on(plugin);
@@ -167,7 +164,7 @@ impl Draft<'_> {
                 dependents.retain(|dependent| self.keeps_on(dependent));
                 if let Some(Plugin { id: first, .. }) = dependents.first() {
                     let ids = plugins::ids(&dependents);
-                    return Err(Rejection::new(
+                    return Err(refuse(
                         format!("{ids} would stop loading without {}", plugin.id),
                         format!("Turn off what needs it first: skillshelf plugin off {first}"),
                     ));

@@ -1,6 +1,5 @@
 //! A switch in another agent's config, and the proof that it has its effect.
 
-use super::Rejection;
 use super::remarks::Extent;
 use crate::agent::AgentId;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
@@ -8,7 +7,9 @@ use crate::agent::outcome::State;
 use crate::app::App;
 use crate::disk::View;
 use crate::env::Env;
+use crate::error::refuse;
 use crate::skill::identity::SkillKey;
+use anyhow::Result;
 use std::collections::HashSet;
 
 #[derive(Clone, Debug)]
@@ -34,7 +35,7 @@ impl SwitchRequest {
     }
 
     /// The agents' rules are many, so only their result shows whether an edit is enough.
-    pub fn require_effect(&self, after: &Inventory, env: &Env) -> Result<(), Rejection> {
+    pub fn require_effect(&self, after: &Inventory, env: &Env) -> Result<()> {
         for skill in self.skills_in(after) {
             // Another file of its name, or the project's trust, keeps these from running anyway.
             let is_moot = matches!(
@@ -48,7 +49,7 @@ impl SwitchRequest {
                 };
                 let title = self.agent.title();
                 let message = format!("{} would stay {position} in {title}: {reason}", skill.name);
-                return Err(Rejection::new(message, CHANGE_OWN_CONFIG));
+                return Err(refuse(message, CHANGE_OWN_CONFIG));
             }
         }
         Ok(())
@@ -77,7 +78,7 @@ impl App {
         switches: &[&SwitchRequest],
         inventory: &Inventory,
         after: &View,
-    ) -> Result<(), Rejection> {
+    ) -> Result<()> {
         let Some(switch) = switches.first() else {
             return Ok(());
         };
@@ -92,7 +93,7 @@ impl App {
                 let message = format!(
                     "{title} would then permit more of \"{name}\" in {folder}, because of how it merges its configs"
                 );
-                return Err(Rejection::new(message, CHANGE_OWN_CONFIG));
+                return Err(refuse(message, CHANGE_OWN_CONFIG));
             }
         }
         Ok(())

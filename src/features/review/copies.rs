@@ -3,15 +3,16 @@
 use super::lowest_safe_state;
 use crate::agent::claude::settings::SettingsLevel;
 use crate::agent::outcome::State;
+use crate::features::plan::Summary;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Rejection, Summary};
 use crate::shelf::Row;
 use crate::store::decisions::Topic;
+use anyhow::Result;
 
 impl Draft<'_> {
     /// Each original takes the place, the state and the uses of its copy. The rest of the plugin was
     /// off, so it is turned down. A copy that the user has edited stays, and so does its history.
-    pub fn take_plugin_back(&mut self, id: &str) -> Result<Summary, Rejection> {
+    pub fn take_plugin_back(&mut self, id: &str) -> Result<Summary> {
         let shelf = self.shelf;
         let summary = self.switch_plugin(id, true, None)?;
         let mut archived = Vec::new();

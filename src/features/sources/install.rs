@@ -9,7 +9,7 @@ use crate::env::{leaf, parent};
 use crate::error::refuse;
 use crate::features::check::Severity;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Rejection, Request, Summary};
+use crate::features::plan::{Request, Summary};
 use crate::shelf::lookup::expand;
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use crate::source::fetch::FetchControl;
@@ -26,7 +26,7 @@ impl<'a> Draft<'a> {
         packages: &[Package],
         scope: Scope,
         lock: Option<&InstallLock>,
-    ) -> Result<Summary, Rejection> {
+    ) -> Result<Summary> {
         let root = self.install_root(scope, lock)?;
         // One flawed skill does not stop the others. With no others, it is a refusal.
         let has_sound_package = packages.iter().any(|package| package.defect().is_none());
@@ -50,11 +50,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A project's skills go beside its lock, which may be in a subfolder.
-    fn install_root(
-        &self,
-        scope: Scope,
-        lock: Option<&InstallLock>,
-    ) -> Result<&'a Arc<Root>, Rejection> {
+    fn install_root(&self, scope: Scope, lock: Option<&InstallLock>) -> Result<&'a Arc<Root>> {
         let Some(lock) = lock else {
             return self.root_for(scope);
         };
@@ -78,13 +74,13 @@ impl<'a> Draft<'a> {
         package: &Package,
         root: &Arc<Root>,
         lock: Option<&InstallLock>,
-    ) -> Result<(), Rejection> {
+    ) -> Result<()> {
         let candidate = &package.candidate;
         let name = &candidate.name;
         let path = self.create_in(root, Candidate::clone(candidate), package.content()?)?;
         if path.starts_with(&package.analysis.bundle.folder) {
             let path = self.show(&path);
-            return Err(Rejection::new(
+            return Err(refuse(
                 format!("cannot install {name}: {path} would lie inside its own source"),
                 "Install it with --to user, or from another folder. Nothing was changed.",
             ));
@@ -102,7 +98,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn enter_in_lock(&mut self, package: &Package, lock: &InstallLock) -> Result<(), Rejection> {
+    fn enter_in_lock(&mut self, package: &Package, lock: &InstallLock) -> Result<()> {
         let env = self.shelf.env();
         let name = &package.candidate.name;
         let source = &package.checkout.source;
@@ -135,13 +131,13 @@ impl<'a> Draft<'a> {
     }
 
     /// A lock's entry also describes the installer's own copy, of which it must stay true.
-    fn require_no_installer_copy(&self, name: &str, lock: &InstallLock) -> Result<(), Rejection> {
+    fn require_no_installer_copy(&self, name: &str, lock: &InstallLock) -> Result<()> {
         let copy = parent(&lock.file).join(Path::new(".agents").join("skills").join(name));
         for (stray, _) in self.shelf.survey.strays.iter() {
             if matches!(stray, Stray::AgentsOnly(file) if parent(file) == copy) {
                 let lock = leaf(&lock.file);
                 let copy = self.show(&copy);
-                return Err(Rejection::new(
+                return Err(refuse(
                     format!("cannot install {name}: {lock} describes another one, in {copy}"),
                     "Update or remove that one first. Nothing was changed.",
                 ));

@@ -5,8 +5,9 @@ use crate::agent::claude::listing::line::is_alias;
 use crate::agent::listing::Cost;
 use crate::agent::outcome::Outcome;
 use crate::env::{Env, parent};
+use crate::error::refuse;
 use crate::features::check::Finding;
-use crate::features::plan::{Rejection, UNCHANGED};
+use crate::features::plan::UNCHANGED;
 use crate::shelf::Shelf;
 use crate::shelf::survey::SkillAnalysis;
 use crate::skill::candidate::{Candidate, Kind};
@@ -16,6 +17,7 @@ use crate::source::repository::folder_name;
 use crate::source::spec::Source;
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
+use anyhow::{Context, Result};
 use std::sync::Arc;
 
 /// A skill in a source, looked over and ready to be copied.
@@ -100,13 +102,13 @@ impl Package {
     }
 
     /// The files to copy, unless the copy would not work.
-    pub fn content(&self) -> Result<Content, Rejection> {
+    pub fn content(&self) -> Result<Content> {
         if let Some(defect) = self.defect() {
             let message = format!("cannot install {}: {defect}", self.candidate.name);
-            return Err(Rejection::new(message, UNCHANGED));
+            return Err(refuse(message, UNCHANGED));
         }
         if self.candidate.kind == Kind::Command {
-            let from = self.candidate.path.clone().ok_or(Rejection::NoFile)?;
+            let from = self.candidate.path.clone().context("it has no file")?;
             return Ok(Content::File { from });
         }
         Ok(Content::Copy {
@@ -143,7 +145,7 @@ impl Package {
     }
 
     /// The step that writes skillshelf's own record of the install, under `key`.
-    pub fn record_step(&self, key: String) -> Result<Step, Rejection> {
+    pub fn record_step(&self, key: String) -> Result<Step> {
         let source = &self.checkout.source;
         let mut record = InstallRecord {
             source: source.url.clone(),

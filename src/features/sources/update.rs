@@ -5,8 +5,8 @@ use super::package::Package;
 use super::{Checkouts, Fetcher, contents_of};
 use crate::disk;
 use crate::env::parent;
+use crate::features::plan::Summary;
 use crate::features::plan::draft::Draft;
-use crate::features::plan::{Rejection, Summary};
 use crate::shelf::survey::{Drift, Survey};
 use crate::skill::candidate::SKILL_FILE;
 use crate::skill::name_field::NameEdit;
@@ -87,7 +87,7 @@ impl Update {
 }
 
 impl Draft<'_> {
-    pub fn update(&mut self, updates: &[Update], force: bool) -> Result<Summary, Rejection> {
+    pub fn update(&mut self, updates: &[Update], force: bool) -> Result<Summary> {
         let mut names = Vec::new();
         for update in updates {
             // `force` also reverts the edits to a skill whose source has not moved.
@@ -108,7 +108,7 @@ impl Draft<'_> {
         Ok(Summary::new("update", "updated", names))
     }
 
-    fn update_skill(&mut self, update: &Update) -> Result<(), Rejection> {
+    fn update_skill(&mut self, update: &Update) -> Result<()> {
         let package = &update.package;
         for copy in update.stale_copies() {
             self.replace(copy, package)?;
@@ -129,7 +129,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn replace(&mut self, copy: &InstalledCopy, package: &Package) -> Result<(), Rejection> {
+    fn replace(&mut self, copy: &InstalledCopy, package: &Package) -> Result<()> {
         let content = package.content()?;
         let Some(swap) = &copy.swap else {
             self.trash(&copy.folder);

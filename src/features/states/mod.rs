@@ -8,17 +8,19 @@ pub mod toggles;
 use super::plan::draft::{Draft, names_of};
 use super::plan::settings::{Assignment, level_for_key, level_for_row};
 use super::plan::targets::require_obeys_states;
-use super::plan::{Extent, Rejection, Summary};
+use super::plan::{Extent, Summary};
 use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel};
 use crate::agent::outcome::{State, Status};
 use crate::disk::configs::Dialect;
-use crate::features::plan::Request;
+use crate::error::refuse;
 use crate::features::plan::switch::SwitchRequest;
+use crate::features::plan::{Request, refusals};
 use crate::shelf::Row;
 use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
 use crate::store::step::{Key, Step};
 use crate::words::some_of;
+use anyhow::Result;
 use indexmap::IndexSet;
 use serde_json::Value;
 use std::path::Path;
@@ -46,7 +48,7 @@ impl Draft<'_> {
         keys: &[SkillKey],
         state: State,
         named_level: Option<SettingsLevel>,
-    ) -> Result<Summary, Rejection> {
+    ) -> Result<Summary> {
         let rows = self.rows(keys)?;
         if !self.shelf.agent().has_gentle_states() {
             if state == State::Off {
@@ -65,7 +67,7 @@ impl Draft<'_> {
             && let [first, ..] = rows[..]
             && rows.iter().all(|row| row.is_subagent())
         {
-            return Err(Rejection::new(
+            return Err(refuse(
                 format!(
                     "{} cannot be typed, so it cannot be user-only",
                     first.name()
@@ -110,7 +112,7 @@ impl Draft<'_> {
         state: State,
         level: SettingsLevel,
         level_was_named: bool,
-    ) -> Result<(), Rejection> {
+    ) -> Result<()> {
         self.assign(&Assignment {
             key: Key::within(OVERRIDES, row.name()),
             value: state.as_str().into(),
@@ -130,7 +132,7 @@ impl Draft<'_> {
         mut state: State,
         level: SettingsLevel,
         level_was_named: bool,
-    ) -> Result<(), Rejection> {
+    ) -> Result<()> {
         let name = row.candidate.called_name();
         let rule_step = |file: &Path, rule: &str, present| Step::Item {
             file: file.to_owned(),
@@ -144,7 +146,7 @@ impl Draft<'_> {
             let target = self
                 .settings
                 .file(level)
-                .ok_or(Rejection::NoProjectSettings)?;
+                .ok_or_else(refusals::no_project_settings)?;
             let mut rules = denials.iter();
             if !rules.any(|denial| !level_was_named || denial.layer.level == level) {
                 self.push(rule_step(&target.path, &format!("Agent({name})"), true));
@@ -160,7 +162,7 @@ impl Draft<'_> {
                     || (!level_was_named && layer.level != SettingsLevel::Project));
             if !is_within_reach || denial.subagent() != Some(name) {
                 let file = self.show(&layer.path);
-                return Err(Rejection::new(
+                return Err(refuse(
                     format!("the deny rule {} in {file} keeps it off", denial.rule),
                     "Name that file with --to, or take the rule out by hand.",
                 ));
@@ -245,7 +247,7 @@ impl Draft<'_> {
         }
     }
 
-    pub fn set_fraction(&mut self, fraction: f64) -> Result<Summary, Rejection> {
+    pub fn set_fraction(&mut self, fraction: f64) -> Result<Summary> {
         let level = level_for_key(&self.settings, &[FRACTION]);
         self.assign(&Assignment {
             key: Key::top(FRACTION),
@@ -258,13 +260,13 @@ impl Draft<'_> {
         Ok(Summary::new("set", "set", object))
     }
 
-    pub fn keep(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+    pub fn keep(&mut self, keys: &[SkillKey]) -> Result<Summary> {
         let rows = self.rows(keys)?;
         self.record_keeps(&rows, Some(Value::Bool(true)));
         Ok(Summary::new("keep", "kept", some_of(names_of(&rows))))
     }
 
-    pub fn stop_keeping(&mut self, keys: &[SkillKey]) -> Result<Summary, Rejection> {
+    pub fn stop_keeping(&mut self, keys: &[SkillKey]) -> Result<Summary> {
         let rows = self.rows(keys)?;
         self.record_keeps(&rows, None);
         let names = some_of(names_of(&rows));

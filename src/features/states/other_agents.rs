@@ -4,16 +4,18 @@ use crate::agent::AgentId;
 use crate::agent::inventory::AgentSkill;
 use crate::agent::outcome::State;
 use crate::agent::switch::{SwitchObstacle, Switching};
+use crate::error::refuse;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::switch::SwitchRequest;
-use crate::features::plan::{Extent, Rejection, Summary, UNCHANGED};
+use crate::features::plan::{Extent, Summary, UNCHANGED};
 use crate::skill::candidate::Scope;
 use crate::words::some_of;
+use anyhow::Result;
 use indexmap::IndexSet;
 use std::collections::HashSet;
 
 impl<'a> Draft<'a> {
-    pub fn switch_in_agent(&mut self, request: &SwitchRequest) -> Result<Summary, Rejection> {
+    pub fn switch_in_agent(&mut self, request: &SwitchRequest) -> Result<Summary> {
         let shelf = self.shelf;
         let env = shelf.env();
         let title = request.agent.title();
@@ -23,7 +25,7 @@ impl<'a> Draft<'a> {
             other => {
                 let state = other.label();
                 let message = format!("{title} has no state {state}: its states are on and off");
-                return Err(Rejection::new(message, UNCHANGED));
+                return Err(refuse(message, UNCHANGED));
             }
         };
         let (Some(inventory), Some(configs)) = (
@@ -32,7 +34,7 @@ impl<'a> Draft<'a> {
         ) else {
             let folder = env.show(&request.agent.folder(env));
             let message = format!("{title} is not installed: {folder} is not there");
-            return Err(Rejection::new(message, UNCHANGED));
+            return Err(refuse(message, UNCHANGED));
         };
         let mut skills = request.skills_in(inventory);
         if let [only] = skills[..]
@@ -40,7 +42,7 @@ impl<'a> Draft<'a> {
         {
             let reason = only.reason(env).unwrap_or_default();
             let message = format!("{title} does not load {}: {reason}", only.name);
-            return Err(Rejection::new(message, UNCHANGED));
+            return Err(refuse(message, UNCHANGED));
         }
         skills.retain(|skill| !skill.is_refused());
         let names: IndexSet<String> = skills.iter().map(|skill| skill.name.clone()).collect();
@@ -67,7 +69,7 @@ impl<'a> Draft<'a> {
         for edit in edits.map_err(|obstacle| rejection(title, obstacle))? {
             self.push(edit);
         }
-        self.switches.push(switched);
+        self.plan.switches.push(switched);
         let position = if on { "on" } else { "off" };
         let mut object = format!("{} {position} in {title}", some_of(names));
         if request.extent == Extent::ThisProject {
@@ -77,11 +79,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Turns off whatever has one of these names in the agent.
-    pub fn switch_off_named(
-        &mut self,
-        agent: AgentId,
-        names: &HashSet<&str>,
-    ) -> Result<(), Rejection> {
+    pub fn switch_off_named(&mut self, agent: AgentId, names: &HashSet<&str>) -> Result<()> {
         let skills = self.named_in(agent, names).into_iter();
         self.switch_in_agent(&SwitchRequest {
             agent,
@@ -135,18 +133,18 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn rejection(title: &str, obstacle: SwitchObstacle) -> Rejection {
+fn rejection(title: &str, obstacle: SwitchObstacle) -> anyhow::Error {
     const EVERYWHERE: &str = "Switch it for every project. Nothing was changed.";
     match obstacle {
-        SwitchObstacle::OnlyEverywhere => Rejection::new(
+        SwitchObstacle::OnlyEverywhere => refuse(
             format!("{title} cannot switch a skill for one project"),
             EVERYWHERE,
         ),
-        SwitchObstacle::OnlyOnEverywhere => Rejection::new(
+        SwitchObstacle::OnlyOnEverywhere => refuse(
             format!("{title} cannot turn a skill on for one project while it is off everywhere"),
             EVERYWHERE,
         ),
-        SwitchObstacle::NameIsPattern(name) => Rejection::new(
+        SwitchObstacle::NameIsPattern(name) => refuse(
             format!("{title} would take {name} for a pattern"),
             "Rename the skill. Nothing was changed.",
         ),

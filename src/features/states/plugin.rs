@@ -9,10 +9,11 @@ use crate::env::real;
 use crate::features::archive::dependents::guards_note;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
-use crate::features::plan::{Advice, Extent, Rejection, Summary};
+use crate::features::plan::{Advice, Extent, Summary};
 use crate::shelf::Row;
 use crate::store::step::{Content, Key, Step};
 use crate::words::{count, some_of, tokens};
+use anyhow::Result;
 use std::collections::HashSet;
 
 impl Draft<'_> {
@@ -21,7 +22,7 @@ impl Draft<'_> {
         id: &str,
         on: bool,
         named_level: Option<SettingsLevel>,
-    ) -> Result<Summary, Rejection> {
+    ) -> Result<Summary> {
         let setup = self.shelf.setup();
         let plugin = setup.plugin(id);
 

@@ -6,12 +6,13 @@ use crate::agent::claude::settings::OVERRIDES;
 use crate::agent::outcome::State;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
-use crate::features::plan::{Rejection, Request, Summary};
+use crate::features::plan::{Request, Summary};
 use crate::shelf::regrets::{Obstacle, Regret};
 use crate::shelf::{Row, Shelf};
 use crate::store::decisions::Topic;
 use crate::store::step::Key;
 use crate::words::some_of;
+use anyhow::Result;
 use std::slice;
 
 /// The two ways to step from one state to another.
@@ -58,7 +59,7 @@ pub fn answer(regrets: Vec<Regret>, dismiss: bool) -> Request {
 }
 
 impl Draft<'_> {
-    pub fn bring_back(&mut self, regrets: &[Regret]) -> Result<Summary, Rejection> {
+    pub fn bring_back(&mut self, regrets: &[Regret]) -> Result<Summary> {
         for regret in regrets {
             let key = slice::from_ref(&regret.key);
             match &regret.obstacle {
@@ -82,7 +83,7 @@ impl Draft<'_> {
     }
 
     /// A skill that was turned down and then archived needs both taken back.
-    fn lift_state(&mut self, name: &str) -> Result<(), Rejection> {
+    fn lift_state(&mut self, name: &str) -> Result<()> {
         let Some((State::Off | State::UserInvocableOnly, _)) = self.settings.state(name) else {
             return Ok(());
         };

@@ -5,13 +5,12 @@ use crate::agent::claude::CLAUDE;
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
-use crate::features::command::args::example;
-use crate::features::command::args::{OwnScope, WriteOptions};
+use crate::features::command::args::{OwnScope, WriteOptions, example};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Output;
+use crate::features::plan::Request;
 use crate::features::plan::forecast::{AgentContents, AgentForecast};
-use crate::features::plan::{Rejection, Request};
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{Copies, literal};
 use crate::skill::candidate::{Kind, Scope};
@@ -153,13 +152,7 @@ fn selectors_to_sync(shelf: &Shelf, scope: Scope, queries: &[String]) -> Result<
         let Some(row) = keys.first().and_then(|key| shelf.row(key)) else {
             continue;
         };
-        if row.candidate.scope != scope || row.candidate.kind != Kind::Skill {
-            return Err(Rejection::NotSynced {
-                id: row.id(),
-                scope,
-            }
-            .into_error(shelf.env()));
-        }
+        super::require_synced(row, scope)?;
         if lookup(shelf).is_pattern(query) {
             selectors.push(query.clone());
         } else {

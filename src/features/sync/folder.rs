@@ -3,7 +3,6 @@
 use super::SyncRequest;
 use super::sharing::{Judge, Sharing};
 use crate::env::{leaf, parent};
-use crate::features::plan::Rejection;
 use crate::features::plan::draft::Draft;
 use crate::shelf::Row;
 use crate::shelf::survey::PlannedCopy;
@@ -12,6 +11,7 @@ use crate::source::agents::{Agent, Holding, Synced, Target};
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
 use crate::words::{count, some_of};
+use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -51,7 +51,7 @@ impl<'a> Draft<'a> {
         agent: &Agent,
         request: &SyncRequest,
         contents: &mut FolderContents,
-    ) -> Result<(), Rejection> {
+    ) -> Result<()> {
         let mut choice = self.update_choice(agent, request)?;
         if let (Some(selectors), None) = (&choice.only, &request.single) {
             let agent = &agent.name;
@@ -131,12 +131,12 @@ impl<'a> Draft<'a> {
     }
 
     /// Links or copies the skill to `path`, unless it is there as it should be.
-    fn place(&mut self, agent: &Agent, row: &Row, path: &Path) -> Result<(), Rejection> {
+    fn place(&mut self, agent: &Agent, row: &Row, path: &Path) -> Result<()> {
         if self.is_filled(path) {
             return Ok(());
         }
         let placement = &self.shelf.survey.placements[path];
-        let source = row.candidate.entry.clone().ok_or(Rejection::NoFile)?;
+        let source = row.candidate.entry.clone().context("it has no file")?;
         let record = Synced {
             source: source.clone(),
             hash: placement.copy.as_ref().and_then(|copy| copy.hash.clone()),

@@ -9,10 +9,11 @@ mod wording;
 
 use super::editing::entry_path;
 use super::plan::draft::Draft;
-use super::plan::{Rejection, Request, Summary};
+use super::plan::{Request, Summary};
 use crate::agent::claude::CLAUDE;
 use crate::agent::claude::discovery::{Stray, placed};
 use crate::env::parent;
+use crate::error::refuse;
 use crate::shelf::Row;
 use crate::shelf::lookup::{Selector, is_pattern};
 use crate::skill::candidate::{Candidate, Kind, Scope};
@@ -21,6 +22,7 @@ use crate::source::agents::{Agent, SyncChoice, link_target};
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
 use crate::words::{count, some_of};
+use anyhow::Result;
 use folder::FolderContents;
 use sharing::Judge;
 use std::collections::HashSet;
@@ -60,7 +62,7 @@ impl From<SyncRequest> for Request {
 }
 
 impl<'a> Draft<'a> {
-    pub fn sync(&mut self, request: &SyncRequest) -> Result<Summary, Rejection> {
+    pub fn sync(&mut self, request: &SyncRequest) -> Result<Summary> {
         self.root_for(request.scope)?;
         let mut names = request.agents.clone();
         names.retain(|name| name != CLAUDE.name());
@@ -75,15 +77,16 @@ impl<'a> Draft<'a> {
         if agents.is_empty() && !is_to_claude {
             self.note("No other agent was found. Name one to sync to it all the same.");
         }
-        self.require_synced_skills(&request.hold, request.scope)?;
-        self.require_synced_skills(&request.release, request.scope)?;
+        for key in request.hold.iter().chain(&request.release) {
+            require_synced(self.row(key)?, request.scope)?;
+        }
 
         let mut contents = FolderContents::default();
         for agent in one_for_each_folder(&agents) {
             self.sync_folder(agent, request, &mut contents)?;
         }
         for agent in &agents {
-            self.agents.push((*agent).clone());
+            self.plan.agents.push((*agent).clone());
         }
 
         let row = request.single.as_ref().and_then(|key| self.shelf.row(key));
@@ -103,32 +106,22 @@ impl<'a> Draft<'a> {
     }
 
     /// The agents with these names, or all that were found if none is named.
-    fn select_agents(&self, names: &[String], scope: Scope) -> Result<Vec<&'a Agent>, Rejection> {
+    fn select_agents(&self, names: &[String], scope: Scope) -> Result<Vec<&'a Agent>> {
         let all = self.shelf.survey.agents.iter();
         let mut agents: Vec<&Agent> = all.filter(|agent| agent.scope == scope).collect();
         for name in names {
             if !agents.iter().any(|agent| agent.name == *name) {
                 let known: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
                 let hint = format!("Known are {}. The config can add one.", known.join(", "));
-                return Err(Rejection::new(format!("no agent is named {name}"), hint));
+                return Err(refuse(format!("no agent is named {name}"), hint));
             }
         }
         agents.retain(|agent| agent.is_selected(names));
         Ok(agents)
     }
 
-    fn require_synced_skills(&self, keys: &[SkillKey], scope: Scope) -> Result<(), Rejection> {
-        for row in self.rows(keys)? {
-            if row.candidate.kind != Kind::Skill || row.candidate.scope != scope {
-                let id = row.id();
-                return Err(Rejection::NotSynced { id, scope });
-            }
-        }
-        Ok(())
-    }
-
     /// Returns the choice as the request leaves it.
-    fn update_choice(&self, agent: &Agent, request: &SyncRequest) -> Result<SyncChoice, Rejection> {
+    fn update_choice(&self, agent: &Agent, request: &SyncRequest) -> Result<SyncChoice> {
         let shelf = self.shelf;
         let mut choice = shelf.sync_choice(agent);
         let mut named = self.rows(&request.release)?;
@@ -169,7 +162,7 @@ impl<'a> Draft<'a> {
         request: &SyncRequest,
         contents: &FolderContents,
         choice: &mut SyncChoice,
-    ) -> Result<(), Rejection> {
+    ) -> Result<()> {
         let mut held = HashSet::new();
         let mut released = HashSet::new();
         for row in self.rows(&[&request.hold[..], &request.release].concat())? {
@@ -185,7 +178,7 @@ impl<'a> Draft<'a> {
                 }
                 let name = row.name();
                 let folder = self.show(&folder);
-                return Err(Rejection::new(
+                return Err(refuse(
                     format!(
                         "cannot hold {name} back: {} reads {folder} by itself",
                         agent.name
@@ -219,7 +212,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn record_choice(&mut self, agent: &Agent, choice: &SyncChoice) -> Result<(), Rejection> {
+    pub fn record_choice(&mut self, agent: &Agent, choice: &SyncChoice) -> Result<()> {
         self.push(Step::Record {
             topic: Topic::SyncChoice,
             key: agent.folder.to_string_lossy().into_owned(),
@@ -228,7 +221,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn sync_to_claude(&mut self, request: &SyncRequest) -> Result<(), Rejection> {
+    fn sync_to_claude(&mut self, request: &SyncRequest) -> Result<()> {
         let shelf = self.shelf;
         let root = self.root_for(request.scope)?;
         let agent = CLAUDE.name();
@@ -327,4 +320,18 @@ pub fn toggle(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
         single: Some(row.key.clone()),
     };
     Some(request.into())
+}
+
+fn require_synced(row: &Row, scope: Scope) -> Result<()> {
+    if row.candidate.kind == Kind::Skill && row.candidate.scope == scope {
+        return Ok(());
+    }
+    Err(refuse(
+        format!(
+            "{} is not one of the {} skills that are synced",
+            row.id(),
+            scope.as_str()
+        ),
+        "--to says whose skills are meant. Nothing was changed.",
+    ))
 }

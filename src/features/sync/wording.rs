@@ -1,7 +1,6 @@
 //! How another agent stands with a skill, and what it has after a change, in words.
 
 use super::Sharing;
-use crate::agent::listing;
 use crate::env::Env;
 use crate::features::plan::forecast::{AgentContents, AgentForecast};
 use crate::skill::candidate::Scope;
@@ -35,66 +34,5 @@ impl Sharing {
                 "a conflict: it has another of that name, which is left alone".to_owned()
             }
         }
-    }
-}
-
-impl AgentForecast {
-    /// What the agent has after the change, and whatever is wrong with that.
-    pub fn notes(&self, env: &Env) -> Vec<String> {
-        let agent = &self.name;
-        let skills = count(self.skills(), "skill");
-        let mut notes = Vec::new();
-        match &self.contents {
-            AgentContents::Counted(_) => {
-                notes.push(format!("{agent} sees {skills}, by its documentation."))
-            }
-            AgentContents::Known { before, after } => {
-                let own = after
-                    .entries()
-                    .filter(|skill| skill.scope == Scope::Bundled)
-                    .count();
-                let mut cost = format!("{} tokens a session", tokens(after.listing.cost.tokens));
-                if tokens(before.listing.cost.tokens) != tokens(after.listing.cost.tokens) {
-                    cost += &format!(", from {}", tokens(before.listing.cost.tokens));
-                }
-                let own = match own {
-                    0 => String::new(),
-                    _ => format!(", with {own} of its own"),
-                };
-                notes.push(format!("{agent} lists {skills}{own}: {cost}."));
-                let statuses = after.skills.iter().map(|skill| skill.status.summary());
-                let losses = listing::losses(statuses).join(", ");
-                if !losses.is_empty() {
-                    notes.push(format!(
-                        "{agent} is over its budget: {losses}. `--only` gives it fewer."
-                    ));
-                }
-                let shared = after.entries().filter(|skill| skill.shared_name.is_some());
-                let shared: BTreeSet<&str> = shared.map(|skill| skill.name.as_str()).collect();
-                if !shared.is_empty() {
-                    notes.push(format!(
-                        "{agent} has several skills named {} here, and typing that name loads none. \
-                         `--hold` or `rename` one.",
-                        some_of(shared)
-                    ));
-                }
-                // Such as a folder that it stops searching. What was so before is a warning already.
-                for limit in after
-                    .unreadable
-                    .iter()
-                    .filter(|it| !before.unreadable.contains(it))
-                {
-                    notes.push(limit.text(env, after.agent));
-                }
-            }
-        }
-        if let Some((budget, skills)) = self.past_users_budget() {
-            notes.push(format!(
-                "{agent} has {}, past its budget of {budget} in your config, \
-                 which does not count its own. Some can be held back.",
-                count(skills, "skill")
-            ));
-        }
-        notes
     }
 }

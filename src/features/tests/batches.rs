@@ -2,13 +2,14 @@
 
 use crate::agent::outcome::State;
 use crate::app::App;
-use crate::features::plan::{self, Batch, Plan, Rejection, Request};
+use crate::features::plan::{self, Batch, Plan, Request};
 use crate::features::states;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
 use crate::testing::{self, Home};
+use anyhow::Result;
 
 const DEPLOY: &str = "---\ndescription: Deploys the app.\n---\n";
 
@@ -32,15 +33,20 @@ fn new_skill(name: &str) -> Request {
     Request::new(move |draft| draft.new_skill(&name, Scope::User))
 }
 
-fn together(shelf: &SurveyedShelf, requests: Vec<Request>) -> Result<Plan, Rejection> {
+fn together(shelf: &SurveyedShelf, requests: Vec<Request>) -> Result<Plan> {
     plan::make(shelf, &Request::all(Batch::Fit, requests))
+}
+
+fn is_refused(plan: Result<Plan>, reason: &str) {
+    let error = plan.unwrap_err().to_string();
+    assert!(error.contains(reason), "{error}");
 }
 
 #[test]
 fn a_skill_cannot_be_created_twice() {
     let home = Home::new();
     let plan = together(&shelf_of(&home), vec![new_skill("lint"), new_skill("lint")]);
-    assert!(matches!(plan, Err(Rejection::PathTaken(_))), "{plan:?}");
+    is_refused(plan, "lint is there already");
 }
 
 #[test]
@@ -50,7 +56,7 @@ fn a_skill_cannot_be_archived_twice() {
     let keys = deploy(&shelf);
     let archive = Request::new(move |draft| draft.archive(&keys));
     let plan = together(&shelf, vec![archive.clone(), archive]);
-    assert!(matches!(plan, Err(Rejection::NotOnShelf(_))), "{plan:?}");
+    is_refused(plan, "is no longer on the shelf");
 }
 
 #[test]
@@ -64,7 +70,7 @@ fn two_skills_from_one_place_get_two_places_in_the_archive() {
         Step::Move { to: first, .. },
         _,
         Step::Move { to: second, .. },
-    ] = &plan.steps[..]
+    ] = &plan.change.steps[..]
     else {
         panic!("{plan:?}");
     };
@@ -83,10 +89,7 @@ fn only_one_archived_copy_can_be_restored_to_a_place() {
         Request::new(move |draft| draft.restore(&keys, &[]))
     });
     let plan = together(&shelf, restores.collect());
-    assert!(
-        matches!(plan, Err(Rejection::OriginTaken { .. })),
-        "{plan:?}"
-    );
+    is_refused(plan, "cannot restore deploy");
 }
 
 #[test]
@@ -101,7 +104,7 @@ fn a_state_is_set_once_and_a_later_one_replaces_it() {
     .unwrap();
     assert!(
         matches!(
-            plan.steps[..],
+            plan.change.steps[..],
             [
                 Step::Key { value: Some(_), .. },
                 Step::Key { value: None, .. }
@@ -119,7 +122,7 @@ fn a_keep_is_recorded_once_and_can_be_lifted_again() {
     let plan = together(&shelf, vec![keep(false), keep(false), keep(true)]).unwrap();
     assert!(
         matches!(
-            plan.steps[..],
+            plan.change.steps[..],
             [
                 Step::Record { value: Some(_), .. },
                 Step::Record { value: None, .. }

@@ -135,7 +135,7 @@ impl Screen {
         {
             self.tabs.shelf.reveal(shelf.position(&row.key)?);
         }
-        let new_file = preview.plan.draft.as_ref()?;
+        let new_file = preview.plan.to_edit.as_ref()?;
         let mut rows = shelf.rows.iter();
         let row = rows.find(|row| row.candidate.path.as_ref() == Some(new_file))?;
         self.tabs.shelf.reveal(shelf.position(&row.key)?);

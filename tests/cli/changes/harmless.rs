@@ -2,6 +2,7 @@
 
 use super::USER;
 use crate::home::Home;
+use crate::run::says;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
