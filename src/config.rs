@@ -17,9 +17,9 @@ pub struct Config {
     pub unused_days: NonZeroU32,
     /// More folders to read transcripts from.
     pub transcripts: Vec<PathBuf>,
-    pub alert: Alert,
+    pub alert: AlertConfig,
     pub check: Check,
-    pub catalog: Catalog,
+    pub catalog: CatalogConfig,
     pub agents: BTreeMap<String, AgentConfig>,
     pub groups: Groups,
 }
@@ -30,7 +30,7 @@ pub type Groups = BTreeMap<String, Vec<String>>;
 /// The thresholds of the alert.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Alert {
+pub struct AlertConfig {
     pub tokens: usize,
     pub unused: usize,
 }
@@ -46,7 +46,7 @@ pub struct Check {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Catalog {
+pub struct CatalogConfig {
     pub sources: Vec<String>,
     pub defaults: bool,
     pub timeout_seconds: u64,
@@ -73,27 +73,27 @@ impl Default for Config {
         Config {
             unused_days: const { NonZeroU32::new(30).unwrap() },
             transcripts: Vec::new(),
-            alert: Alert::default(),
+            alert: AlertConfig::default(),
             check: Check::default(),
-            catalog: Catalog::default(),
+            catalog: CatalogConfig::default(),
             agents: BTreeMap::new(),
             groups: BTreeMap::new(),
         }
     }
 }
 
-impl Default for Alert {
-    fn default() -> Alert {
-        Alert {
+impl Default for AlertConfig {
+    fn default() -> AlertConfig {
+        AlertConfig {
             tokens: 8_000,
             unused: 5,
         }
     }
 }
 
-impl Default for Catalog {
-    fn default() -> Catalog {
-        Catalog {
+impl Default for CatalogConfig {
+    fn default() -> CatalogConfig {
+        CatalogConfig {
             sources: Vec::new(),
             defaults: true,
             timeout_seconds: 120,

@@ -4,21 +4,21 @@ use std::fmt;
 
 /// A request that was turned down for a reason that the user can act on.
 #[derive(Debug)]
-pub struct Refusal {
+pub struct HintedError {
     message: String,
     hint: String,
 }
 
-impl fmt::Display for Refusal {
+impl fmt::Display for HintedError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for HintedError {}
 
 pub fn refuse(message: impl Into<String>, hint: impl Into<String>) -> anyhow::Error {
-    Refusal {
+    HintedError {
         message: message.into(),
         hint: hint.into(),
     }
@@ -27,6 +27,6 @@ pub fn refuse(message: impl Into<String>, hint: impl Into<String>) -> anyhow::Er
 
 pub fn hint(error: &anyhow::Error) -> Option<&str> {
     error
-        .downcast_ref::<Refusal>()
+        .downcast_ref::<HintedError>()
         .map(|refusal| refusal.hint.as_str())
 }

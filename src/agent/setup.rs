@@ -5,7 +5,7 @@ use super::claude::budget::MainAgent;
 use super::claude::discovery::Reader;
 use super::claude::plugins::{Marketplace, Plugin, PluginStore};
 use super::claude::profile::Profile;
-use super::claude::record::Record;
+use super::claude::record::Observations;
 use super::claude::settings::Settings;
 use super::claude::states_mod::StatesMod;
 use super::inventory::Inventory;
@@ -40,7 +40,7 @@ pub struct Setup {
     pub marketplaces: Arc<[Marketplace]>,
     pub profile: Arc<Profile>,
     pub main_agent: Option<MainAgent>,
-    pub record: Arc<Record>,
+    pub record: Arc<Observations>,
     /// What could not be read, and may hold more skills or settings.
     pub blind_spots: Vec<BlindSpot>,
     /// The agent ignores the project's switches, until the user trusts the project.

@@ -6,7 +6,7 @@ use crate::agent::claude::discovery::SYNCED_PREFIX;
 use crate::agent::claude::facts::{FACTS, is_newer};
 use crate::agent::claude::listing::line::summarise;
 use crate::agent::claude::plugins::INSTALLED_FILE;
-use crate::agent::claude::record::Record;
+use crate::agent::claude::record::Observations;
 use crate::agent::claude::settings::{OVERRIDES, Settings};
 use crate::agent::claude::states_mod::ModObstacle;
 use crate::agent::claude::{model, recorded_listing};
@@ -33,11 +33,11 @@ const RECENT_SESSIONS: usize = 5;
 const CLOSING_MILLIS: i64 = 60_000;
 
 impl App {
-    pub(super) fn record(&self) -> Record {
-        let mut record = Record {
+    pub(super) fn record(&self) -> Observations {
+        let mut record = Observations {
             model: self.recent_model(),
             mod_obstacle: self.mod_obstacle(),
-            ..Record::default()
+            ..Observations::default()
         };
         let Some((session, listed)) = compare::latest_session(&self.inputs) else {
             return record;

@@ -118,7 +118,11 @@ pub fn blind_spots(root: &Root) -> Vec<BlindSpot> {
 
 /// What is in the trash, read as if it were in the archive. `None` unless it was one of this
 /// root's skills or commands.
-pub fn read_trashed(root: &Arc<Root>, reader: &Reader, trashed: &trash::Item) -> Option<Archived> {
+pub fn read_trashed(
+    root: &Arc<Root>,
+    reader: &Reader,
+    trashed: &trash::TrashItem,
+) -> Option<Archived> {
     let origin = trashed.origin.as_deref()?;
     let slot = &trashed.path;
     if let Some(item) = Item::in_trash(root, Kind::Skill, origin, slot) {

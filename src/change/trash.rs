@@ -26,7 +26,7 @@ struct Note {
 /// What the trash holds, as far as it could be read.
 #[derive(Debug, Default)]
 pub struct Trash {
-    pub items: Vec<Item>,
+    pub items: Vec<TrashItem>,
     /// Its folders that could not be read. They may hold more items.
     pub blind_spots: Vec<BlindSpot>,
 }
@@ -44,14 +44,14 @@ impl Trash {
 
 /// Something in the trash. Without its note, it has no origin and no time.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct TrashItem {
     pub path: PathBuf,
     pub origin: Option<PathBuf>,
     /// When it was put there.
     pub at: Option<Time>,
 }
 
-impl Item {
+impl TrashItem {
     /// False for what a purge has left of it.
     pub fn is_whole(&self) -> bool {
         self.path != doomed_path(&self.path)
@@ -101,9 +101,9 @@ pub fn read(env: &Env, journal: &[JournalEntry]) -> Trash {
     trash
 }
 
-fn read_item(slot: PathBuf) -> Item {
+fn read_item(slot: PathBuf) -> TrashItem {
     let note = disk::json::<Note>(&note_file(&slot)).ok().flatten();
-    Item {
+    TrashItem {
         path: slot,
         at: note.as_ref().and_then(|note| Time::parse(&note.at)),
         origin: note.map(|note| note.origin),
@@ -182,12 +182,12 @@ fn note_file(slot: &Path) -> PathBuf {
 
 #[derive(Default)]
 pub struct Purged {
-    pub deleted: Vec<Item>,
-    pub left: Vec<(Item, Obstacle)>,
+    pub deleted: Vec<TrashItem>,
+    pub left: Vec<(TrashItem, PurgeObstacle)>,
 }
 
 /// Why an item is still in the trash.
-pub enum Obstacle {
+pub enum PurgeObstacle {
     /// A change that was cut short cannot be rolled back without it.
     Unfinished,
     /// What could not be deleted is now at `remains`.
@@ -195,13 +195,13 @@ pub enum Obstacle {
 }
 
 /// Goes on past an item that it cannot delete.
-pub fn purge(env: &Env, items: &[Item]) -> Result<Purged> {
+pub fn purge(env: &Env, items: &[TrashItem]) -> Result<Purged> {
     let _lock = writer::take_lock(env)?;
     let needed = needed_for_recovery(env)?;
     let mut purged = Purged::default();
     for item in items.iter().cloned() {
         if needed.contains(&item.path) {
-            purged.left.push((item, Obstacle::Unfinished));
+            purged.left.push((item, PurgeObstacle::Unfinished));
             continue;
         }
         match delete(&item.path) {
@@ -213,7 +213,7 @@ pub fn purge(env: &Env, items: &[Item]) -> Result<Purged> {
                 }
                 purged
                     .left
-                    .push((item, Obstacle::Failed { remains, error }));
+                    .push((item, PurgeObstacle::Failed { remains, error }));
             }
         }
     }

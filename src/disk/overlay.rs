@@ -11,7 +11,7 @@ const MAX_LINKS: usize = 40;
 
 /// What would lie at a path.
 #[derive(Clone, Debug)]
-pub enum Node {
+pub enum Occupant {
     Absent,
     /// A new folder. It holds only what the overlay puts into it.
     Folder,
@@ -25,13 +25,13 @@ pub enum Node {
 #[derive(Clone, Debug)]
 pub struct Located {
     pub path: PathBuf,
-    pub node: Node,
+    pub node: Occupant,
 }
 
 #[derive(Debug, Default)]
 pub struct Overlay {
     /// By located path.
-    nodes: FxHashMap<PathBuf, Node>,
+    nodes: FxHashMap<PathBuf, Occupant>,
     /// By located folder, the names in it that have a node at or below them.
     names: FxHashMap<PathBuf, FxHashSet<OsString>>,
     folders: Mutex<KnownFolders>,
@@ -69,14 +69,17 @@ impl Overlay {
     }
 
     /// What the overlay has directly in the located path `folder`.
-    pub fn children<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a OsStr, &'a Node)> {
+    pub fn children<'a>(
+        &'a self,
+        folder: &'a Path,
+    ) -> impl Iterator<Item = (&'a OsStr, &'a Occupant)> {
         let names = self.names.get(folder).into_iter().flatten();
         names.filter_map(|name| Some((name.as_os_str(), self.nodes.get(&folder.join(name))?)))
     }
 
     /// Puts `node` at a located path. Returns what the overlay had below it, by relative path, each
     /// folder before what it holds.
-    pub fn replace(&mut self, path: &Path, node: Node) -> Vec<(PathBuf, Node)> {
+    pub fn replace(&mut self, path: &Path, node: Occupant) -> Vec<(PathBuf, Occupant)> {
         let mut displaced = Vec::new();
         self.take_below(path, Path::new(""), &mut displaced);
         self.nodes.insert(path.to_owned(), node);
@@ -89,7 +92,7 @@ impl Overlay {
     }
 
     /// Moves the nodes below `folder` to `taken`, where `folder` goes by the path `relative`.
-    fn take_below(&mut self, folder: &Path, relative: &Path, taken: &mut Vec<(PathBuf, Node)>) {
+    fn take_below(&mut self, folder: &Path, relative: &Path, taken: &mut Vec<(PathBuf, Occupant)>) {
         for name in self.names.remove(folder).unwrap_or_default() {
             let inner = folder.join(&name);
             let relative = relative.join(name);
@@ -115,7 +118,7 @@ impl Overlay {
         let (Some(above), Some(last)) = (path.parent(), path.components().next_back()) else {
             return Ok(Located {
                 path: path.to_owned(),
-                node: Node::OnDisk(path.to_owned()),
+                node: Occupant::OnDisk(path.to_owned()),
             });
         };
         let folder = self.follow_folder(above, links_left)?;
@@ -126,8 +129,8 @@ impl Overlay {
         let path = folder.path.join(last);
         let node = match (self.nodes.get(&path), folder.node) {
             (Some(node), _) => node.clone(),
-            (None, Node::OnDisk(source)) => Node::OnDisk(source.join(last)),
-            (None, _) => Node::Absent,
+            (None, Occupant::OnDisk(source)) => Occupant::OnDisk(source.join(last)),
+            (None, _) => Occupant::Absent,
         };
         Ok(Located { path, node })
     }
@@ -139,7 +142,7 @@ impl Overlay {
             Err(error) => {
                 // Then the disk need not be asked about anything below it.
                 if error.kind() == io::ErrorKind::NotFound {
-                    located.node = Node::Absent;
+                    located.node = Occupant::Absent;
                 }
                 return Ok(located);
             }
@@ -169,14 +172,14 @@ impl Overlay {
     }
 }
 
-impl Node {
+impl Occupant {
     /// What it holds, if it is a link.
     pub fn read_link(&self) -> io::Result<PathBuf> {
         match self {
-            Node::Link(target) => Ok(target.clone()),
-            Node::OnDisk(path) => std::fs::read_link(path),
-            Node::Absent => Err(io::ErrorKind::NotFound.into()),
-            Node::Folder | Node::File(_) => Err(io::ErrorKind::InvalidInput.into()),
+            Occupant::Link(target) => Ok(target.clone()),
+            Occupant::OnDisk(path) => std::fs::read_link(path),
+            Occupant::Absent => Err(io::ErrorKind::NotFound.into()),
+            Occupant::Folder | Occupant::File(_) => Err(io::ErrorKind::InvalidInput.into()),
         }
     }
 }

@@ -59,7 +59,7 @@ impl Alert {
         let listed = shelf.listing.entries.len();
         // What a review has left is the user's choice, and only a limit of their own objects to it.
         let is_settled = shelf.inputs.reviewed().is_some()
-            && config.alert.tokens == crate::config::Alert::default().tokens
+            && config.alert.tokens == crate::config::AlertConfig::default().tokens
             && waste().next().is_none()
             && Arrivals::of(shelf).is_none();
         Alert {
@@ -181,7 +181,7 @@ impl Arrivals {
 
 /// In tokens. `None` is unknown.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct SessionStart {
+pub struct StartingCost {
     pub skills: usize,
     pub subagents: usize,
     pub hook_text: Option<usize>,
@@ -190,10 +190,10 @@ pub struct SessionStart {
 
 impl Shelf {
     /// `memory` comes from the caller, since it takes the disk.
-    pub fn session_start(&self, memory: Option<usize>) -> SessionStart {
+    pub fn session_start(&self, memory: Option<usize>) -> StartingCost {
         let tokenizer = self.listing.budget.tokenizer;
         let hook_text = self.recent_hook_text();
-        SessionStart {
+        StartingCost {
             skills: self.listing.cost.tokens,
             subagents: self.listing.subagents.tokens(),
             hook_text: hook_text.map(|text| tokenizer.estimate_by_width(text.total)),

@@ -45,7 +45,7 @@ pub struct Focus {
 
 /// One of the kinds of key that a focus sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Switch {
+pub enum FocusKey {
     UserOnly,
     NameOnly,
     Plugin,
@@ -65,23 +65,23 @@ pub struct FocusReport {
     pub newer: Vec<String>,
 }
 
-impl Switch {
-    pub const ALL: [Switch; 3] = [Switch::UserOnly, Switch::NameOnly, Switch::Plugin];
+impl FocusKey {
+    pub const ALL: [FocusKey; 3] = [FocusKey::UserOnly, FocusKey::NameOnly, FocusKey::Plugin];
 
     /// The map in the settings that holds these keys.
     pub fn map(self) -> &'static str {
         match self {
-            Switch::UserOnly | Switch::NameOnly => OVERRIDES,
-            Switch::Plugin => PLUGINS,
+            FocusKey::UserOnly | FocusKey::NameOnly => OVERRIDES,
+            FocusKey::Plugin => PLUGINS,
         }
     }
 
     /// The value that a focus gives them.
     pub fn value(self) -> Value {
         match self {
-            Switch::UserOnly => State::UserInvocableOnly.as_str().into(),
-            Switch::NameOnly => State::NameOnly.as_str().into(),
-            Switch::Plugin => false.into(),
+            FocusKey::UserOnly => State::UserInvocableOnly.as_str().into(),
+            FocusKey::NameOnly => State::NameOnly.as_str().into(),
+            FocusKey::Plugin => false.into(),
         }
     }
 
@@ -92,11 +92,11 @@ impl Switch {
 }
 
 impl Focus {
-    pub fn keys(&self, switch: Switch) -> &BTreeMap<String, Option<Value>> {
+    pub fn keys(&self, switch: FocusKey) -> &BTreeMap<String, Option<Value>> {
         match switch {
-            Switch::UserOnly => &self.skills,
-            Switch::NameOnly => &self.name_only,
-            Switch::Plugin => &self.plugins,
+            FocusKey::UserOnly => &self.skills,
+            FocusKey::NameOnly => &self.name_only,
+            FocusKey::Plugin => &self.plugins,
         }
     }
 
@@ -106,8 +106,8 @@ impl Focus {
             .into_iter()
             .chain(row.candidate.plugin.as_deref());
         subjects.any(|subject| {
-            let is_set = |switch: &Switch| self.keys(*switch).contains_key(subject);
-            Switch::ALL.iter().any(is_set)
+            let is_set = |switch: &FocusKey| self.keys(*switch).contains_key(subject);
+            FocusKey::ALL.iter().any(is_set)
                 || self.off.contains(subject)
                 || self.passed_over.contains(subject)
         })
@@ -153,7 +153,7 @@ impl Shelf {
         let focus = self.focus()?;
         let file = self.setup().settings.file(SettingsLevel::Local);
         let is_off = |name: &&String| self.named(name).any(|row| row.outcome.state == State::Off);
-        let still_set = |switch: Switch| {
+        let still_set = |switch: FocusKey| {
             let names = focus.keys(switch).keys();
             names
                 .filter(|name| file.is_some_and(|file| switch.is_set(file, name)))
@@ -171,10 +171,10 @@ impl Shelf {
         }
         Some(FocusReport {
             wanted: focus.wanted.clone(),
-            user_only: still_set(Switch::UserOnly),
-            name_only: still_set(Switch::NameOnly),
+            user_only: still_set(FocusKey::UserOnly),
+            name_only: still_set(FocusKey::NameOnly),
             off: focus.off.iter().filter(is_off).cloned().collect(),
-            plugins_off: still_set(Switch::Plugin),
+            plugins_off: still_set(FocusKey::Plugin),
             agent: self.agent(),
             newer,
         })

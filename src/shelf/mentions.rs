@@ -22,14 +22,14 @@ pub struct Mentions {
 
 #[derive(Clone, Debug)]
 pub struct Mention {
-    pub source: Arc<Source>,
+    pub source: Arc<MentioningFile>,
     /// The first that has the name.
     pub line: usize,
 }
 
 /// A file that mentions something.
 #[derive(Debug)]
-pub struct Source {
+pub struct MentioningFile {
     pub file: PathBuf,
     /// The skill or subagent whose file it is.
     pub owner: Option<Arc<Candidate>>,

@@ -12,7 +12,7 @@ use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use crate::skill::identity::SkillKey;
 use crate::skill::references::{Reference, References};
-use crate::source::agents::{Agent, AgentRefusal, SyncChoice, Target};
+use crate::source::agents::{AgentRefusal, SyncChoice, SyncTarget, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::{GitError, GitStatus};
 use crate::source::installs::{InstallLock, LockEntry};
@@ -43,14 +43,14 @@ pub struct Survey {
     /// Links in skills folders, other agents' too.
     pub links: OnDemand<Links>,
     /// Each own skill's entry, with links above it resolved.
-    pub settled: OnDemand<HashMap<PathBuf, PathBuf>>,
+    pub resolved_entries: OnDemand<HashMap<PathBuf, PathBuf>>,
     /// For a skills folder, the other agents' folders that are the same folder.
     pub sharers: OnDemand<HashMap<PathBuf, Vec<PathBuf>>>,
     /// The personal folders that are links to a place which unknown profiles may share.
     pub open_to_profiles: HashSet<PathBuf>,
     /// The skills and commands folders that exist.
     pub folders: HashSet<PathBuf>,
-    pub agents: OnDemand<Vec<Agent>>,
+    pub agents: OnDemand<Vec<SyncTarget>>,
     /// By the path in an agent's folder.
     pub placements: OnDemand<BTreeMap<PathBuf, Placement>>,
     pub holds: BTreeSet<String>,
@@ -257,7 +257,7 @@ impl SurveyedShelf {
         self.survey.analyses.get(key).map(Deref::deref)
     }
 
-    pub fn sync_choice(&self, agent: &Agent) -> SyncChoice {
+    pub fn sync_choice(&self, agent: &SyncTarget) -> SyncChoice {
         let choice = self
             .survey
             .sync_choices

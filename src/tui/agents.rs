@@ -3,16 +3,16 @@
 use super::action::Command;
 use crate::agent::inventory::AgentSkill;
 use crate::features::plan::switch::SwitchRequest;
-use crate::features::plan::{Extent, Request};
+use crate::features::plan::{Request, SettingScope};
 use crate::features::sync::{self, Sharing, sharing};
 use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
-use crate::source::agents::Agent;
+use crate::source::agents::SyncTarget;
 use crate::words::tokens;
 
 pub struct AgentShare<'a> {
-    pub agent: &'a Agent,
+    pub agent: &'a SyncTarget,
     /// `None` if `sync` does not deal with this row.
     sharing: Option<Sharing>,
     /// The skill as the agent loads it, if its rules are known.
@@ -72,7 +72,7 @@ impl<'a> AgentShare<'a> {
     pub fn toggle(&self) -> Command {
         let request = match (self.agent.rules, self.loaded, &self.sharing) {
             (Some(agent), Some(skill), _) => {
-                let switch = SwitchRequest::toggling(agent, &[skill], Extent::Everywhere);
+                let switch = SwitchRequest::toggling(agent, &[skill], SettingScope::Everywhere);
                 Some(Request::new(move |draft| draft.switch_in_agent(&switch)).about_claude())
             }
             (_, _, Some(sharing)) => crate::features::sync::toggle(self.row, self.agent, sharing),

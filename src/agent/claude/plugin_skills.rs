@@ -1,7 +1,7 @@
 //! The skills, commands and workflows of one plugin, in listing order.
 
 use super::discovery::{CommandFile, Reader, command_files_in, is_skill_file, sort_by_name};
-use super::plugins::{Origin, Plugin, manifest_path, within};
+use super::plugins::{Plugin, PluginOrigin, manifest_path, within};
 use super::workflows;
 use crate::disk::View;
 use crate::env::{leaf, parent};
@@ -78,7 +78,7 @@ fn folders(plugin: &Plugin, view: &View) -> IndexSet<PathBuf> {
 
     // The plugin may be one skill. In a skills folder, that skill has loaded already.
     if folders.is_empty()
-        && plugin.origin != Origin::SkillsFolder
+        && plugin.origin != PluginOrigin::SkillsFolder
         && view.is_file(&plugin.root.join(SKILL_FILE))
     {
         folders.insert(plugin.root.clone());

@@ -5,7 +5,7 @@ use crate::skill::candidate::Bundled;
 use std::collections::HashSet;
 
 #[derive(Clone, Debug, Default)]
-pub struct Record {
+pub struct Observations {
     /// The model of the user's recent interactive sessions.
     pub model: Option<String>,
     /// The entries of the project's latest listing that no known source explains.

@@ -3,7 +3,7 @@
 use super::budget::MainAgent;
 use super::discovery::{self, Reader};
 use super::plugins::{self, Finder, Plugin, PluginStore};
-use super::record::Record;
+use super::record::Observations;
 use super::settings::Settings;
 use super::states_mod::{self, ModObstacle, StatesMod};
 use super::{blind_spots, plugin_skills, roots, subagents, workflows};
@@ -37,9 +37,9 @@ impl Setup {
         Setup {
             candidates,
             profile: self.profile.clone(),
-            record: Arc::new(Record {
+            record: Arc::new(Observations {
                 model: self.record.model.clone(),
-                ..Record::default()
+                ..Observations::default()
             }),
             ..Setup::empty(self.agent, Arc::new(env))
         }
@@ -117,7 +117,7 @@ impl Setup {
     ///
     /// The record is of the shelf as it was, and this setup may be the preview of a change. So an
     /// entry is left out if a file now has its name, or if its plugin is now off.
-    pub fn correct(&mut self, record: Arc<Record>) {
+    pub fn correct(&mut self, record: Arc<Observations>) {
         self.record = record.clone();
         if record.entries.is_empty() {
             return;

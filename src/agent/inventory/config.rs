@@ -1,6 +1,6 @@
 //! Reads the agents' config files. One that cannot be read is noted, and the search goes on.
 
-use super::Origin;
+use super::ConfigOrigin;
 use super::search::{Search, Unreadable};
 use crate::config::explain;
 use crate::disk::JSON_LIMIT;
@@ -15,7 +15,7 @@ impl Search<'_> {
         let text = self.config_text(file)?;
         self.require_encoding(file, |bytes| str::from_utf8(bytes).is_ok());
         let parsed = toml::from_str(&text).map_err(|error| explain(&error, &text));
-        self.or_note(Origin::File(file.to_owned()), parsed)
+        self.or_note(ConfigOrigin::File(file.to_owned()), parsed)
     }
 
     /// `None` if there is no such file, or if it cannot be read.
@@ -32,7 +32,7 @@ impl Search<'_> {
     ) -> Option<T> {
         let text = self.config_text(file)?;
         let parsed = parse_json(&text, commas, respell);
-        self.or_note(Origin::File(file.to_owned()), parsed)
+        self.or_note(ConfigOrigin::File(file.to_owned()), parsed)
     }
 
     /// Notes a config whose bytes the agent would not take.
@@ -48,10 +48,10 @@ impl Search<'_> {
     pub fn json_in<T: DeserializeOwned>(&mut self, variable: &'static str) -> Option<T> {
         let text = self.env.var(variable)?;
         let parsed = parse_json(text, TrailingCommas::Allowed, Value::from);
-        self.or_note(Origin::Variable(variable), parsed)
+        self.or_note(ConfigOrigin::Variable(variable), parsed)
     }
 
-    pub fn or_note<T>(&mut self, origin: Origin, result: Result<T, String>) -> Option<T> {
+    pub fn or_note<T>(&mut self, origin: ConfigOrigin, result: Result<T, String>) -> Option<T> {
         let note = |cause| self.note(Unreadable::Config { origin, cause });
         result.map_err(note).ok()
     }
@@ -60,7 +60,7 @@ impl Search<'_> {
         self.configs.push(file.to_owned());
         let text = self.view.text(file, JSON_LIMIT);
         let text = text.map_err(|error| error.to_string());
-        self.or_note(Origin::File(file.to_owned()), text)?
+        self.or_note(ConfigOrigin::File(file.to_owned()), text)?
     }
 }
 

@@ -25,7 +25,7 @@ use std::path::PathBuf;
 pub use listing::AgentListing;
 pub use search::Unreadable;
 pub use skill::AgentSkill;
-pub use status::{AgentStatus, Hiding, Origin, Refusal, Switch, SwitchRule};
+pub use status::{AgentStatus, ConfigOrigin, Hiding, OffSwitch, Refusal, SwitchRule};
 
 /// How one of them finds, lists and switches skills. `Agent` explains the first fields.
 pub struct InventoryAgent {

@@ -1,7 +1,7 @@
 //! Reads skills for one inventory, and keeps note of where it looked and what it could not read.
 
 use super::skill::HeaderReader;
-use super::{AgentSkill, AgentStatus, Origin, Refusal};
+use super::{AgentSkill, AgentStatus, ConfigOrigin, Refusal};
 use crate::disk::{BlindSpot, View};
 use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::Scope;
@@ -30,15 +30,15 @@ pub enum Unreadable {
     /// It may hold skills.
     Folder(BlindSpot),
     /// The inventory is made as if it were empty. `cause` is in the words of a parser or the system.
-    Config { origin: Origin, cause: String },
+    Config { origin: ConfigOrigin, cause: String },
     /// skillshelf can read this config, but the agent takes only plain UTF-8.
     Encoding(PathBuf),
     /// The agent gives up its search of `root` after `limit` folders.
     TooManyFolders { root: PathBuf, limit: usize },
     /// The agent downloads more skills, as this config tells it to.
-    RemoteSkills(Origin),
+    RemoteSkills(ConfigOrigin),
     /// The agent runs the plugins that are named here, and their code may add skills.
-    Plugins(Origin),
+    Plugins(ConfigOrigin),
     /// The agent reads this config only when it is started with its profile.
     Profile(PathBuf),
 }

@@ -1,7 +1,9 @@
 //! An inventory as the setup and the listing that a shelf is built from.
 
 use super::search::Search;
-use super::{AgentListing, AgentSkill, AgentStatus, Inventory, InventoryAgent, Origin, Unreadable};
+use super::{
+    AgentListing, AgentSkill, AgentStatus, ConfigOrigin, Inventory, InventoryAgent, Unreadable,
+};
 use crate::agent::claude::budget::{Budget, BudgetSource};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::model::ModelSource;
@@ -249,7 +251,7 @@ impl AgentSkill {
         }
         if let AgentStatus::Off(switch) = &self.status {
             outcome.state = State::Off;
-            if let Origin::File(file) = &switch.origin {
+            if let ConfigOrigin::File(file) = &switch.origin {
                 outcome.state_file = Some(file.clone());
             }
         }

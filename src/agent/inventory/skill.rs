@@ -2,7 +2,7 @@
 //! its entry.
 
 use super::listing::BundledSkill;
-use super::{AgentStatus, Refusal, Switch};
+use super::{AgentStatus, OffSwitch, Refusal};
 use crate::agent::listing::Cost;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Kind, Scope};
@@ -111,7 +111,7 @@ impl AgentSkill {
     }
 
     /// Makes it a skill of the plugin `id`, which `switch` may turn off.
-    pub(in crate::agent) fn join_plugin(&mut self, id: &str, switch: Option<&Switch>) {
+    pub(in crate::agent) fn join_plugin(&mut self, id: &str, switch: Option<&OffSwitch>) {
         self.plugin = Some(id.to_owned());
         if let Some(switch) = switch
             && self.is_listed()

@@ -32,7 +32,7 @@ pub enum AgentStatus {
     Untrusted,
     /// The skill in this file takes its place.
     Shadowed(PathBuf),
-    Off(Switch),
+    Off(OffSwitch),
     Refused(Refusal),
 }
 
@@ -81,15 +81,15 @@ pub enum Hiding {
 
 /// The setting that turns a skill off.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Switch {
-    pub origin: Origin,
+pub struct OffSwitch {
+    pub origin: ConfigOrigin,
     pub rule: SwitchRule,
 }
 
-impl Switch {
-    pub fn in_file(file: impl Into<PathBuf>, rule: SwitchRule) -> Switch {
-        let origin = Origin::File(file.into());
-        Switch { origin, rule }
+impl OffSwitch {
+    pub fn in_file(file: impl Into<PathBuf>, rule: SwitchRule) -> OffSwitch {
+        let origin = ConfigOrigin::File(file.into());
+        OffSwitch { origin, rule }
     }
 
     pub fn text(&self, env: &Env) -> String {
@@ -107,7 +107,7 @@ impl Switch {
 
 /// Where a setting is made.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
+pub enum ConfigOrigin {
     File(PathBuf),
     Variable(&'static str),
 }
@@ -248,11 +248,11 @@ impl Hiding {
     }
 }
 
-impl Origin {
+impl ConfigOrigin {
     pub fn text(&self, env: &Env) -> String {
         match self {
-            Origin::File(file) => env.show(file),
-            Origin::Variable(name) => format!("${name}"),
+            ConfigOrigin::File(file) => env.show(file),
+            ConfigOrigin::Variable(name) => format!("${name}"),
         }
     }
 }

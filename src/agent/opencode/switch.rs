@@ -3,7 +3,7 @@
 
 use super::skills::config::Config;
 use super::skills::permission::{Action, PERMISSION, Rule, TOOL};
-use crate::agent::inventory::{AgentSkill, AgentStatus, Origin};
+use crate::agent::inventory::{AgentSkill, AgentStatus, ConfigOrigin};
 use crate::agent::opencode::OPENCODE;
 use crate::agent::switch::{SwitchObstacle, Switching};
 use crate::disk::View;
@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// Each rule of each config, whether or not a stronger config replaces it.
-type WrittenRules<'a> = Vec<(&'a Origin, Rule)>;
+type WrittenRules<'a> = Vec<(&'a ConfigOrigin, Rule)>;
 
 pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>, SwitchObstacle> {
     let mut written = WrittenRules::new();
@@ -90,8 +90,8 @@ fn lift_denials(
 }
 
 /// The file of `origin`, if it is a JSON file within the reach of this switch.
-fn editable<'a>(switching: &Switching<'_>, origin: &'a Origin) -> Option<&'a Path> {
-    let Origin::File(file) = origin else {
+fn editable<'a>(switching: &Switching<'_>, origin: &'a ConfigOrigin) -> Option<&'a Path> {
+    let ConfigOrigin::File(file) = origin else {
         return None;
     };
     let is_in_reach = match switching.project {
@@ -131,7 +131,7 @@ fn spelling_out(switching: &Switching<'_>, file: &Path) -> Vec<Step> {
     };
     spell_out(&[PERMISSION], switching.configs.get(file, &[PERMISSION]));
     let layers = switching.configs.opencode.layers.iter().rev();
-    let origin = Origin::File(file.to_owned());
+    let origin = ConfigOrigin::File(file.to_owned());
     let mut from_file_down = layers.skip_while(|(other, _)| *other != origin);
     let replaced = from_file_down.find_map(|(_, layer)| layer[PERMISSION].get(TOOL));
     spell_out(&[PERMISSION, TOOL], replaced);

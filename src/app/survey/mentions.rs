@@ -8,7 +8,7 @@ use crate::app::App;
 use crate::app::cache::{self, ByStamp};
 use crate::disk::{self, BlindSpot, Stamp};
 use crate::env::{Env, parent, real};
-use crate::shelf::mentions::{Mention, Mentions, Source, words_of};
+use crate::shelf::mentions::{Mention, MentioningFile, Mentions, words_of};
 use crate::skill::candidate::Candidate;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use encoding_rs_io::DecodeReaderBytes;
@@ -95,7 +95,7 @@ pub fn search(app: &App) -> Mentions {
         let found = finder.in_reach(&mut reach, &mut known.files);
         for (file, hits) in found.into_iter().filter(|(_, hits)| !hits.is_empty()) {
             let owner = file.ancestors().find_map(|path| owners.get(path));
-            let source = Arc::new(Source {
+            let source = Arc::new(MentioningFile {
                 owner: owner.map(|owner| Arc::clone(owner)),
                 file,
                 is_elsewhere,

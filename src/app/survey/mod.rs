@@ -73,7 +73,7 @@ impl App {
                 (analyses.clone(), agent_folders.clone()),
                 |app, (analyses, others)| app.links(&analyses, &app.existing_folders(), &others),
             ),
-            settled: later(&app, (), |app, ()| app.resolved_entries()),
+            resolved_entries: later(&app, (), |app, ()| app.resolved_entries()),
             sharers: later(&app, agent_folders.clone(), |app, others| {
                 links::sharers(&app.existing_folders(), &others)
             }),
@@ -294,7 +294,7 @@ pub fn read_all(survey: &Survey) {
     _ = (
         &*survey.exposed,
         &*survey.links,
-        &*survey.settled,
+        &*survey.resolved_entries,
         &*survey.sharers,
     );
     _ = (

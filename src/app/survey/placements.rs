@@ -12,7 +12,7 @@ use crate::env::{Env, leaf, parent, real};
 use crate::shelf::survey::{Analyses, Placement, PlannedCopy, Reception};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::skill::identity::SkillKey;
-use crate::source::agents::{self, Agent, AgentRefusal, Holding, Holdings, Synced, Target};
+use crate::source::agents::{self, AgentRefusal, Holding, Holdings, SyncTarget, Synced, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::{self, GitStatus, Ignored};
 use rayon::prelude::*;
@@ -26,7 +26,7 @@ type SyncRecords = BTreeMap<String, Synced>;
 impl App {
     pub(super) fn placements(
         &self,
-        agents: &[Agent],
+        agents: &[SyncTarget],
         analyses: &Analyses,
         synced: &SyncRecords,
     ) -> BTreeMap<PathBuf, Placement> {
@@ -146,7 +146,7 @@ fn resolved_places(synced: &SyncRecords) -> HashSet<PathBuf> {
 ///
 /// An agent that already meets the skill in another agent's folder needs none, unless `sync` put
 /// it there: then the same sync may take it away.
-fn may_need_copy(agent: &Agent, skill: &Candidate, synced_places: &HashSet<PathBuf>) -> bool {
+fn may_need_copy(agent: &SyncTarget, skill: &Candidate, synced_places: &HashSet<PathBuf>) -> bool {
     if !agent.copies {
         return false;
     }
@@ -162,7 +162,7 @@ fn may_need_copy(agent: &Agent, skill: &Candidate, synced_places: &HashSet<PathB
 /// Fills in the `reception` of each skill's placement.
 fn try_skills(
     env: &Env,
-    agent: &Agent,
+    agent: &SyncTarget,
     skills: &[&Candidate],
     placements: &mut BTreeMap<PathBuf, Placement>,
 ) {
@@ -198,7 +198,7 @@ fn try_skills(
     }
 }
 
-fn put(view: &mut View, agent: &Agent, skill: &Candidate, path: &Path) -> io::Result<()> {
+fn put(view: &mut View, agent: &SyncTarget, skill: &Candidate, path: &Path) -> io::Result<()> {
     let (Some(entry), Some(file)) = (&skill.entry, &skill.path) else {
         return Ok(());
     };
@@ -213,7 +213,7 @@ fn put(view: &mut View, agent: &Agent, skill: &Candidate, path: &Path) -> io::Re
 }
 
 /// By the name of each entry of the agent's folder.
-fn receptions(agent: &Agent, inventory: &Inventory) -> HashMap<String, Reception> {
+fn receptions(agent: &SyncTarget, inventory: &Inventory) -> HashMap<String, Reception> {
     let is_own_folder = |folder: &Path| folder == agent.folder || folder == agent.real_folder;
     let mut receptions: HashMap<String, Reception> = HashMap::new();
     for skill in &inventory.skills {
@@ -240,7 +240,7 @@ fn receptions(agent: &Agent, inventory: &Inventory) -> HashMap<String, Reception
 }
 
 impl App {
-    pub(super) fn other_agents(&self) -> Vec<Agent> {
+    pub(super) fn other_agents(&self) -> Vec<SyncTarget> {
         let mut agents = agents::all(&self.env, &self.inputs.config, self.inputs.setup.project());
         for agent in agents.iter_mut().filter(|agent| self.looks_into(agent)) {
             agent.holdings = match agent.rules.and_then(|rules| self.inputs.inventory(rules)) {
@@ -262,7 +262,7 @@ impl App {
         agents
     }
 
-    fn looks_into(&self, agent: &Agent) -> bool {
+    fn looks_into(&self, agent: &SyncTarget) -> bool {
         agent.found || self.agents.contains(&agent.name)
     }
 

@@ -3,7 +3,7 @@
 #[cfg(all(test, unix))]
 mod tests;
 
-use super::overlay::{Located, Node, Overlay};
+use super::overlay::{Located, Occupant, Overlay};
 use super::{JSON_LIMIT, Stamp, is_absent};
 use crate::time::Time;
 use std::collections::{BTreeSet, HashMap};
@@ -62,11 +62,11 @@ impl View {
     pub fn own_metadata(&self, path: &Path) -> io::Result<Meta> {
         let mut meta = Meta::default();
         match self.locate(path)? {
-            Node::OnDisk(path) => meta = path.symlink_metadata()?.into(),
-            Node::Folder => meta.is_dir = true,
-            Node::File(_) => meta.is_file = true,
-            Node::Link(_) => meta.is_link = true,
-            Node::Absent => return Err(io::ErrorKind::NotFound.into()),
+            Occupant::OnDisk(path) => meta = path.symlink_metadata()?.into(),
+            Occupant::Folder => meta.is_dir = true,
+            Occupant::File(_) => meta.is_file = true,
+            Occupant::Link(_) => meta.is_link = true,
+            Occupant::Absent => return Err(io::ErrorKind::NotFound.into()),
         }
         Ok(meta)
     }
@@ -80,7 +80,7 @@ impl View {
     pub fn is_untouched(&self, path: &Path, real_path: &Path) -> bool {
         let Ok(Located {
             path,
-            node: Node::OnDisk(source),
+            node: Occupant::OnDisk(source),
         }) = self.overlay.locate(path)
         else {
             return false;
@@ -117,7 +117,7 @@ impl View {
     /// Where on the disk the file at `path` is now. `None` if it is not there yet.
     pub fn origin(&self, path: &Path) -> Option<PathBuf> {
         match self.follow(path) {
-            Ok(Node::OnDisk(origin)) => Some(origin),
+            Ok(Occupant::OnDisk(origin)) => Some(origin),
             _ => None,
         }
     }
@@ -145,7 +145,7 @@ impl View {
     /// What a folder holds, in byte order. A folder that is not there holds nothing.
     pub fn children(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut names = BTreeSet::new();
-        if let Node::OnDisk(source) = self.follow(folder)? {
+        if let Occupant::OnDisk(source) = self.follow(folder)? {
             match fs::read_dir(source) {
                 Ok(entries) => {
                     for entry in entries {
@@ -160,7 +160,7 @@ impl View {
             let located = self.overlay.follow(folder)?.path;
             for (name, node) in self.overlay.children(&located) {
                 match node {
-                    Node::Absent => names.remove(name),
+                    Occupant::Absent => names.remove(name),
                     _ => names.insert(name.to_owned()),
                 };
             }
@@ -172,7 +172,7 @@ impl View {
     pub fn children_as_stored(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut children = self.children(folder)?;
         if children.len() > 1
-            && let Node::OnDisk(source) = self.follow(folder)?
+            && let Occupant::OnDisk(source) = self.follow(folder)?
             && source.is_dir()
         {
             let mut places = HashMap::new();
@@ -187,13 +187,13 @@ impl View {
     /// A regular file of at most `limit` bytes.
     pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.follow(path)? {
-            Node::OnDisk(path) => super::read(&path, limit),
-            Node::File(bytes) => {
+            Occupant::OnDisk(path) => super::read(&path, limit),
+            Occupant::File(bytes) => {
                 super::require_size(bytes.len() as u64, limit)?;
                 Ok(bytes.to_vec())
             }
-            Node::Folder => Err(super::not_a_file()),
-            Node::Absent | Node::Link(_) => Err(io::ErrorKind::NotFound.into()),
+            Occupant::Folder => Err(super::not_a_file()),
+            Occupant::Absent | Occupant::Link(_) => Err(io::ErrorKind::NotFound.into()),
         }
     }
 
@@ -229,16 +229,16 @@ impl View {
     }
 
     /// With nothing laid over the disk, the system resolves the path, which is much quicker.
-    fn locate(&self, path: &Path) -> io::Result<Node> {
+    fn locate(&self, path: &Path) -> io::Result<Occupant> {
         if self.overlay.is_empty() {
-            return Ok(Node::OnDisk(path.to_owned()));
+            return Ok(Occupant::OnDisk(path.to_owned()));
         }
         Ok(self.overlay.locate(path)?.node)
     }
 
-    fn follow(&self, path: &Path) -> io::Result<Node> {
+    fn follow(&self, path: &Path) -> io::Result<Occupant> {
         if self.overlay.is_empty() {
-            return Ok(Node::OnDisk(path.to_owned()));
+            return Ok(Occupant::OnDisk(path.to_owned()));
         }
         Ok(self.overlay.follow(path)?.node)
     }
@@ -251,36 +251,36 @@ impl View {
         if self.taken(path) {
             return Ok(());
         }
-        self.put(path, Node::Folder)
+        self.put(path, Occupant::Folder)
     }
 
     /// Writes a file. As on the disk, writing to a link writes its target.
     pub fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let target = self.overlay.follow(path)?.path;
-        self.put(&target, Node::File(bytes.into()))
+        self.put(&target, Occupant::File(bytes.into()))
     }
 
     pub fn link(&mut self, path: &Path, target: &Path) -> io::Result<()> {
-        self.put(path, Node::Link(target.to_owned()))
+        self.put(path, Occupant::Link(target.to_owned()))
     }
 
     /// Puts a copy of the file that `from` leads to at `to`.
     pub fn copy_file(&mut self, from: &Path, to: &Path) -> io::Result<()> {
         // New content is prepared before any step runs, so it comes from the disk as it is.
-        self.put(to, Node::OnDisk(dunce::canonicalize(from)?))
+        self.put(to, Occupant::OnDisk(dunce::canonicalize(from)?))
     }
 
     /// Takes away a file, a link, or a folder with all that it holds.
     pub fn remove(&mut self, path: &Path) -> io::Result<()> {
         let located = self.overlay.locate(path)?;
-        self.overlay.replace(&located.path, Node::Absent);
+        self.overlay.replace(&located.path, Occupant::Absent);
         Ok(())
     }
 
     /// Moves a file, a link, or a folder with all that it holds.
     pub fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
         let Located { path, node } = self.overlay.locate(from)?;
-        let contents = self.overlay.replace(&path, Node::Absent);
+        let contents = self.overlay.replace(&path, Occupant::Absent);
         self.put(to, node)?;
         let arrived = self.overlay.locate(to)?.path;
         for (relative, node) in contents {
@@ -289,7 +289,7 @@ impl View {
         Ok(())
     }
 
-    fn put(&mut self, path: &Path, node: Node) -> io::Result<()> {
+    fn put(&mut self, path: &Path, node: Occupant) -> io::Result<()> {
         if let Some(folder) = path.parent() {
             self.make_folder(folder)?;
         }
@@ -340,7 +340,9 @@ impl View {
         }
         let located = self.overlay.follow(folder)?;
         match located.node {
-            Node::OnDisk(source) if !self.overlay.has_any_below(&located.path) => Ok(Some(source)),
+            Occupant::OnDisk(source) if !self.overlay.has_any_below(&located.path) => {
+                Ok(Some(source))
+            }
             _ => Ok(None),
         }
     }

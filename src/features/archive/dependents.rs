@@ -16,19 +16,19 @@ use std::path::{Path, PathBuf};
 
 /// What git does not see of a skill now, and would see in the archive.
 #[derive(Clone, Debug)]
-pub enum Exposure {
+pub enum GitExposure {
     Whole,
     Parts(Vec<String>),
     Unknown(GitError),
 }
 
-impl Exposure {
+impl GitExposure {
     /// What to tell of the skill `name`, which goes into `folder`.
     pub fn note(&self, name: &str, folder: &str) -> String {
         let hidden = match self {
-            Exposure::Whole => name.to_owned(),
-            Exposure::Parts(parts) => some_of(parts.iter().map(|part| format!("{name}/{part}"))),
-            Exposure::Unknown(error) => {
+            GitExposure::Whole => name.to_owned(),
+            GitExposure::Parts(parts) => some_of(parts.iter().map(|part| format!("{name}/{part}"))),
+            GitExposure::Unknown(error) => {
                 return format!(
                     "Git may track {name}, or see in {folder} a file that it ignores now: {error}."
                 );
@@ -40,26 +40,29 @@ impl Exposure {
     }
 }
 
-fn exposure(survey: &Survey, row: &Row) -> Option<Exposure> {
+fn exposure(survey: &Survey, row: &Row) -> Option<GitExposure> {
     let entry = row.candidate.entry.as_ref()?;
     let archive = archive::folder(row.candidate.root.as_ref()?, row.candidate.kind);
     let here = survey.git.get(entry);
     let in_archive = survey.git.get(&archive.join(archive::PROBE));
     match (here, in_archive) {
         (Some(GitStatus::Unknown(error)), _) | (_, Some(GitStatus::Unknown(error))) => {
-            Some(Exposure::Unknown(*error))
+            Some(GitExposure::Unknown(*error))
         }
-        (None | Some(GitStatus::Ignored), Some(GitStatus::Visible)) => Some(Exposure::Whole),
+        (None | Some(GitStatus::Ignored), Some(GitStatus::Visible)) => Some(GitExposure::Whole),
         _ => match survey.exposed.get(entry)? {
-            Ok(parts) => Some(Exposure::Parts(parts.clone())),
-            Err(error) => Some(Exposure::Unknown(*error)),
+            Ok(parts) => Some(GitExposure::Parts(parts.clone())),
+            Err(error) => Some(GitExposure::Unknown(*error)),
         },
     }
 }
 
 /// `entry` with the links above it resolved.
 fn resolved<'a>(survey: &'a Survey, entry: &'a Path) -> &'a Path {
-    survey.settled.get(entry).map_or(entry, PathBuf::as_path)
+    survey
+        .resolved_entries
+        .get(entry)
+        .map_or(entry, PathBuf::as_path)
 }
 
 /// The links outside `entry` that would dangle without it.

@@ -4,7 +4,7 @@ use crate::app::App;
 use crate::change::Op;
 use crate::change::archive::{self, Archived};
 use crate::change::journal::{self, JournalEntry};
-use crate::change::trash::{self, Obstacle, Purged, Trash};
+use crate::change::trash::{self, PurgeObstacle, Purged, Trash};
 use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
 use crate::features::command::lookup::lookup;
@@ -114,7 +114,7 @@ impl App {
     }
 
     /// The skills in the trash that belong to the user or this project, the last removed first.
-    fn removed_skills(&self, items: &[trash::Item], journal: &[JournalEntry]) -> Vec<Removed> {
+    fn removed_skills(&self, items: &[trash::TrashItem], journal: &[JournalEntry]) -> Vec<Removed> {
         let roots = self.setups().flat_map(|setup| &setup.roots);
         let roots: Vec<_> = roots.filter(|root| root.scope.is_own()).collect();
         let mut found = Vec::new();
@@ -229,11 +229,11 @@ impl Purged {
     }
 }
 
-fn why_left(env: &Env, item: &trash::Item, obstacle: &Obstacle) -> String {
+fn why_left(env: &Env, item: &trash::TrashItem, obstacle: &PurgeObstacle) -> String {
     let name = env.show(item.origin.as_ref().unwrap_or(&item.path));
     let cause = match obstacle {
-        Obstacle::Unfinished => "a change that was cut short still needs it".to_owned(),
-        Obstacle::Failed { remains, error } => {
+        PurgeObstacle::Unfinished => "a change that was cut short still needs it".to_owned(),
+        PurgeObstacle::Failed { remains, error } => {
             format!("{error}. What is left of it is in {}", env.show(remains))
         }
     };

@@ -3,13 +3,12 @@
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel};
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
-use crate::disk::configs::Dialect;
 use crate::error::refuse;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::Assignment;
 use crate::features::plan::{Summary, refusals};
 use crate::features::review::lowest_safe_state;
-use crate::shelf::focus::{Focus, Switch, Wanted, is_subject, what_it_sets};
+use crate::shelf::focus::{Focus, FocusKey, Wanted, is_subject, what_it_sets};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
@@ -22,7 +21,7 @@ use serde_json::Value;
 
 /// A key that an earlier focus set, and that nobody has changed since.
 struct OwnKey<'a> {
-    switch: Switch,
+    switch: FocusKey,
     name: &'a str,
     before: &'a Option<Value>,
 }
@@ -158,7 +157,7 @@ impl<'a> Draft<'a> {
             self.put_back(file, key);
         }
         let mut changed = Vec::new();
-        for switch in Switch::ALL {
+        for switch in FocusKey::ALL {
             for name in focus.keys(switch).keys() {
                 if file.get(&[switch.map(), name]).is_some() && !switch.is_set(file, name) {
                     changed.push(name.clone());
@@ -186,7 +185,7 @@ impl<'a> Draft<'a> {
             return Vec::new();
         };
         let mut keys = Vec::new();
-        for switch in Switch::ALL {
+        for switch in FocusKey::ALL {
             for (name, before) in focus.keys(switch) {
                 if switch.is_set(file, name) {
                     keys.push(OwnKey {
@@ -201,7 +200,7 @@ impl<'a> Draft<'a> {
     }
 
     fn set_keys(&mut self, focus: &Focus) -> Result<()> {
-        for switch in Switch::ALL {
+        for switch in FocusKey::ALL {
             for name in focus.keys(switch).keys() {
                 self.assign(&Assignment {
                     key: Key::within(switch.map(), name),

@@ -2,7 +2,7 @@
 
 use super::finding::snippet_around;
 use super::presence::KnownNames;
-use super::{Context, Finding, Presence, Rule, Severity};
+use super::{CheckContext, Finding, Presence, Rule, Severity};
 use crate::agent::outcome::State;
 use crate::shelf::survey::SkillAnalysis;
 use crate::shelf::{Row, Shelf};
@@ -13,7 +13,7 @@ use std::collections::HashSet;
 
 /// Why a name does not lead to a skill that runs. The last two stop only a preload.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Obstacle {
+pub enum RouteObstacle {
     Absent,
     Archived,
     Off,
@@ -21,24 +21,24 @@ pub enum Obstacle {
     HiddenFromModel,
 }
 
-impl Obstacle {
+impl RouteObstacle {
     /// `name` leads nowhere. The `consequence` is a clause, such as "yet this file advertises it".
     pub(super) fn finding(self, rule: Rule, name: &str, consequence: &str) -> Finding {
         let (state, remedy) = match self {
-            Obstacle::Absent => (
+            RouteObstacle::Absent => (
                 "cannot be found",
                 "Install it, correct the name, or remove the mention.",
             ),
-            Obstacle::Archived => (
+            RouteObstacle::Archived => (
                 "is archived",
                 &*format!("Bring it back (`skillshelf restore {name}`), or remove the mention."),
             ),
-            Obstacle::Off => ("is off", "Turn it on, or remove the mention."),
-            Obstacle::UserOnly => (
+            RouteObstacle::Off => ("is off", "Turn it on, or remove the mention."),
+            RouteObstacle::UserOnly => (
                 "is set to user-only",
                 "Set it to name-only, which still preloads.",
             ),
-            Obstacle::HiddenFromModel => (
+            RouteObstacle::HiddenFromModel => (
                 "is closed to the model",
                 "Remove its disable-model-invocation.",
             ),
@@ -50,16 +50,16 @@ impl Obstacle {
         };
         let mut finding =
             Finding::new(rule, format!("{sign}{name} {state}, {consequence}"), remedy);
-        finding.rests_on_absence = self == Obstacle::Absent;
+        finding.rests_on_absence = self == RouteObstacle::Absent;
         finding
     }
 
-    pub(super) fn of(presence: Presence) -> Option<Obstacle> {
+    pub(super) fn of(presence: Presence) -> Option<RouteObstacle> {
         match presence {
             Presence::There => None,
-            Presence::Off => Some(Obstacle::Off),
-            Presence::Archived => Some(Obstacle::Archived),
-            Presence::Absent => Some(Obstacle::Absent),
+            Presence::Off => Some(RouteObstacle::Off),
+            Presence::Archived => Some(RouteObstacle::Archived),
+            Presence::Absent => Some(RouteObstacle::Absent),
         }
     }
 }
@@ -77,16 +77,16 @@ pub(super) fn routes(
     candidate: &Candidate,
     doc: &Document,
     analysis: &SkillAnalysis,
-    context: &Context<'_>,
+    context: &CheckContext<'_>,
 ) -> Vec<Finding> {
     let lines: Vec<&str> = doc.text.lines().collect();
     let mut reported = HashSet::new();
     let mut found = Vec::new();
     for mention in mentions(analysis, context) {
-        let Some(obstacle) = Obstacle::of((context.presence)(mention.name)) else {
+        let Some(obstacle) = RouteObstacle::of((context.presence)(mention.name)) else {
             continue;
         };
-        if obstacle == Obstacle::Absent && !mention.is_surely_skill {
+        if obstacle == RouteObstacle::Absent && !mention.is_surely_skill {
             continue;
         }
         if candidate.name != mention.name && reported.insert(mention.name) {
@@ -98,7 +98,7 @@ pub(super) fn routes(
     found
 }
 
-fn mentions<'a>(analysis: &'a SkillAnalysis, context: &Context<'_>) -> Vec<Mention<'a>> {
+fn mentions<'a>(analysis: &'a SkillAnalysis, context: &CheckContext<'_>) -> Vec<Mention<'a>> {
     let references = &analysis.references;
     let missing: HashSet<&str> = analysis
         .missing
@@ -136,7 +136,7 @@ fn mentions<'a>(analysis: &'a SkillAnalysis, context: &Context<'_>) -> Vec<Menti
 }
 
 /// `kit:x` is a skill's name when there is a plugin `kit`.
-fn has_plugin_prefix(name: &str, context: &Context<'_>) -> bool {
+fn has_plugin_prefix(name: &str, context: &CheckContext<'_>) -> bool {
     name.find(':')
         .is_some_and(|colon| (context.presence)(&name[..=colon]) == Presence::There)
 }
@@ -206,8 +206,8 @@ pub(super) fn preloads(shelf: &Shelf, subagent: &Row, names: &KnownNames) -> Vec
     found
 }
 
-fn preload_obstacle(shelf: &Shelf, name: &str, names: &KnownNames) -> Option<Obstacle> {
-    if let Some(obstacle) = Obstacle::of(names.presence(name)) {
+fn preload_obstacle(shelf: &Shelf, name: &str, names: &KnownNames) -> Option<RouteObstacle> {
+    if let Some(obstacle) = RouteObstacle::of(names.presence(name)) {
         return Some(obstacle);
     }
     let copies: Vec<&Row> = shelf
@@ -218,10 +218,10 @@ fn preload_obstacle(shelf: &Shelf, name: &str, names: &KnownNames) -> Option<Obs
         .iter()
         .any(|row| row.outcome.state == State::UserInvocableOnly)
     {
-        return Some(Obstacle::UserOnly);
+        return Some(RouteObstacle::UserOnly);
     }
     if !copies.is_empty() && copies.iter().all(|row| row.candidate.hidden_from_model()) {
-        return Some(Obstacle::HiddenFromModel);
+        return Some(RouteObstacle::HiddenFromModel);
     }
     None
 }

@@ -41,7 +41,7 @@ pub use presence::Presence;
 pub use rules::{Rule, Severity};
 
 /// What the rules for a single skill need to know of its surroundings.
-pub struct Context<'a> {
+pub struct CheckContext<'a> {
     /// Asked for `kit:`, it tells whether there is a plugin `kit` with skills.
     pub presence: &'a (dyn Fn(&str) -> Presence + Sync),
     /// How much of a description the listing takes.
@@ -58,7 +58,7 @@ pub struct Context<'a> {
 pub fn skill(
     candidate: &Candidate,
     analysis: Option<&SkillAnalysis>,
-    context: &Context<'_>,
+    context: &CheckContext<'_>,
 ) -> Vec<Finding> {
     let mut found = Vec::new();
     found.extend(loading::fault(candidate));
@@ -83,7 +83,7 @@ pub fn skill(
 }
 
 /// A file that loads, but not as its author meant.
-fn document(candidate: &Candidate, doc: &Document, context: &Context<'_>) -> Vec<Finding> {
+fn document(candidate: &Candidate, doc: &Document, context: &CheckContext<'_>) -> Vec<Finding> {
     if let Some(target) = doc.link_as_text() {
         return vec![loading::file_link_as_text(target)];
     }
@@ -113,7 +113,7 @@ pub fn pack(
     plugins: &[Plugin],
     blind_spots: &[BlindSpot],
     env: &Env,
-    context: &Context<'_>,
+    context: &CheckContext<'_>,
     config: &config::Check,
 ) -> Vec<Finding> {
     let mut found: Vec<Finding> = skills
@@ -137,10 +137,10 @@ pub fn pack(
 fn with_context<T>(
     shelf: &SurveyedShelf,
     standard: bool,
-    work: impl FnOnce(&KnownNames, &Context<'_>) -> T,
+    work: impl FnOnce(&KnownNames, &CheckContext<'_>) -> T,
 ) -> T {
     let names = KnownNames::of(shelf);
-    let context = Context {
+    let context = CheckContext {
         presence: &|name| names.presence(name),
         cap: shelf.listing.budget.cap,
         tokenizer: shelf.listing.budget.tokenizer,
@@ -185,7 +185,11 @@ fn finish(mut found: Vec<Finding>, shelf: &SurveyedShelf) -> Vec<Finding> {
     silence_and_sort(found, &shelf.inputs.config.check)
 }
 
-fn whole_shelf(shelf: &SurveyedShelf, names: &KnownNames, context: &Context<'_>) -> Vec<Finding> {
+fn whole_shelf(
+    shelf: &SurveyedShelf,
+    names: &KnownNames,
+    context: &CheckContext<'_>,
+) -> Vec<Finding> {
     let mut found: Vec<Finding> = shelf
         .skills()
         .par_iter()
@@ -214,7 +218,7 @@ fn surroundings(shelf: &SurveyedShelf, names: &KnownNames) -> Vec<Finding> {
     found
 }
 
-fn shelf_row(shelf: &SurveyedShelf, row: &Row, context: &Context<'_>) -> Vec<Finding> {
+fn shelf_row(shelf: &SurveyedShelf, row: &Row, context: &CheckContext<'_>) -> Vec<Finding> {
     if row.candidate.scope == Scope::Synced || is_plugin_off_or_broken(shelf, row) {
         return Vec::new();
     }

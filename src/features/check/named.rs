@@ -1,6 +1,6 @@
 //! Checks what the user names: skills on the shelf, or an author's pack outside any home.
 
-use super::{Context, Finding, Presence, Severity, loading, search};
+use super::{CheckContext, Finding, Presence, Severity, loading, search};
 use crate::agent::claude::budget::DEFAULT_CAP;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::facts::FACTS;
@@ -193,9 +193,9 @@ pub fn holds_skills(path: &Path) -> bool {
 pub fn with_context<T>(
     names: &HashSet<String>,
     standard: bool,
-    work: impl FnOnce(&Context<'_>) -> T,
+    work: impl FnOnce(&CheckContext<'_>) -> T,
 ) -> T {
-    work(&Context {
+    work(&CheckContext {
         presence: &|route| presence(route, names),
         cap: DEFAULT_CAP,
         tokenizer: Tokenizer::From4_7,

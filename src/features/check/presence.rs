@@ -1,6 +1,6 @@
 //! What a name leads to, and the slash commands that a memory file advertises in vain.
 
-use super::dangling::Obstacle;
+use super::dangling::RouteObstacle;
 use super::finding::snippet_around;
 use super::{Finding, Rule};
 use crate::agent::claude::facts::FACTS;
@@ -128,14 +128,14 @@ pub(super) fn commands(file: &MemoryFile, names: &KnownNames) -> Vec<Finding> {
     let mut found = Vec::new();
     for command in slash_commands(text) {
         let name = &command.target;
-        let Some(obstacle) = Obstacle::of(names.presence(name)) else {
+        let Some(obstacle) = RouteObstacle::of(names.presence(name)) else {
             continue;
         };
         let Some(line) = lines.get(command.line - 1) else {
             continue;
         };
         let snippet = snippet_around(line.text, &format!("/{name}"));
-        if obstacle == Obstacle::Absent && !reads_as_command(name, &snippet, line.heading) {
+        if obstacle == RouteObstacle::Absent && !reads_as_command(name, &snippet, line.heading) {
             continue;
         }
         if reported.insert(name.clone()) {

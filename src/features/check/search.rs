@@ -34,7 +34,7 @@ const FOLDERS_OF_SAMPLES: [&str; 8] = [
 ];
 
 #[derive(Default)]
-pub struct Pack {
+pub struct CheckedPack {
     pub blind_spots: Vec<BlindSpot>,
     pub skills: Vec<Candidate>,
     pub plugins: Vec<Plugin>,
@@ -42,14 +42,14 @@ pub struct Pack {
     pub names: HashSet<String>,
 }
 
-impl Pack {
+impl CheckedPack {
     pub fn is_empty(&self) -> bool {
         self.skills.is_empty() && self.plugins.is_empty() && self.blind_spots.is_empty()
     }
 }
 
 /// Reads the skills and commands at or below `path`.
-pub fn read(path: &Path, reader: &Reader) -> Result<Pack> {
+pub fn read(path: &Path, reader: &Reader) -> Result<CheckedPack> {
     path.symlink_metadata()
         .with_context(|| format!("cannot open {}", path.display()))?;
     let top = if is_skill_file(path) {
@@ -60,7 +60,7 @@ pub fn read(path: &Path, reader: &Reader) -> Result<Pack> {
     let mut search = Search {
         top,
         reader,
-        pack: Pack::default(),
+        pack: CheckedPack::default(),
     };
     if top.is_file() && leaf(top).ends_with(".md") {
         let name = discovery::command_name(leaf(top).as_ref());
@@ -107,7 +107,7 @@ enum Next {
 struct Search<'a> {
     top: &'a Path,
     reader: &'a Reader,
-    pack: Pack,
+    pack: CheckedPack,
 }
 
 impl Search<'_> {

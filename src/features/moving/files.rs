@@ -5,7 +5,7 @@ use super::{Relink, Route};
 use crate::app::survey::mentions::is_whole_word;
 use crate::disk;
 use crate::env::{Env, leaf, parent, real, tidy};
-use crate::features::archive::dependents::Exposure;
+use crate::features::archive::dependents::GitExposure;
 use crate::source::bundle::Bundle;
 use crate::source::git::{self, GitStatus};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::{fs, slice};
 use walkdir::WalkDir;
 
 /// What git would see of the skill at the end of the route, and does not see now.
-pub fn exposure(env: &Env, route: &Route) -> Option<Exposure> {
+pub fn exposure(env: &Env, route: &Route) -> Option<GitExposure> {
     let is_folder = route.from.is_dir() && !route.from.is_symlink();
     // A rule for folders does not match a path that is not there yet, so git is asked about a file.
     let (here, there) = if is_folder {
@@ -25,16 +25,16 @@ pub fn exposure(env: &Env, route: &Route) -> Option<Exposure> {
     match (statuses.get(&here), statuses.get(&there)?) {
         (_, GitStatus::Ignored) => None,
         (Some(GitStatus::Unknown(error)), _) | (Some(_), GitStatus::Unknown(error)) => {
-            Some(Exposure::Unknown(*error))
+            Some(GitExposure::Unknown(*error))
         }
-        (Some(GitStatus::Ignored), _) => Some(Exposure::Whole),
+        (Some(GitStatus::Ignored), _) => Some(GitExposure::Whole),
         _ if !is_folder => None,
         // To put a skill into a repository is to share it, but seldom its secrets.
         (None, _) => exposed(env, secrets(route)),
         (Some(_), _) => {
             match git::ignored_within(env, slice::from_ref(&route.from)).remove(&route.from)? {
                 Ok(ignored) => exposed(env, ignored.parts_at_risk(&route.to)),
-                Err(error) => Some(Exposure::Unknown(error)),
+                Err(error) => Some(GitExposure::Unknown(error)),
             }
         }
     }
@@ -51,7 +51,7 @@ fn secrets(route: &Route) -> Vec<BundlePart> {
         .collect()
 }
 
-fn exposed(env: &Env, parts: Vec<BundlePart>) -> Option<Exposure> {
+fn exposed(env: &Env, parts: Vec<BundlePart>) -> Option<GitExposure> {
     let files: Vec<PathBuf> = parts.iter().map(|(_, file)| file.clone()).collect();
     let statuses = git::statuses(env, &files);
     let mut in_sight = Vec::new();
@@ -63,7 +63,7 @@ fn exposed(env: &Env, parts: Vec<BundlePart>) -> Option<Exposure> {
     if in_sight.is_empty() {
         return None;
     }
-    Some(Exposure::Parts(in_sight))
+    Some(GitExposure::Parts(in_sight))
 }
 
 /// The skill's own link, or those in its folder, if they have to hold something else afterwards.

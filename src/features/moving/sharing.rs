@@ -4,7 +4,7 @@ use super::{Route, SyncedTie, Ties};
 use crate::features::plan::draft::Draft;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Kind, SKILL_FILE};
-use crate::source::agents::{Agent, Target};
+use crate::source::agents::{SyncTarget, Target};
 use crate::store::decisions::Topic;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ impl Route {
         let mut placings = Vec::new();
         for agent in agents.iter().filter(|it| it.scope == self.before.scope) {
             // A folder that several agents read was filled for those that are installed.
-            let is_reader = |other: &Agent| other.found && other.folder == agent.folder;
+            let is_reader = |other: &SyncTarget| other.found && other.folder == agent.folder;
             if !agent.found && agents.iter().any(is_reader) {
                 continue;
             }

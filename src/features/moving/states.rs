@@ -2,10 +2,11 @@
 
 use super::{Route, Ties};
 use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel};
-use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory, Origin, Switch, SwitchRule};
+use crate::agent::inventory::{
+    AgentSkill, AgentStatus, ConfigOrigin, Inventory, OffSwitch, SwitchRule,
+};
 use crate::agent::outcome::State;
 use crate::agent::switch::Switching;
-use crate::disk::configs::Dialect;
 use crate::env::parent;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
@@ -167,13 +168,13 @@ impl Draft<'_> {
     fn carry_switch(
         &mut self,
         inventory: &Inventory,
-        switch: &Switch,
+        switch: &OffSwitch,
         skill: &AgentSkill,
         moved: &AgentSkill,
     ) -> Option<()> {
         let shelf = self.shelf;
         let agent = inventory.agent;
-        let Origin::File(file) = &switch.origin else {
+        let ConfigOrigin::File(file) = &switch.origin else {
             return None;
         };
         let project = shelf.setup().project();
@@ -228,7 +229,7 @@ fn as_moved(skill: &AgentSkill, route: &Route, ties: &Ties) -> Option<AgentSkill
     Some(moved)
 }
 
-fn lapses(switch: &Switch, skill: &AgentSkill, moved: &AgentSkill) -> bool {
+fn lapses(switch: &OffSwitch, skill: &AgentSkill, moved: &AgentSkill) -> bool {
     match &switch.rule {
         SwitchRule::Name(_) | SwitchRule::Pattern(_) => skill.name != moved.name,
         SwitchRule::Path(_) => skill.real != moved.real,

@@ -5,7 +5,7 @@ use crate::agent::claude::settings::{Layer, SettingsLevel};
 use crate::app::App;
 use crate::disk::{self, JSON_LIMIT};
 use crate::env::{parent, real};
-use crate::features::archive::dependents::Exposure;
+use crate::features::archive::dependents::GitExposure;
 use crate::features::check::named;
 use crate::features::command::lookup::lookup;
 use crate::features::plan::Request;
@@ -32,7 +32,7 @@ pub struct Ties {
 
     /// The folder that it really lies in, if a link leads there from within the skills folder.
     pub linked_folder: Option<PathBuf>,
-    pub exposure: Option<Exposure>,
+    pub exposure: Option<GitExposure>,
     /// The settings files that do not apply here, of the folders in which the skill loads.
     pub other_settings: Vec<Layer>,
     /// skillshelf's record of where it came from.

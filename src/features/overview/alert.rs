@@ -2,7 +2,7 @@
 
 use crate::agent::reason::MOD_MISSING;
 use crate::features::plan::effect::Totals;
-use crate::shelf::alert::{Alert, Arrivals, SessionStart};
+use crate::shelf::alert::{Alert, Arrivals, StartingCost};
 use crate::shelf::{Row, Shelf};
 use crate::words::{count, thousands, tokens};
 
@@ -175,7 +175,7 @@ impl Shelf {
     }
 }
 
-impl SessionStart {
+impl StartingCost {
     pub fn sentence(&self) -> String {
         let size = |part: Option<usize>| part.map_or("unknown".to_owned(), tokens);
         format!(

@@ -8,7 +8,7 @@ use crate::agent::outcome::Status;
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
-use crate::shelf::alert::{Alert, Arrivals, SessionStart};
+use crate::shelf::alert::{Alert, Arrivals, StartingCost};
 use crate::shelf::compare::Comparison;
 use crate::skill::candidate::Scope;
 use serde::Serialize;
@@ -163,7 +163,7 @@ pub struct StatusJson {
     unused: usize,
     unused_subagents: usize,
     unused_tokens: usize,
-    session_start: SessionStart,
+    session_start: StartingCost,
     new: Option<Arrivals>,
     quiet_until: Option<TimeJson>,
     line: String,
@@ -181,7 +181,7 @@ struct AgentStatusJson {
 }
 
 impl StatusJson {
-    pub fn new(shelf: &Shelf, alert: &Alert, session_start: SessionStart) -> StatusJson {
+    pub fn new(shelf: &Shelf, alert: &Alert, session_start: StartingCost) -> StatusJson {
         StatusJson {
             totals: Totals::of(&shelf.listing),
             alert: alert.is_raised(),

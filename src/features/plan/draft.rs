@@ -1,6 +1,5 @@
 //! A plan in the making.
 
-use super::switch::SwitchRequest;
 use super::{Advice, Plan, Summary, refusals};
 use crate::agent::claude::settings::Settings;
 use crate::disk::configs::Dialect;
@@ -8,7 +7,6 @@ use crate::shelf::Row;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::{Root, Scope};
 use crate::skill::identity::SkillKey;
-use crate::source::agents::Agent;
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
 use crate::words::some_of;

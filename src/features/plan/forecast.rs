@@ -6,7 +6,7 @@ use super::switch::SwitchRequest;
 use super::{Advice, Plan};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::inventory::Inventory;
-use crate::agent::listing::{self, Listing};
+use crate::agent::listing;
 use crate::agent::outcome::Status;
 use crate::agent::setup::Setup;
 use crate::app::App;
@@ -14,7 +14,7 @@ use crate::env::Env;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
-use crate::source::agents::{Agent, Holdings};
+use crate::source::agents::{Holdings, SyncTarget};
 use crate::words::{count, some_of, tokens};
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -156,9 +156,9 @@ impl App {
         plan: &Plan,
         reader: &Reader,
     ) -> Result<Vec<AgentForecast>> {
-        let mut agents: Vec<&Agent> = plan.agents.iter().collect();
+        let mut agents: Vec<&SyncTarget> = plan.agents.iter().collect();
         for switch in &plan.switches {
-            let is_switched = |agent: &&Agent| agent.rules == Some(switch.agent);
+            let is_switched = |agent: &&SyncTarget| agent.rules == Some(switch.agent);
             if !agents.iter().any(is_switched) {
                 agents.extend(shelf.survey.agents.iter().find(is_switched));
             }

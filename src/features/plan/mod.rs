@@ -20,15 +20,14 @@ use crate::change::Change;
 use crate::features::plan::switch::SwitchRequest;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::name::SkillName;
-use crate::source::agents::Agent;
-use crate::store::step::Step;
+use crate::source::agents::SyncTarget;
 use anyhow::Result;
 use draft::Draft;
 use indexmap::IndexSet;
 use std::path::PathBuf;
 
 pub use refusals::{PLAIN_NAME_HINT, UNCHANGED};
-pub use remarks::{Advice, Batch, Extent, Summary};
+pub use remarks::{Advice, Batch, SettingScope, Summary};
 pub use request::Request;
 pub use settings::default_level;
 
@@ -52,7 +51,7 @@ pub struct Plan {
     pub to_edit: Option<PathBuf>,
 
     /// The other agents whose skills it syncs. The preview says what each will have.
-    pub agents: Vec<Agent>,
+    pub agents: Vec<SyncTarget>,
     /// What it means to turn off or on in other agents, which the preview has to bear out.
     pub switches: Vec<SwitchRequest>,
 }

@@ -6,23 +6,21 @@
 use super::effect::Effect;
 use super::forecast::AgentForecast;
 use super::steps::StepLine;
-use super::{Advice, Plan, Request};
+use super::{Plan, Request};
 use crate::agent::listing::Listing;
 use crate::agent::setup::Setup;
 use crate::app::App;
+use crate::change::Writer;
 use crate::change::journal::JournalEntry;
-use crate::change::{Change, Writer};
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::features::plan;
-use crate::shelf::Shelf;
 use crate::shelf::survey::SurveyedShelf;
 use crate::store::step::Step;
 use crate::words::{capital, some_of};
 use anyhow::Result;
 use indexmap::IndexSet;
-use std::path::PathBuf;
 
 /// What taking back one change would do.
 #[derive(Clone, Debug)]

@@ -1,10 +1,7 @@
 //! What the user is told of a change, beside its steps: its summary, notes, question and advice.
 
 use crate::agent::claude::settings::SettingsLevel;
-use crate::skill::name::SkillName;
-use indexmap::IndexSet;
 use std::fmt;
-use std::path::PathBuf;
 
 /// What a change does, in one line.
 #[derive(Clone, Debug)]
@@ -34,25 +31,25 @@ pub enum Batch {
 
 /// Where a setting applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
+pub enum SettingScope {
     Everywhere,
     ThisProject,
 }
 
-impl Extent {
-    pub fn of(level: SettingsLevel) -> Extent {
+impl SettingScope {
+    pub fn of(level: SettingsLevel) -> SettingScope {
         if level == SettingsLevel::User {
-            Extent::Everywhere
+            SettingScope::Everywhere
         } else {
-            Extent::ThisProject
+            SettingScope::ThisProject
         }
     }
 
     /// To end a summary with.
     pub fn suffix(self) -> &'static str {
         match self {
-            Extent::Everywhere => " everywhere",
-            Extent::ThisProject => " in this project",
+            SettingScope::Everywhere => " everywhere",
+            SettingScope::ThisProject => " in this project",
         }
     }
 }

@@ -5,7 +5,6 @@ use super::refusals;
 use crate::agent::claude::plugins::{self, Plugin};
 use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, Settings, SettingsLevel};
 use crate::agent::outcome::State;
-use crate::disk::configs::Dialect;
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;

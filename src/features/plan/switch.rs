@@ -1,6 +1,6 @@
 //! A switch in another agent's config, and the proof that it has its effect.
 
-use super::remarks::Extent;
+use super::remarks::SettingScope;
 use crate::agent::AgentId;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
 use crate::agent::outcome::State;
@@ -17,14 +17,14 @@ pub struct SwitchRequest {
     pub agent: AgentId,
     pub skills: Vec<SkillKey>,
     pub state: State,
-    pub extent: Extent,
+    pub extent: SettingScope,
 }
 
 pub const CHANGE_OWN_CONFIG: &str = "Change that in the agent's own config. Nothing was changed.";
 
 impl SwitchRequest {
     /// Off, unless all of `skills` are off already.
-    pub fn toggling(agent: AgentId, skills: &[&AgentSkill], extent: Extent) -> SwitchRequest {
+    pub fn toggling(agent: AgentId, skills: &[&AgentSkill], extent: SettingScope) -> SwitchRequest {
         let are_off = skills.iter().all(|skill| skill.is_off());
         SwitchRequest {
             agent,

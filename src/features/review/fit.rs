@@ -24,7 +24,7 @@ const LONGEST_SHOWN: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Fit {
-    pub lines: Vec<Line>,
+    pub lines: Vec<FitLine>,
     pub budget: usize,
     /// The columns still over after every line.
     pub over: usize,
@@ -39,7 +39,7 @@ pub struct Fit {
 
 /// One skill that gives way.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct FitLine {
     pub card: Card,
     pub choice: Choice,
     /// The columns that it frees.
@@ -211,7 +211,7 @@ enum Harshness {
 }
 
 /// The gentlest lines that free `needed` columns, or as many of them as can be freed.
-fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]) -> Vec<Line> {
+fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]) -> Vec<FitLine> {
     if needed == 0 {
         return Vec::new();
     }
@@ -286,7 +286,7 @@ fn first_that_free<'a>(cuts: &'a [Cut<'a>], needed: usize) -> &'a [Cut<'a>] {
 ///
 /// Say 100 columns are needed, and the cuts gain 40, 20 and, by hiding a skill, 70. That is 30 to
 /// spare, so the cut of 20 is not made.
-fn without_needless(cuts: &[Cut<'_>], needed: usize) -> Vec<Line> {
+fn without_needless(cuts: &[Cut<'_>], needed: usize) -> Vec<FitLine> {
     let mut spare = total_gain(cuts).saturating_sub(needed);
     let mut decided = FxHashSet::default();
     let mut lines = Vec::new();
@@ -300,7 +300,7 @@ fn without_needless(cuts: &[Cut<'_>], needed: usize) -> Vec<Line> {
             continue;
         }
         decided.insert(&cut.card.keys);
-        lines.push(Line {
+        lines.push(FitLine {
             card: cut.card.clone(),
             choice: cut.choice,
             frees: cut.frees,

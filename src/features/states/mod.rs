@@ -8,7 +8,7 @@ pub mod toggles;
 use super::plan::draft::{Draft, names_of};
 use super::plan::settings::{Assignment, level_for_key, level_for_row};
 use super::plan::targets::require_obeys_states;
-use super::plan::{Extent, Summary};
+use super::plan::{SettingScope, Summary};
 use crate::agent::claude::settings::{FRACTION, OVERRIDES, SettingsLevel};
 use crate::agent::outcome::{State, Status};
 use crate::disk::configs::Dialect;
@@ -60,7 +60,7 @@ impl Draft<'_> {
                 agent: self.shelf.agent(),
                 skills: keys.to_vec(),
                 state,
-                extent: named_level.map_or(Extent::Everywhere, Extent::of),
+                extent: named_level.map_or(SettingScope::Everywhere, SettingScope::of),
             });
         }
         if state == State::UserInvocableOnly
@@ -94,7 +94,7 @@ impl Draft<'_> {
             if matches!(state, State::Off | State::UserInvocableOnly) {
                 self.settle_regret_about(row);
             }
-            extents.push(Extent::of(level));
+            extents.push(SettingScope::of(level));
         }
         extents.dedup();
         // It is left unsaid if it differs from skill to skill.
@@ -256,7 +256,10 @@ impl Draft<'_> {
             level,
             level_was_named: false,
         })?;
-        let object = format!("{FRACTION} to {fraction}{}", Extent::of(level).suffix());
+        let object = format!(
+            "{FRACTION} to {fraction}{}",
+            SettingScope::of(level).suffix()
+        );
         Ok(Summary::new("set", "set", object))
     }
 

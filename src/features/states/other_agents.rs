@@ -7,7 +7,7 @@ use crate::agent::switch::{SwitchObstacle, Switching};
 use crate::error::refuse;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::switch::SwitchRequest;
-use crate::features::plan::{Extent, Summary, UNCHANGED};
+use crate::features::plan::{SettingScope, Summary, UNCHANGED};
 use crate::skill::candidate::Scope;
 use crate::words::some_of;
 use anyhow::Result;
@@ -53,7 +53,7 @@ impl<'a> Draft<'a> {
 
         skills.retain(|skill| skill.is_off() == on);
         let mut project = None;
-        if request.extent == Extent::ThisProject {
+        if request.extent == SettingScope::ThisProject {
             self.root_for(Scope::Project)?;
             project = Some(shelf.setup().project());
         }
@@ -72,7 +72,7 @@ impl<'a> Draft<'a> {
         self.plan.switches.push(switched);
         let position = if on { "on" } else { "off" };
         let mut object = format!("{} {position} in {title}", some_of(names));
-        if request.extent == Extent::ThisProject {
+        if request.extent == SettingScope::ThisProject {
             object += ", for this project";
         }
         Ok(Summary::new("turn", "turned", object))
@@ -85,7 +85,7 @@ impl<'a> Draft<'a> {
             agent,
             skills: skills.map(AgentSkill::key).collect(),
             state: State::Off,
-            extent: Extent::Everywhere,
+            extent: SettingScope::Everywhere,
         })?;
         Ok(())
     }

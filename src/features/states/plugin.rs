@@ -9,7 +9,7 @@ use crate::env::real;
 use crate::features::archive::dependents::guards_note;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::settings::{Assignment, level_for_key};
-use crate::features::plan::{Advice, Extent, Summary};
+use crate::features::plan::{Advice, SettingScope, Summary};
 use crate::shelf::Row;
 use crate::store::step::{Content, Key, Step};
 use crate::words::{count, some_of, tokens};
@@ -51,7 +51,10 @@ impl Draft<'_> {
             }
         }
         let position = if on { "on" } else { "off" };
-        let object = format!("the plugin {id} {position}{}", Extent::of(level).suffix());
+        let object = format!(
+            "the plugin {id} {position}{}",
+            SettingScope::of(level).suffix()
+        );
         Ok(Summary::new("turn", "turned", object))
     }
 

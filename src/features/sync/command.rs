@@ -1,6 +1,6 @@
 //! `sync`: shares the user's or the project's skills with other agents.
 
-use super::{Selection, SyncRequest};
+use super::{SkillsToSync, SyncRequest};
 use crate::agent::claude::CLAUDE;
 use crate::error::refuse;
 use crate::features::command::Session;
@@ -56,14 +56,14 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     app.agents.clone_from(&args.agents);
     let shelf = app.surveyed_shelf()?;
     let selection = if args.all {
-        Selection::All
+        SkillsToSync::All
     } else if args.only.is_empty() {
-        Selection::Remembered
+        SkillsToSync::Remembered
     } else if args.agents == [CLAUDE.name()] {
         // These skills are not on the shelf yet.
-        Selection::Only(args.only)
+        SkillsToSync::Only(args.only)
     } else {
-        Selection::Only(selectors_to_sync(&shelf, scope, &args.only)?)
+        SkillsToSync::Only(selectors_to_sync(&shelf, scope, &args.only)?)
     };
     let request = Request::from(SyncRequest {
         agents: args.agents,

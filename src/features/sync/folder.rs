@@ -1,13 +1,13 @@
 //! Brings one agent's folder in line with the shelf.
 
 use super::SyncRequest;
-use super::sharing::{Judge, Sharing};
+use super::sharing::{Placing, Sharing};
 use crate::env::{leaf, parent};
 use crate::features::plan::draft::Draft;
 use crate::shelf::Row;
 use crate::shelf::survey::PlannedCopy;
 use crate::skill::candidate::Fault;
-use crate::source::agents::{Agent, Holding, Synced, Target};
+use crate::source::agents::{Holding, SyncTarget, Synced, Target};
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
 use crate::words::{count, some_of};
@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
     /// What is no longer wanted goes first, so that its names are free for the others.
     pub(super) fn sync_folder(
         &mut self,
-        agent: &Agent,
+        agent: &SyncTarget,
         request: &SyncRequest,
         contents: &mut FolderContents,
     ) -> Result<()> {
@@ -60,8 +60,8 @@ impl<'a> Draft<'a> {
                 some_of(selectors)
             ));
         }
-        let judge = Judge::new(self.shelf, agent, choice.clone());
-        self.switch_found(agent, &judge, request, contents, &mut choice)?;
+        let placing = Placing::new(self.shelf, agent, choice.clone());
+        self.switch_found(agent, &placing, request, contents, &mut choice)?;
         if choice != self.shelf.sync_choice(agent) {
             self.record_choice(agent, &choice)?;
         }
@@ -71,24 +71,24 @@ impl<'a> Draft<'a> {
             if request.single.as_ref().is_some_and(|key| *key != row.key) || self.has_left(row) {
                 continue;
             }
-            match self.update_hold(row, &judge, request, contents) {
+            match self.update_hold(row, &placing, request, contents) {
                 Some(Sharing::Missing | Sharing::Synced) => wanted.push(row),
                 Some(Sharing::Through(_)) => {
                     result.found += 1;
-                    result.finds_unchosen |= !judge.is_chosen(row);
+                    result.finds_unchosen |= !placing.is_chosen(row);
                 }
                 Some(Sharing::Held | Sharing::NotChosen | Sharing::Off) | None => {}
                 Some(obstacle) => result.add_obstacle(row, obstacle),
             }
         }
-        let paths = wanted.iter().map(|row| judge.path(row)).collect();
+        let paths = wanted.iter().map(|row| placing.path(row)).collect();
         for path in self.unwanted(agent, request, &paths) {
             self.withdraw(agent, path, contents, &mut result);
         }
 
         for row in wanted {
-            let path = judge.path(row);
-            if let Some(duplicate) = judge.duplicate(row, contents) {
+            let path = placing.path(row);
+            if let Some(duplicate) = placing.duplicate(row, contents) {
                 result.add_obstacle(row, duplicate);
                 self.withdraw(agent, &path, contents, &mut result);
                 continue;
@@ -97,7 +97,7 @@ impl<'a> Draft<'a> {
                 result.added += 1;
             }
             self.place(agent, row, &path)?;
-            for holding in judge.arrivals(row) {
+            for holding in placing.arrivals(row) {
                 contents.add(holding);
             }
         }
@@ -110,16 +110,16 @@ impl<'a> Draft<'a> {
     fn update_hold(
         &mut self,
         row: &Row,
-        judge: &Judge<'_>,
+        placing: &Placing<'_>,
         request: &SyncRequest,
         contents: &FolderContents,
     ) -> Option<Sharing> {
-        let key = judge.path(row).to_string_lossy().into_owned();
+        let key = placing.path(row).to_string_lossy().into_owned();
         let recorded = self.recorded(Topic::Hold, &key);
         let was_held = recorded.unwrap_or_else(|| self.shelf.survey.holds.contains(&key));
         let is_to_hold = request.hold.contains(&row.key);
         let is_held = is_to_hold || (was_held && !request.release.contains(&row.key));
-        let sharing = judge.standing(row, is_held, contents)?;
+        let sharing = placing.standing(row, is_held, contents)?;
         if is_held != was_held {
             self.push(Step::Record {
                 topic: Topic::Hold,
@@ -131,7 +131,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Links or copies the skill to `path`, unless it is there as it should be.
-    fn place(&mut self, agent: &Agent, row: &Row, path: &Path) -> Result<()> {
+    fn place(&mut self, agent: &SyncTarget, row: &Row, path: &Path) -> Result<()> {
         if self.is_filled(path) {
             return Ok(());
         }
@@ -171,7 +171,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn note_copy(&mut self, agent: &Agent, row: &Row, copy: &PlannedCopy) {
+    fn note_copy(&mut self, agent: &SyncTarget, row: &Row, copy: &PlannedCopy) {
         let agent = &agent.name;
         let skill = row.name();
         for omission in copy.bundle.omissions() {
@@ -189,7 +189,7 @@ impl<'a> Draft<'a> {
     /// The places in the agent's folder that this sync is about, but for the `wanted` ones.
     fn unwanted(
         &self,
-        agent: &Agent,
+        agent: &SyncTarget,
         request: &SyncRequest,
         wanted: &HashSet<PathBuf>,
     ) -> Vec<&'a Path> {
@@ -215,7 +215,7 @@ impl<'a> Draft<'a> {
     /// Takes away what is at `path`, if skillshelf put it there.
     fn withdraw(
         &mut self,
-        agent: &Agent,
+        agent: &SyncTarget,
         path: &Path,
         contents: &mut FolderContents,
         result: &mut FolderResult,
@@ -254,7 +254,7 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn note_losses(&mut self, agent: &Agent, names: Vec<String>) {
+    fn note_losses(&mut self, agent: &SyncTarget, names: Vec<String>) {
         let is_used_there = |row: &Row| row.used_in().any(|user| Some(user) == agent.rules);
         let mut used = names.clone();
         used.retain(|name| self.shelf.named(name).any(is_used_there));
@@ -271,7 +271,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn note_result(&mut self, agent: &Agent, request: &SyncRequest, result: FolderResult) {
+    fn note_result(&mut self, agent: &SyncTarget, request: &SyncRequest, result: FolderResult) {
         let name = &agent.name;
         if request.single.is_none() {
             if result.added > 0 {
@@ -332,7 +332,7 @@ impl FolderContents {
     }
 
     /// The skills of this name that the agent will load.
-    pub fn named<'a>(&'a self, agent: &'a Agent, name: &str) -> Vec<&'a Holding> {
+    pub fn named<'a>(&'a self, agent: &'a SyncTarget, name: &str) -> Vec<&'a Holding> {
         let mut holdings: Vec<&Holding> = agent.holdings.named(name).collect();
         holdings.retain(|holding| self.stays(holding));
         for holding in self.added.get(name).into_iter().flatten() {

@@ -18,13 +18,13 @@ use crate::shelf::Row;
 use crate::shelf::lookup::{Selector, is_pattern};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::SkillKey;
-use crate::source::agents::{Agent, SyncChoice, link_target};
+use crate::source::agents::{SyncChoice, SyncTarget, link_target};
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
 use crate::words::{count, some_of};
 use anyhow::Result;
 use folder::FolderContents;
-use sharing::Judge;
+use sharing::Placing;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -36,7 +36,7 @@ pub struct SyncRequest {
     /// If none is named, all that were found.
     pub agents: Vec<String>,
     pub scope: Scope,
-    pub selection: Selection,
+    pub selection: SkillsToSync,
     /// To hold back from now on.
     pub hold: Vec<SkillKey>,
     /// To stop holding back. Such a skill joins the selection, and counts as asked for by name.
@@ -46,7 +46,7 @@ pub struct SyncRequest {
 }
 
 #[derive(Clone, Debug, Default)]
-pub enum Selection {
+pub enum SkillsToSync {
     /// What was chosen the last time.
     #[default]
     Remembered,
@@ -106,9 +106,9 @@ impl<'a> Draft<'a> {
     }
 
     /// The agents with these names, or all that were found if none is named.
-    fn select_agents(&self, names: &[String], scope: Scope) -> Result<Vec<&'a Agent>> {
+    fn select_agents(&self, names: &[String], scope: Scope) -> Result<Vec<&'a SyncTarget>> {
         let all = self.shelf.survey.agents.iter();
-        let mut agents: Vec<&Agent> = all.filter(|agent| agent.scope == scope).collect();
+        let mut agents: Vec<&SyncTarget> = all.filter(|agent| agent.scope == scope).collect();
         for name in names {
             if !agents.iter().any(|agent| agent.name == *name) {
                 let known: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
@@ -121,14 +121,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Returns the choice as the request leaves it.
-    fn update_choice(&self, agent: &Agent, request: &SyncRequest) -> Result<SyncChoice> {
+    fn update_choice(&self, agent: &SyncTarget, request: &SyncRequest) -> Result<SyncChoice> {
         let shelf = self.shelf;
         let mut choice = shelf.sync_choice(agent);
         let mut named = self.rows(&request.release)?;
         match &request.selection {
-            Selection::Remembered => {}
-            Selection::All => choice.only = None,
-            Selection::Only(selectors) => {
+            SkillsToSync::Remembered => {}
+            SkillsToSync::All => choice.only = None,
+            SkillsToSync::Only(selectors) => {
                 choice.only = Some(selectors.clone());
                 for name in selectors.iter().filter(|selector| !is_pattern(selector)) {
                     named.extend(shelf.named(name));
@@ -136,17 +136,17 @@ impl<'a> Draft<'a> {
             }
         }
 
-        let judge = Judge::new(shelf, agent, choice.clone());
+        let placing = Placing::new(shelf, agent, choice.clone());
         for row in named {
             let name = row.candidate.name.to_string();
-            if judge
+            if placing
                 .placement(row)
                 .is_some_and(|placement| placement.reception.opens_to_model)
             {
                 choice.named.insert(name.clone());
             }
             if let Some(selectors) = &mut choice.only
-                && !judge.is_chosen(row)
+                && !placing.is_chosen(row)
             {
                 selectors.push(name);
             }
@@ -157,8 +157,8 @@ impl<'a> Draft<'a> {
     /// What the agent finds by itself, only its own switch can hold back.
     fn switch_found(
         &mut self,
-        agent: &Agent,
-        judge: &Judge<'_>,
+        agent: &SyncTarget,
+        placing: &Placing<'_>,
         request: &SyncRequest,
         contents: &FolderContents,
         choice: &mut SyncChoice,
@@ -166,9 +166,10 @@ impl<'a> Draft<'a> {
         let mut held = HashSet::new();
         let mut released = HashSet::new();
         for row in self.rows(&[&request.hold[..], &request.release].concat())? {
-            let (Some(Sharing::Through(folder)), Some(placement)) =
-                (judge.standing(row, false, contents), judge.placement(row))
-            else {
+            let (Some(Sharing::Through(folder)), Some(placement)) = (
+                placing.standing(row, false, contents),
+                placing.placement(row),
+            ) else {
                 continue;
             };
             let is_to_hold = request.hold.contains(&row.key);
@@ -212,7 +213,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn record_choice(&mut self, agent: &Agent, choice: &SyncChoice) -> Result<()> {
+    pub fn record_choice(&mut self, agent: &SyncTarget, choice: &SyncChoice) -> Result<()> {
         self.push(Step::Record {
             topic: Topic::SyncChoice,
             key: agent.folder.to_string_lossy().into_owned(),
@@ -227,7 +228,7 @@ impl<'a> Draft<'a> {
         let agent = CLAUDE.name();
         let mut linked = 0;
         for (folder, skill) in self.shared_skills(request.scope) {
-            if let Selection::Only(selectors) = &request.selection {
+            if let SkillsToSync::Only(selectors) = &request.selection {
                 let selector = Selector::any_of(
                     selectors.iter().map(String::as_str),
                     &shelf.inputs.config.groups,
@@ -286,7 +287,7 @@ impl<'a> Draft<'a> {
 
 /// One agent for each real folder. A folder that other agents read too comes first, because what
 /// it gets they do not need.
-fn one_for_each_folder<'a>(agents: &[&'a Agent]) -> Vec<&'a Agent> {
+fn one_for_each_folder<'a>(agents: &[&'a SyncTarget]) -> Vec<&'a SyncTarget> {
     let mut read_by_others = HashSet::new();
     for agent in agents {
         let folders = agent.holdings.folders.keys();
@@ -301,7 +302,7 @@ fn one_for_each_folder<'a>(agents: &[&'a Agent]) -> Vec<&'a Agent> {
 
 /// Holds a skill back from an agent that has it, or gives it to one that lacks it.
 /// `None` where that is not in skillshelf's hands.
-pub fn toggle(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
+pub fn toggle(row: &Row, agent: &SyncTarget, current: &Sharing) -> Option<Request> {
     let mut hold = Vec::new();
     let mut release = Vec::new();
     match current {
@@ -314,7 +315,7 @@ pub fn toggle(row: &Row, agent: &Agent, current: &Sharing) -> Option<Request> {
     let request = SyncRequest {
         agents: vec![agent.name.clone()],
         scope: agent.scope,
-        selection: Selection::Remembered,
+        selection: SkillsToSync::Remembered,
         hold,
         release,
         single: Some(row.key.clone()),

@@ -10,7 +10,7 @@ use crate::shelf::lookup::Selector;
 use crate::shelf::survey::{Placement, SurveyedShelf};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::SkillKey;
-use crate::source::agents::{Agent, AgentRefusal, Holding, SyncChoice, Target};
+use crate::source::agents::{AgentRefusal, Holding, SyncChoice, SyncTarget, Target};
 use crate::source::bundle::BundleFlaw;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
@@ -42,16 +42,16 @@ pub enum Sharing {
 }
 
 /// `None` for a row that is not for this agent's folder.
-pub fn sharing(shelf: &SurveyedShelf, row: &Row, agent: &Agent) -> Option<Sharing> {
-    let judge = Judge::new(shelf, agent, shelf.sync_choice(agent));
+pub fn sharing(shelf: &SurveyedShelf, row: &Row, agent: &SyncTarget) -> Option<Sharing> {
+    let placing = Placing::new(shelf, agent, shelf.sync_choice(agent));
     let contents = FolderContents::default();
     let is_held = shelf
         .survey
         .holds
-        .contains(&*judge.path(row).to_string_lossy());
-    let sharing = judge.standing(row, is_held, &contents)?;
+        .contains(&*placing.path(row).to_string_lossy());
+    let sharing = placing.standing(row, is_held, &contents)?;
     if sharing == Sharing::Missing
-        && let Some(duplicate) = judge.duplicate(row, &contents)
+        && let Some(duplicate) = placing.duplicate(row, &contents)
     {
         return Some(duplicate);
     }
@@ -63,7 +63,7 @@ pub fn sharing(shelf: &SurveyedShelf, row: &Row, agent: &Agent) -> Option<Sharin
 pub fn as_loaded_by<'a>(
     shelf: &'a SurveyedShelf,
     row: &Row,
-    agent: &Agent,
+    agent: &SyncTarget,
 ) -> Option<&'a AgentSkill> {
     let inventory = shelf.inputs.inventory(agent.rules?)?;
     let mut holding = agent.holdings.of_file(row.candidate.real.as_ref()?).next();
@@ -81,21 +81,21 @@ pub fn as_loaded_by<'a>(
 }
 
 /// Says which skills belong in one agent's folder.
-pub(super) struct Judge<'a> {
+pub(super) struct Placing<'a> {
     shelf: &'a SurveyedShelf,
-    agent: &'a Agent,
+    agent: &'a SyncTarget,
     choice: SyncChoice,
     /// What the choice stands for on this shelf.
     chosen: Option<FxHashSet<SkillKey>>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(shelf: &'a SurveyedShelf, agent: &'a Agent, choice: SyncChoice) -> Judge<'a> {
+impl<'a> Placing<'a> {
+    pub fn new(shelf: &'a SurveyedShelf, agent: &'a SyncTarget, choice: SyncChoice) -> Placing<'a> {
         let chosen = choice.only.as_ref().map(|selectors| {
             let selectors = selectors.iter().map(String::as_str);
             shelf.select_keys(&Selector::any_of(selectors, &shelf.inputs.config.groups))
         });
-        Judge {
+        Placing {
             shelf,
             agent,
             choice,

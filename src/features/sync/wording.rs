@@ -2,10 +2,6 @@
 
 use super::Sharing;
 use crate::env::Env;
-use crate::features::plan::forecast::{AgentContents, AgentForecast};
-use crate::skill::candidate::Scope;
-use crate::words::{count, some_of, tokens};
-use std::collections::BTreeSet;
 
 impl Sharing {
     /// To follow the agent's name.

@@ -31,10 +31,10 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     out.line("");
     out.line(diagnosis.verdict());
     let mut fix = None;
-    if let Some(mend) = &diagnosis.mend {
-        let command = mend.command(&program(session));
+    if let Some(repair) = &diagnosis.repair {
+        let command = repair.command(&program(session));
         out.line(format!("Fix: {command}"));
-        out.lines(mend.explanation(checklist));
+        out.lines(repair.explanation(checklist));
         fix = Some(command);
     }
     out.with_json(WhyJson::new(&shelf, checklist, fix))

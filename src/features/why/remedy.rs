@@ -1,6 +1,6 @@
 //! What would make a skill fire. A fix is offered only once a preview has shown it to work.
 
-use super::wording::{Diagnosis, Mend, TriedChange};
+use super::wording::{Diagnosis, Repair, TriedChange};
 use super::{Absence, Answer, Checklist, Condition, Observation};
 use crate::agent::inventory::{AgentStatus, Hiding};
 use crate::agent::outcome::State;
@@ -195,8 +195,8 @@ impl App {
     }
 
     pub fn diagnose(&self, shelf: &SurveyedShelf, checklist: Checklist) -> Diagnosis {
-        let mend = self.find_mend(shelf, shelf, &checklist, &Attempt::default());
-        Diagnosis { checklist, mend }
+        let repair = self.find_repair(shelf, shelf, &checklist, &Attempt::default());
+        Diagnosis { checklist, repair }
     }
 
     fn absence(&self, shelf: &SurveyedShelf, query: &str) -> Result<Absence> {
@@ -229,19 +229,19 @@ impl App {
     }
 
     /// `current` is `shelf` as the remedies `so_far` would leave it, and `checklist` is of that.
-    fn find_mend(
+    fn find_repair(
         &self,
         shelf: &SurveyedShelf,
         current: &SurveyedShelf,
         checklist: &Checklist,
         so_far: &Attempt,
-    ) -> Option<Mend> {
+    ) -> Option<Repair> {
         let condition = checklist.cause()?.condition;
         for remedy in checklist.remedies(current) {
             if matches!(remedy.action, RemedyAction::Edit) {
                 let mut remedies = so_far.remedies.clone();
                 remedies.push(remedy);
-                return Some(Mend {
+                return Some(Repair {
                     remedies,
                     change: None,
                 });
@@ -261,13 +261,13 @@ impl App {
                     effect: preview.effect,
                 });
                 let remedies = attempt.remedies;
-                return Some(Mend { remedies, change });
+                return Some(Repair { remedies, change });
             }
             // Once it is on, its description may find no room. That takes a second remedy.
             if let [only] = &attempt.remedies[..]
                 && matches!(only.action, RemedyAction::TurnOn(_))
             {
-                return self.find_mend(shelf, &after, &next, &attempt);
+                return self.find_repair(shelf, &after, &next, &attempt);
             }
         }
         None

@@ -15,12 +15,12 @@ const QUOTE_COLUMNS: usize = 60;
 #[derive(Clone)]
 pub struct Diagnosis {
     pub checklist: Checklist,
-    pub mend: Option<Mend>,
+    pub repair: Option<Repair>,
 }
 
 /// What mends the cause.
 #[derive(Clone)]
-pub struct Mend {
+pub struct Repair {
     /// In the order in which they are to be run.
     pub remedies: Vec<Remedy>,
     /// All of them as one change. An edit is none.
@@ -61,7 +61,7 @@ impl Diagnosis {
     }
 }
 
-impl Mend {
+impl Repair {
     /// `program` is `skillshelf`, with the options that make it see the same shelf.
     pub fn command(&self, program: &str) -> String {
         let commands = self.remedies.iter().map(|remedy| remedy.command(program));

@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 /// Every skill that a use could belong to: here, in other projects, and in the archive.
-pub(super) struct Index<'a> {
+pub(super) struct OwnerIndex<'a> {
     pub inputs: &'a Inputs,
     pub by_folder: FxHashMap<&'a Path, &'a Candidate>,
     by_name: FxHashMap<String, Copies<'a>>,
@@ -94,9 +94,9 @@ struct CopyRank {
     depth: Reverse<usize>,
 }
 
-impl<'a> Index<'a> {
-    pub fn new(inputs: &'a Inputs) -> Index<'a> {
-        let mut index = Index {
+impl<'a> OwnerIndex<'a> {
+    pub fn new(inputs: &'a Inputs) -> OwnerIndex<'a> {
+        let mut index = OwnerIndex {
             inputs,
             by_folder: FxHashMap::default(),
             by_name: FxHashMap::default(),
@@ -261,7 +261,7 @@ fn rank(named: &Named<'_>, used: &Use) -> CopyRank {
     }
 }
 
-impl Index<'_> {
+impl OwnerIndex<'_> {
     /// `None` if the folder does not say whose skill it was.
     fn owner_by_folder(
         &self,

@@ -13,7 +13,7 @@ use crate::skill::identity::{Identity, Owner, Predecessor};
 use crate::time::{MINUTE, Time};
 use crate::usage::history::Use;
 use crate::usage::places::Place;
-use index::Index;
+use index::OwnerIndex;
 use indexmap::IndexMap;
 use others::{AgentTallies, Original};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -105,7 +105,7 @@ impl Credits {
             };
         }
         let history = &inputs.history;
-        let index = Index::new(inputs);
+        let index = OwnerIndex::new(inputs);
         let projects: Vec<Arc<Path>> = history
             .places
             .iter()
@@ -232,7 +232,7 @@ struct Tallies<'a> {
 }
 
 impl<'a> Tallies<'a> {
-    fn of_owner(&mut self, used: &'a Use, index: &Index<'_>) -> (&Identity, &mut Tally) {
+    fn of_owner(&mut self, used: &'a Use, index: &OwnerIndex<'_>) -> (&Identity, &mut Tally) {
         let call = Call {
             name: &used.name,
             folder: used.base.as_deref(),

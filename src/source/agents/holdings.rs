@@ -1,6 +1,6 @@
 //! The skills that an agent loads, by name and by file, so that a sync adds none a second time.
 
-use super::Agent;
+use super::SyncTarget;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::inventory::{AgentStatus, Inventory};
 use crate::env::{leaf, real};
@@ -71,7 +71,7 @@ impl Holdings {
     }
 
     /// For an agent that was never run: the skills one level down, under their folders' names.
-    pub fn of_folders(agent: &Agent, reader: &Reader) -> Holdings {
+    pub fn of_folders(agent: &SyncTarget, reader: &Reader) -> Holdings {
         let mut holdings = Holdings::default();
         for folder in [&agent.folder].into_iter().chain(&agent.also_reads) {
             let real_folder = reader.view().real(folder);

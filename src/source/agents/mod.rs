@@ -19,7 +19,7 @@ pub use holdings::{Holding, Holdings};
 
 /// One agent's folders for one scope.
 #[derive(Clone, Debug)]
-pub struct Agent {
+pub struct SyncTarget {
     pub name: String,
     /// `None` for an agent that was never run, and is known only by the keys of the config.
     pub rules: Option<AgentId>,
@@ -55,11 +55,11 @@ pub enum AgentRefusal {
 }
 
 /// Every known agent, once for each scope in which it has a folder.
-pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<Agent> {
+pub fn all(env: &Env, config: &Config, project: &Path) -> Vec<SyncTarget> {
     let mut agents = Vec::new();
     for (name, facts) in known_agents(config) {
         for scope in [Scope::User, Scope::Project] {
-            agents.extend(Agent::new(env, &name, &facts, scope, project));
+            agents.extend(SyncTarget::new(env, &name, &facts, scope, project));
         }
     }
     agents
@@ -88,7 +88,7 @@ pub fn known_agents(config: &Config) -> BTreeMap<String, AgentConfig> {
     known
 }
 
-impl Agent {
+impl SyncTarget {
     /// `None` if the agent has no folder in this scope.
     fn new(
         env: &Env,
@@ -96,7 +96,7 @@ impl Agent {
         facts: &AgentConfig,
         scope: Scope,
         project: &Path,
-    ) -> Option<Agent> {
+    ) -> Option<SyncTarget> {
         let rules = AgentId::other_named(name);
         let (base, configured) = match scope {
             Scope::User => (env.home.as_path(), &facts.user),
@@ -117,7 +117,7 @@ impl Agent {
             Some(marker) => env.locate_from(&env.home, marker).exists(),
             None => rules.is_none_or(|agent| agent.is_installed(env)),
         };
-        Some(Agent {
+        Some(SyncTarget {
             name: name.to_owned(),
             rules,
             scope,

@@ -112,17 +112,17 @@ pub struct Why {
 
 impl Why {
     pub fn contexts(&self) -> &'static [Context] {
-        match self.diagnosis.mend {
+        match self.diagnosis.repair {
             Some(_) => &[Context::Mending, Context::Reading, Context::Moving],
             None => &[Context::Reading, Context::Moving],
         }
     }
 
     pub fn act(&mut self, action: Action) -> Response {
-        let (Action::Fix, Some(mend)) = (action, &self.diagnosis.mend) else {
+        let (Action::Fix, Some(repair)) = (action, &self.diagnosis.repair) else {
             return super::scroll_or_close(&mut self.scroll, action);
         };
-        Response::CloseAnd(match &mend.change {
+        Response::CloseAnd(match &repair.change {
             Some(change) => Command::confirm(change.request.clone()),
             None => FileToEdit::of_row(&self.row),
         })

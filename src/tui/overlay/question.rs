@@ -62,7 +62,7 @@ impl Question {
         Question::open(text, lines, Some(undo.preview.effect.clone()), job)
     }
 
-    pub fn purge(items: Vec<trash::Item>, shelf: &Shelf) -> Command {
+    pub fn purge(items: Vec<trash::TrashItem>, shelf: &Shelf) -> Command {
         let mut lines = Vec::new();
         for item in &items {
             let place = shelf.env().show(item.origin.as_ref().unwrap_or(&item.path));

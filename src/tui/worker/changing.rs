@@ -115,7 +115,7 @@ impl Worker {
         reloaded
     }
 
-    pub fn purge(&mut self, items: &[trash::Item]) -> Result<()> {
+    pub fn purge(&mut self, items: &[trash::TrashItem]) -> Result<()> {
         let purged = trash::purge(&self.app.env, items)?;
         let reloaded = self.reload();
         if let Some(error) = purged.failure(&self.app.env) {

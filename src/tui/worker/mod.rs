@@ -27,7 +27,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
-use thread::Links;
+use thread::Channels;
 
 /// The screen's end of the worker.
 pub struct Handle {
@@ -85,7 +85,7 @@ impl Handle {
         scans.send(ScanOrder::shelf(&app)).ok();
         scans.send(ScanOrder::Everything).ok();
 
-        let links = Links {
+        let channels = Channels {
             jobs: jobs.clone(),
             scans,
             checks: start_checker(reports.clone()),
@@ -95,10 +95,10 @@ impl Handle {
         let handle = Handle {
             jobs,
             meter,
-            cancel: links.cancel.clone(),
-            newest_preview: links.newest_preview.clone(),
+            cancel: channels.cancel.clone(),
+            newest_preview: channels.newest_preview.clone(),
             thread: Some(std::thread::spawn(move || {
-                Worker::new(app, links, reports).run(&inbox)
+                Worker::new(app, channels, reports).run(&inbox)
             })),
         };
         (handle, shelf)

@@ -28,7 +28,7 @@ const SLOW_POLL: Duration = Duration::from_secs(30);
 const QUICK_POLL: Duration = Duration::from_secs(2);
 
 /// What the worker shares with the other threads.
-pub struct Links {
+pub struct Channels {
     /// Its own inbox, for the threads that it starts.
     pub jobs: Sender<Job>,
     pub scans: Sender<ScanOrder>,
@@ -44,7 +44,7 @@ pub struct Worker {
     pub made_in_this_run: HashSet<i64>,
     /// The change that the last job made, if it made one.
     pub last_change: Option<i64>,
-    links: Links,
+    channels: Channels,
     /// `None` until the project's survey has been read.
     shelf: Option<SurveyedShelf>,
     watcher: Watcher,
@@ -52,14 +52,14 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub(super) fn new(app: App, links: Links, reports: Reports) -> Worker {
-        let jobs = links.jobs.clone();
+    pub(super) fn new(app: App, channels: Channels, reports: Reports) -> Worker {
+        let jobs = channels.jobs.clone();
         Worker {
             app,
             reports,
             made_in_this_run: HashSet::new(),
             last_change: None,
-            links,
+            channels,
             shelf: None,
             watcher: Watcher::new(move |what| drop(jobs.send(Job::Stale(what)))),
             warnings_shown: HashSet::new(),
@@ -126,7 +126,7 @@ impl Worker {
                 Stale::Usage => {
                     // The event may have been the creation of a transcript folder.
                     self.renew_watches();
-                    self.links.scans.send(ScanOrder::Everything).ok();
+                    self.channels.scans.send(ScanOrder::Everything).ok();
                 }
                 Stale::Transcript(path) => {
                     transcripts.insert(path);
@@ -137,14 +137,14 @@ impl Worker {
             let reloaded = self.reload();
             self.report_failure(reloaded);
         }
-        self.links.scans.send(ScanOrder::Paths(transcripts)).ok();
+        self.channels.scans.send(ScanOrder::Paths(transcripts)).ok();
     }
 
     /// Reads everything, in case an event was missed.
     fn poll(&mut self) {
         let reloaded = self.reload();
         self.report_failure(reloaded);
-        self.links.scans.send(ScanOrder::Poll).ok();
+        self.channels.scans.send(ScanOrder::Poll).ok();
     }
 
     fn work(&mut self, job: Job) -> Result<()> {
@@ -181,7 +181,7 @@ impl Worker {
     }
 
     fn preview(&self, number: u64, request: &Request) {
-        if number != self.links.newest_preview.load(Relaxed) {
+        if number != self.channels.newest_preview.load(Relaxed) {
             return;
         }
         let preview = self
@@ -194,7 +194,7 @@ impl Worker {
     fn open_project(&mut self) -> Result<()> {
         self.shelf = None;
         let cwd = self.app.env.cwd.clone();
-        let jobs = self.links.jobs.clone();
+        let jobs = self.channels.jobs.clone();
         std::thread::spawn(move || {
             let found = roots::nested_folders(&cwd);
             jobs.send(Job::Nested(cwd, found)).ok();
@@ -237,7 +237,7 @@ impl Worker {
         self.reports.send(Report::Journal(entries, trash));
         self.report_new_warnings();
         self.renew_watches();
-        self.links.scans.send(ScanOrder::shelf(&self.app)).ok();
+        self.channels.scans.send(ScanOrder::shelf(&self.app)).ok();
         Ok(())
     }
 
@@ -247,7 +247,7 @@ impl Worker {
             survey,
         };
         self.reports.send(Report::Surveyed(shelf.clone()));
-        self.links
+        self.channels
             .checks
             .send(CheckOrder {
                 app: self.app.clone(),
@@ -272,8 +272,8 @@ impl Worker {
         let has_new_watch = self.watcher.follow(&self.app);
         // Something may have changed just before the watch was set.
         if has_new_watch {
-            self.links.jobs.send(Job::Stale(Stale::Files)).ok();
-            self.links.scans.send(ScanOrder::Poll).ok();
+            self.channels.jobs.send(Job::Stale(Stale::Files)).ok();
+            self.channels.scans.send(ScanOrder::Poll).ok();
         }
     }
 
@@ -284,7 +284,7 @@ impl Worker {
     ) {
         let fetcher = self.app.fetcher();
         let reports = self.reports.clone();
-        let cancelled = self.links.cancel.clone();
+        let cancelled = self.channels.cancel.clone();
         std::thread::spawn(move || {
             let control = FetchControl {
                 limit: fetcher.limit(),

@@ -1,6 +1,6 @@
 //! A plugin loads only while each plugin that it depends on does.
 
-use super::plugin::{Origin, Plugin, PluginFault};
+use super::plugin::{Plugin, PluginFault, PluginOrigin};
 use crate::agent::claude::settings::{PLUGINS, Settings};
 use semver::{Version, VersionReq};
 use serde_json::Value;
@@ -56,7 +56,7 @@ impl Dependency {
     fn id(&self, of: &Plugin) -> String {
         match (&self.marketplace, of.origin) {
             (Some(marketplace), _) => format!("{}@{marketplace}", self.name),
-            (None, Origin::Marketplace) => format!("{}@{}", self.name, of.marketplace()),
+            (None, PluginOrigin::Marketplace) => format!("{}@{}", self.name, of.marketplace()),
             (None, _) => self.name.clone(),
         }
     }
@@ -64,7 +64,7 @@ impl Dependency {
     fn is_met_by(&self, candidate: &Plugin, of: &Plugin) -> bool {
         let id = self.id(of);
         // A working copy stands in for the installed plugin of its name.
-        let name_is_enough = !id.contains('@') || candidate.origin == Origin::Variable;
+        let name_is_enough = !id.contains('@') || candidate.origin == PluginOrigin::Variable;
         candidate.id == id || (name_is_enough && candidate.entry_name() == self.name)
     }
 
@@ -93,7 +93,7 @@ impl Dependency {
     /// The version in the registry of installed plugins does not count, unless a tag gave it.
     fn unmet_by_version(&self, plugin: &Plugin) -> Option<Unmet> {
         let range = self.range.as_ref()?;
-        if range.is_empty() || plugin.origin == Origin::Variable {
+        if range.is_empty() || plugin.origin == PluginOrigin::Variable {
             return None;
         }
         let stated = plugin.manifest["version"].as_str();

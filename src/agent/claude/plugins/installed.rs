@@ -1,7 +1,7 @@
 //! Where each plugin loads from: a marketplace's cache, a skills folder or a variable.
 
 use super::marketplace::Marketplace;
-use super::plugin::{Origin, Plugin, PluginFault, manifest_path};
+use super::plugin::{Plugin, PluginFault, PluginOrigin, manifest_path};
 use super::{Finder, INSTALLED_FILE, manifest};
 use crate::agent::claude::plugins;
 use crate::agent::claude::settings::Settings;
@@ -110,7 +110,7 @@ impl Finder<'_> {
                 roots.push(folder);
             }
             for root in roots {
-                plugins.push(self.open_loose(root, Origin::Variable, FROM_VARIABLE));
+                plugins.push(self.open_loose(root, PluginOrigin::Variable, FROM_VARIABLE));
             }
         }
         plugins
@@ -137,7 +137,7 @@ impl Finder<'_> {
         let forbidding = forbidding_skills_folders(self.settings);
         let mut plugins = Vec::new();
         for root in self.plugin_folders_in(folder) {
-            let mut plugin = self.open_loose(root, Origin::SkillsFolder, IN_SKILLS_FOLDER);
+            let mut plugin = self.open_loose(root, PluginOrigin::SkillsFolder, IN_SKILLS_FOLDER);
             if let Some(key) = forbidding {
                 plugin.fault = Some(PluginFault::Forbidden(key));
             }
@@ -146,7 +146,7 @@ impl Finder<'_> {
         plugins
     }
 
-    fn open_loose(&self, root: PathBuf, origin: Origin, place: &str) -> Plugin {
+    fn open_loose(&self, root: PathBuf, origin: PluginOrigin, place: &str) -> Plugin {
         let id = format!("{}@{place}", leaf(&root));
         let mut plugin = Plugin::open_in(self.view, id, root, Value::Null);
         plugin.id = format!("{}@{place}", plugin.name);
@@ -217,7 +217,7 @@ const FROM_VARIABLE: &str = "inline";
 /// plugin is turned off.
 pub fn tie_top_skills(plugins: &[Plugin], candidates: &mut [Candidate]) {
     for plugin in plugins {
-        if plugin.origin != Origin::SkillsFolder {
+        if plugin.origin != PluginOrigin::SkillsFolder {
             continue;
         }
         for skill in candidates.iter_mut() {

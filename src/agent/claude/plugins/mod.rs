@@ -20,7 +20,7 @@ pub use dependencies::{Unmet, dependents, first_unmet};
 pub use installed::{forbidding_skills_folders, tie_top_skills};
 pub use manifest::{BadField, Expected};
 pub use marketplace::{Marketplace, catalog_path, marketplace_entries};
-pub use plugin::{Origin, Plugin, PluginFault, manifest_path, paths, within};
+pub use plugin::{Plugin, PluginFault, PluginOrigin, manifest_path, paths, within};
 
 /// What the search for plugins reads.
 pub struct Finder<'a> {
@@ -57,8 +57,10 @@ impl Finder<'_> {
             return false;
         }
         match earlier.origin {
-            Origin::Variable => earlier.is_on(self.settings),
-            Origin::Marketplace | Origin::SkillsFolder => later.origin == Origin::SkillsFolder,
+            PluginOrigin::Variable => earlier.is_on(self.settings),
+            PluginOrigin::Marketplace | PluginOrigin::SkillsFolder => {
+                later.origin == PluginOrigin::SkillsFolder
+            }
         }
     }
 

@@ -19,7 +19,7 @@ pub struct Plugin {
     pub version: Option<String>,
     /// The version of the git tag that it was installed from.
     pub tagged_version: Option<String>,
-    pub origin: Origin,
+    pub origin: PluginOrigin,
     pub root: PathBuf,
     /// Whether `root` is a copy that Claude Code made, and replaces with each update.
     pub is_cached: bool,
@@ -45,7 +45,7 @@ pub struct Plugin {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Origin {
+pub enum PluginOrigin {
     #[default]
     Marketplace,
     /// It is a folder among the user's or the project's skills.

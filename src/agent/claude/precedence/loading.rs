@@ -3,7 +3,7 @@
 //! With `~/code/app` trusted and `~/code` not, the workflows of `~/code` do not load. Its skills
 //! and commands do, unless they would take an alias from a trusted skill.
 
-use crate::agent::claude::plugins::{Origin, Plugin, PluginFault};
+use crate::agent::claude::plugins::{Plugin, PluginFault, PluginOrigin};
 use crate::agent::claude::settings::{
     Layer, NO_BUNDLED, PLUGINS, PLUGINS_ONLY, Settings, SettingsLevel,
 };
@@ -84,7 +84,7 @@ fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> 
     }
     // A plugin in a skills folder is the user's own, and the policy takes it as such.
     let is_personal = candidate.root.is_some()
-        || plugin.is_some_and(|plugin| plugin.origin == Origin::SkillsFolder);
+        || plugin.is_some_and(|plugin| plugin.origin == PluginOrigin::SkillsFolder);
     if is_personal && let Some(layer) = setup.settings.plugins_only(candidate.kind) {
         return Some(Reason::setting(PLUGINS_ONLY, layer));
     }

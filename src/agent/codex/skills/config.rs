@@ -2,7 +2,7 @@
 
 use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{AgentSkill, Switch, SwitchRule, Unreadable};
+use crate::agent::inventory::{AgentSkill, OffSwitch, SwitchRule, Unreadable};
 use crate::disk::JSON_LIMIT;
 use crate::disk::configs::parse_toml;
 use crate::env::leaf;
@@ -214,7 +214,7 @@ fn note_profiles(search: &mut Search<'_>) {
 #[derive(Default)]
 pub struct Switches {
     /// For each entry, the switch unless it says `enabled = true`.
-    entries: Vec<Option<Switch>>,
+    entries: Vec<Option<OffSwitch>>,
     last_by_name: HashMap<String, usize>,
     last_by_real_path: HashMap<PathBuf, usize>,
 }
@@ -238,13 +238,13 @@ impl Switches {
                 }
                 (Some(_), Some(_)) | (None, None) => continue,
             };
-            let switch = (!entry.enabled).then(|| Switch::in_file(file, rule));
+            let switch = (!entry.enabled).then(|| OffSwitch::in_file(file, rule));
             switches.entries.push(switch);
         }
         switches
     }
 
-    pub fn turning_off(&self, skill: &AgentSkill) -> Option<Switch> {
+    pub fn turning_off(&self, skill: &AgentSkill) -> Option<OffSwitch> {
         let by_name = self.last_by_name.get(&skill.name);
         let real = skill.real.as_ref();
         let by_path = real.and_then(|real| self.last_by_real_path.get(real));

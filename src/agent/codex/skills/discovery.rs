@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 const UNPACKED_MARKER: &str = ".codex-system-skills.marker";
 
 /// A folder that is searched.
-pub struct Root {
+pub struct SearchedFolder {
     /// With links resolved.
     pub folder: PathBuf,
     pub plugin: Option<Plugin>,
@@ -25,7 +25,10 @@ pub struct Root {
 }
 
 /// Every skill, and the roots in the order in which they were searched.
-pub fn discover(search: &mut Search<'_>, config: &Config) -> (Vec<AgentSkill>, Vec<Root>) {
+pub fn discover(
+    search: &mut Search<'_>,
+    config: &Config,
+) -> (Vec<AgentSkill>, Vec<SearchedFolder>) {
     let mut prefixes = Prefixes::default();
     let mut searched = HashSet::new();
     let mut roots = Vec::new();
@@ -57,7 +60,7 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> (Vec<AgentSkill>, V
                 skill.join_plugin(&plugin.id, plugin.switch.as_ref());
             }
         }
-        roots.push(Root {
+        roots.push(SearchedFolder {
             folder,
             plugin,
             files: found.iter().flat_map(|skill| skill.path.clone()).collect(),

@@ -1,7 +1,7 @@
 //! Codex's listing. It is worked out with full paths and with short ones, and the better is sent.
 
 use super::budget::{self, Line, Settings};
-use super::discovery::Root;
+use super::discovery::SearchedFolder;
 use crate::agent::codex::FACTS;
 use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus};
 use crate::agent::listing::{Cost, Mode, Unit};
@@ -30,7 +30,11 @@ struct Form<'a> {
 }
 
 /// Gives each skill that is still listed its entry, or takes it out for want of room.
-pub fn fill(skills: &mut [AgentSkill], roots: &[Root], settings: Settings) -> AgentListing {
+pub fn fill(
+    skills: &mut [AgentSkill],
+    roots: &[SearchedFolder],
+    settings: Settings,
+) -> AgentListing {
     let offers = offers(skills, settings.mode);
     let mut form = Form::new(&offers, Vec::new(), 0, settings.budget);
     let roots = aliased_folders(&offers, roots);
@@ -139,8 +143,8 @@ fn shortened(description: String) -> String {
 
 /// The folders that get an alias: each root with a skill to list. For a plugin with only one, its
 /// market's folder, which other such plugins can share.
-fn aliased_folders(offers: &[Offer], roots: &[Root]) -> Vec<PathBuf> {
-    let count_in = |root: &Root| {
+fn aliased_folders(offers: &[Offer], roots: &[SearchedFolder]) -> Vec<PathBuf> {
+    let count_in = |root: &SearchedFolder| {
         let paths = offers.iter().map(|offer| &offer.path);
         paths.filter(|path| root.files.contains(*path)).count()
     };
@@ -148,7 +152,8 @@ fn aliased_folders(offers: &[Offer], roots: &[Root]) -> Vec<PathBuf> {
     for root in roots.iter().filter(|root| count_in(root) > 0) {
         let mut folder = &root.folder;
         if let Some(plugin) = &root.plugin {
-            let is_sibling = |other: &&Root| other.plugin.iter().any(|it| it.id == plugin.id);
+            let is_sibling =
+                |other: &&SearchedFolder| other.plugin.iter().any(|it| it.id == plugin.id);
             let siblings = roots.iter().filter(is_sibling);
             if siblings.map(count_in).sum::<usize>() == 1 {
                 folder = &plugin.market_folder;

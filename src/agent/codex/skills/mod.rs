@@ -12,7 +12,7 @@ use crate::agent::codex::facts::Release;
 use crate::agent::inventory::search::{Search, by_name, paths_of};
 use crate::agent::inventory::skill::{Header, require_length, split};
 use crate::agent::inventory::{
-    AgentListing, AgentSkill, AgentStatus, Hiding, Refusal, Switch, SwitchRule,
+    AgentListing, AgentSkill, AgentStatus, Hiding, OffSwitch, Refusal, SwitchRule,
 };
 use crate::disk::{self, JSON_LIMIT, View};
 use crate::env::{Env, leaf, parent};
@@ -43,7 +43,7 @@ fn status(search: &Search<'_>, config: &Config, skill: &AgentSkill) -> AgentStat
     if let Some(file) = &config.bundled_off
         && skill.scope == Scope::Bundled
     {
-        return AgentStatus::Off(Switch::in_file(file, SwitchRule::Bundled));
+        return AgentStatus::Off(OffSwitch::in_file(file, SwitchRule::Bundled));
     }
     if let Some(switch) = config.switches.turning_off(skill) {
         return AgentStatus::Off(switch);

@@ -3,7 +3,7 @@
 use super::config::Config;
 use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{AgentSkill, Switch, SwitchRule};
+use crate::agent::inventory::{AgentSkill, OffSwitch, SwitchRule};
 use crate::disk::View;
 use crate::env::{leaf, parent, tidy};
 use rayon::prelude::*;
@@ -34,7 +34,7 @@ pub struct Plugin {
     /// Whether its skills lie exactly one folder down, as in a portable plugin.
     pub is_flat: bool,
     /// Set if a config turns it off.
-    pub switch: Option<Switch>,
+    pub switch: Option<OffSwitch>,
 }
 
 #[derive(Deserialize)]
@@ -132,7 +132,7 @@ pub fn installed(search: &mut Search<'_>, config: &Config) -> Vec<Plugin> {
             market_folder,
             skills_folders,
             is_flat,
-            switch: off_in.map(|file| Switch::in_file(file, SwitchRule::Plugin(id.clone()))),
+            switch: off_in.map(|file| OffSwitch::in_file(file, SwitchRule::Plugin(id.clone()))),
         });
     }
     plugins.sort_by(|a, b| a.skills_folders.cmp(&b.skills_folders));

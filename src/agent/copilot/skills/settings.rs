@@ -2,7 +2,7 @@
 
 use crate::agent::copilot::COPILOT;
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{Switch, SwitchRule};
+use crate::agent::inventory::{OffSwitch, SwitchRule};
 use crate::disk::configs::TrailingCommas;
 use crate::words::capital;
 use serde::Deserialize;
@@ -14,11 +14,11 @@ use std::path::{Path, PathBuf};
 #[derive(Default)]
 pub struct Settings {
     /// By name. The files' lists are joined, so none can turn a skill back on.
-    pub disabled: HashMap<String, Switch>,
+    pub disabled: HashMap<String, OffSwitch>,
     /// From `copilot skill add`.
     pub added_folders: Vec<PathBuf>,
     /// Each with its switch, if it is off.
-    pub plugins: Vec<(InstalledPlugin, Option<Switch>)>,
+    pub plugins: Vec<(InstalledPlugin, Option<OffSwitch>)>,
 }
 
 #[derive(Default, Deserialize)]
@@ -90,7 +90,7 @@ impl Settings {
                     &user_path,
                 )
             };
-            let switch = Switch::in_file(file, SwitchRule::Plugin(plugin.id()));
+            let switch = OffSwitch::in_file(file, SwitchRule::Plugin(plugin.id()));
             plugin.cache_path = own.join(&plugin.cache_path);
             settings.plugins.push((plugin, (!is_on).then_some(switch)));
         }
@@ -100,7 +100,7 @@ impl Settings {
     fn disable(&mut self, file: &Path, names: Vec<String>) {
         for name in names {
             let entry = self.disabled.entry(name.clone());
-            entry.or_insert(Switch::in_file(file, SwitchRule::Name(name)));
+            entry.or_insert(OffSwitch::in_file(file, SwitchRule::Name(name)));
         }
     }
 }

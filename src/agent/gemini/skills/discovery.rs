@@ -5,7 +5,7 @@ use crate::agent::gemini::FACTS;
 use crate::agent::gemini::{GEMINI, skills};
 use crate::agent::inventory::search::{Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::inventory::{AgentSkill, AgentStatus, Switch, SwitchRule};
+use crate::agent::inventory::{AgentSkill, AgentStatus, OffSwitch, SwitchRule};
 use crate::disk::configs::TrailingCommas;
 use crate::env::parent;
 use crate::skill::candidate::Scope;
@@ -82,7 +82,7 @@ pub struct Extension {
     pub name: String,
     pub skills_folder: PathBuf,
     /// Set if it is disabled in the start folder.
-    pub switch: Option<Switch>,
+    pub switch: Option<OffSwitch>,
 }
 
 #[derive(Deserialize)]
@@ -126,7 +126,7 @@ pub fn installed(search: &mut Search<'_>) -> Vec<Extension> {
         };
         let rules = enablement.get(&name);
         let is_off = rules.is_some_and(|rules| disable(&rules.overrides, &search.env.cwd));
-        let switch = Switch::in_file(&enablement_file, SwitchRule::Plugin(name.clone()));
+        let switch = OffSwitch::in_file(&enablement_file, SwitchRule::Plugin(name.clone()));
         extensions.push(Extension {
             name,
             skills_folder: place.join("skills"),

@@ -2,7 +2,7 @@
 
 use crate::agent::gemini::GEMINI;
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{Switch, SwitchRule};
+use crate::agent::inventory::{OffSwitch, SwitchRule};
 use crate::disk::configs::TrailingCommas;
 use crate::env::{Env, parent};
 use crate::platform;
@@ -28,7 +28,7 @@ pub struct Settings {
     /// The file that turns all skills off.
     all_off: Option<PathBuf>,
     /// By name in lower case. The files' lists are joined, so none can turn a skill back on.
-    disabled: HashMap<String, Switch>,
+    disabled: HashMap<String, OffSwitch>,
 }
 
 #[derive(Default, Deserialize)]
@@ -106,15 +106,15 @@ impl Settings {
             }
             for name in file.skills.disabled {
                 let entry = settings.disabled.entry(name.to_lowercase());
-                entry.or_insert(Switch::in_file(&path, SwitchRule::Name(name)));
+                entry.or_insert(OffSwitch::in_file(&path, SwitchRule::Name(name)));
             }
         }
         settings
     }
 
-    pub fn turning_off(&self, name: &str) -> Option<Switch> {
+    pub fn turning_off(&self, name: &str) -> Option<OffSwitch> {
         match &self.all_off {
-            Some(file) => Some(Switch::in_file(file, SwitchRule::AllSkills)),
+            Some(file) => Some(OffSwitch::in_file(file, SwitchRule::AllSkills)),
             None => self.disabled.get(&name.to_lowercase()).cloned(),
         }
     }

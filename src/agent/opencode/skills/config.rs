@@ -1,7 +1,7 @@
 //! opencode's config files, merged as it merges them.
 
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{Origin, Refusal, Unreadable};
+use crate::agent::inventory::{ConfigOrigin, Refusal, Unreadable};
 use crate::agent::opencode::{OPENCODE, skills};
 use crate::disk::View;
 use crate::disk::configs::{TrailingCommas, parse_jsonc};
@@ -29,7 +29,7 @@ pub struct Config {
     pub own_folders: Vec<(PathBuf, Scope)>,
     pub merged: Value,
     /// Weakest first. A file that is not there has an empty one.
-    pub layers: Vec<(Origin, Value)>,
+    pub layers: Vec<(ConfigOrigin, Value)>,
 }
 
 impl Config {
@@ -75,12 +75,16 @@ impl Config {
         config.own_folders = folders;
 
         if let Some(text) = env.var("OPENCODE_CONFIG_CONTENT") {
-            config.add_text(search, Origin::Variable("OPENCODE_CONFIG_CONTENT"), text);
+            config.add_text(
+                search,
+                ConfigOrigin::Variable("OPENCODE_CONFIG_CONTENT"),
+                text,
+            );
         }
         config.add_folder(search, &OPENCODE.admin_folder(env));
         if let Some(permission) = search.json_in::<Value>("OPENCODE_PERMISSION") {
             let layer = json!({ "permission": permission });
-            config.add(Origin::Variable("OPENCODE_PERMISSION"), layer);
+            config.add(ConfigOrigin::Variable("OPENCODE_PERMISSION"), layer);
         }
         config.add_tools();
         for (_, layer) in &config.layers {
@@ -99,7 +103,7 @@ impl Config {
     }
 
     /// Where that value was set.
-    pub fn origin(&self, keys: &[&str]) -> Option<&Origin> {
+    pub fn origin(&self, keys: &[&str]) -> Option<&ConfigOrigin> {
         let mut layers = self.layers.iter();
         let (origin, _) = layers.rfind(|(_, value)| value_at(value, keys).is_some())?;
         Some(origin)
@@ -130,11 +134,11 @@ impl Config {
 
     fn add_file(&mut self, search: &mut Search<'_>, file: PathBuf) {
         let text = search.config_text(&file).unwrap_or_default();
-        self.add_text(search, Origin::File(file), &text);
+        self.add_text(search, ConfigOrigin::File(file), &text);
     }
 
     /// `{env:NAME}` is replaced before the text is parsed, so it may stand outside a string too.
-    fn add_text(&mut self, search: &mut Search<'_>, origin: Origin, text: &str) {
+    fn add_text(&mut self, search: &mut Search<'_>, origin: ConfigOrigin, text: &str) {
         let env = search.env;
         let value_of = |found: &Captures<'_>| env.var(&found[1]).unwrap_or_default().to_owned();
         let text = VARIABLE.replace_all(text, value_of);
@@ -152,7 +156,7 @@ impl Config {
                 let fields = match skills::frontmatter(&text) {
                     Ok(fields) => fields,
                     Err(Refusal::Limit(limit)) => {
-                        let (origin, cause) = (Origin::File(file), limit.to_string());
+                        let (origin, cause) = (ConfigOrigin::File(file), limit.to_string());
                         search.note(Unreadable::Config { origin, cause });
                         continue;
                     }
@@ -163,12 +167,15 @@ impl Config {
                 let inside = file.strip_prefix(&top).unwrap_or(&file).with_extension("");
                 let stem = inside.to_string_lossy().replace('\\', "/");
                 let name = agent["name"].as_str().unwrap_or(&stem).to_owned();
-                self.add(Origin::File(file), json!({ "agent": { name: agent } }));
+                self.add(
+                    ConfigOrigin::File(file),
+                    json!({ "agent": { name: agent } }),
+                );
             }
         }
     }
 
-    fn add(&mut self, origin: Origin, mut layer: Value) {
+    fn add(&mut self, origin: ConfigOrigin, mut layer: Value) {
         spell_out_permission(&mut layer);
         for key in ["agent", "mode"] {
             let agents = layer.get_mut(key).and_then(Value::as_object_mut);

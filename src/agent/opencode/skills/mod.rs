@@ -7,7 +7,7 @@ use crate::agent::inventory::search::{Search, by_name, merge_same_files, paths_o
 use crate::agent::inventory::skill::{self, Header};
 use crate::agent::inventory::walk::Walk;
 use crate::agent::inventory::{
-    AgentListing, AgentSkill, AgentStatus, Hiding, Origin, Refusal, Unreadable,
+    AgentListing, AgentSkill, AgentStatus, ConfigOrigin, Hiding, Refusal, Unreadable,
 };
 use crate::agent::opencode::FACTS;
 use crate::env::Env;
@@ -192,7 +192,7 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
 }
 
 /// A plugin is code that can change the config, and so add folders of skills.
-fn first_plugin(search: &mut Search<'_>, config: &Config) -> Option<Origin> {
+fn first_plugin(search: &mut Search<'_>, config: &Config) -> Option<ConfigOrigin> {
     for (origin, layer) in &config.layers {
         if layer["plugin"].get(0).is_some() {
             return Some(origin.clone());
@@ -206,7 +206,7 @@ fn first_plugin(search: &mut Search<'_>, config: &Config) -> Option<Origin> {
         for name in ["plugin", "plugins"] {
             let mut files = search.children(&folder.join(name)).into_iter();
             if let Some(file) = files.find(is_script) {
-                return Some(Origin::File(file));
+                return Some(ConfigOrigin::File(file));
             }
         }
     }

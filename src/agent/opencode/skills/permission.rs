@@ -1,7 +1,7 @@
 //! opencode's permissions for its `skill` tool.
 
 use super::config::Config;
-use crate::agent::inventory::{Switch, SwitchRule};
+use crate::agent::inventory::{OffSwitch, SwitchRule};
 use regex::Regex;
 use serde_json::Value;
 
@@ -84,7 +84,7 @@ impl<'a> Permissions<'a> {
         Permissions { config, rules }
     }
 
-    pub fn denying(&self, name: &str) -> Option<Switch> {
+    pub fn denying(&self, name: &str) -> Option<OffSwitch> {
         let (keys, rule) = self.rules.iter().rfind(|(_, rule)| rule.matches(name))?;
         if rule.action != Action::Deny {
             return None;
@@ -92,7 +92,7 @@ impl<'a> Permissions<'a> {
         let mut keys: Vec<&str> = keys.clone();
         keys.push(&rule.tool);
         keys.extend(rule.pattern.as_deref());
-        Some(Switch {
+        Some(OffSwitch {
             origin: self.config.origin(&keys)?.clone(),
             rule: match &rule.pattern {
                 Some(pattern) => SwitchRule::Pattern(pattern.clone()),

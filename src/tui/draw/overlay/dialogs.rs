@@ -201,9 +201,9 @@ pub fn draw_why(why: &Why, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     }
     // The verdict and the fix come first, so that a low terminal shows them without scrolling.
     let mut summary = prose(&why.diagnosis.verdict(), BOLD, width);
-    if let Some(mend) = &why.diagnosis.mend {
-        let mut fix = vec![("x runs", mend.command("skillshelf"))];
-        fix.extend(mend.explanation(checklist).map(|text| ("", text)));
+    if let Some(repair) = &why.diagnosis.repair {
+        let mut fix = vec![("x runs", repair.command("skillshelf"))];
+        fix.extend(repair.explanation(checklist).map(|text| ("", text)));
         summary.extend(facts(fix, width));
     }
     let lines = sections([summary, steps]);

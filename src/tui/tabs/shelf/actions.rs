@@ -8,7 +8,7 @@ use crate::features::plan::Request;
 use crate::features::plan::targets::{Cause, Operation, Targets};
 use crate::features::states;
 use crate::features::states::toggles::{self, StateStep};
-use crate::features::sync::{Selection, SyncRequest};
+use crate::features::sync::{SkillsToSync, SyncRequest};
 use crate::shelf::Row;
 use crate::shelf::selection::Sort;
 use crate::skill::candidate::Kind;
@@ -214,7 +214,7 @@ impl ShelfTab {
     /// Marked skills become the selection.
     fn sync(&self) -> Command {
         let scope = self.scope();
-        let mut selection = Selection::Remembered;
+        let mut selection = SkillsToSync::Remembered;
         if self.list.has_marks() {
             let mut rows = self.target_rows();
             rows.retain(|row| row.candidate.scope == scope && row.candidate.kind == Kind::Skill);
@@ -225,7 +225,7 @@ impl ShelfTab {
                 ));
             }
             let names = rows.iter().map(|row| row.candidate.name.to_string());
-            selection = Selection::Only(names.collect());
+            selection = SkillsToSync::Only(names.collect());
         }
         let request = SyncRequest {
             scope,
