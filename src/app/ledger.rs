@@ -1,9 +1,13 @@
 //! The usage ledger of one home: which folders to scan, and what to do when it cannot be kept.
 
 use super::App;
+use crate::agent::AgentId;
+use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::transcript::ClaudeTranscripts;
 use crate::agent::claude::{CLAUDE, DEFAULT_CLEANUP_DAYS, profile};
+use crate::agent::setup::Setup;
 use crate::agent::transcript::Flaw;
+use crate::change::archive;
 use crate::env::{Env, real};
 use crate::shelf::Inputs;
 use crate::store::Db;
@@ -16,6 +20,7 @@ use crate::usage::ledger::{self};
 use crate::usage::scan::{self, Folder, FolderReport, ScanProgress};
 use crate::words::count;
 use anyhow::Result;
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::mem;
 use std::path::{Path, PathBuf};
@@ -152,7 +157,13 @@ impl Ledger {
     /// Stores the held words that name a skill, and forgets the rest. Says whether there were any.
     pub fn admit(&mut self, skill_names: &HashSet<String>) -> bool {
         let words = mem::take(&mut self.held);
-        match self.db.run(|db| held::admit(db, &words, skill_names)) {
+        let mut skill_names = Cow::Borrowed(skill_names);
+        for agent in words.other_agents() {
+            skill_names
+                .to_mut()
+                .extend(skill_names_of(agent, &self.env));
+        }
+        match self.db.run(|db| held::admit(db, &words, &skill_names)) {
             Ok(admitted) => admitted,
             Err(error) => {
                 self.db.notices.push(not_kept(&error));
@@ -202,6 +213,19 @@ impl Ledger {
         }
         changed
     }
+}
+
+/// Those that an agent finds or has in its archive. Its shelf may not have been loaded.
+fn skill_names_of(agent: AgentId, env: &Arc<Env>) -> Vec<String> {
+    let reader = Reader::default();
+    let setup = agent.find(&Setup::empty(agent, env.clone()), &reader);
+    let found = setup.candidates.iter().map(|skill| skill.name.to_string());
+    let archive = setup
+        .roots
+        .iter()
+        .flat_map(|root| archive::read(root, &reader));
+    let archived = archive.map(|item| item.candidate.name.to_string());
+    found.chain(archived).collect()
 }
 
 fn fall_back_to_memory(env: &Env, cause: &anyhow::Error) -> Result<Db> {

@@ -161,6 +161,20 @@ impl Log<'_> {
         self.line(event)
     }
 
+    /// The user writes a prompt in Codex.
+    pub fn prompt(self, text: &str) -> Self {
+        self.message("user", text, "user.text")
+    }
+
+    /// A tool fails in Copilot CLI.
+    pub fn tool_error(self, message: &str) -> Self {
+        let error = json!({ "message": message, "code": "failure" });
+        self.event(
+            "tool.execution_complete",
+            json!({ "success": false, "error": error }),
+        )
+    }
+
     /// Copilot CLI runs a skill.
     pub fn invoked(self, kind: &str, folder: &str, trigger: &str) -> Self {
         let path = format!("{}/SKILL.md", self.home.at(folder));

@@ -1,4 +1,5 @@
-//! Reads Copilot CLI's events, in `session-state/ID/events.jsonl`. Each use is one event.
+//! Reads Copilot CLI's events, in `session-state/ID/events.jsonl`. Each use is one event, and so is each call of
+//! the model's that failed. A typed `/name` that is off or unknown leaves none.
 
 use super::COPILOT;
 use crate::agent::transcript::jsonl::JsonLinesReader;
@@ -10,6 +11,7 @@ use crate::env::{leaf, parent};
 use crate::skill::candidate::folder_or_file;
 use serde::de::Error;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -18,7 +20,11 @@ use std::sync::LazyLock;
 const FAMILIES: [&str; 6] = ["session", "system", "user", "assistant", "tool", "skill"];
 const START: &str = "session.start";
 
-static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&["n.start\"", "l.invoked"]));
+/// The error of the `skill` tool, for a skill that is off as for one that is gone. The name follows.
+const NOT_FOUND: &str = "Skill not found: ";
+
+static MARKERS: LazyLock<Markers> =
+    LazyLock::new(|| Markers::new(&["n.start\"", "l.invoked", "\"Skill not found: "]));
 
 #[derive(Debug)]
 pub struct CopilotEvents;
@@ -29,7 +35,7 @@ impl Format for CopilotEvents {
     }
 
     fn reader_version(&self) -> u32 {
-        2
+        3
     }
 
     /// With any ending, so that a new format is noticed.
@@ -76,6 +82,14 @@ struct Invocation {
     name: String,
     path: Option<PathBuf>,
     trigger: Option<String>,
+}
+
+/// The name of the skill that a tool's result says was not found.
+fn missing_skill(result: &Value) -> Option<&str> {
+    let name = result["error"]["message"]
+        .as_str()?
+        .strip_prefix(NOT_FOUND)?;
+    name.lines().next().filter(|name| !name.is_empty())
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -133,6 +147,15 @@ impl Parser for EventParser {
                     at,
                     base: folder.map(|folder| folder.display().to_string()),
                 }));
+            }
+            "tool.execution_complete" => {
+                if let Ok(result) = serde_json::from_str(data)
+                    && let Some(name) = missing_skill(&result)
+                    && let Some(key) = event.id
+                {
+                    let call = Call::new(&key, name, Who::Model, at);
+                    context.findings.push(Finding::Failure(call));
+                }
             }
             kind if kind.starts_with("skill.invoked") => {
                 return Err(Error::custom("a new kind of use"));

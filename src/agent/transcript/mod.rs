@@ -259,6 +259,13 @@ pub struct Act {
     pub at: Time,
 }
 
+impl Act {
+    /// The key of the call in which a turn asks for a skill.
+    pub fn request_key(turn: &str, name: &str) -> String {
+        format!("{turn} {name}")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum ActKind {

@@ -32,7 +32,8 @@ impl History {
         loader.load_listings(&db)?;
         loader.load_sessions(&db, profile)?;
         loader.load_forks(&db, profile.agent())?;
-        (loader.history.uses, loader.history.failures) = loader.load_calls(&db, profile.agent())?;
+        (loader.history.uses, loader.history.failures) =
+            loader.load_calls(&db, profile.agent(), &FxHashSet::default())?;
         let unreadable = loader
             .history
             .failures
@@ -172,16 +173,18 @@ impl Loader {
         Ok(())
     }
 
-    /// The uses, and the failures.
+    /// The uses, and the failures but for those with a key among `answered`.
     pub(super) fn load_calls(
         &mut self,
         db: &Connection,
         agent: &str,
+        answered: &FxHashSet<String>,
     ) -> Result<(Vec<Use>, Vec<Use>)> {
         let mut uses = Vec::new();
         let mut failures = Vec::new();
-        let mut query = db
-            .prepare("SELECT name, who, ok, at, base, session, place FROM calls WHERE agent = ?")?;
+        let mut query = db.prepare(
+            "SELECT name, who, ok, at, base, session, place, key FROM calls WHERE agent = ?",
+        )?;
         let mut rows = query.query([agent])?;
         while let Some(row) = rows.next()? {
             let name = self.texts.intern(row.get_ref(0)?.as_str()?);
@@ -202,7 +205,7 @@ impl Loader {
             let succeeded: bool = row.get(2)?;
             if succeeded {
                 uses.push(call);
-            } else {
+            } else if !answered.contains(row.get_ref(7)?.as_str()?) {
                 failures.push(call);
             }
         }

@@ -2,6 +2,7 @@
 
 use super::load::Loader;
 use super::{History, Session, Use};
+use crate::agent::transcript::Act;
 use crate::agent::transcript::{ActKind, Who};
 use crate::agent::{AgentId, CENTURY_IN_DAYS};
 use crate::time::Time;
@@ -162,11 +163,12 @@ impl Loader {
             return Ok(None);
         }
 
-        let (mut uses, mut failures) = self.load_calls(db, agent.name())?;
+        let (turns, answered) = self.load_turns(db, agent)?;
+        let (mut uses, mut failures) = self.load_calls(db, agent.name(), &answered)?;
         let unreadable: Vec<Use> = failures
             .extract_if(.., |call| call.name.is_empty())
             .collect();
-        uses.extend(self.load_turns(db, agent)?);
+        uses.extend(turns);
         let mut existing: FxHashSet<Arc<str>> =
             uses.iter().filter_map(|used| used.base.clone()).collect();
         existing.retain(|folder| Path::new(&**folder).exists());
@@ -201,8 +203,13 @@ impl Loader {
     }
 
     /// One use for each skill of each turn: the user's if the prompt mentioned it. A turn that only reads and
-    /// writes a skill is editing it.
-    fn load_turns(&mut self, db: &Connection, agent: AgentId) -> Result<Vec<Use>> {
+    /// writes a skill is editing it. With them come the keys of the requests that an act has answered.
+    fn load_turns(
+        &mut self,
+        db: &Connection,
+        agent: AgentId,
+    ) -> Result<(Vec<Use>, FxHashSet<String>)> {
+        let mut answered = FxHashSet::default();
         let mut query = db.prepare(
             "SELECT turn, original, kind, name, at, place FROM acts WHERE agent = ? ORDER BY at",
         )?;
@@ -218,6 +225,7 @@ impl Loader {
                 place: self.place(row.get(5)?),
             };
             let name = used.name.clone();
+            answered.insert(Act::request_key(row.get_ref(0)?.as_str()?, &name));
             let turn = turns.entry((row.get(0)?, original)).or_insert(Turn {
                 used,
                 has_run: false,
@@ -235,6 +243,7 @@ impl Loader {
             }
         }
         turns.retain(|_, turn| turn.used.who == Who::User || turn.has_run || !turn.has_edited);
-        Ok(turns.into_values().map(|turn| turn.used).collect())
+        let uses = turns.into_values().map(|turn| turn.used).collect();
+        Ok((uses, answered))
     }
 }

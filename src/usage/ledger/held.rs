@@ -1,16 +1,18 @@
-//! Words that may be a skill's name: what the user typed after a slash and the agent did not know, the paths that a
+//! Words that may be a skill's name: what the user typed as one and the agent may not have known, the paths that a
 //! session opened, and what hooks printed.
 //!
 //! Such a word may as well be a password in the wrong window. It stays in memory until the shelf has been read, and
 //! is then stored if it is a skill's name, or else forgotten.
 
 use super::records::RecordWriter;
+use crate::agent::AgentId;
 use crate::agent::transcript::{Call, Finding, Reading, RecordedListing, Touch};
 use crate::time::Time;
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior, params};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::collections::HashSet;
 
 pub struct HeldCall {
@@ -49,6 +51,14 @@ impl Held {
         for ((how, text), at) in other.touches {
             self.add_touch(how, text, at);
         }
+    }
+
+    /// The agents besides Claude Code in whose logs a word was typed.
+    pub fn other_agents(&self) -> BTreeSet<AgentId> {
+        self.calls
+            .iter()
+            .filter_map(|held| held.folder.other_agent())
+            .collect()
     }
 
     fn add_touch(&mut self, how: Touch, text: String, at: Time) {
@@ -108,7 +118,7 @@ pub fn admit(db: &mut Connection, held: &Held, on_shelf: &HashSet<String>) -> Re
 /// The names that have ever run or been listed.
 fn skill_names(db: &Connection) -> Result<HashSet<String>> {
     let mut names = HashSet::new();
-    let mut calls = db.prepare("SELECT DISTINCT name FROM calls WHERE ok")?;
+    let mut calls = db.prepare("SELECT name FROM calls WHERE ok UNION SELECT name FROM acts")?;
     for name in calls.query_map([], |row| row.get(0))? {
         names.insert(name?);
     }

@@ -205,26 +205,38 @@ fn a_focus_turns_the_rest_off_in_this_project_and_is_taken_back() {
 
 #[test]
 fn a_skill_that_is_called_while_it_is_off_raises_the_alert_until_it_is_back() {
-    for agent in ["gemini", "opencode"] {
+    for agent in ["codex", "copilot", "gemini", "opencode"] {
         let home = with_shared_skills();
         let folder = format!("{SHARED}/idle");
-        if agent == "gemini" {
-            home.chat(0.0).activation("1", &folder, "error").save();
-        } else {
-            home.opencode().call("1", &folder, "error");
-        }
-        assert_eq!(home.json("usage")["asked_for"], json!([]));
         let (file, config) = match agent {
-            "gemini" => (
-                "home/.gemini/settings.json",
-                json!({ "skills": { "disabled": ["idle"] } }),
-            ),
-            _ => (
-                "home/.config/opencode/opencode.json",
-                json!({ "permission": { "skill": { "idle": "deny" } } }),
-            ),
+            "codex" => {
+                home.rollout("app", 0.0).prompt("Use $idle.").save();
+                (
+                    ".codex/config.toml",
+                    "[[skills.config]]\nname = \"idle\"\nenabled = false\n",
+                )
+            }
+            "copilot" => {
+                home.events(0.0).tool_error("Skill not found: idle").save();
+                (".copilot/settings.json", r#"{"disabledSkills": ["idle"]}"#)
+            }
+            "gemini" => {
+                home.chat(0.0).activation("1", &folder, "error").save();
+                (
+                    ".gemini/settings.json",
+                    r#"{"skills": {"disabled": ["idle"]}}"#,
+                )
+            }
+            _ => {
+                home.opencode().call("1", &folder, "error");
+                (
+                    ".config/opencode/opencode.json",
+                    r#"{"permission": {"skill": {"idle": "deny"}}}"#,
+                )
+            }
         };
-        home.write(file, config.to_string());
+        assert_eq!(home.json("usage")["asked_for"], json!([]));
+        home.write(&format!("home/{file}"), config);
         says(
             &home.ok("status"),
             &["! idle asked for", &format!("back --agent {agent}")],

@@ -14,7 +14,7 @@ const AGENTS: [&str; 4] = ["codex", "copilot", "gemini", "opencode"];
 
 impl Home {
     /// A skill that every agent accepts.
-    fn portable(&self, folder: &str, name: &str, description: &str) -> &Home {
+    pub fn portable(&self, folder: &str, name: &str, description: &str) -> &Home {
         let fields = format!("name: {name}\ndescription: {description}");
         self.skill_at(&format!("{folder}/{name}"), &fields)
     }

@@ -78,3 +78,49 @@ fn a_typed_word_that_is_no_skill_is_not_stored_even_if_the_model_tries_it() {
     assert!(failing(&home).is_empty());
     assert!(!is_stored(&home, "SECRET"));
 }
+
+/// Each skill that was asked for in Codex, with the number of calls.
+fn asked_for_in_codex(home: &Home) -> Vec<String> {
+    let usage = home.json("usage --agent codex");
+    let regrets = usage["asked_for"].as_array().unwrap().iter();
+    regrets
+        .map(|skill| format!("{} {}", skill["name"].as_str().unwrap(), skill["calls"]))
+        .collect()
+}
+
+#[test]
+fn in_codex_an_archived_skill_is_asked_for_once_a_turn_whichever_shelf_is_open() {
+    let home = with_deploy();
+    home.folder("home/.codex")
+        .portable("home/.agents/skills", "old", "Does it.");
+    home.ok("archive old --agent codex --yes");
+    let file = home.at("home/.agents/skills/old/SKILL.md");
+    home.rollout("app", -0.01)
+        .prompt("Use $old with $SECRET, and [$old](x) again")
+        .turn("next")
+        .shell(
+            &format!("cat {file}"),
+            &format!("cat: {file}: No such file or directory"),
+        )
+        .turn("last")
+        .message("assistant", "Try $old", "unknown")
+        .save();
+    home.ok("list --agent claude");
+    assert_eq!(asked_for_in_codex(&home), ["old 2"]);
+    assert!(!is_stored(&home, "SECRET"));
+    home.ok("back --agent codex");
+    assert!(home.has("home/.agents/skills/old/SKILL.md"));
+}
+
+#[test]
+fn in_codex_a_typed_skill_that_loads_is_no_failure_even_if_a_scan_comes_between() {
+    let home = Home::new();
+    home.folder("home/.codex")
+        .portable("home/.agents/skills", "old", "Does it.");
+    home.ok("archive old --agent codex --yes");
+    let log = home.rollout("app", -0.01).prompt("$old");
+    home.write(&log.file, &log.text);
+    assert_eq!(asked_for_in_codex(&home), ["old 1"]);
+    log.mentioned("old", "other/.agents/skills/old").save();
+    assert!(asked_for_in_codex(&home).is_empty());
+}

@@ -37,7 +37,7 @@ impl Format for CodexRollouts {
     }
 
     fn reader_version(&self) -> u32 {
-        3
+        4
     }
 
     /// A rollout may have any ending, so that a new format is noticed.

@@ -10,8 +10,10 @@ use crate::agent::codex::log;
 use crate::agent::transcript::lines::line_at;
 use crate::agent::transcript::parser::{self, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{Act, ActKind, Finding, ReadRequest, SessionInfo, SessionStart};
+use crate::agent::transcript::{Call, Who};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, folder_or_file};
+use crate::skill::pattern;
 use crate::time::Time;
 use memchr::memmem::Finder;
 use serde::de::{Error, IgnoredAny};
@@ -32,8 +34,11 @@ const TOOL_OUTPUT: &str = "ll_output\"";
 const EXECUTION: &str = "dExecution\"";
 const MENTION: &str = "<skill>";
 const MENTION_START: &str = "\"<skill>";
+/// The end of `user.text`, the kind of a block that the user wrote.
+const PROMPT: &str = "r.text\"";
 const FRONTMATTER: &str = "description:";
-const MARKER_TEXTS: [&str; 10] = [
+const MARKER_TEXTS: [&str; 11] = [
+    PROMPT,
     META,
     TASK_STARTED,
     TURN_CONTEXT,
@@ -51,6 +56,9 @@ static OUTPUT_KEYS: LazyLock<Markers> =
 static SKILL_PARTS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&[SKILL_FILE, "scripts"]));
 static COMMAND_KEY: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"command\":"));
 static CWD_KEY: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"cwd\":"));
+
+// `$name`, wherever it stands in a prompt.
+pattern!(TYPED_NAME, r"\$([0-9A-Za-z_:-]+)");
 
 type Context<'a> = parser::Context<'a, RolloutParser>;
 
@@ -145,6 +153,7 @@ impl RolloutParser {
             // A subagent's file also has a copy of its parent's.
             META => self.start.is_none(),
             TASK_STARTED | TURN_CONTEXT | MENTION_START => true,
+            PROMPT => line.holds("$"),
             TOOL_OUTPUT => !self.awaited.is_empty(),
             EXECUTION => may_name_skill(without_output(line.bytes)),
             _ => may_name_skill(line.bytes),
@@ -179,7 +188,7 @@ impl RolloutParser {
                 self.turn = moment.turn;
                 self.cwd = envelope.cwd.map(PathBuf::from).or(self.cwd.take());
             }
-            ("message", _) => mention(&payload_of(line)?, &envelope, &moment, context)?,
+            ("message", _) => self.message(&payload_of(line)?, &envelope, &moment, context)?,
             ("function_call" | "custom_tool_call", _) => {
                 self.call(payload_of(line)?, &moment, context);
             }
@@ -195,6 +204,38 @@ impl RolloutParser {
             }
             ("item_completed", Some(item)) => self.complete(item, &moment, context)?,
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Codex follows a prompt with a message for each skill that it mentions, and says nothing of one that is off or
+    /// gone.
+    fn message(
+        &self,
+        message: &Message,
+        envelope: &Envelope<'_>,
+        moment: &Moment,
+        context: &mut Context<'_>,
+    ) -> Result<()> {
+        if message.role != "user" {
+            return Ok(());
+        }
+        for (index, block) in message.content.iter().enumerate() {
+            let text = block.text.as_deref().unwrap_or_default();
+            let is_typed = envelope.is_typed(index);
+            // A subagent's prompts are the model's, or copies of its parent's.
+            if is_typed && !self.is_subagent {
+                for typed in TYPED_NAME.captures_iter(text) {
+                    let request = request(&moment.turn, &typed[1], Who::User, moment.at);
+                    context.findings.push(request);
+                }
+            } else if !is_typed && text.starts_with(MENTION) {
+                let (name, file) = block
+                    .skill()
+                    .ok_or(Error::custom("a new form of mention"))?;
+                let act = moment.act(ActKind::Mention, name, folder_or_file(Path::new(file)));
+                context.findings.push(Finding::Act(act));
+            }
         }
         Ok(())
     }
@@ -291,40 +332,22 @@ fn without_output(line: &[u8]) -> &[u8] {
     }
 }
 
-/// Codex adds a message with each skill that the prompt mentions.
-fn mention(
-    message: &Message,
-    envelope: &Envelope<'_>,
-    moment: &Moment,
-    context: &mut Context<'_>,
-) -> Result<()> {
-    if message.role != "user" {
-        return Ok(());
-    }
-    for (index, block) in message.content.iter().enumerate() {
-        if !block
-            .text
-            .as_ref()
-            .is_some_and(|text| text.starts_with(MENTION))
-            || envelope.is_typed(index)
-        {
-            continue;
-        }
-        let (name, file) = block
-            .skill()
-            .ok_or(Error::custom("a new form of mention"))?;
-        let act = moment.act(ActKind::Mention, name, folder_or_file(Path::new(file)));
-        context.findings.push(Finding::Act(act));
-    }
-    Ok(())
+/// A turn asks for a skill. That is a failed call unless the same turn has an act on the skill, which may come in a
+/// later scan.
+fn request(turn: &str, name: &str, who: Who, at: Time) -> Finding {
+    Finding::UnknownName(Call::new(&Act::request_key(turn, name), name, who, at))
 }
 
 /// A read counts only if `output` shows the skill's frontmatter: it did not fail, and was not of a later page.
 fn report(acts: Vec<Act>, output: &str, context: &mut Context<'_>) {
-    let shows_frontmatter = !acts.is_empty() && output.contains(FRONTMATTER);
     for act in acts {
-        let was_missing = || output.contains(&format!("/{}/{SKILL_FILE}: No such file", act.name));
-        if act.kind != ActKind::Read || (shows_frontmatter && !was_missing()) {
+        if act.kind != ActKind::Read {
+            context.findings.push(Finding::Act(act));
+        } else if output.contains(&format!("/{}/{SKILL_FILE}: No such file", act.name)) {
+            context
+                .findings
+                .push(request(&act.turn, &act.name, Who::Model, act.at));
+        } else if output.contains(FRONTMATTER) {
             context.findings.push(Finding::Act(act));
         }
     }
