@@ -32,7 +32,10 @@ impl From<SystemTime> for Time {
 
 impl Time {
     pub fn parse(rfc3339: &str) -> Option<Time> {
-        let time: DateTime<Utc> = rfc3339.parse().ok()?;
+        // The strict parser is the faster by far.
+        let time = DateTime::parse_from_rfc3339(rfc3339)
+            .or_else(|_| rfc3339.parse())
+            .ok()?;
         Some(Time(time.timestamp_millis()))
     }
 

@@ -189,7 +189,7 @@ impl<'a> UsageReport<'a> {
         UsageReport {
             used,
             asked_for: &shelf.regrets,
-            sessions: history.sessions,
+            sessions: history.starts.len(),
             since: history.since,
             covered: history.covered(shelf.now()),
             is_incomplete: !history.state().is_complete(),

@@ -1,6 +1,6 @@
 //! What the user has decided, apart from the journal: small records, each under a topic and a key.
 
-use super::Db;
+use super::{Db, collect};
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -37,15 +37,12 @@ pub enum Topic {
 
 /// Every record of a topic, by its key.
 pub fn all<T: DeserializeOwned>(db: &mut Db, topic: Topic) -> Result<BTreeMap<String, T>> {
+    let sql = "SELECT key, value FROM records WHERE kind = ?";
     db.run(|db| {
-        let mut query = db.prepare_cached("SELECT key, value FROM records WHERE kind = ?")?;
-        let mut rows = query.query([topic.as_ref()])?;
-        let mut records = BTreeMap::new();
-        while let Some(row) = rows.next()? {
+        collect(db, sql, [topic.as_ref()], |row| {
             let value = serde_json::from_str(row.get_ref(1)?.as_str()?)?;
-            records.insert(row.get(0)?, value);
-        }
-        Ok(records)
+            Ok((row.get(0)?, value))
+        })
     })
 }
 

@@ -11,7 +11,7 @@ use crate::env::{Env, leaf};
 use crate::platform;
 use anyhow::{Context, Result, anyhow, bail};
 use rusqlite::backup::Backup;
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, TransactionBehavior};
 use schema::Schema;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
@@ -52,9 +52,7 @@ impl Db {
         let mut db = Db::unconnected(env, schema)?;
         match copy_into_memory(&db.path(), schema) {
             Ok(copy) => db.connection = copy,
-            Err(_) => {
-                migrate(&mut db.connection, schema)?;
-            }
+            Err(_) => migrate(&mut db.connection, schema)?,
         }
         Ok(db)
     }
@@ -105,18 +103,23 @@ impl Db {
             bail!("it is read-only");
         }
         connection.busy_timeout(PATIENCE)?;
+        connection.pragma_update(None, "synchronous", self.schema.synchronous)?;
         let version = format_of(&connection)? as usize;
-        if (1..self.schema.migrations.len()).contains(&version) {
-            wipe_deleted_text(&connection)?;
+        if version < self.schema.migrations.len() {
+            connection.pragma_update(None, "journal_mode", "wal")?;
         }
-        let migrated = migrate(&mut connection, self.schema)?;
-        if migrated {
+        let is_old = (1..self.schema.migrations.len()).contains(&version);
+        if is_old {
+            // SQLite otherwise leaves what is deleted in the file, and the first ledger format could hold a word of a
+            // prompt.
+            connection.execute_batch("PRAGMA secure_delete = on; VACUUM")?;
+        }
+        migrate(&mut connection, self.schema)?;
+        if is_old {
             // The log still has the pages as they were.
             connection
                 .execute_batch("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA secure_delete = off")?;
-            connection.pragma_update(None, "journal_mode", "wal")?;
         }
-        connection.pragma_update(None, "synchronous", self.schema.synchronous)?;
         self.connection = connection;
         Ok(())
     }
@@ -140,6 +143,18 @@ impl Db {
         drop(lock);
         self.connect()
     }
+}
+
+/// What `read` makes of each row that `sql` finds.
+pub fn collect<T, C: FromIterator<T>>(
+    db: &Connection,
+    sql: &str,
+    values: impl Params,
+    read: impl FnMut(&Row<'_>) -> Result<T>,
+) -> Result<C> {
+    db.prepare_cached(sql)?
+        .query_and_then(values, read)?
+        .collect()
 }
 
 /// How SQLite is given a path together with a parameter.
@@ -167,29 +182,21 @@ fn format_of(connection: &Connection) -> Result<u32> {
     Ok(connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
 }
 
-/// Overwrites what has been deleted, and what will be. SQLite otherwise leaves it in the file, and the first
-/// ledger format could hold a word of a prompt.
-fn wipe_deleted_text(connection: &Connection) -> Result<()> {
-    connection.execute_batch("PRAGMA secure_delete = on; VACUUM")?;
-    Ok(())
-}
-
-/// Brings the store to the current format in one transaction, and says whether it had to.
-fn migrate(connection: &mut Connection, schema: &Schema) -> Result<bool> {
+/// Brings the store to the current format in one transaction.
+fn migrate(connection: &mut Connection, schema: &Schema) -> Result<()> {
     let version = format_of(connection)?;
     let Some(pending) = schema.migrations.get(version as usize..) else {
         bail!("it was written by a newer skillshelf (format {version}), and is left as it is");
     };
     if pending.is_empty() {
-        return Ok(false);
+        return Ok(());
     }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for migration in pending {
         transaction.execute_batch(migration)?;
     }
     transaction.pragma_update(None, "user_version", schema.migrations.len() as u32)?;
-    transaction.commit()?;
-    Ok(true)
+    Ok(transaction.commit()?)
 }
 
 fn sqlite_code(error: &anyhow::Error) -> Option<ErrorCode> {

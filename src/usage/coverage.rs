@@ -1,6 +1,7 @@
 //! The spans of time in which no session can have been missed.
 
 use super::scan::Folder;
+use crate::store::collect;
 use crate::time::{MINUTE, Time};
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior, params};
@@ -122,10 +123,10 @@ fn begun_by(now: Time, mut spans: Vec<Span>) -> Vec<Span> {
 }
 
 fn check_clock(db: &Connection, folder: &Folder, now: Time) -> Result<ClockCheck> {
-    let mut query =
-        db.prepare_cached("SELECT last FROM sessions WHERE agent = ? AND folder = ?")?;
-    let rows = query.query_map(params![folder.agent(), folder.key()], |row| row.get(0))?;
-    let ends: Vec<Time> = rows.collect::<Result<_, _>>()?;
+    let sql = "SELECT last FROM sessions WHERE agent = ? AND folder = ?";
+    let ends: Vec<Time> = collect(db, sql, [folder.agent(), &folder.key()], |row| {
+        Ok(row.get(0)?)
+    })?;
     Ok(ClockCheck::new(now, ends.into_iter()))
 }
 
@@ -180,18 +181,13 @@ fn insert_span(db: &Connection, folder: &Folder, span: Span) -> Result<()> {
 }
 
 fn load_spans(db: &Connection, folder: &Folder) -> Result<Vec<Span>> {
-    let mut query = db.prepare_cached(
-        "SELECT start, end FROM coverage WHERE agent = ? AND folder = ? ORDER BY start",
-    )?;
-    let mut rows = query.query(params![folder.agent(), folder.key()])?;
-    let mut spans = Vec::new();
-    while let Some(row) = rows.next()? {
-        spans.push(Span {
+    let sql = "SELECT start, end FROM coverage WHERE agent = ? AND folder = ? ORDER BY start";
+    collect(db, sql, [folder.agent(), &folder.key()], |row| {
+        Ok(Span {
             start: row.get(0)?,
             end: row.get(1)?,
-        });
-    }
-    Ok(spans)
+        })
+    })
 }
 
 /// How far back the sessions reach that vouch for the clock.

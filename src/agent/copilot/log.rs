@@ -9,11 +9,11 @@ use crate::agent::transcript::{
 };
 use crate::env::{leaf, parent};
 use crate::skill::candidate::folder_or_file;
-use serde::de::Error;
+use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::RawValue;
-use std::path::{Path, PathBuf};
+
+use std::path::Path;
 use std::sync::LazyLock;
 
 /// Each event's type starts with one of these and a dot.
@@ -23,8 +23,7 @@ const START: &str = "session.start";
 /// The error of the `skill` tool, for a skill that is off as for one that is gone. The name follows.
 const NOT_FOUND: &str = "Skill not found: ";
 
-static MARKERS: LazyLock<Markers> =
-    LazyLock::new(|| Markers::new(&["n.start\"", "l.invoked", "\"Skill not found: "]));
+static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&["l.invoked"]));
 
 #[derive(Debug)]
 pub struct CopilotEvents;
@@ -56,40 +55,25 @@ impl Format for CopilotEvents {
 }
 
 #[derive(Deserialize)]
-struct Event<'a> {
+struct Event<D> {
     #[serde(rename = "type")]
     kind: String,
     id: Option<String>,
     timestamp: Option<String>,
-    #[serde(borrow)]
-    data: Option<&'a RawValue>,
+    #[serde(default)]
+    data: D,
 }
 
-#[derive(Deserialize)]
-struct Start {
-    context: Option<Workplace>,
-    #[serde(rename = "copilotVersion")]
-    version: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Workplace {
-    cwd: String,
-}
-
-#[derive(Deserialize)]
-struct Invocation {
-    name: String,
-    path: Option<PathBuf>,
-    trigger: Option<String>,
-}
-
-/// The name of the skill that a tool's result says was not found.
-fn missing_skill(result: &Value) -> Option<&str> {
-    let name = result["error"]["message"]
-        .as_str()?
-        .strip_prefix(NOT_FOUND)?;
-    name.lines().next().filter(|name| !name.is_empty())
+/// The parts of the events that matter here. Other events may have the same keys, with other types.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Data {
+    context: Value,
+    copilot_version: Value,
+    name: Value,
+    path: Value,
+    trigger: Value,
+    error: Value,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -101,12 +85,18 @@ struct EventParser {
 impl Parser for EventParser {
     type Cache = ();
 
-    fn markers() -> &'static Markers {
-        &MARKERS
+    fn find_marker(bytes: &[u8], from: usize) -> Option<(usize, &'static str)> {
+        MARKERS.find(bytes, from)
+    }
+
+    /// Two searches for one text each are faster than one for both.
+    fn awaited(&self) -> impl Iterator<Item = &str> {
+        let start = self.start.is_none().then_some(START);
+        start.into_iter().chain([NOT_FOUND])
     }
 
     fn classify(line: &str) -> serde_json::Result<LineKind> {
-        let event: Event<'_> = serde_json::from_str(line)?;
+        let event: Event<IgnoredAny> = serde_json::from_str(line)?;
         if event.kind == START {
             return Ok(LineKind::Header);
         }
@@ -117,40 +107,34 @@ impl Parser for EventParser {
     }
 
     fn feed(&mut self, line: Line<'_>, context: &mut Context<'_, Self>) -> serde_json::Result<()> {
-        let text = line.text();
-        let event: Event<'_> = serde_json::from_str(&text)?;
-        let data = event.data.map_or("{}", RawValue::get);
+        let event: Event<Data> = serde_json::from_str(&line.text())?;
+        let data = event.data;
         let at = context.time(event.timestamp.as_deref());
         match event.kind.as_str() {
             START if self.start.is_none() => {
-                let start: Start = serde_json::from_str(data)?;
-                self.start = start
-                    .context
-                    .map(|place| SessionStart { cwd: place.cwd, at });
-                self.version = start.version;
+                let cwd = data.context["cwd"].as_str().map(str::to_owned);
+                self.start = cwd.map(|cwd| SessionStart { cwd, at });
+                self.version = data.copilot_version.as_str().map(str::to_owned);
             }
             // The second is a repeat in the same session.
             "skill.invoked" | "skill.invoked_ref" => {
-                let invocation: Invocation = serde_json::from_str(data)?;
+                let name = data.name.as_str().ok_or(Error::missing_field("name"))?;
                 // A fork copies every event, with its id.
                 let key = event.id.ok_or(Error::missing_field("id"))?;
-                let who = match invocation.trigger.as_deref() {
+                let who = match data.trigger.as_str() {
                     Some("user-invoked") => Who::User,
                     Some("context-load") => Who::Preloaded,
                     _ => Who::Model,
                 };
-                let folder = invocation.path.as_deref().map(folder_or_file);
-                context.findings.push(Finding::Use(Call {
-                    key,
-                    name: invocation.name,
-                    who,
-                    at,
-                    base: folder.map(|folder| folder.display().to_string()),
-                }));
+                let folder = data.path.as_str().map(Path::new).map(folder_or_file);
+                let mut call = Call::new(&key, name, who, at);
+                call.base = folder.map(|folder| folder.display().to_string());
+                context.findings.push(Finding::Use(call));
             }
             "tool.execution_complete" => {
-                if let Ok(result) = serde_json::from_str(data)
-                    && let Some(name) = missing_skill(&result)
+                if let Some(message) = data.error["message"].as_str()
+                    && let Some(name) = message.strip_prefix(NOT_FOUND)
+                    && !name.is_empty()
                     && let Some(key) = event.id
                 {
                     let call = Call::new(&key, name, Who::Model, at);
@@ -165,7 +149,7 @@ impl Parser for EventParser {
         Ok(())
     }
 
-    fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
+    fn session(self, request: &ReadRequest<'_>, (): &mut ()) -> SessionInfo {
         SessionInfo {
             id: leaf(parent(request.path)),
             start: self.start,

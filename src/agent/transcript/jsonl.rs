@@ -1,6 +1,6 @@
 //! Reads what is new in a log of JSON lines, plain or compressed, and tells whether its format is understood.
 
-use super::lines::{Chunk, ChunkReader, Decompressed, Position, Uncounted, last_activity, lossy};
+use super::lines::{Chunk, ChunkReader, Decompressed, Metered, Position, last_activity, lossy};
 use super::parser::{Context, Line, LineKind, Parser};
 use super::{Bookmark, Cursor, Flaw, ReadRequest, Reader, Reading};
 use crate::disk::{self, Stamp};
@@ -9,8 +9,7 @@ use memchr::{memchr, memmem, memrchr};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io;
-use std::io::{Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 #[derive(Default)]
@@ -47,7 +46,7 @@ pub fn still_holds(path: &Path, cursor: &Cursor) -> bool {
     let Ok(AnyRelease { position }) = serde_json::from_str(&cursor.0) else {
         return false;
     };
-    let is_valid = disk::open(path).and_then(|mut file| position.is_valid_in(&mut file));
+    let is_valid = disk::open(path).and_then(|file| position.is_valid_in(&file));
     matches!(is_valid, Ok(true))
 }
 
@@ -71,26 +70,31 @@ impl<P: Parser> Reader for JsonLinesReader<P> {
             has_damaged_line: false,
         };
 
-        let ending;
-        if is_compressed {
-            let mut text = Decompressed::new(&file)?;
-            let progress = Uncounted(request.progress);
-            let chunks = ChunkReader::new(&mut text, 0, &mut self.buffer, &progress);
-            ending = state.log.read_all(chunks, &mut context)?;
-            request.progress.advance(metadata.len());
-            state.position = Position::new(&mut file, metadata.len())?;
+        let start = file.seek(SeekFrom::Start(state.position.offset))?;
+        let progress = request.progress;
+        progress.advance(start);
+        let mut on_disk = Metered {
+            file: &file,
+            progress,
+        };
+        let text: &mut dyn Read = if is_compressed {
+            &mut Decompressed::new(on_disk)?
         } else {
-            let start = file.seek(SeekFrom::Start(state.position.offset))?;
-            request.progress.advance(start);
-            let chunks = ChunkReader::new(&mut file, start, &mut self.buffer, request.progress);
-            ending = state.log.read_all(chunks, &mut context)?;
-            state.position = Position::new(&mut file, ending.offset)?;
-        }
+            &mut on_disk
+        };
+        let chunks = ChunkReader::new(text, start, &mut self.buffer);
+        let ending = state.log.read_all(chunks, &mut context)?;
+        let end = if is_compressed {
+            metadata.len()
+        } else {
+            ending.offset
+        };
+        state.position = Position::new(&file, end)?;
 
         let last_active = ending.log.last_active;
         let parser = ending.log.parser;
         context.findings.extend(parser.conclusions(last_active));
-        let mut session = parser.session(request);
+        let mut session = parser.session(request, context.cache);
         session.last_active = last_active;
         let cursor = Cursor(serde_json::to_string(&state)?);
         Ok(Reading {
@@ -185,7 +189,7 @@ impl<P: Parser> Log<P> {
     /// Gives the parser each line that holds a marker or an awaited text, in order.
     fn feed_matching_lines(&mut self, chunk: Chunk<'_>, context: &mut Context<'_, P>) {
         let bytes = chunk.bytes;
-        let next_marker = |from| P::markers().find(bytes, from).unwrap_or((bytes.len(), ""));
+        let next_marker = |from| P::find_marker(bytes, from).unwrap_or((bytes.len(), ""));
         let mut from = 0;
         let (mut marker_start, mut marker) = next_marker(0);
         loop {

@@ -1,6 +1,6 @@
 //! Reads a growing file of JSON lines in chunks, and knows where it stopped.
 
-use super::{Flaw, ReadProgress};
+use super::{Flaw, ScanProgress};
 use crate::time::Time;
 use memchr::memmem::Finder;
 use memchr::{memchr, memrchr};
@@ -29,18 +29,18 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn new(file: &mut File, offset: u64) -> io::Result<Position> {
+    pub fn new(mut file: &File, offset: u64) -> io::Result<Position> {
         let length = offset.min(SAMPLE as u64);
         let mut bytes = Vec::with_capacity(2 * SAMPLE);
         for start in [0, offset - length] {
             file.seek(SeekFrom::Start(start))?;
-            file.by_ref().take(length).read_to_end(&mut bytes)?;
+            file.take(length).read_to_end(&mut bytes)?;
         }
         let anchor = FxBuildHasher.hash_one(bytes);
         Ok(Position { offset, anchor })
     }
 
-    pub fn is_valid_in(&self, file: &mut File) -> io::Result<bool> {
+    pub fn is_valid_in(&self, file: &File) -> io::Result<bool> {
         Ok(Position::new(file, self.offset)?.anchor == self.anchor)
     }
 }
@@ -56,7 +56,6 @@ pub struct Chunk<'a> {
 pub struct ChunkReader<'a> {
     file: &'a mut dyn Read,
     buffer: &'a mut Vec<u8>,
-    progress: &'a dyn ReadProgress,
     /// The end of the last whole line, in the file.
     offset: u64,
     /// `buffer[..handed_out]` is the last chunk, and `buffer[handed_out..filled]` the start of a line.
@@ -70,19 +69,13 @@ pub struct ChunkReader<'a> {
 impl<'a> ChunkReader<'a> {
     /// `file` has been read up to `offset`, which is the start of a line. `buffer` is only room,
     /// which the caller keeps for the next file.
-    pub fn new(
-        file: &'a mut dyn Read,
-        offset: u64,
-        buffer: &'a mut Vec<u8>,
-        progress: &'a dyn ReadProgress,
-    ) -> ChunkReader<'a> {
+    pub fn new(file: &'a mut dyn Read, offset: u64, buffer: &'a mut Vec<u8>) -> ChunkReader<'a> {
         // The room that one very long line took is given back.
         buffer.truncate(8 * CHUNK);
         buffer.shrink_to(8 * CHUNK);
         ChunkReader {
             file,
             buffer,
-            progress,
             offset,
             handed_out: 0,
             filled: 0,
@@ -157,10 +150,6 @@ impl<'a> ChunkReader<'a> {
         let end = self.buffer.len().min(self.filled + CHUNK);
         let count = self.file.read(&mut self.buffer[self.filled..end])?;
         self.filled += count;
-        self.progress.advance(count as u64);
-        if count > 0 && self.progress.is_cancelled() {
-            return Err(io::ErrorKind::Interrupted.into());
-        }
         Ok(count)
     }
 }
@@ -187,11 +176,11 @@ fn starts_like_json_lines(bytes: &[u8]) -> bool {
 
 /// The text of all of a file's frames. ruzstd by itself stops after the first.
 pub struct Decompressed<'a> {
-    frame: StreamingDecoder<BufReader<&'a File>, FrameDecoder>,
+    frame: StreamingDecoder<BufReader<Metered<'a>>, FrameDecoder>,
 }
 
 impl<'a> Decompressed<'a> {
-    pub fn new(file: &'a File) -> io::Result<Decompressed<'a>> {
+    pub fn new(file: Metered<'a>) -> io::Result<Decompressed<'a>> {
         let frame = StreamingDecoder::new(BufReader::new(file)).map_err(|_| damaged())?;
         Ok(Decompressed { frame })
     }
@@ -215,14 +204,21 @@ fn damaged() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, "it cannot be decompressed")
 }
 
-/// Lets a read be cancelled, but counts none of its bytes: the total is that of the files on disk.
-pub struct Uncounted<'a>(pub &'a dyn ReadProgress);
+/// A file whose bytes count towards a scan's progress as they are read, until that is cancelled.
+#[derive(Clone, Copy)]
+pub struct Metered<'a> {
+    pub file: &'a File,
+    pub progress: &'a ScanProgress,
+}
 
-impl ReadProgress for Uncounted<'_> {
-    fn advance(&self, _bytes: u64) {}
-
-    fn is_cancelled(&self) -> bool {
-        self.0.is_cancelled()
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.progress.is_cancelled() {
+            return Err(io::Error::other("the scan was cancelled"));
+        }
+        let count = self.file.read(buffer)?;
+        self.progress.advance(count as u64);
+        Ok(count)
     }
 }
 

@@ -13,6 +13,7 @@ use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use strum::{EnumString, IntoStaticStr};
 
 /// An agent's transcript format.
@@ -68,13 +69,27 @@ pub struct ReadRequest<'a> {
     pub home: &'a Path,
     /// Where this same version of the reader stopped. The reader starts again if the file was rewritten since.
     pub resume_from: Option<&'a Bookmark>,
-    pub progress: &'a dyn ReadProgress,
+    pub progress: &'a ScanProgress,
 }
 
-/// Follows a read, and can stop it.
-pub trait ReadProgress {
-    fn advance(&self, bytes: u64);
-    fn is_cancelled(&self) -> bool;
+/// How far a scan is, in bytes.
+#[derive(Debug, Default)]
+pub struct ScanProgress {
+    pub done: AtomicU64,
+    pub total: AtomicU64,
+    pub cancelled: AtomicBool,
+    /// How many cores the scan leaves to others.
+    pub spare_cores: usize,
+}
+
+impl ScanProgress {
+    pub fn advance(&self, bytes: u64) {
+        self.done.fetch_add(bytes, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
 }
 
 /// How far a file was read, and what the file was like then.

@@ -5,6 +5,7 @@ use super::{Finding, ReadRequest, SessionInfo};
 use crate::disk;
 use crate::time::Time;
 use aho_corasick::{AhoCorasick, Input, MatchKind, packed};
+use memchr::memmem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::File;
@@ -16,8 +17,8 @@ pub trait Parser: Clone + Default + Serialize + DeserializeOwned + 'static {
     /// What a thread keeps from one file to the next.
     type Cache: Default;
 
-    /// A line is fed if it holds one of these.
-    fn markers() -> &'static Markers;
+    /// The first marker from the index `from` on, and where it starts. A line is fed if it holds one.
+    fn find_marker(bytes: &[u8], from: usize) -> Option<(usize, &'static str)>;
 
     /// Texts that make a line matter for now, such as the id of a call that has no result yet.
     fn awaited(&self) -> impl Iterator<Item = &str> {
@@ -48,7 +49,7 @@ pub trait Parser: Clone + Default + Serialize + DeserializeOwned + 'static {
     }
 
     /// All but `last_active`.
-    fn session(self, request: &ReadRequest<'_>) -> SessionInfo;
+    fn session(self, request: &ReadRequest<'_>, cache: &mut Self::Cache) -> SessionInfo;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +80,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn holds(&self, text: &str) -> bool {
-        memchr::memmem::find(self.bytes, text.as_bytes()).is_some()
+        memmem::find(self.bytes, text.as_bytes()).is_some()
     }
 }
 
@@ -115,6 +116,8 @@ pub struct Markers {
 }
 
 enum Finder {
+    /// One text is found four times as fast as several.
+    Single(Box<memmem::Finder<'static>>),
     /// It is asked for by name. `AhoCorasick` and `Regex` may look for one byte in its place, such as a
     /// quote that the texts share, which is far slower.
     Vectorised(packed::Searcher),
@@ -125,6 +128,7 @@ enum Finder {
 impl Markers {
     pub fn new(texts: &'static [&'static str]) -> Markers {
         let finder = match packed::Searcher::new(texts) {
+            _ if texts.len() == 1 => Finder::Single(Box::new(memmem::Finder::new(texts[0]))),
             Some(searcher) => Finder::Vectorised(searcher),
             None => {
                 let mut builder = AhoCorasick::builder();
@@ -139,6 +143,9 @@ impl Markers {
     pub fn find(&self, bytes: &[u8], from: usize) -> Option<(usize, &'static str)> {
         let span = from..bytes.len();
         let hit = match &self.finder {
+            Finder::Single(finder) => {
+                return Some((from + finder.find(&bytes[span])?, self.texts[0]));
+            }
             Finder::Vectorised(searcher) => searcher.find_in(bytes, span.into()),
             Finder::Plain(automaton) => automaton.find(Input::new(bytes).span(span)),
         }?;

@@ -1,11 +1,12 @@
 //! Reads the ledger's tables into a `History`, turning row ids into indices.
 
 use super::successors::{self, Traces};
-use super::{History, Listed, Session, Sessions, StoredSession, Use};
+use super::{History, Listed, Session, Sessions, Use};
 use crate::agent::AgentId;
-use crate::agent::transcript::{PluginCall, RecordedListing};
+use crate::agent::transcript::{PluginCall, RecordedListing, Touch};
 use crate::env::Env;
 use crate::repo::Repo;
+use crate::store::collect;
 use crate::time::Time;
 use crate::usage::coverage::Coverage;
 use crate::usage::places::Place;
@@ -15,6 +16,9 @@ use rusqlite::{Connection, Row};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+/// The first version of the reader that looked for the calls of every subagent.
+const READS_SUBAGENTS: u32 = 3;
 
 impl History {
     /// The first of the transcript `folders` is that of Claude Code's profile.
@@ -32,16 +36,13 @@ impl History {
         loader.load_listings(&db)?;
         loader.load_sessions(&db, profile)?;
         loader.load_forks(&db, profile.agent())?;
-        (loader.history.uses, loader.history.failures) =
-            loader.load_calls(&db, profile.agent(), &FxHashSet::default())?;
-        let unreadable = loader
-            .history
-            .failures
-            .extract_if(.., |call| call.name.is_empty());
-        loader.history.unreadable = unreadable.map(|call| call.at).collect();
-        loader.load_plugin_calls(&db, profile.agent())?;
-        loader.load_touches(&db)?;
-        loader.load_sightings(&db)?;
+        let calls = loader.load_calls(&db, profile.agent(), &FxHashSet::default())?;
+        loader.history.uses = calls.uses;
+        loader.history.failures = calls.failures;
+        loader.history.unreadable = calls.unreadable;
+        loader.history.plugin_calls = load_plugin_calls(&db, profile.agent())?;
+        loader.history.touches = load_touches(&db)?;
+        loader.history.sightings = load_sightings(&db)?;
         for agent in AgentId::others() {
             let other = loader.load_other(&db, agent, folders, env.now())?;
             loader.history.others.extend(other);
@@ -49,6 +50,13 @@ impl History {
         successors::adopt(&mut loader.history, env, &loader.traces);
         Ok(loader.history)
     }
+}
+
+#[derive(Default)]
+pub(super) struct Calls {
+    pub uses: Vec<Use>,
+    pub failures: Vec<Use>,
+    pub unreadable: Vec<Time>,
 }
 
 #[derive(Default)]
@@ -139,11 +147,9 @@ impl Loader {
                 in_profile: row.get(9)?,
                 mode: row.get(10)?,
                 had_skills: true,
-            };
-            let stored = StoredSession {
-                session,
                 reader_version: row.get(11)?,
             };
+
             let id = row.get_ref(0)?.as_str()?;
             let (folder_name, file_name) = id.rsplit_once('/').unwrap_or(("", id));
             if !self.history.places[place].exists {
@@ -152,11 +158,13 @@ impl Loader {
                     .insert(folder_name.to_owned());
             }
             let recorded_id = row.get_ref(12)?.as_str_or_null()?;
-            sessions.add(recorded_id.unwrap_or(file_name), stored);
+            sessions.add(recorded_id.unwrap_or(file_name), session);
             self.place_by_session.insert(id.to_owned(), place);
         }
-        self.history.subagent_calls_unread = sessions.subagent_calls_unread();
         self.history.sessions = sessions.finish();
+        let all = self.history.sessions.iter();
+        let unread = all.filter(|session| session.reader_version < READS_SUBAGENTS);
+        self.history.subagent_calls_unread = unread.map(|session| session.last).max();
         Ok(())
     }
 
@@ -173,15 +181,14 @@ impl Loader {
         Ok(())
     }
 
-    /// The uses, and the failures but for those with a key among `answered`.
+    /// A failure is left out if its key is among `answered`.
     pub(super) fn load_calls(
         &mut self,
         db: &Connection,
         agent: &str,
         answered: &FxHashSet<String>,
-    ) -> Result<(Vec<Use>, Vec<Use>)> {
-        let mut uses = Vec::new();
-        let mut failures = Vec::new();
+    ) -> Result<Calls> {
+        let mut calls = Calls::default();
         let mut query = db.prepare(
             "SELECT name, who, ok, at, base, session, place, key FROM calls WHERE agent = ?",
         )?;
@@ -204,25 +211,14 @@ impl Loader {
             };
             let succeeded: bool = row.get(2)?;
             if succeeded {
-                uses.push(call);
+                calls.uses.push(call);
+            } else if call.name.is_empty() {
+                calls.unreadable.push(call.at);
             } else if !answered.contains(row.get_ref(7)?.as_str()?) {
-                failures.push(call);
+                calls.failures.push(call);
             }
         }
-        Ok((uses, failures))
-    }
-
-    fn load_plugin_calls(&mut self, db: &Connection, agent: &str) -> Result<()> {
-        let mut query = db.prepare("SELECT part, name, at FROM plugin_calls WHERE agent = ?")?;
-        let mut rows = query.query([agent])?;
-        while let Some(row) = rows.next()? {
-            self.history.plugin_calls.push(PluginCall {
-                part: row.get(0)?,
-                name: row.get(1)?,
-                at: row.get(2)?,
-            });
-        }
-        Ok(())
+        Ok(calls)
     }
 
     /// A forked skill's folder is named only in its subagent's transcript, and is matched by its last part.
@@ -234,26 +230,27 @@ impl Loader {
             .find(|base| base.rsplit(['/', '\\']).next() == folder_name)?;
         Some(Arc::clone(base))
     }
+}
 
-    fn load_touches(&mut self, db: &Connection) -> Result<()> {
-        let mut query = db.prepare("SELECT name, how, at FROM touches ORDER BY at")?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
-            let touch = (row.get(1)?, row.get(2)?);
-            self.history.touches.insert(row.get(0)?, touch);
-        }
-        Ok(())
-    }
+fn load_plugin_calls(db: &Connection, agent: &str) -> Result<Vec<PluginCall>> {
+    let sql = "SELECT part, name, at FROM plugin_calls WHERE agent = ?";
+    collect(db, sql, [agent], |row| {
+        let (part, name, at) = row.try_into()?;
+        Ok(PluginCall { part, name, at })
+    })
+}
 
-    fn load_sightings(&mut self, db: &Connection) -> Result<()> {
-        let mut query = db.prepare("SELECT skill, at FROM sightings")?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
-            let at: Time = row.get(1)?;
-            self.history.sightings.insert(row.get(0)?, at);
-        }
-        Ok(())
-    }
+fn load_touches(db: &Connection) -> Result<FxHashMap<String, (Touch, Time)>> {
+    let sql = "SELECT name, how, at FROM touches ORDER BY at";
+    collect(db, sql, [], |row| {
+        Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
+    })
+}
+
+fn load_sightings(db: &Connection) -> Result<FxHashMap<String, Time>> {
+    collect(db, "SELECT skill, at FROM sightings", [], |row| {
+        Ok(row.try_into()?)
+    })
 }
 
 fn index_of(index_by_id: &FxHashMap<i64, usize>, id: Option<i64>) -> Option<usize> {

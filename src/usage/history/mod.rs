@@ -69,6 +69,7 @@ pub struct Session {
     pub had_skills: bool,
     /// From this profile's transcripts, and not from a folder in the config.
     pub in_profile: bool,
+    reader_version: u32,
 }
 
 /// Which listing a session was sent, when, and by which release.
@@ -133,51 +134,30 @@ impl History {
     }
 }
 
-/// The first version of the reader that looked for the calls of every subagent.
-const READS_SUBAGENTS: u32 = 3;
-
-/// A session as one file has it.
-pub struct StoredSession {
-    pub session: Session,
-    pub reader_version: u32,
-}
-
 /// The sessions by their id and start, which all copies of a file share.
 #[derive(Default)]
-pub struct Sessions(IndexMap<(String, Time), StoredSession, FxBuildHasher>);
+pub struct Sessions(IndexMap<(String, Time), Session, FxBuildHasher>);
 
 impl Sessions {
     /// Of several copies, the one that goes on longest stands for all.
-    pub fn add(&mut self, id: &str, mut copy: StoredSession) {
-        match self.0.entry((id.to_owned(), copy.session.started)) {
+    pub fn add(&mut self, id: &str, mut copy: Session) {
+        match self.0.entry((id.to_owned(), copy.started)) {
             Entry::Vacant(entry) => {
                 entry.insert(copy);
             }
             Entry::Occupied(entry) => {
                 let known = entry.into_mut();
-                let in_profile = known.session.in_profile || copy.session.in_profile;
-                known.session.in_profile = in_profile;
-                copy.session.in_profile = in_profile;
-                if (copy.session.last, copy.reader_version)
-                    > (known.session.last, known.reader_version)
-                {
+                known.in_profile |= copy.in_profile;
+                copy.in_profile = known.in_profile;
+                if (copy.last, copy.reader_version) > (known.last, known.reader_version) {
                     *known = copy;
                 }
             }
         }
     }
 
-    pub fn subagent_calls_unread(&self) -> Option<Time> {
-        self.0
-            .values()
-            .filter(|stored| stored.reader_version < READS_SUBAGENTS)
-            .map(|stored| stored.session.last)
-            .max()
-    }
-
     pub fn finish(self) -> Vec<Session> {
-        let mut sessions: Vec<Session> =
-            self.0.into_values().map(|stored| stored.session).collect();
+        let mut sessions: Vec<Session> = self.0.into_values().collect();
         let recording_releases: FxHashSet<Arc<str>> = sessions
             .iter()
             .filter_map(|session| session.listed.as_ref()?.version.clone())

@@ -5,6 +5,7 @@ use super::{History, Session, Use};
 use crate::agent::transcript::Act;
 use crate::agent::transcript::{ActKind, Who};
 use crate::agent::{AgentId, CENTURY_IN_DAYS};
+use crate::store::collect;
 use crate::time::Time;
 use crate::usage::coverage::Coverage;
 use crate::usage::ledger::{self, UnreadLog};
@@ -25,7 +26,7 @@ pub struct AgentHistory {
     pub failures: Vec<Use>,
     /// Those of their folders that are still there.
     pub existing: FxHashSet<Arc<str>>,
-    pub sessions: usize,
+
     /// When each session started, and its position in the history's places.
     pub starts: Vec<(Time, Option<usize>)>,
     /// The time of the oldest record.
@@ -154,21 +155,19 @@ impl Loader {
     ) -> Result<Option<AgentHistory>> {
         let mut folders = folders.to_vec();
         folders.retain(|folder| folder.other_agent() == Some(agent));
-        let (sessions, first_start): (i64, Option<Time>) = db.query_row(
-            "SELECT count(*), min(started) FROM sessions WHERE agent = ?",
-            [agent.name()],
-            |row| Ok((row.get(0)?, row.get(1)?)),
-        )?;
-        if folders.is_empty() && sessions == 0 {
+        let sql = "SELECT started, place FROM sessions WHERE agent = ?";
+        let starts: Vec<_> = collect(db, sql, [agent.name()], |row| {
+            Ok((row.get(0)?, self.place(row.get(1)?)))
+        })?;
+        if folders.is_empty() && starts.is_empty() {
             return Ok(None);
         }
 
         let (turns, answered) = self.load_turns(db, agent)?;
-        let (mut uses, mut failures) = self.load_calls(db, agent.name(), &answered)?;
-        let unreadable: Vec<Use> = failures
-            .extract_if(.., |call| call.name.is_empty())
-            .collect();
+        let calls = self.load_calls(db, agent.name(), &answered)?;
+        let mut uses = calls.uses;
         uses.extend(turns);
+        let first_start = starts.iter().map(|(started, _)| *started).min();
         let mut existing: FxHashSet<Arc<str>> =
             uses.iter().filter_map(|used| used.base.clone()).collect();
         existing.retain(|folder| Path::new(&**folder).exists());
@@ -180,26 +179,17 @@ impl Loader {
         let shortest_keep = folders.iter().map(|folder| folder.keeps_days).min();
         Ok(Some(AgentHistory {
             agent,
-            sessions: sessions as usize,
-            starts: self.load_starts(db, agent)?,
+            starts,
             since: uses.iter().map(|used| used.at).chain(first_start).min(),
             is_scanned: coverage.0.iter().all(|spans| !spans.is_empty()),
             coverage,
             unread,
-            unreadable: unreadable.iter().map(|call| call.at).collect(),
-            failures,
+            unreadable: calls.unreadable,
+            failures: calls.failures,
             keeps_days: shortest_keep.unwrap_or(CENTURY_IN_DAYS),
             uses,
             existing,
         }))
-    }
-
-    fn load_starts(&self, db: &Connection, agent: AgentId) -> Result<Vec<(Time, Option<usize>)>> {
-        let mut query = db.prepare("SELECT started, place FROM sessions WHERE agent = ?")?;
-        let starts = query.query_map([agent.name()], |row| {
-            Ok((row.get(0)?, self.place(row.get(1)?)))
-        })?;
-        Ok(starts.collect::<Result<_, _>>()?)
     }
 
     /// One use for each skill of each turn: the user's if the prompt mentioned it. A turn that only reads and

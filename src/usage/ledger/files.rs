@@ -3,6 +3,7 @@
 
 use crate::agent::transcript::{ActKind, Bookmark, Cursor, PluginPart, SessionMode, Touch, Who};
 use crate::disk::Stamp;
+use crate::store::collect;
 use crate::time::Time;
 use crate::usage::scan::Folder;
 use anyhow::Result;
@@ -15,8 +16,14 @@ use std::path::Path;
 
 /// Enough to tell whether a file has to be read.
 pub struct LastRead {
-    pub stamp: Stamp,
-    pub reader_version: u32,
+    stamp: Stamp,
+    reader_version: u32,
+}
+
+impl LastRead {
+    pub fn is_up_to_date(&self, stamp: Stamp, folder: &Folder) -> bool {
+        self.stamp == stamp && self.reader_version >= folder.format.reader_version()
+    }
 }
 
 /// All that the ledger knows of a file.
@@ -43,26 +50,31 @@ pub struct ForkKey {
     pub base: String,
 }
 
-/// Each known file in `folder`, or the one that it is, by its path.
-pub fn last_reads(db: &Connection, folder: &Folder) -> Result<FxHashMap<String, LastRead>> {
+/// Each known file at or below `top`, by its path.
+pub fn last_reads(
+    db: &Connection,
+    folder: &Folder,
+    top: &Path,
+) -> Result<FxHashMap<String, LastRead>> {
     // A range, unlike LIKE, can use the index. No character sorts after number 1114111.
-    let mut query = db.prepare(
-        "SELECT identity, size, revision, reader_version, path FROM files
-         WHERE agent = ?1 AND path > ?2 AND path < ?2 || char(1114111)
-         UNION ALL
-         SELECT identity, size, revision, reader_version, path FROM files WHERE agent = ?1 AND path = ?3",
-    )?;
-    let prefix = folder.path.join("");
-    let mut rows = query.query([folder.agent(), &prefix.to_string_lossy(), &folder.key()])?;
-    let mut files = FxHashMap::default();
-    while let Some(row) = rows.next()? {
+    let sql = "
+        SELECT identity, size, revision, reader_version, path FROM files
+        WHERE agent = ?1 AND path > ?2 AND path < ?2 || char(1114111)
+        UNION ALL
+        SELECT identity, size, revision, reader_version, path FROM files WHERE agent = ?1 AND path = ?3";
+    let prefix = top.join("");
+    let values = [
+        folder.agent(),
+        &prefix.to_string_lossy(),
+        &top.to_string_lossy(),
+    ];
+    collect(db, sql, values, |row| {
         let last_read = LastRead {
             stamp: stamp(row)?,
             reader_version: row.get(3)?,
         };
-        files.insert(row.get(4)?, last_read);
-    }
-    Ok(files)
+        Ok((row.get(4)?, last_read))
+    })
 }
 
 pub fn load(db: &Connection, folder: &Folder, path: &Path) -> Result<Option<StoredFile>> {

@@ -7,6 +7,7 @@
 use super::records::RecordWriter;
 use crate::agent::AgentId;
 use crate::agent::transcript::{Call, Finding, Reading, RecordedListing, Touch};
+use crate::store::collect;
 use crate::time::Time;
 use crate::usage::scan::Folder;
 use anyhow::Result;
@@ -117,11 +118,8 @@ pub fn admit(db: &mut Connection, held: &Held, on_shelf: &HashSet<String>) -> Re
 
 /// The names that have ever run or been listed.
 fn skill_names(db: &Connection) -> Result<HashSet<String>> {
-    let mut names = HashSet::new();
-    let mut calls = db.prepare("SELECT name FROM calls WHERE ok UNION SELECT name FROM acts")?;
-    for name in calls.query_map([], |row| row.get(0))? {
-        names.insert(name?);
-    }
+    let sql = "SELECT name FROM calls WHERE ok UNION SELECT name FROM acts";
+    let mut names: HashSet<String> = collect(db, sql, [], |row| Ok(row.get(0)?))?;
     let mut listings = db.prepare("SELECT entries FROM listings")?;
     for entries in listings.query_map([], |row| row.get(0))? {
         let listing = RecordedListing(entries?);

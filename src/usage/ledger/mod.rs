@@ -11,6 +11,7 @@ use super::places::repo_mark;
 use super::scan::{Folder, Unreadable};
 use crate::agent::transcript::{Finding, Flaw, Reading, SessionInfo};
 use crate::repo::Repo;
+use crate::store::collect;
 use crate::time::{HOUR, Time};
 use anyhow::Result;
 use files::RecordKeys;
@@ -52,9 +53,14 @@ pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>
         }
         writer.add(&file.reading, &mut keys)?;
         files::save(&db, folder, file.path, &file.reading.bookmark, &keys)?;
-        if folder.other_agent().is_some() {
-            let is_understood = file.reading.flaw != Some(Flaw::NotUnderstood);
-            has_news |= set_understood(&db, folder, file.path, is_understood)?;
+        if folder.other_agent().is_none() {
+            continue;
+        }
+        if file.reading.flaw == Some(Flaw::NotUnderstood) {
+            insert_unread(&db, folder, file.path, None)?;
+            has_news = true;
+        } else {
+            has_news |= remove_unread(&db, folder, file.path)?;
         }
     }
     db.commit()?;
@@ -144,29 +150,13 @@ pub struct UnreadLog {
 }
 
 pub fn unread_logs(db: &Connection, folder: &Folder) -> Result<BTreeSet<UnreadLog>> {
-    let mut query =
-        db.prepare_cached("SELECT path, error FROM unread_logs WHERE agent = ? AND folder = ?")?;
-    let logs = query.query_map([folder.agent(), &folder.key()], |row| {
+    let sql = "SELECT path, error FROM unread_logs WHERE agent = ? AND folder = ?";
+    collect(db, sql, [folder.agent(), &folder.key()], |row| {
         Ok(UnreadLog {
             path: row.get::<_, String>(0)?.into(),
             error: row.get(1)?,
         })
-    })?;
-    Ok(logs.collect::<Result<_, _>>()?)
-}
-
-/// Notes what came of reading a file, and says whether that is news.
-fn set_understood(
-    db: &Connection,
-    folder: &Folder,
-    path: &Path,
-    is_understood: bool,
-) -> Result<bool> {
-    if is_understood {
-        return remove_unread(db, folder, path);
-    }
-    insert_unread(db, folder, path, None)?;
-    Ok(true)
+    })
 }
 
 /// Notes the files and folders that could not be read, and says whether that is news. After a whole scan they are

@@ -1,28 +1,25 @@
 //! Brings the ledger up to date: finds the transcripts that changed, and has them read.
 
 mod read;
+mod walk;
 
 use super::coverage;
 use super::ledger::held::Held;
 use super::ledger::{self, files};
 use super::places::Originals;
 use crate::agent::AgentId;
-use crate::agent::transcript::{Flaw, Format, ReadProgress};
-use crate::disk::{self, Stamp};
+pub use crate::agent::transcript::ScanProgress;
+use crate::agent::transcript::{Flaw, Format};
 use crate::env::Env;
 use crate::store::Db;
 use crate::time::Time;
 use anyhow::Result;
-use rayon::prelude::*;
 use read::StaleFile;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::{fs, io};
-use walkdir::{DirEntry, WalkDir};
 
 /// A folder of one agent's transcripts, or one file that holds them all.
 #[derive(Clone, Debug)]
@@ -56,26 +53,6 @@ impl Folder {
     /// Its name in the ledger.
     pub(super) fn key(&self) -> Cow<'_, str> {
         self.path.to_string_lossy()
-    }
-}
-
-/// How far a scan is, in bytes.
-#[derive(Debug, Default)]
-pub struct ScanProgress {
-    pub done: AtomicU64,
-    pub total: AtomicU64,
-    pub cancelled: AtomicBool,
-    /// How many cores the scan leaves to others.
-    pub spare_cores: usize,
-}
-
-impl ReadProgress for ScanProgress {
-    fn advance(&self, bytes: u64) {
-        self.done.fetch_add(bytes, Relaxed);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
     }
 }
 
@@ -125,17 +102,8 @@ pub fn scan_paths(
         let mut report = FolderReport::default();
         let mut stale = Vec::new();
         for path in outermost_in(folder, paths) {
-            for file in transcripts_at(folder, path) {
-                match file {
-                    Ok(file) => {
-                        let stored = db.run(|db| files::load(db, folder, &file.path))?;
-                        stale.push(StaleFile { file, stored });
-                    }
-                    Err(unreadable) => report.unreadable.push(unreadable),
-                }
-            }
+            find_stale(db, folder, path, &mut stale, &mut report)?;
         }
-        stale.retain(|file| !file.is_up_to_date(folder));
         read::read_and_record(db, env, folder, stale, progress, &mut report)?;
         keep_unread(db, folder, None, progress, &mut report)?;
         reports.push(report);
@@ -161,43 +129,45 @@ fn scan_folder(
     progress: &ScanProgress,
 ) -> Result<FolderReport> {
     let began = env.now();
-    let (last_reads, on_disk) = rayon::join(
-        || db.run(|db| files::last_reads(db, folder)),
-        || transcripts(folder),
-    );
-    let mut last_reads = last_reads?;
-    let reader_version = folder.format.reader_version();
-
     let mut report = FolderReport::default();
     let mut stale = Vec::new();
-    for file in on_disk {
-        let file = match file {
-            Ok(file) => file,
-            Err(unreadable) => {
-                report.unreadable.push(unreadable);
-                continue;
-            }
-        };
-        let stored = match last_reads.remove(&*file.path.to_string_lossy()) {
-            Some(last) if last.stamp == file.stamp && last.reader_version >= reader_version => {
-                continue;
-            }
-            Some(_) => db.run(|db| files::load(db, folder, &file.path))?,
-            None => None,
-        };
-        stale.push(StaleFile { file, stored });
-    }
+    let not_found = find_stale(db, folder, &folder.path, &mut stale, &mut report)?;
     read::read_and_record(db, env, folder, stale, progress, &mut report)?;
 
     // A folder that could not be read in full proves no absence.
     let mut deleted = Vec::new();
     if report.unreadable.is_empty() && !progress.is_cancelled() {
-        deleted = last_reads.into_keys().collect();
+        deleted = not_found;
         db.run(|db| files::forget(db, folder, &deleted))?;
         report.changed |= db.run(|db| coverage::extend(db, folder, began))?;
     }
     keep_unread(db, folder, Some(&deleted), progress, &mut report)?;
     Ok(report)
+}
+
+/// Adds the transcripts at or below `top` that have to be read to `stale`. Returns the known ones that were not found.
+fn find_stale(
+    db: &mut Db,
+    folder: &Folder,
+    top: &Path,
+    stale: &mut Vec<StaleFile>,
+    report: &mut FolderReport,
+) -> Result<Vec<String>> {
+    let (last_reads, on_disk) = rayon::join(
+        || db.run(|db| files::last_reads(db, folder, top)),
+        || walk::transcripts_at(folder, top),
+    );
+    let mut last_reads = last_reads?;
+    report.unreadable.extend(on_disk.unreadable);
+    for file in on_disk.files {
+        let stored = match last_reads.remove(&*file.path.to_string_lossy()) {
+            Some(last) if last.is_up_to_date(file.stamp, folder) => continue,
+            Some(_) => db.run(|db| files::load(db, folder, &file.path))?,
+            None => None,
+        };
+        stale.push(StaleFile { file, stored });
+    }
+    Ok(last_reads.into_keys().collect())
 }
 
 /// What could not be read of another agent's logs goes from the report to the ledger. The history then warns of it
@@ -220,101 +190,4 @@ fn keep_unread(
         report.changed |= db.run(|db| ledger::set_errors(db, folder, &unreadable, deleted))?;
     }
     Ok(())
-}
-
-pub struct TranscriptFile {
-    pub path: PathBuf,
-    pub stamp: Stamp,
-}
-
-pub fn transcripts(folder: &Folder) -> Vec<Result<TranscriptFile, Unreadable>> {
-    if folder.path.is_file() && folder.format.is_transcript(&folder.path) {
-        return transcripts_at(folder, &folder.path).collect();
-    }
-    if let Err(error) = check_available(folder) {
-        let path = folder.path.clone();
-        return vec![Err(Unreadable { path, error })];
-    }
-    let projects = disk::children(&folder.path);
-    projects
-        .par_iter()
-        .flat_map_iter(|project| transcripts_at(folder, project))
-        .collect()
-}
-
-/// The transcript that `path` is, or those below it.
-fn transcripts_at(
-    folder: &Folder,
-    path: &Path,
-) -> impl Iterator<Item = Result<TranscriptFile, Unreadable>> {
-    let entries = WalkDir::new(path).follow_links(true).into_iter();
-    let entries = entries.filter_entry(|entry| is_worth_a_look(folder, entry));
-    entries.filter_map(|entry| match as_transcript(folder, entry) {
-        Ok(file) => file.map(Ok),
-        Err(error) => as_unreadable(folder, error).map(Err),
-    })
-}
-
-fn is_worth_a_look(folder: &Folder, entry: &DirEntry) -> bool {
-    if !entry.file_type().is_dir() {
-        return true;
-    }
-    let subfolder = entry.path().strip_prefix(&folder.path);
-    subfolder.is_ok_and(|subfolder| folder.format.may_hold_transcripts(subfolder))
-}
-
-fn check_available(folder: &Folder) -> io::Result<()> {
-    let mut entries = match fs::read_dir(&folder.path) {
-        Ok(entries) => entries,
-        Err(error) if disk::is_absent(&error) && is_behind_dead_link(&folder.path) => {
-            return Err(dead_link());
-        }
-        Err(error) if folder.may_be_absent && disk::is_absent(&error) => return Ok(()),
-        Err(error) => return Err(error),
-    };
-    // A drive that is not mounted leaves an empty folder behind.
-    if !folder.may_be_absent && entries.next().is_none() {
-        return Err(io::Error::other("it is empty, and may not be mounted"));
-    }
-    Ok(())
-}
-
-fn as_transcript(
-    folder: &Folder,
-    entry: walkdir::Result<DirEntry>,
-) -> walkdir::Result<Option<TranscriptFile>> {
-    let entry = entry?;
-    if !entry.file_type().is_file() || !folder.format.is_transcript(entry.path()) {
-        return Ok(None);
-    }
-    Ok(Some(TranscriptFile {
-        stamp: folder.format.stamp(entry.path(), &entry.metadata()?),
-        path: entry.into_path(),
-    }))
-}
-
-/// `None` for what hides no transcript: a loop of links, or a file that has just been deleted.
-fn as_unreadable(folder: &Folder, error: walkdir::Error) -> Option<Unreadable> {
-    let path = error.path()?.to_owned();
-    let error = error.into_io_error()?;
-    if !disk::is_absent(&error) {
-        return Some(Unreadable { path, error });
-    }
-    // Where the agent deletes old logs, a link to one is left behind and hides nothing.
-    if folder.may_have_deleted_logs() || !path.is_symlink() {
-        return None;
-    }
-    let error = dead_link();
-    Some(Unreadable { path, error })
-}
-
-fn is_behind_dead_link(path: &Path) -> bool {
-    let innermost = path.ancestors().find(|path| disk::taken(path));
-    innermost.is_some_and(|path| !path.exists())
-}
-
-fn dead_link() -> io::Error {
-    io::Error::other(
-        "it is behind a link that leads nowhere, perhaps to a drive that is not mounted",
-    )
 }

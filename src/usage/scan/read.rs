@@ -1,7 +1,8 @@
 //! Reads stale transcripts on every core, while the calling thread stores what they yield.
 
-use super::{FlawedFile, Folder, FolderReport, ScanProgress, TranscriptFile, Unreadable};
-use crate::agent::transcript::{ReadProgress, ReadRequest, Reader};
+use super::walk::TranscriptFile;
+use super::{FlawedFile, Folder, FolderReport, ScanProgress, Unreadable};
+use crate::agent::transcript::{ReadRequest, Reader};
 use crate::disk;
 use crate::env::Env;
 use crate::store::Db;
@@ -16,20 +17,12 @@ use std::{io, mem, thread};
 
 /// Files are committed in batches, each file whole, so a scan that is killed loses only work.
 const BATCH_SIZE: usize = 256;
+const LARGE_FILE: i64 = 8 << 20;
 
 /// A file that is new, has changed, or was last read by an older reader.
 pub struct StaleFile {
     pub file: TranscriptFile,
     pub stored: Option<StoredFile>,
-}
-
-impl StaleFile {
-    pub fn is_up_to_date(&self, folder: &Folder) -> bool {
-        self.stored.as_ref().is_some_and(|stored| {
-            stored.bookmark.stamp == self.file.stamp
-                && stored.reader_version >= folder.format.reader_version()
-        })
-    }
 }
 
 type Batch<'a> = Vec<Result<ReadFile<'a>, Unreadable>>;
@@ -45,8 +38,14 @@ pub fn read_and_record(
     if files.is_empty() {
         return Ok(());
     }
-    // Largest first, so that no core is left with a large file at the end.
-    files.sort_unstable_by_key(|stale| Reverse(stale.file.stamp.size));
+    // Large files first, so that no core is left with one at the end. The rest go by path, as the ledger's rows do, so
+    // that a batch rewrites few of its pages.
+    files.sort_by_cached_key(|StaleFile { file, .. }| {
+        (
+            Reverse(file.stamp.size / LARGE_FILE),
+            file.path.as_os_str().to_owned(),
+        )
+    });
     let bytes = files.iter().map(|stale| stale.file.stamp.size as u64).sum();
     progress.total.fetch_add(bytes, Relaxed);
 

@@ -87,7 +87,7 @@ proptest! {
             prop_assert_eq!(scan(&mut scanner).unread, []);
         }
         let history = scan(&mut scanner);
-        prop_assert_eq!((names(&history), history.sessions), ("a b".to_owned(), 1));
+        prop_assert_eq!((names(&history), history.starts.len()), ("a b".to_owned(), 1));
     }
 
     #[test]

@@ -121,7 +121,39 @@ const GREP: &str = r#""Grep""#;
 const BASH: &str = r#""Bash""#;
 const POWERSHELL: &str = r#""PowerShell""#;
 
-pub static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&MARKER_TEXTS));
+static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&MARKER_TEXTS));
+
+/// Like `MARKERS.find`, but it may pass over those inside a string.
+///
+/// Most of a transcript is long strings, in which every quote is escaped. Each marker has a quote that is not, in
+/// its first two bytes, and to look for such a quote is three times as fast.
+fn find_marker(bytes: &[u8], mut from: usize) -> Option<(usize, &'static str)> {
+    const SEARCHED: usize = 512;
+    const SKIPPED: usize = 64;
+    const LONGEST_MARKER: usize = 32;
+    while from < bytes.len() {
+        let end = bytes.len().min(from + SEARCHED + LONGEST_MARKER);
+        if let Some(hit) = MARKERS.find(&bytes[..end], from) {
+            return Some(hit);
+        }
+        from += SEARCHED;
+        while let Some(block) = bytes.get(from..=from + SKIPPED)
+            && !has_unescaped_quote(block)
+        {
+            from += SKIPPED;
+        }
+    }
+    None
+}
+
+/// After the first byte. With no early exit, the compiler vectorises the loop.
+fn has_unescaped_quote(bytes: &[u8]) -> bool {
+    let mut found = false;
+    for (before, byte) in bytes.iter().zip(&bytes[1..]) {
+        found |= (*before != b'\\') & (*byte == b'"');
+    }
+    found
+}
 
 /// The ends of `skills/`, `commands/` and `SKILL.md`.
 static SKILL_PATHS: LazyLock<Markers> =
@@ -131,7 +163,7 @@ static SKILL_PATHS: LazyLock<Markers> =
 fn is_worth_parsing(line: Line<'_>) -> bool {
     let mut opens_files = false;
     let mut from = 0;
-    while let Some((start, marker)) = MARKERS.find(line.bytes, from) {
+    while let Some((start, marker)) = find_marker(line.bytes, from) {
         from = start + marker.len();
         let before = line.bytes[..start].trim_ascii_end();
         let is_enough = match marker {
@@ -163,7 +195,17 @@ fn is_slash_command(rest: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_slash_command;
+    use super::{MARKER_TEXTS, find_marker, is_slash_command};
+
+    #[test]
+    fn each_marker_is_found_after_a_string_of_any_length() {
+        for marker in MARKER_TEXTS {
+            for length in 440..700 {
+                let text = format!("{}{marker}{}", "x".repeat(length), "x".repeat(200));
+                assert_eq!(find_marker(text.as_bytes(), 0), Some((length, marker)));
+            }
+        }
+    }
 
     #[test]
     fn a_marker_does_not_look_past_the_end_of_its_line() {

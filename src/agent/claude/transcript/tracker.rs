@@ -5,7 +5,7 @@ use super::records::{Attachment, Block, Record};
 use super::uses::{Origin, UseTracker};
 use crate::agent::claude::{recorded_listing, transcript};
 use crate::agent::transcript::lines::{line_at, lossy};
-use crate::agent::transcript::parser::{self, Line, Markers, Parser};
+use crate::agent::transcript::parser::{self, Line, Parser};
 use crate::agent::transcript::{
     Call, Finding, HookText, ReadRequest, RecordedListing, SessionInfo, SessionMode, SessionStart,
     Touch, Who,
@@ -44,8 +44,8 @@ pub struct Tracker {
 impl Parser for Tracker {
     type Cache = ListingCache;
 
-    fn markers() -> &'static Markers {
-        &transcript::MARKERS
+    fn find_marker(bytes: &[u8], from: usize) -> Option<(usize, &'static str)> {
+        transcript::find_marker(bytes, from)
     }
 
     /// The ids of the open calls, the key that gives the start, and then a subagent's first reply, which says
@@ -95,7 +95,7 @@ impl Parser for Tracker {
         vec![Finding::Use(call), last_call]
     }
 
-    fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
+    fn session(self, request: &ReadRequest<'_>, _: &mut ListingCache) -> SessionInfo {
         SessionInfo {
             id: transcript::session_id(request.folder, request.path),
             recorded_id: self.session_id,

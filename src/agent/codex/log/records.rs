@@ -1,12 +1,11 @@
 //! The parts of a rollout's records that matter here.
 
-use super::Command;
 use super::shell::is_windows_path;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
-use std::collections::BTreeMap;
+
 use std::path::PathBuf;
 
 /// `P` is as much of the payload as is wanted. Each reading of it passes over all its text.
@@ -21,6 +20,11 @@ pub struct Record<'a, P> {
 pub fn payload_of<'a, P: Deserialize<'a>>(line: &'a str) -> serde_json::Result<P> {
     let record: Record<'a, P> = serde_json::from_str(line)?;
     Ok(record.payload)
+}
+
+/// Parses a part that was left raw.
+pub fn required<T: DeserializeOwned>(part: Option<&RawValue>) -> serde_json::Result<T> {
+    serde_json::from_str(part.map_or("null", RawValue::get))
 }
 
 #[derive(Deserialize)]
@@ -47,8 +51,11 @@ pub struct Envelope<'a> {
     #[serde(rename = "internal_chat_message_metadata_passthrough")]
     passthrough: Option<Passthrough>,
     #[serde(borrow)]
-    pub item: Option<&'a RawValue>,
+    pub item: Option<Item<'a>>,
     pub cwd: Option<String>,
+    pub call_id: Option<String>,
+    /// A tool's: a text, or a list of blocks.
+    pub output: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -108,30 +115,20 @@ pub struct ToolCall {
     pub input: String,
 }
 
+/// A command that was run, or a change to files.
 #[derive(Deserialize)]
-pub struct ToolOutput<'a> {
-    pub call_id: String,
-    /// A text, or a list of blocks.
-    #[serde(borrow)]
-    pub output: &'a RawValue,
-}
-
-#[derive(Deserialize)]
+#[serde(bound = "'de: 'a")]
 pub struct Item<'a> {
     #[serde(rename = "type")]
     pub kind: &'a str,
     pub status: Option<&'a str>,
-}
-
-#[derive(Deserialize)]
-pub struct Execution<'a> {
-    pub command: Command,
+    pub command: Option<&'a RawValue>,
     cwd: Option<String>,
-    #[serde(borrow)]
     pub aggregated_output: Option<&'a RawValue>,
+    pub changes: Option<&'a RawValue>,
 }
 
-impl Execution<'_> {
+impl Item<'_> {
     pub fn cwd(&self) -> Option<PathBuf> {
         let cwd = self.cwd.as_deref()?;
         let Some(encoded) = cwd.strip_prefix("file://") else {
@@ -144,10 +141,4 @@ impl Execution<'_> {
             _ => Some(path.as_ref().into()),
         }
     }
-}
-
-#[derive(Deserialize)]
-pub struct FileChange {
-    /// By path.
-    pub changes: BTreeMap<String, IgnoredAny>,
 }

@@ -1,16 +1,17 @@
 //! Follows one rollout, and reports what each turn does with a skill.
 
 use super::records::{
-    Envelope, Execution, FileChange, Item, Message, Record, SessionMeta, ToolCall, ToolOutput,
-    payload_of,
+    Envelope, Item, Message, Record, SessionMeta, ToolCall, payload_of, required,
 };
 use super::shell::Shell;
-use super::{LISTING, RealPaths, Surroundings};
+use super::{Command, LISTING, RealPaths, Surroundings};
 use crate::agent::codex::log;
 use crate::agent::transcript::lines::line_at;
 use crate::agent::transcript::parser::{self, Line, LineKind, Markers, Parser};
-use crate::agent::transcript::{Act, ActKind, Finding, ReadRequest, SessionInfo, SessionStart};
-use crate::agent::transcript::{Call, Who};
+use crate::agent::transcript::{
+    Act, ActKind, Call, Finding, ReadRequest, SessionInfo, SessionStart, Who,
+};
+
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, folder_or_file};
 use crate::skill::pattern;
@@ -54,6 +55,7 @@ static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&MARKER_TEXTS)
 static OUTPUT_KEYS: LazyLock<Markers> =
     LazyLock::new(|| Markers::new(&["stdout\":", "aggregated_output\":"]));
 static SKILL_PARTS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&[SKILL_FILE, "scripts"]));
+
 static COMMAND_KEY: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"command\":"));
 static CWD_KEY: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"cwd\":"));
 
@@ -89,8 +91,8 @@ struct Moment {
 impl Parser for RolloutParser {
     type Cache = RealPaths;
 
-    fn markers() -> &'static Markers {
-        &MARKERS
+    fn find_marker(bytes: &[u8], from: usize) -> Option<(usize, &'static str)> {
+        MARKERS.find(bytes, from)
     }
 
     fn has_met_known_record(&self) -> bool {
@@ -116,7 +118,8 @@ impl Parser for RolloutParser {
         }
         let text = line.text();
         if line.marker == META {
-            let record: Record<'_, SessionMeta> = from_str(&text)?;
+            let head = without_instructions(&text);
+            let record: Record<'_, SessionMeta> = from_str(head.as_deref().unwrap_or(&text))?;
             if record.kind == "session_meta" {
                 self.open(record.payload, context.time(record.timestamp));
                 return Ok(());
@@ -136,7 +139,7 @@ impl Parser for RolloutParser {
         Ok(())
     }
 
-    fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
+    fn session(self, request: &ReadRequest<'_>, _: &mut RealPaths) -> SessionInfo {
         SessionInfo {
             id: self.id.unwrap_or_else(|| leaf(request.path)),
             is_subagent: self.is_subagent,
@@ -183,7 +186,7 @@ impl RolloutParser {
         }
         let turn = envelope.turn().unwrap_or(&self.turn).to_owned();
         let moment = Moment { turn, at };
-        match (kind, envelope.item) {
+        match (kind, &envelope.item) {
             ("turn_context", _) => {
                 self.turn = moment.turn;
                 self.cwd = envelope.cwd.map(PathBuf::from).or(self.cwd.take());
@@ -193,7 +196,8 @@ impl RolloutParser {
                 self.call(payload_of(line)?, &moment, context);
             }
             ("function_call_output" | "custom_tool_call_output", _) => {
-                let ToolOutput { call_id, output } = payload_of(line)?;
+                let call_id = envelope.call_id.ok_or(Error::missing_field("call_id"))?;
+                let output = envelope.output.ok_or(Error::missing_field("output"))?;
                 let Some(acts) = self.awaited.remove(&call_id) else {
                     return Ok(());
                 };
@@ -259,22 +263,18 @@ impl RolloutParser {
         }
     }
 
-    fn complete(&self, item: &RawValue, moment: &Moment, context: &mut Context<'_>) -> Result<()> {
-        let Item { kind, status } = from_str(item.get())?;
-        if kind == "CommandExecution" && status != Some("declined") {
-            let execution: Execution<'_> = from_str(item.get())?;
-            let mut shell = self.shell(execution.cwd(), context.request);
-            execution.command.run_in(&mut shell);
-            let output = execution.aggregated_output.map_or("", RawValue::get);
-            report(self.acts(&shell, moment, context), output, context);
-        } else if kind == "FileChange" {
-            let FileChange { changes } = from_str(item.get())?;
-            let mut shell = self.shell(None, context.request);
-            for file in changes.keys() {
+    fn complete(&self, item: &Item<'_>, moment: &Moment, context: &mut Context<'_>) -> Result<()> {
+        let mut shell = self.shell(item.cwd(), context.request);
+        if item.kind == "CommandExecution" && item.status != Some("declined") {
+            required::<Command>(item.command)?.run_in(&mut shell);
+        } else if item.kind == "FileChange" {
+            let by_path: BTreeMap<String, IgnoredAny> = required(item.changes)?;
+            for file in by_path.keys() {
                 shell.touch(ActKind::Edit, file);
             }
-            report(self.acts(&shell, moment, context), "", context);
         }
+        let output = item.aggregated_output.map_or("", RawValue::get);
+        report(self.acts(&shell, moment, context), output, context);
         Ok(())
     }
 
@@ -316,6 +316,15 @@ impl Moment {
 
 fn may_name_skill(text: &[u8]) -> bool {
     SKILL_PARTS.find(text, 0).is_some()
+}
+
+/// A session's first record, cut before the instructions that are nearly all of it. `None` unless what is needed
+/// comes first.
+fn without_instructions(line: &str) -> Option<String> {
+    let (head, _) = line.split_once(",\"base_instructions\":")?;
+    let keys = ["\"id\":", "\"cwd\":", "\"cli_version\":", "\"source\":"];
+    let is_enough = keys.iter().all(|key| head.contains(key));
+    is_enough.then(|| head.to_owned() + "}}")
 }
 
 /// Most of an execution's record is its output, which often has those words too. Where the command

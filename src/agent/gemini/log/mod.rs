@@ -18,6 +18,7 @@ use records::{Header, Message, Outline, WholeChat};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -28,7 +29,7 @@ const KEEPS_DAYS: i64 = 30;
 const CHATS: &str = "chats";
 const HEADER: &str = "nId\"";
 
-static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&[HEADER, "e_skill\""]));
+static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&["e_skill\""]));
 
 pub fn paths(env: &Env) -> Vec<PathBuf> {
     let own = GEMINI.folder(env);
@@ -165,7 +166,7 @@ fn read_whole_chat(request: &ReadRequest<'_>) -> io::Result<Reading> {
     };
     let mut parser = ChatParser::default();
     parser.open(chat.header, modified);
-    reading.session = parser.session(request);
+    reading.session = parser.session(request, &mut BTreeMap::new());
     for (index, message) in chat.messages.iter().enumerate() {
         let at = message.timestamp.as_deref().and_then(Time::parse);
         reading.session.last_active = reading.session.last_active.max(at);
@@ -196,10 +197,15 @@ impl ChatParser {
 }
 
 impl Parser for ChatParser {
-    type Cache = ();
+    /// Each project's path, by the name of its folder in `tmp`.
+    type Cache = BTreeMap<OsString, Option<String>>;
 
-    fn markers() -> &'static Markers {
-        &MARKERS
+    fn find_marker(bytes: &[u8], from: usize) -> Option<(usize, &'static str)> {
+        MARKERS.find(bytes, from)
+    }
+
+    fn awaited(&self) -> impl Iterator<Item = &str> {
+        self.id.is_none().then_some(HEADER).into_iter()
     }
 
     fn classify(line: &str) -> serde_json::Result<LineKind> {
@@ -208,7 +214,7 @@ impl Parser for ChatParser {
 
     fn feed(&mut self, line: Line<'_>, context: &mut Context<'_, Self>) -> serde_json::Result<()> {
         let text = line.text();
-        if line.marker == HEADER && self.id.is_none() {
+        if self.id.is_none() && line.holds(HEADER) {
             self.open(serde_json::from_str(&text)?, context.modified);
         }
         // The lines that edit the history have their messages one level down, and so give nothing.
@@ -216,9 +222,16 @@ impl Parser for ChatParser {
         message.add_uses(context.modified, &mut context.findings)
     }
 
-    fn session(self, request: &ReadRequest<'_>) -> SessionInfo {
-        let cwd = start_folder(request);
-
+    fn session(self, request: &ReadRequest<'_>, projects: &mut Self::Cache) -> SessionInfo {
+        let slug = request
+            .path
+            .iter()
+            .nth(request.folder.iter().count())
+            .unwrap_or_default();
+        let known = projects.entry(slug.to_owned());
+        let cwd = known
+            .or_insert_with(|| start_folder(request.folder, slug))
+            .clone();
         SessionInfo {
             id: self.id.unwrap_or_else(|| leaf(request.path)),
             is_subagent: self.is_subagent,
@@ -231,7 +244,7 @@ impl Parser for ChatParser {
 }
 
 /// A chat does not name its project. Where that cannot be found out, its uses count all the same, in no project.
-fn start_folder(request: &ReadRequest<'_>) -> Option<String> {
+fn start_folder(tmp: &Path, slug: &OsStr) -> Option<String> {
     #[derive(Deserialize)]
     struct Registry {
         /// The name of each project's folder in `tmp`, by the project's path.
@@ -239,13 +252,11 @@ fn start_folder(request: &ReadRequest<'_>) -> Option<String> {
     }
     const MAX_BYTES: u64 = 4096;
 
-    let inside = request.path.strip_prefix(request.folder).ok()?;
-    let slug = inside.iter().next()?;
-    let marker = request.folder.join(slug).join(".project_root");
+    let marker = tmp.join(slug).join(".project_root");
     if let Ok(Some(root)) = disk::text(&marker, MAX_BYTES) {
         return Some(root.trim_end_matches(['\r', '\n']).to_owned());
     }
-    let registry = parent(request.folder).join("projects.json");
+    let registry = parent(tmp).join("projects.json");
     let registry: Registry = disk::json(&registry).ok()??;
     let mut projects = registry.projects.into_iter();
     let (root, _) = projects.find(|(_, name)| name.as_str() == slug)?;

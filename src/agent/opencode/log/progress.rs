@@ -1,8 +1,9 @@
 //! Goes through the rows of opencode's `part` table that are new, or were unfinished last time.
 
 use super::parts::{self, Part};
-use crate::agent::transcript::{Cursor, Reading};
-use crate::agent::transcript::{Finding, Flaw, ReadProgress, SessionInfo, SessionStart};
+use crate::agent::transcript::{
+    Cursor, Finding, Flaw, Reading, ScanProgress, SessionInfo, SessionStart,
+};
 use crate::disk::Stamp;
 use crate::time::Time;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
@@ -38,7 +39,7 @@ pub fn advance(
     db: &Connection,
     stamp: Stamp,
     earlier: Option<&Progress>,
-    watcher: &dyn ReadProgress,
+    watcher: &ScanProgress,
 ) -> Result<Reading> {
     let mut pass = Pass {
         db,
@@ -93,7 +94,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn read_new(&mut self, watcher: &dyn ReadProgress) -> Result<()> {
+    fn read_new(&mut self, watcher: &ScanProgress) -> Result<()> {
         let after = self.progress.last.as_ref().map_or(0, |(number, _)| *number);
         let sql = format!("{COLUMNS} WHERE rowid > ? ORDER BY rowid");
         let mut query = self.db.prepare(&sql)?;
@@ -111,23 +112,23 @@ impl Pass<'_> {
         let data = row.get_ref(5)?.as_bytes()?;
         self.progress.has_known_part = self.progress.has_known_part || parts::is_known(data);
         let at = Time(row.get(4)?);
-        let mut found = None;
-        match parts::parse(data) {
-            Ok(Part::Called(call)) => found = Some(Finding::Use(call)),
-            Ok(Part::Failed(call)) => found = Some(Finding::Failure(call)),
-            Ok(Part::Running) => self.progress.running.push(row.get(1)?),
+        let found = match parts::parse(data) {
+            Ok(Part::Called(call)) => Some(Finding::Use(call)),
+            Ok(Part::Failed(call)) => Some(Finding::Failure(call)),
+            Ok(Part::Running) => {
+                self.progress.running.push(row.get(1)?);
+                None
+            }
             Ok(Part::Inserted { folder }) => {
                 let sent = self.sent_by_user(row.get_ref(3)?.as_str()?)?;
-                found = sent.map(|sent| Finding::Use(parts::typed_use(folder, sent)));
+                sent.map(|sent| Finding::Use(parts::typed_use(folder, sent)))
             }
-            Ok(Part::Other) => {}
-            Err(_) => {
-                found = Some(Finding::Unreadable {
-                    key: row.get(1)?,
-                    at,
-                })
-            }
-        }
+            Ok(Part::Other) => None,
+            Err(_) => Some(Finding::Unreadable {
+                key: row.get(1)?,
+                at,
+            }),
+        };
 
         let activity = self.by_session.entry(row.get(2)?).or_insert(Activity {
             first: at,
