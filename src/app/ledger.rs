@@ -15,8 +15,8 @@ use crate::store::schema::LEDGER;
 use crate::time::Time;
 use crate::usage::history::History;
 use crate::usage::history::others::AgentHistory;
+use crate::usage::ledger;
 use crate::usage::ledger::held::{self, Held};
-use crate::usage::ledger::{self};
 use crate::usage::scan::{self, Folder, FolderReport, ScanProgress};
 use crate::words::count;
 use anyhow::Result;
@@ -33,14 +33,8 @@ impl App {
         let setup = &self.inputs.setup;
         let cleanup_days = setup.settings.number("cleanupPeriodDays");
         let logs = CLAUDE.logs(&self.env);
-        let own_folder = |path| Folder {
-            format: logs.format,
-            path,
-            keeps_days: cleanup_days.map_or(logs.keeps_days, |days| days as i64),
-            first_start: setup.profile.first_start,
-            may_be_absent: true,
-            originals: None,
-        };
+        let keeps_days = cleanup_days.map_or(logs.keeps_days, |days| days as i64);
+        let own_folder = |path| claude_folder(path, keeps_days, setup.profile.first_start);
         let mut folders: Vec<Folder> = logs.paths.into_iter().map(own_folder).collect();
         let sharing = profile::sharing_skills(&self.env);
         let of_profiles = sharing.iter().map(|profile| self.folder_of(profile));
@@ -67,33 +61,31 @@ impl App {
     }
 
     fn folder_of(&self, profile: &Path) -> Folder {
-        Folder {
-            format: &ClaudeTranscripts,
-            path: profile.join("projects"),
-            keeps_days: profile::cleanup_days(profile).unwrap_or(DEFAULT_CLEANUP_DAYS),
-            // It is known to be there now, so a profile with no session yet leaves no gap.
-            first_start: Some(self.env.now()),
-            may_be_absent: true,
-            originals: None,
-        }
+        let keeps_days = profile::cleanup_days(profile).unwrap_or(DEFAULT_CLEANUP_DAYS);
+        // It is known to be there now, so a profile with no session yet leaves no gap.
+        claude_folder(profile.join("projects"), keeps_days, Some(self.env.now()))
+    }
+}
+
+fn claude_folder(path: PathBuf, keeps_days: i64, first_start: Option<Time>) -> Folder {
+    Folder {
+        format: &ClaudeTranscripts,
+        path,
+        keeps_days,
+        first_start,
+        may_be_absent: true,
+        originals: None,
     }
 }
 
 /// The config may name a whole profile in place of its `projects`.
 fn configured_folder(path: &Path) -> Folder {
-    let projects = path.join("projects");
-    Folder {
-        format: &ClaudeTranscripts,
-        path: if projects.is_dir() {
-            projects
-        } else {
-            path.to_owned()
-        },
-        keeps_days: DEFAULT_CLEANUP_DAYS,
-        first_start: None,
-        may_be_absent: false,
-        originals: None,
+    let mut folder = claude_folder(path.join("projects"), DEFAULT_CLEANUP_DAYS, None);
+    if !folder.path.is_dir() {
+        folder.path = path.to_owned();
     }
+    folder.may_be_absent = false;
+    folder
 }
 
 /// The ledger on disk or, when that cannot be written, a copy in memory for this run.
@@ -184,7 +176,7 @@ impl Ledger {
         paths: &BTreeSet<PathBuf>,
         progress: &ScanProgress,
     ) -> Result<bool> {
-        match scan::scan_paths(&mut self.db, &self.env, folders, paths, progress) {
+        match scan::scan(&mut self.db, &self.env, folders, Some(paths), progress) {
             Ok(reports) => Ok(self.take_reports(reports)),
             // A whole scan can fall back to a ledger in memory.
             Err(_) => self.scan(folders, progress),
@@ -193,11 +185,11 @@ impl Ledger {
 
     /// Says whether there is news.
     pub fn scan(&mut self, folders: &[Folder], progress: &ScanProgress) -> Result<bool> {
-        let reports = match scan::scan(&mut self.db, &self.env, folders, progress) {
+        let reports = match scan::scan(&mut self.db, &self.env, folders, None, progress) {
             Ok(reports) => reports,
             Err(error) => {
                 self.db = fall_back_to_memory(&self.env, &error)?;
-                scan::scan(&mut self.db, &self.env, folders, progress)?
+                scan::scan(&mut self.db, &self.env, folders, None, progress)?
             }
         };
         Ok(self.take_reports(reports))
@@ -239,8 +231,8 @@ const MAX_NAMED: usize = 3;
 
 pub fn warnings(env: &Env, report: &FolderReport) -> Vec<String> {
     let mut warnings = Vec::new();
-    for file in report.flawed.iter().take(MAX_NAMED) {
-        warnings.push(format!("{}: {}", env.show(&file.path), flaw(file.flaw)));
+    for (path, kind) in report.flawed.iter().take(MAX_NAMED) {
+        warnings.push(format!("{}: {}", env.show(path), flaw(*kind)));
     }
     if report.flawed.len() > MAX_NAMED {
         let more = report.flawed.len() - MAX_NAMED;

@@ -2,8 +2,7 @@
 
 use super::{Row, Shelf};
 use crate::agent::claude::settings::{PLUGINS, SettingsLevel};
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::Status;
+use crate::agent::outcome::{Outcome, Status};
 use crate::agent::setup::Setup;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::FormerSelf;
@@ -168,16 +167,12 @@ impl<'a> SessionCounts<'a> {
 
         for (listing, offered) in by_listing {
             for entry in history.listings[listing].entries() {
-                let total = counts.by_name.entry(entry.name).or_default();
-                if entry.described {
-                    total.add(offered);
-                } else {
-                    total.add(Offered {
-                        described: 0,
-                        recently_described: 0,
-                        ..offered
-                    });
+                let mut share = offered;
+                if !entry.described {
+                    share.described = 0;
+                    share.recently_described = 0;
                 }
+                counts.by_name.entry(entry.name).or_default().add(share);
             }
         }
         counts

@@ -2,6 +2,7 @@
 
 use super::{Db, collect};
 use anyhow::Result;
+use rusqlite::Row;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -47,15 +48,10 @@ pub fn all<T: DeserializeOwned>(db: &mut Db, topic: Topic) -> Result<BTreeMap<St
 }
 
 pub fn get(db: &mut Db, topic: Topic, key: &str) -> Result<Option<Value>> {
-    db.run(|db| {
-        let mut query =
-            db.prepare_cached("SELECT value FROM records WHERE kind = ? AND key = ?")?;
-        let mut rows = query.query([topic.as_ref(), key])?;
-        let Some(row) = rows.next()? else {
-            return Ok(None);
-        };
-        Ok(Some(serde_json::from_str(row.get_ref(0)?.as_str()?)?))
-    })
+    let sql = "SELECT value FROM records WHERE kind = ? AND key = ?";
+    let parse = |row: &Row<'_>| Ok(serde_json::from_str(row.get_ref(0)?.as_str()?)?);
+    let mut values: Vec<Value> = db.run(|db| collect(db, sql, [topic.as_ref(), key], parse))?;
+    Ok(values.pop())
 }
 
 /// Stores a record, or deletes it if `value` is `None`.

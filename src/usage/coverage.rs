@@ -77,7 +77,7 @@ pub fn extend(db: &mut Connection, folder: &Folder, now: Time) -> Result<bool> {
     let reaches_future = spans
         .last()
         .is_some_and(|last| last.end.0 > now.0 + TOO_SOON);
-    if reaches_future && check_clock(db, folder, now)?.is_beyond_doubt() {
+    if reaches_future && check_clock(db, folder, now)?.in_future == 0 {
         cut_off_at(db, folder, now)?;
         spans = load_spans(db, folder)?;
     }
@@ -217,9 +217,5 @@ impl ClockCheck {
     /// A few sessions in the future were themselves recorded with a wrong clock, so the majority decides.
     pub fn is_behind(self) -> bool {
         self.in_future > self.recent
-    }
-
-    fn is_beyond_doubt(self) -> bool {
-        self.in_future == 0
     }
 }

@@ -12,7 +12,6 @@ use crate::skill::candidate::folder_or_file;
 use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
 use std::path::Path;
 use std::sync::LazyLock;
 

@@ -110,7 +110,7 @@ impl<P: Parser> Reader for JsonLinesReader<P> {
 impl<P: Parser> ReadState<P> {
     /// The state at `bookmark`, if the file has only been appended to since.
     fn resume(file: &mut File, stamp: Stamp, bookmark: &Bookmark) -> io::Result<Option<Self>> {
-        if !bookmark.may_have_grown_to(stamp) {
+        if stamp.identity != bookmark.stamp.identity || stamp.size <= bookmark.stamp.size {
             return Ok(None);
         }
         let Ok(mut state) = serde_json::from_str::<Self>(&bookmark.cursor.0) else {

@@ -99,13 +99,6 @@ pub struct Bookmark {
     pub cursor: Cursor,
 }
 
-impl Bookmark {
-    /// Whether `stamp` can be that of the same file, with more appended.
-    pub fn may_have_grown_to(&self, stamp: Stamp) -> bool {
-        stamp.identity == self.stamp.identity && stamp.size > self.stamp.size
-    }
-}
-
 /// What a reader needs to go on where it stopped. Only that reader understands it.
 /// It is stored, so it must hold no prompt text.
 #[derive(Clone, Debug)]

@@ -62,7 +62,7 @@ pub(super) struct Calls {
 #[derive(Default)]
 pub(super) struct Loader {
     history: History,
-    texts: Interner,
+    pub texts: Interner,
     place_by_id: FxHashMap<i64, usize>,
     /// One for each place.
     traces: Vec<Traces>,
@@ -73,19 +73,15 @@ pub(super) struct Loader {
 }
 
 impl Loader {
-    pub(super) fn intern(&mut self, text: &str) -> Arc<str> {
-        self.texts.intern(text)
-    }
-
     /// The index of the place with this row id.
     pub(super) fn place(&self, id: Option<i64>) -> Option<usize> {
         index_of(&self.place_by_id, id)
     }
+
     fn load_places(&mut self, db: &Connection, env: &Env) -> Result<()> {
         let mut query = db.prepare("SELECT id, cwd, root, main, mark FROM places")?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            let cwd: String = row.get(1)?;
             let root: Option<String> = row.get(2)?;
             let main: Option<String> = row.get(3)?;
             let mark: Option<String> = row.get(4)?;
@@ -99,18 +95,17 @@ impl Loader {
             });
             let places = &mut self.history.places;
             self.place_by_id.insert(row.get(0)?, places.len());
-            places.push(Place::find(env, cwd.into(), repo));
+            places.push(Place::find(env, row.get_ref(1)?.as_str()?.into(), repo));
         }
         Ok(())
     }
 
     fn load_listings(&mut self, db: &Connection) -> Result<()> {
-        let mut query = db.prepare("SELECT id, entries FROM listings")?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
-            let listings = &mut self.history.listings;
-            self.listing_by_id.insert(row.get(0)?, listings.len());
-            listings.push(RecordedListing(row.get(1)?));
+        let sql = "SELECT id, entries FROM listings";
+        let rows: Vec<(i64, String)> = collect(db, sql, [], |row| Ok(row.try_into()?))?;
+        for (index, (id, entries)) in rows.into_iter().enumerate() {
+            self.listing_by_id.insert(id, index);
+            self.history.listings.push(RecordedListing(entries));
         }
         Ok(())
     }
@@ -124,7 +119,7 @@ impl Loader {
         let mut rows = query.query([&profile.key(), profile.agent()])?;
         let mut sessions = Sessions::default();
         while let Some(row) = rows.next()? {
-            let Some(place) = index_of(&self.place_by_id, row.get(1)?) else {
+            let Some(place) = self.place(row.get(1)?) else {
                 continue;
             };
             let listed = match index_of(&self.listing_by_id, row.get(6)?) {
@@ -153,9 +148,8 @@ impl Loader {
             let id = row.get_ref(0)?.as_str()?;
             let (folder_name, file_name) = id.rsplit_once('/').unwrap_or(("", id));
             if !self.history.places[place].exists {
-                self.traces[place]
-                    .transcript_folders
-                    .insert(folder_name.to_owned());
+                let folders = &mut self.traces[place].transcript_folders;
+                folders.insert(folder_name.to_owned());
             }
             let recorded_id = row.get_ref(12)?.as_str_or_null()?;
             sessions.add(recorded_id.unwrap_or(file_name), session);
@@ -173,10 +167,8 @@ impl Loader {
         let mut rows = query.query([agent])?;
         while let Some(row) = rows.next()? {
             let base = self.texts.intern(row.get_ref(1)?.as_str()?);
-            self.forks_by_session
-                .entry(row.get(0)?)
-                .or_default()
-                .push(base);
+            let bases = self.forks_by_session.entry(row.get(0)?).or_default();
+            bases.push(base);
         }
         Ok(())
     }
@@ -259,10 +251,10 @@ fn index_of(index_by_id: &FxHashMap<i64, usize>, id: Option<i64>) -> Option<usiz
 
 /// Shares equal texts. A history repeats a few hundred of them many thousands of times.
 #[derive(Default)]
-struct Interner(FxHashSet<Arc<str>>);
+pub(super) struct Interner(FxHashSet<Arc<str>>);
 
 impl Interner {
-    fn intern(&mut self, text: &str) -> Arc<str> {
+    pub fn intern(&mut self, text: &str) -> Arc<str> {
         if let Some(known) = self.0.get(text) {
             return Arc::clone(known);
         }

@@ -10,7 +10,6 @@ use crate::agent::claude::facts::is_newer;
 use crate::agent::transcript::{PluginCall, RecordedListing, SessionMode, Touch, Who};
 use crate::time::Time;
 use indexmap::IndexMap;
-use indexmap::map::Entry;
 use others::AgentHistory;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -141,18 +140,12 @@ pub struct Sessions(IndexMap<(String, Time), Session, FxBuildHasher>);
 impl Sessions {
     /// Of several copies, the one that goes on longest stands for all.
     pub fn add(&mut self, id: &str, mut copy: Session) {
-        match self.0.entry((id.to_owned(), copy.started)) {
-            Entry::Vacant(entry) => {
-                entry.insert(copy);
-            }
-            Entry::Occupied(entry) => {
-                let known = entry.into_mut();
-                known.in_profile |= copy.in_profile;
-                copy.in_profile = known.in_profile;
-                if (copy.last, copy.reader_version) > (known.last, known.reader_version) {
-                    *known = copy;
-                }
-            }
+        let entry = self.0.entry((id.to_owned(), copy.started));
+        let known = entry.or_insert_with(|| copy.clone());
+        known.in_profile |= copy.in_profile;
+        copy.in_profile = known.in_profile;
+        if (copy.last, copy.reader_version) > (known.last, known.reader_version) {
+            *known = copy;
         }
     }
 

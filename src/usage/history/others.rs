@@ -206,9 +206,9 @@ impl Loader {
         let mut rows = query.query([agent.name()])?;
         let mut turns: IndexMap<(String, Arc<str>), Turn, FxBuildHasher> = IndexMap::default();
         while let Some(row) = rows.next()? {
-            let original = self.intern(row.get_ref(1)?.as_str()?);
+            let original = self.texts.intern(row.get_ref(1)?.as_str()?);
             let used = Use {
-                name: self.intern(row.get_ref(3)?.as_str()?),
+                name: self.texts.intern(row.get_ref(3)?.as_str()?),
                 who: Who::Model,
                 at: row.get(4)?,
                 base: Some(original.clone()),

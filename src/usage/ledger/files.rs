@@ -16,14 +16,8 @@ use std::path::Path;
 
 /// Enough to tell whether a file has to be read.
 pub struct LastRead {
-    stamp: Stamp,
-    reader_version: u32,
-}
-
-impl LastRead {
-    pub fn is_up_to_date(&self, stamp: Stamp, folder: &Folder) -> bool {
-        self.stamp == stamp && self.reader_version >= folder.format.reader_version()
-    }
+    pub stamp: Stamp,
+    pub reader_version: u32,
 }
 
 /// All that the ledger knows of a file.

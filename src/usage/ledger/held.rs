@@ -16,10 +16,10 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::collections::HashSet;
 
-pub struct HeldCall {
-    pub(super) call: Call,
-    pub(super) session: String,
-    pub(super) cwd: Option<String>,
+struct HeldCall {
+    call: Call,
+    session: String,
+    cwd: Option<String>,
     folder: Folder,
 }
 
@@ -101,7 +101,10 @@ pub fn admit(db: &mut Connection, held: &Held, on_shelf: &HashSet<String>) -> Re
     for held in &held.calls {
         let name = &held.call.name;
         if on_shelf.contains(name) || in_ledger.contains(name) {
-            RecordWriter::new(&db, &held.folder).add_refusal(held)?;
+            let place = held.cwd.as_ref().map(|cwd| super::place_id(&db, cwd));
+            let mut originals = FxHashMap::default();
+            let mut writer = RecordWriter::new(&db, &held.folder, &mut originals);
+            writer.add_call(&held.call, false, &held.session, place.transpose()?)?;
             admitted = true;
         }
     }

@@ -17,8 +17,12 @@ use anyhow::Result;
 use files::RecordKeys;
 use records::RecordWriter;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+/// What each folder in a log counts for. The same few come up again and again, and each is a look at the disk.
+pub(super) type KnownOriginals = FxHashMap<String, String>;
 
 /// A file that has just been read.
 pub(super) struct ReadFile<'a> {
@@ -39,9 +43,14 @@ pub(super) enum EarlierRecords<'a> {
 
 /// Stores what was found in some files together with how far they were read, in one transaction.
 /// Says whether there was news: most lines only show that a session goes on.
-pub(super) fn record(db: &mut Connection, folder: &Folder, batch: &[ReadFile<'_>]) -> Result<bool> {
+pub(super) fn record(
+    db: &mut Connection,
+    folder: &Folder,
+    batch: &[ReadFile<'_>],
+    originals: &mut KnownOriginals,
+) -> Result<bool> {
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let mut writer = RecordWriter::new(&db, folder);
+    let mut writer = RecordWriter::new(&db, folder, originals);
     let mut has_news = false;
     for file in batch {
         has_news = has_news || is_news(&db, folder.agent(), &file.reading)?;

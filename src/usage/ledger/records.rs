@@ -4,50 +4,32 @@
 //! with the stored one, unless an older reader wrote that. In that case it replaces it.
 
 use super::files::{ForkKey, RecordKeys};
-use super::held::HeldCall;
 use crate::agent::transcript::{Act, Call, Finding, Reading, RecordedListing, SessionInfo, Who};
 use crate::disk;
 use crate::time::Time;
-use crate::usage::ledger;
+use crate::usage::ledger::{self, KnownOriginals};
 use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Params, ToSql, params};
 use rustc_hash::FxHashMap;
 
-/// Two statements that store the same values.
-struct Upsert {
-    /// Changes no row if the stored one is an older reader's.
-    insert_or_merge: &'static str,
-    replace: &'static str,
-}
-
-const SESSION: Upsert = Upsert {
-    insert_or_merge: "
-        INSERT INTO sessions (agent, id, reader_version, folder, place, started, last, version, model, recorded_id, mode)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET
-            last = max(last, excluded.last),
-            version = coalesce(excluded.version, version),
-            model = coalesce(model, excluded.model)
-        WHERE reader_version >= excluded.reader_version",
-    replace: "
-        REPLACE INTO sessions (agent, id, reader_version, folder, place, started, last, version, model, recorded_id, mode)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-};
-
-const CALL: Upsert = Upsert {
-    insert_or_merge: "
-        INSERT INTO calls (agent, key, reader_version, name, who, ok, at, base, session, place)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET
-            base = coalesce(base, excluded.base),
-            ok = max(ok, excluded.ok),
-            place = coalesce(place, excluded.place)
-        WHERE reader_version >= excluded.reader_version",
-    replace: "
-        REPLACE INTO calls (agent, key, reader_version, name, who, ok, at, base, session, place)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-};
+// These two change no row if the stored one is an older reader's.
+const MERGE_SESSION: &str = "
+    INSERT INTO sessions (agent, id, reader_version, folder, place, started, last, version, model, recorded_id, mode)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET
+        last = max(last, excluded.last),
+        version = coalesce(excluded.version, version),
+        model = coalesce(model, excluded.model)
+    WHERE reader_version >= excluded.reader_version";
+const MERGE_CALL: &str = "
+    INSERT INTO calls (agent, key, reader_version, name, who, ok, at, base, session, place)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET
+        base = coalesce(base, excluded.base),
+        ok = max(ok, excluded.ok),
+        place = coalesce(place, excluded.place)
+    WHERE reader_version >= excluded.reader_version";
 
 /// Writes the records of one batch of files, inside the caller's transaction.
 pub struct RecordWriter<'a> {
@@ -56,19 +38,22 @@ pub struct RecordWriter<'a> {
     agent: &'static str,
     reader_version: u32,
     listing_ids: FxHashMap<&'a RecordedListing, i64>,
-    /// By the folder in the log. The same few come up again and again, and each is a look at the disk.
-    originals: FxHashMap<String, String>,
+    originals: &'a mut KnownOriginals,
 }
 
 impl<'a> RecordWriter<'a> {
-    pub fn new(db: &'a Connection, folder: &'a Folder) -> RecordWriter<'a> {
+    pub fn new(
+        db: &'a Connection,
+        folder: &'a Folder,
+        originals: &'a mut KnownOriginals,
+    ) -> RecordWriter<'a> {
         RecordWriter {
             db,
             folder,
             agent: folder.agent(),
             reader_version: folder.format.reader_version(),
             listing_ids: FxHashMap::default(),
-            originals: FxHashMap::default(),
+            originals,
         }
     }
 
@@ -144,7 +129,8 @@ impl<'a> RecordWriter<'a> {
                 )?,
                 Finding::Base { key, base } => self.set_base(key, base)?,
                 Finding::Fork { base } => {
-                    self.execute("REPLACE INTO forks (agent, session, base, reader_version) VALUES (?, ?, ?, ?)", params![self.agent, session.id, base, self.reader_version])?;
+                    let values = params![self.agent, session.id, base, self.reader_version];
+                    self.execute("REPLACE INTO forks VALUES (?, ?, ?, ?)", values)?;
                     keys.forks.insert(ForkKey {
                         session: session.id.clone(),
                         base: base.clone(),
@@ -156,7 +142,9 @@ impl<'a> RecordWriter<'a> {
                     version,
                 } => {
                     let id = self.listing_id(listing)?;
-                    self.execute("UPDATE sessions SET listing = ?, listed = ?, listed_version = ? WHERE agent = ? AND id = ?", params![id, at, version, self.agent, session.id])?;
+                    let sql = "UPDATE sessions SET listing = ?, listed = ?, listed_version = ?
+                               WHERE agent = ? AND id = ?";
+                    self.execute(sql, params![id, at, version, self.agent, session.id])?;
                 }
             }
         }
@@ -191,7 +179,7 @@ impl<'a> RecordWriter<'a> {
             session.recorded_id,
             session.mode,
         ];
-        self.upsert(&SESSION, values)
+        self.upsert(MERGE_SESSION, values)
     }
 
     /// The folder that a use counts for.
@@ -203,7 +191,7 @@ impl<'a> RecordWriter<'a> {
         known.or_insert_with(|| originals.of_logged(logged)).clone()
     }
 
-    fn add_call(
+    pub fn add_call(
         &mut self,
         call: &Call,
         succeeded: bool,
@@ -223,7 +211,7 @@ impl<'a> RecordWriter<'a> {
             session,
             place,
         ];
-        self.upsert(&CALL, values)
+        self.upsert(MERGE_CALL, values)
     }
 
     /// A subagent's copy of a record has a later time.
@@ -245,15 +233,6 @@ impl<'a> RecordWriter<'a> {
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET at = min(at, excluded.at), reader_version = excluded.reader_version",
             values, )
-    }
-
-    /// Stores a refused call that was held back.
-    pub fn add_refusal(&mut self, held: &HeldCall) -> Result<()> {
-        let mut place = None;
-        if let Some(cwd) = &held.cwd {
-            place = Some(ledger::place_id(self.db, cwd)?);
-        }
-        self.add_call(&held.call, false, &held.session, place)
     }
 
     /// A body that names no folder does not erase a folder that is known.
@@ -286,10 +265,11 @@ impl<'a> RecordWriter<'a> {
         Ok(id)
     }
 
-    fn upsert(&self, statements: &Upsert, values: &[&dyn ToSql]) -> Result<()> {
-        let mut merge = self.db.prepare_cached(statements.insert_or_merge)?;
-        if merge.execute(values)? == 0 {
-            self.execute(statements.replace, values)?;
+    /// Where `merge` changes nothing, its first part, the plain insertion, replaces the row.
+    fn upsert(&self, merge: &str, values: &[&dyn ToSql]) -> Result<()> {
+        if self.db.prepare_cached(merge)?.execute(values)? == 0 {
+            let (insert, _) = merge.split_once("ON CONFLICT").expect("it is an upsert");
+            self.execute(&insert.replace("INSERT", "REPLACE"), values)?;
         }
         Ok(())
     }

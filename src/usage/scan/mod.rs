@@ -62,13 +62,8 @@ pub struct FolderReport {
     /// Whether the ledger has news for the shelf.
     pub changed: bool,
     pub held: Held,
-    pub flawed: Vec<FlawedFile>,
+    pub flawed: Vec<(PathBuf, Flaw)>,
     pub unreadable: Vec<Unreadable>,
-}
-
-pub struct FlawedFile {
-    pub path: PathBuf,
-    pub flaw: Flaw,
 }
 
 pub struct Unreadable {
@@ -76,118 +71,109 @@ pub struct Unreadable {
     pub error: io::Error,
 }
 
+/// With `paths`, it reads only the transcripts at or below them. That proves no absence, so it adds no coverage.
 pub fn scan(
     db: &mut Db,
     env: &Env,
     folders: &[Folder],
+    paths: Option<&BTreeSet<PathBuf>>,
     progress: &ScanProgress,
 ) -> Result<Vec<FolderReport>> {
     let mut reports = Vec::new();
     for folder in folders {
-        reports.push(scan_folder(db, env, folder, progress)?);
-    }
-    Ok(reports)
-}
-
-/// Reads only the transcripts at or below `paths`. It proves no absence, so it adds no coverage.
-pub fn scan_paths(
-    db: &mut Db,
-    env: &Env,
-    folders: &[Folder],
-    paths: &BTreeSet<PathBuf>,
-    progress: &ScanProgress,
-) -> Result<Vec<FolderReport>> {
-    let mut reports = Vec::new();
-    for folder in folders {
-        let mut report = FolderReport::default();
-        let mut stale = Vec::new();
-        for path in outermost_in(folder, paths) {
-            find_stale(db, folder, path, &mut stale, &mut report)?;
-        }
-        read::read_and_record(db, env, folder, stale, progress, &mut report)?;
-        keep_unread(db, folder, None, progress, &mut report)?;
-        reports.push(report);
-    }
-    Ok(reports)
-}
-
-/// Those of `paths` that are in `folder`, and not in another of them.
-fn outermost_in<'a>(
-    folder: &'a Folder,
-    paths: &'a BTreeSet<PathBuf>,
-) -> impl Iterator<Item = &'a PathBuf> {
-    paths.iter().filter(|path| {
-        let mut above = path.ancestors().skip(1);
-        path.starts_with(&folder.path) && !above.any(|outer| paths.contains(outer))
-    })
-}
-
-fn scan_folder(
-    db: &mut Db,
-    env: &Env,
-    folder: &Folder,
-    progress: &ScanProgress,
-) -> Result<FolderReport> {
-    let began = env.now();
-    let mut report = FolderReport::default();
-    let mut stale = Vec::new();
-    let not_found = find_stale(db, folder, &folder.path, &mut stale, &mut report)?;
-    read::read_and_record(db, env, folder, stale, progress, &mut report)?;
-
-    // A folder that could not be read in full proves no absence.
-    let mut deleted = Vec::new();
-    if report.unreadable.is_empty() && !progress.is_cancelled() {
-        deleted = not_found;
-        db.run(|db| files::forget(db, folder, &deleted))?;
-        report.changed |= db.run(|db| coverage::extend(db, folder, began))?;
-    }
-    keep_unread(db, folder, Some(&deleted), progress, &mut report)?;
-    Ok(report)
-}
-
-/// Adds the transcripts at or below `top` that have to be read to `stale`. Returns the known ones that were not found.
-fn find_stale(
-    db: &mut Db,
-    folder: &Folder,
-    top: &Path,
-    stale: &mut Vec<StaleFile>,
-    report: &mut FolderReport,
-) -> Result<Vec<String>> {
-    let (last_reads, on_disk) = rayon::join(
-        || db.run(|db| files::last_reads(db, folder, top)),
-        || walk::transcripts_at(folder, top),
-    );
-    let mut last_reads = last_reads?;
-    report.unreadable.extend(on_disk.unreadable);
-    for file in on_disk.files {
-        let stored = match last_reads.remove(&*file.path.to_string_lossy()) {
-            Some(last) if last.is_up_to_date(file.stamp, folder) => continue,
-            Some(_) => db.run(|db| files::load(db, folder, &file.path))?,
-            None => None,
+        let mut scan = FolderScan {
+            db,
+            env,
+            folder,
+            progress,
+            stale: Vec::new(),
+            report: FolderReport::default(),
         };
-        stale.push(StaleFile { file, stored });
+        match paths {
+            Some(paths) => scan.read_paths(paths)?,
+            None => scan.read_whole_folder()?,
+        }
+        reports.push(scan.report);
     }
-    Ok(last_reads.into_keys().collect())
+    Ok(reports)
 }
 
-/// What could not be read of another agent's logs goes from the report to the ledger. The history then warns of it
-/// once, for as long as it lasts. `deleted` is `None` unless the scan was whole.
-fn keep_unread(
-    db: &mut Db,
-    folder: &Folder,
-    deleted: Option<&[String]>,
-    progress: &ScanProgress,
-    report: &mut FolderReport,
-) -> Result<()> {
-    if folder.other_agent().is_none() {
-        return Ok(());
+struct FolderScan<'a> {
+    db: &'a mut Db,
+    env: &'a Env,
+    folder: &'a Folder,
+    progress: &'a ScanProgress,
+    stale: Vec<StaleFile>,
+    report: FolderReport,
+}
+
+impl FolderScan<'_> {
+    fn read_paths(&mut self, paths: &BTreeSet<PathBuf>) -> Result<()> {
+        for path in paths {
+            let is_in_another = path.ancestors().skip(1).any(|outer| paths.contains(outer));
+            if path.starts_with(&self.folder.path) && !is_in_another {
+                self.find_stale(path)?;
+            }
+        }
+        self.read_stale()?;
+        self.keep_unread(None)
     }
-    report
-        .flawed
-        .retain(|file| file.flaw != Flaw::NotUnderstood);
-    let unreadable = std::mem::take(&mut report.unreadable);
-    if !progress.is_cancelled() {
-        report.changed |= db.run(|db| ledger::set_errors(db, folder, &unreadable, deleted))?;
+
+    fn read_whole_folder(&mut self) -> Result<()> {
+        let began = self.env.now();
+        let folder = self.folder;
+        let mut deleted = self.find_stale(&folder.path)?;
+        self.read_stale()?;
+        if self.report.unreadable.is_empty() && !self.progress.is_cancelled() {
+            self.db.run(|db| files::forget(db, folder, &deleted))?;
+            self.report.changed |= self.db.run(|db| coverage::extend(db, folder, began))?;
+        } else {
+            // A folder that could not be read in full proves no absence.
+            deleted.clear();
+        }
+        self.keep_unread(Some(&deleted))
     }
-    Ok(())
+
+    /// Notes the transcripts at or below `top` that have to be read. Returns the known ones that were not found.
+    fn find_stale(&mut self, top: &Path) -> Result<Vec<String>> {
+        let folder = self.folder;
+        let (last_reads, on_disk) = rayon::join(
+            || self.db.run(|db| files::last_reads(db, folder, top)),
+            || walk::transcripts_at(folder, top),
+        );
+        let mut last_reads = last_reads?;
+        let current = folder.format.reader_version();
+        self.report.unreadable.extend(on_disk.unreadable);
+        for file in on_disk.files {
+            let stored = match last_reads.remove(&*file.path.to_string_lossy()) {
+                Some(last) if last.stamp == file.stamp && last.reader_version >= current => {
+                    continue;
+                }
+                Some(_) => self.db.run(|db| files::load(db, folder, &file.path))?,
+                None => None,
+            };
+            self.stale.push(StaleFile { file, stored });
+        }
+        Ok(last_reads.into_keys().collect())
+    }
+
+    /// What could not be read of another agent's logs goes from the report to the ledger. The history then warns of
+    /// it once, for as long as it lasts. `deleted` is `None` unless the scan was whole.
+    fn keep_unread(&mut self, deleted: Option<&[String]>) -> Result<()> {
+        let folder = self.folder;
+        if folder.other_agent().is_none() {
+            return Ok(());
+        }
+        let report = &mut self.report;
+        report
+            .flawed
+            .retain(|(_, flaw)| *flaw != Flaw::NotUnderstood);
+        let unreadable = std::mem::take(&mut report.unreadable);
+        if !self.progress.is_cancelled() {
+            report.changed |= self
+                .db
+                .run(|db| ledger::set_errors(db, folder, &unreadable, deleted))?;
+        }
+        Ok(())
+    }
 }

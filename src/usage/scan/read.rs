@@ -1,15 +1,15 @@
 //! Reads stale transcripts on every core, while the calling thread stores what they yield.
 
 use super::walk::TranscriptFile;
-use super::{FlawedFile, Folder, FolderReport, ScanProgress, Unreadable};
+use super::{Folder, FolderScan, ScanProgress, Unreadable};
 use crate::agent::transcript::{ReadRequest, Reader};
 use crate::disk;
 use crate::env::Env;
-use crate::store::Db;
 use crate::usage::ledger::files::StoredFile;
-use crate::usage::ledger::{self, EarlierRecords, ReadFile};
+use crate::usage::ledger::{self, EarlierRecords, KnownOriginals, ReadFile};
 use anyhow::Result;
 use std::cmp::Reverse;
+use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Sender};
@@ -25,78 +25,70 @@ pub struct StaleFile {
     pub stored: Option<StoredFile>,
 }
 
-type Batch<'a> = Vec<Result<ReadFile<'a>, Unreadable>>;
+type Batch<'a> = Vec<(&'a Path, io::Result<ReadFile<'a>>)>;
 
-pub fn read_and_record(
-    db: &mut Db,
-    env: &Env,
-    folder: &Folder,
-    mut files: Vec<StaleFile>,
-    progress: &ScanProgress,
-    report: &mut FolderReport,
-) -> Result<()> {
-    if files.is_empty() {
-        return Ok(());
+impl FolderScan<'_> {
+    pub(super) fn read_stale(&mut self) -> Result<()> {
+        let mut files = mem::take(&mut self.stale);
+        if files.is_empty() {
+            return Ok(());
+        }
+        // Large files first, so that no core is left with one at the end. The rest go by path, as the ledger's rows
+        // do, so that a batch rewrites few of its pages.
+        files.sort_by_cached_key(|StaleFile { file, .. }| {
+            let path = file.path.as_os_str().to_owned();
+            (Reverse(file.stamp.size / LARGE_FILE), path)
+        });
+        let bytes = files.iter().map(|stale| stale.file.stamp.size as u64).sum();
+        self.progress.total.fetch_add(bytes, Relaxed);
+
+        let queue = Queue {
+            env: self.env,
+            folder: self.folder,
+            files: &files,
+            next: AtomicUsize::new(0),
+            progress: self.progress,
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let threads = cores.saturating_sub(self.progress.spare_cores).max(1);
+        // Not rayon's threads: there, a reload of the shelf would wait for the scan.
+        thread::scope(|scope| {
+            let (sender, batches) = mpsc::channel();
+            for _ in 0..threads.min(files.len()) {
+                let sender = sender.clone();
+                scope.spawn(|| queue.read_all(sender));
+            }
+            drop(sender);
+            let mut originals = KnownOriginals::default();
+            for batch in batches {
+                self.record(batch, &mut originals)?;
+            }
+            Ok(())
+        })
     }
-    // Large files first, so that no core is left with one at the end. The rest go by path, as the ledger's rows do, so
-    // that a batch rewrites few of its pages.
-    files.sort_by_cached_key(|StaleFile { file, .. }| {
-        (
-            Reverse(file.stamp.size / LARGE_FILE),
-            file.path.as_os_str().to_owned(),
-        )
-    });
-    let bytes = files.iter().map(|stale| stale.file.stamp.size as u64).sum();
-    progress.total.fetch_add(bytes, Relaxed);
 
-    let queue = Queue {
-        env,
-        folder,
-        files: &files,
-        next: AtomicUsize::new(0),
-        progress,
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let threads = cores.saturating_sub(progress.spare_cores).max(1);
-    // Not rayon's threads: there, a reload of the shelf would wait for the scan.
-    thread::scope(|scope| {
-        let (sender, batches) = mpsc::channel();
-        for _ in 0..threads.min(files.len()) {
-            let sender = sender.clone();
-            scope.spawn(|| queue.read_all(sender));
+    fn record(&mut self, batch: Batch<'_>, originals: &mut KnownOriginals) -> Result<()> {
+        let report = &mut self.report;
+        let mut files = Vec::new();
+        for (path, result) in batch {
+            let path = path.to_owned();
+            match result {
+                Ok(file) => {
+                    report.held.add(&file.reading, self.folder);
+                    report
+                        .flawed
+                        .extend(file.reading.flaw.map(|flaw| (path, flaw)));
+                    files.push(file);
+                }
+                // It was deleted after the walk.
+                Err(error) if disk::is_absent(&error) => {}
+                Err(error) => report.unreadable.push(Unreadable { path, error }),
+            }
         }
-        drop(sender);
-        for batch in batches {
-            record_batch(db, folder, batch, report)?;
-        }
+        let record = |db: &mut _| ledger::record(db, self.folder, &files, originals);
+        report.changed |= self.db.run(record)?;
         Ok(())
-    })
-}
-
-fn record_batch(
-    db: &mut Db,
-    folder: &Folder,
-    batch: Batch<'_>,
-    report: &mut FolderReport,
-) -> Result<()> {
-    let mut files = Vec::new();
-    for result in batch {
-        match result {
-            Ok(file) => files.push(file),
-            // It was deleted after the walk.
-            Err(unreadable) if disk::is_absent(&unreadable.error) => {}
-            Err(unreadable) => report.unreadable.push(unreadable),
-        }
     }
-    for file in &files {
-        report.held.add(&file.reading, folder);
-        if let Some(flaw) = file.reading.flaw {
-            let path = file.path.to_owned();
-            report.flawed.push(FlawedFile { path, flaw });
-        }
-    }
-    report.changed |= db.run(|db| ledger::record(db, folder, &files))?;
-    Ok(())
 }
 
 /// The files to read, which the threads take one at a time.
@@ -113,26 +105,15 @@ impl<'a> Queue<'a> {
     fn read_all(&self, sender: Sender<Batch<'a>>) {
         let mut reader = self.folder.format.reader();
         let mut batch = Vec::new();
-        while let Some(stale) = self.take() {
-            let result = self
-                .read(reader.as_mut(), stale)
-                .map_err(|error| Unreadable {
-                    path: stale.file.path.clone(),
-                    error,
-                });
-            batch.push(result);
+        while !self.progress.is_cancelled()
+            && let Some(stale) = self.files.get(self.next.fetch_add(1, Relaxed))
+        {
+            batch.push((stale.file.path.as_path(), self.read(reader.as_mut(), stale)));
             if batch.len() == BATCH_SIZE && sender.send(mem::take(&mut batch)).is_err() {
                 return;
             }
         }
         let _ = sender.send(batch);
-    }
-
-    fn take(&self) -> Option<&'a StaleFile> {
-        if self.progress.is_cancelled() {
-            return None;
-        }
-        self.files.get(self.next.fetch_add(1, Relaxed))
     }
 
     /// Goes on from the stored cursor if this version of the reader left it, and otherwise starts again.

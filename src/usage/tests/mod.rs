@@ -52,7 +52,7 @@ impl Scanner {
     }
 
     fn scan_with(&mut self, progress: &ScanProgress) -> History {
-        let reports = scan::scan(&mut self.db, &self.env, &self.folders, progress).unwrap();
+        let reports = scan::scan(&mut self.db, &self.env, &self.folders, None, progress).unwrap();
         self.warnings = ledger::warnings(&self.env, &reports[0]);
         self.db
             .run(|db| History::load(db, &self.env, &self.folders))

@@ -112,7 +112,7 @@ fn scan_path(scanner: &mut Scanner, home: &Home, path: &str) -> (bool, usize) {
     let Scanner {
         db, env, folders, ..
     } = scanner;
-    let reports = scan::scan_paths(db, env, folders, &paths, &ScanProgress::default()).unwrap();
+    let reports = scan::scan(db, env, folders, Some(&paths), &ScanProgress::default()).unwrap();
     let history = db.run(|db| History::load(db, env, folders)).unwrap();
     (reports[0].changed, history.uses.len())
 }

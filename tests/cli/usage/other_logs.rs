@@ -314,3 +314,29 @@ fn a_read_through_powershell_counts_and_one_beside_a_patch_does_not() {
         .save();
     assert_eq!(agent_uses(&home, "codex"), ["deploy 0 1"]);
 }
+
+#[test]
+fn in_codex_a_session_and_a_turn_are_read_wherever_their_long_instructions_stand() {
+    let home = with_skills();
+    let cwd = home.at("app");
+    let subagent = json!({ "subagent": "review" });
+    let metas = [
+        json!({ "id": "1", "cwd": cwd, "cli_version": "1", "source": "cli", "base_instructions": {} }),
+        json!({ "id": "2", "cwd": cwd, "cli_version": "1", "base_instructions": {}, "source": subagent }),
+    ];
+    let folder = home.at(A);
+    let contexts = [
+        json!({ "turn_id": "1", "cwd": folder, "model": "m" }),
+        json!({ "turn_id": "2", "cwd": folder, "mode": { "name": "plan", "model": "m" } }),
+    ];
+    for (meta, context) in metas.into_iter().zip(contexts) {
+        let mut log = home.rollout("app", 1.0);
+        log.text.clear();
+        log.codex("session_meta", meta)
+            .codex("turn_context", context)
+            .shell("cat SKILL.md", FRONTMATTER)
+            .save();
+    }
+    assert_eq!(agent_uses(&home, "codex"), ["a 0 2"]);
+    assert_eq!(home.json("usage --agent codex")["sessions"], 1);
+}

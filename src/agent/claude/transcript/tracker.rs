@@ -77,7 +77,7 @@ impl Parser for Tracker {
     }
 
     fn resume(&mut self, file: &mut File) -> io::Result<()> {
-        for command in self.uses.unconfirmed_commands() {
+        for command in &mut self.uses.commands {
             let line = line_at(file, command.line_offset)?;
             command.recall_name(&lossy(&line));
         }

@@ -30,7 +30,7 @@ const MAX_NAME: usize = 256;
 pub struct UseTracker {
     /// The model's calls that have no result yet.
     tool_calls: Vec<Call>,
-    commands: Vec<UnconfirmedCommand>,
+    pub commands: Vec<UnconfirmedCommand>,
     launch: Option<Launch>,
     /// The folder last seen for each name, because a repeated use names none.
     bases: BTreeMap<String, String>,
@@ -63,10 +63,6 @@ impl UseTracker {
         let tool_ids = self.tool_calls.iter().map(|call| call.key.as_str());
         let uuids = self.commands.iter().map(|command| command.uuid.as_str());
         tool_ids.chain(uuids)
-    }
-
-    pub fn unconfirmed_commands(&mut self) -> &mut [UnconfirmedCommand] {
-        &mut self.commands
     }
 
     pub fn on_assistant(&mut self, record: &Record<'_>, blocks: &[Block<'_>], at: Time) {

@@ -5,7 +5,6 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
-
 use std::path::PathBuf;
 
 /// `P` is as much of the payload as is wanted. Each reading of it passes over all its text.

@@ -11,7 +11,6 @@ use crate::agent::transcript::parser::{self, Line, LineKind, Markers, Parser};
 use crate::agent::transcript::{
     Act, ActKind, Call, Finding, ReadRequest, SessionInfo, SessionStart, Who,
 };
-
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, folder_or_file};
 use crate::skill::pattern;
@@ -21,6 +20,7 @@ use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Result, from_str};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
@@ -51,6 +51,8 @@ const MARKER_TEXTS: [&str; 11] = [
     EXECUTION,
     "eChange\"",
 ];
+const META_KEYS: [&str; 4] = ["\"id\":", "\"cwd\":", "\"cli_version\":", "\"source\":"];
+const CONTEXT_KEYS: [&str; 2] = ["\"turn_id\":", "\"cwd\":"];
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| Markers::new(&MARKER_TEXTS));
 static OUTPUT_KEYS: LazyLock<Markers> =
     LazyLock::new(|| Markers::new(&["stdout\":", "aggregated_output\":"]));
@@ -116,10 +118,13 @@ impl Parser for RolloutParser {
         if !self.is_worth_parsing(line) {
             return Ok(());
         }
-        let text = line.text();
+        let text = match line.marker {
+            META => shortened(line, ",\"base_instructions\":", &META_KEYS),
+            TURN_CONTEXT => shortened(line, ",\"model\":", &CONTEXT_KEYS),
+            _ => line.text(),
+        };
         if line.marker == META {
-            let head = without_instructions(&text);
-            let record: Record<'_, SessionMeta> = from_str(head.as_deref().unwrap_or(&text))?;
+            let record: Record<'_, SessionMeta> = from_str(&text)?;
             if record.kind == "session_meta" {
                 self.open(record.payload, context.time(record.timestamp));
                 return Ok(());
@@ -318,13 +323,19 @@ fn may_name_skill(text: &[u8]) -> bool {
     SKILL_PARTS.find(text, 0).is_some()
 }
 
-/// A session's first record, cut before the instructions that are nearly all of it. `None` unless what is needed
-/// comes first.
-fn without_instructions(line: &str) -> Option<String> {
-    let (head, _) = line.split_once(",\"base_instructions\":")?;
-    let keys = ["\"id\":", "\"cwd\":", "\"cli_version\":", "\"source\":"];
-    let is_enough = keys.iter().all(|key| head.contains(key));
-    is_enough.then(|| head.to_owned() + "}}")
+/// A record that is mostly instructions, without its payload from `cut` on, if all of `keys` come before that.
+fn shortened<'a>(line: Line<'a>, cut: &str, keys: &[&str]) -> Cow<'a, str> {
+    let text = line.text();
+    if let Some((head, _)) = text.split_once(cut)
+        && keys.iter().all(|key| head.contains(key))
+    {
+        let head = head.to_owned() + "}}";
+        if from_str::<Record<'_, IgnoredAny>>(&head).is_ok_and(|record| record.timestamp.is_some())
+        {
+            return head.into();
+        }
+    }
+    text
 }
 
 /// Most of an execution's record is its output, which often has those words too. Where the command

@@ -60,85 +60,60 @@ impl Outline {
 #[serde(rename_all = "camelCase")]
 pub struct Message {
     pub timestamp: Option<String>,
-    tool_calls: Option<Vec<Box<RawValue>>>,
+    tool_calls: Option<Vec<ToolCall>>,
 }
 
-#[derive(Deserialize)]
-struct AnyCall {
-    name: String,
-    status: String,
-}
-
+/// Of any tool. The raw parts are parsed only for a skill's.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Activation {
+struct ToolCall {
+    name: Option<String>,
+    status: Option<String>,
     /// The same in every copy of the call.
-    id: String,
-    args: Arguments,
+    id: Option<String>,
     timestamp: Option<String>,
-    #[serde(default)]
-    result_display: Value,
-}
-
-#[derive(Deserialize)]
-struct Arguments {
-    name: String,
+    args: Option<Box<RawValue>>,
+    result_display: Option<Box<RawValue>>,
 }
 
 impl Message {
     /// A use with no date gets the time at which the file was `modified`.
     pub fn add_uses(&self, modified: Time, findings: &mut Vec<Finding>) -> serde_json::Result<()> {
         for call in self.tool_calls.iter().flatten() {
-            let AnyCall { name, status } = serde_json::from_str(call.get())?;
-            if name != TOOL {
+            if call.name.as_ref().ok_or(Error::missing_field("name"))? != TOOL {
                 continue;
             }
-            if status == "error" {
-                findings.extend(self.failed_call(call, modified).map(Finding::Failure));
+            match (call.status.as_deref(), self.activation(call, modified)) {
+                (Some("success"), Some(call)) => findings.push(Finding::Use(call)),
+                (Some("error"), Some(call)) => {
+                    findings.push(Finding::Failure(Call { base: None, ..call }))
+                }
+                (Some(status), _) if NOT_RUN.contains(&status) => {}
+                _ => return Err(Error::custom("a new status or shape")),
             }
-            if NOT_RUN.contains(&status.as_str()) {
-                continue;
-            }
-            if status != "success" {
-                return Err(Error::custom("a new status"));
-            }
-            let call: Activation = serde_json::from_str(call.get())?;
-            findings.push(Finding::Use(self.call(call, modified)));
         }
         Ok(())
     }
 
     /// `None` if it names no skill, which may be why it failed.
-    fn failed_call(&self, call: &RawValue, modified: Time) -> Option<Call> {
-        let call: Activation = serde_json::from_str(call.get()).ok()?;
-        if call.args.name.is_empty() {
-            return None;
-        }
-        Some(Call {
-            base: None,
-            ..self.call(call, modified)
-        })
-    }
-
-    fn call(&self, call: Activation, modified: Time) -> Call {
-        let timestamp = call.timestamp.as_ref().or(self.timestamp.as_ref());
-        let at = timestamp.and_then(|timestamp| Time::parse(timestamp));
-        Call {
-            who: caller(&call.id),
-            at: at.unwrap_or(modified),
-            base: call.folder().map(str::to_owned),
-            key: call.id,
-            name: call.args.name,
-        }
+    fn activation(&self, call: &ToolCall, modified: Time) -> Option<Call> {
+        let id = call.id.as_deref()?;
+        let arguments: Value = serde_json::from_str(call.args.as_ref()?.get()).ok()?;
+        let name = arguments["name"].as_str().filter(|name| !name.is_empty())?;
+        let timestamp = call.timestamp.as_deref().or(self.timestamp.as_deref());
+        let at = timestamp.and_then(Time::parse).unwrap_or(modified);
+        let mut activation = Call::new(id, name, caller(id), at);
+        activation.base = call.result_display.as_deref().and_then(folder_in);
+        Some(activation)
     }
 }
 
-impl Activation {
-    /// The first path in backticks.
-    fn folder(&self) -> Option<&str> {
-        let mut quoted = self.result_display.as_str()?.split('`').skip(1).step_by(2);
-        quoted.find(|text| text.contains(['/', '\\']))
-    }
+/// The first path in backticks.
+fn folder_in(display: &RawValue) -> Option<String> {
+    let display: String = serde_json::from_str(display.get()).ok()?;
+    let mut quoted = display.split('`').skip(1).step_by(2);
+    let folder = quoted.find(|text| text.contains(['/', '\\']))?;
+    Some(folder.to_owned())
 }
 
 /// Only its id tells a typed call from the model's: `activate_skill-MILLISECONDS-HEX`.

@@ -8,7 +8,7 @@ use crate::time::Time;
 use memchr::memmem;
 use serde::Deserialize;
 use serde::de::Error;
-use serde_json::Result;
+use serde_json::{Result, Value};
 use std::path::Path;
 
 const KINDS: [&str; 5] = ["text", "tool", "reasoning", "step-start", "step-finish"];
@@ -43,40 +43,6 @@ struct Text {
     text: String,
 }
 
-#[derive(Deserialize)]
-struct ToolPart<S> {
-    #[serde(rename = "callID")]
-    call_id: String,
-    state: S,
-}
-
-#[derive(Deserialize)]
-struct AnyState {
-    status: String,
-}
-
-#[derive(Deserialize)]
-struct Completed {
-    input: Input,
-    metadata: Option<Metadata>,
-    time: Span,
-}
-
-#[derive(Deserialize)]
-struct Input {
-    name: String,
-}
-
-#[derive(Deserialize)]
-struct Metadata {
-    dir: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Span {
-    start: Time,
-}
-
 pub fn is_known(data: &[u8]) -> bool {
     let outline = serde_json::from_str::<Outline>(&lossy(data));
     outline.is_ok_and(|outline| KINDS.contains(&outline.kind.as_str()))
@@ -102,30 +68,45 @@ pub fn parse(data: &[u8]) -> Result<Part> {
     Ok(Part::Other)
 }
 
+#[derive(Deserialize)]
+struct ToolPart {
+    #[serde(rename = "callID")]
+    call_id: String,
+    state: State,
+}
+
+/// All but the output. What it holds depends on the status.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct State {
+    status: String,
+    input: Value,
+    metadata: Value,
+    time: Value,
+}
+
 fn parse_call(data: &str) -> Result<Part> {
-    let part: ToolPart<AnyState> = serde_json::from_str(data)?;
-    match part.state.status.as_str() {
-        "completed" => Ok(Part::Called(ended_call(data)?)),
+    let part: ToolPart = serde_json::from_str(data)?;
+    match (part.state.status.as_str(), ended_call(&part)) {
+        ("completed", Some(call)) => Ok(Part::Called(call)),
+        ("error", Some(call)) => Ok(Part::Failed(call)),
         // It may have failed because it names no skill.
-        "error" => match ended_call(data) {
-            Ok(call) if !call.name.is_empty() => Ok(Part::Failed(call)),
-            _ => Ok(Part::Other),
-        },
-        "pending" | "running" => Ok(Part::Running),
-        _ => Err(Error::custom("a new status")),
+        ("error", None) => Ok(Part::Other),
+        ("pending" | "running", _) => Ok(Part::Running),
+        _ => Err(Error::custom("a new status or shape")),
     }
 }
 
-fn ended_call(data: &str) -> Result<Call> {
-    let ToolPart::<Completed> { call_id, state } = serde_json::from_str(data)?;
-    Ok(Call {
-        // A fork copies both, under a new row id.
-        key: format!("{call_id} {}", state.time.start.0),
-        name: state.input.name,
-        who: Who::Model,
-        at: state.time.start,
-        base: state.metadata.and_then(|metadata| metadata.dir),
-    })
+fn ended_call(ToolPart { call_id, state }: &ToolPart) -> Option<Call> {
+    let name = state.input["name"]
+        .as_str()
+        .filter(|name| !name.is_empty())?;
+    let start = state.time["start"].as_i64()?;
+    // A fork copies both, under a new row id.
+    let key = format!("{call_id} {start}");
+    let mut call = Call::new(&key, name, Who::Model, Time(start));
+    call.base = state.metadata["dir"].as_str().map(str::to_owned);
+    Some(call)
 }
 
 fn inserted_folder(text: &str) -> Option<&str> {
@@ -137,11 +118,8 @@ fn inserted_folder(text: &str) -> Option<&str> {
 
 /// The use that a message of the user's makes by holding the skill in `folder`. A fork keeps the message's time.
 pub fn typed_use(folder: String, sent: Time) -> Call {
-    Call {
-        key: format!("{} {}", disk::digest(folder.as_bytes()), sent.0),
-        name: leaf(Path::new(&folder)),
-        who: Who::User,
-        at: sent,
-        base: Some(folder),
-    }
+    let key = format!("{} {}", disk::digest(folder.as_bytes()), sent.0);
+    let mut call = Call::new(&key, &leaf(Path::new(&folder)), Who::User, sent);
+    call.base = Some(folder);
+    call
 }
