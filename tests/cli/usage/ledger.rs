@@ -182,3 +182,18 @@ fn with_no_writable_data_folder_the_numbers_still_show() {
     says(&home.run("usage").err, &["counted, but not kept"]);
     assert_eq!(totals(&home), ["user/deploy 2"]);
 }
+
+#[test]
+fn transcripts_behind_a_link_are_read_and_a_loop_of_links_is_passed_over() {
+    let home = with_deploy();
+    let session = home.session("app", 1.0).called("deploy", DEPLOY);
+    home.write("drive/app/s.jsonl", session.text)
+        .link("~/projects/app", home.path("drive/app"))
+        .link("drive/app/again", home.path("drive/app"))
+        .link("drive/app/top", home.path("~/projects"));
+    assert_eq!(totals(&home), ["user/deploy 1"]);
+    assert_eq!(home.json("scan")["sessions"], 1);
+    let ledger = rusqlite::Connection::open(home.path(LEDGER)).unwrap();
+    let files = ledger.query_row("SELECT count(*) FROM files", [], |row| row.get(0));
+    assert_eq!(files, Ok(1));
+}

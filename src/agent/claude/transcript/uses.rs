@@ -145,7 +145,6 @@ impl UseTracker {
             self.on_launched_body(&reply, launched, findings);
         } else if reply.opens_subagent() {
             // A forked skill's folder is named only in its subagent's first record.
-
             if let Some(base) = reply.base {
                 let base = base.to_owned();
                 findings.push(Finding::Fork { base });
