@@ -5,7 +5,6 @@ pub mod alert;
 pub mod callers;
 pub mod compare;
 pub mod credit;
-pub mod filter;
 pub mod focus;
 mod index;
 pub mod lookup;
@@ -15,9 +14,7 @@ pub mod other_uses;
 pub mod pack;
 pub mod regrets;
 mod row;
-pub mod selection;
 pub mod survey;
-pub mod usage_report;
 pub mod verdict;
 
 use crate::agent::AgentId;

@@ -169,7 +169,7 @@ pub struct PackTotals {
 
     pub waste: usize,
     pub dropped: usize,
-    pub(super) collation: Vec<u8>,
+    pub collation: Vec<u8>,
 }
 
 impl PackTotals {

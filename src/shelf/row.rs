@@ -56,7 +56,7 @@ pub struct Row {
 
 impl Row {
     /// Orders the names.
-    pub(super) fn collation(&self) -> &[u8] {
+    pub fn collation(&self) -> &[u8] {
         self.collation.get_or_init(|| collation_key(self.name()))
     }
 

@@ -7,9 +7,9 @@
 
 use super::action::Motion;
 use super::worker::jobs::Confirmation;
+use crate::features::overview::filter::{Filter, Rank};
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
-use crate::shelf::filter::{Filter, Rank};
 use crate::tui::action::Command;
 use rustc_hash::FxHashSet;
 use std::cell::Cell;

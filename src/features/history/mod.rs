@@ -5,7 +5,7 @@ pub mod take_back;
 
 use crate::change::Saving;
 use crate::change::journal::{JournalEntry, Progress};
-use crate::shelf::usage_report::Week;
+use crate::features::overview::usage_report::Week;
 use crate::words::{cell, count, sparkline, tokens};
 use std::cmp::Ordering;
 

@@ -4,7 +4,7 @@ use super::usage::UsesJson;
 use crate::agent::outcome::{State, Status};
 use crate::change::archive::Archived;
 use crate::features::command::json::{FactJson, PathJson, TimeJson};
-use crate::shelf::selection::IndexEntry;
+use crate::features::overview::selection::IndexEntry;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};

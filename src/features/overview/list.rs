@@ -1,6 +1,7 @@
 //! `list`: every skill with its cost and use, or the archive.
 
 use super::json::{ArchivedJson, ListJson, SkillJson};
+use super::selection::{ListedRow, Selection, Sort};
 use super::{COLUMNS, ColumnKind};
 use crate::app::{App, origins};
 use crate::env::Env;
@@ -12,7 +13,6 @@ use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_damage};
 use crate::features::plan::effect::Totals;
 use crate::shelf::alert::Alert;
-use crate::shelf::selection::{ListedRow, Selection, Sort};
 use crate::shelf::{Inputs, Shelf};
 use crate::skill::candidate::Scope;
 use anyhow::Result;

@@ -3,20 +3,23 @@
 
 pub mod alert;
 pub mod facts;
+pub mod filter;
 pub mod json;
 pub mod list;
 pub mod listing;
 pub mod listing_json;
 mod pack;
+pub mod selection;
 pub mod show;
 pub mod status;
 mod status_line;
 pub mod usage;
+pub mod usage_report;
 
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
+use crate::features::overview::selection::{ListedRow, Sort};
 use crate::shelf::pack::PackTotals;
-use crate::shelf::selection::{ListedRow, Sort};
 use crate::shelf::verdict::Verdict;
 use crate::shelf::{Row, Shelf};
 use crate::time::Time;

@@ -1,5 +1,6 @@
 //! `usage`: which skills were used, where, and by whom.
 
+use super::usage_report::{Failing, UsageReport, UsedSkill, Whereabouts};
 use crate::features::command::Session;
 use crate::features::command::args::example;
 use crate::features::command::json::{PathJson, TimeJson};
@@ -8,7 +9,6 @@ use crate::features::command::output::Output;
 use crate::shelf::Shelf;
 use crate::shelf::credit::Tally;
 use crate::shelf::regrets::Regret;
-use crate::shelf::usage_report::{Failing, UsageReport, UsedSkill, Whereabouts};
 use crate::time::Time;
 use crate::words::count;
 use anyhow::Result;

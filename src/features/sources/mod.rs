@@ -16,7 +16,7 @@ use crate::agent::claude::plugin_skills;
 use crate::agent::claude::plugins::Marketplace;
 use crate::app::survey::analysis::analyse;
 use crate::env::{Env, parent, real};
-use crate::shelf::filter::Filter;
+use crate::features::overview::filter::Filter;
 use crate::skill::candidate::{Candidate, Kind};
 use crate::skill::references::{References, linked_skill};
 use crate::source::bundle::{Bundle, Contents, path_from};

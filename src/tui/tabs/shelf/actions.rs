@@ -4,13 +4,13 @@ use clap::ValueEnum;
 
 use super::{ShelfItem, ShelfTab, arranging};
 use crate::agent::outcome::State;
+use crate::features::overview::selection::Sort;
 use crate::features::plan::Request;
 use crate::features::plan::targets::{Cause, Operation, Targets};
 use crate::features::states;
 use crate::features::states::toggles::{self, StateStep};
 use crate::features::sync::{SkillsToSync, SyncRequest};
 use crate::shelf::Row;
-use crate::shelf::selection::Sort;
 use crate::skill::candidate::Kind;
 use crate::tui::action;
 use crate::tui::action::{Action, Command};

@@ -1,9 +1,9 @@
 //! The list folded by pack: which lines it has, and opening and closing a pack in place.
 
 use super::{ShelfItem, ShelfTab};
+use crate::features::overview::filter::Rank;
+use crate::features::overview::selection::Sort;
 use crate::shelf::Shelf;
-use crate::shelf::filter::Rank;
-use crate::shelf::selection::Sort;
 use crate::skill::candidate::Scope;
 use crate::tui::list::{ItemKey, ListEntry};
 use rustc_hash::FxHashMap;

@@ -10,9 +10,9 @@ mod folding;
 
 use crate::agent::claude::settings::SettingsLevel;
 use crate::agent::outcome::State;
+use crate::features::overview::selection::{Sort, SortKey};
 use crate::features::plan::default_level;
 use crate::shelf::pack::PackTotals;
-use crate::shelf::selection::{Sort, SortKey};
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;

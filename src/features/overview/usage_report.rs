@@ -1,14 +1,14 @@
 //! The reports on use: by skill for each agent, and the listing's size week by week.
 
-use super::credit::others::Original;
-use super::credit::{Tally, WEEKS};
-use super::regrets::Regret;
-use super::{Row, Shelf};
 use crate::agent::AGENTS;
 use crate::agent::claude::facts::FACTS;
 use crate::agent::listing::Cost;
 use crate::agent::transcript::RecordedEntry;
 use crate::env::parent;
+use crate::shelf::credit::others::Original;
+use crate::shelf::credit::{Tally, WEEKS};
+use crate::shelf::regrets::Regret;
+use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::{Identity, Owner};
 use crate::time::Time;

@@ -1,9 +1,9 @@
 //! Which skills a list shows, and in which order.
 
-use super::pack::PackTotals;
-use super::{Row, Shelf};
 use crate::agent::outcome::Status;
 use crate::change::archive::Archived;
+use crate::shelf::pack::PackTotals;
+use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::document::Document;
 use crate::time::Time;

@@ -2,11 +2,11 @@
 //!
 //! This is the only module that knows fuzzy-matcher.
 
-use super::lookup::{Selector, is_pattern};
-use super::pack::PackKind;
-use super::{Row, Shelf};
 use crate::config::Groups;
 use crate::error::{self, refuse};
+use crate::shelf::lookup::{Selector, is_pattern};
+use crate::shelf::pack::PackKind;
+use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::identity::SkillKey;
 use anyhow::Result;
