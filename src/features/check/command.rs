@@ -16,6 +16,7 @@ use crate::shelf::lookup::is_pattern;
 use crate::words::{clip, count, some_of};
 use anyhow::Result;
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -69,7 +70,8 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     let mut out = Output::default();
     if args.rules {
         out.block(&rules::rules(), "");
-        return out.with_json(RulesJson::all());
+        let rules = Rule::ALL.iter().map(RuleJson::new).collect();
+        return out.with_json(RulesJson { rules });
     }
     let config = Config::load(env)?.check;
     for name in check::unknown_rules(&config) {
@@ -98,7 +100,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         found.count(Severity::Error) > 0 || (args.strict && found.count(Severity::Warning) > 0);
     out.with_json(CheckJson {
         change,
-        findings: FindingJson::all(&found.findings),
+        findings: found.findings.iter().map(FindingJson::new).collect(),
         checked: found.checked,
     })
 }
@@ -203,16 +205,8 @@ fn show_brief(report: &CheckReport, env: &Env, out: &mut Output) {
 
 /// The most findings of one rule that can be shown without showing more than a few in all.
 fn limit_for_each_rule(findings: &[Finding]) -> usize {
-    let mut counts: IndexMap<String, usize> = IndexMap::new();
-    for finding in findings {
-        *counts.entry(tag(finding)).or_default() += 1;
-    }
-    let shown = |limit: usize| {
-        counts
-            .values()
-            .map(|count| limit.min(*count))
-            .sum::<usize>()
-    };
+    let counts = findings.iter().counts_by(tag);
+    let shown = |limit: usize| -> usize { counts.values().map(|count| limit.min(*count)).sum() };
     (1..=FEW).rfind(|limit| shown(*limit) <= FEW).unwrap_or(1)
 }
 
@@ -227,7 +221,7 @@ fn repeats(findings: &[&Finding], env: &Env) -> String {
 
 /// Such as `error[wrong-case]`.
 fn tag(finding: &Finding) -> String {
-    format!("{}[{}]", finding.level.as_str(), finding.rule.name())
+    format!("{}[{}]", finding.level, finding.rule.name())
 }
 
 fn show_finding(finding: &Finding, env: &Env, out: &mut Output) {
@@ -298,7 +292,7 @@ pub struct FindingJson<'a> {
     skill: Option<&'a str>,
     path: Option<PathJson<'a>>,
     line: Option<usize>,
-    message: String,
+    message: &'a str,
     hint: String,
     snippet: Option<&'a str>,
     diff: Option<&'a str>,
@@ -306,20 +300,19 @@ pub struct FindingJson<'a> {
 }
 
 impl<'a> FindingJson<'a> {
-    pub fn all(findings: &'a [Finding]) -> Vec<FindingJson<'a>> {
-        let all = findings.iter().map(|finding| FindingJson {
+    pub fn new(finding: &'a Finding) -> FindingJson<'a> {
+        FindingJson {
             rule: finding.rule.name(),
             level: finding.level,
             skill: finding.skill.as_deref(),
             path: finding.path.as_deref().map(PathJson),
             line: finding.line,
-            message: finding.message.clone(),
+            message: &finding.message,
             hint: finding.hint(),
             snippet: finding.snippet.as_deref(),
             diff: finding.diff.as_deref(),
             fixable: finding.fix.is_some(),
-        });
-        all.collect()
+        }
     }
 }
 
@@ -336,16 +329,13 @@ struct RuleJson {
     description: &'static str,
 }
 
-impl RulesJson {
-    pub fn all() -> RulesJson {
-        let rules = Rule::ALL.iter().map(|rule| RuleJson {
+impl RuleJson {
+    fn new(rule: &Rule) -> RuleJson {
+        RuleJson {
             name: rule.name(),
             level: rule.level(),
             group: rule.group(),
             description: rule.about(),
-        });
-        RulesJson {
-            rules: rules.collect(),
         }
     }
 }

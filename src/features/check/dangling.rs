@@ -11,37 +11,21 @@ use crate::skill::document::Document;
 use crate::skill::references::{Reference, linked_skill};
 use std::collections::HashSet;
 
-/// Why a name does not lead to a skill that runs. The last two stop only a preload.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RouteObstacle {
-    Absent,
-    Archived,
-    Off,
-    UserOnly,
-    HiddenFromModel,
-}
-
-impl RouteObstacle {
-    /// `name` leads nowhere. The `consequence` is a clause, such as "yet this file advertises it".
-    pub(super) fn finding(self, rule: Rule, name: &str, consequence: &str) -> Finding {
+impl Presence {
+    /// `None` if `name` leads to a skill that runs. The `consequence` is a clause, such as "yet this
+    /// file advertises it".
+    pub(super) fn finding(self, rule: Rule, name: &str, consequence: &str) -> Option<Finding> {
         let (state, remedy) = match self {
-            RouteObstacle::Absent => (
+            Presence::There => return None,
+            Presence::Absent => (
                 "cannot be found",
                 "Install it, correct the name, or remove the mention.",
             ),
-            RouteObstacle::Archived => (
+            Presence::Archived => (
                 "is archived",
                 &*format!("Bring it back (`skillshelf restore {name}`), or remove the mention."),
             ),
-            RouteObstacle::Off => ("is off", "Turn it on, or remove the mention."),
-            RouteObstacle::UserOnly => (
-                "is set to user-only",
-                "Set it to name-only, which still preloads.",
-            ),
-            RouteObstacle::HiddenFromModel => (
-                "is closed to the model",
-                "Remove its disable-model-invocation.",
-            ),
+            Presence::Off => ("is off", "Turn it on, or remove the mention."),
         };
         let sign = if rule == Rule::MissingCommand {
             "/"
@@ -50,26 +34,9 @@ impl RouteObstacle {
         };
         let mut finding =
             Finding::new(rule, format!("{sign}{name} {state}, {consequence}"), remedy);
-        finding.rests_on_absence = self == RouteObstacle::Absent;
-        finding
+        finding.rests_on_absence = self == Presence::Absent;
+        Some(finding)
     }
-
-    pub(super) fn of(presence: Presence) -> Option<RouteObstacle> {
-        match presence {
-            Presence::There => None,
-            Presence::Off => Some(RouteObstacle::Off),
-            Presence::Archived => Some(RouteObstacle::Archived),
-            Presence::Absent => Some(RouteObstacle::Absent),
-        }
-    }
-}
-
-/// A place in a skill's text that may send its reader to the skill `name`.
-struct Mention<'a> {
-    name: &'a str,
-    reference: &'a Reference,
-    /// If not, a name that nothing answers to is taken to mean something else.
-    is_surely_skill: bool,
 }
 
 /// The skills that this one sends its reader to in vain, each once.
@@ -82,57 +49,38 @@ pub(super) fn routes(
     let lines: Vec<&str> = doc.text.lines().collect();
     let mut reported = HashSet::new();
     let mut found = Vec::new();
-    for mention in mentions(analysis, context) {
-        let Some(obstacle) = RouteObstacle::of((context.presence)(mention.name)) else {
-            continue;
-        };
-        if obstacle == RouteObstacle::Absent && !mention.is_surely_skill {
-            continue;
+    // Unless it is surely a skill's, a name that nothing answers to is taken to mean something else.
+    let mut check = |name: &str, reference: &Reference, is_surely_skill: bool| {
+        let presence = (context.presence)(name);
+        if candidate.name == name || (presence == Presence::Absent && !is_surely_skill) {
+            return;
         }
-        if candidate.name != mention.name && reported.insert(mention.name) {
-            let consequence = "yet the model is sent to that skill";
-            let finding = obstacle.finding(Rule::DanglingRoute, mention.name, consequence);
-            found.push(at_reference(finding, mention.reference, &lines));
+        let consequence = "yet the model is sent to that skill";
+        if let Some(finding) = presence.finding(Rule::DanglingRoute, name, consequence)
+            && reported.insert(name.to_owned())
+        {
+            found.push(at_reference(finding, reference, &lines));
         }
-    }
-    found
-}
-
-fn mentions<'a>(analysis: &'a SkillAnalysis, context: &CheckContext<'_>) -> Vec<Mention<'a>> {
-    let references = &analysis.references;
-    let missing: HashSet<&str> = analysis
-        .missing
-        .iter()
-        .map(|file| file.target.as_str())
-        .collect();
-    let mut mentions = Vec::new();
-    let mut add = |name, reference, is_surely_skill| {
-        mentions.push(Mention {
-            name,
-            reference,
-            is_surely_skill,
-        })
     };
 
+    let references = &analysis.references;
     for route in &references.routes {
         // `kit:x` says whose it is. Without a plugin `kit`, that is another author.
         let is_foreign = route.target.contains(':') && !has_plugin_prefix(&route.target, context);
-        add(route.target.as_str(), route, !is_foreign);
+        check(&route.target, route, !is_foreign);
     }
     // A link whose file is there can be followed, whether or not that is a skill on the shelf.
+    let missing: HashSet<&String> = analysis.missing.iter().map(|file| &file.target).collect();
     for link in &references.skill_links {
         if let Some(name) = linked_skill(&link.target) {
-            add(name, link, missing.contains(link.target.as_str()));
+            check(name, link, missing.contains(&link.target));
         }
     }
     for route in &references.possible_routes {
-        add(
-            &route.target,
-            route,
-            has_plugin_prefix(&route.target, context),
-        );
+        let is_surely_skill = has_plugin_prefix(&route.target, context);
+        check(&route.target, route, is_surely_skill);
     }
-    mentions
+    found
 }
 
 /// `kit:x` is a skill's name when there is a plugin `kit`.
@@ -189,39 +137,37 @@ pub(super) fn preloads(shelf: &Shelf, subagent: &Row, names: &KnownNames) -> Vec
     {
         return found;
     }
+    let subagent = subagent.called_name();
+    let consequence = format!("so the subagent {subagent} runs without preloading it");
     for name in &doc.words("skills") {
-        let Some(obstacle) = preload_obstacle(shelf, name, names) else {
-            continue;
-        };
-        let subagent = subagent.called_name();
-        let consequence = format!("so the subagent {subagent} runs without preloading it");
-        let finding = obstacle
-            .finding(Rule::MissingPreload, name, &consequence)
-            .for_name(name)
-            .in_file(path)
-            .at_line(doc.line_of("skills"))
-            .quoting(&doc.text);
-        found.push(finding);
+        let presence = names.presence(name);
+        let finding = presence.finding(Rule::MissingPreload, name, &consequence);
+        if let Some(finding) = finding.or_else(|| closed_to_preload(shelf, name, &consequence)) {
+            let finding = finding.for_name(name).in_file(path);
+            found.push(finding.at_line(doc.line_of("skills")).quoting(&doc.text));
+        }
     }
     found
 }
 
-fn preload_obstacle(shelf: &Shelf, name: &str, names: &KnownNames) -> Option<RouteObstacle> {
-    if let Some(obstacle) = RouteObstacle::of(names.presence(name)) {
-        return Some(obstacle);
-    }
-    let copies: Vec<&Row> = shelf
-        .named(name)
-        .filter(|row| row.outcome.status.is_live())
-        .collect();
-    if copies
-        .iter()
-        .any(|row| row.outcome.state == State::UserInvocableOnly)
-    {
-        return Some(RouteObstacle::UserOnly);
-    }
-    if !copies.is_empty() && copies.iter().all(|row| row.candidate.hidden_from_model()) {
-        return Some(RouteObstacle::HiddenFromModel);
-    }
-    None
+/// For a skill that runs, but that the model may not call.
+fn closed_to_preload(shelf: &Shelf, name: &str, consequence: &str) -> Option<Finding> {
+    let is_live = |row: &&Row| row.outcome.status.is_live();
+    let is_user_only = |row: &&Row| row.outcome.state == State::UserInvocableOnly;
+    let copies: Vec<&Row> = shelf.named(name).filter(is_live).collect();
+    let (state, remedy) = if copies.iter().any(is_user_only) {
+        (
+            "set to user-only",
+            "Set it to name-only, which still preloads.",
+        )
+    } else if !copies.is_empty() && copies.iter().all(|row| row.candidate.hidden_from_model()) {
+        (
+            "closed to the model",
+            "Remove its disable-model-invocation.",
+        )
+    } else {
+        return None;
+    };
+    let message = format!("{name} is {state}, {consequence}");
+    Some(Finding::new(Rule::MissingPreload, message, remedy))
 }

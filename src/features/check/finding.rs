@@ -2,9 +2,8 @@
 
 use super::{Rearrangement, Rule, Severity};
 use crate::env::Env;
-use crate::features::plan::draft::Draft;
 use crate::features::plan::{Request, Summary};
-use crate::skill::candidate::{Candidate, SKILL_FILE};
+use crate::skill::candidate::Candidate;
 use crate::skill::identity::SkillKey;
 use crate::store::step::Step;
 use crate::words::{clip, count};
@@ -34,16 +33,9 @@ pub struct Finding {
     pub line: Option<usize>,
     pub snippet: Option<String>,
     pub diff: Option<String>,
-    pub fix: Option<Fix>,
+    /// A remedy that is mechanical and sure.
+    pub fix: Option<Step>,
     pub rearrangement: Option<Rearrangement>,
-}
-
-/// A remedy that is mechanical and sure.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fix {
-    TrashLink(PathBuf),
-    /// To `SKILL.md`.
-    Rename(PathBuf),
 }
 
 impl Finding {
@@ -128,7 +120,7 @@ impl Finding {
         let Some(rearrangement) = &self.rearrangement else {
             return hint.clone();
         };
-        let command = rearrangement.command();
+        let command = format!("skillshelf {}", rearrangement.arguments());
         match (self.rule, &rearrangement.name) {
             (Rule::DuplicateName, _) => format!("{hint} To keep both: {command}"),
             (_, Some(_)) => {
@@ -172,29 +164,15 @@ pub(super) fn snippet_around(line: &str, word: &str) -> String {
     )
 }
 
-impl Draft<'_> {
-    pub fn fix(&mut self, fixes: &[Fix]) -> Summary {
-        let steps: Vec<Step> = fixes.iter().map(step_for).collect();
-        for step in &steps {
-            self.push(step.clone());
+pub fn fix_request(fixes: Vec<Step>) -> Request {
+    let request = Request::new(move |draft| {
+        for step in &fixes {
+            draft.push(step.clone());
         }
-        match steps.as_slice() {
-            [only] => Summary::new("fix:", "fix:", only.describe(self.shelf.env())),
-            _ => Summary::new("fix", "fixed", count(steps.len(), "problem")),
-        }
-    }
-}
-
-fn step_for(fix: &Fix) -> Step {
-    match fix {
-        Fix::TrashLink(path) => Step::Trash { path: path.clone() },
-        Fix::Rename(file) => Step::Move {
-            from: file.clone(),
-            to: file.with_file_name(SKILL_FILE),
-        },
-    }
-}
-
-pub fn fix_request(fixes: Vec<Fix>) -> Request {
-    Request::new(move |draft| Ok(draft.fix(&fixes))).about_claude()
+        Ok(match fixes.as_slice() {
+            [only] => Summary::new("fix:", "fix:", only.describe(draft.shelf.env())),
+            _ => Summary::new("fix", "fixed", count(fixes.len(), "problem")),
+        })
+    });
+    request.about_claude()
 }

@@ -1,14 +1,16 @@
 //! What does not load or could not be read, and the move that would mend it.
 
-use super::{Finding, Fix, Rule, Severity, duplicates};
+use super::{Finding, Rule, Severity, duplicates};
 use crate::agent::claude::discovery::{Stray, name_refusal};
 use crate::agent::claude::fault::link_as_text;
 use crate::disk::{BlindSpot, Blindness};
 use crate::env::{Env, parent};
+use crate::features::command::args::shell_word;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
-use crate::skill::candidate::{Candidate, Fault, Kind};
+use crate::skill::candidate::{Candidate, Fault, Kind, SKILL_FILE};
 use crate::skill::identity::SkillKey;
+use crate::store::step::Step;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -20,19 +22,20 @@ pub fn fault(candidate: &Candidate) -> Option<Finding> {
     let mut finding = Finding::new(rule, format!("does not load: {}", fault.reason()), hint);
     if candidate.is_own() {
         finding.fix = match fault {
-            Fault::WrongCase => candidate.path.clone().map(Fix::Rename),
+            Fault::WrongCase => case_fix(candidate),
             Fault::Dangling if leads_to_other_drive(candidate) => None,
             // Only the link goes: a folder whose SKILL.md alone dangles may hold other files.
-            Fault::Dangling => candidate.link_at.clone().map(Fix::TrashLink),
-            Fault::LinkAsText(_)
-            | Fault::Meta(_)
-            | Fault::Lacks(_)
-            | Fault::Name(_)
-            | Fault::Limit(_)
-            | Fault::Unreadable(_) => None,
+            Fault::Dangling => candidate.link_at.clone().map(|path| Step::Trash { path }),
+            _ => None,
         };
     }
     Some(finding)
+}
+
+fn case_fix(candidate: &Candidate) -> Option<Step> {
+    let from = candidate.path.clone()?;
+    let to = from.with_file_name(SKILL_FILE);
+    Some(Step::Move { from, to })
 }
 
 /// Such a link may be sound, and its drive only not mounted.
@@ -59,7 +62,7 @@ fn case_ignored(candidate: &Candidate) -> Option<Finding> {
         "will not load on Linux, though it does here: its file is not named SKILL.md, in capitals";
     let mut finding = Finding::new(rule, message, hint).with_level(Severity::Warning);
     if candidate.scope.is_own() {
-        finding.fix = candidate.path.clone().map(Fix::Rename);
+        finding.fix = case_fix(candidate);
     }
     Some(finding)
 }
@@ -163,6 +166,15 @@ pub struct Rearrangement {
 }
 
 impl Rearrangement {
+    /// What follows `skillshelf` in the command that does it.
+    pub fn arguments(&self) -> String {
+        let selector = shell_word(&self.selector);
+        match &self.name {
+            Some(name) => format!("rename {selector} {}", shell_word(name)),
+            None => format!("move {selector}"),
+        }
+    }
+
     /// `None` if the row is not the user's to rename.
     pub fn rename(shelf: &Shelf, row: &Row) -> Option<Rearrangement> {
         if !row.candidate.is_own() {

@@ -35,7 +35,7 @@ use indexmap::IndexMap;
 use presence::KnownNames;
 use rayon::prelude::*;
 
-pub use finding::{Finding, Fix, fix_request};
+pub use finding::{Finding, fix_request};
 pub use loading::Rearrangement;
 pub use presence::Presence;
 pub use rules::{Rule, Severity};
@@ -153,7 +153,11 @@ fn with_context<T>(
 /// The shelf that Claude Code really loads.
 pub fn shelf(shelf: &SurveyedShelf, standard: bool) -> Vec<Finding> {
     let found = with_context(shelf, standard, |names, context| {
-        whole_shelf(shelf, names, context)
+        let rows = shelf.skills().par_iter();
+        let of_rows = rows.flat_map_iter(|row| shelf_row(shelf, row, context));
+        let mut found: Vec<Finding> = of_rows.collect();
+        found.extend(surroundings(shelf, names));
+        found
     });
     finish(found, shelf)
 }
@@ -183,20 +187,6 @@ fn finish(mut found: Vec<Finding>, shelf: &SurveyedShelf) -> Vec<Finding> {
         found.retain(|finding| !finding.rests_on_absence);
     }
     silence_and_sort(found, &shelf.inputs.config.check)
-}
-
-fn whole_shelf(
-    shelf: &SurveyedShelf,
-    names: &KnownNames,
-    context: &CheckContext<'_>,
-) -> Vec<Finding> {
-    let mut found: Vec<Finding> = shelf
-        .skills()
-        .par_iter()
-        .flat_map_iter(|row| shelf_row(shelf, row, context))
-        .collect();
-    found.extend(surroundings(shelf, names));
-    found
 }
 
 /// The rules that look at more than one skill's files.
@@ -234,13 +224,13 @@ fn shelf_row(shelf: &SurveyedShelf, row: &Row, context: &CheckContext<'_>) -> Ve
 }
 
 fn is_plugin_off_or_broken(shelf: &SurveyedShelf, row: &Row) -> bool {
-    let Some(id) = &row.candidate.plugin else {
-        return false;
-    };
     let setup = shelf.setup();
-    setup
-        .plugin(id)
-        .is_some_and(|plugin| !setup.is_on(plugin) || plugin.fault.is_some())
+    let plugin = row
+        .candidate
+        .plugin
+        .as_ref()
+        .and_then(|id| setup.plugin(id));
+    plugin.is_some_and(|plugin| !setup.is_on(plugin) || plugin.fault.is_some())
 }
 
 /// Leaves out what the config silences, and puts the gravest first.
@@ -283,26 +273,13 @@ pub fn arranged(found: Vec<Finding>) -> Vec<Finding> {
     for group in &mut groups {
         group.sort_by_key(|finding| finding.level);
     }
-    groups.sort_by_key(|group| (group[0].level, Extent::of(group[0])));
+    // Of equally grave findings, those about no one skill come first, and those in a plugin, which
+    // the user cannot mend, last.
+    groups.sort_by_key(|group| {
+        let has_prefix = group[0].skill.as_ref().map(|name| name.contains(':'));
+        (group[0].level, has_prefix)
+    });
     groups.into_iter().flatten().cloned().collect()
-}
-
-/// Of equally grave findings, those that the user can mend come before those in a plugin.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Extent {
-    Shelf,
-    OwnSkill,
-    PrefixedSkill,
-}
-
-impl Extent {
-    fn of(finding: &Finding) -> Extent {
-        match &finding.skill {
-            None => Extent::Shelf,
-            Some(name) if name.contains(':') => Extent::PrefixedSkill,
-            Some(_) => Extent::OwnSkill,
-        }
-    }
 }
 
 fn fold_dropped(mut found: Vec<Finding>) -> Vec<Finding> {

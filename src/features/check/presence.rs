@@ -1,6 +1,5 @@
 //! What a name leads to, and the slash commands that a memory file advertises in vain.
 
-use super::dangling::RouteObstacle;
 use super::finding::snippet_around;
 use super::{Finding, Rule};
 use crate::agent::claude::facts::FACTS;
@@ -128,24 +127,21 @@ pub(super) fn commands(file: &MemoryFile, names: &KnownNames) -> Vec<Finding> {
     let mut found = Vec::new();
     for command in slash_commands(text) {
         let name = &command.target;
-        let Some(obstacle) = RouteObstacle::of(names.presence(name)) else {
+        let presence = names.presence(name);
+        let consequence = "yet this file advertises it";
+        let Some(finding) = presence.finding(Rule::MissingCommand, name, consequence) else {
             continue;
         };
         let Some(line) = lines.get(command.line - 1) else {
             continue;
         };
         let snippet = snippet_around(line.text, &format!("/{name}"));
-        if obstacle == RouteObstacle::Absent && !reads_as_command(name, &snippet, line.heading) {
+        if presence == Presence::Absent && !reads_as_command(name, &snippet, line.heading) {
             continue;
         }
         if reported.insert(name.clone()) {
-            let finding = obstacle
-                .finding(Rule::MissingCommand, name, "yet this file advertises it")
-                .for_name(name)
-                .in_file(&file.path)
-                .at_line(command.line)
-                .with_snippet(snippet);
-            found.push(finding);
+            let finding = finding.for_name(name).in_file(&file.path);
+            found.push(finding.at_line(command.line).with_snippet(snippet));
         }
     }
     found

@@ -3,22 +3,13 @@
 use serde::Serialize;
 
 /// The gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
     Note,
-}
-
-impl Severity {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        }
-    }
 }
 
 /// Declares `Rule` from a table, so that a rule is added in one line: its variant, its name, its
@@ -136,7 +127,7 @@ fn rule_table(rules: &[Rule]) -> String {
     let mut table = format!("## {}\n\n", rules[0].group());
     table += "| Rule | Level | Fires when |\n|---|---|---|\n";
     for rule in rules {
-        let level = rule.level().as_str();
+        let level = rule.level();
         table += &format!("| `{}` | {level} | {} |\n", rule.name(), rule.about());
     }
     table

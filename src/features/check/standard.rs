@@ -19,15 +19,6 @@ const FIELDS: [&str; 6] = [
 const MAX_NAME_LENGTH: usize = 64;
 const MAX_LENGTHS: [(&str, usize); 2] = [("description", 1024), ("compatibility", 500)];
 
-/// The parts of YAML that the validator's parser leaves out.
-#[derive(Clone, Copy, Debug)]
-enum Syntax {
-    /// `[a, b]` and `{a: b}`.
-    FlowStyle,
-    AnchorOrTag,
-    RepeatedKey,
-}
-
 pub(super) fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
     // The standard knows no commands.
     let Some(folder) = candidate.folder() else {
@@ -39,10 +30,7 @@ pub(super) fn check(candidate: &Candidate, doc: &Document) -> Vec<Finding> {
         return vec![Finding::new(Rule::StandardYaml, message, hint)];
     }
     let mut found = Vec::new();
-    if let Some((syntax, lines_above)) = first_refused_syntax(doc.front_text()) {
-        let line = doc.line_at(doc.front.source.start) + lines_above;
-        found.push(refused_syntax(syntax).at_line(line));
-    }
+    found.extend(first_refused_syntax(doc));
     if let Some(message) = name_problem(doc, leaf(folder)) {
         let hint = "Other agents may refuse it. Fix the name field.";
         found.push(Finding::new(Rule::StandardName, message, hint).at_line(doc.line_of("name")));
@@ -106,15 +94,19 @@ fn unknown_fields(doc: &Document) -> Vec<String> {
         .collect()
 }
 
-/// The first use of YAML that the validator refuses, and how many lines are above it.
+/// The first use of YAML that the validator refuses.
 ///
 /// The parsed value no longer shows how it was written, so this reads the lines. It passes over
 /// those that go on with a text, where a `[` or a `*` is just a character.
-fn first_refused_syntax(front: &str) -> Option<(Syntax, usize)> {
+fn first_refused_syntax(doc: &Document) -> Option<Finding> {
     // The keys of the maps that are still open, each with its column.
     let mut open_keys: Vec<(usize, &str)> = Vec::new();
     let mut text_indent = None;
-    for (lines_above, line) in front.lines().enumerate() {
+    for (number, line) in (doc.line_at(doc.front.source.start)..).zip(doc.front_text().lines()) {
+        let refused = |what: &str, hint: &str| {
+            let message = format!("the reference validator refuses {what} in frontmatter");
+            Some(Finding::new(Rule::StandardYaml, message, hint).at_line(number))
+        };
         let Some(line) = YamlLine::read(line) else {
             continue;
         };
@@ -122,17 +114,17 @@ fn first_refused_syntax(front: &str) -> Option<(Syntax, usize)> {
             continue;
         }
         if line.value.starts_with(['[', '{']) {
-            return Some((Syntax::FlowStyle, lines_above));
+            return refused("[ ] and { }", "Write one item on each line, or use quotes.");
         }
         if line.value.starts_with(['&', '*', '!']) {
-            return Some((Syntax::AnchorOrTag, lines_above));
+            return refused("anchors and tags", "Write the value out, or use quotes.");
         }
         text_indent = line.text_indent();
 
         open_keys.retain(|(column, _)| *column <= line.indent);
         if let Some(key) = line.key {
             if open_keys.contains(&(line.content_column, key)) {
-                return Some((Syntax::RepeatedKey, lines_above));
+                return refused("a repeated key", "Remove one of the two.");
             }
             open_keys.push((line.content_column, key));
         }
@@ -187,14 +179,4 @@ impl<'a> YamlLine<'a> {
             None => Some(self.indent.saturating_sub(1)),
         }
     }
-}
-
-fn refused_syntax(syntax: Syntax) -> Finding {
-    let (what, hint) = match syntax {
-        Syntax::FlowStyle => ("[ ] and { }", "Write one item on each line, or use quotes."),
-        Syntax::AnchorOrTag => ("anchors and tags", "Write the value out, or use quotes."),
-        Syntax::RepeatedKey => ("a repeated key", "Remove one of the two."),
-    };
-    let message = format!("the reference validator refuses {what} in frontmatter");
-    Finding::new(Rule::StandardYaml, message, hint)
 }

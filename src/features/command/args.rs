@@ -94,3 +94,11 @@ fn agent_help() -> String {
     let last = names.pop().unwrap_or_default();
     format!("For {} or {last}", names.join(", "))
 }
+
+/// One word for a shell. A leading `~/` means the same whether the shell or skillshelf expands it.
+pub fn shell_word(word: &str) -> String {
+    match word.strip_prefix("~/") {
+        Some(rest) => format!("~/{}", shell_words::quote(rest)),
+        None => shell_words::quote(word).into_owned(),
+    }
+}

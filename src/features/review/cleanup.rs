@@ -37,31 +37,41 @@ pub struct Line {
     pub items: Vec<Item>,
 }
 
-/// What the cards of a line have in common.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// What the cards of a line have in common. It is shown as the line's title.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum LineSubject {
     /// The unused skills of the pack with this name.
+    #[strum(to_string = "{0}")]
     Pack(String),
     /// The unused skills that are in no pack.
     Loose,
+    #[strum(to_string = "elsewhere")]
     UsedElsewhere,
+    #[strum(to_string = "only typed")]
     OnlyTyped,
     /// Skills that only other agents use.
+    #[strum(to_string = "other agents")]
     OtherAgents,
     /// Skills that Claude Code does not use, and another agent may.
+    #[strum(to_string = "logs unread")]
     LogsUnread,
     /// Skills that the history cannot judge yet.
     Undecided,
     /// Unused skills that must stay callable, in an agent that could only turn them off.
+    #[strum(to_string = "left on")]
     LeftOn,
     /// Unused skills whose state cannot be changed.
     Locked,
     /// Skills that were turned down, and have not been missed.
+    #[strum(to_string = "archive")]
     NotMissed,
+    #[strum(to_string = "plugins")]
     UnusedPlugins,
     /// Plugins whose skills were copied out.
     Copies,
     /// This many small lines, merged to keep the plan short.
+    #[strum(to_string = "{0} more")]
     Others(usize),
 }
 
@@ -81,10 +91,15 @@ impl Cleanup {
         let items = cards
             .into_iter()
             .map(|card| Item::new(card.suggestion, card));
+        Cleanup::of(shelf, Batch::Review, items)
+    }
+
+    fn of(shelf: &Shelf, batch: Batch, items: impl Iterator<Item = Item>) -> Cleanup {
         Cleanup {
-            batch: Batch::Review,
+            batch,
             lines: gather(shelf, items),
             raise: None,
+            // A larger budget costs tokens in every session, so it is the user's to tick.
             raises_budget: false,
         }
     }
@@ -92,16 +107,11 @@ impl Cleanup {
     /// As `review`, but the unused skills that nothing refers to are archived, turned down or not.
     pub fn archiving(shelf: &SurveyedShelf, mut cards: Vec<Card>) -> Cleanup {
         cards.retain(|card| !matches!(card.reason, CardReason::NotMissed));
-        for row in shelf
-            .skills()
-            .iter()
-            .filter(|row| is_idle_and_down(shelf, row))
-        {
-            cards.push(Card::of_row(
-                row,
-                vec![Choice::Archive],
-                CardReason::NotMissed,
-            ));
+        for row in shelf.skills() {
+            if is_idle_and_down(shelf, row) {
+                let choices = vec![Choice::Archive];
+                cards.push(Card::of_row(row, choices, CardReason::NotMissed));
+            }
         }
         let items = cards.into_iter().map(|card| {
             let mut item = Item::new(card.suggestion, card);
@@ -111,10 +121,7 @@ impl Cleanup {
             }
             item
         });
-        Cleanup {
-            lines: gather(shelf, items),
-            ..Cleanup::review(shelf, Vec::new())
-        }
+        Cleanup::of(shelf, Batch::Review, items)
     }
 
     /// The same cards, with only the ticks that make the listing fit.
@@ -130,11 +137,8 @@ impl Cleanup {
             Item::new(choice.copied(), card)
         });
         Cleanup {
-            batch: Batch::Fit,
-            lines: gather(shelf, items),
             raise: fit.raise,
-            // A larger budget costs tokens in every session, so it is the user's to tick.
-            raises_budget: false,
+            ..Cleanup::of(shelf, Batch::Fit, items)
         }
     }
 
@@ -171,16 +175,14 @@ impl Cleanup {
         // An agent's switch is planned against its config as it is now, so each file gets one request.
         let mut turned_off: BTreeMap<Option<SettingsLevel>, Vec<SkillKey>> = BTreeMap::new();
         for item in self.items() {
-            match item.choice {
-                Some(Choice::Archive) => archived.extend_from_slice(&item.card.keys),
-                Some(choice) => match item.card.state(choice) {
-                    Some((State::Off, to)) => turned_off
-                        .entry(to)
-                        .or_default()
-                        .extend_from_slice(&item.card.keys),
-                    _ => requests.push(item.card.request(choice)),
-                },
-                None => {}
+            let Some(choice) = item.choice else {
+                continue;
+            };
+            let keys = item.card.keys.iter().cloned();
+            match item.card.state(choice) {
+                Some((State::Off, to)) => turned_off.entry(to).or_default().extend(keys),
+                _ if choice == Choice::Archive => archived.extend(keys),
+                _ => requests.push(item.card.request(choice)),
             }
         }
         for (to, keys) in turned_off {
@@ -199,6 +201,10 @@ impl Cleanup {
 }
 
 impl Line {
+    pub fn rows<'a>(&'a self, shelf: &'a Shelf) -> impl Iterator<Item = &'a Row> {
+        self.items.iter().flat_map(|item| item.card.rows(shelf))
+    }
+
     pub fn is_ticked(&self) -> bool {
         self.items.iter().any(|item| item.choice.is_some())
     }
@@ -246,16 +252,12 @@ impl Line {
 
 impl Item {
     fn new(choice: Option<Choice>, card: Card) -> Item {
-        let gentlest = card
-            .choices
-            .iter()
-            .copied()
-            .find(|choice| *choice != Choice::Keep);
+        let gentlest = card.choices.iter().find(|choice| **choice != Choice::Keep);
         let usual = match card.reason {
             CardReason::OnlyTyped => Some(Choice::UserOnly),
             // It cannot be turned down, but the user can end the alert about it.
             CardReason::StaysCallable(_) if card.suggestion.is_none() => Some(Choice::Keep),
-            _ => card.suggestion.or(gentlest),
+            _ => card.suggestion.or(gentlest.copied()),
         };
         Item {
             on_tick: choice.or(usual),

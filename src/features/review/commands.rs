@@ -1,20 +1,24 @@
 //! `review` and `fit`.
 
-use super::fit::Fit;
-use super::json::{FitJson, ReviewJson, ReviewOutcome};
+use super::fit::{Fit, LongDescription, Raise};
 use super::wording::NOTHING_TO_REVIEW;
-use super::{Card, Cleanup, LineSubject};
+use super::{Card, Choice, Cleanup, Line, LineSubject};
 use crate::app::inventories::default_agent;
 use crate::features::command::Session;
+use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::{SettingsFile, WriteOptions, example};
+use crate::features::command::json::FactJson;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::{Output, warn};
+use crate::features::plan::effect::Totals;
 use crate::features::review;
+use crate::shelf::Row;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
 use crate::words::{thousands, tokens};
 use anyhow::Result;
+use serde::Serialize;
 
 /// Plan the whole clean-up. With no terminal, print the plan; with --yes, apply it
 #[derive(clap::Args)]
@@ -77,20 +81,35 @@ pub fn review(session: &Session, args: ReviewArgs) -> Result<Output> {
                 out.line(cleanup.headline(&preview.effect));
                 out.line("Add --yes to apply the ticked lines, as one change.");
             }
-            ReviewOutcome::promised(&preview.effect)
+            ReviewOutcome::Promised {
+                before: preview.effect.before,
+                after: preview.effect.after,
+                refusal: None,
+            }
         }
         Err(error) if applies => return Err(error),
         // The lines are still worth reading where, say, a settings file is read-only.
         Err(error) => {
             out.line(format!("The plan cannot be applied: {error:#}"));
-            ReviewOutcome::refused(&shelf, &error)
+            let totals = Totals::of(&shelf.listing);
+            ReviewOutcome::Promised {
+                before: totals,
+                after: totals,
+                refusal: Some(format!("{error:#}")),
+            }
         }
     };
     // The JSON has the evidence for every card, which takes a while to word.
     if !session.json {
         return Ok(out);
     }
-    out.with_json(ReviewJson::new(&shelf, &cards, &cleanup, outcome))
+    let cards = cards.iter().map(|card| CardJson::new(&shelf, card));
+    let lines = cleanup.lines.iter().map(|line| LineJson::new(&shelf, line));
+    out.with_json(ReviewJson {
+        cards: cards.collect(),
+        lines: lines.collect(),
+        outcome,
+    })
 }
 
 fn show_lines(shelf: &SurveyedShelf, cleanup: &Cleanup, out: &mut Output) {
@@ -107,12 +126,10 @@ fn show_lines(shelf: &SurveyedShelf, cleanup: &Cleanup, out: &mut Output) {
     });
     out.table([Left("Plan"), Left(""), Right("Size")], rows);
     out.line("");
-    let locked = cleanup
-        .lines
-        .iter()
-        .filter(|line| line.subject == LineSubject::Locked);
-    for line in locked {
-        out.lines(line.explanation(shelf));
+    for line in &cleanup.lines {
+        if line.subject == LineSubject::Locked {
+            out.lines(line.explanation(shelf));
+        }
     }
 }
 
@@ -173,9 +190,30 @@ pub fn fit(session: &Session, args: FitArgs) -> Result<Output> {
     }
 
     preview.plan.question = Some("Apply this?".to_owned());
-    preview.plan.notes.extend(remarks(&fit, &args));
+    // Once the budget is raised, nothing else is needed.
+    let notes = &mut preview.plan.notes;
+    if fit.raise.is_none() || !args.raise {
+        notes.extend_from_slice(&fit.remarks);
+    }
+    if fit.raise.is_some() && !args.raise {
+        notes.push("Add --raise to set that fraction too.".to_owned());
+    }
     let change = session.carry_out(&app, &preview, args.write, &mut out)?;
-    out.with_json(FitJson::new(&shelf, &fit, over, change))
+    let lines = fit.lines.iter().map(|line| FitLineJson {
+        name: &line.card.title,
+        id: skill_id(&shelf, &line.card),
+        choice: line.choice,
+        frees: line.frees,
+    });
+    out.with_json(FitJson {
+        budget: fit.budget,
+        fits: over == 0,
+        over,
+        lines: lines.collect(),
+        raise: fit.raise,
+        shorten: &fit.shorten,
+        change,
+    })
 }
 
 fn show_fit_lines(fit: &Fit, out: &mut Output) {
@@ -189,15 +227,102 @@ fn show_fit_lines(fit: &Fit, out: &mut Output) {
     out.table([Left("Skill"), Left("Becomes"), Right("Chars freed")], rows);
 }
 
-/// What else would help. Once the budget is raised, nothing else is needed.
-fn remarks(fit: &Fit, args: &FitArgs) -> Vec<String> {
-    if fit.raise.is_none() {
-        return fit.remarks();
+#[derive(Serialize)]
+struct ReviewJson<'a> {
+    cards: Vec<CardJson<'a>>,
+    lines: Vec<LineJson>,
+    #[serde(flatten)]
+    outcome: ReviewOutcome,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ReviewOutcome {
+    /// With `--yes` or `--dry-run`.
+    Change(ChangeJson),
+    /// A plan that cannot be applied promises nothing.
+    Promised {
+        before: Totals,
+        after: Totals,
+        refusal: Option<String>,
+    },
+}
+
+#[derive(Serialize)]
+struct LineJson {
+    title: String,
+    ticked: bool,
+    skills: Vec<String>,
+    text: String,
+    tokens: usize,
+}
+
+impl LineJson {
+    fn new(shelf: &SurveyedShelf, line: &Line) -> LineJson {
+        LineJson {
+            title: line.title(),
+            ticked: line.is_ticked(),
+            skills: line.rows(shelf).map(Row::id).collect(),
+            text: line.text(shelf),
+            tokens: line.tokens(shelf),
+        }
     }
-    if args.raise {
-        return Vec::new();
+}
+
+#[derive(Serialize)]
+struct CardJson<'a> {
+    name: &'a str,
+    id: Option<String>,
+    plugin: Option<&'a str>,
+    skills: Vec<String>,
+    unused: bool,
+    suggestion: Option<Choice>,
+    reason: String,
+    choices: &'a [Choice],
+    evidence: Vec<FactJson>,
+}
+
+impl<'a> CardJson<'a> {
+    fn new(shelf: &SurveyedShelf, card: &'a Card) -> CardJson<'a> {
+        CardJson {
+            name: &card.title,
+            id: skill_id(shelf, card),
+            plugin: card.plugin.as_deref(),
+            skills: card.rows(shelf).map(Row::id).collect(),
+            unused: card.rows(shelf).all(Row::is_waste),
+            suggestion: card.suggestion,
+            reason: card.why(shelf),
+            choices: &card.choices,
+            evidence: card.evidence(shelf).into_iter().map(Into::into).collect(),
+        }
     }
-    let mut remarks = fit.remarks();
-    remarks.push("Add --raise to set that fraction too.".to_owned());
-    remarks
+}
+
+/// A plugin's card has none.
+fn skill_id(shelf: &SurveyedShelf, card: &Card) -> Option<String> {
+    if card.plugin.is_some() {
+        return None;
+    }
+    card.rows(shelf).next().map(Row::id)
+}
+
+#[derive(Serialize)]
+struct FitJson<'a> {
+    budget: usize,
+    fits: bool,
+    /// What is still over the budget after the change.
+    over: usize,
+    lines: Vec<FitLineJson<'a>>,
+    raise: Option<Raise>,
+    shorten: &'a [LongDescription],
+    #[serde(flatten)]
+    change: ChangeJson,
+}
+
+#[derive(Serialize)]
+struct FitLineJson<'a> {
+    name: &'a str,
+    id: Option<String>,
+    choice: Choice,
+    frees: usize,
 }

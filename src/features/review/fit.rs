@@ -6,6 +6,7 @@ use crate::agent::claude::settings::FRACTION;
 use crate::agent::listing::Listing;
 use crate::agent::setup::Setup;
 use crate::app::App;
+use crate::features::plan::preview::Preview;
 use crate::features::plan::{Batch, Request};
 use crate::features::review;
 use crate::shelf::alert::Alert;
@@ -15,6 +16,7 @@ use crate::skill::identity::SkillKey;
 use crate::skill::text::width;
 use crate::words::{some_of, thousands, tokens};
 use anyhow::Result;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -22,28 +24,29 @@ use std::cmp::Reverse;
 /// How many descriptions are named as worth shortening.
 const LONGEST_SHOWN: usize = 5;
 
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Fit {
     pub lines: Vec<FitLine>,
     pub budget: usize,
     /// The columns still over after every line.
     pub over: usize,
-    /// The skills whose descriptions are not won back.
-    pub still_dropped: Vec<String>,
+
     pub raise: Option<Raise>,
     /// The user's longest descriptions that stay whole.
     pub shorten: Vec<LongDescription>,
-    /// Whether the history is too short for any skill to count as unused.
-    pub too_early: bool,
+    /// What is left to do. Empty if everything fits.
+    pub remarks: Vec<String>,
 }
 
-/// One skill that gives way.
-#[derive(Clone, Debug)]
+/// One way in which a card can give way. A skill has up to two: to lose its description, and then
+/// its name too.
 pub struct FitLine {
     pub card: Card,
     pub choice: Choice,
-    /// The columns that it frees.
+    /// The columns that it frees in all.
     pub frees: usize,
+    /// What it frees beyond the card's gentler line.
+    gain: usize,
 }
 
 /// The `skillListingBudgetFraction` that would do after the lines, and the tokens that it adds to
@@ -70,29 +73,23 @@ pub fn propose(shelf: &SurveyedShelf, budget: Option<usize>, spared: &[SkillKey]
     Fit {
         lines,
         budget,
-        over: 0,
-        still_dropped: Vec::new(),
-        raise: None,
-        shorten: Vec::new(),
-        too_early: Alert::of(shelf).quiet_until.is_some(),
+        ..Fit::default()
     }
 }
 
 impl Fit {
-    /// Takes from the result of all its lines what is still over, and what else would help.
-    pub fn measure(&mut self, setup: &Setup, listing: &Listing) {
+    /// Takes from the `preview` of all its lines what is still over, and what else would help.
+    pub fn measure(&mut self, shelf: &Shelf, preview: &Preview) {
+        let Preview { setup, listing, .. } = preview;
         self.over = listing.wanted.saturating_sub(self.budget);
         if self.over == 0 {
             return;
         }
-        self.still_dropped = listing
-            .dropped()
-            .map(|outcome| outcome.name.clone())
-            .collect();
         if setup.settings.managed(&[FRACTION]).is_none() {
             self.raise = Raise::that_fits(listing);
         }
         self.shorten = longest_descriptions(setup, listing);
+        self.remarks = self.what_is_left(shelf, listing);
     }
 
     /// The lines, and the larger budget if it is wanted.
@@ -107,42 +104,33 @@ impl Fit {
         Request::all(Batch::Fit, requests)
     }
 
-    /// What is left to do. Empty if everything fits.
-    pub fn remarks(&self) -> Vec<String> {
-        if self.over == 0 {
-            return Vec::new();
-        }
+    fn what_is_left(&self, shelf: &Shelf, after: &Listing) -> Vec<String> {
+        let over = thousands(self.over);
         let mut remarks = vec![format!(
-            "Unused skills cannot make enough room: {} chars are still over.",
-            thousands(self.over)
+            "Unused skills cannot make enough room: {over} chars are still over."
         )];
-        if !self.still_dropped.is_empty() {
-            remarks.push(format!(
-                "Not won back: the description of {}.",
-                some_of(&self.still_dropped)
-            ));
+        if after.dropped().next().is_some() {
+            let names = some_of(after.dropped().map(|outcome| &outcome.name));
+            remarks.push(format!("Not won back: the description of {names}."));
         }
-        if self.too_early {
-            remarks.push(
-                "The history is too short to call any skill unused. \
-                 The review lets you decide for yourself."
-                    .to_owned(),
-            );
+        if Alert::of(shelf).quiet_until.is_some() {
+            let remark = "The history is too short to call any skill unused. \
+                          The review lets you decide for yourself.";
+            remarks.push(remark.to_owned());
         }
-        if let Some(raise) = self.raise {
-            remarks.push(format!(
-                "{FRACTION} {} would fit the rest, for {} more tokens in every session.",
-                raise.fraction,
-                tokens(raise.tokens)
-            ));
+        if let Some(Raise {
+            fraction,
+            tokens: added,
+        }) = self.raise
+        {
+            let added = tokens(added);
+            remarks.push(format!("{FRACTION} {fraction} would fit the rest, for {added} more tokens in every session."));
         }
         if !self.shorten.is_empty() {
-            let longest: Vec<String> = self
-                .shorten
-                .iter()
-                .map(|long| format!("{} ({})", long.name, thousands(long.width)))
-                .collect();
-            remarks.push(format!("Most worth shortening: {}.", longest.join(", ")));
+            let sized =
+                |long: &LongDescription| format!("{} ({})", long.name, thousands(long.width));
+            let longest = self.shorten.iter().map(sized).join(", ");
+            remarks.push(format!("Most worth shortening: {longest}."));
         }
         remarks
     }
@@ -192,53 +180,43 @@ fn longest_descriptions(setup: &Setup, listing: &Listing) -> Vec<LongDescription
     longest
 }
 
-/// One way in which a card can give way. A skill has up to two: to lose its description, and then
-/// its name too.
-struct Cut<'a> {
-    card: &'a Card,
-    harshness: Harshness,
-    choice: Choice,
-    /// The columns that it frees in all.
-    frees: usize,
-    /// What it frees beyond the card's gentler cut.
-    gain: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Harshness {
-    NameOnly,
-    Hidden,
-}
-
 /// The gentlest lines that free `needed` columns, or as many of them as can be freed.
 fn lines_that_free(shelf: &SurveyedShelf, needed: usize, spared: &[SkillKey]) -> Vec<FitLine> {
     if needed == 0 {
         return Vec::new();
     }
-    let cards = review::cards(shelf);
-    let mut cuts = Vec::new();
     let spared: FxHashSet<&SkillKey> = spared.iter().collect();
-    for card in &cards {
-        if let Some(row) = card.rows(shelf).next()
+    let mut lines = Vec::new();
+    for card in review::cards(shelf) {
+        if let Some(row) = shelf.row(&card.keys[0])
             && card.suggestion.is_some()
             && row.is_unused_in_agent()
             && !row.is_subagent()
             && !spared.contains(&row.key)
         {
-            cuts.extend(cuts_of(shelf, card, row));
+            lines.extend(lines_of(shelf, card, row));
         }
     }
 
     // Hiding a skill wins only the width of its name: not worth it, unless everything then fits.
-    if total_gain(&cuts) < needed {
-        cuts.retain(|cut| cut.harshness != Harshness::Hidden);
+    if lines.iter().map(|line| line.gain).sum::<usize>() < needed {
+        lines.retain(|line| line.choice == Choice::NameOnly);
     }
-    cuts.sort_by_key(|cut| (cut.harshness, Reverse(cut.gain)));
-    without_needless(first_that_free(&cuts, needed), needed)
+    lines.sort_by_key(|line| (line.choice != Choice::NameOnly, Reverse(line.gain)));
+
+    let mut freed = 0;
+    let mut taken = Vec::new();
+    for line in lines {
+        if freed < needed {
+            freed += line.gain;
+            taken.push(line);
+        }
+    }
+    without_needless(taken, freed.saturating_sub(needed))
 }
 
 /// No further than the review would go.
-fn cuts_of<'a>(shelf: &Shelf, card: &'a Card, row: &Row) -> Vec<Cut<'a>> {
+fn lines_of(shelf: &Shelf, card: Card, row: &Row) -> Vec<FitLine> {
     let whole = row.full.width + "\n".len();
     let mut left = width(&card.title) + "- \n".len();
     if row.is_from_plugin() {
@@ -246,67 +224,44 @@ fn cuts_of<'a>(shelf: &Shelf, card: &'a Card, row: &Row) -> Vec<Cut<'a>> {
         left = trimmed.width + "\n".len();
     }
     let description = whole.saturating_sub(left);
-    let mut cuts = vec![Cut {
-        card,
-        harshness: Harshness::NameOnly,
+    let mut lines = vec![FitLine {
+        card: card.clone(),
         choice: Choice::NameOnly,
         frees: description,
         gain: description,
     }];
     // The name of a plugin's skill takes its share of the budget even when it is hidden.
     if card.suggestion == Some(Choice::UserOnly) && !row.is_from_plugin() {
-        cuts.push(Cut {
+        lines.push(FitLine {
             card,
-            harshness: Harshness::Hidden,
             choice: Choice::UserOnly,
             frees: whole,
             gain: whole - description,
         });
     }
-    cuts
-}
-
-fn total_gain(cuts: &[Cut<'_>]) -> usize {
-    cuts.iter().map(|cut| cut.gain).sum()
-}
-
-/// The shortest start of `cuts` that frees `needed`, or else all of them.
-fn first_that_free<'a>(cuts: &'a [Cut<'a>], needed: usize) -> &'a [Cut<'a>] {
-    let mut freed = 0;
-    for (index, cut) in cuts.iter().enumerate() {
-        if freed >= needed {
-            return &cuts[..index];
-        }
-        freed += cut.gain;
-    }
-    cuts
-}
-
-/// Gives back what the last cut made needless, the harshest first, and leaves one line a card.
-///
-/// Say 100 columns are needed, and the cuts gain 40, 20 and, by hiding a skill, 70. That is 30 to
-/// spare, so the cut of 20 is not made.
-fn without_needless(cuts: &[Cut<'_>], needed: usize) -> Vec<FitLine> {
-    let mut spare = total_gain(cuts).saturating_sub(needed);
-    let mut decided = FxHashSet::default();
-    let mut lines = Vec::new();
-    for cut in cuts.iter().rev() {
-        // A card's harsher cut includes its gentler one.
-        if decided.contains(&cut.card.keys) {
-            continue;
-        }
-        if cut.gain <= spare {
-            spare -= cut.gain;
-            continue;
-        }
-        decided.insert(&cut.card.keys);
-        lines.push(FitLine {
-            card: cut.card.clone(),
-            choice: cut.choice,
-            frees: cut.frees,
-        });
-    }
     lines
+}
+
+/// Gives back what the last line made needless, the harshest first, and leaves one line a card.
+///
+/// Say 100 columns are needed, and the lines gain 40, 20 and, by hiding a skill, 70. That is 30 to
+/// `spare`, so the line of 20 goes.
+fn without_needless(lines: Vec<FitLine>, mut spare: usize) -> Vec<FitLine> {
+    let mut decided = FxHashSet::default();
+    let mut kept = Vec::new();
+    for line in lines.into_iter().rev() {
+        // A card's harsher line includes its gentler one.
+        if decided.contains(&line.card.keys) {
+            continue;
+        }
+        if line.gain <= spare {
+            spare -= line.gain;
+            continue;
+        }
+        decided.insert(line.card.keys.clone());
+        kept.push(line);
+    }
+    kept
 }
 
 impl App {
@@ -319,7 +274,7 @@ impl App {
     ) -> Result<Fit> {
         let mut fit = propose(shelf, budget, spared);
         let preview = self.preview(shelf, &fit.request(false))?;
-        fit.measure(&preview.setup, &preview.listing);
+        fit.measure(shelf, &preview);
         Ok(fit)
     }
 }

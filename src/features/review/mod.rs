@@ -11,7 +11,7 @@ mod cleanup;
 pub mod commands;
 pub mod copies;
 pub mod fit;
-mod json;
+
 pub mod wording;
 
 use super::plan::request::Request;

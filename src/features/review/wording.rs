@@ -10,6 +10,7 @@ use crate::shelf::verdict::Fact;
 use crate::shelf::{Row, Shelf};
 use crate::words::{capital, count, some_of, tokens};
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use std::collections::BTreeSet;
 
 impl Choice {
@@ -147,34 +148,26 @@ pub const PLAN_CHANGED: &str =
 pub const NOTHING_TO_REVIEW: &str =
     "Nothing to review: every skill that costs something is in use, turned down or kept.";
 
-impl Effect {
-    /// `~10.4k → ~3.6k tokens a session · nothing dropped`.
-    pub fn headline(&self) -> String {
-        let fate = match self.after.dropped {
-            0 => "nothing dropped".to_owned(),
-            dropped => format!("{} dropped", count(dropped, "description")),
-        };
-        format!(
-            "{} → {} tokens a session · {fate}",
-            tokens(self.before.session_tokens()),
-            tokens(self.after.session_tokens())
-        )
-    }
-}
-
 impl Cleanup {
-    /// The effect, and that no file moves if that is so.
+    /// `~10.4k → ~3.6k tokens a session · nothing dropped`, and that no file moves if that is so.
     pub fn headline(&self, effect: &Effect) -> String {
-        let moves = |item: &Item| {
+        let before = tokens(effect.before.session_tokens());
+        let after = tokens(effect.after.session_tokens());
+        let dropped = match effect.after.dropped {
+            0 => "nothing".to_owned(),
+            dropped => count(dropped, "description"),
+        };
+        let mut headline = format!("{before} → {after} tokens a session · {dropped} dropped");
+        let moves = |choice| {
             matches!(
-                item.choice,
-                Some(Choice::Archive | Choice::Remove | Choice::PluginBack)
+                choice,
+                Choice::Archive | Choice::Remove | Choice::PluginBack
             )
         };
-        if self.items().any(moves) {
-            return effect.headline();
+        if !self.items().filter_map(|item| item.choice).any(moves) {
+            headline += " · no file moves";
         }
-        format!("{} · no file moves", effect.headline())
+        headline
     }
 
     /// What each kind of choice in the plan means, for a reader who has not met it.
@@ -195,21 +188,7 @@ impl Line {
     }
 
     pub fn title(&self) -> String {
-        match &self.subject {
-            LineSubject::Pack(name) => name.clone(),
-            LineSubject::Locked => "locked".to_owned(),
-            LineSubject::LeftOn => "left on".to_owned(),
-            LineSubject::NotMissed => "archive".to_owned(),
-            LineSubject::UnusedPlugins => "plugins".to_owned(),
-            LineSubject::Copies => "copies".to_owned(),
-            LineSubject::Loose => "loose".to_owned(),
-            LineSubject::UsedElsewhere => "elsewhere".to_owned(),
-            LineSubject::OnlyTyped => "only typed".to_owned(),
-            LineSubject::OtherAgents => "other agents".to_owned(),
-            LineSubject::LogsUnread => "logs unread".to_owned(),
-            LineSubject::Undecided => "undecided".to_owned(),
-            LineSubject::Others(lines) => format!("{lines} more"),
-        }
+        self.subject.to_string()
     }
 
     /// What the line is about, and what happens to it.
@@ -238,8 +217,7 @@ impl Line {
             }
             LineSubject::Others(_) => format!("{number} in small packs"),
             LineSubject::Pack(_) | LineSubject::Loose => {
-                let rows = self.items.iter().flat_map(|item| item.card.rows(shelf));
-                match rows.filter(|row| row.is_subagent()).count() {
+                match self.rows(shelf).filter(|row| row.is_subagent()).count() {
                     0 => format!("{number} unused"),
                     subagents => format!(
                         "{} unused",
@@ -304,24 +282,19 @@ impl Line {
         {
             return (*label).to_owned();
         }
-        let parts: Vec<String> = counts
-            .iter()
-            .map(|(label, skills)| format!("{skills} {label}"))
-            .collect();
-        parts.join(", ")
+        let part = |(label, skills)| format!("{skills} {label}");
+        counts.iter().map(part).join(", ")
     }
 
     /// The other agents that use the line's skills.
     fn agents(&self, shelf: &Shelf) -> String {
-        let rows = self.items.iter().flat_map(|item| item.card.rows(shelf));
-        let agents: BTreeSet<AgentId> = rows.flat_map(Row::used_in).collect();
+        let agents: BTreeSet<AgentId> = self.rows(shelf).flat_map(Row::used_in).collect();
         some_of(agents.into_iter().map(|agent| agent.title()))
     }
 
     /// The projects in which the line's skills are used.
     fn projects(&self, shelf: &Shelf) -> String {
-        let rows = self.items.iter().flat_map(|item| item.card.rows(shelf));
-        let folders = rows.flat_map(|row| row.uses.projects.keys());
+        let folders = self.rows(shelf).flat_map(|row| row.uses.projects.keys());
         let mut names: IndexSet<String> = folders.map(|folder| crate::env::leaf(folder)).collect();
         if names.is_empty() || names.len() > 2 {
             return "other projects".to_owned();
@@ -342,11 +315,8 @@ impl Item {
 }
 
 fn meanings<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<String> {
-    let mut meanings = IndexSet::new();
-    for choice in items.filter_map(|item| item.choice) {
-        meanings.extend(meaning(choice));
-    }
-    meanings.into_iter().map(str::to_owned).collect()
+    let meanings = items.filter_map(|item| meaning(item.choice?));
+    meanings.unique().map(str::to_owned).collect()
 }
 
 fn meaning(choice: Choice) -> Option<&'static str> {

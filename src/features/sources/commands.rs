@@ -271,7 +271,7 @@ impl<'a> PackageJson<'a> {
             listing_width: cost.width,
             listing_tokens: cost.tokens,
             body_tokens: shelf.body_tokens(candidate),
-            findings: FindingJson::all(&package.findings),
+            findings: package.findings.iter().map(FindingJson::new).collect(),
         }
     }
 }

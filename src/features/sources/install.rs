@@ -180,7 +180,7 @@ impl<'a> Draft<'a> {
         }
         for finding in &package.findings {
             if finding.level != Severity::Note {
-                let level = finding.level.as_str();
+                let level = finding.level;
                 self.note(format!("{name}, {level}: {}", finding.message));
             }
         }

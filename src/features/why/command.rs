@@ -1,11 +1,9 @@
 //! `why`: what keeps a skill from firing, and the command that fixes it.
 
-use super::Checklist;
-use super::wording::argument;
+use super::{Answer, Condition, Diagnosis};
 use crate::features::command::Session;
-use crate::features::command::args::example;
+use crate::features::command::args::{example, shell_word};
 use crate::features::command::output::Output;
-use crate::shelf::Shelf;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -20,24 +18,28 @@ pub struct Args {
 pub fn run(session: &Session, args: Args) -> Result<Output> {
     let mut app = session.scan()?;
     let shelf = app.surveyed_shelf()?;
-    let diagnosis = app.why(&shelf, &args.skill)?;
-    let checklist = &diagnosis.checklist;
+    let Diagnosis { checklist, repair } = app.diagnose(&shelf, app.checklist(&shelf, &args.skill)?);
 
     let mut out = Output::default();
     out.line(&checklist.subject);
     for answer in &checklist.answers {
-        out.line(format!("  {}{}", answer.label(), answer.detail(&shelf)));
+        out.line(format!("  {}{}", answer.label(), answer.detail));
     }
     out.line("");
-    out.line(diagnosis.verdict());
+    out.line(checklist.verdict(&shelf));
     let mut fix = None;
-    if let Some(repair) = &diagnosis.repair {
+    if let Some(repair) = repair {
         let command = repair.command(&program(session));
         out.line(format!("Fix: {command}"));
-        out.lines(repair.explanation(checklist));
+        out.lines(repair.explanation);
         fix = Some(command);
     }
-    out.with_json(WhyJson::new(&shelf, checklist, fix))
+    out.with_json(WhyJson {
+        skill: &checklist.subject,
+        cause: checklist.cause().map(|answer| answer.condition),
+        fix,
+        steps: &checklist.answers,
+    })
 }
 
 /// The fix has to act on the shelf that was asked about.
@@ -47,48 +49,25 @@ fn program(session: &Session) -> String {
     if env.demo {
         line += " --demo";
     } else if session.is_redirected {
-        line += &format!(" -C {}", argument(&env.cwd.to_string_lossy()));
+        line += &format!(" -C {}", shell_word(&env.cwd.to_string_lossy()));
     }
     for folder in &env.add_dirs {
-        line += &format!(" --add-dir {}", argument(&folder.to_string_lossy()));
+        line += &format!(" --add-dir {}", shell_word(&folder.to_string_lossy()));
     }
     line += &session
         .agent()
         .map(|agent| agent.flag())
         .unwrap_or_default();
     if let Some(model) = &env.model {
-        line += &format!(" --model {}", argument(model));
+        line += &format!(" --model {}", shell_word(model));
     }
     line
 }
 
 #[derive(Serialize)]
-pub struct WhyJson<'a> {
+struct WhyJson<'a> {
     skill: &'a str,
-    cause: Option<&'static str>,
+    cause: Option<Condition>,
     fix: Option<String>,
-    steps: Vec<StepJson>,
-}
-
-#[derive(Serialize)]
-struct StepJson {
-    step: &'static str,
-    ok: Option<bool>,
-    detail: String,
-}
-
-impl<'a> WhyJson<'a> {
-    pub fn new(shelf: &Shelf, checklist: &'a Checklist, fix: Option<String>) -> WhyJson<'a> {
-        let steps = checklist.answers.iter().map(|answer| StepJson {
-            step: answer.condition.name(),
-            ok: answer.holds(),
-            detail: answer.detail(shelf),
-        });
-        WhyJson {
-            skill: &checklist.subject,
-            cause: checklist.cause().map(|answer| answer.condition.name()),
-            fix,
-            steps: steps.collect(),
-        }
-    }
+    steps: &'a [Answer],
 }

@@ -4,27 +4,28 @@
 pub mod command;
 mod remedy;
 mod steps;
-pub mod wording;
+mod vagueness;
 
-use super::check::Finding;
-use crate::agent::AgentId;
-use crate::agent::claude::settings::{OVERRIDES, PLUGINS};
-use crate::agent::reason::Reason;
-use crate::shelf::callers::CannotCall;
+use super::check::named;
+use super::command::lookup::lookup;
+use crate::agent::outcome::Status;
+use crate::app::App;
+use crate::shelf::lookup::{Copies, nearest};
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
-use crate::skill::candidate::Scope;
+use crate::skill::candidate::Candidate;
 use crate::skill::identity::SkillKey;
-use crate::store::step::Key;
-use crate::time::Time;
-use std::cmp::Reverse;
-use std::path::PathBuf;
+use crate::words::{capital, some_of};
+use anyhow::Result;
+use remedy::{Remedy, Repair};
+use serde::Serialize;
+use steps::SentRecord;
+use strum::IntoEnumIterator;
 
-pub use remedy::{Remedy, RemedyAction};
-pub use steps::Vagueness;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Condition {
+#[derive(Clone, Copy, PartialEq, Serialize, strum::Display, strum::EnumIter)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+enum Condition {
     Found,
     Loads,
     Wins,
@@ -35,230 +36,185 @@ pub enum Condition {
     WellDescribed,
 }
 
-impl Condition {
-    pub const ALL: [Condition; 8] = [
-        Condition::Found,
-        Condition::Loads,
-        Condition::Wins,
-        Condition::On,
-        Condition::ModelMayCall,
-        Condition::Described,
-        Condition::Accepted,
-        Condition::WellDescribed,
-    ];
+/// What was seen of one condition.
+#[derive(Serialize)]
+pub struct Answer {
+    #[serde(rename = "step")]
+    condition: Condition,
+    /// `None` if that cannot be told.
+    #[serde(rename = "ok")]
+    pub holds: Option<bool>,
+    pub detail: String,
+    /// What may make it hold, the gentlest first.
+    #[serde(skip)]
+    remedies: Vec<Remedy>,
+}
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Condition::Found => "found",
-            Condition::Loads => "loads",
-            Condition::Wins => "wins",
-            Condition::On => "on",
-            Condition::ModelMayCall => "model-may-call",
-            Condition::Described => "described",
-            Condition::Accepted => "accepted",
-            Condition::WellDescribed => "well-described",
+impl Condition {
+    fn holds(self, detail: impl Into<String>) -> Answer {
+        self.answer(Some(true), detail.into(), Vec::new())
+    }
+
+    fn fails(self, detail: impl Into<String>, remedies: Vec<Remedy>) -> Answer {
+        self.answer(Some(false), detail.into(), remedies)
+    }
+
+    /// An earlier condition fails, and leaves nothing to look at.
+    fn not_reached(self) -> Answer {
+        self.answer(None, "not reached".to_owned(), Vec::new())
+    }
+
+    fn answer(self, holds: Option<bool>, detail: String, remedies: Vec<Remedy>) -> Answer {
+        Answer {
+            condition: self,
+            holds,
+            detail,
+            remedies,
         }
     }
-}
-
-/// Why the agent finds no skill of the name that was asked about.
-#[derive(Clone, Debug)]
-pub enum Absence {
-    /// It lies loose, too deep, or in a folder that only other agents read.
-    Misplaced(Box<Finding>),
-    Archived(PathBuf),
-    InTrash,
-    /// It is Claude Code's, and has not been synced.
-    NotSynced,
-    InProject(PathBuf),
-    /// `unread` are the places that could not be read, and may hold it.
-    Unknown {
-        nearest: Vec<String>,
-        unread: Vec<PathBuf>,
-    },
-}
-
-/// What was seen of one condition.
-#[derive(Clone, Debug)]
-pub enum Observation {
-    Absent(Absence),
-    /// Only a skill with a file has a `place`.
-    Found {
-        scope: Scope,
-        place: Option<PathBuf>,
-    },
-    Holds,
-    /// It comes before the rows with these ids.
-    WinsOver(Vec<String>),
-    Hindered(Reason),
-    Barred(CannotCall),
-    /// With no `obstacle`, the description is in the listing now.
-    Listing {
-        obstacle: Option<Reason>,
-        cut_at: Option<usize>,
-        record: SentRecord,
-    },
-    Calls(Calls),
-    /// Its frontmatter is not read as it was written.
-    Damaged(Box<Finding>),
-    Vague(Vagueness),
-    /// Claude Code has its text, and there is no file to read it from.
-    NoText,
-    /// An earlier condition fails, and leaves nothing to look at.
-    NotReached,
-}
-
-#[derive(Clone, Debug)]
-pub struct Answer {
-    pub condition: Condition,
-    pub observation: Observation,
 }
 
 impl Answer {
-    /// `None` if that cannot be told.
-    pub fn holds(&self) -> Option<bool> {
-        use Observation::*;
-        match &self.observation {
-            Found { .. } | Holds | WinsOver(_) | NoText => Some(true),
-            Absent(_) | Hindered(_) | Barred(_) | Damaged(_) | Vague(_) => Some(false),
-            Listing { obstacle, .. } => Some(obstacle.is_none()),
-            Calls(calls) => Some(!calls.keep_failing()),
-            NotReached => None,
-        }
+    /// `✓ loads`, padded so that the details line up.
+    pub fn label(&self) -> String {
+        let mark = match self.holds {
+            Some(true) => '✓',
+            Some(false) => '✗',
+            None => '·',
+        };
+        format!("{mark} {:<16}", self.condition)
     }
 }
 
-#[derive(Clone, Debug)]
 pub struct Checklist {
-    pub agent: AgentId,
     /// The row's id, or else what was asked about.
     pub subject: String,
-    pub row: Option<SkillKey>,
+    row: Option<SkillKey>,
     /// One for each condition, in their order.
     pub answers: Vec<Answer>,
+    /// Whether most of the latest sessions lacked its description.
+    is_seldom_sent: bool,
 }
 
 impl Checklist {
-    pub fn of_row(shelf: &SurveyedShelf, row: &Row) -> Checklist {
-        let answers = Condition::ALL.map(|condition| Answer {
-            condition,
-            observation: steps::observe(shelf, row, condition),
-        });
+    pub fn of_row(shelf: &Shelf, row: &Row) -> Checklist {
+        let sent = SentRecord::of(shelf, row);
+        let answers = Condition::iter().map(|condition| steps::answer(shelf, row, condition, sent));
         Checklist {
-            agent: shelf.agent(),
             subject: row.id(),
             row: Some(row.key.clone()),
-            answers: answers.into(),
-        }
-    }
-
-    pub fn of_absent(agent: AgentId, query: &str, absence: Absence) -> Checklist {
-        let mut answers = Condition::ALL.map(|condition| Answer {
-            condition,
-            observation: Observation::NotReached,
-        });
-        answers[0].observation = Observation::Absent(absence);
-        Checklist {
-            agent,
-            subject: query.to_owned(),
-            row: None,
-            answers: answers.into(),
+            answers: answers.collect(),
+            is_seldom_sent: row.outcome.status == Status::Listed && sent.is_seldom(),
         }
     }
 
     /// The first condition that fails.
-    pub fn cause(&self) -> Option<&Answer> {
+    fn cause(&self) -> Option<&Answer> {
         let mut answers = self.answers.iter();
-        answers.find(|answer| answer.holds() == Some(false))
+        answers.find(|answer| answer.holds == Some(false))
+    }
+
+    /// The one sentence that sums it up.
+    pub fn verdict(&self, shelf: &Shelf) -> String {
+        let Some(cause) = self.cause() else {
+            let opening = if self.is_seldom_sent {
+                "Nothing is in its way now, but most of the last sessions lacked its description."
+            } else {
+                "Nothing is in its way."
+            };
+            return format!("{opening} Whether the model picks it depends on what you ask.");
+        };
+        let what = match cause.condition {
+            Condition::Found => &format!("{} does not find it here", shelf.agent().title()),
+            Condition::Loads => "it does not load at the start of a session",
+            Condition::Wins => "another skill runs in its place",
+            Condition::On => "it is off",
+            Condition::ModelMayCall => "the model may not call it",
+            Condition::Described => "the model is not sent its description",
+            Condition::Accepted => "it is called, but the calls are refused or fail",
+            Condition::WellDescribed => "the model is not told what it is for",
+        };
+        format!("{}.", capital(what))
     }
 }
 
-/// How many of the latest sessions are looked at.
-const SESSIONS: usize = 40;
-
-/// The latest sessions that recorded their listing, where the skill loads.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SentRecord {
-    pub sessions: usize,
-    /// Those that were sent its description.
-    pub described: usize,
+pub struct Diagnosis {
+    pub checklist: Checklist,
+    pub repair: Option<Repair>,
 }
 
-impl SentRecord {
-    fn of(shelf: &Shelf, row: &Row) -> SentRecord {
-        let sessions = shelf.sessions_for(row).into_iter();
-        let mut sent: Vec<_> = sessions
-            .filter_map(|session| session.listed.as_ref())
-            .collect();
-        sent.sort_by_key(|listed| Reverse(listed.at));
-        sent.truncate(SESSIONS);
-
-        let mut described = 0;
-        for listed in &sent {
-            let name = shelf.name_at(row, listed.at);
-            let mut entries = shelf.inputs.history.listings[listed.listing].entries();
-            if entries.any(|entry| entry.described && Some(entry.name) == name) {
-                described += 1;
-            }
+impl App {
+    /// It is an error only if `query` fits several skills, or is a pattern that fits none.
+    fn checklist(&self, shelf: &SurveyedShelf, query: &str) -> Result<Checklist> {
+        let name = query.trim_start_matches('/');
+        let error = match lookup(shelf).find(query, Copies::Winner) {
+            Ok(row) => return Ok(Checklist::of_row(shelf, row)),
+            Err(error) => error,
+        };
+        let is_archived = shelf.has_archived(name);
+        let is_ambiguous = shelf.skills().iter().any(|row| goes_by(row, name));
+        if is_ambiguous || (lookup(shelf).is_pattern(query) && !is_archived) {
+            return Err(error);
         }
-        SentRecord {
-            sessions: sent.len(),
-            described,
-        }
+
+        let subject = if is_archived { name } else { query };
+        let mut answers: Vec<Answer> = Condition::iter().map(Condition::not_reached).collect();
+        answers[0] = self.absence(shelf, subject)?;
+        Ok(Checklist {
+            subject: subject.to_owned(),
+            row: None,
+            answers,
+            is_seldom_sent: false,
+        })
     }
 
-    pub fn is_seldom(self) -> bool {
-        self.described * 2 < self.sessions
-    }
-}
-
-/// The calls that were refused or failed since the skill last ran.
-#[derive(Clone, Copy, Debug)]
-pub struct Calls {
-    pub failed: usize,
-    pub last_failure: Option<Time>,
-    pub last_use: Option<Time>,
-}
-
-impl Calls {
-    /// A refusal from before the skill was turned on or brought back says nothing of today.
-    fn of(shelf: &Shelf, row: &Row) -> Calls {
-        let start = Some(shelf.inputs.window())
-            .max(row.uses.last)
-            .max(last_mended(shelf, row));
-        let times = row.uses.failed.iter().map(|call| call.at);
-        let recent: Vec<Time> = times.filter(|at| Some(*at) > start).collect();
-        Calls {
-            failed: recent.len(),
-            last_failure: recent.into_iter().max(),
-            last_use: row.last,
-        }
-    }
-
-    /// One failed call may be a slip.
-    fn keep_failing(self) -> bool {
-        self.failed > 1
+    /// Why the agent finds no skill of this name.
+    fn absence(&self, shelf: &SurveyedShelf, query: &str) -> Result<Answer> {
+        let env = shelf.env();
+        let mut remedies = Vec::new();
+        let detail = if let Some(finding) = named::one_stray(shelf, query)? {
+            remedies.extend(finding.rearrangement.map(Remedy::from));
+            let file = finding.path.map(|file| env.show(&file));
+            format!("{}: {}", file.unwrap_or_default(), finding.message)
+        } else if let Some(newest) = lookup(shelf).matching_archived(query).last() {
+            // The name does not do if the archive has it more than once.
+            let entry = env.show(&newest.entry);
+            remedies.extend([Remedy::restore(query), Remedy::restore(&entry)]);
+            format!("it is archived, in {entry}")
+        } else if self.restore_request(shelf, &[query.to_owned()]).is_ok() {
+            remedies.push(Remedy::restore(query));
+            "it was removed, and is in the trash".to_owned()
+        } else {
+            where_else(shelf, query.rsplit('/').next().unwrap_or(query))
+        };
+        Ok(Condition::Found.fails(detail, remedies))
     }
 }
 
-/// When skillshelf last wrote the skill's state or its plugin's switch, or put it in its place.
-fn last_mended(shelf: &Shelf, row: &Row) -> Option<Time> {
-    let changes = &shelf.inputs.recent_changes;
-    let mut keys = vec![Key::within(OVERRIDES, row.name())];
-    keys.extend(
-        row.candidate
-            .plugin
-            .iter()
-            .map(|id| Key::within(PLUGINS, id)),
-    );
-    let layers = shelf.setup().settings.layers.iter();
-    let written = layers.flat_map(|layer| {
-        keys.iter()
-            .filter_map(|key| changes.key_written(&layer.path, key))
-    });
-    let places = [&row.candidate.entry, &row.candidate.path]
-        .into_iter()
-        .flatten();
-    let moved = places.filter_map(|place| changes.moved_to(place));
-    written.chain(moved).max()
+fn goes_by(row: &Row, name: &str) -> bool {
+    row.answers_to(name) || (row.is_from_plugin() && row.candidate.name.short() == name)
+}
+
+/// For a name that nothing here has, and that no command here can bring.
+fn where_else(shelf: &Shelf, name: &str) -> String {
+    let env = shelf.env();
+    if let Some(project) = shelf.elsewhere_named(name).find_map(Candidate::project) {
+        return format!("it belongs to {}, and loads only there", env.show(project));
+    }
+    if !shelf.agent().is_main() && shelf.claude().named(name).any(|row| row.candidate.is_own()) {
+        let agent = shelf.agent().name();
+        return format!("Claude Code has it, and `skillshelf sync {agent}` shares it");
+    }
+
+    let mut text = "no skill here has that name".to_owned();
+    let unread = &shelf.setup().blind_spots;
+    if !unread.is_empty() {
+        let places = some_of(unread.iter().map(|spot| env.show(&spot.path)));
+        text += &format!(", unless it is in {places}, which cannot be read");
+    }
+    let nearest = nearest(name, shelf.skills().iter().map(Row::name));
+    if !nearest.is_empty() {
+        text += &format!("; did you mean {}?", nearest.join(" or "));
+    }
+    text
 }

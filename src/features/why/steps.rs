@@ -1,34 +1,52 @@
 //! Looks at one condition for one row. Each is told from what the shelf has already decided.
-//!
-//! Length is no test: a dozen Chinese characters say as much as a line of English. A description
-//! fails only if every word of it is known to be empty, so one in another language never does.
 
-use super::{Calls, Condition, Observation, SentRecord};
+use super::{Answer, Condition, remedy, vagueness};
+use crate::agent::claude::settings::{OVERRIDES, PLUGINS};
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
-use crate::features::check::{Finding, frontmatter};
+use crate::features::check::frontmatter;
 use crate::shelf::callers::CannotCall;
 use crate::shelf::{Row, Shelf};
-use crate::skill::candidate::{Candidate, Kind};
-use crate::skill::document::Document;
+use crate::skill::candidate::Kind;
+use crate::store::step::Key;
+use crate::time::Time;
+use crate::words::{count, some_of};
+use std::cmp::Reverse;
 
-pub(super) fn observe(shelf: &Shelf, row: &Row, condition: Condition) -> Observation {
-    let reason = row.outcome.reason.as_ref();
-    let obstacle = reason.filter(|_| hindered_condition(row) == Some(condition));
-    match (condition, obstacle) {
-        (Condition::Described, _) => described(shelf, row, obstacle),
-        (_, Some(reason)) => Observation::Hindered(reason.clone()),
-        (Condition::Found, _) => Observation::Found {
-            scope: row.candidate.scope,
-            place: row.candidate.entry.clone(),
+/// How many of the latest sessions are looked at.
+const SESSIONS: usize = 40;
+
+pub(super) fn answer(shelf: &Shelf, row: &Row, condition: Condition, sent: SentRecord) -> Answer {
+    if let Some(reason) = &row.outcome.reason
+        && hindered_condition(row) == Some(condition)
+    {
+        let mut answer = hindered(shelf, row, condition, reason);
+        if condition == Condition::Described {
+            answer.detail += &sent.clause();
+        }
+        return answer;
+    }
+
+    match condition {
+        Condition::Found => condition.holds(match &row.candidate.entry {
+            Some(place) => format!("in {}", shelf.env().show(place)),
+            None => format!(
+                "a {} skill, with no file here",
+                row.candidate.scope.as_str()
+            ),
+        }),
+        _ if row.outcome.status.is_broken() => condition.not_reached(),
+        Condition::Loads => condition.holds(format!("{} can load it", shelf.agent().title())),
+        Condition::Wins => condition.holds(rivals(shelf, row)),
+        Condition::On => match overridden(row, State::Off) {
+            Some(reason) => hindered(shelf, row, condition, &reason),
+            None => condition.holds("nothing turns it off"),
         },
-        _ if row.outcome.status.is_broken() => Observation::NotReached,
-        (Condition::Loads, _) => Observation::Holds,
-        (Condition::Wins, _) => wins(shelf, row),
-        (Condition::On, _) => state_obstacle(row, State::Off),
-        (Condition::ModelMayCall, _) => model_may_call(shelf, row),
-        (Condition::Accepted, _) => Observation::Calls(Calls::of(shelf, row)),
-        (Condition::WellDescribed, _) => well_described(row),
+        Condition::ModelMayCall => model_may_call(shelf, row),
+        Condition::Described if row.outcome.status != Status::Listed => condition.not_reached(),
+        Condition::Described => condition.holds(how_listed(shelf, row) + &sent.clause()),
+        Condition::Accepted => accepted(shelf, row),
+        Condition::WellDescribed => well_described(shelf, row),
     }
 }
 
@@ -51,174 +69,165 @@ fn hindered_condition(row: &Row) -> Option<Condition> {
     }
 }
 
-fn wins(shelf: &Shelf, row: &Row) -> Observation {
+fn hindered(shelf: &Shelf, row: &Row, condition: Condition, reason: &Reason) -> Answer {
+    let edit = match condition {
+        Condition::Loads => "Take out what keeps it from loading.",
+        Condition::ModelMayCall => UNHIDE,
+        _ => DESCRIBE,
+    };
+    let remedies = remedy::for_reason(shelf, row, reason, edit);
+    condition.fails(reason.text(shelf.env()), remedies)
+}
+
+const UNHIDE: &str = "Take out its disable-model-invocation.";
+const DESCRIBE: &str = "Say in its description what it does, and when to use it.";
+
+fn rivals(shelf: &Shelf, row: &Row) -> String {
     let losers = shelf.namesakes(row);
     let losers = losers.filter(|other| other.outcome.status == Status::Shadowed);
     let ids: Vec<String> = losers.map(Row::id).collect();
     if ids.is_empty() {
-        return Observation::Holds;
+        return "no other skill takes its place".to_owned();
     }
-    Observation::WinsOver(ids)
+    format!("it runs in place of {}", some_of(ids))
 }
 
 /// A row that is shadowed or waiting has a state too, which would hinder it next.
-fn state_obstacle(row: &Row, state: State) -> Observation {
-    match &row.outcome.state_file {
-        Some(file) if row.outcome.state == state => {
-            let file = file.clone();
-            Observation::Hindered(Reason::Overridden { state, file })
-        }
-        _ => Observation::Holds,
-    }
+fn overridden(row: &Row, state: State) -> Option<Reason> {
+    let file = row.outcome.state_file.clone()?;
+    (row.outcome.state == state).then_some(Reason::Overridden { state, file })
 }
 
-fn model_may_call(shelf: &Shelf, row: &Row) -> Observation {
+fn model_may_call(shelf: &Shelf, row: &Row) -> Answer {
+    let condition = Condition::ModelMayCall;
     match shelf.model_can_call(row) {
-        Ok(()) => Observation::Holds,
-        Err(CannotCall::UserOnly) => state_obstacle(row, State::UserInvocableOnly),
-        Err(obstacle) => Observation::Barred(obstacle),
+        Err(CannotCall::UserOnly) => {
+            if let Some(reason) = overridden(row, State::UserInvocableOnly) {
+                return hindered(shelf, row, condition, &reason);
+            }
+        }
+        Err(obstacle @ CannotCall::HiddenFromModel) => {
+            return condition.fails(obstacle.text(shelf.env()), remedy::edit(shelf, row, UNHIDE));
+        }
+        Err(obstacle) => return condition.fails(obstacle.text(shelf.env()), Vec::new()),
+        Ok(()) => {}
     }
+    condition.holds("nothing keeps the model from calling it")
 }
 
-fn described(shelf: &Shelf, row: &Row, obstacle: Option<&Reason>) -> Observation {
-    if obstacle.is_none() && row.outcome.status != Status::Listed {
-        return Observation::NotReached;
-    }
-    Observation::Listing {
-        obstacle: obstacle.cloned(),
-        cut_at: cut_at(shelf, row),
-        record: SentRecord::of(shelf, row),
-    }
-}
-
-/// The cap on descriptions, if this one is longer.
-fn cut_at(shelf: &Shelf, row: &Row) -> Option<usize> {
+fn how_listed(shelf: &Shelf, row: &Row) -> String {
     let cap = shelf.listing.budget.cap;
-    let doc = row.candidate.doc.as_ref()?;
-    if row.is_subagent() || doc.summary().units <= cap {
-        return None;
+    match &row.candidate.doc {
+        Some(doc) if !row.is_subagent() && doc.summary().units > cap => {
+            format!("it is listed, but its description is cut at {cap} characters")
+        }
+        _ => "it is listed in full".to_owned(),
     }
-    Some(cap)
 }
 
-fn well_described(row: &Row) -> Observation {
-    let candidate = &row.candidate;
-    let Some(doc) = &candidate.doc else {
-        return Observation::NoText;
+/// The latest sessions that recorded their listing, where the skill loads.
+#[derive(Clone, Copy)]
+pub(super) struct SentRecord {
+    sessions: usize,
+    /// Those that were sent its description.
+    described: usize,
+}
+
+impl SentRecord {
+    pub fn of(shelf: &Shelf, row: &Row) -> SentRecord {
+        let sessions = shelf.sessions_for(row).into_iter();
+        let mut sent = Vec::from_iter(sessions.filter_map(|session| session.listed.as_ref()));
+        sent.sort_by_key(|listed| Reverse(listed.at));
+        sent.truncate(SESSIONS);
+
+        let sessions = sent.len();
+        let mut described = 0;
+        for listed in sent {
+            let name = shelf.name_at(row, listed.at);
+            let mut entries = shelf.inputs.history.listings[listed.listing].entries();
+            if entries.any(|entry| entry.described && Some(entry.name) == name) {
+                described += 1;
+            }
+        }
+        SentRecord {
+            sessions,
+            described,
+        }
+    }
+
+    pub fn is_seldom(self) -> bool {
+        self.described * 2 < self.sessions
+    }
+
+    fn clause(self) -> String {
+        match (self.described, self.sessions) {
+            (_, 0) => String::new(),
+            (0, 1) => "; its description was not sent in the one recorded session".to_owned(),
+            (_, 1) => "; its description was sent in the one recorded session".to_owned(),
+            (described, sessions) => {
+                format!("; its description was sent in {described} of the last {sessions} sessions")
+            }
+        }
+    }
+}
+
+/// A refusal from before the skill was turned on or brought back says nothing of today.
+fn accepted(shelf: &Shelf, row: &Row) -> Answer {
+    let condition = Condition::Accepted;
+    let start = Some(shelf.inputs.window()).max(row.uses.last);
+    let start = start.max(last_mended(shelf, row));
+    let times = row.uses.failed.iter().map(|call| call.at);
+    let failures: Vec<Time> = times.filter(|at| Some(*at) > start).collect();
+
+    let detail = match (failures.iter().max(), row.last) {
+        (Some(last), _) => format!(
+            "{} refused or failed, the last {}, and it has not run since",
+            count(failures.len(), "call"),
+            last.ago(shelf.now())
+        ),
+        (None, Some(last)) => format!("it last ran {}", last.ago(shelf.now())),
+        (None, None) => "no call has been refused lately".to_owned(),
     };
-    let damaged = |finding: Finding| Observation::Damaged(Box::new(finding.about(candidate)));
-    if candidate.kind != Kind::Workflow
+    // One failed call may be a slip.
+    if failures.len() > 1 {
+        return condition.fails(detail, Vec::new());
+    }
+    condition.holds(detail)
+}
+
+/// When skillshelf last wrote the skill's state or its plugin's switch, or put it in its place.
+fn last_mended(shelf: &Shelf, row: &Row) -> Option<Time> {
+    let changes = &shelf.inputs.recent_changes;
+    let candidate = &row.candidate;
+    let mut keys = vec![Key::within(OVERRIDES, row.name())];
+    keys.extend(candidate.plugin.iter().map(|id| Key::within(PLUGINS, id)));
+
+    let mut last = None;
+    for layer in &shelf.setup().settings.layers {
+        for key in &keys {
+            last = last.max(changes.key_written(&layer.path, key));
+        }
+    }
+    for place in candidate.entry.iter().chain(&candidate.path) {
+        last = last.max(changes.moved_to(place));
+    }
+    last
+}
+
+fn well_described(shelf: &Shelf, row: &Row) -> Answer {
+    let condition = Condition::WellDescribed;
+    let Some(doc) = &row.candidate.doc else {
+        let agent = shelf.agent().title();
+        return condition.holds(format!("its text is {agent}'s, and is not judged"));
+    };
+    if row.candidate.kind != Kind::Workflow
         && let Some(finding) = frontmatter::lost(doc)
     {
-        return damaged(finding);
+        let remedies = remedy::edit(shelf, row, "Fix its frontmatter.");
+        return condition.fails(finding.message, remedies);
     }
-    match vagueness(candidate, doc) {
-        Some(vagueness) => Observation::Vague(vagueness),
-        None => Observation::Holds,
-    }
-}
-
-/// Words that would fit any skill.
-const EMPTY_WORDS: &str = "\
-    a about all an and any anything are as assist assistance assistant assists at awesome basic be \
-    can code coding common cool custom data default demo describe description different do document \
-    documents does doing etc everything example file files fixme for general generic goes good great \
-    handle handles handling handy help helper helpers helpful helping helps here i in is it its just \
-    kinds lots manage manages many me misc miscellaneous more my n na need needed needs new nice \
-    none null of on or other perform performs placeholder process processes provide provides purpose \
-    random related simple skill skills some something stuff task tasks tbd that the thing things this \
-    to todo tool tools use used useful user utilities utility utils various very when whatever will \
-    wip with work working works xxx you your";
-
-/// How the text starts that a template leaves for the author to replace, in lower case.
-const PLACEHOLDERS: [&str; 7] = [
-    "todo:",
-    "[todo",
-    "tbd:",
-    "fixme:",
-    "lorem ipsum",
-    "replace with description",
-    "replace with a description",
-];
-
-const TEMPLATE: &str = include_str!("../../../assets/new-skill.md");
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Vagueness {
-    /// There is no description, and the model gets this first line of the body.
-    Missing(String),
-    Placeholder,
-    /// All of this text would fit any skill.
-    SaysNothing(String),
-    RepeatsName,
-}
-
-pub(super) fn vagueness(candidate: &Candidate, doc: &Document) -> Option<Vagueness> {
-    // A command's first line is often its prompt, which says well enough what it does.
-    if !doc.has_description && doc.when_to_use.is_empty() && candidate.kind == Kind::Skill {
-        return Some(Vagueness::Missing(doc.description.clone()));
-    }
-    judge(candidate.name.short(), &doc.summary().text)
-}
-
-fn judge(name: &str, text: &str) -> Option<Vagueness> {
-    let lower = text.to_lowercase();
-    let is_template = TEMPLATE
-        .lines()
-        .any(|line| line.strip_prefix("description: ") == Some(text));
-    if is_template || PLACEHOLDERS.iter().any(|start| lower.starts_with(start)) {
-        return Some(Vagueness::Placeholder);
-    }
-    let is_empty = |word: &str| EMPTY_WORDS.split(' ').any(|empty| empty == word);
-    if words(&lower).all(is_empty) {
-        return Some(Vagueness::SaysNothing(text.to_owned()));
-    }
-    let name = name.to_lowercase();
-    let own_words = words(&lower).filter(|word| !matches!(*word, "a" | "the" | "skill"));
-    if own_words.eq(words(&name)) {
-        return Some(Vagueness::RepeatsName);
-    }
-    None
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::judge;
-
-    #[test]
-    fn a_description_that_fits_any_skill_fails() {
-        for text in [
-            "Helps with stuff.",
-            "A useful skill for various tasks",
-            "Does things with files.",
-            "Use this when you need help.",
-            "TODO: say what it is for",
-            "...",
-            "The PDF forms skill.",
-        ] {
-            assert!(judge("pdf-forms", text).is_some(), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_short_description_passes_in_any_language() {
-        for text in [
-            "Fills in PDF forms.",
-            "Helps with Kubernetes.",
-            "填写表单",
-            "請求書を作る",
-            "양식 작성",
-            "กรอกแบบฟอร์ม",
-            "Заполняет формы",
-            "Todo sobre formularios",
-            "Formularausfüllhilfe",
-        ] {
-            assert_eq!(judge("pdf-forms", text), None, "{text}");
-        }
+    match vagueness::flaw(&row.candidate, doc) {
+        Some(flaw) => condition.fails(flaw, remedy::edit(shelf, row, DESCRIBE)),
+        None => condition.holds("nothing is evidently wrong with its description"),
     }
 }

@@ -53,7 +53,7 @@ impl CleanupSheet {
         Command::Open(Overlay::Cleanup(Box::new(CleanupSheet {
             shelf,
             cleanup,
-            remarks: fit.map(Fit::remarks).unwrap_or_default(),
+            remarks: fit.map(|fit| fit.remarks.clone()).unwrap_or_default(),
             cursor: Cursor::default(),
             effect: None,
             shows_card: false,

@@ -2,7 +2,7 @@
 
 use super::{Overlay, Response};
 use crate::app::App;
-use crate::features::why::wording::Diagnosis;
+use crate::features::why::Diagnosis;
 use crate::shelf::{Row, Shelf};
 use crate::time::Time;
 use crate::tui::action::{Action, Command};
@@ -122,8 +122,8 @@ impl Why {
         let (Action::Fix, Some(repair)) = (action, &self.diagnosis.repair) else {
             return super::scroll_or_close(&mut self.scroll, action);
         };
-        Response::CloseAnd(match &repair.change {
-            Some(change) => Command::confirm(change.request.clone()),
+        Response::CloseAnd(match &repair.request {
+            Some(request) => Command::confirm(request.clone()),
             None => FileToEdit::of_row(&self.row),
         })
     }

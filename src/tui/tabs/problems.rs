@@ -43,7 +43,7 @@ impl ProblemsTab {
             let rule = finding.rule.name();
             let message = &finding.message;
             let skill = finding.skill.as_deref().unwrap_or_default();
-            let text = format!("{} {rule} {message}", finding.level.as_str());
+            let text = format!("{} {rule} {message}", finding.level);
             entries.push(ListEntry {
                 key: format!("{rule} {:?} {message}", finding.path).into(),
                 index,

@@ -197,13 +197,13 @@ pub fn draw_why(why: &Why, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     let checklist = &why.diagnosis.checklist;
     let mut steps = Lines::new();
     for answer in &checklist.answers {
-        steps.extend(step(answer, shelf, width));
+        steps.extend(step(answer, width));
     }
     // The verdict and the fix come first, so that a low terminal shows them without scrolling.
-    let mut summary = prose(&why.diagnosis.verdict(), BOLD, width);
+    let mut summary = prose(&checklist.verdict(shelf), BOLD, width);
     if let Some(repair) = &why.diagnosis.repair {
         let mut fix = vec![("x runs", repair.command("skillshelf"))];
-        fix.extend(repair.explanation(checklist).map(|text| ("", text)));
+        fix.extend(repair.explanation.clone().map(|text| ("", text)));
         summary.extend(facts(fix, width));
     }
     let lines = sections([summary, steps]);
@@ -211,12 +211,12 @@ pub fn draw_why(why: &Why, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     overlay::draw_dialog(&title, &lines, &why.scroll, frame, area);
 }
 
-fn step(answer: &Answer, shelf: &Shelf, width: usize) -> Lines {
-    let (label_style, text_style) = match answer.holds() {
+fn step(answer: &Answer, width: usize) -> Lines {
+    let (label_style, text_style) = match answer.holds {
         Some(true) => (GOOD, PLAIN),
         Some(false) => (BAD, PLAIN),
         None => (DIM, DIM),
     };
     let label = span(answer.label(), label_style);
-    wrap(label, &[span(answer.detail(shelf), text_style)], width)
+    wrap(label, &[span(answer.detail.clone(), text_style)], width)
 }

@@ -44,7 +44,7 @@ fn cells(screen: &Screen, index: usize) -> Vec<Cell> {
         (None, None) => Cell::plain("the shelf"),
     };
     vec![
-        Cell::new(finding.level.as_str(), severity_style(finding.level)),
+        Cell::new(finding.level.to_string(), severity_style(finding.level)),
         subject,
         Cell::plain(&finding.message),
         Cell::dim(finding.rule.name()),
