@@ -12,7 +12,6 @@ use crate::error::{hint, refuse};
 use crate::platform;
 use crate::store::decisions::{self, Topic};
 use crate::store::{Db, is_disk_full};
-use crate::words::some_of;
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 use std::ops::Range;
@@ -163,11 +162,7 @@ impl Writer<'_> {
     /// Rolls back a change that failed. Returns its error, with a hint on how that went.
     fn abandon(&mut self, entry: &mut JournalEntry, error: &anyhow::Error) -> anyhow::Error {
         let outcome = match self.roll_back(entry) {
-            Ok(left_alone) if left_alone.is_empty() => "The change was rolled back.".to_owned(),
-            Ok(left_alone) => {
-                let paths = some_of(left_alone.iter().map(|path| self.env.show(path)));
-                format!("The change was rolled back, except for {paths}, changed since.")
-            }
+            Ok(exception) => format!("The change was rolled back{exception}."),
             Err(_) => "The change is unfinished. The next one rolls it back first.".to_owned(),
         };
         let hint = match way_on(error) {

@@ -169,23 +169,27 @@ pub fn pending(db: &mut Db) -> Result<Vec<JournalEntry>> {
 }
 
 fn select(db: &mut Db, filter: &str) -> Result<Vec<JournalEntry>> {
+    db.run(|db| read(db, filter))
+}
+
+/// `filter` is a `WHERE` clause, or empty.
+pub(super) fn read(db: &Connection, filter: &str) -> Result<Vec<JournalEntry>> {
     let sql = format!(
         "SELECT journal.*, coalesce(progress.begun, journal.begun) AS latest_begun
-         FROM journal LEFT JOIN progress ON progress.entry = journal.id {filter} ORDER BY id DESC"
+         FROM journal LEFT JOIN progress ON progress.entry = journal.id
+         {filter} ORDER BY id DESC"
     );
-    db.run(|db| {
-        let mut entries: Vec<JournalEntry> = db
-            .prepare(&sql)?
-            .query_and_then([], read_entry)?
-            .collect::<Result<_>>()?;
-        if entries.iter().any(|entry| entry.undoes.is_some()) {
-            let kinds = undos_and_redos(db)?;
-            for entry in &mut entries {
-                entry.kind = kinds.get(&entry.id).copied().unwrap_or(EntryKind::Change);
-            }
+    let mut entries: Vec<JournalEntry> = db
+        .prepare(&sql)?
+        .query_and_then([], read_entry)?
+        .collect::<Result<_>>()?;
+    if entries.iter().any(|entry| entry.undoes.is_some()) {
+        let kinds = undos_and_redos(db)?;
+        for entry in &mut entries {
+            entry.kind = kinds.get(&entry.id).copied().unwrap_or(EntryKind::Change);
         }
-        Ok(entries)
-    })
+    }
+    Ok(entries)
 }
 
 /// A row alone does not show its kind, so that is left for the caller.

@@ -31,7 +31,7 @@ use std::path::PathBuf;
 pub use edit::Edit;
 pub use journal::Saving;
 pub use op::Op;
-pub use writer::{Recovery, Writer, read_decisions};
+pub use writer::{Writer, read_decisions};
 
 /// One undoable thing that the user asked for, however many files it touches.
 #[derive(Clone, Debug, Default)]

@@ -182,16 +182,9 @@ fn note_file(slot: &Path) -> PathBuf {
 
 #[derive(Default)]
 pub struct Purged {
-    pub deleted: Vec<TrashItem>,
-    pub left: Vec<(TrashItem, PurgeObstacle)>,
-}
-
-/// Why an item is still in the trash.
-pub enum PurgeObstacle {
-    /// A change that was cut short cannot be rolled back without it.
-    Unfinished,
-    /// What could not be deleted is now at `remains`.
-    Failed { remains: PathBuf, error: io::Error },
+    pub deleted: usize,
+    /// For each item that is still there, why.
+    pub left: Vec<String>,
 }
 
 /// Goes on past an item that it cannot delete.
@@ -199,23 +192,22 @@ pub fn purge(env: &Env, items: &[TrashItem]) -> Result<Purged> {
     let _lock = writer::take_lock(env)?;
     let needed = needed_for_recovery(env)?;
     let mut purged = Purged::default();
-    for item in items.iter().cloned() {
-        if needed.contains(&item.path) {
-            purged.left.push((item, PurgeObstacle::Unfinished));
-            continue;
-        }
-        match delete(&item.path) {
-            Ok(()) => purged.deleted.push(item),
-            Err(error) => {
-                let mut remains = item.path.clone();
-                if !disk::taken(&remains) {
-                    remains = doomed_path(&remains);
-                }
-                purged
-                    .left
-                    .push((item, PurgeObstacle::Failed { remains, error }));
+    for item in items {
+        let cause = if needed.contains(&item.path) {
+            "a change that was cut short still needs it".to_owned()
+        } else if let Err(error) = delete(&item.path) {
+            let mut remains = item.path.clone();
+            if !disk::taken(&remains) {
+                remains = doomed_path(&remains);
             }
-        }
+            format!("{error}. What is left of it is in {}", env.show(&remains))
+        } else {
+            purged.deleted += 1;
+            continue;
+        };
+        let name = env.show(item.origin.as_ref().unwrap_or(&item.path));
+        let reason = format!("cannot delete {name} from the trash: {cause}");
+        purged.left.push(reason);
     }
     Ok(purged)
 }

@@ -12,6 +12,7 @@ use crate::env::{Env, real};
 use crate::error::{hint, refuse};
 use crate::store::schema::DECISIONS;
 use crate::store::{Db, FileLock};
+use crate::words::some_of;
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -24,20 +25,11 @@ const NO_JOURNAL_HINT: &str =
 pub struct Writer<'a> {
     pub(super) env: &'a Env,
     pub(super) db: Db,
-    /// What the store had to say when it was opened.
-    pub store_notices: Vec<String>,
-    pub recoveries: Vec<Recovery>,
+    /// What had to be put right before anything could be written.
+    pub notices: Vec<String>,
     /// The folders in which something has moved since the last flush.
     pub(super) unflushed: BTreeSet<PathBuf>,
     _lock: FileLock,
-}
-
-/// A change that an earlier process left unfinished, and that has now been rolled back.
-#[derive(Clone, Debug)]
-pub struct Recovery {
-    pub summary: String,
-    /// What was not rolled back, because someone has changed it since.
-    pub left_alone: Vec<PathBuf>,
 }
 
 impl<'a> Writer<'a> {
@@ -51,16 +43,15 @@ impl<'a> Writer<'a> {
             )
         })?;
         let pending = journal::pending_here(env, &mut writer.db)?;
-        writer.store_notices = std::mem::take(&mut writer.db.notices);
+        writer.notices = std::mem::take(&mut writer.db.notices);
         for mut entry in pending {
             let summary = entry.summary.clone();
-            let left_alone = writer
+            let exception = writer
                 .roll_back(&mut entry)
                 .with_context(|| format!("cannot roll back the unfinished change \"{summary}\""))?;
-            writer.recoveries.push(Recovery {
-                summary,
-                left_alone,
-            });
+            writer.notices.push(format!(
+                "the change \"{summary}\" was cut short, and has been rolled back{exception}"
+            ));
         }
         Ok(writer)
     }
@@ -72,15 +63,10 @@ impl<'a> Writer<'a> {
         Ok(Writer {
             env,
             db,
-            store_notices: Vec::new(),
-            recoveries: Vec::new(),
+            notices: Vec::new(),
             unflushed: BTreeSet::new(),
             _lock: lock,
         })
-    }
-
-    pub fn env(&self) -> &'a Env {
-        self.env
     }
 
     /// The id of the last change that anyone made, or 0.
@@ -99,8 +85,9 @@ impl<'a> Writer<'a> {
         journal::pending_here(env, db)
     }
 
-    /// Reverses the ops that may have run, the last first. Returns the paths that it left alone.
-    pub(super) fn roll_back(&mut self, entry: &mut JournalEntry) -> Result<Vec<PathBuf>> {
+    /// Reverses the ops that may have run, the last first. Returns a clause about the paths that it
+    /// left alone, which is empty if there are none.
+    pub(super) fn roll_back(&mut self, entry: &mut JournalEntry) -> Result<String> {
         let mut left_alone = Vec::new();
         for index in (0..entry.ops.len()).rev() {
             let op = entry.ops[index].clone();
@@ -110,7 +97,7 @@ impl<'a> Writer<'a> {
                 if extent == Extent::Partial
                     && let Some(path) = op.paths().last()
                 {
-                    left_alone.push(path.to_path_buf());
+                    left_alone.push(self.env.show(path));
                 }
                 // Journalled, so that a rollback that is itself cut short reverses nothing twice.
                 // If the disk is full, the rollback still goes on.
@@ -121,7 +108,13 @@ impl<'a> Writer<'a> {
         }
         entry.progress = Progress::Failed;
         journal::save(&mut self.db, entry)?;
-        Ok(left_alone)
+        if left_alone.is_empty() {
+            return Ok(String::new());
+        }
+        Ok(format!(
+            ", except for {}, changed since",
+            some_of(left_alone)
+        ))
     }
 
     fn reverse(&mut self, op: &Op) -> Result<Extent> {

@@ -1,15 +1,17 @@
 //! Who can call a skill, and what it may do without the user being asked.
 
+use super::credit::others::AgentTally;
 use super::survey::SkillAnalysis;
+use super::verdict::Fact;
 use super::{Row, Shelf};
 use crate::agent::claude::body;
 use crate::agent::claude::settings::OVERRIDES;
 use crate::agent::claude::states_mod::ModObstacle;
 use crate::agent::outcome::{State, Status};
-use crate::env::Env;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::yaml::Yaml;
 use crate::words::{clip, some_of};
+use itertools::Itertools;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
@@ -62,27 +64,17 @@ impl Shelf {
             }
         }
         // A switch may go by name, and so reach a copy in another project.
-        let mut used = self
-            .credits
-            .others
-            .get(&self.agent())
-            .into_iter()
-            .flat_map(|tallies| tallies.values());
-        if !row.is_in_use()
-            && used.any(|other| {
-                *other.name == *row.name()
-                    && other.is_on_disk
-                    && other.tally.last >= Some(self.inputs.window())
-            })
-        {
+        let tallies = self.credits.others.get(&self.agent()).into_iter().flatten();
+        let is_used_copy = |other: &AgentTally| {
+            *other.name == *row.name()
+                && other.is_on_disk
+                && other.tally.last >= Some(self.inputs.window())
+        };
+        if !row.is_in_use() && tallies.map(|(_, other)| other).any(is_used_copy) {
             return Some(StateLock::SharedWith(format!("another {}", row.name())));
         }
-        if self
-            .setup()
-            .settings
-            .managed(&[OVERRIDES, row.name()])
-            .is_some()
-        {
+        let settings = &self.setup().settings;
+        if settings.managed(&[OVERRIDES, row.name()]).is_some() {
             return Some(StateLock::Managed);
         }
         if row.candidate.scope == Scope::Synced {
@@ -202,8 +194,6 @@ pub struct Power {
     pub items: Vec<String>,
     /// Where the skill's file first asks for it.
     pub line: Option<usize>,
-    /// The settings file that takes this power away.
-    pub switched_off_in: Option<PathBuf>,
 }
 
 /// What the skill asks for, whatever the settings say. Its scripts are known only by an analysis.
@@ -214,12 +204,7 @@ pub fn powers(candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Po
     let mut found = Vec::new();
     let mut add = |kind, items: Vec<String>, line| {
         if !items.is_empty() {
-            found.push(Power {
-                kind,
-                items,
-                line,
-                switched_off_in: None,
-            });
+            found.push(Power { kind, items, line });
         }
     };
 
@@ -249,25 +234,28 @@ pub fn powers(candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Po
 
 impl Shelf {
     /// What the skill asks for, and whether a setting stops its shell lines.
-    pub fn powers_of(&self, candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Power> {
-        let mut powers = powers(candidate, analysis);
+    pub fn powers(&self, candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Fact> {
         let is_exempt = matches!(candidate.scope, Scope::Managed | Scope::Bundled);
-        if !is_exempt
-            && let Some(layer) = self.setup().settings.flag("disableSkillShellExecution")
-            && let Some(shell) = powers
-                .iter_mut()
-                .find(|power| power.kind == PowerKind::Shell)
-        {
-            shell.switched_off_in = Some(layer.path.clone());
+        let mut facts = Vec::new();
+        for power in powers(candidate, analysis) {
+            let mut text = power.items_text();
+            if power.kind == PowerKind::Shell
+                && !is_exempt
+                && let Some(layer) = self.setup().settings.flag("disableSkillShellExecution")
+            {
+                let file = self.env().show(&layer.path);
+                text += &format!(" (switched off by disableSkillShellExecution in {file})");
+            }
+            facts.push((power.label(), text));
         }
-        powers
+        facts
     }
 }
 
 const COMMAND_COLUMNS: usize = 60;
 
 impl Power {
-    pub fn label(&self) -> &'static str {
+    fn label(&self) -> &'static str {
         match self.kind {
             PowerKind::Grants => "Approves",
             PowerKind::Shell => "Runs",
@@ -282,18 +270,9 @@ impl Power {
             PowerKind::Grants | PowerKind::Hooks => self.items.join(", "),
             PowerKind::Shell => {
                 let quote = |command: &String| format!("`{}`", clip(command, COMMAND_COLUMNS));
-                self.items.iter().map(quote).collect::<Vec<_>>().join(", ")
+                self.items.iter().map(quote).join(", ")
             }
             PowerKind::Scripts => some_of(&self.items),
         }
-    }
-
-    pub fn text(&self, env: &Env) -> String {
-        let mut text = self.items_text();
-        if let Some(file) = &self.switched_off_in {
-            let file = env.show(file);
-            text += &format!(" (switched off by disableSkillShellExecution in {file})");
-        }
-        text
     }
 }

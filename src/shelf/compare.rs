@@ -3,10 +3,11 @@
 use super::{Inputs, Row, Shelf};
 use crate::agent::claude::budget::{Budget, DEFAULT_CAP};
 use crate::agent::claude::model::{Model, ModelSource};
-use crate::agent::listing::ListingEntry;
-use crate::agent::transcript::{RecordedEntry, SessionMode};
+use crate::agent::transcript::SessionMode;
 use crate::time::Time;
 use crate::usage::history::{Listed, Session};
+use crate::words::thousands;
+use itertools::Itertools;
 use std::collections::HashMap;
 
 /// The self-check. A difference that no change since the session explains means that the
@@ -16,34 +17,11 @@ pub struct Comparison {
     /// When the recorded listing was sent.
     pub session: Time,
     /// Differences that nothing since that session explains. The model is first, if it is one.
-    pub differences: Vec<Difference>,
+    pub differences: Vec<String>,
+    /// Whether the session ran a model with another budget.
+    pub has_other_model: bool,
     /// How many entries differ because of something that has changed since.
     pub explained: usize,
-}
-
-/// An entry, or the model, that the session had otherwise than predicted.
-#[derive(Clone, Debug)]
-pub struct Difference {
-    pub name: String,
-    pub kind: DifferenceKind,
-}
-
-/// What the session had.
-#[derive(Clone, Copy, Debug)]
-pub enum DifferenceKind {
-    NotListed,
-    ListedToo,
-    HadDescription,
-    HadNoDescription,
-    Width {
-        recorded: usize,
-        predicted: usize,
-    },
-    /// A model with another budget, in columns.
-    Model {
-        recorded: usize,
-        predicted: usize,
-    },
 }
 
 impl Comparison {
@@ -51,46 +29,51 @@ impl Comparison {
     pub fn of(shelf: &Shelf) -> Option<Comparison> {
         let (session, listed) = latest_session(&shelf.inputs)?;
         let changes = ChangesSince::of(shelf, session, listed.at);
-        let mut recorded: HashMap<&str, RecordedEntry<'_>> = shelf.inputs.history.listings
-            [listed.listing]
-            .entries()
-            .map(|entry| (entry.name, entry))
-            .collect();
+        let entries = shelf.inputs.history.listings[listed.listing].entries();
+        let mut recorded: HashMap<_, _> = entries.map(|entry| (entry.name, entry)).collect();
+        let other_model = other_model(shelf, session);
         let mut comparison = Comparison {
             session: listed.at,
-            differences: Vec::from_iter(other_model(shelf, session)),
+            has_other_model: other_model.is_some(),
+            differences: Vec::from_iter(other_model),
             explained: 0,
         };
 
         for predicted in &shelf.listing.entries {
             let row = &shelf.rows[predicted.candidate];
-            let recorded = recorded.remove(row.name());
-            let Some(kind) = difference(predicted, recorded.as_ref()) else {
+            let name = row.name();
+            let is_edited = is_edited_after(row, listed.at);
+            let Some(entry) = recorded.remove(name) else {
+                comparison.add(format!("{name} was not listed"), changes.setup || is_edited);
                 continue;
             };
-            let was_capped = recorded.is_some_and(|entry| entry.capped);
-            let is_explained = changes.explain(shelf, row, kind, was_capped);
-            comparison.add(row.name(), kind, is_explained);
+            let width = predicted.cost().width;
+            if entry.described != predicted.described {
+                let which = if entry.described { "its" } else { "no" };
+                comparison.add(format!("{name} had {which} description"), changes.what_fits);
+            } else if entry.width != width {
+                // A setting changes an entry's width only through the cap on descriptions.
+                let cap_matters = entry.capped || shelf.listing.budget.cap != DEFAULT_CAP;
+                let difference = format!("{name} took {} chars, not {width}", entry.width);
+                comparison.add(difference, is_edited || (cap_matters && changes.setup));
+            }
         }
 
-        let mut unpredicted: Vec<&str> = recorded.into_keys().collect();
-        unpredicted.sort_unstable();
-        for name in unpredicted {
-            let is_edited_copy = |row: &Row| row.name() == name && changes.edited(row);
+        for name in recorded.into_keys().sorted() {
+            let is_edited_copy = |row: &Row| row.name() == name && is_edited_after(row, listed.at);
             let is_explained = changes.setup
                 || shelf.setup().record.gone.contains(name)
                 || shelf.skills().iter().any(is_edited_copy);
-            comparison.add(name, DifferenceKind::ListedToo, is_explained);
+            comparison.add(format!("{name} was listed too"), is_explained);
         }
         Some(comparison)
     }
 
-    fn add(&mut self, name: &str, kind: DifferenceKind, is_explained: bool) {
+    fn add(&mut self, difference: String, is_explained: bool) {
         if is_explained {
             self.explained += 1;
         } else {
-            let name = name.to_owned();
-            self.differences.push(Difference { name, kind });
+            self.differences.push(difference);
         }
     }
 }
@@ -118,7 +101,7 @@ fn ran_in_this_folder(inputs: &Inputs, session: &Session) -> bool {
 }
 
 /// No change since explains this away: a model that was chosen anew looks just like a wrong guess.
-fn other_model(shelf: &Shelf, session: &Session) -> Option<Difference> {
+fn other_model(shelf: &Shelf, session: &Session) -> Option<String> {
     let predicted = &shelf.listing.budget;
     if predicted.model_source == ModelSource::Flag {
         return None;
@@ -131,40 +114,16 @@ fn other_model(shelf: &Shelf, session: &Session) -> Option<Difference> {
     if recorded.columns == predicted.columns {
         return None;
     }
-    Some(Difference {
-        name: recorded.model,
-        kind: DifferenceKind::Model {
-            recorded: recorded.columns,
-            predicted: predicted.columns,
-        },
-    })
-}
-
-fn difference(
-    predicted: &ListingEntry,
-    recorded: Option<&RecordedEntry<'_>>,
-) -> Option<DifferenceKind> {
-    let Some(recorded) = recorded else {
-        return Some(DifferenceKind::NotListed);
-    };
-    let width = predicted.cost().width;
-    if recorded.described && !predicted.described {
-        Some(DifferenceKind::HadDescription)
-    } else if predicted.described && !recorded.described {
-        Some(DifferenceKind::HadNoDescription)
-    } else if recorded.width != width {
-        Some(DifferenceKind::Width {
-            recorded: recorded.width,
-            predicted: width,
-        })
-    } else {
-        None
-    }
+    Some(format!(
+        "it ran {}, whose budget is {} chars and not {}",
+        recorded.model,
+        thousands(recorded.columns),
+        thousands(predicted.columns)
+    ))
 }
 
 /// What has changed since a session was sent its listing.
 struct ChangesSince {
-    sent: Time,
     /// A skills folder or a settings file was written, or the session ran in another folder.
     setup: bool,
     /// Other descriptions may fit the budget now. That depends on all the others, and on each use.
@@ -183,27 +142,9 @@ impl ChangesSince {
         let any_used = counters.values().any(|counter| counter.last > sent)
             && shelf.listing.dropped().next().is_some();
         ChangesSince {
-            sent,
             setup,
             what_fits: setup || asks_for_model || any_gone || any_edited || any_used,
         }
-    }
-
-    fn explain(&self, shelf: &Shelf, row: &Row, kind: DifferenceKind, was_capped: bool) -> bool {
-        match kind {
-            DifferenceKind::NotListed | DifferenceKind::ListedToo => self.setup || self.edited(row),
-            DifferenceKind::HadDescription | DifferenceKind::HadNoDescription => self.what_fits,
-            DifferenceKind::Width { .. } => {
-                // A setting changes an entry's width only through the cap on descriptions.
-                let cap_matters = was_capped || shelf.listing.budget.cap != DEFAULT_CAP;
-                self.edited(row) || (cap_matters && self.setup)
-            }
-            DifferenceKind::Model { .. } => false,
-        }
-    }
-
-    fn edited(&self, row: &Row) -> bool {
-        is_edited_after(row, self.sent)
     }
 }
 

@@ -52,14 +52,17 @@ pub enum FocusKey {
 }
 
 /// What a focus does now.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct FocusReport {
+    #[serde(flatten)]
     pub wanted: Wanted,
     /// The names and the ids whose keys are still as it set them.
     pub user_only: Vec<String>,
     pub name_only: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub off: Vec<String>,
     pub plugins_off: Vec<String>,
+    #[serde(skip)]
     pub agent: AgentId,
     /// The skills that came after it, and are listed although it does not select them.
     pub newer: Vec<String>,
@@ -121,9 +124,8 @@ pub fn is_subject(row: &Row) -> bool {
 
 impl Shelf {
     pub fn focus(&self) -> Option<&Focus> {
-        self.inputs
-            .focuses
-            .get(&*self.focus_path()?.to_string_lossy())
+        let path = self.focus_path()?;
+        self.inputs.focuses.get(&*path.to_string_lossy())
     }
 
     /// What this project's focus is stored under. Each agent has its own.
@@ -131,13 +133,8 @@ impl Shelf {
         if !self.agent().has_gentle_states() {
             return Some(self.agent().project_skills(self.setup().project()));
         }
-        Some(
-            self.setup()
-                .settings
-                .file(SettingsLevel::Local)?
-                .path
-                .clone(),
-        )
+        let file = self.setup().settings.file(SettingsLevel::Local)?;
+        Some(file.path.clone())
     }
 
     pub fn wanted_keys(&self, wanted: &Wanted) -> FxHashSet<&SkillKey> {
@@ -206,18 +203,15 @@ impl Wanted {
 impl FocusReport {
     /// `Focus on @web · 40 skills user-only here`.
     pub fn sentence(&self) -> String {
-        if !self.agent.has_gentle_states() {
-            return format!(
-                "Focus on {} · {} off here",
-                self.wanted.text(),
-                count(self.off.len(), "skill")
-            );
-        }
-        let sets = what_it_sets(
-            self.user_only.len(),
-            self.name_only.len(),
-            &self.plugins_off,
-        );
+        let sets = if self.agent.has_gentle_states() {
+            what_it_sets(
+                self.user_only.len(),
+                self.name_only.len(),
+                self.plugins_off.len(),
+            )
+        } else {
+            format!("{} off here", count(self.off.len(), "skill"))
+        };
         format!("Focus on {} · {sets}", self.wanted.text())
     }
 
@@ -248,13 +242,13 @@ impl FocusReport {
 }
 
 /// `40 skills user-only and 3 name-only here`.
-pub fn what_it_sets(user_only: usize, name_only: usize, plugins: &[String]) -> String {
+pub fn what_it_sets(user_only: usize, name_only: usize, plugins: usize) -> String {
     let mut parts = vec![format!("{} user-only", count(user_only, "skill"))];
     if name_only > 0 {
         parts.push(format!("{name_only} name-only"));
     }
-    if !plugins.is_empty() {
-        parts.push(format!("{} off", count(plugins.len(), "plugin")));
+    if plugins > 0 {
+        parts.push(format!("{} off", count(plugins, "plugin")));
     }
     format!("{} here", some_of(parts))
 }

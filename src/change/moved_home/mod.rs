@@ -10,7 +10,8 @@
 mod paths;
 
 use super::op::Inode;
-use super::{Op, trash};
+use super::{Op, journal, trash};
+use crate::change::journal::JournalEntry;
 use crate::env::{Env, real};
 use crate::store::Db;
 use crate::store::decisions::Topic;
@@ -107,14 +108,6 @@ fn inode_of(folder: &Path) -> Option<Inode> {
     folder.metadata().ok().as_ref().map(Inode::of)
 }
 
-/// The parts of a journal entry that hold paths.
-struct EntryPaths {
-    id: i64,
-    profile: Option<PathBuf>,
-    project: Option<PathBuf>,
-    ops: Vec<Op>,
-}
-
 /// Has this connection read the store as it applies to this home. The file stays as it is.
 pub fn follow_for_reading(env: &Env, db: &mut Db) -> Result<()> {
     db.run(|db| {
@@ -123,7 +116,7 @@ pub fn follow_for_reading(env: &Env, db: &mut Db) -> Result<()> {
         let transaction = db.transaction()?;
         let former = match stored_location(&transaction)? {
             Some(location) => location,
-            None => infer_location(env, &read_entries(&transaction)?),
+            None => infer_location(env, &journal::read(&transaction, "")?),
         };
         if former != Location::of(env) {
             transaction.execute_batch(SHADOW_TABLES)?;
@@ -140,7 +133,7 @@ pub(super) fn follow_for_writing(env: &Env, db: &mut Db) -> Result<()> {
         let former = match stored_location(db)? {
             Some(location) if location == current => return Ok(()),
             Some(location) => location,
-            None => infer_location(env, &read_entries(db)?),
+            None => infer_location(env, &journal::read(db, "")?),
         };
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if former != current {
@@ -160,24 +153,6 @@ fn stored_location(db: &Connection) -> Result<Option<Location>> {
     Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
 }
 
-/// Newest first.
-fn read_entries(db: &Connection) -> Result<Vec<EntryPaths>> {
-    let mut query = db.prepare("SELECT id, profile, project, ops FROM journal ORDER BY id DESC")?;
-    let mut rows = query.query([])?;
-    let mut entries = Vec::new();
-    while let Some(row) = rows.next()? {
-        let profile: Option<String> = row.get("profile")?;
-        let project: Option<String> = row.get("project")?;
-        entries.push(EntryPaths {
-            id: row.get("id")?,
-            profile: profile.map(PathBuf::from),
-            project: project.map(PathBuf::from),
-            ops: serde_json::from_str(row.get_ref("ops")?.as_str()?)?,
-        });
-    }
-    Ok(entries)
-}
-
 fn rewrite(db: &Connection, env: &Env, former: &Location) -> Result<()> {
     // Earlier releases noted no origin, and the location is about to be forgotten.
     let origin = ChangeOrigin {
@@ -189,7 +164,7 @@ fn rewrite(db: &Connection, env: &Env, former: &Location) -> Result<()> {
     let sql = "UPDATE journal SET origin = ? WHERE origin IS NULL";
     db.execute(sql, [serde_json::to_string(&origin)?])?;
 
-    let entries = read_entries(db)?;
+    let entries = journal::read(db, "")?;
     let map = PathMap::new(env, former, &entries);
     for mut entry in entries {
         for op in &mut entry.ops {
@@ -232,7 +207,7 @@ fn rewrite_records(db: &Connection, map: &PathMap<'_>) -> Result<()> {
 const DEFAULT_PROFILE: &str = ".claude";
 
 /// `entries` are the newest first. With no sign of a move, this is the current location.
-fn infer_location(env: &Env, entries: &[EntryPaths]) -> Location {
+fn infer_location(env: &Env, entries: &[JournalEntry]) -> Location {
     let mut location = Location::of(env);
     let profiles = entries.iter().filter_map(|entry| entry.profile.as_deref());
     let projects = entries.iter().filter_map(|entry| entry.project.as_deref());

@@ -1,7 +1,8 @@
 //! Where each stored path lies now that the home has moved.
 
-use super::{EntryPaths, Location};
+use super::Location;
 use crate::change::Op;
+use crate::change::journal::JournalEntry;
 use crate::env::Env;
 use crate::store::decisions::Topic;
 use serde_json::Value;
@@ -16,7 +17,7 @@ pub struct PathMap<'a> {
 }
 
 impl<'a> PathMap<'a> {
-    pub fn new(env: &'a Env, former: &'a Location, entries: &[EntryPaths]) -> PathMap<'a> {
+    pub fn new(env: &'a Env, former: &'a Location, entries: &[JournalEntry]) -> PathMap<'a> {
         let projects = entries.iter().filter_map(|entry| entry.project.clone());
         PathMap {
             env,

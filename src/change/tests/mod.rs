@@ -78,7 +78,7 @@ impl Home {
     }
 
     fn recover(&self) -> Result<Vec<String>> {
-        Ok(Writer::open(&testing::env(self))?.notices())
+        Ok(Writer::open(&testing::env(self))?.notices)
     }
 
     fn journal(&self) -> Vec<journal::JournalEntry> {

@@ -124,7 +124,7 @@ pub fn purge(session: &Session, PurgeArgs { write }: PurgeArgs) -> Result<Output
             confirm(&purge_question(items.len()), &mut out)?;
         }
         let purged = trash::purge(&session.env, &items)?;
-        if let Some(error) = purged.failure(&session.env) {
+        if let Some(error) = purged.failure() {
             return Err(error);
         }
         out.line(format!("{}. This cannot be undone.", purged.outcome()));

@@ -118,22 +118,15 @@ impl<'a> Draft<'a> {
             self.restore_item(item)?;
             names.push(item.candidate.name.to_string());
         }
-        for Removed {
-            skill,
-            install,
-            lock_entry,
-        } in removed
-        {
+        for removed in removed {
+            let skill = &removed.skill;
             self.restore_item(skill)?;
-            if let Some(step) = lock_entry {
+            if let Some(step) = &removed.lock_entry {
                 self.push(step.clone());
             }
-            if let Some(record) = install {
-                self.record(
-                    Topic::Install,
-                    skill.origin.to_string_lossy(),
-                    record.clone(),
-                );
+            if let Some(record) = &removed.install {
+                let folder = skill.origin.to_string_lossy();
+                self.record(Topic::Install, folder, record.clone());
             }
             names.push(skill.candidate.name.to_string());
         }
@@ -204,17 +197,8 @@ impl Draft<'_> {
     }
 
     /// From now on the uses that `row` has had so far count for `heir`, which is kept if `row` is.
-    pub fn pass_on_history(&mut self, row: &Row, heir: &Identity) {
-        self.pass_on_history_as(row, heir, None);
-    }
-
     /// With `former_self`, the heir is the same skill, and gets its age and its record too.
-    pub fn pass_on_history_as(
-        &mut self,
-        row: &Row,
-        heir: &Identity,
-        former_self: Option<FormerSelf>,
-    ) {
+    pub fn pass_on_history(&mut self, row: &Row, heir: &Identity, former_self: Option<FormerSelf>) {
         let identity = row.identity.to_string();
         let inherited = self.shelf.inputs.lineage.get(&identity);
         let mut predecessors = inherited.cloned().unwrap_or_default();

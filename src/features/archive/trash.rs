@@ -4,13 +4,14 @@ use crate::app::App;
 use crate::change::Op;
 use crate::change::archive::{self, Archived};
 use crate::change::journal::{self, JournalEntry};
-use crate::change::trash::{self, PurgeObstacle, Purged, Trash};
+use crate::change::trash::{self, Purged, Trash};
 use crate::env::{Env, leaf, parent};
 use crate::error::refuse;
 use crate::features::command::lookup::lookup;
 use crate::features::plan::Request;
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{is_pattern, unmatched};
+use crate::skill::candidate::Root;
 use crate::skill::identity::SkillKey;
 use crate::source::repository::{folder_name, installers_folder_name};
 use crate::store::decisions::Topic;
@@ -22,6 +23,7 @@ use serde_json::Value;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 /// What the queries have come to so far.
 #[derive(Default)]
@@ -118,28 +120,18 @@ impl App {
         let roots = self.setups().flat_map(|setup| &setup.roots);
         let roots: Vec<_> = roots.filter(|root| root.scope.is_own()).collect();
         let mut found = Vec::new();
-        for item in items {
-            if !item.is_whole() {
-                continue;
-            }
-            let mut readings = roots.iter();
-            let Some(skill) =
-                readings.find_map(|root| archive::read_trashed(root, &self.reader, item))
-            else {
+        for item in items.iter().filter(|item| item.is_whole()) {
+            let read = |root: &&Arc<Root>| archive::read_trashed(root, &self.reader, item);
+            let Some(skill) = roots.iter().find_map(read) else {
                 continue;
             };
             let change = journal.iter().find(|entry| moves_to(entry, &item.path));
-            let install = change.and_then(|entry| install_record_before(entry, &skill.origin));
-            let when = (change.map(|entry| entry.id), item.at);
-            let lock_entry = change.and_then(|entry| lock_entry_before(entry, &skill.origin));
-            found.push((
-                when,
-                Removed {
-                    skill,
-                    install,
-                    lock_entry,
-                },
-            ));
+            let removed = Removed {
+                install: change.and_then(|entry| install_record_before(entry, &skill.origin)),
+                lock_entry: change.and_then(|entry| lock_entry_before(entry, &skill.origin)),
+                skill,
+            };
+            found.push(((change.map(|entry| entry.id), item.at), removed));
         }
         found.sort_by_key(|(when, _)| Reverse(*when));
         found.into_iter().map(|(_, removed)| removed).collect()
@@ -211,31 +203,19 @@ impl Trash {
 
 impl Purged {
     pub fn outcome(&self) -> String {
-        format!("Deleted {} for good", count(self.deleted.len(), "item"))
+        format!("Deleted {} for good", count(self.deleted, "item"))
     }
 
     /// The error that names what is left, if anything is.
-    pub fn failure(&self, env: &Env) -> Option<anyhow::Error> {
+    pub fn failure(&self) -> Option<anyhow::Error> {
         if self.left.is_empty() {
             return None;
         }
-        let left = self.left.iter();
-        let reasons: Vec<String> = left.map(|(item, why)| why_left(env, item, why)).collect();
+
         let hint = format!(
             "{}. Delete the rest by hand, or fix the cause and purge again.",
             self.outcome()
         );
-        Some(refuse(reasons.join("\n"), hint))
+        Some(refuse(self.left.join("\n"), hint))
     }
-}
-
-fn why_left(env: &Env, item: &trash::TrashItem, obstacle: &PurgeObstacle) -> String {
-    let name = env.show(item.origin.as_ref().unwrap_or(&item.path));
-    let cause = match obstacle {
-        PurgeObstacle::Unfinished => "a change that was cut short still needs it".to_owned(),
-        PurgeObstacle::Failed { remains, error } => {
-            format!("{error}. What is left of it is in {}", env.show(remains))
-        }
-    };
-    format!("cannot delete {name} from the trash: {cause}")
 }

@@ -104,14 +104,11 @@ impl<'a> Draft<'a> {
         if focus.skills.is_empty() && focus.name_only.is_empty() {
             self.note("There is nothing else to turn down here.");
         } else {
-            let states = what_it_sets(focus.skills.len(), focus.name_only.len(), &[]);
+            let states = what_it_sets(focus.skills.len(), focus.name_only.len(), 0);
             self.note(format!("With this focus: {states}."));
         }
         self.note_selected_but_down(&unfocused, wanted);
-        if shelf.focus() != Some(&focus) {
-            self.record_focus(Some(serde_json::to_value(focus)?));
-        }
-        Ok(())
+        self.record_focus(Some(&focus))
     }
 
     /// A skill that was used here and is user-only already is most likely meant to be typed, so only
@@ -123,11 +120,8 @@ impl<'a> Draft<'a> {
             ..wanted.clone()
         });
         let mut names = Vec::new();
-        for row in shelf
-            .skills()
-            .iter()
-            .filter(|row| selected.contains(&row.key))
-        {
+        let skills = shelf.skills().iter();
+        for row in skills.filter(|row| selected.contains(&row.key)) {
             let state = unfocused.state(row.name());
             let is_hidden = state.is_some_and(|(state, _)| state >= State::UserInvocableOnly);
             let plugin = shelf.setup().plugin_of(&row.candidate);
@@ -168,8 +162,7 @@ impl<'a> Draft<'a> {
             let names = some_of(changed);
             self.note(format!("Left as you have set it since: {names}."));
         }
-        self.record_focus(None);
-        Ok(())
+        self.record_focus(None)
     }
 
     /// An invalid file reads as empty, which would pass for the user having taken every key out.
@@ -222,13 +215,14 @@ impl<'a> Draft<'a> {
         ));
     }
 
-    fn record_focus(&mut self, value: Option<Value>) {
-        let path = self.shelf.focus_path().unwrap_or_default();
-        self.push(Step::Record {
-            topic: Topic::Focus,
-            key: path.to_string_lossy().into_owned(),
-            value,
-        });
+    /// `None` clears it.
+    fn record_focus(&mut self, focus: Option<&Focus>) -> Result<()> {
+        if self.shelf.focus() != focus {
+            let path = self.shelf.focus_path().unwrap_or_default();
+            let value = focus.map(serde_json::to_value).transpose()?;
+            self.set_record(Topic::Focus, path.to_string_lossy(), value);
+        }
+        Ok(())
     }
 
     /// For an agent whose only switch is on and off. What must stay callable stays on. With nothing
@@ -272,14 +266,10 @@ impl<'a> Draft<'a> {
         self.set_state(&to_turn_off, State::Off, Some(SettingsLevel::Local))?;
         self.set_state(&to_turn_on, State::On, Some(SettingsLevel::Local))?;
         if wanted.is_none() {
-            self.record_focus(None);
-            return Ok(());
+            return self.record_focus(None);
         }
         self.note(format!("With this focus: {} off here, since {} has no gentler state. Those that something mentions stay on.", count(focus.off.len(), "skill"), shelf.agent().title()));
-        if shelf.focus() != Some(&focus) {
-            self.record_focus(Some(serde_json::to_value(focus)?));
-        }
-        Ok(())
+        self.record_focus(Some(&focus))
     }
 }
 

@@ -84,7 +84,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         let fixes = found.findings.into_iter().filter_map(|finding| finding.fix);
         let (app, shelf) = session.load_for_change(args.write)?;
         let preview = app.preview(&shelf, &check::fix_request(fixes.collect()))?;
-        change = Some(session.carry_out(&app, &preview, args.write, &mut out)?);
+        change = Some(session.carry_out(&preview, args.write, &mut out)?);
         out.line("");
         found = find(session, &args, &config)?;
     }

@@ -5,7 +5,7 @@ use crate::agent::claude::facts::FACTS;
 use crate::agent::claude::schema;
 use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel};
 use crate::agent::reason::MOD_MISSING;
-use crate::shelf::compare::{Comparison, Difference, DifferenceKind};
+use crate::shelf::compare::Comparison;
 use crate::shelf::{Row, Shelf, lookup};
 use crate::words::some_of;
 use serde_json::Value;
@@ -33,10 +33,10 @@ pub(super) fn check(shelf: &Shelf) -> Vec<Finding> {
             found.push(finding);
         }
     }
-    if let Some(Comparison { differences, .. }) = Comparison::of(shelf)
-        && !differences.is_empty()
+    if let Some(comparison) = Comparison::of(shelf)
+        && !comparison.differences.is_empty()
     {
-        found.push(listing_differs(&differences).in_file(&shelf.env().cwd));
+        found.push(listing_differs(&comparison).in_file(&shelf.env().cwd));
     }
     found
 }
@@ -106,17 +106,15 @@ fn bundled_with_alias(alias: &str) -> Option<&'static str> {
 }
 
 /// A session was sent another listing than the settings and the files lead one to expect.
-fn listing_differs(differences: &[Difference]) -> Finding {
-    let is_model =
-        |difference: &Difference| matches!(difference.kind, DifferenceKind::Model { .. });
-    let hint = if differences.iter().any(is_model) {
+fn listing_differs(comparison: &Comparison) -> Finding {
+    let hint = if comparison.has_other_model {
         "If that is your usual model, set it as \"model\" in your settings, or pass --model. \
          If you have changed models since, the next session clears this."
     } else {
         "The costs shown may be off by that much. Your account, a flag or another release of \
          Claude Code can be the cause."
     };
-    let differences = some_of(differences.iter().map(Difference::to_string));
+    let differences = some_of(&comparison.differences);
     let message = format!("the latest session here differs from the prediction: {differences}");
     Finding::new(Rule::ListingDiffers, message, hint)
 }

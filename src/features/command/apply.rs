@@ -4,8 +4,6 @@ use super::Session;
 use super::args::WriteOptions;
 use super::output::Output;
 use crate::app::App;
-use crate::change::{Recovery, Writer};
-use crate::env::Env;
 use crate::error::{hint, refuse};
 use crate::features::plan::Request;
 use crate::features::plan::effect::{Effect, Totals};
@@ -13,7 +11,7 @@ use crate::features::plan::preview::Preview;
 use crate::features::plan::steps::{self, STEPS_SHOWN, StepLine, abridged};
 use crate::shelf::Shelf;
 use crate::store::step::Step;
-use crate::words::{capital, inert, some_of};
+use crate::words::{capital, inert};
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
 use std::fmt;
@@ -51,14 +49,13 @@ impl Session {
         let mut preview = app.preview(&shelf, &request)?;
         preview.plan.notes.splice(0..0, notes);
         let mut out = Output::default();
-        let change = self.carry_out(&app, &preview, write, &mut out)?;
+        let change = self.carry_out(&preview, write, &mut out)?;
         out.with_json(change)
     }
 
     /// `out` holds what the user should read before the question.
     pub fn carry_out(
         &self,
-        app: &App,
         preview: &Preview,
         write: WriteOptions,
         out: &mut Output,
@@ -80,13 +77,13 @@ impl Session {
         {
             show_preview(summary, &visible_steps, &plan.notes, effect, out);
             confirm(question, out)?;
-            id = Some(self.apply(app, preview, out)?);
+            id = Some(self.apply(preview, out)?);
         } else if plan.notes.len() > STEPS_SHOWN {
             // So many notes would scroll the result away.
             out.lines(&plan.notes);
-            id = Some(self.apply(app, preview, out)?);
+            id = Some(self.apply(preview, out)?);
         } else {
-            id = Some(self.apply(app, preview, out)?);
+            id = Some(self.apply(preview, out)?);
             out.lines(&plan.notes);
         }
         out.lines(&advice);
@@ -117,7 +114,7 @@ impl Session {
         error
     }
 
-    fn apply(&self, app: &App, preview: &Preview, out: &mut Output) -> Result<i64> {
+    fn apply(&self, preview: &Preview, out: &mut Output) -> Result<i64> {
         let mut writer = self.writer()?;
         // Keys and items are merged into a file as it is then. All else rests on what was read.
         let is_merged = |step: &Step| matches!(step, Step::Key { .. } | Step::Item { .. });
@@ -127,7 +124,7 @@ impl Session {
         {
             bail!(Overtaken);
         }
-        let id = app.apply(&mut writer, preview, None)?;
+        let id = writer.apply(&preview.plan.change, None)?.id;
         let way_back = if self.env.demo {
             "The demo forgets it now"
         } else {
@@ -188,25 +185,4 @@ pub struct ChangeJson {
     pub won_back: Vec<String>,
     pub pushed_out: Vec<String>,
     pub notes: Vec<String>,
-}
-
-impl Writer<'_> {
-    /// What had to be put right before anything could be written.
-    pub fn notices(&self) -> Vec<String> {
-        let mut notices = self.store_notices.clone();
-        for recovery in &self.recoveries {
-            notices.push(recovery_notice(self.env(), recovery));
-        }
-        notices
-    }
-}
-
-fn recovery_notice(env: &Env, recovery: &Recovery) -> String {
-    let summary = &recovery.summary;
-    let notice = format!("the change \"{summary}\" was cut short, and has been rolled back");
-    if recovery.left_alone.is_empty() {
-        return notice;
-    }
-    let paths = some_of(recovery.left_alone.iter().map(|path| env.show(path)));
-    format!("{notice}, except for {paths}, changed since")
 }

@@ -4,26 +4,7 @@
 use crate::shelf::verdict::Fact;
 use crate::time::Time;
 use serde::{Serialize, Serializer};
-use std::path::Path;
-
-const FORMAT: u32 = 1;
-
-/// The one object that a command prints.
-#[derive(Serialize)]
-pub struct Envelope<T> {
-    format: u32,
-    #[serde(flatten)]
-    fields: T,
-}
-
-impl<T> Envelope<T> {
-    pub fn new(fields: T) -> Envelope<T> {
-        Envelope {
-            format: FORMAT,
-            fields,
-        }
-    }
-}
+use std::path::{Path, PathBuf};
 
 /// Of a command that failed.
 #[derive(Serialize)]
@@ -46,6 +27,12 @@ pub struct TextJson<'a> {
 /// A path as a string. Serde's own form fails on a path that is not UTF-8.
 pub struct PathJson<'a>(pub &'a Path);
 
+impl PathJson<'_> {
+    pub fn all(paths: &[PathBuf]) -> Vec<PathJson<'_>> {
+        paths.iter().map(|path| PathJson(path)).collect()
+    }
+}
+
 impl Serialize for PathJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.0.to_string_lossy())
@@ -53,6 +40,7 @@ impl Serialize for PathJson<'_> {
 }
 
 /// A time as RFC 3339.
+#[derive(Clone, Copy)]
 pub struct TimeJson(pub Time);
 
 impl Serialize for TimeJson {

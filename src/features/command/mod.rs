@@ -53,6 +53,18 @@ impl Session {
         AgentId::other_named(self.env.agent.as_deref()?)
     }
 
+    /// For a flag that has a meaning only in Claude Code.
+    pub fn require_claude_for(&self, flag: &str, is_given: bool) -> Result<()> {
+        if is_given && let Some(agent) = self.agent() {
+            let agent = agent.title();
+            return Err(refuse(
+                format!("{flag} is only for Claude Code's skills"),
+                format!("This is {agent}'s shelf. Leave out {flag}, or use --agent claude."),
+            ));
+        }
+        Ok(())
+    }
+
     /// Whether the screen or an editor may take over the terminal.
     pub fn is_interactive(&self) -> bool {
         !self.json && std::io::stdout().is_terminal() && self.env.var("TERM") != Some("dumb")
@@ -110,7 +122,7 @@ impl Session {
     /// Takes the lock, and rolls back a change that was cut short.
     pub fn writer(&self) -> Result<Writer<'_>> {
         let writer = Writer::open(&self.env)?;
-        warn_all(writer.notices());
+        warn_all(&writer.notices);
         Ok(writer)
     }
 }
@@ -159,15 +171,4 @@ fn draw_bar(progress: &ScanProgress, ended: &Receiver<()>) {
         bar.set_position(progress.done.load(Relaxed));
     }
     bar.finish_and_clear();
-}
-
-/// The error for a flag that has a meaning only in Claude Code.
-pub fn claude_only(flag: &str, agent: AgentId) -> anyhow::Error {
-    refuse(
-        format!("{flag} is only for Claude Code's skills"),
-        format!(
-            "This is {}'s shelf. Leave out {flag}, or use --agent claude.",
-            agent.title()
-        ),
-    )
 }

@@ -1,7 +1,7 @@
 //! The one way out to stdout and stderr, so that no control character in a user's text reaches the
 //! terminal.
 
-use super::json::{Envelope, ErrorJson, FailureJson, TextJson};
+use super::json::{ErrorJson, FailureJson, TextJson};
 use crate::shelf::verdict::Fact;
 use crate::words::{cell, inert, inert_lines, is_command};
 use anyhow::Result;
@@ -45,7 +45,8 @@ impl Column {
 impl Output {
     /// Sets what `--json` prints in place of the text.
     pub fn with_json(mut self, fields: impl Serialize) -> Result<Output> {
-        self.json = serde_json::to_string(&Envelope::new(fields))?;
+        let format = FORMAT;
+        self.json = serde_json::to_string(&Envelope { format, fields })?;
         Ok(self)
     }
 
@@ -182,4 +183,14 @@ pub fn warn_all(messages: impl IntoIterator<Item = impl Display>) {
     for message in messages {
         warn(message);
     }
+}
+
+const FORMAT: u32 = 1;
+
+/// The one object that a command prints.
+#[derive(Serialize)]
+struct Envelope<T> {
+    format: u32,
+    #[serde(flatten)]
+    fields: T,
 }

@@ -70,7 +70,7 @@ pub fn new(session: &Session, args: NewArgs) -> Result<Output> {
     let request = Request::new(move |draft| draft.new_skill(&args.name, args.to.into()));
     let preview = app.preview(&shelf, &request)?;
     let mut out = Output::default();
-    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    let change = session.carry_out(&preview, args.write, &mut out)?;
 
     let file = preview.plan.to_edit.as_deref();
     if let Some(file) = file

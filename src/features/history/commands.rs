@@ -1,17 +1,17 @@
 //! `log` and `undo`.
 
-use super::{take_back, weekly_chart};
+use super::take_back;
+use super::weeks::Week;
+use super::weeks::weekly_chart;
 use crate::app::App;
 use crate::change::journal::{self, JournalEntry, ListingSize};
 use crate::env::Env;
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::show_preview;
-use crate::features::command::args::WriteOptions;
-use crate::features::command::args::example;
+use crate::features::command::args::{WriteOptions, example};
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::command::output::Output;
-use crate::features::overview::usage_report::Week;
 use crate::features::plan::Request;
 use crate::features::plan::effect::Totals;
 use crate::features::plan::steps::abridged;
@@ -43,7 +43,9 @@ pub fn log(session: &Session, _: LogArgs) -> Result<Output> {
     for entry in &entries {
         show_entry(entry, &session.env, &mut out);
     }
-    out.with_json(LogJson::new(&entries, &weeks, &session.env))
+    let as_json = |entry| LogEntryJson::new(entry, &session.env);
+    let changes = entries.iter().map(as_json).collect();
+    out.with_json(LogJson { changes, weeks })
 }
 
 fn show_entry(entry: &JournalEntry, env: &Env, out: &mut Output) {
@@ -104,7 +106,8 @@ pub fn undo(session: &Session, args: UndoArgs) -> Result<Output> {
         out.line(format!("Undone: {summary} ({}).", effect.sentence()));
     } else {
         let action = format!("undo \"{summary}\"");
-        show_preview(&action, &undo.visible_steps, &[], effect, &mut out);
+        let steps = undo.entry.visible_steps(&session.env);
+        show_preview(&action, &steps, &[], effect, &mut out);
     }
     out.lines(&advice);
     out.with_json(UndoJson {
@@ -113,7 +116,7 @@ pub fn undo(session: &Session, args: UndoArgs) -> Result<Output> {
         summary,
         dry_run: args.write.dry_run,
         changed: id.is_some(),
-        steps: undo.steps,
+        steps: undo.entry.steps(&session.env),
         before: effect.before,
         after: effect.after,
         notes: advice,
@@ -148,15 +151,7 @@ struct UndoJson {
 #[derive(Serialize)]
 struct LogJson<'a> {
     changes: Vec<LogEntryJson<'a>>,
-    weeks: Vec<WeekJson>,
-}
-
-#[derive(Serialize)]
-struct WeekJson {
-    sent: TimeJson,
-    entries: usize,
-    width: usize,
-    tokens: usize,
+    weeks: Vec<Week>,
 }
 
 #[derive(Serialize)]
@@ -174,9 +169,9 @@ struct LogEntryJson<'a> {
     after: Option<ListingSize>,
 }
 
-impl<'a> LogJson<'a> {
-    fn new(entries: &'a [JournalEntry], weeks: &[Week], env: &Env) -> LogJson<'a> {
-        let changes = entries.iter().map(|entry| LogEntryJson {
+impl<'a> LogEntryJson<'a> {
+    fn new(entry: &'a JournalEntry, env: &Env) -> LogEntryJson<'a> {
+        LogEntryJson {
             id: entry.id,
             time: TimeJson(entry.at),
             summary: entry.summary.to_string(),
@@ -184,21 +179,9 @@ impl<'a> LogJson<'a> {
             undoes: entry.undoes,
             project: entry.project.as_deref().map(PathJson),
             steps: entry.steps(env),
-            saved: entry.saving.map(|saving| {
-                saving.before.session_tokens() as i64 - saving.after.session_tokens() as i64
-            }),
+            saved: entry.saving.map(|saving| saving.saved()),
             before: entry.saving.map(|saving| saving.before),
             after: entry.saving.map(|saving| saving.after),
-        });
-        let weeks = weeks.iter().map(|week| WeekJson {
-            sent: TimeJson(week.sent),
-            entries: week.entries,
-            width: week.width,
-            tokens: week.tokens,
-        });
-        LogJson {
-            changes: changes.collect(),
-            weeks: weeks.collect(),
         }
     }
 }

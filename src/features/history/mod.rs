@@ -2,12 +2,11 @@
 
 pub mod commands;
 pub mod take_back;
+pub mod weeks;
 
 use crate::change::Saving;
 use crate::change::journal::{JournalEntry, Progress};
-use crate::features::overview::usage_report::Week;
-use crate::words::{cell, count, sparkline, tokens};
-use std::cmp::Ordering;
+use crate::words::{count, tokens};
 
 impl JournalEntry {
     /// How it stands, in the log and in its JSON.
@@ -24,20 +23,16 @@ impl JournalEntry {
 impl Saving {
     /// `saved ~6.8k`. `None` if the listing's tokens stayed as they were.
     pub fn brief(&self) -> Option<String> {
-        let difference = tokens(
-            self.before
-                .session_tokens()
-                .abs_diff(self.after.session_tokens()),
-        );
-        match self
-            .after
-            .session_tokens()
-            .cmp(&self.before.session_tokens())
-        {
-            Ordering::Less => Some(format!("saved {difference}")),
-            Ordering::Greater => Some(format!("added {difference}")),
-            Ordering::Equal => None,
+        match self.saved() {
+            0 => None,
+            saved @ 1.. => Some(format!("saved {}", tokens(saved as usize))),
+            saved => Some(format!("added {}", tokens(-saved as usize))),
         }
+    }
+
+    /// In tokens, and negative if the listing grew.
+    fn saved(&self) -> i64 {
+        self.before.session_tokens() as i64 - self.after.session_tokens() as i64
     }
 
     /// `None` if the change left the listing as it was.
@@ -48,43 +43,16 @@ impl Saving {
             let after = tokens(self.after.session_tokens());
             parts.push(format!("{brief} tokens a session ({before} → {after})"));
         }
-        let descriptions = count(
-            self.before.dropped.abs_diff(self.after.dropped),
-            "description",
-        );
-        match self.after.dropped.cmp(&self.before.dropped) {
-            Ordering::Less => parts.push(format!("{descriptions} no longer dropped")),
-            Ordering::Greater => parts.push(format!("{descriptions} newly dropped")),
-            Ordering::Equal => {}
+        let before = self.before.dropped;
+        let after = self.after.dropped;
+        if before != after {
+            let descriptions = count(before.abs_diff(after), "description");
+            let when = if after < before { "no longer" } else { "newly" };
+            parts.push(format!("{descriptions} {when} dropped"));
         }
         if parts.is_empty() {
             return None;
         }
         Some(parts.join(", "))
     }
-}
-
-/// A heading, and as many of the latest weeks as fit `width`, each a bar over its tokens and date.
-pub fn weekly_chart(weeks: &[Week], width: usize) -> Vec<String> {
-    const COLUMN: usize = 8;
-    let shown = &weeks[weeks.len().saturating_sub(width / COLUMN)..];
-    if shown.is_empty() {
-        return Vec::new();
-    }
-    let sizes: Vec<usize> = shown.iter().map(Week::session_tokens).collect();
-    let mut bars = String::new();
-    let mut figures = String::new();
-    let mut dates = String::new();
-    for (week, bar) in shown.iter().zip(sparkline(&sizes).chars()) {
-        bars += &cell(&bar.to_string().repeat(COLUMN - 2), COLUMN);
-        figures += &cell(&tokens(week.session_tokens()), COLUMN);
-        dates += &cell(&week.sent.day_and_month(), COLUMN);
-    }
-    let lines = [
-        "Tokens sent to a session in this project, week by week",
-        &bars,
-        &figures,
-        &dates,
-    ];
-    lines.map(|line| line.trim_end().to_owned()).into()
 }

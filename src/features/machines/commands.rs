@@ -52,7 +52,7 @@ pub fn import(session: &Session, args: ImportArgs) -> Result<Output> {
         failed: !args.write.dry_run && import.has_failure,
         ..Output::default()
     };
-    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    let change = session.carry_out(&preview, args.write, &mut out)?;
     let packages = import.packages.iter();
     out.with_json(ImportJson {
         change,

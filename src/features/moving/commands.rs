@@ -60,6 +60,6 @@ fn relocate(
     let relocation = relocation(ties::find(&shelf, query)?);
     let preview = app.preview(&shelf, &app.move_request(&shelf, &relocation)?)?;
     let mut out = Output::default();
-    let change = session.carry_out(&app, &preview, write, &mut out)?;
+    let change = session.carry_out(&preview, write, &mut out)?;
     out.with_json(change)
 }

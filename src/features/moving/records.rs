@@ -21,7 +21,7 @@ impl Draft<'_> {
         }
         let inputs = &self.shelf.inputs;
         let old_key = row.identity.to_string();
-        self.pass_on_history_as(row, &heir, Some(former_self(row)));
+        self.pass_on_history(row, &heir, Some(former_self(row)));
         if let Some(call) = inputs.left_down.get(&old_key) {
             self.record(Topic::LeftDown, heir.to_string(), call.0);
             self.forget(Topic::LeftDown, &old_key);

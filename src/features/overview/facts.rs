@@ -2,19 +2,19 @@
 
 use crate::agent::inventory::AgentSkill;
 use crate::agent::listing::Unit;
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::{State, Status};
+use crate::agent::outcome::{Outcome, State, Status};
 use crate::agent::reason::Reason;
 use crate::agent::transcript::Touch;
 use crate::env::Env;
 use crate::shelf::callers::CannotCall;
 use crate::shelf::mentions::Guard;
-use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
+use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::verdict::Fact;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
 use crate::words::{some_of, thousands, tokens};
 use indexmap::IndexSet;
+use std::path::PathBuf;
 
 impl SurveyedShelf {
     /// All that is known of the skill, with its usage in full.
@@ -115,18 +115,14 @@ impl Shelf {
     }
 
     fn other_paths(&self, skill: &AgentSkill) -> Vec<Fact> {
-        let mut facts = Vec::new();
-        for path in &skill.also_at {
-            let mut text = self.env().show(path);
-            if self
-                .inventory()
-                .is_some_and(|inventory| !inventory.rules().sends_first_path)
-            {
-                text += " (any of these paths may be the one that is sent)";
+        let remark = match self.inventory() {
+            Some(inventory) if !inventory.rules().sends_first_path => {
+                " (any of these paths may be the one that is sent)"
             }
-            facts.push(("Also at", text));
-        }
-        facts
+            _ => "",
+        };
+        let fact = |path: &PathBuf| ("Also at", self.env().show(path) + remark);
+        skill.also_at.iter().map(fact).collect()
     }
 
     /// Why a skill must stay callable.
@@ -199,13 +195,6 @@ impl Shelf {
             text += ", once it loads";
         }
         text
-    }
-
-    pub fn powers(&self, candidate: &Candidate, analysis: Option<&SkillAnalysis>) -> Vec<Fact> {
-        self.powers_of(candidate, analysis)
-            .iter()
-            .map(|power| (power.label(), power.text(self.env())))
-            .collect()
     }
 }
 

@@ -1,21 +1,15 @@
-//! The JSON of `list`, `show`, `edit` and `index`.
+//! The JSON of `list`, `show` and `edit`.
 
 use super::usage::UsesJson;
 use crate::agent::outcome::{State, Status};
 use crate::change::archive::Archived;
 use crate::features::command::json::{FactJson, PathJson, TimeJson};
-use crate::features::overview::selection::IndexEntry;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::{Row, Shelf};
-use crate::skill::candidate::{Candidate, Kind, Scope};
+use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::Identity;
 use serde::Serialize;
 use std::collections::BTreeMap;
-
-#[derive(Serialize)]
-pub struct SkillsJson<T> {
-    pub skills: Vec<T>,
-}
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -90,11 +84,8 @@ impl<'a> SkillJson<'a> {
         let candidate = &row.candidate;
         let outcome = &row.outcome;
         // Only Claude Code takes the first line of the body for a missing description.
-        let lacks_description = !shelf.agent().is_main()
-            && candidate
-                .doc
-                .as_ref()
-                .is_some_and(|doc| !doc.has_description);
+        let doc = candidate.doc.as_ref();
+        let doc = doc.filter(|doc| doc.has_description || shelf.agent().is_main());
         let common = CommonJson {
             id: row.id(),
             name: row.called_name(),
@@ -102,13 +93,10 @@ impl<'a> SkillJson<'a> {
             kind: candidate.kind,
             project: candidate.project().map(PathJson),
             path: candidate.path.as_deref().map(PathJson),
-            description: description(candidate).filter(|_| !lacks_description),
+            description: doc.map(|doc| doc.description.as_str()),
             state: outcome.state,
             status: outcome.status,
-            reason: outcome
-                .reason
-                .as_ref()
-                .map(|reason| reason.text(shelf.env())),
+            reason: reason(shelf, row),
             unused: row.is_waste(),
             listing_width: row.cost.width,
             listing_tokens: row.cost.tokens,
@@ -132,7 +120,7 @@ impl<'a> SkillJson<'a> {
             },
             agents: agents(shelf, row),
             in_agent: shelf.agent_skill(row).map(|skill| InAgentJson {
-                also_at: skill.also_at.iter().map(|path| PathJson(path)).collect(),
+                also_at: PathJson::all(&skill.also_at),
                 uses_complete: row.are_uses_known,
             }),
         }
@@ -160,7 +148,7 @@ impl<'a> ArchivedJson<'a> {
             kind: candidate.kind,
             project: candidate.project().map(PathJson),
             path: candidate.path.as_deref().map(PathJson),
-            description: description(candidate),
+            description: candidate.doc.as_ref().map(|doc| doc.description.as_str()),
             state: setting.map_or(State::On, |(state, _)| state),
             status: Status::Off,
             reason: Some(item.reason()),
@@ -179,8 +167,8 @@ impl<'a> ArchivedJson<'a> {
     }
 }
 
-fn description(candidate: &Candidate) -> Option<&str> {
-    Some(&candidate.doc.as_ref()?.description)
+fn reason(shelf: &Shelf, row: &Row) -> Option<String> {
+    Some(row.outcome.reason.as_ref()?.text(shelf.env()))
 }
 
 #[derive(Serialize)]
@@ -208,14 +196,11 @@ struct ProjectUsesJson<'a> {
 impl<'a> ShowJson<'a> {
     pub fn new(shelf: &'a SurveyedShelf, row: &'a Row, files: &'a [&'a str]) -> ShowJson<'a> {
         let callers = shelf.callers(row);
-        let projects = row
-            .uses
-            .projects
-            .iter()
-            .map(|(project, &uses)| ProjectUsesJson {
-                project: PathJson(project),
-                uses,
-            });
+        let projects = row.uses.projects.iter();
+        let projects = projects.map(|(project, &uses)| ProjectUsesJson {
+            project: PathJson(project),
+            uses,
+        });
         ShowJson {
             skill: SkillJson::new(shelf, row),
             user_can_call: callers.user.is_ok(),
@@ -226,23 +211,6 @@ impl<'a> ShowJson<'a> {
             projects: projects.collect(),
             text: shelf.agent_skill(row).map(|skill| skill.text.as_deref()),
             facts: shelf.all_facts(row).into_iter().map(Into::into).collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct IndexEntryJson<'a> {
-    name: &'a str,
-    description: &'a str,
-    path: PathJson<'a>,
-}
-
-impl<'a> IndexEntryJson<'a> {
-    pub fn new(entry: &IndexEntry<'a>) -> IndexEntryJson<'a> {
-        IndexEntryJson {
-            name: entry.name,
-            description: &entry.doc.description,
-            path: PathJson(entry.path),
         }
     }
 }
@@ -263,7 +231,15 @@ pub struct AgentShareJson {
 pub fn agents(shelf: &Shelf, row: &Row) -> AgentsJson {
     let mut agents = AgentsJson::new();
     if let Some(row) = shelf.inputs.claude_row(&row.candidate) {
-        agents.insert(shelf.claude().agent().name(), in_claude(shelf, row));
+        let json = AgentShareJson {
+            status: row.outcome.status.as_str(),
+            reason: reason(shelf, row),
+            listing_tokens: row.cost.tokens,
+            uses: UsesJson::new(&row.uses, row.last),
+            name: row.name().to_owned(),
+            uses_complete: true,
+        };
+        agents.insert(row.agent.name(), json);
     }
     for (agent, skill) in shelf.finders(row) {
         let uses = shelf.uses_in(agent, skill.real.as_deref(), &skill.name);
@@ -278,16 +254,4 @@ pub fn agents(shelf: &Shelf, row: &Row) -> AgentsJson {
         agents.insert(agent.name(), json);
     }
     agents
-}
-
-fn in_claude(shelf: &Shelf, row: &Row) -> AgentShareJson {
-    let reason = row.outcome.reason.as_ref();
-    AgentShareJson {
-        status: row.outcome.status.as_str(),
-        reason: reason.map(|reason| reason.text(shelf.env())),
-        listing_tokens: row.cost.tokens,
-        uses: UsesJson::new(&row.uses, row.last),
-        name: row.name().to_owned(),
-        uses_complete: true,
-    }
 }

@@ -1,11 +1,10 @@
 //! `list`: every skill with its cost and use, or the archive.
 
 use super::json::{ArchivedJson, ListJson, SkillJson};
-use super::selection::{ListedRow, Selection, Sort};
+use super::selection::{ListedRow, Sort};
 use super::{COLUMNS, ColumnKind};
 use crate::app::{App, origins};
 use crate::env::Env;
-use crate::features;
 use crate::features::command::args::example;
 use crate::features::command::lookup::keys_on_any;
 use crate::features::command::output::Column::{Left, Right};
@@ -13,8 +12,8 @@ use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_damage};
 use crate::features::plan::effect::Totals;
 use crate::shelf::alert::Alert;
-use crate::shelf::{Inputs, Shelf};
-use crate::skill::candidate::Scope;
+use crate::shelf::{Inputs, Row, Shelf};
+use crate::skill::candidate::{Candidate, Scope};
 use anyhow::Result;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -52,24 +51,28 @@ pub struct Args {
     sort: Sort,
 }
 
-pub fn run(session: &Session, args: Args) -> Result<Output> {
-    let selection = Selection {
-        scope: args.scope,
-        only_unused: args.unused,
-        only_kept: args.kept,
-        only_new: args.new,
-    };
-    if let Some(agent) = session.agent() {
-        for (flag, is_given) in [("--all", args.all), ("--subagents", args.subagents)] {
-            if is_given {
-                return Err(features::command::claude_only(flag, agent));
-            }
-        }
+impl Args {
+    fn includes(&self, row: &Row) -> bool {
+        self.includes_candidate(&row.candidate)
+            && (row.is_waste() || !self.unused)
+            && (row.is_new || !self.new)
+            && (row.kept || !self.kept)
     }
+
+    /// All that counts for an archived skill, which is neither unused nor kept.
+    fn includes_candidate(&self, candidate: &Candidate) -> bool {
+        self.scope.is_none_or(|scope| scope == candidate.scope)
+            && candidate.is_subagent() == self.subagents
+    }
+}
+
+pub fn run(session: &Session, args: Args) -> Result<Output> {
+    session.require_claude_for("--all", args.all)?;
+    session.require_claude_for("--subagents", args.subagents)?;
     let app = session.scan()?;
     let shelf = app.shelf();
     if args.archived {
-        return list_archive(&shelf, &selection, &args);
+        return list_archive(&shelf, &args);
     }
 
     let other_shelves = if args.all {
@@ -82,8 +85,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
         let keys = keys_on_any(&shelf, &other_shelves, &args.selectors)?;
         rows.retain(|listed| keys.contains(&listed.row.key));
     }
-    rows.retain(|listed| selection.includes(listed.row));
-    rows.retain(|listed| listed.row.is_subagent() == args.subagents);
+    rows.retain(|listed| args.includes(listed.row));
     rows.sort_by_cached_key(|listed| args.sort.key(listed.row));
 
     // Another agent's reading of a file is in its status.
@@ -146,11 +148,11 @@ fn table(shelf: &Shelf, rows: &[ListedRow<'_>]) -> Output {
     out
 }
 
-fn list_archive(shelf: &Shelf, selection: &Selection, args: &Args) -> Result<Output> {
+fn list_archive(shelf: &Shelf, args: &Args) -> Result<Output> {
     let mut lines = Vec::new();
     let mut skills = Vec::new();
     for item in shelf.lookup().archived(&args.selectors)? {
-        if !selection.includes_archived(item) || item.candidate.is_subagent() != args.subagents {
+        if !args.includes_candidate(&item.candidate) {
             continue;
         }
         lines.push([

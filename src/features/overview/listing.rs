@@ -9,12 +9,11 @@ use crate::features::command::Session;
 use crate::features::command::args::example;
 use crate::features::command::output::{Output, to_stderr};
 use crate::features::plan::effect::Totals;
-use crate::shelf::compare::{Comparison, Difference, DifferenceKind};
+use crate::shelf::compare::Comparison;
 use crate::shelf::{Row, Shelf};
 use crate::time::Time;
-use crate::words::{count, some_of, thousands};
+use crate::words::{count, some_of};
 use anyhow::Result;
-use std::fmt;
 
 /// Print the listing that the model gets at the start of a session
 #[derive(clap::Args)]
@@ -26,10 +25,8 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
+    session.require_claude_for("--subagents", args.subagents)?;
     let shelf = match session.agent() {
-        Some(agent) if args.subagents => {
-            return Err(crate::features::command::claude_only("--subagents", agent));
-        }
         // No use decides what these agents list, so no log is scanned.
         Some(_) => session.open()?.shelf(),
         None => session.scan()?.shelf(),
@@ -112,38 +109,13 @@ impl Comparison {
     pub fn sentence(&self, now: Time) -> String {
         let day = self.session.day(now);
         if !self.differences.is_empty() {
-            let differences = some_of(self.differences.iter().map(Difference::to_string));
+            let differences = some_of(&self.differences);
             format!("differs from the session of {day}: {differences}")
         } else if self.explained > 0 {
             let changes = count(self.explained, "change");
             format!("matches the session of {day}, apart from {changes} since")
         } else {
             format!("matches the session of {day}")
-        }
-    }
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = &self.name;
-        match self.kind {
-            DifferenceKind::NotListed => write!(out, "{name} was not listed"),
-            DifferenceKind::ListedToo => write!(out, "{name} was listed too"),
-            DifferenceKind::HadDescription => write!(out, "{name} had its description"),
-            DifferenceKind::HadNoDescription => write!(out, "{name} had no description"),
-            DifferenceKind::Width {
-                recorded,
-                predicted,
-            } => write!(out, "{name} took {recorded} chars, not {predicted}"),
-            DifferenceKind::Model {
-                recorded,
-                predicted,
-            } => write!(
-                out,
-                "it ran {name}, whose budget is {} chars and not {}",
-                thousands(recorded),
-                thousands(predicted)
-            ),
         }
     }
 }

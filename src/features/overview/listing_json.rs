@@ -1,6 +1,5 @@
-//! The JSON of `listing` and `status`.
+//! The JSON of `listing`.
 
-use super::usage::AskedForJson;
 use crate::agent::AgentId;
 use crate::agent::claude::subagents;
 use crate::agent::listing::{Mode, Unit};
@@ -8,7 +7,6 @@ use crate::agent::outcome::Status;
 use crate::features::command::json::{PathJson, TimeJson};
 use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
-use crate::shelf::alert::{Alert, Arrivals, StartingCost};
 use crate::shelf::compare::Comparison;
 use crate::skill::candidate::Scope;
 use serde::Serialize;
@@ -89,11 +87,7 @@ impl<'a> ListingJson<'a> {
         let recorded = comparison.map(|comparison| ComparisonJson {
             session: TimeJson(comparison.session),
             matches: comparison.differences.is_empty(),
-            differences: comparison
-                .differences
-                .iter()
-                .map(ToString::to_string)
-                .collect(),
+            differences: comparison.differences.clone(),
             summary: comparison.sentence(shelf.now()),
         });
         ListingJson {
@@ -110,12 +104,7 @@ impl<'a> ListingJson<'a> {
                 agent: inventory.agent,
                 unit: inventory.listing.unit,
                 mode: inventory.listing.mode,
-                roots: inventory
-                    .listing
-                    .roots
-                    .iter()
-                    .map(|root| PathJson(root))
-                    .collect(),
+                roots: PathJson::all(&inventory.listing.roots),
                 left_out: listing.names_with(Status::LeftOut),
             }),
         }
@@ -150,55 +139,6 @@ impl<'a> SubagentListingJson<'a> {
             width: with_line_ends.saturating_sub(1),
             tokens: listing.tokens(),
             entries,
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct StatusJson {
-    #[serde(flatten)]
-    totals: Totals,
-    alert: bool,
-    asked_for: Vec<AskedForJson>,
-    unused: usize,
-    unused_subagents: usize,
-    unused_tokens: usize,
-    session_start: StartingCost,
-    new: Option<Arrivals>,
-    quiet_until: Option<TimeJson>,
-    line: String,
-    message: String,
-    #[serde(flatten)]
-    in_agent: Option<AgentStatusJson>,
-}
-
-/// What `--agent` adds.
-#[derive(Serialize)]
-struct AgentStatusJson {
-    agent: AgentId,
-    unit: Unit,
-    refused: usize,
-}
-
-impl StatusJson {
-    pub fn new(shelf: &Shelf, alert: &Alert, session_start: StartingCost) -> StatusJson {
-        StatusJson {
-            totals: Totals::of(&shelf.listing),
-            alert: alert.is_raised(),
-            asked_for: AskedForJson::all(shelf),
-            unused: alert.unused,
-            unused_subagents: alert.unused_subagents,
-            unused_tokens: alert.unused_tokens,
-            session_start,
-            new: Arrivals::of(shelf),
-            quiet_until: alert.quiet_until.map(TimeJson),
-            line: alert.status(shelf),
-            message: alert.message(shelf),
-            in_agent: (!shelf.agent().is_main()).then(|| AgentStatusJson {
-                agent: shelf.agent(),
-                unit: shelf.listing.budget.unit,
-                refused: alert.refused,
-            }),
         }
     }
 }

@@ -14,7 +14,6 @@ pub mod show;
 pub mod status;
 mod status_line;
 pub mod usage;
-pub mod usage_report;
 
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;

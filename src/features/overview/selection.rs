@@ -1,40 +1,11 @@
 //! Which skills a list shows, and in which order.
 
-use crate::agent::outcome::Status;
-use crate::change::archive::Archived;
 use crate::shelf::pack::PackTotals;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
-use crate::skill::document::Document;
 use crate::time::Time;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
-
-/// Each field that is set narrows the list.
-pub struct Selection {
-    pub scope: Option<Scope>,
-    pub only_unused: bool,
-    pub only_kept: bool,
-    pub only_new: bool,
-}
-
-impl Selection {
-    pub fn includes(&self, row: &Row) -> bool {
-        self.includes_scope(row.candidate.scope)
-            && (row.is_waste() || !self.only_unused)
-            && (row.is_new || !self.only_new)
-            && (row.kept || !self.only_kept)
-    }
-
-    /// An archived skill is neither unused nor kept, so only the scope counts.
-    pub fn includes_archived(&self, item: &Archived) -> bool {
-        self.includes_scope(item.candidate.scope)
-    }
-
-    fn includes_scope(&self, scope: Scope) -> bool {
-        self.scope.is_none_or(|wanted| wanted == scope)
-    }
-}
 
 /// A row with the shelf that it is on, in a list that spans projects.
 pub struct ListedRow<'a> {
@@ -42,13 +13,6 @@ pub struct ListedRow<'a> {
     pub row: &'a Row,
     /// Its project, if it is not on this folder's shelf.
     pub other_project: Option<&'a Path>,
-}
-
-/// A skill as an agent with no skill support is told of it.
-pub struct IndexEntry<'a> {
-    pub name: &'a str,
-    pub path: &'a Path,
-    pub doc: &'a Document,
 }
 
 impl Shelf {
@@ -83,27 +47,6 @@ impl Shelf {
             }
         }
         rows
-    }
-
-    /// The skills to offer to other models. What the user keeps from Claude Code's model is kept
-    /// from them too.
-    pub fn index(&self) -> Vec<IndexEntry<'_>> {
-        let mut entries = Vec::new();
-        for row in self.skills() {
-            let candidate = &row.candidate;
-            let (Some(path), Some(doc)) = (&candidate.path, &candidate.doc) else {
-                continue;
-            };
-            let is_offered = match row.outcome.status {
-                Status::Dormant => !candidate.hidden_from_model(),
-                status => status.in_listing(),
-            };
-            if is_offered {
-                let name = row.name();
-                entries.push(IndexEntry { name, path, doc });
-            }
-        }
-        entries
     }
 }
 

@@ -1,12 +1,15 @@
 //! `show` and `index`: all that is known of one skill, and a line for each.
 
-use super::json::{IndexEntryJson, ShowJson, SkillsJson};
+use super::json::{ListJson, ShowJson};
+use crate::agent::outcome::Status;
 use crate::features::check::{self, Severity, named};
 use crate::features::command::Session;
 use crate::features::command::args::example;
+use crate::features::command::json::PathJson;
 use crate::features::command::output::Output;
 use crate::words::some_of;
 use anyhow::Result;
+use serde::Serialize;
 
 /// Show one skill: its status and why, its costs and its use
 #[derive(clap::Args)]
@@ -43,15 +46,13 @@ pub fn show(session: &Session, args: ShowArgs) -> Result<Output> {
             out.line("Its entry:");
             out.block(text, "  ");
         }
+    } else {
         // The checks are of Claude Code's rules.
-        return out.with_json(ShowJson::new(&shelf, row, &files));
-    }
-    for finding in check::row(&shelf, row, false) {
-        if finding.level == Severity::Error {
-            out.facts([
-                ("Problem", finding.message.clone()),
-                ("Fix", finding.hint()),
-            ]);
+        for finding in check::row(&shelf, row, false) {
+            if finding.level == Severity::Error {
+                let hint = finding.hint();
+                out.facts([("Problem", finding.message), ("Fix", hint)]);
+            }
         }
     }
     out.with_json(ShowJson::new(&shelf, row, &files))
@@ -64,18 +65,39 @@ pub struct IndexArgs;
 
 pub fn index(session: &Session, _: IndexArgs) -> Result<Output> {
     let shelf = session.open()?.shelf();
-    let entries = shelf.index();
 
     let mut out = Output::default();
     out.line("# Skills");
     out.line("");
     out.line("When a task fits one of these, read its file first and follow it.");
     out.line("");
-    for entry in &entries {
-        let summary = entry.doc.summary().text.trim();
-        let path = entry.path.display();
-        out.line(format!("- **{}**: {summary} (`{path}`)", entry.name));
+    let mut skills = Vec::new();
+    for row in shelf.skills() {
+        let (Some(path), Some(doc)) = (&row.candidate.path, &row.candidate.doc) else {
+            continue;
+        };
+        // What the user keeps from Claude Code's model is kept from other models too.
+        let is_offered = match row.outcome.status {
+            Status::Dormant => !row.candidate.hidden_from_model(),
+            status => status.in_listing(),
+        };
+        if is_offered {
+            let name = row.name();
+            let summary = doc.summary().text.trim();
+            out.line(format!("- **{name}**: {summary} (`{}`)", path.display()));
+            skills.push(IndexEntryJson {
+                name,
+                description: &doc.description,
+                path: PathJson(path),
+            });
+        }
     }
-    let skills = entries.iter().map(IndexEntryJson::new).collect();
-    out.with_json(SkillsJson { skills })
+    out.with_json(ListJson::Skills { skills })
+}
+
+#[derive(Serialize)]
+struct IndexEntryJson<'a> {
+    name: &'a str,
+    description: &'a str,
+    path: PathJson<'a>,
 }

@@ -1,16 +1,21 @@
 //! `status`: the summary and the alert in one line.
 
-use super::listing_json::StatusJson;
 use super::status_line;
+use super::usage::AskedForJson;
+use crate::agent::AgentId;
 use crate::agent::claude::{memory, status_input};
+use crate::agent::listing::Unit;
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::env::Env;
 use crate::features::command::args::example;
+use crate::features::command::json::TimeJson;
 use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_loading};
-use crate::shelf::alert::Alert;
+use crate::features::plan::effect::Totals;
+use crate::shelf::alert::{Alert, Arrivals, StartingCost};
 use anyhow::Result;
+use serde::Serialize;
 use std::io::{self, IsTerminal};
 
 /// Print the summary and the alert in one line, without a scan
@@ -26,11 +31,7 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: Args) -> Result<Output> {
-    if let Some(agent) = session.agent()
-        && args.statusline
-    {
-        return Err(crate::features::command::claude_only("--statusline", agent));
-    }
+    session.require_claude_for("--statusline", args.statusline)?;
     let mut env = session.env.clone();
     if args.statusline {
         use_one_thread();
@@ -41,24 +42,17 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     }
     let is_only_the_line = args.statusline && !args.check && !session.json;
     if is_only_the_line && let Some(line) = status_line::recall(&env) {
-        let mut out = Output::default();
-        out.line(line);
-        return Ok(out);
+        return Ok(only(line));
     }
     match status(env, &args) {
         // Claude Code shows nothing of a status line that fails.
-        Err(error) if is_only_the_line => {
-            let mut out = Output::default();
-            out.line(format!("skillshelf: {error:#}"));
-            Ok(out)
-        }
+        Err(error) if is_only_the_line => Ok(only(format!("skillshelf: {error:#}"))),
         result => result,
     }
 }
 
 /// It goes by what the ledger has and reads no transcript, so that a prompt or a hook can run it.
 fn status(env: Env, args: &Args) -> Result<Output> {
-    let fails_on_alert = args.check;
     let mut app = App::open(env)?;
 
     let mut ledger = Ledger::open(app.env.clone(), true)?;
@@ -74,9 +68,9 @@ fn status(env: Env, args: &Args) -> Result<Output> {
     let line = alert.status(&shelf);
     out.line(&line);
     if args.statusline && app.warnings.is_empty() {
-        status_line::remember(&app, line);
+        status_line::remember(&app, line.clone());
     }
-    out.failed = fails_on_alert && alert.is_raised();
+    out.failed = args.check && alert.is_raised();
 
     // A status line has one line, and must be quick.
     let mut session_start = shelf.session_start(None);
@@ -87,7 +81,30 @@ fn status(env: Env, args: &Args) -> Result<Output> {
     if !args.statusline && io::stdout().is_terminal() {
         out.line(session_start.sentence());
     }
-    out.with_json(StatusJson::new(&shelf, &alert, session_start))
+    out.with_json(StatusJson {
+        totals: Totals::of(&shelf.listing),
+        alert: alert.is_raised(),
+        asked_for: shelf.regrets.iter().map(AskedForJson::new).collect(),
+        unused: alert.unused,
+        unused_subagents: alert.unused_subagents,
+        unused_tokens: alert.unused_tokens,
+        session_start,
+        new: Arrivals::of(&shelf),
+        quiet_until: alert.quiet_until.map(TimeJson),
+        line,
+        message: alert.message(&shelf),
+        in_agent: (!shelf.agent().is_main()).then(|| AgentStatusJson {
+            agent: shelf.agent(),
+            unit: shelf.listing.budget.unit,
+            refused: alert.refused,
+        }),
+    })
+}
+
+fn only(line: String) -> Output {
+    let mut out = Output::default();
+    out.line(line);
+    out
 }
 
 /// A status line runs after every message. More threads would save it a few milliseconds of
@@ -96,4 +113,30 @@ fn use_one_thread() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1);
     // It fails only if the threads have been started already.
     pool.use_current_thread().build_global().ok();
+}
+
+#[derive(Serialize)]
+struct StatusJson {
+    #[serde(flatten)]
+    totals: Totals,
+    alert: bool,
+    asked_for: Vec<AskedForJson>,
+    unused: usize,
+    unused_subagents: usize,
+    unused_tokens: usize,
+    session_start: StartingCost,
+    new: Option<Arrivals>,
+    quiet_until: Option<TimeJson>,
+    line: String,
+    message: String,
+    #[serde(flatten)]
+    in_agent: Option<AgentStatusJson>,
+}
+
+/// What `--agent` adds.
+#[derive(Serialize)]
+struct AgentStatusJson {
+    agent: AgentId,
+    unit: Unit,
+    refused: usize,
 }

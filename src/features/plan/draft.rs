@@ -114,29 +114,23 @@ impl<'a> Draft<'a> {
     pub fn note_review(&mut self) {
         if !self.plan.change.steps.is_empty() {
             let folder = self.shelf.agent().folder(self.shelf.env());
-            self.record(
-                Topic::Reviewed,
-                folder.to_string_lossy(),
-                self.shelf.now().0,
-            );
+            let now = self.shelf.now();
+            self.record(Topic::Reviewed, folder.to_string_lossy(), now.0);
         }
     }
 
     /// Sets one of skillshelf's own records.
     pub fn record(&mut self, topic: Topic, key: impl Into<String>, value: impl Into<Value>) {
-        self.push(Step::Record {
-            topic,
-            key: key.into(),
-            value: Some(value.into()),
-        });
+        self.set_record(topic, key, Some(value.into()));
     }
 
     pub fn forget(&mut self, topic: Topic, key: impl Into<String>) {
-        self.push(Step::Record {
-            topic,
-            key: key.into(),
-            value: None,
-        });
+        self.set_record(topic, key, None);
+    }
+
+    pub fn set_record(&mut self, topic: Topic, key: impl Into<String>, value: Option<Value>) {
+        let key = key.into();
+        self.push(Step::Record { topic, key, value });
     }
 
     pub fn trash(&mut self, path: &Path) {

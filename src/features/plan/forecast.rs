@@ -5,7 +5,7 @@ use super::preview::Preview;
 use super::switch::SwitchRequest;
 use super::{Advice, Plan};
 use crate::agent::claude::discovery::Reader;
-use crate::agent::inventory::Inventory;
+use crate::agent::inventory::{AgentSkill, Inventory};
 use crate::agent::listing;
 use crate::agent::outcome::Status;
 use crate::agent::setup::Setup;
@@ -17,9 +17,8 @@ use crate::skill::identity::SkillKey;
 use crate::source::agents::{Holdings, SyncTarget};
 use crate::words::{count, some_of, tokens};
 use anyhow::Result;
+use serde::Serialize;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 impl Preview {
     /// `reader` has the disk as the change would leave it. The remarks that this adds hold for any
@@ -99,53 +98,22 @@ fn enabled_plugins(setup: &Setup) -> BTreeSet<&str> {
     enabled.map(|plugin| plugin.id.as_str()).collect()
 }
 
-#[derive(Clone, Debug)]
+/// What another agent has after a change.
+#[derive(Clone, Debug, Serialize)]
 pub struct AgentForecast {
-    pub name: String,
+    name: String,
     /// Where a sync puts its skills.
-    pub folder: PathBuf,
-    /// The number of skills past which the user wants a warning.
-    pub budget: Option<usize>,
-    pub contents: AgentContents,
-}
-
-#[derive(Clone, Debug)]
-pub enum AgentContents {
-    /// By the agent's real rules.
-    Known {
-        before: Arc<Inventory>,
-        after: Arc<Inventory>,
-    },
-    /// The skills in the folders of an agent that was never run.
-    Counted(usize),
-}
-
-impl AgentForecast {
+    folder: String,
     /// How many entries its listing has.
-    pub fn skills(&self) -> usize {
-        match &self.contents {
-            AgentContents::Known { after, .. } => after.listing.entries.len(),
-            AgentContents::Counted(skills) => *skills,
-        }
-    }
-
-    /// The user's budget and the number of skills, if that is past it. The agent's own do not count.
-    pub fn past_users_budget(&self) -> Option<(usize, usize)> {
-        let skills = match &self.contents {
-            AgentContents::Known { after, .. } => {
-                let offered = after
-                    .skills
-                    .iter()
-                    .filter(|skill| skill.status.summary().wants_description());
-                offered
-                    .filter(|skill| skill.scope != Scope::Bundled)
-                    .count()
-            }
-            AgentContents::Counted(skills) => *skills,
-        };
-        let budget = self.budget?;
-        (skills > budget).then_some((budget, skills))
-    }
+    skills: usize,
+    /// The number of skills past which the user wants a warning.
+    budget: Option<usize>,
+    /// This and `over_budget` are `None` for an agent whose rules are not known.
+    tokens: Option<usize>,
+    over_budget: Option<usize>,
+    /// The same in words, and whatever is wrong with it.
+    #[serde(skip)]
+    pub notes: Vec<String>,
 }
 
 impl App {
@@ -166,91 +134,104 @@ impl App {
 
         let mut forecasts = Vec::new();
         for agent in agents {
-            let inventory = agent.rules.and_then(|rules| shelf.inputs.inventory(rules));
-            let contents = match inventory.cloned() {
-                Some(before) => {
-                    let after = before.load_again(&self.env, reader.view());
-                    let mut switches: Vec<&SwitchRequest> = plan.switches.iter().collect();
-                    switches.retain(|switch| switch.agent == after.agent);
-                    for switch in &switches {
-                        switch.require_effect(&after, &self.env)?;
-                    }
-                    self.require_no_widening(&switches, &before, reader.view())?;
-                    AgentContents::Known {
-                        before,
-                        after: Arc::new(after),
-                    }
-                }
-                None => AgentContents::Counted(Holdings::of_folders(agent, reader).count_names()),
-            };
-            forecasts.push(AgentForecast {
+            let mut forecast = AgentForecast {
                 name: agent.name.clone(),
-                folder: agent.folder.clone(),
+                folder: agent.folder.to_string_lossy().into_owned(),
+                skills: 0,
                 budget: agent.budget,
-                contents,
-            });
+                tokens: None,
+                over_budget: None,
+                notes: Vec::new(),
+            };
+            if let Some(before) = agent.rules.and_then(|rules| shelf.inputs.inventory(rules)) {
+                let after = before.load_again(&self.env, reader.view());
+                let mut switches: Vec<&SwitchRequest> = plan.switches.iter().collect();
+                switches.retain(|switch| switch.agent == after.agent);
+                for switch in &switches {
+                    switch.require_effect(&after, &self.env)?;
+                }
+                self.require_no_widening(&switches, before, reader.view())?;
+                forecast.by_rules(before, &after, &self.env);
+            } else {
+                forecast.by_count(Holdings::of_folders(agent, reader).count_names());
+            }
+            forecasts.push(forecast);
         }
         Ok(forecasts)
     }
 }
 
 impl AgentForecast {
-    /// What the agent has after the change, and whatever is wrong with that.
-    pub fn notes(&self, env: &Env) -> Vec<String> {
+    /// For an agent that was never run, of which only the skills in its folders are known.
+    fn by_count(&mut self, skills: usize) {
+        self.skills = skills;
+        let note = format!(
+            "{} sees {}, by its documentation.",
+            self.name,
+            count(skills, "skill")
+        );
+        self.notes.push(note);
+        self.note_users_budget(skills);
+    }
+
+    fn by_rules(&mut self, before: &Inventory, after: &Inventory, env: &Env) {
+        self.skills = after.listing.entries.len();
+        self.tokens = Some(after.listing.cost.tokens);
+        self.over_budget = Some(after.over_budget().count());
+
         let agent = &self.name;
-        let skills = count(self.skills(), "skill");
-        let mut notes = Vec::new();
-        match &self.contents {
-            AgentContents::Counted(_) => {
-                notes.push(format!("{agent} sees {skills}, by its documentation."))
-            }
-            AgentContents::Known { before, after } => {
-                let own = after
-                    .entries()
-                    .filter(|skill| skill.scope == Scope::Bundled)
-                    .count();
-                let mut cost = format!("{} tokens a session", tokens(after.listing.cost.tokens));
-                if tokens(before.listing.cost.tokens) != tokens(after.listing.cost.tokens) {
-                    cost += &format!(", from {}", tokens(before.listing.cost.tokens));
-                }
-                let own = match own {
-                    0 => String::new(),
-                    _ => format!(", with {own} of its own"),
-                };
-                notes.push(format!("{agent} lists {skills}{own}: {cost}."));
-                let statuses = after.skills.iter().map(|skill| skill.status.summary());
-                let losses = listing::losses(statuses).join(", ");
-                if !losses.is_empty() {
-                    notes.push(format!(
-                        "{agent} is over its budget: {losses}. `--only` gives it fewer."
-                    ));
-                }
-                let shared = after.entries().filter(|skill| skill.shared_name.is_some());
-                let shared: BTreeSet<&str> = shared.map(|skill| skill.name.as_str()).collect();
-                if !shared.is_empty() {
-                    notes.push(format!(
-                        "{agent} has several skills named {} here, and typing that name loads none. \
-                         `--hold` or `rename` one.",
-                        some_of(shared)
-                    ));
-                }
-                // Such as a folder that it stops searching. What was so before is a warning already.
-                for limit in after
-                    .unreadable
-                    .iter()
-                    .filter(|it| !before.unreadable.contains(it))
-                {
-                    notes.push(limit.text(env, after.agent));
-                }
+        let notes = &mut self.notes;
+        let is_own = |skill: &&AgentSkill| skill.scope == Scope::Bundled;
+        let mut skills = count(self.skills, "skill");
+        if let own @ 1.. = after.entries().filter(is_own).count() {
+            skills += &format!(", with {own} of its own");
+        }
+        let old_cost = tokens(before.listing.cost.tokens);
+        let new_cost = tokens(after.listing.cost.tokens);
+        let mut cost = format!("{new_cost} tokens a session");
+        if old_cost != new_cost {
+            cost += &format!(", from {old_cost}");
+        }
+        notes.push(format!("{agent} lists {skills}: {cost}."));
+
+        let statuses = after.skills.iter().map(|skill| skill.status.summary());
+        let losses = listing::losses(statuses).join(", ");
+        if !losses.is_empty() {
+            notes.push(format!(
+                "{agent} is over its budget: {losses}. `--only` gives it fewer."
+            ));
+        }
+        let shared = after.entries().filter(|skill| skill.shared_name.is_some());
+        let shared: BTreeSet<&str> = shared.map(|skill| skill.name.as_str()).collect();
+        if !shared.is_empty() {
+            notes.push(format!(
+                "{agent} has several skills named {} here, and typing that name loads none. \
+                 `--hold` or `rename` one.",
+                some_of(shared)
+            ));
+        }
+        // Such as a folder that it stops searching. What was so before is a warning already.
+        for limit in &after.unreadable {
+            if !before.unreadable.contains(limit) {
+                notes.push(limit.text(env, after.agent));
             }
         }
-        if let Some((budget, skills)) = self.past_users_budget() {
-            notes.push(format!(
-                "{agent} has {}, past its budget of {budget} in your config, \
+
+        let users = after.skills.iter().filter(|skill| !is_own(skill));
+        let offered = users.filter(|skill| skill.status.summary().wants_description());
+        self.note_users_budget(offered.count());
+    }
+
+    fn note_users_budget(&mut self, skills: usize) {
+        if let Some(budget) = self.budget
+            && skills > budget
+        {
+            self.notes.push(format!(
+                "{} has {}, past its budget of {budget} in your config, \
                  which does not count its own. Some can be held back.",
+                self.name,
                 count(skills, "skill")
             ));
         }
-        notes
     }
 }

@@ -5,7 +5,6 @@
 
 use super::effect::Effect;
 use super::forecast::AgentForecast;
-use super::steps::StepLine;
 use super::{Plan, Request};
 use crate::agent::listing::Listing;
 use crate::agent::setup::Setup;
@@ -26,9 +25,8 @@ use indexmap::IndexSet;
 #[derive(Clone, Debug)]
 pub struct UndoPreview {
     pub target: JournalEntry,
-    pub steps: Vec<String>,
-    /// The steps without the bookkeeping.
-    pub visible_steps: Vec<StepLine>,
+    /// What the journal will say of the undo itself.
+    pub entry: JournalEntry,
     /// Its plan has only notes and advice: the journal holds the steps.
     pub preview: Preview,
 }
@@ -50,20 +48,10 @@ impl App {
         let agents = self.forecast_agents(shelf, &plan, &reader)?;
         let mut preview = Preview::new(shelf, plan, &reader);
         for agent in &agents {
-            preview.plan.notes.extend(agent.notes(&self.env));
+            preview.plan.notes.extend(agent.notes.clone());
         }
         preview.agents = agents;
         Ok(preview)
-    }
-
-    /// Returns the change's id. If it `continues` the newest change, the two become one.
-    pub fn apply(
-        &self,
-        writer: &mut Writer<'_>,
-        preview: &Preview,
-        continues: Option<i64>,
-    ) -> Result<i64> {
-        Ok(writer.apply(&preview.plan.change, continues)?.id)
     }
 
     /// Of the change `id`, or else of the latest one to this profile or project.
@@ -73,8 +61,7 @@ impl App {
         let preview = Preview::new(shelf, Plan::default(), &self.reader.over(undo.view));
         Ok(UndoPreview {
             target: undo.target,
-            steps: undo.entry.steps(&self.env),
-            visible_steps: undo.entry.visible_steps(&self.env),
+            entry: undo.entry,
             preview,
         })
     }

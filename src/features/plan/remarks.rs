@@ -55,23 +55,14 @@ impl SettingScope {
 }
 
 /// What to run so that a running Claude Code notices a change, or when it will.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Advice {
+    #[strum(to_string = "In a running Claude Code, type /reload-skills.")]
     ReloadSkills,
+    #[strum(to_string = "In a running Claude Code, type /reload-plugins.")]
     ReloadPlugins,
     /// The listing that a session was sent stays in its context.
+    #[strum(to_string = "A running Claude Code obeys at once, \
+                         but gets the tokens back only after /compact or a restart.")]
     TokensLater,
-}
-
-impl fmt::Display for Advice {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Advice::ReloadSkills => "In a running Claude Code, type /reload-skills.",
-            Advice::ReloadPlugins => "In a running Claude Code, type /reload-plugins.",
-            Advice::TokensLater => {
-                "A running Claude Code obeys at once, \
-                 but gets the tokens back only after /compact or a restart."
-            }
-        })
-    }
 }

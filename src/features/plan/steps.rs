@@ -1,5 +1,6 @@
 //! The steps of a change, a line each: as a preview lists them, and as the log does afterwards.
 
+use crate::change::Edit;
 use crate::change::journal::JournalEntry;
 use crate::change::{Op, trash};
 use crate::env::Env;
@@ -59,62 +60,51 @@ pub fn abridged(steps: &[StepLine]) -> Vec<String> {
 
 /// The steps of a planned change, without the bookkeeping.
 pub fn visible(steps: &[Step], env: &Env) -> Vec<StepLine> {
-    let lines = steps.iter().map(|step| StepLine {
-        text: step.describe(env),
-        kind: step.kind(),
-    });
+    without_bookkeeping(steps.iter().map(|step| step.line(env)).collect())
+}
+
+fn without_bookkeeping(mut lines: Vec<StepLine>) -> Vec<StepLine> {
+    lines.retain(|line| line.kind != StepKind::Bookkeeping);
     lines
-        .filter(|line| line.kind != StepKind::Bookkeeping)
-        .collect()
 }
 
 impl StepKind {
-    /// A keep and the like are what the user asked for. Other records only go along with a change.
-    fn of_record(topic: Topic) -> StepKind {
-        match topic {
-            Topic::Keep | Topic::SyncChoice | Topic::Hold | Topic::LeftDown => StepKind::Record,
-            _ => StepKind::Bookkeeping,
-        }
+    fn line(self, text: String) -> StepLine {
+        StepLine { text, kind: self }
     }
 }
 
 impl Step {
-    fn kind(&self) -> StepKind {
-        match self {
-            Step::Key { .. } | Step::Item { .. } => StepKind::Key,
-            Step::Text { .. } => StepKind::Text,
-            Step::Move { .. } => StepKind::Move,
-            Step::Trash { .. } => StepKind::Trash,
-            Step::Create { .. } => StepKind::Create,
-            Step::Record { topic, .. } => StepKind::of_record(*topic),
-            Step::Prune { .. } => StepKind::Bookkeeping,
-        }
+    pub fn describe(&self, env: &Env) -> String {
+        self.line(env).text
     }
 
-    pub fn describe(&self, env: &Env) -> String {
+    fn line(&self, env: &Env) -> StepLine {
         match self {
             Step::Key {
                 file, key, value, ..
-            } => describe_key(env, file, key, value.as_ref()),
+            } => key_line(env, file, key, value.as_ref()),
             Step::Item {
                 file,
                 list,
                 item,
                 present,
                 ..
-            } => describe_item(env, file, list, item, *present),
-            Step::Text { file, old, new, .. } => describe_text(env, file, old, new),
-            Step::Move { from, to } => describe_move(env, from, to),
-            Step::Trash { path } => describe_trashing(env, path),
-            Step::Create {
-                path,
-                content: Content::Link { target },
-            } => {
-                format!("link {} to {}", env.show(path), env.show(target))
+            } => item_line(env, file, list, item, *present),
+            Step::Text { file, old, new, .. } => text_line(env, file, old, new),
+            Step::Move { from, to } => move_line(env, from, to),
+            Step::Trash { path } => move_line(env, path, &trash::folder(env)),
+            Step::Create { path, content } => StepKind::Create.line(match content {
+                Content::Link { target } => {
+                    format!("link {} to {}", env.show(path), env.show(target))
+                }
+                _ => format!("create {}", env.show(path)),
+            }),
+            Step::Prune { path } => {
+                let text = format!("remove the folder {} if it is empty", env.show(path));
+                StepKind::Bookkeeping.line(text)
             }
-            Step::Create { path, .. } => describe_creation(env, path),
-            Step::Prune { path } => format!("remove the folder {} if it is empty", env.show(path)),
-            Step::Record { topic, key, value } => describe_record(env, *topic, key, value.as_ref()),
+            Step::Record { topic, key, value } => record_line(env, *topic, key, value.is_some()),
         }
     }
 }
@@ -127,57 +117,21 @@ impl JournalEntry {
 
     /// Its steps without the bookkeeping.
     pub fn visible_steps(&self, env: &Env) -> Vec<StepLine> {
-        let mut lines = self.lines(env);
-        lines.retain(|line| line.kind != StepKind::Bookkeeping);
-        lines
+        without_bookkeeping(self.lines(env))
     }
 
     fn lines(&self, env: &Env) -> Vec<StepLine> {
         let mut lines = Vec::new();
-        let mut add = |kind, text| lines.push(StepLine { text, kind });
         for op in &self.ops {
             match op {
-                Op::Edit(edit) if edit.is_by_hand() => {
-                    add(StepKind::Text, format!("edit {}", env.show(&edit.file)));
+                Op::Edit(edit) => lines.extend(edit_lines(env, edit)),
+                Op::Move { to, staged, .. } if *staged => {
+                    lines.push(StepKind::Create.line(format!("create {}", env.show(to))));
                 }
-                Op::Edit(edit) => {
-                    for changed in &edit.keys {
-                        let value = changed.after.as_ref();
-                        add(
-                            StepKind::Key,
-                            describe_key(env, &edit.file, &changed.key, value),
-                        );
-                    }
-                    for changed in &edit.items {
-                        let text = describe_item(
-                            env,
-                            &edit.file,
-                            &changed.list,
-                            &changed.item,
-                            changed.is_present,
-                        );
-                        add(StepKind::Key, text);
-                    }
-                    for changed in &edit.lines {
-                        add(
-                            StepKind::Text,
-                            describe_text(env, &edit.file, &changed.old, &changed.new),
-                        );
-                    }
-                }
-                Op::Move {
-                    to, staged: true, ..
-                } => add(StepKind::Create, describe_creation(env, to)),
-                Op::Move { from, to, .. } if trash::holds(env, to) => {
-                    add(StepKind::Trash, describe_move(env, from, to))
-                }
-                Op::Move { from, to, .. } => add(StepKind::Move, describe_move(env, from, to)),
+                Op::Move { from, to, .. } => lines.push(move_line(env, from, to)),
                 Op::Record {
                     topic, key, after, ..
-                } => {
-                    let text = describe_record(env, *topic, key, after.as_ref());
-                    add(StepKind::of_record(*topic), text);
-                }
+                } => lines.push(record_line(env, *topic, key, after.is_some())),
                 Op::MakeFolder(_) | Op::DropFolder(_) => {}
             }
         }
@@ -185,17 +139,35 @@ impl JournalEntry {
     }
 }
 
-fn describe_key(env: &Env, file: &Path, key: &Key, value: Option<&Value>) -> String {
+fn edit_lines(env: &Env, edit: &Edit) -> Vec<StepLine> {
+    let file = &edit.file;
+    if edit.is_by_hand() {
+        return vec![StepKind::Text.line(format!("edit {}", env.show(file)))];
+    }
+    let mut lines = Vec::new();
+    for it in &edit.keys {
+        lines.push(key_line(env, file, &it.key, it.after.as_ref()));
+    }
+    for it in &edit.items {
+        lines.push(item_line(env, file, &it.list, &it.item, it.is_present));
+    }
+    for it in &edit.lines {
+        lines.push(text_line(env, file, &it.old, &it.new));
+    }
+    lines
+}
+
+fn key_line(env: &Env, file: &Path, key: &Key, value: Option<&Value>) -> StepLine {
     let file = env.show(file);
     let key = key.path().join(".");
-    match value {
+    StepKind::Key.line(match value {
         Some(Value::Object(_)) => format!("write {key} in {file}"),
         Some(value) => format!("set {key} to {value} in {file}"),
         None => format!("remove {key} from {file}"),
-    }
+    })
 }
 
-fn describe_item(env: &Env, file: &Path, list: &Key, item: &Value, present: bool) -> String {
+fn item_line(env: &Env, file: &Path, list: &Key, item: &Value, present: bool) -> StepLine {
     let file = env.show(file);
     let list = list.path().join(".");
     let item = match item {
@@ -203,48 +175,37 @@ fn describe_item(env: &Env, file: &Path, list: &Key, item: &Value, present: bool
         other => other.to_string(),
     };
     if present {
-        format!("add {item} to {list} in {file}")
-    } else {
-        format!("take {item} out of {list} in {file}")
+        return StepKind::Key.line(format!("add {item} to {list} in {file}"));
     }
+    StepKind::Key.line(format!("take {item} out of {list} in {file}"))
 }
 
-fn describe_text(env: &Env, file: &Path, old: &str, new: &str) -> String {
-    format!(
-        "change `{}` to `{}` in {}",
-        old.trim(),
-        new.trim(),
-        env.show(file)
-    )
+fn text_line(env: &Env, file: &Path, old: &str, new: &str) -> StepLine {
+    let file = env.show(file);
+    let text = format!("change `{}` to `{}` in {file}", old.trim(), new.trim());
+    StepKind::Text.line(text)
 }
 
 /// To a move, the trash is a folder like any other.
-fn describe_move(env: &Env, from: &Path, to: &Path) -> String {
+fn move_line(env: &Env, from: &Path, to: &Path) -> StepLine {
     if trash::holds(env, from) {
-        format!("bring {} back from the trash", env.show(to))
+        StepKind::Move.line(format!("bring {} back from the trash", env.show(to)))
     } else if trash::holds(env, to) {
-        describe_trashing(env, from)
+        StepKind::Trash.line(format!("move {} to the trash", env.show(from)))
     } else {
-        format!("move {} to {}", env.show(from), env.show(to))
+        StepKind::Move.line(format!("move {} to {}", env.show(from), env.show(to)))
     }
 }
 
-fn describe_trashing(env: &Env, path: &Path) -> String {
-    format!("move {} to the trash", env.show(path))
-}
-
-fn describe_creation(env: &Env, path: &Path) -> String {
-    format!("create {}", env.show(path))
-}
-
-fn describe_record(env: &Env, topic: Topic, key: &str, value: Option<&Value>) -> String {
-    let verb = if value.is_some() {
-        "remember"
-    } else {
-        "forget"
-    };
+fn record_line(env: &Env, topic: Topic, key: &str, is_set: bool) -> StepLine {
+    let verb = if is_set { "remember" } else { "forget" };
     let subject = env.show(key.as_ref());
-    match topic {
+    // A keep and the like are what the user asked for. Other records only go along with a change.
+    let kind = match topic {
+        Topic::Keep | Topic::SyncChoice | Topic::Hold | Topic::LeftDown => StepKind::Record,
+        _ => StepKind::Bookkeeping,
+    };
+    kind.line(match topic {
         Topic::Focus => format!("{verb} the focus that is set in {subject}"),
         Topic::Formerly => format!("{verb} whose uses count for {subject}"),
         Topic::Reviewed => format!("{verb} when {subject} was last reviewed"),
@@ -254,5 +215,5 @@ fn describe_record(env: &Env, topic: Topic, key: &str, value: Option<&Value>) ->
         Topic::LeftDown => format!("{verb} that {subject} is meant to stay down"),
         Topic::SyncChoice => format!("{verb} which skills are for {subject}"),
         Topic::Hold => format!("{verb} that {subject} is held back"),
-    }
+    })
 }

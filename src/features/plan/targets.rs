@@ -1,5 +1,6 @@
 //! Which rows an operation can act on, and why not the others.
 
+use super::UNCHANGED;
 use crate::agent::AgentId;
 use crate::agent::outcome::Status;
 use crate::error::refuse;
@@ -11,8 +12,10 @@ use indexmap::IndexMap;
 use std::path::Path;
 
 /// Something that the user can ask to have done to a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Operation {
+    #[strum(to_string = "set")]
     SetState,
     Archive,
     Remove,
@@ -162,38 +165,34 @@ impl Ineligible {
     /// Why not, and the key to press in its place.
     pub fn screen_line(&self) -> String {
         let name = &self.name;
-        match (&self.cause, self.operation) {
-            (Cause::BuiltInSubagent | Cause::Subagent, _) => self.explained(""),
-            (Cause::Recorded, _) => self.explained(&format!(" {RECORDED_HINT}")),
-            (Cause::Synced, Operation::SetState) => {
-                format!("{}. {}", self.message(), self.hint())
-            }
-            (Cause::Shadowed, _) => format!(
-                "A state belongs to a name, so it would change the {name} that runs too. \
+        let message = self.message();
+        let instead = match self.cause {
+            Cause::Shadowed => {
+                return format!(
+                    "A state belongs to a name, so it would change the {name} that runs too. \
                  Press a to archive this copy."
-            ),
-            (Cause::Broken(_), _) => {
-                format!("{}. Press e to edit it, or d to remove it.", self.message())
+                );
             }
-
-            (Cause::InPlugin(_), _) => {
-                self.explained(" Space turns it down, and leaves the plugin on.")
+            // These two start with the skill's name, which gets no capital.
+            Cause::Broken(_) => {
+                return format!("{message}. Press e to edit it, or d to remove it.");
             }
-            (Cause::Synced, _) => self.explained(" Change it there."),
-
-            (Cause::Bundled | Cause::Managed | Cause::NoFile | Cause::Workflow, _) => {
-                self.explained(" Press o to turn it off.")
+            Cause::Synced if self.operation == Operation::SetState => {
+                return format!("{message}. {}", self.hint());
             }
-        }
-    }
-
-    fn explained(&self, instead: &str) -> String {
-        format!("{}.{instead}", capital(&self.message()))
+            Cause::BuiltInSubagent | Cause::Subagent => return format!("{}.", capital(&message)),
+            Cause::Recorded | Cause::Synced => &self.hint(),
+            Cause::InPlugin(_) => "Space turns it down, and leaves the plugin on.",
+            Cause::Bundled | Cause::Managed | Cause::NoFile | Cause::Workflow => {
+                "Press o to turn it off."
+            }
+        };
+        format!("{}. {instead}", capital(&message))
     }
 
     pub fn message(&self) -> String {
         let name = &self.name;
-        let cannot = |why: &str| format!("cannot {} {name}: {why}", verb(self.operation));
+        let cannot = |why: &str| format!("cannot {} {name}: {why}", self.operation);
         match (&self.cause, self.operation) {
             (Cause::BuiltInSubagent, _) => cannot("Claude Code's own subagents are left alone"),
             (Cause::Subagent, _) => cannot("a subagent goes by the name in its file"),
@@ -211,28 +210,23 @@ impl Ineligible {
         }
     }
 
-    fn turn_off_hint(&self) -> String {
-        format!(
-            "Turn it off: skillshelf set off {}{}",
-            self.name,
-            self.agent.flag()
-        )
-    }
-
     /// The command to run in its place.
     pub fn hint(&self) -> String {
-        match (&self.cause, self.operation) {
-            (Cause::InPlugin(_), _) if !self.agent.is_main() => self.turn_off_hint(),
-            (Cause::InPlugin(id), _) => format!(
-                "Turn it off with `skillshelf set off {}`, or its whole plugin with `skillshelf plugin off {id}`.",
-                self.name
+        let name = &self.name;
+        let hint = match &self.cause {
+            Cause::InPlugin(id) if self.agent.is_main() => &format!(
+                "Turn it off with `skillshelf set off {name}`, or its whole plugin with `skillshelf plugin off {id}`."
             ),
-            (Cause::Synced, Operation::SetState) => "Turn it off there.".to_owned(),
-            (Cause::Synced, _) => "Change it there.".to_owned(),
-            (Cause::Recorded, _) => RECORDED_HINT.to_owned(),
-            (Cause::Bundled | Cause::Managed | Cause::Workflow, _) => self.turn_off_hint(),
-            _ => "Nothing was changed.".to_owned(),
-        }
+            Cause::InPlugin(_) | Cause::Bundled | Cause::Managed | Cause::Workflow => &format!(
+                "Turn it off: skillshelf set off {name}{}",
+                self.agent.flag()
+            ),
+            Cause::Synced if self.operation == Operation::SetState => "Turn it off there.",
+            Cause::Synced => "Change it there.",
+            Cause::Recorded => RECORDED_HINT,
+            _ => UNCHANGED,
+        };
+        hint.to_owned()
     }
 }
 
@@ -280,16 +274,5 @@ fn bulk_reason(row: &Ineligible) -> &'static str {
         Cause::Broken(_) => {
             "A skill that does not load has no state. Press e to edit it, or d to remove it."
         }
-    }
-}
-
-fn verb(operation: Operation) -> &'static str {
-    match operation {
-        Operation::SetState => "set",
-        Operation::Archive => "archive",
-        Operation::Remove => "remove",
-        Operation::Edit => "edit",
-        Operation::Move => "move",
-        Operation::Rename => "rename",
     }
 }

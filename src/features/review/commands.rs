@@ -72,7 +72,7 @@ pub fn review(session: &Session, args: ReviewArgs) -> Result<Output> {
     show_lines(&shelf, &cleanup, &mut out);
     let outcome = match preview {
         Ok(preview) if applies => {
-            ReviewOutcome::Change(session.carry_out(&app, &preview, write, &mut out)?)
+            ReviewOutcome::Change(session.carry_out(&preview, write, &mut out)?)
         }
         Ok(preview) => {
             if cleanup.has_ticks() {
@@ -198,7 +198,7 @@ pub fn fit(session: &Session, args: FitArgs) -> Result<Output> {
     if fit.raise.is_some() && !args.raise {
         notes.push("Add --raise to set that fraction too.".to_owned());
     }
-    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    let change = session.carry_out(&preview, args.write, &mut out)?;
     let lines = fit.lines.iter().map(|line| FitLineJson {
         name: &line.card.title,
         id: skill_id(&shelf, &line.card),

@@ -26,7 +26,7 @@ impl Draft<'_> {
             if let Some(copy) = copy.filter(|_| !original.is_subagent()) {
                 let copy = self.row(&copy.key)?;
                 (state, level) = self.state_to_pass_on(copy);
-                self.pass_on_history(copy, &original.identity);
+                self.pass_on_history(copy, &original.identity, None);
                 // Or the copy would go on inheriting the uses from before it was made.
                 self.forget(Topic::Formerly, copy.identity.to_string());
                 archived.push(copy.key.clone());

@@ -401,12 +401,12 @@ impl Card {
             return states::request(keys, state, to);
         }
         let id = self.plugin.clone().unwrap_or_default();
-        Request::new(move |draft| match choice {
-            Choice::Archive => draft.archive(&keys),
-            Choice::Remove => draft.remove(&keys),
-            Choice::PluginOff => draft.switch_plugin(&id, false, None),
-            Choice::PluginBack => draft.take_plugin_back(&id),
-            _ => draft.keep(&keys),
-        })
+        match choice {
+            Choice::Archive => Request::new(move |draft| draft.archive(&keys)),
+            Choice::Remove => Request::new(move |draft| draft.remove(&keys)),
+            Choice::PluginOff => states::plugin_request(id, false, None),
+            Choice::PluginBack => Request::new(move |draft| draft.take_plugin_back(&id)),
+            _ => states::keep_request(keys, false),
+        }
     }
 }

@@ -160,7 +160,7 @@ pub fn install(session: &Session, args: InstallArgs) -> Result<Output> {
     let request = app.install_request(picked.packages, scope)?;
     let mut preview = app.preview(&shelf, &request)?;
     preview.plan.notes.extend(skipped_notes(&picked.skipped));
-    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    let change = session.carry_out(&preview, args.write, &mut out)?;
     out.with_json(change)
 }
 
@@ -218,7 +218,7 @@ pub fn update(session: &Session, args: UpdateArgs) -> Result<Output> {
     let skills = updates.iter().map(InstalledJson::new).collect();
     let request = Request::new(move |draft| draft.update(&updates, force));
     let preview = app.preview(&shelf, &request)?;
-    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
+    let change = session.carry_out(&preview, args.write, &mut out)?;
     out.with_json(UpdateJson {
         skills,
         plugins,

@@ -150,9 +150,8 @@ impl<'a> Draft<'a> {
     pub fn note_powers(&mut self, package: &Package) {
         let name = &package.candidate.name;
         let analysis = &package.analysis;
-        for power in self.shelf.powers_of(&package.candidate, Some(analysis)) {
-            let label = power.label().to_lowercase();
-            let items = power.text(self.shelf.env());
+        for (label, items) in self.shelf.powers(&package.candidate, Some(analysis)) {
+            let label = label.to_lowercase();
             self.note(format!("{name}, unasked: {label} {items}"));
         }
         // In a skills folder, a folder with a manifest loads as a plugin.

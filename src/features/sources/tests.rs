@@ -17,7 +17,7 @@ fn apply(app: &App, request: &Request) -> Result<()> {
     let mut app = App::open(Env::clone(&app.env))?;
     let shelf = app.surveyed_shelf()?;
     let preview = app.preview(&shelf, request)?;
-    app.apply(&mut Writer::open(&app.env)?, &preview, None)?;
+    Writer::open(&app.env)?.apply(&preview.plan.change, None)?;
     Ok(())
 }
 

@@ -22,7 +22,6 @@ use crate::store::step::{Key, Step};
 use crate::words::some_of;
 use anyhow::Result;
 use indexmap::IndexSet;
-use serde_json::Value;
 use std::path::Path;
 
 /// `to` is the settings level, if the user named one.
@@ -36,10 +35,7 @@ pub fn plugin_request(id: String, on: bool, to: Option<SettingsLevel>) -> Reques
 
 /// With `lift`, the skills are no longer kept.
 pub fn keep_request(keys: Vec<SkillKey>, lift: bool) -> Request {
-    if lift {
-        return Request::new(move |draft| draft.stop_keeping(&keys));
-    }
-    Request::new(move |draft| draft.keep(&keys))
+    Request::new(move |draft| draft.set_kept(&keys, !lift))
 }
 
 impl Draft<'_> {
@@ -263,30 +259,18 @@ impl Draft<'_> {
         Ok(Summary::new("set", "set", object))
     }
 
-    pub fn keep(&mut self, keys: &[SkillKey]) -> Result<Summary> {
+    fn set_kept(&mut self, keys: &[SkillKey], keeps: bool) -> Result<Summary> {
         let rows = self.rows(keys)?;
-        self.record_keeps(&rows, Some(Value::Bool(true)));
-        Ok(Summary::new("keep", "kept", some_of(names_of(&rows))))
-    }
-
-    pub fn stop_keeping(&mut self, keys: &[SkillKey]) -> Result<Summary> {
-        let rows = self.rows(keys)?;
-        self.record_keeps(&rows, None);
-        let names = some_of(names_of(&rows));
-        Ok(Summary::new("stop keeping", "stopped keeping", names))
-    }
-
-    fn record_keeps(&mut self, rows: &[&Row], value: Option<Value>) {
-        for row in rows {
+        for row in &rows {
             let key = row.identity.to_string();
-            let is_kept = self.recorded(Topic::Keep, &key).unwrap_or(row.kept);
-            if is_kept != value.is_some() {
-                self.push(Step::Record {
-                    topic: Topic::Keep,
-                    key,
-                    value: value.clone(),
-                });
+            if self.recorded(Topic::Keep, &key).unwrap_or(row.kept) != keeps {
+                self.set_record(Topic::Keep, key, keeps.then_some(true.into()));
             }
         }
+        let names = some_of(names_of(&rows));
+        if keeps {
+            return Ok(Summary::new("keep", "kept", names));
+        }
+        Ok(Summary::new("stop keeping", "stopped keeping", names))
     }
 }

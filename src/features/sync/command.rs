@@ -6,11 +6,10 @@ use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::{OwnScope, WriteOptions, example};
-use crate::features::command::json::PathJson;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Output;
 use crate::features::plan::Request;
-use crate::features::plan::forecast::{AgentContents, AgentForecast};
+use crate::features::plan::forecast::AgentForecast;
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{Copies, literal};
 use crate::skill::candidate::{Kind, Scope};
@@ -75,45 +74,16 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     });
     let preview = app.preview(&shelf, &request)?;
     let mut out = Output::default();
-    let change = session.carry_out(&app, &preview, args.write, &mut out)?;
-    let agents = preview.agents.iter().map(AgentJson::new).collect();
+    let change = session.carry_out(&preview, args.write, &mut out)?;
+    let agents = preview.agents;
     out.with_json(SyncJson { change, agents })
 }
 
 #[derive(Serialize)]
-pub struct SyncJson<'a> {
+struct SyncJson {
     #[serde(flatten)]
-    pub change: ChangeJson,
-    pub agents: Vec<AgentJson<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct AgentJson<'a> {
-    name: &'a str,
-    folder: PathJson<'a>,
-    skills: usize,
-    /// The config's.
-    budget: Option<usize>,
-    /// `None` for an agent whose rules are not known.
-    tokens: Option<usize>,
-    over_budget: Option<usize>,
-}
-
-impl<'a> AgentJson<'a> {
-    pub fn new(agent: &'a AgentForecast) -> AgentJson<'a> {
-        let inventory = match &agent.contents {
-            AgentContents::Known { after, .. } => Some(after),
-            AgentContents::Counted(_) => None,
-        };
-        AgentJson {
-            name: &agent.name,
-            folder: PathJson(&agent.folder),
-            skills: agent.skills(),
-            budget: agent.budget,
-            tokens: inventory.map(|inventory| inventory.listing.cost.tokens),
-            over_budget: inventory.map(|inventory| inventory.over_budget().count()),
-        }
-    }
+    change: ChangeJson,
+    agents: Vec<AgentForecast>,
 }
 
 /// The skills that `queries` stand for among those that are synced from `scope`.

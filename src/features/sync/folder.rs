@@ -12,6 +12,7 @@ use crate::store::decisions::Topic;
 use crate::store::step::{Content, Step};
 use crate::words::{count, some_of};
 use anyhow::{Context, Result};
+use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -27,20 +28,13 @@ struct FolderResult {
     /// Whether some of those are not among the chosen.
     finds_unchosen: bool,
     /// The skills that are not synced, by the reason.
-    obstacles: Vec<(Sharing, Vec<String>)>,
+    obstacles: IndexMap<Sharing, Vec<String>>,
 }
 
 impl FolderResult {
     fn add_obstacle(&mut self, row: &Row, sharing: Sharing) {
-        let name = row.name().to_owned();
-        match self
-            .obstacles
-            .iter_mut()
-            .find(|(known, _)| *known == sharing)
-        {
-            Some((_, names)) => names.push(name),
-            None => self.obstacles.push((sharing, vec![name])),
-        }
+        let names = self.obstacles.entry(sharing).or_default();
+        names.push(row.name().to_owned());
     }
 }
 
@@ -121,11 +115,7 @@ impl<'a> Draft<'a> {
         let is_held = is_to_hold || (was_held && !request.release.contains(&row.key));
         let sharing = placing.standing(row, is_held, contents)?;
         if is_held != was_held {
-            self.push(Step::Record {
-                topic: Topic::Hold,
-                key,
-                value: is_held.then_some(true.into()),
-            });
+            self.set_record(Topic::Hold, key, is_held.then_some(true.into()));
         }
         Some(sharing)
     }
@@ -200,15 +190,12 @@ impl<'a> Draft<'a> {
                 .is_some_and(|row| row.candidate.name == leaf(path)),
             None => true,
         };
-        let mut paths: Vec<&Path> = shelf
-            .survey
-            .placements
-            .keys()
-            .map(PathBuf::as_path)
-            .collect();
-        paths.retain(|path| {
-            parent(path) == agent.folder && !wanted.contains(*path) && is_selected(path)
-        });
+        let mut paths = Vec::new();
+        for path in shelf.survey.placements.keys() {
+            if parent(path) == agent.folder && !wanted.contains(path) && is_selected(path) {
+                paths.push(path.as_path());
+            }
+        }
         paths
     }
 

@@ -5,7 +5,6 @@
 pub mod command;
 mod folder;
 pub mod sharing;
-mod wording;
 
 use super::editing::entry_path;
 use super::plan::draft::Draft;
@@ -20,7 +19,7 @@ use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::identity::SkillKey;
 use crate::source::agents::{SyncChoice, SyncTarget, link_target};
 use crate::store::decisions::Topic;
-use crate::store::step::{Content, Step};
+use crate::store::step::Content;
 use crate::words::{count, some_of};
 use anyhow::Result;
 use folder::FolderContents;
@@ -214,11 +213,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn record_choice(&mut self, agent: &SyncTarget, choice: &SyncChoice) -> Result<()> {
-        self.push(Step::Record {
-            topic: Topic::SyncChoice,
-            key: agent.folder.to_string_lossy().into_owned(),
-            value: choice.to_record()?,
-        });
+        let folder = agent.folder.to_string_lossy();
+        self.set_record(Topic::SyncChoice, folder, choice.to_record()?);
         Ok(())
     }
 

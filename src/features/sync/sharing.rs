@@ -4,18 +4,17 @@ use super::folder::FolderContents;
 use crate::agent::claude::settings::{OVERRIDES, SettingsLevel};
 use crate::agent::inventory::AgentSkill;
 use crate::agent::outcome::State;
-use crate::env::{leaf, parent};
+use crate::env::{Env, leaf, parent};
 use crate::shelf::Row;
 use crate::shelf::lookup::Selector;
 use crate::shelf::survey::{Placement, SurveyedShelf};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::SkillKey;
-use crate::source::agents::{AgentRefusal, Holding, SyncChoice, SyncTarget, Target};
-use crate::source::bundle::BundleFlaw;
+use crate::source::agents::{Holding, SyncChoice, SyncTarget, Target};
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Sharing {
     /// The agent reads this folder, where the skill or one of its name is already.
     Through(PathBuf),
@@ -28,17 +27,28 @@ pub enum Sharing {
     Off,
     /// Only the user may call it, and the agent would let its model do so.
     UserOnly,
-    Refused(AgentRefusal),
-    /// The agent has another skill of this name, which is its own or that of one inside it.
-    Duplicate(String),
-    /// In another project, the agent has this file under the same name.
-    DuplicateElsewhere(PathBuf),
-    /// The agent needs a copy, and the skill's folder cannot be copied.
-    Uncopyable(BundleFlaw),
     /// skillshelf put a copy there, and someone has changed it.
     CopyChanged,
-    /// Something else has its name there.
-    NameTaken,
+    /// The agent cannot be given it, for this reason.
+    Barred(String),
+}
+
+impl Sharing {
+    /// To follow the agent's name.
+    pub fn text(&self, env: &Env) -> String {
+        let text = match self {
+            Sharing::Through(folder) => &format!("sees it in {}", env.show(folder)),
+            Sharing::Synced => "has it",
+            Sharing::Missing => "does not have it",
+            Sharing::Held => "held back",
+            Sharing::NotChosen => "not among the skills chosen for it",
+            Sharing::Off => "not synced while it is off",
+            Sharing::UserOnly => "not given, because this agent ignores disable-model-invocation",
+            Sharing::CopyChanged => "its copy was changed there, and is left alone",
+            Sharing::Barred(reason) => reason,
+        };
+        text.to_owned()
+    }
 }
 
 /// `None` for a row that is not for this agent's folder.
@@ -144,9 +154,10 @@ impl<'a> Placing<'a> {
         } else if is_off_everywhere(self.shelf, row) {
             Sharing::Off
         } else if *target == Target::Foreign {
-            Sharing::NameTaken
+            Sharing::Barred("a conflict: it has another of that name, which is left alone".into())
         } else if let Some(refusal) = &reception.refusal {
-            Sharing::Refused(refusal.clone())
+            let refusal = refusal.text(self.shelf.env());
+            Sharing::Barred(format!("would refuse it: {refusal}"))
         } else if reception.opens_to_model
             && !self.choice.named.contains(row.candidate.name.as_str())
         {
@@ -154,7 +165,7 @@ impl<'a> Placing<'a> {
         } else if let Some(copy) = &placement.copy
             && let Some(flaw) = &copy.bundle.flaw
         {
-            Sharing::Uncopyable(flaw.clone())
+            Sharing::Barred(format!("would refuse it: {flaw}"))
         } else if *target == Target::Free {
             Sharing::Missing
         } else {
@@ -205,16 +216,17 @@ impl<'a> Placing<'a> {
                     && self.agent.collides_with(other.scope)
                     && (is_new || is_lasting)
             };
-            if contents
-                .named(self.agent, &arrival.name)
-                .into_iter()
-                .any(collides)
-            {
-                return Some(Sharing::Duplicate(arrival.name));
+            let name = &arrival.name;
+            if contents.named(self.agent, name).into_iter().any(collides) {
+                let reason = format!("not given, because it has another skill named {name}");
+                return Some(Sharing::Barred(reason));
             }
-            let mut elsewhere = self.agent.holdings.named_elsewhere(&arrival.name);
+            let mut elsewhere = self.agent.holdings.named_elsewhere(name);
             if is_new && let Some(file) = elsewhere.find(|file| **file != arrival.file) {
-                return Some(Sharing::DuplicateElsewhere(file.clone()));
+                let file = self.shelf.env().show(file);
+                let reason =
+                    format!("not given, because in another project it has {file} under that name");
+                return Some(Sharing::Barred(reason));
             }
         }
         None

@@ -150,7 +150,7 @@ fn carry_out(app: &App, shelf: &SurveyedShelf, action: &Action) -> Option<Previe
             let preview = app
                 .preview(shelf, &Request::all(Batch::Review, requests))
                 .ok()?;
-            app.apply(&mut writer, &preview, None).unwrap();
+            writer.apply(&preview.plan.change, None).unwrap();
             Some(preview)
         }
     }
@@ -203,7 +203,9 @@ fn restoring_a_folder_that_is_also_a_plugin_promises_the_plugins_skills_too() {
     let (app, shelf) = open(&home);
     let suite = shelf.named("suite").next().unwrap().key.clone();
     let archiving = app.preview(&shelf, &archive(vec![suite])).unwrap();
-    app.apply(&mut Writer::open(&app.env).unwrap(), &archiving, None)
+    Writer::open(&app.env)
+        .unwrap()
+        .apply(&archiving.plan.change, None)
         .unwrap();
 
     let (app, shelf) = open(&home);

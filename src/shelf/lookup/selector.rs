@@ -144,11 +144,14 @@ pub(super) fn glob_fits(glob: &GlobMatcher, scope: &str, name: &str) -> bool {
 pub type Membership = FxHashMap<SkillKey, Vec<String>>;
 
 /// A group, as it stands on one shelf.
+#[derive(serde::Serialize)]
 pub struct Group<'a> {
     pub name: &'a str,
     /// Its selectors, as the config has them.
     pub members: &'a [String],
-    pub rows: Vec<&'a Row>,
+    pub skills: Vec<&'a str>,
+    #[serde(skip)]
+    pub tokens: usize,
     /// The members that fit nothing here. They may on another machine, or in another project.
     pub missing: Vec<&'a str>,
 }
@@ -161,15 +164,14 @@ impl Shelf {
                 let selector = Selector::of_member(member, name, &self.inputs.config.groups);
                 self.select(&selector).is_empty()
             };
+            let rows = self.group_rows(name);
+            let missing = members.iter().map(String::as_str).filter(is_missing);
             groups.push(Group {
                 name,
                 members,
-                rows: self.group_rows(name),
-                missing: members
-                    .iter()
-                    .map(String::as_str)
-                    .filter(is_missing)
-                    .collect(),
+                skills: rows.iter().map(|row| row.name()).collect(),
+                tokens: rows.iter().map(|row| row.cost.tokens).sum(),
+                missing: missing.collect(),
             });
         }
         groups

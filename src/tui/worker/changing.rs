@@ -83,8 +83,8 @@ impl Worker {
 
     pub fn apply(&mut self, mut preview: Box<Preview>, continues: Option<i64>) -> Result<()> {
         let mut writer = Writer::open(&self.app.env)?;
-        let id = self.app.apply(&mut writer, &preview, continues)?;
-        preview.plan.notes.extend(writer.notices());
+        let id = writer.apply(&preview.plan.change, continues)?.id;
+        preview.plan.notes.append(&mut writer.notices);
         drop(writer);
         self.made_in_this_run.insert(id);
         self.last_change = Some(id);
@@ -118,7 +118,7 @@ impl Worker {
     pub fn purge(&mut self, items: &[trash::TrashItem]) -> Result<()> {
         let purged = trash::purge(&self.app.env, items)?;
         let reloaded = self.reload();
-        if let Some(error) = purged.failure(&self.app.env) {
+        if let Some(error) = purged.failure() {
             return Err(error);
         }
         self.answer(Command::Say(Message::good(purged.outcome())))?;
@@ -131,7 +131,7 @@ impl Worker {
         if unfinished.is_empty() {
             return Ok(());
         }
-        for notice in Writer::open(&self.app.env)?.notices() {
+        for notice in Writer::open(&self.app.env)?.notices {
             self.reports.send(Report::Warning(notice));
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! The list of the History tab.
 
 use super::ListView;
-use crate::features::history::weekly_chart;
+use crate::features::history::weeks::weekly_chart;
 use crate::tui::draw::table::{Cell, Column};
 use crate::tui::draw::text::{DIM, PLAIN, clipped, prose, sections, span};
 use crate::tui::screen::Screen;

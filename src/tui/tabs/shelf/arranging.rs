@@ -130,7 +130,7 @@ impl ShelfTab {
 fn list_groups(shelf: &Shelf) -> Message {
     let groups = shelf.groups().into_iter();
     let sizes: Vec<String> = groups
-        .map(|group| format!("@{} ({})", group.name, group.rows.len()))
+        .map(|group| format!("@{} ({})", group.name, group.skills.len()))
         .collect();
     let hint = "The filter shows a group's skills: press / and type its name with the @.";
     Message::plain(format!("Your groups: {}.", sizes.join(", "))).with_notes(vec![hint.to_owned()])
