@@ -1,7 +1,7 @@
 //! The shelf: each skill with its status, cost, uses and verdict. A pure function of `Inputs`.
 
 mod agents;
-pub mod alert;
+
 pub mod callers;
 pub mod compare;
 pub mod credit;

@@ -364,3 +364,24 @@ fn unread_clause(agent: AgentId) -> String {
 
 /// A label and its text.
 pub type Fact = (&'static str, String);
+
+impl Inputs {
+    /// When a skill came, by its files. A plugin's skills all bear the date of its installation,
+    /// which says nothing of one that turns up after the others have been seen: an update added it.
+    pub fn born(&self, candidate: &Candidate) -> Option<Time> {
+        let plugin = candidate.plugin.clone();
+        let is_watched =
+            plugin.is_some_and(|id| self.watched_plugins.contains(&(id, candidate.kind)));
+        candidate.born.filter(|_| !is_watched)
+    }
+
+    pub fn reviewed(&self) -> Option<Time> {
+        let folder = self.setup.agent.folder(&self.setup.env);
+        self.reviews.get(&*folder.to_string_lossy()).copied()
+    }
+
+    /// Before the first review, what is too young to be called unused is new.
+    pub(super) fn is_new(&self, since: Time) -> bool {
+        since > self.reviewed().unwrap_or_else(|| self.window())
+    }
+}

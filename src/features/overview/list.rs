@@ -1,5 +1,6 @@
 //! `list`: every skill with its cost and use, or the archive.
 
+use super::alert::Alert;
 use super::json::{ArchivedJson, ListJson, SkillJson};
 use super::selection::{ListedRow, Sort};
 use super::{COLUMNS, ColumnKind};
@@ -11,7 +12,6 @@ use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_damage};
 use crate::features::plan::effect::Totals;
-use crate::shelf::alert::Alert;
 use crate::shelf::{Inputs, Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};
 use anyhow::Result;

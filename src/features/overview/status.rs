@@ -1,5 +1,6 @@
 //! `status`: the summary and the alert in one line.
 
+use super::alert::{Alert, Arrivals, StartingCost};
 use super::status_line;
 use super::usage::AskedForJson;
 use crate::agent::AgentId;
@@ -13,7 +14,6 @@ use crate::features::command::json::TimeJson;
 use crate::features::command::output::Output;
 use crate::features::command::{Session, warn_of_loading};
 use crate::features::plan::effect::Totals;
-use crate::shelf::alert::{Alert, Arrivals, StartingCost};
 use anyhow::Result;
 use serde::Serialize;
 use std::io::{self, IsTerminal};

@@ -1,8 +1,8 @@
 //! What the user has asked for: a feature's rule with its arguments, to be planned on any shelf.
 
+use super::Batch;
 use super::Summary;
 use super::draft::Draft;
-use super::remarks::Batch;
 use crate::words::count;
 use anyhow::Result;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! A switch in another agent's config, and the proof that it has its effect.
 
-use super::remarks::SettingScope;
+use super::SettingScope;
 use crate::agent::AgentId;
 use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
 use crate::agent::outcome::State;

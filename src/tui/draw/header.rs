@@ -10,9 +10,9 @@ use super::text::{
     width_of,
 };
 use crate::env::{Env, leaf};
+use crate::features::overview::alert::{Alert, Arrivals};
 use crate::features::plan::effect::Totals;
 use crate::shelf::Shelf;
-use crate::shelf::alert::{Alert, Arrivals};
 use crate::shelf::focus::FocusReport;
 use crate::skill::candidate::Scope;
 use crate::tui::action::{Action, Tab};

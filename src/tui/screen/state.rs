@@ -1,9 +1,9 @@
 //! The parts of the screen's state: the newest shelf, the detail pane, where things were drawn, and
 //! the jobs under way.
 
+use crate::features::overview::alert::{Alert, Arrivals};
 use crate::features::plan::effect::{Effect, Totals};
 use crate::shelf::Shelf;
-use crate::shelf::alert::{Alert, Arrivals};
 use crate::shelf::compare::Comparison;
 use crate::shelf::focus::FocusReport;
 use crate::shelf::survey::SurveyedShelf;
