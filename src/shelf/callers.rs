@@ -7,12 +7,11 @@ use super::{Row, Shelf};
 use crate::agent::claude::body;
 use crate::agent::claude::settings::OVERRIDES;
 use crate::agent::claude::states_mod::ModObstacle;
-use crate::agent::outcome::{State, Status};
+use crate::agent::outcome::State;
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::yaml::Yaml;
 use crate::words::{clip, some_of};
 use itertools::Itertools;
-use std::path::PathBuf;
 
 #[derive(Clone, Debug)]
 pub struct Callers {
@@ -21,25 +20,14 @@ pub struct Callers {
 }
 
 /// What stops the user or the model from running a skill.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, strum::Display)]
 pub enum CannotCall {
-    /// It is shadowed, off or broken.
-    NotLive(Status),
-    /// Typing `/name` runs the row with the id `runs`.
-    NameTaken {
-        name: String,
-        runs: String,
-    },
-    /// Several skills have its name, so that typing it runs none.
-    NameShared,
-    NotUserInvocable,
+    #[strum(to_string = "it is hidden from the model")]
     HiddenFromModel,
+    #[strum(to_string = "it is set to user-only")]
     UserOnly,
-    /// A rule in `permissions.deny` of this settings file.
-    Denied {
-        rule: String,
-        file: PathBuf,
-    },
+    #[strum(to_string = "{0}")]
+    Other(String),
 }
 
 /// Why no plan may change a row's state.
@@ -103,37 +91,32 @@ impl Shelf {
 
     pub fn callers(&self, row: &Row) -> Callers {
         let status = row.outcome.status;
-        if !status.is_live() {
-            let mut user = Err(CannotCall::NotLive(status));
-            if row.outcome.runs_when_typed_though_off {
-                user = Ok(());
-            }
+        if status.is_live() {
             return Callers {
-                user,
-                model: Err(CannotCall::NotLive(status)),
+                user: self.user_can_call(row).map_err(CannotCall::Other),
+                model: self.model_can_call(row),
             };
         }
-        Callers {
-            user: self.user_can_call(row),
-            model: self.model_can_call(row),
+        let model = Err(CannotCall::Other(format!("it is {}", status.as_str())));
+        let mut user = model.clone();
+        if row.outcome.runs_when_typed_though_off {
+            user = Ok(());
         }
+        Callers { user, model }
     }
 
-    fn user_can_call(&self, row: &Row) -> Result<(), CannotCall> {
+    fn user_can_call(&self, row: &Row) -> Result<(), String> {
         if row.is_subagent() {
             return Ok(());
         }
         if let Some(other) = row.outcome.typed_runs {
-            return Err(CannotCall::NameTaken {
-                name: row.name().to_owned(),
-                runs: self.rows[other].id(),
-            });
+            return Err(format!("/{} runs {}", row.name(), self.rows[other].id()));
         }
         if row.outcome.is_name_shared {
-            return Err(CannotCall::NameShared);
+            return Err("other skills have its name".to_owned());
         }
         if !row.candidate.user_invocable() {
-            return Err(CannotCall::NotUserInvocable);
+            return Err("user-invocable is not true".to_owned());
         }
         Ok(())
     }
@@ -153,10 +136,9 @@ impl Shelf {
         let names = deniable_names(row);
         for denial in self.setup().settings.denials() {
             if names.iter().any(|name| denial.blocks(name)) {
-                return Err(CannotCall::Denied {
-                    rule: denial.rule.to_owned(),
-                    file: denial.layer.path.clone(),
-                });
+                let file = self.env().show(&denial.layer.path);
+                let rule = format!("the deny rule {} in {file}", denial.rule);
+                return Err(CannotCall::Other(rule));
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ use crate::agent::claude::settings::{Layer, OVERRIDES, PLUGINS, SettingsLevel};
 use crate::agent::outcome::State;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
+use crate::store::step::Key;
 use crate::words::{count, some_of};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -43,12 +44,12 @@ pub struct Focus {
     pub passed_over: BTreeSet<String>,
 }
 
-/// One of the kinds of key that a focus sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FocusKey {
-    UserOnly,
-    NameOnly,
-    Plugin,
+/// A key in the local settings that a focus has set.
+pub struct FocusKey<'a> {
+    pub map: &'static str,
+    pub name: &'a str,
+    pub value: Value,
+    pub before: &'a Option<Value>,
 }
 
 /// What a focus does now.
@@ -68,52 +69,47 @@ pub struct FocusReport {
     pub newer: Vec<String>,
 }
 
-impl FocusKey {
-    pub const ALL: [FocusKey; 3] = [FocusKey::UserOnly, FocusKey::NameOnly, FocusKey::Plugin];
-
-    /// The map in the settings that holds these keys.
-    pub fn map(self) -> &'static str {
-        match self {
-            FocusKey::UserOnly | FocusKey::NameOnly => OVERRIDES,
-            FocusKey::Plugin => PLUGINS,
-        }
+impl FocusKey<'_> {
+    pub fn key(&self) -> Key {
+        Key::within(self.map, self.name)
     }
 
-    /// The value that a focus gives them.
-    pub fn value(self) -> Value {
-        match self {
-            FocusKey::UserOnly => State::UserInvocableOnly.as_str().into(),
-            FocusKey::NameOnly => State::NameOnly.as_str().into(),
-            FocusKey::Plugin => false.into(),
-        }
-    }
-
-    /// Whether `file` has that value under this name.
-    pub fn is_set(self, file: &Layer, name: &str) -> bool {
-        file.get(&[self.map(), name]) == Some(&self.value())
+    /// Whether `file` still has its value.
+    pub fn is_set(&self, file: &Layer) -> bool {
+        file.get(&[self.map, self.name]) == Some(&self.value)
     }
 }
 
 impl Focus {
-    pub fn keys(&self, switch: FocusKey) -> &BTreeMap<String, Option<Value>> {
-        match switch {
-            FocusKey::UserOnly => &self.skills,
-            FocusKey::NameOnly => &self.name_only,
-            FocusKey::Plugin => &self.plugins,
-        }
+    pub fn keys(&self) -> impl Iterator<Item = FocusKey<'_>> {
+        let kinds = [
+            (
+                &self.skills,
+                OVERRIDES,
+                State::UserInvocableOnly.as_str().into(),
+            ),
+            (&self.name_only, OVERRIDES, State::NameOnly.as_str().into()),
+            (&self.plugins, PLUGINS, Value::Bool(false)),
+        ];
+        kinds.into_iter().flat_map(|(names, map, value)| {
+            names.iter().map(move |(name, before)| FocusKey {
+                map,
+                name,
+                value: value.clone(),
+                before,
+            })
+        })
     }
 
     /// Release 0.2 knew a plugin's skills by the plugin's id.
     fn knows(&self, row: &Row) -> bool {
-        let mut subjects = [row.name()]
-            .into_iter()
-            .chain(row.candidate.plugin.as_deref());
-        subjects.any(|subject| {
-            let is_set = |switch: &FocusKey| self.keys(*switch).contains_key(subject);
-            FocusKey::ALL.iter().any(is_set)
+        let maps = [&self.skills, &self.name_only, &self.plugins];
+        let knows = |subject: &str| {
+            maps.iter().any(|map| map.contains_key(subject))
                 || self.off.contains(subject)
                 || self.passed_over.contains(subject)
-        })
+        };
+        knows(row.name()) || row.candidate.plugin.as_deref().is_some_and(knows)
     }
 }
 
@@ -150,12 +146,12 @@ impl Shelf {
         let focus = self.focus()?;
         let file = self.setup().settings.file(SettingsLevel::Local);
         let is_off = |name: &&String| self.named(name).any(|row| row.outcome.state == State::Off);
-        let still_set = |switch: FocusKey| {
-            let names = focus.keys(switch).keys();
-            names
-                .filter(|name| file.is_some_and(|file| switch.is_set(file, name)))
-                .cloned()
-                .collect()
+        let still_set = |value: Value| {
+            let is_set = |key: &FocusKey<'_>| {
+                key.value == value && file.is_some_and(|file| key.is_set(file))
+            };
+            let keys = focus.keys().filter(is_set);
+            keys.map(|key| key.name.to_owned()).collect()
         };
         let wanted = self.wanted_keys(&focus.wanted);
         let mut newer = Vec::new();
@@ -168,10 +164,10 @@ impl Shelf {
         }
         Some(FocusReport {
             wanted: focus.wanted.clone(),
-            user_only: still_set(FocusKey::UserOnly),
-            name_only: still_set(FocusKey::NameOnly),
+            user_only: still_set(State::UserInvocableOnly.as_str().into()),
+            name_only: still_set(State::NameOnly.as_str().into()),
             off: focus.off.iter().filter(is_off).cloned().collect(),
-            plugins_off: still_set(FocusKey::Plugin),
+            plugins_off: still_set(false.into()),
             agent: self.agent(),
             newer,
         })

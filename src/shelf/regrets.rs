@@ -103,10 +103,16 @@ fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
             calls: calls_since(shelf, &row.candidate, row.last),
         });
     }
-    let (Reason::Overridden { file, .. } | Reason::PluginOff { file, .. }) =
-        row.outcome.reason.as_ref()?
-    else {
-        return None;
+    let (file, obstacle) = match row.outcome.reason.as_ref()? {
+        Reason::Overridden { file, state } => match state {
+            State::Off => (file, Obstacle::Off),
+            State::UserInvocableOnly => (file, Obstacle::UserOnly),
+            State::On | State::NameOnly => return None,
+        },
+        Reason::PluginOff { file, id } if !has_working_copy(shelf, row) => {
+            (file, Obstacle::PluginOff(id.clone()))
+        }
+        _ => return None,
     };
     let layers = &shelf.setup().settings.layers;
     let level = layers.iter().find(|layer| layer.path == *file)?.level;
@@ -114,8 +120,7 @@ fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
     if level == SettingsLevel::Managed {
         return None;
     }
-    let everywhere = level == SettingsLevel::User;
-    let obstacle = obstacle_of(shelf, row)?;
+
     let key = match &obstacle {
         Obstacle::PluginOff(id) => Key::within(PLUGINS, id),
         _ => Key::within(OVERRIDES, row.name()),
@@ -125,7 +130,7 @@ fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
     if obstacle == Obstacle::UserOnly {
         calls.retain(|call| call.who != Who::User);
     }
-    if !everywhere {
+    if level != SettingsLevel::User {
         let here = shelf.setup().main_checkout();
         let history = &shelf.inputs.history;
         calls.retain(|call| project_of(history, call.place) == Some(&here));
@@ -136,22 +141,6 @@ fn turned_down<'a>(shelf: &'a Shelf, row: &'a Row) -> Option<Suspect<'a>> {
         obstacle,
         calls,
     })
-}
-
-fn obstacle_of(shelf: &Shelf, row: &Row) -> Option<Obstacle> {
-    match row.outcome.reason.as_ref()? {
-        Reason::Overridden {
-            state: State::Off, ..
-        } => Some(Obstacle::Off),
-        Reason::Overridden {
-            state: State::UserInvocableOnly,
-            ..
-        } => Some(Obstacle::UserOnly),
-        Reason::PluginOff { id, .. } if !has_working_copy(shelf, row) => {
-            Some(Obstacle::PluginOff(id.clone()))
-        }
-        _ => None,
-    }
 }
 
 /// Whether a plugin's skill lives on as a copy on the user's shelf.

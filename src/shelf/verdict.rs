@@ -150,36 +150,9 @@ impl Verdict {
 }
 
 impl Row {
-    /// `remark`, for a narrow column.
-    pub fn short_remark(&self) -> String {
-        let remark = match self.verdict {
-            Verdict::LogsUnread if !self.kept => "unknown",
-            Verdict::ShortHistory | Verdict::FewSessions if !self.kept => "too early",
-            Verdict::Moved if !self.kept => "moved?",
-            _ => return self.remark(),
-        };
-        remark.to_owned()
-    }
-
     /// `Codex and opencode`.
     pub fn other_users(&self) -> String {
         some_of(self.used_in().map(|agent| agent.title()))
-    }
-
-    /// `other_users`, for a column of nine.
-    pub fn other_users_in_brief(&self) -> String {
-        let agents: Vec<AgentId> = self.used_in().collect();
-        match agents[..] {
-            [agent] => {
-                let name = agent.title().trim_end_matches(" CLI");
-                if name.len() + "in ".len() > 9 {
-                    name.to_owned()
-                } else {
-                    format!("in {name}")
-                }
-            }
-            _ => count(agents.len(), "agent"),
-        }
     }
 }
 

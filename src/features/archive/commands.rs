@@ -5,14 +5,12 @@ use crate::change::{journal, read_decisions, trash};
 use crate::error::refuse;
 use crate::features::command::Session;
 use crate::features::command::apply::confirm;
-use crate::features::command::args::example;
-use crate::features::command::args::{Skills, WriteOptions};
+use crate::features::command::args::{Skills, WriteOptions, example};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::{removable, targets};
 use crate::features::command::output::{Output, warn};
-use crate::features::plan::Request;
 use crate::features::plan::targets::Operation;
-use crate::words::{count, inert, some_of};
+use crate::words::{count, inert};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -25,13 +23,9 @@ pub struct ArchiveArgs {
 }
 
 pub fn archive(session: &Session, ArchiveArgs { skills }: ArchiveArgs) -> Result<Output> {
-    session.change_with_notes(skills.write, |_, shelf| {
+    session.change(skills.write, |_, shelf| {
         let targets = targets(shelf, &skills.names, Operation::Archive)?;
-        let notes = targets.left_out_notes()?;
-        Ok((
-            Request::new(move |draft| draft.archive(&targets.keys)),
-            notes,
-        ))
+        targets.request(|draft, keys| draft.archive(keys))
     })
 }
 
@@ -49,16 +43,8 @@ pub fn restore(session: &Session, RestoreArgs { skills }: RestoreArgs) -> Result
         yes: true,
         ..skills.write
     };
-    session.change_with_notes(write, |app, shelf| {
-        let (request, left_out) = app.restore_request(shelf, &skills.names)?;
-        let mut notes = Vec::new();
-        if !left_out.is_empty() {
-            notes.push(format!(
-                "Left out, since something else has its place: {}.",
-                some_of(left_out)
-            ));
-        }
-        Ok((request, notes))
+    session.change(write, |app, shelf| {
+        app.restore_request(shelf, &skills.names)
     })
 }
 
@@ -71,13 +57,8 @@ pub struct RemoveArgs {
 }
 
 pub fn remove(session: &Session, RemoveArgs { skills }: RemoveArgs) -> Result<Output> {
-    session.change_with_notes(skills.write, |_, shelf| {
-        let targets = removable(shelf, &skills.names)?;
-        let notes = targets.left_out_notes()?;
-        Ok((
-            Request::new(move |draft| draft.remove(&targets.keys)),
-            notes,
-        ))
+    session.change(skills.write, |_, shelf| {
+        removable(shelf, &skills.names)?.request(|draft, keys| draft.remove(keys))
     })
 }
 

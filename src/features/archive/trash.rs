@@ -17,6 +17,7 @@ use crate::source::repository::{folder_name, installers_folder_name};
 use crate::store::decisions::Topic;
 use crate::store::step::Step;
 use crate::words::count;
+use crate::words::some_of;
 use anyhow::{Error, Result};
 use indexmap::IndexSet;
 use serde_json::Value;
@@ -31,6 +32,7 @@ struct Restorable {
     archived: IndexSet<SkillKey>,
     /// Places in the list of the trash.
     in_trash: IndexSet<usize>,
+    /// The archived skills that a pattern leaves out, because their places are taken.
     left_out: IndexSet<String>,
 }
 
@@ -72,13 +74,8 @@ impl Restorable {
 }
 
 impl App {
-    /// Each skill comes from the archive, or if it is not there, from the trash. Also returns the
-    /// names of the archived skills that a pattern leaves out, because their places are taken.
-    pub fn restore_request(
-        &self,
-        shelf: &Shelf,
-        queries: &[String],
-    ) -> Result<(Request, Vec<String>)> {
+    /// Each skill comes from the archive, or if it is not there, from the trash.
+    pub fn restore_request(&self, shelf: &Shelf, queries: &[String]) -> Result<Request> {
         let journal = journal::entries(&mut self.decisions()?)?;
         let trash = trash::read(&self.env, &journal);
         let in_trash = self.removed_skills(&trash.items, &journal);
@@ -100,8 +97,15 @@ impl App {
         let archived = Vec::from_iter(found.archived);
         let places = found.in_trash.into_iter();
         let removed: Vec<Removed> = places.map(|index| in_trash[index].clone()).collect();
-        let request = Request::new(move |draft| draft.restore(&archived, &removed));
-        Ok((request, found.left_out.into_iter().collect()))
+        Ok(Request::new(move |draft| {
+            if !found.left_out.is_empty() {
+                let names = some_of(&found.left_out);
+                draft.note(format!(
+                    "Left out, since something else has its place: {names}."
+                ));
+            }
+            draft.restore(&archived, &removed)
+        }))
     }
 
     /// A skill that was not found may lie in a part of the trash that could not be read.

@@ -56,7 +56,7 @@ pub fn group(session: &Session, args: GroupArgs) -> Result<Output> {
             name,
             selectors,
             write,
-        }) => session.change(write, |shelf| {
+        }) => session.change(write, |_, shelf| {
             let selectors = lookup(shelf).lasting_selectors(&selectors)?;
             Ok(Request::new(move |draft| {
                 draft.add_to_group(&name, &selectors)
@@ -66,7 +66,7 @@ pub fn group(session: &Session, args: GroupArgs) -> Result<Output> {
             name,
             selectors,
             write,
-        }) => session.change(write, |shelf| Ok(removal(shelf, name, selectors))),
+        }) => session.change(write, |_, shelf| Ok(removal(shelf, name, selectors))),
     }
 }
 
@@ -148,14 +148,14 @@ pub struct FocusArgs {
 
 pub fn focus(session: &Session, args: FocusArgs) -> Result<Output> {
     if args.clear {
-        return session.change(args.write, |_| {
+        return session.change(args.write, |_, _| {
             Ok(Request::new(|draft| draft.clear_focus()))
         });
     }
     if args.selectors.is_empty() && !args.used {
         return show_focus(session, args.write);
     }
-    session.change(args.write, |shelf| {
+    session.change(args.write, |_, shelf| {
         let wanted = Wanted {
             selectors: lookup(shelf).lasting_selectors(&args.selectors)?,
             used: args.used,

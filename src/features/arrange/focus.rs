@@ -13,18 +13,10 @@ use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
 use crate::store::decisions::Topic;
-use crate::store::step::{Key, Step};
+use crate::store::step::Step;
 use crate::words::{count, some_of};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
-use serde_json::Value;
-
-/// A key that an earlier focus set, and that nobody has changed since.
-struct OwnKey<'a> {
-    switch: FocusKey,
-    name: &'a str,
-    before: &'a Option<Value>,
-}
 
 impl<'a> Draft<'a> {
     /// It replaces the focus that there is.
@@ -58,14 +50,12 @@ impl<'a> Draft<'a> {
             return self.switch_focus(Some(wanted));
         }
         let file = self.local_file()?;
-        let own_keys = self.own_keys(file);
+        // The keys that an earlier focus set, and that nobody has changed since.
+        let earlier_keys = shelf.focus().into_iter().flat_map(Focus::keys);
+        let own_keys: Vec<_> = earlier_keys.filter(|key| key.is_set(file)).collect();
         let mut unfocused = self.settings.clone();
         for key in &own_keys {
-            unfocused.edit(
-                &file.path,
-                &[key.switch.map(), key.name],
-                key.before.clone(),
-            );
+            unfocused.edit(&file.path, &[key.map, key.name], key.before.clone());
         }
         let mut focus = Focus {
             wanted: wanted.clone(),
@@ -92,7 +82,15 @@ impl<'a> Draft<'a> {
         }
 
         // The new keys come first, so that the file is never empty on the way.
-        self.set_keys(&focus)?;
+        for key in focus.keys() {
+            self.assign(&Assignment {
+                key: key.key(),
+                value: key.value,
+                is_default: false,
+                level: SettingsLevel::Local,
+                level_was_named: true,
+            })?;
+        }
         for key in &own_keys {
             let is_set_anew =
                 focus.skills.contains_key(key.name) || focus.name_only.contains_key(key.name);
@@ -147,15 +145,12 @@ impl<'a> Draft<'a> {
             return self.switch_focus(None);
         }
         let file = self.local_file()?;
-        for key in &self.own_keys(file) {
-            self.put_back(file, key);
-        }
         let mut changed = Vec::new();
-        for switch in FocusKey::ALL {
-            for name in focus.keys(switch).keys() {
-                if file.get(&[switch.map(), name]).is_some() && !switch.is_set(file, name) {
-                    changed.push(name.clone());
-                }
+        for key in focus.keys() {
+            if key.is_set(file) {
+                self.put_back(file, &key);
+            } else if file.get(&[key.map, key.name]).is_some() {
+                changed.push(key.name);
             }
         }
         if !changed.is_empty() {
@@ -173,46 +168,8 @@ impl<'a> Draft<'a> {
         Ok(file)
     }
 
-    fn own_keys(&self, file: &Layer) -> Vec<OwnKey<'a>> {
-        let Some(focus) = self.shelf.focus() else {
-            return Vec::new();
-        };
-        let mut keys = Vec::new();
-        for switch in FocusKey::ALL {
-            for (name, before) in focus.keys(switch) {
-                if switch.is_set(file, name) {
-                    keys.push(OwnKey {
-                        switch,
-                        name,
-                        before,
-                    });
-                }
-            }
-        }
-        keys
-    }
-
-    fn set_keys(&mut self, focus: &Focus) -> Result<()> {
-        for switch in FocusKey::ALL {
-            for name in focus.keys(switch).keys() {
-                self.assign(&Assignment {
-                    key: Key::within(switch.map(), name),
-                    value: switch.value(),
-                    is_default: false,
-                    level: SettingsLevel::Local,
-                    level_was_named: true,
-                })?;
-            }
-        }
-        Ok(())
-    }
-
-    fn put_back(&mut self, file: &Layer, key: &OwnKey<'_>) {
-        self.push(Step::setting(
-            &file.path,
-            Key::within(key.switch.map(), key.name),
-            key.before.clone(),
-        ));
+    fn put_back(&mut self, file: &Layer, key: &FocusKey<'_>) {
+        self.push(Step::setting(&file.path, key.key(), key.before.clone()));
     }
 
     /// `None` clears it.
@@ -242,15 +199,9 @@ impl<'a> Draft<'a> {
         let mut to_turn_on = Vec::new();
         let mut to_turn_off = Vec::new();
         for row in shelf.rows.iter().filter(|row| is_subject(row)) {
-            let stays = |copy: &Row| {
-                copy.kept
-                    || copy.candidate.scope == Scope::Project
-                    || wanted_keys
-                        .as_ref()
-                        .is_none_or(|keys| keys.contains(&copy.key))
-            };
-            let is_needed = stays(row)
-                || shelf.namesakes(row).any(stays)
+            let is_needed = wanted_keys
+                .as_ref()
+                .is_none_or(|keys| stays(shelf, keys, row))
                 || lowest_safe_state(shelf, row) == State::NameOnly;
             if !is_needed && (row.wants_description() || was_set(row)) {
                 focus.off.insert(row.name().to_owned());
@@ -273,6 +224,14 @@ impl<'a> Draft<'a> {
     }
 }
 
+/// A state belongs to a name, so it would reach every copy.
+fn stays(shelf: &Shelf, wanted: &FxHashSet<&SkillKey>, row: &Row) -> bool {
+    let mut copies = [row].into_iter().chain(shelf.namesakes(row));
+    copies.any(|copy| {
+        copy.kept || wanted.contains(&copy.key) || copy.candidate.scope == Scope::Project
+    })
+}
+
 /// The shelf may still show an earlier focus. `unfocused` are the settings without it.
 fn is_unwanted(
     shelf: &Shelf,
@@ -280,14 +239,7 @@ fn is_unwanted(
     wanted: &FxHashSet<&SkillKey>,
     row: &Row,
 ) -> bool {
-    // A state belongs to a name, so it would reach every copy.
-    let stays = |copy: &Row| {
-        copy.kept || wanted.contains(&copy.key) || copy.candidate.scope == Scope::Project
-    };
-    if stays(row)
-        || shelf.namesakes(row).any(stays)
-        || unfocused.managed(&[OVERRIDES, row.name()]).is_some()
-    {
+    if stays(shelf, wanted, row) || unfocused.managed(&[OVERRIDES, row.name()]).is_some() {
         return false;
     }
     let mut is_live = row.outcome.status.is_live();

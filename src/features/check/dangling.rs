@@ -12,8 +12,8 @@ use crate::skill::references::{Reference, linked_skill};
 use std::collections::HashSet;
 
 impl Presence {
-    /// `None` if `name` leads to a skill that runs. The `consequence` is a clause, such as "yet this
-    /// file advertises it".
+    /// `None` if `name` leads to a skill that runs. The `consequence` is a clause, such as "yet
+    /// this file advertises it".
     pub(super) fn finding(self, rule: Rule, name: &str, consequence: &str) -> Option<Finding> {
         let (state, remedy) = match self {
             Presence::There => return None,
@@ -49,7 +49,7 @@ pub(super) fn routes(
     let lines: Vec<&str> = doc.text.lines().collect();
     let mut reported = HashSet::new();
     let mut found = Vec::new();
-    // Unless it is surely a skill's, a name that nothing answers to is taken to mean something else.
+    // A name that nothing answers to may mean something else, unless it is surely a skill's.
     let mut check = |name: &str, reference: &Reference, is_surely_skill: bool| {
         let presence = (context.presence)(name);
         if candidate.name == name || (presence == Presence::Absent && !is_surely_skill) {

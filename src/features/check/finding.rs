@@ -115,6 +115,13 @@ impl Finding {
         self.quoting(&doc.text)
     }
 
+    /// As `about`, at the skill's description.
+    pub(super) fn about_description(self, candidate: &Candidate) -> Finding {
+        let doc = candidate.doc.as_ref();
+        let line = doc.and_then(|doc| doc.line_of("description"));
+        self.at_line(line).about(candidate)
+    }
+
     pub fn hint(&self) -> String {
         let hint = &self.remedy;
         let Some(rearrangement) = &self.rearrangement else {

@@ -22,10 +22,7 @@ mod standard;
 mod trust;
 mod weight;
 
-use crate::agent::claude::plugins::Plugin;
 use crate::config;
-use crate::disk::BlindSpot;
-use crate::env::Env;
 use crate::shelf::Row;
 use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
@@ -105,33 +102,6 @@ fn document(candidate: &Candidate, doc: &Document, context: &CheckContext<'_>) -
     }
     found.extend(weight::long_body(doc, context.tokenizer));
     found
-}
-
-/// A pack outside any home.
-pub fn pack(
-    skills: &[(Candidate, SkillAnalysis)],
-    plugins: &[Plugin],
-    blind_spots: &[BlindSpot],
-    env: &Env,
-    context: &CheckContext<'_>,
-    config: &config::Check,
-) -> Vec<Finding> {
-    let mut found: Vec<Finding> = skills
-        .par_iter()
-        .flat_map_iter(|(candidate, analysis)| skill(candidate, Some(analysis), context))
-        .collect();
-    let offered = skills
-        .iter()
-        .map(|(candidate, _)| candidate)
-        .filter(|candidate| !candidate.hidden_from_model());
-    found.extend(similar::check(offered));
-    found.extend(plugins.iter().flat_map(plugins::check));
-    found.extend(
-        blind_spots
-            .iter()
-            .map(|spot| loading::unreadable(spot, env)),
-    );
-    silence_and_sort(found, config)
 }
 
 fn with_context<T>(

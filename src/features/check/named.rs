@@ -12,7 +12,7 @@ use crate::features::check;
 use crate::features::command::lookup::lookup;
 use crate::shelf::Row;
 use crate::shelf::lookup::Copies;
-use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
+use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Candidate;
 use crate::skill::tokens::Tokenizer;
 use crate::{config, disk};
@@ -174,13 +174,22 @@ pub fn check_pack(
     let mut seen = HashSet::new();
     skills.retain(|skill| seen.insert(skill.real.clone().or_else(|| skill.path.clone())));
 
-    let analysed: Vec<_> = skills.into_par_iter().map(with_analysis).collect();
-    let findings = with_context(&names, standard, |context| {
-        check::pack(&analysed, &plugins, &blind_spots, env, context, config)
+    let mut findings: Vec<Finding> = with_context(&names, standard, |context| {
+        let check = |skill: &Candidate| {
+            let analysis = analyse(skill, project_or_plugin(skill), None);
+            check::skill(skill, Some(&analysis), context)
+        };
+        skills.par_iter().flat_map_iter(check).collect()
     });
+    let offered = skills.iter().filter(|skill| !skill.hidden_from_model());
+    findings.extend(super::similar::check(offered));
+    findings.extend(plugins.iter().flat_map(super::plugins::check));
+    for blind_spot in &blind_spots {
+        findings.push(loading::unreadable(blind_spot, env));
+    }
     Ok(CheckReport {
-        findings,
-        checked: analysed.len(),
+        findings: super::silence_and_sort(findings, config),
+        checked: skills.len(),
     })
 }
 
@@ -221,11 +230,6 @@ fn sibling_names(entry: &Path, reader: &Reader) -> Vec<String> {
         .filter(|folder| reader.skill(folder).is_some())
         .map(|folder| leaf(folder))
         .collect()
-}
-
-fn with_analysis(skill: Candidate) -> (Candidate, SkillAnalysis) {
-    let analysis = analyse(&skill, project_or_plugin(&skill), None);
-    (skill, analysis)
 }
 
 /// The top folder of the project or plugin that a skill lies in.

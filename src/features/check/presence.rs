@@ -122,7 +122,16 @@ pub(super) fn commands(file: &MemoryFile, names: &KnownNames) -> Vec<Finding> {
     let Ok(text) = &file.text else {
         return Vec::new();
     };
-    let lines = lines_with_headings(text);
+    // Each line with the heading that it stands under, or is.
+    let mut lines = Vec::new();
+    let mut heading = "";
+    for line in text.lines() {
+        if line.starts_with('#') {
+            heading = line;
+        }
+        lines.push((line, heading));
+    }
+
     let mut reported = HashSet::new();
     let mut found = Vec::new();
     for command in slash_commands(text) {
@@ -132,11 +141,11 @@ pub(super) fn commands(file: &MemoryFile, names: &KnownNames) -> Vec<Finding> {
         let Some(finding) = presence.finding(Rule::MissingCommand, name, consequence) else {
             continue;
         };
-        let Some(line) = lines.get(command.line - 1) else {
+        let Some(&(line, heading)) = lines.get(command.line - 1) else {
             continue;
         };
-        let snippet = snippet_around(line.text, &format!("/{name}"));
-        if presence == Presence::Absent && !reads_as_command(name, &snippet, line.heading) {
+        let snippet = snippet_around(line, &format!("/{name}"));
+        if presence == Presence::Absent && !reads_as_command(name, &snippet, heading) {
             continue;
         }
         if reported.insert(name.clone()) {
@@ -145,24 +154,6 @@ pub(super) fn commands(file: &MemoryFile, names: &KnownNames) -> Vec<Finding> {
         }
     }
     found
-}
-
-struct Line<'a> {
-    text: &'a str,
-    /// The heading that it stands under, or is. Empty above the first.
-    heading: &'a str,
-}
-
-fn lines_with_headings(text: &str) -> Vec<Line<'_>> {
-    let mut heading = "";
-    let mut lines = Vec::new();
-    for text in text.lines() {
-        if text.starts_with('#') {
-            heading = text;
-        }
-        lines.push(Line { text, heading });
-    }
-    lines
 }
 
 /// `/tmp` and `/users` look just like commands, so the line or its heading has to speak of one.

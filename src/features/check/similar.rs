@@ -62,18 +62,11 @@ pub(super) fn check<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> Vec<
 }
 
 fn finding(group: &[&Candidate]) -> Finding {
-    let first = group[0];
     let names = some_of(group.iter().map(|skill| skill.name.as_str()));
     let message =
         format!("the descriptions of {names} are so alike that the model may pick the wrong one");
     let hint = "Say in each what sets it apart, or keep only one.";
-    let line = first
-        .doc
-        .as_ref()
-        .and_then(|doc| doc.line_of("description"));
-    Finding::new(Rule::SimilarDescriptions, message, hint)
-        .at_line(line)
-        .about(first)
+    Finding::new(Rule::SimilarDescriptions, message, hint).about_description(group[0])
 }
 
 impl<'a> Descriptions<'a> {

@@ -41,18 +41,14 @@ pub(super) fn long_body(doc: &Document, tokenizer: Tokenizer) -> Option<Finding>
 }
 
 pub(super) fn dropped(row: &Row) -> Option<Finding> {
-    let candidate = &row.candidate;
     if row.outcome.status != Status::Dropped {
         return None;
     }
-    let line = candidate
-        .doc
-        .as_ref()
-        .and_then(|doc| doc.line_of("description"));
+
     let message =
         "description dropped: the listing is over budget, so the model sees only the name";
     let finding = Finding::new(Rule::DescriptionDropped, message, MAKE_ROOM);
-    Some(finding.at_line(line).about(candidate))
+    Some(finding.about_description(&row.candidate))
 }
 
 const MAKE_ROOM: &str = "`skillshelf fit` makes room.";

@@ -33,21 +33,10 @@ impl Session {
     pub fn change(
         &self,
         write: WriteOptions,
-        make_request: impl FnOnce(&Shelf) -> Result<Request>,
-    ) -> Result<Output> {
-        self.change_with_notes(write, |_, shelf| Ok((make_request(shelf)?, Vec::new())))
-    }
-
-    /// Like `change`, for a request that comes with notes, such as on what it leaves out.
-    pub fn change_with_notes(
-        &self,
-        write: WriteOptions,
-        make_request: impl FnOnce(&App, &Shelf) -> Result<(Request, Vec<String>)>,
+        make_request: impl FnOnce(&App, &Shelf) -> Result<Request>,
     ) -> Result<Output> {
         let (app, shelf) = self.load_for_change(write)?;
-        let (request, notes) = make_request(&app, &shelf)?;
-        let mut preview = app.preview(&shelf, &request)?;
-        preview.plan.notes.splice(0..0, notes);
+        let preview = app.preview(&shelf, &make_request(&app, &shelf)?)?;
         let mut out = Output::default();
         let change = self.carry_out(&preview, write, &mut out)?;
         out.with_json(change)

@@ -2,7 +2,9 @@
 
 use crate::env::real;
 use crate::error::refuse;
+use crate::features::plan::draft::Draft;
 use crate::features::plan::targets::{Cause, Ineligible, Operation, Targets};
+use crate::features::plan::{Request, Summary};
 use crate::shelf::Shelf;
 use crate::shelf::lookup::{Copies, Lookup};
 use crate::skill::identity::SkillKey;
@@ -81,8 +83,12 @@ pub fn keys_on_any(
 }
 
 impl Targets {
-    /// One line for each cause. Fails if nothing is left to act on.
-    pub fn left_out_notes(&self) -> Result<Vec<String>> {
+    /// Applies `rule` to the keys, with a note for each cause of leaving some out. Fails if nothing
+    /// is left to act on.
+    pub fn request(
+        self,
+        rule: impl Fn(&mut Draft<'_>, &[SkillKey]) -> Result<Summary> + Send + Sync + 'static,
+    ) -> Result<Request> {
         if self.keys.is_empty()
             && let Some(first) = self.left_out.first()
         {
@@ -97,12 +103,16 @@ impl Targets {
         }
         let mut by_cause: IndexMap<_, Vec<&Ineligible>> = IndexMap::new();
         for row in &self.left_out {
-            by_cause
-                .entry(discriminant(&row.cause))
-                .or_default()
-                .push(row);
+            let cause = discriminant(&row.cause);
+            by_cause.entry(cause).or_default().push(row);
         }
-        Ok(by_cause.values().map(|rows| note(rows)).collect())
+        let notes: Vec<String> = by_cause.values().map(|rows| note(rows)).collect();
+        Ok(Request::new(move |draft| {
+            for note in &notes {
+                draft.note(note);
+            }
+            rule(draft, &self.keys)
+        }))
     }
 }
 

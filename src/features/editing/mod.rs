@@ -155,23 +155,15 @@ impl Draft<'_> {
             doc: Document::parse(text.as_bytes(), "").ok().map(Arc::new),
             ..Candidate::default()
         };
+        let root = self.root_for(scope)?;
         let file = SKILL_FILE.to_owned();
-        let folder = self.create(scope, candidate, Content::Folder { file, text })?;
+        let folder = self.create_in(root, candidate, Content::Folder { file, text })?;
         self.plan.to_edit = Some(folder.join(SKILL_FILE));
         let object = format!("{name} in {}", self.show(parent(&folder)));
         Ok(Summary::new("create", "created", object))
     }
 
     /// Adds `content`, which will load as `candidate`, and returns where.
-    pub fn create(
-        &mut self,
-        scope: Scope,
-        candidate: Candidate,
-        content: Content,
-    ) -> Result<PathBuf> {
-        self.create_in(self.root_for(scope)?, candidate, content)
-    }
-
     pub fn create_in(
         &mut self,
         root: &Arc<Root>,

@@ -80,8 +80,8 @@ pub fn undo(session: &Session, args: UndoArgs) -> Result<Output> {
     if let Some(id) = args.id
         && !args.only.is_empty()
     {
-        return session.change_with_notes(args.write, |app, shelf| {
-            Ok((take_back(app, shelf, id, &args.only)?, Vec::new()))
+        return session.change(args.write, |app, shelf| {
+            take_back(app, shelf, id, &args.only)
         });
     }
     // The lock comes first, so that the shelf is read after recovery and the change that is shown

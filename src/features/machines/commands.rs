@@ -74,7 +74,7 @@ pub struct SetupArgs {
 }
 
 pub fn setup(session: &Session, args: SetupArgs) -> Result<Output> {
-    session.change(args.write, |_| {
+    session.change(args.write, |_, _| {
         if args.remove {
             return Ok(setup::removal_request());
         }

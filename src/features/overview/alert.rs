@@ -290,15 +290,9 @@ impl Arrivals {
 
     /// `New since the last review: 3 skills, ~210 tokens, from acme and user`.
     pub fn sentence(&self) -> String {
-        let mut kinds = Vec::new();
-        for (number, noun) in [(self.skills, "skill"), (self.subagents, "subagent")] {
-            if number > 0 {
-                kinds.push(count(number, noun));
-            }
-        }
         format!(
             "New since the last review: {}, {} tokens, from {}",
-            kinds.join(" and "),
+            skills_and_subagents(self.skills, self.subagents),
             tokens(self.tokens),
             some_of(&self.from)
         )
@@ -348,15 +342,15 @@ impl Shelf {
         })
     }
 
-    /// `memory` comes from the caller, since it takes the disk.
-    pub fn session_start(&self, memory: Option<usize>) -> StartingCost {
+    /// `memory` is left to the caller, since it takes the disk.
+    pub fn session_start(&self) -> StartingCost {
         let tokenizer = self.listing.budget.tokenizer;
         let hook_text = self.recent_hook_text();
         StartingCost {
             skills: self.listing.cost.tokens,
             subagents: self.listing.subagents.tokens(),
             hook_text: hook_text.map(|text| tokenizer.estimate_by_width(text.total)),
-            memory,
+            memory: None,
         }
     }
 

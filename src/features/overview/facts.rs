@@ -6,7 +6,6 @@ use crate::agent::outcome::{Outcome, State, Status};
 use crate::agent::reason::Reason;
 use crate::agent::transcript::Touch;
 use crate::env::Env;
-use crate::shelf::callers::CannotCall;
 use crate::shelf::mentions::Guard;
 use crate::shelf::survey::SurveyedShelf;
 use crate::shelf::verdict::Fact;
@@ -182,14 +181,14 @@ impl Shelf {
             self.agent().call_sign()
         };
         let name = row.called_name();
-        let why = |obstacle: &CannotCall| obstacle.text(self.env());
+
         let callers = self.callers(row);
         let mut text = match (&callers.user, &callers.model) {
             (Ok(()), Ok(())) => format!("you ({sign}{name}) and the model"),
-            (Ok(()), Err(model)) => format!("you ({sign}{name}); not the model: {}", why(model)),
-            (Err(user), Ok(())) => format!("the model; not you: {}", why(user)),
-            (Err(user), Err(model)) if user == model => format!("nobody: {}", why(user)),
-            (Err(user), Err(model)) => format!("nobody: {}, and {}", why(user), why(model)),
+            (Ok(()), Err(model)) => format!("you ({sign}{name}); not the model: {model}"),
+            (Err(user), Ok(())) => format!("the model; not you: {user}"),
+            (Err(user), Err(model)) if user == model => format!("nobody: {user}"),
+            (Err(user), Err(model)) => format!("nobody: {user}, and {model}"),
         };
         if row.outcome.status == Status::Dormant {
             text += ", once it loads";
@@ -272,21 +271,5 @@ fn listing_cost(row: &Row, unit: Unit) -> String {
         Status::Listed => format!("{now} tokens, {} chars", thousands(row.cost.width)),
         Status::NameOnly | Status::Dropped => format!("{now} tokens; {full} with its description"),
         _ => "nothing".to_owned(),
-    }
-}
-
-impl CannotCall {
-    pub fn text(&self, env: &Env) -> String {
-        match self {
-            CannotCall::NotLive(status) => format!("it is {}", status.as_str()),
-            CannotCall::NameTaken { name, runs } => format!("/{name} runs {runs}"),
-            CannotCall::NameShared => "other skills have its name".to_owned(),
-            CannotCall::NotUserInvocable => "user-invocable is not true".to_owned(),
-            CannotCall::HiddenFromModel => "it is hidden from the model".to_owned(),
-            CannotCall::UserOnly => "it is set to user-only".to_owned(),
-            CannotCall::Denied { rule, file } => {
-                format!("the deny rule {rule} in {}", env.show(file))
-            }
-        }
     }
 }

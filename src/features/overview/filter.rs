@@ -4,6 +4,7 @@
 
 use crate::config::Groups;
 use crate::error::{self, refuse};
+use crate::shelf::lookup::empty_pattern;
 use crate::shelf::lookup::{Selector, is_pattern};
 use crate::shelf::pack::PackKind;
 use crate::shelf::{Row, Shelf};
@@ -287,7 +288,7 @@ impl Filter {
     pub fn why_nothing_matches(&self, shelf: Option<&Shelf>) -> String {
         let is_empty = |pattern: &&Pattern| pattern.keys.as_ref().is_some_and(FxHashSet::is_empty);
         let refusal = match (self.patterns.iter().find(is_empty), shelf) {
-            (Some(pattern), Some(shelf)) => Some(shelf.refuse_pattern(&pattern.text)),
+            (Some(pattern), Some(shelf)) => Some(empty_pattern(shelf, &pattern.text)),
             _ => self.require_known_tags().err(),
         };
         if let Some(refusal) = refusal {

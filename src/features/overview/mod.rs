@@ -15,6 +15,7 @@ pub mod status;
 mod status_line;
 pub mod usage;
 
+use crate::agent::AgentId;
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
 use crate::features::overview::selection::{ListedRow, Sort};
@@ -22,7 +23,7 @@ use crate::shelf::pack::PackTotals;
 use crate::shelf::verdict::Verdict;
 use crate::shelf::{Row, Shelf};
 use crate::time::Time;
-use crate::words::{sparkline, tokens};
+use crate::words::{count, sparkline, tokens};
 
 pub struct ShelfColumn {
     /// Its title in `list`, if it is there.
@@ -197,14 +198,35 @@ impl Row {
 
     /// `ago` and `remark` in one narrow cell. "never" is left for where it proves something.
     pub fn last_use_or_remark(&self, now: Time) -> String {
-        if self.is_used_only_by_others() && !self.kept {
+        if self.kept {
+            return self.remark();
+        }
+        if self.is_used_only_by_others() {
             return self.other_users_in_brief();
         }
-        let remark = self.short_remark();
-        if self.kept || (self.last.is_none() && !remark.is_empty()) {
-            return remark;
+        let remark = match self.verdict {
+            Verdict::LogsUnread => "unknown",
+            Verdict::ShortHistory | Verdict::FewSessions => "too early",
+            Verdict::Moved => "moved?",
+            _ => &self.remark(),
+        };
+        if self.last.is_none() && !remark.is_empty() {
+            return remark.to_owned();
         }
         self.ago(now)
+    }
+
+    /// `other_users`, for a column of nine.
+    fn other_users_in_brief(&self) -> String {
+        let agents: Vec<AgentId> = self.used_in().collect();
+        let [agent] = agents[..] else {
+            return count(agents.len(), "agent");
+        };
+        let name = agent.title().trim_end_matches(" CLI");
+        if name.len() + "in ".len() > 9 {
+            return name.to_owned();
+        }
+        format!("in {name}")
     }
 
     /// The verdict, where the other cells do not show it.

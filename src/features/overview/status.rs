@@ -73,7 +73,7 @@ fn status(env: Env, args: &Args) -> Result<Output> {
     out.failed = args.check && alert.is_raised();
 
     // A status line has one line, and must be quick.
-    let mut session_start = shelf.session_start(None);
+    let mut session_start = shelf.session_start();
     if !args.statusline && shelf.agent().is_main() {
         session_start.memory = memory::tokens(shelf.setup(), shelf.listing.budget.tokenizer);
     }

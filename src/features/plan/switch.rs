@@ -55,15 +55,6 @@ impl SwitchRequest {
         Ok(())
     }
 
-    /// The names whose deny it asks to lift.
-    pub fn lifted<'a>(&self, inventory: &'a Inventory) -> Vec<&'a str> {
-        if self.state != State::On {
-            return Vec::new();
-        }
-        let skills = self.skills_in(inventory).into_iter();
-        skills.map(|skill| skill.name.as_str()).collect()
-    }
-
     pub fn skills_in<'a>(&self, inventory: &'a Inventory) -> Vec<&'a AgentSkill> {
         let keys: HashSet<&SkillKey> = self.skills.iter().collect();
         let skills = inventory.skills.iter();
@@ -82,10 +73,10 @@ impl App {
         let Some(switch) = switches.first() else {
             return Ok(());
         };
-        let lifted: Vec<&str> = switches
-            .iter()
-            .flat_map(|switch| switch.lifted(inventory))
-            .collect();
+        // The names whose deny they ask to lift.
+        let turning_on = switches.iter().filter(|switch| switch.state == State::On);
+        let skills = turning_on.flat_map(|switch| switch.skills_in(inventory));
+        let lifted: Vec<&str> = skills.map(|skill| skill.name.as_str()).collect();
         for env in [&*self.env].into_iter().chain(&self.starts_elsewhere()) {
             if let Some(name) = inventory.widened(env, self.reader.view(), after, &lifted) {
                 let title = switch.agent.title();

@@ -118,13 +118,12 @@ impl Fit {
                           The review lets you decide for yourself.";
             remarks.push(remark.to_owned());
         }
-        if let Some(Raise {
-            fraction,
-            tokens: added,
-        }) = self.raise
-        {
-            let added = tokens(added);
-            remarks.push(format!("{FRACTION} {fraction} would fit the rest, for {added} more tokens in every session."));
+        if let Some(raise) = self.raise {
+            remarks.push(format!(
+                "{FRACTION} {} would fit the rest, for {} more tokens in every session.",
+                raise.fraction,
+                tokens(raise.tokens)
+            ));
         }
         if !self.shorten.is_empty() {
             let sized =

@@ -9,6 +9,7 @@ use crate::features::command::lookup::{lookup, targets};
 use crate::features::command::output::Output;
 use crate::features::plan::targets::Operation;
 use crate::shelf::Shelf;
+use crate::shelf::lookup::empty_pattern;
 use crate::shelf::lookup::{Copies, is_pattern};
 use crate::shelf::regrets::Regret;
 use anyhow::Result;
@@ -35,10 +36,9 @@ pub fn set(session: &Session, args: SetArgs) -> Result<Output> {
     let to = args.to.map(Into::into);
 
     let Skills { names, write } = args.skills;
-    session.change_with_notes(write, |_, shelf| {
+    session.change(write, |_, shelf| {
         let targets = targets(shelf, &names, Operation::SetState)?;
-        let notes = targets.left_out_notes()?;
-        Ok((super::request(targets.keys, state, to), notes))
+        targets.request(move |draft, keys| draft.set_state(keys, state, to))
     })
 }
 
@@ -77,7 +77,7 @@ enum Switch {
 
 pub fn plugin(session: &Session, args: PluginArgs) -> Result<Output> {
     let on = args.switch == Switch::On;
-    session.change(args.write, |shelf| {
+    session.change(args.write, |_, shelf| {
         let id = shelf.find_plugin(&args.plugin)?;
 
         let to = args.to.map(Into::into);
@@ -97,7 +97,7 @@ pub struct KeepArgs {
 }
 
 pub fn keep(session: &Session, args: KeepArgs) -> Result<Output> {
-    session.change(args.skills.write, |shelf| {
+    session.change(args.skills.write, |_, shelf| {
         let keys = lookup(shelf).keys(&args.skills.names, Copies::Winner)?;
         Ok(super::keep_request(keys, args.lift))
     })
@@ -118,7 +118,7 @@ pub struct BackArgs {
 }
 
 pub fn back(session: &Session, args: BackArgs) -> Result<Output> {
-    session.change(args.write, |shelf| {
+    session.change(args.write, |_, shelf| {
         let regrets = named_regrets(shelf, &args.names)?;
         Ok(toggles::answer(regrets, args.dismiss))
     })
@@ -135,7 +135,7 @@ fn named_regrets(shelf: &Shelf, queries: &[String]) -> Result<Vec<Regret>> {
         let is_meant = |regret: &&Regret| regret.name == *query || selected.contains(&regret.key);
         let found: Vec<&Regret> = shelf.regrets.iter().filter(is_meant).collect();
         if found.is_empty() && selected.is_empty() && is_pattern(query) {
-            return Err(shelf.refuse_pattern(query));
+            return Err(empty_pattern(shelf, query));
         }
         if found.is_empty() {
             return Err(refuse(

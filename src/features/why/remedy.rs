@@ -223,7 +223,7 @@ impl App {
         remedy: &Remedy,
     ) -> Result<(Request, Preview)> {
         let request = match &remedy.action {
-            Action::Restore(selector) => self.restore_request(shelf, slice::from_ref(selector))?.0,
+            Action::Restore(selector) => self.restore_request(shelf, slice::from_ref(selector))?,
             Action::Move(relocation) => self.move_request(shelf, relocation)?,
             Action::Request(request) => request.clone(),
             Action::TurnOn(key) => states::request(vec![key.clone()], State::On, None),

@@ -107,9 +107,9 @@ fn model_may_call(shelf: &Shelf, row: &Row) -> Answer {
             }
         }
         Err(obstacle @ CannotCall::HiddenFromModel) => {
-            return condition.fails(obstacle.text(shelf.env()), remedy::edit(shelf, row, UNHIDE));
+            return condition.fails(obstacle.to_string(), remedy::edit(shelf, row, UNHIDE));
         }
-        Err(obstacle) => return condition.fails(obstacle.text(shelf.env()), Vec::new()),
+        Err(obstacle) => return condition.fails(obstacle.to_string(), Vec::new()),
         Ok(()) => {}
     }
     condition.holds("nothing keeps the model from calling it")

@@ -19,7 +19,7 @@ use refusals::suggestion;
 use std::path::Path;
 
 pub use patterns::expand;
-pub use refusals::{nearest, unmatched};
+pub use refusals::{empty_pattern, nearest, unmatched};
 pub use selector::{Group, Membership, Selector, is_pattern, literal, pack_word};
 
 /// What to do when a bare name fits several copies.

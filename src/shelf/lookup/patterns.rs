@@ -7,7 +7,7 @@ use crate::config::Groups;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
 use crate::skill::identity::SkillKey;
-use anyhow::{Error, Result};
+use anyhow::Result;
 use globset::GlobMatcher;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -156,14 +156,9 @@ impl Shelf {
     pub fn rows_of_pattern(&self, query: &str) -> Result<Vec<&Row>> {
         let rows = self.select(&self.selector(query));
         if rows.is_empty() {
-            return Err(self.refuse_pattern(query));
+            return Err(refusals::empty_pattern(self, query));
         }
         Ok(rows)
-    }
-
-    /// The error for a glob or an `@name` that fits no row.
-    pub fn refuse_pattern(&self, query: &str) -> Error {
-        refusals::empty_pattern(self, query)
     }
 
     /// As with a name, a plugin's prefix may be left out where nothing fits without it.

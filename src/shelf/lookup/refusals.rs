@@ -33,11 +33,7 @@ pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
         );
         return refuse(message, hint);
     }
-    if let Some(other) = shelf
-        .inputs
-        .elsewhere
-        .iter()
-        .find(|other| other.name == query)
+    if let Some(other) = shelf.elsewhere_named(query).next()
         && let Some(project) = other.project()
     {
         let project = shelf.env().show(project);
@@ -62,7 +58,8 @@ pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
     refuse(message, suggestion(name, known, &format!("list{flag}")))
 }
 
-pub(super) fn empty_pattern(shelf: &Shelf, query: &str) -> Error {
+/// The error for a glob or an `@name` that fits no row.
+pub fn empty_pattern(shelf: &Shelf, query: &str) -> Error {
     if !shelf.select_archived(&shelf.selector(query)).is_empty() {
         let query = shell_words::quote(query);
         return refuse(
