@@ -271,7 +271,7 @@ mod tests {
     use super::codex::CODEX;
     use super::gemini::GEMINI;
     use super::opencode::OPENCODE;
-    use crate::agent::inventory::{AgentStatus, Inventory};
+    use crate::agent::inventory::Inventory;
     use crate::disk::View;
     use crate::env::Env;
     use crate::platform::Platform::{self, Linux, MacOs, Windows};
@@ -311,6 +311,6 @@ mod tests {
         let codex = Inventory::load(CODEX, &env, &View::default()).unwrap();
         assert!(codex.entries().any(|skill| skill.name == "audit"));
         let opencode = Inventory::load(OPENCODE, &env, &View::default()).unwrap();
-        assert!(matches!(opencode.skills[0].status, AgentStatus::Off(_)));
+        assert!(opencode.skills[0].is_off());
     }
 }

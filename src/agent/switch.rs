@@ -2,15 +2,18 @@
 
 use super::inventory::{AgentSkill, Inventory};
 use super::opencode::skills::config::Config as OpencodeConfig;
-
 use crate::disk::configs::{self, TrailingCommas};
 use crate::disk::{JSON_LIMIT, View};
 use crate::env::Env;
+use crate::error::refuse;
 use crate::store::step::{Key, Step};
+use anyhow::Result;
 use indexmap::IndexMap;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+const SWITCH_EVERYWHERE: &str = "Switch it for every project. Nothing was changed.";
 
 /// What an agent's config files hold, the weakest first. They may hold secrets.
 #[derive(Clone, Debug, Default)]
@@ -30,16 +33,6 @@ pub struct Switching<'a> {
     pub on: bool,
     /// Set if it is for this project only.
     pub project: Option<&'a Path>,
-}
-
-#[derive(Clone, Debug)]
-pub enum SwitchObstacle {
-    /// The agent has no switch for one project.
-    OnlyEverywhere,
-    /// The lists of all files are joined, so one project cannot take a name off the user's.
-    OnlyOnEverywhere,
-    /// The agent would read this name as a pattern.
-    NameIsPattern(String),
 }
 
 impl Configs {
@@ -93,8 +86,13 @@ impl Inventory {
 }
 
 impl Switching<'_> {
-    pub fn edits(&self) -> Result<Vec<Step>, SwitchObstacle> {
-        (self.inventory.rules().edits)(self)
+    pub fn edits(&self) -> Result<Vec<Step>> {
+        let rules = self.inventory.rules();
+        if self.project.is_some() && !rules.has_project_switch {
+            let message = format!("{} cannot switch a skill for one project", rules.title);
+            return Err(refuse(message, SWITCH_EVERYWHERE));
+        }
+        (rules.edits)(self)
     }
 
     /// Sets or removes a value. `keys` lead to it from the top of the file.
@@ -118,7 +116,7 @@ impl Switching<'_> {
         }
     }
 
-    pub(super) fn edit_lists(&self, lists: &NameLists) -> Result<Vec<Step>, SwitchObstacle> {
+    pub(super) fn edit_lists(&self, lists: &NameLists) -> Result<Vec<Step>> {
         let mut edits = Vec::new();
         for skill in self.skills {
             if !self.on {
@@ -139,8 +137,13 @@ impl Switching<'_> {
                     {
                         continue;
                     }
+                    // The lists of all files are joined, so one project cannot take a name off the user's.
                     if self.project.is_some() && *file == lists.user {
-                        return Err(SwitchObstacle::OnlyOnEverywhere);
+                        let title = self.inventory.agent.title();
+                        let message = format!(
+                            "{title} cannot turn a skill on for one project while it is off everywhere"
+                        );
+                        return Err(refuse(message, SWITCH_EVERYWHERE));
                     }
                     edits.push(self.item(file, keys, item.clone(), false));
                 }

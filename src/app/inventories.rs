@@ -70,10 +70,12 @@ impl App {
         self.inventories_are_stale = false;
         self.shown = self.load_shown();
         for inventory in &self.inputs.inventories {
-            for warning in inventory.warnings(&self.env) {
+            for warning in &inventory.warnings {
+                // The limits of a sound setup are told only to one who asks about this agent.
+                let is_told = !warning.is_limit || inventory.agent.is_chosen(&self.env);
                 // Several agents read some of the folders.
-                if !self.warnings.contains(&warning) {
-                    self.warnings.push(warning);
+                if is_told && !self.warnings.contains(&warning.text) {
+                    self.warnings.push(warning.text.clone());
                 }
             }
         }

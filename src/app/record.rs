@@ -8,7 +8,7 @@ use crate::agent::claude::listing::line::summarise;
 use crate::agent::claude::plugins::INSTALLED_FILE;
 use crate::agent::claude::record::Observations;
 use crate::agent::claude::settings::{OVERRIDES, Settings};
-use crate::agent::claude::states_mod::ModObstacle;
+use crate::agent::claude::states_mod::not_running;
 use crate::agent::claude::{model, recorded_listing};
 use crate::agent::outcome::State;
 use crate::agent::transcript::{RecordedEntry, SessionMode};
@@ -73,15 +73,18 @@ impl App {
         record
     }
 
-    fn mod_obstacle(&self) -> Option<ModObstacle> {
+    fn mod_obstacle(&self) -> Option<String> {
         if let Some(release) = self.inputs.history.version()
             && is_newer(&FACTS.mods_since, release)
         {
-            return Some(ModObstacle::OldRelease(release.to_owned()));
+            let needed = &FACTS.mods_since;
+            let cause =
+                format!("needs Claude Code {needed}, and your latest session ran {release}");
+            return Some(not_running(&cause));
         }
         let (session, listed) = compare::latest_session(&self.inputs)?;
         if self.went_untrimmed(session, listed) {
-            return Some(ModObstacle::DidNotRun);
+            return Some(not_running("did not run in your latest session here"));
         }
         None
     }

@@ -3,14 +3,8 @@
 use super::json::{self, Node};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use std::fmt;
 
-/// It never quotes the file, which may hold secrets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ConfigFlaw {
-    Syntax { line: usize },
-    NoObject,
-}
+const NO_OBJECT: &str = "it holds no JSON object";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TrailingCommas {
@@ -18,21 +12,19 @@ pub enum TrailingCommas {
     Refused,
 }
 
-pub fn parse_toml(text: &str) -> Result<Map<String, Value>, ConfigFlaw> {
+pub fn parse_toml(text: &str) -> Result<Map<String, Value>, String> {
     toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
         let above = text.get(..offset).unwrap_or_default();
-        ConfigFlaw::Syntax {
-            line: above.matches('\n').count() + 1,
-        }
+        syntax_error(above.matches('\n').count() + 1)
     })
 }
 
 /// A file with no value in it is an empty object.
-pub fn parse_jsonc(text: &str, commas: TrailingCommas) -> Result<Map<String, Value>, ConfigFlaw> {
+pub fn parse_jsonc(text: &str, commas: TrailingCommas) -> Result<Map<String, Value>, String> {
     match jsonc_root(&plain_json(text, commas))?.to_value() {
         Value::Object(object) => Ok(object),
-        _ => Err(ConfigFlaw::NoObject),
+        _ => Err(NO_OBJECT.to_owned()),
     }
 }
 
@@ -46,24 +38,20 @@ pub fn plain_json(text: &str, commas: TrailingCommas) -> String {
 }
 
 /// The object in a text that `plain_json` gave.
-pub fn jsonc_root(plain: &str) -> Result<Node<'_>, ConfigFlaw> {
+pub fn jsonc_root(plain: &str) -> Result<Node<'_>, String> {
     if plain.trim().is_empty() {
         return Ok(Node::EMPTY_OBJECT);
     }
     match Node::parse(plain) {
         Ok(root) if root.is_object() => Ok(root),
-        Ok(_) => Err(ConfigFlaw::NoObject),
-        Err(error) => Err(ConfigFlaw::Syntax { line: error.line() }),
+        Ok(_) => Err(NO_OBJECT.to_owned()),
+        Err(error) => Err(syntax_error(error.line())),
     }
 }
 
-impl fmt::Display for ConfigFlaw {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            ConfigFlaw::Syntax { line } => write!(out, "a syntax error at line {line}"),
-            ConfigFlaw::NoObject => write!(out, "it holds no JSON object"),
-        }
-    }
+/// It never quotes the file, which may hold secrets.
+fn syntax_error(line: usize) -> String {
+    format!("a syntax error at line {line}")
 }
 
 /// The kinds of file that are edited. The journal stores these names.

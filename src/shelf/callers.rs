@@ -4,7 +4,7 @@ use super::survey::SkillAnalysis;
 use super::{Row, Shelf};
 use crate::agent::claude::body;
 use crate::agent::claude::settings::OVERRIDES;
-use crate::agent::claude::states_mod::ModObstacle;
+use crate::agent::claude::states_mod::PROMPT_GUARDED;
 use crate::agent::outcome::{State, Status};
 use crate::env::Env;
 use crate::skill::candidate::{Candidate, Scope};
@@ -48,7 +48,7 @@ pub enum StateLock {
     Managed,
     /// Claude Code ignores the state of a skill that is synced from an account.
     Synced,
-    ModCannotRun(ModObstacle),
+    ModCannotRun(String),
 }
 
 impl Shelf {
@@ -90,15 +90,15 @@ impl Shelf {
         }
         if row.needs_mod_for(State::NameOnly) {
             let obstacle = self.mod_obstacle_for(row)?;
-            return Some(StateLock::ModCannotRun(obstacle.clone()));
+            return Some(StateLock::ModCannotRun(obstacle.to_owned()));
         }
         None
     }
 
     /// Why our mod would not turn `row` down, whether or not it is installed.
-    pub fn mod_obstacle_for(&self, row: &Row) -> Option<&ModObstacle> {
+    pub fn mod_obstacle_for(&self, row: &Row) -> Option<&str> {
         let is_guarded = row.is_subagent() && self.setup().is_prompt_guarded();
-        let guard = is_guarded.then_some(&ModObstacle::PromptGuarded);
+        let guard = is_guarded.then_some(PROMPT_GUARDED);
         self.setup().mod_obstacle().or(guard)
     }
 

@@ -12,7 +12,7 @@ use crate::env::{leaf, parent};
 use crate::skill::candidate::{Candidate, Kind, Root, Scope};
 use crate::skill::identity::SkillKey;
 use crate::skill::references::{Reference, References};
-use crate::source::agents::{AgentRefusal, SyncChoice, SyncTarget, Target};
+use crate::source::agents::{SyncChoice, SyncTarget, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::{GitError, GitStatus};
 use crate::source::installs::{InstallLock, LockEntry};
@@ -175,7 +175,7 @@ pub struct Placement {
 #[derive(Clone, Debug, Default)]
 pub struct Reception {
     pub name: String,
-    pub refusal: Option<AgentRefusal>,
+    pub refusal: Option<String>,
     /// Only the user may call the skill, and the agent would offer it to its model all the same.
     pub opens_to_model: bool,
     /// The names and real files of the skills inside it, which the agent would load too.

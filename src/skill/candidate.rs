@@ -64,8 +64,21 @@ impl Scope {
 
 /// A skill is a folder with a `SKILL.md`. A command or a subagent is a single Markdown file, and a
 /// workflow a single script.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     #[default]
     Skill,
@@ -75,13 +88,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const ALL: [Kind; 4] = [Kind::Skill, Kind::Command, Kind::Workflow, Kind::Subagent];
+
     pub fn as_str(self) -> &'static str {
-        match self {
-            Kind::Skill => "skill",
-            Kind::Command => "command",
-            Kind::Workflow => "workflow",
-            Kind::Subagent => "subagent",
-        }
+        self.into()
     }
 
     /// The folder in a root that holds this kind.
@@ -130,8 +140,8 @@ pub enum Fault {
     LinkAsText(String),
     /// `skill.md` in place of `SKILL.md`.
     WrongCase,
-    /// The agent refuses its name.
-    Name(NameRefusal),
+    /// Why the agent refuses its name.
+    Name(String),
     /// The file or its frontmatter is too large.
     Limit(String),
     Unreadable(String),
@@ -149,18 +159,6 @@ impl Fault {
             Fault::Dangling | Fault::LinkAsText(_) | Fault::Unreadable(_)
         )
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum NameRefusal {
-    /// The agent keeps this name for itself.
-    Reserved(String),
-    /// A project's skill may not take this name.
-    PersonalOnly(String),
-    NotUtf8,
-    /// It has a character that would be taken out of the listing.
-    HiddenCharacter,
-    OddSpace,
 }
 
 /// A skill or command that was found. Whether it loads depends on the others and on the settings,

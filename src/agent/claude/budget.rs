@@ -33,8 +33,7 @@ pub struct Budget {
     /// Of `columns`, and of every width in the listing.
     pub unit: Unit,
     pub source: BudgetSource,
-    /// Set by the variable, so that the fraction has no effect.
-    pub fixed: bool,
+
     /// The most UTF-16 units of one description.
     pub cap: usize,
 }
@@ -49,6 +48,11 @@ pub enum BudgetSource {
 impl Budget {
     pub fn new(setup: &Setup) -> Budget {
         Budget::for_model(model::in_force(setup), &setup.env, &setup.settings)
+    }
+
+    /// Whether the variable sets it, so that the fraction has no effect.
+    pub fn is_fixed(&self) -> bool {
+        self.source == BudgetSource::Variable
     }
 
     pub fn limit(&self) -> Option<usize> {
@@ -84,7 +88,7 @@ impl Budget {
             columns: columns as usize,
             unit: Unit::Characters,
             source,
-            fixed: source == BudgetSource::Variable,
+
             cap: cap.map_or(DEFAULT_CAP, |cap| cap as usize),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::budget::{BUDGET_VAR, BudgetSource};
 use super::model::ModelSource;
-use super::plugins::{BadField, Expected, Plugin, PluginFault, Unmet};
+use super::plugins::{Plugin, PluginFault, Unmet};
 use crate::disk::{BlindSpot, Blindness};
 use crate::env::{Env, leaf};
 use crate::skill::candidate::{Candidate, Fault, SKILL_FILE};
@@ -25,8 +25,7 @@ impl Fault {
             }
             Fault::Meta(MetaFlaw::Lacks(field)) => format!("its meta has no text for `{field}`"),
             Fault::Lacks(field) => format!("its frontmatter has no text for `{field}`"),
-            Fault::Name(refusal) => refusal.to_string(),
-            Fault::Limit(error) => error.clone(),
+            Fault::Name(text) | Fault::Limit(text) => text.clone(),
             Fault::Unreadable(error) => format!("it cannot be read: {error}"),
         }
     }
@@ -79,11 +78,7 @@ impl fmt::Display for PluginFault {
             FolderGone => write!(out, "its folder is gone"),
             UnreadableManifest(error) => write!(out, "its plugin.json cannot be read: {error}"),
             NotInMarketplace => write!(out, "its marketplace is gone, or no longer lists it"),
-            BadManifest(BadField { field, expected }) => write!(
-                out,
-                "`{field}` in its plugin.json must be {}",
-                expected.text()
-            ),
+            BadManifest(flaw) => out.write_str(flaw),
             TwoManifests(field) => write!(
                 out,
                 "it has a plugin.json, but its entry in the marketplace has \"strict\": false \
@@ -103,35 +98,6 @@ and `{field}`"
                 "its marketplace has a name that is kept for Anthropic's own"
             ),
             Untrusted => write!(out, "Claude Code has not been told to trust this project"),
-        }
-    }
-}
-
-impl Expected {
-    fn text(self) -> &'static str {
-        match self {
-            Expected::Name => "a name without spaces",
-            Expected::Text => "a text",
-            Expected::Boolean => "true or false",
-            Expected::Object => "an object",
-            Expected::Paths | Expected::SkillPaths => {
-                "a path that starts with ./, or a list of such paths"
-            }
-            Expected::MarkdownPaths => "the paths of .md files, each starting with ./",
-            Expected::Commands => {
-                "paths that start with ./, or commands that each have a source or content"
-            }
-            Expected::Hooks => "a path like ./hooks.json, or the hooks themselves",
-            Expected::McpServers => {
-                "a path like ./mcp.json, or servers that each have a command, or a type and a url"
-            }
-            Expected::LanguageServers => {
-                "a path like ./lsp.json, or servers that each have a command and extensionToLanguage"
-            }
-            Expected::Monitors => "a path like ./monitors.json, or a list of monitors",
-            Expected::Channels => "a list of channels that each name a server",
-            Expected::Dependencies => "a list of plugin names",
-            Expected::Options => "options that each have a type, a title and a description",
         }
     }
 }

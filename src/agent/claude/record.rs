@@ -1,6 +1,5 @@
 //! What the user's transcripts show of Claude Code that no file on the disk does.
 
-use super::states_mod::ModObstacle;
 use crate::skill::candidate::Bundled;
 use std::collections::HashSet;
 
@@ -14,5 +13,6 @@ pub struct Observations {
     pub gone: HashSet<String>,
     /// The synced skills that it had.
     pub synced: HashSet<String>,
-    pub mod_obstacle: Option<ModObstacle>,
+    /// Why our mod did not run, as a sentence.
+    pub mod_obstacle: Option<String>,
 }

@@ -5,7 +5,7 @@ use super::discovery::{self, Reader};
 use super::plugins::{self, Finder, Plugin, PluginStore};
 use super::record::Observations;
 use super::settings::Settings;
-use super::states_mod::{self, ModObstacle, StatesMod};
+use super::states_mod::{self, StatesMod};
 use super::{blind_spots, plugin_skills, roots, subagents, workflows};
 use crate::agent::setup::Setup;
 use crate::env::Env;
@@ -160,9 +160,9 @@ impl Setup {
     }
 
     /// Why our mod would not run, whether or not it is installed.
-    pub fn mod_obstacle(&self) -> Option<&ModObstacle> {
-        let by_settings = self.states_mod.obstacle.as_ref();
-        by_settings.or(self.record.mod_obstacle.as_ref())
+    pub fn mod_obstacle(&self) -> Option<&str> {
+        let by_settings = self.states_mod.obstacle.as_deref();
+        by_settings.or(self.record.mod_obstacle.as_deref())
     }
 
     /// Whether Claude Code keeps the user's mods from rewriting a finished listing. Ours can still

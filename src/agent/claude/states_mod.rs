@@ -40,7 +40,7 @@ pub struct StatesMod {
     pub folder: PathBuf,
     pub is_installed: bool,
     /// What in the settings keeps it from running, installed or not.
-    pub obstacle: Option<ModObstacle>,
+    pub obstacle: Option<String>,
     /// Its files that are missing, or are not those of this release.
     pub outdated: Vec<ModFile>,
 }
@@ -52,19 +52,14 @@ pub struct ModFile {
     pub exists: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum ModObstacle {
-    Setting {
-        key: &'static str,
-        file: PathBuf,
-    },
-    Variable(&'static str),
-    /// The user's latest session was of this release.
-    OldRelease(String),
-    /// The latest session here was sent what the mod would have trimmed.
-    DidNotRun,
-    /// It runs, but may not shorten a subagent's entry.
-    PromptGuarded,
+/// Said where the mod runs, but may not shorten a subagent's entry.
+pub const PROMPT_GUARDED: &str = "Under an organisation's policy, Claude Code lets no mod shorten a subagent, so it is sent in full. It can be turned off.";
+
+/// The sentence for a mod that does not run, and `cause` is what it does instead.
+pub fn not_running(cause: &str) -> String {
+    format!(
+        "The mod that turns down plugins' skills and subagents {cause}, so they are sent in full."
+    )
 }
 
 impl StatesMod {
@@ -123,10 +118,10 @@ fn own_version() -> String {
     manifest["version"].as_str().unwrap_or_default().to_owned()
 }
 
-fn obstacle(env: &Env, settings: &Settings) -> Option<ModObstacle> {
-    let setting = |key, file: &PathBuf| {
-        let file = file.clone();
-        Some(ModObstacle::Setting { key, file })
+fn obstacle(env: &Env, settings: &Settings) -> Option<String> {
+    let setting = |key: &str, file: &PathBuf| {
+        let cause = format!("cannot run with {key} as it is set in {}", env.show(file));
+        Some(not_running(&cause))
     };
     for key in HOOK_SWITCHES {
         if let Some(layer) = settings.flag(key) {
@@ -147,5 +142,5 @@ fn obstacle(env: &Env, settings: &Settings) -> Option<ModObstacle> {
     }
     let mut variables = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"].into_iter();
     let variable = variables.find(|name| settings.var_is_on(env, name))?;
-    Some(ModObstacle::Variable(variable))
+    Some(not_running(&format!("cannot run while {variable} is set")))
 }

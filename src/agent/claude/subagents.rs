@@ -3,17 +3,16 @@
 //! That listing has no budget and no cap, so every description is sent whole.
 
 use super::cleaning::clean_keeping_lines;
-use super::discovery::{Reader, command_name, markdown_files};
+use super::discovery::{HIDDEN_IN_NAME, Reader, command_name, markdown_files, reserved_name};
 use super::facts::FACTS;
 use super::plugins::Plugin;
 use super::precedence::loading;
 use crate::agent::listing::Cost;
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::{State, Status};
-use crate::agent::reason::{Reason, Rival};
+use crate::agent::outcome::{Outcome, State, Status};
+use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
 use crate::env::parent;
-use crate::skill::candidate::{Candidate, Fault, Kind, NameRefusal, Root, Scope};
+use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
 use crate::skill::document::Document;
 use crate::skill::name::{SkillName, subagent_name};
 use crate::skill::text::{collate, trim};
@@ -68,7 +67,7 @@ pub fn placed(mut subagent: Candidate, file: &Path, root: &Arc<Root>) -> Candida
             Some(stated) => name = stated.to_owned(),
         }
         if name.contains(':') || name.starts_with('-') {
-            subagent.fault = Some(Fault::Name(NameRefusal::Reserved(name.clone())));
+            subagent.fault = Some(Fault::Name(reserved_name(&name)));
         } else if text_field(doc, "description").is_none() {
             subagent.fault = Some(Fault::Lacks("description"));
         }
@@ -103,7 +102,7 @@ fn in_plugin(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
         let stated = subagent.doc.as_ref().and_then(|doc| doc.name.clone());
         let own_name = stated.unwrap_or_else(|| stem(&file));
         if own_name.contains(['<', '>']) {
-            subagent.fault = Some(Fault::Name(NameRefusal::HiddenCharacter));
+            subagent.fault = Some(Fault::Name(HIDDEN_IN_NAME.to_owned()));
         }
         let subfolders = command_name(parent(&file).strip_prefix(top).unwrap_or(Path::new("")));
         let name = match subfolders.as_str() {
@@ -149,14 +148,14 @@ pub struct ListedSubagent {
 
 impl SubagentListing {
     pub fn of(setup: &Setup, tokenizer: Tokenizer) -> SubagentListing {
-        let mut winners: HashMap<&str, &Candidate> = HashMap::new();
+        let mut winners: HashMap<&str, &Arc<Candidate>> = HashMap::new();
         let mut all = Vec::new();
         for subagent in &setup.subagents {
             let mut outcome = Outcome::listed(subagent);
             if let Some((status, reason)) = loading::subagent_obstacle(setup, subagent) {
                 outcome.demote(status, reason);
             } else if let Some(winner) = winners.get(subagent.name.as_str()) {
-                outcome.demote(Status::Shadowed, Reason::SameName(Rival::from(*winner)));
+                outcome.demote(Status::Shadowed, Reason::SameName(Arc::clone(winner)));
             } else {
                 winners.insert(&subagent.name, subagent);
                 apply_state(setup, subagent, &mut outcome);

@@ -8,7 +8,7 @@ use super::plugins::Plugin;
 use super::settings::Settings;
 use crate::agent::reason::Reason;
 use crate::env::{Env, leaf};
-use crate::skill::candidate::{Candidate, Fault, Kind, NameRefusal, Root, Scope};
+use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use std::path::Path;
@@ -51,7 +51,7 @@ pub fn in_plugin(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
     }
     for workflow in &mut found {
         if clean(&workflow.name) != *workflow.name {
-            workflow.fault = Some(Fault::Name(NameRefusal::HiddenCharacter));
+            workflow.fault = Some(Fault::Name(discovery::HIDDEN_IN_NAME.to_owned()));
         }
     }
     last_of_each_name_first(found)
@@ -100,21 +100,18 @@ fn last_of_each_name_first(found: Vec<Candidate>) -> Vec<Candidate> {
 /// What turns all workflows off, if anything does.
 pub fn switched_off(env: &Env, settings: &Settings) -> Option<Reason> {
     if let Some(layer) = settings.flag(DISABLE_SETTING) {
-        return Some(Reason::setting(DISABLE_SETTING, layer));
+        return Some(Reason::setting(env, DISABLE_SETTING, layer));
     }
     if let Some((Value::Bool(false), layer)) = settings.decide(&[ENABLE_SETTING]) {
-        let file = layer.path.clone();
-        return Some(Reason::SettingOff {
-            key: ENABLE_SETTING,
-            file,
-        });
+        let text = format!("{ENABLE_SETTING} is false in {}", env.show(&layer.path));
+        return Some(Reason::Other(text));
     }
     if settings.var_is_on(env, DISABLE_VARIABLE) {
-        return Some(Reason::Variable(DISABLE_VARIABLE.to_owned()));
+        return Some(Reason::variable(DISABLE_VARIABLE));
     }
     let value = settings.var(env, ENABLE_VARIABLE)?;
     if ["0", "false", "no", "off"].contains(&value.trim().to_lowercase().as_str()) {
-        return Some(Reason::Variable(format!("{ENABLE_VARIABLE}={value}")));
+        return Some(Reason::variable(&format!("{ENABLE_VARIABLE}={value}")));
     }
     None
 }

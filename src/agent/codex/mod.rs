@@ -5,13 +5,14 @@ pub mod log;
 pub mod skills;
 
 use super::inventory::{AgentSkill, InventoryAgent};
-use super::switch::{Configs, SwitchObstacle, Switching};
+use super::switch::{Configs, Switching};
 use super::{AdminFolders, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
 use crate::agent::inventory::listing::parse_facts;
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::store::step::Step;
+use anyhow::Result;
 use facts::Facts;
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -81,10 +82,7 @@ fn resolve_paths(configs: &mut Configs, env: &Env, view: &View) {
 
 /// To turn a skill on, the entries that are about it alone go. To turn it off, the last of them is
 /// changed where it stands. Where that is not enough, an entry is added.
-pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>, SwitchObstacle> {
-    if switching.project.is_some() {
-        return Err(SwitchObstacle::OnlyEverywhere);
-    }
+pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>> {
     let file = config_file(switching.env);
     let entries = switching.configs.items(&file, ENTRIES);
     let shared = shared_names(switching);

@@ -11,21 +11,23 @@ mod status;
 pub mod walk;
 
 use super::AgentId;
-use super::switch::{Configs, SwitchObstacle, Switching};
+use super::switch::{Configs, Switching};
 use crate::agent::listing::Mode;
 use crate::agent::{AdminFolders, Logs};
-use crate::disk::View;
 use crate::disk::configs::Dialect;
+use crate::disk::{BlindSpot, View};
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use crate::store::step::Step;
+use anyhow::Result;
+use indexmap::IndexSet;
 use search::Search;
+use search::Warning;
 use std::path::PathBuf;
 
 pub use listing::AgentListing;
-pub use search::Unreadable;
-pub use skill::AgentSkill;
-pub use status::{AgentStatus, ConfigOrigin, Hiding, OffSwitch, Refusal, SwitchRule};
+pub use skill::{AgentSkill, Refusal};
+pub use status::{ConfigOrigin, NOTHING_FITS, ONLY_NAME_FITS, OffSwitch, SwitchRule};
 
 /// How one of them finds, lists and switches skills. `Agent` explains the first fields.
 pub struct InventoryAgent {
@@ -52,7 +54,7 @@ pub struct InventoryAgent {
     /// The kind of file that its switch is in.
     pub dialect: Dialect,
     /// What to write so that the skills are off, or on again.
-    pub(super) edits: fn(&Switching<'_>) -> Result<Vec<Step>, SwitchObstacle>,
+    pub(super) edits: fn(&Switching<'_>) -> Result<Vec<Step>>,
     /// The likely cause, when those edits leave a skill on.
     pub why_still_on: &'static str,
     /// Adds what `edits` needs besides the files' contents.
@@ -69,6 +71,22 @@ pub struct InventoryAgent {
     pub sends_first_path: bool,
 }
 
+impl InventoryAgent {
+    fn inventory(&self, mut search: Search<'_>) -> Inventory {
+        let (skills, listing) = (self.find)(&mut search);
+        Inventory {
+            agent: search.agent,
+            skills,
+            listing,
+            blind_spots: search.blind_spots,
+            warnings: search.warnings,
+            folders: search.folders,
+            configs: search.configs,
+            distrusts_project: search.distrusts_project,
+        }
+    }
+}
+
 /// Gives one of the first names, or a pattern, that the agent would permit more in the second view
 /// than in the first. Only a deny of the second names may go.
 type FindWidened = fn(&Env, [&View; 2], &[&str], &[&str]) -> Option<String>;
@@ -79,8 +97,10 @@ pub struct Inventory {
     /// Each real file once, whether it loads or not.
     pub skills: Vec<AgentSkill>,
     pub listing: AgentListing,
-    /// What may make any of this wrong.
-    pub unreadable: Vec<Unreadable>,
+    /// The folders that could not be read, and may hold skills.
+    pub blind_spots: Vec<BlindSpot>,
+    /// What may make any of this wrong, those folders included.
+    pub warnings: IndexSet<Warning>,
     /// The folders that were searched for skills, whether they exist or not.
     pub folders: Vec<PathBuf>,
     /// The config files that were looked for.
@@ -94,12 +114,12 @@ impl Inventory {
     /// `None` for Claude Code.
     pub fn load(agent: AgentId, env: &Env, view: &View) -> Option<Inventory> {
         let rules = agent.inventory_rules()?;
-        Some(Inventory::find(agent, rules, Search::new(env, view)))
+        Some(rules.inventory(Search::new(agent, env, view)))
     }
 
     /// What the same agent finds in another view of the disk.
     pub fn load_again(&self, env: &Env, view: &View) -> Inventory {
-        Inventory::find(self.agent, self.rules(), Search::new(env, view))
+        self.rules().inventory(Search::new(self.agent, env, view))
     }
 
     pub fn rules(&self) -> &'static InventoryAgent {
@@ -110,22 +130,9 @@ impl Inventory {
 
     /// What the agent finds from the folder of `env`, but for the folders that this one covers.
     pub fn load_elsewhere(&self, env: &Env, view: &View) -> Inventory {
-        let mut search = Search::new(env, view);
+        let mut search = Search::new(self.agent, env, view);
         search.skipped = &self.folders;
-        Inventory::find(self.agent, self.rules(), search)
-    }
-
-    fn find(agent: AgentId, rules: &InventoryAgent, mut search: Search<'_>) -> Inventory {
-        let (skills, listing) = (rules.find)(&mut search);
-        Inventory {
-            agent,
-            skills,
-            listing,
-            unreadable: search.unreadable,
-            folders: search.folders,
-            configs: search.configs,
-            distrusts_project: search.distrusts_project,
-        }
+        self.rules().inventory(search)
     }
 
     /// The skills that the model is told of, in the order in which they are sent.
@@ -139,9 +146,7 @@ impl Inventory {
         let skills = self.skills.iter();
         skills.filter(|skill| skill.status.is_over_budget())
     }
-}
 
-impl Inventory {
     /// What the figures rest on.
     pub fn assumption(&self, env: &Env) -> String {
         let listing = &self.listing;

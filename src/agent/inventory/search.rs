@@ -1,11 +1,12 @@
 //! Reads skills for one inventory, and keeps note of where it looked and what it could not read.
 
 use super::skill::HeaderReader;
-use super::{AgentSkill, AgentStatus, ConfigOrigin, Refusal};
+use super::{AgentSkill, Refusal};
+use crate::agent::AgentId;
 use crate::disk::{BlindSpot, View};
 use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::Scope;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -15,32 +16,23 @@ use std::path::{Path, PathBuf};
 const SKILL_LIMIT: u64 = 16 << 20;
 
 pub struct Search<'a> {
+    pub agent: AgentId,
     pub env: &'a Env,
     pub view: &'a View,
     /// Skills folders that are taken for empty.
     pub skipped: &'a [PathBuf],
     pub folders: Vec<PathBuf>,
     pub configs: Vec<PathBuf>,
-    pub unreadable: Vec<Unreadable>,
+    pub blind_spots: Vec<BlindSpot>,
+    pub warnings: IndexSet<Warning>,
     pub distrusts_project: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unreadable {
-    /// It may hold skills.
-    Folder(BlindSpot),
-    /// The inventory is made as if it were empty. `cause` is in the words of a parser or the system.
-    Config { origin: ConfigOrigin, cause: String },
-    /// skillshelf can read this config, but the agent takes only plain UTF-8.
-    Encoding(PathBuf),
-    /// The agent gives up its search of `root` after `limit` folders.
-    TooManyFolders { root: PathBuf, limit: usize },
-    /// The agent downloads more skills, as this config tells it to.
-    RemoteSkills(ConfigOrigin),
-    /// The agent runs the plugins that are named here, and their code may add skills.
-    Plugins(ConfigOrigin),
-    /// The agent reads this config only when it is started with its profile.
-    Profile(PathBuf),
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Warning {
+    pub text: String,
+    /// It is a limit of a sound setup, and nothing that failed to be read.
+    pub is_limit: bool,
 }
 
 /// A file that may be a skill.
@@ -62,14 +54,16 @@ impl Found {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(env: &'a Env, view: &'a View) -> Search<'a> {
+    pub fn new(agent: AgentId, env: &'a Env, view: &'a View) -> Search<'a> {
         Search {
+            agent,
             env,
             view,
             skipped: &[],
             folders: Vec::new(),
             configs: Vec::new(),
-            unreadable: Vec::new(),
+            blind_spots: Vec::new(),
+            warnings: IndexSet::new(),
             distrusts_project: false,
         }
     }
@@ -77,15 +71,26 @@ impl<'a> Search<'a> {
     /// What a folder is known to hold.
     pub fn children(&mut self, folder: &Path) -> Vec<PathBuf> {
         self.view.look_into(folder).unwrap_or_else(|blind_spot| {
-            self.note(Unreadable::Folder(blind_spot));
+            self.note_blind_spot(blind_spot);
             Vec::new()
         })
     }
 
-    pub fn note(&mut self, unreadable: Unreadable) {
-        if !self.unreadable.contains(&unreadable) {
-            self.unreadable.push(unreadable);
+    pub fn note_blind_spot(&mut self, blind_spot: BlindSpot) {
+        if !self.blind_spots.contains(&blind_spot) {
+            self.warn(blind_spot.text(self.env));
+            self.blind_spots.push(blind_spot);
         }
+    }
+
+    pub fn warn(&mut self, text: String) {
+        let is_limit = false;
+        self.warnings.insert(Warning { text, is_limit });
+    }
+
+    pub fn note_limit(&mut self, text: String) {
+        let is_limit = true;
+        self.warnings.insert(Warning { text, is_limit });
     }
 
     /// Reads each file as a skill of the folder that it was found in.
@@ -107,7 +112,7 @@ impl<'a> Search<'a> {
             }
             match self.view.read(&file.path, SKILL_LIMIT) {
                 Ok(bytes) => reader(&bytes, &default_name(file)),
-                Err(error) => Err(Refusal::Unreadable(error.to_string())),
+                Err(error) => Err(format!("it cannot be read: {error}")),
             }
         };
         let read_skill = |file: Found| {
@@ -122,6 +127,7 @@ impl<'a> Search<'a> {
             AgentSkill {
                 link: self.view.read_link(link_at),
                 born: of_folder.born,
+                is_passed_over: file.refusal.is_some() && self.view.exists(&file.path),
                 ..AgentSkill::in_file(file.path, file.real, scope, header)
             }
         };
@@ -147,15 +153,11 @@ pub fn merge_same_files(skills: Vec<AgentSkill>) -> Vec<AgentSkill> {
     let mut merged: Vec<AgentSkill> = Vec::new();
     let mut positions = HashMap::new();
     for skill in skills {
-        let is_passed_over = matches!(
-            skill.status,
-            AgentStatus::Refused(Refusal::LinkedFile | Refusal::InsideSkill(_))
-        );
         let Some(real) = skill.real.clone() else {
             merged.push(skill);
             continue;
         };
-        match positions.entry((real, is_passed_over)) {
+        match positions.entry((real, skill.is_passed_over)) {
             Entry::Vacant(place) => {
                 place.insert(merged.len());
                 merged.push(skill);

@@ -1,16 +1,13 @@
 //! An inventory as the setup and the listing that a shelf is built from.
 
 use super::search::Search;
-use super::{
-    AgentListing, AgentSkill, AgentStatus, ConfigOrigin, Inventory, InventoryAgent, Unreadable,
-};
+use super::{AgentListing, AgentSkill, ConfigOrigin, Inventory, InventoryAgent};
 use crate::agent::claude::budget::{Budget, BudgetSource};
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::model::ModelSource;
 use crate::agent::claude::subagents::SubagentListing;
 use crate::agent::listing::{Listing, ListingEntry};
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::State;
+use crate::agent::outcome::{Outcome, State, Status};
 use crate::agent::reach::{OtherProjects, Reaches};
 use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
@@ -47,9 +44,8 @@ impl Agent for InventoryAgent {
     }
 
     fn find(&self, earlier: &Setup, reader: &Reader) -> Setup {
-        let search = Search::new(&earlier.env, reader.view());
-        let inventory = Inventory::find(earlier.agent, self, search);
-        Arc::new(inventory).setup(earlier, reader.view())
+        let search = Search::new(earlier.agent, &earlier.env, reader.view());
+        Arc::new(self.inventory(search)).setup(earlier, reader.view())
     }
 
     fn list(&self, setup: &Setup, _: Time) -> Listing {
@@ -134,11 +130,7 @@ impl Inventory {
         setup.candidates = skills
             .map(|skill| Arc::new(self.candidate(skill, &setup, view)))
             .collect();
-        for unreadable in &self.unreadable {
-            if let Unreadable::Folder(blind_spot) = unreadable {
-                setup.blind_spots.push(blind_spot.clone());
-            }
-        }
+        setup.blind_spots.clone_from(&self.blind_spots);
         setup
     }
 
@@ -243,13 +235,12 @@ impl AgentSkill {
         let mut outcome = Outcome::listed(candidate);
         outcome.is_name_shared = self.shared_name.is_some();
         outcome.runs_when_typed_though_off = self.is_off() && rules.runs_when_typed_though_off;
-        outcome.is_beyond_model =
-            matches!(self.status, AgentStatus::Hidden(_) | AgentStatus::LeftOut);
-        outcome.status = self.status.summary();
-        if self.status != AgentStatus::Listed || self.shared_name.is_some() {
+        outcome.is_beyond_model = matches!(self.status, Status::Manual | Status::LeftOut);
+        outcome.status = self.status;
+        if !self.is_listed() || self.shared_name.is_some() {
             outcome.reason = Some(Reason::OfAgent(Arc::new(self.clone())));
         }
-        if let AgentStatus::Off(switch) = &self.status {
+        if let Some(switch) = &self.switch {
             outcome.state = State::Off;
             if let ConfigOrigin::File(file) = &switch.origin {
                 outcome.state_file = Some(file.clone());
@@ -271,7 +262,7 @@ impl AgentListing {
             columns,
             unit: self.unit,
             source: BudgetSource::Variable,
-            fixed: true,
+
             cap: usize::MAX,
         }
     }

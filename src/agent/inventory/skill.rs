@@ -1,14 +1,16 @@
 //! One skill as an agent has it, and the steps that the agents share to read its header and write
 //! its entry.
 
+use super::OffSwitch;
 use super::listing::BundledSkill;
-use super::{AgentStatus, OffSwitch, Refusal};
 use crate::agent::listing::Cost;
+use crate::agent::outcome::Status;
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::SkillKey;
-use crate::skill::yaml::{Fields, Yaml};
+use crate::skill::yaml::{self, Fields, Yaml};
 use crate::time::Time;
+use crate::words::thousands;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,7 +34,13 @@ pub struct AgentSkill {
     pub born: Option<Time>,
     /// `None` if the agent refuses the file, or if there is no file.
     pub header: Option<Header>,
-    pub status: AgentStatus,
+    pub status: Status,
+    /// Why it has that status, unless it is listed or off.
+    pub cause: Option<String>,
+    /// Set if it is off.
+    pub switch: Option<OffSwitch>,
+    /// Its file is there, but its place is enough for the agent to refuse it.
+    pub(super) is_passed_over: bool,
     /// In Codex, the files that load under this name if there are several, its own among them.
     /// `$name` then loads none of them.
     pub shared_name: Option<Arc<[PathBuf]>>,
@@ -67,7 +75,7 @@ impl AgentSkill {
                 skill.name.clone_from(&header.name);
                 skill.header = Some(header);
             }
-            Err(refusal) => skill.status = AgentStatus::Refused(refusal),
+            Err(refusal) => skill.demote(Status::Refused, refusal),
         }
         skill
     }
@@ -107,7 +115,7 @@ impl AgentSkill {
 
     /// While rules are being applied: whether none has taken it out of the listing yet.
     pub(in crate::agent) fn is_listed(&self) -> bool {
-        self.status == AgentStatus::Listed
+        self.status == Status::Listed
     }
 
     /// Makes it a skill of the plugin `id`, which `switch` may turn off.
@@ -116,18 +124,28 @@ impl AgentSkill {
         if let Some(switch) = switch
             && self.is_listed()
         {
-            self.status = AgentStatus::Off(switch.clone());
+            self.turn_off(switch.clone());
         }
     }
 
     pub fn is_off(&self) -> bool {
-        matches!(self.status, AgentStatus::Off(_))
+        self.status == Status::Off
     }
 
     pub fn is_refused(&self) -> bool {
-        matches!(self.status, AgentStatus::Refused(_))
+        self.status == Status::Refused
+    }
+
+    /// Whether its header has `disable-model-invocation`, and the agent goes by that.
+    pub fn is_user_only(&self) -> bool {
+        self.header.as_ref().is_some_and(|header| header.user_only)
     }
 }
+
+/// Why an agent does not load a file, in words.
+pub type Refusal = String;
+
+pub const NO_FRONTMATTER: &str = "it does not start with a frontmatter between two lines of ---";
 
 /// Takes a file's bytes, and the name of its folder.
 pub type HeaderReader = fn(&[u8], &str) -> Result<Header, Refusal>;
@@ -164,7 +182,7 @@ pub struct Parts<'a> {
 pub fn split(text: &str, is_fence: impl Fn(&str) -> bool) -> Result<Parts<'_>, Refusal> {
     let mut lines = text.split_inclusive('\n');
     let Some(first) = lines.next().filter(|line| is_fence(line)) else {
-        return Err(Refusal::NoFrontmatter);
+        return Err(NO_FRONTMATTER.to_owned());
     };
     let mut end = first.len();
     for line in lines {
@@ -178,7 +196,7 @@ pub fn split(text: &str, is_fence: impl Fn(&str) -> bool) -> Result<Parts<'_>, R
         }
         end += line.len();
     }
-    Err(Refusal::NoFrontmatter)
+    Err(NO_FRONTMATTER.to_owned())
 }
 
 /// A field that must be text, if it is there.
@@ -190,19 +208,32 @@ pub fn text_of<'a>(fields: &'a Fields, field: &'static str) -> Result<Option<&'a
     }
 }
 
-pub fn wrong_type(field: &'static str, expected: &'static str) -> Refusal {
-    Refusal::WrongType { field, expected }
+pub fn wrong_type(field: &str, expected: &str) -> Refusal {
+    format!("its {field} must be {expected}")
+}
+
+pub fn missing_field(field: &str) -> Refusal {
+    format!("its frontmatter has no {field}")
+}
+
+pub fn bad_yaml(error: yaml::Error) -> Refusal {
+    match error {
+        yaml::Error::Syntax(flaw) | yaml::Error::UnknownAnchor(flaw) => {
+            format!("its frontmatter cannot be read: {}", flaw.message)
+        }
+        yaml::Error::Limit(limit) => format!("{limit}, so skillshelf cannot tell if it loads"),
+    }
 }
 
 pub fn require_length(field: &'static str, length: usize, limit: usize) -> Result<(), Refusal> {
     if length <= limit {
         return Ok(());
     }
-    Err(Refusal::TooLong {
-        field,
-        length,
-        limit,
-    })
+    Err(format!(
+        "its {field} has {} characters, and the limit is {}",
+        thousands(length),
+        thousands(limit)
+    ))
 }
 
 /// The three values go in as they are. Each agent escapes different ones.

@@ -1,83 +1,10 @@
-//! What an agent does with a skill, and why.
+//! Why an agent does not list a skill whole: the switch that turns it off, or another cause in words.
 
-use super::{AgentSkill, Inventory, Unreadable};
-use crate::agent::AgentId;
+use super::AgentSkill;
 use crate::agent::outcome::Status;
 use crate::env::{Env, parent};
-use crate::skill::yaml::{self, Limit};
-use crate::words::{count, thousands};
-use std::path::PathBuf;
-use std::sync::Arc;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum AgentStatus {
-    /// Its entry is sent whole.
-    #[default]
-    Listed,
-    /// The budget leaves room for only `kept` of its description's characters.
-    Cut {
-        kept: usize,
-        of: usize,
-    },
-    /// The budget leaves room for only its name.
-    NameOnly,
-    /// The budget leaves no room for it. The user can still ask for it.
-    LeftOut,
-    /// These files, its own among them, have one name. One of them is listed, and which one can
-    /// change from run to run.
-    Race(Arc<[PathBuf]>),
-    /// It loads, but the model is not told of it.
-    Hidden(Hiding),
-    /// It would load if the user had told the agent to trust the project.
-    Untrusted,
-    /// The skill in this file takes its place.
-    Shadowed(PathBuf),
-    Off(OffSwitch),
-    Refused(Refusal),
-}
-
-impl AgentStatus {
-    /// Without its cause.
-    pub fn summary(&self) -> Status {
-        match self {
-            AgentStatus::Listed => Status::Listed,
-            AgentStatus::Cut { .. } => Status::Cut,
-            // `name-only` is the user's choice, and this is the budget's.
-            AgentStatus::NameOnly => Status::Dropped,
-            AgentStatus::LeftOut => Status::LeftOut,
-            AgentStatus::Race(_) => Status::Race,
-            AgentStatus::Hidden(_) => Status::Manual,
-            AgentStatus::Untrusted => Status::Untrusted,
-            AgentStatus::Shadowed(_) => Status::Shadowed,
-            AgentStatus::Off(_) => Status::Off,
-            AgentStatus::Refused(_) => Status::Refused,
-        }
-    }
-
-    pub fn as_str(&self) -> &'static str {
-        self.summary().as_str()
-    }
-
-    pub fn is_over_budget(&self) -> bool {
-        self.summary().is_over_budget()
-    }
-
-    pub fn is_live(&self) -> bool {
-        self.summary().is_live()
-    }
-}
-
-/// Why the model is not told of a skill that loads.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Hiding {
-    /// `disable-model-invocation: true`.
-    Frontmatter,
-    /// This `agents/openai.yaml` does not allow implicit invocation.
-    Policy(PathBuf),
-    NoDescription,
-    /// This config says to send no listing.
-    NoListing(PathBuf),
-}
+use crate::words::thousands;
+use std::path::{Path, PathBuf};
 
 /// The setting that turns a skill off.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,8 +22,8 @@ impl OffSwitch {
     pub fn text(&self, env: &Env) -> String {
         let place = self.origin.text(env);
         match &self.rule {
-            SwitchRule::Name(_) => format!("set by name in {place}"),
-            SwitchRule::Path(_) => format!("set by path in {place}"),
+            SwitchRule::Name => format!("set by name in {place}"),
+            SwitchRule::Path => format!("set by path in {place}"),
             SwitchRule::Pattern(pattern) => format!("denied by \"{pattern}\" in {place}"),
             SwitchRule::Plugin(id) => format!("it comes with {id}, which is off in {place}"),
             SwitchRule::Bundled => format!("the bundled skills are off in {place}"),
@@ -112,11 +39,11 @@ pub enum ConfigOrigin {
     Variable(&'static str),
 }
 
-/// What a switch applies to. Names, paths and patterns are spelled as they are in its file.
+/// What a switch applies to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SwitchRule {
-    Name(String),
-    Path(PathBuf),
+    Name,
+    Path,
     /// A key of opencode's `permission.skill`, which may be a plain name.
     Pattern(String),
     /// All the skills of this plugin or extension.
@@ -126,58 +53,42 @@ pub enum SwitchRule {
     AllSkills,
 }
 
-/// Why an agent does not load a file.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Refusal {
-    NoFrontmatter,
-    ByteOrderMark,
-    NotUtf8,
-    /// In the parser's words.
-    Yaml(String),
-    MissingField(&'static str),
-    WrongType {
-        field: &'static str,
-        expected: &'static str,
-    },
-    TooLong {
-        field: &'static str,
-        length: usize,
-        limit: usize,
-    },
-    /// This name has a character that the agent does not allow, or not in that place.
-    BadName(String),
-    /// `SKILL.md` is itself a link.
-    LinkedFile,
-    /// It is a link to this, which is not there.
-    Dangling(PathBuf),
-    /// It lies inside the folder of the skill in this file.
-    InsideSkill(PathBuf),
-    /// Its `agents/openai.yaml` names only other products.
-    OtherProducts,
-    /// What the system said.
-    Unreadable(String),
-    /// skillshelf does not read so much, so what the agent makes of it is unknown.
-    Limit(Limit),
-}
-
-impl From<yaml::Error> for Refusal {
-    fn from(error: yaml::Error) -> Refusal {
-        match error {
-            yaml::Error::Syntax(flaw) | yaml::Error::UnknownAnchor(flaw) => {
-                Refusal::Yaml(flaw.message)
-            }
-            yaml::Error::Limit(limit) => Refusal::Limit(limit),
-        }
-    }
-}
+pub const ONLY_NAME_FITS: &str = "the budget has room for only its name";
+pub const NOTHING_FITS: &str = "the budget has no room even for its name";
 
 /// How many of a skill's namesakes are named.
 const MAX_NAMESAKES: usize = 3;
 
 impl AgentSkill {
+    pub(in crate::agent) fn demote(&mut self, status: Status, cause: impl Into<String>) {
+        self.status = status;
+        self.cause = Some(cause.into());
+    }
+
+    pub(in crate::agent) fn turn_off(&mut self, switch: OffSwitch) {
+        self.status = Status::Off;
+        self.switch = Some(switch);
+    }
+
+    /// The skill in `file` takes its place. One with no file is bundled.
+    pub(in crate::agent) fn give_way(&mut self, env: &Env, file: Option<&Path>) {
+        let winner = file.map_or("a bundled skill".to_owned(), |file| env.show(file));
+        self.demote(Status::Shadowed, format!("{winner} takes its place"));
+    }
+
+    /// These files, its own among them, have one name, and any of them may be the one that loads.
+    pub(in crate::agent) fn race(&mut self, env: &Env, paths: &[PathBuf]) {
+        let others = self.namesakes(env, paths);
+        let cause = format!(
+            "it shares its name with {others}, and which one loads changes from run to run"
+        );
+        self.demote(Status::Race, cause);
+    }
+
     /// `None` if it is listed whole, and under a name of its own.
     pub fn reason(&self, env: &Env) -> Option<String> {
-        let mut reasons = Vec::from_iter(self.status_reason(env));
+        let mut reasons = Vec::from_iter(self.cause.clone());
+        reasons.extend(self.switch.as_ref().map(|switch| switch.text(env)));
         if let Some(paths) = &self.shared_name {
             reasons.push(format!(
                 "it shares its name with {}, so typing ${} loads none of them",
@@ -196,31 +107,6 @@ impl AgentSkill {
         }
     }
 
-    fn status_reason(&self, env: &Env) -> Option<String> {
-        Some(match &self.status {
-            AgentStatus::Listed => return None,
-            AgentStatus::Cut { kept, of } => format!(
-                "the budget has room for {} of its description's {}",
-                thousands(*kept),
-                count(*of, "character")
-            ),
-            AgentStatus::NameOnly => "the budget has room for only its name".to_owned(),
-            AgentStatus::LeftOut => "the budget has no room even for its name".to_owned(),
-            AgentStatus::Race(paths) => format!(
-                "it shares its name with {}, and which one loads changes from run to run",
-                self.namesakes(env, paths)
-            ),
-            AgentStatus::Hidden(hiding) => hiding.text(env),
-            AgentStatus::Untrusted => "it loads only once you trust this folder".to_owned(),
-            AgentStatus::Shadowed(file) if file.as_os_str().is_empty() => {
-                "a bundled skill takes its place".to_owned()
-            }
-            AgentStatus::Shadowed(file) => format!("{} takes its place", env.show(file)),
-            AgentStatus::Off(switch) => switch.text(env),
-            AgentStatus::Refused(refusal) => refusal.text(env),
-        })
-    }
-
     /// `paths` has this skill's too.
     fn namesakes(&self, env: &Env, paths: &[PathBuf]) -> String {
         let others = paths
@@ -237,108 +123,11 @@ impl AgentSkill {
     }
 }
 
-impl Hiding {
-    fn text(&self, env: &Env) -> String {
-        match self {
-            Hiding::Frontmatter => "its frontmatter has disable-model-invocation".to_owned(),
-            Hiding::Policy(file) => format!("{} allows no implicit invocation", env.show(file)),
-            Hiding::NoDescription => "it has no description, so it is not listed".to_owned(),
-            Hiding::NoListing(file) => format!("{} turns the listing off", env.show(file)),
-        }
-    }
-}
-
 impl ConfigOrigin {
     pub fn text(&self, env: &Env) -> String {
         match self {
             ConfigOrigin::File(file) => env.show(file),
             ConfigOrigin::Variable(name) => format!("${name}"),
-        }
-    }
-}
-
-impl Refusal {
-    pub fn text(&self, env: &Env) -> String {
-        match self {
-            Refusal::NoFrontmatter => {
-                "it does not start with a frontmatter between two lines of ---".to_owned()
-            }
-            Refusal::ByteOrderMark => "it starts with a byte order mark".to_owned(),
-            Refusal::NotUtf8 => "it is not valid UTF-8".to_owned(),
-            Refusal::Yaml(message) => format!("its frontmatter cannot be read: {message}"),
-            Refusal::MissingField(field) => format!("its frontmatter has no {field}"),
-            Refusal::WrongType { field, expected } => format!("its {field} must be {expected}"),
-            Refusal::TooLong {
-                field,
-                length,
-                limit,
-            } => format!(
-                "its {field} has {} characters, and the limit is {}",
-                thousands(*length),
-                thousands(*limit)
-            ),
-            Refusal::BadName(name) => format!(
-                "the name \"{name}\" must start with a letter or digit, and have only A-Z, a-z, \
-                 0-9, spaces and - _ . :"
-            ),
-            Refusal::LinkedFile => "its SKILL.md is a link; only its folder may be one".to_owned(),
-            Refusal::Dangling(target) => {
-                format!("it is a link to {}, which is not there", env.show(target))
-            }
-            Refusal::InsideSkill(file) => {
-                format!("{} hides every skill below it", env.show(file))
-            }
-            Refusal::OtherProducts => "its agents/openai.yaml names only other products".to_owned(),
-            Refusal::Unreadable(error) => format!("it cannot be read: {error}"),
-            Refusal::Limit(limit) => format!("{limit}, so skillshelf cannot tell if it loads"),
-        }
-    }
-}
-
-impl Inventory {
-    /// What could not be read. The limits of a sound setup are told only to one who asks about this agent.
-    pub fn warnings(&self, env: &Env) -> Vec<String> {
-        let is_chosen = self.agent.is_chosen(env);
-        let is_told = |unreadable: &&Unreadable| match unreadable {
-            Unreadable::Folder(_) | Unreadable::Config { .. } | Unreadable::Encoding(_) => true,
-            _ => is_chosen,
-        };
-        let told = self.unreadable.iter().filter(is_told);
-        told.map(|it| it.text(env, self.agent)).collect()
-    }
-}
-
-impl Unreadable {
-    pub fn text(&self, env: &Env, agent: AgentId) -> String {
-        let agent = agent.title();
-        match self {
-            Unreadable::Folder(blind_spot) => blind_spot.text(env),
-            Unreadable::Config { origin, cause } => format!(
-                "cannot read {}: {cause}. {agent} may not start until this is fixed, and its \
-                 skills are shown without these settings.",
-                origin.text(env)
-            ),
-            Unreadable::Encoding(file) => format!(
-                "{agent} may not start until {} is saved as UTF-8, with no byte order mark.",
-                env.show(file)
-            ),
-            Unreadable::TooManyFolders { root, limit } => format!(
-                "{agent} searches only {} folders of {}, and misses any skill in the rest",
-                thousands(*limit),
-                env.show(root)
-            ),
-            Unreadable::Plugins(origin) => format!(
-                "{agent} runs plugins, such as in {}. Whether they add skills is unknown",
-                origin.text(env)
-            ),
-            Unreadable::Profile(file) => format!(
-                "skills are shown without {}, which {agent} reads only with --profile",
-                env.show(file)
-            ),
-            Unreadable::RemoteSkills(origin) => format!(
-                "{agent} also downloads the skills that {} names, and those are not shown",
-                origin.text(env)
-            ),
         }
     }
 }

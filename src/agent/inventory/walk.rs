@@ -1,12 +1,12 @@
 //! Finds the `SKILL.md` files below a skills folder.
 
-use rayon::prelude::*;
-
 use super::Refusal;
-use super::search::{Found, Search, Unreadable};
+use super::search::{Found, Search};
 use crate::disk::{BlindSpot, FolderEntry};
 use crate::env::leaf;
 use crate::skill::candidate::SKILL_FILE;
+use crate::words::thousands;
+use rayon::prelude::*;
 use std::collections::{HashSet, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -60,25 +60,32 @@ impl Search<'_> {
             depth: 0,
             entries: self.view.entries(root),
         }]);
-        while let Some(mut folder) = queue.pop_front() {
+        while let Some(folder) = queue.pop_front() {
             let is_new = visited.insert(folder.real.clone());
             if visited.len() > walk.max_folders {
-                let (root, limit) = (root.to_owned(), walk.max_folders);
-                self.note(Unreadable::TooManyFolders { root, limit });
+                self.note_limit(format!(
+                    "{} searches only {} folders of {}, and misses any skill in the rest",
+                    self.agent.title(),
+                    thousands(walk.max_folders),
+                    self.env.show(root)
+                ));
                 break;
             }
-            let entries = self.take_entries(&mut folder);
-            let skill = self.skill_in(&folder, &entries, walk);
+            let entries = folder.entries.as_deref().unwrap_or_else(|error| {
+                self.note_blind_spot(BlindSpot::failed(&folder.path, error));
+                &[]
+            });
+            let skill = self.skill_in(&folder, entries, walk);
             let stops_here = skill.is_some() && !walk.inside_skills;
             found.extend(skill);
             if folder.depth == 0 {
-                found.extend(self.passed_over(&folder, &entries, stops_here));
+                found.extend(self.passed_over(&folder, entries, stops_here));
             }
             // A second link to a folder shows its skill again, but going further could loop.
             if stops_here || !is_new || folder.depth == walk.max_depth {
                 continue;
             }
-            let below = self.folders_in(&folder, &entries, walk);
+            let below = self.folders_in(&folder, entries, walk);
             if walk.breadth_first {
                 queue.extend(below);
             } else {
@@ -88,16 +95,6 @@ impl Search<'_> {
             }
         }
         found
-    }
-
-    fn take_entries(&mut self, folder: &mut Folder) -> Vec<FolderEntry> {
-        match &mut folder.entries {
-            Ok(entries) => std::mem::take(entries),
-            Err(error) => {
-                self.note(Unreadable::Folder(BlindSpot::failed(&folder.path, error)));
-                Vec::new()
-            }
-        }
     }
 
     fn skill_in(&self, folder: &Folder, entries: &[FolderEntry], walk: Walk) -> Option<Found> {
@@ -111,8 +108,9 @@ impl Search<'_> {
         if entry.is_link {
             file.real = self.view.real(&file.path);
             file.refusal = self.dangling(&file.path);
-            if !walk.linked_files {
-                file.refusal.get_or_insert(Refusal::LinkedFile);
+            if !walk.linked_files && file.refusal.is_none() {
+                file.refusal =
+                    Some("its SKILL.md is a link; only its folder may be one".to_owned());
             }
         }
         Some(file)
@@ -133,7 +131,8 @@ impl Search<'_> {
             }
             let path = entry.path.join(SKILL_FILE);
             let refusal = if hides_others && self.view.is_file(&path) {
-                Some(Refusal::InsideSkill(root.path.join(SKILL_FILE)))
+                let outer = self.env.show(&root.path.join(SKILL_FILE));
+                Some(format!("{outer} hides every skill below it"))
             } else if entry.is_link && !entry.is_dir {
                 self.dangling(&entry.path)
             } else {
@@ -153,7 +152,8 @@ impl Search<'_> {
         if self.view.exists(link) {
             return None;
         }
-        self.view.read_link(link).map(Refusal::Dangling)
+        let target = self.env.show(&self.view.read_link(link)?);
+        Some(format!("it is a link to {target}, which is not there"))
     }
 
     fn folders_in(&self, folder: &Folder, entries: &[FolderEntry], walk: Walk) -> Vec<Folder> {

@@ -3,13 +3,14 @@
 
 use super::skills::config::Config;
 use super::skills::permission::{Action, PERMISSION, Rule, TOOL};
-use crate::agent::inventory::{AgentSkill, AgentStatus, ConfigOrigin};
+use crate::agent::inventory::{AgentSkill, ConfigOrigin};
 use crate::agent::opencode::OPENCODE;
-use crate::agent::switch::{SwitchObstacle, Switching};
+use crate::agent::switch::Switching;
 use crate::disk::View;
-use crate::env::Env;
-use crate::env::parent;
+use crate::env::{Env, parent};
+use crate::error::refuse;
 use crate::store::step::Step;
+use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 /// Each rule of each config, whether or not a stronger config replaces it.
 type WrittenRules<'a> = Vec<(&'a ConfigOrigin, Rule)>;
 
-pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>, SwitchObstacle> {
+pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>> {
     let mut written = WrittenRules::new();
     for (origin, layer) in &switching.configs.opencode.layers {
         let rules = Rule::all_in(&layer[PERMISSION]).into_iter();
@@ -28,7 +29,8 @@ pub fn edits(switching: &Switching<'_>) -> Result<Vec<Step>, SwitchObstacle> {
     for skill in switching.skills {
         let name = skill.name.as_str();
         if name.contains(['*', '?']) {
-            return Err(SwitchObstacle::NameIsPattern(skill.name.clone()));
+            let message = format!("opencode would take {name} for a pattern");
+            return Err(refuse(message, "Rename the skill. Nothing was changed."));
         }
         let (key, action) = if !switching.on {
             (key_for_denial(&written, name), "deny")
@@ -103,7 +105,7 @@ fn editable<'a>(switching: &Switching<'_>, origin: &'a ConfigOrigin) -> Option<&
 
 /// The file that turns the skill off now, or else the strongest of the user's or the project's.
 fn file_for(switching: &Switching<'_>, skill: &AgentSkill) -> PathBuf {
-    if let AgentStatus::Off(switch) = &skill.status
+    if let Some(switch) = &skill.switch
         && let Some(file) = editable(switching, &switch.origin)
     {
         return file.to_owned();

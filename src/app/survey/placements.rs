@@ -4,7 +4,8 @@
 //! there. So the answer covers where a skill lies too, and the skills nested inside it.
 
 use crate::agent::AgentId;
-use crate::agent::inventory::{AgentStatus, Inventory};
+use crate::agent::inventory::Inventory;
+use crate::agent::outcome::Status;
 use crate::agent::switch::Configs;
 use crate::app::App;
 use crate::disk::View;
@@ -12,7 +13,7 @@ use crate::env::{Env, leaf, parent, real};
 use crate::shelf::survey::{Analyses, Placement, PlannedCopy, Reception};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::skill::identity::SkillKey;
-use crate::source::agents::{self, AgentRefusal, Holding, Holdings, SyncTarget, Synced, Target};
+use crate::source::agents::{self, Holding, Holdings, SyncTarget, Synced, Target};
 use crate::source::bundle::Bundle;
 use crate::source::git::{self, GitStatus, Ignored};
 use rayon::prelude::*;
@@ -230,9 +231,9 @@ fn receptions(agent: &SyncTarget, inventory: &Inventory) -> HashMap<String, Rece
                 continue;
             }
             reception.name.clone_from(&skill.name);
-            reception.opens_to_model = !matches!(skill.status, AgentStatus::Hidden(_));
-            if let AgentStatus::Refused(refusal) = &skill.status {
-                reception.refusal = Some(AgentRefusal::Known(refusal.clone()));
+            reception.opens_to_model = skill.status != Status::Manual;
+            if skill.is_refused() {
+                reception.refusal.clone_from(&skill.cause);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The kinds of file that are edited, and what makes one unfit to edit.
 
 use crate::agent::claude::schema::{self, Object};
-use crate::disk::configs::{self, ConfigFlaw, Dialect, TrailingCommas};
+use crate::disk::configs::{self, Dialect, TrailingCommas};
 use crate::disk::json::Node;
 use crate::error::refuse;
 use anyhow::Result;
@@ -67,8 +67,7 @@ impl Dialect {
 
     /// What the file says at these paths of keys. Refuses one that its own program would not read.
     pub(super) fn read(self, text: &str, paths: &[Vec<&str>]) -> Result<Meaning> {
-        let unreadable =
-            |flaw: ConfigFlaw| refuse(flaw.to_string(), "Fix it first. Nothing was written.");
+        let unreadable = |flaw: String| refuse(flaw, "Fix it first. Nothing was written.");
         let paths: Vec<&[&str]> = paths.iter().map(Vec::as_slice).collect();
         let mut rest = DefaultHasher::new();
         let values = match self.syntax() {

@@ -60,7 +60,7 @@ fn useless_override(shelf: &Shelf, name: &str) -> Finding {
     // It is a plugin's skill or a subagent, whose state takes our mod.
     if let Some(row) = shelf.named(name).next() {
         let hint = match shelf.mod_obstacle_for(row) {
-            Some(obstacle) => obstacle.sentence(shelf.env()),
+            Some(obstacle) => obstacle.to_owned(),
             None => MOD_MISSING.to_owned(),
         };
         let mut finding = Finding::new(Rule::UselessOverride, no_effect, hint);

@@ -2,9 +2,7 @@
 
 use super::{Route, Ties};
 use crate::agent::claude::settings::{Layer, OVERRIDES, SettingsLevel};
-use crate::agent::inventory::{
-    AgentSkill, AgentStatus, ConfigOrigin, Inventory, OffSwitch, SwitchRule,
-};
+use crate::agent::inventory::{AgentSkill, ConfigOrigin, Inventory, OffSwitch, SwitchRule};
 use crate::agent::outcome::State;
 use crate::agent::switch::Switching;
 use crate::env::parent;
@@ -148,7 +146,7 @@ impl Draft<'_> {
     pub(super) fn carry_switches(&mut self, route: &Route, ties: &Ties) {
         for inventory in self.shelf.inputs.inventories.iter() {
             for skill in &inventory.skills {
-                if let AgentStatus::Off(switch) = &skill.status
+                if let Some(switch) = &skill.switch
                     && let Some(moved) = as_moved(skill, route, ties)
                     && lapses(switch, skill, &moved)
                     && self
@@ -231,8 +229,8 @@ fn as_moved(skill: &AgentSkill, route: &Route, ties: &Ties) -> Option<AgentSkill
 
 fn lapses(switch: &OffSwitch, skill: &AgentSkill, moved: &AgentSkill) -> bool {
     match &switch.rule {
-        SwitchRule::Name(_) | SwitchRule::Pattern(_) => skill.name != moved.name,
-        SwitchRule::Path(_) => skill.real != moved.real,
+        SwitchRule::Name | SwitchRule::Pattern(_) => skill.name != moved.name,
+        SwitchRule::Path => skill.real != moved.real,
         _ => false,
     }
 }

@@ -169,7 +169,7 @@ impl Shelf {
         let is_ignored = |row: &&Row| self.is_state_ignored(row) && row.outcome.status.is_live();
         let row = self.rows.iter().find(is_ignored)?;
         Some(match self.mod_obstacle_for(row) {
-            Some(obstacle) => obstacle.sentence(self.env()),
+            Some(obstacle) => obstacle.to_owned(),
             None => MOD_MISSING.to_owned(),
         })
     }

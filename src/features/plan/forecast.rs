@@ -10,7 +10,6 @@ use crate::agent::listing;
 use crate::agent::outcome::Status;
 use crate::agent::setup::Setup;
 use crate::app::App;
-use crate::env::Env;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
@@ -136,7 +135,7 @@ impl AgentForecast {
                 let offered = after
                     .skills
                     .iter()
-                    .filter(|skill| skill.status.summary().wants_description());
+                    .filter(|skill| skill.status.wants_description());
                 offered
                     .filter(|skill| skill.scope != Scope::Bundled)
                     .count()
@@ -196,7 +195,7 @@ impl App {
 
 impl AgentForecast {
     /// What the agent has after the change, and whatever is wrong with that.
-    pub fn notes(&self, env: &Env) -> Vec<String> {
+    pub fn notes(&self) -> Vec<String> {
         let agent = &self.name;
         let skills = count(self.skills(), "skill");
         let mut notes = Vec::new();
@@ -218,7 +217,7 @@ impl AgentForecast {
                     _ => format!(", with {own} of its own"),
                 };
                 notes.push(format!("{agent} lists {skills}{own}: {cost}."));
-                let statuses = after.skills.iter().map(|skill| skill.status.summary());
+                let statuses = after.skills.iter().map(|skill| skill.status);
                 let losses = listing::losses(statuses).join(", ");
                 if !losses.is_empty() {
                     notes.push(format!(
@@ -235,12 +234,8 @@ impl AgentForecast {
                     ));
                 }
                 // Such as a folder that it stops searching. What was so before is a warning already.
-                for limit in after
-                    .unreadable
-                    .iter()
-                    .filter(|it| !before.unreadable.contains(it))
-                {
-                    notes.push(limit.text(env, after.agent));
+                for warning in after.warnings.difference(&before.warnings) {
+                    notes.push(warning.text.clone());
                 }
             }
         }

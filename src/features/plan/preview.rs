@@ -50,7 +50,7 @@ impl App {
         let agents = self.forecast_agents(shelf, &plan, &reader)?;
         let mut preview = Preview::new(shelf, plan, &reader);
         for agent in &agents {
-            preview.plan.notes.extend(agent.notes(&self.env));
+            preview.plan.notes.extend(agent.notes());
         }
         preview.agents = agents;
         Ok(preview)

@@ -2,8 +2,8 @@
 
 use super::remarks::SettingScope;
 use crate::agent::AgentId;
-use crate::agent::inventory::{AgentSkill, AgentStatus, Inventory};
-use crate::agent::outcome::State;
+use crate::agent::inventory::{AgentSkill, Inventory};
+use crate::agent::outcome::{State, Status};
 use crate::app::App;
 use crate::disk::View;
 use crate::env::Env;
@@ -38,10 +38,7 @@ impl SwitchRequest {
     pub fn require_effect(&self, after: &Inventory, env: &Env) -> Result<()> {
         for skill in self.skills_in(after) {
             // Another file of its name, or the project's trust, keeps these from running anyway.
-            let is_moot = matches!(
-                skill.status,
-                AgentStatus::Shadowed(_) | AgentStatus::Untrusted
-            );
+            let is_moot = matches!(skill.status, Status::Shadowed | Status::Untrusted);
             if skill.is_off() != (self.state == State::Off) && !is_moot {
                 let (position, reason) = match skill.reason(env) {
                     Some(reason) if skill.is_off() => ("off", reason),

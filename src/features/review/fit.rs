@@ -156,7 +156,7 @@ impl Raise {
     /// The smallest fraction, in thousandths, with which every description of `listing` fits.
     fn that_fits(listing: &Listing) -> Option<Raise> {
         let budget = &listing.budget;
-        if budget.fixed || listing.wanted <= budget.columns {
+        if budget.is_fixed() || listing.wanted <= budget.columns {
             return None;
         }
         let thousandths = ((listing.wanted + 1) as f64 / budget.window * 1000.0).ceil();

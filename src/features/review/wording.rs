@@ -61,7 +61,7 @@ impl Card {
                 "No suggestion: it can only be changed on claude.ai."
             }
             CardReason::StateLocked(StateLock::ModCannotRun(obstacle)) => {
-                return obstacle.sentence(shelf.env());
+                return obstacle.to_owned();
             }
             CardReason::ThinEvidence => "No suggestion: the evidence is too thin.",
             CardReason::NotMissed => "It is turned down, and nobody has asked for it.",

@@ -3,7 +3,7 @@
 use crate::agent::AgentId;
 use crate::agent::inventory::AgentSkill;
 use crate::agent::outcome::State;
-use crate::agent::switch::{SwitchObstacle, Switching};
+use crate::agent::switch::Switching;
 use crate::error::refuse;
 use crate::features::plan::draft::Draft;
 use crate::features::plan::switch::SwitchRequest;
@@ -65,8 +65,7 @@ impl<'a> Draft<'a> {
             on,
             project,
         };
-        let edits = switching.edits();
-        for edit in edits.map_err(|obstacle| rejection(title, obstacle))? {
+        for edit in switching.edits()? {
             self.push(edit);
         }
         self.plan.switches.push(switched);
@@ -130,23 +129,5 @@ impl<'a> Draft<'a> {
         skills
             .filter(|skill| names.contains(skill.name.as_str()) && !skill.is_refused())
             .collect()
-    }
-}
-
-fn rejection(title: &str, obstacle: SwitchObstacle) -> anyhow::Error {
-    const EVERYWHERE: &str = "Switch it for every project. Nothing was changed.";
-    match obstacle {
-        SwitchObstacle::OnlyEverywhere => refuse(
-            format!("{title} cannot switch a skill for one project"),
-            EVERYWHERE,
-        ),
-        SwitchObstacle::OnlyOnEverywhere => refuse(
-            format!("{title} cannot turn a skill on for one project while it is off everywhere"),
-            EVERYWHERE,
-        ),
-        SwitchObstacle::NameIsPattern(name) => refuse(
-            format!("{title} would take {name} for a pattern"),
-            "Rename the skill. Nothing was changed.",
-        ),
     }
 }

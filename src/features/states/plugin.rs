@@ -120,7 +120,7 @@ impl Draft<'_> {
             return;
         }
         if let Some(obstacle) = self.shelf.mod_obstacle_for(row) {
-            let cause = obstacle.sentence(self.shelf.env());
+            let cause = obstacle.to_owned();
             self.note(format!("This saves nothing for now. {cause}"));
             self.ask("Save the state all the same?");
         }

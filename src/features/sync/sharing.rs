@@ -10,7 +10,7 @@ use crate::shelf::lookup::Selector;
 use crate::shelf::survey::{Placement, SurveyedShelf};
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::SkillKey;
-use crate::source::agents::{AgentRefusal, Holding, SyncChoice, SyncTarget, Target};
+use crate::source::agents::{Holding, SyncChoice, SyncTarget, Target};
 use crate::source::bundle::BundleFlaw;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub enum Sharing {
     Off,
     /// Only the user may call it, and the agent would let its model do so.
     UserOnly,
-    Refused(AgentRefusal),
+    Refused(String),
     /// The agent has another skill of this name, which is its own or that of one inside it.
     Duplicate(String),
     /// In another project, the agent has this file under the same name.

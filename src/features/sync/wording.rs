@@ -23,7 +23,7 @@ impl Sharing {
                 "not given, because in another project it has {} under that name",
                 env.show(file)
             ),
-            Sharing::Refused(refusal) => format!("would refuse it: {}", refusal.text(env)),
+            Sharing::Refused(refusal) => format!("would refuse it: {refusal}"),
             Sharing::Uncopyable(flaw) => format!("would refuse it: {flaw}"),
             Sharing::CopyChanged => "its copy was changed there, and is left alone".to_owned(),
             Sharing::NameTaken => {

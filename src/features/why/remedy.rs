@@ -2,8 +2,7 @@
 
 use super::wording::{Diagnosis, Repair, TriedChange};
 use super::{Absence, Answer, Checklist, Condition, Observation};
-use crate::agent::inventory::{AgentStatus, Hiding};
-use crate::agent::outcome::State;
+use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
 use crate::app::App;
 use crate::features::check::{self, Fix, Rearrangement, loading, named};
@@ -135,9 +134,11 @@ fn for_reason(shelf: &Shelf, row: &Row, reason: &Reason) -> Vec<Remedy> {
             vec![remedy(RemedyAction::Move { key, to })]
         }
         Reason::OfAgent(skill) => match skill.status {
-            AgentStatus::Off(_) => vec![remedy(RemedyAction::TurnOn(key))],
-            AgentStatus::Refused(_)
-            | AgentStatus::Hidden(Hiding::Frontmatter | Hiding::NoDescription) => edit(shelf, row),
+            Status::Off => vec![remedy(RemedyAction::TurnOn(key))],
+            Status::Refused => edit(shelf, row),
+            Status::Manual if skill.is_user_only() || skill.description().is_none() => {
+                edit(shelf, row)
+            }
             _ => Vec::new(),
         },
         Reason::Overridden { .. } => vec![remedy(RemedyAction::TurnOn(key))],

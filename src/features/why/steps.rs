@@ -41,7 +41,7 @@ fn hindered_condition(row: &Row) -> Option<Condition> {
         }
         Status::Shadowed | Status::Race => Some(Condition::Wins),
         Status::Off => Some(Condition::On),
-        Status::Manual if row.outcome.reason == Some(Reason::NoDescription) => {
+        Status::Manual if matches!(row.outcome.reason, Some(Reason::NoDescription)) => {
             Some(Condition::Described)
         }
         Status::Manual => Some(Condition::ModelMayCall),

@@ -2,7 +2,7 @@
 
 use super::SyncTarget;
 use crate::agent::claude::discovery::Reader;
-use crate::agent::inventory::{AgentStatus, Inventory};
+use crate::agent::inventory::Inventory;
 use crate::env::{leaf, real};
 use crate::skill::candidate::{Candidate, Scope};
 use indexmap::IndexMap;
@@ -62,7 +62,7 @@ impl Holdings {
                     scope: skill.scope,
                     file: skill.real.clone().unwrap_or_default(),
                     place,
-                    is_off: matches!(skill.status, AgentStatus::Off(_)),
+                    is_off: skill.is_off(),
                     position: Some(position),
                 });
             }

@@ -4,7 +4,6 @@ mod holdings;
 
 use super::bundle::Bundle;
 use crate::agent::AgentId;
-use crate::agent::inventory::Refusal;
 use crate::config::{AgentConfig, Config};
 use crate::env::{Env, parent, real};
 use crate::skill::candidate::{Candidate, Scope};
@@ -38,20 +37,6 @@ pub struct SyncTarget {
     /// Read only for an agent that is installed or was asked for.
     pub holdings: Holdings,
     limits: AgentConfig,
-}
-
-/// Why an agent would not load a skill. The limits are in characters.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AgentRefusal {
-    NoName,
-    LongName {
-        limit: usize,
-    },
-    LongDescription {
-        limit: usize,
-    },
-    /// By the rules of an agent that was run.
-    Known(Refusal),
 }
 
 /// Every known agent, once for each scope in which it has a folder.
@@ -142,21 +127,21 @@ impl SyncTarget {
     }
 
     /// Why it would not load this skill, by the limits in the config.
-    pub fn refusal(&self, skill: &Candidate) -> Option<AgentRefusal> {
+    pub fn refusal(&self, skill: &Candidate) -> Option<String> {
         let doc = skill.doc.as_ref()?;
         if self.limits.needs_name == Some(true) && doc.name.is_none() {
-            return Some(AgentRefusal::NoName);
+            return Some("it has no name field".to_owned());
         }
         let name = doc.name.as_deref().unwrap_or(&skill.name);
         if let Some(limit) = self.limits.max_name
             && units(name) > limit
         {
-            return Some(AgentRefusal::LongName { limit });
+            return Some(format!("its name is over {limit} characters"));
         }
         if let Some(limit) = self.limits.max_description
             && units(&doc.description) > limit
         {
-            return Some(AgentRefusal::LongDescription { limit });
+            return Some(format!("its description is over {limit} characters"));
         }
         None
     }

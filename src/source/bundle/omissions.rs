@@ -1,9 +1,7 @@
-//! What a copy of a skill lacks: what may be secret, and what its source could not deliver. Also the
-//! words for why an agent would refuse it.
+//! What a copy of a skill lacks: what may be secret, and what its source could not deliver.
 
 use super::{Bundle, BundleFile};
-use crate::env::{Env, real};
-use crate::source::agents::AgentRefusal;
+use crate::env::real;
 use crate::source::git::{GitError, Ignored};
 use crate::words::some_of;
 use std::path::Path;
@@ -78,17 +76,4 @@ fn private_files(folder: &Path) -> Vec<String> {
     let mut bundle = Bundle::read(folder);
     bundle.files.retain(|file| file.private);
     bundle.names()
-}
-
-impl AgentRefusal {
-    pub fn text(&self, env: &Env) -> String {
-        match self {
-            AgentRefusal::NoName => "it has no name field".to_owned(),
-            AgentRefusal::LongName { limit } => format!("its name is over {limit} characters"),
-            AgentRefusal::LongDescription { limit } => {
-                format!("its description is over {limit} characters")
-            }
-            AgentRefusal::Known(refusal) => refusal.text(env),
-        }
-    }
 }

@@ -7,7 +7,7 @@ use super::facts::FACTS;
 use super::plugins::manifest_path;
 use crate::disk::{self, View};
 use crate::env::{leaf, parent};
-use crate::skill::candidate::{Candidate, Fault, Kind, NameRefusal, Root, SKILL_FILE, Scope};
+use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::name::SkillName;
 use crate::skill::text::{collate, is_space, trim};
 use rayon::prelude::*;
@@ -191,44 +191,51 @@ pub const SYNCED_FOLDER: &str = "synced";
 /// What the names of those skills start with.
 pub const SYNCED_PREFIX: &str = "anthropic-skills";
 
+pub const HIDDEN_IN_NAME: &str = "its name holds <, > or an invisible character";
+
+pub fn reserved_name(name: &str) -> String {
+    format!("the name {name} is reserved by Claude Code")
+}
+
 /// Why Claude Code would not load a skill or command of this name.
-pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<NameRefusal> {
+pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<String> {
     let is_synced_folder = kind == Kind::Skill && name.eq_ignore_ascii_case(SYNCED_FOLDER);
     if is_synced_folder || has_synced_prefix(name) {
-        return Some(NameRefusal::Reserved(name.to_owned()));
+        return Some(reserved_name(name));
     }
-    if let Some(bundled) = FACTS.bundled(name)
-        && bundled.reserved.contains(&scope)
-    {
-        return Some(NameRefusal::PersonalOnly(name.to_owned()));
-    }
-    if kind == Kind::Workflow && scope == Scope::Project && is_built_in(name) {
-        return Some(NameRefusal::PersonalOnly(name.to_owned()));
+    let is_kept_for_bundled = FACTS
+        .bundled(name)
+        .is_some_and(|it| it.reserved.contains(&scope));
+    let is_project_workflow = kind == Kind::Workflow && scope == Scope::Project;
+    if is_kept_for_bundled || (is_project_workflow && is_built_in(name)) {
+        return Some(format!(
+            "only a personal or managed skill may take the name {name}"
+        ));
     }
     // A workflow's name is listed as it is written.
     if kind == Kind::Workflow {
         return None;
     }
     if name.contains(char::REPLACEMENT_CHARACTER) {
-        return Some(NameRefusal::NotUtf8);
+        return Some("its name is not UTF-8".to_owned());
     }
     if clean(name) != name {
-        return Some(NameRefusal::HiddenCharacter);
+        return Some(HIDDEN_IN_NAME.to_owned());
     }
     if name.is_empty() || has_odd_space(name) {
-        return Some(NameRefusal::OddSpace);
+        return Some("its name has a leading, trailing, doubled or unusual space".to_owned());
     }
     None
 }
 
 /// Why Claude Code does not load a candidate, for its name or the one in its frontmatter.
-pub fn refusal(candidate: &Candidate) -> Option<NameRefusal> {
+pub fn refusal(candidate: &Candidate) -> Option<String> {
     if let Some(refusal) = name_refusal(&candidate.name, candidate.kind, candidate.scope) {
         return Some(refusal);
     }
     let stated = candidate.doc.as_ref()?.name.as_ref()?;
     if candidate.kind == Kind::Skill && has_synced_prefix(stated) {
-        return Some(NameRefusal::Reserved(stated.clone()));
+        return Some(reserved_name(stated));
     }
     None
 }

@@ -3,7 +3,7 @@
 pub mod line;
 
 use super::budget::Budget;
-use super::precedence::{self, Resolution};
+use super::precedence;
 use super::subagents::SubagentListing;
 use crate::agent::listing::{Cost, Listing, ListingEntry};
 use crate::agent::outcome::{Outcome, Status};
@@ -15,10 +15,7 @@ pub use line::{full_cost, trimmed_costs};
 
 pub fn list(setup: &Setup, now: Time) -> Listing {
     let budget = Budget::new(setup);
-    let Resolution {
-        mut outcomes,
-        order,
-    } = precedence::resolve(setup);
+    let (mut outcomes, order) = precedence::resolve(setup);
     let found = setup.candidates.iter().zip(&outcomes);
     let full_costs: Vec<Cost> = found
         .map(|(candidate, outcome)| full_cost(setup, &budget, candidate, outcome))

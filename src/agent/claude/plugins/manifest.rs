@@ -10,35 +10,46 @@ use crate::disk::View;
 use serde_json::Value;
 
 /// What a field of a manifest must hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, strum::Display)]
 pub enum Expected {
+    #[strum(to_string = "a name without spaces")]
     Name,
+    #[strum(to_string = "a text")]
     Text,
+    #[strum(to_string = "true or false")]
     Boolean,
+    #[strum(to_string = "an object")]
     Object,
-    /// One path or a list of them, each starting with `./`.
+    #[strum(to_string = "a path that starts with ./, or a list of such paths")]
     Paths,
     /// As `Paths`, but `.` will do too.
+    #[strum(to_string = "a path that starts with ./, or a list of such paths")]
     SkillPaths,
+    #[strum(to_string = "the paths of .md files, each starting with ./")]
     MarkdownPaths,
+    #[strum(to_string = "paths that start with ./, or commands that each have a source or content")]
     Commands,
+    #[strum(to_string = "a path like ./hooks.json, or the hooks themselves")]
     Hooks,
+    #[strum(
+        to_string = "a path like ./mcp.json, or servers that each have a command, or a type and a url"
+    )]
     McpServers,
+    #[strum(
+        to_string = "a path like ./lsp.json, or servers that each have a command and extensionToLanguage"
+    )]
     LanguageServers,
+    #[strum(to_string = "a path like ./monitors.json, or a list of monitors")]
     Monitors,
+    #[strum(to_string = "a list of channels that each name a server")]
     Channels,
+    #[strum(to_string = "a list of plugin names")]
     Dependencies,
+    #[strum(to_string = "options that each have a type, a title and a description")]
     Options,
 }
 
-/// A field that does not hold what it must.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BadField {
-    /// A dotted path.
-    pub field: &'static str,
-    pub expected: Expected,
-}
-
+/// By dotted path.
 const FIELDS: [(&str, Expected); 19] = [
     ("version", Expected::Text),
     ("defaultEnabled", Expected::Boolean),
@@ -72,12 +83,9 @@ const COMPONENTS: [&str; 6] = [
 ];
 
 /// The first field for which Claude Code refuses a manifest.
-pub fn bad_field(manifest: &Value) -> Option<BadField> {
+pub fn bad_field(manifest: &Value) -> Option<(&'static str, Expected)> {
     if manifest.get("name").is_none() {
-        return Some(BadField {
-            field: "name",
-            expected: Expected::Name,
-        });
+        return Some(("name", Expected::Name));
     }
     first_bad_field(manifest)
 }
@@ -99,14 +107,11 @@ pub fn conflicting_field(entry: &Value) -> Option<&'static str> {
     COMPONENTS.into_iter().find(|key| entry.get(key).is_some())
 }
 
-fn first_bad_field(manifest: &Value) -> Option<BadField> {
-    for (field, expected) in FIELDS {
+fn first_bad_field(manifest: &Value) -> Option<(&'static str, Expected)> {
+    FIELDS.into_iter().find(|(field, expected)| {
         let value = field.split('.').try_fold(manifest, |map, key| map.get(key));
-        if value.is_some_and(|value| !expected.accepts(value)) {
-            return Some(BadField { field, expected });
-        }
-    }
-    None
+        value.is_some_and(|value| !expected.accepts(value))
+    })
 }
 
 impl Expected {

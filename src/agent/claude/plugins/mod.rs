@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 pub use dependencies::{Unmet, dependents, first_unmet};
 pub use installed::{forbidding_skills_folders, tie_top_skills};
-pub use manifest::{BadField, Expected};
+
 pub use marketplace::{Marketplace, catalog_path, marketplace_entries};
 pub use plugin::{Plugin, PluginFault, PluginOrigin, manifest_path, paths, within};
 

@@ -1,7 +1,7 @@
 //! One plugin: its manifest, and what it brings besides skills.
 
 use super::dependencies::{Dependency, Unmet};
-use super::manifest::{self, BadField};
+use super::manifest;
 use crate::agent::claude::settings::{PLUGINS, Settings};
 use crate::disk::{self, View};
 use crate::env::tidy;
@@ -83,7 +83,8 @@ pub enum PluginFault {
     /// With the system's or the parser's message.
     UnreadableManifest(String),
     NotInMarketplace,
-    BadManifest(BadField),
+    /// What a field must be, and is not.
+    BadManifest(String),
     /// Its entry has `"strict": false` and declares this field, yet it has a manifest.
     TwoManifests(&'static str),
     /// A hook that could refuse a tool call is malformed, at this place in this file.
@@ -190,8 +191,9 @@ impl Plugin {
     /// Why Claude Code refuses what the plugin declares.
     fn refusal(&self, view: &View) -> Option<PluginFault> {
         if view.exists(&manifest_path(&self.root)) {
-            if let Some(field) = manifest::bad_field(&self.manifest) {
-                return Some(PluginFault::BadManifest(field));
+            if let Some((field, expected)) = manifest::bad_field(&self.manifest) {
+                let flaw = format!("`{field}` in its plugin.json must be {expected}");
+                return Some(PluginFault::BadManifest(flaw));
             }
             if let Some(field) = manifest::conflicting_field(&self.entry) {
                 return Some(PluginFault::TwoManifests(field));

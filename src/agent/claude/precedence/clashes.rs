@@ -4,9 +4,8 @@
 //! listed as `web:deploy`, later than it would have been.
 
 use crate::agent::claude::facts::FACTS;
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::Status;
-use crate::agent::reason::{Reason, Rival};
+use crate::agent::outcome::{Outcome, Status};
+use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
 use crate::env::leaf;
 use crate::skill::candidate::{Kind, Scope};
@@ -76,11 +75,9 @@ fn added_clashes(setup: &Setup, order: &[usize], outcomes: &mut [Outcome]) -> Ve
             outcomes[index].only_alias_clashes = !name_is_taken;
             let folder = leaf(folder);
             clashes.push(Clash { index, folder });
-        } else if name_is_taken {
-            let rival = Rival::from(&*setup.candidates[owner]);
-            outcomes[index].demote(Status::Shadowed, Reason::NameTaken(Some(rival)));
         } else {
-            outcomes[index].demote(Status::Shadowed, Reason::NameTaken(None));
+            let rival = name_is_taken.then(|| setup.candidates[owner].clone());
+            outcomes[index].demote(Status::Shadowed, Reason::NameTaken(rival));
         }
     }
     add_command_clashes(setup, order, &aliases, &mut clashes, outcomes);

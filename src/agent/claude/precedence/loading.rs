@@ -26,13 +26,14 @@ pub fn obstacle(setup: &Setup, candidate: &Candidate) -> Option<(Status, Reason)
         return Some((Status::Off, reason));
     }
     if candidate.scope == Scope::Plugin {
-        let fault = plugin?.fault.clone()?;
+        let fault = plugin?.fault.as_ref()?;
         let status = match fault {
             PluginFault::Replaced(_) => Status::Shadowed,
             _ if fault.is_defect() => Status::Broken,
             _ => Status::Off,
         };
-        return Some((status, Reason::PluginFault(fault)));
+        let reason = Reason::Other(format!("the plugin does not load: {fault}"));
+        return Some((status, reason));
     }
     let reason = waiting(setup, candidate)?;
     Some((Status::Dormant, reason))
@@ -86,7 +87,7 @@ fn turned_off(setup: &Setup, candidate: &Candidate, plugin: Option<&Plugin>) -> 
     let is_personal = candidate.root.is_some()
         || plugin.is_some_and(|plugin| plugin.origin == PluginOrigin::SkillsFolder);
     if is_personal && let Some(layer) = setup.settings.plugins_only(candidate.kind) {
-        return Some(Reason::setting(PLUGINS_ONLY, layer));
+        return Some(Reason::setting(&setup.env, PLUGINS_ONLY, layer));
     }
     bundled_off(setup, bundled?)
 }
@@ -114,7 +115,7 @@ fn bundled_off(setup: &Setup, bundled: &Bundled) -> Option<Reason> {
         return Some(reason);
     }
     if let Some(layer) = setup.settings.flag(NO_BUNDLED) {
-        return Some(Reason::setting(NO_BUNDLED, layer));
+        return Some(Reason::setting(&setup.env, NO_BUNDLED, layer));
     }
     if let Some(reason) = off_by_variable(setup, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") {
         return Some(reason);
@@ -123,16 +124,16 @@ fn bundled_off(setup: &Setup, bundled: &Bundled) -> Option<Reason> {
 }
 
 fn off_by_variable(setup: &Setup, name: &str) -> Option<Reason> {
-    if !setup.settings.var_is_on(&setup.env, name) {
-        return None;
-    }
-    Some(Reason::Variable(name.to_owned()))
+    let is_on = setup.settings.var_is_on(&setup.env, name);
+    is_on.then(|| Reason::variable(name))
 }
 
 /// What a skill waits for before it loads.
 fn waiting(setup: &Setup, candidate: &Candidate) -> Option<Reason> {
     if candidate.scope == Scope::Synced && !setup.record.synced.contains(candidate.name.as_str()) {
-        return Some(Reason::Synced);
+        // Whether it is listed depends on the account.
+        let text = "synced from claude.ai; unverified, so it is left out of the cost";
+        return Some(Reason::Other(text.to_owned()));
     }
     if let Some(folder) = candidate.nested() {
         return Some(Reason::WaitsForFolder(folder.to_owned()));
@@ -166,7 +167,9 @@ pub fn hold_back(setup: &Setup, outcomes: &mut [Outcome]) {
                 .wanted_alias()
                 .is_some_and(|alias| aliases.contains(&alias));
         if outcome.status == Status::Listed && (candidate.kind == Kind::Workflow || takes_alias) {
-            outcome.demote(Status::Off, Reason::Untrusted(folder.to_owned()));
+            let folder = setup.env.show(folder);
+            let reason = Reason::Other(format!("Claude Code has not been told to trust {folder}"));
+            outcome.demote(Status::Off, reason);
         }
     }
 }
@@ -215,7 +218,8 @@ pub fn apply(setup: &Setup, candidate: &Candidate, outcome: &mut Outcome) {
     }
     let bundled = candidate.bundled.as_ref();
     if outcome.status == Status::Listed && bundled.is_some_and(|bundled| bundled.is_name_only) {
-        outcome.demote(Status::NameOnly, Reason::RecordedByName);
+        let reason = Reason::Other("your latest sessions were sent only its name".to_owned());
+        outcome.demote(Status::NameOnly, reason);
     }
 }
 
@@ -252,7 +256,7 @@ fn status_under(state: State, current: Status) -> Option<Status> {
 fn hidden_from_model(candidate: &Candidate) -> Option<Reason> {
     if candidate.hidden_from_model() {
         return Some(match candidate.bundled {
-            Some(_) => Reason::NotOffered,
+            Some(_) => Reason::Other("Claude Code does not offer it to the model".to_owned()),
             None => Reason::ModelInvocationDisabled,
         });
     }

@@ -9,24 +9,18 @@ pub mod loading;
 use super::facts::FACTS;
 use super::listing::line::is_alias;
 use super::settings::Denial;
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::Status;
-use crate::agent::reason::{Reason, Rival};
+use crate::agent::outcome::{Outcome, Status};
+use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
-use crate::skill::candidate::{Kind, Scope};
+use crate::skill::candidate::{Candidate, Kind, Scope};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-
-/// What precedence decides. The budget is not applied yet.
-pub struct Resolution {
-    /// One for each candidate.
-    pub outcomes: Vec<Outcome>,
-    /// Every candidate's index, in listing order.
-    pub order: Vec<usize>,
-}
+use std::sync::Arc;
 
 /// Applies the rules in the order in which Claude Code does. Each sees what the last one left.
-pub fn resolve(setup: &Setup) -> Resolution {
+///
+/// Returns each candidate's outcome before the budget is applied, and their indexes in listing order.
+pub fn resolve(setup: &Setup) -> (Vec<Outcome>, Vec<usize>) {
     let mut outcomes = Vec::with_capacity(setup.candidates.len());
     for candidate in &setup.candidates {
         let mut outcome = Outcome::listed(candidate);
@@ -48,7 +42,7 @@ pub fn resolve(setup: &Setup) -> Resolution {
         loading::apply(setup, candidate, outcome);
     }
     pick_winners(setup, &loaded, &mut outcomes);
-    Resolution { outcomes, order }
+    (outcomes, order)
 }
 
 /// The parts of the listing, first to last. A plugin's number is its place in the order of loading.
@@ -127,7 +121,7 @@ fn load_one_workflow_a_name(setup: &Setup, outcomes: &mut [Outcome]) {
 fn shadow_repeats<K: Eq + std::hash::Hash>(
     setup: &Setup,
     keyed: impl Iterator<Item = (usize, K)>,
-    reason: fn(Rival) -> Reason,
+    reason: fn(Arc<Candidate>) -> Reason,
     outcomes: &mut [Outcome],
 ) {
     let mut firsts = HashMap::new();
@@ -138,10 +132,7 @@ fn shadow_repeats<K: Eq + std::hash::Hash>(
         }
         let first = *firsts.entry(key).or_insert(index);
         if first != index {
-            outcome.demote(
-                Status::Shadowed,
-                reason(Rival::from(&*setup.candidates[first])),
-            );
+            outcome.demote(Status::Shadowed, reason(setup.candidates[first].clone()));
             outcome.typed_runs = Some(first);
         }
     }
@@ -175,7 +166,7 @@ fn grant_aliases(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
 /// So if the personal `deploy` has `disable-model-invocation` and the project's has not, `/deploy`
 /// runs the personal one while the model calls the project's, and neither is shadowed.
 fn pick_winners(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
-    let tool_denial = file_denying_the_tool(setup);
+    let tool_denial = file_denying_the_tool(setup).map(|file| setup.env.show(file));
     let mut first_for_user: HashMap<String, usize> = HashMap::new();
     let mut first_for_model: HashMap<String, usize> = HashMap::new();
     for &index in loaded {
@@ -190,13 +181,13 @@ fn pick_winners(setup: &Setup, loaded: &[usize], outcomes: &mut [Outcome]) {
             typed
         };
         if winner != index && outcome.status != Status::Off {
-            let rival = Rival::from(&*setup.candidates[winner]);
+            let rival = setup.candidates[winner].clone();
             outcome.demote(Status::Shadowed, Reason::SameName(rival));
         } else if outcome.status.in_listing()
-            && let Some(file) = tool_denial
+            && let Some(file) = &tool_denial
         {
-            let file = file.to_owned();
-            outcome.demote(Status::Manual, Reason::SkillToolDenied { file });
+            let reason = Reason::Other(format!("the Skill tool is denied in {file}"));
+            outcome.demote(Status::Manual, reason);
         }
     }
 }

@@ -44,17 +44,6 @@ struct Setting {
     value: OnceLock<Box<Value>>,
 }
 
-/// What Claude Code does about an invalid settings file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-pub enum Consequence {
-    #[strum(to_string = "Claude Code ignores the whole file until this is fixed")]
-    IgnoresFile,
-    #[strum(to_string = "Claude Code ignores that setting")]
-    IgnoresSetting,
-    #[strum(to_string = "Claude Code will not start until this is fixed")]
-    RefusesToStart,
-}
-
 impl Layer {
     fn load(level: SettingsLevel, path: PathBuf, view: &View) -> Layer {
         let read = view.text(&path, disk::JSON_LIMIT);
@@ -150,14 +139,14 @@ impl Layer {
         list.is_some_and(|list| list.iter().any(|other| other == item))
     }
 
-    /// What follows if the file is invalid.
-    pub fn consequence(&self) -> Consequence {
+    /// What Claude Code does about the file, if it is invalid.
+    pub fn consequence(&self) -> &'static str {
         if self.level != SettingsLevel::Managed {
-            return Consequence::IgnoresFile;
+            return "Claude Code ignores the whole file until this is fixed";
         }
         match &self.invalid {
-            Some(invalid) if invalid.field.is_some() => Consequence::IgnoresSetting,
-            _ => Consequence::RefusesToStart,
+            Some(invalid) if invalid.field.is_some() => "Claude Code ignores that setting",
+            _ => "Claude Code will not start until this is fixed",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{AgentSkill, OffSwitch, SwitchRule, Unreadable};
+use crate::agent::inventory::{AgentSkill, OffSwitch, SwitchRule};
 use crate::disk::JSON_LIMIT;
 use crate::disk::configs::parse_toml;
 use crate::env::leaf;
@@ -205,7 +205,10 @@ fn note_profiles(search: &mut Search<'_>) {
             && let Ok(profile) = parse_toml(&text)
             && (profile.contains_key("skills") || profile.contains_key("plugins"))
         {
-            search.note(Unreadable::Profile(path));
+            let file = search.env.show(&path);
+            search.note_limit(format!(
+                "skills are shown without {file}, which Codex reads only with --profile"
+            ));
         }
     }
 }
@@ -229,12 +232,12 @@ impl Switches {
                 (Some(name), None) => {
                     let trimmed = name.trim().to_owned();
                     switches.last_by_name.insert(trimmed, position);
-                    SwitchRule::Name(name.clone())
+                    SwitchRule::Name
                 }
                 (None, Some(path)) => {
                     let real = search.view.real(&search.env.locate_from(&folder, path));
                     switches.last_by_real_path.insert(real, position);
-                    SwitchRule::Path(path.clone())
+                    SwitchRule::Path
                 }
                 (Some(_), Some(_)) | (None, None) => continue,
             };

@@ -2,11 +2,10 @@
 
 use super::config::Config;
 use super::plugins::{self, Plugin, Prefixes};
-use crate::agent::codex::FACTS;
-use crate::agent::codex::{CODEX, skills};
+use crate::agent::codex::{CODEX, FACTS, skills};
+use crate::agent::inventory::AgentSkill;
 use crate::agent::inventory::search::{Found, Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::inventory::{AgentSkill, AgentStatus};
 use crate::env::{leaf, parent};
 use crate::skill::candidate::{SKILL_FILE, Scope};
 use std::collections::HashSet;
@@ -68,7 +67,7 @@ pub fn discover(
         skills.append(&mut found);
     }
     // A plugin that is off is not searched, so it must not claim a file that a link leads to.
-    skills.sort_by_key(|skill| matches!(skill.status, AgentStatus::Off(_)));
+    skills.sort_by_key(AgentSkill::is_off);
     (merge_same_files(skills), roots)
 }
 

@@ -3,9 +3,11 @@
 use super::budget::{self, Line, Settings};
 use super::discovery::SearchedFolder;
 use crate::agent::codex::FACTS;
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus};
+use crate::agent::inventory::{AgentListing, AgentSkill, NOTHING_FITS, ONLY_NAME_FITS};
 use crate::agent::listing::{Cost, Mode, Unit};
+use crate::agent::outcome::Status;
 use crate::skill::candidate::Scope;
+use crate::words::{count, thousands};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
@@ -66,7 +68,7 @@ pub fn fill(
                 send(skill, line, kept);
                 listing.entries.push(offer.position);
             }
-            None => skill.status = AgentStatus::LeftOut,
+            None => skill.demote(Status::LeftOut, NOTHING_FITS),
         }
         listing.cost.add(skill.cost);
         listing.wanted.add(skill.wanted);
@@ -82,19 +84,18 @@ fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: usize) {
     if kept == line.description.len() {
         return;
     }
-    skill.status = match line.description[..kept].chars().count() {
-        0 => AgentStatus::NameOnly,
-        kept => AgentStatus::Cut {
-            kept,
-            of: line.description.chars().count(),
-        },
-    };
+    if kept == 0 {
+        return skill.demote(Status::Dropped, ONLY_NAME_FITS);
+    }
+    let kept = thousands(line.description[..kept].chars().count());
+    let whole = count(line.description.chars().count(), "character");
+    let cause = format!("the budget has room for {kept} of its description's {whole}");
+    skill.demote(Status::Cut, cause);
 }
 
 fn in_tokens(tokens: usize) -> Cost {
-    let size = tokens;
     Cost {
-        width: size,
+        width: tokens,
         tokens,
     }
 }

@@ -10,11 +10,10 @@ use super::CODEX;
 use crate::agent::codex::FACTS;
 use crate::agent::codex::facts::Release;
 use crate::agent::inventory::search::{Search, by_name, paths_of};
-use crate::agent::inventory::skill::{Header, require_length, split};
-use crate::agent::inventory::{
-    AgentListing, AgentSkill, AgentStatus, Hiding, OffSwitch, Refusal, SwitchRule,
-};
-use crate::disk::{self, JSON_LIMIT, View};
+use crate::agent::inventory::skill::{Header, bad_yaml, missing_field, require_length, split};
+use crate::agent::inventory::{AgentListing, AgentSkill, OffSwitch, Refusal, SwitchRule};
+use crate::agent::outcome::Status;
+use crate::disk::{self, JSON_LIMIT};
 use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::Scope;
 use crate::skill::yaml;
@@ -31,29 +30,26 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     let config = Config::load(search);
     let (mut skills, roots) = discovery::discover(search, &config);
     let loading = skills.par_iter_mut().filter(|skill| skill.is_listed());
-    loading.for_each(|skill| skill.status = status(search, &config, skill));
+    loading.for_each(|skill| apply_config(search, &config, skill));
     note_shared_names(&mut skills);
     let settings = budget::Settings::new(search.env, &config);
     let listing = listing::fill(&mut skills, &roots, settings);
     (skills, listing)
 }
 
-/// Of a skill that loads, before the budget has its say.
-fn status(search: &Search<'_>, config: &Config, skill: &AgentSkill) -> AgentStatus {
+/// For a skill that loads, before the budget has its say.
+fn apply_config(search: &Search<'_>, config: &Config, skill: &mut AgentSkill) {
     if let Some(file) = &config.bundled_off
         && skill.scope == Scope::Bundled
     {
-        return AgentStatus::Off(OffSwitch::in_file(file, SwitchRule::Bundled));
-    }
-    if let Some(switch) = config.switches.turning_off(skill) {
-        return AgentStatus::Off(switch);
-    }
-    if let Some(status) = status_by_policy(search.view, skill) {
-        return status;
-    }
-    match &config.listing_off {
-        Some(file) => AgentStatus::Hidden(Hiding::NoListing(file.clone())),
-        None => AgentStatus::Listed,
+        skill.turn_off(OffSwitch::in_file(file, SwitchRule::Bundled));
+    } else if let Some(switch) = config.switches.turning_off(skill) {
+        skill.turn_off(switch);
+    } else if let Some((status, cause)) = status_by_policy(search, skill) {
+        skill.demote(status, cause);
+    } else if let Some(file) = &config.listing_off {
+        let file = search.env.show(file);
+        skill.demote(Status::Manual, format!("{file} turns the listing off"));
     }
 }
 
@@ -173,15 +169,17 @@ struct Dependencies {
 struct Tool {}
 
 /// `None` if the file leaves the skill as it is. Codex ignores one that it cannot read.
-fn status_by_policy(view: &View, skill: &AgentSkill) -> Option<AgentStatus> {
+fn status_by_policy(search: &Search<'_>, skill: &AgentSkill) -> Option<(Status, String)> {
     let path = parent(skill.path.as_ref()?).join("agents/openai.yaml");
-    let text = String::from_utf8(view.read(&path, JSON_LIMIT).ok()?).ok()?;
+    let text = String::from_utf8(search.view.read(&path, JSON_LIMIT).ok()?).ok()?;
     let policy = yaml::typed::<PolicyFile>(&text).ok()?.policy?;
     if !policy.products.is_empty() && !policy.products.contains(&Product::Codex) {
-        return Some(AgentStatus::Refused(Refusal::OtherProducts));
+        let cause = "its agents/openai.yaml names only other products".to_owned();
+        return Some((Status::Refused, cause));
     }
     if policy.allow_implicit_invocation == Some(false) {
-        return Some(AgentStatus::Hidden(Hiding::Policy(path)));
+        let cause = format!("{} allows no implicit invocation", search.env.show(&path));
+        return Some((Status::Manual, cause));
     }
     None
 }
@@ -204,16 +202,16 @@ struct Metadata {
 }
 
 pub fn read_header(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
-    let text = str::from_utf8(bytes).map_err(|_| Refusal::NotUtf8)?;
+    let text = str::from_utf8(bytes).map_err(|_| "it is not valid UTF-8")?;
     if text.starts_with('\u{feff}') {
-        return Err(Refusal::ByteOrderMark);
+        return Err("it starts with a byte order mark".to_owned());
     }
     let parts = split(text, |line| line.trim() == "---")?;
     let source = parts.yaml.replace("\r\n", "\n");
     let fields: Fields = match yaml::typed(&source) {
         Ok(fields) => fields,
-        Err(error @ yaml::Error::Limit(_)) => return Err(error.into()),
-        Err(error) => yaml::typed(&quote_loose_values(&source)).map_err(|_| error)?,
+        Err(error @ yaml::Error::Limit(_)) => return Err(bad_yaml(error)),
+        Err(error) => yaml::typed(&quote_loose_values(&source)).map_err(|_| bad_yaml(error))?,
     };
 
     let mut name = on_one_line(&fields.name.unwrap_or_default());
@@ -223,7 +221,7 @@ pub fn read_header(bytes: &[u8], folder: &str) -> Result<Header, Refusal> {
     require_length("name", name.chars().count(), FACTS.max_name)?;
     let description = on_one_line(&fields.description.unwrap_or_default());
     if description.is_empty() {
-        return Err(Refusal::MissingField("description"));
+        return Err(missing_field("description"));
     }
     Ok(Header::new(name, Some(description)))
 }

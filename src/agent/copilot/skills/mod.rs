@@ -6,11 +6,13 @@ mod settings;
 use super::COPILOT;
 use crate::agent::copilot::FACTS;
 use crate::agent::inventory::search::{Search, by_name};
+use crate::agent::inventory::skill::bad_yaml;
 use crate::agent::inventory::skill::{
-    self, Header, Parts, require_length, split, text_of, wrong_type,
+    self, Header, Parts, missing_field, require_length, split, text_of, wrong_type,
 };
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, Hiding, Refusal};
+use crate::agent::inventory::{AgentListing, AgentSkill, NOTHING_FITS, ONLY_NAME_FITS, Refusal};
 use crate::agent::listing::Cost;
+use crate::agent::outcome::Status;
 use crate::env::Env;
 use crate::skill::candidate::{Kind, Scope};
 use crate::skill::text::{first_units, units};
@@ -23,9 +25,9 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     let mut skills = discovery::discover(search, &settings);
     let mut winners = Vec::new();
     for group in by_name(&skills, AgentSkill::is_listed) {
-        let first_path = skills[group[0]].path.clone().unwrap_or_default();
+        let first_path = skills[group[0]].path.clone();
         for &position in &group[1..] {
-            skills[position].status = AgentStatus::Shadowed(first_path.clone());
+            skills[position].give_way(search.env, first_path.as_deref());
         }
         winners.push(group[0]);
     }
@@ -39,9 +41,12 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     for position in winners {
         let skill = &mut skills[position];
         if let Some(switch) = settings.disabled.get(&skill.name) {
-            skill.status = AgentStatus::Off(switch.clone());
-        } else if skill.header.as_ref().is_some_and(|header| header.user_only) {
-            skill.status = AgentStatus::Hidden(Hiding::Frontmatter);
+            skill.turn_off(switch.clone());
+        } else if skill.is_user_only() {
+            skill.demote(
+                Status::Manual,
+                "its frontmatter has disable-model-invocation",
+            );
         } else {
             entries.push(position);
         }
@@ -51,7 +56,7 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     fill(&mut skills, &entries, budget);
     leave_out_names(&mut skills, &entries);
     let mut listing = AgentListing::of(&skills, entries);
-    let is_sent = |&position: &usize| skills[position].status != AgentStatus::LeftOut;
+    let is_sent = |&position: &usize| skills[position].status != Status::LeftOut;
     listing.entries.retain(is_sent);
     listing.budget = Some(budget);
     (skills, listing)
@@ -88,7 +93,7 @@ fn fill(skills: &mut [AgentSkill], entries: &[usize], budget: usize) {
         skill.cost = skill.wanted;
         wanted += skill.wanted.width;
         if wanted > budget {
-            skill.status = AgentStatus::NameOnly;
+            skill.demote(Status::Dropped, ONLY_NAME_FITS);
             skill.text = Some(skill.name.clone());
             skill.cost = Cost {
                 width: 0,
@@ -104,12 +109,12 @@ fn leave_out_names(skills: &mut [AgentSkill], entries: &[usize]) {
     let mut length = 0;
     for &position in entries {
         let skill = &mut skills[position];
-        if skill.status != AgentStatus::NameOnly {
+        if skill.status != Status::Dropped {
             continue;
         }
         length += skill.name.encode_utf16().count();
         if length > FACTS.room_for_names {
-            skill.status = AgentStatus::LeftOut;
+            skill.demote(Status::LeftOut, NOTHING_FITS);
             skill.text = None;
             skill.cost = Cost::default();
         }
@@ -152,7 +157,7 @@ fn is_fence(line: &str) -> bool {
 }
 
 fn from_parts(parts: Parts<'_>, default_name: &str) -> Result<Header, Refusal> {
-    let fields = match yaml::parse_as_libyaml(parts.yaml)? {
+    let fields = match yaml::parse_as_libyaml(parts.yaml).map_err(bad_yaml)? {
         Yaml::Map(fields) => fields,
         _ => Fields::new(),
     };
@@ -178,12 +183,15 @@ fn from_parts(parts: Parts<'_>, default_name: &str) -> Result<Header, Refusal> {
 fn valid_name(name: &str) -> Result<String, Refusal> {
     let name = name.trim();
     if name.is_empty() {
-        return Err(Refusal::MissingField("name"));
+        return Err(missing_field("name"));
     }
     require_length("name", units(name), FACTS.max_name)?;
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.: ".contains(c);
     if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_allowed) {
-        return Err(Refusal::BadName(name.to_owned()));
+        return Err(format!(
+            "the name \"{name}\" must start with a letter or digit, and have only A-Z, a-z, \
+             0-9, spaces and - _ . :"
+        ));
     }
     Ok(name.split_whitespace().collect::<Vec<_>>().join("-"))
 }

@@ -99,8 +99,8 @@ impl Settings {
 
     fn disable(&mut self, file: &Path, names: Vec<String>) {
         for name in names {
-            let entry = self.disabled.entry(name.clone());
-            entry.or_insert(OffSwitch::in_file(file, SwitchRule::Name(name)));
+            let switch = OffSwitch::in_file(file, SwitchRule::Name);
+            self.disabled.entry(name).or_insert(switch);
         }
     }
 }

@@ -45,7 +45,7 @@ pub fn paths(env: &Env) -> Vec<PathBuf> {
 /// For how many days back all chats are sure to be there. Each project's settings may differ, so
 /// the shortest retention counts, and none counts as longer than the default.
 pub fn keeps_days(env: &Env) -> i64 {
-    let settings = Settings::load(&mut Search::new(env, &View::default()));
+    let settings = Settings::load(&mut Search::new(GEMINI, env, &View::default()));
     if runs_in_container(env, &settings.sandbox) {
         return 0;
     }

@@ -1,11 +1,11 @@
 //! Where Gemini CLI looks for skills.
 
 use super::settings::Settings;
-use crate::agent::gemini::FACTS;
-use crate::agent::gemini::{GEMINI, skills};
+use crate::agent::gemini::{FACTS, GEMINI, skills};
 use crate::agent::inventory::search::{Search, merge_same_files};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::inventory::{AgentSkill, AgentStatus, OffSwitch, SwitchRule};
+use crate::agent::inventory::{AgentSkill, OffSwitch, SwitchRule};
+use crate::agent::outcome::Status;
 use crate::disk::configs::TrailingCommas;
 use crate::env::parent;
 use crate::skill::candidate::Scope;
@@ -38,7 +38,8 @@ pub fn discover(search: &mut Search<'_>, settings: &Settings) -> Vec<AgentSkill>
         for folder in folders_in(&env.cwd) {
             for mut skill in read_folder(search, &folder, Scope::Project) {
                 if skill.is_listed() && !settings.is_trusted {
-                    skill.status = AgentStatus::Untrusted;
+                    let cause = "it loads only once you trust this folder";
+                    skill.demote(Status::Untrusted, cause);
                 }
                 skills.push(skill);
             }

@@ -4,15 +4,14 @@ mod discovery;
 pub mod settings;
 
 use crate::agent::inventory::search::{Search, by_name, paths_of};
-use crate::agent::inventory::skill::{self, Header, split};
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus, Refusal};
+use crate::agent::inventory::skill::{self, Header, bad_yaml, missing_field, split};
+use crate::agent::inventory::{AgentListing, AgentSkill, Refusal};
 use crate::agent::listing::Cost;
-use crate::env::parent;
+use crate::env::{Env, parent};
 use crate::skill::text::trim;
 use crate::skill::yaml::{self, Yaml};
 use settings::Settings;
 use std::path::Path;
-use std::sync::Arc;
 
 pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
     let settings = Settings::load(search);
@@ -22,20 +21,18 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
         let Some((&winner, others)) = group.split_last() else {
             continue;
         };
-        let contenders = shadow(&mut skills, winner, others);
+        let contenders = shadow(search.env, &mut skills, winner, others);
         if let Some(switch) = settings.turning_off(&skills[winner].name) {
             for position in contenders {
-                skills[position].status = AgentStatus::Off(switch.clone());
+                skills[position].turn_off(switch.clone());
             }
             continue;
         }
-        let paths: Arc<[_]> = paths_of(&skills, &contenders).into();
-        if paths.len() > 1 {
-            for &position in &contenders {
-                skills[position].status = AgentStatus::Race(paths.clone());
-            }
-        }
+        let paths = paths_of(&skills, &contenders);
         for position in contenders {
+            if paths.len() > 1 {
+                skills[position].race(search.env, &paths);
+            }
             write_entry(&mut skills[position]);
         }
         skills[winner].cost = skills[winner].wanted;
@@ -47,15 +44,16 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
 
 /// A later folder's skill replaces an earlier one's. Within one folder the order is not fixed, so
 /// this returns the skills that may come out on top.
-fn shadow(skills: &mut [AgentSkill], winner: usize, others: &[usize]) -> Vec<usize> {
-    let winner_path = skills[winner].path.clone().unwrap_or_default();
+fn shadow(env: &Env, skills: &mut [AgentSkill], winner: usize, others: &[usize]) -> Vec<usize> {
+    let winner_path = skills[winner].path.clone();
+    let is_beside_winner = |path: &Path| winner_path.iter().any(|it| in_one_folder(path, it));
     let mut contenders = vec![winner];
     for &position in others {
         let skill = &mut skills[position];
-        if skill.paths().any(|path| in_one_folder(path, &winner_path)) {
+        if skill.paths().any(is_beside_winner) {
             contenders.push(position);
         } else {
-            skill.status = AgentStatus::Shadowed(winner_path.clone());
+            skill.give_way(env, winner_path.as_deref());
         }
     }
     contenders
@@ -97,7 +95,7 @@ pub fn read_header(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
 fn as_yaml(source: &str) -> Result<Option<(String, String)>, Refusal> {
     let fields = match yaml::parse_as_js_yaml(source) {
         Ok(Yaml::Map(fields)) => fields,
-        Err(yaml::Error::Limit(limit)) => return Err(Refusal::Limit(limit)),
+        Err(error @ yaml::Error::Limit(_)) => return Err(bad_yaml(error)),
         Ok(_) | Err(_) => return Ok(None),
     };
     match (fields.get("name"), fields.get("description")) {
@@ -128,8 +126,8 @@ fn line_by_line(source: &str) -> Result<(String, String), Refusal> {
             description = Some(unquoted(&pieces.join(" ")).to_owned());
         }
     }
-    let name = name.ok_or(Refusal::MissingField("name"))?;
-    let description = description.ok_or(Refusal::MissingField("description"))?;
+    let name = name.ok_or_else(|| missing_field("name"))?;
+    let description = description.ok_or_else(|| missing_field("description"))?;
     Ok((name, description))
 }
 

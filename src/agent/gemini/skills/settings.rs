@@ -106,7 +106,7 @@ impl Settings {
             }
             for name in file.skills.disabled {
                 let entry = settings.disabled.entry(name.to_lowercase());
-                entry.or_insert(OffSwitch::in_file(&path, SwitchRule::Name(name)));
+                entry.or_insert(OffSwitch::in_file(&path, SwitchRule::Name));
             }
         }
         settings

@@ -1,14 +1,14 @@
 //! opencode's config files, merged as it merges them.
 
+use crate::agent::inventory::ConfigOrigin;
 use crate::agent::inventory::search::Search;
-use crate::agent::inventory::{ConfigOrigin, Refusal, Unreadable};
 use crate::agent::opencode::{OPENCODE, skills};
 use crate::disk::View;
 use crate::disk::configs::{TrailingCommas, parse_jsonc};
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use crate::skill::pattern;
-use crate::skill::yaml::Yaml;
+use crate::skill::yaml::{self, Yaml};
 use regex::Captures;
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
@@ -75,16 +75,16 @@ impl Config {
         config.own_folders = folders;
 
         if let Some(text) = env.var("OPENCODE_CONFIG_CONTENT") {
-            config.add_text(
-                search,
-                ConfigOrigin::Variable("OPENCODE_CONFIG_CONTENT"),
-                text,
-            );
+            let origin = ConfigOrigin::Variable("OPENCODE_CONFIG_CONTENT");
+            config.add_text(search, origin, text);
         }
         config.add_folder(search, &OPENCODE.admin_folder(env));
-        if let Some(permission) = search.json_in::<Value>("OPENCODE_PERMISSION") {
-            let layer = json!({ "permission": permission });
-            config.add(ConfigOrigin::Variable("OPENCODE_PERMISSION"), layer);
+        if let Some(text) = env.var("OPENCODE_PERMISSION") {
+            let origin = ConfigOrigin::Variable("OPENCODE_PERMISSION");
+            let parsed = parse_jsonc(text, TrailingCommas::Allowed);
+            if let Some(permission) = search.or_note(&origin, parsed) {
+                config.add(origin, json!({ "permission": permission }));
+            }
         }
         config.add_tools();
         for (_, layer) in &config.layers {
@@ -94,7 +94,7 @@ impl Config {
     }
 
     pub fn in_view(env: &Env, view: &View) -> Config {
-        Config::load(&mut Search::new(env, view))
+        Config::load(&mut Search::new(OPENCODE, env, view))
     }
 
     /// The merged value at a path of keys.
@@ -142,8 +142,8 @@ impl Config {
         let env = search.env;
         let value_of = |found: &Captures<'_>| env.var(&found[1]).unwrap_or_default().to_owned();
         let text = VARIABLE.replace_all(text, value_of);
-        let parsed = parse_jsonc(&text, TrailingCommas::Allowed).map_err(|flaw| flaw.to_string());
-        if let Some(object) = search.or_note(origin.clone(), parsed) {
+        let parsed = parse_jsonc(&text, TrailingCommas::Allowed);
+        if let Some(object) = search.or_note(&origin, parsed) {
             self.add(origin, object.into());
         }
     }
@@ -153,24 +153,20 @@ impl Config {
         for top in AGENT_FOLDERS.map(|name| folder.join(name)) {
             for file in markdown_files(search, &top, MAX_AGENT_DEPTH) {
                 let text = search.config_text(&file).unwrap_or_default();
-                let fields = match skills::frontmatter(&text) {
-                    Ok(fields) => fields,
-                    Err(Refusal::Limit(limit)) => {
-                        let (origin, cause) = (ConfigOrigin::File(file), limit.to_string());
-                        search.note(Unreadable::Config { origin, cause });
+                let origin = ConfigOrigin::File(file.clone());
+                let agent = match skills::yaml_of(&text).map(skills::parse_or_repair) {
+                    Some(Ok(fields @ Yaml::Map(_))) => to_json(fields),
+                    Some(Err(yaml::Error::Limit(limit))) => {
+                        search.note_unread(&origin, limit);
                         continue;
                     }
                     // opencode passes over such a file too.
-                    Err(_) => continue,
+                    _ => continue,
                 };
-                let agent = to_json(Yaml::Map(fields));
                 let inside = file.strip_prefix(&top).unwrap_or(&file).with_extension("");
                 let stem = inside.to_string_lossy().replace('\\', "/");
                 let name = agent["name"].as_str().unwrap_or(&stem).to_owned();
-                self.add(
-                    ConfigOrigin::File(file),
-                    json!({ "agent": { name: agent } }),
-                );
+                self.add(origin, json!({ "agent": { name: agent } }));
             }
         }
     }

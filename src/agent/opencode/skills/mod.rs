@@ -4,21 +4,19 @@ pub mod config;
 pub mod permission;
 
 use crate::agent::inventory::search::{Search, by_name, merge_same_files, paths_of};
-use crate::agent::inventory::skill::{self, Header};
+use crate::agent::inventory::skill::{self, Header, bad_yaml, missing_field};
 use crate::agent::inventory::walk::Walk;
-use crate::agent::inventory::{
-    AgentListing, AgentSkill, AgentStatus, ConfigOrigin, Hiding, Refusal, Unreadable,
-};
+use crate::agent::inventory::{AgentListing, AgentSkill, ConfigOrigin, Refusal};
 use crate::agent::opencode::FACTS;
+use crate::agent::outcome::Status;
 use crate::env::Env;
 use crate::skill::candidate::Scope;
 use crate::skill::text::{collate, trim};
-use crate::skill::yaml::{self, Fields, Yaml};
+use crate::skill::yaml::{self, Yaml};
 use config::{Config, is_set};
 use permission::Permissions;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, AgentListing) {
     let config = Config::load(search);
@@ -28,16 +26,16 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     for mut group in by_name(&skills, AgentSkill::is_listed) {
         // The bundled skill comes first, and any file replaces it.
         if group.len() > 1 && skills[group[0]].scope == Scope::Bundled {
-            let file = skills[group[1]].path.clone().unwrap_or_default();
-            skills[group.remove(0)].status = AgentStatus::Shadowed(file);
+            let file = skills[group[1]].path.clone();
+            skills[group.remove(0)].give_way(search.env, file.as_deref());
         }
         if let Some(switch) = permissions.denying(&skills[group[0]].name) {
             for position in group {
-                skills[position].status = AgentStatus::Off(switch.clone());
+                skills[position].turn_off(switch.clone());
             }
             continue;
         }
-        entries.extend(choose(&mut skills, &group));
+        entries.extend(choose(search.env, &mut skills, &group));
     }
     entries.sort_by(|&a, &b| collate(&skills[a].name, &skills[b].name));
     let listing = AgentListing::of(&skills, entries);
@@ -46,28 +44,24 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
 
 /// The one of the skills of one name whose entry is counted. Their files are read all at once, and
 /// the last to be done wins. Most often that is the last to be found.
-fn choose(skills: &mut [AgentSkill], group: &[usize]) -> Option<usize> {
-    let paths: Arc<[_]> = paths_of(skills, group).into();
+fn choose(env: &Env, skills: &mut [AgentSkill], group: &[usize]) -> Option<usize> {
+    let paths = paths_of(skills, group);
     let mut chosen = None;
     for &position in group {
         let skill = &mut skills[position];
-        if has_description(skill) {
+        if skill.description().is_some() || skill.scope == Scope::Bundled {
             write_entry(skill);
             chosen = Some(position);
         } else {
-            skill.status = AgentStatus::Hidden(Hiding::NoDescription);
+            skill.demote(Status::Manual, "it has no description, so it is not listed");
         }
         if group.len() > 1 {
-            skill.status = AgentStatus::Race(paths.clone());
+            skill.race(env, &paths);
         }
     }
     let skill = &mut skills[chosen?];
     skill.cost = skill.wanted;
     chosen
-}
-
-fn has_description(skill: &AgentSkill) -> bool {
-    skill.description().is_some() || skill.scope == Scope::Bundled
 }
 
 fn write_entry(skill: &mut AgentSkill) {
@@ -84,23 +78,18 @@ const FENCE: &str = "---";
 
 pub fn read_header(bytes: &[u8], _folder: &str) -> Result<Header, Refusal> {
     let text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
-    let fields = frontmatter(&text)?;
-    let name = skill::text_of(&fields, "name")?.ok_or(Refusal::MissingField("name"))?;
+    let source = yaml_of(&text).ok_or(skill::NO_FRONTMATTER)?;
+    let Yaml::Map(fields) = parse_or_repair(source).map_err(bad_yaml)? else {
+        return Err(missing_field("name"));
+    };
+    let name = skill::text_of(&fields, "name")?.ok_or_else(|| missing_field("name"))?;
     let description = skill::text_of(&fields, "description")?.map(str::to_owned);
     Ok(Header::new(name.to_owned(), description))
 }
 
 /// The files that define its agents are read in the same way.
-fn frontmatter(text: &str) -> Result<Fields, Refusal> {
-    let source = yaml_of(text).ok_or(Refusal::NoFrontmatter)?;
-    let parsed = match parse(source) {
-        Ok(parsed) => parsed,
-        Err(error) => parse(&repair_colons(source)).map_err(|_| error)?,
-    };
-    match parsed {
-        Yaml::Map(fields) => Ok(fields),
-        _ => Err(Refusal::MissingField("name")),
-    }
+fn parse_or_repair(source: &str) -> Result<Yaml, yaml::Error> {
+    parse(source).or_else(|error| parse(&repair_colons(source)).map_err(|_| error))
 }
 
 /// To its parser, a line that is indented by tabs is not indented at all.
@@ -183,10 +172,16 @@ pub fn discover(search: &mut Search<'_>, config: &Config) -> Vec<AgentSkill> {
     if let Some(origin) = config.origin(&urls)
         && !texts_at(config, &urls).is_empty()
     {
-        search.note(Unreadable::RemoteSkills(origin.clone()));
+        let place = origin.text(env);
+        search.note_limit(format!(
+            "opencode also downloads the skills that {place} names, and those are not shown"
+        ));
     }
     if let Some(origin) = first_plugin(search, config) {
-        search.note(Unreadable::Plugins(origin));
+        let place = origin.text(env);
+        search.note_limit(format!(
+            "opencode runs plugins, such as in {place}. Whether they add skills is unknown"
+        ));
     }
     merge_same_files(skills)
 }
