@@ -78,6 +78,15 @@ impl Env {
         })
     }
 
+    /// The same user, starting in another folder and adding none.
+    pub fn in_folder(&self, cwd: &Path) -> Env {
+        Env {
+            cwd: cwd.to_owned(),
+            add_dirs: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     pub fn now(&self) -> Time {
         self.frozen.unwrap_or_else(|| SystemTime::now().into())
     }
@@ -175,4 +184,10 @@ pub fn leaf(path: &Path) -> String {
 /// The folder that holds `path`. The root is its own parent.
 pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
+}
+
+/// The last part of a path, without its extension.
+pub fn stem(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    stem.to_string_lossy().into_owned()
 }

@@ -82,6 +82,10 @@ impl Setup {
         }
     }
 
+    pub fn skills_and_subagents(&self) -> impl Iterator<Item = &Arc<Candidate>> {
+        self.candidates.iter().chain(&self.subagents)
+    }
+
     /// Whether it has any besides those that come with it.
     pub fn has_users_skills(&self) -> bool {
         let mut candidates = self.candidates.iter();

@@ -178,21 +178,17 @@ fn compare_with_source(app: &App, analyses: &Analyses, folder: &Path) -> Vec<Dri
     let originals = repository::skill_folders(&source, SOURCE_DEPTH);
     let ignored = git::ignored_within(&app.env, &originals);
     for original in originals {
-        let mut copies: Vec<&Candidate> = Vec::new();
-        for name in possible_names(&original, &source, &known_plugins) {
-            if let Some(skills) = on_shelf.get(name.as_str()) {
-                copies.extend(skills);
-            }
-        }
+        let names = possible_names(&original, &source, &known_plugins);
+        let namesakes = names.iter().filter_map(|name| on_shelf.get(name.as_str()));
+        let copies: Vec<&Candidate> = namesakes.flatten().copied().collect();
         let name = leaf(&original);
-        if copies.is_empty() && !is_archived(app, &name) {
+        let mut archived = app.inputs.archive.iter();
+        if copies.is_empty() && !archived.any(|item| item.candidate.name == name) {
             not_installed.insert(name);
         }
         for copy in copies {
             let bundle = Bundle::for_copy(&original, ignored.get(&original));
-            if let Some(drift) = difference(copy, &bundle, analyses) {
-                drifts.push(drift);
-            }
+            drifts.extend(difference(copy, &bundle, analyses));
         }
     }
     if !not_installed.is_empty() {
@@ -208,9 +204,7 @@ fn compare_with_source(app: &App, analyses: &Analyses, folder: &Path) -> Vec<Dri
 fn known_plugin_names(app: &App, source: &Path) -> IndexSet<String> {
     let mut names = IndexSet::new();
     for entry in plugins::marketplace_entries(source).unwrap_or_default() {
-        if let Some(name) = entry["name"].as_str() {
-            names.insert(name.to_owned());
-        }
+        names.extend(entry["name"].as_str().map(str::to_owned));
     }
     for plugin in app.inputs.setup.plugins.iter() {
         names.insert(plugin.name.clone());
@@ -253,11 +247,6 @@ fn possible_names(
     }
     names.push(short.into());
     names
-}
-
-fn is_archived(app: &App, name: &str) -> bool {
-    let archive = &app.inputs.archive;
-    archive.iter().any(|item| item.candidate.name == name)
 }
 
 fn difference(copy: &Candidate, original: &Bundle, analyses: &Analyses) -> Option<Drift> {

@@ -36,13 +36,10 @@ impl App {
     fn watched_plugins(&self) -> HashSet<(String, Kind)> {
         let setup = &self.inputs.setup;
         let mut watched = HashSet::new();
+        let sightings = &self.inputs.history.sightings;
         for candidate in setup.candidates.iter().chain(&setup.subagents) {
             if let Some(id) = &candidate.plugin
-                && self
-                    .inputs
-                    .history
-                    .sightings
-                    .contains_key(&Identity::of(candidate).to_string())
+                && sightings.contains_key(&Identity::of(candidate).to_string())
             {
                 watched.insert((id.clone(), candidate.kind));
             }
@@ -53,13 +50,8 @@ impl App {
     /// The roots of every folder that a session started in, but for those that load here.
     fn find_other_roots(&self) -> Vec<Arc<Root>> {
         let mut folders = IndexSet::new();
-        for place in self
-            .inputs
-            .history
-            .places
-            .iter()
-            .filter(|place| place.exists)
-        {
+        let places = &self.inputs.history.places;
+        for place in places.iter().filter(|place| place.exists) {
             folders.insert(&place.folder);
             folders.insert(&place.cwd);
         }
@@ -92,35 +84,28 @@ impl App {
         found.into_iter().map(Arc::new).collect()
     }
 
+    /// The skills here, in the other projects and in the archive.
+    fn known_skills(&self) -> impl Iterator<Item = &Arc<Candidate>> {
+        let here = self.inputs.setup.candidates.iter();
+        let archived = self.inputs.archive.iter().map(|item| &item.candidate);
+        here.chain(self.inputs.elsewhere.iter()).chain(archived)
+    }
+
     /// Those that the modelled release ships, corrected by the listings that later releases sent.
     fn bundled_skills(&self) -> Vec<Bundled> {
-        let inputs = &self.inputs;
-        let archived = inputs.archive.iter().map(|item| &item.candidate);
-        let on_disk = inputs
-            .setup
-            .candidates
-            .iter()
-            .chain(inputs.elsewhere.iter())
-            .chain(archived);
-        let own_names: HashSet<&str> = on_disk
+        let own_names: HashSet<&str> = self
+            .known_skills()
             .filter(|candidate| candidate.bundled.is_none() && !candidate.hidden_from_model())
             .map(|candidate| candidate.name.as_str())
             .collect();
-        let newer_listings = inputs.history.listings_after(&FACTS.version);
+        let newer_listings = self.inputs.history.listings_after(&FACTS.version);
         recorded_listing::learn(newer_listings, &|name| own_names.contains(name))
     }
 
     /// Every name by which a skill here, in another project or in the archive can be typed.
     pub fn skill_names(&self) -> HashSet<String> {
-        let inputs = &self.inputs;
-        let archived = inputs.archive.iter().map(|item| &item.candidate);
-        let loaded = inputs
-            .setup
-            .candidates
-            .iter()
-            .chain(inputs.elsewhere.iter());
         let mut names = HashSet::new();
-        for candidate in loaded.chain(archived) {
+        for candidate in self.known_skills() {
             names.insert(candidate.name.to_string());
             names.insert(candidate.name.short().to_owned());
             names.extend(candidate.wanted_alias());
@@ -142,10 +127,8 @@ impl App {
         let setup = &self.inputs.setup;
         for candidate in setup.candidates.iter().chain(&setup.subagents) {
             let identity = Identity::of(candidate).to_string();
-            let is_sighted = history
-                .sightings
-                .get(&identity)
-                .is_some_and(|at| *at <= now);
+            let sighting = history.sightings.get(&identity);
+            let is_sighted = sighting.is_some_and(|at| *at <= now);
             let is_from_future = candidate.born.is_some_and(|born| born > now.plus_days(1));
             if !is_sighted && !is_from_future {
                 let since = self.inputs.born(candidate).unwrap_or(now).min(now);
@@ -174,9 +157,7 @@ impl App {
         projects.sort_by_key(|(_, _, last)| Reverse(*last));
         projects
     }
-}
 
-impl App {
     pub(super) fn other_agents_logs(&self) -> Vec<Folder> {
         let mut folders = Vec::new();
         for agent in AgentId::others() {
@@ -219,19 +200,13 @@ impl App {
         warnings.retain(|warning| !self.warnings.contains(warning));
         self.warnings.extend(warnings);
     }
-}
 
-impl App {
     /// A start in each other folder in which any agent has had a session.
     pub fn starts_elsewhere(&self) -> Vec<Env> {
         let places = self.inputs.history.places.iter();
         let mut folders: BTreeSet<&PathBuf> = places.map(|place| &place.cwd).collect();
         folders.retain(|folder| **folder != self.env.cwd && folder.is_dir());
-        let start_in = |folder: &PathBuf| Env {
-            cwd: folder.clone(),
-            add_dirs: Vec::new(),
-            ..Env::clone(&self.env)
-        };
+        let start_in = |folder: &PathBuf| self.env.in_folder(folder);
         folders.into_iter().map(start_in).collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::App;
 use crate::agent::AgentId;
 use crate::agent::claude::CLAUDE;
+use crate::agent::claude::discovery::Reader;
 use crate::agent::inventory::Inventory;
 use crate::agent::setup::Setup;
 use crate::change::archive::{self, Archived};
@@ -26,15 +27,14 @@ pub fn default_agent(env: &Env) -> Option<AgentId> {
         return None;
     }
     let installed = AgentId::others().filter(|agent| agent.is_installed(env));
-    let inventories: Vec<Inventory> = installed
-        .filter_map(|agent| Inventory::load(agent, env, &View::default()))
-        .collect();
-    Some(fullest(inventories.iter())?.agent)
+    let inventories = installed.filter_map(|agent| Inventory::load(agent, env, &View::default()));
+    let fullest = inventories.min_by_key(|inventory| Reverse(users_skills(inventory)))?;
+    Some(fullest.agent)
 }
 
-/// The first of those with the most skills of the user's.
-fn fullest<'a>(inventories: impl Iterator<Item = &'a Inventory>) -> Option<&'a Inventory> {
-    inventories.min_by_key(|inventory| Reverse(users_skills(inventory)))
+pub(super) fn archived_in(setup: &Setup, reader: &Reader) -> Vec<Archived> {
+    let roots = setup.roots.iter();
+    roots.flat_map(|root| archive::read(root, reader)).collect()
 }
 
 fn users_skills(inventory: &Inventory) -> usize {
@@ -90,11 +90,7 @@ impl App {
 
     /// After the last of the other agents comes Claude Code.
     pub fn next_agent(&self) -> AgentId {
-        let mut agents = self
-            .inputs
-            .inventories
-            .iter()
-            .map(|inventory| inventory.agent);
+        let mut agents = self.inputs.inventories.iter().map(|it| it.agent);
         agents.find(|agent| *agent > self.agent).unwrap_or(CLAUDE)
     }
 
@@ -103,7 +99,8 @@ impl App {
         if self.env.agent.is_some() || self.inputs.setup.has_users_skills() {
             return None;
         }
-        let inventory = fullest(self.inputs.inventories.iter().map(Arc::as_ref))?;
+        let inventories = self.inputs.inventories.iter();
+        let inventory = inventories.min_by_key(|inventory| Reverse(users_skills(inventory)))?;
         (users_skills(inventory) > 0).then_some(inventory.agent)
     }
 
@@ -114,17 +111,9 @@ impl App {
     }
 
     fn load_shown(&self) -> Option<Shown> {
-        let setup = self
-            .inputs
-            .inventory(self.agent)?
-            .setup(&self.inputs.setup, self.reader.view());
-        let archived = setup
-            .roots
-            .iter()
-            .flat_map(|root| archive::read(root, &self.reader));
-        Some(Shown {
-            archive: archived.collect(),
-            setup,
-        })
+        let inventory = self.inputs.inventory(self.agent)?;
+        let setup = inventory.setup(&self.inputs.setup, self.reader.view());
+        let archive = archived_in(&setup, &self.reader).into();
+        Some(Shown { setup, archive })
     }
 }

@@ -1,13 +1,13 @@
 //! The usage ledger of one home: which folders to scan, and what to do when it cannot be kept.
 
 use super::App;
+use super::inventories::archived_in;
 use crate::agent::AgentId;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::claude::transcript::ClaudeTranscripts;
 use crate::agent::claude::{CLAUDE, DEFAULT_CLEANUP_DAYS, profile};
 use crate::agent::setup::Setup;
 use crate::agent::transcript::Flaw;
-use crate::change::archive;
 use crate::env::{Env, real};
 use crate::shelf::Inputs;
 use crate::store::Db;
@@ -212,10 +212,7 @@ fn skill_names_of(agent: AgentId, env: &Arc<Env>) -> Vec<String> {
     let reader = Reader::default();
     let setup = agent.find(&Setup::empty(agent, env.clone()), &reader);
     let found = setup.candidates.iter().map(|skill| skill.name.to_string());
-    let archive = setup
-        .roots
-        .iter()
-        .flat_map(|root| archive::read(root, &reader));
+    let archive = archived_in(&setup, &reader).into_iter();
     let archived = archive.map(|item| item.candidate.name.to_string());
     found.chain(archived).collect()
 }
@@ -239,11 +236,8 @@ pub fn warnings(env: &Env, report: &FolderReport) -> Vec<String> {
         warnings.push(format!("{more} more transcripts have such lines"));
     }
     for file in &report.unreadable {
-        warnings.push(format!(
-            "cannot read {}: {}",
-            env.show(&file.path),
-            file.error
-        ));
+        let path = env.show(&file.path);
+        warnings.push(format!("cannot read {path}: {}", file.error));
     }
     warnings
 }

@@ -126,10 +126,7 @@ impl App {
 fn last_written(setup: &Setup) -> Option<Time> {
     let mut paths = vec![setup.plugin_store.folder.join(INSTALLED_FILE)];
     for root in &setup.roots {
-        paths.push(root.dir.join(Kind::Skill.folder()));
-        paths.push(root.dir.join(Kind::Command.folder()));
-        paths.push(root.dir.join(Kind::Workflow.folder()));
-        paths.push(root.dir.join(Kind::Subagent.folder()));
+        paths.extend(Kind::ALL.map(|kind| root.dir.join(kind.folder())));
     }
     for layer in &setup.settings.layers {
         paths.push(layer.path.clone());

@@ -77,12 +77,7 @@ impl App {
 
     /// The same home, as if started in another project.
     pub fn elsewhere(&self, project: PathBuf) -> Result<App> {
-        let env = Env {
-            cwd: project,
-            add_dirs: Vec::new(),
-            ..Env::clone(&self.env)
-        };
-        let mut app = App::begin(env, self.reader.clone())?;
+        let mut app = App::begin(self.env.in_folder(&project), self.reader.clone())?;
         app.agent = self.agent;
         app.inputs.history = self.inputs.history.clone();
         app.load();
@@ -142,12 +137,9 @@ impl App {
             focuses: Arc::default(),
             originals: Arc::default(),
         };
+        let chosen = env.agent.as_deref().and_then(AgentId::named);
         Ok(App {
-            agent: env
-                .agent
-                .as_deref()
-                .and_then(AgentId::named)
-                .unwrap_or(CLAUDE),
+            agent: chosen.unwrap_or(CLAUDE),
             shown: None,
             env,
             inputs,
@@ -180,9 +172,5 @@ impl App {
             now: self.env.now(),
             ..self.inputs.clone()
         })
-    }
-
-    pub fn set_nested(&mut self, nested: Vec<PathBuf>) {
-        self.inputs.setup.nested = nested;
     }
 }

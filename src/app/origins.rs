@@ -28,14 +28,9 @@ pub fn find(
     let mut repositories = Repositories::of(setup);
 
     let mut origins = Origins::default();
-    let on_shelf = setup
-        .candidates
-        .iter()
-        .map(|skill| (skill, skill.entry.as_ref()));
+    let on_shelf = setup.candidates.iter().map(|it| (it, it.entry.as_ref()));
     // An archived skill is locked and recorded under the place that it came from.
-    let archived = archive
-        .iter()
-        .map(|item| (&item.candidate, Some(&item.origin)));
+    let archived = archive.iter().map(|it| (&it.candidate, Some(&it.origin)));
     for (candidate, entry) in on_shelf.chain(archived) {
         if !candidate.scope.is_own() {
             continue;

@@ -11,9 +11,7 @@ use std::path::PathBuf;
 impl App {
     /// The files, and the folders with all below them.
     pub fn read_from(&self) -> Vec<PathBuf> {
-        let mut paths = config_paths(self);
-        paths.extend(skill_paths(self));
-        paths
+        [config_paths(self), skill_paths(self)].concat()
     }
 
     /// The same and each skill's file, with their stamps. A folder's changes when it gains or loses an entry.
@@ -21,23 +19,18 @@ impl App {
         let setup = &self.inputs.setup;
         let mut paths = self.read_from();
         paths.push(self.env.claude_json.clone());
-        paths.extend(
-            setup
-                .plugins
-                .iter()
-                .map(|plugin| manifest_path(&plugin.root)),
-        );
+        for plugin in setup.plugins.iter() {
+            paths.push(manifest_path(&plugin.root));
+        }
         for store in [&LEDGER, &DECISIONS] {
             paths.push(self.env.data_dir.join(store.file));
             paths.push(self.env.data_dir.join(format!("{}-wal", store.file)));
         }
-        let mut stamps: Vec<_> = paths
-            .into_iter()
-            .map(|path| {
-                let stamp = Stamp::of(&path);
-                (path, stamp)
-            })
-            .collect();
+        let mut stamps = Vec::new();
+        for path in paths {
+            let stamp = Stamp::of(&path);
+            stamps.push((path, stamp));
+        }
         for candidate in setup.candidates.iter().chain(&setup.subagents) {
             if let Some(file) = &candidate.path {
                 stamps.push((file.clone(), candidate.stamp.or_else(|| Stamp::of(file))));
@@ -86,10 +79,7 @@ fn skill_paths(app: &App) -> Vec<PathBuf> {
     }
     for plugin in setup.plugins.iter() {
         if setup.is_on(plugin) {
-            paths.push(plugin.root.join(Kind::Skill.folder()));
-            paths.push(plugin.root.join(Kind::Command.folder()));
-            paths.push(plugin.root.join(Kind::Workflow.folder()));
-            paths.push(plugin.root.join(Kind::Subagent.folder()));
+            paths.extend(Kind::ALL.map(|kind| plugin.root.join(kind.folder())));
         }
     }
     let candidates = setup.candidates.iter();

@@ -13,7 +13,6 @@ use crate::agent::claude::{model, recorded_listing};
 use crate::agent::outcome::State;
 use crate::agent::transcript::{RecordedEntry, SessionMode};
 use crate::disk;
-use crate::env::Env;
 use crate::repo::Repo;
 use crate::shelf::compare;
 use crate::skill::candidate::{Bundled, Candidate, Kind, Scope};
@@ -25,7 +24,6 @@ use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// How many sessions are asked, so that one that was started differently does not decide.
 const RECENT_SESSIONS: usize = 5;
@@ -110,10 +108,8 @@ impl App {
 
         // Older releases record a listing as it was before the mod had finished with it. So a
         // skill counts only if its line is longer than that leaves it, and a subagent not at all.
-        let records_rewrites = listed
-            .version
-            .as_deref()
-            .is_some_and(|it| !is_newer(&FACTS.version, it));
+        let version = listed.version.as_deref();
+        let records_rewrites = version.is_some_and(|it| !is_newer(&FACTS.version, it));
         let mut subagents = session
             .subagents
             .iter()
@@ -126,12 +122,13 @@ impl App {
         }
         let mut described = listings[listed.listing].entries().filter(|it| it.described);
         described.any(|entry| {
-            let is_it = |it: &&Arc<Candidate>| it.scope == Scope::Plugin && it.name == entry.name;
+            let mut of_plugins = setup
+                .candidates
+                .iter()
+                .filter(|it| it.scope == Scope::Plugin);
             was_turned_down(entry.name)
-                && setup
-                    .candidates
-                    .iter()
-                    .find(is_it)
+                && of_plugins
+                    .find(|it| it.name == entry.name)
                     .is_some_and(|it| entry.width > emptied_width(it))
         })
     }
@@ -213,10 +210,7 @@ impl App {
 
     /// Those of a session that starts in another folder.
     pub fn settings_in(&self, folder: &Path) -> Settings {
-        let env = Env {
-            cwd: folder.to_owned(),
-            ..Env::clone(&self.env)
-        };
+        let env = self.env.in_folder(folder);
         let repo = Repo::around(folder);
         Settings::load(self.reader.view(), &env, repo.as_ref())
     }

@@ -84,15 +84,13 @@ pub fn boolean(value: &Yaml) -> Option<bool> {
 
 /// A list, or a text split at commas and spaces: `Read, Bash(git add *)` has two words.
 pub fn words(value: &Yaml) -> Vec<String> {
-    let mut words = Vec::new();
-    for text in value.strings() {
-        for word in split_outside(text, '(', ')', |c| c == ',' || c.is_whitespace()) {
-            if !word.is_empty() {
-                words.push(word.to_owned());
-            }
-        }
-    }
+    let is_separator = |c: char| c == ',' || c.is_whitespace();
+    let texts = value.strings().into_iter();
+    let words = texts.flat_map(|text| split_outside(text, '(', ')', is_separator));
     words
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// A list, or a text split at commas: `*.md, src/*.{ts,tsx}` has two patterns. Patterns that
@@ -153,7 +151,7 @@ fn rescue(source: &str) -> Result<Option<Yaml>, Limit> {
 fn quote_loose_values(source: &str) -> String {
     let mut lines = Vec::new();
     for line in source.split('\n') {
-        if let Some(LooseField { key, value }) = LooseField::parse(line) {
+        if let Some((key, value)) = loose_field(line) {
             let escaped = value.replace('\\', r"\\").replace('"', "\\\"");
             lines.push(format!("{key}: \"{escaped}\""));
         } else {
@@ -172,35 +170,28 @@ fn parse_crlf(source: &str) -> Option<Yaml> {
         return None;
     }
     let source = source.replace("\r\n", "\n");
-    let mut loose_fields = source.split('\n').filter_map(LooseField::parse);
-    if loose_fields.any(|field| may_be_syntax(field.value)) {
+    let mut loose_fields = source.split('\n').filter_map(loose_field);
+    if loose_fields.any(|(_, value)| may_be_syntax(value)) {
         return None;
     }
     yaml::parse(&quote_loose_values(&source)).ok()
 }
 
-/// A top-level field whose value needs quoting.
-struct LooseField<'a> {
-    key: &'a str,
-    value: &'a str,
-}
-
-impl<'a> LooseField<'a> {
-    fn parse(line: &'a str) -> Option<LooseField<'a>> {
-        let (key, rest) = line.split_once(':')?;
-        if !is_simple_key(key) || !rest.starts_with(is_space) {
-            return None;
-        }
-        let value = rest.trim_start_matches(is_space);
-        if value.contains(['\r', '\u{2028}', '\u{2029}']) {
-            return None;
-        }
-        let has_special = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
-        if !has_special || is_quoted(value) || is_valid_text_or_list(value) {
-            return None;
-        }
-        Some(LooseField { key, value })
+/// The key and the value of a top-level field whose value needs quoting.
+fn loose_field(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.split_once(':')?;
+    if !is_simple_key(key) || !rest.starts_with(is_space) {
+        return None;
     }
+    let value = rest.trim_start_matches(is_space);
+    if value.contains(['\r', '\u{2028}', '\u{2029}']) {
+        return None;
+    }
+    let has_special = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
+    if !has_special || is_quoted(value) || is_valid_text_or_list(value) {
+        return None;
+    }
+    Some((key, value))
 }
 
 fn is_simple_key(key: &str) -> bool {

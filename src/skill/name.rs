@@ -1,6 +1,5 @@
 //! The name that a skill is called by.
 
-use serde::{Serialize, Serializer};
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt;
@@ -22,7 +21,7 @@ pub fn subagent_name(name: &str) -> String {
 /// The text alone cannot tell: `kit:review` may be the skill `review` of the plugin `kit`, or the
 /// user's own command `kit/review.md`. Only the first has the short name `review`. Names compare
 /// by their text, because that is what the user and the model type.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SkillName {
     full: Arc<str>,
     /// Where the part after the prefix starts. 0 if there is no prefix.
@@ -123,18 +122,6 @@ impl Hash for SkillName {
 impl fmt::Display for SkillName {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(&self.full)
-    }
-}
-
-impl fmt::Debug for SkillName {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self.as_str(), out)
-    }
-}
-
-impl Serialize for SkillName {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.full)
     }
 }
 

@@ -25,14 +25,14 @@ pub fn in_setup(
         walked: HashSet::new(),
     };
     for root in roots {
-        for kind in [Kind::Skill, Kind::Command, Kind::Workflow, Kind::Subagent] {
+        for kind in Kind::ALL {
             if root.holds(kind) {
                 search.folder_of(kind, &root.dir);
             }
         }
     }
     for plugin in plugins {
-        for kind in [Kind::Skill, Kind::Command, Kind::Workflow, Kind::Subagent] {
+        for kind in Kind::ALL {
             search.folder_of(kind, &plugin.root);
             for declared in plugin.resolve_paths(&plugin.manifest[kind.folder()]) {
                 search.folder(&declared);
@@ -52,10 +52,8 @@ pub fn in_setup(
 /// Adds those of `more` that do not lie in one that is `known`.
 pub fn merge(known: &mut Vec<BlindSpot>, more: impl IntoIterator<Item = BlindSpot>) {
     for blind_spot in more {
-        if !known
-            .iter()
-            .any(|outer| blind_spot.path.starts_with(&outer.path))
-        {
+        let holds_it = |outer: &BlindSpot| blind_spot.path.starts_with(&outer.path);
+        if !known.iter().any(holds_it) {
             known.push(blind_spot);
         }
     }

@@ -11,7 +11,7 @@ use crate::agent::listing::Cost;
 use crate::agent::outcome::{Outcome, State, Status};
 use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
-use crate::env::parent;
+use crate::env::{parent, stem};
 use crate::skill::candidate::{Candidate, Fault, Kind, Root, Scope};
 use crate::skill::document::Document;
 use crate::skill::name::{SkillName, subagent_name};
@@ -116,11 +116,6 @@ fn in_plugin(plugin: &Plugin, reader: &Reader) -> Vec<Candidate> {
         found.push(subagent);
     }
     found
-}
-
-fn stem(file: &Path) -> String {
-    let stem = file.file_stem().unwrap_or_default();
-    stem.to_string_lossy().into_owned()
 }
 
 fn text_field<'a>(doc: &'a Document, key: &str) -> Option<&'a str> {

@@ -120,28 +120,20 @@ fn use_of_plugin_folder(candidate: &Candidate, bundle: &Bundle) -> Option<String
 /// `scripts/c.py` is missing if `scripts/a.py` and `scripts/b.py` are named and there.
 fn missing_files(references: &References, bases: &PathBases<'_>) -> Vec<Reference> {
     let linked = references.files.iter().chain(&references.skill_links);
-    let mut missing: Vec<Reference> = linked
-        .filter(|file| bases.is_missing(file))
-        .cloned()
-        .collect();
-    let perhaps_missing: Vec<&Reference> = references
+    let total = linked.clone().count() + references.possible_files.len();
+    let is_missing = |file: &&Reference| bases.is_missing(file);
+    let mut missing: Vec<&Reference> = linked.filter(is_missing).collect();
+    let mut named: Vec<_> = references
         .possible_files
         .iter()
-        .filter(|file| bases.is_missing(file))
+        .filter(is_missing)
         .collect();
-
-    let total =
-        references.files.len() + references.skill_links.len() + references.possible_files.len();
-    let most_are_there = (missing.len() + perhaps_missing.len()) * 3 <= total;
-    if !most_are_there {
-        return missing;
+    let most_are_there = (missing.len() + named.len()) * 3 <= total;
+    if most_are_there {
+        named.retain(|file| bases.has_folder_of(file));
+        missing.extend(named);
     }
-    for file in perhaps_missing {
-        if bases.has_folder_of(file) {
-            missing.push(file.clone());
-        }
-    }
-    missing
+    missing.into_iter().cloned().collect()
 }
 
 /// Those of the `missing` files that a checkout is not meant to have: git ignores them, they have a
@@ -251,18 +243,13 @@ impl<'a> PathBases<'a> {
     /// Where the file may lie, the likeliest place first. Empty if that cannot be known.
     fn locations(&self, target: &str) -> Vec<PathBuf> {
         if let Some(path) = target.strip_prefix(PLUGIN_ROOT) {
-            return match self.plugin_root {
-                Some(root) => vec![root.join(path)],
-                None => Vec::new(),
-            };
+            return Vec::from_iter(self.plugin_root.map(|root| root.join(path)));
         }
         let Some(folder) = self.folder else {
             return Vec::new();
         };
         let mut locations = vec![folder.join(target)];
-        if let Some(real_folder) = self.real_folder {
-            locations.push(real_folder.join(target));
-        }
+        locations.extend(self.real_folder.map(|folder| folder.join(target)));
         if let Some(top) = self.top
             && !target.starts_with("../")
         {

@@ -41,23 +41,18 @@ impl App {
                 .filter_map(|skill| links_in(skill))
                 .flatten_iter(),
         );
+        let own_folders: HashSet<PathBuf> = own_folders.iter().map(|own| real(own)).collect();
         for folder in agent_folders {
-            if !own_folders.iter().any(|own| is_same_folder(own, folder)) {
+            if !own_folders.contains(&real(folder)) {
                 paths.extend(disk::children(folder));
             }
         }
 
         // An agent that is not known here most likely keeps its skills as the known ones do.
-        let env = &self.env;
-        for top in [
-            &env.home,
-            &env.home.join(".config"),
-            self.inputs.setup.project(),
-        ] {
+        let home = &self.env.home;
+        for top in [home, &home.join(".config"), self.inputs.setup.project()] {
             for folder in disk::children(top).iter().map(|it| it.join("skills")) {
-                if !agent_folders.contains(&folder)
-                    && !own_folders.iter().any(|own| is_same_folder(own, &folder))
-                {
+                if !agent_folders.contains(&folder) && !own_folders.contains(&real(&folder)) {
                     paths.extend(disk::children(&folder));
                 }
             }
@@ -97,7 +92,7 @@ pub fn sharers(
     let mut sharers: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
     for own in own_folders {
         for other in agent_folders {
-            if is_same_folder(own, other) {
+            if real(own) == real(other) {
                 sharers.entry(own.clone()).or_default().push(other.clone());
             }
         }
@@ -116,12 +111,8 @@ pub fn open_to_profiles(env: &Env, own_folders: &HashSet<PathBuf>) -> HashSet<Pa
         .collect()
 }
 
-fn is_same_folder(first: &Path, second: &Path) -> bool {
-    real(first) == real(second)
-}
-
 /// `path` with the links above it resolved. If it is a link itself, it stays one.
-fn with_real_parent(path: &Path) -> PathBuf {
+pub fn with_real_parent(path: &Path) -> PathBuf {
     real(parent(path)).join(leaf(path))
 }
 
@@ -142,14 +133,6 @@ fn hops(link: &Path) -> Vec<PathBuf> {
     hops
 }
 
-/// A part of a skill that git ignores by a rule that the skill would leave behind.
-struct IgnoredHere {
-    entry: PathBuf,
-    part: String,
-    /// Where it would lie in the archive. For a folder, this is a file in it.
-    archived: PathBuf,
-}
-
 impl App {
     /// By the skill's entry. A skill with nothing to expose is left out.
     pub(super) fn exposed_by_archiving(
@@ -159,33 +142,30 @@ impl App {
         let destinations = self.destinations_in_sight(statuses);
         let entries: Vec<PathBuf> = destinations.keys().cloned().collect();
         let mut exposed = HashMap::new();
+        // The parts that git ignores by a rule that their skill would leave behind, each with
+        // where it would lie in the archive.
         let mut at_risk = Vec::new();
         for (entry, ignored) in git::ignored_within(&self.env, &entries) {
             match ignored {
                 Ok(ignored) => {
                     for (part, archived) in ignored.parts_at_risk(&destinations[&entry]) {
-                        let entry = entry.clone();
-                        at_risk.push(IgnoredHere {
-                            entry,
-                            part,
-                            archived,
-                        });
+                        at_risk.push((entry.clone(), part, archived));
                     }
                 }
                 Err(error) => _ = exposed.insert(entry, Err(error)),
             }
         }
 
-        let paths: Vec<PathBuf> = at_risk.iter().map(|part| part.archived.clone()).collect();
+        let paths: Vec<PathBuf> = at_risk.iter().map(|(_, _, path)| path.clone()).collect();
         let in_archive = git::statuses(&self.env, &paths);
-        for ignored in at_risk {
-            match in_archive.get(&ignored.archived) {
+        for (entry, part, archived) in at_risk {
+            match in_archive.get(&archived) {
                 Some(GitStatus::Visible) => {
-                    if let Ok(parts) = exposed.entry(ignored.entry).or_insert(Ok(Vec::new())) {
-                        parts.push(ignored.part);
+                    if let Ok(parts) = exposed.entry(entry).or_insert(Ok(Vec::new())) {
+                        parts.push(part);
                     }
                 }
-                Some(GitStatus::Unknown(error)) => _ = exposed.insert(ignored.entry, Err(*error)),
+                Some(GitStatus::Unknown(error)) => _ = exposed.insert(entry, Err(*error)),
                 _ => {}
             }
         }

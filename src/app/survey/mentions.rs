@@ -4,6 +4,7 @@
 //! false one costs a few tokens, and a missed one breaks someone's work.
 
 use crate::agent::reach::{OtherProjects, Reach, Reaches, own_paths};
+use crate::agent::setup::Setup;
 use crate::app::App;
 use crate::app::cache::{self, ByStamp};
 use crate::disk::{self, BlindSpot, Stamp};
@@ -54,10 +55,8 @@ impl Cache {
     /// Starts afresh if a word is new. The old words stay while they are few, so that to go back
     /// to another project does not start afresh again.
     fn cover(&mut self, mut words: BTreeSet<String>) {
-        if words
-            .iter()
-            .all(|word| self.words.binary_search(word).is_ok())
-        {
+        let is_known = |word: &String| self.words.binary_search(word).is_ok();
+        if words.iter().all(is_known) {
             return;
         }
         if self.words.len() < 2 * words.len() {
@@ -69,10 +68,7 @@ impl Cache {
 }
 
 pub fn search(app: &App) -> Mentions {
-    let candidates = || {
-        app.setups()
-            .flat_map(|setup| setup.candidates.iter().chain(&setup.subagents))
-    };
+    let candidates = || app.setups().flat_map(Setup::skills_and_subagents);
     let words = BTreeSet::from_iter(candidates().flat_map(|it| words_of(it)));
     let mut known = app
         .mention_cache
@@ -193,12 +189,8 @@ struct Finder(AhoCorasick);
 impl Finder {
     fn new(cache: &Cache) -> Finder {
         // The quickest automaton takes the longest to build, which pays only for all the files.
-        let kind = cache
-            .files
-            .values()
-            .next()
-            .is_none()
-            .then_some(AhoCorasickKind::DFA);
+        let is_first_search = cache.files.values().next().is_none();
+        let kind = is_first_search.then_some(AhoCorasickKind::DFA);
         let automaton = AhoCorasick::builder()
             .ascii_case_insensitive(true)
             .kind(kind)
@@ -277,14 +269,10 @@ impl Finder {
 /// `\nlint` starts a line with it.
 pub fn is_whole_word(before: &[u8], after: &[u8]) -> bool {
     let is_no_joiner = |byte: &&u8| !matches!(byte, b'-' | b'_');
-    let goes_on = after
-        .iter()
-        .find(is_no_joiner)
-        .is_some_and(u8::is_ascii_alphanumeric);
-    let continues = before
-        .iter()
-        .rfind(is_no_joiner)
-        .is_some_and(u8::is_ascii_alphanumeric);
+    let next = after.iter().find(is_no_joiner);
+    let previous = before.iter().rfind(is_no_joiner);
+    let goes_on = next.is_some_and(u8::is_ascii_alphanumeric);
+    let continues = previous.is_some_and(u8::is_ascii_alphanumeric);
     let follows_escape = matches!(before, [.., b'\\', b'n' | b'r' | b't']);
     !goes_on && (!continues || follows_escape)
 }

@@ -9,6 +9,7 @@ use super::{App, drift};
 use crate::agent::claude::discovery::{self, Stray};
 use crate::agent::claude::settings::SettingsLevel;
 use crate::agent::claude::{blind_spots, memory};
+use crate::agent::setup::Setup;
 use crate::change::archive;
 use crate::disk::{self, BlindSpot};
 use crate::env::{leaf, parent};
@@ -130,9 +131,7 @@ impl App {
 
     /// The skills that are the user's to move or edit.
     fn own_candidates(&self) -> impl Iterator<Item = &Arc<Candidate>> {
-        let candidates = self
-            .setups()
-            .flat_map(|setup| setup.candidates.iter().chain(&setup.subagents));
+        let candidates = self.setups().flat_map(Setup::skills_and_subagents);
         candidates.filter(|candidate| candidate.is_own())
     }
 
@@ -162,9 +161,7 @@ impl App {
         let mut paths = Vec::new();
         let mut archives = HashSet::new();
         for candidate in self.own_candidates() {
-            if let Some(entry) = &candidate.entry {
-                paths.push(entry.clone());
-            }
+            paths.extend(candidate.entry.clone());
             if let Some(root) = &candidate.root {
                 archives.insert(archive::folder(root, candidate.kind).join(archive::PROBE));
             }
@@ -285,23 +282,18 @@ pub fn read_all(survey: &Survey) {
         .analyses
         .par_iter()
         .for_each(|(_, analysis)| _ = analysis.deref());
-    _ = (
-        &*survey.mentions,
-        &*survey.memory,
-        &*survey.plugin_copies,
-        &*survey.lone_strays,
-    );
-    _ = (
-        &*survey.exposed,
-        &*survey.links,
-        &*survey.resolved_entries,
-        &*survey.sharers,
-    );
-    _ = (
-        &*survey.placements,
-        &*survey.agent_configs,
-        &*survey.project_locks,
-        &*survey.drifts,
-    );
-    _ = (&*survey.unread_agent_folders, &*survey.unread_archives);
+    _ = &*survey.mentions;
+    _ = &*survey.memory;
+    _ = &*survey.plugin_copies;
+    _ = &*survey.lone_strays;
+    _ = &*survey.exposed;
+    _ = &*survey.links;
+    _ = &*survey.resolved_entries;
+    _ = &*survey.sharers;
+    _ = &*survey.placements;
+    _ = &*survey.agent_configs;
+    _ = &*survey.project_locks;
+    _ = &*survey.drifts;
+    _ = &*survey.unread_agent_folders;
+    _ = &*survey.unread_archives;
 }

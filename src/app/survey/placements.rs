@@ -3,13 +3,14 @@
 //! The skills are all put into its folder on a view of the disk, and its real discovery is run
 //! there. So the answer covers where a skill lies too, and the skills nested inside it.
 
+use super::links::with_real_parent;
 use crate::agent::AgentId;
 use crate::agent::inventory::Inventory;
 use crate::agent::outcome::Status;
 use crate::agent::switch::Configs;
 use crate::app::App;
 use crate::disk::View;
-use crate::env::{Env, leaf, parent, real};
+use crate::env::{Env, leaf, parent};
 use crate::shelf::survey::{Analyses, Placement, PlannedCopy, Reception};
 use crate::skill::candidate::{Candidate, Kind, SKILL_FILE, Scope};
 use crate::skill::identity::SkillKey;
@@ -137,10 +138,7 @@ fn recorded_placements(synced: &SyncRecords) -> BTreeMap<PathBuf, Placement> {
 
 /// Where `sync` has put skills, with the links above each resolved.
 fn resolved_places(synced: &SyncRecords) -> HashSet<PathBuf> {
-    let paths = synced.keys().map(Path::new);
-    paths
-        .map(|path| real(parent(path)).join(leaf(path)))
-        .collect()
+    synced.keys().map(Path::new).map(with_real_parent).collect()
 }
 
 /// Whether `sync` may have to give this agent a copy of the skill.
@@ -244,13 +242,14 @@ impl App {
     pub(super) fn other_agents(&self) -> Vec<SyncTarget> {
         let mut agents = agents::all(&self.env, &self.inputs.config, self.inputs.setup.project());
         for agent in agents.iter_mut().filter(|agent| self.looks_into(agent)) {
-            agent.holdings = match agent.rules.and_then(|rules| self.inputs.inventory(rules)) {
+            let inventory = agent.rules.and_then(|rules| self.inputs.inventory(rules));
+            agent.holdings = match inventory {
                 Some(inventory) => Holdings::of_inventory(inventory),
                 None => Holdings::of_folders(agent, &self.reader),
             };
             if agent.scope == Scope::User
                 && agent.collides_with(Scope::Project)
-                && let Some(here) = agent.rules.and_then(|rules| self.inputs.inventory(rules))
+                && let Some(here) = inventory
             {
                 let view = self.reader.view();
                 let starts = self.starts_elsewhere().into_par_iter();
@@ -270,10 +269,8 @@ impl App {
     pub(super) fn agent_configs(&self) -> BTreeMap<AgentId, Configs> {
         let mut configs = BTreeMap::new();
         for inventory in &self.inputs.inventories {
-            configs.insert(
-                inventory.agent,
-                Configs::load(inventory, &self.env, self.reader.view()),
-            );
+            let loaded = Configs::load(inventory, &self.env, self.reader.view());
+            configs.insert(inventory.agent, loaded);
         }
         configs
     }

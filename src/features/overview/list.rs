@@ -4,7 +4,6 @@ use super::json::{ArchivedJson, ListJson, SkillJson};
 use super::selection::{ListedRow, Selection, Sort};
 use super::{COLUMNS, ColumnKind};
 use crate::app::{App, origins};
-use crate::env::Env;
 use crate::features;
 use crate::features::command::args::example;
 use crate::features::command::lookup::keys_on_any;
@@ -182,11 +181,7 @@ impl App {
         let records = self.records()?;
         let mut others = Vec::new();
         for project in shelf.other_projects() {
-            let env = Env {
-                cwd: project.to_owned(),
-                add_dirs: Vec::new(),
-                ..Env::clone(&self.env)
-            };
+            let env = self.env.in_folder(project);
             let setup = self.inputs.setup.elsewhere(env).find_again(&self.reader);
             others.push(Inputs {
                 origins: Arc::new(origins::find(&setup, &[], &records.installs)),

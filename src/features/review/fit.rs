@@ -1,7 +1,7 @@
 //! The gentlest change after which no description is dropped.
 
 use super::{Card, Choice};
-use crate::agent::claude::listing::trimmed_costs;
+use crate::agent::claude::listing::line::trimmed_costs;
 use crate::agent::claude::settings::FRACTION;
 use crate::agent::listing::Listing;
 use crate::agent::setup::Setup;

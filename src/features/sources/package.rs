@@ -1,7 +1,6 @@
 //! A skill in a source, as `install` and `update` copy it and record where it came from.
 
-use crate::agent::claude::listing::full_cost;
-use crate::agent::claude::listing::line::is_alias;
+use crate::agent::claude::listing::line::{full_cost, is_alias};
 use crate::agent::listing::Cost;
 use crate::agent::outcome::Outcome;
 use crate::env::{Env, parent};

@@ -1,6 +1,5 @@
 //! Routes in a body: advice, calls, and the list of related skills.
 
-use super::Certainty;
 use super::prose::Sentence;
 use super::routes::{Hit, Named, lead_in};
 use crate::skill::document::Document;
@@ -47,7 +46,7 @@ pub fn advised(text: &str) -> Vec<Hit<'_>> {
         hits.push(Hit {
             name: named.name,
             offset: lead.end(),
-            certainty: Certainty::sure_if(is_sure),
+            is_sure,
         });
     }
     hits
@@ -85,7 +84,7 @@ pub fn called<'a>(text: &'a str, doc: &Document) -> Vec<Hit<'a>> {
         hits.push(Hit {
             name: name.as_str(),
             offset: name.start(),
-            certainty: Certainty::Sure,
+            is_sure: true,
         });
     }
     hits
@@ -115,7 +114,7 @@ fn after_dollar<'a>(text: &'a str, doc: &Document) -> Vec<Hit<'a>> {
         hits.push(Hit {
             name: named.name,
             offset,
-            certainty: Certainty::sure_if(!is_variable),
+            is_sure: !is_variable,
         });
     }
     hits
@@ -133,7 +132,7 @@ pub fn related(text: &str) -> Vec<Hit<'_>> {
                 hits.push(Hit {
                     name: named.name,
                     offset: section.start() + item.end(),
-                    certainty: Certainty::sure_if(named.is_compound()),
+                    is_sure: named.is_compound(),
                 });
             }
         }

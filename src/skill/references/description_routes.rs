@@ -1,6 +1,5 @@
 //! Routes in a description: "For tables, see xlsx-tools", "Not for slides (use pptx)".
 
-use super::Certainty;
 use super::prose::last_word;
 use super::routes::{Comma, Hit, Named, lead_in};
 use regex::Captures;
@@ -27,16 +26,16 @@ pub fn find<'a>(text: &'a str, skill_name: Option<&str>) -> Vec<Hit<'a>> {
         };
         let lead = LeadIn::new(text, &found, exclusion);
         for named in first.with_following(lead.comma()) {
-            let certainty = if named.is_compound() {
-                Some(lead.judge_compound(&named, family))
+            let is_sure = if named.is_compound() {
+                Some(lead.is_sure_compound(&named, family))
             } else {
                 lead.judge_plain(&named)
             };
-            if let Some(certainty) = certainty {
+            if let Some(is_sure) = is_sure {
                 hits.push(Hit {
                     name: named.name,
                     offset,
-                    certainty,
+                    is_sure,
                 });
             }
         }
@@ -93,35 +92,36 @@ impl<'a> LeadIn<'a> {
 
     /// `x-y` may always be a route. It is not a sure one where it may be an adjective, as in "use
     /// read-only mode".
-    fn judge_compound(&self, named: &Named<'_>, family: Option<&str>) -> Certainty {
+    fn is_sure_compound(&self, named: &Named<'_>, family: Option<&str>) -> bool {
         if !self.sends {
-            return Certainty::Possible;
+            return false;
         }
         if named.ends_clause() || named.is_replacement() || named.is_called_skill() {
-            return Certainty::Sure;
+            return true;
         }
         let opens_sentence = self.before.ends_with('.');
         if opens_sentence && named.is_followed_by(&["for"]) {
-            return Certainty::Sure;
+            return true;
         }
         let is_sibling = family.is_some_and(|prefix| named.name.starts_with(prefix));
         let expects_skill =
             self.is_after_exclusion || self.opens_bracket() || self.is_see || is_sibling;
-        Certainty::sure_if(expects_skill && named.is_followed_by(&PURPOSES))
+        expects_skill && named.is_followed_by(&PURPOSES)
     }
 
-    /// A single word is mostly just a word, as in "use when asked". That gives `None`.
-    fn judge_plain(&self, named: &Named<'_>) -> Option<Certainty> {
+    /// Whether the route is sure. A single word is mostly just a word, as in "use when asked".
+    /// That gives `None`.
+    fn judge_plain(&self, named: &Named<'_>) -> Option<bool> {
         let fills_bracket = self.opens_bracket() && named.closes_bracket();
         if self.sends && self.is_after_exclusion && (named.is_replacement() || fills_bracket) {
-            return Some(Certainty::Sure);
+            return Some(true);
         }
         if named.is_marked {
-            return Some(Certainty::sure_if(named.is_called_skill()));
+            return Some(named.is_called_skill());
         }
         if self.sends && (named.is_replacement() || named.ends_clause() || named.is_called_skill())
         {
-            return Some(Certainty::Possible);
+            return Some(false);
         }
         None
     }

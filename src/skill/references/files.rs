@@ -2,8 +2,8 @@
 
 use percent_encoding::percent_decode_str;
 
+use super::Found;
 use super::prose::{Piece, Prose, Sentence, last_word};
-use super::{Certainty, Found};
 
 pattern!(
     ROOTED_PATH,
@@ -60,7 +60,7 @@ fn in_links(body: &Prose<'_>, found: &mut Found) {
         }
         let is_sure = is_in_known_folder(&path) || !is_sample_link(&body.text, link.offset);
         let file = body.reference(&path, link.offset);
-        found.add(file, Certainty::sure_if(is_sure));
+        found.add(file, is_sure);
     }
 }
 
@@ -78,7 +78,7 @@ fn in_sentences(body: &Prose<'_>, found: &mut Found) {
         let sentence = Sentence::around(&body.text, path.start());
         if !is_example(&sentence) && !is_in_other_skill(&sentence) {
             let file = body.reference(path.as_str(), path.start());
-            found.add(file, Certainty::sure_if(!sentence.has(&OTHER_OWNER)));
+            found.add(file, !sentence.has(&OTHER_OWNER));
         }
     }
 }
@@ -95,7 +95,7 @@ fn after_variables(body: &Prose<'_>, found: &mut Found) {
         // Data, such as a config, may be made as the skill runs.
         let is_shipped = is_script || extension(path) == Some("md");
         let is_sure = is_shipped && !path.starts_with(PLUGIN_ROOT);
-        found.add(body.reference(path, offset), Certainty::sure_if(is_sure));
+        found.add(body.reference(path, offset), is_sure);
     }
 }
 
@@ -105,7 +105,7 @@ fn in_shell_blocks(body: &Prose<'_>, found: &mut Found) {
         for Piece { offset, text: path } in rooted_paths(block.text) {
             if is_script(path) {
                 let file = body.reference(path, block.offset + offset);
-                found.add(file, Certainty::sure_if(!path.starts_with(PLUGIN_ROOT)));
+                found.add(file, !path.starts_with(PLUGIN_ROOT));
             }
         }
     }
@@ -129,7 +129,7 @@ fn in_code_spans(body: &Prose<'_>, found: &mut Found) {
         }
         let is_sure = tells_to_read(sentence.before) && is_in(path, &SKILL_FOLDERS);
         let file = body.reference(path, span.offset);
-        found.add(file, Certainty::sure_if(is_sure));
+        found.add(file, is_sure);
     }
 }
 
@@ -279,11 +279,11 @@ pattern!(
 );
 
 fn find_scripts(body: &Prose<'_>, found: &mut Found) {
-    let certainty = Certainty::sure_if(!WORKS_ELSEWHERE.is_match(&body.text));
+    let is_sure = !WORKS_ELSEWHERE.is_match(&body.text);
     for (offset, path) in runs(&body.text) {
         let sentence = Sentence::around(&body.text, offset);
         if is_the_skills(path, &sentence, body) && !leaves_folder(sentence.before) {
-            found.add(body.reference(path, offset), certainty);
+            found.add(body.reference(path, offset), is_sure);
         }
     }
     for block in body.shell_blocks.iter().chain(&body.plain_blocks) {
@@ -292,7 +292,7 @@ fn find_scripts(body: &Prose<'_>, found: &mut Found) {
         let lead = Sentence::around(lead_end, lead_end.len());
         for (offset, path) in runs(block.text) {
             if is_the_skills(path, &lead, body) && !leaves_folder(&block.text[..offset]) {
-                found.add(body.reference(path, block.offset + offset), certainty);
+                found.add(body.reference(path, block.offset + offset), is_sure);
             }
         }
     }

@@ -65,23 +65,6 @@ impl References {
     }
 }
 
-/// Whether a missing target is a fault of the text, or may be our misreading of it.
-#[derive(Clone, Copy, PartialEq)]
-enum Certainty {
-    Sure,
-    Possible,
-}
-
-impl Certainty {
-    fn sure_if(condition: bool) -> Certainty {
-        if condition {
-            Certainty::Sure
-        } else {
-            Certainty::Possible
-        }
-    }
-}
-
 /// The references of one kind, as they are found.
 #[derive(Default)]
 struct Found {
@@ -90,10 +73,12 @@ struct Found {
 }
 
 impl Found {
-    fn add(&mut self, reference: Reference, certainty: Certainty) {
-        match certainty {
-            Certainty::Sure => self.sure.push(reference),
-            Certainty::Possible => self.possible.push(reference),
+    /// Unless it `is_sure`, a missing target may be our misreading, and no fault of the text.
+    fn add(&mut self, reference: Reference, is_sure: bool) {
+        if is_sure {
+            self.sure.push(reference);
+        } else {
+            self.possible.push(reference);
         }
     }
 

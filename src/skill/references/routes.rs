@@ -4,7 +4,7 @@
 
 use super::files::linked_skill;
 use super::prose::{Prose, Sentence, without_marks};
-use super::{Certainty, Found, Reference, body_routes, description_routes};
+use super::{Found, Reference, body_routes, description_routes};
 use crate::skill::document::Document;
 use crate::skill::references;
 use std::collections::HashSet;
@@ -53,9 +53,8 @@ impl Routes<'_> {
                 target: hit.name.to_owned(),
                 line: key_line + lines_below.unwrap_or(0),
             };
-            let is_sure = hit.certainty == Certainty::Sure
-                && !is_another_authors(hit.name, value, hit.offset);
-            self.add(route, Certainty::sure_if(is_sure));
+            let is_sure = hit.is_sure && !is_another_authors(hit.name, value, hit.offset);
+            self.add(route, is_sure);
         }
     }
 
@@ -65,26 +64,24 @@ impl Routes<'_> {
         hits.extend(body_routes::called(text, doc));
         hits.extend(body_routes::related(text));
         for hit in hits {
-            let is_sure = hit.certainty == Certainty::Sure
+            let is_sure = hit.is_sure
                 && !Sentence::around(text, hit.offset).has(&OPTIONAL)
                 && !is_another_authors(hit.name, text, hit.offset);
             let route = body.reference(hit.name, hit.offset);
-            self.add(route, Certainty::sure_if(is_sure));
+            self.add(route, is_sure);
         }
+        // A slash command may be the agent's own, so none is sure.
         for command in references::in_code_spans(body) {
-            self.add(command, Certainty::Possible);
+            self.add(command, false);
         }
     }
 
-    fn add(&mut self, route: Reference, certainty: Certainty) {
+    fn add(&mut self, route: Reference, is_sure: bool) {
         if self.private.contains(route.target.as_str()) {
             return;
         }
-        if is_placeholder(&route.target) {
-            self.found.add(route, Certainty::Possible);
-        } else {
-            self.found.add(route, certainty);
-        }
+        let is_sure = is_sure && !is_placeholder(&route.target);
+        self.found.add(route, is_sure);
     }
 }
 
@@ -200,7 +197,7 @@ pub fn lead_in() -> &'static regex::Regex {
 pub struct Hit<'a> {
     pub name: &'a str,
     pub offset: usize,
-    pub certainty: Certainty,
+    pub is_sure: bool,
 }
 
 /// Whether a bare comma goes on to the next name of a list, or ends the clause.

@@ -4,7 +4,7 @@ use super::SyncTarget;
 use crate::agent::claude::discovery::Reader;
 use crate::agent::inventory::Inventory;
 use crate::env::{leaf, real};
-use crate::skill::candidate::{Candidate, Scope};
+use crate::skill::candidate::Scope;
 use indexmap::IndexMap;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -81,13 +81,10 @@ impl Holdings {
             // The survey reports a folder that cannot be read.
             for entry in reader.view().children(folder).unwrap_or_default() {
                 let name = leaf(&entry);
-                let Some(skill) = reader.skill(&entry) else {
+                let Some(mut skill) = reader.skill(&entry) else {
                     continue;
                 };
-                let skill = Candidate {
-                    name: name.clone().into(),
-                    ..skill
-                };
+                skill.name = name.as_str().into();
                 if skill.fault.is_none() && agent.refusal(&skill).is_none() {
                     holdings.add(Holding {
                         place: real_folder.join(&name),
@@ -105,15 +102,10 @@ impl Holdings {
     }
 
     fn add(&mut self, holding: Holding) {
-        let position = self.all.len();
-        self.by_name
-            .entry(holding.name.clone())
-            .or_default()
-            .push(position);
-        self.by_file
-            .entry(holding.file.clone())
-            .or_default()
-            .push(position);
+        let of_name = self.by_name.entry(holding.name.clone()).or_default();
+        let of_file = self.by_file.entry(holding.file.clone()).or_default();
+        of_name.push(self.all.len());
+        of_file.push(self.all.len());
         self.all.push(holding);
     }
 
@@ -125,10 +117,8 @@ impl Holdings {
     pub fn add_other_project(&mut self, inventory: Inventory) {
         for skill in inventory.skills {
             if skill.scope == Scope::Project && skill.status.is_live() {
-                self.elsewhere
-                    .entry(skill.name)
-                    .or_default()
-                    .extend(skill.real);
+                let files = self.elsewhere.entry(skill.name).or_default();
+                files.extend(skill.real);
             }
         }
     }

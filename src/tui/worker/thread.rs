@@ -165,7 +165,7 @@ impl Worker {
             Job::Nested(cwd, found) => {
                 // The user may have switched project during the search.
                 if cwd == self.app.env.cwd && !found.is_empty() {
-                    self.app.set_nested(found);
+                    self.app.inputs.setup.nested = found;
                     self.reload()?;
                 }
             }

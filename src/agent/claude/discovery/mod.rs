@@ -128,20 +128,14 @@ pub fn command_files_in(view: &View, folder: &Path) -> Vec<CommandFile> {
         } else {
             path
         };
-        if entry == folder {
+        let (name, entry) = match entry.strip_prefix(folder) {
             // The command takes the folder's name, but the folder is not its to move.
-            commands.push(CommandFile {
-                name: leaf(folder),
-                entry: path.clone(),
-                path: path.clone(),
-            });
-        } else if let Ok(relative) = entry.strip_prefix(folder) {
-            commands.push(CommandFile {
-                name: command_name(relative),
-                entry: entry.to_owned(),
-                path: path.clone(),
-            });
-        }
+            Ok(_) if entry == folder => (leaf(folder), path.clone()),
+            Ok(relative) => (command_name(relative), entry.to_owned()),
+            Err(_) => continue,
+        };
+        let path = path.clone();
+        commands.push(CommandFile { name, entry, path });
     }
     commands
 }
@@ -229,23 +223,18 @@ pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<String> {
 }
 
 /// Why Claude Code does not load a candidate, for its name or the one in its frontmatter.
-pub fn refusal(candidate: &Candidate) -> Option<String> {
-    if let Some(refusal) = name_refusal(&candidate.name, candidate.kind, candidate.scope) {
-        return Some(refusal);
-    }
-    let stated = candidate.doc.as_ref()?.name.as_ref()?;
-    if candidate.kind == Kind::Skill && has_synced_prefix(stated) {
-        return Some(reserved_name(stated));
-    }
-    None
+fn refusal(candidate: &Candidate) -> Option<String> {
+    name_refusal(&candidate.name, candidate.kind, candidate.scope).or_else(|| {
+        let stated = candidate.doc.as_ref()?.name.as_ref()?;
+        let is_reserved = candidate.kind == Kind::Skill && has_synced_prefix(stated);
+        is_reserved.then(|| reserved_name(stated))
+    })
 }
 
 /// `init` counts among Claude Code's own commands. `review` is only a bundled skill's alias.
 fn is_built_in(name: &str) -> bool {
-    let is_alias = FACTS
-        .bundled
-        .iter()
-        .any(|bundled| bundled.alias.as_deref() == Some(name));
+    let mut aliases = FACTS.bundled.iter().flat_map(|bundled| &bundled.alias);
+    let is_alias = aliases.any(|alias| alias == name);
     (FACTS.is_command(name) && !is_alias)
         || FACTS.bundled(name).is_some_and(|bundled| bundled.droppable)
 }

@@ -209,17 +209,14 @@ impl Reader {
             Kind::Command | Kind::Subagent => COMMAND_LIMIT,
             Kind::Workflow => WORKFLOW_LIMIT,
         };
-        let bytes = self
-            .view
-            .read_known(path, meta, limit)
-            .map_err(read_fault)?;
+        let read = self.view.read_known(path, meta, limit);
+        let bytes = read.map_err(read_fault)?;
         let untitled = match kind {
             Kind::Skill => "Skill",
             Kind::Command | Kind::Subagent => "Custom command",
             Kind::Workflow => {
-                return Ok(Arc::new(
-                    Document::of_workflow(&bytes).map_err(Fault::Meta)?,
-                ));
+                let doc = Document::of_workflow(&bytes).map_err(Fault::Meta)?;
+                return Ok(Arc::new(doc));
             }
         };
         let doc =

@@ -17,10 +17,8 @@ use std::borrow::Cow;
 /// follows the name. `when_to_use` is out of the mod's reach until then.
 pub fn trimmed_costs(budget: &Budget, candidate: &Candidate, outcome: &Outcome) -> (Cost, Cost) {
     let (head, whole) = trimmed_texts(budget, candidate, outcome);
-    (
-        Cost::of(&head, budget.tokenizer),
-        Cost::of(&whole, budget.tokenizer),
-    )
+    let cost = |text: &str| Cost::of(text, budget.tokenizer);
+    (cost(&head), cost(&whole))
 }
 
 pub fn trimmed_texts(

@@ -144,10 +144,8 @@ impl Plugin {
         }
 
         let stated = plugin.manifest["name"].as_str();
-        let name = stated
-            .filter(|name| !name.is_empty())
-            .unwrap_or(plugin.entry_name());
-        plugin.name = name.to_owned();
+        let stated = stated.filter(|name| !name.is_empty());
+        plugin.name = stated.unwrap_or(plugin.entry_name()).to_owned();
         let version = plugin.manifest["version"].as_str();
         let version = version.or(plugin.entry["version"].as_str());
         plugin.version = version.map(str::to_owned);

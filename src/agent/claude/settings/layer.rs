@@ -1,5 +1,6 @@
 //! The settings files: where they are, and what is in force of each.
 
+use super::Settings;
 use crate::agent::claude::schema::{self, InvalidSettings, Object};
 use crate::disk::json::Node;
 use crate::disk::{self, View};
@@ -162,33 +163,35 @@ fn relevant_rules(permissions: Node<'_>) -> Value {
     lists.into()
 }
 
-/// Every file that Claude Code looks for, from the lowest to the highest.
-pub fn load_all(env: &Env, repo: Option<&Repo>, view: &View) -> Vec<Layer> {
-    let mut layers = Vec::new();
-    let mut add = |level, path| layers.push(Layer::load(level, path, view));
+impl Settings {
+    /// Every file that Claude Code looks for.
+    pub fn load(view: &View, env: &Env, repo: Option<&Repo>) -> Settings {
+        let mut layers = Vec::new();
+        let mut add = |level, path| layers.push(Layer::load(level, path, view));
 
-    add(SettingsLevel::User, env.claude_dir.join("settings.json"));
-    // In HOME, the project's file would be the user's again.
-    let project_dir = env.cwd.join(".claude");
-    if view.real(&project_dir) != view.real(&env.claude_dir) {
-        add(SettingsLevel::Project, project_dir.join("settings.json"));
-    }
-    add(SettingsLevel::Local, local_file(&env.cwd));
-    if let Some(repo) = repo
-        && has_shared_local_file(env, repo, is_mine)
-    {
-        add(SettingsLevel::Local, local_file(&repo.main));
-    }
-    let managed_file = env.managed_dir.join("managed-settings.json");
-    add(SettingsLevel::Managed, managed_file);
-    let drop_ins = view.children(&env.managed_dir.join("managed-settings.d"));
-    for path in drop_ins.unwrap_or_default() {
-        let name = leaf(&path);
-        if name.ends_with(".json") && !name.starts_with('.') && view.is_file(&path) {
-            add(SettingsLevel::Managed, path);
+        add(SettingsLevel::User, env.claude_dir.join("settings.json"));
+        // In HOME, the project's file would be the user's again.
+        let project_dir = env.cwd.join(".claude");
+        if view.real(&project_dir) != view.real(&env.claude_dir) {
+            add(SettingsLevel::Project, project_dir.join("settings.json"));
         }
+        add(SettingsLevel::Local, local_file(&env.cwd));
+        if let Some(repo) = repo
+            && has_shared_local_file(env, repo, is_mine)
+        {
+            add(SettingsLevel::Local, local_file(&repo.main));
+        }
+        let managed_file = env.managed_dir.join("managed-settings.json");
+        add(SettingsLevel::Managed, managed_file);
+        let drop_ins = view.children(&env.managed_dir.join("managed-settings.d"));
+        for path in drop_ins.unwrap_or_default() {
+            let name = leaf(&path);
+            if name.ends_with(".json") && !name.starts_with('.') && view.is_file(&path) {
+                add(SettingsLevel::Managed, path);
+            }
+        }
+        Settings { layers }
     }
-    layers
 }
 
 fn local_file(folder: &Path) -> PathBuf {

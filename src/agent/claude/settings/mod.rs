@@ -3,9 +3,7 @@
 mod layer;
 
 use crate::agent::outcome::State;
-use crate::disk::View;
 use crate::env::Env;
-use crate::repo::Repo;
 use crate::skill::candidate::Kind;
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -27,12 +25,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn load(view: &View, env: &Env, repo: Option<&Repo>) -> Settings {
-        Settings {
-            layers: layer::load_all(env, repo, view),
-        }
-    }
-
     /// The file that a change at this level goes to. In HOME there is no project file.
     pub fn file(&self, level: SettingsLevel) -> Option<&Layer> {
         self.layers.iter().rfind(|layer| layer.level == level)
@@ -107,10 +99,9 @@ impl Settings {
 
     /// The policy that allows only plugins and the administrator to bring things of this kind.
     pub fn plugins_only(&self, kind: Kind) -> Option<&Layer> {
-        let word = if kind == Kind::Subagent {
-            "agents"
-        } else {
-            "skills"
+        let word = match kind {
+            Kind::Subagent => "agents",
+            _ => "skills",
         };
         match self.managed(&[PLUGINS_ONLY])? {
             (Value::Bool(true), layer) => Some(layer),

@@ -1,6 +1,7 @@
 //! Codex's installed plugins, and the prefix that a plugin's manifest gives to the skills below it.
 
 use super::config::Config;
+use crate::agent::claude::plugins::paths;
 use crate::agent::codex::CODEX;
 use crate::agent::inventory::search::Search;
 use crate::agent::inventory::{AgentSkill, OffSwitch, SwitchRule};
@@ -59,12 +60,8 @@ impl Manifest {
 
     /// Only a path that starts with `./` and stays in the plugin counts.
     fn skills_folders(&self, plugin: &Path) -> Vec<PathBuf> {
-        let values = match &self.skills {
-            serde_json::Value::Array(values) => values.as_slice(),
-            value => std::slice::from_ref(value),
-        };
         let mut folders = Vec::new();
-        for path in values.iter().filter_map(|value| value.as_str()) {
+        for path in paths(&self.skills) {
             if path.starts_with("./") && !path.split('/').any(|part| part == "..") {
                 folders.push(tidy(&plugin.join(path)));
             }

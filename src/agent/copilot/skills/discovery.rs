@@ -1,13 +1,12 @@
 //! Where Copilot CLI looks for skills.
 
 use super::settings::{InstalledPlugin, Settings};
-use crate::agent::copilot::FACTS;
-use crate::agent::copilot::{COPILOT, skills};
+use crate::agent::copilot::{COPILOT, FACTS, skills};
 use crate::agent::inventory::AgentSkill;
 use crate::agent::inventory::search::{Found, Search, by_name, merge_same_files};
 use crate::agent::inventory::walk::Walk;
 use crate::disk::configs::TrailingCommas;
-use crate::env::{Env, leaf, tidy};
+use crate::env::{Env, leaf, stem, tidy};
 use crate::skill::candidate::{Kind, SKILL_FILE, Scope};
 use serde_json::{Map, Value};
 use std::path::{Path, PathBuf};
@@ -101,10 +100,6 @@ fn commands_in(search: &mut Search<'_>, folder: &Path, scope: Scope) -> Vec<Agen
         }
     }
     commands
-}
-
-fn stem(file: &Path) -> String {
-    leaf(&file.with_extension(""))
 }
 
 fn bundled(search: &Search<'_>) -> Vec<AgentSkill> {
