@@ -5,7 +5,6 @@ use super::claude::budget::MainAgent;
 use super::claude::discovery::Reader;
 use super::claude::plugins::{Marketplace, Plugin, PluginStore};
 use super::claude::profile::Profile;
-use super::claude::record::Observations;
 use super::claude::settings::Settings;
 use super::claude::states_mod::StatesMod;
 use super::inventory::Inventory;
@@ -13,8 +12,9 @@ use super::listing::Listing;
 use crate::disk::BlindSpot;
 use crate::env::Env;
 use crate::repo::Repo;
-use crate::skill::candidate::{Candidate, Root, Scope};
+use crate::skill::candidate::{Bundled, Candidate, Root, Scope};
 use crate::time::Time;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -116,4 +116,19 @@ impl Setup {
         }
         roots.find(|root| root.project.as_deref() == Some(self.project()))
     }
+}
+
+/// What the user's transcripts show of Claude Code that no file on the disk does.
+#[derive(Clone, Debug, Default)]
+pub struct Observations {
+    /// The model of the user's recent interactive sessions.
+    pub model: Option<String>,
+    /// The entries of the project's latest listing that no known source explains.
+    pub entries: Vec<Bundled>,
+    /// Its other entries that have no file now, and may have been deleted since.
+    pub gone: HashSet<String>,
+    /// The synced skills that it had.
+    pub synced: HashSet<String>,
+    /// Why our mod did not run, as a sentence.
+    pub mod_obstacle: Option<String>,
 }

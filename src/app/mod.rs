@@ -4,7 +4,6 @@
 //! screen alike.
 
 pub mod cache;
-mod decisions;
 pub mod demo;
 mod drift;
 mod history;
@@ -55,7 +54,7 @@ pub struct App {
     pub other_roots: Vec<Arc<Root>>,
     profile_stamp: Option<Stamp>,
     /// `None` unless the last load could read them.
-    records: Option<Arc<decisions::Records>>,
+    records: Option<Arc<load::Records>>,
     /// Whether the skills have been loaded again since the other agents' inventories were.
     inventories_are_stale: bool,
 

@@ -5,7 +5,7 @@ pub mod json;
 mod overlay;
 mod view;
 
-use crate::env::parent;
+use crate::env::{Env, parent};
 use crate::platform;
 use crate::time::Time;
 use crate::words::thousands;
@@ -166,6 +166,17 @@ impl BlindSpot {
             cause: Blindness::Error(error.to_string()),
         }
     }
+
+    pub fn text(&self, env: &Env) -> String {
+        let why = match &self.cause {
+            Blindness::Error(error) => error.clone(),
+            Blindness::MissingTarget(target) => {
+                format!("it is a link to {}, which is not there", env.show(target))
+            }
+            Blindness::LinkAsText(target) => link_as_text(target),
+        };
+        format!("cannot read {}: {why}", env.show(&self.path))
+    }
 }
 
 impl View {
@@ -220,4 +231,8 @@ pub fn starts_as_path(text: &str) -> bool {
     let has_drive = matches!(text.as_bytes(), [_, b':', b'/' | b'\\', ..]);
     let starts = ["../", "./", "/", "..\\"];
     has_drive || starts.iter().any(|start| text.starts_with(start))
+}
+
+pub fn link_as_text(target: &str) -> String {
+    format!("git checked it out as a text file, in place of a link to {target}")
 }

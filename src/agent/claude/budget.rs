@@ -11,6 +11,7 @@ use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
 use serde_json::Value;
+use std::fmt;
 use std::path::PathBuf;
 
 pub const DEFAULT_CAP: usize = 1536;
@@ -174,4 +175,23 @@ fn has_skill_tool(doc: &Document) -> bool {
     let grants = |tool: &String| tool == "*" || tool == "Skill" || tool.starts_with("Skill(");
     let is_refused = doc.words("disallowedTools").iter().any(|it| it == "Skill");
     !is_refused && (allowed.is_empty() || allowed.iter().any(grants))
+}
+
+/// `1% of a 200K window`.
+impl fmt::Display for BudgetSource {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let BudgetSource::Share {
+            fraction,
+            window_tokens,
+        } = *self
+        else {
+            return write!(out, "set by {BUDGET_VAR}");
+        };
+        let percent = (fraction * 1e6).round() / 1e4;
+        if window_tokens == 1e6 {
+            write!(out, "{percent}% of a 1M window")
+        } else {
+            write!(out, "{percent}% of a {}K window", window_tokens / 1e3)
+        }
+    }
 }

@@ -11,10 +11,11 @@
 use super::facts::FACTS;
 use super::schema::{Object, has_shape};
 use crate::disk::json::Node;
-use crate::env::Env;
+use crate::env::{Env, real_folder};
 use regex::Regex;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 const GUARDING_EVENTS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
@@ -250,4 +251,39 @@ pub fn shows_status(status_line: &Value) -> bool {
 
 fn command_of(definition: &Value) -> &str {
     definition["command"].as_str().unwrap_or_default()
+}
+
+/// Far more than Claude Code tells its status line about the session.
+const STATUS_INPUT_LIMIT: u64 = 1 << 20;
+
+/// Makes `env` that of the session which `input` describes. What is missing there, or cannot be
+/// read, stays as it is: a status line has nowhere to complain.
+pub fn apply_status_input(input: impl Read, env: &mut Env) {
+    // Only the first value is read, so that a pipe which stays open holds nothing up.
+    let mut values =
+        serde_json::Deserializer::from_reader(input.take(STATUS_INPUT_LIMIT)).into_iter::<Value>();
+    let Some(Ok(session)) = values.next() else {
+        return;
+    };
+    let workspace = &session["workspace"];
+    // The skills are those of the folder that the session started in, wherever it has gone since.
+    let folders = [
+        &workspace["project_dir"],
+        &workspace["current_dir"],
+        &session["cwd"],
+    ];
+    if let Some(folder) = folders.into_iter().find_map(existing_folder) {
+        env.cwd = folder;
+    }
+    let added = workspace["added_dirs"].as_array().into_iter().flatten();
+    env.add_dirs.extend(added.filter_map(existing_folder));
+
+    let model = session["model"]["id"].as_str().filter(|id| !id.is_empty());
+    if env.model.is_none() {
+        env.model = model.map(str::to_owned);
+    }
+}
+
+fn existing_folder(path: &Value) -> Option<PathBuf> {
+    real_folder(Path::new(path.as_str()?)).ok()
 }

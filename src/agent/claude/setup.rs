@@ -3,11 +3,10 @@
 use super::budget::MainAgent;
 use super::discovery::{self, Reader};
 use super::plugins::{self, Finder, Plugin, PluginStore};
-use super::record::Observations;
 use super::settings::Settings;
 use super::states_mod::{self, StatesMod};
 use super::{blind_spots, plugin_skills, roots, subagents, workflows};
-use crate::agent::setup::Setup;
+use crate::agent::setup::{Observations, Setup};
 use crate::env::Env;
 use crate::repo::Repo;
 use crate::skill::candidate::{Bundled, Candidate, Scope};

@@ -1,19 +1,18 @@
 //! What Codex does with skills.
 
-mod facts;
 pub mod log;
 pub mod skills;
 
 use super::inventory::{AgentSkill, InventoryAgent};
 use super::switch::{Configs, Switching};
 use super::{AdminFolders, AgentId, CENTURY_IN_DAYS, Logs, folder_in};
-use crate::agent::inventory::listing::parse_facts;
+use crate::agent::inventory::listing::{BundledSkill, parse_facts};
 use crate::disk::View;
 use crate::disk::configs::Dialect;
 use crate::env::Env;
 use crate::store::step::Step;
 use anyhow::Result;
-use facts::Facts;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -163,4 +162,53 @@ fn entry_for(skill: &AgentSkill, has_shared_name: bool, enabled: bool) -> Value 
         }
         _ => json!({"name": skill.name, "enabled": enabled}),
     }
+}
+
+/// The shape of `assets/codex.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Facts {
+    pub version: String,
+    pub bundled: Vec<BundledSkill>,
+    pub max_name: usize,
+    pub max_description: usize,
+    pub max_depth: usize,
+    pub max_folders: usize,
+    pub budget_percent: usize,
+    pub max_budget: usize,
+    pub unknown_model_window: usize,
+    pub models: Vec<Model>,
+    pub prose: Prose,
+    /// The oldest first.
+    pub releases: Vec<Release>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    pub names: Vec<String>,
+    pub window: usize,
+    pub ceiling: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prose {
+    pub names_only: ProseBytes,
+    pub descriptions: ProseBytes,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProseBytes {
+    pub full: usize,
+    pub short: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Release {
+    pub since: String,
+    pub default_model: String,
+    pub sends_descriptions: bool,
 }

@@ -1,13 +1,11 @@
 //! The agents that have plain skill folders and an on/off switch. Each is a table of rules in its
 //! own module. This folder has the result, an inventory, and the steps that they share.
 
-mod config;
 pub mod listing;
 mod reach;
 pub mod search;
 mod setup;
 pub mod skill;
-mod status;
 pub mod walk;
 
 use super::AgentId;
@@ -27,7 +25,7 @@ use std::path::PathBuf;
 
 pub use listing::AgentListing;
 pub use skill::{AgentSkill, Refusal};
-pub use status::{ConfigOrigin, NOTHING_FITS, ONLY_NAME_FITS, OffSwitch, SwitchRule};
+pub use skill::{ConfigOrigin, NOTHING_FITS, ONLY_NAME_FITS, OffSwitch, SwitchRule};
 
 /// How one of them finds, lists and switches skills. `Agent` explains the first fields.
 pub struct InventoryAgent {

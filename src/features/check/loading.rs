@@ -2,7 +2,7 @@
 
 use super::{Finding, Fix, Rule, Severity, duplicates};
 use crate::agent::claude::discovery::{Stray, name_refusal};
-use crate::agent::claude::fault::link_as_text;
+use crate::disk::link_as_text;
 use crate::disk::{BlindSpot, Blindness};
 use crate::env::{Env, parent};
 use crate::shelf::survey::SurveyedShelf;

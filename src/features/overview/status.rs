@@ -2,7 +2,7 @@
 
 use super::listing_json::StatusJson;
 use super::status_line;
-use crate::agent::claude::{memory, status_input};
+use crate::agent::claude::{hooks, memory};
 use crate::app::App;
 use crate::app::ledger::Ledger;
 use crate::env::Env;
@@ -37,7 +37,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     }
     // The demo reads nothing real, so a session's folder does not apply.
     if args.statusline && !env.demo && !io::stdin().is_terminal() {
-        status_input::apply(io::stdin().lock(), &mut env);
+        hooks::apply_status_input(io::stdin().lock(), &mut env);
     }
     let is_only_the_line = args.statusline && !args.check && !session.json;
     if is_only_the_line && let Some(line) = status_line::recall(&env) {

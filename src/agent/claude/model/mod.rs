@@ -254,3 +254,16 @@ impl<'a> Aliases<'a> {
         }
     }
 }
+
+impl ModelSource {
+    pub fn text(&self, env: &Env) -> String {
+        match self {
+            ModelSource::Flag => "from --model".to_owned(),
+            ModelSource::Variable(name) => format!("from {name}"),
+            ModelSource::Policy(path) => format!("the default that {} allows", env.show(path)),
+            ModelSource::Sessions => "from your recent sessions".to_owned(),
+            ModelSource::File(path) => format!("from {}", env.show(path)),
+            ModelSource::Default => "the default".to_owned(),
+        }
+    }
+}

@@ -4,10 +4,12 @@ use super::dependencies::{Dependency, Unmet};
 use super::manifest;
 use crate::agent::claude::settings::{PLUGINS, Settings};
 use crate::disk::{self, View};
-use crate::env::tidy;
+use crate::env::{leaf, tidy};
 use crate::skill::candidate::Kind;
 use crate::time::Time;
+use crate::words::{count, some_of};
 use serde_json::{Value, json};
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Default)]
@@ -297,6 +299,17 @@ impl Plugin {
         }
         definitions
     }
+
+    /// `2 hooks (SessionStart and Stop)` and the like, for whatever it has besides skills and subagents.
+    pub fn extras(&self) -> Vec<String> {
+        let mut extras = Vec::new();
+        for (names, noun) in [(&self.hooks, "hook"), (&self.servers, "server")] {
+            if !names.is_empty() {
+                extras.push(format!("{} ({})", count(names.len(), noun), some_of(names)));
+            }
+        }
+        extras
+    }
 }
 
 fn add_digests(hooks: &Value, digests: &mut Vec<String>) {
@@ -350,4 +363,35 @@ pub fn within(root: &Path, relative: &str) -> Option<PathBuf> {
         return None;
     }
     Some(path)
+}
+
+impl fmt::Display for PluginFault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use PluginFault::*;
+        match self {
+            FolderGone => write!(out, "its folder is gone"),
+            UnreadableManifest(error) => write!(out, "its plugin.json cannot be read: {error}"),
+            NotInMarketplace => write!(out, "its marketplace is gone, or no longer lists it"),
+            BadManifest(flaw) => out.write_str(flaw),
+            TwoManifests(field) => write!(
+                out,
+                "it has a plugin.json, but its entry in the marketplace has \"strict\": false \
+and `{field}`"
+            ),
+            BadHook { file, place } => write!(out, "{place} in its {} is malformed", leaf(file)),
+            Dependency { id, unmet } => match unmet {
+                Unmet::NotInstalled => write!(out, "it needs {id}, which is not installed"),
+                Unmet::Off => write!(out, "it needs {id}, which is off"),
+                Unmet::Broken => write!(out, "it needs {id}, which does not load"),
+                Unmet::Version(range) => write!(out, "it needs version {range} of {id}"),
+            },
+            Replaced(id) => write!(out, "{id} has the same name and loads in its place"),
+            Forbidden(key) => write!(out, "an administrator forbids its source, in {key}"),
+            ReservedName => write!(
+                out,
+                "its marketplace has a name that is kept for Anthropic's own"
+            ),
+            Untrusted => write!(out, "Claude Code has not been told to trust this project"),
+        }
+    }
 }

@@ -1,14 +1,12 @@
 //! Which skills Codex loads: by its release, by each skill's header and by its `agents/openai.yaml`.
 
-mod budget;
 mod config;
 mod discovery;
 mod listing;
 mod plugins;
 
 use super::CODEX;
-use crate::agent::codex::FACTS;
-use crate::agent::codex::facts::Release;
+use crate::agent::codex::{FACTS, Release};
 use crate::agent::inventory::search::{Search, by_name, paths_of};
 use crate::agent::inventory::skill::{Header, bad_yaml, missing_field, require_length, split};
 use crate::agent::inventory::{AgentListing, AgentSkill, OffSwitch, Refusal, SwitchRule};
@@ -32,7 +30,7 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     let loading = skills.par_iter_mut().filter(|skill| skill.is_listed());
     loading.for_each(|skill| apply_config(search, &config, skill));
     note_shared_names(&mut skills);
-    let settings = budget::Settings::new(search.env, &config);
+    let settings = listing::Settings::new(search.env, &config);
     let listing = listing::fill(&mut skills, &roots, settings);
     (skills, listing)
 }
