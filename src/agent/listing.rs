@@ -3,8 +3,7 @@
 use super::AgentId;
 use super::claude::budget::Budget;
 use super::claude::subagents::SubagentListing;
-use super::outcome::Status;
-use crate::agent::outcome::Outcome;
+use super::outcome::{Outcome, Status};
 use crate::skill::text::width;
 use crate::skill::tokens::{Counts, Tokenizer};
 use crate::words::count;

@@ -43,7 +43,11 @@ pub struct Budget {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BudgetSource {
     Variable,
-    Share { fraction: f64, window_tokens: f64 },
+    /// Of a context window of so many `tokens`.
+    Share {
+        fraction: f64,
+        tokens: f64,
+    },
 }
 
 impl Budget {
@@ -66,17 +70,14 @@ impl Budget {
             Generation::Older => (Tokenizer::To4_6, 4.0),
             Generation::Current | Generation::Unknown => (Tokenizer::From4_7, 3.0),
         };
-        let window_tokens = window_tokens(&model.id, generation, env, settings);
-        let window = window_tokens * chars_per_token;
+        let tokens = window_tokens(&model.id, generation, env, settings);
+        let window = tokens * chars_per_token;
 
         let (columns, source) = match number_in_var(BUDGET_VAR, env, settings) {
             Some(columns) if columns != 0.0 => (columns, BudgetSource::Variable),
             _ => {
                 let fraction = settings.number(FRACTION).unwrap_or(DEFAULT_FRACTION);
-                let source = BudgetSource::Share {
-                    fraction,
-                    window_tokens,
-                };
+                let source = BudgetSource::Share { fraction, tokens };
                 ((window * fraction).max(1.0), source)
             }
         };
@@ -180,18 +181,14 @@ fn has_skill_tool(doc: &Document) -> bool {
 /// `1% of a 200K window`.
 impl fmt::Display for BudgetSource {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let BudgetSource::Share {
-            fraction,
-            window_tokens,
-        } = *self
-        else {
+        let BudgetSource::Share { fraction, tokens } = *self else {
             return write!(out, "set by {BUDGET_VAR}");
         };
         let percent = (fraction * 1e6).round() / 1e4;
-        if window_tokens == 1e6 {
+        if tokens == 1e6 {
             write!(out, "{percent}% of a 1M window")
         } else {
-            write!(out, "{percent}% of a {}K window", window_tokens / 1e3)
+            write!(out, "{percent}% of a {}K window", tokens / 1e3)
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Hooks in the settings: those that Claude Code will not do without, and skillshelf's own.
+//! Hooks in the settings: those that Claude Code will not do without, and skillshelf's own,
+//! with its status line.
 //!
 //! It skips a malformed hook, unless that could have refused a tool call. Then it drops the whole
 //! file or plugin, so that nothing there runs unguarded.

@@ -2,6 +2,7 @@
 
 use super::AgentSkill;
 use crate::agent::listing::{Cost, Mode, Unit};
+use crate::agent::outcome::Status;
 use crate::skill::tokens::{Counts, Tokenizer};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -31,13 +32,15 @@ pub struct AgentListing {
 }
 
 impl AgentListing {
-    /// The totals of `skills`, whose own costs are settled. `entries` has those that are sent.
-    pub(in crate::agent) fn of(skills: &[AgentSkill], entries: Vec<usize>) -> AgentListing {
+    /// The totals of `skills`, whose own costs are settled. `entries` has those that would be
+    /// sent if there were room.
+    pub(in crate::agent) fn of(skills: &[AgentSkill], mut entries: Vec<usize>) -> AgentListing {
         let mut listing = AgentListing::default();
         for &position in &entries {
             listing.cost.add(skills[position].cost);
             listing.wanted.add(skills[position].wanted);
         }
+        entries.retain(|&position| skills[position].status != Status::LeftOut);
         listing.entries = entries;
         listing
     }

@@ -8,10 +8,9 @@ mod setup;
 pub mod skill;
 pub mod walk;
 
-use super::AgentId;
+use super::listing::Mode;
 use super::switch::{Configs, Switching};
-use crate::agent::listing::Mode;
-use crate::agent::{AdminFolders, Logs};
+use super::{AdminFolders, AgentId, Logs};
 use crate::disk::configs::Dialect;
 use crate::disk::{BlindSpot, View};
 use crate::env::Env;
@@ -19,13 +18,14 @@ use crate::skill::candidate::Scope;
 use crate::store::step::Step;
 use anyhow::Result;
 use indexmap::IndexSet;
-use search::Search;
-use search::Warning;
+use search::{Search, Warning};
 use std::path::PathBuf;
 
 pub use listing::AgentListing;
-pub use skill::{AgentSkill, Refusal};
-pub use skill::{ConfigOrigin, NOTHING_FITS, ONLY_NAME_FITS, OffSwitch, SwitchRule};
+
+pub use skill::{
+    AgentSkill, ConfigOrigin, NOTHING_FITS, ONLY_NAME_FITS, OffSwitch, Refusal, SwitchRule,
+};
 
 /// How one of them finds, lists and switches skills. `Agent` explains the first fields.
 pub struct InventoryAgent {

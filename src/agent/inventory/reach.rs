@@ -2,8 +2,7 @@
 
 use super::Inventory;
 use crate::agent::claude::memory;
-use crate::agent::reach::Reach;
-use crate::agent::reach::{folders_below, own_paths};
+use crate::agent::reach::{Reach, folders_below, own_paths};
 use crate::agent::setup::Setup;
 use crate::agent::switch::Configs;
 use crate::disk::View;

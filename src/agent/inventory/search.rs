@@ -2,9 +2,8 @@
 //! read is noted too, and the search goes on.
 
 use super::skill::HeaderReader;
-use super::{AgentSkill, Refusal};
+use super::{AgentSkill, ConfigOrigin, Refusal};
 use crate::agent::AgentId;
-use crate::agent::inventory::ConfigOrigin;
 use crate::config::explain;
 use crate::disk::configs::{TrailingCommas, parse_jsonc};
 use crate::disk::{BlindSpot, JSON_LIMIT, View};

@@ -8,8 +8,7 @@ use crate::agent::claude::settings::{
     Layer, NO_BUNDLED, PLUGINS, PLUGINS_ONLY, Settings, SettingsLevel,
 };
 use crate::agent::claude::workflows;
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::{State, Status};
+use crate::agent::outcome::{Outcome, State, Status};
 use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
 use crate::skill::candidate::{Bundled, Candidate, Kind, Scope};

@@ -35,50 +35,61 @@ struct Form<'a> {
 
 /// Gives each skill that is still listed its entry, or takes it out for want of room.
 pub fn fill(
+    env: &Env,
+    config: &Config,
     skills: &mut [AgentSkill],
     roots: &[SearchedFolder],
-    settings: Settings,
 ) -> AgentListing {
-    let offers = offers(skills, settings.mode);
-    let mut form = Form::new(&offers, Vec::new(), 0, settings.budget);
+    let version = skills::installed_version(env);
+    let defaults = skills::release_defaults(version.as_ref());
+    let model = match &env.model {
+        // Without `--agent codex`, `--model` is about Claude Code.
+        Some(chosen) if CODEX.is_chosen(env) => chosen,
+        _ => config.model.as_ref().unwrap_or(&defaults.default_model),
+    };
+    let omits = config.omit_descriptions;
+    let mode = if omits.unwrap_or(!defaults.sends_descriptions) {
+        Mode::NamesOnly
+    } else {
+        Mode::Descriptions
+    };
+    let budget = budget(config, model);
+
+    let offers = offers(skills, mode);
+    let mut form = Form::new(&offers, Vec::new(), 0, budget);
     let roots = aliased_folders(&offers, roots);
-    let charge = charge_for(&roots, settings.mode);
-    if charge < settings.budget {
-        let short = Form::new(&offers, roots, charge, settings.budget);
+    let charge = charge_for(&roots, mode);
+    if charge < budget {
+        let short = Form::new(&offers, roots, charge, budget);
         if short.merit() > form.merit() {
             form = short;
         }
     }
 
+    for ((offer, line), kept) in offers.iter().zip(&form.lines).zip(form.kept) {
+        send(&mut skills[offer.position], line, kept);
+    }
+    let entries = offers.iter().map(|offer| offer.position).collect();
     let mut listing = AgentListing {
-        cost: in_tokens(form.charge),
-        wanted: in_tokens(form.charge),
-        budget: Some(settings.budget),
+        budget: Some(budget),
         unit: Unit::Tokens,
-        model: Some(settings.model),
-        mode: Some(settings.mode),
-        version: settings.version,
+        model: Some(model.clone()),
+        mode: Some(mode),
+        version: version.map(|version| version.to_string()),
         preface: root_lines(&form.roots).collect(),
         roots: form.roots,
-        entries: Vec::new(),
+        ..AgentListing::of(skills, entries)
     };
-    for ((offer, line), kept) in offers.iter().zip(&form.lines).zip(form.kept) {
-        let skill = &mut skills[offer.position];
-        skill.wanted = in_tokens(line.cost(line.description.len()));
-        match kept {
-            Some(kept) => {
-                send(skill, line, kept);
-                listing.entries.push(offer.position);
-            }
-            None => skill.demote(Status::LeftOut, NOTHING_FITS),
-        }
-        listing.cost.add(skill.cost);
-        listing.wanted.add(skill.wanted);
-    }
+    listing.cost.add(in_tokens(form.charge));
+    listing.wanted.add(in_tokens(form.charge));
     listing
 }
 
-fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: usize) {
+fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: Option<usize>) {
+    skill.wanted = in_tokens(line.cost(line.description.len()));
+    let Some(kept) = kept else {
+        return skill.demote(Status::LeftOut, NOTHING_FITS);
+    };
     skill.cost = in_tokens(line.cost(kept));
     if kept == 0 || skill.unseen_length.is_none() {
         skill.text = Some(line.text(kept));
@@ -230,40 +241,6 @@ impl<'a> Form<'a> {
 }
 
 const BYTES_PER_TOKEN: usize = 4;
-
-/// What the listing depends on, besides the skills.
-pub struct Settings {
-    pub version: Option<String>,
-    pub model: String,
-    pub mode: Mode,
-    pub budget: usize,
-}
-
-impl Settings {
-    pub fn new(env: &Env, config: &Config) -> Settings {
-        let version = skills::installed_version(env);
-        let defaults = skills::release_defaults(version.as_ref());
-        let mut model = config.model.as_ref().unwrap_or(&defaults.default_model);
-        // Without `--agent codex`, `--model` is about Claude Code.
-        if let Some(chosen) = &env.model
-            && CODEX.is_chosen(env)
-        {
-            model = chosen;
-        }
-        let omits = config.omit_descriptions;
-        let mode = if omits.unwrap_or(!defaults.sends_descriptions) {
-            Mode::NamesOnly
-        } else {
-            Mode::Descriptions
-        };
-        Settings {
-            version: version.map(|version| version.to_string()),
-            budget: budget(config, model),
-            model: model.clone(),
-            mode,
-        }
-    }
-}
 
 fn budget(config: &Config, model: &str) -> usize {
     let facts = &*FACTS;

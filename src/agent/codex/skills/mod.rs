@@ -30,8 +30,7 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     let loading = skills.par_iter_mut().filter(|skill| skill.is_listed());
     loading.for_each(|skill| apply_config(search, &config, skill));
     note_shared_names(&mut skills);
-    let settings = listing::Settings::new(search.env, &config);
-    let listing = listing::fill(&mut skills, &roots, settings);
+    let listing = listing::fill(search.env, &config, &mut skills, &roots);
     (skills, listing)
 }
 

@@ -3,12 +3,10 @@
 mod discovery;
 mod settings;
 
-use super::COPILOT;
-use crate::agent::copilot::FACTS;
+use super::{COPILOT, FACTS};
 use crate::agent::inventory::search::{Search, by_name};
-use crate::agent::inventory::skill::bad_yaml;
 use crate::agent::inventory::skill::{
-    self, Header, Parts, missing_field, require_length, split, text_of, wrong_type,
+    self, Header, Parts, bad_yaml, missing_field, require_length, split, text_of, wrong_type,
 };
 use crate::agent::inventory::{AgentListing, AgentSkill, NOTHING_FITS, ONLY_NAME_FITS, Refusal};
 use crate::agent::listing::Cost;
@@ -56,8 +54,7 @@ pub(in crate::agent) fn load(search: &mut Search<'_>) -> (Vec<AgentSkill>, Agent
     fill(&mut skills, &entries, budget);
     leave_out_names(&mut skills, &entries);
     let mut listing = AgentListing::of(&skills, entries);
-    let is_sent = |&position: &usize| skills[position].status != Status::LeftOut;
-    listing.entries.retain(is_sent);
+
     listing.budget = Some(budget);
     (skills, listing)
 }
