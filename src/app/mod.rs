@@ -4,7 +4,6 @@
 //! screen alike.
 
 pub mod cache;
-mod decisions;
 pub mod demo;
 mod drift;
 mod history;
@@ -55,7 +54,7 @@ pub struct App {
     pub other_roots: Vec<Arc<Root>>,
     profile_stamp: Option<Stamp>,
     /// `None` unless the last load could read them.
-    records: Option<Arc<decisions::Records>>,
+    records: Option<Arc<load::Records>>,
     /// Whether the skills have been loaded again since the other agents' inventories were.
     inventories_are_stale: bool,
 
@@ -77,12 +76,7 @@ impl App {
 
     /// The same home, as if started in another project.
     pub fn elsewhere(&self, project: PathBuf) -> Result<App> {
-        let env = Env {
-            cwd: project,
-            add_dirs: Vec::new(),
-            ..Env::clone(&self.env)
-        };
-        let mut app = App::begin(env, self.reader.clone())?;
+        let mut app = App::begin(self.env.in_folder(&project), self.reader.clone())?;
         app.agent = self.agent;
         app.inputs.history = self.inputs.history.clone();
         app.load();
@@ -142,12 +136,9 @@ impl App {
             focuses: Arc::default(),
             originals: Arc::default(),
         };
+        let chosen = env.agent.as_deref().and_then(AgentId::named);
         Ok(App {
-            agent: env
-                .agent
-                .as_deref()
-                .and_then(AgentId::named)
-                .unwrap_or(CLAUDE),
+            agent: chosen.unwrap_or(CLAUDE),
             shown: None,
             env,
             inputs,
@@ -180,9 +171,5 @@ impl App {
             now: self.env.now(),
             ..self.inputs.clone()
         })
-    }
-
-    pub fn set_nested(&mut self, nested: Vec<PathBuf>) {
-        self.inputs.setup.nested = nested;
     }
 }

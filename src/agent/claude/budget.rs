@@ -11,6 +11,7 @@ use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
 use serde_json::Value;
+use std::fmt;
 use std::path::PathBuf;
 
 pub const DEFAULT_CAP: usize = 1536;
@@ -33,8 +34,7 @@ pub struct Budget {
     /// Of `columns`, and of every width in the listing.
     pub unit: Unit,
     pub source: BudgetSource,
-    /// Set by the variable, so that the fraction has no effect.
-    pub fixed: bool,
+
     /// The most UTF-16 units of one description.
     pub cap: usize,
 }
@@ -43,12 +43,21 @@ pub struct Budget {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BudgetSource {
     Variable,
-    Share { fraction: f64, window_tokens: f64 },
+    /// Of a context window of so many `tokens`.
+    Share {
+        fraction: f64,
+        tokens: f64,
+    },
 }
 
 impl Budget {
     pub fn new(setup: &Setup) -> Budget {
         Budget::for_model(model::in_force(setup), &setup.env, &setup.settings)
+    }
+
+    /// Whether the variable sets it, so that the fraction has no effect.
+    pub fn is_fixed(&self) -> bool {
+        self.source == BudgetSource::Variable
     }
 
     pub fn limit(&self) -> Option<usize> {
@@ -61,17 +70,14 @@ impl Budget {
             Generation::Older => (Tokenizer::To4_6, 4.0),
             Generation::Current | Generation::Unknown => (Tokenizer::From4_7, 3.0),
         };
-        let window_tokens = window_tokens(&model.id, generation, env, settings);
-        let window = window_tokens * chars_per_token;
+        let tokens = window_tokens(&model.id, generation, env, settings);
+        let window = tokens * chars_per_token;
 
         let (columns, source) = match number_in_var(BUDGET_VAR, env, settings) {
             Some(columns) if columns != 0.0 => (columns, BudgetSource::Variable),
             _ => {
                 let fraction = settings.number(FRACTION).unwrap_or(DEFAULT_FRACTION);
-                let source = BudgetSource::Share {
-                    fraction,
-                    window_tokens,
-                };
+                let source = BudgetSource::Share { fraction, tokens };
                 ((window * fraction).max(1.0), source)
             }
         };
@@ -84,7 +90,7 @@ impl Budget {
             columns: columns as usize,
             unit: Unit::Characters,
             source,
-            fixed: source == BudgetSource::Variable,
+
             cap: cap.map_or(DEFAULT_CAP, |cap| cap as usize),
         }
     }
@@ -170,4 +176,19 @@ fn has_skill_tool(doc: &Document) -> bool {
     let grants = |tool: &String| tool == "*" || tool == "Skill" || tool.starts_with("Skill(");
     let is_refused = doc.words("disallowedTools").iter().any(|it| it == "Skill");
     !is_refused && (allowed.is_empty() || allowed.iter().any(grants))
+}
+
+/// `1% of a 200K window`.
+impl fmt::Display for BudgetSource {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let BudgetSource::Share { fraction, tokens } = *self else {
+            return write!(out, "set by {BUDGET_VAR}");
+        };
+        let percent = (fraction * 1e6).round() / 1e4;
+        if tokens == 1e6 {
+            write!(out, "{percent}% of a 1M window")
+        } else {
+            write!(out, "{percent}% of a {}K window", tokens / 1e3)
+        }
+    }
 }

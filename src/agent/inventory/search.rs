@@ -1,46 +1,44 @@
-//! Reads skills for one inventory, and keeps note of where it looked and what it could not read.
+//! Reads skills and configs for one inventory, and keeps note of where it looked. What cannot be
+//! read is noted too, and the search goes on.
 
 use super::skill::HeaderReader;
-use super::{AgentSkill, AgentStatus, ConfigOrigin, Refusal};
-use crate::disk::{BlindSpot, View};
+use super::{AgentSkill, ConfigOrigin, Refusal};
+use crate::agent::AgentId;
+use crate::config::explain;
+use crate::disk::configs::{TrailingCommas, parse_jsonc};
+use crate::disk::{BlindSpot, JSON_LIMIT, View};
 use crate::env::{Env, leaf, parent};
 use crate::skill::candidate::Scope;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 /// None of the agents has a limit of its own.
 const SKILL_LIMIT: u64 = 16 << 20;
 
 pub struct Search<'a> {
+    pub agent: AgentId,
     pub env: &'a Env,
     pub view: &'a View,
     /// Skills folders that are taken for empty.
     pub skipped: &'a [PathBuf],
     pub folders: Vec<PathBuf>,
     pub configs: Vec<PathBuf>,
-    pub unreadable: Vec<Unreadable>,
+    pub blind_spots: Vec<BlindSpot>,
+    pub warnings: IndexSet<Warning>,
     pub distrusts_project: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unreadable {
-    /// It may hold skills.
-    Folder(BlindSpot),
-    /// The inventory is made as if it were empty. `cause` is in the words of a parser or the system.
-    Config { origin: ConfigOrigin, cause: String },
-    /// skillshelf can read this config, but the agent takes only plain UTF-8.
-    Encoding(PathBuf),
-    /// The agent gives up its search of `root` after `limit` folders.
-    TooManyFolders { root: PathBuf, limit: usize },
-    /// The agent downloads more skills, as this config tells it to.
-    RemoteSkills(ConfigOrigin),
-    /// The agent runs the plugins that are named here, and their code may add skills.
-    Plugins(ConfigOrigin),
-    /// The agent reads this config only when it is started with its profile.
-    Profile(PathBuf),
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Warning {
+    pub text: String,
+    /// It is a limit of a sound setup, and nothing that failed to be read.
+    pub is_limit: bool,
 }
 
 /// A file that may be a skill.
@@ -62,14 +60,16 @@ impl Found {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(env: &'a Env, view: &'a View) -> Search<'a> {
+    pub fn new(agent: AgentId, env: &'a Env, view: &'a View) -> Search<'a> {
         Search {
+            agent,
             env,
             view,
             skipped: &[],
             folders: Vec::new(),
             configs: Vec::new(),
-            unreadable: Vec::new(),
+            blind_spots: Vec::new(),
+            warnings: IndexSet::new(),
             distrusts_project: false,
         }
     }
@@ -77,15 +77,26 @@ impl<'a> Search<'a> {
     /// What a folder is known to hold.
     pub fn children(&mut self, folder: &Path) -> Vec<PathBuf> {
         self.view.look_into(folder).unwrap_or_else(|blind_spot| {
-            self.note(Unreadable::Folder(blind_spot));
+            self.note_blind_spot(blind_spot);
             Vec::new()
         })
     }
 
-    pub fn note(&mut self, unreadable: Unreadable) {
-        if !self.unreadable.contains(&unreadable) {
-            self.unreadable.push(unreadable);
+    pub fn note_blind_spot(&mut self, blind_spot: BlindSpot) {
+        if !self.blind_spots.contains(&blind_spot) {
+            self.warn(blind_spot.text(self.env));
+            self.blind_spots.push(blind_spot);
         }
+    }
+
+    pub fn warn(&mut self, text: String) {
+        let is_limit = false;
+        self.warnings.insert(Warning { text, is_limit });
+    }
+
+    pub fn note_limit(&mut self, text: String) {
+        let is_limit = true;
+        self.warnings.insert(Warning { text, is_limit });
     }
 
     /// Reads each file as a skill of the folder that it was found in.
@@ -107,7 +118,7 @@ impl<'a> Search<'a> {
             }
             match self.view.read(&file.path, SKILL_LIMIT) {
                 Ok(bytes) => reader(&bytes, &default_name(file)),
-                Err(error) => Err(Refusal::Unreadable(error.to_string())),
+                Err(error) => Err(format!("it cannot be read: {error}")),
             }
         };
         let read_skill = |file: Found| {
@@ -122,6 +133,7 @@ impl<'a> Search<'a> {
             AgentSkill {
                 link: self.view.read_link(link_at),
                 born: of_folder.born,
+                is_passed_over: file.refusal.is_some() && self.view.exists(&file.path),
                 ..AgentSkill::in_file(file.path, file.real, scope, header)
             }
         };
@@ -139,6 +151,71 @@ impl<'a> Search<'a> {
         let top = self.env.cwd.ancestors().position(is_top)?;
         Some(self.env.cwd.ancestors().take(top + 1).collect())
     }
+
+    /// `None` if there is no such file, or if it cannot be read.
+    pub fn toml<T: DeserializeOwned>(&mut self, file: &Path) -> Option<T> {
+        let text = self.config_text(file)?;
+        self.require_encoding(file, |bytes| str::from_utf8(bytes).is_ok());
+        let parsed = toml::from_str(&text).map_err(|error| explain(&error, &text));
+        self.or_note(&ConfigOrigin::File(file.to_owned()), parsed)
+    }
+
+    /// `None` if there is no such file, or if it cannot be read.
+    pub fn json<T: DeserializeOwned>(&mut self, file: &Path, commas: TrailingCommas) -> Option<T> {
+        self.respelled_json(file, commas, Value::from)
+    }
+
+    /// Like `json`, once `respell` has turned all that the agent accepts into what `T` does.
+    pub fn respelled_json<T: DeserializeOwned>(
+        &mut self,
+        file: &Path,
+        commas: TrailingCommas,
+        respell: impl FnOnce(Map<String, Value>) -> Value,
+    ) -> Option<T> {
+        let text = self.config_text(file)?;
+        let object = parse_jsonc(&text, commas);
+        let object = self.or_note(&ConfigOrigin::File(file.to_owned()), object)?;
+        let parsed = serde_json::from_value(respell(object));
+        self.or_note(&ConfigOrigin::File(file.to_owned()), parsed)
+    }
+
+    /// Notes a config whose bytes the agent would not take.
+    pub fn require_encoding(&mut self, file: &Path, is_taken: fn(&[u8]) -> bool) {
+        if let Ok(bytes) = self.view.read(file, JSON_LIMIT)
+            && !is_taken(&bytes)
+        {
+            self.warn(format!(
+                "{} may not start until {} is saved as UTF-8, with no byte order mark.",
+                self.agent.title(),
+                self.env.show(file)
+            ));
+        }
+    }
+
+    pub fn or_note<T>(
+        &mut self,
+        origin: &ConfigOrigin,
+        read: Result<T, impl Display>,
+    ) -> Option<T> {
+        read.map_err(|cause| self.note_unread(origin, cause)).ok()
+    }
+
+    /// The inventory is made as if that config were empty.
+    pub fn note_unread(&mut self, origin: &ConfigOrigin, cause: impl Display) {
+        self.warn(format!(
+            "cannot read {}: {cause}. {} may not start until this is fixed, and its \
+             skills are shown without these settings.",
+            origin.text(self.env),
+            self.agent.title()
+        ));
+    }
+
+    pub fn config_text(&mut self, file: &Path) -> Option<String> {
+        self.configs.push(file.to_owned());
+        let text = self.view.text(file, JSON_LIMIT);
+
+        self.or_note(&ConfigOrigin::File(file.to_owned()), text)?
+    }
 }
 
 /// Keeps the first of the skills that are one file, and notes the others' paths in it. A path that
@@ -147,15 +224,11 @@ pub fn merge_same_files(skills: Vec<AgentSkill>) -> Vec<AgentSkill> {
     let mut merged: Vec<AgentSkill> = Vec::new();
     let mut positions = HashMap::new();
     for skill in skills {
-        let is_passed_over = matches!(
-            skill.status,
-            AgentStatus::Refused(Refusal::LinkedFile | Refusal::InsideSkill(_))
-        );
         let Some(real) = skill.real.clone() else {
             merged.push(skill);
             continue;
         };
-        match positions.entry((real, is_passed_over)) {
+        match positions.entry((real, skill.is_passed_over)) {
             Entry::Vacant(place) => {
                 place.insert(merged.len());
                 merged.push(skill);

@@ -5,7 +5,6 @@ use super::json::{ArchivedJson, ListJson, SkillJson};
 use super::selection::{ListedRow, Sort};
 use super::{COLUMNS, ColumnKind};
 use crate::app::{App, origins};
-use crate::env::Env;
 use crate::features::command::args::example;
 use crate::features::command::lookup::keys_on_any;
 use crate::features::command::output::Column::{Left, Right};
@@ -184,11 +183,7 @@ impl App {
         let records = self.records()?;
         let mut others = Vec::new();
         for project in shelf.other_projects() {
-            let env = Env {
-                cwd: project.to_owned(),
-                add_dirs: Vec::new(),
-                ..Env::clone(&self.env)
-            };
+            let env = self.env.in_folder(project);
             let setup = self.inputs.setup.elsewhere(env).find_again(&self.reader);
             others.push(Inputs {
                 origins: Arc::new(origins::find(&setup, &[], &records.installs)),

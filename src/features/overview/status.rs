@@ -4,7 +4,7 @@ use super::alert::{Alert, Arrivals, StartingCost};
 use super::status_line;
 use super::usage::AskedForJson;
 use crate::agent::AgentId;
-use crate::agent::claude::{memory, status_input};
+use crate::agent::claude::{hooks, memory};
 use crate::agent::listing::Unit;
 use crate::app::App;
 use crate::app::ledger::Ledger;
@@ -38,7 +38,7 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     }
     // The demo reads nothing real, so a session's folder does not apply.
     if args.statusline && !env.demo && !io::stdin().is_terminal() {
-        status_input::apply(io::stdin().lock(), &mut env);
+        hooks::apply_status_input(io::stdin().lock(), &mut env);
     }
     let is_only_the_line = args.statusline && !args.check && !session.json;
     if is_only_the_line && let Some(line) = status_line::recall(&env) {

@@ -10,7 +10,6 @@ use crate::agent::listing;
 use crate::agent::outcome::Status;
 use crate::agent::setup::Setup;
 use crate::app::App;
-use crate::env::Env;
 use crate::shelf::survey::SurveyedShelf;
 use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
@@ -151,7 +150,7 @@ impl App {
                     switch.require_effect(&after, &self.env)?;
                 }
                 self.require_no_widening(&switches, before, reader.view())?;
-                forecast.by_rules(before, &after, &self.env);
+                forecast.by_rules(before, &after);
             } else {
                 forecast.by_count(Holdings::of_folders(agent, reader).count_names());
             }
@@ -174,7 +173,7 @@ impl AgentForecast {
         self.note_users_budget(skills);
     }
 
-    fn by_rules(&mut self, before: &Inventory, after: &Inventory, env: &Env) {
+    fn by_rules(&mut self, before: &Inventory, after: &Inventory) {
         self.skills = after.listing.entries.len();
         self.tokens = Some(after.listing.cost.tokens);
         self.over_budget = Some(after.over_budget().count());
@@ -194,7 +193,7 @@ impl AgentForecast {
         }
         notes.push(format!("{agent} lists {skills}: {cost}."));
 
-        let statuses = after.skills.iter().map(|skill| skill.status.summary());
+        let statuses = after.skills.iter().map(|skill| skill.status);
         let losses = listing::losses(statuses).join(", ");
         if !losses.is_empty() {
             notes.push(format!(
@@ -211,14 +210,12 @@ impl AgentForecast {
             ));
         }
         // Such as a folder that it stops searching. What was so before is a warning already.
-        for limit in &after.unreadable {
-            if !before.unreadable.contains(limit) {
-                notes.push(limit.text(env, after.agent));
-            }
+        for warning in after.warnings.difference(&before.warnings) {
+            notes.push(warning.text.clone());
         }
 
         let users = after.skills.iter().filter(|skill| !is_own(skill));
-        let offered = users.filter(|skill| skill.status.summary().wants_description());
+        let offered = users.filter(|skill| skill.status.wants_description());
         self.note_users_budget(offered.count());
     }
 

@@ -156,7 +156,6 @@ impl<'a> Placing<'a> {
         } else if *target == Target::Foreign {
             Sharing::Barred("a conflict: it has another of that name, which is left alone".into())
         } else if let Some(refusal) = &reception.refusal {
-            let refusal = refusal.text(self.shelf.env());
             Sharing::Barred(format!("would refuse it: {refusal}"))
         } else if reception.opens_to_model
             && !self.choice.named.contains(row.candidate.name.as_str())

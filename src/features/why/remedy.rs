@@ -1,8 +1,7 @@
 //! What would make a skill fire. A fix is offered only once a preview has shown it to work.
 
 use super::{Answer, Checklist, Diagnosis};
-use crate::agent::inventory::{AgentStatus, Hiding};
-use crate::agent::outcome::State;
+use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
 use crate::app::App;
 use crate::features::check::{self, Rearrangement, loading};
@@ -120,9 +119,9 @@ pub(super) fn for_reason(
             vec![Remedy::new(arguments, Action::Move(relocation))]
         }
         Reason::OfAgent(skill) => match skill.status {
-            AgentStatus::Off(_) => vec![turn_on],
-            AgentStatus::Refused(_)
-            | AgentStatus::Hidden(Hiding::Frontmatter | Hiding::NoDescription) => {
+            Status::Off => vec![turn_on],
+            Status::Refused => edit(shelf, row, advice),
+            Status::Manual if skill.is_user_only() || skill.description().is_none() => {
                 edit(shelf, row, advice)
             }
             _ => Vec::new(),

@@ -7,7 +7,7 @@ use super::facts::FACTS;
 use super::plugins::manifest_path;
 use crate::disk::{self, View};
 use crate::env::{leaf, parent};
-use crate::skill::candidate::{Candidate, Fault, Kind, NameRefusal, Root, SKILL_FILE, Scope};
+use crate::skill::candidate::{Candidate, Fault, Kind, Root, SKILL_FILE, Scope};
 use crate::skill::name::SkillName;
 use crate::skill::text::{collate, is_space, trim};
 use rayon::prelude::*;
@@ -128,20 +128,14 @@ pub fn command_files_in(view: &View, folder: &Path) -> Vec<CommandFile> {
         } else {
             path
         };
-        if entry == folder {
+        let (name, entry) = match entry.strip_prefix(folder) {
             // The command takes the folder's name, but the folder is not its to move.
-            commands.push(CommandFile {
-                name: leaf(folder),
-                entry: path.clone(),
-                path: path.clone(),
-            });
-        } else if let Ok(relative) = entry.strip_prefix(folder) {
-            commands.push(CommandFile {
-                name: command_name(relative),
-                entry: entry.to_owned(),
-                path: path.clone(),
-            });
-        }
+            Ok(_) if entry == folder => (leaf(folder), path.clone()),
+            Ok(relative) => (command_name(relative), entry.to_owned()),
+            Err(_) => continue,
+        };
+        let path = path.clone();
+        commands.push(CommandFile { name, entry, path });
     }
     commands
 }
@@ -191,54 +185,56 @@ pub const SYNCED_FOLDER: &str = "synced";
 /// What the names of those skills start with.
 pub const SYNCED_PREFIX: &str = "anthropic-skills";
 
+pub const HIDDEN_IN_NAME: &str = "its name holds <, > or an invisible character";
+
+pub fn reserved_name(name: &str) -> String {
+    format!("the name {name} is reserved by Claude Code")
+}
+
 /// Why Claude Code would not load a skill or command of this name.
-pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<NameRefusal> {
+pub fn name_refusal(name: &str, kind: Kind, scope: Scope) -> Option<String> {
     let is_synced_folder = kind == Kind::Skill && name.eq_ignore_ascii_case(SYNCED_FOLDER);
     if is_synced_folder || has_synced_prefix(name) {
-        return Some(NameRefusal::Reserved(name.to_owned()));
+        return Some(reserved_name(name));
     }
-    if let Some(bundled) = FACTS.bundled(name)
-        && bundled.reserved.contains(&scope)
-    {
-        return Some(NameRefusal::PersonalOnly(name.to_owned()));
-    }
-    if kind == Kind::Workflow && scope == Scope::Project && is_built_in(name) {
-        return Some(NameRefusal::PersonalOnly(name.to_owned()));
+    let is_kept_for_bundled = FACTS
+        .bundled(name)
+        .is_some_and(|it| it.reserved.contains(&scope));
+    let is_project_workflow = kind == Kind::Workflow && scope == Scope::Project;
+    if is_kept_for_bundled || (is_project_workflow && is_built_in(name)) {
+        return Some(format!(
+            "only a personal or managed skill may take the name {name}"
+        ));
     }
     // A workflow's name is listed as it is written.
     if kind == Kind::Workflow {
         return None;
     }
     if name.contains(char::REPLACEMENT_CHARACTER) {
-        return Some(NameRefusal::NotUtf8);
+        return Some("its name is not UTF-8".to_owned());
     }
     if clean(name) != name {
-        return Some(NameRefusal::HiddenCharacter);
+        return Some(HIDDEN_IN_NAME.to_owned());
     }
     if name.is_empty() || has_odd_space(name) {
-        return Some(NameRefusal::OddSpace);
+        return Some("its name has a leading, trailing, doubled or unusual space".to_owned());
     }
     None
 }
 
 /// Why Claude Code does not load a candidate, for its name or the one in its frontmatter.
-pub fn refusal(candidate: &Candidate) -> Option<NameRefusal> {
-    if let Some(refusal) = name_refusal(&candidate.name, candidate.kind, candidate.scope) {
-        return Some(refusal);
-    }
-    let stated = candidate.doc.as_ref()?.name.as_ref()?;
-    if candidate.kind == Kind::Skill && has_synced_prefix(stated) {
-        return Some(NameRefusal::Reserved(stated.clone()));
-    }
-    None
+fn refusal(candidate: &Candidate) -> Option<String> {
+    name_refusal(&candidate.name, candidate.kind, candidate.scope).or_else(|| {
+        let stated = candidate.doc.as_ref()?.name.as_ref()?;
+        let is_reserved = candidate.kind == Kind::Skill && has_synced_prefix(stated);
+        is_reserved.then(|| reserved_name(stated))
+    })
 }
 
 /// `init` counts among Claude Code's own commands. `review` is only a bundled skill's alias.
 fn is_built_in(name: &str) -> bool {
-    let is_alias = FACTS
-        .bundled
-        .iter()
-        .any(|bundled| bundled.alias.as_deref() == Some(name));
+    let mut aliases = FACTS.bundled.iter().flat_map(|bundled| &bundled.alias);
+    let is_alias = aliases.any(|alias| alias == name);
     (FACTS.is_command(name) && !is_alias)
         || FACTS.bundled(name).is_some_and(|bundled| bundled.droppable)
 }

@@ -1,11 +1,15 @@
-//! Codex's listing. It is worked out with full paths and with short ones, and the better is sent.
+//! Codex's listing, and how its budget is shared out among the entries. It is worked out with full
+//! paths and with short ones, and the better is sent.
 
-use super::budget::{self, Line, Settings};
 use super::discovery::SearchedFolder;
-use crate::agent::codex::FACTS;
-use crate::agent::inventory::{AgentListing, AgentSkill, AgentStatus};
+use crate::agent::codex::skills::config::Config;
+use crate::agent::codex::{CODEX, FACTS, Model, skills};
+use crate::agent::inventory::{AgentListing, AgentSkill, NOTHING_FITS, ONLY_NAME_FITS};
 use crate::agent::listing::{Cost, Mode, Unit};
+use crate::agent::outcome::Status;
+use crate::env::Env;
 use crate::skill::candidate::Scope;
+use crate::words::{count, thousands};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
@@ -31,50 +35,61 @@ struct Form<'a> {
 
 /// Gives each skill that is still listed its entry, or takes it out for want of room.
 pub fn fill(
+    env: &Env,
+    config: &Config,
     skills: &mut [AgentSkill],
     roots: &[SearchedFolder],
-    settings: Settings,
 ) -> AgentListing {
-    let offers = offers(skills, settings.mode);
-    let mut form = Form::new(&offers, Vec::new(), 0, settings.budget);
+    let version = skills::installed_version(env);
+    let defaults = skills::release_defaults(version.as_ref());
+    let model = match &env.model {
+        // Without `--agent codex`, `--model` is about Claude Code.
+        Some(chosen) if CODEX.is_chosen(env) => chosen,
+        _ => config.model.as_ref().unwrap_or(&defaults.default_model),
+    };
+    let omits = config.omit_descriptions;
+    let mode = if omits.unwrap_or(!defaults.sends_descriptions) {
+        Mode::NamesOnly
+    } else {
+        Mode::Descriptions
+    };
+    let budget = budget(config, model);
+
+    let offers = offers(skills, mode);
+    let mut form = Form::new(&offers, Vec::new(), 0, budget);
     let roots = aliased_folders(&offers, roots);
-    let charge = charge_for(&roots, settings.mode);
-    if charge < settings.budget {
-        let short = Form::new(&offers, roots, charge, settings.budget);
+    let charge = charge_for(&roots, mode);
+    if charge < budget {
+        let short = Form::new(&offers, roots, charge, budget);
         if short.merit() > form.merit() {
             form = short;
         }
     }
 
+    for ((offer, line), kept) in offers.iter().zip(&form.lines).zip(form.kept) {
+        send(&mut skills[offer.position], line, kept);
+    }
+    let entries = offers.iter().map(|offer| offer.position).collect();
     let mut listing = AgentListing {
-        cost: in_tokens(form.charge),
-        wanted: in_tokens(form.charge),
-        budget: Some(settings.budget),
+        budget: Some(budget),
         unit: Unit::Tokens,
-        model: Some(settings.model),
-        mode: Some(settings.mode),
-        version: settings.version,
+        model: Some(model.clone()),
+        mode: Some(mode),
+        version: version.map(|version| version.to_string()),
         preface: root_lines(&form.roots).collect(),
         roots: form.roots,
-        entries: Vec::new(),
+        ..AgentListing::of(skills, entries)
     };
-    for ((offer, line), kept) in offers.iter().zip(&form.lines).zip(form.kept) {
-        let skill = &mut skills[offer.position];
-        skill.wanted = in_tokens(line.cost(line.description.len()));
-        match kept {
-            Some(kept) => {
-                send(skill, line, kept);
-                listing.entries.push(offer.position);
-            }
-            None => skill.status = AgentStatus::LeftOut,
-        }
-        listing.cost.add(skill.cost);
-        listing.wanted.add(skill.wanted);
-    }
+    listing.cost.add(in_tokens(form.charge));
+    listing.wanted.add(in_tokens(form.charge));
     listing
 }
 
-fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: usize) {
+fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: Option<usize>) {
+    skill.wanted = in_tokens(line.cost(line.description.len()));
+    let Some(kept) = kept else {
+        return skill.demote(Status::LeftOut, NOTHING_FITS);
+    };
     skill.cost = in_tokens(line.cost(kept));
     if kept == 0 || skill.unseen_length.is_none() {
         skill.text = Some(line.text(kept));
@@ -82,19 +97,18 @@ fn send(skill: &mut AgentSkill, line: &Line<'_>, kept: usize) {
     if kept == line.description.len() {
         return;
     }
-    skill.status = match line.description[..kept].chars().count() {
-        0 => AgentStatus::NameOnly,
-        kept => AgentStatus::Cut {
-            kept,
-            of: line.description.chars().count(),
-        },
-    };
+    if kept == 0 {
+        return skill.demote(Status::Dropped, ONLY_NAME_FITS);
+    }
+    let kept = thousands(line.description[..kept].chars().count());
+    let whole = count(line.description.chars().count(), "character");
+    let cause = format!("the budget has room for {kept} of its description's {whole}");
+    skill.demote(Status::Cut, cause);
 }
 
 fn in_tokens(tokens: usize) -> Cost {
-    let size = tokens;
     Cost {
-        width: size,
+        width: tokens,
         tokens,
     }
 }
@@ -173,7 +187,7 @@ fn charge_for(roots: &[PathBuf], mode: Mode) -> usize {
         Mode::Descriptions => FACTS.prose.descriptions,
     };
     let table: usize = root_lines(roots).map(|line| line.len() + 1).sum();
-    budget::tokens(prose.short + table).saturating_sub(budget::tokens(prose.full))
+    tokens(prose.short + table).saturating_sub(tokens(prose.full))
 }
 
 /// The lines that say which folder each alias stands for.
@@ -205,7 +219,7 @@ impl<'a> Form<'a> {
         };
         let lines: Vec<Line<'a>> = offers.iter().map(line).collect();
         Form {
-            kept: budget::share_out(&lines, budget - charge),
+            kept: share_out(&lines, budget - charge),
             lines,
             roots,
             charge,
@@ -224,4 +238,103 @@ impl<'a> Form<'a> {
         }
         (entries, characters, Reverse(cost))
     }
+}
+
+const BYTES_PER_TOKEN: usize = 4;
+
+fn budget(config: &Config, model: &str) -> usize {
+    let facts = &*FACTS;
+    if let Some(tokens) = config.max_tokens {
+        return tokens.min(facts.max_budget);
+    }
+    let (window, ceiling) = match known_model(model) {
+        Some(known) => (known.window, known.ceiling),
+        None => (facts.unknown_model_window, facts.unknown_model_window),
+    };
+    let window = config.window.unwrap_or(window).min(ceiling);
+    (window * facts.budget_percent / 100).max(1)
+}
+
+/// `gpt-6-sol-preview` and `vendor/gpt-6-sol` are both `gpt-6-sol`.
+fn known_model(model: &str) -> Option<&'static Model> {
+    let model = model.split_once('/').map_or(model, |(_vendor, rest)| rest);
+    let mut models = FACTS.models.iter();
+    models.find(|known| known.names.iter().any(|name| model.starts_with(name)))
+}
+
+pub fn tokens(bytes: usize) -> usize {
+    bytes.div_ceil(BYTES_PER_TOKEN)
+}
+
+/// One entry, before it is known how much of it is sent.
+pub struct Line<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    pub path: String,
+}
+
+impl Line<'_> {
+    /// With the first `kept` bytes of the description.
+    pub fn text(&self, kept: usize) -> String {
+        let Line { name, path, .. } = self;
+        match &self.description[..kept] {
+            "" => format!("- {name}: (file: {path})"),
+            description => format!("- {name}: {description} (file: {path})"),
+        }
+    }
+
+    /// Of `text(kept)` and its line end, without making it.
+    pub fn cost(&self, kept: usize) -> usize {
+        let bare = "- : (file: )\n".len() + self.name.len() + self.path.len();
+        match kept {
+            0 => tokens(bare),
+            _ => tokens(bare + kept + " ".len()),
+        }
+    }
+}
+
+/// For each line, the bytes of its description that are sent, or `None` if it is left out.
+pub fn share_out(lines: &[Line<'_>], budget: usize) -> Vec<Option<usize>> {
+    let bare: usize = lines.iter().map(|line| line.cost(0)).sum();
+    match budget.checked_sub(bare) {
+        Some(spare) => deal_characters(lines, spare),
+        None => keep_what_fits(lines, budget),
+    }
+}
+
+/// In rounds, each line takes one more character if the rise in its cost can be paid. So all the
+/// long descriptions end at about one length.
+fn deal_characters(lines: &[Line<'_>], mut spare: usize) -> Vec<Option<usize>> {
+    let mut kept = vec![0; lines.len()];
+    let mut growing: Vec<usize> = (0..lines.len()).collect();
+    while !growing.is_empty() {
+        growing.retain(|&position| {
+            let (line, length) = (&lines[position], &mut kept[position]);
+            let Some(next) = line.description[*length..].chars().next() else {
+                return false;
+            };
+            let rise = line.cost(*length + next.len_utf8()) - line.cost(*length);
+            if rise > spare {
+                return false;
+            }
+            spare -= rise;
+            *length += next.len_utf8();
+            true
+        });
+    }
+    kept.into_iter().map(Some).collect()
+}
+
+/// No description is sent. A line that does not fit is left out, and the next is tried.
+fn keep_what_fits(lines: &[Line<'_>], mut left: usize) -> Vec<Option<usize>> {
+    let mut kept = Vec::new();
+    for line in lines {
+        if line.cost(0) <= left {
+            left -= line.cost(0);
+            kept.push(Some(0));
+        } else {
+            kept.push(None);
+        }
+    }
+    kept
 }
