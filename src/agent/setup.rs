@@ -1,8 +1,8 @@
 //! Everything that an agent reads when it starts in a folder.
 
 use super::AgentId;
-use super::claude::budget::MainAgent;
 use super::claude::discovery::Reader;
+use super::claude::main_agent::MainAgent;
 use super::claude::plugins::{Marketplace, Plugin, PluginStore};
 use super::claude::profile::Profile;
 use super::claude::settings::Settings;

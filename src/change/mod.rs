@@ -18,6 +18,7 @@ pub mod journal;
 mod moved_home;
 mod op;
 mod rehearsal;
+mod rollback;
 mod splice;
 #[cfg(test)]
 mod tests;

@@ -9,12 +9,12 @@ pub mod focus;
 mod index;
 pub mod lookup;
 pub mod mentions;
-pub mod offers;
 pub mod other_uses;
 pub mod pack;
 pub mod regrets;
 mod row;
 pub mod survey;
+pub mod times_listed;
 pub mod verdict;
 
 use crate::agent::AgentId;
@@ -33,11 +33,11 @@ use crate::usage::history::History;
 use crate::usage::places::Originals;
 use credit::Credits;
 use focus::Focuses;
-use offers::Offers;
 use pack::Origins;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
+use times_listed::Offers;
 use verdict::Evidence;
 
 pub use row::Row;

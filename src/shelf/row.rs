@@ -1,9 +1,9 @@
 //! One skill on the shelf.
 
 use super::credit::Tally;
-use super::offers::Offered;
 use super::other_uses::OtherUses;
 use super::pack::Pack;
+use super::times_listed::Offered;
 use super::verdict::{Evidence, Verdict};
 use crate::agent::AgentId;
 use crate::agent::listing::Cost;

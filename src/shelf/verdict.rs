@@ -2,7 +2,7 @@
 //! withholds that verdict.
 
 use super::credit::Tally;
-use super::offers::Offered;
+use super::times_listed::Offered;
 use super::{Inputs, Row, Shelf};
 use crate::agent::AgentId;
 use crate::agent::outcome::Status;

@@ -1,18 +1,15 @@
-//! The room that the model in force gives the listing, and the subagent that a session may run as.
+//! The room that the model in force gives the listing, and which descriptions get it.
 
-use super::discovery::Reader;
 use super::model::{self, Generation, LONG_SUFFIX, Model, ModelSource};
-use super::plugins::Plugin;
 use super::settings::{FRACTION, Settings};
-use crate::agent::listing::Unit;
+use crate::agent::listing::{ListingEntry, Unit};
+use crate::agent::outcome::{Outcome, Status};
+use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
 use crate::env::Env;
-use crate::skill::candidate::Candidate;
-use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
-use serde_json::Value;
+use crate::time::Time;
 use std::fmt;
-use std::path::PathBuf;
 
 pub const DEFAULT_CAP: usize = 1536;
 pub const BUDGET_VAR: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
@@ -121,63 +118,6 @@ fn number_in_var(name: &str, env: &Env, settings: &Settings) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-const AGENT: &str = "agent";
-
-#[derive(Clone, Debug)]
-pub struct MainAgent {
-    pub path: PathBuf,
-    pub model: Option<String>,
-    /// Without the Skill tool, a session is sent no listing.
-    pub has_skill_tool: bool,
-}
-
-impl MainAgent {
-    /// `None` if none is set, or if it has no file, as Claude Code's own have not.
-    pub fn find(
-        settings: &Settings,
-        subagents: &[Candidate],
-        plugins_on: &[&Plugin],
-        reader: &Reader,
-    ) -> Option<MainAgent> {
-        let wanted = match settings.decide(&[AGENT]) {
-            Some((name, _)) => name.as_str()?.to_owned(),
-            None => plugins_on.iter().rev().find_map(|it| set_by(it, reader))?,
-        };
-        let loads = |subagent: &Candidate| match &subagent.plugin {
-            Some(id) => plugins_on.iter().any(|plugin| plugin.id == *id),
-            None => subagent.fault.is_none(),
-        };
-        let is_named = |it: &Candidate| it.called_name() == wanted || it.bare_name() == wanted;
-        let subagent = subagents.iter().find(|it| is_named(it) && loads(it))?;
-
-        let doc = subagent.doc.as_ref()?;
-        let model = doc.words("model").into_iter().next();
-        Some(MainAgent {
-            path: subagent.path.clone()?,
-            model: model.filter(|model| !model.eq_ignore_ascii_case("inherit")),
-            has_skill_tool: has_skill_tool(doc),
-        })
-    }
-}
-
-/// A plugin can bring the setting with it.
-fn set_by(plugin: &Plugin, reader: &Reader) -> Option<String> {
-    // Claude Code passes over a file that it cannot read, too.
-    let in_file = reader.view().json(&plugin.root.join("settings.json"));
-    let settings: Value = match in_file {
-        Ok(Some(settings)) => settings,
-        _ => plugin.manifest["settings"].clone(),
-    };
-    Some(settings[AGENT].as_str()?.to_owned())
-}
-
-fn has_skill_tool(doc: &Document) -> bool {
-    let allowed = doc.words("tools");
-    let grants = |tool: &String| tool == "*" || tool == "Skill" || tool.starts_with("Skill(");
-    let is_refused = doc.words("disallowedTools").iter().any(|it| it == "Skill");
-    !is_refused && (allowed.is_empty() || allowed.iter().any(grants))
-}
-
 /// `1% of a 200K window`.
 impl fmt::Display for BudgetSource {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -189,6 +129,58 @@ impl fmt::Display for BudgetSource {
             write!(out, "{percent}% of a 1M window")
         } else {
             write!(out, "{percent}% of a {}K window", tokens / 1e3)
+        }
+    }
+}
+
+/// The width of all lines, with one column for each line end between them.
+pub(super) fn total_width(
+    entries: &[ListingEntry],
+    width_of: impl Fn(&ListingEntry) -> usize,
+) -> usize {
+    let lines: usize = entries.iter().map(width_of).sum();
+    lines + entries.len().saturating_sub(1)
+}
+
+/// The columns that an entry takes however little room there is.
+fn least_width(entry: &ListingEntry) -> usize {
+    if entry.protected {
+        entry.wanted.width
+    } else {
+        entry.short.width
+    }
+}
+
+/// Every name is sent. The room that is left goes to whole descriptions, most used first. One
+/// that does not fit is dropped, and the next is tried: with 100 columns left, descriptions
+/// of 70, 50 and 20 columns leave only the second dropped.
+pub(super) fn drop_what_does_not_fit(
+    setup: &Setup,
+    budget: &Budget,
+    entries: &mut [ListingEntry],
+    outcomes: &mut [Outcome],
+    now: Time,
+) {
+    let least = total_width(entries, least_width);
+    let mut left = budget.columns.saturating_sub(least);
+    let mut queue = Vec::new();
+    for entry in entries {
+        if entry.described && !entry.protected {
+            let name = &outcomes[entry.candidate].name;
+            queue.push((setup.profile.score(name, now), entry));
+        }
+    }
+    queue.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    for (_, entry) in queue {
+        let needed = entry.wanted.width - entry.short.width;
+        if needed <= left {
+            left -= needed;
+        } else {
+            entry.described = false;
+            let outcome = &mut outcomes[entry.candidate];
+            if !outcome.is_trimmed_by_mod {
+                outcome.demote(Status::Dropped, Reason::OverBudget { needed, left });
+            }
         }
     }
 }

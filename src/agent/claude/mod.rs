@@ -8,6 +8,7 @@ pub mod discovery;
 pub mod facts;
 pub mod hooks;
 pub mod listing;
+pub mod main_agent;
 pub mod memory;
 pub mod model;
 pub mod plugin_skills;

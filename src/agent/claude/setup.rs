@@ -1,7 +1,7 @@
 //! Reads Claude Code's setup, and corrects it by what its transcripts show.
 
-use super::budget::MainAgent;
 use super::discovery::{self, Reader};
+use super::main_agent::MainAgent;
 use super::plugins::{self, Finder, Plugin, PluginStore};
 use super::settings::Settings;
 use super::states_mod::{self, StatesMod};

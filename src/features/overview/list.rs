@@ -2,7 +2,7 @@
 
 use super::alert::Alert;
 use super::json::{ArchivedJson, ListJson, SkillJson};
-use super::selection::{ListedRow, Sort};
+use super::order::{ListedRow, Sort};
 use super::{COLUMNS, ColumnKind};
 use crate::app::{App, origins};
 use crate::features::command::args::example;

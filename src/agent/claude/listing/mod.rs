@@ -2,12 +2,11 @@
 
 pub mod line;
 
-use super::budget::Budget;
+use super::budget::{Budget, drop_what_does_not_fit, total_width};
 use super::precedence;
 use super::subagents::SubagentListing;
 use crate::agent::listing::{Cost, Listing, ListingEntry};
 use crate::agent::outcome::{Outcome, Status};
-use crate::agent::reason::Reason;
 use crate::agent::setup::Setup;
 use crate::time::Time;
 
@@ -91,55 +90,6 @@ pub fn text(setup: &Setup, listing: &Listing, entry: &ListingEntry) -> Option<St
         return Some(line::short_text(outcome));
     }
     line::full_text(&listing.budget, candidate, outcome)
-}
-
-/// The width of all lines, with one column for each line end between them.
-fn total_width(entries: &[ListingEntry], width_of: impl Fn(&ListingEntry) -> usize) -> usize {
-    let lines: usize = entries.iter().map(width_of).sum();
-    lines + entries.len().saturating_sub(1)
-}
-
-/// The columns that an entry takes however little room there is.
-fn least_width(entry: &ListingEntry) -> usize {
-    if entry.protected {
-        entry.wanted.width
-    } else {
-        entry.short.width
-    }
-}
-
-/// Every name is sent. The room that is left goes to whole descriptions, most used first. One
-/// that does not fit is dropped, and the next is tried: with 100 columns left, descriptions
-/// of 70, 50 and 20 columns leave only the second dropped.
-fn drop_what_does_not_fit(
-    setup: &Setup,
-    budget: &Budget,
-    entries: &mut [ListingEntry],
-    outcomes: &mut [Outcome],
-    now: Time,
-) {
-    let least = total_width(entries, least_width);
-    let mut left = budget.columns.saturating_sub(least);
-    let mut queue = Vec::new();
-    for entry in entries {
-        if entry.described && !entry.protected {
-            let name = &outcomes[entry.candidate].name;
-            queue.push((setup.profile.score(name, now), entry));
-        }
-    }
-    queue.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    for (_, entry) in queue {
-        let needed = entry.wanted.width - entry.short.width;
-        if needed <= left {
-            left -= needed;
-        } else {
-            entry.described = false;
-            let outcome = &mut outcomes[entry.candidate];
-            if !outcome.is_trimmed_by_mod {
-                outcome.demote(Status::Dropped, Reason::OverBudget { needed, left });
-            }
-        }
-    }
 }
 
 /// After the budget, our mod cuts a name-only line down to the name, and drops a user-only one.

@@ -4,7 +4,7 @@ mod dependencies;
 mod installed;
 mod manifest;
 mod marketplace;
-mod plugin;
+pub mod plugin;
 
 use super::facts::FACTS;
 use super::settings::{Settings, SettingsLevel};

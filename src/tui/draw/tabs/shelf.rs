@@ -4,7 +4,7 @@ use super::ListView;
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
 use crate::features::check::Severity;
-use crate::features::overview::selection::ListedRow;
+use crate::features::overview::order::ListedRow;
 use crate::features::overview::{COLUMNS, ColumnKind, ShelfColumn};
 use crate::features::plan::targets::Operation;
 use crate::shelf::pack::PackTotals;

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::{ShelfItem, ShelfTab, arranging};
 use crate::agent::outcome::State;
-use crate::features::overview::selection::Sort;
+use crate::features::overview::order::Sort;
 use crate::features::plan::Request;
 use crate::features::plan::targets::{Cause, Operation, Targets};
 use crate::features::states;

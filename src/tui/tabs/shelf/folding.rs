@@ -2,7 +2,7 @@
 
 use super::{ShelfItem, ShelfTab};
 use crate::features::overview::filter::Rank;
-use crate::features::overview::selection::Sort;
+use crate::features::overview::order::Sort;
 use crate::shelf::Shelf;
 use crate::skill::candidate::Scope;
 use crate::tui::list::{ItemKey, ListEntry};

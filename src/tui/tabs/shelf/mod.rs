@@ -10,7 +10,7 @@ mod folding;
 
 use crate::agent::claude::settings::SettingsLevel;
 use crate::agent::outcome::State;
-use crate::features::overview::selection::{Sort, SortKey};
+use crate::features::overview::order::{Sort, SortKey};
 use crate::features::plan::default_level;
 use crate::shelf::pack::PackTotals;
 use crate::shelf::{Row, Shelf};
