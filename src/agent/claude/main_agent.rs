@@ -1,7 +1,7 @@
 //! The subagent that a whole session may run as.
 
-use super::discovery::reader::Reader;
-use super::plugins::plugin::Plugin;
+use super::discovery::Reader;
+use super::plugins::Plugin;
 use super::settings::Settings;
 use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;

@@ -1,6 +1,6 @@
 //! Finds the skills and commands in `.claude` folders.
 
-pub mod reader;
+mod reader;
 
 use super::cleaning::clean;
 use super::facts::FACTS;

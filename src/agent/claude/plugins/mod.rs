@@ -4,7 +4,7 @@ mod dependencies;
 mod installed;
 mod manifest;
 mod marketplace;
-pub mod plugin;
+mod plugin;
 
 use super::facts::FACTS;
 use super::settings::{Settings, SettingsLevel};
