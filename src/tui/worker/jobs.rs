@@ -16,6 +16,7 @@ use crate::usage::history::History;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Confirmation {
@@ -37,7 +38,8 @@ pub enum Job {
     /// Show the next agent's shelf.
     NextAgent,
     Switch(PathBuf),
-    Stale(Stale),
+    /// With the time at which that was noticed.
+    Stale(Stale, Instant),
     History(Arc<History>),
     Nested(PathBuf, Vec<PathBuf>),
     Scanned,

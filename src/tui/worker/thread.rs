@@ -47,6 +47,8 @@ pub struct Worker {
     channels: Channels,
     /// `None` until the project's survey has been read.
     shelf: Option<SurveyedShelf>,
+    /// When the last reload began.
+    reloaded_at: Instant,
     watcher: Watcher,
     warnings_shown: HashSet<String>,
 }
@@ -61,7 +63,8 @@ impl Worker {
             last_change: None,
             channels,
             shelf: None,
-            watcher: Watcher::new(move |what| drop(jobs.send(Job::Stale(what)))),
+            reloaded_at: Instant::now(),
+            watcher: Watcher::new(move |what| drop(jobs.send(Job::Stale(what, Instant::now())))),
             warnings_shown: HashSet::new(),
         }
     }
@@ -78,7 +81,9 @@ impl Worker {
         loop {
             match inbox.recv_timeout(next_refresh.saturating_duration_since(Instant::now())) {
                 Ok(Job::Quit) | Err(RecvTimeoutError::Disconnected) => return,
-                Ok(Job::Stale(what)) => {
+                // A reload has seen it, as with each change that is made here.
+                Ok(Job::Stale(Stale::Files, noticed)) if noticed < self.reloaded_at => {}
+                Ok(Job::Stale(what, _)) => {
                     stale.insert(what);
                     next_refresh = next_refresh.min(Instant::now() + BURST);
                 }
@@ -171,7 +176,7 @@ impl Worker {
             }
             Job::Scanned => self.reports.send(Report::Scanned),
             // `run` handles these itself.
-            Job::Stale(_) | Job::Quit => {}
+            Job::Stale(..) | Job::Quit => {}
         }
         Ok(())
     }
@@ -216,6 +221,7 @@ impl Worker {
     }
 
     pub fn reload(&mut self) -> Result<()> {
+        self.reloaded_at = Instant::now();
         self.app.reload();
 
         // The list need not wait for the new survey.
@@ -272,7 +278,8 @@ impl Worker {
         let has_new_watch = self.watcher.follow(&self.app);
         // Something may have changed just before the watch was set.
         if has_new_watch {
-            self.channels.jobs.send(Job::Stale(Stale::Files)).ok();
+            let stale = Job::Stale(Stale::Files, Instant::now());
+            self.channels.jobs.send(stale).ok();
             self.channels.scans.send(ScanOrder::Poll).ok();
         }
     }
