@@ -171,8 +171,10 @@ pub fn fit(session: &Session, args: FitArgs) -> Result<Output> {
     }
     let (app, shelf) = session.load_for_change(args.write)?;
     let spared = lookup(&shelf).keys(&args.except, Copies::Winner)?;
-    let fit = app.propose_fit(&shelf, args.budget, &spared)?;
-    let mut preview = app.preview(&shelf, &fit.request(args.raise))?;
+    let (fit, mut preview) = app.propose_fit(&shelf, args.budget, &spared)?;
+    if args.raise {
+        preview = app.preview(&shelf, &fit.request(true))?;
+    }
     // If it is raised, the budget itself is larger afterwards.
     let budget = args.budget.unwrap_or(preview.listing.budget.columns);
     let over = preview.effect.after.wanted.saturating_sub(budget);

@@ -264,16 +264,16 @@ fn without_needless(lines: Vec<FitLine>, mut spare: usize) -> Vec<FitLine> {
 }
 
 impl App {
-    /// The gentlest change that makes the listing fit, and what would still be over after it.
+    /// The gentlest change that makes the listing fit, with the preview that it was measured by.
     pub fn propose_fit(
         &self,
         shelf: &SurveyedShelf,
         budget: Option<usize>,
         spared: &[SkillKey],
-    ) -> Result<Fit> {
+    ) -> Result<(Fit, Preview)> {
         let mut fit = propose(shelf, budget, spared);
         let preview = self.preview(shelf, &fit.request(false))?;
         fit.measure(shelf, &preview);
-        Ok(fit)
+        Ok((fit, preview))
     }
 }

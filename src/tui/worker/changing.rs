@@ -63,7 +63,7 @@ impl Worker {
         }
         let fit = match plan.batch {
             Batch::Review => None,
-            Batch::Fit => Some(self.app.propose_fit(shelf, None, &[])?),
+            Batch::Fit => Some(self.app.propose_fit(shelf, None, &[])?.0),
         };
         let open = CleanupSheet::open(shelf.clone(), fit.as_ref());
         self.reports.send(Report::PlanChanged(open));
@@ -72,7 +72,7 @@ impl Worker {
 
     pub fn propose_fit(&mut self) -> Result<()> {
         let shelf = self.shelf()?;
-        let fit = self.app.propose_fit(shelf, None, &[])?;
+        let (fit, _) = self.app.propose_fit(shelf, None, &[])?;
         self.answer(CleanupSheet::open(shelf.clone(), Some(&fit)))
     }
 
