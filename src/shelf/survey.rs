@@ -51,6 +51,8 @@ pub struct Survey {
     /// The skills and commands folders that exist.
     pub folders: HashSet<PathBuf>,
     pub agents: OnDemand<Vec<SyncTarget>>,
+    /// What is now at each path where `sync` has put a skill.
+    pub synced: OnDemand<BTreeMap<PathBuf, Target>>,
     /// By the path in an agent's folder.
     pub placements: OnDemand<BTreeMap<PathBuf, Placement>>,
     pub holds: BTreeSet<String>,

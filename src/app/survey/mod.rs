@@ -56,6 +56,9 @@ impl App {
         let agents = later(&app, (), |app, ()| app.other_agents());
         let agent_folders = later(&app, (), |app, ()| app.other_agents_folders());
         let strays = later(&app, (), |app, ()| app.strays());
+        let synced = later(&app, records.clone(), |_, records| {
+            placements::inspect_synced(&records.synced)
+        });
 
         let survey = Arc::new(Survey {
             mentions: later(&app, (), |app, ()| mentions::search(app)),
@@ -81,10 +84,8 @@ impl App {
             open_to_profiles: links::open_to_profiles(&self.env, &folders),
             placements: later(
                 &app,
-                (agents.clone(), analyses.clone(), records.clone()),
-                |app, (agents, analyses, records)| {
-                    app.placements(&agents, &analyses, &records.synced)
-                },
+                (agents.clone(), analyses.clone(), synced.clone()),
+                |app, (agents, analyses, synced)| app.placements(&agents, &analyses, &synced),
             ),
             holds: records.holds.clone(),
             sync_choices: records.sync_choices.clone(),
@@ -98,6 +99,7 @@ impl App {
                 app.unread(others.iter().cloned())
             }),
             unread_archives: later(&app, (), |app, ()| app.unread(app.archive_folders())),
+            synced,
             strays,
             folders,
             agents,
@@ -290,6 +292,7 @@ pub fn read_all(survey: &Survey) {
     _ = &*survey.links;
     _ = &*survey.resolved_entries;
     _ = &*survey.sharers;
+    _ = &*survey.synced;
     _ = &*survey.placements;
     _ = &*survey.agent_configs;
     _ = &*survey.project_locks;

@@ -22,15 +22,21 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// What `sync` has recorded, by the path in the agent's folder.
-type SyncRecords = BTreeMap<String, Synced>;
+/// What is now at each path that `sync` has a record of.
+pub(super) fn inspect_synced(records: &BTreeMap<String, Synced>) -> BTreeMap<PathBuf, Target> {
+    let inspect = |(path, record): (&String, &Synced)| {
+        let target = Target::inspect(path.as_ref(), None, Some(record));
+        (PathBuf::from(path), target)
+    };
+    records.par_iter().map(inspect).collect()
+}
 
 impl App {
     pub(super) fn placements(
         &self,
         agents: &[SyncTarget],
         analyses: &Analyses,
-        synced: &SyncRecords,
+        synced: &BTreeMap<PathBuf, Target>,
     ) -> BTreeMap<PathBuf, Placement> {
         let mut placements = recorded_placements(synced);
         let synced_places = resolved_places(synced);
@@ -122,23 +128,23 @@ impl App {
 }
 
 /// What was synced before, also of skills that have since left the shelf.
-fn recorded_placements(synced: &SyncRecords) -> BTreeMap<PathBuf, Placement> {
+fn recorded_placements(synced: &BTreeMap<PathBuf, Target>) -> BTreeMap<PathBuf, Placement> {
     let mut placements = BTreeMap::new();
-    for (path, record) in synced {
+    for (path, target) in synced {
         let placement = Placement {
-            target: Target::inspect(path.as_ref(), None, Some(record)),
+            target: target.clone(),
             copy: None,
             link: PathBuf::new(),
             reception: Reception::default(),
         };
-        placements.insert(PathBuf::from(path), placement);
+        placements.insert(path.clone(), placement);
     }
     placements
 }
 
 /// Where `sync` has put skills, with the links above each resolved.
-fn resolved_places(synced: &SyncRecords) -> HashSet<PathBuf> {
-    synced.keys().map(Path::new).map(with_real_parent).collect()
+fn resolved_places(synced: &BTreeMap<PathBuf, Target>) -> HashSet<PathBuf> {
+    synced.keys().map(|path| with_real_parent(path)).collect()
 }
 
 /// Whether `sync` may have to give this agent a copy of the skill.

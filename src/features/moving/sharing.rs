@@ -54,8 +54,7 @@ impl Draft<'_> {
         }
         let survey = &self.shelf.survey;
         for placing in route.placings(self.shelf) {
-            let placement = survey.placements.get(&placing.from);
-            if placement.is_some_and(|placement| placement.target == Target::Changed) {
+            if survey.synced.get(&placing.from) == Some(&Target::Changed) {
                 self.note(format!(
                     "{} was changed after it was synced, and stays as it is.",
                     self.show(&placing.from)

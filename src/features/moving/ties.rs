@@ -188,8 +188,7 @@ impl App {
         let source = route.new_entry();
         let mut ties = Vec::new();
         for mut placing in route.placings(shelf) {
-            let placement = shelf.survey.placements.get(&placing.from);
-            let Some(Target::Ours(record)) = placement.map(|placement| &placement.target) else {
+            let Some(Target::Ours(record)) = shelf.survey.synced.get(&placing.from) else {
                 continue;
             };
             if record.source != route.from {

@@ -275,10 +275,7 @@ impl Installed {
             }
         }
         paths.push(installers_folder.to_owned());
-        paths.retain(|path| match survey.placements.get(path) {
-            Some(placement) => !matches!(placement.target, Target::Ours(_)),
-            None => true,
-        });
+        paths.retain(|path| !matches!(survey.synced.get(path), Some(Target::Ours(_))));
         real_skill_folders(paths)
     }
 

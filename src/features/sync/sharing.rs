@@ -258,10 +258,8 @@ impl<'a> Placing<'a> {
     }
 
     fn is_synced_here(&self, holding: &Holding) -> bool {
-        let is_ours = |path: &Path| {
-            let placement = self.shelf.survey.placements.get(path);
-            placement.is_some_and(|placement| matches!(placement.target, Target::Ours(_)))
-        };
+        let is_ours =
+            |path: &Path| matches!(self.shelf.survey.synced.get(path), Some(Target::Ours(_)));
         parent(&holding.place) == self.agent.real_folder
             && is_ours(&self.agent.folder.join(leaf(&holding.place)))
     }
