@@ -16,7 +16,7 @@ use crate::features::review;
 use crate::shelf::Row;
 use crate::shelf::lookup::Copies;
 use crate::shelf::survey::SurveyedShelf;
-use crate::words::{thousands, tokens};
+use crate::words::thousands;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -76,7 +76,7 @@ pub fn review(session: &Session, args: ReviewArgs) -> Result<Output> {
         }
         Ok(preview) => {
             if cleanup.has_ticks() {
-                out.lines(cleanup.legend());
+                out.lines(cleanup.legend(&shelf));
                 out.lines(&preview.plan.notes);
                 out.line(cleanup.headline(&preview.effect));
                 out.line("Add --yes to apply the ticked lines, as one change.");
@@ -121,7 +121,7 @@ fn show_lines(shelf: &SurveyedShelf, cleanup: &Cleanup, out: &mut Output) {
         [
             format!("{} {}", line.tick(), line.title()),
             line.text(shelf),
-            tokens(line.tokens(shelf)),
+            line.size(shelf),
         ]
     });
     out.table([Left("Plan"), Left(""), Right("Size")], rows);

@@ -2,6 +2,7 @@
 
 use super::{Callable, Card, CardReason, Choice, Cleanup, Item, Line, LineSubject};
 use crate::agent::AgentId;
+use crate::agent::outcome::Status;
 use crate::features::overview::alert::skills_and_subagents;
 use crate::features::plan::effect::Effect;
 use crate::shelf::callers::StateLock;
@@ -12,6 +13,11 @@ use crate::words::{capital, count, some_of, tokens};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use std::collections::BTreeSet;
+
+/// In place of a size.
+const DROPPED: &str = "dropped";
+const DROPPED_MEANS: &str =
+    "Dropped: there is no room for it today. Turned down, it leaves the freed room to others.";
 
 impl Choice {
     pub fn label(self) -> &'static str {
@@ -171,8 +177,12 @@ impl Cleanup {
     }
 
     /// What each kind of choice in the plan means, for a reader who has not met it.
-    pub fn legend(&self) -> Vec<String> {
-        meanings(self.items())
+    pub fn legend(&self, shelf: &Shelf) -> Vec<String> {
+        let mut legend = meanings(self.items());
+        if self.lines.iter().any(|line| line.is_dropped(shelf)) {
+            legend.push(DROPPED_MEANS.to_owned());
+        }
+        legend
     }
 }
 
@@ -189,6 +199,17 @@ impl Line {
 
     pub fn title(&self) -> String {
         self.subject.to_string()
+    }
+
+    pub fn size(&self, shelf: &Shelf) -> String {
+        if self.is_dropped(shelf) {
+            return DROPPED.to_owned();
+        }
+        tokens(self.tokens(shelf))
+    }
+
+    fn is_dropped(&self, shelf: &Shelf) -> bool {
+        self.tokens(shelf) == 0 && self.items.iter().any(|item| item.is_dropped(shelf))
     }
 
     /// What the line is about, and what happens to it.
@@ -265,6 +286,9 @@ impl Line {
             _ => {}
         }
         let mut lines = meanings(self.items.iter());
+        if self.is_dropped(shelf) {
+            lines.push(DROPPED_MEANS.to_owned());
+        }
         if self.is_ticked() && first.rows(shelf).any(Row::is_from_plugin) {
             lines.push("The plugin stays on, with its hooks.".to_owned());
         }
@@ -311,6 +335,19 @@ impl Item {
 
     pub fn label(&self) -> &'static str {
         self.choice.map_or("as is", Choice::label)
+    }
+
+    pub fn size(&self, shelf: &Shelf) -> String {
+        if self.is_dropped(shelf) {
+            return DROPPED.to_owned();
+        }
+        tokens(self.tokens(shelf))
+    }
+
+    /// To turn down a dropped description saves nothing at once, and `~0` would look pointless.
+    fn is_dropped(&self, shelf: &Shelf) -> bool {
+        let mut rows = self.card.rows(shelf);
+        self.tokens(shelf) == 0 && rows.any(|row| row.outcome.status == Status::Dropped)
     }
 }
 

@@ -284,6 +284,22 @@ fn the_most_wasteful_comes_first_and_all_suggestions_are_one_change() {
 }
 
 #[test]
+fn a_line_that_saves_nothing_today_says_that_its_description_is_dropped() {
+    let home = Home::new();
+    home.plugin("kit", &["pdf"])
+        .seasoned(&["kit:pdf"])
+        .write("~/CLAUDE.md", "Use kit:pdf for reports.")
+        .settings(json!({
+            "enabledPlugins": { "kit@market": true },
+            "skillListingBudgetFraction": 0.001,
+        }));
+    let text = home.ok("review");
+    let line = text.lines().find(|line| line.starts_with("[x] kit"));
+    assert!(line.unwrap().ends_with(" dropped"), "{text}");
+    says(&text, &["Dropped: there is no room"]);
+}
+
+#[test]
 fn a_keep_takes_a_skill_out_of_the_deck_and_the_alert_until_it_is_lifted_or_undone() {
     let home = Home::new();
     let before = home.skill("lint").seasoned(&["lint"]).tree();

@@ -128,7 +128,7 @@ fn cells(sheet: &CleanupSheet, entry: SheetRow) -> Cells {
                 lead: format!("{arrow} {}", line.tick()),
                 title: line.title(),
                 text: line.text(&sheet.shelf),
-                size: tokens(line.tokens(&sheet.shelf)),
+                size: line.size(&sheet.shelf),
                 is_ticked: line.is_ticked(),
             }
         }
@@ -138,7 +138,7 @@ fn cells(sheet: &CleanupSheet, entry: SheetRow) -> Cells {
                 lead: String::new(),
                 title: format!("{} {}", item.tick(), item.card.title),
                 text: item.label().to_owned(),
-                size: tokens(item.tokens(&sheet.shelf)),
+                size: item.size(&sheet.shelf),
                 is_ticked: item.choice.is_some(),
             }
         }
