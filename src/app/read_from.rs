@@ -1,11 +1,16 @@
 //! The files and folders that the shelf is read from. They need not exist.
 
+use rustc_hash::FxHashSet;
+use walkdir::{DirEntry, WalkDir};
+
 use super::App;
 use crate::agent::claude::plugins::{INSTALLED_FILE, MARKETPLACES_FILE, manifest_path};
+use crate::disk;
 use crate::disk::Stamp;
 use crate::env::{parent, real, tidy};
 use crate::skill::candidate::{Candidate, Kind};
 use crate::store::schema::{DECISIONS, LEDGER};
+use std::path::Path;
 use std::path::PathBuf;
 
 impl App {
@@ -14,10 +19,24 @@ impl App {
         [config_paths(self), skill_paths(self)].concat()
     }
 
-    /// The same and each skill's file, with their stamps. A folder's changes when it gains or loses an entry.
+    /// The same and all in them that is or could become a skill, with their stamps. A folder's
+    /// changes when it gains or loses an entry.
     pub fn stamps(&self) -> Vec<(PathBuf, Option<Stamp>)> {
         let setup = &self.inputs.setup;
-        let mut paths = self.read_from();
+        let mut stamps = Vec::new();
+        let mut known = FxHashSet::default();
+        for candidate in setup.skills_and_subagents() {
+            if let Some(file) = &candidate.path {
+                stamps.push((file.clone(), candidate.stamp.or_else(|| Stamp::of(file))));
+                known.insert(candidate.entry.as_deref().unwrap_or(file));
+            }
+        }
+
+        let mut paths = config_paths(self);
+        for folder in skill_paths(self) {
+            paths.extend(places_for_skills(&folder));
+            paths.push(folder);
+        }
         paths.push(self.env.claude_json.clone());
         for plugin in setup.plugins.iter() {
             paths.push(manifest_path(&plugin.root));
@@ -26,18 +45,25 @@ impl App {
             paths.push(self.env.data_dir.join(store.file));
             paths.push(self.env.data_dir.join(format!("{}-wal", store.file)));
         }
-        let mut stamps = Vec::new();
         for path in paths {
-            let stamp = Stamp::of(&path);
-            stamps.push((path, stamp));
-        }
-        for candidate in setup.candidates.iter().chain(&setup.subagents) {
-            if let Some(file) = &candidate.path {
-                stamps.push((file.clone(), candidate.stamp.or_else(|| Stamp::of(file))));
+            if !known.contains(path.as_path()) {
+                let stamp = Stamp::of(&path);
+                stamps.push((path, stamp));
             }
         }
         stamps
     }
+}
+
+/// Commands and subagents lie at any depth of their folder, and the rest directly in theirs.
+fn places_for_skills(folder: &Path) -> Vec<PathBuf> {
+    let nests = |kind: Kind| folder.ends_with(kind.folder());
+    if !nests(Kind::Command) && !nests(Kind::Subagent) {
+        return disk::children(folder);
+    }
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true);
+    let entries = entries.into_iter().filter_map(Result::ok);
+    entries.map(DirEntry::into_path).collect()
 }
 
 const FOLDERS_OF_A_ROOT: [&str; 7] = [

@@ -275,8 +275,11 @@ fn status_check_exits_1_only_while_the_alert_is_up() {
 
 #[test]
 fn the_status_line_is_remembered_and_follows_each_change_at_once() {
-    let home = Home::new();
-    home.skill("deploy");
+        let home = Home::new();
+    home.skill("deploy")
+        .write("~/skills/begun/notes.txt", "")
+        .write("~/commands/git/push.md", "Pushes.")
+        .write("~/agents/team/draft.md", "Not a subagent yet.");
     home.ok("scan");
     let own_file = || {
         let files = std::fs::read_dir(home.at("own")).unwrap();
@@ -292,7 +295,11 @@ fn the_status_line_is_remembered_and_follows_each_change_at_once() {
     says(&status_line(&home, "{}"), &[" marks"]);
 
     let long = format!("---\ndescription: {}\n---\n", "Ships the app. ".repeat(80));
-    let changes: [&dyn Fn(); 4] = [
+        let subagent = "---\nname: draft\ndescription: Drafts.\n---\n";
+    let changes: [&dyn Fn(); 7] = [
+        &|| _ = home.write("~/skills/begun/SKILL.md", &long),
+        &|| _ = home.write("~/commands/git/pull.md", &long),
+        &|| _ = home.write("~/agents/team/draft.md", subagent),
         &|| _ = home.write("~/skills/deploy/SKILL.md", &long),
         &|| _ = home.write("~/skills/lint/SKILL.md", &long),
         &|| _ = home.ok("set off lint"),
