@@ -9,6 +9,7 @@ use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
 use crate::skill::document::Document;
 use crate::skill::references::{Reference, linked_skill};
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 impl Presence {
@@ -46,7 +47,8 @@ pub(super) fn routes(
     analysis: &SkillAnalysis,
     context: &CheckContext<'_>,
 ) -> Vec<Finding> {
-    let lines: Vec<&str> = doc.text.lines().collect();
+    // Few skills have a finding to quote a line for.
+    let lines: LazyCell<Vec<&str>, _> = LazyCell::new(|| doc.text.lines().collect());
     let mut reported = HashSet::new();
     let mut found = Vec::new();
     // A name that nothing answers to may mean something else, unless it is surely a skill's.

@@ -14,7 +14,8 @@ const MAX_LINES: usize = 500;
 /// Placed where the body passes the limit.
 pub(super) fn long_body(doc: &Document, tokenizer: Tokenizer) -> Option<Finding> {
     let body = doc.body();
-    let lines = body.lines().count();
+    let line_ends = memchr::memchr_iter(b'\n', body.as_bytes()).count();
+    let lines = line_ends + usize::from(!body.ends_with('\n'));
     let tokens = tokenizer.estimate(doc.body_counts());
     // If it is past both limits, compaction's is the one that matters.
     let (offset, consequence) = if tokens > KEPT_BY_COMPACTION {
