@@ -275,7 +275,7 @@ fn status_check_exits_1_only_while_the_alert_is_up() {
 
 #[test]
 fn the_status_line_is_remembered_and_follows_each_change_at_once() {
-        let home = Home::new();
+    let home = Home::new();
     home.skill("deploy")
         .write("~/skills/begun/notes.txt", "")
         .write("~/commands/git/push.md", "Pushes.")
@@ -295,7 +295,7 @@ fn the_status_line_is_remembered_and_follows_each_change_at_once() {
     says(&status_line(&home, "{}"), &[" marks"]);
 
     let long = format!("---\ndescription: {}\n---\n", "Ships the app. ".repeat(80));
-        let subagent = "---\nname: draft\ndescription: Drafts.\n---\n";
+    let subagent = "---\nname: draft\ndescription: Drafts.\n---\n";
     let changes: [&dyn Fn(); 7] = [
         &|| _ = home.write("~/skills/begun/SKILL.md", &long),
         &|| _ = home.write("~/commands/git/pull.md", &long),

@@ -103,8 +103,8 @@ class Bench:
 
     def shelves(self) -> None:
         small = self.generated_shelf(self.options.size, self.options.runs)
-        # Its times are long enough for fewer runs.
-        large = self.generated_shelf(10 * self.options.size, max(1, self.options.runs // 3))
+                # Its times are long enough for fewer runs. The first fills the caches, so it must not be the median.
+        large = self.generated_shelf(10 * self.options.size, min(3, self.options.runs))
         name = max(small.keys() & large.keys(), key=lambda name: large[name].cpu / small[name].cpu)
         self.report.growth(f"The command that grows most, {name}", small[name], large[name])
 
