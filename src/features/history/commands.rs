@@ -1,6 +1,6 @@
 //! `log` and `undo`.
 
-use super::take_back;
+use super::partial_undo;
 use super::weeks::Week;
 use super::weeks::weekly_chart;
 use crate::app::App;
@@ -131,7 +131,7 @@ fn take_back(app: &App, shelf: &Shelf, id: i64, selectors: &[String]) -> Result<
             "`skillshelf log` lists the changes.",
         ));
     };
-    take_back::request(shelf, change, selectors)
+    partial_undo::request(shelf, change, selectors)
 }
 
 #[derive(Serialize)]

@@ -1,7 +1,7 @@
 //! What earlier changes left behind: the journal, the archive and the trash.
 
 pub mod commands;
-pub mod take_back;
+pub mod partial_undo;
 pub mod weeks;
 
 use crate::change::Saving;

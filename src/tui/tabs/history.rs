@@ -2,7 +2,7 @@
 
 use crate::change::journal::JournalEntry;
 use crate::change::trash::Trash;
-use crate::features::history::take_back::{self, Part};
+use crate::features::history::partial_undo::{self, Part};
 use crate::shelf::Shelf;
 use crate::tui::action::{Action, Command};
 use crate::tui::list::{ItemKey, List, ListEntry};
@@ -88,7 +88,7 @@ impl HistoryTab {
 
     fn parts_of(&self, change: &JournalEntry) -> Vec<Part> {
         let shelf = self.list.shelf.as_ref();
-        shelf.map_or_else(Vec::new, |shelf| take_back::parts(shelf, change))
+        shelf.map_or_else(Vec::new, |shelf| partial_undo::parts(shelf, change))
     }
 
     pub fn line(&self, index: usize) -> (&HistoryLine, &JournalEntry) {
@@ -155,7 +155,7 @@ impl HistoryTab {
         if let Some((line, change)) = self.list.selected().map(|index| self.line(index))
             && line.depth > 0
         {
-            return Command::make(take_back::of_parts(change.id, line.parts.clone()));
+            return Command::make(partial_undo::of_parts(change.id, line.parts.clone()));
         }
         let id = self.selected().map(|change| change.id);
         Command::submit(move |worker| worker.undo(id, false))
