@@ -16,12 +16,14 @@ use crate::skill::candidate::{Kind, Scope};
 use crate::skill::identity::{Identity, Owner};
 use crate::time::Time;
 use crate::usage::coverage::Span;
+use crate::usage::history::Use;
 use crate::words::count;
 use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -298,11 +300,12 @@ impl<'a> UsageReport<'a> {
 
         UsageReport {
             since: history.since.map(TimeJson),
+            failing: failing_by_name(&history.failures, &skills),
             skills,
             covered_since: history.covered(shelf.now()).map(TimeJson),
             gaps: history.coverage.gaps(),
             sessions: history.starts.len(),
-            failing: Vec::new(),
+
             asked_for: shelf.regrets.iter().map(AskedForJson::new).collect(),
             is_incomplete: !history.state().is_complete(),
         }
@@ -373,4 +376,28 @@ fn project_of<'a>(shelf: &Shelf, original: &'a Original) -> Option<&'a Path> {
     };
     let project = parent(folder.ancestors().find(is_root)?);
     (project != shelf.env().real_home).then_some(project)
+}
+
+/// Another agent's failed calls name no folder, so a use of any skill of that name ends them.
+fn failing_by_name<'a>(failures: &'a [Use], used: &[UsedSkill<'_>]) -> Vec<Failing<'a>> {
+    let mut times: BTreeMap<&str, Vec<Time>> = BTreeMap::new();
+    for call in failures {
+        times.entry(&call.name).or_default().push(call.at);
+    }
+    for skill in used {
+        if let (Some(times), Some(TimeJson(last))) = (times.get_mut(skill.name), skill.uses.last) {
+            times.retain(|at| *at > last);
+        }
+    }
+    let mut failing = Vec::new();
+    for (name, times) in times {
+        if let Some(&last) = times.iter().max() {
+            failing.push(Failing {
+                name,
+                calls: times.len(),
+                last: TimeJson(last),
+            });
+        }
+    }
+    failing
 }

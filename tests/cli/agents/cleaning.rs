@@ -235,7 +235,9 @@ fn a_skill_that_is_called_while_it_is_off_raises_the_alert_until_it_is_back() {
                 )
             }
         };
-        assert_eq!(home.json("usage")["asked_for"], json!([]));
+        let usage = home.json("usage");
+        assert_eq!(usage["asked_for"], json!([]));
+        assert_eq!(usage["failing"][0]["name"], "idle", "{agent}");
         home.write(&format!("home/{file}"), config);
         says(
             &home.ok("status"),
@@ -245,6 +247,19 @@ fn a_skill_that_is_called_while_it_is_off_raises_the_alert_until_it_is_back() {
         assert_eq!(home.row("user/idle")["status"], "listed");
         assert_eq!(home.json("status")["alert"], false);
     }
+}
+
+#[test]
+fn another_agents_calls_keep_failing_until_the_skill_runs() {
+    let home = with_shared_skills();
+    let folder = format!("{SHARED}/idle");
+    home.chat(3.0)
+        .activation("1", &folder, "error")
+        .activation("2", &folder, "error")
+        .save();
+    says(&home.ok("usage"), &["Keeps failing: idle, 2 calls"]);
+    home.chat(1.0).activation("3", &folder, "success").save();
+    assert_eq!(home.json("usage")["failing"], json!([]));
 }
 
 #[test]
