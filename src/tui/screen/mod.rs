@@ -44,7 +44,7 @@ pub struct Screen {
     pub messages: MessageBar,
     pub pending: Pending,
     pub areas: Areas,
-    worker: Handle,
+    pub worker: Handle,
     /// An overlay whose change is on its way, and which comes back if that fails.
     submitted_overlay: Option<Overlay>,
     until_next_key: UntilNextKey,

@@ -2,8 +2,11 @@
 
 use super::journey::Journey;
 use crate::testing::Home;
+use crate::tui::worker::jobs::Job;
+use crate::tui::worker::watch::Stale;
 use serde_json::json;
 use std::fs;
+use std::time::Instant;
 
 #[test]
 fn the_list_follows_skills_that_come_change_and_go() {
@@ -54,6 +57,21 @@ fn settings_saved_by_another_program_and_a_growing_transcript_show() {
     journey.sees("1 2d ago");
     home.append(&file, home.session("app", 1.0).called("deploy", "").text);
     journey.sees("2 1d ago");
+}
+
+#[test]
+fn a_change_from_outside_is_not_counted_as_the_effect_of_the_next_key() {
+    let home = Home::new();
+    home.skill("deploy").skill("zz-idle");
+    home.settings(json!({ "skillOverrides": { "deploy": "off", "zz-idle": "off" } }));
+    let mut journey = Journey::start(&home);
+    journey.on("zz-idle");
+    home.settings(json!({ "skillOverrides": { "zz-idle": "off" } }));
+    // The watcher sends the same, but may be slower than the key.
+    let noticed = Job::Stale(Stale::Files, Instant::now());
+    journey.screen.worker.send(noticed);
+    journey.press("a").sees("Archived zz-idle");
+    assert!(!journey.shows("adds"), "{}", journey.text());
 }
 
 #[test]

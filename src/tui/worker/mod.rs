@@ -8,7 +8,7 @@ mod fetching;
 pub mod jobs;
 mod scanner;
 mod thread;
-mod watch;
+pub mod watch;
 
 pub use thread::Worker;
 

@@ -88,6 +88,10 @@ impl Worker {
                     next_refresh = next_refresh.min(Instant::now() + BURST);
                 }
                 Ok(job) => {
+                    // Or what someone else has just changed would count as this job's effect.
+                    if matches!(job, Job::Work(_)) && !stale.is_empty() {
+                        self.refresh(std::mem::take(&mut stale));
+                    }
                     let result = self.work(job);
                     self.report_failure(result);
                 }
