@@ -130,6 +130,8 @@ impl Screen {
         self.submitted_overlay = None;
         let shelf = &self.loaded.shelf;
         self.messages.show_applied(preview, shelf.env());
+        // The message says that `u` undoes it, and in the History `u` goes by the cursor.
+        self.tabs.history.select_newest();
         if let Some(entry) = &preview.plan.moved_to
             && let Some(row) = shelf.row_at(entry)
         {

@@ -138,6 +138,12 @@ impl HistoryTab {
         }
     }
 
+    pub fn select_newest(&mut self) {
+        if let Some(newest) = self.journal.first() {
+            self.list.select(&newest.id.to_string());
+        }
+    }
+
     pub fn selected(&self) -> Option<&JournalEntry> {
         Some(self.line(self.list.selected()?).1)
     }

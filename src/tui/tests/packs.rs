@@ -226,4 +226,9 @@ fn history_opens_a_review_and_takes_back_one_pack_or_skill() {
         .sees("for seo-11");
     assert!(states()["seo-11"].is_null());
     assert!(states()["seo-12"].is_string());
+
+    // As the message says, and although the cursor was on a part.
+    journey.press("u").sees("Undone");
+    assert!(states()["seo-11"].is_string());
+    assert!(states()["seo-12"].is_string());
 }
