@@ -222,7 +222,7 @@ impl Row {
         let [agent] = agents[..] else {
             return count(agents.len(), "agent");
         };
-        let name = agent.title().trim_end_matches(" CLI");
+        let name = agent.title().split(' ').next().unwrap_or_default();
         if name.len() + "in ".len() > 9 {
             return name.to_owned();
         }

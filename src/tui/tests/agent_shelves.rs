@@ -27,6 +27,10 @@ fn someone_with_only_codex_starts_on_its_shelf_and_turns_a_skill_off_and_on() {
         home.read("home/.codex/config.toml")
             .contains("enabled = false")
     );
+    journey
+        .press("W")
+        .sees("skillshelf --agent codex set on pdf")
+        .press("esc");
     journey.press("u").sees("- pdf: (file: ");
     assert!(!home.has("home/.codex/config.toml"));
     journey

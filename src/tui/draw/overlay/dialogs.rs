@@ -202,7 +202,8 @@ pub fn draw_why(why: &Why, shelf: &Shelf, frame: &mut Frame<'_>, area: Rect) {
     // The verdict and the fix come first, so that a low terminal shows them without scrolling.
     let mut summary = prose(&checklist.verdict(shelf), BOLD, width);
     if let Some(repair) = &why.diagnosis.repair {
-        let mut fix = vec![("x runs", repair.command("skillshelf"))];
+        let program = format!("skillshelf{}", shelf.agent().flag());
+        let mut fix = vec![("x runs", repair.command(&program))];
         fix.extend(repair.explanation.clone().map(|text| ("", text)));
         summary.extend(facts(fix, width));
     }

@@ -89,8 +89,13 @@ fn draw_question(question: &Question, frame: &mut Frame<'_>, area: Rect) {
 fn before_and_after(effect: &Effect, width: usize) -> Lines {
     let mut figures = Vec::new();
     if effect.before != effect.after {
+        let drops_any = effect.before.dropped > 0 || effect.after.dropped > 0;
         for (label, totals) in [("Before", effect.before), ("After", effect.after)] {
-            figures.push((label, format!("{} · {}", totals.cost(), totals.fit())));
+            let mut text = totals.cost();
+            if drops_any {
+                text += &format!(" · {}", totals.fit());
+            }
+            figures.push((label, text));
         }
     }
     figures.push(("Effect", capital(&effect.sentence())));

@@ -27,6 +27,9 @@ pub(super) fn view(screen: &Screen, width: usize) -> ListView {
     if notes > 0 {
         view.remarks = vec![span(format!("{notes} of them only notes"), DIM)];
     }
+    if !screen.loaded.shelf.agent().is_main() {
+        view.heading += " in Claude Code";
+    }
     if tab.list.is_empty() {
         view.advice = prose("No problems found.", PLAIN, width);
     }

@@ -237,7 +237,13 @@ impl ShelfTab {
 
     fn toggle_project_only(&mut self) -> Command {
         self.project_only = !self.project_only;
-        if self.project_only {
+        let agent = self.shelf().agent();
+        if self.project_only && !agent.has_project_switch() {
+            Command::say(format!(
+                "New skills are now for this project only. {} cannot switch a skill for one project.",
+                agent.title()
+            ))
+        } else if self.project_only {
             Command::say("States and new skills are now for this project only.")
         } else {
             Command::say(
