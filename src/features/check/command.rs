@@ -77,6 +77,9 @@ pub fn run(session: &Session, args: Args) -> Result<Output> {
     for name in check::unknown_rules(&config) {
         warn(format!("the config silences {name}, which is no rule"));
     }
+    if args.paths.is_empty() {
+        session.warn_without_claude("check");
+    }
     let mut found = find(session, &args, &config)?;
 
     let mut change = None;

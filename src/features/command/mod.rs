@@ -9,6 +9,7 @@ pub mod output;
 
 use crate::agent::AgentId;
 use crate::app::App;
+use crate::app::inventories::default_agent;
 use crate::app::ledger::Ledger;
 use crate::change::Writer;
 use crate::env::Env;
@@ -51,6 +52,18 @@ impl Session {
     /// The agent that the command is about, unless that is Claude Code.
     pub fn agent(&self) -> Option<AgentId> {
         AgentId::other_named(self.env.agent.as_deref()?)
+    }
+
+    /// For a `command` that knows only Claude Code's shelf, on a machine that has another agent's.
+    pub fn warn_without_claude(&self, command: &str) {
+        if self.env.agent.is_none()
+            && let Some(agent) = default_agent(&self.env)
+        {
+            warn(format!(
+                "{command} is about Claude Code, which is not here. `skillshelf list` and `skillshelf review` are about {}.",
+                agent.title()
+            ));
+        }
     }
 
     /// For a flag that has a meaning only in Claude Code.

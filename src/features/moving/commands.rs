@@ -37,6 +37,7 @@ pub struct RenameArgs {
 }
 
 pub fn move_skill(session: &Session, args: MoveArgs) -> Result<Output> {
+    session.warn_without_claude("move");
     relocate(session, &args.skill, args.write, |key| Relocation {
         to: args.to.map(Into::into),
         as_skill: args.as_skill,
@@ -45,6 +46,7 @@ pub fn move_skill(session: &Session, args: MoveArgs) -> Result<Output> {
 }
 
 pub fn rename(session: &Session, args: RenameArgs) -> Result<Output> {
+    session.warn_without_claude("rename");
     relocate(session, &args.skill, args.write, |key| {
         Relocation::rename(key, &args.new)
     })

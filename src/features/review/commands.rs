@@ -1,16 +1,16 @@
 //! `review` and `fit`.
 
+use super::cleanup::Item;
 use super::fit::{Fit, LongDescription, Raise};
 use super::wording::NOTHING_TO_REVIEW;
-use super::{Card, Choice, Cleanup, Line, LineSubject};
-use crate::app::inventories::default_agent;
+use super::{Card, CardReason, Choice, Cleanup, Line, LineSubject};
 use crate::features::command::Session;
 use crate::features::command::apply::ChangeJson;
 use crate::features::command::args::{SettingsFile, WriteOptions, example};
 use crate::features::command::json::FactJson;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
-use crate::features::command::output::{Output, warn};
+use crate::features::command::output::Output;
 use crate::features::plan::effect::Totals;
 use crate::features::review;
 use crate::shelf::Row;
@@ -70,6 +70,11 @@ pub fn review(session: &Session, args: ReviewArgs) -> Result<Output> {
         }
     }
     show_lines(&shelf, &cleanup, &mut out);
+    let is_left_down =
+        |item: &Item| item.choice.is_none() && matches!(item.card.reason, CardReason::NotMissed);
+    if args.archive && cleanup.items().any(is_left_down) {
+        out.line("A skill that something may need is not archived. `skillshelf archive NAME` says what, and asks.");
+    }
     let outcome = match preview {
         Ok(preview) if applies => {
             ReviewOutcome::Change(session.carry_out(&preview, write, &mut out)?)
@@ -161,14 +166,7 @@ pub struct FitArgs {
 }
 
 pub fn fit(session: &Session, args: FitArgs) -> Result<Output> {
-    if session.env.agent.is_none()
-        && let Some(agent) = default_agent(&session.env)
-    {
-        warn(format!(
-            "fit is about Claude Code, which is not here. `skillshelf review` cleans up {}.",
-            agent.title()
-        ));
-    }
+    session.warn_without_claude("fit");
     let (app, shelf) = session.load_for_change(args.write)?;
     let spared = lookup(&shelf).keys(&args.except, Copies::Winner)?;
     let (fit, mut preview) = app.propose_fit(&shelf, args.budget, &spared)?;

@@ -74,7 +74,9 @@ impl<'a> Draft<'a> {
             agents = self.select_agents(&names, request.scope)?;
         }
         if agents.is_empty() && !is_to_claude {
-            self.note("No other agent was found. Name one to sync to it all the same.");
+            self.note(
+                "No other agent was found. `skillshelf sync AGENT` syncs to one all the same.",
+            );
         }
         for key in request.hold.iter().chain(&request.release) {
             require_synced(self.row(key)?, request.scope)?;

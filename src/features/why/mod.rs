@@ -206,6 +206,10 @@ fn where_else(shelf: &Shelf, name: &str) -> String {
         return format!("Claude Code has it, and `skillshelf sync {agent}` shares it");
     }
 
+    if let Some(agent) = shelf.other_agent_with(name) {
+        return format!("{} has it, so add --agent {}", agent.title(), agent.name());
+    }
+
     let mut text = "no skill here has that name".to_owned();
     let unread = &shelf.setup().blind_spots;
     if !unread.is_empty() {

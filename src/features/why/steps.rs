@@ -2,6 +2,7 @@
 
 use super::{Answer, Condition, remedy, vagueness};
 use crate::agent::claude::settings::{OVERRIDES, PLUGINS};
+use crate::agent::listing::Mode;
 use crate::agent::outcome::{State, Status};
 use crate::agent::reason::Reason;
 use crate::features::check::frontmatter;
@@ -116,6 +117,10 @@ fn model_may_call(shelf: &Shelf, row: &Row) -> Answer {
 }
 
 fn how_listed(shelf: &Shelf, row: &Row) -> String {
+    if shelf.listing.mode == Some(Mode::NamesOnly) {
+        let agent = shelf.agent().title();
+        return format!("it is listed by name, as {agent} sends no descriptions");
+    }
     let cap = shelf.listing.budget.cap;
     match &row.candidate.doc {
         Some(doc) if !row.is_subagent() && doc.summary().units > cap => {

@@ -1,6 +1,7 @@
 //! The errors for a name that fits nothing or too much, with what the user may have meant.
 
 use super::selector::is_glob;
+use crate::agent::AgentId;
 use crate::error::refuse;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::Candidate;
@@ -11,6 +12,16 @@ use globset::Glob;
 /// From this likeness, on a scale of 0 to 1, a name is suggested.
 const MIN_LIKENESS: f64 = 0.6;
 const MAX_SUGGESTIONS: usize = 3;
+
+impl Shelf {
+    /// The first agent, besides this shelf's and Claude Code, that finds a skill of this name.
+    pub fn other_agent_with(&self, name: &str) -> Option<AgentId> {
+        let inventories = self.inputs.inventories.iter();
+        let mut others = inventories.filter(|inventory| inventory.agent != self.agent());
+        let found = others.find(|other| other.skills.iter().any(|skill| skill.name == name))?;
+        Some(found.agent)
+    }
+}
 
 pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
     let agent = shelf.agent();
@@ -42,16 +53,13 @@ pub(super) fn unknown_skill(shelf: &Shelf, query: &str) -> Error {
             format!("Another project has it: add -C {project}."),
         );
     }
-    for inventory in shelf.inputs.inventories.iter() {
-        if inventory.skills.iter().any(|skill| skill.name == query) {
-            let agent = inventory.agent;
-            let hint = format!(
-                "{} has it: `skillshelf show {query} --agent {}`. Most commands take that flag.",
-                agent.title(),
-                agent.name()
-            );
-            return refuse(message, hint);
-        }
+    if let Some(agent) = shelf.other_agent_with(query) {
+        let hint = format!(
+            "{} has it: `skillshelf show {query} --agent {}`. Most commands take that flag.",
+            agent.title(),
+            agent.name()
+        );
+        return refuse(message, hint);
     }
     let name = query.rsplit('/').next().unwrap_or(query);
     let known = shelf.rows.iter().map(Row::name);

@@ -48,9 +48,11 @@ fn a_review_turns_off_what_is_unused_and_not_mentioned_and_moves_nothing() {
         &[
             "2 unused: turn off in Codex",
             "[ ] left on",
-            "no file moves",
+                        "no file moves",
         ],
     );
+    // A skill that is left on has a cost, and only the saving is nothing.
+    assert!(!home.ok("review --agent codex").contains("~0"));
 
     let change = home.json("review --agent codex --yes");
     assert_eq!(
@@ -270,6 +272,18 @@ fn without_claude_code_the_agent_that_is_there_is_the_default_and_gets_new_skill
     home.ok("new triage");
     assert_eq!(home.statuses("gemini"), ["user/triage listed"]);
     assert!(!home.has("~"));
+    for command in [
+        "check",
+        "fit",
+        "rename triage sort",
+        "move triage --to project",
+    ] {
+        says(&home.run(command).err, &["Claude Code, which is not here"]);
+    }
+    says(
+        &home.run("why triage --agent claude").out,
+        &["Gemini CLI has it, so add --agent gemini"],
+    );
     home.write("home/.claude.json", "{}");
     assert_eq!(home.json("status")["agent"], Value::Null);
 }
