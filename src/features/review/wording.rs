@@ -14,8 +14,6 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-/// In place of a size.
-const DROPPED: &str = "dropped";
 const DROPPED_MEANS: &str =
     "Dropped: there is no room for it today. Turned down, it leaves the freed room to others.";
 
@@ -202,10 +200,7 @@ impl Line {
     }
 
     pub fn size(&self, shelf: &Shelf) -> String {
-        if self.is_dropped(shelf) {
-            return DROPPED.to_owned();
-        }
-        tokens(self.tokens(shelf))
+        size(self.tokens(shelf), self.is_dropped(shelf))
     }
 
     fn is_dropped(&self, shelf: &Shelf) -> bool {
@@ -338,16 +333,22 @@ impl Item {
     }
 
     pub fn size(&self, shelf: &Shelf) -> String {
-        if self.is_dropped(shelf) {
-            return DROPPED.to_owned();
-        }
-        tokens(self.tokens(shelf))
+        size(self.tokens(shelf), self.is_dropped(shelf))
     }
 
-    /// To turn down a dropped description saves nothing at once, and `~0` would look pointless.
+    /// To turn down a dropped description saves nothing at once.
     fn is_dropped(&self, shelf: &Shelf) -> bool {
         let mut rows = self.card.rows(shelf);
         self.tokens(shelf) == 0 && rows.any(|row| row.outcome.status == Status::Dropped)
+    }
+}
+
+/// A `~0` would read as the cost of the skills, or as a tick that is pointless.
+fn size(saving: usize, is_dropped: bool) -> String {
+    match saving {
+        0 if is_dropped => "dropped".to_owned(),
+        0 => String::new(),
+        _ => tokens(saving),
     }
 }
 

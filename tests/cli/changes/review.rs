@@ -300,6 +300,18 @@ fn a_line_that_saves_nothing_today_says_that_its_description_is_dropped() {
 }
 
 #[test]
+fn a_review_that_archives_says_why_it_leaves_a_skill_that_is_turned_down() {
+    let home = Home::new();
+    home.skill("lint")
+        .seasoned(&["lint"])
+        .write("~/CLAUDE.md", "Run lint first.")
+        .settings(json!({ "skillOverrides": { "lint": "name-only" } }));
+    let text = home.ok("review --archive --yes");
+    says(&text, &["[ ] archive", "that something may need"]);
+    assert!(home.has("~/skills/lint"));
+}
+
+#[test]
 fn a_keep_takes_a_skill_out_of_the_deck_and_the_alert_until_it_is_lifted_or_undone() {
     let home = Home::new();
     let before = home.skill("lint").seasoned(&["lint"]).tree();
