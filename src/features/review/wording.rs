@@ -217,7 +217,7 @@ impl Line {
             LineSubject::OtherAgents => format!("{number} used only in {}", self.agents(shelf)),
             LineSubject::LogsUnread => format!("{number} that {agent} does not use"),
             LineSubject::LeftOn => {
-                format!("{number} unused that may be needed, and {agent} could only turn off")
+                format!("{number} that {agent} does not use, but may need and could only turn off")
             }
             LineSubject::Undecided => format!("{number} that cannot be judged yet"),
             LineSubject::Locked => format!("{number} unused that cannot be turned down"),

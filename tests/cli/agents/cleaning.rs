@@ -48,7 +48,7 @@ fn a_review_turns_off_what_is_unused_and_not_mentioned_and_moves_nothing() {
         &[
             "2 unused: turn off in Codex",
             "[ ] left on",
-                        "no file moves",
+            "no file moves",
         ],
     );
     // A skill that is left on has a cost, and only the saving is nothing.
