@@ -3,10 +3,9 @@
 #[path = "../tests/support/home.rs"]
 mod home;
 
-pub use home::{Home, OPENCODE_DB};
-
 use crate::env::Env;
 use crate::time::Time;
+pub use home::{Home, OPENCODE_DB};
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 /// A start in the home's project, with the clock stopped.

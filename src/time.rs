@@ -1,14 +1,13 @@
 //! Moments, and how they are written. The only module that knows chrono.
 
-use chrono::{DateTime, Datelike, SecondsFormat, Utc};
-use serde::{Deserialize, Serialize};
-use std::time::SystemTime;
-
 // Tests write dates in UTC, so that snapshots are the same on every machine.
 #[cfg(not(test))]
 use chrono::Local as Zone;
 #[cfg(test)]
 use chrono::Utc as Zone;
+use chrono::{DateTime, Datelike, SecondsFormat, Utc};
+use serde::{Deserialize, Serialize};
+use std::time::SystemTime;
 
 pub const MINUTE: i64 = 60_000;
 pub const HOUR: i64 = 60 * MINUTE;

@@ -1,8 +1,5 @@
 //! The files and folders that the shelf is read from. They need not exist.
 
-use rustc_hash::FxHashSet;
-use walkdir::{DirEntry, WalkDir};
-
 use super::App;
 use crate::agent::claude::plugins::{INSTALLED_FILE, MARKETPLACES_FILE, manifest_path};
 use crate::disk;
@@ -10,8 +7,9 @@ use crate::disk::Stamp;
 use crate::env::{parent, real, tidy};
 use crate::skill::candidate::{Candidate, Kind};
 use crate::store::schema::{DECISIONS, LEDGER};
-use std::path::Path;
-use std::path::PathBuf;
+use rustc_hash::FxHashSet;
+use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 impl App {
     /// The files, and the folders with all below them.

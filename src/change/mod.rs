@@ -27,11 +27,10 @@ mod undo;
 mod writer;
 
 use crate::store::step::Step;
-use std::path::PathBuf;
-
 pub use edit::Edit;
 pub use journal::Saving;
 pub use op::Op;
+use std::path::PathBuf;
 pub use writer::{Writer, read_decisions};
 
 /// One undoable thing that the user asked for, however many files it touches.

@@ -14,7 +14,6 @@ use std::fmt::Display;
 use std::fs::{self, Metadata};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-
 pub use view::{FolderEntry, Meta, View};
 
 /// The limit on settings, lock and manifest files.

@@ -5,13 +5,12 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::io;
+use std::path::{Path, PathBuf};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
-
-use std::io;
-use std::path::{Path, PathBuf};
 
 /// With musl's own allocator, loading the shelf takes more than twice as long as with glibc's.
 #[cfg(target_env = "musl")]

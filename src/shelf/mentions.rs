@@ -1,16 +1,14 @@
 //! What may need a skill: the files that mention it, and the sessions that reached it with no call.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
 use super::Row;
 use super::survey::SurveyedShelf;
 use crate::agent::transcript::Touch;
 use crate::disk::BlindSpot;
 use crate::skill::candidate::Candidate;
 use crate::time::Time;
+use rustc_hash::FxHashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 /// The result of the one search for all names.
 #[derive(Debug, Default)]

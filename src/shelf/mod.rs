@@ -34,13 +34,12 @@ use crate::usage::places::Originals;
 use credit::Credits;
 use focus::Focuses;
 use pack::Origins;
+pub use row::Row;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use times_listed::Offers;
 use verdict::Evidence;
-
-pub use row::Row;
 
 /// Every skill that one agent finds from one folder, whether it loads or not.
 #[derive(Debug)]

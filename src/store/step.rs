@@ -2,8 +2,7 @@
 
 use crate::disk::configs::Dialect;
 use crate::store::decisions::Topic;
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 

@@ -14,11 +14,10 @@ mod logs;
 mod session;
 mod skills;
 
-pub use logs::{Log, OPENCODE_DB};
-pub use session::Session;
-
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+pub use logs::{Log, OPENCODE_DB};
 use serde_json::{Value, json};
+pub use session::Session;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs;

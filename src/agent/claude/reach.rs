@@ -1,7 +1,5 @@
 //! Where the text lies that can reach Claude Code's model, or run. Any of it may name a skill.
 
-use memchr::memmem;
-
 use super::plugins::Plugin;
 use super::settings::{OVERRIDES, PLUGINS};
 use super::{memory, states_mod};
@@ -11,6 +9,7 @@ use crate::disk::json::Node;
 use crate::disk::{self, BlindSpot, View};
 use crate::env::{Env, leaf, parent, real};
 use crate::skill::candidate::Root;
+use memchr::memmem;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

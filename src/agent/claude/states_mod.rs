@@ -1,16 +1,14 @@
 //! Our mod, which makes the skills of plugins and subagents obey `skillOverrides`: its files, and
 //! whether Claude Code will run it.
 
-use std::path::PathBuf;
-
 use super::facts::is_newer;
 use super::plugins::{self, Plugin};
 use super::profile::Profile;
-use super::settings::SettingsLevel;
-use super::settings::{PLUGINS, PLUGINS_ONLY, Settings};
+use super::settings::{PLUGINS, PLUGINS_ONLY, Settings, SettingsLevel};
 use crate::disk::{self, View};
 use crate::env::Env;
 use crate::skill::candidate::Kind;
+use std::path::PathBuf;
 
 /// Its folder among the user's skills, from where Claude Code loads it with no further step.
 pub const NAME: &str = "skillshelf-states";

@@ -18,14 +18,12 @@ use crate::skill::candidate::Scope;
 use crate::store::step::Step;
 use anyhow::Result;
 use indexmap::IndexSet;
-use search::{Search, Warning};
-use std::path::PathBuf;
-
 pub use listing::AgentListing;
-
+use search::{Search, Warning};
 pub use skill::{
     AgentSkill, ConfigOrigin, NOTHING_FITS, ONLY_NAME_FITS, OffSwitch, Refusal, SwitchRule,
 };
+use std::path::PathBuf;
 
 /// How one of them finds, lists and switches skills. `Agent` explains the first fields.
 pub struct InventoryAgent {

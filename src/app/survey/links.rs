@@ -7,7 +7,6 @@ use crate::change::archive;
 use crate::disk;
 use crate::env::{Env, leaf, parent, real, tidy};
 use crate::shelf::survey::{Analyses, Links};
-
 use crate::skill::candidate::{Candidate, Kind};
 use crate::skill::identity::SkillKey;
 use crate::source::agents;

@@ -12,6 +12,7 @@ use crate::disk::configs::Dialect;
 use crate::error::refuse;
 use crate::store::step::{Key, Step};
 use anyhow::{Result, ensure};
+pub use dialect::Syntax;
 use dialect::{Decoded, Meaning};
 use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
 use items::{ItemEdit, LineEdit};
@@ -19,8 +20,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::PathBuf;
-
-pub use dialect::Syntax;
 
 /// The journal stores this. It holds the changed keys and never the file, which may have secrets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

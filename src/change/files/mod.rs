@@ -8,12 +8,11 @@ use crate::error::refuse;
 use crate::store::step::Content;
 use crate::{disk, platform};
 use anyhow::Result;
+pub use relocate::{complete_from, relocate, remove_duplicate};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
-
-pub use relocate::{complete_from, relocate, remove_duplicate};
 
 /// How the name of every temporary file and folder starts.
 pub const TEMPORARY_PREFIX: &str = ".skillshelf-";

@@ -1,7 +1,8 @@
 //! A failure or a death at every checkpoint of every kind of change, and of its undo.
 
-use super::{Fault, LOWER_LAYER, OTHER_DEVICE, key};
-use super::{SETTINGS, creating, moving, trashing, turning_off};
+use super::{
+    Fault, LOWER_LAYER, OTHER_DEVICE, SETTINGS, creating, key, moving, trashing, turning_off,
+};
 use crate::change::{tests, trash};
 use crate::store::Db;
 use crate::store::decisions::{self, Topic};

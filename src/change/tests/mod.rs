@@ -9,12 +9,10 @@ mod purges;
 mod undos;
 mod writers;
 
-use super::Edit;
 use super::edit::Creator;
-use super::{Change, Writer, journal};
+use super::{Change, Edit, Writer, journal};
 use crate::disk::configs::Dialect;
-use crate::store::step::Content;
-use crate::store::step::{Key, Step};
+use crate::store::step::{Content, Key, Step};
 use crate::testing::{self, Home};
 use anyhow::Result;
 use std::cell::{Cell, RefCell};

@@ -1,7 +1,6 @@
 //! Emptying the trash, and what a copy keeps.
 
-use super::Fault;
-use super::creating;
+use super::{Fault, creating};
 use crate::change::tests;
 use crate::change::trash::{self, purge};
 use crate::store::step::{Content, Step};

@@ -1,7 +1,6 @@
 //! Other writers of the same file, and runs of changes.
 
-use super::{MEANWHILE, key};
-use super::{SETTINGS, turning_off};
+use super::{MEANWHILE, SETTINGS, key, turning_off};
 use crate::testing::Home;
 use serde_json::{Value, json};
 use std::fs;

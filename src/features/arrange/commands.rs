@@ -1,8 +1,7 @@
 //! `group` and `focus`.
 
 use crate::features::command::Session;
-use crate::features::command::args::WriteOptions;
-use crate::features::command::args::example;
+use crate::features::command::args::{WriteOptions, example};
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Column::{Left, Right};
 use crate::features::command::output::Output;

@@ -2,8 +2,7 @@
 
 use super::{Finding, Rule, Severity, duplicates};
 use crate::agent::claude::discovery::{Stray, name_refusal};
-use crate::disk::link_as_text;
-use crate::disk::{BlindSpot, Blindness};
+use crate::disk::{BlindSpot, Blindness, link_as_text};
 use crate::env::{Env, parent};
 use crate::features::command::args::shell_word;
 use crate::shelf::survey::SurveyedShelf;

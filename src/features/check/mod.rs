@@ -28,13 +28,12 @@ use crate::shelf::survey::{SkillAnalysis, SurveyedShelf};
 use crate::skill::candidate::{Candidate, Kind, Scope};
 use crate::skill::document::Document;
 use crate::skill::tokens::Tokenizer;
-use indexmap::IndexMap;
-use presence::KnownNames;
-use rayon::prelude::*;
-
 pub use finding::{Finding, fix_request};
+use indexmap::IndexMap;
 pub use loading::Rearrangement;
+use presence::KnownNames;
 pub use presence::Presence;
+use rayon::prelude::*;
 pub use rules::{Rule, Severity};
 
 /// What the rules for a single skill need to know of its surroundings.

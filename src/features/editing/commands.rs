@@ -1,8 +1,7 @@
 //! `edit` and `new`.
 
 use crate::features::command::apply::ChangeJson;
-use crate::features::command::args::example;
-use crate::features::command::args::{OwnScope, WriteOptions};
+use crate::features::command::args::{OwnScope, WriteOptions, example};
 use crate::features::command::json::PathJson;
 use crate::features::command::lookup::lookup;
 use crate::features::command::output::Output;

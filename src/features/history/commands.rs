@@ -1,8 +1,7 @@
 //! `log` and `undo`.
 
 use super::partial_undo;
-use super::weeks::Week;
-use super::weeks::weekly_chart;
+use super::weeks::{Week, weekly_chart};
 use crate::app::App;
 use crate::change::journal::{self, JournalEntry, ListingSize};
 use crate::env::Env;

@@ -2,8 +2,7 @@
 
 use super::{Relocation, ties};
 use crate::features::command::Session;
-use crate::features::command::args::example;
-use crate::features::command::args::{OwnScope, WriteOptions};
+use crate::features::command::args::{OwnScope, WriteOptions, example};
 use crate::features::command::output::Output;
 use crate::skill::identity::SkillKey;
 use anyhow::Result;

@@ -24,11 +24,10 @@ use crate::skill::name_field::NameEdit;
 use crate::store::step::{Content, Step};
 use crate::words::some_of;
 use anyhow::Result;
-use std::collections::HashSet;
-use std::path::Path;
-
 pub use route::{Relocation, Route};
 pub use sharing::Placing;
+use std::collections::HashSet;
+use std::path::Path;
 pub use ties::{Relink, SyncedTie, Ties};
 
 impl<'a> Draft<'a> {

@@ -4,8 +4,7 @@
 
 use crate::config::Groups;
 use crate::error::{self, refuse};
-use crate::shelf::lookup::empty_pattern;
-use crate::shelf::lookup::{Selector, is_pattern};
+use crate::shelf::lookup::{Selector, empty_pattern, is_pattern};
 use crate::shelf::pack::PackKind;
 use crate::shelf::{Row, Shelf};
 use crate::skill::candidate::{Candidate, Scope};

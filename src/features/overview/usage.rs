@@ -23,8 +23,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Count uses, also of skills that are gone, and name calls that keep failing

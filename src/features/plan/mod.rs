@@ -24,12 +24,11 @@ use crate::source::agents::SyncTarget;
 use anyhow::Result;
 use draft::Draft;
 use indexmap::IndexSet;
-use std::fmt;
-use std::path::PathBuf;
-
 pub use refusals::{PLAIN_NAME_HINT, UNCHANGED};
 pub use request::Request;
 pub use settings::default_level;
+use std::fmt;
+use std::path::PathBuf;
 
 /// A command or the screen may add notes of its own.
 #[derive(Clone, Debug, Default)]

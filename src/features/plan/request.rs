@@ -1,8 +1,7 @@
 //! What the user has asked for: a feature's rule with its arguments, to be planned on any shelf.
 
-use super::Batch;
-use super::Summary;
 use super::draft::Draft;
+use super::{Batch, Summary};
 use crate::words::count;
 use anyhow::Result;
 use std::sync::Arc;

@@ -1,8 +1,7 @@
 //! The steps of a change, a line each: as a preview lists them, and as the log does afterwards.
 
-use crate::change::Edit;
 use crate::change::journal::JournalEntry;
-use crate::change::{Op, trash};
+use crate::change::{Edit, Op, trash};
 use crate::env::Env;
 use crate::store::decisions::Topic;
 use crate::store::step::{Content, Key, Step};

@@ -27,15 +27,13 @@ use crate::source::spec::{Host, Source};
 use crate::words::some_of;
 use anyhow::{Context, Result};
 use fetcher::is_named;
+pub use fetcher::{Checkouts, Fetcher};
 use package::{Package, PackageHashes};
+pub use pinned::PinnedSkill;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-pub use fetcher::{Checkouts, Fetcher};
-
-pub use pinned::PinnedSkill;
 
 const DEFAULT_SOURCES: &str = include_str!("../../../assets/sources.txt");
 

@@ -24,10 +24,9 @@ use crate::words::{count, some_of};
 use anyhow::Result;
 use folder::FolderContents;
 use sharing::Placing;
+pub use sharing::{Sharing, as_loaded_by, sharing};
 use std::collections::HashSet;
 use std::path::Path;
-
-pub use sharing::{Sharing, as_loaded_by, sharing};
 
 /// Which skills a sync is about, and for whom.
 #[derive(Clone, Debug, Default)]

@@ -5,8 +5,7 @@ pub mod others;
 
 use super::Inputs;
 use crate::agent::AgentId;
-use crate::agent::outcome::Outcome;
-use crate::agent::outcome::Status;
+use crate::agent::outcome::{Outcome, Status};
 use crate::agent::transcript::{PluginPart, Who};
 use crate::skill::candidate::Candidate;
 use crate::skill::identity::{Identity, Owner, Predecessor};

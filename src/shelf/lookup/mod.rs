@@ -15,12 +15,11 @@ use crate::skill::identity::SkillKey;
 use crate::skill::name::SUBAGENT_PREFIX;
 use crate::words::{count, some_of};
 use anyhow::Result;
-use refusals::suggestion;
-use std::path::Path;
-
 pub use patterns::expand;
+use refusals::suggestion;
 pub use refusals::{empty_pattern, nearest, unmatched};
 pub use selector::{Group, Membership, Selector, is_pattern, literal, pack_word};
+use std::path::Path;
 
 /// What to do when a bare name fits several copies.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,8 @@
 //! The files that a skill's body points at.
 
-use percent_encoding::percent_decode_str;
-
 use super::Found;
 use super::prose::{Piece, Prose, Sentence, last_word};
+use percent_encoding::percent_decode_str;
 
 pattern!(
     ROOTED_PATH,

@@ -7,11 +7,10 @@ mod prose;
 mod routes;
 
 use super::document::Document;
+pub use files::{PLUGIN_ROOT, linked_skill, other_skills_folder};
 use prose::{Prose, Sentence};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
-
-pub use files::{PLUGIN_ROOT, linked_skill, other_skills_folder};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reference {

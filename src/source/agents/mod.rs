@@ -9,12 +9,11 @@ use crate::env::{Env, parent, real};
 use crate::skill::candidate::{Candidate, Scope};
 use crate::skill::text::units;
 use crate::{disk, platform};
+pub use holdings::{Holding, Holdings};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-
-pub use holdings::{Holding, Holdings};
 
 /// One agent's folders for one scope.
 #[derive(Clone, Debug)]

@@ -12,14 +12,13 @@ use crate::skill::text::collate;
 use crate::source::git::GitError;
 use crate::{disk, platform};
 use anyhow::Result;
+pub use contents::Contents;
+pub use installed::Installation;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
-
-pub use contents::Contents;
-pub use installed::Installation;
 pub use swap::Swap;
+use walkdir::{DirEntry, WalkDir};
 
 const MAX_FILES: usize = 10_000;
 const MAX_BYTES: u64 = 200 << 20;

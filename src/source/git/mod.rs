@@ -5,6 +5,7 @@ mod ignored;
 use crate::env::{Env, parent, real};
 use crate::platform;
 use crate::repo::Repo;
+pub use ignored::{Ignored, ignored_within};
 use ignored::{TrackedFiles, ignore_files};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Read, Write};
@@ -13,8 +14,6 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
-
-pub use ignored::{Ignored, ignored_within};
 
 /// For a question about a repository on this machine. A fetch has its own limit.
 pub const TIME_LIMIT: Duration = Duration::from_secs(5);

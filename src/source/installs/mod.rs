@@ -16,7 +16,6 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-
 pub use update::{LockTransfer, LockUpdate};
 
 /// skillshelf's own record of where a skill came from.

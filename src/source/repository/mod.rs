@@ -13,11 +13,10 @@ use crate::skill::pattern;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use serde_json::Value;
 use skips::SkipRules;
+pub use skips::{SkipReason, Skipped, missing_submodules, overlooked, skipped_notes};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
-
-pub use skips::{SkipReason, Skipped, missing_submodules, overlooked, skipped_notes};
 
 /// How far down a source is searched when no usual place has a skill.
 const FALLBACK_DEPTH: usize = 5;

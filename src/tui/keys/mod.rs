@@ -7,7 +7,6 @@ mod tests;
 use super::action::Action;
 use crate::features::review::Choice;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-
 pub use table::{BINDINGS, Binding, Context};
 
 /// A key's name in the table: `j`, `space`, `ctrl-d`.

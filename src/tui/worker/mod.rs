@@ -10,8 +10,6 @@ mod scanner;
 mod thread;
 pub mod watch;
 
-pub use thread::Worker;
-
 use crate::app::App;
 use crate::features::check;
 use crate::features::plan::Request;
@@ -28,6 +26,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use thread::Channels;
+pub use thread::Worker;
 
 /// The screen's end of the worker.
 pub struct Handle {

@@ -2,8 +2,7 @@
 
 use super::load::Loader;
 use super::{History, Session, Use};
-use crate::agent::transcript::Act;
-use crate::agent::transcript::{ActKind, Who};
+use crate::agent::transcript::{Act, ActKind, Who};
 use crate::agent::{AgentId, CENTURY_IN_DAYS};
 use crate::store::collect;
 use crate::time::Time;

@@ -13,8 +13,7 @@ use crate::usage::scan::Folder;
 use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior, params};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 struct HeldCall {
     call: Call,

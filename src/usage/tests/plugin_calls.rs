@@ -1,11 +1,10 @@
 //! Whether a plugin's subagents and servers are in use.
 
-use serde_json::{Value, json};
-
 use super::Scanner;
 use crate::app::App;
 use crate::shelf::Shelf;
 use crate::testing::{self, Home};
+use serde_json::{Value, json};
 
 const ROOT: &str = "~/plugins/cache/market/k.it/1.0.0";
 

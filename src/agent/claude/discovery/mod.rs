@@ -12,11 +12,10 @@ use crate::skill::name::SkillName;
 use crate::skill::text::{collate, is_space, trim};
 use rayon::prelude::*;
 use reader::is_dangling;
+pub use reader::{Reader, has_skill_file, is_skill_file};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-pub use reader::{Reader, has_skill_file, is_skill_file};
 
 /// The skills and commands of `roots`, in listing order: the skills root by root, and then the
 /// commands of all roots by name.

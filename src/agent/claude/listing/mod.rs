@@ -9,7 +9,6 @@ use crate::agent::listing::{Cost, Listing, ListingEntry};
 use crate::agent::outcome::{Outcome, Status};
 use crate::agent::setup::Setup;
 use crate::time::Time;
-
 pub use line::{full_cost, trimmed_costs};
 
 pub fn list(setup: &Setup, now: Time) -> Listing {

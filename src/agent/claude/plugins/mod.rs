@@ -11,16 +11,14 @@ use super::settings::{Settings, SettingsLevel};
 use crate::disk::{BlindSpot, View};
 use crate::env::Env;
 use crate::skill::pattern;
+pub use dependencies::{Unmet, dependents, first_unmet};
+pub use installed::{forbidding_skills_folders, tie_top_skills};
+pub use marketplace::{Marketplace, catalog_path, marketplace_entries};
+pub use plugin::{Plugin, PluginFault, PluginOrigin, manifest_path, paths, within};
 use regex::Regex;
 use serde_json::Value;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-
-pub use dependencies::{Unmet, dependents, first_unmet};
-pub use installed::{forbidding_skills_folders, tie_top_skills};
-
-pub use marketplace::{Marketplace, catalog_path, marketplace_entries};
-pub use plugin::{Plugin, PluginFault, PluginOrigin, manifest_path, paths, within};
 
 /// What the search for plugins reads.
 pub struct Finder<'a> {

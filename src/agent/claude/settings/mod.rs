@@ -6,11 +6,10 @@ use crate::agent::outcome::State;
 use crate::env::Env;
 use crate::skill::candidate::Kind;
 use indexmap::IndexMap;
+pub use layer::{Layer, SettingsLevel};
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::Path;
-
-pub use layer::{Layer, SettingsLevel};
 
 pub const OVERRIDES: &str = "skillOverrides";
 pub const PLUGINS: &str = "enabledPlugins";

@@ -11,8 +11,7 @@
 //! A `Workflow` tool call is like a `Skill` call, unless it only starts the workflow that was just asked for.
 
 use super::opening;
-use super::records::UNREADABLE;
-use super::records::{Block, Record, texts};
+use super::records::{Block, Record, UNREADABLE, texts};
 use super::reply::{CommandForm, Refusal, Reply, UnconfirmedCommand};
 use crate::agent::transcript::{Call, Finding, Who};
 use crate::skill::name::subagent_name;

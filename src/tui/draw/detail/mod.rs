@@ -11,11 +11,10 @@ use crate::tui::draw::text::{ACCENT, KEY};
 use crate::tui::screen::Screen;
 use crate::tui::screen::state::Areas;
 use crate::tui::tabs::Selected;
-use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
-
 pub use overview::plugin_description;
 pub use pages::BodyCache;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
 
 /// Draws the pane in `areas.detail`.
 pub fn draw(screen: &Screen, body: &mut BodyCache, frame: &mut Frame<'_>, areas: &mut Areas) {

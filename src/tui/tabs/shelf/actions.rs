@@ -1,7 +1,5 @@
 //! What the Shelf tab's own keys do. One that cannot act on a row says why, and what can be done instead.
 
-use clap::ValueEnum;
-
 use super::{ShelfItem, ShelfTab, arranging};
 use crate::agent::outcome::State;
 use crate::features::overview::order::Sort;
@@ -18,6 +16,7 @@ use crate::tui::edit::FileToEdit;
 use crate::tui::overlay::Prompt;
 use crate::tui::worker::jobs::Confirmation;
 use crate::words::some_of;
+use clap::ValueEnum;
 
 pub const ONLY_CLAUDE: &str = "This is for Claude Code's shelf, which v leads back to.";
 

@@ -18,13 +18,12 @@ use crate::skill::candidate::Scope;
 use crate::skill::identity::SkillKey;
 use crate::tui::action::Command;
 use crate::tui::list::{ItemKey, List};
+pub use actions::ONLY_CLAUDE;
 use folding::Order;
 use rustc_hash::FxHashSet;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-pub use actions::ONLY_CLAUDE;
 
 pub struct ShelfTab {
     /// Only skills are marked in it. A pack counts as marked when all of its skills are.
