@@ -124,7 +124,7 @@ impl Tabs {
         self.history.trash = Some(trash);
         self.history.refill();
         if has_new_change && self.current != Tab::History {
-            self.history.list.cursor.index = 0;
+            self.history.select_newest();
         }
     }
 
