@@ -37,7 +37,7 @@ impl App {
         let setup = &self.inputs.setup;
         let mut watched = HashSet::new();
         let sightings = &self.inputs.history.sightings;
-        for candidate in setup.candidates.iter().chain(&setup.subagents) {
+        for candidate in setup.skills_and_subagents() {
             if let Some(id) = &candidate.plugin
                 && sightings.contains_key(&Identity::of(candidate).to_string())
             {
@@ -125,7 +125,7 @@ impl App {
             return unsighted;
         }
         let setup = &self.inputs.setup;
-        for candidate in setup.candidates.iter().chain(&setup.subagents) {
+        for candidate in setup.skills_and_subagents() {
             let identity = Identity::of(candidate).to_string();
             let sighting = history.sightings.get(&identity);
             let is_sighted = sighting.is_some_and(|at| *at <= now);

@@ -41,7 +41,7 @@ impl Reach {
     pub(super) fn add_claude_here(&mut self, setup: &Setup) {
         let env = &setup.env;
 
-        for candidate in setup.candidates.iter().chain(&setup.subagents) {
+        for candidate in setup.skills_and_subagents() {
             if setup
                 .plugin_of(candidate)
                 .is_none_or(|plugin| setup.is_on(plugin))
@@ -116,7 +116,7 @@ impl Reach {
             hooks.extend(disk::text(&file, disk::JSON_LIMIT).ok().flatten());
         }
 
-        let candidates = setup.candidates.iter().chain(&setup.subagents);
+        let candidates = setup.skills_and_subagents();
         let own = candidates.filter(|it| it.plugin.as_ref() == Some(&plugin.id));
         let documents = own.filter_map(|it| Some(it.doc.as_ref()?.text.as_str()));
         let led_to: BTreeSet<&str> = documents.flat_map(names_from_root).collect();

@@ -304,7 +304,6 @@ impl<'a> UsageReport<'a> {
             covered_since: history.covered(shelf.now()).map(TimeJson),
             gaps: history.coverage.gaps(),
             sessions: history.starts.len(),
-
             asked_for: shelf.regrets.iter().map(AskedForJson::new).collect(),
             is_incomplete: !history.state().is_complete(),
         }
